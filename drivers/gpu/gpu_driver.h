@@ -1,0 +1,38 @@
+/* The GPU's driver: it copies a chunk in, launches the kernel and copies the chunk out, one after
+ * the other.
+ *
+ * It takes its chunk size from the setting gpu.chunk. One thread at a time may use it. After an
+ * error the device has been reset. */
+#ifndef RC1000_DRIVERS_GPU_GPU_DRIVER_H
+#define RC1000_DRIVERS_GPU_GPU_DRIVER_H
+
+#include "drivers/common/driver.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct gpu_driver gpu_driver;
+
+rc1000_status gpu_open(rc1000_node* node, gpu_driver** driver);
+void gpu_close(gpu_driver* self);
+
+/* The most that one gpu_crypt() takes. */
+size_t gpu_chunk_bytes(const gpu_driver* self);
+
+/* The key travels with each launch. */
+rc1000_status gpu_set_key(gpu_driver* self, const uint8_t* key, size_t bytes);
+
+/* Encrypts or decrypts in place, in counter mode. Advances `counter` past the blocks used, a partly
+ * used last one included, and adds to `times`. */
+rc1000_status gpu_crypt(gpu_driver* self, uint8_t counter[AES_BLOCK_BYTES], void* data, size_t bytes,
+                        transfer_times* times);
+
+/* The time for which kernels have run since the device was last reset, by its own timer. */
+rc1000_status gpu_read_timer(gpu_driver* self, rc1000_time* time);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

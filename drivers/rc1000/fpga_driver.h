@@ -1,0 +1,49 @@
+/* The RC1000's driver for cipher datapaths: the paper's, which uploads, encrypts and downloads one
+ * after the other.
+ *
+ * It takes its design, clocks, FIFO depth and SRAM access time from the settings. One thread at a
+ * time may use it. After an error the board has been reset, and needs its key again. */
+#ifndef RC1000_DRIVERS_RC1000_FPGA_DRIVER_H
+#define RC1000_DRIVERS_RC1000_FPGA_DRIVER_H
+
+#include <rc1000/card.h>
+
+#include "drivers/common/driver.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct fpga_driver fpga_driver;
+
+typedef struct fpga_info {
+  unsigned cipher; /* RC1000_CIPHER_* */
+  unsigned lanes;
+  size_t chunk_bytes; /* the most that one fpga_crypt() takes: a bank for each lane */
+} fpga_info;
+
+/* What the board's own timers have counted since it was last reset. */
+typedef struct fpga_timers {
+  rc1000_time any_lane;
+  rc1000_time lane[RC1000_CARD_BANKS];
+} fpga_timers;
+
+rc1000_status fpga_open(rc1000_node* node, fpga_driver** driver);
+void fpga_close(fpga_driver* self);
+
+fpga_info fpga_get_info(const fpga_driver* self);
+
+rc1000_status fpga_set_key(fpga_driver* self, const uint8_t* key, size_t bytes);
+
+/* Encrypts or decrypts in place, in counter mode. Advances `counter` past the blocks used, a partly
+ * used last one included, and adds to `times`. */
+rc1000_status fpga_crypt(fpga_driver* self, uint8_t counter[AES_BLOCK_BYTES], void* data,
+                         size_t bytes, transfer_times* times);
+
+rc1000_status fpga_read_timers(fpga_driver* self, fpga_timers* timers);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

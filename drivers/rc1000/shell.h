@@ -1,0 +1,31 @@
+/* The commands of the FPGA's shell (rc1000/shell_protocol.h), as calls. */
+#ifndef RC1000_DRIVERS_RC1000_SHELL_H
+#define RC1000_DRIVERS_RC1000_SHELL_H
+
+#include <rc1000/shell_protocol.h>
+
+#include "drivers/rc1000/card.h"
+
+typedef struct shell_identity {
+  unsigned cipher;
+  unsigned lanes;
+  unsigned key_sizes;
+} shell_identity;
+
+/* A command without a reply fails, if it does, at the next one that has one. */
+rc1000_status shell_identify(card* board, shell_identity* identity);
+rc1000_status shell_configure(card* board, unsigned fifo_depth, unsigned access_cycles);
+rc1000_status shell_load_key(card* board, const uint8_t* key, size_t bytes);
+rc1000_status shell_arm(card* board, unsigned lane, const uint8_t counter[16], size_t blocks);
+
+/* Starts the lanes in the mask together, and sleeps until all have finished. */
+rc1000_status shell_run(card* board, unsigned lanes, rc1000_time timeout);
+
+rc1000_status shell_read_timers(card* board, uint64_t clocks[RC1000_SHELL_TIMERS]);
+
+/* The shell's code for a key of 16, 24 or 32 bytes. */
+static inline unsigned shell_key_size(size_t bytes) {
+  return (unsigned)(bytes / 8 - 2);
+}
+
+#endif

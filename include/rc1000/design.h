@@ -1,0 +1,101 @@
+/* The design ABI: how the simulator talks to a design file.
+ *
+ * A design file is a shared library round a Verilated model. It exports one function,
+ * rc1000_design_entry(). docs/designs.md describes the RTL's side of these calls.
+ *
+ * Within one RC1000_DESIGN_ABI, rc1000_design only grows at its end, and `size` tells how much of
+ * it a file has. No call throws, prints or ends the process. */
+#ifndef RC1000_DESIGN_H
+#define RC1000_DESIGN_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define RC1000_DESIGN_ABI 1U
+#define RC1000_MAX_LANES 4U
+#define RC1000_BLOCK_BYTES 16U
+#define RC1000_MAX_KEY_BYTES 32U
+
+enum { RC1000_DESIGN_DATAPATH = 1 };
+enum { RC1000_CIPHER_NONE = 0, RC1000_CIPHER_AES = 1 };
+
+/* The value of key_size_i. A set of sizes has bit n for size n. */
+enum { RC1000_KEY_128 = 0, RC1000_KEY_192 = 1, RC1000_KEY_256 = 2 };
+
+/* The ports of a datapath. Masks have bit n for lane n. Bytes are in stream order. */
+typedef struct rc1000_datapath_ports {
+  /* Inputs, held for the whole of a call. Data is looked at only where its flag is set. */
+  uint8_t reset;
+  uint8_t key_valid;
+  uint8_t key_size;
+  uint8_t counter_load;
+  uint8_t in_valid;
+  uint8_t out_ready;
+  uint8_t key[RC1000_MAX_KEY_BYTES];
+  uint8_t counter[RC1000_MAX_LANES][RC1000_BLOCK_BYTES];
+  uint8_t in_data[RC1000_MAX_LANES][RC1000_BLOCK_BYTES];
+
+  /* Outputs: the handshakes at the call's last edge, and the blocks that they delivered. */
+  uint8_t key_taken;
+  uint8_t in_taken;
+  uint8_t out_given;
+  uint8_t out_data[RC1000_MAX_LANES][RC1000_BLOCK_BYTES];
+} rc1000_datapath_ports;
+
+/* Receives the RTL's signals, for waveforms. Strings and words last only for the call. */
+typedef struct rc1000_signal_sink {
+  void* context;
+  /* `path` is dotted, from the top module down. Signals that are one net share an `id`. */
+  void (*declare)(void* context, uint32_t id, const char* path, uint32_t bits);
+  /* The changes that follow belong to cycle `cycle` of the running call, counted from 0: to the
+   * half before its rising edge (`clock` 0), or to the edge (`clock` 1). */
+  void (*instant)(void* context, uint64_t cycle, uint32_t clock);
+  /* `words` holds (bits + 31) / 32 words, the least significant first. */
+  void (*change)(void* context, uint32_t id, const uint32_t* words);
+} rc1000_signal_sink;
+
+typedef struct rc1000_instance rc1000_instance;
+
+/* A flag of clock_datapath: evaluate every edge, whatever idle_o says. */
+#define RC1000_CLOCK_NEVER_REST 1U
+
+typedef struct rc1000_design {
+  uint32_t abi;  /* RC1000_DESIGN_ABI. The first field in every version. */
+  uint32_t size; /* sizeof(rc1000_design) */
+  const char* name;
+  const char* description;
+  uint32_t kind;
+  uint32_t cipher;
+  uint32_t lanes;
+  uint32_t key_sizes;
+  uint64_t rated_clock_hz;
+
+  /* Null if memory ran out. */
+  rc1000_instance* (*create)(void);
+  void (*destroy)(rc1000_instance* instance);
+
+  /* Null while the RTL is well. After $fatal, $finish or a failed assertion, the reason; the
+   * instance then does no more. */
+  const char* (*error)(const rc1000_instance* instance);
+
+  /* Declares every signal and gives its present value, then reports changes until it is called
+   * with null. The sink is copied. */
+  void (*watch)(rc1000_instance* instance, const rc1000_signal_sink* sink);
+
+  /* The hot loop. Gives `edges` rising edges, but stops after one with a handshake. Edges at which
+   * the design is idle cost nothing. Returns the edges given, or 0 after an error. */
+  uint64_t (*clock_datapath)(rc1000_instance* instance, rc1000_datapath_ports* ports,
+                             uint64_t edges, uint32_t flags);
+} rc1000_design;
+
+#define RC1000_DESIGN_ENTRY "rc1000_design_entry"
+__attribute__((visibility("default"))) const rc1000_design* rc1000_design_entry(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,52 @@
+/* The GPU's ids and the commands in its queue. Its registers are in regs/gpu.h.
+ * All of it is this project's own, and little-endian. */
+#ifndef RC1000_GPU_QUEUE_H
+#define RC1000_GPU_QUEUE_H
+
+#include <stdint.h>
+
+#define RC1000_GPU_VENDOR_ID 0x1234U /* the id that virtual devices customarily use */
+#define RC1000_GPU_DEVICE_ID 0xAE50U
+#define RC1000_GPU_BAR_REGISTERS 0U
+
+enum {
+  RC1000_GPU_COPY_IN = 1,  /* host to device, by the copy engine */
+  RC1000_GPU_COPY_OUT = 2, /* device to host, by the copy engine */
+  RC1000_GPU_AES_CTR = 3   /* launches the kernel, in place in device memory */
+};
+
+/* Flags. Without a barrier, a command starts as soon as its engine is free. */
+#define RC1000_GPU_BARRIER 0x01U   /* start only when every earlier command has retired */
+#define RC1000_GPU_INTERRUPT 0x02U /* set IRQ_PENDING.DONE when this command is over */
+
+/* Values of the FAULT register. */
+enum {
+  RC1000_GPU_NO_FAULT = 0,
+  RC1000_GPU_BAD_COMMAND = 1,
+  RC1000_GPU_OUT_OF_RANGE = 2, /* the command reaches past the end of device memory */
+  RC1000_GPU_BUS_FAULT = 3,    /* a read or write of host memory was refused */
+  RC1000_GPU_KERNEL_FAULT = 4  /* OpenCL could not run the kernel */
+};
+
+/* One entry of a copy's scatter-gather list. */
+typedef struct rc1000_gpu_segment {
+  uint64_t bus_address;
+  uint64_t bytes;
+} rc1000_gpu_segment;
+
+typedef struct rc1000_gpu_command {
+  uint8_t opcode;
+  uint8_t flags;
+  uint16_t key_bytes; /* of a launch: 16, 24 or 32 */
+  uint32_t count;     /* segments of a copy, or blocks of a launch */
+  uint64_t device_address;
+  union {
+    uint64_t segment_list; /* the bus address of `count` rc1000_gpu_segment */
+    struct {
+      uint8_t counter[16];
+      uint8_t key[32];
+    } launch;
+  } as;
+} rc1000_gpu_command; /* 64 bytes */
+
+#endif

@@ -1,0 +1,236 @@
+/* The host API: all that a driver can do to the simulated machine, shaped like Linux's PCI API.
+ *
+ * A program keeps its own main(). A call that takes simulated time runs the simulation until it is
+ * over; inside a simulated thread it suspends that thread instead. Between calls time stands still.
+ *
+ * Calls return RC1000_OK or an error, which rc1000_error() then explains. An error leaves the
+ * machine usable. Handles are tokens, not addresses: a null or stale one is an error like any other.
+ * Calls from several operating-system threads are served one at a time.
+ *
+ * Each timed call is a macro over a function that ends in _at, and passes it the caller's file and
+ * line, so that a diagnostic can cite them. */
+#ifndef RC1000_HOST_H
+#define RC1000_HOST_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define RC1000_API __attribute__((visibility("default")))
+#define RC1000_SITE const char *file, int line
+#define RC1000_HERE __FILE__, __LINE__
+
+/* ---- Errors ---- */
+
+typedef enum rc1000_status {
+  RC1000_OK = 0,
+  RC1000_E_ARGUMENT = 1,    /* a bad handle, size, offset or pointer */
+  RC1000_E_SETTING = 2,     /* a setting, settings file or design file cannot be used */
+  RC1000_E_NOT_FOUND = 3,   /* no such node, device or BAR */
+  RC1000_E_BUSY = 4,        /* already open, taken or held */
+  RC1000_E_TIMEOUT = 5,     /* the time ran out first */
+  RC1000_E_DEADLOCK = 6,    /* nothing in the machine can ever end this wait */
+  RC1000_E_BUS = 7,         /* a master abort or target abort */
+  RC1000_E_DEVICE = 8,      /* the device reported a fault */
+  RC1000_E_UNSUPPORTED = 9, /* the device or design cannot do this */
+  RC1000_E_MEMORY = 10,     /* simulated or real memory ran out */
+  RC1000_E_INTERNAL = 11    /* a fault in the simulator itself */
+} rc1000_status;
+
+/* One line on the calling thread's latest error, valid until its next error. Never null. */
+RC1000_API const char* rc1000_error(void);
+
+/* For drivers: sets the text of rc1000_error() and returns `status`. */
+RC1000_API rc1000_status rc1000_fail(rc1000_status status, const char* format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* ---- The machine ---- */
+
+typedef struct rc1000_machine rc1000_machine;
+typedef struct rc1000_node rc1000_node; /* a host computer with its buses and cards */
+
+/* Builds and boots a machine. Settings come from, in rising priority: the defaults, `settings`
+ * ("key=value,key=value", or null), the TOML file named by RC1000_CONFIG, and RC1000_SET.
+ * Diagnostics go to standard error. Only one machine can be open at a time. */
+RC1000_API rc1000_status rc1000_open(const char* settings, rc1000_machine** machine);
+
+/* Destroys the machine and every handle that came from it. Not from a simulated thread. */
+RC1000_API rc1000_status rc1000_close(rc1000_machine* machine);
+
+/* Node 0 always exists. */
+RC1000_API rc1000_status rc1000_get_node(rc1000_machine* machine, unsigned index,
+                                         rc1000_node** node);
+
+/* A numeric setting, which is to a driver what a module parameter is in Linux. Quantities are in
+ * hertz, picoseconds, bytes, or bytes a second. */
+RC1000_API rc1000_status rc1000_setting(rc1000_node* node, const char* key, uint64_t* value);
+
+/* ---- Time ---- */
+
+typedef uint64_t rc1000_time; /* picoseconds */
+#define RC1000_NS UINT64_C(1000)
+#define RC1000_US UINT64_C(1000000)
+#define RC1000_MS UINT64_C(1000000000)
+#define RC1000_S UINT64_C(1000000000000)
+#define RC1000_FOREVER UINT64_MAX
+
+/* The time since the machine was opened; 0 for a bad handle. Reading it is free. */
+RC1000_API rc1000_time rc1000_now(rc1000_node* node);
+
+RC1000_API rc1000_status rc1000_delay_at(RC1000_SITE, rc1000_node* node, rc1000_time duration);
+#define rc1000_delay(...) rc1000_delay_at(RC1000_HERE, __VA_ARGS__)
+
+/* ---- Devices and their configuration space (regs/pci.h) ---- */
+
+typedef struct rc1000_device rc1000_device;
+#define RC1000_ANY_ID 0xFFFFU
+
+/* The index-th device, in bus order, that firmware found with these ids. */
+RC1000_API rc1000_status rc1000_find_device_at(RC1000_SITE, rc1000_node* node, uint16_t vendor_id,
+                                               uint16_t device_id, unsigned index,
+                                               rc1000_device** device);
+#define rc1000_find_device(...) rc1000_find_device_at(RC1000_HERE, __VA_ARGS__)
+
+/* `bytes` is 1, 2 or 4, and divides `offset`. Configuration writes are not posted. */
+RC1000_API rc1000_status rc1000_config_read_at(RC1000_SITE, rc1000_device* device, unsigned offset,
+                                               unsigned bytes, uint32_t* value);
+RC1000_API rc1000_status rc1000_config_write_at(RC1000_SITE, rc1000_device* device, unsigned offset,
+                                                unsigned bytes, uint32_t value);
+#define rc1000_config_read(...) rc1000_config_read_at(RC1000_HERE, __VA_ARGS__)
+#define rc1000_config_write(...) rc1000_config_write_at(RC1000_HERE, __VA_ARGS__)
+
+/* Turn memory decoding and bus mastering on (1) or off (0). Firmware leaves both off. */
+RC1000_API rc1000_status rc1000_set_decode_at(RC1000_SITE, rc1000_device* device, int on);
+RC1000_API rc1000_status rc1000_set_master_at(RC1000_SITE, rc1000_device* device, int on);
+#define rc1000_set_decode(...) rc1000_set_decode_at(RC1000_HERE, __VA_ARGS__)
+#define rc1000_set_master(...) rc1000_set_master_at(RC1000_HERE, __VA_ARGS__)
+
+/* Configures the RC1000's FPGA with a shipped design or a design file; null means the setting
+ * fpga.design. This takes simulated time but no bus traffic. The SRAM keeps its contents. */
+RC1000_API rc1000_status rc1000_load_design_at(RC1000_SITE, rc1000_device* device,
+                                               const char* design);
+#define rc1000_load_design(...) rc1000_load_design_at(RC1000_HERE, __VA_ARGS__)
+
+/* ---- Registers ---- */
+
+typedef struct rc1000_bar rc1000_bar;
+
+RC1000_API rc1000_status rc1000_map_bar_at(RC1000_SITE, rc1000_device* device, unsigned index,
+                                           rc1000_bar** bar);
+RC1000_API rc1000_status rc1000_unmap_bar_at(RC1000_SITE, rc1000_bar* bar);
+#define rc1000_map_bar(...) rc1000_map_bar_at(RC1000_HERE, __VA_ARGS__)
+#define rc1000_unmap_bar(...) rc1000_unmap_bar_at(RC1000_HERE, __VA_ARGS__)
+
+/* An access is aligned to its width. A write is posted: it returns before it reaches the device,
+ * and a later read on that bus waits for it. A read that fails gives all ones. */
+RC1000_API rc1000_status rc1000_read_at(RC1000_SITE, unsigned bytes, rc1000_bar* bar,
+                                        uint64_t offset, uint32_t* value);
+RC1000_API rc1000_status rc1000_write_at(RC1000_SITE, unsigned bytes, rc1000_bar* bar,
+                                         uint64_t offset, uint32_t value);
+#define rc1000_read8(...) rc1000_read_at(RC1000_HERE, 1, __VA_ARGS__)
+#define rc1000_read16(...) rc1000_read_at(RC1000_HERE, 2, __VA_ARGS__)
+#define rc1000_read32(...) rc1000_read_at(RC1000_HERE, 4, __VA_ARGS__)
+#define rc1000_write8(...) rc1000_write_at(RC1000_HERE, 1, __VA_ARGS__)
+#define rc1000_write16(...) rc1000_write_at(RC1000_HERE, 2, __VA_ARGS__)
+#define rc1000_write32(...) rc1000_write_at(RC1000_HERE, 4, __VA_ARGS__)
+
+/* ---- DMA. Every bus address fits in 32 bits. ---- */
+
+#define RC1000_PAGE_BYTES 4096U
+
+/* Zeroed, page-aligned memory that is contiguous on the bus and needs no sync: for descriptors. */
+RC1000_API rc1000_status rc1000_dma_alloc_at(RC1000_SITE, rc1000_device* device, size_t bytes,
+                                             void** memory, uint64_t* bus_address);
+RC1000_API rc1000_status rc1000_dma_free_at(RC1000_SITE, rc1000_device* device, void* memory);
+#define rc1000_dma_alloc(...) rc1000_dma_alloc_at(RC1000_HERE, __VA_ARGS__)
+#define rc1000_dma_free(...) rc1000_dma_free_at(RC1000_HERE, __VA_ARGS__)
+
+typedef enum rc1000_dma_direction {
+  RC1000_DMA_TO_DEVICE = 1,
+  RC1000_DMA_FROM_DEVICE = 2,
+  RC1000_DMA_BIDIRECTIONAL = 3
+} rc1000_dma_direction;
+
+typedef struct rc1000_dma_segment {
+  uint64_t bus_address;
+  uint64_t bytes;
+} rc1000_dma_segment;
+
+typedef struct rc1000_mapping rc1000_mapping;
+
+/* Lends an ordinary buffer to the device until it is unmapped. Its pages are scattered over the
+ * bus. The first byte always starts a page, so that timing cannot depend on where malloc put it. */
+RC1000_API rc1000_status rc1000_dma_map_at(RC1000_SITE, rc1000_device* device, void* buffer,
+                                           size_t bytes, rc1000_dma_direction direction,
+                                           rc1000_mapping** mapping);
+RC1000_API rc1000_status rc1000_dma_unmap_at(RC1000_SITE, rc1000_mapping* mapping);
+#define rc1000_dma_map(...) rc1000_dma_map_at(RC1000_HERE, __VA_ARGS__)
+#define rc1000_dma_unmap(...) rc1000_dma_unmap_at(RC1000_HERE, __VA_ARGS__)
+
+/* The buffer's pieces in order, a page at most each. The array lives as long as the mapping. */
+RC1000_API rc1000_status rc1000_dma_segments(rc1000_mapping* mapping,
+                                             const rc1000_dma_segment** segments, size_t* count);
+
+/* Hand a mapped buffer to the CPU, and back to the device. */
+RC1000_API rc1000_status rc1000_dma_sync_for_cpu_at(RC1000_SITE, rc1000_mapping* mapping);
+RC1000_API rc1000_status rc1000_dma_sync_for_device_at(RC1000_SITE, rc1000_mapping* mapping);
+#define rc1000_dma_sync_for_cpu(...) rc1000_dma_sync_for_cpu_at(RC1000_HERE, __VA_ARGS__)
+#define rc1000_dma_sync_for_device(...) rc1000_dma_sync_for_device_at(RC1000_HERE, __VA_ARGS__)
+
+/* ---- Interrupts. A line is a level: it stays up until the device is told to drop it. ---- */
+
+/* Returns host.interrupt_latency after the device's line is up, which it may already be. */
+RC1000_API rc1000_status rc1000_irq_wait_at(RC1000_SITE, rc1000_device* device,
+                                            rc1000_time timeout);
+#define rc1000_irq_wait(...) rc1000_irq_wait_at(RC1000_HERE, __VA_ARGS__)
+
+/* Calls `handler` in a simulated thread of its own, again and again while the line is up. A device
+ * has one handler. Freeing it waits for a call in progress. */
+typedef void (*rc1000_irq_handler)(void* context);
+RC1000_API rc1000_status rc1000_irq_request_at(RC1000_SITE, rc1000_device* device,
+                                               rc1000_irq_handler handler, void* context);
+RC1000_API rc1000_status rc1000_irq_free_at(RC1000_SITE, rc1000_device* device);
+#define rc1000_irq_request(...) rc1000_irq_request_at(RC1000_HERE, __VA_ARGS__)
+#define rc1000_irq_free(...) rc1000_irq_free_at(RC1000_HERE, __VA_ARGS__)
+
+/* ---- Simulated threads. Each has a CPU to itself and an 8 MiB stack. ---- */
+
+typedef struct rc1000_thread rc1000_thread;
+typedef void (*rc1000_thread_body)(void* context);
+
+RC1000_API rc1000_status rc1000_thread_start_at(RC1000_SITE, rc1000_node* node,
+                                                rc1000_thread_body body, void* context,
+                                                rc1000_thread** thread);
+/* Waits for the body to return, and ends the handle. */
+RC1000_API rc1000_status rc1000_thread_join_at(RC1000_SITE, rc1000_thread* thread);
+#define rc1000_thread_start(...) rc1000_thread_start_at(RC1000_HERE, __VA_ARGS__)
+#define rc1000_thread_join(...) rc1000_thread_join_at(RC1000_HERE, __VA_ARGS__)
+
+/* A lock is taken in order of arrival, is not recursive, and is released by its holder. */
+typedef struct rc1000_lock rc1000_lock;
+RC1000_API rc1000_status rc1000_lock_create(rc1000_node* node, rc1000_lock** lock);
+RC1000_API rc1000_status rc1000_lock_destroy(rc1000_lock* lock);
+RC1000_API rc1000_status rc1000_lock_acquire_at(RC1000_SITE, rc1000_lock* lock);
+RC1000_API rc1000_status rc1000_lock_release_at(RC1000_SITE, rc1000_lock* lock);
+#define rc1000_lock_acquire(...) rc1000_lock_acquire_at(RC1000_HERE, __VA_ARGS__)
+#define rc1000_lock_release(...) rc1000_lock_release_at(RC1000_HERE, __VA_ARGS__)
+
+/* A completion counts signals, and each wait takes one: how a handler wakes a thread. */
+typedef struct rc1000_completion rc1000_completion;
+RC1000_API rc1000_status rc1000_completion_create(rc1000_node* node,
+                                                  rc1000_completion** completion);
+RC1000_API rc1000_status rc1000_completion_destroy(rc1000_completion* completion);
+RC1000_API rc1000_status rc1000_completion_signal_at(RC1000_SITE, rc1000_completion* completion);
+RC1000_API rc1000_status rc1000_completion_wait_at(RC1000_SITE, rc1000_completion* completion,
+                                                   rc1000_time timeout);
+#define rc1000_completion_signal(...) rc1000_completion_signal_at(RC1000_HERE, __VA_ARGS__)
+#define rc1000_completion_wait(...) rc1000_completion_wait_at(RC1000_HERE, __VA_ARGS__)
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,31 @@
+// Zeroed, page-aligned storage that takes real memory only where it is touched.
+#pragma once
+
+#include <sys/mman.h>
+
+#include <cstdint>
+#include <new>
+#include <span>
+
+namespace rc1000 {
+
+class LazyMemory {
+ public:
+  // Throws std::bad_alloc if the address space cannot be had.
+  explicit LazyMemory(std::size_t size) {
+    void* start = mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (start == MAP_FAILED) throw std::bad_alloc();
+    bytes_ = {static_cast<std::uint8_t*>(start), size};
+  }
+  ~LazyMemory() { munmap(bytes_.data(), bytes_.size()); }
+  LazyMemory(const LazyMemory&) = delete;
+  LazyMemory& operator=(const LazyMemory&) = delete;
+
+  std::span<std::uint8_t> bytes() const { return bytes_; }
+
+ private:
+  std::span<std::uint8_t> bytes_;
+};
+
+}  // namespace rc1000

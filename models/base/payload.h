@@ -1,0 +1,72 @@
+// Generic payloads as this platform's initiators make them and its targets read them.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <tlm>
+
+#include "traces/diagnostics.h"
+
+namespace rc1000 {
+
+// Gives a struct the two copying methods that TLM-2.0 asks of an extension.
+template <typename Derived>
+struct Extension : tlm::tlm_extension<Derived> {
+  tlm::tlm_extension_base* clone() const override {
+    return new Derived(static_cast<const Derived&>(*this));
+  }
+  void copy_from(const tlm::tlm_extension_base& other) override {
+    static_cast<Derived&>(*this) = static_cast<const Derived&>(other);
+  }
+};
+
+// Ignorable: the host API call that a transaction serves.
+struct CauseExtension : Extension<CauseExtension> {
+  Cause cause;
+};
+
+inline Cause cause_of(const tlm::tlm_generic_payload& payload) {
+  const auto* extension = payload.get_extension<CauseExtension>();
+  return extension != nullptr ? extension->cause : Cause{};
+}
+
+// A payload that carries its cause, and can be used again and again.
+class Payload : public tlm::tlm_generic_payload {
+ public:
+  Payload() { set_extension(&cause_); }
+  ~Payload() override { clear_extension(&cause_); }
+  Payload(const Payload&) = delete;
+  Payload& operator=(const Payload&) = delete;
+
+  // Sets every attribute for a plain access of `bytes` bytes.
+  void prepare(tlm::tlm_command command, std::uint64_t address, void* data, std::size_t bytes,
+               const Cause& cause = {}) {
+    set_command(command);
+    set_address(address);
+    set_data_ptr(static_cast<unsigned char*>(data));
+    set_data_length(static_cast<unsigned>(bytes));
+    set_streaming_width(static_cast<unsigned>(bytes));
+    set_byte_enable_ptr(nullptr);
+    set_byte_enable_length(0);
+    set_dmi_allowed(false);
+    set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
+    cause_.cause = cause;
+  }
+
+ private:
+  CauseExtension cause_;
+};
+
+bool byte_enabled(const tlm::tlm_generic_payload& payload, std::size_t index);
+
+// What a target of `size` bytes that cannot stream answers to this payload.
+tlm::tlm_response_status check_access(const tlm::tlm_generic_payload& payload, std::uint64_t size);
+
+// Carries out the part of a read or write that starts `offset` bytes into the payload's data and
+// covers `memory`, honouring byte enables. TLM_IGNORE_COMMAND moves nothing.
+void exchange(tlm::tlm_generic_payload& payload, std::size_t offset, std::span<std::uint8_t> memory);
+
+// Gives that part of a read all ones, as lines that nobody drives do.
+void float_high(tlm::tlm_generic_payload& payload, std::size_t offset, std::size_t bytes);
+
+}  // namespace rc1000

@@ -1,0 +1,100 @@
+#include "models/base/register_file.h"
+
+#include <algorithm>
+
+#include "models/base/payload.h"
+
+namespace rc1000 {
+namespace {
+
+std::uint32_t mask_of(const Register& description, Access access) {
+  std::uint32_t mask = 0;
+  for (const Field& field : description.fields) mask |= flag_if(field.access == access, field.mask);
+  return mask;
+}
+
+std::span<std::uint8_t> bytes_of(std::uint32_t& word) {
+  return {reinterpret_cast<std::uint8_t*>(&word), sizeof word};
+}
+
+}  // namespace
+
+RegisterFile::RegisterFile(std::span<const Register> table, std::uint32_t window_bytes)
+    : index_(window_bytes, kHole) {
+  for (const Register& description : table) {
+    std::fill_n(index_.begin() + description.offset, description.bytes, slots_.size());
+    Slot& slot = slots_.emplace_back();
+    slot.description = &description;
+    slot.writable = mask_of(description, Access::kReadWrite);
+    slot.one_clears = mask_of(description, Access::kOneClears);
+    slot.one_sets = mask_of(description, Access::kOneSets);
+  }
+  reset();
+}
+
+void RegisterFile::compute(std::uint32_t offset, std::function<std::uint32_t()> value) {
+  slot_at(offset).compute = std::move(value);
+}
+
+void RegisterFile::on_read(std::uint32_t offset, std::function<void()> handler) {
+  slot_at(offset).on_read = std::move(handler);
+}
+
+void RegisterFile::on_write(std::uint32_t offset, std::function<void(const Write&)> handler) {
+  slot_at(offset).on_write = std::move(handler);
+}
+
+void RegisterFile::alias(std::uint32_t offset, std::uint32_t original) {
+  std::fill_n(index_.begin() + offset, slot_at(offset).description->bytes, index_[original]);
+}
+
+void RegisterFile::reset() {
+  for (Slot& slot : slots_) slot.value = slot.description->reset;
+}
+
+void RegisterFile::transport(tlm::tlm_generic_payload& payload) {
+  payload.set_response_status(check_access(payload, index_.size()));
+  if (payload.is_response_ok()) access(payload, true);
+}
+
+unsigned RegisterFile::debug(tlm::tlm_generic_payload& payload) {
+  if (check_access(payload, index_.size()) == tlm::TLM_ADDRESS_ERROR_RESPONSE) return 0;
+  access(payload, false);
+  return payload.get_data_length();
+}
+
+void RegisterFile::access(tlm::tlm_generic_payload& payload, bool with_handlers) {
+  const std::size_t length = payload.get_data_length();
+  std::size_t count = 0;
+  for (std::size_t done = 0; done < length; done += count) {
+    const std::size_t address = payload.get_address() + done;
+    if (index_[address] == kHole) {
+      std::uint8_t zero = 0;
+      exchange(payload, done, {&zero, 1});
+      count = 1;
+      continue;
+    }
+    Slot& slot = slots_[index_[address]];
+    const std::size_t first = address % slot.description->bytes;  // registers are aligned
+    count = std::min(slot.description->bytes - first, length - done);
+    std::uint32_t lanes = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      lanes |= flag_if(byte_enabled(payload, done + i), 0xFFU << (8 * (first + i)));
+    }
+    if (lanes == 0) continue;
+
+    if (payload.is_read()) {
+      std::uint32_t value = slot.compute ? slot.compute() : slot.value;
+      exchange(payload, done, bytes_of(value).subspan(first, count));
+      if (with_handlers && slot.on_read) slot.on_read();
+    } else if (payload.is_write()) {
+      Write write{0, slot.value, cause_of(payload)};
+      exchange(payload, done, bytes_of(write.bits).subspan(first, count));
+      slot.value &= ~((slot.writable & lanes) | (slot.one_clears & write.bits));
+      slot.value |= write.bits & (slot.writable | slot.one_sets);
+      if (with_handlers && slot.on_write) slot.on_write(write);
+    }
+  }
+}
+
+}  // namespace rc1000

@@ -1,0 +1,94 @@
+// A block of registers, driven by a table that was generated from SystemRDL.
+//
+// The table gives storage, reset values and the access rules of each field. A model adds one small
+// handler for each register that does more than store.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <tlm>
+#include <vector>
+
+#include "traces/diagnostics.h"
+
+namespace rc1000 {
+
+static_assert(std::endian::native == std::endian::little, "the models copy words as bytes");
+
+enum class Access { kReadWrite, kReadOnly, kWriteOnly, kOneClears, kOneSets };
+
+struct Field {
+  const char* name;
+  std::uint32_t mask;
+  Access access;
+};
+
+struct Register {
+  const char* name;
+  std::uint32_t offset;
+  std::uint32_t bytes;
+  std::uint32_t reset;
+  std::span<const Field> fields;
+};
+
+// The value of the field that `mask` covers.
+constexpr std::uint32_t field_of(std::uint32_t word, std::uint32_t mask) {
+  return (word & mask) >> std::countr_zero(mask);
+}
+
+constexpr std::uint32_t flag_if(bool condition, std::uint32_t flag) {
+  return condition ? flag : 0;
+}
+
+class RegisterFile {
+ public:
+  struct Write {
+    std::uint32_t bits;    // as written, with zero in the bytes that were not
+    std::uint32_t before;  // what the register held
+    Cause cause;
+  };
+
+  RegisterFile(std::span<const Register> table, std::uint32_t window_bytes);
+
+  // The stored value, as the hardware sees it. `offset` must be a register's.
+  std::uint32_t& operator[](std::uint32_t offset) { return slot_at(offset).value; }
+  std::uint32_t operator[](std::uint32_t offset) const { return slots_[index_[offset]].value; }
+
+  // Gives what a read returns, in place of the stored value. It must have no side effect.
+  void compute(std::uint32_t offset, std::function<std::uint32_t()> value);
+  // Runs after a read, or after a write has been applied to the stored value.
+  void on_read(std::uint32_t offset, std::function<void()> handler);
+  void on_write(std::uint32_t offset, std::function<void(const Write&)> handler);
+  // Makes the register at `offset` a second address of the one at `original`.
+  void alias(std::uint32_t offset, std::uint32_t original);
+
+  void reset();
+
+  // Serves an access of any length and alignment, and sets its response.
+  void transport(tlm::tlm_generic_payload& payload);
+  // The same without handlers: a read has no side effect, and a write only stores.
+  unsigned debug(tlm::tlm_generic_payload& payload);
+
+ private:
+  struct Slot {
+    const Register* description = nullptr;
+    std::uint32_t value = 0;
+    std::uint32_t writable = 0;
+    std::uint32_t one_clears = 0;
+    std::uint32_t one_sets = 0;
+    std::function<std::uint32_t()> compute;
+    std::function<void()> on_read;
+    std::function<void(const Write&)> on_write;
+  };
+  static constexpr std::uint8_t kHole = 0xFF;
+
+  Slot& slot_at(std::uint32_t offset) { return slots_[index_[offset]]; }
+  void access(tlm::tlm_generic_payload& payload, bool with_handlers);
+
+  std::vector<Slot> slots_;
+  std::vector<std::uint8_t> index_;  // for each byte of the window, its slot or kHole
+};
+
+}  // namespace rc1000

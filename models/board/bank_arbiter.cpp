@@ -1,0 +1,40 @@
+#include "models/board/bank_arbiter.h"
+
+#include "models/base/kernel_time.h"
+
+namespace rc1000::board {
+
+BankArbiter::BankArbiter(const sc_core::sc_module_name& name, Picoseconds grant_latency)
+    : sc_module(name), grant_latency_(grant_latency) {
+  SC_METHOD(arbitrate);
+  sensitive << host_request << fpga_request << switched_;
+}
+
+void BankArbiter::arbitrate() {
+  unsigned host = 0;
+  unsigned fpga = 0;
+  for (unsigned number = 0; number < banks_.size(); ++number) {
+    Bank& bank = banks_[number];
+    const unsigned bit = 1U << number;
+    const bool host_asks = (host_request.read() & bit) != 0;
+    const bool fpga_asks = (fpga_request.read() & bit) != 0;
+
+    // A claim made at this very instant stays open, so that delta cycles cannot decide a tie.
+    const bool settled = bank.claimed < now() || grant_latency_ == 0;
+    const bool kept = settled && (bank.owner == Side::kHost ? host_asks
+                                                            : bank.owner == Side::kFpga && fpga_asks);
+    if (!kept) bank = {host_asks ? Side::kHost : fpga_asks ? Side::kFpga : Side::kNobody, now()};
+    if (bank.owner == Side::kNobody) continue;
+
+    const Picoseconds granted = bank.claimed + grant_latency_;
+    if (now() < granted) {
+      switched_.notify(to_sc_time(granted - now()));
+    } else {
+      (bank.owner == Side::kHost ? host : fpga) |= bit;
+    }
+  }
+  host_grant.write(host);
+  fpga_grant.write(fpga);
+}
+
+}  // namespace rc1000::board

@@ -1,0 +1,42 @@
+#include "models/board/board.h"
+
+namespace rc1000::board {
+namespace {
+
+template <typename Signal, typename... Ports>
+void connect(Signal& signal, Ports&... ports) {
+  (ports.bind(signal), ...);
+}
+
+}  // namespace
+
+Board::Board(const sc_core::sc_module_name& name, const Params& params, Diagnostics& diagnostics)
+    : sc_module(name),
+      plx("plx", params.plx, diagnostics),
+      fpga("fpga", params.fpga, diagnostics),
+      local_bus_("local_bus", diagnostics),
+      control_("control", params.control, diagnostics),
+      arbiter_("arbiter", params.grant_latency),
+      sram_("sram", diagnostics) {
+  plx.local.bind(local_bus_.master);
+  local_bus_.sram.bind(sram_.host);
+  local_bus_.registers.bind(control_.registers);
+  fpga.banks.bind(sram_.fpga);
+  fpga.control.bind(control_.control_port);
+  fpga.status.bind(control_.status_port);
+
+  connect(memory_clock_, control_.memory_clock, fpga.memory_clock);
+  connect(core_clock_, control_.core_clock, fpga.core_clock);
+  connect(fpga_reset_, control_.fpga_reset, fpga.reset);
+  connect(fpga_configured_, fpga.configured, control_.fpga_configured);
+  connect(gpo_, plx.user_out, fpga.gpo);
+  connect(gpi_, fpga.gpi, plx.user_in);
+  connect(host_request_, control_.host_request, arbiter_.host_request);
+  connect(host_grant_, arbiter_.host_grant, control_.host_grant, sram_.host_grant);
+  connect(fpga_request_, fpga.bank_request, arbiter_.fpga_request);
+  connect(fpga_grant_, arbiter_.fpga_grant, control_.fpga_grant, sram_.fpga_grant, fpga.bank_grant);
+  connect(board_interrupt_, control_.interrupt, plx.local_interrupt_in);
+  connect(unconnected_, plx.local_interrupt_out);
+}
+
+}  // namespace rc1000::board

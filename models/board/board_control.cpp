@@ -1,0 +1,121 @@
+#include "models/board/board_control.h"
+
+#include <fmt/core.h>
+#include <rc1000/card.h>
+#include <rc1000/regs/board.h>
+
+#include "models/base/kernel_time.h"
+#include "models/board/board_table.h"
+
+namespace rc1000::board {
+namespace {
+
+void empty(tlm::tlm_fifo<std::uint8_t>& port) {
+  std::uint8_t dropped = 0;
+  port.nb_get(dropped);
+}
+
+}  // namespace
+
+BoardControl::BoardControl(const sc_core::sc_module_name& name, const Params& params,
+                           Diagnostics& diagnostics)
+    : sc_module(name), file_(board_table::kRegisters, kWindowBytes), diagnostics_(diagnostics) {
+  registers.register_b_transport(this, &BoardControl::transport);
+  registers.register_transport_dbg(this, &BoardControl::debug);
+
+  add_clock(RC1000_BOARD_MCLK, "MCLK", params.memory_clock, memory_clock);
+  add_clock(RC1000_BOARD_VCLK, "VCLK", params.core_clock, core_clock);
+  file_.on_write(RC1000_BOARD_BANK_REQUEST, [this](const auto& write) {
+    requested_banks_ |= write.bits & RC1000_BOARD_BANK_REQUEST_BANKS;
+  });
+  file_.on_write(RC1000_BOARD_BANK_RELEASE,
+                 [this](const auto& write) { requested_banks_ &= ~write.bits; });
+  file_.compute(RC1000_BOARD_BANK_STATUS, [this] { return read_bank_status(); });
+  file_.on_write(RC1000_BOARD_CONTROL, [this](const auto& write) { write_control(write); });
+  file_.compute(RC1000_BOARD_STATUS, [this] { return read_status(); });
+  file_.on_read(RC1000_BOARD_STATUS, [this] { empty(status_port); });
+  file_.compute(RC1000_BOARD_FPGA_STATE, [this] { return read_fpga_state(); });
+  file_.compute(RC1000_BOARD_IRQ_PENDING, [this] { return read_irq_pending(); });
+
+  SC_METHOD(drive_outputs);
+  sensitive << written_ << host_grant << control_port.ok_to_get() << control_port.ok_to_put()
+            << status_port.ok_to_get() << status_port.ok_to_put();
+}
+
+void BoardControl::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
+  synchronise(delay);
+  file_.transport(payload);
+  if (payload.is_write()) written_.notify(sc_core::SC_ZERO_TIME);
+}
+
+unsigned BoardControl::debug(tlm::tlm_generic_payload& payload) {
+  // Only reads: a write would bypass the range check that keeps the clocks running.
+  return payload.is_read() ? file_.debug(payload) : 0;
+}
+
+void BoardControl::add_clock(std::uint32_t offset, const char* name, Hertz rate,
+                             sc_core::sc_out<Hertz>& pin) {
+  file_[offset] = static_cast<std::uint32_t>(rate);
+  pin.initialize(rate);
+  file_.on_write(offset, [this, offset, name](const RegisterFile::Write& write) {
+    const std::uint32_t wanted = file_[offset];
+    if (wanted >= RC1000_CARD_MIN_CLOCK_HZ && wanted <= RC1000_CARD_MAX_CLOCK_HZ) return;
+    file_[offset] = write.before;
+    report(diagnostics_, Severity::kError, "clock-out-of-range",
+           fmt::format("{} = {} Hz is outside the clock chip's range, 400kHz to 100MHz; it stays "
+                       "at {} Hz",
+                       name, wanted, write.before),
+           write.cause);
+  });
+}
+
+void BoardControl::write_control(const RegisterFile::Write& write) {
+  const auto byte = static_cast<std::uint8_t>(write.bits);
+  if (control_port.nb_put(byte)) return;
+  report(diagnostics_, Severity::kError, "control-port-overrun",
+         fmt::format("the byte {:#04x} is lost, because the FPGA had not taken the one before; "
+                     "wait for FPGA_STATE.CONTROL_FULL to clear",
+                     byte),
+         write.cause);
+}
+
+std::uint32_t BoardControl::read_status() const {
+  std::uint8_t byte = 0;
+  return status_port.nb_peek(byte) ? RC1000_BOARD_STATUS_VALID | byte : 0;
+}
+
+std::uint32_t BoardControl::read_bank_status() const {
+  const unsigned held = host_grant.read() & requested_banks_;
+  return held << RC1000_BOARD_BANK_STATUS_HOST_SHIFT |
+         fpga_grant.read() << RC1000_BOARD_BANK_STATUS_FPGA_SHIFT |
+         (requested_banks_ & ~held) << RC1000_BOARD_BANK_STATUS_WAITING_SHIFT;
+}
+
+std::uint32_t BoardControl::read_fpga_state() const {
+  return flag_if(status_port.nb_can_get(), RC1000_BOARD_FPGA_STATE_STATUS_FULL) |
+         flag_if(!control_port.nb_can_put(), RC1000_BOARD_FPGA_STATE_CONTROL_FULL) |
+         flag_if(fpga_configured.read(), RC1000_BOARD_FPGA_STATE_CONFIGURED);
+}
+
+std::uint32_t BoardControl::read_irq_pending() const {
+  const bool granted = requested_banks_ != 0 && (requested_banks_ & ~host_grant.read()) == 0;
+  return file_[RC1000_BOARD_IRQ_ENABLE] &
+         (flag_if(status_port.nb_can_get(), RC1000_BOARD_IRQ_STATUS_FULL) |
+          flag_if(control_port.nb_can_put(), RC1000_BOARD_IRQ_CONTROL_EMPTY) |
+          flag_if(granted, RC1000_BOARD_IRQ_BANKS_GRANTED));
+}
+
+void BoardControl::drive_outputs() {
+  const bool reset = (file_[RC1000_BOARD_FPGA_RESET] & RC1000_BOARD_FPGA_RESET_ASSERT) != 0;
+  if (reset) {
+    empty(control_port);
+    empty(status_port);
+  }
+  fpga_reset.write(reset);
+  memory_clock.write(file_[RC1000_BOARD_MCLK]);
+  core_clock.write(file_[RC1000_BOARD_VCLK]);
+  host_request.write(requested_banks_);
+  interrupt.write(read_irq_pending() != 0);
+}
+
+}  // namespace rc1000::board

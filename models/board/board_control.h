@@ -1,0 +1,63 @@
+// The board's registers (board.rdl): the two programmable clocks, the host's bank requests, the
+// control and status ports, the FPGA's reset, and the local interrupt.
+#pragma once
+
+#include <tlm_utils/simple_target_socket.h>
+
+#include <cstdint>
+#include <systemc>
+#include <tlm>
+
+#include "models/base/clock.h"
+#include "models/base/register_file.h"
+#include "traces/diagnostics.h"
+
+namespace rc1000::board {
+
+class BoardControl : public sc_core::sc_module {
+ public:
+  struct Params {
+    Hertz memory_clock = 0;  // at power-on
+    Hertz core_clock = 0;
+  };
+  static constexpr std::uint32_t kWindowBytes = 4096;
+
+  tlm_utils::simple_target_socket<BoardControl> registers{"registers"};
+  sc_core::sc_out<bool> interrupt{"interrupt"};
+
+  sc_core::sc_out<Hertz> memory_clock{"memory_clock"};
+  sc_core::sc_out<Hertz> core_clock{"core_clock"};
+  sc_core::sc_out<bool> fpga_reset{"fpga_reset"};
+  sc_core::sc_in<bool> fpga_configured{"fpga_configured"};
+
+  sc_core::sc_out<unsigned> host_request{"host_request"};
+  sc_core::sc_in<unsigned> host_grant{"host_grant"};
+  sc_core::sc_in<unsigned> fpga_grant{"fpga_grant"};
+
+  // Each port is a latch of one byte. The FPGA binds to their other ends.
+  tlm::tlm_fifo<std::uint8_t> control_port{"control_port", 1};
+  tlm::tlm_fifo<std::uint8_t> status_port{"status_port", 1};
+
+  BoardControl(const sc_core::sc_module_name& name, const Params& params, Diagnostics& diagnostics);
+
+ private:
+  SC_HAS_PROCESS(BoardControl);
+
+  void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+  unsigned debug(tlm::tlm_generic_payload& payload);
+
+  void add_clock(std::uint32_t offset, const char* name, Hertz rate, sc_core::sc_out<Hertz>& pin);
+  void write_control(const RegisterFile::Write& write);
+  std::uint32_t read_status() const;
+  std::uint32_t read_bank_status() const;
+  std::uint32_t read_fpga_state() const;
+  std::uint32_t read_irq_pending() const;
+  void drive_outputs();
+
+  RegisterFile file_;
+  Diagnostics& diagnostics_;
+  unsigned requested_banks_ = 0;
+  sc_core::sc_event written_;
+};
+
+}  // namespace rc1000::board

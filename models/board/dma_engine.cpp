@@ -1,0 +1,232 @@
+#include "models/board/dma_engine.h"
+
+#include <fmt/core.h>
+#include <rc1000/card.h>
+#include <rc1000/regs/plx9080.h>
+
+#include <algorithm>
+
+#include "models/base/kernel_time.h"
+
+namespace rc1000::board {
+namespace {
+
+using Extent = pci::Transaction::Extent;
+
+constexpr std::array<unsigned, DmaEngine::kChannels> kFifoWords = {32, 16};
+constexpr unsigned kRestClocks = 2;
+constexpr unsigned kRetryLimit = 256;
+constexpr unsigned kChannelStride = PLX9080_DMAMODE1 - PLX9080_DMAMODE0;
+
+unsigned to_page_end(std::uint32_t address) {
+  return RC1000_PAGE_BYTES - address % RC1000_PAGE_BYTES;
+}
+
+}  // namespace
+
+DmaEngine::DmaEngine(const sc_core::sc_module_name& name, const Chip& chip, Hertz local_clock,
+                     Diagnostics& diagnostics)
+    : sc_module(name), chip_(chip), local_clock_(local_clock), diagnostics_(diagnostics) {
+  for (unsigned channel = 0; channel < kChannels; ++channel) {
+    const std::uint32_t csr = PLX9080_DMACSR0 + channel;
+    chip_.registers.on_write(csr, [this, channel](const auto& write) { write_csr(channel, write); });
+    chip_.registers.compute(csr, [this, channel, csr] {
+      return (chip_.registers[csr] & PLX9080_DMACSR_ENABLE) |
+             flag_if(!channels_[channel].running, PLX9080_DMACSR_DONE);
+    });
+  }
+  SC_THREAD(run);
+  sensitive << commanded_ << chip_.function.config_written();
+}
+
+bool DmaEngine::interrupt_to_pci(unsigned channel) const {
+  return (reg(channel, PLX9080_DMAMODE0) & PLX9080_DMAMODE_INTERRUPT_TO_PCI) != 0;
+}
+
+void DmaEngine::reset() {
+  channels_ = {};
+  was_reset_ = true;
+}
+
+std::uint32_t& DmaEngine::reg(unsigned channel, std::uint32_t offset) const {
+  return chip_.registers[offset + channel * kChannelStride];
+}
+
+void DmaEngine::write_csr(unsigned channel, const RegisterFile::Write& write) {
+  Channel& state = channels_[channel];
+  const bool enable = (write.bits & PLX9080_DMACSR_ENABLE) != 0;
+  if ((write.bits & PLX9080_DMACSR_CLEAR_INTERRUPT) != 0) state.interrupt = false;
+  if ((write.bits & PLX9080_DMACSR_ABORT) != 0 && !enable && state.running) state.aborting = true;
+  if ((write.bits & PLX9080_DMACSR_START) != 0 && enable && !state.running) {
+    state.running = true;
+    state.needs_descriptor = (reg(channel, PLX9080_DMAMODE0) & PLX9080_DMAMODE_CHAIN) != 0;
+    state.cause = write.cause;
+    if (!chip_.function.is_master()) {
+      report(diagnostics_, Severity::kError, "dma-without-bus-mastering",
+             fmt::format("DMA channel {} was started while bus mastering is off, and will wait "
+                         "until it is on; call rc1000_set_master() first",
+                         channel),
+             write.cause);
+    }
+  }
+  commanded_.notify(sc_core::SC_ZERO_TIME);
+}
+
+bool DmaEngine::has_work(unsigned channel) const {
+  const bool enabled = (chip_.registers[PLX9080_DMACSR0 + channel] & PLX9080_DMACSR_ENABLE) != 0;
+  const Channel& state = channels_[channel];
+  return state.aborting || (state.running && enabled && chip_.function.is_master());
+}
+
+unsigned DmaEngine::choose() const {
+  const unsigned priority = field_of(chip_.registers[PLX9080_MARBR], PLX9080_MARBR_PRIORITY);
+  const unsigned favourite = priority == 1 || priority == 2 ? priority - 1 : 1 - last_served_;
+  const unsigned other = 1 - favourite;
+  return has_work(favourite) && !channels_[other].aborting ? favourite : other;
+}
+
+void DmaEngine::run() {
+  for (;;) {
+    while (!has_work(0) && !has_work(1)) sc_core::wait();
+    const unsigned channel = choose();
+    last_served_ = channel;
+    was_reset_ = false;
+
+    Channel& state = channels_[channel];
+    if (state.aborting) {
+      finish(channel);
+      continue;
+    }
+    if (state.needs_descriptor) {
+      fetch_descriptor(channel);
+    } else if (reg(channel, PLX9080_DMASIZ0) != 0) {
+      move_burst(channel);
+    }
+    if (state.running && !was_reset_ && reg(channel, PLX9080_DMASIZ0) == 0) end_block(channel);
+  }
+}
+
+void DmaEngine::fetch_descriptor(unsigned channel) {
+  const std::uint32_t pointer = reg(channel, PLX9080_DMADPR0);
+  const std::uint32_t address = pointer & PLX9080_DMADPR_NEXT;
+  plx9080_descriptor descriptor{};
+  if ((pointer & PLX9080_DMADPR_IN_PCI) != 0) {
+    if (!on_pci(channel, tlm::TLM_READ_COMMAND, address, &descriptor, sizeof descriptor,
+                Extent::kWhole)) {
+      return;
+    }
+  } else {
+    on_local(channel, tlm::TLM_READ_COMMAND, address, &descriptor, sizeof descriptor);
+    wait_for(local_word_time(channel) * (sizeof descriptor / pci::kWordBytes));
+    if (was_reset_) return;
+  }
+  reg(channel, PLX9080_DMAPADR0) = descriptor.pci_address;
+  reg(channel, PLX9080_DMALADR0) = descriptor.local_address;
+  reg(channel, PLX9080_DMASIZ0) = descriptor.bytes & PLX9080_DMASIZ_BYTES;
+  reg(channel, PLX9080_DMADPR0) = descriptor.next;
+  channels_[channel].descriptor = pointer;
+  channels_[channel].needs_descriptor = false;
+}
+
+void DmaEngine::move_burst(unsigned channel) {
+  const std::uint32_t pci_address = reg(channel, PLX9080_DMAPADR0);
+  const std::uint32_t local_address = reg(channel, PLX9080_DMALADR0);
+  const std::uint32_t left = reg(channel, PLX9080_DMASIZ0);
+  const bool to_pci = (reg(channel, PLX9080_DMADPR0) & PLX9080_DMADPR_TO_PCI) != 0;
+  const bool fixed = (reg(channel, PLX9080_DMAMODE0) & PLX9080_DMAMODE_FIXED_LOCAL) != 0;
+
+  // The bus takes as much of this offer as it can without another party noticing.
+  const unsigned offer = std::min(
+      {left, to_page_end(pci_address), fixed ? pci::kWordBytes : to_page_end(local_address)});
+  Extent extent = has_work(1 - channel) ? Extent::kOneBurst : Extent::kWhileQuiet;
+  if (fixed) extent = Extent::kWhole;
+
+  if (to_pci) on_local(channel, tlm::TLM_READ_COMMAND, local_address, buffer_.data(), offer);
+  const auto command = to_pci ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND;
+  if (!on_pci(channel, command, pci_address, buffer_.data(), offer, extent)) return;
+  const unsigned moved = request_.transaction.moved;
+  if (!to_pci) on_local(channel, tlm::TLM_WRITE_COMMAND, local_address, buffer_.data(), moved);
+
+  reg(channel, PLX9080_DMAPADR0) = pci_address + moved;
+  reg(channel, PLX9080_DMALADR0) = local_address + (fixed ? 0 : moved);
+  reg(channel, PLX9080_DMASIZ0) = left - moved;
+}
+
+void DmaEngine::end_block(unsigned channel) {
+  Channel& state = channels_[channel];
+  const std::uint32_t mode = reg(channel, PLX9080_DMAMODE0);
+  const std::uint32_t flags = reg(channel, PLX9080_DMADPR0);
+  if ((mode & PLX9080_DMAMODE_CHAIN) == 0) {
+    finish(channel);
+    return;
+  }
+  if ((mode & PLX9080_DMAMODE_CLEAR_COUNT) != 0 && (state.descriptor & PLX9080_DMADPR_IN_PCI) == 0) {
+    std::uint32_t zero = 0;
+    on_local(channel, tlm::TLM_WRITE_COMMAND,
+             (state.descriptor & PLX9080_DMADPR_NEXT) + offsetof(plx9080_descriptor, bytes), &zero,
+             sizeof zero);
+  }
+  if ((flags & PLX9080_DMADPR_INTERRUPT) != 0) {
+    state.interrupt = true;
+    chip_.changed.notify(sc_core::SC_ZERO_TIME);
+  }
+  state.needs_descriptor = true;
+  if ((flags & PLX9080_DMADPR_LAST) != 0) finish(channel);
+}
+
+void DmaEngine::finish(unsigned channel) {
+  Channel& state = channels_[channel];
+  state.running = false;
+  state.aborting = false;
+  if ((reg(channel, PLX9080_DMAMODE0) & PLX9080_DMAMODE_DONE_INTERRUPT) != 0) {
+    state.interrupt = true;
+  }
+  chip_.changed.notify(sc_core::SC_ZERO_TIME);
+}
+
+bool DmaEngine::on_pci(unsigned channel, tlm::tlm_command command, std::uint32_t address,
+                       void* data, unsigned bytes, Extent extent) {
+  Channel& state = channels_[channel];
+  const bool limit_retries =
+      (chip_.registers[PLX9080_INTCSR] & PLX9080_INTCSR_RETRY_ABORT_ENABLE) != 0;
+  request_.prepare(command, address, data, bytes, state.cause);
+  request_.transaction.extent = extent;
+  request_.transaction.retry_limit = limit_retries ? kRetryLimit : 0;
+  request_.transaction.pacing = {kFifoWords[channel] * pci::kWordBytes, kRestClocks,
+                                 local_word_time(channel)};
+  if (chip_.function.master(request_)) return !was_reset_;
+
+  if (!was_reset_) {
+    state.running = false;
+    state.aborting = false;
+  }
+  last_abort_ = {channel, request_.transaction.retried_out};
+  chip_.changed.notify(sc_core::SC_ZERO_TIME);
+  report(diagnostics_, Severity::kError, "dma-aborted",
+         fmt::format("DMA channel {} stopped: its {} of {} bytes at bus address {:#010x} ended in {}",
+                     channel, request_.is_read() ? "read" : "write", bytes, address,
+                     last_abort_.by_retries
+                         ? "256 retries"
+                         : fmt::format("a {}", pci::abort_name(request_.get_response_status()))),
+         cause_of(request_));
+  return false;
+}
+
+void DmaEngine::on_local(unsigned channel, tlm::tlm_command command, std::uint32_t address,
+                         void* data, unsigned bytes) {
+  // The local bus has no way to refuse, so the response is not looked at.
+  local_payload_.prepare(command, address, data, bytes, channels_[channel].cause);
+  sc_core::sc_time delay;
+  chip_.local->b_transport(local_payload_, delay);
+  synchronise(delay);
+}
+
+Picoseconds DmaEngine::local_word_time(unsigned channel) const {
+  const std::uint32_t mode = reg(channel, PLX9080_DMAMODE0);
+  const unsigned transfers = pci::kWordBytes >> std::min(field_of(mode, PLX9080_DMAMODE_WIDTH), 2U);
+  const unsigned address_cycle = (mode & PLX9080_DMAMODE_BURST) != 0 ? 0 : 1;
+  const unsigned clocks = address_cycle + 1 + field_of(mode, PLX9080_DMAMODE_WAIT_STATES);
+  return local_clock_.time_of(Edge{transfers} * clocks);
+}
+
+}  // namespace rc1000::board

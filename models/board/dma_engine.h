@@ -1,0 +1,92 @@
+// The PLX 9080's two DMA channels, which share the chip's one PCI master.
+//
+// A channel moves one block, or follows a chain of descriptors. A burst is at most its FIFO long.
+// The local bus works beside the PCI bus, so it shows only where it is the slower of the two.
+// The channel's registers are its working state: they follow the transfer burst by burst.
+#pragma once
+
+#include <rc1000/host.h>
+
+#include <array>
+#include <cstdint>
+#include <systemc>
+#include <tlm>
+
+#include "models/base/clock.h"
+#include "models/base/register_file.h"
+#include "models/pci/function.h"
+#include "traces/diagnostics.h"
+
+namespace rc1000::board {
+
+class DmaEngine : public sc_core::sc_module {
+ public:
+  static constexpr unsigned kChannels = 2;
+
+  // The parts of the chip that the engine works with.
+  struct Chip {
+    pci::Function& function;
+    RegisterFile& registers;
+    tlm::tlm_initiator_socket<>& local;
+    sc_core::sc_event& changed;  // to notify when an interrupt cause has changed
+  };
+  struct Abort {
+    unsigned channel = 0;
+    bool by_retries = false;
+  };
+
+  DmaEngine(const sc_core::sc_module_name& name, const Chip& chip, Hertz local_clock,
+            Diagnostics& diagnostics);
+
+  // The channel's interrupt is pending, and where its DMAMODE sends it.
+  bool interrupt(unsigned channel) const { return channels_[channel].interrupt; }
+  bool interrupt_to_pci(unsigned channel) const;
+  const Abort& last_abort() const { return last_abort_; }
+
+  // Stops both channels at once.
+  void reset();
+
+ private:
+  SC_HAS_PROCESS(DmaEngine);
+
+  struct Channel {
+    bool running = false;
+    bool aborting = false;
+    bool interrupt = false;
+    bool needs_descriptor = false;
+    std::uint32_t descriptor = 0;  // DMADPR as it pointed at the present block
+    Cause cause;
+  };
+
+  // A channel's register, named by channel 0's offset.
+  std::uint32_t& reg(unsigned channel, std::uint32_t offset) const;
+  void write_csr(unsigned channel, const RegisterFile::Write& write);
+  bool has_work(unsigned channel) const;
+  unsigned choose() const;
+
+  void run();
+  void fetch_descriptor(unsigned channel);
+  void move_burst(unsigned channel);
+  void end_block(unsigned channel);
+  void finish(unsigned channel);
+
+  bool on_pci(unsigned channel, tlm::tlm_command command, std::uint32_t address, void* data,
+              unsigned bytes, pci::Transaction::Extent extent);
+  void on_local(unsigned channel, tlm::tlm_command command, std::uint32_t address, void* data,
+                unsigned bytes);
+  Picoseconds local_word_time(unsigned channel) const;
+
+  Chip chip_;
+  Clock local_clock_;
+  Diagnostics& diagnostics_;
+  std::array<Channel, kChannels> channels_;
+  unsigned last_served_ = 1;
+  Abort last_abort_;
+  bool was_reset_ = false;  // during the transaction in flight
+  sc_core::sc_event commanded_;
+  pci::Request request_;
+  Payload local_payload_;
+  std::array<std::uint8_t, RC1000_PAGE_BYTES> buffer_{};  // the FIFO, stretched for merged bursts
+};
+
+}  // namespace rc1000::board

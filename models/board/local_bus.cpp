@@ -1,0 +1,42 @@
+#include "models/board/local_bus.h"
+
+#include <fmt/core.h>
+#include <rc1000/card.h>
+
+#include "models/base/kernel_time.h"
+#include "models/base/payload.h"
+
+namespace rc1000::board {
+
+LocalBus::LocalBus(const sc_core::sc_module_name& name, Diagnostics& diagnostics)
+    : sc_module(name), diagnostics_(diagnostics) {
+  master.register_b_transport(this, &LocalBus::transport);
+  master.register_transport_dbg(this, &LocalBus::debug);
+}
+
+tlm::tlm_initiator_socket<>& LocalBus::decode(tlm::tlm_generic_payload& payload) {
+  if (payload.get_address() < RC1000_CARD_LOCAL_BOARD) return sram;
+  payload.set_address(payload.get_address() - RC1000_CARD_LOCAL_BOARD);
+  return registers;
+}
+
+void LocalBus::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
+  const std::uint64_t address = payload.get_address();
+  decode(payload)->b_transport(payload, delay);
+  payload.set_address(address);
+  if (payload.get_response_status() != tlm::TLM_ADDRESS_ERROR_RESPONSE) return;
+  float_high(payload, 0, payload.get_data_length());
+  report(diagnostics_, Severity::kError, "local-address-unmapped",
+         fmt::format("nothing answers at local address {:#010x}; the SRAM ends at {:#010x}",
+                     address, RC1000_CARD_LOCAL_BOARD - 1),
+         cause_of(payload));
+}
+
+unsigned LocalBus::debug(tlm::tlm_generic_payload& payload) {
+  const std::uint64_t address = payload.get_address();
+  const unsigned bytes = decode(payload)->transport_dbg(payload);
+  payload.set_address(address);
+  return bytes;
+}
+
+}  // namespace rc1000::board

@@ -1,0 +1,169 @@
+#include "models/board/plx9080.h"
+
+#include <rc1000/card.h>
+#include <rc1000/regs/plx9080.h>
+
+#include "models/base/kernel_time.h"
+#include "models/board/plx9080_table.h"
+
+namespace rc1000::board {
+namespace {
+
+constexpr std::uint32_t kRegisterWindowBytes = 256;
+constexpr std::uint32_t kBoardWindowBytes = 4096;
+constexpr std::uint32_t kLocalRegisterOffset = 0x80;
+constexpr std::uint32_t kOtherBridgeClass = 0x068000;
+constexpr unsigned kInterruptingMailboxes = 4;
+// Assumed: a direct read wins the local bus, addresses it, and comes back through a FIFO. Direct
+// writes are posted in the chip.
+constexpr Edge kDirectReadLocalClocks = 6;
+
+pci::Function::Header header_for(const Plx9080::Params& params) {
+  const Clock local(params.local_clock);
+  const pci::TargetTiming window{.read_latency = local.time_of(kDirectReadLocalClocks)};
+  pci::Function::Header header{RC1000_CARD_VENDOR_ID, RC1000_CARD_DEVICE_ID, kOtherBridgeClass, {}};
+  header.bars[RC1000_CARD_BAR_PLX] = {kRegisterWindowBytes, {.disconnect_bytes = pci::kWordBytes}};
+  header.bars[RC1000_CARD_BAR_SRAM] = {RC1000_CARD_BANKS * RC1000_CARD_BANK_BYTES, window};
+  header.bars[RC1000_CARD_BAR_BOARD] = {kBoardWindowBytes, window};
+  return header;
+}
+
+}  // namespace
+
+Plx9080::Plx9080(const sc_core::sc_module_name& name, const Params& params,
+                 Diagnostics& diagnostics)
+    : Function(name, header_for(params)),
+      registers_(plx9080_table::kRegisters, kRegisterWindowBytes),
+      dma_("dma_engine", {*this, registers_, local, changed_}, params.local_clock, diagnostics) {
+  local_registers.register_b_transport(this, &Plx9080::local_side_transport);
+
+  registers_.alias(PLX9080_MBOX0_ALIAS, PLX9080_MBOX0);
+  registers_.alias(PLX9080_MBOX1_ALIAS, PLX9080_MBOX1);
+  registers_.alias(PLX9080_MARBR_ALIAS, PLX9080_MARBR);
+  for (unsigned number = 0; number < kInterruptingMailboxes; ++number) add_mailbox(number);
+  add_doorbell(PLX9080_P2LDBELL, false);
+  add_doorbell(PLX9080_L2PDBELL, true);
+  registers_.compute(PLX9080_INTCSR, [this] { return read_intcsr(); });
+  registers_.compute(PLX9080_CNTRL, [this] {
+    return registers_[PLX9080_CNTRL] | flag_if(user_in.read(), PLX9080_CNTRL_USER_IN);
+  });
+
+  SC_METHOD(drive_outputs);
+  sensitive << changed_ << config_written() << local_interrupt_in;
+}
+
+void Plx9080::add_mailbox(unsigned number) {
+  const std::uint32_t offset = PLX9080_MBOX0 + number * pci::kWordBytes;
+  const std::uint32_t written = 1U << (PLX9080_INTCSR_MAILBOX_SHIFT + number);
+  registers_.on_write(offset, [this, written](const auto&) {
+    std::uint32_t& intcsr = registers_[PLX9080_INTCSR];
+    if (!from_local_side_ && (intcsr & PLX9080_INTCSR_MAILBOX_ENABLE) != 0) intcsr |= written;
+  });
+  registers_.on_read(offset, [this, written] {
+    if (from_local_side_) registers_[PLX9080_INTCSR] &= ~written;
+  });
+}
+
+void Plx9080::add_doorbell(std::uint32_t offset, bool rung_from_local_side) {
+  registers_.on_write(offset, [=, this](const RegisterFile::Write& write) {
+    const bool rings = from_local_side_ == rung_from_local_side;
+    registers_[offset] = rings ? write.before | write.bits : write.before & ~write.bits;
+  });
+}
+
+std::uint32_t Plx9080::window_register(unsigned bar) const {
+  return registers_[bar == RC1000_CARD_BAR_SRAM ? PLX9080_LAS0BA : PLX9080_LAS1BA];
+}
+
+void Plx9080::bar_transport(unsigned bar, tlm::tlm_generic_payload& payload,
+                            sc_core::sc_time& delay) {
+  if (bar == RC1000_CARD_BAR_PLX) {
+    access_registers(payload);
+    return;
+  }
+  const std::uint32_t window = window_register(bar);
+  if ((window & PLX9080_LASBA_ENABLE) != 0) {
+    const std::uint64_t offset = payload.get_address();
+    payload.set_address((window & PLX9080_LASBA_BASE) + offset);
+    local->b_transport(payload, delay);
+    payload.set_address(offset);
+    payload.set_dmi_allowed(false);
+  }
+  // The chip has claimed the access, so whatever goes wrong behind it is a target abort.
+  if (!payload.is_response_ok() || (window & PLX9080_LASBA_ENABLE) == 0) {
+    payload.set_response_status(tlm::TLM_GENERIC_ERROR_RESPONSE);
+  }
+}
+
+unsigned Plx9080::bar_debug(unsigned bar, tlm::tlm_generic_payload& payload) {
+  if (bar == RC1000_CARD_BAR_PLX) return registers_.debug(payload);
+  const std::uint64_t offset = payload.get_address();
+  payload.set_address((window_register(bar) & PLX9080_LASBA_BASE) + offset);
+  const unsigned bytes = local->transport_dbg(payload);
+  payload.set_address(offset);
+  return bytes;
+}
+
+void Plx9080::local_side_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
+  synchronise(delay);
+  const std::uint64_t address = payload.get_address();
+  payload.set_address(address - kLocalRegisterOffset);
+  from_local_side_ = true;
+  access_registers(payload);
+  from_local_side_ = false;
+  payload.set_address(address);
+}
+
+void Plx9080::access_registers(tlm::tlm_generic_payload& payload) {
+  registers_.transport(payload);
+  if ((registers_[PLX9080_CNTRL] & PLX9080_CNTRL_SOFTWARE_RESET) != 0) hold_in_reset();
+  if (payload.is_write() || from_local_side_) changed_.notify(sc_core::SC_ZERO_TIME);
+}
+
+void Plx9080::hold_in_reset() {
+  for (const Register& description : plx9080_table::kRegisters) {
+    const std::uint32_t offset = description.offset;
+    const bool kept = offset == PLX9080_CNTRL || offset == PLX9080_MBOX0_ALIAS ||
+                      offset == PLX9080_MBOX1_ALIAS ||
+                      (offset >= PLX9080_MBOX0 && offset <= PLX9080_MBOX7);
+    if (!kept) registers_[offset] = description.reset;
+  }
+  dma_.reset();
+}
+
+std::uint32_t Plx9080::read_intcsr() const {
+  std::uint32_t value = registers_[PLX9080_INTCSR] |
+                        flag_if(registers_[PLX9080_L2PDBELL] != 0, PLX9080_INTCSR_PCI_DOORBELL) |
+                        flag_if(registers_[PLX9080_P2LDBELL] != 0, PLX9080_INTCSR_LOCAL_DOORBELL) |
+                        flag_if(local_interrupt_in.read(), PLX9080_INTCSR_LOCAL_INPUT) |
+                        flag_if(dma_.interrupt(0), PLX9080_INTCSR_DMA0) |
+                        flag_if(dma_.interrupt(1), PLX9080_INTCSR_DMA1);
+  if (received_abort()) {
+    value |= PLX9080_INTCSR_PCI_ABORT;
+    value &= ~(PLX9080_INTCSR_NOT_DMA0 << dma_.last_abort().channel);
+    value &= ~flag_if(dma_.last_abort().by_retries, PLX9080_INTCSR_NOT_RETRIES);
+  }
+  return value;
+}
+
+void Plx9080::drive_outputs() {
+  const std::uint32_t intcsr = read_intcsr();
+  const auto active = [intcsr](std::uint32_t pending, std::uint32_t enable) {
+    return (intcsr & pending) != 0 && (intcsr & enable) != 0;
+  };
+  bool to_pci = active(PLX9080_INTCSR_PCI_DOORBELL, PLX9080_INTCSR_PCI_DOORBELL_ENABLE) ||
+                active(PLX9080_INTCSR_PCI_ABORT, PLX9080_INTCSR_PCI_ABORT_ENABLE) ||
+                active(PLX9080_INTCSR_LOCAL_INPUT, PLX9080_INTCSR_LOCAL_INPUT_ENABLE);
+  bool to_local = active(PLX9080_INTCSR_LOCAL_DOORBELL, PLX9080_INTCSR_LOCAL_DOORBELL_ENABLE) ||
+                  active(PLX9080_INTCSR_MAILBOX, PLX9080_INTCSR_MAILBOX_ENABLE);
+  for (unsigned channel = 0; channel < DmaEngine::kChannels; ++channel) {
+    if (active(PLX9080_INTCSR_DMA0 << channel, PLX9080_INTCSR_DMA0_ENABLE << channel)) {
+      (dma_.interrupt_to_pci(channel) ? to_pci : to_local) = true;
+    }
+  }
+  interrupt.write(to_pci && (intcsr & PLX9080_INTCSR_PCI_ENABLE) != 0);
+  local_interrupt_out.write(to_local && (intcsr & PLX9080_INTCSR_LOCAL_ENABLE) != 0);
+  user_out.write((registers_[PLX9080_CNTRL] & PLX9080_CNTRL_USER_OUT) != 0);
+}
+
+}  // namespace rc1000::board

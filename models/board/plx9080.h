@@ -1,0 +1,57 @@
+// The PLX PCI 9080: the bridge between the PCI bus and the board's local bus (plx9080.rdl).
+//
+//   BAR0   the chip's own registers
+//   BAR2   local space 0, a window on the SRAM
+//   BAR3   local space 1, a window on the board's registers
+#pragma once
+
+#include <tlm_utils/simple_initiator_socket.h>
+#include <tlm_utils/simple_target_socket.h>
+
+#include <systemc>
+
+#include "models/base/register_file.h"
+#include "models/board/dma_engine.h"
+#include "models/pci/function.h"
+
+namespace rc1000::board {
+
+class Plx9080 : public pci::Function {
+ public:
+  struct Params {
+    Hertz local_clock = 0;
+  };
+
+  tlm_utils::simple_initiator_socket<Plx9080> local{"local"};
+  // The registers as a master on the local bus sees them. The RC1000 has no such master.
+  tlm_utils::simple_target_socket_optional<Plx9080> local_registers{"local_registers"};
+  sc_core::sc_in<bool> local_interrupt_in{"local_interrupt_in"};
+  sc_core::sc_out<bool> local_interrupt_out{"local_interrupt_out"};
+  sc_core::sc_in<bool> user_in{"user_in"};
+  sc_core::sc_out<bool> user_out{"user_out"};
+
+  Plx9080(const sc_core::sc_module_name& name, const Params& params, Diagnostics& diagnostics);
+
+ private:
+  SC_HAS_PROCESS(Plx9080);
+
+  void bar_transport(unsigned bar, tlm::tlm_generic_payload& payload,
+                     sc_core::sc_time& delay) override;
+  unsigned bar_debug(unsigned bar, tlm::tlm_generic_payload& payload) override;
+  void local_side_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+  void access_registers(tlm::tlm_generic_payload& payload);
+  std::uint32_t window_register(unsigned bar) const;
+
+  void add_mailbox(unsigned number);
+  void add_doorbell(std::uint32_t offset, bool rung_from_local_side);
+  void hold_in_reset();
+  std::uint32_t read_intcsr() const;
+  void drive_outputs();
+
+  RegisterFile registers_;
+  sc_core::sc_event changed_;
+  DmaEngine dma_;
+  bool from_local_side_ = false;  // who is making the present register access
+};
+
+}  // namespace rc1000::board

@@ -1,0 +1,61 @@
+// A FIFO channel of 128-bit blocks that crosses from one clock domain to the other.
+//
+// In hardware each side keeps a pointer and sees the other's through two flip-flops. So a block is
+// visible to the reader, and a freed slot to the writer, only some edges later. Here each slot
+// simply remembers that edge, which saves stepping the flip-flops.
+#pragma once
+
+#include <rc1000/design.h>
+#include <rc1000/shell_protocol.h>
+
+#include <array>
+#include <cstdint>
+
+#include "models/base/clock.h"
+
+namespace rc1000::fpga {
+
+using Block = std::array<std::uint8_t, RC1000_BLOCK_BYTES>;
+
+inline constexpr Edge kSynchroniserStages = 2;
+
+// The first edge of `to` at which logic can act on what changed at `time` in another domain.
+inline Edge across(Picoseconds time, const Clock& to) {
+  return to.edge_after(time) + kSynchroniserStages;
+}
+
+class Channel {
+ public:
+  // Empties the channel. `depth` is a power of two.
+  void reset(unsigned depth) {
+    depth_ = depth;
+    pushed_ = popped_ = 0;
+    for (Slot& slot : slots_) slot.usable = 0;
+  }
+
+  // The first reader's edge that can pop, and the first writer's edge that can push; kNever until
+  // the other side has acted.
+  Edge readable_at() const { return pushed_ == popped_ ? kNever : slot(popped_).usable; }
+  Edge writable_at() const { return pushed_ - popped_ == depth_ ? kNever : slot(pushed_).usable; }
+
+  const Block& front() const { return slot(popped_).block; }
+
+  // `seen` is the other side's edge, from across().
+  void push(const Block& block, Edge seen) { slots_[pushed_++ & (depth_ - 1)] = {block, seen}; }
+  void pop(Edge seen) { slots_[popped_++ & (depth_ - 1)].usable = seen; }
+
+ private:
+  struct Slot {
+    Block block;
+    Edge usable;  // for the reader while it is full, for the writer while it is empty
+  };
+
+  const Slot& slot(unsigned pointer) const { return slots_[pointer & (depth_ - 1)]; }
+
+  std::array<Slot, RC1000_SHELL_MAX_FIFO_DEPTH> slots_{};
+  unsigned depth_ = 2;
+  unsigned pushed_ = 0;
+  unsigned popped_ = 0;
+};
+
+}  // namespace rc1000::fpga

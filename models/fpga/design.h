@@ -1,0 +1,44 @@
+// A design file once it is loaded, and a running copy of it (include/rc1000/design.h).
+#pragma once
+
+#include <rc1000/design.h>
+
+#include <filesystem>
+#include <memory>
+#include <stdexcept>
+
+namespace rc1000::fpga {
+
+// Keeps the file's code loaded for as long as a copy of the pointer lives.
+using Design = std::shared_ptr<const rc1000_design>;
+
+struct DesignError : std::runtime_error {
+  using runtime_error::runtime_error;
+};
+
+// Throws a DesignError that names the file and what is wrong with it. The file is native code, and
+// is trusted as such.
+Design load_design(const std::filesystem::path& file);
+
+class Instance {
+ public:
+  explicit Instance(Design design) : design_(std::move(design)), handle_(design_->create()) {
+    if (handle_ == nullptr) throw std::bad_alloc();
+  }
+  ~Instance() { design_->destroy(handle_); }
+  Instance(const Instance&) = delete;
+  Instance& operator=(const Instance&) = delete;
+
+  const rc1000_design& design() const { return *design_; }
+  const char* error() const { return design_->error(handle_); }
+  void watch(const rc1000_signal_sink* sink) { design_->watch(handle_, sink); }
+  std::uint64_t clock(rc1000_datapath_ports& ports, std::uint64_t edges, std::uint32_t flags = 0) {
+    return design_->clock_datapath(handle_, &ports, edges, flags);
+  }
+
+ private:
+  Design design_;
+  rc1000_instance* handle_;
+};
+
+}  // namespace rc1000::fpga

@@ -1,0 +1,58 @@
+// Inside a design file: hands the RTL's signals to an rc1000_signal_sink.
+//
+// Verilator's one public way to give up its signals is a VCD writer. This stands in for that
+// writer's file, and turns the text back into declarations and changes.
+#pragma once
+
+#include <rc1000/design.h>
+#include <verilated_vcd_c.h>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+namespace rc1000::design_file {
+
+class SignalTap : private VerilatedVcdFile {
+ public:
+  // Declares every signal of the model to the sink, and reports its present value.
+  template <typename Model>
+  SignalTap(Model& model, const rc1000_signal_sink& sink) : sink_(sink) {
+    model.trace(&writer_, kAllLevels);
+    writer_.open("signals");
+    dump();
+  }
+  ~SignalTap() override { writer_.close(); }
+
+  // Reports what has changed since the last time, as belonging to this instant.
+  void sample(std::uint64_t cycle, std::uint32_t clock);
+
+ private:
+  static constexpr int kAllLevels = 99;
+
+  struct Signal {
+    std::uint32_t id;
+    std::uint32_t bits;
+  };
+
+  bool open(const std::string& /*name*/) override { return true; }
+  void close() override {}
+  ssize_t write(const char* text, ssize_t length) override;
+
+  void dump();
+  void read_line(std::string_view line);
+  void read_declaration(const std::string& line);
+  void change(std::string_view digits, std::string_view code);
+
+  rc1000_signal_sink sink_;
+  std::string unread_;
+  std::vector<std::string> scopes_;
+  std::unordered_map<std::string, Signal> signals_;  // by VCD code
+  std::vector<std::uint32_t> words_;
+  std::uint64_t dumps_ = 0;
+  VerilatedVcdC writer_{this};
+};
+
+}  // namespace rc1000::design_file

@@ -1,0 +1,123 @@
+#include "models/fpga/fpga.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "models/base/kernel_time.h"
+
+namespace rc1000::fpga {
+namespace {
+
+constexpr Hertz kSramAccessesPerSecond = 33'000'000;
+
+double megahertz(Hertz rate) {
+  return static_cast<double>(rate) / 1e6;
+}
+
+}  // namespace
+
+Fpga::Fpga(const sc_core::sc_module_name& name, const Params& params, Diagnostics& diagnostics)
+    : sc_module(name), params_(params), diagnostics_(diagnostics) {
+  if (!params.shortcuts) {
+    for (BankPort& bank : banks) bank.forbid_dmi();
+  }
+  SC_METHOD(step);
+}
+
+void Fpga::end_of_elaboration() {
+  input_changed_ |= reconfigured_;
+  input_changed_ |= memory_clock->value_changed_event();
+  input_changed_ |= core_clock->value_changed_event();
+  input_changed_ |= reset->value_changed_event();
+  input_changed_ |= bank_grant->value_changed_event();
+  input_changed_ |= control->ok_to_get();
+  input_changed_ |= status->ok_to_put();
+}
+
+void Fpga::configure(const Design& design) {
+  catch_up();
+  shell_.reset();
+  reconfigured_.notify(sc_core::SC_ZERO_TIME);
+  wait_for(params_.configuration_time);
+
+  std::array<BankPort*, RC1000_CARD_BANKS> ports{};
+  std::ranges::transform(banks, ports.begin(), [](BankPort& bank) { return &bank; });
+  shell_.emplace(design, ports, clocks_, now(), params_.shortcuts);
+  reconfigured_.notify(sc_core::SC_ZERO_TIME);
+}
+
+void Fpga::step() {
+  ++wakeups_;
+  catch_up();
+  sample_inputs();
+  configured.write(shell_.has_value());
+  bank_request.write(shell_ ? shell_->bank_request() : 0);
+  gpi.write(shell_ && shell_->working());
+  sleep();
+}
+
+void Fpga::catch_up() {
+  if (!shell_) return;
+  const Shell::Effects effects = shell_->run_through(now());
+  std::uint8_t taken = 0;
+  if (effects.control_taken) control->nb_get(taken);
+  if (effects.status) status->nb_put(*effects.status);
+  if (effects.lane_started) check_ratings();
+  if (const char* error = shell_->datapath().error()) {
+    report(diagnostics_, Severity::kError, "design-fault",
+           fmt::format("the design {} has stopped: {}", shell_->datapath().design().name, error));
+  }
+}
+
+void Fpga::sample_inputs() {
+  bool retuned = false;
+  for (const auto& [clock, rate] : {std::pair(&clocks_.memory, memory_clock.read()),
+                                    std::pair(&clocks_.core, core_clock.read())}) {
+    if (rate == clock->rate()) continue;
+    clock->retune(rate, now());
+    retuned = true;
+  }
+  const bool reset_begins = reset.read() && !in_reset_;
+  in_reset_ = reset.read();
+  if (!shell_) return;
+
+  if (reset_begins) shell_->reset(now());
+  if (retuned && shell_->working()) check_ratings();
+  shell_->inputs = {};
+  if (in_reset_) return;
+  if (std::uint8_t byte = 0; control->nb_peek(byte)) shell_->inputs.control = byte;
+  shell_->inputs.status_ready = status->nb_can_put();
+  shell_->inputs.bank_grant = bank_grant.read();
+}
+
+void Fpga::sleep() {
+  const Edge next = shell_ ? shell_->next_effect() : kNever;
+  if (next == kNever) {
+    sc_core::next_trigger(input_changed_);
+  } else {
+    sc_core::next_trigger(to_sc_time(clocks_.memory.time_of(next) - now()), input_changed_);
+  }
+}
+
+void Fpga::check_ratings() {
+  if (!shell_) return;
+  const rc1000_design& design = shell_->datapath().design();
+  if (clocks_.core.rate() > design.rated_clock_hz) {
+    report(diagnostics_, Severity::kWarning, "core-clock-above-rating",
+           fmt::format("the core clock, {} MHz, is above the {} MHz that the design {} is rated "
+                       "for; a real FPGA would miss timing",
+                       megahertz(clocks_.core.rate()), megahertz(design.rated_clock_hz),
+                       design.name));
+  }
+  const unsigned cycles = shell_->access_cycles();
+  if (clocks_.memory.rate() > kSramAccessesPerSecond * cycles) {
+    report(diagnostics_, Severity::kWarning, "sram-access-too-fast",
+           fmt::format("SRAM accesses come at {:.6g} MHz, above its {} MHz; a real SRAM would miss "
+                       "timing. Lower fpga.memory_clock or raise sram.access_cycles",
+                       megahertz(clocks_.memory.rate()) / cycles,
+                       megahertz(kSramAccessesPerSecond)));
+  }
+}
+
+}  // namespace rc1000::fpga

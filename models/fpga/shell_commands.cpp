@@ -1,0 +1,140 @@
+// The shell's command decoder (include/rc1000/shell_protocol.h).
+#include <bit>
+
+#include "models/fpga/shell.h"
+
+namespace rc1000::fpga {
+namespace {
+
+constexpr unsigned kAccepted = 0;
+constexpr std::uint32_t kBankBlocks = RC1000_CARD_BANK_BYTES / RC1000_BLOCK_BYTES;
+
+// Some commands carry an operand in their low four bits.
+unsigned operand_of(std::uint8_t first) {
+  return first & RC1000_SHELL_DETAIL;
+}
+unsigned opcode_of(std::uint8_t first) {
+  return first > RC1000_SHELL_DETAIL ? first & ~RC1000_SHELL_DETAIL : first;
+}
+
+// The bytes that follow a command's first.
+std::size_t argument_bytes(std::uint8_t first) {
+  switch (opcode_of(first)) {
+    case RC1000_SHELL_FIFO_DEPTH:
+    case RC1000_SHELL_ACCESS_CYCLES:
+      return 1;
+    case RC1000_SHELL_LOAD_KEY:
+      return operand_of(first) <= RC1000_KEY_256 ? 16 + 8 * operand_of(first) : 0;
+    case RC1000_SHELL_ARM:
+      return RC1000_BLOCK_BYTES + RC1000_SHELL_COUNT_BYTES;
+    default:
+      return 0;
+  }
+}
+
+}  // namespace
+
+void Shell::take(std::uint8_t byte, Picoseconds now) {
+  command_.push_back(byte);
+  if (command_.size() <= argument_bytes(command_.front())) return;
+  const unsigned error = halted_ ? RC1000_SHELL_DESIGN_FAULT : execute(command_, now);
+  if (error != kAccepted) reply_.push_back(RC1000_SHELL_ERROR | error);
+  command_.clear();
+}
+
+unsigned Shell::execute(std::span<const std::uint8_t> command, Picoseconds now) {
+  const unsigned operand = operand_of(command.front());
+  const auto arguments = command.subspan(1);
+  switch (opcode_of(command.front())) {
+    case RC1000_SHELL_IDENTIFY:
+      identify();
+      return kAccepted;
+    case RC1000_SHELL_FIFO_DEPTH: {
+      const unsigned depth = arguments[0];
+      return configure(
+          fifo_depth_, depth,
+          std::has_single_bit(depth) && depth >= 2 && depth <= RC1000_SHELL_MAX_FIFO_DEPTH);
+    }
+    case RC1000_SHELL_ACCESS_CYCLES: {
+      const unsigned cycles = arguments[0];
+      return configure(access_cycles_, cycles,
+                       cycles >= 1 && cycles <= RC1000_SHELL_MAX_ACCESS_CYCLES);
+    }
+    case RC1000_SHELL_READ_TIMERS:
+      read_timers();
+      return kAccepted;
+    case RC1000_SHELL_RESET:
+      reset(now);
+      reply_.push_back(RC1000_SHELL_RESET);
+      return kAccepted;
+    case RC1000_SHELL_LOAD_KEY:
+      return load_key(operand, arguments, now);
+    case RC1000_SHELL_ARM:
+      return arm(operand, arguments, now);
+    case RC1000_SHELL_START:
+      return start(operand);
+    default:
+      return RC1000_SHELL_UNKNOWN_COMMAND;
+  }
+}
+
+unsigned Shell::configure(unsigned& setting, unsigned value, bool valid) {
+  if (!valid) return RC1000_SHELL_BAD_ARGUMENT;
+  if (bank_request() != 0) return RC1000_SHELL_LANE_BUSY;
+  setting = value;
+  return kAccepted;
+}
+
+unsigned Shell::load_key(unsigned size, std::span<const std::uint8_t> key, Picoseconds now) {
+  if (key.empty() || (datapath().design().key_sizes >> size & 1U) == 0) {
+    return RC1000_SHELL_BAD_ARGUMENT;
+  }
+  if (bank_request() != 0) return RC1000_SHELL_LANE_BUSY;
+  core_.load_key(size, key, now);
+  has_key_ = true;
+  return kAccepted;
+}
+
+unsigned Shell::arm(unsigned lane, std::span<const std::uint8_t> arguments, Picoseconds now) {
+  std::uint32_t blocks = 0;
+  for (unsigned i = 0; i < RC1000_SHELL_COUNT_BYTES; ++i) {
+    blocks |= std::uint32_t{arguments[RC1000_BLOCK_BYTES + i]} << (8 * i);
+  }
+  if (lane >= lanes_.size() || blocks == 0 || blocks > kBankBlocks) return RC1000_SHELL_BAD_ARGUMENT;
+  if ((bank_request() >> lane & 1U) != 0) return RC1000_SHELL_LANE_BUSY;
+  core_.load_counter(lane, arguments.first(RC1000_BLOCK_BYTES), now);
+  blocks_[lane] = blocks;
+  armed_ |= 1U << lane;
+  return kAccepted;
+}
+
+unsigned Shell::start(unsigned lanes) {
+  if (lanes == 0 || lanes >> lanes_.size() != 0) return RC1000_SHELL_BAD_ARGUMENT;
+  if ((lanes & bank_request()) != 0) return RC1000_SHELL_LANE_BUSY;
+  if (!has_key_ && datapath().design().key_sizes != 0) return RC1000_SHELL_NO_KEY;
+  if ((lanes & ~armed_) != 0) return RC1000_SHELL_NOT_ARMED;
+  armed_ &= ~lanes;
+  waiting_ |= lanes;
+  return kAccepted;
+}
+
+void Shell::identify() {
+  const rc1000_design& design = datapath().design();
+  for (const unsigned byte :
+       {RC1000_SHELL_IDENTIFY, RC1000_SHELL_VERSION, design.cipher, design.lanes, design.key_sizes}) {
+    reply_.push_back(static_cast<std::uint8_t>(byte));
+  }
+}
+
+void Shell::read_timers() {
+  const auto send = [this](const Timer& timer) {
+    for (unsigned i = 0; i < RC1000_SHELL_TIMER_BYTES; ++i) {
+      reply_.push_back(static_cast<std::uint8_t>(timer.read(edge_) >> (8 * i)));
+    }
+  };
+  reply_.push_back(RC1000_SHELL_READ_TIMERS);
+  send(any_lane_timer_);
+  for (const Timer& timer : lane_timers_) send(timer);
+}
+
+}  // namespace rc1000::fpga

@@ -1,0 +1,35 @@
+// The GPU's copy engine: moves data between device memory and a scatter-gather list in the host's.
+// It keeps requests in flight, so a copy pays the link's latency once and not for every page.
+#pragma once
+
+#include <rc1000/gpu_queue.h>
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "models/pci/function.h"
+
+namespace rc1000::gpu {
+
+class CopyEngine {
+ public:
+  CopyEngine(pci::Function& function, std::span<std::uint8_t> memory)
+      : function_(function), memory_(memory) {}
+
+  // Blocks until the copy is over, or `stop` is seen set. Returns a value for the FAULT register.
+  unsigned copy(const rc1000_gpu_command& command, const Cause& cause, const bool& stop);
+
+ private:
+  static constexpr std::size_t kRequestBytes = 4096;
+
+  bool request(tlm::tlm_command command, std::uint64_t address, void* data, std::size_t bytes,
+               const Cause& cause);
+
+  pci::Function& function_;
+  std::span<std::uint8_t> memory_;
+  pci::Request request_;
+  std::array<rc1000_gpu_segment, kRequestBytes / sizeof(rc1000_gpu_segment)> list_{};
+};
+
+}  // namespace rc1000::gpu

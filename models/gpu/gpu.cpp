@@ -1,0 +1,190 @@
+#include "models/gpu/gpu.h"
+
+#include <fmt/core.h>
+#include <rc1000/regs/gpu.h>
+
+#include "models/base/kernel_time.h"
+#include "models/gpu/gpu_table.h"
+
+namespace rc1000::gpu {
+namespace {
+
+constexpr std::uint32_t kWindowBytes = 4096;
+constexpr std::uint32_t k3dControllerClass = 0x030200;
+constexpr std::uint64_t kBlockBytes = 16;
+constexpr std::size_t kOpenClStackBytes = std::size_t{8} << 20;
+
+pci::Function::Header gpu_header() {
+  pci::Function::Header header{RC1000_GPU_VENDOR_ID, RC1000_GPU_DEVICE_ID, k3dControllerClass, {}};
+  header.bars[RC1000_GPU_BAR_REGISTERS] = {kWindowBytes, {.devsel_clocks = 1}};
+  return header;
+}
+
+const char* explain(unsigned fault) {
+  switch (fault) {
+    case RC1000_GPU_BAD_COMMAND:
+      return "has an unknown opcode, or is a launch with no blocks or a bad key size";
+    case RC1000_GPU_OUT_OF_RANGE:
+      return "reaches past the end of device memory";
+    default:
+      return "needs host memory that is not mapped for it, or bus mastering was turned off";
+  }
+}
+
+}  // namespace
+
+Gpu::Gpu(const sc_core::sc_module_name& name, const Params& params, Kernel& kernel,
+         Diagnostics& diagnostics)
+    : Function(name, gpu_header()),
+      timing_(params.timing),
+      kernel_(kernel),
+      diagnostics_(diagnostics),
+      registers_(gpu_table::kRegisters, kWindowBytes),
+      memory_(params.memory_bytes),
+      copy_engine_(*this, memory_.bytes()) {
+  registers_.compute(RC1000_GPU_MEMORY, [this] { return memory_.bytes().size() / 1024; });
+  registers_.compute(RC1000_GPU_RETIRED, [this] { return read_retired(); });
+  registers_.compute(RC1000_GPU_TIMER_LOW, [this] { return kernel_time_ & UINT32_MAX; });
+  registers_.compute(RC1000_GPU_TIMER_HIGH, [this] { return kernel_time_ >> 32; });
+  registers_.on_write(RC1000_GPU_RESET,
+                      [this](const auto&) { resetting_ = registers_[RC1000_GPU_RESET] != 0; });
+  registers_.on_write(RC1000_GPU_SUBMITTED,
+                      [this](const auto& write) { doorbell_cause_ = write.cause; });
+
+  SC_THREAD(dispatch);
+  SC_THREAD(run_copies);
+  SC_THREAD(run_launches);
+  set_stack_size(kOpenClStackBytes);
+  SC_METHOD(drive_interrupt);
+  sensitive << changed_;
+}
+
+void Gpu::bar_transport(unsigned /*bar*/, tlm::tlm_generic_payload& payload,
+                        sc_core::sc_time& /*delay*/) {
+  registers_.transport(payload);
+  if (payload.is_write()) announce();
+}
+
+unsigned Gpu::bar_debug(unsigned /*bar*/, tlm::tlm_generic_payload& payload) {
+  return registers_.debug(payload);
+}
+
+std::uint32_t Gpu::read_retired() const {
+  // Counted back from the newest, so that the numbers may wrap.
+  std::uint32_t behind = 0;
+  for (const Engine* engine : {&copies_, &launches_}) {
+    if (engine->busy) behind = std::max(behind, dispatched_ - engine->work.number);
+  }
+  return dispatched_ - behind;
+}
+
+void Gpu::drive_interrupt() {
+  interrupt.write((registers_[RC1000_GPU_IRQ_PENDING] & registers_[RC1000_GPU_IRQ_ENABLE]) != 0);
+}
+
+void Gpu::dispatch() {
+  for (;;) {
+    wait_till([this] {
+      return resetting_ || (dispatched_ != registers_[RC1000_GPU_SUBMITTED] && is_master() &&
+                            registers_[RC1000_GPU_FAULT] == RC1000_GPU_NO_FAULT);
+    });
+    if (resetting_) {
+      finish_reset();
+    } else {
+      dispatch_one();
+    }
+  }
+}
+
+void Gpu::dispatch_one() {
+  Work work{{}, dispatched_, doorbell_cause_};
+  const std::uint64_t place = dispatched_ % (1U << registers_[RC1000_GPU_QUEUE_SIZE]);
+  fetch_.prepare(tlm::TLM_READ_COMMAND,
+                 registers_[RC1000_GPU_QUEUE_BASE] + place * sizeof work.command, &work.command,
+                 sizeof work.command, work.cause);
+  if (!master(fetch_)) return fault(RC1000_GPU_BUS_FAULT, work);
+
+  const unsigned opcode = work.command.opcode;
+  const bool is_copy = opcode == RC1000_GPU_COPY_IN || opcode == RC1000_GPU_COPY_OUT;
+  if (!is_copy && opcode != RC1000_GPU_AES_CTR) return fault(RC1000_GPU_BAD_COMMAND, work);
+
+  Engine& engine = is_copy ? copies_ : launches_;
+  const bool barrier = (work.command.flags & RC1000_GPU_BARRIER) != 0;
+  wait_till([&] { return barrier ? engines_idle() : !engine.busy; });
+  if (resetting_ || registers_[RC1000_GPU_FAULT] != RC1000_GPU_NO_FAULT) return;
+  engine = {true, work};
+  ++dispatched_;
+  announce();
+}
+
+void Gpu::finish_reset() {
+  wait_till([this] { return engines_idle(); });
+  registers_.reset();
+  dispatched_ = 0;
+  kernel_time_ = 0;
+  resetting_ = false;
+  announce();
+}
+
+void Gpu::run_copies() {
+  for (;;) {
+    wait_till([this] { return copies_.busy; });
+    const unsigned code = copy_engine_.copy(copies_.work.command, copies_.work.cause, resetting_);
+    if (code != RC1000_GPU_NO_FAULT) fault(code, copies_.work);
+    retire(copies_);
+  }
+}
+
+void Gpu::run_launches() {
+  for (;;) {
+    wait_till([this] { return launches_.busy; });
+    launch(launches_.work);
+    retire(launches_);
+  }
+}
+
+void Gpu::launch(const Work& work) {
+  const rc1000_gpu_command& command = work.command;
+  const std::size_t key_bytes = command.key_bytes;
+  if (command.count == 0 || (key_bytes != 16 && key_bytes != 24 && key_bytes != 32)) {
+    return fault(RC1000_GPU_BAD_COMMAND, work);
+  }
+  const std::span<std::uint8_t> memory = memory_.bytes();
+  const std::uint64_t bytes = command.count * kBlockBytes;
+  if (command.device_address > memory.size() || bytes > memory.size() - command.device_address) {
+    return fault(RC1000_GPU_OUT_OF_RANGE, work);
+  }
+
+  const Picoseconds duration = timing_.duration(command.count, rounds_for(key_bytes));
+  const Picoseconds end = now() + timing_.launch_latency + duration;
+  while (now() < end && !resetting_) sc_core::wait(to_sc_time(end - now()), changed_);
+  if (resetting_) return;
+  kernel_time_ += duration;
+
+  try {
+    kernel_.run(memory.subspan(command.device_address, bytes), {command.as.launch.key, key_bytes},
+                command.as.launch.counter);
+  } catch (const KernelError& error) {
+    fault(RC1000_GPU_KERNEL_FAULT, work, error.what());
+  }
+}
+
+void Gpu::retire(Engine& engine) {
+  engine.busy = false;
+  if ((engine.work.command.flags & RC1000_GPU_INTERRUPT) != 0) {
+    registers_[RC1000_GPU_IRQ_PENDING] |= RC1000_GPU_IRQ_DONE;
+  }
+  announce();
+}
+
+void Gpu::fault(unsigned code, const Work& work, const std::string& detail) {
+  if (resetting_ || registers_[RC1000_GPU_FAULT] != RC1000_GPU_NO_FAULT) return;
+  registers_[RC1000_GPU_FAULT] = code;
+  registers_[RC1000_GPU_IRQ_PENDING] |= RC1000_GPU_IRQ_FAULT;
+  announce();
+  report(diagnostics_, Severity::kError, "gpu-fault",
+         detail.empty() ? fmt::format("GPU command {} {}", work.number, explain(code)) : detail,
+         work.cause);
+}
+
+}  // namespace rc1000::gpu

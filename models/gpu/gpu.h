@@ -1,0 +1,85 @@
+// A GPU on a PCIe link: registers (gpu.rdl), a queue of commands in host memory (gpu_queue.h),
+// device memory, and two engines that can work at once, one for copies and one for kernels.
+//
+// Commands start in order. The Kernel makes a launch's bytes and KernelTiming gives its time.
+#pragma once
+
+#include <rc1000/gpu_queue.h>
+
+#include <cstdint>
+#include <string>
+#include <systemc>
+
+#include "models/base/lazy_memory.h"
+#include "models/base/register_file.h"
+#include "models/gpu/copy_engine.h"
+#include "models/gpu/kernel.h"
+#include "models/gpu/kernel_timing.h"
+#include "models/pci/function.h"
+
+namespace rc1000::gpu {
+
+class Gpu : public pci::Function {
+ public:
+  struct Params {
+    std::uint64_t memory_bytes = 0;
+    KernelTiming timing;
+  };
+
+  Gpu(const sc_core::sc_module_name& name, const Params& params, Kernel& kernel,
+      Diagnostics& diagnostics);
+
+ private:
+  SC_HAS_PROCESS(Gpu);
+
+  struct Work {
+    rc1000_gpu_command command{};
+    std::uint32_t number = 0;
+    Cause cause;
+  };
+  struct Engine {
+    bool busy = false;
+    Work work;
+  };
+
+  void bar_transport(unsigned bar, tlm::tlm_generic_payload& payload,
+                     sc_core::sc_time& delay) override;
+  unsigned bar_debug(unsigned bar, tlm::tlm_generic_payload& payload) override;
+  std::uint32_t read_retired() const;
+  void drive_interrupt();
+
+  void dispatch();
+  void dispatch_one();
+  void finish_reset();
+  void run_copies();
+  void run_launches();
+  void launch(const Work& work);
+  void retire(Engine& engine);
+  void fault(unsigned code, const Work& work, const std::string& detail = {});
+
+  // Suspends the calling thread until the condition holds.
+  template <typename Condition>
+  void wait_till(Condition condition) {
+    while (!condition()) sc_core::wait(changed_ | config_written());
+  }
+  void announce() { changed_.notify(sc_core::SC_ZERO_TIME); }
+  bool engines_idle() const { return !copies_.busy && !launches_.busy; }
+
+  KernelTiming timing_;
+  Kernel& kernel_;
+  Diagnostics& diagnostics_;
+  RegisterFile registers_;
+  LazyMemory memory_;
+  CopyEngine copy_engine_;
+  pci::Request fetch_;
+
+  Engine copies_;
+  Engine launches_;
+  std::uint32_t dispatched_ = 0;
+  Cause doorbell_cause_;
+  Picoseconds kernel_time_ = 0;
+  bool resetting_ = false;
+  sc_core::sc_event changed_;
+};
+
+}  // namespace rc1000::gpu

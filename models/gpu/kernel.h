@@ -1,0 +1,27 @@
+// What makes the bytes of a launch. The GPU model takes one of these, and supplies the time itself.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <stdexcept>
+
+namespace rc1000::gpu {
+
+struct KernelError : std::runtime_error {
+  using runtime_error::runtime_error;
+};
+
+constexpr unsigned rounds_for(std::size_t key_bytes) {
+  return static_cast<unsigned>(key_bytes / 4 + 6);
+}
+
+class Kernel {
+ public:
+  virtual ~Kernel() = default;
+
+  // AES-CTR in place, on whole blocks. Throws KernelError.
+  virtual void run(std::span<std::uint8_t> data, std::span<const std::uint8_t> key,
+                   std::span<const std::uint8_t, 16> counter) = 0;
+};
+
+}  // namespace rc1000::gpu

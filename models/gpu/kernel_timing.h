@@ -1,0 +1,34 @@
+// How long the GPU takes over a kernel. This is a profile, not an execution of the kernel's code.
+//
+// Work-groups are dealt out to compute units, and the kernel ends when the busiest has finished.
+// A unit reaches its full rate only with enough work-items to hide its latencies; with fewer it
+// takes as long as it would with that many. So small launches under-use the device.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "models/base/clock.h"
+
+namespace rc1000::gpu {
+
+struct KernelTiming {
+  std::uint64_t compute_units = 0;
+  std::uint64_t lanes_per_unit = 0;
+  Hertz clock = 0;
+  std::uint64_t cycles_per_block = 0;  // of one lane, for ten rounds
+  std::uint64_t work_group = 0;        // work-items
+  std::uint64_t items_to_fill = 0;     // work-items that a unit needs for its full rate
+  Picoseconds launch_latency = 0;      // before the kernel runs; not on the device's timer
+
+  Picoseconds duration(std::uint64_t blocks, unsigned rounds) const {
+    constexpr std::uint64_t kProfiledRounds = 10;
+    const std::uint64_t groups = scale_up(blocks, 1, work_group);
+    const std::uint64_t busiest = scale_up(groups, 1, compute_units) * work_group;
+    const std::uint64_t cycles = scale_up(std::max(busiest, items_to_fill), cycles_per_block * rounds,
+                                          lanes_per_unit * kProfiledRounds);
+    return Clock(clock).time_of(cycles);
+  }
+};
+
+}  // namespace rc1000::gpu

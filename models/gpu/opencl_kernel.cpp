@@ -1,0 +1,173 @@
+#include "models/gpu/opencl_kernel.h"
+
+#include <fmt/format.h>
+
+#include <CL/opencl.hpp>
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <csignal>
+#include <cstdlib>
+#include <numeric>
+
+#include "models/base/clock.h"
+
+namespace rc1000::gpu {
+namespace {
+
+constexpr const char* kSource =
+#include "aes_ctr.cl.inc"
+    ;
+
+constexpr std::size_t kBlockBytes = 16;
+constexpr std::size_t kRoundKeyBytes = 15 * kBlockBytes;
+constexpr std::size_t kWorkGroup = 64;
+// The most that the real device is given at once, whatever the simulated one is.
+constexpr std::size_t kBufferBytes = std::size_t{8} << 20;
+
+// pocl's compiler installs handlers for most signals as it starts. This puts the program's back.
+class SignalHandlersKept {
+ public:
+  SignalHandlersKept() {
+    for (int signal = 1; signal < kSignals; ++signal) sigaction(signal, nullptr, &saved_[signal]);
+  }
+  ~SignalHandlersKept() {
+    for (int signal = 1; signal < kSignals; ++signal) sigaction(signal, &saved_[signal], nullptr);
+  }
+
+ private:
+  static constexpr int kSignals = 32;
+  std::array<struct sigaction, kSignals> saved_{};
+};
+
+std::string lowered(std::string text) {
+  std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::tolower(c); });
+  return text;
+}
+
+cl::Device find_device(const std::string& wanted) {
+  cl_uint platform_count = 0;
+  if (clGetPlatformIDs(0, nullptr, &platform_count) != CL_SUCCESS || platform_count == 0) {
+    throw KernelError(
+        "the GPU model needs OpenCL, and no OpenCL platform is installed; install the package "
+        "pocl-opencl-icd, or use the FPGA alone");
+  }
+  std::vector<cl::Platform> platforms;
+  cl::Platform::get(&platforms);
+
+  std::vector<cl::Device> all;
+  std::vector<std::string> names;
+  for (const cl::Platform& platform : platforms) {
+    std::vector<cl::Device> devices;
+    platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+    const std::string platform_name = platform.getInfo<CL_PLATFORM_NAME>();
+    const char* alias = platform_name == "Portable Computing Language" ? " (pocl)" : "";
+    for (const cl::Device& device : devices) {
+      all.push_back(device);
+      names.push_back(platform_name + alias + ": " + device.getInfo<CL_DEVICE_NAME>());
+      if (lowered(names.back()).find(wanted.empty() ? "pocl" : lowered(wanted)) !=
+          std::string::npos) {
+        return device;
+      }
+    }
+  }
+  if (all.empty()) {
+    throw KernelError(
+        "the GPU model needs OpenCL, and no platform offers a device; pocl offers none when it "
+        "cannot write its cache, so set POCL_CACHE_DIR to a writable folder");
+  }
+  if (wanted.empty()) return all.front();
+  throw NoSuchOpenClDevice(fmt::format("gpu.opencl_device = \"{}\" matches no OpenCL device; there is {}",
+                                       wanted, fmt::join(names, "; ")));
+}
+
+KernelError failure(const cl::Error& error) {
+  return KernelError{fmt::format("OpenCL failed in {} with error {}", error.what(), error.err())};
+}
+
+cl_ulong big_endian(std::span<const std::uint8_t, 8> bytes) {
+  return std::accumulate(bytes.begin(), bytes.end(), cl_ulong{0},
+                         [](cl_ulong value, std::uint8_t byte) { return value << 8 | byte; });
+}
+
+}  // namespace
+
+struct OpenClKernel::Built {
+  explicit Built(const cl::Device& device) : context(device), queue(context, device) {
+    cl::Program program(context, kSource);
+    try {
+      program.build(device);
+    } catch (const cl::BuildError&) {
+      std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device);
+      std::ranges::replace(log, '\n', ' ');
+      throw KernelError("the OpenCL kernel does not compile: " + log);
+    }
+    expand_key = cl::Kernel(program, "expand_key");
+    aes_ctr = cl::Kernel(program, "aes_ctr");
+    work_group = std::min(kWorkGroup, aes_ctr.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device));
+  }
+
+  void load_key(std::span<const std::uint8_t> key) {
+    queue.enqueueWriteBuffer(keys, CL_TRUE, 0, key.size(), key.data());
+    expand_key.setArg(0, keys);
+    expand_key.setArg(1, static_cast<cl_uint>(key.size()));
+    queue.enqueueNDRangeKernel(expand_key, cl::NullRange, cl::NDRange(1), cl::NDRange(1));
+    aes_ctr.setArg(2, keys);
+    aes_ctr.setArg(3, static_cast<cl_uint>(rounds_for(key.size())));
+  }
+
+  void encrypt(std::span<std::uint8_t> piece, __uint128_t counter) {
+    const std::size_t blocks = piece.size() / kBlockBytes;
+    queue.enqueueWriteBuffer(data, CL_TRUE, 0, piece.size(), piece.data());
+    aes_ctr.setArg(0, data);
+    aes_ctr.setArg(1, static_cast<cl_uint>(blocks));
+    aes_ctr.setArg(4, static_cast<cl_ulong>(counter >> 64));
+    aes_ctr.setArg(5, static_cast<cl_ulong>(counter));
+    queue.enqueueNDRangeKernel(aes_ctr, cl::NullRange,
+                               cl::NDRange(scale_up(blocks, 1, work_group) * work_group),
+                               cl::NDRange(work_group));
+    queue.enqueueReadBuffer(data, CL_TRUE, 0, piece.size(), piece.data());
+  }
+
+  cl::Context context;
+  cl::CommandQueue queue;
+  cl::Buffer keys{context, CL_MEM_READ_WRITE, kRoundKeyBytes};
+  cl::Buffer data{context, CL_MEM_READ_WRITE, kBufferBytes};
+  cl::Kernel expand_key;
+  cl::Kernel aes_ctr;
+  std::size_t work_group = 1;
+};
+
+OpenClKernel::OpenClKernel(std::string device) : device_(std::move(device)) {}
+
+OpenClKernel::~OpenClKernel() = default;
+
+void OpenClKernel::prepare() {
+  if (built_) return;
+  // Otherwise pocl makes a division by zero anywhere in the process pass silently.
+  setenv("POCL_SIGFPE_HANDLER", "0", 0);
+  const SignalHandlersKept kept;
+  try {
+    built_ = std::make_unique<Built>(find_device(device_));
+  } catch (const cl::Error& error) {
+    throw failure(error);
+  }
+}
+
+void OpenClKernel::run(std::span<std::uint8_t> data, std::span<const std::uint8_t> key,
+                       std::span<const std::uint8_t, 16> counter) {
+  prepare();
+  const __uint128_t first =
+      static_cast<__uint128_t>(big_endian(counter.first<8>())) << 64 | big_endian(counter.last<8>());
+  try {
+    built_->load_key(key);
+    for (std::size_t done = 0; done < data.size(); done += kBufferBytes) {
+      built_->encrypt(data.subspan(done, std::min(kBufferBytes, data.size() - done)),
+                      first + done / kBlockBytes);
+    }
+  } catch (const cl::Error& error) {
+    throw failure(error);
+  }
+}
+
+}  // namespace rc1000::gpu

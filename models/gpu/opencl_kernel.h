@@ -1,0 +1,37 @@
+// Runs aes_ctr.cl on an OpenCL device of the real computer. OpenCL is not touched until the first
+// prepare() or run(), so a machine whose GPU is never used needs no OpenCL platform.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "models/gpu/kernel.h"
+
+namespace rc1000::gpu {
+
+// OpenCL works, but has no device of the name asked for.
+struct NoSuchOpenClDevice : KernelError {
+  using KernelError::KernelError;
+};
+
+class OpenClKernel : public Kernel {
+ public:
+  // `device` is part of a platform's or a device's name, in any case. If it is empty, pocl is
+  // taken, or failing that the first device found.
+  explicit OpenClKernel(std::string device);
+  ~OpenClKernel() override;
+
+  // Finds the device and builds the kernel, once. Throws KernelError. Needs a stack of megabytes.
+  void prepare();
+
+  void run(std::span<std::uint8_t> data, std::span<const std::uint8_t> key,
+           std::span<const std::uint8_t, 16> counter) override;
+
+ private:
+  struct Built;
+
+  std::string device_;
+  std::unique_ptr<Built> built_;
+};
+
+}  // namespace rc1000::gpu

@@ -1,0 +1,88 @@
+#include "models/host/bridge.h"
+
+#include <fmt/core.h>
+
+#include "models/base/kernel_time.h"
+
+namespace rc1000::host {
+
+Bridge::Bridge(const sc_core::sc_module_name& name, const Params& params, Memory& memory,
+               Diagnostics& diagnostics)
+    : sc_module(name), params_(params), memory_(memory), diagnostics_(diagnostics) {
+  upstream.register_b_transport(this, &Bridge::serve_dma);
+  upstream.register_transport_dbg(this, &Bridge::serve_debug);
+  SC_THREAD(drain);
+}
+
+Bridge::Answer Bridge::read(const Access& access) {
+  return wait_for_answer(access, tlm::TLM_READ_COMMAND, 0);
+}
+
+void Bridge::write(const Access& access, std::uint32_t value) {
+  if (access.space == pci::Space::kConfig) {
+    wait_for_answer(access, tlm::TLM_WRITE_COMMAND, value);
+    return;
+  }
+  while (posted_ == params_.posted_writes) sc_core::wait(finished_);
+  ++posted_;
+  enqueue({access, tlm::TLM_WRITE_COMMAND, value, now() + params_.latency, nullptr});
+}
+
+Bridge::Answer Bridge::wait_for_answer(const Access& access, tlm::tlm_command command,
+                                       std::uint32_t value) {
+  Answer answer;
+  enqueue({access, command, value, now() + params_.latency, &answer});
+  while (answer.response == tlm::TLM_INCOMPLETE_RESPONSE) sc_core::wait(finished_);
+  wait_for(params_.latency);
+  return answer;
+}
+
+void Bridge::enqueue(const Queued& queued) {
+  queue_.push_back(queued);
+  enqueued_.notify();
+}
+
+void Bridge::drain() {
+  for (;;) {
+    while (queue_.empty()) sc_core::wait(enqueued_);
+    Queued next = queue_.front();
+    queue_.pop_front();
+    wait_until(next.arrives);
+
+    const Access& access = next.access;
+    request_.prepare(next.command, access.address, &next.value, access.bytes, access.cause);
+    request_.transaction.space = access.space;
+    sc_core::sc_time delay;
+    downstream->b_transport(request_, delay);
+    synchronise(delay);
+
+    if (next.answer != nullptr) {
+      *next.answer = {request_.get_response_status(), next.value};
+    } else {
+      --posted_;
+      if (!request_.is_response_ok()) {
+        report(diagnostics_, Severity::kError, "write-aborted",
+               fmt::format("a write to bus address {:#010x} ended in a {}, and is lost",
+                           access.address, pci::abort_name(request_.get_response_status())),
+               access.cause);
+      }
+    }
+    finished_.notify();
+  }
+}
+
+void Bridge::serve_dma(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
+  synchronise(delay);
+  const auto* transaction = payload.get_extension<pci::Transaction>();
+  const bool writes = payload.is_write() || (transaction != nullptr && transaction->writes);
+  const bool streams = payload.get_streaming_width() < payload.get_data_length();
+  payload.set_response_status(streams ? tlm::TLM_BURST_ERROR_RESPONSE
+                                      : memory_.access(payload, writes));
+}
+
+unsigned Bridge::serve_debug(tlm::tlm_generic_payload& payload) {
+  const bool served = memory_.access(payload, payload.is_write()) == tlm::TLM_OK_RESPONSE;
+  return served ? payload.get_data_length() : 0;
+}
+
+}  // namespace rc1000::host

@@ -1,0 +1,77 @@
+// A host bridge: the CPU's way down to one bus, and that bus's way up to memory.
+//
+// The CPU's accesses go down one at a time, in order. A memory write is posted: the CPU goes on as
+// soon as there is room in the queue. Anything else waits for its answer, and so for every write
+// before it.
+#pragma once
+
+#include <tlm_utils/simple_initiator_socket.h>
+#include <tlm_utils/simple_target_socket.h>
+
+#include <deque>
+#include <systemc>
+
+#include "models/base/clock.h"
+#include "models/host/memory.h"
+#include "models/pci/transaction.h"
+#include "traces/diagnostics.h"
+
+namespace rc1000::host {
+
+class Bridge : public sc_core::sc_module {
+ public:
+  struct Params {
+    Picoseconds latency = 0;  // each way, between the CPU and the bus
+    unsigned posted_writes = 1;
+  };
+  // One access by the CPU.
+  struct Access {
+    pci::Space space;
+    std::uint64_t address;
+    unsigned bytes;  // 1, 2 or 4
+    Cause cause;
+  };
+  struct Answer {
+    tlm::tlm_response_status response = tlm::TLM_INCOMPLETE_RESPONSE;
+    std::uint32_t value = 0;
+  };
+
+  tlm_utils::simple_initiator_socket<Bridge> downstream{"downstream"};
+  tlm_utils::simple_target_socket<Bridge> upstream{"upstream"};
+
+  Bridge(const sc_core::sc_module_name& name, const Params& params, Memory& memory,
+         Diagnostics& diagnostics);
+
+  // Both block, so call them from an SC_THREAD. A posted write that aborts later is reported as a
+  // diagnostic, since nobody is left to tell.
+  Answer read(const Access& access);
+  void write(const Access& access, std::uint32_t value);
+
+ private:
+  SC_HAS_PROCESS(Bridge);
+
+  struct Queued {
+    Access access;
+    tlm::tlm_command command;
+    std::uint32_t value;
+    Picoseconds arrives;
+    Answer* answer;  // null for a posted write
+  };
+
+  Answer wait_for_answer(const Access& access, tlm::tlm_command command, std::uint32_t value);
+  void enqueue(const Queued& queued);
+  void drain();
+  void serve_dma(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+  unsigned serve_debug(tlm::tlm_generic_payload& payload);
+
+  Params params_;
+  Memory& memory_;
+  Diagnostics& diagnostics_;
+  std::deque<Queued> queue_;
+  unsigned posted_ = 0;
+  sc_core::sc_event enqueued_;
+  sc_core::sc_event finished_;
+  pci::Request request_;
+};
+
+}  // namespace rc1000::host

@@ -1,0 +1,49 @@
+// The PCI bus's central arbiter: round robin, hidden behind the running transaction, and parked on
+// the last master.
+//
+// A request is sampled at the first edge after it is made, so the order in which the kernel runs
+// two masters at one instant cannot decide between them.
+#pragma once
+
+#include <systemc>
+#include <vector>
+
+#include "models/base/clock.h"
+
+namespace rc1000::pci {
+
+class Arbiter {
+ public:
+  explicit Arbiter(const Clock& clock) : clock_(clock) {}
+
+  void set_master_count(unsigned count) { masters_.resize(count); }
+
+  // Blocks until `master` has the bus. Returns the edge of its address phase, which is now, or one
+  // clock on if GNT# has yet to move. A master makes one request at a time.
+  Edge acquire(unsigned master);
+
+  // `last` is the edge of the last data phase. The owner will not ask again before `ready`.
+  void release(Edge last, Edge ready);
+
+  // The edge at which a master that waits takes GNT# from the owner, or kNever.
+  Edge rival() const;
+  const sc_core::sc_event& requested() const { return requested_; }
+
+ private:
+  struct Master {
+    Edge request = kNever;
+    Edge ready = 0;
+  };
+
+  unsigned winner_at(Edge edge) const;
+
+  const Clock& clock_;
+  std::vector<Master> masters_;
+  unsigned parked_ = 0;  // the owner while there is one
+  bool owned_ = false;
+  Edge free_ = 0;  // the first edge at which an address phase may come
+  sc_core::sc_event requested_;
+  sc_core::sc_event released_;
+};
+
+}  // namespace rc1000::pci

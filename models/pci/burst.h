@@ -1,0 +1,59 @@
+// The clock-by-clock arithmetic of one PCI burst.
+//
+//   edge       start      +1         ...      last        +1      +2
+//   phase      address    turnaround, waits,  last data   idle    the next address
+//                         data phases
+//
+// So a write of N words to a fast target with no wait states takes N + 2 clocks, and a read, with
+// its turnaround, N + 3.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "models/base/clock.h"
+#include "models/pci/transaction.h"
+
+namespace rc1000::pci {
+
+// From a burst's last data phase to the earliest next address phase.
+inline constexpr unsigned kTurnoverClocks = 2;
+
+struct Burst {
+  Edge start;  // the address phase
+  Edge last;   // the last data phase completes
+  unsigned bytes;
+  unsigned words;
+};
+
+// What one master and one target together allow.
+struct BurstRules {
+  std::uint64_t first_data_clocks;  // from the address phase to the end of the first data phase
+  unsigned later_data_clocks;
+  unsigned master_limit_bytes;  // 0 for none
+  unsigned disconnect_bytes;    // 0 for none
+  unsigned latency_timer;
+
+  // The burst that starts at `start` with `wanted` bytes to go from `address`. `rival` is the edge
+  // at which another master's request takes GNT# away, or kNever.
+  Burst plan(Edge start, std::uint64_t address, unsigned wanted, Edge rival) const {
+    const auto skipped = static_cast<unsigned>(address % kWordBytes);
+    unsigned bytes = wanted;
+    if (master_limit_bytes != 0) bytes = std::min(bytes, master_limit_bytes - skipped);
+    if (disconnect_bytes != 0) {
+      bytes = std::min(bytes, disconnect_bytes - static_cast<unsigned>(address % disconnect_bytes));
+    }
+    std::uint64_t words = (skipped + bytes + kWordBytes - 1) / kWordBytes;
+
+    const Edge first = start + first_data_clocks;
+    if (rival != kNever) {
+      // Once the timer has run out and GNT# is gone, the next data phase to complete is the last.
+      const Edge stop = std::max(start + latency_timer, rival);
+      words = std::min(words, stop < first ? 1 : (stop - first) / later_data_clocks + 2);
+      bytes = std::min(bytes, static_cast<unsigned>(words) * kWordBytes - skipped);
+    }
+    return {start, first + (words - 1) * later_data_clocks, bytes, static_cast<unsigned>(words)};
+  }
+};
+
+}  // namespace rc1000::pci

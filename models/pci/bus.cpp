@@ -1,0 +1,136 @@
+#include "models/pci/bus.h"
+
+#include <algorithm>
+
+#include "models/base/kernel_time.h"
+
+namespace rc1000::pci {
+namespace {
+
+// A master gives up one clock after the slot of a subtractive decoder has passed.
+constexpr unsigned kMasterAbortClocks = 5;
+constexpr unsigned kReadTurnaroundClocks = 2;
+constexpr unsigned kHostLatencyTimer = 32;
+// One claim answers for one page, so merged bursts cannot run into an abort.
+constexpr unsigned kPageBytes = 4096;
+
+}  // namespace
+
+Bus::Bus(const sc_core::sc_module_name& name, const Params& params)
+    : Segment(name), clock_(params.clock), merge_bursts_(params.merge_bursts) {}
+
+void Bus::end_of_elaboration() {
+  arbiter_.set_master_count(master_count());
+}
+
+tlm::tlm_response_status Bus::carry(unsigned master, tlm::tlm_generic_payload& payload,
+                                    Transaction& transaction) {
+  const bool whole = transaction.extent == Transaction::Extent::kWhole;
+  const bool merge = merge_bursts_ && transaction.extent != Transaction::Extent::kOneBurst;
+  const unsigned enough = whole ? payload.get_data_length() : 1;
+  Progress progress{master, payload, transaction, 0};
+  while (transaction.moved < enough) {
+    // A burst that was retried goes alone: the next would be retried too.
+    const bool alone = !merge || progress.retries > 0;
+    progress.quiet_until = alone ? 0 : now() + sc_core::sc_time_to_pending_activity().value();
+    const auto response = tenure(progress);
+    if (response != tlm::TLM_OK_RESPONSE) return response;
+    if (transaction.retry_limit != 0 && progress.retries == transaction.retry_limit) {
+      transaction.retried_out = true;
+      return tlm::TLM_GENERIC_ERROR_RESPONSE;
+    }
+  }
+  return tlm::TLM_OK_RESPONSE;
+}
+
+tlm::tlm_response_status Bus::tenure(Progress& progress) {
+  const Edge start = arbiter_.acquire(progress.master);
+  ++counters_.tenures;
+
+  tlm::tlm_generic_payload& payload = progress.payload;
+  const unsigned moved = progress.transaction.moved;
+  const std::uint64_t address = payload.get_address() + moved;
+  const auto route = decode(progress.master, progress.transaction.space, address);
+  if (!route) {
+    end_without_data(progress, start + kMasterAbortClocks);
+    return tlm::TLM_ADDRESS_ERROR_RESPONSE;
+  }
+  const TargetTiming& timing = *route->timing;
+  const auto wanted = static_cast<unsigned>(std::min<std::uint64_t>(
+      {payload.get_data_length() - moved, route->room, kPageBytes - address % kPageBytes}));
+
+  const auto answer = claim(*route, payload, moved, wanted);
+  if (answer != tlm::TLM_OK_RESPONSE) {
+    const bool unclaimed = answer == tlm::TLM_ADDRESS_ERROR_RESPONSE;
+    end_without_data(progress, start + (unclaimed ? kMasterAbortClocks : timing.devsel_clocks + 1));
+    return answer;
+  }
+
+  const unsigned soonest =
+      std::max(timing.devsel_clocks, payload.is_read() ? kReadTurnaroundClocks : 1);
+  const Picoseconds latency = payload.is_read() ? timing.read_latency : timing.write_latency;
+  std::uint64_t first_data = soonest + clock_.cycles_for(latency);
+  if (first_data > timing.first_data_clocks) {
+    // A delayed transaction: the first attempt sets the target going, and all are retried until
+    // it is ready.
+    if (progress.retries == 0) progress.data_ready = start + first_data;
+    if (start + soonest < progress.data_ready) {
+      ++progress.retries;
+      ++counters_.retries;
+      end_without_data(progress, start + soonest);
+      return tlm::TLM_OK_RESPONSE;
+    }
+    first_data = soonest;
+  }
+  progress.retries = 0;
+
+  const Function* function = function_of(progress.master);
+  const BurstRules rules{first_data, timing.wait_states + 1,
+                         progress.transaction.pacing.burst_bytes, timing.disconnect_bytes,
+                         function != nullptr ? function->latency_timer() : kHostLatencyTimer};
+  return move_data(progress, *route, rules, start, wanted);
+}
+
+tlm::tlm_response_status Bus::move_data(Progress& progress, const Route& route,
+                                        const BurstRules& rules, Edge start, unsigned wanted) {
+  // Another master's request can cut the run short, so plan again whenever one comes.
+  Run run = plan_run(progress, rules, start, wanted);
+  while (now() < clock_.time_of(run.last)) {
+    const Edge rival = arbiter_.rival();
+    sc_core::wait(to_sc_time(clock_.time_of(run.last) - now()), arbiter_.requested());
+    if (arbiter_.rival() != rival) run = plan_run(progress, rules, start, wanted);
+  }
+
+  const auto response = deliver(route, progress.payload, progress.transaction.moved, run.bytes);
+  if (response == tlm::TLM_OK_RESPONSE) progress.transaction.moved += run.bytes;
+  counters_.bursts += run.bursts;
+  arbiter_.release(run.last, run.ready);
+  return response;
+}
+
+Bus::Run Bus::plan_run(const Progress& progress, const BurstRules& rules, Edge start,
+                       unsigned wanted) const {
+  const Pacing& pacing = progress.transaction.pacing;
+  const std::uint64_t address = progress.payload.get_address() + progress.transaction.moved;
+  const Edge rival = arbiter_.rival();
+  const Edge quiet_through = progress.quiet_until == 0 ? 0 : clock_.edge_by(progress.quiet_until - 1);
+
+  Run run{};
+  Burst burst = rules.plan(start, address, wanted, rival);
+  do {
+    const Edge refilled = burst.start + clock_.cycles_for(burst.words * pacing.word_time);
+    run = {burst.last, std::max(burst.last + 1 + pacing.rest_clocks, refilled),
+           run.bytes + burst.bytes, run.bursts + 1};
+    if (run.bytes == wanted) break;
+    burst = rules.plan(std::max(run.last + kTurnoverClocks, run.ready), address + run.bytes,
+                       wanted - run.bytes, rival);
+  } while (burst.start < rival && burst.last <= quiet_through);
+  return run;
+}
+
+void Bus::end_without_data(const Progress& progress, Edge last) {
+  wait_until(clock_.time_of(last));
+  arbiter_.release(last, last + 1 + progress.transaction.pacing.rest_clocks);
+}
+
+}  // namespace rc1000::pci

@@ -1,0 +1,71 @@
+// The conventional PCI bus: 32 bits wide, counted in clocks.
+//
+// A master's b_transport() blocks for arbitration, the address phase and the data phases. The
+// target sees the access when its last data phase completes. A burst ends when the master's FIFO
+// is exhausted, the target disconnects, or the latency timer has run out while another master waits.
+// A target that is too slow for its first data phase retries until it has the data.
+//
+// Shortcut: bursts that end before the kernel's next event are merged into one wait and one copy.
+// Nothing can look in between, so no time and no byte differs.
+#pragma once
+
+#include <systemc>
+
+#include "models/base/clock.h"
+#include "models/pci/arbiter.h"
+#include "models/pci/burst.h"
+#include "models/pci/segment.h"
+
+namespace rc1000::pci {
+
+class Bus : public Segment {
+ public:
+  struct Params {
+    Hertz clock = 0;
+    bool merge_bursts = true;
+  };
+  struct Counters {
+    std::uint64_t bursts = 0;
+    std::uint64_t retries = 0;
+    std::uint64_t tenures = 0;  // grants of the bus; a run of merged bursts is one
+  };
+
+  Bus(const sc_core::sc_module_name& name, const Params& params);
+
+  const Counters& counters() const { return counters_; }
+
+ private:
+  // One master's transaction, which may take many tenures.
+  struct Progress {
+    unsigned master;
+    tlm::tlm_generic_payload& payload;
+    Transaction& transaction;
+    Picoseconds quiet_until;    // no other process runs before this
+    Edge data_ready = kNever;   // when a target that retried will have the data
+    unsigned retries = 0;       // in a row
+  };
+  // Bursts back to back.
+  struct Run {
+    Edge last;
+    Edge ready;  // when the master can ask again
+    unsigned bytes;
+    unsigned bursts;
+  };
+
+  void end_of_elaboration() override;
+  tlm::tlm_response_status carry(unsigned master, tlm::tlm_generic_payload& payload,
+                                 Transaction& transaction) override;
+  tlm::tlm_response_status tenure(Progress& progress);
+  tlm::tlm_response_status move_data(Progress& progress, const Route& route,
+                                     const BurstRules& rules, Edge start, unsigned wanted);
+  Run plan_run(const Progress& progress, const BurstRules& rules, Edge start,
+               unsigned wanted) const;
+  void end_without_data(const Progress& progress, Edge last);
+
+  Clock clock_;
+  bool merge_bursts_;
+  Arbiter arbiter_{clock_};
+  Counters counters_;
+};
+
+}  // namespace rc1000::pci

@@ -1,0 +1,37 @@
+// A PCIe link between the host and one function: two independent directions, each with a bandwidth
+// and a latency.
+//
+// Data travels in packets that each carry a header. A write takes one flight; a read takes the
+// request's flight and then the data's. A pipelined request hides its flights behind the one before.
+#pragma once
+
+#include <array>
+#include <systemc>
+
+#include "models/base/clock.h"
+#include "models/pci/segment.h"
+
+namespace rc1000::pci {
+
+class ExpressLink : public Segment {
+ public:
+  struct Params {
+    std::uint64_t bytes_per_second = 0;  // each way, headers included
+    Picoseconds latency = 0;             // one way
+  };
+  static constexpr unsigned kPacketDataBytes = 128;
+  static constexpr unsigned kPacketOverheadBytes = 20;  // framing, sequence, header and CRC
+
+  ExpressLink(const sc_core::sc_module_name& name, const Params& params);
+
+ private:
+  tlm::tlm_response_status carry(unsigned master, tlm::tlm_generic_payload& payload,
+                                 Transaction& transaction) override;
+  // Sends packets with `bytes` of data, after whatever is already going that way.
+  void send(bool to_host, unsigned bytes, Picoseconds flight);
+
+  Params params_;
+  std::array<Picoseconds, 2> busy_until_{};
+};
+
+}  // namespace rc1000::pci

@@ -1,0 +1,78 @@
+// What the PCI bus and the PCIe link share: who is attached, and which of them claims an address.
+// Each of the two adds its own idea of time.
+#pragma once
+
+#include <tlm_utils/multi_passthrough_initiator_socket.h>
+#include <tlm_utils/multi_passthrough_target_socket.h>
+
+#include <optional>
+#include <systemc>
+#include <tlm>
+#include <vector>
+
+#include "models/pci/function.h"
+#include "models/pci/transaction.h"
+
+namespace rc1000::pci {
+
+class Segment : public sc_core::sc_module {
+ public:
+  // The host bridge is the master of the CPU's accesses, and the target of every DMA that no
+  // function claims. Attach one, before the end of elaboration.
+  void attach_host(tlm::tlm_initiator_socket<>& cpu, tlm::tlm_target_socket<>& memory,
+                   const TargetTiming& timing);
+
+  // Binds all of a function's sockets. Its interrupt line is the platform's to wire.
+  void attach(Function& function, unsigned slot);
+
+ protected:
+  struct Route {
+    int target;
+    std::uint64_t address;  // as the target wants it
+    std::uint64_t room;     // bytes from there to the end of its window
+    const TargetTiming* timing;
+  };
+
+  explicit Segment(const sc_core::sc_module_name& name);
+
+  // Carries the payload, blocking, and returns its response. Sets `transaction.moved`.
+  virtual tlm::tlm_response_status carry(unsigned master, tlm::tlm_generic_payload& payload,
+                                         Transaction& transaction) = 0;
+
+  unsigned master_count() const { return static_cast<unsigned>(agents_.size()); }
+  // Null for the host.
+  const Function* function_of(unsigned master) const { return agents_[master].function; }
+
+  std::optional<Route> decode(unsigned master, Space space, std::uint64_t address) const;
+
+  // Asks the target whether it will take `bytes` bytes, by TLM_IGNORE_COMMAND. Takes no time.
+  tlm::tlm_response_status claim(const Route& route, tlm::tlm_generic_payload& payload,
+                                 unsigned offset, unsigned bytes);
+  // Has the target read or write that part of the payload, and lets any delay that it adds pass.
+  tlm::tlm_response_status deliver(const Route& route, tlm::tlm_generic_payload& payload,
+                                   unsigned offset, unsigned bytes);
+
+ private:
+  struct Agent {
+    const Function* function = nullptr;
+    unsigned slot = 0;
+    int config_target = 0;
+    std::array<int, kBars> bar_targets{};
+  };
+
+  int add_target(tlm::tlm_target_socket<>& socket);
+  void transport(int master, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+  unsigned debug(int master, tlm::tlm_generic_payload& payload);
+  tlm::tlm_response_status forward(tlm::tlm_command command, const Route& route,
+                                   tlm::tlm_generic_payload& payload, unsigned offset,
+                                   unsigned bytes);
+
+  tlm_utils::multi_passthrough_target_socket<Segment> masters_{"masters"};
+  tlm_utils::multi_passthrough_initiator_socket<Segment> targets_{"targets"};
+  std::vector<Agent> agents_;  // in the order of masters_
+  int target_count_ = 0;
+  int memory_target_ = 0;
+  TargetTiming memory_timing_;
+};
+
+}  // namespace rc1000::pci

@@ -1,0 +1,80 @@
+// What a PCI transaction carries beyond the generic payload, and how targets behave on the bus.
+//
+// Responses: TLM_ADDRESS_ERROR_RESPONSE is a master abort (nobody claimed the address), and any
+// other error is a target abort. A read that aborts gives all ones.
+#pragma once
+
+#include <cstdint>
+#include <tlm>
+
+#include "models/base/clock.h"
+#include "models/base/payload.h"
+
+namespace rc1000::pci {
+
+inline constexpr unsigned kWordBytes = 4;
+inline constexpr unsigned kSlots = 32;
+
+enum class Space { kMemory, kConfig };
+
+// The address of a configuration register, in Space::kConfig.
+inline constexpr unsigned kConfigBytes = 256;
+constexpr std::uint64_t config_address(unsigned slot, unsigned offset) {
+  return std::uint64_t{slot} * kConfigBytes + offset;
+}
+
+inline const char* abort_name(tlm::tlm_response_status response) {
+  return response == tlm::TLM_ADDRESS_ERROR_RESPONSE ? "master abort" : "target abort";
+}
+
+// What keeps a master from filling the bus.
+struct Pacing {
+  unsigned burst_bytes = 0;   // the most that its FIFO can move at once; 0 for no limit
+  unsigned rest_clocks = 0;   // REQ# stays off this long after a burst
+  Picoseconds word_time = 0;  // its far side needs this long for each word
+};
+
+// Ignorable. A payload without it is a memory access that the bus carries to its end.
+struct Transaction : Extension<Transaction> {
+  enum class Extent {
+    kWhole,      // resume after every disconnect, until all is moved
+    kOneBurst,   // return at the first disconnect
+    kWhileQuiet  // the same, but more bursts may be merged in while nothing else can happen
+  };
+
+  Space space = Space::kMemory;
+  Extent extent = Extent::kWhole;
+  Pacing pacing;
+  unsigned retry_limit = 0;  // give up after this many retries in a row; 0 for never
+  bool pipelined = false;    // PCIe: asked for while the last request was in flight
+
+  // For targets: what the TLM_IGNORE_COMMAND of an address phase announces.
+  bool writes = false;
+
+  // Results.
+  unsigned moved = 0;
+  bool retried_out = false;
+};
+
+// A master's payload, with the extension attached.
+class Request : public Payload {
+ public:
+  Request() { set_extension(&transaction); }
+  ~Request() override { clear_extension(&transaction); }
+  Request(const Request&) = delete;
+  Request& operator=(const Request&) = delete;
+
+  Transaction transaction;
+};
+
+// How a target answers, which the bus turns into clocks.
+struct TargetTiming {
+  unsigned devsel_clocks = 2;       // 1 fast, 2 medium, 3 slow
+  Picoseconds read_latency = 0;     // before the first data phase
+  Picoseconds write_latency = 0;    // likewise
+  unsigned wait_states = 0;         // before each later one
+  unsigned disconnect_bytes = 0;    // a burst cannot cross a multiple of this; 0 for no limit
+  unsigned first_data_clocks = 16;  // one that needs longer retries, and fetches meanwhile
+};
+
+}  // namespace rc1000::pci

@@ -1,0 +1,74 @@
+#include "platform/design_catalog.h"
+
+#include <dlfcn.h>
+#include <link.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "models/fpga/design.h"
+#include "platform/error.h"
+#include "platform/settings/settings.h"
+#include "platform/settings/text.h"
+
+namespace rc1000::platform {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kExtension = ".so";
+
+// The build tree and an installed copy have the same layout, so either can be moved.
+fs::path designs_folder() {
+  Dl_info info{};
+  link_map* object = nullptr;
+  dladdr1(reinterpret_cast<void*>(&designs_folder), &info, reinterpret_cast<void**>(&object),
+          RTLD_DL_LINKMAP);
+  const bool in_library = object != nullptr && object->l_name[0] != '\0';
+  std::error_code ignored;
+  const fs::path here =
+      fs::canonical(in_library ? object->l_name : "/proc/self/exe", ignored).parent_path();
+  return (here / (in_library ? "." : RC1000_BIN_TO_LIB) / "rc1000/designs").lexically_normal();
+}
+
+}  // namespace
+
+std::vector<std::string> shipped_designs() {
+  std::vector<std::string> names;
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(designs_folder(), ignored)) {
+    if (entry.path().extension() == kExtension) names.push_back(entry.path().stem());
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+fpga::Design open_design(const std::string& name_or_path) {
+  fs::path file = name_or_path;
+  if (!is_design_path(name_or_path)) {
+    const std::vector<std::string> names = shipped_designs();
+    const std::string name = lowered(name_or_path);
+    if (std::ranges::find(names, name) == names.end()) {
+      throw Error(RC1000_E_SETTING, "there is no design called \"{}\"{}", name_or_path,
+                  names.empty() ? " in " + designs_folder().string()
+                                : suggestion_or_list(name, names));
+    }
+    file = designs_folder() / (name + kExtension);
+  }
+  try {
+    return fpga::load_design(file);
+  } catch (const fpga::DesignError& error) {
+    throw Error(RC1000_E_SETTING, "{}", error.what());
+  }
+}
+
+fpga::Design settle_design(Settings& settings) {
+  constexpr std::string_view kClock = "fpga.core_clock";
+  fpga::Design design = open_design(settings.text("fpga.design"));
+  if (!settings.is_set(kClock) && design->rated_clock_hz < settings.number(kClock)) {
+    settings.set(kClock, format_quantity(design->rated_clock_hz, Dimension::kFrequency));
+  }
+  return design;
+}
+
+}  // namespace rc1000::platform

@@ -1,0 +1,30 @@
+// Finds designs: the shipped ones by name, in the folder that is installed beside this code, and
+// any other by its path.
+#pragma once
+
+#include <rc1000/design.h>
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace rc1000::platform {
+
+class Settings;
+
+// A path has a slash or a dot in it; a name has neither.
+inline bool is_design_path(std::string_view design) {
+  return design.find_first_of("/.") != std::string_view::npos;
+}
+
+// Sorted.
+std::vector<std::string> shipped_designs();
+
+// Throws an Error with RC1000_E_SETTING.
+std::shared_ptr<const rc1000_design> open_design(const std::string& name_or_path);
+
+// Opens fpga.design, and lowers fpga.core_clock to its rating unless the user has set that.
+std::shared_ptr<const rc1000_design> settle_design(Settings& settings);
+
+}  // namespace rc1000::platform

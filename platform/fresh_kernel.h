@@ -1,0 +1,35 @@
+// A SystemC kernel of one's own, at time zero and ready for elaboration.
+//
+// SystemC expects one elaboration in a process. Swapping its context is the only way to a second,
+// and is this project's one use of the kernel's internals. The context that was there is put back
+// and never deleted, because the library's own static events belong to it.
+#pragma once
+
+#include <systemc>
+
+namespace rc1000::platform {
+
+// Make it before the modules, so that it outlives them.
+class FreshKernel {
+ public:
+  FreshKernel() : previous_(sc_core::sc_get_curr_simcontext()) {
+    use(nullptr);
+    use(new sc_core::sc_simcontext);
+  }
+  ~FreshKernel() {
+    delete sc_core::sc_curr_simcontext;
+    use(previous_);
+  }
+  FreshKernel(const FreshKernel&) = delete;
+  FreshKernel& operator=(const FreshKernel&) = delete;
+
+ private:
+  static void use(sc_core::sc_simcontext* context) {
+    sc_core::sc_curr_simcontext = context;
+    sc_core::sc_default_global_context = context;
+  }
+
+  sc_core::sc_simcontext* previous_;
+};
+
+}  // namespace rc1000::platform

@@ -1,0 +1,77 @@
+// Waiting for an interrupt, and handlers.
+#include "models/base/kernel_time.h"
+#include "platform/host_api/machine.h"
+
+using namespace rc1000;
+using namespace rc1000::platform;
+
+struct rc1000_device::Handler {
+  bool freed = false;
+  const void* running_in = nullptr;  // its thread, while it is being called
+  sc_core::sc_event changed;
+};
+
+namespace {
+
+const sc_core::sc_in<bool>& line_of(const rc1000_device& device) {
+  return device.node.host.interrupts[device.function.interrupt];
+}
+
+Picoseconds interrupt_latency(const Machine& machine) {
+  return machine.settings.number("host.interrupt_latency");
+}
+
+void serve(Machine& machine, const sc_core::sc_in<bool>& line, rc1000_device::Handler& state,
+           const std::function<void()>& handler) {
+  while (!state.freed) {
+    if (!line.read()) {
+      sc_core::wait(line.posedge_event() | state.changed);
+      continue;
+    }
+    wait_for(interrupt_latency(machine));
+    if (state.freed || !line.read()) continue;
+    state.running_in = Scheduler::current_thread();
+    run_user_code(machine, handler);
+    state.running_in = nullptr;
+    state.changed.notify(sc_core::SC_ZERO_TIME);
+  }
+}
+
+}  // namespace
+
+rc1000_status rc1000_irq_wait_at(RC1000_SITE, rc1000_device* device, rc1000_time timeout) {
+  return timed(file, line, [&](Machine& machine, const Cause&) {
+    const auto& pin = line_of(*machine.handles.get(device));
+    if (!machine.scheduler.await([&] { return pin.read(); }, pin.posedge_event(), timeout,
+                                 "an interrupt")) {
+      throw Error(RC1000_E_TIMEOUT, "no interrupt came within {}",
+                  format_quantity(timeout, Dimension::kTime));
+    }
+    wait_for(interrupt_latency(machine));
+  });
+}
+
+rc1000_status rc1000_irq_request_at(RC1000_SITE, rc1000_device* device, rc1000_irq_handler handler,
+                                    void* context) {
+  return timed(file, line, [&](Machine& machine, const Cause&) {
+    required(handler, "handler");
+    const auto target = machine.handles.get(device);
+    if (target->handler) throw Error(RC1000_E_BUSY, "the device already has an interrupt handler");
+    target->handler = std::make_shared<rc1000_device::Handler>();
+    Scheduler::spawn([&machine, &pin = line_of(*target), state = target->handler, handler, context] {
+      serve(machine, pin, *state, [=] { handler(context); });
+    });
+  });
+}
+
+rc1000_status rc1000_irq_free_at(RC1000_SITE, rc1000_device* device) {
+  return timed(file, line, [&](Machine& machine, const Cause&) {
+    const auto state = std::move(machine.handles.get(device)->handler);
+    if (!state) throw Error(RC1000_E_ARGUMENT, "the device has no interrupt handler to free");
+    state->freed = true;
+    state->changed.notify(sc_core::SC_ZERO_TIME);
+    machine.scheduler.await(
+        [&] { return state->running_in == nullptr || state->running_in == Scheduler::current_thread(); },
+        state->changed, RC1000_FOREVER, "the interrupt handler to return");
+  });
+}

@@ -1,0 +1,132 @@
+// Opening and closing the machine; its settings and its time.
+#include "platform/host_api/machine.h"
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "models/base/kernel_time.h"
+#include "platform/design_catalog.h"
+#include "platform/open_machine.h"
+
+namespace rc1000::platform {
+namespace {
+
+Settings settings_from(const char* assignments) {
+  Settings settings;
+  if (assignments != nullptr) settings.assign_all(assignments);
+  const char* file = std::getenv("RC1000_CONFIG");
+  if (file != nullptr && *file != '\0') settings.load(file);
+  if (const char* more = std::getenv("RC1000_SET")) settings.assign_all(more);
+  return settings;
+}
+
+Machine& open(Settings settings, Diagnostics::Listener listener) {
+  auto& current = current_machine();
+  if (current) throw Error(RC1000_E_BUSY, "a machine is already open; close it first");
+  current = std::make_unique<Machine>(std::move(settings), std::move(listener));
+  return *current;
+}
+
+void throw_if(rc1000_status status) {
+  if (status != RC1000_OK) throw Error(status, "{}", rc1000_error());
+}
+
+}  // namespace
+
+Machine::Machine(Settings chosen, Diagnostics::Listener listener)
+    : settings(std::move(chosen)),
+      design(settle_design(settings)),
+      diagnostics(std::move(listener)),
+      node("node0", settings, diagnostics),
+      call_time(settings.number("host.call_time")) {
+  auto computer = std::make_shared<rc1000_node>(rc1000_node{node, {}});
+  scheduler.call([&] {
+    for (const host::FoundFunction& function : node.host.boot()) {
+      computer->devices.push_back(
+          handles.add(std::make_shared<rc1000_device>(rc1000_device{node, function, nullptr})));
+    }
+  });
+  handle = handles.add(std::make_shared<rc1000_machine>());
+  node_handle = handles.add(computer);
+}
+
+OpenMachine::OpenMachine(Settings settings, Diagnostics::Listener listener) {
+  throw_if(guarded([&] {
+    const Machine& machine = open(std::move(settings), std::move(listener));
+    machine_ = machine.handle;
+    node_ = machine.node_handle;
+    diagnostics_ = &machine.diagnostics;
+  }));
+}
+
+void OpenMachine::prepare_gpu() const {
+  throw_if(untimed([this](Machine& machine) {
+    try {
+      machine.handles.get(node_)->models.gpu_kernel.prepare();
+    } catch (const gpu::NoSuchOpenClDevice& error) {
+      throw Error(RC1000_E_SETTING, "{}", error.what());
+    } catch (const gpu::KernelError& error) {
+      throw Error(RC1000_E_DEVICE, "{}", error.what());
+    }
+  }));
+}
+
+}  // namespace rc1000::platform
+
+using namespace rc1000;
+using namespace rc1000::platform;
+
+rc1000_status rc1000_open(const char* settings, rc1000_machine** machine) {
+  return guarded([&] {
+    rc1000_machine*& result = required(machine, "machine");
+    result = open(settings_from(settings), [](const Diagnostic& diagnostic) {
+               std::fprintf(stderr, "rc1000: %s\n", describe(diagnostic).c_str());
+             }).handle;
+  });
+}
+
+rc1000_status rc1000_close(rc1000_machine* machine) {
+  return untimed([&](Machine& current) {
+    current.handles.get(machine);
+    if (Scheduler::inside()) {
+      throw Error(RC1000_E_BUSY, "a simulated thread cannot close the machine that it runs on");
+    }
+    current_machine().reset();
+  });
+}
+
+rc1000_status rc1000_get_node(rc1000_machine* machine, unsigned index, rc1000_node** node) {
+  return untimed([&](Machine& current) {
+    current.handles.get(machine);
+    if (index != 0) throw Error(RC1000_E_NOT_FOUND, "the machine has no node {}", index);
+    required(node, "node") = current.node_handle;
+  });
+}
+
+rc1000_status rc1000_setting(rc1000_node* node, const char* key, uint64_t* value) {
+  return untimed([&](Machine& machine) {
+    machine.handles.get(node);
+    required(value, "value") = machine.settings.number(&required(key, "key"));
+  });
+}
+
+rc1000_time rc1000_now(rc1000_node* node) {
+  rc1000_time time = 0;
+  untimed([&](Machine& machine) {
+    machine.handles.get(node);
+    time = now();
+  });
+  return time;
+}
+
+rc1000_status rc1000_delay_at(RC1000_SITE, rc1000_node* node, rc1000_time duration) {
+  return timed(file, line, [&](Machine& machine, const Cause&) {
+    machine.handles.get(node);
+    if (now() >= kEndOfTime || duration >= kEndOfTime - now()) {
+      throw Error(RC1000_E_ARGUMENT, "a delay of {} ps would pass the end of simulated time",
+                  duration);
+    }
+    // The call's own time is part of the delay.
+    wait_for(duration - std::min(duration, machine.call_time));
+  });
+}

@@ -1,0 +1,74 @@
+#include "platform/node.h"
+
+namespace rc1000::platform {
+namespace {
+
+constexpr unsigned kBoardSlot = 4;
+constexpr unsigned kGpuSlot = 0;
+constexpr unsigned kHostBridgeFirstDataClocks = 32;  // PCI allows a host bridge twice the usual
+
+unsigned small(const Settings& settings, std::string_view key) {
+  return static_cast<unsigned>(settings.number(key));
+}
+
+bool shortcuts(const Settings& settings) {
+  return settings.number("simulation.shortcuts") != 0;
+}
+
+host::Host::Params host_params(const Settings& settings) {
+  const unsigned posted_writes = small(settings, "host.posted_writes");
+  return {.pci_bridge = {settings.number("host.bridge_latency"), posted_writes},
+          .express_bridge = {0, posted_writes},  // the link has the latency
+          .latency_timer = small(settings, "pci.latency_timer"),
+          .seed = settings.number("seed")};
+}
+
+pci::TargetTiming host_memory_timing(const Settings& settings) {
+  const Picoseconds latency = settings.number("host.memory_latency");
+  return {.devsel_clocks = 1,
+          .read_latency = latency,
+          .write_latency = latency,
+          .disconnect_bytes = small(settings, "host.burst_boundary"),
+          .first_data_clocks = kHostBridgeFirstDataClocks};
+}
+
+board::Board::Params board_params(const Settings& settings) {
+  return {.plx = {settings.number("pci.local_clock")},
+          .control = {settings.number("fpga.memory_clock"), settings.number("fpga.core_clock")},
+          .fpga = {settings.number("fpga.configuration_time"), shortcuts(settings)},
+          .grant_latency = settings.number("sram.grant_latency")};
+}
+
+gpu::Gpu::Params gpu_params(const Settings& settings) {
+  return {.memory_bytes = settings.number("gpu.memory"),
+          .timing = {.compute_units = settings.number("gpu.compute_units"),
+                     .lanes_per_unit = settings.number("gpu.lanes_per_unit"),
+                     .clock = settings.number("gpu.clock"),
+                     .cycles_per_block = settings.number("gpu.cycles_per_block"),
+                     .work_group = settings.number("gpu.work_group"),
+                     .items_to_fill = settings.number("gpu.items_to_fill"),
+                     .launch_latency = settings.number("gpu.launch_latency")}};
+}
+
+}  // namespace
+
+Node::Node(const sc_core::sc_module_name& name, const Settings& settings, Diagnostics& diagnostics)
+    : sc_module(name),
+      host("host", host_params(settings), diagnostics),
+      bus("bus", {settings.number("pci.clock"), shortcuts(settings)}),
+      board("board", board_params(settings), diagnostics),
+      link("link", {settings.number("gpu.link_bandwidth"), settings.number("gpu.link_latency")}),
+      gpu_kernel(settings.text("gpu.opencl_device")),
+      gpu("gpu", gpu_params(settings), gpu_kernel, diagnostics),
+      interrupts_("interrupts", host.interrupts.size()) {
+  bus.attach_host(host.pci.downstream, host.pci.upstream, host_memory_timing(settings));
+  bus.attach(board.plx, kBoardSlot);
+  link.attach_host(host.express.downstream, host.express.upstream, {});
+  link.attach(gpu, kGpuSlot);
+
+  host.interrupts.bind(interrupts_);
+  board.plx.interrupt.bind(interrupts_[host::Host::pci_interrupt(kBoardSlot)]);
+  gpu.interrupt.bind(interrupts_[host::Host::express_interrupt(kGpuSlot)]);
+}
+
+}  // namespace rc1000::platform

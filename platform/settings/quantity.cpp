@@ -1,0 +1,122 @@
+#include "platform/settings/quantity.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <span>
+#include <stdexcept>
+#include <vector>
+
+#include "platform/settings/text.h"
+
+namespace rc1000::platform {
+namespace {
+
+struct Unit {
+  std::string_view name;
+  std::uint64_t size;
+};
+
+constexpr std::uint64_t kKilo = 1000;
+constexpr std::uint64_t kMega = kKilo * kKilo;
+constexpr std::uint64_t kGiga = kMega * kKilo;
+constexpr std::uint64_t kTera = kGiga * kKilo;
+
+// Each list ends with its base unit. Earlier units are preferred for printing.
+constexpr Unit kCounts[] = {{"", 1}};
+constexpr Unit kFrequencies[] = {{"GHz", kGiga}, {"MHz", kMega}, {"kHz", kKilo}, {"Hz", 1}};
+constexpr Unit kTimes[] = {{"s", kTera}, {"ms", kGiga}, {"us", kMega}, {"ns", kKilo}, {"ps", 1}};
+constexpr Unit kSizes[] = {{"TiB", 1ULL << 40}, {"TB", kTera}, {"GiB", 1 << 30},
+                           {"GB", kGiga},       {"MiB", 1 << 20}, {"MB", kMega},
+                           {"KiB", 1 << 10},    {"kB", kKilo}, {"B", 1}};
+constexpr Unit kBandwidths[] = {{"GB/s", kGiga},    {"MB/s", kMega}, {"GiB/s", 1 << 30},
+                                {"MiB/s", 1 << 20}, {"kB/s", kKilo}, {"B/s", 1}};
+
+std::span<const Unit> units_of(Dimension dimension) {
+  switch (dimension) {
+    case Dimension::kFrequency:
+      return kFrequencies;
+    case Dimension::kTime:
+      return kTimes;
+    case Dimension::kSize:
+      return kSizes;
+    case Dimension::kBandwidth:
+      return kBandwidths;
+    default:
+      return kCounts;
+  }
+}
+
+std::uint64_t unit_size(std::string_view typed, Dimension dimension) {
+  const auto units = units_of(dimension);
+  if (typed.empty() && dimension == Dimension::kSize) return 1;
+  // In this field Mb is megabits, so it must not pass for MB. All in lower case it can only be bytes.
+  const std::string lower = lowered(typed);
+  if (typed.find('b') != std::string_view::npos && typed != lower) {
+    throw std::invalid_argument(
+        fmt::format("is in {}, which would be bits; bytes take a capital B", typed));
+  }
+  const bool micro = lower == "\u00b5s" || lower == "\u03bcs";
+  std::vector<std::string> names;
+  for (const Unit& unit : units) {
+    if (lowered(unit.name) == (micro ? "us" : lower)) return unit.size;
+    names.emplace_back(unit.name);
+  }
+  if (dimension == Dimension::kCount) throw std::invalid_argument("is not a whole number");
+  throw std::invalid_argument(fmt::format("{}; use {}",
+                                          typed.empty() ? "needs a unit" : "has an unknown unit",
+                                          alternatives(names)));
+}
+
+}  // namespace
+
+std::uint64_t parse_quantity(std::string_view text, Dimension dimension) {
+  constexpr std::size_t kMostDigits = 24;  // with any unit, still inside 128 bits
+  text = trimmed(text);
+  if (text.starts_with('-')) throw std::invalid_argument("is negative");
+  const std::string_view number = text.substr(0, text.find_first_not_of("0123456789._"));
+  if (number.find_first_of("0123456789") == std::string_view::npos ||
+      std::ranges::count(number, '.') > 1) {
+    throw std::invalid_argument("is not a number");
+  }
+  const std::string_view unit = trimmed(text.substr(number.size()));
+  if (unit.starts_with(',')) {
+    throw std::invalid_argument("has a comma; write a decimal point, and do not group digits");
+  }
+  if (number.size() > kMostDigits) throw std::invalid_argument("has too many digits");
+
+  __uint128_t digits = 0;
+  __uint128_t divisor = 1;
+  bool fraction = false;
+  for (const char c : number) {
+    if (c == '.') fraction = true;
+    if (c == '.' || c == '_') continue;
+    digits = digits * 10 + (c - '0');
+    if (fraction) divisor *= 10;
+  }
+  const __uint128_t scaled = digits * unit_size(unit, dimension);
+  if (scaled % divisor != 0) {
+    const std::string_view base = units_of(dimension).back().name;
+    throw std::invalid_argument(
+        fmt::format("is not a whole number{}{}", base.empty() ? "" : " of ", base));
+  }
+  if (scaled / divisor > UINT64_MAX) throw std::invalid_argument("is too large");
+  return static_cast<std::uint64_t>(scaled / divisor);
+}
+
+std::string format_quantity(std::uint64_t value, Dimension dimension) {
+  const auto units = units_of(dimension);
+  for (const Unit& unit : units) {
+    if (value < unit.size) continue;
+    if (value % unit.size == 0) return fmt::format("{}{}", value / unit.size, unit.name);
+    const bool decimal = dimension != Dimension::kSize && unit.size % kKilo == 0;
+    if (decimal && value % (unit.size / kKilo) == 0) {
+      std::string text = fmt::format("{}.{:03}", value / unit.size, value / (unit.size / kKilo) % kKilo);
+      text.erase(text.find_last_not_of('0') + 1);
+      return text.append(unit.name);
+    }
+  }
+  return fmt::format("0{}", dimension == Dimension::kTime ? "s" : units.back().name);
+}
+
+}  // namespace rc1000::platform

@@ -1,0 +1,191 @@
+#include "platform/settings/settings.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "platform/design_catalog.h"
+#include "platform/error.h"
+#include "platform/settings/text.h"
+#include "platform/settings/toml_file.h"
+
+namespace rc1000::platform {
+namespace {
+
+using Kind = SettingInfo::Kind;
+
+const SettingInfo& info_for(std::string_view key) {
+  const auto table = setting_table();
+  const auto found = std::ranges::find(table, key, &SettingInfo::key);
+  if (found != table.end()) return *found;
+  std::vector<std::string> keys;
+  for (const SettingInfo& info : table) keys.emplace_back(info.key);
+  const std::string close = suggestion(key, keys);
+  throw Error(RC1000_E_SETTING, "there is no setting called {}{}", key,
+              close.empty() ? "; `rc1000 config` lists them all" : close);
+}
+
+std::string_view section_of(std::string_view key) {
+  const std::size_t dot = key.find('.');
+  return key.substr(0, dot == std::string_view::npos ? 0 : dot);
+}
+
+bool is_numeric(const SettingInfo& info) {
+  return info.kind == Kind::kQuantity || info.kind == Kind::kPowerOfTwo;
+}
+
+std::uint64_t parse_number(const SettingInfo& info, std::string_view text) {
+  const std::uint64_t number = parse_quantity(text, info.dimension);
+  if (number < parse_quantity(info.least, info.dimension) ||
+      number > parse_quantity(info.most, info.dimension)) {
+    throw std::invalid_argument(
+        fmt::format("is outside {}, {} to {}", info.range_name, info.least, info.most));
+  }
+  if (info.kind == Kind::kPowerOfTwo && !std::has_single_bit(number)) {
+    throw std::invalid_argument(
+        fmt::format("is not a power of two from {} to {}", info.least, info.most));
+  }
+  return number;
+}
+
+std::string allowed_values(const SettingInfo& info) {
+  if (info.kind == Kind::kProfile) return alternatives(profile_names(section_of(info.key)));
+  if (!is_numeric(info)) return {};
+  return fmt::format("{}{} to {}", info.kind == Kind::kPowerOfTwo ? "a power of two, " : "",
+                     info.least, info.most);
+}
+
+// Quotes that a shell has left on a value are not part of it.
+std::string_view unquoted(std::string_view text) {
+  const bool quoted = text.size() >= 2 && text.front() == text.back() &&
+                      (text.front() == '"' || text.front() == '\'');
+  return quoted ? text.substr(1, text.size() - 2) : text;
+}
+
+}  // namespace
+
+std::vector<std::string> profile_names(std::string_view section) {
+  std::vector<std::string> names;
+  for (const Preset& preset : presets()) {
+    if (preset.section == section) names.emplace_back(preset.name);
+  }
+  return names;
+}
+
+Settings::Settings() {
+  for (const SettingInfo& info : setting_table()) {
+    if (info.initial == nullptr) continue;
+    defaults_[info.key] = parse(info, info.initial);
+    if (info.kind == Kind::kProfile) apply_preset(section_of(info.key), info.initial);
+  }
+  apply_preset("host", "paper");
+}
+
+Settings::Value Settings::parse(const SettingInfo& info, std::string_view text) {
+  if (info.kind == Kind::kText) return {std::string(text)};
+  const std::string word = lowered(trimmed(text));
+  if (word.empty()) throw Error(RC1000_E_SETTING, "{} has no value", info.key);
+  try {
+    if (is_numeric(info)) {
+      const std::uint64_t number = parse_number(info, text);
+      return {format_quantity(number, info.dimension), number};
+    }
+    if (info.kind == Kind::kFlag) {
+      if (word != "true" && word != "false") throw std::invalid_argument("is not true or false");
+      return {word, word == "true" ? 1U : 0U};
+    }
+    const auto names = profile_names(section_of(info.key));
+    if (std::ranges::find(names, word) == names.end()) {
+      throw std::invalid_argument("is not a profile" + suggestion_or_list(word, names));
+    }
+    return {word};
+  } catch (const std::invalid_argument& reason) {
+    throw Error(RC1000_E_SETTING, "{} = {} {}", info.key, text, reason.what());
+  }
+}
+
+void Settings::apply_preset(std::string_view section, std::string_view name) {
+  for (const Preset& preset : presets()) {
+    if (preset.section != section || preset.name != name) continue;
+    for (const TomlEntry& entry : parse_toml(preset.toml, std::string(name))) {
+      const SettingInfo& info = info_for(entry.key);
+      defaults_[info.key] = parse(info, entry.text);
+    }
+  }
+}
+
+void Settings::set(std::string_view key, std::string_view text) {
+  const SettingInfo& info = info_for(lowered(key));
+  const Value& value = chosen_[info.key] = parse(info, text);
+  if (info.kind == Kind::kProfile) apply_preset(section_of(info.key), value.text);
+}
+
+void Settings::assign(std::string_view assignment) {
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string_view::npos) {
+    throw Error(RC1000_E_SETTING, "\"{}\" is not of the form KEY=VALUE, as in fpga.core_clock=50MHz",
+                assignment);
+  }
+  set(trimmed(assignment.substr(0, equals)), unquoted(trimmed(assignment.substr(equals + 1))));
+}
+
+void Settings::assign_all(std::string_view assignments) {
+  while (!assignments.empty()) {
+    const std::string_view first = assignments.substr(0, assignments.find_first_of(",;\n"));
+    if (!trimmed(first).empty()) assign(trimmed(first));
+    assignments.remove_prefix(std::min(first.size() + 1, assignments.size()));
+  }
+}
+
+void Settings::load(const std::filesystem::path& file) {
+  for (TomlEntry& entry : read_toml(file, kMaxFileBytes)) {
+    if (lowered(entry.key) == "fpga.design" && is_design_path(entry.text)) {
+      entry.text = (file.parent_path() / entry.text).string();
+    }
+    try {
+      set(entry.key, entry.text);
+    } catch (const Error& error) {
+      throw Error(error.status(), "{}:{}: {}", file.string(), entry.line, error.what());
+    }
+  }
+}
+
+const Settings::Value& Settings::value(std::string_view key) const {
+  const auto chosen = chosen_.find(key);
+  return chosen != chosen_.end() ? chosen->second : defaults_.at(info_for(key).key);
+}
+
+std::uint64_t Settings::number(std::string_view key) const {
+  const SettingInfo& info = info_for(key);
+  if (!is_numeric(info) && info.kind != Kind::kFlag) {
+    throw Error(RC1000_E_SETTING, "the setting {} is not a number", key);
+  }
+  return value(key).number;
+}
+
+const std::string& Settings::text(std::string_view key) const {
+  return value(key).text;
+}
+
+std::string Settings::to_toml() const {
+  std::string toml =
+      "# rc1000 settings. Load them with --config FILE, and change one with --set KEY=VALUE.\n"
+      "# A line that is commented out shows a value that comes from a profile or a calibration.\n";
+  std::string_view section;
+  for (const SettingInfo& info : setting_table()) {
+    if (section_of(info.key) != section) {
+      section = section_of(info.key);
+      toml += fmt::format("\n[{}]", section);
+    }
+    const std::string allowed = allowed_values(info);
+    const bool bare =
+        info.kind == Kind::kFlag || (is_numeric(info) && info.dimension == Dimension::kCount);
+    toml += fmt::format("\n# {}{}\n{}{} = {}\n", info.meaning,
+                        allowed.empty() ? "" : " (" + allowed + ")",
+                        info.initial == nullptr && !is_set(info.key) ? "# " : "",
+                        info.key.substr(section.empty() ? 0 : section.size() + 1),
+                        bare ? text(info.key) : toml_string(text(info.key)));
+  }
+  return toml;
+}
+
+}  // namespace rc1000::platform

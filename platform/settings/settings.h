@@ -1,0 +1,58 @@
+// The values of the settings. What the user has set comes first, then the presets, then the table.
+// Whatever is wrong is thrown as an Error with RC1000_E_SETTING that names the setting and the cause.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "platform/settings/table.h"
+
+namespace rc1000::platform {
+
+class Settings {
+ public:
+  static constexpr std::size_t kMaxFileBytes = 64 * 1024;
+
+  Settings();
+
+  void set(std::string_view key, std::string_view text);
+  // "key=value".
+  void assign(std::string_view assignment);
+  // Assignments separated by commas, semicolons or new lines.
+  void assign_all(std::string_view assignments);
+  // A TOML file. A relative design file is taken from that file's folder.
+  void load(const std::filesystem::path& file);
+
+  bool is_set(std::string_view key) const { return chosen_.contains(key); }
+  // Hertz, picoseconds, bytes, bytes a second, a count, or 0 and 1 for a flag.
+  std::uint64_t number(std::string_view key) const;
+  // The value as it would be typed.
+  const std::string& text(std::string_view key) const;
+
+  // Every setting with its meaning and range, in a form that load() takes. Values that come from
+  // presets are commented out, so that a later choice of profile still takes effect.
+  std::string to_toml() const;
+
+ private:
+  struct Value {
+    std::string text;
+    std::uint64_t number = 0;
+  };
+  using Values = std::map<std::string_view, Value>;  // the keys are the table's own strings
+
+  static Value parse(const SettingInfo& info, std::string_view text);
+  void apply_preset(std::string_view section, std::string_view name);
+  const Value& value(std::string_view key) const;
+
+  Values chosen_;
+  Values defaults_;
+};
+
+// The names of the profiles that a section offers.
+std::vector<std::string> profile_names(std::string_view section);
+
+}  // namespace rc1000::platform

@@ -1,0 +1,99 @@
+#include "platform/settings/table.h"
+
+namespace rc1000::platform {
+namespace {
+
+using enum SettingInfo::Kind;
+using enum Dimension;
+
+constexpr const char* kFromPreset = nullptr;
+constexpr std::string_view kClockChip = "the clock chip's range";
+
+constexpr SettingInfo kSettings[] = {
+    {"seed", "Seeds generated data and keys, and the scattering of host pages", "1", kQuantity,
+     kCount, "0", "9223372036854775807"},
+
+    {"fpga.design", "A shipped design's name, or the path of a design file", "aes"},
+    {"fpga.core_clock", "The board's VCLK. Unless it is set, a design's lower rating replaces it",
+     "70MHz", kQuantity, kFrequency, "400kHz", "100MHz", kClockChip},
+    {"fpga.memory_clock", "The board's MCLK", "33MHz", kQuantity, kFrequency, "400kHz", "100MHz",
+     kClockChip},
+    {"fpga.fifo_depth", "Blocks in each of the eight FIFO channels", "4", kPowerOfTwo, kCount, "2",
+     "64"},
+    {"fpga.configuration_time", "To load a design. Assumed: 1.27 MB, a byte each PCI clock", "38ms",
+     kQuantity, kTime, "1us", "10s"},
+
+    {"sram.access_cycles", "Memory clocks for one access by the FPGA", "1", kQuantity, kCount, "1",
+     "16"},
+    {"sram.grant_latency", "From winning a bank to being connected to it. Assumed", "120ns",
+     kQuantity, kTime, "1ns", "1ms"},
+
+    {"pci.clock", "The PCI bus's clock", "33.333MHz", kQuantity, kFrequency, "1MHz", "66.667MHz"},
+    {"pci.local_clock", "The clock of the card's local bus, behind the 9080. Assumed", "33.333MHz",
+     kQuantity, kFrequency, "1MHz", "40MHz"},
+    {"pci.latency_timer", "What firmware writes to the card's latency timer, in clocks", "32",
+     kQuantity, kCount, "0", "255"},
+
+    {"host.memory_latency", "Before the first word of a PCI burst to or from host memory",
+     kFromPreset, kQuantity, kTime, "0s", "20us"},
+    {"host.burst_boundary", "The host disconnects a PCI burst at each multiple of this. Assumed",
+     "64B", kPowerOfTwo, kSize, "4B", "4KiB"},
+    {"host.bridge_latency", "Each way between the CPU and the PCI bus. Assumed", "400ns", kQuantity,
+     kTime, "0s", "100us"},
+    {"host.posted_writes", "Register writes that a bridge can hold. Assumed", "8", kQuantity, kCount,
+     "1", "1024"},
+    {"host.call_time", "The CPU's time for one host API call. Assumed", "20ns", kQuantity, kTime,
+     "1ns", "100us"},
+    {"host.page_time", "The CPU's time to map or unmap one page for DMA. Assumed", "20ns", kQuantity,
+     kTime, "0s", "100us"},
+    {"host.interrupt_latency", "From an interrupt line rising to the driver running. Assumed", "3us",
+     kQuantity, kTime, "1ns", "10ms"},
+
+    {"gpu.profile", "Which GPU to model", "gt555m", kProfile},
+    {"gpu.chunk", "The most that the driver sends at once, rounded down to whole blocks", "8MiB",
+     kQuantity, kSize, "16B", "1GiB"},
+    {"gpu.opencl_device",
+     "Part of the name of the real OpenCL device that computes the bytes; pocl if empty", ""},
+    {"gpu.launch_latency", "From a launch to its kernel starting. Assumed", "20us", kQuantity, kTime,
+     "0s", "1s"},
+    {"gpu.link_latency", "One way over the PCIe link. Assumed", "400ns", kQuantity, kTime, "0s",
+     "100us"},
+    {"gpu.work_group", "Work-items in a work-group. Assumed", "256", kQuantity, kCount, "1", "1024"},
+    {"gpu.items_to_fill", "Work-items that a compute unit needs to reach its full rate. Assumed",
+     "768", kQuantity, kCount, "1", "4096"},
+    {"gpu.compute_units", "Units that work-groups are dealt out to", kFromPreset, kQuantity, kCount,
+     "1", "1024"},
+    {"gpu.lanes_per_unit", "Stream processors in each unit", kFromPreset, kQuantity, kCount, "1",
+     "1024"},
+    {"gpu.clock", "The lanes' clock", kFromPreset, kQuantity, kFrequency, "100MHz", "10GHz"},
+    {"gpu.cycles_per_block", "One lane's cycles for a block, with a 128-bit key", kFromPreset,
+     kQuantity, kCount, "1", "50000"},
+    {"gpu.memory", "Device memory", kFromPreset, kQuantity, kSize, "4KiB", "64GiB"},
+    {"gpu.link_bandwidth", "Each way over the PCIe link, packet headers included", kFromPreset,
+     kQuantity, kBandwidth, "10MB/s", "1000GB/s"},
+
+    {"cpu.profile", "Which CPU to model as a device", "core-i7", kProfile},
+    {"cpu.clock", "Its clock", kFromPreset, kQuantity, kFrequency, "10MHz", "10GHz"},
+    {"cpu.cycles_per_block", "Its cycles for a block, with a 128-bit key", kFromPreset, kQuantity,
+     kCount, "1", "1000000"},
+
+    {"simulation.shortcuts",
+     "If false, every clock edge and burst is stepped by itself: slower, with the same results",
+     "true", kFlag},
+};
+
+constexpr Preset kPresets[] = {
+#include "presets.inc"
+};
+
+}  // namespace
+
+std::span<const SettingInfo> setting_table() {
+  return kSettings;
+}
+
+std::span<const Preset> presets() {
+  return kPresets;
+}
+
+}  // namespace rc1000::platform

@@ -1,0 +1,42 @@
+// Every setting there is. Parsing, validation, `rc1000 config` and docs/settings.md all come from
+// this one table.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "platform/settings/quantity.h"
+
+namespace rc1000::platform {
+
+struct SettingInfo {
+  enum class Kind {
+    kQuantity,
+    kPowerOfTwo,
+    kFlag,
+    kText,
+    kProfile  // names a preset in the folder of the setting's section
+  };
+
+  std::string_view key;
+  std::string_view meaning;
+  const char* initial;  // null where a preset gives it
+  Kind kind = Kind::kText;
+  Dimension dimension = Dimension::kCount;
+  std::string_view least = {};
+  std::string_view most = {};
+  std::string_view range_name = "its range";
+};
+
+std::span<const SettingInfo> setting_table();
+
+// A file of platform/presets/, compiled in.
+struct Preset {
+  std::string_view section;
+  std::string_view name;
+  std::string_view toml;
+};
+
+std::span<const Preset> presets();
+
+}  // namespace rc1000::platform

@@ -1,0 +1,22 @@
+// Reading words as people type them.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace rc1000::platform {
+
+std::string_view trimmed(std::string_view text);
+std::string lowered(std::string_view text);
+
+// "; did you mean X?" for the known name that `typed` most likely stands for, or else nothing.
+std::string suggestion(std::string_view typed, std::span<const std::string> known);
+
+// The suggestion, or else "; choose a, b or c".
+std::string suggestion_or_list(std::string_view typed, std::span<const std::string> known);
+
+// "a, b or c".
+std::string alternatives(std::span<const std::string> names);
+
+}  // namespace rc1000::platform

@@ -1,0 +1,112 @@
+#include "platform/settings/toml_file.h"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <memory>
+#include <sstream>
+
+#include "platform/error.h"
+#include "platform/settings/text.h"
+
+namespace rc1000::platform {
+namespace {
+
+// Bounds the nesting too, which the parser follows by recursion.
+constexpr std::size_t kMaxLineBytes = 4096;
+
+std::vector<std::string> lines_of(std::string_view text) {
+  std::vector<std::string> lines;
+  std::istringstream stream{std::string(text)};
+  for (std::string line; std::getline(stream, line);) lines.push_back(line);
+  return lines;
+}
+
+// The commonest slip is a quantity or a name without quotes.
+std::string hint_for(std::string_view line) {
+  const std::size_t equals = line.find('=');
+  if (equals == std::string_view::npos) return {};
+  const std::string_view value = trimmed(line.substr(equals + 1, line.find('#') - equals - 1));
+  if (value.find("\u201c") != std::string_view::npos || value.starts_with("\u2018")) {
+    return "; use straight quotes, not curly ones";
+  }
+  const bool bare = value.find_first_of("\"'[{") == std::string_view::npos &&
+                    std::ranges::any_of(value, [](unsigned char c) { return std::isalpha(c); });
+  if (!bare || value == "true" || value == "false") return {};
+  return fmt::format("; text and quantities need quotes, as in \"{}\"", value);
+}
+
+TomlEntry entry_for(const std::string& key, const toml::node& node, const std::string& name) {
+  const unsigned line = node.source().begin.line;
+  if (const auto* text = node.as_string()) return {key, text->get(), line};
+  if (const auto* integer = node.as_integer()) return {key, std::to_string(integer->get()), line};
+  if (const auto* real = node.as_floating_point()) return {key, fmt::format("{}", real->get()), line};
+  if (const auto* flag = node.as_boolean()) return {key, flag->get() ? "true" : "false", line};
+  throw Error(RC1000_E_SETTING, "{}:{}: {} must be a single number, text, true or false", name, line,
+              key);
+}
+
+}  // namespace
+
+std::vector<TomlEntry> parse_toml(std::string_view toml, const std::string& name) {
+  const std::vector<std::string> lines = lines_of(toml);
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (lines[i].size() <= kMaxLineBytes) continue;
+    throw Error(RC1000_E_SETTING, "{}:{}: the line is longer than the limit of {} bytes", name, i + 1,
+                kMaxLineBytes);
+  }
+
+  toml::table root;
+  try {
+    root = toml::parse(toml);
+  } catch (const toml::parse_error& error) {
+    const std::size_t line = error.source().begin.line;
+    throw Error(RC1000_E_SETTING, "{}:{}: {}{}", name, line, error.description(),
+                line - 1 < lines.size() ? hint_for(lines[line - 1]) : "");
+  }
+
+  std::vector<TomlEntry> entries;
+  for (const auto& [outer, node] : root) {
+    const std::string prefix(outer.str());
+    if (const auto* section = node.as_table()) {
+      for (const auto& [inner, value] : *section) {
+        entries.push_back(entry_for(prefix + "." + std::string(inner.str()), value, name));
+      }
+    } else {
+      entries.push_back(entry_for(prefix, node, name));
+    }
+  }
+  std::ranges::stable_sort(entries, {}, &TomlEntry::line);
+  return entries;
+}
+
+std::vector<TomlEntry> read_toml(const std::filesystem::path& file, std::size_t max_bytes) {
+  const std::string name = file.string();
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(std::fopen(name.c_str(), "rb"),
+                                                               std::fclose);
+  std::string text(max_bytes + 1, '\0');
+  if (stream) text.resize(std::fread(text.data(), 1, text.size(), stream.get()));
+  if (!stream || std::ferror(stream.get()) != 0) {
+    throw Error(RC1000_E_SETTING, "cannot read the settings file {}: {}", name, std::strerror(errno));
+  }
+  if (text.size() > max_bytes) {
+    throw Error(RC1000_E_SETTING, "the settings file {} is larger than the limit of {} KiB", name,
+                max_bytes / 1024);
+  }
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    throw Error(RC1000_E_SETTING, "the settings file {} is in UTF-16; save it as UTF-8", name);
+  }
+  return parse_toml(text, name);
+}
+
+std::string toml_string(const std::string& text) {
+  std::ostringstream literal;
+  literal << toml::toml_formatter(toml::value<std::string>(text),
+                                  toml::format_flags::allow_unicode_strings);
+  return literal.str();
+}
+
+}  // namespace rc1000::platform

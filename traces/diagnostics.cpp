@@ -1,0 +1,27 @@
+#include "traces/diagnostics.h"
+
+#include <fmt/core.h>
+
+namespace rc1000 {
+
+const char* name_of(Severity severity) {
+  return severity == Severity::kError ? "error" : "warning";
+}
+
+std::string describe(const Diagnostic& diagnostic) {
+  const Cause& cause = diagnostic.cause;
+  const std::string site =
+      cause.file != nullptr ? fmt::format(", {}:{}", cause.file, cause.line) : "";
+  return fmt::format("{}: {} [{}{}]", name_of(diagnostic.severity), diagnostic.message,
+                     diagnostic.rule, site);
+}
+
+void Diagnostics::report(Diagnostic diagnostic) {
+  const Cause& cause = diagnostic.cause;
+  const std::string origin = cause.file != nullptr ? cause.file : diagnostic.message;
+  if (!seen_.emplace(diagnostic.rule, origin, cause.line).second) return;
+  all_.push_back(std::move(diagnostic));
+  if (listener_) listener_(all_.back());
+}
+
+}  // namespace rc1000
