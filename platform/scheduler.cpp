@@ -1,4 +1,3 @@
-#define SC_INCLUDE_DYNAMIC_PROCESSES
 #include "platform/scheduler.h"
 
 #include <utility>

@@ -34,8 +34,8 @@ class Fpga : public sc_core::sc_module {
   sc_core::sc_in<unsigned> bank_grant{"bank_grant"};
   sc_core::sc_vector<BankPort> banks{"banks", RC1000_CARD_BANKS};
 
-  sc_core::sc_port<tlm::tlm_fifo_get_if<std::uint8_t>> control{"control"};
-  sc_core::sc_port<tlm::tlm_fifo_put_if<std::uint8_t>> status{"status"};
+  sc_core::sc_port<tlm::tlm_nonblocking_get_peek_if<std::uint8_t>> control{"control"};
+  sc_core::sc_port<tlm::tlm_nonblocking_put_if<std::uint8_t>> status{"status"};
   sc_core::sc_in<bool> gpo{"gpo"};   // the shell has no use for it
   sc_core::sc_out<bool> gpi{"gpi"};  // high while a lane is at work
 

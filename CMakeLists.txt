@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.25)
+project(rc1000-vp VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "A SystemC TLM-2.0 virtual platform of the Celoxica RC1000 PCI FPGA board")
+
+option(RC1000_BUILD_TESTS "Build the tests and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(RC1000_WERROR "Treat warnings as errors" OFF)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
+# The build tree has the layout of an installed copy, so designs are found the same way in both.
+include(GNUInstallDirs)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR}")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}")
+
+include(cmake/Dependencies.cmake)
+include(cmake/Layers.cmake)
+include(cmake/Designs.cmake)
+
+add_subdirectory(rtl)
+add_subdirectory(traces)
+add_subdirectory(models)
+add_subdirectory(platform)
+add_subdirectory(drivers)
+add_subdirectory(sw)
+
+if(RC1000_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+
+install(DIRECTORY include/rc1000 TYPE INCLUDE)

@@ -1,0 +1,19 @@
+# Everything comes from the distribution; `./dev` has the Debian package names.
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenCL REQUIRED)
+find_package(OpenSSL 3 REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(verilator REQUIRED HINTS $ENV{VERILATOR_ROOT})
+
+pkg_check_modules(SYSTEMC REQUIRED IMPORTED_TARGET systemc)
+# The packaged library was built as C++17, and checks that by a symbol's name.
+set(RC1000_SYSTEMC_STANDARD 201703L CACHE STRING "The __cplusplus that SystemC was built with")
+target_compile_definitions(PkgConfig::SYSTEMC INTERFACE SC_CPLUSPLUS=${RC1000_SYSTEMC_STANDARD})
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # In C++20, g++ 12 sees an overflow that is not there where TLM's sockets build their names.
+  target_compile_options(PkgConfig::SYSTEMC INTERFACE -Wno-array-bounds -Wno-stringop-overflow)
+endif()

@@ -1,0 +1,34 @@
+# Keeps the folders' dependency direction (docs/architecture.md).
+#
+# The source root is on no include path. Each folder is reached through a directory that holds only
+# a link to it, so `#include "models/..."` compiles only in a target that links the models.
+
+add_library(rc1000_contracts INTERFACE)
+target_include_directories(rc1000_contracts INTERFACE "${PROJECT_SOURCE_DIR}/include")
+
+foreach(folder traces models platform drivers sw tests)
+  set(view "${PROJECT_BINARY_DIR}/layers/${folder}")
+  file(MAKE_DIRECTORY "${view}")
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${view}/${folder}" SYMBOLIC)
+  add_library(rc1000_${folder}_headers INTERFACE)
+  target_include_directories(rc1000_${folder}_headers INTERFACE "${view}")
+  target_link_libraries(rc1000_${folder}_headers INTERFACE rc1000_contracts)
+endforeach()
+
+# Marks a target as our own code in `folder`: it sees that folder's headers, and is held to warnings.
+function(rc1000_own_code target folder)
+  target_link_libraries(${target} PUBLIC rc1000_${folder}_headers)
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wno-missing-field-initializers
+    $<$<BOOL:${RC1000_WERROR}>:-Werror>
+    # Diagnostics cite __FILE__, which should not hold the path of whoever built this.
+    "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/="
+    "-fmacro-prefix-map=${PROJECT_BINARY_DIR}/layers/${folder}/=")
+endfunction()
+
+# Gives `variable` a file's text as a C++ raw string, and configures again when the file changes.
+function(rc1000_read_as_literal file variable)
+  file(READ "${file}" text)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
+  set(${variable} "R\"file(${text})file\"" PARENT_SCOPE)
+endfunction()

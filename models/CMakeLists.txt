@@ -1,0 +1,38 @@
+add_library(rc1000_models STATIC
+  base/payload.cpp
+  base/register_file.cpp
+  board/bank_arbiter.cpp
+  board/board.cpp
+  board/board_control.cpp
+  board/dma_engine.cpp
+  board/local_bus.cpp
+  board/plx9080.cpp
+  board/sram.cpp
+  fpga/core_domain.cpp
+  fpga/design.cpp
+  fpga/fpga.cpp
+  fpga/lane.cpp
+  fpga/shell.cpp
+  fpga/shell_commands.cpp
+  gpu/copy_engine.cpp
+  gpu/gpu.cpp
+  gpu/opencl_kernel.cpp
+  host/bridge.cpp
+  host/firmware.cpp
+  host/memory.cpp
+  pci/arbiter.cpp
+  pci/bus.cpp
+  pci/express_link.cpp
+  pci/function.cpp
+  pci/segment.cpp)
+rc1000_own_code(rc1000_models models)
+target_link_libraries(rc1000_models
+  PUBLIC rc1000_traces PkgConfig::SYSTEMC
+  PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+target_precompile_headers(rc1000_models PRIVATE <systemc> <tlm> <fmt/core.h>)
+
+target_compile_definitions(rc1000_models PRIVATE
+  CL_HPP_ENABLE_EXCEPTIONS CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_HPP_TARGET_OPENCL_VERSION=120)
+rc1000_read_as_literal("${CMAKE_CURRENT_SOURCE_DIR}/gpu/aes_ctr.cl" kernel)
+file(CONFIGURE OUTPUT aes_ctr.cl.inc CONTENT "@kernel@" @ONLY)
+target_include_directories(rc1000_models PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -1,0 +1,51 @@
+# Objects and not an archive: the drivers and SystemC refer to it without depending on it.
+add_library(rc1000_platform OBJECT
+  design_catalog.cpp
+  host_api/call.cpp
+  host_api/dma.cpp
+  host_api/interrupts.cpp
+  host_api/machine.cpp
+  host_api/pci.cpp
+  host_api/threads.cpp
+  node.cpp
+  sc_main.cpp
+  scheduler.cpp
+  settings/quantity.cpp
+  settings/settings.cpp
+  settings/table.cpp
+  settings/text.cpp
+  settings/toml_file.cpp)
+rc1000_own_code(rc1000_platform platform)
+target_link_libraries(rc1000_platform
+  PUBLIC rc1000_traces
+  PRIVATE rc1000_models tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
+target_compile_definitions(rc1000_platform PRIVATE SC_INCLUDE_DYNAMIC_PROCESSES)
+target_precompile_headers(rc1000_platform PRIVATE <systemc> <tlm> <fmt/core.h> <filesystem>)
+add_dependencies(rc1000_platform rc1000_designs)
+
+file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+target_compile_definitions(rc1000_platform PRIVATE "RC1000_BIN_TO_LIB=\"${bin_to_lib}\"")
+
+# The presets are compiled in, as {section, name, text}.
+file(GLOB files CONFIGURE_DEPENDS presets/*/*.toml)
+set(presets "")
+foreach(file IN LISTS files)
+  cmake_path(GET file STEM name)
+  cmake_path(GET file PARENT_PATH folder)
+  cmake_path(GET folder FILENAME section)
+  rc1000_read_as_literal("${file}" text)
+  string(APPEND presets "{\"${section}\", \"${name}\", ${text}},\n")
+endforeach()
+file(CONFIGURE OUTPUT presets.inc CONTENT "@presets@" @ONLY)
+target_include_directories(rc1000_platform PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+
+# librc1000: the host API and nothing else, for users' own programs.
+add_library(rc1000_shared SHARED)
+target_link_libraries(rc1000_shared
+  PUBLIC rc1000_contracts
+  PRIVATE rc1000_platform)
+target_link_options(rc1000_shared PRIVATE
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+set_target_properties(rc1000_shared PROPERTIES
+  OUTPUT_NAME rc1000 SOVERSION 1 LINKER_LANGUAGE CXX)
+install(TARGETS rc1000_shared)

@@ -1,0 +1,30 @@
+add_library(rc1000_fastaes STATIC fastaes/device.cpp fastaes/job.cpp fastaes/reference.cpp)
+rc1000_own_code(rc1000_fastaes sw)
+target_link_libraries(rc1000_fastaes PUBLIC rc1000_drivers OpenSSL::Crypto)
+
+add_executable(rc1000
+  cli/command_line.cpp
+  cli/console.cpp
+  cli/descriptor.cpp
+  cli/input.cpp
+  cli/interrupt.cpp
+  cli/job_commands.cpp
+  cli/job_report.cpp
+  cli/listing_commands.cpp
+  cli/main.cpp
+  cli/options.cpp
+  cli/output.cpp)
+rc1000_own_code(rc1000 sw)
+target_link_libraries(rc1000 PRIVATE
+  rc1000_fastaes rc1000_platform CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_compile_definitions(rc1000 PRIVATE "RC1000_VERSION=\"${PROJECT_VERSION}\"")
+install(TARGETS rc1000)
+
+# Built as a user's program is, against the public headers and the shared library.
+add_executable(first_driver examples/first_driver.c)
+rc1000_own_code(first_driver sw)
+target_link_libraries(first_driver PRIVATE rc1000_shared)
+
+if(RC1000_BUILD_TESTS)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,19 @@
+// The commands of `rc1000`. Each prints its result, and throws what stops it.
+#pragma once
+
+#include "sw/cli/failure.h"
+#include "sw/cli/options.h"
+
+namespace rc1000::cli {
+
+Exit run(const Options& options);
+Exit compare(const Options& options);
+
+Exit list_devices(const Options& options);
+Exit list_designs(const Options& options);
+Exit print_config(const Options& options);
+
+// The design, or the profile, that the settings give a device.
+std::string model_of(fastaes::Kind kind, const platform::Settings& settings);
+
+}  // namespace rc1000::cli

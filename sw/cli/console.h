@@ -1,0 +1,47 @@
+// All that the program prints: results, one-line messages, tables and the progress bar.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <cstdio>
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace rc1000::cli {
+
+// Both throw Failure if the text cannot be written.
+void print_result(std::string_view text, std::FILE* stream = stdout);
+void print_json(const nlohmann::ordered_json& document);
+
+// "rc1000: text" on standard error. It stays one line whatever a file name in it holds.
+void print_message(std::string_view text);
+
+// Columns are left-aligned, except that those from `first_right` on are right-aligned.
+using Table = std::vector<std::vector<std::string>>;
+std::string format_table(const Table& table, std::size_t first_right = SIZE_MAX);
+
+// Such as "8 MiB", "9.54 MiB" or "17 bytes".
+std::string format_bytes(std::uint64_t bytes);
+
+// Appears on standard error once a job has run for a while, and only if that is a terminal.
+class ProgressBar {
+ public:
+  explicit ProgressBar(std::optional<std::uint64_t> total_bytes) : total_(total_bytes) {}
+  ~ProgressBar();
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+
+  void show(std::uint64_t done_bytes);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  std::optional<std::uint64_t> total_;
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point next_drawing_ = start_ + std::chrono::seconds(1);
+};
+
+}  // namespace rc1000::cli

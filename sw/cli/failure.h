@@ -1,0 +1,25 @@
+// How a command ends badly: one line for the user, and an exit status.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+#include <utility>
+
+namespace rc1000::cli {
+
+enum class Exit { kSuccess = 0, kRunFailed = 1, kBadInput = 2 };
+
+class Failure : public std::runtime_error {
+ public:
+  template <typename... Args>
+  Failure(Exit exit, fmt::format_string<Args...> format, Args&&... args)
+      : runtime_error(fmt::format(format, std::forward<Args>(args)...)), exit_(exit) {}
+
+  Exit exit() const { return exit_; }
+
+ private:
+  Exit exit_;
+};
+
+}  // namespace rc1000::cli

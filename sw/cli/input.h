@@ -1,0 +1,29 @@
+// Where a job's bytes come from: a file, a pipe, or a seed.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+namespace rc1000::cli {
+
+class Input {
+ public:
+  virtual ~Input() = default;
+
+  // As fastaes::Job::read. Throws Failure.
+  virtual std::size_t read(std::uint64_t offset, std::span<std::uint8_t> buffer) = 0;
+  // Unknown for a pipe.
+  virtual std::optional<std::uint64_t> size() const = 0;
+};
+
+// "-" is standard input. If several jobs will read it, a pipe is first copied to a temporary file,
+// so that a fast device never waits for a slow one.
+std::unique_ptr<Input> open_input(const std::string& path, bool shared);
+
+// Each `stream` of a seed is another sequence, the same on every computer.
+std::unique_ptr<Input> seeded_input(std::uint64_t seed, std::uint64_t stream, std::uint64_t size);
+
+}  // namespace rc1000::cli

@@ -1,0 +1,48 @@
+#include "sw/cli/interrupt.h"
+
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <climits>
+#include <csignal>
+#include <string_view>
+
+namespace rc1000::cli {
+namespace {
+
+std::array<char, PATH_MAX> unfinished_file;
+std::atomic<bool> has_unfinished_file = false;
+
+void say(std::string_view text) {
+  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, text.data(), text.size());
+}
+
+void on_interrupt(int signal) {
+  if (has_unfinished_file) unlink(unfinished_file.data());
+  if (isatty(STDERR_FILENO) != 0) say("\r\033[K");  // over the progress bar
+  say("rc1000: interrupted\n");
+  // Dying of the signal itself lets a calling script stop too.
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+}  // namespace
+
+void install_signal_handlers() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    // What nohup or a background shell has turned off stays off.
+    if (std::signal(signal, on_interrupt) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+void remove_on_interrupt(const std::string& path) {
+  has_unfinished_file = false;
+  if (path.empty() || path.size() >= unfinished_file.size()) return;
+  unfinished_file[path.copy(unfinished_file.data(), path.size())] = '\0';
+  has_unfinished_file = true;
+}
+
+}  // namespace rc1000::cli

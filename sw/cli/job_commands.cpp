@@ -1,0 +1,126 @@
+// `run` and `compare`, which differ only in how many devices they take.
+#include <algorithm>
+#include <chrono>
+#include <nlohmann/json.hpp>
+
+#include "platform/open_machine.h"
+#include "sw/cli/commands.h"
+#include "sw/cli/console.h"
+#include "sw/cli/input.h"
+#include "sw/cli/job_report.h"
+#include "sw/cli/output.h"
+
+namespace rc1000::cli {
+namespace {
+
+enum SeededStream { kData, kKey, kIv };
+
+// The key and the first counter, which every device's job shares.
+fastaes::Job cipher_for(const Options& options, std::uint64_t seed) {
+  if (options.in && (!options.key || !options.iv)) {
+    throw Failure(Exit::kBadInput, "--in needs both --key and --iv, and {} is missing",
+                  options.key ? "--iv" : "--key");
+  }
+  fastaes::Job job;
+  job.key.resize(AES_BLOCK_BYTES);
+  seeded_input(seed, kKey, job.key.size())->read(0, job.key);
+  seeded_input(seed, kIv, job.iv.size())->read(0, job.iv);
+  if (options.key) job.key = read_key(*options.key);
+  if (options.iv) job.iv = read_iv(*options.iv);
+  return job;
+}
+
+// The first device's output goes to `output`; the others' is only checked.
+std::vector<fastaes::Result> run_on(rc1000_node* node, const std::vector<DeviceName>& names,
+                                    const fastaes::Job& cipher, Input& input, Output* output) {
+  ProgressBar bar(input.size());
+  std::vector<std::uint64_t> done(names.size());
+  std::vector<std::unique_ptr<fastaes::Device>> devices;
+  std::vector<fastaes::Job> jobs(names.size(), cipher);
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    jobs[i].device = devices.emplace_back(fastaes::open_device(node, names[i].kind)).get();
+    jobs[i].read = [&input](auto offset, auto buffer) { return input.read(offset, buffer); };
+    jobs[i].write = [&, i](std::span<const std::uint8_t> data) {
+      if (i == 0 && output != nullptr) output->write(data);
+      done[i] += data.size();
+      bar.show(std::ranges::min(done));
+    };
+  }
+  return fastaes::run(node, jobs);
+}
+
+bool is_error(const Diagnostic& diagnostic) {
+  return diagnostic.severity == Severity::kError;
+}
+
+// Says what was wrong with the outputs, if anything.
+bool all_right(const JobReport& report) {
+  bool right = std::ranges::none_of(report.diagnostics, is_error);
+  for (const auto& entry : report.entries) {
+    if (!entry.result.first_mismatch) continue;
+    print_message(fmt::format("error: the {}'s output differs from OpenSSL's at byte {}",
+                              entry.device.title, entry.result.first_mismatch.value_or(0)));
+    right = false;
+  }
+  return right;
+}
+
+Exit run_job(const Options& options, const std::vector<DeviceName>& devices) {
+  const auto began = std::chrono::steady_clock::now();
+  check_fidelity(options.fidelity);
+  const platform::Settings settings = read_settings(options);
+  const std::uint64_t seed = settings.number("seed");
+  if (options.in && options.size) throw Failure(Exit::kBadInput, "give --in or --size, not both");
+  const fastaes::Job cipher = cipher_for(options, seed);
+  const std::uint64_t size = read_size(options.size.value_or("8MiB"));
+
+  const auto output = options.out ? std::make_unique<Output>(*options.out) : nullptr;
+  const bool data_on_stdout = output && output->is_standard_output();
+  if (data_on_stdout && options.json) {
+    throw Failure(Exit::kBadInput, "--json and --out both need standard output; give --out a file");
+  }
+  const platform::OpenMachine machine(
+      settings, [](const Diagnostic& diagnostic) { print_message(describe(diagnostic)); });
+  const auto input =
+      options.in ? open_input(*options.in, devices.size() > 1) : seeded_input(seed, kData, size);
+  if (std::ranges::count(devices, fastaes::Kind::kGpu, &DeviceName::kind) > 0) machine.prepare_gpu();
+
+  std::vector<fastaes::Result> results;
+  try {
+    results = run_on(machine.node(), devices, cipher, *input, output.get());
+  } catch (const fastaes::Error&) {
+    // A model that has named the cause says more than the driver that saw the effect.
+    if (std::ranges::any_of(machine.diagnostics(), is_error)) return Exit::kRunFailed;
+    throw;
+  }
+
+  JobReport report{{}, 8 * cipher.key.size(), rc1000_now(machine.node()), 0, machine.diagnostics()};
+  for (std::size_t i = 0; i < devices.size(); ++i) {
+    report.entries.push_back({devices[i], model_of(devices[i].kind, settings), results[i]});
+  }
+  const bool right = all_right(report);
+  if (right && output) output->commit();
+  report.wall_seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+  if (options.json) {
+    print_json(to_json(report));
+  } else {
+    print_result(to_text(report), data_on_stdout ? stderr : stdout);
+  }
+  return right ? Exit::kSuccess : Exit::kRunFailed;
+}
+
+}  // namespace
+
+Exit run(const Options& options) {
+  const auto devices = read_devices(options.devices.value_or("fpga"));
+  if (devices.size() > 1) {
+    throw Failure(Exit::kBadInput, "run takes one device; `rc1000 compare` takes several");
+  }
+  return run_job(options, devices);
+}
+
+Exit compare(const Options& options) {
+  return run_job(options, read_devices(options.devices.value_or("fpga,gpu")));
+}
+
+}  // namespace rc1000::cli

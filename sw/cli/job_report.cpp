@@ -1,0 +1,120 @@
+#include "sw/cli/job_report.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+#include <nlohmann/json.hpp>
+
+#include "sw/cli/console.h"
+
+namespace rc1000::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using fastaes::Result;
+
+double seconds(rc1000_time time) {
+  return static_cast<double>(time) / static_cast<double>(RC1000_S);
+}
+
+std::string format_time(rc1000_time time) {
+  if (time == 0) return "-";
+  if (time < RC1000_MS) return fmt::format("{:.2f} us", seconds(time) * 1e6);
+  if (time < 10 * RC1000_S) return fmt::format("{:.2f} ms", seconds(time) * 1e3);
+  return fmt::format("{:.2f} s", seconds(time));
+}
+
+std::string format_rate(std::uint64_t bytes, rc1000_time time) {
+  if (bytes == 0 || time == 0) return "-";
+  const double rate = static_cast<double>(bytes) * 8 / (1 << 20) / seconds(time);
+  return fmt::format("{:.{}f} Mib/s", rate, rate < 10 ? 3 : 1);
+}
+
+// Lanes need not run together, so the FPGA's own rate comes from the one that worked longest.
+rc1000_time time_without_transfers(const Result& result) {
+  const auto& lanes = result.processing.lanes;
+  return lanes.empty() ? result.processing.busy : std::ranges::max(lanes);
+}
+
+std::string verdict(const Result& result) {
+  if (!result.checked) return "is OpenSSL";
+  return result.first_mismatch ? "WRONG" : "equal";
+}
+
+std::string speed_line(const JobReport& report) {
+  rc1000_time job = 0;
+  for (const auto& entry : report.entries) job = std::max(job, entry.result.total);
+  const std::string took = fmt::format("The simulation took {:.2f} s", report.wall_seconds);
+  if (job == 0) return took + ".\n";
+  return fmt::format("{} for these {}: {:.2g} times the speed of real time.\n", took,
+                     format_time(job), seconds(job) / report.wall_seconds);
+}
+
+Json verified(const Result& result) {
+  return result.checked ? Json(!result.first_mismatch) : Json(nullptr);
+}
+
+Json device_json(const JobReport::Entry& entry) {
+  const Result& result = entry.result;
+  Json json = {{"device", entry.device.name},
+               {"model", entry.model},
+               {"fidelity", "cycle"},
+               {"verified", verified(result)},
+               {"start_s", seconds(result.start)},
+               {"total_s", seconds(result.total)},
+               {"upload_s", seconds(result.transfers.upload)},
+               {"processing_s", seconds(result.processing.busy)},
+               {"download_s", seconds(result.transfers.download)}};
+  for (const rc1000_time lane : result.processing.lanes) json["lane_busy_s"].push_back(seconds(lane));
+  return json;
+}
+
+}  // namespace
+
+std::string to_text(const JobReport& report) {
+  Table table = {{""}, {"Model"}};
+  for (const auto& entry : report.entries) {
+    table[0].push_back(entry.device.title);
+    table[1].push_back(entry.model);
+  }
+  const auto add_row = [&](const char* title, const std::function<std::string(const Result&)>& cell) {
+    auto& row = table.emplace_back(1, title);
+    for (const auto& entry : report.entries) row.push_back(cell(entry.result));
+  };
+  add_row("Upload", [](const Result& r) { return format_time(r.transfers.upload); });
+  add_row("Processing", [](const Result& r) { return format_time(r.processing.busy); });
+  add_row("Download", [](const Result& r) { return format_time(r.transfers.download); });
+  add_row("Total", [](const Result& r) { return format_time(r.total); });
+  add_row("Rate with transfers", [](const Result& r) { return format_rate(r.bytes, r.total); });
+  add_row("Rate without transfers",
+          [](const Result& r) { return format_rate(r.bytes, time_without_transfers(r)); });
+  add_row("Output against OpenSSL", verdict);
+
+  return fmt::format("AES-{}-CTR on {}, in simulated time\n\n{}\n{}", report.key_bits,
+                     format_bytes(report.entries.front().result.bytes), format_table(table, 1),
+                     speed_line(report));
+}
+
+Json to_json(const JobReport& report) {
+  Json json = {{"schema", 1},
+               {"bytes", report.entries.front().result.bytes},
+               {"verified", nullptr},
+               {"simulated_s", seconds(report.simulated)},
+               {"wall_s", report.wall_seconds},
+               {"devices", Json::array()},
+               {"diagnostics", Json::array()}};
+  for (const auto& entry : report.entries) {
+    json["devices"].push_back(device_json(entry));
+    if (entry.result.checked && json["verified"] != false) json["verified"] = verified(entry.result);
+  }
+  for (const Diagnostic& diagnostic : report.diagnostics) {
+    json["diagnostics"].push_back({{"severity", name_of(diagnostic.severity)},
+                                   {"rule", diagnostic.rule},
+                                   {"message", diagnostic.message},
+                                   {"time_s", seconds(diagnostic.time_ps)}});
+  }
+  return json;
+}
+
+}  // namespace rc1000::cli

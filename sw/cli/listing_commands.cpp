@@ -1,0 +1,118 @@
+// `devices`, `designs` and `config`: what there is.
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "platform/design_catalog.h"
+#include "platform/error.h"
+#include "platform/open_machine.h"
+#include "sw/cli/commands.h"
+#include "sw/cli/console.h"
+
+namespace rc1000::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using fastaes::Kind;
+
+std::string describe_device(Kind kind, const platform::Settings& settings) {
+  if (kind == Kind::kFpga) {
+    return fmt::format("RC1000 on {} PCI: cores at {}, 4 x 2MiB SRAM at {}", settings.text("pci.clock"),
+                       settings.text("fpga.core_clock"), settings.text("fpga.memory_clock"));
+  }
+  if (kind == Kind::kGpu) {
+    return fmt::format("{} lanes at {}, {} of memory, on PCIe",
+                       settings.number("gpu.compute_units") * settings.number("gpu.lanes_per_unit"),
+                       settings.text("gpu.clock"), settings.text("gpu.memory"));
+  }
+  return fmt::format("One host thread at {}", settings.text("cpu.clock"));
+}
+
+// Why the GPU cannot run on this computer, or nothing.
+std::string gpu_obstacle(const platform::Settings& settings) {
+  const platform::OpenMachine machine(settings);
+  try {
+    machine.prepare_gpu();
+    return {};
+  } catch (const platform::Error& error) {
+    if (error.status() != RC1000_E_DEVICE) throw;
+    return error.what();
+  }
+}
+
+std::vector<unsigned> key_bits(const rc1000_design& design) {
+  std::vector<unsigned> bits;
+  for (unsigned size = RC1000_KEY_128; size <= RC1000_KEY_256; ++size) {
+    if ((design.key_sizes >> size & 1U) != 0) bits.push_back(128 + 64 * size);
+  }
+  return bits;
+}
+
+}  // namespace
+
+std::string model_of(Kind kind, const platform::Settings& settings) {
+  if (kind == Kind::kFpga) return platform::open_design(settings.text("fpga.design"))->name;
+  return settings.text(kind == Kind::kGpu ? "gpu.profile" : "cpu.profile");
+}
+
+Exit list_devices(const Options& options) {
+  platform::Settings settings = read_settings(options);
+  platform::settle_design(settings);
+  const std::string obstacle = gpu_obstacle(settings);
+  if (!obstacle.empty()) print_message("warning: " + obstacle);
+
+  Table table = {{"Device", "Model", "Ready", "Models", "Description"}};
+  Json devices = Json::array();
+  for (const DeviceName& device : device_names()) {
+    const std::string model = model_of(device.kind, settings);
+    const auto models =
+        device.kind == Kind::kFpga ? platform::shipped_designs() : platform::profile_names(device.name);
+    const bool ready = device.kind != Kind::kGpu || obstacle.empty();
+    const std::string description = describe_device(device.kind, settings);
+    table.push_back({device.name, model, ready ? "yes" : "no",
+                     fmt::format("{}", fmt::join(models, ", ")), description});
+    devices.push_back({{"device", device.name},
+                       {"model", model},
+                       {"ready", ready},
+                       {"models", models},
+                       {"description", description}});
+  }
+  options.json ? print_json({{"devices", devices}}) : print_result(format_table(table));
+  return Exit::kSuccess;
+}
+
+Exit list_designs(const Options& options) {
+  Table table = {{"Design", "Cipher", "Lanes", "Key bits", "Rated clock", "Description"}};
+  Json designs = Json::array();
+  for (const std::string& name :
+       options.design ? std::vector{*options.design} : platform::shipped_designs()) {
+    const auto design = platform::open_design(name);
+    const char* cipher = design->cipher == RC1000_CIPHER_AES ? "aes" : "none";
+    table.push_back(
+        {design->name, cipher, std::to_string(design->lanes),
+         fmt::format("{}", fmt::join(key_bits(*design), ", ")),
+         platform::format_quantity(design->rated_clock_hz, platform::Dimension::kFrequency),
+         design->description});
+    designs.push_back({{"name", design->name},
+                       {"cipher", cipher},
+                       {"lanes", design->lanes},
+                       {"key_bits", key_bits(*design)},
+                       {"rated_clock_hz", design->rated_clock_hz},
+                       {"description", design->description}});
+  }
+  options.json ? print_json({{"designs", designs}}) : print_result(format_table(table));
+  return Exit::kSuccess;
+}
+
+Exit print_config(const Options& options) {
+  platform::Settings settings = read_settings(options);
+  platform::settle_design(settings);
+  // The text may be saved anywhere, and a file's relative paths start from its own folder.
+  if (const std::string design = settings.text("fpga.design"); platform::is_design_path(design)) {
+    settings.set("fpga.design", std::filesystem::absolute(design).lexically_normal().string());
+  }
+  print_result(settings.to_toml());
+  return Exit::kSuccess;
+}
+
+}  // namespace rc1000::cli

@@ -1,0 +1,43 @@
+// The program `rc1000`. Whatever goes wrong ends here, as one line and an exit status.
+#include <exception>
+#include <string>
+
+#include "platform/error.h"
+#include "sw/cli/command_line.h"
+#include "sw/cli/console.h"
+#include "sw/cli/interrupt.h"
+#include "sw/fastaes/device.h"
+
+namespace {
+
+using namespace rc1000;
+using cli::Exit;
+
+int fail(const char* message, Exit exit) {
+  cli::print_message(std::string("error: ") + message);
+  return static_cast<int>(exit);
+}
+
+Exit exit_for(rc1000_status status) {
+  const bool users = status == RC1000_E_SETTING || status == RC1000_E_UNSUPPORTED;
+  return users ? Exit::kBadInput : Exit::kRunFailed;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  cli::install_signal_handlers();
+  try {
+    return static_cast<int>(cli::run_command_line(argc, argv));
+  } catch (const cli::Failure& failure) {
+    return fail(failure.what(), failure.exit());
+  } catch (const platform::Error& error) {
+    return fail(error.what(), exit_for(error.status()));
+  } catch (const fastaes::Error& error) {
+    return fail(error.what(), exit_for(error.status()));
+  } catch (const std::bad_alloc&) {
+    return fail("there is not enough memory", Exit::kRunFailed);
+  } catch (const std::exception& error) {
+    return fail(error.what(), Exit::kRunFailed);
+  }
+}

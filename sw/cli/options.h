@@ -1,0 +1,50 @@
+// What the user typed, and its meaning. Whatever is wrong with it is thrown, as bad input.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "platform/settings/settings.h"
+#include "sw/fastaes/device.h"
+
+namespace rc1000::cli {
+
+struct Options {
+  std::vector<std::string> config_files;
+  std::vector<std::string> assignments;
+  std::optional<std::string> design;
+  bool json = false;
+
+  std::optional<std::string> devices;
+  std::string fidelity = "cycle";
+  std::optional<std::string> in;
+  std::optional<std::string> size;
+  std::optional<std::string> out;
+  std::optional<std::string> key;
+  std::optional<std::string> iv;
+};
+
+struct DeviceName {
+  fastaes::Kind kind;
+  std::string name;   // as typed and as in JSON
+  std::string title;  // for people
+};
+
+const std::vector<DeviceName>& device_names();
+
+// The files, then --set, then --design.
+platform::Settings read_settings(const Options& options);
+
+// A comma list of different devices.
+std::vector<DeviceName> read_devices(const std::string& list);
+
+void check_fidelity(const std::string& fidelity);
+std::uint64_t read_size(const std::string& size);
+
+// Hex of either case, with or without 0x, spaces and colons. Errors do not repeat a key.
+std::vector<std::uint8_t> read_key(const std::string& hex);
+fastaes::Counter read_iv(const std::string& hex);
+
+}  // namespace rc1000::cli

@@ -1,0 +1,45 @@
+// Where a job's bytes go. A file appears whole or not at all; a device or a pipe is written directly.
+//
+// A file is built beside its destination with no name, so that not even a kill can leave part of it
+// behind, and is renamed into place by commit(). Where the file system cannot do that it has a
+// hidden name meanwhile, which the destructor and the interrupt handler remove.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+
+#include "sw/cli/descriptor.h"
+#include "sw/cli/failure.h"
+
+namespace rc1000::cli {
+
+// Every member throws Failure.
+class Output {
+ public:
+  // "-" is standard output.
+  explicit Output(const std::string& path);
+  ~Output();
+  Output(const Output&) = delete;
+  Output& operator=(const Output&) = delete;
+
+  bool is_standard_output() const { return is_standard_output_; }
+  void write(std::span<const std::uint8_t> data);
+  void commit();
+
+ private:
+  void begin_file(const std::string& path);
+  void choose_temporary_name();
+  // From errno.
+  Failure unwritable(Exit exit) const;
+
+  std::string name_;
+  Descriptor file_;
+  bool is_standard_output_ = false;
+  bool replaces_ = false;
+  std::filesystem::path destination_;  // empty when writing directly
+  std::filesystem::path temporary_;    // empty while the file has no name
+};
+
+}  // namespace rc1000::cli

@@ -1,0 +1,119 @@
+#include "sw/fastaes/device.h"
+
+#include <rc1000/design.h>
+
+#include "drivers/gpu/gpu_driver.h"
+#include "drivers/rc1000/fpga_driver.h"
+#include "sw/fastaes/reference.h"
+
+namespace rc1000::fastaes {
+namespace {
+
+template <typename Driver>
+using Owned = std::unique_ptr<Driver, void (*)(Driver*)>;
+
+template <typename Driver>
+Owned<Driver> open_driver(rc1000_node* node, rc1000_status (*open)(rc1000_node*, Driver**),
+                          void (*close)(Driver*)) {
+  Driver* driver = nullptr;
+  check(open(node, &driver));
+  return {driver, close};
+}
+
+class Fpga : public Device {
+ public:
+  explicit Fpga(rc1000_node* node)
+      : driver_(open_driver(node, fpga_open, fpga_close)), info_(fpga_get_info(driver_.get())) {
+    if (info_.cipher != RC1000_CIPHER_AES) {
+      throw Error(RC1000_E_UNSUPPORTED, "the FPGA's design is not an AES datapath");
+    }
+  }
+
+  std::size_t chunk_bytes() const override { return info_.chunk_bytes; }
+  void set_key(std::span<const std::uint8_t> key) override {
+    check(fpga_set_key(driver_.get(), key.data(), key.size()));
+  }
+  void crypt(Counter& counter, std::span<std::uint8_t> data, transfer_times& times) override {
+    check(fpga_crypt(driver_.get(), counter.data(), data.data(), data.size(), &times));
+  }
+  Timers read_timers() override {
+    fpga_timers timers{};
+    check(fpga_read_timers(driver_.get(), &timers));
+    return {timers.any_lane, {timers.lane, timers.lane + info_.lanes}};
+  }
+
+ private:
+  Owned<fpga_driver> driver_;
+  fpga_info info_;
+};
+
+class Gpu : public Device {
+ public:
+  explicit Gpu(rc1000_node* node) : driver_(open_driver(node, gpu_open, gpu_close)) {}
+
+  std::size_t chunk_bytes() const override { return gpu_chunk_bytes(driver_.get()); }
+  void set_key(std::span<const std::uint8_t> key) override {
+    check(gpu_set_key(driver_.get(), key.data(), key.size()));
+  }
+  void crypt(Counter& counter, std::span<std::uint8_t> data, transfer_times& times) override {
+    check(gpu_crypt(driver_.get(), counter.data(), data.data(), data.size(), &times));
+  }
+  Timers read_timers() override {
+    Timers timers;
+    check(gpu_read_timer(driver_.get(), &timers.busy));
+    return timers;
+  }
+
+ private:
+  Owned<gpu_driver> driver_;
+};
+
+// OpenSSL makes the bytes, and the thread is kept busy for as long as the profile's CPU would be.
+class Cpu : public Device {
+ public:
+  explicit Cpu(rc1000_node* node) : node_(node) {
+    check(rc1000_setting(node, "cpu.clock", &clock_hz_));
+    check(rc1000_setting(node, "cpu.cycles_per_block", &cycles_per_block_));
+  }
+
+  std::size_t chunk_bytes() const override { return std::size_t{8} << 20; }
+  bool is_reference() const override { return true; }
+  void set_key(std::span<const std::uint8_t> key) override {
+    check(check_key_length(key.size()));
+    key_.assign(key.begin(), key.end());
+  }
+  void crypt(Counter& counter, std::span<std::uint8_t> data, transfer_times& /*times*/) override {
+    constexpr std::uint64_t kProfiledRounds = 10;
+    ReferenceCipher(key_, counter).crypt(data, data.data());
+    const std::uint64_t blocks = blocks_in(data.size());
+    advance_counter(counter.data(), blocks);
+
+    const std::uint64_t rounds = key_.size() / 4 + 6;
+    const __uint128_t cycles = blocks * cycles_per_block_ * rounds / kProfiledRounds;
+    const auto duration = static_cast<rc1000_time>(cycles * RC1000_S / clock_hz_);
+    check(rc1000_delay(node_, duration));
+    busy_ += duration;
+  }
+  Timers read_timers() override { return {busy_, {}}; }
+
+ private:
+  rc1000_node* node_;
+  std::uint64_t clock_hz_ = 0;
+  std::uint64_t cycles_per_block_ = 0;
+  std::vector<std::uint8_t> key_;
+  rc1000_time busy_ = 0;
+};
+
+}  // namespace
+
+void check(rc1000_status status) {
+  if (status != RC1000_OK) throw Error(status, rc1000_error());
+}
+
+std::unique_ptr<Device> open_device(rc1000_node* node, Kind kind) {
+  if (kind == Kind::kFpga) return std::make_unique<Fpga>(node);
+  if (kind == Kind::kGpu) return std::make_unique<Gpu>(node);
+  return std::make_unique<Cpu>(node);
+}
+
+}  // namespace rc1000::fastaes

@@ -1,0 +1,57 @@
+// The accelerators behind one interface: the FPGA and the GPU over their drivers, and the CPU.
+#pragma once
+
+#include <rc1000/host.h>
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <stdexcept>
+#include <vector>
+
+#include "drivers/common/driver.h"
+
+namespace rc1000::fastaes {
+
+using Counter = std::array<std::uint8_t, AES_BLOCK_BYTES>;
+
+class Error : public std::runtime_error {
+ public:
+  Error(rc1000_status status, const std::string& message) : runtime_error(message), status_(status) {}
+  rc1000_status status() const { return status_; }
+
+ private:
+  rc1000_status status_;
+};
+
+// Throws the host API's latest error, unless `status` is RC1000_OK.
+void check(rc1000_status status);
+
+enum class Kind { kFpga, kGpu, kCpu };
+
+// Every member throws Error.
+class Device {
+ public:
+  // By the device's own clock, since it was opened.
+  struct Timers {
+    rc1000_time busy = 0;
+    std::vector<rc1000_time> lanes;  // only the FPGA has these
+  };
+
+  virtual ~Device() = default;
+
+  virtual std::size_t chunk_bytes() const = 0;
+  // True where OpenSSL itself makes the bytes, so that checking against it would prove nothing.
+  virtual bool is_reference() const { return false; }
+
+  virtual void set_key(std::span<const std::uint8_t> key) = 0;
+  // In place, at most chunk_bytes(). Advances the counter and adds to the times.
+  virtual void crypt(Counter& counter, std::span<std::uint8_t> data, transfer_times& times) = 0;
+  virtual Timers read_timers() = 0;
+};
+
+// Opening the FPGA loads its design.
+std::unique_ptr<Device> open_device(rc1000_node* node, Kind kind);
+
+}  // namespace rc1000::fastaes

@@ -1,0 +1,100 @@
+#include "sw/fastaes/job.h"
+
+#include <algorithm>
+#include <cstring>
+#include <exception>
+
+#include "sw/fastaes/reference.h"
+
+namespace rc1000::fastaes {
+namespace {
+
+// What the threads of one run() share.
+struct Run {
+  rc1000_node* node;
+  rc1000_time start;
+  std::exception_ptr failure;
+};
+
+struct Worker {
+  Run* run;
+  const Job* job;
+  Result* result;
+  rc1000_thread* thread = nullptr;
+};
+
+Device::Timers since(const Device::Timers& before, Device::Timers after) {
+  after.busy -= before.busy;
+  for (std::size_t lane = 0; lane < after.lanes.size(); ++lane) after.lanes[lane] -= before.lanes[lane];
+  return after;
+}
+
+void stream(const Run& run, const Job& job, Result& result) {
+  Device& device = *job.device;
+  const std::size_t chunk = device.chunk_bytes();
+  // Not zeroed, so a short job touches only the memory that it needs.
+  const auto buffer = std::make_unique_for_overwrite<std::uint8_t[]>(chunk);
+  const auto expected = std::make_unique_for_overwrite<std::uint8_t[]>(chunk);
+  ReferenceCipher reference(job.key, job.iv);
+  Counter counter = job.iv;
+  result.checked = !device.is_reference();
+
+  result.start = rc1000_now(run.node);
+  device.set_key(job.key);
+  for (std::size_t bytes = chunk; bytes == chunk && !run.failure;) {
+    bytes = job.read(result.bytes, {buffer.get(), chunk});
+    const std::span data(buffer.get(), bytes);
+    if (data.empty()) break;
+    if (result.checked) reference.crypt(data, expected.get());
+    device.crypt(counter, data, result.transfers);
+    result.bytes += bytes;
+    if (result.checked && std::memcmp(data.data(), expected.get(), bytes) != 0) {
+      const auto wrong = std::mismatch(data.begin(), data.end(), expected.get()).first;
+      result.first_mismatch = result.bytes - (data.end() - wrong);
+      break;
+    }
+    job.write(data);
+  }
+  result.total = rc1000_now(run.node) - result.start;
+}
+
+void work(void* context) {
+  const Worker& worker = *static_cast<Worker*>(context);
+  Run& run = *worker.run;
+  try {
+    check(rc1000_delay(run.node, run.start - rc1000_now(run.node)));
+    stream(run, *worker.job, *worker.result);
+  } catch (...) {
+    if (!run.failure) run.failure = std::current_exception();
+  }
+}
+
+}  // namespace
+
+std::vector<Result> run(rc1000_node* node, std::span<const Job> jobs) {
+  std::vector<Result> results(jobs.size());
+  for (std::size_t i = 0; i < jobs.size(); ++i) results[i].processing = jobs[i].device->read_timers();
+
+  // Starting a thread takes a call's time, so all wait for an instant after the last has started.
+  std::uint64_t call_time = 0;
+  check(rc1000_setting(node, "host.call_time", &call_time));
+  Run run{node, rc1000_now(node) + (jobs.size() + 1) * call_time, nullptr};
+  std::vector<Worker> workers;
+  for (std::size_t i = 0; i < jobs.size(); ++i) workers.push_back({&run, &jobs[i], &results[i]});
+
+  // Every thread that was started is joined, whatever fails, because they use this frame.
+  const auto note = [&run](rc1000_status status) {
+    if (status == RC1000_OK || run.failure) return;
+    run.failure = std::make_exception_ptr(Error(status, rc1000_error()));
+  };
+  for (Worker& worker : workers) note(rc1000_thread_start(node, work, &worker, &worker.thread));
+  for (Worker& worker : workers) note(rc1000_thread_join(worker.thread));
+  if (run.failure) std::rethrow_exception(run.failure);
+
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
+    results[i].processing = since(results[i].processing, jobs[i].device->read_timers());
+  }
+  return results;
+}
+
+}  // namespace rc1000::fastaes

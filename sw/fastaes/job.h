@@ -1,0 +1,39 @@
+// The one job path: streams any length through a device in chunks, checking each against OpenSSL
+// before it is passed on. Memory is two chunks for each job.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "sw/fastaes/device.h"
+
+namespace rc1000::fastaes {
+
+struct Job {
+  Device* device = nullptr;
+  std::vector<std::uint8_t> key;
+  Counter iv{};
+  // Fills the buffer from `offset` in the input, and returns the bytes put there: fewer only at
+  // the end. Offsets come in order. Neither callback takes simulated time, and either may throw.
+  std::function<std::size_t(std::uint64_t offset, std::span<std::uint8_t> buffer)> read;
+  std::function<void(std::span<const std::uint8_t> output)> write;
+};
+
+struct Result {
+  std::uint64_t bytes = 0;
+  rc1000_time start = 0;
+  rc1000_time total = 0;  // from the first driver call to the last byte back in host memory
+  transfer_times transfers{};
+  Device::Timers processing;
+  bool checked = false;                         // false where OpenSSL did the work itself
+  std::optional<std::uint64_t> first_mismatch;  // the job stops at that chunk, and does not write it
+};
+
+// Starts the jobs at the same simulated instant, each in a host thread and on a device of its own,
+// and waits for all. If one throws, the others stop after their chunk and the exception is passed on.
+std::vector<Result> run(rc1000_node* node, std::span<const Job> jobs);
+
+}  // namespace rc1000::fastaes
