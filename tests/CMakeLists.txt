@@ -1,0 +1,67 @@
+find_package(GTest CONFIG REQUIRED)
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+include(GoogleTest)
+
+# Designs that only the tests load.
+set(designs "${CMAKE_CURRENT_BINARY_DIR}/designs")
+rc1000_add_design(aes_two_lanes DIRECTORY "${designs}"
+  TOP aes_datapath SOURCES ${RC1000_AES_SOURCES} PARAMETERS Lanes=2
+  DESCRIPTION "Half of aes" CIPHER AES KEY_BITS 128 RATED_CLOCK_HZ 50000000)
+rc1000_add_design(not_aes DIRECTORY "${designs}"
+  TOP not_aes SOURCES rtl/not_aes.sv
+  DESCRIPTION "Wrong on purpose" CIPHER AES KEY_BITS 128 RATED_CLOCK_HZ 100000000)
+foreach(name other_abi no_entry)
+  add_library(${name} MODULE rtl/other_abi.c)
+  rc1000_own_code(${name} tests)
+  set_target_properties(${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${designs}")
+endforeach()
+target_compile_definitions(no_entry PRIVATE rc1000_design_entry=some_other_function)
+
+# A test program. Its tests can run one to a process, as ctest does, or all in one.
+function(rc1000_add_tests name)
+  add_executable(${name} ${ARGN})
+  rc1000_own_code(${name} tests)
+  # Expected values are plain literals. gtest's main must come before SystemC's.
+  target_compile_options(${name} PRIVATE -O0 -Wno-sign-compare)
+  target_link_libraries(${name} PRIVATE GTest::gmock_main rc1000_platform rc1000_models rc1000_fastaes)
+  target_compile_definitions(${name} PRIVATE
+    SC_INCLUDE_DYNAMIC_PROCESSES
+    "RC1000_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\""
+    "RC1000_AES_DESIGN=\"${PROJECT_BINARY_DIR}/${RC1000_DESIGNS_DIR}/aes.so\""
+    "RC1000_TEST_DESIGNS=\"${designs}\"")
+  add_dependencies(${name} design_aes_two_lanes design_not_aes other_abi no_entry)
+  gtest_discover_tests(${name} TEST_FILTER "-Slow*" DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+  gtest_discover_tests(${name} TEST_FILTER "Slow*" DISCOVERY_TIMEOUT 60 PROPERTIES LABELS slow)
+endfunction()
+
+rc1000_add_tests(model_tests
+  models/base/base_test.cpp
+  models/board/banks_test.cpp
+  models/board/board_control_test.cpp
+  models/board/plx9080_test.cpp
+  models/fpga/fpga_test.cpp
+  models/gpu/gpu_test.cpp
+  models/host/host_test.cpp
+  models/pci/bus_test.cpp
+  models/pci/express_link_test.cpp
+  rtl/aes_datapath_test.cpp
+  traces/diagnostics_test.cpp)
+target_precompile_headers(model_tests PRIVATE <gmock/gmock.h> <systemc> <tlm> <random>)
+
+rc1000_add_tests(machine_tests
+  drivers/drivers_test.cpp
+  platform/host_api_test.cpp
+  platform/settings_test.cpp
+  sw/job_test.cpp
+  system/figures_test.cpp
+  system/shortcuts_test.cpp
+  system/vectors_test.cpp)
+target_precompile_headers(machine_tests PRIVATE <gmock/gmock.h> <filesystem> <random>)
+
+# The built programs, as a user runs them.
+foreach(name jobs bad_input docs)
+  add_test(NAME Program.${name}
+    COMMAND Python3::Interpreter -B -m unittest -v test_${name}
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/sw")
+  set_tests_properties(Program.${name} PROPERTIES ENVIRONMENT "RC1000_BUILD=${PROJECT_BINARY_DIR}")
+endforeach()

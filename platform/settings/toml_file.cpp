@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstring>
 #include <memory>
+#include <set>
 #include <sstream>
 
 #include "platform/error.h"
@@ -80,6 +81,13 @@ std::vector<TomlEntry> parse_toml(std::string_view toml, const std::string& name
     }
   }
   std::ranges::stable_sort(entries, {}, &TomlEntry::line);
+
+  // TOML refuses a repeated key itself, but to it a key in another case is another key.
+  std::set<std::string> seen;
+  for (const TomlEntry& entry : entries) {
+    if (seen.insert(lowered(entry.key)).second) continue;
+    throw Error(RC1000_E_SETTING, "{}:{}: {} is given twice", name, entry.line, entry.key);
+  }
   return entries;
 }
 

@@ -38,6 +38,8 @@ class DatapathInstance {
  public:
   static constexpr unsigned kLanes = sizeof(Model::in_data_i) / RC1000_BLOCK_BYTES;
 
+  ~DatapathInstance() { make_current(); }
+
   const char* error() const { return error_.empty() ? nullptr : error_.c_str(); }
 
   void watch(const rc1000_signal_sink* sink) noexcept {
@@ -72,10 +74,14 @@ class DatapathInstance {
     }
   };
 
+  // Verilator's runtime works on the context that the thread used last, even to destroy a model,
+  // and that may be another instance's.
+  void make_current() { Verilated::threadContextp(&context_); }
+
   template <typename Action>
   void guarded(Action action) noexcept {
     if (!error_.empty()) return;
-    Verilated::threadContextp(&context_);  // another instance may have run since
+    make_current();
     try {
       action();
     } catch (const std::exception& stop) {

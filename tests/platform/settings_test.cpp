@@ -1,0 +1,161 @@
+#include "platform/settings/settings.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <fstream>
+
+#include "platform/design_catalog.h"
+#include "platform/error.h"
+#include "tests/support/data.h"
+
+namespace rc1000::test {
+namespace {
+
+using platform::Dimension;
+using platform::parse_quantity;
+using platform::Settings;
+using testing::HasSubstr;
+
+std::string refusal(const std::function<void(Settings&)>& action) {
+  try {
+    Settings settings;
+    action(settings);
+  } catch (const platform::Error& error) {
+    EXPECT_EQ(error.status(), RC1000_E_SETTING);
+    return error.what();
+  }
+  return "accepted";
+}
+
+std::string refusal(const char* assignment) {
+  return refusal([=](Settings& settings) { settings.assign(assignment); });
+}
+
+class SettingsFile : public testing::Test {
+ protected:
+  ~SettingsFile() override { std::remove(path.c_str()); }
+
+  Settings load(const std::string& text) const {
+    std::ofstream(path, std::ios::binary) << text;
+    Settings settings;
+    settings.load(path);
+    return settings;
+  }
+  std::string refusal_of(const std::string& text) const {
+    return refusal([&](Settings&) { load(text); });
+  }
+
+  std::string path = testing::TempDir() + std::to_string(getpid()) + "-my.toml";
+};
+
+TEST(Quantity, IsReadExactlyInAnyCaseWithOrWithoutASpace) {
+  EXPECT_EQ(parse_quantity("71.8MHz", Dimension::kFrequency), 71'800'000);
+  EXPECT_EQ(parse_quantity(" 70 mhz ", Dimension::kFrequency), 70'000'000);
+  EXPECT_EQ(parse_quantity("8MB", Dimension::kSize), 8'000'000);
+  EXPECT_EQ(parse_quantity("8mib", Dimension::kSize), 8 * kMiB);
+  EXPECT_EQ(parse_quantity(".5KiB", Dimension::kSize), 512);
+  EXPECT_EQ(parse_quantity("1_000", Dimension::kSize), 1000);
+  EXPECT_EQ(parse_quantity("1.5\u00b5s", Dimension::kTime), 1'500'000);
+}
+
+TEST(Quantity, WhatIsAmbiguousOrImpossibleIsRefused) {
+  for (const char* size : {"8M", "8Mb", "8 Mib", "1,5MiB", "0.5", "-1", "", "MiB", "1.2.3", "1e6",
+                           "99999999999999999999", "20000000TiB"}) {
+    EXPECT_THROW(parse_quantity(size, Dimension::kSize), std::invalid_argument) << size;
+  }
+}
+
+TEST(Quantity, PrintsInAFormThatReadsBackTheSame) {
+  std::mt19937_64 random(1);
+  for (int trial = 0; trial < 5000; ++trial) {
+    std::uint64_t value = random() % 100000;
+    for (int shift = random() % 4; shift > 0; --shift) value *= trial % 2 == 0 ? 1000 : 1024;
+    const auto dimension = static_cast<Dimension>(random() % 5);
+    ASSERT_EQ(parse_quantity(platform::format_quantity(value, dimension), dimension), value);
+  }
+  EXPECT_EQ(platform::format_quantity(71'800'000, Dimension::kFrequency), "71.8MHz");
+}
+
+TEST(Settings, AnErrorNamesTheSettingTheCauseAndTheNextStep) {
+  EXPECT_EQ(refusal("fpga.core_clock=170MHz"),
+            "fpga.core_clock = 170MHz is outside the clock chip's range, 400kHz to 100MHz");
+  EXPECT_THAT(refusal("fpga.core_clock=70"), HasSubstr("needs a unit; use GHz, MHz, kHz or Hz"));
+  EXPECT_THAT(refusal("fpga.fifo_depth=6"), HasSubstr("is not a power of two from 2 to 64"));
+  EXPECT_THAT(refusal("fpga.fifo_depth="), HasSubstr("has no value"));
+  EXPECT_THAT(refusal("fpga.fifo_depth"), HasSubstr("KEY=VALUE"));
+  EXPECT_THAT(refusal("simulation.shortcuts=maybe"), HasSubstr("true or false"));
+}
+
+TEST(Settings, AMisspeltNameGetsASuggestion) {
+  EXPECT_THAT(refusal("fpga.core_clok=1MHz"), HasSubstr("did you mean fpga.core_clock?"));
+  EXPECT_THAT(refusal("fifo_depth=2"), HasSubstr("did you mean fpga.fifo_depth?"));
+  EXPECT_THAT(refusal("fpga.access_cycles=2"), HasSubstr("did you mean sram.access_cycles?"));
+  EXPECT_THAT(refusal("gpu.profile=gt555"), HasSubstr("did you mean gt555m?"));
+  EXPECT_THAT(refusal("cpu.profile=z80"), HasSubstr("choose core-i7 or pentium4"));
+  EXPECT_THAT(refusal("zebra=1"), HasSubstr("`rc1000 config` lists them"));
+}
+
+TEST(Settings, WhatTheUserSetsOutranksAProfileInEitherOrder) {
+  Settings settings;
+  settings.assign_all("gpu.clock = 1GHz; gpu.profile=GT520,\n");
+  EXPECT_EQ(settings.number("gpu.clock"), 1'000'000'000);
+  EXPECT_EQ(settings.number("gpu.compute_units"), 1);
+}
+
+TEST(Settings, EveryProfileGivesEverySettingOfItsSectionThatHasNoDefault) {
+  for (const platform::Preset& preset : platform::presets()) {
+    for (const platform::SettingInfo& info : platform::setting_table()) {
+      if (info.initial != nullptr || !info.key.starts_with(preset.section)) continue;
+      const std::string name(info.key.substr(preset.section.size() + 1));
+      EXPECT_THAT(std::string(preset.toml), HasSubstr("\n" + name + " = ")) << preset.name;
+    }
+  }
+}
+
+TEST(Settings, ADesignsLowerRatingReplacesOnlyTheDefaultClock) {
+  Settings settings;
+  settings.set("fpga.design", test_design("aes_two_lanes"));
+  Settings chosen = settings;
+  chosen.assign("fpga.core_clock=70MHz");
+  platform::settle_design(settings);
+  platform::settle_design(chosen);
+  EXPECT_EQ(settings.text("fpga.core_clock"), "50MHz");
+  EXPECT_EQ(chosen.text("fpga.core_clock"), "70MHz");
+}
+
+TEST_F(SettingsFile, WhatConfigPrintsLoadsAgainAndLeavesProfilesFreeToChange) {
+  Settings settings;
+  settings.assign_all("seed=77,fpga.core_clock=12.345678MHz,cpu.clock=1GHz");
+  settings.set("gpu.opencl_device", "a \"b\" \\ # c\n");
+  Settings again = load(settings.to_toml());
+  EXPECT_EQ(again.to_toml(), settings.to_toml());
+  again.assign("gpu.profile=gt520");
+  EXPECT_EQ(again.text("gpu.clock"), "1.62GHz");
+}
+
+TEST_F(SettingsFile, AByteOrderMarkCrLfAndUpperCaseMakeNoDifference) {
+  const Settings settings = load("\xEF\xBB\xBF[FPGA]\r\nCore_Clock = '35 MHZ'\r\nfifo_depth = 8.0");
+  EXPECT_EQ(settings.number("fpga.core_clock"), 35'000'000);
+  EXPECT_EQ(settings.number("fpga.fifo_depth"), 8);
+}
+
+TEST_F(SettingsFile, ADesignFileIsFoundFromTheSettingsFile) {
+  EXPECT_EQ(load("fpga.design = 'mine.so'").text("fpga.design"), testing::TempDir() + "mine.so");
+}
+
+TEST_F(SettingsFile, AnErrorGivesTheFileAndTheLine) {
+  EXPECT_THAT(refusal_of("\n[fpga]\nfifo_dept = 4"), HasSubstr("my.toml:3: there is no setting"));
+  EXPECT_THAT(refusal_of("[fpga]\ncore_clock = 70MHz # fast"),
+              testing::AllOf(HasSubstr("my.toml:2:"), HasSubstr("need quotes, as in \"70MHz\"")));
+  EXPECT_THAT(refusal_of("seed = [1]"), HasSubstr("my.toml:1: seed must be a single"));
+  EXPECT_THAT(refusal_of("[fpga]\ndesign = 'a'\nDesign = 'b'"), HasSubstr("my.toml:3:"));
+  EXPECT_THAT(refusal_of("\xFF\xFEs"), HasSubstr("UTF-16"));
+  EXPECT_THAT(refusal_of(std::string(5000, '[')), HasSubstr("longer than the limit"));
+  EXPECT_THAT(refusal([](Settings& s) { s.load("/dev/zero"); }), HasSubstr("limit of 64 KiB"));
+  EXPECT_THAT(refusal([](Settings& s) { s.load("/"); }), HasSubstr("Is a directory"));
+}
+
+}  // namespace
+}  // namespace rc1000::test

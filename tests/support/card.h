@@ -1,0 +1,43 @@
+// For tests that act as a driver: a machine with the RC1000 found, enabled and mapped.
+#pragma once
+
+#include <rc1000/card.h>
+#include <rc1000/regs/board.h>
+#include <rc1000/regs/plx9080.h>
+
+#include "tests/support/rig.h"
+
+namespace rc1000::test {
+
+struct Card : Rig {
+  explicit Card(const std::string& assignments = "") : Rig(assignments) {
+    EXPECT_OK(enable_device(node(), RC1000_CARD_VENDOR_ID, RC1000_CARD_DEVICE_ID, &device));
+    EXPECT_OK(rc1000_map_bar(device, RC1000_CARD_BAR_PLX, &plx));
+    EXPECT_OK(rc1000_map_bar(device, RC1000_CARD_BAR_BOARD, &board));
+  }
+
+  rc1000_time now() const { return rc1000_now(node()); }
+
+  static std::uint32_t get(rc1000_bar* bar, unsigned offset) {
+    std::uint32_t value = 0;
+    EXPECT_OK(rc1000_read32(bar, offset, &value));
+    return value;
+  }
+  static void set(rc1000_bar* bar, unsigned offset, std::uint32_t value) {
+    EXPECT_OK(rc1000_write32(bar, offset, value));
+  }
+
+  // `body` must outlive the thread.
+  rc1000_thread* start(std::function<void()>& body) const {
+    rc1000_thread* thread = nullptr;
+    const auto call = [](void* context) { (*static_cast<std::function<void()>*>(context))(); };
+    EXPECT_OK(rc1000_thread_start(node(), call, &body, &thread));
+    return thread;
+  }
+
+  rc1000_device* device = nullptr;
+  rc1000_bar* plx = nullptr;
+  rc1000_bar* board = nullptr;
+};
+
+}  // namespace rc1000::test

@@ -1,0 +1,61 @@
+// Test data, and OpenSSL as the judge. None of the product's own cipher code is used here.
+#pragma once
+
+#include <openssl/evp.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "traces/diagnostics.h"
+
+namespace rc1000::test {
+
+using Bytes = std::vector<std::uint8_t>;
+
+inline constexpr std::size_t kKiB = 1024;
+inline constexpr std::size_t kMiB = 1024 * kKiB;
+
+inline Bytes hex(const std::string& digits) {
+  Bytes bytes;
+  for (std::size_t i = 0; i < digits.size(); i += 2) {
+    bytes.push_back(static_cast<std::uint8_t>(std::stoi(digits.substr(i, 2), nullptr, 16)));
+  }
+  return bytes;
+}
+
+inline Bytes noise(std::size_t count, unsigned seed = 1) {
+  std::minstd_rand random(seed);
+  Bytes bytes(count);
+  for (std::uint8_t& byte : bytes) byte = static_cast<std::uint8_t>(random() >> 8);
+  return bytes;
+}
+
+inline Bytes part(const Bytes& bytes, std::size_t offset, std::size_t count) {
+  return {bytes.data() + offset, bytes.data() + offset + count};
+}
+
+inline Bytes openssl_ctr(const Bytes& key, const Bytes& counter, Bytes data) {
+  const std::string name = "aes-" + std::to_string(8 * key.size()) + "-ctr";
+  EVP_CIPHER_CTX* context = EVP_CIPHER_CTX_new();
+  int length = static_cast<int>(data.size());
+  EVP_EncryptInit_ex(context, EVP_get_cipherbyname(name.c_str()), nullptr, key.data(), counter.data());
+  EVP_EncryptUpdate(context, data.data(), &length, data.data(), length);
+  EVP_CIPHER_CTX_free(context);
+  return data;
+}
+
+inline std::vector<std::string> rules_of(const std::vector<Diagnostic>& diagnostics) {
+  std::vector<std::string> rules(diagnostics.size());
+  std::ranges::transform(diagnostics, rules.begin(), &Diagnostic::rule);
+  return rules;
+}
+
+// A design of tests/rtl/.
+inline std::string test_design(const std::string& name) {
+  return RC1000_TEST_DESIGNS "/" + name + ".so";
+}
+
+}  // namespace rc1000::test

@@ -1,0 +1,59 @@
+"""What the tests of the built programs share. RC1000_BUILD names the build folder."""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("RC1000_BUILD", ROOT / "build"))
+PROGRAM = BUILD / "bin/rc1000"
+KEY = "2b7e151628aed2a6abf7158809cf4f3c"
+IV = "f0f1f2f3f4f5f6f7f8f9fafbfcfdfeff"
+CIPHER = ("--key", KEY, "--iv", IV)
+
+
+def openssl(data, key=KEY):
+    command = ["openssl", "enc", f"-aes-{4 * len(key)}-ctr", "-K", key, "-iv", IV]
+    return subprocess.run(command, input=data, capture_output=True, check=True).stdout
+
+
+class ProgramTest(unittest.TestCase):
+    """Each test has an empty folder, which is the program's working directory."""
+
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="rc1000 test ")))
+
+    def rc1000(self, *arguments, env=None, **options):
+        options.setdefault("stdout", subprocess.PIPE)
+        return subprocess.run(
+            [PROGRAM, *arguments],
+            cwd=self.folder,
+            stderr=subprocess.PIPE,
+            env={**os.environ, **(env or {})},
+            **options,
+        )
+
+    def succeed(self, *arguments, **options):
+        result = self.rc1000(*arguments, **options)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        return result
+
+    def json(self, *arguments, **options):
+        return json.loads(self.succeed(*arguments, "--json", **options).stdout)
+
+    def write(self, name, data):
+        (self.folder / name).write_bytes(data)
+
+    def read(self, name):
+        return (self.folder / name).read_bytes()
+
+    def files(self):
+        return sorted(path.name for path in self.folder.iterdir())
+
+    def assert_one_line(self, result, status, text):
+        self.assertEqual(result.returncode, status, result.stderr)
+        self.assertEqual(result.stderr.count(b"\n"), 1, result.stderr)
+        self.assertIn(text, result.stderr.decode(errors="replace"))

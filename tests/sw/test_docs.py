@@ -1,0 +1,55 @@
+"""The docs and the help say what the programs do, and an installed copy works."""
+
+import os
+import re
+import subprocess
+
+from harness import BUILD, ROOT, ProgramTest
+
+
+class Docs(ProgramTest):
+    def shell(self, script, **variables):
+        environment = {**os.environ, "PATH": f"{BUILD}/bin:{os.environ['PATH']}", **variables}
+        result = subprocess.run(
+            ["bash", "-ec", script], cwd=self.folder, env=environment, capture_output=True, text=True
+        )
+        self.assertEqual(result.returncode, 0, f"{script}\n{result.stderr}")
+        return result.stdout
+
+    def test_the_readme_shows_what_compare_prints(self):
+        table = self.shell("rc1000 compare").split("The simulation took")[0]
+        self.assertIn(table, (ROOT / "README.md").read_text())
+
+    def test_the_settings_page_is_what_config_prints(self):
+        self.assertIn(self.shell("rc1000 config"), (ROOT / "docs/settings.md").read_text())
+
+    def test_every_example_in_the_help_runs(self):
+        self.write("plain.bin", b"text")
+        for command in ("", "run", "compare"):
+            text = self.shell(f"rc1000 {command} --help").split("Examples:")[1].replace("\\\n  ", "")
+            examples = re.findall(r"^  (rc1000 .*)$", text, re.MULTILINE)
+            self.assertTrue(examples)
+            for example in examples:
+                self.shell(re.sub(r"  +[a-z].*", "", example))
+
+    def test_every_rule_that_can_be_reported_is_documented(self):
+        sources = [*ROOT.glob("models/**/*.cpp"), *ROOT.glob("platform/**/*.cpp")]
+        pattern = r'Severity::k\w+,\s+"([a-z-]+)"'
+        rules = {rule for path in sources for rule in re.findall(pattern, path.read_text())}
+        guide = (ROOT / "docs/programming.md").read_text().split("## Diagnostics")[1]
+        self.assertEqual(rules, set(re.findall(r"^\| `([a-z-]+)` \|", guide, re.MULTILINE)))
+
+    def test_an_installed_copy_can_be_moved_and_runs_the_example_driver(self):
+        output = self.shell(
+            """
+            cmake --install "$BUILD" --prefix "$PWD/first" > /dev/null
+            mv first moved
+            moved/bin/rc1000 run --size 16 > /dev/null
+            cc "$ROOT/sw/examples/first_driver.c" -Imoved/include -Lmoved/lib -lrc1000 -o driver
+            LD_LIBRARY_PATH=moved/lib ./driver
+            """,
+            BUILD=str(BUILD),
+            ROOT=str(ROOT),
+        )
+        self.assertTrue(output.startswith("874d6191b620e3261bef6864990db6ce"))  # SP 800-38A, F.5.1
+        self.assertIn(output, (ROOT / "docs/programming.md").read_text())

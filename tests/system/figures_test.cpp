@@ -1,0 +1,115 @@
+// The figures of "Design Exploration of AES Accelerators on FPGAs and GPUs", and timing away from
+// the paper's point. The paper's Mb is 2^20 bits, and its workload 8 MiB.
+#include "tests/support/rig.h"
+
+#define EXPECT_WITHIN(value, expected, percent) EXPECT_NEAR(value, expected, (expected) * (percent) / 100)
+
+namespace rc1000::test {
+namespace {
+
+constexpr double kLaneBlocks = 131072;
+
+struct Figures {
+  Figures(Kind kind, const std::string& settings, std::size_t size = 8 * kMiB, std::size_t key_bytes = 16) {
+    Rig rig(settings);
+    result = rig.crypt(kind, noise(size), noise(key_bytes)).result;
+    rules = rig.rules();
+  }
+
+  double processing() const { return seconds(result.processing.busy); }
+  double transfers() const { return seconds(result.transfers.upload + result.transfers.download); }
+  double rate(rc1000_time time) const { return result.bytes * 8.0 / kMiB / seconds(time); }
+  double with_transfers() const { return rate(result.total); }
+  double without_transfers() const { return rate(result.processing.busy); }
+
+  fastaes::Result result;
+  std::vector<std::string> rules;
+};
+
+TEST(Paper, TheFpgaGivesTables2To5) {
+  const Figures fpga(Kind::kFpga, "");
+  // Derived.
+  EXPECT_WITHIN(fpga.without_transfers(), 1036, 0.5);
+  EXPECT_WITHIN(fpga.processing(), 61.8e-3, 0.5);
+  EXPECT_WITHIN(fpga.without_transfers() / 70, 14.8, 0.5);
+  for (const rc1000_time lane : fpga.result.processing.lanes) EXPECT_WITHIN(fpga.rate(lane) / 4, 259, 0.5);
+  // Calibrated.
+  EXPECT_WITHIN(fpga.with_transfers(), 198, 2.0);
+  EXPECT_WITHIN(seconds(fpga.result.total), 0.323, 2.0);
+  EXPECT_WITHIN(2 * 8 * kMiB / fpga.transfers(), 64.2e6, 2.0);
+  EXPECT_WITHIN(fpga.with_transfers() / 70, 2.828, 2.0);
+  EXPECT_THAT(fpga.rules, testing::IsEmpty());
+}
+
+TEST(Paper, TheGpusGiveTables4And5) {
+  const Figures gt520(Kind::kGpu, "gpu.profile=gt520");
+  EXPECT_WITHIN(gt520.without_transfers(), 548, 2.0);
+  EXPECT_WITHIN(gt520.with_transfers(), 520, 2.0);
+  EXPECT_WITHIN(gt520.without_transfers() / 1620, 0.338, 2.0);
+  EXPECT_WITHIN(gt520.with_transfers() / 1620, 0.321, 2.0);
+
+  const Figures gt555m(Kind::kGpu, "");
+  EXPECT_WITHIN(gt555m.without_transfers(), 1440, 2.0);
+  EXPECT_WITHIN(gt555m.with_transfers(), 1280, 2.0);
+  EXPECT_WITHIN(gt555m.without_transfers() / 1180, 1.22, 2.0);
+  EXPECT_WITHIN(gt555m.with_transfers() / 1180, 1.084, 2.0);
+}
+
+TEST(Paper, TheCpusGiveTable4) {
+  const double pentium4 = Figures(Kind::kCpu, "cpu.profile=pentium4").with_transfers();
+  EXPECT_WITHIN(pentium4, 42, 2.0);
+  EXPECT_WITHIN(pentium4 / 2000, 0.0210, 2.0);
+  const double core_i7 = Figures(Kind::kCpu, "").with_transfers();
+  EXPECT_WITHIN(core_i7, 81, 2.0);
+  EXPECT_WITHIN(core_i7 / 2500, 0.0324, 2.0);
+}
+
+TEST(Mechanisms, AnotherCoreClockScalesProcessingAndLeavesTransfersAlone) {
+  const Figures paper(Kind::kFpga, "");
+  const Figures slow(Kind::kFpga, "fpga.core_clock=23MHz");
+  const Figures fast(Kind::kFpga, "fpga.core_clock=100MHz");
+  EXPECT_WITHIN(slow.processing(), paper.processing() * 70 / 23, 0.1);
+  EXPECT_WITHIN(fast.processing(), paper.processing() * 70 / 100, 0.1);
+  EXPECT_WITHIN(slow.transfers(), paper.transfers(), 0.1);
+  EXPECT_THAT(fast.rules, testing::ElementsAre("core-clock-above-rating"));
+}
+
+TEST(Mechanisms, ASlowerBusSlowsTransfersAndLeavesProcessingAlone) {
+  const Figures slow(Kind::kFpga, "pci.clock=10MHz");
+  EXPECT_WITHIN(slow.processing(), kLaneBlocks * 33 / 70e6, 0.1);
+  // A burst of 16 words has an address phase, 4 clocks of latency and 2 of rest; a read has its
+  // turnaround too. Each page adds a descriptor of 4 words.
+  const double clocks_per_page = 64 * (23 + 24) + 2 * 12;
+  EXPECT_WITHIN(slow.transfers(), 2048 * clocks_per_page / 10e6, 0.1);
+}
+
+TEST(Mechanisms, ASlowMemoryMakesTheBanksTheLimitAtEightAccessesABlock) {
+  EXPECT_WITHIN(Figures(Kind::kFpga, "fpga.memory_clock=10MHz").processing(), kLaneBlocks * 8 / 10e6, 0.1);
+  EXPECT_WITHIN(Figures(Kind::kFpga, "sram.access_cycles=2").without_transfers(), 1007, 0.1);
+}
+
+TEST(Mechanisms, LongerKeysTake39And45CyclesABlock) {
+  EXPECT_WITHIN(Figures(Kind::kFpga, "", kMiB, 24).processing(), 16384 * 39 / 70e6, 0.1);
+  EXPECT_WITHIN(Figures(Kind::kFpga, "", kMiB, 32).processing(), 16384 * 45 / 70e6, 0.1);
+}
+
+TEST(Mechanisms, ASlowHostMemoryIsRetriedAndStillGivesTheRightBytes) {
+  const Figures slow(Kind::kFpga, "host.memory_latency=3us", 64 * kKiB);
+  EXPECT_GT(slow.transfers(), 2 * 1024 * 3e-6);
+}
+
+TEST(Mechanisms, TheDriversWorkAtTheEndsOfEverySettingsRange) {
+  for (const platform::SettingInfo& info : platform::setting_table()) {
+    for (const std::string_view end : {info.least, info.most}) {
+      if (end.empty() || info.key == "gpu.memory") continue;
+      const std::string setting = std::string(info.key) + "=" + std::string(end);
+      SCOPED_TRACE(setting);
+      const Kind kind = setting.starts_with("gpu") ? Kind::kGpu
+                        : setting.starts_with("cpu") ? Kind::kCpu : Kind::kFpga;
+      EXPECT_EQ(Figures(kind, setting, 5000).result.bytes, 5000);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace rc1000::test

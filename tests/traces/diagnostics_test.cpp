@@ -1,0 +1,22 @@
+#include "traces/diagnostics.h"
+
+#include <gtest/gtest.h>
+
+namespace rc1000::test {
+namespace {
+
+TEST(Diagnostics, AMistakeInALoopIsOneFinding) {
+  int heard = 0;
+  Diagnostics diagnostics([&heard](const Diagnostic&) { ++heard; });
+  for (std::uint64_t call = 1; call < 5; ++call) {
+    diagnostics.report({Severity::kError, "rule", std::to_string(call), 0, {call, "driver.c", 7}});
+  }
+  EXPECT_EQ(heard, 1);
+  diagnostics.report({Severity::kError, "rule", "elsewhere", 0, {9, "driver.c", 8}});
+  diagnostics.report({Severity::kError, "other", "same line", 0, {9, "driver.c", 8}});
+  EXPECT_EQ(heard, 3);
+  EXPECT_EQ(describe(diagnostics.all()[1]), "error: elsewhere [rule, driver.c:8]");
+}
+
+}  // namespace
+}  // namespace rc1000::test
