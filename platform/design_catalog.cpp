@@ -49,9 +49,9 @@ fpga::Design open_design(const std::string& name_or_path) {
     const std::vector<std::string> names = shipped_designs();
     const std::string name = lowered(name_or_path);
     if (std::ranges::find(names, name) == names.end()) {
-      throw Error(RC1000_E_SETTING, "there is no design called \"{}\"{}", name_or_path,
-                  names.empty() ? " in " + designs_folder().string()
-                                : suggestion_or_list(name, names));
+      throw Error(
+          RC1000_E_SETTING, "there is no design called \"{}\"{}", name_or_path,
+          names.empty() ? " in " + designs_folder().string() : suggestion_or_list(name, names));
     }
     file = designs_folder() / (name + kExtension);
   }

@@ -151,8 +151,8 @@ static rc1000_status crypt_mapped(gpu_driver* self, uint8_t counter[AES_BLOCK_BY
   return RC1000_OK;
 }
 
-rc1000_status gpu_crypt(gpu_driver* self, uint8_t counter[AES_BLOCK_BYTES], void* data, size_t bytes,
-                        transfer_times* times) {
+rc1000_status gpu_crypt(gpu_driver* self, uint8_t counter[AES_BLOCK_BYTES], void* data,
+                        size_t bytes, transfer_times* times) {
   if (bytes == 0) return RC1000_OK;
   if (self->launch.key_bytes == 0) return rc1000_fail(RC1000_E_ARGUMENT, "no key has been set");
   if (bytes > self->chunk_bytes) {

@@ -25,8 +25,8 @@ rc1000_status gpu_set_key(gpu_driver* self, const uint8_t* key, size_t bytes);
 
 /* Encrypts or decrypts in place, in counter mode. Advances `counter` past the blocks used, a partly
  * used last one included, and adds to `times`. */
-rc1000_status gpu_crypt(gpu_driver* self, uint8_t counter[AES_BLOCK_BYTES], void* data, size_t bytes,
-                        transfer_times* times);
+rc1000_status gpu_crypt(gpu_driver* self, uint8_t counter[AES_BLOCK_BYTES], void* data,
+                        size_t bytes, transfer_times* times);
 
 /* The time for which kernels have run since the device was last reset, by its own timer. */
 rc1000_status gpu_read_timer(gpu_driver* self, rc1000_time* time);

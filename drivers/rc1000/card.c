@@ -14,7 +14,7 @@
 /* A transfer may take any time, so long as it moves within this. */
 #define DMA_PROGRESS_TIMEOUT (500 * RC1000_MS)
 
-#define DMA_MODE                                                            \
+#define DMA_MODE                                                           \
   (PLX9080_DMAMODE_WIDTH | PLX9080_DMAMODE_BURST | PLX9080_DMAMODE_CHAIN | \
    PLX9080_DMAMODE_DONE_INTERRUPT | PLX9080_DMAMODE_INTERRUPT_TO_PCI)
 

@@ -138,7 +138,8 @@ static rc1000_status process(fpga_driver* self, uint8_t counter[AES_BLOCK_BYTES]
       time_of(SLOWEST_BLOCK_CYCLES, self->core_hz) +
       time_of(ACCESSES_PER_BLOCK * self->access_cycles, self->memory_hz);
   const size_t most_blocks = blocks_in(share_of(self, bytes, 0));
-  return shell_run(&self->board, lanes_for(self, bytes), 20 * RC1000_MS + most_blocks * slowest_block);
+  return shell_run(&self->board, lanes_for(self, bytes),
+                   20 * RC1000_MS + most_blocks * slowest_block);
 }
 
 static rc1000_status crypt_mapped(fpga_driver* self, uint8_t counter[AES_BLOCK_BYTES],

@@ -4,8 +4,8 @@
  * over; inside a simulated thread it suspends that thread instead. Between calls time stands still.
  *
  * Calls return RC1000_OK or an error, which rc1000_error() then explains. An error leaves the
- * machine usable. Handles are tokens, not addresses: a null or stale one is an error like any other.
- * Calls from several operating-system threads are served one at a time.
+ * machine usable. Handles are tokens, not addresses: a null or stale one is an error like any
+ * other. Calls from several operating-system threads are served one at a time.
  *
  * Each timed call is a macro over a function that ends in _at, and passes it the caller's file and
  * line, so that a diagnostic can cite them. */

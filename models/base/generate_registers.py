@@ -136,7 +136,11 @@ def c_header(block: Block) -> str:
 def model_table(block: Block) -> str:
     lines = [f"// {banner(block)}", "// clang-format off", "#pragma once", ""]
     lines += ['#include "models/base/register_file.h"', ""]
-    lines += [f"namespace rc1000::{block.name}_table {{", "", "inline constexpr Field kFields[] = {"]
+    lines += [
+        f"namespace rc1000::{block.name}_table {{",
+        "",
+        "inline constexpr Field kFields[] = {",
+    ]
     rows = []
     first = 0
     for register in block.registers:

@@ -64,7 +64,8 @@ tlm::tlm_response_status check_access(const tlm::tlm_generic_payload& payload, s
 
 // Carries out the part of a read or write that starts `offset` bytes into the payload's data and
 // covers `memory`, honouring byte enables. TLM_IGNORE_COMMAND moves nothing.
-void exchange(tlm::tlm_generic_payload& payload, std::size_t offset, std::span<std::uint8_t> memory);
+void exchange(tlm::tlm_generic_payload& payload, std::size_t offset,
+              std::span<std::uint8_t> memory);
 
 // Gives that part of a read all ones, as lines that nobody drives do.
 void float_high(tlm::tlm_generic_payload& payload, std::size_t offset, std::size_t bytes);

@@ -29,7 +29,8 @@ DmaEngine::DmaEngine(const sc_core::sc_module_name& name, const Chip& chip, Hert
     : sc_module(name), chip_(chip), local_clock_(local_clock), diagnostics_(diagnostics) {
   for (unsigned channel = 0; channel < kChannels; ++channel) {
     const std::uint32_t csr = PLX9080_DMACSR0 + channel;
-    chip_.registers.on_write(csr, [this, channel](const auto& write) { write_csr(channel, write); });
+    chip_.registers.on_write(csr,
+                             [this, channel](const auto& write) { write_csr(channel, write); });
     chip_.registers.compute(csr, [this, channel, csr] {
       return (chip_.registers[csr] & PLX9080_DMACSR_ENABLE) |
              flag_if(!channels_[channel].running, PLX9080_DMACSR_DONE);
@@ -160,7 +161,8 @@ void DmaEngine::end_block(unsigned channel) {
     finish(channel);
     return;
   }
-  if ((mode & PLX9080_DMAMODE_CLEAR_COUNT) != 0 && (state.descriptor & PLX9080_DMADPR_IN_PCI) == 0) {
+  if ((mode & PLX9080_DMAMODE_CLEAR_COUNT) != 0 &&
+      (state.descriptor & PLX9080_DMADPR_IN_PCI) == 0) {
     std::uint32_t zero = 0;
     on_local(channel, tlm::TLM_WRITE_COMMAND,
              (state.descriptor & PLX9080_DMADPR_NEXT) + offsetof(plx9080_descriptor, bytes), &zero,
@@ -202,13 +204,14 @@ bool DmaEngine::on_pci(unsigned channel, tlm::tlm_command command, std::uint32_t
   }
   last_abort_ = {channel, request_.transaction.retried_out};
   chip_.changed.notify(sc_core::SC_ZERO_TIME);
-  report(diagnostics_, Severity::kError, "dma-aborted",
-         fmt::format("DMA channel {} stopped: its {} of {} bytes at bus address {:#010x} ended in {}",
-                     channel, request_.is_read() ? "read" : "write", bytes, address,
-                     last_abort_.by_retries
-                         ? "256 retries"
-                         : fmt::format("a {}", pci::abort_name(request_.get_response_status()))),
-         cause_of(request_));
+  report(
+      diagnostics_, Severity::kError, "dma-aborted",
+      fmt::format("DMA channel {} stopped: its {} of {} bytes at bus address {:#010x} ended in {}",
+                  channel, request_.is_read() ? "read" : "write", bytes, address,
+                  last_abort_.by_retries
+                      ? "256 retries"
+                      : fmt::format("a {}", pci::abort_name(request_.get_response_status()))),
+      cause_of(request_));
   return false;
 }
 

@@ -62,7 +62,8 @@ bool CoreDomain::arrived(Edge due, Edge& change) const {
   return false;
 }
 
-// Sets the ports for the next edge. Returns the last edge for which they hold, short of a handshake.
+// Sets the ports for the next edge. Returns the last edge for which they hold, short of a
+// handshake.
 Edge CoreDomain::drive_inputs() {
   ports_.key_valid = ports_.counter_load = ports_.in_valid = ports_.out_ready = 0;
   Edge change = kNever;

@@ -11,9 +11,10 @@ namespace {
 // What keeps this simulator from running the design, or nothing.
 std::string objection_to(const rc1000_design& design) {
   if (design.abi != RC1000_DESIGN_ABI || design.size < sizeof(rc1000_design)) {
-    return fmt::format("was built for version {} of the design ABI, and this is version {}; build "
-                       "it again",
-                       design.abi, RC1000_DESIGN_ABI);
+    return fmt::format(
+        "was built for version {} of the design ABI, and this is version {}; build "
+        "it again",
+        design.abi, RC1000_DESIGN_ABI);
   }
   if (design.kind != RC1000_DESIGN_DATAPATH) return "is of a kind that this version cannot run";
   if (!std::has_single_bit(design.lanes) || design.lanes > RC1000_MAX_LANES) {

@@ -104,19 +104,19 @@ void Fpga::check_ratings() {
   if (!shell_) return;
   const rc1000_design& design = shell_->datapath().design();
   if (clocks_.core.rate() > design.rated_clock_hz) {
-    report(diagnostics_, Severity::kWarning, "core-clock-above-rating",
-           fmt::format("the core clock, {} MHz, is above the {} MHz that the design {} is rated "
-                       "for; a real FPGA would miss timing",
-                       megahertz(clocks_.core.rate()), megahertz(design.rated_clock_hz),
-                       design.name));
+    report(
+        diagnostics_, Severity::kWarning, "core-clock-above-rating",
+        fmt::format("the core clock, {} MHz, is above the {} MHz that the design {} is rated "
+                    "for; a real FPGA would miss timing",
+                    megahertz(clocks_.core.rate()), megahertz(design.rated_clock_hz), design.name));
   }
   const unsigned cycles = shell_->access_cycles();
   if (clocks_.memory.rate() > kSramAccessesPerSecond * cycles) {
-    report(diagnostics_, Severity::kWarning, "sram-access-too-fast",
-           fmt::format("SRAM accesses come at {:.6g} MHz, above its {} MHz; a real SRAM would miss "
-                       "timing. Lower fpga.memory_clock or raise sram.access_cycles",
-                       megahertz(clocks_.memory.rate()) / cycles,
-                       megahertz(kSramAccessesPerSecond)));
+    report(
+        diagnostics_, Severity::kWarning, "sram-access-too-fast",
+        fmt::format("SRAM accesses come at {:.6g} MHz, above its {} MHz; a real SRAM would miss "
+                    "timing. Lower fpga.memory_clock or raise sram.access_cycles",
+                    megahertz(clocks_.memory.rate()) / cycles, megahertz(kSramAccessesPerSecond)));
   }
 }
 

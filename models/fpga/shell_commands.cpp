@@ -100,7 +100,8 @@ unsigned Shell::arm(unsigned lane, std::span<const std::uint8_t> arguments, Pico
   for (unsigned i = 0; i < RC1000_SHELL_COUNT_BYTES; ++i) {
     blocks |= std::uint32_t{arguments[RC1000_BLOCK_BYTES + i]} << (8 * i);
   }
-  if (lane >= lanes_.size() || blocks == 0 || blocks > kBankBlocks) return RC1000_SHELL_BAD_ARGUMENT;
+  if (lane >= lanes_.size() || blocks == 0 || blocks > kBankBlocks)
+    return RC1000_SHELL_BAD_ARGUMENT;
   if ((bank_request() >> lane & 1U) != 0) return RC1000_SHELL_LANE_BUSY;
   core_.load_counter(lane, arguments.first(RC1000_BLOCK_BYTES), now);
   blocks_[lane] = blocks;
@@ -120,8 +121,8 @@ unsigned Shell::start(unsigned lanes) {
 
 void Shell::identify() {
   const rc1000_design& design = datapath().design();
-  for (const unsigned byte :
-       {RC1000_SHELL_IDENTIFY, RC1000_SHELL_VERSION, design.cipher, design.lanes, design.key_sizes}) {
+  for (const unsigned byte : {RC1000_SHELL_IDENTIFY, RC1000_SHELL_VERSION, design.cipher,
+                              design.lanes, design.key_sizes}) {
     reply_.push_back(static_cast<std::uint8_t>(byte));
   }
 }

@@ -77,8 +77,9 @@ cl::Device find_device(const std::string& wanted) {
         "cannot write its cache, so set POCL_CACHE_DIR to a writable folder");
   }
   if (wanted.empty()) return all.front();
-  throw NoSuchOpenClDevice(fmt::format("gpu.opencl_device = \"{}\" matches no OpenCL device; there is {}",
-                                       wanted, fmt::join(names, "; ")));
+  throw NoSuchOpenClDevice(
+      fmt::format("gpu.opencl_device = \"{}\" matches no OpenCL device; there is {}", wanted,
+                  fmt::join(names, "; ")));
 }
 
 KernelError failure(const cl::Error& error) {
@@ -157,8 +158,8 @@ void OpenClKernel::prepare() {
 void OpenClKernel::run(std::span<std::uint8_t> data, std::span<const std::uint8_t> key,
                        std::span<const std::uint8_t, 16> counter) {
   prepare();
-  const __uint128_t first =
-      static_cast<__uint128_t>(big_endian(counter.first<8>())) << 64 | big_endian(counter.last<8>());
+  const __uint128_t first = static_cast<__uint128_t>(big_endian(counter.first<8>())) << 64 |
+                            big_endian(counter.last<8>());
   try {
     built_->load_key(key);
     for (std::size_t done = 0; done < data.size(); done += kBufferBytes) {

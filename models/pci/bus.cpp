@@ -113,7 +113,8 @@ Bus::Run Bus::plan_run(const Progress& progress, const BurstRules& rules, Edge s
   const Pacing& pacing = progress.transaction.pacing;
   const std::uint64_t address = progress.payload.get_address() + progress.transaction.moved;
   const Edge rival = arbiter_.rival();
-  const Edge quiet_through = progress.quiet_until == 0 ? 0 : clock_.edge_by(progress.quiet_until - 1);
+  const Edge quiet_through =
+      progress.quiet_until == 0 ? 0 : clock_.edge_by(progress.quiet_until - 1);
 
   Run run{};
   Burst burst = rules.plan(start, address, wanted, rival);

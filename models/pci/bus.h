@@ -2,8 +2,8 @@
 //
 // A master's b_transport() blocks for arbitration, the address phase and the data phases. The
 // target sees the access when its last data phase completes. A burst ends when the master's FIFO
-// is exhausted, the target disconnects, or the latency timer has run out while another master waits.
-// A target that is too slow for its first data phase retries until it has the data.
+// is exhausted, the target disconnects, or the latency timer has run out while another master
+// waits. A target that is too slow for its first data phase retries until it has the data.
 //
 // Shortcut: bursts that end before the kernel's next event are merged into one wait and one copy.
 // Nothing can look in between, so no time and no byte differs.
@@ -40,9 +40,9 @@ class Bus : public Segment {
     unsigned master;
     tlm::tlm_generic_payload& payload;
     Transaction& transaction;
-    Picoseconds quiet_until;    // no other process runs before this
-    Edge data_ready = kNever;   // when a target that retried will have the data
-    unsigned retries = 0;       // in a row
+    Picoseconds quiet_until;   // no other process runs before this
+    Edge data_ready = kNever;  // when a target that retried will have the data
+    unsigned retries = 0;      // in a row
   };
   // Bursts back to back.
   struct Run {

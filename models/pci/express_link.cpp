@@ -21,7 +21,8 @@ tlm::tlm_response_status ExpressLink::carry(unsigned master, tlm::tlm_generic_pa
     send(to_host, 0, flight);
   }
   const auto route = decode(master, transaction.space, payload.get_address());
-  const auto response = route ? deliver(*route, payload, 0, bytes) : tlm::TLM_ADDRESS_ERROR_RESPONSE;
+  const auto response =
+      route ? deliver(*route, payload, 0, bytes) : tlm::TLM_ADDRESS_ERROR_RESPONSE;
   if (response == tlm::TLM_OK_RESPONSE) transaction.moved = bytes;
   if (payload.is_read()) send(!to_host, transaction.moved, flight);
   return response;

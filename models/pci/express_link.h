@@ -2,7 +2,8 @@
 // and a latency.
 //
 // Data travels in packets that each carry a header. A write takes one flight; a read takes the
-// request's flight and then the data's. A pipelined request hides its flights behind the one before.
+// request's flight and then the data's. A pipelined request hides its flights behind the one
+// before.
 #pragma once
 
 #include <array>

@@ -22,7 +22,8 @@ rc1000_status failed(rc1000_status status, const char* text) {
 }
 
 Machine& open_machine() {
-  if (!current_machine()) throw Error(RC1000_E_ARGUMENT, "no machine is open, so the handle is stale");
+  if (!current_machine())
+    throw Error(RC1000_E_ARGUMENT, "no machine is open, so the handle is stale");
   return *current_machine();
 }
 

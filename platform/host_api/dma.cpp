@@ -51,7 +51,8 @@ rc1000_status rc1000_dma_alloc_at(RC1000_SITE, rc1000_device* device, size_t byt
 rc1000_status rc1000_dma_free_at(RC1000_SITE, rc1000_device* device, void* memory) {
   return timed(file, line, [&](Machine& machine, const Cause&) {
     if (!machine.handles.get(device)->node.host.memory.free(memory)) {
-      throw Error(RC1000_E_ARGUMENT, "this memory is not from rc1000_dma_alloc(), or is already freed");
+      throw Error(RC1000_E_ARGUMENT,
+                  "this memory is not from rc1000_dma_alloc(), or is already freed");
     }
   });
 }

@@ -58,9 +58,8 @@ rc1000_status rc1000_irq_request_at(RC1000_SITE, rc1000_device* device, rc1000_i
     const auto target = machine.handles.get(device);
     if (target->handler) throw Error(RC1000_E_BUSY, "the device already has an interrupt handler");
     target->handler = std::make_shared<rc1000_device::Handler>();
-    Scheduler::spawn([&machine, &pin = line_of(*target), state = target->handler, handler, context] {
-      serve(machine, pin, *state, [=] { handler(context); });
-    });
+    Scheduler::spawn([&machine, &pin = line_of(*target), state = target->handler, handler,
+                      context] { serve(machine, pin, *state, [=] { handler(context); }); });
   });
 }
 
@@ -71,7 +70,9 @@ rc1000_status rc1000_irq_free_at(RC1000_SITE, rc1000_device* device) {
     state->freed = true;
     state->changed.notify(sc_core::SC_ZERO_TIME);
     machine.scheduler.await(
-        [&] { return state->running_in == nullptr || state->running_in == Scheduler::current_thread(); },
+        [&] {
+          return state->running_in == nullptr || state->running_in == Scheduler::current_thread();
+        },
         state->changed, RC1000_FOREVER, "the interrupt handler to return");
   });
 }

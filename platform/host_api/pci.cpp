@@ -26,8 +26,8 @@ void check_span(std::string_view place, std::uint64_t size, std::uint64_t offset
                 offset, place);
   }
   if (offset >= size) {
-    throw Error(RC1000_E_ARGUMENT, "offset {:#x} is outside {}, which has {:#x} bytes", offset, place,
-                size);
+    throw Error(RC1000_E_ARGUMENT, "offset {:#x} is outside {}, which has {:#x} bytes", offset,
+                place, size);
   }
 }
 

@@ -83,7 +83,8 @@ rc1000_status rc1000_lock_acquire_at(RC1000_SITE, rc1000_lock* lock) {
     if (holds(*state)) throw Error(RC1000_E_DEADLOCK, "this thread already holds the lock");
     state->queue.push_back(Scheduler::current_thread());
     try {
-      machine.scheduler.await([&] { return holds(*state); }, state->changed, RC1000_FOREVER, "a lock");
+      machine.scheduler.await([&] { return holds(*state); }, state->changed, RC1000_FOREVER,
+                              "a lock");
     } catch (const Error&) {
       std::erase(state->queue, Scheduler::current_thread());
       throw;

@@ -26,9 +26,9 @@ constexpr std::uint64_t kTera = kGiga * kKilo;
 constexpr Unit kCounts[] = {{"", 1}};
 constexpr Unit kFrequencies[] = {{"GHz", kGiga}, {"MHz", kMega}, {"kHz", kKilo}, {"Hz", 1}};
 constexpr Unit kTimes[] = {{"s", kTera}, {"ms", kGiga}, {"us", kMega}, {"ns", kKilo}, {"ps", 1}};
-constexpr Unit kSizes[] = {{"TiB", 1ULL << 40}, {"TB", kTera}, {"GiB", 1 << 30},
+constexpr Unit kSizes[] = {{"TiB", 1ULL << 40}, {"TB", kTera},    {"GiB", 1 << 30},
                            {"GB", kGiga},       {"MiB", 1 << 20}, {"MB", kMega},
-                           {"KiB", 1 << 10},    {"kB", kKilo}, {"B", 1}};
+                           {"KiB", 1 << 10},    {"kB", kKilo},    {"B", 1}};
 constexpr Unit kBandwidths[] = {{"GB/s", kGiga},    {"MB/s", kMega}, {"GiB/s", 1 << 30},
                                 {"MiB/s", 1 << 20}, {"kB/s", kKilo}, {"B/s", 1}};
 
@@ -50,7 +50,8 @@ std::span<const Unit> units_of(Dimension dimension) {
 std::uint64_t unit_size(std::string_view typed, Dimension dimension) {
   const auto units = units_of(dimension);
   if (typed.empty() && dimension == Dimension::kSize) return 1;
-  // In this field Mb is megabits, so it must not pass for MB. All in lower case it can only be bytes.
+  // In this field Mb is megabits, so it must not pass for MB. All in lower case it can only be
+  // bytes.
   const std::string lower = lowered(typed);
   if (typed.find('b') != std::string_view::npos && typed != lower) {
     throw std::invalid_argument(
@@ -63,9 +64,8 @@ std::uint64_t unit_size(std::string_view typed, Dimension dimension) {
     names.emplace_back(unit.name);
   }
   if (dimension == Dimension::kCount) throw std::invalid_argument("is not a whole number");
-  throw std::invalid_argument(fmt::format("{}; use {}",
-                                          typed.empty() ? "needs a unit" : "has an unknown unit",
-                                          alternatives(names)));
+  throw std::invalid_argument(fmt::format(
+      "{}; use {}", typed.empty() ? "needs a unit" : "has an unknown unit", alternatives(names)));
 }
 
 }  // namespace
@@ -111,7 +111,8 @@ std::string format_quantity(std::uint64_t value, Dimension dimension) {
     if (value % unit.size == 0) return fmt::format("{}{}", value / unit.size, unit.name);
     const bool decimal = dimension != Dimension::kSize && unit.size % kKilo == 0;
     if (decimal && value % (unit.size / kKilo) == 0) {
-      std::string text = fmt::format("{}.{:03}", value / unit.size, value / (unit.size / kKilo) % kKilo);
+      std::string text =
+          fmt::format("{}.{:03}", value / unit.size, value / (unit.size / kKilo) % kKilo);
       text.erase(text.find_last_not_of('0') + 1);
       return text.append(unit.name);
     }

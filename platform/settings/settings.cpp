@@ -122,8 +122,8 @@ void Settings::set(std::string_view key, std::string_view text) {
 void Settings::assign(std::string_view assignment) {
   const std::size_t equals = assignment.find('=');
   if (equals == std::string_view::npos) {
-    throw Error(RC1000_E_SETTING, "\"{}\" is not of the form KEY=VALUE, as in fpga.core_clock=50MHz",
-                assignment);
+    throw Error(RC1000_E_SETTING,
+                "\"{}\" is not of the form KEY=VALUE, as in fpga.core_clock=50MHz", assignment);
   }
   set(trimmed(assignment.substr(0, equals)), unquoted(trimmed(assignment.substr(equals + 1))));
 }

@@ -1,5 +1,6 @@
 // The values of the settings. What the user has set comes first, then the presets, then the table.
-// Whatever is wrong is thrown as an Error with RC1000_E_SETTING that names the setting and the cause.
+// Whatever is wrong is thrown as an Error with RC1000_E_SETTING that names the setting and the
+// cause.
 #pragma once
 
 #include <cstdint>

@@ -44,10 +44,11 @@ TomlEntry entry_for(const std::string& key, const toml::node& node, const std::s
   const unsigned line = node.source().begin.line;
   if (const auto* text = node.as_string()) return {key, text->get(), line};
   if (const auto* integer = node.as_integer()) return {key, std::to_string(integer->get()), line};
-  if (const auto* real = node.as_floating_point()) return {key, fmt::format("{}", real->get()), line};
+  if (const auto* real = node.as_floating_point())
+    return {key, fmt::format("{}", real->get()), line};
   if (const auto* flag = node.as_boolean()) return {key, flag->get() ? "true" : "false", line};
-  throw Error(RC1000_E_SETTING, "{}:{}: {} must be a single number, text, true or false", name, line,
-              key);
+  throw Error(RC1000_E_SETTING, "{}:{}: {} must be a single number, text, true or false", name,
+              line, key);
 }
 
 }  // namespace
@@ -56,8 +57,8 @@ std::vector<TomlEntry> parse_toml(std::string_view toml, const std::string& name
   const std::vector<std::string> lines = lines_of(toml);
   for (std::size_t i = 0; i < lines.size(); ++i) {
     if (lines[i].size() <= kMaxLineBytes) continue;
-    throw Error(RC1000_E_SETTING, "{}:{}: the line is longer than the limit of {} bytes", name, i + 1,
-                kMaxLineBytes);
+    throw Error(RC1000_E_SETTING, "{}:{}: the line is longer than the limit of {} bytes", name,
+                i + 1, kMaxLineBytes);
   }
 
   toml::table root;
@@ -98,7 +99,8 @@ std::vector<TomlEntry> read_toml(const std::filesystem::path& file, std::size_t 
   std::string text(max_bytes + 1, '\0');
   if (stream) text.resize(std::fread(text.data(), 1, text.size(), stream.get()));
   if (!stream || std::ferror(stream.get()) != 0) {
-    throw Error(RC1000_E_SETTING, "cannot read the settings file {}: {}", name, std::strerror(errno));
+    throw Error(RC1000_E_SETTING, "cannot read the settings file {}: {}", name,
+                std::strerror(errno));
   }
   if (text.size() > max_bytes) {
     throw Error(RC1000_E_SETTING, "the settings file {} is larger than the limit of {} KiB", name,

@@ -42,7 +42,8 @@ class Lane : public sc_module {
   Fifo from_core;
   sc_signal<bool> done;
 
-  Lane(const sc_module_name& name, sc_clock& clock, std::uint32_t* bank) : sc_module(name), bank_(bank) {
+  Lane(const sc_module_name& name, sc_clock& clock, std::uint32_t* bank)
+      : sc_module(name), bank_(bank) {
     SC_METHOD(sram);
     sensitive << clock.posedge_event();
     SC_METHOD(movers);

@@ -28,7 +28,9 @@ class Workload {
 
   static std::uint32_t first_counter(unsigned lane) { return lane * kLaneBlocks; }
   // A lane's bank, with bytes in stream order.
-  std::uint32_t* bank(unsigned lane) { return &words_[std::size_t{first_counter(lane)} * kBlockWords]; }
+  std::uint32_t* bank(unsigned lane) {
+    return &words_[std::size_t{first_counter(lane)} * kBlockWords];
+  }
 
   // Times `processing` alone, checks what it left in the banks, and prints the seconds.
   template <typename Processing>

@@ -76,7 +76,8 @@ void refuse_leftovers(const CLI::App& app) {
     for (const CLI::Option* option : app.get_options()) known.push_back(option->get_name());
     const std::string name = word.substr(0, word.find('='));
     const std::string close = platform::suggestion(name, known);
-    throw Failure(Exit::kBadInput, "there is no option {} here{}", name, close.empty() ? help : close);
+    throw Failure(Exit::kBadInput, "there is no option {} here{}", name,
+                  close.empty() ? help : close);
   }
   if (!top) throw Failure(Exit::kBadInput, "\"{}\" belongs to no option{}", word, help);
   for (const CLI::App* command : app.get_subcommands({})) known.push_back(command->get_name());
@@ -87,7 +88,8 @@ void refuse_leftovers(const CLI::App& app) {
 }  // namespace
 
 Exit run_command_line(int argc, const char* const* argv) {
-  CLI::App app("A virtual platform of the Celoxica RC1000 FPGA board, with a GPU beside it.", "rc1000");
+  CLI::App app("A virtual platform of the Celoxica RC1000 FPGA board, with a GPU beside it.",
+               "rc1000");
   app.set_version_flag("--version", "rc1000 " RC1000_VERSION, "Print the version and exit");
   app.allow_extras();
   app.require_subcommand(0, 1);
@@ -99,8 +101,8 @@ Exit run_command_line(int argc, const char* const* argv) {
     actions[command] = action;
     return *command;
   };
-  add_job_options(*add("run", "Run one AES-CTR job on one device", run).footer(kRunExamples), options,
-                  "fpga (default), gpu or cpu");
+  add_job_options(*add("run", "Run one AES-CTR job on one device", run).footer(kRunExamples),
+                  options, "fpga (default), gpu or cpu");
   add_job_options(*add("compare", "Run the same job on several devices at the same time", compare)
                        .footer(kCompareExamples),
                   options, "A comma list of fpga, gpu and cpu (default: fpga,gpu)");

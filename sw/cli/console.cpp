@@ -34,7 +34,8 @@ void print_json(const nlohmann::ordered_json& document) {
 void print_message(std::string_view text) {
   std::string line = "rc1000: ";
   for (const unsigned char c : text) {
-    line += std::iscntrl(c) != 0 ? fmt::format("\\x{:02x}", c) : std::string(1, static_cast<char>(c));
+    line +=
+        std::iscntrl(c) != 0 ? fmt::format("\\x{:02x}", c) : std::string(1, static_cast<char>(c));
   }
   erase_bar();
   std::fputs((line + "\n").c_str(), stderr);
@@ -81,10 +82,10 @@ void ProgressBar::show(std::uint64_t done_bytes) {
   if (total_ && done_bytes <= *total_) {
     const double share = static_cast<double>(done_bytes) / static_cast<double>(*total_);
     const double elapsed = std::chrono::duration<double>(now - start_).count();
-    line = fmt::format("[{:<{}}] {:3.0f}%  {} of {}, {:.0f} s left",
-                       std::string(static_cast<std::size_t>(share * kWidth), '#'), kWidth,
-                       100 * share, format_bytes(done_bytes), format_bytes(*total_),
-                       elapsed / share - elapsed);
+    line =
+        fmt::format("[{:<{}}] {:3.0f}%  {} of {}, {:.0f} s left",
+                    std::string(static_cast<std::size_t>(share * kWidth), '#'), kWidth, 100 * share,
+                    format_bytes(done_bytes), format_bytes(*total_), elapsed / share - elapsed);
   }
   std::fputs(("\r" + line + "\033[K").c_str(), stderr);
   bar_on_screen = true;

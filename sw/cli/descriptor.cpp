@@ -13,7 +13,8 @@ bool Descriptor::should_retry(short event) const {
   return true;
 }
 
-ssize_t Descriptor::read(std::span<std::uint8_t> buffer, std::optional<std::uint64_t> offset) const {
+ssize_t Descriptor::read(std::span<std::uint8_t> buffer,
+                         std::optional<std::uint64_t> offset) const {
   std::size_t done = 0;
   while (done < buffer.size()) {
     const auto rest = buffer.subspan(done);

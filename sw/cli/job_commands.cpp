@@ -83,7 +83,8 @@ Exit run_job(const Options& options, const std::vector<DeviceName>& devices) {
       settings, [](const Diagnostic& diagnostic) { print_message(describe(diagnostic)); });
   const auto input =
       options.in ? open_input(*options.in, devices.size() > 1) : seeded_input(seed, kData, size);
-  if (std::ranges::count(devices, fastaes::Kind::kGpu, &DeviceName::kind) > 0) machine.prepare_gpu();
+  if (std::ranges::count(devices, fastaes::Kind::kGpu, &DeviceName::kind) > 0)
+    machine.prepare_gpu();
 
   std::vector<fastaes::Result> results;
   try {
@@ -100,7 +101,8 @@ Exit run_job(const Options& options, const std::vector<DeviceName>& devices) {
   }
   const bool right = all_right(report);
   if (right && output) output->commit();
-  report.wall_seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+  report.wall_seconds =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
   if (options.json) {
     print_json(to_json(report));
   } else {

@@ -66,7 +66,8 @@ Json device_json(const JobReport::Entry& entry) {
                {"upload_s", seconds(result.transfers.upload)},
                {"processing_s", seconds(result.processing.busy)},
                {"download_s", seconds(result.transfers.download)}};
-  for (const rc1000_time lane : result.processing.lanes) json["lane_busy_s"].push_back(seconds(lane));
+  for (const rc1000_time lane : result.processing.lanes)
+    json["lane_busy_s"].push_back(seconds(lane));
   return json;
 }
 
@@ -78,7 +79,8 @@ std::string to_text(const JobReport& report) {
     table[0].push_back(entry.device.title);
     table[1].push_back(entry.model);
   }
-  const auto add_row = [&](const char* title, const std::function<std::string(const Result&)>& cell) {
+  const auto add_row = [&](const char* title,
+                           const std::function<std::string(const Result&)>& cell) {
     auto& row = table.emplace_back(1, title);
     for (const auto& entry : report.entries) row.push_back(cell(entry.result));
   };
@@ -106,7 +108,8 @@ Json to_json(const JobReport& report) {
                {"diagnostics", Json::array()}};
   for (const auto& entry : report.entries) {
     json["devices"].push_back(device_json(entry));
-    if (entry.result.checked && json["verified"] != false) json["verified"] = verified(entry.result);
+    if (entry.result.checked && json["verified"] != false)
+      json["verified"] = verified(entry.result);
   }
   for (const Diagnostic& diagnostic : report.diagnostics) {
     json["diagnostics"].push_back({{"severity", name_of(diagnostic.severity)},

@@ -17,8 +17,9 @@ using fastaes::Kind;
 
 std::string describe_device(Kind kind, const platform::Settings& settings) {
   if (kind == Kind::kFpga) {
-    return fmt::format("RC1000 on {} PCI: cores at {}, 4 x 2MiB SRAM at {}", settings.text("pci.clock"),
-                       settings.text("fpga.core_clock"), settings.text("fpga.memory_clock"));
+    return fmt::format("RC1000 on {} PCI: cores at {}, 4 x 2MiB SRAM at {}",
+                       settings.text("pci.clock"), settings.text("fpga.core_clock"),
+                       settings.text("fpga.memory_clock"));
   }
   if (kind == Kind::kGpu) {
     return fmt::format("{} lanes at {}, {} of memory, on PCIe",
@@ -65,8 +66,8 @@ Exit list_devices(const Options& options) {
   Json devices = Json::array();
   for (const DeviceName& device : device_names()) {
     const std::string model = model_of(device.kind, settings);
-    const auto models =
-        device.kind == Kind::kFpga ? platform::shipped_designs() : platform::profile_names(device.name);
+    const auto models = device.kind == Kind::kFpga ? platform::shipped_designs()
+                                                   : platform::profile_names(device.name);
     const bool ready = device.kind != Kind::kGpu || obstacle.empty();
     const std::string description = describe_device(device.kind, settings);
     table.push_back({device.name, model, ready ? "yes" : "no",

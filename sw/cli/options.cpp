@@ -27,8 +27,8 @@ std::string hex_digits(std::string_view option, const std::string& typed) {
     } else if (std::isxdigit(static_cast<unsigned char>(text[i])) != 0) {
       digits += text[i];
     } else if (kSeparators.find(text[i]) == std::string_view::npos) {
-      throw Failure(Exit::kBadInput, "{} is not hexadecimal: character {} is not one of 0-9 and a-f",
-                    option, i + 1);
+      throw Failure(Exit::kBadInput,
+                    "{} is not hexadecimal: character {} is not one of 0-9 and a-f", option, i + 1);
     }
   }
   return digits;

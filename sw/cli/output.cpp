@@ -51,7 +51,8 @@ Output::Output(const std::string& path) : name_(path == "-" ? "standard output" 
     replaces_ = exists;
     begin_file(path);
   }
-  if (!file_) throw unwritable(errno == ENOSPC || errno == EDQUOT ? Exit::kRunFailed : Exit::kBadInput);
+  if (!file_)
+    throw unwritable(errno == ENOSPC || errno == EDQUOT ? Exit::kRunFailed : Exit::kBadInput);
 
   if (replaces_) {
     // Only root can keep another user's ownership, so that much may fail.
@@ -71,7 +72,8 @@ void Output::begin_file(const std::string& path) {
       open(destination_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, kNewFileMode));
   if (file_ && access(name_in_proc(file_).c_str(), F_OK) == 0) return;
   choose_temporary_name();
-  file_ = Descriptor(open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, kNewFileMode));
+  file_ =
+      Descriptor(open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, kNewFileMode));
 }
 
 void Output::choose_temporary_name() {

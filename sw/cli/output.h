@@ -1,4 +1,5 @@
-// Where a job's bytes go. A file appears whole or not at all; a device or a pipe is written directly.
+// Where a job's bytes go. A file appears whole or not at all; a device or a pipe is written
+// directly.
 //
 // A file is built beside its destination with no name, so that not even a kill can leave part of it
 // behind, and is renamed into place by commit(). Where the file system cannot do that it has a

@@ -18,7 +18,8 @@ using Counter = std::array<std::uint8_t, AES_BLOCK_BYTES>;
 
 class Error : public std::runtime_error {
  public:
-  Error(rc1000_status status, const std::string& message) : runtime_error(message), status_(status) {}
+  Error(rc1000_status status, const std::string& message)
+      : runtime_error(message), status_(status) {}
   rc1000_status status() const { return status_; }
 
  private:

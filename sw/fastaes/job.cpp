@@ -25,7 +25,8 @@ struct Worker {
 
 Device::Timers since(const Device::Timers& before, Device::Timers after) {
   after.busy -= before.busy;
-  for (std::size_t lane = 0; lane < after.lanes.size(); ++lane) after.lanes[lane] -= before.lanes[lane];
+  for (std::size_t lane = 0; lane < after.lanes.size(); ++lane)
+    after.lanes[lane] -= before.lanes[lane];
   return after;
 }
 
@@ -73,7 +74,8 @@ void work(void* context) {
 
 std::vector<Result> run(rc1000_node* node, std::span<const Job> jobs) {
   std::vector<Result> results(jobs.size());
-  for (std::size_t i = 0; i < jobs.size(); ++i) results[i].processing = jobs[i].device->read_timers();
+  for (std::size_t i = 0; i < jobs.size(); ++i)
+    results[i].processing = jobs[i].device->read_timers();
 
   // Starting a thread takes a call's time, so all wait for an instant after the last has started.
   std::uint64_t call_time = 0;

@@ -28,12 +28,14 @@ struct Result {
   rc1000_time total = 0;  // from the first driver call to the last byte back in host memory
   transfer_times transfers{};
   Device::Timers processing;
-  bool checked = false;                         // false where OpenSSL did the work itself
-  std::optional<std::uint64_t> first_mismatch;  // the job stops at that chunk, and does not write it
+  bool checked = false;  // false where OpenSSL did the work itself
+  std::optional<std::uint64_t>
+      first_mismatch;  // the job stops at that chunk, and does not write it
 };
 
 // Starts the jobs at the same simulated instant, each in a host thread and on a device of its own,
-// and waits for all. If one throws, the others stop after their chunk and the exception is passed on.
+// and waits for all. If one throws, the others stop after their chunk and the exception is passed
+// on.
 std::vector<Result> run(rc1000_node* node, std::span<const Job> jobs);
 
 }  // namespace rc1000::fastaes

@@ -18,7 +18,8 @@ ReferenceCipher::ReferenceCipher(std::span<const std::uint8_t> key, const Counte
 
 void ReferenceCipher::crypt(std::span<const std::uint8_t> in, std::uint8_t* out) {
   int written = 0;
-  if (EVP_EncryptUpdate(context_.get(), out, &written, in.data(), static_cast<int>(in.size())) != 1) {
+  if (EVP_EncryptUpdate(context_.get(), out, &written, in.data(), static_cast<int>(in.size())) !=
+      1) {
     throw Error(RC1000_E_INTERNAL, "OpenSSL could not encrypt");
   }
 }

@@ -68,7 +68,8 @@ TEST_F(HostApi, FindsBothCardsWithTheirClassesAndBars) {
 
   rc1000_bar* bar = nullptr;
   EXPECT_FAILS(rc1000_map_bar(device, 1, &bar), RC1000_E_NOT_FOUND, "has no BAR1");
-  EXPECT_FAILS(rc1000_find_device(node(), 0x10B5, 0x9080, 1, &gpu), RC1000_E_NOT_FOUND, "10b5:9080");
+  EXPECT_FAILS(rc1000_find_device(node(), 0x10B5, 0x9080, 1, &gpu), RC1000_E_NOT_FOUND,
+               "10b5:9080");
   EXPECT_FAILS(rc1000_load_design(gpu, "aes"), RC1000_E_UNSUPPORTED, "only the RC1000");
 }
 

@@ -41,7 +41,8 @@ class AesDatapath : public testing::Test {
   rc1000_datapath_ports ports{};
 };
 
-// FIPS 197, appendix C. With a counter of the plaintext and zero data, the output is the ciphertext.
+// FIPS 197, appendix C. With a counter of the plaintext and zero data, the output is the
+// ciphertext.
 struct Example {
   const char* key;
   const char* ciphertext;
@@ -50,7 +51,8 @@ struct Example {
 };
 constexpr Example kExamples[] = {
     {"000102030405060708090a0b0c0d0e0f", "69c4e0d86a7b0430d8cdb78070b4c55a", 33, 45},
-    {"000102030405060708090a0b0c0d0e0f1011121314151617", "dda97ca4864cdfe06eaf70a0ec0d7191", 39, 53},
+    {"000102030405060708090a0b0c0d0e0f1011121314151617", "dda97ca4864cdfe06eaf70a0ec0d7191", 39,
+     53},
     {"000102030405060708090a0b0c0d0e0f101112131415161718191a1b1c1d1e1f",
      "8ea2b7ca516745bfeafc49904b496089", 45, 61}};
 
@@ -143,7 +145,8 @@ struct Probe {
               auto& probe = *static_cast<Probe*>(context);
               if (id != probe.id || probe.clock == 0) return;
               const auto* bytes = reinterpret_cast<const std::uint8_t*>(words);
-              probe.values[probe.cycle] = Bytes(std::reverse_iterator(bytes + 16), std::reverse_iterator(bytes));
+              probe.values[probe.cycle] =
+                  Bytes(std::reverse_iterator(bytes + 16), std::reverse_iterator(bytes));
             }};
   }
 };

@@ -41,7 +41,8 @@ inline Bytes openssl_ctr(const Bytes& key, const Bytes& counter, Bytes data) {
   const std::string name = "aes-" + std::to_string(8 * key.size()) + "-ctr";
   EVP_CIPHER_CTX* context = EVP_CIPHER_CTX_new();
   int length = static_cast<int>(data.size());
-  EVP_EncryptInit_ex(context, EVP_get_cipherbyname(name.c_str()), nullptr, key.data(), counter.data());
+  EVP_EncryptInit_ex(context, EVP_get_cipherbyname(name.c_str()), nullptr, key.data(),
+                     counter.data());
   EVP_EncryptUpdate(context, data.data(), &length, data.data(), length);
   EVP_CIPHER_CTX_free(context);
   return data;

@@ -37,8 +37,8 @@ TEST_P(EveryDevice, EqualsOpenSslWhereTheBanksFillAndAChunkEnds) {
 
 TEST_P(EveryDevice, CarriesTheCounterPast32And64And128BitsWithEveryKeySize) {
   for (const std::size_t key_bytes : {16, 24, 32}) {
-    for (const char* high : {"0123456789abcdef01234567", "0123456789abcdefffffffff",
-                             "ffffffffffffffffffffffff"}) {
+    for (const char* high :
+         {"0123456789abcdef01234567", "0123456789abcdefffffffff", "ffffffffffffffffffffffff"}) {
       // 40 blocks are 10 a lane, so the carry falls inside a lane, between two, and in the last.
       for (const char* low : {"fffffffd", "fffffff6", "ffffffd9"}) {
         rig.crypt(GetParam(), noise(640), noise(key_bytes), hex(std::string(high) + low));
@@ -59,10 +59,12 @@ TEST_P(EveryDevice, GivesTheCiphertextOfNistSp80038A) {
             hex("874d6191b620e3261bef6864990db6ce9806f66b7970fdff8617187bb9fffdff"));
 }
 
+std::string device_name(const testing::TestParamInfo<Kind>& info) {
+  return std::array{"Fpga", "Gpu", "Cpu"}[static_cast<int>(info.param)];
+}
+
 INSTANTIATE_TEST_SUITE_P(Job, EveryDevice, testing::Values(Kind::kFpga, Kind::kGpu, Kind::kCpu),
-                         [](const auto& info) {
-                           return std::array{"Fpga", "Gpu", "Cpu"}[static_cast<int>(info.param)];
-                         });
+                         device_name);
 
 TEST(Job, AGpuChunkOfAnySizeWorksAndSmallOnesUnderUseTheDevice) {
   const auto time_with = [](const char* chunk) {
@@ -76,7 +78,8 @@ TEST(Job, AGpuChunkOfAnySizeWorksAndSmallOnesUnderUseTheDevice) {
 
 TEST(Job, ASmallJobIsSpreadOverAllFourLanes) {
   const auto result = Rig().crypt(Kind::kFpga, noise(64)).result;
-  EXPECT_THAT(result.processing.lanes, testing::AllOf(testing::SizeIs(4), Each(result.processing.busy)));
+  EXPECT_THAT(result.processing.lanes,
+              testing::AllOf(testing::SizeIs(4), Each(result.processing.busy)));
   EXPECT_LT(result.processing.busy, RC1000_US);
 }
 
@@ -102,7 +105,8 @@ TEST(Job, DevicesStartTogetherAndDoNotSlowEachOther) {
   const Bytes input = noise(kMiB);
   Rig rig;
   std::array<Bytes, 3> outputs;
-  const std::array jobs = {rig.job(Kind::kFpga, input, outputs[0]), rig.job(Kind::kGpu, input, outputs[1]),
+  const std::array jobs = {rig.job(Kind::kFpga, input, outputs[0]),
+                           rig.job(Kind::kGpu, input, outputs[1]),
                            rig.job(Kind::kCpu, input, outputs[2])};
   const auto results = fastaes::run(rig.node(), jobs);
   EXPECT_LT(rc1000_now(rig.node()) - results[0].start, results[2].total + RC1000_MS);

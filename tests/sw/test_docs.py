@@ -11,7 +11,11 @@ class Docs(ProgramTest):
     def shell(self, script, **variables):
         environment = {**os.environ, "PATH": f"{BUILD}/bin:{os.environ['PATH']}", **variables}
         result = subprocess.run(
-            ["bash", "-ec", script], cwd=self.folder, env=environment, capture_output=True, text=True
+            ["bash", "-ec", script],
+            cwd=self.folder,
+            env=environment,
+            capture_output=True,
+            text=True,
         )
         self.assertEqual(result.returncode, 0, f"{script}\n{result.stderr}")
         return result.stdout
@@ -26,7 +30,9 @@ class Docs(ProgramTest):
     def test_every_example_in_the_help_runs(self):
         self.write("plain.bin", b"text")
         for command in ("", "run", "compare"):
-            text = self.shell(f"rc1000 {command} --help").split("Examples:")[1].replace("\\\n  ", "")
+            text = (
+                self.shell(f"rc1000 {command} --help").split("Examples:")[1].replace("\\\n  ", "")
+            )
             examples = re.findall(r"^  (rc1000 .*)$", text, re.MULTILINE)
             self.assertTrue(examples)
             for example in examples:

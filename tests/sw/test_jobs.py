@@ -16,7 +16,9 @@ class Jobs(ProgramTest):
     def test_every_device_and_key_size_equals_the_openssl_program(self):
         self.write("in", DATA)
         for device, key in (("fpga", KEY * 2), ("gpu", KEY + KEY[:16]), ("cpu", KEY)):
-            self.succeed("run", "--device", device, "--in=in", "--out=out", "--key", key, "--iv", IV)
+            self.succeed(
+                "run", "--device", device, "--in=in", "--out=out", "--key", key, "--iv", IV
+            )
             self.assertEqual(self.read("out"), openssl(DATA, key))
 
     def test_pipes_carry_the_data_and_the_report_moves_to_standard_error(self):
@@ -48,7 +50,9 @@ class Jobs(ProgramTest):
     def test_hex_may_be_typed_in_the_usual_ways(self):
         pairs = re.findall("..", KEY)
         for key in (KEY.upper(), f"0x{KEY}\n", ":".join(pairs), " ".join(f"0X{p}" for p in pairs)):
-            result = self.succeed("run", "--in=-", "--out=-", "--key", key, "--iv", IV, input=b"abc")
+            result = self.succeed(
+                "run", "--in=-", "--out=-", "--key", key, "--iv", IV, input=b"abc"
+            )
             self.assertEqual(result.stdout, openssl(b"abc"))
 
     def test_seeded_data_depends_on_the_seed_and_not_on_the_device_or_its_chunks(self):

@@ -2,7 +2,8 @@
 // the paper's point. The paper's Mb is 2^20 bits, and its workload 8 MiB.
 #include "tests/support/rig.h"
 
-#define EXPECT_WITHIN(value, expected, percent) EXPECT_NEAR(value, expected, (expected) * (percent) / 100)
+#define EXPECT_WITHIN(value, expected, percent) \
+  EXPECT_NEAR(value, expected, (expected) * (percent) / 100)
 
 namespace rc1000::test {
 namespace {
@@ -10,7 +11,8 @@ namespace {
 constexpr double kLaneBlocks = 131072;
 
 struct Figures {
-  Figures(Kind kind, const std::string& settings, std::size_t size = 8 * kMiB, std::size_t key_bytes = 16) {
+  Figures(Kind kind, const std::string& settings, std::size_t size = 8 * kMiB,
+          std::size_t key_bytes = 16) {
     Rig rig(settings);
     result = rig.crypt(kind, noise(size), noise(key_bytes)).result;
     rules = rig.rules();
@@ -32,7 +34,8 @@ TEST(Paper, TheFpgaGivesTables2To5) {
   EXPECT_WITHIN(fpga.without_transfers(), 1036, 0.5);
   EXPECT_WITHIN(fpga.processing(), 61.8e-3, 0.5);
   EXPECT_WITHIN(fpga.without_transfers() / 70, 14.8, 0.5);
-  for (const rc1000_time lane : fpga.result.processing.lanes) EXPECT_WITHIN(fpga.rate(lane) / 4, 259, 0.5);
+  for (const rc1000_time lane : fpga.result.processing.lanes)
+    EXPECT_WITHIN(fpga.rate(lane) / 4, 259, 0.5);
   // Calibrated.
   EXPECT_WITHIN(fpga.with_transfers(), 198, 2.0);
   EXPECT_WITHIN(seconds(fpga.result.total), 0.323, 2.0);
@@ -84,7 +87,8 @@ TEST(Mechanisms, ASlowerBusSlowsTransfersAndLeavesProcessingAlone) {
 }
 
 TEST(Mechanisms, ASlowMemoryMakesTheBanksTheLimitAtEightAccessesABlock) {
-  EXPECT_WITHIN(Figures(Kind::kFpga, "fpga.memory_clock=10MHz").processing(), kLaneBlocks * 8 / 10e6, 0.1);
+  EXPECT_WITHIN(Figures(Kind::kFpga, "fpga.memory_clock=10MHz").processing(),
+                kLaneBlocks * 8 / 10e6, 0.1);
   EXPECT_WITHIN(Figures(Kind::kFpga, "sram.access_cycles=2").without_transfers(), 1007, 0.1);
 }
 
@@ -104,8 +108,9 @@ TEST(Mechanisms, TheDriversWorkAtTheEndsOfEverySettingsRange) {
       if (end.empty() || info.key == "gpu.memory") continue;
       const std::string setting = std::string(info.key) + "=" + std::string(end);
       SCOPED_TRACE(setting);
-      const Kind kind = setting.starts_with("gpu") ? Kind::kGpu
-                        : setting.starts_with("cpu") ? Kind::kCpu : Kind::kFpga;
+      const Kind kind = setting.starts_with("gpu")   ? Kind::kGpu
+                        : setting.starts_with("cpu") ? Kind::kCpu
+                                                     : Kind::kFpga;
       EXPECT_EQ(Figures(kind, setting, 5000).result.bytes, 5000);
     }
   }

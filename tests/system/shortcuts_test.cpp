@@ -34,7 +34,8 @@ Times polled_job(const std::string& settings, std::size_t size, rc1000_time poll
   Card card(settings);
   const Bytes input = noise(size);
   std::array<Bytes, 2> outputs;
-  std::array jobs = {card.job(Kind::kFpga, input, outputs[0]), card.job(Kind::kGpu, input, outputs[1])};
+  std::array jobs = {card.job(Kind::kFpga, input, outputs[0]),
+                     card.job(Kind::kGpu, input, outputs[1])};
 
   Times seen;
   std::span<const std::uint8_t> buffer;
@@ -64,7 +65,8 @@ Times polled_job(const std::string& settings, std::size_t size, rc1000_time poll
   return seen;
 }
 
-void expect_same_polled_job(const std::string& settings, std::size_t size, rc1000_time poll_period) {
+void expect_same_polled_job(const std::string& settings, std::size_t size,
+                            rc1000_time poll_period) {
   EXPECT_EQ(polled_job(settings, size, poll_period),
             polled_job(settings + ",simulation.shortcuts=false", size, poll_period))
       << settings;
@@ -119,7 +121,8 @@ std::pair<Times, Times> reset_in_mid_run(const std::string& settings) {
   card.crypt(Kind::kFpga, noise(16));
   Times bank;
   std::function<void()> meddle = [&] {
-    while ((Card::get(card.board, RC1000_BOARD_BANK_STATUS) & RC1000_BOARD_BANK_STATUS_FPGA) == 0) continue;
+    while ((Card::get(card.board, RC1000_BOARD_BANK_STATUS) & RC1000_BOARD_BANK_STATUS_FPGA) == 0)
+      continue;
     EXPECT_OK(rc1000_delay(card.node(), 30 * RC1000_US));
     Card::set(card.board, RC1000_BOARD_FPGA_RESET, 1);
     rc1000_bar* sram = nullptr;
@@ -142,7 +145,8 @@ std::pair<Times, Times> reset_in_mid_run(const std::string& settings) {
 TEST(Shortcuts, ChangeNothingWhenTheFpgaIsResetInMidRun) {
   for (unsigned seed = 1; seed <= 8; ++seed) {
     const std::string settings = random_settings(seed);
-    EXPECT_EQ(reset_in_mid_run(settings), reset_in_mid_run(settings + ",simulation.shortcuts=false"))
+    EXPECT_EQ(reset_in_mid_run(settings),
+              reset_in_mid_run(settings + ",simulation.shortcuts=false"))
         << settings;
   }
 }

@@ -1,5 +1,5 @@
-// Every AES known answer in the folder that RC1000_VECTORS names: NIST's .rsp files, RFC 3686's, and
-// Crypto++'s aes.txt. An ECB answer is run as counter mode, with the plaintext as the counter.
+// Every AES known answer in the folder that RC1000_VECTORS names: NIST's .rsp files, RFC 3686's,
+// and Crypto++'s aes.txt. An ECB answer is run as counter mode, with the plaintext as the counter.
 #include <filesystem>
 #include <fstream>
 
@@ -51,7 +51,8 @@ std::vector<Answer> read_answers(const std::filesystem::path& path) {
 
     if (name == "TEST" && (fields["NAME"] == "AES/ECB" || fields["NAME"] == "AES/CTR")) {
       add(answers, fields, fields["NAME"] == "AES/ECB");
-    } else if (fields.contains("COUNT") && fields.contains("PLAINTEXT") && fields.contains("CIPHERTEXT")) {
+    } else if (fields.contains("COUNT") && fields.contains("PLAINTEXT") &&
+               fields.contains("CIPHERTEXT")) {
       add(answers, fields, !fields.contains("IV"));
       fields.clear();
     }
@@ -64,7 +65,8 @@ TEST(Vectors, EveryDeviceGivesEveryPublishedAnswer) {
   if (folder == nullptr) GTEST_SKIP() << "set RC1000_VECTORS to a folder that has aes/ in it";
   Rig rig;
   std::size_t count = 0;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder + std::string("/aes"))) {
+  for (const auto& entry :
+       std::filesystem::recursive_directory_iterator(folder + std::string("/aes"))) {
     if (!entry.is_regular_file()) continue;
     const std::vector<Answer> answers = read_answers(entry.path());
     EXPECT_FALSE(answers.empty()) << entry.path();

@@ -15,7 +15,8 @@ using testing::ElementsAre;
 constexpr std::uint64_t kRegisters = 0xE0000000;
 constexpr std::uint64_t kSpace0 = 0xE0800000;
 constexpr std::uint32_t kFastLocalBus = PLX9080_DMAMODE_WIDTH | PLX9080_DMAMODE_BURST;
-constexpr std::uint32_t kInterrupts = PLX9080_DMAMODE_DONE_INTERRUPT | PLX9080_DMAMODE_INTERRUPT_TO_PCI;
+constexpr std::uint32_t kInterrupts =
+    PLX9080_DMAMODE_DONE_INTERRUPT | PLX9080_DMAMODE_INTERRUPT_TO_PCI;
 
 // The chip between a PCI bus with host memory, and a plain local memory.
 class Plx9080 : public testing::Test, public Simulation {
@@ -48,7 +49,9 @@ class Plx9080 : public testing::Test, public Simulation {
     cpu.request.transaction.space = pci::Space::kMemory;
     return value;
   }
-  std::uint32_t get(unsigned offset, unsigned width = 4) { return cpu.read(kRegisters + offset, width); }
+  std::uint32_t get(unsigned offset, unsigned width = 4) {
+    return cpu.read(kRegisters + offset, width);
+  }
   void set(unsigned offset, std::uint32_t value, unsigned width = 4) {
     cpu.write(kRegisters + offset, value, width);
     wait_for(kNs);  // for the outputs to settle
@@ -58,13 +61,16 @@ class Plx9080 : public testing::Test, public Simulation {
   void start(unsigned channel, std::uint32_t mode, const plx9080_descriptor& block) {
     const unsigned base = channel == 0 ? PLX9080_DMAMODE0 : PLX9080_DMAMODE1;
     unsigned offset = base;
-    for (const std::uint32_t word : {mode, block.pci_address, block.local_address, block.bytes, block.next}) {
+    for (const std::uint32_t word :
+         {mode, block.pci_address, block.local_address, block.bytes, block.next}) {
       set(offset, word);
       offset += 4;
     }
     set(PLX9080_DMACSR0 + channel, PLX9080_DMACSR_ENABLE | PLX9080_DMACSR_START, 1);
   }
-  bool done(unsigned channel) { return (get(PLX9080_DMACSR0 + channel, 1) & PLX9080_DMACSR_DONE) != 0; }
+  bool done(unsigned channel) {
+    return (get(PLX9080_DMACSR0 + channel, 1) & PLX9080_DMACSR_DONE) != 0;
+  }
   void finish(unsigned channel) {
     for (int i = 0; i < 1000 && !done(channel); ++i) wait_for(10 * kUs);
     ASSERT_TRUE(done(channel));
@@ -148,7 +154,8 @@ TEST_F(Plx9080, AChainGathersBlocksAndMayChangeDirectionAndSpace) {
   host.store(0x3000, part(data, 100, 200));
   host.store(0x100, plx9080_descriptor{0x5000, 0, 100, 0x200 | PLX9080_DMADPR_IN_PCI});
   host.store(0x200, plx9080_descriptor{0x3000, 100, 200, 0x800});
-  local.store(0x800, plx9080_descriptor{0x7000, 0, 300, PLX9080_DMADPR_LAST | PLX9080_DMADPR_TO_PCI});
+  local.store(0x800,
+              plx9080_descriptor{0x7000, 0, 300, PLX9080_DMADPR_LAST | PLX9080_DMADPR_TO_PCI});
   drive([&] {
     start(1, kFastLocalBus | PLX9080_DMAMODE_CHAIN | PLX9080_DMAMODE_CLEAR_COUNT,
           {0, 0, 0, 0x100 | PLX9080_DMADPR_IN_PCI});

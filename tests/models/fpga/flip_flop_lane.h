@@ -40,7 +40,9 @@ class FlipFlopLane {
   struct Synchroniser {
     Pointers first, second;
 
-    Pointers clock(const Pointers& input) { return std::exchange(second, std::exchange(first, input)); }
+    Pointers clock(const Pointers& input) {
+      return std::exchange(second, std::exchange(first, input));
+    }
   };
 
   void clock_core(const Pointers& other) {
@@ -61,7 +63,8 @@ class FlipFlopLane {
       if (--cycles_left_ > 0) return;
       ++(writing_ ? written_ : pointers_.in_pushed);
     }
-    const bool fetch = pointers_.in_pushed < blocks_ && pointers_.in_pushed - seen.in_popped < depth_;
+    const bool fetch =
+        pointers_.in_pushed < blocks_ && pointers_.in_pushed - seen.in_popped < depth_;
     const bool write = pointers_.out_popped != seen.out_pushed;
     if (!fetch && !write) return;
     writing_ = fetch && write ? !writing_ : write;

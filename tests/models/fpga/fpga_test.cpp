@@ -38,7 +38,9 @@ struct Socket : sc_core::sc_module {
     }
   }
 
-  void load(const std::string& file = RC1000_AES_DESIGN) { fpga.configure(fpga::load_design(file)); }
+  void load(const std::string& file = RC1000_AES_DESIGN) {
+    fpga.configure(fpga::load_design(file));
+  }
   void send(const Bytes& bytes) {
     for (const std::uint8_t byte : bytes) control.put(byte);
   }
@@ -103,7 +105,8 @@ TEST_F(Fpga, IsDeafUntilItIsConfiguredAndThenIdentifiesItsDesign) {
     EXPECT_FALSE(socket.configured);
     socket.load();
     EXPECT_EQ(now(), kMs + kUs);
-    EXPECT_THAT(socket.receive(5), ElementsAre(RC1000_SHELL_IDENTIFY, 1, RC1000_CIPHER_AES, 4, 0b111));
+    EXPECT_THAT(socket.receive(5),
+                ElementsAre(RC1000_SHELL_IDENTIFY, 1, RC1000_CIPHER_AES, 4, 0b111));
     EXPECT_TRUE(socket.configured);
   });
 }
@@ -287,7 +290,8 @@ TEST(FpgaShortcuts, EveryLaneFinishesAtTheVeryEdgeThatRealFlipFlopsGive) {
     });
     for (unsigned lane = 0; lane < 4; ++lane) {
       FlipFlopLane plain(spread.blocks[lane], spread.depth, spread.access_cycles);
-      ASSERT_EQ(finished[lane], plain.finish(Clock(spread.memory_hz), Clock(spread.core_hz), started))
+      ASSERT_EQ(finished[lane],
+                plain.finish(Clock(spread.memory_hz), Clock(spread.core_hz), started))
           << "trial " << trial << ", lane " << lane;
       ASSERT_EQ(socket.banks[lane].bytes, socket.expected(lane, spread.blocks[lane]));
     }
@@ -295,7 +299,8 @@ TEST(FpgaShortcuts, EveryLaneFinishesAtTheVeryEdgeThatRealFlipFlopsGive) {
 }
 
 // A run that is disturbed at random: timers polled, clocks changed, and a reset or a new design.
-std::pair<std::vector<std::uint64_t>, std::vector<Bytes>> disturbed_run(unsigned seed, bool shortcuts) {
+std::pair<std::vector<std::uint64_t>, std::vector<Bytes>> disturbed_run(unsigned seed,
+                                                                        bool shortcuts) {
   std::minstd_rand random(seed);
   const Spread spread(random);
   Simulation simulation;

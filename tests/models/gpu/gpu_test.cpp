@@ -120,8 +120,9 @@ TEST_F(Gpu, GathersEncryptsAndScattersFromOneDoorbellRoundItsRing) {
       const Bytes data = noise(5120, lap);
       host.store(0x8000, part(data, 0, 5000));
       host.store(0x4000, part(data, 5000, 120));
-      submit({copy(RC1000_GPU_COPY_IN, 0, 2), launch(RC1000_GPU_BARRIER, 320),
-              copy(RC1000_GPU_COPY_OUT, RC1000_GPU_BARRIER | RC1000_GPU_INTERRUPT, 1, kList + 0x100)});
+      submit(
+          {copy(RC1000_GPU_COPY_IN, 0, 2), launch(RC1000_GPU_BARRIER, 320),
+           copy(RC1000_GPU_COPY_OUT, RC1000_GPU_BARRIER | RC1000_GPU_INTERRUPT, 1, kList + 0x100)});
       await_interrupt();
       EXPECT_EQ(host.slice(0xC000, 5120), openssl_ctr(key, counter, data));
       EXPECT_EQ(get(RC1000_GPU_RETIRED), 3 * lap);

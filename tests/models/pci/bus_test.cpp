@@ -237,7 +237,8 @@ Observed observe_traffic(unsigned seed, bool merge) {
               }
             });
   Observed observed{{}, board.bus.counters()};
-  for (const auto& list : seen) observed.events.insert(observed.events.end(), list.begin(), list.end());
+  for (const auto& list : seen)
+    observed.events.insert(observed.events.end(), list.begin(), list.end());
   return observed;
 }
 
