@@ -36,10 +36,9 @@ PAGE_HEAD = """\
 
 # Register reference
 
-The macros are in `include/rc1000/regs/`. [The programmer's guide](programming.md) shows them in use.
-Offsets and reset values are in hex. Registers are little-endian and take
-accesses of 1, 2 or 4 bytes. Offsets and bits that are not
-listed read as zero and ignore writes.
+The macros are in `include/rc1000/regs/`, and [the programmer's guide](programming.md) shows them in
+use. Offsets and reset values are in hex. Registers are little-endian and take accesses of 1, 2 or 4
+bytes. Offsets and bits that are not listed read as zero and ignore writes.
 
 Access: `rw` read and write; `ro` read only; `wo` write only, reads as zero; `w1c` a one clears the
 bit; `w1s` a one sets it. A dash for a reset value means that the device or a setting supplies it.
