@@ -49,6 +49,10 @@ fpga::Design open_design(const std::string& name_or_path) {
     const std::vector<std::string> names = shipped_designs();
     const std::string name = lowered(name_or_path);
     if (std::ranges::find(names, name) == names.end()) {
+      if (std::error_code ignored; fs::is_regular_file(file, ignored)) {
+        throw Error(RC1000_E_SETTING,
+                    "there is no design called \"{0}\"; for that file, write ./{0}", name_or_path);
+      }
       throw Error(
           RC1000_E_SETTING, "there is no design called \"{}\"{}", name_or_path,
           names.empty() ? " in " + designs_folder().string() : suggestion_or_list(name, names));

@@ -31,12 +31,16 @@ bool Scheduler::inside() {
   return running_kernel;
 }
 
-const void* Scheduler::current_thread() {
-  return sc_core::sc_get_current_process_b();
+ThreadId Scheduler::current_thread() const {
+  const auto found = threads_.find(sc_core::sc_get_current_process_b());
+  return found != threads_.end() ? found->second : 0;
 }
 
 void Scheduler::call(const std::function<void()>& body) {
-  if (inside()) return body();
+  if (inside()) {
+    if (const std::exception_ptr thrown = attempt(body)) std::rethrow_exception(thrown);
+    return;
+  }
   if (broken_) throw Error(RC1000_E_INTERNAL, "the simulation has failed; close the machine");
 
   body_ = &body;
@@ -45,7 +49,8 @@ void Scheduler::call(const std::function<void()>& body) {
   run_kernel();
   while (body_ != nullptr) {
     // The kernel ran out of events, so whoever waits would wait for ever.
-    ++standstills_;
+    if (endless_waits_.empty()) throw Error(RC1000_E_INTERNAL, "a model never answered");
+    given_up_on_ = endless_waits_.begin()->second;
     standstill_.notify(sc_core::SC_ZERO_TIME);
     run_kernel();
   }
@@ -53,14 +58,22 @@ void Scheduler::call(const std::function<void()>& body) {
   if (thrown_) std::rethrow_exception(std::exchange(thrown_, nullptr));
 }
 
+// The exception is returned, because a thread must not be suspended while one is being handled.
+std::exception_ptr Scheduler::attempt(const std::function<void()>& body) {
+  std::exception_ptr thrown;
+  try {
+    body();
+  } catch (...) {
+    thrown = std::current_exception();
+  }
+  take_turn();
+  return thrown;
+}
+
 void Scheduler::serve() {
   for (;;) {
     while (body_ == nullptr) sc_core::wait(called_);
-    try {
-      (*body_)();
-    } catch (...) {
-      thrown_ = std::current_exception();
-    }
+    thrown_ = attempt(*body_);
     body_ = nullptr;
     // The program may call again at this same instant. A pending event tells the models that look
     // ahead so.
@@ -72,26 +85,47 @@ void Scheduler::serve() {
 void Scheduler::spawn(std::function<void()> body) {
   sc_core::sc_spawn_options options;
   options.set_stack_size(kStackBytes);
-  sc_core::sc_spawn(std::move(body), sc_core::sc_gen_unique_name("host_thread"), &options);
+  sc_core::sc_spawn(
+      [this, id = ++last_thread_, body = std::move(body)] {
+        threads_[sc_core::sc_get_current_process_b()] = id;
+        take_turn();
+        body();
+        threads_.erase(sc_core::sc_get_current_process_b());
+      },
+      sc_core::sc_gen_unique_name("host_thread"), &options);
+}
+
+void Scheduler::take_turn() {
+  if (threads_.empty()) return;
+  const ThreadId self = current_thread();
+  due_.insert(self);
+  sc_core::wait(sc_core::SC_ZERO_TIME);
+  while (*due_.begin() != self) sc_core::wait(turn_taken_);
+  due_.erase(self);
+  turn_taken_.notify();
 }
 
 bool Scheduler::await(const std::function<bool()>& condition, const sc_core::sc_event& event,
-                      Picoseconds timeout, std::string_view awaited) {
+                      Picoseconds timeout, std::string_view awaited, Awaits kind) {
   const bool forever = timeout >= kEndOfTime - now();
   const Picoseconds deadline = forever ? kEndOfTime : now() + timeout;
-  const unsigned standstills = standstills_;
+  const ThreadId self = current_thread();
   while (!condition()) {
-    if (standstills_ != standstills) {
-      throw Error(RC1000_E_DEADLOCK, "the wait for {} can never end: the whole machine is at rest",
-                  awaited);
-    }
     if (forever) {
+      endless_waits_.emplace(kind, self);
       sc_core::wait(event | standstill_);
+      endless_waits_.erase({kind, self});
     } else if (now() < deadline) {
       sc_core::wait(to_sc_time(deadline - now()), event);
     } else {
       return false;
     }
+    if (given_up_on_ == self) {
+      given_up_on_.reset();
+      throw Error(RC1000_E_DEADLOCK, "the wait for {} can never end: the whole machine is at rest",
+                  awaited);
+    }
+    take_turn();
   }
   return true;
 }

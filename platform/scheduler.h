@@ -1,54 +1,77 @@
-// Lets a program with its own main() make blocking calls into the simulation.
+// Lets a program with its own main() make blocking calls into the simulation, and runs its
+// simulated threads.
 //
 // A call from outside is handed to one SC_THREAD, and the kernel runs until that thread is through
 // with it. A call from a simulated thread is already inside, and simply runs.
 #pragma once
 
+#include <cstdint>
 #include <exception>
 #include <functional>
+#include <optional>
+#include <set>
 #include <string_view>
 #include <systemc>
+#include <unordered_map>
 
 #include "models/base/clock.h"
 
 namespace rc1000::platform {
 
+// Counts up as threads are started. All calls from outside are thread 0.
+using ThreadId = std::uint64_t;
+
+// Simulated time ends after about 100 days, well before the kernel's counter would wrap.
+inline constexpr Picoseconds kEndOfTime = Picoseconds{1} << 63;
+
 class Scheduler : public sc_core::sc_module {
  public:
+  // Which waits a standstill ends first. Ending a thread's own wait may let it finish, so whoever
+  // waits for that thread is given up on last.
+  enum class Awaits { kResource, kThread };
+
   explicit Scheduler(const sc_core::sc_module_name& name);
 
   // Whether the calling operating-system thread is running the kernel.
   static bool inside();
-  // Identifies the simulated thread that is running. All calls from outside share one.
-  static const void* current_thread();
+  ThreadId current_thread() const;
 
   // Runs `body`, which may wait(), and passes on what it throws.
   void call(const std::function<void()>& body);
 
   // Starts a simulated thread. `body` must not throw.
-  static void spawn(std::function<void()> body);
+  void spawn(std::function<void()> body);
+
+  // Lets threads that woke at the same instant go on in the order of their ids. The kernel's own
+  // order depends on what other events there are, and so on shortcuts and tracing.
+  void take_turn();
 
   // Suspends until `condition` holds, looking again whenever `event` fires. Returns false if
-  // `timeout` passes first. If the whole machine comes to rest meanwhile, throws an Error that
-  // names what was `awaited`.
+  // `timeout` passes first. Each time the whole machine comes to rest, one wait that has no timeout
+  // is ended by an Error that names what was `awaited`.
   bool await(const std::function<bool()>& condition, const sc_core::sc_event& event,
-             Picoseconds timeout, std::string_view awaited);
+             Picoseconds timeout, std::string_view awaited, Awaits kind = Awaits::kResource);
 
  private:
   SC_HAS_PROCESS(Scheduler);
 
   void serve();
+  std::exception_ptr attempt(const std::function<void()>& body);
 
   const std::function<void()>* body_ = nullptr;  // of the call from outside that is in progress
   std::exception_ptr thrown_;
   bool broken_ = false;
-  unsigned standstills_ = 0;
   sc_core::sc_event called_;
   sc_core::sc_event returned_;
+
+  std::unordered_map<const sc_core::sc_process_b*, ThreadId> threads_;  // those that were spawned
+  ThreadId last_thread_ = 0;
+  std::set<ThreadId> due_;
+  sc_core::sc_event turn_taken_;
+
+  std::set<std::pair<Awaits, ThreadId>> endless_waits_;
+  std::optional<ThreadId> given_up_on_;
   sc_core::sc_event standstill_;
 };
-
-// Simulated time ends after about 100 days, well before the kernel's counter would wrap.
-inline constexpr Picoseconds kEndOfTime = Picoseconds{1} << 63;
 
 }  // namespace rc1000::platform

@@ -17,6 +17,7 @@
 /* The local bus, as DMALADR sees it. Bank n starts at n * RC1000_CARD_BANK_BYTES. */
 #define RC1000_CARD_LOCAL_SRAM 0x000000U
 #define RC1000_CARD_LOCAL_BOARD 0x800000U
+#define RC1000_CARD_BOARD_BYTES 0x1000U
 
 /* The clock chip's range. */
 #define RC1000_CARD_MIN_CLOCK_HZ 400000U

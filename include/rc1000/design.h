@@ -42,6 +42,7 @@ typedef struct rc1000_datapath_ports {
   uint8_t key_taken;
   uint8_t in_taken;
   uint8_t out_given;
+  uint8_t idle; /* idle_o after that edge */
   uint8_t out_data[RC1000_MAX_LANES][RC1000_BLOCK_BYTES];
 } rc1000_datapath_ports;
 

@@ -17,7 +17,7 @@ enum {
 
 /* Flags. Without a barrier, a command starts as soon as its engine is free. */
 #define RC1000_GPU_BARRIER 0x01U   /* start only when every earlier command has retired */
-#define RC1000_GPU_INTERRUPT 0x02U /* set IRQ_PENDING.DONE when this command is over */
+#define RC1000_GPU_INTERRUPT 0x02U /* set IRQ_PENDING.DONE when this command has succeeded */
 
 /* Values of the FAULT register. */
 enum {

@@ -57,7 +57,9 @@ typedef struct rc1000_node rc1000_node; /* a host computer with its buses and ca
  * Diagnostics go to standard error. Only one machine can be open at a time. */
 RC1000_API rc1000_status rc1000_open(const char* settings, rc1000_machine** machine);
 
-/* Destroys the machine and every handle that came from it. Not from a simulated thread. */
+/* Lets posted writes land, then destroys the machine and every handle that came from it. Threads
+ * that are still waiting never go on, and their stacks are not freed. Not from a simulated thread.
+ */
 RC1000_API rc1000_status rc1000_close(rc1000_machine* machine);
 
 /* Node 0 always exists. */
@@ -77,7 +79,8 @@ typedef uint64_t rc1000_time; /* picoseconds */
 #define RC1000_S UINT64_C(1000000000000)
 #define RC1000_FOREVER UINT64_MAX
 
-/* The time since the machine was opened; 0 for a bad handle. Reading it is free. */
+/* The time since the machine was opened; 0 for a bad handle. Reading it takes a call's time
+ * too, so a loop that waits on it ends. */
 RC1000_API rc1000_time rc1000_now(rc1000_node* node);
 
 RC1000_API rc1000_status rc1000_delay_at(RC1000_SITE, rc1000_node* node, rc1000_time duration);
@@ -196,7 +199,8 @@ RC1000_API rc1000_status rc1000_irq_free_at(RC1000_SITE, rc1000_device* device);
 #define rc1000_irq_request(...) rc1000_irq_request_at(RC1000_HERE, __VA_ARGS__)
 #define rc1000_irq_free(...) rc1000_irq_free_at(RC1000_HERE, __VA_ARGS__)
 
-/* ---- Simulated threads. Each has a CPU to itself and an 8 MiB stack. ---- */
+/* ---- Simulated threads. Each has a CPU to itself and an 8 MiB stack. Those that wake at one
+ * instant go on in the order in which they were started. ---- */
 
 typedef struct rc1000_thread rc1000_thread;
 typedef void (*rc1000_thread_body)(void* context);

@@ -20,7 +20,7 @@ void BankArbiter::arbitrate() {
     const bool fpga_asks = (fpga_request.read() & bit) != 0;
 
     // A claim made at this very instant stays open, so that delta cycles cannot decide a tie.
-    const bool settled = bank.claimed < now() || grant_latency_ == 0;
+    const bool settled = bank.claimed < now();
     const bool kept =
         settled && (bank.owner == Side::kHost ? host_asks : bank.owner == Side::kFpga && fpga_asks);
     if (!kept) bank = {host_asks ? Side::kHost : fpga_asks ? Side::kFpga : Side::kNobody, now()};

@@ -21,6 +21,7 @@ class BankArbiter : public sc_core::sc_module {
   sc_core::sc_out<unsigned> host_grant{"host_grant"};
   sc_core::sc_out<unsigned> fpga_grant{"fpga_grant"};
 
+  // The latency is above zero.
   BankArbiter(const sc_core::sc_module_name& name, Picoseconds grant_latency);
 
  private:

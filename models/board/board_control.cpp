@@ -19,7 +19,9 @@ void empty(tlm::tlm_fifo<std::uint8_t>& port) {
 
 BoardControl::BoardControl(const sc_core::sc_module_name& name, const Params& params,
                            Diagnostics& diagnostics)
-    : sc_module(name), file_(board_table::kRegisters, kWindowBytes), diagnostics_(diagnostics) {
+    : sc_module(name),
+      file_(board_table::kRegisters, RC1000_CARD_BOARD_BYTES),
+      diagnostics_(diagnostics) {
   registers.register_b_transport(this, &BoardControl::transport);
   registers.register_transport_dbg(this, &BoardControl::debug);
 

@@ -20,7 +20,6 @@ class BoardControl : public sc_core::sc_module {
     Hertz memory_clock = 0;  // at power-on
     Hertz core_clock = 0;
   };
-  static constexpr std::uint32_t kWindowBytes = 4096;
 
   tlm_utils::simple_target_socket<BoardControl> registers{"registers"};
   sc_core::sc_out<bool> interrupt{"interrupt"};

@@ -103,7 +103,10 @@ void DmaEngine::run() {
     } else if (reg(channel, PLX9080_DMASIZ0) != 0) {
       move_burst(channel);
     }
-    if (state.running && !was_reset_ && reg(channel, PLX9080_DMASIZ0) == 0) end_block(channel);
+    if (state.running && !state.needs_descriptor && reg(channel, PLX9080_DMASIZ0) == 0) {
+      wait_until(request_.transaction.far_side_done);
+      if (!was_reset_) end_block(channel);
+    }
   }
 }
 
@@ -113,7 +116,8 @@ void DmaEngine::fetch_descriptor(unsigned channel) {
   plx9080_descriptor descriptor{};
   if ((pointer & PLX9080_DMADPR_IN_PCI) != 0) {
     if (!on_pci(channel, tlm::TLM_READ_COMMAND, address, &descriptor, sizeof descriptor,
-                Extent::kWhole)) {
+                Extent::kWhole) ||
+        request_.transaction.moved < sizeof descriptor) {
       return;
     }
   } else {
@@ -136,16 +140,20 @@ void DmaEngine::move_burst(unsigned channel) {
   const bool to_pci = (reg(channel, PLX9080_DMADPR0) & PLX9080_DMADPR_TO_PCI) != 0;
   const bool fixed = (reg(channel, PLX9080_DMAMODE0) & PLX9080_DMAMODE_FIXED_LOCAL) != 0;
 
-  // The bus takes as much of this offer as it can without another party noticing.
-  const unsigned offer = std::min(
-      {left, to_page_end(pci_address), fixed ? pci::kWordBytes : to_page_end(local_address)});
+  // The bus takes as much of the offer as it can without another party noticing. That is right
+  // only for memory: a register may act on each access, so it gets one at a time.
+  unsigned offer = std::min({left, to_page_end(pci_address), to_page_end(local_address)});
   Extent extent = has_work(1 - channel) ? Extent::kOneBurst : Extent::kWhileQuiet;
-  if (fixed) extent = Extent::kWhole;
+  if (fixed || local_address >= RC1000_CARD_LOCAL_BOARD) {
+    offer = std::min({left, to_page_end(pci_address), local_width(channel)});
+    extent = Extent::kWhole;
+  }
 
   if (to_pci) on_local(channel, tlm::TLM_READ_COMMAND, local_address, buffer_.data(), offer);
   const auto command = to_pci ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND;
   if (!on_pci(channel, command, pci_address, buffer_.data(), offer, extent)) return;
   const unsigned moved = request_.transaction.moved;
+  if (moved == 0) return;
   if (!to_pci) on_local(channel, tlm::TLM_WRITE_COMMAND, local_address, buffer_.data(), moved);
 
   reg(channel, PLX9080_DMAPADR0) = pci_address + moved;
@@ -196,6 +204,9 @@ bool DmaEngine::on_pci(unsigned channel, tlm::tlm_command command, std::uint32_t
   request_.transaction.retry_limit = limit_retries ? kRetryLimit : 0;
   request_.transaction.pacing = {kFifoWords[channel] * pci::kWordBytes, kRestClocks,
                                  local_word_time(channel)};
+  request_.transaction.withdrawn = [this, channel] {
+    return was_reset_ || channels_[channel].aborting || !has_work(channel);
+  };
   if (chip_.function.master(request_)) return !was_reset_;
 
   if (!was_reset_) {
@@ -224,9 +235,14 @@ void DmaEngine::on_local(unsigned channel, tlm::tlm_command command, std::uint32
   synchronise(delay);
 }
 
+unsigned DmaEngine::local_width(unsigned channel) const {
+  return std::min(1U << field_of(reg(channel, PLX9080_DMAMODE0), PLX9080_DMAMODE_WIDTH),
+                  pci::kWordBytes);
+}
+
 Picoseconds DmaEngine::local_word_time(unsigned channel) const {
   const std::uint32_t mode = reg(channel, PLX9080_DMAMODE0);
-  const unsigned transfers = pci::kWordBytes >> std::min(field_of(mode, PLX9080_DMAMODE_WIDTH), 2U);
+  const unsigned transfers = pci::kWordBytes / local_width(channel);
   const unsigned address_cycle = (mode & PLX9080_DMAMODE_BURST) != 0 ? 0 : 1;
   const unsigned clocks = address_cycle + 1 + field_of(mode, PLX9080_DMAMODE_WAIT_STATES);
   return local_clock_.time_of(Edge{transfers} * clocks);

@@ -74,6 +74,7 @@ class DmaEngine : public sc_core::sc_module {
               unsigned bytes, pci::Transaction::Extent extent);
   void on_local(unsigned channel, tlm::tlm_command command, std::uint32_t address, void* data,
                 unsigned bytes);
+  unsigned local_width(unsigned channel) const;  // in bytes
   Picoseconds local_word_time(unsigned channel) const;
 
   Chip chip_;

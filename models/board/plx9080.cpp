@@ -10,7 +10,6 @@ namespace rc1000::board {
 namespace {
 
 constexpr std::uint32_t kRegisterWindowBytes = 256;
-constexpr std::uint32_t kBoardWindowBytes = 4096;
 constexpr std::uint32_t kLocalRegisterOffset = 0x80;
 constexpr std::uint32_t kOtherBridgeClass = 0x068000;
 constexpr unsigned kInterruptingMailboxes = 4;
@@ -24,7 +23,7 @@ pci::Function::Header header_for(const Plx9080::Params& params) {
   pci::Function::Header header{RC1000_CARD_VENDOR_ID, RC1000_CARD_DEVICE_ID, kOtherBridgeClass, {}};
   header.bars[RC1000_CARD_BAR_PLX] = {kRegisterWindowBytes, {.disconnect_bytes = pci::kWordBytes}};
   header.bars[RC1000_CARD_BAR_SRAM] = {RC1000_CARD_BANKS * RC1000_CARD_BANK_BYTES, window};
-  header.bars[RC1000_CARD_BAR_BOARD] = {kBoardWindowBytes, window};
+  header.bars[RC1000_CARD_BAR_BOARD] = {RC1000_CARD_BOARD_BYTES, window};
   return header;
 }
 

@@ -15,6 +15,11 @@ CoreDomain::CoreDomain(Design design, std::span<Lane> lanes, const Clocks& clock
   reset(now);
 }
 
+bool CoreDomain::at_rest() const {
+  return ports_.idle != 0 &&
+         std::min({reset_due_, key_due_, std::ranges::min(counter_due_)}) == kNever;
+}
+
 void CoreDomain::reset(Picoseconds now) {
   reset_due_ = across(now, clocks_.core);
   key_due_ = kNever;
@@ -40,7 +45,7 @@ void CoreDomain::run_through(Picoseconds time) {
     const Edge steady_through = drive_inputs();
     const Edge stop = shortcuts_ ? std::min(last, steady_through) : edge_ + 1;
     const Edge given = datapath_.clock(ports_, stop - edge_, flags);
-    if (given == 0) return;
+    if (given == 0) break;
     edge_ += given;
 
     // What happens in one domain cannot reach the other within an edge, so the lanes may catch up

@@ -23,12 +23,16 @@ class CoreDomain {
 
   const Instance& datapath() const { return datapath_; }
 
+  // Nothing is on its way to the datapath, and edges would change nothing in it.
+  bool at_rest() const;
+
   // Each is sent at `now`, which the domain must have reached.
   void reset(Picoseconds now);
   void load_key(unsigned size, std::span<const std::uint8_t> key, Picoseconds now);
   void load_counter(unsigned lane, std::span<const std::uint8_t> counter, Picoseconds now);
 
-  // Runs the datapath and the lanes through every edge up to and at `time`, or until the RTL fails.
+  // Runs the datapath and the lanes through every edge up to and at `time`. RTL that has failed
+  // makes no more handshakes.
   void run_through(Picoseconds time);
 
  private:

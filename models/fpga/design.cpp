@@ -1,21 +1,45 @@
 #include "models/fpga/design.h"
 
 #include <dlfcn.h>
+#include <elf.h>
 #include <fmt/core.h>
 
 #include <bit>
+#include <cstring>
+#include <fstream>
 
 namespace rc1000::fpga {
 namespace {
 
+// The first release's descriptor ended here. A file may have less than rc1000_design has now, and
+// the rest then counts as zero.
+constexpr std::size_t kLeastDescriptorBytes =
+    offsetof(rc1000_design, clock_datapath) + sizeof(void*);
+
+struct Loaded {
+  std::shared_ptr<void> library;
+  rc1000_design design{};
+};
+
+// dlopen() maps a file without looking at its length, and the process dies on the missing pages.
+// The section headers come last.
+bool is_cut_short(const std::filesystem::path& file) {
+  Elf64_Ehdr header{};
+  std::ifstream(file, std::ios::binary).read(reinterpret_cast<char*>(&header), sizeof header);
+  return std::memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 &&
+         header.e_ident[EI_CLASS] == ELFCLASS64 &&
+         header.e_shoff + std::uint64_t{header.e_shnum} * header.e_shentsize >
+             std::filesystem::file_size(file);
+}
+
 // What keeps this simulator from running the design, or nothing.
 std::string objection_to(const rc1000_design& design) {
-  if (design.abi != RC1000_DESIGN_ABI || design.size < sizeof(rc1000_design)) {
+  if (design.abi != RC1000_DESIGN_ABI) {
     return fmt::format(
-        "was built for version {} of the design ABI, and this is version {}; build "
-        "it again",
+        "was built for version {} of the design ABI, and this is version {}; build it again",
         design.abi, RC1000_DESIGN_ABI);
   }
+  if (design.size < kLeastDescriptorBytes) return "describes itself only in part";
   if (design.kind != RC1000_DESIGN_DATAPATH) return "is of a kind that this version cannot run";
   if (!std::has_single_bit(design.lanes) || design.lanes > RC1000_MAX_LANES) {
     return fmt::format("has {} lanes, and a datapath has 1, 2 or 4", design.lanes);
@@ -33,10 +57,13 @@ Design load_design(const std::filesystem::path& file) {
   if (!std::filesystem::exists(file, ignored)) throw refuse("does not exist");
   if (!std::filesystem::is_regular_file(file, ignored)) throw refuse("is not a regular file");
 
+  if (is_cut_short(file)) throw refuse("is cut short; copy or build it again");
+
   // With no slash in the name, dlopen would search the library path.
   void* handle = dlopen(std::filesystem::absolute(file).c_str(), RTLD_NOW | RTLD_LOCAL);
   if (handle == nullptr) throw refuse(fmt::format("cannot be loaded ({})", dlerror()));
-  const std::shared_ptr<void> library(handle, dlclose);
+  const auto loaded = std::make_shared<Loaded>();
+  loaded->library.reset(handle, dlclose);
 
   const auto entry =
       reinterpret_cast<decltype(&rc1000_design_entry)>(dlsym(handle, RC1000_DESIGN_ENTRY));
@@ -45,7 +72,8 @@ Design load_design(const std::filesystem::path& file) {
   if (const std::string objection = objection_to(*design); !objection.empty()) {
     throw refuse(objection);
   }
-  return {library, design};
+  std::memcpy(&loaded->design, design, std::min<std::size_t>(design->size, sizeof *design));
+  return {loaded, &loaded->design};
 }
 
 }  // namespace rc1000::fpga

@@ -63,10 +63,11 @@ void Fpga::catch_up() {
   std::uint8_t taken = 0;
   if (effects.control_taken) control->nb_get(taken);
   if (effects.status) status->nb_put(*effects.status);
-  if (effects.lane_started) check_ratings();
-  if (const char* error = shell_->datapath().error()) {
+  if (effects.lane_started) check_ratings(*shell_);
+  if (effects.halted) {
+    const Instance& datapath = shell_->datapath();
     report(diagnostics_, Severity::kError, "design-fault",
-           fmt::format("the design {} has stopped: {}", shell_->datapath().design().name, error));
+           fmt::format("the design {} has stopped: {}", datapath.design().name, datapath.error()));
   }
 }
 
@@ -83,7 +84,7 @@ void Fpga::sample_inputs() {
   if (!shell_) return;
 
   if (reset_begins) shell_->reset(now());
-  if (retuned && shell_->working()) check_ratings();
+  if (retuned && shell_->working()) check_ratings(*shell_);
   shell_->inputs = {};
   if (in_reset_) return;
   if (std::uint8_t byte = 0; control->nb_peek(byte)) shell_->inputs.control = byte;
@@ -100,9 +101,8 @@ void Fpga::sleep() {
   }
 }
 
-void Fpga::check_ratings() {
-  if (!shell_) return;
-  const rc1000_design& design = shell_->datapath().design();
+void Fpga::check_ratings(const Shell& shell) {
+  const rc1000_design& design = shell.datapath().design();
   if (clocks_.core.rate() > design.rated_clock_hz) {
     report(
         diagnostics_, Severity::kWarning, "core-clock-above-rating",
@@ -110,13 +110,14 @@ void Fpga::check_ratings() {
                     "for; a real FPGA would miss timing",
                     megahertz(clocks_.core.rate()), megahertz(design.rated_clock_hz), design.name));
   }
-  const unsigned cycles = shell_->access_cycles();
+  const unsigned cycles = shell.access_cycles();
   if (clocks_.memory.rate() > kSramAccessesPerSecond * cycles) {
     report(
         diagnostics_, Severity::kWarning, "sram-access-too-fast",
         fmt::format("SRAM accesses come at {:.6g} MHz, above its {} MHz; a real SRAM would miss "
-                    "timing. Lower fpga.memory_clock or raise sram.access_cycles",
-                    megahertz(clocks_.memory.rate()) / cycles, megahertz(kSramAccessesPerSecond)));
+                    "timing. Lower the memory clock, or give an access more than {} of its cycles",
+                    megahertz(clocks_.memory.rate()) / cycles, megahertz(kSramAccessesPerSecond),
+                    cycles));
   }
 }
 

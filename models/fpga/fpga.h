@@ -22,7 +22,8 @@ class Fpga : public sc_core::sc_module {
  public:
   struct Params {
     Picoseconds configuration_time = 0;
-    bool shortcuts = true;  // false: wake at every edge, and use no DMI
+    bool shortcuts =
+        true;  // false: wake at every edge of any work, evaluate idle edges, use no DMI
   };
 
   sc_core::sc_in<Hertz> memory_clock{"memory_clock"};
@@ -55,7 +56,7 @@ class Fpga : public sc_core::sc_module {
   void catch_up();
   void sample_inputs();
   void sleep();
-  void check_ratings();
+  void check_ratings(const Shell& shell);
 
   Params params_;
   Diagnostics& diagnostics_;

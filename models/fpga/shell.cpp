@@ -10,6 +10,10 @@ namespace {
 constexpr unsigned kResetFifoDepth = 4;
 constexpr unsigned kResetAccessCycles = 1;
 
+// While the datapath is awake, it is looked at every so many memory edges. That bounds a stretch,
+// and puts the news of a failure at the same edge with and without shortcuts.
+constexpr Edge kInspectionEdges = 4096;
+
 std::vector<Lane> lanes_on(std::span<BankPort* const> banks, const Clocks& clocks) {
   std::vector<Lane> lanes;
   lanes.reserve(banks.size());
@@ -37,6 +41,7 @@ void Shell::reset(Picoseconds now) {
   fifo_depth_ = kResetFifoDepth;
   access_cycles_ = kResetAccessCycles;
   has_key_ = false;
+  awake_ = true;
   armed_ = waiting_ = working_ = finished_ = 0;
   any_lane_timer_ = {};
   lane_timers_ = {};
@@ -46,10 +51,11 @@ Edge Shell::next_effect() const {
   const bool sends = inputs.status_ready && (!reply_.empty() || finished_ != 0);
   const bool takes = inputs.control && reply_.empty();
   const bool starts = (waiting_ & inputs.bank_grant) != 0;
-  const bool halts = !halted_ && datapath().error() != nullptr;
-  if (sends || takes || starts || halts || !shortcuts_) return edge_ + 1;
+  if (sends || takes || starts) return edge_ + 1;
+  if (!awake_) return kNever;
+  if (!shortcuts_) return edge_ + 1;
 
-  Edge next = kNever;
+  Edge next = edge_ - edge_ % kInspectionEdges + kInspectionEdges;
   for (const Lane& lane : lanes_) {
     if (lane.running()) next = std::min(next, lane.earliest_finish(edge_));
   }
@@ -74,7 +80,8 @@ Shell::Effects Shell::step(Picoseconds time) {
     effects.status = RC1000_SHELL_DONE | std::exchange(finished_, 0);
   }
   follow_lanes(effects);
-  if (!halted_ && datapath().error() != nullptr) halt();
+  if (edge_ % kInspectionEdges == 0) inspect_datapath(effects);
+  awake_ = awake_ || effects.lane_started || effects.control_taken;
   run_timers();
   if (effects.control_taken) take(inputs.control.value_or(0), time);
   return effects;
@@ -103,11 +110,14 @@ void Shell::run_timers() {
   }
 }
 
-void Shell::halt() {
-  for (Lane& lane : lanes_) lane.stop();
-  waiting_ = working_ = 0;
-  halted_ = true;
-  reply_.push_back(RC1000_SHELL_ERROR | RC1000_SHELL_DESIGN_FAULT);
+void Shell::inspect_datapath(Effects& effects) {
+  if (!halted_ && datapath().error() != nullptr) {
+    for (Lane& lane : lanes_) lane.stop();
+    waiting_ = working_ = 0;
+    halted_ = effects.halted = true;
+    reply_.push_back(RC1000_SHELL_ERROR | RC1000_SHELL_DESIGN_FAULT);
+  }
+  awake_ = !halted_ && (working_ != 0 || !core_.at_rest());
 }
 
 }  // namespace rc1000::fpga

@@ -29,6 +29,7 @@ class Shell {
     bool control_taken = false;
     std::optional<std::uint8_t> status;
     bool lane_started = false;
+    bool halted = false;  // the RTL was found to have failed
   };
 
   // Sampled at every edge after the time that the shell has reached.
@@ -64,7 +65,7 @@ class Shell {
   Effects step(Picoseconds time);
   void follow_lanes(Effects& effects);
   void run_timers();
-  void halt();
+  void inspect_datapath(Effects& effects);
 
   void take(std::uint8_t byte, Picoseconds now);
   // Each returns an error code, or 0.
@@ -88,6 +89,7 @@ class Shell {
   unsigned access_cycles_ = 0;
   bool has_key_ = false;
   bool halted_ = false;  // the RTL has failed
+  bool awake_ = true;    // the datapath may be doing something
 
   // Masks of lanes, in the order in which a lane passes through them.
   unsigned armed_ = 0;

@@ -20,15 +20,10 @@ pci::Function::Header gpu_header() {
   return header;
 }
 
-const char* explain(unsigned fault) {
-  switch (fault) {
-    case RC1000_GPU_BAD_COMMAND:
-      return "has an unknown opcode, or is a launch with no blocks or a bad key size";
-    case RC1000_GPU_OUT_OF_RANGE:
-      return "reaches past the end of device memory";
-    default:
-      return "needs host memory that is not mapped for it, or bus mastering was turned off";
-  }
+std::string explain(unsigned fault) {
+  return fault == RC1000_GPU_OUT_OF_RANGE
+             ? "it reaches past the end of device memory"
+             : "it needs host memory that is not mapped for it, or bus mastering was turned off";
 }
 
 }  // namespace
@@ -49,7 +44,7 @@ Gpu::Gpu(const sc_core::sc_module_name& name, const Params& params, Kernel& kern
   registers_.on_write(RC1000_GPU_RESET,
                       [this](const auto&) { resetting_ = registers_[RC1000_GPU_RESET] != 0; });
   registers_.on_write(RC1000_GPU_SUBMITTED,
-                      [this](const auto& write) { doorbell_cause_ = write.cause; });
+                      [this](const auto& write) { ring_doorbell(write.cause); });
 
   SC_THREAD(dispatch);
   SC_THREAD(run_copies);
@@ -69,9 +64,31 @@ unsigned Gpu::bar_debug(unsigned /*bar*/, tlm::tlm_generic_payload& payload) {
   return registers_.debug(payload);
 }
 
+void Gpu::ring_doorbell(const Cause& cause) {
+  doorbell_cause_ = cause;
+  const std::uint32_t waiting = registers_[RC1000_GPU_SUBMITTED] - dispatched_;
+  if (waiting > ring_size()) {
+    fault(RC1000_GPU_BAD_COMMAND, {{}, dispatched_, cause},
+          "SUBMITTED has gone back, or further ahead than the ring has room for");
+  } else if (waiting > 0 && !is_master()) {
+    report(diagnostics_, Severity::kError, "dma-without-bus-mastering",
+           "the GPU was given a command while bus mastering is off, and will wait until it is on; "
+           "call rc1000_set_master() first",
+           cause);
+  }
+}
+
+std::uint32_t Gpu::ring_size() const {
+  return 1U << registers_[RC1000_GPU_QUEUE_SIZE];
+}
+
+bool Gpu::halted() const {
+  return registers_[RC1000_GPU_FAULT] != RC1000_GPU_NO_FAULT;
+}
+
 std::uint32_t Gpu::read_retired() const {
   // Counted back from the newest, so that the numbers may wrap.
-  std::uint32_t behind = 0;
+  std::uint32_t behind = halted() ? dispatched_ - faulty_command_ : 0;
   for (const Engine* engine : {&copies_, &launches_}) {
     if (engine->busy) behind = std::max(behind, dispatched_ - engine->work.number);
   }
@@ -85,8 +102,8 @@ void Gpu::drive_interrupt() {
 void Gpu::dispatch() {
   for (;;) {
     wait_till([this] {
-      return resetting_ || (dispatched_ != registers_[RC1000_GPU_SUBMITTED] && is_master() &&
-                            registers_[RC1000_GPU_FAULT] == RC1000_GPU_NO_FAULT);
+      return resetting_ ||
+             (dispatched_ != registers_[RC1000_GPU_SUBMITTED] && is_master() && !halted());
     });
     if (resetting_) {
       finish_reset();
@@ -98,20 +115,22 @@ void Gpu::dispatch() {
 
 void Gpu::dispatch_one() {
   Work work{{}, dispatched_, doorbell_cause_};
-  const std::uint64_t place = dispatched_ % (1U << registers_[RC1000_GPU_QUEUE_SIZE]);
+  const std::uint64_t place = dispatched_ % ring_size();
   fetch_.prepare(tlm::TLM_READ_COMMAND,
                  registers_[RC1000_GPU_QUEUE_BASE] + place * sizeof work.command, &work.command,
                  sizeof work.command, work.cause);
-  if (!master(fetch_)) return fault(RC1000_GPU_BUS_FAULT, work);
+  if (!master(fetch_)) return fault(RC1000_GPU_BUS_FAULT, work, "QUEUE_BASE is not mapped memory");
 
   const unsigned opcode = work.command.opcode;
   const bool is_copy = opcode == RC1000_GPU_COPY_IN || opcode == RC1000_GPU_COPY_OUT;
-  if (!is_copy && opcode != RC1000_GPU_AES_CTR) return fault(RC1000_GPU_BAD_COMMAND, work);
+  if (!is_copy && opcode != RC1000_GPU_AES_CTR) {
+    return fault(RC1000_GPU_BAD_COMMAND, work, fmt::format("there is no opcode {}", opcode));
+  }
 
   Engine& engine = is_copy ? copies_ : launches_;
   const bool barrier = (work.command.flags & RC1000_GPU_BARRIER) != 0;
   wait_till([&] { return barrier ? engines_idle() : !engine.busy; });
-  if (resetting_ || registers_[RC1000_GPU_FAULT] != RC1000_GPU_NO_FAULT) return;
+  if (resetting_ || halted()) return;
   engine = {true, work};
   ++dispatched_;
   announce();
@@ -130,7 +149,7 @@ void Gpu::run_copies() {
   for (;;) {
     wait_till([this] { return copies_.busy; });
     const unsigned code = copy_engine_.copy(copies_.work.command, copies_.work.cause, resetting_);
-    if (code != RC1000_GPU_NO_FAULT) fault(code, copies_.work);
+    if (code != RC1000_GPU_NO_FAULT) fault(code, copies_.work, explain(code));
     retire(copies_);
   }
 }
@@ -147,12 +166,16 @@ void Gpu::launch(const Work& work) {
   const rc1000_gpu_command& command = work.command;
   const std::size_t key_bytes = command.key_bytes;
   if (command.count == 0 || (key_bytes != 16 && key_bytes != 24 && key_bytes != 32)) {
-    return fault(RC1000_GPU_BAD_COMMAND, work);
+    return fault(
+        RC1000_GPU_BAD_COMMAND, work,
+        fmt::format(
+            "it has {} blocks and a key of {} bytes; a launch needs at least 1, and 16, 24 or 32",
+            command.count, key_bytes));
   }
   const std::span<std::uint8_t> memory = memory_.bytes();
   const std::uint64_t bytes = command.count * kBlockBytes;
   if (command.device_address > memory.size() || bytes > memory.size() - command.device_address) {
-    return fault(RC1000_GPU_OUT_OF_RANGE, work);
+    return fault(RC1000_GPU_OUT_OF_RANGE, work, explain(RC1000_GPU_OUT_OF_RANGE));
   }
 
   const Picoseconds duration = timing_.duration(command.count, rounds_for(key_bytes));
@@ -171,20 +194,20 @@ void Gpu::launch(const Work& work) {
 
 void Gpu::retire(Engine& engine) {
   engine.busy = false;
-  if ((engine.work.command.flags & RC1000_GPU_INTERRUPT) != 0) {
+  if ((engine.work.command.flags & RC1000_GPU_INTERRUPT) != 0 && !halted()) {
     registers_[RC1000_GPU_IRQ_PENDING] |= RC1000_GPU_IRQ_DONE;
   }
   announce();
 }
 
 void Gpu::fault(unsigned code, const Work& work, const std::string& detail) {
-  if (resetting_ || registers_[RC1000_GPU_FAULT] != RC1000_GPU_NO_FAULT) return;
+  if (resetting_ || halted()) return;
   registers_[RC1000_GPU_FAULT] = code;
+  faulty_command_ = work.number;
   registers_[RC1000_GPU_IRQ_PENDING] |= RC1000_GPU_IRQ_FAULT;
   announce();
   report(diagnostics_, Severity::kError, "gpu-fault",
-         detail.empty() ? fmt::format("GPU command {} {}", work.number, explain(code)) : detail,
-         work.cause);
+         fmt::format("the GPU halted at command {}: {}", work.number, detail), work.cause);
 }
 
 }  // namespace rc1000::gpu

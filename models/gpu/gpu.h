@@ -45,6 +45,9 @@ class Gpu : public pci::Function {
   void bar_transport(unsigned bar, tlm::tlm_generic_payload& payload,
                      sc_core::sc_time& delay) override;
   unsigned bar_debug(unsigned bar, tlm::tlm_generic_payload& payload) override;
+  void ring_doorbell(const Cause& cause);
+  std::uint32_t ring_size() const;
+  bool halted() const;
   std::uint32_t read_retired() const;
   void drive_interrupt();
 
@@ -55,7 +58,7 @@ class Gpu : public pci::Function {
   void run_launches();
   void launch(const Work& work);
   void retire(Engine& engine);
-  void fault(unsigned code, const Work& work, const std::string& detail = {});
+  void fault(unsigned code, const Work& work, const std::string& detail);
 
   // Suspends the calling thread until the condition holds.
   template <typename Condition>
@@ -76,6 +79,7 @@ class Gpu : public pci::Function {
   Engine copies_;
   Engine launches_;
   std::uint32_t dispatched_ = 0;
+  std::uint32_t faulty_command_ = 0;
   Cause doorbell_cause_;
   Picoseconds kernel_time_ = 0;
   bool resetting_ = false;

@@ -23,9 +23,13 @@ void Bridge::write(const Access& access, std::uint32_t value) {
     wait_for_answer(access, tlm::TLM_WRITE_COMMAND, value);
     return;
   }
-  while (posted_ == params_.posted_writes) sc_core::wait(finished_);
+  while (posted_ - landed_ == params_.posted_writes) sc_core::wait(finished_);
   ++posted_;
   enqueue({access, tlm::TLM_WRITE_COMMAND, value, now() + params_.latency, nullptr});
+}
+
+void Bridge::flush() {
+  for (const std::uint64_t posted = posted_; landed_ < posted;) sc_core::wait(finished_);
 }
 
 Bridge::Answer Bridge::wait_for_answer(const Access& access, tlm::tlm_command command,
@@ -59,7 +63,7 @@ void Bridge::drain() {
     if (next.answer != nullptr) {
       *next.answer = {request_.get_response_status(), next.value};
     } else {
-      --posted_;
+      ++landed_;
       if (!request_.is_response_ok()) {
         report(diagnostics_, Severity::kError, "write-aborted",
                fmt::format("a write to bus address {:#010x} ended in a {}, and is lost",

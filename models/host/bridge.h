@@ -46,6 +46,8 @@ class Bridge : public sc_core::sc_module {
   // diagnostic, since nobody is left to tell.
   Answer read(const Access& access);
   void write(const Access& access, std::uint32_t value);
+  // Blocks until the writes posted so far have landed.
+  void flush();
 
  private:
   SC_HAS_PROCESS(Bridge);
@@ -68,7 +70,8 @@ class Bridge : public sc_core::sc_module {
   Memory& memory_;
   Diagnostics& diagnostics_;
   std::deque<Queued> queue_;
-  unsigned posted_ = 0;
+  std::uint64_t posted_ = 0;
+  std::uint64_t landed_ = 0;
   sc_core::sc_event enqueued_;
   sc_core::sc_event finished_;
   pci::Request request_;

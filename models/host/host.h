@@ -40,6 +40,12 @@ class Host : public sc_core::sc_module {
     return kInterruptsPerBus + pci_interrupt(slot);
   }
 
+  // Blocks until the writes posted so far have landed.
+  void flush() {
+    pci.flush();
+    express.flush();
+  }
+
   // Enumerates both buses. Blocks, so call it from an SC_THREAD.
   std::vector<FoundFunction> boot() {
     constexpr FoundFunction::Window kPciWindow{0xE000'0000, 0x1000'0000};

@@ -1,5 +1,7 @@
 #include "models/pci/bus.h"
 
+#include <rc1000/host.h>
+
 #include <algorithm>
 
 #include "models/base/kernel_time.h"
@@ -12,7 +14,7 @@ constexpr unsigned kMasterAbortClocks = 5;
 constexpr unsigned kReadTurnaroundClocks = 2;
 constexpr unsigned kHostLatencyTimer = 32;
 // One claim answers for one page, so merged bursts cannot run into an abort.
-constexpr unsigned kPageBytes = 4096;
+constexpr unsigned kPageBytes = RC1000_PAGE_BYTES;
 
 }  // namespace
 
@@ -33,7 +35,12 @@ tlm::tlm_response_status Bus::carry(unsigned master, tlm::tlm_generic_payload& p
     // A burst that was retried goes alone: the next would be retried too.
     const bool alone = !merge || progress.retries > 0;
     progress.quiet_until = alone ? 0 : now() + sc_core::sc_time_to_pending_activity().value();
-    const auto response = tenure(progress);
+    const Edge start = arbiter_.acquire(master);
+    if (transaction.withdrawn && transaction.withdrawn()) {
+      end_without_data(progress, start);
+      break;
+    }
+    const auto response = tenure(progress, start);
     if (response != tlm::TLM_OK_RESPONSE) return response;
     if (transaction.retry_limit != 0 && progress.retries == transaction.retry_limit) {
       transaction.retried_out = true;
@@ -43,8 +50,7 @@ tlm::tlm_response_status Bus::carry(unsigned master, tlm::tlm_generic_payload& p
   return tlm::TLM_OK_RESPONSE;
 }
 
-tlm::tlm_response_status Bus::tenure(Progress& progress) {
-  const Edge start = arbiter_.acquire(progress.master);
+tlm::tlm_response_status Bus::tenure(Progress& progress, Edge start) {
   ++counters_.tenures;
 
   tlm::tlm_generic_payload& payload = progress.payload;
@@ -103,6 +109,7 @@ tlm::tlm_response_status Bus::move_data(Progress& progress, const Route& route,
 
   const auto response = deliver(route, progress.payload, progress.transaction.moved, run.bytes);
   if (response == tlm::TLM_OK_RESPONSE) progress.transaction.moved += run.bytes;
+  progress.transaction.far_side_done = clock_.time_of(run.far_side_done);
   counters_.bursts += run.bursts;
   arbiter_.release(run.last, run.ready);
   return response;
@@ -120,7 +127,7 @@ Bus::Run Bus::plan_run(const Progress& progress, const BurstRules& rules, Edge s
   Burst burst = rules.plan(start, address, wanted, rival);
   do {
     const Edge refilled = burst.start + clock_.cycles_for(burst.words * pacing.word_time);
-    run = {burst.last, std::max(burst.last + 1 + pacing.rest_clocks, refilled),
+    run = {burst.last, refilled, std::max(burst.last + 1 + pacing.rest_clocks, refilled),
            run.bytes + burst.bytes, run.bursts + 1};
     if (run.bytes == wanted) break;
     burst = rules.plan(std::max(run.last + kTurnoverClocks, run.ready), address + run.bytes,

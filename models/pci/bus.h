@@ -47,6 +47,7 @@ class Bus : public Segment {
   // Bursts back to back.
   struct Run {
     Edge last;
+    Edge far_side_done;
     Edge ready;  // when the master can ask again
     unsigned bytes;
     unsigned bursts;
@@ -55,7 +56,7 @@ class Bus : public Segment {
   void end_of_elaboration() override;
   tlm::tlm_response_status carry(unsigned master, tlm::tlm_generic_payload& payload,
                                  Transaction& transaction) override;
-  tlm::tlm_response_status tenure(Progress& progress);
+  tlm::tlm_response_status tenure(Progress& progress, Edge start);
   tlm::tlm_response_status move_data(Progress& progress, const Route& route,
                                      const BurstRules& rules, Edge start, unsigned wanted);
   Run plan_run(const Progress& progress, const BurstRules& rules, Edge start,

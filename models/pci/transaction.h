@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <tlm>
 
 #include "models/base/clock.h"
@@ -48,12 +49,16 @@ struct Transaction : Extension<Transaction> {
   unsigned retry_limit = 0;  // give up after this many retries in a row; 0 for never
   bool pipelined = false;    // PCIe: asked for while the last request was in flight
 
+  // Asked whenever the bus is granted. If it says so, the transaction ends there, without error.
+  std::function<bool()> withdrawn;
+
   // For targets: what the TLM_IGNORE_COMMAND of an address phase announces.
   bool writes = false;
 
   // Results.
   unsigned moved = 0;
   bool retried_out = false;
+  Picoseconds far_side_done = 0;  // when the master's far side is through with the last burst
 };
 
 // A master's payload, with the extension attached.

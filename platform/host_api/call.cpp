@@ -12,8 +12,9 @@ namespace {
 
 std::string& error_text() {
   thread_local std::string outside;
-  return Scheduler::inside() ? current_machine()->thread_errors[Scheduler::current_thread()]
-                             : outside;
+  if (!Scheduler::inside()) return outside;
+  Machine& machine = *current_machine();
+  return machine.thread_errors[machine.scheduler.current_thread()];
 }
 
 rc1000_status failed(rc1000_status status, const char* text) {
@@ -25,6 +26,13 @@ Machine& open_machine() {
   if (!current_machine())
     throw Error(RC1000_E_ARGUMENT, "no machine is open, so the handle is stale");
   return *current_machine();
+}
+
+const char* kept(Machine& machine, const char* file) {
+  if (file == nullptr) return nullptr;
+  const auto known = machine.caller_files.find(file);
+  return (known != machine.caller_files.end() ? known : machine.caller_files.emplace(file).first)
+      ->c_str();
 }
 
 }  // namespace
@@ -58,9 +66,10 @@ rc1000_status untimed(const std::function<void(Machine&)>& body) noexcept {
 
 rc1000_status timed(RC1000_SITE, const std::function<void(Machine&, const Cause&)>& body) noexcept {
   return untimed([&](Machine& machine) {
-    const Cause cause{++machine.calls, file, line};
+    const Cause cause{++machine.calls, kept(machine, file), line};
     machine.scheduler.call([&] {
       wait_for(machine.call_time);
+      machine.scheduler.take_turn();
       body(machine, cause);
     });
   });
@@ -73,7 +82,7 @@ void run_user_code(Machine& machine, const std::function<void()>& code) noexcept
     report(machine.diagnostics, Severity::kError, "uncaught-exception",
            "a C++ exception ended a simulated thread or an interrupt handler");
   }
-  machine.thread_errors.erase(Scheduler::current_thread());
+  machine.thread_errors.erase(machine.scheduler.current_thread());
 }
 
 }  // namespace rc1000::platform

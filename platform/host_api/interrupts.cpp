@@ -7,7 +7,7 @@ using namespace rc1000::platform;
 
 struct rc1000_device::Handler {
   bool freed = false;
-  const void* running_in = nullptr;  // its thread, while it is being called
+  std::optional<ThreadId> running_in;  // its thread, while it is being called
   sc_core::sc_event changed;
 };
 
@@ -29,10 +29,11 @@ void serve(Machine& machine, const sc_core::sc_in<bool>& line, rc1000_device::Ha
       continue;
     }
     wait_for(interrupt_latency(machine));
+    machine.scheduler.take_turn();
     if (state.freed || !line.read()) continue;
-    state.running_in = Scheduler::current_thread();
+    state.running_in = machine.scheduler.current_thread();
     run_user_code(machine, handler);
-    state.running_in = nullptr;
+    state.running_in.reset();
     state.changed.notify(sc_core::SC_ZERO_TIME);
   }
 }
@@ -58,8 +59,8 @@ rc1000_status rc1000_irq_request_at(RC1000_SITE, rc1000_device* device, rc1000_i
     const auto target = machine.handles.get(device);
     if (target->handler) throw Error(RC1000_E_BUSY, "the device already has an interrupt handler");
     target->handler = std::make_shared<rc1000_device::Handler>();
-    Scheduler::spawn([&machine, &pin = line_of(*target), state = target->handler, handler,
-                      context] { serve(machine, pin, *state, [=] { handler(context); }); });
+    machine.scheduler.spawn([&machine, &pin = line_of(*target), state = target->handler, handler,
+                             context] { serve(machine, pin, *state, [=] { handler(context); }); });
   });
 }
 
@@ -71,8 +72,9 @@ rc1000_status rc1000_irq_free_at(RC1000_SITE, rc1000_device* device) {
     state->changed.notify(sc_core::SC_ZERO_TIME);
     machine.scheduler.await(
         [&] {
-          return state->running_in == nullptr || state->running_in == Scheduler::current_thread();
+          return !state->running_in || state->running_in == machine.scheduler.current_thread();
         },
-        state->changed, RC1000_FOREVER, "the interrupt handler to return");
+        state->changed, RC1000_FOREVER, "the interrupt handler to return",
+        Scheduler::Awaits::kThread);
   });
 }

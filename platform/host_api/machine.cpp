@@ -91,6 +91,11 @@ rc1000_status rc1000_close(rc1000_machine* machine) {
     if (Scheduler::inside()) {
       throw Error(RC1000_E_BUSY, "a simulated thread cannot close the machine that it runs on");
     }
+    // The last writes may still have something to report. A failed simulation closes all the same.
+    try {
+      current.scheduler.call([&] { current.node.host.flush(); });
+    } catch (const Error&) {
+    }
     current_machine().reset();
   });
 }
@@ -112,7 +117,7 @@ rc1000_status rc1000_setting(rc1000_node* node, const char* key, uint64_t* value
 
 rc1000_time rc1000_now(rc1000_node* node) {
   rc1000_time time = 0;
-  untimed([&](Machine& machine) {
+  timed(nullptr, 0, [&](Machine& machine, const Cause&) {
     machine.handles.get(node);
     time = now();
   });

@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <memory>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -32,6 +33,7 @@ struct rc1000_device {
   rc1000::platform::Node& node;
   rc1000::host::FoundFunction function;
   std::shared_ptr<Handler> handler;
+  bool loading_design = false;
 };
 
 namespace rc1000::platform {
@@ -51,7 +53,8 @@ struct Machine {
   rc1000_node* node_handle = nullptr;
   Picoseconds call_time;
   std::uint64_t calls = 0;
-  std::unordered_map<const void*, std::string> thread_errors;  // of simulated threads
+  std::unordered_map<ThreadId, std::string> thread_errors;  // of simulated threads
+  std::set<std::string, std::less<>> caller_files;  // a Cause may outlive the caller's string
 };
 
 // The open machine, or null. Only guarded() code may look.

@@ -106,7 +106,12 @@ rc1000_status rc1000_load_design_at(RC1000_SITE, rc1000_device* device, const ch
     if (target->function.vendor_id != RC1000_CARD_VENDOR_ID) {
       throw Error(RC1000_E_UNSUPPORTED, "only the RC1000 has an FPGA to load a design into");
     }
-    target->node.board.fpga.configure(design != nullptr ? open_design(design) : machine.design);
+    const fpga::Design chosen = design != nullptr ? open_design(design) : machine.design;
+    if (std::exchange(target->loading_design, true)) {
+      throw Error(RC1000_E_BUSY, "another thread is loading a design");
+    }
+    target->node.board.fpga.configure(chosen);
+    target->loading_design = false;
   });
 }
 

@@ -14,7 +14,7 @@ struct rc1000_thread {
 
 struct rc1000_lock {
   static constexpr std::string_view kName = "lock";
-  std::deque<const void*> queue;  // the holder, then those who wait
+  std::deque<ThreadId> queue;  // the holder, then those who wait
   sc_core::sc_event changed;
 };
 
@@ -35,8 +35,8 @@ rc1000_status create(rc1000_node* node, T** handle) {
   });
 }
 
-bool holds(const rc1000_lock& lock) {
-  return !lock.queue.empty() && lock.queue.front() == Scheduler::current_thread();
+bool holds(const Machine& machine, const rc1000_lock& lock) {
+  return !lock.queue.empty() && lock.queue.front() == machine.scheduler.current_thread();
 }
 
 }  // namespace
@@ -49,7 +49,7 @@ rc1000_status rc1000_thread_start_at(RC1000_SITE, rc1000_node* node, rc1000_thre
     rc1000_thread*& result = required(thread, "thread");
     const auto state = std::make_shared<rc1000_thread>();
     result = machine.handles.add(state);
-    Scheduler::spawn([&machine, state, body, context] {
+    machine.scheduler.spawn([&machine, state, body, context] {
       run_user_code(machine, [=] { body(context); });
       state->finished = true;
       state->changed.notify(sc_core::SC_ZERO_TIME);
@@ -61,7 +61,7 @@ rc1000_status rc1000_thread_join_at(RC1000_SITE, rc1000_thread* thread) {
   return timed(file, line, [&](Machine& machine, const Cause&) {
     const auto state = machine.handles.get(thread);
     machine.scheduler.await([&] { return state->finished; }, state->changed, RC1000_FOREVER,
-                            "a thread to end");
+                            "a thread to end", Scheduler::Awaits::kThread);
     machine.handles.remove(thread);
   });
 }
@@ -80,13 +80,14 @@ rc1000_status rc1000_lock_destroy(rc1000_lock* lock) {
 rc1000_status rc1000_lock_acquire_at(RC1000_SITE, rc1000_lock* lock) {
   return timed(file, line, [&](Machine& machine, const Cause&) {
     const auto state = machine.handles.get(lock);
-    if (holds(*state)) throw Error(RC1000_E_DEADLOCK, "this thread already holds the lock");
-    state->queue.push_back(Scheduler::current_thread());
+    if (holds(machine, *state))
+      throw Error(RC1000_E_DEADLOCK, "this thread already holds the lock");
+    state->queue.push_back(machine.scheduler.current_thread());
     try {
-      machine.scheduler.await([&] { return holds(*state); }, state->changed, RC1000_FOREVER,
-                              "a lock");
+      machine.scheduler.await([&] { return holds(machine, *state); }, state->changed,
+                              RC1000_FOREVER, "a lock");
     } catch (const Error&) {
-      std::erase(state->queue, Scheduler::current_thread());
+      std::erase(state->queue, machine.scheduler.current_thread());
       throw;
     }
   });
@@ -95,7 +96,8 @@ rc1000_status rc1000_lock_acquire_at(RC1000_SITE, rc1000_lock* lock) {
 rc1000_status rc1000_lock_release_at(RC1000_SITE, rc1000_lock* lock) {
   return timed(file, line, [&](Machine& machine, const Cause&) {
     const auto state = machine.handles.get(lock);
-    if (!holds(*state)) throw Error(RC1000_E_ARGUMENT, "this thread does not hold the lock");
+    if (!holds(machine, *state))
+      throw Error(RC1000_E_ARGUMENT, "this thread does not hold the lock");
     state->queue.pop_front();
     state->changed.notify(sc_core::SC_ZERO_TIME);
   });

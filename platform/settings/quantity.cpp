@@ -79,7 +79,11 @@ std::uint64_t parse_quantity(std::string_view text, Dimension dimension) {
       std::ranges::count(number, '.') > 1) {
     throw std::invalid_argument("is not a number");
   }
-  const std::string_view unit = trimmed(text.substr(number.size()));
+  std::string_view unit = trimmed(text.substr(number.size()));
+  // Text that was pasted from a document has a no-break or a thin space there.
+  for (const std::string_view space : {"\u00a0", "\u2009", "\u202f"}) {
+    if (unit.starts_with(space)) unit.remove_prefix(space.size());
+  }
   if (unit.starts_with(',')) {
     throw std::invalid_argument("has a comma; write a decimal point, and do not group digits");
   }

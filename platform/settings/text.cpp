@@ -51,7 +51,7 @@ std::string suggestion(std::string_view typed, std::span<const std::string> know
   constexpr std::size_t kLongestName = 64;
   if (typed.size() > kLongestName) return {};
   const std::string word = lowered(typed);
-  std::size_t best_distance = std::clamp<std::size_t>(word.size() / 3, 1, 3) + 1;
+  std::size_t best_distance = std::clamp<std::size_t>((word.size() + 1) / 4, 1, 3) + 1;
   std::string best;
   for (const std::string& name : known) {
     // A setting in the wrong section, or in none, is as good as one letter off.
@@ -62,6 +62,14 @@ std::string suggestion(std::string_view typed, std::span<const std::string> know
       best = name;
     }
   }
+  // Failing that, a name that was cut short or spelt out: --dev, --output.
+  constexpr std::size_t kShortestStem = 4;
+  const auto shares_stem = [&word](const std::string& name) {
+    return std::min(word.size(), name.size()) >= kShortestStem &&
+           (name.starts_with(word) || word.starts_with(name));
+  };
+  if (best.empty() && std::ranges::count_if(known, shares_stem) == 1)
+    best = *std::ranges::find_if(known, shares_stem);
   return best.empty() ? "" : "; did you mean " + best + "?";
 }
 

@@ -66,6 +66,9 @@ std::vector<TomlEntry> parse_toml(std::string_view toml, const std::string& name
     root = toml::parse(toml);
   } catch (const toml::parse_error& error) {
     const std::size_t line = error.source().begin.line;
+    if (error.description().find("utf-8") != std::string_view::npos) {
+      throw Error(RC1000_E_SETTING, "the settings file {} is not in UTF-8; save it as UTF-8", name);
+    }
     throw Error(RC1000_E_SETTING, "{}:{}: {}{}", name, line, error.description(),
                 line - 1 < lines.size() ? hint_for(lines[line - 1]) : "");
   }

@@ -50,7 +50,10 @@ void add_setting_options(CLI::App& command, Options& options) {
 
 void add_job_options(CLI::App& command, Options& options, const char* device_help) {
   const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
-    command.add_option(name, value, help)->type_name(type);
+    command.add_option(name, value, help)->type_name(type)->each([name](const std::string& text) {
+      if (text.starts_with("--"))
+        throw Failure(Exit::kBadInput, "{} needs a value before {}", name, text);
+    });
   };
   add("--device", options.devices, "NAME", device_help);
   add("--fidelity", options.fidelity, "NAME", "cycle: the RTL datapath, and the OpenCL kernel");
@@ -124,8 +127,17 @@ Exit run_command_line(int argc, const char* const* argv) {
   } catch (const CLI::Success&) {
     print_result(app.help());
     return Exit::kSuccess;
+  } catch (const CLI::ArgumentMismatch& error) {
+    // CLI11 writes "--size: At Most 1 required ..." or "--size: 1 required SIZE missing".
+    const std::string text = error.what();
+    throw Failure(Exit::kBadInput, "{} {}", text.substr(0, text.find(':')),
+                  text.find("At Most") != std::string::npos ? "is given twice" : "needs a value");
   } catch (const CLI::ParseError& error) {
     throw Failure(Exit::kBadInput, "{}", error.what());
+  }
+  if (app.remaining() == std::vector<std::string>{"help"}) {
+    print_result(app.help());
+    return Exit::kSuccess;
   }
   refuse_leftovers(app);
   if (app.get_subcommands().empty()) {

@@ -22,17 +22,27 @@ class FileInput : public Input {
     struct stat status {};
     if (!file_ || fstat(file_.number(), &status) != 0) throw unreadable(Exit::kBadInput, errno);
     if (S_ISDIR(status.st_mode)) throw unreadable(Exit::kBadInput, EISDIR);
-    // Standard input may be a file of which part has been read already.
-    const off_t start = S_ISREG(status.st_mode) ? lseek(file_.number(), 0, SEEK_CUR) : -1;
+    // Standard input may be a file of which part has been read already. Files that the kernel makes
+    // up as they are read claim to be empty, and are taken as streams.
+    const off_t start =
+        S_ISREG(status.st_mode) && status.st_size > 0 ? lseek(file_.number(), 0, SEEK_CUR) : -1;
     if (start >= 0) {
       start_ = start;
       size_ = std::max<off_t>(status.st_size - start, 0);
     }
   }
 
+  // A file counts as it was when it was opened, so every device gets the same job, and output that
+  // is appended to the input is not read back.
   std::size_t read(std::uint64_t offset, std::span<std::uint8_t> buffer) override {
+    if (size_) buffer = buffer.first(std::min<std::uint64_t>(buffer.size(), *size_ - offset));
     const ssize_t count = file_.read(buffer, size_ ? std::optional(start_ + offset) : std::nullopt);
     if (count < 0) throw unreadable(Exit::kRunFailed, errno);
+    if (size_ && static_cast<std::size_t>(count) < buffer.size()) {
+      throw Failure(Exit::kRunFailed,
+                    "{} ended after {} of the {} bytes that it had when it was opened", name_,
+                    offset + count, *size_);
+    }
     return count;
   }
 

@@ -53,16 +53,16 @@ bool is_error(const Diagnostic& diagnostic) {
   return diagnostic.severity == Severity::kError;
 }
 
-// Says what was wrong with the outputs, if anything.
-bool all_right(const JobReport& report) {
-  bool right = std::ranges::none_of(report.diagnostics, is_error);
-  for (const auto& entry : report.entries) {
-    if (!entry.result.first_mismatch) continue;
-    print_message(fmt::format("error: the {}'s output differs from OpenSSL's at byte {}",
-                              entry.device.title, entry.result.first_mismatch.value_or(0)));
-    right = false;
+// A wrong output is a finding like the models' own.
+void add_mismatches(JobReport& report) {
+  for (const auto& [device, model, result] : report.entries) {
+    if (!result.first_mismatch) continue;
+    report.diagnostics.push_back({Severity::kError, "output-mismatch",
+                                  fmt::format("the {}'s output differs from OpenSSL's at byte {}",
+                                              device.title, result.first_mismatch.value_or(0)),
+                                  result.start + result.total});
+    print_message(describe(report.diagnostics.back()));
   }
-  return right;
 }
 
 Exit run_job(const Options& options, const std::vector<DeviceName>& devices) {
@@ -99,8 +99,9 @@ Exit run_job(const Options& options, const std::vector<DeviceName>& devices) {
   for (std::size_t i = 0; i < devices.size(); ++i) {
     report.entries.push_back({devices[i], model_of(devices[i].kind, settings), results[i]});
   }
-  const bool right = all_right(report);
-  if (right && output) output->commit();
+  add_mismatches(report);
+  const bool right = std::ranges::none_of(report.diagnostics, is_error);
+  if (right && output) output->finish();
   report.wall_seconds =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
   if (options.json) {
@@ -108,6 +109,8 @@ Exit run_job(const Options& options, const std::vector<DeviceName>& devices) {
   } else {
     print_result(to_text(report), data_on_stdout ? stderr : stdout);
   }
+  // Last of all, so that a run which fails in any way has changed no file.
+  if (right && output) output->commit();
   return right ? Exit::kSuccess : Exit::kRunFailed;
 }
 

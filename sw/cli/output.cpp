@@ -50,6 +50,10 @@ Output::Output(const std::string& path) : name_(path == "-" ? "standard output" 
   } else if (!exists || access(path.c_str(), W_OK) == 0) {
     replaces_ = exists;
     begin_file(path);
+    if (!file_ && exists && errno == EACCES) {
+      throw Failure(Exit::kBadInput, "cannot replace {}: its folder, {}, is not writable", path,
+                    destination_.parent_path().string());
+    }
   }
   if (!file_)
     throw unwritable(errno == ENOSPC || errno == EDQUOT ? Exit::kRunFailed : Exit::kBadInput);
@@ -86,7 +90,7 @@ void Output::write(std::span<const std::uint8_t> data) {
   if (!file_.write(data)) throw unwritable(Exit::kRunFailed);
 }
 
-void Output::commit() {
+void Output::finish() {
   if (destination_.empty()) return;
   // What was there is given up only for data that is safely on the disk.
   if (replaces_ && fsync(file_.number()) != 0) throw unwritable(Exit::kRunFailed);
@@ -97,9 +101,12 @@ void Output::commit() {
       throw unwritable(Exit::kRunFailed);
     }
   }
-  if (!file_.close() || rename(temporary_.c_str(), destination_.c_str()) != 0) {
-    throw unwritable(Exit::kRunFailed);
-  }
+  if (!file_.close()) throw unwritable(Exit::kRunFailed);
+}
+
+void Output::commit() {
+  if (destination_.empty()) return;
+  if (rename(temporary_.c_str(), destination_.c_str()) != 0) throw unwritable(Exit::kRunFailed);
   temporary_.clear();
 }
 

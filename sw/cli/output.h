@@ -27,6 +27,8 @@ class Output {
 
   bool is_standard_output() const { return is_standard_output_; }
   void write(std::span<const std::uint8_t> data);
+  // Does all that can fail for want of space. Until commit(), what was there is untouched.
+  void finish();
   void commit();
 
  private:

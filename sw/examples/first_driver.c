@@ -1,5 +1,5 @@
 /* A whole driver in one file: it has the RC1000 encrypt one block, by programmed I/O and polling.
- * docs/programming.md walks through it. */
+ * docs/programming.md says how to build it. */
 #include <rc1000/card.h>
 #include <rc1000/host.h>
 #include <rc1000/regs/board.h>
@@ -57,7 +57,7 @@ int main(void) {
   check(rc1000_set_decode(card, 1));
   check(rc1000_map_bar(card, RC1000_CARD_BAR_BOARD, &board));
   check(rc1000_map_bar(card, RC1000_CARD_BAR_SRAM, &sram));
-  check(rc1000_load_design(card, "aes"));
+  check(rc1000_load_design(card, NULL)); /* the setting fpga.design, which is "aes" */
   const rc1000_time start = rc1000_now(node);
 
   /* Put the block in bank 0, and give the bank up. */

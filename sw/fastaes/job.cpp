@@ -50,7 +50,7 @@ void stream(const Run& run, const Job& job, Result& result) {
     device.crypt(counter, data, result.transfers);
     result.bytes += bytes;
     if (result.checked && std::memcmp(data.data(), expected.get(), bytes) != 0) {
-      const auto wrong = std::mismatch(data.begin(), data.end(), expected.get()).first;
+      const auto wrong = std::ranges::mismatch(data, std::span(expected.get(), bytes)).in1;
       result.first_mismatch = result.bytes - (data.end() - wrong);
       break;
     }
@@ -77,10 +77,10 @@ std::vector<Result> run(rc1000_node* node, std::span<const Job> jobs) {
   for (std::size_t i = 0; i < jobs.size(); ++i)
     results[i].processing = jobs[i].device->read_timers();
 
-  // Starting a thread takes a call's time, so all wait for an instant after the last has started.
+  // Each call takes time, so all wait for an instant that the last to start can still reach.
   std::uint64_t call_time = 0;
   check(rc1000_setting(node, "host.call_time", &call_time));
-  Run run{node, rc1000_now(node) + (jobs.size() + 1) * call_time, nullptr};
+  Run run{node, rc1000_now(node) + (jobs.size() + 2) * call_time, nullptr};
   std::vector<Worker> workers;
   for (std::size_t i = 0; i < jobs.size(); ++i) workers.push_back({&run, &jobs[i], &results[i]});
 

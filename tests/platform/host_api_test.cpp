@@ -76,7 +76,7 @@ TEST_F(HostApi, FindsBothCardsWithTheirClassesAndBars) {
 TEST_F(HostApi, AWriteCostsOnlyTheCallAndAReadAboutAMicrosecond) {
   const rc1000_time start = now();
   set(plx, PLX9080_MBOX2, 5);
-  EXPECT_EQ(now() - start, 20 * RC1000_NS);
+  EXPECT_EQ(now() - start, 2 * 20 * RC1000_NS);  // reading the time is a call too
   EXPECT_EQ(get(plx, PLX9080_MBOX2), 5);
   EXPECT_NEAR(now() - start, RC1000_US, 100 * RC1000_NS);
 }
@@ -182,7 +182,7 @@ TEST_F(HostApi, ThreadsRunSideBySideAndALockPutsThemInLine) {
   EXPECT_OK(rc1000_lock_destroy(lock));
 }
 
-TEST_F(HostApi, ADeadlockEndsEveryWaitInItWithThatThreadsOwnError) {
+TEST_F(HostApi, ADeadlockEndsOneWaitAndAJoinOutlastsTheThreadThatItWaitsFor) {
   rc1000_lock* lock = nullptr;
   ASSERT_OK(rc1000_lock_create(node(), &lock));
   ASSERT_OK(rc1000_lock_acquire(lock));
@@ -192,8 +192,75 @@ TEST_F(HostApi, ADeadlockEndsEveryWaitInItWithThatThreadsOwnError) {
     EXPECT_THAT(rc1000_error(), testing::HasSubstr("the wait for a lock"));
   };
   rc1000_thread* thread = start(body);
-  EXPECT_FAILS(rc1000_thread_join(thread), RC1000_E_DEADLOCK, "the wait for a thread to end");
+  EXPECT_FAILS(rc1000_irq_wait(device, RC1000_FOREVER), RC1000_E_DEADLOCK, "an interrupt");
   EXPECT_OK(rc1000_thread_join(thread));
+}
+
+TEST_F(HostApi, ALockDoesNotPassFromAThreadThatHasEndedToANewOne) {
+  rc1000_lock* lock = nullptr;
+  ASSERT_OK(rc1000_lock_create(node(), &lock));
+  std::function<void()> taker = [&] { EXPECT_OK(rc1000_lock_acquire(lock)); };
+  std::function<void()> stranger = [&] { EXPECT_EQ(rc1000_lock_release(lock), RC1000_E_ARGUMENT); };
+  EXPECT_OK(rc1000_thread_join(start(taker)));
+  for (int i = 0; i < 4; ++i) EXPECT_OK(rc1000_thread_join(start(stranger)));
+}
+
+TEST_F(HostApi, ThreadsThatWakeTogetherGoOnInTheOrderInWhichTheyWereStarted) {
+  const rc1000_time first = now() + RC1000_MS;
+  std::string order;
+  std::vector<std::function<void()>> bodies;
+  for (const char name : std::string("ABCDE")) {
+    bodies.emplace_back([&, name] {
+      for (unsigned lap = 0; lap < 3; ++lap) {
+        EXPECT_OK(rc1000_delay(node(), ('E' - name + lap) % 5 * RC1000_US));
+        EXPECT_OK(rc1000_delay(node(), first + lap * RC1000_MS - now()));
+        order += name;
+      }
+    });
+  }
+  for (auto& body : bodies) start(body);
+  EXPECT_OK(rc1000_delay(node(), 4 * RC1000_MS));
+  EXPECT_EQ(order, "ABCDEABCDEABCDE");
+}
+
+TEST_F(HostApi, ASecondDesignCannotBeLoadedDuringTheFirst) {
+  std::function<void()> body = [&] { EXPECT_OK(rc1000_load_design(device, nullptr)); };
+  rc1000_thread* thread = start(body);
+  EXPECT_OK(rc1000_delay(node(), RC1000_MS));
+  EXPECT_FAILS(rc1000_load_design(device, nullptr), RC1000_E_BUSY, "another thread");
+  EXPECT_OK(rc1000_thread_join(thread));
+}
+
+TEST(Machine, ClosingLetsThePostedWritesLandAndKeepsTheirCallersName) {
+  std::string heard;
+  {
+    const platform::OpenMachine machine({}, [&](const Diagnostic& d) { heard = describe(d); });
+    rc1000_device* device = nullptr;
+    rc1000_bar* bar = nullptr;
+    ASSERT_OK(rc1000_find_device(machine.node(), RC1000_ANY_ID, RC1000_ANY_ID, 0, &device));
+    ASSERT_OK(rc1000_map_bar(device, 0, &bar));
+    std::string file = "script.py";
+    EXPECT_OK(rc1000_write_at(file.c_str(), 7, 4, bar, 0, 0));
+    file[0] = 'X';
+  }
+  EXPECT_THAT(heard, testing::HasSubstr("[write-aborted, script.py:7]"));
+}
+
+TEST(Machine, ADmaThatIsBeingRetriedEndsWithBusMastering) {
+  Card card("host.memory_latency=20us");
+  void* memory = nullptr;
+  std::uint64_t address = 0;
+  ASSERT_OK(rc1000_dma_alloc(card.device, 4, &memory, &address));
+  Card::set(card.plx, PLX9080_DMAPADR0, address);
+  Card::set(card.plx, PLX9080_DMALADR0, RC1000_CARD_LOCAL_BOARD + RC1000_BOARD_ID);
+  Card::set(card.plx, PLX9080_DMASIZ0, 4);
+  Card::set(card.plx, PLX9080_DMADPR0, PLX9080_DMADPR_TO_PCI);
+  EXPECT_OK(rc1000_write8(card.plx, PLX9080_DMACSR0, PLX9080_DMACSR_ENABLE | PLX9080_DMACSR_START));
+  for (const int on : {0, 1}) {
+    EXPECT_OK(rc1000_set_master(card.device, on));
+    EXPECT_OK(rc1000_delay(card.node(), RC1000_MS));
+    EXPECT_EQ(*static_cast<std::uint32_t*>(memory), on != 0 ? 0x4B314352 : 0);
+  }
 }
 
 TEST_F(HostApi, AThreadHasALargeStackAndItsExceptionDoesNotEndTheMachine) {

@@ -53,6 +53,7 @@ class SettingsFile : public testing::Test {
 TEST(Quantity, IsReadExactlyInAnyCaseWithOrWithoutASpace) {
   EXPECT_EQ(parse_quantity("71.8MHz", Dimension::kFrequency), 71'800'000);
   EXPECT_EQ(parse_quantity(" 70 mhz ", Dimension::kFrequency), 70'000'000);
+  EXPECT_EQ(parse_quantity("70\u00a0MHz", Dimension::kFrequency), 70'000'000);
   EXPECT_EQ(parse_quantity("8MB", Dimension::kSize), 8'000'000);
   EXPECT_EQ(parse_quantity("8mib", Dimension::kSize), 8 * kMiB);
   EXPECT_EQ(parse_quantity(".5KiB", Dimension::kSize), 512);
@@ -152,6 +153,7 @@ TEST_F(SettingsFile, AnErrorGivesTheFileAndTheLine) {
   EXPECT_THAT(refusal_of("seed = [1]"), HasSubstr("my.toml:1: seed must be a single"));
   EXPECT_THAT(refusal_of("[fpga]\ndesign = 'a'\nDesign = 'b'"), HasSubstr("my.toml:3:"));
   EXPECT_THAT(refusal_of("\xFF\xFEs"), HasSubstr("UTF-16"));
+  EXPECT_THAT(refusal_of("# caf\xE9\n"), HasSubstr("save it as UTF-8"));
   EXPECT_THAT(refusal_of(std::string(5000, '[')), HasSubstr("longer than the limit"));
   EXPECT_THAT(refusal([](Settings& s) { s.load("/dev/zero"); }), HasSubstr("limit of 64 KiB"));
   EXPECT_THAT(refusal([](Settings& s) { s.load("/"); }), HasSubstr("Is a directory"));

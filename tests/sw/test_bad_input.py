@@ -44,7 +44,13 @@ class BadInput(ProgramTest):
             "choose cycle": ["--fidelity", "pin"],
             "did you mean --size?": ["--sise", "1"],
             '"stray" belongs to no option': ["stray"],
-            "--key": ["--key"],
+            "--key needs a value": ["--key"],
+            "--in needs a value before --json": ["--in", "--json"],
+            "--size is given twice": ["--size=1", "--size=2"],
+            "did you mean --in?": ["--input", "out"],
+            "did you mean --device?": ["--dev", "gpu"],
+            "no option --version here; see": ["--version"],
+            "for that file, write ./out": ["--design", "out"],
             "does not fit in the GPU's": ["--device", "gpu", "--set", "gpu.memory=1MiB"],
             "matches no OpenCL device": ["--device", "gpu", "--set", "gpu.opencl_device=abacus"],
         }
@@ -73,7 +79,25 @@ class BadInput(ProgramTest):
             self.assert_one_line(result, 1, f"cannot write {name}: File too large")
         self.assert_one_line(self.rc1000(*job, "--out", "/dev/full"), 1, "No space left")
         with open("/dev/full", "wb") as full:
-            self.assert_one_line(self.rc1000(*job, stdout=full), 1, "No space left")
+            self.assert_one_line(self.rc1000(*job, "--out=out", stdout=full), 1, "No space left")
+
+    def test_a_design_file_that_is_cut_short_exits_with_2(self):
+        whole = NOT_AES.read_bytes()
+        for length in (0, 20, 1000, len(whole) // 2, len(whole) - 1):
+            self.write("cut.so", whole[:length])
+            self.assert_one_line(self.rc1000("run", "--design", "cut.so"), 2, "file cut.so")
+        (self.folder / "cut.so").unlink()
+
+    def test_an_input_that_shrinks_during_the_job_exits_with_1(self):
+        self.write("in", bytes(9 * 2**20))
+        command = [PROGRAM, "run", "--device=cpu", "--in=in", "--out=-", *CIPHER]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        with subprocess.Popen(command, cwd=self.folder, **pipes) as process:
+            process.stdout.read(1)  # the first chunk has been read
+            self.write("in", b"")
+            self.assertIn(b"ended after", process.communicate()[1])
+        self.assertEqual(process.returncode, 1)
+        (self.folder / "in").unlink()
 
     def test_a_closed_pipe_exits_with_1(self):
         reader, writer = os.pipe()
@@ -95,6 +119,7 @@ class BadInput(ProgramTest):
         result = self.rc1000(*job, "--json", input=bytes(64))
         self.assert_one_line(result, 1, "differs from OpenSSL's at byte 0")
         self.assertIn(b'"verified": false', result.stdout)
+        self.assertIn(b'"rule": "output-mismatch"', result.stdout)
         result = self.rc1000(*job, input=bytes.fromhex("dead0001"))
         self.assert_one_line(result, 1, "a poisoned block")
 

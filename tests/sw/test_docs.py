@@ -39,7 +39,7 @@ class Docs(ProgramTest):
                 self.shell(re.sub(r"  +[a-z].*", "", example))
 
     def test_every_rule_that_can_be_reported_is_documented(self):
-        sources = [*ROOT.glob("models/**/*.cpp"), *ROOT.glob("platform/**/*.cpp")]
+        sources = [p for top in ("models", "platform", "sw") for p in ROOT.glob(f"{top}/**/*.cpp")]
         pattern = r'Severity::k\w+,\s+"([a-z-]+)"'
         rules = {rule for path in sources for rule in re.findall(pattern, path.read_text())}
         guide = (ROOT / "docs/programming.md").read_text().split("## Diagnostics")[1]

@@ -47,6 +47,13 @@ class Jobs(ProgramTest):
             self.succeed("run", "--in=-", "--out=/dev/stdout", *CIPHER, input=DATA, stdout=log)
         self.assertEqual(self.read("log"), b"head" + openssl(DATA))
 
+    def test_output_that_is_appended_to_the_input_is_not_read_back(self):
+        self.write("log", DATA)
+        with open(self.folder / "log", "ab") as log:
+            job = ("run", "--device=gpu", "--set", "gpu.chunk=64KiB", "--in=log", "--out=-")
+            self.succeed(*job, *CIPHER, stdout=log, timeout=60)
+        self.assertEqual(self.read("log"), DATA + openssl(DATA))
+
     def test_hex_may_be_typed_in_the_usual_ways(self):
         pairs = re.findall("..", KEY)
         for key in (KEY.upper(), f"0x{KEY}\n", ":".join(pairs), " ".join(f"0X{p}" for p in pairs)):

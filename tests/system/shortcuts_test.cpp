@@ -114,6 +114,32 @@ TEST(Shortcuts, NeverLetMainSeeTheFutureOrThePast) {
   }
 }
 
+TEST(Shortcuts, ChangeNeitherADmaIntoRegistersNorTheTimeOfADeadlock) {
+  const auto times = [](const std::string& settings) {
+    Card card(settings);
+    EXPECT_OK(rc1000_load_design(card.device, nullptr));
+    EXPECT_EQ(rc1000_irq_wait(card.device, RC1000_FOREVER), RC1000_E_DEADLOCK);
+    Times seen = {card.now()};
+
+    // The first word of a long block enables an interrupt.
+    void* memory = nullptr;
+    std::uint64_t address = 0;
+    EXPECT_OK(rc1000_dma_alloc(card.device, 4000, &memory, &address));
+    *static_cast<std::uint32_t*>(memory) = RC1000_BOARD_IRQ_CONTROL_EMPTY;
+    Card::set(card.plx, PLX9080_INTCSR,
+              PLX9080_INTCSR_PCI_ENABLE | PLX9080_INTCSR_LOCAL_INPUT_ENABLE);
+    Card::set(card.plx, PLX9080_DMAPADR0, address);
+    Card::set(card.plx, PLX9080_DMALADR0, RC1000_CARD_LOCAL_BOARD + RC1000_BOARD_IRQ_ENABLE);
+    Card::set(card.plx, PLX9080_DMASIZ0, 4000);
+    EXPECT_OK(
+        rc1000_write8(card.plx, PLX9080_DMACSR0, PLX9080_DMACSR_ENABLE | PLX9080_DMACSR_START));
+    EXPECT_OK(rc1000_irq_wait(card.device, RC1000_MS));
+    seen.push_back(card.now());
+    return seen;
+  };
+  EXPECT_EQ(times(""), times("simulation.shortcuts=false"));
+}
+
 // The FPGA is reset under the driver in mid-run. Gives what the bank then holds, and a later job.
 std::pair<Times, Times> reset_in_mid_run(const std::string& settings) {
   Card card(settings);

@@ -60,6 +60,7 @@ class DatapathInstance {
       const bool may_rest =
           (flags & RC1000_CLOCK_NEVER_REST) == 0 && ports.reset == 0 && ports.counter_load == 0;
       given = run(ports, edges, may_rest);
+      ports.idle = model_.idle_o;
     });
     return given;
   }

@@ -142,9 +142,9 @@ TEST_F(Plx9080, BurstsAreAFifoLongUnlessTheLocalBusIsSlower) {
     // A burst is its words, an address phase and two clocks of rest.
     EXPECT_NEAR(time_until_interrupt(0, kFastLocalBus, 8192), 64 * (32 + 3), 2);
     EXPECT_NEAR(time_until_interrupt(1, kFastLocalBus, 8192), 128 * (16 + 3), 2);
-    // 16 bits wide, no bursts, one wait state: 2 x 3 clocks a word, for all but the last burst.
-    EXPECT_NEAR(time_until_interrupt(0, 1 | 1 << PLX9080_DMAMODE_WAIT_STATES_SHIFT, 8192),
-                63 * 32 * 6 + 35, 2);
+    // 16 bits wide, no bursts, one wait state: 2 x 3 clocks a word, down to the last.
+    EXPECT_NEAR(time_until_interrupt(0, 1 | 1 << PLX9080_DMAMODE_WAIT_STATES_SHIFT, 8192), 2048 * 6,
+                2);
   });
 }
 
@@ -230,6 +230,16 @@ TEST_F(Plx9080, AFixedLocalAddressTakesEveryWord) {
   });
   EXPECT_EQ(local.log.size(), 3);
   EXPECT_EQ(local.slice(0x40, 8), hex("3333333300000000"));
+}
+
+TEST_F(Plx9080, AFixedAddressOnANarrowBusIsABytePort) {
+  host.store(0, hex("010203"));
+  drive([&] {
+    start(0, PLX9080_DMAMODE_FIXED_LOCAL, {0, 0x40, 3, 0});
+    finish(0);
+  });
+  EXPECT_EQ(local.log.size(), 3);
+  EXPECT_EQ(local.slice(0x40, 4), hex("03000000"));
 }
 
 TEST_F(Plx9080, ADmaInterruptIsALevelThatNeedsAllThreeEnables) {

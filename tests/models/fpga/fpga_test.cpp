@@ -343,6 +343,24 @@ TEST(FpgaShortcuts, SteppingEveryEdgeGivesTheSameWithPollingRetuningAndResets) {
   }
 }
 
+TEST(FpgaShortcuts, AFailureOfTheRtlIsReportedAtTheSameTimeAndLeavesTheSameBytes) {
+  const auto failure = [](bool shortcuts) {
+    Simulation simulation;
+    Socket socket("socket", simulation.diagnostics, shortcuts);
+    socket.banks[0].store(160, hex("dead0001"));
+    simulation.run([&] {
+      socket.load(test_design("not_aes"));
+      socket.grant = 1;
+      socket.send_key();
+      socket.arm(0, 4096);
+      socket.answer_to({RC1000_SHELL_START + 1});
+    });
+    EXPECT_LT(now(), 125 * kUs);  // 4096 memory clocks
+    return std::tuple(now(), simulation.diagnostics.all().at(0).time_ps, socket.banks[0].bytes);
+  };
+  EXPECT_TRUE(failure(true) == failure(false));
+}
+
 TEST(DesignFile, WhatIsNotADesignIsRefusedWithTheReason) {
   const auto refusal = [](const std::string& file) -> std::string {
     try {

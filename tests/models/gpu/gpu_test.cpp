@@ -163,16 +163,33 @@ TEST_F(Gpu, AFaultHaltsTheQueueUntilAReset) {
       {copy(RC1000_GPU_COPY_OUT, 0, 1, kList + 16), RC1000_GPU_BUS_FAULT}};
   drive([&] {
     for (const auto& [command, fault] : cases) {
-      submit({command, launch(RC1000_GPU_BARRIER, 1)});
-      await_interrupt();
+      rc1000_gpu_command faulty = command;
+      faulty.flags = RC1000_GPU_INTERRUPT;
+      submit({faulty, launch(RC1000_GPU_BARRIER, 1)});
       wait_for(kMs);
+      EXPECT_TRUE(interrupt);
+      EXPECT_EQ(get(RC1000_GPU_IRQ_PENDING), RC1000_GPU_IRQ_FAULT);
+      EXPECT_EQ(get(RC1000_GPU_RETIRED), 0);
       EXPECT_EQ(get(RC1000_GPU_FAULT), fault);
       EXPECT_EQ(get(RC1000_GPU_TIMER_LOW), 0);
       reset();
       EXPECT_EQ(get(RC1000_GPU_FAULT), RC1000_GPU_NO_FAULT);
     }
   });
-  EXPECT_THAT(rules(), testing::AllOf(testing::SizeIs(3), testing::Each("gpu-fault")));
+  EXPECT_THAT(rules(), testing::AllOf(testing::SizeIs(4), testing::Each("gpu-fault")));
+}
+
+TEST_F(Gpu, ADoorbellThatOverrunsTheRingOrHasNoBusMasteringIsReported) {
+  drive([&] {
+    set(RC1000_GPU_SUBMITTED, 5);
+    EXPECT_EQ(get(RC1000_GPU_FAULT), RC1000_GPU_BAD_COMMAND);
+    reset();
+    cpu.request.transaction.space = pci::Space::kConfig;
+    cpu.write(RC1000_PCI_COMMAND, RC1000_PCI_COMMAND_MEMORY, 2);
+    cpu.request.transaction.space = pci::Space::kMemory;
+    submit({launch(0, 1)});
+  });
+  EXPECT_THAT(rules(), ElementsAre("gpu-fault", "dma-without-bus-mastering"));
 }
 
 TEST_F(Gpu, AResetEndsARunningKernelAtOnce) {

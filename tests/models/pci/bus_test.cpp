@@ -158,8 +158,8 @@ TEST(PciBus, MastersThatBothWantTheBusTakeTurns) {
   Bytes data(12);
   board.run([&] { board.second.transfer(tlm::TLM_WRITE_COMMAND, 0x200, data); },
             [&] { board.first.transfer(tlm::TLM_WRITE_COMMAND, 0x100, data); });
-  std::vector<std::uint64_t> order;
-  for (const Ram::Access& access : board.memory.log) order.push_back(access.address);
+  std::vector<std::uint64_t> order(board.memory.log.size());
+  std::ranges::transform(board.memory.log, order.begin(), &Ram::Access::address);
   EXPECT_THAT(order, ElementsAre(0x100, 0x200, 0x104, 0x204, 0x108, 0x208));
   // Arbitration is hidden, so a change of master costs no clock.
   EXPECT_EQ(board.memory.log[1].time - board.memory.log[0].time, 3 * kClock);
