@@ -34,11 +34,11 @@ function(rc1000_verilate target)
   list(TRANSFORM arg_SOURCES PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/" REGEX "^[^/]")
   # Loops that fill a ROM are not worth unrolling; generate loops have a far higher limit.
   set(arguments --top-module ${arg_TOP} -O3 --x-assign fast --x-initial fast --unroll-count 32
-    --assert ${arg_ARGS} ${arg_SOURCES})
+    --assert ${arg_ARGS})
   add_custom_command(
     OUTPUT "${out}/fast.cpp" "${out}/slow.cpp" "${out}/Vdesign.h"
     COMMAND "${CMAKE_COMMAND}" "-DVERILATOR=${VERILATOR_BIN}" "-DOUT=${out}"
-      "-DARGUMENTS=${arguments}" -P "${script}"
+      "-DARGUMENTS=${arguments}" "-DSOURCES=${arg_SOURCES}" -P "${script}"
     DEPENDS ${arg_SOURCES} "${script}"
     COMMENT "Verilating ${arg_TOP} for ${target}"
     VERBATIM)
