@@ -128,6 +128,7 @@ static rc1000_status transfer(fpga_driver* self, rc1000_mapping* mapping, size_t
 }
 
 static rc1000_status process(fpga_driver* self, uint8_t counter[AES_BLOCK_BYTES], size_t bytes) {
+  const size_t most_blocks = blocks_in(share_of(self, bytes, 0));
   for (unsigned lane = 0; lane < self->identity.lanes; ++lane) {
     const size_t blocks = blocks_in(share_of(self, bytes, lane));
     if (blocks == 0) break;
@@ -137,7 +138,6 @@ static rc1000_status process(fpga_driver* self, uint8_t counter[AES_BLOCK_BYTES]
   const rc1000_time slowest_block =
       time_of(SLOWEST_BLOCK_CYCLES, self->core_hz) +
       time_of(ACCESSES_PER_BLOCK * self->access_cycles, self->memory_hz);
-  const size_t most_blocks = blocks_in(share_of(self, bytes, 0));
   return shell_run(&self->board, lanes_for(self, bytes),
                    20 * RC1000_MS + most_blocks * slowest_block);
 }
