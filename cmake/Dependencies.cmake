@@ -6,8 +6,10 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenCL REQUIRED)
 find_package(OpenSSL 3 REQUIRED)
+find_package(SQLite3 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(verilator REQUIRED HINTS $ENV{VERILATOR_ROOT})
+find_package(ZLIB REQUIRED)
 
 pkg_check_modules(SYSTEMC REQUIRED IMPORTED_TARGET systemc)
 # The packaged library was built as C++17, and checks that by a symbol's name.

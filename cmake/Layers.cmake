@@ -18,6 +18,10 @@ endforeach()
 # Marks a target as our own code in `folder`: it sees that folder's headers, and is held to warnings.
 function(rc1000_own_code target folder)
   target_link_libraries(${target} PUBLIC rc1000_${folder}_headers)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # In C++20, g++ 12 sees an overlap that is not there where a literal goes into a std::string.
+    target_compile_options(${target} PRIVATE -Wno-restrict)
+  endif()
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wno-missing-field-initializers
     $<$<BOOL:${RC1000_WERROR}>:-Werror>
@@ -31,4 +35,14 @@ function(rc1000_read_as_literal file variable)
   file(READ "${file}" text)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
   set(${variable} "R\"file(${text})file\"" PARENT_SCOPE)
+endfunction()
+
+# Lets a target's code have each file's text as a string, by `#include "<the file's name>.inc"`.
+function(rc1000_embed target)
+  foreach(file IN LISTS ARGN)
+    cmake_path(GET file FILENAME name)
+    rc1000_read_as_literal("${CMAKE_CURRENT_SOURCE_DIR}/${file}" text)
+    file(CONFIGURE OUTPUT "embedded/${name}.inc" CONTENT "@text@" @ONLY)
+  endforeach()
+  target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
 endfunction()

@@ -2,16 +2,20 @@ add_library(rc1000_models STATIC
   base/payload.cpp
   base/register_file.cpp
   board/bank_arbiter.cpp
+  board/bank_probe.cpp
   board/board.cpp
   board/board_control.cpp
   board/dma_engine.cpp
+  board/dma_probe.cpp
   board/local_bus.cpp
   board/plx9080.cpp
   board/sram.cpp
   fpga/core_domain.cpp
+  fpga/datapath_probe.cpp
   fpga/design.cpp
   fpga/fpga.cpp
   fpga/lane.cpp
+  fpga/lane_probe.cpp
   fpga/shell.cpp
   fpga/shell_commands.cpp
   gpu/copy_engine.cpp
@@ -22,6 +26,7 @@ add_library(rc1000_models STATIC
   host/memory.cpp
   pci/arbiter.cpp
   pci/bus.cpp
+  pci/bus_probe.cpp
   pci/express_link.cpp
   pci/function.cpp
   pci/segment.cpp)
@@ -33,6 +38,4 @@ target_precompile_headers(rc1000_models PRIVATE <systemc> <tlm> <fmt/core.h>)
 
 target_compile_definitions(rc1000_models PRIVATE
   CL_HPP_ENABLE_EXCEPTIONS CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_HPP_TARGET_OPENCL_VERSION=120)
-rc1000_read_as_literal("${CMAKE_CURRENT_SOURCE_DIR}/gpu/aes_ctr.cl" kernel)
-file(CONFIGURE OUTPUT aes_ctr.cl.inc CONTENT "@kernel@" @ONLY)
-target_include_directories(rc1000_models PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+rc1000_embed(rc1000_models gpu/aes_ctr.cl)

@@ -7,7 +7,10 @@ add_library(rc1000_platform OBJECT
   host_api/machine.cpp
   host_api/pci.cpp
   host_api/threads.cpp
+  interruption.cpp
   node.cpp
+  recording.cpp
+  recording_size.cpp
   sc_main.cpp
   scheduler.cpp
   settings/quantity.cpp
@@ -18,8 +21,9 @@ add_library(rc1000_platform OBJECT
 rc1000_own_code(rc1000_platform platform)
 target_link_libraries(rc1000_platform
   PUBLIC rc1000_traces
-  PRIVATE rc1000_models tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
-target_compile_definitions(rc1000_platform PRIVATE SC_INCLUDE_DYNAMIC_PROCESSES)
+  PRIVATE rc1000_models Threads::Threads tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
+target_compile_definitions(rc1000_platform PRIVATE
+  SC_INCLUDE_DYNAMIC_PROCESSES "RC1000_VERSION=\"${PROJECT_VERSION}\"")
 target_precompile_headers(rc1000_platform PRIVATE <systemc> <tlm> <fmt/core.h> <filesystem>)
 add_dependencies(rc1000_platform rc1000_designs)
 

@@ -52,14 +52,15 @@ gpu::Gpu::Params gpu_params(const Settings& settings) {
 
 }  // namespace
 
-Node::Node(const sc_core::sc_module_name& name, const Settings& settings, Diagnostics& diagnostics)
+Node::Node(const sc_core::sc_module_name& name, const Settings& settings, Recorder& recorder)
     : sc_module(name),
-      host("host", host_params(settings), diagnostics),
-      bus("bus", {settings.number("pci.clock"), shortcuts(settings)}),
-      board("board", board_params(settings), diagnostics),
-      link("link", {settings.number("gpu.link_bandwidth"), settings.number("gpu.link_latency")}),
+      host("host", host_params(settings), recorder),
+      bus("pci", {settings.number("pci.clock"), shortcuts(settings)}, recorder),
+      board("board", board_params(settings), recorder),
+      link("pcie", {settings.number("gpu.link_bandwidth"), settings.number("gpu.link_latency")},
+           recorder),
       gpu_kernel(settings.text("gpu.opencl_device")),
-      gpu("gpu", gpu_params(settings), gpu_kernel, diagnostics),
+      gpu("gpu", gpu_params(settings), gpu_kernel, recorder),
       interrupts_("interrupts", host.interrupts.size()) {
   bus.attach_host(host.pci.downstream, host.pci.upstream, host_memory_timing(settings));
   bus.attach(board.plx, kBoardSlot);

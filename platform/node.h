@@ -23,7 +23,7 @@ class Node : public sc_core::sc_module {
   gpu::OpenClKernel gpu_kernel;
   gpu::Gpu gpu;
 
-  Node(const sc_core::sc_module_name& name, const Settings& settings, Diagnostics& diagnostics);
+  Node(const sc_core::sc_module_name& name, const Settings& settings, Recorder& recorder);
 
  private:
   sc_core::sc_vector<sc_core::sc_signal<bool>> interrupts_;

@@ -4,32 +4,45 @@
 
 #include <rc1000/host.h>
 
+#include <string>
 #include <vector>
 
+#include "platform/recording_request.h"
 #include "platform/settings/settings.h"
 #include "traces/diagnostics.h"
+#include "traces/record.h"
 
 namespace rc1000::platform {
 
 // Every member throws Error.
 class OpenMachine {
  public:
-  explicit OpenMachine(Settings settings, Diagnostics::Listener listener = {});
+  explicit OpenMachine(Settings settings, Diagnostics::Listener listener = {},
+                       RecordingRequest recording = {});
   ~OpenMachine() { rc1000_close(machine_); }
   OpenMachine(const OpenMachine&) = delete;
   OpenMachine& operator=(const OpenMachine&) = delete;
 
   rc1000_node* node() const { return node_; }
-  const std::vector<Diagnostic>& diagnostics() const { return diagnostics_->all(); }
+  const std::vector<Diagnostic>& diagnostics() const { return *diagnostics_; }
+  void report(Diagnostic diagnostic) const;
 
   // Starts OpenCL now, so that a job which cannot have it fails before it begins. Without this it
   // starts at the first launch, and a failure is that launch's fault.
   void prepare_gpu() const;
 
+  // Warns if recording a job of this size on the FPGA would write gigabytes.
+  void foresee(std::uint64_t bytes) const;
+  // Tells the trace what the program was doing. The record's name is a device's.
+  void record_job(Record job) const;
+  // Closes the trace and the waveform ahead of the machine, so that their diagnostics can be seen.
+  // The run has failed if there is a `failure`, or a diagnostic of an error.
+  void close_recording(const std::string& failure = {}) const;
+
  private:
   rc1000_machine* machine_ = nullptr;
   rc1000_node* node_ = nullptr;
-  const Diagnostics* diagnostics_ = nullptr;
+  const std::vector<Diagnostic>* diagnostics_ = nullptr;
 };
 
 }  // namespace rc1000::platform

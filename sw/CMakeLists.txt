@@ -13,10 +13,15 @@ add_executable(rc1000
   cli/listing_commands.cpp
   cli/main.cpp
   cli/options.cpp
-  cli/output.cpp)
+  cli/output.cpp
+  cli/recording_options.cpp
+  cli/trace_commands.cpp
+  cli/trace_diff.cpp
+  cli/trace_filter.cpp
+  cli/trace_text.cpp)
 rc1000_own_code(rc1000 sw)
 target_link_libraries(rc1000 PRIVATE
-  rc1000_fastaes rc1000_platform CLI11::CLI11 nlohmann_json::nlohmann_json)
+  rc1000_fastaes rc1000_platform rc1000_trace_readers CLI11::CLI11)
 target_compile_definitions(rc1000 PRIVATE "RC1000_VERSION=\"${PROJECT_VERSION}\"")
 install(TARGETS rc1000)
 

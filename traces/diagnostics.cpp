@@ -16,12 +16,13 @@ std::string describe(const Diagnostic& diagnostic) {
                      diagnostic.rule, site);
 }
 
-void Diagnostics::report(Diagnostic diagnostic) {
+bool Diagnostics::report(Diagnostic diagnostic) {
   const Cause& cause = diagnostic.cause;
   const std::string origin = cause.file != nullptr ? cause.file : diagnostic.message;
-  if (!seen_.emplace(diagnostic.rule, origin, cause.line).second) return;
+  if (!seen_.emplace(diagnostic.rule, origin, cause.line).second) return false;
   all_.push_back(std::move(diagnostic));
   if (listener_) listener_(all_.back());
+  return true;
 }
 
 }  // namespace rc1000

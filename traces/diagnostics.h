@@ -10,7 +10,8 @@
 
 namespace rc1000 {
 
-// The host API call behind something that happens in the machine. Id 0 means none.
+// Why something happens in the machine: the transaction that led to it, which is 0 without a
+// trace, and the place of the host API call at the root of it all.
 struct Cause {
   std::uint64_t id = 0;
   const char* file = nullptr;
@@ -29,6 +30,10 @@ struct Diagnostic {
   Cause cause;
 };
 
+inline bool is_error(const Diagnostic& diagnostic) {
+  return diagnostic.severity == Severity::kError;
+}
+
 // One line, such as "warning: what happened [rule, driver.c:12]".
 std::string describe(const Diagnostic& diagnostic);
 
@@ -40,7 +45,8 @@ class Diagnostics {
 
   explicit Diagnostics(Listener listener = {}) : listener_(std::move(listener)) {}
 
-  void report(Diagnostic diagnostic);
+  // False if it is a repeat.
+  bool report(Diagnostic diagnostic);
   const std::vector<Diagnostic>& all() const { return all_; }
 
  private:

@@ -44,6 +44,11 @@ typedef struct rc1000_datapath_ports {
   uint8_t out_given;
   uint8_t idle; /* idle_o after that edge */
   uint8_t out_data[RC1000_MAX_LANES][RC1000_BLOCK_BYTES];
+
+  /* Outputs: the lanes that waited during the call and, for those only, at how many edges. */
+  uint8_t stalled;
+  uint64_t starved[RC1000_MAX_LANES]; /* in_ready_o was high, and in_valid_i low */
+  uint64_t blocked[RC1000_MAX_LANES]; /* out_valid_o was high, and out_ready_i low */
 } rc1000_datapath_ports;
 
 /* Receives the RTL's signals, for waveforms. Strings and words last only for the call. */

@@ -54,6 +54,7 @@ typedef struct rc1000_node rc1000_node; /* a host computer with its buses and ca
 
 /* Builds and boots a machine. Settings come from, in rising priority: the defaults, `settings`
  * ("key=value,key=value", or null), the TOML file named by RC1000_CONFIG, and RC1000_SET.
+ * RC1000_TRACE and RC1000_WAVE name files to record the run in (docs/traces.md).
  * Diagnostics go to standard error. Only one machine can be open at a time. */
 RC1000_API rc1000_status rc1000_open(const char* settings, rc1000_machine** machine);
 
@@ -61,6 +62,10 @@ RC1000_API rc1000_status rc1000_open(const char* settings, rc1000_machine** mach
  * that are still waiting never go on, and their stacks are not freed. Not from a simulated thread.
  */
 RC1000_API rc1000_status rc1000_close(rc1000_machine* machine);
+
+/* Writes all that has happened so far to the trace, if there is one, so that no crash can lose it.
+ * The library also does this by itself, as often as is cheap. */
+RC1000_API rc1000_status rc1000_flush_trace(rc1000_machine* machine);
 
 /* Node 0 always exists. */
 RC1000_API rc1000_status rc1000_get_node(rc1000_machine* machine, unsigned index,

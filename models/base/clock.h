@@ -3,14 +3,15 @@
 
 #include <cstdint>
 #include <limits>
+#include <numeric>
+
+#include "traces/window.h"
 
 namespace rc1000 {
 
-using Picoseconds = std::uint64_t;
 using Hertz = std::uint64_t;
 using Edge = std::uint64_t;  // a rising edge of one clock, counted from the start of the run
 
-inline constexpr Picoseconds kSecond = 1'000'000'000'000;
 inline constexpr Edge kNever = std::numeric_limits<Edge>::max();
 
 // a * b / c, rounded down or up, without overflow in between.
@@ -28,10 +29,16 @@ class Clock {
   explicit Clock(Hertz rate) : rate_(rate) {}
 
   Hertz rate() const { return rate_; }
+  Picoseconds tuned_at() const { return origin_time_; }
 
   // The edge's true time, rounded up. The edge must not be from before the last retune().
   Picoseconds time_of(Edge edge) const {
     return origin_time_ + scale_up(edge - origin_edge_, kSecond, rate_);
+  }
+
+  // The falling edge before it.
+  Picoseconds halfway_to(Edge edge) const {
+    return std::midpoint(time_of(edge - 1), time_of(edge));
   }
 
   // The last edge at or before `time`.

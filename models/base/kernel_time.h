@@ -5,7 +5,7 @@
 #include <systemc>
 
 #include "models/base/clock.h"
-#include "traces/diagnostics.h"
+#include "traces/recorder.h"
 
 namespace rc1000 {
 
@@ -32,10 +32,18 @@ inline void synchronise(sc_core::sc_time& delay) {
   delay = sc_core::SC_ZERO_TIME;
 }
 
+// What both ends of a wire call it, for Recorder::blame().
+inline const void* wire_of(const sc_core::sc_interface& channel) {
+  return &channel;
+}
+inline const void* wire_of(const sc_core::sc_port_base& port) {
+  return port.get_interface();
+}
+
 // Reports a diagnostic at the present time.
-inline void report(Diagnostics& diagnostics, Severity severity, const char* rule,
-                   std::string message, const Cause& cause = {}) {
-  diagnostics.report({severity, rule, std::move(message), now(), cause});
+inline void report(Recorder& recorder, Severity severity, const char* rule, std::string message,
+                   const Cause& cause = {}) {
+  recorder.report({severity, rule, std::move(message), now(), cause});
 }
 
 }  // namespace rc1000

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <tlm>
 
@@ -20,9 +21,10 @@ struct Extension : tlm::tlm_extension<Derived> {
   }
 };
 
-// Ignorable: the host API call that a transaction serves.
+// Ignorable: what a transaction serves, for diagnostics and traces.
 struct CauseExtension : Extension<CauseExtension> {
   Cause cause;
+  std::optional<std::uint64_t> bus_address;  // before a bus made an offset of it
 };
 
 inline Cause cause_of(const tlm::tlm_generic_payload& payload) {
@@ -51,7 +53,10 @@ class Payload : public tlm::tlm_generic_payload {
     set_dmi_allowed(false);
     set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
     cause_.cause = cause;
+    cause_.bus_address.reset();
   }
+
+  void came_from(std::uint64_t bus_address) { cause_.bus_address = bus_address; }
 
  private:
   CauseExtension cause_;

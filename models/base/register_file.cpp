@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/base/kernel_time.h"
 #include "models/base/payload.h"
 
 namespace rc1000 {
@@ -19,8 +20,8 @@ std::span<std::uint8_t> bytes_of(std::uint32_t& word) {
 
 }  // namespace
 
-RegisterFile::RegisterFile(std::span<const Register> table, std::uint32_t window_bytes)
-    : index_(window_bytes, kHole) {
+RegisterFile::RegisterFile(std::span<const Register> table, std::uint32_t window_bytes, Track track)
+    : track_(track), index_(window_bytes, kHole) {
   for (const Register& description : table) {
     std::fill_n(index_.begin() + description.offset, description.bytes, slots_.size());
     Slot& slot = slots_.emplace_back();
@@ -86,15 +87,39 @@ void RegisterFile::access(tlm::tlm_generic_payload& payload, bool with_handlers)
     if (payload.is_read()) {
       std::uint32_t value = slot.compute ? slot.compute() : slot.value;
       exchange(payload, done, bytes_of(value).subspan(first, count));
-      if (with_handlers && slot.on_read) slot.on_read();
+      if (!with_handlers) continue;
+      record(payload, *slot.description, lanes, value & lanes);
+      if (slot.on_read) slot.on_read();
     } else if (payload.is_write()) {
-      Write write{0, slot.value, cause_of(payload)};
+      Write write{0, slot.value, {}};
       exchange(payload, done, bytes_of(write.bits).subspan(first, count));
       slot.value &= ~((slot.writable & lanes) | (slot.one_clears & write.bits));
       slot.value |= write.bits & (slot.writable | slot.one_sets);
-      if (with_handlers && slot.on_write) slot.on_write(write);
+      if (!with_handlers) continue;
+      write.cause = record(payload, *slot.description, lanes, write.bits);
+      if (slot.on_write) slot.on_write(write);
     }
   }
+}
+
+Cause RegisterFile::record(const tlm::tlm_generic_payload& payload, const Register& description,
+                           std::uint32_t lanes, std::uint32_t value) const {
+  return track_.add(cause_of(payload), [&] {
+    Record record{description.name, payload.is_read() ? "read" : "write", now(), now()};
+    if (const auto* origin = payload.get_extension<CauseExtension>()) {
+      record.address = origin->bus_address;
+    }
+    record.bytes = std::popcount(lanes) / 8;
+    record.value = value;
+    Details fields;
+    const Access other_way = payload.is_read() ? Access::kWriteOnly : Access::kReadOnly;
+    for (const Field& field : description.fields) {
+      if ((field.mask & lanes) == 0 || field.access == other_way) continue;
+      fields.add(field.name, field_of(value, field.mask));
+    }
+    record.details.add("offset", description.offset).add("fields", fields);
+    return record;
+  });
 }
 
 }  // namespace rc1000

@@ -11,7 +11,7 @@
 #include <tlm>
 #include <vector>
 
-#include "traces/diagnostics.h"
+#include "traces/recorder.h"
 
 namespace rc1000 {
 
@@ -50,7 +50,8 @@ class RegisterFile {
     Cause cause;
   };
 
-  RegisterFile(std::span<const Register> table, std::uint32_t window_bytes);
+  // Each access is recorded on `track`, by the names of its register and fields.
+  RegisterFile(std::span<const Register> table, std::uint32_t window_bytes, Track track = {});
 
   // The stored value, as the hardware sees it. `offset` must be a register's.
   std::uint32_t& operator[](std::uint32_t offset) { return slot_at(offset).value; }
@@ -86,7 +87,11 @@ class RegisterFile {
 
   Slot& slot_at(std::uint32_t offset) { return slots_[index_[offset]]; }
   void access(tlm::tlm_generic_payload& payload, bool with_handlers);
+  // `lanes` masks the bytes of the register that the payload touches.
+  Cause record(const tlm::tlm_generic_payload& payload, const Register& description,
+               std::uint32_t lanes, std::uint32_t value) const;
 
+  Track track_;
   std::vector<Slot> slots_;
   std::vector<std::uint8_t> index_;  // for each byte of the window, its slot or kHole
 };

@@ -10,14 +10,15 @@ void connect(Signal& signal, Ports&... ports) {
 
 }  // namespace
 
-Board::Board(const sc_core::sc_module_name& name, const Params& params, Diagnostics& diagnostics)
+Board::Board(const sc_core::sc_module_name& name, const Params& params, Recorder& recorder)
     : sc_module(name),
-      plx("plx", params.plx, diagnostics),
-      fpga("fpga", params.fpga, diagnostics),
-      local_bus_("local_bus", diagnostics),
-      control_("control", params.control, diagnostics),
+      plx("plx", params.plx, recorder),
+      fpga("fpga", params.fpga, recorder),
+      local_bus_("local_bus", recorder),
+      control_("control", params.control, recorder),
       arbiter_("arbiter", params.grant_latency),
-      sram_("sram", diagnostics) {
+      sram_("sram", recorder),
+      bank_probe_("bank_probe", this->name(), recorder) {
   plx.local.bind(local_bus_.master);
   local_bus_.sram.bind(sram_.host);
   local_bus_.registers.bind(control_.registers);
@@ -37,6 +38,15 @@ Board::Board(const sc_core::sc_module_name& name, const Params& params, Diagnost
   connect(fpga_grant_, arbiter_.fpga_grant, control_.fpga_grant, sram_.fpga_grant, fpga.bank_grant);
   connect(board_interrupt_, control_.interrupt, plx.local_interrupt_in);
   connect(unconnected_, plx.local_interrupt_out);
+
+  connect(host_request_, bank_probe_.request[BankProbe::kHost]);
+  connect(host_grant_, bank_probe_.grant[BankProbe::kHost]);
+  connect(fpga_request_, bank_probe_.request[BankProbe::kFpga]);
+  connect(fpga_grant_, bank_probe_.grant[BankProbe::kFpga]);
+  if (!recorder.active()) return;
+  plx.watch_local_bus(
+      [this](const auto& access) { bank_probe_.accessed(BankProbe::kHost, access); });
+  fpga.watch_banks([this](const auto& access) { bank_probe_.accessed(BankProbe::kFpga, access); });
 }
 
 }  // namespace rc1000::board

@@ -8,6 +8,7 @@
 #include <systemc>
 
 #include "models/board/bank_arbiter.h"
+#include "models/board/bank_probe.h"
 #include "models/board/board_control.h"
 #include "models/board/local_bus.h"
 #include "models/board/plx9080.h"
@@ -28,13 +29,14 @@ class Board : public sc_core::sc_module {
   Plx9080 plx;
   fpga::Fpga fpga;
 
-  Board(const sc_core::sc_module_name& name, const Params& params, Diagnostics& diagnostics);
+  Board(const sc_core::sc_module_name& name, const Params& params, Recorder& recorder);
 
  private:
   LocalBus local_bus_;
   BoardControl control_;
   BankArbiter arbiter_;
   Sram sram_;
+  BankProbe bank_probe_;
 
   sc_core::sc_signal<Hertz> memory_clock_{"memory_clock"};
   sc_core::sc_signal<Hertz> core_clock_{"core_clock"};

@@ -18,18 +18,20 @@ void empty(tlm::tlm_fifo<std::uint8_t>& port) {
 }  // namespace
 
 BoardControl::BoardControl(const sc_core::sc_module_name& name, const Params& params,
-                           Diagnostics& diagnostics)
+                           Recorder& recorder)
     : sc_module(name),
-      file_(board_table::kRegisters, RC1000_CARD_BOARD_BYTES),
-      diagnostics_(diagnostics) {
+      file_(board_table::kRegisters, RC1000_CARD_BOARD_BYTES,
+            recorder.track(this->name(), "register")),
+      recorder_(recorder),
+      control_full_(recorder.signal(std::string(this->name()) + ".control_full")),
+      status_full_(recorder.signal(std::string(this->name()) + ".status_full")),
+      reset_(recorder.signal(std::string(this->name()) + ".fpga_reset")) {
   registers.register_b_transport(this, &BoardControl::transport);
   registers.register_transport_dbg(this, &BoardControl::debug);
 
   add_clock(RC1000_BOARD_MCLK, "MCLK", params.memory_clock, memory_clock);
   add_clock(RC1000_BOARD_VCLK, "VCLK", params.core_clock, core_clock);
-  file_.on_write(RC1000_BOARD_BANK_REQUEST, [this](const auto& write) {
-    requested_banks_ |= write.bits & RC1000_BOARD_BANK_REQUEST_BANKS;
-  });
+  file_.on_write(RC1000_BOARD_BANK_REQUEST, [this](const auto& write) { request_banks(write); });
   file_.on_write(RC1000_BOARD_BANK_RELEASE,
                  [this](const auto& write) { requested_banks_ &= ~write.bits; });
   file_.compute(RC1000_BOARD_BANK_STATUS, [this] { return read_bank_status(); });
@@ -63,7 +65,7 @@ void BoardControl::add_clock(std::uint32_t offset, const char* name, Hertz rate,
     const std::uint32_t wanted = file_[offset];
     if (wanted >= RC1000_CARD_MIN_CLOCK_HZ && wanted <= RC1000_CARD_MAX_CLOCK_HZ) return;
     file_[offset] = write.before;
-    report(diagnostics_, Severity::kError, "clock-out-of-range",
+    report(recorder_, Severity::kError, "clock-out-of-range",
            fmt::format("{} = {} Hz is outside the clock chip's range, 400kHz to 100MHz; it stays "
                        "at {} Hz",
                        name, wanted, write.before),
@@ -71,10 +73,19 @@ void BoardControl::add_clock(std::uint32_t offset, const char* name, Hertz rate,
   });
 }
 
+void BoardControl::request_banks(const RegisterFile::Write& write) {
+  const unsigned added = write.bits & RC1000_BOARD_BANK_REQUEST_BANKS & ~requested_banks_;
+  requested_banks_ |= added;
+  for (unsigned bank = 0; bank < RC1000_CARD_BANKS; ++bank) {
+    if ((added >> bank & 1U) != 0) recorder_.blame(wire_of(host_request), write.cause, bank);
+  }
+  bank_request_cause_ = write.cause;
+}
+
 void BoardControl::write_control(const RegisterFile::Write& write) {
   const auto byte = static_cast<std::uint8_t>(write.bits);
-  if (control_port.nb_put(byte)) return;
-  report(diagnostics_, Severity::kError, "control-port-overrun",
+  if (control_port.nb_put(byte)) return recorder_.blame(wire_of(control_port), write.cause);
+  report(recorder_, Severity::kError, "control-port-overrun",
          fmt::format("the byte {:#04x} is lost, because the FPGA had not taken the one before; "
                      "wait for FPGA_STATE.CONTROL_FULL to clear",
                      byte),
@@ -117,7 +128,17 @@ void BoardControl::drive_outputs() {
   memory_clock.write(file_[RC1000_BOARD_MCLK]);
   core_clock.write(file_[RC1000_BOARD_VCLK]);
   host_request.write(requested_banks_);
-  interrupt.write(read_irq_pending() != 0);
+  control_full_.set(now(), !control_port.nb_can_put());
+  status_full_.set(now(), status_port.nb_can_get());
+  reset_.set(now(), reset);
+
+  const std::uint32_t pending = read_irq_pending();
+  interrupt.write(pending != 0);
+  if (pending == 0) return;
+  const auto& port = (pending & RC1000_BOARD_IRQ_STATUS_FULL) != 0 ? status_port : control_port;
+  recorder_.blame(wire_of(interrupt), pending == RC1000_BOARD_IRQ_BANKS_GRANTED
+                                          ? bank_request_cause_
+                                          : recorder_.cause_on(wire_of(port)));
 }
 
 }  // namespace rc1000::board

@@ -10,7 +10,7 @@
 
 #include "models/base/clock.h"
 #include "models/base/register_file.h"
-#include "traces/diagnostics.h"
+#include "traces/recorder.h"
 
 namespace rc1000::board {
 
@@ -37,7 +37,7 @@ class BoardControl : public sc_core::sc_module {
   tlm::tlm_fifo<std::uint8_t> control_port{"control_port", 1};
   tlm::tlm_fifo<std::uint8_t> status_port{"status_port", 1};
 
-  BoardControl(const sc_core::sc_module_name& name, const Params& params, Diagnostics& diagnostics);
+  BoardControl(const sc_core::sc_module_name& name, const Params& params, Recorder& recorder);
 
  private:
   SC_HAS_PROCESS(BoardControl);
@@ -46,6 +46,7 @@ class BoardControl : public sc_core::sc_module {
   unsigned debug(tlm::tlm_generic_payload& payload);
 
   void add_clock(std::uint32_t offset, const char* name, Hertz rate, sc_core::sc_out<Hertz>& pin);
+  void request_banks(const RegisterFile::Write& write);
   void write_control(const RegisterFile::Write& write);
   std::uint32_t read_status() const;
   std::uint32_t read_bank_status() const;
@@ -54,9 +55,13 @@ class BoardControl : public sc_core::sc_module {
   void drive_outputs();
 
   RegisterFile file_;
-  Diagnostics& diagnostics_;
+  Recorder& recorder_;
   unsigned requested_banks_ = 0;
+  Cause bank_request_cause_;
   sc_core::sc_event written_;
+  Signal control_full_;
+  Signal status_full_;
+  Signal reset_;
 };
 
 }  // namespace rc1000::board

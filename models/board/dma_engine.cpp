@@ -25,8 +25,13 @@ unsigned to_page_end(std::uint32_t address) {
 }  // namespace
 
 DmaEngine::DmaEngine(const sc_core::sc_module_name& name, const Chip& chip, Hertz local_clock,
-                     Diagnostics& diagnostics)
-    : sc_module(name), chip_(chip), local_clock_(local_clock), diagnostics_(diagnostics) {
+                     Recorder& recorder)
+    : sc_module(name),
+      chip_(chip),
+      local_clock_(local_clock),
+      recorder_(recorder),
+      probes_{{{recorder, std::string(chip.function.name()) + ".dma0"},
+               {recorder, std::string(chip.function.name()) + ".dma1"}}} {
   for (unsigned channel = 0; channel < kChannels; ++channel) {
     const std::uint32_t csr = PLX9080_DMACSR0 + channel;
     chip_.registers.on_write(csr,
@@ -45,6 +50,7 @@ bool DmaEngine::interrupt_to_pci(unsigned channel) const {
 }
 
 void DmaEngine::reset() {
+  for (DmaProbe& probe : probes_) probe.stopped("reset");
   channels_ = {};
   was_reset_ = true;
 }
@@ -61,9 +67,10 @@ void DmaEngine::write_csr(unsigned channel, const RegisterFile::Write& write) {
   if ((write.bits & PLX9080_DMACSR_START) != 0 && enable && !state.running) {
     state.running = true;
     state.needs_descriptor = (reg(channel, PLX9080_DMAMODE0) & PLX9080_DMAMODE_CHAIN) != 0;
-    state.cause = write.cause;
+    probes_[channel].started(write.cause, state.needs_descriptor);
+    if (!state.needs_descriptor) record_load(channel);
     if (!chip_.function.is_master()) {
-      report(diagnostics_, Severity::kError, "dma-without-bus-mastering",
+      report(recorder_, Severity::kError, "dma-without-bus-mastering",
              fmt::format("DMA channel {} was started while bus mastering is off, and will wait "
                          "until it is on; call rc1000_set_master() first",
                          channel),
@@ -86,8 +93,14 @@ unsigned DmaEngine::choose() const {
   return has_work(favourite) && !channels_[other].aborting ? favourite : other;
 }
 
+DmaProbe::Position DmaEngine::position(unsigned channel) const {
+  return {reg(channel, PLX9080_DMAPADR0), reg(channel, PLX9080_DMALADR0),
+          reg(channel, PLX9080_DMASIZ0)};
+}
+
 void DmaEngine::run() {
   for (;;) {
+    recorder_.tick();
     while (!has_work(0) && !has_work(1)) sc_core::wait();
     const unsigned channel = choose();
     last_served_ = channel;
@@ -114,6 +127,7 @@ void DmaEngine::fetch_descriptor(unsigned channel) {
   const std::uint32_t pointer = reg(channel, PLX9080_DMADPR0);
   const std::uint32_t address = pointer & PLX9080_DMADPR_NEXT;
   plx9080_descriptor descriptor{};
+  probes_[channel].fetching();
   if ((pointer & PLX9080_DMADPR_IN_PCI) != 0) {
     if (!on_pci(channel, tlm::TLM_READ_COMMAND, address, &descriptor, sizeof descriptor,
                 Extent::kWhole) ||
@@ -131,12 +145,11 @@ void DmaEngine::fetch_descriptor(unsigned channel) {
   reg(channel, PLX9080_DMADPR0) = descriptor.next;
   channels_[channel].descriptor = pointer;
   channels_[channel].needs_descriptor = false;
+  record_load(channel);
 }
 
 void DmaEngine::move_burst(unsigned channel) {
-  const std::uint32_t pci_address = reg(channel, PLX9080_DMAPADR0);
-  const std::uint32_t local_address = reg(channel, PLX9080_DMALADR0);
-  const std::uint32_t left = reg(channel, PLX9080_DMASIZ0);
+  const auto [pci_address, local_address, left] = position(channel);
   const bool to_pci = (reg(channel, PLX9080_DMADPR0) & PLX9080_DMADPR_TO_PCI) != 0;
   const bool fixed = (reg(channel, PLX9080_DMAMODE0) & PLX9080_DMAMODE_FIXED_LOCAL) != 0;
 
@@ -159,6 +172,24 @@ void DmaEngine::move_burst(unsigned channel) {
   reg(channel, PLX9080_DMAPADR0) = pci_address + moved;
   reg(channel, PLX9080_DMALADR0) = local_address + (fixed ? 0 : moved);
   reg(channel, PLX9080_DMASIZ0) = left - moved;
+  if (recorder_.active()) record_burst(channel, local_address, to_pci);
+}
+
+void DmaEngine::record_load(unsigned channel) {
+  probes_[channel].loaded(position(channel),
+                          (reg(channel, PLX9080_DMADPR0) & PLX9080_DMADPR_TO_PCI) != 0);
+}
+
+// The local bus works beside the burst, and ends with it unless it is the slower.
+void DmaEngine::record_burst(unsigned channel, std::uint32_t local_address, bool to_pci) {
+  const pci::Transaction& burst = request_.transaction;
+  const Picoseconds duration = scale_up(burst.moved, 1, pci::kWordBytes) * local_word_time(channel);
+  const Picoseconds end = std::max(now(), burst.far_side_done);
+  probes_[channel].spent(0, duration);
+  probes_[channel].moved(position(channel));
+  if (!chip_.local_watcher) return;
+  chip_.local_watcher({probes_[channel].cause(), !to_pci, local_address, burst.moved,
+                       earlier_by(end, duration), end});
 }
 
 void DmaEngine::end_block(unsigned channel) {
@@ -176,6 +207,7 @@ void DmaEngine::end_block(unsigned channel) {
              (state.descriptor & PLX9080_DMADPR_NEXT) + offsetof(plx9080_descriptor, bytes), &zero,
              sizeof zero);
   }
+  probes_[channel].descriptor_done();
   if ((flags & PLX9080_DMADPR_INTERRUPT) != 0) {
     state.interrupt = true;
     chip_.changed.notify(sc_core::SC_ZERO_TIME);
@@ -186,6 +218,7 @@ void DmaEngine::end_block(unsigned channel) {
 
 void DmaEngine::finish(unsigned channel) {
   Channel& state = channels_[channel];
+  probes_[channel].stopped(state.aborting ? "aborted by the host" : nullptr);
   state.running = false;
   state.aborting = false;
   if ((reg(channel, PLX9080_DMAMODE0) & PLX9080_DMAMODE_DONE_INTERRUPT) != 0) {
@@ -199,7 +232,7 @@ bool DmaEngine::on_pci(unsigned channel, tlm::tlm_command command, std::uint32_t
   Channel& state = channels_[channel];
   const bool limit_retries =
       (chip_.registers[PLX9080_INTCSR] & PLX9080_INTCSR_RETRY_ABORT_ENABLE) != 0;
-  request_.prepare(command, address, data, bytes, state.cause);
+  request_.prepare(command, address, data, bytes, probes_[channel].cause());
   request_.transaction.extent = extent;
   request_.transaction.retry_limit = limit_retries ? kRetryLimit : 0;
   request_.transaction.pacing = {kFifoWords[channel] * pci::kWordBytes, kRestClocks,
@@ -207,16 +240,19 @@ bool DmaEngine::on_pci(unsigned channel, tlm::tlm_command command, std::uint32_t
   request_.transaction.withdrawn = [this, channel] {
     return was_reset_ || channels_[channel].aborting || !has_work(channel);
   };
-  if (chip_.function.master(request_)) return !was_reset_;
+  const bool succeeded = chip_.function.master(request_);
+  probes_[channel].spent(request_.transaction.bus_time, 0);
+  if (succeeded) return !was_reset_;
 
   if (!was_reset_) {
+    probes_[channel].stopped(pci::abort_name(request_.get_response_status()));
     state.running = false;
     state.aborting = false;
   }
   last_abort_ = {channel, request_.transaction.retried_out};
   chip_.changed.notify(sc_core::SC_ZERO_TIME);
   report(
-      diagnostics_, Severity::kError, "dma-aborted",
+      recorder_, Severity::kError, "dma-aborted",
       fmt::format("DMA channel {} stopped: its {} of {} bytes at bus address {:#010x} ended in {}",
                   channel, request_.is_read() ? "read" : "write", bytes, address,
                   last_abort_.by_retries
@@ -229,7 +265,7 @@ bool DmaEngine::on_pci(unsigned channel, tlm::tlm_command command, std::uint32_t
 void DmaEngine::on_local(unsigned channel, tlm::tlm_command command, std::uint32_t address,
                          void* data, unsigned bytes) {
   // The local bus has no way to refuse, so the response is not looked at.
-  local_payload_.prepare(command, address, data, bytes, channels_[channel].cause);
+  local_payload_.prepare(command, address, data, bytes, probes_[channel].cause());
   sc_core::sc_time delay;
   chip_.local->b_transport(local_payload_, delay);
   synchronise(delay);

@@ -13,9 +13,11 @@
 #include <tlm>
 
 #include "models/base/clock.h"
+#include "models/base/memory_access.h"
 #include "models/base/register_file.h"
+#include "models/board/dma_probe.h"
 #include "models/pci/function.h"
-#include "traces/diagnostics.h"
+#include "traces/recorder.h"
 
 namespace rc1000::board {
 
@@ -29,6 +31,7 @@ class DmaEngine : public sc_core::sc_module {
     RegisterFile& registers;
     tlm::tlm_initiator_socket<>& local;
     sc_core::sc_event& changed;  // to notify when an interrupt cause has changed
+    const AccessWatcher& local_watcher;
   };
   struct Abort {
     unsigned channel = 0;
@@ -36,12 +39,13 @@ class DmaEngine : public sc_core::sc_module {
   };
 
   DmaEngine(const sc_core::sc_module_name& name, const Chip& chip, Hertz local_clock,
-            Diagnostics& diagnostics);
+            Recorder& recorder);
 
   // The channel's interrupt is pending, and where its DMAMODE sends it.
   bool interrupt(unsigned channel) const { return channels_[channel].interrupt; }
   bool interrupt_to_pci(unsigned channel) const;
   const Abort& last_abort() const { return last_abort_; }
+  const Cause& latest_run(unsigned channel) const { return probes_[channel].run(); }
 
   // Stops both channels at once.
   void reset();
@@ -55,7 +59,6 @@ class DmaEngine : public sc_core::sc_module {
     bool interrupt = false;
     bool needs_descriptor = false;
     std::uint32_t descriptor = 0;  // DMADPR as it pointed at the present block
-    Cause cause;
   };
 
   // A channel's register, named by channel 0's offset.
@@ -63,12 +66,15 @@ class DmaEngine : public sc_core::sc_module {
   void write_csr(unsigned channel, const RegisterFile::Write& write);
   bool has_work(unsigned channel) const;
   unsigned choose() const;
+  DmaProbe::Position position(unsigned channel) const;
 
   void run();
   void fetch_descriptor(unsigned channel);
   void move_burst(unsigned channel);
   void end_block(unsigned channel);
   void finish(unsigned channel);
+  void record_load(unsigned channel);
+  void record_burst(unsigned channel, std::uint32_t local_address, bool to_pci);
 
   bool on_pci(unsigned channel, tlm::tlm_command command, std::uint32_t address, void* data,
               unsigned bytes, pci::Transaction::Extent extent);
@@ -79,8 +85,9 @@ class DmaEngine : public sc_core::sc_module {
 
   Chip chip_;
   Clock local_clock_;
-  Diagnostics& diagnostics_;
+  Recorder& recorder_;
   std::array<Channel, kChannels> channels_;
+  std::array<DmaProbe, kChannels> probes_;
   unsigned last_served_ = 1;
   Abort last_abort_;
   bool was_reset_ = false;  // during the transaction in flight

@@ -8,8 +8,8 @@
 
 namespace rc1000::board {
 
-LocalBus::LocalBus(const sc_core::sc_module_name& name, Diagnostics& diagnostics)
-    : sc_module(name), diagnostics_(diagnostics) {
+LocalBus::LocalBus(const sc_core::sc_module_name& name, Recorder& recorder)
+    : sc_module(name), recorder_(recorder) {
   master.register_b_transport(this, &LocalBus::transport);
   master.register_transport_dbg(this, &LocalBus::debug);
 }
@@ -26,7 +26,7 @@ void LocalBus::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& de
   payload.set_address(address);
   if (payload.get_response_status() != tlm::TLM_ADDRESS_ERROR_RESPONSE) return;
   float_high(payload, 0, payload.get_data_length());
-  report(diagnostics_, Severity::kError, "local-address-unmapped",
+  report(recorder_, Severity::kError, "local-address-unmapped",
          fmt::format("nothing answers at local address {:#010x}; the SRAM ends at {:#010x}",
                      address, RC1000_CARD_LOCAL_BOARD - 1),
          cause_of(payload));

@@ -7,7 +7,7 @@
 
 #include <systemc>
 
-#include "traces/diagnostics.h"
+#include "traces/recorder.h"
 
 namespace rc1000::board {
 
@@ -17,7 +17,7 @@ class LocalBus : public sc_core::sc_module {
   tlm_utils::simple_initiator_socket<LocalBus> sram{"sram"};
   tlm_utils::simple_initiator_socket<LocalBus> registers{"registers"};
 
-  LocalBus(const sc_core::sc_module_name& name, Diagnostics& diagnostics);
+  LocalBus(const sc_core::sc_module_name& name, Recorder& recorder);
 
  private:
   void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
@@ -25,7 +25,7 @@ class LocalBus : public sc_core::sc_module {
   // Makes the payload's address an offset into the target that it returns.
   tlm::tlm_initiator_socket<>& decode(tlm::tlm_generic_payload& payload);
 
-  Diagnostics& diagnostics_;
+  Recorder& recorder_;
 };
 
 }  // namespace rc1000::board

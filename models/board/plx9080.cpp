@@ -29,11 +29,14 @@ pci::Function::Header header_for(const Plx9080::Params& params) {
 
 }  // namespace
 
-Plx9080::Plx9080(const sc_core::sc_module_name& name, const Params& params,
-                 Diagnostics& diagnostics)
-    : Function(name, header_for(params)),
-      registers_(plx9080_table::kRegisters, kRegisterWindowBytes),
-      dma_("dma_engine", {*this, registers_, local, changed_}, params.local_clock, diagnostics) {
+Plx9080::Plx9080(const sc_core::sc_module_name& name, const Params& params, Recorder& recorder)
+    : Function(name, header_for(params), recorder),
+      recorder_(recorder),
+      local_period_(Clock(params.local_clock).time_of(1)),
+      registers_(plx9080_table::kRegisters, kRegisterWindowBytes,
+                 recorder.track(this->name(), "register")),
+      dma_("dma_engine", {*this, registers_, local, changed_, local_watcher_}, params.local_clock,
+           recorder) {
   local_registers.register_b_transport(this, &Plx9080::local_side_transport);
 
   registers_.alias(PLX9080_MBOX0_ALIAS, PLX9080_MBOX0);
@@ -85,6 +88,12 @@ void Plx9080::bar_transport(unsigned bar, tlm::tlm_generic_payload& payload,
     const std::uint64_t offset = payload.get_address();
     payload.set_address((window & PLX9080_LASBA_BASE) + offset);
     local->b_transport(payload, delay);
+    if (local_watcher_ && (payload.is_read() || payload.is_write())) {
+      const unsigned bytes = payload.get_data_length();
+      local_watcher_({cause_of(payload), payload.is_write(), payload.get_address(), bytes,
+                      earlier_by(now(), scale_up(bytes, 1, pci::kWordBytes) * local_period_),
+                      now()});
+    }
     payload.set_address(offset);
     payload.set_dmi_allowed(false);
   }
@@ -150,17 +159,31 @@ void Plx9080::drive_outputs() {
   const auto active = [intcsr](std::uint32_t pending, std::uint32_t enable) {
     return (intcsr & pending) != 0 && (intcsr & enable) != 0;
   };
-  bool to_pci = active(PLX9080_INTCSR_PCI_DOORBELL, PLX9080_INTCSR_PCI_DOORBELL_ENABLE) ||
-                active(PLX9080_INTCSR_PCI_ABORT, PLX9080_INTCSR_PCI_ABORT_ENABLE) ||
-                active(PLX9080_INTCSR_LOCAL_INPUT, PLX9080_INTCSR_LOCAL_INPUT_ENABLE);
+  const char* source = nullptr;  // of several, the last names the interrupt
+  Cause cause;
+  const auto raise = [&](const char* name, const Cause& because) {
+    source = name;
+    cause = because;
+  };
+  if (active(PLX9080_INTCSR_PCI_DOORBELL, PLX9080_INTCSR_PCI_DOORBELL_ENABLE))
+    raise("PCI_DOORBELL", {});
+  if (active(PLX9080_INTCSR_PCI_ABORT, PLX9080_INTCSR_PCI_ABORT_ENABLE)) {
+    raise("PCI_ABORT", dma_.latest_run(dma_.last_abort().channel));
+  }
+  if (active(PLX9080_INTCSR_LOCAL_INPUT, PLX9080_INTCSR_LOCAL_INPUT_ENABLE)) {
+    raise("LOCAL_INPUT", recorder_.cause_on(wire_of(local_interrupt_in)));
+  }
   bool to_local = active(PLX9080_INTCSR_LOCAL_DOORBELL, PLX9080_INTCSR_LOCAL_DOORBELL_ENABLE) ||
                   active(PLX9080_INTCSR_MAILBOX, PLX9080_INTCSR_MAILBOX_ENABLE);
   for (unsigned channel = 0; channel < DmaEngine::kChannels; ++channel) {
-    if (active(PLX9080_INTCSR_DMA0 << channel, PLX9080_INTCSR_DMA0_ENABLE << channel)) {
-      (dma_.interrupt_to_pci(channel) ? to_pci : to_local) = true;
+    if (!active(PLX9080_INTCSR_DMA0 << channel, PLX9080_INTCSR_DMA0_ENABLE << channel)) continue;
+    if (dma_.interrupt_to_pci(channel)) {
+      raise(channel == 0 ? "DMA0" : "DMA1", dma_.latest_run(channel));
+    } else {
+      to_local = true;
     }
   }
-  interrupt.write(to_pci && (intcsr & PLX9080_INTCSR_PCI_ENABLE) != 0);
+  drive_interrupt((intcsr & PLX9080_INTCSR_PCI_ENABLE) != 0 ? source : nullptr, cause);
   local_interrupt_out.write(to_local && (intcsr & PLX9080_INTCSR_LOCAL_ENABLE) != 0);
   user_out.write((registers_[PLX9080_CNTRL] & PLX9080_CNTRL_USER_OUT) != 0);
 }

@@ -30,7 +30,10 @@ class Plx9080 : public pci::Function {
   sc_core::sc_in<bool> user_in{"user_in"};
   sc_core::sc_out<bool> user_out{"user_out"};
 
-  Plx9080(const sc_core::sc_module_name& name, const Params& params, Diagnostics& diagnostics);
+  Plx9080(const sc_core::sc_module_name& name, const Params& params, Recorder& recorder);
+
+  // Is told of each access that the chip makes on the local bus.
+  void watch_local_bus(AccessWatcher watcher) { local_watcher_ = std::move(watcher); }
 
  private:
   SC_HAS_PROCESS(Plx9080);
@@ -48,6 +51,9 @@ class Plx9080 : public pci::Function {
   std::uint32_t read_intcsr() const;
   void drive_outputs();
 
+  Recorder& recorder_;
+  Picoseconds local_period_;
+  AccessWatcher local_watcher_;
   RegisterFile registers_;
   sc_core::sc_event changed_;
   DmaEngine dma_;

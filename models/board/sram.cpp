@@ -27,8 +27,8 @@ unsigned debug(tlm::tlm_generic_payload& payload, std::span<std::uint8_t> memory
 
 }  // namespace
 
-Sram::Sram(const sc_core::sc_module_name& name, Diagnostics& diagnostics)
-    : sc_module(name), diagnostics_(diagnostics) {
+Sram::Sram(const sc_core::sc_module_name& name, Recorder& recorder)
+    : sc_module(name), recorder_(recorder) {
   host.register_b_transport(this, &Sram::host_transport);
   host.register_transport_dbg(this, &Sram::host_debug);
   for (int bank = 0; bank < static_cast<int>(fpga.size()); ++bank) {
@@ -69,7 +69,7 @@ void Sram::access(tlm::tlm_generic_payload& payload, std::uint64_t start, unsign
       continue;
     }
     float_high(payload, done, count);
-    report(diagnostics_, Severity::kError, "bank-not-owned",
+    report(recorder_, Severity::kError, "bank-not-owned",
            fmt::format("the {} {} SRAM bank {}, which it does not hold; request the bank and wait "
                        "for the grant first",
                        side, payload.is_read() ? "read" : "wrote to", bank),

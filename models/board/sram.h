@@ -13,7 +13,7 @@
 #include <systemc>
 
 #include "models/base/lazy_memory.h"
-#include "traces/diagnostics.h"
+#include "traces/recorder.h"
 
 namespace rc1000::board {
 
@@ -26,7 +26,7 @@ class Sram : public sc_core::sc_module {
   sc_core::sc_in<unsigned> host_grant{"host_grant"};
   sc_core::sc_in<unsigned> fpga_grant{"fpga_grant"};
 
-  Sram(const sc_core::sc_module_name& name, Diagnostics& diagnostics);
+  Sram(const sc_core::sc_module_name& name, Recorder& recorder);
 
  private:
   SC_HAS_PROCESS(Sram);
@@ -44,7 +44,7 @@ class Sram : public sc_core::sc_module {
               const char* side);
 
   LazyMemory store_{kBytes};
-  Diagnostics& diagnostics_;
+  Recorder& recorder_;
   unsigned dmi_given_ = 0;
 };
 

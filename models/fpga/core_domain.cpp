@@ -6,11 +6,12 @@
 namespace rc1000::fpga {
 
 CoreDomain::CoreDomain(Design design, std::span<Lane> lanes, const Clocks& clocks, Picoseconds now,
-                       bool shortcuts)
+                       bool shortcuts, DatapathProbe* probe)
     : datapath_(std::move(design)),
       lanes_(lanes),
       clocks_(clocks),
       shortcuts_(shortcuts),
+      probe_(probe),
       edge_(clocks.core.edge_by(now)) {
   reset(now);
 }
@@ -44,17 +45,21 @@ void CoreDomain::run_through(Picoseconds time) {
   while (edge_ < last) {
     const Edge steady_through = drive_inputs();
     const Edge stop = shortcuts_ ? std::min(last, steady_through) : edge_ + 1;
-    const Edge given = datapath_.clock(ports_, stop - edge_, flags);
+    const Edge given = probe_ != nullptr
+                           ? probe_->clock(datapath_, ports_, edge_, stop - edge_, flags)
+                           : datapath_.clock(ports_, stop - edge_, flags);
     if (given == 0) break;
     edge_ += given;
 
     // What happens in one domain cannot reach the other within an edge, so the lanes may catch up
     // first, and then learn of the handshakes.
-    const Edge memory_edge = clocks_.memory.edge_by(clocks_.core.time_of(edge_));
+    const Picoseconds reached = clocks_.core.time_of(edge_);
+    const Edge memory_edge = clocks_.memory.edge_by(reached);
     advance_lanes(memory_edge);
-    take_outputs(memory_edge);
+    take_outputs(memory_edge, reached);
   }
   advance_lanes(clocks_.memory.edge_by(time));
+  if (probe_ != nullptr) probe_->settle();
 }
 
 void CoreDomain::advance_lanes(Edge memory_edge) {
@@ -104,7 +109,7 @@ void CoreDomain::drive_streams(unsigned number, Edge& change) {
   }
 }
 
-void CoreDomain::take_outputs(Edge memory_edge) {
+void CoreDomain::take_outputs(Edge memory_edge, Picoseconds time) {
   if (ports_.reset != 0) reset_due_ = kNever;
   if (ports_.key_taken != 0) key_due_ = kNever;
   const Edge seen = memory_edge + 1 + kSynchroniserStages;
@@ -116,6 +121,7 @@ void CoreDomain::take_outputs(Edge memory_edge) {
     if ((ports_.out_given & bit) != 0) {
       lane.from_core.push(std::bit_cast<Block>(ports_.out_data[number]), seen);
     }
+    if (LaneProbe* probe = lane.probe()) probe->clocked(ports_, edge_, time);
   }
 }
 

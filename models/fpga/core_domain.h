@@ -10,6 +10,7 @@
 #include <array>
 #include <span>
 
+#include "models/fpga/datapath_probe.h"
 #include "models/fpga/design.h"
 #include "models/fpga/lane.h"
 
@@ -18,8 +19,9 @@ namespace rc1000::fpga {
 class CoreDomain {
  public:
   // Starts in reset at `now`. Without shortcuts every edge is stepped and evaluated by itself.
+  // `probe` is null unless there is a waveform.
   CoreDomain(Design design, std::span<Lane> lanes, const Clocks& clocks, Picoseconds now,
-             bool shortcuts);
+             bool shortcuts, DatapathProbe* probe);
 
   const Instance& datapath() const { return datapath_; }
 
@@ -38,7 +40,7 @@ class CoreDomain {
  private:
   Edge drive_inputs();
   void drive_streams(unsigned number, Edge& change);
-  void take_outputs(Edge memory_edge);
+  void take_outputs(Edge memory_edge, Picoseconds time);
   void advance_lanes(Edge memory_edge);
   // Whether what is due at `due` holds at the next edge. If not, lowers `change` to it.
   bool arrived(Edge due, Edge& change) const;
@@ -47,6 +49,7 @@ class CoreDomain {
   std::span<Lane> lanes_;
   const Clocks& clocks_;
   bool shortcuts_;
+  DatapathProbe* probe_;
   rc1000_datapath_ports ports_{};
   Edge edge_;  // the last one given
 

@@ -17,8 +17,21 @@ double megahertz(Hertz rate) {
 
 }  // namespace
 
-Fpga::Fpga(const sc_core::sc_module_name& name, const Params& params, Diagnostics& diagnostics)
-    : sc_module(name), params_(params), diagnostics_(diagnostics) {
+Fpga::Fpga(const sc_core::sc_module_name& name, const Params& params, Recorder& recorder)
+    : sc_module(name),
+      params_(params),
+      recorder_(recorder),
+      configurations_(recorder.track(this->name(), "configuration")),
+      configured_(recorder.signal(std::string(this->name()) + ".configured")) {
+  probes_.commands = recorder.track(this->name(), "command");
+  for (unsigned lane = 0; lane < RC1000_MAX_LANES && recorder.active(); ++lane) {
+    probes_.lanes.emplace_back(recorder, fmt::format("{}.lane{}", this->name(), lane), lane,
+                               clocks_, bank_watcher_);
+  }
+  if (recorder.waveform() != nullptr) {
+    probes_.datapath.emplace(recorder, this->name(), clocks_, probes_.lanes,
+                             [this] { catch_up_for_waveform(); });
+  }
   if (!params.shortcuts) {
     for (BankPort& bank : banks) bank.forbid_dmi();
   }
@@ -35,38 +48,68 @@ void Fpga::end_of_elaboration() {
   input_changed_ |= status->ok_to_put();
 }
 
-void Fpga::configure(const Design& design) {
-  catch_up();
+void Fpga::expect(const Design& design) {
+  if (probes_.datapath) probes_.datapath->declare(design);
+}
+
+void Fpga::configure(const Design& design, const Cause& cause) {
+  catch_up(now());
+  if (shell_) shell_->reset(now());
+  if (probes_.datapath) probes_.datapath->unloaded();
   shell_.reset();
+  configurations_.add(cause, [&] {
+    return Record{.name = design->name, .start = now(), .end = now() + params_.configuration_time};
+  });
   reconfigured_.notify(sc_core::SC_ZERO_TIME);
   wait_for(params_.configuration_time);
 
   std::array<BankPort*, RC1000_CARD_BANKS> ports{};
   std::ranges::transform(banks, ports.begin(), [](BankPort& bank) { return &bank; });
-  shell_.emplace(design, ports, clocks_, now(), params_.shortcuts);
+  shell_.emplace(design, ports, clocks_, now(), params_.shortcuts, probes_);
+  caught_up_ = now();
+  if (probes_.datapath) probes_.datapath->loaded(design, now());
   reconfigured_.notify(sc_core::SC_ZERO_TIME);
 }
 
 void Fpga::step() {
   ++wakeups_;
-  catch_up();
+  catch_up(now());
   sample_inputs();
   configured.write(shell_.has_value());
-  bank_request.write(shell_ ? shell_->bank_request() : 0);
+  configured_.set(now(), shell_.has_value());
+  const unsigned request = shell_ ? shell_->bank_request() : 0;
+  for (unsigned bank = 0; shell_ && bank < banks.size(); ++bank) {
+    if (((request & ~bank_request.read()) >> bank & 1U) == 0) continue;
+    recorder_.blame(wire_of(bank_request), shell_->start_cause(bank), bank);
+  }
+  bank_request.write(request);
   gpi.write(shell_ && shell_->working());
   sleep();
+  recorder_.tick();
 }
 
-void Fpga::catch_up() {
+// This stops short of the present, whose edges are the process's own to act on.
+void Fpga::catch_up_for_waveform() {
+  if (catching_up_ || !shell_) return;
+  catch_up(std::max(caught_up_, earlier_by(now(), 1)));
+}
+
+void Fpga::catch_up(Picoseconds time) {
   if (!shell_) return;
-  const Shell::Effects effects = shell_->run_through(now());
+  caught_up_ = time;
+  catching_up_ = true;
+  const Shell::Effects effects = shell_->run_through(time);
+  catching_up_ = false;
   std::uint8_t taken = 0;
   if (effects.control_taken) control->nb_get(taken);
-  if (effects.status) status->nb_put(*effects.status);
+  if (effects.status) {
+    status->nb_put(*effects.status);
+    recorder_.blame(wire_of(status), effects.status_cause);
+  }
   if (effects.lane_started) check_ratings(*shell_);
   if (effects.halted) {
     const Instance& datapath = shell_->datapath();
-    report(diagnostics_, Severity::kError, "design-fault",
+    report(recorder_, Severity::kError, "design-fault",
            fmt::format("the design {} has stopped: {}", datapath.design().name, datapath.error()));
   }
 }
@@ -87,7 +130,10 @@ void Fpga::sample_inputs() {
   if (retuned && shell_->working()) check_ratings(*shell_);
   shell_->inputs = {};
   if (in_reset_) return;
-  if (std::uint8_t byte = 0; control->nb_peek(byte)) shell_->inputs.control = byte;
+  if (std::uint8_t byte = 0; control->nb_peek(byte)) {
+    shell_->inputs.control = byte;
+    shell_->inputs.control_cause = recorder_.cause_on(wire_of(control));
+  }
   shell_->inputs.status_ready = status->nb_can_put();
   shell_->inputs.bank_grant = bank_grant.read();
 }
@@ -105,7 +151,7 @@ void Fpga::check_ratings(const Shell& shell) {
   const rc1000_design& design = shell.datapath().design();
   if (clocks_.core.rate() > design.rated_clock_hz) {
     report(
-        diagnostics_, Severity::kWarning, "core-clock-above-rating",
+        recorder_, Severity::kWarning, "core-clock-above-rating",
         fmt::format("the core clock, {} MHz, is above the {} MHz that the design {} is rated "
                     "for; a real FPGA would miss timing",
                     megahertz(clocks_.core.rate()), megahertz(design.rated_clock_hz), design.name));
@@ -113,7 +159,7 @@ void Fpga::check_ratings(const Shell& shell) {
   const unsigned cycles = shell.access_cycles();
   if (clocks_.memory.rate() > kSramAccessesPerSecond * cycles) {
     report(
-        diagnostics_, Severity::kWarning, "sram-access-too-fast",
+        recorder_, Severity::kWarning, "sram-access-too-fast",
         fmt::format("SRAM accesses come at {:.6g} MHz, above its {} MHz; a real SRAM would miss "
                     "timing. Lower the memory clock, or give an access more than {} of its cycles",
                     megahertz(clocks_.memory.rate()) / cycles, megahertz(kSramAccessesPerSecond),

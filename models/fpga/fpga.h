@@ -14,7 +14,7 @@
 #include "models/fpga/bank_port.h"
 #include "models/fpga/design.h"
 #include "models/fpga/shell.h"
-#include "traces/diagnostics.h"
+#include "traces/recorder.h"
 
 namespace rc1000::fpga {
 
@@ -22,8 +22,8 @@ class Fpga : public sc_core::sc_module {
  public:
   struct Params {
     Picoseconds configuration_time = 0;
-    bool shortcuts =
-        true;  // false: wake at every edge of any work, evaluate idle edges, use no DMI
+    // If false: wake at every edge of any work, evaluate idle edges, and use no DMI.
+    bool shortcuts = true;
   };
 
   sc_core::sc_in<Hertz> memory_clock{"memory_clock"};
@@ -40,10 +40,15 @@ class Fpga : public sc_core::sc_module {
   sc_core::sc_in<bool> gpo{"gpo"};   // the shell has no use for it
   sc_core::sc_out<bool> gpi{"gpi"};  // high while a lane is at work
 
-  Fpga(const sc_core::sc_module_name& name, const Params& params, Diagnostics& diagnostics);
+  Fpga(const sc_core::sc_module_name& name, const Params& params, Recorder& recorder);
 
   // Replaces the design. Blocks for the configuration time, during which the FPGA is blank.
-  void configure(const Design& design);
+  void configure(const Design& design, const Cause& cause = {});
+
+  // Gives a design's signals their place in the waveform before it is loaded.
+  void expect(const Design& design);
+  // Is told of each access to the banks in a recorded run, DMI or not.
+  void watch_banks(AccessWatcher watcher) { bank_watcher_ = std::move(watcher); }
 
   // How often the process has run: a measure of the shortcuts, for tests.
   std::uint64_t wakeups() const { return wakeups_; }
@@ -53,15 +58,22 @@ class Fpga : public sc_core::sc_module {
 
   void end_of_elaboration() override;
   void step();
-  void catch_up();
+  void catch_up(Picoseconds time);
+  void catch_up_for_waveform();
   void sample_inputs();
   void sleep();
   void check_ratings(const Shell& shell);
 
   Params params_;
-  Diagnostics& diagnostics_;
+  Recorder& recorder_;
   Clocks clocks_{Clock(1), Clock(1)};
+  AccessWatcher bank_watcher_;
+  Track configurations_;
+  Signal configured_;
+  Probes probes_;
   std::optional<Shell> shell_;
+  Picoseconds caught_up_ = 0;
+  bool catching_up_ = false;
   bool in_reset_ = false;
   std::uint64_t wakeups_ = 0;
   sc_core::sc_event reconfigured_;

@@ -1,5 +1,7 @@
 #include "models/fpga/lane.h"
 
+#include "models/fpga/lane_probe.h"
+
 namespace rc1000::fpga {
 namespace {
 
@@ -7,7 +9,7 @@ constexpr Edge kWordsPerBlock = RC1000_BLOCK_BYTES / sizeof(std::uint32_t);
 
 }  // namespace
 
-void Lane::start(const Job& job, Edge first) {
+Cause Lane::start(const Job& job, Edge edge, const Cause& cause) {
   to_core.reset(job.fifo_depth);
   from_core.reset(job.fifo_depth);
   running_ = true;
@@ -15,7 +17,13 @@ void Lane::start(const Job& job, Edge first) {
   fetched_ = written_ = 0;
   block_cycles_ = kWordsPerBlock * job.access_cycles;
   holder_ = last_holder_ = Mover::kNone;
-  free_at_ = first;
+  free_at_ = edge + 1;
+  let_go_at_.fill(free_at_);
+  return probe_ != nullptr ? probe_->started(*this, clocks_.memory.time_of(edge), cause) : cause;
+}
+
+void Lane::stop(Picoseconds time) {
+  if (std::exchange(running_, false) && probe_ != nullptr) probe_->stopped(time);
 }
 
 Edge Lane::earliest_finish(Edge done) const {
@@ -24,30 +32,36 @@ Edge Lane::earliest_finish(Edge done) const {
 }
 
 void Lane::act(Edge edge) {
-  const auto seen_by_core = [&] { return across(clocks_.memory.time_of(edge), clocks_.core); };
-
+  const Picoseconds time = clocks_.memory.time_of(edge);
   if (holder_ == Mover::kFetch) {
-    to_core.push(bank_.read(fetched_++), seen_by_core());
+    to_core.push(bank_.read(fetched_++), across(time, clocks_.core));
   } else if (holder_ == Mover::kWriteBack) {
     bank_.write(written_++, outgoing_);
-    running_ = written_ < blocks_;
   }
+  if (probe_ != nullptr) probe_->released(holder_, time);
   holder_ = Mover::kNone;
-  if (!running_) return;
+  if (written_ == blocks_) return stop(time);
 
-  const bool may_fetch = fetch_possible_at() <= edge;
-  const bool may_write = from_core.readable_at() <= edge;
+  const bool may_fetch = possible_at(Mover::kFetch) <= edge;
+  const bool may_write = possible_at(Mover::kWriteBack) <= edge;
   if (may_write && !(may_fetch && last_holder_ == Mover::kWriteBack)) {
-    holder_ = Mover::kWriteBack;
-    outgoing_ = from_core.front();
-    from_core.pop(seen_by_core());
+    acquire(Mover::kWriteBack, edge, time);
   } else if (may_fetch) {
-    holder_ = Mover::kFetch;
-  } else {
-    return;
+    acquire(Mover::kFetch, edge, time);
   }
-  last_holder_ = holder_;
-  free_at_ = edge + block_cycles_;
+  if (probe_ != nullptr) probe_->show(time);
+}
+
+void Lane::acquire(Mover mover, Edge edge, Picoseconds time) {
+  Edge& let_go_at = let_go_at_[static_cast<int>(mover)];
+  const Edge wanted = std::max(possible_at(mover), let_go_at);
+  if (mover == Mover::kWriteBack) {
+    outgoing_ = from_core.front();
+    from_core.pop(across(time, clocks_.core));
+  }
+  holder_ = last_holder_ = mover;
+  let_go_at = free_at_ = edge + block_cycles_;
+  if (probe_ != nullptr) probe_->acquired(edge, time, wanted);
 }
 
 }  // namespace rc1000::fpga

@@ -22,8 +22,11 @@ struct Clocks {
   Clock core;
 };
 
+class LaneProbe;
+
 class Lane {
  public:
+  enum class Mover { kNone, kFetch, kWriteBack };
   struct Job {
     std::uint32_t blocks = 0;
     unsigned fifo_depth = 0;
@@ -33,11 +36,13 @@ class Lane {
   Channel to_core;
   Channel from_core;
 
-  Lane(BankPort& bank, const Clocks& clocks) : bank_(bank), clocks_(clocks) {}
+  // `probe` is null unless the run is recorded.
+  Lane(BankPort& bank, const Clocks& clocks, LaneProbe* probe)
+      : bank_(bank), clocks_(clocks), probe_(probe) {}
 
-  // The movers may act from the memory edge `first` on.
-  void start(const Job& job, Edge first);
-  void stop() { running_ = false; }
+  // The movers may act after the memory edge `edge`. Returns the run, as a cause.
+  Cause start(const Job& job, Edge edge, const Cause& cause);
+  void stop(Picoseconds time);
   // From start() until the last block is written back.
   bool running() const { return running_; }
 
@@ -45,7 +50,7 @@ class Lane {
   Edge next_action() const {
     if (!running_) return kNever;
     if (holder_ != Mover::kNone) return free_at_;
-    return std::max(free_at_, std::min(from_core.readable_at(), fetch_possible_at()));
+    return std::max(free_at_, std::min(possible_at(Mover::kFetch), possible_at(Mover::kWriteBack)));
   }
 
   // Does all that happens up to and at a memory edge. The core must have got that far.
@@ -57,14 +62,25 @@ class Lane {
   // through `done`.
   Edge earliest_finish(Edge done) const;
 
- private:
-  enum class Mover { kNone, kFetch, kWriteBack };
+  std::uint32_t blocks() const { return blocks_; }
+  std::uint32_t fetched() const { return fetched_; }
+  std::uint32_t written() const { return written_; }
+  Mover holder() const { return holder_; }
+  Edge free_at() const { return free_at_; }
+  // The first edge at which its FIFO lets a mover ask for the semaphore, or kNever.
+  Edge possible_at(Mover mover) const {
+    if (mover == Mover::kWriteBack) return from_core.readable_at();
+    return fetched_ < blocks_ ? to_core.writable_at() : kNever;
+  }
+  LaneProbe* probe() const { return probe_; }
 
-  Edge fetch_possible_at() const { return fetched_ < blocks_ ? to_core.writable_at() : kNever; }
+ private:
   void act(Edge edge);
+  void acquire(Mover mover, Edge edge, Picoseconds time);
 
   BankPort& bank_;
   const Clocks& clocks_;
+  LaneProbe* probe_;
   bool running_ = false;
   std::uint32_t blocks_ = 0;
   std::uint32_t fetched_ = 0;
@@ -72,7 +88,8 @@ class Lane {
   Edge block_cycles_ = 0;
   Mover holder_ = Mover::kNone;
   Mover last_holder_ = Mover::kNone;
-  Edge free_at_ = 0;  // when the semaphore is, or became, free
+  Edge free_at_ = 0;                 // when the semaphore is, or became, free
+  std::array<Edge, 3> let_go_at_{};  // by each Mover
   Block outgoing_{};
 };
 

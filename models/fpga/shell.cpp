@@ -14,27 +14,31 @@ constexpr unsigned kResetAccessCycles = 1;
 // and puts the news of a failure at the same edge with and without shortcuts.
 constexpr Edge kInspectionEdges = 4096;
 
-std::vector<Lane> lanes_on(std::span<BankPort* const> banks, const Clocks& clocks) {
+std::vector<Lane> lanes_on(std::span<BankPort* const> banks, const Clocks& clocks,
+                           std::span<LaneProbe> probes) {
   std::vector<Lane> lanes;
   lanes.reserve(banks.size());
-  for (BankPort* bank : banks) lanes.emplace_back(*bank, clocks);
+  for (BankPort* bank : banks) {
+    lanes.emplace_back(*bank, clocks, probes.empty() ? nullptr : &probes[lanes.size()]);
+  }
   return lanes;
 }
 
 }  // namespace
 
 Shell::Shell(const Design& design, std::span<BankPort* const> banks, const Clocks& clocks,
-             Picoseconds now, bool shortcuts)
+             Picoseconds now, bool shortcuts, Probes& probes)
     : clocks_(clocks),
       shortcuts_(shortcuts),
-      lanes_(lanes_on(banks.first(design->lanes), clocks)),
-      core_(design, lanes_, clocks, now, shortcuts),
+      commands_(probes.commands),
+      lanes_(lanes_on(banks.first(design->lanes), clocks, probes.lanes)),
+      core_(design, lanes_, clocks, now, shortcuts, probes.datapath ? &*probes.datapath : nullptr),
       edge_(clocks.memory.edge_by(now)) {
   reset(now);
 }
 
 void Shell::reset(Picoseconds now) {
-  for (Lane& lane : lanes_) lane.stop();
+  for (Lane& lane : lanes_) lane.stop(now);
   core_.reset(now);
   command_.clear();
   reply_.clear();
@@ -75,12 +79,14 @@ Shell::Effects Shell::step(Picoseconds time) {
   effects.control_taken = inputs.control && reply_.empty();
   if (inputs.status_ready && !reply_.empty()) {
     effects.status = reply_.front();
+    effects.status_cause = command_cause_;
     reply_.pop_front();
   } else if (inputs.status_ready && finished_ != 0) {
     effects.status = RC1000_SHELL_DONE | std::exchange(finished_, 0);
+    effects.status_cause = finish_cause_;
   }
   follow_lanes(effects);
-  if (edge_ % kInspectionEdges == 0) inspect_datapath(effects);
+  if (edge_ % kInspectionEdges == 0) inspect_datapath(effects, time);
   awake_ = awake_ || effects.lane_started || effects.control_taken;
   run_timers();
   if (effects.control_taken) take(inputs.control.value_or(0), time);
@@ -93,11 +99,13 @@ void Shell::follow_lanes(Effects& effects) {
     if ((working_ & bit) != 0 && !lanes_[number].running()) {
       working_ &= ~bit;
       finished_ |= bit;
+      finish_cause_ = runs_[number];
     }
     if ((waiting_ & inputs.bank_grant & bit) != 0) {
       waiting_ &= ~bit;
       working_ |= bit;
-      lanes_[number].start({blocks_[number], fifo_depth_, access_cycles_}, edge_ + 1);
+      runs_[number] = lanes_[number].start({blocks_[number], fifo_depth_, access_cycles_}, edge_,
+                                           start_causes_[number]);
       effects.lane_started = true;
     }
   }
@@ -110,9 +118,9 @@ void Shell::run_timers() {
   }
 }
 
-void Shell::inspect_datapath(Effects& effects) {
+void Shell::inspect_datapath(Effects& effects, Picoseconds time) {
   if (!halted_ && datapath().error() != nullptr) {
-    for (Lane& lane : lanes_) lane.stop();
+    for (Lane& lane : lanes_) lane.stop(time);
     waiting_ = working_ = 0;
     halted_ = effects.halted = true;
     reply_.push_back(RC1000_SHELL_ERROR | RC1000_SHELL_DESIGN_FAULT);

@@ -14,6 +14,7 @@
 
 #include "models/fpga/core_domain.h"
 #include "models/fpga/lane.h"
+#include "models/fpga/probes.h"
 
 namespace rc1000::fpga {
 
@@ -21,6 +22,7 @@ class Shell {
  public:
   struct Inputs {
     std::optional<std::uint8_t> control;
+    Cause control_cause;
     bool status_ready = false;
     unsigned bank_grant = 0;
   };
@@ -28,6 +30,7 @@ class Shell {
   struct Effects {
     bool control_taken = false;
     std::optional<std::uint8_t> status;
+    Cause status_cause;
     bool lane_started = false;
     bool halted = false;  // the RTL was found to have failed
   };
@@ -37,11 +40,13 @@ class Shell {
 
   // `banks` has a port for each of the design's lanes.
   Shell(const Design& design, std::span<BankPort* const> banks, const Clocks& clocks,
-        Picoseconds now, bool shortcuts);
+        Picoseconds now, bool shortcuts, Probes& probes);
 
   const Instance& datapath() const { return core_.datapath(); }
   unsigned access_cycles() const { return access_cycles_; }
   unsigned bank_request() const { return waiting_ | working_; }
+  // The command that started a lane, and so asks for its bank.
+  const Cause& start_cause(unsigned lane) const { return start_causes_[lane]; }
   bool working() const { return working_ != 0; }
 
   // With the present inputs, no output changes before this memory edge; kNever if none ever does.
@@ -65,7 +70,7 @@ class Shell {
   Effects step(Picoseconds time);
   void follow_lanes(Effects& effects);
   void run_timers();
-  void inspect_datapath(Effects& effects);
+  void inspect_datapath(Effects& effects, Picoseconds time);
 
   void take(std::uint8_t byte, Picoseconds now);
   // Each returns an error code, or 0.
@@ -79,6 +84,7 @@ class Shell {
 
   const Clocks& clocks_;
   bool shortcuts_;
+  Track commands_;
   std::vector<Lane> lanes_;
   CoreDomain core_;
   Edge edge_;  // the last memory edge reached
@@ -97,6 +103,12 @@ class Shell {
   unsigned working_ = 0;
   unsigned finished_ = 0;  // and not yet announced
   std::array<std::uint32_t, RC1000_MAX_LANES> blocks_{};
+
+  Picoseconds command_began_ = 0;
+  Cause command_cause_;  // the latest command
+  Cause finish_cause_;   // the run that finished last
+  std::array<Cause, RC1000_MAX_LANES> start_causes_;
+  std::array<Cause, RC1000_MAX_LANES> runs_;
 
   Timer any_lane_timer_;
   std::array<Timer, RC1000_MAX_LANES> lane_timers_;

@@ -1,4 +1,6 @@
 // The shell's command decoder (include/rc1000/shell_protocol.h).
+#include <fmt/format.h>
+
 #include <bit>
 
 #include "models/fpga/shell.h"
@@ -32,13 +34,42 @@ std::size_t argument_bytes(std::uint8_t first) {
   }
 }
 
+// In the words of shell_protocol.h.
+std::string name_of_command(std::uint8_t first) {
+  constexpr std::pair<unsigned, const char*> kNames[] = {
+      {RC1000_SHELL_IDENTIFY, "IDENTIFY"},
+      {RC1000_SHELL_FIFO_DEPTH, "FIFO_DEPTH"},
+      {RC1000_SHELL_ACCESS_CYCLES, "ACCESS_CYCLES"},
+      {RC1000_SHELL_READ_TIMERS, "READ_TIMERS"},
+      {RC1000_SHELL_RESET, "RESET"},
+      {RC1000_SHELL_LOAD_KEY, "LOAD_KEY"},
+      {RC1000_SHELL_ARM, "ARM"},
+      {RC1000_SHELL_START, "START"}};
+  for (const auto& [opcode, name] : kNames) {
+    if (opcode == opcode_of(first)) return name;
+  }
+  return "unknown";
+}
+
 }  // namespace
 
 void Shell::take(std::uint8_t byte, Picoseconds now) {
+  if (command_.empty()) command_began_ = now;
   command_.push_back(byte);
   if (command_.size() <= argument_bytes(command_.front())) return;
+  command_cause_ = commands_.add(inputs.control_cause, [this] {
+    Record record{.name = name_of_command(command_.front()), .start = command_began_};
+    record.details.add("hex", fmt::format("{:02x}", fmt::join(command_, "")));
+    return record;
+  });
   const unsigned error = halted_ ? RC1000_SHELL_DESIGN_FAULT : execute(command_, now);
-  if (error != kAccepted) reply_.push_back(RC1000_SHELL_ERROR | error);
+  if (error != kAccepted) {
+    reply_.push_back(RC1000_SHELL_ERROR | error);
+    if (Record* record = commands_.find(command_cause_)) {
+      record->details.add("error", fmt::format("refused with code {}", error));
+    }
+  }
+  commands_.end(command_cause_, now);
   command_.clear();
 }
 
@@ -116,6 +147,9 @@ unsigned Shell::start(unsigned lanes) {
   if ((lanes & ~armed_) != 0) return RC1000_SHELL_NOT_ARMED;
   armed_ &= ~lanes;
   waiting_ |= lanes;
+  for (unsigned lane = 0; lane < lanes_.size(); ++lane) {
+    if ((lanes >> lane & 1U) != 0) start_causes_[lane] = command_cause_;
+  }
   return kAccepted;
 }
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "models/base/kernel_time.h"
+
 namespace rc1000::gpu {
 
 unsigned CopyEngine::copy(const rc1000_gpu_command& command, const Cause& cause, const bool& stop) {
-  const auto direction =
-      command.opcode == RC1000_GPU_COPY_IN ? tlm::TLM_READ_COMMAND : tlm::TLM_WRITE_COMMAND;
   if (command.device_address > memory_.size()) return RC1000_GPU_OUT_OF_RANGE;
   std::span<std::uint8_t> rest = memory_.subspan(command.device_address);
 
@@ -21,16 +21,35 @@ unsigned CopyEngine::copy(const rc1000_gpu_command& command, const Cause& cause,
     }
     const rc1000_gpu_segment& segment = list_[index % list_.size()];
     if (segment.bytes > rest.size()) return RC1000_GPU_OUT_OF_RANGE;
-    for (std::size_t done = 0; done < segment.bytes && !stop; done += kRequestBytes) {
-      if (!request(direction, segment.bus_address + done, &rest[done],
-                   std::min(kRequestBytes, segment.bytes - done), cause)) {
-        return RC1000_GPU_BUS_FAULT;
-      }
-      request_.transaction.pipelined = true;
-    }
+    if (!move(segment, rest, command.opcode == RC1000_GPU_COPY_IN, cause, stop))
+      return RC1000_GPU_BUS_FAULT;
     rest = rest.subspan(segment.bytes);
   }
   return RC1000_GPU_NO_FAULT;
+}
+
+bool CopyEngine::move(const rc1000_gpu_segment& segment, std::span<std::uint8_t> place,
+                      bool to_device, const Cause& cause, const bool& stop) {
+  if (segment.bytes == 0) return true;
+  const Picoseconds start = now();
+  Picoseconds link_time = 0;
+  std::size_t done = 0;
+  bool refused = false;
+  while (done < segment.bytes && !stop && !refused) {
+    const std::size_t bytes = std::min(kRequestBytes, segment.bytes - done);
+    refused = !request(to_device ? tlm::TLM_READ_COMMAND : tlm::TLM_WRITE_COMMAND,
+                       segment.bus_address + done, &place[done], bytes, cause);
+    request_.transaction.pipelined = true;
+    link_time += request_.transaction.bus_time;
+    done += refused ? 0 : bytes;
+  }
+  descriptors_.add(cause, [&] {
+    Record record{"segment",           to_device ? "upload" : "download", start, now(),
+                  segment.bus_address, place.data() - memory_.data(),     done};
+    record.details.add("bus_ps", link_time);
+    return record;
+  });
+  return !refused;
 }
 
 bool CopyEngine::request(tlm::tlm_command command, std::uint64_t address, void* data,

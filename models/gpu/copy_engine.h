@@ -14,8 +14,8 @@ namespace rc1000::gpu {
 
 class CopyEngine {
  public:
-  CopyEngine(pci::Function& function, std::span<std::uint8_t> memory)
-      : function_(function), memory_(memory) {}
+  CopyEngine(pci::Function& function, std::span<std::uint8_t> memory, Track descriptors)
+      : function_(function), memory_(memory), descriptors_(descriptors) {}
 
   // Blocks until the copy is over, or `stop` is seen set. Returns a value for the FAULT register.
   unsigned copy(const rc1000_gpu_command& command, const Cause& cause, const bool& stop);
@@ -23,11 +23,14 @@ class CopyEngine {
  private:
   static constexpr std::size_t kRequestBytes = 4096;
 
+  bool move(const rc1000_gpu_segment& segment, std::span<std::uint8_t> place, bool to_device,
+            const Cause& cause, const bool& stop);
   bool request(tlm::tlm_command command, std::uint64_t address, void* data, std::size_t bytes,
                const Cause& cause);
 
   pci::Function& function_;
   std::span<std::uint8_t> memory_;
+  Track descriptors_;
   pci::Request request_;
   std::array<rc1000_gpu_segment, kRequestBytes / sizeof(rc1000_gpu_segment)> list_{};
 };

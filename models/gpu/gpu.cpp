@@ -14,6 +14,13 @@ constexpr std::uint32_t k3dControllerClass = 0x030200;
 constexpr std::uint64_t kBlockBytes = 16;
 constexpr std::size_t kOpenClStackBytes = std::size_t{8} << 20;
 
+enum class QueueState { kEmpty, kBusy, kHalted, kResetting };
+constexpr const char* kQueueStates[] = {"empty", "busy", "halted", "resetting"};
+constexpr const char* kCopyStates[] = {"idle", "upload", "download"};  // by opcode
+enum class LaunchState { kIdle, kLaunching, kRunning };
+constexpr const char* kLaunchStates[] = {"idle", "launching", "running"};
+constexpr const char* kOpcodes[] = {"", "COPY_IN", "COPY_OUT", "AES_CTR"};
+
 pci::Function::Header gpu_header() {
   pci::Function::Header header{RC1000_GPU_VENDOR_ID, RC1000_GPU_DEVICE_ID, k3dControllerClass, {}};
   header.bars[RC1000_GPU_BAR_REGISTERS] = {kWindowBytes, {.devsel_clocks = 1}};
@@ -28,15 +35,26 @@ std::string explain(unsigned fault) {
 
 }  // namespace
 
+Gpu::Engine::Engine(Recorder& recorder, const std::string& path, const traces::States& states)
+    : commands(recorder.track(path, "command")), state(recorder.signal(path + "_state", states)) {}
+
 Gpu::Gpu(const sc_core::sc_module_name& name, const Params& params, Kernel& kernel,
-         Diagnostics& diagnostics)
-    : Function(name, gpu_header()),
+         Recorder& recorder)
+    : Function(name, gpu_header(), recorder),
       timing_(params.timing),
       kernel_(kernel),
-      diagnostics_(diagnostics),
-      registers_(gpu_table::kRegisters, kWindowBytes),
+      recorder_(recorder),
+      registers_(gpu_table::kRegisters, kWindowBytes, recorder.track(this->name(), "register")),
       memory_(params.memory_bytes),
-      copy_engine_(*this, memory_.bytes()) {
+      copy_engine_(*this, memory_.bytes(),
+                   recorder.track(fmt::format("{}.copy", this->name()), "descriptor")),
+      copies_(recorder, fmt::format("{}.copy", this->name()), {"gpu_copy", kCopyStates}),
+      launches_(recorder, fmt::format("{}.compute", this->name()), {"gpu_compute", kLaunchStates}),
+      kernels_(recorder.track(fmt::format("{}.compute", this->name()), "kernel")),
+      queue_state_(recorder.signal(fmt::format("{}.queue_state", this->name()),
+                                   {"gpu_queue", kQueueStates})),
+      submitted_(recorder.signal(fmt::format("{}.submitted", this->name()), 32)),
+      retired_(recorder.signal(fmt::format("{}.retired", this->name()), 32)) {
   registers_.compute(RC1000_GPU_MEMORY, [this] { return memory_.bytes().size() / 1024; });
   registers_.compute(RC1000_GPU_RETIRED, [this] { return read_retired(); });
   registers_.compute(RC1000_GPU_TIMER_LOW, [this] { return kernel_time_ & UINT32_MAX; });
@@ -50,7 +68,7 @@ Gpu::Gpu(const sc_core::sc_module_name& name, const Params& params, Kernel& kern
   SC_THREAD(run_copies);
   SC_THREAD(run_launches);
   set_stack_size(kOpenClStackBytes);
-  SC_METHOD(drive_interrupt);
+  SC_METHOD(drive_outputs);
   sensitive << changed_;
 }
 
@@ -71,7 +89,7 @@ void Gpu::ring_doorbell(const Cause& cause) {
     fault(RC1000_GPU_BAD_COMMAND, {{}, dispatched_, cause},
           "SUBMITTED has gone back, or further ahead than the ring has room for");
   } else if (waiting > 0 && !is_master()) {
-    report(diagnostics_, Severity::kError, "dma-without-bus-mastering",
+    report(recorder_, Severity::kError, "dma-without-bus-mastering",
            "the GPU was given a command while bus mastering is off, and will wait until it is on; "
            "call rc1000_set_master() first",
            cause);
@@ -95,8 +113,18 @@ std::uint32_t Gpu::read_retired() const {
   return dispatched_ - behind;
 }
 
-void Gpu::drive_interrupt() {
-  interrupt.write((registers_[RC1000_GPU_IRQ_PENDING] & registers_[RC1000_GPU_IRQ_ENABLE]) != 0);
+void Gpu::drive_outputs() {
+  const std::uint32_t pending =
+      registers_[RC1000_GPU_IRQ_PENDING] & registers_[RC1000_GPU_IRQ_ENABLE];
+  const char* source = (pending & RC1000_GPU_IRQ_FAULT) != 0 ? "FAULT" : "DONE";
+  drive_interrupt(pending != 0 ? source : nullptr, interrupt_cause_);
+
+  QueueState state =
+      read_retired() == registers_[RC1000_GPU_SUBMITTED] ? QueueState::kEmpty : QueueState::kBusy;
+  if (halted()) state = QueueState::kHalted;
+  queue_state_.set(now(), resetting_ ? QueueState::kResetting : state);
+  submitted_.set(now(), registers_[RC1000_GPU_SUBMITTED]);
+  retired_.set(now(), read_retired());
 }
 
 void Gpu::dispatch() {
@@ -131,9 +159,22 @@ void Gpu::dispatch_one() {
   const bool barrier = (work.command.flags & RC1000_GPU_BARRIER) != 0;
   wait_till([&] { return barrier ? engines_idle() : !engine.busy; });
   if (resetting_ || halted()) return;
-  engine = {true, work};
+  assign(engine, work);
   ++dispatched_;
   announce();
+}
+
+void Gpu::assign(Engine& engine, const Work& work) {
+  engine.busy = true;
+  engine.work = work;
+  engine.work.cause = engine.commands.add(work.cause, [&work] {
+    Record record{.name = kOpcodes[work.command.opcode],
+                  .start = now(),
+                  .local_address = work.command.device_address};
+    record.details.add("number", work.number).add("count", work.command.count);
+    return record;
+  });
+  recorder_.fire(trigger::kGpuStart, now());
 }
 
 void Gpu::finish_reset() {
@@ -148,6 +189,7 @@ void Gpu::finish_reset() {
 void Gpu::run_copies() {
   for (;;) {
     wait_till([this] { return copies_.busy; });
+    copies_.state.set(now(), copies_.work.command.opcode);
     const unsigned code = copy_engine_.copy(copies_.work.command, copies_.work.cause, resetting_);
     if (code != RC1000_GPU_NO_FAULT) fault(code, copies_.work, explain(code));
     retire(copies_);
@@ -179,9 +221,16 @@ void Gpu::launch(const Work& work) {
   }
 
   const Picoseconds duration = timing_.duration(command.count, rounds_for(key_bytes));
-  const Picoseconds end = now() + timing_.launch_latency + duration;
-  while (now() < end && !resetting_) sc_core::wait(to_sc_time(end - now()), changed_);
-  if (resetting_) return;
+  launches_.state.set(now(), LaunchState::kLaunching);
+  if (!work_for(timing_.launch_latency)) return;
+  launches_.state.set(now(), LaunchState::kRunning);
+  const Cause kernel = kernels_.add(work.cause, [&] {
+    return Record{
+        .name = "aes_ctr", .start = now(), .local_address = command.device_address, .bytes = bytes};
+  });
+  const bool completed = work_for(duration);
+  kernels_.end(kernel, now());
+  if (!completed) return;
   kernel_time_ += duration;
 
   try {
@@ -192,10 +241,19 @@ void Gpu::launch(const Work& work) {
   }
 }
 
+bool Gpu::work_for(Picoseconds duration) {
+  const Picoseconds end = now() + duration;
+  while (now() < end && !resetting_) sc_core::wait(to_sc_time(end - now()), changed_);
+  return !resetting_;
+}
+
 void Gpu::retire(Engine& engine) {
   engine.busy = false;
+  engine.state.set(now(), 0);
+  engine.commands.end(engine.work.cause, now());
   if ((engine.work.command.flags & RC1000_GPU_INTERRUPT) != 0 && !halted()) {
     registers_[RC1000_GPU_IRQ_PENDING] |= RC1000_GPU_IRQ_DONE;
+    interrupt_cause_ = engine.work.cause;
   }
   announce();
 }
@@ -205,8 +263,9 @@ void Gpu::fault(unsigned code, const Work& work, const std::string& detail) {
   registers_[RC1000_GPU_FAULT] = code;
   faulty_command_ = work.number;
   registers_[RC1000_GPU_IRQ_PENDING] |= RC1000_GPU_IRQ_FAULT;
+  interrupt_cause_ = work.cause;
   announce();
-  report(diagnostics_, Severity::kError, "gpu-fault",
+  report(recorder_, Severity::kError, "gpu-fault",
          fmt::format("the GPU halted at command {}: {}", work.number, detail), work.cause);
 }
 

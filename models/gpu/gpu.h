@@ -27,7 +27,7 @@ class Gpu : public pci::Function {
   };
 
   Gpu(const sc_core::sc_module_name& name, const Params& params, Kernel& kernel,
-      Diagnostics& diagnostics);
+      Recorder& recorder);
 
  private:
   SC_HAS_PROCESS(Gpu);
@@ -38,6 +38,10 @@ class Gpu : public pci::Function {
     Cause cause;
   };
   struct Engine {
+    Engine(Recorder& recorder, const std::string& path, const traces::States& states);
+
+    Track commands;
+    Signal state;
     bool busy = false;
     Work work;
   };
@@ -49,14 +53,17 @@ class Gpu : public pci::Function {
   std::uint32_t ring_size() const;
   bool halted() const;
   std::uint32_t read_retired() const;
-  void drive_interrupt();
+  void drive_outputs();
 
   void dispatch();
   void dispatch_one();
+  void assign(Engine& engine, const Work& work);
   void finish_reset();
   void run_copies();
   void run_launches();
   void launch(const Work& work);
+  // False if a reset cuts the wait short.
+  bool work_for(Picoseconds duration);
   void retire(Engine& engine);
   void fault(unsigned code, const Work& work, const std::string& detail);
 
@@ -70,7 +77,7 @@ class Gpu : public pci::Function {
 
   KernelTiming timing_;
   Kernel& kernel_;
-  Diagnostics& diagnostics_;
+  Recorder& recorder_;
   RegisterFile registers_;
   LazyMemory memory_;
   CopyEngine copy_engine_;
@@ -78,9 +85,14 @@ class Gpu : public pci::Function {
 
   Engine copies_;
   Engine launches_;
+  Track kernels_;
+  Signal queue_state_;
+  Signal submitted_;
+  Signal retired_;
   std::uint32_t dispatched_ = 0;
   std::uint32_t faulty_command_ = 0;
   Cause doorbell_cause_;
+  Cause interrupt_cause_;
   Picoseconds kernel_time_ = 0;
   bool resetting_ = false;
   sc_core::sc_event changed_;

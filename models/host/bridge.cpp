@@ -7,8 +7,8 @@
 namespace rc1000::host {
 
 Bridge::Bridge(const sc_core::sc_module_name& name, const Params& params, Memory& memory,
-               Diagnostics& diagnostics)
-    : sc_module(name), params_(params), memory_(memory), diagnostics_(diagnostics) {
+               Recorder& recorder)
+    : sc_module(name), params_(params), memory_(memory), recorder_(recorder) {
   upstream.register_b_transport(this, &Bridge::serve_dma);
   upstream.register_transport_dbg(this, &Bridge::serve_debug);
   SC_THREAD(drain);
@@ -65,7 +65,7 @@ void Bridge::drain() {
     } else {
       ++landed_;
       if (!request_.is_response_ok()) {
-        report(diagnostics_, Severity::kError, "write-aborted",
+        report(recorder_, Severity::kError, "write-aborted",
                fmt::format("a write to bus address {:#010x} ended in a {}, and is lost",
                            access.address, pci::abort_name(request_.get_response_status())),
                access.cause);

@@ -14,7 +14,7 @@
 #include "models/base/clock.h"
 #include "models/host/memory.h"
 #include "models/pci/transaction.h"
-#include "traces/diagnostics.h"
+#include "traces/recorder.h"
 
 namespace rc1000::host {
 
@@ -40,7 +40,7 @@ class Bridge : public sc_core::sc_module {
   tlm_utils::simple_target_socket<Bridge> upstream{"upstream"};
 
   Bridge(const sc_core::sc_module_name& name, const Params& params, Memory& memory,
-         Diagnostics& diagnostics);
+         Recorder& recorder);
 
   // Both block, so call them from an SC_THREAD. A posted write that aborts later is reported as a
   // diagnostic, since nobody is left to tell.
@@ -68,7 +68,7 @@ class Bridge : public sc_core::sc_module {
 
   Params params_;
   Memory& memory_;
-  Diagnostics& diagnostics_;
+  Recorder& recorder_;
   std::deque<Queued> queue_;
   std::uint64_t posted_ = 0;
   std::uint64_t landed_ = 0;

@@ -27,11 +27,11 @@ class Host : public sc_core::sc_module {
   // Levels. The PCI bus's lines come first, then the link's.
   sc_core::sc_vector<sc_core::sc_in<bool>> interrupts{"interrupts", 2 * kInterruptsPerBus};
 
-  Host(const sc_core::sc_module_name& name, const Params& params, Diagnostics& diagnostics)
+  Host(const sc_core::sc_module_name& name, const Params& params, Recorder& recorder)
       : sc_module(name),
         memory(params.seed),
-        pci("pci", params.pci_bridge, memory, diagnostics),
-        express("express", params.express_bridge, memory, diagnostics),
+        pci("pci", params.pci_bridge, memory, recorder),
+        express("express", params.express_bridge, memory, recorder),
         latency_timer_(params.latency_timer) {}
 
   // The input that a slot's INTA# is wired to.

@@ -7,9 +7,13 @@
 
 namespace rc1000::pci {
 
+Edge Arbiter::request_edge(unsigned master) const {
+  return std::max(clock_.edge_after(now()), masters_[master].ready);
+}
+
 Edge Arbiter::acquire(unsigned master) {
   Edge& request = masters_[master].request;
-  request = std::max(clock_.edge_after(now()), masters_[master].ready);
+  request = request_edge(master);
   requested_.notify();
 
   Edge edge = 0;

@@ -18,6 +18,9 @@ class Arbiter {
 
   void set_master_count(unsigned count) { masters_.resize(count); }
 
+  // The edge that samples a request which `master` makes now.
+  Edge request_edge(unsigned master) const;
+
   // Blocks until `master` has the bus. Returns the edge of its address phase, which is now, or one
   // clock on if GNT# has yet to move. A master makes one request at a time.
   Edge acquire(unsigned master);

@@ -18,8 +18,16 @@ constexpr unsigned kPageBytes = RC1000_PAGE_BYTES;
 
 }  // namespace
 
-Bus::Bus(const sc_core::sc_module_name& name, const Params& params)
-    : Segment(name), clock_(params.clock), merge_bursts_(params.merge_bursts) {}
+Bus::Bus(const sc_core::sc_module_name& name, const Params& params, Recorder& recorder)
+    : Segment(name),
+      clock_(params.clock),
+      merge_bursts_(params.merge_bursts),
+      recorder_(recorder),
+      probe_(recorder, this->name(), clock_) {}
+
+void Bus::attached(const Function* function) {
+  probe_.add_master(function != nullptr ? function->basename() : "host", function == nullptr);
+}
 
 void Bus::end_of_elaboration() {
   arbiter_.set_master_count(master_count());
@@ -32,12 +40,18 @@ tlm::tlm_response_status Bus::carry(unsigned master, tlm::tlm_generic_payload& p
   const unsigned enough = whole ? payload.get_data_length() : 1;
   Progress progress{master, payload, transaction, 0};
   while (transaction.moved < enough) {
+    recorder_.tick();
     // A burst that was retried goes alone: the next would be retried too.
     const bool alone = !merge || progress.retries > 0;
-    progress.quiet_until = alone ? 0 : now() + sc_core::sc_time_to_pending_activity().value();
+    progress.quiet_until =
+        alone ? 0
+              : std::min<Picoseconds>(now() + sc_core::sc_time_to_pending_activity().value(),
+                                      recorder_.next_close_look(now()));
+    if (recorder_.active()) probe_.requested(master, arbiter_.request_edge(master));
     const Edge start = arbiter_.acquire(master);
+    if (recorder_.active()) probe_.granted(master, start);
     if (transaction.withdrawn && transaction.withdrawn()) {
-      end_without_data(progress, start);
+      end_without_data(progress, Outcome::kWithdrawn, start, start);
       break;
     }
     const auto response = tenure(progress, start);
@@ -58,7 +72,7 @@ tlm::tlm_response_status Bus::tenure(Progress& progress, Edge start) {
   const std::uint64_t address = payload.get_address() + moved;
   const auto route = decode(progress.master, progress.transaction.space, address);
   if (!route) {
-    end_without_data(progress, start + kMasterAbortClocks);
+    end_without_data(progress, Outcome::kMasterAbort, start, start + kMasterAbortClocks);
     return tlm::TLM_ADDRESS_ERROR_RESPONSE;
   }
   const TargetTiming& timing = *route->timing;
@@ -68,7 +82,8 @@ tlm::tlm_response_status Bus::tenure(Progress& progress, Edge start) {
   const auto answer = claim(*route, payload, moved, wanted);
   if (answer != tlm::TLM_OK_RESPONSE) {
     const bool unclaimed = answer == tlm::TLM_ADDRESS_ERROR_RESPONSE;
-    end_without_data(progress, start + (unclaimed ? kMasterAbortClocks : timing.devsel_clocks + 1));
+    end_without_data(progress, unclaimed ? Outcome::kMasterAbort : Outcome::kTargetAbort, start,
+                     start + (unclaimed ? kMasterAbortClocks : timing.devsel_clocks + 1));
     return answer;
   }
 
@@ -83,7 +98,7 @@ tlm::tlm_response_status Bus::tenure(Progress& progress, Edge start) {
     if (start + soonest < progress.data_ready) {
       ++progress.retries;
       ++counters_.retries;
-      end_without_data(progress, start + soonest);
+      end_without_data(progress, Outcome::kRetry, start, start + soonest);
       return tlm::TLM_OK_RESPONSE;
     }
     first_data = soonest;
@@ -108,7 +123,11 @@ tlm::tlm_response_status Bus::move_data(Progress& progress, const Route& route,
   }
 
   const auto response = deliver(route, progress.payload, progress.transaction.moved, run.bytes);
-  if (response == tlm::TLM_OK_RESPONSE) progress.transaction.moved += run.bytes;
+  const bool moved = response == tlm::TLM_OK_RESPONSE;
+  record(progress,
+         {moved ? Outcome::kData : Outcome::kTargetAbort, start, run.last, run.bursts, run.clocks,
+          moved ? run.bytes : 0, moved ? run.words : 0, rules.later_data_clocks});
+  if (moved) progress.transaction.moved += run.bytes;
   progress.transaction.far_side_done = clock_.time_of(run.far_side_done);
   counters_.bursts += run.bursts;
   arbiter_.release(run.last, run.ready);
@@ -127,8 +146,13 @@ Bus::Run Bus::plan_run(const Progress& progress, const BurstRules& rules, Edge s
   Burst burst = rules.plan(start, address, wanted, rival);
   do {
     const Edge refilled = burst.start + clock_.cycles_for(burst.words * pacing.word_time);
-    run = {burst.last, refilled, std::max(burst.last + 1 + pacing.rest_clocks, refilled),
-           run.bytes + burst.bytes, run.bursts + 1};
+    run = {burst.last,
+           refilled,
+           std::max(burst.last + 1 + pacing.rest_clocks, refilled),
+           run.bytes + burst.bytes,
+           run.bursts + 1,
+           run.words + burst.words,
+           run.clocks + burst.last - burst.start + 1};
     if (run.bytes == wanted) break;
     burst = rules.plan(std::max(run.last + kTurnoverClocks, run.ready), address + run.bytes,
                        wanted - run.bytes, rival);
@@ -136,9 +160,17 @@ Bus::Run Bus::plan_run(const Progress& progress, const BurstRules& rules, Edge s
   return run;
 }
 
-void Bus::end_without_data(const Progress& progress, Edge last) {
+void Bus::end_without_data(const Progress& progress, Outcome outcome, Edge start, Edge last) {
   wait_until(clock_.time_of(last));
+  record(progress, {outcome, start, last});
   arbiter_.release(last, last + 1 + progress.transaction.pacing.rest_clocks);
+}
+
+void Bus::record(const Progress& progress, const BusProbe::Tenure& tenure) {
+  if (!recorder_.active()) return;
+  Transaction& transaction = progress.transaction;
+  transaction.bus_time +=
+      probe_.ended(progress.master, progress.payload, transaction, transaction.moved, tenure);
 }
 
 }  // namespace rc1000::pci

@@ -6,7 +6,8 @@
 // waits. A target that is too slow for its first data phase retries until it has the data.
 //
 // Shortcut: bursts that end before the kernel's next event are merged into one wait and one copy.
-// Nothing can look in between, so no time and no byte differs.
+// Nothing can look in between, so no time and no byte differs. A waveform or a detailed trace
+// counts as looking.
 #pragma once
 
 #include <systemc>
@@ -14,6 +15,7 @@
 #include "models/base/clock.h"
 #include "models/pci/arbiter.h"
 #include "models/pci/burst.h"
+#include "models/pci/bus_probe.h"
 #include "models/pci/segment.h"
 
 namespace rc1000::pci {
@@ -30,7 +32,7 @@ class Bus : public Segment {
     std::uint64_t tenures = 0;  // grants of the bus; a run of merged bursts is one
   };
 
-  Bus(const sc_core::sc_module_name& name, const Params& params);
+  Bus(const sc_core::sc_module_name& name, const Params& params, Recorder& recorder);
 
   const Counters& counters() const { return counters_; }
 
@@ -51,8 +53,12 @@ class Bus : public Segment {
     Edge ready;  // when the master can ask again
     unsigned bytes;
     unsigned bursts;
+    unsigned words;
+    Edge clocks;  // from each address phase to its last data phase
   };
+  using Outcome = BusProbe::Tenure::Outcome;
 
+  void attached(const Function* function) override;
   void end_of_elaboration() override;
   tlm::tlm_response_status carry(unsigned master, tlm::tlm_generic_payload& payload,
                                  Transaction& transaction) override;
@@ -61,12 +67,15 @@ class Bus : public Segment {
                                      const BurstRules& rules, Edge start, unsigned wanted);
   Run plan_run(const Progress& progress, const BurstRules& rules, Edge start,
                unsigned wanted) const;
-  void end_without_data(const Progress& progress, Edge last);
+  void end_without_data(const Progress& progress, Outcome outcome, Edge start, Edge last);
+  void record(const Progress& progress, const BusProbe::Tenure& tenure);
 
   Clock clock_;
   bool merge_bursts_;
   Arbiter arbiter_{clock_};
   Counters counters_;
+  Recorder& recorder_;
+  BusProbe probe_;
 };
 
 }  // namespace rc1000::pci

@@ -6,17 +6,28 @@
 
 namespace rc1000::pci {
 
-ExpressLink::ExpressLink(const sc_core::sc_module_name& name, const Params& params)
-    : Segment(name), params_(params) {}
+ExpressLink::Direction::Direction(Recorder& recorder, const std::string& link,
+                                  const std::string& name)
+    : busy(recorder.counter(link, name + "_busy", "ps")),
+      bytes(recorder.counter(link, name, "bytes")),
+      sending(recorder.signal(link + "." + name + "_busy")) {}
+
+ExpressLink::ExpressLink(const sc_core::sc_module_name& name, const Params& params,
+                         Recorder& recorder)
+    : Segment(name),
+      params_(params),
+      recorder_(recorder),
+      directions_{{{recorder, this->name(), "to_device"}, {recorder, this->name(), "to_host"}}} {}
 
 tlm::tlm_response_status ExpressLink::carry(unsigned master, tlm::tlm_generic_payload& payload,
                                             Transaction& transaction) {
+  recorder_.tick();
   const bool to_host = function_of(master) != nullptr;
   const unsigned bytes = payload.get_data_length();
   const Picoseconds flight = transaction.pipelined ? 0 : params_.latency;
 
   if (payload.is_write()) {
-    send(to_host, bytes, flight);
+    transaction.bus_time = send(to_host, bytes, flight);
   } else if (!transaction.pipelined) {
     send(to_host, 0, flight);
   }
@@ -24,16 +35,23 @@ tlm::tlm_response_status ExpressLink::carry(unsigned master, tlm::tlm_generic_pa
   const auto response =
       route ? deliver(*route, payload, 0, bytes) : tlm::TLM_ADDRESS_ERROR_RESPONSE;
   if (response == tlm::TLM_OK_RESPONSE) transaction.moved = bytes;
-  if (payload.is_read()) send(!to_host, transaction.moved, flight);
+  if (payload.is_read()) transaction.bus_time = send(!to_host, transaction.moved, flight);
   return response;
 }
 
-void ExpressLink::send(bool to_host, unsigned bytes, Picoseconds flight) {
+Picoseconds ExpressLink::send(bool to_host, unsigned bytes, Picoseconds flight) {
   const std::uint64_t packets = std::max<std::uint64_t>(1, scale_up(bytes, 1, kPacketDataBytes));
-  Picoseconds& busy_until = busy_until_[to_host ? 1 : 0];
-  busy_until = std::max(busy_until, now()) +
-               scale_up(bytes + packets * kPacketOverheadBytes, kSecond, params_.bytes_per_second);
-  wait_until(busy_until + flight);
+  const Picoseconds duration =
+      scale_up(bytes + packets * kPacketOverheadBytes, kSecond, params_.bytes_per_second);
+  Direction& way = directions_[to_host ? 1 : 0];
+  const Picoseconds start = std::max(way.busy_until, now());
+  way.busy_until = start + duration;
+  way.busy.add_time(start, way.busy_until);
+  way.bytes.spread(start, way.busy_until, bytes);
+  way.sending.set(start, true);
+  way.sending.set(way.busy_until, false);
+  wait_until(way.busy_until + flight);
+  return duration;
 }
 
 }  // namespace rc1000::pci

@@ -23,16 +23,27 @@ class ExpressLink : public Segment {
   static constexpr unsigned kPacketDataBytes = 128;
   static constexpr unsigned kPacketOverheadBytes = 20;  // framing, sequence, header and CRC
 
-  ExpressLink(const sc_core::sc_module_name& name, const Params& params);
+  ExpressLink(const sc_core::sc_module_name& name, const Params& params, Recorder& recorder);
 
  private:
+  struct Direction {
+    Direction(Recorder& recorder, const std::string& link, const std::string& name);
+
+    Picoseconds busy_until = 0;
+    Counter busy;
+    Counter bytes;
+    Signal sending;
+  };
+
   tlm::tlm_response_status carry(unsigned master, tlm::tlm_generic_payload& payload,
                                  Transaction& transaction) override;
-  // Sends packets with `bytes` of data, after whatever is already going that way.
-  void send(bool to_host, unsigned bytes, Picoseconds flight);
+  // Sends packets with `bytes` of data, after whatever is already going that way. Returns the time
+  // for which they filled it.
+  Picoseconds send(bool to_host, unsigned bytes, Picoseconds flight);
 
   Params params_;
-  std::array<Picoseconds, 2> busy_until_{};
+  Recorder& recorder_;
+  std::array<Direction, 2> directions_;
 };
 
 }  // namespace rc1000::pci

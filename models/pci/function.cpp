@@ -16,8 +16,14 @@ constexpr std::uint32_t bar_offset(unsigned bar) {
 
 }  // namespace
 
-Function::Function(const sc_core::sc_module_name& name, const Header& header)
-    : sc_module(name), header_(header), config_space_(pci_table::kRegisters, kConfigBytes) {
+Function::Function(const sc_core::sc_module_name& name, const Header& header, Recorder& recorder)
+    : sc_module(name),
+      header_(header),
+      recorder_(recorder),
+      config_space_(pci_table::kRegisters, kConfigBytes,
+                    recorder.track(std::string(this->name()) + ".config", "register")),
+      interrupts_(recorder.track(this->name(), "interrupt")),
+      interrupt_line_(recorder.signal(std::string(this->name()) + ".interrupt")) {
   config.register_b_transport(this, &Function::config_transport);
   config.register_transport_dbg(this, &Function::config_debug);
 
@@ -40,6 +46,18 @@ Function::Function(const sc_core::sc_module_name& name, const Header& header)
     bars[bar]->register_b_transport(this, &Function::serve_bar, static_cast<int>(bar));
     bars[bar]->register_transport_dbg(this, &Function::serve_bar_debug, static_cast<int>(bar));
   }
+}
+
+void Function::drive_interrupt(const char* source, const Cause& cause) {
+  const bool level = source != nullptr;
+  interrupt.write(level);
+  if (std::exchange(interrupting_, level) == level) return;
+  interrupt_line_.set(now(), level);
+  if (!level) return interrupts_.end(interruption_, now());
+  interruption_ =
+      interrupts_.add(cause, [source] { return Record{.name = source, .start = now()}; });
+  recorder_.blame(wire_of(interrupt), interruption_);
+  recorder_.fire(trigger::kInterrupt, now());
 }
 
 unsigned Function::latency_timer() const {

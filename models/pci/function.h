@@ -59,7 +59,10 @@ class Function : public sc_core::sc_module {
   const sc_core::sc_event& config_written() const { return config_written_; }
 
  protected:
-  Function(const sc_core::sc_module_name& name, const Header& header);
+  Function(const sc_core::sc_module_name& name, const Header& header, Recorder& recorder);
+
+  // Sets the interrupt line. `source` names what holds it up, and is null to let it fall.
+  void drive_interrupt(const char* source, const Cause& cause);
 
   // A bus first sends TLM_IGNORE_COMMAND as the address phase; an error then is a target abort.
   virtual void bar_transport(unsigned bar, tlm::tlm_generic_payload& payload,
@@ -73,8 +76,13 @@ class Function : public sc_core::sc_module {
   unsigned serve_bar_debug(int bar, tlm::tlm_generic_payload& payload);
 
   Header header_;
+  Recorder& recorder_;
   RegisterFile config_space_;
   sc_core::sc_event config_written_;
+  Track interrupts_;
+  Signal interrupt_line_;
+  bool interrupting_ = false;
+  Cause interruption_;
 };
 
 }  // namespace rc1000::pci

@@ -21,6 +21,7 @@ void Segment::attach_host(tlm::tlm_initiator_socket<>& cpu, tlm::tlm_target_sock
   agents_.emplace_back();
   memory_target_ = add_target(memory);
   memory_timing_ = timing;
+  attached(nullptr);
 }
 
 void Segment::attach(Function& function, unsigned slot) {
@@ -30,6 +31,7 @@ void Segment::attach(Function& function, unsigned slot) {
     if (function.bars[bar]) agent.bar_targets[bar] = add_target(*function.bars[bar]);
   }
   agents_.push_back(agent);
+  attached(&function);
 }
 
 int Segment::add_target(tlm::tlm_target_socket<>& socket) {
@@ -74,6 +76,7 @@ tlm::tlm_response_status Segment::forward(tlm::tlm_command command, const Route&
   Request part;
   part.prepare(command, route.address, payload.get_data_ptr() + offset, bytes, cause_of(payload));
   part.transaction.writes = payload.is_write();
+  if (route.timing != &kConfigTiming) part.came_from(payload.get_address() + offset);
   std::vector<unsigned char> enables;
   if (payload.get_byte_enable_ptr() != nullptr) {
     for (unsigned i = offset; i < offset + bytes; ++i) {
@@ -94,6 +97,7 @@ void Segment::transport(int master, tlm::tlm_generic_payload& payload, sc_core::
   auto* given = payload.get_extension<Transaction>();
   Transaction& transaction = given != nullptr ? *given : plain;
   transaction.moved = 0;
+  transaction.bus_time = 0;
   const unsigned length = payload.get_data_length();
   if (length == 0 || payload.get_streaming_width() < length) {
     payload.set_response_status(tlm::TLM_BURST_ERROR_RESPONSE);

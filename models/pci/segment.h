@@ -39,6 +39,9 @@ class Segment : public sc_core::sc_module {
   virtual tlm::tlm_response_status carry(unsigned master, tlm::tlm_generic_payload& payload,
                                          Transaction& transaction) = 0;
 
+  // Told of each master as it is attached. `function` is null for the host.
+  virtual void attached(const Function* /*function*/) {}
+
   unsigned master_count() const { return static_cast<unsigned>(agents_.size()); }
   // Null for the host.
   const Function* function_of(unsigned master) const { return agents_[master].function; }

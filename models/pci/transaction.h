@@ -59,6 +59,7 @@ struct Transaction : Extension<Transaction> {
   unsigned moved = 0;
   bool retried_out = false;
   Picoseconds far_side_done = 0;  // when the master's far side is through with the last burst
+  Picoseconds bus_time = 0;       // for which it kept the bus busy; only in a recorded run
 };
 
 // A master's payload, with the extension attached.

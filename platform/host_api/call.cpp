@@ -10,11 +10,20 @@
 namespace rc1000::platform {
 namespace {
 
+Caller& caller_in(Machine& machine) {
+  const ThreadId thread = machine.scheduler.current_thread();
+  const auto [entry, is_new] = machine.callers.try_emplace(thread);
+  if (is_new && machine.recorder.trace() != nullptr) {
+    const std::string name = thread == 0 ? "main" : fmt::format("thread{}", thread);
+    entry->second.calls =
+        machine.recorder.track(fmt::format("{}.{}", machine.node.host.name(), name), "call");
+  }
+  return entry->second;
+}
+
 std::string& error_text() {
   thread_local std::string outside;
-  if (!Scheduler::inside()) return outside;
-  Machine& machine = *current_machine();
-  return machine.thread_errors[machine.scheduler.current_thread()];
+  return Scheduler::inside() ? caller_in(*current_machine()).error : outside;
 }
 
 rc1000_status failed(rc1000_status status, const char* text) {
@@ -35,6 +44,34 @@ const char* kept(Machine& machine, const char* file) {
       ->c_str();
 }
 
+// As the program wrote it: rc1000_dma_map_at is called as rc1000_dma_map.
+std::string name_of_call(std::string_view function) {
+  constexpr std::string_view kSuffix = "_at";
+  if (function.ends_with(kSuffix)) function.remove_suffix(kSuffix.size());
+  return std::string(function);
+}
+
+void perform(Machine& machine, const Site& site,
+             const std::function<void(Machine&, const Call&)>& body) {
+  const Caller& caller = caller_in(machine);
+  const Track calls = caller.calls;
+  const Cause cause = calls.add({caller.cause.id, kept(machine, site.file), site.line}, [&] {
+    Record record{.name = name_of_call(site.function), .start = now()};
+    if (site.file != nullptr) record.details.add("file", site.file).add("line", site.line);
+    return record;
+  });
+  try {
+    wait_for(machine.call_time);
+    machine.scheduler.take_turn();
+    body(machine, {cause, calls.find(cause)});
+  } catch (const Error& error) {
+    if (Record* record = calls.find(cause)) record->details.add("error", error.what());
+    calls.end(cause, now());
+    throw;
+  }
+  calls.end(cause, now());
+}
+
 }  // namespace
 
 std::unique_ptr<Machine>& current_machine() {
@@ -48,6 +85,7 @@ rc1000_status guarded(const std::function<void()>& body) noexcept {
   static std::mutex mutex;
   std::unique_lock lock(mutex, std::defer_lock);
   if (!Scheduler::inside()) lock.lock();
+  const std::lock_guard simulating(simulator_lock());
   try {
     body();
     return RC1000_OK;
@@ -64,25 +102,33 @@ rc1000_status untimed(const std::function<void(Machine&)>& body) noexcept {
   return guarded([&] { body(open_machine()); });
 }
 
-rc1000_status timed(RC1000_SITE, const std::function<void(Machine&, const Cause&)>& body) noexcept {
+rc1000_status timed(const Site& site,
+                    const std::function<void(Machine&, const Call&)>& body) noexcept {
   return untimed([&](Machine& machine) {
-    const Cause cause{++machine.calls, kept(machine, file), line};
-    machine.scheduler.call([&] {
-      wait_for(machine.call_time);
-      machine.scheduler.take_turn();
-      body(machine, cause);
-    });
+    try {
+      machine.scheduler.call([&] { perform(machine, site, body); });
+    } catch (const Error&) {
+      machine.recording.leave();
+      throw;
+    }
+    machine.recording.leave();
   });
 }
 
-void run_user_code(Machine& machine, const std::function<void()>& code) noexcept {
+void run_user_code(Machine& machine, const Cause& cause,
+                   const std::function<void()>& code) noexcept {
+  caller_in(machine).cause = cause;
+  bool thrown = false;
+  simulator_lock().unlock();
   try {
     code();
   } catch (...) {
-    report(machine.diagnostics, Severity::kError, "uncaught-exception",
-           "a C++ exception ended a simulated thread or an interrupt handler");
+    thrown = true;
   }
-  machine.thread_errors.erase(machine.scheduler.current_thread());
+  simulator_lock().lock();
+  if (!thrown) return;
+  report(machine.recorder, Severity::kError, "uncaught-exception",
+         "a C++ exception ended a simulated thread or an interrupt handler");
 }
 
 }  // namespace rc1000::platform

@@ -32,7 +32,7 @@ void serve(Machine& machine, const sc_core::sc_in<bool>& line, rc1000_device::Ha
     machine.scheduler.take_turn();
     if (state.freed || !line.read()) continue;
     state.running_in = machine.scheduler.current_thread();
-    run_user_code(machine, handler);
+    run_user_code(machine, machine.recorder.cause_on(wire_of(line)), handler);
     state.running_in.reset();
     state.changed.notify(sc_core::SC_ZERO_TIME);
   }
@@ -41,20 +41,22 @@ void serve(Machine& machine, const sc_core::sc_in<bool>& line, rc1000_device::Ha
 }  // namespace
 
 rc1000_status rc1000_irq_wait_at(RC1000_SITE, rc1000_device* device, rc1000_time timeout) {
-  return timed(file, line, [&](Machine& machine, const Cause&) {
+  return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
     const auto& pin = line_of(*machine.handles.get(device));
     if (!machine.scheduler.await([&] { return pin.read(); }, pin.posedge_event(), timeout,
                                  "an interrupt")) {
       throw Error(RC1000_E_TIMEOUT, "no interrupt came within {}",
                   format_quantity(timeout, Dimension::kTime));
     }
+    if (call.record != nullptr)
+      call.record->details.add("interrupt", machine.recorder.cause_on(wire_of(pin)).id);
     wait_for(interrupt_latency(machine));
   });
 }
 
 rc1000_status rc1000_irq_request_at(RC1000_SITE, rc1000_device* device, rc1000_irq_handler handler,
                                     void* context) {
-  return timed(file, line, [&](Machine& machine, const Cause&) {
+  return timed({__func__, file, line}, [&](Machine& machine, const Call&) {
     required(handler, "handler");
     const auto target = machine.handles.get(device);
     if (target->handler) throw Error(RC1000_E_BUSY, "the device already has an interrupt handler");
@@ -65,7 +67,7 @@ rc1000_status rc1000_irq_request_at(RC1000_SITE, rc1000_device* device, rc1000_i
 }
 
 rc1000_status rc1000_irq_free_at(RC1000_SITE, rc1000_device* device) {
-  return timed(file, line, [&](Machine& machine, const Cause&) {
+  return timed({__func__, file, line}, [&](Machine& machine, const Call&) {
     const auto state = std::move(machine.handles.get(device)->handler);
     if (!state) throw Error(RC1000_E_ARGUMENT, "the device has no interrupt handler to free");
     state->freed = true;

@@ -1,8 +1,12 @@
 // Opening and closing the machine; its settings and its time.
 #include "platform/host_api/machine.h"
 
+#include <unistd.h>
+
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 
 #include "models/base/kernel_time.h"
 #include "platform/design_catalog.h"
@@ -20,10 +24,28 @@ Settings settings_from(const char* assignments) {
   return settings;
 }
 
-Machine& open(Settings settings, Diagnostics::Listener listener) {
+// A program's second machine records in run.2.db, so that the first's run.db is not lost.
+std::optional<std::string> file_from(const char* variable, unsigned machines) {
+  const char* name = std::getenv(variable);
+  if (name == nullptr || *name == '\0') return std::nullopt;
+  std::filesystem::path path = name;
+  if (machines > 0)
+    path.replace_extension(fmt::format("{}{}", machines + 1, path.extension().string()));
+  return path;
+}
+
+void close_recording_at_exit() {
+  static const pid_t kProcess = getpid();
+  [[maybe_unused]] static const int kRegistered = std::atexit([] {
+    if (getpid() == kProcess) untimed([](Machine& machine) { close_recording(machine); });
+  });
+}
+
+Machine& open(Settings settings, Diagnostics::Listener listener, RecordingRequest request) {
   auto& current = current_machine();
   if (current) throw Error(RC1000_E_BUSY, "a machine is already open; close it first");
-  current = std::make_unique<Machine>(std::move(settings), std::move(listener));
+  current = std::make_unique<Machine>(std::move(settings), std::move(listener), std::move(request));
+  if (current->recorder.active()) close_recording_at_exit();
   return *current;
 }
 
@@ -33,12 +55,15 @@ void throw_if(rc1000_status status) {
 
 }  // namespace
 
-Machine::Machine(Settings chosen, Diagnostics::Listener listener)
+Machine::Machine(Settings chosen, Diagnostics::Listener listener, RecordingRequest request)
     : settings(std::move(chosen)),
       design(settle_design(settings)),
-      diagnostics(std::move(listener)),
-      node("node0", settings, diagnostics),
-      call_time(settings.number("host.call_time")) {
+      recording(settings, std::move(request), std::move(listener)),
+      node("node0", settings, recorder),
+      call_time(settings.number("host.call_time")),
+      mappings(recorder.track(fmt::format("{}.memory", node.host.name()), "mapping")) {
+  node.board.fpga.expect(design);
+  recording.open();
   auto computer = std::make_shared<rc1000_node>(rc1000_node{node, {}});
   scheduler.call([&] {
     for (const host::FoundFunction& function : node.host.boot()) {
@@ -50,13 +75,39 @@ Machine::Machine(Settings chosen, Diagnostics::Listener listener)
   node_handle = handles.add(computer);
 }
 
-OpenMachine::OpenMachine(Settings settings, Diagnostics::Listener listener) {
+void close_recording(Machine& machine, const std::string& failure) {
+  const bool failed =
+      !failure.empty() || std::ranges::any_of(machine.recorder.diagnostics(), is_error);
+  machine.recording.close(failed ? "failed" : "finished", failure);
+}
+
+OpenMachine::OpenMachine(Settings settings, Diagnostics::Listener listener,
+                         RecordingRequest recording) {
   throw_if(guarded([&] {
-    const Machine& machine = open(std::move(settings), std::move(listener));
+    const Machine& machine = open(std::move(settings), std::move(listener), std::move(recording));
     machine_ = machine.handle;
     node_ = machine.node_handle;
-    diagnostics_ = &machine.diagnostics;
+    diagnostics_ = &machine.recorder.diagnostics();
   }));
+}
+
+void OpenMachine::report(Diagnostic diagnostic) const {
+  throw_if(untimed([&](Machine& machine) { machine.recorder.report(std::move(diagnostic)); }));
+}
+
+void OpenMachine::foresee(std::uint64_t bytes) const {
+  throw_if(untimed([&](Machine& machine) { machine.recording.foresee(bytes); }));
+}
+
+void OpenMachine::record_job(Record job) const {
+  throw_if(untimed([&](Machine& machine) {
+    const std::string path = fmt::format("{}.{}_job", machine.node.host.name(), job.name);
+    machine.recorder.track(path, "job").add({}, [&] { return std::move(job); });
+  }));
+}
+
+void OpenMachine::close_recording(const std::string& failure) const {
+  throw_if(untimed([&](Machine& machine) { platform::close_recording(machine, failure); }));
 }
 
 void OpenMachine::prepare_gpu() const {
@@ -79,9 +130,14 @@ using namespace rc1000::platform;
 rc1000_status rc1000_open(const char* settings, rc1000_machine** machine) {
   return guarded([&] {
     rc1000_machine*& result = required(machine, "machine");
-    result = open(settings_from(settings), [](const Diagnostic& diagnostic) {
-               std::fprintf(stderr, "rc1000: %s\n", describe(diagnostic).c_str());
-             }).handle;
+    static unsigned machines = 0;
+    const auto print = [](const Diagnostic& diagnostic) {
+      std::fprintf(stderr, "rc1000: %s\n", describe(diagnostic).c_str());
+    };
+    result = open(settings_from(settings), print,
+                  {file_from("RC1000_TRACE", machines), file_from("RC1000_WAVE", machines)})
+                 .handle;
+    ++machines;
   });
 }
 
@@ -96,7 +152,15 @@ rc1000_status rc1000_close(rc1000_machine* machine) {
       current.scheduler.call([&] { current.node.host.flush(); });
     } catch (const Error&) {
     }
+    close_recording(current);
     current_machine().reset();
+  });
+}
+
+rc1000_status rc1000_flush_trace(rc1000_machine* machine) {
+  return untimed([&](Machine& current) {
+    current.handles.get(machine);
+    current.recording.flush();
   });
 }
 
@@ -117,7 +181,7 @@ rc1000_status rc1000_setting(rc1000_node* node, const char* key, uint64_t* value
 
 rc1000_time rc1000_now(rc1000_node* node) {
   rc1000_time time = 0;
-  timed(nullptr, 0, [&](Machine& machine, const Cause&) {
+  timed({__func__, nullptr, 0}, [&](Machine& machine, const Call&) {
     machine.handles.get(node);
     time = now();
   });
@@ -125,7 +189,7 @@ rc1000_time rc1000_now(rc1000_node* node) {
 }
 
 rc1000_status rc1000_delay_at(RC1000_SITE, rc1000_node* node, rc1000_time duration) {
-  return timed(file, line, [&](Machine& machine, const Cause&) {
+  return timed({__func__, file, line}, [&](Machine& machine, const Call&) {
     machine.handles.get(node);
     if (now() >= kEndOfTime || duration >= kEndOfTime - now()) {
       throw Error(RC1000_E_ARGUMENT, "a delay of {} ps would pass the end of simulated time",

@@ -1,6 +1,7 @@
 // The open machine, and the frame that every host API call runs in.
 #pragma once
 
+#include <rc1000/card.h>
 #include <rc1000/host.h>
 
 #include <functional>
@@ -13,6 +14,7 @@
 #include "platform/fresh_kernel.h"
 #include "platform/host_api/handles.h"
 #include "platform/node.h"
+#include "platform/recording.h"
 #include "platform/scheduler.h"
 #include "platform/settings/settings.h"
 
@@ -34,17 +36,27 @@ struct rc1000_device {
   rc1000::host::FoundFunction function;
   std::shared_ptr<Handler> handler;
   bool loading_design = false;
+
+  bool is_card() const { return function.vendor_id == RC1000_CARD_VENDOR_ID; }
 };
 
 namespace rc1000::platform {
 
+// A thread of the program.
+struct Caller {
+  Track calls;
+  Cause cause;  // the call that started it, or the interrupt that it is handling
+  std::string error;
+};
+
 struct Machine {
-  Machine(Settings chosen, Diagnostics::Listener listener);
+  Machine(Settings chosen, Diagnostics::Listener listener, RecordingRequest request);
 
   Settings settings;
   fpga::Design design;  // the one that the settings name
-  Diagnostics diagnostics;
   FreshKernel kernel;
+  Recording recording;
+  Recorder& recorder = recording.recorder();
   Node node;
   Scheduler scheduler{"scheduler"};
 
@@ -52,8 +64,8 @@ struct Machine {
   rc1000_machine* handle = nullptr;
   rc1000_node* node_handle = nullptr;
   Picoseconds call_time;
-  std::uint64_t calls = 0;
-  std::unordered_map<ThreadId, std::string> thread_errors;  // of simulated threads
+  Track mappings;
+  std::unordered_map<ThreadId, Caller> callers;
   std::set<std::string, std::less<>> caller_files;  // a Cause may outlive the caller's string
 };
 
@@ -66,12 +78,28 @@ rc1000_status guarded(const std::function<void()>& body) noexcept;
 // A call that needs a machine and takes no simulated time.
 rc1000_status untimed(const std::function<void(Machine&)>& body) noexcept;
 
+struct Site {
+  const char* function;  // __func__
+  const char* file;
+  int line;
+};
+
+struct Call {
+  Cause cause;
+  Record* record;  // to fill in with the arguments; null without a trace
+};
+
 // A call that costs the CPU host.call_time, and whose body may wait().
-rc1000_status timed(RC1000_SITE, const std::function<void(Machine&, const Cause&)>& body) noexcept;
+rc1000_status timed(const Site& site,
+                    const std::function<void(Machine&, const Call&)>& body) noexcept;
+
+// Closes the trace and the waveform, as those of a run that has ended.
+void close_recording(Machine& machine, const std::string& failure = {});
 
 // Runs a thread's body or a handler. An exception from it would end the kernel, so it becomes a
 // diagnostic.
-void run_user_code(Machine& machine, const std::function<void()>& code) noexcept;
+void run_user_code(Machine& machine, const Cause& cause,
+                   const std::function<void()>& code) noexcept;
 
 // What a pointer argument points to. Throws if it is null.
 template <typename T>

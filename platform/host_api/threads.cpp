@@ -43,14 +43,15 @@ bool holds(const Machine& machine, const rc1000_lock& lock) {
 
 rc1000_status rc1000_thread_start_at(RC1000_SITE, rc1000_node* node, rc1000_thread_body body,
                                      void* context, rc1000_thread** thread) {
-  return timed(file, line, [&](Machine& machine, const Cause&) {
+  return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
     machine.handles.get(node);
     required(body, "body");
     rc1000_thread*& result = required(thread, "thread");
     const auto state = std::make_shared<rc1000_thread>();
     result = machine.handles.add(state);
-    machine.scheduler.spawn([&machine, state, body, context] {
-      run_user_code(machine, [=] { body(context); });
+    machine.scheduler.spawn([&machine, state, body, context, cause = call.cause] {
+      run_user_code(machine, cause, [=] { body(context); });
+      machine.callers.erase(machine.scheduler.current_thread());
       state->finished = true;
       state->changed.notify(sc_core::SC_ZERO_TIME);
     });
@@ -58,7 +59,7 @@ rc1000_status rc1000_thread_start_at(RC1000_SITE, rc1000_node* node, rc1000_thre
 }
 
 rc1000_status rc1000_thread_join_at(RC1000_SITE, rc1000_thread* thread) {
-  return timed(file, line, [&](Machine& machine, const Cause&) {
+  return timed({__func__, file, line}, [&](Machine& machine, const Call&) {
     const auto state = machine.handles.get(thread);
     machine.scheduler.await([&] { return state->finished; }, state->changed, RC1000_FOREVER,
                             "a thread to end", Scheduler::Awaits::kThread);
@@ -78,7 +79,7 @@ rc1000_status rc1000_lock_destroy(rc1000_lock* lock) {
 }
 
 rc1000_status rc1000_lock_acquire_at(RC1000_SITE, rc1000_lock* lock) {
-  return timed(file, line, [&](Machine& machine, const Cause&) {
+  return timed({__func__, file, line}, [&](Machine& machine, const Call&) {
     const auto state = machine.handles.get(lock);
     if (holds(machine, *state))
       throw Error(RC1000_E_DEADLOCK, "this thread already holds the lock");
@@ -94,7 +95,7 @@ rc1000_status rc1000_lock_acquire_at(RC1000_SITE, rc1000_lock* lock) {
 }
 
 rc1000_status rc1000_lock_release_at(RC1000_SITE, rc1000_lock* lock) {
-  return timed(file, line, [&](Machine& machine, const Cause&) {
+  return timed({__func__, file, line}, [&](Machine& machine, const Call&) {
     const auto state = machine.handles.get(lock);
     if (!holds(machine, *state))
       throw Error(RC1000_E_ARGUMENT, "this thread does not hold the lock");
@@ -112,7 +113,7 @@ rc1000_status rc1000_completion_destroy(rc1000_completion* completion) {
 }
 
 rc1000_status rc1000_completion_signal_at(RC1000_SITE, rc1000_completion* completion) {
-  return timed(file, line, [&](Machine& machine, const Cause&) {
+  return timed({__func__, file, line}, [&](Machine& machine, const Call&) {
     const auto state = machine.handles.get(completion);
     ++state->signals;
     state->changed.notify(sc_core::SC_ZERO_TIME);
@@ -121,7 +122,7 @@ rc1000_status rc1000_completion_signal_at(RC1000_SITE, rc1000_completion* comple
 
 rc1000_status rc1000_completion_wait_at(RC1000_SITE, rc1000_completion* completion,
                                         rc1000_time timeout) {
-  return timed(file, line, [&](Machine& machine, const Cause&) {
+  return timed({__func__, file, line}, [&](Machine& machine, const Call&) {
     const auto state = machine.handles.get(completion);
     if (!machine.scheduler.await([&] { return state->signals > 0; }, state->changed, timeout,
                                  "a completion")) {

@@ -124,4 +124,31 @@ std::string format_quantity(std::uint64_t value, Dimension dimension) {
   return fmt::format("0{}", dimension == Dimension::kTime ? "s" : units.back().name);
 }
 
+Window parse_window(std::string_view text) {
+  if (trimmed(text).empty()) return {};
+  const std::size_t dots = text.find("..");
+  const std::size_t split = dots != std::string_view::npos ? dots : text.find('+');
+  if (split == std::string_view::npos) {
+    throw std::invalid_argument("is not a window; write it as 1ms..2ms, 1ms.., ..2ms or 1ms+20us");
+  }
+  const auto time = [](std::string_view end, Picoseconds absent) {
+    end = trimmed(end);
+    try {
+      return end.empty() ? absent : end == "0" ? 0 : parse_quantity(end, Dimension::kTime);
+    } catch (const std::invalid_argument& reason) {
+      throw std::invalid_argument(fmt::format("has \"{}\", which {}", end, reason.what()));
+    }
+  };
+  const Picoseconds from = time(text.substr(0, split), 0);
+  const Picoseconds last = time(text.substr(split + (split == dots ? 2 : 1)), kForever);
+  const Window window{from, split == dots ? last : later_by(from, last)};
+  if (window.to < window.from) throw std::invalid_argument("ends before it begins");
+  return window;
+}
+
+std::string format_window(const Window& window) {
+  return fmt::format("{}..{}", format_quantity(window.from, Dimension::kTime),
+                     window.to == kForever ? "" : format_quantity(window.to, Dimension::kTime));
+}
+
 }  // namespace rc1000::platform

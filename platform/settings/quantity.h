@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "traces/window.h"
+
 namespace rc1000::platform {
 
 // Values are whole numbers of hertz, picoseconds, bytes, or bytes a second.
@@ -17,5 +19,9 @@ std::uint64_t parse_quantity(std::string_view text, Dimension dimension);
 
 // A short form that parses back to the same value.
 std::string format_quantity(std::uint64_t value, Dimension dimension);
+
+// Takes "1ms..2ms", "1ms..", "..2ms" or "1ms+20us"; the empty text is all of time. Throws likewise.
+Window parse_window(std::string_view text);
+std::string format_window(const Window& window);
 
 }  // namespace rc1000::platform

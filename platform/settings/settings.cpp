@@ -47,8 +47,15 @@ std::uint64_t parse_number(const SettingInfo& info, std::string_view text) {
   return number;
 }
 
+std::vector<std::string> choices_of(const SettingInfo& info) {
+  if (info.kind == Kind::kProfile) return profile_names(section_of(info.key));
+  return {info.choices.begin(), info.choices.end()};
+}
+
 std::string allowed_values(const SettingInfo& info) {
-  if (info.kind == Kind::kProfile) return alternatives(profile_names(section_of(info.key)));
+  if (info.kind == Kind::kProfile || info.kind == Kind::kChoice)
+    return alternatives(choices_of(info));
+  if (info.kind == Kind::kWindow) return "FROM..TO or FROM+LENGTH; all time if empty";
   if (!is_numeric(info)) return {};
   return fmt::format("{}{} to {}", info.kind == Kind::kPowerOfTwo ? "a power of two, " : "",
                      info.least, info.most);
@@ -83,19 +90,23 @@ Settings::Settings() {
 Settings::Value Settings::parse(const SettingInfo& info, std::string_view text) {
   if (info.kind == Kind::kText) return {std::string(text)};
   const std::string word = lowered(trimmed(text));
+  if (word.empty() && info.kind == Kind::kWindow) return {};
   if (word.empty()) throw Error(RC1000_E_SETTING, "{} has no value", info.key);
   try {
     if (is_numeric(info)) {
       const std::uint64_t number = parse_number(info, text);
       return {format_quantity(number, info.dimension), number};
     }
+    if (info.kind == Kind::kWindow) return {format_window(parse_window(text))};
     if (info.kind == Kind::kFlag) {
       if (word != "true" && word != "false") throw std::invalid_argument("is not true or false");
       return {word, word == "true" ? 1U : 0U};
     }
-    const auto names = profile_names(section_of(info.key));
+    const auto names = choices_of(info);
     if (std::ranges::find(names, word) == names.end()) {
-      throw std::invalid_argument("is not a profile" + suggestion_or_list(word, names));
+      const char* what =
+          info.kind == Kind::kProfile ? "is not a profile" : "is not one of its values";
+      throw std::invalid_argument(what + suggestion_or_list(word, names));
     }
     return {word};
   } catch (const std::invalid_argument& reason) {

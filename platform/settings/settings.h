@@ -31,6 +31,7 @@ class Settings {
   bool is_set(std::string_view key) const { return chosen_.contains(key); }
   // Hertz, picoseconds, bytes, bytes a second, a count, or 0 and 1 for a flag.
   std::uint64_t number(std::string_view key) const;
+  Window window(std::string_view key) const { return parse_window(text(key)); }
   // The value as it would be typed.
   const std::string& text(std::string_view key) const;
 

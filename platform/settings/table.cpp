@@ -1,5 +1,7 @@
 #include "platform/settings/table.h"
 
+#include "traces/wave/trigger.h"
+
 namespace rc1000::platform {
 namespace {
 
@@ -77,6 +79,24 @@ constexpr SettingInfo kSettings[] = {
     {"cpu.clock", "Its clock", kFromPreset, kQuantity, kFrequency, "10MHz", "10GHz"},
     {"cpu.cycles_per_block", "Its cycles for a block, with a 128-bit key", kFromPreset, kQuantity,
      kCount, "1", "1000000"},
+
+    {"trace.detail",
+     "If true, a trace also has each PCI burst, SRAM access, FIFO crossing and block", "false",
+     kFlag},
+    {"trace.window", "Turns the detail on for this time alone", "", kWindow},
+    {"trace.interval", "The time that each sample of a counter covers", "100us", kQuantity, kTime,
+     "100ns", "1s"},
+
+    {"wave.window", "The time that a waveform shows, or in which its trigger may fire", "",
+     kWindow},
+    {"wave.scope", "The signals that it shows, such as \"pci lane2\"; all if empty", ""},
+    {.key = "wave.trigger",
+     .meaning = "The event that it waits for",
+     .initial = "none",
+     .kind = kChoice,
+     .choices = trigger::kAll},
+    {"wave.before", "The time shown before the trigger", "2us", kQuantity, kTime, "0s", "10ms"},
+    {"wave.after", "The time shown after it", "20us", kQuantity, kTime, "0s", "1000s"},
 
     {"simulation.shortcuts",
      "If false, every clock edge and burst is stepped by itself: slower, with the same results",

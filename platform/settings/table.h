@@ -15,6 +15,8 @@ struct SettingInfo {
     kPowerOfTwo,
     kFlag,
     kText,
+    kWindow,  // of time; empty for all of it
+    kChoice,
     kProfile  // names a preset in the folder of the setting's section
   };
 
@@ -26,6 +28,7 @@ struct SettingInfo {
   std::string_view least = {};
   std::string_view most = {};
   std::string_view range_name = "its range";
+  std::span<const std::string_view> choices = {};
 };
 
 std::span<const SettingInfo> setting_table();

@@ -13,6 +13,7 @@ namespace {
 constexpr const char* kExamples = R"(Examples:
   rc1000 compare                               the paper's job on the FPGA and the GPU
   rc1000 run --set fpga.core_clock=35MHz       the FPGA alone, with its cores at half speed
+  rc1000 run --trace run.db                    record it, for `rc1000 trace`
   rc1000 config > my.toml                      every setting, to edit and pass to --config
   rc1000 run --help                            a command's own options
 
@@ -23,12 +24,31 @@ constexpr const char* kRunExamples = R"(Examples:
   rc1000 run --device gpu --set gpu.profile=gt520 --size 32MiB --json
   rc1000 run --in plain.bin --out secret.bin \
       --key 2b7e151628aed2a6abf7158809cf4f3c --iv f0f1f2f3f4f5f6f7f8f9fafbfcfdfeff
+  rc1000 run --size 64KiB --trace run.db --wave run.fst --wave-trigger lane2-start
 
 Counter mode is its own inverse: the same key and counter decrypt.)";
 
 constexpr const char* kCompareExamples = R"(Examples:
   rc1000 compare
   rc1000 compare --device fpga,gpu,cpu --size 64KiB)";
+
+constexpr const char* kTraceExamples = R"(Examples:
+  rc1000 run --size 64KiB --trace run.db --trace-detail
+  rc1000 trace summary run.db
+  rc1000 trace list run.db --kind register --component plx
+  rc1000 trace list run.db --follow 0x1234
+  rc1000 trace export run.db --format perfetto --out run.json
+  rc1000 trace report run.db --out run.html)";
+
+using Action = Exit (*)(const Options&);
+using Actions = std::map<const CLI::App*, Action>;
+
+CLI::App& add_command(CLI::App& parent, Actions& actions, const char* name, const char* help,
+                      Action action) {
+  CLI::App* command = parent.add_subcommand(name, help);
+  actions[command] = action;
+  return *command;
+}
 
 void add_design_option(CLI::App& command, Options& options, const char* help) {
   command.add_option("--design", options.design, help)->type_name("NAME|FILE");
@@ -48,13 +68,41 @@ void add_setting_options(CLI::App& command, Options& options) {
       ->allow_extra_args(false);
 }
 
-void add_job_options(CLI::App& command, Options& options, const char* device_help) {
-  const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
-    command.add_option(name, value, help)->type_name(type)->each([name](const std::string& text) {
-      if (text.starts_with("--"))
-        throw Failure(Exit::kBadInput, "{} needs a value before {}", name, text);
-    });
+// Returns a function that adds an option with one value.
+auto adder_for(CLI::App& command, const char* group = "Options") {
+  return [&command, group](const char* name, auto& value, const char* type, const char* help) {
+    const auto check = [name](const std::string& text) {
+      if (!text.starts_with("--")) return;
+      throw Failure(Exit::kBadInput, "{} needs a value before {}", name, text);
+    };
+    command.add_option(name, value, help)->type_name(type)->group(group)->each(check);
   };
+}
+
+void add_recording_options(CLI::App& command, Options& options) {
+  constexpr const char* kGroup =
+      "Recording (a WINDOW is FROM..TO or FROM+LENGTH, as in 170ms+20us)";
+  const auto add = adder_for(command, kGroup);
+  auto& settings = options.recording_settings;
+  add("--trace", options.trace, "FILE", "Record transactions and counters, for `rc1000 trace`");
+  command
+      .add_flag_callback(
+          "--trace-detail", [&settings] { settings["trace.detail"] = "true"; },
+          "Add each PCI burst, SRAM access, FIFO crossing and block")
+      ->group(kGroup);
+  add("--trace-window", settings["trace.window"], "WINDOW", "Add that detail in this time alone");
+  add("--wave", options.wave, "FILE", "Record the models' and the RTL's signals, as .fst or .vcd");
+  add("--wave-window", settings["wave.window"], "WINDOW", "Only this time");
+  add("--wave-scope", settings["wave.scope"], "LIST", "Only these scopes, such as pci,lane2");
+  add("--wave-trigger", settings["wave.trigger"], "EVENT",
+      "Only round the first lane-start, lane0-start to lane3-start,\nstall, dma-start, gpu-start, "
+      "interrupt or diagnostic");
+  add("--wave-before", settings["wave.before"], "TIME", "Shown before the trigger (default: 2us)");
+  add("--wave-after", settings["wave.after"], "TIME", "Shown after it (default: 20us)");
+}
+
+void add_job_options(CLI::App& command, Options& options, const char* device_help) {
+  const auto add = adder_for(command);
   add("--device", options.devices, "NAME", device_help);
   add("--fidelity", options.fidelity, "NAME", "cycle: the RTL datapath, and the OpenCL kernel");
   add("--in", options.in, "FILE", "The input; - is standard input. Needs --key and --iv");
@@ -64,6 +112,55 @@ void add_job_options(CLI::App& command, Options& options, const char* device_hel
   add("--iv", options.iv, "HEX", "The whole first counter block (default: seeded)");
   add_setting_options(command, options);
   add_json_flag(command, options);
+  add_recording_options(command, options);
+}
+
+void add_filter_options(CLI::App& command, Options& options) {
+  const auto add = adder_for(command);
+  add("--component", options.components, "LIST", "Only these, such as pci, dma0, bank2 or 'lane*'");
+  add("--kind", options.kinds, "LIST", "Only these, such as call, register, descriptor or block");
+  add("--time", options.time, "WINDOW", "Only those in this time: FROM..TO or FROM+LENGTH");
+  add("--address", options.address, "A[..B]", "Only those that touch this bus or local address");
+}
+
+void add_trace_commands(CLI::App& app, Actions& actions, Options& options) {
+  CLI::App& trace = *app.add_subcommand("trace", "Read a trace that --trace has recorded");
+  trace.require_subcommand(0, 1);
+  const auto add = [&](const char* name, const char* help, Action action) -> CLI::App& {
+    CLI::App& command = add_command(trace, actions, name, help, action);
+    command.add_option("FILE", options.file, "The trace")->required()->type_name("");
+    return command;
+  };
+  add_json_flag(add("summary", "Where the time went, and the bottleneck", summarise_trace),
+                options);
+
+  CLI::App& list = add("list", "The transactions, or one byte's way through them", list_trace);
+  add_filter_options(list, options);
+  adder_for(list)("--limit", options.limit, "COUNT", "Only the first so many");
+  adder_for(list)("--follow", options.follow, "OFFSET",
+                  "Those that carried this byte of the input");
+  add_json_flag(list, options);
+
+  CLI::App& diff = add("diff", "How a second run differs from the first", diff_traces);
+  diff.add_option("OTHER", options.other_file, "The second trace")->required()->type_name("");
+  add_json_flag(diff, options);
+
+  CLI::App& exporter = add("export", "Convert it for Perfetto or a spreadsheet", export_trace);
+  adder_for(exporter)("--format", options.format, "NAME",
+                      "perfetto or csv (default: by the name of --out)");
+  adder_for(exporter)("--out", options.out, "FILE", "The output (default: standard output)");
+  add_filter_options(exporter, options);
+
+  CLI::App& report = add("report", "Make one HTML page of it", report_trace);
+  adder_for(report)("--out", options.out, "FILE",
+                    "The page (default: the trace's name, with .html)");
+  adder_for(report)("--time", options.time, "WINDOW", "Narrow the timeline and the plots to this");
+  trace.footer(kTraceExamples);
+}
+
+// Such as "rc1000 trace list".
+std::string name_of(const CLI::App& app) {
+  return (app.get_parent() != nullptr ? name_of(*app.get_parent()) + " " : "") + app.get_name();
 }
 
 // CLI11 would refuse these too, but without a suggestion.
@@ -71,8 +168,7 @@ void refuse_leftovers(const CLI::App& app) {
   const std::vector<std::string> leftovers = app.remaining();
   if (leftovers.empty()) return;
   const std::string& word = leftovers.front();
-  const bool top = app.get_parent() == nullptr;
-  const std::string help = fmt::format("; see `rc1000 {}--help`", top ? "" : app.get_name() + " ");
+  const std::string help = fmt::format("; see `{} --help`", name_of(app));
 
   std::vector<std::string> known;
   if (word.starts_with('-')) {
@@ -82,8 +178,8 @@ void refuse_leftovers(const CLI::App& app) {
     throw Failure(Exit::kBadInput, "there is no option {} here{}", name,
                   close.empty() ? help : close);
   }
-  if (!top) throw Failure(Exit::kBadInput, "\"{}\" belongs to no option{}", word, help);
   for (const CLI::App* command : app.get_subcommands({})) known.push_back(command->get_name());
+  if (known.empty()) throw Failure(Exit::kBadInput, "\"{}\" belongs to no option{}", word, help);
   throw Failure(Exit::kBadInput, "there is no command called \"{}\"{}", word,
                 platform::suggestion_or_list(word, known));
 }
@@ -98,17 +194,16 @@ Exit run_command_line(int argc, const char* const* argv) {
   app.require_subcommand(0, 1);
 
   Options options;
-  std::map<const CLI::App*, Exit (*)(const Options&)> actions;
-  const auto add = [&](const char* name, const char* help, auto action) -> CLI::App& {
-    CLI::App* command = app.add_subcommand(name, help);
-    actions[command] = action;
-    return *command;
+  Actions actions;
+  const auto add = [&](const char* name, const char* help, Action action) -> CLI::App& {
+    return add_command(app, actions, name, help, action);
   };
   add_job_options(*add("run", "Run one AES-CTR job on one device", run).footer(kRunExamples),
                   options, "fpga (default), gpu or cpu");
   add_job_options(*add("compare", "Run the same job on several devices at the same time", compare)
                        .footer(kCompareExamples),
                   options, "A comma list of fpga, gpu and cpu (default: fpga,gpu)");
+  add_trace_commands(app, actions, options);
   CLI::App& devices = add("devices", "List the devices and their models", list_devices);
   add_setting_options(devices, options);
   add_json_flag(devices, options);
@@ -139,13 +234,14 @@ Exit run_command_line(int argc, const char* const* argv) {
     print_result(app.help());
     return Exit::kSuccess;
   }
-  refuse_leftovers(app);
-  if (app.get_subcommands().empty()) {
-    print_result(app.help(), stderr);
-    return Exit::kBadInput;
+  const CLI::App* command = &app;
+  for (refuse_leftovers(app); !actions.contains(command); refuse_leftovers(*command)) {
+    if (command->get_subcommands().empty()) {
+      print_result(app.help(), stderr);
+      return Exit::kBadInput;
+    }
+    command = command->get_subcommands().front();
   }
-  const CLI::App* command = app.get_subcommands().front();
-  refuse_leftovers(*command);
   return actions.at(command)(options);
 }
 

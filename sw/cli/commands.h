@@ -13,6 +13,12 @@ Exit list_devices(const Options& options);
 Exit list_designs(const Options& options);
 Exit print_config(const Options& options);
 
+Exit summarise_trace(const Options& options);
+Exit list_trace(const Options& options);
+Exit diff_traces(const Options& options);
+Exit export_trace(const Options& options);
+Exit report_trace(const Options& options);
+
 // The design, or the profile, that the settings give a device.
 std::string model_of(fastaes::Kind kind, const platform::Settings& settings);
 

@@ -8,9 +8,12 @@
 #include <nlohmann/json.hpp>
 
 #include "sw/cli/failure.h"
+#include "traces/units.h"
 
 namespace rc1000::cli {
 namespace {
+
+using traces::format_bytes;
 
 bool bar_on_screen = false;
 
@@ -32,40 +35,48 @@ void print_json(const nlohmann::ordered_json& document) {
 }
 
 void print_message(std::string_view text) {
-  std::string line = "rc1000: ";
-  for (const unsigned char c : text) {
-    line +=
-        std::iscntrl(c) != 0 ? fmt::format("\\x{:02x}", c) : std::string(1, static_cast<char>(c));
-  }
   erase_bar();
-  std::fputs((line + "\n").c_str(), stderr);
+  std::fputs(("rc1000: " + printable(text) + "\n").c_str(), stderr);
 }
 
-std::string format_table(const Table& table, std::size_t first_right) {
+std::string format_table(Table table, std::string_view alignment) {
   std::vector<std::size_t> widths;
-  for (const auto& row : table) {
+  for (auto& row : table) {
     widths.resize(std::max(widths.size(), row.size()));
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      row[i] = printable(row[i]);
+      widths[i] = std::max(widths[i], row[i].size());
+    }
   }
   std::string text;
   for (const auto& row : table) {
     std::string line;
     for (std::size_t i = 0; i < row.size(); ++i) {
       const std::string padding(widths[i] - row[i].size(), ' ');
-      line += (i < first_right ? row[i] + padding : padding + row[i]) + "   ";
+      const bool left = alignment[std::min(i, alignment.size() - 1)] == 'l';
+      line += (left ? row[i] + padding : padding + row[i]) + "   ";
     }
     text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
   }
   return text;
 }
 
-std::string format_bytes(std::uint64_t bytes) {
-  if (bytes < 1024) return fmt::format("{} {}", bytes, bytes == 1 ? "byte" : "bytes");
-  std::uint64_t unit = 1024;
-  const char* prefix = "KMGTPE";
-  for (; bytes / unit >= 1024; unit *= 1024) ++prefix;
-  return fmt::format("{:.{}f} {}iB", static_cast<double>(bytes) / static_cast<double>(unit),
-                     bytes % unit == 0 ? 0 : 2, *prefix);
+std::string printable(std::string_view text) {
+  std::string shown;
+  for (const char c : text) {
+    const auto code = static_cast<unsigned char>(c);
+    if (std::iscntrl(code) != 0) {
+      shown += fmt::format("\\x{:02x}", code);
+    } else {
+      shown += c;
+    }
+  }
+  return shown;
+}
+
+std::string capitalised(std::string word) {
+  if (!word.empty()) word[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(word[0])));
+  return word;
 }
 
 ProgressBar::~ProgressBar() {

@@ -19,12 +19,15 @@ void print_json(const nlohmann::ordered_json& document);
 // "rc1000: text" on standard error. It stays one line whatever a file name in it holds.
 void print_message(std::string_view text);
 
-// Columns are left-aligned, except that those from `first_right` on are right-aligned.
+// `alignment` has l or r for each column, and its last letter serves for the rest. Cells are made
+// printable().
 using Table = std::vector<std::vector<std::string>>;
-std::string format_table(const Table& table, std::size_t first_right = SIZE_MAX);
+std::string format_table(Table table, std::string_view alignment = "l");
 
-// Such as "8 MiB", "9.54 MiB" or "17 bytes".
-std::string format_bytes(std::uint64_t bytes);
+// Control characters, which could break a line or command a terminal, become \xNN.
+std::string printable(std::string_view text);
+
+std::string capitalised(std::string word);
 
 // Appears on standard error once a job has run for a while, and only if that is a terminal.
 class ProgressBar {

@@ -9,6 +9,7 @@
 #include "sw/cli/input.h"
 #include "sw/cli/job_report.h"
 #include "sw/cli/output.h"
+#include "sw/cli/recording_options.h"
 
 namespace rc1000::cli {
 namespace {
@@ -49,23 +50,25 @@ std::vector<fastaes::Result> run_on(rc1000_node* node, const std::vector<DeviceN
   return fastaes::run(node, jobs);
 }
 
-bool is_error(const Diagnostic& diagnostic) {
-  return diagnostic.severity == Severity::kError;
-}
-
 // A wrong output is a finding like the models' own.
-void add_mismatches(JobReport& report) {
-  for (const auto& [device, model, result] : report.entries) {
-    if (!result.first_mismatch) continue;
-    report.diagnostics.push_back({Severity::kError, "output-mismatch",
-                                  fmt::format("the {}'s output differs from OpenSSL's at byte {}",
-                                              device.title, result.first_mismatch.value_or(0)),
-                                  result.start + result.total});
-    print_message(describe(report.diagnostics.back()));
-  }
+void record_outcome(const platform::OpenMachine& machine, const JobReport::Entry& entry) {
+  const auto& [device, model, result] = entry;
+  const rc1000_time end = result.start + result.total;
+  Record job{.name = device.name, .start = result.start, .end = end, .bytes = result.bytes};
+  job.details.add("model", model);
+  machine.record_job(std::move(job));
+  if (!result.first_mismatch) return;
+  machine.report({Severity::kError, "output-mismatch",
+                  fmt::format("the {}'s output differs from OpenSSL's at byte {}", device.title,
+                              *result.first_mismatch),
+                  end});
 }
 
-Exit run_job(const Options& options, const std::vector<DeviceName>& devices) {
+bool includes(const std::vector<DeviceName>& devices, fastaes::Kind kind) {
+  return std::ranges::count(devices, kind, &DeviceName::kind) > 0;
+}
+
+Exit run_job(const char* command, const Options& options, const std::vector<DeviceName>& devices) {
   const auto began = std::chrono::steady_clock::now();
   check_fidelity(options.fidelity);
   const platform::Settings settings = read_settings(options);
@@ -79,27 +82,34 @@ Exit run_job(const Options& options, const std::vector<DeviceName>& devices) {
   if (data_on_stdout && options.json) {
     throw Failure(Exit::kBadInput, "--json and --out both need standard output; give --out a file");
   }
-  const platform::OpenMachine machine(
-      settings, [](const Diagnostic& diagnostic) { print_message(describe(diagnostic)); });
+  const platform::RecordingRequest recording = read_recording(command, options);
   const auto input =
       options.in ? open_input(*options.in, devices.size() > 1) : seeded_input(seed, kData, size);
-  if (std::ranges::count(devices, fastaes::Kind::kGpu, &DeviceName::kind) > 0)
-    machine.prepare_gpu();
+  const platform::OpenMachine machine(
+      settings, [](const Diagnostic& diagnostic) { print_message(describe(diagnostic)); },
+      recording);
+  if (includes(devices, fastaes::Kind::kFpga)) machine.foresee(input->size().value_or(0));
 
   std::vector<fastaes::Result> results;
   try {
+    if (includes(devices, fastaes::Kind::kGpu)) machine.prepare_gpu();
     results = run_on(machine.node(), devices, cipher, *input, output.get());
-  } catch (const fastaes::Error&) {
+  } catch (const std::exception& error) {
     // A model that has named the cause says more than the driver that saw the effect.
-    if (std::ranges::any_of(machine.diagnostics(), is_error)) return Exit::kRunFailed;
+    const bool explained = dynamic_cast<const fastaes::Error*>(&error) != nullptr &&
+                           std::ranges::any_of(machine.diagnostics(), is_error);
+    machine.close_recording(error.what());
+    if (explained) return Exit::kRunFailed;
     throw;
   }
 
-  JobReport report{{}, 8 * cipher.key.size(), rc1000_now(machine.node()), 0, machine.diagnostics()};
+  JobReport report{{}, 8 * cipher.key.size(), rc1000_now(machine.node())};
   for (std::size_t i = 0; i < devices.size(); ++i) {
     report.entries.push_back({devices[i], model_of(devices[i].kind, settings), results[i]});
+    record_outcome(machine, report.entries.back());
   }
-  add_mismatches(report);
+  machine.close_recording();
+  report.diagnostics = machine.diagnostics();
   const bool right = std::ranges::none_of(report.diagnostics, is_error);
   if (right && output) output->finish();
   report.wall_seconds =
@@ -107,7 +117,7 @@ Exit run_job(const Options& options, const std::vector<DeviceName>& devices) {
   if (options.json) {
     print_json(to_json(report));
   } else {
-    print_result(to_text(report), data_on_stdout ? stderr : stdout);
+    print_result(to_text(report) + how_to_open(recording), data_on_stdout ? stderr : stdout);
   }
   // Last of all, so that a run which fails in any way has changed no file.
   if (right && output) output->commit();
@@ -121,11 +131,11 @@ Exit run(const Options& options) {
   if (devices.size() > 1) {
     throw Failure(Exit::kBadInput, "run takes one device; `rc1000 compare` takes several");
   }
-  return run_job(options, devices);
+  return run_job("run", options, devices);
 }
 
 Exit compare(const Options& options) {
-  return run_job(options, read_devices(options.devices.value_or("fpga,gpu")));
+  return run_job("compare", options, read_devices(options.devices.value_or("fpga,gpu")));
 }
 
 }  // namespace rc1000::cli

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "sw/cli/console.h"
+#include "traces/units.h"
 
 namespace rc1000::cli {
 namespace {
@@ -19,16 +20,11 @@ double seconds(rc1000_time time) {
 }
 
 std::string format_time(rc1000_time time) {
-  if (time == 0) return "-";
-  if (time < RC1000_MS) return fmt::format("{:.2f} us", seconds(time) * 1e6);
-  if (time < 10 * RC1000_S) return fmt::format("{:.2f} ms", seconds(time) * 1e3);
-  return fmt::format("{:.2f} s", seconds(time));
+  return time == 0 ? "-" : traces::format_time(time);
 }
 
 std::string format_rate(std::uint64_t bytes, rc1000_time time) {
-  if (bytes == 0 || time == 0) return "-";
-  const double rate = static_cast<double>(bytes) * 8 / (1 << 20) / seconds(time);
-  return fmt::format("{:.{}f} Mib/s", rate, rate < 10 ? 3 : 1);
+  return traces::format_rate(traces::rate_of(bytes, time));
 }
 
 // Lanes need not run together, so the FPGA's own rate comes from the one that worked longest.
@@ -94,8 +90,8 @@ std::string to_text(const JobReport& report) {
   add_row("Output against OpenSSL", verdict);
 
   return fmt::format("AES-{}-CTR on {}, in simulated time\n\n{}\n{}", report.key_bits,
-                     format_bytes(report.entries.front().result.bytes), format_table(table, 1),
-                     speed_line(report));
+                     traces::format_bytes(report.entries.front().result.bytes),
+                     format_table(table, "lr"), speed_line(report));
 }
 
 Json to_json(const JobReport& report) {

@@ -7,6 +7,7 @@
 #include "sw/cli/console.h"
 #include "sw/cli/interrupt.h"
 #include "sw/fastaes/device.h"
+#include "traces/error.h"
 
 namespace {
 
@@ -35,6 +36,8 @@ int main(int argc, char** argv) {
     return fail(error.what(), exit_for(error.status()));
   } catch (const fastaes::Error& error) {
     return fail(error.what(), exit_for(error.status()));
+  } catch (const traces::Error& error) {
+    return fail(error.what(), Exit::kBadInput);
   } catch (const std::bad_alloc&) {
     return fail("there is not enough memory", Exit::kRunFailed);
   } catch (const std::exception& error) {

@@ -56,6 +56,15 @@ platform::Settings read_settings(const Options& options) {
   for (const std::string& file : options.config_files) settings.load(file);
   for (const std::string& assignment : options.assignments) settings.assign(assignment);
   if (options.design) settings.set("fpga.design", *options.design);
+  for (const auto& [key, value] : options.recording_settings) {
+    if (!value) continue;
+    const std::string section = key.substr(0, key.find('.'));
+    if (!(section == "trace" ? options.trace : options.wave)) {
+      throw Failure(Exit::kBadInput, "--{0}-{1} needs --{0} FILE", section,
+                    key.substr(section.size() + 1));
+    }
+    settings.set(key, *value);
+  }
   return settings;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +25,22 @@ struct Options {
   std::optional<std::string> out;
   std::optional<std::string> key;
   std::optional<std::string> iv;
+
+  std::optional<std::string> trace;
+  std::optional<std::string> wave;
+  // Options such as --wave-window, by the setting that each stands for.
+  std::map<std::string, std::optional<std::string>> recording_settings;
+
+  // Of `rc1000 trace`.
+  std::string file;
+  std::string other_file;
+  std::optional<std::string> components;
+  std::optional<std::string> kinds;
+  std::optional<std::string> time;
+  std::optional<std::string> address;
+  std::optional<std::string> follow;
+  std::optional<std::string> limit;
+  std::optional<std::string> format;
 };
 
 struct DeviceName {
@@ -34,7 +51,7 @@ struct DeviceName {
 
 const std::vector<DeviceName>& device_names();
 
-// The files, then --set, then --design.
+// The files, then --set, then the options that stand for a setting.
 platform::Settings read_settings(const Options& options);
 
 // A comma list of different devices.

@@ -40,10 +40,10 @@ class Simulation {
     EXPECT_EQ(running, 0) << "a test thread is stuck";
   }
 
-  std::vector<std::string> rules() const { return rules_of(diagnostics.all()); }
+  std::vector<std::string> rules() const { return rules_of(recorder.diagnostics()); }
 
   platform::FreshKernel kernel;
-  Diagnostics diagnostics;
+  Recorder recorder;
 };
 
 // Makes blocking accesses, and keeps the last one's payload for inspection.

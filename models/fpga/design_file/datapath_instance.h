@@ -54,7 +54,7 @@ class DatapathInstance {
   std::uint64_t clock(rc1000_datapath_ports& ports, std::uint64_t edges,
                       std::uint32_t flags) noexcept {
     std::uint64_t given = 0;
-    ports.key_taken = ports.in_taken = ports.out_given = 0;
+    ports.key_taken = ports.in_taken = ports.out_given = ports.stalled = 0;
     guarded([&] {
       drive(ports);
       const bool may_rest =
@@ -116,7 +116,10 @@ class DatapathInstance {
       const unsigned key_taken = model_.key_valid_i & model_.key_ready_o;
       const unsigned in_taken = model_.in_valid_i & model_.in_ready_o;
       const unsigned out_given = model_.out_valid_o & model_.out_ready_i;
-      if ((key_taken | in_taken | out_given) != 0) {
+      const bool handshake = (key_taken | in_taken | out_given) != 0;
+      const bool rests = may_rest && model_.idle_o && !handshake;
+      count_stalls(ports, rests ? edges - cycle : 1);
+      if (handshake) {
         ports.key_taken = key_taken;
         ports.in_taken = in_taken;
         ports.out_given = out_given;
@@ -127,10 +130,22 @@ class DatapathInstance {
         evaluate(cycle, 1);
         return cycle + 1;
       }
-      if (may_rest && model_.idle_o) break;
+      if (rests) break;
       evaluate(cycle, 1);
     }
     return edges;
+  }
+
+  void count_stalls(rc1000_datapath_ports& ports, std::uint64_t edges) const {
+    const unsigned starved = model_.in_ready_o & ~model_.in_valid_i;
+    const unsigned blocked = model_.out_valid_o & ~model_.out_ready_i;
+    if ((starved | blocked) == 0) return;
+    for (unsigned lane = 0; lane < kLanes; ++lane) {
+      if (ports.stalled == 0) ports.starved[lane] = ports.blocked[lane] = 0;
+      ports.starved[lane] += (starved >> lane & 1U) * edges;
+      ports.blocked[lane] += (blocked >> lane & 1U) * edges;
+    }
+    ports.stalled |= starved | blocked;
   }
 
   void evaluate(std::uint64_t cycle, std::uint32_t clock) {

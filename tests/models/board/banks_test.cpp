@@ -32,8 +32,8 @@ class Banks : public testing::Test, public Simulation {
   }
 
   board::BankArbiter arbiter{"arbiter", kLatency};
-  board::Sram sram{"sram", diagnostics};
-  board::LocalBus local_bus{"local_bus", diagnostics};
+  board::Sram sram{"sram", recorder};
+  board::LocalBus local_bus{"local_bus", recorder};
   Ram registers{"registers", 256};
   Initiator host{"host"};
   sc_core::sc_vector<Initiator> fpga{"fpga", 4};
@@ -90,7 +90,8 @@ TEST_F(Banks, ABankThatIsNotHeldLosesWritesAndReadsAllOnes) {
     EXPECT_EQ(host.peek(RC1000_CARD_BANK_BYTES - 2), 0x2211);
   });
   EXPECT_THAT(rules(), testing::Each("bank-not-owned"));
-  EXPECT_THAT(diagnostics.all().at(0).message, testing::HasSubstr("the host wrote to SRAM bank 1"));
+  EXPECT_THAT(recorder.diagnostics().at(0).message,
+              testing::HasSubstr("the host wrote to SRAM bank 1"));
 }
 
 TEST_F(Banks, DmiIsGivenToTheOwnerAndWithdrawnWithTheBank) {

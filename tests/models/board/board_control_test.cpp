@@ -28,7 +28,7 @@ class BoardControl : public testing::Test, public Simulation {
     wait_for(kNs);
   }
 
-  board::BoardControl control{"control", {33'000'000, 70'000'000}, diagnostics};
+  board::BoardControl control{"control", {33'000'000, 70'000'000}, recorder};
   Initiator cpu{"cpu"};
   sc_core::sc_signal<bool> interrupt, reset, configured;
   sc_core::sc_signal<Hertz> memory_clock, core_clock;

@@ -85,8 +85,8 @@ class Plx9080 : public testing::Test, public Simulation {
     return clocks;
   }
 
-  pci::Bus bus{"bus", {25'000'000}};
-  board::Plx9080 plx{"plx", {25'000'000}, diagnostics};
+  pci::Bus bus{"bus", {25'000'000}, recorder};
+  board::Plx9080 plx{"plx", {25'000'000}, recorder};
   Initiator cpu{"cpu"};
   Initiator local_cpu{"local_cpu"};
   Ram host{"host"};

@@ -16,10 +16,10 @@ constexpr std::uint8_t error(unsigned code) {
 
 // One FPGA, with a plain memory for each bank and the test in the board's place.
 struct Socket : sc_core::sc_module {
-  Socket(const sc_core::sc_module_name& name, Diagnostics& diagnostics, bool shortcuts = true,
+  Socket(const sc_core::sc_module_name& name, Recorder& recorder, bool shortcuts = true,
          Hertz memory_hz = 33'000'000, Hertz core_hz = 70'000'000)
       : sc_module(name),
-        fpga("fpga", {kUs, shortcuts}, diagnostics),
+        fpga("fpga", {kUs, shortcuts}, recorder),
         memory_clock("mclk", memory_hz),
         core_clock("vclk", core_hz) {
     fpga.memory_clock.bind(memory_clock);
@@ -95,7 +95,7 @@ struct Socket : sc_core::sc_module {
 
 class Fpga : public testing::Test, public Simulation {
  protected:
-  Socket socket{"socket", diagnostics};
+  Socket socket{"socket", recorder};
 };
 
 TEST_F(Fpga, IsDeafUntilItIsConfiguredAndThenIdentifiesItsDesign) {
@@ -221,14 +221,14 @@ TEST_F(Fpga, EachWayThatRtlCanStopIsReportedAndTheShellSaysSo) {
       socket.arm(0, 10);
       EXPECT_EQ(socket.answer_to({RC1000_SHELL_START + 1}), error(RC1000_SHELL_DESIGN_FAULT));
       EXPECT_EQ(socket.request, 0);
-      EXPECT_THAT(diagnostics.all().back().message,
+      EXPECT_THAT(recorder.diagnostics().back().message,
                   testing::AllOf(HasSubstr("not_aes.sv:"), HasSubstr(reason)));
     }
   });
 }
 
 TEST_F(Fpga, SleepsWhenIdleAndIsNotHeldBackByAnotherFpga) {
-  Socket other("other", diagnostics, true, 31'000'000, 67'000'000);
+  Socket other("other", recorder, true, 31'000'000, 67'000'000);
   const auto work = [](Socket& on) {
     on.prepare(4096);
     wait_for(kSecond);
@@ -272,7 +272,7 @@ TEST(FpgaShortcuts, EveryLaneFinishesAtTheVeryEdgeThatRealFlipFlopsGive) {
   for (int trial = 0; trial < 200; ++trial) {
     const Spread spread(random);
     Simulation simulation;
-    Socket socket("socket", simulation.diagnostics, true, spread.memory_hz, spread.core_hz);
+    Socket socket("socket", simulation.recorder, true, spread.memory_hz, spread.core_hz);
     Picoseconds started = 0;
     std::array<Picoseconds, 4> finished{};
     simulation.run([&] {
@@ -304,7 +304,7 @@ std::pair<std::vector<std::uint64_t>, std::vector<Bytes>> disturbed_run(unsigned
   std::minstd_rand random(seed);
   const Spread spread(random);
   Simulation simulation;
-  Socket socket("socket", simulation.diagnostics, shortcuts, spread.memory_hz, spread.core_hz);
+  Socket socket("socket", simulation.recorder, shortcuts, spread.memory_hz, spread.core_hz);
   std::vector<std::uint64_t> seen;
   simulation.run([&] {
     spread.start(socket);
@@ -346,7 +346,7 @@ TEST(FpgaShortcuts, SteppingEveryEdgeGivesTheSameWithPollingRetuningAndResets) {
 TEST(FpgaShortcuts, AFailureOfTheRtlIsReportedAtTheSameTimeAndLeavesTheSameBytes) {
   const auto failure = [](bool shortcuts) {
     Simulation simulation;
-    Socket socket("socket", simulation.diagnostics, shortcuts);
+    Socket socket("socket", simulation.recorder, shortcuts);
     socket.banks[0].store(160, hex("dead0001"));
     simulation.run([&] {
       socket.load(test_design("not_aes"));
@@ -356,7 +356,8 @@ TEST(FpgaShortcuts, AFailureOfTheRtlIsReportedAtTheSameTimeAndLeavesTheSameBytes
       socket.answer_to({RC1000_SHELL_START + 1});
     });
     EXPECT_LT(now(), 125 * kUs);  // 4096 memory clocks
-    return std::tuple(now(), simulation.diagnostics.all().at(0).time_ps, socket.banks[0].bytes);
+    return std::tuple(now(), simulation.recorder.diagnostics().at(0).time_ps,
+                      socket.banks[0].bytes);
   };
   EXPECT_TRUE(failure(true) == failure(false));
 }

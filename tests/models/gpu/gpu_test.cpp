@@ -101,8 +101,8 @@ class Gpu : public testing::Test, public Simulation {
   }
 
   gpu::OpenClKernel opencl{""};
-  pci::ExpressLink link{"link", {1'000'000'000, 100 * kNs}};
-  gpu::Gpu device{"gpu", {64 * kKiB, kTiming}, opencl, diagnostics};
+  pci::ExpressLink link{"link", {1'000'000'000, 100 * kNs}, recorder};
+  gpu::Gpu device{"gpu", {64 * kKiB, kTiming}, opencl, recorder};
   Initiator cpu{"cpu"};
   Ram host{"host"};
   sc_core::sc_signal<bool> interrupt;

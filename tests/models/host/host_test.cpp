@@ -21,7 +21,7 @@ class HostBridge : public testing::Test, public Simulation {
   }
 
   host::Memory memory{1};
-  host::Bridge bridge{"bridge", {.latency = kUs, .posted_writes = 2}, memory, diagnostics};
+  host::Bridge bridge{"bridge", {.latency = kUs, .posted_writes = 2}, memory, recorder};
   Ram device{"device"};
   Initiator dma{"dma"};
 };
@@ -54,7 +54,7 @@ TEST_F(HostBridge, APostedWriteThatAbortsIsReportedWithItsCaller) {
     wait_for(2 * kUs);
   });
   ASSERT_THAT(rules(), ElementsAre("write-aborted"));
-  EXPECT_EQ(diagnostics.all()[0].cause.line, 12);
+  EXPECT_EQ(recorder.diagnostics()[0].cause.line, 12);
 }
 
 TEST_F(HostBridge, AMappedBufferIsScatteredAndReachableUntilItIsUnmapped) {
@@ -97,10 +97,10 @@ TEST_F(HostBridge, CoherentMemoryIsContiguousAndItsAddressesAreUsedAgain) {
 TEST(Firmware, FindsEachFunctionAndGivesItAlignedWindowsAnInterruptAndATimer) {
   Simulation simulation;
   host::Memory memory(1);
-  host::Bridge bridge("bridge", {}, memory, simulation.diagnostics);
-  pci::Bus bus("bus", {33'000'000});
-  PlainCard first("first");
-  PlainCard second("second");
+  host::Bridge bridge("bridge", {}, memory, simulation.recorder);
+  pci::Bus bus("bus", {33'000'000}, simulation.recorder);
+  PlainCard first("first", simulation.recorder);
+  PlainCard second("second", simulation.recorder);
   bus.attach_host(bridge.downstream, bridge.upstream, {});
   bus.attach(first, 2);
   bus.attach(second, 31);

@@ -15,7 +15,7 @@ constexpr std::uint64_t kBar = 0xE0000000;
 // A host, its memory, and two cards in slots 1 and 2.
 struct Board : Simulation {
   explicit Board(const pci::TargetTiming& memory_timing = {1}, bool merge = true)
-      : bus("bus", {25'000'000, merge}) {
+      : bus("bus", {25'000'000, merge}, recorder) {
     bus.attach_host(cpu.socket, memory.socket, memory_timing);
     bus.attach(first, 1);
     bus.attach(second, 2);
@@ -50,8 +50,8 @@ struct Board : Simulation {
   pci::Bus bus;
   Initiator cpu{"cpu"};
   Ram memory{"memory"};
-  PlainCard first{"first"};
-  PlainCard second{"second"};
+  PlainCard first{"first", recorder};
+  PlainCard second{"second", recorder};
 };
 
 TEST(PciBus, AWriteBurstTakesItsWordsAndAnAddressPhaseAndAnIdleClock) {

@@ -20,11 +20,11 @@ class ExpressLink : public testing::Test, public Simulation {
     return (now() - start) / kNs;
   }
 
-  pci::ExpressLink link{"link", {1'000'000'000, 500 * kNs}};
+  pci::ExpressLink link{"link", {1'000'000'000, 500 * kNs}, recorder};
   Initiator cpu{"cpu"};
   Ram memory{"memory"};
-  PlainCard first{"first"};
-  PlainCard second{"second"};
+  PlainCard first{"first", recorder};
+  PlainCard second{"second", recorder};
   Bytes data = noise(256);
 };
 

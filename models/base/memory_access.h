@@ -1,0 +1,24 @@
+// An access to the board's SRAM with its true times, for traces and waveforms. A payload cannot
+// tell them: DMI makes none, and a DMA reads further ahead than it goes on to move.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "traces/diagnostics.h"
+#include "traces/window.h"
+
+namespace rc1000 {
+
+struct MemoryAccess {
+  Cause cause;
+  bool writes;
+  std::uint64_t address;  // on the local bus
+  unsigned bytes;
+  Picoseconds start;
+  Picoseconds end;
+};
+
+using AccessWatcher = std::function<void(const MemoryAccess&)>;
+
+}  // namespace rc1000

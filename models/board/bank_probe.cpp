@@ -1,0 +1,79 @@
+#include "models/board/bank_probe.h"
+
+#include "models/base/kernel_time.h"
+
+namespace rc1000::board {
+namespace {
+
+constexpr const char* kOwners[] = {"nobody", "host", "FPGA"};
+constexpr const char* kAccesses[] = {"none", "host read", "host write", "FPGA read", "FPGA write"};
+constexpr unsigned kWordBytes = 4;
+
+}  // namespace
+
+BankProbe::BankProbe(const sc_core::sc_module_name& name, const std::string& board,
+                     Recorder& recorder)
+    : sc_module(name), recorder_(recorder) {
+  for (unsigned number = 0; number < RC1000_CARD_BANKS; ++number) {
+    const std::string path = board + ".bank" + std::to_string(number);
+    banks_.push_back(
+        {recorder.track(path, "handover"),
+         recorder.track(path, "sram"),
+         {recorder.counter(path, "host_busy", "ps"), recorder.counter(path, "fpga_busy", "ps")},
+         recorder.signal(path + ".owner", {"bank_owner", kOwners}),
+         recorder.signal(path + ".access", {"bank_access", kAccesses}),
+         recorder.signal(path + ".address", 21)});
+  }
+  SC_METHOD(follow_owners);
+  for (const Side side : {kHost, kFpga}) sensitive << request[side] << grant[side];
+}
+
+void BankProbe::follow_owners() {
+  for (unsigned number = 0; number < banks_.size(); ++number) {
+    for (const Side side : {kHost, kFpga}) follow(number, side);
+    const auto& claims = banks_[number].claims;
+    banks_[number].owner.set(now(), claims[kHost].granted ? 1 : claims[kFpga].granted ? 2 : 0);
+  }
+}
+
+void BankProbe::follow(unsigned number, Side side) {
+  Bank& bank = banks_[number];
+  Claim& claim = bank.claims[side];
+  const bool asks = (request[side].read() >> number & 1U) != 0;
+  const bool granted = (grant[side].read() >> number & 1U) != 0;
+  claim.asked = asks ? std::min(claim.asked, now()) : kForever;
+  if (std::exchange(claim.granted, granted) == granted) return;
+  if (!granted) return bank.handovers.end(claim.tenure, now());
+
+  claim.tenure = bank.handovers.add(recorder_.cause_on(wire_of(request[side]), number), [&] {
+    Record record{.name = kOwners[1 + side],
+                  .start = now(),
+                  .local_address = number * RC1000_CARD_BANK_BYTES,
+                  .bytes = RC1000_CARD_BANK_BYTES};
+    record.details.add("waited_ps", earlier_by(now(), claim.asked));
+    return record;
+  });
+}
+
+void BankProbe::accessed(Side side, const MemoryAccess& access) const {
+  if (access.address >= RC1000_CARD_LOCAL_BOARD) return;
+  const Bank& bank = banks_[access.address / RC1000_CARD_BANK_BYTES];
+  bank.busy[side].add_time(access.start, access.end);
+  bank.accesses.add_detail(access.cause, access.start, access.end, [&] {
+    return Record{.name = kOwners[1 + side],
+                  .action = access.writes ? "write" : "read",
+                  .local_address = access.address,
+                  .bytes = access.bytes};
+  });
+
+  if (!recorder_.shows(access.start, access.end)) return;
+  bank.access.set(access.start, 1 + 2 * side + (access.writes ? 1 : 0));
+  bank.access.set(access.end, 0);
+  const std::uint64_t words = scale_up(access.bytes, 1, kWordBytes);
+  for (std::uint64_t word = 0; word < words; ++word) {
+    bank.address.set(access.start + (access.end - access.start) * word / words,
+                     (access.address + word * kWordBytes) % RC1000_CARD_BANK_BYTES);
+  }
+}
+
+}  // namespace rc1000::board

@@ -1,0 +1,54 @@
+// What the SRAM banks record: who holds each, and both sides' accesses. It only listens.
+#pragma once
+
+#include <rc1000/card.h>
+
+#include <array>
+#include <string>
+#include <systemc>
+#include <vector>
+
+#include "models/base/memory_access.h"
+#include "traces/recorder.h"
+
+namespace rc1000::board {
+
+class BankProbe : public sc_core::sc_module {
+ public:
+  enum Side { kHost, kFpga, kSides };
+
+  sc_core::sc_vector<sc_core::sc_in<unsigned>> request{"request", kSides};
+  sc_core::sc_vector<sc_core::sc_in<unsigned>> grant{"grant", kSides};
+
+  // The banks are recorded as `board`.bank0 and so on.
+  BankProbe(const sc_core::sc_module_name& name, const std::string& board, Recorder& recorder);
+
+  // Whatever lies outside the SRAM is left out.
+  void accessed(Side side, const MemoryAccess& access) const;
+
+ private:
+  SC_HAS_PROCESS(BankProbe);
+
+  struct Claim {
+    Picoseconds asked = kForever;
+    bool granted = false;
+    Cause tenure;
+  };
+  struct Bank {
+    Track handovers;
+    Track accesses;
+    std::array<Counter, kSides> busy;
+    Signal owner;
+    Signal access;
+    Signal address;
+    std::array<Claim, kSides> claims;
+  };
+
+  void follow_owners();
+  void follow(unsigned number, Side side);
+
+  Recorder& recorder_;
+  std::vector<Bank> banks_;
+};
+
+}  // namespace rc1000::board

@@ -1,0 +1,108 @@
+// What one lane records: its runs, stalls and counters, each block's way through it, and the state
+// of its movers, semaphore and FIFOs.
+//
+// A lane is *starved* at a core edge at which the datapath is ready for a block and none is
+// offered, between its first block and its last. It is *blocked* at one at which the datapath
+// offers a block and the FIFO has no room.
+#pragma once
+
+#include <rc1000/design.h>
+
+#include <deque>
+#include <string>
+
+#include "models/base/memory_access.h"
+#include "models/fpga/lane.h"
+#include "traces/recorder.h"
+
+namespace rc1000::fpga {
+
+class LaneProbe {
+ public:
+  LaneProbe(Recorder& recorder, const std::string& path, unsigned number, const Clocks& clocks,
+            const AccessWatcher& bank_watcher);
+
+  // Returns the run, as a cause. `lane` must last until stopped().
+  Cause started(const Lane& lane, Picoseconds time, const Cause& cause);
+  // A mover has let go of the semaphore, or has got it after waiting since `wanted`.
+  void released(Lane::Mover mover, Picoseconds time);
+  void acquired(Edge edge, Picoseconds time, Edge wanted);
+  // The datapath has been clocked through `edge`, and the channels know of its handshakes.
+  void clocked(const rc1000_datapath_ports& ports, Edge edge, Picoseconds time);
+  void stopped(Picoseconds time);
+
+  // The signals follow the lane only while the waveform can show them.
+  void set_showing(bool showing, Picoseconds time);
+  void show(Picoseconds time) {
+    if (showing_ && lane_ != nullptr) draw(time);
+  }
+
+ private:
+  struct Fifo {
+    Fifo(Recorder& recorder, const std::string& path);
+
+    Track crossings;
+    Counter occupancy;
+    Signal level;
+    Signal empty;
+    Signal full;
+    unsigned blocks = 0;
+    Picoseconds changed = 0;
+    std::deque<Picoseconds> pushes;  // at the detail level
+  };
+  struct Taken {
+    Picoseconds time;
+    Block data;
+  };
+  struct Totals {
+    std::uint32_t taken = 0;
+    std::uint32_t given = 0;
+    Edge starved = 0;
+    Edge blocked = 0;
+    Edge semaphore_wait = 0;
+    Picoseconds first_stall = kForever;
+    Picoseconds busy_since = kForever;  // the core has been counted up to here
+  };
+
+  std::uint64_t address_of(std::uint32_t block) const;
+  void push(Fifo& fifo, Picoseconds time) const;
+  void pop(Fifo& fifo, Picoseconds time, std::uint32_t block) const;
+  void stalled(Edge starved, Edge blocked, Edge edge, Picoseconds time);
+  void gave(const std::uint8_t* data, Picoseconds time);
+
+  void draw(Picoseconds time);
+  void draw_mover(const Signal& signal, Lane::Mover mover, Picoseconds time);
+  // Shows `before` now, and `after` from the edge `change` of `clock` on.
+  void draw_until(const Signal& signal, Picoseconds time, unsigned before, unsigned after,
+                  const Clock& clock, Edge change);
+
+  Recorder& recorder_;
+  unsigned number_;
+  const Clocks& clocks_;
+  const AccessWatcher& bank_watcher_;
+  Track runs_;
+  Track blocks_;
+  Counter done_;
+  Counter busy_;
+  Counter starved_;
+  Counter blocked_;
+  Signal running_;
+  Signal stall_;
+  Signal semaphore_;
+  Signal fetch_;
+  Signal write_back_;
+  Signal blocks_fetched_;
+  Signal blocks_written_;
+  Fifo to_core_;
+  Fifo from_core_;
+  bool detailed_;
+
+  const Lane* lane_ = nullptr;  // while it runs
+  Cause run_;
+  Totals totals_;
+  std::deque<Taken> in_core_;  // at the detail level
+  bool showing_ = false;
+  Picoseconds drawn_until_ = 0;
+};
+
+}  // namespace rc1000::fpga

@@ -1,0 +1,18 @@
+// What the FPGA records with. These outlast the designs that are loaded.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "models/fpga/datapath_probe.h"
+#include "models/fpga/lane_probe.h"
+
+namespace rc1000::fpga {
+
+struct Probes {
+  Track commands;
+  std::vector<LaneProbe> lanes;           // empty unless the run is recorded
+  std::optional<DatapathProbe> datapath;  // only for a waveform
+};
+
+}  // namespace rc1000::fpga

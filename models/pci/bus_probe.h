@@ -1,0 +1,82 @@
+// What the PCI bus records: its counters, its bursts and its signals.
+//
+// As on a logic analyser, a phase is drawn in the clock period that ends at the edge which samples
+// it. The clock itself is drawn only while the bus is in use.
+#pragma once
+
+#include <string>
+#include <tlm>
+#include <vector>
+
+#include "models/base/clock.h"
+#include "models/pci/transaction.h"
+#include "traces/recorder.h"
+
+namespace rc1000::pci {
+
+class BusProbe {
+ public:
+  // One grant of the bus.
+  struct Tenure {
+    enum class Outcome { kData, kRetry, kMasterAbort, kTargetAbort, kWithdrawn };
+
+    Outcome outcome;
+    Edge start;
+    Edge last;
+    // Several bursts may be merged in one tenure, but not while anything looks closely.
+    unsigned bursts = 1;
+    Edge clocks = last - start + 1;  // without those between the bursts
+    unsigned bytes = 0;
+    unsigned words = 0;
+    unsigned clocks_per_word = 1;
+  };
+
+  BusProbe(Recorder& recorder, const std::string& path, const Clock& clock);
+
+  // Masters are numbered in the order in which they are added.
+  void add_master(const std::string& name, bool is_host);
+
+  void requested(unsigned master, Edge request);
+  void granted(unsigned master, Edge start);
+  // `offset` is where in the payload the tenure began. Returns the bus's time that it took.
+  Picoseconds ended(unsigned master, const tlm::tlm_generic_payload& payload,
+                    const Transaction& transaction, unsigned offset, const Tenure& tenure);
+
+ private:
+  struct Master {
+    std::string name;
+    bool is_host;
+    Signal request;
+    Signal grant;
+    Edge requested = 0;
+  };
+
+  // When a signal changes so that `edge` samples it.
+  Picoseconds driven_for(Edge edge) const { return clock_.time_of(edge > 0 ? edge - 1 : 0); }
+  void draw(const Master& master, const tlm::tlm_generic_payload& payload, Space space,
+            unsigned offset, const Tenure& tenure) const;
+
+  Recorder& recorder_;
+  std::string path_;
+  const Clock& clock_;
+  std::vector<Master> masters_;
+  unsigned granted_ = 0;
+  Edge counted_until_ = 0;
+  traces::Waveform::Lag* lag_;
+
+  Track bursts_;
+  Counter busy_;
+  Counter data_;
+  Counter target_wait_;
+  Counter arbitration_wait_;
+  Counter to_device_;
+  Counter to_host_;
+  Signal clock_pin_;
+  Signal master_;
+  Signal command_;
+  Signal phase_;
+  Signal address_;
+  Signal word_;
+};
+
+}  // namespace rc1000::pci

@@ -1,0 +1,216 @@
+#include "platform/recording.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+
+#include "models/base/kernel_time.h"
+#include "platform/error.h"
+#include "platform/recording_size.h"
+#include "platform/settings/text.h"
+#include "traces/error.h"
+#include "traces/new_file.h"
+#include "traces/paths.h"
+#include "traces/quoting.h"
+#include "traces/units.h"
+
+namespace rc1000::platform {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t kRowsPerFlush = 20'000;
+constexpr auto kFlushInterval = 250ms;
+// A flush takes a tenth of a millisecond or more. A program earns one each kFlushPrice, and can
+// save up kSavedFlushes: so one that makes few calls loses none in a crash, and a busy one stays
+// fast.
+constexpr auto kFlushPrice = 10ms;
+constexpr int kSavedFlushes = 1000;
+
+constexpr std::uint64_t kLargeFileBytes = 1'000'000'000;
+
+template <typename Make>
+auto as_setting_error(Make make) {
+  try {
+    return make();
+  } catch (const traces::Error& error) {
+    throw Error(RC1000_E_SETTING, "{}", error.what());
+  }
+}
+
+std::optional<traces::TraceWriter> trace_for(const Settings& settings,
+                                             const std::optional<std::string>& path) {
+  if (!path) return std::nullopt;
+  as_setting_error([&] { traces::NewFile::check("the trace", *path); });
+  const bool detail =
+      settings.number("trace.detail") != 0 || !settings.text("trace.window").empty();
+  return std::make_optional<traces::TraceWriter>(traces::TraceWriter::Options{
+      *path, detail ? std::optional(settings.window("trace.window")) : std::nullopt,
+      settings.number("trace.interval")});
+}
+
+std::optional<traces::Waveform> waveform_for(const Settings& settings,
+                                             const std::optional<std::string>& path) {
+  if (!path) return std::nullopt;
+  return as_setting_error([&] {
+    return std::make_optional<traces::Waveform>(
+        traces::Waveform::Options{*path, settings.window("wave.window"),
+                                  settings.text("wave.scope"), settings.text("wave.trigger"),
+                                  settings.number("wave.before"), settings.number("wave.after")});
+  });
+}
+
+std::vector<traces::SettingValue> values_of(const Settings& settings) {
+  std::vector<traces::SettingValue> values;
+  for (const SettingInfo& info : setting_table()) {
+    values.push_back({std::string(info.key), settings.text(info.key), settings.is_set(info.key)});
+  }
+  return values;
+}
+
+bool is_large(const std::optional<std::string>& path) {
+  std::error_code failed;
+  return path && std::filesystem::file_size(*path, failed) > kLargeFileBytes && !failed;
+}
+
+}  // namespace
+
+Recording::Recording(const Settings& settings, RecordingRequest request,
+                     Diagnostics::Listener listener)
+    : settings_(settings),
+      request_(std::move(request)),
+      trace_(trace_for(settings, request_.trace)),
+      waveform_(waveform_for(settings, request_.wave)),
+      recorder_(std::move(listener), outputs()) {}
+
+Recorder::Outputs Recording::outputs() {
+  if (!trace_ && !waveform_) return {};
+  return {trace_ ? &*trace_ : nullptr, waveform_ ? &*waveform_ : nullptr, [this] { tick(); }};
+}
+
+void Recording::check_scopes() const {
+  const traces::Waveform* waveform = recorder_.waveform();
+  if (waveform == nullptr) return;
+  for (const std::string_view pattern : traces::items_of(waveform->options().scopes)) {
+    const auto matches = [&](const auto& signal) {
+      return traces::path_matches(pattern, signal.path);
+    };
+    if (std::ranges::any_of(waveform->declarations(), matches)) continue;
+    const std::vector<std::string> examples = {"pci",  "dma0", "bank0",       "lane0",
+                                               "fpga", "gpu",  "aes_datapath"};
+    throw Error(RC1000_E_SETTING, "wave.scope has \"{}\", which matches no signal{}", pattern,
+                suggestion_or_list(pattern, examples));
+  }
+}
+
+void Recording::open() {
+  if (!recorder_.active()) return;
+  check_scopes();
+  const bool own_program = !request_.arguments.empty();
+  interruption_.emplace(own_program, [this] { close_files("interrupted", {}, true); });
+  if (trace_) {
+    std::string arguments;
+    for (const std::string& argument : request_.arguments) {
+      arguments += (arguments.empty() ? "" : ",") + traces::json_string(argument);
+    }
+    trace_->note("program", own_program ? "rc1000" : program_invocation_name);
+    if (own_program) trace_->note("arguments", "[" + arguments + "]");
+    trace_->note("version", RC1000_VERSION);
+    trace_->note("state", "running");
+  }
+  as_setting_error([this] {
+    if (trace_) trace_->open(values_of(settings_));
+    if (waveform_) waveform_->open();
+  });
+  open_ = true;
+  flushed_ = Clock::now();
+}
+
+template <typename Write>
+void Recording::attempt(Write write) {
+  try {
+    write();
+  } catch (const traces::Error& error) {
+    report(recorder_, Severity::kError, "recording-failed", error.what());
+  }
+}
+
+void Recording::foresee(std::uint64_t bytes) {
+  const auto warn_if_large = [this](bool& warned, const char* file, double size,
+                                    const char* advice) {
+    if (size <= kLargeFileBytes || std::exchange(warned, true)) return;
+    report(recorder_, Severity::kWarning, "large-recording",
+           fmt::format("the {} will take about {:.0f} GB; {}", file, size / 1e9, advice));
+  };
+  if (trace_)
+    warn_if_large(warned_of_trace_, "trace", expected_bytes(*trace_, settings_, bytes),
+                  trace_->options().detail
+                      ? "narrow its detail, as with --trace-window 100ms..101ms"
+                      : "trace a smaller job");
+  if (waveform_)
+    warn_if_large(warned_of_waveform_, "waveform", expected_bytes(*waveform_, settings_, bytes),
+                  "narrow it, as with --wave-window 100ms+20us or --wave-trigger lane-start");
+}
+
+void Recording::tick() {
+  if (interruption_) interruption_->heed();
+  if (!open_) return;
+  if (waveform_) attempt([this] { recorder_.waveform()->settle(now()); });
+  const bool due = Clock::now() - flushed_ >= kFlushInterval;
+  if (due || (trace_ && trace_->waiting_rows() >= kRowsPerFlush)) flush();
+}
+
+void Recording::leave() {
+  if (!open_) return;
+  tick();
+  const bool own_program = !request_.arguments.empty();
+  if (!trace_ || own_program) return;
+  const Clock::time_point time = Clock::now();
+  free_flushes_from_ = std::max(free_flushes_from_, time - kSavedFlushes * kFlushPrice);
+  if (free_flushes_from_ > time && recorder_.diagnostics().size() == flushed_diagnostics_) return;
+  free_flushes_from_ += kFlushPrice;
+  flush();
+}
+
+void Recording::flush() {
+  if (!open_) return;
+  const auto warn_if_large = [this](bool& warned, const auto& path, const char* advice) {
+    if (warned || !is_large(path)) return;
+    warned = true;
+    report(recorder_, Severity::kWarning, "large-recording",
+           fmt::format("{} has passed 1 GB; {} can narrow it", path.value_or(""), advice));
+  };
+  warn_if_large(warned_of_trace_, request_.trace, "the setting trace.window");
+  warn_if_large(warned_of_waveform_, request_.wave, "the settings wave.window and wave.trigger");
+  if (trace_) attempt([this] { recorder_.trace()->flush(now()); });
+  flushed_ = Clock::now();
+  flushed_diagnostics_ = recorder_.diagnostics().size();
+}
+
+void Recording::close(const std::string& state, const std::string& failure) {
+  close_files(state, failure, false);
+  interruption_.reset();
+}
+
+void Recording::close_files(const std::string& state, const std::string& failure, bool in_a_hurry) {
+  if (!std::exchange(open_, false)) return;
+  if (traces::Waveform* waveform = recorder_.waveform()) {
+    const bool missed = waveform->armed() || waveform->shown().from > now();
+    if (missed && !in_a_hurry) {
+      report(recorder_, Severity::kWarning, "waveform-missed",
+             waveform->armed() ? fmt::format("the trigger {} never fired, so the waveform shows "
+                                             "only the end of the wait for it",
+                                             waveform->options().trigger)
+                               : fmt::format("the run ended at {}, before wave.window began",
+                                             traces::format_time(now())));
+    }
+    attempt([&] { waveform->close(now(), in_a_hurry); });
+  }
+  if (traces::TraceWriter* trace = recorder_.trace()) {
+    trace->note("state", state);
+    if (!failure.empty()) trace->note("failure", failure);
+    attempt([&] { trace->close(now()); });
+  }
+}
+
+}  // namespace rc1000::platform

@@ -1,0 +1,59 @@
+// A run's trace and waveform, from the settings that shape them to their closing.
+//
+// A file that cannot be made is an Error with RC1000_E_SETTING. One that fails later is given up,
+// with a diagnostic, and the run goes on.
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+
+#include "platform/interruption.h"
+#include "platform/recording_request.h"
+#include "platform/settings/settings.h"
+#include "traces/recorder.h"
+
+namespace rc1000::platform {
+
+class Recording {
+ public:
+  Recording(const Settings& settings, RecordingRequest request, Diagnostics::Listener listener);
+
+  Recorder& recorder() { return recorder_; }
+
+  // Makes the files, once the models have said what they record.
+  void open();
+  // Warns if a job of this size on the FPGA would write gigabytes.
+  void foresee(std::uint64_t bytes);
+  // The user's code is about to run, and might crash.
+  void leave();
+  void flush();
+  // `state` and `failure` are for the table `run`. Only the first call counts.
+  void close(const std::string& state, const std::string& failure = {});
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  Recorder::Outputs outputs();
+  void check_scopes() const;
+  void tick();
+  void close_files(const std::string& state, const std::string& failure, bool in_a_hurry);
+  template <typename Write>
+  void attempt(Write write);
+
+  const Settings& settings_;
+  RecordingRequest request_;
+  std::optional<traces::TraceWriter> trace_;
+  std::optional<traces::Waveform> waveform_;
+  Recorder recorder_;
+
+  bool open_ = false;
+  std::optional<Interruption> interruption_;
+  Clock::time_point flushed_;
+  Clock::time_point free_flushes_from_;
+  std::size_t flushed_diagnostics_ = 0;
+  bool warned_of_trace_ = false;
+  bool warned_of_waveform_ = false;
+};
+
+}  // namespace rc1000::platform

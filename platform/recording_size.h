@@ -1,0 +1,17 @@
+// How large the files of a job on the FPGA will be. Good to a factor of two or so for the shipped
+// design, which is enough to warn of gigabytes.
+#pragma once
+
+#include <cstdint>
+
+#include "platform/settings/settings.h"
+#include "traces/recorder.h"
+
+namespace rc1000::platform {
+
+double expected_bytes(const traces::TraceWriter& trace, const Settings& settings,
+                      std::uint64_t job_bytes);
+double expected_bytes(const traces::Waveform& waveform, const Settings& settings,
+                      std::uint64_t job_bytes);
+
+}  // namespace rc1000::platform

@@ -1,0 +1,17 @@
+// --trace and --wave.
+#pragma once
+
+#include <string>
+
+#include "platform/recording_request.h"
+#include "sw/cli/options.h"
+
+namespace rc1000::cli {
+
+// Refuses a file that the command also reads or writes as something else.
+platform::RecordingRequest read_recording(const char* command, const Options& options);
+
+// A line for each file that was written.
+std::string how_to_open(const platform::RecordingRequest& recording);
+
+}  // namespace rc1000::cli

@@ -1,0 +1,80 @@
+#include "traces/analysis/diff.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "traces/analysis/rerun.h"
+
+namespace rc1000::traces {
+namespace {
+
+using Inputs = std::vector<std::pair<std::string, std::string>>;
+
+Inputs inputs_of(const Trace& trace) {
+  const std::vector<std::string> words = arguments_of(trace);
+  Inputs inputs = {{"program", words.empty() ? trace.about("program") : "rc1000 " + words.front()},
+                   {"version", trace.about("version")}};
+  for (std::size_t i = 1; i + 1 < words.size(); i += 2) inputs.emplace_back(words[i], words[i + 1]);
+  for (const SettingValue& setting : trace.settings()) {
+    if (shapes_the_run(setting.key)) inputs.emplace_back(setting.key, setting.value);
+  }
+  return inputs;
+}
+
+// What is settled when a transaction begins, and what when it ends. Compared whole, a long call
+// that merely returns later would always come first.
+enum class Moment { kStart, kEnd };
+
+Picoseconds time_of(const std::optional<Transaction>& transaction, Moment moment) {
+  if (!transaction) return kForever;
+  return moment == Moment::kStart ? transaction->start : transaction->end.value_or(kForever);
+}
+
+bool agree(const Transaction& a, const Transaction& b, Moment moment) {
+  if (std::tie(a.component, a.kind, a.name) != std::tie(b.component, b.kind, b.name)) return false;
+  if (moment == Moment::kEnd)
+    return std::tie(a.end, a.bytes, a.value) == std::tie(b.end, b.bytes, b.value);
+  return std::tie(a.start, a.address, a.local_address) ==
+         std::tie(b.start, b.address, b.local_address);
+}
+
+std::optional<Divergence> divergence_at(Moment moment, const Trace& a, const Trace& b) {
+  // The detail level may be on in one alone, and a diagnostic may be about the recording.
+  const std::string clauses = fmt::format(
+      "NOT {0} AND kind NOT IN ('job', 'diagnostic') AND {1} IS NOT NULL ORDER BY {1}, component, "
+      "kind, records.id",
+      kIsDetail, moment == Moment::kStart ? "start_ps" : "end_ps");
+  Cursor in_a = a.where(clauses);
+  Cursor in_b = b.where(clauses);
+  for (;;) {
+    Divergence next{0, in_a.next(), in_b.next()};
+    if (!next.a && !next.b) return std::nullopt;
+    if (next.a && next.b && agree(*next.a, *next.b, moment)) continue;
+    next.time = std::min(time_of(next.a, moment), time_of(next.b, moment));
+    return next;
+  }
+}
+
+}  // namespace
+
+std::vector<InputChange> changed_inputs(const Trace& a, const Trace& b) {
+  std::vector<InputChange> changes;
+  for (const auto& [name, value] : inputs_of(a)) changes.push_back({name, value, {}});
+  for (const auto& [name, value] : inputs_of(b)) {
+    const auto found = std::ranges::find(changes, name, &InputChange::name);
+    (found != changes.end() ? *found : changes.emplace_back(InputChange{name})).b = value;
+  }
+  std::erase_if(changes, [](const InputChange& change) { return change.a == change.b; });
+  return changes;
+}
+
+std::optional<Divergence> first_divergence(const Trace& a, const Trace& b) {
+  std::optional<Divergence> at_start = divergence_at(Moment::kStart, a, b);
+  std::optional<Divergence> at_end = divergence_at(Moment::kEnd, a, b);
+  if (at_end && (!at_start || at_end->time <= at_start->time)) return at_end;
+  return at_start;
+}
+
+}  // namespace rc1000::traces

@@ -1,0 +1,132 @@
+#include "traces/analysis/follow.h"
+
+#include <algorithm>
+#include <map>
+
+#include "traces/analysis/devices.h"
+
+namespace rc1000::traces {
+namespace {
+
+constexpr const char* kHasBusAddress = " AND address <= ?1 AND address + bytes > ?1";
+constexpr const char* kHasLocalAddress = " AND local_address <= ?1 AND local_address + bytes > ?1";
+constexpr const char* kInOrder = " ORDER BY start_ps, records.id";
+
+class Follower {
+ public:
+  Follower(const Trace& trace, const Device& device) : trace_(trace), device_(device) {}
+
+  std::optional<Journey> follow(std::uint64_t offset);
+
+ private:
+  std::string on_device(std::vector<std::string> kinds, Window time) const {
+    return trace_.condition({{device_.component}, std::move(kinds), time});
+  }
+  void add(const std::optional<Transaction>& transaction);
+  void add_with_causes(std::optional<Transaction> transaction);
+  void add_carrier(const Transaction& carrier, std::uint64_t local_address);
+  void follow_on_device(const Transaction& upload, std::uint64_t local_address);
+
+  const Trace& trace_;
+  const Device& device_;
+  std::map<std::pair<Picoseconds, std::uint64_t>, Transaction> steps_;
+};
+
+void Follower::add(const std::optional<Transaction>& transaction) {
+  if (transaction) steps_[{transaction->start, transaction->id}] = *transaction;
+}
+
+// As far back as the driver's call.
+void Follower::add_with_causes(std::optional<Transaction> transaction) {
+  while (transaction) {
+    add(transaction);
+    const std::uint64_t cause = transaction->cause.value_or(0);
+    if (transaction->kind == "call" || cause >= transaction->id) return;
+    transaction = trace_.find(cause);
+  }
+}
+
+// A descriptor, a lane's run or a kernel, with what it did to the byte and what surrounded it.
+void Follower::add_carrier(const Transaction& carrier, std::uint64_t local_address) {
+  add_with_causes(carrier);
+  Cursor parts =
+      trace_.where(std::string("cause = ?2") + kHasLocalAddress, local_address, carrier.id);
+  while (const auto part = parts.next()) add(part);
+  if (carrier.address && carrier.local_address) {
+    const std::uint64_t address = *carrier.address + local_address - *carrier.local_address;
+    add(trace_
+            .where(std::string("cause = ?2 AND kind = 'burst'") + kHasBusAddress, address,
+                   carrier.id)
+            .next());
+  }
+  add(trace_
+          .where(on_device({"handover"}, {carrier.start, carrier.start}) + kHasLocalAddress,
+                 local_address)
+          .next());
+  if (!carrier.end) return;
+  add(trace_
+          .where(on_device({"interrupt"}, {}) + " AND start_ps >= ?" + kInOrder + " LIMIT 1",
+                 *carrier.end)
+          .next());
+}
+
+void Follower::follow_on_device(const Transaction& upload, std::uint64_t local_address) {
+  add_carrier(upload, local_address);
+  Cursor later = trace_.where(on_device({"descriptor", "lane", "kernel"}, {}) + kHasLocalAddress +
+                                  " AND start_ps > ?2" + kInOrder,
+                              local_address, upload.start);
+  while (const auto carrier = later.next()) {
+    if (carrier->action == "upload") return;  // something else has taken its place
+    add_carrier(*carrier, local_address);
+    if (carrier->action == "download") return;
+  }
+}
+
+std::optional<Journey> Follower::follow(std::uint64_t offset) {
+  Cursor mappings = trace_.where(
+      std::string("kind = 'mapping' AND name = ? AND action != 'from device'") + kInOrder,
+      device_.name);
+  std::optional<Transaction> mapping = mappings.next();
+  for (; mapping && offset >= mapping->bytes.value_or(0); mapping = mappings.next()) {
+    offset -= mapping->bytes.value_or(0);
+  }
+  if (!mapping) return std::nullopt;
+  Statement page = trace_.database().query(
+      "SELECT address + ?2 - buffer_offset FROM pages WHERE mapping = ?1 AND buffer_offset <= ?2 "
+      "AND buffer_offset + bytes > ?2",
+      mapping->id, offset);
+  if (!page.step()) return std::nullopt;
+
+  Journey journey{device_.title, page.number(0)};
+  add_with_causes(mapping);
+  const Window mapped{mapping->start, mapping->end.value_or(kForever)};
+  if (const auto upload = trace_
+                              .where(on_device({"descriptor"}, mapped) + " AND action = 'upload'" +
+                                         kHasBusAddress + kInOrder,
+                                     journey.address)
+                              .next()) {
+    const std::uint64_t local =
+        upload->local_address.value_or(0) + journey.address - upload->address.value_or(0);
+    journey.local_address = local;
+    follow_on_device(*upload, local);
+  }
+  add(trace_
+          .where("kind = 'call' AND name = 'rc1000_dma_unmap' AND start_ps <= ?1 AND end_ps >= ?1",
+                 mapped.to)
+          .next());
+  for (auto& [when, step] : steps_) journey.steps.push_back(std::move(step));
+  return journey;
+}
+
+}  // namespace
+
+std::vector<Journey> follow(const Trace& trace, std::uint64_t offset) {
+  std::vector<Journey> journeys;
+  for (const Device& device : devices()) {
+    if (auto journey = Follower(trace, device).follow(offset))
+      journeys.push_back(std::move(*journey));
+  }
+  return journeys;
+}
+
+}  // namespace rc1000::traces

@@ -1,0 +1,22 @@
+// The shell command that runs a trace's run again.
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "traces/store/trace.h"
+
+namespace rc1000::traces {
+
+// Settings of trace.* and wave.* only choose what is recorded.
+bool shapes_the_run(const std::string& setting);
+
+// Each addition is "trace" or "wave" with a file, or a setting of theirs with its value.
+using Additions = std::vector<std::pair<std::string, std::string>>;
+std::string rerun_command(const Trace& trace, const Additions& additions = {});
+
+// The words that followed `rc1000`; none for a user's own program.
+std::vector<std::string> arguments_of(const Trace& trace);
+
+}  // namespace rc1000::traces

@@ -1,0 +1,282 @@
+#include "traces/analysis/summary.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "traces/analysis/devices.h"
+#include "traces/units.h"
+
+namespace rc1000::traces {
+namespace {
+
+constexpr std::uint64_t kBlockBytes = 16;
+constexpr unsigned kLanes = 4;
+// Lanes that stall for more than this share of their time, while their banks idle for more than it
+// too, are waiting for nothing but their FIFOs.
+constexpr double kSlack = 0.05;
+
+// The time that intervals cover, however they overlap. They are added in order of their start.
+struct Coverage {
+  Picoseconds time = 0;
+  Window span{kForever, 0};
+
+  void add(Picoseconds start, Picoseconds end) {
+    time += earlier_by(end, std::max(start, span.to));
+    span = {std::min(span.from, start), std::max(span.to, end)};
+  }
+};
+
+struct Activity {
+  Coverage coverage;
+  std::uint64_t bytes = 0;
+  Picoseconds bus = 0;
+  Picoseconds local_bus = 0;
+};
+
+// One device's descriptors, lane runs and kernels.
+struct Work {
+  Activity upload;
+  Activity processing;
+  Activity download;
+  Coverage any;
+};
+
+Work work_of(const Trace& trace, const Device& device) {
+  Work work;
+  Statement row = trace.database().query(
+      "SELECT start_ps, ifnull(end_ps, ?), action, kind, "
+      "iif(end_ps IS NULL, 0, ifnull((details ->> 'blocks') * ?, bytes)), details ->> 'bus_ps', "
+      "details ->> 'local_bus_ps' FROM records JOIN tracks ON tracks.id = track WHERE " +
+          trace.condition({{device.component}, {"descriptor", "lane", "kernel"}}) +
+          " ORDER BY start_ps",
+      trace.end(), kBlockBytes);
+  while (row.step()) {
+    Activity& transfer = row.text(2) == "download" ? work.download : work.upload;
+    Activity& activity = row.text(3) == "descriptor" ? transfer : work.processing;
+    activity.coverage.add(row.number(0), row.number(1));
+    work.any.add(row.number(0), row.number(1));
+    activity.bytes += row.number(4);
+    activity.bus += row.number(5);
+    activity.local_bus += row.number(6);
+  }
+  return work;
+}
+
+std::vector<Limit> ranked(std::vector<Limit> limits, std::uint64_t bytes) {
+  std::erase_if(limits, [](const Limit& limit) { return limit.busy == 0; });
+  for (Limit& limit : limits) limit.ceiling = rate_of(bytes, limit.busy);
+  std::ranges::stable_sort(limits, std::greater(), &Limit::busy);
+  return limits;
+}
+
+Phase phase_of(const char* name, const Activity& activity, std::vector<Limit> limits) {
+  return {name, activity.coverage.time, activity.bytes, ranked(std::move(limits), activity.bytes)};
+}
+
+// Fills in one device's summary, whose span and bytes are known.
+class Survey {
+ public:
+  Survey(const Trace& trace, const Work& work, DeviceSummary& summary)
+      : trace_(trace), work_(work), summary_(summary) {}
+
+  void of_board();
+  void of_gpu();
+
+ private:
+  // A counter's sum within the span. Of a time, no sample can have more than its overlap with it.
+  Picoseconds total(const std::string& component, std::string_view counter) const;
+  Picoseconds time_in(const std::string& component, std::string_view kind) const;
+  LaneTotals lane(unsigned number) const;
+  std::vector<Limit> survey_lanes();
+  void finish(std::vector<Limit> limits);
+
+  const Trace& trace_;
+  const Work& work_;
+  DeviceSummary& summary_;
+};
+
+Picoseconds Survey::total(const std::string& component, std::string_view counter) const {
+  Statement row = trace_.database().query(
+      "SELECT sum(min(value, min(start_ps + ?1, ?3) - max(start_ps, ?2))) FROM samples WHERE "
+      "counter = (SELECT id FROM counters WHERE component = ?4 AND name = ?5) AND "
+      "start_ps + ?1 > ?2 AND start_ps < ?3",
+      trace_.interval(), summary_.span.from, summary_.span.to, component, counter);
+  return row.step() ? row.number(0) : 0;
+}
+
+Picoseconds Survey::time_in(const std::string& component, std::string_view kind) const {
+  Statement row =
+      trace_.database().query("SELECT sum(ifnull(end_ps, ?) - start_ps) FROM records WHERE " +
+                                  trace_.condition({{component}, {std::string(kind)}}),
+                              trace_.end());
+  return row.step() ? row.number(0) : 0;
+}
+
+LaneTotals Survey::lane(unsigned number) const {
+  const std::string component = fmt::format("node0.board.fpga.lane{}", number);
+  Statement row = trace_.database().query(
+      "SELECT sum(details ->> 'blocks'), sum(details ->> 'starved_cycles'), "
+      "sum(details ->> 'blocked_cycles'), sum(details ->> 'semaphore_wait_cycles'), "
+      "min(details ->> 'first_stall_ps'), sum(ifnull(end_ps, ?) - start_ps) FROM records WHERE " +
+          trace_.condition({{component}, {"lane"}}),
+      trace_.end());
+  row.step();
+  return {component,
+          row.number(0),
+          row.number(5),
+          total(component, "core_busy"),
+          total(fmt::format("node0.board.bank{}", number), "fpga_busy"),
+          row.number(1),
+          row.number(2),
+          row.number(3),
+          row.maybe(4)};
+}
+
+// Lanes work side by side, so the busiest core and the busiest bank are what count.
+std::vector<Limit> Survey::survey_lanes() {
+  Limit cores{"cores"};
+  Limit banks{"banks"};
+  Limit fifos{"FIFOs"};
+  for (unsigned number = 0; number < kLanes; ++number) {
+    const LaneTotals totals = lane(number);
+    if (totals.running == 0) continue;
+    summary_.lanes.push_back(totals);
+    const Picoseconds starved = total(totals.component, "starved");
+    const Picoseconds blocked = total(totals.component, "blocked");
+    summary_.resources.push_back({totals.component,
+                                  fmt::format("Core {}", number),
+                                  totals.core_busy,
+                                  {{"starved", starved}, {"blocked", blocked}}});
+    cores.busy = std::max(cores.busy, totals.core_busy);
+    banks.busy = std::max(banks.busy, totals.bank_busy);
+    const Picoseconds streaming = std::min(totals.running, totals.core_busy + starved + blocked);
+    if (share_of(starved + blocked, streaming) > kSlack &&
+        share_of(totals.bank_busy, streaming) < 1 - kSlack) {
+      fifos.busy = std::max(fifos.busy, streaming);
+    }
+  }
+  return {cores, banks, fifos};
+}
+
+void Survey::of_board() {
+  const std::string bus = "node0.pci";
+  const Activity& up = work_.upload;
+  const Activity& down = work_.download;
+  summary_.resources = {{bus,
+                         "PCI bus",
+                         total(bus, "busy"),
+                         {{"waiting for a target", total(bus, "target_wait")},
+                          {"waiting for the grant", total(bus, "arbitration_wait")}}},
+                        {"node0.board.plx", "Local bus", up.local_bus + down.local_bus}};
+  for (const char* channel : {"0", "1"}) {
+    const std::string component = fmt::format("node0.board.plx.dma{}", channel);
+    const Picoseconds busy = time_in(component, "dma");
+    if (busy > 0)
+      summary_.resources.push_back({component, fmt::format("DMA channel {}", channel), busy});
+  }
+  Picoseconds busiest_bank = 0;
+  for (unsigned number = 0; number < kLanes; ++number) {
+    const std::string bank = fmt::format("node0.board.bank{}", number);
+    Statement waited =
+        trace_.database().query("SELECT sum(details ->> 'waited_ps') FROM records WHERE " +
+                                trace_.condition({{bank}, {"handover"}}));
+    const Picoseconds busy = total(bank, "host_busy") + total(bank, "fpga_busy");
+    summary_.resources.push_back(
+        {bank,
+         fmt::format("Bank {}", number),
+         busy,
+         {{"waiting for the grant", waited.step() ? waited.number(0) : 0}}});
+    busiest_bank = std::max(busiest_bank, busy);
+  }
+
+  const std::vector<Limit> lanes = survey_lanes();
+  // Behind a slower local bus the PCI bus is idle between bursts, so the busier of the two rules.
+  const auto buses = [](const Activity& transfer) {
+    return std::vector<Limit>{{"PCI bus", transfer.bus}, {"local bus", transfer.local_bus}};
+  };
+  summary_.phases = {phase_of("upload", up, buses(up)),
+                     phase_of("processing", work_.processing, lanes),
+                     phase_of("download", down, buses(down))};
+  finish({{"PCI bus", up.bus + down.bus},
+          {"local bus", up.local_bus + down.local_bus},
+          lanes[0],
+          {"banks", busiest_bank},
+          lanes[2]});
+}
+
+void Survey::of_gpu() {
+  const std::string link = "node0.pcie";
+  const std::string compute = "node0.gpu.compute";
+  const Limit kernel{"kernel", work_.processing.coverage.time};
+  summary_.resources = {{link + ".to_device", "PCIe to the GPU", total(link, "to_device_busy")},
+                        {link + ".to_host", "PCIe to the host", total(link, "to_host_busy")},
+                        {"node0.gpu.copy", "Copy engine", time_in("node0.gpu.copy", "command")},
+                        {compute,
+                         "Compute units",
+                         kernel.busy,
+                         {{"launching", earlier_by(time_in(compute, "command"), kernel.busy)}}}};
+  summary_.phases = {phase_of("upload", work_.upload, {{"PCIe link", work_.upload.bus}}),
+                     phase_of("processing", work_.processing, {kernel}),
+                     phase_of("download", work_.download, {{"PCIe link", work_.download.bus}})};
+  // The link's two directions could work at once.
+  finish({{"PCIe link", std::max(work_.upload.bus, work_.download.bus)}, kernel});
+}
+
+void Survey::finish(std::vector<Limit> limits) {
+  const Picoseconds outside = earlier_by(summary_.span.length(), work_.any.time);
+  summary_.phases.push_back({"driver", outside});
+  limits.push_back({"driver", outside});
+  summary_.limits = ranked(std::move(limits), summary_.bytes);
+}
+
+std::optional<DeviceSummary> summary_of(const Trace& trace, const Device& device) {
+  const Work work = work_of(trace, device);
+  DeviceSummary summary{device.name, device.title, {}, work.any.span};
+  summary.bytes = std::max({work.upload.bytes, work.processing.bytes, work.download.bytes});
+  if (const auto job = trace.where("kind = 'job' AND name = ?", device.name).next()) {
+    summary.span = {job->start, job->end.value_or(trace.end())};
+    summary.bytes = job->bytes.value_or(0);
+  }
+  if (summary.span.from > summary.span.to) return std::nullopt;
+  for (const SettingValue& setting : trace.settings()) {
+    if (setting.key == device.model_setting) summary.model = setting.value;
+  }
+
+  Survey survey(trace, work, summary);
+  if (device.name == "fpga") {
+    survey.of_board();
+  } else if (device.name == "gpu") {
+    survey.of_gpu();
+  } else {
+    summary.limits = ranked({{"CPU", summary.span.length()}}, summary.bytes);
+    summary.phases = {{"processing", summary.span.length(), summary.bytes, summary.limits}};
+  }
+  return summary;
+}
+
+std::vector<Transaction> all_of(Cursor cursor) {
+  std::vector<Transaction> all;
+  while (auto transaction = cursor.next()) all.push_back(std::move(*transaction));
+  return all;
+}
+
+}  // namespace
+
+double share_of(Picoseconds part, Picoseconds whole) {
+  return whole == 0 ? 0 : std::min(1.0, static_cast<double>(part) / static_cast<double>(whole));
+}
+
+Summary summarise(const Trace& trace) {
+  const std::string state = trace.about("state");
+  Summary summary{state == "running" || state.empty() ? "unclosed" : state, trace.count({})};
+  for (const Device& device : devices()) {
+    if (auto found = summary_of(trace, device)) summary.devices.push_back(std::move(*found));
+  }
+  summary.diagnostics = all_of(trace.select({{}, {"diagnostic"}}));
+  summary.unfinished_calls =
+      all_of(trace.where("end_ps IS NULL AND kind = 'call' ORDER BY start_ps"));
+  return summary;
+}
+
+}  // namespace rc1000::traces

@@ -1,0 +1,72 @@
+// Where a run's time went, worked out from its trace alone. docs/traces.md gives the method.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "traces/store/trace.h"
+
+namespace rc1000::traces {
+
+// A resource, and the time for which some work kept it busy. The work cannot take less, so its
+// bytes over that time are a ceiling on its rate.
+struct Limit {
+  std::string resource;
+  Picoseconds busy = 0;
+  double ceiling = 0;  // Mib/s
+};
+
+struct Phase {
+  std::string name;  // upload, processing, download, or driver for the time outside those
+  Picoseconds time = 0;
+  std::uint64_t bytes = 0;
+  std::vector<Limit> limits;  // the bottleneck first
+};
+
+struct Resource {
+  std::string component;
+  std::string title;
+  Picoseconds busy = 0;
+  std::vector<std::pair<std::string, Picoseconds>> stalls;
+};
+
+struct LaneTotals {
+  std::string component;
+  std::uint64_t blocks = 0;
+  Picoseconds running = 0;
+  Picoseconds core_busy = 0;
+  Picoseconds bank_busy = 0;
+  std::uint64_t starved_cycles = 0;
+  std::uint64_t blocked_cycles = 0;
+  std::uint64_t semaphore_wait_cycles = 0;
+  std::optional<Picoseconds> first_stall;
+};
+
+struct DeviceSummary {
+  std::string name;   // fpga, gpu or cpu
+  std::string title;  // FPGA, GPU or CPU
+  std::string model;
+  Window span;  // its job, or else from its first work to its last
+  std::uint64_t bytes = 0;
+  std::vector<Phase> phases;
+  std::vector<Limit> limits;  // of the whole job, the bottleneck first
+  std::vector<Resource> resources;
+  std::vector<LaneTotals> lanes;
+};
+
+struct Summary {
+  // finished, failed, interrupted, or unclosed if the program crashed or is still running.
+  std::string state;
+  std::uint64_t transactions = 0;
+  std::vector<DeviceSummary> devices;  // those that did any work
+  std::vector<Transaction> diagnostics;
+  std::vector<Transaction> unfinished_calls;
+};
+
+Summary summarise(const Trace& trace);
+
+// part / whole, at most 1; 0 for no whole.
+double share_of(Picoseconds part, Picoseconds whole);
+
+}  // namespace rc1000::traces

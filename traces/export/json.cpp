@@ -1,0 +1,126 @@
+#include "traces/export/json.h"
+
+#include <nlohmann/json.hpp>
+
+#include "traces/analysis/rerun.h"
+#include "traces/units.h"
+
+namespace rc1000::traces {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// Ours have two levels. Writing JSON recurses, so a file must not be able to ask for millions.
+constexpr int kDeepestDetails = 8;
+
+Json or_null(const std::optional<std::uint64_t>& number) {
+  return number ? Json(*number) : Json();
+}
+
+Json or_null(const std::string& text) {
+  return text.empty() ? Json() : Json(text);
+}
+
+template <typename T, typename Convert>
+Json array_of(const std::vector<T>& items, Convert convert) {
+  Json array = Json::array();
+  for (const T& item : items) array.push_back(convert(item));
+  return array;
+}
+
+Json limit_json(const Limit& limit) {
+  return {{"resource", limit.resource}, {"busy_ps", limit.busy}, {"ceiling_mibps", limit.ceiling}};
+}
+
+Json bottleneck_of(const std::vector<Limit>& limits) {
+  return limits.empty() ? Json() : Json(limits.front().resource);
+}
+
+Json phase_json(const Phase& phase) {
+  return {{"name", phase.name},
+          {"time_ps", phase.time},
+          {"bytes", phase.bytes},
+          {"bottleneck", bottleneck_of(phase.limits)},
+          {"limits", array_of(phase.limits, limit_json)}};
+}
+
+Json lane_json(const LaneTotals& lane) {
+  return {{"component", lane.component},
+          {"blocks", lane.blocks},
+          {"running_ps", lane.running},
+          {"core_busy_ps", lane.core_busy},
+          {"bank_busy_ps", lane.bank_busy},
+          {"starved_cycles", lane.starved_cycles},
+          {"blocked_cycles", lane.blocked_cycles},
+          {"semaphore_wait_cycles", lane.semaphore_wait_cycles},
+          {"first_stall_ps", or_null(lane.first_stall)}};
+}
+
+}  // namespace
+
+Json details_of(const Transaction& transaction) {
+  const auto shallow = [](int depth, Json::parse_event_t, const Json&) {
+    return depth <= kDeepestDetails;
+  };
+  Json details = Json::parse(transaction.details, shallow, false);
+  return details.is_object() ? std::move(details) : Json::object();
+}
+
+Json json_of(const Transaction& transaction) {
+  return {{"id", transaction.id},
+          {"cause", or_null(transaction.cause)},
+          {"component", transaction.component},
+          {"kind", transaction.kind},
+          {"name", transaction.name},
+          {"action", or_null(transaction.action)},
+          {"start_ps", transaction.start},
+          {"end_ps", or_null(transaction.end)},
+          {"address", or_null(transaction.address)},
+          {"local_address", or_null(transaction.local_address)},
+          {"bytes", or_null(transaction.bytes)},
+          {"value", or_null(transaction.value)},
+          {"details", details_of(transaction)}};
+}
+
+Json json_of(const DeviceSummary& device) {
+  const auto resource_json = [&device](const Resource& resource) {
+    Json stalls = Json::object();
+    for (const auto& [name, time] : resource.stalls) stalls[name] = time;
+    return Json{{"component", resource.component},
+                {"title", resource.title},
+                {"busy_ps", resource.busy},
+                {"utilisation", share_of(resource.busy, device.span.length())},
+                {"stalls_ps", stalls}};
+  };
+  return {{"device", device.name},
+          {"model", device.model},
+          {"start_ps", device.span.from},
+          {"end_ps", device.span.to},
+          {"bytes", device.bytes},
+          {"rate_mibps", rate_of(device.bytes, device.span.length())},
+          {"bottleneck", bottleneck_of(device.limits)},
+          {"limits", array_of(device.limits, limit_json)},
+          {"phases", array_of(device.phases, phase_json)},
+          {"resources", array_of(device.resources, resource_json)},
+          {"lanes", array_of(device.lanes, lane_json)}};
+}
+
+Json json_of(const Trace& trace, const Summary& summary) {
+  const auto convert = [](const auto& item) { return json_of(item); };
+  return {{"schema", 1},
+          {"file", trace.path()},
+          {"command", rerun_command(trace)},
+          {"state", summary.state},
+          {"failure", or_null(trace.about("failure"))},
+          {"end_ps", trace.end()},
+          {"transactions", summary.transactions},
+          {"devices", array_of(summary.devices, convert)},
+          {"diagnostics", array_of(summary.diagnostics, convert)},
+          {"unfinished_calls", array_of(summary.unfinished_calls, convert)}};
+}
+
+std::string text_of(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace rc1000::traces

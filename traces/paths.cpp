@@ -1,0 +1,43 @@
+#include "traces/paths.h"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <string>
+
+namespace rc1000::traces {
+namespace {
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> pieces;
+  while (!text.empty()) {
+    const std::string_view piece = text.substr(0, text.find_first_of(separators));
+    if (!piece.empty()) pieces.push_back(piece);
+    text.remove_prefix(std::min(piece.size() + 1, text.size()));
+  }
+  return pieces;
+}
+
+bool part_matches(std::string_view part, std::string_view pattern) {
+  std::string glob;  // brackets are part of a name, as in g_lane[2]
+  for (const char c : pattern)
+    glob += c == '[' || c == '\\' ? std::string{'\\', c} : std::string{c};
+  return fnmatch(glob.c_str(), std::string(part).c_str(), FNM_CASEFOLD) == 0;
+}
+
+}  // namespace
+
+std::vector<std::string_view> parts_of(std::string_view path) {
+  return split(path, ".");
+}
+
+bool path_matches(std::string_view pattern, std::string_view path) {
+  const std::vector<std::string_view> parts = parts_of(path);
+  return !std::ranges::search(parts, parts_of(pattern), part_matches).empty();
+}
+
+std::vector<std::string_view> items_of(std::string_view list) {
+  return split(list, ", \t");
+}
+
+}  // namespace rc1000::traces

@@ -1,0 +1,21 @@
+// Keeps a user's text mere text, in each form that it is written in.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace rc1000::traces {
+
+// Bytes that are not UTF-8, as a file's name may have, become U+FFFD.
+std::string valid_utf8(std::string_view text);
+
+// With its quotes.
+std::string json_string(std::string_view text);
+
+// One field of RFC 4180. An apostrophe goes before what a spreadsheet would take for a formula.
+std::string csv_field(std::string_view text);
+
+// One word of a POSIX shell's command.
+std::string shell_word(std::string_view text);
+
+}  // namespace rc1000::traces

@@ -1,0 +1,41 @@
+// One transaction, as a model describes it. docs/traces.md lists the kinds and what each fills in.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "traces/window.h"
+
+namespace rc1000 {
+
+// A JSON object, built a member at a time. Keys are plain words.
+class Details {
+ public:
+  Details& add(std::string_view key, std::uint64_t number);
+  Details& add(std::string_view key, std::string_view text);
+  Details& add(std::string_view key, const Details& object);
+
+  // Empty if there is no member.
+  const std::string& json() const { return json_; }
+
+ private:
+  Details& add_json(std::string_view key, std::string_view value);
+
+  std::string json_;
+};
+
+struct Record {
+  std::string name;
+  const char* action = nullptr;  // a string literal
+  Picoseconds start = 0;
+  Picoseconds end = kForever;                  // while it is under way
+  std::optional<std::uint64_t> address;        // on the bus
+  std::optional<std::uint64_t> local_address;  // in the device's own memory
+  std::optional<std::uint64_t> bytes;
+  std::optional<std::uint64_t> value;
+  Details details;
+};
+
+}  // namespace rc1000

@@ -1,0 +1,96 @@
+#include "traces/recorder.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace rc1000 {
+
+void Counter::spread_further(Picoseconds start, Picoseconds end, std::uint64_t amount) const {
+  if (start >= tally_->end) trace_->advance(*tally_, start);
+  while (end > tally_->end) {
+    const auto share = static_cast<std::uint64_t>(static_cast<__uint128_t>(amount) *
+                                                  (tally_->end - start) / (end - start));
+    tally_->sum += share;
+    amount -= share;
+    start = tally_->end;
+    trace_->advance(*tally_, start);
+  }
+  tally_->sum += amount;
+}
+
+Recorder::Recorder(Diagnostics::Listener listener, Outputs outputs)
+    : outputs_(std::move(outputs)),
+      diagnostics_(std::move(listener)),
+      findings_(track("machine", "diagnostic")) {}
+
+void Recorder::report(Diagnostic diagnostic) {
+  if (!diagnostics_.report(std::move(diagnostic))) return;
+  const Diagnostic& found = diagnostics().back();
+  fire(trigger::kDiagnostic, found.time_ps);
+  findings_.add(found.cause, [&found] {
+    Record record{found.rule, name_of(found.severity), found.time_ps, found.time_ps};
+    record.details.add("message", found.message);
+    if (found.cause.file != nullptr) {
+      record.details.add("file", found.cause.file).add("line", found.cause.line);
+    }
+    return record;
+  });
+}
+
+Track Recorder::track(std::string component, std::string kind) const {
+  Track track;
+  track.trace_ = trace();
+  if (track) track.id_ = trace()->add_track(std::move(component), std::move(kind));
+  return track;
+}
+
+Counter Recorder::counter(std::string component, std::string name, std::string unit) const {
+  Counter counter;
+  counter.trace_ = trace();
+  if (trace() != nullptr) {
+    counter.tally_ = &trace()->add_counter(std::move(component), std::move(name), std::move(unit));
+  }
+  return counter;
+}
+
+Signal Recorder::signal(std::string path, unsigned bits) const {
+  return declare({std::move(path), bits});
+}
+
+Signal Recorder::signal(std::string path, const traces::States& states) const {
+  // A viewer draws one bit as a line, with no room for a name.
+  const auto bits = static_cast<unsigned>(std::bit_width(states.names.size() - 1));
+  return declare({std::move(path), std::max(bits, 2U), 0, states});
+}
+
+Signal Recorder::declare(traces::Declaration declaration) const {
+  Signal signal;
+  if (waveform() == nullptr) return signal;
+  if (const auto net = waveform()->declare(std::move(declaration))) {
+    signal.waveform_ = waveform();
+    signal.net_ = *net;
+    signal.set(0, 0);
+  }
+  return signal;
+}
+
+Picoseconds Recorder::next_close_look(Picoseconds now) const {
+  Picoseconds next = kForever;
+  const auto consider = [&](const Window& window) {
+    // What begins a little after the window may still draw into it.
+    if (earlier_by(now, traces::Waveform::kLateness) <= window.to) {
+      next = std::min(next, std::max(now, window.from));
+    }
+  };
+  if (waveform() != nullptr) consider(waveform()->shown());
+  if (trace() == nullptr) return next;
+  if (const std::optional<Window>& detail = trace()->options().detail) consider(*detail);
+  return next;
+}
+
+Cause Recorder::cause_on(const void* wire, unsigned bit) const {
+  const auto found = blamed_.find({wire, bit});
+  return found != blamed_.end() ? found->second : Cause{};
+}
+
+}  // namespace rc1000

@@ -1,0 +1,161 @@
+// All that a model reports: diagnostics, transactions, counters and signals.
+//
+// A model asks for its tracks, counters and signals as it is built, and names them by dotted paths.
+// Each is a small handle that does nothing, at the cost of one test, unless the run is recorded.
+// Recording never waits and never makes an event, so it cannot change a run.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <utility>
+
+#include "traces/diagnostics.h"
+#include "traces/record.h"
+#include "traces/store/trace_writer.h"
+#include "traces/wave/waveform.h"
+
+namespace rc1000 {
+
+// One component's transactions of one kind. `describe` returns a Record, and is called only if
+// there is a trace. What comes back is the cause of whatever the transaction leads to.
+class Track {
+ public:
+  explicit operator bool() const { return trace_ != nullptr; }
+
+  // A record that has no end is under way until end().
+  template <typename Describe>
+  Cause add(const Cause& cause, Describe describe) const {
+    if (trace_ == nullptr) return cause;
+    return {trace_->add(id_, cause.id, describe()), cause.file, cause.line};
+  }
+  // For the many small transactions that only the detail level has, and only in its window.
+  template <typename Describe>
+  void add_detail(const Cause& cause, Picoseconds start, Picoseconds end, Describe describe) const {
+    if (!wants_detail(start, end)) return;
+    Record record = describe();
+    record.start = start;
+    record.end = end;
+    trace_->add(id_, cause.id, std::move(record));
+  }
+  bool wants_detail(Picoseconds start, Picoseconds end) const {
+    if (trace_ == nullptr) return false;
+    const std::optional<Window>& detail = trace_->options().detail;
+    return detail && detail->overlaps(start, end);
+  }
+
+  // Null, or nothing, unless `added` is under way on this track.
+  Record* find(const Cause& added) const {
+    return trace_ != nullptr ? trace_->find(id_, added.id) : nullptr;
+  }
+  void end(const Cause& added, Picoseconds time) const {
+    if (trace_ != nullptr) trace_->end(id_, added.id, time);
+  }
+
+ private:
+  friend class Recorder;
+
+  traces::TraceWriter* trace_ = nullptr;
+  std::uint64_t id_ = 0;
+};
+
+// A quantity summed over each interval of time. What comes late goes into the latest interval.
+class Counter {
+ public:
+  void add(Picoseconds time, std::uint64_t amount) const { spread(time, time, amount); }
+  // The time from `start` to `end`, `weight` times.
+  void add_time(Picoseconds start, Picoseconds end, std::uint64_t weight = 1) const {
+    if (end > start && weight != 0) spread(start, end, (end - start) * weight);
+  }
+  // Shares the amount among the intervals that the time covers.
+  void spread(Picoseconds start, Picoseconds end, std::uint64_t amount) const {
+    if (tally_ == nullptr) return;
+    if (end < tally_->end) {
+      tally_->sum += amount;
+    } else {
+      spread_further(start, end, amount);
+    }
+  }
+
+ private:
+  friend class Recorder;
+
+  void spread_further(Picoseconds start, Picoseconds end, std::uint64_t amount) const;
+
+  traces::TraceWriter* trace_ = nullptr;
+  traces::TraceWriter::Tally* tally_ = nullptr;
+};
+
+// A signal of up to 32 bits, which starts at 0. A change may lie in the future, or as far in the
+// past as Waveform allows.
+class Signal {
+ public:
+  template <typename Value>
+  void set(Picoseconds time, Value value) const {
+    const auto word = static_cast<std::uint32_t>(value);
+    if (waveform_ != nullptr) waveform_->set(net_, time, &word);
+  }
+
+ private:
+  friend class Recorder;
+
+  traces::Waveform* waveform_ = nullptr;
+  traces::Waveform::Net net_ = 0;
+};
+
+class Recorder {
+ public:
+  // Either may be null. They must outlive the recorder's handles.
+  struct Outputs {
+    traces::TraceWriter* trace;
+    traces::Waveform* waveform;
+    std::function<void()> tick;  // lets their owner write
+  };
+
+  explicit Recorder(Diagnostics::Listener listener = {}, Outputs outputs = {});
+
+  void report(Diagnostic diagnostic);
+  const std::vector<Diagnostic>& diagnostics() const { return diagnostics_.all(); }
+
+  Track track(std::string component, std::string kind) const;
+  Counter counter(std::string component, std::string name, std::string unit) const;
+  Signal signal(std::string path, unsigned bits = 1) const;
+  Signal signal(std::string path, const traces::States& states) const;
+  void fire(std::string_view trigger, Picoseconds time) const {
+    if (outputs_.waveform != nullptr) outputs_.waveform->fire(trigger, time);
+  }
+
+  bool active() const { return trace() != nullptr || waveform() != nullptr; }
+  traces::TraceWriter* trace() const { return outputs_.trace; }
+  traces::Waveform* waveform() const { return outputs_.waveform; }
+
+  // Whether the waveform may show some of this time.
+  bool shows(Picoseconds start, Picoseconds end) const {
+    return waveform() != nullptr && waveform()->shown().overlaps(start, end);
+  }
+  // The first time from `now` on that the waveform or the detail level looks at, or kForever. A
+  // model must not take a shortcut that hides anything then.
+  Picoseconds next_close_look(Picoseconds now) const;
+
+  // A model that can be busy for long calls this often, wherever the files may be written and the
+  // FPGA may be made to catch up.
+  void tick() const {
+    if (outputs_.tick) outputs_.tick();
+  }
+
+  // A wire carries no cause, so its driver leaves one here for its readers, for each bit.
+  void blame(const void* wire, const Cause& cause, unsigned bit = 0) {
+    blamed_[{wire, bit}] = cause;
+  }
+  Cause cause_on(const void* wire, unsigned bit = 0) const;
+
+ private:
+  Signal declare(traces::Declaration declaration) const;
+
+  Outputs outputs_;
+  Diagnostics diagnostics_;
+  Track findings_;
+  std::map<std::pair<const void*, unsigned>, Cause> blamed_;
+};
+
+}  // namespace rc1000

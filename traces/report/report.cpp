@@ -1,0 +1,147 @@
+#include "traces/report/report.h"
+
+#include <algorithm>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "traces/export/json.h"
+#include "traces/quoting.h"
+
+namespace rc1000::traces {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr std::string_view kPage =
+#include "page.html.inc"
+    ;
+constexpr std::string_view kDataMark = "/*DATA*/";
+
+constexpr std::uint64_t kMostRows = 60'000;
+constexpr std::uint64_t kGroupsPerTrack = 1'500;
+constexpr std::uint64_t kMostSteps = 4'000;
+
+// Neighbours on one track. A group ends when it is full, or at a gap that would be seen.
+struct Grouping {
+  std::uint64_t size;
+  Picoseconds gap;
+  Json groups = Json::array();
+  Window span{};
+  std::uint64_t count = 0;
+
+  void add(Picoseconds start, Picoseconds end) {
+    if (count == size || start > later_by(span.to, gap)) close();
+    span = count++ == 0 ? Window{start, end} : Window{span.from, std::max(span.to, end)};
+  }
+  void close() {
+    if (count > 0) groups.push_back({span.from, span.to, count});
+    count = 0;
+  }
+};
+
+// [start_ps, end_ps, id, cause, name, action, address, local_address, bytes, value, details]
+Json row_of(const Transaction& transaction) {
+  const Json columns = json_of(transaction);
+  Json row = Json::array();
+  for (const char* name : {"start_ps", "end_ps", "id", "cause", "name", "action", "address",
+                           "local_address", "bytes", "value", "details"}) {
+    row.push_back(columns[name]);
+  }
+  return row;
+}
+
+// The smallest tracks are kept whole, for as long as there is room.
+Json tracks_of(const Trace& trace, const Window& time) {
+  const std::string in_time = trace.condition({.time = time});
+  std::map<std::uint64_t, std::uint64_t> totals;
+  std::map<std::uint64_t, Grouping> grouped;
+  std::string grouped_ids;
+  std::uint64_t rows = 0;
+  for (Statement row = trace.database().query("SELECT track, count(*) FROM records WHERE " +
+                                              in_time + " GROUP BY track ORDER BY 2, 1");
+       row.step();) {
+    const std::uint64_t total = totals[row.number(0)] = row.number(1);
+    if ((rows += total) <= kMostRows) continue;
+    grouped.emplace(row.number(0),
+                    Grouping{total / kGroupsPerTrack + 1, time.length() / kGroupsPerTrack});
+    grouped_ids += (grouped_ids.empty() ? "" : ",") + std::to_string(row.number(0));
+  }
+
+  for (Statement row = trace.database().query(
+           "SELECT track, start_ps, ifnull(end_ps, ?) FROM records WHERE " + in_time +
+               " AND track IN (" + grouped_ids + ") ORDER BY start_ps",
+           trace.end());
+       row.step();) {
+    grouped.at(row.number(0)).add(row.number(1), row.number(2));
+  }
+  std::map<std::pair<std::string, std::string>, Json> whole;
+  Cursor cursor = trace.where(in_time + " AND track NOT IN (" + grouped_ids +
+                              ") ORDER BY start_ps, records.id");
+  while (const auto transaction = cursor.next()) {
+    whole[{transaction->component, transaction->kind}].push_back(row_of(*transaction));
+  }
+
+  Json tracks = Json::array();
+  for (const TrackInfo& track : trace.tracks()) {
+    if (!totals.contains(track.id)) continue;
+    Json& json = tracks.emplace_back(
+        Json{{"component", track.component}, {"kind", track.kind}, {"total", totals[track.id]}});
+    if (const auto found = grouped.find(track.id); found != grouped.end()) {
+      found->second.close();
+      json["groups"] = std::move(found->second.groups);
+    } else {
+      json["rows"] = std::move(whole[{track.component, track.kind}]);
+    }
+  }
+  return tracks;
+}
+
+// Each has its sums over steps of `step_ps`, from its first that is not zero to its last.
+Json counters_of(const Trace& trace, const Window& time) {
+  const Picoseconds step = (time.length() / trace.interval() / kMostSteps + 1) * trace.interval();
+  Json counters = Json::array();
+  for (const CounterInfo& counter : trace.counters()) {
+    Statement row = trace.database().query(
+        "SELECT start_ps / ?2, sum(value) FROM samples WHERE counter = ?1 AND "
+        "start_ps / ?2 BETWEEN ?3 / ?2 AND ?4 / ?2 GROUP BY 1 ORDER BY 1",
+        counter.id, step, time.from, time.to);
+    if (!row.step()) continue;
+    const std::uint64_t first = row.number(0);
+    std::vector<std::uint64_t> sums;
+    do {
+      sums.resize(std::min(row.number(0) - first, kMostSteps + 1));
+      sums.push_back(row.number(1));
+    } while (row.step());
+    counters.push_back({{"component", counter.component},
+                        {"name", counter.name},
+                        {"unit", counter.unit},
+                        {"start_ps", first * step},
+                        {"step_ps", step},
+                        {"sums", sums}});
+  }
+  return counters;
+}
+
+}  // namespace
+
+std::string report_of(const Trace& trace, const Window& time) {
+  const Window shown{std::min(time.from, trace.end()), std::min(time.to, trace.end())};
+  Json settings = Json::array();
+  for (const SettingValue& setting : trace.settings()) {
+    settings.push_back(
+        {{"key", setting.key}, {"value", setting.value}, {"chosen", setting.chosen}});
+  }
+  const Json data = {
+      {"summary", json_of(trace, summarise(trace))}, {"version", trace.about("version")},
+      {"file_argument", shell_word(trace.path())},   {"settings", settings},
+      {"window_ps", {shown.from, shown.to}},         {"tracks", tracks_of(trace, shown)},
+      {"counters", counters_of(trace, shown)}};
+
+  const std::size_t mark = kPage.find(kDataMark);
+  std::string page(kPage.substr(0, mark));
+  // Only a < can end the script element that holds the data.
+  for (const char& c : text_of(data)) page += c == '<' ? "\\u003c" : std::string_view(&c, 1);
+  return page.append(kPage.substr(mark + kDataMark.size()));
+}
+
+}  // namespace rc1000::traces

@@ -1,0 +1,85 @@
+#include "traces/store/database.h"
+
+#include <sqlite3.h>
+
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+
+#include "traces/error.h"
+
+namespace rc1000::traces {
+namespace {
+
+// A reader and the run that is still writing take turns.
+constexpr int kPatienceMilliseconds = 60'000;
+
+}  // namespace
+
+Statement::Statement(const Database& database, std::string_view sql)
+    : database_(&database), handle_(nullptr, sqlite3_finalize) {
+  sqlite3_stmt* handle = nullptr;
+  database.check(sqlite3_prepare_v2(database.handle_.get(), sql.data(),
+                                    static_cast<int>(sql.size()), &handle, nullptr));
+  handle_.reset(handle);
+}
+
+bool Statement::step() {
+  return database_->check(sqlite3_step(handle_.get())) == SQLITE_ROW;
+}
+
+std::optional<std::uint64_t> Statement::maybe(int column) const {
+  if (sqlite3_column_type(handle_.get(), column) == SQLITE_NULL) return std::nullopt;
+  return sqlite3_column_int64(handle_.get(), column);
+}
+
+std::string Statement::text(int column) const {
+  const unsigned char* text = sqlite3_column_text(handle_.get(), column);
+  return text != nullptr ? reinterpret_cast<const char*>(text) : "";
+}
+
+void Statement::restart() {
+  sqlite3_reset(handle_.get());
+  sqlite3_clear_bindings(handle_.get());
+}
+
+void Statement::bind(int index, std::uint64_t number) {
+  const auto clamped = static_cast<sqlite3_int64>(std::min<std::uint64_t>(number, INT64_MAX));
+  database_->check(sqlite3_bind_int64(handle_.get(), index, clamped));
+}
+
+void Statement::bind(int index, std::string_view text) {
+  database_->check(sqlite3_bind_text(handle_.get(), index, text.empty() ? "" : text.data(),
+                                     static_cast<int>(text.size()), SQLITE_TRANSIENT));
+}
+
+Database::Database(std::string path, Use use)
+    : path_(std::move(path)), use_(use), handle_(nullptr, sqlite3_close_v2) {
+  // A reader asks for writing too, so that SQLite can undo a commit that a kill has cut short. An
+  // absolute name cannot be taken for a URI or for ":memory:".
+  sqlite3* handle = nullptr;
+  const int result = sqlite3_open_v2(std::filesystem::absolute(path_).c_str(), &handle,
+                                     SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
+  handle_.reset(handle);
+  check(result);
+  sqlite3_busy_timeout(handle, kPatienceMilliseconds);
+  if (use == Use::kRead) execute("PRAGMA query_only = ON; PRAGMA trusted_schema = OFF");
+}
+
+void Database::execute(const char* script) const {
+  check(sqlite3_exec(handle_.get(), script, nullptr, nullptr, nullptr));
+}
+
+int Database::check(int result) const {
+  if (result == SQLITE_OK || result == SQLITE_ROW || result == SQLITE_DONE) return result;
+  const bool systems = result == SQLITE_IOERR || result == SQLITE_CANTOPEN;
+  const int number = systems ? sqlite3_system_errno(handle_.get()) : 0;
+  const char* reason = number != 0 ? std::strerror(number) : sqlite3_errmsg(handle_.get());
+  if (use_ == Use::kWrite) throw Error("cannot write the trace {}: {}", path_, reason);
+  if (systems || result == SQLITE_BUSY || result == SQLITE_READONLY || result == SQLITE_FULL) {
+    throw Error("cannot read the trace {}: {}", path_, reason);
+  }
+  throw Error("the trace {} is damaged: {}", path_, reason);
+}
+
+}  // namespace rc1000::traces

@@ -1,0 +1,128 @@
+// A stored trace, opened for reading (schema.sql). Every member throws Error.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "traces/store/database.h"
+#include "traces/store/trace_writer.h"
+#include "traces/window.h"
+
+namespace rc1000::traces {
+
+// A row of the view `transactions`.
+struct Transaction {
+  std::uint64_t id = 0;
+  std::optional<std::uint64_t> cause;
+  std::string component;
+  std::string kind;
+  std::string name;
+  std::string action;
+  Picoseconds start = 0;
+  std::optional<Picoseconds> end;
+  std::optional<std::uint64_t> address;
+  std::optional<std::uint64_t> local_address;
+  std::optional<std::uint64_t> bytes;
+  std::optional<std::uint64_t> value;
+  std::string details;
+};
+
+// Transactions, read one at a time.
+class Cursor {
+ public:
+  explicit Cursor(Statement statement) : statement_(std::move(statement)) {}
+  std::optional<Transaction> next();
+
+ private:
+  Statement statement_;
+};
+
+struct TrackInfo {
+  std::uint64_t id;
+  std::string component;
+  std::string kind;
+};
+
+struct CounterInfo {
+  std::uint64_t id;
+  std::string component;
+  std::string name;
+  std::string unit;
+};
+
+// Every kind of transaction. The last four are those of the detail level.
+inline constexpr const char* kKinds[] = {
+    "job",        "call",       "mapping",  "register", "configuration", "command",
+    "dma",        "descriptor", "handover", "lane",     "kernel",        "interrupt",
+    "diagnostic", "burst",      "sram",     "crossing", "block"};
+inline constexpr const char* kIsDetail = "kind IN ('burst', 'sram', 'crossing', 'block')";
+inline bool is_detail(const std::string& kind) {
+  return std::string_view(kIsDetail).find("'" + kind + "'") != std::string_view::npos;
+}
+
+// A transaction passes if it meets each part that is given.
+struct Filter {
+  struct Range {
+    std::uint64_t first;
+    std::uint64_t last;
+  };
+
+  std::vector<std::string> components;  // patterns (paths.h)
+  std::vector<std::string> kinds;
+  Window time;
+  std::optional<Range> address;  // on the bus, or local
+
+  bool has_component(const std::string& path) const;
+};
+
+class Trace {
+ public:
+  // Says whether the file is no trace, is cut short, or is of a newer schema.
+  explicit Trace(const std::string& path);
+
+  const Database& database() const { return database_; }
+  const std::string& path() const { return database_.path(); }
+
+  // A value of the table `run`; empty if there is none.
+  std::string about(const std::string& key) const;
+  Picoseconds end() const { return end_; }
+  Picoseconds interval() const { return interval_; }
+  const std::vector<SettingValue>& settings() const { return settings_; }
+  const std::vector<TrackInfo>& tracks() const { return tracks_; }
+  const std::vector<CounterInfo>& counters() const { return counters_; }
+
+  // `clauses` is SQL that follows WHERE, and holds no text of the user's.
+  template <typename... Values>
+  Cursor where(const std::string& clauses, const Values&... values) const {
+    return Cursor(database_.query(kSelect + clauses, values...));
+  }
+  std::optional<Transaction> find(std::uint64_t id) const {
+    return where("records.id = ?", id).next();
+  }
+
+  // The condition that a filter stands for.
+  std::string condition(const Filter& filter) const;
+  // In order of their start.
+  Cursor select(const Filter& filter) const {
+    return where(condition(filter) + " ORDER BY start_ps, records.id");
+  }
+  std::uint64_t count(const Filter& filter) const;
+
+ private:
+  static constexpr const char* kSelect =
+      "SELECT records.id, cause, component, kind, name, action, start_ps, end_ps, address, "
+      "local_address, bytes, value, details FROM records JOIN tracks ON tracks.id = track WHERE ";
+
+  Database database_;
+  std::map<std::string, std::string> run_;
+  Picoseconds end_ = 0;
+  Picoseconds interval_ = 0;
+  std::vector<SettingValue> settings_;
+  std::vector<TrackInfo> tracks_;
+  std::vector<CounterInfo> counters_;
+};
+
+}  // namespace rc1000::traces

@@ -1,0 +1,108 @@
+// Writes a trace (schema.sql).
+//
+// Rows wait in memory, and a flush writes them in one short SQLite transaction. So whenever the
+// user's own code runs, the file is whole and has no journal beside it. A flush also writes what is
+// still under way, with no end: that is what a run which hangs or crashes most needs to show.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "traces/record.h"
+
+namespace rc1000::traces {
+
+class Database;
+
+struct SettingValue {
+  std::string key;
+  std::string value;
+  bool chosen = false;
+};
+
+class TraceWriter {
+ public:
+  struct Options {
+    std::string path;
+    std::optional<Window> detail;  // when to record each burst, access, crossing and block
+    Picoseconds interval = 0;      // of the counters' samples
+  };
+  // What a counter has gained in its latest interval.
+  struct Tally {
+    std::uint64_t counter = 0;
+    Picoseconds end = 0;
+    std::uint64_t sum = 0;
+  };
+
+  explicit TraceWriter(Options options);
+  ~TraceWriter();
+
+  const Options& options() const { return options_; }
+
+  // Replaces the file. This, flush() and close() throw Error; after one, rows are dropped.
+  void open(const std::vector<SettingValue>& settings);
+  // The run has reached `now`.
+  void flush(Picoseconds now);
+  void close(Picoseconds now);
+
+  std::size_t waiting_rows() const { return rows_.size() + samples_.size() + pages_.size(); }
+
+  // A row of the table `run`.
+  void note(const std::string& key, std::string value) { notes_[key] = std::move(value); }
+
+  std::uint64_t add_track(std::string component, std::string kind);
+  // Returns the record's id. Without an end it is under way until end().
+  std::uint64_t add(std::uint64_t track, std::uint64_t cause, Record record);
+  // Null, or nothing, unless the record is under way on this track.
+  Record* find(std::uint64_t track, std::uint64_t id);
+  void end(std::uint64_t track, std::uint64_t id, Picoseconds time);
+  void add_page(std::uint64_t mapping, std::uint64_t offset, std::uint64_t address,
+                std::uint64_t bytes);
+
+  Tally& add_counter(std::string component, std::string name, std::string unit);
+  // Stores the tally's sum, and moves it on to the interval that holds `time`.
+  void advance(Tally& tally, Picoseconds time);
+
+ private:
+  struct Row {
+    std::uint64_t id;
+    std::uint64_t cause;
+    std::uint64_t track;
+    Record record;
+  };
+  struct Label {
+    std::uint64_t id;
+    std::string component;
+    std::string name;
+    std::string unit;
+  };
+  struct Page {
+    std::uint64_t mapping;
+    std::uint64_t offset;
+    std::uint64_t address;
+    std::uint64_t bytes;
+  };
+
+  void write(const Database& database, Picoseconds now) const;
+
+  Options options_;
+  std::unique_ptr<Database> database_;
+  std::uint64_t last_track_ = 0;
+  std::uint64_t last_record_ = 0;
+  std::map<std::uint64_t, Row> under_way_;
+  std::deque<Tally> tallies_;
+
+  // Since the last flush.
+  std::map<std::string, std::string> notes_;
+  std::vector<Label> tracks_;
+  std::vector<Label> counters_;
+  std::vector<Row> rows_;
+  std::vector<Page> pages_;
+  std::vector<Tally> samples_;
+};
+
+}  // namespace rc1000::traces

@@ -1,0 +1,21 @@
+// Measured quantities, rounded for people to read.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "traces/window.h"
+
+namespace rc1000::traces {
+
+// Such as "61.79 ms" or "121.21 ns".
+std::string format_time(Picoseconds time);
+
+// Such as "8 MiB", "9.54 MiB" or "17 bytes".
+std::string format_bytes(std::uint64_t bytes);
+
+// In Mib/s: 2^20 bits a second, as in the paper. Zero if no time passed.
+double rate_of(std::uint64_t bytes, Picoseconds time);
+std::string format_rate(double mib_per_second);
+
+}  // namespace rc1000::traces
