@@ -1,0 +1,185 @@
+// The diagram of the machine, with each part's utilisation and the bottlenecks. A box is
+// [x, y, width, height].
+/* global formatPercent, html, note, section, settingOf, shareOf, svg, timeOf */
+/* exported boardSection, kLanes */
+
+const kDiagramWidth = 1200;
+const kBoardHeight = 282;
+const kGpuHeight = 122;
+const kPartHeight = 42;
+const kLanes = [0, 1, 2, 3];
+
+const laneY = lane => 68 + 49 * lane;
+
+// What to frame for each name that the summary gives a limit. The GPU's are within its own row.
+const kLimitBoxes = new Map([
+  ['PCI bus', [160, 141, 124, kPartHeight]],
+  ['local bus', [474, 141, 124, kPartHeight]],
+  ['banks', [634, 68, 124, 189]],
+  ['FIFOs', [886, 68, 136, 189]],
+  ['cores', [1046, 68, 128, 189]],
+  ['PCIe link', [146, 22, 142, 89]],
+  ['kernel', [886, 48, 288, kPartHeight]],
+]);
+
+function rectangle([x, y, width, height], style) {
+  return svg('rect', {x, y, width, height, rx: 4, class: style});
+}
+
+function caption(x, y, text, style = '') {
+  return svg('text', {x, y, class: style}, text);
+}
+
+function wire(path) {
+  return svg('path', {d: path, class: 'wire'});
+}
+
+function enclosure(box, title, style = 'chip') {
+  return [rectangle(box, style), caption(box[0] + 10, box[1] + 17, title, 'name')];
+}
+
+function gauge(x, y, width, share) {
+  return [rectangle([x, y, width, 6], 'trough'), rectangle([x, y, width * share, 6], 'level')];
+}
+
+function plainPart(box, title) {
+  const [x, y, width, height] = box;
+  return [rectangle(box, 'part'), caption(x + width / 2, y + height / 2 + 4, title, 'middle')];
+}
+
+// A part with no `share` took no part in the job.
+function gaugedPart([x, y, width], title, share) {
+  const unused = share === undefined;
+  return svg('g', {'data-part': title, 'class': unused && 'unused'},
+             rectangle([x, y, width, kPartHeight], 'part'), caption(x + 8, y + 19, title),
+             caption(x + width - 8, y + 19, unused ? 'unused' : formatPercent(share), 'share'),
+             gauge(x + 8, y + 27, width - 16, share ?? 0));
+}
+
+function resourcePart(device, box, component, title) {
+  const resource = device.resources.find(each => each.component === `node0.${component}`);
+  return gaugedPart(box, title, resource?.utilisation);
+}
+
+function frame([x, y, width, height], text, style) {
+  return svg('g', {class: style}, rectangle([x - 3, y - 3, width + 6, height + 6]),
+             caption(x + width / 2, y - 8, text, 'middle'));
+}
+
+// The whole job's bottleneck, and that of processing if it is another.
+function bottleneckFrames(device) {
+  if (device.bytes === 0) return [];
+  const processing = device.phases.find(phase => phase.name === 'processing')?.bottleneck;
+  const mark = (limit, text, style) =>
+      kLimitBoxes.has(limit) && frame(kLimitBoxes.get(limit), text, style);
+  return [
+    mark(device.bottleneck, 'Bottleneck', 'bottleneck'),
+    processing !== device.bottleneck && mark(processing, 'Limits processing', 'limit'),
+  ];
+}
+
+// A FIFO's mean level while its lane ran, unless the counters leave some of that time out.
+function meanLevel(data, device, lane, fifo) {
+  const component = `node0.board.fpga.lane${lane}`;
+  const totals = device.lanes.find(each => each.component === component);
+  const counter = data.counters.find(each => each.component === `${component}.${fifo}`);
+  const [from, to] = data.window_ps;
+  if (!totals || !counter || from > device.start_ps || to < device.end_ps) return null;
+  return counter.sums.reduce((sum, each) => sum + each, 0) / totals.running_ps;
+}
+
+function laneDrawing(data, device, lane) {
+  const y = laneY(lane);
+  const depth = Number(settingOf(data, 'fpga.fifo_depth'));
+  const fifo = (top, name, title) => {
+    const level = meanLevel(data, device, lane, name);
+    return svg(
+        'g', {class: 'small'}, wire(`M860 ${top + 10}H1046`),
+        rectangle([886, top, 136, 20], 'part'),
+        rectangle([887, top + 1, 134 * shareOf(level, depth), 18], 'fill'),
+        caption(892, top + 14, title),
+        level !== null && caption(1016, top + 14, `${level.toFixed(1)} of ${depth}`, 'share'));
+  };
+  return [
+    wire(`M616 162V${y + 21}H800`),
+    resourcePart(device, [634, y, 124], `board.bank${lane}`, `Bank ${lane}`),
+    fifo(y, 'to_core', 'FIFO →'),
+    fifo(y + 22, 'from_core', 'FIFO ←'),
+    plainPart([796, y, 68, kPartHeight], 'Movers'),
+    resourcePart(device, [1046, y, 128], `board.fpga.lane${lane}`, `Core ${lane}`),
+  ];
+}
+
+function boardDrawing(data, device) {
+  const setting = key => settingOf(data, key).replace(/(?<=\d)(?=[a-z])/i, ' ');
+  const dma = (y, channel) =>
+      resourcePart(device, [326, y, 118], `board.plx.dma${channel}`, `DMA ${channel}`);
+  return [
+    enclosure([304, 1, 895, 274], 'RC1000', 'board'),
+    wire('M128 162H616'),
+    resourcePart(device, kLimitBoxes.get('PCI bus'), 'pci', 'PCI bus'),
+    caption(222, 202, `32 bit, ${setting('pci.clock')}`, 'middle small'),
+    enclosure([316, 90, 138, 130], 'PLX 9080'),
+    dma(117, 0),
+    dma(166, 1),
+    resourcePart(device, kLimitBoxes.get('local bus'), 'board.plx', 'Local bus'),
+    caption(536, 202, setting('pci.local_clock'), 'middle small'),
+    caption(696, 43, 'SRAM, 4 × 2 MiB', 'middle small'),
+    enclosure([782, 9, 408, 258], 'FPGA'),
+    rectangle([954, 29, 229, 233], 'domain'),
+    caption(792, 43, `Memory domain, ${setting('fpga.memory_clock')}`, 'small'),
+    caption(964, 43, `Core domain, ${setting('fpga.core_clock')}`, 'small'),
+    kLanes.map(lane => laneDrawing(data, device, lane)),
+    bottleneckFrames(device),
+  ];
+}
+
+function gpuDrawing(data, device) {
+  const units = `${settingOf(data, 'gpu.compute_units')} compute units`;
+  return [
+    enclosure([304, 16, 895, 101], 'GPU', 'board'),
+    wire('M128 43H316V90H128M316 69H886'),
+    resourcePart(device, [146, 22, 142], 'pcie.to_device', 'PCIe to GPU'),
+    resourcePart(device, [146, 69, 142], 'pcie.to_host', 'PCIe to host'),
+    resourcePart(device, [400, 48, 198], 'gpu.copy', 'Copy engine'),
+    plainPart([634, 48, 216, kPartHeight], 'GPU memory'),
+    resourcePart(device, kLimitBoxes.get('kernel'), 'gpu.compute', units),
+    bottleneckFrames(device),
+  ];
+}
+
+// The host's part in a device's job: its driver's own time, or for the CPU all of it.
+function hostDrawing(device, y) {
+  const [limit, title] = device.device === 'cpu' ? ['CPU', 'CPU'] : ['driver', 'Driver'];
+  const busy = device.limits.find(each => each.resource === limit)?.busy_ps ?? 0;
+  const box = [10, y, 110, kPartHeight];
+  return [
+    gaugedPart(box, title, shareOf(busy, timeOf(device))),
+    device.bytes > 0 && device.bottleneck === limit && frame(box, 'Bottleneck', 'bottleneck'),
+  ];
+}
+
+// Left out unless the board or the GPU did some work.
+function boardSection(data) {
+  const layouts = [
+    {name: 'fpga', draw: boardDrawing, height: kBoardHeight, hostY: 141},
+    {name: 'gpu', draw: gpuDrawing, height: kGpuHeight, hostY: 48},
+    {name: 'cpu', draw: () => [], height: 76, hostY: 20},
+  ];
+  if (data.summary.devices.every(device => device.device === 'cpu')) return null;
+  const rows = [];
+  let top = 0;
+  for (const {name, draw, height, hostY} of layouts) {
+    const device = data.summary.devices.find(each => each.device === name);
+    if (!device) continue;
+    const attributes = {'transform': `translate(0 ${top})`, 'data-device': name};
+    rows.push(svg('g', attributes, draw(data, device), hostDrawing(device, hostY)));
+    top += height;
+  }
+  const diagram =
+      svg('svg', {'viewBox': `0 0 ${kDiagramWidth} ${top}`, 'aria-label': 'The machine'},
+          enclosure([1, 1, 128, top - 6], 'Host', 'board'), rows);
+  return section('board', 'Utilisation', html('div', {class: 'wide'}, diagram),
+                 note('Each part shows the share of its own device\'s job for which it was busy. ',
+                      'A FIFO shows its mean level, in blocks, while its lane ran.'));
+}

@@ -1,0 +1,74 @@
+// Builds the page's elements. A string always becomes a text node, so nothing that a trace holds
+// can become markup.
+/* exported button, command, facts, html, note, section, styleValue, svg, swatch, table */
+
+// An attribute that is a function listens for the event of its name. Attributes and children that
+// are false, null or undefined are left out, and arrays of children are flattened.
+function filled(element, attributes, children) {
+  const present = value => value !== false && value !== null && value !== undefined;
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === 'function') {
+      element.addEventListener(name, value);
+    } else if (present(value)) {
+      element.setAttribute(name, value);
+    }
+  }
+  for (const child of children.flat(Infinity).filter(present)) element.append(child);
+  return element;
+}
+
+function html(tag, attributes = {}, ...children) {
+  return filled(document.createElement(tag), attributes, children);
+}
+
+function svg(tag, attributes = {}, ...children) {
+  return filled(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
+}
+
+function section(id, title, ...children) {
+  return html('section', {id}, html('h2', {}, title), children);
+}
+
+function note(...children) {
+  return html('p', {class: 'note'}, children);
+}
+
+// Each word is a box, since a browser would break a line after the dashes of an option.
+function command(text) {
+  const words = text.split(/( )/).map(word => word === ' ' ? word : html('span', {}, word));
+  return html('code', {class: 'command'}, words);
+}
+
+function button(label, click, attributes = {}) {
+  return html('button', {type: 'button', click, ...attributes}, label);
+}
+
+// `alignment` has an l or an r for each column.
+function table(alignment, heading, rows) {
+  const cell = tag => (content, column) => html(tag, {class: alignment[column]}, content);
+  const row = (tag, cells) => html('tr', {}, cells.map(cell(tag)));
+  const body = html('tbody', {}, rows.map(cells => row('td', cells)));
+  return html('div', {class: 'wide'},
+              html('table', {}, html('thead', {}, row('th', heading)), body));
+}
+
+// Names and values. A pair with no value is left out.
+function facts(pairs) {
+  const given = pairs.filter(([, value]) => value !== null);
+  return html('dl', {},
+              given.map(([name, value]) => [html('dt', {}, name), html('dd', {}, value)]));
+}
+
+// Colours are named once, in the style sheet.
+function swatch(colour) {
+  return html('i', {class: 'swatch', style: `background: var(--${colour})`});
+}
+
+const styleValues = new Map();
+
+function styleValue(name) {
+  if (!styleValues.has(name)) {
+    styleValues.set(name, getComputedStyle(document.body).getPropertyValue(`--${name}`));
+  }
+  return styleValues.get(name);
+}

@@ -1,0 +1,65 @@
+// Quantities as text, in the words and the precision of the command line (traces/units.cpp).
+/* exported capitalised, formatBytes, formatCount, formatHex, formatInstant, formatPercent,
+   formatRate, formatTime, formatWindow, roundStep, shareOf, shellWord */
+
+function formatTime(ps) {
+  if (ps === 0) return '0';
+  if (ps < 1e6) return `${(ps / 1e3).toFixed(2)} ns`;
+  if (ps < 1e9) return `${(ps / 1e6).toFixed(2)} us`;
+  if (ps < 1e13) return `${(ps / 1e9).toFixed(2)} ms`;
+  return `${(ps / 1e12).toFixed(2)} s`;
+}
+
+// A point in time, to the nanosecond.
+function formatInstant(ps) {
+  return `${(Math.floor(ps / 1e3) / 1e3).toFixed(3)} us`;
+}
+
+// The argument of --time that covers from..to.
+function formatWindow(from, to) {
+  return `${formatInstant(from)}..${formatInstant(to + 999)}`.replaceAll(' ', '');
+}
+
+function formatCount(count, noun) {
+  const number = count.toLocaleString('en-US');
+  return noun ? `${number} ${noun}${count === 1 ? '' : 's'}` : number;
+}
+
+function formatBytes(bytes) {
+  if (bytes < 1024) return formatCount(bytes, 'byte');
+  const power = Math.floor(Math.log2(bytes) / 10);
+  const number = bytes / 1024 ** power;
+  return `${number.toFixed(Number.isInteger(number) ? 0 : 2)} ${'KMGTPE'[power - 1]}iB`;
+}
+
+function formatRate(mibps) {
+  return mibps ? `${mibps.toFixed(mibps < 10 ? 3 : 1)} Mib/s` : '–';
+}
+
+function formatHex(number, digits = 1) {
+  return `0x${number.toString(16).padStart(digits, '0')}`;
+}
+
+function formatPercent(share) {
+  return `${(100 * share).toFixed(1)}%`;
+}
+
+// part / whole, at most 1; 0 for no whole.
+function shareOf(part, whole) {
+  return whole ? Math.min(1, part / whole) : 0;
+}
+
+function capitalised(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+// A trace may come from anyone, and its names go into commands that the reader will paste.
+function shellWord(text) {
+  return /^[\w.]+$/.test(text) ? text : `'${text.replaceAll('\'', '\'\\\'\'')}'`;
+}
+
+// The least of 1, 2 and 5 times a power of ten that is not below `least`.
+function roundStep(least) {
+  const power = 10 ** Math.floor(Math.log10(least));
+  return power * [1, 2, 5, 10].find(factor => factor * power >= least);
+}

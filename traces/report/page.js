@@ -1,0 +1,49 @@
+// Puts the page together from the data that report.cpp embeds.
+//
+// The build joins this folder's scripts into one, in alphabetical order, so none may use another's
+// names until the page has loaded. Each lists the names that it takes and gives, for ESLint.
+/* global Timeline, boardSection, command, diagnosticsSection, formatCount, formatTime,
+   headlinesSection, html, lanesSection, note, resourcesSection, settingsSection,
+   unfinishedSection */
+
+const kEndings = new Map([
+  ['failed', 'The run failed'],
+  ['interrupted', 'The run was interrupted'],
+  [
+    'unclosed',
+    'The program crashed, was killed or is still running, so this ends at its last flush'
+  ],
+]);
+
+function pageHeader({summary, version}) {
+  const {state, failure, diagnostics} = summary;
+  const size = `${formatCount(summary.transactions, 'transaction')} in ` +
+      `${formatTime(summary.end_ps)} of simulated time`;
+  const count = diagnostics.length > 0 ?
+      html('a', {href: '#diagnostics'}, formatCount(diagnostics.length, 'diagnostic')) :
+      'no diagnostics';
+  const ending = kEndings.has(state) &&
+      html('p', {class: 'ending'}, kEndings.get(state), failure && `: ${failure}`, '. ',
+           summary.devices.length > 0 && 'Its figures are not those of a sound, complete job.');
+  return html('header', {},
+              html('h1', {}, 'Trace report ', html('small', {}, summary.file), ' ',
+                   html('span', {class: `badge ${state === 'finished' ? 'good' : 'bad'}`}, state)),
+              note(size, ' · ', count, ` · recorded by rc1000 ${version}`),
+              html('p', {class: 'note rerun'}, 'To reproduce', command(summary.command)), ending);
+}
+
+function buildPage() {
+  const data = JSON.parse(document.getElementById('data').textContent);
+  const {summary} = data;
+  const timeline = new Timeline(data);
+  // What went wrong comes before the figures that it puts in doubt.
+  const troubled = summary.diagnostics.length > 0;
+  const diagnostics = diagnosticsSection(summary, timeline);
+  document.title = `${summary.file} – rc1000 report`;
+  document.body.append(html(
+      'main', {}, pageHeader(data), troubled && diagnostics, unfinishedSection(summary, timeline),
+      headlinesSection(summary), boardSection(data), timeline.section(), resourcesSection(summary),
+      lanesSection(summary), !troubled && diagnostics, settingsSection(data)));
+}
+
+addEventListener('DOMContentLoaded', buildPage);

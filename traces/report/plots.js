@@ -1,0 +1,156 @@
+// Counters over time, under the timeline and on its axis. A counter has a sum for each step, so a
+// plot shows means: over a step, or over a pixel where that is longer.
+/* global formatTime, html, kLanes, note, roundStep, settingOf, styleValue, swatch */
+/* exported plotsBlock */
+
+const kPlotHeight = 104;
+const kPlotMargin = 8;
+const kMegabytesPerSecond = 1e6;  // in a byte per picosecond
+
+// What a counter gained per picosecond, over the steps that from..to touches.
+function rateIn({start_ps: start, step_ps: step, sums}, from, to) {
+  const first = Math.floor((from - start) / step);
+  const end = Math.max(first + 1, Math.ceil((to - start) / step));
+  let sum = 0;
+  for (let index = Math.max(0, first); index < Math.min(end, sums.length); ++index) {
+    sum += sums[index];
+  }
+  return sum / ((end - first) * step);
+}
+
+// A series is the mean, over some components or their parts with a `suffix`, of the counter of one
+// name. A counter that stayed at zero is not in the data.
+function seriesOf(data, components, [title, colour, name, suffix = ''], scale) {
+  const names = components.map(component => `node0.${component}${suffix}`);
+  const counters =
+      data.counters.filter(each => each.name === name && names.includes(each.component));
+  const valueIn = (from, to) =>
+      counters.reduce((sum, each) => sum + rateIn(each, from, to), 0) * scale / components.length;
+  const peaks = counters.map(each => Math.max(...each.sums) / each.step_ps * scale);
+  return {title, colour, valueIn, peak: Math.max(0, ...peaks)};
+}
+
+// The plots that have something to show. `lanes` are the numbers of those to take the mean of.
+function plotsOf(data, lanes) {
+  const plot = (title, unit, scale, components, series, options) => ({
+    title,
+    unit,
+    series: series.map(each => seriesOf(data, components, each, scale)),
+    ...options,
+  });
+  const ran = name => data.summary.devices.some(device => device.device === name);
+  const directions =
+      [['To the device', 'upload', 'to_device'], ['To the host', 'download', 'to_host']];
+  const cores = lanes.map(lane => `board.fpga.lane${lane}`);
+  const shares = {top: 100, stacked: true};
+  return [
+    // Enumeration alone puts a few bytes on the link of a device that then does nothing.
+    (ran('fpga') || data.summary.devices.length === 0) &&
+        plot('PCI bandwidth', 'MB/s', kMegabytesPerSecond, ['pci'], directions),
+    ran('gpu') && plot('PCIe bandwidth', 'MB/s', kMegabytesPerSecond, ['pcie'], directions),
+    plot('Bank use', '%', 100, lanes.map(lane => `board.bank${lane}`),
+         [['FPGA', 'processing', 'fpga_busy'], ['Host', 'driver', 'host_busy']], shares),
+    plot('FIFO level', 'blocks', 1, cores,
+         [
+           ['To the core', 'upload', 'level', '.to_core'],
+           ['From the core', 'download', 'level', '.from_core']
+         ],
+         {top: Number(settingOf(data, 'fpga.fifo_depth'))}),
+    plot('Core time', '%', 100, cores,
+         [
+           ['Busy', 'processing', 'core_busy'], ['Starved', 'starved', 'starved'],
+           ['Blocked', 'blocked', 'blocked']
+         ],
+         shares),
+  ].filter(Boolean);
+}
+
+function topOf({top, series}) {
+  const peak = Math.max(...series.map(each => each.peak));
+  const step = roundStep(peak / 10);
+  return top || 2 * step * Math.ceil(peak / step / 2);
+}
+
+function drawPlot({context, width, height, fill}, view, plot, top) {
+  const y = value => height - kPlotMargin - Math.min(1, value / top) * (height - 2 * kPlotMargin);
+  for (const value of [0, top / 2, top]) fill(value ? 'grid' : 'rule', 0, y(value), width, 1);
+  const perPixel = view.length / width;
+  let floor = new Array(width).fill(0);
+  for (const {colour, valueIn} of plot.series.filter(each => each.peak > 0)) {
+    const values = floor.map((below, pixel) => {
+      const from = view.from + pixel * perPixel;
+      return below + valueIn(from, from + perPixel);
+    });
+    const outline = new Path2D();
+    values.forEach((value, pixel) => {
+      outline.lineTo(pixel, y(value));
+      outline.lineTo(pixel + 1, y(value));
+    });
+    const area = new Path2D(outline);
+    for (let pixel = floor.length - 1; pixel >= 0; --pixel) {
+      area.lineTo(pixel + 1, y(floor[pixel]));
+      area.lineTo(pixel, y(floor[pixel]));
+    }
+    context.fillStyle = context.strokeStyle = styleValue(colour);
+    context.globalAlpha = plot.stacked ? 1 : 0.2;
+    context.fill(area);
+    context.globalAlpha = 1;
+    context.lineWidth = 1.5;
+    if (plot.stacked) {
+      floor = values;
+    } else {
+      context.stroke(outline);
+    }
+  }
+}
+
+// `current` gives the plot for the lanes now chosen.
+function plotStrip(view, current) {
+  const {title, unit, series} = current();
+  const top = topOf(current());
+  const readings = series.map(() => html('output'));
+  const legend = series.map(
+      (each, index) => html('div', {}, swatch(each.colour), each.title, ' ', readings[index]));
+  const axis = [top, top / 2, 0].map(value => html('span', {}, Number(value.toPrecision(4))));
+  return view.strip({
+    attributes: {'class': 'strip plot', 'data-plot': title},
+    label: [
+      html('div', {}, html('b', {}, title), html('div', {class: 'unit'}, unit), legend),
+      html('div', {class: 'axis'}, axis),
+    ],
+    height: kPlotHeight,
+    draw: pen => drawPlot(pen, view, current(), top),
+    hover: point => current().series.forEach(({valueIn}, index) => {
+      const value = point && valueIn(point.time, point.time + point.psPerPixel);
+      readings[index].value = value?.toFixed(top < 100 ? 2 : 1) ?? '';
+    }),
+  });
+}
+
+function plotsBlock(data, view) {
+  const ran = kLanes.filter(
+      lane => data.counters.some(each => each.component === `node0.board.fpga.lane${lane}`));
+  const all = ran.length > 0 ? ran : kLanes;
+  let plots = plotsOf(data, all);
+  const worthDrawing = plot => plot.series.some(each => each.peak > 0);
+  const titled = title => plots.find(plot => plot.title === title);
+  const strips = plots.filter(worthDrawing).map(({title}) => plotStrip(view, () => titled(title)));
+  const heading = html('h2', {}, 'Bandwidth, FIFOs and cores');
+  if (strips.length === 0) {
+    return html('div', {id: 'plots'}, heading, note('No bus, bank or core worked in this time.'));
+  }
+  const change = ({target}) => {
+    plots = plotsOf(data, target.value ? [Number(target.value)] : all);
+    view.redraw();
+  };
+  const chooser = ran.length > 1 &&
+      html('label', {}, 'Banks, FIFOs and cores: ',
+           html('select', {change}, html('option', {value: ''}, 'mean of the lanes'),
+                ran.map(lane => html('option', {value: lane}, `lane ${lane}`))));
+  const steps = note(
+      `Values are means over steps of ${formatTime(data.counters[0].step_ps)}, so anything `,
+      'shorter is spread out. For finer steps, record with a lower trace.interval and report on ',
+      'less time. Point at a plot to read it.');
+  return html('div', {id: 'plots'}, html('div', {class: 'toolbar'}, heading, chooser), steps,
+              strips, view.ruler());
+}

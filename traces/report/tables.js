@@ -1,0 +1,103 @@
+// The sections that are tables: diagnostics, resources, lanes and settings.
+/* global button, formatCount, formatInstant, formatPercent, formatTime, html, note, section,
+   shareOf, table, titleOf */
+/* exported diagnosticsSection, lanesSection, resourcesSection, settingOf, settingsSection,
+   unfinishedSection */
+
+function settingOf(data, key) {
+  return data.settings.find(setting => setting.key === key)?.value ?? '';
+}
+
+// A transaction's time, which leads to it if the timeline has it.
+function timeLink(timeline, {id, start_ps: start}) {
+  const item = timeline.tracks.byId.get(id);
+  const text = formatInstant(start);
+  return item ? button(text, () => timeline.goTo(item), {class: 'link'}) : text;
+}
+
+function sourceOf({file, line}) {
+  return file !== undefined && html('code', {}, `${file}:${line}`);
+}
+
+function diagnosticRow(diagnostic, timeline) {
+  const {action: severity, name, details} = diagnostic;
+  return [
+    timeLink(timeline, diagnostic),
+    html('span', {class: `badge ${severity === 'error' ? 'bad' : 'doubtful'}`}, severity),
+    html('code', {}, name),
+    html('span', {class: 'prose'}, details.message, ' ', sourceOf(details)),
+  ];
+}
+
+function diagnosticsSection({diagnostics}, timeline) {
+  const rows = diagnostics.map(diagnostic => diagnosticRow(diagnostic, timeline));
+  const content = rows.length > 0 ? table('rlll', ['Time', 'Severity', 'Name', 'Message'], rows) :
+                                    note('The run gave no warning and no error.');
+  return section('diagnostics', 'Diagnostics', content);
+}
+
+function unfinishedSection({unfinished_calls: calls}, timeline) {
+  const row = call => [timeLink(timeline, call), call.component, call.name, sourceOf(call.details)];
+  return calls.length > 0 &&
+      section('unfinished', 'Calls that had not returned',
+              table('rlll', ['Start', 'Thread', 'Call', 'Source'], calls.map(row)));
+}
+
+function resourceRow({title, busy_ps: busy, utilisation, stalls_ps: stalls}) {
+  const meter = html('span', {class: 'meter'}, html('i', {style: `width: ${100 * utilisation}%`}));
+  const reasons = Object.entries(stalls).filter(([, time]) => time > 0);
+  return [
+    title,
+    formatTime(busy),
+    [formatPercent(utilisation), meter],
+    reasons.map(([reason, time]) => `${formatTime(time)} ${reason}`).join(', '),
+  ];
+}
+
+function resourcesSection({devices}) {
+  const rowsOf = device => device.resources.map(
+      (each, index) => [index === 0 && html('b', {}, titleOf(device)), ...resourceRow(each)]);
+  const rows = devices.flatMap(rowsOf);
+  const heading = ['Device', 'Resource', 'Busy', 'Utilisation', 'Stalls'];
+  return rows.length > 0 && section('resources', 'Resources', table('llrrl', heading, rows));
+}
+
+function laneRow(lane) {
+  return [
+    lane.component.split('.').at(-1),
+    formatCount(lane.blocks),
+    formatTime(lane.running_ps),
+    formatPercent(shareOf(lane.core_busy_ps, lane.running_ps)),
+    formatPercent(shareOf(lane.bank_busy_ps, lane.running_ps)),
+    formatCount(lane.starved_cycles),
+    formatCount(lane.blocked_cycles),
+    formatCount(lane.semaphore_wait_cycles),
+    lane.first_stall_ps === null ? '–' : formatInstant(lane.first_stall_ps),
+  ];
+}
+
+function lanesSection({devices}) {
+  const rows = devices.flatMap(device => device.lanes).map(laneRow);
+  const heading = [
+    'Lane', 'Blocks', 'Running', 'Core busy', 'Bank busy', 'Starved cycles', 'Blocked cycles',
+    'Semaphore wait cycles', 'First stall'
+  ];
+  const terms = note(
+      'Shares are of the time for which the lane ran. A lane is starved when its core is ready ',
+      'for a block and none is offered, and blocked when it offers a block and the FIFO has no ',
+      'room.');
+  return rows.length > 0 && section('lanes', 'Lanes', table('lrrrrrrrr', heading, rows), terms);
+}
+
+function settingsSection({settings}) {
+  const list = chosen =>
+      settings.filter(setting => setting.chosen === chosen)
+          .map(({key, value}) => html('li', {}, `${key} = `, html('b', {}, value || '""')));
+  const [changed, defaults] = [list(true), list(false)];
+  return section(
+      'settings', 'Settings',
+      changed.length > 0 ? html('ul', {}, changed) : note('Every setting had its default.'),
+      html('details', {},
+           html('summary', {}, `${formatCount(defaults.length, 'setting')} not changed`),
+           html('ul', {}, defaults)));
+}

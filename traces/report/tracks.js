@@ -1,0 +1,145 @@
+// The trace's tracks, made ready to draw: named, ordered from the host to the cores, and packed
+// into levels so that transactions which overlap can all be seen.
+/* global formatCount */
+/* exported Tracks, itemsWithin, labelOf */
+
+// [area, pattern of "component kind", title]. Within an area the order is by the number that the
+// pattern captures, and then as here.
+const kTrackTitles = [
+  ['Host', / diagnostic$/, 'Diagnostics'],
+  ['Host', /^host\.fpga_job /, 'FPGA job'],
+  ['Host', /^host\.gpu_job /, 'GPU job'],
+  ['Host', /^host\.cpu_job /, 'CPU job'],
+  ['Host', /^host\.memory mapping$/, 'DMA mappings'],
+  ['Host', /^host\.main call$/, 'Main thread'],
+  ['Host', /^host\.thread(\d+) call$/, 'Thread #'],
+  ['PCI and PLX 9080', /^pci burst$/, 'PCI bursts'],
+  ['PCI and PLX 9080', /^board\.plx\.config register$/, 'Configuration space'],
+  ['PCI and PLX 9080', /^board\.plx register$/, 'Registers'],
+  ['PCI and PLX 9080', /^board\.plx interrupt$/, 'Interrupts'],
+  ['PCI and PLX 9080', /^board\.plx\.dma(\d) dma$/, 'DMA #'],
+  ['PCI and PLX 9080', /^board\.plx\.dma(\d) descriptor$/, 'DMA # descriptors'],
+  ['Board', /^board\.control register$/, 'Registers'],
+  ['Board', /^board\.bank(\d) handover$/, 'Bank # owner'],
+  ['Board', /^board\.bank(\d) sram$/, 'Bank # accesses'],
+  ['FPGA', /^board\.fpga configuration$/, 'Configuration'],
+  ['FPGA', /^board\.fpga command$/, 'Commands'],
+  ['FPGA', /^board\.fpga\.lane(\d) lane$/, 'Lane #'],
+  ['FPGA', /^board\.fpga\.lane(\d)\.to_core crossing$/, 'FIFO to core #'],
+  ['FPGA', /^board\.fpga\.lane(\d) block$/, 'Core #'],
+  ['FPGA', /^board\.fpga\.lane(\d)\.from_core crossing$/, 'FIFO from core #'],
+  ['GPU', /^gpu\.config register$/, 'Configuration space'],
+  ['GPU', /^gpu register$/, 'Registers'],
+  ['GPU', /^gpu interrupt$/, 'Interrupts'],
+  ['GPU', /^gpu\.copy command$/, 'Copy commands'],
+  ['GPU', /^gpu\.copy descriptor$/, 'Copy segments'],
+  ['GPU', /^gpu\.compute command$/, 'Compute commands'],
+  ['GPU', /^gpu\.compute kernel$/, 'Kernels'],
+];
+const kAreas = [...new Set(kTrackTitles.map(([area]) => area)), 'Other'];
+const kProcessingKinds = ['lane', 'block', 'crossing', 'kernel'];
+const kMostLevels = 6;
+
+function placeOf({component, kind}) {
+  const name = `${component.replace(/^node0\./, '')} ${kind}`;
+  const rank = kTrackTitles.findIndex(([, pattern]) => pattern.test(name));
+  if (rank < 0) return {area: 'Other', title: name, number: -1, rank};
+  const [area, pattern, title] = kTrackTitles[rank];
+  const number = Number(pattern.exec(name)[1] ?? -1);
+  return {area, title: title.replace('#', number), number, rank};
+}
+
+function colourNameOf(kind, action) {
+  if (kind === 'diagnostic') return 'alert';
+  if (action === 'upload' || action === 'download') return action;
+  return kProcessingKinds.includes(kind) ? 'processing' : 'driver';
+}
+
+// An item is one transaction, or a group of `count` that were too many to embed.
+function itemsOf(track, runEnd) {
+  const group = ([start, end, count]) =>
+      ({track, start, end, count, colour: colourNameOf(track.kind)});
+  const transaction = row => {
+    const [start, end, id, cause, name, action, address, localAddress, bytes, value, details] = row;
+    const columns = {id, cause, name, action, address, localAddress, bytes, value, details};
+    const colour = colourNameOf(track.kind, action);
+    return {track, start, end: end ?? runEnd, unfinished: end === null, colour, ...columns};
+  };
+  return track.groups?.map(group) ?? track.rows.map(transaction);
+}
+
+function labelOf(item) {
+  if (item.count) return formatCount(item.count, 'transaction');
+  return [item.name, item.action, item.unfinished && '(unfinished)'].filter(Boolean).join(' ');
+}
+
+// Each item goes on the first level that is free, or failing that on the one that frees first.
+// Its `reach` is the latest end on its level so far, which never falls and so can be searched.
+function packed(items, mostLevels) {
+  const levels = [];
+  const reachOf = level => level.at(-1)?.reach ?? 0;
+  for (const item of items) {
+    let level = levels.find(each => reachOf(each) <= item.start);
+    if (!level && levels.length < mostLevels) levels.push(level = []);
+    if (!level) level = levels.reduce((a, b) => reachOf(b) < reachOf(a) ? b : a);
+    item.reach = Math.max(item.end, reachOf(level));
+    item.level = levels.indexOf(level);
+    level.push(item);
+  }
+  return levels;
+}
+
+// The items of a level that touch from..to.
+function itemsWithin(level, from, to) {
+  let low = 0;
+  for (let high = level.length; low < high;) {
+    const middle = (low + high) >> 1;
+    if (level[middle].reach < from) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  const items = [];
+  for (let index = low; index < level.length && level[index].start <= to; ++index) {
+    if (level[index].end >= from) items.push(level[index]);
+  }
+  return items;
+}
+
+class Tracks {
+  constructor(data) {
+    this.all = data.tracks.map(track => ({...track, ...placeOf(track)}));
+    this.all.sort((a, b) => a.number - b.number || a.rank - b.rank);
+    this.byId = new Map();
+    this.effects = new Map();
+    for (const track of this.all) {
+      const items = itemsOf(track, data.summary.end_ps);
+      track.levels = packed(items, track.groups ? 1 : kMostLevels);
+      if (track.groups) continue;
+      for (const item of items) {
+        this.byId.set(item.id, item);
+        if (!this.effects.has(item.cause)) this.effects.set(item.cause, []);
+        this.effects.get(item.cause).push(item);
+      }
+    }
+  }
+
+  // [name, tracks] of each area that has any.
+  areas() {
+    return kAreas.map(area => [area, this.all.filter(track => track.area === area)])
+        .filter(([, tracks]) => tracks.length > 0);
+  }
+
+  // The embedded causes of an item, the earliest first. A sound trace's causes have lower ids, and
+  // insisting on that keeps a damaged one from looping.
+  causesOf(item) {
+    const causes = [];
+    while (item.cause < item.id && (item = this.byId.get(item.cause))) causes.push(item);
+    return causes.reverse();
+  }
+
+  effectsOf(item) {
+    return [...this.effects.get(item.id) ?? []].sort((a, b) => a.start - b.start);
+  }
+}
