@@ -16,6 +16,7 @@ add_library(rc1000_models STATIC
   fpga/fpga.cpp
   fpga/lane.cpp
   fpga/lane_probe.cpp
+  fpga/lane_signals.cpp
   fpga/shell.cpp
   fpga/shell_commands.cpp
   gpu/copy_engine.cpp

@@ -8,15 +8,15 @@ namespace rc1000::platform {
 namespace {
 
 // Measured on files of the default job.
-constexpr double kTraceBytesPerJobByte = 0.2;
-constexpr double kDetailBytesPerJobByte = 27;
+constexpr double kTraceBytesPerJobByte = 0.14;
+constexpr double kDetailBytesPerJobByte = 24;
 struct Density {
   double per_rtl_bit_cycle;  // while the cores work
   double per_clock_cycle;
   double per_job_byte;  // the models' other signals
 };
-constexpr Density kVcd{0.1, 36, 200};
-constexpr Density kFst{0.01, 1, 10};
+constexpr Density kVcd{0.31, 32, 93};
+constexpr Density kFst{0.04, 0.03, 6.6};
 
 // The default job's shape: what a byte takes of the cores and of the bus.
 constexpr double kCoreCyclesPerByte = 33.0 / 64;

@@ -10,6 +10,9 @@ rc1000_add_design(aes_two_lanes DIRECTORY "${designs}"
 rc1000_add_design(not_aes DIRECTORY "${designs}"
   TOP not_aes SOURCES rtl/not_aes.sv
   DESCRIPTION "Wrong on purpose" CIPHER AES KEY_BITS 128 RATED_CLOCK_HZ 100000000)
+rc1000_add_design(hoarder DIRECTORY "${designs}"
+  TOP hoarder SOURCES rtl/hoarder.sv
+  DESCRIPTION "Works in bursts" CIPHER AES KEY_BITS 128 RATED_CLOCK_HZ 100000000)
 foreach(name other_abi no_entry)
   add_library(${name} MODULE rtl/other_abi.c)
   rc1000_own_code(${name} tests)
@@ -45,7 +48,10 @@ rc1000_add_tests(model_tests
   models/pci/bus_test.cpp
   models/pci/express_link_test.cpp
   rtl/aes_datapath_test.cpp
-  traces/diagnostics_test.cpp)
+  traces/diagnostics_test.cpp
+  traces/recorder_test.cpp
+  traces/text_test.cpp
+  traces/waveform_test.cpp)
 target_precompile_headers(model_tests PRIVATE <gmock/gmock.h> <systemc> <tlm> <random>)
 
 rc1000_add_tests(machine_tests
@@ -54,12 +60,16 @@ rc1000_add_tests(machine_tests
   platform/settings_test.cpp
   sw/job_test.cpp
   system/figures_test.cpp
+  system/recording_test.cpp
   system/shortcuts_test.cpp
   system/vectors_test.cpp)
 target_precompile_headers(machine_tests PRIVATE <gmock/gmock.h> <filesystem> <random>)
 
 # The built programs, as a user runs them.
-foreach(name jobs bad_input docs)
+add_executable(wayward_driver sw/wayward_driver.c)
+rc1000_own_code(wayward_driver tests)
+target_link_libraries(wayward_driver PRIVATE rc1000_shared)
+foreach(name jobs bad_input docs traces waveforms recording_faults report)
   add_test(NAME Program.${name}
     COMMAND Python3::Interpreter -B -m unittest -v test_${name}
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/sw")

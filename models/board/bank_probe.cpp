@@ -11,18 +11,30 @@ constexpr unsigned kWordBytes = 4;
 
 }  // namespace
 
+BankProbe::Bank::Bank(Recorder& recorder, const std::string& path)
+    : handovers(recorder.track(path, "handover")),
+      accesses(recorder.track(path, "sram")),
+      busy{recorder.counter(path, "host_busy", "ps"), recorder.counter(path, "fpga_busy", "ps")},
+      owner(recorder.signal(path + ".owner", {"bank_owner", kOwners})),
+      access(recorder.signal(path + ".access", {"bank_access", kAccesses})),
+      address(recorder.signal(path + ".address", 21)),
+      drawings(recorder.waveform(), [this](const auto& made) { draw(made.first, made.second); }) {}
+
+void BankProbe::Bank::draw(Side side, const MemoryAccess& made) const {
+  access.set(made.start, 1 + 2 * side + (made.writes ? 1 : 0));
+  access.set(made.end, 0);
+  const std::uint64_t words = scale_up(made.bytes, 1, kWordBytes);
+  for (std::uint64_t word = 0; word < words; ++word) {
+    address.set(made.start + (made.end - made.start) * word / words,
+                (made.address + word * kWordBytes) % RC1000_CARD_BANK_BYTES);
+  }
+}
+
 BankProbe::BankProbe(const sc_core::sc_module_name& name, const std::string& board,
                      Recorder& recorder)
     : sc_module(name), recorder_(recorder) {
   for (unsigned number = 0; number < RC1000_CARD_BANKS; ++number) {
-    const std::string path = board + ".bank" + std::to_string(number);
-    banks_.push_back(
-        {recorder.track(path, "handover"),
-         recorder.track(path, "sram"),
-         {recorder.counter(path, "host_busy", "ps"), recorder.counter(path, "fpga_busy", "ps")},
-         recorder.signal(path + ".owner", {"bank_owner", kOwners}),
-         recorder.signal(path + ".access", {"bank_access", kAccesses}),
-         recorder.signal(path + ".address", 21)});
+    banks_.emplace_back(recorder, board + ".bank" + std::to_string(number));
   }
   SC_METHOD(follow_owners);
   for (const Side side : {kHost, kFpga}) sensitive << request[side] << grant[side];
@@ -55,9 +67,9 @@ void BankProbe::follow(unsigned number, Side side) {
   });
 }
 
-void BankProbe::accessed(Side side, const MemoryAccess& access) const {
+void BankProbe::accessed(Side side, const MemoryAccess& access) {
   if (access.address >= RC1000_CARD_LOCAL_BOARD) return;
-  const Bank& bank = banks_[access.address / RC1000_CARD_BANK_BYTES];
+  Bank& bank = banks_[access.address / RC1000_CARD_BANK_BYTES];
   bank.busy[side].add_time(access.start, access.end);
   bank.accesses.add_detail(access.cause, access.start, access.end, [&] {
     return Record{.name = kOwners[1 + side],
@@ -65,15 +77,7 @@ void BankProbe::accessed(Side side, const MemoryAccess& access) const {
                   .local_address = access.address,
                   .bytes = access.bytes};
   });
-
-  if (!recorder_.shows(access.start, access.end)) return;
-  bank.access.set(access.start, 1 + 2 * side + (access.writes ? 1 : 0));
-  bank.access.set(access.end, 0);
-  const std::uint64_t words = scale_up(access.bytes, 1, kWordBytes);
-  for (std::uint64_t word = 0; word < words; ++word) {
-    bank.address.set(access.start + (access.end - access.start) * word / words,
-                     (access.address + word * kWordBytes) % RC1000_CARD_BANK_BYTES);
-  }
+  if (recorder_.shows(access.start, access.end)) bank.drawings.add(access.end, {side, access});
 }
 
 }  // namespace rc1000::board

@@ -4,12 +4,13 @@
 #include <rc1000/card.h>
 
 #include <array>
+#include <deque>
 #include <string>
 #include <systemc>
-#include <vector>
 
 #include "models/base/memory_access.h"
 #include "traces/recorder.h"
+#include "traces/wave/backlog.h"
 
 namespace rc1000::board {
 
@@ -24,7 +25,7 @@ class BankProbe : public sc_core::sc_module {
   BankProbe(const sc_core::sc_module_name& name, const std::string& board, Recorder& recorder);
 
   // Whatever lies outside the SRAM is left out.
-  void accessed(Side side, const MemoryAccess& access) const;
+  void accessed(Side side, const MemoryAccess& access);
 
  private:
   SC_HAS_PROCESS(BankProbe);
@@ -35,12 +36,16 @@ class BankProbe : public sc_core::sc_module {
     Cause tenure;
   };
   struct Bank {
+    Bank(Recorder& recorder, const std::string& path);
+    void draw(Side side, const MemoryAccess& made) const;
+
     Track handovers;
     Track accesses;
     std::array<Counter, kSides> busy;
     Signal owner;
     Signal access;
     Signal address;
+    traces::Backlog<std::pair<Side, MemoryAccess>> drawings;
     std::array<Claim, kSides> claims;
   };
 
@@ -48,7 +53,7 @@ class BankProbe : public sc_core::sc_module {
   void follow(unsigned number, Side side);
 
   Recorder& recorder_;
-  std::vector<Bank> banks_;
+  std::deque<Bank> banks_;
 };
 
 }  // namespace rc1000::board

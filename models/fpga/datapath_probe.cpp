@@ -8,12 +8,13 @@ namespace {
 // In the window, the waveform gets its turn to write after this many edges.
 constexpr Edge kSliceEdges = 32;
 
-void draw_clock(const Signal& signal, const Clock& clock, Picoseconds after, Picoseconds through) {
-  if (through < clock.tuned_at()) return;
-  const Edge last = clock.edge_by(through);
-  for (Edge edge = clock.edge_after(std::max(after, clock.tuned_at())); edge <= last; ++edge) {
-    signal.set(clock.halfway_to(edge), false);
-    signal.set(clock.time_of(edge), true);
+// From its last rising edge by `start`, so that it has a value there.
+void draw_clock(const Signal& signal, const Clock& clock, Picoseconds start, Picoseconds end) {
+  if (end < clock.tuned_at()) return;
+  const Edge last = clock.edge_by(end);
+  for (Edge edge = clock.edge_by(std::max(start, clock.tuned_at())); edge <= last; ++edge) {
+    if (clock.time_of(edge) > clock.tuned_at()) signal.set(clock.time_of(edge), true);
+    if (clock.halfway_to(edge + 1) <= end) signal.set(clock.halfway_to(edge + 1), false);
   }
 }
 
@@ -25,7 +26,7 @@ Edge DatapathProbe::Stretch::edges_before(Picoseconds time) const {
 }
 
 DatapathProbe::DatapathProbe(Recorder& recorder, std::string path, const Clocks& clocks,
-                             std::span<LaneProbe> lanes, std::function<void()> catch_up)
+                             std::deque<LaneProbe>& lanes, std::function<void()> catch_up)
     : recorder_(recorder),
       waveform_(*recorder.waveform()),
       lag_(waveform_.add_lag()),
@@ -150,7 +151,6 @@ Edge DatapathProbe::show(Instance& datapath, rc1000_datapath_ports& ports, const
   const Edge given = datapath.clock(ports, edges, design_->in_view ? RC1000_CLOCK_NEVER_REST : 0);
   showing_ = nullptr;
   const Picoseconds end = core.time_of(stretch.edge + given);
-  core_clock_.set(start, true);
   draw_clock(core_clock_, core, start, end);
   draw_clock(memory_clock_, stretch.clocks.memory, start, end);
   return given;

@@ -10,7 +10,6 @@
 #include <deque>
 #include <functional>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -24,7 +23,7 @@ class DatapathProbe {
  public:
   // The recorder must have a waveform. `catch_up` brings the FPGA up to the present.
   DatapathProbe(Recorder& recorder, std::string path, const Clocks& clocks,
-                std::span<LaneProbe> lanes, std::function<void()> catch_up);
+                std::deque<LaneProbe>& lanes, std::function<void()> catch_up);
 
   // Gives the design's signals their place in the waveform, unless they have one.
   void declare(const Design& design);
@@ -69,7 +68,7 @@ class DatapathProbe {
   traces::Waveform::Lag& lag_;
   std::string path_;
   const Clocks& clocks_;
-  std::span<LaneProbe> lanes_;
+  std::deque<LaneProbe>& lanes_;
   Signal memory_clock_;
   Signal core_clock_;
   std::deque<Known> known_;

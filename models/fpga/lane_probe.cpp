@@ -9,12 +9,6 @@ namespace {
 
 using Mover = Lane::Mover;
 
-enum MoverState { kIdle, kWaitsForFifo, kWaitsForBank, kMoves };
-constexpr const char* kFetchStates[] = {"idle", "no room", "queued", "reading"};
-constexpr const char* kWriteBackStates[] = {"idle", "no data", "queued", "writing"};
-constexpr const char* kHolders[] = {"free", "fetch", "write-back"};
-constexpr const char* kStalls[] = {"none", "starved", "blocked"};
-
 std::string hex_of(const std::uint8_t* block) {
   return fmt::format("{:02x}", fmt::join(block, block + RC1000_BLOCK_BYTES, ""));
 }
@@ -23,12 +17,7 @@ std::string hex_of(const std::uint8_t* block) {
 
 LaneProbe::Fifo::Fifo(Recorder& recorder, const std::string& path)
     : crossings(recorder.track(path, "crossing")),
-      occupancy(recorder.counter(path, "level", "block_ps")),
-      level(recorder.signal(path + "_level", 7)),
-      empty(recorder.signal(path + "_empty")),
-      full(recorder.signal(path + "_full")) {
-  empty.set(0, true);
-}
+      occupancy(recorder.counter(path, "level", "block_ps")) {}
 
 LaneProbe::LaneProbe(Recorder& recorder, const std::string& path, unsigned number,
                      const Clocks& clocks, const AccessWatcher& bank_watcher)
@@ -42,14 +31,7 @@ LaneProbe::LaneProbe(Recorder& recorder, const std::string& path, unsigned numbe
       busy_(recorder.counter(path, "core_busy", "ps")),
       starved_(recorder.counter(path, "starved", "ps")),
       blocked_(recorder.counter(path, "blocked", "ps")),
-      running_(recorder.signal(path + ".running")),
-      stall_(recorder.signal(path + ".stall", {"lane_stall", kStalls})),
-      semaphore_(recorder.signal(path + ".semaphore", {"semaphore", kHolders})),
-      fetch_(recorder.signal(path + ".fetch_mover", {"fetch_mover", kFetchStates})),
-      write_back_(
-          recorder.signal(path + ".write_back_mover", {"write_back_mover", kWriteBackStates})),
-      blocks_fetched_(recorder.signal(path + ".blocks_fetched", 18)),
-      blocks_written_(recorder.signal(path + ".blocks_written", 18)),
+      signals_(recorder, path, clocks),
       to_core_(recorder, path + ".to_core"),
       from_core_(recorder, path + ".from_core"),
       detailed_(blocks_.wants_detail(0, kForever)) {}
@@ -70,7 +52,7 @@ Cause LaneProbe::started(const Lane& lane, Picoseconds time, const Cause& cause)
   });
   recorder_.fire(trigger::kLaneStart, time);
   recorder_.fire(trigger::kStartOfLane[number_], time);
-  running_.set(time, true);
+  signals_.started(time);
   show(time);
   return run_;
 }
@@ -137,9 +119,7 @@ void LaneProbe::stalled(Edge starved, Edge blocked, Edge edge, Picoseconds time)
   totals_.blocked += blocked;
   totals_.first_stall = std::min(totals_.first_stall, began);
   recorder_.fire(trigger::kStall, began);
-  if (!showing_) return;
-  stall_.set(began, blocked > 0 ? 2 : 1);
-  stall_.set(time, 0);
+  if (showing_) signals_.stalled(began, time, blocked > 0);
 }
 
 void LaneProbe::gave(const std::uint8_t* data, Picoseconds time) {
@@ -164,19 +144,7 @@ void LaneProbe::stopped(Picoseconds time) {
     if (lane_->written() < lane_->blocks()) run->details.add("error", "stopped before its end");
   }
   runs_.end(run_, time);
-
-  running_.set(time, false);
-  blocks_fetched_.set(time, lane_->fetched());
-  blocks_written_.set(time, lane_->written());
-  // A reset comes before what was drawn ahead, so that is drawn over.
-  for (const Picoseconds when : {time, std::max(time, drawn_until_)}) {
-    for (const Signal* signal : {&semaphore_, &fetch_, &write_back_}) signal->set(when, 0);
-    for (const Fifo* fifo : {&to_core_, &from_core_}) {
-      fifo->level.set(when, 0);
-      fifo->empty.set(when, true);
-      fifo->full.set(when, false);
-    }
-  }
+  signals_.stopped(*lane_, time);
   for (Fifo* fifo : {&to_core_, &from_core_}) {
     fifo->blocks = 0;
     fifo->pushes.clear();
@@ -187,43 +155,6 @@ void LaneProbe::stopped(Picoseconds time) {
 
 void LaneProbe::set_showing(bool showing, Picoseconds time) {
   if (std::exchange(showing_, showing) != showing) show(time);
-}
-
-// Each flag is as its own side sees it: `empty` the reader, and `full` the writer. What an edge can
-// act on changed at the edge before.
-void LaneProbe::draw(Picoseconds time) {
-  semaphore_.set(time, lane_->holder());
-  blocks_fetched_.set(time, lane_->fetched());
-  blocks_written_.set(time, lane_->written());
-  draw_mover(fetch_, Mover::kFetch, time);
-  draw_mover(write_back_, Mover::kWriteBack, time);
-
-  const auto draw_fifo = [&](const Fifo& fifo, const Channel& channel, const Clock& writer,
-                             const Clock& reader) {
-    const auto before = [](Edge edge) { return edge == kNever || edge == 0 ? edge : edge - 1; };
-    fifo.level.set(time, fifo.blocks);
-    draw_until(fifo.empty, time, 1, 0, reader, before(channel.readable_at()));
-    draw_until(fifo.full, time, 1, 0, writer, before(channel.writable_at()));
-  };
-  draw_fifo(to_core_, lane_->to_core, clocks_.memory, clocks_.core);
-  draw_fifo(from_core_, lane_->from_core, clocks_.core, clocks_.memory);
-}
-
-void LaneProbe::draw_mover(const Signal& signal, Mover mover, Picoseconds time) {
-  if (lane_->holder() == mover) return signal.set(time, kMoves);
-  if (mover == Mover::kFetch && lane_->fetched() == lane_->blocks()) return signal.set(time, kIdle);
-  const Edge possible = lane_->possible_at(mover);
-  draw_until(signal, time, kWaitsForFifo, kWaitsForBank, clocks_.memory,
-             possible < lane_->free_at() ? possible : kNever);
-}
-
-void LaneProbe::draw_until(const Signal& signal, Picoseconds time, unsigned before, unsigned after,
-                           const Clock& clock, Edge change) {
-  const bool pending = change == kNever || change > clock.edge_by(time);
-  signal.set(time, pending ? before : after);
-  if (!pending || change == kNever) return;
-  signal.set(clock.time_of(change), after);
-  drawn_until_ = std::max(drawn_until_, clock.time_of(change));
 }
 
 }  // namespace rc1000::fpga

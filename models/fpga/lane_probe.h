@@ -1,5 +1,5 @@
-// What one lane records: its runs, stalls and counters, each block's way through it, and the state
-// of its movers, semaphore and FIFOs.
+// What one lane records: its runs, stalls and counters, each block's way through it, and its
+// signals.
 //
 // A lane is *starved* at a core edge at which the datapath is ready for a block and none is
 // offered, between its first block and its last. It is *blocked* at one at which the datapath
@@ -13,6 +13,7 @@
 
 #include "models/base/memory_access.h"
 #include "models/fpga/lane.h"
+#include "models/fpga/lane_signals.h"
 #include "traces/recorder.h"
 
 namespace rc1000::fpga {
@@ -34,7 +35,7 @@ class LaneProbe {
   // The signals follow the lane only while the waveform can show them.
   void set_showing(bool showing, Picoseconds time);
   void show(Picoseconds time) {
-    if (showing_ && lane_ != nullptr) draw(time);
+    if (showing_ && lane_ != nullptr) signals_.show(*lane_, time);
   }
 
  private:
@@ -43,9 +44,6 @@ class LaneProbe {
 
     Track crossings;
     Counter occupancy;
-    Signal level;
-    Signal empty;
-    Signal full;
     unsigned blocks = 0;
     Picoseconds changed = 0;
     std::deque<Picoseconds> pushes;  // at the detail level
@@ -70,12 +68,6 @@ class LaneProbe {
   void stalled(Edge starved, Edge blocked, Edge edge, Picoseconds time);
   void gave(const std::uint8_t* data, Picoseconds time);
 
-  void draw(Picoseconds time);
-  void draw_mover(const Signal& signal, Lane::Mover mover, Picoseconds time);
-  // Shows `before` now, and `after` from the edge `change` of `clock` on.
-  void draw_until(const Signal& signal, Picoseconds time, unsigned before, unsigned after,
-                  const Clock& clock, Edge change);
-
   Recorder& recorder_;
   unsigned number_;
   const Clocks& clocks_;
@@ -86,13 +78,7 @@ class LaneProbe {
   Counter busy_;
   Counter starved_;
   Counter blocked_;
-  Signal running_;
-  Signal stall_;
-  Signal semaphore_;
-  Signal fetch_;
-  Signal write_back_;
-  Signal blocks_fetched_;
-  Signal blocks_written_;
+  LaneSignals signals_;
   Fifo to_core_;
   Fifo from_core_;
   bool detailed_;
@@ -102,7 +88,6 @@ class LaneProbe {
   Totals totals_;
   std::deque<Taken> in_core_;  // at the detail level
   bool showing_ = false;
-  Picoseconds drawn_until_ = 0;
 };
 
 }  // namespace rc1000::fpga

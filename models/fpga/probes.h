@@ -1,8 +1,8 @@
 // What the FPGA records with. These outlast the designs that are loaded.
 #pragma once
 
+#include <deque>
 #include <optional>
-#include <vector>
 
 #include "models/fpga/datapath_probe.h"
 #include "models/fpga/lane_probe.h"
@@ -11,7 +11,7 @@ namespace rc1000::fpga {
 
 struct Probes {
   Track commands;
-  std::vector<LaneProbe> lanes;           // empty unless the run is recorded
+  std::deque<LaneProbe> lanes;            // empty unless the run is recorded
   std::optional<DatapathProbe> datapath;  // only for a waveform
 };
 

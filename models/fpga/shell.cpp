@@ -15,7 +15,7 @@ constexpr unsigned kResetAccessCycles = 1;
 constexpr Edge kInspectionEdges = 4096;
 
 std::vector<Lane> lanes_on(std::span<BankPort* const> banks, const Clocks& clocks,
-                           std::span<LaneProbe> probes) {
+                           std::deque<LaneProbe>& probes) {
   std::vector<Lane> lanes;
   lanes.reserve(banks.size());
   for (BankPort* bank : banks) {

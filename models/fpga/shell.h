@@ -105,7 +105,7 @@ class Shell {
   std::array<std::uint32_t, RC1000_MAX_LANES> blocks_{};
 
   Picoseconds command_began_ = 0;
-  Cause command_cause_;  // the latest command
+  Cause command_cause_;  // the latest command, or its first byte while the rest is to come
   Cause finish_cause_;   // the run that finished last
   std::array<Cause, RC1000_MAX_LANES> start_causes_;
   std::array<Cause, RC1000_MAX_LANES> runs_;

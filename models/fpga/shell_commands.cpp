@@ -54,10 +54,13 @@ std::string name_of_command(std::uint8_t first) {
 }  // namespace
 
 void Shell::take(std::uint8_t byte, Picoseconds now) {
-  if (command_.empty()) command_began_ = now;
+  if (command_.empty()) {
+    command_began_ = now;
+    command_cause_ = inputs.control_cause;
+  }
   command_.push_back(byte);
   if (command_.size() <= argument_bytes(command_.front())) return;
-  command_cause_ = commands_.add(inputs.control_cause, [this] {
+  command_cause_ = commands_.add(command_cause_, [this] {
     Record record{.name = name_of_command(command_.front()), .start = command_began_};
     record.details.add("hex", fmt::format("{:02x}", fmt::join(command_, "")));
     return record;

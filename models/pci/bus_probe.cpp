@@ -49,12 +49,18 @@ BusProbe::BusProbe(Recorder& recorder, const std::string& path, const Clock& clo
       command_(recorder.signal(path + ".command", {"pci_command", kCommands})),
       phase_(recorder.signal(path + ".phase", {"pci_phase", kPhases})),
       address_(recorder.signal(path + ".address", 32)),
-      word_(recorder.signal(path + ".data", 32)) {}
+      word_(recorder.signal(path + ".data", 32)),
+      drawings_(recorder.waveform(), [this](const Sketch& sketch) { draw(sketch); }) {}
 
 void BusProbe::add_master(const std::string& name, bool is_host) {
   masters_.push_back({name, is_host, recorder_.signal(path_ + "." + name + "_request"),
                       recorder_.signal(path_ + "." + name + "_grant")});
   masters_.front().grant.set(0, true);
+}
+
+Picoseconds BusProbe::time_for(Edge clocks, Edge& so_far) const {
+  so_far += clocks;
+  return clock_.time_of(so_far) - clock_.time_of(so_far - clocks);
 }
 
 void BusProbe::requested(unsigned master, Edge request) {
@@ -84,11 +90,12 @@ Picoseconds BusProbe::ended(unsigned master, const tlm::tlm_generic_payload& pay
   // The clocks after a burst count as busy, unless another master has a use for them.
   const Edge rest = std::max(1U, transaction.pacing.rest_clocks);
   const Edge shared = counted_until_ > tenure.start ? counted_until_ - tenure.start : 0;
-  const Picoseconds busy = clock_.time_of(tenure.clocks + tenure.bursts * rest - shared);
+  const Picoseconds busy = time_for(tenure.clocks + tenure.bursts * rest - shared, busy_clocks_);
   counted_until_ = tenure.last + rest + 1;
   busy_.spread(start, clock_.time_of(tenure.last + rest), busy);
-  data_.spread(start, end, clock_.time_of(tenure.words));
-  target_wait_.spread(start, end, clock_.time_of(tenure.clocks - tenure.bursts - tenure.words));
+  data_.spread(start, end, time_for(tenure.words, data_clocks_));
+  target_wait_.spread(start, end,
+                      time_for(tenure.clocks - tenure.bursts - tenure.words, wait_clocks_));
   (payload.is_write() == owner.is_host ? to_device_ : to_host_).spread(start, end, tenure.bytes);
 
   bursts_.add_detail(cause_of(payload), start, end, [&] {
@@ -102,22 +109,29 @@ Picoseconds BusProbe::ended(unsigned master, const tlm::tlm_generic_payload& pay
     return record;
   });
   if (tenure.bursts == 1 && recorder_.shows(start, clock_.time_of(tenure.last + rest))) {
-    draw(owner, payload, transaction.space, offset, tenure);
-    for (Edge edge = tenure.start - 1; edge <= tenure.last + rest; ++edge) {
-      clock_pin_.set(clock_.time_of(edge), true);
-      clock_pin_.set(clock_.halfway_to(edge + 1), false);
-    }
+    const std::uint8_t* data = payload.get_data_ptr() + offset;
+    drawings_.add(clock_.time_of(tenure.last + rest + 1), {tenure,
+                                                           rest,
+                                                           owner.is_host,
+                                                           command_of(payload, transaction.space),
+                                                           payload.get_address() + offset,
+                                                           {data, data + tenure.bytes}});
   }
   return busy;
 }
 
-void BusProbe::draw(const Master& master, const tlm::tlm_generic_payload& payload, Space space,
-                    unsigned offset, const Tenure& tenure) const {
+void BusProbe::draw(const Sketch& sketch) const {
+  const Tenure& tenure = sketch.tenure;
+  for (Edge edge = tenure.start - 1; edge <= tenure.last + sketch.rest; ++edge) {
+    clock_pin_.set(clock_.time_of(edge), true);
+    clock_pin_.set(clock_.halfway_to(edge + 1), false);
+  }
+
   const Picoseconds start = driven_for(tenure.start);
   const Picoseconds end = clock_.time_of(tenure.last);
-  const std::uint64_t address = payload.get_address() + offset;
-  master_.set(start, master.is_host ? 1 : 2);
-  command_.set(start, command_of(payload, space));
+  const std::uint64_t address = sketch.address;
+  master_.set(start, sketch.by_host ? 1 : 2);
+  command_.set(start, sketch.command);
   address_.set(start, address);
   phase_.set(start, Phase::kAddress);
   phase_.set(clock_.time_of(tenure.start), Phase::kWait);
@@ -128,7 +142,7 @@ void BusProbe::draw(const Master& master, const tlm::tlm_generic_payload& payloa
     const unsigned lane = (address + done) % kWordBytes;
     std::uint32_t value = 0;
     for (unsigned byte = lane; byte < kWordBytes && done < tenure.bytes; ++byte) {
-      value |= std::uint32_t{payload.get_data_ptr()[offset + done++]} << (8 * byte);
+      value |= std::uint32_t{sketch.data[done++]} << (8 * byte);
     }
     word_.set(driven_for(edge), value);
     if (word == 0 || tenure.clocks_per_word > 1) phase_.set(driven_for(edge), Phase::kData);

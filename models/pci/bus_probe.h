@@ -11,6 +11,7 @@
 #include "models/base/clock.h"
 #include "models/pci/transaction.h"
 #include "traces/recorder.h"
+#include "traces/wave/backlog.h"
 
 namespace rc1000::pci {
 
@@ -51,10 +52,20 @@ class BusProbe {
     Edge requested = 0;
   };
 
+  struct Sketch {
+    Tenure tenure;
+    Edge rest;
+    bool by_host;
+    unsigned command;
+    std::uint64_t address;
+    std::vector<std::uint8_t> data;
+  };
+
   // When a signal changes so that `edge` samples it.
   Picoseconds driven_for(Edge edge) const { return clock_.time_of(edge > 0 ? edge - 1 : 0); }
-  void draw(const Master& master, const tlm::tlm_generic_payload& payload, Space space,
-            unsigned offset, const Tenure& tenure) const;
+  // Rounded so that the sum does not depend on how bursts were merged.
+  Picoseconds time_for(Edge clocks, Edge& so_far) const;
+  void draw(const Sketch& sketch) const;
 
   Recorder& recorder_;
   std::string path_;
@@ -62,6 +73,9 @@ class BusProbe {
   std::vector<Master> masters_;
   unsigned granted_ = 0;
   Edge counted_until_ = 0;
+  Edge busy_clocks_ = 0;
+  Edge data_clocks_ = 0;
+  Edge wait_clocks_ = 0;
   traces::Waveform::Lag* lag_;
 
   Track bursts_;
@@ -77,6 +91,7 @@ class BusProbe {
   Signal phase_;
   Signal address_;
   Signal word_;
+  traces::Backlog<Sketch> drawings_;
 };
 
 }  // namespace rc1000::pci

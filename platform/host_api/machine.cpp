@@ -76,9 +76,10 @@ Machine::Machine(Settings chosen, Diagnostics::Listener listener, RecordingReque
 }
 
 void close_recording(Machine& machine, const std::string& failure) {
-  const bool failed =
-      !failure.empty() || std::ranges::any_of(machine.recorder.diagnostics(), is_error);
-  machine.recording.close(failed ? "failed" : "finished", failure);
+  const std::vector<Diagnostic>& diagnostics = machine.recorder.diagnostics();
+  const auto error = std::ranges::find_if(diagnostics, is_error);
+  const std::string& reason = error != diagnostics.end() ? error->message : failure;
+  machine.recording.close(reason.empty() ? "finished" : "failed", reason);
 }
 
 OpenMachine::OpenMachine(Settings settings, Diagnostics::Listener listener,

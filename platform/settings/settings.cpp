@@ -118,8 +118,7 @@ void Settings::apply_preset(std::string_view section, std::string_view name) {
   for (const Preset& preset : presets()) {
     if (preset.section != section || preset.name != name) continue;
     for (const TomlEntry& entry : parse_toml(preset.toml, std::string(name))) {
-      const SettingInfo& info = info_for(entry.key);
-      defaults_[info.key] = parse(info, entry.text);
+      set_default(entry.key, entry.text);
     }
   }
 }
@@ -128,6 +127,11 @@ void Settings::set(std::string_view key, std::string_view text) {
   const SettingInfo& info = info_for(lowered(key));
   const Value& value = chosen_[info.key] = parse(info, text);
   if (info.kind == Kind::kProfile) apply_preset(section_of(info.key), value.text);
+}
+
+void Settings::set_default(std::string_view key, std::string_view text) {
+  const SettingInfo& info = info_for(key);
+  defaults_[info.key] = parse(info, text);
 }
 
 void Settings::assign(std::string_view assignment) {

@@ -21,6 +21,8 @@ class Settings {
   Settings();
 
   void set(std::string_view key, std::string_view text);
+  // Holds unless the setting is set.
+  void set_default(std::string_view key, std::string_view text);
   // "key=value".
   void assign(std::string_view assignment);
   // Assignments separated by commas, semicolons or new lines.

@@ -84,8 +84,9 @@ constexpr SettingInfo kSettings[] = {
      "If true, a trace also has each PCI burst, SRAM access, FIFO crossing and block", "false",
      kFlag},
     {"trace.window", "Turns the detail on for this time alone", "", kWindow},
-    {"trace.interval", "The time that each sample of a counter covers", "100us", kQuantity, kTime,
-     "100ns", "1s"},
+    {"trace.interval",
+     "What a counter's sample covers. Unless it is set, a job under 1MiB shortens it", "100us",
+     kQuantity, kTime, "100ns", "1s"},
 
     {"wave.window", "The time that a waveform shows, or in which its trigger may fire", "",
      kWindow},

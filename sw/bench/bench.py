@@ -1,6 +1,6 @@
-"""Measures the simulator against two baselines, and its memory (docs/performance.md).
+"""Measures the simulator's speed and memory, and what recording adds (docs/performance.md).
 
-The three take turns, and the best time of each counts, so that a busy computer slows all alike.
+The programs take turns, and the best time of each counts, so that a busy computer slows all alike.
 The exit status is 1 if a target is missed.
 """
 
@@ -8,11 +8,25 @@ import argparse
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
 MEMORY_LIMIT_MIB = 150
-LONG_JOB = "256MiB"
+
+RUNS = {
+    "rc1000 run, the whole process": "",
+    "with a trace": "--trace run.db",
+    "with 1 us of waveform": "--wave run.fst --wave-window 200ms+1us",
+    "with 22 us of waveform round lane-start": "--wave run.fst --wave-trigger lane-start",
+    "with a trigger that never fires": "--wave run.fst --wave-trigger stall",
+}
+LONG_RUNS = [
+    "--size 256MiB",
+    "--size 256MiB --trace long.db",
+    "--size 16MiB --trace long.db --trace-detail",
+    "--size 256KiB --wave long.fst",
+]
 
 
 def baseline_seconds(program: Path) -> float:
@@ -21,14 +35,53 @@ def baseline_seconds(program: Path) -> float:
     return float(subprocess.run([program], check=True, stdout=subprocess.PIPE, env=quiet).stdout)
 
 
-def whole_run(program: Path, size: str) -> tuple[float, float]:
+def whole_run(program: Path, options: str, folder: Path) -> tuple[float, float]:
     """The seconds and the peak MiB of `rc1000 run`, from the start of its process to its end."""
+    command = [str(program), "run", *options.split()]
     start = time.perf_counter()
-    with subprocess.Popen([program, "run", "--size", size], stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(
+        command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as process:
         _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
-        sys.exit(f"{program} run --size {size} failed")
+        sys.exit(f"{' '.join(command)} failed")
     return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def measure(programs: Path, rounds: int, folder: Path) -> list[tuple[str, float, float]]:
+    """Prints the times. Returns each target's name, result and limit."""
+    rc1000 = programs / "rc1000"
+    times = [
+        [
+            baseline_seconds(programs / "bench_bare_loop"),
+            baseline_seconds(programs / "bench_conventional"),
+            *(whole_run(rc1000, options, folder)[0] for options in RUNS.values()),
+        ]
+        for _ in range(rounds)
+    ]
+    best = [min(seconds) for seconds in zip(*times, strict=True)]
+    bare, conventional, run, traced, windowed, *_ = best
+
+    print(f"8 MiB of AES-128-CTR, best of {rounds}")
+    names = [
+        "bare Verilator loop, processing alone",
+        "conventional binding, processing alone",
+        *RUNS,
+    ]
+    for name, seconds in zip(names, best, strict=True):
+        print(f"  {name:42}{seconds:6.3f} s {seconds / run:6.2f} of the run")
+    print()
+    return [
+        ("run / bare loop", run / bare, 2.0),
+        ("run / conventional binding", run / conventional, 0.25),
+        ("with a trace / run", traced / run, 1.2),
+        ("with 1 us of waveform / run", windowed / run, 1.2),
+        ("MB of that trace", (folder / "run.db").stat().st_size / 1e6, 10),
+        *(
+            (f"peak MiB, {options}", whole_run(rc1000, options, folder)[1], MEMORY_LIMIT_MIB)
+            for options in LONG_RUNS
+        ),
+    ]
 
 
 def main() -> int:
@@ -36,31 +89,11 @@ def main() -> int:
     parser.add_argument("programs", type=Path, help="the build's bin folder")
     parser.add_argument("--rounds", type=int, default=9)
     arguments = parser.parse_args()
-    rc1000 = arguments.programs / "rc1000"
-
-    rounds = [
-        (
-            whole_run(rc1000, "8MiB")[0],
-            baseline_seconds(arguments.programs / "bench_bare_loop"),
-            baseline_seconds(arguments.programs / "bench_conventional"),
-        )
-        for _ in range(arguments.rounds)
-    ]
-    run, bare, conventional = (min(times) for times in zip(*rounds, strict=True))
-    memory = whole_run(rc1000, LONG_JOB)[1]
-
-    print(f"8 MiB of AES-128-CTR, best of {arguments.rounds}")
-    print(f"  rc1000 run, the whole process           {run:6.3f} s")
-    print(f"  bare Verilator loop, processing alone   {bare:6.3f} s")
-    print(f"  conventional binding, processing alone  {conventional:6.3f} s\n")
-    targets = [
-        ("run / bare loop", run / bare, 2.0),
-        ("run / conventional binding", run / conventional, 0.25),
-        (f"peak MiB in a {LONG_JOB} job", memory, MEMORY_LIMIT_MIB),
-    ]
+    with tempfile.TemporaryDirectory() as folder:
+        targets = measure(arguments.programs.resolve(), arguments.rounds, Path(folder))
     for name, value, limit in targets:
         verdict = "met" if value <= limit else "MISSED"
-        print(f"{name:28}{value:8.3g}   target: at most {limit:<5g} {verdict}")
+        print(f"{name:56}{value:8.3g}   target: at most {limit:<5g} {verdict}")
     return 0 if all(value <= limit for _, value, limit in targets) else 1
 
 

@@ -71,7 +71,7 @@ bool includes(const std::vector<DeviceName>& devices, fastaes::Kind kind) {
 Exit run_job(const char* command, const Options& options, const std::vector<DeviceName>& devices) {
   const auto began = std::chrono::steady_clock::now();
   check_fidelity(options.fidelity);
-  const platform::Settings settings = read_settings(options);
+  platform::Settings settings = read_settings(options);
   const std::uint64_t seed = settings.number("seed");
   if (options.in && options.size) throw Failure(Exit::kBadInput, "give --in or --size, not both");
   const fastaes::Job cipher = cipher_for(options, seed);
@@ -85,6 +85,7 @@ Exit run_job(const char* command, const Options& options, const std::vector<Devi
   const platform::RecordingRequest recording = read_recording(command, options);
   const auto input =
       options.in ? open_input(*options.in, devices.size() > 1) : seeded_input(seed, kData, size);
+  if (const auto bytes = input->size()) fit_interval_to_job(settings, *bytes);
   const platform::OpenMachine machine(
       settings, [](const Diagnostic& diagnostic) { print_message(describe(diagnostic)); },
       recording);

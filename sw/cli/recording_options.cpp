@@ -49,6 +49,12 @@ platform::RecordingRequest read_recording(const char* command, const Options& op
   return request;
 }
 
+void fit_interval_to_job(platform::Settings& settings, std::uint64_t bytes) {
+  constexpr std::uint64_t kSmall = 1 << 20;
+  constexpr std::uint64_t kTiny = 1 << 17;
+  if (bytes < kSmall) settings.set_default("trace.interval", bytes < kTiny ? "1us" : "10us");
+}
+
 std::string how_to_open(const platform::RecordingRequest& recording) {
   std::string text;
   if (recording.trace)

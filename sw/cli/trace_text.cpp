@@ -115,11 +115,14 @@ std::string device_text(const traces::DeviceSummary& device) {
   std::string text = fmt::format("\n{} ({}): {} in {}", device.title, printable(device.model),
                                  format_bytes(device.bytes), format_time(time));
   if (device.bytes == 0) return text + "\n";
-  text += fmt::format(", {}\n", format_rate(traces::rate_of(device.bytes, time)));
+  text += fmt::format(
+      ", {}\n", device.complete ? format_rate(traces::rate_of(device.bytes, time)) : "unfinished");
   if (!device.limits.empty()) {
     const traces::Limit& limit = device.limits.front();
-    text += fmt::format("Bottleneck: the {}, busy for {} of the time, which sets a ceiling of {}\n",
-                        limit.resource, percent(limit.busy, time), format_rate(limit.ceiling));
+    text += fmt::format(
+        "Bottleneck: the {}, busy for {} of the time{}\n", limit.resource,
+        percent(limit.busy, time),
+        device.complete ? ", which sets a ceiling of " + format_rate(limit.ceiling) : "");
   }
   text += "\n" + phases_text(device);
   if (!device.resources.empty()) text += "\n" + resources_text(device);

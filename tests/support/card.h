@@ -10,7 +10,8 @@
 namespace rc1000::test {
 
 struct Card : Rig {
-  explicit Card(const std::string& assignments = "") : Rig(assignments) {
+  explicit Card(const std::string& assignments = "") : Card(Arrangement(assignments)) {}
+  explicit Card(const Arrangement& arrangement) : Rig(arrangement) {
     EXPECT_OK(enable_device(node(), RC1000_CARD_VENDOR_ID, RC1000_CARD_DEVICE_ID, &device));
     EXPECT_OK(rc1000_map_bar(device, RC1000_CARD_BAR_PLX, &plx));
     EXPECT_OK(rc1000_map_bar(device, RC1000_CARD_BAR_BOARD, &board));

@@ -31,9 +31,20 @@ struct Outcome {
   fastaes::Result result;
 };
 
+// Settings as RC1000_SET has them, and the files to record in.
+struct Arrangement {
+  Arrangement(std::string settings = "", platform::RecordingRequest files = {})
+      : assignments(std::move(settings)), recording(std::move(files)) {}
+
+  std::string assignments;
+  platform::RecordingRequest recording;
+};
+
 class Rig {
  public:
-  explicit Rig(const std::string& assignments = "") : machine_(settings_from(assignments)) {}
+  explicit Rig(const std::string& assignments = "") : Rig(Arrangement(assignments)) {}
+  explicit Rig(const Arrangement& arrangement)
+      : machine_(settings_from(arrangement.assignments), {}, arrangement.recording) {}
 
   rc1000_node* node() const { return machine_.node(); }
   const std::vector<Diagnostic>& diagnostics() const { return machine_.diagnostics(); }

@@ -10,6 +10,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("RC1000_BUILD", ROOT / "build"))
 PROGRAM = BUILD / "bin/rc1000"
+DRIVER = BUILD / "bin/wayward_driver"
+NOT_AES = BUILD / "tests/designs/not_aes.so"
 KEY = "2b7e151628aed2a6abf7158809cf4f3c"
 IV = "f0f1f2f3f4f5f6f7f8f9fafbfcfdfeff"
 CIPHER = ("--key", KEY, "--iv", IV)
@@ -26,15 +28,30 @@ class ProgramTest(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="rc1000 test ")))
 
-    def rc1000(self, *arguments, env=None, **options):
+    def rc1000(self, *arguments, env=None, program=PROGRAM, **options):
         options.setdefault("stdout", subprocess.PIPE)
         return subprocess.run(
-            [PROGRAM, *arguments],
+            [program, *arguments],
             cwd=self.folder,
             stderr=subprocess.PIPE,
             env={**os.environ, **(env or {})},
             **options,
         )
+
+    def driver(self, *arguments, env):
+        return self.rc1000(*arguments, env=env, program=DRIVER)
+
+    def shell(self, script, **variables):
+        environment = {**os.environ, "PATH": f"{BUILD}/bin:{os.environ['PATH']}", **variables}
+        result = subprocess.run(
+            ["bash", "-ec", script],
+            cwd=self.folder,
+            env=environment,
+            capture_output=True,
+            text=True,
+        )
+        self.assertEqual(result.returncode, 0, f"{script}\n{result.stderr}")
+        return result.stdout
 
     def succeed(self, *arguments, **options):
         result = self.rc1000(*arguments, **options)

@@ -5,9 +5,7 @@ import resource
 import signal
 import subprocess
 
-from harness import BUILD, CIPHER, IV, KEY, PROGRAM, ProgramTest
-
-NOT_AES = BUILD / "tests/designs/not_aes.so"
+from harness import CIPHER, IV, KEY, NOT_AES, PROGRAM, ProgramTest
 
 
 class BadInput(ProgramTest):

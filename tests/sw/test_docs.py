@@ -1,25 +1,12 @@
 """The docs and the help say what the programs do, and an installed copy works."""
 
-import os
 import re
-import subprocess
 
 from harness import BUILD, ROOT, ProgramTest
+from readers import Wave, column, sql
 
 
 class Docs(ProgramTest):
-    def shell(self, script, **variables):
-        environment = {**os.environ, "PATH": f"{BUILD}/bin:{os.environ['PATH']}", **variables}
-        result = subprocess.run(
-            ["bash", "-ec", script],
-            cwd=self.folder,
-            env=environment,
-            capture_output=True,
-            text=True,
-        )
-        self.assertEqual(result.returncode, 0, f"{script}\n{result.stderr}")
-        return result.stdout
-
     def test_the_readme_shows_what_compare_prints(self):
         table = self.shell("rc1000 compare").split("The simulation took")[0]
         self.assertIn(table, (ROOT / "README.md").read_text())
@@ -29,7 +16,7 @@ class Docs(ProgramTest):
 
     def test_every_example_in_the_help_runs(self):
         self.write("plain.bin", b"text")
-        for command in ("", "run", "compare"):
+        for command in ("", "run", "compare", "trace"):
             text = (
                 self.shell(f"rc1000 {command} --help").split("Examples:")[1].replace("\\\n  ", "")
             )
@@ -37,6 +24,33 @@ class Docs(ProgramTest):
             self.assertTrue(examples)
             for example in examples:
                 self.shell(re.sub(r"  +[a-z].*", "", example))
+
+    def test_the_tour_of_traces_shows_what_its_commands_print_and_its_sql_answers(self):
+        page = (ROOT / "docs/traces.md").read_text()
+        tour = "".join(re.findall(r"```console\n(.*?)```", page, re.DOTALL))
+        for step in re.split(r"^\$ ", tour, flags=re.MULTILINE)[1:]:
+            command, _, shown = step.partition("\n")
+            pieces = [" ".join(piece.split()) for piece in re.split(r"\n|\.\.\.", shown)]
+            rest = " ".join(self.shell(command).split())
+            for piece in filter(None, pieces):
+                self.assertIn(piece, rest, command)
+                rest = rest.split(piece, 1)[1]
+
+        schema, queries = re.findall(r"```sql\n(.*?)```", page, re.DOTALL)
+        self.assertEqual(schema, (ROOT / "traces/store/schema.sql").read_text())
+        for query in queries.split("\n\n"):
+            self.assertGreater(len(sql(self.folder / "ours.db", f" {query}")), 1, query)
+        for name in column(
+            self.folder / "ours.db", "SELECT kind FROM tracks UNION SELECT name FROM counters"
+        ):
+            self.assertIn(f"`{name}`", page)
+
+    def test_every_signal_of_the_models_is_documented(self):
+        self.shell("rc1000 run --size 0 --wave run.fst --wave-window ..1us")
+        page = (ROOT / "docs/waveforms.md").read_text()
+        for path in Wave(self.folder / "run.fst").changes:
+            name = re.sub("^(to|from)_core", "", path.split(".")[-1])
+            self.assertTrue("aes_datapath" in path or f"`{name}`" in page, path)
 
     def test_every_rule_that_can_be_reported_is_documented(self):
         sources = [p for top in ("models", "platform", "sw") for p in ROOT.glob(f"{top}/**/*.cpp")]

@@ -219,24 +219,40 @@ void Survey::of_gpu() {
   summary_.phases = {phase_of("upload", work_.upload, {{"PCIe link", work_.upload.bus}}),
                      phase_of("processing", work_.processing, {kernel}),
                      phase_of("download", work_.download, {{"PCIe link", work_.download.bus}})};
-  // The link's two directions could work at once.
-  finish({{"PCIe link", std::max(work_.upload.bus, work_.download.bus)}, kernel});
+  // One copy engine serves both directions, so they take turns.
+  finish({{"PCIe link", work_.upload.bus + work_.download.bus}, kernel});
 }
 
 void Survey::finish(std::vector<Limit> limits) {
   const Picoseconds outside = earlier_by(summary_.span.length(), work_.any.time);
   summary_.phases.push_back({"driver", outside});
   limits.push_back({"driver", outside});
-  summary_.limits = ranked(std::move(limits), summary_.bytes);
+  summary_.limits = ranked(std::move(limits), summary_.complete ? summary_.bytes : 0);
+}
+
+// For a run that names no job: from the device's set-up before its first work to its last use.
+Window span_in_use(const Trace& trace, const Device& device, const Window& working) {
+  if (working.from > working.to) return working;
+  Statement row = trace.database().query(
+      "SELECT max(iif(kind = 'configuration' AND end_ps <= ?1, end_ps, 0)), min(start_ps), "
+      "max(ifnull(end_ps, ?2)) "
+      "FROM records JOIN tracks ON tracks.id = track WHERE component NOT LIKE '%.config' AND " +
+          trace.condition({{device.component}, {"configuration", "register", "handover"}}),
+      working.from, trace.end());
+  if (!row.step() || !row.maybe(1)) return working;
+  return {std::min(working.from, std::max(row.number(0), row.number(1))),
+          std::max(working.to, row.number(2))};
 }
 
 std::optional<DeviceSummary> summary_of(const Trace& trace, const Device& device) {
   const Work work = work_of(trace, device);
-  DeviceSummary summary{device.name, device.title, {}, work.any.span};
+  DeviceSummary summary{device.name, device.title, {}, span_in_use(trace, device, work.any.span)};
+  summary.complete = trace.about("state") == "finished";
   summary.bytes = std::max({work.upload.bytes, work.processing.bytes, work.download.bytes});
   if (const auto job = trace.where("kind = 'job' AND name = ?", device.name).next()) {
     summary.span = {job->start, job->end.value_or(trace.end())};
     summary.bytes = job->bytes.value_or(0);
+    summary.complete = true;
   }
   if (summary.span.from > summary.span.to) return std::nullopt;
   for (const SettingValue& setting : trace.settings()) {

@@ -47,8 +47,9 @@ struct DeviceSummary {
   std::string name;   // fpga, gpu or cpu
   std::string title;  // FPGA, GPU or CPU
   std::string model;
-  Window span;  // its job, or else from its first work to its last
+  Window span;  // its job, or else the time for which it was in use
   std::uint64_t bytes = 0;
+  bool complete = false;  // if not, some of those never came back, so there is no rate or ceiling
   std::vector<Phase> phases;
   std::vector<Limit> limits;  // of the whole job, the bottleneck first
   std::vector<Resource> resources;

@@ -29,7 +29,9 @@ Json array_of(const std::vector<T>& items, Convert convert) {
 }
 
 Json limit_json(const Limit& limit) {
-  return {{"resource", limit.resource}, {"busy_ps", limit.busy}, {"ceiling_mibps", limit.ceiling}};
+  return {{"resource", limit.resource},
+          {"busy_ps", limit.busy},
+          {"ceiling_mibps", limit.ceiling > 0 ? Json(limit.ceiling) : Json()}};
 }
 
 Json bottleneck_of(const std::vector<Limit>& limits) {
@@ -92,17 +94,18 @@ Json json_of(const DeviceSummary& device) {
                 {"utilisation", share_of(resource.busy, device.span.length())},
                 {"stalls_ps", stalls}};
   };
-  return {{"device", device.name},
-          {"model", device.model},
-          {"start_ps", device.span.from},
-          {"end_ps", device.span.to},
-          {"bytes", device.bytes},
-          {"rate_mibps", rate_of(device.bytes, device.span.length())},
-          {"bottleneck", bottleneck_of(device.limits)},
-          {"limits", array_of(device.limits, limit_json)},
-          {"phases", array_of(device.phases, phase_json)},
-          {"resources", array_of(device.resources, resource_json)},
-          {"lanes", array_of(device.lanes, lane_json)}};
+  return {
+      {"device", device.name},
+      {"model", device.model},
+      {"start_ps", device.span.from},
+      {"end_ps", device.span.to},
+      {"bytes", device.bytes},
+      {"rate_mibps", device.complete ? Json(rate_of(device.bytes, device.span.length())) : Json()},
+      {"bottleneck", bottleneck_of(device.limits)},
+      {"limits", array_of(device.limits, limit_json)},
+      {"phases", array_of(device.phases, phase_json)},
+      {"resources", array_of(device.resources, resource_json)},
+      {"lanes", array_of(device.lanes, lane_json)}};
 }
 
 Json json_of(const Trace& trace, const Summary& summary) {

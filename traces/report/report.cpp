@@ -50,21 +50,24 @@ Json row_of(const Transaction& transaction) {
   return row;
 }
 
-// The smallest tracks are kept whole, for as long as there is room.
+// The rarest kinds are kept whole, for as long as there is room.
 Json tracks_of(const Trace& trace, const Window& time) {
   const std::string in_time = trace.condition({.time = time});
   std::map<std::uint64_t, std::uint64_t> totals;
   std::map<std::uint64_t, Grouping> grouped;
   std::string grouped_ids;
-  std::uint64_t rows = 0;
-  for (Statement row = trace.database().query("SELECT track, count(*) FROM records WHERE " +
-                                              in_time + " GROUP BY track ORDER BY 2, 1");
-       row.step();) {
-    const std::uint64_t total = totals[row.number(0)] = row.number(1);
-    if ((rows += total) <= kMostRows) continue;
-    grouped.emplace(row.number(0),
-                    Grouping{total / kGroupsPerTrack + 1, time.length() / kGroupsPerTrack});
-    grouped_ids += (grouped_ids.empty() ? "" : ",") + std::to_string(row.number(0));
+  // The last column counts the transactions of this kind, and of all rarer ones.
+  Statement counted = trace.database().query(
+      "SELECT track, total, sum(total) OVER (ORDER BY of_kind, kind) FROM ("
+      "SELECT track, kind, count(*) AS total, sum(count(*)) OVER (PARTITION BY kind) AS of_kind "
+      "FROM records JOIN tracks ON tracks.id = track WHERE " +
+      in_time + " GROUP BY track)");
+  while (counted.step()) {
+    const std::uint64_t track = counted.number(0);
+    const std::uint64_t total = totals[track] = counted.number(1);
+    if (counted.number(2) <= kMostRows) continue;
+    grouped.emplace(track, Grouping{total / kGroupsPerTrack + 1, time.length() / kGroupsPerTrack});
+    grouped_ids += (grouped_ids.empty() ? "" : ",") + std::to_string(track);
   }
 
   for (Statement row = trace.database().query(

@@ -25,20 +25,22 @@ constexpr unsigned kFolded = 0x400001;
 constexpr int kWindowPixels = 1500;
 constexpr int kNamePixels = 330;
 // The first view is at most this long, which lets an AES round be read.
-constexpr Picoseconds kViewLength = 1'500'000;
+constexpr Picoseconds kViewLength = 1'200'000;
 
 // The localparams of rtl/aes/aes_core.sv, which Verilator does not tie to the register.
 constexpr const char* kCorePhases[] = {"Idle", "AddKey", "SubShift", "Mix", "Done"};
 constexpr std::string_view kCorePhasePattern = "aes_datapath.*.u_core.phase_q";
 
-// Groups come in this order, from the host to the cipher; others follow.
-constexpr std::string_view kOrder[] = {"pci", "plx", "dma*", "control", "bank*", "fpga", "lane*"};
+// Groups come in this order, from the cipher out to the host; others follow.
+constexpr std::string_view kRtl = "rtl";
+constexpr std::string_view kOrder[] = {"fpga",    kRtl,   "lane*", "bank*",
+                                       "control", "dma*", "plx",   "pci"};
 
 struct Group {
   std::string_view scope;
-  std::size_t rank;
-  bool folded;
   std::vector<const Declaration*> signals;
+  std::size_t rank = 0;
+  bool folded = true;
 };
 
 std::string_view scope_of(const Declaration& signal) {
@@ -53,10 +55,10 @@ bool is_laid_out(const Declaration& signal, std::size_t top_depth) {
           (signal.path.ends_with("_i") || signal.path.ends_with("_o")));
 }
 
-// The lane, bank or channel that a scope belongs to.
-std::optional<char> number_in(std::string_view scope) {
-  const std::size_t digit = scope.find_first_of("0123456789", scope.find('.'));
-  return digit != std::string_view::npos ? std::optional(scope[digit]) : std::nullopt;
+// The lane, bank or channel that a name stands for.
+std::optional<char> number_in(std::string_view name) {
+  const std::size_t digit = name.find_first_of("0123456789");
+  return digit != std::string_view::npos ? std::optional(name[digit]) : std::nullopt;
 }
 
 std::vector<Group> groups_of(std::span<const Declaration> declarations) {
@@ -67,24 +69,39 @@ std::vector<Group> groups_of(std::span<const Declaration> declarations) {
   std::vector<Group> groups;
   for (const Declaration& signal : declarations) {
     if (!is_laid_out(signal, top_depth)) continue;
-    const std::string_view scope = scope_of(signal);
-    auto group = std::ranges::find(groups, scope, &Group::scope);
-    if (group == groups.end()) {
-      const auto* known = std::ranges::find_if(kOrder, [&](std::string_view pattern) {
-        return path_matches(pattern, parts_of(scope).back());
-      });
-      const std::size_t rank = known - kOrder + (known == std::end(kOrder) && !signal.in_rtl);
-      group = groups.insert(group, {scope, rank, signal.in_rtl && !number_in(scope), {}});
-    }
+    auto group = std::ranges::find(groups, scope_of(signal), &Group::scope);
+    if (group == groups.end()) group = groups.insert(group, {scope_of(signal)});
     group->signals.push_back(&signal);
   }
-  std::ranges::stable_sort(groups, {}, &Group::rank);
-
-  // Of lanes, banks and channels, only the lowest that is there starts unfolded.
-  char lowest = '9';
-  for (const Group& group : groups) lowest = std::min(lowest, number_in(group.scope).value_or('9'));
-  for (Group& group : groups) group.folded |= number_in(group.scope).value_or(lowest) != lowest;
   return groups;
+}
+
+// What is open comes first, and should fit on a screen: groups in which something happens, and of
+// four that are alike only one.
+void arrange(std::vector<Group>& groups, const View& view) {
+  std::optional<char> chosen = number_in(view.trigger);
+  for (Group& group : groups) {
+    const bool in_rtl = group.signals.front()->in_rtl;
+    const std::string_view name = in_rtl ? kRtl : parts_of(group.scope).back();
+    const auto matches = [name](std::string_view pattern) { return path_matches(pattern, name); };
+    group.rank = std::ranges::find_if(kOrder, matches) - kOrder;
+
+    const std::optional<char> number = number_in(group.scope.substr(group.scope.find('.') + 1));
+    const auto changes = [&view](const Declaration* signal) { return view.changes[signal->net]; };
+    if (std::ranges::none_of(group.signals, changes) || (in_rtl && !number)) continue;
+    const bool one_of_four = number && !name.starts_with("dma");
+    if (one_of_four && !chosen) chosen = number;
+    group.folded = one_of_four && number != chosen;
+  }
+  std::ranges::stable_sort(groups, {},
+                           [](const Group& group) { return std::pair(group.folded, group.rank); });
+}
+
+// The RTL has a u_core in each lane, so a title there has the scope above too.
+std::string_view title_of(const Group& group) {
+  const std::vector<std::string_view> parts = parts_of(group.scope);
+  const std::size_t kept = group.signals.front()->in_rtl && parts.size() > 1 ? 2 : 1;
+  return group.scope.substr(parts[parts.size() - kept].data() - group.scope.data());
 }
 
 // Writes each list of names once, and gives the line that applies it to the next signal.
@@ -126,12 +143,14 @@ std::string lines_for(const Declaration& signal, Filters& filters) {
   return fmt::format("@{:x}\n{}\n", signal.bits == 1 ? kBinary : counts ? kDecimal : kHex, name);
 }
 
-std::string view_of(const Window& shown, std::optional<Picoseconds> marker) {
+std::string view_of(const View& view) {
+  const Window& shown = view.shown;
+  const std::optional<Picoseconds> marker = view.marker;
   const Picoseconds length =
       std::max<Picoseconds>(marker ? std::min(shown.length(), kViewLength) : shown.length(), 1);
   const Picoseconds start = std::max(shown.from, earlier_by(marker.value_or(0), length / 4));
-  // At zoom 0, GTKWave draws 10 units of time in 200 pixels; each step down doubles that.
-  const double zoom = -std::log2(static_cast<double>(length) * 20 / (kWindowPixels - kNamePixels));
+  // At zoom 0, GTKWave draws one unit of time in 200 pixels; each step down halves that.
+  const double zoom = -std::log2(static_cast<double>(length) * 200 / (kWindowPixels - kNamePixels));
   return fmt::format(
       "[timestart] {}\n[size] {} 950\n*{:f} {}\n[signals_width] {}\n[sst_expanded] 0\n", start,
       kWindowPixels, zoom, marker ? std::to_string(*marker) : "-1", kNamePixels);
@@ -144,17 +163,15 @@ fs::path layout_path(const fs::path& waveform) {
 }
 
 void write_layout(const fs::path& waveform, std::span<const Declaration> declarations,
-                  const Window& shown, std::optional<Picoseconds> marker) {
+                  const View& view) {
   Filters filters(fs::path(waveform).replace_extension(".states"));
   std::string text = fmt::format("[dumpfile] \"{}\"\n[savefile] \"{}\"\n{}", waveform.string(),
-                                 layout_path(waveform).string(), view_of(shown, marker));
-  for (const Group& group : groups_of(declarations)) {
+                                 layout_path(waveform).string(), view_of(view));
+  std::vector<Group> groups = groups_of(declarations);
+  arrange(groups, view);
+  for (const Group& group : groups) {
     const unsigned folded = group.folded ? kFolded : 0;
-    const std::vector<std::string_view> parts = parts_of(group.scope);
-    const bool numbered_above = group.signals.front()->in_rtl && number_in(group.scope);
-    const std::string title = numbered_above
-                                  ? fmt::format("{}.{}", parts[parts.size() - 2], parts.back())
-                                  : std::string(parts.back());
+    const std::string_view title = title_of(group);
     text += fmt::format("@{:x}\n-{}\n", kGroupBegins | folded, title);
     for (const Declaration* signal : group.signals) text += lines_for(*signal, filters);
     text += fmt::format("@{:x}\n-{}\n", kGroupEnds | folded, title);

@@ -13,8 +13,15 @@ namespace rc1000::traces {
 // reads each list from a file of its own.
 std::filesystem::path layout_path(const std::filesystem::path& waveform);
 
-// The view is centred on `marker`, if there is one. Throws Error.
+struct View {
+  Window shown;
+  std::string_view trigger;
+  std::optional<Picoseconds> marker;  // where it fired, and where the view opens
+  std::vector<bool> changes;          // for each net, whether it ever does
+};
+
+// Throws Error.
 void write_layout(const std::filesystem::path& waveform, std::span<const Declaration> declarations,
-                  const Window& shown, std::optional<Picoseconds> marker);
+                  const View& view);
 
 }  // namespace rc1000::traces

@@ -58,11 +58,9 @@ std::optional<Waveform::Net> Waveform::declare(Declaration declaration, std::opt
 }
 
 void Waveform::set(Net net, Picoseconds time, const std::uint32_t* words) {
-  if (time > shown_.to || !file_) {
-    if (time == 0) apply(net, time, words);  // a first value, given before open()
-  } else if (time < shown_.from && !written_through_) {
+  if (time <= shown_.from && !written_through_) {
     apply(net, time, words);
-  } else {
+  } else if (time <= shown_.to && file_) {
     changes_.push_back({time, net, static_cast<std::uint32_t>(words_.size())});
     for (std::size_t i = 0; i < words_in(values_[net]); ++i) words_.push_back(words[i]);
   }
@@ -77,10 +75,15 @@ void Waveform::apply(Net net, Picoseconds time, const std::uint32_t* words) {
 
 void Waveform::fire(std::string_view event, Picoseconds time) {
   if (!armed_ || event != options_.trigger || !options_.window.contains(time)) return;
-  armed_ = false;
   fired_ = time;
   shown_ = {std::max(shown_.from, earlier_by(time, options_.before)),
             later_by(time, options_.after)};
+  disarm();
+}
+
+void Waveform::disarm() {
+  armed_ = false;
+  for (const auto& callback : on_disarming_) callback();
 }
 
 void Waveform::open() {
@@ -99,10 +102,13 @@ void Waveform::settle(Picoseconds now) {
   }
   const Picoseconds settled = earlier_by(horizon(now), kLateness);
   if (!file_) return;  // a source that caught up has come through here too
+  if (armed_)
+    shown_.from =
+        std::clamp(earlier_by(settled, options_.before), shown_.from,
+                   std::max(shown_.from, earlier_by(options_.window.to, options_.before)));
   if (settled > shown_.to && !armed_) {
     finish(shown_.to);
   } else if (changes_.size() >= enough_changes_) {
-    if (armed_) shown_.from = std::max(shown_.from, earlier_by(settled, options_.before));
     take_changes_before(armed_ ? shown_.from : settled);
     enough_changes_ = std::max(kBatchChanges, 2 * changes_.size());
   }
@@ -116,7 +122,7 @@ void Waveform::close(Picoseconds now, bool in_a_hurry) {
     shown_ = {
         armed_ ? std::max(std::min(shown_.from, last), earlier_by(last, options_.before)) : last,
         last};
-    armed_ = false;
+    disarm();
   }
   for (const Lag& lag : lags_) {
     if (lag.catch_up && !in_a_hurry) lag.catch_up();
@@ -166,6 +172,7 @@ void Waveform::take_changes_before(Picoseconds limit) {
       apply(change->net, time, &due_words[change->first_word]);
       nets.push_back(change->net);
     }
+    std::ranges::sort(nets);  // so that the file does not depend on which source came first
     write_values(time, nets);
   }
 }
@@ -176,6 +183,7 @@ void Waveform::write_values(Picoseconds time, std::span<const Net> nets) {
   for (const Net net : nets) {
     Value& value = values_[net];
     if (value.words == value.written) continue;
+    value.changes = !value.written.empty();
     value.written = value.words;
     digits_.resize(value.bits);
     for (unsigned bit = 0; bit < value.bits; ++bit) {
@@ -195,7 +203,9 @@ void Waveform::finish(Picoseconds end) {
   shown_.to = end;
   if (end > written_through_) file->move_to(end);
   file->close();
-  write_layout(absolute_path_, declarations_, shown_, fired_);
+  View view{shown_, options_.trigger, fired_};
+  for (const Value& value : values_) view.changes.push_back(value.changes);
+  write_layout(absolute_path_, declarations_, view);
 }
 
 }  // namespace rc1000::traces

@@ -57,6 +57,10 @@ class Waveform {
 
   void fire(std::string_view event, Picoseconds time);
   bool armed() const { return armed_; }
+  // Is called when the window has become known.
+  void when_disarmed(std::function<void()> callback) {
+    on_disarming_.push_back(std::move(callback));
+  }
   // What will be shown, or while armed, what may yet be.
   const Window& shown() const { return shown_; }
 
@@ -73,6 +77,7 @@ class Waveform {
     std::vector<std::uint32_t> words;    // empty until it is first set
     std::vector<std::uint32_t> written;  // as the file has it
     Picoseconds since = 0;
+    bool changes = false;  // in the file
   };
   struct Change {
     Picoseconds time;
@@ -82,6 +87,7 @@ class Waveform {
 
   static std::size_t words_in(const Value& value) { return (value.bits + 31) / 32; }
   Picoseconds horizon(Picoseconds now) const;
+  void disarm();
   void apply(Net net, Picoseconds time, const std::uint32_t* words);
   void take_changes_before(Picoseconds limit);
   void write_values(Picoseconds time, std::span<const Net> nets);
@@ -97,6 +103,7 @@ class Waveform {
 
   Window shown_;
   bool armed_;
+  std::vector<std::function<void()>> on_disarming_;
   std::optional<Picoseconds> fired_;
   std::optional<Picoseconds> written_through_;
 

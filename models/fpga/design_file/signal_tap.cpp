@@ -68,7 +68,7 @@ void SignalTap::change(std::string_view digits, std::string_view code) {
   const Signal& signal = found->second;
   words_.assign((signal.bits + 31) / 32, 0);
   for (std::size_t bit = 0; bit < std::min<std::size_t>(digits.size(), signal.bits); ++bit) {
-    if (digits[digits.size() - 1 - bit] == '1') words_[bit / 32] |= 1U << (bit % 32);
+    words_[bit / 32] |= (digits[digits.size() - 1 - bit] & 1U) << (bit % 32);
   }
   sink_.change(sink_.context, signal.id, words_.data());
 }

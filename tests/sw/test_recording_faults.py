@@ -1,0 +1,268 @@
+"""Recordings of runs that end badly, files that are no traces, and bad requests."""
+
+import csv
+import io
+import json
+import os
+import resource
+import signal
+import sqlite3
+import subprocess
+import time
+from contextlib import closing
+
+from harness import CIPHER, DRIVER, NOT_AES, PROGRAM, ProgramTest
+from readers import Wave, column
+
+BOTH = {"RC1000_TRACE": "run.db", "RC1000_WAVE": "run.fst"}
+
+
+class BadEndings(ProgramTest):
+    def summary(self, name="run.db"):
+        self.assertEqual(column(self.folder / name, "PRAGMA integrity_check"), ["ok"])
+        self.assertEqual(column(self.folder / name, "PRAGMA foreign_key_check"), [])
+        return self.json("trace", "summary", name)
+
+    def last_count(self):
+        query = "SELECT max(value) FROM transactions WHERE name = 'rc1000_write'"
+        return column(self.folder / "run.db", query)[0]
+
+    def start(self, *command, env=None):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        process = subprocess.Popen(
+            command, cwd=self.folder, env={**os.environ, **(env or {})}, **pipes
+        )
+        self.enterContext(process)
+        self.addCleanup(process.kill)
+        return process
+
+    def await_transaction(self, process, condition):
+        query = f"SELECT id FROM transactions WHERE {condition}"
+        while process.poll() is None:
+            try:
+                with closing(
+                    sqlite3.connect(f"file:{self.folder}/run.db?mode=ro", uri=True)
+                ) as trace:
+                    if trace.execute(query).fetchone():
+                        return
+            except sqlite3.OperationalError:
+                pass  # it is not there yet
+            time.sleep(0.02)
+        self.fail(process.stderr.read())
+
+    def test_a_failed_run_leaves_both_files(self):
+        result = self.rc1000(
+            "run", "--design", NOT_AES, "--size=64", "--trace=run.db", "--wave=run.vcd"
+        )
+        self.assert_one_line(result, 1, "output-mismatch")
+        summary = self.summary()
+        self.assertEqual(
+            (summary["state"], summary["diagnostics"][0]["name"]), ("failed", "output-mismatch")
+        )
+        self.assertIn("differs from OpenSSL", summary["failure"])
+        self.assertTrue(Wave(self.folder / "run.vcd").times("not_aes.out_valid_o", 1))
+
+    def test_an_interrupted_job_leaves_both_files_and_no_output(self):
+        for name, number in (("run.fst", signal.SIGINT), ("run.vcd", signal.SIGTERM)):
+            (self.folder / "run.db").unlink(missing_ok=True)
+            narrowing = ("--wave-window=169ms+10ms", "--wave-scope=lane0,g_lane[0].u_core.round_q")
+            process = self.start(
+                PROGRAM, "run", "--out=out", "--trace=run.db", f"--wave={name}", *narrowing
+            )
+            self.await_transaction(process, "kind = 'lane'")
+            process.send_signal(number)
+            self.assertEqual(process.communicate()[1], b"rc1000: interrupted\n")
+            self.assertEqual(process.returncode, -number)
+            self.assertNotIn("out", self.files())
+            self.assertIn("run.gtkw", self.files())
+            summary = self.summary()
+            self.assertEqual(summary["state"], "interrupted")
+            self.assertIsNone(summary["devices"][0]["rate_mibps"])
+            self.assertEqual(
+                [call["name"] for call in summary["unfinished_calls"]],
+                ["rc1000_thread_join", "rc1000_irq_wait"],
+            )
+            wave = Wave(self.folder / name)
+            self.assertEqual(wave.at("lane0.running", wave.end), 1)
+
+    def test_a_job_that_waits_for_its_input_can_be_interrupted(self):
+        process = self.start(
+            PROGRAM, "run", "--in=-", *CIPHER, "--out=out", "--trace=run.db", "--wave=run.fst"
+        )
+        process.stdin.write(bytes(2**20))  # more than a pipe holds, so the job has begun to read
+        process.send_signal(signal.SIGINT)
+        self.assertEqual(process.wait(), -signal.SIGINT)
+        self.assertEqual(self.summary()["state"], "interrupted")
+        self.assertTrue(Wave(self.folder / "run.fst").times("fpga.configured", 1))
+
+    def test_a_user_s_program_can_be_interrupted_in_its_own_code(self):
+        for ending in ("wait", "wait-in-thread"):
+            process = self.start(DRIVER, ending, env=BOTH)
+            self.assertEqual(process.stdout.readline(), b"waiting\n")
+            process.send_signal(signal.SIGINT)
+            self.assertEqual(process.wait(), -signal.SIGINT)
+            self.assertEqual((self.summary()["state"], self.last_count()), ("interrupted", 10))
+            self.assertTrue(Wave(self.folder / "run.fst").times("pci.phase", 1))
+
+    def test_a_crash_loses_nothing_of_a_short_program(self):
+        self.assertEqual(
+            self.driver("crash", env={"RC1000_TRACE": "run.db"}).returncode, -signal.SIGSEGV
+        )
+        self.assertEqual(self.files(), ["run.db"])
+        self.assertEqual((self.summary()["state"], self.last_count()), ("unclosed", 10))
+        self.assertIn(b"crashed", self.succeed("trace", "summary", "run.db").stdout)
+
+    def test_a_kill_loses_nothing_that_was_flushed(self):
+        self.driver("flush-and-crash", env={"RC1000_TRACE": "run.db"})
+        self.assertEqual((self.summary()["state"], self.last_count()), ("unclosed", 20000))
+
+    def test_a_kill_at_any_moment_leaves_a_trace_that_opens(self):
+        for delay in range(5):
+            (self.folder / "run.db").unlink(missing_ok=True)
+            process = self.start(PROGRAM, "run", "--trace=run.db", "--trace-detail")
+            self.await_transaction(process, "kind = 'descriptor'")
+            time.sleep(delay * 0.017)
+            process.kill()
+            process.wait()
+            self.assertEqual(self.json("trace", "summary", "run.db")["state"], "unclosed")
+            self.summary()
+
+    def test_exit_closes_both_files_and_a_second_machine_gets_its_own(self):
+        self.driver("exit", env=BOTH)
+        self.assertEqual(self.summary()["state"], "finished")
+        self.assertTrue(Wave(self.folder / "run.fst").times("aes_datapath.clk_i", 1))
+        self.driver("reopen", env=BOTH)
+        self.assertEqual((self.summary("run.2.db")["state"], self.last_count()), ("finished", 10))
+        self.assertIn("run.2.fst", self.files())
+
+    def test_a_recording_that_outgrows_the_disk_fails_the_run_by_name(self):
+        def allow_only_small_files():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
+
+        for options in (
+            ("--trace=run.db", "--trace-detail"),
+            ("--wave=run.vcd",),
+            ("--wave=run.fst",),
+        ):
+            result = self.rc1000(
+                "run", "--size=16KiB", "--out=out", *options, preexec_fn=allow_only_small_files
+            )
+            self.assert_one_line(result, 1, options[0].split("=")[1])
+            self.assertNotIn("out", self.files())
+        self.assertEqual(self.summary()["state"], "unclosed")
+
+    def test_gigabytes_are_warned_of_before_they_are_written(self):
+        for options, advice in (
+            (("--wave=run.vcd",), "--wave-window"),
+            (("--wave=run.fst",), "--wave-window"),
+            (("--size=1GiB", "--trace=run.db", "--trace-detail"), "--trace-window"),
+        ):
+            process = self.start(PROGRAM, "run", *options)
+            self.assertRegex(
+                process.stderr.readline().decode(), rf"warning: .* about \d+ GB; .*{advice}"
+            )
+            process.kill()
+        quiet = self.succeed("run", "--wave=run.vcd", "--wave-window=200ms+10us", "--trace=run.db")
+        self.assertEqual(quiet.stderr, b"")
+
+
+class BadInput(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.succeed("run", "--size=4KiB", "--trace=run.db")
+
+    def test_each_command_says_what_is_wrong_with_a_file(self):
+        whole = self.read("run.db")
+        for name, script in (
+            ("other.db", "CREATE TABLE t (a)"),
+            ("newer.db", "PRAGMA user_version = 2"),
+            ("gutted.db", "DROP TABLE tracks"),
+        ):
+            self.write(name, b"" if name == "other.db" else whole)
+            column(self.folder / name, script)
+        for name, data in (
+            ("empty", b""),
+            ("text", b"hello\n" * 50),
+            ("head", whole[:50]),
+            ("half", whole[: len(whole) // 2]),
+            ("most", whole[:-1]),
+            ("noise", whole[:4096] + bytes(len(whole) - 4096)),
+        ):
+            self.write(name, data)
+        for name, text in (
+            ("missing", "No such file"),
+            (".", "not a trace"),
+            ("empty", "not a trace"),
+            ("text", "not a trace"),
+            ("other.db", "not a trace"),
+            ("head", "cut short"),
+            ("half", "cut short"),
+            ("most", "cut short"),
+            ("newer.db", "newer schema, version 2"),
+            ("gutted.db", "damaged"),
+            ("noise", "damaged"),
+        ):
+            for command in (
+                ["summary"],
+                ["list"],
+                ["export"],
+                ["report", "--out=out"],
+                ["diff", "run.db"],
+            ):
+                self.assert_one_line(self.rc1000("trace", *command, name), 2, text)
+        self.assertNotIn("out", self.files())
+
+    def test_a_bad_request_is_refused_and_harms_no_file(self):
+        self.write("in", b"precious")
+        before = {name: self.read(name) for name in self.files()}
+        run = ("run", "--size=16", "--trace=run.db")
+        for arguments, text in (
+            ((*run, "--wave=run.txt"), "must end in .fst or .vcd"),
+            ((*run, "--wave=missing/run.fst"), "No such file"),
+            ((*run, "--wave=two\nlines.fst"), "control character"),
+            ((*run, "--wave=run.fst", "--wave-scope=lnae0"), "did you mean lane0"),
+            ((*run, "--wave=run.fst", "--wave-trigger=stal"), "did you mean stall"),
+            ((*run, "--wave=run.fst", "--wave-window=2ms..1ms"), "ends before it begins"),
+            ((*run, "--trace-window=1..2ms"), "needs a unit"),
+            ((*run, "--trace-window=5ms"), "is not a window"),
+            ((*run, "--wave-trigger=stall"), "needs --wave FILE"),
+            ((*run, "--out=./run.db"), "both name"),
+            (("run", "--trace=run.db", "--in=missing", *CIPHER), "No such file"),
+            (("run", "--in=in", *CIPHER, "--trace=in"), "both name"),
+            (("run", "--trace=/dev/null"), "regular file"),
+            (("run", "--trace="), "needs a"),
+            (("trace", "sumary", "run.db"), "did you mean summary"),
+            (("trace", "summary"), "FILE"),
+            (("trace", "list", "run.db", "--kind=regster"), "did you mean register"),
+            (("trace", "list", "run.db", "--component=' OR 1=1 --"), "no component"),
+            (("trace", "list", "run.db", "--address=0xZZ"), "hexadecimal"),
+            (("trace", "list", "run.db", "--follow=0", "--kind=call"), "no filter"),
+            (("trace", "export", "run.db", "--format=perfeto"), "did you mean perfetto"),
+            (("trace", "export", "run.db", "--out=run.db"), "replace the trace"),
+            (("trace", "report", "run.db", "--time=1s.."), "after the run's end"),
+        ):
+            self.assert_one_line(self.rc1000(*arguments), 2, text)
+        self.assertEqual({name: self.read(name) for name in self.files()}, before)
+
+    def test_any_name_stays_text(self):
+        name = '=1+1,"a" \'); DROP TABLE run; $(touch pwned) \x1b[2J \udcff é'
+        shown = name.replace("\udcff", "\ufffd")
+        self.write(name, b"data")
+        self.succeed("run", "--in", name, *CIPHER, "--trace", f"file:{name}?mode=ro")
+        (self.folder / f"file:{name}?mode=ro").rename(self.folder / "run.db")
+        arguments = column(self.folder / "run.db", "SELECT value FROM run WHERE key = 'arguments'")
+        self.assertEqual(json.loads(arguments[0])[:3], ["run", "--in", shown])
+        self.assertNotIn(b"\x1b", self.succeed("trace", "summary", "run.db").stdout)
+        self.write(shown, b"data")
+        self.shell(self.json("trace", "summary", "run.db")["command"])
+        self.assertNotIn("pwned", self.files())
+
+        # A design's name, like a caller's file, is the user's text in a transaction.
+        with closing(sqlite3.connect(self.folder / "run.db")) as trace, trace:
+            trace.execute("UPDATE records SET name = ? WHERE name = 'aes'", (shown,))
+        chosen = ("run.db", "--kind=configuration")
+        table = self.succeed("trace", "export", *chosen, "--format=csv").stdout.decode()
+        self.assertEqual([row["name"] for row in csv.DictReader(io.StringIO(table))], ["'" + shown])
+        events = json.loads(self.succeed("trace", "export", *chosen).stdout)["traceEvents"]
+        self.assertEqual([event["name"] for event in events if event["ph"] == "X"], [shown])
+        self.assertNotIn(b"\x1b", self.succeed("trace", "list", *chosen).stdout)

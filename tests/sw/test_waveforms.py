@@ -1,0 +1,237 @@
+"""--wave, as GTKWave's own tools read it."""
+
+import itertools
+import json
+import re
+
+from harness import BUILD, KEY, NOT_AES, ProgramTest
+from readers import Wave, column, sql
+
+US = 10**6
+CORE_PERIOD = 10**12 / 70e6
+HOARDER = BUILD / "tests/designs/hoarder.so"
+SLOW_BANKS = ("--size", "1KiB", "--set", "fpga.memory_clock=10MHz")
+
+# FIPS 197, appendix B: the input, the state at the start of each round, and the output.
+FIPS_STATES = [
+    "3243f6a8885a308d313198a2e0370734",
+    "193de3bea0f4e22b9ac68d2ae9f84808",
+    "a49c7ff2689f352b6b5bea43026a5049",
+    "aa8f5f0361dde3ef82d24ad26832469a",
+    "486c4eee671d9d0d4de3b138d65f58e7",
+    "e0927fe8c86363c0d9b1355085b8be01",
+    "f1006f55c1924cef7cc88b325db5d50c",
+    "260e2e173d41b77de86472a9fdd28b25",
+    "5a4142b11949dc1fa3e019657a8c040c",
+    "ea835cf00445332d655d98ad8596b0c5",
+    "eb40f21e592e38848ba113e71bc342d2",
+    "3925841d02dc09fbdc118597196a0b32",
+]
+
+
+class Waveforms(ProgramTest):
+    def wave(self, *arguments, name="run.fst", command="run"):
+        self.succeed(command, "--wave", name, *arguments)
+        return Wave(self.folder / name)
+
+    def state(self, kind, name):
+        """The value that the save file's list gives this name."""
+        lines = (self.folder / "run.states" / f"{kind}.txt").read_text().splitlines()
+        return {line.split(" ", 1)[1]: int(line.split()[0]) for line in lines}[name]
+
+    def rows(self, condition):
+        query = f"SELECT * FROM transactions WHERE {condition} ORDER BY start_ps"
+        return sql(self.folder / "run.db", query)
+
+    def spans(self, condition):
+        return [(row["start_ps"], row["end_ps"]) for row in self.rows(condition)]
+
+    def test_the_round_states_of_the_fips_example_come_at_the_right_edges(self):
+        job = (
+            "--size=16",
+            "--key",
+            KEY,
+            "--iv",
+            FIPS_STATES[0],
+            "--trace=run.db",
+            "--trace-detail",
+        )
+        for name, narrowing in (("run.fst", ()), ("run.vcd", ("--wave-trigger", "lane0-start"))):
+            wave = self.wave(*job, *narrowing, name=name)
+            [(taken, _)] = self.spans("kind = 'block'")
+            edges = [time for time in wave.times("fpga.core_clock", 1) if time >= taken]
+            self.assertEqual(edges[0], taken)
+            # The block is taken, a cycle adds key 0, and each round takes three more.
+            for state, cycle in zip(FIPS_STATES, [0, *range(1, 32, 3)], strict=True):
+                times = wave.times("g_lane[0].u_core.state_q", int(state, 16))
+                self.assertEqual(times, [edges[cycle]], state)
+                self.assertAlmostEqual(times[0] - taken, cycle * CORE_PERIOD, delta=1)
+
+    def test_the_clocks_keep_their_rates_and_the_rtl_sees_the_core_clock(self):
+        wave = self.wave("--size=64", "--wave-trigger=lane-start")
+        for clock, megahertz in (("memory_clock", 33), ("core_clock", 70)):
+            edges = wave.times(f"fpga.{clock}", 1)[1:]
+            for before, after in itertools.pairwise(edges):
+                self.assertAlmostEqual(after - before, US / megahertz, delta=1)
+            self.assertAlmostEqual(len(edges), 22 * megahertz, delta=2)
+        self.assertEqual(wave["aes_datapath.clk_i"], wave["fpga.core_clock"])
+
+    def test_both_formats_hold_the_same(self):
+        job = ("--size=256", "--wave-trigger=lane-start")
+        self.assertEqual(self.wave(*job).changes, self.wave(*job, name="run.vcd").changes)
+
+    def test_a_window_or_a_trigger_gives_a_piece_of_the_whole(self):
+        scope = "--wave-scope=pci,plx,control,bank*,lane*,*_clock,state_q,in_valid_i"
+        job = (*SLOW_BANKS, scope, "--set=fpga.configuration_time=1us")
+        whole = self.wave(*job)
+        started = whole.times("lane2.running", 1)[0]
+        stalled = whole.times("lane0.stall", 1)[0]
+        [upload, download] = whole.spans("plx.interrupt", 1)[::2]
+        dma = whole["dma0.state"][1][0]
+        cases = [(("--wave-trigger=lane2-start",), started - 2 * US, started + 20 * US)]
+        for trigger, time in (("stall", stalled), ("dma-start", dma), ("interrupt", upload[0])):
+            options = (f"--wave-trigger={trigger}", "--wave-before=15us", "--wave-after=3us")
+            cases.append((options, time - 15 * US, time + 3 * US))
+        later = ("--wave-trigger=interrupt", f"--wave-window={download[0] - US}ps..")
+        cases.append((later, download[0] - 2 * US, download[0] + 20 * US))
+        for start in range(dma, download[1], 7_654_321):
+            cases.append(((f"--wave-window={start}ps+3us",), start, start + 3 * US))
+
+        for options, start, end in cases:
+            piece = self.wave(*job, *options, name="piece.fst")
+            self.assertEqual((piece.start, piece.end), (start, end), options)
+            for name, changes in whole.cut(start, end).items():
+                # Between accesses, these hold what the last one that was drawn left.
+                stale = re.search(r"(pci|bank\d)\.(address|data)$", name)
+                if stale and piece.changes[name][0] != changes[0]:
+                    self.assertEqual(
+                        piece.changes[name][2:],
+                        changes[len(changes) + 2 - len(piece.changes[name]) :],
+                    )
+                else:
+                    self.assertEqual(piece.changes[name], changes, (options, name))
+
+    def test_the_models_signals_agree_with_the_trace(self):
+        scope = "--wave-scope=pci,plx,bank*,lane*,gpu"
+        wave = self.wave(*SLOW_BANKS, scope, "--trace=run.db", "--trace-detail", command="compare")
+        for signal, state, condition in (
+            ("plx.interrupt", 1, "kind = 'interrupt' AND component LIKE '%plx'"),
+            ("gpu.interrupt", 1, "kind = 'interrupt' AND component LIKE '%gpu'"),
+            ("gpu.compute_state", self.state("gpu_compute", "running"), "kind = 'kernel'"),
+            ("gpu.copy_state", self.state("gpu_copy", "download"), "name = 'COPY_OUT'"),
+            ("lane3.running", 1, "kind = 'lane' AND component LIKE '%3'"),
+            ("pci.master", self.state("pci_master", "card"), "kind = 'burst' AND name = 'plx'"),
+            (
+                "bank1.owner",
+                self.state("bank_owner", "host"),
+                "kind = 'handover' AND name = 'host' AND component LIKE '%1'",
+            ),
+            (
+                "bank2.access",
+                self.state("bank_access", "FPGA write"),
+                "kind = 'sram' AND name = 'FPGA' AND action = 'write' AND component LIKE '%2'",
+            ),
+        ):
+            merged = []  # accesses that follow each other without a gap are one span of a signal
+            for start, end in self.spans(condition):
+                merged.append(
+                    (merged.pop()[0] if merged and merged[-1][1] == start else start, end)
+                )
+            self.assertTrue(merged, condition)
+            self.assertEqual(wave.spans(signal, state), merged, signal)
+
+        for burst in self.rows("kind = 'burst' AND address IS NOT NULL"):
+            start = burst["start_ps"]
+            self.assertEqual(wave.at("pci.address", start), burst["address"])
+            self.assertEqual(wave.at("pci.phase", start), self.state("pci_phase", "address"))
+            self.assertEqual(wave.at(f"pci.{burst['name']}_grant", start), 1)
+            self.assertEqual(wave.at(f"pci.{burst['name']}_request", start), 1)
+        crossings = self.spans("kind = 'crossing' AND component LIKE '%lane0.to_core'")
+        for time, level in wave["lane0.to_core_level"]:
+            self.assertEqual(level, sum(start <= time < end for start, end in crossings))
+
+    def test_flags_and_stalls_are_what_the_rtl_s_own_ports_show(self):
+        for design, top, kinds in (
+            ("aes", "aes_datapath", ["starved"]),
+            (HOARDER, "hoarder", ["starved", "blocked"]),
+        ):
+            scope = f"--wave-scope=*_clock,lane0,{top}.*_i,{top}.*_o"
+            self.rc1000(
+                "run", *SLOW_BANKS, "--design", design, "--trace=run.db", "--wave=run.fst", scope
+            )
+            wave = Wave(self.folder / "run.fst")
+            [run] = self.rows("kind = 'lane' AND component LIKE '%0'")
+            counted, taken = {"starved": 0, "blocked": 0}, 0
+            for edge in wave.times("fpga.core_clock", 1):
+                if not run["start_ps"] + US // 10 < edge <= run["end_ps"]:
+                    continue
+                in_valid, in_ready, out_valid, out_ready = (
+                    wave.at(f"{top}.{port}", edge - 1) & 1
+                    for port in ("in_valid_i", "in_ready_o", "out_valid_o", "out_ready_i")
+                )
+                self.assertEqual(wave.at("lane0.to_core_empty", edge - 1), 1 - in_valid)
+                self.assertEqual(wave.at("lane0.from_core_full", edge - 1), 1 - out_ready)
+                starved = in_ready and not in_valid and 0 < taken < run["bytes"] // 16
+                blocked = out_valid and not out_ready
+                self.assertEqual(wave.at("lane0.stall", edge - 1), 2 if blocked else int(starved))
+                counted["starved"] += starved
+                counted["blocked"] += blocked
+                taken += in_valid and in_ready
+            details = json.loads(run["details"])
+            self.assertEqual([name for name in counted if counted[name] > 0], kinds)
+            self.assertEqual(counted, {name: details[f"{name}_cycles"] for name in counted})
+
+    def test_a_scope_leaves_everything_else_out(self):
+        wave = self.wave("--size=16", "--wave-scope", "Lane2, g_lane[2].u_core.state_q")
+        others = {name for name in wave.changes if ".fpga.lane2." not in name}
+        self.assertEqual(others, {"node0.board.fpga.aes_datapath.g_lane[2].u_core.state_q"})
+
+    def test_the_save_file_has_groups_real_signals_and_the_rtl_s_own_names_for_states(self):
+        wave = self.wave("--size=1KiB", "--wave-trigger=lane2-start")
+        lines = (self.folder / "run.gtkw").read_text().splitlines()
+        signals = [re.sub(r"\[\d+:0\]$", "", line) for line in lines if line.startswith("node0")]
+        self.assertLessEqual(set(signals), set(wave.changes))
+        self.assertLessEqual(
+            {name for name in wave.changes if "aes_datapath" not in name}, set(signals)
+        )
+        unfolded = [title for flags, title in itertools.pairwise(lines) if flags == "@800200"]
+        self.assertEqual(
+            unfolded[:5], ["-fpga", "-g_lane[2].u_core", "-g_lane[2].u_ctr", "-lane2", "-bank2"]
+        )
+        semaphore = lines.index("node0.board.fpga.lane2.semaphore[1:0]")
+        self.assertTrue(
+            lines[semaphore - 1].endswith(str(self.folder / "run.states/semaphore.txt"))
+        )
+        for name in ("Idle", "AddKey", "SubShift", "Mix", "Done"):
+            self.assertEqual(
+                self.state("aes_core_phase", name), wave.at(f"g_lane[0].u_core.{name}", wave.end)
+            )
+
+    def test_the_diagnostic_trigger_shows_what_broke_the_rtl(self):
+        self.write("in", bytes(4096) + bytes.fromhex("dead0001") + bytes(12))
+        job = ("--design", NOT_AES, "--in=in", "--key", KEY, "--iv", KEY, "--trace=run.db")
+        result = self.rc1000("run", *job, "--wave=run.fst", "--wave-trigger=diagnostic")
+        self.assert_one_line(result, 1, "a poisoned block")
+        self.assertTrue(Wave(self.folder / "run.fst").times("not_aes.in_data_i", 0xDEAD0001 << 96))
+        self.assertEqual(
+            column(self.folder / "run.db", "SELECT value FROM run WHERE key = 'state'"), ["failed"]
+        )
+
+    def test_a_trigger_or_a_window_that_never_comes_is_a_warning(self):
+        for option, text in (
+            ("--wave-trigger=stall", "never fired"),
+            ("--wave-window=1s..", "before"),
+        ):
+            result = self.rc1000("run", "--size=1KiB", "--wave=run.fst", option)
+            self.assert_one_line(result, 0, text)
+            wave = Wave(self.folder / "run.fst")
+            self.assertEqual(wave.at("lane0.blocks_written", wave.end), 16)
+
+    def test_a_design_that_is_loaded_later_gets_a_scope_of_its_own(self):
+        for name in ("run.fst", "run.vcd"):
+            result = self.driver("reload", NOT_AES, env={"RC1000_WAVE": name})
+            self.assertEqual(result.returncode, 0, result.stderr)
+            wave = Wave(self.folder / name)
+            [_, (loaded, _)] = wave.spans("fpga.configured", 1)
+            self.assertLess(wave["aes_datapath.clk_i"][-1][0], loaded)
+            self.assertAlmostEqual(len(wave.times("design2.not_aes.clk_i", 1)), 2 * 70, delta=2)

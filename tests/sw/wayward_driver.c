@@ -1,0 +1,98 @@
+/* A user's program that starts the card, and then ends in the way that its argument names. */
+#include <rc1000/card.h>
+#include <rc1000/host.h>
+#include <rc1000/regs/board.h>
+#include <rc1000/regs/plx9080.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static rc1000_machine* machine;
+static rc1000_node* node;
+static rc1000_device* card;
+static rc1000_bar* plx;
+
+static void check(rc1000_status status) {
+  if (status == RC1000_OK) return;
+  fprintf(stderr, "%s\n", rc1000_error());
+  exit(1);
+}
+
+static void start(void) {
+  check(rc1000_open("fpga.configuration_time=1us", &machine));
+  check(rc1000_get_node(machine, 0, &node));
+  check(rc1000_find_device(node, RC1000_CARD_VENDOR_ID, RC1000_CARD_DEVICE_ID, 0, &card));
+  check(rc1000_set_decode(card, 1));
+  check(rc1000_map_bar(card, RC1000_CARD_BAR_PLX, &plx));
+  check(rc1000_load_design(card, NULL));
+  check(rc1000_delay(node, 2 * RC1000_US));
+}
+
+static void count_to(uint32_t last) {
+  for (uint32_t i = 1; i <= last; ++i) check(rc1000_write32(plx, PLX9080_MBOX2, i));
+}
+
+static void wait_for_a_signal(void* unused) {
+  (void)unused;
+  puts("waiting");
+  fflush(stdout);
+  for (;;) pause();
+}
+
+static void acknowledge(void* board) {
+  uint32_t flushed = 0;
+  check(rc1000_write32(board, RC1000_BOARD_IRQ_ENABLE, 0));
+  check(rc1000_read32(board, RC1000_BOARD_IRQ_ENABLE, &flushed));
+}
+
+static void handle_an_interrupt(void) {
+  rc1000_bar* board = NULL;
+  check(rc1000_map_bar(card, RC1000_CARD_BAR_BOARD, &board));
+  check(rc1000_irq_request(card, acknowledge, board));
+  check(rc1000_write32(plx, PLX9080_INTCSR,
+                       PLX9080_INTCSR_PCI_ENABLE | PLX9080_INTCSR_LOCAL_INPUT_ENABLE));
+  check(rc1000_write32(board, RC1000_BOARD_IRQ_ENABLE, RC1000_BOARD_IRQ_BANKS_GRANTED));
+  check(rc1000_write32(board, RC1000_BOARD_BANK_REQUEST, 1));
+  check(rc1000_delay(node, 20 * RC1000_US));
+}
+
+static void abort_a_dma(void) {
+  check(rc1000_set_master(card, 1));
+  check(rc1000_write32(plx, PLX9080_DMASIZ0, 64));
+  check(rc1000_write8(plx, PLX9080_DMACSR0, PLX9080_DMACSR_ENABLE | PLX9080_DMACSR_START));
+  check(rc1000_delay(node, 5 * RC1000_US));
+}
+
+int main(int argc, char** argv) {
+  const char* ending = argc > 1 ? argv[1] : "";
+  start();
+  count_to(10);
+  if (strcmp(ending, "crash") == 0) raise(SIGSEGV);
+  if (strcmp(ending, "flush-and-crash") == 0) {
+    count_to(20000);
+    check(rc1000_flush_trace(machine));
+    raise(SIGKILL);
+  }
+  if (strcmp(ending, "exit") == 0) exit(0);
+  if (strcmp(ending, "wait") == 0) wait_for_a_signal(NULL);
+  if (strcmp(ending, "wait-in-thread") == 0) {
+    rc1000_thread* thread = NULL;
+    check(rc1000_thread_start(node, wait_for_a_signal, NULL, &thread));
+    check(rc1000_thread_join(thread));
+  }
+  if (strcmp(ending, "interrupt") == 0) handle_an_interrupt();
+  if (strcmp(ending, "bad-dma") == 0) abort_a_dma();
+  if (strcmp(ending, "reload") == 0) {
+    check(rc1000_delay(node, 300 * RC1000_US));
+    check(rc1000_load_design(card, argv[2]));
+    check(rc1000_delay(node, 2 * RC1000_US));
+  }
+  if (strcmp(ending, "reopen") == 0) {
+    check(rc1000_close(machine));
+    start();
+  }
+  check(rc1000_close(machine));
+  return 0;
+}

@@ -1,0 +1,68 @@
+// Recording changes no time and no byte, and shortcuts change no recording.
+#include "tests/support/folder.h"
+#include "tests/system/scenarios.h"
+
+namespace rc1000::test {
+namespace {
+
+// The design is loaded quickly, so that these windows lie in the job.
+constexpr const char* kWays[] = {
+    "",
+    ",trace.detail=true,wave.window=..1us",
+    ",trace.window=500us..900us,wave.window=600us+150us,wave.scope=pci lane* bank* u_core.round_q",
+    ",wave.trigger=lane1-start,wave.before=30us",
+    ",wave.trigger=stall,wave.after=5us",
+    ",wave.trigger=gpu-start,wave.window=1s.."};
+
+class Recording : public testing::Test {
+ public:
+  Arrangement recorded(const std::string& settings, const std::string& way) const {
+    const auto wave = way.empty() ? std::nullopt : std::optional(folder / "run.vcd");
+    return {settings + way, {folder / "run.db", wave, {"test"}}};
+  }
+  static std::string settings_for(unsigned seed) {
+    return random_settings(seed) + ",fpga.configuration_time=1us";
+  }
+
+  Folder folder;
+};
+
+TEST_F(Recording, ChangesNoTimeAndNoByteUnderAPollingHost) {
+  for (unsigned seed = 1; seed <= 12; ++seed) {
+    const std::string settings = settings_for(seed);
+    const std::string way = kWays[seed % std::size(kWays)];
+    const rc1000_time period = seed * seed * RC1000_US + 1;
+    EXPECT_EQ(polled_job(settings, 20000, period),
+              polled_job(recorded(settings, way), 20000, period))
+        << settings << way;
+  }
+}
+
+TEST_F(Recording, ChangesNothingThatMainSeesOfADma) {
+  const Times plain = watched_from_main(Arrangement());
+  for (const char* way : kWays) EXPECT_EQ(plain, watched_from_main(recorded("seed=1", way))) << way;
+}
+
+TEST_F(Recording, ChangesNothingWhenTheFpgaIsResetInMidRun) {
+  for (unsigned seed = 1; seed <= std::size(kWays); ++seed) {
+    const std::string settings = settings_for(seed);
+    const std::string way = kWays[seed - 1];
+    EXPECT_EQ(reset_in_mid_run(settings), reset_in_mid_run(recorded(settings, way)))
+        << settings << way;
+  }
+}
+
+TEST_F(Recording, GivesTheSameWaveformWithoutShortcuts) {
+  for (unsigned seed = 1; seed <= 4; ++seed) {
+    const std::string way = ",wave.scope=pci plx bank* lane* *_clock round_q";
+    polled_job(recorded(settings_for(seed), way), 3000, 7 * RC1000_US);
+    const std::string fast = folder.read("run.vcd");
+    polled_job(recorded(settings_for(seed) + ",simulation.shortcuts=false", way), 3000,
+               7 * RC1000_US);
+    EXPECT_THAT(fast, testing::HasSubstr("round_q"));
+    EXPECT_TRUE(fast == folder.read("run.vcd")) << settings_for(seed);
+  }
+}
+
+}  // namespace
+}  // namespace rc1000::test
