@@ -71,7 +71,8 @@ function(rc1000_add_design name)
   rc1000_own_code(${target} models)
   target_link_libraries(${target} PRIVATE ${target}_model)
   target_link_options(${target} PRIVATE
-    "LINKER:--version-script=${RC1000_DESIGN_FILE_DIR}/exports.map" LINKER:--no-undefined)
+    "LINKER:--version-script=${RC1000_DESIGN_FILE_DIR}/exports.map" LINKER:--no-undefined
+    LINKER:--wrap=__cxa_atexit)
   target_compile_definitions(${target} PRIVATE
     "RC1000_THIS_NAME=\"${name}\""
     "RC1000_THIS_DESCRIPTION=\"${arg_DESCRIPTION}\""

@@ -7,7 +7,9 @@
 #include <atomic>
 #include <cerrno>
 #include <chrono>
+#include <mutex>
 #include <optional>
+#include <utility>
 
 namespace rc1000::platform {
 namespace {
@@ -20,7 +22,9 @@ std::array<std::optional<struct sigaction>, kSignals.size()> replaced;
 std::atomic<int> noted_signal = 0;
 std::atomic<bool> closing_files = false;
 sem_t wake_watcher;
-pid_t owner = 0;
+pid_t owner = 0;  // 0 unless there is an Interruption
+std::timed_mutex simulator;
+std::optional<sigset_t> program_mask;  // while its signals are held back
 
 void note(int signal);
 
@@ -52,9 +56,24 @@ void note(int signal) {
 
 }  // namespace
 
-std::timed_mutex& simulator_lock() {
-  static std::timed_mutex lock;
-  return lock;
+void SimulatorLock::lock() {
+  simulator.lock();
+  if (owner == 0) return;
+  sigset_t handled;
+  sigemptyset(&handled);
+  for (const int signal : kSignals) {
+    struct sigaction present {};
+    sigaction(signal, nullptr, &present);
+    const auto handler = present.sa_handler;
+    if (handler != note && handler != SIG_DFL && handler != SIG_IGN) sigaddset(&handled, signal);
+  }
+  if (sigisemptyset(&handled) == 0) pthread_sigmask(SIG_BLOCK, &handled, &program_mask.emplace());
+}
+
+void SimulatorLock::unlock() {
+  const std::optional<sigset_t> mask = std::exchange(program_mask, std::nullopt);
+  simulator.unlock();
+  if (mask) pthread_sigmask(SIG_SETMASK, &*mask, nullptr);
 }
 
 Interruption::Interruption(bool handlers_end_program, std::function<void()> close_files)
@@ -78,18 +97,28 @@ Interruption::Interruption(bool handlers_end_program, std::function<void()> clos
   sigset_t mask;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &mask);
-  watcher_ = std::thread(&Interruption::watch, this);
+  watcher_ = std::make_unique<std::thread>(&Interruption::watch, this);
   pthread_sigmask(SIG_SETMASK, &mask, nullptr);
 }
 
 Interruption::~Interruption() {
   restore_handlers();
-  heed();
-  sem_post(&wake_watcher);
-  watcher_.join();
+  if (getpid() == owner) {
+    heed();
+    sem_post(&wake_watcher);
+    watcher_->join();
+  } else {
+    static_cast<void>(watcher_.release());  // fork() did not copy the thread
+  }
+  owner = 0;
 }
 
 void Interruption::heed() {
+  if (sigset_t pending;
+      program_mask && !closing_files && sigpending(&pending) == 0 && sigisemptyset(&pending) == 0) {
+    SimulatorLock::unlock();
+    SimulatorLock::lock();
+  }
   if (noted_signal == 0 || closing_files.exchange(true)) return;
   close_files_();
   pass_on(noted_signal);
@@ -99,7 +128,7 @@ void Interruption::watch() {
   while (sem_wait(&wake_watcher) != 0 && errno == EINTR) {
   }
   if (noted_signal == 0) return;
-  if (simulator_lock().try_lock_for(kPatience)) heed();
+  if (simulator.try_lock_for(kPatience)) heed();
   if (!closing_files) pass_on(noted_signal);
 }
 

@@ -7,13 +7,17 @@
 
 #include <csignal>
 #include <functional>
-#include <mutex>
+#include <memory>
 #include <thread>
 
 namespace rc1000::platform {
 
-// Held while the simulator's code runs, and not while the user's does.
-std::timed_mutex& simulator_lock();
+// Held while the simulator's code runs, and not while the user's does. During a recording it also
+// holds back the signals that the program handles itself, because a handler may well call exit().
+struct SimulatorLock {
+  static void lock();
+  static void unlock();
+};
 
 // There is one at a time. Its members are called with the lock held.
 class Interruption {
@@ -24,14 +28,14 @@ class Interruption {
   Interruption(const Interruption&) = delete;
   Interruption& operator=(const Interruption&) = delete;
 
-  // Does not return if a signal has come.
+  // Does not return if a signal has come. Lets the program's own handlers run.
   void heed();
 
  private:
   void watch();
 
   std::function<void()> close_files_;
-  std::thread watcher_;
+  std::unique_ptr<std::thread> watcher_;
 };
 
 }  // namespace rc1000::platform

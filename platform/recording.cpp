@@ -105,6 +105,11 @@ void Recording::check_scopes() const {
 
 void Recording::open() {
   if (!recorder_.active()) return;
+  if (request_.trace && request_.wave && traces::is_same_file(*request_.trace, *request_.wave)) {
+    throw Error(RC1000_E_SETTING,
+                "the trace and the waveform are both {}; give each a file of its own",
+                *request_.wave);
+  }
   check_scopes();
   const bool own_program = !request_.arguments.empty();
   interruption_.emplace(own_program, [this] { close_files("interrupted", {}, true); });
@@ -116,7 +121,7 @@ void Recording::open() {
     trace_->note("program", own_program ? "rc1000" : program_invocation_name);
     if (own_program) trace_->note("arguments", "[" + arguments + "]");
     trace_->note("version", RC1000_VERSION);
-    trace_->note("state", "running");
+    trace_->note("state", "unclosed");
   }
   as_setting_error([this] {
     if (trace_) trace_->open(values_of(settings_));
@@ -146,15 +151,17 @@ void Recording::foresee(std::uint64_t bytes) {
     warn_if_large(warned_of_trace_, "trace", expected_bytes(*trace_, settings_, bytes),
                   trace_->options().detail
                       ? "narrow its detail, as with --trace-window 100ms..101ms"
-                      : "trace a smaller job");
+                      : "trace a smaller job, or lengthen trace.interval");
   if (waveform_)
     warn_if_large(warned_of_waveform_, "waveform", expected_bytes(*waveform_, settings_, bytes),
                   "narrow it, as with --wave-window 100ms+20us or --wave-trigger lane-start");
 }
 
 void Recording::tick() {
-  if (interruption_) interruption_->heed();
   if (!open_) return;
+  heeding_ = true;
+  if (interruption_) interruption_->heed();
+  heeding_ = false;
   if (waveform_) attempt([this] { recorder_.waveform()->settle(now()); });
   const bool due = Clock::now() - flushed_ >= kFlushInterval;
   if (due || (trace_ && trace_->waiting_rows() >= kRowsPerFlush)) flush();
@@ -188,22 +195,35 @@ void Recording::flush() {
 }
 
 void Recording::close(const std::string& state, const std::string& failure) {
-  close_files(state, failure, false);
-  interruption_.reset();
+  close_files(heeding_ ? "interrupted" : state, failure, heeding_);
+  if (!heeding_) interruption_.reset();
+}
+
+void Recording::abandon() {
+  if (trace_) trace_->abandon();
+  if (waveform_) waveform_->abandon();
+}
+
+void Recording::warn_of_missed_windows() {
+  const auto warn = [this](std::string message) {
+    report(recorder_, Severity::kWarning, "window-missed", std::move(message));
+  };
+  const auto never_began = [&](const char* key) {
+    if (settings_.window(key).from <= now()) return false;
+    warn(fmt::format("the run ended at {}, before {} began", traces::format_time(now()), key));
+    return true;
+  };
+  if (trace_) never_began("trace.window");
+  if (!waveform_ || never_began("wave.window") || !waveform_->armed()) return;
+  warn(fmt::format(
+      "the trigger {} never fired, so the waveform shows only the end of the wait for it",
+      waveform_->options().trigger));
 }
 
 void Recording::close_files(const std::string& state, const std::string& failure, bool in_a_hurry) {
   if (!std::exchange(open_, false)) return;
+  if (!in_a_hurry) warn_of_missed_windows();
   if (traces::Waveform* waveform = recorder_.waveform()) {
-    const bool missed = waveform->armed() || waveform->shown().from > now();
-    if (missed && !in_a_hurry) {
-      report(recorder_, Severity::kWarning, "waveform-missed",
-             waveform->armed() ? fmt::format("the trigger {} never fired, so the waveform shows "
-                                             "only the end of the wait for it",
-                                             waveform->options().trigger)
-                               : fmt::format("the run ended at {}, before wave.window began",
-                                             traces::format_time(now())));
-    }
     attempt([&] { waveform->close(now(), in_a_hurry); });
   }
   if (traces::TraceWriter* trace = recorder_.trace()) {

@@ -31,11 +31,15 @@ class Recording {
   // `state` and `failure` are for the table `run`. Only the first call counts.
   void close(const std::string& state, const std::string& failure = {});
 
+  // In a child of fork(): the files are the parent's.
+  void abandon();
+
  private:
   using Clock = std::chrono::steady_clock;
 
   Recorder::Outputs outputs();
   void check_scopes() const;
+  void warn_of_missed_windows();
   void tick();
   void close_files(const std::string& state, const std::string& failure, bool in_a_hurry);
   template <typename Write>
@@ -48,6 +52,7 @@ class Recording {
   Recorder recorder_;
 
   bool open_ = false;
+  bool heeding_ = false;  // so a signal handler has come in the middle of the simulation
   std::optional<Interruption> interruption_;
   Clock::time_point flushed_;
   Clock::time_point free_flushes_from_;

@@ -12,6 +12,14 @@ namespace rc1000::traces {
 
 namespace fs = std::filesystem;
 
+bool is_same_file(const fs::path& one, const fs::path& other) {
+  if (one.empty() || other.empty()) return false;
+  std::error_code failed;
+  if (fs::equivalent(one, other, failed)) return true;
+  const fs::path resolved = fs::weakly_canonical(fs::absolute(one), failed);
+  return !failed && resolved == fs::weakly_canonical(fs::absolute(other), failed);
+}
+
 NewFile::NewFile(std::string_view role, const std::string& path)
     : title_(fmt::format("{} {}", role, path)) {
   check(role, path);

@@ -2,11 +2,15 @@
 #pragma once
 
 #include <cstdio>
+#include <filesystem>
 #include <memory>
 #include <string>
 #include <string_view>
 
 namespace rc1000::traces {
+
+// By any names, and whether or not it exists yet.
+bool is_same_file(const std::filesystem::path& one, const std::filesystem::path& other);
 
 // Every member throws an Error that calls the file by its `role`, such as "the waveform".
 class NewFile {

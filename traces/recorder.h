@@ -90,6 +90,8 @@ class Counter {
 // past as Waveform allows.
 class Signal {
  public:
+  explicit operator bool() const { return waveform_ != nullptr; }
+
   template <typename Value>
   void set(Picoseconds time, Value value) const {
     const auto word = static_cast<std::uint32_t>(value);

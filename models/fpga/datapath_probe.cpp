@@ -10,7 +10,7 @@ constexpr Edge kSliceEdges = 32;
 
 // From its last rising edge by `start`, so that it has a value there.
 void draw_clock(const Signal& signal, const Clock& clock, Picoseconds start, Picoseconds end) {
-  if (end < clock.tuned_at()) return;
+  if (!signal || end < clock.tuned_at()) return;
   const Edge last = clock.edge_by(end);
   for (Edge edge = clock.edge_by(std::max(start, clock.tuned_at())); edge <= last; ++edge) {
     if (clock.time_of(edge) > clock.tuned_at()) signal.set(clock.time_of(edge), true);
@@ -75,6 +75,7 @@ void DatapathProbe::loaded(const Design& design, Picoseconds now) {
 }
 
 void DatapathProbe::unloaded() {
+  follow(true);  // a trigger may yet come, and this is the last chance to show what went before
   if (watched_ != nullptr) std::exchange(watched_, nullptr)->watch(nullptr);
   design_ = nullptr;
   follower_.reset();
@@ -106,7 +107,7 @@ Edge DatapathProbe::clock(Instance& datapath, rc1000_datapath_ports& ports, Edge
 
 void DatapathProbe::settle() {
   if (design_ == nullptr) return;
-  follow();
+  follow(!waveform_.armed());
   lag_.reached = earlier_by(reached_, waveform_.armed() ? waveform_.options().before : 0);
   // Lanes draw a little into the past, so they go on for a while after the window.
   if (failed_ || earlier_by(reached_, traces::Waveform::kLateness) > waveform_.shown().to) {
@@ -116,13 +117,13 @@ void DatapathProbe::settle() {
   if (reached_ >= waveform_.shown().from) recorder_.tick();
 }
 
-void DatapathProbe::follow() {
+void DatapathProbe::follow(bool to_the_end) {
   while (follower_ && !log_.empty()) {
     auto& [stretch, ports] = log_.front();
     const bool armed = waveform_.armed();
     const Edge unseen = stretch.edges_before(
         armed ? earlier_by(reached_, waveform_.options().before) : waveform_.shown().from);
-    if (armed && unseen == 0) return;
+    if (!to_the_end && unseen == 0) return;
 
     const Edge given =
         unseen > 0 ? follower_->clock(ports, unseen) : show(*follower_, ports, stretch);
@@ -139,7 +140,8 @@ void DatapathProbe::follow() {
 Edge DatapathProbe::show(Instance& datapath, rc1000_datapath_ports& ports, const Stretch& stretch) {
   const Clock& core = stretch.clocks.core;
   const Picoseconds start = core.time_of(stretch.edge);
-  const Edge edges = std::min(stretch.edges, kSliceEdges);
+  const bool every_edge = design_->in_view || core_clock_ || memory_clock_;
+  const Edge edges = every_edge ? std::min(stretch.edges, kSliceEdges) : stretch.edges;
   if (start > waveform_.shown().to) {
     if (watched_ != nullptr) std::exchange(watched_, nullptr)->watch(nullptr);
     return datapath.clock(ports, stretch.edges);

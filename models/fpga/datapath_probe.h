@@ -59,7 +59,8 @@ class DatapathProbe {
     rc1000_datapath_ports ports;
   };
 
-  void follow();
+  // Otherwise it stops where a trigger could want the waveform to begin.
+  void follow(bool to_the_end);
   Edge show(Instance& datapath, rc1000_datapath_ports& ports, const Stretch& stretch);
   void watch(Instance& datapath);
 

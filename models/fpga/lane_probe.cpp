@@ -34,7 +34,9 @@ LaneProbe::LaneProbe(Recorder& recorder, const std::string& path, unsigned numbe
       signals_(recorder, path, clocks),
       to_core_(recorder, path + ".to_core"),
       from_core_(recorder, path + ".from_core"),
-      detailed_(blocks_.wants_detail(0, kForever)) {}
+      detailed_(blocks_.wants_detail(0, kForever)) {
+  if (recorder.trace() != nullptr) recorder.trace()->before_flush([this] { describe_run(); });
+}
 
 std::uint64_t LaneProbe::address_of(std::uint32_t block) const {
   return std::uint64_t{number_} * RC1000_CARD_BANK_BYTES +
@@ -134,14 +136,23 @@ void LaneProbe::gave(const std::uint8_t* data, Picoseconds time) {
   in_core_.pop_front();
 }
 
+Record* LaneProbe::describe_run() const {
+  Record* run = runs_.find(run_);
+  if (run == nullptr) return nullptr;
+  run->details = {};
+  run->details.add("blocks", lane_->written())
+      .add("starved_cycles", totals_.starved)
+      .add("blocked_cycles", totals_.blocked)
+      .add("semaphore_wait_cycles", totals_.semaphore_wait);
+  if (totals_.first_stall != kForever) run->details.add("first_stall_ps", totals_.first_stall);
+  return run;
+}
+
 void LaneProbe::stopped(Picoseconds time) {
-  if (Record* run = runs_.find(run_)) {
-    run->details.add("blocks", lane_->written())
-        .add("starved_cycles", totals_.starved)
-        .add("blocked_cycles", totals_.blocked)
-        .add("semaphore_wait_cycles", totals_.semaphore_wait);
-    if (totals_.first_stall != kForever) run->details.add("first_stall_ps", totals_.first_stall);
-    if (lane_->written() < lane_->blocks()) run->details.add("error", "stopped before its end");
+  if (Record* run = describe_run(); run != nullptr && lane_->written() < lane_->blocks()) {
+    run->details.add("error", "stopped before its end");
+    // A core that hangs on to its blocks is what the lane was waiting for.
+    busy_.add_time(totals_.busy_since != kForever ? totals_.busy_since : run->start, time);
   }
   runs_.end(run_, time);
   signals_.stopped(*lane_, time);

@@ -63,6 +63,8 @@ class LaneProbe {
   };
 
   std::uint64_t address_of(std::uint32_t block) const;
+  // Brings the record of the run up to date, if there is one.
+  Record* describe_run() const;
   void push(Fifo& fifo, Picoseconds time) const;
   void pop(Fifo& fifo, Picoseconds time, std::uint32_t block) const;
   void stalled(Edge starved, Edge blocked, Edge edge, Picoseconds time);

@@ -11,7 +11,6 @@ namespace {
 
 constexpr std::uint32_t kWindowBytes = 4096;
 constexpr std::uint32_t k3dControllerClass = 0x030200;
-constexpr std::uint64_t kBlockBytes = 16;
 constexpr std::size_t kOpenClStackBytes = std::size_t{8} << 20;
 
 enum class QueueState { kEmpty, kBusy, kHalted, kResetting };

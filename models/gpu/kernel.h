@@ -7,6 +7,8 @@
 
 namespace rc1000::gpu {
 
+inline constexpr std::size_t kBlockBytes = 16;
+
 struct KernelError : std::runtime_error {
   using runtime_error::runtime_error;
 };

@@ -19,7 +19,6 @@ constexpr const char* kSource =
 #include "aes_ctr.cl.inc"
     ;
 
-constexpr std::size_t kBlockBytes = 16;
 constexpr std::size_t kRoundKeyBytes = 15 * kBlockBytes;
 constexpr std::size_t kWorkGroup = 64;
 // The most that the real device is given at once, whatever the simulated one is.

@@ -85,7 +85,8 @@ rc1000_status guarded(const std::function<void()>& body) noexcept {
   static std::mutex mutex;
   std::unique_lock lock(mutex, std::defer_lock);
   if (!Scheduler::inside()) lock.lock();
-  const std::lock_guard simulating(simulator_lock());
+  SimulatorLock simulator;
+  const std::lock_guard simulating(simulator);
   try {
     body();
     return RC1000_OK;
@@ -119,13 +120,13 @@ void run_user_code(Machine& machine, const Cause& cause,
                    const std::function<void()>& code) noexcept {
   caller_in(machine).cause = cause;
   bool thrown = false;
-  simulator_lock().unlock();
+  SimulatorLock::unlock();
   try {
     code();
   } catch (...) {
     thrown = true;
   }
-  simulator_lock().lock();
+  SimulatorLock::lock();
   if (!thrown) return;
   report(machine.recorder, Severity::kError, "uncaught-exception",
          "a C++ exception ended a simulated thread or an interrupt handler");

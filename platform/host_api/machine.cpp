@@ -1,7 +1,7 @@
 // Opening and closing the machine; its settings and its time.
 #include "platform/host_api/machine.h"
 
-#include <unistd.h>
+#include <pthread.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -34,18 +34,29 @@ std::optional<std::string> file_from(const char* variable, unsigned machines) {
   return path;
 }
 
-void close_recording_at_exit() {
-  static const pid_t kProcess = getpid();
-  [[maybe_unused]] static const int kRegistered = std::atexit([] {
-    if (getpid() == kProcess) untimed([](Machine& machine) { close_recording(machine); });
-  });
+// Runs after the program's own atexit() functions and destructors, which may still use the machine.
+// It is not guarded(), whose lock this very thread holds if a signal handler has called exit().
+[[gnu::destructor]] void close_recording_at_exit() {
+  if (!current_machine() || !current_machine()->recorder.active()) return;
+  SimulatorLock::lock();
+  close_recording(*current_machine());
+  SimulatorLock::unlock();
+}
+
+// A child's exit() would write out the buffers that it inherits, those of the FST library too.
+void guard_recording_against_fork() {
+  [[maybe_unused]] static const int kRegistered =
+      pthread_atfork([] { std::fflush(nullptr); }, nullptr,
+                     [] {
+                       if (current_machine()) current_machine()->recording.abandon();
+                     });
 }
 
 Machine& open(Settings settings, Diagnostics::Listener listener, RecordingRequest request) {
   auto& current = current_machine();
   if (current) throw Error(RC1000_E_BUSY, "a machine is already open; close it first");
   current = std::make_unique<Machine>(std::move(settings), std::move(listener), std::move(request));
-  if (current->recorder.active()) close_recording_at_exit();
+  if (current->recorder.active()) guard_recording_against_fork();
   return *current;
 }
 

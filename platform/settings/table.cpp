@@ -85,7 +85,7 @@ constexpr SettingInfo kSettings[] = {
      kFlag},
     {"trace.window", "Turns the detail on for this time alone", "", kWindow},
     {"trace.interval",
-     "What a counter's sample covers. Unless it is set, a job under 1MiB shortens it", "100us",
+     "What a counter's sample covers. Unless it is set, a job of known size chooses it", "100us",
      kQuantity, kTime, "100ns", "1s"},
 
     {"wave.window", "The time that a waveform shows, or in which its trigger may fire", "",
@@ -96,7 +96,7 @@ constexpr SettingInfo kSettings[] = {
      .initial = "none",
      .kind = kChoice,
      .choices = trigger::kAll},
-    {"wave.before", "The time shown before the trigger", "2us", kQuantity, kTime, "0s", "10ms"},
+    {"wave.before", "The time shown before the trigger", "2us", kQuantity, kTime, "0s", "1ms"},
     {"wave.after", "The time shown after it", "20us", kQuantity, kTime, "0s", "1000s"},
 
     {"simulation.shortcuts",

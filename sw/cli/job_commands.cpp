@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "platform/open_machine.h"
+#include "platform/recording_size.h"
 #include "sw/cli/commands.h"
 #include "sw/cli/console.h"
 #include "sw/cli/input.h"
@@ -85,7 +86,7 @@ Exit run_job(const char* command, const Options& options, const std::vector<Devi
   const platform::RecordingRequest recording = read_recording(command, options);
   const auto input =
       options.in ? open_input(*options.in, devices.size() > 1) : seeded_input(seed, kData, size);
-  if (const auto bytes = input->size()) fit_interval_to_job(settings, *bytes);
+  if (const auto bytes = input->size()) platform::fit_interval_to_job(settings, *bytes);
   const platform::OpenMachine machine(
       settings, [](const Diagnostic& diagnostic) { print_message(describe(diagnostic)); },
       recording);

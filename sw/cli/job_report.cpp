@@ -19,7 +19,7 @@ double seconds(rc1000_time time) {
   return static_cast<double>(time) / static_cast<double>(RC1000_S);
 }
 
-std::string format_time(rc1000_time time) {
+std::string time_cell(rc1000_time time) {
   return time == 0 ? "-" : traces::format_time(time);
 }
 
@@ -44,7 +44,7 @@ std::string speed_line(const JobReport& report) {
   const std::string took = fmt::format("The simulation took {:.2f} s", report.wall_seconds);
   if (job == 0) return took + ".\n";
   return fmt::format("{} for these {}: {:.2g} times the speed of real time.\n", took,
-                     format_time(job), seconds(job) / report.wall_seconds);
+                     time_cell(job), seconds(job) / report.wall_seconds);
 }
 
 Json verified(const Result& result) {
@@ -80,10 +80,10 @@ std::string to_text(const JobReport& report) {
     auto& row = table.emplace_back(1, title);
     for (const auto& entry : report.entries) row.push_back(cell(entry.result));
   };
-  add_row("Upload", [](const Result& r) { return format_time(r.transfers.upload); });
-  add_row("Processing", [](const Result& r) { return format_time(r.processing.busy); });
-  add_row("Download", [](const Result& r) { return format_time(r.transfers.download); });
-  add_row("Total", [](const Result& r) { return format_time(r.total); });
+  add_row("Upload", [](const Result& r) { return time_cell(r.transfers.upload); });
+  add_row("Processing", [](const Result& r) { return time_cell(r.processing.busy); });
+  add_row("Download", [](const Result& r) { return time_cell(r.transfers.download); });
+  add_row("Total", [](const Result& r) { return time_cell(r.total); });
   add_row("Rate with transfers", [](const Result& r) { return format_rate(r.bytes, r.total); });
   add_row("Rate without transfers",
           [](const Result& r) { return format_rate(r.bytes, time_without_transfers(r)); });

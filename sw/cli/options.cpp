@@ -65,6 +65,12 @@ platform::Settings read_settings(const Options& options) {
     }
     settings.set(key, *value);
   }
+  for (const char* part : {"before", "after"}) {
+    const auto given = options.recording_settings.find(std::string("wave.") + part);
+    if (given == options.recording_settings.end() || !given->second) continue;
+    if (!settings.is_set("wave.trigger"))
+      throw Failure(Exit::kBadInput, "--wave-{} needs --wave-trigger", part);
+  }
   return settings;
 }
 

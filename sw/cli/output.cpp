@@ -36,14 +36,6 @@ std::string name_in_proc(const Descriptor& file) {
 
 }  // namespace
 
-bool is_same_file(const fs::path& one, const fs::path& other) {
-  if (one.empty() || other.empty()) return false;
-  std::error_code failed;
-  if (fs::equivalent(one, other, failed)) return true;
-  const fs::path resolved = fs::weakly_canonical(fs::absolute(one), failed);
-  return !failed && resolved == fs::weakly_canonical(fs::absolute(other), failed);
-}
-
 Output::Output(const std::string& path) : name_(path == "-" ? "standard output" : path) {
   if (path.empty()) throw Failure(Exit::kBadInput, "--out needs a file name");
   struct stat existing {};

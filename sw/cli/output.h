@@ -16,9 +16,6 @@
 
 namespace rc1000::cli {
 
-// By any names, and whether or not it exists yet.
-bool is_same_file(const std::filesystem::path& one, const std::filesystem::path& other);
-
 // Every member throws Failure.
 class Output {
  public:

@@ -1,7 +1,8 @@
 #include "sw/cli/recording_options.h"
 
 #include "sw/cli/console.h"
-#include "sw/cli/output.h"
+#include "sw/cli/failure.h"
+#include "traces/new_file.h"
 #include "traces/quoting.h"
 #include "traces/wave/gtkwave_layout.h"
 
@@ -16,7 +17,7 @@ void refuse_shared_files(const Options& options) {
   for (const std::string& file : options.config_files) files.emplace_back("--config", file);
   const auto claim = [&files](const char* option, const std::string& path) {
     for (const auto& [other, file] : files) {
-      if (!file || !is_same_file(*file, path)) continue;
+      if (!file || !traces::is_same_file(*file, path)) continue;
       throw Failure(Exit::kBadInput, "{} and {} both name {}; give each a file of its own", other,
                     option, path);
     }
@@ -47,12 +48,6 @@ platform::RecordingRequest read_recording(const char* command, const Options& op
     if (value) request.arguments.insert(request.arguments.end(), {name, *value});
   }
   return request;
-}
-
-void fit_interval_to_job(platform::Settings& settings, std::uint64_t bytes) {
-  constexpr std::uint64_t kSmall = 1 << 20;
-  constexpr std::uint64_t kTiny = 1 << 17;
-  if (bytes < kSmall) settings.set_default("trace.interval", bytes < kTiny ? "1us" : "10us");
 }
 
 std::string how_to_open(const platform::RecordingRequest& recording) {

@@ -11,9 +11,6 @@ namespace rc1000::cli {
 // Refuses a file that the command also reads or writes as something else.
 platform::RecordingRequest read_recording(const char* command, const Options& options);
 
-// A small job is over within a few of the usual samples, so it gets shorter ones.
-void fit_interval_to_job(platform::Settings& settings, std::uint64_t bytes);
-
 // A line for each file that was written.
 std::string how_to_open(const platform::RecordingRequest& recording);
 

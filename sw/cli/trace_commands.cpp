@@ -12,6 +12,7 @@
 #include "traces/analysis/rerun.h"
 #include "traces/export/export.h"
 #include "traces/export/json.h"
+#include "traces/new_file.h"
 #include "traces/report/report.h"
 
 namespace rc1000::cli {
@@ -30,7 +31,7 @@ constexpr Picoseconds kWaveMargin = 1'000'000;
 // Streams what `produce` gives its sink into --out.
 template <typename Produce>
 void write_output(const std::string& path, const traces::Trace& trace, Produce produce) {
-  if (is_same_file(path == "-" ? "/dev/stdout" : path, trace.path())) {
+  if (traces::is_same_file(path == "-" ? "/dev/stdout" : path, trace.path())) {
     throw Failure(Exit::kBadInput, "the output would replace the trace {} itself", trace.path());
   }
   Output output(path);

@@ -117,8 +117,14 @@ std::string divergence_text(const std::optional<traces::Divergence>& divergence)
 }
 
 std::string to_text(const Side& a, const Side& b) {
-  std::string text =
-      printable("A: " + a.trace.path()) + "\n" + printable("B: " + b.trace.path()) + "\n\n";
+  std::string text;
+  for (const Side* side : {&a, &b}) {
+    const std::string& state = side->summary.state;
+    text += fmt::format(
+        "{}: {}{}\n", side->name, printable(side->trace.path()),
+        state == "finished" ? "" : " (" + printable(state) + ", so its totals may be of a part)");
+  }
+  text += "\n";
   Table settings = {{"Setting", "A", "B"}};
   for (const auto& [name, in_a, in_b] : changed_inputs(a.trace, b.trace)) {
     settings.push_back({name, in_a.empty() ? "-" : in_a, in_b.empty() ? "-" : in_b});

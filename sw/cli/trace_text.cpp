@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "sw/cli/console.h"
@@ -87,7 +88,8 @@ std::string resources_text(const traces::DeviceSummary& device) {
   Table table = {{"Resource", "Busy", "Utilisation", "Stalls"}};
   for (const traces::Resource& resource : device.resources) {
     std::string stalls;
-    for (const auto& [name, time] : resource.stalls) {
+    for (auto [name, time] : resource.stalls) {
+      std::ranges::replace(name, '_', ' ');
       if (time > 0)
         stalls += fmt::format("{}{} {}", stalls.empty() ? "" : ", ", format_time(time), name);
     }

@@ -11,6 +11,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("RC1000_BUILD", ROOT / "build"))
 PROGRAM = BUILD / "bin/rc1000"
 DRIVER = BUILD / "bin/wayward_driver"
+HOARDER = BUILD / "tests/designs/hoarder.so"
 NOT_AES = BUILD / "tests/designs/not_aes.so"
 KEY = "2b7e151628aed2a6abf7158809cf4f3c"
 IV = "f0f1f2f3f4f5f6f7f8f9fafbfcfdfeff"

@@ -11,7 +11,7 @@ import subprocess
 import time
 from contextlib import closing
 
-from harness import CIPHER, DRIVER, NOT_AES, PROGRAM, ProgramTest
+from harness import CIPHER, DRIVER, HOARDER, NOT_AES, PROGRAM, ProgramTest
 from readers import Wave, column
 
 BOTH = {"RC1000_TRACE": "run.db", "RC1000_WAVE": "run.fst"}
@@ -78,6 +78,7 @@ class BadEndings(ProgramTest):
             summary = self.summary()
             self.assertEqual(summary["state"], "interrupted")
             self.assertIsNone(summary["devices"][0]["rate_mibps"])
+            self.assertGreater(summary["devices"][0]["lanes"][0]["blocks"], 0)
             self.assertEqual(
                 [call["name"] for call in summary["unfinished_calls"]],
                 ["rc1000_thread_join", "rc1000_irq_wait"],
@@ -103,6 +104,39 @@ class BadEndings(ProgramTest):
             self.assertEqual(process.wait(), -signal.SIGINT)
             self.assertEqual((self.summary()["state"], self.last_count()), ("interrupted", 10))
             self.assertTrue(Wave(self.folder / "run.fst").times("pci.phase", 1))
+
+    def test_a_program_s_own_handler_may_call_exit_in_the_middle_of_a_call(self):
+        for name in ("run.fst", "run.vcd", "run.fst"):
+            process = self.start(DRIVER, "poll", env={**BOTH, "RC1000_WAVE": name})
+            self.assertEqual(process.stdout.readline(), b"waiting\n")
+            time.sleep(0.05)
+            process.send_signal(signal.SIGINT)
+            self.assertEqual(process.wait(timeout=60), 3)
+            self.assertNotEqual(self.summary()["state"], "unclosed")
+            self.assertTrue(Wave(self.folder / name).times("pci.phase", 1))
+
+    def test_a_program_may_close_its_machine_at_exit_or_in_a_child(self):
+        for ending, count in (("close-at-exit", 10), ("fork", 20)):
+            result = self.driver(ending, env=BOTH)
+            self.assertEqual((result.returncode, result.stderr), (0, b""))
+            self.assertEqual((self.summary()["state"], self.last_count()), ("finished", count))
+            self.assertTrue(Wave(self.folder / "run.fst").times("pci.data", count))
+
+    def test_a_reader_that_waits_for_its_pager_does_not_hold_up_the_run(self):
+        run = self.start(PROGRAM, "run", "--trace=run.db", "--trace-detail", "--in=-", *CIPHER)
+        run.stdin.write(bytes(2**23))
+        run.stdin.flush()
+        self.await_transaction(run, "kind = 'burst' AND id > 10000")
+        reader = self.start(PROGRAM, "trace", "list", "run.db", "--json")
+        reader.stdout.read(1000)
+        with closing(sqlite3.connect(self.folder / "run.db", timeout=30)) as trace:
+            trace.execute("BEGIN EXCLUSIVE")  # as the run's next flush must
+
+    def test_a_core_that_hangs_is_the_bottleneck(self):
+        self.rc1000("run", "--design", HOARDER, "--size=16", "--trace=run.db")
+        summary = self.summary()
+        self.assertEqual(summary["devices"][0]["bottleneck"], "cores")
+        self.assertIn("timed out", summary["failure"])
 
     def test_a_crash_loses_nothing_of_a_short_program(self):
         self.assertEqual(
@@ -155,6 +189,7 @@ class BadEndings(ProgramTest):
         for options, advice in (
             (("--wave=run.vcd",), "--wave-window"),
             (("--wave=run.fst",), "--wave-window"),
+            (("--size=64MiB", "--trace=run.db", "--set=trace.interval=100ns"), "trace.interval"),
             (("--size=1GiB", "--trace=run.db", "--trace-detail"), "--trace-window"),
         ):
             process = self.start(PROGRAM, "run", *options)
@@ -214,6 +249,7 @@ class BadInput(ProgramTest):
 
     def test_a_bad_request_is_refused_and_harms_no_file(self):
         self.write("in", b"precious")
+        self.write("in.states", b"precious")
         before = {name: self.read(name) for name in self.files()}
         run = ("run", "--size=16", "--trace=run.db")
         for arguments, text in (
@@ -226,6 +262,8 @@ class BadInput(ProgramTest):
             ((*run, "--trace-window=1..2ms"), "needs a unit"),
             ((*run, "--trace-window=5ms"), "is not a window"),
             ((*run, "--wave-trigger=stall"), "needs --wave FILE"),
+            ((*run, "--wave=run.fst", "--wave-before=1us"), "needs --wave-trigger"),
+            ((*run, "--wave=in.fst"), "needs a folder"),
             ((*run, "--out=./run.db"), "both name"),
             (("run", "--trace=run.db", "--in=missing", *CIPHER), "No such file"),
             (("run", "--in=in", *CIPHER, "--trace=in"), "both name"),

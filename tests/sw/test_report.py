@@ -361,7 +361,7 @@ class UnusualRuns(ReportTest):
 
     def test_a_call_that_a_crash_cut_short_is_drawn_to_the_end_and_says_so(self):
         self.record("run", "--size", "4KiB")
-        self.sql("UPDATE run SET value = 'running' WHERE key = 'state'")
+        self.sql("UPDATE run SET value = 'unclosed' WHERE key = 'state'")
         self.sql("UPDATE records SET end_ps = NULL WHERE name = 'rc1000_thread_join'")
         page = self.open()
         self.assertIn("The program crashed", page.text("header"))

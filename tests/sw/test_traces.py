@@ -130,6 +130,10 @@ class Contents(TraceTest):
         self.assertCountEqual(map(str, described("true")), map(str, expected))
         self.assertLessEqual({"burst", "block"}, {row["kind"] for row in expected})
 
+    def test_a_slow_job_gets_longer_samples_and_so_a_small_trace(self):
+        self.record(*SMALL, "--set=fpga.memory_clock=400kHz", "--set=sram.access_cycles=16")
+        self.assertLess(len(self.read("run.db")), 10**7)
+
     def test_the_stored_settings_and_seed_repeat_the_run(self):
         self.write("my.toml", b'seed = 77\n[pci]\nclock = "25 MHz"\n')
         self.record("--size=5000", "--config=my.toml", "--device=fpga")

@@ -4,12 +4,11 @@ import itertools
 import json
 import re
 
-from harness import BUILD, KEY, NOT_AES, ProgramTest
+from harness import HOARDER, KEY, NOT_AES, ProgramTest
 from readers import Wave, column, sql
 
 US = 10**6
 CORE_PERIOD = 10**12 / 70e6
-HOARDER = BUILD / "tests/designs/hoarder.so"
 SLOW_BANKS = ("--size", "1KiB", "--set", "fpga.memory_clock=10MHz")
 
 # FIPS 197, appendix B: the input, the state at the start of each round, and the output.
@@ -81,7 +80,7 @@ class Waveforms(ProgramTest):
         self.assertEqual(self.wave(*job).changes, self.wave(*job, name="run.vcd").changes)
 
     def test_a_window_or_a_trigger_gives_a_piece_of_the_whole(self):
-        scope = "--wave-scope=pci,plx,control,bank*,lane*,*_clock,state_q,in_valid_i"
+        scope = "--wave-scope=pci,plx,control,bank*,lane*,*_clock,state_q,in_valid_i,clk_i"
         job = (*SLOW_BANKS, scope, "--set=fpga.configuration_time=1us")
         whole = self.wave(*job)
         started = whole.times("lane2.running", 1)[0]
@@ -226,6 +225,16 @@ class Waveforms(ProgramTest):
             self.assert_one_line(result, 0, text)
             wave = Wave(self.folder / "run.fst")
             self.assertEqual(wave.at("lane0.blocks_written", wave.end), 16)
+
+    def test_the_time_before_a_trigger_reaches_back_past_a_reload(self):
+        self.driver("reload", "aes", env={"RC1000_WAVE": "whole.fst"})
+        narrowing = "wave.trigger=interrupt,wave.before=50us"
+        self.driver("reload", "aes", env={"RC1000_WAVE": "run.fst", "RC1000_SET": narrowing})
+        piece = Wave(self.folder / "run.fst")
+        whole = Wave(self.folder / "whole.fst").cut(piece.start, piece.end)
+        name = "node0.board.fpga.aes_datapath.clk_i"
+        self.assertGreater(len(whole[name]), 2 * 70 * 45)
+        self.assertEqual(piece.changes[name], whole[name])
 
     def test_a_design_that_is_loaded_later_gets_a_scope_of_its_own(self):
         for name in ("run.fst", "run.vcd"):

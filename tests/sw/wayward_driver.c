@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static rc1000_machine* machine;
@@ -65,8 +66,37 @@ static void abort_a_dma(void) {
   check(rc1000_delay(node, 5 * RC1000_US));
 }
 
+static void close_machine(void) {
+  check(rc1000_close(machine));
+}
+
+static void exit_with_3(int signal) {
+  (void)signal;
+  exit(3); /* NOLINT(bugprone-signal-handler): as many programs do */
+}
+
+static void poll_until_signalled(void) {
+  signal(SIGINT, exit_with_3);
+  puts("waiting");
+  fflush(stdout);
+  for (uint32_t value = 0;;) check(rc1000_read32(plx, PLX9080_MBOX2, &value));
+}
+
+static void fork_two_children(void) {
+  check(rc1000_delay(node, 300 * RC1000_US));
+  for (int closes = 0; closes < 2; ++closes) {
+    if (fork() == 0) {
+      if (closes) close_machine();
+      exit(0);
+    }
+    wait(NULL);
+  }
+  count_to(20);
+}
+
 int main(int argc, char** argv) {
   const char* ending = argc > 1 ? argv[1] : "";
+  if (strcmp(ending, "close-at-exit") == 0) atexit(close_machine);
   start();
   count_to(10);
   if (strcmp(ending, "crash") == 0) raise(SIGSEGV);
@@ -75,7 +105,9 @@ int main(int argc, char** argv) {
     check(rc1000_flush_trace(machine));
     raise(SIGKILL);
   }
-  if (strcmp(ending, "exit") == 0) exit(0);
+  if (strcmp(ending, "exit") == 0 || strcmp(ending, "close-at-exit") == 0) exit(0);
+  if (strcmp(ending, "poll") == 0) poll_until_signalled();
+  if (strcmp(ending, "fork") == 0) fork_two_children();
   if (strcmp(ending, "wait") == 0) wait_for_a_signal(NULL);
   if (strcmp(ending, "wait-in-thread") == 0) {
     rc1000_thread* thread = NULL;

@@ -46,7 +46,7 @@ Work work_of(const Trace& trace, const Device& device) {
   Work work;
   Statement row = trace.database().query(
       "SELECT start_ps, ifnull(end_ps, ?), action, kind, "
-      "iif(end_ps IS NULL, 0, ifnull((details ->> 'blocks') * ?, bytes)), details ->> 'bus_ps', "
+      "ifnull((details ->> 'blocks') * ?, iif(end_ps IS NULL, 0, bytes)), details ->> 'bus_ps', "
       "details ->> 'local_bus_ps' FROM records JOIN tracks ON tracks.id = track WHERE " +
           trace.condition({{device.component}, {"descriptor", "lane", "kernel"}}) +
           " ORDER BY start_ps",
@@ -166,8 +166,8 @@ void Survey::of_board() {
   summary_.resources = {{bus,
                          "PCI bus",
                          total(bus, "busy"),
-                         {{"waiting for a target", total(bus, "target_wait")},
-                          {"waiting for the grant", total(bus, "arbitration_wait")}}},
+                         {{"waiting_for_targets", total(bus, "target_wait")},
+                          {"waiting_for_grants", total(bus, "arbitration_wait")}}},
                         {"node0.board.plx", "Local bus", up.local_bus + down.local_bus}};
   for (const char* channel : {"0", "1"}) {
     const std::string component = fmt::format("node0.board.plx.dma{}", channel);
@@ -182,11 +182,10 @@ void Survey::of_board() {
         trace_.database().query("SELECT sum(details ->> 'waited_ps') FROM records WHERE " +
                                 trace_.condition({{bank}, {"handover"}}));
     const Picoseconds busy = total(bank, "host_busy") + total(bank, "fpga_busy");
-    summary_.resources.push_back(
-        {bank,
-         fmt::format("Bank {}", number),
-         busy,
-         {{"waiting for the grant", waited.step() ? waited.number(0) : 0}}});
+    summary_.resources.push_back({bank,
+                                  fmt::format("Bank {}", number),
+                                  busy,
+                                  {{"waiting_for_grants", waited.step() ? waited.number(0) : 0}}});
     busiest_bank = std::max(busiest_bank, busy);
   }
 
@@ -273,7 +272,7 @@ std::optional<DeviceSummary> summary_of(const Trace& trace, const Device& device
 
 std::vector<Transaction> all_of(Cursor cursor) {
   std::vector<Transaction> all;
-  while (auto transaction = cursor.next()) all.push_back(std::move(*transaction));
+  cursor.each([&all](const Transaction& transaction) { all.push_back(transaction); });
   return all;
 }
 
@@ -285,7 +284,7 @@ double share_of(Picoseconds part, Picoseconds whole) {
 
 Summary summarise(const Trace& trace) {
   const std::string state = trace.about("state");
-  Summary summary{state == "running" || state.empty() ? "unclosed" : state, trace.count({})};
+  Summary summary{state.empty() ? "unclosed" : state, trace.count({})};
   for (const Device& device : devices()) {
     if (auto found = summary_of(trace, device)) summary.devices.push_back(std::move(*found));
   }

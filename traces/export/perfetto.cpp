@@ -123,10 +123,9 @@ void Writer::add_transactions(const Filter& filter) {
       "SELECT DISTINCT cause FROM transactions WHERE NOT {} AND cause IS NOT NULL ORDER BY cause",
       kIsDetail));
   while (row.step()) causes.push_back(row.number(0));
-  Cursor cursor = trace_.select(filter);
-  while (const auto transaction = cursor.next()) {
-    add_slice(*transaction, std::ranges::binary_search(causes, transaction->id));
-  }
+  trace_.select(filter).each([&](const Transaction& transaction) {
+    add_slice(transaction, std::ranges::binary_search(causes, transaction.id));
+  });
 }
 
 // A sample is a sum over its interval, and is shown as the rate that it stands for.

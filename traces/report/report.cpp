@@ -78,11 +78,10 @@ Json tracks_of(const Trace& trace, const Window& time) {
     grouped.at(row.number(0)).add(row.number(1), row.number(2));
   }
   std::map<std::pair<std::string, std::string>, Json> whole;
-  Cursor cursor = trace.where(in_time + " AND track NOT IN (" + grouped_ids +
-                              ") ORDER BY start_ps, records.id");
-  while (const auto transaction = cursor.next()) {
-    whole[{transaction->component, transaction->kind}].push_back(row_of(*transaction));
-  }
+  trace.where(in_time + " AND track NOT IN (" + grouped_ids + ") ORDER BY start_ps, records.id")
+      .each([&whole](const Transaction& transaction) {
+        whole[{transaction.component, transaction.kind}].push_back(row_of(transaction));
+      });
 
   Json tracks = Json::array();
   for (const TrackInfo& track : trace.tracks()) {

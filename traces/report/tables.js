@@ -50,7 +50,8 @@ function resourceRow({title, busy_ps: busy, utilisation, stalls_ps: stalls}) {
     title,
     formatTime(busy),
     [formatPercent(utilisation), meter],
-    reasons.map(([reason, time]) => `${formatTime(time)} ${reason}`).join(', '),
+    reasons.map(([reason, time]) => `${formatTime(time)} ${reason.replaceAll('_', ' ')}`)
+        .join(', '),
   ];
 }
 

@@ -13,6 +13,7 @@ namespace {
 
 // A reader and the run that is still writing take turns.
 constexpr int kPatienceMilliseconds = 60'000;
+constexpr const char* kReadersPragmas = "PRAGMA query_only = ON; PRAGMA trusted_schema = OFF";
 
 }  // namespace
 
@@ -63,11 +64,25 @@ Database::Database(std::string path, Use use)
   handle_.reset(handle);
   check(result);
   sqlite3_busy_timeout(handle, kPatienceMilliseconds);
-  if (use == Use::kRead) execute("PRAGMA query_only = ON; PRAGMA trusted_schema = OFF");
+  if (use == Use::kRead) execute(kReadersPragmas);
 }
 
 void Database::execute(const char* script) const {
   check(sqlite3_exec(handle_.get(), script, nullptr, nullptr, nullptr));
+}
+
+void Database::detach() {
+  sqlite3* opened = nullptr;
+  const int result = sqlite3_open("", &opened);
+  decltype(handle_) copy(opened, sqlite3_close_v2);
+  check(result);
+  sqlite3_backup* backup = sqlite3_backup_init(opened, "main", handle_.get(), "main");
+  const int copied = backup != nullptr ? sqlite3_backup_step(backup, -1) : SQLITE_NOMEM;
+  sqlite3_backup_finish(backup);
+  if (copied != SQLITE_DONE)
+    throw Error("cannot take a temporary copy of the trace {}: {}", path_, sqlite3_errstr(copied));
+  handle_ = std::move(copy);
+  execute(kReadersPragmas);
 }
 
 int Database::check(int result) const {

@@ -64,6 +64,8 @@ class Database {
 
   const std::string& path() const { return path_; }
   void execute(const char* script) const;
+  // Goes on with a temporary copy, and so holds no lock on the file.
+  void detach();
 
   template <typename... Values>
   Statement query(std::string_view sql, const Values&... values) const {

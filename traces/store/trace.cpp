@@ -94,8 +94,10 @@ std::optional<Transaction> Cursor::next() {
 }
 
 Trace::Trace(const std::string& path) : database_(checked(path), Database::Use::kRead) {
-  // One view of a run that is still being written.
-  database_.execute("BEGIN");
+  // A run may still be writing. It must neither change what is read, nor wait for a pager's user.
+  const bool closed =
+      database_.query("SELECT 1 FROM run WHERE key = 'state' AND value != 'unclosed'").step();
+  if (!closed) database_.detach();
   for (Statement row = database_.query("SELECT key, value FROM run"); row.step();) {
     run_[row.text(0)] = row.text(1);
     if (row.text(0) == "end_ps") end_ = row.number(1);

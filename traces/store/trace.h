@@ -35,6 +35,11 @@ class Cursor {
  public:
   explicit Cursor(Statement statement) : statement_(std::move(statement)) {}
   std::optional<Transaction> next();
+  template <typename Visit>
+  void each(Visit visit) {
+    for (auto transaction = next(); transaction.has_value(); transaction = next())
+      visit(*transaction);
+  }
 
  private:
   Statement statement_;

@@ -44,6 +44,7 @@ void TraceWriter::open(const std::vector<SettingValue>& settings) {
 }
 
 void TraceWriter::flush(Picoseconds now) {
+  for (const auto& update : updates_) update();
   // If this throws, the database is closed, and SQLite rolls back to the flush before.
   if (std::unique_ptr<Database> database = std::move(database_)) {
     write(*database, now);

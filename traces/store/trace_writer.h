@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -48,6 +49,11 @@ class TraceWriter {
   // The run has reached `now`.
   void flush(Picoseconds now);
   void close(Picoseconds now);
+
+  // Lets go of the file without touching it.
+  void abandon() { static_cast<void>(database_.release()); }
+  // Is called before each flush, to bring what is under way up to date.
+  void before_flush(std::function<void()> update) { updates_.push_back(std::move(update)); }
 
   std::size_t waiting_rows() const { return rows_.size() + samples_.size() + pages_.size(); }
 
@@ -95,6 +101,7 @@ class TraceWriter {
   std::uint64_t last_record_ = 0;
   std::map<std::uint64_t, Row> under_way_;
   std::deque<Tally> tallies_;
+  std::vector<std::function<void()>> updates_;
 
   // Since the last flush.
   std::map<std::string, std::string> notes_;

@@ -43,6 +43,10 @@ struct Group {
   bool folded = true;
 };
 
+fs::path states_folder(const fs::path& waveform) {
+  return fs::path(waveform).replace_extension(".states");
+}
+
 std::string_view scope_of(const Declaration& signal) {
   return std::string_view(signal.path).substr(0, signal.path.rfind('.'));
 }
@@ -162,9 +166,17 @@ fs::path layout_path(const fs::path& waveform) {
   return fs::path(waveform).replace_extension(".gtkw");
 }
 
+void check_layout(const fs::path& waveform) {
+  NewFile::check("the save file", layout_path(waveform));
+  const fs::path folder = states_folder(waveform);
+  if (std::error_code ignored; fs::exists(folder, ignored) && !fs::is_directory(folder, ignored)) {
+    throw Error("the waveform needs a folder called {}, and a file has that name", folder.string());
+  }
+}
+
 void write_layout(const fs::path& waveform, std::span<const Declaration> declarations,
                   const View& view) {
-  Filters filters(fs::path(waveform).replace_extension(".states"));
+  Filters filters(states_folder(waveform));
   std::string text = fmt::format("[dumpfile] \"{}\"\n[savefile] \"{}\"\n{}", waveform.string(),
                                  layout_path(waveform).string(), view_of(view));
   std::vector<Group> groups = groups_of(declarations);

@@ -13,6 +13,9 @@ namespace rc1000::traces {
 // reads each list from a file of its own.
 std::filesystem::path layout_path(const std::filesystem::path& waveform);
 
+// Throws Error if they could not be written.
+void check_layout(const std::filesystem::path& waveform);
+
 struct View {
   Window shown;
   std::string_view trigger;

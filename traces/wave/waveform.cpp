@@ -39,7 +39,7 @@ Waveform::Waveform(Options options)
     throw Error("the waveform's path, {}, has a control character in it", absolute_path_);
   }
   NewFile::check("the waveform", options_.path);
-  NewFile::check("the save file", layout_path(options_.path));
+  check_layout(options_.path);
   if (armed_)
     shown_ = {earlier_by(shown_.from, options_.before), later_by(shown_.to, options_.after)};
 }

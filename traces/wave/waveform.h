@@ -70,6 +70,8 @@ class Waveform {
   void settle(Picoseconds now);
   // In a hurry, the file ends where the source that lags most has got to.
   void close(Picoseconds now, bool in_a_hurry);
+  // Lets go of the file without touching it.
+  void abandon() { static_cast<void>(file_.release()); }
 
  private:
   struct Value {

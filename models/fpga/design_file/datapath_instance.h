@@ -130,8 +130,8 @@ class DatapathInstance {
         evaluate(cycle, 1);
         return cycle + 1;
       }
-      if (rests) break;
       evaluate(cycle, 1);
+      if (rests) break;
     }
     return edges;
   }

@@ -17,3 +17,11 @@ const rc1000_design* rc1000_design_entry() {
   }();
   return &kDesign;
 }
+
+// The statics of Verilator's runtime are never destroyed. exit() would do that before a program's
+// own atexit() or global destructor closes the machine, which still needs them.
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the name is the linker's
+extern "C" int __wrap___cxa_atexit(void (* /*destructor*/)(void*), void* /*object*/,
+                                   void* /*library*/) {
+  return 0;
+}

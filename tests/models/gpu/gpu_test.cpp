@@ -12,7 +12,7 @@ namespace {
 
 using testing::ElementsAre;
 
-constexpr std::uint64_t kBar = 0xF0000000;
+constexpr std::uint64_t kGpuBar = 0xF0000000;
 constexpr std::uint64_t kList = 0x1000;
 
 // Two units of 8 lanes, at a block a microsecond for each lane.
@@ -60,15 +60,15 @@ class Gpu : public testing::Test, public Simulation {
   void drive(const std::function<void()>& driver) {
     run([&] {
       cpu.request.transaction.space = pci::Space::kConfig;
-      cpu.write(RC1000_PCI_BAR0, kBar);
+      cpu.write(RC1000_PCI_BAR0, kGpuBar);
       cpu.write(RC1000_PCI_COMMAND, RC1000_PCI_COMMAND_MEMORY | RC1000_PCI_COMMAND_MASTER, 2);
       cpu.request.transaction.space = pci::Space::kMemory;
       reset();
       driver();
     });
   }
-  std::uint32_t get(unsigned offset) { return cpu.read(kBar + offset); }
-  void set(unsigned offset, std::uint32_t value) { cpu.write(kBar + offset, value); }
+  std::uint32_t get(unsigned offset) { return cpu.read(kGpuBar + offset); }
+  void set(unsigned offset, std::uint32_t value) { cpu.write(kGpuBar + offset, value); }
   void reset() {
     set(RC1000_GPU_RESET, 1);
     while (get(RC1000_GPU_RESET) != 0) wait_for(kUs);
