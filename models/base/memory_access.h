@@ -17,6 +17,8 @@ struct MemoryAccess {
   unsigned bytes;
   Picoseconds start;
   Picoseconds end;
+  // Merged bursts are one access here, whose words were really spread over the time from this.
+  Picoseconds spread_from = start;
 };
 
 using AccessWatcher = std::function<void(const MemoryAccess&)>;

@@ -70,7 +70,7 @@ void BankProbe::follow(unsigned number, Side side) {
 void BankProbe::accessed(Side side, const MemoryAccess& access) {
   if (access.address >= RC1000_CARD_LOCAL_BOARD) return;
   Bank& bank = banks_[access.address / RC1000_CARD_BANK_BYTES];
-  bank.busy[side].add_time(access.start, access.end);
+  bank.busy[side].spread(access.spread_from, access.end, access.end - access.start);
   bank.accesses.add_detail(access.cause, access.start, access.end, [&] {
     return Record{.name = kOwners[1 + side],
                   .action = access.writes ? "write" : "read",

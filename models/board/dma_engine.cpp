@@ -162,6 +162,7 @@ void DmaEngine::move_burst(unsigned channel) {
     extent = Extent::kWhole;
   }
 
+  const Picoseconds began = now();
   if (to_pci) on_local(channel, tlm::TLM_READ_COMMAND, local_address, buffer_.data(), offer);
   const auto command = to_pci ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND;
   if (!on_pci(channel, command, pci_address, buffer_.data(), offer, extent)) return;
@@ -172,7 +173,7 @@ void DmaEngine::move_burst(unsigned channel) {
   reg(channel, PLX9080_DMAPADR0) = pci_address + moved;
   reg(channel, PLX9080_DMALADR0) = local_address + (fixed ? 0 : moved);
   reg(channel, PLX9080_DMASIZ0) = left - moved;
-  if (recorder_.active()) record_burst(channel, local_address, to_pci);
+  if (recorder_.active()) record_burst(channel, local_address, to_pci, began);
 }
 
 void DmaEngine::record_load(unsigned channel) {
@@ -181,7 +182,8 @@ void DmaEngine::record_load(unsigned channel) {
 }
 
 // The local bus works beside the burst, and ends with it unless it is the slower.
-void DmaEngine::record_burst(unsigned channel, std::uint32_t local_address, bool to_pci) {
+void DmaEngine::record_burst(unsigned channel, std::uint32_t local_address, bool to_pci,
+                             Picoseconds began) {
   const pci::Transaction& burst = request_.transaction;
   const Picoseconds duration = scale_up(burst.moved, 1, pci::kWordBytes) * local_word_time(channel);
   const Picoseconds end = std::max(now(), burst.far_side_done);
@@ -189,7 +191,7 @@ void DmaEngine::record_burst(unsigned channel, std::uint32_t local_address, bool
   probes_[channel].moved(position(channel));
   if (!chip_.local_watcher) return;
   chip_.local_watcher({probes_[channel].cause(), !to_pci, local_address, burst.moved,
-                       earlier_by(end, duration), end});
+                       earlier_by(end, duration), end, std::min(began, earlier_by(end, duration))});
 }
 
 void DmaEngine::end_block(unsigned channel) {

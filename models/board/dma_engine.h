@@ -74,7 +74,7 @@ class DmaEngine : public sc_core::sc_module {
   void end_block(unsigned channel);
   void finish(unsigned channel);
   void record_load(unsigned channel);
-  void record_burst(unsigned channel, std::uint32_t local_address, bool to_pci);
+  void record_burst(unsigned channel, std::uint32_t local_address, bool to_pci, Picoseconds began);
 
   bool on_pci(unsigned channel, tlm::tlm_command command, std::uint32_t address, void* data,
               unsigned bytes, pci::Transaction::Extent extent);

@@ -63,6 +63,7 @@ rc1000_status rc1000_irq_request_at(RC1000_SITE, rc1000_device* device, rc1000_i
     target->handler = std::make_shared<rc1000_device::Handler>();
     machine.scheduler.spawn([&machine, &pin = line_of(*target), state = target->handler, handler,
                              context] { serve(machine, pin, *state, [=] { handler(context); }); });
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): it loses sight of std::function
   });
 }
 

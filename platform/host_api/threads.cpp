@@ -55,6 +55,7 @@ rc1000_status rc1000_thread_start_at(RC1000_SITE, rc1000_node* node, rc1000_thre
       state->finished = true;
       state->changed.notify(sc_core::SC_ZERO_TIME);
     });
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): it loses sight of std::function
   });
 }
 

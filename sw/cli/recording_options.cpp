@@ -1,5 +1,7 @@
 #include "sw/cli/recording_options.h"
 
+#include <cerrno>
+
 #include "sw/cli/console.h"
 #include "sw/cli/failure.h"
 #include "traces/new_file.h"
@@ -52,8 +54,10 @@ platform::RecordingRequest read_recording(const char* command, const Options& op
 
 std::string how_to_open(const platform::RecordingRequest& recording) {
   std::string text;
-  if (recording.trace)
-    text += "To read the trace:    rc1000 trace summary " + as_argument(*recording.trace) + "\n";
+  if (recording.trace) {
+    text += fmt::format("To read the trace:    {} trace summary {}\n",
+                        as_argument(program_invocation_name), as_argument(*recording.trace));
+  }
   if (recording.wave)
     text +=
         "To see the waveform:  gtkwave " + as_argument(traces::layout_path(*recording.wave)) + "\n";

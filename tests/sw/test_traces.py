@@ -130,6 +130,19 @@ class Contents(TraceTest):
         self.assertCountEqual(map(str, described("true")), map(str, expected))
         self.assertLessEqual({"burst", "block"}, {row["kind"] for row in expected})
 
+    def test_a_bank_s_load_is_even_while_bursts_are_merged(self):
+        self.record("--size=1MiB", "--set=trace.interval=10us")
+        start = self.rows("kind = 'dma'")[0]["start_ps"]
+        chosen = "component LIKE '%bank0' AND name = 'host_busy'"
+        during = f"start_ps BETWEEN {start + 10**8} AND {start + 10**9}"
+        query = (
+            f"SELECT value FROM samples JOIN counters ON id = counter WHERE {chosen} AND {during}"
+        )
+        samples = column(self.folder / "run.db", query)
+        self.assertEqual(len(samples), 90)
+        for busy in samples:  # 16 words in each 33 clocks, with a pause for each descriptor
+            self.assertAlmostEqual(busy / 10**7, 16 / 33, delta=0.04)
+
     def test_a_slow_job_gets_longer_samples_and_so_a_small_trace(self):
         self.record(*SMALL, "--set=fpga.memory_clock=400kHz", "--set=sram.access_cycles=16")
         self.assertLess(len(self.read("run.db")), 10**7)

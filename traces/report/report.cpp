@@ -70,13 +70,11 @@ Json tracks_of(const Trace& trace, const Window& time) {
     grouped_ids += (grouped_ids.empty() ? "" : ",") + std::to_string(track);
   }
 
-  for (Statement row = trace.database().query(
-           "SELECT track, start_ps, ifnull(end_ps, ?) FROM records WHERE " + in_time +
-               " AND track IN (" + grouped_ids + ") ORDER BY start_ps",
-           trace.end());
-       row.step();) {
-    grouped.at(row.number(0)).add(row.number(1), row.number(2));
-  }
+  Statement row =
+      trace.database().query("SELECT track, start_ps, ifnull(end_ps, ?) FROM records WHERE " +
+                                 in_time + " AND track IN (" + grouped_ids + ") ORDER BY start_ps",
+                             trace.end());
+  while (row.step()) grouped.at(row.number(0)).add(row.number(1), row.number(2));
   std::map<std::pair<std::string, std::string>, Json> whole;
   trace.where(in_time + " AND track NOT IN (" + grouped_ids + ") ORDER BY start_ps, records.id")
       .each([&whole](const Transaction& transaction) {
