@@ -128,7 +128,8 @@ Window parse_window(std::string_view text) {
   if (trimmed(text).empty()) return {};
   const std::size_t dots = text.find("..");
   const std::size_t split = dots != std::string_view::npos ? dots : text.find('+');
-  if (split == std::string_view::npos) {
+  // With three dots, 0.1ms...2ms could end at 2ms or at .2ms.
+  if (split == std::string_view::npos || text.find("...") != std::string_view::npos) {
     throw std::invalid_argument("is not a window; write it as 1ms..2ms, 1ms.., ..2ms or 1ms+20us");
   }
   const auto time = [](std::string_view end, Picoseconds absent) {

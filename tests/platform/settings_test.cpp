@@ -159,5 +159,18 @@ TEST_F(SettingsFile, AnErrorGivesTheFileAndTheLine) {
   EXPECT_THAT(refusal([](Settings& s) { s.load("/"); }), HasSubstr("Is a directory"));
 }
 
+TEST(Windows, AreReadInEachFormAndNeverGuessed) {
+  for (const auto& [typed, meant] : {std::pair("1 MS .. 2 ms", "1ms..2ms"),
+                                     {"1.5ms..", "1.5ms.."},
+                                     {"..2us", "0s..2us"},
+                                     {"0..1s", "0s..1s"},
+                                     {"1ms + 20us", "1ms..1.02ms"}}) {
+    EXPECT_EQ(platform::format_window(platform::parse_window(typed)), meant);
+  }
+  for (const char* typed : {"1ms", "1..2ms", "0.1ms...2ms", "2ms..1ms", "1ms-2ms"}) {
+    EXPECT_THROW(platform::parse_window(typed), std::invalid_argument) << typed;
+  }
+}
+
 }  // namespace
 }  // namespace rc1000::test

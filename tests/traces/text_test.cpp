@@ -16,6 +16,10 @@ TEST(Paths, APatternMatchesWholePartsInARow) {
   }
 }
 
+TEST(Paths, AListMayBeTypedOrPasted) {
+  EXPECT_THAT(items_of(" pci,\u00a0lane2\tgpu,"), testing::ElementsAre("pci", "lane2", "gpu"));
+}
+
 TEST(Quoting, ACsvFieldIsNeverAFormulaNorTwoFields) {
   EXPECT_EQ(csv_field("plain text"), "plain text");
   EXPECT_EQ(csv_field("a,\"b\"\n"), "\"a,\"\"b\"\"\n\"");
