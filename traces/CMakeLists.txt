@@ -2,7 +2,8 @@
 set(gtkwave "${VERILATOR_ROOT}/include/gtkwave")
 add_library(rc1000_fst STATIC "${gtkwave}/fastlz.c" "${gtkwave}/fstapi.c" "${gtkwave}/lz4.c")
 target_compile_definitions(rc1000_fst PRIVATE [[FST_CONFIG_INCLUDE="fst_config.h"]])
-target_compile_options(rc1000_fst PRIVATE -w)
+# It stores words at any address and shifts negative numbers, which UBSan would report.
+target_compile_options(rc1000_fst PRIVATE -w -fno-sanitize=alignment,shift)
 target_include_directories(rc1000_fst SYSTEM INTERFACE "${VERILATOR_ROOT}/include")
 target_link_libraries(rc1000_fst PUBLIC ZLIB::ZLIB)
 
