@@ -89,13 +89,12 @@ Recorder::Outputs Recording::outputs() {
 }
 
 void Recording::check_scopes() const {
-  const traces::Waveform* waveform = recorder_.waveform();
-  if (waveform == nullptr) return;
-  for (const std::string_view pattern : traces::items_of(waveform->options().scopes)) {
+  if (!waveform_) return;
+  for (const std::string_view pattern : traces::items_of(waveform_->options().scopes)) {
     const auto matches = [&](const auto& signal) {
       return traces::path_matches(pattern, signal.path);
     };
-    if (std::ranges::any_of(waveform->declarations(), matches)) continue;
+    if (std::ranges::any_of(waveform_->declarations(), matches)) continue;
     const std::vector<std::string> examples = {"pci",  "dma0", "bank0",       "lane0",
                                                "fpga", "gpu",  "aes_datapath"};
     throw Error(RC1000_E_SETTING, "wave.scope has \"{}\", which matches no signal{}", pattern,
@@ -111,15 +110,14 @@ void Recording::open() {
                 *request_.wave);
   }
   check_scopes();
-  const bool own_program = !request_.arguments.empty();
-  interruption_.emplace(own_program, [this] { close_files("interrupted", {}, true); });
+  interruption_.emplace(is_own_program(), [this] { close_files("interrupted", {}, true); });
   if (trace_) {
     std::string arguments;
     for (const std::string& argument : request_.arguments) {
       arguments += (arguments.empty() ? "" : ",") + traces::json_string(argument);
     }
-    trace_->note("program", own_program ? "rc1000" : program_invocation_name);
-    if (own_program) trace_->note("arguments", "[" + arguments + "]");
+    trace_->note("program", is_own_program() ? "rc1000" : program_invocation_name);
+    if (is_own_program()) trace_->note("arguments", "[" + arguments + "]");
     trace_->note("version", RC1000_VERSION);
     trace_->note("state", "unclosed");
   }
@@ -162,7 +160,7 @@ void Recording::tick() {
   heeding_ = true;
   if (interruption_) interruption_->heed();
   heeding_ = false;
-  if (waveform_) attempt([this] { recorder_.waveform()->settle(now()); });
+  if (waveform_) attempt([this] { waveform_->settle(now()); });
   const bool due = Clock::now() - flushed_ >= kFlushInterval;
   if (due || (trace_ && trace_->waiting_rows() >= kRowsPerFlush)) flush();
 }
@@ -170,8 +168,7 @@ void Recording::tick() {
 void Recording::leave() {
   if (!open_) return;
   tick();
-  const bool own_program = !request_.arguments.empty();
-  if (!trace_ || own_program) return;
+  if (!trace_ || is_own_program()) return;
   const Clock::time_point time = Clock::now();
   free_flushes_from_ = std::max(free_flushes_from_, time - kSavedFlushes * kFlushPrice);
   if (free_flushes_from_ > time && recorder_.diagnostics().size() == flushed_diagnostics_) return;
@@ -189,7 +186,7 @@ void Recording::flush() {
   };
   warn_if_large(warned_of_trace_, request_.trace, "the setting trace.window");
   warn_if_large(warned_of_waveform_, request_.wave, "the settings wave.window and wave.trigger");
-  if (trace_) attempt([this] { recorder_.trace()->flush(now()); });
+  if (trace_) attempt([this] { trace_->flush(now()); });
   flushed_ = Clock::now();
   flushed_diagnostics_ = recorder_.diagnostics().size();
 }
@@ -223,13 +220,11 @@ void Recording::warn_of_missed_windows() {
 void Recording::close_files(const std::string& state, const std::string& failure, bool in_a_hurry) {
   if (!std::exchange(open_, false)) return;
   if (!in_a_hurry) warn_of_missed_windows();
-  if (traces::Waveform* waveform = recorder_.waveform()) {
-    attempt([&] { waveform->close(now(), in_a_hurry); });
-  }
-  if (traces::TraceWriter* trace = recorder_.trace()) {
-    trace->note("state", state);
-    if (!failure.empty()) trace->note("failure", failure);
-    attempt([&] { trace->close(now()); });
+  if (waveform_) attempt([&] { waveform_->close(now(), in_a_hurry); });
+  if (trace_) {
+    trace_->note("state", state);
+    if (!failure.empty()) trace_->note("failure", failure);
+    attempt([&] { trace_->close(now()); });
   }
 }
 

@@ -38,6 +38,8 @@ class Recording {
   using Clock = std::chrono::steady_clock;
 
   Recorder::Outputs outputs();
+  // `rc1000`, and not a program of the user's.
+  bool is_own_program() const { return !request_.arguments.empty(); }
   void check_scopes() const;
   void warn_of_missed_windows();
   void tick();

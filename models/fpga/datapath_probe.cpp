@@ -38,11 +38,14 @@ DatapathProbe::DatapathProbe(Recorder& recorder, std::string path, const Clocks&
   lag_.catch_up = std::move(catch_up);
 }
 
+const DatapathProbe::Known* DatapathProbe::find(const Design& design) const {
+  const auto found = std::ranges::find(known_, design->create,
+                                       [](const Known& known) { return known.design->create; });
+  return found != known_.end() ? &*found : nullptr;
+}
+
 void DatapathProbe::declare(const Design& design) {
-  const auto same = [&design](const Known& known) {
-    return known.design->create == design->create;
-  };
-  if (std::ranges::any_of(known_, same)) return;
+  if (find(design) != nullptr) return;
   // Designs may share the name of their top module, so all but the first get a scope of their own.
   known_.push_back(
       {design,
@@ -67,8 +70,7 @@ void DatapathProbe::declare(const Design& design) {
 
 void DatapathProbe::loaded(const Design& design, Picoseconds now) {
   declare(design);
-  design_ = &*std::ranges::find(known_, design->create,
-                                [](const Known& known) { return known.design->create; });
+  design_ = find(design);
   if (waveform_.armed()) follower_.emplace(design);
   failed_ = false;
   lag_.reached = reached_ = now;
@@ -76,7 +78,7 @@ void DatapathProbe::loaded(const Design& design, Picoseconds now) {
 
 void DatapathProbe::unloaded() {
   follow(true);  // a trigger may yet come, and this is the last chance to show what went before
-  if (watched_ != nullptr) std::exchange(watched_, nullptr)->watch(nullptr);
+  stop_watching();
   design_ = nullptr;
   follower_.reset();
   log_.clear();
@@ -143,7 +145,7 @@ Edge DatapathProbe::show(Instance& datapath, rc1000_datapath_ports& ports, const
   const bool every_edge = design_->in_view || core_clock_ || memory_clock_;
   const Edge edges = every_edge ? std::min(stretch.edges, kSliceEdges) : stretch.edges;
   if (start > waveform_.shown().to) {
-    if (watched_ != nullptr) std::exchange(watched_, nullptr)->watch(nullptr);
+    stop_watching();
     return datapath.clock(ports, stretch.edges);
   }
 
@@ -176,6 +178,10 @@ void DatapathProbe::watch(Instance& datapath) {
       }};
   datapath.watch(&sink);
   watched_ = &datapath;
+}
+
+void DatapathProbe::stop_watching() {
+  if (watched_ != nullptr) std::exchange(watched_, nullptr)->watch(nullptr);
 }
 
 }  // namespace rc1000::fpga

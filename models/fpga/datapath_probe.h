@@ -59,10 +59,14 @@ class DatapathProbe {
     rc1000_datapath_ports ports;
   };
 
-  // Otherwise it stops where a trigger could want the waveform to begin.
+  // Null for a design that has not been declared.
+  const Known* find(const Design& design) const;
+  // Replays the log. Unless `to_the_end`, it stops where a trigger could want the waveform to
+  // begin.
   void follow(bool to_the_end);
   Edge show(Instance& datapath, rc1000_datapath_ports& ports, const Stretch& stretch);
   void watch(Instance& datapath);
+  void stop_watching();
 
   Recorder& recorder_;
   traces::Waveform& waveform_;

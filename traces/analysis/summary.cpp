@@ -1,6 +1,8 @@
 #include "traces/analysis/summary.h"
 
 #include <fmt/core.h>
+#include <rc1000/card.h>
+#include <rc1000/design.h>
 
 #include <algorithm>
 
@@ -10,8 +12,6 @@
 namespace rc1000::traces {
 namespace {
 
-constexpr std::uint64_t kBlockBytes = 16;
-constexpr unsigned kLanes = 4;
 // Lanes that stall for more than this share of their time, while their banks idle for more than it
 // too, are waiting for nothing but their FIFOs.
 constexpr double kSlack = 0.05;
@@ -50,7 +50,7 @@ Work work_of(const Trace& trace, const Device& device) {
       "details ->> 'local_bus_ps' FROM records JOIN tracks ON tracks.id = track WHERE " +
           trace.condition({{device.component}, {"descriptor", "lane", "kernel"}}) +
           " ORDER BY start_ps",
-      trace.end(), kBlockBytes);
+      trace.end(), RC1000_BLOCK_BYTES);
   while (row.step()) {
     Activity& transfer = row.text(2) == "download" ? work.download : work.upload;
     Activity& activity = row.text(3) == "descriptor" ? transfer : work.processing;
@@ -138,7 +138,7 @@ std::vector<Limit> Survey::survey_lanes() {
   Limit cores{"cores"};
   Limit banks{"banks"};
   Limit fifos{"FIFOs"};
-  for (unsigned number = 0; number < kLanes; ++number) {
+  for (unsigned number = 0; number < RC1000_MAX_LANES; ++number) {
     const LaneTotals totals = lane(number);
     if (totals.running == 0) continue;
     summary_.lanes.push_back(totals);
@@ -176,7 +176,7 @@ void Survey::of_board() {
       summary_.resources.push_back({component, fmt::format("DMA channel {}", channel), busy});
   }
   Picoseconds busiest_bank = 0;
-  for (unsigned number = 0; number < kLanes; ++number) {
+  for (unsigned number = 0; number < RC1000_CARD_BANKS; ++number) {
     const std::string bank = fmt::format("node0.board.bank{}", number);
     Statement waited =
         trace_.database().query("SELECT sum(details ->> 'waited_ps') FROM records WHERE " +
