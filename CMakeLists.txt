@@ -24,7 +24,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR
 
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
-include(cmake/Designs.cmake)
+include(cmake/Package.cmake)
 
 add_subdirectory(rtl)
 add_subdirectory(traces)
@@ -37,5 +37,3 @@ if(RC1000_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
-
-install(DIRECTORY include/rc1000 TYPE INCLUDE)

@@ -15,16 +15,19 @@ foreach(folder traces models platform drivers sw tests)
   target_link_libraries(rc1000_${folder}_headers INTERFACE rc1000_contracts)
 endforeach()
 
+set(RC1000_WARNINGS -Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
+if(RC1000_WERROR)
+  list(APPEND RC1000_WARNINGS -Werror)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # In C++20, g++ 12 sees an overlap that is not there where a literal goes into a std::string.
+  list(APPEND RC1000_WARNINGS -Wno-restrict)
+endif()
+
 # Marks a target as our own code in `folder`: it sees that folder's headers, and is held to warnings.
 function(rc1000_own_code target folder)
   target_link_libraries(${target} PUBLIC rc1000_${folder}_headers)
-  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-    # In C++20, g++ 12 sees an overlap that is not there where a literal goes into a std::string.
-    target_compile_options(${target} PRIVATE -Wno-restrict)
-  endif()
-  target_compile_options(${target} PRIVATE
-    -Wall -Wextra -Wpedantic -Wno-missing-field-initializers
-    $<$<BOOL:${RC1000_WERROR}>:-Werror>
+  target_compile_options(${target} PRIVATE ${RC1000_WARNINGS}
     # Diagnostics cite __FILE__, which should not hold the path of whoever built this.
     "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/="
     "-fmacro-prefix-map=${PROJECT_BINARY_DIR}/layers/${folder}/=")

@@ -10,15 +10,21 @@ add_library(rc1000_models STATIC
   board/local_bus.cpp
   board/plx9080.cpp
   board/sram.cpp
+  fpga/board_design.cpp
+  fpga/board_design_probe.cpp
   fpga/core_domain.cpp
   fpga/datapath_probe.cpp
   fpga/design.cpp
+  fpga/findings.cpp
   fpga/fpga.cpp
   fpga/lane.cpp
   fpga/lane_probe.cpp
   fpga/lane_signals.cpp
+  fpga/rtl_signals.cpp
   fpga/shell.cpp
   fpga/shell_commands.cpp
+  fpga/sram_pins.cpp
+  fpga/work_probe.cpp
   gpu/copy_engine.cpp
   gpu/gpu.cpp
   gpu/opencl_kernel.cpp

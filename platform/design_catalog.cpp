@@ -18,20 +18,24 @@ namespace fs = std::filesystem;
 
 constexpr const char* kExtension = ".so";
 
-// The build tree and an installed copy have the same layout, so either can be moved.
 fs::path designs_folder() {
+  return library_folder() / "rc1000/designs";
+}
+
+}  // namespace
+
+// The build tree and an installed copy have the same layout, so either can be moved.
+fs::path library_folder() {
   Dl_info info{};
   link_map* object = nullptr;
-  dladdr1(reinterpret_cast<void*>(&designs_folder), &info, reinterpret_cast<void**>(&object),
+  dladdr1(reinterpret_cast<void*>(&library_folder), &info, reinterpret_cast<void**>(&object),
           RTLD_DL_LINKMAP);
   const bool in_library = object != nullptr && object->l_name[0] != '\0';
   std::error_code ignored;
   const fs::path here =
       fs::canonical(in_library ? object->l_name : "/proc/self/exe", ignored).parent_path();
-  return (here / (in_library ? "." : RC1000_BIN_TO_LIB) / "rc1000/designs").lexically_normal();
+  return in_library ? here : (here / RC1000_BIN_TO_LIB).lexically_normal();
 }
-
-}  // namespace
 
 std::vector<std::string> shipped_designs() {
   std::vector<std::string> names;
@@ -66,9 +70,14 @@ fpga::Design open_design(const std::string& name_or_path) {
   }
 }
 
+fpga::Design open_design(const std::string& name_or_path, const Settings& settings) {
+  const fpga::Design design = open_design(name_or_path);
+  return settings.text("simulation.fidelity") == "pin" ? fpga::at_its_pins(design) : design;
+}
+
 fpga::Design settle_design(Settings& settings) {
   constexpr std::string_view kClock = "fpga.core_clock";
-  fpga::Design design = open_design(settings.text("fpga.design"));
+  fpga::Design design = open_design(settings.text("fpga.design"), settings);
   if (!settings.is_set(kClock) && design->rated_clock_hz < settings.number(kClock)) {
     settings.set(kClock, format_quantity(design->rated_clock_hz, Dimension::kFrequency));
   }

@@ -4,6 +4,7 @@
 
 #include <rc1000/design.h>
 
+#include <filesystem>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -18,13 +19,20 @@ inline bool is_design_path(std::string_view design) {
   return design.find_first_of("/.") != std::string_view::npos;
 }
 
+// The folder of the libraries, in the build tree or the installed copy that this code is part of.
+std::filesystem::path library_folder();
+
 // Sorted.
 std::vector<std::string> shipped_designs();
 
 // Throws an Error with RC1000_E_SETTING.
 std::shared_ptr<const rc1000_design> open_design(const std::string& name_or_path);
 
-// Opens fpga.design, and lowers fpga.core_clock to its rating unless the user has set that.
+// The same, at the fidelity that the settings choose.
+std::shared_ptr<const rc1000_design> open_design(const std::string& name_or_path,
+                                                 const Settings& settings);
+
+// Opens fpga.design so, and lowers fpga.core_clock to its rating unless the user has set that.
 std::shared_ptr<const rc1000_design> settle_design(Settings& settings);
 
 }  // namespace rc1000::platform

@@ -1,5 +1,7 @@
 #include "platform/node.h"
 
+#include <cstdio>
+
 namespace rc1000::platform {
 namespace {
 
@@ -35,7 +37,9 @@ pci::TargetTiming host_memory_timing(const Settings& settings) {
 board::Board::Params board_params(const Settings& settings) {
   return {.plx = {settings.number("pci.local_clock")},
           .control = {settings.number("fpga.memory_clock"), settings.number("fpga.core_clock")},
-          .fpga = {settings.number("fpga.configuration_time"), shortcuts(settings)},
+          .fpga = {settings.number("fpga.configuration_time"), shortcuts(settings),
+                   settings.number("fpga.silence_limit"),
+                   [](const char* text) { std::fputs(text, stderr); }},
           .grant_latency = settings.number("sram.grant_latency")};
 }
 

@@ -6,6 +6,8 @@ add_executable(rc1000
   cli/command_line.cpp
   cli/console.cpp
   cli/descriptor.cpp
+  cli/design_build.cpp
+  cli/design_request.cpp
   cli/input.cpp
   cli/interrupt.cpp
   cli/job_commands.cpp
@@ -18,11 +20,13 @@ add_executable(rc1000
   cli/trace_commands.cpp
   cli/trace_diff.cpp
   cli/trace_filter.cpp
-  cli/trace_text.cpp)
+  cli/trace_text.cpp
+  cli/workshop.cpp)
 rc1000_own_code(rc1000 sw)
 target_link_libraries(rc1000 PRIVATE
   rc1000_fastaes rc1000_platform rc1000_trace_readers CLI11::CLI11)
 target_compile_definitions(rc1000 PRIVATE "RC1000_VERSION=\"${PROJECT_VERSION}\"")
+add_dependencies(rc1000 rc1000_design_runtime)
 install(TARGETS rc1000)
 
 # Built as a user's program is, against the public headers and the shared library.

@@ -30,7 +30,7 @@ function(rc1000_add_tests name)
   target_compile_definitions(${name} PRIVATE
     SC_INCLUDE_DYNAMIC_PROCESSES
     "RC1000_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\""
-    "RC1000_AES_DESIGN=\"${PROJECT_BINARY_DIR}/${RC1000_DESIGNS_DIR}/aes.so\""
+    "RC1000_AES_DESIGN=\"$<TARGET_FILE:design_aes>\""
     "RC1000_TEST_DESIGNS=\"${designs}\"")
   add_dependencies(${name} design_aes_two_lanes design_not_aes other_abi no_entry)
   gtest_discover_tests(${name} TEST_FILTER "-Slow*" DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)

@@ -54,8 +54,13 @@ static rc1000_status bring_up(fpga_driver* self, rc1000_node* node) {
   TRY(rc1000_write32(board->board, RC1000_BOARD_MCLK, (uint32_t)self->memory_hz));
   TRY(rc1000_write32(board->board, RC1000_BOARD_VCLK, (uint32_t)self->core_hz));
   TRY(rc1000_load_design(board->device, NULL));
-  TRY(configure_shell(self));
-  return shell_identify(board, &self->identity);
+  rc1000_status status = configure_shell(self);
+  if (status == RC1000_OK) status = shell_identify(board, &self->identity);
+  if (status == RC1000_OK) return status;
+  return rc1000_fail(status,
+                     "the design does not answer as a shell does: %s. A board design with a protocol "
+                     "of its own needs a host program of its own",
+                     rc1000_error());
 }
 
 rc1000_status fpga_open(rc1000_node* node, fpga_driver** driver) {
@@ -90,6 +95,7 @@ static rc1000_status recovered(fpga_driver* self, rc1000_status status) {
 
 rc1000_status fpga_set_key(fpga_driver* self, const uint8_t* key, size_t bytes) {
   TRY(check_key_length(bytes));
+  if (self->identity.key_sizes == 0) return RC1000_OK;
   if ((self->identity.key_sizes >> shell_key_size(bytes) & 1U) == 0) {
     return rc1000_fail(RC1000_E_UNSUPPORTED, "the design does not take %zu-bit keys", 8 * bytes);
   }

@@ -33,6 +33,7 @@ void fpga_close(fpga_driver* self);
 
 fpga_info fpga_get_info(const fpga_driver* self);
 
+/* A design that takes no key is sent none. */
 rc1000_status fpga_set_key(fpga_driver* self, const uint8_t* key, size_t bytes);
 
 /* Encrypts or decrypts in place, in counter mode. Advances `counter` past the blocks used, a partly

@@ -3,8 +3,8 @@
  * A design file is a shared library round a Verilated model. It exports one function,
  * rc1000_design_entry(). docs/designs.md describes the RTL's side of these calls.
  *
- * Within one RC1000_DESIGN_ABI, rc1000_design only grows at its end, and `size` tells how much of
- * it a file has. No call throws, prints or ends the process. */
+ * Within one RC1000_DESIGN_ABI a struct only grows at its end, and rc1000_design grows whenever any
+ * does, so its `size` tells what a file knows. No call throws, prints or ends the process. */
 #ifndef RC1000_DESIGN_H
 #define RC1000_DESIGN_H
 
@@ -19,13 +19,15 @@ extern "C" {
 #define RC1000_BLOCK_BYTES 16U
 #define RC1000_MAX_KEY_BYTES 32U
 
-enum { RC1000_DESIGN_DATAPATH = 1 };
+enum { RC1000_DESIGN_DATAPATH = 1, RC1000_DESIGN_BOARD = 2 };
 enum { RC1000_CIPHER_NONE = 0, RC1000_CIPHER_AES = 1 };
 
 /* The value of key_size_i. A set of sizes has bit n for size n. */
 enum { RC1000_KEY_128 = 0, RC1000_KEY_192 = 1, RC1000_KEY_256 = 2 };
 
-/* The ports of a datapath. Masks have bit n for lane n. Bytes are in stream order. */
+/* ---- A datapath ---- */
+
+/* Masks have bit n for lane n. Bytes are in stream order. */
 typedef struct rc1000_datapath_ports {
   /* Inputs, held for the whole of a call. Data is looked at only where its flag is set. */
   uint8_t reset;
@@ -37,6 +39,8 @@ typedef struct rc1000_datapath_ports {
   uint8_t key[RC1000_MAX_KEY_BYTES];
   uint8_t counter[RC1000_MAX_LANES][RC1000_BLOCK_BYTES];
   uint8_t in_data[RC1000_MAX_LANES][RC1000_BLOCK_BYTES];
+  uint64_t time_ps;   /* for $time: of the edge before the call's first */
+  uint64_t period_ps; /* and what each edge adds to it */
 
   /* Outputs: the handshakes at the call's last edge, and the blocks that they delivered. */
   uint8_t key_taken;
@@ -51,21 +55,78 @@ typedef struct rc1000_datapath_ports {
   uint64_t blocked[RC1000_MAX_LANES]; /* out_valid_o was high, and out_ready_i low */
 } rc1000_datapath_ports;
 
+/* ---- A board design. Masks have bit n for bank n. ---- */
+
+/* Rises at origin_ps + n / hz for n = 1, 2, ..., rounded up to a picosecond, and falls midway
+ * between two rises, rounded down. */
+typedef struct rc1000_clock {
+  uint64_t hz;
+  uint64_t origin_ps;
+} rc1000_clock;
+
+typedef struct rc1000_board_pins {
+  /* Inputs, held for the whole of a call. In reset the design's outputs count as low. */
+  rc1000_clock mclk;
+  rc1000_clock vclk;
+  uint8_t reset;
+  uint8_t bank_gnt;
+  uint8_t control_valid;
+  uint8_t control_data;
+  uint8_t status_ready;
+  uint8_t gpo;
+
+  /* Outputs: the transfers at the call's last edge, and the levels after it. */
+  uint8_t control_taken;
+  uint8_t status_given;
+  uint8_t status_data;
+  uint8_t bank_req;
+  uint8_t gpi;
+  uint8_t resting; /* idle_o has been high for some edges of both clocks, with these inputs */
+} rc1000_board_pins;
+
+/* The SRAM pins in one cycle of the memory clock. */
+typedef struct rc1000_sram_pins {
+  uint8_t en;
+  uint8_t we;
+  uint16_t be; /* four bits a bank */
+  uint32_t addr[RC1000_MAX_LANES];
+  const uint32_t* wdata; /* a word for each bank */
+  uint32_t* rdata;
+} rc1000_sram_pins;
+
+/* The board's side of those pins. It is called only in cycles with an access. */
+typedef struct rc1000_sram {
+  void* context;
+  /* Drives rdata for the banks that are read: in mid-cycle, and again if the pins change. */
+  void (*read)(void* context, const rc1000_sram_pins* pins);
+  /* The rising edge at which the accesses count. A result other than 0 ends the call there. */
+  int (*commit)(void* context, const rc1000_sram_pins* pins, uint64_t time_ps);
+} rc1000_sram;
+
+/* ---- Both kinds ---- */
+
 /* Receives the RTL's signals, for waveforms. Strings and words last only for the call. */
 typedef struct rc1000_signal_sink {
   void* context;
   /* `path` is dotted, from the top module down. Signals that are one net share an `id`. */
   void (*declare)(void* context, uint32_t id, const char* path, uint32_t bits);
-  /* The changes that follow belong to cycle `cycle` of the running call, counted from 0: to the
-   * half before its rising edge (`clock` 0), or to the edge (`clock` 1). */
-  void (*instant)(void* context, uint64_t cycle, uint32_t clock);
+  /* Dates the changes that follow. For a board design, `when` is a time in picoseconds. For a
+   * datapath it is a cycle of the running call, counted from 0: the half before its rising edge
+   * (`clock` 0), or the edge (`clock` 1). */
+  void (*instant)(void* context, uint64_t when, uint32_t clock);
   /* `words` holds (bits + 31) / 32 words, the least significant first. */
   void (*change)(void* context, uint32_t id, const uint32_t* words);
 } rc1000_signal_sink;
 
+/* Receives what $display, $write and $warning print. */
+typedef struct rc1000_text_sink {
+  void* context;
+  void (*print)(void* context, const char* text);
+} rc1000_text_sink;
+
 typedef struct rc1000_instance rc1000_instance;
 
-/* A flag of clock_datapath: evaluate every edge, whatever idle_o says. */
+/* A flag of the hot loops: evaluate every edge, whatever idle_o says. */
 #define RC1000_CLOCK_NEVER_REST 1U
 
 typedef struct rc1000_design {
@@ -74,13 +135,16 @@ typedef struct rc1000_design {
   const char* name;
   const char* description;
   uint32_t kind;
-  uint32_t cipher;
+  uint32_t cipher; /* these three are a datapath's, alone or in the RTL shell; otherwise 0 */
   uint32_t lanes;
   uint32_t key_sizes;
-  uint64_t rated_clock_hz;
+  uint64_t rated_clock_hz; /* of the core clock */
 
-  /* Null if memory ran out. */
-  rc1000_instance* (*create)(void);
+  /* A datapath inside the RTL shell, as a board design. Null for the other kind. */
+  const struct rc1000_design* in_rtl_shell;
+
+  /* Null if memory ran out. `text` is copied, and may be null. */
+  rc1000_instance* (*create)(const rc1000_text_sink* text);
   void (*destroy)(rc1000_instance* instance);
 
   /* Null while the RTL is well. After $fatal, $finish or a failed assertion, the reason; the
@@ -91,10 +155,17 @@ typedef struct rc1000_design {
    * with null. The sink is copied. */
   void (*watch)(rc1000_instance* instance, const rc1000_signal_sink* sink);
 
-  /* The hot loop. Gives `edges` rising edges, but stops after one with a handshake. Edges at which
-   * the design is idle cost nothing. Returns the edges given, or 0 after an error. */
+  /* A datapath's hot loop. Gives `edges` rising edges, but stops after one with a handshake. Edges
+   * at which the design is idle cost nothing. Returns the edges given, or 0 after an error. */
   uint64_t (*clock_datapath)(rc1000_instance* instance, rc1000_datapath_ports* ports,
                              uint64_t edges, uint32_t flags);
+
+  /* A board design's. Gives the edges of both clocks after `from_ps`, up to and at `until_ps`, and
+   * returns the time reached. It stops early at an error, and after a rising edge of mclk at which
+   * a byte is transferred or an output of `pins` changes. A resting design costs nothing. */
+  uint64_t (*clock_board)(rc1000_instance* instance, rc1000_board_pins* pins,
+                          const rc1000_sram* sram, uint64_t from_ps, uint64_t until_ps,
+                          uint32_t flags);
 } rc1000_design;
 
 #define RC1000_DESIGN_ENTRY "rc1000_design_entry"

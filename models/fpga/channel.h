@@ -38,6 +38,8 @@ class Channel {
   Edge readable_at() const { return pushed_ == popped_ ? kNever : slot(popped_).usable; }
   Edge writable_at() const { return pushed_ - popped_ == depth_ ? kNever : slot(pushed_).usable; }
 
+  unsigned pushed() const { return pushed_; }
+  unsigned popped() const { return popped_; }
   unsigned level() const { return pushed_ - popped_; }
   const Block& front() const { return slot(popped_).block; }
 

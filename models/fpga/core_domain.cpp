@@ -1,65 +1,73 @@
 #include "models/fpga/core_domain.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 
+#include "models/fpga/probes.h"
+
 namespace rc1000::fpga {
 
-CoreDomain::CoreDomain(Design design, std::span<Lane> lanes, const Clocks& clocks, Picoseconds now,
-                       bool shortcuts, DatapathProbe* probe)
-    : datapath_(std::move(design)),
+CoreDomain::CoreDomain(const Design& design, std::span<Lane> lanes,
+                       const Surroundings& surroundings, Picoseconds now)
+    : datapath_(design, &surroundings.text),
       lanes_(lanes),
-      clocks_(clocks),
-      shortcuts_(shortcuts),
-      probe_(probe),
-      edge_(clocks.core.edge_by(now)) {
-  reset(now);
+      clocks_(surroundings.clocks),
+      shortcuts_(surroundings.shortcuts),
+      probe_(surroundings.probes.datapath ? &*surroundings.probes.datapath : nullptr),
+      edge_(clocks_.core.edge_by(now)),
+      last_transfer_(edge_) {
+  if (probe_ != nullptr) probe_->loaded(design, now);
+  enter_reset(now);
 }
 
-bool CoreDomain::at_rest() const {
-  return ports_.idle != 0 &&
-         std::min({reset_due_, key_due_, std::ranges::min(counter_due_)}) == kNever;
-}
-
-void CoreDomain::reset(Picoseconds now) {
-  reset_due_ = across(now, clocks_.core);
-  key_due_ = kNever;
-  counter_due_.fill(kNever);
+void CoreDomain::send(Message message, Picoseconds now) {
+  message_ = message;
+  due_ = across(now, clocks_.core);
+  answered_at_ = kNever;
+  if (message == Message::kKey) last_transfer_ = edge_;
 }
 
 void CoreDomain::load_key(unsigned size, std::span<const std::uint8_t> key, Picoseconds now) {
   ports_.key_size = static_cast<std::uint8_t>(size);
   std::fill(std::ranges::copy(key, ports_.key).out, std::end(ports_.key), 0);
-  key_due_ = across(now, clocks_.core);
+  send(Message::kKey, now);
 }
 
 void CoreDomain::load_counter(unsigned lane, std::span<const std::uint8_t> counter,
                               Picoseconds now) {
   std::ranges::copy(counter, ports_.counter[lane]);
-  counter_due_[lane] = across(now, clocks_.core);
+  counter_lane_ = lane;
+  send(Message::kCounter, now);
 }
 
 void CoreDomain::run_through(Picoseconds time) {
   const Edge last = clocks_.core.edge_by(time);
   const std::uint32_t flags = shortcuts_ ? 0 : RC1000_CLOCK_NEVER_REST;
-  while (edge_ < last) {
+  ports_.period_ps = kSecond / clocks_.core.rate();
+  if (edge_ < last && !halted_) ports_.time_ps = clocks_.core.time_of(edge_ + 1) - ports_.period_ps;
+  while (edge_ < last && !halted_) {
     const Edge steady_through = drive_inputs();
     const Edge stop = shortcuts_ ? std::min(last, steady_through) : edge_ + 1;
     const Edge given = probe_ != nullptr
                            ? probe_->clock(datapath_, ports_, edge_, stop - edge_, flags)
                            : datapath_.clock(ports_, stop - edge_, flags);
-    if (given == 0) break;
+    halted_ = given == 0;
+    if (halted_) break;
     edge_ += given;
 
     // What happens in one domain cannot reach the other within an edge, so the lanes may catch up
     // first, and then learn of the handshakes.
-    const Picoseconds reached = clocks_.core.time_of(edge_);
+    const Picoseconds reached = ports_.time_ps = clocks_.core.time_of(edge_);
     const Edge memory_edge = clocks_.memory.edge_by(reached);
     advance_lanes(memory_edge);
     take_outputs(memory_edge, reached);
   }
   advance_lanes(clocks_.memory.edge_by(time));
-  if (probe_ != nullptr) probe_->settle();
+  if (probe_ == nullptr) return;
+  if (halted_) probe_->failed();
+  probe_->settle();
 }
 
 void CoreDomain::advance_lanes(Edge memory_edge) {
@@ -75,23 +83,26 @@ bool CoreDomain::arrived(Edge due, Edge& change) const {
 // Sets the ports for the next edge. Returns the last edge for which they hold, short of a
 // handshake.
 Edge CoreDomain::drive_inputs() {
-  ports_.key_valid = ports_.counter_load = ports_.in_valid = ports_.out_ready = 0;
   Edge change = kNever;
-  ports_.reset = arrived(reset_due_, change) ? 1 : 0;
-  if (reset_due_ == kNever) {
-    ports_.key_valid = arrived(key_due_, change) ? 1 : 0;
-    for (unsigned number = 0; number < lanes_.size(); ++number) {
-      if (arrived(counter_due_[number], change)) ports_.counter_load |= 1U << number;
-      if (key_due_ == kNever && counter_due_[number] == kNever) drive_streams(number, change);
-    }
+  const Message present = arrived(due_, change) ? message_ : Message::kNone;
+  if (present == Message::kEnterReset) ports_.reset = 1;
+  if (present == Message::kLeaveReset) ports_.reset = 0;
+  ports_.key_valid = present == Message::kKey ? 1 : 0;
+  ports_.counter_load = present == Message::kCounter ? 1U << counter_lane_ : 0;
+  ports_.in_valid = ports_.out_ready = 0;
+  for (unsigned number = 0; number < lanes_.size() && ports_.reset == 0; ++number) {
+    drive_streams(number, change);
   }
-  const bool pulse = ports_.reset != 0 || ports_.counter_load != 0;
+  const bool pulse = present != Message::kNone && present != Message::kKey;
   return pulse ? edge_ + 1 : change - 1;
 }
 
 void CoreDomain::drive_streams(unsigned number, Edge& change) {
   const Lane& lane = lanes_[number];
-  if (!lane.running()) return;
+  if (!lane.running()) {
+    ports_.out_ready |= 1U << number;  // its FIFO is empty
+    return;
+  }
   const Edge readable = lane.to_core.readable_at();
   const Edge writable = lane.from_core.writable_at();
   if (arrived(readable, change)) {
@@ -110,19 +121,48 @@ void CoreDomain::drive_streams(unsigned number, Edge& change) {
 }
 
 void CoreDomain::take_outputs(Edge memory_edge, Picoseconds time) {
-  if (ports_.reset != 0) reset_due_ = kNever;
-  if (ports_.key_taken != 0) key_due_ = kNever;
   const Edge seen = memory_edge + 1 + kSynchroniserStages;
+  if (due_ <= edge_ && (message_ != Message::kKey || ports_.key_taken != 0)) {
+    message_ = Message::kNone;
+    due_ = kNever;
+    answered_at_ = seen;
+  }
+  if ((ports_.in_taken | ports_.out_given) != 0) last_transfer_ = edge_;
+  if (message_ == Message::kEnterReset) return;  // the lanes have stopped, and want no more
+
   for (unsigned number = 0; number < lanes_.size(); ++number) {
     const unsigned bit = 1U << number;
     Lane& lane = lanes_[number];
-    if ((ports_.counter_load & bit) != 0) counter_due_[number] = kNever;
     if ((ports_.in_taken & bit) != 0) lane.to_core.pop(seen);
+    if ((ports_.out_given & bit) != 0 && (!lane.running() || lane.blocks_in_core() == 0)) {
+      overflowing_lanes_ |= bit;
+      halted_ = true;
+      continue;
+    }
     if ((ports_.out_given & bit) != 0) {
       lane.from_core.push(std::bit_cast<Block>(ports_.out_data[number]), seen);
     }
     if (LaneProbe* probe = lane.probe()) probe->clocked(ports_, edge_, time);
   }
+}
+
+std::string CoreDomain::failure() const {
+  if (datapath_.error() != nullptr) return datapath_.error();
+  if (overflowing_lanes_ != 0) {
+    return fmt::format("lane {} gave out more blocks than it took in",
+                       std::countr_zero(overflowing_lanes_));
+  }
+  if (edge_ - last_transfer_ < kPatience) return {};
+  const std::string low = fmt::format("has been low for {} core clocks", kPatience);
+  if (message_ == Message::kKey) return "key_ready_o " + low;
+  for (unsigned number = 0; number < lanes_.size(); ++number) {
+    if (!lanes_[number].running()) continue;
+    const unsigned held = lanes_[number].blocks_in_core();
+    return held > 0
+               ? fmt::format("lane {} holds {} of its blocks, and out_valid_o {}", number, held, low)
+               : fmt::format("lane {} is offered a block, and in_ready_o {}", number, low);
+  }
+  return {};
 }
 
 }  // namespace rc1000::fpga

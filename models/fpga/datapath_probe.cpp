@@ -8,16 +8,6 @@ namespace {
 // In the window, the waveform gets its turn to write after this many edges.
 constexpr Edge kSliceEdges = 32;
 
-// From its last rising edge by `start`, so that it has a value there.
-void draw_clock(const Signal& signal, const Clock& clock, Picoseconds start, Picoseconds end) {
-  if (!signal || end < clock.tuned_at()) return;
-  const Edge last = clock.edge_by(end);
-  for (Edge edge = clock.edge_by(std::max(start, clock.tuned_at())); edge <= last; ++edge) {
-    if (clock.time_of(edge) > clock.tuned_at()) signal.set(clock.time_of(edge), true);
-    if (clock.halfway_to(edge + 1) <= end) signal.set(clock.halfway_to(edge + 1), false);
-  }
-}
-
 }  // namespace
 
 Edge DatapathProbe::Stretch::edges_before(Picoseconds time) const {
@@ -25,61 +15,29 @@ Edge DatapathProbe::Stretch::edges_before(Picoseconds time) const {
   return std::min(edges, clocks.core.edge_by(time - 1) - edge);
 }
 
-DatapathProbe::DatapathProbe(Recorder& recorder, std::string path, const Clocks& clocks,
+DatapathProbe::DatapathProbe(Recorder& recorder, RtlSignals& signals, const Clocks& clocks,
                              std::deque<LaneProbe>& lanes, std::function<void()> catch_up)
     : recorder_(recorder),
       waveform_(*recorder.waveform()),
       lag_(waveform_.add_lag()),
-      path_(std::move(path)),
+      signals_(signals),
       clocks_(clocks),
-      lanes_(lanes),
-      memory_clock_(recorder.signal(path_ + ".memory_clock")),
-      core_clock_(recorder.signal(path_ + ".core_clock")) {
+      lanes_(lanes) {
   lag_.catch_up = std::move(catch_up);
 }
 
-const DatapathProbe::Known* DatapathProbe::find(const Design& design) const {
-  const auto found = std::ranges::find(known_, design->create,
-                                       [](const Known& known) { return known.design->create; });
-  return found != known_.end() ? &*found : nullptr;
-}
-
-void DatapathProbe::declare(const Design& design) {
-  if (find(design) != nullptr) return;
-  // Designs may share the name of their top module, so all but the first get a scope of their own.
-  known_.push_back(
-      {design,
-       path_ + (known_.empty() ? "." : ".design" + std::to_string(known_.size() + 1) + ".")});
-
-  const rc1000_signal_sink sink{
-      this,
-      [](void* context, std::uint32_t id, const char* path, std::uint32_t bits) {
-        DatapathProbe& probe = *static_cast<DatapathProbe*>(context);
-        Known& known = probe.known_.back();
-        if (known.nets.size() <= id) known.nets.resize(id + 1);
-        const auto net = probe.waveform_.declare(
-            {.path = known.scope + path, .bits = bits, .in_rtl = true}, known.nets[id]);
-        if (!net) return;
-        known.nets[id] = net;
-        known.in_view = true;
-      },
-      [](void*, std::uint64_t, std::uint32_t) {},
-      [](void*, std::uint32_t, const std::uint32_t*) {}};
-  Instance(design).watch(&sink);
-}
-
 void DatapathProbe::loaded(const Design& design, Picoseconds now) {
-  declare(design);
-  design_ = find(design);
+  signals_.declare(design);
+  active_ = true;
   if (waveform_.armed()) follower_.emplace(design);
-  failed_ = false;
   lag_.reached = reached_ = now;
 }
 
 void DatapathProbe::unloaded() {
+  if (!std::exchange(active_, false)) return;
+  for (LaneProbe& lane : lanes_) lane.set_showing(false, reached_);
   follow(true);  // a trigger may yet come, and this is the last chance to show what went before
-  stop_watching();
-  design_ = nullptr;
+  signals_.stop_watching();
   follower_.reset();
   log_.clear();
   lag_.reached = kForever;
@@ -88,7 +46,7 @@ void DatapathProbe::unloaded() {
 Edge DatapathProbe::clock(Instance& datapath, rc1000_datapath_ports& ports, Edge edge, Edge edges,
                           std::uint32_t flags) {
   settle();
-  if (design_ == nullptr) return datapath.clock(ports, edges, flags);
+  if (!active_) return datapath.clock(ports, edges, flags);
 
   Stretch stretch{clocks_, edge, edges};
   const Edge unseen = stretch.edges_before(waveform_.shown().from);
@@ -100,22 +58,23 @@ Edge DatapathProbe::clock(Instance& datapath, rc1000_datapath_ports& ports, Edge
   const Edge given = follower_ || unseen > 0 ? datapath.clock(ports, stretch.edges, flags)
                                              : show(datapath, ports, stretch);
   reached_ = clocks_.core.time_of(edge + given);
-  failed_ = given == 0;
-  // The shell will find the failure later, when its causes have long left the log.
-  if (failed_) waveform_.fire(trigger::kDiagnostic, reached_);
-  if (follower_ && !failed_) log_.back().stretch.edges = given;
+  if (follower_ && given != 0) log_.back().stretch.edges = given;
   return given;
 }
 
+void DatapathProbe::failed() {
+  if (!active_) return;
+  // The shell will find the failure later, when its causes have long left the log.
+  waveform_.fire(trigger::kDiagnostic, reached_);
+  unloaded();
+}
+
 void DatapathProbe::settle() {
-  if (design_ == nullptr) return;
+  if (!active_) return;
   follow(!waveform_.armed());
   lag_.reached = earlier_by(reached_, waveform_.armed() ? waveform_.options().before : 0);
   // Lanes draw a little into the past, so they go on for a while after the window.
-  if (failed_ || earlier_by(reached_, traces::Waveform::kLateness) > waveform_.shown().to) {
-    for (LaneProbe& lane : lanes_) lane.set_showing(false, reached_);
-    unloaded();
-  }
+  if (earlier_by(reached_, traces::Waveform::kLateness) > waveform_.shown().to) unloaded();
   if (reached_ >= waveform_.shown().from) recorder_.tick();
 }
 
@@ -142,46 +101,21 @@ void DatapathProbe::follow(bool to_the_end) {
 Edge DatapathProbe::show(Instance& datapath, rc1000_datapath_ports& ports, const Stretch& stretch) {
   const Clock& core = stretch.clocks.core;
   const Picoseconds start = core.time_of(stretch.edge);
-  const bool every_edge = design_->in_view || core_clock_ || memory_clock_;
-  const Edge edges = every_edge ? std::min(stretch.edges, kSliceEdges) : stretch.edges;
+  const Edge edges = signals_.shows_edges() ? std::min(stretch.edges, kSliceEdges) : stretch.edges;
   if (start > waveform_.shown().to) {
-    stop_watching();
+    signals_.stop_watching();
     return datapath.clock(ports, stretch.edges);
   }
 
   showing_ = &stretch;
-  instant_ = start;
-  if (design_->in_view && watched_ == nullptr) watch(datapath);
-  const Edge given = datapath.clock(ports, edges, design_->in_view ? RC1000_CLOCK_NEVER_REST : 0);
+  signals_.watch(datapath, start, [this](std::uint64_t cycle, std::uint32_t clock) {
+    const Edge edge = showing_->edge + 1 + cycle;
+    return clock != 0 ? showing_->clocks.core.time_of(edge) : showing_->clocks.core.halfway_to(edge);
+  });
+  const Edge given = datapath.clock(ports, edges, signals_.in_view() ? RC1000_CLOCK_NEVER_REST : 0);
   showing_ = nullptr;
-  const Picoseconds end = core.time_of(stretch.edge + given);
-  draw_clock(core_clock_, core, start, end);
-  draw_clock(memory_clock_, stretch.clocks.memory, start, end);
+  signals_.draw(stretch.clocks, start, core.time_of(stretch.edge + given));
   return given;
-}
-
-void DatapathProbe::watch(Instance& datapath) {
-  const rc1000_signal_sink sink{
-      this, [](void*, std::uint32_t, const char*, std::uint32_t) {},
-      [](void* context, std::uint64_t cycle, std::uint32_t clock) {
-        DatapathProbe& probe = *static_cast<DatapathProbe*>(context);
-        const Clock& core = probe.showing_->clocks.core;
-        const Edge edge = probe.showing_->edge + 1 + cycle;
-        probe.instant_ = clock != 0 ? core.time_of(edge) : core.halfway_to(edge);
-      },
-      [](void* context, std::uint32_t id, const std::uint32_t* words) {
-        const DatapathProbe& probe = *static_cast<DatapathProbe*>(context);
-        const auto& nets = probe.design_->nets;
-        if (const auto net = id < nets.size() ? nets[id] : std::nullopt) {
-          probe.waveform_.set(*net, probe.instant_, words);
-        }
-      }};
-  datapath.watch(&sink);
-  watched_ = &datapath;
-}
-
-void DatapathProbe::stop_watching() {
-  if (watched_ != nullptr) std::exchange(watched_, nullptr)->watch(nullptr);
 }
 
 }  // namespace rc1000::fpga

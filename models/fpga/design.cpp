@@ -3,23 +3,40 @@
 #include <dlfcn.h>
 #include <elf.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 
 #include <bit>
 #include <cstring>
 #include <fstream>
+#include <map>
+#include <vector>
 
 namespace rc1000::fpga {
 namespace {
 
 // The first release's descriptor ended here. A file may have less than rc1000_design has now, and
 // the rest then counts as zero.
-constexpr std::size_t kLeastDescriptorBytes =
-    offsetof(rc1000_design, clock_datapath) + sizeof(void*);
+constexpr std::size_t kLeastDescriptorBytes = offsetof(rc1000_design, clock_board) + sizeof(void*);
 
 struct Loaded {
   std::shared_ptr<void> library;
   rc1000_design design{};
+  rc1000_design in_rtl_shell{};
 };
+
+// dlopen() knows a library by its path, and would give the old design for a file that has been built
+// again. So each new file at a path is opened under a spelling of its own: dir/./file, dir/././file.
+std::string spelling_of(const std::filesystem::path& file) {
+  static std::map<std::filesystem::path, std::vector<ino_t>> seen;
+  const std::filesystem::path path = std::filesystem::canonical(file);
+  struct stat status {};
+  stat(path.c_str(), &status);
+  std::vector<ino_t>& versions = seen[path];
+  if (versions.empty() || versions.back() != status.st_ino) versions.push_back(status.st_ino);
+  std::filesystem::path spelling = path.parent_path();
+  for (std::size_t version = 1; version < versions.size(); ++version) spelling /= ".";
+  return spelling / path.filename();
+}
 
 // dlopen() maps a file without looking at its length, and the process dies on the missing pages.
 // The section headers come last.
@@ -40,7 +57,10 @@ std::string objection_to(const rc1000_design& design) {
         design.abi, RC1000_DESIGN_ABI);
   }
   if (design.size < kLeastDescriptorBytes) return "describes itself only in part";
+  if (design.size > sizeof design) return "was built by a later version of rc1000; build it again";
+  if (design.kind == RC1000_DESIGN_BOARD) return {};
   if (design.kind != RC1000_DESIGN_DATAPATH) return "is of a kind that this version cannot run";
+  if (design.in_rtl_shell == nullptr) return "describes itself only in part";
   if (!std::has_single_bit(design.lanes) || design.lanes > RC1000_MAX_LANES) {
     return fmt::format("has {} lanes, and a datapath has 1, 2 or 4", design.lanes);
   }
@@ -59,8 +79,7 @@ Design load_design(const std::filesystem::path& file) {
 
   if (is_cut_short(file)) throw refuse("is cut short; copy or build it again");
 
-  // With no slash in the name, dlopen would search the library path.
-  void* handle = dlopen(std::filesystem::absolute(file).c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* handle = dlopen(spelling_of(file).c_str(), RTLD_NOW | RTLD_LOCAL);
   if (handle == nullptr) throw refuse(fmt::format("cannot be loaded ({})", dlerror()));
   const auto loaded = std::make_shared<Loaded>();
   loaded->library.reset(handle, dlclose);
@@ -72,8 +91,16 @@ Design load_design(const std::filesystem::path& file) {
   if (const std::string objection = objection_to(*design); !objection.empty()) {
     throw refuse(objection);
   }
-  std::memcpy(&loaded->design, design, std::min<std::size_t>(design->size, sizeof *design));
+  std::memcpy(&loaded->design, design, design->size);
+  if (design->kind == RC1000_DESIGN_DATAPATH) {
+    std::memcpy(&loaded->in_rtl_shell, design->in_rtl_shell, design->size);
+    loaded->design.in_rtl_shell = &loaded->in_rtl_shell;
+  }
   return {loaded, &loaded->design};
+}
+
+Design at_its_pins(const Design& design) {
+  return design->kind == RC1000_DESIGN_DATAPATH ? Design(design, design->in_rtl_shell) : design;
 }
 
 }  // namespace rc1000::fpga

@@ -20,9 +20,14 @@ struct DesignError : std::runtime_error {
 // is trusted as such.
 Design load_design(const std::filesystem::path& file);
 
+// A datapath inside the RTL shell, which is a board design. Any other design is given back as it is.
+Design at_its_pins(const Design& design);
+
 class Instance {
  public:
-  explicit Instance(Design design) : design_(std::move(design)), handle_(design_->create()) {
+  // Without `text`, what the RTL prints is dropped.
+  explicit Instance(Design design, const rc1000_text_sink* text = nullptr)
+      : design_(std::move(design)), handle_(design_->create(text)) {
     if (handle_ == nullptr) throw std::bad_alloc();
   }
   ~Instance() { design_->destroy(handle_); }
@@ -34,6 +39,10 @@ class Instance {
   void watch(const rc1000_signal_sink* sink) { design_->watch(handle_, sink); }
   std::uint64_t clock(rc1000_datapath_ports& ports, std::uint64_t edges, std::uint32_t flags = 0) {
     return design_->clock_datapath(handle_, &ports, edges, flags);
+  }
+  std::uint64_t clock(rc1000_board_pins& pins, const rc1000_sram& sram, std::uint64_t from_ps,
+                      std::uint64_t until_ps, std::uint32_t flags = 0) {
+    return design_->clock_board(handle_, &pins, &sram, from_ps, until_ps, flags);
   }
 
  private:

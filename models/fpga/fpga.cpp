@@ -5,35 +5,38 @@
 #include <algorithm>
 
 #include "models/base/kernel_time.h"
+#include "models/fpga/board_design.h"
+#include "models/fpga/shell.h"
+#include "traces/units.h"
 
 namespace rc1000::fpga {
 namespace {
 
-constexpr Hertz kSramAccessesPerSecond = 33'000'000;
+// No other process runs before this, so no input can change.
+Picoseconds next_event() {
+  if (!sc_core::sc_pending_activity()) return kForever;
+  return now() + sc_core::sc_time_to_pending_activity().value();
+}
 
-double megahertz(Hertz rate) {
-  return static_cast<double>(rate) / 1e6;
+rc1000_text_sink sink_for(std::function<void(const char*)>& print) {
+  return {&print, [](void* context, const char* text) {
+            if (const auto& to = *static_cast<std::function<void(const char*)>*>(context)) to(text);
+          }};
 }
 
 }  // namespace
 
-Fpga::Fpga(const sc_core::sc_module_name& name, const Params& params, Recorder& recorder)
+Fpga::Fpga(const sc_core::sc_module_name& name, Params params, Recorder& recorder)
     : sc_module(name),
-      params_(params),
+      params_(std::move(params)),
       recorder_(recorder),
       configurations_(recorder.track(this->name(), "configuration")),
-      configured_(recorder.signal(std::string(this->name()) + ".configured")) {
-  probes_.commands = recorder.track(this->name(), "command");
-  for (unsigned lane = 0; lane < RC1000_MAX_LANES && recorder.active(); ++lane) {
-    probes_.lanes.emplace_back(recorder, fmt::format("{}.lane{}", this->name(), lane), lane,
-                               clocks_, bank_watcher_);
-  }
-  if (recorder.waveform() != nullptr) {
-    probes_.datapath.emplace(recorder, this->name(), clocks_, probes_.lanes,
-                             [this] { catch_up_for_waveform(); });
-  }
-  if (!params.shortcuts) {
-    for (BankPort& bank : banks) bank.forbid_dmi();
+      configured_(recorder.signal(std::string(this->name()) + ".configured")),
+      probes_(recorder, this->name(), clocks_, [this] { catch_up_for_waveform(); }),
+      surroundings_{clocks_, {}, recorder, probes_, sink_for(params_.print), params_.shortcuts} {
+  for (unsigned bank = 0; bank < banks.size(); ++bank) {
+    surroundings_.banks[bank] = &banks[bank];
+    if (!params_.shortcuts) banks[bank].forbid_dmi();
   }
   SC_METHOD(step);
 }
@@ -46,125 +49,175 @@ void Fpga::end_of_elaboration() {
   input_changed_ |= bank_grant->value_changed_event();
   input_changed_ |= control->ok_to_get();
   input_changed_ |= status->ok_to_put();
+  input_changed_ |= gpo->value_changed_event();
 }
 
 void Fpga::expect(const Design& design) {
-  if (probes_.datapath) probes_.datapath->declare(design);
+  if (probes_.rtl_signals) probes_.rtl_signals->declare(design);
 }
 
 void Fpga::configure(const Design& design, const Cause& cause) {
-  catch_up(now());
-  if (shell_) shell_->reset(now());
-  if (probes_.datapath) probes_.datapath->unloaded();
-  shell_.reset();
-  configurations_.add(cause, [&] {
-    return Record{.name = design->name, .start = now(), .end = now() + params_.configuration_time};
-  });
+  const Picoseconds end = now() + params_.configuration_time;
+  configurations_.add(cause,
+                      [&] { return Record{.name = design->name, .start = now(), .end = end}; });
+  if (logic_) {
+    inside_logic_ = true;
+    exchange_bytes();
+    logic_->halt(now());
+    probes_.unloaded();
+    logic_.reset();
+    inside_logic_ = false;
+  }
+  configuring_ = true;
   reconfigured_.notify(sc_core::SC_ZERO_TIME);
-  wait_for(params_.configuration_time);
 
-  std::array<BankPort*, RC1000_CARD_BANKS> ports{};
-  std::ranges::transform(banks, ports.begin(), [](BankPort& bank) { return &bank; });
-  shell_.emplace(design, ports, clocks_, now(), params_.shortcuts, probes_);
-  caught_up_ = now();
-  if (probes_.datapath) probes_.datapath->loaded(design, now());
+  const Hertz slower = std::min(memory_clock.read(), core_clock.read());
+  wait_until(earlier_by(end, scale_up(kResetEdges, kSecond, slower)));
+  follow_clocks();
+  design_ = design;
+  if (design->kind == RC1000_DESIGN_BOARD) {
+    logic_ = std::make_unique<BoardDesign>(design, surroundings_, now());
+  } else {
+    logic_ = std::make_unique<Shell>(design, surroundings_, now());
+  }
+  stepped_ = now();
+  begin_reset();
+  reconfigured_.notify(sc_core::SC_ZERO_TIME);
+
+  wait_until(end);
+  configuring_ = false;
+  last_exchange_ = now();
   reconfigured_.notify(sc_core::SC_ZERO_TIME);
 }
 
 void Fpga::step() {
   ++wakeups_;
-  catch_up(now());
-  sample_inputs();
-  configured.write(shell_.has_value());
-  configured_.set(now(), shell_.has_value());
-  const unsigned request = shell_ ? shell_->bank_request() : 0;
-  for (unsigned bank = 0; shell_ && bank < banks.size(); ++bank) {
-    if (((request & ~bank_request.read()) >> bank & 1U) == 0) continue;
-    recorder_.blame(wire_of(bank_request), shell_->start_cause(bank), bank);
+  inside_logic_ = true;
+  if (logic_) exchange_bytes();
+  follow_clocks();
+  const bool was_asserted = std::exchange(reset_asserted_, reset.read());
+  if (reset_asserted_ && !was_asserted) begin_reset();
+  if (logic_) {
+    logic_->drive(sample_inputs(), now());
+    enforce_silence_limit();
   }
-  bank_request.write(request);
-  gpi.write(shell_ && shell_->working());
+  drive_outputs();
   sleep();
+  inside_logic_ = false;
   recorder_.tick();
 }
 
-// This stops short of the present, whose edges are the process's own to act on.
-void Fpga::catch_up_for_waveform() {
-  if (catching_up_ || !shell_) return;
-  catch_up(std::max(caught_up_, earlier_by(now(), 1)));
-}
-
-void Fpga::catch_up(Picoseconds time) {
-  if (!shell_) return;
-  caught_up_ = time;
-  catching_up_ = true;
-  const Shell::Effects effects = shell_->run_through(time);
-  catching_up_ = false;
+void Fpga::exchange_bytes() {
+  stepped_ = now();
+  const Logic::Effects effects = logic_->step(now());
   std::uint8_t taken = 0;
   if (effects.control_taken) control->nb_get(taken);
   if (effects.status) {
     status->nb_put(*effects.status);
     recorder_.blame(wire_of(status), effects.status_cause);
   }
-  if (effects.lane_started) check_ratings(*shell_);
-  if (effects.halted) {
-    const Instance& datapath = shell_->datapath();
-    report(recorder_, Severity::kError, "design-fault",
-           fmt::format("the design {} has stopped: {}", datapath.design().name, datapath.error()));
+  if (effects.control_taken || effects.status) last_exchange_ = now();
+}
+
+void Fpga::follow_clocks() {
+  for (const auto& [clock, rate] : {std::pair(&clocks_.memory, memory_clock.read()),
+                                    std::pair(&clocks_.core, core_clock.read())}) {
+    if (rate != clock->rate()) clock->retune(rate, now());
   }
 }
 
-void Fpga::sample_inputs() {
-  bool retuned = false;
-  for (const auto& [clock, rate] : {std::pair(&clocks_.memory, memory_clock.read()),
-                                    std::pair(&clocks_.core, core_clock.read())}) {
-    if (rate == clock->rate()) continue;
-    clock->retune(rate, now());
-    retuned = true;
-  }
-  const bool reset_begins = reset.read() && !in_reset_;
-  in_reset_ = reset.read();
-  if (!shell_) return;
+void Fpga::begin_reset() {
+  last_reset_edges_[0] = clocks_.memory.edge_by(now()) + kResetEdges;
+  last_reset_edges_[1] = clocks_.core.edge_by(now()) + kResetEdges;
+  last_exchange_ = now();
+}
 
-  if (reset_begins) shell_->reset(now());
-  if (retuned && shell_->working()) check_ratings(*shell_);
-  shell_->inputs = {};
-  if (in_reset_) return;
+// When the latest reset has had its edges; at most the present, if it has.
+Picoseconds Fpga::reset_ends() const {
+  const auto time_of = [](const Clock& clock, Edge edge) {
+    return edge > clock.edge_by(now()) ? clock.time_of(edge) : 0;
+  };
+  return std::max(time_of(clocks_.memory, last_reset_edges_[0]),
+                  time_of(clocks_.core, last_reset_edges_[1]));
+}
+
+Logic::Inputs Fpga::sample_inputs() const {
+  Logic::Inputs inputs{.reset = configuring_ || reset_asserted_ || reset_ends() > now(),
+                       .bank_grant = bank_grant.read(),
+                       .gpo = gpo.read()};
+  if (inputs.reset) return inputs;
   if (std::uint8_t byte = 0; control->nb_peek(byte)) {
-    shell_->inputs.control = byte;
-    shell_->inputs.control_cause = recorder_.cause_on(wire_of(control));
+    inputs.control = byte;
+    inputs.control_cause = recorder_.cause_on(wire_of(control));
   }
-  shell_->inputs.status_ready = status->nb_can_put();
-  shell_->inputs.bank_grant = bank_grant.read();
+  inputs.status_ready = status->nb_can_put();
+  return inputs;
+}
+
+void Fpga::enforce_silence_limit() {
+  // A shell watches its own lanes, so their work ends one way or another.
+  if (design_->lanes != 0 && (logic_->gpi() || gpi.read())) last_exchange_ = now();
+  if (now() - last_exchange_ < params_.silence_limit || logic_->at_rest() ||
+      clocks_.memory.edge_by(now()) % kInspectionEdges != 0 || sc_core::sc_pending_activity()) {
+    return;
+  }
+  report(recorder_, Severity::kError, "design-silent",
+         fmt::format("the design {} has run for {} with idle_o low and no byte to or from the host, "
+                     "which waits with no timeout. It is halted; if it needs longer, raise "
+                     "fpga.silence_limit",
+                     design_->name, traces::format_time(params_.silence_limit)));
+  logic_->halt(now());
+}
+
+void Fpga::drive_outputs() {
+  const bool ready = logic_ && !configuring_;
+  configured.write(ready);
+  configured_.set(now(), ready);
+  const unsigned request = logic_ ? logic_->bank_request() : 0;
+  for (unsigned bank = 0; logic_ && bank < banks.size(); ++bank) {
+    if (((request & ~bank_request.read()) >> bank & 1U) == 0) continue;
+    recorder_.blame(wire_of(bank_request), logic_->request_cause(bank), bank);
+  }
+  bank_request.write(request);
+  gpi.write(logic_ && logic_->gpi());
 }
 
 void Fpga::sleep() {
-  const Edge next = shell_ ? shell_->next_effect() : kNever;
-  if (next == kNever) {
+  Picoseconds wake = kForever;
+  if (logic_) {
+    if (reset_ends() > now()) wake = reset_ends();
+    const Edge next = logic_->next_effect(now(), std::min(wake, next_event()));
+    if (next != kNever) wake = std::min(wake, clocks_.memory.time_of(next));
+  }
+  if (wake == kForever) {
     sc_core::next_trigger(input_changed_);
   } else {
-    sc_core::next_trigger(to_sc_time(clocks_.memory.time_of(next) - now()), input_changed_);
+    sc_core::next_trigger(to_sc_time(wake - now()), input_changed_);
   }
 }
 
-void Fpga::check_ratings(const Shell& shell) {
-  const rc1000_design& design = shell.datapath().design();
-  if (clocks_.core.rate() > design.rated_clock_hz) {
-    report(
-        recorder_, Severity::kWarning, "core-clock-above-rating",
-        fmt::format("the core clock, {} MHz, is above the {} MHz that the design {} is rated "
-                    "for; a real FPGA would miss timing",
-                    megahertz(clocks_.core.rate()), megahertz(design.rated_clock_hz), design.name));
+// This stops short of the present, whose edges are the process's own to act on.
+void Fpga::catch_up_for_waveform() {
+  if (inside_logic_ || !logic_ || now() <= stepped_) return;
+  inside_logic_ = true;
+  logic_->run_through(now() - 1);
+  inside_logic_ = false;
+}
+
+std::string Fpga::describe() const {
+  if (!logic_ || configuring_) return "the FPGA has no design";
+  const std::string design = fmt::format("the design {} ", design_->name);
+  if (logic_->halted()) return design + "has stopped";
+  if (reset.read()) return design + "is held in reset";
+  std::string text = design + (logic_->at_rest() ? "is idle" : "is running");
+  if (std::uint8_t byte = 0; control->nb_peek(byte)) {
+    text += fmt::format(", has not taken the control byte {:#04x}", byte);
   }
-  const unsigned cycles = shell.access_cycles();
-  if (clocks_.memory.rate() > kSramAccessesPerSecond * cycles) {
-    report(
-        recorder_, Severity::kWarning, "sram-access-too-fast",
-        fmt::format("SRAM accesses come at {:.6g} MHz, above its {} MHz; a real SRAM would miss "
-                    "timing. Lower the memory clock, or give an access more than {} of its cycles",
-                    megahertz(clocks_.memory.rate()) / cycles, megahertz(kSramAccessesPerSecond),
-                    cycles));
+  if (const unsigned awaited = bank_request.read() & ~bank_grant.read()) {
+    text += fmt::format(", waits for the banks {:#x}, which the host holds", awaited);
   }
+  return text + (status->nb_can_put() ? ", and has no status byte waiting"
+                                      : ", and has a status byte waiting");
 }
 
 }  // namespace rc1000::fpga

@@ -1,19 +1,21 @@
 // The FPGA's socket on the board: its pins, and the one process that runs whatever is loaded.
 //
-// The clocks arrive as rates and make no events. The shell says when its outputs can next change;
-// the process sleeps until then, or until an input changes, and only then runs the edges that have
-// passed. So outputs are always on time, an input never lands in the FPGA's past, and no other
-// process, not even another FPGA, shortens a stretch.
+// The clocks arrive as rates and make no events. The logic says when its outputs can next change;
+// the process sleeps until then, or until an input changes. So outputs are always on time, and an
+// input never lands in the FPGA's past.
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <functional>
+#include <memory>
+#include <string>
 #include <systemc>
 #include <tlm>
 
 #include "models/fpga/bank_port.h"
 #include "models/fpga/design.h"
-#include "models/fpga/shell.h"
+#include "models/fpga/logic.h"
+#include "models/fpga/probes.h"
 #include "traces/recorder.h"
 
 namespace rc1000::fpga {
@@ -24,7 +26,15 @@ class Fpga : public sc_core::sc_module {
     Picoseconds configuration_time = 0;
     // If false: wake at every edge of any work, evaluate idle edges, and use no DMI.
     bool shortcuts = true;
+    // A design that has had no exchange with the host for this long, and is all that keeps the
+    // kernel running, is halted.
+    Picoseconds silence_limit = kForever;
+    // Receives what the RTL prints.
+    std::function<void(const char* text)> print;
   };
+
+  // A reset lasts for at least this many edges of each clock.
+  static constexpr Edge kResetEdges = 16;
 
   sc_core::sc_in<Hertz> memory_clock{"memory_clock"};
   sc_core::sc_in<Hertz> core_clock{"core_clock"};
@@ -37,18 +47,21 @@ class Fpga : public sc_core::sc_module {
 
   sc_core::sc_port<tlm::tlm_nonblocking_get_peek_if<std::uint8_t>> control{"control"};
   sc_core::sc_port<tlm::tlm_nonblocking_put_if<std::uint8_t>> status{"status"};
-  sc_core::sc_in<bool> gpo{"gpo"};   // the shell has no use for it
-  sc_core::sc_out<bool> gpi{"gpi"};  // high while a lane is at work
+  sc_core::sc_in<bool> gpo{"gpo"};
+  sc_core::sc_out<bool> gpi{"gpi"};
 
-  Fpga(const sc_core::sc_module_name& name, const Params& params, Recorder& recorder);
+  Fpga(const sc_core::sc_module_name& name, Params params, Recorder& recorder);
 
-  // Replaces the design. Blocks for the configuration time, during which the FPGA is blank.
+  // Replaces the design. Blocks for the configuration time, at whose end comes the design's reset.
   void configure(const Design& design, const Cause& cause = {});
 
   // Gives a design's signals their place in the waveform before it is loaded.
   void expect(const Design& design);
   // Is told of each access to the banks in a recorded run, DMI or not.
-  void watch_banks(AccessWatcher watcher) { bank_watcher_ = std::move(watcher); }
+  void watch_banks(AccessWatcher watcher) { probes_.bank_watcher = std::move(watcher); }
+
+  // What the design is doing, for someone who waits for it in vain.
+  std::string describe() const;
 
   // How often the process has run: a measure of the shortcuts, for tests.
   std::uint64_t wakeups() const { return wakeups_; }
@@ -58,23 +71,33 @@ class Fpga : public sc_core::sc_module {
 
   void end_of_elaboration() override;
   void step();
-  void catch_up(Picoseconds time);
-  void catch_up_for_waveform();
-  void sample_inputs();
+  void exchange_bytes();
+  void follow_clocks();
+  void begin_reset();
+  Picoseconds reset_ends() const;
+  Logic::Inputs sample_inputs() const;
+  void enforce_silence_limit();
+  void drive_outputs();
   void sleep();
-  void check_ratings(const Shell& shell);
+  void catch_up_for_waveform();
 
   Params params_;
   Recorder& recorder_;
   Clocks clocks_{Clock(1), Clock(1)};
-  AccessWatcher bank_watcher_;
   Track configurations_;
   Signal configured_;
   Probes probes_;
-  std::optional<Shell> shell_;
-  Picoseconds caught_up_ = 0;
-  bool catching_up_ = false;
-  bool in_reset_ = false;
+  Surroundings surroundings_;
+
+  Design design_;
+  std::unique_ptr<Logic> logic_;
+  bool configuring_ = false;
+  bool reset_asserted_ = false;
+  Edge last_reset_edges_[2] = {};  // of the memory clock and the core clock
+  Picoseconds last_exchange_ = 0;
+
+  Picoseconds stepped_ = 0;
+  bool inside_logic_ = false;
   std::uint64_t wakeups_ = 0;
   sc_core::sc_event reconfigured_;
   sc_core::sc_event_or_list input_changed_;

@@ -1,5 +1,7 @@
 #include "models/fpga/lane.h"
 
+#include <bit>
+
 #include "models/fpga/lane_probe.h"
 
 namespace rc1000::fpga {
@@ -23,7 +25,15 @@ Cause Lane::start(const Job& job, Edge edge, const Cause& cause) {
 }
 
 void Lane::stop(Picoseconds time) {
-  if (std::exchange(running_, false) && probe_ != nullptr) probe_->stopped(time);
+  if (!std::exchange(running_, false)) return;
+  if (holder_ == Mover::kWriteBack) {
+    const Edge cycles = clocks_.memory.edge_by(time) - (free_at_ - block_cycles_);
+    const auto words = std::bit_cast<std::array<std::uint32_t, kWordsPerBlock>>(outgoing_);
+    for (Edge word = 0; word * block_cycles_ < cycles * kWordsPerBlock; ++word) {
+      bank_.write_word(written_ * kWordsPerBlock + word, words[word], BankPort::kAllBytes);
+    }
+  }
+  if (probe_ != nullptr) probe_->stopped(time);
 }
 
 Edge Lane::earliest_finish(Edge done) const {

@@ -11,16 +11,11 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "models/base/clock.h"
 #include "models/fpga/bank_port.h"
 #include "models/fpga/channel.h"
+#include "models/fpga/logic.h"
 
 namespace rc1000::fpga {
-
-struct Clocks {
-  Clock memory;
-  Clock core;
-};
 
 class LaneProbe;
 
@@ -42,6 +37,7 @@ class Lane {
 
   // The movers may act after the memory edge `edge`. Returns the run, as a cause.
   Cause start(const Job& job, Edge edge, const Cause& cause);
+  // A write-back that is under way leaves the words that it has reached.
   void stop(Picoseconds time);
   // From start() until the last block is written back.
   bool running() const { return running_; }
@@ -65,6 +61,7 @@ class Lane {
   std::uint32_t blocks() const { return blocks_; }
   std::uint32_t fetched() const { return fetched_; }
   std::uint32_t written() const { return written_; }
+  unsigned blocks_in_core() const { return to_core.popped() - from_core.pushed(); }
   Mover holder() const { return holder_; }
   Edge free_at() const { return free_at_; }
   // The first edge at which its FIFO lets a mover ask for the semaphore, or kNever.

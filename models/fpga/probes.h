@@ -2,17 +2,51 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <optional>
+#include <string>
 
+#include "models/fpga/board_design_probe.h"
 #include "models/fpga/datapath_probe.h"
 #include "models/fpga/lane_probe.h"
+#include "models/fpga/rtl_signals.h"
+#include "models/fpga/work_probe.h"
 
 namespace rc1000::fpga {
 
 struct Probes {
+  // `catch_up` brings the FPGA up to the present.
+  Probes(Recorder& recorder, const std::string& path, const Clocks& clocks,
+         const std::function<void()>& catch_up)
+      : commands(recorder.track(path, "command")) {
+    for (unsigned number = 0; number < RC1000_CARD_BANKS && recorder.active(); ++number) {
+      const std::string digit = std::to_string(number);
+      lanes.emplace_back(recorder, path + ".lane" += digit, number, clocks, bank_watcher);
+      work.emplace_back(recorder, path + ".bank" += digit, number, bank_watcher);
+    }
+    if (recorder.waveform() == nullptr) return;
+    rtl_signals.emplace(recorder, path);
+    datapath.emplace(recorder, *rtl_signals, clocks, lanes, catch_up);
+    board_design.emplace(recorder, *rtl_signals, clocks, catch_up);
+  }
+
+  // Before the running RTL is destroyed.
+  void unloaded() {
+    if (datapath) datapath->unloaded();
+    if (board_design) board_design->unloaded();
+  }
+
+  AccessWatcher bank_watcher;
   Track commands;
-  std::deque<LaneProbe> lanes;            // empty unless the run is recorded
-  std::optional<DatapathProbe> datapath;  // only for a waveform
+
+  // Empty unless the run is recorded: for the TLM shell, and for a board design.
+  std::deque<LaneProbe> lanes;
+  std::deque<WorkProbe> work;
+
+  // Only for a waveform.
+  std::optional<RtlSignals> rtl_signals;
+  std::optional<DatapathProbe> datapath;
+  std::optional<BoardDesignProbe> board_design;
 };
 
 }  // namespace rc1000::fpga

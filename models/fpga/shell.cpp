@@ -4,96 +4,135 @@
 #include <algorithm>
 #include <utility>
 
+#include "models/fpga/findings.h"
+#include "models/fpga/probes.h"
+
 namespace rc1000::fpga {
 namespace {
 
 constexpr unsigned kResetFifoDepth = 4;
 constexpr unsigned kResetAccessCycles = 1;
 
-// While the datapath is awake, it is looked at every so many memory edges. That bounds a stretch,
-// and puts the news of a failure at the same edge with and without shortcuts.
-constexpr Edge kInspectionEdges = 4096;
-
-std::vector<Lane> lanes_on(std::span<BankPort* const> banks, const Clocks& clocks,
-                           std::deque<LaneProbe>& probes) {
+std::vector<Lane> lanes_in(const Surroundings& around, unsigned count) {
+  std::deque<LaneProbe>& probes = around.probes.lanes;
   std::vector<Lane> lanes;
-  lanes.reserve(banks.size());
-  for (BankPort* bank : banks) {
-    lanes.emplace_back(*bank, clocks, probes.empty() ? nullptr : &probes[lanes.size()]);
+  lanes.reserve(count);
+  for (unsigned number = 0; number < count; ++number) {
+    lanes.emplace_back(*around.banks[number], around.clocks,
+                       probes.empty() ? nullptr : &probes[number]);
   }
   return lanes;
 }
 
 }  // namespace
 
-Shell::Shell(const Design& design, std::span<BankPort* const> banks, const Clocks& clocks,
-             Picoseconds now, bool shortcuts, Probes& probes)
-    : clocks_(clocks),
-      shortcuts_(shortcuts),
-      commands_(probes.commands),
-      lanes_(lanes_on(banks.first(design->lanes), clocks, probes.lanes)),
-      core_(design, lanes_, clocks, now, shortcuts, probes.datapath ? &*probes.datapath : nullptr),
-      edge_(clocks.memory.edge_by(now)) {
+Shell::Shell(const Design& design, const Surroundings& surroundings, Picoseconds now)
+    : around_(surroundings),
+      commands_(around_.probes.commands),
+      lanes_(lanes_in(around_, design->lanes)),
+      core_(design, lanes_, around_, now),
+      edge_(around_.clocks.memory.edge_by(now)) {
   reset(now);
 }
 
-void Shell::reset(Picoseconds now) {
+void Shell::stop_lanes(Picoseconds now) {
   for (Lane& lane : lanes_) lane.stop(now);
-  core_.reset(now);
+  waiting_ = working_ = 0;
+}
+
+void Shell::reset(Picoseconds now) {
+  stop_lanes(now);
+  core_.enter_reset(now);
+  resetting_ = awake_ = true;
   command_.clear();
+  command_complete_ = false;
   reply_.clear();
   fifo_depth_ = kResetFifoDepth;
   access_cycles_ = kResetAccessCycles;
   has_key_ = false;
-  awake_ = true;
-  armed_ = waiting_ = working_ = finished_ = 0;
+  armed_ = finished_ = 0;
   any_lane_timer_ = {};
   lane_timers_ = {};
 }
 
-Edge Shell::next_effect() const {
-  const bool sends = inputs.status_ready && (!reply_.empty() || finished_ != 0);
-  const bool takes = inputs.control && reply_.empty();
-  const bool starts = (waiting_ & inputs.bank_grant) != 0;
-  if (sends || takes || starts) return edge_ + 1;
-  if (!awake_) return kNever;
-  if (!shortcuts_) return edge_ + 1;
+void Shell::halt(Picoseconds now) {
+  stop_lanes(now);
+  run_timers();
+  core_.halt();
+  halted_ = true;
+  awake_ = false;
+}
 
-  Edge next = edge_ - edge_ % kInspectionEdges + kInspectionEdges;
+void Shell::drive(const Inputs& inputs, Picoseconds now) {
+  if (inputs.reset && !inputs_.reset) reset(now);
+  if (inputs.reset != inputs_.reset) {
+    released_at_ = inputs.reset ? kNever : across(now, around_.clocks.memory);
+  }
+  inputs_ = inputs;
+  const auto& [memory, core] = around_.clocks;
+  if (working_ != 0 && (memory.tuned_at() == now || core.tuned_at() == now)) check_ratings();
+}
+
+Edge Shell::next_effect(Picoseconds /*now*/, Picoseconds /*steady_until*/) {
+  return next_busy_edge();
+}
+
+Edge Shell::next_busy_edge() const {
+  const bool sends = inputs_.status_ready && (!reply_.empty() || finished_ != 0);
+  const bool may_take = inputs_.control && reply_.empty();
+  const bool starts = (waiting_ & inputs_.bank_grant) != 0;
+  const bool may_leave_reset = resetting_ && !inputs_.reset && !halted_;
+  if (sends || may_take || starts || command_complete_ || may_leave_reset) return edge_ + 1;
+  if (!awake_ || halted_) return kNever;
+  if (!around_.shortcuts) return edge_ + 1;
+
+  Edge next = inspection_after(edge_);
   for (const Lane& lane : lanes_) {
     if (lane.running()) next = std::min(next, lane.earliest_finish(edge_));
   }
   return next;
 }
 
-Shell::Effects Shell::run_through(Picoseconds time) {
-  const Edge due = next_effect();
+void Shell::run_through(Picoseconds time) {
   core_.run_through(time);
-  edge_ = clocks_.memory.edge_by(time);
-  return edge_ >= due ? step(time) : Effects{};
+  edge_ = around_.clocks.memory.edge_by(time);
+}
+
+Logic::Effects Shell::step(Picoseconds now) {
+  const Edge due = next_busy_edge();
+  run_through(now);
+  return edge_ >= due ? clock_control(now) : Effects{};
 }
 
 // One edge of the control logic. As in hardware, each part sees what the others held before it.
-Shell::Effects Shell::step(Picoseconds time) {
-  Effects effects;
-  effects.control_taken = inputs.control && reply_.empty();
-  if (inputs.status_ready && !reply_.empty()) {
+Logic::Effects Shell::clock_control(Picoseconds now) {
+  const bool answered = core_.answered_at() <= edge_;
+  const bool ready = (halted_ || (answered && !resetting_)) && !command_complete_ && reply_.empty();
+  const unsigned granted = waiting_ & inputs_.bank_grant;
+
+  Effects effects{.control_taken = inputs_.control && ready};
+  if (inputs_.status_ready && !reply_.empty()) {
     effects.status = reply_.front();
     effects.status_cause = command_cause_;
     reply_.pop_front();
-  } else if (inputs.status_ready && finished_ != 0) {
+  } else if (inputs_.status_ready && finished_ != 0) {
     effects.status = RC1000_SHELL_DONE | std::exchange(finished_, 0);
     effects.status_cause = finish_cause_;
   }
-  follow_lanes(effects);
-  if (edge_ % kInspectionEdges == 0) inspect_datapath(effects, time);
-  awake_ = awake_ || effects.lane_started || effects.control_taken;
+  if (resetting_ && answered && released_at_ <= edge_) {
+    resetting_ = false;
+    core_.leave_reset(now);
+    awake_ = true;
+  }
+  if (command_complete_) carry_out_command(now);
+  follow_lanes(granted & waiting_);
+  if (edge_ % kInspectionEdges == 0) inspect_datapath(now);
   run_timers();
-  if (effects.control_taken) take(inputs.control.value_or(0), time);
+  if (effects.control_taken) take(inputs_.control.value_or(0), now);
   return effects;
 }
 
-void Shell::follow_lanes(Effects& effects) {
+void Shell::follow_lanes(unsigned starting) {
   for (unsigned number = 0; number < lanes_.size(); ++number) {
     const unsigned bit = 1U << number;
     if ((working_ & bit) != 0 && !lanes_[number].running()) {
@@ -101,14 +140,21 @@ void Shell::follow_lanes(Effects& effects) {
       finished_ |= bit;
       finish_cause_ = runs_[number];
     }
-    if ((waiting_ & inputs.bank_grant & bit) != 0) {
-      waiting_ &= ~bit;
-      working_ |= bit;
-      runs_[number] = lanes_[number].start({blocks_[number], fifo_depth_, access_cycles_}, edge_,
-                                           start_causes_[number]);
-      effects.lane_started = true;
-    }
+    if ((starting & bit) == 0) continue;
+    runs_[number] = lanes_[number].start({blocks_[number], fifo_depth_, access_cycles_}, edge_,
+                                         start_causes_[number]);
   }
+  if (starting == 0) return;
+  waiting_ &= ~starting;
+  working_ |= starting;
+  awake_ = true;
+  core_.lane_started();
+  check_ratings();
+}
+
+void Shell::check_ratings() const {
+  check_core_clock(around_.recorder, core_.design(), around_.clocks.core.rate());
+  check_access_time(around_.recorder, around_.clocks.memory.rate(), access_cycles_);
 }
 
 void Shell::run_timers() {
@@ -118,14 +164,15 @@ void Shell::run_timers() {
   }
 }
 
-void Shell::inspect_datapath(Effects& effects, Picoseconds time) {
-  if (!halted_ && datapath().error() != nullptr) {
-    for (Lane& lane : lanes_) lane.stop(time);
-    waiting_ = working_ = 0;
-    halted_ = effects.halted = true;
-    reply_.push_back(RC1000_SHELL_ERROR | RC1000_SHELL_DESIGN_FAULT);
-  }
-  awake_ = !halted_ && (working_ != 0 || !core_.at_rest());
+// Only here, so that the news of a failure comes at the same edge with and without shortcuts.
+void Shell::inspect_datapath(Picoseconds now) {
+  if (halted_) return;
+  const std::string failure = core_.failure();
+  awake_ = working_ != 0 || !core_.at_rest();
+  if (failure.empty()) return;
+  halt(now);
+  reply_.push_back(RC1000_SHELL_ERROR | RC1000_SHELL_DESIGN_FAULT);
+  report_fault(around_.recorder, core_.design(), failure);
 }
 
 }  // namespace rc1000::fpga

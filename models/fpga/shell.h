@@ -1,62 +1,39 @@
 // The shell round a datapath: it takes commands (shell_protocol.h), claims banks, runs the lanes,
 // keeps the timers and sends status bytes. All of that is clocked by the memory clock.
 //
-// It is plain C++ with no process of its own. Whoever owns it sets the input pins, calls
-// run_through(), and acts on the output pins.
+// It agrees edge for edge with rtl/shell, and tests hold it to that. It can tell how soon its
+// outputs may change, so it lags the kernel, and runs the edges that have passed only when it must.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <deque>
-#include <optional>
 #include <span>
 #include <vector>
 
 #include "models/fpga/core_domain.h"
 #include "models/fpga/lane.h"
-#include "models/fpga/probes.h"
+#include "models/fpga/logic.h"
 
 namespace rc1000::fpga {
 
-class Shell {
+class Shell final : public Logic {
  public:
-  struct Inputs {
-    std::optional<std::uint8_t> control;
-    Cause control_cause;
-    bool status_ready = false;
-    unsigned bank_grant = 0;
-  };
-  // What happened at the last edge.
-  struct Effects {
-    bool control_taken = false;
-    std::optional<std::uint8_t> status;
-    Cause status_cause;
-    bool lane_started = false;
-    bool halted = false;  // the RTL was found to have failed
-  };
+  // Starts in reset at `now`.
+  Shell(const Design& design, const Surroundings& surroundings, Picoseconds now);
 
-  // Sampled at every edge after the time that the shell has reached.
-  Inputs inputs;
+  void run_through(Picoseconds time) override;
+  Effects step(Picoseconds now) override;
+  void drive(const Inputs& inputs, Picoseconds now) override;
+  Edge next_effect(Picoseconds now, Picoseconds steady_until) override;
 
-  // `banks` has a port for each of the design's lanes.
-  Shell(const Design& design, std::span<BankPort* const> banks, const Clocks& clocks,
-        Picoseconds now, bool shortcuts, Probes& probes);
+  unsigned bank_request() const override { return waiting_ | working_; }
+  Cause request_cause(unsigned bank) const override { return start_causes_[bank]; }
+  bool gpi() const override { return working_ != 0; }
 
-  const Instance& datapath() const { return core_.datapath(); }
-  unsigned access_cycles() const { return access_cycles_; }
-  unsigned bank_request() const { return waiting_ | working_; }
-  // The command that started a lane, and so asks for its bank.
-  const Cause& start_cause(unsigned lane) const { return start_causes_[lane]; }
-  bool working() const { return working_ != 0; }
-
-  // With the present inputs, no output changes before this memory edge; kNever if none ever does.
-  Edge next_effect() const;
-
-  // Catches up with `time`, which must not be later than next_effect().
-  Effects run_through(Picoseconds time);
-
-  // Stops every lane, and forgets the key, the settings, the timers and any half-sent command.
-  void reset(Picoseconds now);
+  bool at_rest() const override { return halted_ || (working_ == 0 && core_.at_rest()); }
+  bool halted() const override { return halted_; }
+  void halt(Picoseconds now) override;
 
  private:
   struct Timer {
@@ -67,12 +44,18 @@ class Shell {
     void run(bool on, Edge edge) { *this = {read(edge), on ? edge : kNever}; }
   };
 
-  Effects step(Picoseconds time);
-  void follow_lanes(Effects& effects);
+  Edge next_busy_edge() const;
+  Effects clock_control(Picoseconds now);
+  void follow_lanes(unsigned starting);
+  void check_ratings() const;
   void run_timers();
-  void inspect_datapath(Effects& effects, Picoseconds time);
+  void inspect_datapath(Picoseconds now);
+  void stop_lanes(Picoseconds now);
+  // Stops every lane, and forgets the key, the settings, the timers and any half-sent command.
+  void reset(Picoseconds now);
 
   void take(std::uint8_t byte, Picoseconds now);
+  void carry_out_command(Picoseconds now);
   // Each returns an error code, or 0.
   unsigned execute(std::span<const std::uint8_t> command, Picoseconds now);
   unsigned configure(unsigned& setting, unsigned value, bool valid);
@@ -82,14 +65,18 @@ class Shell {
   void identify();
   void read_timers();
 
-  const Clocks& clocks_;
-  bool shortcuts_;
+  const Surroundings& around_;
   Track commands_;
   std::vector<Lane> lanes_;
   CoreDomain core_;
   Edge edge_;  // the last memory edge reached
+  Inputs inputs_;
+
+  bool resetting_ = false;     // the core domain has yet to be let out of its reset
+  Edge released_at_ = kNever;  // the edge from which the reset pin is seen to be off
 
   std::vector<std::uint8_t> command_;  // as far as it has come
+  bool command_complete_ = false;      // it is carried out at the next edge
   std::deque<std::uint8_t> reply_;     // no command is taken until this has gone out
   unsigned fifo_depth_ = 0;
   unsigned access_cycles_ = 0;

@@ -56,10 +56,13 @@ std::string name_of_command(std::uint8_t first) {
 void Shell::take(std::uint8_t byte, Picoseconds now) {
   if (command_.empty()) {
     command_began_ = now;
-    command_cause_ = inputs.control_cause;
+    command_cause_ = inputs_.control_cause;
   }
   command_.push_back(byte);
-  if (command_.size() <= argument_bytes(command_.front())) return;
+  command_complete_ = command_.size() > argument_bytes(command_.front());
+}
+
+void Shell::carry_out_command(Picoseconds now) {
   command_cause_ = commands_.add(command_cause_, [this] {
     Record record{.name = name_of_command(command_.front()), .start = command_began_};
     record.details.add("hex", fmt::format("{:02x}", fmt::join(command_, "")));
@@ -74,6 +77,8 @@ void Shell::take(std::uint8_t byte, Picoseconds now) {
   }
   commands_.end(command_cause_, now);
   command_.clear();
+  command_complete_ = false;
+  awake_ = true;
 }
 
 unsigned Shell::execute(std::span<const std::uint8_t> command, Picoseconds now) {
@@ -120,7 +125,7 @@ unsigned Shell::configure(unsigned& setting, unsigned value, bool valid) {
 }
 
 unsigned Shell::load_key(unsigned size, std::span<const std::uint8_t> key, Picoseconds now) {
-  if (key.empty() || (datapath().design().key_sizes >> size & 1U) == 0) {
+  if (key.empty() || (core_.design().key_sizes >> size & 1U) == 0) {
     return RC1000_SHELL_BAD_ARGUMENT;
   }
   if (bank_request() != 0) return RC1000_SHELL_LANE_BUSY;
@@ -146,7 +151,7 @@ unsigned Shell::arm(unsigned lane, std::span<const std::uint8_t> arguments, Pico
 unsigned Shell::start(unsigned lanes) {
   if (lanes == 0 || lanes >> lanes_.size() != 0) return RC1000_SHELL_BAD_ARGUMENT;
   if ((lanes & bank_request()) != 0) return RC1000_SHELL_LANE_BUSY;
-  if (!has_key_ && datapath().design().key_sizes != 0) return RC1000_SHELL_NO_KEY;
+  if (!has_key_ && core_.design().key_sizes != 0) return RC1000_SHELL_NO_KEY;
   if ((lanes & ~armed_) != 0) return RC1000_SHELL_NOT_ARMED;
   armed_ &= ~lanes;
   waiting_ |= lanes;
@@ -157,7 +162,7 @@ unsigned Shell::start(unsigned lanes) {
 }
 
 void Shell::identify() {
-  const rc1000_design& design = datapath().design();
+  const rc1000_design& design = core_.design();
   for (const unsigned byte : {RC1000_SHELL_IDENTIFY, RC1000_SHELL_VERSION, design.cipher,
                               design.lanes, design.key_sizes}) {
     reply_.push_back(static_cast<std::uint8_t>(byte));
@@ -167,7 +172,7 @@ void Shell::identify() {
 void Shell::read_timers() {
   const auto send = [this](const Timer& timer) {
     for (unsigned i = 0; i < RC1000_SHELL_TIMER_BYTES; ++i) {
-      reply_.push_back(static_cast<std::uint8_t>(timer.read(edge_) >> (8 * i)));
+      reply_.push_back(static_cast<std::uint8_t>(timer.read(edge_ - 1) >> (8 * i)));
     }
   };
   reply_.push_back(RC1000_SHELL_READ_TIMERS);

@@ -42,11 +42,17 @@ void serve(Machine& machine, const sc_core::sc_in<bool>& line, rc1000_device::Ha
 
 rc1000_status rc1000_irq_wait_at(RC1000_SITE, rc1000_device* device, rc1000_time timeout) {
   return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
-    const auto& pin = line_of(*machine.handles.get(device));
-    if (!machine.scheduler.await([&] { return pin.read(); }, pin.posedge_event(), timeout,
-                                 "an interrupt")) {
-      throw Error(RC1000_E_TIMEOUT, "no interrupt came within {}",
-                  format_quantity(timeout, Dimension::kTime));
+    const auto target = machine.handles.get(device);
+    const auto& pin = line_of(*target);
+    try {
+      if (!machine.scheduler.await([&] { return pin.read(); }, pin.posedge_event(), timeout,
+                                   "an interrupt")) {
+        throw Error(RC1000_E_TIMEOUT, "no interrupt came within {}",
+                    format_quantity(timeout, Dimension::kTime));
+      }
+    } catch (const Error& error) {
+      if (!target->is_card()) throw;
+      throw Error(error.status(), "{}; {}", error.what(), target->node.board.fpga.describe());
     }
     if (call.record != nullptr)
       call.record->details.add("interrupt", machine.recorder.cause_on(wire_of(pin)).id);

@@ -9,6 +9,7 @@ using enum SettingInfo::Kind;
 using enum Dimension;
 
 constexpr const char* kFromPreset = nullptr;
+constexpr std::string_view kFidelities[] = {"cycle", "pin"};
 constexpr std::string_view kClockChip = "the clock chip's range";
 
 constexpr SettingInfo kSettings[] = {
@@ -24,6 +25,9 @@ constexpr SettingInfo kSettings[] = {
      "64"},
     {"fpga.configuration_time", "To load a design. Assumed: 1.27 MB, a byte each PCI clock", "38ms",
      kQuantity, kTime, "1us", "10s"},
+    {"fpga.silence_limit",
+     "How long a design may run without a word for a host that waits with no timeout", "1s",
+     kQuantity, kTime, "1ms", "100000s"},
 
     {"sram.access_cycles", "Memory clocks for one access by the FPGA", "1", kQuantity, kCount, "1",
      "16"},
@@ -99,6 +103,11 @@ constexpr SettingInfo kSettings[] = {
     {"wave.before", "The time shown before the trigger", "2us", kQuantity, kTime, "0s", "1ms"},
     {"wave.after", "The time shown after it", "20us", kQuantity, kTime, "0s", "1000s"},
 
+    {.key = "simulation.fidelity",
+     .meaning = "Whether a datapath runs in the TLM shell (cycle) or in the RTL shell (pin)",
+     .initial = "cycle",
+     .kind = kChoice,
+     .choices = kFidelities},
     {"simulation.shortcuts",
      "If false, every clock edge and burst is stepped by itself: slower, with the same results",
      "true", kFlag},

@@ -1,10 +1,20 @@
-# The baselines of `./dev bench`, compiled with the same options as the design.
-rc1000_verilate(bench_conventional_model TOP aes_datapath SOURCES ${RC1000_AES_SOURCES} ARGS --sc)
-target_link_libraries(bench_conventional_model PUBLIC PkgConfig::SYSTEMC)
+# The baselines of `./dev bench`, Verilated and compiled with the same options as the design.
 
 add_executable(bench_bare_loop bare_loop.cpp)
 rc1000_own_code(bench_bare_loop sw)
-target_link_libraries(bench_bare_loop PRIVATE design_aes_model OpenSSL::Crypto)
+target_link_libraries(bench_bare_loop PRIVATE design_aes_models OpenSSL::Crypto)
+
+block()
+  set(name aes)
+  set(arg_TOP aes_datapath)
+  set(arg_SOURCES ${RC1000_AES_SOURCES})
+  set(arg_CIPHER AES)
+  set(arg_KEY_BITS 128 192 256)
+  _rc1000_verilate(bench_conventional out --sc)
+  add_library(bench_conventional_model STATIC "${out}/Vshell.fast.cpp" "${out}/Vshell.slow.cpp")
+  target_include_directories(bench_conventional_model SYSTEM PUBLIC "${out}")
+endblock()
+target_link_libraries(bench_conventional_model PUBLIC rc1000::design_runtime PkgConfig::SYSTEMC)
 
 add_executable(bench_conventional conventional.cpp)
 rc1000_own_code(bench_conventional sw)

@@ -13,6 +13,7 @@ namespace {
 constexpr const char* kExamples = R"(Examples:
   rc1000 compare                               the paper's job on the FPGA and the GPU
   rc1000 run --set fpga.core_clock=35MHz       the FPGA alone, with its cores at half speed
+  rc1000 run --fidelity pin                    with the whole FPGA in RTL
   rc1000 run --trace run.db                    record it, for `rc1000 trace`
   rc1000 config > my.toml                      every setting, to edit and pass to --config
   rc1000 run --help                            a command's own options
@@ -39,6 +40,13 @@ constexpr const char* kTraceExamples = R"(Examples:
   rc1000 trace list run.db --follow 0x1234
   rc1000 trace export run.db --format perfetto --out run.json
   rc1000 trace report run.db --out run.html)";
+
+constexpr const char* kDesignExamples = R"(Examples:
+  rc1000 design build blur.v --top blur --out blur.so
+  rc1000 design build rot13.sv --top rot13 --parameter Lanes=2 --out rot13.so
+
+The top module's ports say whether it is a board design or a datapath. Both sources are in
+share/rc1000/examples. A design file is native code: load only what you would run.)";
 
 using Action = Exit (*)(const Options&);
 using Actions = std::map<const CLI::App*, Action>;
@@ -104,7 +112,7 @@ void add_recording_options(CLI::App& command, Options& options) {
 void add_job_options(CLI::App& command, Options& options, const char* device_help) {
   const auto add = adder_for(command);
   add("--device", options.devices, "NAME", device_help);
-  add("--fidelity", options.fidelity, "NAME", "cycle: the RTL datapath, and the OpenCL kernel");
+  add("--fidelity", options.fidelity, "NAME", "cycle (default): the datapath is RTL; pin: the whole FPGA is");
   add("--in", options.in, "FILE", "The input; - is standard input. Needs --key and --iv");
   add("--size", options.size, "SIZE", "This much seeded data instead (default: 8MiB)");
   add("--out", options.out, "FILE", "The output; - is standard output. May be the input");
@@ -158,6 +166,30 @@ void add_trace_commands(CLI::App& app, Actions& actions, Options& options) {
   trace.footer(kTraceExamples);
 }
 
+void add_design_commands(CLI::App& app, Actions& actions, Options& options) {
+  CLI::App& design = *app.add_subcommand("design", "Make a design for the FPGA");
+  design.require_subcommand(0, 1);
+  CLI::App& build =
+      add_command(design, actions, "build", "Make a design file from Verilog", build_design);
+  build.add_option("SOURCE", options.sources, "Verilog and SystemVerilog files")->type_name("");
+  const auto add = adder_for(build);
+  const auto add_list = [&build](const char* name, auto& list, const char* type, const char* help) {
+    build.add_option(name, list, help)->type_name(type)->allow_extra_args(false);
+  };
+  add("--top", options.top, "NAME", "The top module");
+  add("--out", options.out, "FILE", "The design file");
+  add_list("-I,--include", options.includes, "FOLDER", "Search here for included files too");
+  add_list("-D,--define", options.defines, "NAME[=VALUE]", "Define a macro");
+  add_list("-G,--parameter", options.parameters, "NAME=VALUE", "Set a parameter of the top module");
+  add("--cipher", options.cipher, "NAME", "A datapath's: aes, or none (default) to go unverified");
+  add("--key-bits", options.key_bits, "LIST", "The keys that it takes (default: 128 for a cipher)");
+  add("--rated-clock", options.rated_clock, "RATE", "The fastest core clock (default: 100MHz)");
+  add("--name", options.name, "NAME", "What reports call it (default: from --out)");
+  add("--description", options.description, "TEXT", "For `rc1000 designs`");
+  design.footer(kDesignExamples);
+  build.footer(kDesignExamples);
+}
+
 // Such as "rc1000 trace list".
 std::string name_of(const CLI::App& app) {
   return (app.get_parent() != nullptr ? name_of(*app.get_parent()) + " " : "") + app.get_name();
@@ -204,6 +236,7 @@ Exit run_command_line(int argc, const char* const* argv) {
                        .footer(kCompareExamples),
                   options, "A comma list of fpga, gpu and cpu (default: fpga,gpu)");
   add_trace_commands(app, actions, options);
+  add_design_commands(app, actions, options);
   CLI::App& devices = add("devices", "List the devices and their models", list_devices);
   add_setting_options(devices, options);
   add_json_flag(devices, options);

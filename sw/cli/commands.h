@@ -13,6 +13,8 @@ Exit list_devices(const Options& options);
 Exit list_designs(const Options& options);
 Exit print_config(const Options& options);
 
+Exit build_design(const Options& options);
+
 Exit summarise_trace(const Options& options);
 Exit list_trace(const Options& options);
 Exit diff_traces(const Options& options);

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <nlohmann/json.hpp>
 
+#include "platform/design_catalog.h"
 #include "platform/open_machine.h"
 #include "platform/recording_size.h"
 #include "sw/cli/commands.h"
@@ -18,8 +19,8 @@ namespace {
 enum SeededStream { kData, kKey, kIv };
 
 // The key and the first counter, which every device's job shares.
-fastaes::Job cipher_for(const Options& options, std::uint64_t seed) {
-  if (options.in && (!options.key || !options.iv)) {
+fastaes::Job cipher_for(const Options& options, std::uint64_t seed, bool needs_key) {
+  if (needs_key && options.in && (!options.key || !options.iv)) {
     throw Failure(Exit::kBadInput, "--in needs both --key and --iv, and {} is missing",
                   options.key ? "--iv" : "--key");
   }
@@ -53,11 +54,16 @@ std::vector<fastaes::Result> run_on(rc1000_node* node, const std::vector<DeviceN
 
 // A wrong output is a finding like the models' own.
 void record_outcome(const platform::OpenMachine& machine, const JobReport::Entry& entry) {
-  const auto& [device, model, result] = entry;
+  const auto& [device, model, fidelity, result] = entry;
   const rc1000_time end = result.start + result.total;
   Record job{.name = device.name, .start = result.start, .end = end, .bytes = result.bytes};
   job.details.add("model", model);
   machine.record_job(std::move(job));
+  if (result.verification == fastaes::Verification::kNoCipher) {
+    machine.report({Severity::kWarning, "output-not-verified",
+                    fmt::format("the design {} declares no cipher, so its output is not verified", model),
+                    end});
+  }
   if (!result.first_mismatch) return;
   machine.report({Severity::kError, "output-mismatch",
                   fmt::format("the {}'s output differs from OpenSSL's at byte {}", device.title,
@@ -65,17 +71,29 @@ void record_outcome(const platform::OpenMachine& machine, const JobReport::Entry
                   end});
 }
 
+// A board design has no other fidelity than its pins.
+std::string fidelity_of(fastaes::Kind kind, const platform::Settings& settings) {
+  const bool at_pins = kind == fastaes::Kind::kFpga &&
+      platform::open_design(settings.text("fpga.design"))->kind == RC1000_DESIGN_BOARD;
+  return at_pins ? "pin" : settings.text("simulation.fidelity");
+}
+
 bool includes(const std::vector<DeviceName>& devices, fastaes::Kind kind) {
   return std::ranges::count(devices, kind, &DeviceName::kind) > 0;
 }
 
+bool needs_key(const std::vector<DeviceName>& devices, const platform::Settings& settings) {
+  if (devices.size() > 1 || devices.front().kind != fastaes::Kind::kFpga) return true;
+  const auto design = platform::open_design(settings.text("fpga.design"));
+  return design->kind != RC1000_DESIGN_DATAPATH || design->key_sizes != 0;
+}
+
 Exit run_job(const char* command, const Options& options, const std::vector<DeviceName>& devices) {
   const auto began = std::chrono::steady_clock::now();
-  check_fidelity(options.fidelity);
   platform::Settings settings = read_settings(options);
   const std::uint64_t seed = settings.number("seed");
   if (options.in && options.size) throw Failure(Exit::kBadInput, "give --in or --size, not both");
-  const fastaes::Job cipher = cipher_for(options, seed);
+  const fastaes::Job cipher = cipher_for(options, seed, needs_key(devices, settings));
   const std::uint64_t size = read_size(options.size.value_or("8MiB"));
 
   const auto output = options.out ? std::make_unique<Output>(*options.out) : nullptr;
@@ -107,7 +125,7 @@ Exit run_job(const char* command, const Options& options, const std::vector<Devi
 
   JobReport report{{}, 8 * cipher.key.size(), rc1000_now(machine.node())};
   for (std::size_t i = 0; i < devices.size(); ++i) {
-    report.entries.push_back({devices[i], model_of(devices[i].kind, settings), results[i]});
+    report.entries.push_back({devices[i], model_of(devices[i].kind, settings), fidelity_of(devices[i].kind, settings), results[i]});
     record_outcome(machine, report.entries.back());
   }
   machine.close_recording();

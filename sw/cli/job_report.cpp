@@ -14,6 +14,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 using fastaes::Result;
+using enum fastaes::Verification;
 
 double seconds(rc1000_time time) {
   return static_cast<double>(time) / static_cast<double>(RC1000_S);
@@ -34,7 +35,8 @@ rc1000_time time_without_transfers(const Result& result) {
 }
 
 std::string verdict(const Result& result) {
-  if (!result.checked) return "is OpenSSL";
+  if (result.verification == kIsOpenSsl) return "is OpenSSL";
+  if (result.verification == kNoCipher) return "not checked";
   return result.first_mismatch ? "WRONG" : "equal";
 }
 
@@ -47,15 +49,30 @@ std::string speed_line(const JobReport& report) {
                      time_cell(job), seconds(job) / report.wall_seconds);
 }
 
+bool has_no_cipher(const Result& result) {
+  return result.verification == kNoCipher;
+}
+
+bool any_result(const JobReport& report, bool (*holds)(const Result&)) {
+  return std::ranges::any_of(report.entries, holds, &JobReport::Entry::result);
+}
+
 Json verified(const Result& result) {
-  return result.checked ? Json(!result.first_mismatch) : Json(nullptr);
+  return result.verification == kAgainstOpenSsl ? Json(!result.first_mismatch) : Json(nullptr);
+}
+
+Json all_verified(const JobReport& report) {
+  if (any_result(report, [](const Result& r) { return r.first_mismatch.has_value(); })) return false;
+  if (any_result(report, has_no_cipher)) return nullptr;
+  const auto checked = [](const Result& r) { return r.verification == kAgainstOpenSsl; };
+  return any_result(report, checked) ? Json(true) : Json(nullptr);
 }
 
 Json device_json(const JobReport::Entry& entry) {
   const Result& result = entry.result;
   Json json = {{"device", entry.device.name},
                {"model", entry.model},
-               {"fidelity", "cycle"},
+               {"fidelity", entry.fidelity},
                {"verified", verified(result)},
                {"start_s", seconds(result.start)},
                {"total_s", seconds(result.total)},
@@ -89,7 +106,8 @@ std::string to_text(const JobReport& report) {
           [](const Result& r) { return format_rate(r.bytes, time_without_transfers(r)); });
   add_row("Output against OpenSSL", verdict);
 
-  return fmt::format("AES-{}-CTR on {}, in simulated time\n\n{}\n{}", report.key_bits,
+  const std::string work = any_result(report, has_no_cipher) ? "A job" : fmt::format("AES-{}-CTR", report.key_bits);
+  return fmt::format("{} on {}, in simulated time\n\n{}\n{}", work,
                      traces::format_bytes(report.entries.front().result.bytes),
                      format_table(table, "lr"), speed_line(report));
 }
@@ -97,15 +115,13 @@ std::string to_text(const JobReport& report) {
 Json to_json(const JobReport& report) {
   Json json = {{"schema", 1},
                {"bytes", report.entries.front().result.bytes},
-               {"verified", nullptr},
+               {"verified", all_verified(report)},
                {"simulated_s", seconds(report.simulated)},
                {"wall_s", report.wall_seconds},
                {"devices", Json::array()},
                {"diagnostics", Json::array()}};
   for (const auto& entry : report.entries) {
     json["devices"].push_back(device_json(entry));
-    if (entry.result.checked && json["verified"] != false)
-      json["verified"] = verified(entry.result);
   }
   for (const Diagnostic& diagnostic : report.diagnostics) {
     json["diagnostics"].push_back({{"severity", name_of(diagnostic.severity)},

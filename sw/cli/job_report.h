@@ -16,6 +16,7 @@ struct JobReport {
   struct Entry {
     DeviceName device;
     std::string model;
+    std::string fidelity;
     fastaes::Result result;
   };
 

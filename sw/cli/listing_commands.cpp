@@ -83,19 +83,22 @@ Exit list_devices(const Options& options) {
 }
 
 Exit list_designs(const Options& options) {
-  Table table = {{"Design", "Cipher", "Lanes", "Key bits", "Rated clock", "Description"}};
+  Table table = {{"Design", "Kind", "Cipher", "Lanes", "Key bits", "Rated clock", "Description"}};
   Json designs = Json::array();
   for (const std::string& name :
        options.design ? std::vector{*options.design} : platform::shipped_designs()) {
     const auto design = platform::open_design(name);
     const char* cipher = design->cipher == RC1000_CIPHER_AES ? "aes" : "none";
+    const bool on_board = design->kind == RC1000_DESIGN_BOARD;
+    const char* kind = on_board ? "board" : "datapath";
     table.push_back(
-        {design->name, cipher, std::to_string(design->lanes),
-         fmt::format("{}", fmt::join(key_bits(*design), ", ")),
+        {design->name, kind, cipher, on_board ? "-" : std::to_string(design->lanes),
+         design->key_sizes == 0 ? "-" : fmt::format("{}", fmt::join(key_bits(*design), ", ")),
          platform::format_quantity(design->rated_clock_hz, platform::Dimension::kFrequency),
          design->description});
     designs.push_back({{"name", design->name},
-                       {"cipher", cipher},
+                       {"kind", kind},
+{"cipher", cipher},
                        {"lanes", design->lanes},
                        {"key_bits", key_bits(*design)},
                        {"rated_clock_hz", design->rated_clock_hz},

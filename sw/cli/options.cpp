@@ -56,6 +56,7 @@ platform::Settings read_settings(const Options& options) {
   for (const std::string& file : options.config_files) settings.load(file);
   for (const std::string& assignment : options.assignments) settings.assign(assignment);
   if (options.design) settings.set("fpga.design", *options.design);
+  if (options.fidelity) settings.set("simulation.fidelity", *options.fidelity);
   for (const auto& [key, value] : options.recording_settings) {
     if (!value) continue;
     const std::string section = key.substr(0, key.find('.'));
@@ -92,13 +93,6 @@ std::vector<DeviceName> read_devices(const std::string& list) {
     devices.push_back(*known);
   }
   return devices;
-}
-
-void check_fidelity(const std::string& fidelity) {
-  const std::vector<std::string> known = {"cycle"};
-  if (lowered(trimmed(fidelity)) == known.front()) return;
-  throw Failure(Exit::kBadInput, "this version has no fidelity called \"{}\"{}", fidelity,
-                platform::suggestion_or_list(fidelity, known));
 }
 
 std::uint64_t read_size(const std::string& size) {

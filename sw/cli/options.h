@@ -19,7 +19,7 @@ struct Options {
   bool json = false;
 
   std::optional<std::string> devices;
-  std::string fidelity = "cycle";
+  std::optional<std::string> fidelity;
   std::optional<std::string> in;
   std::optional<std::string> size;
   std::optional<std::string> out;
@@ -30,6 +30,18 @@ struct Options {
   std::optional<std::string> wave;
   // Options such as --wave-window, by the setting that each stands for.
   std::map<std::string, std::optional<std::string>> recording_settings;
+
+  // Of `rc1000 design build`.
+  std::vector<std::string> sources;
+  std::vector<std::string> includes;
+  std::vector<std::string> defines;
+  std::vector<std::string> parameters;
+  std::optional<std::string> top;
+  std::optional<std::string> name;
+  std::optional<std::string> description;
+  std::optional<std::string> cipher;
+  std::optional<std::string> key_bits;
+  std::optional<std::string> rated_clock;
 
   // Of `rc1000 trace`.
   std::string file;
@@ -57,7 +69,6 @@ platform::Settings read_settings(const Options& options);
 // A comma list of different devices.
 std::vector<DeviceName> read_devices(const std::string& list);
 
-void check_fidelity(const std::string& fidelity);
 std::uint64_t read_size(const std::string& size);
 
 // Hex of either case, with or without 0x, spaces and colons. Errors do not repeat a key.

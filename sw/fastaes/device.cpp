@@ -24,12 +24,15 @@ class Fpga : public Device {
  public:
   explicit Fpga(rc1000_node* node)
       : driver_(open_driver(node, fpga_open, fpga_close)), info_(fpga_get_info(driver_.get())) {
-    if (info_.cipher != RC1000_CIPHER_AES) {
-      throw Error(RC1000_E_UNSUPPORTED, "the FPGA's design is not an AES datapath");
+    if (info_.cipher != RC1000_CIPHER_AES && info_.cipher != RC1000_CIPHER_NONE) {
+      throw Error(RC1000_E_UNSUPPORTED, "the FPGA's design has a cipher that is unknown here");
     }
   }
 
   std::size_t chunk_bytes() const override { return info_.chunk_bytes; }
+  Verification verification() const override {
+    return info_.cipher == RC1000_CIPHER_NONE ? Verification::kNoCipher : Verification::kAgainstOpenSsl;
+  }
   void set_key(std::span<const std::uint8_t> key) override {
     check(fpga_set_key(driver_.get(), key.data(), key.size()));
   }
@@ -77,7 +80,7 @@ class Cpu : public Device {
   }
 
   std::size_t chunk_bytes() const override { return std::size_t{8} << 20; }
-  bool is_reference() const override { return true; }
+  Verification verification() const override { return Verification::kIsOpenSsl; }
   void set_key(std::span<const std::uint8_t> key) override {
     check(check_key_length(key.size()));
     key_.assign(key.begin(), key.end());

@@ -31,6 +31,12 @@ void check(rc1000_status status);
 
 enum class Kind { kFpga, kGpu, kCpu };
 
+enum class Verification {
+  kAgainstOpenSsl,
+  kIsOpenSsl,  // it makes the bytes itself, so a check would prove nothing
+  kNoCipher    // the design declares none, so there is nothing to check against
+};
+
 // Every member throws Error.
 class Device {
  public:
@@ -43,8 +49,7 @@ class Device {
   virtual ~Device() = default;
 
   virtual std::size_t chunk_bytes() const = 0;
-  // True where OpenSSL itself makes the bytes, so that checking against it would prove nothing.
-  virtual bool is_reference() const { return false; }
+  virtual Verification verification() const { return Verification::kAgainstOpenSsl; }
 
   virtual void set_key(std::span<const std::uint8_t> key) = 0;
   // In place, at most chunk_bytes(). Advances the counter and adds to the times.

@@ -38,7 +38,8 @@ void stream(const Run& run, const Job& job, Result& result) {
   const auto expected = std::make_unique_for_overwrite<std::uint8_t[]>(chunk);
   ReferenceCipher reference(job.key, job.iv);
   Counter counter = job.iv;
-  result.checked = !device.is_reference();
+  result.verification = device.verification();
+  const bool checked = result.verification == Verification::kAgainstOpenSsl;
 
   result.start = rc1000_now(run.node);
   device.set_key(job.key);
@@ -46,10 +47,10 @@ void stream(const Run& run, const Job& job, Result& result) {
     bytes = job.read(result.bytes, {buffer.get(), chunk});
     const std::span data(buffer.get(), bytes);
     if (data.empty()) break;
-    if (result.checked) reference.crypt(data, expected.get());
+    if (checked) reference.crypt(data, expected.get());
     device.crypt(counter, data, result.transfers);
     result.bytes += bytes;
-    if (result.checked && std::memcmp(data.data(), expected.get(), bytes) != 0) {
+    if (checked && std::memcmp(data.data(), expected.get(), bytes) != 0) {
       const auto wrong = std::ranges::mismatch(data, std::span(expected.get(), bytes)).in1;
       result.first_mismatch = result.bytes - (data.end() - wrong);
       break;

@@ -28,7 +28,7 @@ struct Result {
   rc1000_time total = 0;  // from the first driver call to the last byte back in host memory
   transfer_times transfers{};
   Device::Timers processing;
-  bool checked = false;  // false where OpenSSL did the work itself
+  Verification verification = Verification::kAgainstOpenSsl;
   std::optional<std::uint64_t>
       first_mismatch;  // the job stops at that chunk, and does not write it
 };

@@ -2,15 +2,11 @@
 #pragma once
 
 #include <rc1000/design.h>
-#include <verilated.h>
 
 #include <cstdint>
 #include <cstring>
-#include <exception>
-#include <optional>
-#include <string>
 
-#include "models/fpga/design_file/signal_tap.h"
+#include "models/fpga/design_file/rtl_instance.h"
 
 namespace rc1000::design_file {
 
@@ -34,31 +30,18 @@ void to_bytes(const std::uint32_t* words, std::uint8_t (&bytes)[kBytes]) {
 }
 
 template <typename Model>
-class DatapathInstance {
+class DatapathInstance : public RtlInstance<Model> {
  public:
-  static constexpr unsigned kLanes = sizeof(Model::in_data_i) / RC1000_BLOCK_BYTES;
-
-  ~DatapathInstance() { make_current(); }
-
-  const char* error() const { return error_.empty() ? nullptr : error_.c_str(); }
-
-  void watch(const rc1000_signal_sink* sink) noexcept {
-    guarded([&] {
-      tap_.reset();
-      if (sink == nullptr) return;
-      model_.eval();
-      tap_.emplace(model_, *sink);
-    });
-  }
+  using RtlInstance<Model>::RtlInstance;
 
   std::uint64_t clock(rc1000_datapath_ports& ports, std::uint64_t edges,
                       std::uint32_t flags) noexcept {
     std::uint64_t given = 0;
     ports.key_taken = ports.in_taken = ports.out_given = ports.stalled = 0;
-    guarded([&] {
+    this->guarded([&] {
       drive(ports);
       const bool may_rest =
-          (flags & RC1000_CLOCK_NEVER_REST) == 0 && ports.reset == 0 && ports.counter_load == 0;
+          (flags & RC1000_CLOCK_NEVER_REST) == 0 && ports.counter_load == 0;
       given = run(ports, edges, may_rest);
       ports.idle = model_.idle_o;
     });
@@ -66,29 +49,10 @@ class DatapathInstance {
   }
 
  private:
+  using RtlInstance<Model>::model_;
+
+  static constexpr unsigned kLanes = sizeof(Model::in_data_i) / RC1000_BLOCK_BYTES;
   static constexpr unsigned kBlockWords = RC1000_BLOCK_BYTES / 4;
-
-  struct Context : VerilatedContext {
-    Context() {
-      threads(1);
-      traceEverOn(true);
-    }
-  };
-
-  // Verilator's runtime works on the context that the thread used last, even to destroy a model,
-  // and that may be another instance's.
-  void make_current() { Verilated::threadContextp(&context_); }
-
-  template <typename Action>
-  void guarded(Action action) noexcept {
-    if (!error_.empty()) return;
-    make_current();
-    try {
-      action();
-    } catch (const std::exception& stop) {
-      error_ = stop.what();
-    }
-  }
 
   void drive(const rc1000_datapath_ports& ports) {
     model_.rst_ni = ports.reset == 0;
@@ -112,7 +76,7 @@ class DatapathInstance {
 
   std::uint64_t run(rc1000_datapath_ports& ports, std::uint64_t edges, bool may_rest) {
     for (std::uint64_t cycle = 0; cycle < edges; ++cycle) {
-      evaluate(cycle, 0);
+      evaluate(ports, cycle, 0);
       const unsigned key_taken = model_.key_valid_i & model_.key_ready_o;
       const unsigned in_taken = model_.in_valid_i & model_.in_ready_o;
       const unsigned out_given = model_.out_valid_o & model_.out_ready_i;
@@ -127,10 +91,10 @@ class DatapathInstance {
           if ((out_given >> lane & 1U) == 0) continue;
           to_bytes(&model_.out_data_o[lane * kBlockWords], ports.out_data[lane]);
         }
-        evaluate(cycle, 1);
+        evaluate(ports, cycle, 1);
         return cycle + 1;
       }
-      evaluate(cycle, 1);
+      evaluate(ports, cycle, 1);
       if (rests) break;
     }
     return edges;
@@ -148,45 +112,21 @@ class DatapathInstance {
     ports.stalled |= starved | blocked;
   }
 
-  void evaluate(std::uint64_t cycle, std::uint32_t clock) {
+  void evaluate(const rc1000_datapath_ports& ports, std::uint64_t cycle, std::uint32_t clock) {
     model_.clk_i = clock;
-    model_.eval();
-    if (tap_) tap_->sample(cycle, clock);
+    RtlInstance<Model>::evaluate(ports.time_ps + (cycle + clock) * ports.period_ps, cycle, clock);
   }
-
-  Context context_;
-  Model model_{&context_};
-  std::optional<SignalTap> tap_;
-  std::string error_;
 };
 
-// Fills in the calls and the lanes of a design that the build has described.
 template <typename Model>
-rc1000_design with_datapath(rc1000_design design) {
+rc1000_design as_datapath(rc1000_design design) {
   using Instance = DatapathInstance<Model>;
-  design.abi = RC1000_DESIGN_ABI;
-  design.size = sizeof design;
   design.kind = RC1000_DESIGN_DATAPATH;
-  design.lanes = Instance::kLanes;
-  design.create = []() -> rc1000_instance* {
-    try {
-      return reinterpret_cast<rc1000_instance*>(new Instance);
-    } catch (const std::exception&) {
-      return nullptr;
-    }
-  };
-  design.destroy = [](rc1000_instance* instance) { delete reinterpret_cast<Instance*>(instance); };
-  design.error = [](const rc1000_instance* instance) {
-    return reinterpret_cast<const Instance*>(instance)->error();
-  };
-  design.watch = [](rc1000_instance* instance, const rc1000_signal_sink* sink) {
-    reinterpret_cast<Instance*>(instance)->watch(sink);
-  };
   design.clock_datapath = [](rc1000_instance* instance, rc1000_datapath_ports* ports,
                              std::uint64_t edges, std::uint32_t flags) {
     return reinterpret_cast<Instance*>(instance)->clock(*ports, edges, flags);
   };
-  return design;
+  return with_instances<Instance>(design);
 }
 
 }  // namespace rc1000::design_file

@@ -1,20 +1,37 @@
-// A design file's one exported function. It is compiled once for each design, whose Verilated model
-// and RC1000_THIS_* facts rc1000_add_design() supplies.
-#include <Vdesign.h>
+// A design file's one exported function. It is compiled once for each design, whose Verilated
+// models and RC1000_THIS_* facts the build puts in this_design.h.
 #include <rc1000/design.h>
+#include <this_design.h>
 
+#include "models/fpga/design_file/board_instance.h"
 #include "models/fpga/design_file/datapath_instance.h"
 
+namespace {
+
+using namespace rc1000::design_file;
+
+constexpr rc1000_design kFacts{.name = RC1000_THIS_NAME,
+                               .description = RC1000_THIS_DESCRIPTION,
+                               .cipher = RC1000_THIS_CIPHER,
+                               .lanes = RC1000_THIS_LANES,
+                               .key_sizes = RC1000_THIS_KEY_SIZES,
+                               .rated_clock_hz = RC1000_THIS_RATED_CLOCK_HZ};
+
+rc1000_design describe_design() {
+#if RC1000_THIS_LANES == 0
+  return as_board_design<Vdesign>(kFacts);
+#else
+  static const rc1000_design kInRtlShell = as_board_design<Vshell>(kFacts);
+  rc1000_design design = as_datapath<Vdesign>(kFacts);
+  design.in_rtl_shell = &kInRtlShell;
+  return design;
+#endif
+}
+
+}  // namespace
+
 const rc1000_design* rc1000_design_entry() {
-  static const rc1000_design kDesign = [] {
-    rc1000_design design{};
-    design.name = RC1000_THIS_NAME;
-    design.description = RC1000_THIS_DESCRIPTION;
-    design.cipher = RC1000_THIS_CIPHER;
-    design.key_sizes = RC1000_THIS_KEY_SIZES;
-    design.rated_clock_hz = RC1000_THIS_RATED_CLOCK_HZ;
-    return rc1000::design_file::with_datapath<Vdesign>(design);
-  }();
+  static const rc1000_design kDesign = describe_design();
   return &kDesign;
 }
 

@@ -5,8 +5,8 @@
 
 namespace rc1000::design_file {
 
-void SignalTap::sample(std::uint64_t cycle, std::uint32_t clock) {
-  sink_.instant(sink_.context, cycle, clock);
+void SignalTap::sample(std::uint64_t when, std::uint32_t clock) {
+  sink_.instant(sink_.context, when, clock);
   dump();
 }
 

@@ -27,7 +27,7 @@ class SignalTap : private VerilatedVcdFile {
   ~SignalTap() override { writer_.close(); }
 
   // Reports what has changed since the last time, as belonging to this instant.
-  void sample(std::uint64_t cycle, std::uint32_t clock);
+  void sample(std::uint64_t when, std::uint32_t clock);
 
  private:
   static constexpr int kAllLevels = 99;

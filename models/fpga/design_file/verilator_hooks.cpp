@@ -1,18 +1,18 @@
 #include "models/fpga/design_file/verilator_hooks.h"
 
-#include <verilated.h>
-
-#include <array>
 #include <cstdarg>
 #include <cstdio>
 #include <string>
+#include <utility>
 
-#include "models/fpga/design_file/rtl_stop.h"
+#include "models/fpga/design_file/rtl_context.h"
 
 namespace {
 
-// $error and $fatal print their message, and then stop.
-thread_local std::string last_printed;
+using rc1000::design_file::RtlContext;
+
+// Verilator writes "[time] %Error: file:line: Assertion failed in TOP.scope: message".
+constexpr std::string_view kFailure = "Assertion failed in TOP.";
 
 [[noreturn]] void stop(const char* file, int line, const std::string& reason) {
   const std::string path = file != nullptr ? file : "";
@@ -24,21 +24,31 @@ thread_local std::string last_printed;
 }  // namespace
 
 int rc1000_rtl_printf(const char* format, ...) {
-  std::array<char, 512> text{};
   va_list arguments;
   va_start(arguments, format);
-  const int length = std::vsnprintf(text.data(), text.size(), format, arguments);
+  const int length = std::vsnprintf(nullptr, 0, format, arguments);
   va_end(arguments);
-  last_printed = text.data();
+  RtlContext* context = RtlContext::current;
+  if (length < 0 || context == nullptr) return length;
+
+  std::string text(length, '\0');
+  va_start(arguments, format);
+  std::vsnprintf(text.data(), text.size() + 1, format, arguments);
+  va_end(arguments);
+  const std::size_t failure = text.find(kFailure);
+  if (failure != std::string::npos && text.rfind("] %Error: ", failure) != std::string::npos) {
+    const std::size_t start = failure + kFailure.size();
+    context->last_error = "Assertion failed in " + text.substr(start, text.find('\n') - start);
+  } else if (context->text.print != nullptr) {
+    context->text.print(context->text.context, text.c_str());
+  }
   return length;
 }
 
 void vl_stop(const char* filename, int linenum, const char* /*hier*/) {
-  // Verilator writes "[time] %Error: file:line: Assertion failed in scope: message".
-  const std::size_t start = last_printed.find("Assertion failed");
-  const std::string message = start != std::string::npos ? last_printed.substr(start) : "$stop";
-  last_printed.clear();
-  stop(filename, linenum, message.substr(0, message.find('\n')));
+  RtlContext* context = RtlContext::current;
+  const bool explained = context != nullptr && !context->last_error.empty();
+  stop(filename, linenum, explained ? std::exchange(context->last_error, {}) : "$stop");
 }
 
 void vl_finish(const char* filename, int linenum, const char* /*hier*/) {

@@ -1,0 +1,50 @@
+# What users build their own designs and programs with: the headers, the RTL shell, the inside of a
+# design file, and the files in package/. The build tree has them in the same places as an installed
+# copy, as links, so it serves as one.
+include(CMakePackageConfigHelpers)
+include(cmake/package/DesignRuntime.cmake)
+include(cmake/package/Designs.cmake)
+
+add_library(rc1000_design_runtime STATIC)
+add_library(rc1000::design_runtime ALIAS rc1000_design_runtime)
+_rc1000_design_runtime(rc1000_design_runtime "${PROJECT_SOURCE_DIR}")
+target_link_libraries(rc1000_design_runtime PUBLIC rc1000_models_headers)
+get_target_property(hooks rc1000_design_runtime SOURCES)
+list(FILTER hooks INCLUDE REGEX "/design_file/")
+set_source_files_properties(${hooks} PROPERTIES COMPILE_OPTIONS "${RC1000_WARNINGS}")
+set_target_properties(rc1000_design_runtime PROPERTIES
+  ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}/rc1000")
+install(TARGETS rc1000_design_runtime ARCHIVE DESTINATION "${CMAKE_INSTALL_LIBDIR}/rc1000")
+
+# Puts a file or a folder of the source tree in `destination`.
+function(rc1000_ship path destination)
+  cmake_path(GET path FILENAME name)
+  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/${destination}")
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${path}" "${PROJECT_BINARY_DIR}/${destination}/${name}"
+    SYMBOLIC)
+  if(IS_DIRECTORY "${PROJECT_SOURCE_DIR}/${path}")
+    install(DIRECTORY "${path}" DESTINATION "${destination}")
+  else()
+    install(FILES "${path}" DESTINATION "${destination}")
+  endif()
+endfunction()
+
+set(package "${CMAKE_INSTALL_LIBDIR}/cmake/rc1000")
+set(data "${CMAKE_INSTALL_DATADIR}/rc1000")
+rc1000_ship(include/rc1000 "${CMAKE_INSTALL_INCLUDEDIR}")
+rc1000_ship(rtl/shell "${data}/rtl")
+rc1000_ship(models/fpga/design_file "${data}/models/fpga")
+rc1000_ship(sw/examples "${data}")
+foreach(script DesignRuntime Designs Ports Verilate)
+  rc1000_ship(cmake/package/${script}.cmake "${package}")
+endforeach()
+
+file(RELATIVE_PATH lib_to_include "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+file(RELATIVE_PATH lib_to_data "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_DATADIR}")
+set(config "${PROJECT_BINARY_DIR}/${package}/rc1000Config")
+set(pc "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}/pkgconfig/rc1000.pc")
+configure_file(cmake/package/rc1000Config.cmake.in "${config}.cmake" @ONLY)
+write_basic_package_version_file("${config}Version.cmake" COMPATIBILITY AnyNewerVersion)
+configure_file(cmake/package/rc1000.pc.in "${pc}" @ONLY)
+install(FILES "${config}.cmake" "${config}Version.cmake" DESTINATION "${package}")
+install(FILES "${pc}" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")

@@ -1,0 +1,103 @@
+# From Verilog to a design file. The shipped designs, a user's CMake project and `rc1000 design build`
+# all come through here.
+#
+# It needs the target rc1000::design_runtime, whose properties say where the rest is. Verilator's own
+# verilate() would compile its runtime again for every design, so the steps are spelt out.
+include_guard(GLOBAL)
+cmake_policy(VERSION 3.25)
+
+# rc1000_add_design(<name> TOP <module> SOURCES <file>...
+#                   [INCLUDE_DIRECTORIES <folder>...] [DEFINES <name>[=<value>]...]
+#                   [PARAMETERS <name>=<value>...]
+#                   [CIPHER AES|NONE] [KEY_BITS <128|192|256>...] [RATED_CLOCK_HZ <rate>]
+#                   [DESCRIPTION <text>] [DIRECTORY <folder>])
+#
+# Makes <name>.so in DIRECTORY, as the target design_<name>. The top module's ports say which kind of
+# design it is. docs/designs.md has the defaults.
+function(rc1000_add_design name)
+  set(target design_${name})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TOP;CIPHER;RATED_CLOCK_HZ;DESCRIPTION;DIRECTORY"
+    "SOURCES;INCLUDE_DIRECTORIES;DEFINES;PARAMETERS;KEY_BITS")
+  _rc1000_check_arguments()
+  _rc1000_verilate(${target} out --cc --trace)
+
+  add_library(${target}_models STATIC
+    "${out}/Vdesign.fast.cpp" "${out}/Vdesign.slow.cpp"
+    "${out}/Vshell.fast.cpp" "${out}/Vshell.slow.cpp")
+  target_include_directories(${target}_models SYSTEM PUBLIC "${out}")
+  target_link_libraries(${target}_models PUBLIC rc1000::design_runtime)
+  target_compile_options(${target}_models PUBLIC $<$<CONFIG:>:-O2> PRIVATE -w)
+
+  get_target_property(folder rc1000::design_runtime RC1000_DESIGN_FILE_DIR)
+  add_library(${target} MODULE "${folder}/entry.cpp")
+  target_link_libraries(${target} PRIVATE ${target}_models)
+  target_link_options(${target} PRIVATE
+    "LINKER:--version-script=${folder}/exports.map" LINKER:--no-undefined
+    LINKER:--wrap=__cxa_atexit)
+  set_target_properties(${target} ${target}_models PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  set_target_properties(${target} PROPERTIES
+    PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY "${arg_DIRECTORY}")
+endfunction()
+
+# Refuses what is wrong in the caller's arg_* variables, and gives the missing ones their defaults.
+macro(_rc1000_check_arguments)
+  if(NOT TARGET rc1000::design_runtime)
+    message(FATAL_ERROR "To build a design, install Verilator (Debian: verilator)")
+  elseif(DEFINED arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "rc1000_add_design() has no argument ${arg_UNPARSED_ARGUMENTS}")
+  elseif(NOT DEFINED arg_TOP OR NOT DEFINED arg_SOURCES)
+    message(FATAL_ERROR "rc1000_add_design() needs TOP and SOURCES")
+  endif()
+  foreach(default "CIPHER;NONE" "RATED_CLOCK_HZ;100000000" "DIRECTORY;${CMAKE_CURRENT_BINARY_DIR}")
+    list(GET default 0 key)
+    if(NOT DEFINED arg_${key})
+      list(GET default 1 arg_${key})
+    endif()
+  endforeach()
+  string(TOUPPER "${arg_CIPHER}" arg_CIPHER)
+  if(NOT arg_CIPHER STREQUAL "NONE" AND NOT DEFINED arg_KEY_BITS)
+    set(arg_KEY_BITS 128)
+  endif()
+  if(NOT arg_CIPHER MATCHES "^(AES|NONE)$")
+    message(FATAL_ERROR "CIPHER is AES or NONE, not ${arg_CIPHER}")
+  elseif(NOT "${arg_KEY_BITS};" MATCHES "^;$|^((128|192|256);)+$")
+    message(FATAL_ERROR "KEY_BITS are among 128, 192 and 256, not ${arg_KEY_BITS}")
+  elseif(NOT arg_RATED_CLOCK_HZ MATCHES "^[1-9][0-9]*$" OR arg_RATED_CLOCK_HZ LESS 400000)
+    message(FATAL_ERROR "RATED_CLOCK_HZ is a whole number from 400000, not ${arg_RATED_CLOCK_HZ}")
+  endif()
+endmacro()
+
+# Adds the rule that runs Verilate.cmake on the caller's name and arg_* variables, with the further
+# arguments for Verilator. Gives `folder_variable` the folder of its outputs.
+function(_rc1000_verilate target folder_variable)
+  set(out "${CMAKE_CURRENT_BINARY_DIR}/${target}.verilated")
+  set(${folder_variable} "${out}" PARENT_SCOPE)
+  list(TRANSFORM arg_SOURCES PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/" REGEX "^[^/]")
+  list(TRANSFORM arg_INCLUDE_DIRECTORIES PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/" REGEX "^[^/]")
+  get_target_property(arg_VERILATOR rc1000::design_runtime RC1000_VERILATOR)
+  get_target_property(arg_SHELL_DIR rc1000::design_runtime RC1000_SHELL_DIR)
+  set(arg_NAME "${name}")
+  set(arg_OUT "${out}")
+  set(arg_OPTIONS ${ARGN})
+  string(HEX "${arg_DESCRIPTION}" arg_DESCRIPTION_HEX)
+
+  # In a file, the arguments pass through no shell, and a change to them runs the rule again.
+  set(request "")
+  foreach(key NAME TOP SOURCES INCLUDE_DIRECTORIES DEFINES PARAMETERS CIPHER KEY_BITS RATED_CLOCK_HZ
+      DESCRIPTION_HEX VERILATOR SHELL_DIR OUT OPTIONS)
+    string(APPEND request "set(${key} [=====[${arg_${key}}]=====])\n")
+  endforeach()
+  file(CONFIGURE OUTPUT "${out}.cmake" CONTENT "@request@" @ONLY)
+
+  set(scripts "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+  set(slow "${out}/Vdesign.slow.cpp" "${out}/Vshell.slow.cpp")
+  add_custom_command(
+    OUTPUT "${out}/this_design.h" "${out}/Vdesign.fast.cpp" "${out}/Vshell.fast.cpp" ${slow}
+    COMMAND "${CMAKE_COMMAND}" "-DREQUEST=${out}.cmake" -P "${scripts}/Verilate.cmake"
+    DEPENDS "${out}.cmake" "${scripts}/Verilate.cmake" "${scripts}/Ports.cmake"
+    DEPFILE "${out}/sources.d"
+    COMMENT "Verilating ${arg_TOP} for ${target}"
+    VERBATIM)
+  set_source_files_properties(${slow} PROPERTIES COMPILE_OPTIONS -O0)
+endfunction()

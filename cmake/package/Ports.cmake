@@ -1,0 +1,112 @@
+# The ports of the two kinds of design (docs/designs.md), and the check of a top module against them.
+
+# name:bits, where L is the number of lanes. The direction is in the name.
+set(DATAPATH_PORTS
+  clk_i:1 rst_ni:1 key_valid_i:1 key_ready_o:1 key_size_i:2 key_i:256
+  counter_load_i:L counter_i:128*L in_valid_i:L in_ready_o:L in_data_i:128*L
+  out_valid_o:L out_ready_i:L out_data_o:128*L idle_o:1)
+set(BOARD_PORTS
+  mclk_i:1 vclk_i:1 rst_ni:1 bank_req_o:4 bank_gnt_i:4
+  sram_en_o:4 sram_we_o:4 sram_be_o:16 sram_addr_o:76 sram_wdata_o:128 sram_rdata_i:128
+  control_valid_i:1 control_data_i:8 control_ready_o:1
+  status_valid_o:1 status_data_o:8 status_ready_i:1 gpo_i:1 gpi_o:1 idle_o:1)
+
+# Sets `ports` to the names in a Verilated model's header, and for each its direction_<name> and
+# bits_<name>. An unpacked array has no bits.
+macro(read_ports header)
+  set(ports "")
+  file(STRINGS "${header}" lines REGEX "VL_(IN|OUT|INOUT)(8|16|64|W)?\\(")
+  foreach(line IN LISTS lines)
+    if(line MATCHES "VL_(IN|OUT|INOUT)[0-9W]*\\(\\(?&([A-Za-z0-9_]+)([^,]*),(-?[0-9]+),(-?[0-9]+)")
+      set(port ${CMAKE_MATCH_2})
+      list(APPEND ports ${port})
+      set(direction_${port} ${CMAKE_MATCH_1})
+      if("${CMAKE_MATCH_3}" STREQUAL "")
+        math(EXPR bits_${port} "${CMAKE_MATCH_4} - (${CMAKE_MATCH_5}) + 1")
+      endif()
+    endif()
+  endforeach()
+endmacro()
+
+function(count_matches table result)
+  list(TRANSFORM table REPLACE ":.*" "")
+  list(JOIN table "|" names)
+  list(FILTER ports INCLUDE REGEX "^(${names})$")
+  list(LENGTH ports count)
+  set(${result} ${count} PARENT_SCOPE)
+endfunction()
+
+# The number of lanes that most of a datapath's ports agree on.
+function(count_lanes result)
+  set(most_votes -1)
+  foreach(lanes 1 2 4)
+    set(votes 0)
+    foreach(entry IN LISTS DATAPATH_PORTS)
+      if(entry MATCHES "^(.*):(.*)L$")
+        set(port ${CMAKE_MATCH_1})
+        math(EXPR bits "${CMAKE_MATCH_2}${lanes}")
+        if(bits_${port} EQUAL bits)
+          math(EXPR votes "${votes} + 1")
+        endif()
+      endif()
+    endforeach()
+    if(votes GREATER most_votes)
+      set(most_votes ${votes})
+      set(${result} ${lanes} PARENT_SCOPE)
+    endif()
+  endforeach()
+endfunction()
+
+# Sets `lanes`, which is 0 for a board design, and `findings`, with a line for each thing wrong.
+function(check_ports header top)
+  read_ports("${header}")
+  count_matches("${DATAPATH_PORTS}" like_datapath)
+  count_matches("${BOARD_PORTS}" like_board)
+  if(like_board EQUAL like_datapath)
+    string(CONCAT findings "%Error: ${top} has the ports of neither kind of design. A board design "
+      "has mclk_i, bank_req_o and so on, and a datapath clk_i, in_valid_i and so on\n")
+    return(PROPAGATE findings)
+  elseif(like_board GREATER like_datapath)
+    set(lanes 0)
+    set(kind "a board design")
+    set(table ${BOARD_PORTS})
+  else()
+    count_lanes(lanes)
+    set(kind "a datapath")
+    set(table ${DATAPATH_PORTS})
+  endif()
+
+  set(findings "")
+  foreach(entry IN LISTS table)
+    string(REGEX MATCH "^(.*):(.*)$" entry "${entry}")
+    set(port ${CMAKE_MATCH_1})
+    string(REPLACE L "${lanes}" product "${CMAKE_MATCH_2}")
+    math(EXPR bits "${product}")
+    set(needs "${kind} needs")
+    if(entry MATCHES "L$")
+      set(needs "a datapath has 1, 2 or 4 lanes, and with ${lanes} needs")
+    endif()
+    set(direction IN)
+    if(port MATCHES "_o$")
+      set(direction OUT)
+    endif()
+    math(EXPR highest "${bits} - 1")
+    string(TOLOWER "${direction}put [${highest}:0] ${port}" wanted)
+    string(REPLACE " [0:0]" "" wanted "${wanted}")
+
+    if(NOT port IN_LIST ports)
+      string(APPEND findings "%Error: ${top} has no port ${port}: ${needs} `${wanted}`\n")
+    elseif(NOT direction_${port} STREQUAL direction)
+      string(APPEND findings "%Error: ${top}.${port} has the wrong direction: ${kind} needs `${wanted}`\n")
+    elseif(NOT DEFINED bits_${port})
+      string(APPEND findings "%Error: ${top}.${port} is an unpacked array: ${needs} `${wanted}`\n")
+    elseif(NOT bits_${port} EQUAL bits)
+      string(APPEND findings "%Error: ${top}.${port} has a width of ${bits_${port}}: ${needs} `${wanted}`\n")
+    endif()
+    list(REMOVE_ITEM ports ${port})
+  endforeach()
+  foreach(port IN LISTS ports)
+    string(APPEND findings "%Warning: ${top}.${port} is no port of ${kind}, and is left open\n")
+  endforeach()
+  return(PROPAGATE lanes findings)
+endfunction()

@@ -1,0 +1,193 @@
+# A script: Verilates the design that the file REQUEST describes (Designs.cmake), in the folder OUT.
+#
+#   Vdesign        the top module, whose ports are checked
+#   Vshell         for a datapath, the same inside the RTL shell
+#   this_design.h  the models' headers, and the design's facts
+#   messages.txt   all that the user should see, which is printed too
+#
+# The names of Verilator's files depend on the design, and a build rule's outputs cannot. So each
+# model's are gathered in two: <model>.fast.cpp evaluates it, and <model>.slow.cpp sets it up and
+# traces it.
+cmake_minimum_required(VERSION 3.25)
+include("${REQUEST}")
+include("${CMAKE_CURRENT_LIST_DIR}/Ports.cmake")
+file(REMOVE_RECURSE "${OUT}")
+file(MAKE_DIRECTORY "${OUT}")
+
+# Verilator cuts a path at a space, and expands what follows a $. So it sees each folder as a link
+# called folder<n>, and the real names are put back in what it says.
+set(folders "")
+function(link_to folder result)
+  if(NOT folder IN_LIST folders)
+    list(APPEND folders "${folder}")
+  endif()
+  list(FIND folders "${folder}" number)
+  file(CREATE_LINK "${folder}" "${OUT}/folder${number}" SYMBOLIC)
+  set(${result} folder${number})
+  return(PROPAGATE folders ${result})
+endfunction()
+
+function(unlink_paths variable)
+  set(number 0)
+  foreach(folder IN LISTS folders)
+    string(REPLACE " folder${number}/" " ${folder}/" ${variable} "${${variable}}")
+    math(EXPR number "${number} + 1")
+  endforeach()
+  return(PROPAGATE ${variable})
+endfunction()
+
+function(tell text)
+  unlink_paths(text)
+  file(APPEND "${OUT}/messages.txt" "${text}")
+  string(STRIP "${text}" text)
+  if(NOT text STREQUAL "")
+    message("${text}")
+  endif()
+endfunction()
+
+function(give_up text)
+  tell("${text}")
+  message(FATAL_ERROR "The design ${NAME} cannot be built")
+endfunction()
+
+# Sets `failed` and `said`. Loops that fill a ROM are not worth unrolling; generate loops have a far
+# higher limit. Delays are ignored, as they are by synthesis.
+function(verilate model)
+  execute_process(
+    COMMAND "${VERILATOR}" --prefix ${model} --Mdir . -O3 --x-assign fast --x-initial fast
+      --unroll-count 32 --assert --no-timing --timescale 1ns/1ps --timescale-override /1ps
+      -Wno-fatal -Wno-ASSIGNDLY -Wno-STMTDLY ${ARGN}
+    WORKING_DIRECTORY "${OUT}" RESULT_VARIABLE failed OUTPUT_VARIABLE said ERROR_VARIABLE said)
+  return(PROPAGATE failed said)
+endfunction()
+
+# A .v file may be Verilog in which `bit` is a name, or SystemVerilog after all. If it is neither,
+# the errors are those of the reading that has fewer.
+function(verilate_top)
+  set(arguments --cc --trace --top-module ${TOP} ${inputs} ${ARGN})
+  set(dialect +1364-2005ext+v)
+  verilate(Vdesign ${dialect} ${arguments})
+  if(failed AND "${SOURCES};" MATCHES "\\.v;")
+    set(as_verilog "${said}")
+    set(dialect "")
+    verilate(Vdesign ${arguments})
+    string(REGEX MATCHALL "%Error" first "${as_verilog}")
+    string(REGEX MATCHALL "%Error" second "${said}")
+    if(failed AND NOT first STRGREATER second)
+      set(said "${as_verilog}")
+    endif()
+  endif()
+  if(failed)
+    give_up("${said}")
+  endif()
+  tell("${said}")
+  return(PROPAGATE dialect)
+endfunction()
+
+function(verilate_shell)
+  set(overrides ${PARAMETERS})
+  list(TRANSFORM overrides REPLACE "^([^=]*)=0[xX]" "\\1='h")
+  list(TRANSFORM overrides REPLACE "^([^=]*)=(.*)$" ".\\1(\\2)")
+  list(JOIN overrides ", " overrides)
+  if(NOT overrides STREQUAL "")
+    set(overrides "#(${overrides})")
+  endif()
+  file(WRITE "${OUT}/datapath.svh" "`define RC1000_DATAPATH ${TOP} ${overrides}\n")
+  link_to("${SHELL_DIR}" shell)
+  # The shell comes first, where no directive of the user's can reach it.
+  file(GLOB files RELATIVE "${SHELL_DIR}" "${SHELL_DIR}/*.sv")
+  list(TRANSFORM files PREPEND ${shell}/)
+  verilate(Vshell ${OPTIONS} ${dialect} --top-module shell_top
+    -GLanes=${lanes} -GCipher=${cipher} -GKeySizes=${key_sizes} -I${shell} datapath.svh ${files}
+    ${inputs})
+  if(failed)
+    give_up("%Error: ${TOP} cannot be put in the RTL shell\n${said}")
+  endif()
+  return(PROPAGATE folders)
+endfunction()
+
+function(gather model)
+  set(fast "")
+  set(slow "")
+  file(GLOB parts RELATIVE "${OUT}" "${OUT}/${model}*.cpp")
+  foreach(part IN LISTS parts)
+    if(part MATCHES "__Slow|__Syms|__Trace")
+      string(APPEND slow "#include \"${part}\"\n")
+    else()
+      string(APPEND fast "#include \"${part}\"\n")
+    endif()
+  endforeach()
+  file(WRITE "${OUT}/${model}.fast.cpp" "${fast}")
+  file(WRITE "${OUT}/${model}.slow.cpp" "${slow}")
+endfunction()
+
+# Every file that Verilator read, included ones too, in make's syntax.
+function(write_dependencies model)
+  file(STRINGS "${OUT}/${model}__verFiles.dat" lines REGEX "^S .*\"folder[0-9]+/" ENCODING UTF-8)
+  set(rule "")
+  foreach(line IN LISTS lines)
+    string(REGEX REPLACE "^[^\"]*\"(.*)\"$" " \\1" file "${line}")
+    unlink_paths(file)
+    string(SUBSTRING "${file}" 1 -1 file)
+    string(REGEX REPLACE "([ #])" "\\\\\\1" file "${file}")
+    string(REPLACE "$" "$$" file "${file}")
+    string(APPEND rule " ${file}")
+  endforeach()
+  string(REPLACE " " "\\ " header "${OUT}/this_design.h")
+  file(WRITE "${OUT}/sources.d" "${header}:${rule}\n")
+endfunction()
+
+# A source's own folder is searched for what it includes, after the folders that were named.
+set(inputs ${DEFINES})
+list(TRANSFORM inputs PREPEND -D)
+foreach(folder IN LISTS INCLUDE_DIRECTORIES)
+  link_to("${folder}" link)
+  list(APPEND inputs -I${link})
+endforeach()
+foreach(source IN LISTS SOURCES)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET source FILENAME name)
+  link_to("${folder}" link)
+  list(APPEND inputs -I${link} "${link}/${name}")
+endforeach()
+
+set(cipher 0)
+if(CIPHER STREQUAL "AES")
+  set(cipher 1)
+endif()
+set(key_sizes 0)
+foreach(bits IN LISTS KEY_BITS)
+  math(EXPR key_sizes "${key_sizes} | (1 << (${bits} - 128) / 64)")
+endforeach()
+
+list(TRANSFORM PARAMETERS PREPEND -G OUTPUT_VARIABLE overrides)
+verilate_top(${overrides})
+check_ports("${OUT}/Vdesign.h" ${TOP})
+if(lanes EQUAL 0 AND key_sizes GREATER 0)
+  string(APPEND findings "%Error: ${TOP} is a board design, and only a datapath has a cipher or a key\n")
+endif()
+if(findings MATCHES "%Error")
+  give_up("${findings}")
+endif()
+tell("${findings}")
+
+set(headers "#include <Vdesign.h>\n")
+if(lanes EQUAL 0)
+  write_dependencies(Vdesign)
+else()
+  verilate_shell()
+  write_dependencies(Vshell)
+  string(APPEND headers "#include <Vshell.h>\n")
+endif()
+gather(Vdesign)
+gather(Vshell)
+
+string(REGEX REPLACE "(..)" "\\\\x\\1" description "${DESCRIPTION_HEX}")
+file(WRITE "${OUT}/this_design.h" "${headers}
+#define RC1000_THIS_NAME \"${NAME}\"
+#define RC1000_THIS_DESCRIPTION \"${description}\"
+#define RC1000_THIS_CIPHER RC1000_CIPHER_${CIPHER}
+#define RC1000_THIS_LANES ${lanes}
+#define RC1000_THIS_KEY_SIZES ${key_sizes}
+#define RC1000_THIS_RATED_CLOCK_HZ ${RATED_CLOCK_HZ}
+")

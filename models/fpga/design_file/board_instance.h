@@ -1,0 +1,186 @@
+// Inside a design file: a Verilated board design behind the design ABI, with the hot loop.
+//
+// What happens depends on the time and the inputs alone, and never on where one call ends and the
+// next begins.
+#pragma once
+
+#include <rc1000/design.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+#include "models/fpga/design_file/clock_edges.h"
+#include "models/fpga/design_file/rtl_instance.h"
+
+namespace rc1000::design_file {
+
+template <typename Model>
+class BoardInstance : public RtlInstance<Model> {
+ public:
+  using RtlInstance<Model>::RtlInstance;
+
+  std::uint64_t clock(rc1000_board_pins& pins, const rc1000_sram& sram, std::uint64_t from,
+                      std::uint64_t until, std::uint32_t flags) noexcept {
+    time_ = from;
+    pins.control_taken = pins.status_given = 0;
+    this->guarded([&] {
+      drive(pins);
+      if (resting() && (flags & RC1000_CLOCK_NEVER_REST) == 0) {
+        rest(pins, until);
+      } else {
+        run(pins, sram, until);
+      }
+    });
+    pins.bank_req = bank_req_;
+    pins.gpi = gpi_;
+    pins.resting = resting();
+    return time_;
+  }
+
+ private:
+  using RtlInstance<Model>::model_;
+
+  static constexpr unsigned kBanks = RC1000_MAX_LANES;
+  static constexpr unsigned kAddressBits = 19;
+  // An input may need this many edges to pass a synchroniser and lower idle_o.
+  static constexpr std::uint64_t kEdgesBeforeRest = 4;
+
+  bool resting() const { return std::min(idle_mclks_, idle_vclks_) >= kEdgesBeforeRest; }
+  void stir() { idle_mclks_ = idle_vclks_ = 0; }
+  void evaluate() { RtlInstance<Model>::evaluate(time_, time_, 0); }
+
+  void drive(const rc1000_board_pins& pins) {
+    bool changed = !std::exchange(started_, true);
+    const auto set = [&changed](CData& pin, CData value) {
+      changed = std::exchange(pin, value) != value || changed;
+    };
+    set(model_.rst_ni, pins.reset == 0);
+    set(model_.bank_gnt_i, pins.bank_gnt);
+    set(model_.control_valid_i, pins.control_valid);
+    set(model_.control_data_i, pins.control_data);
+    set(model_.status_ready_i, pins.status_ready);
+    set(model_.gpo_i, pins.gpo);
+    if (pins.reset != 0) bank_req_ = gpi_ = 0;
+    if (!changed) return;
+    stir();
+    evaluate();
+  }
+
+  // A clock that is high has to fall before it can rise again.
+  void rest(const rc1000_board_pins& pins, std::uint64_t until) {
+    time_ = until;
+    if (ClockEdges(pins.mclk, until).next_rises()) model_.mclk_i = 0;
+    if (ClockEdges(pins.vclk, until).next_rises()) model_.vclk_i = 0;
+    evaluate();
+  }
+
+  void run(rc1000_board_pins& pins, const rc1000_sram& sram, std::uint64_t until) {
+    ClockEdges mclk(pins.mclk, time_);
+    ClockEdges vclk(pins.vclk, time_);
+    for (;;) {
+      time_ = std::min(mclk.next(), vclk.next());
+      if (time_ > until) break;
+      const bool mclk_rises = mclk.next() == time_ && mclk.next_rises();
+      const bool was_resting = mclk_rises && resting();
+      const bool transfers = mclk_rises && model_.rst_ni && sample(pins, sram);
+      if (vclk.next() == time_) {
+        model_.vclk_i = vclk.next_rises();
+        vclks_ += model_.vclk_i;
+        vclk.advance();
+      }
+      if (mclk.next() == time_) {
+        if (!mclk_rises && model_.rst_ni) drive_read_data(sram);
+        model_.mclk_i = mclk_rises;
+        mclk.advance();
+      }
+      evaluate();
+      if (mclk_rises && (follow_levels(transfers) || resting() != was_resting)) return;
+    }
+    time_ = until;
+  }
+
+  // Copies the SRAM pins. Returns whether they ask for other words than before.
+  bool take_sram_pins() {
+    const auto& address = model_.sram_addr_o;
+    if (sram_.en == model_.sram_en_o && sram_.we == model_.sram_we_o && address_[0] == address[0] &&
+        address_[1] == address[1] && address_[2] == address[2]) {
+      return false;
+    }
+    sram_.en = model_.sram_en_o;
+    sram_.we = model_.sram_we_o;
+    address_ = {address[0], address[1], address[2]};
+    const __uint128_t all =
+        (static_cast<__uint128_t>(address[2]) << 64) | (QData{address[1]} << 32) | address[0];
+    for (unsigned bank = 0; bank < kBanks; ++bank) {
+      sram_.addr[bank] = static_cast<IData>(all >> (kAddressBits * bank)) & VL_MASK_I(kAddressBits);
+    }
+    return true;
+  }
+
+  bool reads() const { return (sram_.en & ~sram_.we) != 0; }
+
+  void drive_read_data(const rc1000_sram& sram) {
+    take_sram_pins();
+    if (reads()) sram.read(sram.context, &sram_);
+  }
+
+  // What the board sees just before a rising edge of mclk. Returns whether the call ends there.
+  bool sample(rc1000_board_pins& pins, const rc1000_sram& sram) {
+    // An address may follow an input, or even another bank's data, within the cycle.
+    for (unsigned round = 0; round < kBanks && take_sram_pins() && reads(); ++round) {
+      sram.read(sram.context, &sram_);
+      evaluate();
+    }
+    bool refused = false;
+    if (sram_.en != 0) {
+      stir();
+      sram_.be = model_.sram_be_o;
+      refused = sram.commit(sram.context, &sram_, time_) != 0;
+    }
+    pins.control_taken = model_.control_valid_i & model_.control_ready_o;
+    pins.status_given = model_.status_valid_o & model_.status_ready_i;
+    pins.status_data = model_.status_data_o;
+    return refused || (pins.control_taken | pins.status_given) != 0;
+  }
+
+  // And just after it. Returns the same.
+  bool follow_levels(bool transferred) {
+    const CData bank_req = model_.rst_ni ? model_.bank_req_o : 0;
+    const CData gpi = model_.rst_ni ? model_.gpi_o : 0;
+    const bool acts = transferred || bank_req != bank_req_ || gpi != gpi_;
+    bank_req_ = bank_req;
+    gpi_ = gpi;
+    idle_vclks_ += idle_mclks_ > 0 ? vclks_ : 0;
+    vclks_ = 0;
+    ++idle_mclks_;
+    if (acts || !model_.idle_o) stir();
+    return acts;
+  }
+
+  bool started_ = false;
+  std::uint64_t time_ = 0;
+  rc1000_sram_pins sram_{.wdata = model_.sram_wdata_o.data(), .rdata = model_.sram_rdata_i.data()};
+  std::array<IData, 3> address_{};  // as the port has it
+  CData bank_req_ = 0;
+  CData gpi_ = 0;
+
+  // Rising edges: of vclk in this cycle of mclk, and of each since the design became idle.
+  std::uint64_t vclks_ = 0;
+  std::uint64_t idle_mclks_ = 0;
+  std::uint64_t idle_vclks_ = 0;
+};
+
+template <typename Model>
+rc1000_design as_board_design(rc1000_design design) {
+  using Instance = BoardInstance<Model>;
+  design.kind = RC1000_DESIGN_BOARD;
+  design.clock_board = [](rc1000_instance* instance, rc1000_board_pins* pins,
+                          const rc1000_sram* sram, std::uint64_t from_ps, std::uint64_t until_ps,
+                          std::uint32_t flags) {
+    return reinterpret_cast<Instance*>(instance)->clock(*pins, *sram, from_ps, until_ps, flags);
+  };
+  return with_instances<Instance>(design);
+}
+
+}  // namespace rc1000::design_file

@@ -1,0 +1,54 @@
+// Inside a design file: walks through the edges of an rc1000_clock, with no division on the way.
+#pragma once
+
+#include <rc1000/design.h>
+
+#include <cstdint>
+
+namespace rc1000::design_file {
+
+class ClockEdges {
+ public:
+  // Stands before the first edge after `time_ps`.
+  ClockEdges(const rc1000_clock& clock, std::uint64_t time_ps)
+      : hz_(clock.hz), period_(kSecond / hz_), fraction_(kSecond % hz_) {
+    const __uint128_t rises = static_cast<__uint128_t>(time_ps - clock.origin_ps) * hz_ / kSecond;
+    const __uint128_t scaled = rises * kSecond + hz_ - 1;
+    rise_ = clock.origin_ps + static_cast<std::uint64_t>(scaled / hz_);
+    remainder_ = static_cast<std::uint64_t>(scaled % hz_);
+    begin_period();
+    if (next_ <= time_ps) advance();
+  }
+
+  std::uint64_t next() const { return next_; }
+  bool next_rises() const { return next_ == rise_; }
+
+  void advance() {
+    if (next_rises()) {
+      begin_period();
+    } else {
+      next_ = rise_;
+    }
+  }
+
+ private:
+  static constexpr std::uint64_t kSecond = 1'000'000'000'000;
+
+  void begin_period() {
+    remainder_ += fraction_;
+    const bool carries = remainder_ >= hz_;
+    remainder_ -= carries ? hz_ : 0;
+    const std::uint64_t length = period_ + (carries ? 1 : 0);
+    next_ = rise_ + length / 2;
+    rise_ += length;
+  }
+
+  std::uint64_t hz_;
+  std::uint64_t period_;    // in whole picoseconds
+  std::uint64_t fraction_;  // and this many hz_-ths of one
+  std::uint64_t remainder_ = 0;
+  std::uint64_t rise_ = 0;
+  std::uint64_t next_ = 0;
+};
+
+}  // namespace rc1000::design_file

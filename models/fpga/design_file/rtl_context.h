@@ -1,0 +1,32 @@
+// Inside a design file: how what the RTL prints, and its ways of stopping, reach the ABI.
+#pragma once
+
+#include <rc1000/design.h>
+#include <verilated.h>
+
+#include <stdexcept>
+#include <string>
+
+namespace rc1000::design_file {
+
+// Thrown out of the model's eval(), where Verilator would print and abort.
+struct RtlStop : std::runtime_error {
+  using runtime_error::runtime_error;
+};
+
+struct RtlContext : VerilatedContext {
+  RtlContext() {
+    threads(1);
+    traceEverOn(true);
+    current = this;
+  }
+  ~RtlContext() { current = nullptr; }
+
+  // That of the model which this thread is evaluating.
+  static inline thread_local RtlContext* current = nullptr;
+
+  rc1000_text_sink text{};
+  std::string last_error;  // $error and $fatal print their message, and then stop
+};
+
+}  // namespace rc1000::design_file

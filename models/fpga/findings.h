@@ -1,0 +1,22 @@
+// The diagnostics that both kinds of logic report, at the present time.
+#pragma once
+
+#include <rc1000/design.h>
+
+#include <string_view>
+
+#include "models/base/clock.h"
+#include "traces/recorder.h"
+
+namespace rc1000::fpga {
+
+// The fewest cycles of this memory clock that a real SRAM needs for an access.
+unsigned least_access_cycles(Hertz memory_clock);
+
+// Each of these two is silent if a real part would keep up.
+void check_core_clock(Recorder& recorder, const rc1000_design& design, Hertz core_clock);
+void check_access_time(Recorder& recorder, Hertz memory_clock, unsigned access_cycles);
+
+void report_fault(Recorder& recorder, const rc1000_design& design, std::string_view reason);
+
+}  // namespace rc1000::fpga

@@ -1,0 +1,86 @@
+#include "models/fpga/rtl_signals.h"
+
+#include <algorithm>
+
+namespace rc1000::fpga {
+namespace {
+
+// From its last rising edge by `start`, so that it has a value there.
+void draw_clock(const Signal& signal, const Clock& clock, Picoseconds start, Picoseconds end) {
+  if (!signal || end < clock.tuned_at()) return;
+  const Edge last = clock.edge_by(end);
+  for (Edge edge = clock.edge_by(std::max(start, clock.tuned_at())); edge <= last; ++edge) {
+    if (clock.time_of(edge) > clock.tuned_at()) signal.set(clock.time_of(edge), true);
+    if (clock.halfway_to(edge + 1) <= end) signal.set(clock.halfway_to(edge + 1), false);
+  }
+}
+
+}  // namespace
+
+RtlSignals::RtlSignals(Recorder& recorder, std::string path)
+    : waveform_(*recorder.waveform()),
+      path_(std::move(path)),
+      memory_clock_(recorder.signal(path_ + ".memory_clock")),
+      core_clock_(recorder.signal(path_ + ".core_clock")) {}
+
+void RtlSignals::declare(const Design& design) {
+  const auto found = std::ranges::find(known_, design->create,
+                                       [](const Known& known) { return known.design->create; });
+  if (found != known_.end()) {
+    design_ = &*found;
+    return;
+  }
+  // Designs may share the name of their top module, so all but the first get a scope of their own.
+  known_.push_back(
+      {design,
+       path_ + (known_.empty() ? "." : ".design" + std::to_string(known_.size() + 1) + ".")});
+  design_ = &known_.back();
+
+  const rc1000_signal_sink sink{
+      this,
+      [](void* context, std::uint32_t id, const char* path, std::uint32_t bits) {
+        RtlSignals& self = *static_cast<RtlSignals*>(context);
+        Known& known = *self.design_;
+        if (known.nets.size() <= id) known.nets.resize(id + 1);
+        const auto net = self.waveform_.declare(
+            {.path = known.scope + path, .bits = bits, .in_rtl = true}, known.nets[id]);
+        if (!net) return;
+        known.nets[id] = net;
+        known.in_view = true;
+      },
+      [](void*, std::uint64_t, std::uint32_t) {},
+      [](void*, std::uint32_t, const std::uint32_t*) {}};
+  Instance(design).watch(&sink);
+}
+
+void RtlSignals::watch(Instance& instance, Picoseconds start, Dating dating) {
+  if (!in_view() || watched_ != nullptr) return;
+  instant_ = start;
+  dating_ = std::move(dating);
+  const rc1000_signal_sink sink{
+      this, [](void*, std::uint32_t, const char*, std::uint32_t) {},
+      [](void* context, std::uint64_t when, std::uint32_t clock) {
+        RtlSignals& self = *static_cast<RtlSignals*>(context);
+        self.instant_ = self.dating_(when, clock);
+      },
+      [](void* context, std::uint32_t id, const std::uint32_t* words) {
+        const RtlSignals& self = *static_cast<RtlSignals*>(context);
+        const auto& nets = self.design_->nets;
+        if (const auto net = id < nets.size() ? nets[id] : std::nullopt) {
+          self.waveform_.set(*net, self.instant_, words);
+        }
+      }};
+  instance.watch(&sink);
+  watched_ = &instance;
+}
+
+void RtlSignals::stop_watching() {
+  if (watched_ != nullptr) std::exchange(watched_, nullptr)->watch(nullptr);
+}
+
+void RtlSignals::draw(const Clocks& clocks, Picoseconds start, Picoseconds end) const {
+  draw_clock(core_clock_, clocks.core, start, end);
+  draw_clock(memory_clock_, clocks.memory, start, end);
+}
+
+}  // namespace rc1000::fpga

@@ -1,0 +1,112 @@
+#include "models/fpga/sram_pins.h"
+
+#include <fmt/core.h>
+
+#include "models/base/kernel_time.h"
+#include "models/fpga/bank_port.h"
+#include "models/fpga/findings.h"
+#include "models/fpga/probes.h"
+
+namespace rc1000::fpga {
+namespace {
+
+constexpr unsigned kEnablesPerBank = 4;
+
+bool has(unsigned mask, unsigned bank) {
+  return (mask >> bank & 1U) != 0;
+}
+
+}  // namespace
+
+SramPins::SramPins(const rc1000_design& design, const Surroundings& surroundings)
+    : design_(design),
+      around_(surroundings),
+      calls_{this,
+             [](void* self, const rc1000_sram_pins* pins) {
+               static_cast<SramPins*>(self)->read(*pins);
+             },
+             [](void* self, const rc1000_sram_pins* pins, std::uint64_t time) -> int {
+               static_cast<SramPins*>(self)->commit(*pins, time);
+               return static_cast<SramPins*>(self)->has_findings();
+             }} {}
+
+void SramPins::connect(unsigned banks, Picoseconds now, const Cause& cause) {
+  const Clock& clock = around_.clocks.memory;
+  if (std::exchange(memory_clock_, clock.rate()) != clock.rate()) {
+    period_ = scale_up(1, kSecond, memory_clock_);
+    shortest_access_ = least_access_cycles(memory_clock_);
+    watching_ = shortest_access_ > 1 || around_.recorder.active();
+    for (Bank& bank : banks_) bank.last_began = 0;
+  }
+  const unsigned changed = std::exchange(connected_, banks) ^ banks;
+  for (unsigned number = 0; number < around_.probes.work.size(); ++number) {
+    if (!has(changed, number)) continue;
+    Bank& bank = banks_[number];
+    if (has(banks, number)) {
+      bank.work = around_.probes.work[number].began(clock.time_of(clock.edge_after(now)), cause);
+    } else {
+      around_.probes.work[number].ended(now);
+      finished_work_ = bank.work;
+    }
+  }
+}
+
+void SramPins::read(const rc1000_sram_pins& pins) const {
+  for (unsigned bank = 0; bank < RC1000_CARD_BANKS; ++bank) {
+    if (!has(pins.en & ~pins.we, bank)) continue;
+    pins.rdata[bank] =
+        has(connected_, bank) ? around_.banks[bank]->read_word(pins.addr[bank]) : UINT32_MAX;
+  }
+}
+
+void SramPins::commit(const rc1000_sram_pins& pins, Picoseconds time) {
+  for (unsigned bank = 0; bank < RC1000_CARD_BANKS; ++bank) {
+    if (!has(pins.en, bank)) continue;
+    const Access access{pins.addr[bank], has(pins.we, bank)};
+    if (!has(connected_, bank)) {
+      if (banks_[bank].trespass) continue;
+      banks_[bank].trespass = access;
+      has_findings_ = true;
+      continue;
+    }
+    if (access.writes) {
+      around_.banks[bank]->write_word(access.word, pins.wdata[bank],
+                                      pins.be >> (kEnablesPerBank * bank));
+    }
+    if (watching_) watch(bank, access, time);
+  }
+}
+
+// An access lasts until the pins ask for another.
+void SramPins::watch(unsigned number, const Access& access, Picoseconds time) {
+  Bank& bank = banks_[number];
+  const bool repeated = std::exchange(bank.last, access) == access;
+  if (!around_.probes.work.empty()) {
+    const Clock& clock = around_.clocks.memory;
+    // Periods differ by a picosecond, and one cycle must begin exactly where the last ended.
+    const Picoseconds start = clock.time_of(clock.edge_by(time) - 1);
+    around_.probes.work[number].accessed(access.word, access.writes, repeated, start, time);
+  }
+  if (repeated) return;
+  const Picoseconds lasted = time - std::exchange(bank.last_began, time);
+  if (lasted > (shortest_access_ - 1) * period_) return;
+  shortest_access_ = static_cast<unsigned>(scale_up(lasted, 1, period_));
+  has_findings_ = true;
+}
+
+void SramPins::report_findings(const Cause& cause) {
+  if (!std::exchange(has_findings_, false)) return;
+  check_access_time(around_.recorder, memory_clock_, shortest_access_);
+  for (unsigned number = 0; number < banks_.size(); ++number) {
+    Bank& bank = banks_[number];
+    if (!bank.trespass || std::exchange(bank.trespass_reported, true)) continue;
+    report(around_.recorder, Severity::kError, "bank-not-owned",
+           fmt::format("the design {0} {1} word {2:#x} of SRAM bank {3}, which it does not hold; "
+                       "raise sram_en_o[{3}] only while bank_req_o[{3}] and bank_gnt_i[{3}] are high",
+                       design_.name, bank.trespass->writes ? "wrote to" : "read",
+                       bank.trespass->word, number),
+           {cause.id});
+  }
+}
+
+}  // namespace rc1000::fpga

@@ -1,0 +1,65 @@
+// The board's side of a board design's SRAM pins: it serves the banks that are granted, and notes
+// what the design does wrong.
+#pragma once
+
+#include <rc1000/design.h>
+
+#include <array>
+#include <optional>
+
+#include "models/fpga/logic.h"
+
+namespace rc1000::fpga {
+
+class SramPins {
+ public:
+  SramPins(const rc1000_design& design, const Surroundings& surroundings);
+  SramPins(const SramPins&) = delete;
+  SramPins& operator=(const SramPins&) = delete;
+
+  const rc1000_sram& calls() const { return calls_; }
+
+  // The banks that are connected from now on. `cause` is why the design asked for any new one.
+  void connect(unsigned banks, Picoseconds now, const Cause& cause);
+  // The last work that has ended, if the run is recorded.
+  const Cause& finished_work() const { return finished_work_; }
+
+  // A mistake ends the hot loop at its edge, so that it can be reported at its own time. Each is
+  // reported once.
+  bool has_findings() const { return has_findings_; }
+  void report_findings(const Cause& cause);
+
+ private:
+  struct Access {
+    std::uint32_t word = UINT32_MAX;
+    bool writes = false;
+
+    bool operator==(const Access&) const = default;
+  };
+  struct Bank {
+    Access last;
+    Picoseconds last_began = 0;
+    Cause work;
+    std::optional<Access> trespass;  // the first
+    bool trespass_reported = false;
+  };
+
+  void read(const rc1000_sram_pins& pins) const;
+  void commit(const rc1000_sram_pins& pins, Picoseconds time);
+  void watch(unsigned number, const Access& access, Picoseconds time);
+
+  const rc1000_design& design_;
+  const Surroundings& around_;
+  rc1000_sram calls_;
+  std::array<Bank, RC1000_CARD_BANKS> banks_;
+  unsigned connected_ = 0;
+  Cause finished_work_;
+
+  Hertz memory_clock_ = 0;
+  Picoseconds period_ = 0;        // rounded up
+  unsigned shortest_access_ = 0;  // in cycles: the SRAM's least, or a shorter one that was seen
+  bool watching_ = false;
+  bool has_findings_ = false;
+};
+
+}  // namespace rc1000::fpga

@@ -1,0 +1,41 @@
+// What a board design's pins tell of its work on one bank: a record from each grant to the release,
+// and the accesses in between.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "models/base/memory_access.h"
+#include "traces/recorder.h"
+
+namespace rc1000::fpga {
+
+class WorkProbe {
+ public:
+  WorkProbe(Recorder& recorder, const std::string& path, unsigned bank,
+            const AccessWatcher& bank_watcher);
+
+  // Returns the work, as a cause.
+  Cause began(Picoseconds time, const Cause& cause);
+  // One cycle of the memory clock. An access that takes several is `repeated` after its first.
+  void accessed(std::uint32_t word, bool writes, bool repeated, Picoseconds start, Picoseconds end);
+  void ended(Picoseconds time);
+
+ private:
+  // Brings the record up to date, if there is one.
+  void describe() const;
+  std::uint64_t address_of(std::uint32_t word) const;
+
+  Recorder& recorder_;
+  unsigned bank_;
+  const AccessWatcher& bank_watcher_;
+  Track track_;
+
+  Cause work_;
+  Picoseconds began_ = 0;
+  std::uint64_t words_[2] = {};  // read, and written
+  std::uint32_t lowest_ = 0;
+  std::uint32_t highest_ = 0;
+};
+
+}  // namespace rc1000::fpga

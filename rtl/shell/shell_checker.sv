@@ -1,0 +1,62 @@
+// For simulation only: stops it when the datapath does not answer, or answers unasked. The TLM shell
+// makes the same checks, in the same words.
+module shell_checker #(
+    parameter int Lanes = 4
+) (
+    input logic clk_i,
+    input logic rst_ni,
+
+    input logic             key_valid_i,
+    input logic             key_ready_i,
+    input logic [Lanes-1:0] in_valid_i,
+    input logic [Lanes-1:0] in_ready_i,
+    input logic [Lanes-1:0] out_valid_i,
+    input logic [Lanes-1:0] out_ready_i
+);
+
+`ifndef SYNTHESIS
+  localparam int Patience = 65536;  // core clocks
+
+  logic [Lanes-1:0] taken, given;
+  int waited = 0;
+  int held[Lanes];  // blocks inside each lane
+
+  assign taken = in_valid_i & in_ready_i;
+  assign given = out_valid_i & out_ready_i;
+
+  /* verilator lint_off BLKSEQ */
+  always @(posedge clk_i) begin
+    waited = waited + 1;
+    if (rst_ni !== 1'b1) begin
+      waited = 0;
+      for (int n = 0; n < Lanes; n++) held[n] = 0;
+    end else if ((taken | given) != '0) begin
+      waited = 0;
+      for (int n = 0; n < Lanes; n++) begin
+        held[n] = held[n] + 32'(taken[n]) - 32'(given[n]);
+        if (held[n] < 0) $fatal(1, "lane %0d gave out more blocks than it took in", n);
+      end
+    end else if (key_valid_i ? key_ready_i : in_valid_i == '0 && !holds_any()) begin
+      waited = 0;
+    end else if (waited >= Patience) begin
+      if (key_valid_i) $fatal(1, "key_ready_o has been low for %0d core clocks", Patience);
+      for (int n = 0; n < Lanes; n++) begin
+        if (held[n] > 0) begin
+          $fatal(1, "lane %0d holds %0d of its blocks, and out_valid_o has been low for %0d core clocks",
+                 n, held[n], Patience);
+        end else if (in_valid_i[n]) begin
+          $fatal(1, "lane %0d is offered a block, and in_ready_o has been low for %0d core clocks", n,
+                 Patience);
+        end
+      end
+    end
+  end
+  /* verilator lint_on BLKSEQ */
+
+  function automatic logic holds_any();
+    holds_any = 1'b0;
+    for (int n = 0; n < Lanes; n++) holds_any = holds_any || held[n] != 0;
+  endfunction
+`endif
+
+endmodule
