@@ -45,6 +45,7 @@ target_include_directories(rc1000_platform PRIVATE "${CMAKE_CURRENT_BINARY_DIR}"
 
 # librc1000: the host API and nothing else, for users' own programs.
 add_library(rc1000_shared SHARED)
+add_library(rc1000::rc1000 ALIAS rc1000_shared)
 target_link_libraries(rc1000_shared
   PUBLIC rc1000_contracts
   PRIVATE rc1000_platform)

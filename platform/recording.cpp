@@ -95,8 +95,7 @@ void Recording::check_scopes() const {
       return traces::path_matches(pattern, signal.path);
     };
     if (std::ranges::any_of(waveform_->declarations(), matches)) continue;
-    const std::vector<std::string> examples = {"pci",  "dma0", "bank0",       "lane0",
-                                               "fpga", "gpu",  "aes_datapath"};
+    const std::vector<std::string> examples = {"pci", "dma0", "bank0", "lane0", "fpga", "gpu"};
     throw Error(RC1000_E_SETTING, "wave.scope has \"{}\", which matches no signal{}", pattern,
                 suggestion_or_list(pattern, examples));
   }

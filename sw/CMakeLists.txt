@@ -29,11 +29,10 @@ target_compile_definitions(rc1000 PRIVATE "RC1000_VERSION=\"${PROJECT_VERSION}\"
 add_dependencies(rc1000 rc1000_design_runtime)
 install(TARGETS rc1000)
 
-# Built as a user's program is, against the public headers and the shared library.
-add_executable(first_driver examples/first_driver.c)
-rc1000_own_code(first_driver sw)
-target_link_libraries(first_driver PRIVATE rc1000_shared)
-
 if(RC1000_BUILD_TESTS)
   add_subdirectory(bench)
+  add_subdirectory(examples)
+  foreach(example first_driver blur_host)
+    rc1000_own_code(${example} sw)
+  endforeach()
 endif()

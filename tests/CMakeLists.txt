@@ -13,6 +13,8 @@ rc1000_add_design(not_aes DIRECTORY "${designs}"
 rc1000_add_design(hoarder DIRECTORY "${designs}"
   TOP hoarder SOURCES rtl/hoarder.sv
   DESCRIPTION "Works in bursts" CIPHER AES KEY_BITS 128 RATED_CLOCK_HZ 100000000)
+rc1000_add_design(wayward DIRECTORY "${designs}" TOP wayward SOURCES rtl/wayward.sv)
+rc1000_own_code(design_wayward models)
 foreach(name other_abi no_entry)
   add_library(${name} MODULE rtl/other_abi.c)
   rc1000_own_code(${name} tests)
@@ -31,8 +33,11 @@ function(rc1000_add_tests name)
     SC_INCLUDE_DYNAMIC_PROCESSES
     "RC1000_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\""
     "RC1000_AES_DESIGN=\"$<TARGET_FILE:design_aes>\""
+    "RC1000_BLUR_DESIGN=\"$<TARGET_FILE:design_blur>\""
+    "RC1000_ROT13_DESIGN=\"$<TARGET_FILE:design_rot13>\""
     "RC1000_TEST_DESIGNS=\"${designs}\"")
-  add_dependencies(${name} design_aes_two_lanes design_not_aes other_abi no_entry)
+  add_dependencies(${name} other_abi no_entry
+    design_aes_two_lanes design_not_aes design_hoarder design_wayward design_blur design_rot13)
   gtest_discover_tests(${name} TEST_FILTER "-Slow*" DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
   gtest_discover_tests(${name} TEST_FILTER "Slow*" DISCOVERY_TIMEOUT 60 PROPERTIES LABELS slow)
 endfunction()
@@ -42,7 +47,9 @@ rc1000_add_tests(model_tests
   models/board/banks_test.cpp
   models/board/board_control_test.cpp
   models/board/plx9080_test.cpp
+  models/fpga/board_design_test.cpp
   models/fpga/fpga_test.cpp
+  models/fpga/two_shells_test.cpp
   models/gpu/gpu_test.cpp
   models/host/host_test.cpp
   models/pci/bus_test.cpp
@@ -59,6 +66,7 @@ rc1000_add_tests(machine_tests
   platform/host_api_test.cpp
   platform/settings_test.cpp
   sw/job_test.cpp
+  system/fidelity_test.cpp
   system/figures_test.cpp
   system/recording_test.cpp
   system/shortcuts_test.cpp
@@ -69,9 +77,17 @@ target_precompile_headers(machine_tests PRIVATE <gmock/gmock.h> <filesystem> <ra
 add_executable(wayward_driver sw/wayward_driver.c)
 rc1000_own_code(wayward_driver tests)
 target_link_libraries(wayward_driver PRIVATE rc1000_shared)
-foreach(name jobs bad_input docs traces waveforms recording_faults report)
+foreach(name jobs bad_input docs traces waveforms recording_faults report design_build board_designs)
   add_test(NAME Program.${name}
     COMMAND Python3::Interpreter -B -m unittest -v test_${name}
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/sw")
   set_tests_properties(Program.${name} PROPERTIES ENVIRONMENT "RC1000_BUILD=${PROJECT_BINARY_DIR}")
 endforeach()
+
+# The RTL shell in Icarus and Yosys.
+foreach(name Shell Fifo SlowShell SlowFifo)
+  add_test(NAME Rtl.${name}
+    COMMAND Python3::Interpreter -B -m unittest -v test_shell.${name}
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/rtl")
+endforeach()
+set_tests_properties(Rtl.SlowShell Rtl.SlowFifo PROPERTIES LABELS slow TIMEOUT 1800)

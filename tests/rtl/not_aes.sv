@@ -1,5 +1,5 @@
-// A one-lane datapath that claims to be AES and only inverts its data. It stops the simulation,
-// each way that RTL can, when a block starts with one of three marks.
+// A one-lane datapath that claims to be AES and only inverts its data. A block or a key that
+// starts with a mark makes it fail: marks 1 to 3 stop the simulation, and 4 to 7 break the handshakes.
 module not_aes (
     input logic clk_i,
     input logic rst_ni,
@@ -22,17 +22,20 @@ module not_aes (
     output logic         idle_o
 );
 
-  assign key_ready_o = 1'b1;
-  assign in_ready_o = out_ready_i;
-  assign out_valid_o = in_valid_i;
+  logic [31:0] mark;
+
+  assign mark = in_data_i[127:96];
+  assign key_ready_o = key_i[255:224] != 32'hdead0007;
+  assign in_ready_o = out_ready_i && mark != 32'hdead0004 && mark != 32'hdead0006;
+  assign out_valid_o = in_valid_i && mark != 32'hdead0004 && mark != 32'hdead0005;
   assign out_data_o = ~in_data_i;
   assign idle_o = 1'b0;
 
   always @(posedge clk_i) begin
     if (rst_ni && in_valid_i) begin
-      if (in_data_i[127:96] == 32'hdead0001) $fatal(1, "a poisoned block");
-      if (in_data_i[127:96] == 32'hdead0002) $finish;
-      assert (in_data_i[127:96] != 32'hdead0003);
+      if (mark == 32'hdead0001) $fatal(1, "a poisoned block");
+      if (mark == 32'hdead0002) $finish;
+      assert (mark != 32'hdead0003);
     end
   end
 

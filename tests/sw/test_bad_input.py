@@ -39,7 +39,7 @@ class BadInput(ProgramTest):
             "did you mean aes?": ["--design", "aess"],
             "./out cannot be loaded": ["--design", "./out"],
             "does not take 256-bit keys": ["--design", NOT_AES, "--key", KEY * 2],
-            "choose cycle": ["--fidelity", "pin"],
+            "cycle or pin": ["--fidelity", "gates"],
             "did you mean --size?": ["--sise", "1"],
             '"stray" belongs to no option': ["stray"],
             "--key needs a value": ["--key"],

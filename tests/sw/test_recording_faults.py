@@ -136,7 +136,7 @@ class BadEndings(ProgramTest):
         self.rc1000("run", "--design", HOARDER, "--size=16", "--trace=run.db")
         summary = self.summary()
         self.assertEqual(summary["devices"][0]["bottleneck"], "cores")
-        self.assertIn("timed out", summary["failure"])
+        self.assertIn("lane 0 holds 1 of its blocks", summary["failure"])
 
     def test_a_crash_loses_nothing_of_a_short_program(self):
         self.assertEqual(

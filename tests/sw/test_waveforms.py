@@ -243,4 +243,5 @@ class Waveforms(ProgramTest):
             wave = Wave(self.folder / name)
             [_, (loaded, _)] = wave.spans("fpga.configured", 1)
             self.assertLess(wave["aes_datapath.clk_i"][-1][0], loaded)
-            self.assertAlmostEqual(len(wave.times("design2.not_aes.clk_i", 1)), 2 * 70, delta=2)
+            edges = wave.times("design2.not_aes.clk_i", 1)
+            self.assertAlmostEqual(sum(edge > loaded for edge in edges), 2 * 70, delta=2)

@@ -52,9 +52,22 @@ TEST_F(Recording, ChangesNothingWhenTheFpgaIsResetInMidRun) {
   }
 }
 
+TEST_F(Recording, ChangesNothingAtThePins) {
+  for (unsigned seed = 1; seed <= std::size(kWays); ++seed) {
+    const std::string settings = settings_for(seed) + ",simulation.fidelity=pin";
+    const std::string way = kWays[seed - 1];
+    EXPECT_EQ(polled_job(settings, 20000, seed * RC1000_US),
+              polled_job(recorded(settings, way), 20000, seed * RC1000_US))
+        << settings << way;
+    EXPECT_EQ(reset_in_mid_run(settings), reset_in_mid_run(recorded(settings, way)))
+        << settings << way;
+  }
+}
+
 TEST_F(Recording, GivesTheSameWaveformWithoutShortcuts) {
-  for (unsigned seed = 1; seed <= 4; ++seed) {
-    const std::string way = ",wave.scope=pci plx bank* lane* *_clock round_q";
+  for (unsigned seed = 1; seed <= 6; ++seed) {
+    const std::string way = std::string(",wave.scope=pci plx bank* lane* *_clock round_q") +
+                            (seed > 4 ? " sram_*,simulation.fidelity=pin" : "");
     polled_job(recorded(settings_for(seed), way), 3000, 7 * RC1000_US);
     const std::string fast = folder.read("run.vcd");
     polled_job(recorded(settings_for(seed) + ",simulation.shortcuts=false", way), 3000,

@@ -46,9 +46,10 @@ Work work_of(const Trace& trace, const Device& device) {
   Work work;
   Statement row = trace.database().query(
       "SELECT start_ps, ifnull(end_ps, ?), action, kind, "
-      "ifnull((details ->> 'blocks') * ?, iif(end_ps IS NULL, 0, bytes)), details ->> 'bus_ps', "
+      "coalesce((details ->> 'blocks') * ?, details ->> 'bytes_written', "
+      "iif(end_ps IS NULL, 0, bytes)), details ->> 'bus_ps', "
       "details ->> 'local_bus_ps' FROM records JOIN tracks ON tracks.id = track WHERE " +
-          trace.condition({{device.component}, {"descriptor", "lane", "kernel"}}) +
+          trace.condition({{device.component}, {"descriptor", "lane", "work", "kernel"}}) +
           " ORDER BY start_ps",
       trace.end(), RC1000_BLOCK_BYTES);
   while (row.step()) {
@@ -156,7 +157,17 @@ std::vector<Limit> Survey::survey_lanes() {
       fifos.busy = std::max(fifos.busy, streaming);
     }
   }
-  return {cores, banks, fifos};
+  // Of a board design only the pins are seen. Where it does not keep a bank busy, it is the limit.
+  Limit design{"design"};
+  for (unsigned number = 0; number < RC1000_CARD_BANKS; ++number) {
+    const Picoseconds held = time_in(fmt::format("node0.board.fpga.bank{}", number), "work");
+    if (held == 0) continue;
+    const Picoseconds busy = total(fmt::format("node0.board.bank{}", number), "fpga_busy");
+    banks.busy = std::max(banks.busy, busy);
+    design.busy = std::max(design.busy, held);
+  }
+  if (share_of(banks.busy, design.busy) >= 1 - kSlack) design.busy = 0;
+  return {cores, banks, fifos, design};
 }
 
 void Survey::of_board() {
@@ -201,7 +212,8 @@ void Survey::of_board() {
           {"local bus", up.local_bus + down.local_bus},
           lanes[0],
           {"banks", busiest_bank},
-          lanes[2]});
+          lanes[2],
+          lanes[3]});
 }
 
 void Survey::of_gpu() {

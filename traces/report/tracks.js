@@ -28,6 +28,7 @@ const kTrackTitles = [
   ['FPGA', /^board\.fpga\.lane(\d)\.to_core crossing$/, 'FIFO to core #'],
   ['FPGA', /^board\.fpga\.lane(\d) block$/, 'Core #'],
   ['FPGA', /^board\.fpga\.lane(\d)\.from_core crossing$/, 'FIFO from core #'],
+  ['FPGA', /^board\.fpga\.bank(\d) work$/, 'Work on bank #'],
   ['GPU', /^gpu\.config register$/, 'Configuration space'],
   ['GPU', /^gpu register$/, 'Registers'],
   ['GPU', /^gpu interrupt$/, 'Interrupts'],
@@ -37,7 +38,7 @@ const kTrackTitles = [
   ['GPU', /^gpu\.compute kernel$/, 'Kernels'],
 ];
 const kAreas = [...new Set(kTrackTitles.map(([area]) => area)), 'Other'];
-const kProcessingKinds = ['lane', 'block', 'crossing', 'kernel'];
+const kProcessingKinds = ['lane', 'work', 'block', 'crossing', 'kernel'];
 const kMostLevels = 6;
 
 function placeOf({component, kind}) {

@@ -61,7 +61,7 @@ struct CounterInfo {
 // Every kind of transaction. The last four are those of the detail level.
 inline constexpr const char* kKinds[] = {
     "job",        "call",       "mapping",  "register", "configuration", "command",
-    "dma",        "descriptor", "handover", "lane",     "kernel",        "interrupt",
+    "dma",        "descriptor", "handover", "lane", "work",     "kernel",        "interrupt",
     "diagnostic", "burst",      "sram",     "crossing", "block"};
 inline constexpr const char* kIsDetail = "kind IN ('burst', 'sram', 'crossing', 'block')";
 inline bool is_detail(const std::string& kind) {

@@ -29,7 +29,7 @@ constexpr Picoseconds kViewLength = 1'200'000;
 
 // The localparams of rtl/aes/aes_core.sv, which Verilator does not tie to the register.
 constexpr const char* kCorePhases[] = {"Idle", "AddKey", "SubShift", "Mix", "Done"};
-constexpr std::string_view kCorePhasePattern = "aes_datapath.*.u_core.phase_q";
+constexpr std::string_view kCorePhasePattern = "g_lane*.u_core.phase_q";
 
 // Groups come in this order, from the cipher out to the host; others follow.
 constexpr std::string_view kRtl = "rtl";

@@ -43,8 +43,8 @@ class BoardInstance : public RtlInstance<Model> {
 
   static constexpr unsigned kBanks = RC1000_MAX_LANES;
   static constexpr unsigned kAddressBits = 19;
-  // An input may need this many edges to pass a synchroniser and lower idle_o.
-  static constexpr std::uint64_t kEdgesBeforeRest = 4;
+  // Enough for an input to pass a synchroniser and lower idle_o, and for a whole reset.
+  static constexpr std::uint64_t kEdgesBeforeRest = 16;
 
   bool resting() const { return std::min(idle_mclks_, idle_vclks_) >= kEdgesBeforeRest; }
   void stir() { idle_mclks_ = idle_vclks_ = 0; }

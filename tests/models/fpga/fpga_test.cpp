@@ -1,8 +1,6 @@
-// The FPGA with the TLM shell, at its pins.
-#include "models/fpga/fpga.h"
-
+// The FPGA with a datapath, in the TLM shell and in the RTL one.
 #include "tests/models/fpga/flip_flop_lane.h"
-#include "tests/support/simulation.h"
+#include "tests/models/fpga/socket.h"
 
 namespace rc1000::test {
 namespace {
@@ -14,91 +12,17 @@ constexpr std::uint8_t error(unsigned code) {
   return RC1000_SHELL_ERROR | code;
 }
 
-// One FPGA, with a plain memory for each bank and the test in the board's place.
-struct Socket : sc_core::sc_module {
-  Socket(const sc_core::sc_module_name& name, Recorder& recorder, bool shortcuts = true,
-         Hertz memory_hz = 33'000'000, Hertz core_hz = 70'000'000)
-      : sc_module(name),
-        fpga("fpga", {kUs, shortcuts}, recorder),
-        memory_clock("mclk", memory_hz),
-        core_clock("vclk", core_hz) {
-    fpga.memory_clock.bind(memory_clock);
-    fpga.core_clock.bind(core_clock);
-    fpga.reset.bind(reset);
-    fpga.configured.bind(configured);
-    fpga.bank_request.bind(request);
-    fpga.bank_grant.bind(grant);
-    fpga.control.bind(control);
-    fpga.status.bind(status);
-    fpga.gpo.bind(gpo);
-    fpga.gpi.bind(busy);
-    for (unsigned bank = 0; bank < 4; ++bank) {
-      fpga.banks[bank].bind(banks[bank].socket);
-      banks[bank].bytes = noise(0x10000, bank + 1);
-    }
-  }
-
-  void load(const std::string& file = RC1000_AES_DESIGN) {
-    fpga.configure(fpga::load_design(file));
-  }
-  void send(const Bytes& bytes) {
-    for (const std::uint8_t byte : bytes) control.put(byte);
-  }
-  Bytes receive(std::size_t count = 1) {
-    Bytes bytes(count);
-    for (std::uint8_t& byte : bytes) byte = status.get();
-    return bytes;
-  }
-  std::uint8_t answer_to(const Bytes& command) {
-    send(command);
-    return status.get();
-  }
-  void send_key() {
-    send({std::uint8_t(RC1000_SHELL_LOAD_KEY + key.size() / 8 - 2)});
-    send(key);
-  }
-  void arm(unsigned lane, std::uint32_t blocks) {
-    send({std::uint8_t(RC1000_SHELL_ARM + lane)});
-    send(counter);
-    send({std::uint8_t(blocks), std::uint8_t(blocks >> 8), std::uint8_t(blocks >> 16)});
-  }
-  void start(unsigned lanes) { send({std::uint8_t(RC1000_SHELL_START + lanes)}); }
-  void prepare(std::uint32_t blocks) {
-    load();
-    grant = 0xF;
-    send_key();
-    arm(0, blocks);
-  }
-  std::vector<std::uint64_t> timers() {
-    EXPECT_EQ(answer_to({RC1000_SHELL_READ_TIMERS}), RC1000_SHELL_READ_TIMERS);
-    std::vector<std::uint64_t> values(RC1000_SHELL_TIMERS);
-    for (std::uint64_t& value : values) std::memcpy(&value, receive(6).data(), 6);
-    return values;
-  }
-  // The bank as it should be after its first blocks have been encrypted.
-  Bytes expected(unsigned bank, std::size_t blocks) const {
-    Bytes bytes = noise(0x10000, bank + 1);
-    std::ranges::copy(openssl_ctr(key, counter, part(bytes, 0, 16 * blocks)), bytes.begin());
-    return bytes;
-  }
-
-  fpga::Fpga fpga;
-  sc_core::sc_vector<Ram> banks{"banks", 4};
-  tlm::tlm_fifo<std::uint8_t> control{"control", 1};
-  tlm::tlm_fifo<std::uint8_t> status{"status", 1};
-  sc_core::sc_signal<Hertz> memory_clock, core_clock;
-  sc_core::sc_signal<bool> reset, configured, gpo, busy;
-  sc_core::sc_signal<unsigned> request, grant;
-  Bytes key = noise(16, 11);
-  Bytes counter = noise(16, 12);
-};
-
-class Fpga : public testing::Test, public Simulation {
+class Fpga : public testing::TestWithParam<Fidelity>, public Simulation {
  protected:
+  Fpga() { socket.fidelity = GetParam(); }
+
   Socket socket{"socket", recorder};
 };
 
-TEST_F(Fpga, IsDeafUntilItIsConfiguredAndThenIdentifiesItsDesign) {
+INSTANTIATE_TEST_SUITE_P(In, Fpga, testing::Values(Fidelity::kCycle, Fidelity::kPin),
+                         [](const auto& info) { return info.index == 0 ? "TlmShell" : "RtlShell"; });
+
+TEST_P(Fpga, IsDeafUntilItIsConfiguredAndThenIdentifiesItsDesign) {
   run([&] {
     socket.send({RC1000_SHELL_IDENTIFY});
     wait_for(kMs);
@@ -111,7 +35,7 @@ TEST_F(Fpga, IsDeafUntilItIsConfiguredAndThenIdentifiesItsDesign) {
   });
 }
 
-TEST_F(Fpga, ALaneWaitsForItsBankWhileOthersRunAndTheTimersCountOnlyWork) {
+TEST_P(Fpga, ALaneWaitsForItsBankWhileOthersRunAndTheTimersCountOnlyWork) {
   run([&] {
     socket.prepare(1000);
     socket.arm(2, 500);
@@ -136,7 +60,7 @@ TEST_F(Fpga, ALaneWaitsForItsBankWhileOthersRunAndTheTimersCountOnlyWork) {
   EXPECT_TRUE(rules().empty());
 }
 
-TEST_F(Fpga, BackPressureStopsTheFetchMoverAFifoAhead) {
+TEST_P(Fpga, BackPressureStopsTheFetchMoverAFifoAhead) {
   run([&] {
     socket.core_clock = 400'000;
     socket.prepare(100);
@@ -145,11 +69,12 @@ TEST_F(Fpga, BackPressureStopsTheFetchMoverAFifoAhead) {
     socket.start(1);
     wait_for(50 * kUs);  // less than one block's time
     socket.timers();     // makes the FPGA catch up
-    EXPECT_EQ(socket.banks[0].log.size(), 16 + 1) << "the FIFO, and one block in the core";
+    const Ram::Access last = socket.banks[0].log.back();
+    EXPECT_EQ(last.address + last.bytes, (16 + 1) * 16) << "the FIFO, and one block in the core";
   });
 }
 
-TEST_F(Fpga, RefusesEachBadCommandWithItsCodeAndCarriesOn) {
+TEST_P(Fpga, RefusesEachBadCommandWithItsCodeAndCarriesOn) {
   run([&] {
     socket.load();
     EXPECT_EQ(socket.answer_to({0x77}), error(RC1000_SHELL_UNKNOWN_COMMAND));
@@ -176,7 +101,7 @@ TEST_F(Fpga, RefusesEachBadCommandWithItsCodeAndCarriesOn) {
   EXPECT_EQ(socket.banks[0].bytes, socket.expected(0, 10));
 }
 
-TEST_F(Fpga, AResetInMidRunFreesTheBanksAndForgetsTheKey) {
+TEST_P(Fpga, AResetInMidRunFreesTheBanksAndForgetsTheKey) {
   run([&] {
     socket.prepare(1000);
     socket.start(1);
@@ -192,7 +117,7 @@ TEST_F(Fpga, AResetInMidRunFreesTheBanksAndForgetsTheKey) {
   EXPECT_EQ(socket.banks[1].bytes, socket.expected(1, 20));
 }
 
-TEST_F(Fpga, WarnsOnceOfClocksThatRealPartsWouldMiss) {
+TEST_P(Fpga, WarnsOnceOfClocksThatRealPartsWouldMiss) {
   const auto rules_after = [&](Hertz memory_hz, std::uint8_t access_cycles, Hertz core_hz) {
     socket.memory_clock = memory_hz;
     socket.core_clock = core_hz;
@@ -209,63 +134,69 @@ TEST_F(Fpga, WarnsOnceOfClocksThatRealPartsWouldMiss) {
   });
 }
 
-TEST_F(Fpga, EachWayThatRtlCanStopIsReportedAndTheShellSaysSo) {
+TEST_P(Fpga, EachWayThatADatapathCanFailIsReportedAndFreesTheBank) {
   run([&] {
-    for (const auto& [mark, reason] : {std::pair("dead0001", "a poisoned block"),
-                                       {"dead0002", "$finish"},
-                                       {"dead0003", "Assertion failed"}}) {
+    for (const auto& [mark, reason] :
+         {std::pair("dead0001", "not_aes.sv:[0-9]+: .*a poisoned block"),
+          {"dead0002", "not_aes.sv:[0-9]+: .finish"},
+          {"dead0003", "not_aes.sv:[0-9]+: Assertion failed"},
+          {"dead0004", "lane 0 is offered a block, and in_ready_o has been low for 65536 core"},
+          {"dead0005", "lane 0 holds 1 of its blocks, and out_valid_o has been low for 65536 core"},
+          {"dead0006", "lane 0 gave out more blocks than it took in"}}) {
       socket.load(test_design("not_aes"));
       socket.grant = 1;
       socket.banks[0].store(32, hex(mark));
       socket.send_key();
       socket.arm(0, 10);
-      EXPECT_EQ(socket.answer_to({RC1000_SHELL_START + 1}), error(RC1000_SHELL_DESIGN_FAULT));
+      socket.start(1);
+      wait_for(1100 * kUs);  // 65536 core clocks, and 4096 memory clocks
       EXPECT_EQ(socket.request, 0);
-      EXPECT_THAT(recorder.diagnostics().back().message,
-                  testing::AllOf(HasSubstr("not_aes.sv:"), HasSubstr(reason)));
+      EXPECT_THAT(recorder.diagnostics().back().message, testing::ContainsRegex(reason));
+      // The RTL shell has stopped along with its datapath.
+      if (GetParam() == Fidelity::kPin) continue;
+      EXPECT_EQ(socket.status.get(), error(RC1000_SHELL_DESIGN_FAULT));
     }
   });
+  EXPECT_THAT(rules(), testing::AllOf(testing::SizeIs(6), testing::Each("design-fault")));
 }
 
-TEST_F(Fpga, SleepsWhenIdleAndIsNotHeldBackByAnotherFpga) {
-  Socket other("other", recorder, true, 31'000'000, 67'000'000);
+TEST_P(Fpga, AKeyThatIsNeverTakenIsReported) {
+  run([&] {
+    socket.load(test_design("not_aes"));
+    socket.key = hex("dead0007000000000000000000000000");
+    socket.send_key();
+    wait_for(900 * kUs);
+    EXPECT_TRUE(rules().empty());
+    wait_for(200 * kUs);
+  });
+  EXPECT_THAT(recorder.diagnostics().at(0).message, HasSubstr("key_ready_o has been low for 65536"));
+}
+
+TEST_P(Fpga, TheSlowestBankBesideTheFastestCoreIsNoFailureAndNoSilence) {
+  run([&] {
+    socket.memory_clock = 400'000;
+    socket.core_clock = 71'800'000;
+    socket.prepare(100);
+    socket.send({RC1000_SHELL_ACCESS_CYCLES, 16});
+    EXPECT_EQ(socket.answer_to({RC1000_SHELL_START + 1}), RC1000_SHELL_DONE + 1);
+  });
+  EXPECT_TRUE(rules().empty());
+}
+
+TEST(FpgaShortcuts, TheTlmShellSleepsWhenIdleAndIsNotHeldBackByAnotherFpga) {
+  Simulation simulation;
+  Socket socket("socket", simulation.recorder);
+  Socket other("other", simulation.recorder, true, 31'000'000, 67'000'000);
   const auto work = [](Socket& on) {
     on.prepare(4096);
     wait_for(kSecond);
     on.answer_to({RC1000_SHELL_START + 1});
   };
-  run([&] { work(socket); }, [&] { work(other); });
+  simulation.run([&] { work(socket); }, [&] { work(other); });
   // Some 64,000 memory clocks of work each. Most of these wake-ups are for the 38 command bytes.
   EXPECT_LT(socket.fpga.wakeups(), 200);
   EXPECT_LT(other.fpga.wakeups(), 200);
 }
-
-struct Spread {
-  Hertz memory_hz, core_hz;
-  std::uint8_t depth, access_cycles;
-  std::array<unsigned, 4> blocks{};
-
-  explicit Spread(std::minstd_rand& random)
-      : memory_hz(rate(random)),
-        core_hz(rate(random)),
-        depth(2 << random() % 4),
-        access_cycles(1 + random() % 3) {
-    for (unsigned& count : blocks) count = 1 + random() % 60;
-  }
-
-  // Round rates make edges of the two clocks coincide.
-  static Hertz rate(std::minstd_rand& random) {
-    return random() % 2 == 0 ? (1 + random() % 10) * 10'000'000 : 2'000'000 + random() % 98'000'000;
-  }
-
-  void start(Socket& socket) const {
-    socket.load();
-    socket.grant = 0xF;
-    socket.send({RC1000_SHELL_FIFO_DEPTH, depth, RC1000_SHELL_ACCESS_CYCLES, access_cycles});
-    socket.send_key();
-    for (unsigned lane = 0; lane < 4; ++lane) socket.arm(lane, blocks[lane]);
-  }
-};
 
 TEST(FpgaShortcuts, EveryLaneFinishesAtTheVeryEdgeThatRealFlipFlopsGive) {
   std::minstd_rand random(2024);
@@ -295,51 +226,6 @@ TEST(FpgaShortcuts, EveryLaneFinishesAtTheVeryEdgeThatRealFlipFlopsGive) {
           << "trial " << trial << ", lane " << lane;
       ASSERT_EQ(socket.banks[lane].bytes, socket.expected(lane, spread.blocks[lane]));
     }
-  }
-}
-
-// A run that is disturbed at random: timers polled, clocks changed, and a reset or a new design.
-std::pair<std::vector<std::uint64_t>, std::vector<Bytes>> disturbed_run(unsigned seed,
-                                                                        bool shortcuts) {
-  std::minstd_rand random(seed);
-  const Spread spread(random);
-  Simulation simulation;
-  Socket socket("socket", simulation.recorder, shortcuts, spread.memory_hz, spread.core_hz);
-  std::vector<std::uint64_t> seen;
-  simulation.run([&] {
-    spread.start(socket);
-    socket.start(0xF);
-    for (int step = 0; step < 40; ++step) {
-      wait_for(random() % (3 * kUs) + 1);
-      std::uint8_t byte = 0;
-      seen.push_back(socket.request << 16 | socket.status.nb_get(byte) << 8);
-      seen.push_back(byte);
-      switch (random() % 12) {
-        case 0:
-          socket.core_clock = Spread::rate(random);
-          break;
-        case 1:
-          socket.memory_clock = Spread::rate(random);
-          break;
-        case 2:
-          socket.control.nb_put(step % 2 == 0 ? RC1000_SHELL_READ_TIMERS : RC1000_SHELL_IDENTIFY);
-          break;
-        default:
-          socket.reset = step > 15 && seed % 3 == 0 && step % 5 == 0;
-          if (step == 20 && seed % 3 == 1) socket.load();
-      }
-    }
-    socket.reset = true;
-    wait_for(kUs);
-  });
-  std::vector<Bytes> banks;
-  for (const Ram& bank : socket.banks) banks.push_back(bank.bytes);
-  return {seen, banks};
-}
-
-TEST(FpgaShortcuts, SteppingEveryEdgeGivesTheSameWithPollingRetuningAndResets) {
-  for (unsigned seed = 1; seed <= 150; ++seed) {
-    ASSERT_TRUE(disturbed_run(seed * 7919, true) == disturbed_run(seed * 7919, false)) << seed;
   }
 }
 

@@ -1,0 +1,126 @@
+"""The whole AES design in Icarus and Yosys, and the proof of its FIFO."""
+
+import re
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+RTL = HERE.parents[1] / "rtl"
+DATAPATH = "-DRC1000_DATAPATH=aes_datapath"
+
+
+class ToolTest(unittest.TestCase):
+    """Each test works on a copy of the RTL, all in one folder, and may plant a bug in it."""
+
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        files = [file for part in ("common", "aes", "shell") for file in (RTL / part).iterdir()]
+        self.sources = sorted(file.name for file in files if file.suffix == ".sv")
+        for file in [*files, HERE / "shell_bench.sv", HERE / "fifo_proof.sv"]:
+            (self.folder / file.name).write_text(file.read_text())
+
+    def plant(self, name, right, wrong):
+        text = (self.folder / name).read_text()
+        self.assertEqual(text.count(right), 1, right)
+        (self.folder / name).write_text(text.replace(right, wrong))
+
+    def tool(self, *command):
+        result = subprocess.run(
+            command, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        )
+        return result.returncode, result.stdout
+
+    def succeed(self, *command):
+        status, output = self.tool(*command)
+        self.assertEqual(status, 0, output[-3000:])
+        return output
+
+    def synthesise(self, commands):
+        read = f"read_verilog -sv {DATAPATH} {' '.join(self.sources)}; hierarchy -top shell_top"
+        no_latch = "proc; select -assert-none t:$*latch* t:$sr"
+        return self.tool("yosys", "-p", f"{read}; {no_latch}; {commands}; check -assert")
+
+    def model_check(self, address_bits, core_writes, *, by_induction):
+        words = [rf"connect -nounset -set words[{n}] \u_fifo.words_q[{n}]" for n in range(64)]
+        steps = [
+            f"read_verilog -sv -formal {'-DLEMMAS' if by_induction else ''} "
+            "shell_sync.sv shell_fifo.sv shell_reset.sv fifo_proof.sv",
+            f"chparam -set AddrBits {address_bits} -set CoreWrites {core_writes} fifo_proof",
+            "hierarchy -top fifo_proof; proc; flatten; memory_collect; memory_map",
+            *(words[: 2**address_bits] if by_induction else []),
+            "check -assert; setundef -init -zero t:$dff; opt -keepdc -fast; clk2fflogic; opt_clean",
+            "sat -prove-asserts -set-assumes "
+            + ("-tempinduct -maxsteps 2" if by_induction else "-tempinduct-baseonly -maxsteps 40"),
+        ]
+        return self.succeed("yosys", "-p", "; ".join(steps))
+
+    def prove(self, address_bits):
+        for core_writes in (0, 1):
+            output = self.model_check(address_bits, core_writes, by_induction=True)
+            self.assertIn("Induction step proven: SUCCESS!", output[-3000:])
+
+
+class Shell(ToolTest):
+    def simulate(self):
+        self.succeed("iverilog", "-g2012", DATAPATH, "-obench", "shell_bench.sv", *self.sources)
+        return self.tool("vvp", "-n", "bench")
+
+    def test_icarus_gives_the_published_ciphertext_from_an_unknown_state_and_after_a_reset(self):
+        status, output = self.simulate()
+        self.assertEqual((status, output.splitlines()[0]), (0, "passed"), output)
+
+    def test_that_bench_notices_a_reset_that_leaves_a_fifo_as_it_was(self):
+        self.plant("shell_lane.sv", ".rclear_i(core_clear_i)", ".rclear_i($time < 1000)")
+        self.assertNotEqual(self.simulate()[0], 0)
+
+    def test_yosys_finds_no_latch_no_loop_and_no_undriven_net(self):
+        status, output = self.synthesise("synth -top shell_top -run :fine; flatten")
+        self.assertEqual(status, 0, output[-3000:])
+
+    def test_that_check_notices_a_latch(self):
+        self.plant("shell_decoder.sv", "always_comb begin\n    refusal_o = Accepted;", "always @* begin")
+        self.assertIn("Assertion failed: selection is not empty", self.synthesise("")[1])
+
+
+class SlowShell(ToolTest):
+    def test_it_maps_to_a_virtex_e_with_its_fifos_in_block_ram(self):
+        status, output = self.synthesise("synth_xilinx -family xcve -top shell_top; stat")
+        self.assertEqual(status, 0, output[-3000:])
+        cells = output.split("=== design hierarchy ===")[-1]
+        self.assertNotRegex(cells, r"\n +LD\w* +\d")
+        # Eight FIFOs of 128 bits, in RAMs that are 16 wide.
+        self.assertGreaterEqual(sum(map(int, re.findall(r"RAMB4\w* +(\d+)", cells))), 8 * 128 // 16)
+
+
+class Fifo(ToolTest):
+    def test_it_loses_repeats_and_reorders_nothing_under_any_clocks_and_resets(self):
+        self.prove(address_bits=2)
+        self.prove(address_bits=3)
+
+    def refute(self, name, right, wrong, address_bits=1):
+        """The proof must fail, and without its lemmas a real run must break a promise."""
+        self.plant(name, right, wrong)
+        self.assertNotIn("SUCCESS", self.model_check(address_bits, 0, by_induction=True))
+        output = self.model_check(address_bits, 0, by_induction=False)
+        self.assertIn("model found for base case: FAIL!", output)
+
+    def test_the_proof_fails_if_full_comes_a_word_late(self):
+        self.refute("shell_fifo.sv", "wlevel_o < depth_i", "wlevel_o <= depth_i")
+
+    def test_the_proof_fails_if_the_counts_cross_in_binary(self):
+        self.plant("shell_fifo.sv", "from_gray(rgray_seen)", "rgray_seen")
+        self.refute("shell_fifo.sv", "count ^ (count >> 1)", "count")
+
+    def test_the_proof_fails_if_a_word_is_read_from_the_slot_before(self):
+        self.refute("shell_fifo.sv", "words_q[rcount_d[", "words_q[rcount_q[")
+
+    def test_the_proof_fails_if_a_reset_does_not_wait_for_the_other_domain(self):
+        self.refute("shell_reset.sv", "!run_q && !core_running_seen", "!run_q")
+
+
+class SlowFifo(ToolTest):
+    def test_the_proof_holds_for_deeper_fifos(self):
+        self.prove(address_bits=4)
+        self.prove(address_bits=5)

@@ -1,0 +1,24 @@
+// The control bytes of the board design tests/rtl/wayward.sv.
+#pragma once
+
+#include <cstdint>
+
+namespace rc1000::test::wayward {
+
+enum Task : std::uint8_t {
+  kCountRises = 1,  // of vclk, in 100 cycles of mclk
+  kCountFalls,
+  kCountReset,  // the edges that it had in reset, of the clock that had fewer
+  kLookUp,
+  kReadUngranted,  // word 0x123 of bank 2
+  kWriteUngranted,
+  kPrint,
+  kFinish,
+  kFatal,
+  kAssert,
+  kFatalOnVclk,
+  kSpin,
+  kFeignIdle  // answers after 200 cycles, with idle_o high all along
+};
+
+}  // namespace rc1000::test::wayward

@@ -1,0 +1,131 @@
+// The whole machine at `pin` against `cycle`, and board designs under a host program.
+#include "tests/support/wayward.h"
+#include "tests/system/scenarios.h"
+
+namespace rc1000::test {
+namespace {
+
+const char* const kAtPin = ",simulation.fidelity=pin";
+
+// Returns whether the banks, and not the cores, set the job's time.
+bool expect_same_job(const std::string& settings, std::size_t size) {
+  SCOPED_TRACE(settings);
+  const Bytes input = noise(size);
+  std::array<Times, 2> times;
+  std::array<std::vector<std::string>, 2> rules;
+  double bank_seconds = 0;
+  double processing = 0;
+  for (const bool pin : {false, true}) {
+    Rig rig(settings + (pin ? kAtPin : ""));
+    const fastaes::Result result = rig.crypt(Kind::kFpga, input).result;
+    add(times[pin], result);
+    rules[pin] = rig.rules();
+    std::ranges::sort(rules[pin]);
+
+    std::uint64_t memory_hz = 0;
+    std::uint64_t cycles = 0;
+    EXPECT_OK(rc1000_setting(rig.node(), "fpga.memory_clock", &memory_hz));
+    EXPECT_OK(rc1000_setting(rig.node(), "sram.access_cycles", &cycles));
+    bank_seconds = static_cast<double>(size) / 64 * 8 * cycles / memory_hz;
+    processing = seconds(result.processing.busy);
+  }
+  EXPECT_EQ(times[0], times[1]);
+  EXPECT_EQ(rules[0], rules[1]);
+  return bank_seconds > 0.99 * processing;
+}
+
+void expect_same_jobs(unsigned first_seed, unsigned seeds) {
+  unsigned memory_bound = 0;
+  for (unsigned seed = first_seed; seed < first_seed + seeds; ++seed) {
+    memory_bound += expect_same_job(random_settings(seed), kMiB + 17 * seed) ? 1 : 0;
+  }
+  EXPECT_GE(memory_bound, seeds / 5);
+  EXPECT_GE(seeds - memory_bound, seeds / 5);
+}
+
+TEST(Fidelities, GiveTheSameBytesAndTimesOverASpreadOfSettings) {
+  expect_same_jobs(1, 20);
+}
+
+TEST(Fidelities, AgreeWhereCoreAndBankAreEvenAndAtTheEndsOfTheClockChip) {
+  // 33 core clocks take as long as 8 memory clocks.
+  expect_same_job("fpga.core_clock=66MHz,fpga.memory_clock=16MHz,fpga.fifo_depth=2", kMiB);
+  expect_same_job("fpga.core_clock=400kHz,fpga.memory_clock=100MHz,fpga.fifo_depth=64", 8 * kKiB);
+  expect_same_job("fpga.core_clock=100MHz,fpga.memory_clock=400kHz,sram.access_cycles=16", 999);
+  expect_same_job("fpga.design=" + test_design("aes_two_lanes"), 5 * kMiB);
+}
+
+TEST(SlowFidelities, AgreeOnThePapersJobAndOverManyMoreSettings) {
+  expect_same_job("seed=1", 8 * kMiB);
+  expect_same_jobs(100, 200);
+}
+
+TEST(Fidelities, LookTheSameToAPollingHostAndInAResetWithOrWithoutShortcuts) {
+  for (unsigned seed = 1; seed <= 6; ++seed) {
+    const std::string settings = random_settings(seed);
+    const rc1000_time period = seed * seed * RC1000_US + 1;
+    for (const char* plain : {"", ",simulation.shortcuts=false"}) {
+      const std::string pin = settings + kAtPin + plain;
+      EXPECT_EQ(polled_job(settings, 20000, period), polled_job(pin, 20000, period)) << pin;
+      EXPECT_EQ(reset_in_mid_run(settings), reset_in_mid_run(pin)) << pin;
+    }
+  }
+}
+
+TEST(BoardDesigns, ReplaceEachOtherInMidRunAndTheSramKeepsItsContents) {
+  Card card;
+  rc1000_bar* sram = nullptr;
+  ASSERT_OK(rc1000_map_bar(card.device, RC1000_CARD_BAR_SRAM, &sram));
+  const auto with_banks = [&](const std::function<void()>& use) {
+    Card::set(card.board, RC1000_BOARD_BANK_REQUEST, 0b11);
+    while (Card::get(card.board, RC1000_BOARD_BANK_STATUS) != 0b11) continue;
+    use();
+    Card::set(card.board, RC1000_BOARD_BANK_RELEASE, 0b11);
+  };
+  with_banks([&] {
+    for (unsigned offset = 0; offset < 3 * 1024; offset += 4) Card::set(sram, offset, 0x80808080);
+  });
+  ASSERT_OK(rc1000_load_design(card.device, RC1000_BLUR_DESIGN));
+  for (const unsigned byte : {0, 4, 0, 4}) {  // 1024 by 1024, which takes 32 ms
+    Card::set(card.board, RC1000_BOARD_CONTROL, byte);
+    Card::get(card.board, RC1000_BOARD_FPGA_STATE);
+  }
+  ASSERT_OK(rc1000_delay(card.node(), RC1000_MS));
+  EXPECT_EQ(Card::get(card.board, RC1000_BOARD_BANK_STATUS), 0b11 << 4);
+
+  ASSERT_OK(rc1000_load_design(card.device, "aes"));
+  with_banks([&] {
+    EXPECT_EQ(Card::get(sram, 0), 0x80808080);
+    EXPECT_EQ(Card::get(sram, RC1000_CARD_BANK_BYTES), 0x80808080);  // a flat grey, blurred
+  });
+  card.crypt(Kind::kFpga, noise(1000));
+  EXPECT_TRUE(card.rules().empty());
+}
+
+TEST(BoardDesigns, AWaitForOneThatNeverAnswersEndsAndSaysWhatItIsDoing) {
+  Card card("fpga.silence_limit=3ms");
+  EXPECT_FAILS(rc1000_irq_wait(card.device, RC1000_US), RC1000_E_TIMEOUT, "FPGA has no design");
+  ASSERT_OK(rc1000_load_design(card.device, test_design("wayward").c_str()));
+  EXPECT_FAILS(rc1000_irq_wait(card.device, RC1000_FOREVER), RC1000_E_DEADLOCK, "wayward is idle");
+
+  Card::set(card.board, RC1000_BOARD_CONTROL, wayward::kSpin);
+  Card::get(card.board, RC1000_BOARD_FPGA_STATE);
+  Card::set(card.board, RC1000_BOARD_CONTROL, 0x42);
+  EXPECT_FAILS(rc1000_irq_wait(card.device, 10 * RC1000_MS), RC1000_E_TIMEOUT,
+               "wayward is running, has not taken the control byte 0x42");
+  EXPECT_TRUE(card.rules().empty());
+  EXPECT_FAILS(rc1000_irq_wait(card.device, RC1000_FOREVER), RC1000_E_DEADLOCK, "has stopped");
+  EXPECT_THAT(card.rules(), testing::ElementsAre("design-silent"));
+}
+
+TEST(Fidelities, AnEndlessWaitBesideADatapathThatIsNeverIdleEndsToo) {
+  for (const char* fidelity : {"", kAtPin}) {
+    Card card("fpga.silence_limit=3ms,fpga.design=" + test_design("not_aes") + fidelity);
+    ASSERT_OK(rc1000_load_design(card.device, nullptr));
+    EXPECT_EQ(rc1000_irq_wait(card.device, RC1000_FOREVER), RC1000_E_DEADLOCK);
+    EXPECT_THAT(card.rules(), testing::ElementsAre("design-silent"));
+  }
+}
+
+}  // namespace
+}  // namespace rc1000::test
