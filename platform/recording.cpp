@@ -88,17 +88,18 @@ Recorder::Outputs Recording::outputs() {
   return {trace_ ? &*trace_ : nullptr, waveform_ ? &*waveform_ : nullptr, [this] { tick(); }};
 }
 
-void Recording::check_scopes() const {
-  if (!waveform_) return;
+std::string Recording::unmatched_scope() const {
+  if (!waveform_) return {};
   for (const std::string_view pattern : traces::items_of(waveform_->options().scopes)) {
     const auto matches = [&](const auto& signal) {
       return traces::path_matches(pattern, signal.path);
     };
     if (std::ranges::any_of(waveform_->declarations(), matches)) continue;
     const std::vector<std::string> examples = {"pci", "dma0", "bank0", "lane0", "fpga", "gpu"};
-    throw Error(RC1000_E_SETTING, "wave.scope has \"{}\", which matches no signal{}", pattern,
-                suggestion_or_list(pattern, examples));
+    return fmt::format("wave.scope has \"{}\", which matches no signal{}", pattern,
+                       suggestion_or_list(pattern, examples));
   }
+  return {};
 }
 
 void Recording::open() {
@@ -108,7 +109,10 @@ void Recording::open() {
                 "the trace and the waveform are both {}; give each a file of its own",
                 *request_.wave);
   }
-  check_scopes();
+  // What a user's program will load is not known yet, so there this is a warning at the end.
+  if (const std::string unmatched = unmatched_scope(); is_own_program() && !unmatched.empty()) {
+    throw Error(RC1000_E_SETTING, "{}", unmatched);
+  }
   interruption_.emplace(is_own_program(), [this] { close_files("interrupted", {}, true); });
   if (trace_) {
     std::string arguments;
@@ -209,6 +213,7 @@ void Recording::warn_of_missed_windows() {
     warn(fmt::format("the run ended at {}, before {} began", traces::format_time(now()), key));
     return true;
   };
+  if (const std::string unmatched = unmatched_scope(); !unmatched.empty()) warn(unmatched);
   if (trace_) never_began("trace.window");
   if (!waveform_ || never_began("wave.window") || !waveform_->armed()) return;
   warn(fmt::format(

@@ -20,6 +20,8 @@ class Recording {
   Recording(const Settings& settings, RecordingRequest request, Diagnostics::Listener listener);
 
   Recorder& recorder() { return recorder_; }
+  // `rc1000`, and not a program of the user's.
+  bool is_own_program() const { return !request_.arguments.empty(); }
 
   // Makes the files, once the models have said what they record.
   void open();
@@ -38,9 +40,8 @@ class Recording {
   using Clock = std::chrono::steady_clock;
 
   Recorder::Outputs outputs();
-  // `rc1000`, and not a program of the user's.
-  bool is_own_program() const { return !request_.arguments.empty(); }
-  void check_scopes() const;
+  // What is wrong with wave.scope, or nothing.
+  std::string unmatched_scope() const;
   void warn_of_missed_windows();
   void tick();
   void close_files(const std::string& state, const std::string& failure, bool in_a_hurry);

@@ -57,10 +57,11 @@ static rc1000_status bring_up(fpga_driver* self, rc1000_node* node) {
   rc1000_status status = configure_shell(self);
   if (status == RC1000_OK) status = shell_identify(board, &self->identity);
   if (status == RC1000_OK) return status;
-  return rc1000_fail(status,
-                     "the design does not answer as a shell does: %s. A board design with a protocol "
-                     "of its own needs a host program of its own",
-                     rc1000_error());
+  return rc1000_fail(
+      status,
+      "the design does not answer as a shell does: %s. A board design with a protocol "
+      "of its own needs a host program of its own",
+      rc1000_error());
 }
 
 rc1000_status fpga_open(rc1000_node* node, fpga_driver** driver) {

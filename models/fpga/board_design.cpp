@@ -44,8 +44,8 @@ void BoardDesign::run_through(Picoseconds time) {
     }
     // A failure between two edges of the memory clock comes to light at the second.
     const Clock& clock = around_.clocks.memory;
-    news_at_ = reached_ > clock.tuned_at() ? clock.edge_after(reached_ - 1)
-                                           : clock.edge_after(reached_);
+    news_at_ =
+        reached_ > clock.tuned_at() ? clock.edge_after(reached_ - 1) : clock.edge_after(reached_);
   }
 }
 

@@ -158,9 +158,9 @@ std::string CoreDomain::failure() const {
   for (unsigned number = 0; number < lanes_.size(); ++number) {
     if (!lanes_[number].running()) continue;
     const unsigned held = lanes_[number].blocks_in_core();
-    return held > 0
-               ? fmt::format("lane {} holds {} of its blocks, and out_valid_o {}", number, held, low)
-               : fmt::format("lane {} is offered a block, and in_ready_o {}", number, low);
+    return held > 0 ? fmt::format("lane {} holds {} of its blocks, and out_valid_o {}", number,
+                                  held, low)
+                    : fmt::format("lane {} is offered a block, and in_ready_o {}", number, low);
   }
   return {};
 }

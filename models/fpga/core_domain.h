@@ -1,8 +1,8 @@
 // The core domain: the datapath, and what drives its ports.
 //
 // Resets, keys and counters come from the memory domain as messages, one at a time. Each crosses
-// through a synchroniser, and so does the answer that it has been delivered. The datapath is clocked
-// in stretches, each as long as its inputs are known to stay as they are.
+// through a synchroniser, and so does the answer that it has been delivered. The datapath is
+// clocked in stretches, each as long as its inputs are known to stay as they are.
 #pragma once
 
 #include <rc1000/design.h>

@@ -110,7 +110,8 @@ Edge DatapathProbe::show(Instance& datapath, rc1000_datapath_ports& ports, const
   showing_ = &stretch;
   signals_.watch(datapath, start, [this](std::uint64_t cycle, std::uint32_t clock) {
     const Edge edge = showing_->edge + 1 + cycle;
-    return clock != 0 ? showing_->clocks.core.time_of(edge) : showing_->clocks.core.halfway_to(edge);
+    return clock != 0 ? showing_->clocks.core.time_of(edge)
+                      : showing_->clocks.core.halfway_to(edge);
   });
   const Edge given = datapath.clock(ports, edges, signals_.in_view() ? RC1000_CLOCK_NEVER_REST : 0);
   showing_ = nullptr;

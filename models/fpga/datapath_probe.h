@@ -56,8 +56,8 @@ class DatapathProbe {
   const Clocks& clocks_;
   std::deque<LaneProbe>& lanes_;
 
-  bool active_ = false;  // there may be more to show
-  Picoseconds reached_ = 0;        // by the running datapath
+  bool active_ = false;      // there may be more to show
+  Picoseconds reached_ = 0;  // by the running datapath
   std::optional<Instance> follower_;
   std::deque<Logged> log_;
 

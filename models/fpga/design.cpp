@@ -24,8 +24,9 @@ struct Loaded {
   rc1000_design in_rtl_shell{};
 };
 
-// dlopen() knows a library by its path, and would give the old design for a file that has been built
-// again. So each new file at a path is opened under a spelling of its own: dir/./file, dir/././file.
+// dlopen() knows a library by its path, and would give the old design for a file that has been
+// built again. So each new file at a path is opened under a spelling of its own: dir/./file,
+// dir/././file.
 std::string spelling_of(const std::filesystem::path& file) {
   static std::map<std::filesystem::path, std::vector<ino_t>> seen;
   const std::filesystem::path path = std::filesystem::canonical(file);

@@ -20,7 +20,8 @@ struct DesignError : std::runtime_error {
 // is trusted as such.
 Design load_design(const std::filesystem::path& file);
 
-// A datapath inside the RTL shell, which is a board design. Any other design is given back as it is.
+// A datapath inside the RTL shell, which is a board design. Any other design is given back as it
+// is.
 Design at_its_pins(const Design& design);
 
 class Instance {

@@ -161,11 +161,12 @@ void Fpga::enforce_silence_limit() {
       clocks_.memory.edge_by(now()) % kInspectionEdges != 0 || sc_core::sc_pending_activity()) {
     return;
   }
-  report(recorder_, Severity::kError, "design-silent",
-         fmt::format("the design {} has run for {} with idle_o low and no byte to or from the host, "
-                     "which waits with no timeout. It is halted; if it needs longer, raise "
-                     "fpga.silence_limit",
-                     design_->name, traces::format_time(params_.silence_limit)));
+  report(
+      recorder_, Severity::kError, "design-silent",
+      fmt::format("the design {} has run for {} with idle_o low and no byte to or from the host, "
+                  "which waits with no timeout. It is halted; if it needs longer, raise "
+                  "fpga.silence_limit",
+                  design_->name, traces::format_time(params_.silence_limit)));
   logic_->halt(now());
 }
 

@@ -30,17 +30,13 @@ void RtlSignals::declare(const Design& design) {
     design_ = &*found;
     return;
   }
-  // Designs may share the name of their top module, so all but the first get a scope of their own.
-  known_.push_back(
-      {design,
-       path_ + (known_.empty() ? "." : ".design" + std::to_string(known_.size() + 1) + ".")});
-  design_ = &known_.back();
-
+  design_ = &known_.emplace_back(Known{design});
   const rc1000_signal_sink sink{
       this,
       [](void* context, std::uint32_t id, const char* path, std::uint32_t bits) {
         RtlSignals& self = *static_cast<RtlSignals*>(context);
         Known& known = *self.design_;
+        if (known.top.empty()) self.choose_scope(path);
         if (known.nets.size() <= id) known.nets.resize(id + 1);
         const auto net = self.waveform_.declare(
             {.path = known.scope + path, .bits = bits, .in_rtl = true}, known.nets[id]);
@@ -53,23 +49,30 @@ void RtlSignals::declare(const Design& design) {
   Instance(design).watch(&sink);
 }
 
+// A design whose top module has the name of an earlier one's gets a scope of its own.
+void RtlSignals::choose_scope(std::string_view first_path) {
+  const std::string top(first_path.substr(0, first_path.find('.')));
+  const bool taken = std::ranges::count(known_, top, &Known::top) > 0;
+  design_->top = top;
+  design_->scope = path_ + (taken ? ".design" + std::to_string(known_.size()) + "." : ".");
+}
+
 void RtlSignals::watch(Instance& instance, Picoseconds start, Dating dating) {
   if (!in_view() || watched_ != nullptr) return;
   instant_ = start;
   dating_ = std::move(dating);
-  const rc1000_signal_sink sink{
-      this, [](void*, std::uint32_t, const char*, std::uint32_t) {},
-      [](void* context, std::uint64_t when, std::uint32_t clock) {
-        RtlSignals& self = *static_cast<RtlSignals*>(context);
-        self.instant_ = self.dating_(when, clock);
-      },
-      [](void* context, std::uint32_t id, const std::uint32_t* words) {
-        const RtlSignals& self = *static_cast<RtlSignals*>(context);
-        const auto& nets = self.design_->nets;
-        if (const auto net = id < nets.size() ? nets[id] : std::nullopt) {
-          self.waveform_.set(*net, self.instant_, words);
-        }
-      }};
+  const rc1000_signal_sink sink{this, [](void*, std::uint32_t, const char*, std::uint32_t) {},
+                                [](void* context, std::uint64_t when, std::uint32_t clock) {
+                                  RtlSignals& self = *static_cast<RtlSignals*>(context);
+                                  self.instant_ = self.dating_(when, clock);
+                                },
+                                [](void* context, std::uint32_t id, const std::uint32_t* words) {
+                                  const RtlSignals& self = *static_cast<RtlSignals*>(context);
+                                  const auto& nets = self.design_->nets;
+                                  if (const auto net = id < nets.size() ? nets[id] : std::nullopt) {
+                                    self.waveform_.set(*net, self.instant_, words);
+                                  }
+                                }};
   instance.watch(&sink);
   watched_ = &instance;
 }

@@ -2,8 +2,8 @@
 //
 // Watching the RTL makes it a hundred times slower, so the probes watch it only in the window. A
 // trigger wants what came before it too. For that a second copy of the RTL follows the first,
-// unwatched and wave.before behind, on a log of the same inputs; once the trigger fires, that copy is
-// watched.
+// unwatched and wave.before behind, on a log of the same inputs; once the trigger fires, that copy
+// is watched.
 #pragma once
 
 #include <deque>
@@ -30,7 +30,8 @@ class RtlSignals {
   // is the design that the other members speak of.
   void declare(const Design& design);
 
-  // Whether the scopes hold any of its signals, and whether they hold anything that a clock changes.
+  // Whether the scopes hold any of its signals, and whether they hold anything that a clock
+  // changes.
   bool in_view() const { return design_->in_view; }
   bool shows_edges() const { return in_view() || core_clock_ || memory_clock_; }
 
@@ -43,10 +44,13 @@ class RtlSignals {
  private:
   struct Known {
     Design design;
+    std::string top;
     std::string scope;
     std::vector<std::optional<traces::Waveform::Net>> nets;  // by the design's ids
     bool in_view = false;
   };
+
+  void choose_scope(std::string_view first_path);
 
   traces::Waveform& waveform_;
   std::string path_;

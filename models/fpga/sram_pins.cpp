@@ -100,12 +100,13 @@ void SramPins::report_findings(const Cause& cause) {
   for (unsigned number = 0; number < banks_.size(); ++number) {
     Bank& bank = banks_[number];
     if (!bank.trespass || std::exchange(bank.trespass_reported, true)) continue;
-    report(around_.recorder, Severity::kError, "bank-not-owned",
-           fmt::format("the design {0} {1} word {2:#x} of SRAM bank {3}, which it does not hold; "
-                       "raise sram_en_o[{3}] only while bank_req_o[{3}] and bank_gnt_i[{3}] are high",
-                       design_.name, bank.trespass->writes ? "wrote to" : "read",
-                       bank.trespass->word, number),
-           {cause.id});
+    report(
+        around_.recorder, Severity::kError, "bank-not-owned",
+        fmt::format("the design {0} {1} word {2:#x} of SRAM bank {3}, which it does not hold; "
+                    "raise sram_en_o[{3}] only while bank_req_o[{3}] and bank_gnt_i[{3}] are high",
+                    design_.name, bank.trespass->writes ? "wrote to" : "read", bank.trespass->word,
+                    number),
+        {cause.id});
   }
 }
 

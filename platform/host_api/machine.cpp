@@ -73,7 +73,8 @@ Machine::Machine(Settings chosen, Diagnostics::Listener listener, RecordingReque
       node("node0", settings, recorder),
       call_time(settings.number("host.call_time")),
       mappings(recorder.track(fmt::format("{}.memory", node.host.name()), "mapping")) {
-  node.board.fpga.expect(design);
+  // A user's program may well load another design than the settings name.
+  if (recording.is_own_program()) node.board.fpga.expect(design);
   recording.open();
   auto computer = std::make_shared<rc1000_node>(rc1000_node{node, {}});
   scheduler.call([&] {

@@ -111,7 +111,8 @@ rc1000_status rc1000_load_design_at(RC1000_SITE, rc1000_device* device, const ch
     if (!target->is_card()) {
       throw Error(RC1000_E_UNSUPPORTED, "only the RC1000 has an FPGA to load a design into");
     }
-    const fpga::Design chosen = design != nullptr ? open_design(design, machine.settings) : machine.design;
+    const fpga::Design chosen =
+        design != nullptr ? open_design(design, machine.settings) : machine.design;
     if (std::exchange(target->loading_design, true)) {
       throw Error(RC1000_E_BUSY, "another thread is loading a design");
     }

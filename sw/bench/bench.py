@@ -16,6 +16,7 @@ MEMORY_LIMIT_MIB = 150
 
 RUNS = {
     "rc1000 run, the whole process": "",
+    "at --fidelity pin": "--fidelity pin",
     "with a trace": "--trace run.db",
     "with 1 us of waveform": "--wave run.fst --wave-window 200ms+1us",
     "with 22 us of waveform round lane-start": "--wave run.fst --wave-trigger lane-start",
@@ -60,7 +61,7 @@ def measure(programs: Path, rounds: int, folder: Path) -> list[tuple[str, float,
         for _ in range(rounds)
     ]
     best = [min(seconds) for seconds in zip(*times, strict=True)]
-    bare, conventional, run, traced, windowed, *_ = best
+    bare, conventional, run, pin, traced, windowed, *_ = best
 
     print(f"8 MiB of AES-128-CTR, best of {rounds}")
     names = [
@@ -74,6 +75,7 @@ def measure(programs: Path, rounds: int, folder: Path) -> list[tuple[str, float,
     return [
         ("run / bare loop", run / bare, 2.0),
         ("run / conventional binding", run / conventional, 0.25),
+        ("at --fidelity pin / conventional binding", pin / conventional, 1 / 3),
         ("with a trace / run", traced / run, 1.2),
         ("with 1 us of waveform / run", windowed / run, 1.2),
         ("MB of that trace", (folder / "run.db").stat().st_size / 1e6, 10),
@@ -93,7 +95,7 @@ def main() -> int:
         targets = measure(arguments.programs.resolve(), arguments.rounds, Path(folder))
     for name, value, limit in targets:
         verdict = "met" if value <= limit else "MISSED"
-        print(f"{name:56}{value:8.3g}   target: at most {limit:<5g} {verdict}")
+        print(f"{name:56}{value:8.3g}   target: at most {limit:<5.3g} {verdict}")
     return 0 if all(value <= limit for _, value, limit in targets) else 1
 
 

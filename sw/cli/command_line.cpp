@@ -112,7 +112,8 @@ void add_recording_options(CLI::App& command, Options& options) {
 void add_job_options(CLI::App& command, Options& options, const char* device_help) {
   const auto add = adder_for(command);
   add("--device", options.devices, "NAME", device_help);
-  add("--fidelity", options.fidelity, "NAME", "cycle (default): the datapath is RTL; pin: the whole FPGA is");
+  add("--fidelity", options.fidelity, "NAME",
+      "cycle (default): the datapath is RTL; pin: the whole FPGA is");
   add("--in", options.in, "FILE", "The input; - is standard input. Needs --key and --iv");
   add("--size", options.size, "SIZE", "This much seeded data instead (default: 8MiB)");
   add("--out", options.out, "FILE", "The output; - is standard output. May be the input");

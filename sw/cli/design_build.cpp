@@ -83,7 +83,8 @@ std::string build(const DesignRequest& request) {
   lay_out_project(project, request);
   const bool built =
       workshop.run({"cmake", "-S", project, "-B", binaries, "-Drc1000_DIR=" + package.string(),
-                    "-DCMAKE_BUILD_TYPE=", "-G", is_on_path("make") ? "Unix Makefiles" : "Ninja"}) &&
+                    "-DCMAKE_BUILD_TYPE=", "-G",
+                    is_on_path("make") ? "Unix Makefiles" : "Ninja"}) &&
       workshop.run({"cmake", "--build", binaries, "--parallel",
                     std::to_string(std::max(1U, std::thread::hardware_concurrency()))});
 
@@ -117,7 +118,8 @@ Exit build_design(const Options& options) {
   const auto design = platform::open_design(path);
   const std::string word = printable(traces::shell_word(path));
   if (design->kind == RC1000_DESIGN_BOARD) {
-    print_result(fmt::format("Built {}, a board design. Load it with rc1000_load_design().\n", word));
+    print_result(
+        fmt::format("Built {}, a board design. Load it with rc1000_load_design().\n", word));
   } else {
     print_result(fmt::format("Built {0}, a datapath of {1} lane{2}. Try: rc1000 run --design {0}\n",
                              word, design->lanes, design->lanes == 1 ? "" : "s"));

@@ -18,10 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// What CMake's lists and Verilator's command line cannot carry.
-constexpr const char* kAwkwardInValues = ";[]\\\r\n";
-constexpr const char* kAwkwardInNames = ";[]\\\r\n\"$";
-
 bool is_word_character(unsigned char character) {
   return std::isalnum(character) != 0 || character == '_';
 }
@@ -58,7 +54,7 @@ class Call {
     if (traces::is_same_file(source, out)) {
       throw Failure(Exit::kBadInput, "--out names the source {}", source.string());
     }
-    refuse_any_of(kAwkwardInNames, "the name of the source", source.filename());
+    refuse_awkward("the name of the source", source.filename());
     add("SOURCES", link_to(source.parent_path()) + "/" + source.filename().string());
   }
 
@@ -74,18 +70,20 @@ class Call {
                       bool needs_value) {
     const std::size_t sign = typed.find('=');
     const std::string_view name = platform::trimmed(std::string_view(typed).substr(0, sign));
-    const std::string_view value =
-        sign != std::string::npos ? platform::trimmed(std::string_view(typed).substr(sign + 1)) : "";
+    const std::string_view value = sign != std::string::npos
+                                       ? platform::trimmed(std::string_view(typed).substr(sign + 1))
+                                       : "";
     if (!is_identifier(name) || (needs_value && value.empty())) {
       throw Failure(Exit::kBadInput, "{} \"{}\" is not NAME=VALUE", option, typed);
     }
-    refuse_any_of(kAwkwardInValues, option, std::string(value));
+    refuse_awkward(option, std::string(value));
     add(keyword, fmt::format("{}={}", name, sign != std::string::npos ? value : "1"));
   }
 
  private:
-  static void refuse_any_of(const char* characters, const char* what, const std::string& text) {
-    const std::size_t place = text.find_first_of(characters);
+  // What a list in CMake cannot carry.
+  static void refuse_awkward(const char* what, const std::string& text) {
+    const std::size_t place = text.find_first_of(";[]\\\r\n");
     if (place == std::string::npos) return;
     throw Failure(Exit::kBadInput, "{} \"{}\" holds a {}, which the build tools cannot take", what,
                   text, text[place]);

@@ -60,9 +60,10 @@ void record_outcome(const platform::OpenMachine& machine, const JobReport::Entry
   job.details.add("model", model);
   machine.record_job(std::move(job));
   if (result.verification == fastaes::Verification::kNoCipher) {
-    machine.report({Severity::kWarning, "output-not-verified",
-                    fmt::format("the design {} declares no cipher, so its output is not verified", model),
-                    end});
+    machine.report(
+        {Severity::kWarning, "output-not-verified",
+         fmt::format("the design {} declares no cipher, so its output is not verified", model),
+         end});
   }
   if (!result.first_mismatch) return;
   machine.report({Severity::kError, "output-mismatch",
@@ -73,7 +74,8 @@ void record_outcome(const platform::OpenMachine& machine, const JobReport::Entry
 
 // A board design has no other fidelity than its pins.
 std::string fidelity_of(fastaes::Kind kind, const platform::Settings& settings) {
-  const bool at_pins = kind == fastaes::Kind::kFpga &&
+  const bool at_pins =
+      kind == fastaes::Kind::kFpga &&
       platform::open_design(settings.text("fpga.design"))->kind == RC1000_DESIGN_BOARD;
   return at_pins ? "pin" : settings.text("simulation.fidelity");
 }
@@ -125,7 +127,8 @@ Exit run_job(const char* command, const Options& options, const std::vector<Devi
 
   JobReport report{{}, 8 * cipher.key.size(), rc1000_now(machine.node())};
   for (std::size_t i = 0; i < devices.size(); ++i) {
-    report.entries.push_back({devices[i], model_of(devices[i].kind, settings), fidelity_of(devices[i].kind, settings), results[i]});
+    report.entries.push_back({devices[i], model_of(devices[i].kind, settings),
+                              fidelity_of(devices[i].kind, settings), results[i]});
     record_outcome(machine, report.entries.back());
   }
   machine.close_recording();

@@ -62,7 +62,8 @@ Json verified(const Result& result) {
 }
 
 Json all_verified(const JobReport& report) {
-  if (any_result(report, [](const Result& r) { return r.first_mismatch.has_value(); })) return false;
+  if (any_result(report, [](const Result& r) { return r.first_mismatch.has_value(); }))
+    return false;
   if (any_result(report, has_no_cipher)) return nullptr;
   const auto checked = [](const Result& r) { return r.verification == kAgainstOpenSsl; };
   return any_result(report, checked) ? Json(true) : Json(nullptr);
@@ -106,7 +107,8 @@ std::string to_text(const JobReport& report) {
           [](const Result& r) { return format_rate(r.bytes, time_without_transfers(r)); });
   add_row("Output against OpenSSL", verdict);
 
-  const std::string work = any_result(report, has_no_cipher) ? "A job" : fmt::format("AES-{}-CTR", report.key_bits);
+  const std::string work =
+      any_result(report, has_no_cipher) ? "A job" : fmt::format("AES-{}-CTR", report.key_bits);
   return fmt::format("{} on {}, in simulated time\n\n{}\n{}", work,
                      traces::format_bytes(report.entries.front().result.bytes),
                      format_table(table, "lr"), speed_line(report));

@@ -98,7 +98,7 @@ Exit list_designs(const Options& options) {
          design->description});
     designs.push_back({{"name", design->name},
                        {"kind", kind},
-{"cipher", cipher},
+                       {"cipher", cipher},
                        {"lanes", design->lanes},
                        {"key_bits", key_bits(*design)},
                        {"rated_clock_hz", design->rated_clock_hz},

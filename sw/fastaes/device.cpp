@@ -31,7 +31,8 @@ class Fpga : public Device {
 
   std::size_t chunk_bytes() const override { return info_.chunk_bytes; }
   Verification verification() const override {
-    return info_.cipher == RC1000_CIPHER_NONE ? Verification::kNoCipher : Verification::kAgainstOpenSsl;
+    return info_.cipher == RC1000_CIPHER_NONE ? Verification::kNoCipher
+                                              : Verification::kAgainstOpenSsl;
   }
   void set_key(std::span<const std::uint8_t> key) override {
     check(fpga_set_key(driver_.get(), key.data(), key.size()));

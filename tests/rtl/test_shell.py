@@ -9,6 +9,8 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 RTL = HERE.parents[1] / "rtl"
 DATAPATH = "-DRC1000_DATAPATH=aes_datapath"
+INDUCTION = "sat -prove-asserts -set-assumes -tempinduct -maxsteps 2"
+SEARCH = "sat -prove-asserts -set-assumes -tempinduct-baseonly -maxsteps 40"
 
 
 class ToolTest(unittest.TestCase):
@@ -42,23 +44,22 @@ class ToolTest(unittest.TestCase):
         no_latch = "proc; select -assert-none t:$*latch* t:$sr"
         return self.tool("yosys", "-p", f"{read}; {no_latch}; {commands}; check -assert")
 
-    def model_check(self, address_bits, core_writes, *, by_induction):
+    def model_check(self, address_bits, core_writes, engine, *, lemmas=True):
         words = [rf"connect -nounset -set words[{n}] \u_fifo.words_q[{n}]" for n in range(64)]
         steps = [
-            f"read_verilog -sv -formal {'-DLEMMAS' if by_induction else ''} "
+            f"read_verilog -sv -formal {'-DLEMMAS' if lemmas else ''} "
             "shell_sync.sv shell_fifo.sv shell_reset.sv fifo_proof.sv",
             f"chparam -set AddrBits {address_bits} -set CoreWrites {core_writes} fifo_proof",
             "hierarchy -top fifo_proof; proc; flatten; memory_collect; memory_map",
-            *(words[: 2**address_bits] if by_induction else []),
+            *(words[: 2**address_bits] if lemmas else []),
             "check -assert; setundef -init -zero t:$dff; opt -keepdc -fast; clk2fflogic; opt_clean",
-            "sat -prove-asserts -set-assumes "
-            + ("-tempinduct -maxsteps 2" if by_induction else "-tempinduct-baseonly -maxsteps 40"),
+            engine,
         ]
         return self.succeed("yosys", "-p", "; ".join(steps))
 
     def prove(self, address_bits):
         for core_writes in (0, 1):
-            output = self.model_check(address_bits, core_writes, by_induction=True)
+            output = self.model_check(address_bits, core_writes, INDUCTION)
             self.assertIn("Induction step proven: SUCCESS!", output[-3000:])
 
 
@@ -80,7 +81,9 @@ class Shell(ToolTest):
         self.assertEqual(status, 0, output[-3000:])
 
     def test_that_check_notices_a_latch(self):
-        self.plant("shell_decoder.sv", "always_comb begin\n    refusal_o = Accepted;", "always @* begin")
+        self.plant(
+            "shell_decoder.sv", "always_comb begin\n    refusal_o = Accepted;", "always @* begin"
+        )
         self.assertIn("Assertion failed: selection is not empty", self.synthesise("")[1])
 
 
@@ -99,11 +102,11 @@ class Fifo(ToolTest):
         self.prove(address_bits=2)
         self.prove(address_bits=3)
 
-    def refute(self, name, right, wrong, address_bits=1):
+    def refute(self, name, right, wrong):
         """The proof must fail, and without its lemmas a real run must break a promise."""
         self.plant(name, right, wrong)
-        self.assertNotIn("SUCCESS", self.model_check(address_bits, 0, by_induction=True))
-        output = self.model_check(address_bits, 0, by_induction=False)
+        self.assertNotIn("SUCCESS", self.model_check(1, 0, INDUCTION))
+        output = self.model_check(1, 0, SEARCH, lemmas=False)
         self.assertIn("model found for base case: FAIL!", output)
 
     def test_the_proof_fails_if_full_comes_a_word_late(self):
@@ -121,6 +124,21 @@ class Fifo(ToolTest):
 
 
 class SlowFifo(ToolTest):
-    def test_the_proof_holds_for_deeper_fifos(self):
-        self.prove(address_bits=4)
-        self.prove(address_bits=5)
+    """At the size that is shipped. Yosys's own solver is too slow for that, and its ABC is not."""
+
+    def holds(self, core_writes):
+        gates = (
+            "techmap; setundef -anyseq; opt -fast; dffunmap; aigmap; write_aiger -zinit fifo.aig"
+        )
+        self.model_check(6, core_writes, gates)
+        script = "read fifo.aig; fold; strash; orpos; bmc3 -F 4; ind -F 3"
+        output = self.succeed("yosys-abc", "-c", script)
+        return "No output asserted in 4 frames" in output and "Networks are equivalent" in output
+
+    def test_the_proof_holds_for_64_words_each_way(self):
+        self.assertTrue(self.holds(core_writes=0))
+        self.assertTrue(self.holds(core_writes=1))
+
+    def test_it_fails_there_too_if_full_comes_a_word_late(self):
+        self.plant("shell_fifo.sv", "wlevel_o < depth_i", "wlevel_o <= depth_i")
+        self.assertFalse(self.holds(core_writes=0))

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 import unittest
@@ -57,6 +58,22 @@ class ProgramTest(unittest.TestCase):
         )
         self.assertEqual(result.returncode, 0, f"{script}\n{result.stderr}")
         return result.stdout
+
+    def follow(self, page, **variables):
+        """Runs each command of a page's console blocks, which must print what is shown."""
+        session = "".join(re.findall(r"```console\n(.*?)```", page, re.DOTALL))
+        steps = re.split(r"^\$ ", session, flags=re.MULTILINE)[1:]
+        self.assertTrue(steps)
+        for step in steps:
+            command, _, shown = step.partition("\n")
+            pieces = [
+                " ".join(piece.split())
+                for piece in re.split(r"\n|(?<!\S)\.\.\.(?!\S)|(?<=\w)\.\.\.", shown)
+            ]
+            rest = " ".join(self.shell(f"({command}) 2>&1", **variables).split())
+            for piece in filter(None, pieces):
+                self.assertIn(piece, rest, command)
+                rest = rest.split(piece, 1)[1]
 
     def succeed(self, *arguments, **options):
         result = self.rc1000(*arguments, **options)

@@ -27,14 +27,7 @@ class Docs(ProgramTest):
 
     def test_the_tour_of_traces_shows_what_its_commands_print_and_its_sql_answers(self):
         page = (ROOT / "docs/traces.md").read_text()
-        tour = "".join(re.findall(r"```console\n(.*?)```", page, re.DOTALL))
-        for step in re.split(r"^\$ ", tour, flags=re.MULTILINE)[1:]:
-            command, _, shown = step.partition("\n")
-            pieces = [" ".join(piece.split()) for piece in re.split(r"\n|\.\.\.", shown)]
-            rest = " ".join(self.shell(command).split())
-            for piece in filter(None, pieces):
-                self.assertIn(piece, rest, command)
-                rest = rest.split(piece, 1)[1]
+        self.follow(page)
 
         schema, queries = re.findall(r"```sql\n(.*?)```", page, re.DOTALL)
         self.assertEqual(schema, (ROOT / "traces/store/schema.sql").read_text())

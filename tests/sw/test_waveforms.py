@@ -236,12 +236,18 @@ class Waveforms(ProgramTest):
         self.assertGreater(len(whole[name]), 2 * 70 * 45)
         self.assertEqual(piece.changes[name], whole[name])
 
-    def test_a_design_that_is_loaded_later_gets_a_scope_of_its_own(self):
+    def test_a_second_design_with_the_same_top_module_gets_a_scope_of_its_own(self):
+        self.driver("reload", NOT_AES.with_name("aes_two_lanes.so"), env={"RC1000_WAVE": "run.fst"})
+        wave = Wave(self.folder / "run.fst")
+        last = wave["fpga.aes_datapath.clk_i"][-1][0]
+        self.assertGreater(wave.times("design2.aes_datapath.clk_i", 1)[0], last)
+
+    def test_a_design_that_is_loaded_later_follows_the_first(self):
         for name in ("run.fst", "run.vcd"):
             result = self.driver("reload", NOT_AES, env={"RC1000_WAVE": name})
             self.assertEqual(result.returncode, 0, result.stderr)
             wave = Wave(self.folder / name)
             [_, (loaded, _)] = wave.spans("fpga.configured", 1)
             self.assertLess(wave["aes_datapath.clk_i"][-1][0], loaded)
-            edges = wave.times("design2.not_aes.clk_i", 1)
+            edges = wave.times("fpga.not_aes.clk_i", 1)
             self.assertAlmostEqual(sum(edge > loaded for edge in edges), 2 * 70, delta=2)

@@ -46,7 +46,8 @@ void Follower::add_with_causes(std::optional<Transaction> transaction) {
   }
 }
 
-// A descriptor, a lane's run, a board design's work or a kernel, with what it did to the byte and what surrounded it.
+// A descriptor, a lane's run, a board design's work or a kernel, with what it did to the byte and
+// what surrounded it.
 void Follower::add_carrier(const Transaction& carrier, std::uint64_t local_address) {
   add_with_causes(carrier);
   Cursor parts =
@@ -72,8 +73,8 @@ void Follower::add_carrier(const Transaction& carrier, std::uint64_t local_addre
 
 void Follower::follow_on_device(const Transaction& upload, std::uint64_t local_address) {
   add_carrier(upload, local_address);
-  Cursor later = trace_.where(on_device({"descriptor", "lane", "work", "kernel"}, {}) + kHasLocalAddress +
-                                  " AND start_ps > ?2" + kInOrder,
+  Cursor later = trace_.where(on_device({"descriptor", "lane", "work", "kernel"}, {}) +
+                                  kHasLocalAddress + " AND start_ps > ?2" + kInOrder,
                               local_address, upload.start);
   while (const auto carrier = later.next()) {
     if (carrier->action == "upload") return;  // something else has taken its place

@@ -60,9 +60,9 @@ struct CounterInfo {
 
 // Every kind of transaction. The last four are those of the detail level.
 inline constexpr const char* kKinds[] = {
-    "job",        "call",       "mapping",  "register", "configuration", "command",
-    "dma",        "descriptor", "handover", "lane", "work",     "kernel",        "interrupt",
-    "diagnostic", "burst",      "sram",     "crossing", "block"};
+    "job",       "call",       "mapping",  "register", "configuration", "command",
+    "dma",       "descriptor", "handover", "lane",     "work",          "kernel",
+    "interrupt", "diagnostic", "burst",    "sram",     "crossing",      "block"};
 inline constexpr const char* kIsDetail = "kind IN ('burst', 'sram', 'crossing', 'block')";
 inline bool is_detail(const std::string& kind) {
   return std::string_view(kIsDetail).find("'" + kind + "'") != std::string_view::npos;

@@ -90,9 +90,14 @@ void arrange(std::vector<Group>& groups, const View& view) {
     const auto matches = [name](std::string_view pattern) { return path_matches(pattern, name); };
     group.rank = std::ranges::find_if(kOrder, matches) - kOrder;
 
-    const std::optional<char> number = number_in(group.scope.substr(group.scope.find('.') + 1));
+    // Of the RTL, four that are alike come from a generate loop.
+    const std::size_t start = std::min(group.scope.find(in_rtl ? '[' : '.'), group.scope.size());
+    const std::optional<char> number = number_in(group.scope.substr(start));
+    const bool has_pins = std::ranges::any_of(group.signals, [](const Declaration* signal) {
+      return signal->path.ends_with(".sram_en_o");
+    });
     const auto changes = [&view](const Declaration* signal) { return view.changes[signal->net]; };
-    if (std::ranges::none_of(group.signals, changes) || (in_rtl && !number)) continue;
+    if (std::ranges::none_of(group.signals, changes) || (in_rtl && !number && !has_pins)) continue;
     const bool one_of_four = number && !name.starts_with("dma");
     if (one_of_four && !chosen) chosen = number;
     group.folded = one_of_four && number != chosen;

@@ -40,8 +40,7 @@ class DatapathInstance : public RtlInstance<Model> {
     ports.key_taken = ports.in_taken = ports.out_given = ports.stalled = 0;
     this->guarded([&] {
       drive(ports);
-      const bool may_rest =
-          (flags & RC1000_CLOCK_NEVER_REST) == 0 && ports.counter_load == 0;
+      const bool may_rest = (flags & RC1000_CLOCK_NEVER_REST) == 0 && ports.counter_load == 0;
       given = run(ports, edges, may_rest);
       ports.idle = model_.idle_o;
     });

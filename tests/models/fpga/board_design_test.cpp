@@ -140,8 +140,7 @@ TEST_P(BoardDesign, AFalsePromiseOfIdlenessComesOutWhenEveryEdgeIsStepped) {
     load();
     socket.send({wayward::kFeignIdle});
     wait_for(kMs);
-    EXPECT_EQ(socket.fpga.describe(),
-              "the design wayward is idle, and has no status byte waiting");
+    EXPECT_EQ(socket.fpga.describe(), "the design wayward is idle, and has no status byte waiting");
     socket.gpo = true;
     wait_for(kNs);
   });
@@ -178,7 +177,8 @@ TEST(BoardDesignShortcuts, TwoUnderOneKernelTakeTheTimesThatEachTakesAlone) {
                    [&] { second ? work(two, finished[1]) : void(); });
     return finished;
   };
-  EXPECT_THAT(times(true, true), testing::ElementsAre(times(true, false)[0], times(false, true)[1]));
+  EXPECT_THAT(times(true, true),
+              testing::ElementsAre(times(true, false)[0], times(false, true)[1]));
 }
 
 TEST(BlurExample, GivesWhatTheArithmeticDoes) {

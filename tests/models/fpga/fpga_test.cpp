@@ -1,6 +1,7 @@
 // The FPGA with a datapath, in the TLM shell and in the RTL one.
 #include "tests/models/fpga/flip_flop_lane.h"
 #include "tests/models/fpga/socket.h"
+#include "tests/support/folder.h"
 
 namespace rc1000::test {
 namespace {
@@ -20,7 +21,9 @@ class Fpga : public testing::TestWithParam<Fidelity>, public Simulation {
 };
 
 INSTANTIATE_TEST_SUITE_P(In, Fpga, testing::Values(Fidelity::kCycle, Fidelity::kPin),
-                         [](const auto& info) { return info.index == 0 ? "TlmShell" : "RtlShell"; });
+                         [](const auto& info) {
+                           return info.index == 0 ? "TlmShell" : "RtlShell";
+                         });
 
 TEST_P(Fpga, IsDeafUntilItIsConfiguredAndThenIdentifiesItsDesign) {
   run([&] {
@@ -169,7 +172,8 @@ TEST_P(Fpga, AKeyThatIsNeverTakenIsReported) {
     EXPECT_TRUE(rules().empty());
     wait_for(200 * kUs);
   });
-  EXPECT_THAT(recorder.diagnostics().at(0).message, HasSubstr("key_ready_o has been low for 65536"));
+  EXPECT_THAT(recorder.diagnostics().at(0).message,
+              HasSubstr("key_ready_o has been low for 65536"));
 }
 
 TEST_P(Fpga, TheSlowestBankBesideTheFastestCoreIsNoFailureAndNoSilence) {
@@ -246,6 +250,17 @@ TEST(FpgaShortcuts, AFailureOfTheRtlIsReportedAtTheSameTimeAndLeavesTheSameBytes
                       socket.banks[0].bytes);
   };
   EXPECT_TRUE(failure(true) == failure(false));
+}
+
+TEST(DesignFile, OneThatIsBuiltAgainWhileTheOldOneRunsIsLoadedAfresh) {
+  const Folder folder;
+  const std::string file = folder / "mine.so";
+  std::vector<fpga::Design> designs;
+  for (const char* name : {"wayward", "hoarder", "wayward"}) {
+    std::filesystem::remove(file);
+    std::filesystem::copy_file(test_design(name), file);
+    EXPECT_STREQ(designs.emplace_back(fpga::load_design(file))->name, name);
+  }
 }
 
 TEST(DesignFile, WhatIsNotADesignIsRefusedWithTheReason) {

@@ -13,7 +13,8 @@ struct Socket : sc_core::sc_module {
   Socket(const sc_core::sc_module_name& name, Recorder& recorder, bool shortcuts = true,
          Hertz memory_hz = 33'000'000, Hertz core_hz = 70'000'000)
       : sc_module(name),
-        fpga("fpga", {kUs, shortcuts, 2 * kMs, [this](const char* text) { printed += text; }}, recorder),
+        fpga("fpga", {kUs, shortcuts, 2 * kMs, [this](const char* text) { printed += text; }},
+             recorder),
         memory_clock("mclk", memory_hz),
         core_clock("vclk", core_hz) {
     fpga.memory_clock.bind(memory_clock);

@@ -35,7 +35,8 @@ Bytes random_command(std::minstd_rand& random) {
     default:
       command = noise(17, random());
       command[0] = RC1000_SHELL_ARM + below(5);
-      command.insert(command.end(), {std::uint8_t(8 * below(12)), 0, std::uint8_t(below(20) / 19 * 3)});
+      command.insert(command.end(),
+                     {std::uint8_t(8 * below(12)), 0, std::uint8_t(below(20) / 19 * 3)});
       if (below(2) == 0) command.push_back(RC1000_SHELL_START + (1 << command[0] % 4));
       return command;
   }
@@ -104,8 +105,9 @@ void expect_one_history(const std::string& design, unsigned first_seed, unsigned
     runs_with_work += rtl.second[0] != noise(0x10000, 1) ? 1 : 0;
     for (const auto& [fidelity, shortcuts] :
          {std::pair(Fidelity::kPin, true), {Fidelity::kCycle, true}, {Fidelity::kCycle, false}}) {
-      SCOPED_TRACE(testing::Message() << design << ", seed " << seed << ", pin "
-                                      << (fidelity == Fidelity::kPin) << ", shortcuts " << shortcuts);
+      SCOPED_TRACE(testing::Message()
+                   << design << ", seed " << seed << ", pin " << (fidelity == Fidelity::kPin)
+                   << ", shortcuts " << shortcuts);
       const History other = disturbed_run(design, seed, fidelity, shortcuts);
       const auto [ours, theirs] = std::ranges::mismatch(rtl.first, other.first);
       ASSERT_EQ(ours == rtl.first.end() ? "the end" : *ours,
