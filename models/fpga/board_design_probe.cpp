@@ -104,12 +104,9 @@ Picoseconds BoardDesignProbe::show(Instance& rtl, Stretch& stretch, const rc1000
   const Window& window = waveform_.shown();
   if (from > window.to) signals_.stop_watching();
   if (from > window.to || !signals_.shows_edges()) return rtl.clock(pins, sram, from, until, flags);
+  if (from < window.from) return rtl.clock(pins, sram, from, std::min(until, window.from), flags);
 
-  // A resting design's clocks stand still, so watching begins a cycle early for them to get going.
-  const auto [slower, faster] = std::minmax({clocks.memory.rate(), clocks.core.rate()});
-  const Picoseconds first = earlier_by(window.from, scale_up(1, kSecond, slower));
-  if (from < first) return rtl.clock(pins, sram, from, std::min(until, first), flags);
-
+  const Hertz faster = std::max(clocks.memory.rate(), clocks.core.rate());
   signals_.watch(rtl, from, [](std::uint64_t time, std::uint32_t) { return time; });
   const Picoseconds reached =
       rtl.clock(pins, sram, from, std::min(until, from + kSliceCycles * kSecond / faster),

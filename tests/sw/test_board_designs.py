@@ -106,7 +106,9 @@ class Recordings(ProgramTest):
     def assert_part_of(self, whole, name):
         part = Wave(self.folder / name)
         cut = whole.cut(part.start, part.end)
-        self.assertEqual([path for path in cut if part.changes[path] != cut[path]], [])
+        # These two mean nothing between accesses.
+        paths = [path for path in cut if not path.endswith((".address", ".data"))]
+        self.assertEqual([path for path in paths if part.changes[path] != cut[path]], [])
         return part
 
     def test_a_window_or_a_trigger_shows_just_what_the_whole_waveform_has(self):

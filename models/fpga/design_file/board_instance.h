@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <utility>
 
 #include "models/fpga/design_file/clock_edges.h"
 #include "models/fpga/design_file/rtl_instance.h"
@@ -67,11 +68,14 @@ class BoardInstance : public RtlInstance<Model> {
     evaluate();
   }
 
-  // A clock that is high has to fall before it can rise again.
+  // The clocks jump to their levels at that time. That may be an edge, which an idle design ignores.
   void rest(const rc1000_board_pins& pins, std::uint64_t until) {
     time_ = until;
-    if (ClockEdges(pins.mclk, until).next_rises()) model_.mclk_i = 0;
-    if (ClockEdges(pins.vclk, until).next_rises()) model_.vclk_i = 0;
+    for (const auto& [clock, pin] :
+         {std::pair(pins.mclk, &model_.mclk_i), std::pair(pins.vclk, &model_.vclk_i)}) {
+      const ClockEdges edges(clock, until);
+      if (edges.next_rises() || edges.had_risen()) *pin = !edges.next_rises();
+    }
     evaluate();
   }
 

@@ -16,9 +16,13 @@ class ClockEdges {
     const __uint128_t scaled = rises * kSecond + hz_ - 1;
     rise_ = clock.origin_ps + static_cast<std::uint64_t>(scaled / hz_);
     remainder_ = static_cast<std::uint64_t>(scaled % hz_);
+    had_risen_ = rises > 0;
     begin_period();
     if (next_ <= time_ps) advance();
   }
+
+  // By that time. Until its first fall, a new clock keeps the level of the one before.
+  bool had_risen() const { return had_risen_; }
 
   std::uint64_t next() const { return next_; }
   bool next_rises() const { return next_ == rise_; }
@@ -49,6 +53,7 @@ class ClockEdges {
   std::uint64_t remainder_ = 0;
   std::uint64_t rise_ = 0;
   std::uint64_t next_ = 0;
+  bool had_risen_ = false;
 };
 
 }  // namespace rc1000::design_file
