@@ -39,7 +39,7 @@ board::Board::Params board_params(const Settings& settings) {
           .control = {settings.number("fpga.memory_clock"), settings.number("fpga.core_clock")},
           .fpga = {settings.number("fpga.configuration_time"), shortcuts(settings),
                    settings.number("fpga.silence_limit"),
-                   [](const char* text) { std::fputs(text, stderr); }},
+                   [](const char* text) { std::fputs(text, stderr); }, settings.number("seed")},
           .grant_latency = settings.number("sram.grant_latency")};
 }
 

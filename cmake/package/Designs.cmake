@@ -33,7 +33,7 @@ function(rc1000_add_design name)
   target_link_libraries(${target} PRIVATE ${target}_models)
   target_link_options(${target} PRIVATE
     "LINKER:--version-script=${folder}/exports.map" LINKER:--no-undefined
-    LINKER:--wrap=__cxa_atexit)
+    LINKER:--wrap=__cxa_atexit LINKER:--wrap=_Z9vl_rand64v)
   set_target_properties(${target} ${target}_models PROPERTIES
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   set_target_properties(${target} PROPERTIES

@@ -62,15 +62,42 @@ function(give_up text)
   message(FATAL_ERROR "The design ${NAME} cannot be built")
 endfunction()
 
-# Sets `failed` and `said`. Loops that fill a ROM are not worth unrolling; generate loops have a far
-# higher limit. Delays are ignored, as they are by synthesis.
+# Sets `failed` and `said`. Delays are ignored, as they are by synthesis.
 function(verilate model)
   execute_process(
     COMMAND "${VERILATOR}" --prefix ${model} --Mdir . -O3 --x-assign fast --x-initial fast
-      --unroll-count 32 --assert --no-timing --timescale 1ns/1ps --timescale-override /1ps
+      --assert --no-timing --timescale 1ns/1ps --timescale-override /1ps
       -Wno-fatal -Wno-ASSIGNDLY -Wno-STMTDLY ${ARGN}
     WORKING_DIRECTORY "${OUT}" RESULT_VARIABLE failed OUTPUT_VARIABLE said ERROR_VARIABLE said)
+  # A long loop over an array of registers has to be unrolled. One that fills a ROM is best not.
+  if(said MATCHES "BLKLOOPINIT|Loop unrolling took too long" AND NOT "--unroll-count" IN_LIST ARGN)
+    verilate(${model} ${ARGN} --unroll-count 65536 --unroll-stmts 10000000)
+  endif()
   return(PROPAGATE failed said)
+endfunction()
+
+# Verilator's -G reads a bare number as C does, in 32 bits. This makes it a Verilog literal, which
+# means the same there and in the RTL shell.
+function(make_literals)
+  set(literals "")
+  foreach(parameter IN LISTS PARAMETERS)
+    if(parameter MATCHES "^([^=]*)=0[xX]([0-9A-Fa-f]+)$")
+      string(LENGTH "${CMAKE_MATCH_2}" digits)
+      math(EXPR bits "(${digits} + 7) / 8 * 32")
+      set(parameter "${CMAKE_MATCH_1}=${bits}'h${CMAKE_MATCH_2}")
+    elseif(parameter MATCHES "^([^=]*)=(-?)0*([0-9]+)$")
+      set(parameter "${CMAKE_MATCH_1}=${CMAKE_MATCH_2}${CMAKE_MATCH_3}")
+      if(CMAKE_MATCH_3 GREATER 2147483648 AND CMAKE_MATCH_2 STREQUAL "-")
+        give_up("%Error: ${parameter} does not fit in 32 bits; write it as a sized literal\n")
+      elseif(CMAKE_MATCH_3 GREATER 2147483647 AND CMAKE_MATCH_2 STREQUAL "")
+        string(LENGTH "${CMAKE_MATCH_3}" digits)
+        math(EXPR bits "(${digits} + 18) / 19 * 64")
+        set(parameter "${CMAKE_MATCH_1}=${bits}'d${CMAKE_MATCH_3}")
+      endif()
+    endif()
+    list(APPEND literals "${parameter}")
+  endforeach()
+  set(PARAMETERS "${literals}" PARENT_SCOPE)
 endfunction()
 
 # A .v file may be Verilog in which `bit` is a name, or SystemVerilog after all. If it is neither,
@@ -98,20 +125,20 @@ endfunction()
 
 function(verilate_shell)
   set(overrides ${PARAMETERS})
-  list(TRANSFORM overrides REPLACE "^([^=]*)=0[xX]" "\\1='h")
   list(TRANSFORM overrides REPLACE "^([^=]*)=(.*)$" ".\\1(\\2)")
   list(JOIN overrides ", " overrides)
   if(NOT overrides STREQUAL "")
     set(overrides "#(${overrides})")
   endif()
-  file(WRITE "${OUT}/datapath.svh" "`define RC1000_DATAPATH ${TOP} ${overrides}\n")
+  file(WRITE "${OUT}/shell_datapath.svh" "`define RC1000_DATAPATH ${TOP} ${overrides}\n")
   link_to("${SHELL_DIR}" shell)
-  # The shell comes first, where no directive of the user's can reach it.
+  # The shell comes first, where no directive of the user's can reach it. It powers up with the
+  # datapath in reset, and an asynchronous reset acts only on an edge.
   file(GLOB files RELATIVE "${SHELL_DIR}" "${SHELL_DIR}/*.sv")
   list(TRANSFORM files PREPEND ${shell}/)
   verilate(Vshell ${OPTIONS} ${dialect} --top-module shell_top
-    -GLanes=${lanes} -GCipher=${cipher} -GKeySizes=${key_sizes} -I${shell} datapath.svh ${files}
-    ${inputs})
+    -GLanes=${lanes} -GCipher=${cipher} -GKeySizes=${key_sizes} -DRC1000_CHECKS
+    --x-initial-edge -I${shell} shell_datapath.svh ${files} ${inputs})
   if(failed)
     give_up("%Error: ${TOP} cannot be put in the RTL shell\n${said}")
   endif()
@@ -176,6 +203,7 @@ foreach(bits IN LISTS KEY_BITS)
   math(EXPR key_sizes "${key_sizes} | (1 << (${bits} - 128) / 64)")
 endforeach()
 
+make_literals()
 list(TRANSFORM PARAMETERS PREPEND -G OUTPUT_VARIABLE overrides)
 verilate_top(${overrides})
 check_ports("${OUT}/Vdesign.h" ${TOP})

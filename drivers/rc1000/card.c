@@ -108,10 +108,18 @@ rc1000_status card_await_byte(card* self, rc1000_time timeout, uint8_t* byte) {
   const rc1000_status woken = rc1000_irq_wait(self->device, timeout);
   TRY(rc1000_write32(self->board, RC1000_BOARD_IRQ_ENABLE, 0));
   if (woken == RC1000_E_TIMEOUT) {
-    return rc1000_fail(woken, "the RC1000 timed out before the design finished its work");
+    return rc1000_fail(woken, "the RC1000 timed out before the design finished its work: %s",
+                       rc1000_error());
   }
   TRY(woken);
   return card_receive(self, byte); /* its read also flushes the write above */
+}
+
+rc1000_status card_read_gpi(card* self, bool* level) {
+  uint32_t control = 0;
+  TRY(rc1000_read32(self->plx, PLX9080_CNTRL, &control));
+  *level = (control & PLX9080_CNTRL_USER_IN) != 0;
+  return RC1000_OK;
 }
 
 void card_link(card* self, uint64_t bus_address, size_t sram_offset, size_t bytes) {

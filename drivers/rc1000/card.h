@@ -39,6 +39,8 @@ rc1000_status card_send(card* self, const uint8_t* bytes, size_t count);
 rc1000_status card_receive(card* self, uint8_t* byte);
 rc1000_status card_await_byte(card* self, rc1000_time timeout, uint8_t* byte);
 
+rc1000_status card_read_gpi(card* self, bool* level);
+
 /* Adds a block to the chain. */
 void card_link(card* self, uint64_t bus_address, size_t sram_offset, size_t bytes);
 

@@ -6,7 +6,8 @@
 #include "drivers/rc1000/card.h"
 #include "drivers/rc1000/shell.h"
 
-/* The timeout allows a block this many core clocks, far beyond any cipher's need. */
+/* The timeout allows a block this many core clocks. With its extensions, that is as long as the
+ * shell allows for taking a block and for giving it back. */
 #define SLOWEST_BLOCK_CYCLES 4096U
 #define ACCESSES_PER_BLOCK 8U
 

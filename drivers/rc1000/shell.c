@@ -63,11 +63,22 @@ rc1000_status shell_arm(card* board, unsigned lane, const uint8_t counter[16], s
   return RC1000_OK;
 }
 
+static rc1000_status await_lanes(card* board, rc1000_time timeout, uint8_t* byte) {
+  rc1000_status status = card_await_byte(board, timeout, byte);
+  bool at_work = true;
+  for (unsigned i = 0; status == RC1000_E_TIMEOUT && at_work && i < SHELL_EXTENSIONS; ++i) {
+    TRY(card_read_gpi(board, &at_work));
+    /* If not, they may have finished only just now. */
+    status = card_await_byte(board, at_work ? timeout : RC1000_MS, byte);
+  }
+  return status;
+}
+
 rc1000_status shell_run(card* board, unsigned lanes, rc1000_time timeout) {
   TRY(send_byte(board, RC1000_SHELL_START + lanes));
   while (lanes != 0) {
     uint8_t byte = 0;
-    TRY(card_await_byte(board, timeout, &byte));
+    TRY(await_lanes(board, timeout, &byte));
     if ((byte & ~RC1000_SHELL_DETAIL) != RC1000_SHELL_DONE) return unexpected(byte);
     lanes &= ~(byte & RC1000_SHELL_DETAIL);
   }

@@ -118,11 +118,12 @@ typedef struct rc1000_signal_sink {
   void (*change)(void* context, uint32_t id, const uint32_t* words);
 } rc1000_signal_sink;
 
-/* Receives what $display, $write and $warning print. */
-typedef struct rc1000_text_sink {
+/* What the RTL's system tasks work with. */
+typedef struct rc1000_environment {
+  uint64_t seed; /* of $random and $urandom */
   void* context;
-  void (*print)(void* context, const char* text);
-} rc1000_text_sink;
+  void (*print)(void* context, const char* text); /* $display and its kin; may be null */
+} rc1000_environment;
 
 typedef struct rc1000_instance rc1000_instance;
 
@@ -143,8 +144,8 @@ typedef struct rc1000_design {
   /* A datapath inside the RTL shell, as a board design. Null for the other kind. */
   const struct rc1000_design* in_rtl_shell;
 
-  /* Null if memory ran out. `text` is copied, and may be null. */
-  rc1000_instance* (*create)(const rc1000_text_sink* text);
+  /* Null if memory ran out. The environment is copied. */
+  rc1000_instance* (*create)(const rc1000_environment* environment);
   void (*destroy)(rc1000_instance* instance);
 
   /* Null while the RTL is well. After $fatal, $finish or a failed assertion, the reason; the

@@ -13,10 +13,10 @@ namespace rc1000::fpga {
 BoardDesign::BoardDesign(const Design& design, const Surroundings& surroundings, Picoseconds now)
     : around_(surroundings),
       probe_(around_.probes.board_design ? &*around_.probes.board_design : nullptr),
-      rtl_(design, &around_.text),
+      rtl_(design, around_.environment),
       sram_(rtl_.design(), surroundings),
       reached_(now) {
-  if (probe_ != nullptr) probe_->loaded(design, now);
+  if (probe_ != nullptr) probe_->loaded(design, around_.environment.seed, now);
   drive({}, now);
 }
 

@@ -20,10 +20,11 @@ BoardDesignProbe::BoardDesignProbe(Recorder& recorder, RtlSignals& signals, cons
   lag_.catch_up = std::move(catch_up);
 }
 
-void BoardDesignProbe::loaded(const Design& design, Picoseconds now) {
+void BoardDesignProbe::loaded(const Design& design, std::uint64_t seed, Picoseconds now) {
   signals_.declare(design);
   showing_ = true;
-  if (waveform_.armed() && signals_.shows_edges()) follower_.emplace(design);
+  if (waveform_.armed() && signals_.shows_edges())
+    follower_.emplace(design, rc1000_environment{seed});
   lag_.reached = reached_ = now;
 }
 

@@ -19,7 +19,7 @@ class BoardDesignProbe {
   BoardDesignProbe(Recorder& recorder, RtlSignals& signals, const Clocks& clocks,
                    std::function<void()> catch_up);
 
-  void loaded(const Design& design, Picoseconds now);
+  void loaded(const Design& design, std::uint64_t seed, Picoseconds now);
   // Before the running instance is destroyed, or when it will run no more.
   void unloaded();
 

@@ -11,14 +11,14 @@ namespace rc1000::fpga {
 
 CoreDomain::CoreDomain(const Design& design, std::span<Lane> lanes,
                        const Surroundings& surroundings, Picoseconds now)
-    : datapath_(design, &surroundings.text),
+    : datapath_(design, surroundings.environment),
       lanes_(lanes),
       clocks_(surroundings.clocks),
       shortcuts_(surroundings.shortcuts),
       probe_(surroundings.probes.datapath ? &*surroundings.probes.datapath : nullptr),
       edge_(clocks_.core.edge_by(now)),
       last_transfer_(edge_) {
-  if (probe_ != nullptr) probe_->loaded(design, now);
+  if (probe_ != nullptr) probe_->loaded(design, surroundings.environment.seed, now);
   enter_reset(now);
 }
 
@@ -153,7 +153,9 @@ std::string CoreDomain::failure() const {
                        std::countr_zero(overflowing_lanes_));
   }
   if (edge_ - last_transfer_ < kPatience) return {};
-  const std::string low = fmt::format("has been low for {} core clocks", kPatience);
+  const std::string low =
+      fmt::format("has been low for {} core clocks{}", kPatience,
+                  ports_.idle != 0 ? ". Its idle_o is high, which lets its clock rest" : "");
   if (message_ == Message::kKey) return "key_ready_o " + low;
   for (unsigned number = 0; number < lanes_.size(); ++number) {
     if (!lanes_[number].running()) continue;

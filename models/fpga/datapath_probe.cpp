@@ -26,10 +26,10 @@ DatapathProbe::DatapathProbe(Recorder& recorder, RtlSignals& signals, const Cloc
   lag_.catch_up = std::move(catch_up);
 }
 
-void DatapathProbe::loaded(const Design& design, Picoseconds now) {
+void DatapathProbe::loaded(const Design& design, std::uint64_t seed, Picoseconds now) {
   signals_.declare(design);
   active_ = true;
-  if (waveform_.armed()) follower_.emplace(design);
+  if (waveform_.armed()) follower_.emplace(design, rc1000_environment{seed});
   lag_.reached = reached_ = now;
 }
 

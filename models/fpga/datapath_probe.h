@@ -18,7 +18,7 @@ class DatapathProbe {
   DatapathProbe(Recorder& recorder, RtlSignals& signals, const Clocks& clocks,
                 std::deque<LaneProbe>& lanes, std::function<void()> catch_up);
 
-  void loaded(const Design& design, Picoseconds now);
+  void loaded(const Design& design, std::uint64_t seed, Picoseconds now);
   // Before the running datapath is destroyed.
   void unloaded();
 

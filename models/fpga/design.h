@@ -26,9 +26,8 @@ Design at_its_pins(const Design& design);
 
 class Instance {
  public:
-  // Without `text`, what the RTL prints is dropped.
-  explicit Instance(Design design, const rc1000_text_sink* text = nullptr)
-      : design_(std::move(design)), handle_(design_->create(text)) {
+  explicit Instance(Design design, const rc1000_environment& environment = {})
+      : design_(std::move(design)), handle_(design_->create(&environment)) {
     if (handle_ == nullptr) throw std::bad_alloc();
   }
   ~Instance() { design_->destroy(handle_); }

@@ -18,8 +18,8 @@ Picoseconds next_event() {
   return now() + sc_core::sc_time_to_pending_activity().value();
 }
 
-rc1000_text_sink sink_for(std::function<void(const char*)>& print) {
-  return {&print, [](void* context, const char* text) {
+rc1000_environment environment_for(Fpga::Params& params) {
+  return {params.seed, &params.print, [](void* context, const char* text) {
             if (const auto& to = *static_cast<std::function<void(const char*)>*>(context)) to(text);
           }};
 }
@@ -33,7 +33,7 @@ Fpga::Fpga(const sc_core::sc_module_name& name, Params params, Recorder& recorde
       configurations_(recorder.track(this->name(), "configuration")),
       configured_(recorder.signal(std::string(this->name()) + ".configured")),
       probes_(recorder, this->name(), clocks_, [this] { catch_up_for_waveform(); }),
-      surroundings_{clocks_, {}, recorder, probes_, sink_for(params_.print), params_.shortcuts} {
+      surroundings_{clocks_, {}, recorder, probes_, environment_for(params_), params_.shortcuts} {
   for (unsigned bank = 0; bank < banks.size(); ++bank) {
     surroundings_.banks[bank] = &banks[bank];
     if (!params_.shortcuts) banks[bank].forbid_dmi();
@@ -75,6 +75,7 @@ void Fpga::configure(const Design& design, const Cause& cause) {
   wait_until(earlier_by(end, scale_up(kResetEdges, kSecond, slower)));
   follow_clocks();
   design_ = design;
+  inputs_ = {};
   if (design->kind == RC1000_DESIGN_BOARD) {
     logic_ = std::make_unique<BoardDesign>(design, surroundings_, now());
   } else {
@@ -98,7 +99,8 @@ void Fpga::step() {
   const bool was_asserted = std::exchange(reset_asserted_, reset.read());
   if (reset_asserted_ && !was_asserted) begin_reset();
   if (logic_) {
-    logic_->drive(sample_inputs(), now());
+    inputs_.set(clocks_.memory.edge_by(now()), sample_inputs());
+    logic_->drive(inputs_.outputs(), now());
     enforce_silence_limit();
   }
   drive_outputs();
@@ -109,7 +111,9 @@ void Fpga::step() {
 
 void Fpga::exchange_bytes() {
   stepped_ = now();
+  const unsigned requested = logic_->bank_request();
   const Logic::Effects effects = logic_->step(now());
+  inputs_.clock(clocks_.memory.edge_by(now()), effects, requested & ~logic_->bank_request());
   std::uint8_t taken = 0;
   if (effects.control_taken) control->nb_get(taken);
   if (effects.status) {
@@ -161,12 +165,11 @@ void Fpga::enforce_silence_limit() {
       clocks_.memory.edge_by(now()) % kInspectionEdges != 0 || sc_core::sc_pending_activity()) {
     return;
   }
-  report(
-      recorder_, Severity::kError, "design-silent",
-      fmt::format("the design {} has run for {} with idle_o low and no byte to or from the host, "
-                  "which waits with no timeout. It is halted; if it needs longer, raise "
-                  "fpga.silence_limit",
-                  design_->name, traces::format_time(params_.silence_limit)));
+  report(recorder_, Severity::kError, "design-silent",
+         fmt::format(
+             "the host has waited with no timeout, and heard nothing for {}: {}. The design is "
+             "halted; if it only needs longer, raise fpga.silence_limit",
+             traces::format_time(params_.silence_limit), describe()));
   logic_->halt(now());
 }
 
@@ -187,8 +190,11 @@ void Fpga::sleep() {
   Picoseconds wake = kForever;
   if (logic_) {
     if (reset_ends() > now()) wake = reset_ends();
-    const Edge next = logic_->next_effect(now(), std::min(wake, next_event()));
-    if (next != kNever) wake = std::min(wake, clocks_.memory.time_of(next));
+    const auto wake_by = [&](Edge edge) {
+      if (edge != kNever) wake = std::min(wake, clocks_.memory.time_of(edge));
+    };
+    wake_by(inputs_.next_change());
+    wake_by(logic_->next_effect(now(), std::min(wake, next_event())));
   }
   if (wake == kForever) {
     sc_core::next_trigger(input_changed_);

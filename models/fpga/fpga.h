@@ -14,6 +14,7 @@
 
 #include "models/fpga/bank_port.h"
 #include "models/fpga/design.h"
+#include "models/fpga/input_registers.h"
 #include "models/fpga/logic.h"
 #include "models/fpga/probes.h"
 #include "traces/recorder.h"
@@ -31,6 +32,7 @@ class Fpga : public sc_core::sc_module {
     Picoseconds silence_limit = kForever;
     // Receives what the RTL prints.
     std::function<void(const char* text)> print;
+    std::uint64_t seed = 0;  // of its random numbers
   };
 
   // A reset lasts for at least this many edges of each clock.
@@ -89,6 +91,7 @@ class Fpga : public sc_core::sc_module {
   Probes probes_;
   Surroundings surroundings_;
 
+  InputRegisters inputs_;
   Design design_;
   std::unique_ptr<Logic> logic_;
   bool configuring_ = false;

@@ -39,7 +39,7 @@ struct Surroundings {
   std::array<BankPort*, RC1000_CARD_BANKS> banks;
   Recorder& recorder;
   Probes& probes;
-  rc1000_text_sink text;
+  rc1000_environment environment;
   bool shortcuts;
 };
 

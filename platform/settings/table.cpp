@@ -13,8 +13,8 @@ constexpr std::string_view kFidelities[] = {"cycle", "pin"};
 constexpr std::string_view kClockChip = "the clock chip's range";
 
 constexpr SettingInfo kSettings[] = {
-    {"seed", "Seeds generated data and keys, and the scattering of host pages", "1", kQuantity,
-     kCount, "0", "9223372036854775807"},
+    {"seed", "Seeds generated data and keys, the scattering of host pages, and the RTL's $urandom",
+     "1", kQuantity, kCount, "0", "9223372036854775807"},
 
     {"fpga.design", "A shipped design's name, or the path of a design file", "aes"},
     {"fpga.core_clock", "The board's VCLK. Unless it is set, a design's lower rating replaces it",

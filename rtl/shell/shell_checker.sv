@@ -1,11 +1,13 @@
-// For simulation only: stops it when the datapath does not answer, or answers unasked. The TLM shell
-// makes the same checks, in the same words.
+// Stops a simulation when the datapath does not answer, answers unasked, or is not as idle as it says.
+// The TLM shell makes the same checks. It is empty unless RC1000_CHECKS is defined.
 module shell_checker #(
     parameter int Lanes = 4
 ) (
     input logic clk_i,
     input logic rst_ni,
 
+    input logic             idle_i,
+    input logic [Lanes-1:0] counter_load_i,
     input logic             key_valid_i,
     input logic             key_ready_i,
     input logic [Lanes-1:0] in_valid_i,
@@ -14,7 +16,7 @@ module shell_checker #(
     input logic [Lanes-1:0] out_ready_i
 );
 
-`ifndef SYNTHESIS
+`ifdef RC1000_CHECKS
   localparam int Patience = 65536;  // core clocks
 
   logic [Lanes-1:0] taken, given;
@@ -52,6 +54,19 @@ module shell_checker #(
     end
   end
   /* verilator lint_on BLKSEQ */
+
+  logic promised_q = 1'b0;
+  logic [3*Lanes-1:0] before_q;
+
+  always @(posedge clk_i) begin
+    promised_q <= rst_ni && idle_i && !key_valid_i && (counter_load_i | taken | given) == '0;
+    before_q   <= {in_valid_i, out_ready_i, out_valid_i};
+    if (promised_q && rst_ni && {in_valid_i, out_ready_i} == before_q[3*Lanes-1:Lanes] &&
+        out_valid_i != before_q[Lanes-1:0]) begin
+      $fatal(1, "out_valid_o changed by itself while idle_o was high; %s",
+             "hold idle_o low while a block is on its way");
+    end
+  end
 
   function automatic logic holds_any();
     holds_any = 1'b0;

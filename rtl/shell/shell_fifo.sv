@@ -15,7 +15,8 @@ module shell_fifo #(
     parameter int Width = 128,
     parameter int AddrBits = 6
 ) (
-    // The words that may be inside, at most 2 ** AddrBits. It changes only while nothing is written.
+    // The words that may be inside, at most 2 ** AddrBits. The writer's side reads it as it is, so it
+    // may change only while nothing is written, or just before a clear.
     input logic [AddrBits:0] depth_i,
 
     input  logic              wclk_i,

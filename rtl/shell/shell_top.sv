@@ -213,14 +213,16 @@ module shell_top #(
   shell_checker #(
       .Lanes(Lanes)
   ) u_checker (
-      .clk_i      (vclk_i),
-      .rst_ni     (!core_clear),
-      .key_valid_i(key_valid),
-      .key_ready_i(key_ready),
-      .in_valid_i (in_valid),
-      .in_ready_i (in_ready),
-      .out_valid_i(out_valid),
-      .out_ready_i(out_ready)
+      .clk_i         (vclk_i),
+      .rst_ni        (!core_clear),
+      .idle_i        (datapath_idle),
+      .counter_load_i(counter_load),
+      .key_valid_i   (key_valid),
+      .key_ready_i   (key_ready),
+      .in_valid_i    (in_valid),
+      .in_ready_i    (in_ready),
+      .out_valid_i   (out_valid),
+      .out_ready_i   (out_ready)
   );
 
   // Rest. A lane that waits for its bank, or a byte that waits for the host, waits for an input.

@@ -65,7 +65,8 @@ class ToolTest(unittest.TestCase):
 
 class Shell(ToolTest):
     def simulate(self):
-        self.succeed("iverilog", "-g2012", DATAPATH, "-obench", "shell_bench.sv", *self.sources)
+        defines = (DATAPATH, "-DRC1000_CHECKS")
+        self.succeed("iverilog", "-g2012", *defines, "-obench", "shell_bench.sv", *self.sources)
         return self.tool("vvp", "-n", "bench")
 
     def test_icarus_gives_the_published_ciphertext_from_an_unknown_state_and_after_a_reset(self):
@@ -86,6 +87,16 @@ class Shell(ToolTest):
         )
         self.assertIn("Assertion failed: selection is not empty", self.synthesise("")[1])
 
+    def test_every_synchroniser_is_fed_straight_from_flip_flops(self):
+        """Logic there could glitch, which neither a simulation nor the proof would show."""
+        drivers = "w:*.async_i %a %ci1 c:* %i"
+        check = f"flatten; opt_clean; select -assert-min 21 {drivers}; "
+        check += f"select -assert-none {drivers} t:$dff %d"
+        status, output = self.synthesise(check)
+        self.assertEqual(status, 0, output[-3000:])
+        self.plant("shell_fifo.sv", ".async_i(wgray_q)", ".async_i(to_gray(wcount_q))")
+        self.assertIn("Assertion failed: selection is not empty", self.synthesise(check)[1])
+
 
 class SlowShell(ToolTest):
     def test_it_maps_to_a_virtex_e_with_its_fifos_in_block_ram(self):
@@ -99,8 +110,8 @@ class SlowShell(ToolTest):
 
 class Fifo(ToolTest):
     def test_it_loses_repeats_and_reorders_nothing_under_any_clocks_and_resets(self):
-        self.prove(address_bits=2)
-        self.prove(address_bits=3)
+        for address_bits in (1, 2, 3):
+            self.prove(address_bits)
 
     def refute(self, name, right, wrong):
         """The proof must fail, and without its lemmas a real run must break a promise."""

@@ -31,7 +31,7 @@ module wayward (
   localparam logic [7:0] Nothing = 0, CountRises = 1, CountFalls = 2, CountReset = 3, LookUp = 4;
   localparam logic [7:0] ReadUngranted = 5, WriteUngranted = 6, Print = 7;
   localparam logic [7:0] Finish = 8, Fatal = 9, Assert = 10, FatalOnVclk = 11;
-  localparam logic [7:0] Spin = 12, FeignIdle = 13;
+  localparam logic [7:0] Spin = 12, FeignIdle = 13, ShowRing = 14, Roll = 15;
 
   logic [7:0] task_q, cycle_q, rises_q, falls_q;
   logic [7:0] reset_mclks_q = '0, reset_vclks_q = '0;
@@ -59,6 +59,23 @@ module wayward (
   end
 
   always_ff @(negedge vclk_i) falls_q <= counting ? falls_q + 8'd1 : '0;
+
+  // One-hot, with an asynchronous reset and a clock that stands still in it.
+  logic [1:0] ring_q;
+  logic [7:0] ring_code;
+  logic ring_clock;
+
+  assign ring_clock = task_q == Spin;
+  /* verilator lint_off SYNCASYNCNET */
+  always_ff @(posedge ring_clock or negedge rst_ni) ring_q <= !rst_ni ? 2'b01 : {ring_q[0], ring_q[1]};
+  /* verilator lint_on SYNCASYNCNET */
+
+  always_comb begin
+    unique case (1'b1)
+      ring_q[0]: ring_code = 8'hA5;
+      ring_q[1]: ring_code = 8'h5A;
+    endcase
+  end
 
   task automatic answer(input logic [7:0] data);
     status_valid_o <= 1'b1;
@@ -89,7 +106,8 @@ module wayward (
         Fatal: $fatal(1, "as it was told");
         Assert: assert (cycle_q == '0);
         FeignIdle: if (cycle_q == 8'd200) answer('0);
-        Spin: ;
+        ShowRing: answer(ring_code);
+        Roll: answer(8'($urandom));
         default: ;
       endcase
     end

@@ -18,7 +18,9 @@ enum Task : std::uint8_t {
   kAssert,
   kFatalOnVclk,
   kSpin,
-  kFeignIdle  // answers after 200 cycles, with idle_o high all along
+  kFeignIdle,  // answers after 200 cycles, with idle_o high all along
+  kShowRing,   // 0xA5, if an asynchronous reset has acted
+  kRoll        // $urandom
 };
 
 }  // namespace rc1000::test::wayward

@@ -70,7 +70,7 @@ class Recordings(ProgramTest):
                     self.assertEqual(ours[field], theirs[field])
             self.assertEqual(pin["phases"][1]["bottleneck"], bottleneck)
             banks = [each for each in cycle["resources"] if "bank" in each["component"]]
-            self.assertEqual(pin["resources"][-4:], banks)
+            self.assertEqual(pin["resources"][-5:-1], banks)
 
     def test_a_byte_can_be_followed_through_a_pin_run(self):
         self.succeed("run", "--size=4KiB", "--trace=run.db", "--trace-detail", *PIN)
@@ -86,6 +86,7 @@ class Recordings(ProgramTest):
         self.blur(trace="run.db", wave="run.fst")
         query = "SELECT bytes FROM transactions WHERE kind = 'work' ORDER BY component"
         self.assertEqual(column(self.folder / "run.db", query), [38 * 12, 36 * 10])
+        self.assertEqual(self.json("trace", "summary", "run.db")["devices"][0]["model"], "blur")
 
         wave = Wave(self.folder / "run.fst")
         for ours, boards in (("mclk_i", "memory_clock"), ("vclk_i", "core_clock")):
@@ -93,6 +94,9 @@ class Recordings(ProgramTest):
         [(start, end)] = wave.spans("blur.state_q", 2)
         self.assertAlmostEqual(end - start, 38 * 12 * US / 33, delta=1)
         self.assertEqual(wave.spans("bank0.access", 3), [(start, end)])
+        edges = set(wave.times("blur.mclk_i", 1))
+        for pin in ("bank_gnt_i", "control_valid_i", "control_data_i", "status_ready_i"):
+            self.assertLessEqual({time for time, _ in wave[f"blur.{pin}"][1:]}, edges, pin)
         released = wave.times("blur.rst_ni", 1)[0]
         self.assertEqual(wave.times("fpga.configured", 1), [released])
         self.assertEqual(sum(edge <= released for edge in wave.times("blur.mclk_i", 1)), 16)

@@ -38,6 +38,32 @@ module old (clk_i, rst_ni, key_valid_i, key_ready_o, key_size_i, key_i, counter_
 endmodule
 """
 
+# A block goes down a line of 100 registers, a stage every PACE clocks, and gets two numbers added.
+DELAY_LINE = """`include "datapath.svh"
+module line #(parameter PACE = 1, parameter [63:0] HEX = 0, parameter [63:0] DECIMAL = 0) (
+    input clk_i, rst_ni, key_valid_i, counter_load_i, in_valid_i, out_ready_i,
+    input [1:0] key_size_i, input [255:0] key_i, input [127:0] counter_i, in_data_i,
+    output key_ready_o, in_ready_o, out_valid_o, idle_o, output [127:0] out_data_o);
+  logic [127:0] stages[100];
+  logic [1:0] state;  // one-hot
+  logic lies;
+  int clocks;
+  assign {key_ready_o, in_ready_o, out_valid_o} = {1'b1, state[0], state[1] && clocks == 100*PACE};
+  assign {idle_o, out_data_o} = {state[0] || lies, stages[99] + {HEX, DECIMAL}};
+  always_ff @(posedge clk_i or negedge rst_ni)
+    if (!rst_ni) state <= `WAITING;
+    else unique case (1'b1)
+      state[0]: if (in_valid_i) state <= 2'b10;
+      state[1]: if (out_valid_o && out_ready_i) state <= `WAITING;
+    endcase
+  always_ff @(posedge clk_i) begin
+    if (state[0]) {clocks, stages[0], lies} <= {in_data_i[1] ? 100 * PACE - 1 : 0, in_data_i, in_data_i[1]};
+    else if (!out_valid_o) clocks <= clocks + 1;
+    if (clocks % PACE == 0) for (int i = 1; i < 100; i++) stages[i] <= stages[i-1];
+  end
+endmodule
+"""
+
 
 class DesignBuild(ProgramTest):
     def build(self, *arguments, **options):
@@ -110,6 +136,24 @@ class DesignBuild(ProgramTest):
             result = self.succeed("run", *job, input=bytes(32))
             self.assertEqual(result.stdout, 2 * (1 + 2 + 4 + 0x10).to_bytes(16))
             self.assertEqual(result.stderr.count(b"Hello, board\n"), 1)
+
+    def test_a_slow_datapath_with_wide_parameters_is_the_same_at_both_fidelities(self):
+        self.write("line.sv", DELAY_LINE.encode())
+        self.write("datapath.svh", b"`define WAITING 2'b01\n")
+        numbers = ("-GPACE=0100", "-GHEX=0x1122334455667788", "-GDECIMAL=3000000000")
+        result = self.build("line.sv", "--top=line", "--out=line.so", "-DSYNTHESIS", *numbers)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.write("zeros", bytes(16 * 30))
+        self.write("lie", (2).to_bytes(16))
+        job = ("run", "--design=line.so", "--set=fpga.core_clock=7MHz", "--out=out")
+        for fidelity in ("--fidelity=cycle", "--fidelity=pin"):
+            [device] = self.json(*job, fidelity, "--in=zeros")["devices"]
+            self.assertEqual(
+                self.read("out"), 30 * (0x1122334455667788 << 64 | 3 * 10**9).to_bytes(16)
+            )
+            self.assertAlmostEqual(device["processing_s"] * 7e6 / 30, 100 * 100, delta=3)
+            result = self.rc1000(*job, fidelity, "--in=lie")
+            self.assert_one_line(result, 1, "stopped: out_valid_o changed by itself while idle_o")
 
     def test_a_datapath_that_declares_its_cipher_is_verified(self):
         sources = [*ROOT.glob("rtl/aes/*.sv"), *ROOT.glob("rtl/common/*.sv")]

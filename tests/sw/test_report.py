@@ -127,6 +127,14 @@ class Figures(ReportTest):
             for width, phase in zip(widths, device["phases"], strict=True):
                 self.assertAlmostEqual(width, scale * phase["time_ps"], delta=1)
 
+    def test_at_the_pins_the_diagram_has_the_design_in_place_of_the_lanes(self):
+        self.record("run", "--size", "64KiB", "--fidelity", "pin")
+        [device] = self.json("trace", "summary", "run.db")["devices"]
+        page = self.open()
+        share = page.text('[data-part^="Design"] .share')
+        self.assertEqual(share, f"{device['resources'][-1]['utilisation']:.1%}")
+        self.assertEqual(page.texts('[data-part^="Core"]'), [])
+
     def test_the_diagram_gives_each_utilisation_and_frames_the_bottlenecks(self):
         self.record("compare", "--size", "256KiB", "--set", "fpga.memory_clock=10MHz")
         devices = self.json("trace", "summary", "run.db")["devices"]
@@ -459,6 +467,7 @@ class HostileText(ReportTest):
         )
         self.sql("UPDATE tracks SET component = ?1, kind = ?1 WHERE kind = 'mapping'", self.NAME)
         self.sql("UPDATE settings SET value = ? WHERE key LIKE 'fpga.%'", self.NAME)
+        self.sql("UPDATE records SET name = ? WHERE name = 'aes'", self.NAME)
         page = self.open()
         page.click(page.point("#diagnostics button"))
         for part in ("#results", "#board", ".strips", "#details", "#diagnostics", "#settings"):

@@ -1,4 +1,5 @@
 // The whole machine at `pin` against `cycle`, and board designs under a host program.
+#include "tests/support/folder.h"
 #include "tests/support/wayward.h"
 #include "tests/system/scenarios.h"
 
@@ -115,7 +116,26 @@ TEST(BoardDesigns, AWaitForOneThatNeverAnswersEndsAndSaysWhatItIsDoing) {
                "wayward is running, has not taken the control byte 0x42");
   EXPECT_TRUE(card.rules().empty());
   EXPECT_FAILS(rc1000_irq_wait(card.device, RC1000_FOREVER), RC1000_E_DEADLOCK, "has stopped");
-  EXPECT_THAT(card.rules(), testing::ElementsAre("design-silent"));
+  ASSERT_THAT(card.rules(), testing::ElementsAre("design-silent"));
+  EXPECT_THAT(card.diagnostics()[0].message, testing::HasSubstr("has not taken the control byte"));
+}
+
+TEST(BoardDesigns, TheirRandomNumbersDependOnTheSeedAlone) {
+  const auto rolls = [](const Arrangement& arrangement) {
+    Card card(arrangement);
+    EXPECT_OK(rc1000_load_design(card.device, test_design("wayward").c_str()));
+    Times seen;
+    for (int roll = 0; roll < 8; ++roll) {
+      Card::set(card.board, RC1000_BOARD_CONTROL, wayward::kRoll);
+      EXPECT_OK(rc1000_delay(card.node(), 10 * RC1000_US));
+      seen.push_back(Card::get(card.board, RC1000_BOARD_STATUS));
+    }
+    return seen;
+  };
+  const Folder folder;
+  const Times first = rolls({"seed=1"});
+  EXPECT_EQ(first, rolls({"seed=1,wave.trigger=dma-start", {{}, folder / "run.fst"}}));
+  EXPECT_NE(first, rolls({"seed=2"}));
 }
 
 TEST(Fidelities, AnEndlessWaitBesideADatapathThatIsNeverIdleEndsToo) {

@@ -166,6 +166,7 @@ std::vector<Limit> Survey::survey_lanes() {
     banks.busy = std::max(banks.busy, busy);
     design.busy = std::max(design.busy, held);
   }
+  if (design.busy > 0) summary_.resources.push_back({"node0.board.fpga", "Design", design.busy});
   if (share_of(banks.busy, design.busy) >= 1 - kSlack) design.busy = 0;
   return {cores, banks, fifos, design};
 }
@@ -269,6 +270,9 @@ std::optional<DeviceSummary> summary_of(const Trace& trace, const Device& device
   for (const SettingValue& setting : trace.settings()) {
     if (setting.key == device.model_setting) summary.model = setting.value;
   }
+  // A program may have loaded another design than the settings name.
+  Cursor loads = trace.select({{device.component}, {"configuration"}, {0, summary.span.to}});
+  loads.each([&summary](const Transaction& load) { summary.model = load.name; });
 
   Survey survey(trace, work, summary);
   if (device.name == "fpga") {

@@ -18,6 +18,7 @@ const kLimitBoxes = new Map([
   ['banks', [634, 68, 124, 189]],
   ['FIFOs', [886, 68, 136, 189]],
   ['cores', [1046, 68, 128, 189]],
+  ['design', [796, 68, 378, 189]],
   ['PCIe link', [146, 22, 142, 89]],
   ['kernel', [886, 48, 288, kPartHeight]],
 ]);
@@ -101,12 +102,29 @@ function laneDrawing(data, device, lane) {
         level !== null && caption(1016, top + 14, `${level.toFixed(1)} of ${depth}`, 'share'));
   };
   return [
-    wire(`M616 162V${y + 21}H800`),
-    resourcePart(device, [634, y, 124], `board.bank${lane}`, `Bank ${lane}`),
     fifo(y, 'to_core', 'FIFO →'),
     fifo(y + 22, 'from_core', 'FIFO ←'),
     plainPart([796, y, 68, kPartHeight], 'Movers'),
     resourcePart(device, [1046, y, 128], `board.fpga.lane${lane}`, `Core ${lane}`),
+  ];
+}
+
+function bankDrawing(device, bank) {
+  const y = laneY(bank);
+  return [
+    wire(`M616 162V${y + 21}H800`),
+    resourcePart(device, [634, y, 124], `board.bank${bank}`, `Bank ${bank}`),
+  ];
+}
+
+// Of a board design only the pins are seen.
+function fpgaDrawing(data, device) {
+  const design = device.resources.find(each => each.component === 'node0.board.fpga');
+  if (!design) return kLanes.map(lane => laneDrawing(data, device, lane));
+  const box = kLimitBoxes.get('design');
+  return [
+    rectangle(box, 'part'),
+    gaugedPart([box[0] + 64, 141, box[2] - 128], 'Design, holding banks', design.utilisation),
   ];
 }
 
@@ -129,7 +147,8 @@ function boardDrawing(data, device) {
     rectangle([954, 29, 229, 233], 'domain'),
     caption(792, 43, `Memory domain, ${setting('fpga.memory_clock')}`, 'small'),
     caption(964, 43, `Core domain, ${setting('fpga.core_clock')}`, 'small'),
-    kLanes.map(lane => laneDrawing(data, device, lane)),
+    kLanes.map(bank => bankDrawing(device, bank)),
+    fpgaDrawing(data, device),
     bottleneckFrames(device),
   ];
 }

@@ -52,11 +52,11 @@ class BoardInstance : public RtlInstance<Model> {
   void evaluate() { RtlInstance<Model>::evaluate(time_, time_, 0); }
 
   void drive(const rc1000_board_pins& pins) {
-    bool changed = !std::exchange(started_, true);
+    bool changed = model_.rst_ni == pins.reset;
+    this->drive_reset(pins.reset != 0);
     const auto set = [&changed](CData& pin, CData value) {
       changed = std::exchange(pin, value) != value || changed;
     };
-    set(model_.rst_ni, pins.reset == 0);
     set(model_.bank_gnt_i, pins.bank_gnt);
     set(model_.control_valid_i, pins.control_valid);
     set(model_.control_data_i, pins.control_data);
@@ -68,7 +68,8 @@ class BoardInstance : public RtlInstance<Model> {
     evaluate();
   }
 
-  // The clocks jump to their levels at that time. That may be an edge, which an idle design ignores.
+  // The clocks jump to their levels at that time. That may be an edge, which an idle design
+  // ignores.
   void rest(const rc1000_board_pins& pins, std::uint64_t until) {
     time_ = until;
     for (const auto& [clock, pin] :
@@ -162,7 +163,6 @@ class BoardInstance : public RtlInstance<Model> {
     return acts;
   }
 
-  bool started_ = false;
   std::uint64_t time_ = 0;
   rc1000_sram_pins sram_{.wdata = model_.sram_wdata_o.data(), .rdata = model_.sram_rdata_i.data()};
   std::array<IData, 3> address_{};  // as the port has it

@@ -50,11 +50,14 @@ class DatapathInstance : public RtlInstance<Model> {
  private:
   using RtlInstance<Model>::model_;
 
+  static constexpr const char* kBrokenPromise =
+      "out_valid_o changed by itself while idle_o was high; hold idle_o low while a block is on "
+      "its way";
   static constexpr unsigned kLanes = sizeof(Model::in_data_i) / RC1000_BLOCK_BYTES;
   static constexpr unsigned kBlockWords = RC1000_BLOCK_BYTES / 4;
 
   void drive(const rc1000_datapath_ports& ports) {
-    model_.rst_ni = ports.reset == 0;
+    this->drive_reset(ports.reset != 0);
     model_.key_valid_i = ports.key_valid;
     model_.counter_load_i = ports.counter_load;
     model_.in_valid_i = ports.in_valid;
@@ -93,7 +96,10 @@ class DatapathInstance : public RtlInstance<Model> {
         evaluate(ports, cycle, 1);
         return cycle + 1;
       }
+      const bool promised = model_.idle_o && ports.reset == 0 && ports.counter_load == 0;
+      const unsigned offered = model_.out_valid_o;
       evaluate(ports, cycle, 1);
+      if (promised && model_.out_valid_o != offered) throw RtlStop(kBrokenPromise);
       if (rests) break;
     }
     return edges;

@@ -15,7 +15,8 @@ struct RtlStop : std::runtime_error {
 };
 
 struct RtlContext : VerilatedContext {
-  RtlContext() {
+  explicit RtlContext(const rc1000_environment& given) : environment(given) {
+    assertOn(false);
     threads(1);
     traceEverOn(true);
     current = this;
@@ -25,8 +26,8 @@ struct RtlContext : VerilatedContext {
   // That of the model which this thread is evaluating.
   static inline thread_local RtlContext* current = nullptr;
 
-  rc1000_text_sink text{};
-  std::string last_error;  // $error and $fatal print their message, and then stop
+  rc1000_environment environment;  // whose seed moves on with each random number
+  std::string last_error;          // $error and $fatal print their message, and then stop
 };
 
 }  // namespace rc1000::design_file

@@ -7,6 +7,7 @@
 #include <exception>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "models/fpga/design_file/rtl_context.h"
 #include "models/fpga/design_file/signal_tap.h"
@@ -16,9 +17,7 @@ namespace rc1000::design_file {
 template <typename Model>
 class RtlInstance {
  public:
-  explicit RtlInstance(const rc1000_text_sink* text) {
-    if (text != nullptr) context_.text = *text;
-  }
+  explicit RtlInstance(const rc1000_environment& environment) : context_(environment) {}
   ~RtlInstance() { make_current(); }
 
   const char* error() const { return error_.empty() ? nullptr : error_.c_str(); }
@@ -28,7 +27,7 @@ class RtlInstance {
     tap_.reset();
     if (sink == nullptr) return;
     // RTL that fails as it starts has its signals all the same.
-    guarded([&] { model_.eval(); });
+    guarded([&] { power_up(); });
     try {
       tap_.emplace(model_, *sink);
     } catch (const std::exception& stop) {
@@ -49,6 +48,13 @@ class RtlInstance {
     }
   }
 
+  // Assertions count only out of reset: before it, a one-hot state is all zeros.
+  void drive_reset(bool reset) {
+    power_up();
+    model_.rst_ni = !reset;
+    context_.assertOn(!reset);
+  }
+
   // `when` and `clock` are the signal sink's.
   void evaluate(std::uint64_t time_ps, std::uint64_t when, std::uint32_t clock) {
     context_.time(time_ps);
@@ -64,6 +70,16 @@ class RtlInstance {
   // and that may be another instance's.
   void make_current() { Verilated::threadContextp(RtlContext::current = &context_); }
 
+  // The reset starts high, because an asynchronous one acts on its falling edge.
+  void power_up() {
+    if (std::exchange(powered_, true)) return;
+    model_.rst_ni = 1;
+    model_.eval();
+    model_.rst_ni = 0;
+    model_.eval();
+  }
+
+  bool powered_ = false;
   std::optional<SignalTap> tap_;
   std::string error_;
 };
@@ -73,9 +89,9 @@ template <typename Instance>
 rc1000_design with_instances(rc1000_design design) {
   design.abi = RC1000_DESIGN_ABI;
   design.size = sizeof design;
-  design.create = [](const rc1000_text_sink* text) -> rc1000_instance* {
+  design.create = [](const rc1000_environment* environment) -> rc1000_instance* {
     try {
-      return reinterpret_cast<rc1000_instance*>(new Instance(text));
+      return reinterpret_cast<rc1000_instance*>(new Instance(*environment));
     } catch (const std::exception&) {
       return nullptr;
     }

@@ -36,7 +36,10 @@ module rot13 #(
 
   assign key_ready_o = 1'b1;
   assign in_ready_o = ~out_valid_o | out_ready_i;  // each lane is one register
-  assign idle_o = 1'b1;  // nothing changes here without a transfer
+
+  // Nothing changes here without a transfer. With a second stage that would be untrue, and idle_o
+  // would have to be low while the first holds a block.
+  assign idle_o = 1'b1;
 
   for (genvar n = 0; n < Lanes; n++) begin : g_lane
     logic full_q;

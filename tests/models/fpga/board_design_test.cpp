@@ -50,6 +50,14 @@ TEST_P(BoardDesign, IsResetForSixteenEdgesOfBothClocksHoweverShortThePulse) {
   });
 }
 
+TEST_P(BoardDesign, AnAsynchronousResetActsAtConfigurationBeforeAnyAssertionCounts) {
+  run([&] {
+    load();
+    EXPECT_EQ(socket.answer_to({wayward::kShowRing}), 0xA5);
+  });
+  EXPECT_TRUE(rules().empty());
+}
+
 TEST_P(BoardDesign, ReadsAndWritesTheSramWithinACycleAndHonoursByteEnables) {
   socket.banks[0].store(0, std::uint32_t{0x321});
   socket.banks[1].store(4 * 0x321, hex("a1b2c3d4"));
@@ -57,7 +65,7 @@ TEST_P(BoardDesign, ReadsAndWritesTheSramWithinACycleAndHonoursByteEnables) {
   run([&] {
     load();
     socket.send({wayward::kLookUp});
-    wait_for(kMs + 20 * kNs);  // the grant comes after a falling edge
+    wait_for(kMs);
     EXPECT_EQ(socket.request, 0b1011);
     socket.grant = 0b1011;
     EXPECT_EQ(socket.status.get(), 0xa1);
@@ -74,9 +82,9 @@ TEST_P(BoardDesign, SeesGpoAndDrivesGpi) {
     EXPECT_TRUE(socket.busy);
     socket.gpo = true;
     const Clock clock(33'000'000);
-    const Picoseconds next_edge = clock.time_of(clock.edge_after(now()));
+    const Picoseconds next_edge = clock.time_of(clock.edge_after(now()) + 1);
     sc_core::wait(socket.busy.negedge_event());
-    EXPECT_EQ(now(), next_edge);
+    EXPECT_EQ(now(), next_edge) << "one edge takes it in, and the next sees the answer";
   });
 }
 
@@ -118,7 +126,7 @@ TEST_P(BoardDesign, EachWayThatRtlCanStopIsReportedAtTheNextEdgeAndANewLoadMends
 TEST_P(BoardDesign, PrintsWithTheTimeOfTheMachine) {
   run([&] {
     load();
-    wait_until(kMs - 40 * kNs);  // the byte is taken at the edge before 1 ms
+    wait_until(kMs - 70 * kNs);  // one edge offers the byte, one takes it, and the third is at 1 ms
     socket.answer_to({wayward::kPrint});
   });
   EXPECT_EQ(socket.printed, "it is 1000000000\n");
@@ -142,7 +150,7 @@ TEST_P(BoardDesign, AFalsePromiseOfIdlenessComesOutWhenEveryEdgeIsStepped) {
     wait_for(kMs);
     EXPECT_EQ(socket.fpga.describe(), "the design wayward is idle, and has no status byte waiting");
     socket.gpo = true;
-    wait_for(kNs);
+    wait_for(kUs);
   });
   EXPECT_EQ(last_message().find("idle_o had promised") != std::string::npos, !GetParam());
 }
