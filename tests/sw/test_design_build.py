@@ -57,7 +57,8 @@ module line #(parameter PACE = 1, parameter [63:0] HEX = 0, parameter [63:0] DEC
       state[1]: if (out_valid_o && out_ready_i) state <= `WAITING;
     endcase
   always_ff @(posedge clk_i) begin
-    if (state[0]) {clocks, stages[0], lies} <= {in_data_i[1] ? 100 * PACE - 1 : 0, in_data_i, in_data_i[1]};
+    if (state[0]) {stages[0], lies} <= {in_data_i, in_data_i[1]};
+    if (state[0]) clocks <= in_data_i[1] ? 100 * PACE - 1 : 0;
     else if (!out_valid_o) clocks <= clocks + 1;
     if (clocks % PACE == 0) for (int i = 1; i < 100; i++) stages[i] <= stages[i-1];
   end

@@ -165,7 +165,7 @@ TEST(BoardDesignShortcuts, AnIdleDesignCostsNothingAndABusyOneAWakeUpForEachInsp
     socket.send({wayward::kSpin});
     wait_for(10 * kMs);
   });
-  EXPECT_NEAR(socket.fpga.wakeups(), 330'000 / 4096, 30);
+  EXPECT_NEAR(socket.fpga.wakeups(), 330'000.0 / 4096, 30);
 }
 
 TEST(BoardDesignShortcuts, TwoUnderOneKernelTakeTheTimesThatEachTakesAlone) {
