@@ -79,7 +79,8 @@ class Board : public sc_module {
 
   void host() {
     wait(1, SC_US);
-    reset_n_ = status_ready_ = true;
+    reset_n_ = true;
+    status_ready_ = true;
     send({RC1000_SHELL_LOAD_KEY, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0});
     for (unsigned lane = 0; lane < kLanes; ++lane) {
       const std::uint32_t counter = Workload::first_counter(lane);
@@ -110,5 +111,5 @@ __attribute__((visibility("default"))) int sc_main(int /*argc*/, char** /*argv*/
   Verilated::defaultContextp()->threads(1);
   Workload workload;
   const Board board("board", workload);
-  return workload.measure([] { sc_start(); });
+  return workload.measure([] { sc_start(100, SC_MS); });
 }
