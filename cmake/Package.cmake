@@ -35,7 +35,7 @@ rc1000_ship(include/rc1000 "${CMAKE_INSTALL_INCLUDEDIR}")
 rc1000_ship(rtl/shell "${data}/rtl")
 rc1000_ship(models/fpga/design_file "${data}/models/fpga")
 rc1000_ship(sw/examples "${data}")
-foreach(script DesignRuntime Designs Ports Verilate)
+foreach(script DesignRuntime Designs Ports Shortcuts Verilate)
   rc1000_ship(cmake/package/${script}.cmake "${package}")
 endforeach()
 

@@ -96,6 +96,7 @@ function(_rc1000_verilate target folder_variable)
     OUTPUT "${out}/this_design.h" "${out}/Vdesign.fast.cpp" "${out}/Vshell.fast.cpp" ${slow}
     COMMAND "${CMAKE_COMMAND}" "-DREQUEST=${out}.cmake" -P "${scripts}/Verilate.cmake"
     DEPENDS "${out}.cmake" "${scripts}/Verilate.cmake" "${scripts}/Ports.cmake"
+      "${scripts}/Shortcuts.cmake"
     DEPFILE "${out}/sources.d"
     COMMENT "Verilating ${arg_TOP} for ${target}"
     VERBATIM)

@@ -34,7 +34,7 @@ module aes_core (
 
   logic [2:0] phase_q;
   logic [3:0] round_q;
-  logic [127:0] state_q;
+  logic [127:0] state_d, state_q;
   logic [127:0] round_keys_q[16];
 
   logic [127:0] substituted, shifted, mixed;
@@ -54,15 +54,16 @@ module aes_core (
     if (round_key_we_i) round_keys_q[round_key_index_i] <= round_key_i;
   end
 
-  always_ff @(posedge clk_i) begin
+  always_comb begin
     case (phase_q)
-      SubShift: state_q <= shifted;
-      Mix:      if (!last_round) state_q <= mixed;
-      AddKey:   state_q <= state_q ^ round_keys_q[round_q];
-      Idle:     if (in_valid_i && in_ready_o) state_q <= in_block_i;
-      default:  ;
+      SubShift: state_d = shifted;
+      Mix:      state_d = last_round ? state_q : mixed;
+      AddKey:   state_d = state_q ^ round_keys_q[round_q];
+      default:  state_d = state_q;
     endcase
   end
+
+  always_ff @(posedge clk_i) state_q <= in_valid_i && in_ready_o ? in_block_i : state_d;
 
   always_ff @(posedge clk_i) begin
     if (!rst_ni) begin

@@ -17,11 +17,12 @@ module shell_checker #(
 );
 
 `ifdef RC1000_CHECKS
-  localparam int Patience = 65536;  // core clocks
+  localparam logic [31:0] Patience = 65536;  // core clocks
 
   logic [Lanes-1:0] taken, given;
-  int waited = 0;
+  logic [31:0] waited = 0;
   int held[Lanes];  // blocks inside each lane
+  int held_in_all;
 
   assign taken = in_valid_i & in_ready_i;
   assign given = out_valid_i & out_ready_i;
@@ -31,14 +32,16 @@ module shell_checker #(
     waited = waited + 1;
     if (rst_ni !== 1'b1) begin
       waited = 0;
+      held_in_all = 0;
       for (int n = 0; n < Lanes; n++) held[n] = 0;
     end else if ((taken | given) != '0) begin
       waited = 0;
       for (int n = 0; n < Lanes; n++) begin
         held[n] = held[n] + 32'(taken[n]) - 32'(given[n]);
+        held_in_all = held_in_all + 32'(taken[n]) - 32'(given[n]);
         if (held[n] < 0) $fatal(1, "lane %0d gave out more blocks than it took in", n);
       end
-    end else if (key_valid_i ? key_ready_i : in_valid_i == '0 && !holds_any()) begin
+    end else if (key_valid_i ? key_ready_i : in_valid_i == '0 && held_in_all == 0) begin
       waited = 0;
     end else if (waited >= Patience) begin
       if (key_valid_i) $fatal(1, "key_ready_o has been low for %0d core clocks", Patience);
@@ -60,18 +63,13 @@ module shell_checker #(
 
   always @(posedge clk_i) begin
     promised_q <= rst_ni && idle_i && !key_valid_i && (counter_load_i | taken | given) == '0;
-    before_q   <= {in_valid_i, out_ready_i, out_valid_i};
+    if (idle_i) before_q <= {in_valid_i, out_ready_i, out_valid_i};
     if (promised_q && rst_ni && {in_valid_i, out_ready_i} == before_q[3*Lanes-1:Lanes] &&
         out_valid_i != before_q[Lanes-1:0]) begin
       $fatal(1, "out_valid_o changed by itself while idle_o was high; %s",
              "hold idle_o low while a block is on its way");
     end
   end
-
-  function automatic logic holds_any();
-    holds_any = 1'b0;
-    for (int n = 0; n < Lanes; n++) holds_any = holds_any || held[n] != 0;
-  endfunction
 `endif
 
 endmodule

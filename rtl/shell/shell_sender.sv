@@ -34,11 +34,11 @@ module shell_sender #(
 
   shell_timers u_timers (
       .clk_i,
-      .clear_i  (stop_i),
+      .clear_i(stop_i),
       .working_i,
-      .copy_i   (complete_i),
-      .advance_i(status_ready_i && replying_o && begun_q),
-      .byte_o   (timer_byte)
+      .copy_i (complete_i),
+      .place_i(5'd30 - unsent_q),
+      .byte_o (timer_byte)
   );
 
   assign identity_place = unsent_q[1:0] - 2'd1;

@@ -6,26 +6,29 @@ module shell_timers (
     input logic [3:0] working_i,
 
     input  logic       copy_i,
-    input  logic       advance_i,  // to the copy's next byte
+    input  logic [4:0] place_i,  // of a byte in the copy
     output logic [7:0] byte_o
 );
 
   logic [47:0] any_q, lane0_q, lane1_q, lane2_q, lane3_q;
-  logic [239:0] copy_q;
+  logic [255:0] copy_q;
 
-  assign byte_o = copy_q[7:0];
+  assign byte_o = copy_q[8*place_i+:8];
 
   always_ff @(posedge clk_i) begin
-    if (copy_i) copy_q <= {lane3_q, lane2_q, lane1_q, lane0_q, any_q};
-    else if (advance_i) copy_q <= copy_q >> 8;
+    if (copy_i) copy_q <= {16'd0, lane3_q, lane2_q, lane1_q, lane0_q, any_q};
   end
 
   always_ff @(posedge clk_i) begin
-    any_q   <= clear_i ? '0 : any_q + {47'd0, |working_i};
-    lane0_q <= clear_i ? '0 : lane0_q + {47'd0, working_i[0]};
-    lane1_q <= clear_i ? '0 : lane1_q + {47'd0, working_i[1]};
-    lane2_q <= clear_i ? '0 : lane2_q + {47'd0, working_i[2]};
-    lane3_q <= clear_i ? '0 : lane3_q + {47'd0, working_i[3]};
+    if (clear_i) begin
+      {any_q, lane0_q, lane1_q, lane2_q, lane3_q} <= '0;
+    end else begin
+      if (working_i != '0) any_q <= any_q + 48'd1;
+      if (working_i[0]) lane0_q <= lane0_q + 48'd1;
+      if (working_i[1]) lane1_q <= lane1_q + 48'd1;
+      if (working_i[2]) lane2_q <= lane2_q + 48'd1;
+      if (working_i[3]) lane3_q <= lane3_q + 48'd1;
+    end
   end
 
 endmodule

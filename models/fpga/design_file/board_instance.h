@@ -49,7 +49,10 @@ class BoardInstance : public RtlInstance<Model> {
 
   bool resting() const { return std::min(idle_mclks_, idle_vclks_) >= kEdgesBeforeRest; }
   void stir() { idle_mclks_ = idle_vclks_ = 0; }
-  void evaluate() { RtlInstance<Model>::evaluate(time_, time_, 0); }
+  void evaluate() {
+    RtlInstance<Model>::evaluate(time_, time_, 0);
+    read_data_unseen_ = false;
+  }
 
   void drive(const rc1000_board_pins& pins) {
     bool changed = model_.rst_ni == pins.reset;
@@ -89,17 +92,18 @@ class BoardInstance : public RtlInstance<Model> {
       const bool mclk_rises = mclk.next() == time_ && mclk.next_rises();
       const bool was_resting = mclk_rises && resting();
       const bool transfers = mclk_rises && model_.rst_ni && sample(pins, sram);
+      bool needs_evaluation = false;
       if (vclk.next() == time_) {
-        model_.vclk_i = vclk.next_rises();
-        vclks_ += model_.vclk_i;
+        vclks_ += vclk.next_rises() ? 1 : 0;
+        needs_evaluation = this->set_clock(model_.vclk_i, vclk.next_rises());
         vclk.advance();
       }
       if (mclk.next() == time_) {
         if (!mclk_rises && model_.rst_ni) drive_read_data(sram);
-        model_.mclk_i = mclk_rises;
+        needs_evaluation = this->set_clock(model_.mclk_i, mclk_rises) || needs_evaluation;
         mclk.advance();
       }
-      evaluate();
+      if (needs_evaluation) evaluate();
       if (mclk_rises && (follow_levels(transfers) || resting() != was_resting)) return;
     }
     time_ = until;
@@ -127,11 +131,14 @@ class BoardInstance : public RtlInstance<Model> {
 
   void drive_read_data(const rc1000_sram& sram) {
     take_sram_pins();
-    if (reads()) sram.read(sram.context, &sram_);
+    if (!reads()) return;
+    sram.read(sram.context, &sram_);
+    read_data_unseen_ = true;
   }
 
   // What the board sees just before a rising edge of mclk. Returns whether the call ends there.
   bool sample(rc1000_board_pins& pins, const rc1000_sram& sram) {
+    if (read_data_unseen_) evaluate();
     // An address may follow an input, or even another bank's data, within the cycle.
     for (unsigned round = 0; round < kBanks && take_sram_pins() && reads(); ++round) {
       sram.read(sram.context, &sram_);
@@ -166,6 +173,7 @@ class BoardInstance : public RtlInstance<Model> {
   std::uint64_t time_ = 0;
   rc1000_sram_pins sram_{.wdata = model_.sram_wdata_o.data(), .rdata = model_.sram_rdata_i.data()};
   std::array<IData, 3> address_{};  // as the port has it
+  bool read_data_unseen_ = false;   // by the model
   CData bank_req_ = 0;
   CData gpi_ = 0;
 

@@ -14,6 +14,17 @@
 
 namespace rc1000::design_file {
 
+// The build overloads these for a model in which it finds a quicker way (Shortcuts.cmake).
+template <typename Model>
+void evaluate_untraced(Model& model) {
+  model.eval();
+}
+// Whether the model has now taken in that this clock is low, and needs no evaluation for it.
+template <typename Model>
+bool let_fall(Model& /*model*/, const CData& /*clock*/) {
+  return false;
+}
+
 template <typename Model>
 class RtlInstance {
  public:
@@ -58,8 +69,15 @@ class RtlInstance {
   // `when` and `clock` are the signal sink's.
   void evaluate(std::uint64_t time_ps, std::uint64_t when, std::uint32_t clock) {
     context_.time(time_ps);
+    if (!tap_) return evaluate_untraced(model_);
     model_.eval();
-    if (tap_) tap_->sample(when, clock);
+    tap_->sample(when, clock);
+  }
+
+  // Returns whether the model needs an evaluation for that.
+  bool set_clock(CData& clock, bool level) {
+    clock = level;
+    return level || tap_ || !let_fall(model_, clock);
   }
 
   RtlContext context_;
