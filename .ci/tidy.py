@@ -30,7 +30,12 @@ def flags_of(command: str) -> tuple[str, ...]:
             flags.pop()
         else:
             flags.append(word)
-    return (*flags, "-Wno-unknown-warning-option", "-fno-caret-diagnostics")
+    return (
+        *flags,
+        "-Wno-unknown-warning-option",
+        "-Wno-ignored-optimization-argument",
+        "-fno-caret-diagnostics",
+    )
 
 
 def units_of(build: Path) -> dict[tuple[str, ...], list[Path]]:

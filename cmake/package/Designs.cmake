@@ -36,6 +36,10 @@ function(rc1000_add_design name)
     LINKER:--wrap=__cxa_atexit LINKER:--wrap=_Z9vl_rand64v)
   set_target_properties(${target} ${target}_models PROPERTIES
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # This lets the model's evaluation be compiled into the hot loop.
+    set_target_properties(${target} ${target}_models PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
+  endif()
   set_target_properties(${target} PROPERTIES
     PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY "${arg_DIRECTORY}")
 endfunction()
@@ -100,5 +104,5 @@ function(_rc1000_verilate target folder_variable)
     DEPFILE "${out}/sources.d"
     COMMENT "Verilating ${arg_TOP} for ${target}"
     VERBATIM)
-  set_source_files_properties(${slow} PROPERTIES COMPILE_OPTIONS -O0)
+  set_source_files_properties(${slow} PROPERTIES COMPILE_OPTIONS "-O0;-fno-lto")
 endfunction()

@@ -27,14 +27,11 @@ module shell_movers (
     input  logic [127:0] result_data_i
 );
 
-  function automatic logic [31:0] swapped(input logic [31:0] word);
-    swapped = {word[7:0], word[15:8], word[23:16], word[31:24]};
-  endfunction
-
   logic [17:0] fetched_q, written_q;
   logic [127:0] block_q;  // a shift register, which the semaphore's holder has to itself
   logic held, writing, word_ends, block_ends, fetch_wants;
   logic [1:0] word;
+  logic [31:0] word_read;
 
   // A fetch starts only when its block will have room, counting the one that is pushed at this edge.
   assign fetch_wants = fetched_q + {17'd0, fetched_valid_o} != blocks_i &&
@@ -57,15 +54,16 @@ module shell_movers (
   assign sram_en_o = working_i && held;
   assign sram_we_o = writing;
   assign sram_addr_o = {writing ? written_q[16:0] : fetched_q[16:0], word};
-  assign sram_wdata_o = swapped(block_q[127:96]);
+  assign sram_wdata_o = {block_q[103:96], block_q[111:104], block_q[119:112], block_q[127:120]};
 
   assign fetched_valid_o = working_i && block_ends && !writing;
-  assign fetched_data_o = {block_q[95:0], swapped(sram_rdata_i)};
+  assign word_read = {sram_rdata_i[7:0], sram_rdata_i[15:8], sram_rdata_i[23:16], sram_rdata_i[31:24]};
+  assign fetched_data_o = {block_q[95:0], word_read};
   assign finishes_o = working_i && block_ends && writing && written_q + 18'd1 == blocks_i;
 
   always_ff @(posedge clk_i) begin
     if (result_ready_o) block_q <= result_data_i;
-    else if (word_ends) block_q <= fetched_data_o;
+    else if (word_ends) block_q <= {block_q[95:0], word_read};
   end
 
   always_ff @(posedge clk_i) begin

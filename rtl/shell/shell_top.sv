@@ -51,7 +51,7 @@ module shell_top #(
   logic [4:0] access_cycles;
 
   logic key_valid, key_ready, datapath_idle, datapath_idle_q, datapath_idle_seen;
-  logic [Lanes-1:0] counter_load, in_valid, in_ready, out_valid, out_ready;
+  logic [Lanes-1:0] mail_lanes, counter_load, in_valid, in_ready, out_valid, out_ready;
   logic [128*Lanes-1:0] in_data, out_data;
 
   // Resets. The pin and the command both stop the memory domain at once.
@@ -145,7 +145,8 @@ module shell_top #(
 
   assign mail_is_key = opcode_of(command) == LoadKey;
   assign key_valid = mail_valid && mail_is_key;
-  assign counter_load = mail_valid && !mail_is_key ? Lanes'(1) << command[1:0] : '0;
+  assign mail_lanes = mail_is_key ? '0 : Lanes'(1) << command[1:0];
+  assign counter_load = mail_valid ? mail_lanes : '0;
 
   // Lanes.
 

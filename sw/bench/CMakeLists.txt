@@ -19,3 +19,9 @@ target_link_libraries(bench_conventional_model PUBLIC rc1000::design_runtime Pkg
 add_executable(bench_conventional conventional.cpp)
 rc1000_own_code(bench_conventional sw)
 target_link_libraries(bench_conventional PRIVATE bench_conventional_model OpenSSL::Crypto)
+
+get_target_property(at_link_time design_aes INTERPROCEDURAL_OPTIMIZATION)
+if(at_link_time)
+  set_target_properties(bench_bare_loop bench_conventional bench_conventional_model PROPERTIES
+    INTERPROCEDURAL_OPTIMIZATION ON)
+endif()
