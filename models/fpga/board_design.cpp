@@ -69,8 +69,8 @@ Logic::Effects BoardDesign::publish(Picoseconds now) {
 
   Effects effects{.control_taken = pins_.control_taken != 0};
   if (effects.control_taken) status_cause_ = last_control_ = control_cause_;
-  if ((grant_ & shown_.bank_req & ~pins_.bank_req) != 0) {
-    sram_.connect(grant_ & pins_.bank_req, now, last_control_);
+  if ((pins_.bank_gnt & shown_.bank_req & ~pins_.bank_req) != 0) {
+    sram_.connect(pins_.bank_gnt & pins_.bank_req, now, last_control_);
     if (around_.recorder.active()) status_cause_ = sram_.finished_work();
   }
   if (pins_.status_given != 0) effects.status = pins_.status_data;
@@ -96,8 +96,7 @@ void BoardDesign::drive(const Inputs& inputs, Picoseconds now) {
   set(pins_.gpo, inputs.gpo);
   if (inputs.reset) pins_.bank_req = shown_.bank_req = pins_.gpi = shown_.gpi = 0;
   control_cause_ = inputs.control_cause;
-  grant_ = inputs.bank_grant;
-  sram_.connect(grant_ & shown_.bank_req, now, last_control_);
+  sram_.connect(pins_.bank_gnt & shown_.bank_req, now, last_control_);
 }
 
 Edge BoardDesign::next_effect(Picoseconds now, Picoseconds steady_until) {

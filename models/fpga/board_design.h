@@ -48,7 +48,6 @@ class BoardDesign final : public Logic {
   std::string failure_;
   bool halted_ = false;
 
-  unsigned grant_ = 0;
   Cause control_cause_;  // of the byte on offer
   Cause last_control_;   // of the last one taken
   Cause status_cause_;   // that, or work which has ended since

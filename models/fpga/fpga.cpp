@@ -64,7 +64,7 @@ void Fpga::configure(const Design& design, const Cause& cause) {
     inside_logic_ = true;
     exchange_bytes();
     logic_->halt(now());
-    probes_.unloaded();
+    if (probes_.datapath) probes_.datapath->unloaded();
     logic_.reset();
     inside_logic_ = false;
   }

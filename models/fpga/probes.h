@@ -30,12 +30,6 @@ struct Probes {
     board_design.emplace(recorder, *rtl_signals, clocks, catch_up);
   }
 
-  // Before the running RTL is destroyed.
-  void unloaded() {
-    if (datapath) datapath->unloaded();
-    if (board_design) board_design->unloaded();
-  }
-
   AccessWatcher bank_watcher;
   Track commands;
 

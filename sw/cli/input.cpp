@@ -10,6 +10,7 @@
 
 #include "sw/cli/descriptor.h"
 #include "sw/cli/failure.h"
+#include "sw/cli/temporary_folder.h"
 
 namespace rc1000::cli {
 namespace {
@@ -49,8 +50,7 @@ class FileInput : public Input {
   std::optional<std::uint64_t> size() const override { return size_; }
 
   void spool() {
-    const char* chosen = std::getenv("TMPDIR");
-    const std::string folder = chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
+    const std::string folder = temporary_folder();
     std::string name = folder + "/rc1000-XXXXXX";
     Descriptor copy(mkostemp(name.data(), O_CLOEXEC));
     bool written = copy && unlink(name.c_str()) == 0;

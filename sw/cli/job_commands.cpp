@@ -19,11 +19,7 @@ namespace {
 enum SeededStream { kData, kKey, kIv };
 
 // The key and the first counter, which every device's job shares.
-fastaes::Job cipher_for(const Options& options, std::uint64_t seed, bool needs_key) {
-  if (needs_key && options.in && (!options.key || !options.iv)) {
-    throw Failure(Exit::kBadInput, "--in needs both --key and --iv, and {} is missing",
-                  options.key ? "--iv" : "--key");
-  }
+fastaes::Job cipher_for(const Options& options, std::uint64_t seed) {
   fastaes::Job job;
   job.key.resize(AES_BLOCK_BYTES);
   seeded_input(seed, kKey, job.key.size())->read(0, job.key);
@@ -95,7 +91,11 @@ Exit run_job(const char* command, const Options& options, const std::vector<Devi
   platform::Settings settings = read_settings(options);
   const std::uint64_t seed = settings.number("seed");
   if (options.in && options.size) throw Failure(Exit::kBadInput, "give --in or --size, not both");
-  const fastaes::Job cipher = cipher_for(options, seed, needs_key(devices, settings));
+  if (options.in && (!options.key || !options.iv) && needs_key(devices, settings)) {
+    throw Failure(Exit::kBadInput, "--in needs both --key and --iv, and {} is missing",
+                  options.key ? "--iv" : "--key");
+  }
+  const fastaes::Job cipher = cipher_for(options, seed);
   const std::uint64_t size = read_size(options.size.value_or("8MiB"));
 
   const auto output = options.out ? std::make_unique<Output>(*options.out) : nullptr;

@@ -10,6 +10,7 @@
 #include <sstream>
 
 #include "sw/cli/failure.h"
+#include "sw/cli/temporary_folder.h"
 
 namespace rc1000::cli {
 namespace {
@@ -72,8 +73,7 @@ Workshop::Workshop() {
   }
   sigprocmask(SIG_BLOCK, &awaited_, &blocked_before_);
 
-  const char* chosen = std::getenv("TMPDIR");
-  const std::filesystem::path parent = chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
+  const std::filesystem::path parent = temporary_folder();
   std::string name = std::filesystem::absolute(parent) / "rc1000-XXXXXX";
   if (mkdtemp(name.data()) == nullptr) {
     const char* reason = std::strerror(errno);
