@@ -3,6 +3,7 @@ project(rc1000-vp VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "A SystemC TLM-2.0 virtual platform of the Celoxica RC1000 PCI FPGA board")
 
 option(RC1000_BUILD_TESTS "Build the tests and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(RC1000_UNITY "Compile several files at a time" ON)
 option(RC1000_WERROR "Treat warnings as errors" OFF)
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)

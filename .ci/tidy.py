@@ -6,6 +6,7 @@ target's files are checked as one unit, which reads those once. Their private na
 
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -20,14 +21,12 @@ TESTS_CHECKS = "--checks=-clang-analyzer-*"
 
 
 def flags_of(command: str) -> tuple[str, ...]:
-    """Without the compiler, the files, and g++'s precompiled header, which clang cannot read."""
+    """Without the compiler and the files."""
     flags: list[str] = []
     words = iter(shlex.split(command)[1:])
     for word in words:
         if word in ("-o", "-c"):
             next(words)
-        elif word.endswith("cmake_pch.hxx"):
-            flags.pop()
         else:
             flags.append(word)
     return (
@@ -38,16 +37,24 @@ def flags_of(command: str) -> tuple[str, ...]:
     )
 
 
+def sources_in(file: Path) -> list[Path]:
+    """The file itself, or those that it includes if it is one of CMake's large units."""
+    if file.parent.name != "Unity":
+        return [file]
+    return [Path(name) for name in re.findall(r'#include "(.*)"', file.read_text())]
+
+
 def units_of(build: Path) -> dict[tuple[str, ...], list[Path]]:
     """Files that are compiled with the same flags. A C file is cheap, and is a unit by itself."""
     units = defaultdict(list)
     seen = set()
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        file = Path(entry["file"])
-        if ROOT in file.parents and build not in file.parents and file not in seen:
-            seen.add(file)
-            flags = flags_of(entry["command"])
-            units[(*flags, f"-DUNIT={len(seen)}") if file.suffix == ".c" else flags].append(file)
+        flags = flags_of(entry["command"])
+        for file in sources_in(Path(entry["file"])):
+            if ROOT in file.parents and build not in file.parents and file not in seen:
+                seen.add(file)
+                unit = (*flags, f"-DUNIT={len(seen)}") if file.suffix == ".c" else flags
+                units[unit].append(file)
     return units
 
 

@@ -11,6 +11,7 @@ find_package(tomlplusplus REQUIRED)
 find_package(verilator REQUIRED HINTS $ENV{VERILATOR_ROOT})
 find_package(ZLIB REQUIRED)
 
+pkg_check_modules(XXHASH REQUIRED libxxhash>=0.8) # its header alone
 pkg_check_modules(SYSTEMC REQUIRED IMPORTED_TARGET systemc)
 # The packaged library was built as C++17, and checks that by a symbol's name.
 set(RC1000_SYSTEMC_STANDARD 201703L CACHE STRING "The __cplusplus that SystemC was built with")

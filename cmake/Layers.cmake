@@ -33,6 +33,13 @@ function(rc1000_own_code target folder)
     "-fmacro-prefix-map=${PROJECT_BINARY_DIR}/layers/${folder}/=")
 endfunction()
 
+# Compiles a target's files in a few large units. Most of a file's time goes on the headers and
+# templates of SystemC, JSON or GoogleTest, so this takes a third as long.
+function(rc1000_compile_in_units target files_in_each)
+  set_target_properties(${target} PROPERTIES
+    UNITY_BUILD ${RC1000_UNITY} UNITY_BUILD_BATCH_SIZE ${files_in_each})
+endfunction()
+
 # Gives `variable` a file's text as a C++ raw string, and configures again when the file changes.
 function(rc1000_read_as_literal file variable)
   file(READ "${file}" text)

@@ -1,7 +1,16 @@
 # Plain C over include/ alone. The program that uses them supplies the host API.
-add_library(rc1000_drivers STATIC
-  gpu/gpu_driver.c
-  rc1000/card.c
-  rc1000/fpga_driver.c
-  rc1000/shell.c)
+set(card rc1000/card.c rc1000/dma.c)
+add_library(rc1000_drivers STATIC ${card} gpu/gpu_driver.c rc1000/fpga_driver.c rc1000/shell.c)
 rc1000_own_code(rc1000_drivers drivers)
+
+# libpp1000: the board's original host calls.
+add_library(rc1000_pp1000 SHARED
+  ${card} pp1000/frame.c pp1000/open_card.c pp1000/ports.c pp1000/transfers.c)
+add_library(rc1000::pp1000 ALIAS rc1000_pp1000)
+rc1000_own_code(rc1000_pp1000 drivers)
+target_compile_options(rc1000_pp1000 PRIVATE "SHELL:-include drivers/pp1000/frame.h")
+target_include_directories(rc1000_pp1000 INTERFACE pp1000)
+target_link_libraries(rc1000_pp1000 PRIVATE rc1000::rc1000 Threads::Threads)
+set_target_properties(rc1000_pp1000 PROPERTIES
+  OUTPUT_NAME pp1000 SOVERSION 1 INSTALL_RPATH $ORIGIN)
+install(TARGETS rc1000_pp1000)

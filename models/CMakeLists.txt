@@ -1,11 +1,14 @@
 add_library(rc1000_models STATIC
   base/payload.cpp
   base/register_file.cpp
+  base/register_rules.cpp
   board/bank_arbiter.cpp
   board/bank_probe.cpp
   board/board.cpp
   board/board_control.cpp
+  board/chain_rules.cpp
   board/dma_engine.cpp
+  board/dma_faults.cpp
   board/dma_probe.cpp
   board/local_bus.cpp
   board/plx9080.cpp
@@ -20,6 +23,7 @@ add_library(rc1000_models STATIC
   fpga/lane.cpp
   fpga/lane_probe.cpp
   fpga/lane_signals.cpp
+  fpga/refusal_watch.cpp
   fpga/rtl_signals.cpp
   fpga/shell.cpp
   fpga/shell_commands.cpp
@@ -36,12 +40,13 @@ add_library(rc1000_models STATIC
   pci/bus_probe.cpp
   pci/express_link.cpp
   pci/function.cpp
+  pci/interrupt_line.cpp
   pci/segment.cpp)
 rc1000_own_code(rc1000_models models)
 target_link_libraries(rc1000_models
   PUBLIC rc1000_traces PkgConfig::SYSTEMC
   PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
-target_precompile_headers(rc1000_models PRIVATE <systemc> <tlm> <fmt/core.h>)
+rc1000_compile_in_units(rc1000_models 16)
 
 target_compile_definitions(rc1000_models PRIVATE
   CL_HPP_ENABLE_EXCEPTIONS CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_HPP_TARGET_OPENCL_VERSION=120)

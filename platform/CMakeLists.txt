@@ -1,16 +1,32 @@
 # Objects and not an archive: the drivers and SystemC refer to it without depending on it.
 add_library(rc1000_platform OBJECT
+  card_module.cpp
+  checker/debugger_hook.cpp
+  checker/device_state.cpp
+  checker/dma_ledger.cpp
+  checker/loan.cpp
+  checker/policies.cpp
+  checker/poll_watch.cpp
+  checker/sram_window.cpp
   design_catalog.cpp
+  faults.cpp
   host_api/call.cpp
   host_api/dma.cpp
+  host_api/dump.cpp
   host_api/interrupts.cpp
+  host_api/leaks.cpp
   host_api/machine.cpp
   host_api/pci.cpp
+  host_api/sram_pointer.cpp
   host_api/threads.cpp
+  host_api/verdicts.cpp
+  host_api/waits.cpp
   interruption.cpp
   node.cpp
+  program_settings.cpp
   recording.cpp
   recording_size.cpp
+  replay.cpp
   sc_main.cpp
   scheduler.cpp
   settings/quantity.cpp
@@ -22,9 +38,12 @@ rc1000_own_code(rc1000_platform platform)
 target_link_libraries(rc1000_platform
   PUBLIC rc1000_traces
   PRIVATE rc1000_models Threads::Threads tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
+target_include_directories(rc1000_platform SYSTEM PRIVATE ${XXHASH_INCLUDE_DIRS})
 target_compile_definitions(rc1000_platform PRIVATE
   SC_INCLUDE_DYNAMIC_PROCESSES "RC1000_VERSION=\"${PROJECT_VERSION}\"")
-target_precompile_headers(rc1000_platform PRIVATE <systemc> <tlm> <fmt/core.h> <filesystem>)
+rc1000_compile_in_units(rc1000_platform 11)
+set_source_files_properties(checker/debugger_hook.cpp PROPERTIES
+  COMPILE_OPTIONS "-O0;-g;-fdebug-prefix-map=${PROJECT_BINARY_DIR}=.;-fdebug-prefix-map=${PROJECT_SOURCE_DIR}=.")
 add_dependencies(rc1000_platform rc1000_designs)
 
 file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
@@ -43,7 +62,7 @@ endforeach()
 file(CONFIGURE OUTPUT presets.inc CONTENT "@presets@" @ONLY)
 target_include_directories(rc1000_platform PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
-# librc1000: the host API and nothing else, for users' own programs.
+# librc1000: the host API and the card as a module, for users' own programs.
 add_library(rc1000_shared SHARED)
 add_library(rc1000::rc1000 ALIAS rc1000_shared)
 target_link_libraries(rc1000_shared
@@ -54,3 +73,7 @@ target_link_options(rc1000_shared PRIVATE
 set_target_properties(rc1000_shared PROPERTIES
   OUTPUT_NAME rc1000 SOVERSION 1 LINKER_LANGUAGE CXX)
 install(TARGETS rc1000_shared)
+
+add_library(rc1000_systemc INTERFACE)
+add_library(rc1000::systemc ALIAS rc1000_systemc)
+target_link_libraries(rc1000_systemc INTERFACE rc1000_shared PkgConfig::SYSTEMC)

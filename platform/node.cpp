@@ -2,6 +2,8 @@
 
 #include <cstdio>
 
+#include "platform/faults.h"
+
 namespace rc1000::platform {
 namespace {
 
@@ -34,13 +36,10 @@ pci::TargetTiming host_memory_timing(const Settings& settings) {
           .first_data_clocks = kHostBridgeFirstDataClocks};
 }
 
-board::Board::Params board_params(const Settings& settings) {
-  return {.plx = {settings.number("pci.local_clock")},
-          .control = {settings.number("fpga.memory_clock"), settings.number("fpga.core_clock")},
-          .fpga = {settings.number("fpga.configuration_time"), shortcuts(settings),
-                   settings.number("fpga.silence_limit"),
-                   [](const char* text) { std::fputs(text, stderr); }, settings.number("seed")},
-          .grant_latency = settings.number("sram.grant_latency")};
+pci::InterruptLine::Faults interrupt_faults(const Settings& settings, std::string_view place) {
+  return {fault_for(settings, "fault.late_interrupt", place),
+          fault_for(settings, "fault.lost_interrupt", place),
+          fault_for(settings, "fault.spurious_interrupt", place)};
 }
 
 gpu::Gpu::Params gpu_params(const Settings& settings) {
@@ -51,10 +50,32 @@ gpu::Gpu::Params gpu_params(const Settings& settings) {
                      .cycles_per_block = settings.number("gpu.cycles_per_block"),
                      .work_group = settings.number("gpu.work_group"),
                      .items_to_fill = settings.number("gpu.items_to_fill"),
-                     .launch_latency = settings.number("gpu.launch_latency")}};
+                     .launch_latency = settings.number("gpu.launch_latency")},
+          .faults = {interrupt_faults(settings, "gpu")},
+          .watchdog = fault_for(settings, "fault.gpu_watchdog", "gpu")};
 }
 
 }  // namespace
+
+board::Board::Params board_params(const Settings& settings) {
+  const auto fault = [&settings](std::string_view key) {
+    return fault_for(settings, key, "board");
+  };
+  const std::uint64_t seed = settings.number("seed");
+  const rc1000_jitter jitter{
+      scale_up(settings.number("fault.synchroniser_jitter"), 1ULL << 32, kCertain), scramble(seed)};
+  return {
+      .plx = {settings.number("pci.local_clock"),
+              {interrupt_faults(settings, "board"), fault("fault.surprise_removal")},
+              {fault("fault.retry_storm"), fault("fault.master_abort"), fault("fault.target_abort"),
+               fault("fault.parity_error"), fault("fault.dma_stall")}},
+      .control = {settings.number("fpga.memory_clock"), settings.number("fpga.core_clock")},
+      .fpga = {settings.number("fpga.configuration_time"), shortcuts(settings),
+               settings.number("fpga.silence_limit"),
+               [](const char* text) { std::fputs(text, stderr); }, seed, jitter},
+      .arbiter = {settings.number("sram.grant_latency"), fault("fault.slow_grant")},
+      .bit_flip = fault("fault.bit_flip")};
+}
 
 Node::Node(const sc_core::sc_module_name& name, const Settings& settings, Recorder& recorder)
     : sc_module(name),

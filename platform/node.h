@@ -14,6 +14,8 @@
 
 namespace rc1000::platform {
 
+board::Board::Params board_params(const Settings& settings);
+
 class Node : public sc_core::sc_module {
  public:
   host::Host host;

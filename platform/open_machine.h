@@ -25,7 +25,7 @@ class OpenMachine {
 
   rc1000_node* node() const { return node_; }
   const std::vector<Diagnostic>& diagnostics() const { return *diagnostics_; }
-  void report(Diagnostic diagnostic) const;
+  void report(const Diagnostic& diagnostic) const;
 
   // Starts OpenCL now, so that a job which cannot have it fails before it begins. Without this it
   // starts at the first launch, and a failure is that launch's fault.

@@ -32,6 +32,7 @@ bool Scheduler::inside() {
 }
 
 ThreadId Scheduler::current_thread() const {
+  if (threads_.empty()) return 0;
   const auto found = threads_.find(sc_core::sc_get_current_process_b());
   return found != threads_.end() ? found->second : 0;
 }
@@ -46,16 +47,30 @@ void Scheduler::call(const std::function<void()>& body) {
   body_ = &body;
   if (sc_core::sc_start_of_simulation_invoked()) called_.notify(sc_core::SC_ZERO_TIME);
   broken_ = true;  // stays so if a model throws, which the kernel does not survive
-  run_kernel();
+  run_until_done_or_at_rest();
   while (body_ != nullptr) {
     // The kernel ran out of events, so whoever waits would wait for ever.
     if (endless_waits_.empty()) throw Error(RC1000_E_INTERNAL, "a model never answered");
     given_up_on_ = endless_waits_.begin()->second;
-    standstill_.notify(sc_core::SC_ZERO_TIME);
-    run_kernel();
+    rouse();
+    run_until_done_or_at_rest();
   }
   broken_ = false;
   if (thrown_) std::rethrow_exception(std::exchange(thrown_, nullptr));
+}
+
+void Scheduler::run_until_done_or_at_rest() {
+  do {
+    run_kernel();
+    if (for_programs_stack_.empty()) return;
+    for (const auto& action : std::exchange(for_programs_stack_, {})) action();
+  } while (body_ != nullptr && sc_core::sc_pending_activity());
+}
+
+void Scheduler::on_programs_stack(std::function<void()> action) {
+  if (!inside() || current_thread() != 0) return action();
+  for_programs_stack_.push_back(std::move(action));
+  sc_core::sc_pause();
 }
 
 // The exception is returned, because a thread must not be suspended while one is being handled.
@@ -82,7 +97,7 @@ void Scheduler::serve() {
   }
 }
 
-void Scheduler::spawn(std::function<void()> body) {
+ThreadId Scheduler::spawn(std::function<void()> body) {
   sc_core::sc_spawn_options options;
   options.set_stack_size(kStackBytes);
   sc_core::sc_spawn(
@@ -93,6 +108,7 @@ void Scheduler::spawn(std::function<void()> body) {
         threads_.erase(sc_core::sc_get_current_process_b());
       },
       sc_core::sc_gen_unique_name("host_thread"), &options);
+  return last_thread_;
 }
 
 void Scheduler::take_turn() {
@@ -105,29 +121,29 @@ void Scheduler::take_turn() {
   turn_taken_.notify();
 }
 
-bool Scheduler::await(const std::function<bool()>& condition, const sc_core::sc_event& event,
-                      Picoseconds timeout, std::string_view awaited, Awaits kind) {
+Scheduler::Ending Scheduler::await(const std::function<bool()>& condition,
+                                   const sc_core::sc_event& event, Picoseconds timeout,
+                                   Awaits kind) {
   const bool forever = timeout >= kEndOfTime - now();
   const Picoseconds deadline = forever ? kEndOfTime : now() + timeout;
   const ThreadId self = current_thread();
   while (!condition()) {
     if (forever) {
       endless_waits_.emplace(kind, self);
-      sc_core::wait(event | standstill_);
+      sc_core::wait(event | roused_);
       endless_waits_.erase({kind, self});
     } else if (now() < deadline) {
-      sc_core::wait(to_sc_time(deadline - now()), event);
+      sc_core::wait(to_sc_time(deadline - now()), event | roused_);
     } else {
-      return false;
+      return Ending::kTimedOut;
     }
     if (given_up_on_ == self) {
       given_up_on_.reset();
-      throw Error(RC1000_E_DEADLOCK, "the wait for {} can never end: the whole machine is at rest",
-                  awaited);
+      return Ending::kGivenUp;
     }
     take_turn();
   }
-  return true;
+  return Ending::kOver;
 }
 
 }  // namespace rc1000::platform

@@ -10,16 +10,16 @@
 #include <functional>
 #include <optional>
 #include <set>
-#include <string_view>
 #include <systemc>
 #include <unordered_map>
+#include <vector>
 
 #include "models/base/clock.h"
 
 namespace rc1000::platform {
 
 // Counts up as threads are started. All calls from outside are thread 0.
-using ThreadId = std::uint64_t;
+using ThreadId = std::uint32_t;
 
 // Simulated time ends after about 100 days, well before the kernel's counter would wrap.
 inline constexpr Picoseconds kEndOfTime = Picoseconds{1} << 63;
@@ -40,22 +40,28 @@ class Scheduler : public sc_core::sc_module {
   void call(const std::function<void()>& body);
 
   // Starts a simulated thread. `body` must not throw.
-  void spawn(std::function<void()> body);
+  ThreadId spawn(std::function<void()> body);
 
   // Lets threads that woke at the same instant go on in the order of their ids. The kernel's own
   // order depends on what other events there are, and so on shortcuts and tracing.
   void take_turn();
 
-  // Suspends until `condition` holds, looking again whenever `event` fires. Returns false if
-  // `timeout` passes first. Each time the whole machine comes to rest, one wait that has no timeout
-  // is ended by an Error that names what was `awaited`.
-  bool await(const std::function<bool()>& condition, const sc_core::sc_event& event,
-             Picoseconds timeout, std::string_view awaited, Awaits kind = Awaits::kResource);
+  // Suspends until `condition` holds, looking again whenever `event` fires or rouse() is called.
+  // Each time the whole machine comes to rest, one wait that has no timeout is given up.
+  enum class Ending { kOver, kTimedOut, kGivenUp };
+  Ending await(const std::function<bool()>& condition, const sc_core::sc_event& event,
+               Picoseconds timeout, Awaits kind);
+  void rouse() { roused_.notify(sc_core::SC_ZERO_TIME); }
+
+  // Runs `action` where a debugger sees the program's own frames below it: at once in a simulated
+  // thread, and otherwise in call(), before simulated time has moved.
+  void on_programs_stack(std::function<void()> action);
 
  private:
   SC_HAS_PROCESS(Scheduler);
 
   void serve();
+  void run_until_done_or_at_rest();
   std::exception_ptr attempt(const std::function<void()>& body);
 
   const std::function<void()>* body_ = nullptr;  // of the call from outside that is in progress
@@ -71,7 +77,9 @@ class Scheduler : public sc_core::sc_module {
 
   std::set<std::pair<Awaits, ThreadId>> endless_waits_;
   std::optional<ThreadId> given_up_on_;
-  sc_core::sc_event standstill_;
+  sc_core::sc_event roused_;
+
+  std::vector<std::function<void()>> for_programs_stack_;
 };
 
 }  // namespace rc1000::platform

@@ -23,6 +23,7 @@ add_executable(rc1000
   cli/trace_text.cpp
   cli/workshop.cpp)
 rc1000_own_code(rc1000 sw)
+rc1000_compile_in_units(rc1000 10)
 target_link_libraries(rc1000 PRIVATE
   rc1000_fastaes rc1000_platform rc1000_trace_readers CLI11::CLI11)
 target_compile_definitions(rc1000 PRIVATE "RC1000_VERSION=\"${PROJECT_VERSION}\"")
@@ -32,7 +33,9 @@ install(TARGETS rc1000)
 if(RC1000_BUILD_TESTS)
   add_subdirectory(bench)
   add_subdirectory(examples)
-  foreach(example first_driver blur_host)
+  get_directory_property(examples DIRECTORY examples BUILDSYSTEM_TARGETS)
+  list(FILTER examples EXCLUDE REGEX "^design_")
+  foreach(example IN LISTS examples)
     rc1000_own_code(${example} sw)
   endforeach()
 endif()

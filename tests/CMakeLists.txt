@@ -26,6 +26,7 @@ target_compile_definitions(no_entry PRIVATE rc1000_design_entry=some_other_funct
 function(rc1000_add_tests name)
   add_executable(${name} ${ARGN})
   rc1000_own_code(${name} tests)
+  rc1000_compile_in_units(${name} 8)
   # Expected values are plain literals. gtest's main must come before SystemC's.
   target_compile_options(${name} PRIVATE -O0 -Wno-sign-compare)
   target_link_libraries(${name} PRIVATE GTest::gmock_main rc1000_platform rc1000_models rc1000_fastaes)
@@ -59,30 +60,39 @@ rc1000_add_tests(model_tests
   traces/recorder_test.cpp
   traces/text_test.cpp
   traces/waveform_test.cpp)
-target_precompile_headers(model_tests PRIVATE <gmock/gmock.h> <systemc> <tlm> <random>)
 
 rc1000_add_tests(machine_tests
   drivers/drivers_test.cpp
+  platform/checker_test.cpp
+  platform/hangs_test.cpp
   platform/host_api_test.cpp
+  platform/mappings_test.cpp
   platform/settings_test.cpp
   sw/job_test.cpp
+  system/faults_test.cpp
   system/fidelity_test.cpp
   system/figures_test.cpp
   system/recording_test.cpp
   system/shortcuts_test.cpp
   system/vectors_test.cpp)
-target_precompile_headers(machine_tests PRIVATE <gmock/gmock.h> <filesystem> <random>)
 
 # The built programs, as a user runs them.
-add_executable(wayward_driver sw/wayward_driver.c)
-rc1000_own_code(wayward_driver tests)
-target_link_libraries(wayward_driver PRIVATE rc1000_shared)
-foreach(name jobs bad_input docs traces waveforms recording_faults report design_build board_designs)
+foreach(name wayward_driver random_traffic pp1000_calls)
+  add_executable(${name} sw/${name}.c)
+  rc1000_own_code(${name} tests)
+  target_link_libraries(${name} PRIVATE rc1000::rc1000 Threads::Threads)
+endforeach()
+target_link_libraries(pp1000_calls PRIVATE rc1000::pp1000)
+foreach(name design_build report sdk jobs bad_input docs traces waveforms recording_faults
+    board_designs faults)
   add_test(NAME Program.${name}
     COMMAND Python3::Interpreter -B -m unittest -v test_${name}
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/sw")
   set_tests_properties(Program.${name} PROPERTIES ENVIRONMENT "RC1000_BUILD=${PROJECT_BINARY_DIR}")
 endforeach()
+
+# The longest start first, so that no core is left idle at the end.
+set_tests_properties(Program.design_build Program.report Program.sdk PROPERTIES COST 100)
 
 # The RTL shell in Icarus and Yosys.
 foreach(name Shell Fifo SlowShell SlowFifo)

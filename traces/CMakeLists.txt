@@ -15,6 +15,7 @@ add_library(rc1000_traces STATIC
   quoting.cpp
   record.cpp
   recorder.cpp
+  rules.cpp
   store/database.cpp
   store/trace_writer.cpp
   units.cpp
@@ -24,6 +25,7 @@ add_library(rc1000_traces STATIC
   wave/wave_file.cpp
   wave/waveform.cpp)
 rc1000_own_code(rc1000_traces traces)
+rc1000_compile_in_units(rc1000_traces 16)
 target_link_libraries(rc1000_traces
   PUBLIC fmt::fmt
   PRIVATE rc1000_fst SQLite::SQLite3 nlohmann_json::nlohmann_json)
@@ -41,6 +43,7 @@ add_library(rc1000_trace_readers STATIC
   report/report.cpp
   store/trace.cpp)
 rc1000_own_code(rc1000_trace_readers traces)
+rc1000_compile_in_units(rc1000_trace_readers 16)
 target_link_libraries(rc1000_trace_readers PUBLIC rc1000_traces nlohmann_json::nlohmann_json)
 
 # The report's page, with its style sheet and every script in it.

@@ -2,7 +2,23 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cstdio>
+
+#include "traces/quoting.h"
+#include "traces/units.h"
+
 namespace rc1000 {
+namespace {
+
+// Messages hold addresses, so with no line to group them by there could be millions.
+constexpr unsigned kMostWithoutALine = 20;
+
+}  // namespace
+
+std::string site_of(const Cause& cause) {
+  return cause.file != nullptr ? fmt::format("{}:{}", cause.file, cause.line) : "an unknown line";
+}
 
 const char* name_of(Severity severity) {
   return severity == Severity::kError ? "error" : "warning";
@@ -10,19 +26,65 @@ const char* name_of(Severity severity) {
 
 std::string describe(const Diagnostic& diagnostic) {
   const Cause& cause = diagnostic.cause;
-  const std::string site =
-      cause.file != nullptr ? fmt::format(", {}:{}", cause.file, cause.line) : "";
   return fmt::format("{}: {} [{}{}]", name_of(diagnostic.severity), diagnostic.message,
-                     diagnostic.rule, site);
+                     diagnostic.rule, cause.file != nullptr ? ", " + site_of(cause) : "");
 }
 
-bool Diagnostics::report(Diagnostic diagnostic) {
-  const Cause& cause = diagnostic.cause;
-  const std::string origin = cause.file != nullptr ? cause.file : diagnostic.message;
-  if (!seen_.emplace(diagnostic.rule, origin, cause.line).second) return false;
-  all_.push_back(std::move(diagnostic));
-  if (listener_) listener_(all_.back());
+void print_diagnostic(const Diagnostic& diagnostic) {
+  std::string text = fmt::format("rc1000: {}\n", traces::printable(describe(diagnostic)));
+  const auto add = [&text](std::string_view label, const std::string& value) {
+    if (!value.empty()) text += fmt::format("  {:<10}{}\n", label, traces::printable(value));
+  };
+  if (diagnostic.policy) add("time:", traces::format_instant(diagnostic.time_ps));
+  add("register:", diagnostic.place);
+  add("mend:", diagnostic.mend);
+  for (const std::string& line : diagnostic.state) {
+    add(&line == diagnostic.state.data() ? "state:" : "", line);
+  }
+  std::fputs(text.c_str(), stderr);
+}
+
+Diagnostics::Diagnostics(Listener listener) : listener_(std::move(listener)) {
+  for (const RuleInfo& info : rule_table()) set_policy(info.rule, info.policy);
+}
+
+std::optional<Diagnostic> Diagnostics::judge(Finding finding, std::uint64_t time_ps) {
+  const Policy chosen = policy(finding.rule);
+  const std::uint64_t call = finding.cause.call;
+  if (chosen == Policy::kOff || (call != 0 && std::ranges::count(failed_calls_, call) > 0)) {
+    return std::nullopt;
+  }
+  if (chosen != Policy::kWarn) failed_calls_[failures_++ % failed_calls_.size()] = call;
+
+  const RuleInfo& info = info_of(finding.rule);
+  return Diagnostic{chosen == Policy::kWarn ? Severity::kWarning : Severity::kError,
+                    std::string(info.name),
+                    std::move(finding.message),
+                    time_ps,
+                    finding.cause,
+                    chosen,
+                    std::move(finding.place),
+                    finding.mend.empty() ? std::string(info.mend) : std::move(finding.mend),
+                    std::move(finding.state)};
+}
+
+bool Diagnostics::report(const Diagnostic& diagnostic) {
+  if (!is_new(diagnostic)) return false;
+  all_.push_back(diagnostic);
+  if (listener_) listener_(diagnostic);
   return true;
+}
+
+bool Diagnostics::is_new(const Diagnostic& diagnostic) {
+  const Cause& cause = diagnostic.cause;
+  if (cause.file != nullptr) {
+    return seen_.emplace(diagnostic.rule, cause.file, cause.line, diagnostic.place).second;
+  }
+  unsigned& count = without_a_line_[diagnostic.rule];
+  const bool fresh =
+      count < kMostWithoutALine && seen_.emplace(diagnostic.rule, diagnostic.message, 0, "").second;
+  count += fresh ? 1 : 0;
+  return fresh;
 }
 
 }  // namespace rc1000

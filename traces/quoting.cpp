@@ -1,5 +1,7 @@
 #include "traces/quoting.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cctype>
 #include <nlohmann/json.hpp>
@@ -43,6 +45,19 @@ std::string shell_word(std::string_view text) {
     return std::isalnum(static_cast<unsigned char>(c)) != 0 || has_any({&c, 1}, "+,-./:=_");
   });
   return plain && !text.empty() ? std::string(text) : between('\'', text, "'\\''");
+}
+
+std::string printable(std::string_view text) {
+  std::string shown;
+  for (const char c : text) {
+    const auto code = static_cast<unsigned char>(c);
+    if (std::iscntrl(code) != 0) {
+      shown += fmt::format("\\x{:02x}", code);
+    } else {
+      shown += c;
+    }
+  }
+  return shown;
 }
 
 }  // namespace rc1000::traces

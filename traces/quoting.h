@@ -9,6 +9,9 @@ namespace rc1000::traces {
 // Bytes that are not UTF-8, as a file's name may have, become U+FFFD.
 std::string valid_utf8(std::string_view text);
 
+// Control characters, which could break a line or command a terminal, become \xNN.
+std::string printable(std::string_view text);
+
 // With its quotes.
 std::string json_string(std::string_view text);
 

@@ -1,7 +1,11 @@
 #include "traces/recorder.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
+
+#include "traces/units.h"
 
 namespace rc1000 {
 
@@ -23,13 +27,37 @@ Recorder::Recorder(Diagnostics::Listener listener, Outputs outputs)
       diagnostics_(std::move(listener)),
       findings_(track("machine", "diagnostic")) {}
 
-void Recorder::report(Diagnostic diagnostic) {
-  if (!diagnostics_.report(std::move(diagnostic))) return;
-  const Diagnostic& found = diagnostics().back();
+void Recorder::report(const Diagnostic& diagnostic) {
+  const bool is_new = diagnostics_.report(diagnostic);
+  if (is_new) record(diagnostic);
+  if (watcher_) watcher_(diagnostic, is_new);
+}
+
+void Recorder::report(Finding finding, Picoseconds time) {
+  if (const auto diagnostic = diagnostics_.judge(std::move(finding), time)) report(*diagnostic);
+}
+
+void Recorder::inject(const std::string& kind, const std::string& effect, Picoseconds time) {
+  const Diagnostic strike{
+      Severity::kWarning, "fault-injected",
+      fmt::format("{} struck at {}: {}", kind, traces::format_instant(time), effect), time};
+  if (injected_kinds_.insert(kind).second) {
+    report(strike);
+  } else {
+    record(strike);
+  }
+}
+
+void Recorder::record(const Diagnostic& found) const {
   fire(trigger::kDiagnostic, found.time_ps);
   findings_.add(found.cause, [&found] {
     Record record{found.rule, name_of(found.severity), found.time_ps, found.time_ps};
     record.details.add("message", found.message);
+    if (!found.place.empty()) record.details.add("register", found.place);
+    if (!found.mend.empty()) record.details.add("mend", found.mend);
+    if (!found.state.empty()) {
+      record.details.add("state", fmt::to_string(fmt::join(found.state, ". ")));
+    }
     if (found.cause.file != nullptr) {
       record.details.add("file", found.cause.file).add("line", found.cause.line);
     }

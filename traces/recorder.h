@@ -7,6 +7,7 @@
 
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 
@@ -27,7 +28,7 @@ class Track {
   template <typename Describe>
   Cause add(const Cause& cause, Describe describe) const {
     if (trace_ == nullptr) return cause;
-    return {trace_->add(id_, cause.id, describe()), cause.file, cause.line};
+    return cause.through(trace_->add(id_, cause.id, describe()));
   }
   // For the many small transactions that only the detail level has, and only in its window.
   template <typename Describe>
@@ -116,7 +117,18 @@ class Recorder {
 
   explicit Recorder(Diagnostics::Listener listener = {}, Outputs outputs = {});
 
-  void report(Diagnostic diagnostic);
+  // The watcher hears of repeats too, since each may have a call to fail.
+  using Watcher = std::function<void(const Diagnostic&, bool is_new)>;
+  void watch(Watcher watcher) { watcher_ = std::move(watcher); }
+
+  void report(const Diagnostic& diagnostic);
+  void report(Finding finding, Picoseconds time);
+  // An injected fault has struck. The first of each kind is a diagnostic, and a trace has them all.
+  void inject(const std::string& kind, const std::string& effect, Picoseconds time);
+  Diagnostics& checker() { return diagnostics_; }
+  bool checks(Rule rule) const { return diagnostics_.policy(rule) != Policy::kOff; }
+  // Whether what breaks the rule is to go ahead all the same.
+  bool tolerates(Rule rule) const { return diagnostics_.policy(rule) >= Policy::kWarn; }
   const std::vector<Diagnostic>& diagnostics() const { return diagnostics_.all(); }
 
   Track track(std::string component, std::string kind) const;
@@ -153,10 +165,13 @@ class Recorder {
 
  private:
   Signal declare(traces::Declaration declaration) const;
+  void record(const Diagnostic& diagnostic) const;
 
   Outputs outputs_;
   Diagnostics diagnostics_;
+  Watcher watcher_;
   Track findings_;
+  std::set<std::string> injected_kinds_;
   std::map<std::pair<const void*, unsigned>, Cause> blamed_;
 };
 

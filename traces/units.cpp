@@ -13,6 +13,11 @@ std::string format_time(Picoseconds time) {
   return fmt::format("{:.2f} s", picoseconds / 1e12);
 }
 
+std::string format_instant(Picoseconds time) {
+  const std::uint64_t nanoseconds = time / 1000;
+  return fmt::format("{}.{:03}us", nanoseconds / 1000, nanoseconds % 1000);
+}
+
 std::string format_bytes(std::uint64_t bytes) {
   if (bytes < 1024) return fmt::format("{} {}", bytes, bytes == 1 ? "byte" : "bytes");
   std::uint64_t unit = 1024;

@@ -11,6 +11,9 @@ namespace rc1000::traces {
 // Such as "61.79 ms" or "121.21 ns".
 std::string format_time(Picoseconds time);
 
+// In microseconds, to the nanosecond, in a form that --time takes: "169398.909us".
+std::string format_instant(Picoseconds time);
+
 // Such as "8 MiB", "9.54 MiB" or "17 bytes".
 std::string format_bytes(std::uint64_t bytes);
 

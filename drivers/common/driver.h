@@ -1,10 +1,16 @@
-/* What the two drivers share. */
+/* What the drivers share. */
 #ifndef RC1000_DRIVERS_COMMON_DRIVER_H
 #define RC1000_DRIVERS_COMMON_DRIVER_H
 
 #include <rc1000/host.h>
+#include <stdbool.h>
 
 #define AES_BLOCK_BYTES 16U
+
+/* For what takes a device a few clocks, even at their slowest. */
+#define POLL_TIMEOUT (20 * RC1000_MS)
+/* A driver looks at the registers this often, in case an interrupt has been lost. */
+#define LONGEST_SLEEP (500 * RC1000_MS)
 
 /* Returns from the calling function if the call fails. */
 #define TRY(call)                                   \
@@ -21,6 +27,11 @@ typedef struct transfer_times {
 
 static inline size_t smaller(size_t a, size_t b) {
   return a < b ? a : b;
+}
+
+/* Whether trying again may help. */
+static inline bool is_passing_fault(rc1000_status status) {
+  return status == RC1000_E_BUS || status == RC1000_E_TIMEOUT;
 }
 
 static inline size_t blocks_in(size_t bytes) {

@@ -24,15 +24,18 @@ struct gpu_driver {
   shared_memory* shared;
   uint64_t shared_address;
   size_t chunk_bytes;
+  uint64_t retries;
   uint32_t submitted;
-  rc1000_gpu_command launch; /* holds the key */
+  uint32_t fault;              /* that ended the last command */
+  rc1000_time earlier_kernels; /* their time, before the last reset */
+  rc1000_gpu_command launch;   /* holds the key */
 };
 
 static rc1000_status reset(gpu_driver* self) {
   uint32_t busy = 1;
   TRY(rc1000_write32(self->registers, RC1000_GPU_RESET, RC1000_GPU_RESET_BUSY));
   for (unsigned polls = 0; busy; ++polls) {
-    if (polls == RESET_POLLS) return rc1000_fail(RC1000_E_TIMEOUT, "the GPU stays in reset");
+    if (polls == RESET_POLLS) return rc1000_timed_out(self->node, "the GPU stays in reset");
     TRY(rc1000_delay(self->node, 10 * RC1000_US));
     TRY(rc1000_read32(self->registers, RC1000_GPU_RESET, &busy));
   }
@@ -49,6 +52,7 @@ static rc1000_status bring_up(gpu_driver* self) {
 
   uint64_t chunk = 0;
   uint32_t memory_kib = 0;
+  TRY(rc1000_setting(self->node, "driver.retries", &self->retries));
   TRY(rc1000_setting(self->node, "gpu.chunk", &chunk));
   TRY(rc1000_read32(self->registers, RC1000_GPU_MEMORY, &memory_kib));
   self->chunk_bytes = chunk - chunk % AES_BLOCK_BYTES;
@@ -100,21 +104,29 @@ rc1000_status gpu_set_key(gpu_driver* self, const uint8_t* key, size_t bytes) {
   return RC1000_OK;
 }
 
-/* Queues one command, and sleeps until it is over. */
+/* Queues one command, and sleeps until it is over. No interrupt is trusted, nor its absence. */
 static rc1000_status execute(gpu_driver* self, rc1000_gpu_command command, rc1000_time timeout) {
   command.flags = RC1000_GPU_INTERRUPT;
+  self->fault = RC1000_GPU_NO_FAULT;
   self->shared->queue[self->submitted++ % QUEUE_ENTRIES] = command;
   TRY(rc1000_write32(self->registers, RC1000_GPU_SUBMITTED, self->submitted));
-  TRY(rc1000_irq_wait(self->device, timeout));
+  for (rc1000_time slept = 0; slept < timeout;) {
+    int interrupted = 0;
+    TRY(rc1000_irq_sleep(self->device, LONGEST_SLEEP, &interrupted));
+    if (!interrupted) slept += LONGEST_SLEEP;
 
-  /* The read flushes the acknowledgement, so the line is down before anyone waits on it again. */
-  uint32_t fault = 0;
-  TRY(rc1000_write32(self->registers, RC1000_GPU_IRQ_PENDING, RC1000_GPU_IRQ_DONE));
-  TRY(rc1000_read32(self->registers, RC1000_GPU_FAULT, &fault));
-  if (fault != RC1000_GPU_NO_FAULT) {
-    return rc1000_fail(RC1000_E_DEVICE, "the GPU halted with fault %" PRIu32, fault);
+    uint32_t pending = 0;
+    TRY(rc1000_read32(self->registers, RC1000_GPU_IRQ_PENDING, &pending));
+    if (pending == 0) continue;
+    /* The read flushes the acknowledgement, so the line is down before anyone waits on it again. */
+    TRY(rc1000_write32(self->registers, RC1000_GPU_IRQ_PENDING, pending));
+    TRY(rc1000_read32(self->registers, RC1000_GPU_FAULT, &self->fault));
+    if (self->fault == RC1000_GPU_NO_FAULT) return RC1000_OK;
+    return rc1000_fail(
+        RC1000_E_DEVICE, "the GPU halted with fault %" PRIu32 "%s", self->fault,
+        self->fault == RC1000_GPU_WATCHDOG_RESET ? ": its watchdog has reset it" : "");
   }
-  return RC1000_OK;
+  return rc1000_timed_out(self->node, "the GPU timed out before it finished a command");
 }
 
 static rc1000_status crypt_mapped(gpu_driver* self, uint8_t counter[AES_BLOCK_BYTES],
@@ -141,14 +153,20 @@ static rc1000_status crypt_mapped(gpu_driver* self, uint8_t counter[AES_BLOCK_BY
   self->launch.count = (uint32_t)blocks;
   memcpy(self->launch.as.launch.counter, counter, AES_BLOCK_BYTES);
   TRY(execute(self, self->launch, timeout));
-  advance_counter(counter, blocks);
 
   copy.opcode = RC1000_GPU_COPY_OUT;
   copy.count = (uint32_t)count;
   start = rc1000_now(self->node);
   TRY(execute(self, copy, timeout));
   times->download += rc1000_now(self->node) - start;
+  advance_counter(counter, blocks);
   return RC1000_OK;
+}
+
+/* Stops whatever the device is doing, without losing the count of its timer. */
+static rc1000_status recover(gpu_driver* self) {
+  gpu_read_timer(self, &self->earlier_kernels);
+  return reset(self);
 }
 
 rc1000_status gpu_crypt(gpu_driver* self, uint8_t counter[AES_BLOCK_BYTES], void* data,
@@ -160,10 +178,15 @@ rc1000_status gpu_crypt(gpu_driver* self, uint8_t counter[AES_BLOCK_BYTES], void
   }
   rc1000_mapping* mapping = NULL;
   TRY(rc1000_dma_map(self->device, data, bytes, RC1000_DMA_BIDIRECTIONAL, &mapping));
-  const rc1000_status status = crypt_mapped(self, counter, mapping, bytes, times);
-  if (status != RC1000_OK) reset(self); /* DMA is stopped before its buffer goes */
-  rc1000_dma_unmap(mapping);
-  return status;
+  rc1000_status status = RC1000_OK;
+  uint64_t failures = 0;
+  /* The watchdog ends only kernels, so the buffer is still whole. DMA is stopped before it goes. */
+  do {
+    status = crypt_mapped(self, counter, mapping, bytes, times);
+  } while (status != RC1000_OK && recover(self) == RC1000_OK &&
+           self->fault == RC1000_GPU_WATCHDOG_RESET && failures++ < self->retries);
+  const rc1000_status unmapped = rc1000_dma_unmap(mapping);
+  return status != RC1000_OK ? status : unmapped;
 }
 
 rc1000_status gpu_read_timer(gpu_driver* self, rc1000_time* time) {
@@ -172,6 +195,6 @@ rc1000_status gpu_read_timer(gpu_driver* self, rc1000_time* time) {
   uint32_t high = 0;
   TRY(rc1000_read32(self->registers, RC1000_GPU_TIMER_LOW, &low));
   TRY(rc1000_read32(self->registers, RC1000_GPU_TIMER_HIGH, &high));
-  *time = (rc1000_time)high << 32 | low;
+  *time = self->earlier_kernels + ((rc1000_time)high << 32 | low);
   return RC1000_OK;
 }

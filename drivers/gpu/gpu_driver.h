@@ -28,7 +28,7 @@ rc1000_status gpu_set_key(gpu_driver* self, const uint8_t* key, size_t bytes);
 rc1000_status gpu_crypt(gpu_driver* self, uint8_t counter[AES_BLOCK_BYTES], void* data,
                         size_t bytes, transfer_times* times);
 
-/* The time for which kernels have run since the device was last reset, by its own timer. */
+/* The time for which kernels have run since the driver was opened, by the device's timer. */
 rc1000_status gpu_read_timer(gpu_driver* self, rc1000_time* time);
 
 #ifdef __cplusplus

@@ -5,38 +5,74 @@
 #include <rc1000/regs/plx9080.h>
 
 #include "drivers/common/driver.h"
+#include "drivers/rc1000/dma.h"
 
-#define CHAIN_CAPACITY \
-  (RC1000_CARD_BANKS * RC1000_CARD_BANK_BYTES / RC1000_PAGE_BYTES + CARD_SPARE_LINKS)
+/* A board register's bits under `mask` are `wanted`. */
+typedef struct condition {
+  unsigned offset;
+  uint32_t mask;
+  uint32_t wanted;
+  uint32_t interrupt; /* the bit of IRQ_ENABLE that announces it */
+  const char* text;
+} condition;
 
-/* For what takes the board a few clocks, even at their slowest. */
-#define POLL_TIMEOUT (20 * RC1000_MS)
-/* A transfer may take any time, so long as it moves within this. */
-#define DMA_PROGRESS_TIMEOUT (500 * RC1000_MS)
+static const condition kRoom = {RC1000_BOARD_FPGA_STATE, RC1000_BOARD_FPGA_STATE_CONTROL_FULL, 0,
+                                RC1000_BOARD_IRQ_CONTROL_EMPTY, "the design took a control byte"};
+static const condition kByte = {RC1000_BOARD_STATUS, RC1000_BOARD_STATUS_VALID,
+                                RC1000_BOARD_STATUS_VALID, RC1000_BOARD_IRQ_STATUS_FULL,
+                                "the design sent a status byte"};
+static const condition kGrant = {RC1000_BOARD_BANK_STATUS, RC1000_BOARD_BANK_STATUS_WAITING, 0,
+                                 RC1000_BOARD_IRQ_BANKS_GRANTED, "the FPGA gave up its SRAM banks"};
 
-#define DMA_MODE                                                           \
-  (PLX9080_DMAMODE_WIDTH | PLX9080_DMAMODE_BURST | PLX9080_DMAMODE_CHAIN | \
-   PLX9080_DMAMODE_DONE_INTERRUPT | PLX9080_DMAMODE_INTERRUPT_TO_PCI)
-
-/* Reads a register until its bits under `mask` equal `wanted`. */
-static rc1000_status poll(card* self, rc1000_bar* bar, unsigned offset, uint32_t mask,
-                          uint32_t wanted, const char* awaited, uint32_t* value) {
-  const rc1000_time deadline = rc1000_now(self->node) + POLL_TIMEOUT;
+static rc1000_status poll(card* self, const condition* awaited, rc1000_time timeout,
+                          uint32_t* value) {
+  const rc1000_time deadline = rc1000_now(self->node) + timeout;
   for (;;) {
     const bool late = rc1000_now(self->node) > deadline;
-    TRY(rc1000_read32(bar, offset, value));
-    if ((*value & mask) == wanted) return RC1000_OK;
-    if (late) return rc1000_fail(RC1000_E_TIMEOUT, "the RC1000 timed out before %s", awaited);
+    TRY(rc1000_read32(self->board, awaited->offset, value));
+    if ((*value & awaited->mask) == awaited->wanted) return RC1000_OK;
+    if (late) return rc1000_timed_out(self->node, "the RC1000 timed out before %s", awaited->text);
+  }
+}
+
+static rc1000_status sleep_until(card* self, const condition* awaited, rc1000_time timeout,
+                                 uint32_t* value) {
+  const rc1000_time start = rc1000_now(self->node);
+  for (;;) {
+    /* The read also flushes the write that masks the interrupt. */
+    const rc1000_time waited = rc1000_now(self->node) - start;
+    TRY(rc1000_read32(self->board, awaited->offset, value));
+    if ((*value & awaited->mask) == awaited->wanted) return RC1000_OK;
+    if (waited >= timeout) {
+      return rc1000_fail(RC1000_E_TIMEOUT, "the RC1000 timed out before %s", awaited->text);
+    }
+
+    int interrupted = 0;
+    TRY(rc1000_write32(self->board, RC1000_BOARD_IRQ_ENABLE, awaited->interrupt));
+    /* A wait that has no timeout is not broken up, so that the library can tell if it is endless.
+     */
+    const rc1000_status woken =
+        timeout == RC1000_FOREVER
+            ? rc1000_irq_wait(self->device, timeout)
+            : rc1000_irq_sleep(self->device, smaller(timeout - waited, LONGEST_SLEEP),
+                               &interrupted);
+    TRY(rc1000_write32(self->board, RC1000_BOARD_IRQ_ENABLE, 0));
+    TRY(woken);
   }
 }
 
 rc1000_status card_open(card* self, rc1000_node* node) {
+  uint32_t command = 0;
   self->node = node;
+  TRY(rc1000_setting(node, "driver.retries", &self->retries));
   TRY(enable_device(node, RC1000_CARD_VENDOR_ID, RC1000_CARD_DEVICE_ID, &self->device));
+  TRY(rc1000_config_read(self->device, RC1000_PCI_COMMAND, 2, &command));
+  TRY(rc1000_config_write(self->device, RC1000_PCI_COMMAND, 2,
+                          command | RC1000_PCI_COMMAND_PARITY_RESPONSE));
   TRY(rc1000_map_bar(self->device, RC1000_CARD_BAR_PLX, &self->plx));
   TRY(rc1000_map_bar(self->device, RC1000_CARD_BAR_BOARD, &self->board));
   void* chain = NULL;
-  TRY(rc1000_dma_alloc(self->device, CHAIN_CAPACITY * sizeof *self->chain, &chain,
+  TRY(rc1000_dma_alloc(self->device, DMA_CHAIN_CAPACITY * sizeof *self->chain, &chain,
                        &self->chain_address));
   self->chain = chain;
   TRY(card_reset(self));
@@ -55,15 +91,7 @@ void card_close(card* self) {
 
 rc1000_status card_reset(card* self) {
   uint32_t value = 0;
-  self->chain_length = 0;
-  TRY(rc1000_write8(self->plx, PLX9080_DMACSR0, PLX9080_DMACSR_ABORT));
-  TRY(poll(self, self->plx, PLX9080_DMACSR0, PLX9080_DMACSR_DONE, PLX9080_DMACSR_DONE,
-           "its DMA channel stopped", &value));
-  TRY(rc1000_write8(self->plx, PLX9080_DMACSR0, PLX9080_DMACSR_CLEAR_INTERRUPT));
-  TRY(rc1000_config_write(
-      self->device, RC1000_PCI_STATUS, 2,
-      RC1000_PCI_STATUS_RECEIVED_MASTER_ABORT | RC1000_PCI_STATUS_RECEIVED_TARGET_ABORT));
-
+  TRY(dma_stop(self));
   TRY(rc1000_write32(self->board, RC1000_BOARD_IRQ_ENABLE, 0));
   TRY(card_release_banks(self, RC1000_BOARD_BANK_RELEASE_BANKS));
   /* Reset must span several edges of both clocks, and their slowest period is 2.5 us. The read
@@ -77,8 +105,7 @@ rc1000_status card_reset(card* self) {
 rc1000_status card_take_banks(card* self, unsigned banks) {
   uint32_t status = 0;
   TRY(rc1000_write32(self->board, RC1000_BOARD_BANK_REQUEST, banks));
-  return poll(self, self->board, RC1000_BOARD_BANK_STATUS, banks, banks,
-              "the FPGA gave up its SRAM banks", &status);
+  return poll(self, &kGrant, (1 + self->retries) * POLL_TIMEOUT, &status);
 }
 
 rc1000_status card_release_banks(card* self, unsigned banks) {
@@ -88,8 +115,7 @@ rc1000_status card_release_banks(card* self, unsigned banks) {
 rc1000_status card_send(card* self, const uint8_t* bytes, size_t count) {
   for (size_t i = 0; i < count; ++i) {
     uint32_t state = 0;
-    TRY(poll(self, self->board, RC1000_BOARD_FPGA_STATE, RC1000_BOARD_FPGA_STATE_CONTROL_FULL, 0,
-             "the design took a control byte", &state));
+    TRY(poll(self, &kRoom, POLL_TIMEOUT, &state));
     TRY(rc1000_write32(self->board, RC1000_BOARD_CONTROL, bytes[i]));
   }
   return RC1000_OK;
@@ -97,22 +123,26 @@ rc1000_status card_send(card* self, const uint8_t* bytes, size_t count) {
 
 rc1000_status card_receive(card* self, uint8_t* byte) {
   uint32_t status = 0;
-  TRY(poll(self, self->board, RC1000_BOARD_STATUS, RC1000_BOARD_STATUS_VALID,
-           RC1000_BOARD_STATUS_VALID, "the design sent a status byte", &status));
+  TRY(poll(self, &kByte, POLL_TIMEOUT, &status));
   *byte = (uint8_t)status;
   return RC1000_OK;
 }
 
 rc1000_status card_await_byte(card* self, rc1000_time timeout, uint8_t* byte) {
-  TRY(rc1000_write32(self->board, RC1000_BOARD_IRQ_ENABLE, RC1000_BOARD_IRQ_STATUS_FULL));
-  const rc1000_status woken = rc1000_irq_wait(self->device, timeout);
-  TRY(rc1000_write32(self->board, RC1000_BOARD_IRQ_ENABLE, 0));
-  if (woken == RC1000_E_TIMEOUT) {
-    return rc1000_fail(woken, "the RC1000 timed out before the design finished its work: %s",
-                       rc1000_error());
-  }
-  TRY(woken);
-  return card_receive(self, byte); /* its read also flushes the write above */
+  uint32_t status = 0;
+  TRY(sleep_until(self, &kByte, timeout, &status));
+  *byte = (uint8_t)status;
+  return RC1000_OK;
+}
+
+rc1000_status card_await_room(card* self, rc1000_time timeout) {
+  uint32_t state = 0;
+  return sleep_until(self, &kRoom, timeout, &state);
+}
+
+rc1000_status card_await_banks(card* self, rc1000_time timeout) {
+  uint32_t status = 0;
+  return sleep_until(self, &kGrant, timeout, &status);
 }
 
 rc1000_status card_read_gpi(card* self, bool* level) {
@@ -122,48 +152,10 @@ rc1000_status card_read_gpi(card* self, bool* level) {
   return RC1000_OK;
 }
 
-void card_link(card* self, uint64_t bus_address, size_t sram_offset, size_t bytes) {
-  plx9080_descriptor* link = &self->chain[self->chain_length++];
-  link->pci_address = (uint32_t)bus_address;
-  link->local_address = (uint32_t)(RC1000_CARD_LOCAL_SRAM + sram_offset);
-  link->bytes = (uint32_t)bytes;
-}
-
-static rc1000_status await_dma(card* self) {
-  uint32_t position = UINT32_MAX;
-  rc1000_status woken = RC1000_OK;
-  while ((woken = rc1000_irq_wait(self->device, DMA_PROGRESS_TIMEOUT)) == RC1000_E_TIMEOUT) {
-    const uint32_t before = position;
-    TRY(rc1000_read32(self->plx, PLX9080_DMALADR0, &position));
-    if (position == before) {
-      return rc1000_fail(woken, "the RC1000's DMA is stuck at local address 0x%08x", position);
-    }
-  }
-  TRY(woken);
-
-  /* The read flushes the acknowledgement, so the line is down before anyone waits on it again. */
-  uint32_t intcsr = 0;
-  TRY(rc1000_write8(self->plx, PLX9080_DMACSR0,
-                    PLX9080_DMACSR_ENABLE | PLX9080_DMACSR_CLEAR_INTERRUPT));
-  TRY(rc1000_read32(self->plx, PLX9080_INTCSR, &intcsr));
-  if (intcsr & PLX9080_INTCSR_PCI_ABORT) {
-    return rc1000_fail(RC1000_E_BUS, "the RC1000's DMA was aborted on the PCI bus");
-  }
-  return RC1000_OK;
-}
-
-rc1000_status card_run_chain(card* self, bool to_host) {
-  const uint32_t flags = PLX9080_DMADPR_IN_PCI | (to_host ? PLX9080_DMADPR_TO_PCI : 0);
-  const size_t length = self->chain_length;
-  self->chain_length = 0;
-  if (length == 0) return RC1000_OK;
-  for (size_t i = 0; i + 1 < length; ++i) {
-    self->chain[i].next = (uint32_t)(self->chain_address + (i + 1) * sizeof *self->chain) | flags;
-  }
-  self->chain[length - 1].next = flags | PLX9080_DMADPR_LAST;
-
-  TRY(rc1000_write32(self->plx, PLX9080_DMAMODE0, DMA_MODE));
-  TRY(rc1000_write32(self->plx, PLX9080_DMADPR0, (uint32_t)self->chain_address | flags));
-  TRY(rc1000_write8(self->plx, PLX9080_DMACSR0, PLX9080_DMACSR_ENABLE | PLX9080_DMACSR_START));
-  return await_dma(self);
+rc1000_status card_write_gpo(card* self, bool level) {
+  uint32_t control = 0;
+  TRY(rc1000_read32(self->plx, PLX9080_CNTRL, &control));
+  control = (control & ~PLX9080_CNTRL_USER_OUT) | (level ? PLX9080_CNTRL_USER_OUT : 0);
+  TRY(rc1000_write32(self->plx, PLX9080_CNTRL, control));
+  return rc1000_read32(self->plx, PLX9080_CNTRL, &control);
 }

@@ -1,4 +1,7 @@
-/* The RC1000 as hardware, whatever design is loaded: banks, ports and chained DMA. */
+/* The RC1000 as hardware, whatever design is loaded: banks and ports. dma.h has the rest.
+ *
+ * No interrupt is trusted. A wake-up is checked against the registers, and a long sleep looks at
+ * them now and then. */
 #ifndef RC1000_DRIVERS_RC1000_CARD_H
 #define RC1000_DRIVERS_RC1000_CARD_H
 
@@ -11,15 +14,13 @@ typedef struct card {
   rc1000_device* device;
   rc1000_bar* plx;
   rc1000_bar* board;
+  uint64_t retries; /* in a row, after a fault */
 
   /* The chain that is being built, in coherent memory. */
   plx9080_descriptor* chain;
   uint64_t chain_address;
   size_t chain_length;
 } card;
-
-/* A chain may have a link for each page of the SRAM, and this many more. */
-#define CARD_SPARE_LINKS 16U
 
 /* `self` starts zeroed. Close it even if opening fails. */
 rc1000_status card_open(card* self, rc1000_node* node);
@@ -28,23 +29,24 @@ void card_close(card* self);
 /* Stops DMA, resets the design, empties the ports and gives up the host's banks. */
 rc1000_status card_reset(card* self);
 
-/* Masks have bit n for bank n. Taking waits for the grant. */
+/* Masks have bit n for bank n. Taking polls for a grant that is about to come. */
 rc1000_status card_take_banks(card* self, unsigned banks);
 rc1000_status card_release_banks(card* self, unsigned banks);
 
 /* Sends bytes to the control port, each when the FPGA has taken the one before. */
 rc1000_status card_send(card* self, const uint8_t* bytes, size_t count);
 
-/* One byte from the status port: polled for a byte that is about to come, or slept for. */
+/* Polls for a status byte that is about to come. */
 rc1000_status card_receive(card* self, uint8_t* byte);
+
+/* Each sleeps until a status byte comes, the control port is empty, or the host holds the banks
+ * that it has asked for. A timeout is returned, but left to the caller to report. */
 rc1000_status card_await_byte(card* self, rc1000_time timeout, uint8_t* byte);
+rc1000_status card_await_room(card* self, rc1000_time timeout);
+rc1000_status card_await_banks(card* self, rc1000_time timeout);
 
 rc1000_status card_read_gpi(card* self, bool* level);
-
-/* Adds a block to the chain. */
-void card_link(card* self, uint64_t bus_address, size_t sram_offset, size_t bytes);
-
-/* Runs the chain on DMA channel 0, waits for it, and begins a new one. The host holds the banks. */
-rc1000_status card_run_chain(card* self, bool to_host);
+/* Returns when the level has reached the FPGA. */
+rc1000_status card_write_gpo(card* self, bool level);
 
 #endif

@@ -2,8 +2,10 @@
 
 #include <rc1000/regs/board.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "drivers/rc1000/card.h"
+#include "drivers/rc1000/dma.h"
 #include "drivers/rc1000/shell.h"
 
 /* The timeout allows a block this many core clocks. With its extensions, that is as long as the
@@ -18,17 +20,31 @@ struct fpga_driver {
   uint64_t core_hz;
   uint64_t fifo_depth;
   uint64_t access_cycles;
+  bool overlaps;
+  bool has_key;
   void* zeros; /* pads the last block */
   uint64_t zeros_address;
 };
 
-/* The bytes of a chunk that one lane gets. Blocks are dealt out evenly, so that a small job also
+/* One call of fpga_crypt(). */
+typedef struct chunk {
+  rc1000_mapping* mapping;
+  size_t bytes;
+  uint8_t* counter;
+  transfer_times* times;
+  unsigned finished; /* lanes */
+} chunk;
+
+/* Where a lane's share of a chunk starts. Blocks are dealt out evenly, so that a small job also
  * keeps every lane busy. */
-static size_t share_of(const fpga_driver* self, size_t bytes, unsigned lane) {
+static size_t start_of(const fpga_driver* self, size_t bytes, unsigned lane) {
   const size_t each = blocks_in(bytes) / self->identity.lanes;
   const size_t extra = blocks_in(bytes) % self->identity.lanes;
-  const size_t start = smaller(bytes, (lane * each + smaller(lane, extra)) * AES_BLOCK_BYTES);
-  return smaller((each + (lane < extra ? 1 : 0)) * AES_BLOCK_BYTES, bytes - start);
+  return smaller(bytes, (lane * each + smaller(lane, extra)) * AES_BLOCK_BYTES);
+}
+
+static size_t share_of(const fpga_driver* self, size_t bytes, unsigned lane) {
+  return start_of(self, bytes, lane + 1) - start_of(self, bytes, lane);
 }
 
 static unsigned lanes_for(const fpga_driver* self, size_t bytes) {
@@ -50,6 +66,10 @@ static rc1000_status bring_up(fpga_driver* self, rc1000_node* node) {
   TRY(rc1000_setting(node, "fpga.fifo_depth", &self->fifo_depth));
   TRY(rc1000_setting(node, "sram.access_cycles", &self->access_cycles));
 
+  const char* strategy = NULL;
+  TRY(rc1000_setting_text(node, "driver.strategy", &strategy));
+  self->overlaps = strcmp(strategy, "overlapped") == 0;
+
   TRY(card_open(board, node));
   TRY(rc1000_dma_alloc(board->device, AES_BLOCK_BYTES, &self->zeros, &self->zeros_address));
   TRY(rc1000_write32(board->board, RC1000_BOARD_MCLK, (uint32_t)self->memory_hz));
@@ -57,7 +77,7 @@ static rc1000_status bring_up(fpga_driver* self, rc1000_node* node) {
   TRY(rc1000_load_design(board->device, NULL));
   rc1000_status status = configure_shell(self);
   if (status == RC1000_OK) status = shell_identify(board, &self->identity);
-  if (status == RC1000_OK) return status;
+  if (status == RC1000_OK || status == RC1000_E_BUS) return status;
   return rc1000_fail(
       status,
       "the design does not answer as a shell does: %s. A board design with a protocol "
@@ -91,7 +111,9 @@ fpga_info fpga_get_info(const fpga_driver* self) {
 
 /* Passes a status on, but first brings the board back to a known state if it is an error. */
 static rc1000_status recovered(fpga_driver* self, rc1000_status status) {
-  if (status != RC1000_OK && card_reset(&self->board) == RC1000_OK) configure_shell(self);
+  if (status == RC1000_OK) return status;
+  self->has_key = false;
+  if (card_reset(&self->board) == RC1000_OK) configure_shell(self);
   return status;
 }
 
@@ -101,67 +123,66 @@ rc1000_status fpga_set_key(fpga_driver* self, const uint8_t* key, size_t bytes) 
   if ((self->identity.key_sizes >> shell_key_size(bytes) & 1U) == 0) {
     return rc1000_fail(RC1000_E_UNSUPPORTED, "the design does not take %zu-bit keys", 8 * bytes);
   }
+  self->has_key = true;
   return recovered(self, shell_load_key(&self->board, key, bytes));
 }
 
-/* Moves each lane's share between the mapping and the start of that lane's bank. */
-static rc1000_status transfer(fpga_driver* self, rc1000_mapping* mapping, size_t bytes,
-                              bool to_host) {
-  const rc1000_dma_segment* segment = NULL;
-  size_t segments = 0;
-  TRY(rc1000_dma_segments(mapping, &segment, &segments));
-
-  size_t used = 0; /* of the present segment */
+/* Moves these lanes' shares between the buffer and the start of each lane's bank. */
+static rc1000_status transfer(fpga_driver* self, chunk* work, unsigned lanes, bool to_host) {
+  card* board = &self->board;
+  const rc1000_time start = rc1000_now(board->node);
   for (unsigned lane = 0; lane < self->identity.lanes; ++lane) {
-    size_t place = (size_t)lane * RC1000_CARD_BANK_BYTES;
-    const size_t end = place + share_of(self, bytes, lane);
-    while (place < end) {
-      if (used == segment->bytes) {
-        ++segment;
-        used = 0;
-      }
-      const size_t piece = smaller(end - place, segment->bytes - used);
-      card_link(&self->board, segment->bus_address + used, place, piece);
-      used += piece;
-      place += piece;
-    }
-    if (!to_host && end % AES_BLOCK_BYTES != 0) {
-      card_link(&self->board, self->zeros_address, end, AES_BLOCK_BYTES - end % AES_BLOCK_BYTES);
-    }
+    if ((lanes >> lane & 1U) == 0) continue;
+    const size_t bank = (size_t)lane * RC1000_CARD_BANK_BYTES;
+    const size_t share = share_of(self, work->bytes, lane);
+    const size_t padding = blocks_in(share) * AES_BLOCK_BYTES - share;
+    TRY(dma_link_buffer(board, work->mapping, start_of(self, work->bytes, lane), bank, share));
+    if (!to_host && padding != 0) dma_link(board, self->zeros_address, bank + share, padding);
   }
-
-  TRY(card_take_banks(&self->board, lanes_for(self, bytes)));
-  TRY(card_run_chain(&self->board, to_host));
-  return card_release_banks(&self->board, lanes_for(self, bytes));
+  TRY(card_take_banks(board, lanes));
+  TRY(dma_run(board, work->mapping, to_host));
+  TRY(card_release_banks(board, lanes));
+  *(to_host ? &work->times->download : &work->times->upload) += rc1000_now(board->node) - start;
+  return RC1000_OK;
 }
 
-static rc1000_status process(fpga_driver* self, uint8_t counter[AES_BLOCK_BYTES], size_t bytes) {
-  const size_t most_blocks = blocks_in(share_of(self, bytes, 0));
+/* Uploads these lanes' shares, and starts them together. Lanes are to be started in order. */
+static rc1000_status begin(fpga_driver* self, chunk* work, unsigned lanes) {
+  TRY(transfer(self, work, lanes, false));
   for (unsigned lane = 0; lane < self->identity.lanes; ++lane) {
-    const size_t blocks = blocks_in(share_of(self, bytes, lane));
-    if (blocks == 0) break;
-    TRY(shell_arm(&self->board, lane, counter, blocks));
-    advance_counter(counter, blocks);
+    if ((lanes >> lane & 1U) == 0) continue;
+    const size_t blocks = blocks_in(share_of(self, work->bytes, lane));
+    TRY(shell_arm(&self->board, lane, work->counter, blocks));
+    advance_counter(work->counter, blocks);
   }
+  return shell_start(&self->board, lanes);
+}
+
+/* Waits for these lanes, and downloads their shares. */
+static rc1000_status collect(fpga_driver* self, chunk* work, unsigned lanes) {
+  const size_t most_blocks = blocks_in(share_of(self, work->bytes, 0));
   const rc1000_time slowest_block =
       time_of(SLOWEST_BLOCK_CYCLES, self->core_hz) +
       time_of(ACCESSES_PER_BLOCK * self->access_cycles, self->memory_hz);
-  return shell_run(&self->board, lanes_for(self, bytes),
-                   20 * RC1000_MS + most_blocks * slowest_block);
+  /* A lane also waits for its bank. */
+  const rc1000_time timeout =
+      (1 + self->board.retries) * POLL_TIMEOUT + most_blocks * slowest_block;
+  TRY(shell_await(&self->board, lanes, timeout, &work->finished));
+  return transfer(self, work, lanes, true);
 }
 
-static rc1000_status crypt_mapped(fpga_driver* self, uint8_t counter[AES_BLOCK_BYTES],
-                                  rc1000_mapping* mapping, size_t bytes, transfer_times* times) {
-  rc1000_node* node = self->board.node;
-  rc1000_time start = rc1000_now(node);
-  TRY(transfer(self, mapping, bytes, false));
-  times->upload += rc1000_now(node) - start;
+static rc1000_status crypt_serially(fpga_driver* self, chunk* work) {
+  const unsigned lanes = lanes_for(self, work->bytes);
+  TRY(begin(self, work, lanes));
+  return collect(self, work, lanes);
+}
 
-  TRY(process(self, counter, bytes));
-
-  start = rc1000_now(node);
-  TRY(transfer(self, mapping, bytes, true));
-  times->download += rc1000_now(node) - start;
+/* Each lane starts as soon as its own bank is full, and works while the bus fills and drains the
+ * others. The bus never waits, unless a lane takes longer than three banks take to move. */
+static rc1000_status crypt_overlapped(fpga_driver* self, chunk* work) {
+  const unsigned lanes = lanes_for(self, work->bytes);
+  for (unsigned lane = 1; lane <= lanes; lane <<= 1) TRY(begin(self, work, lane));
+  for (unsigned lane = 1; lane <= lanes; lane <<= 1) TRY(collect(self, work, lane));
   return RC1000_OK;
 }
 
@@ -172,12 +193,16 @@ rc1000_status fpga_crypt(fpga_driver* self, uint8_t counter[AES_BLOCK_BYTES], vo
     return rc1000_fail(RC1000_E_ARGUMENT, "%zu bytes do not fit in the design's %u banks", bytes,
                        self->identity.lanes);
   }
-  rc1000_mapping* mapping = NULL;
-  TRY(rc1000_dma_map(self->board.device, data, bytes, RC1000_DMA_BIDIRECTIONAL, &mapping));
+  if (!self->has_key && self->identity.key_sizes != 0) {
+    return rc1000_fail(RC1000_E_ARGUMENT, "no key has been set");
+  }
+  chunk work = {.bytes = bytes, .counter = counter, .times = times};
+  TRY(rc1000_dma_map(self->board.device, data, bytes, RC1000_DMA_BIDIRECTIONAL, &work.mapping));
   /* DMA is stopped before its buffer goes. */
-  const rc1000_status status = recovered(self, crypt_mapped(self, counter, mapping, bytes, times));
-  rc1000_dma_unmap(mapping);
-  return status;
+  const rc1000_status status =
+      recovered(self, self->overlaps ? crypt_overlapped(self, &work) : crypt_serially(self, &work));
+  const rc1000_status unmapped = rc1000_dma_unmap(work.mapping);
+  return status != RC1000_OK ? status : unmapped;
 }
 
 rc1000_status fpga_read_timers(fpga_driver* self, fpga_timers* timers) {

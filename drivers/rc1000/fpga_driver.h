@@ -1,8 +1,9 @@
-/* The RC1000's driver for cipher datapaths: the paper's, which uploads, encrypts and downloads one
- * after the other.
+/* The RC1000's driver for cipher datapaths. With driver.strategy = serial it is the paper's, which
+ * uploads, encrypts and downloads one after the other. With overlapped it moves some banks while
+ * others are being encrypted.
  *
- * It takes its design, clocks, FIFO depth and SRAM access time from the settings. One thread at a
- * time may use it. After an error the board has been reset, and needs its key again. */
+ * It takes its design, clocks, FIFO depth and SRAM access time from the settings too. One thread at
+ * a time may use it. After an error the board has been reset, and needs its key again. */
 #ifndef RC1000_DRIVERS_RC1000_FPGA_DRIVER_H
 #define RC1000_DRIVERS_RC1000_FPGA_DRIVER_H
 

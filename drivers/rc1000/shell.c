@@ -71,16 +71,20 @@ static rc1000_status await_lanes(card* board, rc1000_time timeout, uint8_t* byte
     /* If not, they may have finished only just now. */
     status = card_await_byte(board, at_work ? timeout : RC1000_MS, byte);
   }
-  return status;
+  if (status != RC1000_E_TIMEOUT) return status;
+  return rc1000_timed_out(board->node, "the RC1000 timed out before the design finished its work");
 }
 
-rc1000_status shell_run(card* board, unsigned lanes, rc1000_time timeout) {
-  TRY(send_byte(board, RC1000_SHELL_START + lanes));
-  while (lanes != 0) {
+rc1000_status shell_start(card* board, unsigned lanes) {
+  return send_byte(board, RC1000_SHELL_START + lanes);
+}
+
+rc1000_status shell_await(card* board, unsigned lanes, rc1000_time timeout, unsigned* finished) {
+  while ((lanes & ~*finished) != 0) {
     uint8_t byte = 0;
     TRY(await_lanes(board, timeout, &byte));
     if ((byte & ~RC1000_SHELL_DETAIL) != RC1000_SHELL_DONE) return unexpected(byte);
-    lanes &= ~(byte & RC1000_SHELL_DETAIL);
+    *finished |= byte & RC1000_SHELL_DETAIL;
   }
   return RC1000_OK;
 }

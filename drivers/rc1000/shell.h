@@ -18,10 +18,13 @@ rc1000_status shell_configure(card* board, unsigned fifo_depth, unsigned access_
 rc1000_status shell_load_key(card* board, const uint8_t* key, size_t bytes);
 rc1000_status shell_arm(card* board, unsigned lane, const uint8_t counter[16], size_t blocks);
 
-/* Starts the lanes in the mask together, and sleeps until all have finished. While GPI shows them
- * at work, the timeout is renewed this many times. */
+/* Starts the lanes in the mask together. */
+rc1000_status shell_start(card* board, unsigned lanes);
+
+/* Sleeps until `finished`, to which each lane is added as it ends, has all of `lanes`. While GPI
+ * shows a lane at work, the timeout is renewed this many times. */
 #define SHELL_EXTENSIONS 32U
-rc1000_status shell_run(card* board, unsigned lanes, rc1000_time timeout);
+rc1000_status shell_await(card* board, unsigned lanes, rc1000_time timeout, unsigned* finished);
 
 rc1000_status shell_read_timers(card* board, uint64_t clocks[RC1000_SHELL_TIMERS]);
 

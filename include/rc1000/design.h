@@ -64,10 +64,25 @@ typedef struct rc1000_clock {
   uint64_t origin_ps;
 } rc1000_clock;
 
+/* Injected jitter between the two clocks. It has no state, so that it cannot depend on where one
+ * call ends and the next begins. */
+typedef struct rc1000_jitter {
+  uint64_t chance; /* in 2^-32; 0 for none */
+  uint64_t seed;
+} rc1000_jitter;
+
+static inline int rc1000_jitter_strikes(const rc1000_jitter* jitter, uint64_t edge) {
+  const uint64_t spread = UINT64_C(0x9E3779B97F4A7C15); /* 2^64 over the golden ratio */
+  const uint64_t mixed = (edge + jitter->seed) * spread;
+  return ((mixed ^ (mixed >> 32)) * spread >> 32) < jitter->chance;
+}
+
 typedef struct rc1000_board_pins {
   /* Inputs, held for the whole of a call. In reset the design's outputs count as low. */
   rc1000_clock mclk;
   rc1000_clock vclk;
+  rc1000_jitter jitter; /* a rise of vclk that it strikes slips past one of mclk, if vclk is still
+                           high then */
   uint8_t reset;
   uint8_t bank_gnt;
   uint8_t control_valid;

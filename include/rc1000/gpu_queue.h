@@ -23,9 +23,10 @@ enum {
 enum {
   RC1000_GPU_NO_FAULT = 0,
   RC1000_GPU_BAD_COMMAND = 1,
-  RC1000_GPU_OUT_OF_RANGE = 2, /* the command reaches past the end of device memory */
-  RC1000_GPU_BUS_FAULT = 3,    /* a read or write of host memory was refused */
-  RC1000_GPU_KERNEL_FAULT = 4  /* OpenCL could not run the kernel */
+  RC1000_GPU_OUT_OF_RANGE = 2,  /* the command reaches past the end of device memory */
+  RC1000_GPU_BUS_FAULT = 3,     /* a read or write of host memory was refused */
+  RC1000_GPU_KERNEL_FAULT = 4,  /* OpenCL could not run the kernel */
+  RC1000_GPU_WATCHDOG_RESET = 5 /* a kernel hung and was ended; device memory is lost */
 };
 
 /* One entry of a copy's scatter-gather list. */

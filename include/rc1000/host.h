@@ -8,7 +8,13 @@
  * other. Calls from several operating-system threads are served one at a time.
  *
  * Each timed call is a macro over a function that ends in _at, and passes it the caller's file and
- * line, so that a diagnostic can cite them. */
+ * line, so that the checker can cite them. A wrapper may define RC1000_HERE to pass its own
+ * caller's.
+ *
+ * The checker (docs/checker.md) prints each mistake on standard error, and by default fails a call
+ * for it with RC1000_E_RULE. What comes to light only after its call has returned, as with a posted
+ * write or a DMA, fails that thread's next access, delay, sync, unmap or wait for an interrupt or a
+ * completion, or else the close. The wait is cut short; the others do their work all the same. */
 #ifndef RC1000_HOST_H
 #define RC1000_HOST_H
 
@@ -21,7 +27,9 @@ extern "C" {
 
 #define RC1000_API __attribute__((visibility("default")))
 #define RC1000_SITE const char *file, int line
+#ifndef RC1000_HERE
 #define RC1000_HERE __FILE__, __LINE__
+#endif
 
 /* ---- Errors ---- */
 
@@ -37,7 +45,8 @@ typedef enum rc1000_status {
   RC1000_E_DEVICE = 8,      /* the device reported a fault */
   RC1000_E_UNSUPPORTED = 9, /* the device or design cannot do this */
   RC1000_E_MEMORY = 10,     /* simulated or real memory ran out */
-  RC1000_E_INTERNAL = 11    /* a fault in the simulator itself */
+  RC1000_E_INTERNAL = 11,   /* a fault in the simulator itself */
+  RC1000_E_RULE = 12        /* the program has broken one of the checker's rules */
 } rc1000_status;
 
 /* One line on the calling thread's latest error, valid until its next error. Never null. */
@@ -58,10 +67,11 @@ typedef struct rc1000_node rc1000_node; /* a host computer with its buses and ca
  * Diagnostics go to standard error. Only one machine can be open at a time. */
 RC1000_API rc1000_status rc1000_open(const char* settings, rc1000_machine** machine);
 
-/* Lets posted writes land, then destroys the machine and every handle that came from it. Threads
- * that are still waiting never go on, and their stacks are not freed. Not from a simulated thread.
- */
-RC1000_API rc1000_status rc1000_close(rc1000_machine* machine);
+/* Lets posted writes land, looks for leaks, then destroys the machine and every handle that came
+ * from it, even if it returns RC1000_E_RULE. Threads that are still waiting never go on, and their
+ * stacks are not freed. Not from a simulated thread. */
+RC1000_API rc1000_status rc1000_close_at(RC1000_SITE, rc1000_machine* machine);
+#define rc1000_close(...) rc1000_close_at(RC1000_HERE, __VA_ARGS__)
 
 /* Writes all that has happened so far to the trace, if there is one, so that no crash can lose it.
  * The library also does this by itself, as often as is cheap. */
@@ -74,6 +84,19 @@ RC1000_API rc1000_status rc1000_get_node(rc1000_machine* machine, unsigned index
 /* A numeric setting, which is to a driver what a module parameter is in Linux. Quantities are in
  * hertz, picoseconds, bytes, or bytes a second. */
 RC1000_API rc1000_status rc1000_setting(rc1000_node* node, const char* key, uint64_t* value);
+/* Any setting, as it would be typed. The text lives as long as the machine. */
+RC1000_API rc1000_status rc1000_setting_text(rc1000_node* node, const char* key, const char** text);
+
+/* ---- For a debugger ---- */
+
+/* Does nothing, and is called with each diagnostic that is printed: a place for a breakpoint. The
+ * call in progress is on the stack, and simulated time is that of the finding. */
+RC1000_API void rc1000_on_finding(const char* rule, const char* message, const char* file,
+                                  int line);
+
+/* Prints the threads, the registers, the descriptors, the mappings and the banks' owners on
+ * standard error. It changes nothing and takes no simulated time. */
+RC1000_API void rc1000_dump(void);
 
 /* ---- Time ---- */
 
@@ -90,6 +113,12 @@ RC1000_API rc1000_time rc1000_now(rc1000_node* node);
 
 RC1000_API rc1000_status rc1000_delay_at(RC1000_SITE, rc1000_node* node, rc1000_time duration);
 #define rc1000_delay(...) rc1000_delay_at(RC1000_HERE, __VA_ARGS__)
+
+/* For a driver whose own deadline has passed: reports it as the library does its own timeouts, with
+ * the state of every party. Sets the text of rc1000_error(), and returns RC1000_E_TIMEOUT. */
+RC1000_API rc1000_status rc1000_timed_out_at(RC1000_SITE, rc1000_node* node, const char* format,
+                                             ...) __attribute__((format(printf, 4, 5)));
+#define rc1000_timed_out(...) rc1000_timed_out_at(RC1000_HERE, __VA_ARGS__)
 
 /* ---- Devices and their configuration space (regs/pci.h) ---- */
 
@@ -122,6 +151,11 @@ RC1000_API rc1000_status rc1000_load_design_at(RC1000_SITE, rc1000_device* devic
                                                const char* design);
 #define rc1000_load_design(...) rc1000_load_design_at(RC1000_HERE, __VA_ARGS__)
 
+/* A pointer to the RC1000's 8 MiB of SRAM, as PP1000 programs have. What goes through it takes no
+ * time and crosses no bus. Use only banks that the host holds. It lives as long as the machine. */
+RC1000_API rc1000_status rc1000_sram_pointer_at(RC1000_SITE, rc1000_device* device, void** pointer);
+#define rc1000_sram_pointer(...) rc1000_sram_pointer_at(RC1000_HERE, __VA_ARGS__)
+
 /* ---- Registers ---- */
 
 typedef struct rc1000_bar rc1000_bar;
@@ -132,8 +166,9 @@ RC1000_API rc1000_status rc1000_unmap_bar_at(RC1000_SITE, rc1000_bar* bar);
 #define rc1000_map_bar(...) rc1000_map_bar_at(RC1000_HERE, __VA_ARGS__)
 #define rc1000_unmap_bar(...) rc1000_unmap_bar_at(RC1000_HERE, __VA_ARGS__)
 
-/* An access is aligned to its width. A write is posted: it returns before it reaches the device,
- * and a later read on that bus waits for it. A read that fails gives all ones. */
+/* An access is aligned, and as wide as its register. A write is posted: it returns before it
+ * reaches the device, and a later read on that bus waits for it. A read that fails gives all ones.
+ */
 RC1000_API rc1000_status rc1000_read_at(RC1000_SITE, unsigned bytes, rc1000_bar* bar,
                                         uint64_t offset, uint32_t* value);
 RC1000_API rc1000_status rc1000_write_at(RC1000_SITE, unsigned bytes, rc1000_bar* bar,
@@ -182,11 +217,21 @@ RC1000_API rc1000_status rc1000_dma_unmap_at(RC1000_SITE, rc1000_mapping* mappin
 RC1000_API rc1000_status rc1000_dma_segments(rc1000_mapping* mapping,
                                              const rc1000_dma_segment** segments, size_t* count);
 
-/* Hand a mapped buffer to the CPU, and back to the device. */
+/* Hand a mapped buffer to the CPU, and back to the device. The CPU may touch only what it has. */
 RC1000_API rc1000_status rc1000_dma_sync_for_cpu_at(RC1000_SITE, rc1000_mapping* mapping);
 RC1000_API rc1000_status rc1000_dma_sync_for_device_at(RC1000_SITE, rc1000_mapping* mapping);
 #define rc1000_dma_sync_for_cpu(...) rc1000_dma_sync_for_cpu_at(RC1000_HERE, __VA_ARGS__)
 #define rc1000_dma_sync_for_device(...) rc1000_dma_sync_for_device_at(RC1000_HERE, __VA_ARGS__)
+
+/* The same for a part of it, while the device goes on with the rest. */
+RC1000_API rc1000_status rc1000_dma_sync_range_for_cpu_at(RC1000_SITE, rc1000_mapping* mapping,
+                                                          size_t offset, size_t bytes);
+RC1000_API rc1000_status rc1000_dma_sync_range_for_device_at(RC1000_SITE, rc1000_mapping* mapping,
+                                                             size_t offset, size_t bytes);
+#define rc1000_dma_sync_range_for_cpu(...) \
+  rc1000_dma_sync_range_for_cpu_at(RC1000_HERE, __VA_ARGS__)
+#define rc1000_dma_sync_range_for_device(...) \
+  rc1000_dma_sync_range_for_device_at(RC1000_HERE, __VA_ARGS__)
 
 /* ---- Interrupts. A line is a level: it stays up until the device is told to drop it. ---- */
 
@@ -194,6 +239,12 @@ RC1000_API rc1000_status rc1000_dma_sync_for_device_at(RC1000_SITE, rc1000_mappi
 RC1000_API rc1000_status rc1000_irq_wait_at(RC1000_SITE, rc1000_device* device,
                                             rc1000_time timeout);
 #define rc1000_irq_wait(...) rc1000_irq_wait_at(RC1000_HERE, __VA_ARGS__)
+
+/* The same, but running out of time is no error: for a driver that looks for itself now and then.
+ */
+RC1000_API rc1000_status rc1000_irq_sleep_at(RC1000_SITE, rc1000_device* device,
+                                             rc1000_time duration, int* interrupted);
+#define rc1000_irq_sleep(...) rc1000_irq_sleep_at(RC1000_HERE, __VA_ARGS__)
 
 /* Calls `handler` in a simulated thread of its own, again and again while the line is up. A device
  * has one handler. Freeing it waits for a call in progress. */
@@ -220,21 +271,23 @@ RC1000_API rc1000_status rc1000_thread_join_at(RC1000_SITE, rc1000_thread* threa
 
 /* A lock is taken in order of arrival, is not recursive, and is released by its holder. */
 typedef struct rc1000_lock rc1000_lock;
-RC1000_API rc1000_status rc1000_lock_create(rc1000_node* node, rc1000_lock** lock);
+RC1000_API rc1000_status rc1000_lock_create_at(RC1000_SITE, rc1000_node* node, rc1000_lock** lock);
 RC1000_API rc1000_status rc1000_lock_destroy(rc1000_lock* lock);
 RC1000_API rc1000_status rc1000_lock_acquire_at(RC1000_SITE, rc1000_lock* lock);
 RC1000_API rc1000_status rc1000_lock_release_at(RC1000_SITE, rc1000_lock* lock);
+#define rc1000_lock_create(...) rc1000_lock_create_at(RC1000_HERE, __VA_ARGS__)
 #define rc1000_lock_acquire(...) rc1000_lock_acquire_at(RC1000_HERE, __VA_ARGS__)
 #define rc1000_lock_release(...) rc1000_lock_release_at(RC1000_HERE, __VA_ARGS__)
 
 /* A completion counts signals, and each wait takes one: how a handler wakes a thread. */
 typedef struct rc1000_completion rc1000_completion;
-RC1000_API rc1000_status rc1000_completion_create(rc1000_node* node,
-                                                  rc1000_completion** completion);
+RC1000_API rc1000_status rc1000_completion_create_at(RC1000_SITE, rc1000_node* node,
+                                                     rc1000_completion** completion);
 RC1000_API rc1000_status rc1000_completion_destroy(rc1000_completion* completion);
 RC1000_API rc1000_status rc1000_completion_signal_at(RC1000_SITE, rc1000_completion* completion);
 RC1000_API rc1000_status rc1000_completion_wait_at(RC1000_SITE, rc1000_completion* completion,
                                                    rc1000_time timeout);
+#define rc1000_completion_create(...) rc1000_completion_create_at(RC1000_HERE, __VA_ARGS__)
 #define rc1000_completion_signal(...) rc1000_completion_signal_at(RC1000_HERE, __VA_ARGS__)
 #define rc1000_completion_wait(...) rc1000_completion_wait_at(RC1000_HERE, __VA_ARGS__)
 

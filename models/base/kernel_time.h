@@ -46,4 +46,9 @@ inline void report(Recorder& recorder, Severity severity, const char* rule, std:
   recorder.report({severity, rule, std::move(message), now(), cause});
 }
 
+// And a finding.
+inline void flag(Recorder& recorder, Finding finding) {
+  recorder.report(std::move(finding), now());
+}
+
 }  // namespace rc1000

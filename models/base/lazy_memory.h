@@ -23,6 +23,7 @@ class LazyMemory {
   LazyMemory& operator=(const LazyMemory&) = delete;
 
   std::span<std::uint8_t> bytes() const { return bytes_; }
+  void clear() { madvise(bytes_.data(), bytes_.size(), MADV_DONTNEED); }
 
  private:
   std::span<std::uint8_t> bytes_;

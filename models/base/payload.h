@@ -25,12 +25,28 @@ struct Extension : tlm::tlm_extension<Derived> {
 struct CauseExtension : Extension<CauseExtension> {
   Cause cause;
   std::optional<std::uint64_t> bus_address;  // before a bus made an offset of it
+  const char* via = "";  // the register or the BAR that the address came from, for findings
 };
 
 inline Cause cause_of(const tlm::tlm_generic_payload& payload) {
   const auto* extension = payload.get_extension<CauseExtension>();
   return extension != nullptr ? extension->cause : Cause{};
 }
+
+inline const char* via_of(const tlm::tlm_generic_payload& payload) {
+  const auto* extension = payload.get_extension<CauseExtension>();
+  return extension != nullptr ? extension->via : "";
+}
+
+// Ignorable. On a debug transaction with TLM_IGNORE_COMMAND, it announces an access that the CPU is
+// about to make. A write is posted, so only thus can its own call answer for what is wrong with it.
+struct Preview : Extension<Preview> {
+  bool writes = false;
+
+  // Results.
+  bool checked = false;
+  bool starts_dma = false;
+};
 
 // A payload that carries its cause, and can be used again and again.
 class Payload : public tlm::tlm_generic_payload {
@@ -42,7 +58,7 @@ class Payload : public tlm::tlm_generic_payload {
 
   // Sets every attribute for a plain access of `bytes` bytes.
   void prepare(tlm::tlm_command command, std::uint64_t address, void* data, std::size_t bytes,
-               const Cause& cause = {}) {
+               const Cause& cause = {}, const char* via = "") {
     set_command(command);
     set_address(address);
     set_data_ptr(static_cast<unsigned char*>(data));
@@ -53,6 +69,7 @@ class Payload : public tlm::tlm_generic_payload {
     set_dmi_allowed(false);
     set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
     cause_.cause = cause;
+    cause_.via = via;
     cause_.bus_address.reset();
   }
 

@@ -1,6 +1,7 @@
 #include "models/base/register_file.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "models/base/kernel_time.h"
 #include "models/base/payload.h"
@@ -29,6 +30,8 @@ RegisterFile::RegisterFile(std::span<const Register> table, std::uint32_t window
     slot.writable = mask_of(description, Access::kReadWrite);
     slot.one_clears = mask_of(description, Access::kOneClears);
     slot.one_sets = mask_of(description, Access::kOneSets);
+    slot.read_only = mask_of(description, Access::kReadOnly);
+    for (const Field& field : description.fields) slot.defined |= field.mask;
   }
   reset();
 }
@@ -45,6 +48,11 @@ void RegisterFile::on_write(std::uint32_t offset, std::function<void(const Write
   slot_at(offset).on_write = std::move(handler);
 }
 
+void RegisterFile::on_preview(std::uint32_t offset,
+                              std::function<void(const Write&, Preview&)> handler) {
+  slot_at(offset).on_preview = std::move(handler);
+}
+
 void RegisterFile::alias(std::uint32_t offset, std::uint32_t original) {
   std::fill_n(index_.begin() + offset, slot_at(offset).description->bytes, index_[original]);
 }
@@ -55,13 +63,32 @@ void RegisterFile::reset() {
 
 void RegisterFile::transport(tlm::tlm_generic_payload& payload) {
   payload.set_response_status(check_access(payload, index_.size()));
-  if (payload.is_response_ok()) access(payload, true);
+  if (!payload.is_response_ok() || payload.get_command() == tlm::TLM_IGNORE_COMMAND) return;
+  check(payload, payload.is_write());
+  access(payload, true);
 }
 
 unsigned RegisterFile::debug(tlm::tlm_generic_payload& payload) {
   if (check_access(payload, index_.size()) == tlm::TLM_ADDRESS_ERROR_RESPONSE) return 0;
-  access(payload, false);
+  if (auto* announced = payload.get_extension<Preview>()) {
+    preview(payload, *announced);
+  } else {
+    access(payload, false);
+  }
   return payload.get_data_length();
+}
+
+void RegisterFile::preview(tlm::tlm_generic_payload& payload, Preview& announced) const {
+  announced.checked = true;
+  check(payload, announced.writes);
+  const std::uint8_t number = index_[payload.get_address()];
+  if (!announced.writes || number == kHole) return;
+  const Slot& slot = slots_[number];
+  if (!slot.on_preview || payload.get_address() != slot.description->offset) return;
+  Write write{0, slot.value, cause_of(payload)};
+  std::memcpy(&write.bits, payload.get_data_ptr(),
+              std::min(payload.get_data_length(), slot.description->bytes));
+  slot.on_preview(write, announced);
 }
 
 void RegisterFile::access(tlm::tlm_generic_payload& payload, bool with_handlers) {
@@ -88,6 +115,7 @@ void RegisterFile::access(tlm::tlm_generic_payload& payload, bool with_handlers)
       std::uint32_t value = slot.compute ? slot.compute() : slot.value;
       exchange(payload, done, bytes_of(value).subspan(first, count));
       if (!with_handlers) continue;
+      slot.last_read = value;
       record(payload, *slot.description, lanes, value & lanes);
       if (slot.on_read) slot.on_read();
     } else if (payload.is_write()) {

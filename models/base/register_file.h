@@ -1,16 +1,19 @@
 // A block of registers, driven by a table that was generated from SystemRDL.
 //
 // The table gives storage, reset values and the access rules of each field. A model adds one small
-// handler for each register that does more than store.
+// handler for each register that does more than store. The same table says what a driver may not
+// do.
 #pragma once
 
 #include <bit>
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <string>
 #include <tlm>
 #include <vector>
 
+#include "models/base/payload.h"
 #include "traces/recorder.h"
 
 namespace rc1000 {
@@ -42,6 +45,10 @@ constexpr std::uint32_t flag_if(bool condition, std::uint32_t flag) {
   return condition ? flag : 0;
 }
 
+constexpr bool has_bit(std::uint32_t mask, unsigned bit) {
+  return (mask >> bit & 1U) != 0;
+}
+
 class RegisterFile {
  public:
   struct Write {
@@ -50,8 +57,14 @@ class RegisterFile {
     Cause cause;
   };
 
+  // PCI lets software write any width and any bits to a configuration header, so that is lax.
+  enum class Rigour { kStrict, kLax };
+
   // Each access is recorded on `track`, by the names of its register and fields.
   RegisterFile(std::span<const Register> table, std::uint32_t window_bytes, Track track = {});
+
+  // From now on each access is checked. `title` names the block in findings.
+  void check_as(std::string title, Recorder& recorder, Rigour rigour = Rigour::kStrict);
 
   // The stored value, as the hardware sees it. `offset` must be a register's.
   std::uint32_t& operator[](std::uint32_t offset) { return slot_at(offset).value; }
@@ -62,6 +75,8 @@ class RegisterFile {
   // Runs after a read, or after a write has been applied to the stored value.
   void on_read(std::uint32_t offset, std::function<void()> handler);
   void on_write(std::uint32_t offset, std::function<void(const Write&)> handler);
+  // Runs for the Preview of a write. It must change nothing in the model.
+  void on_preview(std::uint32_t offset, std::function<void(const Write&, Preview&)> handler);
   // Makes the register at `offset` a second address of the one at `original`.
   void alias(std::uint32_t offset, std::uint32_t original);
 
@@ -69,7 +84,8 @@ class RegisterFile {
 
   // Serves an access of any length and alignment, and sets its response.
   void transport(tlm::tlm_generic_payload& payload);
-  // The same without handlers: a read has no side effect, and a write only stores.
+  // The same without handlers: a read has no side effect, and a write only stores. It also
+  // serves a Preview.
   unsigned debug(tlm::tlm_generic_payload& payload);
 
  private:
@@ -79,9 +95,21 @@ class RegisterFile {
     std::uint32_t writable = 0;
     std::uint32_t one_clears = 0;
     std::uint32_t one_sets = 0;
+    std::uint32_t read_only = 0;
+    std::uint32_t defined = 0;
+    std::uint32_t last_read = 0;
     std::function<std::uint32_t()> compute;
     std::function<void()> on_read;
     std::function<void(const Write&)> on_write;
+    std::function<void(const Write&, Preview&)> on_preview;
+  };
+  // An access, as the rules see it.
+  struct Touch {
+    std::uint32_t offset;
+    unsigned bytes;
+    bool writes;
+    std::uint32_t bits;
+    Cause cause;
   };
   static constexpr std::uint8_t kHole = 0xFF;
 
@@ -91,7 +119,17 @@ class RegisterFile {
   Cause record(const tlm::tlm_generic_payload& payload, const Register& description,
                std::uint32_t lanes, std::uint32_t value) const;
 
+  void preview(tlm::tlm_generic_payload& payload, Preview& announced) const;
+  void check(tlm::tlm_generic_payload& payload, bool writes) const;
+  // Returns whether the access covers the fields of one register, and no other's.
+  bool check_extent(const Touch& touch) const;
+  void check_bits(const Touch& touch) const;
+  void check_something_is_writable(const Touch& touch) const;
+
   Track track_;
+  std::string title_;
+  Recorder* recorder_ = nullptr;  // null while accesses are not checked
+  Rigour rigour_ = Rigour::kStrict;
   std::vector<Slot> slots_;
   std::vector<std::uint8_t> index_;  // for each byte of the window, its slot or kHole
 };

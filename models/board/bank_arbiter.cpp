@@ -1,11 +1,15 @@
 #include "models/board/bank_arbiter.h"
 
+#include <fmt/core.h>
+
 #include "models/base/kernel_time.h"
+#include "traces/units.h"
 
 namespace rc1000::board {
 
-BankArbiter::BankArbiter(const sc_core::sc_module_name& name, Picoseconds grant_latency)
-    : sc_module(name), grant_latency_(grant_latency) {
+BankArbiter::BankArbiter(const sc_core::sc_module_name& name, const Params& params,
+                         Recorder& recorder)
+    : sc_module(name), params_(params), recorder_(recorder) {
   SC_METHOD(arbitrate);
   sensitive << host_request << fpga_request << switched_;
 }
@@ -26,7 +30,9 @@ void BankArbiter::arbitrate() {
     if (!kept) bank = {host_asks ? Side::kHost : fpga_asks ? Side::kFpga : Side::kNobody, now()};
     if (bank.owner == Side::kNobody) continue;
 
-    const Picoseconds granted = bank.claimed + grant_latency_;
+    const Picoseconds due = bank.claimed + params_.grant_latency;
+    if (now() >= due && !bank.hindrance) bank.hindrance = draw_hindrance(number);
+    const Picoseconds granted = due + bank.hindrance.value_or(0);
     if (now() < granted) {
       switched_.notify(to_sc_time(granted - now()));
     } else {
@@ -35,6 +41,15 @@ void BankArbiter::arbitrate() {
   }
   host_grant.write(host);
   fpga_grant.write(fpga);
+}
+
+Picoseconds BankArbiter::draw_hindrance(unsigned bank) {
+  Fault& fault = params_.slow_grant;
+  if (!fault.strikes()) return 0;
+  const Picoseconds delay = fault.delay();
+  fault.announce(recorder_,
+                 fmt::format("bank {} is granted {} late", bank, traces::format_time(delay)));
+  return delay;
 }
 
 }  // namespace rc1000::board

@@ -8,9 +8,10 @@
 #include <rc1000/card.h>
 
 #include <array>
+#include <optional>
 #include <systemc>
 
-#include "models/base/clock.h"
+#include "models/base/fault.h"
 
 namespace rc1000::board {
 
@@ -21,8 +22,12 @@ class BankArbiter : public sc_core::sc_module {
   sc_core::sc_out<unsigned> host_grant{"host_grant"};
   sc_core::sc_out<unsigned> fpga_grant{"fpga_grant"};
 
-  // The latency is above zero.
-  BankArbiter(const sc_core::sc_module_name& name, Picoseconds grant_latency);
+  struct Params {
+    Picoseconds grant_latency = 0;  // above zero
+    Fault slow_grant;
+  };
+
+  BankArbiter(const sc_core::sc_module_name& name, const Params& params, Recorder& recorder);
 
  private:
   SC_HAS_PROCESS(BankArbiter);
@@ -30,12 +35,15 @@ class BankArbiter : public sc_core::sc_module {
   enum class Side { kNobody, kHost, kFpga };
   struct Bank {
     Side owner = Side::kNobody;
-    Picoseconds claimed = 0;  // when the owner won it
+    Picoseconds claimed = 0;               // when the owner won it
+    std::optional<Picoseconds> hindrance;  // drawn when the grant is due
   };
 
   void arbitrate();
+  Picoseconds draw_hindrance(unsigned bank);
 
-  Picoseconds grant_latency_;
+  Params params_;
+  Recorder& recorder_;
   std::array<Bank, RC1000_CARD_BANKS> banks_;
   sc_core::sc_event switched_;
 };

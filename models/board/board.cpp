@@ -16,8 +16,8 @@ Board::Board(const sc_core::sc_module_name& name, const Params& params, Recorder
       fpga("fpga", params.fpga, recorder),
       local_bus_("local_bus", recorder),
       control_("control", params.control, recorder),
-      arbiter_("arbiter", params.grant_latency),
-      sram_("sram", recorder),
+      arbiter_("arbiter", params.arbiter, recorder),
+      sram_("sram", recorder, params.bit_flip),
       bank_probe_("bank_probe", this->name(), recorder) {
   plx.local.bind(local_bus_.master);
   local_bus_.sram.bind(sram_.host);
@@ -43,6 +43,7 @@ Board::Board(const sc_core::sc_module_name& name, const Params& params, Recorder
   connect(host_grant_, bank_probe_.grant[BankProbe::kHost]);
   connect(fpga_request_, bank_probe_.request[BankProbe::kFpga]);
   connect(fpga_grant_, bank_probe_.grant[BankProbe::kFpga]);
+  fpga.share(sram_.written());
   if (!recorder.active()) return;
   plx.watch_local_bus(
       [this](const auto& access) { bank_probe_.accessed(BankProbe::kHost, access); });

@@ -23,13 +23,18 @@ class Board : public sc_core::sc_module {
     Plx9080::Params plx;
     BoardControl::Params control;
     fpga::Fpga::Params fpga;
-    Picoseconds grant_latency = 0;
+    BankArbiter::Params arbiter;
+    Fault bit_flip;
   };
 
   Plx9080 plx;
   fpga::Fpga fpga;
 
   Board(const sc_core::sc_module_name& name, const Params& params, Recorder& recorder);
+
+  // The side channel of PP1000 programs.
+  Sram& sram() { return sram_; }
+  unsigned host_banks() const { return host_grant_.read(); }
 
  private:
   LocalBus local_bus_;

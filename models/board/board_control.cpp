@@ -29,6 +29,7 @@ BoardControl::BoardControl(const sc_core::sc_module_name& name, const Params& pa
   registers.register_b_transport(this, &BoardControl::transport);
   registers.register_transport_dbg(this, &BoardControl::debug);
 
+  file_.check_as("the board's registers (BAR3)", recorder);
   add_clock(RC1000_BOARD_MCLK, "MCLK", params.memory_clock, memory_clock);
   add_clock(RC1000_BOARD_VCLK, "VCLK", params.core_clock, core_clock);
   file_.on_write(RC1000_BOARD_BANK_REQUEST, [this](const auto& write) { request_banks(write); });
@@ -36,6 +37,8 @@ BoardControl::BoardControl(const sc_core::sc_module_name& name, const Params& pa
                  [this](const auto& write) { requested_banks_ &= ~write.bits; });
   file_.compute(RC1000_BOARD_BANK_STATUS, [this] { return read_bank_status(); });
   file_.on_write(RC1000_BOARD_CONTROL, [this](const auto& write) { write_control(write); });
+  file_.on_preview(RC1000_BOARD_CONTROL,
+                   [this](const auto& write, Preview&) { check_configured(write); });
   file_.compute(RC1000_BOARD_STATUS, [this] { return read_status(); });
   file_.on_read(RC1000_BOARD_STATUS, [this] { empty(status_port); });
   file_.compute(RC1000_BOARD_FPGA_STATE, [this] { return read_fpga_state(); });
@@ -53,8 +56,8 @@ void BoardControl::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time
 }
 
 unsigned BoardControl::debug(tlm::tlm_generic_payload& payload) {
-  // Only reads: a write would bypass the range check that keeps the clocks running.
-  return payload.is_read() ? file_.debug(payload) : 0;
+  // A write would bypass the range check that keeps the clocks running.
+  return payload.is_write() ? 0 : file_.debug(payload);
 }
 
 void BoardControl::add_clock(std::uint32_t offset, const char* name, Hertz rate,
@@ -62,15 +65,30 @@ void BoardControl::add_clock(std::uint32_t offset, const char* name, Hertz rate,
   file_[offset] = static_cast<std::uint32_t>(rate);
   pin.initialize(rate);
   file_.on_write(offset, [this, offset, name](const RegisterFile::Write& write) {
-    const std::uint32_t wanted = file_[offset];
-    if (wanted >= RC1000_CARD_MIN_CLOCK_HZ && wanted <= RC1000_CARD_MAX_CLOCK_HZ) return;
-    file_[offset] = write.before;
-    report(recorder_, Severity::kError, "clock-out-of-range",
-           fmt::format("{} = {} Hz is outside the clock chip's range, 400kHz to 100MHz; it stays "
-                       "at {} Hz",
-                       name, wanted, write.before),
-           write.cause);
+    if (!check_rate(name, file_[offset], write)) file_[offset] = write.before;
   });
+  file_.on_preview(offset, [this, name](const RegisterFile::Write& write, Preview&) {
+    check_rate(name, write.bits, write);
+  });
+}
+
+bool BoardControl::check_rate(const char* clock, std::uint32_t rate,
+                              const RegisterFile::Write& write) {
+  if (rate >= RC1000_CARD_MIN_CLOCK_HZ && rate <= RC1000_CARD_MAX_CLOCK_HZ) return true;
+  flag(recorder_, {Rule::kClockOutOfRange,
+                   fmt::format("{} = {} Hz is outside the clock chip's range, 400kHz to 100MHz; it "
+                               "stays at {} Hz",
+                               clock, rate, write.before),
+                   fmt::format("{}.HZ", clock), write.cause});
+  return false;
+}
+
+void BoardControl::check_configured(const RegisterFile::Write& write) {
+  if (fpga_configured.read()) return;
+  flag(recorder_, {Rule::kNoDesign,
+                   fmt::format("the control byte {:#04x} is sent to an FPGA that has no design",
+                               write.bits & RC1000_BOARD_CONTROL_DATA),
+                   "FPGA_STATE.CONFIGURED", write.cause});
 }
 
 void BoardControl::request_banks(const RegisterFile::Write& write) {
@@ -84,12 +102,21 @@ void BoardControl::request_banks(const RegisterFile::Write& write) {
 
 void BoardControl::write_control(const RegisterFile::Write& write) {
   const auto byte = static_cast<std::uint8_t>(write.bits);
+  check_configured(write);
+  if (file_[RC1000_BOARD_FPGA_RESET] != 0) {
+    flag(
+        recorder_,
+        {Rule::kNoDesign,
+         fmt::format("the control byte {:#04x} is lost, because the design is held in reset", byte),
+         "FPGA_RESET.ASSERT", write.cause, "write 0 to FPGA_RESET first"});
+  }
   if (control_port.nb_put(byte)) return recorder_.blame(wire_of(control_port), write.cause);
-  report(recorder_, Severity::kError, "control-port-overrun",
-         fmt::format("the byte {:#04x} is lost, because the FPGA had not taken the one before; "
-                     "wait for FPGA_STATE.CONTROL_FULL to clear",
-                     byte),
-         write.cause);
+  flag(
+      recorder_,
+      {Rule::kControlPortOverrun,
+       fmt::format(
+           "the control byte {:#04x} is lost, because the FPGA had not taken the one before", byte),
+       "FPGA_STATE.CONTROL_FULL", write.cause});
 }
 
 std::uint32_t BoardControl::read_status() const {

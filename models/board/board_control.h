@@ -46,6 +46,9 @@ class BoardControl : public sc_core::sc_module {
   unsigned debug(tlm::tlm_generic_payload& payload);
 
   void add_clock(std::uint32_t offset, const char* name, Hertz rate, sc_core::sc_out<Hertz>& pin);
+  // Returns whether the clock chip can make it.
+  bool check_rate(const char* clock, std::uint32_t rate, const RegisterFile::Write& write);
+  void check_configured(const RegisterFile::Write& write);
   void request_banks(const RegisterFile::Write& write);
   void write_control(const RegisterFile::Write& write);
   std::uint32_t read_status() const;

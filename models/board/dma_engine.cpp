@@ -18,6 +18,30 @@ constexpr unsigned kRestClocks = 2;
 constexpr unsigned kRetryLimit = 256;
 constexpr unsigned kChannelStride = PLX9080_DMAMODE1 - PLX9080_DMAMODE0;
 
+// What a running channel works from, by channel 0's offsets.
+constexpr std::pair<std::uint32_t, const char*> kWorkingRegisters[] = {
+    {PLX9080_DMAMODE0, "DMAMODE"},
+    {PLX9080_DMAPADR0, "DMAPADR"},
+    {PLX9080_DMALADR0, "DMALADR"},
+    {PLX9080_DMASIZ0, "DMASIZ"},
+    {PLX9080_DMADPR0, "DMADPR"}};
+
+// The fields that addresses come from.
+constexpr const char* kBusAddress[] = {"DMAPADR0.ADDRESS", "DMAPADR1.ADDRESS"};
+constexpr const char* kLocalAddress[] = {"DMALADR0.ADDRESS", "DMALADR1.ADDRESS"};
+constexpr const char* kNextDescriptor[] = {"DMADPR0.NEXT", "DMADPR1.NEXT"};
+
+bool asks_to_start(const RegisterFile::Write& write) {
+  constexpr std::uint32_t kBoth = PLX9080_DMACSR_ENABLE | PLX9080_DMACSR_START;
+  return (write.bits & kBoth) == kBoth;
+}
+
+tlm::tlm_response_status abort_of(const std::optional<DmaFaults::Strike>& strike) {
+  if (strike && strike->kind == DmaFaults::kMasterAbort) return tlm::TLM_ADDRESS_ERROR_RESPONSE;
+  if (strike && strike->kind == DmaFaults::kTargetAbort) return tlm::TLM_GENERIC_ERROR_RESPONSE;
+  return tlm::TLM_OK_RESPONSE;
+}
+
 unsigned to_page_end(std::uint32_t address) {
   return RC1000_PAGE_BYTES - address % RC1000_PAGE_BYTES;
 }
@@ -25,11 +49,12 @@ unsigned to_page_end(std::uint32_t address) {
 }  // namespace
 
 DmaEngine::DmaEngine(const sc_core::sc_module_name& name, const Chip& chip, Hertz local_clock,
-                     Recorder& recorder)
+                     const DmaFaults::Plan& faults, Recorder& recorder)
     : sc_module(name),
       chip_(chip),
       local_clock_(local_clock),
       recorder_(recorder),
+      faults_(faults, recorder),
       probes_{{{recorder, std::string(chip.function.name()) + ".dma0"},
                {recorder, std::string(chip.function.name()) + ".dma1"}}} {
   for (unsigned channel = 0; channel < kChannels; ++channel) {
@@ -40,6 +65,15 @@ DmaEngine::DmaEngine(const sc_core::sc_module_name& name, const Chip& chip, Hert
       return (chip_.registers[csr] & PLX9080_DMACSR_ENABLE) |
              flag_if(!channels_[channel].running, PLX9080_DMACSR_DONE);
     });
+    chip_.registers.on_preview(csr, [this, channel](const auto& write, Preview& preview) {
+      preview.starts_dma = asks_to_start(write);
+      if (preview.starts_dma) check_mastering(channel, write.cause);
+    });
+    for (const auto& [offset, stem] : kWorkingRegisters) {
+      chip_.registers.on_write(offset + channel * kChannelStride,
+                               [this, channel, place = fmt::format("{}{}", stem, channel)](
+                                   const auto& write) { check_idle(channel, place, write.cause); });
+    }
   }
   SC_THREAD(run);
   sensitive << commanded_ << chip_.function.config_written();
@@ -47,6 +81,11 @@ DmaEngine::DmaEngine(const sc_core::sc_module_name& name, const Chip& chip, Hert
 
 bool DmaEngine::interrupt_to_pci(unsigned channel) const {
   return (reg(channel, PLX9080_DMAMODE0) & PLX9080_DMAMODE_INTERRUPT_TO_PCI) != 0;
+}
+
+bool DmaEngine::is_endless(unsigned channel) const {
+  const Channel& state = channels_[channel];
+  return state.running && state.rules && state.rules->is_endless();
 }
 
 void DmaEngine::reset() {
@@ -64,26 +103,57 @@ void DmaEngine::write_csr(unsigned channel, const RegisterFile::Write& write) {
   const bool enable = (write.bits & PLX9080_DMACSR_ENABLE) != 0;
   if ((write.bits & PLX9080_DMACSR_CLEAR_INTERRUPT) != 0) state.interrupt = false;
   if ((write.bits & PLX9080_DMACSR_ABORT) != 0 && !enable && state.running) state.aborting = true;
-  if ((write.bits & PLX9080_DMACSR_START) != 0 && enable && !state.running) {
-    state.running = true;
-    state.needs_descriptor = (reg(channel, PLX9080_DMAMODE0) & PLX9080_DMAMODE_CHAIN) != 0;
-    probes_[channel].started(write.cause, state.needs_descriptor);
-    if (!state.needs_descriptor) record_load(channel);
-    if (!chip_.function.is_master()) {
-      report(recorder_, Severity::kError, "dma-without-bus-mastering",
-             fmt::format("DMA channel {} was started while bus mastering is off, and will wait "
-                         "until it is on; call rc1000_set_master() first",
-                         channel),
-             write.cause);
-    }
+  if (asks_to_start(write)) {
+    check_idle(channel, fmt::format("DMACSR{}.START", channel), write.cause);
+    if (!state.running) start(channel, write.cause);
   }
   commanded_.notify(sc_core::SC_ZERO_TIME);
+}
+
+void DmaEngine::start(unsigned channel, const Cause& cause) {
+  Channel& state = channels_[channel];
+  const std::uint32_t mode = reg(channel, PLX9080_DMAMODE0);
+  ++starts_;
+  state.running = true;
+  state.stalled = false;
+  state.retried_until = 0;
+  state.needs_descriptor = (mode & PLX9080_DMAMODE_CHAIN) != 0;
+  probes_[channel].started(cause, state.needs_descriptor);
+  state.rules.emplace(recorder_, channel, latest_run(channel),
+                      (mode & PLX9080_DMAMODE_CLEAR_COUNT) != 0);
+  if (!state.needs_descriptor) begin_block(channel);
+  check_mastering(channel, cause);
+}
+
+void DmaEngine::check_mastering(unsigned channel, const Cause& cause) {
+  if (chip_.function.is_master() || chip_.function.removed()) return;
+  flag(recorder_, {Rule::kDmaWithoutBusMastering,
+                   fmt::format("DMA channel {} is started while bus mastering is off, so it cannot "
+                               "move a byte",
+                               channel),
+                   "COMMAND.MASTER", cause});
+}
+
+void DmaEngine::check_idle(unsigned channel, const std::string& place, const Cause& cause) {
+  if (!channels_[channel].running) return;
+  flag(recorder_,
+       {Rule::kChannelBusy,
+        fmt::format("{} is written while DMA channel {} is still on the transfer that {} "
+                    "started",
+                    place, channel, site_of(latest_run(channel))),
+        place, cause});
+}
+
+void DmaEngine::raise_interrupt(unsigned channel) {
+  Channel& state = channels_[channel];
+  if (!std::exchange(state.interrupt, true)) state.interrupted_at = now();
 }
 
 bool DmaEngine::has_work(unsigned channel) const {
   const bool enabled = (chip_.registers[PLX9080_DMACSR0 + channel] & PLX9080_DMACSR_ENABLE) != 0;
   const Channel& state = channels_[channel];
-  return state.aborting || (state.running && enabled && chip_.function.is_master());
+  return state.aborting ||
+         (state.running && enabled && !state.stalled && chip_.function.is_master());
 }
 
 unsigned DmaEngine::choose() const {
@@ -128,6 +198,8 @@ void DmaEngine::fetch_descriptor(unsigned channel) {
   const std::uint32_t address = pointer & PLX9080_DMADPR_NEXT;
   plx9080_descriptor descriptor{};
   probes_[channel].fetching();
+  Channel& state = channels_[channel];
+  state.rules->fetching(pointer, state.interrupt ? now() - state.interrupted_at : 0);
   if ((pointer & PLX9080_DMADPR_IN_PCI) != 0) {
     if (!on_pci(channel, tlm::TLM_READ_COMMAND, address, &descriptor, sizeof descriptor,
                 Extent::kWhole) ||
@@ -143,9 +215,10 @@ void DmaEngine::fetch_descriptor(unsigned channel) {
   reg(channel, PLX9080_DMALADR0) = descriptor.local_address;
   reg(channel, PLX9080_DMASIZ0) = descriptor.bytes & PLX9080_DMASIZ_BYTES;
   reg(channel, PLX9080_DMADPR0) = descriptor.next;
-  channels_[channel].descriptor = pointer;
-  channels_[channel].needs_descriptor = false;
-  record_load(channel);
+  state.descriptor = pointer;
+  state.needs_descriptor = false;
+  state.rules->loaded(pointer, descriptor);
+  begin_block(channel);
 }
 
 void DmaEngine::move_burst(unsigned channel) {
@@ -162,12 +235,20 @@ void DmaEngine::move_burst(unsigned channel) {
     extent = Extent::kWhole;
   }
 
+  const auto strike = take_strike(channel, offer);
+  if (channels_[channel].stalled) return;
+  const bool corrupts = strike && strike->kind == DmaFaults::kParityError;
+
   const Picoseconds began = now();
   if (to_pci) on_local(channel, tlm::TLM_READ_COMMAND, local_address, buffer_.data(), offer);
+  if (to_pci && corrupts) buffer_[0] ^= strike->bit;
   const auto command = to_pci ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND;
-  if (!on_pci(channel, command, pci_address, buffer_.data(), offer, extent)) return;
+  if (!on_pci(channel, command, pci_address, buffer_.data(), offer, extent, abort_of(strike)))
+    return;
   const unsigned moved = request_.transaction.moved;
   if (moved == 0) return;
+  if (corrupts) chip_.function.note_parity_error(!to_pci);
+  if (!to_pci && corrupts) buffer_[0] ^= strike->bit;
   if (!to_pci) on_local(channel, tlm::TLM_WRITE_COMMAND, local_address, buffer_.data(), moved);
 
   reg(channel, PLX9080_DMAPADR0) = pci_address + moved;
@@ -176,9 +257,26 @@ void DmaEngine::move_burst(unsigned channel) {
   if (recorder_.active()) record_burst(channel, local_address, to_pci, began);
 }
 
-void DmaEngine::record_load(unsigned channel) {
+void DmaEngine::begin_block(unsigned channel) {
   probes_[channel].loaded(position(channel),
                           (reg(channel, PLX9080_DMADPR0) & PLX9080_DMADPR_TO_PCI) != 0);
+  channels_[channel].strike = faults_.draw(reg(channel, PLX9080_DMASIZ0));
+  chip_.function.risk_removal();
+}
+
+std::optional<DmaFaults::Strike> DmaEngine::take_strike(unsigned channel, unsigned& offer) {
+  Channel& state = channels_[channel];
+  if (!state.strike) return std::nullopt;
+  const auto [pci_address, local_address, left] = position(channel);
+  if (left > state.strike->bytes_left) {
+    offer = std::min(offer, left - state.strike->bytes_left);
+    return std::nullopt;
+  }
+  const DmaFaults::Strike strike = *std::exchange(state.strike, std::nullopt);
+  faults_.announce(strike, channel, local_address);
+  state.stalled = strike.kind == DmaFaults::kStall;
+  if (strike.kind == DmaFaults::kRetryStorm) state.retried_until = now() + strike.duration;
+  return strike;
 }
 
 // The local bus works beside the burst, and ends with it unless it is the slower.
@@ -211,7 +309,7 @@ void DmaEngine::end_block(unsigned channel) {
   }
   probes_[channel].descriptor_done();
   if ((flags & PLX9080_DMADPR_INTERRUPT) != 0) {
-    state.interrupt = true;
+    raise_interrupt(channel);
     chip_.changed.notify(sc_core::SC_ZERO_TIME);
   }
   state.needs_descriptor = true;
@@ -224,25 +322,34 @@ void DmaEngine::finish(unsigned channel) {
   state.running = false;
   state.aborting = false;
   if ((reg(channel, PLX9080_DMAMODE0) & PLX9080_DMAMODE_DONE_INTERRUPT) != 0) {
-    state.interrupt = true;
+    raise_interrupt(channel);
   }
   chip_.changed.notify(sc_core::SC_ZERO_TIME);
 }
 
 bool DmaEngine::on_pci(unsigned channel, tlm::tlm_command command, std::uint32_t address,
-                       void* data, unsigned bytes, Extent extent) {
+                       void* data, unsigned bytes, Extent extent,
+                       tlm::tlm_response_status forced_abort) {
   Channel& state = channels_[channel];
   const bool limit_retries =
       (chip_.registers[PLX9080_INTCSR] & PLX9080_INTCSR_RETRY_ABORT_ENABLE) != 0;
-  request_.prepare(command, address, data, bytes, probes_[channel].cause());
+  const bool fetches = state.needs_descriptor;
+  request_.prepare(command, address, data, bytes, probes_[channel].cause(),
+                   (fetches ? kNextDescriptor : kBusAddress)[channel]);
   request_.transaction.extent = extent;
   request_.transaction.retry_limit = limit_retries ? kRetryLimit : 0;
   request_.transaction.pacing = {kFifoWords[channel] * pci::kWordBytes, kRestClocks,
                                  local_word_time(channel)};
+  request_.transaction.retried_until = state.retried_until;
+  request_.transaction.forced_abort = forced_abort;
   request_.transaction.withdrawn = [this, channel] {
     return was_reset_ || channels_[channel].aborting || !has_work(channel);
   };
+  const Picoseconds began = now();
   const bool succeeded = chip_.function.master(request_);
+  if (!request_.transaction.timed) {  // then the bus has not paced it by the local side
+    wait_until(began + scale_up(bytes, 1, pci::kWordBytes) * local_word_time(channel));
+  }
   probes_[channel].spent(request_.transaction.bus_time, 0);
   if (succeeded) return !was_reset_;
 
@@ -253,21 +360,18 @@ bool DmaEngine::on_pci(unsigned channel, tlm::tlm_command command, std::uint32_t
   }
   last_abort_ = {channel, request_.transaction.retried_out};
   chip_.changed.notify(sc_core::SC_ZERO_TIME);
-  report(
-      recorder_, Severity::kError, "dma-aborted",
-      fmt::format("DMA channel {} stopped: its {} of {} bytes at bus address {:#010x} ended in {}",
-                  channel, request_.is_read() ? "read" : "write", bytes, address,
-                  last_abort_.by_retries
-                      ? "256 retries"
-                      : fmt::format("a {}", pci::abort_name(request_.get_response_status()))),
-      cause_of(request_));
+  chip_.function.flag_abort(
+      request_, fmt::format("DMA channel {}{}", channel, fetches ? ", fetching a descriptor," : ""),
+      fetches ? Rule::kBadDescriptor : Rule::kDmaUnmapped);
   return false;
 }
 
 void DmaEngine::on_local(unsigned channel, tlm::tlm_command command, std::uint32_t address,
                          void* data, unsigned bytes) {
   // The local bus has no way to refuse, so the response is not looked at.
-  local_payload_.prepare(command, address, data, bytes, probes_[channel].cause());
+  local_payload_.prepare(
+      command, address, data, bytes, probes_[channel].cause(),
+      (channels_[channel].needs_descriptor ? kNextDescriptor : kLocalAddress)[channel]);
   sc_core::sc_time delay;
   chip_.local->b_transport(local_payload_, delay);
   synchronise(delay);

@@ -9,12 +9,15 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <systemc>
 #include <tlm>
 
 #include "models/base/clock.h"
 #include "models/base/memory_access.h"
 #include "models/base/register_file.h"
+#include "models/board/chain_rules.h"
+#include "models/board/dma_faults.h"
 #include "models/board/dma_probe.h"
 #include "models/pci/function.h"
 #include "traces/recorder.h"
@@ -39,13 +42,19 @@ class DmaEngine : public sc_core::sc_module {
   };
 
   DmaEngine(const sc_core::sc_module_name& name, const Chip& chip, Hertz local_clock,
-            Recorder& recorder);
+            const DmaFaults::Plan& faults, Recorder& recorder);
 
   // The channel's interrupt is pending, and where its DMAMODE sends it.
   bool interrupt(unsigned channel) const { return channels_[channel].interrupt; }
   bool interrupt_to_pci(unsigned channel) const;
   const Abort& last_abort() const { return last_abort_; }
   const Cause& latest_run(unsigned channel) const { return probes_[channel].run(); }
+
+  // For someone who waits in vain.
+  bool is_stalled(unsigned channel) const { return channels_[channel].stalled; }
+  bool is_endless(unsigned channel) const;
+  bool makes_progress(unsigned channel) const { return has_work(channel) && !is_endless(channel); }
+  std::uint64_t starts() const { return starts_; }
 
   // Stops both channels at once.
   void reset();
@@ -59,11 +68,21 @@ class DmaEngine : public sc_core::sc_module {
     bool interrupt = false;
     bool needs_descriptor = false;
     std::uint32_t descriptor = 0;  // DMADPR as it pointed at the present block
+    Picoseconds interrupted_at = 0;
+    std::optional<ChainRules> rules;
+
+    std::optional<DmaFaults::Strike> strike;  // that awaits the present block
+    Picoseconds retried_until = 0;
+    bool stalled = false;
   };
 
   // A channel's register, named by channel 0's offset.
   std::uint32_t& reg(unsigned channel, std::uint32_t offset) const;
   void write_csr(unsigned channel, const RegisterFile::Write& write);
+  void start(unsigned channel, const Cause& cause);
+  void check_mastering(unsigned channel, const Cause& cause);
+  void check_idle(unsigned channel, const std::string& place, const Cause& cause);
+  void raise_interrupt(unsigned channel);
   bool has_work(unsigned channel) const;
   unsigned choose() const;
   DmaProbe::Position position(unsigned channel) const;
@@ -73,11 +92,14 @@ class DmaEngine : public sc_core::sc_module {
   void move_burst(unsigned channel);
   void end_block(unsigned channel);
   void finish(unsigned channel);
-  void record_load(unsigned channel);
+  void begin_block(unsigned channel);
+  // The fault that strikes now, if any. Otherwise `offer` is cut short of the next.
+  std::optional<DmaFaults::Strike> take_strike(unsigned channel, unsigned& offer);
   void record_burst(unsigned channel, std::uint32_t local_address, bool to_pci, Picoseconds began);
 
   bool on_pci(unsigned channel, tlm::tlm_command command, std::uint32_t address, void* data,
-              unsigned bytes, pci::Transaction::Extent extent);
+              unsigned bytes, pci::Transaction::Extent extent,
+              tlm::tlm_response_status forced_abort = tlm::TLM_OK_RESPONSE);
   void on_local(unsigned channel, tlm::tlm_command command, std::uint32_t address, void* data,
                 unsigned bytes);
   unsigned local_width(unsigned channel) const;  // in bytes
@@ -86,9 +108,11 @@ class DmaEngine : public sc_core::sc_module {
   Chip chip_;
   Clock local_clock_;
   Recorder& recorder_;
+  DmaFaults faults_;
   std::array<Channel, kChannels> channels_;
   std::array<DmaProbe, kChannels> probes_;
   unsigned last_served_ = 1;
+  std::uint64_t starts_ = 0;
   Abort last_abort_;
   bool was_reset_ = false;  // during the transaction in flight
   sc_core::sc_event commanded_;

@@ -26,10 +26,11 @@ void LocalBus::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& de
   payload.set_address(address);
   if (payload.get_response_status() != tlm::TLM_ADDRESS_ERROR_RESPONSE) return;
   float_high(payload, 0, payload.get_data_length());
-  report(recorder_, Severity::kError, "local-address-unmapped",
-         fmt::format("nothing answers at local address {:#010x}; the SRAM ends at {:#010x}",
-                     address, RC1000_CARD_LOCAL_BOARD - 1),
-         cause_of(payload));
+  flag(recorder_,
+       {Rule::kLocalAddressUnmapped,
+        fmt::format("nothing answers at local address {:#010x}; the SRAM ends at {:#010x}", address,
+                    RC1000_CARD_LOCAL_BOARD - 1),
+        via_of(payload), cause_of(payload)});
 }
 
 unsigned LocalBus::debug(tlm::tlm_generic_payload& payload) {

@@ -30,13 +30,14 @@ pci::Function::Header header_for(const Plx9080::Params& params) {
 }  // namespace
 
 Plx9080::Plx9080(const sc_core::sc_module_name& name, const Params& params, Recorder& recorder)
-    : Function(name, header_for(params), recorder),
+    : Function(name, header_for(params), recorder, params.faults),
       recorder_(recorder),
       local_period_(Clock(params.local_clock).time_of(1)),
       registers_(plx9080_table::kRegisters, kRegisterWindowBytes,
                  recorder.track(this->name(), "register")),
       dma_("dma_engine", {*this, registers_, local, changed_, local_watcher_}, params.local_clock,
-           recorder) {
+           params.dma_faults, recorder) {
+  registers_.check_as("the PLX 9080 (BAR0)", recorder);
   local_registers.register_b_transport(this, &Plx9080::local_side_transport);
 
   registers_.alias(PLX9080_MBOX0_ALIAS, PLX9080_MBOX0);
@@ -51,7 +52,7 @@ Plx9080::Plx9080(const sc_core::sc_module_name& name, const Params& params, Reco
   });
 
   SC_METHOD(drive_outputs);
-  sensitive << changed_ << config_written() << local_interrupt_in;
+  sensitive << changed_ << config_written() << local_interrupt_in << interrupt_due();
 }
 
 void Plx9080::add_mailbox(unsigned number) {
@@ -159,31 +160,32 @@ void Plx9080::drive_outputs() {
   const auto active = [intcsr](std::uint32_t pending, std::uint32_t enable) {
     return (intcsr & pending) != 0 && (intcsr & enable) != 0;
   };
-  const char* source = nullptr;  // of several, the last names the interrupt
-  Cause cause;
-  const auto raise = [&](const char* name, const Cause& because) {
-    source = name;
-    cause = because;
+  pci::InterruptLine::Demand demand;  // of several sources, the last names the interrupt
+  const auto raise = [&](std::uint32_t source, const char* field, const Cause& cause) {
+    if ((intcsr & PLX9080_INTCSR_PCI_ENABLE) != 0) demand = {demand.sources | source, field, cause};
   };
-  if (active(PLX9080_INTCSR_PCI_DOORBELL, PLX9080_INTCSR_PCI_DOORBELL_ENABLE))
-    raise("PCI_DOORBELL", {});
+  if (active(PLX9080_INTCSR_PCI_DOORBELL, PLX9080_INTCSR_PCI_DOORBELL_ENABLE)) {
+    raise(PLX9080_INTCSR_PCI_DOORBELL, "INTCSR.PCI_DOORBELL", {});
+  }
   if (active(PLX9080_INTCSR_PCI_ABORT, PLX9080_INTCSR_PCI_ABORT_ENABLE)) {
-    raise("PCI_ABORT", dma_.latest_run(dma_.last_abort().channel));
+    raise(PLX9080_INTCSR_PCI_ABORT, "INTCSR.PCI_ABORT", dma_.latest_run(dma_.last_abort().channel));
   }
   if (active(PLX9080_INTCSR_LOCAL_INPUT, PLX9080_INTCSR_LOCAL_INPUT_ENABLE)) {
-    raise("LOCAL_INPUT", recorder_.cause_on(wire_of(local_interrupt_in)));
+    raise(PLX9080_INTCSR_LOCAL_INPUT, "INTCSR.LOCAL_INPUT",
+          recorder_.cause_on(wire_of(local_interrupt_in)));
   }
   bool to_local = active(PLX9080_INTCSR_LOCAL_DOORBELL, PLX9080_INTCSR_LOCAL_DOORBELL_ENABLE) ||
                   active(PLX9080_INTCSR_MAILBOX, PLX9080_INTCSR_MAILBOX_ENABLE);
   for (unsigned channel = 0; channel < DmaEngine::kChannels; ++channel) {
     if (!active(PLX9080_INTCSR_DMA0 << channel, PLX9080_INTCSR_DMA0_ENABLE << channel)) continue;
     if (dma_.interrupt_to_pci(channel)) {
-      raise(channel == 0 ? "DMA0" : "DMA1", dma_.latest_run(channel));
+      raise(PLX9080_INTCSR_DMA0 << channel, channel == 0 ? "INTCSR.DMA0" : "INTCSR.DMA1",
+            dma_.latest_run(channel));
     } else {
       to_local = true;
     }
   }
-  drive_interrupt((intcsr & PLX9080_INTCSR_PCI_ENABLE) != 0 ? source : nullptr, cause);
+  drive_interrupt(demand);
   local_interrupt_out.write(to_local && (intcsr & PLX9080_INTCSR_LOCAL_ENABLE) != 0);
   user_out.write((registers_[PLX9080_CNTRL] & PLX9080_CNTRL_USER_OUT) != 0);
 }

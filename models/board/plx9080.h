@@ -20,6 +20,8 @@ class Plx9080 : public pci::Function {
  public:
   struct Params {
     Hertz local_clock = 0;
+    Faults faults;
+    DmaFaults::Plan dma_faults;
   };
 
   tlm_utils::simple_initiator_socket<Plx9080> local{"local"};
@@ -31,6 +33,8 @@ class Plx9080 : public pci::Function {
   sc_core::sc_out<bool> user_out{"user_out"};
 
   Plx9080(const sc_core::sc_module_name& name, const Params& params, Recorder& recorder);
+
+  const DmaEngine& dma_engine() const { return dma_; }
 
   // Is told of each access that the chip makes on the local bus.
   void watch_local_bus(AccessWatcher watcher) { local_watcher_ = std::move(watcher); }

@@ -6,15 +6,12 @@
 
 #include "models/base/kernel_time.h"
 #include "models/base/payload.h"
+#include "models/base/register_file.h"
 
 namespace rc1000::board {
 namespace {
 
 constexpr std::uint64_t kBankBytes = RC1000_CARD_BANK_BYTES;
-
-bool has_bank(unsigned mask, unsigned bank) {
-  return (mask >> bank & 1U) != 0;
-}
 
 // A debugger sees the memory whoever owns it.
 unsigned debug(tlm::tlm_generic_payload& payload, std::span<std::uint8_t> memory) {
@@ -27,8 +24,8 @@ unsigned debug(tlm::tlm_generic_payload& payload, std::span<std::uint8_t> memory
 
 }  // namespace
 
-Sram::Sram(const sc_core::sc_module_name& name, Recorder& recorder)
-    : sc_module(name), recorder_(recorder) {
+Sram::Sram(const sc_core::sc_module_name& name, Recorder& recorder, Fault bit_flip)
+    : sc_module(name), recorder_(recorder), bit_flip_(std::move(bit_flip)) {
   host.register_b_transport(this, &Sram::host_transport);
   host.register_transport_dbg(this, &Sram::host_debug);
   for (int bank = 0; bank < static_cast<int>(fpga.size()); ++bank) {
@@ -38,6 +35,8 @@ Sram::Sram(const sc_core::sc_module_name& name, Recorder& recorder)
   }
   SC_METHOD(withdraw_dmi);
   sensitive << fpga_grant;
+  SC_METHOD(flip_bits);
+  sensitive << host_grant << fpga_grant;
 }
 
 std::span<std::uint8_t> Sram::bank_bytes(unsigned bank) const {
@@ -46,39 +45,56 @@ std::span<std::uint8_t> Sram::bank_bytes(unsigned bank) const {
 
 void Sram::host_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& /*delay*/) {
   payload.set_response_status(check_access(payload, kBytes));
-  access(payload, payload.get_address(), host_grant.read(), "host");
+  access(payload, payload.get_address(), true);
 }
 
 void Sram::fpga_transport(int bank, tlm::tlm_generic_payload& payload,
                           sc_core::sc_time& /*delay*/) {
   payload.set_response_status(check_access(payload, kBankBytes));
-  payload.set_dmi_allowed(has_bank(fpga_grant.read(), bank));
-  access(payload, bank * kBankBytes + payload.get_address(), fpga_grant.read(), "FPGA");
+  payload.set_dmi_allowed(has_bit(fpga_grant.read(), bank));
+  access(payload, bank * kBankBytes + payload.get_address(), false);
 }
 
-void Sram::access(tlm::tlm_generic_payload& payload, std::uint64_t start, unsigned grant,
-                  const char* side) {
+void Sram::access(tlm::tlm_generic_payload& payload, std::uint64_t start, bool by_host) {
   if (!payload.is_response_ok() || payload.get_command() == tlm::TLM_IGNORE_COMMAND) return;
+  const unsigned grant = by_host ? host_grant.read() : fpga_grant.read();
   std::size_t count = 0;
   for (std::size_t done = 0; done < payload.get_data_length(); done += count) {
     const std::uint64_t address = start + done;
-    const auto bank = static_cast<unsigned>(address / kBankBytes);
     count = std::min(payload.get_data_length() - done, kBankBytes - address % kBankBytes);
-    if (has_bank(grant, bank)) {
+    if (has_bit(grant, address / kBankBytes) || trespass(payload, address, by_host)) {
+      if (by_host) note_use(payload, address, count);
       exchange(payload, done, store_.bytes().subspan(address, count));
-      continue;
+    } else {
+      float_high(payload, done, count);
     }
-    float_high(payload, done, count);
-    report(recorder_, Severity::kError, "bank-not-owned",
-           fmt::format("the {} {} SRAM bank {}, which it does not hold; request the bank and wait "
-                       "for the grant first",
-                       side, payload.is_read() ? "read" : "wrote to", bank),
-           cause_of(payload));
+  }
+}
+
+bool Sram::trespass(const tlm::tlm_generic_payload& payload, std::uint64_t address, bool by_host) {
+  const auto bank = static_cast<unsigned>(address / kBankBytes);
+  const bool taken = by_host && has_bit(fpga_grant.read(), bank);
+  flag(recorder_, {Rule::kBankNotOwned,
+                   fmt::format("the {} {} SRAM bank {}, which {}", by_host ? "host" : "FPGA",
+                               payload.is_read() ? "read" : "wrote to", bank,
+                               taken ? "the FPGA holds" : "it does not hold"),
+                   by_host ? "BANK_STATUS.HOST" : "BANK_STATUS.FPGA", cause_of(payload)});
+  return by_host && !taken && recorder_.tolerates(Rule::kBankNotOwned);
+}
+
+void Sram::note_use(const tlm::tlm_generic_payload& payload, std::uint64_t address,
+                    std::size_t bytes) {
+  if (payload.is_write()) return written_.add(address, bytes);
+  if (const auto gap = written_.first_gap(address, bytes)) {
+    flag(recorder_,
+         WrittenWords::never_written("the host read", *gap, via_of(payload), cause_of(payload)));
   }
 }
 
 unsigned Sram::host_debug(tlm::tlm_generic_payload& payload) {
-  return debug(payload, store_.bytes());
+  const unsigned bytes = debug(payload, store_.bytes());
+  if (payload.is_write() && bytes > 0) written_.add(payload.get_address(), bytes);
+  return bytes;
 }
 
 unsigned Sram::fpga_debug(int bank, tlm::tlm_generic_payload& payload) {
@@ -89,7 +105,7 @@ bool Sram::fpga_dmi(int bank, tlm::tlm_generic_payload& /*payload*/, tlm::tlm_dm
   dmi.set_start_address(0);
   dmi.set_end_address(kBankBytes - 1);
   dmi.allow_read_write();
-  if (!has_bank(fpga_grant.read(), bank)) return false;
+  if (!has_bit(fpga_grant.read(), bank)) return false;
   dmi.set_dmi_ptr(bank_bytes(bank).data());
   dmi_given_ |= 1U << bank;
   return true;
@@ -99,7 +115,21 @@ void Sram::withdraw_dmi() {
   const unsigned lost = dmi_given_ & ~fpga_grant.read();
   dmi_given_ &= ~lost;
   for (unsigned bank = 0; bank < fpga.size(); ++bank) {
-    if (has_bank(lost, bank)) fpga[bank]->invalidate_direct_mem_ptr(0, kBankBytes - 1);
+    if (has_bit(lost, bank)) fpga[bank]->invalidate_direct_mem_ptr(0, kBankBytes - 1);
+  }
+}
+
+void Sram::flip_bits() {
+  const unsigned before = std::exchange(granted_, host_grant.read() | fpga_grant.read());
+  for (unsigned bank = 0; bank < RC1000_CARD_BANKS; ++bank) {
+    if (!has_bit(granted_ & ~before, bank)) continue;
+    const std::uint64_t first = bank * kBankBytes;
+    if (!written_.has(first) || !bit_flip_.strikes()) continue;
+    const std::uint64_t end = written_.first_gap(first, kBankBytes).value_or(first + kBankBytes);
+    const std::uint64_t bit = bit_flip_.below(8 * (end - first));
+    bank_bytes(bank)[bit / 8] ^= 1U << bit % 8;
+    bit_flip_.announce(recorder_, fmt::format("bit {} of byte {:#x} flips in SRAM bank {}", bit % 8,
+                                              bit / 8, bank));
   }
 }
 

@@ -2,7 +2,8 @@
 //
 // The host sees the banks as one range; the FPGA has a socket for each. A side that touches a bank
 // which it does not hold finds nothing there: writes are lost and reads give all ones. The hardware
-// cannot tell it so, and the response is OK, but a diagnostic is reported.
+// cannot tell it so, and the response is OK, but the checker does. Where that is set to tolerate
+// it, the host does reach a bank that nobody holds, as some old programs expect.
 //
 // The FPGA gets DMI to a bank while it holds it. The users of these sockets count the access time.
 #pragma once
@@ -12,7 +13,9 @@
 
 #include <systemc>
 
+#include "models/base/fault.h"
 #include "models/base/lazy_memory.h"
+#include "models/base/written_words.h"
 #include "traces/recorder.h"
 
 namespace rc1000::board {
@@ -26,7 +29,12 @@ class Sram : public sc_core::sc_module {
   sc_core::sc_in<unsigned> host_grant{"host_grant"};
   sc_core::sc_in<unsigned> fpga_grant{"fpga_grant"};
 
-  Sram(const sc_core::sc_module_name& name, Recorder& recorder);
+  // Each grant of a bank gives `bit_flip` an opportunity.
+  Sram(const sc_core::sc_module_name& name, Recorder& recorder, Fault bit_flip = {});
+
+  // Untimed and unchecked: the four banks as one store.
+  std::span<std::uint8_t> bytes() const { return store_.bytes(); }
+  WrittenWords& written() { return written_; }
 
  private:
   SC_HAS_PROCESS(Sram);
@@ -37,15 +45,21 @@ class Sram : public sc_core::sc_module {
   unsigned fpga_debug(int bank, tlm::tlm_generic_payload& payload);
   bool fpga_dmi(int bank, tlm::tlm_generic_payload& payload, tlm::tlm_dmi& dmi);
   void withdraw_dmi();
+  void flip_bits();
 
   std::span<std::uint8_t> bank_bytes(unsigned bank) const;
-  // Serves the payload at `start` in the store, for a side that holds `grant`.
-  void access(tlm::tlm_generic_payload& payload, std::uint64_t start, unsigned grant,
-              const char* side);
+  // Serves the payload at `start` in the store.
+  void access(tlm::tlm_generic_payload& payload, std::uint64_t start, bool by_host);
+  // Returns whether the access reaches the bank all the same.
+  bool trespass(const tlm::tlm_generic_payload& payload, std::uint64_t address, bool by_host);
+  void note_use(const tlm::tlm_generic_payload& payload, std::uint64_t address, std::size_t bytes);
 
   LazyMemory store_{kBytes};
   Recorder& recorder_;
+  WrittenWords written_;
+  Fault bit_flip_;
   unsigned dmi_given_ = 0;
+  unsigned granted_ = 0;  // to either side
 };
 
 }  // namespace rc1000::board

@@ -82,9 +82,10 @@ Logic::Effects BoardDesign::publish(Picoseconds now) {
 
 void BoardDesign::drive(const Inputs& inputs, Picoseconds now) {
   if (halted_) return;
-  const auto& [memory, core] = around_.clocks;
+  const auto& [memory, core, jitter] = around_.clocks;
   pins_.mclk = {memory.rate(), memory.tuned_at()};
   pins_.vclk = {core.rate(), core.tuned_at()};
+  pins_.jitter = jitter;
   const auto set = [this](std::uint8_t& pin, unsigned value) {
     if (std::exchange(pin, value) != value) pins_.resting = shown_.resting = 0;
   };

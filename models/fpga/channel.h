@@ -17,13 +17,6 @@ namespace rc1000::fpga {
 
 using Block = std::array<std::uint8_t, RC1000_BLOCK_BYTES>;
 
-inline constexpr Edge kSynchroniserStages = 2;
-
-// The first edge of `to` at which logic can act on what changed at `time` in another domain.
-inline Edge across(Picoseconds time, const Clock& to) {
-  return to.edge_after(time) + kSynchroniserStages;
-}
-
 class Channel {
  public:
   // Empties the channel. `depth` is a power of two.
@@ -43,7 +36,7 @@ class Channel {
   unsigned level() const { return pushed_ - popped_; }
   const Block& front() const { return slot(popped_).block; }
 
-  // `seen` is the other side's edge, from across().
+  // `seen` is the other side's edge, from Clocks.
   void push(const Block& block, Edge seen) { slots_[pushed_++ & (depth_ - 1)] = {block, seen}; }
   void pop(Edge seen) { slots_[popped_++ & (depth_ - 1)].usable = seen; }
 

@@ -24,7 +24,7 @@ CoreDomain::CoreDomain(const Design& design, std::span<Lane> lanes,
 
 void CoreDomain::send(Message message, Picoseconds now) {
   message_ = message;
-  due_ = across(now, clocks_.core);
+  due_ = clocks_.into_core(now);
   answered_at_ = kNever;
   if (message == Message::kKey) last_transfer_ = edge_;
 }
@@ -115,13 +115,13 @@ void CoreDomain::drive_streams(unsigned number, Edge& change) {
   if (readable == kNever || writable == kNever) {
     const Edge action = lane.next_action();
     if (action != kNever) {
-      change = std::min(change, across(clocks_.memory.time_of(action), clocks_.core));
+      change = std::min(change, clocks_.into_core(clocks_.memory.time_of(action)));
     }
   }
 }
 
 void CoreDomain::take_outputs(Edge memory_edge, Picoseconds time) {
-  const Edge seen = memory_edge + 1 + kSynchroniserStages;
+  const Edge seen = clocks_.into_memory(memory_edge);
   if (due_ <= edge_ && (message_ != Message::kKey || ports_.key_taken != 0)) {
     message_ = Message::kNone;
     due_ = kNever;

@@ -21,24 +21,30 @@ unsigned least_access_cycles(Hertz memory_clock) {
 
 void check_core_clock(Recorder& recorder, const rc1000_design& design, Hertz core_clock) {
   if (core_clock <= design.rated_clock_hz) return;
-  report(recorder, Severity::kWarning, "core-clock-above-rating",
-         fmt::format("the core clock, {} MHz, is above the {} MHz that the design {} is rated "
-                     "for; a real FPGA would miss timing",
-                     megahertz(core_clock), megahertz(design.rated_clock_hz), design.name));
+  flag(recorder,
+       {Rule::kCoreClockAboveRating,
+        fmt::format("the core clock, {} MHz, is above the {} MHz that the design {} is rated "
+                    "for; a real FPGA would miss timing",
+                    megahertz(core_clock), megahertz(design.rated_clock_hz), design.name),
+        "VCLK.HZ"});
 }
 
 void check_access_time(Recorder& recorder, Hertz memory_clock, unsigned access_cycles) {
   if (access_cycles >= least_access_cycles(memory_clock)) return;
-  report(recorder, Severity::kWarning, "sram-access-too-fast",
-         fmt::format("SRAM accesses come at {:.6g} MHz, above its {} MHz; a real SRAM would miss "
-                     "timing. Lower the memory clock, or give an access more than {} of its cycles",
-                     megahertz(memory_clock) / access_cycles, megahertz(kSramAccessesPerSecond),
-                     access_cycles));
+  flag(recorder,
+       {Rule::kSramAccessTooFast,
+        fmt::format(
+            "SRAM accesses come at {:.6g} MHz, above its {} MHz; a real SRAM would miss timing",
+            megahertz(memory_clock) / access_cycles, megahertz(kSramAccessesPerSecond)),
+        "MCLK.HZ",
+        {},
+        fmt::format("lower the memory clock, or give an access more than {} of its cycles",
+                    access_cycles)});
 }
 
 void report_fault(Recorder& recorder, const rc1000_design& design, std::string_view reason) {
-  report(recorder, Severity::kError, "design-fault",
-         fmt::format("the design {} has stopped: {}", design.name, reason));
+  flag(recorder,
+       {Rule::kDesignFault, fmt::format("the design {} has stopped: {}", design.name, reason)});
 }
 
 }  // namespace rc1000::fpga

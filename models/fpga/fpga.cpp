@@ -119,6 +119,7 @@ void Fpga::exchange_bytes() {
   if (effects.status) {
     status->nb_put(*effects.status);
     recorder_.blame(wire_of(status), effects.status_cause);
+    if (design_->lanes != 0) refusals_.sent(*effects.status, effects.status_cause);
   }
   if (effects.control_taken || effects.status) last_exchange_ = now();
 }
@@ -131,6 +132,7 @@ void Fpga::follow_clocks() {
 }
 
 void Fpga::begin_reset() {
+  refusals_.reset();
   last_reset_edges_[0] = clocks_.memory.edge_by(now()) + kResetEdges;
   last_reset_edges_[1] = clocks_.core.edge_by(now()) + kResetEdges;
   last_exchange_ = now();
@@ -165,11 +167,10 @@ void Fpga::enforce_silence_limit() {
       clocks_.memory.edge_by(now()) % kInspectionEdges != 0 || sc_core::sc_pending_activity()) {
     return;
   }
-  report(recorder_, Severity::kError, "design-silent",
-         fmt::format(
-             "the host has waited with no timeout, and heard nothing for {}: {}. The design is "
-             "halted; if it only needs longer, raise fpga.silence_limit",
-             traces::format_time(params_.silence_limit), describe()));
+  flag(recorder_,
+       {Rule::kDesignSilent, fmt::format("the host has waited with no timeout, and heard nothing "
+                                         "for {}: {}. The design is halted",
+                                         traces::format_time(params_.silence_limit), describe())});
   logic_->halt(now());
 }
 
@@ -211,8 +212,14 @@ void Fpga::catch_up_for_waveform() {
   inside_logic_ = false;
 }
 
+bool Fpga::is_quiet() const {
+  if (configuring_) return false;
+  return !logic_ || logic_->at_rest() || now() - last_exchange_ >= params_.silence_limit;
+}
+
 std::string Fpga::describe() const {
-  if (!logic_ || configuring_) return "the FPGA has no design";
+  if (configuring_) return "the FPGA is being configured";
+  if (!logic_) return "the FPGA has no design";
   const std::string design = fmt::format("the design {} ", design_->name);
   if (logic_->halted()) return design + "has stopped";
   if (reset.read()) return design + "is held in reset";

@@ -17,6 +17,7 @@
 #include "models/fpga/input_registers.h"
 #include "models/fpga/logic.h"
 #include "models/fpga/probes.h"
+#include "models/fpga/refusal_watch.h"
 #include "traces/recorder.h"
 
 namespace rc1000::fpga {
@@ -33,6 +34,7 @@ class Fpga : public sc_core::sc_module {
     // Receives what the RTL prints.
     std::function<void(const char* text)> print;
     std::uint64_t seed = 0;  // of its random numbers
+    rc1000_jitter jitter{};
   };
 
   // A reset lasts for at least this many edges of each clock.
@@ -62,8 +64,14 @@ class Fpga : public sc_core::sc_module {
   // Is told of each access to the banks in a recorded run, DMI or not.
   void watch_banks(AccessWatcher watcher) { probes_.bank_watcher = std::move(watcher); }
 
-  // What the design is doing, for someone who waits for it in vain.
+  // Has the FPGA note what it writes to the banks, and check what it reads.
+  void share(WrittenWords& written) { surroundings_.written = &written; }
+
+  // For someone who waits in vain: what the design is doing, whether it is at rest or has been
+  // silent for its limit, and when it last had a word with the host.
   std::string describe() const;
+  bool is_quiet() const;
+  Picoseconds last_exchange() const { return last_exchange_; }
 
   // How often the process has run: a measure of the shortcuts, for tests.
   std::uint64_t wakeups() const { return wakeups_; }
@@ -85,13 +93,14 @@ class Fpga : public sc_core::sc_module {
 
   Params params_;
   Recorder& recorder_;
-  Clocks clocks_{Clock(1), Clock(1)};
+  Clocks clocks_{Clock(1), Clock(1), params_.jitter};
   Track configurations_;
   Signal configured_;
   Probes probes_;
   Surroundings surroundings_;
 
   InputRegisters inputs_;
+  RefusalWatch refusals_{recorder_};
   Design design_;
   std::unique_ptr<Logic> logic_;
   bool configuring_ = false;

@@ -44,7 +44,7 @@ Edge Lane::earliest_finish(Edge done) const {
 void Lane::act(Edge edge) {
   const Picoseconds time = clocks_.memory.time_of(edge);
   if (holder_ == Mover::kFetch) {
-    to_core.push(bank_.read(fetched_++), across(time, clocks_.core));
+    to_core.push(bank_.read(fetched_++), clocks_.into_core(time));
   } else if (holder_ == Mover::kWriteBack) {
     bank_.write(written_++, outgoing_);
   }
@@ -67,7 +67,7 @@ void Lane::acquire(Mover mover, Edge edge, Picoseconds time) {
   const Edge wanted = std::max(possible_at(mover), let_go_at);
   if (mover == Mover::kWriteBack) {
     outgoing_ = from_core.front();
-    from_core.pop(across(time, clocks_.core));
+    from_core.pop(clocks_.into_core(time));
   }
   holder_ = last_holder_ = mover;
   let_go_at = free_at_ = edge + block_cycles_;

@@ -74,7 +74,7 @@ void LaneSignals::stopped(const Lane& lane, Picoseconds time) {
 
 void LaneSignals::draw(const State& state) {
   const Picoseconds time = state.time;
-  const auto& [memory, core] = state.clocks;
+  const auto& [memory, core, jitter] = state.clocks;
   semaphore_.set(time, state.holder);
   fetched_.set(time, state.fetched);
   written_.set(time, state.written);

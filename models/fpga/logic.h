@@ -15,14 +15,33 @@
 #include "models/fpga/design.h"
 #include "traces/recorder.h"
 
+namespace rc1000 {
+class WrittenWords;
+}
+
 namespace rc1000::fpga {
 
 class BankPort;
 struct Probes;
 
+inline constexpr Edge kSynchroniserStages = 2;
+
 struct Clocks {
   Clock memory;
   Clock core;
+  rc1000_jitter jitter{};
+
+  // The first edge of one clock at which logic can act on what has changed in the other's domain:
+  // at `time`, or after the memory edge `edge`.
+  Edge into_core(Picoseconds time) const { return through_synchroniser(core.edge_after(time), 0); }
+  Edge into_memory(Edge edge) const { return through_synchroniser(edge + 1, 1); }
+
+ private:
+  // With jitter, the flip-flops that sample at some edges settle to the old value.
+  Edge through_synchroniser(Edge sampling, unsigned domain) const {
+    const bool late = jitter.chance != 0 && rc1000_jitter_strikes(&jitter, 2 * sampling + domain);
+    return sampling + kSynchroniserStages + (late ? 1 : 0);
+  }
 };
 
 // Logic that is not at rest is visited at each multiple of this many memory edges, with or without
@@ -41,6 +60,7 @@ struct Surroundings {
   Probes& probes;
   rc1000_environment environment;
   bool shortcuts;
+  WrittenWords* written = nullptr;  // null if nobody keeps track
 };
 
 class Logic {

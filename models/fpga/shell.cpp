@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "models/base/kernel_time.h"
+#include "models/base/written_words.h"
 #include "models/fpga/findings.h"
 #include "models/fpga/probes.h"
 
@@ -66,10 +68,10 @@ void Shell::halt(Picoseconds now) {
 void Shell::drive(const Inputs& inputs, Picoseconds now) {
   if (inputs.reset && !inputs_.reset) reset(now);
   if (inputs.reset != inputs_.reset) {
-    released_at_ = inputs.reset ? kNever : across(now, around_.clocks.memory);
+    released_at_ = inputs.reset ? kNever : around_.clocks.into_memory(edge_);
   }
   inputs_ = inputs;
-  const auto& [memory, core] = around_.clocks;
+  const auto& [memory, core, jitter] = around_.clocks;
   if (working_ != 0 && (memory.tuned_at() == now || core.tuned_at() == now)) check_ratings();
 }
 
@@ -141,6 +143,7 @@ void Shell::follow_lanes(unsigned starting) {
       finish_cause_ = runs_[number];
     }
     if ((starting & bit) == 0) continue;
+    check_input(number);
     runs_[number] = lanes_[number].start({blocks_[number], fifo_depth_, access_cycles_}, edge_,
                                          start_causes_[number]);
   }
@@ -150,6 +153,18 @@ void Shell::follow_lanes(unsigned starting) {
   awake_ = true;
   core_.lane_started();
   check_ratings();
+}
+
+// The lane will go on to write all that it reads.
+void Shell::check_input(unsigned lane) const {
+  if (around_.written == nullptr) return;
+  const std::uint64_t first = std::uint64_t{lane} * RC1000_CARD_BANK_BYTES;
+  const std::uint64_t bytes = std::uint64_t{blocks_[lane]} * RC1000_BLOCK_BYTES;
+  const auto gap = around_.written->first_gap(first, bytes);
+  if (!gap) return;
+  flag(around_.recorder,
+       WrittenWords::never_written("the FPGA read", *gap, "CONTROL.DATA", start_causes_[lane]));
+  around_.written->add(first, bytes);
 }
 
 void Shell::check_ratings() const {

@@ -47,6 +47,7 @@ class Shell final : public Logic {
   Edge next_busy_edge() const;
   Effects clock_control(Picoseconds now);
   void follow_lanes(unsigned starting);
+  void check_input(unsigned lane) const;
   void check_ratings() const;
   void run_timers();
   void inspect_datapath(Picoseconds now);

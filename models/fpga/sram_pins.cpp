@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "models/base/kernel_time.h"
+#include "models/base/register_file.h"
+#include "models/base/written_words.h"
 #include "models/fpga/bank_port.h"
 #include "models/fpga/findings.h"
 #include "models/fpga/probes.h"
@@ -11,10 +13,6 @@ namespace rc1000::fpga {
 namespace {
 
 constexpr unsigned kEnablesPerBank = 4;
-
-bool has(unsigned mask, unsigned bank) {
-  return (mask >> bank & 1U) != 0;
-}
 
 }  // namespace
 
@@ -39,10 +37,13 @@ void SramPins::connect(unsigned banks, Picoseconds now, const Cause& cause) {
     for (Bank& bank : banks_) bank.last_began = 0;
   }
   const unsigned changed = std::exchange(connected_, banks) ^ banks;
+  for (unsigned number = 0; number < banks_.size(); ++number) {
+    if (has_bit(changed, number)) banks_[number].has_read_noise = false;
+  }
   for (unsigned number = 0; number < around_.probes.work.size(); ++number) {
-    if (!has(changed, number)) continue;
+    if (!has_bit(changed, number)) continue;
     Bank& bank = banks_[number];
-    if (has(banks, number)) {
+    if (has_bit(banks, number)) {
       bank.work = around_.probes.work[number].began(clock.time_of(clock.edge_after(now)), cause);
     } else {
       around_.probes.work[number].ended(now);
@@ -53,17 +54,17 @@ void SramPins::connect(unsigned banks, Picoseconds now, const Cause& cause) {
 
 void SramPins::read(const rc1000_sram_pins& pins) const {
   for (unsigned bank = 0; bank < RC1000_CARD_BANKS; ++bank) {
-    if (!has(pins.en & ~pins.we, bank)) continue;
+    if (!has_bit(pins.en & ~pins.we, bank)) continue;
     pins.rdata[bank] =
-        has(connected_, bank) ? around_.banks[bank]->read_word(pins.addr[bank]) : UINT32_MAX;
+        has_bit(connected_, bank) ? around_.banks[bank]->read_word(pins.addr[bank]) : UINT32_MAX;
   }
 }
 
 void SramPins::commit(const rc1000_sram_pins& pins, Picoseconds time) {
   for (unsigned bank = 0; bank < RC1000_CARD_BANKS; ++bank) {
-    if (!has(pins.en, bank)) continue;
-    const Access access{pins.addr[bank], has(pins.we, bank)};
-    if (!has(connected_, bank)) {
+    if (!has_bit(pins.en, bank)) continue;
+    const Access access{pins.addr[bank], has_bit(pins.we, bank)};
+    if (!has_bit(connected_, bank)) {
       if (banks_[bank].trespass) continue;
       banks_[bank].trespass = access;
       has_findings_ = true;
@@ -73,8 +74,18 @@ void SramPins::commit(const rc1000_sram_pins& pins, Picoseconds time) {
       around_.banks[bank]->write_word(access.word, pins.wdata[bank],
                                       pins.be >> (kEnablesPerBank * bank));
     }
+    if (around_.written != nullptr) note_use(bank, access);
     if (watching_) watch(bank, access, time);
   }
+}
+
+void SramPins::note_use(unsigned number, const Access& access) {
+  const std::uint64_t address =
+      number * RC1000_CARD_BANK_BYTES + access.word * WrittenWords::kWordBytes;
+  if (access.writes) return around_.written->add(address);
+  if (around_.written->has(address) || std::exchange(banks_[number].has_read_noise, true)) return;
+  banks_[number].noise = address;
+  has_findings_ = true;
 }
 
 // An access lasts until the pins ask for another.
@@ -99,14 +110,21 @@ void SramPins::report_findings(const Cause& cause) {
   check_access_time(around_.recorder, memory_clock_, shortest_access_);
   for (unsigned number = 0; number < banks_.size(); ++number) {
     Bank& bank = banks_[number];
+    if (const auto address = std::exchange(bank.noise, std::nullopt)) {
+      flag(around_.recorder,
+           WrittenWords::never_written("the FPGA read", *address, "CONTROL.DATA", cause));
+    }
     if (!bank.trespass || std::exchange(bank.trespass_reported, true)) continue;
-    report(
-        around_.recorder, Severity::kError, "bank-not-owned",
-        fmt::format("the design {0} {1} word {2:#x} of SRAM bank {3}, which it does not hold; "
-                    "raise sram_en_o[{3}] only while bank_req_o[{3}] and bank_gnt_i[{3}] are high",
-                    design_.name, bank.trespass->writes ? "wrote to" : "read", bank.trespass->word,
-                    number),
-        {cause.id});
+    flag(
+        around_.recorder,
+        {Rule::kBankNotOwned,
+         fmt::format("the design {} {} word {:#x} of SRAM bank {}, which it does not hold",
+                     design_.name, bank.trespass->writes ? "wrote to" : "read", bank.trespass->word,
+                     number),
+         "BANK_STATUS.FPGA",
+         {cause.id},
+         fmt::format("raise sram_en_o[{0}] only while bank_req_o[{0}] and bank_gnt_i[{0}] are high",
+                     number)});
   }
 }
 

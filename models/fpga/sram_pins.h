@@ -42,10 +42,13 @@ class SramPins {
     Cause work;
     std::optional<Access> trespass;  // the first
     bool trespass_reported = false;
+    bool has_read_noise = false;         // since its grant
+    std::optional<std::uint64_t> noise;  // the address, until it is reported
   };
 
   void read(const rc1000_sram_pins& pins) const;
   void commit(const rc1000_sram_pins& pins, Picoseconds time);
+  void note_use(unsigned number, const Access& access);
   void watch(unsigned number, const Access& access, Picoseconds time);
 
   const rc1000_design& design_;

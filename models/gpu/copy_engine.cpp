@@ -54,7 +54,7 @@ bool CopyEngine::move(const rc1000_gpu_segment& segment, std::span<std::uint8_t>
 
 bool CopyEngine::request(tlm::tlm_command command, std::uint64_t address, void* data,
                          std::size_t bytes, const Cause& cause) {
-  request_.prepare(command, address, data, bytes, cause);
+  request_.prepare(command, address, data, bytes, cause, "SUBMITTED.COUNT");
   return function_.is_master() && function_.master(request_);
 }
 

@@ -19,6 +19,7 @@ class CopyEngine {
 
   // Blocks until the copy is over, or `stop` is seen set. Returns a value for the FAULT register.
   unsigned copy(const rc1000_gpu_command& command, const Cause& cause, const bool& stop);
+  const pci::Request& last_request() const { return request_; }
 
  private:
   static constexpr std::size_t kRequestBytes = 4096;

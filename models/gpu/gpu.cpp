@@ -5,6 +5,7 @@
 
 #include "models/base/kernel_time.h"
 #include "models/gpu/gpu_table.h"
+#include "traces/units.h"
 
 namespace rc1000::gpu {
 namespace {
@@ -26,11 +27,7 @@ pci::Function::Header gpu_header() {
   return header;
 }
 
-std::string explain(unsigned fault) {
-  return fault == RC1000_GPU_OUT_OF_RANGE
-             ? "it reaches past the end of device memory"
-             : "it needs host memory that is not mapped for it, or bus mastering was turned off";
-}
+constexpr const char* kPastTheEnd = "it reaches past the end of device memory";
 
 }  // namespace
 
@@ -39,8 +36,9 @@ Gpu::Engine::Engine(Recorder& recorder, const std::string& path, const traces::S
 
 Gpu::Gpu(const sc_core::sc_module_name& name, const Params& params, Kernel& kernel,
          Recorder& recorder)
-    : Function(name, gpu_header(), recorder),
+    : Function(name, gpu_header(), recorder, params.faults),
       timing_(params.timing),
+      watchdog_(params.watchdog),
       kernel_(kernel),
       recorder_(recorder),
       registers_(gpu_table::kRegisters, kWindowBytes, recorder.track(this->name(), "register")),
@@ -54,6 +52,7 @@ Gpu::Gpu(const sc_core::sc_module_name& name, const Params& params, Kernel& kern
                                    {"gpu_queue", kQueueStates})),
       submitted_(recorder.signal(fmt::format("{}.submitted", this->name()), 32)),
       retired_(recorder.signal(fmt::format("{}.retired", this->name()), 32)) {
+  registers_.check_as("the GPU (BAR0)", recorder);
   registers_.compute(RC1000_GPU_MEMORY, [this] { return memory_.bytes().size() / 1024; });
   registers_.compute(RC1000_GPU_RETIRED, [this] { return read_retired(); });
   registers_.compute(RC1000_GPU_TIMER_LOW, [this] { return kernel_time_ & UINT32_MAX; });
@@ -62,13 +61,23 @@ Gpu::Gpu(const sc_core::sc_module_name& name, const Params& params, Kernel& kern
                       [this](const auto&) { resetting_ = registers_[RC1000_GPU_RESET] != 0; });
   registers_.on_write(RC1000_GPU_SUBMITTED,
                       [this](const auto& write) { ring_doorbell(write.cause); });
+  registers_.on_preview(RC1000_GPU_SUBMITTED, [this](const auto& write, Preview& preview) {
+    preview.starts_dma = true;
+    check_mastering(write.bits, write.cause);
+  });
+  registers_.on_write(RC1000_GPU_QUEUE_BASE, [this](const auto& write) {
+    check_queue_is_empty("QUEUE_BASE", write.cause);
+  });
+  registers_.on_write(RC1000_GPU_QUEUE_SIZE, [this](const auto& write) {
+    check_queue_is_empty("QUEUE_SIZE", write.cause);
+  });
 
   SC_THREAD(dispatch);
   SC_THREAD(run_copies);
   SC_THREAD(run_launches);
   set_stack_size(kOpenClStackBytes);
   SC_METHOD(drive_outputs);
-  sensitive << changed_;
+  sensitive << changed_ << interrupt_due();
 }
 
 void Gpu::bar_transport(unsigned /*bar*/, tlm::tlm_generic_payload& payload,
@@ -87,12 +96,28 @@ void Gpu::ring_doorbell(const Cause& cause) {
   if (waiting > ring_size()) {
     fault(RC1000_GPU_BAD_COMMAND, {{}, dispatched_, cause},
           "SUBMITTED has gone back, or further ahead than the ring has room for");
-  } else if (waiting > 0 && !is_master()) {
-    report(recorder_, Severity::kError, "dma-without-bus-mastering",
-           "the GPU was given a command while bus mastering is off, and will wait until it is on; "
-           "call rc1000_set_master() first",
-           cause);
+  } else {
+    check_mastering(registers_[RC1000_GPU_SUBMITTED], cause);
   }
+}
+
+void Gpu::check_mastering(std::uint32_t submitted, const Cause& cause) {
+  if (submitted == dispatched_ || is_master()) return;
+  flag(recorder_, {Rule::kDmaWithoutBusMastering,
+                   "the GPU is given a command while bus mastering is off, so it cannot fetch it",
+                   "COMMAND.MASTER", cause});
+}
+
+void Gpu::check_queue_is_empty(const char* place, const Cause& cause) {
+  if (dispatched_ == registers_[RC1000_GPU_SUBMITTED] || halted() || resetting_) return;
+  flag(recorder_, {Rule::kChannelBusy,
+                   fmt::format("{} is written while the GPU has commands left to fetch", place),
+                   place, cause, "wait until RETIRED equals SUBMITTED, or write RESET first"});
+}
+
+bool Gpu::is_at_work() const {
+  const bool fetches = dispatched_ != registers_[RC1000_GPU_SUBMITTED] && is_master() && !halted();
+  return fetches || resetting_ || !engines_idle();
 }
 
 std::uint32_t Gpu::ring_size() const {
@@ -115,8 +140,8 @@ std::uint32_t Gpu::read_retired() const {
 void Gpu::drive_outputs() {
   const std::uint32_t pending =
       registers_[RC1000_GPU_IRQ_PENDING] & registers_[RC1000_GPU_IRQ_ENABLE];
-  const char* source = (pending & RC1000_GPU_IRQ_FAULT) != 0 ? "FAULT" : "DONE";
-  drive_interrupt(pending != 0 ? source : nullptr, interrupt_cause_);
+  const bool faulty = (pending & RC1000_GPU_IRQ_FAULT) != 0;
+  drive_interrupt({pending, faulty ? "IRQ_PENDING.FAULT" : "IRQ_PENDING.DONE", interrupt_cause_});
 
   QueueState state =
       read_retired() == registers_[RC1000_GPU_SUBMITTED] ? QueueState::kEmpty : QueueState::kBusy;
@@ -145,8 +170,8 @@ void Gpu::dispatch_one() {
   const std::uint64_t place = dispatched_ % ring_size();
   fetch_.prepare(tlm::TLM_READ_COMMAND,
                  registers_[RC1000_GPU_QUEUE_BASE] + place * sizeof work.command, &work.command,
-                 sizeof work.command, work.cause);
-  if (!master(fetch_)) return fault(RC1000_GPU_BUS_FAULT, work, "QUEUE_BASE is not mapped memory");
+                 sizeof work.command, work.cause, "QUEUE_BASE.ADDRESS");
+  if (!master(fetch_)) return bus_fault(work, fetch_);
 
   const unsigned opcode = work.command.opcode;
   const bool is_copy = opcode == RC1000_GPU_COPY_IN || opcode == RC1000_GPU_COPY_OUT;
@@ -190,7 +215,8 @@ void Gpu::run_copies() {
     wait_till([this] { return copies_.busy; });
     copies_.state.set(now(), copies_.work.command.opcode);
     const unsigned code = copy_engine_.copy(copies_.work.command, copies_.work.cause, resetting_);
-    if (code != RC1000_GPU_NO_FAULT) fault(code, copies_.work, explain(code));
+    if (code == RC1000_GPU_OUT_OF_RANGE) fault(code, copies_.work, kPastTheEnd);
+    if (code == RC1000_GPU_BUS_FAULT) bus_fault(copies_.work, copy_engine_.last_request());
     retire(copies_);
   }
 }
@@ -216,13 +242,14 @@ void Gpu::launch(const Work& work) {
   const std::span<std::uint8_t> memory = memory_.bytes();
   const std::uint64_t bytes = command.count * kBlockBytes;
   if (command.device_address > memory.size() || bytes > memory.size() - command.device_address) {
-    return fault(RC1000_GPU_OUT_OF_RANGE, work, explain(RC1000_GPU_OUT_OF_RANGE));
+    return fault(RC1000_GPU_OUT_OF_RANGE, work, kPastTheEnd);
   }
 
   const Picoseconds duration = timing_.duration(command.count, rounds_for(key_bytes));
   launches_.state.set(now(), LaunchState::kLaunching);
   if (!work_for(timing_.launch_latency)) return;
   launches_.state.set(now(), LaunchState::kRunning);
+  if (watchdog_.strikes()) return hang(work);
   const Cause kernel = kernels_.add(work.cause, [&] {
     return Record{
         .name = "aes_ctr", .start = now(), .local_address = command.device_address, .bytes = bytes};
@@ -257,15 +284,38 @@ void Gpu::retire(Engine& engine) {
   announce();
 }
 
-void Gpu::fault(unsigned code, const Work& work, const std::string& detail) {
-  if (resetting_ || halted()) return;
+void Gpu::hang(const Work& work) {
+  const Picoseconds patience = watchdog_.delay();
+  watchdog_.announce(recorder_, fmt::format("the kernel of command {} hangs, and is ended after {}",
+                                            work.number, traces::format_time(patience)));
+  if (!work_for(patience)) return;
+  memory_.clear();
+  halt(RC1000_GPU_WATCHDOG_RESET, work);
+}
+
+bool Gpu::halt(unsigned code, const Work& work) {
+  if (resetting_ || halted()) return false;
   registers_[RC1000_GPU_FAULT] = code;
   faulty_command_ = work.number;
   registers_[RC1000_GPU_IRQ_PENDING] |= RC1000_GPU_IRQ_FAULT;
   interrupt_cause_ = work.cause;
   announce();
-  report(recorder_, Severity::kError, "gpu-fault",
-         fmt::format("the GPU halted at command {}: {}", work.number, detail), work.cause);
+  return true;
+}
+
+void Gpu::fault(unsigned code, const Work& work, const std::string& detail) {
+  if (!halt(code, work)) return;
+  flag(recorder_,
+       {Rule::kGpuFault, fmt::format("the GPU halted at command {}: {}", work.number, detail),
+        "FAULT.CODE", work.cause});
+}
+
+void Gpu::bus_fault(const Work& work, const pci::Request& request) {
+  if (request.get_response_status() == tlm::TLM_INCOMPLETE_RESPONSE) {
+    fault(RC1000_GPU_BUS_FAULT, work, "bus mastering was turned off");
+  } else if (halt(RC1000_GPU_BUS_FAULT, work)) {
+    flag_abort(request, fmt::format("the GPU's command {}", work.number));
+  }
 }
 
 }  // namespace rc1000::gpu

@@ -24,10 +24,15 @@ class Gpu : public pci::Function {
   struct Params {
     std::uint64_t memory_bytes = 0;
     KernelTiming timing;
+    Faults faults;
+    Fault watchdog;  // at each launch
   };
 
   Gpu(const sc_core::sc_module_name& name, const Params& params, Kernel& kernel,
       Recorder& recorder);
+
+  // For someone who waits in vain.
+  bool is_at_work() const;
 
  private:
   SC_HAS_PROCESS(Gpu);
@@ -50,6 +55,8 @@ class Gpu : public pci::Function {
                      sc_core::sc_time& delay) override;
   unsigned bar_debug(unsigned bar, tlm::tlm_generic_payload& payload) override;
   void ring_doorbell(const Cause& cause);
+  void check_mastering(std::uint32_t submitted, const Cause& cause);
+  void check_queue_is_empty(const char* place, const Cause& cause);
   std::uint32_t ring_size() const;
   bool halted() const;
   std::uint32_t read_retired() const;
@@ -65,7 +72,11 @@ class Gpu : public pci::Function {
   // False if a reset cuts the wait short.
   bool work_for(Picoseconds duration);
   void retire(Engine& engine);
+  void hang(const Work& work);
+  // Returns false if the queue had stopped already.
+  bool halt(unsigned code, const Work& work);
   void fault(unsigned code, const Work& work, const std::string& detail);
+  void bus_fault(const Work& work, const pci::Request& request);
 
   // Suspends the calling thread until the condition holds.
   template <typename Condition>
@@ -76,6 +87,7 @@ class Gpu : public pci::Function {
   bool engines_idle() const { return !copies_.busy && !launches_.busy; }
 
   KernelTiming timing_;
+  Fault watchdog_;
   Kernel& kernel_;
   Recorder& recorder_;
   RegisterFile registers_;

@@ -23,13 +23,13 @@ void Bridge::write(const Access& access, std::uint32_t value) {
     wait_for_answer(access, tlm::TLM_WRITE_COMMAND, value);
     return;
   }
-  while (posted_ - landed_ == params_.posted_writes) sc_core::wait(finished_);
+  while (posted_ - landed_.number == params_.posted_writes) sc_core::wait(finished_);
   ++posted_;
   enqueue({access, tlm::TLM_WRITE_COMMAND, value, now() + params_.latency, nullptr});
 }
 
 void Bridge::flush() {
-  for (const std::uint64_t posted = posted_; landed_ < posted;) sc_core::wait(finished_);
+  for (const std::uint64_t posted = posted_; landed_.number < posted;) sc_core::wait(finished_);
 }
 
 Bridge::Answer Bridge::wait_for_answer(const Access& access, tlm::tlm_command command,
@@ -54,7 +54,8 @@ void Bridge::drain() {
     wait_until(next.arrives);
 
     const Access& access = next.access;
-    request_.prepare(next.command, access.address, &next.value, access.bytes, access.cause);
+    request_.prepare(next.command, access.address, &next.value, access.bytes, access.cause,
+                     access.via);
     request_.transaction.space = access.space;
     sc_core::sc_time delay;
     downstream->b_transport(request_, delay);
@@ -63,12 +64,13 @@ void Bridge::drain() {
     if (next.answer != nullptr) {
       *next.answer = {request_.get_response_status(), next.value};
     } else {
-      ++landed_;
-      if (!request_.is_response_ok()) {
-        report(recorder_, Severity::kError, "write-aborted",
-               fmt::format("a write to bus address {:#010x} ended in a {}, and is lost",
-                           access.address, pci::abort_name(request_.get_response_status())),
-               access.cause);
+      landed_ = {landed_.number + 1, now(), access.cause};
+      if (!request_.is_response_ok() && !access.doomed && !request_.transaction.refusal.injected) {
+        flag(recorder_,
+             {Rule::kWriteAborted,
+              fmt::format("a write to bus address {:#010x} ended in a {}, and is lost",
+                          access.address, pci::abort_name(request_.get_response_status())),
+              access.via, access.cause});
       }
     }
     finished_.notify();
@@ -77,16 +79,18 @@ void Bridge::drain() {
 
 void Bridge::serve_dma(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
   synchronise(delay);
-  const auto* transaction = payload.get_extension<pci::Transaction>();
+  auto* transaction = payload.get_extension<pci::Transaction>();
   const bool writes = payload.is_write() || (transaction != nullptr && transaction->writes);
-  const bool streams = payload.get_streaming_width() < payload.get_data_length();
-  payload.set_response_status(streams ? tlm::TLM_BURST_ERROR_RESPONSE
-                                      : memory_.access(payload, writes));
+  if (payload.get_streaming_width() < payload.get_data_length()) {
+    return payload.set_response_status(tlm::TLM_BURST_ERROR_RESPONSE);
+  }
+  pci::Refusal refusal;
+  payload.set_response_status(memory_.access(payload, writes, refusal));
+  if (transaction != nullptr) transaction->refusal = std::move(refusal);
 }
 
 unsigned Bridge::serve_debug(tlm::tlm_generic_payload& payload) {
-  const bool served = memory_.access(payload, payload.is_write()) == tlm::TLM_OK_RESPONSE;
-  return served ? payload.get_data_length() : 0;
+  return memory_.debug(payload);
 }
 
 }  // namespace rc1000::host

@@ -30,6 +30,14 @@ class Bridge : public sc_core::sc_module {
     std::uint64_t address;
     unsigned bytes;  // 1, 2 or 4
     Cause cause;
+    const char* via = "";
+    bool doomed = false;  // the checker has already said why it will abort
+  };
+  // A posted write that has reached its target. They are numbered from 1.
+  struct Landing {
+    std::uint64_t number = 0;
+    Picoseconds time = 0;
+    Cause cause;
   };
   struct Answer {
     tlm::tlm_response_status response = tlm::TLM_INCOMPLETE_RESPONSE;
@@ -48,6 +56,10 @@ class Bridge : public sc_core::sc_module {
   void write(const Access& access, std::uint32_t value);
   // Blocks until the writes posted so far have landed.
   void flush();
+
+  std::uint64_t posted() const { return posted_; }
+  const Landing& last_landing() const { return landed_; }
+  bool has_posted_writes() const { return posted_ != landed_.number; }
 
  private:
   SC_HAS_PROCESS(Bridge);
@@ -71,7 +83,7 @@ class Bridge : public sc_core::sc_module {
   Recorder& recorder_;
   std::deque<Queued> queue_;
   std::uint64_t posted_ = 0;
-  std::uint64_t landed_ = 0;
+  Landing landed_;
   sc_core::sc_event enqueued_;
   sc_core::sc_event finished_;
   pci::Request request_;

@@ -6,6 +6,7 @@
 #include <systemc>
 #include <vector>
 
+#include "models/base/kernel_time.h"
 #include "models/host/bridge.h"
 #include "models/host/firmware.h"
 #include "models/host/memory.h"
@@ -40,10 +41,11 @@ class Host : public sc_core::sc_module {
     return kInterruptsPerBus + pci_interrupt(slot);
   }
 
-  // Blocks until the writes posted so far have landed.
+  // Blocks until the writes posted so far have landed, and the interrupt lines have followed.
   void flush() {
     pci.flush();
     express.flush();
+    wait_for(1);
   }
 
   // Enumerates both buses. Blocks, so call it from an SC_THREAD.

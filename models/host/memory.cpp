@@ -11,7 +11,7 @@ namespace {
 // Coherent memory lies from 16 MiB to 1 GiB, and scattered pages from there to 3 GiB.
 constexpr std::uint64_t kFirstCoherentFrame = 0x1000;
 constexpr std::uint64_t kFirstScatteredFrame = 0x40000;
-constexpr std::uint64_t kScatteredFrames = 0x80000;
+constexpr std::uint64_t kScatteredFrames = Memory::kMostMappedBytes / Memory::kPageBytes;
 // Odd, so that stepping by it visits every frame before it repeats.
 constexpr std::uint64_t kScatterStride = 324'027;
 
@@ -21,28 +21,37 @@ std::uint64_t pages_for(std::size_t bytes) {
 
 }  // namespace
 
-Memory::Memory(std::uint64_t seed) : scatter_position_(seed % kScatteredFrames) {}
+Memory::Memory(std::uint64_t seed)
+    : next_coherent_frame_(kFirstCoherentFrame), scatter_position_(seed % kScatteredFrames) {}
 
-void Memory::add_frame(std::uint64_t number, std::span<std::uint8_t> rest, bool writable) {
-  frames_[number] = {rest.first(std::min<std::size_t>(rest.size(), kPageBytes)), writable};
+void Memory::add_frame(std::uint64_t number, std::span<std::uint8_t> buffer, std::size_t offset,
+                       bool writable, Lender* lender) {
+  const std::size_t bytes = std::min<std::size_t>(buffer.size() - offset, kPageBytes);
+  frames_[number] = {buffer.subspan(offset, bytes), writable, lender, offset};
+}
+
+// An unmapped frame follows each allocation, so that an overrun aborts.
+std::optional<std::uint64_t> Memory::room_from(std::uint64_t first, std::uint64_t pages) const {
+  for (const auto& [taken, memory] : coherent_) {
+    if (first + pages < taken) break;
+    first = std::max(first, taken + pages_for(memory->bytes().size()) + 1);
+  }
+  return first + pages < kFirstScatteredFrame ? std::optional(first) : std::nullopt;
 }
 
 Memory::Coherent Memory::allocate(std::size_t bytes) {
   const std::uint64_t pages = pages_for(bytes);
-  // First fit, with an unmapped frame after each allocation so that an overrun aborts.
-  std::uint64_t first = kFirstCoherentFrame;
-  for (const auto& [taken, memory] : coherent_) {
-    if (first + pages < taken) break;
-    first = taken + pages_for(memory->bytes().size()) + 1;
-  }
-  if (first + pages >= kFirstScatteredFrame) throw std::bad_alloc();
+  auto first = room_from(next_coherent_frame_, pages);
+  if (!first) first = room_from(kFirstCoherentFrame, pages);
+  if (!first) throw std::bad_alloc();
 
-  const auto memory = coherent_.emplace(first, std::make_unique<LazyMemory>(bytes)).first;
+  const auto memory = coherent_.emplace(*first, std::make_unique<LazyMemory>(bytes)).first;
   const std::span<std::uint8_t> data = memory->second->bytes();
   for (std::uint64_t page = 0; page < pages; ++page) {
-    add_frame(first + page, data.subspan(page * kPageBytes), true);
+    add_frame(*first + page, data, page * kPageBytes, true, nullptr);
   }
-  return {data.data(), first * kPageBytes};
+  next_coherent_frame_ = *first + pages + 1;
+  return {data.data(), *first * kPageBytes};
 }
 
 bool Memory::free(const void* data) {
@@ -55,7 +64,8 @@ bool Memory::free(const void* data) {
   return true;
 }
 
-std::vector<rc1000_dma_segment> Memory::map(std::span<std::uint8_t> buffer, bool device_may_write) {
+std::vector<rc1000_dma_segment> Memory::map(std::span<std::uint8_t> buffer, bool device_may_write,
+                                            Lender* lender) {
   const std::uint64_t pages = pages_for(buffer.size());
   if (pages > kScatteredFrames - scattered_frames_) throw std::bad_alloc();
   std::vector<rc1000_dma_segment> segments;
@@ -66,7 +76,7 @@ std::vector<rc1000_dma_segment> Memory::map(std::span<std::uint8_t> buffer, bool
       scatter_position_ = (scatter_position_ + kScatterStride) % kScatteredFrames;
       frame = kFirstScatteredFrame + scatter_position_;
     } while (frames_.contains(frame));
-    add_frame(frame, buffer.subspan(offset), device_may_write);
+    add_frame(frame, buffer, offset, device_may_write, lender);
     segments.push_back({frame * kPageBytes, std::min(buffer.size() - offset, kPageBytes)});
   }
   scattered_frames_ += pages;
@@ -79,23 +89,59 @@ void Memory::unmap(std::span<const rc1000_dma_segment> segments) {
   }
 }
 
-tlm::tlm_response_status Memory::access(tlm::tlm_generic_payload& payload, bool writes) {
-  const std::size_t length = payload.get_data_length();
-  for (const bool checking : {true, false}) {
-    std::size_t count = 0;
-    for (std::size_t done = 0; done < length; done += count) {
-      const std::uint64_t address = payload.get_address() + done;
-      const std::size_t offset = address % kPageBytes;
-      count = std::min(length - done, kPageBytes - offset);
-      const auto frame = frames_.find(address / kPageBytes);
-      if (frame == frames_.end() || offset + count > frame->second.bytes.size()) {
-        return tlm::TLM_ADDRESS_ERROR_RESPONSE;
-      }
-      if (writes && !frame->second.writable) return tlm::TLM_GENERIC_ERROR_RESPONSE;
-      if (!checking) exchange(payload, done, frame->second.bytes.subspan(offset, count));
-    }
+const Memory::Frame* Memory::frame_with(std::uint64_t address) const {
+  const auto found = frames_.find(address / kPageBytes);
+  const bool mapped = found != frames_.end() && address % kPageBytes < found->second.bytes.size();
+  return mapped ? &found->second : nullptr;
+}
+
+template <typename Visit>
+std::size_t Memory::walk(const tlm::tlm_generic_payload& payload, Visit visit) const {
+  std::size_t done = 0;
+  while (done < payload.get_data_length()) {
+    const std::uint64_t address = payload.get_address() + done;
+    const Frame* frame = frame_with(address);
+    if (frame == nullptr) break;
+    const auto rest = frame->bytes.subspan(address % kPageBytes);
+    const auto part = rest.first(std::min(rest.size(), payload.get_data_length() - done));
+    if (!visit(*frame, done, part)) break;
+    done += part.size();
   }
+  return done;
+}
+
+tlm::tlm_response_status Memory::access(tlm::tlm_generic_payload& payload, bool writes,
+                                        pci::Refusal& refusal) {
+  std::optional<pci::Refusal> objection;
+  const std::size_t admitted = walk(payload, [&](const Frame& frame, std::size_t, auto) {
+    if (frame.lender != nullptr) objection = frame.lender->objection();
+    return !objection && (frame.writable || !writes);
+  });
+  if (admitted < payload.get_data_length()) {
+    const std::uint64_t address = payload.get_address() + admitted;
+    if (objection || explainer_) refusal = objection ? *objection : explainer_(address);
+    return !objection && frame_with(address) != nullptr ? tlm::TLM_GENERIC_ERROR_RESPONSE
+                                                        : tlm::TLM_ADDRESS_ERROR_RESPONSE;
+  }
+  if (payload.get_command() == tlm::TLM_IGNORE_COMMAND) return tlm::TLM_OK_RESPONSE;
+
+  walk(payload, [&](const Frame& frame, std::size_t done, std::span<std::uint8_t> part) {
+    const std::size_t offset = frame.offset + (part.data() - frame.bytes.data());
+    if (frame.lender != nullptr) frame.lender->before(payload, offset, part.size());
+    exchange(payload, done, part);
+    if (frame.lender != nullptr) frame.lender->after(payload, offset, part.size());
+    return true;
+  });
   return tlm::TLM_OK_RESPONSE;
+}
+
+unsigned Memory::debug(tlm::tlm_generic_payload& payload) {
+  return walk(payload, [&](const Frame& frame, std::size_t done, std::span<std::uint8_t> part) {
+    if (frame.lender != nullptr && frame.lender->objection()) return false;
+    if (payload.is_write() && !frame.writable) return false;
+    exchange(payload, done, part);
+    return true;
+  });
 }
 
 }  // namespace rc1000::host

@@ -7,53 +7,91 @@
 #include <rc1000/host.h>
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <tlm>
 #include <unordered_map>
 #include <vector>
 
 #include "models/base/lazy_memory.h"
+#include "models/pci/transaction.h"
 
 namespace rc1000::host {
 
 class Memory {
  public:
   static constexpr std::uint64_t kPageBytes = RC1000_PAGE_BYTES;
+  static constexpr std::uint64_t kMostMappedBytes = std::uint64_t{2} << 30;
 
   struct Coherent {
     std::uint8_t* data;
     std::uint64_t bus_address;
   };
 
+  // Whoever lends a buffer can watch what the device does with it. Offsets are into the buffer.
+  class Lender {
+   public:
+    virtual ~Lender() = default;
+    // Why the buffer cannot be touched at all, if so.
+    virtual std::optional<pci::Refusal> objection() = 0;
+    // Round the part of a DMA that lies in one page.
+    virtual void before(const tlm::tlm_generic_payload& dma, std::size_t offset,
+                        std::size_t bytes) = 0;
+    virtual void after(const tlm::tlm_generic_payload& dma, std::size_t offset,
+                       std::size_t bytes) = 0;
+  };
+  // Says what is wrong with the first byte of a DMA that is refused.
+  using Explainer = std::function<pci::Refusal(std::uint64_t address)>;
+
   // The seed chooses how pages are scattered.
   explicit Memory(std::uint64_t seed);
 
-  // Zeroed and contiguous on the bus. Throws std::bad_alloc when there is no room.
+  void explain_refusals_by(Explainer explainer) { explainer_ = std::move(explainer); }
+
+  // Zeroed and contiguous on the bus. Addresses are not used again until all have been, so that a
+  // stale one aborts. Throws std::bad_alloc when there is no room.
   Coherent allocate(std::size_t bytes);
   // False if allocate() did not give this pointer.
   bool free(const void* data);
 
   // Gives each page of the buffer a frame, never next to the last. Throws std::bad_alloc when the
   // frames run out.
-  std::vector<rc1000_dma_segment> map(std::span<std::uint8_t> buffer, bool device_may_write);
+  std::vector<rc1000_dma_segment> map(std::span<std::uint8_t> buffer, bool device_may_write,
+                                      Lender* lender = nullptr);
   void unmap(std::span<const rc1000_dma_segment> segments);
 
   // Serves a DMA, all or nothing. An address error means that some byte is not mapped; a generic
   // error, that `writes` is set and some byte is mapped only for the device to read.
-  tlm::tlm_response_status access(tlm::tlm_generic_payload& payload, bool writes);
+  tlm::tlm_response_status access(tlm::tlm_generic_payload& payload, bool writes,
+                                  pci::Refusal& refusal);
+  // Reads or writes unwatched, as far as it can. Returns the bytes moved.
+  unsigned debug(tlm::tlm_generic_payload& payload);
 
  private:
   struct Frame {
     std::span<std::uint8_t> bytes;  // a page, or less at the end of a buffer
     bool writable;
+    Lender* lender;
+    std::size_t offset;  // in its buffer
   };
 
-  void add_frame(std::uint64_t number, std::span<std::uint8_t> rest, bool writable);
+  void add_frame(std::uint64_t number, std::span<std::uint8_t> buffer, std::size_t offset,
+                 bool writable, Lender* lender);
+  std::optional<std::uint64_t> room_from(std::uint64_t first, std::uint64_t pages) const;
+  // The frame that has this byte, or null.
+  const Frame* frame_with(std::uint64_t address) const;
+  // Calls `visit` with each frame that the payload touches, the offset into the payload and the
+  // bytes that it touches there. Returns the offset at which it has to stop, or `visit` said so.
+  template <typename Visit>
+  std::size_t walk(const tlm::tlm_generic_payload& payload, Visit visit) const;
 
   std::unordered_map<std::uint64_t, Frame> frames_;
   std::map<std::uint64_t, std::unique_ptr<LazyMemory>> coherent_;  // by first frame
+  Explainer explainer_;
+  std::uint64_t next_coherent_frame_;
   std::uint64_t scatter_position_;
   std::uint64_t scattered_frames_ = 0;
 };

@@ -58,6 +58,7 @@ tlm::tlm_response_status Bus::carry(unsigned master, tlm::tlm_generic_payload& p
     if (response != tlm::TLM_OK_RESPONSE) return response;
     if (transaction.retry_limit != 0 && progress.retries == transaction.retry_limit) {
       transaction.retried_out = true;
+      transaction.refusal.injected = now() < transaction.retried_until;
       return tlm::TLM_GENERIC_ERROR_RESPONSE;
     }
   }
@@ -79,7 +80,12 @@ tlm::tlm_response_status Bus::tenure(Progress& progress, Edge start) {
   const auto wanted = static_cast<unsigned>(std::min<std::uint64_t>(
       {payload.get_data_length() - moved, route->room, kPageBytes - address % kPageBytes}));
 
-  const auto answer = claim(*route, payload, moved, wanted);
+  Transaction& transaction = progress.transaction;
+  auto answer = claim(*route, payload, moved, wanted);
+  if (answer == tlm::TLM_OK_RESPONSE && transaction.forced_abort != tlm::TLM_OK_RESPONSE) {
+    answer = transaction.forced_abort;
+    transaction.refusal.injected = true;
+  }
   if (answer != tlm::TLM_OK_RESPONSE) {
     const bool unclaimed = answer == tlm::TLM_ADDRESS_ERROR_RESPONSE;
     end_without_data(progress, unclaimed ? Outcome::kMasterAbort : Outcome::kTargetAbort, start,
@@ -91,18 +97,18 @@ tlm::tlm_response_status Bus::tenure(Progress& progress, Edge start) {
       std::max(timing.devsel_clocks, payload.is_read() ? kReadTurnaroundClocks : 1);
   const Picoseconds latency = payload.is_read() ? timing.read_latency : timing.write_latency;
   std::uint64_t first_data = soonest + clock_.cycles_for(latency);
-  if (first_data > timing.first_data_clocks) {
-    // A delayed transaction: the first attempt sets the target going, and all are retried until
-    // it is ready.
-    if (progress.retries == 0) progress.data_ready = start + first_data;
-    if (start + soonest < progress.data_ready) {
-      ++progress.retries;
-      ++counters_.retries;
-      end_without_data(progress, Outcome::kRetry, start, start + soonest);
-      return tlm::TLM_OK_RESPONSE;
-    }
-    first_data = soonest;
+  const bool delayed = first_data > timing.first_data_clocks;
+  // In a delayed transaction the first attempt sets the target going, and all are retried until it
+  // is ready.
+  if (delayed && progress.retries == 0) progress.data_ready = start + first_data;
+  if ((delayed && start + soonest < progress.data_ready) ||
+      clock_.time_of(start) < transaction.retried_until) {
+    ++progress.retries;
+    ++counters_.retries;
+    end_without_data(progress, Outcome::kRetry, start, start + soonest);
+    return tlm::TLM_OK_RESPONSE;
   }
+  if (delayed) first_data = soonest;
   progress.retries = 0;
 
   const Function* function = function_of(progress.master);

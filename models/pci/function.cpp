@@ -1,5 +1,6 @@
 #include "models/pci/function.h"
 
+#include <fmt/core.h>
 #include <rc1000/regs/pci.h>
 
 #include <string>
@@ -16,14 +17,16 @@ constexpr std::uint32_t bar_offset(unsigned bar) {
 
 }  // namespace
 
-Function::Function(const sc_core::sc_module_name& name, const Header& header, Recorder& recorder)
+Function::Function(const sc_core::sc_module_name& name, const Header& header, Recorder& recorder,
+                   const Faults& faults)
     : sc_module(name),
       header_(header),
       recorder_(recorder),
       config_space_(pci_table::kRegisters, kConfigBytes,
                     recorder.track(std::string(this->name()) + ".config", "register")),
-      interrupts_(recorder.track(this->name(), "interrupt")),
-      interrupt_line_(recorder.signal(std::string(this->name()) + ".interrupt")) {
+      line_(recorder, this->name(), faults.interrupt),
+      removal_(faults.removal) {
+  config_space_.check_as("configuration space", recorder, RegisterFile::Rigour::kLax);
   config.register_b_transport(this, &Function::config_transport);
   config.register_transport_dbg(this, &Function::config_debug);
 
@@ -48,24 +51,12 @@ Function::Function(const sc_core::sc_module_name& name, const Header& header, Re
   }
 }
 
-void Function::drive_interrupt(const char* source, const Cause& cause) {
-  const bool level = source != nullptr;
-  interrupt.write(level);
-  if (std::exchange(interrupting_, level) == level) return;
-  interrupt_line_.set(now(), level);
-  if (!level) return interrupts_.end(interruption_, now());
-  interruption_ =
-      interrupts_.add(cause, [source] { return Record{.name = source, .start = now()}; });
-  recorder_.blame(wire_of(interrupt), interruption_);
-  recorder_.fire(trigger::kInterrupt, now());
-}
-
 unsigned Function::latency_timer() const {
   return config_space_[RC1000_PCI_LATENCY_TIMER];
 }
 
 std::optional<Function::Hit> Function::decode(std::uint64_t address) const {
-  if ((config_space_[RC1000_PCI_COMMAND] & RC1000_PCI_COMMAND_MEMORY) == 0) return std::nullopt;
+  if (!decodes()) return std::nullopt;
   for (unsigned bar = 0; bar < kBars; ++bar) {
     const std::uint64_t offset = address - config_space_[bar_offset(bar)];
     if (offset < header_.bars[bar].bytes) return Hit{bar, static_cast<std::uint32_t>(offset)};
@@ -73,14 +64,18 @@ std::optional<Function::Hit> Function::decode(std::uint64_t address) const {
   return std::nullopt;
 }
 
+bool Function::decodes() const {
+  return (config_space_[RC1000_PCI_COMMAND] & RC1000_PCI_COMMAND_MEMORY) != 0;
+}
+
 bool Function::is_master() const {
-  return (config_space_[RC1000_PCI_COMMAND] & RC1000_PCI_COMMAND_MASTER) != 0;
+  return !removed_ && (config_space_[RC1000_PCI_COMMAND] & RC1000_PCI_COMMAND_MASTER) != 0;
 }
 
 bool Function::master(Request& request) {
   // A bus that does not know the extension moves everything.
   request.transaction.moved = request.get_data_length();
-  request.transaction.retried_out = false;
+  request.transaction.timed = request.transaction.retried_out = false;
   sc_core::sc_time delay;
   dma->b_transport(request, delay);
   synchronise(delay);
@@ -91,6 +86,80 @@ bool Function::master(Request& request) {
   return false;
 }
 
+void Function::flag_abort(const Request& request, const std::string& who, Rule if_unmapped) {
+  const Transaction& transaction = request.transaction;
+  const Refusal& refusal = transaction.refusal;
+  if (refusal.injected) return;
+  const bool unclaimed = request.get_response_status() == tlm::TLM_ADDRESS_ERROR_RESPONSE;
+  const Rule rule = refusal.rule.value_or(unclaimed ? Rule::kDmaUnmapped : Rule::kDmaAborted);
+  const std::string ending = transaction.retried_out
+                                 ? fmt::format("{} retries", transaction.retry_limit)
+                                 : fmt::format("a {}", abort_name(request.get_response_status()));
+  const unsigned moved = transaction.timed ? transaction.moved : 0;
+  flag(recorder_, {rule == Rule::kDmaUnmapped ? if_unmapped : rule,
+                   fmt::format("{} stopped in {}: its {} of {} bytes at bus address {:#010x} {}",
+                               who, ending, request.is_read() ? "read" : "write",
+                               request.get_data_length() - moved, request.get_address() + moved,
+                               refusal.reason.empty() ? "was not taken" : refusal.reason),
+                   via_of(request), cause_of(request)});
+}
+
+void Function::note_parity_error(bool received) {
+  const bool responds =
+      (config_space_[RC1000_PCI_COMMAND] & RC1000_PCI_COMMAND_PARITY_RESPONSE) != 0;
+  config_space_[RC1000_PCI_STATUS] |= flag_if(received, RC1000_PCI_STATUS_DETECTED_PARITY_ERROR) |
+                                      flag_if(responds, RC1000_PCI_STATUS_MASTER_PARITY_ERROR);
+}
+
+bool Function::risk_removal() {
+  if (removed_ || !removal_.strikes()) return removed_;
+  removed_ = true;
+  line_.unplug();
+  removal_.announce(recorder_, "the card is pulled from its slot");
+  return true;
+}
+
+bool Function::is_gone(tlm::tlm_generic_payload& payload) const {
+  if (!removed_) return false;
+  payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
+  float_high(payload, 0, payload.get_data_length());
+  if (auto* transaction = payload.get_extension<Transaction>())
+    transaction->refusal.injected = true;
+  return true;
+}
+
+Preview Function::preview(unsigned bar, std::uint64_t offset, unsigned bytes,
+                          std::optional<std::uint32_t> value, const Cause& cause) {
+  Preview announced;
+  announced.writes = value.has_value();
+  std::uint32_t word = value.value_or(0);
+  probe_.prepare(tlm::TLM_IGNORE_COMMAND, offset, &word, bytes, cause);
+  probe_.set_extension(&announced);
+  bar_debug(bar, probe_);
+  probe_.clear_extension(&announced);
+  return announced;
+}
+
+std::uint32_t Function::peek(std::optional<unsigned> bar, std::uint32_t offset, unsigned bytes) {
+  std::uint32_t word = 0;
+  Payload payload;  // a debugger may have stopped the program while probe_ is in use
+  payload.prepare(tlm::TLM_READ_COMMAND, offset, &word, bytes);
+  if (bar) {
+    bar_debug(*bar, payload);
+  } else {
+    config_space_.debug(payload);
+  }
+  return word;
+}
+
+void Function::flag_decode_off(unsigned bar, bool writes, const Cause& cause) {
+  flag(recorder_, {Rule::kDecodeOff,
+                   fmt::format("BAR{} is {} while the device's memory decoding is off, so {}", bar,
+                               writes ? "written" : "read",
+                               writes ? "the write is lost" : "it gives all ones"),
+                   "COMMAND.MEMORY", cause});
+}
+
 bool Function::received_abort() const {
   return (config_space_[RC1000_PCI_STATUS] &
           (RC1000_PCI_STATUS_RECEIVED_MASTER_ABORT | RC1000_PCI_STATUS_RECEIVED_TARGET_ABORT)) != 0;
@@ -98,6 +167,7 @@ bool Function::received_abort() const {
 
 void Function::config_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
   synchronise(delay);
+  if (is_gone(payload)) return;
   config_space_.transport(payload);
   if (payload.is_write()) config_written_.notify(sc_core::SC_ZERO_TIME);
 }
@@ -108,6 +178,15 @@ unsigned Function::config_debug(tlm::tlm_generic_payload& payload) {
 
 void Function::serve_bar(int bar, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
   synchronise(delay);
+  const bool moves_data = payload.is_read() || payload.is_write();
+  if (moves_data) risk_removal();
+  if (is_gone(payload)) return;
+  if (!decodes()) {  // only a bus that does its own decoding brings such an access here
+    flag_decode_off(bar, payload.is_write(), cause_of(payload));
+    float_high(payload, 0, payload.get_data_length());
+    return payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
+  }
+  if (moves_data) line_.accessed(payload.is_write());
   payload.set_response_status(check_access(payload, header_.bars[bar].bytes));
   if (payload.is_response_ok()) bar_transport(bar, payload, delay);
   if (!payload.is_response_ok()) {

@@ -10,10 +10,14 @@
 #include <array>
 #include <memory>
 #include <optional>
+#include <string>
 #include <systemc>
 #include <tlm>
+#include <vector>
 
+#include "models/base/fault.h"
 #include "models/base/register_file.h"
+#include "models/pci/interrupt_line.h"
 #include "models/pci/transaction.h"
 
 namespace rc1000::pci {
@@ -32,6 +36,10 @@ class Function : public sc_core::sc_module {
     std::uint32_t class_code = 0;
     std::array<Bar, kBars> bars;
   };
+  struct Faults {
+    InterruptLine::Faults interrupt;
+    Fault removal;  // at each access to a BAR, and wherever the card offers it
+  };
   struct Hit {
     unsigned bar;
     std::uint32_t offset;
@@ -49,20 +57,42 @@ class Function : public sc_core::sc_module {
   // The BAR that claims a bus address, if decoding is on.
   std::optional<Hit> decode(std::uint64_t address) const;
 
+  bool decodes() const;
+
   // For the card's own DMA engines.
   bool is_master() const;
   // Sends a request through `dma`, blocking, and notes an abort in the status register.
   bool master(Request& request);
+  // Blames the request's cause for its abort, unless that was injected. `who` has made it.
+  void flag_abort(const Request& request, const std::string& who,
+                  Rule if_unmapped = Rule::kDmaUnmapped);
+  void note_parity_error(bool received);
+  // Gives the fault of removal an opportunity. Returns removed().
+  bool risk_removal();
   // The status register shows an abort that the host has not yet cleared.
   bool received_abort() const;
   // Notified after every configuration write.
   const sc_core::sc_event& config_written() const { return config_written_; }
 
- protected:
-  Function(const sc_core::sc_module_name& name, const Header& header, Recorder& recorder);
+  // For the checker and the debugger. None of these changes anything in the card.
+  bool removed() const { return removed_; }
+  const InterruptLine& interrupt_line() const { return line_; }
+  // Checks an access that is about to be made: a write, if there is a value.
+  Preview preview(unsigned bar, std::uint64_t offset, unsigned bytes,
+                  std::optional<std::uint32_t> value, const Cause& cause);
+  // Reads a BAR, or with no BAR the configuration space.
+  std::uint32_t peek(std::optional<unsigned> bar, std::uint32_t offset, unsigned bytes);
+  void flag_decode_off(unsigned bar, bool writes, const Cause& cause);
 
-  // Sets the interrupt line. `source` names what holds it up, and is null to let it fall.
-  void drive_interrupt(const char* source, const Cause& cause);
+ protected:
+  Function(const sc_core::sc_module_name& name, const Header& header, Recorder& recorder,
+           const Faults& faults = {});
+
+  // Sets the interrupt line. Call it from one method, which is sensitive to interrupt_due() too.
+  void drive_interrupt(const InterruptLine::Demand& demand) {
+    interrupt.write(line_.follow(removed_ ? InterruptLine::Demand{} : demand, wire_of(interrupt)));
+  }
+  const sc_core::sc_event& interrupt_due() const { return line_.due(); }
 
   // A bus first sends TLM_IGNORE_COMMAND as the address phase; an error then is a target abort.
   virtual void bar_transport(unsigned bar, tlm::tlm_generic_payload& payload,
@@ -70,6 +100,8 @@ class Function : public sc_core::sc_module {
   virtual unsigned bar_debug(unsigned bar, tlm::tlm_generic_payload& payload) = 0;
 
  private:
+  // Answers for a card that is not there. Returns false if it is.
+  bool is_gone(tlm::tlm_generic_payload& payload) const;
   void config_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
   unsigned config_debug(tlm::tlm_generic_payload& payload);
   void serve_bar(int bar, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
@@ -79,10 +111,10 @@ class Function : public sc_core::sc_module {
   Recorder& recorder_;
   RegisterFile config_space_;
   sc_core::sc_event config_written_;
-  Track interrupts_;
-  Signal interrupt_line_;
-  bool interrupting_ = false;
-  Cause interruption_;
+  InterruptLine line_;
+  Fault removal_;
+  bool removed_ = false;
+  Payload probe_;  // of preview()
 };
 
 }  // namespace rc1000::pci

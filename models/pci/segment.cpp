@@ -74,7 +74,8 @@ tlm::tlm_response_status Segment::forward(tlm::tlm_command command, const Route&
                                           tlm::tlm_generic_payload& payload, unsigned offset,
                                           unsigned bytes) {
   Request part;
-  part.prepare(command, route.address, payload.get_data_ptr() + offset, bytes, cause_of(payload));
+  part.prepare(command, route.address, payload.get_data_ptr() + offset, bytes, cause_of(payload),
+               via_of(payload));
   part.transaction.writes = payload.is_write();
   if (route.timing != &kConfigTiming) part.came_from(payload.get_address() + offset);
   std::vector<unsigned char> enables;
@@ -88,6 +89,9 @@ tlm::tlm_response_status Segment::forward(tlm::tlm_command command, const Route&
   sc_core::sc_time delay;
   targets_[route.target]->b_transport(part, delay);
   if (command != tlm::TLM_IGNORE_COMMAND) synchronise(delay);
+  if (auto* whole = payload.get_extension<Transaction>(); whole && !part.is_response_ok()) {
+    whole->refusal = std::move(part.transaction.refusal);
+  }
   return part.get_response_status();
 }
 
@@ -96,7 +100,9 @@ void Segment::transport(int master, tlm::tlm_generic_payload& payload, sc_core::
   Transaction plain;
   auto* given = payload.get_extension<Transaction>();
   Transaction& transaction = given != nullptr ? *given : plain;
+  transaction.timed = true;
   transaction.moved = 0;
+  transaction.refusal = {};
   transaction.bus_time = 0;
   const unsigned length = payload.get_data_length();
   if (length == 0 || payload.get_streaming_width() < length) {

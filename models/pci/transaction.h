@@ -6,6 +6,8 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
+#include <string>
 #include <tlm>
 
 #include "models/base/clock.h"
@@ -35,6 +37,14 @@ struct Pacing {
   Picoseconds word_time = 0;  // its far side needs this long for each word
 };
 
+// What a target that ends a transaction in an abort knows of the reason. Real hardware has no wire
+// for this; it is for the checker.
+struct Refusal {
+  bool injected = false;     // nobody is to blame
+  std::optional<Rule> rule;  // that the master's driver has broken
+  std::string reason;        // continues "the read of 4 bytes at that address ..."
+};
+
 // Ignorable. A payload without it is a memory access that the bus carries to its end.
 struct Transaction : Extension<Transaction> {
   enum class Extent {
@@ -52,11 +62,17 @@ struct Transaction : Extension<Transaction> {
   // Asked whenever the bus is granted. If it says so, the transaction ends there, without error.
   std::function<bool()> withdrawn;
 
+  // Injected faults, which the bus plays out: the target retries until then, or ends it so.
+  Picoseconds retried_until = 0;
+  tlm::tlm_response_status forced_abort = tlm::TLM_OK_RESPONSE;
+
   // For targets: what the TLM_IGNORE_COMMAND of an address phase announces.
   bool writes = false;
 
   // Results.
+  bool timed = false;  // by a bus that knows this extension
   unsigned moved = 0;
+  Refusal refusal;
   bool retried_out = false;
   Picoseconds far_side_done = 0;  // when the master's far side is through with the last burst
   Picoseconds bus_time = 0;       // for which it kept the bus busy; only in a recorded run

@@ -5,21 +5,14 @@
 #include <mutex>
 
 #include "models/base/kernel_time.h"
-#include "platform/host_api/machine.h"
+#include "platform/host_api/sram_pointer.h"
+#include "platform/host_api/verdicts.h"
+#include "platform/host_api/waits.h"
 
 namespace rc1000::platform {
 namespace {
 
-Caller& caller_in(Machine& machine) {
-  const ThreadId thread = machine.scheduler.current_thread();
-  const auto [entry, is_new] = machine.callers.try_emplace(thread);
-  if (is_new && machine.recorder.trace() != nullptr) {
-    const std::string name = thread == 0 ? "main" : fmt::format("thread{}", thread);
-    entry->second.calls =
-        machine.recorder.track(fmt::format("{}.{}", machine.node.host.name(), name), "call");
-  }
-  return entry->second;
-}
+thread_local bool holds_the_lock = false;
 
 std::string& error_text() {
   thread_local std::string outside;
@@ -44,35 +37,78 @@ const char* kept(Machine& machine, const char* file) {
       ->c_str();
 }
 
-// As the program wrote it: rc1000_dma_map_at is called as rc1000_dma_map.
-std::string name_of_call(std::string_view function) {
-  constexpr std::string_view kSuffix = "_at";
-  if (function.ends_with(kSuffix)) function.remove_suffix(kSuffix.size());
-  return std::string(function);
+void end_call(Machine& machine, const Call& call) {
+  Caller& caller = call.caller;
+  caller.function = nullptr;
+  caller.until = kForever;
+  caller.awaited = nullptr;
+  caller.own_failure.reset();
+  caller.calls.end(call.cause, now());
+  if (machine.sram_pointer) machine.sram_pointer->check_after(machine, call.cause);
 }
 
 void perform(Machine& machine, const Site& site,
              const std::function<void(Machine&, const Call&)>& body) {
-  const Caller& caller = caller_in(machine);
-  const Track calls = caller.calls;
-  const Cause cause = calls.add({caller.cause.id, kept(machine, site.file), site.line}, [&] {
-    Record record{.name = name_of_call(site.function), .start = now()};
+  Caller& caller = caller_in(machine);
+  const Cause cause = caller.calls.add(cause_at(machine, site), [&] {
+    Record record{.name = std::string(name_of_call(site.function)), .start = now()};
     if (site.file != nullptr) record.details.add("file", site.file).add("line", site.line);
     return record;
   });
+  caller.function = site.function;
+  caller.call = cause;
+  caller.since = now();
+  if (machine.sram_pointer && site.file != nullptr)
+    machine.sram_pointer->check_before(machine, cause);
+  wait_for(machine.call_time);
+  machine.scheduler.take_turn();
+
+  const Call call{cause, caller.calls.find(cause), caller};
   try {
-    wait_for(machine.call_time);
-    machine.scheduler.take_turn();
-    body(machine, {cause, calls.find(cause)});
+    body(machine, call);
+    fail_for_own_finding(call);
   } catch (const Error& error) {
-    if (Record* record = calls.find(cause)) record->details.add("error", error.what());
-    calls.end(cause, now());
+    if (error.status() == RC1000_E_ARGUMENT) {
+      flag(machine.recorder,
+           {Rule::kBadCall,
+            fmt::format("{}() is refused: {}", name_of_call(site.function), error.what()),
+            {},
+            cause});
+    }
+    if (Record* record = caller.calls.find(cause)) record->details.add("error", error.what());
+    end_call(machine, call);
+    throw;
+  } catch (...) {
+    end_call(machine, call);
     throw;
   }
-  calls.end(cause, now());
+  end_call(machine, call);
 }
 
 }  // namespace
+
+Caller& caller_in(Machine& machine) {
+  const ThreadId thread = Scheduler::inside() ? machine.scheduler.current_thread() : 0;
+  const auto [entry, is_new] = machine.callers.try_emplace(thread);
+  Caller& caller = entry->second;
+  if (!is_new) return caller;
+  caller.name = thread == 0 ? "main" : fmt::format("thread{}", thread);
+  caller.answerer = thread;
+  caller.calls =
+      machine.recorder.track(fmt::format("{}.{}", machine.node.host.name(), caller.name), "call");
+  return caller;
+}
+
+Cause cause_at(Machine& machine, const Site& site) {
+  const Caller& caller = caller_in(machine);
+  return {caller.cause.id, kept(machine, site.file), site.line, caller.answerer, ++machine.calls};
+}
+
+std::string_view name_of_call(std::string_view function) {
+  constexpr std::string_view kSuffix = "_at";
+  if (function.ends_with(kSuffix)) function.remove_suffix(kSuffix.size());
+  return function;
+}
 
 std::unique_ptr<Machine>& current_machine() {
   // Never destroyed: a program may exit() with a machine open, even from a simulated thread.
@@ -87,6 +123,10 @@ rc1000_status guarded(const std::function<void()>& body) noexcept {
   if (!Scheduler::inside()) lock.lock();
   SimulatorLock simulator;
   const std::lock_guard simulating(simulator);
+  struct Mark {
+    bool before = std::exchange(holds_the_lock, true);
+    ~Mark() { holds_the_lock = before; }
+  } const mark;
   try {
     body();
     return RC1000_OK;
@@ -96,6 +136,18 @@ rc1000_status guarded(const std::function<void()>& body) noexcept {
     return failed(RC1000_E_MEMORY, "there is not enough memory");
   } catch (const std::exception& error) {
     return failed(RC1000_E_INTERNAL, error.what());
+  }
+}
+
+void inspect(const std::function<void()>& body) noexcept {
+  if (!holds_the_lock) {
+    guarded(body);
+    return;
+  }
+  try {
+    body();
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "rc1000: %s\n", error.what());
   }
 }
 
@@ -116,9 +168,11 @@ rc1000_status timed(const Site& site,
   });
 }
 
-void run_user_code(Machine& machine, const Cause& cause,
+void run_user_code(Machine& machine, const Cause& cause, const Cause& started,
                    const std::function<void()>& code) noexcept {
-  caller_in(machine).cause = cause;
+  Caller& caller = caller_in(machine);
+  caller.cause = cause;
+  caller.is_handling = true;
   bool thrown = false;
   SimulatorLock::unlock();
   try {
@@ -127,9 +181,13 @@ void run_user_code(Machine& machine, const Cause& cause,
     thrown = true;
   }
   SimulatorLock::lock();
+  caller.is_handling = false;
+  ++machine.calls;
   if (!thrown) return;
-  report(machine.recorder, Severity::kError, "uncaught-exception",
-         "a C++ exception ended a simulated thread or an interrupt handler");
+  flag(machine.recorder, {Rule::kUncaughtException,
+                          "a C++ exception ended the thread or the handler that this line started",
+                          {},
+                          started});
 }
 
 }  // namespace rc1000::platform
@@ -138,11 +196,35 @@ const char* rc1000_error() {
   return rc1000::platform::error_text().c_str();
 }
 
+namespace {
+
+using Text = std::array<char, 1024>;
+
+[[gnu::format(printf, 1, 0)]] Text formatted(const char* format, va_list arguments) {
+  Text text{};
+  if (format != nullptr) std::vsnprintf(text.data(), text.size(), format, arguments);
+  return text;
+}
+
+}  // namespace
+
 rc1000_status rc1000_fail(rc1000_status status, const char* format, ...) {
-  std::array<char, 1024> text{};
   va_list arguments;
   va_start(arguments, format);
-  std::vsnprintf(text.data(), text.size(), format, arguments);
+  const Text text = formatted(format, arguments);
   va_end(arguments);
   return rc1000::platform::failed(status, text.data());
+}
+
+rc1000_status rc1000_timed_out_at(RC1000_SITE, rc1000_node* node, const char* format, ...) {
+  using namespace rc1000::platform;
+  va_list arguments;
+  va_start(arguments, format);
+  const Text text = formatted(format, arguments);
+  va_end(arguments);
+  return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
+    machine.handles.get(node);
+    flag_hang(machine, rc1000::Rule::kTimeout, text.data(), {}, call.cause);
+    throw Error(RC1000_E_TIMEOUT, "{}", text.data());
+  });
 }

@@ -1,16 +1,22 @@
 // Coherent memory and streaming mappings.
 #include "models/base/kernel_time.h"
-#include "platform/host_api/machine.h"
+#include "platform/host_api/verdicts.h"
 
 using namespace rc1000;
 using namespace rc1000::platform;
 
 struct rc1000_mapping {
   static constexpr std::string_view kName = "mapping";
+  static constexpr std::string_view kEnder = "rc1000_dma_unmap";
   host::Memory& memory;
-  std::vector<rc1000_dma_segment> segments;
+  DmaLedger::Position entry;
   Cause record;
 };
+
+const char* rc1000::platform::name_of(rc1000_dma_direction direction) {
+  constexpr const char* kDirections[] = {nullptr, "to device", "from device", "both ways"};
+  return kDirections[direction];
+}
 
 namespace {
 
@@ -25,23 +31,22 @@ auto with_room(std::size_t bytes, std::string_view limit, Allocate allocate) {
   }
 }
 
-void spend_page_time(const Machine& machine, const rc1000_mapping& mapping) {
-  wait_for(mapping.segments.size() * machine.settings.number("host.page_time"));
+void spend_page_time(const Machine& machine, std::size_t pages) {
+  wait_for(pages * machine.settings.number("host.page_time"));
 }
 
 Cause record_mapping(const Machine& machine, const Cause& cause, const rc1000_device& device,
                      const rc1000_mapping& mapping, std::size_t bytes,
                      rc1000_dma_direction direction) {
-  constexpr const char* kDirections[] = {nullptr, "to device", "from device", "both ways"};
   const Cause record = machine.mappings.add(cause, [&] {
     return Record{.name = device.is_card() ? "fpga" : "gpu",
-                  .action = kDirections[direction],
+                  .action = name_of(direction),
                   .start = now(),
                   .bytes = bytes};
   });
   if (traces::TraceWriter* trace = machine.recorder.trace()) {
     std::uint64_t offset = 0;
-    for (const rc1000_dma_segment& segment : mapping.segments) {
+    for (const rc1000_dma_segment& segment : mapping.entry->segments) {
       trace->add_page(record.id, offset, segment.bus_address, segment.bytes);
       offset += segment.bytes;
     }
@@ -49,9 +54,26 @@ Cause record_mapping(const Machine& machine, const Cause& cause, const rc1000_de
   return record;
 }
 
-// The host's caches are coherent, as a PC's are, so a sync costs only the call.
-rc1000_status sync(const Site& site, rc1000_mapping* mapping) {
-  return timed(site, [&](Machine& machine, const Call&) { machine.handles.get(mapping); });
+enum class Receiver { kCpu, kDevice };
+
+// The host's caches are coherent, as a PC's are, so a sync costs only the call. Without `bytes` it
+// is of the whole buffer.
+rc1000_status sync(const Site& site, Receiver receiver, rc1000_mapping* mapping,
+                   std::size_t offset = 0, std::optional<std::size_t> bytes = {}) {
+  return timed(site, [&](Machine& machine, const Call& call) {
+    const DmaLedger::Entry& entry = *machine.handles.get(mapping)->entry;
+    const std::size_t count = bytes.value_or(entry.bytes);
+    if (offset > entry.bytes || count > entry.bytes - offset) {
+      throw Error(RC1000_E_ARGUMENT, "{} bytes from offset {} are not within the mapping's {}",
+                  count, offset, entry.bytes);
+    }
+    if (receiver == Receiver::kCpu) {
+      entry.loan->hand_to_cpu(offset, count, call.cause);
+    } else {
+      entry.loan->hand_to_device(offset, count, call.cause);
+    }
+    fail_for_findings(call);
+  });
 }
 
 }  // namespace
@@ -66,6 +88,7 @@ rc1000_status rc1000_dma_alloc_at(RC1000_SITE, rc1000_device* device, size_t byt
                                     [&] { return ram.allocate(bytes); });
     data = coherent.data;
     address = coherent.bus_address;
+    machine.ledger.add({true, data, bytes, {{address, bytes}}, call.cause});
     if (call.record == nullptr) return;
     call.record->address = address;
     call.record->bytes = bytes;
@@ -73,11 +96,12 @@ rc1000_status rc1000_dma_alloc_at(RC1000_SITE, rc1000_device* device, size_t byt
 }
 
 rc1000_status rc1000_dma_free_at(RC1000_SITE, rc1000_device* device, void* memory) {
-  return timed({__func__, file, line}, [&](Machine& machine, const Call&) {
+  return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
     if (!machine.handles.get(device)->node.host.memory.free(memory)) {
       throw Error(RC1000_E_ARGUMENT,
                   "this memory is not from rc1000_dma_alloc(), or is already freed");
     }
+    machine.ledger.end_coherent(memory, call.cause);
   });
 }
 
@@ -91,23 +115,41 @@ rc1000_status rc1000_dma_map_at(RC1000_SITE, rc1000_device* device, void* buffer
     }
     const auto target = machine.handles.get(device);
     host::Memory& ram = target->node.host.memory;
-    auto segments = with_room(bytes, "at most 2 GiB can be mapped at once", [&] {
-      return ram.map({data, bytes}, direction != RC1000_DMA_TO_DEVICE);
+    constexpr std::string_view kLimit = "at most 2 GiB can be mapped at once";
+    auto loan = with_room(bytes, kLimit, [&] {
+      if (bytes > host::Memory::kMostMappedBytes) throw std::bad_alloc();
+      if (!is_in_address_space({data, bytes})) {
+        throw Error(RC1000_E_ARGUMENT,
+                    "the {} bytes at `buffer` are not all memory of this program", bytes);
+      }
+      const bool bounces = machine.settings.number("host.bounce_buffers") != 0;
+      return std::make_unique<Loan>(Loan::Terms{{data, bytes}, direction, call.cause, bounces},
+                                    machine.recorder, machine.calls);
     });
-    const auto made = std::make_shared<rc1000_mapping>(rc1000_mapping{ram, std::move(segments)});
+    auto segments = with_room(bytes, kLimit, [&] {
+      return ram.map(loan->device_side(), direction != RC1000_DMA_TO_DEVICE, loan.get());
+    });
+    const auto made = std::make_shared<rc1000_mapping>(
+        rc1000_mapping{ram, machine.ledger.add({false, data, bytes, std::move(segments), call.cause,
+                                                std::move(loan)})});
     made->record = record_mapping(machine, call.cause, *target, *made, bytes, direction);
     if (call.record != nullptr) call.record->bytes = bytes;
-    spend_page_time(machine, *made);
-    result = machine.handles.add(made);
+    spend_page_time(machine, made->entry->segments.size());
+    result = machine.handles.add(made, call.cause);
   });
 }
 
 rc1000_status rc1000_dma_unmap_at(RC1000_SITE, rc1000_mapping* mapping) {
-  return timed({__func__, file, line}, [&](Machine& machine, const Call&) {
+  return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
     const auto ended = machine.handles.remove(mapping);
-    ended->memory.unmap(ended->segments);
+    const DmaLedger::Entry& entry = *ended->entry;
+    const std::size_t pages = entry.segments.size();
+    entry.loan->hand_to_cpu(0, entry.bytes, call.cause);
+    ended->memory.unmap(entry.segments);
+    machine.ledger.end(ended->entry, call.cause);
     machine.mappings.end(ended->record, now());
-    spend_page_time(machine, *ended);
+    spend_page_time(machine, pages);
+    fail_for_findings(call);
   });
 }
 
@@ -115,15 +157,25 @@ rc1000_status rc1000_dma_segments(rc1000_mapping* mapping, const rc1000_dma_segm
                                   size_t* count) {
   return untimed([&](Machine& machine) {
     const auto found = machine.handles.get(mapping);
-    required(segments, "segments") = found->segments.data();
-    required(count, "count") = found->segments.size();
+    required(segments, "segments") = found->entry->segments.data();
+    required(count, "count") = found->entry->segments.size();
   });
 }
 
 rc1000_status rc1000_dma_sync_for_cpu_at(RC1000_SITE, rc1000_mapping* mapping) {
-  return sync({__func__, file, line}, mapping);
+  return sync({__func__, file, line}, Receiver::kCpu, mapping);
 }
 
 rc1000_status rc1000_dma_sync_for_device_at(RC1000_SITE, rc1000_mapping* mapping) {
-  return sync({__func__, file, line}, mapping);
+  return sync({__func__, file, line}, Receiver::kDevice, mapping);
+}
+
+rc1000_status rc1000_dma_sync_range_for_cpu_at(RC1000_SITE, rc1000_mapping* mapping, size_t offset,
+                                               size_t bytes) {
+  return sync({__func__, file, line}, Receiver::kCpu, mapping, offset, bytes);
+}
+
+rc1000_status rc1000_dma_sync_range_for_device_at(RC1000_SITE, rc1000_mapping* mapping,
+                                                  size_t offset, size_t bytes) {
+  return sync({__func__, file, line}, Receiver::kDevice, mapping, offset, bytes);
 }

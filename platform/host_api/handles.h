@@ -5,17 +5,34 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 #include "platform/error.h"
+#include "traces/diagnostics.h"
 
 namespace rc1000::platform {
 
 // Each T has a `kName` for messages, whose address also tells the types apart.
 class Handles {
  public:
+  // A handle that the program has made, and must end.
+  struct Owed {
+    std::string_view name;
+    std::string_view ender;  // the call that does so
+    Cause made;
+  };
+
+  // T has a `kEnder` too.
+  template <typename T>
+  T* add(std::shared_ptr<T> object, const Cause& made) {
+    owed_[last_ + 1] = {T::kName, T::kEnder, made};
+    return add(std::move(object));
+  }
+
   template <typename T>
   T* add(std::shared_ptr<T> object) {
     entries_[++last_] = {&T::kName, std::move(object)};
@@ -37,7 +54,16 @@ class Handles {
   std::shared_ptr<T> remove(T* handle) {
     auto object = get(handle);
     entries_.erase(reinterpret_cast<std::uintptr_t>(handle));
+    owed_.erase(reinterpret_cast<std::uintptr_t>(handle));
     return object;
+  }
+
+  // The oldest first.
+  std::vector<Owed> owed() const {
+    std::vector<Owed> all;
+    all.reserve(owed_.size());
+    for (const auto& [handle, one] : owed_) all.push_back(one);
+    return all;
   }
 
  private:
@@ -48,6 +74,7 @@ class Handles {
 
   static inline std::uintptr_t last_ = 0;
   std::unordered_map<std::uintptr_t, Entry> entries_;
+  std::map<std::uintptr_t, Owed> owed_;
 };
 
 }  // namespace rc1000::platform

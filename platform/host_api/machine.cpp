@@ -9,20 +9,17 @@
 #include <filesystem>
 
 #include "models/base/kernel_time.h"
+#include "platform/checker/policies.h"
 #include "platform/design_catalog.h"
+#include "platform/host_api/leaks.h"
+#include "platform/host_api/sram_pointer.h"
+#include "platform/host_api/verdicts.h"
+#include "platform/host_api/waits.h"
 #include "platform/open_machine.h"
+#include "platform/program_settings.h"
 
 namespace rc1000::platform {
 namespace {
-
-Settings settings_from(const char* assignments) {
-  Settings settings;
-  if (assignments != nullptr) settings.assign_all(assignments);
-  const char* file = std::getenv("RC1000_CONFIG");
-  if (file != nullptr && *file != '\0') settings.load(file);
-  if (const char* more = std::getenv("RC1000_SET")) settings.assign_all(more);
-  return settings;
-}
 
 // A program's second machine records in run.2.db, so that the first's run.db is not lost.
 std::optional<std::string> file_from(const char* variable, unsigned machines) {
@@ -72,15 +69,24 @@ Machine::Machine(Settings chosen, Diagnostics::Listener listener, RecordingReque
       recording(settings, std::move(request), std::move(listener)),
       node("node0", settings, recorder),
       call_time(settings.number("host.call_time")),
-      mappings(recorder.track(fmt::format("{}.memory", node.host.name()), "mapping")) {
+      mappings(recorder.track(fmt::format("{}.memory", node.host.name()), "mapping")),
+      poll_limit(settings.number("check.poll_limit")),
+      polls([this] { return may_change(*this); }) {
+  apply_policies(settings, recorder.checker());
+  recorder.watch([this](const Diagnostic& found, bool is_new) { judge(*this, found, is_new); });
+  node.host.memory.explain_refusals_by(
+      [this](std::uint64_t address) { return ledger.explain(address); });
+  caller_in(*this);
   // A user's program may well load another design than the settings name.
   if (recording.is_own_program()) node.board.fpga.expect(design);
   recording.open();
   auto computer = std::make_shared<rc1000_node>(rc1000_node{node, {}});
   scheduler.call([&] {
     for (const host::FoundFunction& function : node.host.boot()) {
+      pci::Function* model = &node.gpu;
+      if (function.bridge == &node.host.pci) model = &node.board.plx;
       computer->devices.push_back(
-          handles.add(std::make_shared<rc1000_device>(rc1000_device{node, function, nullptr})));
+          handles.add(std::make_shared<rc1000_device>(rc1000_device{node, function, *model})));
     }
   });
   handle = handles.add(std::make_shared<rc1000_machine>());
@@ -104,8 +110,8 @@ OpenMachine::OpenMachine(Settings settings, Diagnostics::Listener listener,
   }));
 }
 
-void OpenMachine::report(Diagnostic diagnostic) const {
-  throw_if(untimed([&](Machine& machine) { machine.recorder.report(std::move(diagnostic)); }));
+void OpenMachine::report(const Diagnostic& diagnostic) const {
+  throw_if(untimed([&](Machine& machine) { machine.recorder.report(diagnostic); }));
 }
 
 void OpenMachine::foresee(std::uint64_t bytes) const {
@@ -144,29 +150,32 @@ rc1000_status rc1000_open(const char* settings, rc1000_machine** machine) {
   return guarded([&] {
     rc1000_machine*& result = required(machine, "machine");
     static unsigned machines = 0;
-    const auto print = [](const Diagnostic& diagnostic) {
-      std::fprintf(stderr, "rc1000: %s\n", describe(diagnostic).c_str());
-    };
-    result = open(settings_from(settings), print,
+    const Settings chosen = program_settings(settings);
+    result = open(chosen, program_listener(chosen),
                   {file_from("RC1000_TRACE", machines), file_from("RC1000_WAVE", machines)})
                  .handle;
     ++machines;
   });
 }
 
-rc1000_status rc1000_close(rc1000_machine* machine) {
+rc1000_status rc1000_close_at(RC1000_SITE, rc1000_machine* machine) {
   return untimed([&](Machine& current) {
     current.handles.get(machine);
     if (Scheduler::inside()) {
       throw Error(RC1000_E_BUSY, "a simulated thread cannot close the machine that it runs on");
     }
     // The last writes may still have something to report. A failed simulation closes all the same.
+    const Cause closing = cause_at(current, {"rc1000_close", file, line});
+    if (current.sram_pointer) current.sram_pointer->check_before(current, closing);
     try {
       current.scheduler.call([&] { current.node.host.flush(); });
     } catch (const Error&) {
     }
+    flag_leaks(current, closing);
     close_recording(current);
+    const std::optional<Error> untold = untold_failure(current);
     current_machine().reset();
+    if (untold) throw Error(*untold);
   });
 }
 
@@ -192,6 +201,13 @@ rc1000_status rc1000_setting(rc1000_node* node, const char* key, uint64_t* value
   });
 }
 
+rc1000_status rc1000_setting_text(rc1000_node* node, const char* key, const char** text) {
+  return untimed([&](Machine& machine) {
+    machine.handles.get(node);
+    required(text, "text") = machine.settings.text(&required(key, "key")).c_str();
+  });
+}
+
 rc1000_time rc1000_now(rc1000_node* node) {
   rc1000_time time = 0;
   timed({__func__, nullptr, 0}, [&](Machine& machine, const Call&) {
@@ -202,13 +218,16 @@ rc1000_time rc1000_now(rc1000_node* node) {
 }
 
 rc1000_status rc1000_delay_at(RC1000_SITE, rc1000_node* node, rc1000_time duration) {
-  return timed({__func__, file, line}, [&](Machine& machine, const Call&) {
+  return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
     machine.handles.get(node);
     if (now() >= kEndOfTime || duration >= kEndOfTime - now()) {
       throw Error(RC1000_E_ARGUMENT, "a delay of {} ps would pass the end of simulated time",
                   duration);
     }
     // The call's own time is part of the delay.
-    wait_for(duration - std::min(duration, machine.call_time));
+    call.caller.until = now() + duration - std::min(duration, machine.call_time);
+    wait_until(call.caller.until);
+    note_poll(machine, call, {Poll::Kind::kDelay, static_cast<std::uint64_t>(line)});
+    fail_for_findings(call);
   });
 }

@@ -5,12 +5,15 @@
 #include <rc1000/host.h>
 
 #include <functional>
+#include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
+#include "platform/checker/dma_ledger.h"
+#include "platform/checker/poll_watch.h"
 #include "platform/fresh_kernel.h"
 #include "platform/host_api/handles.h"
 #include "platform/node.h"
@@ -31,25 +34,61 @@ struct rc1000_node {
 struct rc1000_device {
   static constexpr std::string_view kName = "device";
   struct Handler;
+  // Writes were still posted when the driver was last ready for an interrupt.
+  struct Unflushed {
+    std::uint64_t through;  // the number of the last
+    std::uint64_t pending;
+    const char* field;
+    const char* occasion;
+  };
 
   rc1000::platform::Node& node;
   rc1000::host::FoundFunction function;
-  std::shared_ptr<Handler> handler;
+  rc1000::pci::Function& model;  // for the checker alone
   bool loading_design = false;
 
+  std::shared_ptr<Handler> handler;
+  rc1000::Cause handler_requested;
+  std::optional<std::uint64_t> taken;  // the interrupt that the driver was last given
+  std::optional<Unflushed> unflushed;
+
   bool is_card() const { return function.vendor_id == RC1000_CARD_VENDOR_ID; }
+  const char* title() const { return is_card() ? "the RC1000" : "the GPU"; }
 };
 
 namespace rc1000::platform {
 
+class SramPointer;
+
 // A thread of the program.
 struct Caller {
+  std::string name;
+  ThreadId answerer = 0;  // for what is found after a call: itself, or whoever asked for a handler
+  bool is_handler = false;
+  bool is_handling = false;
   Track calls;
   Cause cause;  // the call that started it, or the interrupt that it is handling
   std::string error;
+
+  // The call in progress.
+  const char* function = nullptr;
+  Cause call;
+  Picoseconds since = 0;
+  Picoseconds until = kForever;  // if it sleeps, or waits with a timeout
+  const std::function<std::string()>* awaited = nullptr;
+
+  std::optional<Error> own_failure;   // of that call
+  std::optional<Error> late_failure;  // of an earlier one
 };
 
 struct Machine {
+  // What had happened when a polling loop was last looked at.
+  struct Look {
+    Picoseconds time = 0;
+    std::uint64_t dma_starts = 0;
+    Picoseconds last_exchange = 0;
+  };
+
   Machine(Settings chosen, Diagnostics::Listener listener, RecordingRequest request);
 
   Settings settings;
@@ -65,8 +104,16 @@ struct Machine {
   rc1000_node* node_handle = nullptr;
   Picoseconds call_time;
   Track mappings;
-  std::unordered_map<ThreadId, Caller> callers;
+  std::map<ThreadId, Caller> callers;
   std::set<std::string, std::less<>> caller_files;  // a Cause may outlive the caller's string
+  std::uint64_t calls = 0;  // also moves on whenever the program's own code ends
+
+  DmaLedger ledger;
+  std::uint64_t poll_limit;
+  PollWatch polls;
+  Look last_look;
+  std::shared_ptr<SramPointer> sram_pointer;
+  std::optional<Error> blameless_failure;  // of a finding with no call at its root
 };
 
 // The open machine, or null. Only guarded() code may look.
@@ -74,6 +121,9 @@ std::unique_ptr<Machine>& current_machine();
 
 // Runs `body` under the API's lock, and turns what it throws into a status and rc1000_error().
 rc1000_status guarded(const std::function<void()>& body) noexcept;
+
+// The same for a debugger, which may have stopped this thread with the lock held.
+void inspect(const std::function<void()>& body) noexcept;
 
 // A call that needs a machine and takes no simulated time.
 rc1000_status untimed(const std::function<void(Machine&)>& body) noexcept;
@@ -87,7 +137,19 @@ struct Site {
 struct Call {
   Cause cause;
   Record* record;  // to fill in with the arguments; null without a trace
+  Caller& caller;
 };
+
+// The running thread.
+Caller& caller_in(Machine& machine);
+
+// Counts a call, for what it may lead to.
+Cause cause_at(Machine& machine, const Site& site);
+
+// As the program wrote it: rc1000_dma_map_at is called as rc1000_dma_map.
+std::string_view name_of_call(std::string_view function);
+
+const char* name_of(rc1000_dma_direction direction);
 
 // A call that costs the CPU host.call_time, and whose body may wait().
 rc1000_status timed(const Site& site,
@@ -97,8 +159,8 @@ rc1000_status timed(const Site& site,
 void close_recording(Machine& machine, const std::string& failure = {});
 
 // Runs a thread's body or a handler. An exception from it would end the kernel, so it becomes a
-// diagnostic.
-void run_user_code(Machine& machine, const Cause& cause,
+// finding against the call that `started` it.
+void run_user_code(Machine& machine, const Cause& cause, const Cause& started,
                    const std::function<void()>& code) noexcept;
 
 // What a pointer argument points to. Throws if it is null.

@@ -1,59 +1,128 @@
 // Finding devices, their configuration space, and their registers.
 #include <rc1000/regs/pci.h>
 
+#include "models/base/kernel_time.h"
 #include "platform/design_catalog.h"
-#include "platform/host_api/machine.h"
+#include "platform/host_api/verdicts.h"
+#include "platform/host_api/waits.h"
 
 using namespace rc1000;
 using namespace rc1000::platform;
 
 struct rc1000_bar {
   static constexpr std::string_view kName = "BAR";
-  host::Bridge& bridge;
+  static constexpr std::string_view kEnder = "rc1000_unmap_bar";
+  rc1000_device& device;
   unsigned index;
   host::FoundFunction::Window window;
 };
 
 namespace {
 
-void check_span(std::string_view place, std::uint64_t size, std::uint64_t offset, unsigned bytes) {
+// Where an access goes, and what it writes.
+struct Target {
+  const rc1000_device& device;
+  std::optional<unsigned> bar;  // none for configuration space
+  std::uint64_t size;
+  std::uint64_t offset;
+  unsigned bytes;
+  std::optional<std::uint32_t> value;
+
+  const char* place() const {
+    constexpr const char* kBars[pci::kBars] = {"BAR0", "BAR1", "BAR2", "BAR3", "BAR4", "BAR5"};
+    return bar ? kBars[*bar] : "configuration space";
+  }
+};
+
+std::uint32_t all_ones(unsigned bytes) {
+  return bytes < sizeof(std::uint32_t) ? (1U << (8 * bytes)) - 1 : UINT32_MAX;
+}
+
+// Holds an access to the rules before it goes out. Returns whether there is anywhere for it to go.
+bool check_rules(Machine& machine, const Call& call, const Target& target) {
+  const auto [offset, bytes] = std::pair(target.offset, target.bytes);
   if (bytes != 1 && bytes != 2 && bytes != 4) {
     throw Error(RC1000_E_ARGUMENT, "an access is 1, 2 or 4 bytes wide, not {}", bytes);
   }
-  if (offset % bytes != 0) {
-    throw Error(RC1000_E_ARGUMENT, "a {}-byte access at offset {:#x} of {} is misaligned", bytes,
-                offset, place);
+  const bool inside = offset < target.size && bytes <= target.size - offset;
+  pci::Function& model = target.device.model;
+  Preview preview;
+  if (!inside) {
+    flag(machine.recorder, {Rule::kUnmappedAccess,
+                            fmt::format("offset {:#x} is outside {}, which has {:#x} bytes", offset,
+                                        target.place(), target.size),
+                            target.place(), call.cause});
+  } else if (target.bar && !model.removed()) {
+    if (!model.decodes()) model.flag_decode_off(*target.bar, target.value.has_value(), call.cause);
+    preview = model.preview(*target.bar, offset, bytes, target.value, call.cause);
   }
-  if (offset >= size) {
-    throw Error(RC1000_E_ARGUMENT, "offset {:#x} is outside {}, which has {:#x} bytes", offset,
-                place, size);
+  if (inside && !preview.checked && offset % bytes != 0) {
+    flag(machine.recorder, {Rule::kMisalignedAccess,
+                            fmt::format("the {}-bit access at offset {:#x} of {} is misaligned",
+                                        8 * bytes, offset, target.place()),
+                            target.place(), call.cause});
   }
+  fail_for_own_finding(call);
+  if (preview.starts_dma) machine.ledger.expect_dma();
+  return inside;
 }
 
-host::Bridge::Access config_access(const rc1000_device& device, unsigned offset, unsigned bytes,
-                                   const Call& call) {
-  check_span("configuration space", pci::kConfigBytes, offset, bytes);
-  return {pci::Space::kConfig, pci::config_address(device.function.slot, offset), bytes,
-          call.cause};
+// Returns what is read.
+std::uint32_t carry_out(Machine& machine, const Call& call, const Target& target,
+                        std::uint64_t base) {
+  if (!check_rules(machine, call, target)) return all_ones(target.bytes);
+  const pci::Function& model = target.device.model;
+  host::Bridge& bridge = *target.device.function.bridge;
+  const host::Bridge::Access request{target.bar ? pci::Space::kMemory : pci::Space::kConfig,
+                                     base + target.offset,
+                                     target.bytes,
+                                     call.cause,
+                                     target.place(),
+                                     !model.decodes()};
+  host::Bridge::Answer answer{tlm::TLM_OK_RESPONSE, target.value.value_or(0)};
+  if (target.value) {
+    bridge.write(request, *target.value);
+  } else {
+    answer = bridge.read(request);
+  }
+  note_poll(machine, call,
+            {target.value ? Poll::Kind::kWrite : Poll::Kind::kRead, answer.value, &target.device,
+             target.bar, target.offset});
+  if (answer.response == tlm::TLM_OK_RESPONSE) return answer.value;
+  fail_for_own_finding(call);
+  throw Error(RC1000_E_BUS, "the read of offset {:#x} of {} ended in a {}{}", target.offset,
+              target.place(), pci::abort_name(answer.response),
+              model.removed() ? "; the card has been removed" : "");
 }
 
-host::Bridge::Access bar_access(const rc1000_bar& bar, std::uint64_t offset, unsigned bytes,
-                                const Call& call) {
+std::uint32_t config_access(Machine& machine, const Call& call, rc1000_device* handle,
+                            unsigned offset, unsigned bytes,
+                            std::optional<std::uint32_t> value = {}) {
+  const auto device = machine.handles.get(handle);
+  return carry_out(machine, call, {*device, {}, pci::kConfigBytes, offset, bytes, value},
+                   pci::config_address(device->function.slot, 0));
+}
+
+std::uint32_t bar_access(Machine& machine, const Call& call, rc1000_bar* handle,
+                         std::uint64_t offset, unsigned bytes,
+                         std::optional<std::uint32_t> value = {}) {
+  const auto bar = machine.handles.get(handle);
   if (call.record != nullptr) {
-    call.record->address = bar.window.address + offset;
+    call.record->address = bar->window.address + offset;
     call.record->bytes = bytes;
-    call.record->details.add("bar", bar.index).add("offset", offset);
+    call.record->value = value;
+    call.record->details.add("bar", bar->index).add("offset", offset);
   }
-  check_span("the BAR", bar.window.bytes, offset, bytes);
-  return {pci::Space::kMemory, bar.window.address + offset, bytes, call.cause};
+  return carry_out(machine, call,
+                   {bar->device, bar->index, bar->window.bytes, offset, bytes, value},
+                   bar->window.address);
 }
 
 rc1000_status set_command_bit(const Site& site, rc1000_device* device, std::uint32_t bit, bool on) {
   return timed(site, [&](Machine& machine, const Call& call) {
-    const auto target = machine.handles.get(device);
-    host::Bridge& bridge = *target->function.bridge;
-    const auto access = config_access(*target, RC1000_PCI_COMMAND, 2, call);
-    bridge.write(access, (bridge.read(access).value & ~bit) | flag_if(on, bit));
+    const std::uint32_t others = config_access(machine, call, device, RC1000_PCI_COMMAND, 2) & ~bit;
+    config_access(machine, call, device, RC1000_PCI_COMMAND, 2, others | flag_if(on, bit));
+    fail_for_findings(call);
   });
 }
 
@@ -82,18 +151,19 @@ rc1000_status rc1000_find_device_at(RC1000_SITE, rc1000_node* node, uint16_t ven
 
 rc1000_status rc1000_config_read_at(RC1000_SITE, rc1000_device* device, unsigned offset,
                                     unsigned bytes, uint32_t* value) {
+  if (value != nullptr) *value = all_ones(bytes);
   return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
     uint32_t& result = required(value, "value");
-    const auto target = machine.handles.get(device);
-    result = target->function.bridge->read(config_access(*target, offset, bytes, call)).value;
+    result = config_access(machine, call, device, offset, bytes);
+    fail_for_findings(call);
   });
 }
 
 rc1000_status rc1000_config_write_at(RC1000_SITE, rc1000_device* device, unsigned offset,
                                      unsigned bytes, uint32_t value) {
   return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
-    const auto target = machine.handles.get(device);
-    target->function.bridge->write(config_access(*target, offset, bytes, call), value);
+    config_access(machine, call, device, offset, bytes, value);
+    fail_for_findings(call);
   });
 }
 
@@ -113,6 +183,7 @@ rc1000_status rc1000_load_design_at(RC1000_SITE, rc1000_device* device, const ch
     }
     const fpga::Design chosen =
         design != nullptr ? open_design(design, machine.settings) : machine.design;
+    if (target->model.removed()) throw Error(RC1000_E_BUS, "the card has been removed");
     if (std::exchange(target->loading_design, true)) {
       throw Error(RC1000_E_BUSY, "another thread is loading a design");
     }
@@ -123,15 +194,16 @@ rc1000_status rc1000_load_design_at(RC1000_SITE, rc1000_device* device, const ch
 
 rc1000_status rc1000_map_bar_at(RC1000_SITE, rc1000_device* device, unsigned index,
                                 rc1000_bar** bar) {
-  return timed({__func__, file, line}, [&](Machine& machine, const Call&) {
+  return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
     rc1000_bar*& result = required(bar, "bar");
-    const host::FoundFunction& function = machine.handles.get(device)->function;
+    const auto target = machine.handles.get(device);
+    const host::FoundFunction& function = target->function;
     if (index >= pci::kBars || function.bars[index].bytes == 0) {
       throw Error(RC1000_E_NOT_FOUND, "the device {:04x}:{:04x} has no BAR{}", function.vendor_id,
                   function.device_id, index);
     }
     result = machine.handles.add(
-        std::make_shared<rc1000_bar>(rc1000_bar{*function.bridge, index, function.bars[index]}));
+        std::make_shared<rc1000_bar>(rc1000_bar{*target, index, function.bars[index]}), call.cause);
   });
 }
 
@@ -142,27 +214,19 @@ rc1000_status rc1000_unmap_bar_at(RC1000_SITE, rc1000_bar* bar) {
 
 rc1000_status rc1000_read_at(RC1000_SITE, unsigned bytes, rc1000_bar* bar, uint64_t offset,
                              uint32_t* value) {
-  if (value != nullptr) *value = bytes < sizeof *value ? (1U << (8 * bytes)) - 1 : UINT32_MAX;
+  if (value != nullptr) *value = all_ones(bytes);
   return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
     uint32_t& result = required(value, "value");
-    const auto window = machine.handles.get(bar);
-    const auto answer = window->bridge.read(bar_access(*window, offset, bytes, call));
-    if (answer.response != tlm::TLM_OK_RESPONSE) {
-      const bool unclaimed = answer.response == tlm::TLM_ADDRESS_ERROR_RESPONSE;
-      throw Error(RC1000_E_BUS, "the read of offset {:#x} of BAR{} ended in a {}{}", offset,
-                  window->index, pci::abort_name(answer.response),
-                  unclaimed ? "; is decoding on? See rc1000_set_decode()" : "");
-    }
-    result = answer.value;
+    result = bar_access(machine, call, bar, offset, bytes);
     if (call.record != nullptr) call.record->value = result;
+    fail_for_findings(call);
   });
 }
 
 rc1000_status rc1000_write_at(RC1000_SITE, unsigned bytes, rc1000_bar* bar, uint64_t offset,
                               uint32_t value) {
   return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
-    const auto window = machine.handles.get(bar);
-    if (call.record != nullptr) call.record->value = value;
-    window->bridge.write(bar_access(*window, offset, bytes, call), value);
+    bar_access(machine, call, bar, offset, bytes, value);
+    fail_for_findings(call);
   });
 }

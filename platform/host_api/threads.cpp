@@ -1,25 +1,32 @@
 // Simulated threads, locks and completions.
 #include <deque>
 
-#include "platform/host_api/machine.h"
+#include "platform/host_api/verdicts.h"
+#include "platform/host_api/waits.h"
 
 using namespace rc1000;
 using namespace rc1000::platform;
 
 struct rc1000_thread {
   static constexpr std::string_view kName = "thread";
+  static constexpr std::string_view kEnder = "rc1000_thread_join";
+  ThreadId id = 0;
   bool finished = false;
   sc_core::sc_event changed;
 };
 
 struct rc1000_lock {
   static constexpr std::string_view kName = "lock";
+  static constexpr std::string_view kEnder = "rc1000_lock_destroy";
+  Cause made;
   std::deque<ThreadId> queue;  // the holder, then those who wait
   sc_core::sc_event changed;
 };
 
 struct rc1000_completion {
   static constexpr std::string_view kName = "completion";
+  static constexpr std::string_view kEnder = "rc1000_completion_destroy";
+  Cause made;
   std::uint64_t signals = 0;
   sc_core::sc_event changed;
 };
@@ -27,16 +34,25 @@ struct rc1000_completion {
 namespace {
 
 template <typename T>
-rc1000_status create(rc1000_node* node, T** handle) {
+rc1000_status create(const Site& site, rc1000_node* node, T** handle) {
   return untimed([&](Machine& machine) {
     machine.handles.get(node);
     T*& result = required(handle, T::kName);
-    result = machine.handles.add(std::make_shared<T>());
+    const auto object = std::make_shared<T>();
+    object->made = cause_at(machine, site);
+    result = machine.handles.add(object, object->made);
   });
 }
 
 bool holds(const Machine& machine, const rc1000_lock& lock) {
   return !lock.queue.empty() && lock.queue.front() == machine.scheduler.current_thread();
+}
+
+std::string title_of(const Machine& machine, const rc1000_lock& lock) {
+  const auto holder = machine.callers.find(lock.queue.front());
+  return fmt::format(
+      "the lock from {} (held by {})", site_of(lock.made),
+      holder != machine.callers.end() ? holder->second.name : "a thread that has ended");
 }
 
 }  // namespace
@@ -48,10 +64,11 @@ rc1000_status rc1000_thread_start_at(RC1000_SITE, rc1000_node* node, rc1000_thre
     required(body, "body");
     rc1000_thread*& result = required(thread, "thread");
     const auto state = std::make_shared<rc1000_thread>();
-    result = machine.handles.add(state);
-    machine.scheduler.spawn([&machine, state, body, context, cause = call.cause] {
-      run_user_code(machine, cause, [=] { body(context); });
-      machine.callers.erase(machine.scheduler.current_thread());
+    result = machine.handles.add(state, call.cause);
+    machine.polls.progressed();
+    state->id = machine.scheduler.spawn([&machine, state, body, context, cause = call.cause] {
+      run_user_code(machine, cause, cause, [=] { body(context); });
+      forget_caller(machine, state->id);
       state->finished = true;
       state->changed.notify(sc_core::SC_ZERO_TIME);
     });
@@ -60,16 +77,19 @@ rc1000_status rc1000_thread_start_at(RC1000_SITE, rc1000_node* node, rc1000_thre
 }
 
 rc1000_status rc1000_thread_join_at(RC1000_SITE, rc1000_thread* thread) {
-  return timed({__func__, file, line}, [&](Machine& machine, const Call&) {
+  return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
     const auto state = machine.handles.get(thread);
-    machine.scheduler.await([&] { return state->finished; }, state->changed, RC1000_FOREVER,
-                            "a thread to end", Scheduler::Awaits::kThread);
+    wait_for_it(machine, call,
+                {.what = [&] { return fmt::format("the end of thread{}", state->id); },
+                 .is_over = [&] { return state->finished; },
+                 .changed = state->changed,
+                 .kind = Scheduler::Awaits::kThread});
     machine.handles.remove(thread);
   });
 }
 
-rc1000_status rc1000_lock_create(rc1000_node* node, rc1000_lock** lock) {
-  return create(node, lock);
+rc1000_status rc1000_lock_create_at(RC1000_SITE, rc1000_node* node, rc1000_lock** lock) {
+  return create({__func__, file, line}, node, lock);
 }
 
 rc1000_status rc1000_lock_destroy(rc1000_lock* lock) {
@@ -80,14 +100,20 @@ rc1000_status rc1000_lock_destroy(rc1000_lock* lock) {
 }
 
 rc1000_status rc1000_lock_acquire_at(RC1000_SITE, rc1000_lock* lock) {
-  return timed({__func__, file, line}, [&](Machine& machine, const Call&) {
+  return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
     const auto state = machine.handles.get(lock);
-    if (holds(machine, *state))
-      throw Error(RC1000_E_DEADLOCK, "this thread already holds the lock");
+    if (holds(machine, *state)) {
+      const std::string message =
+          fmt::format("this thread already holds the lock from {}", site_of(state->made));
+      flag_hang(machine, Rule::kDeadlock, message, {}, call.cause);
+      throw Error(RC1000_E_DEADLOCK, "{}", message);
+    }
     state->queue.push_back(machine.scheduler.current_thread());
     try {
-      machine.scheduler.await([&] { return holds(machine, *state); }, state->changed,
-                              RC1000_FOREVER, "a lock");
+      wait_for_it(machine, call,
+                  {.what = [&] { return title_of(machine, *state); },
+                   .is_over = [&] { return holds(machine, *state); },
+                   .changed = state->changed});
     } catch (const Error&) {
       std::erase(state->queue, machine.scheduler.current_thread());
       throw;
@@ -105,8 +131,9 @@ rc1000_status rc1000_lock_release_at(RC1000_SITE, rc1000_lock* lock) {
   });
 }
 
-rc1000_status rc1000_completion_create(rc1000_node* node, rc1000_completion** completion) {
-  return create(node, completion);
+rc1000_status rc1000_completion_create_at(RC1000_SITE, rc1000_node* node,
+                                          rc1000_completion** completion) {
+  return create({__func__, file, line}, node, completion);
 }
 
 rc1000_status rc1000_completion_destroy(rc1000_completion* completion) {
@@ -123,13 +150,18 @@ rc1000_status rc1000_completion_signal_at(RC1000_SITE, rc1000_completion* comple
 
 rc1000_status rc1000_completion_wait_at(RC1000_SITE, rc1000_completion* completion,
                                         rc1000_time timeout) {
-  return timed({__func__, file, line}, [&](Machine& machine, const Call&) {
+  return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
     const auto state = machine.handles.get(completion);
-    if (!machine.scheduler.await([&] { return state->signals > 0; }, state->changed, timeout,
-                                 "a completion")) {
-      throw Error(RC1000_E_TIMEOUT, "the completion was not signalled within {}",
-                  format_quantity(timeout, Dimension::kTime));
-    }
+    wait_for_it(machine, call,
+                {.what =
+                     [&] {
+                       return fmt::format("a signal of the completion from {}",
+                                          site_of(state->made));
+                     },
+                 .is_over = [&] { return state->signals > 0; },
+                 .changed = state->changed,
+                 .timeout = timeout,
+                 .ends_at_a_finding = true});
     --state->signals;
   });
 }

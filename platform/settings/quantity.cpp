@@ -32,6 +32,8 @@ constexpr Unit kSizes[] = {{"TiB", 1ULL << 40}, {"TB", kTera},    {"GiB", 1 << 3
 constexpr Unit kBandwidths[] = {{"GB/s", kGiga},    {"MB/s", kMega}, {"GiB/s", 1 << 30},
                                 {"MiB/s", 1 << 20}, {"kB/s", kKilo}, {"B/s", 1}};
 
+constexpr Unit kChances[] = {{"%", kGiga / 100}, {"ppm", kKilo}, {"ppb", 1}};
+
 std::span<const Unit> units_of(Dimension dimension) {
   switch (dimension) {
     case Dimension::kFrequency:
@@ -42,6 +44,8 @@ std::span<const Unit> units_of(Dimension dimension) {
       return kSizes;
     case Dimension::kBandwidth:
       return kBandwidths;
+    case Dimension::kChance:
+      return kChances;
     default:
       return kCounts;
   }
@@ -50,10 +54,12 @@ std::span<const Unit> units_of(Dimension dimension) {
 std::uint64_t unit_size(std::string_view typed, Dimension dimension) {
   const auto units = units_of(dimension);
   if (typed.empty() && dimension == Dimension::kSize) return 1;
+  if (typed.empty() && dimension == Dimension::kChance) return kGiga;
   // In this field Mb is megabits, so it must not pass for MB. All in lower case it can only be
   // bytes.
   const std::string lower = lowered(typed);
-  if (typed.find('b') != std::string_view::npos && typed != lower) {
+  if (typed.find('b') != std::string_view::npos && typed != lower &&
+      dimension != Dimension::kChance) {
     throw std::invalid_argument(
         fmt::format("is in {}, which would be bits; bytes take a capital B", typed));
   }
@@ -109,6 +115,12 @@ std::uint64_t parse_quantity(std::string_view text, Dimension dimension) {
 }
 
 std::string format_quantity(std::uint64_t value, Dimension dimension) {
+  if (dimension == Dimension::kChance) {
+    const std::uint64_t percent = kChances[0].size;
+    std::string text = fmt::format("{}.{:07}", value / percent, value % percent);
+    text.erase(text.find_last_not_of('0') + 1);
+    return text.substr(0, text.size() - (text.ends_with('.') ? 1 : 0)) + "%";
+  }
   const auto units = units_of(dimension);
   for (const Unit& unit : units) {
     if (value < unit.size) continue;

@@ -85,6 +85,7 @@ Settings::Settings() {
     if (info.kind == Kind::kProfile) apply_preset(section_of(info.key), info.initial);
   }
   apply_preset("host", "paper");
+  apply_policy_to_all(kEachRulesOwn);
 }
 
 Settings::Value Settings::parse(const SettingInfo& info, std::string_view text) {
@@ -123,10 +124,18 @@ void Settings::apply_preset(std::string_view section, std::string_view name) {
   }
 }
 
+void Settings::apply_policy_to_all(std::string_view policy) {
+  for (const RuleInfo& info : rule_table()) {
+    set_default(setting_for(info.rule),
+                policy == kEachRulesOwn ? kPolicyNames[static_cast<int>(info.policy)] : policy);
+  }
+}
+
 void Settings::set(std::string_view key, std::string_view text) {
   const SettingInfo& info = info_for(lowered(key));
   const Value& value = chosen_[info.key] = parse(info, text);
   if (info.kind == Kind::kProfile) apply_preset(section_of(info.key), value.text);
+  if (info.key == "check.all") apply_policy_to_all(value.text);
 }
 
 void Settings::set_default(std::string_view key, std::string_view text) {
@@ -184,7 +193,8 @@ const std::string& Settings::text(std::string_view key) const {
 std::string Settings::to_toml() const {
   std::string toml =
       "# rc1000 settings. Load them with --config FILE, and change one with --set KEY=VALUE.\n"
-      "# A line that is commented out shows a value that comes from a profile or a calibration.\n";
+      "# A line that is commented out shows a value that comes from a profile, a calibration or "
+      "check.all.\n";
   std::string_view section;
   for (const SettingInfo& info : setting_table()) {
     if (section_of(info.key) != section) {

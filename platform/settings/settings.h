@@ -31,7 +31,7 @@ class Settings {
   void load(const std::filesystem::path& file);
 
   bool is_set(std::string_view key) const { return chosen_.contains(key); }
-  // Hertz, picoseconds, bytes, bytes a second, a count, or 0 and 1 for a flag.
+  // Hertz, picoseconds, bytes, bytes a second, billionths, a count, or 0 and 1 for a flag.
   std::uint64_t number(std::string_view key) const;
   Window window(std::string_view key) const { return parse_window(text(key)); }
   // The value as it would be typed.
@@ -50,6 +50,7 @@ class Settings {
 
   static Value parse(const SettingInfo& info, std::string_view text);
   void apply_preset(std::string_view section, std::string_view name);
+  void apply_policy_to_all(std::string_view policy);
   const Value& value(std::string_view key) const;
 
   Values chosen_;

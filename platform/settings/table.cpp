@@ -1,5 +1,8 @@
 #include "platform/settings/table.h"
 
+#include <array>
+#include <vector>
+
 #include "traces/wave/trigger.h"
 
 namespace rc1000::platform {
@@ -12,8 +15,15 @@ constexpr const char* kFromPreset = nullptr;
 constexpr std::string_view kFidelities[] = {"cycle", "pin"};
 constexpr std::string_view kClockChip = "the clock chip's range";
 
+constexpr std::string_view kStrategies[] = {"serial", "overlapped"};
+constexpr std::string_view kPoliciesOfAll[] = {kEachRulesOwn, "abort", "fail", "warn", "off"};
+
+constexpr SettingInfo chance(std::string_view key, std::string_view meaning) {
+  return {key, meaning, "0%", kQuantity, kChance, "0%", "100%"};
+}
+
 constexpr SettingInfo kSettings[] = {
-    {"seed", "Seeds generated data and keys, the scattering of host pages, and the RTL's $urandom",
+    {"seed", "Seeds generated data and keys, injected faults, host pages, and the RTL's $urandom",
      "1", kQuantity, kCount, "0", "9223372036854775807"},
 
     {"fpga.design", "A shipped design's name, or the path of a design file", "aes"},
@@ -54,6 +64,18 @@ constexpr SettingInfo kSettings[] = {
      kQuantity, kTime, "0s", "100us"},
     {"host.interrupt_latency", "From an interrupt line rising to the driver running. Assumed",
      "3us", kQuantity, kTime, "1ns", "10ms"},
+    {"host.bounce_buffers",
+     "If true, a device works on a copy of a mapped buffer, so that a missing sync gives stale "
+     "data",
+     "false", kFlag},
+
+    {.key = "driver.strategy",
+     .meaning = "Whether the FPGA's driver moves some banks while others are being encrypted",
+     .initial = "serial",
+     .kind = kChoice,
+     .choices = kStrategies},
+    {"driver.retries", "How often in a row a shipped driver tries again after a fault", "3",
+     kQuantity, kCount, "0", "100"},
 
     {"gpu.profile", "Which GPU to model", "gt555m", kProfile},
     {"gpu.chunk", "The most that the driver sends at once, rounded down to whole blocks", "8MiB",
@@ -111,6 +133,33 @@ constexpr SettingInfo kSettings[] = {
     {"simulation.shortcuts",
      "If false, every clock edge and burst is stepped by itself: slower, with the same results",
      "true", kFlag},
+
+    chance("fault.retry_storm", "In a DMA block: the host answers with retries for a while"),
+    chance("fault.master_abort", "In a DMA block: nothing claims a burst"),
+    chance("fault.target_abort", "In a DMA block: the host refuses a burst"),
+    chance("fault.parity_error", "In a DMA block: a bit flips on the bus, and parity shows it"),
+    chance("fault.dma_stall", "In a DMA block: the channel stands still until it is aborted"),
+    chance("fault.late_interrupt", "For an interrupt: the line rises late"),
+    chance("fault.lost_interrupt", "For an interrupt: the line does not rise"),
+    chance("fault.spurious_interrupt", "After a register write: the line rises with no cause"),
+    chance("fault.slow_grant", "For a bank's grant: it comes late"),
+    chance("fault.bit_flip", "For a bank's grant: a bit of its data flips, and nothing shows it"),
+    chance("fault.synchroniser_jitter", "At a clock edge: what crosses the domains slips a cycle"),
+    chance("fault.surprise_removal", "At a register access or a DMA block: the card is pulled out"),
+    chance("fault.gpu_watchdog", "For a launch: the kernel hangs, and the GPU is reset"),
+    {"fault.delay", "The longest that a storm, a lateness or a hang lasts", "100us", kQuantity,
+     kTime, "1ns", "10s"},
+    {"fault.window", "The time in which faults may strike, jitter apart", "", kWindow},
+    {"fault.limit", "How often each may strike a device, jitter apart; 0 for no limit", "0",
+     kQuantity, kCount, "0", "1000000000"},
+
+    {"check.poll_limit", "The calls that a loop may repeat while the machine is at rest", "2000000",
+     kQuantity, kCount, "1000", "1000000000000"},
+    {.key = "check.all",
+     .meaning = "The policy of each rule below that is not set by itself",
+     .initial = "default",
+     .kind = kChoice,
+     .choices = kPoliciesOfAll},
 };
 
 constexpr Preset kPresets[] = {
@@ -119,8 +168,31 @@ constexpr Preset kPresets[] = {
 
 }  // namespace
 
+// Neither table is ever destroyed, because a program may close the machine from atexit().
+const std::string& setting_for(Rule rule) {
+  static const auto& kKeys = *[] {
+    auto* keys = new std::array<std::string, kRuleCount>;
+    for (const RuleInfo& info : rule_table()) {
+      (*keys)[static_cast<std::size_t>(info.rule)].append("check.").append(info.name);
+    }
+    return keys;
+  }();
+  return kKeys[static_cast<std::size_t>(rule)];
+}
+
 std::span<const SettingInfo> setting_table() {
-  return kSettings;
+  static const auto& kTable = *[] {
+    auto* table = new std::vector<SettingInfo>(std::begin(kSettings), std::end(kSettings));
+    for (const RuleInfo& info : rule_table()) {
+      table->push_back({.key = setting_for(info.rule),
+                        .meaning = info.meaning,
+                        .initial = kFromPreset,
+                        .kind = kChoice,
+                        .choices = kPolicyNames});
+    }
+    return table;
+  }();
+  return kTable;
 }
 
 std::span<const Preset> presets() {

@@ -3,9 +3,11 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "platform/settings/quantity.h"
+#include "traces/rules.h"
 
 namespace rc1000::platform {
 
@@ -22,7 +24,7 @@ struct SettingInfo {
 
   std::string_view key;
   std::string_view meaning;
-  const char* initial;  // null where a preset gives it
+  const char* initial;  // null where a preset or check.all gives it
   Kind kind = Kind::kText;
   Dimension dimension = Dimension::kCount;
   std::string_view least = {};
@@ -32,6 +34,10 @@ struct SettingInfo {
 };
 
 std::span<const SettingInfo> setting_table();
+
+// The key of a rule's policy, and the value of check.all that leaves each rule its own.
+const std::string& setting_for(Rule rule);
+inline constexpr std::string_view kEachRulesOwn = "default";
 
 // A file of platform/presets/, compiled in.
 struct Preset {

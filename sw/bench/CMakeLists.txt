@@ -25,3 +25,7 @@ if(at_link_time)
   set_target_properties(bench_bare_loop bench_conventional bench_conventional_model PROPERTIES
     INTERPROCEDURAL_OPTIMIZATION ON)
 endif()
+
+add_executable(bench_register_access register_access.c)
+rc1000_own_code(bench_register_access sw)
+target_link_libraries(bench_register_access PRIVATE rc1000::rc1000)

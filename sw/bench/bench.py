@@ -36,6 +36,12 @@ def baseline_seconds(program: Path) -> float:
     return float(subprocess.run([program], check=True, stdout=subprocess.PIPE, env=quiet).stdout)
 
 
+def access_microseconds(program: Path, rounds: int) -> list[float]:
+    """The best of a read, and of a write."""
+    runs = [subprocess.check_output([program]).split() for _ in range(rounds)]
+    return [min(map(float, column)) for column in zip(*runs, strict=True)]
+
+
 def whole_run(program: Path, options: str, folder: Path) -> tuple[float, float]:
     """The seconds and the peak MiB of `rc1000 run`, from the start of its process to its end."""
     command = [str(program), "run", *options.split()]
@@ -72,10 +78,13 @@ def measure(programs: Path, rounds: int, folder: Path) -> list[tuple[str, float,
     for name, seconds in zip(names, best, strict=True):
         print(f"  {name:42}{seconds:6.3f} s {seconds / run:6.2f} of the run")
     print()
+    read, write = access_microseconds(programs / "bench_register_access", rounds)
     return [
         ("run / bare loop", run / bare, 2.0),
         ("run / conventional binding", run / conventional, 0.25),
         ("at --fidelity pin / conventional binding", pin / conventional, 1 / 3),
+        ("microseconds of a register read", read, 2.0),
+        ("microseconds of a register write", write, 2.0),
         ("with a trace / run", traced / run, 1.2),
         ("with 1 us of waveform / run", windowed / run, 1.2),
         ("MB of that trace", (folder / "run.db").stat().st_size / 1e6, 10),

@@ -39,6 +39,11 @@ void print_message(std::string_view text) {
   std::fputs(("rc1000: " + printable(text) + "\n").c_str(), stderr);
 }
 
+void print_message(const Diagnostic& diagnostic) {
+  erase_bar();
+  print_diagnostic(diagnostic);
+}
+
 std::string format_table(Table table, std::string_view alignment) {
   std::vector<std::size_t> widths;
   for (auto& row : table) {
@@ -59,19 +64,6 @@ std::string format_table(Table table, std::string_view alignment) {
     text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
   }
   return text;
-}
-
-std::string printable(std::string_view text) {
-  std::string shown;
-  for (const char c : text) {
-    const auto code = static_cast<unsigned char>(c);
-    if (std::iscntrl(code) != 0) {
-      shown += fmt::format("\\x{:02x}", code);
-    } else {
-      shown += c;
-    }
-  }
-  return shown;
 }
 
 std::string capitalised(std::string word) {

@@ -10,7 +10,12 @@
 #include <string_view>
 #include <vector>
 
+#include "traces/diagnostics.h"
+#include "traces/quoting.h"
+
 namespace rc1000::cli {
+
+using traces::printable;
 
 // Both throw Failure if the text cannot be written.
 void print_result(std::string_view text, std::FILE* stream = stdout);
@@ -18,14 +23,12 @@ void print_json(const nlohmann::ordered_json& document);
 
 // "rc1000: text" on standard error. It stays one line whatever a file name in it holds.
 void print_message(std::string_view text);
+void print_message(const Diagnostic& diagnostic);
 
 // `alignment` has l or r for each column, and its last letter serves for the rest. Cells are made
 // printable().
 using Table = std::vector<std::vector<std::string>>;
 std::string format_table(Table table, std::string_view alignment = "l");
-
-// Control characters, which could break a line or command a terminal, become \xNN.
-std::string printable(std::string_view text);
 
 std::string capitalised(std::string word);
 

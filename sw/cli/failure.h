@@ -2,6 +2,7 @@
 #pragma once
 
 #include <fmt/core.h>
+#include <rc1000/host.h>
 
 #include <stdexcept>
 #include <utility>
@@ -9,6 +10,11 @@
 namespace rc1000::cli {
 
 enum class Exit { kSuccess = 0, kRunFailed = 1, kBadInput = 2 };
+
+inline Exit exit_for(rc1000_status status) {
+  const bool users = status == RC1000_E_SETTING || status == RC1000_E_UNSUPPORTED;
+  return users ? Exit::kBadInput : Exit::kRunFailed;
+}
 
 class Failure : public std::runtime_error {
  public:

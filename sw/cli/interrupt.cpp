@@ -21,7 +21,7 @@ void say(std::string_view text) {
 void on_interrupt(int signal) {
   if (has_unfinished_file) unlink(unfinished_file.data());
   if (isatty(STDERR_FILENO) != 0) say("\r\033[K");  // over the progress bar
-  say("rc1000: interrupted\n");
+  if (signal != SIGABRT) say("rc1000: interrupted\n");
   // Dying of the signal itself lets a calling script stop too.
   std::signal(signal, SIG_DFL);
   std::raise(signal);
@@ -34,6 +34,7 @@ void install_signal_handlers() {
     // What nohup or a background shell has turned off stays off.
     if (std::signal(signal, on_interrupt) == SIG_IGN) std::signal(signal, SIG_IGN);
   }
+  std::signal(SIGABRT, on_interrupt);  // a rule may be set to abort
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 }

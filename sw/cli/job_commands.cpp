@@ -6,6 +6,7 @@
 #include "platform/design_catalog.h"
 #include "platform/open_machine.h"
 #include "platform/recording_size.h"
+#include "platform/replay.h"
 #include "sw/cli/commands.h"
 #include "sw/cli/console.h"
 #include "sw/cli/input.h"
@@ -106,10 +107,13 @@ Exit run_job(const char* command, const Options& options, const std::vector<Devi
   const platform::RecordingRequest recording = read_recording(command, options);
   const auto input =
       options.in ? open_input(*options.in, devices.size() > 1) : seeded_input(seed, kData, size);
+  const std::string replay =
+      platform::injects_faults(settings)
+          ? "to replay this run: " + platform::replay_of_command(settings, recording.arguments)
+          : "";
   if (const auto bytes = input->size()) platform::fit_interval_to_job(settings, *bytes);
   const platform::OpenMachine machine(
-      settings, [](const Diagnostic& diagnostic) { print_message(describe(diagnostic)); },
-      recording);
+      settings, [](const Diagnostic& diagnostic) { print_message(diagnostic); }, recording);
   if (includes(devices, fastaes::Kind::kFpga)) machine.foresee(input->size().value_or(0));
 
   std::vector<fastaes::Result> results;
@@ -118,11 +122,16 @@ Exit run_job(const char* command, const Options& options, const std::vector<Devi
     results = run_on(machine.node(), devices, cipher, *input, output.get());
   } catch (const std::exception& error) {
     // A model that has named the cause says more than the driver that saw the effect.
-    const bool explained = dynamic_cast<const fastaes::Error*>(&error) != nullptr &&
-                           std::ranges::any_of(machine.diagnostics(), is_error);
+    const auto* failure = dynamic_cast<const fastaes::Error*>(&error);
+    const bool explained =
+        failure != nullptr && std::ranges::any_of(machine.diagnostics(), is_error);
+    const bool faulted =
+        failure != nullptr && !replay.empty() && exit_for(failure->status()) == Exit::kRunFailed;
     machine.close_recording(error.what());
-    if (explained) return Exit::kRunFailed;
-    throw;
+    if (!explained && !faulted) throw;
+    if (!explained) print_message(std::string("error: ") + error.what());
+    if (faulted) print_message(replay);
+    return Exit::kRunFailed;
   }
 
   JobReport report{{}, 8 * cipher.key.size(), rc1000_now(machine.node())};
@@ -134,6 +143,7 @@ Exit run_job(const char* command, const Options& options, const std::vector<Devi
   machine.close_recording();
   report.diagnostics = machine.diagnostics();
   const bool right = std::ranges::none_of(report.diagnostics, is_error);
+  if (!right && !replay.empty()) print_message(replay);
   if (right && output) output->finish();
   report.wall_seconds =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();

@@ -85,6 +85,21 @@ Json device_json(const JobReport::Entry& entry) {
   return json;
 }
 
+Json diagnostic_json(const Diagnostic& diagnostic) {
+  Json json = {{"severity", name_of(diagnostic.severity)},
+               {"rule", diagnostic.rule},
+               {"message", diagnostic.message},
+               {"time_s", seconds(diagnostic.time_ps)}};
+  if (!diagnostic.place.empty()) json["register"] = diagnostic.place;
+  if (diagnostic.cause.file != nullptr) {
+    json["file"] = diagnostic.cause.file;
+    json["line"] = diagnostic.cause.line;
+  }
+  if (!diagnostic.mend.empty()) json["mend"] = diagnostic.mend;
+  if (!diagnostic.state.empty()) json["state"] = diagnostic.state;
+  return json;
+}
+
 }  // namespace
 
 std::string to_text(const JobReport& report) {
@@ -126,10 +141,7 @@ Json to_json(const JobReport& report) {
     json["devices"].push_back(device_json(entry));
   }
   for (const Diagnostic& diagnostic : report.diagnostics) {
-    json["diagnostics"].push_back({{"severity", name_of(diagnostic.severity)},
-                                   {"rule", diagnostic.rule},
-                                   {"message", diagnostic.message},
-                                   {"time_s", seconds(diagnostic.time_ps)}});
+    json["diagnostics"].push_back(diagnostic_json(diagnostic));
   }
   return json;
 }

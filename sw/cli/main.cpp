@@ -13,15 +13,11 @@ namespace {
 
 using namespace rc1000;
 using cli::Exit;
+using cli::exit_for;
 
 int fail(const char* message, Exit exit) {
   cli::print_message(std::string("error: ") + message);
   return static_cast<int>(exit);
-}
-
-Exit exit_for(rc1000_status status) {
-  const bool users = status == RC1000_E_SETTING || status == RC1000_E_UNSUPPORTED;
-  return users ? Exit::kBadInput : Exit::kRunFailed;
 }
 
 }  // namespace

@@ -142,11 +142,6 @@ std::string ending_of(const traces::Trace& trace, const traces::Summary& summary
 
 }  // namespace
 
-std::string format_instant(Picoseconds time) {
-  const std::uint64_t nanoseconds = time / 1000;
-  return fmt::format("{}.{:03}us", nanoseconds / 1000, nanoseconds % 1000);
-}
-
 std::vector<std::string> transaction_heading() {
   return {"Id", "Cause", "Start", "Duration", "Component", "Kind", "What"};
 }

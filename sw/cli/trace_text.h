@@ -5,11 +5,11 @@
 #include <string>
 
 #include "traces/analysis/summary.h"
+#include "traces/units.h"
 
 namespace rc1000::cli {
 
-// In microseconds, to the nanosecond, in a form that --time takes: "169398.909us".
-std::string format_instant(Picoseconds time);
+using traces::format_instant;
 
 std::vector<std::string> transaction_heading();
 std::vector<std::string> transaction_row(const traces::Transaction& transaction);

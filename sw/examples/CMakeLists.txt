@@ -7,11 +7,30 @@ if(NOT TARGET rc1000::rc1000)
   find_package(rc1000 REQUIRED)
 endif()
 
-add_executable(first_driver first_driver.c)
-target_link_libraries(first_driver PRIVATE rc1000::rc1000)
+# A program from one file, named after it, in the same folder of the build.
+function(add_example source library)
+  cmake_path(GET source STEM name)
+  cmake_path(GET source PARENT_PATH folder)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE rc1000::${library})
+  set_target_properties(${name} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${folder}")
+endfunction()
+
+file(GLOB drivers RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS
+  drivers/*.c drivers/mistakes/*.c drivers/mistakes/*.cpp)
+foreach(driver IN LISTS drivers)
+  add_example(${driver} rc1000)
+endforeach()
+rc1000_add_design(restless TOP restless SOURCES drivers/mistakes/restless.v
+  DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/drivers/mistakes")
 
 rc1000_add_design(blur TOP blur SOURCES blur/blur.v)
-add_executable(blur_host blur/blur_host.c)
-target_link_libraries(blur_host PRIVATE rc1000::rc1000)
+add_example(blur/blur_host.c rc1000)
+add_example(pp1000/blur_pp1000.c pp1000)
 
 rc1000_add_design(rot13 TOP rot13 SOURCES rot13/rot13.sv PARAMETERS Lanes=2)
+
+if(TARGET rc1000::systemc)
+  add_example(systemc/own_platform.cpp systemc)
+endif()

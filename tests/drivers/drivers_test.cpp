@@ -9,6 +9,9 @@ namespace {
 
 class Drivers : public testing::Test, public Card {
  protected:
+  // Another thread's meddling is the fault here, and the drivers are to meet it without help.
+  Drivers() : Card("check.all=warn,driver.retries=0") {}
+
   // Has another thread do something a while into the next call.
   void meanwhile(rc1000_time delay, std::function<void()> action) {
     meddler_ = [this, delay, action = std::move(action)] {
@@ -76,7 +79,8 @@ TEST_F(Drivers, TheFpgasRefusesWhatTheBoardCannotDo) {
   ASSERT_OK(fpga_open(node(), &driver));
   Bytes data(8 * kMiB + 1);
   transfer_times times{};
-  EXPECT_FAILS(fpga_crypt(driver, key.data(), data.data(), 16, &times), RC1000_E_DEVICE, "no key");
+  EXPECT_FAILS(fpga_crypt(driver, key.data(), data.data(), 16, &times), RC1000_E_ARGUMENT,
+               "no key");
   EXPECT_FAILS(fpga_set_key(driver, key.data(), 15), RC1000_E_ARGUMENT, "not 15");
   EXPECT_FAILS(fpga_crypt(driver, key.data(), data.data(), data.size(), &times), RC1000_E_ARGUMENT,
                "do not fit");

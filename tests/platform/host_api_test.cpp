@@ -82,9 +82,9 @@ TEST_F(HostApi, AWriteCostsOnlyTheCallAndAReadAboutAMicrosecond) {
 }
 
 TEST_F(HostApi, ABadCallIsRefusedAndLeavesTheMachineUsable) {
-  EXPECT_FAILS(rc1000_read32(plx, 2, &value), RC1000_E_ARGUMENT, "misaligned");
+  EXPECT_FAILS(rc1000_read32(plx, 2, &value), RC1000_E_RULE, "misaligned");
   EXPECT_EQ(value, UINT32_MAX);
-  EXPECT_FAILS(rc1000_write8(plx, 256, 0), RC1000_E_ARGUMENT, "outside the BAR");
+  EXPECT_FAILS(rc1000_write8(plx, 256, 0), RC1000_E_RULE, "outside BAR0");
   EXPECT_FAILS(rc1000_read32(plx, 0, nullptr), RC1000_E_ARGUMENT, "`value` is null");
   EXPECT_FAILS(rc1000_read32(nullptr, 0, &value), RC1000_E_ARGUMENT, "BAR handle is null");
   EXPECT_FAILS(rc1000_read32(reinterpret_cast<rc1000_bar*>(device), 0, &value), RC1000_E_ARGUMENT,
@@ -99,15 +99,16 @@ TEST_F(HostApi, ABadCallIsRefusedAndLeavesTheMachineUsable) {
   EXPECT_EQ(get(plx, PLX9080_PCIHIDR), 0x908010B5);
 }
 
-TEST_F(HostApi, WithDecodingOffAReadAbortsAndAWriteIsReportedWithItsLine) {
-  ASSERT_OK(rc1000_set_decode(device, 0));
-  const int line = __LINE__ + 1;
-  EXPECT_OK(rc1000_write32(plx, PLX9080_MBOX0, 1));
-  EXPECT_FAILS(rc1000_read16(plx, 0, &value), RC1000_E_BUS, "master abort; is decoding on?");
-  EXPECT_EQ(value, 0xFFFF);
-  ASSERT_THAT(rules(), ElementsAre("write-aborted"));
-  EXPECT_STREQ(diagnostics()[0].cause.file, "tests/platform/host_api_test.cpp");
-  EXPECT_EQ(diagnostics()[0].cause.line, line);
+TEST(Machine, WithDecodingOffAndTheRuleAWarningAWriteIsLostAndAReadAborts) {
+  Card card("check.decode-off=warn");
+  std::uint32_t value = 0;
+  ASSERT_OK(rc1000_set_decode(card.device, 0));
+  EXPECT_OK(rc1000_write32(card.plx, PLX9080_MBOX0, 1));
+  EXPECT_FAILS(rc1000_read8(card.plx, PLX9080_DMACSR0, &value), RC1000_E_BUS, "master abort");
+  EXPECT_EQ(value, 0xFF);
+  ASSERT_OK(rc1000_set_decode(card.device, 1));
+  EXPECT_EQ(Card::get(card.plx, PLX9080_MBOX0), 0);
+  EXPECT_THAT(card.rules(), ElementsAre("decode-off", "decode-off"));
 }
 
 TEST_F(HostApi, AFaultInADmaCitesTheCallThatStartedIt) {
@@ -115,8 +116,8 @@ TEST_F(HostApi, AFaultInADmaCitesTheCallThatStartedIt) {
   set(plx, PLX9080_DMASIZ0, 64);
   const int line = __LINE__ + 1;
   EXPECT_OK(rc1000_write8(plx, PLX9080_DMACSR0, PLX9080_DMACSR_ENABLE | PLX9080_DMACSR_START));
-  EXPECT_OK(rc1000_delay(node(), RC1000_MS));
-  ASSERT_THAT(rules(), ElementsAre("dma-aborted"));
+  EXPECT_FAILS(rc1000_delay(node(), RC1000_MS), RC1000_E_RULE, "reaches nothing that is mapped");
+  ASSERT_THAT(rules(), ElementsAre("dma-unmapped"));
   EXPECT_EQ(diagnostics()[0].cause.line, line);
 }
 
@@ -140,7 +141,7 @@ TEST_F(HostApi, AWaitForAnInterruptTimesOutOrSaysThatItCanNeverEnd) {
   EXPECT_FAILS(rc1000_irq_wait(device, RC1000_FOREVER), RC1000_E_DEADLOCK, "can never end");
   set_line(true);
   EXPECT_OK(rc1000_irq_wait(device, RC1000_FOREVER));
-  EXPECT_OK(rc1000_irq_wait(device, 0));  // a level is still there
+  EXPECT_FAILS(rc1000_irq_wait(device, 0), RC1000_E_RULE, "still pending");  // it is a level
 }
 
 TEST_F(HostApi, AHandlerIsCalledUntilItDropsTheLineAndCanWakeAThread) {
@@ -157,7 +158,8 @@ TEST_F(HostApi, AHandlerIsCalledUntilItDropsTheLineAndCanWakeAThread) {
   EXPECT_FAILS(rc1000_irq_request(device, call, &handler), RC1000_E_BUSY, "already has");
   set_line(true);
   EXPECT_OK(rc1000_completion_wait(handled, RC1000_MS));
-  EXPECT_FAILS(rc1000_completion_wait(handled, RC1000_MS), RC1000_E_TIMEOUT, "not signalled");
+  EXPECT_FAILS(rc1000_completion_wait(handled, RC1000_MS), RC1000_E_TIMEOUT,
+               "did not come within 1ms");
   EXPECT_OK(rc1000_irq_free(device));
   set_line(true);
   EXPECT_OK(rc1000_delay(node(), RC1000_MS));
@@ -189,7 +191,7 @@ TEST_F(HostApi, ADeadlockEndsOneWaitAndAJoinOutlastsTheThreadThatItWaitsFor) {
   std::function<void()> body = [&] {
     EXPECT_EQ(rc1000_lock_acquire(lock), RC1000_E_DEADLOCK);
     EXPECT_OK(rc1000_delay(node(), RC1000_US));
-    EXPECT_THAT(rc1000_error(), testing::HasSubstr("the wait for a lock"));
+    EXPECT_THAT(rc1000_error(), testing::HasSubstr("(held by main) can never end"));
   };
   rc1000_thread* thread = start(body);
   EXPECT_FAILS(rc1000_irq_wait(device, RC1000_FOREVER), RC1000_E_DEADLOCK, "an interrupt");
@@ -238,12 +240,14 @@ TEST(Machine, ClosingLetsThePostedWritesLandAndKeepsTheirCallersName) {
     rc1000_device* device = nullptr;
     rc1000_bar* bar = nullptr;
     ASSERT_OK(rc1000_find_device(machine.node(), RC1000_ANY_ID, RC1000_ANY_ID, 0, &device));
-    ASSERT_OK(rc1000_map_bar(device, 0, &bar));
+    ASSERT_OK(rc1000_set_decode(device, 1));
+    ASSERT_OK(rc1000_map_bar(device, RC1000_CARD_BAR_SRAM, &bar));
     std::string file = "script.py";
     EXPECT_OK(rc1000_write_at(file.c_str(), 7, 4, bar, 0, 0));
+    EXPECT_OK(rc1000_unmap_bar(bar));
     file[0] = 'X';
   }
-  EXPECT_THAT(heard, testing::HasSubstr("[write-aborted, script.py:7]"));
+  EXPECT_THAT(heard, testing::HasSubstr("[bank-not-owned, script.py:7]"));
 }
 
 TEST(Machine, ADmaThatIsBeingRetriedEndsWithBusMastering) {

@@ -172,5 +172,28 @@ TEST(Windows, AreReadInEachFormAndNeverGuessed) {
   }
 }
 
+TEST(Settings, AChanceIsAPercentageOrAFraction) {
+  for (const char* typed : {"2.5%", "2.5 %", "0.025", "25000ppm", "25000 PPM"}) {
+    platform::Settings settings;
+    settings.set("fault.bit_flip", typed);
+    EXPECT_EQ(settings.number("fault.bit_flip"), 25'000'000) << typed;
+    EXPECT_EQ(settings.text("fault.bit_flip"), "2.5%");
+  }
+  EXPECT_THAT(
+      [] { platform::Settings().set("fault.bit_flip", "5"); },
+      testing::ThrowsMessage<platform::Error>(testing::HasSubstr("outside its range, 0% to 100%")));
+}
+
+TEST(Settings, ARulesOwnPolicyOutranksThatOfAllInEitherOrder) {
+  for (const char* both : {"check.leak=abort,check.all=off", "check.all=off,check.leak=abort"}) {
+    platform::Settings settings;
+    settings.assign_all(both);
+    EXPECT_EQ(settings.text("check.leak"), "abort");
+    EXPECT_EQ(settings.text("check.no-key"), "off");
+    settings.assign("check.all=default");
+    EXPECT_EQ(settings.text("check.no-key"), "fail");
+  }
+}
+
 }  // namespace
 }  // namespace rc1000::test

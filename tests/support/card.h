@@ -28,6 +28,33 @@ struct Card : Rig {
     EXPECT_OK(rc1000_write32(bar, offset, value));
   }
 
+  void take_banks(unsigned banks) const {
+    set(board, RC1000_BOARD_BANK_REQUEST, banks);
+    while ((get(board, RC1000_BOARD_BANK_STATUS) & banks) != banks) continue;
+  }
+
+  // Starts one block on channel 0, with its interrupt.
+  rc1000_status start_dma(std::uint64_t bus_address, unsigned bytes, bool to_host = false) const {
+    set(plx, PLX9080_INTCSR, PLX9080_INTCSR_PCI_ENABLE | PLX9080_INTCSR_DMA0_ENABLE);
+    set(plx, PLX9080_DMAMODE0,
+        PLX9080_DMAMODE_WIDTH | PLX9080_DMAMODE_BURST | PLX9080_DMAMODE_DONE_INTERRUPT |
+            PLX9080_DMAMODE_INTERRUPT_TO_PCI);
+    set(plx, PLX9080_DMAPADR0, bus_address);
+    set(plx, PLX9080_DMALADR0, 0);
+    set(plx, PLX9080_DMASIZ0, bytes);
+    set(plx, PLX9080_DMADPR0, to_host ? PLX9080_DMADPR_TO_PCI : 0);
+    return rc1000_write8(plx, PLX9080_DMACSR0, PLX9080_DMACSR_ENABLE | PLX9080_DMACSR_START);
+  }
+  void acknowledge_dma() const {
+    EXPECT_OK(rc1000_write8(plx, PLX9080_DMACSR0,
+                            PLX9080_DMACSR_ENABLE | PLX9080_DMACSR_CLEAR_INTERRUPT));
+    get(plx, PLX9080_INTCSR);
+  }
+
+  std::string last_message() const {
+    return diagnostics().empty() ? "" : diagnostics().back().message;
+  }
+
   // `body` must outlive the thread.
   rc1000_thread* start(std::function<void()>& body) const {
     rc1000_thread* thread = nullptr;

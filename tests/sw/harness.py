@@ -17,7 +17,8 @@ NOT_AES = BUILD / "tests/designs/not_aes.so"
 WAYWARD = BUILD / "tests/designs/wayward.so"
 BLUR = BUILD / "sw/examples/blur.so"
 ROT13 = BUILD / "sw/examples/rot13.so"
-BLUR_HOST = BUILD / "bin/blur_host"
+BLUR_HOST = BUILD / "sw/examples/blur/blur_host"
+LESSON_3 = BUILD / "sw/examples/drivers/3_encrypt_a_block"
 KEY = "2b7e151628aed2a6abf7158809cf4f3c"
 IV = "f0f1f2f3f4f5f6f7f8f9fafbfcfdfeff"
 CIPHER = ("--key", KEY, "--iv", IV)
@@ -96,3 +97,16 @@ class ProgramTest(unittest.TestCase):
         self.assertEqual(result.returncode, status, result.stderr)
         self.assertEqual(result.stderr.count(b"\n"), 1, result.stderr)
         self.assertIn(text, result.stderr.decode(errors="replace"))
+
+    def assert_one_finding(self, result, status, text):
+        """A finding is a line, with its time, register and mend indented below it."""
+        lines = result.stderr.decode().splitlines()
+        self.assertEqual(result.returncode, status, result.stderr)
+        self.assertIn(text, lines[0])
+        self.assertEqual([line for line in lines[1:] if not line.startswith("  ")], [])
+
+    def assert_failure(self, result, text):
+        """The run has failed, with one error. A timeout may have given a warning too."""
+        errors = re.findall(r"^rc1000: error: .*", result.stderr.decode(), re.MULTILINE)
+        self.assertEqual((result.returncode, len(errors)), (1, 1), result.stderr)
+        self.assertIn(text, errors[0])

@@ -76,6 +76,15 @@ TEST(Job, AGpuChunkOfAnySizeWorksAndSmallOnesUnderUseTheDevice) {
   EXPECT_EQ(time_with("1000B"), 38 * time_with("36KiB"));
 }
 
+TEST(Job, TheOverlappedDriverEqualsOpenSslAtEverySmallSizeAndOverTwoChunks) {
+  for (const std::string& design : {std::string("aes"), test_design("aes_two_lanes")}) {
+    Rig rig("driver.strategy=overlapped,fpga.design=" + design);
+    for (std::size_t size = 0; size <= 130; ++size) rig.crypt(Kind::kFpga, noise(size));
+    rig.crypt(Kind::kFpga, noise(design == "aes" ? 70001 : 4 * kMiB + 70001));
+    EXPECT_THAT(rig.rules(), testing::IsEmpty());
+  }
+}
+
 TEST(Job, ASmallJobIsSpreadOverAllFourLanes) {
   const auto result = Rig().crypt(Kind::kFpga, noise(64)).result;
   EXPECT_THAT(result.processing.lanes,

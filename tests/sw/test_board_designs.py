@@ -42,15 +42,15 @@ class Jobs(ProgramTest):
             ):
                 self.write("in", bytes.fromhex(mark) + bytes(1 << 20))
                 job = ("run", "--design", NOT_AES, "--in=in", "--out=out", *CIPHER, *fidelity)
-                self.assert_one_line(self.rc1000(*job), 1, cause)
+                self.assert_failure(self.rc1000(*job), cause)
             result = self.rc1000("run", "--design", HOARDER, "--size=48", *fidelity)
-            self.assert_one_line(result, 1, "lane 0 holds 3 of its blocks")
+            self.assert_failure(result, "lane 0 holds 3 of its blocks")
         self.assertEqual(self.files(), ["in"])
 
     def test_run_says_that_a_board_design_with_its_own_protocol_is_not_for_it(self):
         for design in (BLUR, WAYWARD):
             result = self.rc1000("run", "--design", design)
-            self.assert_one_line(result, 1, "needs a host program of its own")
+            self.assert_failure(result, "needs a host program of its own")
 
 
 class Recordings(ProgramTest):

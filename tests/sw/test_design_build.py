@@ -82,7 +82,7 @@ class DesignBuild(ProgramTest):
         link = self.folder.parent / self.folder.name.replace(" ", "-")
         link.symlink_to(prefix)
         self.addCleanup(link.unlink)
-        self.shell('cp "$FROM"/share/rc1000/examples/*/* .', FROM=str(prefix))
+        self.shell('cp "$FROM"/share/rc1000/examples/{blur,rot13}/* .', FROM=str(prefix))
         self.follow(
             (ROOT / "docs/tutorial.md").read_text(),
             PATH=f"{prefix}/bin:{os.environ['PATH']}",
@@ -99,12 +99,12 @@ class DesignBuild(ProgramTest):
         self.shell(
             f'cmake -S mine -B mine/build -G Ninja -DCMAKE_PREFIX_PATH="$PWD/a copy"; {build}'
         )
-        self.assertIn("456 pixels", self.shell("mine/build/blur_host mine/build/blur.so"))
+        self.assertIn("456 pixels", self.shell("mine/build/blur/blur_host mine/build/blur.so"))
         self.assertIn("no work to do", self.shell(build))
 
         self.write("mine/blur/answer.vh", b"`define ANSWER 8'd2\n")
         self.shell(build)
-        result = self.rc1000("mine/build/blur.so", program="mine/build/blur_host")
+        result = self.rc1000("mine/build/blur.so", program="mine/build/blur/blur_host")
         self.assert_one_line(result, 1, "timed out before the design said that it was done")
 
     def test_old_verilog_saved_on_windows_in_odd_places_builds_and_its_warnings_are_shown(self):

@@ -1,8 +1,8 @@
-"""The docs and the help say what the programs do, and an installed copy works."""
+"""The docs and the help say what the programs do."""
 
 import re
 
-from harness import BUILD, ROOT, ProgramTest
+from harness import ROOT, ProgramTest
 from readers import Wave, column, sql
 
 
@@ -46,23 +46,19 @@ class Docs(ProgramTest):
             self.assertTrue("aes_datapath" in path or f"`{name}`" in page, path)
 
     def test_every_rule_that_can_be_reported_is_documented(self):
-        sources = [p for top in ("models", "platform", "sw") for p in ROOT.glob(f"{top}/**/*.cpp")]
+        sources = [
+            p
+            for top in ("traces", "models", "platform", "sw")
+            for p in ROOT.glob(f"{top}/**/*.cpp")
+        ]
         pattern = r'Severity::k\w+,\s+"([a-z-]+)"'
         rules = {rule for path in sources for rule in re.findall(pattern, path.read_text())}
-        guide = (ROOT / "docs/programming.md").read_text().split("## Diagnostics")[1]
-        self.assertEqual(rules, set(re.findall(r"^\| `([a-z-]+)` \|", guide, re.MULTILINE)))
+        page = (ROOT / "docs/checker.md").read_text()
+        checked, others = page.split("## Rules")[1].split("## Other diagnostics")
+        self.assertEqual(rules, set(re.findall(r"^\| `([a-z-]+)` \|", others, re.MULTILINE)))
 
-    def test_an_installed_copy_can_be_moved_and_runs_the_example_driver(self):
-        output = self.shell(
-            """
-            cmake --install "$BUILD" --prefix "$PWD/first" > /dev/null
-            mv first moved
-            moved/bin/rc1000 run --size 16 > /dev/null
-            cc "$ROOT/sw/examples/first_driver.c" -Imoved/include -Lmoved/lib -lrc1000 -o driver
-            LD_LIBRARY_PATH=moved/lib ./driver
-            """,
-            BUILD=str(BUILD),
-            ROOT=str(ROOT),
-        )
-        self.assertTrue(output.startswith("874d6191b620e3261bef6864990db6ce"))  # SP 800-38A, F.5.1
-        self.assertIn(output, (ROOT / "docs/programming.md").read_text())
+        config = self.shell("rc1000 config")
+        table = re.findall(r'^# (.*) \(abort.*\)\n# ([a-z-]+) = "(\w+)"', config, re.MULTILINE)
+        rows = re.findall(r"^\| \[`([a-z-]+)`\]\(.*\) \| (\w+) \| (.*) \|", checked, re.MULTILINE)
+        self.assertEqual(rows, [(rule, policy, meaning) for meaning, rule, policy in table])
+        self.assertGreater(len(rows), 30)

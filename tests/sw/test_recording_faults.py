@@ -81,7 +81,7 @@ class BadEndings(ProgramTest):
             self.assertGreater(summary["devices"][0]["lanes"][0]["blocks"], 0)
             self.assertEqual(
                 [call["name"] for call in summary["unfinished_calls"]],
-                ["rc1000_thread_join", "rc1000_irq_wait"],
+                ["rc1000_thread_join", "rc1000_irq_sleep"],
             )
             wave = Wave(self.folder / name)
             self.assertEqual(wave.at("lane0.running", wave.end), 1)

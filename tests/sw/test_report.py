@@ -9,7 +9,7 @@ import sqlite3
 import subprocess
 
 from browser import CTRL, Browser, Page
-from harness import BUILD, CIPHER, ProgramTest
+from harness import BUILD, CIPHER, LESSON_3, ProgramTest
 
 DMA = "node0.board.plx.dma0"
 PLX = "node0.board.plx"
@@ -393,7 +393,7 @@ class UnusualRuns(ReportTest):
 
     def test_a_trace_of_register_accesses_alone_opens_after_the_configuration(self):
         subprocess.run(
-            [BUILD / "bin/first_driver"],
+            [LESSON_3],
             cwd=self.folder,
             env={**os.environ, "RC1000_TRACE": "run.db"},
             capture_output=True,

@@ -4,9 +4,10 @@ import csv
 import io
 import json
 import re
+import shlex
 from collections import Counter, defaultdict
 
-from harness import CIPHER, NOT_AES, ROOT, ProgramTest, openssl
+from harness import CIPHER, LESSON_3, NOT_AES, ROOT, ProgramTest, openssl
 from readers import Wave, column, sql
 
 MIB = 2**20
@@ -169,7 +170,7 @@ class Contents(TraceTest):
         self.driver("bad-dma", env={"RC1000_TRACE": "run.db"})
         self.assertEqual(
             causes("kind = 'diagnostic'"),
-            ["dma-aborted", "descriptor", "block", "DMACSR0", "rc1000_write"],
+            ["dma-unmapped", "descriptor", "block", "DMACSR0", "rc1000_write"],
         )
         self.assertEqual(self.rows("kind = 'dma'")[0]["details"], {"error": "master abort"})
 
@@ -226,7 +227,9 @@ class Summary(TraceTest):
 
         self.record("--size=16", "--trace-detail")
         self.assertAlmostEqual(*utilisation_and_truth(), delta=0.02)
-        self.shell("first_driver", RC1000_TRACE="run.db", RC1000_SET="trace.detail=true")
+        self.shell(
+            shlex.quote(str(LESSON_3)), RC1000_TRACE="run.db", RC1000_SET="trace.detail=true"
+        )
         self.assertAlmostEqual(*utilisation_and_truth(), delta=0.02)
 
     def test_runs_with_little_or_nothing_in_them_have_a_summary(self):

@@ -57,16 +57,19 @@ static void handle_an_interrupt(void) {
   check(rc1000_write32(board, RC1000_BOARD_IRQ_ENABLE, RC1000_BOARD_IRQ_BANKS_GRANTED));
   check(rc1000_write32(board, RC1000_BOARD_BANK_REQUEST, 1));
   check(rc1000_delay(node, 20 * RC1000_US));
+  check(rc1000_irq_free(card));
+  check(rc1000_unmap_bar(board));
 }
 
 static void abort_a_dma(void) {
   check(rc1000_set_master(card, 1));
   check(rc1000_write32(plx, PLX9080_DMASIZ0, 64));
   check(rc1000_write8(plx, PLX9080_DMACSR0, PLX9080_DMACSR_ENABLE | PLX9080_DMACSR_START));
-  check(rc1000_delay(node, 5 * RC1000_US));
+  rc1000_delay(node, 5 * RC1000_US); /* which fails for it */
 }
 
 static void close_machine(void) {
+  check(rc1000_unmap_bar(plx));
   check(rc1000_close(machine));
 }
 
@@ -122,9 +125,9 @@ int main(int argc, char** argv) {
     check(rc1000_delay(node, 2 * RC1000_US));
   }
   if (strcmp(ending, "reopen") == 0) {
-    check(rc1000_close(machine));
+    close_machine();
     start();
   }
-  check(rc1000_close(machine));
+  close_machine();
   return 0;
 }

@@ -56,6 +56,12 @@ TEST(Fidelities, AgreeWhereCoreAndBankAreEvenAndAtTheEndsOfTheClockChip) {
   expect_same_job("fpga.design=" + test_design("aes_two_lanes"), 5 * kMiB);
 }
 
+TEST(Fidelities, AgreeUnderTheOverlappedDriver) {
+  for (unsigned seed = 1; seed <= 6; ++seed) {
+    expect_same_job(random_settings(seed) + ",driver.strategy=overlapped", 99'999 * seed / 4);
+  }
+}
+
 TEST(SlowFidelities, AgreeOnThePapersJobAndOverManyMoreSettings) {
   expect_same_job("seed=1", 8 * kMiB);
   expect_same_jobs(100, 200);
@@ -100,11 +106,11 @@ TEST(BoardDesigns, ReplaceEachOtherInMidRunAndTheSramKeepsItsContents) {
     EXPECT_EQ(Card::get(sram, RC1000_CARD_BANK_BYTES), 0x80808080);  // a flat grey, blurred
   });
   card.crypt(Kind::kFpga, noise(1000));
-  EXPECT_TRUE(card.rules().empty());
+  EXPECT_THAT(card.rules(), testing::ElementsAre("sram-never-written"));  // below the three rows
 }
 
 TEST(BoardDesigns, AWaitForOneThatNeverAnswersEndsAndSaysWhatItIsDoing) {
-  Card card("fpga.silence_limit=3ms");
+  Card card("fpga.silence_limit=3ms,check.timeout=off,check.deadlock=off");
   EXPECT_FAILS(rc1000_irq_wait(card.device, RC1000_US), RC1000_E_TIMEOUT, "FPGA has no design");
   ASSERT_OK(rc1000_load_design(card.device, test_design("wayward").c_str()));
   EXPECT_FAILS(rc1000_irq_wait(card.device, RC1000_FOREVER), RC1000_E_DEADLOCK, "wayward is idle");
@@ -143,7 +149,7 @@ TEST(Fidelities, AnEndlessWaitBesideADatapathThatIsNeverIdleEndsToo) {
     Card card("fpga.silence_limit=3ms,fpga.design=" + test_design("not_aes") + fidelity);
     ASSERT_OK(rc1000_load_design(card.device, nullptr));
     EXPECT_EQ(rc1000_irq_wait(card.device, RC1000_FOREVER), RC1000_E_DEADLOCK);
-    EXPECT_THAT(card.rules(), testing::ElementsAre("design-silent"));
+    EXPECT_THAT(card.rules(), testing::ElementsAre("design-silent", "deadlock"));
   }
 }
 

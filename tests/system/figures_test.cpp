@@ -67,6 +67,20 @@ TEST(Paper, TheCpusGiveTable4) {
   EXPECT_WITHIN(core_i7 / 2500, 0.0324, 2.0);
 }
 
+TEST(Mechanisms, TheOverlappedDriverHidesAllProcessingBehindTheTransfers) {
+  const Figures overlapped(Kind::kFpga, "driver.strategy=overlapped");
+  EXPECT_GE(overlapped.with_transfers(), 235);
+  EXPECT_WITHIN(seconds(overlapped.result.total), overlapped.transfers(), 0.1);
+  EXPECT_THAT(overlapped.rules, testing::IsEmpty());
+
+  // A lane that takes longer than three banks do to move leaves the bus waiting. The job is then
+  // four uploads, the last lane's work, and one download.
+  const Figures slow(Kind::kFpga, "driver.strategy=overlapped,fpga.core_clock=10MHz", kMiB);
+  const transfer_times bus = slow.result.transfers;
+  EXPECT_WITHIN(seconds(slow.result.total),
+                seconds(bus.upload + bus.download / 4) + 16384 * 33 / 10e6, 0.2);
+}
+
 TEST(Mechanisms, AnotherCoreClockScalesProcessingAndLeavesTransfersAlone) {
   const Figures paper(Kind::kFpga, "");
   const Figures slow(Kind::kFpga, "fpga.core_clock=23MHz");
@@ -105,13 +119,17 @@ TEST(Mechanisms, ASlowHostMemoryIsRetriedAndStillGivesTheRightBytes) {
 TEST(Mechanisms, TheDriversWorkAtTheEndsOfEverySettingsRange) {
   for (const platform::SettingInfo& info : platform::setting_table()) {
     for (const std::string_view end : {info.least, info.most}) {
-      if (end.empty() || info.key == "gpu.memory") continue;
+      if (end.empty() || info.key == "gpu.memory" || info.dimension == platform::Dimension::kChance)
+        continue;
       const std::string setting = std::string(info.key) + "=" + std::string(end);
       SCOPED_TRACE(setting);
       const Kind kind = setting.starts_with("gpu")   ? Kind::kGpu
                         : setting.starts_with("cpu") ? Kind::kCpu
                                                      : Kind::kFpga;
-      EXPECT_EQ(Figures(kind, setting, 5000).result.bytes, 5000);
+      const Figures figures(kind, setting, 5000);
+      EXPECT_EQ(figures.result.bytes, 5000);
+      EXPECT_THAT(figures.rules,
+                  testing::Each(testing::AnyOf("core-clock-above-rating", "sram-access-too-fast")));
     }
   }
 }

@@ -91,7 +91,8 @@ inline Times watched_from_main(const Arrangement& arrangement) {
 }
 
 // The FPGA is reset under the driver in mid-run. Gives what the bank then holds, and a later job.
-inline std::pair<Times, Times> reset_in_mid_run(const Arrangement& arrangement) {
+inline std::pair<Times, Times> reset_in_mid_run(Arrangement arrangement) {
+  arrangement.assignments += ",check.command-refused=warn";
   Card card(arrangement);
   const Bytes input = noise(16 * kKiB);
   card.crypt(Kind::kFpga, noise(16));

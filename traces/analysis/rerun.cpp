@@ -37,10 +37,6 @@ std::string for_program(const Trace& trace, const Additions& additions) {
 
 }  // namespace
 
-bool shapes_the_run(const std::string& setting) {
-  return !setting.starts_with("trace.") && !setting.starts_with("wave.");
-}
-
 std::vector<std::string> arguments_of(const Trace& trace) {
   std::vector<std::string> arguments;
   Statement row = trace.database().query(

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -10,7 +11,9 @@
 namespace rc1000::traces {
 
 // Settings of trace.* and wave.* only choose what is recorded.
-bool shapes_the_run(const std::string& setting);
+inline bool shapes_the_run(std::string_view setting) {
+  return !setting.starts_with("trace.") && !setting.starts_with("wave.");
+}
 
 // Each addition is "trace" or "wave" with a file, or a setting of theirs with its value.
 using Additions = std::vector<std::pair<std::string, std::string>>;

@@ -25,7 +25,10 @@ function diagnosticRow(diagnostic, timeline) {
     timeLink(timeline, diagnostic),
     html('span', {class: `badge ${severity === 'error' ? 'bad' : 'doubtful'}`}, severity),
     html('code', {}, name),
-    html('span', {class: 'prose'}, details.message, ' ', sourceOf(details)),
+    html('span', {class: 'prose'}, details.message, ' ', sourceOf(details),
+         ...['register', 'mend', 'state']
+             .filter(key => details[key])
+             .map(key => html('div', {}, html('b', {}, `${key}: `), details[key]))),
   ];
 }
 

@@ -75,6 +75,7 @@ class BoardInstance : public RtlInstance<Model> {
   // ignores.
   void rest(const rc1000_board_pins& pins, std::uint64_t until) {
     time_ = until;
+    slipped_ = false;
     for (const auto& [clock, pin] :
          {std::pair(pins.mclk, &model_.mclk_i), std::pair(pins.vclk, &model_.vclk_i)}) {
       const ClockEdges edges(clock, until);
@@ -94,9 +95,12 @@ class BoardInstance : public RtlInstance<Model> {
       const bool transfers = mclk_rises && model_.rst_ni && sample(pins, sram);
       bool needs_evaluation = false;
       if (vclk.next() == time_) {
-        vclks_ += vclk.next_rises() ? 1 : 0;
-        needs_evaluation = this->set_clock(model_.vclk_i, vclk.next_rises());
+        const bool rises = vclk.next_rises();
         vclk.advance();
+        vclks_ += rises ? 1 : 0;
+        if (pins.jitter.chance == 0 || !slips(pins.jitter, rises, mclk, vclk)) {
+          needs_evaluation = this->set_clock(model_.vclk_i, rises);
+        }
       }
       if (mclk.next() == time_) {
         if (!mclk_rises && model_.rst_ni) drive_read_data(sram);
@@ -104,9 +108,24 @@ class BoardInstance : public RtlInstance<Model> {
         mclk.advance();
       }
       if (needs_evaluation) evaluate();
+      if (slipped_ && mclk_rises) deliver_slipped_edge();
       if (mclk_rises && (follow_levels(transfers) || resting() != was_resting)) return;
     }
     time_ = until;
+  }
+
+  // Whether the edge of vclk that has just come is to wait for the next rise of mclk. Synchronisers
+  // on both sides then see the two edges in the other order.
+  bool slips(const rc1000_jitter& jitter, bool rises, const ClockEdges& mclk,
+             const ClockEdges& vclk) {
+    if (slipped_) deliver_slipped_edge();  // only after a change of rate
+    slipped_ = rises && mclk.next_rises() && mclk.next() < vclk.next() &&
+               rc1000_jitter_strikes(&jitter, time_) != 0;
+    return slipped_;
+  }
+  void deliver_slipped_edge() {
+    slipped_ = false;
+    if (this->set_clock(model_.vclk_i, true)) evaluate();
   }
 
   // Copies the SRAM pins. Returns whether they ask for other words than before.
@@ -174,6 +193,7 @@ class BoardInstance : public RtlInstance<Model> {
   rc1000_sram_pins sram_{.wdata = model_.sram_wdata_o.data(), .rdata = model_.sram_rdata_i.data()};
   std::array<IData, 3> address_{};  // as the port has it
   bool read_data_unseen_ = false;   // by the model
+  bool slipped_ = false;
   CData bank_req_ = 0;
   CData gpi_ = 0;
 

@@ -31,7 +31,7 @@ class Banks : public testing::Test, public Simulation {
     wait_for(kLatency + 1);
   }
 
-  board::BankArbiter arbiter{"arbiter", kLatency};
+  board::BankArbiter arbiter{"arbiter", {kLatency}, recorder};
   board::Sram sram{"sram", recorder};
   board::LocalBus local_bus{"local_bus", recorder};
   Ram registers{"registers", 256};

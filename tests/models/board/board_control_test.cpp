@@ -64,9 +64,11 @@ TEST_F(BoardControl, BankRequestsAddUpAndCanInterruptWhenAllAreGranted) {
 
 TEST_F(BoardControl, TheControlPortHoldsOneByte) {
   run([&] {
+    configured = true;
     set(RC1000_BOARD_IRQ_ENABLE, RC1000_BOARD_IRQ_CONTROL_EMPTY);
     set(RC1000_BOARD_CONTROL, 0x11);
-    EXPECT_EQ(cpu.read(RC1000_BOARD_FPGA_STATE), RC1000_BOARD_FPGA_STATE_CONTROL_FULL);
+    EXPECT_EQ(cpu.read(RC1000_BOARD_FPGA_STATE),
+              RC1000_BOARD_FPGA_STATE_CONTROL_FULL | RC1000_BOARD_FPGA_STATE_CONFIGURED);
     EXPECT_FALSE(interrupt);
     set(RC1000_BOARD_CONTROL, 0x22);
     EXPECT_EQ(control.control_port.get(), 0x11);

@@ -272,7 +272,7 @@ TEST_F(Plx9080, DmaToNothingStopsTheChannelAndSaysWhichItWas) {
     configure(RC1000_PCI_STATUS, RC1000_PCI_STATUS_RECEIVED_MASTER_ABORT, 2);
     EXPECT_FALSE(inta);
   });
-  EXPECT_THAT(rules(), ElementsAre("dma-aborted"));
+  EXPECT_THAT(rules(), ElementsAre("dma-unmapped"));
 }
 
 TEST_F(Plx9080, DmaWaitsForBusMastering) {

@@ -176,7 +176,7 @@ TEST_F(Gpu, AFaultHaltsTheQueueUntilAReset) {
       EXPECT_EQ(get(RC1000_GPU_FAULT), RC1000_GPU_NO_FAULT);
     }
   });
-  EXPECT_THAT(rules(), testing::AllOf(testing::SizeIs(4), testing::Each("gpu-fault")));
+  EXPECT_THAT(rules(), ElementsAre("gpu-fault", "gpu-fault", "gpu-fault", "dma-unmapped"));
 }
 
 TEST_F(Gpu, ADoorbellThatOverrunsTheRingOrHasNoBusMasteringIsReported) {

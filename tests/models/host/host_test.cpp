@@ -82,7 +82,7 @@ TEST_F(HostBridge, ADeviceCannotWriteToABufferThatWasLentForReading) {
   EXPECT_EQ(buffer, Bytes(16));
 }
 
-TEST_F(HostBridge, CoherentMemoryIsContiguousAndItsAddressesAreUsedAgain) {
+TEST_F(HostBridge, CoherentMemoryIsContiguousAndItsAddressesAreUsedAgainOnlyWhenAllHaveBeen) {
   const auto first = memory.allocate(10000);
   const auto second = memory.allocate(100);
   run([&] { dma.write_bytes(first.bus_address, noise(10000)); });
@@ -90,6 +90,9 @@ TEST_F(HostBridge, CoherentMemoryIsContiguousAndItsAddressesAreUsedAgain) {
   EXPECT_GT(second.bus_address, first.bus_address + 3 * 4096);
   EXPECT_TRUE(memory.free(first.data));
   EXPECT_FALSE(memory.free(first.data));
+  EXPECT_GT(memory.allocate(5000).bus_address, second.bus_address);
+  // These take all but one page of the 1008 MiB, with the gap after each.
+  memory.allocate(1008 * kMiB - (4 + 2 + 3 + 1 + 1) * 4096);
   EXPECT_EQ(memory.allocate(5000).bus_address, first.bus_address);
   EXPECT_THROW(memory.allocate(SIZE_MAX), std::bad_alloc);
 }

@@ -1,0 +1,42 @@
+/* The machine, and the one card in it that a program has open. */
+#ifndef RC1000_DRIVERS_PP1000_OPEN_CARD_H
+#define RC1000_DRIVERS_PP1000_OPEN_CARD_H
+
+#include <stdint.h>
+
+#include "drivers/rc1000/card.h"
+
+typedef struct transfer {
+  struct transfer* next;
+  uintptr_t token;
+  void* buffer;
+  size_t offset;
+  size_t bytes;
+  bool to_host;
+} transfer;
+
+typedef struct open_card {
+  uintptr_t token; /* 0 while it is closed */
+  card board;
+  rc1000_time timeout;
+  transfer* transfers;
+} open_card;
+
+extern open_card the_card;
+
+/* Never the same twice. */
+uintptr_t new_token(void);
+
+/* The body of a call that takes a card's handle. */
+#define WITH_CARD(handle, call) WITH_CARD_AS(__func__, handle, call)
+#define WITH_CARD_AS(function, handle, call)                                                  \
+  frame_enter(function);                                                                      \
+  if (the_card.token != 0 && the_card.token == (uintptr_t)(handle)) return frame_leave(call); \
+  rc1000_fail(RC1000_E_ARGUMENT, "the card's handle is null, or has been closed");            \
+  return frame_leave_with(PP1000_INVALID_HANDLE)
+
+/* Returns from the calling function if a pointer argument is null. */
+#define REQUIRE(pointer) \
+  if (!(pointer)) return rc1000_fail(RC1000_E_ARGUMENT, "the argument `" #pointer "` is null")
+
+#endif

@@ -1,0 +1,22 @@
+/* Chained DMA on the card's channel 0, with recovery from aborts, stalls and parity errors. */
+#ifndef RC1000_DRIVERS_RC1000_DMA_H
+#define RC1000_DRIVERS_RC1000_DMA_H
+
+#include "drivers/rc1000/card.h"
+
+/* A chain may have a link for each page of the SRAM, and a few more. */
+#define DMA_CHAIN_CAPACITY (RC1000_CARD_BANKS * RC1000_CARD_BANK_BYTES / RC1000_PAGE_BYTES + 16U)
+
+/* Add to the chain: one block, or the blocks for a part of a mapped buffer. */
+void dma_link(card* board, uint64_t bus_address, size_t sram_offset, size_t bytes);
+rc1000_status dma_link_buffer(card* board, rc1000_mapping* mapping, size_t offset,
+                              size_t sram_offset, size_t bytes);
+
+/* Runs the chain over that buffer, waits for it, and begins a new one. The host holds the banks.
+ * Whatever the result, the channel has stopped. */
+rc1000_status dma_run(card* board, rc1000_mapping* mapping, bool to_host);
+
+/* Aborts the channel, and clears its interrupt and the errors that the bus has noted. */
+rc1000_status dma_stop(card* board);
+
+#endif

@@ -1,0 +1,61 @@
+// One kind of injected fault at one place in a model.
+//
+// Each has random numbers of its own, drawn only at events that every way of simulating has in
+// common. So a seed gives the same faults with or without shortcuts or a trace.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "models/base/kernel_time.h"
+
+namespace rc1000 {
+
+// Chances are in billionths.
+inline constexpr std::uint64_t kCertain = 1'000'000'000;
+
+// SplitMix64's finaliser: numbers that are close give results that are unrelated.
+constexpr std::uint64_t scramble(std::uint64_t number) {
+  number = (number ^ (number >> 30)) * 0xBF58476D1CE4E5B9;
+  number = (number ^ (number >> 27)) * 0x94D049BB133111EB;
+  return number ^ (number >> 31);
+}
+
+class Fault {
+ public:
+  struct Plan {
+    std::string name;  // its setting
+    std::uint64_t chance = 0;
+    std::uint64_t seed = 0;
+    Picoseconds longest_delay = 1;
+    Window window;
+    std::uint64_t limit = UINT64_MAX;  // of strikes
+  };
+
+  // By default it never strikes.
+  Fault() = default;
+  explicit Fault(Plan plan) : plan_(std::move(plan)) {}
+
+  // Ask once at each opportunity.
+  bool strikes() {
+    if (plan_.chance == 0 || strikes_ == plan_.limit || !plan_.window.contains(now())) return false;
+    const bool hit = below(kCertain) < plan_.chance;
+    strikes_ += hit ? 1 : 0;
+    return hit;
+  }
+
+  std::uint64_t below(std::uint64_t bound) { return scramble(plan_.seed + ++draws_) % bound; }
+  Picoseconds delay() { return 1 + below(plan_.longest_delay); }
+
+  // Says what a strike did, as it takes effect.
+  void announce(Recorder& recorder, const std::string& effect) const {
+    recorder.inject(plan_.name, effect, now());
+  }
+
+ private:
+  Plan plan_;
+  std::uint64_t draws_ = 0;
+  std::uint64_t strikes_ = 0;
+};
+
+}  // namespace rc1000

@@ -1,0 +1,128 @@
+// The rules that every access to a register file is held to.
+#include <fmt/core.h>
+
+#include <cstring>
+
+#include "models/base/kernel_time.h"
+#include "models/base/payload.h"
+#include "models/base/register_file.h"
+
+namespace rc1000 {
+namespace {
+
+const char* verb_for(bool writes) {
+  return writes ? "write to" : "read of";
+}
+
+// The register and its first field that has any of `bits`.
+std::string place_of(const Register& description, std::uint32_t bits) {
+  for (const Field& field : description.fields) {
+    if ((field.mask & bits) != 0) return fmt::format("{}.{}", description.name, field.name);
+  }
+  return description.name;
+}
+
+std::string width_to_use(const Register& description) {
+  return fmt::format("use an access of {} bits at offset {:#x}", 8 * description.bytes,
+                     description.offset);
+}
+
+}  // namespace
+
+void RegisterFile::check_as(std::string title, Recorder& recorder, Rigour rigour) {
+  title_ = std::move(title);
+  recorder_ = &recorder;
+  rigour_ = rigour;
+}
+
+void RegisterFile::check(tlm::tlm_generic_payload& payload, bool writes) const {
+  // A bus that only moves whole words gives the real extent by its byte enables.
+  unsigned first = 0;
+  unsigned end = payload.get_data_length();
+  while (first < end && !byte_enabled(payload, first)) ++first;
+  while (first < end && !byte_enabled(payload, end - 1)) --end;
+  if (recorder_ == nullptr || first == end) return;
+
+  Touch touch{static_cast<std::uint32_t>(payload.get_address() + first), end - first, writes, 0,
+              cause_of(payload)};
+  if (writes) std::memcpy(&touch.bits, payload.get_data_ptr() + first, std::min(touch.bytes, 4U));
+  if (rigour_ == Rigour::kLax) {
+    check_something_is_writable(touch);
+  } else if (check_extent(touch) && writes) {
+    check_bits(touch);
+  }
+}
+
+bool RegisterFile::check_extent(const Touch& touch) const {
+  const auto [offset, bytes, writes, bits, cause] = touch;
+  if (index_[offset] == kHole) {
+    flag(*recorder_, {Rule::kUnmappedAccess,
+                      fmt::format("a {} offset {:#x} of {} finds no register there",
+                                  verb_for(writes), offset, title_),
+                      title_, cause});
+    return false;
+  }
+  const Slot& slot = slots_[index_[offset]];
+  const Register& description = *slot.description;
+  const auto complain = [&](Rule rule, const std::string& what, std::string place) {
+    flag(*recorder_, {rule,
+                      fmt::format("the {}-bit {} {} {}", 8 * touch.bytes, verb_for(touch.writes),
+                                  description.name, what),
+                      std::move(place), touch.cause, width_to_use(description)});
+    return false;
+  };
+  if (bytes <= 4 && offset % std::bit_ceil(bytes) != 0) {
+    return complain(Rule::kMisalignedAccess, fmt::format("at offset {:#x} is misaligned", offset),
+                    description.name);
+  }
+  const unsigned skipped = offset % description.bytes;
+  for (unsigned beyond = description.bytes - skipped; beyond < bytes; ++beyond) {
+    if (index_[offset + beyond] == kHole) continue;
+    const char* neighbour = slots_[index_[offset + beyond]].description->name;
+    return complain(Rule::kWrongWidth, fmt::format("also reaches {}", neighbour), description.name);
+  }
+  const std::uint64_t lanes = ((std::uint64_t{1} << (8 * std::min(bytes, 4U))) - 1)
+                              << (8 * skipped);
+  const auto missed = static_cast<std::uint32_t>(slot.defined & ~lanes);
+  if (missed == 0) return true;
+  return complain(Rule::kWrongWidth, fmt::format("leaves out its bits {:#x}", missed),
+                  place_of(description, missed));
+}
+
+void RegisterFile::check_bits(const Touch& touch) const {
+  const Slot& slot = slots_[index_[touch.offset]];
+  const Register& description = *slot.description;
+  // A read-modify-write gives back what it read, though the hardware may have moved on since.
+  std::uint32_t refused = touch.bits & slot.read_only & ~slot.last_read;
+  if (refused != 0) refused &= ~(slot.compute ? slot.compute() : slot.value);
+  if (slot.read_only == slot.defined) refused = slot.read_only;
+
+  if (refused != 0) {
+    const std::string place = place_of(description, refused);
+    flag(*recorder_, {Rule::kReadOnlyWrite,
+                      fmt::format("the write of {:#x} to {} cannot change {}, which is read-only",
+                                  touch.bits, description.name, place),
+                      place, touch.cause});
+  } else if (const std::uint32_t reserved = touch.bits & ~slot.defined) {
+    flag(*recorder_, {Rule::kReservedWrite,
+                      fmt::format("the write of {:#x} to {} sets bit {}, which is reserved",
+                                  touch.bits, description.name, std::countr_zero(reserved)),
+                      description.name, touch.cause,
+                      fmt::format("keep the value within the register's fields, the bits {:#x}",
+                                  slot.defined)});
+  }
+}
+
+void RegisterFile::check_something_is_writable(const Touch& touch) const {
+  if (!touch.writes || index_[touch.offset] == kHole) return;
+  for (std::uint32_t offset = touch.offset; offset < touch.offset + touch.bytes; ++offset) {
+    if (index_[offset] == kHole) continue;
+    if (const Slot& slot = slots_[index_[offset]]; slot.read_only != slot.defined) return;
+  }
+  const Register& description = *slots_[index_[touch.offset]].description;
+  flag(*recorder_,
+       {Rule::kReadOnlyWrite, fmt::format("{} in {} is read-only", description.name, title_),
+        place_of(description, UINT32_MAX), touch.cause});
+}
+
+}  // namespace rc1000

@@ -1,0 +1,88 @@
+#include "models/board/chain_rules.h"
+
+#include <fmt/core.h>
+#include <rc1000/regs/plx9080.h>
+
+#include <bit>
+
+#include "models/base/kernel_time.h"
+
+namespace rc1000::board {
+namespace {
+
+// A ring is legal, so long as its interrupts are served.
+constexpr Picoseconds kLongestUnserved = kSecond / 10;
+
+constexpr std::uint32_t kWhereItIs = PLX9080_DMADPR_NEXT | PLX9080_DMADPR_IN_PCI;
+
+}  // namespace
+
+void ChainRules::fetching(std::uint32_t pointer, Picoseconds unserved) {
+  const std::uint32_t address = pointer & PLX9080_DMADPR_NEXT;
+  if (loaded_ > 0 && address == 0) {
+    complain(
+        Rule::kBadDescriptor,
+        fmt::format("goes on to address 0 after descriptor {}, which is not marked as the last",
+                    loaded_ - 1),
+        "DMADPR", "LAST", "set PLX9080_DMADPR_LAST in the last descriptor's `next`");
+  } else if ((pointer & PLX9080_DMADPR_IN_PCI) == 0 && address >= RC1000_CARD_LOCAL_BOARD) {
+    complain(Rule::kBadDescriptor,
+             fmt::format("looks for descriptor {} at {:#010x} on the card's local bus, where there "
+                         "is no memory",
+                         loaded_, address),
+             "DMADPR", "IN_PCI",
+             "set PLX9080_DMADPR_IN_PCI in every pointer to a descriptor in host memory");
+  }
+  look_for_a_ring(pointer & kWhereItIs, unserved);
+}
+
+void ChainRules::look_for_a_ring(std::uint32_t pointer, Picoseconds unserved) {
+  if (endless_) return;
+  if (loaded_ > marked_at_ && pointer == mark_) {
+    endless_ = !interrupts_since_mark_ || unserved > kLongestUnserved;
+    if (endless_) {
+      complain(Rule::kEndlessChain,
+               fmt::format("has come back to the descriptor at {:#010x}, and will never be done{}",
+                           pointer & PLX9080_DMADPR_NEXT,
+                           interrupts_since_mark_ ? "; nobody serves the ring's interrupt" : ""),
+               "DMADPR", "LAST");
+    }
+  }
+  if (loaded_ != 0 && !std::has_single_bit(loaded_)) return;
+  mark_ = pointer;
+  marked_at_ = loaded_;
+  interrupts_since_mark_ = false;
+}
+
+void ChainRules::loaded(std::uint32_t pointer, const plx9080_descriptor& descriptor) {
+  interrupts_since_mark_ |= (descriptor.next & PLX9080_DMADPR_INTERRUPT) != 0;
+  const auto has = [&](const std::string& what) {
+    return fmt::format("has read descriptor {}, at {:#010x}, which {}", loaded_,
+                       pointer & PLX9080_DMADPR_NEXT, what);
+  };
+  const std::uint64_t end = std::uint64_t{descriptor.local_address} + descriptor.bytes;
+  if (descriptor.bytes > PLX9080_DMASIZ_BYTES) {
+    complain(Rule::kBadDescriptor,
+             has(fmt::format("has a count of {:#x}, too much for 23 bits", descriptor.bytes)),
+             "DMASIZ", "BYTES",
+             "split the block; the words are bus address, local address, count and next");
+  } else if (descriptor.bytes == 0 && !counts_are_cleared_) {
+    complain(Rule::kBadDescriptor, has("has a count of zero"), "DMASIZ", "BYTES",
+             "fill in every descriptor before the start, and align each to 16 bytes");
+  } else if (descriptor.local_address < RC1000_CARD_LOCAL_BOARD && end > RC1000_CARD_LOCAL_BOARD) {
+    complain(
+        Rule::kBadDescriptor,
+        has(fmt::format("runs {} bytes past the end of the SRAM", end - RC1000_CARD_LOCAL_BOARD)),
+        "DMALADR", "ADDRESS", "keep each block within the SRAM's 8 MiB");
+  }
+  ++loaded_;
+}
+
+void ChainRules::complain(Rule rule, const std::string& what, const char* register_name,
+                          const char* field, std::string mend) const {
+  flag(*recorder_,
+       {rule, fmt::format("DMA channel {} {}", channel_, what),
+        fmt::format("{}{}.{}", register_name, channel_, field), start_, std::move(mend)});
+}
+
+}  // namespace rc1000::board

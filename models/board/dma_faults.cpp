@@ -1,0 +1,33 @@
+#include "models/board/dma_faults.h"
+
+#include <fmt/core.h>
+
+#include "models/pci/transaction.h"
+#include "traces/units.h"
+
+namespace rc1000::board {
+
+std::optional<DmaFaults::Strike> DmaFaults::draw(std::uint32_t bytes) {
+  for (unsigned kind = 0; kind < kKinds && bytes > 0; ++kind) {
+    Fault& fault = plan_[kind];
+    if (!fault.strikes()) continue;
+    const auto before = fault.below(scale_up(bytes, 1, pci::kWordBytes)) * pci::kWordBytes;
+    return Strike{static_cast<Kind>(kind), static_cast<std::uint32_t>(bytes - before),
+                  fault.delay(), static_cast<std::uint8_t>(1U << fault.below(8))};
+  }
+  return std::nullopt;
+}
+
+void DmaFaults::announce(const Strike& strike, unsigned channel,
+                         std::uint32_t local_address) const {
+  constexpr const char* kEffects[] = {"is retried for ", "meets a master abort",
+                                      "meets a target abort", "moves a wrong bit",
+                                      "stalls until it is aborted"};
+  plan_[strike.kind].announce(
+      recorder_,
+      fmt::format("at local address {:#x}, DMA channel {} {}{}", local_address, channel,
+                  kEffects[strike.kind],
+                  strike.kind == kRetryStorm ? traces::format_time(strike.duration) : ""));
+}
+
+}  // namespace rc1000::board

@@ -1,0 +1,80 @@
+#include <rc1000/card_module.h>
+
+#include <algorithm>
+
+#include "platform/checker/policies.h"
+#include "platform/design_catalog.h"
+#include "platform/error.h"
+#include "platform/node.h"
+#include "platform/program_settings.h"
+
+namespace rc1000 {
+namespace {
+
+platform::Settings settings_for_a_card(const std::string& assignments) {
+  if (sc_core::sc_get_time_resolution() != sc_core::sc_time(1, sc_core::SC_PS)) {
+    throw platform::Error(RC1000_E_UNSUPPORTED, "the RC1000 needs a time resolution of 1 ps");
+  }
+  platform::Settings settings = platform::program_settings(assignments.c_str());
+  for (const char* key : {"fault.retry_storm", "fault.master_abort", "fault.target_abort"}) {
+    if (settings.number(key) == 0) continue;
+    throw platform::Error(RC1000_E_SETTING, "{} is a fault of the bus, and the bus here is yours",
+                          key);
+  }
+  return settings;
+}
+
+}  // namespace
+
+struct CardModule::Inside {
+  explicit Inside(const std::string& assignments)
+      : settings(settings_for_a_card(assignments)),
+        design(platform::settle_design(settings)),
+        recorder(platform::program_listener(settings)),
+        board("board", platform::board_params(settings), recorder) {}
+
+  platform::Settings settings;
+  fpga::Design design;
+  Recorder recorder;
+  board::Board board;
+  bool loading = false;
+};
+
+CardModule::CardModule(const sc_core::sc_module_name& name, const std::string& settings)
+    : sc_module(name), inside_(std::make_unique<Inside>(settings)) {
+  board::Plx9080& plx = inside_->board.plx;
+  config.bind(plx.config);
+  bar0.bind(*plx.bars[RC1000_CARD_BAR_PLX]);
+  bar2.bind(*plx.bars[RC1000_CARD_BAR_SRAM]);
+  bar3.bind(*plx.bars[RC1000_CARD_BAR_BOARD]);
+  plx.dma.bind(dma);
+  plx.interrupt.bind(interrupt);
+
+  platform::apply_policies(inside_->settings, inside_->recorder.checker());
+  inside_->recorder.watch([](const Diagnostic& diagnostic, bool is_new) {
+    if (is_new) platform::show_to_debugger(diagnostic);
+    if (diagnostic.policy == Policy::kAbort)
+      platform::abort_for(platform::reason_to_abort(diagnostic));
+  });
+}
+
+CardModule::~CardModule() = default;
+
+void CardModule::load_design(const std::string& design) {
+  const fpga::Design chosen =
+      design.empty() ? inside_->design : platform::open_design(design, inside_->settings);
+  if (std::exchange(inside_->loading, true)) {
+    throw platform::Error(RC1000_E_BUSY, "another thread is loading a design");
+  }
+  sc_core::wait(
+      sc_core::SC_ZERO_TIME);  // at time zero, for the clocks' signals to take their values
+  inside_->board.fpga.configure(chosen);
+  inside_->loading = false;
+  wait_for(1);  // and for FPGA_STATE.CONFIGURED to follow
+}
+
+std::size_t CardModule::errors() const {
+  return std::ranges::count_if(inside_->recorder.diagnostics(), is_error);
+}
+
+}  // namespace rc1000

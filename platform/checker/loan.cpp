@@ -1,0 +1,197 @@
+#include "platform/checker/loan.h"
+
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "models/base/kernel_time.h"
+
+namespace rc1000::platform {
+
+bool is_in_address_space(std::span<const std::uint8_t> buffer) {
+  static const auto kPageBytes = static_cast<std::uintptr_t>(sysconf(_SC_PAGESIZE));
+  const std::size_t lead = reinterpret_cast<std::uintptr_t>(buffer.data()) % kPageBytes;
+  // The advice asks for nothing, but the kernel refuses it for a range with a hole.
+  return madvise(const_cast<std::uint8_t*>(buffer.data()) - lead, lead + buffer.size(),
+                 MADV_NORMAL) == 0 ||
+         errno != ENOMEM;
+}
+
+Loan::Loan(const Terms& terms, Recorder& recorder, const std::uint64_t& turns)
+    : terms_(terms), recorder_(recorder), turns_(turns), found_in_turn_(turns) {
+  const std::size_t bytes = terms.buffer.size();
+  if (terms.bounces) copy_.emplace(bytes);
+  if (copy_ || recorder.checks(Rule::kMissingSync) ||
+      recorder.checks(Rule::kBufferChangedInFlight)) {
+    lines_.resize(scale_up(bytes, 1, kLineBytes));
+  }
+  hand_to_device(0, bytes, terms.made);
+}
+
+std::span<Loan::Line> Loan::lines_of(std::size_t offset, std::size_t bytes) {
+  if (lines_.empty() || bytes == 0) return {};
+  const std::size_t first = offset / kLineBytes;
+  return std::span(lines_).subspan(first, scale_up(offset + bytes, 1, kLineBytes) - first);
+}
+
+std::span<const std::uint8_t> Loan::bytes_of(const Line& line) const {
+  const auto rest = terms_.buffer.subspan(offset_of(line));
+  return rest.first(std::min(rest.size(), kLineBytes));
+}
+
+bool Loan::covers(const Line& line, std::size_t offset, std::size_t bytes) const {
+  return offset <= offset_of(line) && offset_of(line) + bytes_of(line).size() <= offset + bytes;
+}
+
+void Loan::take_fingerprint(Line& line) const {
+  const auto bytes = bytes_of(line);
+  line.fingerprint = static_cast<std::uint32_t>(XXH3_64bits(bytes.data(), bytes.size()));
+}
+
+bool Loan::has_changed(const Line& line) const {
+  const auto bytes = bytes_of(line);
+  return line.owner == Owner::kDevice &&
+         line.fingerprint != static_cast<std::uint32_t>(XXH3_64bits(bytes.data(), bytes.size()));
+}
+
+void Loan::hand_to_cpu(std::size_t offset, std::size_t bytes, const Cause& cause) {
+  if (objection()) {
+    return flag(recorder_, {Rule::kDmaAfterFree,
+                            fmt::format("the buffer that was mapped at {} has been freed while it "
+                                        "is still mapped",
+                                        site_of(terms_.made)),
+                            {},
+                            cause});
+  }
+  for (Line& line : lines_of(offset, bytes)) {
+    // What the CPU has already is not copied over.
+    if (copy_ && terms_.direction != RC1000_DMA_TO_DEVICE && line.owner == Owner::kCpu) {
+      std::ranges::copy(bytes_of(line), copy_->bytes().begin() + offset_of(line));
+    }
+    if (line.used && has_changed(line)) {
+      const bool between = seen_out_ || line.changed_at_rest;
+      complain(between ? Rule::kMissingSync : Rule::kBufferChangedInFlight, line, "the CPU changed",
+               between ? "after a DMA, without taking it back from the device"
+                       : "while the device had it for a DMA",
+               cause);
+    }
+    line.owner = covers(line, offset, bytes) ? Owner::kCpu : Owner::kShared;
+  }
+  handed_to_cpu_ = cause;
+  if (copy_ && terms_.direction != RC1000_DMA_TO_DEVICE) {
+    std::memcpy(terms_.buffer.data() + offset, copy_->bytes().data() + offset, bytes);
+  }
+}
+
+void Loan::hand_to_device(std::size_t offset, std::size_t bytes, const Cause& cause) {
+  if (objection()) return hand_to_cpu(offset, bytes, cause);  // which says so
+  const std::span<Line> lines = lines_of(offset, bytes);
+  for (Line& line : lines) {
+    const bool whole = line.owner == Owner::kDevice || covers(line, offset, bytes);
+    line = {.owner = whole ? Owner::kDevice : Owner::kShared};
+    take_fingerprint(line);
+  }
+  if (!lines.empty()) {
+    unexamined_ = unexamined_.empty() ? lines
+                                      : std::span(std::min(lines.begin(), unexamined_.begin()),
+                                                  std::max(lines.end(), unexamined_.end()));
+  }
+  handed_to_device_ = cause;
+  if (copy_) std::memcpy(copy_->bytes().data() + offset, terms_.buffer.data() + offset, bytes);
+}
+
+void Loan::expect_dma(std::size_t& budget) {
+  std::span<Line> lines = std::exchange(unexamined_, {});
+  if (terms_.buffer.size() <= std::min(budget, kSmallBytes)) {
+    budget -= terms_.buffer.size();
+    lines = lines_;
+  }
+  if (lines.empty() || objection()) return;
+  for (Line& line : lines) line.changed_at_rest = has_changed(line);
+}
+
+std::optional<pci::Refusal> Loan::objection() {
+  if (found_in_turn_ == turns_ || is_in_address_space(terms_.buffer)) {
+    found_in_turn_ = turns_;
+    return std::nullopt;
+  }
+  return pci::Refusal{false, Rule::kDmaAfterFree,
+                      fmt::format("lies in the buffer that was mapped at {}, which the program has "
+                                  "freed without unmapping it",
+                                  site_of(terms_.made))};
+}
+
+void Loan::before(const tlm::tlm_generic_payload& dma, std::size_t offset, std::size_t bytes) {
+  const bool writes = dma.is_write();
+  const Cause cause = cause_of(dma);
+  via_ = via_of(dma);
+  if (!writes && terms_.direction == RC1000_DMA_FROM_DEVICE) {
+    flag(recorder_, {Rule::kDmaDirection,
+                     fmt::format("a DMA reads the buffer that was mapped at {} as "
+                                 "RC1000_DMA_FROM_DEVICE",
+                                 site_of(terms_.made)),
+                     via_, cause});
+  }
+  seen_out_ = false;
+  const char* access = writes ? "a DMA writes" : "a DMA reads";
+  for (Line& line : lines_of(offset, bytes)) {
+    const std::size_t written = offset_of(line) + line.first_written;
+    if (line.owner == Owner::kCpu) {
+      complain(Rule::kMissingSync, line, access,
+               fmt::format("which {} handed to the CPU, and nothing has handed back",
+                           site_of(handed_to_cpu_)),
+               cause);
+    } else if (has_changed(line)) {
+      complain(line.changed_at_rest ? Rule::kMissingSync : Rule::kBufferChangedInFlight, line,
+               access,
+               line.changed_at_rest
+                   ? fmt::format("which the CPU changed after {} had handed it to the device",
+                                 site_of(handed_to_device_))
+                   : "which the CPU has changed, or freed, while the DMA was under way",
+               cause);
+      take_fingerprint(line);
+    } else if (writes && line.owner == Owner::kDevice && line.first_written != kNotWritten &&
+               written >= offset && written < offset + bytes) {
+      complain(Rule::kMissingSync, line, "a DMA overwrites",
+               "where the device's last data was never synced for the CPU", cause);
+    }
+    line.used = true;
+  }
+}
+
+void Loan::after(const tlm::tlm_generic_payload& dma, std::size_t offset, std::size_t bytes) {
+  for (Line& line : dma.is_write() ? lines_of(offset, bytes) : std::span<Line>()) {
+    take_fingerprint(line);
+    if (line.first_written != kNotWritten) continue;
+    line.first_written = static_cast<std::uint16_t>(earlier_by(offset, offset_of(line)));
+  }
+  const std::size_t size = terms_.buffer.size();
+  if (offset + bytes == size && size <= kSmallBytes) look_for_changes_in_flight(cause_of(dma));
+}
+
+void Loan::look_for_changes_in_flight(const Cause& cause) {
+  seen_out_ = true;
+  for (Line& line : lines_) {
+    if (!line.used || line.changed_at_rest || !has_changed(line)) continue;
+    complain(Rule::kBufferChangedInFlight, line, "the CPU changed", "while a DMA was using it",
+             cause);
+    take_fingerprint(line);
+  }
+}
+
+void Loan::complain(Rule rule, const Line& line, const std::string& before,
+                    const std::string& after, const Cause& cause) const {
+  flag(recorder_, {rule,
+                   fmt::format("{} bytes {} to {} of the buffer that was mapped at {}, {}", before,
+                               offset_of(line), offset_of(line) + bytes_of(line).size() - 1,
+                               site_of(terms_.made), after),
+                   via_, cause});
+}
+
+}  // namespace rc1000::platform

@@ -1,0 +1,15 @@
+// The settings fault.*, as the models take them.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "models/base/fault.h"
+#include "platform/settings/settings.h"
+
+namespace rc1000::platform {
+
+// `place` tells apart the models that have the same fault, so that they do not strike in step.
+Fault fault_for(const Settings& settings, std::string_view key, std::string_view place);
+
+}  // namespace rc1000::platform

@@ -1,0 +1,49 @@
+#include "platform/host_api/leaks.h"
+
+#include <rc1000/regs/plx9080.h>
+
+#include "models/base/kernel_time.h"
+
+namespace rc1000::platform {
+
+void flag_leaks(Machine& machine, const Cause& closing) {
+  const auto leak = [&machine](const std::string& what, std::string_view remedy,
+                               const Cause& made) {
+    flag(machine.recorder, {Rule::kLeak,
+                            what + " at close",
+                            {},
+                            made,
+                            fmt::format("{} before rc1000_close()", remedy)});
+  };
+  board::Plx9080& plx = machine.node.board.plx;
+  for (unsigned channel = 0; channel < board::DmaEngine::kChannels && !plx.removed(); ++channel) {
+    if ((plx.peek(RC1000_CARD_BAR_PLX, PLX9080_DMACSR0 + channel, 1) & PLX9080_DMACSR_DONE) != 0)
+      continue;
+    leak(fmt::format("the transfer that this line started on DMA channel {} is not done", channel),
+         "wait for it, or abort it,", plx.dma_engine().latest_run(channel));
+  }
+  for (rc1000_device* handle : machine.handles.get(machine.node_handle)->devices) {
+    const auto device = machine.handles.get(handle);
+    if (device->handler) {
+      leak("the handler that this line requested is still there", "call rc1000_irq_free()",
+           device->handler_requested);
+    }
+    const pci::InterruptLine::Demand& demand = device->model.interrupt_line().demand();
+    if (demand.sources == 0) continue;
+    flag(machine.recorder,
+         {Rule::kInterruptNotAcknowledged,
+          fmt::format("the interrupt of {} is still pending at close", device->title()),
+          demand.field, demand.cause.call != 0 ? demand.cause : closing});
+  }
+  for (const DmaLedger::Entry& entry : machine.ledger.live()) {
+    if (!entry.is_coherent) continue;
+    leak(fmt::format("the {} bytes that this line allocated are not freed", entry.bytes),
+         "call rc1000_dma_free()", entry.made);
+  }
+  for (const Handles::Owed& owed : machine.handles.owed()) {
+    leak(fmt::format("the {} handle from this line is still open", owed.name),
+         fmt::format("call {}()", owed.ender), owed.made);
+  }
+}
+
+}  // namespace rc1000::platform

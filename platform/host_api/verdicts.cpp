@@ -1,0 +1,75 @@
+#include "platform/host_api/verdicts.h"
+
+#include "platform/checker/policies.h"
+
+namespace rc1000::platform {
+namespace {
+
+rc1000_status status_for(const Diagnostic& finding) {
+  for (const Rule rule : {Rule::kDeadlock, Rule::kEndlessPoll}) {
+    if (finding.rule == info_of(rule).name) return RC1000_E_DEADLOCK;
+  }
+  return RC1000_E_RULE;
+}
+
+void keep_first(std::optional<Error>& place, const std::optional<Error>& failure) {
+  if (!place) place = failure;
+}
+
+void assign_failure(Machine& machine, const Diagnostic& finding) {
+  const Cause& cause = finding.cause;
+  const Error failure(status_for(finding), "{} [{}{}]", finding.message, finding.rule,
+                      cause.file != nullptr ? ", " + site_of(cause) : "");
+  if (cause.call == 0) return keep_first(machine.blameless_failure, failure);
+  for (auto& [thread, caller] : machine.callers) {
+    if (caller.function != nullptr && caller.call.call == cause.call) {
+      return keep_first(caller.own_failure, failure);
+    }
+  }
+  const auto found = machine.callers.find(cause.thread);
+  keep_first((found != machine.callers.end() ? found->second : machine.callers.at(0)).late_failure,
+             failure);
+  machine.scheduler.rouse();
+}
+
+}  // namespace
+
+void judge(Machine& machine, const Diagnostic& diagnostic, bool is_new) {
+  if (is_new) machine.scheduler.on_programs_stack([diagnostic] { show_to_debugger(diagnostic); });
+  if (diagnostic.policy == Policy::kFail) assign_failure(machine, diagnostic);
+  if (diagnostic.policy == Policy::kAbort) {
+    assign_failure(machine, diagnostic);  // so that the access goes no further meanwhile
+    abort_program(machine, reason_to_abort(diagnostic));
+  }
+}
+
+void fail_for_own_finding(const Call& call) {
+  if (call.caller.own_failure) throw *std::exchange(call.caller.own_failure, std::nullopt);
+}
+
+void fail_for_findings(const Call& call) {
+  fail_for_own_finding(call);
+  if (call.caller.late_failure) throw *std::exchange(call.caller.late_failure, std::nullopt);
+}
+
+void forget_caller(Machine& machine, ThreadId thread) {
+  if (const auto ended = machine.callers.extract(thread)) {
+    keep_first(machine.callers.at(0).late_failure, ended.mapped().late_failure);
+  }
+}
+
+std::optional<Error> untold_failure(const Machine& machine) {
+  for (const auto& [thread, caller] : machine.callers) {
+    if (caller.late_failure) return caller.late_failure;
+  }
+  return machine.blameless_failure;
+}
+
+void abort_program(Machine& machine, const std::string& reason) {
+  machine.scheduler.on_programs_stack([&machine, reason] {
+    close_recording(machine, reason);
+    abort_for(reason);
+  });
+}
+
+}  // namespace rc1000::platform

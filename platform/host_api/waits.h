@@ -1,0 +1,49 @@
+// Waits and polls that come to nothing. Each says who waits for what, and how every party stands.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "platform/host_api/machine.h"
+
+namespace rc1000::platform {
+
+struct Wait {
+  std::function<std::string()> what;  // as in "an interrupt from the GPU"
+  std::function<bool()> is_over;
+  const sc_core::sc_event& changed;
+  Picoseconds timeout = RC1000_FOREVER;
+
+  Scheduler::Awaits kind = Scheduler::Awaits::kResource;
+  bool ends_at_a_finding = false;  // one that is to fail a call of this thread
+  bool may_time_out = false;       // that is then no error
+  const rc1000_device* device = nullptr;
+};
+
+// Returns whether the wait is over. Throws if it never can be, or if it times out and may not.
+bool wait_for_it(Machine& machine, const Call& call, const Wait& wait);
+
+// Flags `rule`, with the state of every thread and device.
+void flag_hang(Machine& machine, Rule rule, const std::string& message, const std::string& place,
+               const Cause& cause);
+
+std::vector<std::string> state_of_threads(const Machine& machine);
+
+// One turn of what may be a polling loop.
+struct Poll {
+  enum class Kind { kRead, kWrite, kDelay, kWait };
+
+  Kind kind;
+  std::uint64_t value = 0;
+  const rc1000_device* device = nullptr;
+  std::optional<unsigned> bar = {};  // none for configuration space
+  std::uint64_t offset = 0;
+};
+
+void note_poll(Machine& machine, const Call& call, const Poll& poll);
+
+// For the PollWatch.
+bool may_change(Machine& machine);
+
+}  // namespace rc1000::platform

@@ -1,0 +1,34 @@
+#include "platform/program_settings.h"
+
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <utility>
+
+#include "platform/replay.h"
+#include "traces/quoting.h"
+
+namespace rc1000::platform {
+
+Settings program_settings(const char* assignments) {
+  Settings settings;
+  if (assignments != nullptr) settings.assign_all(assignments);
+  const char* file = std::getenv("RC1000_CONFIG");
+  if (file != nullptr && *file != '\0') settings.load(file);
+  if (const char* more = std::getenv("RC1000_SET")) settings.assign_all(more);
+  return settings;
+}
+
+Diagnostics::Listener program_listener(const Settings& settings) {
+  return [replay = injects_faults(settings) ? replay_of_program(settings)
+                                            : ""](const Diagnostic& diagnostic) mutable {
+    print_diagnostic(diagnostic);
+    if (replay.empty()) return;
+    const std::string line =
+        "rc1000: to replay this run: " + traces::printable(std::exchange(replay, {}));
+    std::fprintf(stderr, "%s\n", line.c_str());
+  };
+}
+
+}  // namespace rc1000::platform

@@ -1,0 +1,52 @@
+#include "platform/replay.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+
+#include "traces/analysis/rerun.h"
+#include "traces/quoting.h"
+
+namespace rc1000::platform {
+namespace {
+
+// The seed is always among them, so that the command says where the faults come from.
+std::vector<std::string> assignments_of(const Settings& settings) {
+  std::vector<std::string> assignments;
+  for (const SettingInfo& info : setting_table()) {
+    const bool wanted = settings.is_set(info.key) || info.key == "seed";
+    if (!wanted || !traces::shapes_the_run(info.key)) continue;
+    assignments.push_back(fmt::format("{}={}", info.key, settings.text(info.key)));
+  }
+  return assignments;
+}
+
+}  // namespace
+
+bool injects_faults(const Settings& settings) {
+  return std::ranges::any_of(setting_table(), [&settings](const SettingInfo& info) {
+    return info.dimension == Dimension::kChance && settings.number(info.key) != 0;
+  });
+}
+
+std::string replay_of_command(const Settings& settings, const std::vector<std::string>& arguments) {
+  std::string command = traces::shell_word(program_invocation_name);
+  for (const std::string& argument : arguments) command += " " + traces::shell_word(argument);
+  for (const std::string& assignment : assignments_of(settings)) {
+    command += " --set " + traces::shell_word(assignment);
+  }
+  return command;
+}
+
+std::string replay_of_program(const Settings& settings) {
+  std::string command =
+      "RC1000_SET=" + traces::shell_word(fmt::to_string(fmt::join(assignments_of(settings), ",")));
+  std::ifstream words("/proc/self/cmdline");
+  for (std::string word; std::getline(words, word, '\0');)
+    command += " " + traces::shell_word(word);
+  return command;
+}
+
+}  // namespace rc1000::platform

@@ -1,0 +1,17 @@
+/* Returns from its handler while the acknowledgement is still on its way. */
+#include "mistake.h"
+
+static void on_interrupt(void* mended) {
+  acknowledge_dma(); /* cited */
+  if (*(bool*)mended) flush_writes();
+}
+
+static void drive(bool mended) {
+  take_banks(1);
+  enable_interrupts(PLX9080_INTCSR_DMA0_ENABLE);
+  check(rc1000_irq_request(card, on_interrupt, &mended));
+  describe_block(DMA_FAST | DMA_INTERRUPTS, page_address, 0, 64, 0);
+  start_dma();
+  check(rc1000_delay(node, 100 * RC1000_US));
+  check(rc1000_irq_free(card));
+}

@@ -1,0 +1,8 @@
+/* Reads a register while the card does not decode its BARs. */
+#include "mistake.h"
+
+static void drive(bool mended) {
+  uint32_t id = 0;
+  check(rc1000_set_decode(card, mended));
+  check(rc1000_read32(board, RC1000_BOARD_ID, &id)); /* cited */
+}

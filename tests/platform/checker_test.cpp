@@ -1,0 +1,298 @@
+// What findings do to a program, and what the rules about registers, chains and interrupts let
+// pass. Each rule's plainest case is an example, which tests/sw/test_sdk.py runs.
+#include <rc1000/regs/pci.h>
+#include <rc1000/shell_protocol.h>
+
+#include "tests/support/card.h"
+
+namespace rc1000::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+constexpr std::uint32_t kStart = PLX9080_DMACSR_ENABLE | PLX9080_DMACSR_START;
+
+TEST(Policies, FailKeepsAnAccessFromTheCardWhileWarnAndOffLetItThrough) {
+  for (const std::string policy : {"fail", "warn", "off"}) {
+    Card card("check.reserved-write=" + policy);
+    for (int repeat = 0; repeat < 3; ++repeat) {
+      EXPECT_EQ(rc1000_write32(card.plx, PLX9080_DMASIZ0, 0x800040),
+                policy == "fail" ? RC1000_E_RULE : RC1000_OK);
+    }
+    EXPECT_EQ(Card::get(card.plx, PLX9080_DMASIZ0), policy == "fail" ? 0 : 0x40);
+    ASSERT_EQ(card.diagnostics().size(), policy == "off" ? 0 : 1);
+    if (policy == "off") continue;
+    EXPECT_EQ(is_error(card.diagnostics()[0]), policy == "fail");
+    EXPECT_EQ(card.diagnostics()[0].place, "DMASIZ0");
+  }
+}
+
+TEST(Policies, ChangeNoTimeInARunThatBreaksNoRule) {
+  const auto time_with = [](const char* settings) {
+    return Rig(settings).crypt(Kind::kFpga, noise(9999)).result.total;
+  };
+  EXPECT_EQ(time_with("check.all=abort"), time_with("check.all=off"));
+}
+
+TEST(Policies, ALateFindingCutsAWaitShortAndFailsOneCallOfTheThreadThatIsToBlame) {
+  Card card;
+  std::function<void()> bystander = [&] { EXPECT_OK(rc1000_delay(card.node(), RC1000_MS)); };
+  rc1000_thread* thread = card.start(bystander);
+  const rc1000_time start = card.now();
+  EXPECT_OK(card.start_dma(0x7000, 64));
+  EXPECT_FAILS(rc1000_irq_wait(card.device, RC1000_S), RC1000_E_RULE,
+               "[dma-unmapped, tests/support/card.h:");
+  EXPECT_LT(card.now() - start, 10 * RC1000_US);
+  EXPECT_OK(rc1000_delay(card.node(), RC1000_US));
+  EXPECT_OK(rc1000_thread_join(thread));
+}
+
+TEST(Policies, MainAnswersForAThreadThatHasEndedAndNoCallThatHandsOutAHandleFails) {
+  Card card;
+  std::function<void()> careless = [&] { EXPECT_OK(card.start_dma(0x7000, 64)); };
+  EXPECT_OK(rc1000_thread_join(card.start(careless)));
+  EXPECT_OK(rc1000_load_design(card.device, nullptr));
+  rc1000_bar* bar = nullptr;
+  EXPECT_OK(rc1000_map_bar(card.device, RC1000_CARD_BAR_SRAM, &bar));
+  std::uint32_t value = 0;
+  EXPECT_FAILS(rc1000_read32(card.plx, PLX9080_PCIHIDR, &value), RC1000_E_RULE, "dma-unmapped");
+  EXPECT_EQ(value, 0x908010B5);
+}
+
+TEST(Policies, CloseReturnsAFailureThatNoCallHas) {
+  rc1000_machine* machine = nullptr;
+  rc1000_node* node = nullptr;
+  rc1000_lock* lock = nullptr;
+  ASSERT_OK(rc1000_open("check.leak=fail", &machine));
+  ASSERT_OK(rc1000_get_node(machine, 0, &node));
+  ASSERT_OK(rc1000_lock_create(node, &lock));
+  EXPECT_FAILS(rc1000_close(machine), RC1000_E_RULE,
+               "the lock handle from this line is still open");
+  ASSERT_OK(rc1000_open(nullptr, &machine));
+  EXPECT_OK(rc1000_close(machine));
+}
+
+TEST(Leaks, OfEveryKindAreEachNamedWithTheirLine) {
+  std::vector<std::string> mends;
+  {
+    platform::Settings settings;
+    const platform::OpenMachine machine(settings, [&](const Diagnostic& found) {
+      EXPECT_STREQ(found.cause.file, "tests/platform/checker_test.cpp");
+      mends.push_back(found.mend.substr(0, found.mend.find(" before")));
+    });
+    rc1000_device* device = nullptr;
+    rc1000_bar* bar = nullptr;
+    rc1000_thread* thread = nullptr;
+    rc1000_completion* completion = nullptr;
+    void* memory = nullptr;
+    std::uint64_t address = 0;
+    ASSERT_OK(enable_device(machine.node(), RC1000_CARD_VENDOR_ID, RC1000_CARD_DEVICE_ID, &device));
+    ASSERT_OK(rc1000_map_bar(device, RC1000_CARD_BAR_PLX, &bar));
+    ASSERT_OK(rc1000_dma_alloc(device, 4, &memory, &address));
+    ASSERT_OK(rc1000_thread_start(
+        machine.node(), [](void*) {}, nullptr, &thread));
+    ASSERT_OK(rc1000_completion_create(machine.node(), &completion));
+    ASSERT_OK(rc1000_irq_request(
+        device, [](void*) {}, nullptr));
+    ASSERT_OK(rc1000_write32(bar, PLX9080_DMASIZ0, 4));
+    ASSERT_OK(rc1000_write8(bar, PLX9080_DMACSR0, kStart));
+  }
+  EXPECT_THAT(mends, ElementsAre("wait for it, or abort it,", "call rc1000_irq_free()",
+                                 "call rc1000_dma_free()", "call rc1000_unmap_bar()",
+                                 "call rc1000_thread_join()", "call rc1000_completion_destroy()"));
+}
+
+class Rules : public testing::Test, public Card {
+ protected:
+  Rules() { EXPECT_OK(rc1000_dma_alloc(device, 4096, &memory, &address)); }
+
+  // Three descriptors in a ring, each with these flags.
+  void start_ring(std::uint32_t flags) {
+    take_banks(1);
+    for (std::uint32_t i = 0; i < 3; ++i) {
+      const std::uint32_t next = address + (i + 1) % 3 * sizeof(plx9080_descriptor);
+      chain()[i] = {std::uint32_t(address), 0, 4096, next | PLX9080_DMADPR_IN_PCI | flags};
+    }
+    EXPECT_OK(start_chain());
+  }
+  rc1000_status start_chain() {
+    set(plx, PLX9080_INTCSR, PLX9080_INTCSR_PCI_ENABLE | PLX9080_INTCSR_DMA0_ENABLE);
+    set(plx, PLX9080_DMAMODE0,
+        PLX9080_DMAMODE_WIDTH | PLX9080_DMAMODE_BURST | PLX9080_DMAMODE_CHAIN |
+            PLX9080_DMAMODE_INTERRUPT_TO_PCI);
+    set(plx, PLX9080_DMADPR0, address | PLX9080_DMADPR_IN_PCI);
+    return rc1000_write8(plx, PLX9080_DMACSR0, kStart);
+  }
+  plx9080_descriptor* chain() const { return static_cast<plx9080_descriptor*>(memory); }
+
+  void* memory = nullptr;
+  std::uint64_t address = 0;
+  std::uint32_t value = 0;
+};
+
+TEST_F(Rules, TheIdiomsOfRealDriversAreNoMistakes) {
+  for (const unsigned offset : {PLX9080_INTCSR, PLX9080_CNTRL})
+    set(plx, offset, get(plx, offset) | 0x10000);
+  EXPECT_OK(rc1000_read8(plx, PLX9080_DMACSR1, &value));
+  EXPECT_OK(rc1000_write8(plx, PLX9080_DMACSR1, value | PLX9080_DMACSR_ENABLE));
+  EXPECT_OK(rc1000_write8(board, RC1000_BOARD_BANK_REQUEST, 1));
+  EXPECT_OK(rc1000_read16(board, RC1000_BOARD_STATUS, &value));
+  EXPECT_OK(rc1000_read32(plx, PLX9080_PCIHREV, &value));
+  EXPECT_OK(rc1000_config_write(device, RC1000_PCI_COMMAND, 4, 0xFFFF0147));
+  EXPECT_OK(rc1000_config_write(device, RC1000_PCI_INTERRUPT_LINE, 4, 0x100));
+  EXPECT_OK(rc1000_config_read(device, 0x40, 4, &value));
+  EXPECT_THAT(rules(), IsEmpty());
+}
+
+TEST_F(Rules, AFlagThatHasFallenSinceItWasReadMayBeWrittenBack) {
+  take_banks(1);
+  EXPECT_OK(start_dma(address, 4));
+  EXPECT_OK(rc1000_irq_wait(device, RC1000_MS));
+  const std::uint32_t with_flag = get(plx, PLX9080_INTCSR);
+  EXPECT_OK(rc1000_write8(plx, PLX9080_DMACSR0, PLX9080_DMACSR_CLEAR_INTERRUPT));
+  get(plx, PLX9080_MBOX0);
+  set(plx, PLX9080_INTCSR, with_flag);
+  EXPECT_FAILS(rc1000_write32(plx, PLX9080_INTCSR, PLX9080_INTCSR_DMA1), RC1000_E_RULE,
+               "INTCSR.DMA1, which is read-only");
+}
+
+TEST_F(Rules, EachBadAccessNamesItsRegisterAndField) {
+  EXPECT_FAILS(rc1000_read8(board, RC1000_BOARD_STATUS, &value), RC1000_E_RULE, "wrong-width");
+  EXPECT_EQ(diagnostics().back().place, "STATUS.VALID");
+  EXPECT_FAILS(rc1000_write16(board, RC1000_BOARD_MCLK + 2, 0), RC1000_E_RULE, "wrong-width");
+  EXPECT_EQ(diagnostics().back().place, "MCLK.HZ");
+  EXPECT_FAILS(rc1000_read32(plx, PLX9080_INTCSR + 2, &value), RC1000_E_RULE, "misaligned-access");
+  EXPECT_EQ(diagnostics().back().place, "INTCSR");
+  EXPECT_FAILS(rc1000_config_write(device, RC1000_PCI_VENDOR, 2, 1), RC1000_E_RULE,
+               "read-only-write");
+  EXPECT_EQ(diagnostics().back().place, "VENDOR.ID");
+  EXPECT_FAILS(rc1000_write32(board, 0x0C, 0), RC1000_E_RULE, "finds no register there");
+  EXPECT_FAILS(rc1000_read32(plx, UINT64_MAX - 3, &value), RC1000_E_RULE, "outside BAR0");
+}
+
+TEST_F(Rules, EachKindOfBadDescriptorIsOneFinding) {
+  const auto bus = static_cast<std::uint32_t>(address);
+  const std::pair<plx9080_descriptor, const char*> cases[] = {
+      {{bus, 0, 0x800000, PLX9080_DMADPR_LAST}, "too much for 23 bits"},
+      {{bus, 0, 0, PLX9080_DMADPR_LAST}, "has a count of zero"},
+      {{bus, 0x7FFFFC, 8, PLX9080_DMADPR_LAST}, "runs 4 bytes past the end of the SRAM"},
+      {{bus, 0, 4, PLX9080_DMADPR_IN_PCI}, "after descriptor 0, which is not marked as the last"},
+      {{bus, 0, 4, 0x7000 | PLX9080_DMADPR_IN_PCI},
+       "fetching a descriptor, stopped in a master abort"}};
+  take_banks(0xF);
+  for (const auto& [descriptor, text] : cases) {
+    chain()[0] = descriptor;
+    EXPECT_OK(start_chain());
+    EXPECT_FAILS(rc1000_delay(node(), RC1000_MS), RC1000_E_RULE, text);
+    EXPECT_THAT(rc1000_error(), HasSubstr("[bad-descriptor"));
+    EXPECT_OK(rc1000_delay(node(), RC1000_MS));
+  }
+}
+
+TEST_F(Rules, ARingIsLegalWhileItsInterruptsAreServed) {
+  start_ring(PLX9080_DMADPR_INTERRUPT);
+  for (int block = 0; block < 2000; ++block) {  // 130 ms
+    ASSERT_OK(rc1000_irq_wait(device, RC1000_MS));
+    acknowledge_dma();
+  }
+  EXPECT_THAT(rules(), IsEmpty());
+  set(plx, PLX9080_INTCSR, 0);
+  get(plx, PLX9080_INTCSR);
+  EXPECT_FAILS(rc1000_irq_wait(device, RC1000_FOREVER), RC1000_E_RULE,
+               "nobody serves the ring's interrupt");
+}
+
+TEST_F(Rules, AnAcknowledgementThatIsStillPostedAtTheNextWaitIsCited) {
+  take_banks(1);
+  EXPECT_OK(start_dma(address, 4));
+  EXPECT_OK(rc1000_irq_wait(device, RC1000_MS));
+  const int line = __LINE__ + 1;
+  EXPECT_OK(rc1000_write8(plx, PLX9080_DMACSR0, PLX9080_DMACSR_CLEAR_INTERRUPT));
+  EXPECT_OK(rc1000_irq_wait(device, RC1000_MS));  // at once, and for nothing
+  ASSERT_THAT(rules(), ElementsAre("acknowledge-not-flushed"));
+  EXPECT_EQ(diagnostics()[0].cause.line, line);
+}
+
+TEST_F(Rules, AHandlerThatNeverAcknowledgesIsGivenUp) {
+  int calls = 0;
+  rc1000_completion* never = nullptr;
+  ASSERT_OK(rc1000_completion_create(node(), &never));
+  ASSERT_OK(rc1000_irq_request(
+      device, [](void* count) { ++*static_cast<int*>(count); }, &calls));
+  take_banks(1);
+  EXPECT_OK(start_dma(address, 4));
+  EXPECT_FAILS(rc1000_completion_wait(never, RC1000_FOREVER), RC1000_E_RULE,
+               "after 100 calls of its handler");
+  EXPECT_FAILS(rc1000_completion_wait(never, RC1000_FOREVER), RC1000_E_DEADLOCK, "can never end");
+  EXPECT_EQ(calls, 100);
+
+  acknowledge_dma();
+  EXPECT_OK(start_dma(address, 4));
+  EXPECT_OK(rc1000_delay(node(), 10 * RC1000_US));
+  EXPECT_GT(calls, 100);
+}
+
+TEST(SramNeverWritten, IsFoundInALanesInputAtBothFidelities) {
+  for (const std::string fidelity : {"cycle", "pin"}) {
+    Card card("simulation.fidelity=" + fidelity);
+    card.crypt(Kind::kFpga, noise(4 * 3 * 16));  // which writes three blocks of each bank
+    Bytes command(1 + 16);
+    command[0] = RC1000_SHELL_ARM + 2;
+    command.insert(command.end(), {4, 0, 0, RC1000_SHELL_START + 0b100});
+    for (const std::uint8_t byte : command) {
+      Card::set(card.board, RC1000_BOARD_CONTROL, byte);
+      EXPECT_OK(rc1000_delay(card.node(), 5 * RC1000_US));
+    }
+    EXPECT_THAT(card.rules(), ElementsAre("sram-never-written"));
+    EXPECT_THAT(card.last_message(), HasSubstr("the FPGA read byte 0x30 of SRAM bank 2"));
+  }
+}
+
+TEST_F(Rules, ThePointerReachesTheSramAtOnceAndIsHeldToTheHostsBanks) {
+  void* pointer = nullptr;
+  rc1000_bar* sram = nullptr;
+  ASSERT_OK(rc1000_map_bar(device, RC1000_CARD_BAR_SRAM, &sram));
+  take_banks(0b10);
+  set(sram, RC1000_CARD_BANK_BYTES, 7);
+  get(board, RC1000_BOARD_ID);
+  ASSERT_OK(rc1000_sram_pointer(device, &pointer));
+  auto* bank_1 = static_cast<volatile std::uint32_t*>(pointer) + RC1000_CARD_BANK_BYTES / 4;
+  bank_1[1] = bank_1[0] + 1;
+  EXPECT_EQ(get(sram, RC1000_CARD_BANK_BYTES + 4), 8);
+  set(board, RC1000_BOARD_BANK_RELEASE, 0b10);
+  get(board, RC1000_BOARD_BANK_STATUS);
+  EXPECT_OK(rc1000_delay(node(), RC1000_US));
+  EXPECT_THAT(rules(), IsEmpty());
+
+  EXPECT_EQ(bank_1[1], 8);
+  EXPECT_FAILS(rc1000_delay(node(), RC1000_US), RC1000_E_RULE, "pointer to SRAM bank 1");
+}
+
+TEST(Dump, ShowsRegistersDescriptorsAndBanksAndChangesNothing) {
+  const auto run = [](bool dumps) {
+    Card card;
+    EXPECT_OK(rc1000_load_design(card.device, nullptr));
+    Card::set(card.board, RC1000_BOARD_CONTROL, RC1000_SHELL_IDENTIFY);
+    void* memory = nullptr;
+    std::uint64_t address = 0;
+    EXPECT_OK(rc1000_dma_alloc(card.device, 16, &memory, &address));
+    *static_cast<plx9080_descriptor*>(memory) = {0x1230, 0x200000, 48, PLX9080_DMADPR_LAST};
+    Card::set(card.plx, PLX9080_DMAMODE1, PLX9080_DMAMODE_CHAIN);
+    Card::set(card.plx, PLX9080_DMADPR1, address | PLX9080_DMADPR_IN_PCI);
+    card.take_banks(0b100);
+    if (dumps) rc1000_dump();
+    return std::pair(Card::get(card.board, RC1000_BOARD_STATUS), card.now());
+  };
+  testing::internal::CaptureStderr();
+  EXPECT_EQ(run(true), run(false));
+  const std::string dump = testing::internal::GetCapturedStderr();
+  EXPECT_THAT(dump, HasSubstr("2 is the host's"));
+  EXPECT_THAT(dump, HasSubstr("24 STATUS         0x00000101 DATA=0x1 VALID"));
+  EXPECT_THAT(dump, HasSubstr("bus 0x00001230, local 0x200000, 48 bytes, next 0x00000000 LAST"));
+  EXPECT_THAT(dump, HasSubstr("16 bytes, coherent, from tests/platform/checker_test.cpp"));
+}
+
+}  // namespace
+}  // namespace rc1000::test

@@ -1,0 +1,118 @@
+// No wait and no poll goes on for ever in silence.
+#include "tests/support/card.h"
+
+namespace rc1000::test {
+namespace {
+
+using testing::Contains;
+using testing::ContainsRegex;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+class Hangs : public testing::Test, public Card {
+ protected:
+  Hangs() : Card("check.poll_limit=1000") {}
+
+  // Returns the turns that it took to fail, or 0.
+  static unsigned repeat(unsigned most, const std::function<rc1000_status()>& turn) {
+    for (unsigned turns = 1; turns <= most; ++turns) {
+      if (turn() == RC1000_E_DEADLOCK) return turns;
+    }
+    return 0;
+  }
+  rc1000_status poll() { return rc1000_read32(board, RC1000_BOARD_STATUS, &value); }
+  const std::vector<std::string>& state() const { return diagnostics().back().state; }
+
+  std::uint32_t value = 0;
+};
+
+TEST_F(Hangs, TwoThreadsThatEachHoldWhatTheOtherWantsAreBothNamed) {
+  std::array<rc1000_lock*, 2> locks{};
+  for (rc1000_lock*& lock : locks) ASSERT_OK(rc1000_lock_create(node(), &lock));
+  std::array<std::function<void()>, 2> bodies;
+  for (int i = 0; i < 2; ++i) {
+    bodies[i] = [&, i] {
+      EXPECT_OK(rc1000_lock_acquire(locks[i]));
+      EXPECT_OK(rc1000_delay(node(), RC1000_US));
+      EXPECT_EQ(rc1000_lock_acquire(locks[1 - i]), i == 0 ? RC1000_E_DEADLOCK : RC1000_OK);
+      EXPECT_OK(rc1000_lock_release(locks[i]));
+    };
+  }
+  for (rc1000_thread* thread : {start(bodies[0]), start(bodies[1])})
+    EXPECT_OK(rc1000_thread_join(thread));
+  ASSERT_THAT(rules(), ElementsAre("deadlock"));
+  EXPECT_THAT(state(), Contains(ContainsRegex("^main has waited .* for the end of thread1")));
+  EXPECT_THAT(state(),
+              Contains(ContainsRegex("^thread1 .* lock from .*hangs_test.cpp.*held by thread2")));
+  EXPECT_THAT(state(), Contains(ContainsRegex("^thread2 .*held by thread1.*rc1000_lock_acquire")));
+}
+
+TEST_F(Hangs, ATimeoutSaysWhyAChannelStandsStill) {
+  void* memory = nullptr;
+  std::uint64_t address = 0;
+  take_banks(1);
+  ASSERT_OK(rc1000_dma_alloc(device, kMiB, &memory, &address));
+  EXPECT_OK(start_dma(address, kMiB));
+  EXPECT_OK(rc1000_write8(plx, PLX9080_DMACSR0, 0));
+  EXPECT_EQ(rc1000_irq_wait(device, RC1000_S), RC1000_E_TIMEOUT);
+  EXPECT_THAT(state(), Contains(HasSubstr("is paused, because DMACSR0.ENABLE is 0")));
+}
+
+TEST_F(Hangs, ASleepThatRunsOutIsNoFinding) {
+  int interrupted = 1;
+  EXPECT_OK(rc1000_irq_sleep(device, RC1000_MS, &interrupted));
+  EXPECT_EQ(interrupted, 0);
+  EXPECT_THAT(rules(), IsEmpty());
+  EXPECT_FAILS(rc1000_timed_out(node(), "%d ms are up", 1), RC1000_E_TIMEOUT, "1 ms are up");
+  EXPECT_THAT(state(), Contains("the FPGA has no design"));
+}
+
+TEST_F(Hangs, APollEndsAtTheLimitAndTheMachineStaysUsable) {
+  EXPECT_EQ(repeat(9999, [&] { return poll(); }), 1001);
+  EXPECT_EQ(diagnostics().back().place, "STATUS");
+  EXPECT_EQ(get(board, RC1000_BOARD_ID), 0x4B314352);
+}
+
+TEST_F(Hangs, SoDoLoopsThatAlsoDelayOrWriteOrOnlyWatchMemoryOrWaitInVain) {
+  EXPECT_GT(repeat(9999, [&] { return std::max(rc1000_delay(node(), RC1000_MS), poll()); }), 400);
+  set(plx, PLX9080_MBOX1, 1);  // anything new starts the count again
+  EXPECT_GT(repeat(9999, [&] { return std::max(rc1000_write32(plx, PLX9080_MBOX0, 1), poll()); }),
+            400);
+  EXPECT_GT(repeat(9999, [&] { return rc1000_delay(node(), RC1000_US); }), 900);
+  EXPECT_GT(repeat(9999, [&] { return rc1000_irq_wait(device, RC1000_US); }), 40);
+}
+
+TEST_F(Hangs, APollIsNotEndlessWhileADeviceWorksOrAnotherThreadSleeps) {
+  std::function<void()> sleeper = [&] { EXPECT_OK(rc1000_delay(node(), 5 * RC1000_MS)); };
+  rc1000_thread* thread = start(sleeper);
+  EXPECT_EQ(repeat(4000, [&] { return poll(); }), 0);
+  EXPECT_OK(rc1000_thread_join(thread));
+
+  void* memory = nullptr;
+  std::uint64_t address = 0;
+  take_banks(1);
+  ASSERT_OK(rc1000_dma_alloc(device, kMiB, &memory, &address));
+  EXPECT_OK(start_dma(address, kMiB));
+  EXPECT_EQ(repeat(9999, [&] { return poll(); }), 0);
+  EXPECT_THAT(rules(), IsEmpty());
+}
+
+TEST_F(Hangs, NorIsTheSameWorkDoneAgainAndAgain) {
+  for (int job = 0; job < 300; ++job) crypt(Kind::kFpga, noise(16));
+  EXPECT_THAT(rules(), IsEmpty());
+}
+
+TEST(HangsBesideADesignThatIsNeverIdle, APollEndsOnceItHasBeenSilentForItsLimit) {
+  Card card("check.poll_limit=1000,fpga.silence_limit=3ms,fpga.design=" + test_design("not_aes"));
+  ASSERT_OK(rc1000_load_design(card.device, nullptr));
+  const rc1000_time start = card.now();
+  for (std::uint32_t value = 0;
+       rc1000_read32(card.board, RC1000_BOARD_STATUS, &value) == RC1000_OK;) {
+    ASSERT_LT(card.now() - start, 5 * RC1000_MS);
+  }
+  EXPECT_GT(card.now() - start, 3 * RC1000_MS);
+}
+
+}  // namespace
+}  // namespace rc1000::test

@@ -1,0 +1,58 @@
+"""Injected faults and the checker's policies, through `rc1000`."""
+
+import json
+import re
+import signal
+
+from harness import CIPHER, ProgramTest, openssl
+from readers import column
+
+JOB = ("run", "--size", "64KiB")
+
+
+class Faults(ProgramTest):
+    def test_a_failure_prints_a_command_that_replays_it_and_leaves_no_output(self):
+        self.write("it's in", bytes(70000))
+        self.write("faults.toml", b'seed = 7\n[fault]\nbit_flip = "60%"\nslow_grant = 0.5\n')
+        for faults in (("--config", "faults.toml"), ("--set", "fault.parity_error=100%")):
+            first = self.rc1000("run", "--in", "it's in", "--out", "out", *CIPHER, *faults)
+            self.assertEqual(first.returncode, 1, first.stderr)
+            (command,) = re.findall(
+                r"^rc1000: to replay this run: (.*)", first.stderr.decode(), re.MULTILINE
+            )
+            again = self.shell(f"{command} 2>&1 > /dev/null || true")
+            self.assertEqual(again, first.stderr.decode())
+        self.assertEqual(self.files(), ["faults.toml", "it's in"])
+
+    def test_a_run_that_recovers_succeeds_and_its_trace_has_every_strike(self):
+        self.write("in", bytes(70000))
+        faults = ("--set", "fault.master_abort=100%", "--set", "fault.limit=3")
+        result = self.succeed("run", "--in=in", "--out=out", *CIPHER, *faults, "--trace=run.db")
+        self.assert_one_line(result, 0, "meets a master abort [fault-injected]")
+        self.assertEqual(self.read("out"), openssl(bytes(70000)))
+        names = column(
+            self.folder / "run.db", "SELECT name FROM transactions WHERE kind = 'diagnostic'"
+        )
+        self.assertEqual(names, ["fault-injected"] * 3)
+
+    def test_a_finding_in_json_has_its_line_its_mend_and_the_state(self):
+        faults = ("--set", "fault.dma_stall=100%", "--set", "fault.limit=1")
+        _, timeout = json.loads(self.succeed(*JOB, *faults, "--json").stdout)["diagnostics"]
+        self.assertEqual((timeout["rule"], timeout["file"]), ("timeout", "drivers/rc1000/dma.c"))
+        self.assertGreater(timeout["line"], 0)
+        self.assertIn("state below", timeout["mend"])
+        self.assertIn("has stalled, by an injected fault", " ".join(timeout["state"]))
+
+    def test_a_rule_can_fail_a_run_or_abort_it_or_be_silenced(self):
+        job = (*JOB, "--out=out", "--trace=run.db", "--set=fpga.core_clock=90MHz")
+        rule = "--set=check.core-clock-above-rating="
+        self.assert_one_finding(self.rc1000(*job, rule + "fail"), 1, "error: the core clock")
+        self.assertEqual(self.rc1000(*job, rule + "abort").returncode, -signal.SIGABRT)
+        self.assertEqual(self.files(), ["run.db"])
+        self.assertEqual(
+            column(self.folder / "run.db", "SELECT value FROM run WHERE key = 'state'"), ["failed"]
+        )
+        self.assertEqual(self.succeed(*job, rule + "off").stderr, b"")
+        self.assert_one_line(
+            self.rc1000(*job, "--set=check.no_key=warn"), 2, "did you mean check.no-key?"
+        )

@@ -1,0 +1,131 @@
+#include "traces/rules.h"
+
+namespace rc1000 {
+namespace {
+
+using enum Policy;
+
+constexpr std::array<RuleInfo, kRuleCount> kRules = {{
+    {Rule::kDecodeOff, "decode-off", kFail, "A BAR is used while memory decoding is off",
+     "call rc1000_set_decode() first; firmware leaves decoding off"},
+    {Rule::kUnmappedAccess, "unmapped-access", kFail,
+     "An access lies outside its BAR, or where no register is",
+     "check the offset, and that it belongs to this BAR"},
+    {Rule::kMisalignedAccess, "misaligned-access", kFail, "An access is not aligned to its width",
+     "make the offset a multiple of the width; offsets count bytes"},
+    {Rule::kWrongWidth, "wrong-width", kFail,
+     "An access misses a field of its register, or spills into the next register",
+     "use an access as wide as the register"},
+    {Rule::kReadOnlyWrite, "read-only-write", kFail, "A read-only register or field is written",
+     "leave it alone; in a mixed register, write such a field as zero or as it was read"},
+    {Rule::kReservedWrite, "reserved-write", kFail, "A one is written to a reserved bit",
+     "keep the value within the register's fields"},
+    {Rule::kWriteAborted, "write-aborted", kFail, "A posted write ends in an abort, and is lost",
+     "leave the BARs where firmware put them, and the 9080's windows enabled"},
+    {Rule::kLocalAddressUnmapped, "local-address-unmapped", kFail,
+     "An access reaches nothing on the card's local bus",
+     "use an offset into the SRAM, not a bus address; bank n starts at n * 2 MiB"},
+    {Rule::kClockOutOfRange, "clock-out-of-range", kFail,
+     "MCLK or VCLK is given a rate that the clock chip cannot make",
+     "write a rate in hertz, from 400000 to 100000000"},
+
+    {Rule::kDmaWithoutBusMastering, "dma-without-bus-mastering", kFail,
+     "A DMA channel is started, or the GPU is given a command, while bus mastering is off",
+     "call rc1000_set_master() first; firmware leaves mastering off"},
+    {Rule::kDmaUnmapped, "dma-unmapped", kFail,
+     "A DMA reaches host memory that is not mapped, or runs past the end of a segment",
+     "give the device bus addresses from rc1000_dma_segments(), with a block for each segment"},
+    {Rule::kDmaAfterFree, "dma-after-free", kFail,
+     "A DMA reaches host memory that has been unmapped or freed",
+     "wait until the DMA is done, or abort it; then unmap the buffer; then free it"},
+    {Rule::kDmaDirection, "dma-direction", kFail, "A DMA goes against its mapping's direction",
+     "map the buffer the other way or as RC1000_DMA_BIDIRECTIONAL, or turn the transfer round"},
+    {Rule::kDmaAborted, "dma-aborted", kFail,
+     "A DMA meets 256 retries, or a target that refuses it",
+     "check its bus address; for a target that is merely slow, clear INTCSR.RETRY_ABORT_ENABLE"},
+    {Rule::kBufferChangedInFlight, "buffer-changed-in-flight", kFail,
+     "The CPU changes a mapped buffer while a DMA is using it",
+     "leave the buffer alone until the DMA is done, and the buffer is synced or unmapped"},
+    {Rule::kMissingSync, "missing-sync", kFail,
+     "A mapped buffer passes between the CPU and the device without a sync",
+     "call rc1000_dma_sync_for_cpu() before touching a mapped buffer, and "
+     "rc1000_dma_sync_for_device() afterwards"},
+    {Rule::kBadDescriptor, "bad-descriptor", kFail,
+     "A descriptor has a bad count, or a pointer that leads nowhere",
+     "`next` is the bus address of 16-byte aligned coherent memory, with DMADPR's flags"},
+    {Rule::kEndlessChain, "endless-chain", kFail,
+     "A chain runs in a ring, and no interrupt from it is served",
+     "set PLX9080_DMADPR_LAST in the last descriptor's `next`"},
+    {Rule::kChannelBusy, "channel-busy", kFail,
+     "A DMA channel or the GPU's queue is reprogrammed while it is at work",
+     "wait for DMACSR.DONE first, or abort the channel"},
+
+    {Rule::kBankNotOwned, "bank-not-owned", kFail,
+     "The host or the design touches an SRAM bank that it does not hold",
+     "request the bank, and wait for the grant before using it"},
+    {Rule::kSramNeverWritten, "sram-never-written", kWarn,
+     "SRAM is read that nothing has written since power-on",
+     "check the address and the length, and pad the last block; real SRAM wakes up with noise"},
+    {Rule::kControlPortOverrun, "control-port-overrun", kFail,
+     "A control byte is written before the last was taken",
+     "wait for FPGA_STATE.CONTROL_FULL to clear before each byte"},
+    {Rule::kNoDesign, "no-design", kFail,
+     "A control byte is sent to an FPGA that has no design, or is held in reset",
+     "call rc1000_load_design() first"},
+    {Rule::kNoKey, "no-key", kFail, "A lane is started with no key",
+     "send RC1000_SHELL_LOAD_KEY first, and again after each reset"},
+    {Rule::kCommandRefused, "command-refused", kFail,
+     "The shell refuses a command for any other reason",
+     "see the shell's protocol in the programmer's guide"},
+    {Rule::kCoreClockAboveRating, "core-clock-above-rating", kWarn,
+     "A design works at a core clock above its rating", "lower VCLK, or fpga.core_clock"},
+    {Rule::kSramAccessTooFast, "sram-access-too-fast", kWarn,
+     "The FPGA's accesses to a bank come faster than 33 MHz",
+     "lower MCLK, or give an access more of its cycles"},
+    {Rule::kDesignFault, "design-fault", kFail,
+     "The RTL meets $fatal, $finish or a failed assertion, or breaks a promise",
+     "look at the waveform round the trigger `diagnostic`; the design must be loaded again"},
+    {Rule::kDesignSilent, "design-silent", kFail,
+     "A design runs for fpga.silence_limit without a word for a host that waits with no timeout",
+     "if the design only needs longer, raise fpga.silence_limit"},
+    {Rule::kGpuFault, "gpu-fault", kFail, "The GPU halts on a command",
+     "correct the command, and write RESET"},
+
+    {Rule::kAcknowledgeNotFlushed, "acknowledge-not-flushed", kWarn,
+     "An interrupt is taken again because its acknowledgement is still a posted write",
+     "read any register of the device after the write"},
+    {Rule::kInterruptNotAcknowledged, "interrupt-not-acknowledged", kFail,
+     "An interrupt stays pending after it has been taken, or at close",
+     "an interrupt is a level: clear its cause, or mask it"},
+    {Rule::kDeadlock, "deadlock", kFail, "A wait can never end",
+     "find, in the state below, the party that should have acted"},
+    {Rule::kTimeout, "timeout", kWarn, "A wait runs out of time",
+     "find, in the state below, the party that should have acted, or allow it longer"},
+    {Rule::kEndlessPoll, "endless-poll", kFail,
+     "The program repeats itself check.poll_limit times while the machine is at rest",
+     "find, in the state below, the party that should have acted; if the loop is meant, raise "
+     "check.poll_limit"},
+    {Rule::kBadCall, "bad-call", kFail,
+     "A call has a null or stale handle, or another bad argument",
+     "check each call's status; a handle ends when it is unmapped, joined or destroyed"},
+    {Rule::kUncaughtException, "uncaught-exception", kFail,
+     "A C++ exception ends a simulated thread or a handler", "catch it inside that function"},
+    {Rule::kLeak, "leak", kWarn, "Something is still mapped, allocated or running at close",
+     "give it back before rc1000_close()"},
+}};
+
+constexpr bool is_in_the_enums_order() {
+  for (std::size_t i = 0; i < kRuleCount; ++i) {
+    if (static_cast<std::size_t>(kRules[i].rule) != i) return false;
+  }
+  return true;
+}
+static_assert(is_in_the_enums_order());
+
+}  // namespace
+
+const std::array<RuleInfo, kRuleCount>& rule_table() {
+  return kRules;
+}
+
+}  // namespace rc1000

@@ -1,0 +1,74 @@
+// The checker's rules. The settings check.*, the findings and docs/checker.md all use this table.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+
+namespace rc1000 {
+
+enum class Rule {
+  kDecodeOff,
+  kUnmappedAccess,
+  kMisalignedAccess,
+  kWrongWidth,
+  kReadOnlyWrite,
+  kReservedWrite,
+  kWriteAborted,
+  kLocalAddressUnmapped,
+  kClockOutOfRange,
+
+  kDmaWithoutBusMastering,
+  kDmaUnmapped,
+  kDmaAfterFree,
+  kDmaDirection,
+  kDmaAborted,
+  kBufferChangedInFlight,
+  kMissingSync,
+  kBadDescriptor,
+  kEndlessChain,
+  kChannelBusy,
+
+  kBankNotOwned,
+  kSramNeverWritten,
+  kControlPortOverrun,
+  kNoDesign,
+  kNoKey,
+  kCommandRefused,
+  kCoreClockAboveRating,
+  kSramAccessTooFast,
+  kDesignFault,
+  kDesignSilent,
+  kGpuFault,
+
+  kAcknowledgeNotFlushed,
+  kInterruptNotAcknowledged,
+  kDeadlock,
+  kTimeout,
+  kEndlessPoll,
+  kBadCall,
+  kUncaughtException,
+  kLeak
+};
+
+inline constexpr std::size_t kRuleCount = static_cast<std::size_t>(Rule::kLeak) + 1;
+
+// What a finding leads to.
+enum class Policy { kAbort, kFail, kWarn, kOff };
+inline constexpr std::string_view kPolicyNames[] = {"abort", "fail", "warn", "off"};
+
+struct RuleInfo {
+  Rule rule;
+  std::string_view name;  // stable
+  Policy policy;          // by default
+  std::string_view meaning;
+  std::string_view mend;  // unless a finding knows better
+};
+
+const std::array<RuleInfo, kRuleCount>& rule_table();
+
+inline const RuleInfo& info_of(Rule rule) {
+  return rule_table()[static_cast<std::size_t>(rule)];
+}
+
+}  // namespace rc1000
