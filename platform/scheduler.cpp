@@ -37,15 +37,16 @@ ThreadId Scheduler::current_thread() const {
   return found != threads_.end() ? found->second : 0;
 }
 
-void Scheduler::call(const std::function<void()>& body) {
+void Scheduler::call(const std::function<void()>& body, Picoseconds delay) {
   if (inside()) {
+    wait_for(delay);
     if (const std::exception_ptr thrown = attempt(body)) std::rethrow_exception(thrown);
     return;
   }
   if (broken_) throw Error(RC1000_E_INTERNAL, "the simulation has failed; close the machine");
 
   body_ = &body;
-  if (sc_core::sc_start_of_simulation_invoked()) called_.notify(sc_core::SC_ZERO_TIME);
+  if (sc_core::sc_start_of_simulation_invoked()) called_.notify(to_sc_time(delay));
   broken_ = true;  // stays so if a model throws, which the kernel does not survive
   run_until_done_or_at_rest();
   while (body_ != nullptr) {
@@ -85,15 +86,16 @@ std::exception_ptr Scheduler::attempt(const std::function<void()>& body) {
   return thrown;
 }
 
+// The first call is what starts the kernel.
 void Scheduler::serve() {
   for (;;) {
-    while (body_ == nullptr) sc_core::wait(called_);
     thrown_ = attempt(*body_);
     body_ = nullptr;
     // The program may call again at this same instant. A pending event tells the models that look
     // ahead so.
     returned_.notify(sc_core::SC_ZERO_TIME);
     sc_core::sc_pause();
+    sc_core::wait(called_);
   }
 }
 

@@ -36,8 +36,8 @@ class Scheduler : public sc_core::sc_module {
   static bool inside();
   ThreadId current_thread() const;
 
-  // Runs `body`, which may wait(), and passes on what it throws.
-  void call(const std::function<void()>& body);
+  // Runs `body`, which may wait(), after `delay`, and passes on what it throws.
+  void call(const std::function<void()>& body, Picoseconds delay = 0);
 
   // Starts a simulated thread. `body` must not throw.
   ThreadId spawn(std::function<void()> body);

@@ -51,7 +51,7 @@ class Clock {
 
   // The whole periods that cover `duration`.
   std::uint64_t cycles_for(Picoseconds duration) const {
-    return scale_up(duration, rate_, kSecond);
+    return duration != 0 ? scale_up(duration, rate_, kSecond) : 0;
   }
 
   // The next edge comes one new period after `now`. Edges keep their numbers.

@@ -3,6 +3,7 @@
 
 #include <string>
 #include <systemc>
+#include <tlm>
 
 #include "models/base/clock.h"
 #include "traces/recorder.h"
@@ -10,11 +11,13 @@
 namespace rc1000 {
 
 inline sc_core::sc_time to_sc_time(Picoseconds duration) {
-  return sc_core::sc_time::from_value(duration);
+  return duration != 0 ? sc_core::sc_time::from_value(duration) : sc_core::sc_time();
 }
 
+// This is sc_time_stamp(), without its two calls into the library.
 inline Picoseconds now() {
-  return sc_core::sc_time_stamp().value();
+  const sc_core::sc_simcontext* kernel = sc_core::sc_curr_simcontext;
+  return kernel != nullptr ? kernel->time_stamp().value() : 0;
 }
 
 // These two suspend the calling SC_THREAD, unless there is no time to wait.
@@ -28,8 +31,16 @@ inline void wait_until(Picoseconds time) {
 
 // Lets a transaction's annotated delay pass, for a target that works in real simulated time.
 inline void synchronise(sc_core::sc_time& delay) {
-  wait_for(delay.value());
+  if (delay.value() == 0) return;
+  sc_core::wait(delay);
   delay = sc_core::SC_ZERO_TIME;
+}
+
+// The same for a target. A bus may announce an address phase ahead of its time, and whatever only
+// answers it need not wait.
+inline void synchronise_data_phase(const tlm::tlm_generic_payload& payload,
+                                   sc_core::sc_time& delay) {
+  if (payload.get_command() != tlm::TLM_IGNORE_COMMAND) synchronise(delay);
 }
 
 // What both ends of a wire call it, for Recorder::blame().

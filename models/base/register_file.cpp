@@ -105,9 +105,9 @@ void RegisterFile::access(tlm::tlm_generic_payload& payload, bool with_handlers)
     Slot& slot = slots_[index_[address]];
     const std::size_t first = address % slot.description->bytes;  // registers are aligned
     count = std::min(slot.description->bytes - first, length - done);
-    std::uint32_t lanes = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-      lanes |= flag_if(byte_enabled(payload, done + i), 0xFFU << (8 * (first + i)));
+    std::uint32_t lanes = UINT32_MAX >> (32 - 8 * count) << (8 * first);
+    for (std::size_t i = 0; i < count && payload.get_byte_enable_ptr() != nullptr; ++i) {
+      lanes &= ~flag_if(!byte_enabled(payload, done + i), 0xFFU << (8 * (first + i)));
     }
     if (lanes == 0) continue;
 

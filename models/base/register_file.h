@@ -121,6 +121,8 @@ class RegisterFile {
 
   void preview(tlm::tlm_generic_payload& payload, Preview& announced) const;
   void check(tlm::tlm_generic_payload& payload, bool writes) const;
+  // A quick test that most accesses pass.
+  bool is_plainly_right(const tlm::tlm_generic_payload& payload, bool writes) const;
   // Returns whether the access covers the fields of one register, and no other's.
   bool check_extent(const Touch& touch) const;
   void check_bits(const Touch& touch) const;

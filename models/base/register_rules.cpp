@@ -35,13 +35,29 @@ void RegisterFile::check_as(std::string title, Recorder& recorder, Rigour rigour
   rigour_ = rigour;
 }
 
+bool RegisterFile::is_plainly_right(const tlm::tlm_generic_payload& payload, bool writes) const {
+  const std::uint8_t number = index_[payload.get_address()];
+  if (number == kHole || payload.get_byte_enable_ptr() != nullptr) return false;
+  const Slot& slot = slots_[number];
+  std::uint32_t bits = 0;
+  if (payload.get_address() != slot.description->offset ||
+      payload.get_data_length() != sizeof bits || slot.description->bytes != sizeof bits) {
+    return false;
+  }
+  std::memcpy(&bits, payload.get_data_ptr(), sizeof bits);
+  const std::uint32_t open = slot.defined & ~slot.read_only;
+  return !writes || (open != 0 && (bits & ~open) == 0);
+}
+
 void RegisterFile::check(tlm::tlm_generic_payload& payload, bool writes) const {
+  if (recorder_ == nullptr || is_plainly_right(payload, writes)) return;
+
   // A bus that only moves whole words gives the real extent by its byte enables.
   unsigned first = 0;
   unsigned end = payload.get_data_length();
   while (first < end && !byte_enabled(payload, first)) ++first;
   while (first < end && !byte_enabled(payload, end - 1)) --end;
-  if (recorder_ == nullptr || first == end) return;
+  if (first == end) return;
 
   Touch touch{static_cast<std::uint32_t>(payload.get_address() + first), end - first, writes, 0,
               cause_of(payload)};

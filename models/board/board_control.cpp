@@ -50,7 +50,7 @@ BoardControl::BoardControl(const sc_core::sc_module_name& name, const Params& pa
 }
 
 void BoardControl::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
-  synchronise(delay);
+  synchronise_data_phase(payload, delay);
   file_.transport(payload);
   if (payload.is_write()) written_.notify(sc_core::SC_ZERO_TIME);
 }

@@ -25,6 +25,7 @@ void LocalBus::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& de
   decode(payload)->b_transport(payload, delay);
   payload.set_address(address);
   if (payload.get_response_status() != tlm::TLM_ADDRESS_ERROR_RESPONSE) return;
+  synchronise(delay);
   float_high(payload, 0, payload.get_data_length());
   flag(recorder_,
        {Rule::kLocalAddressUnmapped,

@@ -35,7 +35,13 @@ void Bridge::flush() {
 Bridge::Answer Bridge::wait_for_answer(const Access& access, tlm::tlm_command command,
                                        std::uint32_t value) {
   Answer answer;
-  enqueue({access, command, value, now() + params_.latency, &answer});
+  Queued queued{access, command, value, now() + params_.latency, &answer};
+  if (queue_.empty() && !sending_) {
+    send(queued);  // on the caller's own thread, which saves two switches
+    if (!queue_.empty()) enqueued_.notify();
+  } else {
+    enqueue(queued);
+  }
   while (answer.response == tlm::TLM_INCOMPLETE_RESPONSE) sc_core::wait(finished_);
   wait_for(params_.latency);
   return answer;
@@ -43,42 +49,44 @@ Bridge::Answer Bridge::wait_for_answer(const Access& access, tlm::tlm_command co
 
 void Bridge::enqueue(const Queued& queued) {
   queue_.push_back(queued);
-  enqueued_.notify();
+  if (!sending_) enqueued_.notify();
 }
 
 void Bridge::drain() {
   for (;;) {
-    while (queue_.empty()) sc_core::wait(enqueued_);
+    while (queue_.empty() || sending_) sc_core::wait(enqueued_);
     Queued next = queue_.front();
     queue_.pop_front();
-    wait_until(next.arrives);
-
-    const Access& access = next.access;
-    request_.prepare(next.command, access.address, &next.value, access.bytes, access.cause,
-                     access.via);
-    request_.transaction.space = access.space;
-    sc_core::sc_time delay;
-    downstream->b_transport(request_, delay);
-    synchronise(delay);
-
-    if (next.answer != nullptr) {
-      *next.answer = {request_.get_response_status(), next.value};
-    } else {
-      landed_ = {landed_.number + 1, now(), access.cause};
-      if (!request_.is_response_ok() && !access.doomed && !request_.transaction.refusal.injected) {
-        flag(recorder_,
-             {Rule::kWriteAborted,
-              fmt::format("a write to bus address {:#010x} ended in a {}, and is lost",
-                          access.address, pci::abort_name(request_.get_response_status())),
-              access.via, access.cause});
-      }
-    }
+    send(next);
     finished_.notify();
   }
 }
 
-void Bridge::serve_dma(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
+void Bridge::send(Queued& next) {
+  const Access& access = next.access;
+  sending_ = true;
+  request_.prepare(next.command, access.address, &next.value, access.bytes, access.cause,
+                   access.via);
+  request_.transaction.space = access.space;
+  sc_core::sc_time delay = to_sc_time(earlier_by(next.arrives, now()));
+  downstream->b_transport(request_, delay);
   synchronise(delay);
+  sending_ = false;
+
+  if (next.answer != nullptr) {
+    *next.answer = {request_.get_response_status(), next.value};
+    return;
+  }
+  landed_ = {landed_.number + 1, now(), access.cause};
+  if (request_.is_response_ok() || access.doomed || request_.transaction.refusal.injected) return;
+  flag(recorder_, {Rule::kWriteAborted,
+                   fmt::format("a write to bus address {:#010x} ended in a {}, and is lost",
+                               access.address, pci::abort_name(request_.get_response_status())),
+                   access.via, access.cause});
+}
+
+void Bridge::serve_dma(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
+  synchronise_data_phase(payload, delay);
   auto* transaction = payload.get_extension<pci::Transaction>();
   const bool writes = payload.is_write() || (transaction != nullptr && transaction->writes);
   if (payload.get_streaming_width() < payload.get_data_length()) {

@@ -75,6 +75,7 @@ class Bridge : public sc_core::sc_module {
   Answer wait_for_answer(const Access& access, tlm::tlm_command command, std::uint32_t value);
   void enqueue(const Queued& queued);
   void drain();
+  void send(Queued& next);
   void serve_dma(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
   unsigned serve_debug(tlm::tlm_generic_payload& payload);
 
@@ -82,6 +83,7 @@ class Bridge : public sc_core::sc_module {
   Memory& memory_;
   Recorder& recorder_;
   std::deque<Queued> queue_;
+  bool sending_ = false;
   std::uint64_t posted_ = 0;
   Landing landed_;
   sc_core::sc_event enqueued_;

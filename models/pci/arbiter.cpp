@@ -1,37 +1,43 @@
 #include "models/pci/arbiter.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "models/base/kernel_time.h"
 #include "models/pci/burst.h"
 
 namespace rc1000::pci {
 
-Edge Arbiter::request_edge(unsigned master) const {
-  return std::max(clock_.edge_after(now()), masters_[master].ready);
+Edge Arbiter::request_edge(unsigned master, Picoseconds time) const {
+  return std::max(clock_.edge_after(time), masters_[master].ready);
 }
 
 Edge Arbiter::acquire(unsigned master) {
   Edge& request = masters_[master].request;
-  request = request_edge(master);
+  request = request_edge(master, now());
   requested_.notify();
 
-  Edge edge = 0;
   for (;;) {
     if (!owned_) {
-      edge = std::max(request, free_);
+      const Edge edge = std::max(request, free_);
       wait_until(clock_.time_of(edge));
       if (!owned_ && free_ > edge) continue;  // another master came and went meanwhile
       if (!owned_ && winner_at(edge) == master) break;
     }
     sc_core::wait(released_);
   }
+  return take(master, std::exchange(request, kNever));
+}
 
+std::optional<Edge> Arbiter::unopposed_at(Edge request) const {
+  return !owned_ && rival() == kNever ? std::optional(std::max(request, free_)) : std::nullopt;
+}
+
+Edge Arbiter::take(unsigned master, Edge request) {
   const bool grant_moves_now = parked_ != master && request >= free_;
-  request = kNever;
   parked_ = master;
   owned_ = true;
-  return grant_moves_now ? edge + 1 : edge;
+  return std::max(request, free_) + (grant_moves_now ? 1 : 0);
 }
 
 void Arbiter::release(Edge last, Edge ready) {

@@ -5,6 +5,7 @@
 // two masters at one instant cannot decide between them.
 #pragma once
 
+#include <optional>
 #include <systemc>
 #include <vector>
 
@@ -18,12 +19,17 @@ class Arbiter {
 
   void set_master_count(unsigned count) { masters_.resize(count); }
 
-  // The edge that samples a request which `master` makes now.
-  Edge request_edge(unsigned master) const;
+  // The edge that samples a request which `master` makes at that time.
+  Edge request_edge(unsigned master, Picoseconds time) const;
 
   // Blocks until `master` has the bus. Returns the edge of its address phase, which is now, or one
   // clock on if GNT# has yet to move. A master makes one request at a time.
   Edge acquire(unsigned master);
+
+  // The edge at which such a request would win, if nobody has the bus or wants it.
+  std::optional<Edge> unopposed_at(Edge request) const;
+  // Has the same result as acquire() without waiting, if nobody can ask before that edge.
+  Edge take(unsigned master, Edge request);
 
   // `last` is the edge of the last data phase. The owner will not ask again before `ready`.
   void release(Edge last, Edge ready);

@@ -34,7 +34,7 @@ void Bus::end_of_elaboration() {
 }
 
 tlm::tlm_response_status Bus::carry(unsigned master, tlm::tlm_generic_payload& payload,
-                                    Transaction& transaction) {
+                                    Transaction& transaction, Picoseconds asked) {
   const bool whole = transaction.extent == Transaction::Extent::kWhole;
   const bool merge = merge_bursts_ && transaction.extent != Transaction::Extent::kOneBurst;
   const unsigned enough = whole ? payload.get_data_length() : 1;
@@ -42,14 +42,8 @@ tlm::tlm_response_status Bus::carry(unsigned master, tlm::tlm_generic_payload& p
   while (transaction.moved < enough) {
     recorder_.tick();
     // A burst that was retried goes alone: the next would be retried too.
-    const bool alone = !merge || progress.retries > 0;
-    progress.quiet_until =
-        alone ? 0
-              : std::min<Picoseconds>(now() + sc_core::sc_time_to_pending_activity().value(),
-                                      recorder_.next_close_look(now()));
-    if (recorder_.active()) probe_.requested(master, arbiter_.request_edge(master));
-    const Edge start = arbiter_.acquire(master);
-    if (recorder_.active()) probe_.granted(master, start);
+    const Edge start =
+        win_the_bus(progress, std::max(asked, now()), merge && progress.retries == 0);
     if (transaction.withdrawn && transaction.withdrawn()) {
       end_without_data(progress, Outcome::kWithdrawn, start, start);
       break;
@@ -63,6 +57,30 @@ tlm::tlm_response_status Bus::carry(unsigned master, tlm::tlm_generic_payload& p
     }
   }
   return tlm::TLM_OK_RESPONSE;
+}
+
+Picoseconds Bus::quiet_until() const {
+  return std::min<Picoseconds>(now() + sc_core::sc_time_to_pending_activity().value(),
+                               recorder_.active() ? recorder_.next_close_look(now()) : kForever);
+}
+
+Edge Bus::win_the_bus(Progress& progress, Picoseconds asked, bool merge) {
+  const unsigned master = progress.master;
+  Picoseconds quiet = merge_bursts_ ? quiet_until() : 0;
+  const Edge request = arbiter_.request_edge(master, asked);
+  std::optional<Edge> won = arbiter_.unopposed_at(request);
+  if (won && clock_.time_of(*won) >= quiet) won.reset();
+  if (!won && asked > now()) {
+    wait_until(asked);
+    quiet = merge ? quiet_until() : 0;
+  }
+  progress.quiet_until = merge ? quiet : 0;
+
+  if (recorder_.active()) probe_.requested(master, request);
+  const Edge start = won ? arbiter_.take(master, request) : arbiter_.acquire(master);
+  progress.won = won ? clock_.time_of(*won) : now();
+  if (recorder_.active()) probe_.granted(master, start);
+  return start;
 }
 
 tlm::tlm_response_status Bus::tenure(Progress& progress, Edge start) {
@@ -81,7 +99,7 @@ tlm::tlm_response_status Bus::tenure(Progress& progress, Edge start) {
       {payload.get_data_length() - moved, route->room, kPageBytes - address % kPageBytes}));
 
   Transaction& transaction = progress.transaction;
-  auto answer = claim(*route, payload, moved, wanted);
+  auto answer = claim(*route, payload, moved, wanted, progress.won);
   if (answer == tlm::TLM_OK_RESPONSE && transaction.forced_abort != tlm::TLM_OK_RESPONSE) {
     answer = transaction.forced_abort;
     transaction.refusal.injected = true;
@@ -122,10 +140,16 @@ tlm::tlm_response_status Bus::move_data(Progress& progress, const Route& route,
                                         const BurstRules& rules, Edge start, unsigned wanted) {
   // Another master's request can cut the run short, so plan again whenever one comes.
   Run run = plan_run(progress, rules, start, wanted);
-  while (now() < clock_.time_of(run.last)) {
+  for (Picoseconds end = clock_.time_of(run.last); now() < end;) {
+    if (end < progress.quiet_until) {  // then nobody can ask
+      wait_until(end);
+      break;
+    }
     const Edge rival = arbiter_.rival();
-    sc_core::wait(to_sc_time(clock_.time_of(run.last) - now()), arbiter_.requested());
-    if (arbiter_.rival() != rival) run = plan_run(progress, rules, start, wanted);
+    sc_core::wait(to_sc_time(end - now()), arbiter_.requested());
+    if (arbiter_.rival() == rival) continue;
+    run = plan_run(progress, rules, start, wanted);
+    end = clock_.time_of(run.last);
   }
 
   const auto response = deliver(route, progress.payload, progress.transaction.moved, run.bytes);
@@ -145,11 +169,11 @@ Bus::Run Bus::plan_run(const Progress& progress, const BurstRules& rules, Edge s
   const Pacing& pacing = progress.transaction.pacing;
   const std::uint64_t address = progress.payload.get_address() + progress.transaction.moved;
   const Edge rival = arbiter_.rival();
-  const Edge quiet_through =
-      progress.quiet_until == 0 ? 0 : clock_.edge_by(progress.quiet_until - 1);
 
   Run run{};
   Burst burst = rules.plan(start, address, wanted, rival);
+  const bool may_merge = progress.quiet_until != 0 && burst.bytes < wanted;
+  const Edge quiet_through = may_merge ? clock_.edge_by(progress.quiet_until - 1) : 0;
   do {
     const Edge refilled = burst.start + clock_.cycles_for(burst.words * pacing.word_time);
     run = {burst.last,

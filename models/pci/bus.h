@@ -7,7 +7,8 @@
 //
 // Shortcut: bursts that end before the kernel's next event are merged into one wait and one copy.
 // Nothing can look in between, so no time and no byte differs. A waveform or a detailed trace
-// counts as looking.
+// counts as looking. Likewise a master that nothing can come before has the bus without waiting
+// for the arbiter.
 #pragma once
 
 #include <systemc>
@@ -43,6 +44,7 @@ class Bus : public Segment {
     tlm::tlm_generic_payload& payload;
     Transaction& transaction;
     Picoseconds quiet_until;   // no other process runs before this
+    Picoseconds won = 0;       // the bus, for the present tenure
     Edge data_ready = kNever;  // when a target that retried will have the data
     unsigned retries = 0;      // in a row
   };
@@ -61,7 +63,10 @@ class Bus : public Segment {
   void attached(const Function* function) override;
   void end_of_elaboration() override;
   tlm::tlm_response_status carry(unsigned master, tlm::tlm_generic_payload& payload,
-                                 Transaction& transaction) override;
+                                 Transaction& transaction, Picoseconds asked) override;
+  // Returns the edge of the address phase.
+  Edge win_the_bus(Progress& progress, Picoseconds asked, bool merge);
+  Picoseconds quiet_until() const;
   tlm::tlm_response_status tenure(Progress& progress, Edge start);
   tlm::tlm_response_status move_data(Progress& progress, const Route& route,
                                      const BurstRules& rules, Edge start, unsigned wanted);

@@ -20,7 +20,8 @@ ExpressLink::ExpressLink(const sc_core::sc_module_name& name, const Params& para
       directions_{{{recorder, this->name(), "to_device"}, {recorder, this->name(), "to_host"}}} {}
 
 tlm::tlm_response_status ExpressLink::carry(unsigned master, tlm::tlm_generic_payload& payload,
-                                            Transaction& transaction) {
+                                            Transaction& transaction, Picoseconds asked) {
+  wait_until(asked);
   recorder_.tick();
   const bool to_host = function_of(master) != nullptr;
   const unsigned bytes = payload.get_data_length();

@@ -36,7 +36,7 @@ class ExpressLink : public Segment {
   };
 
   tlm::tlm_response_status carry(unsigned master, tlm::tlm_generic_payload& payload,
-                                 Transaction& transaction) override;
+                                 Transaction& transaction, Picoseconds asked) override;
   // Sends packets with `bytes` of data, after whatever is already going that way. Returns the time
   // for which they filled it.
   Picoseconds send(bool to_host, unsigned bytes, Picoseconds flight);

@@ -166,7 +166,7 @@ bool Function::received_abort() const {
 }
 
 void Function::config_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
-  synchronise(delay);
+  synchronise_data_phase(payload, delay);
   if (is_gone(payload)) return;
   config_space_.transport(payload);
   if (payload.is_write()) config_written_.notify(sc_core::SC_ZERO_TIME);
@@ -177,7 +177,7 @@ unsigned Function::config_debug(tlm::tlm_generic_payload& payload) {
 }
 
 void Function::serve_bar(int bar, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
-  synchronise(delay);
+  synchronise_data_phase(payload, delay);
   const bool moves_data = payload.is_read() || payload.is_write();
   if (moves_data) risk_removal();
   if (is_gone(payload)) return;

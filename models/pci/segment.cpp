@@ -59,21 +59,25 @@ std::optional<Segment::Route> Segment::decode(unsigned master, Space space,
 }
 
 tlm::tlm_response_status Segment::claim(const Route& route, tlm::tlm_generic_payload& payload,
-                                        unsigned offset, unsigned bytes) {
-  const auto response = forward(tlm::TLM_IGNORE_COMMAND, route, payload, offset, bytes);
+                                        unsigned offset, unsigned bytes, Picoseconds at) {
+  const auto response = forward(tlm::TLM_IGNORE_COMMAND, route, payload, offset, bytes,
+                                to_sc_time(earlier_by(at, now())));
   // A target need not know the command.
   return response == tlm::TLM_COMMAND_ERROR_RESPONSE ? tlm::TLM_OK_RESPONSE : response;
 }
 
 tlm::tlm_response_status Segment::deliver(const Route& route, tlm::tlm_generic_payload& payload,
                                           unsigned offset, unsigned bytes) {
-  return forward(payload.get_command(), route, payload, offset, bytes);
+  return forward(payload.get_command(), route, payload, offset, bytes, sc_core::SC_ZERO_TIME);
 }
 
 tlm::tlm_response_status Segment::forward(tlm::tlm_command command, const Route& route,
                                           tlm::tlm_generic_payload& payload, unsigned offset,
-                                          unsigned bytes) {
-  Request part;
+                                          unsigned bytes, sc_core::sc_time delay) {
+  if (spare_requests_.empty()) spare_requests_.push_back(std::make_unique<Request>());
+  std::unique_ptr<Request> borrowed = std::move(spare_requests_.back());
+  spare_requests_.pop_back();
+  Request& part = *borrowed;
   part.prepare(command, route.address, payload.get_data_ptr() + offset, bytes, cause_of(payload),
                via_of(payload));
   part.transaction.writes = payload.is_write();
@@ -86,30 +90,31 @@ tlm::tlm_response_status Segment::forward(tlm::tlm_command command, const Route&
     part.set_byte_enable_ptr(enables.data());
     part.set_byte_enable_length(bytes);
   }
-  sc_core::sc_time delay;
   targets_[route.target]->b_transport(part, delay);
   if (command != tlm::TLM_IGNORE_COMMAND) synchronise(delay);
-  if (auto* whole = payload.get_extension<Transaction>(); whole && !part.is_response_ok()) {
-    whole->refusal = std::move(part.transaction.refusal);
+  if (!part.is_response_ok()) {
+    const Refusal refusal = std::exchange(part.transaction.refusal, {});
+    if (auto* whole = payload.get_extension<Transaction>()) whole->refusal = refusal;
   }
+  spare_requests_.push_back(std::move(borrowed));
   return part.get_response_status();
 }
 
 void Segment::transport(int master, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
-  synchronise(delay);
-  Transaction plain;
+  std::optional<Transaction> plain;
   auto* given = payload.get_extension<Transaction>();
-  Transaction& transaction = given != nullptr ? *given : plain;
+  Transaction& transaction = given != nullptr ? *given : plain.emplace();
   transaction.timed = true;
   transaction.moved = 0;
-  transaction.refusal = {};
+  transaction.refusal.clear();
   transaction.bus_time = 0;
   const unsigned length = payload.get_data_length();
   if (length == 0 || payload.get_streaming_width() < length) {
     payload.set_response_status(tlm::TLM_BURST_ERROR_RESPONSE);
     return;
   }
-  payload.set_response_status(carry(master, payload, transaction));
+  const Picoseconds asked = now() + std::exchange(delay, sc_core::SC_ZERO_TIME).value();
+  payload.set_response_status(carry(master, payload, transaction, asked));
   if (!payload.is_response_ok()) float_high(payload, transaction.moved, length - transaction.moved);
 }
 

@@ -5,6 +5,7 @@
 #include <tlm_utils/multi_passthrough_initiator_socket.h>
 #include <tlm_utils/multi_passthrough_target_socket.h>
 
+#include <memory>
 #include <optional>
 #include <systemc>
 #include <tlm>
@@ -35,9 +36,10 @@ class Segment : public sc_core::sc_module {
 
   explicit Segment(const sc_core::sc_module_name& name);
 
-  // Carries the payload, blocking, and returns its response. Sets `transaction.moved`.
+  // Carries the payload from the time `asked`, which may be yet to come. Blocks, and returns its
+  // response. Sets `transaction.moved`.
   virtual tlm::tlm_response_status carry(unsigned master, tlm::tlm_generic_payload& payload,
-                                         Transaction& transaction) = 0;
+                                         Transaction& transaction, Picoseconds asked) = 0;
 
   // Told of each master as it is attached. `function` is null for the host.
   virtual void attached(const Function* /*function*/) {}
@@ -48,9 +50,9 @@ class Segment : public sc_core::sc_module {
 
   std::optional<Route> decode(unsigned master, Space space, std::uint64_t address) const;
 
-  // Asks the target whether it will take `bytes` bytes, by TLM_IGNORE_COMMAND. Takes no time.
+  // Asks the target whether it will take `bytes` bytes, by TLM_IGNORE_COMMAND for the time `at`.
   tlm::tlm_response_status claim(const Route& route, tlm::tlm_generic_payload& payload,
-                                 unsigned offset, unsigned bytes);
+                                 unsigned offset, unsigned bytes, Picoseconds at);
   // Has the target read or write that part of the payload, and lets any delay that it adds pass.
   tlm::tlm_response_status deliver(const Route& route, tlm::tlm_generic_payload& payload,
                                    unsigned offset, unsigned bytes);
@@ -68,11 +70,12 @@ class Segment : public sc_core::sc_module {
   unsigned debug(int master, tlm::tlm_generic_payload& payload);
   tlm::tlm_response_status forward(tlm::tlm_command command, const Route& route,
                                    tlm::tlm_generic_payload& payload, unsigned offset,
-                                   unsigned bytes);
+                                   unsigned bytes, sc_core::sc_time delay);
 
   tlm_utils::multi_passthrough_target_socket<Segment> masters_{"masters"};
   tlm_utils::multi_passthrough_initiator_socket<Segment> targets_{"targets"};
   std::vector<Agent> agents_;  // in the order of masters_
+  std::vector<std::unique_ptr<Request>> spare_requests_;
   int target_count_ = 0;
   int memory_target_ = 0;
   TargetTiming memory_timing_;

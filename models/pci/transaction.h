@@ -43,6 +43,12 @@ struct Refusal {
   bool injected = false;     // nobody is to blame
   std::optional<Rule> rule;  // that the master's driver has broken
   std::string reason;        // continues "the read of 4 bytes at that address ..."
+
+  void clear() {
+    injected = false;
+    rule.reset();
+    reason.clear();
+  }
 };
 
 // Ignorable. A payload without it is a memory access that the bus carries to its end.

@@ -2,6 +2,7 @@
 #include <array>
 #include <cstdarg>
 #include <cstdio>
+#include <cstring>
 #include <mutex>
 
 #include "models/base/kernel_time.h"
@@ -32,9 +33,11 @@ Machine& open_machine() {
 
 const char* kept(Machine& machine, const char* file) {
   if (file == nullptr) return nullptr;
-  const auto known = machine.caller_files.find(file);
-  return (known != machine.caller_files.end() ? known : machine.caller_files.emplace(file).first)
-      ->c_str();
+  if (std::strcmp(file, machine.last_file) == 0) return machine.last_file;
+  auto known = machine.caller_files.find(file);
+  if (known == machine.caller_files.end()) known = machine.caller_files.emplace(file).first;
+  machine.last_file = known->c_str();
+  return machine.last_file;
 }
 
 void end_call(Machine& machine, const Call& call) {
@@ -47,22 +50,24 @@ void end_call(Machine& machine, const Call& call) {
   if (machine.sram_pointer) machine.sram_pointer->check_after(machine, call.cause);
 }
 
-void perform(Machine& machine, const Site& site,
-             const std::function<void(Machine&, const Call&)>& body) {
+// This needs no kernel, and so spares it one wake-up.
+Caller& begin_call(Machine& machine, const Site& site) {
   Caller& caller = caller_in(machine);
-  const Cause cause = caller.calls.add(cause_at(machine, site), [&] {
+  caller.call = caller.calls.add(cause_at(machine, site), [&] {
     Record record{.name = std::string(name_of_call(site.function)), .start = now()};
     if (site.file != nullptr) record.details.add("file", site.file).add("line", site.line);
     return record;
   });
   caller.function = site.function;
-  caller.call = cause;
   caller.since = now();
   if (machine.sram_pointer && site.file != nullptr)
-    machine.sram_pointer->check_before(machine, cause);
-  wait_for(machine.call_time);
-  machine.scheduler.take_turn();
+    machine.sram_pointer->check_before(machine, caller.call);
+  return caller;
+}
 
+void perform(Machine& machine, Caller& caller, const TimedBody& body) {
+  machine.scheduler.take_turn();
+  const Cause cause = caller.call;
   const Call call{cause, caller.calls.find(cause), caller};
   try {
     body(machine, call);
@@ -71,7 +76,7 @@ void perform(Machine& machine, const Site& site,
     if (error.status() == RC1000_E_ARGUMENT) {
       flag(machine.recorder,
            {Rule::kBadCall,
-            fmt::format("{}() is refused: {}", name_of_call(site.function), error.what()),
+            fmt::format("{}() is refused: {}", name_of_call(caller.function), error.what()),
             {},
             cause});
     }
@@ -155,11 +160,13 @@ rc1000_status untimed(const std::function<void(Machine&)>& body) noexcept {
   return guarded([&] { body(open_machine()); });
 }
 
-rc1000_status timed(const Site& site,
-                    const std::function<void(Machine&, const Call&)>& body) noexcept {
-  return untimed([&](Machine& machine) {
+rc1000_status run_timed(const Site& site, const TimedBody& body) noexcept {
+  return guarded([&] {
+    Machine& machine = open_machine();
+    Caller& caller = begin_call(machine, site);
+    const auto rest = [&] { perform(machine, caller, body); };
     try {
-      machine.scheduler.call([&] { perform(machine, site, body); });
+      machine.scheduler.call(std::cref(rest), machine.call_time);
     } catch (const Error&) {
       machine.recording.leave();
       throw;

@@ -106,6 +106,7 @@ struct Machine {
   Track mappings;
   std::map<ThreadId, Caller> callers;
   std::set<std::string, std::less<>> caller_files;  // a Cause may outlive the caller's string
+  const char* last_file = "";
   std::uint64_t calls = 0;  // also moves on whenever the program's own code ends
 
   DmaLedger ledger;
@@ -151,9 +152,14 @@ std::string_view name_of_call(std::string_view function);
 
 const char* name_of(rc1000_dma_direction direction);
 
+using TimedBody = std::function<void(Machine&, const Call&)>;
+rc1000_status run_timed(const Site& site, const TimedBody& body) noexcept;
+
 // A call that costs the CPU host.call_time, and whose body may wait().
-rc1000_status timed(const Site& site,
-                    const std::function<void(Machine&, const Call&)>& body) noexcept;
+template <typename Body>
+rc1000_status timed(const Site& site, const Body& body) noexcept {
+  return run_timed(site, std::cref(body));  // a reference needs no allocation
+}
 
 // Closes the trace and the waveform, as those of a run that has ended.
 void close_recording(Machine& machine, const std::string& failure = {});

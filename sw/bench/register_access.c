@@ -1,5 +1,5 @@
-/* Prints the wall-clock microseconds of a register read, and of a write, as a driver makes them: from
- * main(), with a design loaded and the checker on. */
+/* Prints the wall-clock microseconds of a register read, and of a write, as a driver makes them:
+ * from main(), with a design loaded and the checker on. */
 #define _POSIX_C_SOURCE 199309L /* NOLINT(bugprone-reserved-identifier) */
 #include <time.h>
 
@@ -19,7 +19,8 @@ int main(void) {
 
   uint32_t value = 0;
   const double start = microseconds();
-  for (uint32_t i = 0; i < ACCESSES; ++i) check(rc1000_read32(board, RC1000_BOARD_FPGA_STATE, &value));
+  for (uint32_t i = 0; i < ACCESSES; ++i)
+    check(rc1000_read32(board, RC1000_BOARD_FPGA_STATE, &value));
   const double between = microseconds();
   for (uint32_t i = 0; i < ACCESSES; ++i) check(rc1000_write32(plx, PLX9080_MBOX2, i));
   flush_writes();

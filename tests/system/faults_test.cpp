@@ -118,12 +118,14 @@ TEST(Faults, JitterMovesTheEndsOfLanesAndChangesNoByteAtEitherFidelity) {
     const auto times = [&](const std::string& more) {
       Rig rig("fpga.fifo_depth=2,simulation.fidelity=" + fidelity + more);
       Times seen;
-      for (std::size_t job = 1; job <= 20; ++job) add(seen, rig.crypt(Kind::kFpga, noise(99 * job)).result);
+      for (std::size_t job = 1; job <= 20; ++job)
+        add(seen, rig.crypt(Kind::kFpga, noise(99 * job)).result);
       return seen;
     };
     const Times jittered = times(",fault.synchroniser_jitter=50%");
     EXPECT_NE(jittered, times("")) << fidelity;
-    EXPECT_EQ(jittered, times(",fault.synchroniser_jitter=50%,simulation.shortcuts=false")) << fidelity;
+    EXPECT_EQ(jittered, times(",fault.synchroniser_jitter=50%,simulation.shortcuts=false"))
+        << fidelity;
   }
 }
 
