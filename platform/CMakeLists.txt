@@ -1,7 +1,6 @@
 # Objects and not an archive: the drivers and SystemC refer to it without depending on it.
 add_library(rc1000_platform OBJECT
   card_module.cpp
-  checker/debugger_hook.cpp
   checker/device_state.cpp
   checker/dma_ledger.cpp
   checker/loan.cpp
@@ -11,6 +10,7 @@ add_library(rc1000_platform OBJECT
   design_catalog.cpp
   faults.cpp
   host_api/call.cpp
+  host_api/debugger.cpp
   host_api/dma.cpp
   host_api/dump.cpp
   host_api/interrupts.cpp
@@ -42,7 +42,7 @@ target_include_directories(rc1000_platform SYSTEM PRIVATE ${XXHASH_INCLUDE_DIRS}
 target_compile_definitions(rc1000_platform PRIVATE
   SC_INCLUDE_DYNAMIC_PROCESSES "RC1000_VERSION=\"${PROJECT_VERSION}\"")
 rc1000_compile_in_units(rc1000_platform 11)
-set_source_files_properties(checker/debugger_hook.cpp PROPERTIES
+set_source_files_properties(host_api/debugger.cpp PROPERTIES
   COMPILE_OPTIONS "-O0;-g;-fdebug-prefix-map=${PROJECT_BINARY_DIR}=.;-fdebug-prefix-map=${PROJECT_SOURCE_DIR}=.")
 add_dependencies(rc1000_platform rc1000_designs)
 

@@ -4,6 +4,7 @@
 
 #include "models/base/kernel_time.h"
 #include "platform/error.h"
+#include "platform/sanitizer_stack.h"
 
 namespace rc1000::platform {
 namespace {
@@ -17,6 +18,7 @@ void run_kernel() {
     Mark() { running_kernel = true; }
     ~Mark() { running_kernel = false; }
   } const mark;
+  const SanitizerStack stack;
   sc_core::sc_start();
 }
 
@@ -39,6 +41,7 @@ ThreadId Scheduler::current_thread() const {
 
 void Scheduler::call(const std::function<void()>& body, Picoseconds delay) {
   if (inside()) {
+    const SanitizerStack stack;
     wait_for(delay);
     if (const std::exception_ptr thrown = attempt(body)) std::rethrow_exception(thrown);
     return;

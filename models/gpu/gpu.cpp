@@ -72,6 +72,8 @@ Gpu::Gpu(const sc_core::sc_module_name& name, const Params& params, Kernel& kern
     check_queue_is_empty("QUEUE_SIZE", write.cause);
   });
 
+  anything_changed_ |= changed_;
+  anything_changed_ |= config_written();
   SC_THREAD(dispatch);
   SC_THREAD(run_copies);
   SC_THREAD(run_launches);

@@ -81,7 +81,7 @@ class Gpu : public pci::Function {
   // Suspends the calling thread until the condition holds.
   template <typename Condition>
   void wait_till(Condition condition) {
-    while (!condition()) sc_core::wait(changed_ | config_written());
+    while (!condition()) sc_core::wait(anything_changed_);
   }
   void announce() { changed_.notify(sc_core::SC_ZERO_TIME); }
   bool engines_idle() const { return !copies_.busy && !launches_.busy; }
@@ -108,6 +108,7 @@ class Gpu : public pci::Function {
   Picoseconds kernel_time_ = 0;
   bool resetting_ = false;
   sc_core::sc_event changed_;
+  sc_core::sc_event_or_list anything_changed_;  // one made at each wait would leak at the end
 };
 
 }  // namespace rc1000::gpu

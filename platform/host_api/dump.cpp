@@ -1,4 +1,5 @@
-// rc1000_dump(): the machine as a debugger sees it.
+#include "platform/host_api/dump.h"
+
 #include <fmt/format.h>
 #include <rc1000/regs/plx9080.h>
 
@@ -14,14 +15,16 @@ namespace rc1000::platform {
 namespace {
 
 constexpr unsigned kDescriptorsShown = 8;
+constexpr std::uint32_t kAddressField = 0xFFFFFFF0;  // which is shown where it stands
 
 std::string fields_of(const Register& description, std::uint32_t value) {
   std::string text;
   for (const Field& field : description.fields) {
-    if ((value & field.mask) == 0 || field.mask == UINT32_MAX) continue;
+    if ((value & field.mask) == 0) continue;
     text += fmt::format(" {}", field.name);
     if (!std::has_single_bit(field.mask))
-      text += fmt::format("={:#x}", field_of(value, field.mask));
+      text += fmt::format(
+          "={:#x}", field.mask == kAddressField ? value & field.mask : field_of(value, field.mask));
   }
   return text;
 }
@@ -32,8 +35,9 @@ void add_registers(std::vector<std::string>& lines, const RegisterBlock& block) 
     const std::uint32_t value =
         block.function.peek(block.bar, description.offset, description.bytes);
     if (value == 0 || std::string_view(description.name).ends_with("_ALIAS")) continue;
-    lines.push_back(fmt::format("  {:02x} {:<15}{:#010x}{}", description.offset, description.name,
-                                value, fields_of(description, value)));
+    lines.push_back(
+        fmt::format("  {:02x} {:<15}{:#010x}{}", description.offset, description.name, value,
+                    description.fields.size() > 1 ? fields_of(description, value) : ""));
   }
 }
 
@@ -107,8 +111,9 @@ void print_dump() {
 }
 
 }  // namespace
-}  // namespace rc1000::platform
 
-void rc1000_dump() {
-  rc1000::platform::inspect(rc1000::platform::print_dump);
+void dump_machine() {
+  inspect(print_dump);
 }
+
+}  // namespace rc1000::platform
