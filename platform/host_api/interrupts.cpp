@@ -31,35 +31,33 @@ std::optional<std::uint64_t> pending_in(const rc1000_device& device) {
   return line.demand().sources != 0 ? std::optional(line.acknowledgements()) : std::nullopt;
 }
 
+void check_flush(Machine& machine, const rc1000_device& device) {
+  if (!device.unflushed || !line_of(device).negedge()) return;
+  const auto [through, was_pending, field, occasion] = *device.unflushed;
+  const host::Bridge::Landing& landing = device.function.bridge->last_landing();
+  if (landing.time != now() || landing.number > through || pending_in(device) == was_pending)
+    return;
+  flag(machine.recorder,
+       {Rule::kAcknowledgeNotFlushed,
+        fmt::format("the write that acknowledges the interrupt of {} was still posted when {}, so "
+                    "the line was still up",
+                    device.title(), occasion),
+        field, landing.cause});
+}
+
 // The driver is ready for the next interrupt. If the line is up, and then falls just as one of the
 // writes that are still posted lands, that write was an acknowledgement which it did not flush.
 void watch_posted_writes(Machine& machine, rc1000_device& device, const char* occasion) {
   const host::Bridge& bridge = *device.function.bridge;
   const auto pending = pending_in(device);
   if (!pending || !line_of(device).read() || !bridge.has_posted_writes()) return;
-  const bool is_watching = device.unflushed.has_value();
   device.unflushed = {bridge.posted(), *pending, device.model.interrupt_line().demand().field,
                       occasion};
-  if (is_watching) return;
-
-  sc_core::sc_spawn_options options;
-  options.spawn_method();
-  options.dont_initialize();
-  options.set_sensitivity(&line_of(device).negedge_event());
-  const auto line_fell = [&machine, &device, &bridge] {
-    const auto [through, was_pending, field, when] = *device.unflushed;
-    const host::Bridge::Landing& landing = bridge.last_landing();
-    if (landing.time != now() || landing.number > through || pending_in(device) == was_pending)
-      return;
-    flag(
-        machine.recorder,
-        {Rule::kAcknowledgeNotFlushed,
-         fmt::format("the write that acknowledges the interrupt of {} was still posted when {}, so "
-                     "the line was still up",
-                     device.title(), when),
-         field, landing.cause});
+  machine.line_falls.listener = [&machine] {
+    for (rc1000_device* handle : machine.handles.get(machine.node_handle)->devices) {
+      check_flush(machine, *machine.handles.get(handle));
+    }
   };
-  sc_core::sc_spawn(line_fell, sc_core::sc_gen_unique_name("line_fell"), &options);
 }
 
 void flag_unacknowledged(Machine& machine, const rc1000_device& device, const std::string& story,

@@ -16,6 +16,7 @@
 #include "platform/checker/poll_watch.h"
 #include "platform/fresh_kernel.h"
 #include "platform/host_api/handles.h"
+#include "platform/host_api/line_falls.h"
 #include "platform/node.h"
 #include "platform/recording.h"
 #include "platform/scheduler.h"
@@ -98,6 +99,7 @@ struct Machine {
   Recorder& recorder = recording.recorder();
   Node node;
   Scheduler scheduler{"scheduler"};
+  LineFalls line_falls{"line_falls", node.host};
 
   Handles handles;
   rc1000_machine* handle = nullptr;
