@@ -10,6 +10,7 @@ add_library(rc1000_models STATIC
   board/dma_engine.cpp
   board/dma_faults.cpp
   board/dma_probe.cpp
+  board/dma_registers.cpp
   board/local_bus.cpp
   board/plx9080.cpp
   board/sram.cpp
@@ -31,6 +32,7 @@ add_library(rc1000_models STATIC
   fpga/work_probe.cpp
   gpu/copy_engine.cpp
   gpu/gpu.cpp
+  gpu/gpu_faults.cpp
   gpu/opencl_kernel.cpp
   host/bridge.cpp
   host/firmware.cpp

@@ -6,6 +6,7 @@ add_library(rc1000_platform OBJECT
   checker/loan.cpp
   checker/policies.cpp
   checker/poll_watch.cpp
+  checker/program_memory.cpp
   checker/sram_window.cpp
   design_catalog.cpp
   faults.cpp
@@ -13,8 +14,10 @@ add_library(rc1000_platform OBJECT
   host_api/debugger.cpp
   host_api/dma.cpp
   host_api/dump.cpp
+  host_api/errors.cpp
   host_api/interrupts.cpp
   host_api/leaks.cpp
+  host_api/loops.cpp
   host_api/machine.cpp
   host_api/pci.cpp
   host_api/sram_pointer.cpp
@@ -41,7 +44,7 @@ target_link_libraries(rc1000_platform
 target_include_directories(rc1000_platform SYSTEM PRIVATE ${XXHASH_INCLUDE_DIRS})
 target_compile_definitions(rc1000_platform PRIVATE
   SC_INCLUDE_DYNAMIC_PROCESSES "RC1000_VERSION=\"${PROJECT_VERSION}\"")
-rc1000_compile_in_units(rc1000_platform 11)
+rc1000_compile_in_units(rc1000_platform 12)
 set_source_files_properties(host_api/debugger.cpp PROPERTIES
   COMPILE_OPTIONS "-O0;-g;-fdebug-prefix-map=${PROJECT_BINARY_DIR}=.;-fdebug-prefix-map=${PROJECT_SOURCE_DIR}=.")
 add_dependencies(rc1000_platform rc1000_designs)

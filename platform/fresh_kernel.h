@@ -7,6 +7,10 @@
 
 #include <systemc>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 namespace rc1000::platform {
 
 // Make it before the modules, so that it outlives them.
@@ -17,7 +21,13 @@ class FreshKernel {
     use(new sc_core::sc_simcontext);
   }
   ~FreshKernel() {
+#ifdef __SANITIZE_ADDRESS__
+    // The models' threads are never unwound, so ASan's marks stay on their stacks, and would be
+    // found in whatever is mapped there next.
+    __lsan_ignore_object(sc_core::sc_curr_simcontext);
+#else
     delete sc_core::sc_curr_simcontext;
+#endif
     use(previous_);
   }
   FreshKernel(const FreshKernel&) = delete;

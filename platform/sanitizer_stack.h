@@ -14,6 +14,10 @@ extern "C" {
 [[gnu::weak, gnu::visibility("default")]] void __sanitizer_finish_switch_fiber(void* frames,
                                                                                const void** bottom,
                                                                                std::size_t* size);
+[[gnu::weak, gnu::visibility("default")]] void __lsan_register_root_region(const void* start,
+                                                                           std::size_t size);
+[[gnu::weak, gnu::visibility("default")]] void __lsan_unregister_root_region(const void* start,
+                                                                             std::size_t size);
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
@@ -27,9 +31,12 @@ class SanitizerStack {
     __sanitizer_start_switch_fiber(&frames_, nullptr, 0);
     __sanitizer_finish_switch_fiber(nullptr, &bottom_, &size_);
     come_back(nullptr);
+    __lsan_register_root_region(bottom_, size_);  // in case another thread calls exit()
   }
   ~SanitizerStack() {
-    if (__sanitizer_start_switch_fiber != nullptr) come_back(frames_);
+    if (__sanitizer_start_switch_fiber == nullptr) return;
+    __lsan_unregister_root_region(bottom_, size_);
+    come_back(frames_);
   }
   SanitizerStack(const SanitizerStack&) = delete;
   SanitizerStack& operator=(const SanitizerStack&) = delete;

@@ -17,7 +17,8 @@ constexpr unsigned kMostWithoutALine = 20;
 }  // namespace
 
 std::string site_of(const Cause& cause) {
-  return cause.file != nullptr ? fmt::format("{}:{}", cause.file, cause.line) : "an unknown line";
+  if (cause.file == nullptr) return "an unknown line";
+  return cause.line != 0 ? fmt::format("{}:{}", cause.file, cause.line) : cause.file;
 }
 
 const char* name_of(Severity severity) {

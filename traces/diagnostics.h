@@ -27,7 +27,7 @@ struct Cause {
   Cause through(std::uint64_t transaction) const { return {transaction, file, line, thread, call}; }
 };
 
-// "driver.c:12", or "an unknown line".
+// "driver.c:12", or "an unknown line". With line 0, the file stands for a place by itself.
 std::string site_of(const Cause& cause);
 
 // A rule has been broken.

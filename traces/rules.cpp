@@ -51,7 +51,7 @@ constexpr std::array<RuleInfo, kRuleCount> kRules = {{
      "call rc1000_dma_sync_for_cpu() before touching a mapped buffer, and "
      "rc1000_dma_sync_for_device() afterwards"},
     {Rule::kBadDescriptor, "bad-descriptor", kFail,
-     "A descriptor has a bad count, or a pointer that leads nowhere",
+     "A block has a bad count, or a descriptor has a pointer that leads nowhere",
      "`next` is the bus address of 16-byte aligned coherent memory, with DMADPR's flags"},
     {Rule::kEndlessChain, "endless-chain", kFail,
      "A chain runs in a ring, and no interrupt from it is served",
@@ -71,7 +71,7 @@ constexpr std::array<RuleInfo, kRuleCount> kRules = {{
      "wait for FPGA_STATE.CONTROL_FULL to clear before each byte"},
     {Rule::kNoDesign, "no-design", kFail,
      "A control byte is sent to an FPGA that has no design, or is held in reset",
-     "call rc1000_load_design() first"},
+     "call rc1000_load_design() first, or PP1000ConfigureFromFile()"},
     {Rule::kNoKey, "no-key", kFail, "A lane is started with no key",
      "send RC1000_SHELL_LOAD_KEY first, and again after each reset"},
     {Rule::kCommandRefused, "command-refused", kFail,
@@ -103,6 +103,10 @@ constexpr std::array<RuleInfo, kRuleCount> kRules = {{
      "find, in the state below, the party that should have acted, or allow it longer"},
     {Rule::kEndlessPoll, "endless-poll", kFail,
      "The program repeats itself check.poll_limit times while the machine is at rest",
+     "find, in the state below, the party that should have acted; if the loop is meant, raise "
+     "check.poll_limit"},
+    {Rule::kLongWait, "long-wait", kWarn,
+     "The program repeats its lines twice check.poll_limit times, and no device gets anywhere",
      "find, in the state below, the party that should have acted; if the loop is meant, raise "
      "check.poll_limit"},
     {Rule::kBadCall, "bad-call", kFail,

@@ -46,6 +46,7 @@ enum class Rule {
   kDeadlock,
   kTimeout,
   kEndlessPoll,
+  kLongWait,
   kBadCall,
   kUncaughtException,
   kLeak

@@ -39,7 +39,8 @@ static rc1000_status close_card(void) {
 
 /* An operating system would tidy up after a program too. */
 static void close_machine(void) {
-  if (!frame_try_enter("exit")) return; /* another thread is in a call, or a signal has come */
+  if (!frame_try_enter("the program's exit"))
+    return; /* another thread is in a call, or a signal has come */
   close_card();
   rc1000_close(machine);
   machine = NULL;

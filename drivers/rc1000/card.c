@@ -38,7 +38,7 @@ static rc1000_status poll(card* self, const condition* awaited, rc1000_time time
 static rc1000_status sleep_until(card* self, const condition* awaited, rc1000_time timeout,
                                  uint32_t* value) {
   const rc1000_time start = rc1000_now(self->node);
-  for (;;) {
+  for (int interrupted = 1;;) {
     /* The read also flushes the write that masks the interrupt. */
     const rc1000_time waited = rc1000_now(self->node) - start;
     TRY(rc1000_read32(self->board, awaited->offset, value));
@@ -47,15 +47,14 @@ static rc1000_status sleep_until(card* self, const condition* awaited, rc1000_ti
       return rc1000_fail(RC1000_E_TIMEOUT, "the RC1000 timed out before %s", awaited->text);
     }
 
-    int interrupted = 0;
     TRY(rc1000_write32(self->board, RC1000_BOARD_IRQ_ENABLE, awaited->interrupt));
-    /* A wait that has no timeout is not broken up, so that the library can tell if it is endless.
-     */
-    const rc1000_status woken =
-        timeout == RC1000_FOREVER
-            ? rc1000_irq_wait(self->device, timeout)
-            : rc1000_irq_sleep(self->device, smaller(timeout - waited, LONGEST_SLEEP),
-                               &interrupted);
+    /* A wait with no timeout is not broken up, so that the library can tell if it is endless. It is
+     * asked to say so only after a look for a lost interrupt. */
+    const bool endless = timeout == RC1000_FOREVER;
+    const rc1000_time duration = endless ? timeout : smaller(timeout - waited, LONGEST_SLEEP);
+    const rc1000_status woken = endless && !interrupted
+                                    ? rc1000_irq_wait(self->device, timeout)
+                                    : rc1000_irq_sleep(self->device, duration, &interrupted);
     TRY(rc1000_write32(self->board, RC1000_BOARD_IRQ_ENABLE, 0));
     TRY(woken);
   }

@@ -241,7 +241,7 @@ RC1000_API rc1000_status rc1000_irq_wait_at(RC1000_SITE, rc1000_device* device,
 #define rc1000_irq_wait(...) rc1000_irq_wait_at(RC1000_HERE, __VA_ARGS__)
 
 /* The same, but running out of time is no error: for a driver that looks for itself now and then.
- */
+ * A sleep for ever runs out when the whole machine has come to rest. */
 RC1000_API rc1000_status rc1000_irq_sleep_at(RC1000_SITE, rc1000_device* device,
                                              rc1000_time duration, int* interrupted);
 #define rc1000_irq_sleep(...) rc1000_irq_sleep_at(RC1000_HERE, __VA_ARGS__)

@@ -131,10 +131,16 @@ void RegisterFile::check_bits(const Touch& touch) const {
 
 void RegisterFile::check_something_is_writable(const Touch& touch) const {
   if (!touch.writes || index_[touch.offset] == kHole) return;
+  bool restores = true;  // as a driver does with a header that it has saved
   for (std::uint32_t offset = touch.offset; offset < touch.offset + touch.bytes; ++offset) {
     if (index_[offset] == kHole) continue;
-    if (const Slot& slot = slots_[index_[offset]]; slot.read_only != slot.defined) return;
+    const Slot& slot = slots_[index_[offset]];
+    if (slot.read_only != slot.defined) return;
+    const std::uint32_t written = touch.bits >> (8 * ((offset - touch.offset) % 4));
+    const std::uint32_t present = slot.value >> (8 * (offset - slot.description->offset));
+    restores = restores && static_cast<std::uint8_t>(written ^ present) == 0;
   }
+  if (restores) return;
   const Register& description = *slots_[index_[touch.offset]].description;
   flag(*recorder_,
        {Rule::kReadOnlyWrite, fmt::format("{} in {} is read-only", description.name, title_),

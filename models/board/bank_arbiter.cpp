@@ -17,6 +17,7 @@ BankArbiter::BankArbiter(const sc_core::sc_module_name& name, const Params& para
 void BankArbiter::arbitrate() {
   unsigned host = 0;
   unsigned fpga = 0;
+  switching_ = false;
   for (unsigned number = 0; number < banks_.size(); ++number) {
     Bank& bank = banks_[number];
     const unsigned bit = 1U << number;
@@ -34,6 +35,7 @@ void BankArbiter::arbitrate() {
     if (now() >= due && !bank.hindrance) bank.hindrance = draw_hindrance(number);
     const Picoseconds granted = due + bank.hindrance.value_or(0);
     if (now() < granted) {
+      switching_ = true;
       switched_.notify(to_sc_time(granted - now()));
     } else {
       (bank.owner == Side::kHost ? host : fpga) |= bit;

@@ -29,6 +29,9 @@ class BankArbiter : public sc_core::sc_module {
 
   BankArbiter(const sc_core::sc_module_name& name, const Params& params, Recorder& recorder);
 
+  // A bank has been won, and its grant is yet to come.
+  bool is_switching() const { return switching_; }
+
  private:
   SC_HAS_PROCESS(BankArbiter);
 
@@ -45,6 +48,7 @@ class BankArbiter : public sc_core::sc_module {
   Params params_;
   Recorder& recorder_;
   std::array<Bank, RC1000_CARD_BANKS> banks_;
+  bool switching_ = false;
   sc_core::sc_event switched_;
 };
 

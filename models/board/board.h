@@ -36,6 +36,8 @@ class Board : public sc_core::sc_module {
   Sram& sram() { return sram_; }
   unsigned host_banks() const { return host_grant_.read(); }
 
+  const BankArbiter& arbiter() const { return arbiter_; }
+
  private:
   LocalBus local_bus_;
   BoardControl control_;

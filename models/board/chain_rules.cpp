@@ -39,6 +39,7 @@ void ChainRules::fetching(std::uint32_t pointer, Picoseconds unserved) {
 void ChainRules::look_for_a_ring(std::uint32_t pointer, Picoseconds unserved) {
   if (endless_) return;
   if (loaded_ > marked_at_ && pointer == mark_) {
+    ring_ = true;
     endless_ = !interrupts_since_mark_ || unserved > kLongestUnserved;
     if (endless_) {
       complain(Rule::kEndlessChain,
@@ -76,6 +77,12 @@ void ChainRules::loaded(std::uint32_t pointer, const plx9080_descriptor& descrip
         "DMALADR", "ADDRESS", "keep each block within the SRAM's 8 MiB");
   }
   ++loaded_;
+}
+
+void ChainRules::check_block(std::uint32_t bytes) const {
+  if (bytes != 0) return;
+  complain(Rule::kBadDescriptor, "is started on one block of no bytes", "DMASIZ", "BYTES",
+           "write DMASIZ before each start, or set DMAMODE.CHAIN to follow descriptors");
 }
 
 void ChainRules::complain(Rule rule, const std::string& what, const char* register_name,

@@ -23,7 +23,10 @@ class ChainRules {
   // pending.
   void fetching(std::uint32_t pointer, Picoseconds unserved);
   void loaded(std::uint32_t pointer, const plx9080_descriptor& descriptor);
+  // For a run that follows no chain.
+  void check_block(std::uint32_t bytes) const;
 
+  bool is_a_ring() const { return ring_; }
   bool is_endless() const { return endless_; }
 
  private:
@@ -41,6 +44,7 @@ class ChainRules {
   std::uint32_t mark_ = 0;
   std::uint64_t marked_at_ = 0;
   bool interrupts_since_mark_ = false;
+  bool ring_ = false;
   bool endless_ = false;
 };
 

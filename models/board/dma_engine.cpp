@@ -16,25 +16,11 @@ using Extent = pci::Transaction::Extent;
 constexpr std::array<unsigned, DmaEngine::kChannels> kFifoWords = {32, 16};
 constexpr unsigned kRestClocks = 2;
 constexpr unsigned kRetryLimit = 256;
-constexpr unsigned kChannelStride = PLX9080_DMAMODE1 - PLX9080_DMAMODE0;
-
-// What a running channel works from, by channel 0's offsets.
-constexpr std::pair<std::uint32_t, const char*> kWorkingRegisters[] = {
-    {PLX9080_DMAMODE0, "DMAMODE"},
-    {PLX9080_DMAPADR0, "DMAPADR"},
-    {PLX9080_DMALADR0, "DMALADR"},
-    {PLX9080_DMASIZ0, "DMASIZ"},
-    {PLX9080_DMADPR0, "DMADPR"}};
 
 // The fields that addresses come from.
 constexpr const char* kBusAddress[] = {"DMAPADR0.ADDRESS", "DMAPADR1.ADDRESS"};
 constexpr const char* kLocalAddress[] = {"DMALADR0.ADDRESS", "DMALADR1.ADDRESS"};
 constexpr const char* kNextDescriptor[] = {"DMADPR0.NEXT", "DMADPR1.NEXT"};
-
-bool asks_to_start(const RegisterFile::Write& write) {
-  constexpr std::uint32_t kBoth = PLX9080_DMACSR_ENABLE | PLX9080_DMACSR_START;
-  return (write.bits & kBoth) == kBoth;
-}
 
 tlm::tlm_response_status abort_of(const std::optional<DmaFaults::Strike>& strike) {
   if (strike && strike->kind == DmaFaults::kMasterAbort) return tlm::TLM_ADDRESS_ERROR_RESPONSE;
@@ -58,22 +44,7 @@ DmaEngine::DmaEngine(const sc_core::sc_module_name& name, const Chip& chip, Hert
       probes_{{{recorder, std::string(chip.function.name()) + ".dma0"},
                {recorder, std::string(chip.function.name()) + ".dma1"}}} {
   for (unsigned channel = 0; channel < kChannels; ++channel) {
-    const std::uint32_t csr = PLX9080_DMACSR0 + channel;
-    chip_.registers.on_write(csr,
-                             [this, channel](const auto& write) { write_csr(channel, write); });
-    chip_.registers.compute(csr, [this, channel, csr] {
-      return (chip_.registers[csr] & PLX9080_DMACSR_ENABLE) |
-             flag_if(!channels_[channel].running, PLX9080_DMACSR_DONE);
-    });
-    chip_.registers.on_preview(csr, [this, channel](const auto& write, Preview& preview) {
-      preview.starts_dma = asks_to_start(write);
-      if (preview.starts_dma) check_mastering(channel, write.cause);
-    });
-    for (const auto& [offset, stem] : kWorkingRegisters) {
-      chip_.registers.on_write(offset + channel * kChannelStride,
-                               [this, channel, place = fmt::format("{}{}", stem, channel)](
-                                   const auto& write) { check_idle(channel, place, write.cause); });
-    }
+    attach_registers(channel);
   }
   SC_THREAD(run);
   sensitive << commanded_ << chip_.function.config_written();
@@ -81,6 +52,11 @@ DmaEngine::DmaEngine(const sc_core::sc_module_name& name, const Chip& chip, Hert
 
 bool DmaEngine::interrupt_to_pci(unsigned channel) const {
   return (reg(channel, PLX9080_DMAMODE0) & PLX9080_DMAMODE_INTERRUPT_TO_PCI) != 0;
+}
+
+bool DmaEngine::is_in_a_ring(unsigned channel) const {
+  const Channel& state = channels_[channel];
+  return state.running && state.rules && state.rules->is_a_ring();
 }
 
 bool DmaEngine::is_endless(unsigned channel) const {
@@ -92,56 +68,6 @@ void DmaEngine::reset() {
   for (DmaProbe& probe : probes_) probe.stopped("reset");
   channels_ = {};
   was_reset_ = true;
-}
-
-std::uint32_t& DmaEngine::reg(unsigned channel, std::uint32_t offset) const {
-  return chip_.registers[offset + channel * kChannelStride];
-}
-
-void DmaEngine::write_csr(unsigned channel, const RegisterFile::Write& write) {
-  Channel& state = channels_[channel];
-  const bool enable = (write.bits & PLX9080_DMACSR_ENABLE) != 0;
-  if ((write.bits & PLX9080_DMACSR_CLEAR_INTERRUPT) != 0) state.interrupt = false;
-  if ((write.bits & PLX9080_DMACSR_ABORT) != 0 && !enable && state.running) state.aborting = true;
-  if (asks_to_start(write)) {
-    check_idle(channel, fmt::format("DMACSR{}.START", channel), write.cause);
-    if (!state.running) start(channel, write.cause);
-  }
-  commanded_.notify(sc_core::SC_ZERO_TIME);
-}
-
-void DmaEngine::start(unsigned channel, const Cause& cause) {
-  Channel& state = channels_[channel];
-  const std::uint32_t mode = reg(channel, PLX9080_DMAMODE0);
-  ++starts_;
-  state.running = true;
-  state.stalled = false;
-  state.retried_until = 0;
-  state.needs_descriptor = (mode & PLX9080_DMAMODE_CHAIN) != 0;
-  probes_[channel].started(cause, state.needs_descriptor);
-  state.rules.emplace(recorder_, channel, latest_run(channel),
-                      (mode & PLX9080_DMAMODE_CLEAR_COUNT) != 0);
-  if (!state.needs_descriptor) begin_block(channel);
-  check_mastering(channel, cause);
-}
-
-void DmaEngine::check_mastering(unsigned channel, const Cause& cause) {
-  if (chip_.function.is_master() || chip_.function.removed()) return;
-  flag(recorder_, {Rule::kDmaWithoutBusMastering,
-                   fmt::format("DMA channel {} is started while bus mastering is off, so it cannot "
-                               "move a byte",
-                               channel),
-                   "COMMAND.MASTER", cause});
-}
-
-void DmaEngine::check_idle(unsigned channel, const std::string& place, const Cause& cause) {
-  if (!channels_[channel].running) return;
-  flag(recorder_,
-       {Rule::kChannelBusy,
-        fmt::format("{} is written while DMA channel {} is still on the transfer that {} "
-                    "started",
-                    place, channel, site_of(latest_run(channel))),
-        place, cause});
 }
 
 void DmaEngine::raise_interrupt(unsigned channel) {

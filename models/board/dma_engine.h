@@ -52,9 +52,14 @@ class DmaEngine : public sc_core::sc_module {
 
   // For someone who waits in vain.
   bool is_stalled(unsigned channel) const { return channels_[channel].stalled; }
+  bool is_in_a_ring(unsigned channel) const;
   bool is_endless(unsigned channel) const;
   bool makes_progress(unsigned channel) const { return has_work(channel) && !is_endless(channel); }
   std::uint64_t starts() const { return starts_; }
+  // A write of START without ENABLE since the last real start, which the chip ignores.
+  const std::optional<Cause>& false_start(unsigned channel) const {
+    return channels_[channel].false_start;
+  }
 
   // Stops both channels at once.
   void reset();
@@ -70,18 +75,22 @@ class DmaEngine : public sc_core::sc_module {
     std::uint32_t descriptor = 0;  // DMADPR as it pointed at the present block
     Picoseconds interrupted_at = 0;
     std::optional<ChainRules> rules;
+    std::optional<Cause> false_start;
 
     std::optional<DmaFaults::Strike> strike;  // that awaits the present block
     Picoseconds retried_until = 0;
     bool stalled = false;
   };
 
+  // dma_registers.cpp
+  void attach_registers(unsigned channel);
   // A channel's register, named by channel 0's offset.
   std::uint32_t& reg(unsigned channel, std::uint32_t offset) const;
   void write_csr(unsigned channel, const RegisterFile::Write& write);
   void start(unsigned channel, const Cause& cause);
   void check_mastering(unsigned channel, const Cause& cause);
   void check_idle(unsigned channel, const std::string& place, const Cause& cause);
+
   void raise_interrupt(unsigned channel);
   bool has_work(unsigned channel) const;
   unsigned choose() const;

@@ -55,8 +55,6 @@ class Gpu : public pci::Function {
                      sc_core::sc_time& delay) override;
   unsigned bar_debug(unsigned bar, tlm::tlm_generic_payload& payload) override;
   void ring_doorbell(const Cause& cause);
-  void check_mastering(std::uint32_t submitted, const Cause& cause);
-  void check_queue_is_empty(const char* place, const Cause& cause);
   std::uint32_t ring_size() const;
   bool halted() const;
   std::uint32_t read_retired() const;
@@ -72,6 +70,10 @@ class Gpu : public pci::Function {
   // False if a reset cuts the wait short.
   bool work_for(Picoseconds duration);
   void retire(Engine& engine);
+
+  // gpu_faults.cpp
+  void check_mastering(std::uint32_t submitted, const Cause& cause);
+  void check_queue_is_empty(const char* place, const Cause& cause);
   void hang(const Work& work);
   // Returns false if the queue had stopped already.
   bool halt(unsigned code, const Work& work);

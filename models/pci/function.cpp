@@ -195,7 +195,7 @@ void Function::serve_bar(int bar, tlm::tlm_generic_payload& payload, sc_core::sc
 }
 
 unsigned Function::serve_bar_debug(int bar, tlm::tlm_generic_payload& payload) {
-  return bar_debug(bar, payload);
+  return payload.get_address() < header_.bars[bar].bytes ? bar_debug(bar, payload) : 0;
 }
 
 }  // namespace rc1000::pci

@@ -35,6 +35,8 @@ class InterruptLine {
   const Demand& demand() const { return demand_; }
   // Counts each time that a source is cleared or masked.
   std::uint64_t acknowledgements() const { return acknowledgements_; }
+  // It is about to rise, after an injected delay.
+  bool is_late() const { return demand_.sources != 0 && !level_ && rises_at_ != kForever; }
   // The line's state, for someone who waits for it in vain.
   std::string describe() const;
 

@@ -78,7 +78,7 @@ std::string doing_of(const CardView& card, unsigned channel) {
   }
   if (!card.plx.is_master()) return "waits for bus mastering, because COMMAND.MASTER is 0";
   if (engine.is_stalled(channel)) return "has stalled, by an injected fault";
-  if (engine.is_endless(channel)) return "runs in a ring";
+  if (engine.is_in_a_ring(channel)) return "runs in a ring";
   return fmt::format("is at local address {:#x}, with {} bytes of its block to go",
                      card.of(channel, PLX9080_DMALADR0), card.of(channel, PLX9080_DMASIZ0));
 }
@@ -105,6 +105,10 @@ void add_card(board::Board& board, std::vector<std::string>& lines) {
   lines.push_back(fmt::format("the RC1000's interrupt line {}{}",
                               card.plx.interrupt_line().describe(), masked_causes(card)));
   for (unsigned channel = 0; channel < DmaEngine::kChannels; ++channel) {
+    if (const auto& ignored = card.plx.dma_engine().false_start(channel)) {
+      lines.push_back(fmt::format("DMA channel {} has ignored the START at {}, which lacks ENABLE",
+                                  channel, site_of(*ignored)));
+    }
     const Cause& start = card.plx.dma_engine().latest_run(channel);
     if (start.call == 0) continue;
     lines.push_back(fmt::format("DMA channel {}, started at {}, {}", channel, site_of(start),
@@ -160,9 +164,20 @@ std::vector<std::string> state_of_devices(Node& node) {
 }
 
 bool is_at_work(const Node& node) {
+  const board::Board& board = node.board;
+  const DmaEngine& engine = board.plx.dma_engine();
+  const auto moves_on = [&engine](unsigned channel) {
+    return engine.makes_progress(channel) && !engine.is_in_a_ring(channel);
+  };
+  return moves_on(0) || moves_on(1) || !board.fpga.is_quiet() || board.arbiter().is_switching() ||
+         board.plx.interrupt_line().is_late() || node.gpu.is_at_work() ||
+         node.gpu.interrupt_line().is_late();
+}
+
+bool has_a_served_ring(const Node& node) {
   const DmaEngine& engine = node.board.plx.dma_engine();
-  return engine.makes_progress(0) || engine.makes_progress(1) || !node.board.fpga.is_quiet() ||
-         node.gpu.is_at_work();
+  return (engine.is_in_a_ring(0) && engine.makes_progress(0)) ||
+         (engine.is_in_a_ring(1) && engine.makes_progress(1));
 }
 
 }  // namespace rc1000::platform

@@ -30,5 +30,6 @@ std::vector<std::string> state_of_devices(Node& node);
 
 // Whether any device is doing something that will come to an end.
 bool is_at_work(const Node& node);
+bool has_a_served_ring(const Node& node);
 
 }  // namespace rc1000::platform

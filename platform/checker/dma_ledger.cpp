@@ -38,6 +38,19 @@ void DmaLedger::end_coherent(const void* memory, const Cause& cause) {
       cause);
 }
 
+const Loan* DmaLedger::rival_for(std::span<const std::uint8_t> buffer,
+                                 rc1000_dma_direction direction) const {
+  const auto start = reinterpret_cast<std::uintptr_t>(buffer.data());
+  for (const Entry& entry : live_) {
+    const auto other = reinterpret_cast<std::uintptr_t>(entry.memory);
+    if (!entry.loan || start >= other + entry.bytes || other >= start + buffer.size()) continue;
+    if (direction != RC1000_DMA_TO_DEVICE || entry.loan->terms().direction != direction) {
+      return entry.loan.get();
+    }
+  }
+  return nullptr;
+}
+
 void DmaLedger::expect_dma() {
   std::size_t budget = 4 * Loan::kSmallBytes;
   for (const Entry& entry : live_) {

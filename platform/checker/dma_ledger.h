@@ -34,6 +34,8 @@ class DmaLedger {
   // The newest first.
   const std::list<Entry>& live() const { return live_; }
 
+  // A live mapping that shares bytes with `buffer`, unless devices only read them.
+  const Loan* rival_for(std::span<const std::uint8_t> buffer, rc1000_dma_direction direction) const;
   // A call is about to start a DMA.
   void expect_dma();
   pci::Refusal explain(std::uint64_t address) const;

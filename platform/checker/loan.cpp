@@ -1,8 +1,6 @@
 #include "platform/checker/loan.h"
 
 #include <fmt/core.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
@@ -11,17 +9,9 @@
 #include <xxhash.h>
 
 #include "models/base/kernel_time.h"
+#include "platform/checker/program_memory.h"
 
 namespace rc1000::platform {
-
-bool is_in_address_space(std::span<const std::uint8_t> buffer) {
-  static const auto kPageBytes = static_cast<std::uintptr_t>(sysconf(_SC_PAGESIZE));
-  const std::size_t lead = reinterpret_cast<std::uintptr_t>(buffer.data()) % kPageBytes;
-  // The advice asks for nothing, but the kernel refuses it for a range with a hole.
-  return madvise(const_cast<std::uint8_t*>(buffer.data()) - lead, lead + buffer.size(),
-                 MADV_NORMAL) == 0 ||
-         errno != ENOMEM;
-}
 
 Loan::Loan(const Terms& terms, Recorder& recorder, const std::uint64_t& turns)
     : terms_(terms), recorder_(recorder), turns_(turns), found_in_turn_(turns) {
@@ -31,6 +21,7 @@ Loan::Loan(const Terms& terms, Recorder& recorder, const std::uint64_t& turns)
       recorder.checks(Rule::kBufferChangedInFlight)) {
     lines_.resize(scale_up(bytes, 1, kLineBytes));
   }
+  for (Line& line : lines_) line.owner = Owner::kCpu;
   hand_to_device(0, bytes, terms.made);
 }
 
@@ -94,8 +85,10 @@ void Loan::hand_to_device(std::size_t offset, std::size_t bytes, const Cause& ca
   const std::span<Line> lines = lines_of(offset, bytes);
   for (Line& line : lines) {
     const bool whole = line.owner == Owner::kDevice || covers(line, offset, bytes);
-    line = {.owner = whole ? Owner::kDevice : Owner::kShared};
+    const Line before = std::exchange(line, {.owner = whole ? Owner::kDevice : Owner::kShared});
     take_fingerprint(line);
+    line.rewritten = before.owner == Owner::kDevice && !before.changed_at_rest &&
+                     (before.rewritten || before.fingerprint != line.fingerprint);
   }
   if (!lines.empty()) {
     unexamined_ = unexamined_.empty() ? lines
@@ -108,6 +101,7 @@ void Loan::hand_to_device(std::size_t offset, std::size_t bytes, const Cause& ca
 
 void Loan::expect_dma(std::size_t& budget) {
   std::span<Line> lines = std::exchange(unexamined_, {});
+  for (Line& line : lines) line.rewritten = false;
   if (terms_.buffer.size() <= std::min(budget, kSmallBytes)) {
     budget -= terms_.buffer.size();
     lines = lines_;
@@ -147,6 +141,12 @@ void Loan::before(const tlm::tlm_generic_payload& dma, std::size_t offset, std::
                fmt::format("which {} handed to the CPU, and nothing has handed back",
                            site_of(handed_to_cpu_)),
                cause);
+    } else if (line.rewritten) {
+      complain(Rule::kBufferChangedInFlight, line, access,
+               fmt::format("which the CPU changed, and {} synced, while the DMA was under way",
+                           site_of(handed_to_device_)),
+               cause);
+      line.rewritten = false;
     } else if (has_changed(line)) {
       complain(line.changed_at_rest ? Rule::kMissingSync : Rule::kBufferChangedInFlight, line,
                access,

@@ -18,9 +18,6 @@
 
 namespace rc1000::platform {
 
-// Whether the program has all of this memory. free() gives a large block back to the system.
-bool is_in_address_space(std::span<const std::uint8_t> buffer);
-
 class Loan final : public host::Memory::Lender {
  public:
   static constexpr std::size_t kLineBytes = 512;
@@ -62,6 +59,7 @@ class Loan final : public host::Memory::Lender {
     Owner owner = Owner::kDevice;
     bool used : 1 = false;             // by the device
     bool changed_at_rest : 1 = false;  // by the CPU, before a DMA was started
+    bool rewritten : 1 = false;        // by the CPU, and handed over anew, since a DMA was started
   };
 
   std::span<Line> lines_of(std::size_t offset, std::size_t bytes);

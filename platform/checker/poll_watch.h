@@ -1,7 +1,6 @@
 // Tells when a program does nothing but repeat itself.
 //
-// No loop can be proved endless from outside, since it may count or watch the time. So this counts
-// the calls that repeat a recent one, result included, while nothing else can change.
+// It counts the calls that repeat a recent one while nothing else can change.
 #pragma once
 
 #include <array>
@@ -15,7 +14,7 @@ class PollWatch {
   // `may_change` is asked now and then: has anything moved since it was last asked, or could it?
   explicit PollWatch(std::function<bool()> may_change) : may_change_(std::move(may_change)) {}
 
-  // `call` stands for a call with its arguments and result. Returns the length of the streak.
+  // `call` stands for whatever tells one call from another. Returns the length of the streak.
   std::uint64_t note(std::uint64_t call, unsigned weight);
   void progressed() { streak_ = next_look_ = 0; }
 

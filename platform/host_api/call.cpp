@@ -1,29 +1,17 @@
 // The frame round every call: the lock, the passage into the kernel, and errors.
-#include <array>
-#include <cstdarg>
 #include <cstdio>
 #include <cstring>
 #include <mutex>
 
 #include "models/base/kernel_time.h"
+#include "platform/host_api/loops.h"
 #include "platform/host_api/sram_pointer.h"
 #include "platform/host_api/verdicts.h"
-#include "platform/host_api/waits.h"
 
 namespace rc1000::platform {
 namespace {
 
 thread_local bool holds_the_lock = false;
-
-std::string& error_text() {
-  thread_local std::string outside;
-  return Scheduler::inside() ? caller_in(*current_machine()).error : outside;
-}
-
-rc1000_status failed(rc1000_status status, const char* text) {
-  error_text() = text;
-  return status;
-}
 
 Machine& open_machine() {
   if (!current_machine())
@@ -71,6 +59,7 @@ void perform(Machine& machine, Caller& caller, const TimedBody& body) {
   const Call call{cause, caller.calls.find(cause), caller};
   try {
     body(machine, call);
+    if (!caller.own_failure) note_call(machine, call, RC1000_OK);
     fail_for_own_finding(call);
   } catch (const Error& error) {
     if (error.status() == RC1000_E_ARGUMENT) {
@@ -81,6 +70,7 @@ void perform(Machine& machine, Caller& caller, const TimedBody& body) {
             cause});
     }
     if (Record* record = caller.calls.find(cause)) record->details.add("error", error.what());
+    note_call(machine, call, error.status());
     end_call(machine, call);
     throw;
   } catch (...) {
@@ -198,40 +188,3 @@ void run_user_code(Machine& machine, const Cause& cause, const Cause& started,
 }
 
 }  // namespace rc1000::platform
-
-const char* rc1000_error() {
-  return rc1000::platform::error_text().c_str();
-}
-
-namespace {
-
-using Text = std::array<char, 1024>;
-
-[[gnu::format(printf, 1, 0)]] Text formatted(const char* format, va_list arguments) {
-  Text text{};
-  if (format != nullptr) std::vsnprintf(text.data(), text.size(), format, arguments);
-  return text;
-}
-
-}  // namespace
-
-rc1000_status rc1000_fail(rc1000_status status, const char* format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  const Text text = formatted(format, arguments);
-  va_end(arguments);
-  return rc1000::platform::failed(status, text.data());
-}
-
-rc1000_status rc1000_timed_out_at(RC1000_SITE, rc1000_node* node, const char* format, ...) {
-  using namespace rc1000::platform;
-  va_list arguments;
-  va_start(arguments, format);
-  const Text text = formatted(format, arguments);
-  va_end(arguments);
-  return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
-    machine.handles.get(node);
-    flag_hang(machine, rc1000::Rule::kTimeout, text.data(), {}, call.cause);
-    throw Error(RC1000_E_TIMEOUT, "{}", text.data());
-  });
-}

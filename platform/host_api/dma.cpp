@@ -1,5 +1,6 @@
 // Coherent memory and streaming mappings.
 #include "models/base/kernel_time.h"
+#include "platform/checker/program_memory.h"
 #include "platform/host_api/verdicts.h"
 
 using namespace rc1000;
@@ -52,6 +53,28 @@ Cause record_mapping(const Machine& machine, const Cause& cause, const rc1000_de
     }
   }
   return record;
+}
+
+void check_buffer(Machine& machine, const Call& call, std::span<std::uint8_t> buffer,
+                  rc1000_dma_direction direction) {
+  if (!is_in_address_space(buffer) || !is_readable(buffer)) {
+    throw Error(RC1000_E_ARGUMENT, "the {} bytes at `buffer` are not all memory of this program",
+                buffer.size());
+  }
+  if (direction != RC1000_DMA_TO_DEVICE && !is_writable(buffer)) {
+    throw Error(RC1000_E_ARGUMENT, "`buffer` is read-only, so it can only be RC1000_DMA_TO_DEVICE");
+  }
+  if (const Loan* rival = machine.ledger.rival_for(buffer, direction)) {
+    flag(machine.recorder,
+         {Rule::kDmaDirection,
+          fmt::format("the buffer is mapped already, at {}, and a device may write to it through "
+                      "one of the two",
+                      site_of(rival->terms().made)),
+          {},
+          call.cause,
+          "to work in place, map the buffer once, as RC1000_DMA_BIDIRECTIONAL"});
+    fail_for_own_finding(call);
+  }
 }
 
 enum class Receiver { kCpu, kDevice };
@@ -118,10 +141,7 @@ rc1000_status rc1000_dma_map_at(RC1000_SITE, rc1000_device* device, void* buffer
     constexpr std::string_view kLimit = "at most 2 GiB can be mapped at once";
     auto loan = with_room(bytes, kLimit, [&] {
       if (bytes > host::Memory::kMostMappedBytes) throw std::bad_alloc();
-      if (!is_in_address_space({data, bytes})) {
-        throw Error(RC1000_E_ARGUMENT,
-                    "the {} bytes at `buffer` are not all memory of this program", bytes);
-      }
+      check_buffer(machine, call, {data, bytes}, direction);
       const bool bounces = machine.settings.number("host.bounce_buffers") != 0;
       return std::make_unique<Loan>(Loan::Terms{{data, bytes}, direction, call.cause, bounces},
                                     machine.recorder, machine.calls);

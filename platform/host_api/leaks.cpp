@@ -46,4 +46,18 @@ void flag_leaks(Machine& machine, const Cause& closing) {
   }
 }
 
+void warn_of_work_left_at_exit(Machine& machine) {
+  const board::DmaEngine& engine = machine.node.board.plx.dma_engine();
+  const bool is_left = machine.node.host.pci.has_posted_writes() || engine.makes_progress(0) ||
+                       engine.makes_progress(1) || machine.node.gpu.is_at_work();
+  if (!is_left || !machine.recorder.checks(Rule::kLeak) ||
+      std::ranges::any_of(machine.recorder.diagnostics(), is_error)) {
+    return;
+  }
+  machine.recorder.report({Severity::kWarning, "not-closed",
+                           "the program ends without rc1000_close(), so its last writes or its "
+                           "DMA are neither carried out nor checked",
+                           now()});
+}
+
 }  // namespace rc1000::platform

@@ -7,4 +7,7 @@ namespace rc1000::platform {
 
 void flag_leaks(Machine& machine, const Cause& closing);
 
+// The program exits with the machine open.
+void warn_of_work_left_at_exit(Machine& machine);
+
 }  // namespace rc1000::platform

@@ -12,9 +12,9 @@
 #include "platform/checker/policies.h"
 #include "platform/design_catalog.h"
 #include "platform/host_api/leaks.h"
+#include "platform/host_api/loops.h"
 #include "platform/host_api/sram_pointer.h"
 #include "platform/host_api/verdicts.h"
-#include "platform/host_api/waits.h"
 #include "platform/open_machine.h"
 #include "platform/program_settings.h"
 
@@ -34,9 +34,11 @@ std::optional<std::string> file_from(const char* variable, unsigned machines) {
 // Runs after the program's own atexit() functions and destructors, which may still use the machine.
 // It is not guarded(), whose lock this very thread holds if a signal handler has called exit().
 [[gnu::destructor]] void close_recording_at_exit() {
-  if (!current_machine() || !current_machine()->recorder.active()) return;
+  Machine* machine = current_machine().get();
+  if (machine == nullptr || machine->process != getpid()) return;
   SimulatorLock::lock();
-  close_recording(*current_machine());
+  warn_of_work_left_at_exit(*machine);
+  if (machine->recorder.active()) close_recording(*machine);
   SimulatorLock::unlock();
 }
 
@@ -70,8 +72,9 @@ Machine::Machine(Settings chosen, Diagnostics::Listener listener, RecordingReque
       node("node0", settings, recorder),
       call_time(settings.number("host.call_time")),
       mappings(recorder.track(fmt::format("{}.memory", node.host.name()), "mapping")),
-      poll_limit(settings.number("check.poll_limit")),
-      polls([this] { return may_change(*this); }) {
+      loops{settings.number("check.poll_limit"),
+            PollWatch([this] { return may_end_a_poll(*this); }),
+            PollWatch([this] { return gets_anywhere(*this); })} {
   apply_policies(settings, recorder.checker());
   recorder.watch([this](const Diagnostic& found, bool is_new) { judge(*this, found, is_new); });
   node.host.memory.explain_refusals_by(

@@ -3,6 +3,7 @@
 
 #include <rc1000/card.h>
 #include <rc1000/host.h>
+#include <unistd.h>
 
 #include <functional>
 #include <map>
@@ -77,19 +78,31 @@ struct Caller {
   Picoseconds since = 0;
   Picoseconds until = kForever;  // if it sleeps, or waits with a timeout
   const std::function<std::string()>* awaited = nullptr;
+  std::uint64_t subject = 0;  // stands for the register that it touches, and what it reads there
 
   std::optional<Error> own_failure;   // of that call
   std::optional<Error> late_failure;  // of an earlier one
 };
 
-struct Machine {
-  // What had happened when a polling loop was last looked at.
+// What loops.h keeps.
+struct Loops {
+  // What had happened when a loop was last looked at.
   struct Look {
     Picoseconds time = 0;
     std::uint64_t dma_starts = 0;
     Picoseconds last_exchange = 0;
   };
 
+  std::uint64_t limit;
+  PollWatch polls;
+  PollWatch lines;
+  Look last_look_at_polls;
+  Look last_look_at_lines;
+  bool waits = false;          // in vain, within the streak of polls
+  std::uint64_t failures = 0;  // within the streak of lines
+};
+
+struct Machine {
   Machine(Settings chosen, Diagnostics::Listener listener, RecordingRequest request);
 
   Settings settings;
@@ -101,6 +114,7 @@ struct Machine {
   Scheduler scheduler{"scheduler"};
   LineFalls line_falls{"line_falls", node.host};
 
+  pid_t process = getpid();  // which a child of fork() is not
   Handles handles;
   rc1000_machine* handle = nullptr;
   rc1000_node* node_handle = nullptr;
@@ -112,15 +126,16 @@ struct Machine {
   std::uint64_t calls = 0;  // also moves on whenever the program's own code ends
 
   DmaLedger ledger;
-  std::uint64_t poll_limit;
-  PollWatch polls;
-  Look last_look;
+  Loops loops;
   std::shared_ptr<SramPointer> sram_pointer;
   std::optional<Error> blameless_failure;  // of a finding with no call at its root
 };
 
 // The open machine, or null. Only guarded() code may look.
 std::unique_ptr<Machine>& current_machine();
+
+// Sets the calling thread's rc1000_error(), and returns `status`.
+rc1000_status failed(rc1000_status status, const char* text);
 
 // Runs `body` under the API's lock, and turns what it throws into a status and rc1000_error().
 rc1000_status guarded(const std::function<void()>& body) noexcept;

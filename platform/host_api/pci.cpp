@@ -3,8 +3,8 @@
 
 #include "models/base/kernel_time.h"
 #include "platform/design_catalog.h"
+#include "platform/host_api/loops.h"
 #include "platform/host_api/verdicts.h"
-#include "platform/host_api/waits.h"
 
 using namespace rc1000;
 using namespace rc1000::platform;
@@ -70,6 +70,7 @@ bool check_rules(Machine& machine, const Call& call, const Target& target) {
 // Returns what is read.
 std::uint32_t carry_out(Machine& machine, const Call& call, const Target& target,
                         std::uint64_t base) {
+  call.caller.subject = target.offset;  // in case it gets no further
   if (!check_rules(machine, call, target)) return all_ones(target.bytes);
   const pci::Function& model = target.device.model;
   host::Bridge& bridge = *target.device.function.bridge;

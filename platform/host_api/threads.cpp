@@ -65,7 +65,7 @@ rc1000_status rc1000_thread_start_at(RC1000_SITE, rc1000_node* node, rc1000_thre
     rc1000_thread*& result = required(thread, "thread");
     const auto state = std::make_shared<rc1000_thread>();
     result = machine.handles.add(state, call.cause);
-    machine.polls.progressed();
+    machine.loops.polls.progressed();
     state->id = machine.scheduler.spawn([&machine, state, body, context, cause = call.cause] {
       run_user_code(machine, cause, cause, [=] { body(context); });
       forget_caller(machine, state->id);
@@ -103,8 +103,9 @@ rc1000_status rc1000_lock_acquire_at(RC1000_SITE, rc1000_lock* lock) {
   return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
     const auto state = machine.handles.get(lock);
     if (holds(machine, *state)) {
-      const std::string message =
-          fmt::format("this thread already holds the lock from {}", site_of(state->made));
+      const std::string message = fmt::format(
+          "this thread already holds the lock from {}{}", site_of(state->made),
+          state->queue.front() == 0 ? "; all operating-system threads count as one" : "");
       flag_hang(machine, Rule::kDeadlock, message, {}, call.cause);
       throw Error(RC1000_E_DEADLOCK, "{}", message);
     }

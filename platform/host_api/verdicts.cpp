@@ -6,7 +6,7 @@ namespace rc1000::platform {
 namespace {
 
 rc1000_status status_for(const Diagnostic& finding) {
-  for (const Rule rule : {Rule::kDeadlock, Rule::kEndlessPoll}) {
+  for (const Rule rule : {Rule::kDeadlock, Rule::kEndlessPoll, Rule::kLongWait}) {
     if (finding.rule == info_of(rule).name) return RC1000_E_DEADLOCK;
   }
   return RC1000_E_RULE;

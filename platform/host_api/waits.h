@@ -1,4 +1,4 @@
-// Waits and polls that come to nothing. Each says who waits for what, and how every party stands.
+// Waits that come to nothing. Each says who waits for what, and how every party stands.
 #pragma once
 
 #include <functional>
@@ -17,7 +17,7 @@ struct Wait {
 
   Scheduler::Awaits kind = Scheduler::Awaits::kResource;
   bool ends_at_a_finding = false;  // one that is to fail a call of this thread
-  bool may_time_out = false;       // that is then no error
+  bool may_time_out = false;       // or outlast all else in the machine; that is then no error
   const rc1000_device* device = nullptr;
 };
 
@@ -29,21 +29,5 @@ void flag_hang(Machine& machine, Rule rule, const std::string& message, const st
                const Cause& cause);
 
 std::vector<std::string> state_of_threads(const Machine& machine);
-
-// One turn of what may be a polling loop.
-struct Poll {
-  enum class Kind { kRead, kWrite, kDelay, kWait };
-
-  Kind kind;
-  std::uint64_t value = 0;
-  const rc1000_device* device = nullptr;
-  std::optional<unsigned> bar = {};  // none for configuration space
-  std::uint64_t offset = 0;
-};
-
-void note_poll(Machine& machine, const Call& call, const Poll& poll);
-
-// For the PollWatch.
-bool may_change(Machine& machine);
 
 }  // namespace rc1000::platform

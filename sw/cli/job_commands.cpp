@@ -112,8 +112,11 @@ Exit run_job(const char* command, const Options& options, const std::vector<Devi
           ? "to replay this run: " + platform::replay_of_command(settings, recording.arguments)
           : "";
   if (const auto bytes = input->size()) platform::fit_interval_to_job(settings, *bytes);
-  const platform::OpenMachine machine(
-      settings, [](const Diagnostic& diagnostic) { print_message(diagnostic); }, recording);
+  const auto listener = [&replay](const Diagnostic& diagnostic) {
+    print_message(diagnostic);
+    if (diagnostic.policy == Policy::kAbort && !replay.empty()) print_message(replay);
+  };
+  const platform::OpenMachine machine(settings, listener, recording);
   if (includes(devices, fastaes::Kind::kFpga)) machine.foresee(input->size().value_or(0));
 
   std::vector<fastaes::Result> results;

@@ -146,6 +146,20 @@ TEST_F(Rules, TheIdiomsOfRealDriversAreNoMistakes) {
   EXPECT_THAT(rules(), IsEmpty());
 }
 
+TEST_F(Rules, ASavedConfigurationHeaderMayBeWrittenBack) {
+  for (unsigned offset = 0; offset < 64; offset += 4) {
+    std::uint32_t saved = 0;
+    EXPECT_OK(rc1000_config_read(device, offset, 4, &saved));
+    EXPECT_OK(rc1000_config_write(device, offset, 4, saved));
+  }
+  EXPECT_FAILS(rc1000_config_write(device, 0, 2, 1), RC1000_E_RULE, "[read-only-write");
+}
+
+TEST_F(Rules, AStartWithNeitherAChainNorACountIsABadDescriptor) {
+  EXPECT_OK(start_dma(0, 0));
+  EXPECT_FAILS(rc1000_delay(node(), RC1000_MS), RC1000_E_RULE, "of no bytes [bad-descriptor");
+}
+
 TEST_F(Rules, AFlagThatHasFallenSinceItWasReadMayBeWrittenBack) {
   take_banks(1);
   EXPECT_OK(start_dma(address, 4));

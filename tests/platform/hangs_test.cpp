@@ -95,7 +95,7 @@ TEST_F(Hangs, APollIsNotEndlessWhileADeviceWorksOrAnotherThreadSleeps) {
   ASSERT_OK(rc1000_dma_alloc(device, kMiB, &memory, &address));
   EXPECT_OK(start_dma(address, kMiB));
   EXPECT_EQ(repeat(9999, [&] { return poll(); }), 0);
-  EXPECT_THAT(rules(), IsEmpty());
+  EXPECT_THAT(rules(), ElementsAre("long-wait"));  // of the first loop
 }
 
 TEST_F(Hangs, NorIsTheSameWorkDoneAgainAndAgain) {
@@ -103,14 +103,89 @@ TEST_F(Hangs, NorIsTheSameWorkDoneAgainAndAgain) {
   EXPECT_THAT(rules(), IsEmpty());
 }
 
+TEST_F(Hangs, ALoopThatWatchesTheTimeIsLeftToEndItselfWithAWarning) {
+  EXPECT_EQ(repeat(9999, [&] { return now() > 0 ? poll() : RC1000_E_INTERNAL; }), 0);
+  EXPECT_THAT(rules(), ElementsAre("long-wait"));
+  EXPECT_THAT(state(), Contains("the FPGA has no design"));
+}
+
+TEST_F(Hangs, SoIsAPollBesideAHeartbeat) {
+  bool beats = true;
+  std::function<void()> heart = [&] {
+    while (beats) EXPECT_OK(rc1000_delay(node(), 100 * RC1000_MS));
+  };
+  rc1000_thread* thread = start(heart);
+  EXPECT_EQ(repeat(2100, [&] { return poll(); }), 0);
+  beats = false;
+  EXPECT_OK(rc1000_thread_join(thread));
+  EXPECT_THAT(rules(), ElementsAre("long-wait"));
+  EXPECT_THAT(state(), Contains(HasSubstr("thread1 is in rc1000_delay()")));
+}
+
+TEST_F(Hangs, AndOneThatWritesOutItsCountOrSpinsOnALock) {
+  for (std::uint32_t tries = 0; tries < 2100; ++tries) set(plx, PLX9080_MBOX0, tries);
+  rc1000_lock* lock = nullptr;
+  ASSERT_OK(rc1000_lock_create(node(), &lock));
+  for (int turn = 0; turn < 1100; ++turn) {
+    ASSERT_OK(rc1000_lock_acquire(lock));
+    ASSERT_OK(rc1000_lock_release(lock));
+  }
+  EXPECT_THAT(rules(), ElementsAre("long-wait", "long-wait"));
+}
+
+TEST_F(Hangs, AndAWaitForTheEndOfARingWhoseInterruptsAreServed) {
+  void* memory = nullptr;
+  std::uint64_t address = 0;
+  take_banks(1);
+  ASSERT_OK(rc1000_dma_alloc(device, 8192, &memory, &address));
+  const auto pointer = static_cast<std::uint32_t>(address) | PLX9080_DMADPR_IN_PCI;
+  *static_cast<plx9080_descriptor*>(memory) = {static_cast<std::uint32_t>(address + 4096), 0, 4096,
+                                               pointer | PLX9080_DMADPR_INTERRUPT};
+  ASSERT_OK(rc1000_irq_request(
+      device, [](void* card) { static_cast<Card*>(card)->acknowledge_dma(); },
+      static_cast<Card*>(this)));
+  set(plx, PLX9080_INTCSR, PLX9080_INTCSR_PCI_ENABLE | PLX9080_INTCSR_DMA0_ENABLE);
+  set(plx, PLX9080_DMAMODE0, PLX9080_DMAMODE_CHAIN | PLX9080_DMAMODE_INTERRUPT_TO_PCI);
+  set(plx, PLX9080_DMADPR0, pointer);
+  EXPECT_OK(rc1000_write8(plx, PLX9080_DMACSR0, PLX9080_DMACSR_ENABLE | PLX9080_DMACSR_START));
+  EXPECT_OK(rc1000_delay(node(), RC1000_S / 2));
+  ASSERT_THAT(rules(), Contains("long-wait"));
+  EXPECT_THAT(state(), Contains(HasSubstr("runs in a ring")));
+}
+
+TEST_F(Hangs, ALoopThatIgnoresACallWhichAlwaysFailsIsEnded) {
+  EXPECT_DEATH(repeat(20000, [&] { return rc1000_read32(nullptr, 0, &value); }),
+               "the loop at .*hangs_test.cpp.* ignores the failure");
+  EXPECT_DEATH(repeat(20000, [&] { return rc1000_read8(plx, PLX9080_MBOX0, &value); }),
+               "ignores the failure");
+}
+
+TEST_F(Hangs, ADeadlockTellsOfAStartThatTheChipIgnored) {
+  int interrupted = 1;
+  EXPECT_OK(rc1000_write8(plx, PLX9080_DMACSR0, PLX9080_DMACSR_START));
+  EXPECT_OK(rc1000_irq_sleep(device, RC1000_FOREVER, &interrupted));
+  EXPECT_EQ(interrupted, 0);
+  EXPECT_EQ(rc1000_irq_wait(device, RC1000_FOREVER), RC1000_E_DEADLOCK);
+  EXPECT_THAT(state(), Contains(ContainsRegex("ignored the START at .*hangs_test.*lacks ENABLE")));
+}
+
+TEST(HangsUnderFaults, APollIsNotEndlessWhileAGrantIsYetToCome) {
+  Card card("check.poll_limit=1000,fault.slow_grant=100%,fault.delay=100ms");
+  card.take_banks(1);
+  EXPECT_GT(card.now(), 10 * RC1000_MS);
+  EXPECT_THAT(card.rules(), ElementsAre("fault-injected"));
+}
+
 TEST(HangsBesideADesignThatIsNeverIdle, APollEndsOnceItHasBeenSilentForItsLimit) {
   Card card("check.poll_limit=1000,fpga.silence_limit=3ms,fpga.design=" + test_design("not_aes"));
   ASSERT_OK(rc1000_load_design(card.device, nullptr));
   const rc1000_time start = card.now();
+  unsigned turns = 0;
   for (std::uint32_t value = 0;
        rc1000_read32(card.board, RC1000_BOARD_STATUS, &value) == RC1000_OK;) {
-    ASSERT_LT(card.now() - start, 5 * RC1000_MS);
+    ASSERT_LT(++turns, 9999);
   }
+  EXPECT_LT(card.now() - start, 5 * RC1000_MS);
   EXPECT_GT(card.now() - start, 3 * RC1000_MS);
 }
 

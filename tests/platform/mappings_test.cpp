@@ -101,6 +101,43 @@ TEST(Mappings, AChangeBetweenTransfersIsToldFromOneDuringATransfer) {
   EXPECT_THAT(card.rules(), testing::ElementsAre("buffer-changed-in-flight"));
 }
 
+TEST(Mappings, ASyncDoesNotExcuseAChangeDuringATransferButDoesOneBeforeIt) {
+  for (const rc1000_time head_start : {rc1000_time{0}, 20 * RC1000_US}) {
+    Mapped card(RC1000_DMA_TO_DEVICE);
+    std::ranges::fill(card.buffer, 1);
+    EXPECT_OK(rc1000_dma_sync_for_device(card.mapping));
+    EXPECT_OK(card.move(0));
+
+    EXPECT_OK(card.start_dma(card.pages[0].bus_address, 4096));
+    EXPECT_OK(rc1000_delay(card.node(), head_start));
+    std::ranges::fill(card.buffer, 2);
+    EXPECT_OK(rc1000_dma_sync_for_device(card.mapping));
+    EXPECT_FAILS(card.finish(), RC1000_E_RULE, "[buffer-changed-in-flight");
+  }
+}
+
+TEST(Mappings, ABufferMayBeMappedTwiceOnlyForReading) {
+  Mapped card(RC1000_DMA_TO_DEVICE);
+  rc1000_mapping* second = nullptr;
+  EXPECT_OK(rc1000_dma_map(card.device, &card.buffer[100], 9, RC1000_DMA_TO_DEVICE, &second));
+  EXPECT_FAILS(rc1000_dma_map(card.device, &card.buffer[8191], 1, RC1000_DMA_FROM_DEVICE, &second),
+               RC1000_E_RULE, "is mapped already, at " __FILE__);
+}
+
+TEST(Mappings, MemoryThatTheProgramMayNotReadOrWriteIsRefused) {
+  Card card;
+  rc1000_mapping* mapping = nullptr;
+  void* block = mmap(nullptr, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  EXPECT_FAILS(rc1000_dma_map(card.device, block, 4096, RC1000_DMA_TO_DEVICE, &mapping),
+               RC1000_E_ARGUMENT, "not all memory of this program");
+  mprotect(block, 4096, PROT_READ);
+  EXPECT_FAILS(rc1000_dma_map(card.device, block, 4096, RC1000_DMA_FROM_DEVICE, &mapping),
+               RC1000_E_ARGUMENT, "is read-only");
+  EXPECT_OK(rc1000_dma_map(card.device, block, 4096, RC1000_DMA_TO_DEVICE, &mapping));
+  EXPECT_OK(rc1000_dma_unmap(mapping));
+  munmap(block, 4096);
+}
+
 TEST(Mappings, ALargeBufferIsCheckedToo) {
   Mapped card(RC1000_DMA_TO_DEVICE, "", 4 * kMiB);
   card.buffer[3 * kMiB] ^= 1;

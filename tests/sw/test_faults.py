@@ -24,6 +24,11 @@ class Faults(ProgramTest):
             self.assertEqual(again, first.stderr.decode())
         self.assertEqual(self.files(), ["faults.toml", "it's in"])
 
+    def test_so_does_one_that_a_rule_aborts(self):
+        result = self.rc1000(*JOB, "--set=fault.dma_stall=100%", "--set=check.all=abort")
+        self.assertEqual(result.returncode, -signal.SIGABRT)
+        self.assertIn(b"to replay this run", result.stderr)
+
     def test_a_run_that_recovers_succeeds_and_its_trace_has_every_strike(self):
         self.write("in", bytes(70000))
         faults = ("--set", "fault.master_abort=100%", "--set", "fault.limit=3")

@@ -156,6 +156,28 @@ class Programs(SdkTest):
             self.assert_one_line(result, 0, f"{size} bytes in")
             self.assertEqual(result.stdout, openssl(data))
 
+    def test_an_exit_from_a_thread_leaks_nothing_and_tells_of_a_write_left_behind(self):
+        self.copy("drivers")
+        self.write(
+            "hasty.c",
+            b"""#include "steps.h"
+            static void quit(void* unused) {
+              check(rc1000_write32(plx, PLX9080_MBOX0, 1));
+              exit(3);
+            }
+            int main(void) {
+              void* volatile held = malloc(999);
+              rc1000_thread* thread = NULL;
+              open_card(NULL);
+              check(rc1000_thread_start(node, quit, NULL, &thread));
+              check(rc1000_thread_join(thread));
+              free(held);
+            }""",
+        )
+        self.assert_one_line(
+            self.run_with(self.compile("hasty.c", SANITIZERS), ""), 3, "[not-closed]"
+        )
+
     def test_random_traffic_touches_nothing_but_what_was_lent(self):
         program = self.compile(ROOT / "tests/sw/random_traffic.c", SANITIZERS)
         result = self.run_with(program, "", "1", "30")
@@ -196,6 +218,12 @@ class Pp1000(SdkTest):
             result = self.run_with(self.program, "", story)
             self.assertEqual(result.returncode, 0, result.stderr)
             self.assertNotIn(b"Sanitizer", result.stderr)
+
+    def test_a_lost_interrupt_is_survived_with_no_timeout_set(self):
+        result = self.run_with(
+            self.program, "check.all=abort,fault.lost_interrupt=1", "whole_board"
+        )
+        self.assertEqual(result.returncode, 0, result.stderr)
 
     def test_a_bank_that_is_not_held_is_an_error_until_a_setting_makes_it_a_warning(self):
         for story in ("trespass_by_dma", "trespass_by_pointer"):

@@ -1,0 +1,100 @@
+// What a driver does to a DMA channel through its registers, and the rules of that.
+#include <fmt/core.h>
+#include <rc1000/regs/plx9080.h>
+
+#include "models/board/dma_engine.h"
+
+namespace rc1000::board {
+namespace {
+
+constexpr unsigned kChannelStride = PLX9080_DMAMODE1 - PLX9080_DMAMODE0;
+
+// What a running channel works from, by channel 0's offsets.
+constexpr std::pair<std::uint32_t, const char*> kWorkingRegisters[] = {
+    {PLX9080_DMAMODE0, "DMAMODE"},
+    {PLX9080_DMAPADR0, "DMAPADR"},
+    {PLX9080_DMALADR0, "DMALADR"},
+    {PLX9080_DMASIZ0, "DMASIZ"},
+    {PLX9080_DMADPR0, "DMADPR"}};
+
+bool asks_to_start(const RegisterFile::Write& write) {
+  constexpr std::uint32_t kBoth = PLX9080_DMACSR_ENABLE | PLX9080_DMACSR_START;
+  return (write.bits & kBoth) == kBoth;
+}
+
+}  // namespace
+
+void DmaEngine::attach_registers(unsigned channel) {
+  const std::uint32_t csr = PLX9080_DMACSR0 + channel;
+  chip_.registers.on_write(csr, [this, channel](const auto& write) { write_csr(channel, write); });
+  chip_.registers.compute(csr, [this, channel, csr] {
+    return (chip_.registers[csr] & PLX9080_DMACSR_ENABLE) |
+           flag_if(!channels_[channel].running, PLX9080_DMACSR_DONE);
+  });
+  chip_.registers.on_preview(csr, [this, channel](const auto& write, Preview& preview) {
+    preview.starts_dma = asks_to_start(write);
+    if (preview.starts_dma) check_mastering(channel, write.cause);
+  });
+  for (const auto& [offset, stem] : kWorkingRegisters) {
+    chip_.registers.on_write(offset + channel * kChannelStride,
+                             [this, channel, place = fmt::format("{}{}", stem, channel)](
+                                 const auto& write) { check_idle(channel, place, write.cause); });
+  }
+}
+
+std::uint32_t& DmaEngine::reg(unsigned channel, std::uint32_t offset) const {
+  return chip_.registers[offset + channel * kChannelStride];
+}
+
+void DmaEngine::write_csr(unsigned channel, const RegisterFile::Write& write) {
+  Channel& state = channels_[channel];
+  const bool enable = (write.bits & PLX9080_DMACSR_ENABLE) != 0;
+  if ((write.bits & PLX9080_DMACSR_CLEAR_INTERRUPT) != 0) state.interrupt = false;
+  if ((write.bits & PLX9080_DMACSR_ABORT) != 0 && !enable && state.running) state.aborting = true;
+  if (asks_to_start(write)) {
+    check_idle(channel, fmt::format("DMACSR{}.START", channel), write.cause);
+    if (!state.running) start(channel, write.cause);
+  } else if ((write.bits & PLX9080_DMACSR_START) != 0) {
+    state.false_start = write.cause;
+  }
+  commanded_.notify(sc_core::SC_ZERO_TIME);
+}
+
+void DmaEngine::start(unsigned channel, const Cause& cause) {
+  Channel& state = channels_[channel];
+  const std::uint32_t mode = reg(channel, PLX9080_DMAMODE0);
+  ++starts_;
+  state.running = true;
+  state.stalled = false;
+  state.retried_until = 0;
+  state.false_start.reset();
+  state.needs_descriptor = (mode & PLX9080_DMAMODE_CHAIN) != 0;
+  probes_[channel].started(cause, state.needs_descriptor);
+  state.rules.emplace(recorder_, channel, latest_run(channel),
+                      (mode & PLX9080_DMAMODE_CLEAR_COUNT) != 0);
+  check_mastering(channel, cause);
+  if (state.needs_descriptor) return;
+  state.rules->check_block(reg(channel, PLX9080_DMASIZ0));
+  begin_block(channel);
+}
+
+void DmaEngine::check_mastering(unsigned channel, const Cause& cause) {
+  if (chip_.function.is_master() || chip_.function.removed()) return;
+  flag(recorder_, {Rule::kDmaWithoutBusMastering,
+                   fmt::format("DMA channel {} is started while bus mastering is off, so it cannot "
+                               "move a byte",
+                               channel),
+                   "COMMAND.MASTER", cause});
+}
+
+void DmaEngine::check_idle(unsigned channel, const std::string& place, const Cause& cause) {
+  if (!channels_[channel].running) return;
+  flag(recorder_,
+       {Rule::kChannelBusy,
+        fmt::format("{} is written while DMA channel {} is still on the transfer that {} "
+                    "started",
+                    place, channel, site_of(latest_run(channel))),
+        place, cause});
+}
+
+}  // namespace rc1000::board
