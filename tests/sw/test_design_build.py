@@ -154,9 +154,7 @@ class DesignBuild(ProgramTest):
             )
             self.assertAlmostEqual(device["processing_s"] * 7e6 / 30, 100 * 100, delta=3)
             result = self.rc1000(*job, fidelity, "--in=lie")
-            self.assert_one_finding(
-                result, 1, "stopped: out_valid_o changed by itself while idle_o"
-            )
+            self.assert_failure(result, "stopped: out_valid_o changed by itself while idle_o")
 
     def test_a_datapath_that_declares_its_cipher_is_verified(self):
         sources = [*ROOT.glob("rtl/aes/*.sv"), *ROOT.glob("rtl/common/*.sv")]

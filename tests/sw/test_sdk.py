@@ -118,7 +118,8 @@ class Mistakes(SdkTest):
         def first_finding(severity, settings=""):
             result = self.run_with(program, f"{IMPATIENT},{settings}")
             site = re.escape("".join(cited))
-            pattern = rf"rc1000: {severity}: .+ \[{rule}{site}\]\n  time: +[\d.]+us\n(  register: .+\n)?  mend: +\w"
+            below = r"  time: +[\d.]+us\n(  register: .+\n)?  mend: +\w"
+            pattern = rf"rc1000: {severity}: .+ \[{rule}{site}\]\n{below}"
             self.assertRegex(result.stderr.decode(), rf"\A{pattern}")
             return result
 
