@@ -165,7 +165,7 @@ class Recorder {
 
  private:
   Signal declare(traces::Declaration declaration) const;
-  void record(const Diagnostic& diagnostic) const;
+  void record(const Diagnostic& found) const;
 
   Outputs outputs_;
   Diagnostics diagnostics_;

@@ -51,7 +51,7 @@ void guard_recording_against_fork() {
                      });
 }
 
-Machine& open(Settings settings, Diagnostics::Listener listener, RecordingRequest request) {
+Machine& build(Settings settings, Diagnostics::Listener listener, RecordingRequest request) {
   auto& current = current_machine();
   if (current) throw Error(RC1000_E_BUSY, "a machine is already open; close it first");
   current = std::make_unique<Machine>(std::move(settings), std::move(listener), std::move(request));
@@ -106,7 +106,7 @@ void close_recording(Machine& machine, const std::string& failure) {
 OpenMachine::OpenMachine(Settings settings, Diagnostics::Listener listener,
                          RecordingRequest recording) {
   throw_if(guarded([&] {
-    const Machine& machine = open(std::move(settings), std::move(listener), std::move(recording));
+    const Machine& machine = build(std::move(settings), std::move(listener), std::move(recording));
     machine_ = machine.handle;
     node_ = machine.node_handle;
     diagnostics_ = &machine.recorder.diagnostics();
@@ -154,8 +154,8 @@ rc1000_status rc1000_open(const char* settings, rc1000_machine** machine) {
     rc1000_machine*& result = required(machine, "machine");
     static unsigned machines = 0;
     const Settings chosen = program_settings(settings);
-    result = open(chosen, program_listener(chosen),
-                  {file_from("RC1000_TRACE", machines), file_from("RC1000_WAVE", machines)})
+    result = build(chosen, program_listener(chosen),
+                   {file_from("RC1000_TRACE", machines), file_from("RC1000_WAVE", machines)})
                  .handle;
     ++machines;
   });

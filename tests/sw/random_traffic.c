@@ -171,8 +171,8 @@ static void lend(buffer* lent) {
 
 /* Any number at all may be given for a handle. */
 static void misuse_a_handle(void) {
-  void* handle = (void*)(uintptr_t)(below(4) ? below(4000) + 100000
-                                             : 0); /* NOLINT(performance-no-int-to-ptr) */
+  const uintptr_t number = below(4) ? below(4000) + 100000 : 0;
+  void* handle = (void*)number; /* NOLINT(performance-no-int-to-ptr) */
   uint32_t value = 0;
   survive(rc1000_read32(handle, 0, &value));
   survive(rc1000_dma_sync_for_cpu(handle));

@@ -1,4 +1,6 @@
 // Injected faults against the shipped drivers.
+#include <fmt/core.h>
+
 #include <iostream>
 
 #include "tests/support/folder.h"
@@ -65,7 +67,7 @@ TEST(Faults, TheDriversRecoverFromTwoStrikesOfEachThatHardwareCanShow) {
   for (const std::string strategy : {"serial", "overlapped"}) {
     for (const std::string& fault : std::span(kFaults).first(10)) {
       const std::string settings =
-          "driver.strategy=" + strategy + ",fault.limit=2,fault." + fault + "=100%";
+          fmt::format("driver.strategy={},fault.limit=2,fault.{}=100%", strategy, fault);
       const Faulted faulted = faulted_job(settings, victim_of(fault), 70001);
       EXPECT_EQ(faulted.end, Faulted::kRight) << settings << ": " << faulted.error;
       EXPECT_THAT(faulted.strikes, testing::ElementsAre(HasSubstr("fault." + fault + " struck")));
@@ -116,7 +118,7 @@ TEST(Faults, AFlippedBitPassesTheDriverAndIsCaughtByVerification) {
 TEST(Faults, JitterMovesTheEndsOfLanesAndChangesNoByteAtEitherFidelity) {
   for (const std::string fidelity : {"cycle", "pin"}) {
     const auto times = [&](const std::string& more) {
-      Rig rig("fpga.fifo_depth=2,simulation.fidelity=" + fidelity + more);
+      Rig rig(fmt::format("fpga.fifo_depth=2,simulation.fidelity={}{}", fidelity, more));
       Times seen;
       for (std::size_t job = 1; job <= 20; ++job)
         add(seen, rig.crypt(Kind::kFpga, noise(99 * job)).result);

@@ -26,7 +26,7 @@ Bytes value_of(std::string text) {
   return hex(digits);
 }
 
-void add(std::vector<Answer>& answers, Fields& fields, bool ecb) {
+void add_answer(std::vector<Answer>& answers, Fields& fields, bool ecb) {
   const Bytes key = value_of(fields["KEY"]);
   const Bytes plaintext = value_of(fields["PLAINTEXT"]);
   const Bytes ciphertext = value_of(fields["CIPHERTEXT"]);
@@ -50,10 +50,10 @@ std::vector<Answer> read_answers(const std::filesystem::path& path) {
     fields[name] = line.substr(std::min(line.find_first_not_of(' ', split + 1), line.size()));
 
     if (name == "TEST" && (fields["NAME"] == "AES/ECB" || fields["NAME"] == "AES/CTR")) {
-      add(answers, fields, fields["NAME"] == "AES/ECB");
+      add_answer(answers, fields, fields["NAME"] == "AES/ECB");
     } else if (fields.contains("COUNT") && fields.contains("PLAINTEXT") &&
                fields.contains("CIPHERTEXT")) {
-      add(answers, fields, !fields.contains("IV"));
+      add_answer(answers, fields, !fields.contains("IV"));
       fields.clear();
     }
   }

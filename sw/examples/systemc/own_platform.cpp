@@ -123,7 +123,7 @@ class Cpu : public sc_core::sc_module {
 
   void run() {
     card_.load_design();
-    const sc_time start = sc_core::sc_time_stamp();
+    const sc_time start = sc_core::sc_time_stamp();  // NOLINT(performance-*): the time moves on
     write(kConfig + RC1000_PCI_COMMAND, RC1000_PCI_COMMAND_MEMORY | RC1000_PCI_COMMAND_MASTER, 2);
     write(kPlx + PLX9080_INTCSR, PLX9080_INTCSR_PCI_ENABLE | PLX9080_INTCSR_DMA0_ENABLE);
     transfer(0);

@@ -7,6 +7,8 @@
 
 #include "../steps.h"
 
+/* NOLINTBEGIN(modernize-use-nullptr): this is C, though one driver is C++ */
+
 /* The settings of the machine, for a driver that needs others. */
 #ifndef SETTINGS
 #define SETTINGS NULL
@@ -56,5 +58,7 @@ int main(int argc, char** argv) { /* NOLINT(misc-definitions-in-headers): one fi
   check(rc1000_dma_free(card, page));
   return close_card();
 }
+
+/* NOLINTEND(modernize-use-nullptr) */
 
 #endif
