@@ -1,4 +1,5 @@
 add_library(rc1000_models STATIC
+  base/openssl_ctr.cpp
   base/payload.cpp
   base/register_file.cpp
   base/register_rules.cpp
@@ -19,12 +20,14 @@ add_library(rc1000_models STATIC
   fpga/core_domain.cpp
   fpga/datapath_probe.cpp
   fpga/design.cpp
+  fpga/fast_engine.cpp
   fpga/findings.cpp
   fpga/fpga.cpp
   fpga/lane.cpp
   fpga/lane_probe.cpp
   fpga/lane_signals.cpp
   fpga/refusal_watch.cpp
+  fpga/rehearsal.cpp
   fpga/rtl_signals.cpp
   fpga/shell.cpp
   fpga/shell_commands.cpp
@@ -47,8 +50,8 @@ add_library(rc1000_models STATIC
 rc1000_own_code(rc1000_models models)
 target_link_libraries(rc1000_models
   PUBLIC rc1000_traces PkgConfig::SYSTEMC
-  PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
-rc1000_compile_in_units(rc1000_models 16)
+  PRIVATE OpenCL::OpenCL OpenSSL::Crypto ${CMAKE_DL_LIBS})
+rc1000_compile_in_units(rc1000_models 17)
 
 target_compile_definitions(rc1000_models PRIVATE
   CL_HPP_ENABLE_EXCEPTIONS CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_HPP_TARGET_OPENCL_VERSION=120)

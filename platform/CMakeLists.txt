@@ -40,8 +40,7 @@ add_library(rc1000_platform OBJECT
 rc1000_own_code(rc1000_platform platform)
 target_link_libraries(rc1000_platform
   PUBLIC rc1000_traces
-  PRIVATE rc1000_models Threads::Threads tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
-target_include_directories(rc1000_platform SYSTEM PRIVATE ${XXHASH_INCLUDE_DIRS})
+  PRIVATE rc1000_models Threads::Threads PkgConfig::XXHASH tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
 target_compile_definitions(rc1000_platform PRIVATE
   SC_INCLUDE_DYNAMIC_PROCESSES "RC1000_VERSION=\"${PROJECT_VERSION}\"")
 rc1000_compile_in_units(rc1000_platform 12)

@@ -70,8 +70,19 @@ fpga::Design open_design(const std::string& name_or_path) {
   }
 }
 
+bool is_fast(const Settings& settings) {
+  return settings.text("simulation.fidelity") == "fast";
+}
+
 fpga::Design open_design(const std::string& name_or_path, const Settings& settings) {
   const fpga::Design design = open_design(name_or_path);
+  if (is_fast(settings) && design->kind == RC1000_DESIGN_DATAPATH &&
+      (design->cipher != RC1000_CIPHER_AES || design->key_sizes == 0)) {
+    throw Error(RC1000_E_SETTING,
+                "the design {} does not declare AES, so OpenSSL cannot stand in for it at the fast "
+                "fidelity; use cycle",
+                design->name);
+  }
   return settings.text("simulation.fidelity") == "pin" ? fpga::at_its_pins(design) : design;
 }
 

@@ -28,7 +28,10 @@ std::vector<std::string> shipped_designs();
 // Throws an Error with RC1000_E_SETTING.
 std::shared_ptr<const rc1000_design> open_design(const std::string& name_or_path);
 
-// The same, at the fidelity that the settings choose.
+// OpenSSL stands in for the datapath and for the GPU's kernel.
+bool is_fast(const Settings& settings);
+
+// As open_design(), at the fidelity that the settings choose.
 std::shared_ptr<const rc1000_design> open_design(const std::string& name_or_path,
                                                  const Settings& settings);
 

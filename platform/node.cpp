@@ -2,6 +2,9 @@
 
 #include <cstdio>
 
+#include "models/gpu/opencl_kernel.h"
+#include "models/gpu/openssl_kernel.h"
+#include "platform/design_catalog.h"
 #include "platform/faults.h"
 
 namespace rc1000::platform {
@@ -42,6 +45,11 @@ pci::InterruptLine::Faults interrupt_faults(const Settings& settings, std::strin
           fault_for(settings, "fault.spurious_interrupt", place)};
 }
 
+std::unique_ptr<gpu::Kernel> kernel_for(const Settings& settings) {
+  if (is_fast(settings)) return std::make_unique<gpu::OpenSslKernel>();
+  return std::make_unique<gpu::OpenClKernel>(settings.text("gpu.opencl_device"));
+}
+
 gpu::Gpu::Params gpu_params(const Settings& settings) {
   return {.memory_bytes = settings.number("gpu.memory"),
           .timing = {.compute_units = settings.number("gpu.compute_units"),
@@ -72,7 +80,7 @@ board::Board::Params board_params(const Settings& settings) {
       .control = {settings.number("fpga.memory_clock"), settings.number("fpga.core_clock")},
       .fpga = {settings.number("fpga.configuration_time"), shortcuts(settings),
                settings.number("fpga.silence_limit"),
-               [](const char* text) { std::fputs(text, stderr); }, seed, jitter},
+               [](const char* text) { std::fputs(text, stderr); }, seed, jitter, is_fast(settings)},
       .arbiter = {settings.number("sram.grant_latency"), fault("fault.slow_grant")},
       .bit_flip = fault("fault.bit_flip")};
 }
@@ -84,8 +92,8 @@ Node::Node(const sc_core::sc_module_name& name, const Settings& settings, Record
       board("board", board_params(settings), recorder),
       link("pcie", {settings.number("gpu.link_bandwidth"), settings.number("gpu.link_latency")},
            recorder),
-      gpu_kernel(settings.text("gpu.opencl_device")),
-      gpu("gpu", gpu_params(settings), gpu_kernel, recorder),
+      gpu_kernel(kernel_for(settings)),
+      gpu("gpu", gpu_params(settings), *gpu_kernel, recorder),
       interrupts_("interrupts", host.interrupts.size()) {
   bus.attach_host(host.pci.downstream, host.pci.upstream, host_memory_timing(settings));
   bus.attach(board.plx, kBoardSlot);

@@ -2,11 +2,11 @@
 // PCIe link.
 #pragma once
 
+#include <memory>
 #include <systemc>
 
 #include "models/board/board.h"
 #include "models/gpu/gpu.h"
-#include "models/gpu/opencl_kernel.h"
 #include "models/host/host.h"
 #include "models/pci/bus.h"
 #include "models/pci/express_link.h"
@@ -22,7 +22,7 @@ class Node : public sc_core::sc_module {
   pci::Bus bus;
   board::Board board;
   pci::ExpressLink link;
-  gpu::OpenClKernel gpu_kernel;
+  std::unique_ptr<gpu::Kernel> gpu_kernel;
   gpu::Gpu gpu;
 
   Node(const sc_core::sc_module_name& name, const Settings& settings, Recorder& recorder);

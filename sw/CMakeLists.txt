@@ -1,31 +1,65 @@
-add_library(rc1000_fastaes STATIC fastaes/device.cpp fastaes/job.cpp fastaes/reference.cpp)
+add_library(rc1000_fastaes STATIC
+  fastaes/device.cpp fastaes/job.cpp fastaes/reference.cpp fastaes/split.cpp)
 rc1000_own_code(rc1000_fastaes sw)
 target_link_libraries(rc1000_fastaes PUBLIC rc1000_drivers OpenSSL::Crypto)
 
+# libfastaes: the same job path, for users' own programs.
+add_library(rc1000_fastaes_shared SHARED fastaes/library.cpp)
+add_library(rc1000::fastaes ALIAS rc1000_fastaes_shared)
+rc1000_own_code(rc1000_fastaes_shared sw)
+target_include_directories(rc1000_fastaes_shared INTERFACE fastaes)
+target_link_libraries(rc1000_fastaes_shared PUBLIC rc1000::rc1000 PRIVATE rc1000_fastaes)
+target_link_options(rc1000_fastaes_shared PRIVATE
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/fastaes/exports.map")
+set_target_properties(rc1000_fastaes_shared PROPERTIES
+  OUTPUT_NAME fastaes SOVERSION 1 INSTALL_RPATH $ORIGIN)
+install(TARGETS rc1000_fastaes_shared)
+
 add_executable(rc1000
+  cli/application_options.cpp
+  cli/bench_command.cpp
   cli/command_line.cpp
   cli/console.cpp
   cli/descriptor.cpp
   cli/design_build.cpp
   cli/design_request.cpp
+  cli/file_commands.cpp
+  cli/image/bmp.cpp
+  cli/image/image_command.cpp
+  cli/image/image_page.cpp
+  cli/image/jpeg.cpp
+  cli/image/netpbm.cpp
+  cli/image/picture.cpp
+  cli/image/png.cpp
   cli/input.cpp
   cli/interrupt.cpp
   cli/job_commands.cpp
   cli/job_report.cpp
   cli/listing_commands.cpp
+  cli/machine_run.cpp
   cli/main.cpp
+  cli/option_groups.cpp
   cli/options.cpp
   cli/output.cpp
+  cli/page.cpp
+  cli/password.cpp
   cli/recording_options.cpp
+  cli/reproduce/core_timing.cpp
+  cli/reproduce/figures.cpp
+  cli/reproduce/figures_page.cpp
+  cli/reproduce/rc1000_paper.cpp
+  cli/reproduce/reproduce_command.cpp
   cli/trace_commands.cpp
   cli/trace_diff.cpp
   cli/trace_filter.cpp
   cli/trace_text.cpp
   cli/workshop.cpp)
 rc1000_own_code(rc1000 sw)
-rc1000_compile_in_units(rc1000 10)
+rc1000_compile_in_units(rc1000 13)
+rc1000_embed(rc1000 cli/page.css cli/reproduce/papers/rc1000.toml)
 target_link_libraries(rc1000 PRIVATE
-  rc1000_fastaes rc1000_platform rc1000_trace_readers CLI11::CLI11)
+  rc1000_fastaes rc1000_platform rc1000_trace_readers CLI11::CLI11
+  JPEG::JPEG PNG::PNG PkgConfig::STB Threads::Threads tomlplusplus::tomlplusplus)
 target_compile_definitions(rc1000 PRIVATE "RC1000_VERSION=\"${PROJECT_VERSION}\"")
 add_dependencies(rc1000 rc1000_design_runtime)
 install(TARGETS rc1000)

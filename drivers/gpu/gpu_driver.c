@@ -9,6 +9,7 @@
 #define QUEUE_LOG2 4U
 #define QUEUE_ENTRIES (1U << QUEUE_LOG2)
 #define RESET_POLLS 1000U
+#define MOST_CHUNK_BYTES (1U << 30)
 
 /* All that the device reads, in one coherent allocation. */
 typedef struct shared_memory {
@@ -46,28 +47,42 @@ static rc1000_status reset(gpu_driver* self) {
                         RC1000_GPU_IRQ_DONE | RC1000_GPU_IRQ_FAULT);
 }
 
-static rc1000_status bring_up(gpu_driver* self) {
-  TRY(enable_device(self->node, RC1000_GPU_VENDOR_ID, RC1000_GPU_DEVICE_ID, &self->device));
-  TRY(rc1000_map_bar(self->device, RC1000_GPU_BAR_REGISTERS, &self->registers));
+/* Stops whatever the device is doing, without losing the count of its timer. */
+static rc1000_status recover(gpu_driver* self) {
+  gpu_read_timer(self, &self->earlier_kernels);
+  return reset(self);
+}
 
-  uint64_t chunk = 0;
+/* Replaces the shared memory. The device must then be reset, to learn where its queue is. */
+static rc1000_status make_room(gpu_driver* self, uint64_t chunk, rc1000_status if_too_large) {
   uint32_t memory_kib = 0;
-  TRY(rc1000_setting(self->node, "driver.retries", &self->retries));
-  TRY(rc1000_setting(self->node, "gpu.chunk", &chunk));
   TRY(rc1000_read32(self->registers, RC1000_GPU_MEMORY, &memory_kib));
-  self->chunk_bytes = chunk - chunk % AES_BLOCK_BYTES;
-  if (self->chunk_bytes > (uint64_t)memory_kib * 1024) {
-    return rc1000_fail(RC1000_E_SETTING,
+  const size_t bytes = chunk - chunk % AES_BLOCK_BYTES;
+  if (bytes > (uint64_t)memory_kib * 1024) {
+    return rc1000_fail(if_too_large,
                        "gpu.chunk, %" PRIu64 " bytes, does not fit in the GPU's %" PRIu32
                        " KiB; lower it, or raise gpu.memory",
                        chunk, memory_kib);
   }
 
-  const size_t entries = self->chunk_bytes / RC1000_PAGE_BYTES + 2;
+  const size_t entries = bytes / RC1000_PAGE_BYTES + 2;
   void* shared = NULL;
   TRY(rc1000_dma_alloc(self->device, sizeof(shared_memory) + entries * sizeof(rc1000_gpu_segment),
                        &shared, &self->shared_address));
+  if (self->shared) rc1000_dma_free(self->device, self->shared);
   self->shared = shared;
+  self->chunk_bytes = bytes;
+  return RC1000_OK;
+}
+
+static rc1000_status bring_up(gpu_driver* self) {
+  TRY(enable_device(self->node, RC1000_GPU_VENDOR_ID, RC1000_GPU_DEVICE_ID, &self->device));
+  TRY(rc1000_map_bar(self->device, RC1000_GPU_BAR_REGISTERS, &self->registers));
+
+  uint64_t chunk = 0;
+  TRY(rc1000_setting(self->node, "driver.retries", &self->retries));
+  TRY(rc1000_setting(self->node, "gpu.chunk", &chunk));
+  TRY(make_room(self, chunk, RC1000_E_SETTING));
   return reset(self);
 }
 
@@ -95,6 +110,15 @@ void gpu_close(gpu_driver* self) {
 
 size_t gpu_chunk_bytes(const gpu_driver* self) {
   return self->chunk_bytes;
+}
+
+rc1000_status gpu_set_chunk_bytes(gpu_driver* self, uint64_t bytes) {
+  if (bytes < AES_BLOCK_BYTES || bytes > MOST_CHUNK_BYTES) {
+    return rc1000_fail(RC1000_E_ARGUMENT, "a chunk has from 16 bytes to 1 GiB, not %" PRIu64,
+                       bytes);
+  }
+  TRY(make_room(self, bytes, RC1000_E_ARGUMENT));
+  return recover(self);
 }
 
 rc1000_status gpu_set_key(gpu_driver* self, const uint8_t* key, size_t bytes) {
@@ -161,12 +185,6 @@ static rc1000_status crypt_mapped(gpu_driver* self, uint8_t counter[AES_BLOCK_BY
   times->download += rc1000_now(self->node) - start;
   advance_counter(counter, blocks);
   return RC1000_OK;
-}
-
-/* Stops whatever the device is doing, without losing the count of its timer. */
-static rc1000_status recover(gpu_driver* self) {
-  gpu_read_timer(self, &self->earlier_kernels);
-  return reset(self);
 }
 
 rc1000_status gpu_crypt(gpu_driver* self, uint8_t counter[AES_BLOCK_BYTES], void* data,

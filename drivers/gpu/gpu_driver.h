@@ -1,8 +1,8 @@
 /* The GPU's driver: it copies a chunk in, launches the kernel and copies the chunk out, one after
  * the other.
  *
- * It takes its chunk size from the setting gpu.chunk. One thread at a time may use it. After an
- * error the device has been reset. */
+ * It takes its first chunk size from the setting gpu.chunk. One thread at a time may use it. After
+ * an error the device has been reset. */
 #ifndef RC1000_DRIVERS_GPU_GPU_DRIVER_H
 #define RC1000_DRIVERS_GPU_GPU_DRIVER_H
 
@@ -19,6 +19,8 @@ void gpu_close(gpu_driver* self);
 
 /* The most that one gpu_crypt() takes. */
 size_t gpu_chunk_bytes(const gpu_driver* self);
+/* Rounds down to whole blocks. A size that is refused changes nothing. */
+rc1000_status gpu_set_chunk_bytes(gpu_driver* self, uint64_t bytes);
 
 /* The key travels with each launch. */
 rc1000_status gpu_set_key(gpu_driver* self, const uint8_t* key, size_t bytes);

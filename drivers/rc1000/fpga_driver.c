@@ -1,5 +1,6 @@
 #include "drivers/rc1000/fpga_driver.h"
 
+#include <inttypes.h>
 #include <rc1000/regs/board.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,11 +17,7 @@
 struct fpga_driver {
   card board;
   shell_identity identity;
-  uint64_t memory_hz;
-  uint64_t core_hz;
-  uint64_t fifo_depth;
-  uint64_t access_cycles;
-  bool overlaps;
+  fpga_config config;
   bool has_key;
   void* zeros; /* pads the last block */
   uint64_t zeros_address;
@@ -56,24 +53,29 @@ static rc1000_time time_of(uint64_t clocks, uint64_t hz) {
 }
 
 static rc1000_status configure_shell(fpga_driver* self) {
-  return shell_configure(&self->board, (unsigned)self->fifo_depth, (unsigned)self->access_cycles);
+  return shell_configure(&self->board, (unsigned)self->config.fifo_depth,
+                         (unsigned)self->config.access_cycles);
+}
+
+static rc1000_status set_clocks(fpga_driver* self) {
+  TRY(rc1000_write32(self->board.board, RC1000_BOARD_MCLK, (uint32_t)self->config.memory_hz));
+  return rc1000_write32(self->board.board, RC1000_BOARD_VCLK, (uint32_t)self->config.core_hz);
 }
 
 static rc1000_status bring_up(fpga_driver* self, rc1000_node* node) {
   card* board = &self->board;
-  TRY(rc1000_setting(node, "fpga.memory_clock", &self->memory_hz));
-  TRY(rc1000_setting(node, "fpga.core_clock", &self->core_hz));
-  TRY(rc1000_setting(node, "fpga.fifo_depth", &self->fifo_depth));
-  TRY(rc1000_setting(node, "sram.access_cycles", &self->access_cycles));
+  TRY(rc1000_setting(node, "fpga.memory_clock", &self->config.memory_hz));
+  TRY(rc1000_setting(node, "fpga.core_clock", &self->config.core_hz));
+  TRY(rc1000_setting(node, "fpga.fifo_depth", &self->config.fifo_depth));
+  TRY(rc1000_setting(node, "sram.access_cycles", &self->config.access_cycles));
 
   const char* strategy = NULL;
   TRY(rc1000_setting_text(node, "driver.strategy", &strategy));
-  self->overlaps = strcmp(strategy, "overlapped") == 0;
+  self->config.overlaps = strcmp(strategy, "overlapped") == 0;
 
   TRY(card_open(board, node));
   TRY(rc1000_dma_alloc(board->device, AES_BLOCK_BYTES, &self->zeros, &self->zeros_address));
-  TRY(rc1000_write32(board->board, RC1000_BOARD_MCLK, (uint32_t)self->memory_hz));
-  TRY(rc1000_write32(board->board, RC1000_BOARD_VCLK, (uint32_t)self->core_hz));
+  TRY(set_clocks(self));
   TRY(rc1000_load_design(board->device, NULL));
   rc1000_status status = configure_shell(self);
   if (status == RC1000_OK) status = shell_identify(board, &self->identity);
@@ -115,6 +117,33 @@ static rc1000_status recovered(fpga_driver* self, rc1000_status status) {
   self->has_key = false;
   if (card_reset(&self->board) == RC1000_OK) configure_shell(self);
   return status;
+}
+
+fpga_config fpga_get_config(const fpga_driver* self) {
+  return self->config;
+}
+
+static rc1000_status check_range(const char* name, uint64_t value, uint64_t least, uint64_t most) {
+  if (value >= least && value <= most) return RC1000_OK;
+  return rc1000_fail(RC1000_E_ARGUMENT, "%s is from %" PRIu64 " to %" PRIu64 ", not %" PRIu64, name,
+                     least, most, value);
+}
+
+rc1000_status fpga_set_config(fpga_driver* self, fpga_config config) {
+  TRY(check_range("the memory clock in Hz", config.memory_hz, RC1000_CARD_MIN_CLOCK_HZ,
+                  RC1000_CARD_MAX_CLOCK_HZ));
+  TRY(check_range("the core clock in Hz", config.core_hz, RC1000_CARD_MIN_CLOCK_HZ,
+                  RC1000_CARD_MAX_CLOCK_HZ));
+  TRY(check_range("the number of clocks for an SRAM access", config.access_cycles, 1,
+                  RC1000_SHELL_MAX_ACCESS_CYCLES));
+  TRY(check_range("the FIFOs' depth", config.fifo_depth, 2, RC1000_SHELL_MAX_FIFO_DEPTH));
+  if ((config.fifo_depth & (config.fifo_depth - 1)) != 0) {
+    return rc1000_fail(RC1000_E_ARGUMENT, "the FIFOs' depth is a power of two, not %" PRIu64,
+                       config.fifo_depth);
+  }
+  self->config = config;
+  TRY(set_clocks(self));
+  return recovered(self, configure_shell(self));
 }
 
 rc1000_status fpga_set_key(fpga_driver* self, const uint8_t* key, size_t bytes) {
@@ -162,8 +191,8 @@ static rc1000_status begin(fpga_driver* self, chunk* work, unsigned lanes) {
 static rc1000_status collect(fpga_driver* self, chunk* work, unsigned lanes) {
   const size_t most_blocks = blocks_in(share_of(self, work->bytes, 0));
   const rc1000_time slowest_block =
-      time_of(SLOWEST_BLOCK_CYCLES, self->core_hz) +
-      time_of(ACCESSES_PER_BLOCK * self->access_cycles, self->memory_hz);
+      time_of(SLOWEST_BLOCK_CYCLES, self->config.core_hz) +
+      time_of(ACCESSES_PER_BLOCK * self->config.access_cycles, self->config.memory_hz);
   /* A lane also waits for its bank. */
   const rc1000_time timeout =
       (1 + self->board.retries) * POLL_TIMEOUT + most_blocks * slowest_block;
@@ -199,8 +228,8 @@ rc1000_status fpga_crypt(fpga_driver* self, uint8_t counter[AES_BLOCK_BYTES], vo
   chunk work = {.bytes = bytes, .counter = counter, .times = times};
   TRY(rc1000_dma_map(self->board.device, data, bytes, RC1000_DMA_BIDIRECTIONAL, &work.mapping));
   /* DMA is stopped before its buffer goes. */
-  const rc1000_status status =
-      recovered(self, self->overlaps ? crypt_overlapped(self, &work) : crypt_serially(self, &work));
+  const rc1000_status status = recovered(
+      self, self->config.overlaps ? crypt_overlapped(self, &work) : crypt_serially(self, &work));
   const rc1000_status unmapped = rc1000_dma_unmap(work.mapping);
   return status != RC1000_OK ? status : unmapped;
 }
@@ -208,9 +237,9 @@ rc1000_status fpga_crypt(fpga_driver* self, uint8_t counter[AES_BLOCK_BYTES], vo
 rc1000_status fpga_read_timers(fpga_driver* self, fpga_timers* timers) {
   uint64_t clocks[RC1000_SHELL_TIMERS] = {0};
   TRY(recovered(self, shell_read_timers(&self->board, clocks)));
-  timers->any_lane = time_of(clocks[0], self->memory_hz);
+  timers->any_lane = time_of(clocks[0], self->config.memory_hz);
   for (unsigned lane = 0; lane < RC1000_CARD_BANKS; ++lane) {
-    timers->lane[lane] = time_of(clocks[1 + lane], self->memory_hz);
+    timers->lane[lane] = time_of(clocks[1 + lane], self->config.memory_hz);
   }
   return RC1000_OK;
 }

@@ -2,7 +2,7 @@
  * uploads, encrypts and downloads one after the other. With overlapped it moves some banks while
  * others are being encrypted.
  *
- * It takes its design, clocks, FIFO depth and SRAM access time from the settings too. One thread at
+ * It takes its design and its first fpga_config from the settings. One thread at
  * a time may use it. After an error the board has been reset, and needs its key again. */
 #ifndef RC1000_DRIVERS_RC1000_FPGA_DRIVER_H
 #define RC1000_DRIVERS_RC1000_FPGA_DRIVER_H
@@ -23,7 +23,15 @@ typedef struct fpga_info {
   size_t chunk_bytes; /* the most that one fpga_crypt() takes: a bank for each lane */
 } fpga_info;
 
-/* What the board's own timers have counted since it was last reset. */
+typedef struct fpga_config {
+  uint64_t memory_hz;
+  uint64_t core_hz;
+  uint64_t fifo_depth;
+  uint64_t access_cycles;
+  bool overlaps;
+} fpga_config;
+
+/* What the board's own timers have counted since it was last reset, at the present MCLK. */
 typedef struct fpga_timers {
   rc1000_time any_lane;
   rc1000_time lane[RC1000_CARD_BANKS];
@@ -33,6 +41,10 @@ rc1000_status fpga_open(rc1000_node* node, fpga_driver** driver);
 void fpga_close(fpga_driver* self);
 
 fpga_info fpga_get_info(const fpga_driver* self);
+
+/* A value that the board cannot take is refused, and nothing changes. */
+fpga_config fpga_get_config(const fpga_driver* self);
+rc1000_status fpga_set_config(fpga_driver* self, fpga_config config);
 
 /* A design that takes no key is sent none. */
 rc1000_status fpga_set_key(fpga_driver* self, const uint8_t* key, size_t bytes);

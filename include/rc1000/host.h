@@ -46,7 +46,8 @@ typedef enum rc1000_status {
   RC1000_E_UNSUPPORTED = 9, /* the device or design cannot do this */
   RC1000_E_MEMORY = 10,     /* simulated or real memory ran out */
   RC1000_E_INTERNAL = 11,   /* a fault in the simulator itself */
-  RC1000_E_RULE = 12        /* the program has broken one of the checker's rules */
+  RC1000_E_RULE = 12,       /* the program has broken one of the checker's rules */
+  RC1000_E_CANCELLED = 13   /* for libraries: the program has called the work off */
 } rc1000_status;
 
 /* One line on the calling thread's latest error, valid until its next error. Never null. */

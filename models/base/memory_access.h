@@ -19,6 +19,7 @@ struct MemoryAccess {
   Picoseconds end;
   // Merged bursts are one access here, whose words were really spread over the time from this.
   Picoseconds spread_from = start;
+  bool is_a_sum = false;  // of accesses that were not simulated: it is counted, and not shown
 };
 
 using AccessWatcher = std::function<void(const MemoryAccess&)>;

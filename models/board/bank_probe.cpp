@@ -71,6 +71,7 @@ void BankProbe::accessed(Side side, const MemoryAccess& access) {
   if (access.address >= RC1000_CARD_LOCAL_BOARD) return;
   Bank& bank = banks_[access.address / RC1000_CARD_BANK_BYTES];
   bank.busy[side].spread(access.spread_from, access.end, access.end - access.start);
+  if (access.is_a_sum) return;
   bank.accesses.add_detail(access.cause, access.start, access.end, [&] {
     return Record{.name = kOwners[1 + side],
                   .action = access.writes ? "write" : "read",

@@ -4,60 +4,23 @@
 #include <rc1000/card.h>
 #include <tlm_utils/simple_initiator_socket.h>
 
-#include <cstring>
-
 #include "models/base/payload.h"
-#include "models/fpga/channel.h"
+#include "models/fpga/bank.h"
 
 namespace rc1000::fpga {
 
-class BankPort : public tlm_utils::simple_initiator_socket<BankPort> {
+class BankPort : public tlm_utils::simple_initiator_socket<BankPort>, public Bank {
  public:
-  static constexpr unsigned kAllBytes = 0xF;
-
   explicit BankPort(const char* name) : simple_initiator_socket(name) {
     register_invalidate_direct_mem_ptr(this, &BankPort::invalidate);
   }
 
   void forbid_dmi() { may_use_dmi_ = false; }
 
-  // `index` counts blocks, or words, from the start of the bank. The target must not wait().
-  Block read(std::uint32_t index) { return load<Block>(index); }
-  std::uint32_t read_word(std::uint32_t index) { return load<std::uint32_t>(index); }
-  void write(std::uint32_t index, Block block) { store(index, block); }
-
-  // Bit n of `enables` lets byte n be written.
-  void write_word(std::uint32_t index, std::uint32_t word, unsigned enables) {
-    if ((enables & kAllBytes) == kAllBytes) return store(index, word);
-    for (unsigned byte = 0; byte < sizeof word; ++byte) {
-      if ((enables >> byte & 1U) == 0) continue;
-      store(index * sizeof word + byte, static_cast<std::uint8_t>(word >> (8 * byte)));
-    }
-  }
-
  private:
-  template <typename Unit>
-  Unit load(std::uint32_t index) {
-    Unit unit{};
-    if (direct_ != nullptr) {
-      std::memcpy(&unit, direct_ + index * sizeof unit, sizeof unit);
-    } else {
-      transport(tlm::TLM_READ_COMMAND, index * sizeof unit, &unit, sizeof unit);
-    }
-    return unit;
-  }
-
-  template <typename Unit>
-  void store(std::uint32_t index, Unit unit) {
-    if (direct_ != nullptr) {
-      std::memcpy(direct_ + index * sizeof unit, &unit, sizeof unit);
-    } else {
-      transport(tlm::TLM_WRITE_COMMAND, index * sizeof unit, &unit, sizeof unit);
-    }
-  }
-
-  void transport(tlm::tlm_command command, std::uint64_t address, void* data, std::size_t bytes) {
-    payload_.prepare(command, address, data, bytes);
+  // The target must not wait().
+  void transport(bool writes, std::uint64_t address, void* data, std::size_t bytes) override {
+    payload_.prepare(writes ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND, address, data, bytes);
     sc_core::sc_time delay;
     (*this)->b_transport(payload_, delay);
 
@@ -71,7 +34,6 @@ class BankPort : public tlm_utils::simple_initiator_socket<BankPort> {
 
   void invalidate(sc_dt::uint64 /*first*/, sc_dt::uint64 /*last*/) { direct_ = nullptr; }
 
-  std::uint8_t* direct_ = nullptr;
   bool may_use_dmi_ = true;
   Payload payload_;
 };

@@ -8,18 +8,31 @@
 #include "models/fpga/probes.h"
 
 namespace rc1000::fpga {
+namespace {
 
-CoreDomain::CoreDomain(const Design& design, std::span<Lane> lanes,
-                       const Surroundings& surroundings, Picoseconds now)
+std::vector<Lane> lanes_in(const Surroundings& around, unsigned count) {
+  std::deque<LaneProbe>& probes = around.probes.lanes;
+  std::vector<Lane> lanes;
+  lanes.reserve(count);
+  for (unsigned number = 0; number < count; ++number) {
+    lanes.emplace_back(*around.banks[number], around.clocks,
+                       probes.empty() ? nullptr : &probes[number]);
+  }
+  return lanes;
+}
+
+}  // namespace
+
+CoreDomain::CoreDomain(const Design& design, const Surroundings& surroundings, Picoseconds now)
     : datapath_(design, surroundings.environment),
-      lanes_(lanes),
+      lanes_(lanes_in(surroundings, design->lanes)),
       clocks_(surroundings.clocks),
       shortcuts_(surroundings.shortcuts),
       probe_(surroundings.probes.datapath ? &*surroundings.probes.datapath : nullptr),
       edge_(clocks_.core.edge_by(now)),
       last_transfer_(edge_) {
   if (probe_ != nullptr) probe_->loaded(design, surroundings.environment.seed, now);
-  enter_reset(now);
+  send(Message::kEnterReset, now);
 }
 
 void CoreDomain::send(Message message, Picoseconds now) {
@@ -40,6 +53,15 @@ void CoreDomain::load_counter(unsigned lane, std::span<const std::uint8_t> count
   std::ranges::copy(counter, ports_.counter[lane]);
   counter_lane_ = lane;
   send(Message::kCounter, now);
+}
+
+Cause CoreDomain::start_lane(unsigned lane, const Lane::Job& job, Edge edge, const Cause& cause) {
+  last_transfer_ = edge_;  // the datapath's time to answer begins again
+  return lanes_[lane].start(job, edge, cause);
+}
+
+void CoreDomain::stop_lanes(Picoseconds now) {
+  for (Lane& lane : lanes_) lane.stop(now);
 }
 
 void CoreDomain::run_through(Picoseconds time) {

@@ -1,4 +1,4 @@
-// The core domain: the datapath, and what drives its ports.
+// The core domain: the datapath, and the lanes and messages that drive its ports.
 //
 // Resets, keys and counters come from the memory domain as messages, one at a time. Each crosses
 // through a synchroniser, and so does the answer that it has been delivered. The datapath is
@@ -9,47 +9,43 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
-#include "models/fpga/lane.h"
+#include "models/fpga/engine.h"
 #include "models/fpga/logic.h"
 
 namespace rc1000::fpga {
 
 class DatapathProbe;
 
-class CoreDomain {
+class CoreDomain final : public Engine {
  public:
   // A datapath that lets this many edges pass without a transfer, though one is due, has failed.
   static constexpr Edge kPatience = 65536;
 
   // Starts in reset at `now`.
-  CoreDomain(const Design& design, std::span<Lane> lanes, const Surroundings& surroundings,
-             Picoseconds now);
+  CoreDomain(const Design& design, const Surroundings& surroundings, Picoseconds now);
 
-  const rc1000_design& design() const { return datapath_.design(); }
+  void enter_reset(Picoseconds now) override { send(Message::kEnterReset, now); }
+  void leave_reset(Picoseconds now) override { send(Message::kLeaveReset, now); }
+  void load_key(unsigned size, std::span<const std::uint8_t> key, Picoseconds now) override;
+  void load_counter(unsigned lane, std::span<const std::uint8_t> counter, Picoseconds now) override;
+  Edge answered_at() const override { return answered_at_; }
 
-  // Nothing is on its way to the datapath, and edges would change nothing in it.
-  bool at_rest() const { return ports_.idle != 0 && message_ == Message::kNone; }
+  Cause start_lane(unsigned lane, const Lane::Job& job, Edge edge, const Cause& cause) override;
+  void stop_lanes(Picoseconds now) override;
+  bool running(unsigned lane) const override { return lanes_[lane].running(); }
+  Edge earliest_finish(unsigned lane, Edge done) const override {
+    return lanes_[lane].earliest_finish(done);
+  }
 
-  // Each is sent at `now`, which the domain must have reached. All but the first need the answer to
-  // the message before.
-  void enter_reset(Picoseconds now) { send(Message::kEnterReset, now); }
-  void leave_reset(Picoseconds now) { send(Message::kLeaveReset, now); }
-  void load_key(unsigned size, std::span<const std::uint8_t> key, Picoseconds now);
-  void load_counter(unsigned lane, std::span<const std::uint8_t> counter, Picoseconds now);
-  // The first memory edge that can act on the answer; kNever until the message has been delivered.
-  Edge answered_at() const { return answered_at_; }
+  // RTL that has failed makes no more transfers.
+  void run_through(Picoseconds time) override;
+  bool at_rest() const override { return ports_.idle != 0 && message_ == Message::kNone; }
 
-  // A lane has started, so the datapath's time to answer begins again.
-  void lane_started() { last_transfer_ = edge_; }
-
-  // Runs the datapath and the lanes through every edge up to and at `time`. RTL that has failed
-  // makes no more transfers.
-  void run_through(Picoseconds time);
-
-  // What has gone wrong with the datapath, or nothing. shell_checker.sv makes the same checks.
-  std::string failure() const;
-  void halt() { halted_ = true; }
+  // shell_checker.sv makes the same checks.
+  std::string failure() const override;
+  void halt() override { halted_ = true; }
 
  private:
   enum class Message { kNone, kEnterReset, kLeaveReset, kKey, kCounter };
@@ -63,7 +59,7 @@ class CoreDomain {
   bool arrived(Edge due, Edge& change) const;
 
   Instance datapath_;
-  std::span<Lane> lanes_;
+  std::vector<Lane> lanes_;
   const Clocks& clocks_;
   bool shortcuts_;
   DatapathProbe* probe_;  // null unless there is a waveform

@@ -33,7 +33,8 @@ Fpga::Fpga(const sc_core::sc_module_name& name, Params params, Recorder& recorde
       configurations_(recorder.track(this->name(), "configuration")),
       configured_(recorder.signal(std::string(this->name()) + ".configured")),
       probes_(recorder, this->name(), clocks_, [this] { catch_up_for_waveform(); }),
-      surroundings_{clocks_, {}, recorder, probes_, environment_for(params_), params_.shortcuts} {
+      surroundings_{clocks_,           {},          recorder, probes_, environment_for(params_),
+                    params_.shortcuts, params_.fast} {
   for (unsigned bank = 0; bank < banks.size(); ++bank) {
     surroundings_.banks[bank] = &banks[bank];
     if (!params_.shortcuts) banks[bank].forbid_dmi();

@@ -35,6 +35,7 @@ class Fpga : public sc_core::sc_module {
     std::function<void(const char* text)> print;
     std::uint64_t seed = 0;  // of its random numbers
     rc1000_jitter jitter{};
+    bool fast = false;  // OpenSSL stands in for a datapath, which must be one of AES
   };
 
   // A reset lasts for at least this many edges of each clock.

@@ -30,7 +30,7 @@ void Lane::stop(Picoseconds time) {
     const Edge cycles = clocks_.memory.edge_by(time) - (free_at_ - block_cycles_);
     const auto words = std::bit_cast<std::array<std::uint32_t, kWordsPerBlock>>(outgoing_);
     for (Edge word = 0; word * block_cycles_ < cycles * kWordsPerBlock; ++word) {
-      bank_.write_word(written_ * kWordsPerBlock + word, words[word], BankPort::kAllBytes);
+      bank_.write_word(written_ * kWordsPerBlock + word, words[word], Bank::kAllBytes);
     }
   }
   if (probe_ != nullptr) probe_->stopped(time);

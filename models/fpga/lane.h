@@ -11,7 +11,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "models/fpga/bank_port.h"
+#include "models/fpga/bank.h"
 #include "models/fpga/channel.h"
 #include "models/fpga/logic.h"
 
@@ -32,7 +32,7 @@ class Lane {
   Channel from_core;
 
   // `probe` is null unless the run is recorded.
-  Lane(BankPort& bank, const Clocks& clocks, LaneProbe* probe)
+  Lane(Bank& bank, const Clocks& clocks, LaneProbe* probe)
       : bank_(bank), clocks_(clocks), probe_(probe) {}
 
   // The movers may act after the memory edge `edge`. Returns the run, as a cause.
@@ -75,7 +75,7 @@ class Lane {
   void act(Edge edge);
   void acquire(Mover mover, Edge edge, Picoseconds time);
 
-  BankPort& bank_;
+  Bank& bank_;
   const Clocks& clocks_;
   LaneProbe* probe_;
   bool running_ = false;

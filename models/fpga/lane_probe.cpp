@@ -45,18 +45,47 @@ std::uint64_t LaneProbe::address_of(std::uint32_t block) const {
 
 Cause LaneProbe::started(const Lane& lane, Picoseconds time, const Cause& cause) {
   lane_ = &lane;
+  started_unseen(lane.blocks(), time, cause);
+  signals_.started(time);
+  show(time);
+  return run_;
+}
+
+Cause LaneProbe::started_unseen(std::uint32_t blocks, Picoseconds time, const Cause& cause) {
   totals_ = {};
   run_ = runs_.add(cause, [&] {
     return Record{.name = "run",
                   .start = time,
                   .local_address = address_of(0),
-                  .bytes = std::uint64_t{lane.blocks()} * RC1000_BLOCK_BYTES};
+                  .bytes = std::uint64_t{blocks} * RC1000_BLOCK_BYTES};
   });
   recorder_.fire(trigger::kLaneStart, time);
   recorder_.fire(trigger::kStartOfLane[number_], time);
-  signals_.started(time);
-  show(time);
   return run_;
+}
+
+void LaneProbe::worked_unseen(std::uint32_t blocks, unsigned access_cycles, Picoseconds from,
+                              Picoseconds until, Picoseconds core_time) {
+  constexpr std::uint64_t kAccessesPerBlock = 8;
+  const Picoseconds waiting = until - from - core_time;
+  done_.spread(from, until, blocks);
+  busy_.spread(from, until, core_time);
+  starved_.spread(from, until, waiting);
+  if (bank_watcher_) {
+    const Picoseconds accessing =
+        scale_down(blocks * kAccessesPerBlock * access_cycles, kSecond, clocks_.memory.rate());
+    bank_watcher_({run_, true, address_of(totals_.given), blocks * RC1000_BLOCK_BYTES,
+                   earlier_by(until, accessing), until, from, true});
+  }
+  totals_.given += blocks;
+  totals_.starved += scale_down(waiting, clocks_.core.rate(), kSecond);
+}
+
+void LaneProbe::stopped_unseen(bool finished, Picoseconds time) {
+  if (Record* run = describe_run(); run != nullptr && !finished) {
+    run->details.add("error", "stopped before its end");
+  }
+  runs_.end(run_, time);
 }
 
 void LaneProbe::push(Fifo& fifo, Picoseconds time) const {
@@ -140,7 +169,7 @@ Record* LaneProbe::describe_run() const {
   Record* run = runs_.find(run_);
   if (run == nullptr) return nullptr;
   run->details = {};
-  run->details.add("blocks", lane_->written())
+  run->details.add("blocks", lane_ != nullptr ? lane_->written() : totals_.given)
       .add("starved_cycles", totals_.starved)
       .add("blocked_cycles", totals_.blocked)
       .add("semaphore_wait_cycles", totals_.semaphore_wait);

@@ -32,6 +32,13 @@ class LaneProbe {
   void clocked(const rc1000_datapath_ports& ports, Edge edge, Picoseconds time);
   void stopped(Picoseconds time);
 
+  // At the fast fidelity there is no lane to watch, and only sums are known. Time that the core did
+  // not need counts as starved.
+  Cause started_unseen(std::uint32_t blocks, Picoseconds time, const Cause& cause);
+  void worked_unseen(std::uint32_t blocks, unsigned access_cycles, Picoseconds from,
+                     Picoseconds until, Picoseconds core_time);
+  void stopped_unseen(bool finished, Picoseconds time);
+
   // The signals follow the lane only while the waveform can show them.
   void set_showing(bool showing, Picoseconds time);
   void show(Picoseconds time) {

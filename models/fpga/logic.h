@@ -21,7 +21,7 @@ class WrittenWords;
 
 namespace rc1000::fpga {
 
-class BankPort;
+class Bank;
 struct Probes;
 
 inline constexpr Edge kSynchroniserStages = 2;
@@ -55,11 +55,12 @@ inline Edge inspection_after(Edge edge) {
 // What the socket lends to its logic. It outlasts them all.
 struct Surroundings {
   const Clocks& clocks;
-  std::array<BankPort*, RC1000_CARD_BANKS> banks;
+  std::array<Bank*, RC1000_CARD_BANKS> banks;
   Recorder& recorder;
   Probes& probes;
   rc1000_environment environment;
   bool shortcuts;
+  bool fast = false;                // OpenSSL stands in for a datapath
   WrittenWords* written = nullptr;  // null if nobody keeps track
 };
 

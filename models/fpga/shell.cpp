@@ -6,6 +6,8 @@
 
 #include "models/base/kernel_time.h"
 #include "models/base/written_words.h"
+#include "models/fpga/core_domain.h"
+#include "models/fpga/fast_engine.h"
 #include "models/fpga/findings.h"
 #include "models/fpga/probes.h"
 
@@ -15,15 +17,10 @@ namespace {
 constexpr unsigned kResetFifoDepth = 4;
 constexpr unsigned kResetAccessCycles = 1;
 
-std::vector<Lane> lanes_in(const Surroundings& around, unsigned count) {
-  std::deque<LaneProbe>& probes = around.probes.lanes;
-  std::vector<Lane> lanes;
-  lanes.reserve(count);
-  for (unsigned number = 0; number < count; ++number) {
-    lanes.emplace_back(*around.banks[number], around.clocks,
-                       probes.empty() ? nullptr : &probes[number]);
-  }
-  return lanes;
+std::unique_ptr<Engine> engine_for(const Design& design, const Surroundings& around,
+                                   Picoseconds now) {
+  if (around.fast) return std::make_unique<FastEngine>(design, around);
+  return std::make_unique<CoreDomain>(design, around, now);
 }
 
 }  // namespace
@@ -31,20 +28,20 @@ std::vector<Lane> lanes_in(const Surroundings& around, unsigned count) {
 Shell::Shell(const Design& design, const Surroundings& surroundings, Picoseconds now)
     : around_(surroundings),
       commands_(around_.probes.commands),
-      lanes_(lanes_in(around_, design->lanes)),
-      core_(design, lanes_, around_, now),
+      design_(design),
+      engine_(engine_for(design, around_, now)),
       edge_(around_.clocks.memory.edge_by(now)) {
   reset(now);
 }
 
 void Shell::stop_lanes(Picoseconds now) {
-  for (Lane& lane : lanes_) lane.stop(now);
+  engine_->stop_lanes(now);
   waiting_ = working_ = 0;
 }
 
 void Shell::reset(Picoseconds now) {
   stop_lanes(now);
-  core_.enter_reset(now);
+  engine_->enter_reset(now);
   resetting_ = awake_ = true;
   command_.clear();
   command_complete_ = false;
@@ -60,7 +57,7 @@ void Shell::reset(Picoseconds now) {
 void Shell::halt(Picoseconds now) {
   stop_lanes(now);
   run_timers();
-  core_.halt();
+  engine_->halt();
   halted_ = true;
   awake_ = false;
 }
@@ -72,7 +69,9 @@ void Shell::drive(const Inputs& inputs, Picoseconds now) {
   }
   inputs_ = inputs;
   const auto& [memory, core, jitter] = around_.clocks;
-  if (working_ != 0 && (memory.tuned_at() == now || core.tuned_at() == now)) check_ratings();
+  if (working_ == 0 || (memory.tuned_at() != now && core.tuned_at() != now)) return;
+  engine_->retuned(now);
+  check_ratings();
 }
 
 Edge Shell::next_effect(Picoseconds /*now*/, Picoseconds /*steady_until*/) {
@@ -89,14 +88,14 @@ Edge Shell::next_busy_edge() const {
   if (!around_.shortcuts) return edge_ + 1;
 
   Edge next = inspection_after(edge_);
-  for (const Lane& lane : lanes_) {
-    if (lane.running()) next = std::min(next, lane.earliest_finish(edge_));
+  for (unsigned lane = 0; lane < design_->lanes; ++lane) {
+    if (engine_->running(lane)) next = std::min(next, engine_->earliest_finish(lane, edge_));
   }
   return next;
 }
 
 void Shell::run_through(Picoseconds time) {
-  core_.run_through(time);
+  engine_->run_through(time);
   edge_ = around_.clocks.memory.edge_by(time);
 }
 
@@ -108,7 +107,7 @@ Logic::Effects Shell::step(Picoseconds now) {
 
 // One edge of the control logic. As in hardware, each part sees what the others held before it.
 Logic::Effects Shell::clock_control(Picoseconds now) {
-  const bool answered = core_.answered_at() <= edge_;
+  const bool answered = engine_->answered_at() <= edge_;
   const bool ready = (halted_ || (answered && !resetting_)) && !command_complete_ && reply_.empty();
   const unsigned granted = waiting_ & inputs_.bank_grant;
 
@@ -123,7 +122,7 @@ Logic::Effects Shell::clock_control(Picoseconds now) {
   }
   if (resetting_ && answered && released_at_ <= edge_) {
     resetting_ = false;
-    core_.leave_reset(now);
+    engine_->leave_reset(now);
     awake_ = true;
   }
   if (command_complete_) carry_out_command(now);
@@ -135,23 +134,22 @@ Logic::Effects Shell::clock_control(Picoseconds now) {
 }
 
 void Shell::follow_lanes(unsigned starting) {
-  for (unsigned number = 0; number < lanes_.size(); ++number) {
+  for (unsigned number = 0; number < design_->lanes; ++number) {
     const unsigned bit = 1U << number;
-    if ((working_ & bit) != 0 && !lanes_[number].running()) {
+    if ((working_ & bit) != 0 && !engine_->running(number)) {
       working_ &= ~bit;
       finished_ |= bit;
       finish_cause_ = runs_[number];
     }
     if ((starting & bit) == 0) continue;
     check_input(number);
-    runs_[number] = lanes_[number].start({blocks_[number], fifo_depth_, access_cycles_}, edge_,
-                                         start_causes_[number]);
+    runs_[number] = engine_->start_lane(number, {blocks_[number], fifo_depth_, access_cycles_},
+                                        edge_, start_causes_[number]);
   }
   if (starting == 0) return;
   waiting_ &= ~starting;
   working_ |= starting;
   awake_ = true;
-  core_.lane_started();
   check_ratings();
 }
 
@@ -168,13 +166,13 @@ void Shell::check_input(unsigned lane) const {
 }
 
 void Shell::check_ratings() const {
-  check_core_clock(around_.recorder, core_.design(), around_.clocks.core.rate());
+  check_core_clock(around_.recorder, *design_, around_.clocks.core.rate());
   check_access_time(around_.recorder, around_.clocks.memory.rate(), access_cycles_);
 }
 
 void Shell::run_timers() {
   any_lane_timer_.run(working_ != 0, edge_);
-  for (unsigned number = 0; number < lanes_.size(); ++number) {
+  for (unsigned number = 0; number < design_->lanes; ++number) {
     lane_timers_[number].run((working_ >> number & 1U) != 0, edge_);
   }
 }
@@ -182,12 +180,12 @@ void Shell::run_timers() {
 // Only here, so that the news of a failure comes at the same edge with and without shortcuts.
 void Shell::inspect_datapath(Picoseconds now) {
   if (halted_) return;
-  const std::string failure = core_.failure();
-  awake_ = working_ != 0 || !core_.at_rest();
+  const std::string failure = engine_->failure();
+  awake_ = working_ != 0 || !engine_->at_rest();
   if (failure.empty()) return;
   halt(now);
   reply_.push_back(RC1000_SHELL_ERROR | RC1000_SHELL_DESIGN_FAULT);
-  report_fault(around_.recorder, core_.design(), failure);
+  report_fault(around_.recorder, *design_, failure);
 }
 
 }  // namespace rc1000::fpga

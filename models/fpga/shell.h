@@ -8,11 +8,11 @@
 #include <array>
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <span>
 #include <vector>
 
-#include "models/fpga/core_domain.h"
-#include "models/fpga/lane.h"
+#include "models/fpga/engine.h"
 #include "models/fpga/logic.h"
 
 namespace rc1000::fpga {
@@ -31,7 +31,7 @@ class Shell final : public Logic {
   Cause request_cause(unsigned bank) const override { return start_causes_[bank]; }
   bool gpi() const override { return working_ != 0; }
 
-  bool at_rest() const override { return halted_ || (working_ == 0 && core_.at_rest()); }
+  bool at_rest() const override { return halted_ || (working_ == 0 && engine_->at_rest()); }
   bool halted() const override { return halted_; }
   void halt(Picoseconds now) override;
 
@@ -68,8 +68,8 @@ class Shell final : public Logic {
 
   const Surroundings& around_;
   Track commands_;
-  std::vector<Lane> lanes_;
-  CoreDomain core_;
+  Design design_;
+  std::unique_ptr<Engine> engine_;
   Edge edge_;  // the last memory edge reached
   Inputs inputs_;
 

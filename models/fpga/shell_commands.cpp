@@ -125,11 +125,11 @@ unsigned Shell::configure(unsigned& setting, unsigned value, bool valid) {
 }
 
 unsigned Shell::load_key(unsigned size, std::span<const std::uint8_t> key, Picoseconds now) {
-  if (key.empty() || (core_.design().key_sizes >> size & 1U) == 0) {
+  if (key.empty() || (design_->key_sizes >> size & 1U) == 0) {
     return RC1000_SHELL_BAD_ARGUMENT;
   }
   if (bank_request() != 0) return RC1000_SHELL_LANE_BUSY;
-  core_.load_key(size, key, now);
+  engine_->load_key(size, key, now);
   has_key_ = true;
   return kAccepted;
 }
@@ -139,30 +139,30 @@ unsigned Shell::arm(unsigned lane, std::span<const std::uint8_t> arguments, Pico
   for (unsigned i = 0; i < RC1000_SHELL_COUNT_BYTES; ++i) {
     blocks |= std::uint32_t{arguments[RC1000_BLOCK_BYTES + i]} << (8 * i);
   }
-  if (lane >= lanes_.size() || blocks == 0 || blocks > kBankBlocks)
+  if (lane >= design_->lanes || blocks == 0 || blocks > kBankBlocks)
     return RC1000_SHELL_BAD_ARGUMENT;
   if ((bank_request() >> lane & 1U) != 0) return RC1000_SHELL_LANE_BUSY;
-  core_.load_counter(lane, arguments.first(RC1000_BLOCK_BYTES), now);
+  engine_->load_counter(lane, arguments.first(RC1000_BLOCK_BYTES), now);
   blocks_[lane] = blocks;
   armed_ |= 1U << lane;
   return kAccepted;
 }
 
 unsigned Shell::start(unsigned lanes) {
-  if (lanes == 0 || lanes >> lanes_.size() != 0) return RC1000_SHELL_BAD_ARGUMENT;
+  if (lanes == 0 || lanes >> design_->lanes != 0) return RC1000_SHELL_BAD_ARGUMENT;
   if ((lanes & bank_request()) != 0) return RC1000_SHELL_LANE_BUSY;
-  if (!has_key_ && core_.design().key_sizes != 0) return RC1000_SHELL_NO_KEY;
+  if (!has_key_ && design_->key_sizes != 0) return RC1000_SHELL_NO_KEY;
   if ((lanes & ~armed_) != 0) return RC1000_SHELL_NOT_ARMED;
   armed_ &= ~lanes;
   waiting_ |= lanes;
-  for (unsigned lane = 0; lane < lanes_.size(); ++lane) {
+  for (unsigned lane = 0; lane < design_->lanes; ++lane) {
     if ((lanes >> lane & 1U) != 0) start_causes_[lane] = command_cause_;
   }
   return kAccepted;
 }
 
 void Shell::identify() {
-  const rc1000_design& design = core_.design();
+  const rc1000_design& design = *design_;
   for (const unsigned byte : {RC1000_SHELL_IDENTIFY, RC1000_SHELL_VERSION, design.cipher,
                               design.lanes, design.key_sizes}) {
     reply_.push_back(static_cast<std::uint8_t>(byte));

@@ -5,7 +5,7 @@
 #include "models/base/kernel_time.h"
 #include "models/base/register_file.h"
 #include "models/base/written_words.h"
-#include "models/fpga/bank_port.h"
+#include "models/fpga/bank.h"
 #include "models/fpga/findings.h"
 #include "models/fpga/probes.h"
 

@@ -21,6 +21,9 @@ class Kernel {
  public:
   virtual ~Kernel() = default;
 
+  // Does now what the first run() would have to. Throws KernelError.
+  virtual void prepare() {}
+
   // AES-CTR in place, on whole blocks. Throws KernelError.
   virtual void run(std::span<std::uint8_t> data, std::span<const std::uint8_t> key,
                    std::span<const std::uint8_t, 16> counter) = 0;

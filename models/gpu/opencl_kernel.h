@@ -22,7 +22,7 @@ class OpenClKernel : public Kernel {
   ~OpenClKernel() override;
 
   // Finds the device and builds the kernel, once. Throws KernelError. Needs a stack of megabytes.
-  void prepare();
+  void prepare() override;
 
   void run(std::span<std::uint8_t> data, std::span<const std::uint8_t> key,
            std::span<const std::uint8_t, 16> counter) override;

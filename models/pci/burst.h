@@ -54,6 +54,13 @@ struct BurstRules {
     }
     return {start, first + (words - 1) * later_data_clocks, bytes, static_cast<unsigned>(words)};
   }
+
+  // Whether, with no rival, every further burst is like these two. `address` is the second's.
+  bool repeats(const Burst& first, const Burst& second, std::uint64_t address) const {
+    return first.bytes == second.bytes && first.words == second.words &&
+           second.bytes % kWordBytes == 0 && address % second.bytes == 0 &&
+           disconnect_bytes % second.bytes == 0;
+  }
 };
 
 }  // namespace rc1000::pci

@@ -184,8 +184,23 @@ Bus::Run Bus::plan_run(const Progress& progress, const BurstRules& rules, Edge s
            run.words + burst.words,
            run.clocks + burst.last - burst.start + 1};
     if (run.bytes == wanted) break;
-    burst = rules.plan(std::max(run.last + kTurnoverClocks, run.ready), address + run.bytes,
-                       wanted - run.bytes, rival);
+    const Burst before =
+        std::exchange(burst, rules.plan(std::max(run.last + kTurnoverClocks, run.ready),
+                                        address + run.bytes, wanted - run.bytes, rival));
+    if (rival != kNever || burst.last > quiet_through ||
+        !rules.repeats(before, burst, address + run.bytes)) {
+      continue;
+    }
+    // All but the last of the like bursts that follow are counted in one step.
+    const Edge stride = burst.start - before.start;
+    const auto skipped = static_cast<unsigned>(std::min<Edge>(
+        (wanted - run.bytes) / burst.bytes - 1, (quiet_through - burst.last) / stride));
+    run.bytes += skipped * burst.bytes;
+    run.bursts += skipped;
+    run.words += skipped * burst.words;
+    run.clocks += skipped * (burst.last - burst.start + 1);
+    burst.start += skipped * stride;
+    burst.last += skipped * stride;
   } while (burst.start < rival && burst.last <= quiet_through);
   return run;
 }

@@ -5,8 +5,12 @@
 #include <algorithm>
 #include <cstring>
 
-#define XXH_INLINE_ALL
+// The first picks the processor's widest vectors, and renames the calls to that end.
+#if defined(__x86_64__) && __has_include(<xxh_x86dispatch.h>)
+#include <xxh_x86dispatch.h>
+#else
 #include <xxhash.h>
+#endif
 
 #include "models/base/kernel_time.h"
 #include "platform/checker/program_memory.h"

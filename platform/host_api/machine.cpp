@@ -9,6 +9,7 @@
 #include <filesystem>
 
 #include "models/base/kernel_time.h"
+#include "models/gpu/opencl_kernel.h"
 #include "platform/checker/policies.h"
 #include "platform/design_catalog.h"
 #include "platform/host_api/leaks.h"
@@ -135,7 +136,7 @@ void OpenMachine::close_recording(const std::string& failure) const {
 void OpenMachine::prepare_gpu() const {
   throw_if(untimed([this](Machine& machine) {
     try {
-      machine.handles.get(node_)->models.gpu_kernel.prepare();
+      machine.handles.get(node_)->models.gpu_kernel->prepare();
     } catch (const gpu::NoSuchOpenClDevice& error) {
       throw Error(RC1000_E_SETTING, "{}", error.what());
     } catch (const gpu::KernelError& error) {

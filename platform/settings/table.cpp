@@ -12,7 +12,7 @@ using enum SettingInfo::Kind;
 using enum Dimension;
 
 constexpr const char* kFromPreset = nullptr;
-constexpr std::string_view kFidelities[] = {"cycle", "pin"};
+constexpr std::string_view kFidelities[] = {"fast", "cycle", "pin"};
 constexpr std::string_view kClockChip = "the clock chip's range";
 
 constexpr std::string_view kStrategies[] = {"serial", "overlapped"};
@@ -126,7 +126,8 @@ constexpr SettingInfo kSettings[] = {
     {"wave.after", "The time shown after it", "20us", kQuantity, kTime, "0s", "1000s"},
 
     {.key = "simulation.fidelity",
-     .meaning = "Whether a datapath runs in the TLM shell (cycle) or in the RTL shell (pin)",
+     .meaning = "OpenSSL makes the bytes (fast), or the datapath does, in the TLM shell (cycle) or "
+                "the RTL one (pin)",
      .initial = "cycle",
      .kind = kChoice,
      .choices = kFidelities},

@@ -1,11 +1,9 @@
 #include "sw/cli/command_line.h"
 
-#include <CLI/CLI.hpp>
-#include <map>
-
 #include "platform/settings/text.h"
 #include "sw/cli/commands.h"
 #include "sw/cli/console.h"
+#include "sw/cli/option_groups.h"
 
 namespace rc1000::cli {
 namespace {
@@ -14,6 +12,7 @@ constexpr const char* kExamples = R"(Examples:
   rc1000 compare                               the paper's job on the FPGA and the GPU
   rc1000 run --set fpga.core_clock=35MHz       the FPGA alone, with its cores at half speed
   rc1000 run --fidelity pin                    with the whole FPGA in RTL
+  rc1000 reproduce rc1000                      the paper's tables beside ours
   rc1000 run --trace run.db                    record it, for `rc1000 trace`
   rc1000 config > my.toml                      every setting, to edit and pass to --config
   rc1000 run --help                            a command's own options
@@ -48,72 +47,9 @@ constexpr const char* kDesignExamples = R"(Examples:
 The top module's ports say whether it is a board design or a datapath. Both sources are in
 share/rc1000/examples. A design file is native code: load only what you would run.)";
 
-using Action = Exit (*)(const Options&);
-using Actions = std::map<const CLI::App*, Action>;
-
-CLI::App& add_command(CLI::App& parent, Actions& actions, const char* name, const char* help,
-                      Action action) {
-  CLI::App* command = parent.add_subcommand(name, help);
-  actions[command] = action;
-  return *command;
-}
-
-void add_design_option(CLI::App& command, Options& options, const char* help) {
-  command.add_option("--design", options.design, help)->type_name("NAME|FILE");
-}
-
-void add_json_flag(CLI::App& command, Options& options) {
-  command.add_flag("--json", options.json, "Print the result as one JSON document");
-}
-
-void add_setting_options(CLI::App& command, Options& options) {
-  add_design_option(command, options, "The FPGA's design (default: aes)");
-  command.add_option("--config", options.config_files, "Load settings from a TOML file")
-      ->type_name("FILE")
-      ->allow_extra_args(false);
-  command.add_option("--set", options.assignments, "Change a setting; `rc1000 config` lists them")
-      ->type_name("KEY=VALUE")
-      ->allow_extra_args(false);
-}
-
-// Returns a function that adds an option with one value.
-auto adder_for(CLI::App& command, const char* group = "Options") {
-  return [&command, group](const char* name, auto& value, const char* type, const char* help) {
-    const auto check = [name](const std::string& text) {
-      if (!text.starts_with("--")) return;
-      throw Failure(Exit::kBadInput, "{} needs a value before {}", name, text);
-    };
-    command.add_option(name, value, help)->type_name(type)->group(group)->each(check);
-  };
-}
-
-void add_recording_options(CLI::App& command, Options& options) {
-  constexpr const char* kGroup =
-      "Recording (a WINDOW is FROM..TO or FROM+LENGTH, as in 170ms+20us)";
-  const auto add = adder_for(command, kGroup);
-  auto& settings = options.recording_settings;
-  add("--trace", options.trace, "FILE", "Record transactions and counters, for `rc1000 trace`");
-  command
-      .add_flag_callback(
-          "--trace-detail", [&settings] { settings["trace.detail"] = "true"; },
-          "Add each PCI burst, SRAM access, FIFO crossing and block")
-      ->group(kGroup);
-  add("--trace-window", settings["trace.window"], "WINDOW", "Add that detail in this time alone");
-  add("--wave", options.wave, "FILE", "Record the models' and the RTL's signals, as .fst or .vcd");
-  add("--wave-window", settings["wave.window"], "WINDOW", "Only this time");
-  add("--wave-scope", settings["wave.scope"], "LIST", "Only these scopes, such as pci,lane2");
-  add("--wave-trigger", settings["wave.trigger"], "EVENT",
-      "Only round the first lane-start, lane0-start to lane3-start,\nstall, dma-start, gpu-start, "
-      "interrupt or diagnostic");
-  add("--wave-before", settings["wave.before"], "TIME", "Shown before the trigger (default: 2us)");
-  add("--wave-after", settings["wave.after"], "TIME", "Shown after it (default: 20us)");
-}
-
 void add_job_options(CLI::App& command, Options& options, const char* device_help) {
   const auto add = adder_for(command);
-  add("--device", options.devices, "NAME", device_help);
-  add("--fidelity", options.fidelity, "NAME",
-      "cycle (default): the datapath is RTL; pin: the whole FPGA is");
+  add_device_options(command, options, device_help);
   add("--in", options.in, "FILE", "The input; - is standard input. Needs --key and --iv");
   add("--size", options.size, "SIZE", "This much seeded data instead (default: 8MiB)");
   add("--out", options.out, "FILE", "The output; - is standard output. May be the input");
@@ -196,6 +132,17 @@ std::string name_of(const CLI::App& app) {
   return (app.get_parent() != nullptr ? name_of(*app.get_parent()) + " " : "") + app.get_name();
 }
 
+// Says what is wrong with a stray word, without repeating it.
+std::string objection_to_a_secret(const CLI::App& app, const std::string& word) {
+  if (!word.starts_with('-')) {
+    return "a word belongs to no option; a file needs --in, and a password with spaces needs "
+           "quotes";
+  }
+  std::vector<std::string> known;
+  for (const CLI::Option* option : app.get_options()) known.push_back(option->get_name());
+  return "an option is unknown here" + platform::suggestion(word.substr(0, word.find('=')), known);
+}
+
 // CLI11 would refuse these too, but without a suggestion.
 void refuse_leftovers(const CLI::App& app) {
   const std::vector<std::string> leftovers = app.remaining();
@@ -203,6 +150,10 @@ void refuse_leftovers(const CLI::App& app) {
   const std::string& word = leftovers.front();
   const std::string help = fmt::format("; see `{} --help`", name_of(app));
 
+  // Beside a password, a stray word may well be part of it.
+  if (app.get_option_no_throw("--pass") != nullptr) {
+    throw Failure(Exit::kBadInput, "{}{}", objection_to_a_secret(app, word), help);
+  }
   std::vector<std::string> known;
   if (word.starts_with('-')) {
     for (const CLI::Option* option : app.get_options()) known.push_back(option->get_name());
@@ -236,6 +187,7 @@ Exit run_command_line(int argc, const char* const* argv) {
   add_job_options(*add("compare", "Run the same job on several devices at the same time", compare)
                        .footer(kCompareExamples),
                   options, "A comma list of fpga, gpu and cpu (default: fpga,gpu)");
+  add_applications(app, actions, options);
   add_trace_commands(app, actions, options);
   add_design_commands(app, actions, options);
   CLI::App& devices = add("devices", "List the devices and their models", list_devices);

@@ -9,6 +9,12 @@ namespace rc1000::cli {
 Exit run(const Options& options);
 Exit compare(const Options& options);
 
+Exit encrypt_file(const Options& options);
+Exit decrypt_file(const Options& options);
+Exit crypt_image(const Options& options);
+Exit run_benchmark(const Options& options);
+Exit reproduce(const Options& options);
+
 Exit list_devices(const Options& options);
 Exit list_designs(const Options& options);
 Exit print_config(const Options& options);

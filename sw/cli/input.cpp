@@ -79,6 +79,36 @@ class FileInput : public Input {
   std::optional<std::uint64_t> size_;  // known if the file can be read at any offset
 };
 
+class LaterInput : public Input {
+ public:
+  LaterInput(std::unique_ptr<Input> whole, std::uint64_t skipped)
+      : whole_(std::move(whole)), skipped_(skipped) {}
+
+  std::size_t read(std::uint64_t offset, std::span<std::uint8_t> buffer) override {
+    return whole_->read(skipped_ + offset, buffer);
+  }
+  std::optional<std::uint64_t> size() const override {
+    return whole_->size() ? std::optional(*whole_->size() - skipped_) : std::nullopt;
+  }
+
+ private:
+  std::unique_ptr<Input> whole_;
+  std::uint64_t skipped_;
+};
+
+class MemoryInput : public Input {
+ public:
+  explicit MemoryInput(std::span<const std::uint8_t> bytes) : bytes_(bytes) {}
+
+  std::size_t read(std::uint64_t offset, std::span<std::uint8_t> buffer) override {
+    return fastaes::reader_of(bytes_)(offset, buffer);
+  }
+  std::optional<std::uint64_t> size() const override { return bytes_.size(); }
+
+ private:
+  std::span<const std::uint8_t> bytes_;
+};
+
 // SplitMix64, whose nth word needs none of those before it.
 class SeededInput : public Input {
  public:
@@ -122,6 +152,22 @@ std::unique_ptr<Input> open_input(const std::string& path, bool shared) {
   auto input = std::make_unique<FileInput>(path);
   if (shared && !input->size()) input->spool();
   return input;
+}
+
+std::unique_ptr<Input> input_in_memory(std::span<const std::uint8_t> bytes) {
+  return std::make_unique<MemoryInput>(bytes);
+}
+
+std::unique_ptr<Input> rest_of(std::unique_ptr<Input> input, std::uint64_t bytes) {
+  return std::make_unique<LaterInput>(std::move(input), bytes);
+}
+
+fastaes::Job seeded_cipher(std::uint64_t seed) {
+  fastaes::Job job;
+  job.key.resize(AES_BLOCK_BYTES);
+  seeded_input(seed, kSeededKey, job.key.size())->read(0, job.key);
+  seeded_input(seed, kSeededIv, job.iv.size())->read(0, job.iv);
+  return job;
 }
 
 std::unique_ptr<Input> seeded_input(std::uint64_t seed, std::uint64_t stream, std::uint64_t size) {

@@ -6,7 +6,6 @@
 #include <functional>
 #include <nlohmann/json.hpp>
 
-#include "sw/cli/console.h"
 #include "traces/units.h"
 
 namespace rc1000::cli {
@@ -16,10 +15,6 @@ using Json = nlohmann::ordered_json;
 using fastaes::Result;
 using enum fastaes::Verification;
 
-double seconds(rc1000_time time) {
-  return static_cast<double>(time) / static_cast<double>(RC1000_S);
-}
-
 std::string time_cell(rc1000_time time) {
   return time == 0 ? "-" : traces::format_time(time);
 }
@@ -28,25 +23,17 @@ std::string format_rate(std::uint64_t bytes, rc1000_time time) {
   return traces::format_rate(traces::rate_of(bytes, time));
 }
 
-// Lanes need not run together, so the FPGA's own rate comes from the one that worked longest.
-rc1000_time time_without_transfers(const Result& result) {
-  const auto& lanes = result.processing.lanes;
-  return lanes.empty() ? result.processing.busy : std::ranges::max(lanes);
-}
-
-std::string verdict(const Result& result) {
-  if (result.verification == kIsOpenSsl) return "is OpenSSL";
-  if (result.verification == kNoCipher) return "not checked";
-  return result.first_mismatch ? "WRONG" : "equal";
+std::uint64_t bytes_in(const JobReport& report) {
+  return report.split ? report.split->bytes : report.entries.front().result.bytes;
 }
 
 std::string speed_line(const JobReport& report) {
-  rc1000_time job = 0;
+  rc1000_time job = report.split ? report.split->total : 0;
   for (const auto& entry : report.entries) job = std::max(job, entry.result.total);
   const std::string took = fmt::format("The simulation took {:.2f} s", report.wall_seconds);
   if (job == 0) return took + ".\n";
   return fmt::format("{} for these {}: {:.2g} times the speed of real time.\n", took,
-                     time_cell(job), seconds(job) / report.wall_seconds);
+                     time_cell(job), in_seconds(job) / report.wall_seconds);
 }
 
 bool has_no_cipher(const Result& result) {
@@ -58,7 +45,8 @@ bool any_result(const JobReport& report, bool (*holds)(const Result&)) {
 }
 
 Json verified(const Result& result) {
-  return result.verification == kAgainstOpenSsl ? Json(!result.first_mismatch) : Json(nullptr);
+  if (result.first_mismatch) return false;
+  return result.verification == kAgainstOpenSsl ? Json(true) : Json(nullptr);
 }
 
 Json all_verified(const JobReport& report) {
@@ -75,13 +63,14 @@ Json device_json(const JobReport::Entry& entry) {
                {"model", entry.model},
                {"fidelity", entry.fidelity},
                {"verified", verified(result)},
-               {"start_s", seconds(result.start)},
-               {"total_s", seconds(result.total)},
-               {"upload_s", seconds(result.transfers.upload)},
-               {"processing_s", seconds(result.processing.busy)},
-               {"download_s", seconds(result.transfers.download)}};
+               {"bytes", result.bytes},
+               {"start_s", in_seconds(result.start)},
+               {"total_s", in_seconds(result.total)},
+               {"upload_s", in_seconds(result.transfers.upload)},
+               {"processing_s", in_seconds(result.processing.busy)},
+               {"download_s", in_seconds(result.transfers.download)}};
   for (const rc1000_time lane : result.processing.lanes)
-    json["lane_busy_s"].push_back(seconds(lane));
+    json["lane_busy_s"].push_back(in_seconds(lane));
   return json;
 }
 
@@ -89,7 +78,7 @@ Json diagnostic_json(const Diagnostic& diagnostic) {
   Json json = {{"severity", name_of(diagnostic.severity)},
                {"rule", diagnostic.rule},
                {"message", diagnostic.message},
-               {"time_s", seconds(diagnostic.time_ps)}};
+               {"time_s", in_seconds(diagnostic.time_ps)}};
   if (!diagnostic.place.empty()) json["register"] = diagnostic.place;
   if (diagnostic.cause.file != nullptr) {
     json["file"] = diagnostic.cause.file;
@@ -102,7 +91,18 @@ Json diagnostic_json(const Diagnostic& diagnostic) {
 
 }  // namespace
 
-std::string to_text(const JobReport& report) {
+rc1000_time time_without_transfers(const Result& result) {
+  const auto& lanes = result.processing.lanes;
+  return lanes.empty() ? result.processing.busy : std::ranges::max(lanes);
+}
+
+std::string verdict_on(const Result& result) {
+  if (result.first_mismatch) return "WRONG";
+  if (result.verification == kNoCipher) return "not checked";
+  return result.verification == kAgainstOpenSsl ? "equal" : "is OpenSSL";
+}
+
+Table table_of(const JobReport& report) {
   Table table = {{""}, {"Model"}};
   for (const auto& entry : report.entries) {
     table[0].push_back(entry.device.title);
@@ -113,6 +113,7 @@ std::string to_text(const JobReport& report) {
     auto& row = table.emplace_back(1, title);
     for (const auto& entry : report.entries) row.push_back(cell(entry.result));
   };
+  if (report.split) add_row("Share", [](const Result& r) { return traces::format_bytes(r.bytes); });
   add_row("Upload", [](const Result& r) { return time_cell(r.transfers.upload); });
   add_row("Processing", [](const Result& r) { return time_cell(r.processing.busy); });
   add_row("Download", [](const Result& r) { return time_cell(r.transfers.download); });
@@ -120,23 +121,31 @@ std::string to_text(const JobReport& report) {
   add_row("Rate with transfers", [](const Result& r) { return format_rate(r.bytes, r.total); });
   add_row("Rate without transfers",
           [](const Result& r) { return format_rate(r.bytes, time_without_transfers(r)); });
-  add_row("Output against OpenSSL", verdict);
+  add_row("Output against OpenSSL", verdict_on);
+  return table;
+}
 
+std::string to_text(const JobReport& report) {
+  const std::string together =
+      report.split ? fmt::format("Together they took {}: {}.\n", time_cell(report.split->total),
+                                 format_rate(report.split->bytes, report.split->total))
+                   : "";
   const std::string work =
       any_result(report, has_no_cipher) ? "A job" : fmt::format("AES-{}-CTR", report.key_bits);
-  return fmt::format("{} on {}, in simulated time\n\n{}\n{}", work,
-                     traces::format_bytes(report.entries.front().result.bytes),
-                     format_table(table, "lr"), speed_line(report));
+  return fmt::format("{} on {}, in simulated time\n\n{}\n{}{}", work,
+                     traces::format_bytes(bytes_in(report)), format_table(table_of(report), "lr"),
+                     together, speed_line(report));
 }
 
 Json to_json(const JobReport& report) {
   Json json = {{"schema", 1},
-               {"bytes", report.entries.front().result.bytes},
+               {"bytes", bytes_in(report)},
                {"verified", all_verified(report)},
-               {"simulated_s", seconds(report.simulated)},
+               {"simulated_s", in_seconds(report.simulated)},
                {"wall_s", report.wall_seconds},
                {"devices", Json::array()},
                {"diagnostics", Json::array()}};
+  if (report.split) json["total_s"] = in_seconds(report.split->total);
   for (const auto& entry : report.entries) {
     json["devices"].push_back(device_json(entry));
   }

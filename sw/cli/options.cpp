@@ -105,6 +105,16 @@ std::uint64_t read_size(const std::string& size) {
   }
 }
 
+std::uint64_t read_count(const char* option, const std::string& text, std::uint64_t most) {
+  try {
+    const std::uint64_t count = platform::parse_quantity(text, platform::Dimension::kCount);
+    if (count >= 1 && count <= most) return count;
+    throw std::invalid_argument(fmt::format("is not from 1 to {}", most));
+  } catch (const std::invalid_argument& reason) {
+    throw Failure(Exit::kBadInput, "{} \"{}\" {}", option, text, reason.what());
+  }
+}
+
 std::vector<std::uint8_t> read_key(const std::string& hex) {
   const std::string digits = hex_digits("--key", hex);
   if (digits.size() != 32 && digits.size() != 48 && digits.size() != 64) {

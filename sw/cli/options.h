@@ -31,7 +31,16 @@ struct Options {
   // Options such as --wave-window, by the setting that each stands for.
   std::map<std::string, std::optional<std::string>> recording_settings;
 
-  // Of `rc1000 design build`.
+  // Of the applications.
+  std::optional<std::string> pass;
+  std::optional<std::string> iterations;
+  std::optional<std::string> report;
+  std::optional<std::string> repeat;
+  std::optional<std::string> clocks;
+  std::optional<std::string> paper;
+  bool decrypts = false;
+
+  // Of `rc1000 design build`, which shares --key-bits with them.
   std::vector<std::string> sources;
   std::vector<std::string> includes;
   std::vector<std::string> defines;
@@ -70,6 +79,9 @@ platform::Settings read_settings(const Options& options);
 std::vector<DeviceName> read_devices(const std::string& list);
 
 std::uint64_t read_size(const std::string& size);
+
+// A whole number from 1 to `most`.
+std::uint64_t read_count(const char* option, const std::string& text, std::uint64_t most);
 
 // Hex of either case, with or without 0x, spaces and colons. Errors do not repeat a key.
 std::vector<std::uint8_t> read_key(const std::string& hex);

@@ -16,6 +16,7 @@ namespace fs = std::filesystem;
 
 constexpr mode_t kNewFileMode = 0666;  // less the umask
 constexpr mode_t kPermissions = 0777;
+constexpr std::size_t kWorthAThread = std::size_t{1} << 20;
 
 // The name /dev/stdout must not lead to replacing the file that the shell has opened.
 bool is_where_stdout_goes(const struct stat& file) {
@@ -87,10 +88,28 @@ void Output::choose_temporary_name() {
 }
 
 void Output::write(std::span<const std::uint8_t> data) {
-  if (!file_.write(data)) throw unwritable(Exit::kRunFailed);
+  await_write();
+  if (destination_.empty() || data.size() < kWorthAThread) {
+    if (!file_.write(data)) throw unwritable(Exit::kRunFailed);
+    return;
+  }
+  being_written_.assign(data.begin(), data.end());
+  write_ =
+      std::async(std::launch::async, [this] { return file_.write(being_written_) ? 0 : errno; });
+}
+
+void Output::write(std::string_view text) {
+  write({reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
+}
+
+void Output::await_write() {
+  const int error = write_.valid() ? write_.get() : 0;
+  errno = error;
+  if (error != 0) throw unwritable(Exit::kRunFailed);
 }
 
 void Output::finish() {
+  await_write();
   if (destination_.empty()) return;
   // What was there is given up only for data that is safely on the disk.
   if (replaces_ && fsync(file_.number()) != 0) throw unwritable(Exit::kRunFailed);

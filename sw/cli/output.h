@@ -8,8 +8,10 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <future>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "sw/cli/descriptor.h"
 #include "sw/cli/failure.h"
@@ -26,7 +28,10 @@ class Output {
   Output& operator=(const Output&) = delete;
 
   bool is_standard_output() const { return is_standard_output_; }
+  bool is_a_terminal() const { return isatty(file_.number()) != 0; }
+  // A file is written while the caller goes on, so a failure may come with the next call.
   void write(std::span<const std::uint8_t> data);
+  void write(std::string_view text);
   // Does all that can fail for want of space. Until commit(), what was there is untouched.
   void finish();
   void commit();
@@ -34,6 +39,7 @@ class Output {
  private:
   void begin_file(const std::string& path);
   void choose_temporary_name();
+  void await_write();
   // From errno.
   Failure unwritable(Exit exit) const;
 
@@ -43,6 +49,8 @@ class Output {
   bool replaces_ = false;
   std::filesystem::path destination_;  // empty when writing directly
   std::filesystem::path temporary_;    // empty while the file has no name
+  std::vector<std::uint8_t> being_written_;
+  std::future<int> write_;  // gives its errno, or 0
 };
 
 }  // namespace rc1000::cli

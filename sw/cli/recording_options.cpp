@@ -4,6 +4,7 @@
 
 #include "sw/cli/console.h"
 #include "sw/cli/failure.h"
+#include "sw/cli/password.h"
 #include "traces/new_file.h"
 #include "traces/quoting.h"
 #include "traces/wave/gtkwave_layout.h"
@@ -25,6 +26,13 @@ void refuse_shared_files(const Options& options) {
     }
     files.emplace_back(option, path);
   };
+  if (const auto file = password_file(options)) {
+    if (options.out && traces::is_same_file(*file, *options.out)) {
+      throw Failure(Exit::kBadInput, "--out would replace the password's file, {}", *file);
+    }
+    files.emplace_back("--pass", file);
+  }
+  if (options.report) claim("--report", *options.report == "-" ? "/dev/stdout" : *options.report);
   if (options.trace) claim("--trace", *options.trace);
   if (options.wave) claim("--wave", *options.wave);
   if (options.wave && !options.wave->ends_with(".gtkw")) {
@@ -41,14 +49,20 @@ std::string as_argument(const std::string& path) {
 
 platform::RecordingRequest read_recording(const char* command, const Options& options) {
   refuse_shared_files(options);
+  // These are stored and printed, so --pass is never among them.
   platform::RecordingRequest request{options.trace, options.wave, {command}};
   for (const auto& [name, value] : {std::pair("--device", options.devices),
                                     {"--in", options.in},
                                     {"--size", options.size},
                                     {"--key", options.key},
-                                    {"--iv", options.iv}}) {
+                                    {"--iv", options.iv},
+                                    {"--key-bits", options.key_bits},
+                                    {"--iter", options.iterations},
+                                    {"--repeat", options.repeat},
+                                    {"--clocks", options.clocks}}) {
     if (value) request.arguments.insert(request.arguments.end(), {name, *value});
   }
+  if (options.decrypts) request.arguments.emplace_back("--decrypt");
   return request;
 }
 

@@ -20,10 +20,41 @@ Owned<Driver> open_driver(rc1000_node* node, rc1000_status (*open)(rc1000_node*,
   return {driver, close};
 }
 
+Verification verification_on(rc1000_node* node) {
+  const char* fidelity = nullptr;
+  check(rc1000_setting_text(node, "simulation.fidelity", &fidelity));
+  return std::string_view(fidelity) == "fast" ? Verification::kOnlyTheTransfers
+                                              : Verification::kAgainstOpenSsl;
+}
+
+std::uint64_t setting_of(rc1000_node* node, const char* key) {
+  std::uint64_t value = 0;
+  check(rc1000_setting(node, key, &value));
+  return value;
+}
+
+// Null for a parameter that is not one of its numbers.
+std::uint64_t* number_in(fpga_config& config, fastaes_parameter parameter) {
+  switch (parameter) {
+    case FASTAES_CORE_CLOCK_HZ:
+      return &config.core_hz;
+    case FASTAES_MEMORY_CLOCK_HZ:
+      return &config.memory_hz;
+    case FASTAES_FIFO_DEPTH:
+      return &config.fifo_depth;
+    case FASTAES_ACCESS_CYCLES:
+      return &config.access_cycles;
+    default:
+      return nullptr;
+  }
+}
+
 class Fpga : public Device {
  public:
   explicit Fpga(rc1000_node* node)
-      : driver_(open_driver(node, fpga_open, fpga_close)), info_(fpga_get_info(driver_.get())) {
+      : node_(node),
+        driver_(open_driver(node, fpga_open, fpga_close)),
+        info_(fpga_get_info(driver_.get())) {
     if (info_.cipher != RC1000_CIPHER_AES && info_.cipher != RC1000_CIPHER_NONE) {
       throw Error(RC1000_E_UNSUPPORTED, "the FPGA's design has a cipher that is unknown here");
     }
@@ -31,8 +62,24 @@ class Fpga : public Device {
 
   std::size_t chunk_bytes() const override { return info_.chunk_bytes; }
   Verification verification() const override {
-    return info_.cipher == RC1000_CIPHER_NONE ? Verification::kNoCipher
-                                              : Verification::kAgainstOpenSsl;
+    return info_.cipher == RC1000_CIPHER_NONE ? Verification::kNoCipher : verification_on(node_);
+  }
+  std::uint64_t get(fastaes_parameter parameter) const override {
+    fpga_config config = fpga_get_config(driver_.get());
+    if (const std::uint64_t* number = number_in(config, parameter)) return *number;
+    return parameter == FASTAES_OVERLAPPED ? std::uint64_t{config.overlaps}
+                                           : Device::get(parameter);
+  }
+  void set(fastaes_parameter parameter, std::uint64_t value) override {
+    fpga_config config = fpga_get_config(driver_.get());
+    if (std::uint64_t* number = number_in(config, parameter)) {
+      *number = value;
+    } else if (parameter == FASTAES_OVERLAPPED) {
+      config.overlaps = value != 0;
+    } else {
+      Device::set(parameter, value);
+    }
+    check(fpga_set_config(driver_.get(), config));
   }
   void set_key(std::span<const std::uint8_t> key) override {
     check(fpga_set_key(driver_.get(), key.data(), key.size()));
@@ -47,15 +94,25 @@ class Fpga : public Device {
   }
 
  private:
+  rc1000_node* node_;
   Owned<fpga_driver> driver_;
   fpga_info info_;
 };
 
 class Gpu : public Device {
  public:
-  explicit Gpu(rc1000_node* node) : driver_(open_driver(node, gpu_open, gpu_close)) {}
+  explicit Gpu(rc1000_node* node) : node_(node), driver_(open_driver(node, gpu_open, gpu_close)) {}
 
   std::size_t chunk_bytes() const override { return gpu_chunk_bytes(driver_.get()); }
+  Verification verification() const override { return verification_on(node_); }
+  std::uint64_t get(fastaes_parameter parameter) const override {
+    return parameter == FASTAES_CORE_CLOCK_HZ ? setting_of(node_, "gpu.clock")
+                                              : Device::get(parameter);
+  }
+  void set(fastaes_parameter parameter, std::uint64_t value) override {
+    if (parameter != FASTAES_CHUNK_BYTES) return Device::set(parameter, value);
+    check(gpu_set_chunk_bytes(driver_.get(), value));
+  }
   void set_key(std::span<const std::uint8_t> key) override {
     check(gpu_set_key(driver_.get(), key.data(), key.size()));
   }
@@ -69,19 +126,23 @@ class Gpu : public Device {
   }
 
  private:
+  rc1000_node* node_;
   Owned<gpu_driver> driver_;
 };
 
 // OpenSSL makes the bytes, and the thread is kept busy for as long as the profile's CPU would be.
 class Cpu : public Device {
  public:
-  explicit Cpu(rc1000_node* node) : node_(node) {
-    check(rc1000_setting(node, "cpu.clock", &clock_hz_));
-    check(rc1000_setting(node, "cpu.cycles_per_block", &cycles_per_block_));
-  }
+  explicit Cpu(rc1000_node* node)
+      : node_(node),
+        clock_hz_(setting_of(node, "cpu.clock")),
+        cycles_per_block_(setting_of(node, "cpu.cycles_per_block")) {}
 
   std::size_t chunk_bytes() const override { return std::size_t{8} << 20; }
   Verification verification() const override { return Verification::kIsOpenSsl; }
+  std::uint64_t get(fastaes_parameter parameter) const override {
+    return parameter == FASTAES_CORE_CLOCK_HZ ? clock_hz_ : Device::get(parameter);
+  }
   void set_key(std::span<const std::uint8_t> key) override {
     check(check_key_length(key.size()));
     key_.assign(key.begin(), key.end());
@@ -102,13 +163,24 @@ class Cpu : public Device {
 
  private:
   rc1000_node* node_;
-  std::uint64_t clock_hz_ = 0;
-  std::uint64_t cycles_per_block_ = 0;
+  std::uint64_t clock_hz_;
+  std::uint64_t cycles_per_block_;
   std::vector<std::uint8_t> key_;
   rc1000_time busy_ = 0;
 };
 
 }  // namespace
+
+std::uint64_t Device::get(fastaes_parameter parameter) const {
+  if (parameter == FASTAES_CHUNK_BYTES) return chunk_bytes();
+  throw Error(RC1000_E_UNSUPPORTED, "the device has no parameter " + std::to_string(parameter));
+}
+
+void Device::set(fastaes_parameter parameter, std::uint64_t /*value*/) {
+  get(parameter);
+  throw Error(RC1000_E_UNSUPPORTED,
+              "this device's parameter " + std::to_string(parameter) + " can only be read");
+}
 
 void check(rc1000_status status) {
   if (status != RC1000_OK) throw Error(status, rc1000_error());

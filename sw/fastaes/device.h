@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "drivers/common/driver.h"
+#include "sw/fastaes/fastaes.h"
 
 namespace rc1000::fastaes {
 
@@ -29,12 +30,13 @@ class Error : public std::runtime_error {
 // Throws the host API's latest error, unless `status` is RC1000_OK.
 void check(rc1000_status status);
 
-enum class Kind { kFpga, kGpu, kCpu };
+enum class Kind { kFpga = FASTAES_FPGA, kGpu = FASTAES_GPU, kCpu = FASTAES_CPU };
 
 enum class Verification {
   kAgainstOpenSsl,
-  kIsOpenSsl,  // it makes the bytes itself, so a check would prove nothing
-  kNoCipher    // the design declares none, so there is nothing to check against
+  kOnlyTheTransfers,  // at the fast fidelity OpenSSL makes the bytes, but the way may change them
+  kIsOpenSsl,         // it makes the bytes itself, so a check would prove nothing
+  kNoCipher           // the design declares none, so there is nothing to check against
 };
 
 // Every member throws Error.
@@ -49,7 +51,11 @@ class Device {
   virtual ~Device() = default;
 
   virtual std::size_t chunk_bytes() const = 0;
-  virtual Verification verification() const { return Verification::kAgainstOpenSsl; }
+  virtual Verification verification() const = 0;
+
+  // These refuse every parameter but the size of a chunk, which they read.
+  virtual std::uint64_t get(fastaes_parameter parameter) const;
+  virtual void set(fastaes_parameter parameter, std::uint64_t value);
 
   virtual void set_key(std::span<const std::uint8_t> key) = 0;
   // In place, at most chunk_bytes(). Advances the counter and adds to the times.

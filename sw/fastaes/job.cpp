@@ -39,7 +39,8 @@ void stream(const Run& run, const Job& job, Result& result) {
   ReferenceCipher reference(job.key, job.iv);
   Counter counter = job.iv;
   result.verification = device.verification();
-  const bool checked = result.verification == Verification::kAgainstOpenSsl;
+  const bool checked = result.verification == Verification::kAgainstOpenSsl ||
+                       result.verification == Verification::kOnlyTheTransfers;
 
   result.start = rc1000_now(run.node);
   device.set_key(job.key);
@@ -72,6 +73,20 @@ void work(void* context) {
 }
 
 }  // namespace
+
+Reader reader_of(std::span<const std::uint8_t> input) {
+  return [input](std::uint64_t offset, std::span<std::uint8_t> buffer) {
+    const std::size_t count = std::min(buffer.size(), input.size() - offset);
+    std::ranges::copy(input.subspan(offset, count), buffer.begin());
+    return count;
+  };
+}
+
+Writer writer_to(std::uint8_t* output) {
+  return [output](std::span<const std::uint8_t> data) mutable {
+    output = std::ranges::copy(data, output).out;
+  };
+}
 
 std::vector<Result> run(rc1000_node* node, std::span<const Job> jobs) {
   std::vector<Result> results(jobs.size());

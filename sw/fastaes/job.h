@@ -12,15 +12,22 @@
 
 namespace rc1000::fastaes {
 
+using Reader = std::function<std::size_t(std::uint64_t offset, std::span<std::uint8_t> buffer)>;
+using Writer = std::function<void(std::span<const std::uint8_t> output)>;
+
 struct Job {
   Device* device = nullptr;
   std::vector<std::uint8_t> key;
   Counter iv{};
   // Fills the buffer from `offset` in the input, and returns the bytes put there: fewer only at
   // the end. Offsets come in order. Neither callback takes simulated time, and either may throw.
-  std::function<std::size_t(std::uint64_t offset, std::span<std::uint8_t> buffer)> read;
-  std::function<void(std::span<const std::uint8_t> output)> write;
+  Reader read;
+  Writer write;
 };
+
+// For data in memory, which may be the same for both.
+Reader reader_of(std::span<const std::uint8_t> input);
+Writer writer_to(std::uint8_t* output);
 
 struct Result {
   std::uint64_t bytes = 0;

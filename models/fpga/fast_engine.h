@@ -1,0 +1,76 @@
+// The lanes at the fast fidelity: OpenSSL makes the bytes, at the pace that a rehearsal has shown.
+//
+// A short run is rehearsed whole. A long one takes the start-up and the steady period that two
+// short ones give. Lanes are taken not to slow each other, and key set-up to be over before a
+// start.
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "models/base/openssl_ctr.h"
+#include "models/fpga/engine.h"
+#include "models/fpga/rehearsal.h"
+
+namespace rc1000::fpga {
+
+class FastEngine final : public Engine {
+ public:
+  FastEngine(Design design, const Surroundings& surroundings);
+
+  void enter_reset(Picoseconds now) override { send(now); }
+  void leave_reset(Picoseconds now) override { send(now); }
+  void load_key(unsigned size, std::span<const std::uint8_t> key, Picoseconds now) override;
+  void load_counter(unsigned lane, std::span<const std::uint8_t> counter, Picoseconds now) override;
+  Edge answered_at() const override { return answered_at_; }
+
+  Cause start_lane(unsigned lane, const Lane::Job& job, Edge edge, const Cause& cause) override;
+  void stop_lanes(Picoseconds now) override;
+  bool running(unsigned lane) const override { return runs_[lane].has_value(); }
+  Edge earliest_finish(unsigned lane, Edge done) const override;
+
+  void run_through(Picoseconds time) override;
+  void retuned(Picoseconds now) override;
+  bool at_rest() const override { return due_ == kNever; }
+
+  std::string failure() const override { return failure_; }
+  void halt() override { due_ = kNever; }
+
+ private:
+  // Blocks are written back evenly from `from`, when `done_before` had been, until `until`.
+  struct Run {
+    Lane::Job job;
+    OpenSslCtr cipher;
+    std::uint32_t done = 0;
+    std::uint32_t done_before = 0;
+    Picoseconds from = 0;
+    Picoseconds until = kForever;
+    Picoseconds core_time = 0;  // of that, what the core alone would need; only if recorded
+    Picoseconds reached = 0;
+  };
+
+  void send(Picoseconds now) {
+    due_ = around_.clocks.into_core(now);
+    answered_at_ = kNever;
+  }
+  void plan(unsigned lane, Edge edge);
+  Edge memory_clocks_for(unsigned lane, const Conditions& conditions, std::uint32_t blocks);
+  void advance(unsigned lane, Picoseconds time);
+  void finish(unsigned lane, Picoseconds time);
+  LaneProbe* probe(unsigned lane) const;
+
+  Design design_;
+  const Surroundings& around_;
+  std::vector<std::uint8_t> key_;
+  std::array<Block, RC1000_MAX_LANES> counters_{};
+  Edge due_ = kNever;  // the core edge at which a message arrives
+  Edge answered_at_ = 0;
+
+  std::array<std::optional<Run>, RC1000_MAX_LANES> runs_;
+  std::map<std::pair<Conditions, std::uint32_t>, std::array<Edge, RC1000_MAX_LANES>> rehearsed_;
+  std::string failure_;
+};
+
+}  // namespace rc1000::fpga

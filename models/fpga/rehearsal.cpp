@@ -1,0 +1,131 @@
+#include "models/fpga/rehearsal.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "models/base/openssl_ctr.h"
+#include "models/fpga/core_domain.h"
+#include "models/fpga/probes.h"
+
+namespace rc1000::fpga {
+namespace {
+
+constexpr Edge kEdgesInReset = 16;
+// A driver loads the key long before it starts a lane, so its expansion is left this time.
+constexpr Edge kEdgesForTheKey = 1024;
+
+class ScratchBank : public Bank {
+ public:
+  std::vector<std::uint8_t> bytes;
+
+  void fill(std::uint32_t blocks) {
+    bytes.resize(std::size_t{blocks} * RC1000_BLOCK_BYTES);
+    std::iota(bytes.begin(), bytes.end(), 0);
+    direct_ = bytes.data();
+  }
+
+ private:
+  void transport(bool, std::uint64_t, void*, std::size_t) override {
+    throw std::logic_error("a scratch bank is used before it is filled");
+  }
+};
+
+class Rehearsal {
+ public:
+  Rehearsal(const Design& design, const Conditions& conditions, const rc1000_jitter& jitter)
+      : lanes_(design->lanes),
+        conditions_(conditions),
+        clocks_{Clock(conditions.memory_clock), Clock(conditions.core_clock), jitter},
+        key_(conditions.key_bytes, 0xA5),
+        core_(design, around_, 0) {}
+
+  void prepare(std::uint32_t blocks) {
+    settle(kEdgesInReset);
+    core_.leave_reset(time());
+    settle(0);
+    core_.load_key(static_cast<unsigned>(key_.size() / 8 - 2), key_, time());
+    settle(kEdgesForTheKey);
+    for (unsigned lane = 0; lane < lanes_; ++lane) {
+      banks_[lane].fill(blocks);
+      core_.load_counter(lane, counter_for(lane), time());
+      settle(0);
+    }
+  }
+
+  std::array<Edge, RC1000_MAX_LANES> run(std::uint32_t blocks) {
+    const Edge start = edge_;
+    std::array<Edge, RC1000_MAX_LANES> taken{};
+    for (unsigned lane = 0; lane < lanes_; ++lane) {
+      core_.start_lane(lane, {blocks, conditions_.fifo_depth, conditions_.access_cycles}, start,
+                       {});
+    }
+    for (;;) {
+      Edge next = kNever;
+      for (unsigned lane = 0; lane < lanes_; ++lane) {
+        if (core_.running(lane)) {
+          next = std::min(next, core_.earliest_finish(lane, edge_));
+        } else if (taken[lane] == 0) {
+          taken[lane] = edge_ - start;
+        }
+      }
+      if (next == kNever) return taken;
+      go_to(next);
+    }
+  }
+
+  void check_output(std::uint32_t blocks) {
+    for (unsigned lane = 0; lane < lanes_; ++lane) {
+      ScratchBank expected;
+      expected.fill(blocks);
+      OpenSslCtr(key_, counter_for(lane)).crypt(expected.bytes);
+      if (expected.bytes == banks_[lane].bytes) continue;
+      throw RehearsalFailure(
+          "its output is not AES-CTR, so OpenSSL cannot stand in for it at the fast fidelity");
+    }
+  }
+
+ private:
+  static Block counter_for(unsigned lane) { return {static_cast<std::uint8_t>(lane)}; }
+
+  Picoseconds time() const { return clocks_.memory.time_of(edge_); }
+
+  void go_to(Edge edge) {
+    edge_ = edge;
+    core_.run_through(time());
+    if (const std::string failure = core_.failure(); !failure.empty()) {
+      throw RehearsalFailure(failure);
+    }
+  }
+
+  // Until the last message is answered, and these core edges more have passed.
+  void settle(Edge core_edges) {
+    while (core_.answered_at() > edge_) go_to(edge_ + 1);
+    go_to(clocks_.memory.edge_after(
+        clocks_.core.time_of(clocks_.core.edge_after(time()) + core_edges)));
+  }
+
+  unsigned lanes_;
+  Conditions conditions_;
+  Clocks clocks_;
+  std::vector<std::uint8_t> key_;
+  std::array<ScratchBank, RC1000_CARD_BANKS> banks_;
+  Recorder nothing_;
+  Probes probes_{nothing_, "", clocks_, {}};
+  Surroundings around_{
+      clocks_, {&banks_[0], &banks_[1], &banks_[2], &banks_[3]}, nothing_, probes_, {}, true};
+  CoreDomain core_;
+  Edge edge_ = 0;
+};
+
+}  // namespace
+
+std::array<Edge, RC1000_MAX_LANES> rehearse(const Design& design, const Conditions& conditions,
+                                            const rc1000_jitter& jitter, std::uint32_t blocks) {
+  Rehearsal rehearsal(design, conditions, jitter);
+  rehearsal.prepare(blocks);
+  const auto taken = rehearsal.run(blocks);
+  rehearsal.check_output(blocks);
+  return taken;
+}
+
+}  // namespace rc1000::fpga

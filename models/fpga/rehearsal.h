@@ -1,0 +1,35 @@
+// Learns how long a lane takes, by running the real datapath in the real lanes for a short while:
+// off the board, on banks and clocks of its own, and in no simulated time.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <stdexcept>
+#include <vector>
+
+#include "models/fpga/logic.h"
+
+namespace rc1000::fpga {
+
+// All that a lane's time depends on, besides the design and the number of blocks.
+struct Conditions {
+  Hertz memory_clock = 0;
+  Hertz core_clock = 0;
+  unsigned fifo_depth = 0;
+  unsigned access_cycles = 0;
+  std::size_t key_bytes = 0;
+
+  auto operator<=>(const Conditions&) const = default;
+};
+
+// The datapath has stopped, or its output is not AES-CTR.
+struct RehearsalFailure : std::runtime_error {
+  using runtime_error::runtime_error;
+};
+
+// Gives every lane this many blocks at once. Returns the memory clocks from each lane's start to
+// its finish. Throws RehearsalFailure.
+std::array<Edge, RC1000_MAX_LANES> rehearse(const Design& design, const Conditions& conditions,
+                                            const rc1000_jitter& jitter, std::uint32_t blocks);
+
+}  // namespace rc1000::fpga

@@ -1,0 +1,17 @@
+// Stands in for the OpenCL kernel at the fast fidelity, and so needs no OpenCL platform.
+#pragma once
+
+#include "models/base/openssl_ctr.h"
+#include "models/gpu/kernel.h"
+
+namespace rc1000::gpu {
+
+class OpenSslKernel : public Kernel {
+ public:
+  void run(std::span<std::uint8_t> data, std::span<const std::uint8_t> key,
+           std::span<const std::uint8_t, 16> counter) override {
+    OpenSslCtr(key, counter).crypt(data);
+  }
+};
+
+}  // namespace rc1000::gpu

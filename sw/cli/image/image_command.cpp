@@ -1,0 +1,141 @@
+// `image`: encrypts the pixels, and leaves the rest an image that can be viewed.
+//
+// An encrypted image's note says how its key is made, in one of two forms:
+//   aes-128-ctr pbkdf2-sha256 iter=10000 salt=0011223344556677
+//   aes-128-ctr key
+#include <fmt/format.h>
+
+#include <cinttypes>
+#include <filesystem>
+
+#include "sw/cli/commands.h"
+#include "sw/cli/image/image_page.h"
+#include "sw/cli/machine_run.h"
+#include "sw/cli/password.h"
+
+namespace rc1000::cli {
+namespace {
+
+constexpr std::size_t kMostImageFileBytes = std::size_t{1} << 30;
+
+Bytes read_whole(Input& input) {
+  constexpr std::size_t kPiece = std::size_t{1} << 20;
+  Bytes file;
+  for (std::size_t count = kPiece; count == kPiece;) {
+    if (input.size().value_or(file.size()) > kMostImageFileBytes) {
+      throw BadPicture("is larger than the limit of 1GiB");
+    }
+    const std::size_t start = file.size();
+    file.resize(start + kPiece);
+    count = input.read(start, std::span(file).subspan(start));
+    file.resize(start + count);
+  }
+  return file;
+}
+
+// Puts the file's name before what `action` finds wrong with it.
+template <typename Action>
+auto about(const std::string& name, Action action) {
+  try {
+    return action();
+  } catch (const BadPicture& reason) {
+    throw Failure(Exit::kBadInput, "{} {}", name, reason.what());
+  }
+}
+
+std::string note_for(const Derivation& derivation) {
+  return fmt::format("aes-{}-ctr pbkdf2-sha256 iter={} salt={:02x}", derivation.key_bits,
+                     derivation.iterations, fmt::join(derivation.salt, ""));
+}
+
+Derivation derivation_in(const std::string& note) {
+  if (note.empty()) {
+    throw BadPicture(
+        "carries no salt: it was not encrypted here with a password, or another program has saved "
+        "it");
+  }
+  if (note.ends_with("-ctr key"))
+    throw BadPicture("was encrypted with --key and --iv, and needs them");
+  Derivation derivation;
+  std::uint64_t salt = 0;
+  std::sscanf(note.c_str(), "aes-%3u-ctr pbkdf2-sha256 iter=%9" SCNu64 " salt=%16" SCNx64,
+              &derivation.key_bits, &derivation.iterations, &salt);
+  for (std::size_t i = derivation.salt.size(); i-- > 0; salt >>= 8) {
+    derivation.salt[i] = static_cast<std::uint8_t>(salt);
+  }
+  const unsigned bits = derivation.key_bits;
+  if (note != note_for(derivation) || (bits != 128 && bits != 192 && bits != 256) ||
+      derivation.iterations == 0 || derivation.iterations > Derivation::kMostIterations) {
+    throw BadPicture("has a note about its key that is damaged, or from a later version");
+  }
+  return derivation;
+}
+
+void check_image_options(const Options& options) {
+  if (!options.in || !options.out) {
+    throw Failure(Exit::kBadInput, "image needs {} FILE", options.in ? "--out" : "--in");
+  }
+  if (options.key.has_value() != options.iv.has_value()) {
+    throw Failure(Exit::kBadInput, "--key and --iv go together");
+  }
+  if (options.key && (options.pass || options.key_bits || options.iterations)) {
+    throw Failure(Exit::kBadInput, "--key takes the place of --pass, --key-bits and --iter");
+  }
+  refuse_bad_machine(options);
+}
+
+// Also gives the note for the result.
+fastaes::Job cipher_for_picture(const Options& options, const Picture& picture, std::string& note) {
+  // A second note would replace the first, and with it the salt.
+  if (!options.decrypts && !picture.note.empty()) {
+    throw BadPicture("is encrypted already; give --decrypt");
+  }
+  if (options.key) {
+    if (picture.note.find("salt=") != std::string::npos) {
+      throw BadPicture("was encrypted with a password, and needs it");
+    }
+    fastaes::Job job{.key = read_key(*options.key), .iv = read_iv(*options.iv)};
+    note = options.decrypts ? "" : fmt::format("aes-{}-ctr key", 8 * job.key.size());
+    return job;
+  }
+  const Derivation typed = read_derivation(options);
+  const Derivation derivation = options.decrypts ? derivation_in(picture.note) : typed;
+  if ((options.key_bits && typed.key_bits != derivation.key_bits) ||
+      (options.iterations && typed.iterations != derivation.iterations)) {
+    throw BadPicture(fmt::format("was encrypted with --key-bits {} and --iter {}",
+                                 derivation.key_bits, derivation.iterations));
+  }
+  note = options.decrypts ? "" : note_for(derivation);
+  return cipher_from_password(options, derivation, !options.decrypts);
+}
+
+}  // namespace
+
+Exit crypt_image(const Options& options) {
+  check_image_options(options);
+  const std::string name = options.in == "-" ? "standard input" : *options.in;
+  const Picture before =
+      about(name, [&] { return decode_picture(read_whole(*open_input(*options.in, false))); });
+  const Encoder encode = about(*options.out, [&] { return encoder_for(*options.out, before); });
+  Output output(*options.out);
+  const auto page = options.report ? std::make_unique<Output>(*options.report) : nullptr;
+  refuse_json_beside(options, {&output, page.get()});
+  if (output.is_a_terminal()) {
+    throw Failure(Exit::kBadInput, "an image is not written to a terminal; give --out a file");
+  }
+
+  Picture after = before;
+  fastaes::Job job = about(name, [&] { return cipher_for_picture(options, before, after.note); });
+  job.write = fastaes::writer_to(after.pixels.data());
+  const auto report = crypt_on_devices("image", options, job, *input_in_memory(before.pixels));
+  if (!report) return Exit::kRunFailed;
+  if (report->is_right()) output.write(encode(after));
+  if (report->is_right() && page) {
+    page->write(image_page({std::filesystem::path(name).filename(), before, after, options.decrypts,
+                            job.key, *report}));
+  }
+  return conclude(*report, options, {&output, page.get()},
+                  options.decrypts ? kWrongPasswordRemark : "");
+}
+
+}  // namespace rc1000::cli

@@ -1,0 +1,182 @@
+#include "sw/cli/machine_run.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "platform/design_catalog.h"
+#include "platform/recording_size.h"
+#include "platform/replay.h"
+#include "sw/cli/commands.h"
+#include "sw/cli/console.h"
+#include "sw/cli/recording_options.h"
+#include "sw/fastaes/split.h"
+
+namespace rc1000::cli {
+namespace {
+
+// A wrong output is a finding like the models' own.
+void record_outcome(const platform::OpenMachine& machine, const JobReport::Entry& entry) {
+  const auto& [device, model, fidelity, result] = entry;
+  const rc1000_time end = result.start + result.total;
+  Record job{.name = device.name, .start = result.start, .end = end, .bytes = result.bytes};
+  job.details.add("model", model);
+  machine.record_job(std::move(job));
+  if (result.verification == fastaes::Verification::kNoCipher) {
+    machine.report(
+        {Severity::kWarning, "output-not-verified",
+         fmt::format("the design {} declares no cipher, so its output is not verified", model),
+         end});
+  }
+  if (!result.first_mismatch) return;
+  machine.report({Severity::kError, "output-mismatch",
+                  fmt::format("the {}'s output differs from OpenSSL's at byte {}", device.title,
+                              *result.first_mismatch),
+                  end});
+}
+
+// A board design has no other fidelity than its pins.
+std::string fidelity_of(fastaes::Kind kind, const platform::Settings& settings) {
+  const bool at_pins =
+      kind == fastaes::Kind::kFpga &&
+      platform::open_design(settings.text("fpga.design"))->kind == RC1000_DESIGN_BOARD;
+  return at_pins ? "pin" : settings.text("simulation.fidelity");
+}
+
+bool includes(const std::vector<DeviceName>& devices, fastaes::Kind kind) {
+  return std::ranges::count(devices, kind, &DeviceName::kind) > 0;
+}
+
+std::string replay_line(const platform::Settings& settings,
+                        const platform::RecordingRequest& recording) {
+  if (!platform::injects_faults(settings)) return {};
+  return "to replay this run: " + platform::replay_of_command(settings, recording.arguments);
+}
+
+platform::Settings fitted(platform::Settings settings, std::optional<std::uint64_t> bytes) {
+  if (bytes) platform::fit_interval_to_job(settings, *bytes);
+  return settings;
+}
+
+bool uses_standard_output(std::initializer_list<Output*> outputs) {
+  return std::ranges::any_of(outputs, [](const Output* output) {
+    return output != nullptr && output->is_standard_output();
+  });
+}
+
+}  // namespace
+
+MachineRun::MachineRun(const char* command, const Options& options, platform::Settings settings,
+                       std::vector<DeviceName> devices, std::optional<std::uint64_t> bytes)
+    : settings_(std::move(settings)),
+      names_(std::move(devices)),
+      recording_(read_recording(command, options)),
+      replay_(replay_line(settings_, recording_)),
+      machine_(
+          fitted(settings_, bytes),
+          [this](const Diagnostic& diagnostic) {
+            print_message(diagnostic);
+            if (diagnostic.policy == Policy::kAbort && !replay_.empty()) print_message(replay_);
+          },
+          recording_) {
+  if (includes(names_, fastaes::Kind::kFpga)) machine_.foresee(bytes.value_or(0));
+}
+
+bool MachineRun::attempt(const std::function<void(Devices)>& work) {
+  try {
+    if (includes(names_, fastaes::Kind::kGpu)) machine_.prepare_gpu();
+    std::vector<std::unique_ptr<fastaes::Device>> owned;
+    std::vector<fastaes::Device*> devices;
+    devices.reserve(names_.size());
+    for (const DeviceName& name : names_) {
+      devices.push_back(owned.emplace_back(fastaes::open_device(node(), name.kind)).get());
+    }
+    work(devices);
+    return true;
+  } catch (const std::exception& error) {
+    // A model that has named the cause says more than the driver that saw the effect.
+    const auto* failure = dynamic_cast<const fastaes::Error*>(&error);
+    const bool explained =
+        failure != nullptr && std::ranges::any_of(machine_.diagnostics(), is_error);
+    const bool faulted =
+        failure != nullptr && !replay_.empty() && exit_for(failure->status()) == Exit::kRunFailed;
+    machine_.close_recording(error.what());
+    if (!explained && !faulted) throw;
+    if (!explained) print_message(std::string("error: ") + error.what());
+    if (faulted) print_message(replay_);
+    return false;
+  }
+}
+
+void MachineRun::note(std::size_t device, const fastaes::Result& result) {
+  const DeviceName& name = names_[device];
+  report_.entries.push_back(
+      {name, model_of(name.kind, settings_), fidelity_of(name.kind, settings_), result});
+  record_outcome(machine_, report_.entries.back());
+}
+
+JobReport MachineRun::finish() {
+  report_.simulated = rc1000_now(node());
+  machine_.close_recording();
+  report_.diagnostics = machine_.diagnostics();
+  report_.how_to_open = how_to_open(recording_);
+  if (!report_.is_right() && !replay_.empty()) print_message(replay_);
+  report_.wall_seconds =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
+  return std::move(report_);
+}
+
+std::optional<JobReport> crypt_on_devices(const char* command, const Options& options,
+                                          fastaes::Job job, Input& input) {
+  const std::vector<DeviceName> names = read_devices(options.devices.value_or("fpga"));
+  MachineRun run(command, options, read_settings(options), names, input.size());
+  fastaes::Split split;
+  const bool worked = run.attempt([&](MachineRun::Devices devices) {
+    ProgressBar bar(input.size());
+    std::uint64_t done = 0;
+    job.read = [&input](auto offset, auto buffer) { return input.read(offset, buffer); };
+    job.write = [&, write = job.write](std::span<const std::uint8_t> data) {
+      write(data);
+      bar.show(done += data.size());
+    };
+    split = fastaes::run_split(run.node(), devices, job);
+  });
+  if (!worked) return std::nullopt;
+  for (std::size_t i = 0; i < names.size(); ++i) run.note(i, split.shares[i]);
+  JobReport report = run.finish();
+  report.key_bits = 8 * job.key.size();
+  if (names.size() > 1) report.split = {split.bytes, split.total};
+  return report;
+}
+
+void refuse_bad_machine(const Options& options) {
+  read_devices(options.devices.value_or("fpga"));
+  platform::Settings settings = read_settings(options);
+  platform::settle_design(settings);
+  read_recording("", options);
+}
+
+void refuse_json_beside(const Options& options, std::initializer_list<Output*> outputs) {
+  if (!options.json || !uses_standard_output(outputs)) return;
+  throw Failure(Exit::kBadInput, "--json and --out both need standard output; give --out a file");
+}
+
+Exit conclude(const JobReport& report, const Options& options,
+              std::initializer_list<Output*> outputs, const std::string& remark) {
+  const bool right = report.is_right();
+  for (Output* output : outputs) {
+    if (right && output != nullptr) output->finish();
+  }
+  if (options.json) {
+    print_json(to_json(report));
+  } else {
+    print_result(to_text(report) + (right ? remark : "") + report.how_to_open,
+                 uses_standard_output(outputs) ? stderr : stdout);
+  }
+  // Last of all, so that a run which fails in any way has changed no file.
+  for (Output* output : outputs) {
+    if (right && output != nullptr) output->commit();
+  }
+  return right ? Exit::kSuccess : Exit::kRunFailed;
+}
+
+}  // namespace rc1000::cli

@@ -1,0 +1,61 @@
+// The machine of one command: its devices, its recording, and the telling of a failure.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <span>
+
+#include "platform/open_machine.h"
+#include "sw/cli/input.h"
+#include "sw/cli/job_report.h"
+#include "sw/cli/output.h"
+
+namespace rc1000::cli {
+
+class MachineRun {
+ public:
+  using Devices = std::span<fastaes::Device* const>;
+
+  // `bytes` is the most that a device will be given, if that is known.
+  MachineRun(const char* command, const Options& options, platform::Settings settings,
+             std::vector<DeviceName> devices, std::optional<std::uint64_t> bytes);
+
+  rc1000_node* node() const { return machine_.node(); }
+
+  // Opens the devices for `work`. Returns false if the machine has failed, which has then been
+  // said. Any other failure is passed on.
+  bool attempt(const std::function<void(Devices)>& work);
+
+  // Enters a job of the device with this index in the trace and the report.
+  void note(std::size_t device, const fastaes::Result& result);
+
+  // Closes the recording. Gives the results that were noted, and every diagnostic.
+  JobReport finish();
+
+ private:
+  std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
+  platform::Settings settings_;
+  std::vector<DeviceName> names_;
+  platform::RecordingRequest recording_;
+  std::string replay_;  // empty unless faults are injected
+  platform::OpenMachine machine_;
+  JobReport report_;
+};
+
+// Splits the input over the devices that the options name. `job` brings the cipher and the writer.
+// Gives nothing if the machine has failed.
+std::optional<JobReport> crypt_on_devices(const char* command, const Options& options,
+                                          fastaes::Job job, Input& input);
+
+// Throws what it would for the devices, the settings or the files' names, before anyone has typed
+// a password or waited for a key.
+void refuse_bad_machine(const Options& options);
+
+// Throws if --json is given, and one of these is standard output. Null ones are passed over.
+void refuse_json_beside(const Options& options, std::initializer_list<Output*> outputs);
+
+// Prints the report and a remark. If the run was right, the files then take their places.
+Exit conclude(const JobReport& report, const Options& options,
+              std::initializer_list<Output*> outputs, const std::string& remark = {});
+
+}  // namespace rc1000::cli

@@ -1,0 +1,20 @@
+// The small, static HTML pages of `image` and `reproduce`. Each is one file with no script.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "sw/cli/console.h"
+
+namespace rc1000::cli {
+
+// Keeps text mere text, in an element or a quoted attribute.
+std::string html_text(std::string_view text);
+
+// The first row is the heading. `alignment` is as for format_table().
+std::string html_table(const Table& table, std::string_view alignment);
+
+// `title` is text, and `body` is HTML.
+std::string html_page(std::string_view title, std::string_view body);
+
+}  // namespace rc1000::cli

@@ -1,0 +1,127 @@
+#include "sw/cli/password.h"
+
+#include <fcntl.h>
+#include <openssl/evp.h>
+#include <openssl/rand.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <fstream>
+
+#include "sw/cli/console.h"
+#include "sw/cli/descriptor.h"
+#include "sw/cli/failure.h"
+
+namespace rc1000::cli {
+namespace {
+
+// OpenSSL reads no more from a file or a terminal.
+constexpr std::size_t kLongestPassword = 1023;
+
+std::optional<std::string> after(std::string_view form, const std::optional<std::string>& pass) {
+  return pass && pass->starts_with(form) ? std::optional(pass->substr(form.size())) : std::nullopt;
+}
+
+std::string first_line_of(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::string line;
+  for (char c = 0; line.size() <= kLongestPassword && file.get(c) && c != '\n';) line += c;
+  if (!file.is_open() || file.bad()) {
+    throw Failure(Exit::kBadInput, "cannot read the password's file {}: {}", path,
+                  std::strerror(errno));
+  }
+  const auto refuse = [&path](const std::string& reason) {
+    return Failure(Exit::kBadInput, "the first line of the password's file {} {}", path, reason);
+  };
+  if (line.size() > kLongestPassword) {
+    throw refuse(fmt::format("is longer than {} bytes", kLongestPassword));
+  }
+  if (line.find('\0') != std::string::npos) throw refuse("has a zero byte; save it as UTF-8 text");
+
+  const std::size_t saved_length = line.size();
+  if (line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
+  if (line.ends_with('\r')) line.pop_back();
+  if (line.empty()) throw refuse("is empty");
+  if (line.size() != saved_length) {
+    print_message(fmt::format(
+        "warning: the byte-order mark or carriage return in {} is left out of the password. "
+        "openssl on Linux would count it in; to match that, give the line through env:",
+        path));
+  }
+  return line;
+}
+
+std::string ask_the_terminal(const char* prompt) {
+  constexpr int kInterrupted = -2;
+  std::array<char, kLongestPassword + 1> typed{};
+  const int status = EVP_read_pw_string(typed.data(), kLongestPassword, prompt, 0);
+  if (status == kInterrupted) std::raise(SIGINT);  // now that the echo is back on
+  if (status != 0 || typed[0] == '\0') throw Failure(Exit::kBadInput, "no password was typed");
+  return typed.data();
+}
+
+std::string read_password(const Options& options, bool is_new) {
+  if (const auto text = after("pass:", options.pass)) return *text;
+  if (const auto path = password_file(options)) return first_line_of(*path);
+  if (const auto name = after("env:", options.pass)) {
+    if (const char* value = std::getenv(name->c_str())) return value;
+    // The name is left out, since `env:$SECRET` makes the password of it.
+    throw Failure(Exit::kBadInput,
+                  "the variable that --pass env: names is not set, or not exported");
+  }
+  if (options.pass) {
+    throw Failure(Exit::kBadInput, "--pass takes pass:PASSWORD, env:VARIABLE or file:PATH");
+  }
+  // Without one, OpenSSL would take the password from the data on standard input.
+  if (!Descriptor(open("/dev/tty", O_RDWR | O_CLOEXEC))) {
+    throw Failure(Exit::kBadInput, "there is no terminal to ask for the password; give --pass");
+  }
+  std::string password = ask_the_terminal("Password: ");
+  if (is_new && ask_the_terminal("The same again: ") != password) {
+    throw Failure(Exit::kBadInput, "the two passwords differ");
+  }
+  return password;
+}
+
+}  // namespace
+
+Derivation read_derivation(const Options& options) {
+  Derivation derivation;
+  if (options.key_bits) {
+    if (*options.key_bits != "128" && *options.key_bits != "192" && *options.key_bits != "256") {
+      throw Failure(Exit::kBadInput, "--key-bits \"{}\" is not 128, 192 or 256", *options.key_bits);
+    }
+    derivation.key_bits = std::stoul(*options.key_bits);
+  }
+  if (options.iterations) {
+    derivation.iterations = read_count("--iter", *options.iterations, Derivation::kMostIterations);
+  }
+  if (RAND_bytes(derivation.salt.data(), static_cast<int>(derivation.salt.size())) != 1) {
+    throw Failure(Exit::kRunFailed, "OpenSSL has no random numbers for the salt");
+  }
+  return derivation;
+}
+
+std::optional<std::string> password_file(const Options& options) {
+  return after("file:", options.pass);
+}
+
+fastaes::Job cipher_from_password(const Options& options, const Derivation& derivation,
+                                  bool is_new) {
+  const std::string password = read_password(options, is_new);
+  fastaes::Job job;
+  const std::size_t key_bytes = derivation.key_bits / 8;
+  job.key.resize(key_bytes + job.iv.size());  // the counter follows the key
+  if (PKCS5_PBKDF2_HMAC(password.data(), static_cast<int>(password.size()), derivation.salt.data(),
+                        static_cast<int>(derivation.salt.size()),
+                        static_cast<int>(derivation.iterations), EVP_sha256(),
+                        static_cast<int>(job.key.size()), job.key.data()) != 1) {
+    throw Failure(Exit::kRunFailed, "OpenSSL could not derive a key from the password");
+  }
+  std::ranges::copy(std::span(job.key).subspan(key_bytes), job.iv.begin());
+  job.key.resize(key_bytes);
+  return job;
+}
+
+}  // namespace rc1000::cli

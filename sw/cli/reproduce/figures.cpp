@@ -1,0 +1,86 @@
+#include "sw/cli/reproduce/figures.h"
+
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace rc1000::cli {
+namespace {
+
+constexpr Paper kPapers[] = {{"rc1000",
+#include "rc1000.toml.inc"
+                              , measure_rc1000_paper}};
+
+std::string text_at(const toml::node& row, const char* key) {
+  return (*row.as_table())[key].value_or("");
+}
+
+Figure figure_from(const toml::node& row, const Measures& measures) {
+  const toml::table& fields = *row.as_table();
+  Figure figure{text_at(row, "table"), text_at(row, "figure"),
+                text_at(row, "unit"),  fields["published"].value<double>().value(),
+                text_at(row, "kind"),  fields["tolerance"].value<double>(),
+                text_at(row, "note")};
+  if (figure.kind != "input") figure.simulated = measures.at(text_at(row, "measure"));
+  return figure;
+}
+
+}  // namespace
+
+std::optional<double> Figure::error() const {
+  return simulated ? std::optional(*simulated / published - 1) : std::nullopt;
+}
+
+bool Figure::is_ok() const {
+  return !tolerance || std::abs(error().value()) <= *tolerance;
+}
+
+std::span<const Paper> papers() {
+  return kPapers;
+}
+
+Reproduction reproduce_paper(const Paper& paper, const platform::Settings& settings) {
+  const Measures measures = paper.measure(settings);
+  const toml::table data = toml::parse(std::string_view(paper.data));
+  Reproduction reproduction{paper.name, text_at(data, "title")};
+  for (const toml::node& row : *data["figures"].as_array()) {
+    reproduction.figures.push_back(figure_from(row, measures));
+  }
+  for (const toml::node& row : *data["charts"].as_array()) {
+    reproduction.charts.push_back({text_at(row, "title"), text_at(row, "table")});
+  }
+  return reproduction;
+}
+
+std::string format_figure(double value) {
+  return fmt::format("{:.{}g}", value, value < 1000 ? 4 : 5);
+}
+
+Table table_of(std::span<const Figure> figures) {
+  Table table = {{"Where", "Figure", "Unit", "Published", "Ours", "Error", "Allowed", "Kind", ""}};
+  for (const Figure& figure : figures) {
+    const std::string allowed = !figure.tolerance ? ""
+                                : *figure.tolerance == 0
+                                    ? "exact"
+                                    : fmt::format("{:g}%", 100 * *figure.tolerance);
+    table.push_back({figure.table, figure.name, figure.unit, format_figure(figure.published),
+                     figure.simulated ? format_figure(*figure.simulated) : "",
+                     figure.error() ? fmt::format("{:+.2f}%", 100 * *figure.error()) : "", allowed,
+                     figure.kind, figure.is_ok() ? "" : "OUT OF TOLERANCE"});
+  }
+  return table;
+}
+
+std::string verdict_on(const Reproduction& reproduction) {
+  const auto& figures = reproduction.figures;
+  const auto held =
+      std::ranges::count_if(figures, [](const Figure& f) { return f.tolerance.has_value(); });
+  const auto out = std::ranges::count(figures, false, &Figure::is_ok);
+  if (out == 0) return fmt::format("All {} figures that have a tolerance are within it.", held);
+  return fmt::format("Of the {} figures that have a tolerance, {} {} out of it.", held, out,
+                     out == 1 ? "is" : "are");
+}
+
+}  // namespace rc1000::cli

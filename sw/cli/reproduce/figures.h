@@ -1,0 +1,70 @@
+// A paper's published figures, from its data file in papers/, and ours beside them.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "platform/settings/settings.h"
+#include "sw/cli/console.h"
+
+namespace rc1000::cli {
+
+struct Figure {
+  std::string table;
+  std::string name;
+  std::string unit;
+  double published = 0;
+  std::string kind;                 // derived, calibrated, predicted, differs or input
+  std::optional<double> tolerance;  // as a share; none for the last two kinds
+  std::string note;
+  std::optional<double> simulated;  // none for an input
+
+  // As a share of the published value.
+  std::optional<double> error() const;
+  bool is_ok() const;
+};
+
+struct Chart {
+  std::string title;
+  std::string table;
+};
+
+struct Reproduction {
+  std::string paper;
+  std::string title;
+  std::vector<Figure> figures;
+  std::vector<Chart> charts;
+};
+
+// Simulated values, by the names that a data file's `measure` uses.
+using Measures = std::map<std::string, double>;
+
+struct Paper {
+  const char* name;
+  const char* data;  // the text of its file
+  // Runs the paper's experiments, on top of these settings. It is not shown the data.
+  Measures (*measure)(const platform::Settings&);
+};
+
+std::span<const Paper> papers();
+Reproduction reproduce_paper(const Paper& paper, const platform::Settings& settings);
+
+// A row for each figure, under a heading. Columns are aligned as kFigureColumns says.
+Table table_of(std::span<const Figure> figures);
+inline constexpr std::string_view kFigureColumns = "lllrrrrl";
+
+// One sentence on how many are within their tolerance.
+std::string verdict_on(const Reproduction& reproduction);
+
+// With five figures at most.
+std::string format_figure(double value);
+
+// `remark` says what has been changed from the paper's machine, if anything.
+std::string figures_page(std::span<const Reproduction> reproductions, const std::string& remark);
+
+Measures measure_rc1000_paper(const platform::Settings& settings);
+
+}  // namespace rc1000::cli

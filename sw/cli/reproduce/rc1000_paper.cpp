@@ -1,0 +1,78 @@
+// The experiments of "Design Exploration of AES Accelerators on FPGAs and GPUs": 8 MiB on each of
+// five platforms, a machine for each.
+#include "platform/design_catalog.h"
+#include "sw/cli/machine_run.h"
+#include "sw/cli/reproduce/core_timing.h"
+#include "sw/cli/reproduce/figures.h"
+#include "traces/units.h"
+
+namespace rc1000::cli {
+namespace {
+
+constexpr std::uint64_t kWorkloadBytes = std::uint64_t{8} << 20;
+
+struct Platform {
+  std::string device;
+  const char* profile;  // null for the FPGA
+};
+
+fastaes::Result run_workload(const Platform& platform, const platform::Settings& settings) {
+  const std::uint64_t seed = settings.number("seed");
+  const auto input = seeded_input(seed, kSeededData, kWorkloadBytes);
+  MachineRun run("run", {.devices = platform.device}, settings, read_devices(platform.device),
+                 kWorkloadBytes);
+  fastaes::Result result;
+  const bool worked = run.attempt([&](MachineRun::Devices devices) {
+    fastaes::Job job = seeded_cipher(seed);
+    job.device = devices.front();
+    job.read = [&input](auto offset, auto buffer) { return input->read(offset, buffer); };
+    job.write = [](auto /*output*/) {};
+    result = fastaes::run(run.node(), {&job, 1}).front();
+    run.note(0, result);
+  });
+  if (worked && run.finish().is_right()) return result;
+  throw Failure(Exit::kRunFailed, "the run on the {} has failed, so it gives no figures",
+                platform.device);
+}
+
+double megahertz(const platform::Settings& settings, const std::string& key) {
+  return static_cast<double>(settings.number(key)) / 1e6;
+}
+
+}  // namespace
+
+Measures measure_rc1000_paper(const platform::Settings& settings) {
+  platform::Settings settled = settings;
+  platform::settle_design(settled);
+  const CoreTiming core = time_core(*platform::open_design(settings.text("fpga.design")));
+  Measures measures = {{"core.cycles", core.cycles_per_block},
+                       {"core.latency", static_cast<double>(core.latency_cycles) /
+                                            megahertz(settled, "fpga.core_clock")}};
+
+  for (const Platform& platform : {Platform{"fpga", nullptr},
+                                   {"gpu", "gt520"},
+                                   {"gpu", "gt555m"},
+                                   {"cpu", "pentium4"},
+                                   {"cpu", "core-i7"}}) {
+    platform::Settings chosen = settled;
+    const bool is_fpga = platform.profile == nullptr;
+    if (!is_fpga) chosen.set(platform.device + ".profile", platform.profile);
+    const fastaes::Result result = run_workload(platform, chosen);
+
+    const std::string name = is_fpga ? platform.device : platform.profile;
+    const double clock =
+        megahertz(chosen, is_fpga ? "fpga.core_clock" : platform.device + ".clock");
+    const double with = traces::rate_of(result.bytes, result.total);
+    const double without = traces::rate_of(result.bytes, time_without_transfers(result));
+    measures.insert({{name + ".with", with},
+                     {name + ".with_per_mhz", with / clock},
+                     {name + ".without", without},
+                     {name + ".without_per_mhz", without / clock}});
+    const auto& lanes = result.processing.lanes;
+    if (is_fpga)
+      measures["fpga.lane"] = traces::rate_of(result.bytes / lanes.size(), lanes.front());
+  }
+  return measures;
+}
+
+}  // namespace rc1000::cli

@@ -1,0 +1,102 @@
+// `reproduce`: runs a paper's experiments, and sets its figures beside ours.
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "platform/settings/text.h"
+#include "sw/cli/commands.h"
+#include "sw/cli/machine_run.h"
+#include "sw/cli/reproduce/figures.h"
+
+namespace rc1000::cli {
+namespace {
+
+std::span<const Paper> papers_named(const std::optional<std::string>& typed) {
+  if (!typed) return papers();
+  const std::string name = platform::lowered(platform::trimmed(*typed));
+  std::vector<std::string> known;
+  for (const Paper& paper : papers()) {
+    if (paper.name == name) return {&paper, 1};
+    known.emplace_back(paper.name);
+  }
+  throw Failure(Exit::kBadInput, "there is no paper called \"{}\"{}", *typed,
+                platform::suggestion_or_list(name, known));
+}
+
+std::string remark_on_changes(const platform::Settings& settings) {
+  const platform::Settings papers_own;
+  std::string changes;
+  for (const platform::SettingInfo& info : platform::setting_table()) {
+    const std::string& value = settings.text(info.key);
+    if (!settings.is_set(info.key) || value == papers_own.text(info.key)) continue;
+    changes += fmt::format("{}{}={}", changes.empty() ? "" : ", ", info.key, value);
+  }
+  return changes.empty() ? "" : fmt::format("These runs are not at the defaults: {}.", changes);
+}
+
+std::string reproduction_text(const Reproduction& reproduction) {
+  std::string text = fmt::format("{}\n\n{}\n", reproduction.title,
+                                 format_table(table_of(reproduction.figures), kFigureColumns));
+  for (const Figure& figure : reproduction.figures) {
+    if (!figure.note.empty()) text += fmt::format("{}: {}.\n", figure.name, figure.note);
+  }
+  return text + verdict_on(reproduction) + "\n";
+}
+
+nlohmann::ordered_json figures_json(std::span<const Reproduction> reproductions) {
+  using nlohmann::ordered_json;
+  const auto or_null = [](const std::optional<double>& value) {
+    return value ? ordered_json(*value) : ordered_json(nullptr);
+  };
+  ordered_json figures = ordered_json::array();
+  for (const Reproduction& reproduction : reproductions) {
+    for (const Figure& figure : reproduction.figures) {
+      figures.push_back({{"paper", reproduction.paper},
+                         {"table", figure.table},
+                         {"figure", figure.name},
+                         {"unit", figure.unit},
+                         {"published", figure.published},
+                         {"simulated", or_null(figure.simulated)},
+                         {"error", or_null(figure.error())},
+                         {"kind", figure.kind},
+                         {"tolerance", or_null(figure.tolerance)},
+                         {"ok", figure.is_ok()},
+                         {"note", figure.note}});
+    }
+  }
+  return {{"figures", figures}};
+}
+
+}  // namespace
+
+Exit reproduce(const Options& options) {
+  const std::span<const Paper> chosen = papers_named(options.paper);
+  const platform::Settings settings = read_settings(options);
+  const auto page = options.out ? std::make_unique<Output>(*options.out) : nullptr;
+  refuse_json_beside(options, {page.get()});
+
+  std::vector<Reproduction> reproductions;
+  std::string text;
+  bool all_ok = true;
+  for (const Paper& paper : chosen) {
+    const Reproduction& reproduction = reproductions.emplace_back(reproduce_paper(paper, settings));
+    text += (text.empty() ? "" : "\n") + reproduction_text(reproduction);
+    all_ok = all_ok && std::ranges::all_of(reproduction.figures, &Figure::is_ok);
+  }
+  const std::string remark = remark_on_changes(settings);
+  text += "A calibrated figure has had a parameter fitted to it, so its agreement proves little.\n";
+  if (!remark.empty()) text += printable(remark) + "\n";
+  if (!page) text += "For a page with the charts, add --out paper.html\n";
+
+  // The page is written whatever the verdict, since it shows which figures are out.
+  if (page) page->write(figures_page(reproductions, remark));
+  if (page) page->finish();
+  if (options.json) {
+    print_json(figures_json(reproductions));
+  } else {
+    print_result(text, page && page->is_standard_output() ? stderr : stdout);
+  }
+  if (page) page->commit();
+  return all_ok ? Exit::kSuccess : Exit::kRunFailed;
+}
+
+}  // namespace rc1000::cli

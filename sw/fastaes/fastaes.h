@@ -1,0 +1,105 @@
+/* FastAES: AES in counter mode on any of the machine's FPGAs, GPUs and CPUs, or on several at once.
+ * docs/fastaes.md is the guide.
+ *
+ * Calls return RC1000_OK or an error, which rc1000_error() then explains. An error leaves the
+ * library usable. One thread at a time may use it, fastaes_cancel() apart. All times are simulated.
+ */
+#ifndef FASTAES_H
+#define FASTAES_H
+
+#include <rc1000/host.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct fastaes_library fastaes_library;
+
+/* Opens the simulated machine, with settings as rc1000_open() takes them. Closing null is harmless.
+ */
+RC1000_API rc1000_status fastaes_open(const char* settings, fastaes_library** library);
+RC1000_API rc1000_status fastaes_close(fastaes_library* library);
+
+/* ---- Devices. They are numbered from 0, and each is brought up when it is first used. ---- */
+
+#define FASTAES_MAX_DEVICES 8U
+
+typedef enum fastaes_kind { FASTAES_FPGA = 0, FASTAES_GPU = 1, FASTAES_CPU = 2 } fastaes_kind;
+
+typedef struct fastaes_device {
+  fastaes_kind kind;
+  const char* name;  /* "fpga", "gpu" or "cpu" */
+  const char* model; /* the design or the profile */
+} fastaes_device;
+
+/* The array and its strings live as long as the library. */
+RC1000_API rc1000_status fastaes_list(fastaes_library* library, const fastaes_device** devices,
+                                      unsigned* count);
+
+/* Each starts from the setting that is named beside it. */
+typedef enum fastaes_parameter {
+  FASTAES_CORE_CLOCK_HZ = 0,   /* fpga.core_clock; the GPU's and the CPU's clock can be read */
+  FASTAES_MEMORY_CLOCK_HZ = 1, /* fpga.memory_clock */
+  FASTAES_FIFO_DEPTH = 2,      /* fpga.fifo_depth */
+  FASTAES_ACCESS_CYCLES = 3,   /* sram.access_cycles */
+  FASTAES_OVERLAPPED = 4,      /* the FPGA's driver.strategy, as 0 or 1 */
+  FASTAES_CHUNK_BYTES = 5      /* gpu.chunk; the FPGA's and the CPU's can be read */
+} fastaes_parameter;
+
+/* RC1000_E_UNSUPPORTED if the device lacks the parameter, and RC1000_E_ARGUMENT for a bad value. */
+RC1000_API rc1000_status fastaes_get(fastaes_library* library, unsigned device,
+                                     fastaes_parameter parameter, uint64_t* value);
+RC1000_API rc1000_status fastaes_set(fastaes_library* library, unsigned device,
+                                     fastaes_parameter parameter, uint64_t value);
+
+/* ---- Jobs. Counter mode is its own inverse, so the same job decrypts. ---- */
+
+typedef struct fastaes_job {
+  unsigned devices; /* bit n for device n. Several share the job by their speeds */
+  const uint8_t* key;
+  size_t key_bytes; /* 16, 24 or 32 */
+  uint8_t iv[16];   /* the first counter block, counted up as one big-endian number */
+  /* Null, or called after each piece of output. A result other than 0 cancels the job. */
+  int (*progress)(void* context, uint64_t bytes_done);
+  void* context; /* for every callback. None may call the library, but to cancel */
+} fastaes_job;
+
+typedef struct fastaes_share {
+  uint64_t bytes;
+  rc1000_time total;      /* from its first driver call to its last byte back in host memory */
+  rc1000_time processing; /* by the device's own timer */
+  rc1000_time upload;
+  rc1000_time download;
+} fastaes_share;
+
+typedef struct fastaes_result {
+  uint64_t bytes;    /* of output. After an error only this is set, and that much output is right */
+  rc1000_time total; /* of the whole job */
+  fastaes_share shares[FASTAES_MAX_DEVICES]; /* by the device's number */
+} fastaes_result;
+
+/* `out` is `in`, or does not overlap it. `result` may be null. All output is checked against
+ * OpenSSL before it is passed on, and a difference is RC1000_E_DEVICE. */
+RC1000_API rc1000_status fastaes_crypt(fastaes_library* library, const fastaes_job* job,
+                                       const void* in, void* out, size_t bytes,
+                                       fastaes_result* result);
+
+/* Gives up to `room` bytes, and returns their number: 0 at the end, and below 0 to cancel. */
+typedef ptrdiff_t (*fastaes_reader)(void* context, void* buffer, size_t room);
+/* Takes the next output. A result other than 0 cancels. */
+typedef int (*fastaes_writer)(void* context, const void* data, size_t bytes);
+
+/* The same for input of any length, in memory that does not grow with it. */
+RC1000_API rc1000_status fastaes_stream(fastaes_library* library, const fastaes_job* job,
+                                        fastaes_reader read, fastaes_writer write,
+                                        fastaes_result* result);
+
+/* Ends the job in progress, if any, with RC1000_E_CANCELLED once the piece under way is through. It
+ * may be called from any thread, a callback or a signal handler. */
+RC1000_API void fastaes_cancel(fastaes_library* library);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

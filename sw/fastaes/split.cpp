@@ -1,0 +1,93 @@
+#include "sw/fastaes/split.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace rc1000::fastaes {
+namespace {
+
+constexpr std::size_t kFirstRoundBytes = std::size_t{32} << 10;
+constexpr std::size_t kLargestRoundBytes = std::size_t{16} << 20;
+constexpr std::size_t kGrowth = 8;
+
+// A job for each device, in place on its part of the round. Parts are whole blocks, but the last.
+std::vector<Job> deal(std::span<std::uint8_t> round, std::uint64_t offset, const Job& whole,
+                      std::span<Device* const> devices, std::span<const double> speeds) {
+  const double all = std::accumulate(speeds.begin(), speeds.end(), 0.0);
+  const auto blocks = static_cast<double>(blocks_in(round.size()));
+  std::vector<Job> jobs;
+  double dealt = 0;
+  std::size_t start = 0;
+  for (std::size_t i = 0; i < devices.size(); ++i) {
+    dealt += speeds[i];
+    const std::size_t end =
+        i + 1 == devices.size()
+            ? round.size()
+            : std::min(round.size(),
+                       static_cast<std::size_t>(blocks * dealt / all) * AES_BLOCK_BYTES);
+    const auto part = round.subspan(start, end - start);
+    Job& job = jobs.emplace_back(
+        Job{devices[i], whole.key, whole.iv, reader_of(part), writer_to(part.data())});
+    advance_counter(job.iv.data(), (offset + start) / AES_BLOCK_BYTES);
+    start = end;
+  }
+  return jobs;
+}
+
+void add_to(Result& sum, const Result& round, std::uint64_t offset) {
+  if (sum.start == 0) sum.start = round.start;
+  sum.bytes += round.bytes;
+  sum.total += round.total;
+  sum.transfers.upload += round.transfers.upload;
+  sum.transfers.download += round.transfers.download;
+  sum.processing.busy += round.processing.busy;
+  sum.processing.lanes.resize(round.processing.lanes.size());
+  std::ranges::transform(sum.processing.lanes, round.processing.lanes, sum.processing.lanes.begin(),
+                         std::plus());
+  sum.verification = round.verification;
+  if (round.first_mismatch) sum.first_mismatch = offset + *round.first_mismatch;
+}
+
+Split run_in_rounds(rc1000_node* node, std::span<Device* const> devices, const Job& job) {
+  const auto buffer = std::make_unique_for_overwrite<std::uint8_t[]>(kLargestRoundBytes);
+  Split split{.shares = std::vector<Result>(devices.size())};
+  std::vector<double> speeds(devices.size(), 1.0);
+  for (std::size_t room = kFirstRoundBytes;; room = std::min(room * kGrowth, kLargestRoundBytes)) {
+    const std::span round(buffer.get(), job.read(split.bytes, {buffer.get(), room}));
+    if (round.empty() && split.bytes != 0) break;
+    const std::vector<Result> results = run(node, deal(round, split.bytes, job, devices, speeds));
+
+    std::uint64_t offset = split.bytes;
+    bool wrong = false;
+    for (std::size_t i = 0; i < devices.size(); offset += results[i++].bytes) {
+      const Result& result = results[i];
+      add_to(split.shares[i], result, offset);
+      split.total = std::max(split.total, result.start + result.total - split.shares[0].start);
+      wrong = wrong || result.first_mismatch;
+      if (result.bytes == 0) continue;
+      speeds[i] = static_cast<double>(result.bytes) / static_cast<double>(result.total + 1);
+    }
+    split.bytes += round.size();
+    if (wrong || round.empty()) break;
+    job.write(round);
+    if (round.size() < room) break;
+  }
+  return split;
+}
+
+}  // namespace
+
+Split run_split(rc1000_node* node, std::span<Device* const> devices, const Job& job) {
+  for (const Device* device : devices) {
+    if (device->verification() != Verification::kNoCipher) continue;
+    throw Error(RC1000_E_UNSUPPORTED,
+                "the FPGA's design does not declare AES, so it cannot encrypt");
+  }
+  if (devices.size() > 1) return run_in_rounds(node, devices, job);
+  Job whole = job;
+  whole.device = devices.front();
+  std::vector<Result> results = run(node, {&whole, 1});
+  return {results.front().bytes, results.front().total, std::move(results)};
+}
+
+}  // namespace rc1000::fastaes
