@@ -69,6 +69,8 @@ rc1000_add_tests(machine_tests
   platform/mappings_test.cpp
   platform/settings_test.cpp
   sw/job_test.cpp
+  sw/split_test.cpp
+  system/fast_test.cpp
   system/faults_test.cpp
   system/fidelity_test.cpp
   system/figures_test.cpp
@@ -77,14 +79,15 @@ rc1000_add_tests(machine_tests
   system/vectors_test.cpp)
 
 # The built programs, as a user runs them.
-foreach(name wayward_driver random_traffic pp1000_calls)
+foreach(name wayward_driver random_traffic pp1000_calls fastaes_calls)
   add_executable(${name} sw/${name}.c)
   rc1000_own_code(${name} tests)
   target_link_libraries(${name} PRIVATE rc1000::rc1000 Threads::Threads)
 endforeach()
 target_link_libraries(pp1000_calls PRIVATE rc1000::pp1000)
+target_link_libraries(fastaes_calls PRIVATE rc1000::fastaes)
 foreach(name design_build report sdk jobs bad_input docs traces waveforms recording_faults
-    board_designs faults)
+    board_designs faults files images benchmarks)
   add_test(NAME Program.${name}
     COMMAND Python3::Interpreter -B -m unittest -v test_${name}
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/sw")

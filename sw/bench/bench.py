@@ -13,6 +13,7 @@ import time
 from pathlib import Path
 
 MEMORY_LIMIT_MIB = 150
+OPENSSL_ENC = "openssl enc -aes-128-ctr -pbkdf2 -pass pass:x"
 
 RUNS = {
     "rc1000 run, the whole process": "",
@@ -42,9 +43,8 @@ def access_microseconds(program: Path, rounds: int) -> list[float]:
     return [min(map(float, column)) for column in zip(*runs, strict=True)]
 
 
-def whole_run(program: Path, options: str, folder: Path) -> tuple[float, float]:
-    """The seconds and the peak MiB of `rc1000 run`, from the start of its process to its end."""
-    command = [str(program), "run", *options.split()]
+def whole_process(command: list[str], folder: Path) -> tuple[float, float]:
+    """The seconds and the peak MiB, from its start to its end."""
     start = time.perf_counter()
     with subprocess.Popen(
         command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
@@ -53,6 +53,38 @@ def whole_run(program: Path, options: str, folder: Path) -> tuple[float, float]:
     if status != 0:
         sys.exit(f"{' '.join(command)} failed")
     return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def whole_run(program: Path, options: str, folder: Path) -> tuple[float, float]:
+    return whole_process([str(program), "run", *options.split()], folder)
+
+
+def large_jobs(rc1000: Path, rounds: int, folder: Path) -> list[tuple[str, float, float]]:
+    """Prints the times for a file of 1 GiB. Returns the targets, as measure() does."""
+    whole_run(rc1000, "--device cpu --size 1GiB --out plain", folder)
+    with (folder / "sparse").open("wb") as sparse:
+        sparse.truncate(10 << 30)
+    encrypt = [str(rc1000), "encrypt", "--fidelity", "fast", "--pass", "pass:x"]
+    commands = {
+        "rc1000 encrypt --fidelity fast": [*encrypt, "--in", "plain", "--out", "secret"],
+        "openssl enc": [*OPENSSL_ENC.split(), "-in", "plain", "-out", "secret"],
+    }
+    runs: dict[str, list[tuple[float, float]]] = {name: [] for name in commands}
+    for _ in range(rounds):
+        for name, command in commands.items():
+            runs[name].append(whole_process(command, folder))
+            (folder / "secret").unlink()
+    print(f"A file of 1 GiB, best of {rounds}")
+    for name, results in runs.items():
+        print(f"  {name:42}{min(results)[0]:6.3f} s")
+    print()
+    (ours, peak), (theirs, _) = map(min, runs.values())
+    longer = whole_process([*encrypt, "--in", "sparse", "--out", os.devnull], folder)[1]
+    return [
+        ("encrypt --fidelity fast / openssl enc", ours / theirs, 2.0),
+        ("peak MiB, encrypting 1 GiB", peak, MEMORY_LIMIT_MIB),
+        ("peak MiB, encrypting 10 GiB", longer, MEMORY_LIMIT_MIB),
+    ]
 
 
 def measure(programs: Path, rounds: int, folder: Path) -> list[tuple[str, float, float]]:
@@ -92,6 +124,7 @@ def measure(programs: Path, rounds: int, folder: Path) -> list[tuple[str, float,
             (f"peak MiB, {options}", whole_run(rc1000, options, folder)[1], MEMORY_LIMIT_MIB)
             for options in LONG_RUNS
         ),
+        *large_jobs(rc1000, rounds, folder),
     ]
 
 

@@ -8,7 +8,7 @@ namespace {
 constexpr const char* kFileExamples = R"(Examples:
   rc1000 encrypt --in plain.bin --out secret.bin --pass pass:sesame
   rc1000 decrypt --in secret.bin --out again.bin --pass pass:sesame --device gpu
-  rc1000 encrypt --fidelity fast --device fpga,gpu --pass env:HOME < plain.bin > secret.bin
+  rc1000 encrypt --fidelity fast --device fpga,gpu --pass pass:sesame < plain.bin > secret.bin
 
 The format is that of `openssl enc -aes-128-ctr -pbkdf2`. It does not hold --key-bits or --iter, so
 decrypt needs them again. Counter mode cannot detect a wrong password, nor a changed file: the output

@@ -1,5 +1,6 @@
 #include "sw/cli/interrupt.h"
 
+#include <termios.h>
 #include <unistd.h>
 
 #include <array>
@@ -14,11 +15,20 @@ namespace {
 std::array<char, PATH_MAX> unfinished_file;
 std::atomic<bool> has_unfinished_file = false;
 
+termios echoing;
+std::atomic<int> silenced_terminal = -1;
+
+void restore_echo() {
+  const int terminal = silenced_terminal.exchange(-1);
+  if (terminal >= 0) tcsetattr(terminal, TCSANOW, &echoing);
+}
+
 void say(std::string_view text) {
   [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, text.data(), text.size());
 }
 
 void on_interrupt(int signal) {
+  restore_echo();
   if (has_unfinished_file) unlink(unfinished_file.data());
   if (isatty(STDERR_FILENO) != 0) say("\r\033[K");  // over the progress bar
   if (signal != SIGABRT) say("rc1000: interrupted\n");
@@ -37,6 +47,18 @@ void install_signal_handlers() {
   std::signal(SIGABRT, on_interrupt);  // a rule may be set to abort
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+}
+
+EchoOff::EchoOff(int terminal) {
+  if (tcgetattr(terminal, &echoing) != 0) return;
+  silenced_terminal = terminal;
+  termios silent = echoing;
+  silent.c_lflag &= ~tcflag_t{ECHO};
+  tcsetattr(terminal, TCSANOW, &silent);
+}
+
+EchoOff::~EchoOff() {
+  restore_echo();
 }
 
 void remove_on_interrupt(const std::string& path) {

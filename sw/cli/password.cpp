@@ -5,18 +5,19 @@
 #include <openssl/rand.h>
 
 #include <cerrno>
-#include <csignal>
+#include <cstdio>
 #include <cstring>
 #include <fstream>
 
 #include "sw/cli/console.h"
 #include "sw/cli/descriptor.h"
 #include "sw/cli/failure.h"
+#include "sw/cli/interrupt.h"
 
 namespace rc1000::cli {
 namespace {
 
-// OpenSSL reads no more from a file or a terminal.
+// OpenSSL reads no more from a file.
 constexpr std::size_t kLongestPassword = 1023;
 
 std::optional<std::string> after(std::string_view form, const std::optional<std::string>& pass) {
@@ -52,13 +53,29 @@ std::string first_line_of(const std::string& path) {
   return line;
 }
 
-std::string ask_the_terminal(const char* prompt) {
-  constexpr int kInterrupted = -2;
-  std::array<char, kLongestPassword + 1> typed{};
-  const int status = EVP_read_pw_string(typed.data(), kLongestPassword, prompt, 0);
-  if (status == kInterrupted) std::raise(SIGINT);  // now that the echo is back on
-  if (status != 0 || typed[0] == '\0') throw Failure(Exit::kBadInput, "no password was typed");
-  return typed.data();
+std::string ask(const Descriptor& terminal, const char* prompt) {
+  dprintf(terminal.number(), "%s", prompt);
+  std::string typed;
+  for (std::uint8_t c = 0; terminal.read({&c, 1}, std::nullopt) == 1 && c != '\n';) {
+    typed += static_cast<char>(c);
+  }
+  dprintf(terminal.number(), "\n");
+  if (typed.empty()) throw Failure(Exit::kBadInput, "no password was typed");
+  return typed;
+}
+
+// Standard input may well be the data.
+std::string ask_the_terminal(bool is_new) {
+  const Descriptor terminal(open("/dev/tty", O_RDWR | O_CLOEXEC));
+  if (!terminal) {
+    throw Failure(Exit::kBadInput, "there is no terminal to ask for the password; give --pass");
+  }
+  const EchoOff silence(terminal.number());
+  std::string password = ask(terminal, "Password: ");
+  if (is_new && ask(terminal, "The same again: ") != password) {
+    throw Failure(Exit::kBadInput, "the two passwords differ");
+  }
+  return password;
 }
 
 std::string read_password(const Options& options, bool is_new) {
@@ -73,15 +90,7 @@ std::string read_password(const Options& options, bool is_new) {
   if (options.pass) {
     throw Failure(Exit::kBadInput, "--pass takes pass:PASSWORD, env:VARIABLE or file:PATH");
   }
-  // Without one, OpenSSL would take the password from the data on standard input.
-  if (!Descriptor(open("/dev/tty", O_RDWR | O_CLOEXEC))) {
-    throw Failure(Exit::kBadInput, "there is no terminal to ask for the password; give --pass");
-  }
-  std::string password = ask_the_terminal("Password: ");
-  if (is_new && ask_the_terminal("The same again: ") != password) {
-    throw Failure(Exit::kBadInput, "the two passwords differ");
-  }
-  return password;
+  return ask_the_terminal(is_new);
 }
 
 }  // namespace

@@ -16,7 +16,8 @@ class Docs(ProgramTest):
 
     def test_every_example_in_the_help_runs(self):
         self.write("plain.bin", b"text")
-        for command in ("", "run", "compare", "trace"):
+        self.shell("ppmmake red 9 9 | pnmtojpeg > photo.jpg")
+        for command in ("", "run", "compare", "trace", "encrypt", "image", "bench", "reproduce"):
             text = (
                 self.shell(f"rc1000 {command} --help").split("Examples:")[1].replace("\\\n  ", "")
             )
@@ -24,6 +25,10 @@ class Docs(ProgramTest):
             self.assertTrue(examples)
             for example in examples:
                 self.shell(re.sub(r"  +[a-z].*", "", example))
+
+    def test_the_applications_page_shows_what_its_commands_print(self):
+        self.shell("ppmmake red 9 9 | pnmtojpeg > photo.jpg")
+        self.follow((ROOT / "docs/applications.md").read_text())
 
     def test_the_tour_of_traces_shows_what_its_commands_print_and_its_sql_answers(self):
         page = (ROOT / "docs/traces.md").read_text()

@@ -192,16 +192,38 @@ class Programs(SdkTest):
                 self.assertLessEqual(set(values), set(printed[section]))
         self.assertTrue(preset)
 
-    def test_a_cmake_project_finds_all_three_libraries(self):
+    def test_a_cmake_project_finds_all_four_libraries(self):
         self.copy(".")
         self.shell(
             """
             cmake -B build -G Ninja -DCMAKE_PREFIX_PATH="$SDK" > /dev/null
-            cmake --build build -t 1_find_the_card blur_pp1000 own_platform
+            cmake --build build -t 1_find_the_card blur_pp1000 own_platform every_device
             build/drivers/1_find_the_card && build/systemc/own_platform
             """,
             **self.sdk,
         )
+
+
+class FastAes(SdkTest):
+    def test_the_page(self):
+        self.copy("fastaes")
+        self.page("fastaes.md")
+
+    def test_every_call_under_the_sanitizers_and_a_stream_equals_openssl(self):
+        program = self.compile(ROOT / "tests/sw/fastaes_calls.c", SANITIZERS, "fastaes")
+        settings = "check.all=abort,simulation.fidelity=fast"
+        result = self.run_with(program, settings)
+        self.assertEqual((result.returncode, result.stderr), (0, b""))
+        data = os.urandom(400001)
+        self.assertEqual(
+            self.run_with(program, settings, "stream", input=data).stdout, openssl(data)
+        )
+
+        flipped = self.run_with(
+            program, "simulation.fidelity=fast,fault.bit_flip=1", "-", input=data
+        )
+        self.assertIn(b"the output of the fpga differs from OpenSSL's", flipped.stderr)
+        self.assertEqual(flipped.stdout, b"")
 
 
 class Pp1000(SdkTest):

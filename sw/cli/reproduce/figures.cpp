@@ -17,6 +17,11 @@ std::string text_at(const toml::node& row, const char* key) {
   return (*row.as_table())[key].value_or("");
 }
 
+std::string format_error(double share) {
+  const std::string text = fmt::format("{:+.2f}%", 100 * share);
+  return text.substr(1) == "0.00%" ? "0.00%" : text;
+}
+
 Figure figure_from(const toml::node& row, const Measures& measures) {
   const toml::table& fields = *row.as_table();
   Figure figure{text_at(row, "table"), text_at(row, "figure"),
@@ -67,8 +72,8 @@ Table table_of(std::span<const Figure> figures) {
                                     : fmt::format("{:g}%", 100 * *figure.tolerance);
     table.push_back({figure.table, figure.name, figure.unit, format_figure(figure.published),
                      figure.simulated ? format_figure(*figure.simulated) : "",
-                     figure.error() ? fmt::format("{:+.2f}%", 100 * *figure.error()) : "", allowed,
-                     figure.kind, figure.is_ok() ? "" : "OUT OF TOLERANCE"});
+                     figure.error() ? format_error(*figure.error()) : "", allowed, figure.kind,
+                     figure.is_ok() ? "" : "OUT OF TOLERANCE"});
   }
   return table;
 }

@@ -1,0 +1,175 @@
+"""`rc1000 encrypt` and `decrypt`, against the `openssl` program."""
+
+import itertools
+import os
+import pty
+import resource
+import signal
+import subprocess
+import termios
+
+from harness import NOT_AES, PROGRAM, ROT13, ProgramTest
+
+SECRET = "correct-horse"
+PASS = ("--pass", f"pass:{SECRET}")
+
+
+def enc(data, *options, bits=128, password=SECRET):
+    command = ["openssl", "enc", f"-aes-{bits}-ctr", "-pbkdf2", "-pass", f"pass:{password}"]
+    return subprocess.run([*command, *options], input=data, capture_output=True, check=True).stdout
+
+
+class Files(ProgramTest):
+    def through(self, command, data, *options, **more):
+        return self.succeed(command, *options, input=data, **more).stdout
+
+    def test_each_device_reads_what_openssl_writes_and_the_reverse(self):
+        devices = ("fpga", "gpu", "cpu", "fpga,gpu,cpu")
+        for device, fidelity, size in itertools.product(devices, ("cycle", "fast"), (0, 70001)):
+            with self.subTest(device=device, fidelity=fidelity, size=size):
+                data = os.urandom(size)
+                options = (*PASS, "--device", device, "--fidelity", fidelity)
+                self.assertEqual(self.through("decrypt", enc(data), *options), data)
+                self.assertEqual(enc(self.through("encrypt", data, *options), "-d"), data)
+
+    def test_other_key_sizes_iterations_and_passwords(self):
+        for bits, password in ((192, ""), (256, "p\u00e4ss word:;")):
+            options = ("--pass", f"pass:{password}", "--key-bits", str(bits), "--iter", "77")
+            secret = enc(b"text", "-iter", "77", bits=bits, password=password)
+            self.assertEqual(self.through("decrypt", secret, *options), b"text")
+            secret = self.through("encrypt", b"text", *options)
+            self.assertEqual(
+                enc(secret, "-d", "-iter", "77", bits=bits, password=password), b"text"
+            )
+
+    def test_a_file_of_several_chunks_is_replaced_in_place_and_no_salt_is_used_twice(self):
+        data = os.urandom(17 * 2**20 + 5)
+        job = ("--in", "file", "--out", "file", "--fidelity", "fast", *PASS)
+        self.write("file", data)
+        self.assertEqual(self.json("encrypt", *job)["bytes"], len(data))
+        secret = self.read("file")
+        self.assertEqual(enc(secret, "-d"), data)
+        shared = self.json("decrypt", *job, "--device", "gpu,fpga")
+        self.assertEqual(self.read("file"), data)
+        self.assertEqual(sum(device["bytes"] for device in shared["devices"]), len(data))
+        self.assertGreater(shared["total_s"], max(d["total_s"] for d in shared["devices"]))
+        self.assertNotEqual(self.through("encrypt", b"", *PASS), secret[:16])
+
+    def test_a_wrong_password_gives_noise_as_the_result_warns(self):
+        result = self.succeed("decrypt", "--pass", "pass:wrong", input=enc(b"sixteen bytes ok"))
+        self.assertEqual(len(result.stdout), 16)
+        self.assertIn(b"cannot detect a wrong password", result.stderr)
+
+    def test_a_bad_header_is_refused_by_name_and_the_output_is_kept(self):
+        self.write("out", b"old")
+        cases = [
+            (enc(b"x")[:length], "in is cut short inside its header") for length in range(1, 16)
+        ]
+        cases += [(b"", "in is empty"), (b"plain text, and long enough", "in has no header")]
+        cases += [(enc(b"x", "-nosalt"), "in has no header"), (enc(b"x", "-a"), "in is in base64")]
+        for data, text in cases:
+            self.write("in", data)
+            self.assert_one_line(self.rc1000("decrypt", "--in=in", "--out=out", *PASS), 2, text)
+        self.assertEqual(self.read("out"), b"old")
+
+    def test_a_run_that_fails_leaves_no_file(self):
+        self.write("in", bytes(20 * 2**20))
+        job = ("encrypt", "--in=in", "--out=out", *PASS)
+        self.assert_one_line(self.rc1000(*job, "--design", ROT13), 2, "does not declare AES")
+        self.assert_failure(self.rc1000(*job, "--design", NOT_AES), "differs from OpenSSL's")
+        flipped = self.rc1000(*job, "--fidelity=fast", "--set=fault.bit_flip=1")
+        self.assert_failure(flipped, "differs from OpenSSL's")
+        for limit in (2**20, 19 * 2**20):
+            full = self.rc1000(
+                *job,
+                "--device=cpu",
+                preexec_fn=lambda n=limit: resource.setrlimit(resource.RLIMIT_FSIZE, (n, n)),
+            )
+            self.assert_one_line(full, 1, "cannot write out: File too large")
+        self.assertEqual(self.files(), ["in"])
+
+
+class Passwords(ProgramTest):
+    def test_the_environment_and_a_file_however_it_was_saved(self):
+        secret = enc(b"text")
+        result = self.succeed("decrypt", "--pass=env:WORD", input=secret, env={"WORD": SECRET})
+        self.assertEqual(result.stdout, b"text")
+        for start, end in (("", ""), ("", "\n"), ("", "\nmore\n"), ("", "\r\n"), ("\ufeff", "\n")):
+            self.write("word", f"{start}{SECRET}{end}".encode())
+            result = self.succeed("decrypt", "--pass=file:word", input=secret)
+            self.assertEqual(result.stdout, b"text")
+            self.assertEqual(b"openssl on Linux" in result.stderr, bool(start or "\r" in end))
+
+    def test_what_is_wrong_is_named_without_the_password(self):
+        self.write("empty", b"\n")
+        self.write("wide", SECRET.encode("utf-16"))
+        self.write("long", SECRET.encode() * 99)
+        for arguments, text in (
+            (("--pass", SECRET), "takes pass:PASSWORD"),
+            (("--pass", f"env:{SECRET}"), "is not set"),
+            (("--pass", "pass:two", SECRET), "needs quotes"),
+            (("-pass", f"pass:{SECRET}"), "did you mean --pass?"),
+            ((f"--password={SECRET}",), "is unknown here"),
+            ((f"-k{SECRET}",), "is unknown here"),
+            ((*PASS, *PASS), "is given twice"),
+            (("--pass", "file:none"), "No such file"),
+            (("--pass", "file:."), "Is a directory"),
+            (("--pass", "file:empty"), "is empty"),
+            (("--pass", "file:wide"), "UTF-8"),
+            (("--pass", "file:long"), "longer than 1023"),
+            (("--pass", "file:long", "--out", "long"), "would replace the password's file"),
+            ((*PASS, "--iter", "0"), "from 1 to"),
+            ((*PASS, "--iter", "100000001"), "from 1 to"),
+            ((*PASS, "--key-bits", "512"), "128, 192 or 256"),
+            ((), "no terminal"),
+        ):
+            result = self.rc1000("encrypt", *arguments, input=b"", start_new_session=True)
+            self.assert_one_line(result, 2, text)
+            self.assertNotIn(SECRET.encode(), result.stderr + result.stdout)
+
+    def test_none_reaches_a_trace_a_report_a_waveform_or_a_replay_command(self):
+        self.write("in", bytes(999))
+        job = ("encrypt", "--in=in", "--out=out", *PASS, "--trace=run.db", "--trace-detail")
+        result = self.rc1000(*job, "--wave=run.vcd", "--set=fault.bit_flip=1", "--json")
+        self.assertIn(b"to replay this run", result.stderr)
+        self.succeed("trace", "report", "run.db")
+        for text in (
+            result.stdout,
+            result.stderr,
+            *map(self.read, ("run.db", "run.html", "run.vcd")),
+        ):
+            self.assertNotIn(SECRET.encode(), text)
+
+    def at_a_terminal(self, command, *lines):
+        """Types each line at a prompt. Gives the status, all that was shown, and whether it echoes."""
+        child, terminal = pty.fork()
+        if child == 0:
+            os.chdir(self.folder)
+            os.execv(PROGRAM, [PROGRAM, *command.split()])
+        self.addCleanup(os.close, terminal)
+        shown = b""
+        try:
+            for number, line in enumerate(lines, 1):
+                while shown.count(b": ") < number:
+                    shown += os.read(terminal, 999)
+                os.write(terminal, line)
+            while True:
+                shown += os.read(terminal, 999)
+        except OSError:
+            status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        return status, shown, bool(termios.tcgetattr(terminal)[3] & termios.ECHO)
+
+    def test_the_prompt_has_no_echo_and_asks_twice_for_a_new_password(self):
+        self.write("in", b"text")
+        typed = f"{SECRET}\n".encode()
+        status, shown, echoes = self.at_a_terminal("encrypt --in in --out out", typed, typed)
+        self.assertEqual((status, SECRET.encode() in shown, echoes), (0, False, True))
+        self.assertEqual(enc(self.read("out"), "-d"), b"text")
+        self.assertIn(b"text", self.at_a_terminal("decrypt --in out", typed)[1])
+
+        status, shown, _ = self.at_a_terminal("encrypt --in in --out new", typed, b"other\n")
+        self.assertEqual((status, b"passwords differ" in shown), (2, True))
+        status, _, echoes = self.at_a_terminal("encrypt --in in --out new", b"\x03")
+        self.assertEqual((status, echoes), (-signal.SIGINT, True))
+        self.assertIn(b"not written to a terminal", self.at_a_terminal("encrypt --in in")[1])
+        self.assertEqual(self.files(), ["in", "out"])
