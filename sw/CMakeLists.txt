@@ -59,7 +59,7 @@ rc1000_compile_in_units(rc1000 13)
 rc1000_embed(rc1000 cli/page.css cli/reproduce/papers/rc1000.toml)
 target_link_libraries(rc1000 PRIVATE
   rc1000_fastaes rc1000_platform rc1000_trace_readers CLI11::CLI11
-  JPEG::JPEG PNG::PNG PkgConfig::STB Threads::Threads tomlplusplus::tomlplusplus)
+  JPEG::JPEG PNG::PNG Threads::Threads tomlplusplus::tomlplusplus)
 target_compile_definitions(rc1000 PRIVATE "RC1000_VERSION=\"${PROJECT_VERSION}\"")
 add_dependencies(rc1000 rc1000_design_runtime)
 install(TARGETS rc1000)

@@ -1,5 +1,6 @@
 #include "traces/new_file.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -14,8 +15,12 @@ namespace fs = std::filesystem;
 
 bool is_same_file(const fs::path& one, const fs::path& other) {
   if (one.empty() || other.empty()) return false;
+  struct stat first {};
+  struct stat second {};
+  if (stat(one.c_str(), &first) == 0 && stat(other.c_str(), &second) == 0) {
+    return first.st_dev == second.st_dev && first.st_ino == second.st_ino;  // of pipes too
+  }
   std::error_code failed;
-  if (fs::equivalent(one, other, failed)) return true;
   const fs::path resolved = fs::weakly_canonical(fs::absolute(one), failed);
   return !failed && resolved == fs::weakly_canonical(fs::absolute(other), failed);
 }

@@ -62,6 +62,7 @@ void flag_hang(Machine& machine, Rule rule, const std::string& message, const st
 
 std::vector<std::string> state_of_threads(const Machine& machine) {
   std::vector<std::string> lines;
+  lines.reserve(machine.callers.size());
   for (const auto& [thread, caller] : machine.callers) {
     lines.push_back(fmt::format("{} {}", caller.name, doing_of(caller)));
   }

@@ -61,6 +61,7 @@ std::vector<std::uint64_t> read_clocks(const Options& options, platform::Setting
     if (clocks.size() == kMostClocks) {
       throw Failure(Exit::kBadInput, "--clocks has more than {} clocks", kMostClocks);
     }
+    if (item.empty()) throw Failure(Exit::kBadInput, "--clocks has an empty item");
     settings.set(kClock, item);
     clocks.push_back(settings.number(kClock));
   }
@@ -157,11 +158,12 @@ std::string bench_text(const JobReport& report, const Plan& plan, std::span<cons
                      verdict_on(entries.front().result)});
   }
   return fmt::format(
-      "AES-128-CTR on {}, encrypted and decrypted {} times, in simulated time\n\n{}\n"
+      "AES-128-CTR on {}, encrypted and decrypted {}, in simulated time\n\n{}\n"
       "Times are means with the transfers, and the spread is their standard deviation.\n"
       "Every decryption gave back its original. The simulation took {:.2f} s.\n",
-      traces::format_bytes(plan.bytes), plan.repeats, format_table(table, "llr"),
-      report.wall_seconds);
+      traces::format_bytes(plan.bytes),
+      plan.repeats == 1 ? "once" : fmt::format("{} times", plan.repeats),
+      format_table(table, "llr"), report.wall_seconds);
 }
 
 nlohmann::ordered_json json_of(const Spread& spread) {

@@ -48,6 +48,7 @@ Exit crypt_file(const char* command, Options options, bool encrypts) {
   std::unique_ptr<Input> input = open_input(*options.in, false);
   if (!encrypts) {
     derivation.salt = read_header(*input, *options.in);
+    warn_if_salt_is_lost(options, derivation);
     input = rest_of(std::move(input), kHeaderBytes);
   }
 

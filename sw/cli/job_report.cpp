@@ -127,9 +127,10 @@ Table table_of(const JobReport& report) {
 
 std::string to_text(const JobReport& report) {
   const std::string together =
-      report.split ? fmt::format("Together they took {}: {}.\n", time_cell(report.split->total),
-                                 format_rate(report.split->bytes, report.split->total))
-                   : "";
+      report.split && report.split->bytes != 0
+          ? fmt::format("Together they took {}: {}.\n", time_cell(report.split->total),
+                        format_rate(report.split->bytes, report.split->total))
+          : "";
   const std::string work =
       any_result(report, has_no_cipher) ? "A job" : fmt::format("AES-{}-CTR", report.key_bits);
   return fmt::format("{} on {}, in simulated time\n\n{}\n{}{}", work,

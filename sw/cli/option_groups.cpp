@@ -9,8 +9,16 @@ CLI::App& add_command(CLI::App& parent, Actions& actions, const char* name, cons
   return *command;
 }
 
+std::function<void(const std::string&)> value_check_for(const char* name) {
+  return [name](const std::string& text) {
+    if (!text.starts_with("--")) return;
+    throw Failure(Exit::kBadInput, "{} needs a value before {}", name,
+                  text.substr(0, text.find('=')));
+  };
+}
+
 void add_design_option(CLI::App& command, Options& options, const char* help) {
-  command.add_option("--design", options.design, help)->type_name("NAME|FILE");
+  adder_for(command)("--design", options.design, "NAME|FILE", help);
 }
 
 void add_json_flag(CLI::App& command, Options& options) {
@@ -21,9 +29,11 @@ void add_setting_options(CLI::App& command, Options& options) {
   add_design_option(command, options, "The FPGA's design (default: aes)");
   command.add_option("--config", options.config_files, "Load settings from a TOML file")
       ->type_name("FILE")
+      ->each(value_check_for("--config"))
       ->allow_extra_args(false);
   command.add_option("--set", options.assignments, "Change a setting; `rc1000 config` lists them")
       ->type_name("KEY=VALUE")
+      ->each(value_check_for("--set"))
       ->allow_extra_args(false);
 }
 

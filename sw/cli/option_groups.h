@@ -15,14 +15,16 @@ using Actions = std::map<const CLI::App*, Action>;
 CLI::App& add_command(CLI::App& parent, Actions& actions, const char* name, const char* help,
                       Action action);
 
+// Refuses a value that is really the next option. That one's own value may be a password.
+std::function<void(const std::string&)> value_check_for(const char* name);
+
 // Returns a function that adds an option with one value.
 inline auto adder_for(CLI::App& command, const char* group = "Options") {
   return [&command, group](const char* name, auto& value, const char* type, const char* help) {
-    const auto check = [name](const std::string& text) {
-      if (!text.starts_with("--")) return;
-      throw Failure(Exit::kBadInput, "{} needs a value before {}", name, text);
-    };
-    command.add_option(name, value, help)->type_name(type)->group(group)->each(check);
+    command.add_option(name, value, help)
+        ->type_name(type)
+        ->group(group)
+        ->each(value_check_for(name));
   };
 }
 

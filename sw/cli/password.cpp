@@ -1,6 +1,7 @@
 #include "sw/cli/password.h"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <openssl/evp.h>
 #include <openssl/rand.h>
 
@@ -13,6 +14,7 @@
 #include "sw/cli/descriptor.h"
 #include "sw/cli/failure.h"
 #include "sw/cli/interrupt.h"
+#include "traces/new_file.h"
 
 namespace rc1000::cli {
 namespace {
@@ -24,7 +26,7 @@ std::optional<std::string> after(std::string_view form, const std::optional<std:
   return pass && pass->starts_with(form) ? std::optional(pass->substr(form.size())) : std::nullopt;
 }
 
-std::string first_line_of(const std::string& path) {
+std::string first_line_of(const std::string& path, bool is_new) {
   std::ifstream file(path, std::ios::binary);
   std::string line;
   for (char c = 0; line.size() <= kLongestPassword && file.get(c) && c != '\n';) line += c;
@@ -43,7 +45,7 @@ std::string first_line_of(const std::string& path) {
   const std::size_t saved_length = line.size();
   if (line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
   if (line.ends_with('\r')) line.pop_back();
-  if (line.empty()) throw refuse("is empty");
+  if (line.empty() && is_new) throw refuse("is empty");
   if (line.size() != saved_length) {
     print_message(fmt::format(
         "warning: the byte-order mark or carriage return in {} is left out of the password. "
@@ -80,7 +82,7 @@ std::string ask_the_terminal(bool is_new) {
 
 std::string read_password(const Options& options, bool is_new) {
   if (const auto text = after("pass:", options.pass)) return *text;
-  if (const auto path = password_file(options)) return first_line_of(*path);
+  if (const auto path = password_file(options)) return first_line_of(*path, is_new);
   if (const auto name = after("env:", options.pass)) {
     if (const char* value = std::getenv(name->c_str())) return value;
     // The name is left out, since `env:$SECRET` makes the password of it.
@@ -110,6 +112,14 @@ Derivation read_derivation(const Options& options) {
     throw Failure(Exit::kRunFailed, "OpenSSL has no random numbers for the salt");
   }
   return derivation;
+}
+
+void warn_if_salt_is_lost(const Options& options, const Derivation& derivation) {
+  const std::string in = options.in == "-" ? "/dev/stdin" : *options.in;
+  if (options.out == "-" || !traces::is_same_file(in, *options.out)) return;
+  print_message(fmt::format(
+      "warning: {} is decrypted in place. To undo a wrong password you would need its salt, {:02x}",
+      *options.out, fmt::join(derivation.salt, "")));
 }
 
 std::optional<std::string> password_file(const Options& options) {

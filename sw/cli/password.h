@@ -30,6 +30,9 @@ struct Derivation {
 // From --key-bits and --iter, with a salt from the operating system's random numbers.
 Derivation read_derivation(const Options& options);
 
+// Decrypting in place drops the salt, without which a wrong password could not be undone.
+void warn_if_salt_is_lost(const Options& options, const Derivation& derivation);
+
 // The file that --pass names, if it names one.
 std::optional<std::string> password_file(const Options& options);
 

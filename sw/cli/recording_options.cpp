@@ -27,10 +27,7 @@ void refuse_shared_files(const Options& options) {
     files.emplace_back(option, path);
   };
   if (const auto file = password_file(options)) {
-    if (options.out && traces::is_same_file(*file, *options.out)) {
-      throw Failure(Exit::kBadInput, "--out would replace the password's file, {}", *file);
-    }
-    files.emplace_back("--pass", file);
+    claim("--pass", *file);
   }
   if (options.report) claim("--report", *options.report == "-" ? "/dev/stdout" : *options.report);
   if (options.trace) claim("--trace", *options.trace);

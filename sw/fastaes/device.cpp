@@ -75,6 +75,7 @@ class Fpga : public Device {
     if (std::uint64_t* number = number_in(config, parameter)) {
       *number = value;
     } else if (parameter == FASTAES_OVERLAPPED) {
+      if (value > 1) throw Error(RC1000_E_ARGUMENT, "FASTAES_OVERLAPPED is 0 or 1");
       config.overlaps = value != 0;
     } else {
       Device::set(parameter, value);

@@ -3,6 +3,7 @@
 import itertools
 import os
 import pty
+import re
 import resource
 import signal
 import subprocess
@@ -59,6 +60,13 @@ class Files(ProgramTest):
         result = self.succeed("decrypt", "--pass", "pass:wrong", input=enc(b"sixteen bytes ok"))
         self.assertEqual(len(result.stdout), 16)
         self.assertIn(b"cannot detect a wrong password", result.stderr)
+
+    def test_a_wrong_password_in_place_can_be_undone_with_the_salt_that_is_printed(self):
+        self.write("file", enc(b"the only copy"))
+        result = self.succeed("decrypt", "--in=file", "--out=file", "--pass=pass:wrong")
+        (salt,) = re.findall(r"its salt, (\w{16})", result.stderr.decode())
+        undone = enc(self.read("file"), "-S", salt, password="wrong")
+        self.assertEqual(enc(undone, "-S", salt), b"the only copy")
 
     def test_a_bad_header_is_refused_by_name_and_the_output_is_kept(self):
         self.write("out", b"old")
@@ -117,7 +125,12 @@ class Passwords(ProgramTest):
             (("--pass", "file:empty"), "is empty"),
             (("--pass", "file:wide"), "UTF-8"),
             (("--pass", "file:long"), "longer than 1023"),
-            (("--pass", "file:long", "--out", "long"), "would replace the password's file"),
+            (("--pass", "file:long", "--out", "long"), "--out and --pass both name long"),
+            (("--pass", "file:/dev/stdin"), "--in and --pass both name"),
+            *(
+                ((o, "=".join(PASS)), "needs a value")
+                for o in ("--iter", "--set", "--config", "--design")
+            ),
             ((*PASS, "--iter", "0"), "from 1 to"),
             ((*PASS, "--iter", "100000001"), "from 1 to"),
             ((*PASS, "--key-bits", "512"), "128, 192 or 256"),
@@ -141,7 +154,7 @@ class Passwords(ProgramTest):
             self.assertNotIn(SECRET.encode(), text)
 
     def at_a_terminal(self, command, *lines):
-        """Types each line at a prompt. Gives the status, all that was shown, and whether it echoes."""
+        """Types each line at a prompt. Gives the status, what was shown, and the echo."""
         child, terminal = pty.fork()
         if child == 0:
             os.chdir(self.folder)

@@ -19,6 +19,12 @@ def noise(channels, most=255):
     )
 
 
+def bmp(bits, compression, between, rows, height=2, info=40):
+    """One pixel wide. `between` lies after the first 40 bytes of the image's header."""
+    fields = (0, 0, 54 + len(between), info, 1, height, 1, bits, compression)
+    return b"BM" + struct.pack("<IIIIiiHHI20x", *fields) + between + rows
+
+
 class Images(ProgramTest):
     def setUp(self):
         super().setUp()
@@ -42,6 +48,10 @@ class Images(ProgramTest):
             ("pamdepth 1 rgb.ppm | pamdepth 255 | pnmtopng", "pngtopam"),  # a palette
             ("pamdepth 3 grey.pgm | pnmtopng", "pngtopam"),
             ("pamdepth 1 rgb.ppm | ppmtobmp", "bmptopnm"),
+            ("pamdepth 1 rgb.ppm | ppmtobmp -os2", "bmptopnm"),
+            ("pamdepth 1 grey.pgm | ppmtobmp -os2", "bmptopnm"),
+            ("pamdepth 5 rgb.ppm | ppmtobmp -bpp 8", "bmptopnm"),
+            ("printf 'P5 2 1 255# comment\\nAB'", "cat"),
             ("ppmtobmp -bpp 24 rgb.ppm", "bmptopnm"),
             ("ppmtobmp -os2 -bpp 24 rgb.ppm", "bmptopnm"),
             ("pnmtojpeg rgb.ppm", "jpegtopnm"),
@@ -53,11 +63,30 @@ class Images(ProgramTest):
             with self.subTest(make):
                 self.write("in", self.output_of(make))
                 self.there_and_back("in")
-                expected = self.output_of(f"{read} in | pamdepth 65535")
-                self.assertEqual(self.output_of("pngtopam back.png | pamdepth 65535"), expected)
-                self.assertNotEqual(
-                    self.output_of("pngtopam secret.png | pamdepth 65535"), expected
-                )
+                alike = "ppmtoppm | pamdepth 65535"
+                expected = self.output_of(f"{read} in | {alike}")
+                self.assertEqual(self.output_of(f"pngtopam back.png | {alike}"), expected)
+                self.assertNotEqual(self.output_of(f"pngtopam secret.png | {alike}"), expected)
+
+    def test_headers_that_netpbm_does_not_write(self):
+        v3 = struct.pack("<4I", 0xFF00, 0xFF0000, 0xFF000000, 0xFF)
+        for data, pixels in (
+            (bmp(32, 0, b"", b"\3\2\1\0\6\5\4\0"), [4, 5, 6, 1, 2, 3]),
+            (bmp(24, 0, b"ga", b"\3\2\1\0\6\5\4\0", height=-2), [1, 2, 3, 4, 5, 6]),
+            (bmp(16, 0, b"", b"\0\x7c\0\0\x1f\0\0\0"), [0, 0, 255, 255, 0, 0]),
+            (
+                bmp(16, 3, struct.pack("<3I", 0xF800, 0x7E0, 0x1F), b"\xe0\7\0\0" * 2),
+                [0, 255, 0] * 2,
+            ),
+            (bmp(32, 3, v3, b"\x09\1\2\3" * 2, info=56), [1, 2, 3, 9] * 2),
+            (b"P5\r\n2 1\r\n255\r\nAB\r\n", [65, 66]),
+        ):
+            self.write("in", data)
+            self.there_and_back("in")
+            read = "pngtopam -alphapam" if len(pixels) == 8 else "pngtopam"
+            self.assertEqual(list(self.output_of(f"{read} back.png")[-len(pixels) :]), pixels)
+        self.refuses(bmp(8, 0, bytes(8), b"\2\0\0\0" * 2), "not in its palette")
+        self.refuses(bmp(8, 1, bytes(8), bytes(8)), "compressed BMP")
 
     def test_alpha_is_kept_and_is_encrypted_too(self):
         for colour in ("rgb.ppm", "grey.pgm"):
@@ -89,6 +118,8 @@ class Images(ProgramTest):
             self.assertEqual(pixels, openssl(noise(3)[-count:]))
         self.succeed("image", "--decrypt", "--in=secret.png", "--out=back.ppm", *CIPHER)
         self.assertEqual(self.read("back.ppm"), noise(3))
+        longer = ("--key", "00" * 32, *CIPHER[2:])
+        self.refuses(self.read("secret.png"), "a key of another size", "--decrypt", *longer)
 
     def test_a_stored_note_gives_the_key_as_openssl_derives_it(self):
         count = WIDTH * HEIGHT
@@ -131,10 +162,10 @@ class Images(ProgramTest):
     def test_an_image_past_the_limit_is_refused_from_its_header_alone(self):
         header = b"IHDR" + struct.pack(">IIBBBBB", 8193, 8192, 8, 2, 0, 0, 0)
         png = b"\x89PNG\r\n\x1a\n\0\0\0\x0d" + header + struct.pack(">I", zlib.crc32(header))
-        bmp = b"BM" + struct.pack("<IIIIiiHHI", 0, 0, 54, 40, 8193, -8192, 1, 24, 0)
+        huge = b"BM" + struct.pack("<IIIIiiHHI20x", 0, 0, 54, 40, 8193, -8192, 1, 24, 0)
         jpeg = bytearray(self.output_of("pnmtojpeg rgb.ppm"))
         struct.pack_into(">HH", jpeg, jpeg.index(b"\xff\xc0") + 5, 8192, 8193)
-        for data in (png + b"\0\0\0\0IDAT", bmp, jpeg, b"P6 8193 8192 255 "):
+        for data in (png + b"\0\0\0\0IDAT", huge, jpeg, b"P6 8193 8192 255 "):
             self.refuses(
                 data, "in has 8193 x 8192 pixels, which is more than the limit of 67108864"
             )

@@ -75,6 +75,7 @@ void check_image_options(const Options& options) {
   if (!options.in || !options.out) {
     throw Failure(Exit::kBadInput, "image needs {} FILE", options.in ? "--out" : "--in");
   }
+  if (options.report == "") throw Failure(Exit::kBadInput, "--report needs a file name");
   if (options.key.has_value() != options.iv.has_value()) {
     throw Failure(Exit::kBadInput, "--key and --iv go together");
   }
@@ -95,7 +96,11 @@ fastaes::Job cipher_for_picture(const Options& options, const Picture& picture, 
       throw BadPicture("was encrypted with a password, and needs it");
     }
     fastaes::Job job{.key = read_key(*options.key), .iv = read_iv(*options.iv)};
-    note = options.decrypts ? "" : fmt::format("aes-{}-ctr key", 8 * job.key.size());
+    const std::string keyed = fmt::format("aes-{}-ctr key", 8 * job.key.size());
+    if (!picture.note.empty() && picture.note != keyed) {
+      throw BadPicture("was encrypted with a key of another size");
+    }
+    note = options.decrypts ? "" : keyed;
     return job;
   }
   const Derivation typed = read_derivation(options);
@@ -106,6 +111,7 @@ fastaes::Job cipher_for_picture(const Options& options, const Picture& picture, 
                                  derivation.key_bits, derivation.iterations));
   }
   note = options.decrypts ? "" : note_for(derivation);
+  if (options.decrypts) warn_if_salt_is_lost(options, derivation);
   return cipher_from_password(options, derivation, !options.decrypts);
 }
 

@@ -73,6 +73,9 @@ Picture decode_netpbm(std::span<const std::uint8_t> file) {
   Picture picture{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height),
                   type == '3' || type == '6' ? 3U : 1U, most > 0xFF ? 2U : 1U};
   picture.note = text.note;
+  if (text.rest.starts_with('#')) {
+    text.rest.remove_prefix(std::min(text.rest.find_first_of("\r\n"), text.rest.size()));
+  }
 
   const std::size_t bytes = picture.row_bytes() * picture.height;
   if (text.rest.size() <= bytes) throw BadPicture("is cut short");
@@ -80,8 +83,9 @@ Picture decode_netpbm(std::span<const std::uint8_t> file) {
     fill_samples(picture, most, [&text] { return text.number(); });
     return picture;
   }
-  // One blank ends the header. A line's end from Windows shows in the one byte that is over.
-  const bool is_crlf = text.rest.starts_with("\r\n") && text.rest.size() == bytes + 2;
+  // One blank ends the header, or two if all its lines end as they do on Windows.
+  const bool is_crlf =
+      file[2] == '\r' && text.rest.starts_with("\r\n") && text.rest.size() > bytes + 1;
   auto in = file.last(text.rest.size() - (is_crlf ? 2 : 1)).begin();
   fill_samples(picture, most, [&]() -> std::uint64_t {
     const unsigned first = *in++;

@@ -38,7 +38,8 @@ Encoder encoder_for(const std::string& path, const Picture& picture) {
     throw BadPicture(fmt::format("cannot hold {} exactly; name a .png file", picture.kind()));
   };
   if (ending == ".png" || ending.empty()) return encode_png;
-  if (ending == ".ppm" || ending == ".pgm" || ending == ".pnm") {
+  if (ending == ".pgm") return only_if(picture.channels == 1, encode_netpbm);
+  if (ending == ".ppm" || ending == ".pnm") {
     return only_if(picture.channels % 2 == 1, encode_netpbm);
   }
   if (ending == ".bmp") {

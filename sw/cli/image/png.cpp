@@ -63,6 +63,10 @@ std::string note_in(const PngCodec& codec) {
 Picture decode_png(std::span<const std::uint8_t> file) {
   const PngCodec codec(true);
   png_set_read_fn(codec.png, &file, take_png_bytes);
+  // Other chunks would be inflated for nothing, and before the size is known.
+  png_set_keep_unknown_chunks(codec.png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
+  png_set_keep_unknown_chunks(codec.png, PNG_HANDLE_CHUNK_AS_DEFAULT,
+                              reinterpret_cast<png_const_bytep>("tEXt"), 1);
   png_read_info(codec.png, codec.info);
   Picture picture{png_get_image_width(codec.png, codec.info),
                   png_get_image_height(codec.png, codec.info)};

@@ -78,7 +78,7 @@ Table table_of(std::span<const Figure> figures) {
   return table;
 }
 
-std::string verdict_on(const Reproduction& reproduction) {
+std::string tally_of(const Reproduction& reproduction) {
   const auto& figures = reproduction.figures;
   const auto held =
       std::ranges::count_if(figures, [](const Figure& f) { return f.tolerance.has_value(); });

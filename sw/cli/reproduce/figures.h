@@ -57,7 +57,7 @@ Table table_of(std::span<const Figure> figures);
 inline constexpr std::string_view kFigureColumns = "lllrrrrl";
 
 // One sentence on how many are within their tolerance.
-std::string verdict_on(const Reproduction& reproduction);
+std::string tally_of(const Reproduction& reproduction);
 
 // With five figures at most.
 std::string format_figure(double value);

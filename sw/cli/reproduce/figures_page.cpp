@@ -71,7 +71,7 @@ std::string figures_page(std::span<const Reproduction> reproductions, const std:
     const auto& figures = reproduction.figures;
     body += fmt::format("<h2>{}</h2>\n<p{}>{}</p>\n", html_text(reproduction.title),
                         std::ranges::all_of(figures, &Figure::is_ok) ? "" : " class=bad",
-                        verdict_on(reproduction));
+                        tally_of(reproduction));
     body += kKindsExplained;
     for (const Chart& chart : reproduction.charts) body += chart_html(chart, figures);
     body += "<h3>Every figure</h3>\n" + html_table(table_of(figures), kFigureColumns);

@@ -39,7 +39,7 @@ std::string reproduction_text(const Reproduction& reproduction) {
   for (const Figure& figure : reproduction.figures) {
     if (!figure.note.empty()) text += fmt::format("{}: {}.\n", figure.name, figure.note);
   }
-  return text + verdict_on(reproduction) + "\n";
+  return text + tally_of(reproduction) + "\n";
 }
 
 nlohmann::ordered_json figures_json(std::span<const Reproduction> reproductions) {
