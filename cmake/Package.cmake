@@ -1,4 +1,4 @@
-# What users build their own designs and programs with: the headers, the RTL shell, the inside of a
+# What users build their own designs and programs with: the headers, the RTL, the inside of a
 # design file, and the files in package/. The build tree has them in the same places as an installed
 # copy, as links, so it serves as one.
 include(CMakePackageConfigHelpers)
@@ -36,10 +36,12 @@ rc1000_ship(drivers/pp1000/pp1000.h "${CMAKE_INSTALL_INCLUDEDIR}")
 rc1000_ship(sw/fastaes/fastaes.h "${CMAKE_INSTALL_INCLUDEDIR}")
 rc1000_ship(sw/cli/reproduce/papers "${data}")
 rc1000_ship(platform/presets "${data}")
-rc1000_ship(rtl/shell "${data}/rtl")
+foreach(part aes common shell)
+  rc1000_ship(rtl/${part} "${data}/rtl")
+endforeach()
 rc1000_ship(models/fpga/design_file "${data}/models/fpga")
 rc1000_ship(sw/examples "${data}")
-foreach(script DesignRuntime Designs Ports Shortcuts Verilate)
+foreach(script DesignRuntime Designs Embed Ports Shortcuts Verilate)
   rc1000_ship(cmake/package/${script}.cmake "${package}")
 endforeach()
 

@@ -46,7 +46,12 @@ target_compile_definitions(rc1000_platform PRIVATE
 rc1000_compile_in_units(rc1000_platform 12)
 set_source_files_properties(host_api/debugger.cpp PROPERTIES
   COMPILE_OPTIONS "-O0;-g;-fdebug-prefix-map=${PROJECT_BINARY_DIR}=.;-fdebug-prefix-map=${PROJECT_SOURCE_DIR}=.")
-add_dependencies(rc1000_platform rc1000_designs)
+
+# The default design is built with the program, and the others only with everything.
+add_dependencies(rc1000_platform design_aes)
+get_target_property(designs rc1000_designs RC1000_NAMES)
+list(JOIN designs " " designs)
+target_compile_definitions(rc1000_platform PRIVATE "RC1000_SHIPPED_DESIGNS=\" ${designs} \"")
 
 file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 target_compile_definitions(rc1000_platform PRIVATE "RC1000_BIN_TO_LIB=\"${bin_to_lib}\"")

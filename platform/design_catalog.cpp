@@ -47,27 +47,43 @@ std::vector<std::string> shipped_designs() {
   return names;
 }
 
+fs::path design_file(const std::string& name_or_path) {
+  if (is_design_path(name_or_path)) return name_or_path;
+  return designs_folder() / (lowered(name_or_path) + kExtension);
+}
+
 fpga::Design open_design(const std::string& name_or_path) {
-  fs::path file = name_or_path;
   if (!is_design_path(name_or_path)) {
     const std::vector<std::string> names = shipped_designs();
     const std::string name = lowered(name_or_path);
     if (std::ranges::find(names, name) == names.end()) {
-      if (std::error_code ignored; fs::is_regular_file(file, ignored)) {
+      if (std::error_code ignored; fs::is_regular_file(name_or_path, ignored)) {
         throw Error(RC1000_E_SETTING,
                     "there is no design called \"{0}\"; for that file, write ./{0}", name_or_path);
+      }
+      if (!names.empty() && name.find(' ') == std::string::npos &&
+          std::string_view(RC1000_SHIPPED_DESIGNS).find(" " + name + " ") !=
+              std::string_view::npos) {
+        throw Error(RC1000_E_SETTING, "the design {} is not built yet; run ./dev build", name);
       }
       throw Error(
           RC1000_E_SETTING, "there is no design called \"{}\"{}", name_or_path,
           names.empty() ? " in " + designs_folder().string() : suggestion_or_list(name, names));
     }
-    file = designs_folder() / (name + kExtension);
   }
   try {
-    return fpga::load_design(file);
+    return fpga::load_design(design_file(name_or_path));
   } catch (const fpga::DesignError& error) {
     throw Error(RC1000_E_SETTING, "{}", error.what());
   }
+}
+
+std::vector<unsigned> key_bits(const rc1000_design& design) {
+  std::vector<unsigned> bits;
+  for (unsigned size = RC1000_KEY_128; size <= RC1000_KEY_256; ++size) {
+    if ((design.key_sizes >> size & 1U) != 0) bits.push_back(128 + 64 * size);
+  }
+  return bits;
 }
 
 bool is_fast(const Settings& settings) {

@@ -25,8 +25,14 @@ std::filesystem::path library_folder();
 // Sorted.
 std::vector<std::string> shipped_designs();
 
+// It need not exist.
+std::filesystem::path design_file(const std::string& name_or_path);
+
 // Throws an Error with RC1000_E_SETTING.
 std::shared_ptr<const rc1000_design> open_design(const std::string& name_or_path);
+
+// The sizes of key that a datapath takes, the smallest first.
+std::vector<unsigned> key_bits(const rc1000_design& design);
 
 // OpenSSL stands in for the datapath and for the GPU's kernel.
 bool is_fast(const Settings& settings);

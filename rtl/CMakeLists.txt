@@ -1,17 +1,4 @@
-# The shipped designs.
-
-set(sources
-  common/ctr_mode.sv
-  aes/aes_sbox.sv
-  aes/aes_sub_word.sv
-  aes/aes_sub_bytes.sv
-  aes/aes_shift_rows.sv
-  aes/aes_mix_columns.sv
-  aes/aes_key_schedule.sv
-  aes/aes_core.sv
-  aes/aes_datapath.sv)
-list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
-set(RC1000_AES_SOURCES ${sources} PARENT_SCOPE)
+# The shipped designs. Each names its top module, and the rest are found by their files' names.
 
 # A design that is installed, and can be chosen by name.
 add_custom_target(rc1000_designs)
@@ -21,12 +8,57 @@ function(rc1000_ship_design name)
   rc1000_own_code(design_${name} models)
   install(TARGETS design_${name} LIBRARY DESTINATION "${folder}")
   add_dependencies(rc1000_designs design_${name})
+  set_property(TARGET rc1000_designs APPEND PROPERTY RC1000_NAMES ${name})
 endfunction()
 
 rc1000_ship_design(aes
   TOP aes_datapath
-  SOURCES ${sources}
   DESCRIPTION "The paper's four AES-CTR cores, three cycles a round"
   CIPHER AES
   KEY_BITS 128 192 256
   RATED_CLOCK_HZ 71800000) # the paper's longest path, 13.92 ns
+
+# The points of Zambreno, Honbo and Choudhary, rated at their clocks on a Virtex-II.
+function(rc1000_ship_point replication unrolling pipelining sboxes rating description)
+  string(COMPARE EQUAL ${sboxes} b block_ram)
+  rc1000_ship_design(aes-rf${replication}-uf${unrolling}-pp${pipelining}${sboxes}
+    TOP aes_family CIPHER AES RATED_CLOCK_HZ ${rating} DESCRIPTION "${description}"
+    PARAMETERS Replication=${replication} Unrolling=${unrolling} Pipelining=${pipelining}
+      BlockRam=${block_ram})
+endfunction()
+rc1000_ship_point(1 1 0 d 75340000 "One round, S-boxes in logic")
+rc1000_ship_point(1 1 1 b 108380000 "One round, S-boxes in block RAM")
+rc1000_ship_point(1 2 0 b 84630000 "Two rounds a cycle, the first one's S-boxes in block RAM")
+rc1000_ship_point(1 10 1 b 75090000 "A pipeline of 10 stages, S-boxes in block RAM")
+rc1000_ship_point(1 10 2 b 117210000 "A pipeline of 20 stages, S-boxes in block RAM")
+rc1000_ship_point(1 10 3 d 180730000 "A pipeline of 30 stages, S-boxes in logic")
+rc1000_ship_point(2 10 3 d 123890000 "Two pipelines of 30 stages, S-boxes in logic")
+
+# The designs of Homsirikamol and Gaj, rated at their clocks on a Virtex-7.
+set(like_hls "hand-written with the control that HLS generates")
+rc1000_ship_design(aes-iterative
+  TOP aes_family PARAMETERS OutputRegister=1
+  CIPHER AES RATED_CLOCK_HZ 336000000 DESCRIPTION "A round a cycle")
+rc1000_ship_design(aes-unrolled2
+  TOP aes_family PARAMETERS Unrolling=2 OutputRegister=1
+  CIPHER AES RATED_CLOCK_HZ 215000000 DESCRIPTION "Two rounds a cycle")
+rc1000_ship_design(aes-iterative-hls
+  TOP ap_datapath
+  CIPHER AES RATED_CLOCK_HZ 352000000 DESCRIPTION "A round a cycle, ${like_hls}")
+rc1000_ship_design(aes-unrolled2-hls
+  TOP ap_datapath DEFINES "RC1000_AP_CORE=aes_ap_core#(2)"
+  CIPHER AES RATED_CLOCK_HZ 206000000 DESCRIPTION "Two rounds a cycle, ${like_hls}")
+rc1000_ship_design(aes-ctr-module
+  TOP ctr_board
+  RATED_CLOCK_HZ 334000000 DESCRIPTION "AES-CTR with public and secret ports, round aes-iterative")
+rc1000_ship_design(aes-ctr-module-hls
+  TOP ctr_board PARAMETERS Hls=1
+  RATED_CLOCK_HZ 212000000 DESCRIPTION "The same module round aes-iterative-hls")
+
+# No clock is known for these, so they have the default rating.
+rc1000_ship_design(aes-polyphony
+  TOP ap_datapath DEFINES RC1000_AP_CORE=polyphony_core
+  CIPHER AES DESCRIPTION "Compiled by Polyphony from restructured Python")
+rc1000_ship_design(aes-polyphony-naive
+  TOP ap_datapath DEFINES "RC1000_AP_CORE=polyphony_core#(1)"
+  CIPHER AES DESCRIPTION "Compiled by Polyphony from loops over bytes")

@@ -20,9 +20,12 @@ add_executable(rc1000
   cli/bench_command.cpp
   cli/command_line.cpp
   cli/console.cpp
+  cli/core_timing.cpp
   cli/descriptor.cpp
   cli/design_build.cpp
   cli/design_request.cpp
+  cli/designs_command.cpp
+  cli/exploration_options.cpp
   cli/file_commands.cpp
   cli/image/bmp.cpp
   cli/image/image_command.cpp
@@ -44,25 +47,49 @@ add_executable(rc1000
   cli/page.cpp
   cli/password.cpp
   cli/recording_options.cpp
-  cli/reproduce/core_timing.cpp
+  cli/reproduce/core_papers.cpp
   cli/reproduce/figures.cpp
   cli/reproduce/figures_page.cpp
+  cli/reproduce/module_timing.cpp
   cli/reproduce/rc1000_paper.cpp
   cli/reproduce/reproduce_command.cpp
+  cli/sweep/axis_text.cpp
+  cli/sweep/journal.cpp
+  cli/sweep/plan.cpp
+  cli/sweep/plot.cpp
+  cli/sweep/ranks.cpp
+  cli/sweep/results.cpp
+  cli/sweep/sweep_command.cpp
+  cli/sweep/sweep_page.cpp
+  cli/sweep/tasks.cpp
+  cli/synth/netlist.cpp
+  cli/synth/synth_command.cpp
+  cli/synth/yosys.cpp
   cli/trace_commands.cpp
   cli/trace_diff.cpp
   cli/trace_filter.cpp
   cli/trace_text.cpp
   cli/workshop.cpp)
 rc1000_own_code(rc1000 sw)
-rc1000_compile_in_units(rc1000 13)
-rc1000_embed(rc1000 cli/page.css cli/reproduce/papers/rc1000.toml)
+rc1000_compile_in_units(rc1000 14)
+rc1000_embed(rc1000 cli/page.css
+  cli/reproduce/papers/hls.toml cli/reproduce/papers/parallelism.toml cli/reproduce/papers/rc1000.toml)
 target_link_libraries(rc1000 PRIVATE
   rc1000_fastaes rc1000_platform rc1000_trace_readers CLI11::CLI11
-  JPEG::JPEG PNG::PNG Threads::Threads tomlplusplus::tomlplusplus)
+  JPEG::JPEG PNG::PNG Threads::Threads tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
 target_compile_definitions(rc1000 PRIVATE "RC1000_VERSION=\"${PROJECT_VERSION}\"")
 add_dependencies(rc1000 rc1000_design_runtime)
 install(TARGETS rc1000)
+
+# What `rc1000 sweep` loads under mpirun.
+if(OPENMPI_FOUND)
+  add_library(rc1000_mpi MODULE cli/sweep/mpi_module.c)
+  rc1000_own_code(rc1000_mpi sw)
+  target_link_libraries(rc1000_mpi PRIVATE PkgConfig::OPENMPI)
+  set_target_properties(rc1000_mpi PROPERTIES PREFIX "" OUTPUT_NAME mpi
+    LIBRARY_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/rc1000")
+  install(TARGETS rc1000_mpi LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/rc1000")
+endif()
 
 if(RC1000_BUILD_TESTS)
   add_subdirectory(bench)

@@ -5,7 +5,7 @@ include(GoogleTest)
 # Designs that only the tests load.
 set(designs "${CMAKE_CURRENT_BINARY_DIR}/designs")
 rc1000_add_design(aes_two_lanes DIRECTORY "${designs}"
-  TOP aes_datapath SOURCES ${RC1000_AES_SOURCES} PARAMETERS Lanes=2
+  TOP aes_datapath PARAMETERS Lanes=2
   DESCRIPTION "Half of aes" CIPHER AES KEY_BITS 128 RATED_CLOCK_HZ 50000000)
 rc1000_add_design(not_aes DIRECTORY "${designs}"
   TOP not_aes SOURCES rtl/not_aes.sv
@@ -37,7 +37,7 @@ function(rc1000_add_tests name)
     "RC1000_BLUR_DESIGN=\"$<TARGET_FILE:design_blur>\""
     "RC1000_ROT13_DESIGN=\"$<TARGET_FILE:design_rot13>\""
     "RC1000_TEST_DESIGNS=\"${designs}\"")
-  add_dependencies(${name} other_abi no_entry
+  add_dependencies(${name} other_abi no_entry rc1000_designs
     design_aes_two_lanes design_not_aes design_hoarder design_wayward design_blur design_rot13)
   gtest_discover_tests(${name} TEST_FILTER "-Slow*" DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
   gtest_discover_tests(${name} TEST_FILTER "Slow*" DISCOVERY_TIMEOUT 60 PROPERTIES LABELS slow)
@@ -56,6 +56,7 @@ rc1000_add_tests(model_tests
   models/pci/bus_test.cpp
   models/pci/express_link_test.cpp
   rtl/aes_datapath_test.cpp
+  rtl/every_datapath_test.cpp
   traces/diagnostics_test.cpp
   traces/recorder_test.cpp
   traces/text_test.cpp
@@ -70,6 +71,8 @@ rc1000_add_tests(machine_tests
   platform/settings_test.cpp
   sw/job_test.cpp
   sw/split_test.cpp
+  system/ctr_module_test.cpp
+  system/designs_test.cpp
   system/fast_test.cpp
   system/faults_test.cpp
   system/fidelity_test.cpp
@@ -87,7 +90,7 @@ endforeach()
 target_link_libraries(pp1000_calls PRIVATE rc1000::pp1000)
 target_link_libraries(fastaes_calls PRIVATE rc1000::fastaes)
 foreach(name design_build report sdk jobs bad_input docs traces waveforms recording_faults
-    board_designs faults files images benchmarks)
+    board_designs faults files images benchmarks architectures synth sweep)
   add_test(NAME Program.${name}
     COMMAND Python3::Interpreter -B -m unittest -v test_${name}
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/sw")
@@ -95,12 +98,18 @@ foreach(name design_build report sdk jobs bad_input docs traces waveforms record
 endforeach()
 
 # The longest start first, so that no core is left idle at the end.
-set_tests_properties(Program.design_build Program.report Program.sdk PROPERTIES COST 100)
+set_tests_properties(Program.design_build Program.report Program.sdk Program.synth
+  Program.architectures PROPERTIES COST 100)
 
-# The RTL shell in Icarus and Yosys.
-foreach(name Shell Fifo SlowShell SlowFifo)
+# The RTL in Icarus and Yosys.
+foreach(test shell.Shell shell.Fifo shell.SlowShell shell.SlowFifo cores.Cores)
+  string(REGEX REPLACE ".*\\." "" name ${test})
   add_test(NAME Rtl.${name}
-    COMMAND Python3::Interpreter -B -m unittest -v test_shell.${name}
+    COMMAND Python3::Interpreter -B -m unittest -v test_${test}
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/rtl")
 endforeach()
-set_tests_properties(Rtl.SlowShell Rtl.SlowFifo PROPERTIES LABELS slow TIMEOUT 1800)
+add_test(NAME Program.SlowExploration
+  COMMAND Python3::Interpreter -B -m unittest -v slow_exploration
+  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/sw")
+set_tests_properties(Program.SlowExploration PROPERTIES ENVIRONMENT "RC1000_BUILD=${PROJECT_BINARY_DIR}")
+set_tests_properties(Rtl.SlowShell Rtl.SlowFifo Program.SlowExploration PROPERTIES LABELS slow TIMEOUT 1800)

@@ -1,7 +1,7 @@
 # What every design file links: Verilator's runtime, and our hooks into it.
 include_guard(GLOBAL)
 
-# Sets up `target` as that library. `root` has models/fpga/design_file and rtl/shell. Unless the
+# Sets up `target` as that library. `root` has models/fpga/design_file and rtl. Unless the
 # target is imported, it gets the sources.
 function(_rc1000_design_runtime target root)
   set(folder "${root}/models/fpga/design_file")
@@ -25,6 +25,6 @@ function(_rc1000_design_runtime target root)
   target_link_libraries(${target} ${scope} -pthread)
   set_target_properties(${target} PROPERTIES
     RC1000_DESIGN_FILE_DIR "${folder}"
-    RC1000_SHELL_DIR "${root}/rtl/shell"
+    RC1000_RTL_DIR "${root}/rtl"
     RC1000_VERILATOR "${VERILATOR_BIN}")
 endfunction()

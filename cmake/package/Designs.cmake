@@ -6,7 +6,7 @@
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.25)
 
-# rc1000_add_design(<name> TOP <module> SOURCES <file>...
+# rc1000_add_design(<name> TOP <module> [SOURCES <file>...]
 #                   [INCLUDE_DIRECTORIES <folder>...] [DEFINES <name>[=<value>]...]
 #                   [PARAMETERS <name>=<value>...]
 #                   [CIPHER AES|NONE] [KEY_BITS <128|192|256>...] [RATED_CLOCK_HZ <rate>]
@@ -50,8 +50,8 @@ macro(_rc1000_check_arguments)
     message(FATAL_ERROR "To build a design, install Verilator (Debian: verilator)")
   elseif(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "rc1000_add_design() has no argument ${arg_UNPARSED_ARGUMENTS}")
-  elseif(NOT DEFINED arg_TOP OR NOT DEFINED arg_SOURCES)
-    message(FATAL_ERROR "rc1000_add_design() needs TOP and SOURCES")
+  elseif(NOT DEFINED arg_TOP)
+    message(FATAL_ERROR "rc1000_add_design() needs TOP")
   endif()
   foreach(default "CIPHER;NONE" "RATED_CLOCK_HZ;100000000" "DIRECTORY;${CMAKE_CURRENT_BINARY_DIR}")
     list(GET default 0 key)
@@ -80,7 +80,7 @@ function(_rc1000_verilate target folder_variable)
   list(TRANSFORM arg_SOURCES PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/" REGEX "^[^/]")
   list(TRANSFORM arg_INCLUDE_DIRECTORIES PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/" REGEX "^[^/]")
   get_target_property(arg_VERILATOR rc1000::design_runtime RC1000_VERILATOR)
-  get_target_property(arg_SHELL_DIR rc1000::design_runtime RC1000_SHELL_DIR)
+  get_target_property(arg_RTL_DIR rc1000::design_runtime RC1000_RTL_DIR)
   set(arg_NAME "${name}")
   set(arg_OUT "${out}")
   set(arg_OPTIONS ${ARGN})
@@ -89,7 +89,7 @@ function(_rc1000_verilate target folder_variable)
   # In a file, the arguments pass through no shell, and a change to them runs the rule again.
   set(request "")
   foreach(key NAME TOP SOURCES INCLUDE_DIRECTORIES DEFINES PARAMETERS CIPHER KEY_BITS RATED_CLOCK_HZ
-      DESCRIPTION_HEX VERILATOR SHELL_DIR OUT OPTIONS)
+      DESCRIPTION_HEX VERILATOR RTL_DIR OUT OPTIONS)
     string(APPEND request "set(${key} [=====[${arg_${key}}]=====])\n")
   endforeach()
   file(CONFIGURE OUTPUT "${out}.cmake" CONTENT "@request@" @ONLY)
@@ -97,10 +97,11 @@ function(_rc1000_verilate target folder_variable)
   set(scripts "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
   set(slow "${out}/Vdesign.slow.cpp" "${out}/Vshell.slow.cpp")
   add_custom_command(
-    OUTPUT "${out}/this_design.h" "${out}/Vdesign.fast.cpp" "${out}/Vshell.fast.cpp" ${slow}
+    OUTPUT "${out}/this_design.h" "${out}/this_verilog.h"
+      "${out}/Vdesign.fast.cpp" "${out}/Vshell.fast.cpp" ${slow}
     COMMAND "${CMAKE_COMMAND}" "-DREQUEST=${out}.cmake" -P "${scripts}/Verilate.cmake"
     DEPENDS "${out}.cmake" "${scripts}/Verilate.cmake" "${scripts}/Ports.cmake"
-      "${scripts}/Shortcuts.cmake"
+      "${scripts}/Embed.cmake" "${scripts}/Shortcuts.cmake"
     DEPFILE "${out}/sources.d"
     COMMENT "Verilating ${arg_TOP} for ${target}"
     VERBATIM)

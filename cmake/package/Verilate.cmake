@@ -3,6 +3,7 @@
 #   Vdesign        the top module, whose ports are checked
 #   Vshell         for a datapath, the same inside the RTL shell
 #   this_design.h  the models' headers, and the design's facts
+#   this_verilog.h its Verilog, for synthesis
 #   messages.txt   all that the user should see, which is printed too
 #
 # The names of Verilator's files depend on the design, and a build rule's outputs cannot. So each
@@ -10,6 +11,7 @@
 # traces it.
 cmake_minimum_required(VERSION 3.25)
 include("${REQUEST}")
+include("${CMAKE_CURRENT_LIST_DIR}/Embed.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Ports.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Shortcuts.cmake")
 file(REMOVE_RECURSE "${OUT}")
@@ -68,7 +70,7 @@ function(verilate model)
   execute_process(
     COMMAND "${VERILATOR}" --prefix ${model} --Mdir . -O3 --x-assign fast --x-initial fast
       --assert --no-timing --timescale 1ns/1ps --timescale-override /1ps
-      -Wno-fatal -Wno-ASSIGNDLY -Wno-STMTDLY ${ARGN}
+      -Wno-fatal -Werror-USERERROR -Werror-USERFATAL -Wno-ASSIGNDLY -Wno-STMTDLY ${ARGN}
     WORKING_DIRECTORY "${OUT}" RESULT_VARIABLE failed OUTPUT_VARIABLE said ERROR_VARIABLE said)
   # A long loop over an array of registers has to be unrolled. One that fills a ROM is best not.
   if(said MATCHES "BLKLOOPINIT|Loop unrolling took too long" AND NOT "--unroll-count" IN_LIST ARGN)
@@ -125,24 +127,22 @@ function(verilate_top)
 endfunction()
 
 function(verilate_shell)
-  set(overrides ${PARAMETERS})
-  list(TRANSFORM overrides REPLACE "^([^=]*)=(.*)$" ".\\1(\\2)")
-  list(JOIN overrides ", " overrides)
-  if(NOT overrides STREQUAL "")
-    set(overrides "#(${overrides})")
-  endif()
+  as_overrides(overrides ${PARAMETERS})
   file(WRITE "${OUT}/shell_datapath.svh" "`define RC1000_DATAPATH ${TOP} ${overrides}\n")
-  link_to("${SHELL_DIR}" shell)
+  link_to("${RTL_DIR}/shell" shell)
   # The shell comes first, where no directive of the user's can reach it. It powers up with the
   # datapath in reset, and an asynchronous reset acts only on an edge.
-  file(GLOB files RELATIVE "${SHELL_DIR}" "${SHELL_DIR}/*.sv")
+  file(GLOB files RELATIVE "${RTL_DIR}/shell" "${RTL_DIR}/shell/*.sv")
   list(TRANSFORM files PREPEND ${shell}/)
-  verilate(Vshell ${OPTIONS} ${dialect} --top-module shell_top
-    -GLanes=${lanes} -GCipher=${cipher} -GKeySizes=${key_sizes} -DRC1000_CHECKS
-    --x-initial-edge -I${shell} shell_datapath.svh ${files} ${inputs})
+  set(arguments -I${shell} shell_datapath.svh ${files} ${inputs})
+  set(parameters Lanes=${lanes} Cipher=${cipher} KeySizes=${key_sizes})
+  list(TRANSFORM parameters PREPEND -G OUTPUT_VARIABLE options)
+  verilate(Vshell ${OPTIONS} ${dialect} --top-module shell_top ${options} -DRC1000_CHECKS
+    --x-initial-edge ${arguments})
   if(failed)
     give_up("%Error: ${TOP} cannot be put in the RTL shell\n${said}")
   endif()
+  embed_verilog(Vshell shell_top "${parameters}" ${arguments})
   return(PROPAGATE links targets)
 endfunction()
 
@@ -168,12 +168,19 @@ function(gather model)
   return(PROPAGATE headers)
 endfunction()
 
-# Every file that Verilator read, included ones too, in make's syntax.
-function(write_dependencies model)
+# Every source that Verilator read, included ones too, by its link.
+function(files_read_for model result)
   file(STRINGS "${OUT}/${model}__verFiles.dat" lines REGEX "^S .*\"link[0-9]+/" ENCODING UTF-8)
+  list(TRANSFORM lines REPLACE "^[^\"]*\"(.*)\"$" "\\1")
+  set(${result} "${lines}" PARENT_SCOPE)
+endfunction()
+
+# The same in make's syntax.
+function(write_dependencies model)
+  files_read_for(${model} files)
   set(rule "")
-  foreach(line IN LISTS lines)
-    string(REGEX REPLACE "^[^\"]*\"(.*)\"$" " \\1" file "${line}")
+  foreach(file IN LISTS files)
+    string(PREPEND file " ")
     unlink_paths(file)
     string(SUBSTRING "${file}" 1 -1 file)
     string(REGEX REPLACE "([ #])" "\\\\\\1" file "${file}")
@@ -184,7 +191,31 @@ function(write_dependencies model)
   file(WRITE "${OUT}/sources.d" "${header}:${rule}\n")
 endfunction()
 
-# A source's own folder is searched for what it includes, after the folders that were named.
+# A top module that no source defines may be one of the shipped ones.
+function(add_shipped_top)
+  foreach(source IN LISTS SOURCES)
+    file(STRINGS "${source}" lines REGEX "module[ \t]+${TOP}([^A-Za-z0-9_]|$)")
+    if(NOT lines STREQUAL "")
+      return()
+    endif()
+  endforeach()
+  foreach(folder IN LISTS shipped_folders)
+    if(EXISTS "${folder}/${TOP}.sv")
+      list(APPEND SOURCES "${folder}/${TOP}.sv")
+    endif()
+  endforeach()
+  if(SOURCES STREQUAL "")
+    give_up("%Error: no shipped module is called ${TOP}, so name at least one source file\n")
+  endif()
+  return(PROPAGATE SOURCES)
+endfunction()
+
+set(shipped_folders common aes aes/family aes/hls aes/polyphony aes/ctr_module shell)
+list(TRANSFORM shipped_folders PREPEND "${RTL_DIR}/")
+add_shipped_top()
+
+# Included files and missing modules are looked for in the folders that were named, then in the
+# sources' own, and last among the shipped RTL.
 set(inputs ${DEFINES})
 list(TRANSFORM inputs PREPEND -D)
 foreach(folder IN LISTS INCLUDE_DIRECTORIES)
@@ -200,6 +231,10 @@ foreach(source IN LISTS SOURCES)
     link_to("${source}" file)
   endif()
   list(APPEND inputs -I${link} ${file})
+endforeach()
+foreach(folder IN LISTS shipped_folders)
+  link_to("${folder}" link)
+  list(APPEND inputs -I${link})
 endforeach()
 
 set(cipher 0)
@@ -224,6 +259,7 @@ endif()
 tell("${findings}")
 
 if(lanes EQUAL 0)
+  embed_verilog(Vdesign ${TOP} "${PARAMETERS}" ${inputs})
   write_dependencies(Vdesign)
 else()
   verilate_shell()

@@ -182,6 +182,10 @@ typedef struct rc1000_design {
   uint64_t (*clock_board)(rc1000_instance* instance, rc1000_board_pins* pins,
                           const rc1000_sram* sram, uint64_t from_ps, uint64_t until_ps,
                           uint32_t flags);
+
+  /* The whole FPGA, preprocessed for synthesis: a datapath is in the RTL shell. The module
+   * rc1000_fpga holds it as the instance u_top. Null or empty if it is not known. */
+  const char* verilog;
 } rc1000_design;
 
 #define RC1000_DESIGN_ENTRY "rc1000_design_entry"

@@ -8,6 +8,7 @@
 // That is 33, 39 or 45 cycles a block back to back for 10, 12 or 14 rounds. The core keeps its own
 // copy of the round keys, so that cores which share a key schedule need not run in step.
 // The first byte of a block is bits 127:120.
+(* keep_hierarchy *)
 module aes_core (
     input logic clk_i,
     input logic rst_ni,

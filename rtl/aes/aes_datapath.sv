@@ -50,6 +50,7 @@ module aes_datapath #(
 
     ctr_mode u_ctr (
         .clk_i,
+        .rst_ni,
         .counter_load_i   (counter_load_i[n]),
         .counter_i        (counter_i[128*n+:128]),
         .in_valid_i       (in_valid_i[n]),

@@ -1,10 +1,15 @@
-// Counter mode (NIST SP 800-38A, 6.5) round a block cipher that holds one block at a time.
+// Counter mode (NIST SP 800-38A, 6.5) round a block cipher.
 //
 // Each data block that arrives sends the counter into the cipher and waits here for its key
-// stream. The counter is one 128-bit big-endian number. The handshakes pass straight through, so
-// the mode adds no cycle to the cipher's own.
-module ctr_mode (
+// stream. The handshakes pass straight through, so the mode adds no cycle to the cipher's own.
+module ctr_mode #(
+    parameter int Blocks = 1,        // the most that the cipher holds at once
+    parameter int CounterBits = 128  // the low bits that count, as one big-endian number
+) (
     input logic clk_i,
+    /* verilator lint_off UNUSEDSIGNAL */  // by a cipher that holds one block
+    input logic rst_ni,
+    /* verilator lint_on UNUSEDSIGNAL */
 
     input logic         counter_load_i,
     input logic [127:0] counter_i,
@@ -26,7 +31,7 @@ module ctr_mode (
     input  logic [127:0] keystream_i
 );
 
-  logic [127:0] counter_q, data_q;
+  logic [127:0] counter_q, waiting_data;
 
   assign counter_valid_o = in_valid_i;
   assign in_ready_o = counter_ready_i;
@@ -34,15 +39,32 @@ module ctr_mode (
 
   assign out_valid_o = keystream_valid_i;
   assign keystream_ready_o = out_ready_i;
-  assign out_data_o = data_q ^ keystream_i;
+  assign out_data_o = waiting_data ^ keystream_i;
 
   always_ff @(posedge clk_i) begin
-    if (counter_load_i) begin
-      counter_q <= counter_i;
-    end else if (in_valid_i && in_ready_o) begin
-      counter_q <= counter_q + 128'd1;
-      data_q <= in_data_i;
-    end
+    if (counter_load_i) counter_q <= counter_i;
+    else if (in_valid_i && in_ready_o) counter_q[CounterBits-1:0] <= counter_q[CounterBits-1:0] + 1'b1;
+  end
+
+  if (Blocks == 1) begin : g_register
+    always_ff @(posedge clk_i) if (in_valid_i && in_ready_o) waiting_data <= in_data_i;
+  end else begin : g_queue
+    // The cipher's own handshakes keep it from running over or dry.
+    /* verilator lint_off PINCONNECTEMPTY */
+    word_queue #(
+        .Width   (128),
+        .AddrBits($clog2(Blocks))
+    ) u_queue (
+        .clk_i,
+        .rst_ni,
+        .push_i (in_valid_i && in_ready_o),
+        .word_i (in_data_i),
+        .full_o (),
+        .pop_i  (out_valid_o && out_ready_i),
+        .word_o (waiting_data),
+        .empty_o()
+    );
+    /* verilator lint_on PINCONNECTEMPTY */
   end
 
 endmodule

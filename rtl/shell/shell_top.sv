@@ -191,8 +191,9 @@ module shell_top #(
     assign sram_wdata_o[32*n+:32] = '0;
   end
 
-  // The datapath.
+  // The datapath. Synthesis keeps it whole, so that its area is known apart from the shell's.
 
+  (* keep_hierarchy *)
   `RC1000_DATAPATH u_datapath (
       .clk_i         (vclk_i),
       .rst_ni        (!core_clear),

@@ -27,6 +27,7 @@ constexpr const char* kBenchExamples = R"(Examples:
 
 constexpr const char* kReproduceExamples = R"(Examples:
   rc1000 reproduce rc1000 --out paper.html
+  rc1000 reproduce parallelism --json
 
 The exit status is 1 if a figure is out of its tolerance.)";
 
@@ -85,7 +86,8 @@ void add_bench_options(CLI::App& command, Options& options) {
 }
 
 void add_reproduce_options(CLI::App& command, Options& options) {
-  command.add_option("PAPER", options.paper, "rc1000 (default: every paper)")->type_name("");
+  command.add_option("PAPER", options.paper, "rc1000, hls or parallelism (default: every paper)")
+      ->type_name("");
   adder_for(command)("--out", options.out, "FILE",
                      "Also write an HTML page, with the paper's charts");
   add_fidelity_option(command, options);

@@ -43,9 +43,11 @@ constexpr const char* kTraceExamples = R"(Examples:
 constexpr const char* kDesignExamples = R"(Examples:
   rc1000 design build blur.v --top blur --out blur.so
   rc1000 design build rot13.sv --top rot13 --parameter Lanes=2 --out rot13.so
+  rc1000 design build --top aes_family -G Unrolling=5 -G Pipelining=2 --cipher aes --out mine.so
 
-The top module's ports say whether it is a board design or a datapath. Both sources are in
-share/rc1000/examples. A design file is native code: load only what you would run.)";
+The top module's ports say whether it is a board design or a datapath. The two sources are in
+share/rc1000/examples, and aes_family is shipped. A design file is native code:
+load only what you would run.)";
 
 void add_job_options(CLI::App& command, Options& options, const char* device_help) {
   const auto add = adder_for(command);
@@ -190,11 +192,13 @@ Exit run_command_line(int argc, const char* const* argv) {
   add_applications(app, actions, options);
   add_trace_commands(app, actions, options);
   add_design_commands(app, actions, options);
+  add_exploration(app, actions, options);
   CLI::App& devices = add("devices", "List the devices and their models", list_devices);
   add_setting_options(devices, options);
   add_json_flag(devices, options);
   CLI::App& designs = add("designs", "List the FPGA's designs", list_designs);
   add_design_option(designs, options, "Describe this one alone");
+  designs.add_flag("--measure", options.measures, "Run each datapath, and count its cycles");
   add_json_flag(designs, options);
   add_setting_options(add("config", "Print every setting, as TOML that loads again", print_config),
                       options);

@@ -20,6 +20,8 @@ Exit list_designs(const Options& options);
 Exit print_config(const Options& options);
 
 Exit build_design(const Options& options);
+Exit estimate_area(const Options& options);
+Exit sweep(const Options& options);
 
 Exit summarise_trace(const Options& options);
 Exit list_trace(const Options& options);

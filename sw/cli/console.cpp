@@ -8,12 +8,9 @@
 #include <nlohmann/json.hpp>
 
 #include "sw/cli/failure.h"
-#include "traces/units.h"
 
 namespace rc1000::cli {
 namespace {
-
-using traces::format_bytes;
 
 bool bar_on_screen = false;
 
@@ -75,20 +72,19 @@ ProgressBar::~ProgressBar() {
   erase_bar();
 }
 
-void ProgressBar::show(std::uint64_t done_bytes) {
+void ProgressBar::show(std::uint64_t done) {
   constexpr int kWidth = 24;
   const Clock::time_point now = Clock::now();
-  if (now < next_drawing_ || done_bytes == 0 || isatty(STDERR_FILENO) == 0) return;
+  if (now < next_drawing_ || done == 0 || isatty(STDERR_FILENO) == 0) return;
   next_drawing_ = now + std::chrono::milliseconds(100);
 
-  std::string line = format_bytes(done_bytes) + " done";
-  if (total_ && done_bytes <= *total_) {
-    const double share = static_cast<double>(done_bytes) / static_cast<double>(*total_);
+  std::string line = format_(done) + " done";
+  if (total_ && done <= *total_) {
+    const double share = static_cast<double>(done) / static_cast<double>(*total_);
     const double elapsed = std::chrono::duration<double>(now - start_).count();
-    line =
-        fmt::format("[{:<{}}] {:3.0f}%  {} of {}, {:.0f} s left",
-                    std::string(static_cast<std::size_t>(share * kWidth), '#'), kWidth, 100 * share,
-                    format_bytes(done_bytes), format_bytes(*total_), elapsed / share - elapsed);
+    line = fmt::format("[{:<{}}] {:3.0f}%  {} of {}, {:.0f} s left",
+                       std::string(static_cast<std::size_t>(share * kWidth), '#'), kWidth,
+                       100 * share, format_(done), format_(*total_), elapsed / share - elapsed);
   }
   std::fputs(("\r" + line + "\033[K").c_str(), stderr);
   bar_on_screen = true;

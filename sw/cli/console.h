@@ -12,6 +12,7 @@
 
 #include "traces/diagnostics.h"
 #include "traces/quoting.h"
+#include "traces/units.h"
 
 namespace rc1000::cli {
 
@@ -35,17 +36,21 @@ std::string capitalised(std::string word);
 // Appears on standard error once a job has run for a while, and only if that is a terminal.
 class ProgressBar {
  public:
-  explicit ProgressBar(std::optional<std::uint64_t> total_bytes) : total_(total_bytes) {}
+  using Format = std::string (*)(std::uint64_t);
+
+  explicit ProgressBar(std::optional<std::uint64_t> total, Format format = traces::format_bytes)
+      : total_(total), format_(format) {}
   ~ProgressBar();
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
 
-  void show(std::uint64_t done_bytes);
+  void show(std::uint64_t done);
 
  private:
   using Clock = std::chrono::steady_clock;
 
   std::optional<std::uint64_t> total_;
+  Format format_;
   Clock::time_point start_ = Clock::now();
   Clock::time_point next_drawing_ = start_ + std::chrono::seconds(1);
 };

@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <fstream>
 #include <sstream>
 #include <thread>
 
@@ -24,12 +23,6 @@ project(design CXX)
 find_package(rc1000 REQUIRED)
 )";
 
-std::string contents_of(const fs::path& file) {
-  std::ostringstream text;
-  text << std::ifstream(file, std::ios::binary).rdbuf();
-  return text.str();
-}
-
 void check_tools() {
   std::vector<std::string> packages;
   if (!is_on_path("verilator") && std::getenv("VERILATOR_ROOT") == nullptr) {
@@ -43,14 +36,12 @@ void check_tools() {
                 fmt::join(packages, " "));
 }
 
-void lay_out_project(const fs::path& folder, const DesignRequest& request) {
+void lay_out_project(const Workshop& workshop, const DesignRequest& request) {
   for (std::size_t number = 0; number < request.folders.size(); ++number) {
     fs::create_directory_symlink(fs::absolute(request.folders[number] / "."),
-                                 folder / folder_link(number));
+                                 workshop.folder() / folder_link(number));
   }
-  if (!(std::ofstream(folder / "CMakeLists.txt") << kProject << request.call << std::flush)) {
-    throw Failure(Exit::kRunFailed, "{} cannot be written to", folder.string());
-  }
+  workshop.write("CMakeLists.txt", kProject + request.call);
 }
 
 // Passes on what a tool has said, with the user's own names for the folders.
@@ -77,10 +68,10 @@ std::string build(const DesignRequest& request) {
   if (std::error_code ignored; !fs::exists(package / "rc1000Config.cmake", ignored)) {
     throw Failure(Exit::kRunFailed, "{} is missing; install rc1000 again", package.string());
   }
-  const Workshop workshop;
+  Workshop workshop;
   const fs::path& project = workshop.folder();
   const fs::path binaries = project / "build";
-  lay_out_project(project, request);
+  lay_out_project(workshop, request);
   const bool built =
       workshop.run({"cmake", "-S", project, "-B", binaries, "-Drc1000_DIR=" + package.string(),
                     "-DCMAKE_BUILD_TYPE=", "-G",

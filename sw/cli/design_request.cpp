@@ -150,7 +150,9 @@ std::string folder_link(std::size_t number) {
 }
 
 DesignRequest read_design_request(const Options& options) {
-  if (options.sources.empty()) throw Failure(Exit::kBadInput, "name at least one source file");
+  if (options.sources.empty() && options.top != "aes_family") {
+    throw Failure(Exit::kBadInput, "name at least one source file, or give --top aes_family");
+  }
   if (!options.top) throw Failure(Exit::kBadInput, "--top must name the top module");
   if (!options.out || options.out == "-") {
     throw Failure(Exit::kBadInput, "--out must name the design file to make");

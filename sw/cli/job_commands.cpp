@@ -50,6 +50,7 @@ Exit run_job(const char* command, const Options& options, const std::vector<Devi
                   options.key ? "--iv" : "--key");
   }
   const fastaes::Job cipher = cipher_for(options, seed);
+  refuse_key_size(8 * cipher.key.size(), devices, settings);
   const std::uint64_t size = read_size(options.size.value_or("8MiB"));
 
   const auto output = options.out ? std::make_unique<Output>(*options.out) : nullptr;

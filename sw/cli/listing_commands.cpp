@@ -1,4 +1,4 @@
-// `devices`, `designs` and `config`: what there is.
+// `devices` and `config`: what there is.
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
@@ -41,14 +41,6 @@ std::string gpu_obstacle(const platform::Settings& settings) {
   }
 }
 
-std::vector<unsigned> key_bits(const rc1000_design& design) {
-  std::vector<unsigned> bits;
-  for (unsigned size = RC1000_KEY_128; size <= RC1000_KEY_256; ++size) {
-    if ((design.key_sizes >> size & 1U) != 0) bits.push_back(128 + 64 * size);
-  }
-  return bits;
-}
-
 }  // namespace
 
 std::string model_of(Kind kind, const platform::Settings& settings) {
@@ -71,7 +63,9 @@ Exit list_devices(const Options& options) {
     const bool ready = device.kind != Kind::kGpu || obstacle.empty();
     const std::string description = describe_device(device.kind, settings);
     table.push_back({device.name, model, ready ? "yes" : "no",
-                     fmt::format("{}", fmt::join(models, ", ")), description});
+                     device.kind == Kind::kFpga ? "see `rc1000 designs`"
+                                                : fmt::format("{}", fmt::join(models, ", ")),
+                     description});
     devices.push_back({{"device", device.name},
                        {"model", model},
                        {"ready", ready},
@@ -79,32 +73,6 @@ Exit list_devices(const Options& options) {
                        {"description", description}});
   }
   options.json ? print_json({{"devices", devices}}) : print_result(format_table(table));
-  return Exit::kSuccess;
-}
-
-Exit list_designs(const Options& options) {
-  Table table = {{"Design", "Kind", "Cipher", "Lanes", "Key bits", "Rated clock", "Description"}};
-  Json designs = Json::array();
-  for (const std::string& name :
-       options.design ? std::vector{*options.design} : platform::shipped_designs()) {
-    const auto design = platform::open_design(name);
-    const char* cipher = design->cipher == RC1000_CIPHER_AES ? "aes" : "none";
-    const bool on_board = design->kind == RC1000_DESIGN_BOARD;
-    const char* kind = on_board ? "board" : "datapath";
-    table.push_back(
-        {design->name, kind, cipher, on_board ? "-" : std::to_string(design->lanes),
-         design->key_sizes == 0 ? "-" : fmt::format("{}", fmt::join(key_bits(*design), ", ")),
-         platform::format_quantity(design->rated_clock_hz, platform::Dimension::kFrequency),
-         design->description});
-    designs.push_back({{"name", design->name},
-                       {"kind", kind},
-                       {"cipher", cipher},
-                       {"lanes", design->lanes},
-                       {"key_bits", key_bits(*design)},
-                       {"rated_clock_hz", design->rated_clock_hz},
-                       {"description", design->description}});
-  }
-  options.json ? print_json({{"designs", designs}}) : print_result(format_table(table));
   return Exit::kSuccess;
 }
 

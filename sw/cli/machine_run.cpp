@@ -1,5 +1,7 @@
 #include "sw/cli/machine_run.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
@@ -128,7 +130,9 @@ JobReport MachineRun::finish() {
 std::optional<JobReport> crypt_on_devices(const char* command, const Options& options,
                                           fastaes::Job job, Input& input) {
   const std::vector<DeviceName> names = read_devices(options.devices.value_or("fpga"));
-  MachineRun run(command, options, read_settings(options), names, input.size());
+  const platform::Settings settings = read_settings(options);
+  refuse_key_size(8 * job.key.size(), names, settings);
+  MachineRun run(command, options, settings, names, input.size());
   fastaes::Split split;
   const bool worked = run.attempt([&](MachineRun::Devices devices) {
     ProgressBar bar(input.size());
@@ -146,6 +150,16 @@ std::optional<JobReport> crypt_on_devices(const char* command, const Options& op
   report.key_bits = 8 * job.key.size();
   if (names.size() > 1) report.split = {split.bytes, split.total};
   return report;
+}
+
+void refuse_key_size(std::size_t bits, const std::vector<DeviceName>& devices,
+                     const platform::Settings& settings) {
+  if (!includes(devices, fastaes::Kind::kFpga)) return;
+  const auto design = platform::open_design(settings.text("fpga.design"));
+  const std::vector<unsigned> sizes = platform::key_bits(*design);
+  if (sizes.empty() || std::ranges::count(sizes, bits) > 0) return;
+  throw Failure(Exit::kBadInput, "the design {} does not take {}-bit keys, only {}", design->name,
+                bits, fmt::join(sizes, " or "));
 }
 
 void refuse_bad_machine(const Options& options) {

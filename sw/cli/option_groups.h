@@ -39,4 +39,7 @@ void add_device_options(CLI::App& command, Options& options, const char* device_
 // encrypt, decrypt, image, bench and reproduce.
 void add_applications(CLI::App& app, Actions& actions, Options& options);
 
+// synth and sweep.
+void add_exploration(CLI::App& app, Actions& actions, Options& options);
+
 }  // namespace rc1000::cli

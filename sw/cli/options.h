@@ -52,6 +52,13 @@ struct Options {
   std::optional<std::string> key_bits;
   std::optional<std::string> rated_clock;
 
+  // Of `designs`, `synth` and `sweep`.
+  bool measures = false;
+  std::optional<std::string> family;
+  std::vector<std::string> variations;
+  std::optional<std::string> jobs;
+  std::optional<bool> area;
+
   // Of `rc1000 trace`.
   std::string file;
   std::string other_file;

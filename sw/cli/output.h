@@ -28,6 +28,7 @@ class Output {
   Output& operator=(const Output&) = delete;
 
   bool is_standard_output() const { return is_standard_output_; }
+  bool is_a_file() const { return !destination_.empty(); }
   bool is_a_terminal() const { return isatty(file_.number()) != 0; }
   // A file is written while the caller goes on, so a failure may come with the next call.
   void write(std::span<const std::uint8_t> data);

@@ -7,7 +7,9 @@
 
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <sstream>
+#include <thread>
 
 #include "sw/cli/failure.h"
 #include "sw/cli/temporary_folder.h"
@@ -16,14 +18,17 @@ namespace rc1000::cli {
 namespace {
 
 // In a process group of its own, so that all its children can be stopped with it.
-pid_t start(std::vector<std::string> command, const std::filesystem::path& log,
-            const std::filesystem::path& temporary, const sigset_t& blocked) {
+pid_t spawn(std::vector<std::string> command, const std::filesystem::path& output,
+            const std::filesystem::path& errors, const std::filesystem::path& temporary,
+            const sigset_t& blocked) {
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
   posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, log.c_str(), O_WRONLY | O_CREAT | O_TRUNC,
-                                   S_IRUSR | S_IWUSR);
-  posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+    posix_spawn_file_actions_addopen(&files, stream,
+                                     (stream == STDOUT_FILENO ? output : errors).c_str(),
+                                     O_WRONLY | O_CREAT | O_TRUNC | O_APPEND, S_IRUSR | S_IWUSR);
+  }
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setsigmask(&attributes, &blocked);
@@ -62,6 +67,12 @@ bool is_on_path(const std::string& program) {
   return false;
 }
 
+std::string contents_of(const std::filesystem::path& file) {
+  std::ostringstream text;
+  text << std::ifstream(file, std::ios::binary).rdbuf();
+  return text.str();
+}
+
 Workshop::Workshop() {
   sigemptyset(&awaited_);
   sigaddset(&awaited_, SIGCHLD);
@@ -85,23 +96,65 @@ Workshop::Workshop() {
 }
 
 Workshop::~Workshop() {
+  stop_all();
   std::error_code ignored;
   std::filesystem::remove_all(folder_, ignored);
   sigprocmask(SIG_SETMASK, &blocked_before_, nullptr);
 }
 
-bool Workshop::run(std::vector<std::string> command) const {
-  const pid_t child = start(std::move(command), log(), folder_, blocked_before_);
-  int status = 0;
-  while (waitpid(child, &status, WNOHANG) == 0) {
-    const int signal = sigwaitinfo(&awaited_, nullptr);
-    if (signal == SIGCHLD || signal < 0) continue;
-    kill(-child, SIGKILL);
-    waitpid(child, &status, 0);
+std::filesystem::path Workshop::write(const std::string& name, std::string_view text) const {
+  std::filesystem::path file = folder_ / name;
+  if (!(std::ofstream(file, std::ios::binary) << text << std::flush)) {
+    throw Failure(Exit::kRunFailed, "{} cannot be written to", folder_.string());
+  }
+  return file;
+}
+
+pid_t Workshop::start(std::vector<std::string> command, const std::filesystem::path& output,
+                      const std::filesystem::path& errors) {
+  return *running_.insert(spawn(std::move(command), output, errors, folder_, blocked_before_))
+              .first;
+}
+
+std::optional<Workshop::Ended> Workshop::wait(std::chrono::milliseconds longest) {
+  const std::optional<Ended> ended = reap();
+  const auto patience = ended ? 0 : longest.count();
+  const timespec limit{patience / 1000, patience % 1000 * 1'000'000};
+  if (const int signal = sigtimedwait(&awaited_, nullptr, &limit);
+      signal > 0 && signal != SIGCHLD) {
     std::raise(signal);  // it waits for the destructor
     throw Failure(Exit::kRunFailed, "interrupted");
   }
-  return WIFEXITED(status) && WEXITSTATUS(status) == 0;
+  return ended ? ended : reap();
+}
+
+bool Workshop::run(std::vector<std::string> command) {
+  start(std::move(command), log(), log());
+  for (;;) {
+    if (const auto ended = wait(std::chrono::seconds(1))) return ended->succeeded();
+  }
+}
+
+std::optional<Workshop::Ended> Workshop::reap() {
+  for (const pid_t program : running_) {
+    if (int status = 0; waitpid(program, &status, WNOHANG) == program) {
+      running_.erase(program);
+      return Ended{program, status};
+    }
+  }
+  return std::nullopt;
+}
+
+// A program may have a workshop of its own, so it is asked first, and given half a second.
+void Workshop::stop_all() {
+  const std::set<pid_t> groups = running_;
+  for (const pid_t group : groups) kill(-group, SIGTERM);
+  for (int tries = 0; tries < 100 && !running_.empty(); ++tries) {
+    while (reap()) continue;
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+  for (const pid_t group : groups) kill(-group, SIGKILL);
+  for (const pid_t program : running_) waitpid(program, nullptr, 0);
 }
 
 }  // namespace rc1000::cli

@@ -1,46 +1,20 @@
 """The whole AES design in Icarus and Yosys, and the proof of its FIFO."""
 
 import re
-import subprocess
-import tempfile
-import unittest
-from pathlib import Path
 
-HERE = Path(__file__).resolve().parent
-RTL = HERE.parents[1] / "rtl"
+from tools import ToolTest
+
 DATAPATH = "-DRC1000_DATAPATH=aes_datapath"
 INDUCTION = "sat -prove-asserts -set-assumes -tempinduct -maxsteps 2"
 SEARCH = "sat -prove-asserts -set-assumes -tempinduct-baseonly -maxsteps 40"
 
 
-class ToolTest(unittest.TestCase):
-    """Each test works on a copy of the RTL, all in one folder, and may plant a bug in it."""
-
-    def setUp(self):
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        files = [file for part in ("common", "aes", "shell") for file in (RTL / part).iterdir()]
-        self.sources = sorted(file.name for file in files if file.suffix == ".sv")
-        for file in [*files, HERE / "shell_bench.sv", HERE / "fifo_proof.sv"]:
-            (self.folder / file.name).write_text(file.read_text())
-
-    def plant(self, name, right, wrong):
-        text = (self.folder / name).read_text()
-        self.assertEqual(text.count(right), 1, right)
-        (self.folder / name).write_text(text.replace(right, wrong))
-
-    def tool(self, *command):
-        result = subprocess.run(
-            command, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
-        )
-        return result.returncode, result.stdout
-
-    def succeed(self, *command):
-        status, output = self.tool(*command)
-        self.assertEqual(status, 0, output[-3000:])
-        return output
+class ShellTest(ToolTest):
+    PARTS = ("common", "aes", "shell")
 
     def synthesise(self, commands):
         read = f"read_verilog -sv {DATAPATH} {' '.join(self.sources)}; hierarchy -top shell_top"
+        read += "; setattr -unset keep_hierarchy; setattr -mod -unset keep_hierarchy"
         no_latch = "proc; select -assert-none t:$*latch* t:$sr"
         return self.tool("yosys", "-p", f"{read}; {no_latch}; {commands}; check -assert")
 
@@ -63,7 +37,7 @@ class ToolTest(unittest.TestCase):
             self.assertIn("Induction step proven: SUCCESS!", output[-3000:])
 
 
-class Shell(ToolTest):
+class Shell(ShellTest):
     def simulate(self):
         defines = (DATAPATH, "-DRC1000_CHECKS")
         self.succeed("iverilog", "-g2012", *defines, "-obench", "shell_bench.sv", *self.sources)
@@ -98,7 +72,7 @@ class Shell(ToolTest):
         self.assertIn("Assertion failed: selection is not empty", self.synthesise(check)[1])
 
 
-class SlowShell(ToolTest):
+class SlowShell(ShellTest):
     def test_it_maps_to_a_virtex_e_with_its_fifos_in_block_ram(self):
         status, output = self.synthesise("synth_xilinx -family xcve -top shell_top; stat")
         self.assertEqual(status, 0, output[-3000:])
@@ -108,7 +82,7 @@ class SlowShell(ToolTest):
         self.assertGreaterEqual(sum(map(int, re.findall(r"RAMB4\w* +(\d+)", cells))), 8 * 128 // 16)
 
 
-class Fifo(ToolTest):
+class Fifo(ShellTest):
     def test_it_loses_repeats_and_reorders_nothing_under_any_clocks_and_resets(self):
         for address_bits in (1, 2, 3):
             self.prove(address_bits)
@@ -134,7 +108,7 @@ class Fifo(ToolTest):
         self.refute("shell_reset.sv", "!run_q && !core_running_seen", "!run_q")
 
 
-class SlowFifo(ToolTest):
+class SlowFifo(ShellTest):
     """At the size that is shipped. Yosys's own solver is too slow for that, and its ABC is not."""
 
     def holds(self, core_writes):

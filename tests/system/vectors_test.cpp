@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "tests/support/datapaths.h"
 #include "tests/support/rig.h"
 
 namespace rc1000::test {
@@ -60,27 +61,51 @@ std::vector<Answer> read_answers(const std::filesystem::path& path) {
   return answers;
 }
 
-TEST(Vectors, EveryDeviceGivesEveryPublishedAnswer) {
-  const char* folder = std::getenv("RC1000_VECTORS");
-  if (folder == nullptr) GTEST_SKIP() << "set RC1000_VECTORS to a folder that has aes/ in it";
-  Rig rig;
-  std::size_t count = 0;
-  for (const auto& entry :
-       std::filesystem::recursive_directory_iterator(folder + std::string("/aes"))) {
-    if (!entry.is_regular_file()) continue;
-    const std::vector<Answer> answers = read_answers(entry.path());
-    EXPECT_FALSE(answers.empty()) << entry.path();
-    count += answers.size();
-    for (const Answer& answer : answers) {
-      for (const Kind kind : {Kind::kFpga, Kind::kGpu, Kind::kCpu}) {
-        ASSERT_EQ(rig.crypt(kind, answer.input, answer.key, answer.counter).output, answer.output)
-            << entry.path();
-      }
+class Vectors : public testing::TestWithParam<std::string> {
+ protected:
+  void SetUp() override {
+    const char* folder = std::getenv("RC1000_VECTORS");
+    if (folder == nullptr) GTEST_SKIP() << "set RC1000_VECTORS to a folder that has aes/ in it";
+    for (const auto& entry :
+         std::filesystem::recursive_directory_iterator(folder + std::string("/aes"))) {
+      if (!entry.is_regular_file()) continue;
+      const std::vector<Answer> read = read_answers(entry.path());
+      EXPECT_FALSE(read.empty()) << entry.path();
+      answers_.insert(answers_.end(), read.begin(), read.end());
     }
   }
-  EXPECT_GT(count, 0);
-  std::cout << count << " answers on each device\n";
+
+  void expect_every_answer(Rig& rig, Kind kind) {
+    ASSERT_FALSE(answers_.empty());
+    for (const Answer& answer : answers_) {
+      ASSERT_EQ(rig.crypt(kind, answer.input, answer.key, answer.counter).output, answer.output);
+    }
+    std::cout << answers_.size() << " answers\n";
+  }
+
+  std::vector<Answer> answers_;
+};
+
+class DeviceVectors : public Vectors {};
+
+TEST_F(DeviceVectors, TheGpuAndTheCpuGiveEveryPublishedAnswer) {
+  Rig rig;
+  for (const Kind kind : {Kind::kGpu, Kind::kCpu}) expect_every_answer(rig, kind);
 }
+
+TEST_P(Vectors, ItGivesEveryPublishedAnswerForItsKeySizesAtEveryFidelity) {
+  const std::vector<unsigned> sizes = platform::key_bits(*platform::open_design(GetParam()));
+  std::erase_if(answers_, [&sizes](const Answer& answer) {
+    return std::ranges::count(sizes, 8 * answer.key.size()) == 0;
+  });
+  for (const std::string fidelity : {"fast", "cycle", "pin"}) {
+    Rig rig("fpga.design=" + GetParam() + ",simulation.fidelity=" + fidelity);
+    expect_every_answer(rig, Kind::kFpga);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Designs, Vectors, testing::ValuesIn(shipped_datapaths()),
+                         named_after_design);
 
 }  // namespace
 }  // namespace rc1000::test

@@ -2,6 +2,7 @@
 // models and RC1000_THIS_* facts the build puts in this_design.h.
 #include <rc1000/design.h>
 #include <this_design.h>
+#include <this_verilog.h>
 
 #include "models/fpga/design_file/board_instance.h"
 #include "models/fpga/design_file/datapath_instance.h"
@@ -15,7 +16,8 @@ constexpr rc1000_design kFacts{.name = RC1000_THIS_NAME,
                                .cipher = RC1000_THIS_CIPHER,
                                .lanes = RC1000_THIS_LANES,
                                .key_sizes = RC1000_THIS_KEY_SIZES,
-                               .rated_clock_hz = RC1000_THIS_RATED_CLOCK_HZ};
+                               .rated_clock_hz = RC1000_THIS_RATED_CLOCK_HZ,
+                               .verilog = kThisVerilog};
 
 rc1000_design describe_design() {
 #if RC1000_THIS_LANES == 0

@@ -11,7 +11,13 @@ namespace {
 
 constexpr Paper kPapers[] = {{"rc1000",
 #include "rc1000.toml.inc"
-                              , measure_rc1000_paper}};
+                              , measure_rc1000_paper},
+                             {"hls",
+#include "hls.toml.inc"
+                              , measure_hls_paper},
+                             {"parallelism",
+#include "parallelism.toml.inc"
+                              , measure_parallelism_paper}};
 
 std::string text_at(const toml::node& row, const char* key) {
   return (*row.as_table())[key].value_or("");
@@ -22,13 +28,22 @@ std::string format_error(double share) {
   return text.substr(1) == "0.00%" ? "0.00%" : text;
 }
 
+// Bits a cycle as a rate, or cycles as a time.
+double at_clock(double measure, double mhz, const std::string& unit) {
+  if (unit == "ns") return 1000 * measure / mhz;
+  return measure * mhz / (unit == "Gb/s" ? 1000 : 1);
+}
+
 Figure figure_from(const toml::node& row, const Measures& measures) {
   const toml::table& fields = *row.as_table();
   Figure figure{text_at(row, "table"), text_at(row, "figure"),
                 text_at(row, "unit"),  fields["published"].value<double>().value(),
                 text_at(row, "kind"),  fields["tolerance"].value<double>(),
                 text_at(row, "note")};
-  if (figure.kind != "input") figure.simulated = measures.at(text_at(row, "measure"));
+  if (figure.kind == "input") return figure;
+  const double measure = measures.at(text_at(row, "measure"));
+  const std::optional<double> mhz = fields["mhz"].value<double>();
+  figure.simulated = mhz ? at_clock(measure, *mhz, figure.unit) : measure;
   return figure;
 }
 
@@ -57,6 +72,17 @@ Reproduction reproduce_paper(const Paper& paper, const platform::Settings& setti
     reproduction.charts.push_back({text_at(row, "title"), text_at(row, "table")});
   }
   return reproduction;
+}
+
+std::vector<std::pair<std::string, Figure>> published_areas(std::string_view design) {
+  std::vector<std::pair<std::string, Figure>> areas;
+  for (const Paper& paper : papers()) {
+    const toml::table data = toml::parse(std::string_view(paper.data));
+    for (const toml::node& row : *data["figures"].as_array()) {
+      if (text_at(row, "design") == design) areas.emplace_back(paper.name, figure_from(row, {}));
+    }
+  }
+  return areas;
 }
 
 std::string format_figure(double value) {

@@ -52,6 +52,9 @@ struct Paper {
 std::span<const Paper> papers();
 Reproduction reproduce_paper(const Paper& paper, const platform::Settings& settings);
 
+// What the papers give for a shipped design, each with its paper's name.
+std::vector<std::pair<std::string, Figure>> published_areas(std::string_view design);
+
 // A row for each figure, under a heading. Columns are aligned as kFigureColumns says.
 Table table_of(std::span<const Figure> figures);
 inline constexpr std::string_view kFigureColumns = "lllrrrrl";
@@ -66,5 +69,7 @@ std::string format_figure(double value);
 std::string figures_page(std::span<const Reproduction> reproductions, const std::string& remark);
 
 Measures measure_rc1000_paper(const platform::Settings& settings);
+Measures measure_hls_paper(const platform::Settings& settings);
+Measures measure_parallelism_paper(const platform::Settings& settings);
 
 }  // namespace rc1000::cli

@@ -27,20 +27,20 @@ std::string bars_svg(const std::vector<Figure>& figures) {
   const std::size_t height = kRowHeight * figures.size();
   std::string svg = fmt::format(
       "<svg viewBox='0 0 520 {0}' role=img aria-label='Published and simulated'>"
-      "<path class=axis d='M96 0V{0}'/>",
+      "<path class=axis d='M130 0V{0}'/>",
       height);
   for (std::size_t row = 0; row < figures.size(); ++row) {
     const Figure& figure = figures[row];
     const std::size_t top = row * kRowHeight + 5;
     svg += fmt::format(
-        "<text x=88 y={} text-anchor=end>{}</text>"
-        "<text x=88 y={} text-anchor=end style='font-size:11px;fill:#586474'>{}</text>",
+        "<text x=122 y={} text-anchor=end>{}</text>"
+        "<text x=122 y={} text-anchor=end style='font-size:11px;fill:#586474'>{}</text>",
         top + 13, html_text(figure.name.substr(0, figure.name.find(','))), top + 28, figure.kind);
     const auto add_bar = [&](const char* style, double value, std::size_t y) {
       const double length = std::max(1.0, kLongestBar * value / most);
       svg += fmt::format(
-          "<rect class={} x=96 y={} width={:.1f} height=15 /><text x={:.1f} y={}>{}</text>", style,
-          y, length, 102 + length, y + 12, format_figure(value));
+          "<rect class={} x=130 y={} width={:.1f} height=15 /><text x={:.1f} y={}>{}</text>", style,
+          y, length, 136 + length, y + 12, format_figure(value));
     };
     add_bar("published", figure.published, top);
     add_bar("simulated", *figure.simulated, top + 17);
@@ -67,12 +67,12 @@ std::string chart_html(const Chart& chart, const std::vector<Figure>& figures) {
 
 std::string figures_page(std::span<const Reproduction> reproductions, const std::string& remark) {
   std::string body = remark.empty() ? "" : fmt::format("<p class=bad>{}</p>\n", html_text(remark));
+  body += kKindsExplained;
   for (const Reproduction& reproduction : reproductions) {
     const auto& figures = reproduction.figures;
     body += fmt::format("<h2>{}</h2>\n<p{}>{}</p>\n", html_text(reproduction.title),
                         std::ranges::all_of(figures, &Figure::is_ok) ? "" : " class=bad",
                         tally_of(reproduction));
-    body += kKindsExplained;
     for (const Chart& chart : reproduction.charts) body += chart_html(chart, figures);
     body += "<h3>Every figure</h3>\n" + html_table(table_of(figures), kFigureColumns);
     for (const Figure& figure : figures) {

@@ -1,8 +1,8 @@
 // The experiments of "Design Exploration of AES Accelerators on FPGAs and GPUs": 8 MiB on each of
 // five platforms, a machine for each.
 #include "platform/design_catalog.h"
+#include "sw/cli/core_timing.h"
 #include "sw/cli/machine_run.h"
-#include "sw/cli/reproduce/core_timing.h"
 #include "sw/cli/reproduce/figures.h"
 #include "traces/units.h"
 

@@ -77,13 +77,19 @@ Exit reproduce(const Options& options) {
   std::vector<Reproduction> reproductions;
   std::string text;
   bool all_ok = true;
+  bool any_calibrated = false;
   for (const Paper& paper : chosen) {
     const Reproduction& reproduction = reproductions.emplace_back(reproduce_paper(paper, settings));
     text += (text.empty() ? "" : "\n") + reproduction_text(reproduction);
     all_ok = all_ok && std::ranges::all_of(reproduction.figures, &Figure::is_ok);
+    any_calibrated =
+        any_calibrated || std::ranges::count(reproduction.figures, "calibrated", &Figure::kind) > 0;
   }
   const std::string remark = remark_on_changes(settings);
-  text += "A calibrated figure has had a parameter fitted to it, so its agreement proves little.\n";
+  if (any_calibrated) {
+    text +=
+        "A calibrated figure has had a parameter fitted to it, so its agreement proves little.\n";
+  }
   if (!remark.empty()) text += printable(remark) + "\n";
   if (!page) text += "For a page with the charts, add --out paper.html\n";
 

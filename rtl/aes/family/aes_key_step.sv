@@ -1,0 +1,59 @@
+// One step of the AES-128 key schedule (FIPS 197, 5.2), cut where aes_round is:
+//
+//   |1| SubWord |2| the first two words |3| the last two
+//
+// The round constant travels with the key, and so tells which round a block is in.
+module aes_key_step #(
+    parameter int Registers = 0,
+    parameter bit BlockRam  = 0
+) (
+    input logic clk_i,
+    input logic enable_i,
+
+    input  logic [127:0] key_i,
+    input  logic [  7:0] rcon_i,
+    output logic [127:0] key_o,
+    output logic [  7:0] rcon_o,       // for the next step
+    output logic         last_round_o  // between the second register and the third
+);
+
+  localparam logic [7:0] LastRcon = 8'h36;
+
+  logic [127:0] key1, key2, key3;
+  logic [31:0] substituted1, substituted2, word0, word1, word2;
+  logic [7:0] rcon1, rcon2, rcon3;
+
+  aes_substitution #(1, Registers >= 1, BlockRam) u_sub_word (
+      .clk_i,
+      .enable_i,
+      .words_i({key_i[23:0], key_i[31:24]}),
+      .words_o(substituted1)
+  );
+  optional_register #(136, Registers >= 1) u_first (
+      .clk_i,
+      .enable_i,
+      .d_i({rcon_i, key_i}),
+      .q_o({rcon1, key1})
+  );
+
+  optional_register #(168, Registers >= 2) u_second (
+      .clk_i,
+      .enable_i,
+      .d_i({rcon1, key1, substituted1}),
+      .q_o({rcon2, key2, substituted2})
+  );
+  assign last_round_o = rcon2 == LastRcon;
+  assign word0 = key2[127:96] ^ substituted2 ^ {rcon2, 24'b0};
+  assign word1 = key2[95:64] ^ word0;
+
+  optional_register #(136, Registers >= 3) u_third (
+      .clk_i,
+      .enable_i,
+      .d_i({rcon2, word0, word1, key2[63:0]}),
+      .q_o({rcon3, key3})
+  );
+  assign word2 = key3[63:32] ^ key3[95:64];
+  assign key_o = {key3[127:64], word2, key3[31:0] ^ word2};
+  assign rcon_o = {rcon3[6:0], 1'b0} ^ (rcon3[7] ? 8'h1b : 8'h00);
+
+endmodule

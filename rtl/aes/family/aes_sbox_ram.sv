@@ -1,0 +1,18 @@
+// Two S-boxes in one dual-port block RAM. Its reads are synchronous, so it is also the register
+// that would stand in front of them.
+module aes_sbox_ram (
+    input  logic        clk_i,
+    input  logic        enable_i,
+    input  logic [15:0] data_i,
+    output logic [15:0] data_o
+);
+
+  `include "aes_sbox_table.svh"
+
+  (* rom_style = "block" *) logic [7:0] rom[256];
+
+  initial for (int i = 0; i < 256; i++) rom[i] = Table[8*(255-i)+:8];
+
+  always_ff @(posedge clk_i) if (enable_i) data_o <= {rom[data_i[15:8]], rom[data_i[7:0]]};
+
+endmodule

@@ -1,0 +1,106 @@
+#include "sw/cli/core_timing.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "sw/cli/bare_rtl.h"
+
+namespace rc1000::cli {
+namespace {
+
+// A ring of registers gives its blocks in bursts. This many intervals hold a whole number of
+// bursts for every ring of the AES family.
+constexpr std::uint64_t kIntervalsTimed = 240;
+constexpr std::uint64_t kMostCyclesWithoutAHandshake = 65536;
+
+// The cycles of a lane's handshakes.
+struct LaneTimes {
+  std::uint64_t taken = 0;
+  std::uint64_t first_taken = 0;
+  std::uint64_t given = 0;
+  std::uint64_t first_given = 0;
+  std::uint64_t last_given = 0;
+};
+
+class BareCore {
+ public:
+  explicit BareCore(const rc1000_design& design) : rtl_(design), lanes_(design.lanes) {}
+
+  // The counter comes before the key, so that it takes no cycle of the key's set-up.
+  void prepare(bool with_key) {
+    ports_ = {.reset = 1};
+    rtl_.clock(ports_, 16);
+    ports_ = {.counter_load = every_lane()};
+    rtl_.clock(ports_, 1);
+    ports_ = {.key_valid = 1};
+    if (with_key) clock_to_a_handshake();
+    cycle_ = 0;
+  }
+
+  const std::vector<LaneTimes>& stream() {
+    ports_ = {.in_valid = every_lane(), .out_ready = every_lane()};
+    while (ports_.out_ready != 0) {
+      clock_to_a_handshake();
+      for (unsigned number = 0; number < lanes_.size(); ++number) note_handshakes(number);
+    }
+    return lanes_;
+  }
+
+ private:
+  std::uint8_t every_lane() const { return (1U << lanes_.size()) - 1; }
+
+  void clock_to_a_handshake() {
+    cycle_ += rtl_.clock(ports_, kMostCyclesWithoutAHandshake);
+    if ((ports_.key_taken | ports_.in_taken | ports_.out_given) == 0) {
+      rtl_.give_up("it does not answer");
+    }
+  }
+
+  void note_handshakes(unsigned number) {
+    LaneTimes& lane = lanes_[number];
+    const unsigned bit = 1U << number;
+    if ((ports_.in_taken & bit) != 0) {
+      if (lane.taken++ == 0) lane.first_taken = cycle_;
+      if (lane.taken > kIntervalsTimed) ports_.in_valid &= ~bit;
+    }
+    if ((ports_.out_given & bit) != 0) {
+      if (lane.given++ == 0) lane.first_given = cycle_;
+      if (lane.given > lane.taken) rtl_.give_up("it gives more blocks than it takes");
+      if (lane.given > kIntervalsTimed) ports_.out_ready &= ~bit;
+      lane.last_given = cycle_;
+    }
+  }
+
+  BareRtl rtl_;
+  std::vector<LaneTimes> lanes_;
+  rc1000_datapath_ports ports_{};
+  std::uint64_t cycle_ = 0;
+};
+
+}  // namespace
+
+bool can_be_timed(const rc1000_design& design) {
+  return design.kind == RC1000_DESIGN_DATAPATH &&
+         (design.key_sizes == 0 || (design.key_sizes >> RC1000_KEY_128 & 1U) != 0);
+}
+
+CoreTiming time_core(const rc1000_design& design) {
+  if (!can_be_timed(design)) {
+    throw Failure(Exit::kBadInput, "the design {} is no datapath for 128-bit keys", design.name);
+  }
+  BareCore core(design);
+  core.prepare(design.key_sizes != 0);
+  CoreTiming timing;
+  std::uint64_t key_setup = 0;
+  for (const LaneTimes& lane : core.stream()) {
+    timing.cycles_per_block =
+        std::max(timing.cycles_per_block,
+                 static_cast<double>(lane.last_given - lane.first_given) / kIntervalsTimed);
+    timing.latency_cycles = std::max(timing.latency_cycles, lane.first_given - lane.first_taken);
+    key_setup = std::max(key_setup, lane.first_taken);
+  }
+  if (design.key_sizes != 0) timing.key_setup_cycles = key_setup;
+  return timing;
+}
+
+}  // namespace rc1000::cli

@@ -1,0 +1,85 @@
+// `designs`: what each says of itself and, with --measure, the cycles that its RTL takes.
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "platform/design_catalog.h"
+#include "sw/cli/commands.h"
+#include "sw/cli/console.h"
+#include "sw/cli/core_timing.h"
+
+namespace rc1000::cli {
+namespace {
+
+constexpr const char* kMeasuresExplained =
+    "\nCycles of one lane of the bare RTL, with a 128-bit key. The interval is from block to "
+    "block,\nthe latency from a block in to that block out, and the set-up from a key in to the "
+    "first block in.\n";
+
+nlohmann::ordered_json facts_of(const rc1000_design& design) {
+  return {{"name", design.name},
+          {"kind", design.kind == RC1000_DESIGN_BOARD ? "board" : "datapath"},
+          {"cipher", design.cipher == RC1000_CIPHER_AES ? "aes" : "none"},
+          {"lanes", design.lanes},
+          {"key_bits", platform::key_bits(design)},
+          {"rated_clock_hz", design.rated_clock_hz},
+          {"description", design.description}};
+}
+
+std::vector<std::string> cells_of(const rc1000_design& design,
+                                  const nlohmann::ordered_json& facts) {
+  const std::vector<unsigned> bits = platform::key_bits(design);
+  return {design.name,
+          facts["kind"],
+          facts["cipher"],
+          design.kind == RC1000_DESIGN_BOARD ? "-" : std::to_string(design.lanes),
+          bits.empty() ? "-" : fmt::format("{}", fmt::join(bits, ", ")),
+          platform::format_quantity(design.rated_clock_hz, platform::Dimension::kFrequency)};
+}
+
+void add_measures(const rc1000_design& design, nlohmann::ordered_json& facts,
+                  std::vector<std::string>& cells) {
+  const auto add = [&](const char* field, std::optional<double> cycles) {
+    facts[field] = nullptr;
+    cells.push_back(cycles ? fmt::format("{:.6g}", *cycles) : "-");
+    if (!cycles) return;
+    const auto whole = static_cast<std::uint64_t>(*cycles);
+    facts[field] = static_cast<double>(whole) == *cycles ? nlohmann::ordered_json(whole)
+                                                         : nlohmann::ordered_json(*cycles);
+  };
+  const auto timing = can_be_timed(design) ? std::optional(time_core(design)) : std::nullopt;
+  add("cycles_per_block", timing ? std::optional(timing->cycles_per_block) : std::nullopt);
+  add("latency_cycles", timing ? std::optional(timing->latency_cycles) : std::nullopt);
+  add("key_setup_cycles", timing ? timing->key_setup_cycles : std::nullopt);
+}
+
+}  // namespace
+
+Exit list_designs(const Options& options) {
+  Table table = {{"Design", "Kind", "Cipher", "Lanes", "Key bits", "Rated clock", "Description"}};
+  if (options.measures) {
+    table[0].pop_back();
+    table[0].insert(table[0].end(), {"Interval", "Latency", "Key set-up"});
+  }
+  nlohmann::ordered_json designs = nlohmann::ordered_json::array();
+  for (const std::string& name :
+       options.design ? std::vector{*options.design} : platform::shipped_designs()) {
+    const auto design = platform::open_design(name);
+    nlohmann::ordered_json& facts = designs.emplace_back(facts_of(*design));
+    std::vector<std::string>& cells = table.emplace_back(cells_of(*design, facts));
+    if (options.measures) {
+      add_measures(*design, facts, cells);
+    } else {
+      cells.emplace_back(design->description);
+    }
+  }
+  if (options.json) {
+    print_json({{"designs", designs}});
+  } else {
+    print_result(options.measures ? format_table(table, "llllllr") + kMeasuresExplained
+                                  : format_table(table));
+  }
+  return Exit::kSuccess;
+}
+
+}  // namespace rc1000::cli

@@ -1,0 +1,119 @@
+#include "sw/cli/sweep/axis_text.h"
+
+#include <algorithm>
+#include <set>
+#include <sstream>
+
+#include "platform/design_catalog.h"
+#include "platform/settings/text.h"
+#include "sw/cli/failure.h"
+
+namespace rc1000::cli {
+namespace {
+
+// Of a key whose values are numbers.
+std::optional<platform::Dimension> dimension_of(const std::string& key) {
+  using Sort = platform::SettingInfo::Kind;
+  if (key == "size") return platform::Dimension::kSize;
+  if (key == "device") return std::nullopt;
+  std::vector<std::string> known = {"design", "device", "fidelity", "size"};
+  for (const platform::SettingInfo& info : platform::setting_table()) {
+    known.emplace_back(info.key);
+    if (info.key != setting_behind(key)) continue;
+    const bool is_number = info.kind == Sort::kQuantity || info.kind == Sort::kPowerOfTwo;
+    return is_number ? std::optional(info.dimension) : std::nullopt;
+  }
+  const std::string close = platform::suggestion(key, known);
+  throw Failure(Exit::kBadInput, "there is no setting called {} to vary{}", key,
+                close.empty() ? "; `rc1000 config` lists them all" : close);
+}
+
+Failure too_many_values(const std::string& key) {
+  return {Exit::kBadInput, "--vary {} has more than {} values, the most points of a sweep", key,
+          kMostPoints};
+}
+
+std::vector<std::string> values_in_range(const std::string& key, const std::string& range,
+                                         platform::Dimension dimension) {
+  const auto refusal = [&](const std::string& reason) {
+    return Failure(Exit::kBadInput, "--vary {}={}: {}", key, range, reason);
+  };
+  const auto number = [&](const std::string& text, platform::Dimension its_dimension) {
+    try {
+      return platform::parse_quantity(text, its_dimension);
+    } catch (const std::invalid_argument& reason) {
+      throw refusal(fmt::format("\"{}\" {}", platform::trimmed(text), reason.what()));
+    }
+  };
+  const std::size_t dots = range.find("..");
+  const std::size_t colon = range.find(':', dots);
+  if (colon == std::string::npos && dimension != platform::Dimension::kCount) {
+    throw refusal("a range needs a step, as in FROM..TO:STEP or FROM..TO:x2");
+  }
+  const std::uint64_t from = number(range.substr(0, dots), dimension);
+  const std::uint64_t to = number(range.substr(dots + 2, colon - dots - 2), dimension);
+  const std::string step_text = colon == std::string::npos
+                                    ? "1"
+                                    : platform::lowered(platform::trimmed(range.substr(colon + 1)));
+  const bool multiplies = step_text.starts_with('x') || step_text.starts_with('*');
+  const std::uint64_t step = multiplies ? number(step_text.substr(1), platform::Dimension::kCount)
+                                        : number(step_text, dimension);
+  if (from > to) throw refusal("a range goes from the lower value to the higher");
+  if (multiplies ? step < 2 || from == 0 : step == 0) throw refusal("this step never gets there");
+
+  std::vector<std::string> values;
+  for (std::uint64_t value = from;; value = multiplies ? value * step : value + step) {
+    if (values.size() == kMostPoints) throw too_many_values(key);
+    values.push_back(platform::format_quantity(value, dimension));
+    if (multiplies ? value > to / step : to - value < step) return values;
+  }
+}
+
+// The settings refuse what is wrong, and give the usual spelling.
+Axis::Value checked_value(const std::string& key, const std::string& text, bool is_number,
+                          platform::Settings& scratch) {
+  if (key == "device") return {read_devices(text).front().name};
+  if (key == "size") {
+    const std::uint64_t bytes = read_size(text);
+    return {platform::format_quantity(bytes, platform::Dimension::kSize),
+            static_cast<double>(bytes)};
+  }
+  const std::string setting = setting_behind(key);
+  if (setting == "fpga.design" && !platform::is_design_path(text)) return {platform::lowered(text)};
+  scratch.set(setting, text);
+  return {scratch.text(setting),
+          is_number ? std::optional(static_cast<double>(scratch.number(setting))) : std::nullopt};
+}
+
+}  // namespace
+
+std::string setting_behind(const std::string& key) {
+  return key == "design" ? "fpga.design" : key == "fidelity" ? "simulation.fidelity" : key;
+}
+
+Axis read_axis(const std::string& typed) {
+  const std::size_t sign = typed.find('=');
+  if (sign == std::string::npos) {
+    throw Failure(Exit::kBadInput, "--vary \"{}\" is not KEY=A,B,C or KEY=FROM..TO:STEP", typed);
+  }
+  Axis axis{platform::lowered(platform::trimmed(typed.substr(0, sign)))};
+  const std::optional<platform::Dimension> dimension = dimension_of(axis.key);
+  platform::Settings scratch;
+  std::set<std::string> seen;
+  std::istringstream items(typed.substr(sign + 1));
+  for (std::string item; std::getline(items, item, ',');) {
+    item = std::string(platform::trimmed(item));
+    if (item.empty()) continue;
+    const bool is_range = dimension && item.find("..") != std::string::npos;
+    for (const std::string& text :
+         is_range ? values_in_range(axis.key, item, *dimension) : std::vector{item}) {
+      Axis::Value value = checked_value(axis.key, text, dimension.has_value(), scratch);
+      if (seen.insert(value.text).second) axis.values.push_back(std::move(value));
+    }
+    if (axis.values.size() > kMostPoints) throw too_many_values(axis.key);
+  }
+  if (axis.values.empty()) throw Failure(Exit::kBadInput, "--vary {} has no value", axis.key);
+  return axis;
+}
+
+}  // namespace rc1000::cli

@@ -1,0 +1,16 @@
+// Reads the text of one --vary.
+#pragma once
+
+#include <string>
+
+#include "sw/cli/sweep/plan.h"
+
+namespace rc1000::cli {
+
+// KEY=A,B,C, where a number may also be FROM..TO:STEP or FROM..TO:xFACTOR. Throws bad input.
+Axis read_axis(const std::string& typed);
+
+// "design" and "fidelity" are short for settings. Any other key stands for itself.
+std::string setting_behind(const std::string& key);
+
+}  // namespace rc1000::cli

@@ -1,0 +1,146 @@
+#include "sw/cli/sweep/plan.h"
+
+#include <filesystem>
+#include <map>
+
+#include "platform/design_catalog.h"
+#include "sw/cli/commands.h"
+#include "sw/cli/sweep/axis_text.h"
+
+namespace rc1000::cli {
+namespace {
+
+constexpr std::uint64_t kRatedPciHz = 33'333'334;  // of the PLX 9080
+
+std::vector<Axis> read_axes(const Options& options) {
+  if (options.variations.empty()) {
+    throw Failure(Exit::kBadInput,
+                  "a sweep needs --vary, as in --vary fpga.core_clock=35MHz,70MHz");
+  }
+  std::vector<Axis> axes;
+  double count = 1;
+  for (const std::string& typed : options.variations) {
+    Axis axis = read_axis(typed);
+    for (const Axis& other : axes) {
+      if (setting_behind(other.key) != setting_behind(axis.key)) continue;
+      throw Failure(Exit::kBadInput, "{} is varied twice; give all its values to one --vary",
+                    axis.key);
+    }
+    count *= static_cast<double>(axis.values.size());
+    axes.push_back(std::move(axis));
+  }
+  if (count > kMostPoints) {
+    throw Failure(Exit::kBadInput, "this sweep has {:.0f} points, and the most is {}", count,
+                  kMostPoints);
+  }
+  return axes;
+}
+
+std::string fixed_options(const Options& options, const platform::Settings& settings,
+                          const std::vector<Axis>& axes) {
+  std::string text;
+  const auto add = [&](std::string_view key, const std::string& value) {
+    for (const Axis& axis : axes) {
+      if (setting_behind(axis.key) == key) return;
+    }
+    text += fmt::format("{}{}={}", text.empty() ? "" : ", ", key, value);
+  };
+  add("device", options.devices.value_or("fpga"));
+  add("size", options.size.value_or("8MiB"));
+  for (const platform::SettingInfo& info : platform::setting_table()) {
+    if (settings.is_set(info.key)) add(info.key, settings.text(info.key));
+  }
+  return text;
+}
+
+class Planner {
+ public:
+  explicit Planner(const Options& options) : options_(options), base_(read_settings(options)) {}
+
+  const platform::Settings& base() const { return base_; }
+
+  Point point_at(const std::vector<Axis>& axes, std::vector<std::size_t> choices) {
+    platform::Settings settings = base_;
+    std::map<std::string, std::string> others = {{"device", options_.devices.value_or("fpga")},
+                                                 {"size", options_.size.value_or("8MiB")}};
+    for (std::size_t i = 0; i < axes.size(); ++i) {
+      const std::string& value = axes[i].values[choices[i]].text;
+      if (others.contains(axes[i].key)) {
+        others[axes[i].key] = value;
+      } else {
+        settings.set(setting_behind(axes[i].key), value);
+      }
+    }
+    const std::vector<DeviceName> devices = read_devices(others["device"]);
+    if (devices.size() > 1) {
+      throw Failure(Exit::kBadInput, "a point has one device; write --vary device={}",
+                    others["device"]);
+    }
+
+    const std::string& design_name = settle_design(settings);
+    const bool on_fpga = devices.front().kind == fastaes::Kind::kFpga;
+    Point point{std::move(choices), devices.front().name,
+                on_fpga ? design_name : model_of(devices.front().kind, settings),
+                read_size(others["size"])};
+    if (on_fpga) point.design = settings.text("fpga.design");
+    point.overclocks_pci = on_fpga && settings.number("pci.clock") > kRatedPciHz;
+    point.arguments = arguments_for(point, settings);
+    return point;
+  }
+
+ private:
+  // Makes its path absolute, and gives its name. Each is opened once.
+  const std::string& settle_design(platform::Settings& settings) {
+    const std::string typed = settings.text("fpga.design");
+    if (!design_names_.contains(typed)) design_names_[typed] = platform::open_design(typed)->name;
+    if (platform::is_design_path(typed)) {
+      settings.set("fpga.design", std::filesystem::absolute(typed).string());
+    }
+    return design_names_[typed];
+  }
+
+  std::vector<std::string> arguments_for(const Point& point, platform::Settings& settings) const {
+    // A point is marked by these findings, so they cannot be off.
+    for (const Rule rule : {Rule::kCoreClockAboveRating, Rule::kSramAccessTooFast}) {
+      const std::string& key = platform::setting_for(rule);
+      if (settings.text(key) == "off") settings.set(key, "warn");
+    }
+    std::vector<std::string> words = {"--device", point.device, "--size",
+                                      std::to_string(point.bytes)};
+    if (options_.key) words.insert(words.end(), {"--key", *options_.key});
+    if (options_.iv) words.insert(words.end(), {"--iv", *options_.iv});
+    for (const platform::SettingInfo& info : platform::setting_table()) {
+      if (!settings.is_set(info.key)) continue;
+      words.insert(words.end(), {"--set", fmt::format("{}={}", info.key, settings.text(info.key))});
+    }
+    return words;
+  }
+
+  const Options& options_;
+  platform::Settings base_;
+  std::map<std::string, std::string> design_names_;
+};
+
+}  // namespace
+
+Plan plan_sweep(const Options& options) {
+  Plan plan{read_axes(options)};
+  if (options.key) read_key(*options.key);
+  if (options.iv) read_iv(*options.iv);
+  Planner planner(options);
+  plan.fixed = fixed_options(options, planner.base(), plan.axes);
+
+  // The choices count up like the digits of a number.
+  std::vector<std::size_t> choices(plan.axes.size());
+  for (std::size_t digit = 0; digit < choices.size();) {
+    plan.points.push_back(planner.point_at(plan.axes, choices));
+    for (digit = 0; digit < choices.size(); ++digit) {
+      const std::size_t axis = choices.size() - 1 - digit;
+      if (++choices[axis] < plan.axes[axis].values.size()) break;
+      choices[axis] = 0;
+    }
+  }
+  return plan;
+}
+
+}  // namespace rc1000::cli

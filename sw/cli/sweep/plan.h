@@ -1,0 +1,44 @@
+// What a sweep varies, and the points that this makes. Whatever is wrong is thrown as bad input,
+// before any point has run.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sw/cli/options.h"
+
+namespace rc1000::cli {
+
+inline constexpr std::size_t kMostPoints = 10'000;
+
+struct Axis {
+  struct Value {
+    std::string text;  // in its usual spelling
+    std::optional<double> number;
+  };
+
+  std::string key;  // as typed: a setting, design, fidelity, size or device
+  std::vector<Value> values;
+};
+
+struct Point {
+  std::vector<std::size_t> choices;  // a value's index for each axis
+  std::string device;
+  std::string model;
+  std::uint64_t bytes = 0;
+  std::string design;  // its name or absolute path; empty unless the device is the FPGA
+  bool overclocks_pci = false;
+  // Those of `rc1000 run`. They hold every setting, and name no file but the design.
+  std::vector<std::string> arguments;
+};
+
+struct Plan {
+  std::vector<Axis> axes;
+  std::vector<Point> points;  // the last axis changes fastest
+  std::string fixed;          // the options that all points share, for people
+};
+
+Plan plan_sweep(const Options& options);
+
+}  // namespace rc1000::cli

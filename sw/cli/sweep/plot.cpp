@@ -1,0 +1,158 @@
+#include "sw/cli/sweep/plot.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "sw/cli/page.h"
+
+namespace rc1000::cli {
+namespace {
+
+constexpr double kPlotWidth = 560;
+constexpr double kPlotLeft = 58;
+constexpr double kPlotRight = kPlotWidth - 12;
+constexpr double kPlotInset = 22;  // so that no dot lies on the frame
+constexpr double kPlotTop = 28;
+constexpr double kPlotBottom = 290;
+constexpr double kLetterWidth = 7;
+constexpr std::size_t kLongestTick = 28;
+
+class Canvas {
+ public:
+  explicit Canvas(const Plot& plot) : plot_(plot) {
+    double most = 0;
+    for (const Plot::Series& series : plot.series) {
+      for (const Plot::Dot& dot : series.dots) most = std::max(most, dot.y);
+    }
+    levels_ = round_ticks(most);
+  }
+
+  std::string draw() {
+    draw_levels();
+    const double bottom = draw_ticks();
+    for (const Plot::Series& series : plot_.series) draw_series(series);
+    for (const Plot::Series& series : plot_.series) {
+      for (const Plot::Dot& dot : series.dots) draw_label(dot);
+    }
+    write("middle", (kPlotLeft + kPlotRight) / 2, bottom + 20, plot_.x_title);
+    write("start", 4, 13, plot_.y_title);
+    return fmt::format("<svg viewBox='0 0 {} {:.0f}' role=img aria-label='{} against {}'>{}</svg>",
+                       kPlotWidth, bottom + 28, html_text(plot_.y_title), html_text(plot_.x_title),
+                       svg_);
+  }
+
+ private:
+  double across(double x) const {
+    const double span = plot_.ticks.back().x - plot_.ticks.front().x;
+    const double share = span > 0 ? (x - plot_.ticks.front().x) / span : 0.5;
+    return std::lerp(kPlotLeft + kPlotInset, kPlotRight - kPlotInset, share);
+  }
+  double down(double y) const { return std::lerp(kPlotBottom, kPlotTop, y / levels_.back().x); }
+
+  void write(const char* anchor, double x, double y, const std::string& text,
+             const std::string& more = {}) {
+    svg_ += fmt::format("<text x={:.1f} y={:.1f} text-anchor={} {}>{}</text>", x, y, anchor, more,
+                        html_text(text));
+  }
+
+  void draw_levels() {
+    for (const Plot::Tick& level : levels_) {
+      svg_ += fmt::format("<path class={} d='M{} {:.1f}H{}'/>", level.x == 0 ? "axis" : "grid",
+                          kPlotLeft, down(level.x), kPlotRight);
+      write("end", kPlotLeft - 6, down(level.x) + 4, level.text);
+    }
+  }
+
+  // Long ones are slanted. Returns how far down they reach.
+  double draw_ticks() {
+    std::size_t letters = 0;
+    for (const Plot::Tick& tick : plot_.ticks) letters = std::max(letters, tick.text.size());
+    const double width = kLetterWidth * static_cast<double>(std::min(letters, kLongestTick));
+    const bool slants = width > 62;
+    double free_from = 0;
+    for (const Plot::Tick& tick : plot_.ticks) {
+      const double x = across(tick.x);
+      if (x < free_from) continue;
+      free_from = x + (slants ? 16 : width + 10);
+      const std::size_t cut = tick.text.size() - std::min(tick.text.size(), kLongestTick);
+      svg_ += fmt::format("<path class=axis d='M{:.1f} {}v5'/>", x, kPlotBottom);
+      write(slants ? "end" : "middle", x, kPlotBottom + 18, tick.text.substr(cut),
+            slants ? fmt::format("transform='rotate(-60 {:.1f} {})'", x, kPlotBottom + 14) : "");
+    }
+    return kPlotBottom + 18 + (slants ? 0.87 * width : 0);
+  }
+
+  void draw_series(const Plot::Series& series) {
+    const char* colour = plot_colour(series.colour);
+    std::string places;
+    std::string dots;
+    for (const Plot::Dot& dot : series.dots) {
+      places += fmt::format("{:.1f},{:.1f} ", across(dot.x), down(dot.y));
+      dots += fmt::format("<circle cx={:.1f} cy={:.1f} r=3.5 fill={}><title>{}</title></circle>",
+                          across(dot.x), down(dot.y), dot.is_hollow ? "#fff" : colour,
+                          html_text(dot.tooltip));
+    }
+    svg_ +=
+        fmt::format("<g stroke={}>{}{}</g>\n", colour,
+                    series.is_joined ? fmt::format("<polyline points='{}'/>", places) : "", dots);
+  }
+
+  // Beside its dot, or as little below as keeps it clear of the labels before it.
+  void draw_label(const Plot::Dot& dot) {
+    if (dot.label.empty()) return;
+    const double width = 6 * static_cast<double>(dot.label.size());
+    const double x = across(dot.x);
+    Label label{x + 7 + width < kPlotWidth ? x + 7 : x - 7 - width, width, down(dot.y) + 4};
+    while (std::ranges::any_of(labels_, [&label](const Label& other) {
+      return std::abs(other.y - label.y) < 11 && other.left < label.left + label.width &&
+             label.left < other.left + other.width;
+    })) {
+      label.y += 4;
+    }
+    labels_.push_back(label);
+    write(label.left > x ? "start" : "end", label.left > x ? x + 7 : x - 7, label.y, dot.label,
+          "class=label");
+  }
+
+  struct Label {
+    double left;
+    double width;
+    double y;
+  };
+
+  const Plot& plot_;
+  std::vector<Plot::Tick> levels_;
+  std::vector<Label> labels_;
+  std::string svg_;
+};
+
+}  // namespace
+
+const char* plot_colour(std::size_t number) {
+  constexpr const char* kColours[kPlotColours] = {"#0b66a3", "#d55e00", "#00875f", "#b0508c",
+                                                  "#b58900", "#45a7dc", "#1b2430", "#7a4fc4",
+                                                  "#8a5a2b", "#8793a3"};
+  return kColours[number % kPlotColours];
+}
+
+std::vector<Plot::Tick> round_ticks(double most) {
+  if (!(most > 0)) most = 1;
+  const double decade = std::pow(10, std::floor(std::log10(most / 6)));
+  double step = decade;
+  for (const double factor : {2, 5, 10}) {
+    if (most / step > 6) step = factor * decade;
+  }
+  std::vector<Plot::Tick> ticks;
+  for (int count = 0; ticks.empty() || ticks.back().x < most; ++count) {
+    ticks.push_back({count * step, fmt::format("{:g}", count * step)});
+  }
+  return ticks;
+}
+
+std::string plot_svg(const Plot& plot) {
+  return Canvas(plot).draw();
+}
+
+}  // namespace rc1000::cli

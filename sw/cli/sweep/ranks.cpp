@@ -1,0 +1,126 @@
+#include "sw/cli/sweep/ranks.h"
+
+#include <dlfcn.h>
+#include <sched.h>
+
+#include <deque>
+
+#include "platform/design_catalog.h"
+#include "sw/cli/failure.h"
+
+namespace rc1000::cli {
+namespace {
+
+// MPI's own waits spin, and would take a core from the points.
+constexpr std::chrono::milliseconds kBetweenProbes{2};
+
+const mpi_calls* load_mpi() {
+  const std::filesystem::path file = platform::library_folder() / "rc1000/mpi.so";
+  // Open MPI's plug-ins need its symbols to be global.
+  void* module = dlopen(file.c_str(), RTLD_NOW | RTLD_GLOBAL);
+  const void* calls = module != nullptr ? dlsym(module, MPI_MODULE_SYMBOL) : nullptr;
+  if (calls == nullptr) {
+    throw Failure(
+        Exit::kRunFailed,
+        "to sweep under mpirun, install the package libopenmpi-dev and build rc1000 again ({})",
+        dlerror());
+  }
+  return static_cast<const mpi_calls*>(calls);
+}
+
+std::size_t usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+// Arguments need not be UTF-8, so they travel as bytes.
+nlohmann::ordered_json packed(const Task& task) {
+  nlohmann::ordered_json words;
+  for (const std::string& word : task) {
+    words.push_back(std::vector<std::uint8_t>(word.begin(), word.end()));
+  }
+  return words;
+}
+
+Task unpacked(const nlohmann::ordered_json& words) {
+  Task task;
+  for (const auto& bytes : words.get<std::vector<std::vector<std::uint8_t>>>()) {
+    task.emplace_back(bytes.begin(), bytes.end());
+  }
+  return task;
+}
+
+}  // namespace
+
+Ranks::Ranks(std::optional<std::size_t> jobs) {
+  if (std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr) {
+    mpi_ = load_mpi();
+    mpi_->start(&rank_, &count_);
+  }
+  jobs_ = jobs.value_or(mpi_ != nullptr ? 1 : usable_cores());
+}
+
+Ranks::~Ranks() {
+  if (mpi_ == nullptr || is_at_work_) return;
+  for (int rank = 1; leads() && rank < count_; ++rank) mpi_->send(rank, "null", 4);
+  mpi_->finish();
+}
+
+void Ranks::run(std::span<const Task> tasks,
+                const std::function<void(std::size_t, Outcome)>& on_end) {
+  is_at_work_ = true;
+  std::deque<int> free_places;  // a rank for each process that it could start
+  for (std::size_t place = 0; place < jobs_ * count_; ++place) {
+    free_places.push_back(static_cast<int>(place % count_));
+  }
+  std::size_t started = 0;
+  for (std::size_t ended = 0; ended < tasks.size();) {
+    for (; started < tasks.size() && !free_places.empty(); ++started, free_places.pop_front()) {
+      if (free_places.front() == 0) {
+        processes_.start(started, tasks[started]);
+      } else {
+        send(free_places.front(), {{"number", started}, {"task", packed(tasks[started])}});
+      }
+    }
+    if (const std::optional<Message> message = receive()) {
+      on_end(message->content.at("number"), message->content.at("outcome"));
+      free_places.push_back(message->from);
+      ++ended;
+    } else if (auto own = processes_.wait(count_ > 1 ? kBetweenProbes : std::chrono::seconds(1))) {
+      on_end(own->first, std::move(own->second));
+      free_places.push_back(0);
+      ++ended;
+    }
+  }
+  is_at_work_ = false;
+}
+
+void Ranks::serve() {
+  is_at_work_ = true;
+  while (is_at_work_) {
+    if (const std::optional<Message> message = receive()) {
+      is_at_work_ = !message->content.is_null();
+      if (is_at_work_) {
+        processes_.start(message->content.at("number"), unpacked(message->content.at("task")));
+      }
+    } else if (const auto ended = processes_.wait(kBetweenProbes)) {
+      send(0, {{"number", ended->first}, {"outcome", ended->second}});
+    }
+  }
+}
+
+void Ranks::send(int to, const nlohmann::ordered_json& content) const {
+  const std::string text = one_line(content);
+  mpi_->send(to, text.data(), static_cast<int>(text.size()));
+}
+
+std::optional<Ranks::Message> Ranks::receive() const {
+  int from = 0;
+  int length = 0;
+  if (mpi_ == nullptr || mpi_->probe(&from, &length) == 0) return std::nullopt;
+  std::string text(length, '\0');
+  mpi_->receive(from, text.data(), length);
+  return Message{from, nlohmann::ordered_json::parse(text)};
+}
+
+}  // namespace rc1000::cli

@@ -1,0 +1,148 @@
+#include "sw/cli/sweep/results.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "traces/quoting.h"
+#include "traces/units.h"
+
+namespace rc1000::cli {
+namespace {
+
+// These follow the keys that are varied.
+constexpr const char* kSweepColumns[] = {"device",
+                                         "model",
+                                         "bytes",
+                                         "total_s",
+                                         "upload_s",
+                                         "processing_s",
+                                         "download_s",
+                                         "with_transfers_mibps",
+                                         "without_transfers_mibps",
+                                         "bottleneck",
+                                         "processing_bottleneck",
+                                         "verified",
+                                         "beyond_rating",
+                                         "luts",
+                                         "flip_flops",
+                                         "block_rams",
+                                         "fits_xcv2000e",
+                                         "on_front_with_transfers",
+                                         "on_front_without_transfers",
+                                         "warnings",
+                                         "error"};
+
+SweepRow row_for(const Plan& plan, const Point& point, const Outcome& outcome) {
+  SweepRow row;
+  for (std::size_t i = 0; i < plan.axes.size(); ++i) {
+    row[plan.axes[i].key] = plan.axes[i].values[point.choices[i]].text;
+  }
+  for (const char* column : kSweepColumns) row[column] = nullptr;
+  row.update({{"device", point.device}, {"model", point.model}, {"bytes", point.bytes}});
+  row.update(outcome);
+  if (point.overclocks_pci && !has_failed(row)) {
+    const std::string others = row["beyond_rating"];
+    row["beyond_rating"] = others.empty() ? "PCI" : others + " PCI";
+  }
+  for (SweepRow& value : row) {
+    if (value == "") value = nullptr;
+  }
+  return row;
+}
+
+// A point is on the front unless another is as small and as fast, and better in one of the two.
+// Only those that could be built take part.
+void mark_front(std::vector<SweepRow>& rows, const SweptRate& rate) {
+  std::multimap<std::pair<std::uint64_t, double>, SweepRow*> by_area_then_speed;
+  for (SweepRow& row : rows) {
+    if (row["luts"].is_null() || has_failed(row)) continue;
+    row[rate.front_column] = false;
+    if (!row["beyond_rating"].is_null() || row["fits_xcv2000e"] != true) continue;
+    by_area_then_speed.emplace(
+        std::pair(row["luts"].get<std::uint64_t>(), -row[rate.column].get<double>()), &row);
+  }
+  std::optional<std::pair<std::uint64_t, double>> best;
+  for (const auto& [place, row] : by_area_then_speed) {
+    if (!best || place.second < best->second) best = place;
+    (*row)[rate.front_column] = place == *best;
+  }
+}
+
+std::string text_of_cell(const SweepRow& value) {
+  if (value.is_null()) return "";
+  if (value.is_number_float()) return fmt::format("{:.12g}", value.get<double>());
+  return value.is_string() ? value.get<std::string>() : value.dump();
+}
+
+std::string remarks_on(const SweepRow& row) {
+  if (has_failed(row)) return "FAILED: " + text_of_cell(row["error"]);
+  std::vector<std::string> remarks;
+  if (!row["beyond_rating"].is_null()) {
+    remarks.push_back("beyond rating: " + text_of_cell(row["beyond_rating"]));
+  }
+  if (row["fits_xcv2000e"] == false) remarks.emplace_back("does not fit");
+  if (!row["warnings"].is_null()) remarks.push_back(row["warnings"]);
+  return fmt::format("{}", fmt::join(remarks, "; "));
+}
+
+}  // namespace
+
+std::vector<SweepRow> rows_of(const Plan& plan, const std::vector<Outcome>& outcomes,
+                              const std::map<std::string, Outcome>& areas) {
+  std::vector<SweepRow> rows;
+  for (std::size_t i = 0; i < plan.points.size(); ++i) {
+    SweepRow& row = rows.emplace_back(row_for(plan, plan.points[i], outcomes[i]));
+    if (const auto area = areas.find(plan.points[i].design); area != areas.end()) {
+      row.update(area->second);
+    }
+  }
+  for (const SweptRate& rate : kSweptRates) mark_front(rows, rate);
+  return rows;
+}
+
+std::string sweep_csv(const std::vector<SweepRow>& rows) {
+  std::vector<std::string> fields;
+  for (const auto& [column, value] : rows.front().items()) fields.push_back(column);
+  std::string csv = fmt::format("{}\r\n", fmt::join(fields, ","));
+  for (const SweepRow& row : rows) {
+    fields.clear();
+    for (const SweepRow& value : row) fields.push_back(traces::csv_field(text_of_cell(value)));
+    csv += fmt::format("{}\r\n", fmt::join(fields, ","));
+  }
+  return csv;
+}
+
+AlignedTable sweep_table(const Plan& plan, const std::vector<SweepRow>& rows) {
+  const bool has_area =
+      std::ranges::any_of(rows, [](const SweepRow& row) { return !row["luts"].is_null(); });
+  std::vector<std::string> heading;
+  heading.reserve(plan.axes.size());
+  for (const Axis& axis : plan.axes) heading.push_back(axis.key);
+  heading.insert(heading.end(),
+                 {"Total", "Mib/s", "Bottleneck", "Processing, Mib/s", "Its bottleneck"});
+  if (has_area) heading.insert(heading.end(), {"LUTs", "Block RAMs"});
+  heading.emplace_back();
+
+  Table table = {heading};
+  for (const SweepRow& row : rows) {
+    std::vector<std::string>& cells = table.emplace_back();
+    for (const Axis& axis : plan.axes) cells.push_back(row[axis.key]);
+    if (!has_failed(row)) {
+      const auto rate = [&row](const char* column) {
+        return fmt::format("{:.1f}", row[column].get<double>());
+      };
+      cells.insert(cells.end(),
+                   {traces::format_time(std::llround(row["total_s"].get<double>() * 1e12)),
+                    rate("with_transfers_mibps"), text_of_cell(row["bottleneck"]),
+                    rate("without_transfers_mibps"), text_of_cell(row["processing_bottleneck"])});
+      if (has_area)
+        cells.insert(cells.end(), {text_of_cell(row["luts"]), text_of_cell(row["block_rams"])});
+    }
+    cells.resize(heading.size());
+    cells.back() = remarks_on(row);
+  }
+  return {table, std::string(plan.axes.size(), 'l') + (has_area ? "rrlrlrrl" : "rrlrl")};
+}
+
+}  // namespace rc1000::cli

@@ -1,0 +1,43 @@
+// A sweep's results: a row for each point, as CSV, as JSON and as a table for people.
+#pragma once
+
+#include "sw/cli/console.h"
+#include "sw/cli/sweep/plan.h"
+#include "sw/cli/sweep/tasks.h"
+
+namespace rc1000::cli {
+
+// An object with every column, in order. What is not known is null.
+using SweepRow = nlohmann::ordered_json;
+
+// The two rates that a sweep compares, each with its columns.
+struct SweptRate {
+  const char* title;
+  const char* column;
+  const char* bottleneck_column;
+  const char* front_column;
+};
+inline constexpr SweptRate kSweptRates[] = {
+    {"With transfers", "with_transfers_mibps", "bottleneck", "on_front_with_transfers"},
+    {"Without transfers", "without_transfers_mibps", "processing_bottleneck",
+     "on_front_without_transfers"}};
+
+// `outcomes` has one for each point, and `areas` is by Point::design.
+std::vector<SweepRow> rows_of(const Plan& plan, const std::vector<Outcome>& outcomes,
+                              const std::map<std::string, Outcome>& areas);
+
+inline bool has_failed(const SweepRow& row) {
+  return !row.at("error").is_null();
+}
+
+std::string sweep_csv(const std::vector<SweepRow>& rows);
+
+struct AlignedTable {
+  Table table;
+  std::string alignment;
+};
+AlignedTable sweep_table(const Plan& plan, const std::vector<SweepRow>& rows);
+
+std::string sweep_page(const Plan& plan, const std::vector<SweepRow>& rows);
+
+}  // namespace rc1000::cli

@@ -1,0 +1,175 @@
+// `sweep`: one job at every combination of some settings, designs and sizes.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "sw/cli/commands.h"
+#include "sw/cli/machine_run.h"
+#include "sw/cli/sweep/journal.h"
+#include "sw/cli/sweep/ranks.h"
+#include "sw/cli/sweep/results.h"
+#include "traces/new_file.h"
+
+namespace rc1000::cli {
+namespace {
+
+constexpr std::size_t kMostJobs = 1024;
+constexpr std::size_t kMostRowsPrinted = 100;
+
+// The CSV and its page. Neither may be a file that the sweep reads.
+struct SweepFiles {
+  SweepFiles(const Options& options, const Plan& plan) : csv(csv_path(options)) {
+    if (options.report) {
+      page_path = *options.report;
+    } else if (csv.is_a_file()) {
+      page_path = std::filesystem::path(*options.out).replace_extension(".html");
+    }
+    if (!page_path.empty() && is_same_output(page_path, *options.out)) {
+      throw Failure(Exit::kBadInput,
+                    "the CSV and the page would both be {}; name the page with --report",
+                    page_path);
+    }
+    std::set<std::string> inputs(options.config_files.begin(), options.config_files.end());
+    for (const Point& point : plan.points) {
+      if (point.design.starts_with('/')) inputs.insert(point.design);
+    }
+    for (const std::string& input : inputs) {
+      if (!is_same_output(input, *options.out) && !is_same_output(input, page_path)) continue;
+      throw Failure(Exit::kBadInput, "the sweep reads {}, so it cannot write there", input);
+    }
+    if (!page_path.empty()) page.emplace(page_path);
+    refuse_json_beside(options, {&csv, page ? &*page : nullptr});
+  }
+
+  static const std::string& csv_path(const Options& options) {
+    if (!options.out) throw Failure(Exit::kBadInput, "--out must name the CSV to write");
+    return *options.out;
+  }
+  static bool is_same_output(const std::string& one, const std::string& other) {
+    return !other.empty() && traces::is_same_file(one, other);
+  }
+
+  Output csv;
+  std::string page_path;
+  std::optional<Output> page;
+};
+
+// Those whose area is wanted.
+std::vector<std::string> designs_to_synthesise(const Plan& plan, std::optional<bool> wanted) {
+  std::set<std::string> designs;
+  for (const Point& point : plan.points) designs.insert(point.design);
+  designs.erase("");
+  if (!wanted.value_or(designs.size() > 1)) return {};
+  return {designs.begin(), designs.end()};
+}
+
+// Each task's outcome: from the journal if it is there, and otherwise by running it.
+std::vector<Outcome> outcomes_of(const std::vector<Task>& tasks,
+                                 const std::vector<std::string>& keys, Ranks& ranks,
+                                 Journal& journal) {
+  std::vector<Outcome> outcomes(tasks.size());
+  std::vector<Task> waiting;
+  std::vector<std::size_t> places;
+  for (std::size_t i = 0; i < tasks.size(); ++i) {
+    if (const Outcome* kept = journal.find(keys[i])) {
+      outcomes[i] = *kept;
+    } else {
+      waiting.push_back(tasks[i]);
+      places.push_back(i);
+    }
+  }
+  if (waiting.size() < tasks.size()) {
+    print_message(fmt::format("resuming, with {} of {} runs done", tasks.size() - waiting.size(),
+                              tasks.size()));
+  }
+  ProgressBar bar(waiting.size(), [](std::uint64_t count) { return std::to_string(count); });
+  std::uint64_t done = 0;
+  ranks.run(waiting, [&](std::size_t number, Outcome outcome) {
+    if (!outcome.contains("error")) journal.add(keys[places[number]], outcome);
+    outcomes[places[number]] = std::move(outcome);
+    bar.show(++done);
+  });
+  return outcomes;
+}
+
+std::vector<SweepRow> run_plan(const Plan& plan, std::optional<bool> wants_area, Ranks& ranks,
+                               Journal& journal) {
+  // Synthesis takes longest, so it starts first.
+  const std::vector<std::string> designs = designs_to_synthesise(plan, wants_area);
+  std::vector<Task> tasks;
+  std::vector<std::string> keys;
+  for (const std::string& design : designs) {
+    keys.push_back(Journal::key_for(tasks.emplace_back(Task{"synth", design}), design));
+  }
+  for (const Point& point : plan.points) {
+    Task& task = tasks.emplace_back(point.arguments);
+    task.insert(task.begin(), "run");
+    keys.push_back(Journal::key_for(task, point.design));
+  }
+  std::vector<Outcome> outcomes = outcomes_of(tasks, keys, ranks, journal);
+
+  std::map<std::string, Outcome> areas;
+  std::set<std::string> reasons;
+  for (std::size_t i = 0; i < designs.size(); ++i) {
+    if (!outcomes[i].contains("error")) {
+      areas[designs[i]] = outcomes[i];
+    } else if (const std::string reason = outcomes[i]["error"]; reasons.insert(reason).second) {
+      print_message("warning: an area is missing: " + reason);
+    }
+  }
+  outcomes.erase(outcomes.begin(), outcomes.begin() + std::ssize(designs));
+  return rows_of(plan, outcomes, areas);
+}
+
+std::string sweep_text(const Plan& plan, const std::vector<SweepRow>& rows, const std::string& page,
+                       int ranks) {
+  auto [table, alignment] = sweep_table(plan, rows);
+  const bool is_cut = rows.size() > kMostRowsPrinted;
+  if (is_cut) table.resize(kMostRowsPrinted + 1);
+  return fmt::format(
+      "{}\n{} point{}{}, in simulated time{}.\n{}", format_table(table, alignment), rows.size(),
+      rows.size() == 1 ? "" : "s", ranks > 1 ? fmt::format(" over {} ranks", ranks) : "",
+      is_cut ? fmt::format("; the CSV has those after the first {}", kMostRowsPrinted) : "",
+      page.empty() || page == "-"
+          ? ""
+          : "To see the plots:  xdg-open " + printable(traces::shell_word(page)) + "\n");
+}
+
+}  // namespace
+
+Exit sweep(const Options& options) {
+  Ranks ranks(options.jobs ? std::optional(read_count("--jobs", *options.jobs, kMostJobs))
+                           : std::nullopt);
+  if (!ranks.leads()) {
+    ranks.serve();
+    return Exit::kSuccess;
+  }
+  const Plan plan = plan_sweep(options);
+  SweepFiles files(options, plan);
+  Journal journal(files.csv.is_a_file() ? *options.out + ".partial" : "");
+  const std::vector<SweepRow> rows = run_plan(plan, options.area, ranks, journal);
+
+  files.csv.write(sweep_csv(rows));
+  files.csv.finish();
+  if (files.page) files.page->write(sweep_page(plan, rows));
+  if (files.page) files.page->finish();
+  files.csv.commit();
+  if (files.page) files.page->commit();
+  journal.discard();
+
+  const bool is_taken =
+      files.csv.is_standard_output() || (files.page && files.page->is_standard_output());
+  if (options.json) {
+    print_json({{"points", rows}});
+  } else {
+    print_result(sweep_text(plan, rows, files.page_path, ranks.count()),
+                 is_taken ? stderr : stdout);
+  }
+  const auto failed = std::ranges::count_if(rows, has_failed);
+  if (failed == 0) return Exit::kSuccess;
+  throw Failure(Exit::kRunFailed, "{} of the {} points failed; their rows say why", failed,
+                rows.size());
+}
+
+}  // namespace rc1000::cli

@@ -1,0 +1,192 @@
+// The page of `sweep`: the rates along each axis, the front against area, and every point.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "sw/cli/page.h"
+#include "sw/cli/sweep/plot.h"
+#include "sw/cli/sweep/results.h"
+
+namespace rc1000::cli {
+namespace {
+
+// Where each value lies along its axis: by its number, or by the logarithm if that spreads them
+// more evenly, or else by its place in the list.
+std::vector<double> places_along(const Axis& axis) {
+  std::vector<double> numbers;
+  numbers.reserve(axis.values.size());
+  for (const Axis::Value& value : axis.values) {
+    numbers.push_back(value.number.value_or(static_cast<double>(numbers.size())));
+  }
+  std::vector<double> sorted = numbers;
+  std::ranges::sort(sorted);
+  const double median = sorted[(sorted.size() - 1) / 2];
+  if (sorted.size() > 2 && sorted.front() > 0 && median < sorted.back() / 4) {
+    for (double& number : numbers) number = std::log2(number);
+  }
+  return numbers;
+}
+
+class SweepPage {
+ public:
+  SweepPage(const Plan& plan, const std::vector<SweepRow>& rows) : plan_(plan), rows_(rows) {}
+
+  std::string along(std::size_t axis) const {
+    std::vector<std::size_t> others;
+    std::size_t lines = 1;
+    for (std::size_t other = 0; other < plan_.axes.size(); ++other) {
+      if (other == axis || plan_.axes[other].values.size() == 1) continue;
+      others.push_back(other);
+      lines *= plan_.axes[other].values.size();
+    }
+    // With too many lines for the colours, the first of the other axes chooses them.
+    const std::vector<std::size_t> colouring(
+        others.begin(), lines > kPlotColours ? others.begin() + 1 : others.end());
+    std::vector<std::string> legend;
+    std::string figures;
+    for (const SweptRate& rate : kSweptRates) {
+      figures += figure(rate, plot_along(axis, others, colouring, rate, legend));
+    }
+    return fmt::format("<h2>Along {}</h2>\n{}<div class=row>\n{}</div>\n",
+                       html_text(plan_.axes[axis].key), legend_html(legend), figures);
+  }
+
+  std::string against_area() const {
+    std::string html = "<h2>Throughput against area</h2>\n";
+    double most = 0;
+    for (const SweepRow& row : rows_) {
+      if (!row["luts"].is_null()) most = std::max(most, row["luts"].get<double>());
+    }
+    if (most == 0) {
+      return html +
+             "<p>No area was estimated. That needs Yosys, and --area or more than one "
+             "design.</p>\n";
+    }
+    html +=
+        "<p>Area is the datapath's, as Yosys estimates it for a Virtex-E. The line joins the "
+        "front: "
+        "the points that no other beats in both LUTs and rate. A hollow point is beyond a rating "
+        "or "
+        "does not fit the XCV2000E, and is left out of it.</p>\n<div class=row>\n";
+    for (const SweptRate& rate : kSweptRates) html += figure(rate, plot_against_area(rate, most));
+    return html + "</div>\n";
+  }
+
+ private:
+  static std::string figure(const SweptRate& rate, const Plot& plot) {
+    return fmt::format("<figure><figcaption><b>{}</b></figcaption>{}</figure>\n", rate.title,
+                       plot_svg(plot));
+  }
+
+  static std::string legend_html(const std::vector<std::string>& names) {
+    if (names.size() < 2) return "";
+    if (names.size() > 2 * kPlotColours)
+      return "<p><small>There are too many lines to name; point at a dot.</small></p>\n";
+    std::string html = "<p class=legend>";
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      html += fmt::format("<span><i style='background:{}'></i>{}</span> ", plot_colour(i),
+                          html_text(names[i]));
+    }
+    return html + "</p>\n";
+  }
+
+  std::string name_on(const std::vector<std::size_t>& axes, std::size_t point) const {
+    std::vector<std::string> parts;
+    for (const std::size_t axis : axes) {
+      const std::string& key = plan_.axes[axis].key;
+      parts.push_back(key + "=" + rows_[point][key].get<std::string>());
+    }
+    return fmt::format("{}", fmt::join(parts, ", "));
+  }
+
+  Plot::Dot dot_for(std::size_t point, double x, const SweptRate& rate) const {
+    const SweepRow& row = rows_[point];
+    std::vector<std::size_t> every_axis(plan_.axes.size());
+    std::iota(every_axis.begin(), every_axis.end(), 0);
+    const double y = row[rate.column];
+    const SweepRow& limit = row[rate.bottleneck_column];
+    return {x, y,
+            fmt::format("{}: {:.1f} Mib/s{}", name_on(every_axis, point), y,
+                        limit.is_null() ? "" : ", limited by the " + limit.get<std::string>()),
+            !row["beyond_rating"].is_null() || row["fits_xcv2000e"] == false};
+  }
+
+  Plot plot_along(std::size_t axis, const std::vector<std::size_t>& others,
+                  const std::vector<std::size_t>& colouring, const SweptRate& rate,
+                  std::vector<std::string>& legend) const {
+    const std::vector<Axis::Value>& values = plan_.axes[axis].values;
+    const std::vector<double> places = places_along(plan_.axes[axis]);
+    Plot plot{plan_.axes[axis].key, "Mib/s"};
+    for (std::size_t i = 0; i < values.size(); ++i)
+      plot.ticks.push_back({places[i], values[i].text});
+    std::ranges::sort(plot.ticks, {}, &Plot::Tick::x);
+
+    std::map<std::string, Plot::Series> lines;
+    for (std::size_t point = 0; point < rows_.size(); ++point) {
+      if (has_failed(rows_[point])) continue;
+      const std::string colour = name_on(colouring, point);
+      if (std::ranges::find(legend, colour) == legend.end()) legend.push_back(colour);
+      Plot::Series& line = lines[name_on(others, point)];
+      line.colour = std::ranges::find(legend, colour) - legend.begin();
+      line.is_joined = values.front().number.has_value();
+      line.dots.push_back(dot_for(point, places[plan_.points[point].choices[axis]], rate));
+    }
+    for (auto& [name, line] : lines) {
+      std::ranges::sort(line.dots, {}, &Plot::Dot::x);
+      plot.series.push_back(std::move(line));
+    }
+    return plot;
+  }
+
+  // Each design is named once, at its fastest point.
+  Plot plot_against_area(const SweptRate& rate, double most_luts) const {
+    Plot::Series front{0};
+    Plot::Series rest{kPlotColours - 1, {}, false};
+    std::map<std::string, std::size_t> fastest;
+    const auto is_drawn = [this](std::size_t point) {
+      return !rows_[point][kSweptRates[0].front_column].is_null();
+    };
+    for (std::size_t point = 0; point < rows_.size(); ++point) {
+      if (!is_drawn(point)) continue;
+      std::size_t& best = fastest.try_emplace(plan_.points[point].design, point).first->second;
+      if (rows_[point][rate.column] > rows_[best][rate.column]) best = point;
+    }
+    for (std::size_t point = 0; point < rows_.size(); ++point) {
+      if (!is_drawn(point)) continue;
+      Plot::Dot dot = dot_for(point, rows_[point]["luts"], rate);
+      if (fastest[plan_.points[point].design] == point) dot.label = plan_.points[point].model;
+      (rows_[point][rate.front_column] == true ? front : rest).dots.push_back(dot);
+    }
+    std::ranges::sort(front.dots, {}, &Plot::Dot::x);
+    return {"LUTs, estimated", "Mib/s", round_ticks(most_luts), {rest, front}};
+  }
+
+  const Plan& plan_;
+  const std::vector<SweepRow>& rows_;
+};
+
+}  // namespace
+
+std::string sweep_page(const Plan& plan, const std::vector<SweepRow>& rows) {
+  const SweepPage page(plan, rows);
+  std::string body = fmt::format(
+      "<p>{}Rates are in simulated time, and a Mib is 2<sup>20</sup> bits. A hollow point could "
+      "not "
+      "be built as it is, and the table says why.</p>\n",
+      plan.fixed.empty() ? "" : "Every point has " + html_text(plan.fixed) + ". ");
+  if (const auto failed = std::ranges::count_if(rows, has_failed); failed > 0) {
+    body += fmt::format("<p class=bad>{} of the {} points failed, and are only in the table.</p>\n",
+                        failed, rows.size());
+  }
+  for (std::size_t axis = 0; axis < plan.axes.size(); ++axis) {
+    if (plan.axes[axis].values.size() > 1) body += page.along(axis);
+  }
+  const auto [table, alignment] = sweep_table(plan, rows);
+  body += page.against_area() + "<h2>Every point</h2>\n" + html_table(table, alignment);
+  return html_page(fmt::format("A sweep of {} point{}", rows.size(), rows.size() == 1 ? "" : "s"),
+                   body);
+}
+
+}  // namespace rc1000::cli

@@ -1,0 +1,118 @@
+#include "sw/cli/sweep/tasks.h"
+
+#include <fmt/format.h>
+#include <sys/wait.h>
+
+#include <cstring>
+#include <set>
+
+#include "traces/analysis/summary.h"
+#include "traces/rules.h"
+
+namespace rc1000::cli {
+namespace {
+
+std::string reason_for_failure(int status, const std::string& errors) {
+  constexpr std::string_view kError = "rc1000: error: ";
+  if (const std::size_t place = errors.find(kError); place != std::string::npos) {
+    const std::size_t start = place + kError.size();
+    return errors.substr(start, errors.find('\n', start) - start);
+  }
+  return WIFSIGNALED(status)
+             ? fmt::format("its process was ended by a signal: {}", strsignal(WTERMSIG(status)))
+             : fmt::format("its process ended with the status {}", WEXITSTATUS(status));
+}
+
+Outcome outcome_of_synth(const nlohmann::json& estimate) {
+  Outcome outcome;
+  for (const char* field : {"luts", "flip_flops", "block_rams", "fits_xcv2000e"}) {
+    outcome[field] = estimate.at(field);
+  }
+  return outcome;
+}
+
+Outcome outcome_of_run(const nlohmann::json& run) {
+  const nlohmann::json& device = run.at("devices").at(0);
+  Outcome outcome;
+  for (const char* field : {"total_s", "upload_s", "processing_s", "download_s", "verified"}) {
+    outcome[field] = device.at(field);
+  }
+  const auto rate_over = [&run](double seconds) {
+    return seconds > 0 ? run.at("bytes").get<double>() * 8 / (1 << 20) / seconds : 0;
+  };
+  const auto lanes = device.value("lane_busy_s", std::vector<double>());
+  outcome["with_transfers_mibps"] = rate_over(device.at("total_s"));
+  outcome["without_transfers_mibps"] =
+      rate_over(lanes.empty() ? device.at("processing_s").get<double>() : std::ranges::max(lanes));
+
+  std::set<std::string> rules;
+  for (const nlohmann::json& diagnostic : run.at("diagnostics"))
+    rules.insert(diagnostic.at("rule"));
+  std::vector<const char*> parts;
+  for (const auto& [rule, part] :
+       {std::pair(Rule::kCoreClockAboveRating, "design"), {Rule::kSramAccessTooFast, "SRAM"}}) {
+    if (rules.erase(std::string(info_of(rule).name)) > 0) parts.push_back(part);
+  }
+  outcome["beyond_rating"] = fmt::format("{}", fmt::join(parts, " "));
+  outcome["warnings"] = fmt::format("{}", fmt::join(rules, " "));
+  return outcome;
+}
+
+void add_bottlenecks(Outcome& outcome, const std::filesystem::path& trace) {
+  for (const traces::DeviceSummary& device : traces::summarise(traces::Trace(trace)).devices) {
+    if (!device.limits.empty()) outcome["bottleneck"] = device.limits.front().resource;
+    for (const traces::Phase& phase : device.phases) {
+      if (phase.name != "processing" || phase.limits.empty()) continue;
+      outcome["processing_bottleneck"] = phase.limits.front().resource;
+    }
+  }
+}
+
+}  // namespace
+
+std::string one_line(const nlohmann::ordered_json& json) {
+  return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+void Processes::start(std::size_t number, const Task& task) {
+  const bool is_point = task.front() == "run";
+  // This names the very program that is running, even if its file has been built again.
+  std::vector<std::string> command = {"/proc/self/exe", task.front(), "--json"};
+  if (is_point) command.insert(command.end(), {"--trace", file_for(number, "db")});
+  command.insert(command.end(), task.begin() + 1, task.end());
+  running_[workshop_.start(command, file_for(number, "json"), file_for(number, "txt"))] = {
+      number, is_point};
+}
+
+std::optional<std::pair<std::size_t, Outcome>> Processes::wait(std::chrono::milliseconds longest) {
+  const std::optional<Workshop::Ended> ended = workshop_.wait(longest);
+  if (!ended) return std::nullopt;
+  const Running running = running_.extract(ended->program).mapped();
+  Outcome outcome = outcome_of(running, ended->status);
+  for (const char* extension : {"json", "txt", "db"}) {
+    std::error_code ignored;
+    std::filesystem::remove(file_for(running.number, extension), ignored);
+  }
+  return std::pair(running.number, std::move(outcome));
+}
+
+std::filesystem::path Processes::file_for(std::size_t number, const char* extension) const {
+  return workshop_.folder() / fmt::format("{}.{}", number, extension);
+}
+
+Outcome Processes::outcome_of(const Running& running, int status) const {
+  if (status != 0) {
+    return {{"error", reason_for_failure(status, contents_of(file_for(running.number, "txt")))}};
+  }
+  try {
+    const auto printed = nlohmann::json::parse(contents_of(file_for(running.number, "json")));
+    if (!running.is_point) return outcome_of_synth(printed);
+    Outcome outcome = outcome_of_run(printed);
+    add_bottlenecks(outcome, file_for(running.number, "db"));
+    return outcome;
+  } catch (const std::exception& error) {
+    return {{"error", std::string("its result cannot be read: ") + error.what()}};
+  }
+}
+
+}  // namespace rc1000::cli

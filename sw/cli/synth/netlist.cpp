@@ -1,0 +1,189 @@
+#include "sw/cli/synth/netlist.h"
+
+#include <algorithm>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <span>
+
+namespace rc1000::cli {
+namespace {
+
+using Netlist = nlohmann::json;
+
+// A primitive's name begins with `prefix`. The first that fits counts.
+struct Primitive {
+  std::string_view prefix;
+  unsigned luts;
+  unsigned flip_flops;
+  unsigned block_rams;
+  // The inputs that reach an output within a cycle: all, those that begin so, or none if null.
+  const char* through;
+};
+
+constexpr const char* kEveryInput = "";
+constexpr Primitive kPrimitives[] = {
+    {"LUT", 1, 0, 0, kEveryInput},   {"INV", 1, 0, 0, kEveryInput},   {"MUX", 0, 0, 0, kEveryInput},
+    {"XORCY", 0, 0, 0, kEveryInput}, {"CARRY", 0, 0, 0, kEveryInput}, {"FD", 0, 1, 0, nullptr},
+    {"LD", 0, 1, 0, nullptr},        {"SRL", 1, 0, 0, "A"},           {"RAMB36", 0, 0, 2, nullptr},
+    {"RAMB", 0, 0, 1, nullptr}};
+// A LUT holds 16 bits, or 64 in the 7-series, and a second port takes as many LUTs again.
+constexpr Primitive kSmallLutRams[] = {{"RAM16X1S", 1, 0, 0, "A"}, {"RAM16X1D", 2, 0, 0, "DPRA"},
+                                       {"RAM32X1S", 2, 0, 0, "A"}, {"RAM32X1D", 4, 0, 0, "DPRA"},
+                                       {"RAM64X1S", 4, 0, 0, "A"}, {"RAM64X1D", 8, 0, 0, "DPRA"},
+                                       {"RAM128X1S", 8, 0, 0, "A"}};
+constexpr Primitive kLargeLutRams[] = {
+    {"RAM32M", 4, 0, 0, "ADDR"},   {"RAM64M", 4, 0, 0, "ADDR"},    {"RAM32X1S", 1, 0, 0, "A"},
+    {"RAM32X1D", 2, 0, 0, "DPRA"}, {"RAM64X1S", 1, 0, 0, "A"},     {"RAM64X1D", 2, 0, 0, "DPRA"},
+    {"RAM128X1S", 2, 0, 0, "A"},   {"RAM128X1D", 4, 0, 0, "DPRA"}, {"RAM256X1S", 4, 0, 0, "A"}};
+
+// Nets, and the LUTs on each way from one to another.
+class Wiring {
+ public:
+  std::size_t add_net() {
+    sources_.emplace_back();
+    return sources_.size() - 1;
+  }
+  void join(std::size_t from, std::size_t to, unsigned luts) {
+    sources_[to].emplace_back(from, luts);
+  }
+
+  // A way back into the path that is being followed is a loop, and counts from nothing.
+  std::uint64_t longest_path() const {
+    std::vector<std::uint64_t> depth(sources_.size());
+    std::vector<bool> is_entered(sources_.size());
+    std::vector<std::size_t> path;
+    for (std::size_t end = 0; end < sources_.size(); ++end) {
+      if (!is_entered[end]) path.push_back(end);
+      while (!path.empty()) {
+        const std::size_t net = path.back();
+        is_entered[net] = true;
+        for (const auto& [source, luts] : sources_[net]) {
+          depth[net] = std::max(depth[net], depth[source] + luts);
+          if (is_entered[source]) continue;
+          path.push_back(source);
+          break;
+        }
+        if (path.back() == net) path.pop_back();
+      }
+    }
+    return depth.empty() ? 0 : std::ranges::max(depth);
+  }
+
+ private:
+  std::vector<std::vector<std::pair<std::size_t, unsigned>>> sources_;
+};
+
+// Adds up one module, with the modules inside it laid out flat.
+class Census {
+ public:
+  Census(const Netlist& modules, std::span<const Primitive> lut_rams, const std::string& type)
+      : modules_(modules), lut_rams_(lut_rams) {
+    Nets nets;
+    add_module(modules_.at(type), nets);
+    part.lut_depth = wiring_.longest_path();
+  }
+
+  Part part;
+
+ private:
+  using Nets = std::map<std::uint64_t, std::size_t>;  // by a module's own numbers
+
+  // A constant is a string, and gets a net that nothing drives.
+  std::size_t net_of(const Netlist& bit, Nets& nets) {
+    if (!bit.is_number()) return wiring_.add_net();
+    const auto [entry, is_new] = nets.try_emplace(bit.get<std::uint64_t>());
+    if (is_new) entry->second = wiring_.add_net();
+    return entry->second;
+  }
+
+  void add_module(const Netlist& module, Nets& nets) {
+    for (const Netlist& cell : module.at("cells")) {
+      const std::string& type = cell.at("type").get_ref<const std::string&>();
+      if (modules_.contains(type)) {
+        add_instance(modules_.at(type), cell, nets);
+      } else {
+        add_primitive(primitive_for(type), cell, nets);
+      }
+    }
+  }
+
+  void add_instance(const Netlist& module, const Netlist& cell, Nets& outer) {
+    Nets inner;
+    for (const auto& [name, bits] : cell.at("connections").items()) {
+      const Netlist& port = module.at("ports").at(name);
+      for (std::size_t i = 0; i < bits.size(); ++i) {
+        const std::size_t outside = net_of(bits[i], outer);
+        const std::size_t inside = net_of(port.at("bits").at(i), inner);
+        const bool is_input = port.at("direction") == "input";
+        wiring_.join(is_input ? outside : inside, is_input ? inside : outside, 0);
+      }
+    }
+    add_module(module, inner);
+  }
+
+  void add_primitive(const Primitive& primitive, const Netlist& cell, Nets& nets) {
+    part.luts += primitive.luts;
+    part.flip_flops += primitive.flip_flops;
+    part.block_rams += primitive.block_rams;
+    if (primitive.through == nullptr) return;
+    const std::size_t middle = wiring_.add_net();
+    for (const auto& [name, bits] : cell.at("connections").items()) {
+      const bool is_output = cell.at("port_directions").at(name) == "output";
+      for (const Netlist& bit : bits) {
+        if (is_output) {
+          wiring_.join(middle, net_of(bit, nets), std::min(primitive.luts, 1U));
+        } else if (name.starts_with(primitive.through)) {
+          wiring_.join(net_of(bit, nets), middle, 0);
+        }
+      }
+    }
+  }
+
+  Primitive primitive_for(std::string_view type) const {
+    for (const std::span<const Primitive> table :
+         {std::span<const Primitive>(kPrimitives), lut_rams_}) {
+      for (const Primitive& primitive : table) {
+        if (type.starts_with(primitive.prefix)) return primitive;
+      }
+    }
+    return {};
+  }
+
+  const Netlist& modules_;
+  std::span<const Primitive> lut_rams_;
+  Wiring wiring_;
+};
+
+// Yosys calls a module with parameters "$paramod$<hash>\name" or "$paramod\name\<parameters>".
+std::string plain_name(const std::string& type) {
+  const std::size_t start = type.find('\\') + 1;
+  return type.substr(start, type.find('\\', start) - start);
+}
+
+void add_parts_in(const Netlist& modules, std::span<const Primitive> lut_rams,
+                  const std::string& outer, unsigned level, std::vector<Part>& parts) {
+  std::map<std::string, std::uint64_t> copies;
+  for (const Netlist& cell : modules.at(outer).at("cells")) {
+    if (modules.contains(cell.at("type"))) ++copies[cell.at("type")];
+  }
+  for (const auto& [type, count] : copies) {
+    Part& part = parts.emplace_back(Census(modules, lut_rams, type).part);
+    part.module = plain_name(type);
+    part.level = level;
+    part.copies = count;
+    add_parts_in(modules, lut_rams, type, level + 1, parts);
+  }
+}
+
+}  // namespace
+
+std::vector<Part> parts_of_netlist(const std::string& json, unsigned lut_inputs) {
+  using Table = std::span<const Primitive>;
+  std::vector<Part> parts;
+  add_parts_in(Netlist::parse(json).at("modules"),
+               lut_inputs > 4 ? Table(kLargeLutRams) : Table(kSmallLutRams), "rc1000_fpga", 0,
+               parts);
+  return parts;
+}
+
+}  // namespace rc1000::cli

@@ -1,0 +1,38 @@
+"""What the tests of the RTL in Icarus and Yosys share."""
+
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+RTL = HERE.parents[1] / "rtl"
+
+
+class ToolTest(unittest.TestCase):
+    """Each test works on a copy of these PARTS of the RTL, all in one folder, and may plant a bug."""
+
+    PARTS = ()
+
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        files = [file for part in self.PARTS for file in (RTL / part).glob("*.*v*")]
+        self.sources = sorted(file.name for file in files if file.suffix != ".svh")
+        for file in [*files, *HERE.glob("*.sv")]:
+            (self.folder / file.name).write_text(file.read_text())
+
+    def plant(self, name, right, wrong):
+        text = (self.folder / name).read_text()
+        self.assertEqual(text.count(right), 1, right)
+        (self.folder / name).write_text(text.replace(right, wrong))
+
+    def tool(self, *command):
+        result = subprocess.run(
+            command, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        )
+        return result.returncode, result.stdout
+
+    def succeed(self, *command):
+        status, output = self.tool(*command)
+        self.assertEqual(status, 0, output[-3000:])
+        return output

@@ -1,0 +1,31 @@
+// The shipped AES datapaths, for tests that run on each.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "platform/design_catalog.h"
+
+namespace rc1000::test {
+
+inline std::vector<std::string> shipped_datapaths() {
+  std::vector<std::string> names = platform::shipped_designs();
+  std::erase_if(names, [](const std::string& name) {
+    return platform::open_design(name)->kind != RC1000_DESIGN_DATAPATH;
+  });
+  return names;
+}
+
+inline std::string named_after_design(const testing::TestParamInfo<std::string>& info) {
+  std::string name = info.param;
+  std::ranges::replace(name, '-', '_');
+  return name;
+}
+
+// It takes thousands of cycles for a block.
+inline bool is_naive(const std::string& design) {
+  return design.ends_with("-naive");
+}
+
+}  // namespace rc1000::test
