@@ -1,6 +1,6 @@
 """Measures the simulator's speed and memory, and what recording adds (docs/performance.md).
 
-The programs take turns, and the best time of each counts, so that a busy computer slows all alike.
+The programs take turns, and the median time of each counts, so that a busy computer slows all alike.
 The exit status is 1 if a target is missed.
 """
 
@@ -11,9 +11,11 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 MEMORY_LIMIT_MIB = 150
 OPENSSL_ENC = "openssl enc -aes-128-ctr -pbkdf2 -pass pass:x"
+SWEEP = "--vary fpga.core_clock=10MHz..80MHz:10MHz --vary sram.access_cycles=1,2 --size 4MiB"
 
 RUNS = {
     "rc1000 run, the whole process": "",
@@ -38,9 +40,9 @@ def baseline_seconds(program: Path) -> float:
 
 
 def access_microseconds(program: Path, rounds: int) -> list[float]:
-    """The best of a read, and of a write."""
+    """Of a read, and of a write."""
     runs = [subprocess.check_output([program]).split() for _ in range(rounds)]
-    return [min(map(float, column)) for column in zip(*runs, strict=True)]
+    return [median(map(float, column)) for column in zip(*runs, strict=True)]
 
 
 def whole_process(command: list[str], folder: Path) -> tuple[float, float]:
@@ -74,11 +76,12 @@ def large_jobs(rc1000: Path, rounds: int, folder: Path) -> list[tuple[str, float
         for name, command in commands.items():
             runs[name].append(whole_process(command, folder))
             (folder / "secret").unlink()
-    print(f"A file of 1 GiB, best of {rounds}")
-    for name, results in runs.items():
-        print(f"  {name:42}{min(results)[0]:6.3f} s")
+    print(f"A file of 1 GiB, median of {rounds}")
+    ours, theirs = (median(seconds for seconds, _ in results) for results in runs.values())
+    for name, seconds in zip(runs, (ours, theirs), strict=True):
+        print(f"  {name:42}{seconds:6.3f} s")
     print()
-    (ours, peak), (theirs, _) = map(min, runs.values())
+    peak = max(mib for _, mib in runs["rc1000 encrypt --fidelity fast"])
     longer = whole_process([*encrypt, "--in", "sparse", "--out", os.devnull], folder)[1]
     return [
         ("encrypt --fidelity fast / openssl enc", ours / theirs, 2.0),
@@ -87,9 +90,20 @@ def large_jobs(rc1000: Path, rounds: int, folder: Path) -> list[tuple[str, float
     ]
 
 
+def sweep_speed_up(rc1000: Path, rounds: int, folder: Path) -> None:
+    """Prints the times of one sweep on one core and on two."""
+    sweep = [str(rc1000), "sweep", *SWEEP.split(), "--out", "sweep.csv", "--jobs"]
+    times = [[whole_process([*sweep, jobs], folder)[0] for jobs in "12"] for _ in range(rounds)]
+    one, two = map(median, zip(*times, strict=True))
+    print(f"A sweep of 16 points, median of {rounds}")
+    print(f"  {'one at a time':42}{one:6.3f} s")
+    print(f"  {'two at a time':42}{two:6.3f} s, a speed-up of {one / two:.2f}\n")
+
+
 def measure(programs: Path, rounds: int, folder: Path) -> list[tuple[str, float, float]]:
     """Prints the times. Returns each target's name, result and limit."""
     rc1000 = programs / "rc1000"
+    long_rounds = (rounds + 1) // 2
     times = [
         [
             baseline_seconds(programs / "bench_bare_loop"),
@@ -98,18 +112,19 @@ def measure(programs: Path, rounds: int, folder: Path) -> list[tuple[str, float,
         ]
         for _ in range(rounds)
     ]
-    best = [min(seconds) for seconds in zip(*times, strict=True)]
-    bare, conventional, run, pin, traced, windowed, *_ = best
+    typical = [median(seconds) for seconds in zip(*times, strict=True)]
+    bare, conventional, run, pin, traced, windowed, *_ = typical
 
-    print(f"8 MiB of AES-128-CTR, best of {rounds}")
+    print(f"8 MiB of AES-128-CTR, median of {rounds}")
     names = [
         "bare Verilator loop, processing alone",
         "conventional binding, processing alone",
         *RUNS,
     ]
-    for name, seconds in zip(names, best, strict=True):
+    for name, seconds in zip(names, typical, strict=True):
         print(f"  {name:42}{seconds:6.3f} s {seconds / run:6.2f} of the run")
     print()
+    sweep_speed_up(rc1000, long_rounds, folder)
     read, write = access_microseconds(programs / "bench_register_access", rounds)
     return [
         ("run / bare loop", run / bare, 2.0),
@@ -124,7 +139,7 @@ def measure(programs: Path, rounds: int, folder: Path) -> list[tuple[str, float,
             (f"peak MiB, {options}", whole_run(rc1000, options, folder)[1], MEMORY_LIMIT_MIB)
             for options in LONG_RUNS
         ),
-        *large_jobs(rc1000, rounds, folder),
+        *large_jobs(rc1000, long_rounds, folder),
     ]
 
 

@@ -12,6 +12,7 @@ namespace {
 // bursts for every ring of the AES family.
 constexpr std::uint64_t kIntervalsTimed = 240;
 constexpr std::uint64_t kMostCyclesWithoutAHandshake = 65536;
+constexpr std::uint64_t kMostBlocksInside = 65536;
 
 // The cycles of a lane's handshakes.
 struct LaneTimes {
@@ -19,7 +20,8 @@ struct LaneTimes {
   std::uint64_t first_taken = 0;
   std::uint64_t given = 0;
   std::uint64_t first_given = 0;
-  std::uint64_t last_given = 0;
+  std::uint64_t last_given = 0;  // of those that are timed
+  std::uint64_t last_handshake = 0;
 };
 
 class BareCore {
@@ -39,7 +41,7 @@ class BareCore {
 
   const std::vector<LaneTimes>& stream() {
     ports_ = {.in_valid = every_lane(), .out_ready = every_lane()};
-    while (ports_.out_ready != 0) {
+    while (std::ranges::min(lanes_, {}, &LaneTimes::given).given <= kIntervalsTimed) {
       clock_to_a_handshake();
       for (unsigned number = 0; number < lanes_.size(); ++number) note_handshakes(number);
     }
@@ -59,15 +61,19 @@ class BareCore {
   void note_handshakes(unsigned number) {
     LaneTimes& lane = lanes_[number];
     const unsigned bit = 1U << number;
+    // Other lanes may go on while this one has stopped.
+    if (cycle_ - lane.last_handshake > kMostCyclesWithoutAHandshake)
+      rtl_.give_up("a lane does not answer");
+    if (((ports_.in_taken | ports_.out_given) & bit) != 0) lane.last_handshake = cycle_;
     if ((ports_.in_taken & bit) != 0) {
       if (lane.taken++ == 0) lane.first_taken = cycle_;
-      if (lane.taken > kIntervalsTimed) ports_.in_valid &= ~bit;
+      if (lane.taken - lane.given > kMostBlocksInside)
+        rtl_.give_up("it takes blocks and gives none");
     }
     if ((ports_.out_given & bit) != 0) {
       if (lane.given++ == 0) lane.first_given = cycle_;
       if (lane.given > lane.taken) rtl_.give_up("it gives more blocks than it takes");
-      if (lane.given > kIntervalsTimed) ports_.out_ready &= ~bit;
-      lane.last_given = cycle_;
+      if (lane.given <= kIntervalsTimed + 1) lane.last_given = cycle_;
     }
   }
 

@@ -17,7 +17,18 @@ class Docs(ProgramTest):
     def test_every_example_in_the_help_runs(self):
         self.write("plain.bin", b"text")
         self.shell("ppmmake red 9 9 | pnmtojpeg > photo.jpg")
-        for command in ("", "run", "compare", "trace", "encrypt", "image", "bench", "reproduce"):
+        commands = (
+            "",
+            "run",
+            "compare",
+            "trace",
+            "encrypt",
+            "image",
+            "bench",
+            "reproduce",
+            "sweep",
+        )
+        for command in commands:
             text = (
                 self.shell(f"rc1000 {command} --help").split("Examples:")[1].replace("\\\n  ", "")
             )

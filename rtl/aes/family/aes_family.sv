@@ -28,13 +28,20 @@ module aes_family #(
     output logic idle_o
 );
 
+  localparam bit GoodReplication = Replication == 1 || Replication == 2 || Replication == 4;
+  localparam bit GoodUnrolling = Unrolling == 1 || Unrolling == 2 || Unrolling == 5 || Unrolling == 10;
+  localparam bit GoodPipelining = Pipelining >= 0 && Pipelining <= 3;
+
 `ifndef __ICARUS__  // which has no $error here
-  if (Unrolling < 1 || 10 % Unrolling != 0) $error("Unrolling must be 1, 2, 5 or 10");
-  if (Pipelining < 0 || Pipelining > 3) $error("Pipelining must be 0, 1, 2 or 3");
+  if (!GoodReplication) $error("Replication must be 1, 2 or 4");
+  if (!GoodUnrolling) $error("Unrolling must be 1, 2, 5 or 10");
+  if (!GoodPipelining) $error("Pipelining must be 0, 1, 2 or 3");
   if (BlockRam != 0 && BlockRam != 1) $error("BlockRam must be 0 or 1");
   if (OutputRegister != 0 && OutputRegister != 1) $error("OutputRegister must be 0 or 1");
 `endif
 
+  // With a wrong parameter no lane is built, so that the error above is the only one.
+  localparam int Lanes = GoodReplication && GoodUnrolling && GoodPipelining ? Replication : 0;
   localparam int Blocks = (Pipelining == 0 ? 1 : Unrolling * Pipelining) + OutputRegister;
 
   logic key_usable;
@@ -43,7 +50,7 @@ module aes_family #(
 
   key_register u_key (.key_usable_o(key_usable), .key_o(key), .*);
 
-  for (genvar n = 0; n < Replication; n++) begin : g_lane
+  for (genvar n = 0; n < Lanes; n++) begin : g_lane
     logic counter_valid, counter_ready, keystream_valid, keystream_ready;
     logic [127:0] counter, keystream;
 

@@ -53,14 +53,15 @@ std::string chart_html(const Chart& chart, const std::vector<Figure>& figures) {
   for (const Figure& figure : figures) {
     if (figure.table == chart.table && figure.simulated) by_unit[figure.unit].push_back(figure);
   }
-  std::string html = fmt::format("<h3>{}</h3>\n<div class=row>\n", html_text(chart.title));
+  std::string html = fmt::format("<section{}><h3>{}</h3>\n<div class=row>\n",
+                                 by_unit.size() == 1 ? " class=half" : "", html_text(chart.title));
   for (const auto& [unit, panel] : by_unit) {
     html += fmt::format(
         "<figure><figcaption><b>{}</b><span>Published in grey, and ours in blue below it</span>"
         "</figcaption>{}</figure>\n",
         html_text(unit), bars_svg(panel));
   }
-  return html + "</div>\n";
+  return html + "</div></section>\n";
 }
 
 }  // namespace

@@ -19,6 +19,21 @@ constexpr double kPlotBottom = 290;
 constexpr double kLetterWidth = 7;
 constexpr std::size_t kLongestTick = 28;
 
+// Round numbers from zero, the last of which is `most` or more.
+std::vector<Plot::Tick> round_ticks(double most) {
+  if (!(most > 0)) most = 1;
+  const double decade = std::pow(10, std::floor(std::log10(most / 6)));
+  double step = decade;
+  for (const double factor : {2, 5, 10}) {
+    if (most / step > 6) step = factor * decade;
+  }
+  std::vector<Plot::Tick> ticks;
+  for (int count = 0; ticks.empty() || ticks.back().x < most; ++count) {
+    ticks.push_back({count * step, fmt::format("{:g}", count * step)});
+  }
+  return ticks;
+}
+
 class Canvas {
  public:
   explicit Canvas(const Plot& plot) : plot_(plot) {
@@ -74,7 +89,7 @@ class Canvas {
     double free_from = 0;
     for (const Plot::Tick& tick : plot_.ticks) {
       const double x = across(tick.x);
-      if (x < free_from) continue;
+      if (x < free_from || tick.text.empty()) continue;
       free_from = x + (slants ? 16 : width + 10);
       const std::size_t cut = tick.text.size() - std::min(tick.text.size(), kLongestTick);
       svg_ += fmt::format("<path class=axis d='M{:.1f} {}v5'/>", x, kPlotBottom);
@@ -99,21 +114,22 @@ class Canvas {
                     series.is_joined ? fmt::format("<polyline points='{}'/>", places) : "", dots);
   }
 
-  // Beside its dot, or as little below as keeps it clear of the labels before it.
+  // Above its dot, and as much higher as keeps it clear of the labels before it.
   void draw_label(const Plot::Dot& dot) {
     if (dot.label.empty()) return;
-    const double width = 6 * static_cast<double>(dot.label.size());
+    const double width =
+        std::min(6 * static_cast<double>(dot.label.size()), kPlotWidth - kPlotLeft);
     const double x = across(dot.x);
-    Label label{x + 7 + width < kPlotWidth ? x + 7 : x - 7 - width, width, down(dot.y) + 4};
-    while (std::ranges::any_of(labels_, [&label](const Label& other) {
-      return std::abs(other.y - label.y) < 11 && other.left < label.left + label.width &&
+    const double y = down(dot.y);
+    Label label{std::clamp(x - width / 2, kPlotLeft, kPlotWidth - width), width, y - 9};
+    const auto covers = [&label](const Label& other) {
+      return std::abs(other.y - label.y) < 13 && other.left < label.left + label.width &&
              label.left < other.left + other.width;
-    })) {
-      label.y += 4;
-    }
+    };
+    while (label.y > 12 && std::ranges::any_of(labels_, covers)) label.y -= 2;
     labels_.push_back(label);
-    write(label.left > x ? "start" : "end", label.left > x ? x + 7 : x - 7, label.y, dot.label,
-          "class=label");
+    svg_.insert(0, fmt::format("<path class=axis d='M{:.1f} {:.1f}V{:.1f}'/>", x, y, label.y + 2));
+    write("middle", label.left + width / 2, label.y, dot.label, "class=label");
   }
 
   struct Label {
@@ -137,18 +153,16 @@ const char* plot_colour(std::size_t number) {
   return kColours[number % kPlotColours];
 }
 
-std::vector<Plot::Tick> round_ticks(double most) {
-  if (!(most > 0)) most = 1;
-  const double decade = std::pow(10, std::floor(std::log10(most / 6)));
-  double step = decade;
-  for (const double factor : {2, 5, 10}) {
-    if (most / step > 6) step = factor * decade;
-  }
+std::vector<Plot::Tick> logarithmic_ticks(double least, double most) {
   std::vector<Plot::Tick> ticks;
-  for (int count = 0; ticks.empty() || ticks.back().x < most; ++count) {
-    ticks.push_back({count * step, fmt::format("{:g}", count * step)});
+  for (std::uint64_t decade = 1;; decade *= 10) {
+    for (const std::uint64_t number : {decade, 2 * decade, 5 * decade}) {
+      const auto value = static_cast<double>(number);
+      if (value <= least) ticks.clear();
+      ticks.push_back({std::log10(value), std::to_string(number)});
+      if (value > most) return ticks;
+    }
   }
-  return ticks;
 }
 
 std::string plot_svg(const Plot& plot) {

@@ -26,7 +26,8 @@ struct Plot {
 
   std::string x_title;
   std::string y_title;
-  std::vector<Tick> ticks;  // along x, in order; they span the plot, and are thinned to fit
+  // In order. They span the plot, and are thinned to fit; one with no text only widens it.
+  std::vector<Tick> ticks;
   std::vector<Series> series;
 };
 
@@ -34,8 +35,8 @@ struct Plot {
 inline constexpr std::size_t kPlotColours = 10;
 const char* plot_colour(std::size_t number);
 
-// Round numbers from zero, the last of which is `most` or more.
-std::vector<Plot::Tick> round_ticks(double most);
+// Round numbers that take in this range, for an axis on which x is the logarithm to base 10.
+std::vector<Plot::Tick> logarithmic_ticks(double least, double most);
 
 std::string plot_svg(const Plot& plot);
 

@@ -51,21 +51,24 @@ SweepRow row_for(const Plan& plan, const Point& point, const Outcome& outcome) {
   return row;
 }
 
-// A point is on the front unless another is as small and as fast, and better in one of the two.
+// A point is on the front if it is as fast as any of its area, and faster than every smaller one.
 // Only those that could be built take part.
 void mark_front(std::vector<SweepRow>& rows, const SweptRate& rate) {
-  std::multimap<std::pair<std::uint64_t, double>, SweepRow*> by_area_then_speed;
+  constexpr double kAlike = 1.001;  // rates this close differ only by the clocks' phases
+  std::map<std::uint64_t, std::vector<SweepRow*>> by_area;
   for (SweepRow& row : rows) {
     if (row["luts"].is_null() || has_failed(row)) continue;
     row[rate.front_column] = false;
-    if (!row["beyond_rating"].is_null() || row["fits_xcv2000e"] != true) continue;
-    by_area_then_speed.emplace(
-        std::pair(row["luts"].get<std::uint64_t>(), -row[rate.column].get<double>()), &row);
+    if (row["beyond_rating"].is_null() && row["fits_xcv2000e"] == true)
+      by_area[row["luts"]].push_back(&row);
   }
-  std::optional<std::pair<std::uint64_t, double>> best;
-  for (const auto& [place, row] : by_area_then_speed) {
-    if (!best || place.second < best->second) best = place;
-    (*row)[rate.front_column] = place == *best;
+  const auto speed = [&rate](const SweepRow* row) { return row->at(rate.column).get<double>(); };
+  double best_of_smaller = 0;
+  for (const auto& [luts, points] : by_area) {
+    const double best = speed(std::ranges::max(points, {}, speed));
+    if (best <= kAlike * best_of_smaller) continue;
+    for (SweepRow* row : points) (*row)[rate.front_column] = kAlike * speed(row) >= best;
+    best_of_smaller = best;
   }
 }
 

@@ -29,6 +29,26 @@ std::vector<double> places_along(const Axis& axis) {
   return numbers;
 }
 
+bool has_area(const SweepRow& row) {
+  return !row["luts"].is_null() && !has_failed(row);
+}
+
+// At least one, which has a logarithm.
+double luts_of(const SweepRow& row) {
+  return std::max(1.0, row["luts"].get<double>());
+}
+
+// Names have no order, so their dots are not joined, and each colour stands a little to one side.
+void spread_over_names(Plot& plot, std::size_t colours) {
+  plot.ticks.insert(plot.ticks.begin(), {plot.ticks.front().x - 0.4, ""});
+  plot.ticks.push_back({plot.ticks.back().x + 0.4, ""});
+  for (Plot::Series& series : plot.series) {
+    series.is_joined = false;
+    const double share = (static_cast<double>(series.colour) + 0.5) / static_cast<double>(colours);
+    for (Plot::Dot& dot : series.dots) dot.x += 0.7 * (share - 0.5);
+  }
+}
+
 class SweepPage {
  public:
   SweepPage(const Plan& plan, const std::vector<SweepRow>& rows) : plan_(plan), rows_(rows) {}
@@ -55,9 +75,12 @@ class SweepPage {
 
   std::string against_area() const {
     std::string html = "<h2>Throughput against area</h2>\n";
+    double least = HUGE_VAL;
     double most = 0;
     for (const SweepRow& row : rows_) {
-      if (!row["luts"].is_null()) most = std::max(most, row["luts"].get<double>());
+      if (!has_area(row)) continue;
+      least = std::min(least, luts_of(row));
+      most = std::max(most, luts_of(row));
     }
     if (most == 0) {
       return html +
@@ -66,11 +89,10 @@ class SweepPage {
     }
     html +=
         "<p>Area is the datapath's, as Yosys estimates it for a Virtex-E. The line joins the "
-        "front: "
-        "the points that no other beats in both LUTs and rate. A hollow point is beyond a rating "
-        "or "
-        "does not fit the XCV2000E, and is left out of it.</p>\n<div class=row>\n";
-    for (const SweptRate& rate : kSweptRates) html += figure(rate, plot_against_area(rate, most));
+        "front: the points that are faster than every smaller one. Hollow points are left out of "
+        "it.</p>\n<div class=row>\n";
+    for (const SweptRate& rate : kSweptRates)
+      html += figure(rate, plot_against_area(rate, logarithmic_ticks(least, most)));
     return html + "</div>\n";
   }
 
@@ -130,37 +152,34 @@ class SweepPage {
       if (std::ranges::find(legend, colour) == legend.end()) legend.push_back(colour);
       Plot::Series& line = lines[name_on(others, point)];
       line.colour = std::ranges::find(legend, colour) - legend.begin();
-      line.is_joined = values.front().number.has_value();
       line.dots.push_back(dot_for(point, places[plan_.points[point].choices[axis]], rate));
     }
     for (auto& [name, line] : lines) {
       std::ranges::sort(line.dots, {}, &Plot::Dot::x);
       plot.series.push_back(std::move(line));
     }
+    if (!values.front().number) spread_over_names(plot, legend.size());
     return plot;
   }
 
   // Each design is named once, at its fastest point.
-  Plot plot_against_area(const SweptRate& rate, double most_luts) const {
+  Plot plot_against_area(const SweptRate& rate, const std::vector<Plot::Tick>& ticks) const {
     Plot::Series front{0};
     Plot::Series rest{kPlotColours - 1, {}, false};
     std::map<std::string, std::size_t> fastest;
-    const auto is_drawn = [this](std::size_t point) {
-      return !rows_[point][kSweptRates[0].front_column].is_null();
-    };
     for (std::size_t point = 0; point < rows_.size(); ++point) {
-      if (!is_drawn(point)) continue;
+      if (!has_area(rows_[point])) continue;
       std::size_t& best = fastest.try_emplace(plan_.points[point].design, point).first->second;
       if (rows_[point][rate.column] > rows_[best][rate.column]) best = point;
     }
     for (std::size_t point = 0; point < rows_.size(); ++point) {
-      if (!is_drawn(point)) continue;
-      Plot::Dot dot = dot_for(point, rows_[point]["luts"], rate);
+      if (!has_area(rows_[point])) continue;
+      Plot::Dot dot = dot_for(point, std::log10(luts_of(rows_[point])), rate);
       if (fastest[plan_.points[point].design] == point) dot.label = plan_.points[point].model;
       (rows_[point][rate.front_column] == true ? front : rest).dots.push_back(dot);
     }
     std::ranges::sort(front.dots, {}, &Plot::Dot::x);
-    return {"LUTs, estimated", "Mib/s", round_ticks(most_luts), {rest, front}};
+    return {"LUTs, estimated, on a logarithmic scale", "Mib/s", ticks, {rest, front}};
   }
 
   const Plan& plan_;
@@ -172,15 +191,22 @@ class SweepPage {
 std::string sweep_page(const Plan& plan, const std::vector<SweepRow>& rows) {
   const SweepPage page(plan, rows);
   std::string body = fmt::format(
-      "<p>{}Rates are in simulated time, and a Mib is 2<sup>20</sup> bits. A hollow point could "
-      "not "
-      "be built as it is, and the table says why.</p>\n",
+      "<p>{}Rates are in simulated time, and a Mib is 2<sup>20</sup> bits. A hollow point is "
+      "beyond a rating, or does not fit the FPGA. Equal lines hide each other; the table has them "
+      "all.</p>\n",
       plan.fixed.empty() ? "" : "Every point has " + html_text(plan.fixed) + ". ");
   if (const auto failed = std::ranges::count_if(rows, has_failed); failed > 0) {
     body += fmt::format("<p class=bad>{} of the {} points failed, and are only in the table.</p>\n",
                         failed, rows.size());
   }
-  for (std::size_t axis = 0; axis < plan.axes.size(); ++axis) {
+  // An axis of many numbers makes the clearest plot, so that comes first.
+  std::vector<std::size_t> axes(plan.axes.size());
+  std::iota(axes.begin(), axes.end(), 0);
+  std::ranges::stable_sort(axes, std::greater(), [&plan](std::size_t axis) {
+    const std::vector<Axis::Value>& values = plan.axes[axis].values;
+    return values.front().number ? values.size() : 0;
+  });
+  for (const std::size_t axis : axes) {
     if (plan.axes[axis].values.size() > 1) body += page.along(axis);
   }
   const auto [table, alignment] = sweep_table(plan, rows);

@@ -1,10 +1,12 @@
 #include "sw/cli/synth/yosys.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <sstream>
 
 #include "platform/settings/text.h"
+#include "sw/cli/descriptor.h"
 #include "sw/cli/failure.h"
 #include "sw/cli/workshop.h"
 
@@ -20,7 +22,7 @@ constexpr Family kFamilies[] = {{"virtex-e", "Virtex-E", "xcve", 4, 4},
 constexpr const char* kYosysScript =
     "hierarchy -check -top rc1000_fpga; "
     "synth_xilinx -family {} -top rc1000_fpga -flatten -noiopad -noclkbuf -nodsp; "
-    "opt_clean -purge; setattr -unset src; json -compat-int -o \"{}\"";
+    "opt_clean -purge; setattr -unset src; json -compat-int -o {}/netlist.json";
 constexpr std::string_view kFlatSource = "design.sv";
 
 // Yosys takes no `line directive. So those are blanked, and each line's origin is kept beside it.
@@ -86,14 +88,17 @@ std::vector<Part> synthesise(const rc1000_design& design, const Family& family) 
   }
   Workshop workshop;
   const FlatSource source(design.verilog);
-  const std::filesystem::path netlist = workshop.folder() / "netlist.json";
-  if (!workshop.run({"yosys", "-q", "-f", "verilog -sv -defer", "-p",
-                     fmt::format(kYosysScript, family.yosys_name, netlist.string()),
-                     workshop.write(std::string(kFlatSource), source.text)})) {
+  workshop.write(std::string(kFlatSource), source.text);
+  // Yosys's ABC fails on a path with a space in it, so the folder goes by another name.
+  const Descriptor folder(open(workshop.folder().c_str(), O_DIRECTORY | O_CLOEXEC));
+  const std::string alias = fmt::format("/proc/{}/fd/{}", getpid(), folder.number());
+  if (!workshop.run({"env", "TMPDIR=" + alias, "yosys", "-q", "-f", "verilog -sv -defer", "-p",
+                     fmt::format(kYosysScript, family.yosys_name, alias),
+                     fmt::format("{}/{}", alias, kFlatSource)})) {
     throw Failure(Exit::kRunFailed, "Yosys cannot synthesise the design {}: {}", design.name,
                   source.error_in(contents_of(workshop.log())));
   }
-  return parts_of_netlist(contents_of(netlist), family.lut_inputs);
+  return parts_of_netlist(contents_of(workshop.folder() / "netlist.json"), family.lut_inputs);
 }
 
 }  // namespace rc1000::cli

@@ -1,0 +1,27 @@
+"""What the docs say of area, against the real Yosys. It takes a quarter of an hour."""
+
+import csv
+import re
+
+from harness import ROOT, ProgramTest
+
+
+class Area(ProgramTest):
+    def test_the_table_of_areas_is_what_synth_gives(self):
+        page = (ROOT / "docs/architectures.md").read_text().split("## Area")[1]
+        rows = [line.strip("| ").split(" | ") for line in re.findall(r"(?m)^\| `aes.*", page)]
+        self.assertEqual(len(rows), 13)
+        for design, family, *cells in rows:
+            design = design.strip("`")
+            core = self.json("synth", design, "--family", family)["parts"][2]
+            counts = [str(core[name]) for name in ("luts", "flip_flops", "block_rams", "lut_depth")]
+            self.assertEqual(counts, cells[:4], design)
+            self.assertEqual(self.json("synth", design)["fits_xcv2000e"], cells[-1] == "yes")
+
+    def test_the_front_of_the_exploration_page_ends_with_four_small_cores(self):
+        page = (ROOT / "docs/exploration.md").read_text()
+        self.shell(re.search(r"\$ (rc1000 design build .*)", page)[1])
+        self.shell(re.search(r"```sh\n(rc1000 sweep .*?)```", page, re.DOTALL)[1])
+        rows = list(csv.DictReader(self.read("front.csv").decode().splitlines()))
+        front = [row for row in rows if row["on_front_without_transfers"] == "true"]
+        self.assertEqual(max(front, key=lambda row: int(row["luts"]))["design"], "four.so")
