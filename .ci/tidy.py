@@ -18,6 +18,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 # The path-sensitive analyser spends minutes inside GoogleTest's macros, so tests get the rest.
 TESTS_CHECKS = "--checks=-clang-analyzer-*"
+# The steps that it may take along the paths of one function. Its default, 225,000, mostly goes on
+# the insides of fmt and SystemC, and would not leave CI within its time.
+ANALYSER_BUDGET = ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=50000")
 
 
 def flags_of(command: str) -> tuple[str, ...]:
@@ -63,7 +66,7 @@ def check(unit: Path, flags: tuple[str, ...], files: list[Path]) -> bool:
     unit.write_text("".join(lines))
     checks = [TESTS_CHECKS] if ROOT / "tests" in files[0].parents else []
     command = [sys.argv[1], "--quiet", f"--config-file={ROOT}/.clang-tidy", *checks, str(unit)]
-    return subprocess.run([*command, "--", *flags]).returncode == 0
+    return subprocess.run([*command, "--", *flags, *ANALYSER_BUDGET]).returncode == 0
 
 
 def main() -> int:

@@ -47,8 +47,7 @@ rc1000_compile_in_units(rc1000_platform 12)
 set_source_files_properties(host_api/debugger.cpp PROPERTIES
   COMPILE_OPTIONS "-O0;-g;-fdebug-prefix-map=${PROJECT_BINARY_DIR}=.;-fdebug-prefix-map=${PROJECT_SOURCE_DIR}=.")
 
-# The default design is built with the program, and the others only with everything.
-add_dependencies(rc1000_platform design_aes)
+# So that a design which is shipped, but not built yet, is told from a mistake.
 get_target_property(designs rc1000_designs RC1000_NAMES)
 list(JOIN designs " " designs)
 target_compile_definitions(rc1000_platform PRIVATE "RC1000_SHIPPED_DESIGNS=\" ${designs} \"")
@@ -79,6 +78,7 @@ target_link_options(rc1000_shared PRIVATE
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 set_target_properties(rc1000_shared PROPERTIES
   OUTPUT_NAME rc1000 SOVERSION 1 LINKER_LANGUAGE CXX)
+add_dependencies(rc1000_shared design_aes)
 install(TARGETS rc1000_shared)
 
 add_library(rc1000_systemc INTERFACE)

@@ -78,7 +78,7 @@ target_link_libraries(rc1000 PRIVATE
   rc1000_fastaes rc1000_platform rc1000_trace_readers CLI11::CLI11
   JPEG::JPEG PNG::PNG Threads::Threads tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
 target_compile_definitions(rc1000 PRIVATE "RC1000_VERSION=\"${PROJECT_VERSION}\"")
-add_dependencies(rc1000 rc1000_design_runtime)
+add_dependencies(rc1000 design_aes) # the other designs are built only with everything
 install(TARGETS rc1000)
 
 # What `rc1000 sweep` loads under mpirun.

@@ -1,6 +1,6 @@
 """Measures the simulator's speed and memory, and what recording adds (docs/performance.md).
 
-The programs take turns, and the median time of each counts, so that a busy computer slows all alike.
+The programs take turns, and the median time of each counts, so a busy computer slows all alike.
 The exit status is 1 if a target is missed.
 """
 

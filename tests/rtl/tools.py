@@ -10,7 +10,7 @@ RTL = HERE.parents[1] / "rtl"
 
 
 class ToolTest(unittest.TestCase):
-    """Each test works on a copy of these PARTS of the RTL, all in one folder, and may plant a bug."""
+    """Each test works on a copy of these PARTS of the RTL, in one folder, and may plant a bug."""
 
     PARTS = ()
 

@@ -18,7 +18,7 @@ class OnTheBoard : public testing::TestWithParam<std::string> {
   void expect_fidelities_agree(std::size_t bytes, const std::string& settings) {
     const rc1000_time cycle = total_of(bytes, settings);
     EXPECT_EQ(total_of(bytes, settings + ",simulation.fidelity=pin"), cycle);
-    EXPECT_NEAR(total_of(bytes, settings + ",simulation.fidelity=fast"), cycle, cycle / 100);
+    EXPECT_NEAR(total_of(bytes, settings + ",simulation.fidelity=fast"), cycle, 0.01 * cycle);
   }
 
   std::size_t more_than_a_chunk() const {

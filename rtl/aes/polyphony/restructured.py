@@ -1,11 +1,11 @@
-"""AES-128 restructured for the compiler: the state is one word of 128 bits, and a round has no loop.
+"""AES-128 restructured for the compiler: the state is one word, and a round has no loop.
 
-Polyphony inlines the functions, and fits the whole round into one cycle. It widens nothing by itself,
-so a value is given its full width before it is shifted left.
+Polyphony inlines the functions, and fits the whole round into one cycle. It widens nothing by
+itself, so a value is given its full width before it is shifted left.
 """
 
 from polyphony import testbench
-from polyphony.typing import bit8, bit32, bit128
+from polyphony.typing import bit32, bit128
 from sbox import SBOX
 
 

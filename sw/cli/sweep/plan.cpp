@@ -123,8 +123,8 @@ class Planner {
 
 }  // namespace
 
-Plan plan_sweep(const Options& options) {
-  Plan plan{read_axes(options)};
+SweepPlan plan_sweep(const Options& options) {
+  SweepPlan plan{read_axes(options)};
   if (options.key) read_key(*options.key);
   if (options.iv) read_iv(*options.iv);
   Planner planner(options);

@@ -33,12 +33,12 @@ struct Point {
   std::vector<std::string> arguments;
 };
 
-struct Plan {
+struct SweepPlan {
   std::vector<Axis> axes;
   std::vector<Point> points;  // the last axis changes fastest
   std::string fixed;          // the options that all points share, for people
 };
 
-Plan plan_sweep(const Options& options);
+SweepPlan plan_sweep(const Options& options);
 
 }  // namespace rc1000::cli

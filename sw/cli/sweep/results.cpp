@@ -33,7 +33,7 @@ constexpr const char* kSweepColumns[] = {"device",
                                          "warnings",
                                          "error"};
 
-SweepRow row_for(const Plan& plan, const Point& point, const Outcome& outcome) {
+SweepRow row_for(const SweepPlan& plan, const Point& point, const Outcome& outcome) {
   SweepRow row;
   for (std::size_t i = 0; i < plan.axes.size(); ++i) {
     row[plan.axes[i].key] = plan.axes[i].values[point.choices[i]].text;
@@ -46,7 +46,7 @@ SweepRow row_for(const Plan& plan, const Point& point, const Outcome& outcome) {
     row["beyond_rating"] = others.empty() ? "PCI" : others + " PCI";
   }
   for (SweepRow& value : row) {
-    if (value == "") value = nullptr;
+    if (value.is_string() && value.get<std::string>().empty()) value = nullptr;
   }
   return row;
 }
@@ -91,7 +91,7 @@ std::string remarks_on(const SweepRow& row) {
 
 }  // namespace
 
-std::vector<SweepRow> rows_of(const Plan& plan, const std::vector<Outcome>& outcomes,
+std::vector<SweepRow> rows_of(const SweepPlan& plan, const std::vector<Outcome>& outcomes,
                               const std::map<std::string, Outcome>& areas) {
   std::vector<SweepRow> rows;
   for (std::size_t i = 0; i < plan.points.size(); ++i) {
@@ -116,7 +116,7 @@ std::string sweep_csv(const std::vector<SweepRow>& rows) {
   return csv;
 }
 
-AlignedTable sweep_table(const Plan& plan, const std::vector<SweepRow>& rows) {
+AlignedTable sweep_table(const SweepPlan& plan, const std::vector<SweepRow>& rows) {
   const bool has_area =
       std::ranges::any_of(rows, [](const SweepRow& row) { return !row["luts"].is_null(); });
   std::vector<std::string> heading;

@@ -23,7 +23,7 @@ inline constexpr SweptRate kSweptRates[] = {
      "on_front_without_transfers"}};
 
 // `outcomes` has one for each point, and `areas` is by Point::design.
-std::vector<SweepRow> rows_of(const Plan& plan, const std::vector<Outcome>& outcomes,
+std::vector<SweepRow> rows_of(const SweepPlan& plan, const std::vector<Outcome>& outcomes,
                               const std::map<std::string, Outcome>& areas);
 
 inline bool has_failed(const SweepRow& row) {
@@ -36,8 +36,8 @@ struct AlignedTable {
   Table table;
   std::string alignment;
 };
-AlignedTable sweep_table(const Plan& plan, const std::vector<SweepRow>& rows);
+AlignedTable sweep_table(const SweepPlan& plan, const std::vector<SweepRow>& rows);
 
-std::string sweep_page(const Plan& plan, const std::vector<SweepRow>& rows);
+std::string sweep_page(const SweepPlan& plan, const std::vector<SweepRow>& rows);
 
 }  // namespace rc1000::cli

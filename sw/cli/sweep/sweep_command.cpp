@@ -19,7 +19,7 @@ constexpr std::size_t kMostRowsPrinted = 100;
 
 // The CSV and its page. Neither may be a file that the sweep reads.
 struct SweepFiles {
-  SweepFiles(const Options& options, const Plan& plan) : csv(csv_path(options)) {
+  SweepFiles(const Options& options, const SweepPlan& plan) : csv(csv_path(options)) {
     if (options.report) {
       page_path = *options.report;
     } else if (csv.is_a_file()) {
@@ -56,7 +56,7 @@ struct SweepFiles {
 };
 
 // Those whose area is wanted.
-std::vector<std::string> designs_to_synthesise(const Plan& plan, std::optional<bool> wanted) {
+std::vector<std::string> designs_to_synthesise(const SweepPlan& plan, std::optional<bool> wanted) {
   std::set<std::string> designs;
   for (const Point& point : plan.points) designs.insert(point.design);
   designs.erase("");
@@ -93,7 +93,7 @@ std::vector<Outcome> outcomes_of(const std::vector<Task>& tasks,
   return outcomes;
 }
 
-std::vector<SweepRow> run_plan(const Plan& plan, std::optional<bool> wants_area, Ranks& ranks,
+std::vector<SweepRow> run_plan(const SweepPlan& plan, std::optional<bool> wants_area, Ranks& ranks,
                                Journal& journal) {
   // Synthesis takes longest, so it starts first.
   const std::vector<std::string> designs = designs_to_synthesise(plan, wants_area);
@@ -122,8 +122,8 @@ std::vector<SweepRow> run_plan(const Plan& plan, std::optional<bool> wants_area,
   return rows_of(plan, outcomes, areas);
 }
 
-std::string sweep_text(const Plan& plan, const std::vector<SweepRow>& rows, const std::string& page,
-                       int ranks) {
+std::string sweep_text(const SweepPlan& plan, const std::vector<SweepRow>& rows,
+                       const std::string& page, int ranks) {
   auto [table, alignment] = sweep_table(plan, rows);
   const bool is_cut = rows.size() > kMostRowsPrinted;
   if (is_cut) table.resize(kMostRowsPrinted + 1);
@@ -145,7 +145,7 @@ Exit sweep(const Options& options) {
     ranks.serve();
     return Exit::kSuccess;
   }
-  const Plan plan = plan_sweep(options);
+  const SweepPlan plan = plan_sweep(options);
   SweepFiles files(options, plan);
   Journal journal(files.csv.is_a_file() ? *options.out + ".partial" : "");
   const std::vector<SweepRow> rows = run_plan(plan, options.area, ranks, journal);

@@ -51,7 +51,7 @@ void spread_over_names(Plot& plot, std::size_t colours) {
 
 class SweepPage {
  public:
-  SweepPage(const Plan& plan, const std::vector<SweepRow>& rows) : plan_(plan), rows_(rows) {}
+  SweepPage(const SweepPlan& plan, const std::vector<SweepRow>& rows) : plan_(plan), rows_(rows) {}
 
   std::string along(std::size_t axis) const {
     std::vector<std::size_t> others;
@@ -182,13 +182,13 @@ class SweepPage {
     return {"LUTs, estimated, on a logarithmic scale", "Mib/s", ticks, {rest, front}};
   }
 
-  const Plan& plan_;
+  const SweepPlan& plan_;
   const std::vector<SweepRow>& rows_;
 };
 
 }  // namespace
 
-std::string sweep_page(const Plan& plan, const std::vector<SweepRow>& rows) {
+std::string sweep_page(const SweepPlan& plan, const std::vector<SweepRow>& rows) {
   const SweepPage page(plan, rows);
   std::string body = fmt::format(
       "<p>{}Rates are in simulated time, and a Mib is 2<sup>20</sup> bits. A hollow point is "
