@@ -43,7 +43,7 @@ rc1000_ship_design(aes-unrolled2
   TOP aes_family PARAMETERS Unrolling=2 OutputRegister=1
   CIPHER AES RATED_CLOCK_HZ 215000000 DESCRIPTION "Two rounds a cycle")
 rc1000_ship_design(aes-iterative-hls
-  TOP ap_datapath
+  TOP ap_datapath DEFINES RC1000_AP_CORE=aes_ap_core
   CIPHER AES RATED_CLOCK_HZ 352000000 DESCRIPTION "A round a cycle, ${like_hls}")
 rc1000_ship_design(aes-unrolled2-hls
   TOP ap_datapath DEFINES "RC1000_AP_CORE=aes_ap_core#(2)"

@@ -2,28 +2,36 @@
 #include <array>
 #include <cstdarg>
 #include <cstdio>
+#include <cstring>
 
 #include "platform/host_api/waits.h"
 
 namespace rc1000::platform {
 namespace {
 
-std::string& error_text() {
-  thread_local std::string outside;
-  return Scheduler::inside() ? caller_in(*current_machine()).error : outside;
-}
+// Not a std::string, which exit() would destroy before a program's atexit() handler makes its
+// calls.
+thread_local std::array<char, 8192> error_outside_the_kernel;
 
 }  // namespace
 
 rc1000_status failed(rc1000_status status, const char* text) {
-  error_text() = text;
+  if (Scheduler::inside()) {
+    caller_in(*current_machine()).error = text;
+  } else {
+    const std::size_t length = strnlen(text, error_outside_the_kernel.size() - 1);
+    std::memmove(error_outside_the_kernel.data(), text, length);
+    error_outside_the_kernel[length] = '\0';
+  }
   return status;
 }
 
 }  // namespace rc1000::platform
 
 const char* rc1000_error() {
-  return rc1000::platform::error_text().c_str();
+  using namespace rc1000::platform;
+  return Scheduler::inside() ? caller_in(*current_machine()).error.c_str()
+                             : error_outside_the_kernel.data();
 }
 
 namespace {

@@ -43,7 +43,7 @@ constexpr const char* kTraceExamples = R"(Examples:
 constexpr const char* kDesignExamples = R"(Examples:
   rc1000 design build blur.v --top blur --out blur.so
   rc1000 design build rot13.sv --top rot13 --parameter Lanes=2 --out rot13.so
-  rc1000 design build --top aes_family -G Unrolling=5 -G Pipelining=2 --cipher aes --out mine.so
+  rc1000 design build --top aes_family -G Unrolling=5 -G Pipelining=2 --out mine.so
 
 The top module's ports say whether it is a board design or a datapath. The two sources are in
 share/rc1000/examples, and aes_family is shipped. A design file is native code:

@@ -118,7 +118,7 @@ void add_cipher(Call& call, const Options& options) {
     throw Failure(Exit::kBadInput, "there is no cipher called \"{}\"{}", cipher,
                   platform::suggestion_or_list(cipher, ciphers));
   }
-  call.add("CIPHER", cipher);
+  if (options.cipher) call.add("CIPHER", cipher);
   if (!options.key_bits) return;
   std::istringstream items(*options.key_bits + ",");
   for (std::string item; std::getline(items, item, ',');) {
@@ -126,6 +126,9 @@ void add_cipher(Call& call, const Options& options) {
     if (bits != "128" && bits != "192" && bits != "256") {
       throw Failure(Exit::kBadInput, "--key-bits is a comma list of 128, 192 and 256, not \"{}\"",
                     *options.key_bits);
+    }
+    if (bits != "128" && (options.top == "aes_family" || options.top == "ap_datapath")) {
+      throw Failure(Exit::kBadInput, "{} takes only 128-bit keys", options.top.value_or(""));
     }
     call.add("KEY_BITS", bits);
   }

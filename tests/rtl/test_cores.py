@@ -37,7 +37,7 @@ class Cores(ToolTest):
         sources = [name for name in self.sources if name != "shell_top.sv"]
         for top, *defines in (
             ("aes_family",),
-            ("ap_datapath",),
+            ("ap_datapath", "-DRC1000_AP_CORE=aes_ap_core"),
             ("ap_datapath", "-DRC1000_AP_CORE=polyphony_core"),
             ("ctr_board",),
         ):

@@ -81,6 +81,10 @@ class Cycles(ProgramTest):
             self.assertTrue(figure["ok"], figure)
             self.assertEqual(figure["tolerance"] is None, figure["kind"] != "derived")
 
+    def test_settings_are_said_not_to_bear_on_bare_cores(self):
+        printed = self.succeed("reproduce", "hls", "--set=fpga.core_clock=5MHz").stdout
+        self.assertIn(b"fpga.core_clock=5MHz. No setting bears on the bare cores of hls", printed)
+
     def test_a_key_size_that_a_design_lacks_is_refused_by_name(self):
         text = "the design aes-unrolled2 does not take 256-bit keys, only 128"
         for command in (
@@ -113,7 +117,15 @@ class Building(ProgramTest):
             )
             self.assertEqual(result.returncode, 2, result.stderr)
             self.assertIn(text, result.stderr.decode())
+        result = self.rc1000("design", "build", "--top=aes_family", "--key-bits=256", "--out=x.so")
+        self.assert_one_line(result, 2, "aes_family takes only 128-bit keys")
         self.assertEqual(self.files(), [])
+
+    def test_no_core_of_ours_stands_in_for_a_users_that_is_not_named(self):
+        self.write("my_aes.sv", USERS_CORE.encode())
+        result = self.rc1000("design", "build", "my_aes.sv", "--top=ap_datapath", "--out=x.so")
+        self.assertEqual((result.returncode, self.files()), (2, ["my_aes.sv"]))
+        self.assertIn(b"-D RC1000_AP_CORE=NAME", result.stderr)
 
     def test_a_design_that_the_demo_has_not_built_says_how_to_get_it(self):
         self.shell(

@@ -61,3 +61,9 @@ class Faults(ProgramTest):
         self.assert_one_line(
             self.rc1000(*job, "--set=check.no_key=warn"), 2, "did you mean check.no-key?"
         )
+
+
+class Exiting(ProgramTest):
+    def test_a_call_may_fail_in_an_exit_handler_after_another_has(self):
+        result = self.driver("fail-at-exit", env={})
+        self.assertEqual((result.returncode, result.stdout.split()[-1]), (0, b"2".zfill(200)))

@@ -112,6 +112,11 @@ class Rows(SweepTest):
         job = ("--vary=fpga.core_clock=90MHz,70MHz", "--set=check.all=abort")
         self.assertEqual(self.rc1000("sweep", *SMALL, *job).returncode, 1)
         self.assertEqual([bool(row["error"]) for row in self.rows()], [True, False])
+        self.assertIn(b"resuming, with 1 of 2", self.rc1000("sweep", *SMALL, *job).stderr)
+
+    def test_a_setting_that_no_point_uses_draws_a_warning(self):
+        result = self.rc1000("sweep", *SMALL, "--vary=gpu.profile=gt520,gt555m")
+        self.assert_one_line(result, 0, "no point runs on the gpu; add --device gpu")
 
     def test_the_csv_may_go_to_standard_output_and_json_has_the_same_rows(self):
         job = ("sweep", "--vary=seed=1,2", "--size=16")
@@ -170,7 +175,16 @@ class Area(SweepTest):
     def test_without_yosys_the_points_still_run(self):
         job = ("sweep", *SMALL, "--vary=design=aes,aes-iterative")
         self.assert_one_line(self.rc1000(*job, env={"PATH": ""}), 0, "install the package yosys")
-        self.assertEqual([(r["luts"], r["verified"]) for r in self.rows()], [("", "true")] * 2)
+        self.assertEqual(
+            [(r["luts"], r["verified"], r["warnings"]) for r in self.rows()],
+            [("", "true", "no-area")] * 2,
+        )
+        self.assertIn(b"2 of 4 runs done", self.succeed(*job, env=self.with_mock_yosys()).stderr)
+
+    def test_each_size_of_job_has_a_front_of_its_own(self):
+        job = ("--vary=size=1KiB,64KiB", "--vary=design=aes-iterative,aes-unrolled2")
+        rows = self.sweep(*job, "--set=fpga.core_clock=10MHz", env=self.with_mock_yosys())
+        self.assertEqual([row["on_front_with_transfers"] for row in rows], ["true"] * 4)
 
 
 class Resuming(SweepTest):
@@ -250,7 +264,7 @@ class Ranks(SweepTest):
         mock = self.with_mock_yosys(before="echo $OMPI_COMM_WORLD_RANK >> ranks")
         self.assertEqual(self.rc1000(*job, env=mock).returncode, 1)
         alone = self.read("out.csv"), self.read("out.html")
-        for name in ("out.csv", "out.html", "ranks"):
+        for name in ("out.csv", "out.csv.partial", "out.html", "ranks"):
             (self.folder / name).unlink()
 
         result = self.mpirun(*job, env=mock)

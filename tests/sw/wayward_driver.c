@@ -97,6 +97,17 @@ static void fork_two_children(void) {
   count_to(20);
 }
 
+static void fail_again(void) {
+  rc1000_fail(RC1000_E_DEVICE, "%0200d", 2);
+  puts(rc1000_error());
+}
+
+static void fail_and_exit(void) {
+  atexit(fail_again);
+  rc1000_fail(RC1000_E_DEVICE, "%050d", 1);
+  exit(0);
+}
+
 int main(int argc, char** argv) {
   const char* ending = argc > 1 ? argv[1] : "";
   if (strcmp(ending, "close-at-exit") == 0) atexit(close_machine);
@@ -109,6 +120,7 @@ int main(int argc, char** argv) {
     raise(SIGKILL);
   }
   if (strcmp(ending, "exit") == 0 || strcmp(ending, "close-at-exit") == 0) exit(0);
+  if (strcmp(ending, "fail-at-exit") == 0) fail_and_exit();
   if (strcmp(ending, "poll") == 0) poll_until_signalled();
   if (strcmp(ending, "fork") == 0) fork_two_children();
   if (strcmp(ending, "wait") == 0) wait_for_a_signal(NULL);

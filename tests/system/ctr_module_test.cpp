@@ -32,8 +32,7 @@ class CtrModule : public testing::TestWithParam<const char*> {
     ASSERT_OK(rc1000_load_design(card_->device, GetParam()));
   }
 
-  // Returns the design's answer.
-  unsigned run(const Bytes& public_input, const Bytes& secret_input) {
+  void start(const Bytes& public_input, const Bytes& secret_input) {
     card_->take_banks(3);
     put(0, public_input);
     put(1, secret_input);
@@ -44,6 +43,19 @@ class CtrModule : public testing::TestWithParam<const char*> {
         Card::set(card_->board, RC1000_BOARD_CONTROL, words >> shift & 0xFF);
       }
     }
+  }
+
+  void reset_after(rc1000_time time) {
+    ASSERT_OK(rc1000_delay(card_->node(), time));
+    for (const unsigned level : {RC1000_BOARD_FPGA_RESET_ASSERT, 0U}) {
+      Card::set(card_->board, RC1000_BOARD_FPGA_RESET, level);
+      ASSERT_OK(rc1000_delay(card_->node(), 100 * RC1000_US));
+    }
+  }
+
+  // Returns the design's answer.
+  unsigned run(const Bytes& public_input, const Bytes& secret_input) {
+    start(public_input, secret_input);
     await(RC1000_BOARD_FPGA_STATE_STATUS_FULL, true);
     return Card::get(card_->board, RC1000_BOARD_STATUS) & RC1000_BOARD_STATUS_DATA;
   }
@@ -156,6 +168,27 @@ TEST_P(CtrModule, EachMalformedStreamHasItsOwnAnswerAndTheNextRunIsRight) {
   for (const auto& [answer, input, secret] : cases) {
     EXPECT_EQ(run(input, secret), answer) << "case " << number;
     expect_random_messages_right(++number);
+  }
+}
+
+TEST_P(CtrModule, TheMessagesBeforeAnErrorAreInTheOutput) {
+  const Bytes key = noise(16), iv = noise(12, 2), data = noise(70, 3);
+  const Bytes head = hex("e1000000") + segment(0x10, iv);
+  const Bytes expected = head + segment(0x31, openssl_ctr(key, iv + hex("00000001"), data));
+  open();
+  ASSERT_EQ(run(head + segment(0x21, data) + hex("00000000"), key_input(key)), 1);
+  EXPECT_EQ(output(expected.size()), expected);
+}
+
+// The run would take 400 us or more.
+TEST_P(CtrModule, AfterAResetInMidRunItHasNoKeyAndTheNextRunIsRight) {
+  const Bytes input = hex("e1000000") + segment(0x10, noise(12)) + segment(0x21, noise(3200));
+  open("fpga.core_clock=5MHz");
+  for (unsigned seed = 0; seed < 12; ++seed) {
+    start(input, key_input(noise(16)));
+    reset_after(seed * seed * 2100 * RC1000_NS);
+    EXPECT_EQ(run(hex("e0000000"), {}), 5);
+    expect_random_messages_right(seed + 1);
   }
 }
 

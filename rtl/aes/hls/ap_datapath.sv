@@ -1,9 +1,5 @@
 // A CTR datapath round a 128-bit block cipher from high-level synthesis (docs/architectures.md).
 // The macro RC1000_AP_CORE names the cipher's module, with any parameters.
-`ifndef RC1000_AP_CORE
-`define RC1000_AP_CORE aes_ap_core
-`endif
-
 module ap_datapath #(
     parameter int Lanes = 1
 ) (
@@ -70,12 +66,17 @@ module ap_datapath #(
         .*
     );
 
+`ifdef RC1000_AP_CORE
     `RC1000_AP_CORE u_core (
         .ap_clk   (clk_i),
         .ap_rst   (!rst_ni),
         .plaintext(argument),
         .*
     );
+`elsif __ICARUS__  // which has no $error here
+`else
+    $error("name the cipher's module with -D RC1000_AP_CORE=NAME");
+`endif
   end
 
   assign idle_o = &lane_idle;

@@ -14,10 +14,10 @@ constexpr Paper kPapers[] = {{"rc1000",
                               , measure_rc1000_paper},
                              {"hls",
 #include "hls.toml.inc"
-                              , measure_hls_paper},
+                              , measure_hls_paper, false},
                              {"parallelism",
 #include "parallelism.toml.inc"
-                              , measure_parallelism_paper}};
+                              , measure_parallelism_paper, false}};
 
 std::string text_at(const toml::node& row, const char* key) {
   return (*row.as_table())[key].value_or("");

@@ -47,6 +47,7 @@ struct Paper {
   const char* data;  // the text of its file
   // Runs the paper's experiments, on top of these settings. It is not shown the data.
   Measures (*measure)(const platform::Settings&);
+  bool heeds_settings = true;
 };
 
 std::span<const Paper> papers();

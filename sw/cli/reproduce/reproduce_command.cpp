@@ -22,7 +22,7 @@ std::span<const Paper> papers_named(const std::optional<std::string>& typed) {
                 platform::suggestion_or_list(name, known));
 }
 
-std::string remark_on_changes(const platform::Settings& settings) {
+std::string remark_on_changes(const platform::Settings& settings, std::span<const Paper> chosen) {
   const platform::Settings papers_own;
   std::string changes;
   for (const platform::SettingInfo& info : platform::setting_table()) {
@@ -30,7 +30,15 @@ std::string remark_on_changes(const platform::Settings& settings) {
     if (!settings.is_set(info.key) || value == papers_own.text(info.key)) continue;
     changes += fmt::format("{}{}={}", changes.empty() ? "" : ", ", info.key, value);
   }
-  return changes.empty() ? "" : fmt::format("These runs are not at the defaults: {}.", changes);
+  if (changes.empty()) return "";
+  std::vector<std::string> heedless;
+  for (const Paper& paper : chosen) {
+    if (!paper.heeds_settings) heedless.emplace_back(paper.name);
+  }
+  return fmt::format("The settings are not the defaults: {}.{}", changes,
+                     heedless.empty() ? ""
+                                      : " No setting bears on the bare cores of " +
+                                            platform::alternatives(heedless) + ".");
 }
 
 std::string reproduction_text(const Reproduction& reproduction) {
@@ -85,7 +93,7 @@ Exit reproduce(const Options& options) {
     any_calibrated =
         any_calibrated || std::ranges::count(reproduction.figures, "calibrated", &Figure::kind) > 0;
   }
-  const std::string remark = remark_on_changes(settings);
+  const std::string remark = remark_on_changes(settings, chosen);
   if (any_calibrated) {
     text +=
         "A calibrated figure has had a parameter fitted to it, so its agreement proves little.\n";

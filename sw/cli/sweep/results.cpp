@@ -53,10 +53,11 @@ SweepRow row_for(const SweepPlan& plan, const Point& point, const Outcome& outco
 
 // A point is on the front if it is as fast as any of its area, and faster than every smaller one.
 // Only those that could be built take part.
-void mark_front(std::vector<SweepRow>& rows, const SweptRate& rate) {
+void mark_front(const std::vector<SweepRow*>& rows, const SweptRate& rate) {
   constexpr double kAlike = 1.001;  // rates this close differ only by the clocks' phases
   std::map<std::uint64_t, std::vector<SweepRow*>> by_area;
-  for (SweepRow& row : rows) {
+  for (SweepRow* point : rows) {
+    SweepRow& row = *point;
     if (row["luts"].is_null() || has_failed(row)) continue;
     row[rate.front_column] = false;
     if (row["beyond_rating"].is_null() && row["fits_xcv2000e"] == true)
@@ -96,11 +97,22 @@ std::vector<SweepRow> rows_of(const SweepPlan& plan, const std::vector<Outcome>&
   std::vector<SweepRow> rows;
   for (std::size_t i = 0; i < plan.points.size(); ++i) {
     SweepRow& row = rows.emplace_back(row_for(plan, plan.points[i], outcomes[i]));
-    if (const auto area = areas.find(plan.points[i].design); area != areas.end()) {
+    const auto area = areas.find(plan.points[i].design);
+    if (area == areas.end()) continue;
+    if (!area->second.contains("error")) {
       row.update(area->second);
+    } else {
+      row["warnings"] =
+          row["warnings"].is_null() ? kNoArea : text_of_cell(row["warnings"]) + " " + kNoArea;
     }
   }
-  for (const SweptRate& rate : kSweptRates) mark_front(rows, rate);
+
+  // Only jobs of one size can be compared.
+  std::map<std::uint64_t, std::vector<SweepRow*>> by_size;
+  for (SweepRow& row : rows) by_size[row["bytes"]].push_back(&row);
+  for (const auto& [bytes, alike] : by_size) {
+    for (const SweptRate& rate : kSweptRates) mark_front(alike, rate);
+  }
   return rows;
 }
 

@@ -22,6 +22,9 @@ inline constexpr SweptRate kSweptRates[] = {
     {"Without transfers", "without_transfers_mibps", "processing_bottleneck",
      "on_front_without_transfers"}};
 
+// Among the warnings of a point whose design could not be synthesised.
+inline constexpr const char* kNoArea = "no-area";
+
 // `outcomes` has one for each point, and `areas` is by Point::design.
 std::vector<SweepRow> rows_of(const SweepPlan& plan, const std::vector<Outcome>& outcomes,
                               const std::map<std::string, Outcome>& areas);

@@ -55,6 +55,21 @@ struct SweepFiles {
   std::optional<Output> page;
 };
 
+void warn_of_idle_axes(const SweepPlan& plan) {
+  const std::map<std::string, std::string> device_of_section = {
+      {"design", "fpga"}, {"fpga", "fpga"}, {"sram", "fpga"},
+      {"pci", "fpga"},    {"gpu", "gpu"},   {"cpu", "cpu"}};
+  for (const Axis& axis : plan.axes) {
+    const auto device = device_of_section.find(axis.key.substr(0, axis.key.find('.')));
+    if (device == device_of_section.end() ||
+        std::ranges::count(plan.points, device->second, &Point::device) > 0)
+      continue;
+    print_message(
+        fmt::format("warning: {0} is varied, but no point runs on the {1}; add --device {1}",
+                    axis.key, device->second));
+  }
+}
+
 // Those whose area is wanted.
 std::vector<std::string> designs_to_synthesise(const SweepPlan& plan, std::optional<bool> wanted) {
   std::set<std::string> designs;
@@ -99,6 +114,7 @@ std::vector<SweepRow> run_plan(const SweepPlan& plan, std::optional<bool> wants_
   const std::vector<std::string> designs = designs_to_synthesise(plan, wants_area);
   std::vector<Task> tasks;
   std::vector<std::string> keys;
+  keys.reserve(designs.size() + plan.points.size());
   for (const std::string& design : designs) {
     keys.push_back(Journal::key_for(tasks.emplace_back(Task{"synth", design}), design));
   }
@@ -112,9 +128,9 @@ std::vector<SweepRow> run_plan(const SweepPlan& plan, std::optional<bool> wants_
   std::map<std::string, Outcome> areas;
   std::set<std::string> reasons;
   for (std::size_t i = 0; i < designs.size(); ++i) {
-    if (!outcomes[i].contains("error")) {
-      areas[designs[i]] = outcomes[i];
-    } else if (const std::string reason = outcomes[i]["error"]; reasons.insert(reason).second) {
+    areas[designs[i]] = outcomes[i];
+    if (!outcomes[i].contains("error")) continue;
+    if (const std::string reason = outcomes[i]["error"]; reasons.insert(reason).second) {
       print_message("warning: an area is missing: " + reason);
     }
   }
@@ -148,6 +164,7 @@ Exit sweep(const Options& options) {
   const SweepPlan plan = plan_sweep(options);
   SweepFiles files(options, plan);
   Journal journal(files.csv.is_a_file() ? *options.out + ".partial" : "");
+  warn_of_idle_axes(plan);
   const std::vector<SweepRow> rows = run_plan(plan, options.area, ranks, journal);
 
   files.csv.write(sweep_csv(rows));
@@ -156,7 +173,12 @@ Exit sweep(const Options& options) {
   if (files.page) files.page->finish();
   files.csv.commit();
   if (files.page) files.page->commit();
-  journal.discard();
+  // It stays while there is anything to try again.
+  const auto lacks_area = [](const SweepRow& row) {
+    return row["warnings"].dump().find(kNoArea) != std::string::npos;
+  };
+  if (std::ranges::none_of(rows, has_failed) && std::ranges::none_of(rows, lacks_area))
+    journal.discard();
 
   const bool is_taken =
       files.csv.is_standard_output() || (files.page && files.page->is_standard_output());

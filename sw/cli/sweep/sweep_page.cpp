@@ -38,6 +38,11 @@ double luts_of(const SweepRow& row) {
   return std::max(1.0, row["luts"].get<double>());
 }
 
+std::string label_for(const SweepRow& row) {
+  const std::uint64_t rams = row["block_rams"];
+  return row["model"].get<std::string>() + (rams > 0 ? fmt::format(" [{}]", rams) : "");
+}
+
 // Names have no order, so their dots are not joined, and each colour stands a little to one side.
 void spread_over_names(Plot& plot, std::size_t colours) {
   plot.ticks.insert(plot.ticks.begin(), {plot.ticks.front().x - 0.4, ""});
@@ -88,9 +93,10 @@ class SweepPage {
              "design.</p>\n";
     }
     html +=
-        "<p>Area is the datapath's, as Yosys estimates it for a Virtex-E. The line joins the "
-        "front: the points that are faster than every smaller one. Hollow points are left out of "
-        "it.</p>\n<div class=row>\n";
+        "<p>Area is the datapath's, as Yosys estimates it for a Virtex-E. A line joins the front "
+        "of each job size: the points that are faster than all with fewer LUTs. Hollow points are "
+        "left out of it. Block RAMs do not count towards it, and are given in brackets.</p>\n<div "
+        "class=row>\n";
     for (const SweptRate& rate : kSweptRates)
       html += figure(rate, plot_against_area(rate, logarithmic_ticks(least, most)));
     return html + "</div>\n";
@@ -164,7 +170,7 @@ class SweepPage {
 
   // Each design is named once, at its fastest point.
   Plot plot_against_area(const SweptRate& rate, const std::vector<Plot::Tick>& ticks) const {
-    Plot::Series front{0};
+    std::map<std::uint64_t, Plot::Series> fronts;  // by the size of the job
     Plot::Series rest{kPlotColours - 1, {}, false};
     std::map<std::string, std::size_t> fastest;
     for (std::size_t point = 0; point < rows_.size(); ++point) {
@@ -175,11 +181,16 @@ class SweepPage {
     for (std::size_t point = 0; point < rows_.size(); ++point) {
       if (!has_area(rows_[point])) continue;
       Plot::Dot dot = dot_for(point, std::log10(luts_of(rows_[point])), rate);
-      if (fastest[plan_.points[point].design] == point) dot.label = plan_.points[point].model;
-      (rows_[point][rate.front_column] == true ? front : rest).dots.push_back(dot);
+      if (fastest[plan_.points[point].design] == point) dot.label = label_for(rows_[point]);
+      (rows_[point][rate.front_column] == true ? fronts[plan_.points[point].bytes] : rest)
+          .dots.push_back(dot);
     }
-    std::ranges::sort(front.dots, {}, &Plot::Dot::x);
-    return {"LUTs, estimated, on a logarithmic scale", "Mib/s", ticks, {rest, front}};
+    Plot plot{"LUTs, estimated, on a logarithmic scale", "Mib/s", ticks, {rest}};
+    for (auto& [bytes, front] : fronts) {
+      std::ranges::sort(front.dots, {}, &Plot::Dot::x);
+      plot.series.push_back(front);
+    }
+    return plot;
   }
 
   const SweepPlan& plan_;
