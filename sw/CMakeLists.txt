@@ -71,7 +71,9 @@ add_executable(rc1000
   cli/trace_text.cpp
   cli/workshop.cpp)
 rc1000_own_code(rc1000 sw)
-rc1000_compile_in_units(rc1000 14)
+rc1000_compile_in_units(rc1000 28)
+# A run spends almost none of its time in these files, and the demo's build spends a third.
+target_compile_options(rc1000 PRIVATE $<$<CONFIG:Release>:-O1>)
 rc1000_embed(rc1000 cli/page.css
   cli/reproduce/papers/hls.toml cli/reproduce/papers/parallelism.toml cli/reproduce/papers/rc1000.toml)
 target_link_libraries(rc1000 PRIVATE
