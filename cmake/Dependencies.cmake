@@ -13,6 +13,7 @@ find_package(tomlplusplus REQUIRED)
 find_package(verilator REQUIRED HINTS $ENV{VERILATOR_ROOT})
 find_package(ZLIB REQUIRED)
 
+pkg_search_module(CRYPTOPP REQUIRED IMPORTED_TARGET libcrypto++ libcryptopp)
 pkg_check_modules(OPENMPI IMPORTED_TARGET ompi-c) # optional
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash>=0.8)
 pkg_check_modules(SYSTEMC REQUIRED IMPORTED_TARGET systemc)

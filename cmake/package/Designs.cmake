@@ -9,8 +9,8 @@ cmake_policy(VERSION 3.25)
 # rc1000_add_design(<name> TOP <module> [SOURCES <file>...]
 #                   [INCLUDE_DIRECTORIES <folder>...] [DEFINES <name>[=<value>]...]
 #                   [PARAMETERS <name>=<value>...]
-#                   [CIPHER AES|NONE] [KEY_BITS <128|192|256>...] [RATED_CLOCK_HZ <rate>]
-#                   [DESCRIPTION <text>] [DIRECTORY <folder>])
+#                   [CIPHER AES|MARS|RC6|SERPENT|TWOFISH|NONE] [KEY_BITS <128|192|256>...]
+#                   [RATED_CLOCK_HZ <rate>] [DESCRIPTION <text>] [DIRECTORY <folder>])
 #
 # Makes <name>.so in DIRECTORY, as the target design_<name>. The top module's ports say which kind of
 # design it is. docs/designs.md has the defaults.
@@ -53,6 +53,9 @@ macro(_rc1000_check_arguments)
   elseif(NOT DEFINED arg_TOP)
     message(FATAL_ERROR "rc1000_add_design() needs TOP")
   endif()
+  if(arg_TOP STREQUAL "finalist_datapath")
+    _rc1000_choose_finalist()
+  endif()
   # These shipped tops wait for a key, whatever else is said of them.
   if(arg_TOP MATCHES "^(aes_family|ap_datapath)$")
     if(NOT "${arg_KEY_BITS}" MATCHES "^(128)?$")
@@ -72,12 +75,29 @@ macro(_rc1000_check_arguments)
   if(NOT arg_CIPHER STREQUAL "NONE" AND NOT DEFINED arg_KEY_BITS)
     set(arg_KEY_BITS 128)
   endif()
-  if(NOT arg_CIPHER MATCHES "^(AES|NONE)$")
-    message(FATAL_ERROR "CIPHER is AES or NONE, not ${arg_CIPHER}")
+  set(ciphers NONE AES MARS RC6 SERPENT TWOFISH) # as <rc1000/design.h> numbers them
+  list(FIND ciphers "${arg_CIPHER}" arg_CIPHER_NUMBER)
+  if(arg_CIPHER_NUMBER EQUAL -1)
+    list(JOIN ciphers ", " ciphers)
+    message(FATAL_ERROR "CIPHER is one of ${ciphers}, not ${arg_CIPHER}")
   elseif(NOT "${arg_KEY_BITS};" MATCHES "^;$|^((128|192|256);)+$")
     message(FATAL_ERROR "KEY_BITS are among 128, 192 and 256, not ${arg_KEY_BITS}")
   elseif(NOT arg_RATED_CLOCK_HZ MATCHES "^[1-9][0-9]*$" OR arg_RATED_CLOCK_HZ LESS 400000)
     message(FATAL_ERROR "RATED_CLOCK_HZ is a whole number from 400000, not ${arg_RATED_CLOCK_HZ}")
+  endif()
+endmacro()
+
+# That top holds whichever cipher the design declares.
+macro(_rc1000_choose_finalist)
+  string(TOLOWER "${arg_CIPHER}" finalist)
+  if(finalist MATCHES "^(none)?$")
+    message(FATAL_ERROR "finalist_datapath needs a CIPHER")
+  elseif(finalist STREQUAL "aes")
+    set(finalist rijndael)
+  endif()
+  list(APPEND arg_DEFINES RC1000_FINALIST=${finalist}_cipher)
+  if(NOT DEFINED arg_KEY_BITS)
+    set(arg_KEY_BITS 128 192 256)
   endif()
 endmacro()
 
@@ -97,8 +117,8 @@ function(_rc1000_verilate target folder_variable)
 
   # In a file, the arguments pass through no shell, and a change to them runs the rule again.
   set(request "")
-  foreach(key NAME TOP SOURCES INCLUDE_DIRECTORIES DEFINES PARAMETERS CIPHER KEY_BITS RATED_CLOCK_HZ
-      DESCRIPTION_HEX VERILATOR RTL_DIR OUT OPTIONS)
+  foreach(key NAME TOP SOURCES INCLUDE_DIRECTORIES DEFINES PARAMETERS CIPHER_NUMBER KEY_BITS
+      RATED_CLOCK_HZ DESCRIPTION_HEX VERILATOR RTL_DIR OUT OPTIONS)
     string(APPEND request "set(${key} [=====[${arg_${key}}]=====])\n")
   endforeach()
   file(CONFIGURE OUTPUT "${out}.cmake" CONTENT "@request@" @ONLY)

@@ -135,7 +135,7 @@ function(verilate_shell)
   file(GLOB files RELATIVE "${RTL_DIR}/shell" "${RTL_DIR}/shell/*.sv")
   list(TRANSFORM files PREPEND ${shell}/)
   set(arguments -I${shell} shell_datapath.svh ${files} ${inputs})
-  set(parameters Lanes=${lanes} Cipher=${cipher} KeySizes=${key_sizes})
+  set(parameters Lanes=${lanes} Cipher=${CIPHER_NUMBER} KeySizes=${key_sizes})
   list(TRANSFORM parameters PREPEND -G OUTPUT_VARIABLE options)
   verilate(Vshell ${OPTIONS} ${dialect} --top-module shell_top ${options} -DRC1000_CHECKS
     --x-initial-edge ${arguments})
@@ -210,7 +210,8 @@ function(add_shipped_top)
   return(PROPAGATE SOURCES)
 endfunction()
 
-set(shipped_folders common aes aes/family aes/hls aes/polyphony aes/ctr_module shell)
+set(shipped_folders common aes aes/family aes/hls aes/polyphony aes/ctr_module shell
+  finalists finalists/mars finalists/rc6 finalists/rijndael finalists/serpent finalists/twofish)
 list(TRANSFORM shipped_folders PREPEND "${RTL_DIR}/")
 add_shipped_top()
 
@@ -237,10 +238,6 @@ foreach(folder IN LISTS shipped_folders)
   list(APPEND inputs -I${link})
 endforeach()
 
-set(cipher 0)
-if(CIPHER STREQUAL "AES")
-  set(cipher 1)
-endif()
 set(key_sizes 0)
 foreach(bits IN LISTS KEY_BITS)
   math(EXPR key_sizes "${key_sizes} | (1 << (${bits} - 128) / 64)")
@@ -273,7 +270,7 @@ string(REGEX REPLACE "(..)" "\\\\x\\1" description "${DESCRIPTION_HEX}")
 file(WRITE "${OUT}/this_design.h" "${headers}
 #define RC1000_THIS_NAME \"${NAME}\"
 #define RC1000_THIS_DESCRIPTION \"${description}\"
-#define RC1000_THIS_CIPHER RC1000_CIPHER_${CIPHER}
+#define RC1000_THIS_CIPHER ${CIPHER_NUMBER}
 #define RC1000_THIS_LANES ${lanes}
 #define RC1000_THIS_KEY_SIZES ${key_sizes}
 #define RC1000_THIS_RATED_CLOCK_HZ ${RATED_CLOCK_HZ}

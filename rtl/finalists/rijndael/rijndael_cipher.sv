@@ -1,0 +1,57 @@
+// Rijndael with 128-bit blocks, which is AES (FIPS 197): 10, 12 or 14 rounds.
+(* keep_hierarchy *)
+module rijndael_cipher (
+    input logic clk_i,
+    input logic rst_ni,
+
+    input logic         key_valid_i,
+    input logic [  1:0] key_size_i,
+    input logic [255:0] key_i,
+
+    input  logic         in_valid_i,
+    output logic         in_ready_o,
+    input  logic [127:0] in_block_i,
+
+    output logic         out_valid_o,
+    input  logic         out_ready_i,
+    output logic [127:0] out_block_o,
+
+    output logic idle_o
+);
+
+  logic key_usable, continues;
+  logic [4:0] round, last_round;
+  logic [127:0] input_key, round_key, state, next_state;
+
+  rijndael_key_schedule u_key_schedule (
+      .key_usable_o(key_usable),
+      .starts_i    (in_valid_i && in_ready_o),
+      .continues_i (continues),
+      .last_round_o(last_round),
+      .input_key_o (input_key),
+      .round_key_o (round_key),
+      .*
+  );
+
+  round_loop u_loop (
+      .key_usable_i (key_usable),
+      .last_round_i (last_round),
+      .first_state_i(in_block_i ^ input_key),
+      .round_o      (round),
+      .state_o      (state),
+      .next_state_i (next_state),
+      .continues_o  (continues),
+      .*
+  );
+
+  rijndael_round u_round (
+      .last_i (round == last_round),
+      .state_i(state),
+      .key_i  (round_key),
+      .state_o(next_state)
+  );
+
+  assign out_block_o = next_state;
+  assign idle_o = !continues;
+
+endmodule
