@@ -32,7 +32,7 @@ class OpenMachine {
   void prepare_gpu() const;
 
   // Warns if recording a job of this size on the FPGA would write gigabytes.
-  void foresee(std::uint64_t bytes) const;
+  void foresee(std::uint64_t bytes, std::uint64_t keys) const;
   // Tells the trace what the program was doing. The record's name is a device's.
   void record_job(Record job) const;
   // Closes the trace and the waveform ahead of the machine, so that their diagnostics can be seen.

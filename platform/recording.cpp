@@ -141,7 +141,7 @@ void Recording::attempt(Write write) {
   }
 }
 
-void Recording::foresee(std::uint64_t bytes) {
+void Recording::foresee(std::uint64_t bytes, std::uint64_t keys) {
   const auto warn_if_large = [this](bool& warned, const char* file, double size,
                                     const char* advice) {
     if (size <= kLargeFileBytes || std::exchange(warned, true)) return;
@@ -149,8 +149,9 @@ void Recording::foresee(std::uint64_t bytes) {
            fmt::format("the {} will take about {:.0f} GB; {}", file, size / 1e9, advice));
   };
   if (trace_)
-    warn_if_large(warned_of_trace_, "trace", expected_bytes(*trace_, settings_, bytes),
-                  trace_->options().detail
+    warn_if_large(warned_of_trace_, "trace", expected_bytes(*trace_, settings_, bytes, keys),
+                  keys > 1 ? "trace a job with fewer keys"
+                  : trace_->options().detail
                       ? "narrow its detail, as with --trace-window 100ms..101ms"
                       : "trace a smaller job, or lengthen trace.interval");
   if (waveform_)

@@ -13,7 +13,7 @@ namespace rc1000::platform {
 void fit_interval_to_job(Settings& settings, std::uint64_t job_bytes);
 
 double expected_bytes(const traces::TraceWriter& trace, const Settings& settings,
-                      std::uint64_t job_bytes);
+                      std::uint64_t job_bytes, std::uint64_t keys);
 double expected_bytes(const traces::Waveform& waveform, const Settings& settings,
                       std::uint64_t job_bytes);
 

@@ -1,7 +1,7 @@
 add_library(rc1000_fastaes STATIC
   fastaes/device.cpp fastaes/job.cpp fastaes/reference.cpp fastaes/split.cpp)
 rc1000_own_code(rc1000_fastaes sw)
-target_link_libraries(rc1000_fastaes PUBLIC rc1000_drivers OpenSSL::Crypto)
+target_link_libraries(rc1000_fastaes PUBLIC rc1000_drivers OpenSSL::Crypto PkgConfig::CRYPTOPP)
 
 # libfastaes: the same job path, for users' own programs.
 add_library(rc1000_fastaes_shared SHARED fastaes/library.cpp)
@@ -23,6 +23,7 @@ add_executable(rc1000
   cli/core_timing.cpp
   cli/descriptor.cpp
   cli/design_build.cpp
+  cli/design_fit.cpp
   cli/design_request.cpp
   cli/designs_command.cpp
   cli/exploration_options.cpp
@@ -50,6 +51,7 @@ add_executable(rc1000
   cli/reproduce/core_papers.cpp
   cli/reproduce/figures.cpp
   cli/reproduce/figures_page.cpp
+  cli/reproduce/finalists_paper.cpp
   cli/reproduce/module_timing.cpp
   cli/reproduce/rc1000_paper.cpp
   cli/reproduce/reproduce_command.cpp
@@ -71,10 +73,10 @@ add_executable(rc1000
   cli/trace_text.cpp
   cli/workshop.cpp)
 rc1000_own_code(rc1000 sw)
-rc1000_compile_in_units(rc1000 28)
+rc1000_compile_in_units(rc1000 29)
 # A run spends almost none of its time in these files, and the demo's build spends a third.
 target_compile_options(rc1000 PRIVATE $<$<CONFIG:Release>:-O1>)
-rc1000_embed(rc1000 cli/page.css
+rc1000_embed(rc1000 cli/page.css cli/reproduce/papers/finalists.toml
   cli/reproduce/papers/hls.toml cli/reproduce/papers/parallelism.toml cli/reproduce/papers/rc1000.toml)
 target_link_libraries(rc1000 PRIVATE
   rc1000_fastaes rc1000_platform rc1000_trace_readers CLI11::CLI11

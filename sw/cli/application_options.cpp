@@ -28,6 +28,7 @@ constexpr const char* kBenchExamples = R"(Examples:
 constexpr const char* kReproduceExamples = R"(Examples:
   rc1000 reproduce rc1000 --out paper.html
   rc1000 reproduce parallelism --json
+  rc1000 reproduce finalists --no-area
 
 The exit status is 1 if a figure is out of its tolerance.)";
 
@@ -86,10 +87,13 @@ void add_bench_options(CLI::App& command, Options& options) {
 }
 
 void add_reproduce_options(CLI::App& command, Options& options) {
-  command.add_option("PAPER", options.paper, "rc1000, hls or parallelism (default: every paper)")
+  command
+      .add_option("PAPER", options.paper, "rc1000, hls, parallelism or finalists (default: all)")
       ->type_name("");
   adder_for(command)("--out", options.out, "FILE",
                      "Also write an HTML page, with the paper's charts");
+  command.add_flag_callback(
+      "--no-area", [&options] { options.area = false; }, "Do not wait for Yosys's estimates");
   add_fidelity_option(command, options);
   add_setting_options(command, options);
   add_json_flag(command, options);

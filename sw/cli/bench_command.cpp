@@ -7,6 +7,7 @@
 
 #include "platform/design_catalog.h"
 #include "sw/cli/commands.h"
+#include "sw/cli/design_fit.h"
 #include "sw/cli/machine_run.h"
 #include "sw/fastaes/split.h"
 #include "traces/units.h"
@@ -209,7 +210,8 @@ Exit run_benchmark(const Options& options) {
   if (plan.bytes == 0 || plan.bytes > kMostBenchBytes) {
     throw Failure(Exit::kBadInput, "--size is from 1 byte to 256MiB in a benchmark");
   }
-  const bool has_fpga = std::ranges::count(names, fastaes::Kind::kFpga, &DeviceName::kind) > 0;
+  refuse_design_without_aes(names, settings);
+  const bool has_fpga = includes(names, fastaes::Kind::kFpga);
   if (options.clocks && !has_fpga) {
     throw Failure(Exit::kBadInput, "--clocks are the FPGA's, and --device leaves it out");
   }

@@ -25,6 +25,7 @@ constexpr const char* kRunExamples = R"(Examples:
   rc1000 run --in plain.bin --out secret.bin \
       --key 2b7e151628aed2a6abf7158809cf4f3c --iv f0f1f2f3f4f5f6f7f8f9fafbfcfdfeff
   rc1000 run --size 64KiB --trace run.db --wave run.fst --wave-trigger lane2-start
+  rc1000 run --design serpent --size 64KiB --blocks-per-key 16
 
 Counter mode is its own inverse: the same key and counter decrypt.)";
 
@@ -44,9 +45,10 @@ constexpr const char* kDesignExamples = R"(Examples:
   rc1000 design build blur.v --top blur --out blur.so
   rc1000 design build rot13.sv --top rot13 --parameter Lanes=2 --out rot13.so
   rc1000 design build --top aes_family -G Unrolling=5 -G Pipelining=2 --out mine.so
+  rc1000 design build --top finalist_datapath --cipher serpent -G Lanes=4 --out four.so
 
 The top module's ports say whether it is a board design or a datapath. The two sources are in
-share/rc1000/examples, and aes_family is shipped. A design file is native code:
+share/rc1000/examples, and the other two tops are shipped. A design file is native code:
 load only what you would run.)";
 
 void add_job_options(CLI::App& command, Options& options, const char* device_help) {
@@ -57,6 +59,7 @@ void add_job_options(CLI::App& command, Options& options, const char* device_hel
   add("--out", options.out, "FILE", "The output; - is standard output. May be the input");
   add("--key", options.key, "HEX", "128, 192 or 256 bits (default: seeded, 128)");
   add("--iv", options.iv, "HEX", "The whole first counter block (default: seeded)");
+  add_rekeying_option(command, options);
   add_setting_options(command, options);
   add_json_flag(command, options);
   add_recording_options(command, options);
@@ -120,7 +123,8 @@ void add_design_commands(CLI::App& app, Actions& actions, Options& options) {
   add_list("-I,--include", options.includes, "FOLDER", "Search here for included files too");
   add_list("-D,--define", options.defines, "NAME[=VALUE]", "Define a macro");
   add_list("-G,--parameter", options.parameters, "NAME=VALUE", "Set a parameter of the top module");
-  add("--cipher", options.cipher, "NAME", "A datapath's: aes, or none (default) to go unverified");
+  add("--cipher", options.cipher, "NAME",
+      "A datapath's: aes, mars, rc6, serpent or twofish;\nor none (default) to go unverified");
   add("--key-bits", options.key_bits, "LIST", "The keys that it takes (default: 128 for a cipher)");
   add("--rated-clock", options.rated_clock, "RATE", "The fastest core clock (default: 100MHz)");
   add("--name", options.name, "NAME", "What reports call it (default: from --out)");
@@ -184,7 +188,7 @@ Exit run_command_line(int argc, const char* const* argv) {
   const auto add = [&](const char* name, const char* help, Action action) -> CLI::App& {
     return add_command(app, actions, name, help, action);
   };
-  add_job_options(*add("run", "Run one AES-CTR job on one device", run).footer(kRunExamples),
+  add_job_options(*add("run", "Run one counter-mode job on one device", run).footer(kRunExamples),
                   options, "fpga (default), gpu or cpu");
   add_job_options(*add("compare", "Run the same job on several devices at the same time", compare)
                        .footer(kCompareExamples),

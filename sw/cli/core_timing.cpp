@@ -1,6 +1,7 @@
 #include "sw/cli/core_timing.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "sw/cli/bare_rtl.h"
@@ -11,6 +12,8 @@ namespace {
 // A ring of registers gives its blocks in bursts. This many intervals hold a whole number of
 // bursts for every ring of the AES family.
 constexpr std::uint64_t kIntervalsTimed = 240;
+// Beyond these blocks under one key, the pace of their second half is taken to go on.
+constexpr std::uint64_t kMostBlocksTimed = 2 * kIntervalsTimed * RC1000_MAX_LANES;
 constexpr std::uint64_t kMostCyclesWithoutAHandshake = 65536;
 constexpr std::uint64_t kMostBlocksInside = 65536;
 
@@ -29,14 +32,31 @@ class BareCore {
   explicit BareCore(const rc1000_design& design) : rtl_(design), lanes_(design.lanes) {}
 
   // The counter comes before the key, so that it takes no cycle of the key's set-up.
-  void prepare(bool with_key) {
+  // Returns the edges up to and at the one that takes the key.
+  std::uint64_t prepare(bool with_key, std::uint8_t key_size = RC1000_KEY_128) {
     ports_ = {.reset = 1};
     rtl_.clock(ports_, 16);
     ports_ = {.counter_load = every_lane()};
     rtl_.clock(ports_, 1);
-    ports_ = {.key_valid = 1};
+    ports_ = {.key_valid = 1, .key_size = key_size};
     if (with_key) clock_to_a_handshake();
-    cycle_ = 0;
+    return std::exchange(cycle_, 0);
+  }
+
+  // The edges up to and at the one that takes the last result. Lanes share evenly.
+  std::uint64_t work_through(std::uint64_t blocks) {
+    for (;;) {
+      ports_ = {.out_ready = every_lane()};
+      std::uint64_t given = 0;
+      for (unsigned number = 0; number < lanes_.size(); ++number) {
+        const bool is_owed = lanes_[number].taken * lanes_.size() + number < blocks;
+        if (is_owed) ports_.in_valid |= 1U << number;
+        given += lanes_[number].given;
+      }
+      if (given == blocks) return cycle_;
+      clock_to_a_handshake();
+      for (unsigned number = 0; number < lanes_.size(); ++number) note_handshakes(number);
+    }
   }
 
   const std::vector<LaneTimes>& stream() {
@@ -107,6 +127,20 @@ CoreTiming time_core(const rc1000_design& design) {
   }
   if (design.key_sizes != 0) timing.key_setup_cycles = key_setup;
   return timing;
+}
+
+std::uint64_t cycles_under_one_key(const rc1000_design& design, std::size_t key_bytes,
+                                   std::uint64_t blocks) {
+  if (blocks == 0) return 0;
+  if (blocks > kMostBlocksTimed) {
+    constexpr std::uint64_t kHalf = kMostBlocksTimed / 2;
+    const std::uint64_t whole = cycles_under_one_key(design, key_bytes, kMostBlocksTimed);
+    const std::uint64_t second_half = whole - cycles_under_one_key(design, key_bytes, kHalf);
+    return whole + second_half * (blocks - kMostBlocksTimed) / kHalf;
+  }
+  BareCore core(design);
+  const std::uint64_t for_the_key = core.prepare(true, (key_bytes - 16) / 8);
+  return for_the_key + core.work_through(blocks);
 }
 
 }  // namespace rc1000::cli

@@ -112,11 +112,16 @@ std::string name_for(const Options& options) {
 }
 
 void add_cipher(Call& call, const Options& options) {
-  const std::vector<std::string> ciphers = {"aes", "none"};
-  const std::string cipher = platform::lowered(platform::trimmed(options.cipher.value_or("none")));
+  std::vector<std::string> ciphers(fastaes::kCiphers.size());
+  std::ranges::transform(fastaes::kCiphers, ciphers.begin(), &fastaes::Cipher::name);
+  std::string cipher = platform::lowered(platform::trimmed(options.cipher.value_or("none")));
+  if (cipher == "rijndael") cipher = "aes";
   if (std::ranges::find(ciphers, cipher) == ciphers.end()) {
     throw Failure(Exit::kBadInput, "there is no cipher called \"{}\"{}", cipher,
                   platform::suggestion_or_list(cipher, ciphers));
+  }
+  if (cipher == "none" && options.top == "finalist_datapath") {
+    throw Failure(Exit::kBadInput, "finalist_datapath needs a cipher, as in --cipher serpent");
   }
   if (options.cipher) call.add("CIPHER", cipher);
   if (!options.key_bits) return;
@@ -153,8 +158,10 @@ std::string folder_link(std::size_t number) {
 }
 
 DesignRequest read_design_request(const Options& options) {
-  if (options.sources.empty() && options.top != "aes_family") {
-    throw Failure(Exit::kBadInput, "name at least one source file, or give --top aes_family");
+  if (options.sources.empty() && options.top != "aes_family" &&
+      options.top != "finalist_datapath") {
+    throw Failure(Exit::kBadInput,
+                  "name at least one source file, or give --top aes_family or finalist_datapath");
   }
   if (!options.top) throw Failure(Exit::kBadInput, "--top must name the top module");
   if (!options.out || options.out == "-") {

@@ -19,7 +19,7 @@ constexpr const char* kMeasuresExplained =
 nlohmann::ordered_json facts_of(const rc1000_design& design) {
   return {{"name", design.name},
           {"kind", design.kind == RC1000_DESIGN_BOARD ? "board" : "datapath"},
-          {"cipher", design.cipher == RC1000_CIPHER_AES ? "aes" : "none"},
+          {"cipher", fastaes::cipher_numbered(design.cipher).name},
           {"lanes", design.lanes},
           {"key_bits", platform::key_bits(design)},
           {"rated_clock_hz", design.rated_clock_hz},

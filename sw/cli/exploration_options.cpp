@@ -30,7 +30,7 @@ void add_sweep_options(CLI::App& command, Options& options) {
   const auto add = adder_for(command);
   command
       .add_option("--vary", options.variations,
-                  "A setting, design, size, device or fidelity, and its values:\n"
+                  "A setting, design, size, device, fidelity or blocks_per_key, and its values:\n"
                   "A,B,C or FROM..TO:STEP or FROM..TO:xFACTOR. May be repeated")
       ->type_name("KEY=VALUES")
       ->each(value_check_for("--vary"))
@@ -46,6 +46,7 @@ void add_sweep_options(CLI::App& command, Options& options) {
   add("--size", options.size, "SIZE", "Of each point's seeded data (default: 8MiB)");
   add("--key", options.key, "HEX", "128, 192 or 256 bits (default: seeded, 128)");
   add("--iv", options.iv, "HEX", "The whole first counter block (default: seeded)");
+  add_rekeying_option(command, options);
   add_setting_options(command, options);
   add_json_flag(command, options);
   command.footer(kSweepExamples);

@@ -4,16 +4,19 @@
 #include "platform/design_catalog.h"
 #include "sw/cli/commands.h"
 #include "sw/cli/console.h"
+#include "sw/cli/core_timing.h"
+#include "sw/cli/design_fit.h"
 #include "sw/cli/machine_run.h"
 
 namespace rc1000::cli {
 namespace {
 
-// The key and the first counter, which every device's job shares.
+// The keys and the first counter, which every device's job shares.
 fastaes::Job cipher_for(const Options& options, std::uint64_t seed) {
   fastaes::Job job = seeded_cipher(seed);
   if (options.key) job.key = read_key(*options.key);
   if (options.iv) job.iv = read_iv(*options.iv);
+  if (options.blocks_per_key) job.blocks_per_key = read_blocks_per_key(*options.blocks_per_key);
   return job;
 }
 
@@ -35,10 +38,20 @@ std::vector<fastaes::Result> run_on(rc1000_node* node, MachineRun::Devices devic
   return fastaes::run(node, jobs);
 }
 
-bool needs_key(const std::vector<DeviceName>& devices, const platform::Settings& settings) {
-  if (devices.size() > 1 || devices.front().kind != fastaes::Kind::kFpga) return true;
+// The same keys and blocks on the datapath alone, at the board's core clock. A board design cannot
+// be taken off the board.
+std::optional<double> seconds_on_the_bare_core(platform::Settings settings, const fastaes::Job& job,
+                                               std::uint64_t bytes) {
   const auto design = platform::open_design(settings.text("fpga.design"));
-  return design->kind != RC1000_DESIGN_DATAPATH || design->key_sizes != 0;
+  if (design->kind != RC1000_DESIGN_DATAPATH) return std::nullopt;
+  const auto cycles_for = [&](std::uint64_t blocks) {
+    return cycles_under_one_key(*design, job.key.size(), blocks);
+  };
+  const std::uint64_t whole_keys = blocks_in(bytes) / job.blocks_per_key;
+  const std::uint64_t cycles = (whole_keys > 0 ? whole_keys * cycles_for(job.blocks_per_key) : 0) +
+                               cycles_for(blocks_in(bytes) % job.blocks_per_key);
+  platform::settle_design(settings);
+  return static_cast<double>(cycles) / static_cast<double>(settings.number("fpga.core_clock"));
 }
 
 Exit run_job(const char* command, const Options& options, const std::vector<DeviceName>& devices) {
@@ -50,7 +63,12 @@ Exit run_job(const char* command, const Options& options, const std::vector<Devi
                   options.key ? "--iv" : "--key");
   }
   const fastaes::Job cipher = cipher_for(options, seed);
+  refuse_devices_without_the_cipher(devices, settings);
   refuse_key_size(8 * cipher.key.size(), devices, settings);
+  if (options.blocks_per_key && !needs_key(devices, settings)) {
+    throw Failure(Exit::kBadInput, "the design {} takes no key for --blocks-per-key to change",
+                  model_of(fastaes::Kind::kFpga, settings));
+  }
   const std::uint64_t size = read_size(options.size.value_or("8MiB"));
 
   const auto output = options.out ? std::make_unique<Output>(*options.out) : nullptr;
@@ -67,6 +85,13 @@ Exit run_job(const char* command, const Options& options, const std::vector<Devi
   for (std::size_t i = 0; i < devices.size(); ++i) run.note(i, results[i]);
   JobReport report = run.finish();
   report.key_bits = 8 * cipher.key.size();
+  report.blocks_per_key = cipher.blocks_per_key;
+  for (JobReport::Entry& entry : report.entries) {
+    if (!options.blocks_per_key || entry.device.kind != fastaes::Kind::kFpga ||
+        !report.is_right() || !needs_key({entry.device}, settings))
+      continue;
+    entry.bare_core_seconds = seconds_on_the_bare_core(settings, cipher, entry.result.bytes);
+  }
   return conclude(report, options, {output.get()});
 }
 

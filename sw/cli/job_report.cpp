@@ -36,6 +36,23 @@ std::string speed_line(const JobReport& report) {
                      time_cell(job), in_seconds(job) / report.wall_seconds);
 }
 
+fastaes::Cipher cipher_in(const JobReport& report) {
+  return fastaes::cipher_numbered(report.entries.front().result.cipher);
+}
+
+std::string bare_core_cell(const JobReport::Entry& entry) {
+  const double seconds = entry.bare_core_seconds.value_or(0);
+  if (seconds == 0) return "-";
+  return traces::format_rate(traces::rate_of(entry.result.bytes, RC1000_S) / seconds);
+}
+
+std::string changes_of_key(const JobReport& report) {
+  if (report.blocks_per_key == 0) return "";
+  return report.blocks_per_key == 1
+             ? ", with a new key for each block"
+             : fmt::format(", with a new key every {} blocks", report.blocks_per_key);
+}
+
 bool has_no_cipher(const Result& result) {
   return result.verification == kNoCipher;
 }
@@ -46,14 +63,14 @@ bool any_result(const JobReport& report, bool (*holds)(const Result&)) {
 
 Json verified(const Result& result) {
   if (result.first_mismatch) return false;
-  return result.verification == kAgainstOpenSsl ? Json(true) : Json(nullptr);
+  return result.verification == kAgainstTheReference ? Json(true) : Json(nullptr);
 }
 
 Json all_verified(const JobReport& report) {
   if (any_result(report, [](const Result& r) { return r.first_mismatch.has_value(); }))
     return false;
   if (any_result(report, has_no_cipher)) return nullptr;
-  const auto checked = [](const Result& r) { return r.verification == kAgainstOpenSsl; };
+  const auto checked = [](const Result& r) { return r.verification == kAgainstTheReference; };
   return any_result(report, checked) ? Json(true) : Json(nullptr);
 }
 
@@ -62,8 +79,10 @@ Json device_json(const JobReport::Entry& entry) {
   Json json = {{"device", entry.device.name},
                {"model", entry.model},
                {"fidelity", entry.fidelity},
+               {"cipher", fastaes::cipher_numbered(result.cipher).name},
                {"verified", verified(result)},
                {"bytes", result.bytes},
+               {"keys", result.keys},
                {"start_s", in_seconds(result.start)},
                {"total_s", in_seconds(result.total)},
                {"upload_s", in_seconds(result.transfers.upload)},
@@ -71,6 +90,7 @@ Json device_json(const JobReport::Entry& entry) {
                {"download_s", in_seconds(result.transfers.download)}};
   for (const rc1000_time lane : result.processing.lanes)
     json["lane_busy_s"].push_back(in_seconds(lane));
+  if (entry.bare_core_seconds) json["bare_core_s"] = *entry.bare_core_seconds;
   return json;
 }
 
@@ -99,7 +119,7 @@ rc1000_time time_without_transfers(const Result& result) {
 std::string verdict_on(const Result& result) {
   if (result.first_mismatch) return "WRONG";
   if (result.verification == kNoCipher) return "not checked";
-  return result.verification == kAgainstOpenSsl ? "equal" : "is OpenSSL";
+  return result.verification == kAgainstTheReference ? "equal" : "is OpenSSL";
 }
 
 Table table_of(const JobReport& report) {
@@ -108,7 +128,7 @@ Table table_of(const JobReport& report) {
     table[0].push_back(entry.device.title);
     table[1].push_back(entry.model);
   }
-  const auto add_row = [&](const char* title,
+  const auto add_row = [&](const std::string& title,
                            const std::function<std::string(const Result&)>& cell) {
     auto& row = table.emplace_back(1, title);
     for (const auto& entry : report.entries) row.push_back(cell(entry.result));
@@ -121,7 +141,12 @@ Table table_of(const JobReport& report) {
   add_row("Rate with transfers", [](const Result& r) { return format_rate(r.bytes, r.total); });
   add_row("Rate without transfers",
           [](const Result& r) { return format_rate(r.bytes, time_without_transfers(r)); });
-  add_row("Output against OpenSSL", verdict_on);
+  if (std::ranges::any_of(report.entries,
+                          [](const auto& e) { return e.bare_core_seconds.has_value(); })) {
+    auto& row = table.emplace_back(1, "Rate of the bare core");
+    for (const auto& entry : report.entries) row.push_back(bare_core_cell(entry));
+  }
+  add_row(fmt::format("Output against {}", cipher_in(report).reference), verdict_on);
   return table;
 }
 
@@ -131,11 +156,12 @@ std::string to_text(const JobReport& report) {
           ? fmt::format("Together they took {}: {}.\n", time_cell(report.split->total),
                         format_rate(report.split->bytes, report.split->total))
           : "";
-  const std::string work =
-      any_result(report, has_no_cipher) ? "A job" : fmt::format("AES-{}-CTR", report.key_bits);
-  return fmt::format("{} on {}, in simulated time\n\n{}\n{}{}", work,
-                     traces::format_bytes(bytes_in(report)), format_table(table_of(report), "lr"),
-                     together, speed_line(report));
+  const std::string work = any_result(report, has_no_cipher)
+                               ? "A job"
+                               : fmt::format("{}-{}-CTR", cipher_in(report).title, report.key_bits);
+  return fmt::format("{} on {}{}, in simulated time\n\n{}\n{}{}", work,
+                     traces::format_bytes(bytes_in(report)), changes_of_key(report),
+                     format_table(table_of(report), "lr"), together, speed_line(report));
 }
 
 Json to_json(const JobReport& report) {

@@ -20,6 +20,7 @@ struct JobReport {
     std::string model;
     std::string fidelity;
     fastaes::Result result;
+    std::optional<double> bare_core_seconds;  // of a datapath whose key changes
   };
 
   // The entries are shares of one job.
@@ -33,6 +34,7 @@ struct JobReport {
   std::vector<Entry> entries;  // at least one
   std::optional<Split> split;
   std::size_t key_bits = 0;
+  std::uint64_t blocks_per_key = 0;  // 0 if the key does not change
   rc1000_time simulated = 0;
   double wall_seconds = 0;
   std::vector<Diagnostic> diagnostics;
@@ -46,7 +48,7 @@ inline double in_seconds(rc1000_time time) {
 // Lanes need not run together, so the FPGA's own rate comes from the one that worked longest.
 rc1000_time time_without_transfers(const fastaes::Result& result);
 
-// How the output stands against OpenSSL, in a word or two.
+// How the output stands against the reference, in a word or two.
 std::string verdict_on(const fastaes::Result& result);
 
 // A column for each device.

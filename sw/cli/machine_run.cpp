@@ -10,6 +10,7 @@
 #include "platform/replay.h"
 #include "sw/cli/commands.h"
 #include "sw/cli/console.h"
+#include "sw/cli/design_fit.h"
 #include "sw/cli/recording_options.h"
 #include "sw/fastaes/split.h"
 
@@ -18,7 +19,7 @@ namespace {
 
 // A wrong output is a finding like the models' own.
 void record_outcome(const platform::OpenMachine& machine, const JobReport::Entry& entry) {
-  const auto& [device, model, fidelity, result] = entry;
+  const auto& [device, model, fidelity, result, bare_core_seconds] = entry;
   const rc1000_time end = result.start + result.total;
   Record job{.name = device.name, .start = result.start, .end = end, .bytes = result.bytes};
   job.details.add("model", model);
@@ -30,10 +31,11 @@ void record_outcome(const platform::OpenMachine& machine, const JobReport::Entry
          end});
   }
   if (!result.first_mismatch) return;
-  machine.report({Severity::kError, "output-mismatch",
-                  fmt::format("the {}'s output differs from OpenSSL's at byte {}", device.title,
-                              *result.first_mismatch),
-                  end});
+  machine.report(
+      {Severity::kError, "output-mismatch",
+       fmt::format("the {}'s output differs from {}'s at byte {}", device.title,
+                   fastaes::cipher_numbered(result.cipher).reference, *result.first_mismatch),
+       end});
 }
 
 // A board design has no other fidelity than its pins.
@@ -42,10 +44,6 @@ std::string fidelity_of(fastaes::Kind kind, const platform::Settings& settings) 
       kind == fastaes::Kind::kFpga &&
       platform::open_design(settings.text("fpga.design"))->kind == RC1000_DESIGN_BOARD;
   return at_pins ? "pin" : settings.text("simulation.fidelity");
-}
-
-bool includes(const std::vector<DeviceName>& devices, fastaes::Kind kind) {
-  return std::ranges::count(devices, kind, &DeviceName::kind) > 0;
 }
 
 std::string replay_line(const platform::Settings& settings,
@@ -80,7 +78,11 @@ MachineRun::MachineRun(const char* command, const Options& options, platform::Se
             if (diagnostic.policy == Policy::kAbort && !replay_.empty()) print_message(replay_);
           },
           recording_) {
-  if (includes(names_, fastaes::Kind::kFpga)) machine_.foresee(bytes.value_or(0));
+  const std::uint64_t keys =
+      options.blocks_per_key
+          ? blocks_in(bytes.value_or(0)) / read_blocks_per_key(*options.blocks_per_key)
+          : 1;
+  if (includes(names_, fastaes::Kind::kFpga)) machine_.foresee(bytes.value_or(0), keys);
 }
 
 bool MachineRun::attempt(const std::function<void(Devices)>& work) {
@@ -152,19 +154,10 @@ std::optional<JobReport> crypt_on_devices(const char* command, const Options& op
   return report;
 }
 
-void refuse_key_size(std::size_t bits, const std::vector<DeviceName>& devices,
-                     const platform::Settings& settings) {
-  if (!includes(devices, fastaes::Kind::kFpga)) return;
-  const auto design = platform::open_design(settings.text("fpga.design"));
-  const std::vector<unsigned> sizes = platform::key_bits(*design);
-  if (sizes.empty() || std::ranges::count(sizes, bits) > 0) return;
-  throw Failure(Exit::kBadInput, "the design {} does not take {}-bit keys, only {}", design->name,
-                bits, fmt::join(sizes, " or "));
-}
-
 void refuse_bad_machine(const Options& options) {
-  read_devices(options.devices.value_or("fpga"));
+  const std::vector<DeviceName> devices = read_devices(options.devices.value_or("fpga"));
   platform::Settings settings = read_settings(options);
+  refuse_design_without_aes(devices, settings);
   platform::settle_design(settings);
   read_recording("", options);
 }

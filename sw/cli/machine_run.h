@@ -47,10 +47,6 @@ class MachineRun {
 std::optional<JobReport> crypt_on_devices(const char* command, const Options& options,
                                           fastaes::Job job, Input& input);
 
-// Throws if the FPGA is among the devices, and its design takes keys but none of this size.
-void refuse_key_size(std::size_t bits, const std::vector<DeviceName>& devices,
-                     const platform::Settings& settings);
-
 // Throws what it would for the devices, the settings or the files' names, before anyone has typed
 // a password or waited for a key.
 void refuse_bad_machine(const Options& options);

@@ -65,6 +65,11 @@ void add_fidelity_option(CLI::App& command, Options& options) {
                      "fast: OpenSSL makes the bytes, for large jobs");
 }
 
+void add_rekeying_option(CLI::App& command, Options& options) {
+  adder_for(command)("--blocks-per-key", options.blocks_per_key, "COUNT",
+                     "Count the key up after so many blocks, to time its changes");
+}
+
 void add_device_options(CLI::App& command, Options& options, const char* device_help) {
   adder_for(command)("--device", options.devices, "NAME", device_help);
   add_fidelity_option(command, options);

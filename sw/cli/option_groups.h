@@ -32,6 +32,7 @@ void add_design_option(CLI::App& command, Options& options, const char* help);
 void add_json_flag(CLI::App& command, Options& options);
 void add_setting_options(CLI::App& command, Options& options);
 void add_recording_options(CLI::App& command, Options& options);
+void add_rekeying_option(CLI::App& command, Options& options);
 void add_fidelity_option(CLI::App& command, Options& options);
 // With --fidelity.
 void add_device_options(CLI::App& command, Options& options, const char* device_help);

@@ -95,6 +95,10 @@ std::vector<DeviceName> read_devices(const std::string& list) {
   return devices;
 }
 
+bool includes(const std::vector<DeviceName>& devices, fastaes::Kind kind) {
+  return std::ranges::count(devices, kind, &DeviceName::kind) > 0;
+}
+
 std::uint64_t read_size(const std::string& size) {
   try {
     const std::uint64_t bytes = platform::parse_quantity(size, platform::Dimension::kSize);
@@ -103,6 +107,10 @@ std::uint64_t read_size(const std::string& size) {
   } catch (const std::invalid_argument& reason) {
     throw Failure(Exit::kBadInput, "--size \"{}\" {}", size, reason.what());
   }
+}
+
+std::uint64_t read_blocks_per_key(const std::string& count) {
+  return read_count("--blocks-per-key", count, kMaxSize / AES_BLOCK_BYTES);
 }
 
 std::uint64_t read_count(const char* option, const std::string& text, std::uint64_t most) {

@@ -25,6 +25,7 @@ struct Options {
   std::optional<std::string> out;
   std::optional<std::string> key;
   std::optional<std::string> iv;
+  std::optional<std::string> blocks_per_key;
 
   std::optional<std::string> trace;
   std::optional<std::string> wave;
@@ -52,7 +53,7 @@ struct Options {
   std::optional<std::string> key_bits;
   std::optional<std::string> rated_clock;
 
-  // Of `designs`, `synth` and `sweep`.
+  // Of `designs`, `synth` and `sweep`, which shares --no-area with `reproduce`.
   bool measures = false;
   std::optional<std::string> family;
   std::vector<std::string> variations;
@@ -84,8 +85,11 @@ platform::Settings read_settings(const Options& options);
 
 // A comma list of different devices.
 std::vector<DeviceName> read_devices(const std::string& list);
+bool includes(const std::vector<DeviceName>& devices, fastaes::Kind kind);
 
 std::uint64_t read_size(const std::string& size);
+
+std::uint64_t read_blocks_per_key(const std::string& count);
 
 // A whole number from 1 to `most`.
 std::uint64_t read_count(const char* option, const std::string& text, std::uint64_t most);

@@ -53,6 +53,7 @@ platform::RecordingRequest read_recording(const char* command, const Options& op
                                     {"--size", options.size},
                                     {"--key", options.key},
                                     {"--iv", options.iv},
+                                    {"--blocks-per-key", options.blocks_per_key},
                                     {"--key-bits", options.key_bits},
                                     {"--iter", options.iterations},
                                     {"--repeat", options.repeat},

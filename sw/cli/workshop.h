@@ -12,6 +12,7 @@
 namespace rc1000::cli {
 
 bool is_on_path(const std::string& program);
+std::size_t usable_cores();
 
 // All of a file, or nothing if it cannot be read.
 std::string contents_of(const std::filesystem::path& file);

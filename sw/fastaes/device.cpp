@@ -1,7 +1,5 @@
 #include "sw/fastaes/device.h"
 
-#include <rc1000/design.h>
-
 #include "drivers/gpu/gpu_driver.h"
 #include "drivers/rc1000/fpga_driver.h"
 #include "sw/fastaes/reference.h"
@@ -24,7 +22,7 @@ Verification verification_on(rc1000_node* node) {
   const char* fidelity = nullptr;
   check(rc1000_setting_text(node, "simulation.fidelity", &fidelity));
   return std::string_view(fidelity) == "fast" ? Verification::kOnlyTheTransfers
-                                              : Verification::kAgainstOpenSsl;
+                                              : Verification::kAgainstTheReference;
 }
 
 std::uint64_t setting_of(rc1000_node* node, const char* key) {
@@ -55,12 +53,13 @@ class Fpga : public Device {
       : node_(node),
         driver_(open_driver(node, fpga_open, fpga_close)),
         info_(fpga_get_info(driver_.get())) {
-    if (info_.cipher != RC1000_CIPHER_AES && info_.cipher != RC1000_CIPHER_NONE) {
+    if (info_.cipher >= kCiphers.size()) {
       throw Error(RC1000_E_UNSUPPORTED, "the FPGA's design has a cipher that is unknown here");
     }
   }
 
   std::size_t chunk_bytes() const override { return info_.chunk_bytes; }
+  unsigned cipher() const override { return info_.cipher; }
   Verification verification() const override {
     return info_.cipher == RC1000_CIPHER_NONE ? Verification::kNoCipher : verification_on(node_);
   }
@@ -150,7 +149,7 @@ class Cpu : public Device {
   }
   void crypt(Counter& counter, std::span<std::uint8_t> data, transfer_times& /*times*/) override {
     constexpr std::uint64_t kProfiledRounds = 10;
-    ReferenceCipher(key_, counter).crypt(data, data.data());
+    open_reference(RC1000_CIPHER_AES, key_, counter)(data, data.data());
     const std::uint64_t blocks = blocks_in(data.size());
     advance_counter(counter.data(), blocks);
 

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "drivers/common/driver.h"
+#include "sw/fastaes/cipher.h"
 #include "sw/fastaes/fastaes.h"
 
 namespace rc1000::fastaes {
@@ -33,7 +34,7 @@ void check(rc1000_status status);
 enum class Kind { kFpga = FASTAES_FPGA, kGpu = FASTAES_GPU, kCpu = FASTAES_CPU };
 
 enum class Verification {
-  kAgainstOpenSsl,
+  kAgainstTheReference,
   kOnlyTheTransfers,  // at the fast fidelity OpenSSL makes the bytes, but the way may change them
   kIsOpenSsl,         // it makes the bytes itself, so a check would prove nothing
   kNoCipher           // the design declares none, so there is nothing to check against
@@ -51,6 +52,7 @@ class Device {
   virtual ~Device() = default;
 
   virtual std::size_t chunk_bytes() const = 0;
+  virtual unsigned cipher() const { return RC1000_CIPHER_AES; }
   virtual Verification verification() const = 0;
 
   // These refuse every parameter but the size of a chunk, which they read.

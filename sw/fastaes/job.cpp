@@ -30,25 +30,44 @@ Device::Timers since(const Device::Timers& before, Device::Timers after) {
   return after;
 }
 
+void count_up(std::vector<std::uint8_t>& key) {
+  for (std::size_t i = key.size(); i-- > 0 && ++key[i] == 0;) continue;
+}
+
 void stream(const Run& run, const Job& job, Result& result) {
   Device& device = *job.device;
   const std::size_t chunk = device.chunk_bytes();
   // Not zeroed, so a short job touches only the memory that it needs.
   const auto buffer = std::make_unique_for_overwrite<std::uint8_t[]>(chunk);
   const auto expected = std::make_unique_for_overwrite<std::uint8_t[]>(chunk);
-  ReferenceCipher reference(job.key, job.iv);
   Counter counter = job.iv;
+  result.cipher = device.cipher();
   result.verification = device.verification();
-  const bool checked = result.verification == Verification::kAgainstOpenSsl ||
+  const bool checked = result.verification == Verification::kAgainstTheReference ||
                        result.verification == Verification::kOnlyTheTransfers;
 
+  const std::uint64_t bytes_per_key =
+      job.blocks_per_key != 0 ? job.blocks_per_key * AES_BLOCK_BYTES : UINT64_MAX;
+  std::vector<std::uint8_t> key = job.key;
+  ReferenceStream reference;
+  const auto use_key = [&] {
+    device.set_key(key);
+    if (checked) reference = open_reference(result.cipher, key, counter);
+  };
+
   result.start = rc1000_now(run.node);
-  device.set_key(job.key);
-  for (std::size_t bytes = chunk; bytes == chunk && !run.failure;) {
-    bytes = job.read(result.bytes, {buffer.get(), chunk});
+  use_key();
+  for (std::size_t room = 0, bytes = 0; bytes == room && !run.failure;) {
+    room = std::min<std::uint64_t>(chunk, bytes_per_key - result.bytes % bytes_per_key);
+    bytes = job.read(result.bytes, {buffer.get(), room});
     const std::span data(buffer.get(), bytes);
     if (data.empty()) break;
-    if (checked) reference.crypt(data, expected.get());
+    if (result.bytes == result.keys * bytes_per_key) {
+      count_up(key);
+      use_key();
+      ++result.keys;
+    }
+    if (checked) reference(data, expected.get());
     device.crypt(counter, data, result.transfers);
     result.bytes += bytes;
     if (checked && std::memcmp(data.data(), expected.get(), bytes) != 0) {

@@ -1,5 +1,5 @@
-// The one job path: streams any length through a device in chunks, checking each against OpenSSL
-// before it is passed on. Memory is two chunks for each job.
+// The one job path: streams any length through a device in chunks, checking each against the
+// reference before it is passed on. Memory is two chunks for each job.
 #pragma once
 
 #include <cstdint>
@@ -23,6 +23,8 @@ struct Job {
   // the end. Offsets come in order. Neither callback takes simulated time, and either may throw.
   Reader read;
   Writer write;
+  // If not 0, the key counts up as one big-endian number after so many blocks. The counter goes on.
+  std::uint64_t blocks_per_key = 0;
 };
 
 // For data in memory, which may be the same for both.
@@ -35,7 +37,9 @@ struct Result {
   rc1000_time total = 0;  // from the first driver call to the last byte back in host memory
   transfer_times transfers{};
   Device::Timers processing;
-  Verification verification = Verification::kAgainstOpenSsl;
+  unsigned cipher = RC1000_CIPHER_AES;
+  std::uint64_t keys = 1;
+  Verification verification = Verification::kAgainstTheReference;
   std::optional<std::uint64_t>
       first_mismatch;  // the job stops at that chunk, and does not write it
 };

@@ -1,26 +1,20 @@
-// OpenSSL's AES-CTR, as one stream: what every device's output is checked against.
+// A library's counter mode, as one stream: what every device's output is checked against. OpenSSL
+// serves for AES, and Crypto++ for the other finalists.
 #pragma once
 
-#include <openssl/types.h>
-
 #include <cstdint>
-#include <memory>
+#include <functional>
 #include <span>
 
 #include "sw/fastaes/device.h"
 
 namespace rc1000::fastaes {
 
-class ReferenceCipher {
- public:
-  // Throws Error for a key that is not 16, 24 or 32 bytes.
-  ReferenceCipher(std::span<const std::uint8_t> key, const Counter& first);
+// Gives the next bytes of the stream, less than 2 GiB at a time. `out` may be `in.data()`.
+using ReferenceStream = std::function<void(std::span<const std::uint8_t> in, std::uint8_t* out)>;
 
-  // The next bytes of the stream, less than 2 GiB at a time. `out` may be `in.data()`.
-  void crypt(std::span<const std::uint8_t> in, std::uint8_t* out);
-
- private:
-  std::unique_ptr<EVP_CIPHER_CTX, void (*)(EVP_CIPHER_CTX*)> context_;
-};
+// `cipher` is one of RC1000_CIPHER_*. Throws Error for a key that is not 16, 24 or 32 bytes.
+ReferenceStream open_reference(unsigned cipher, std::span<const std::uint8_t> key,
+                               const Counter& first);
 
 }  // namespace rc1000::fastaes

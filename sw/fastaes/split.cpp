@@ -79,7 +79,7 @@ Split run_in_rounds(rc1000_node* node, std::span<Device* const> devices, const J
 
 Split run_split(rc1000_node* node, std::span<Device* const> devices, const Job& job) {
   for (const Device* device : devices) {
-    if (device->verification() != Verification::kNoCipher) continue;
+    if (device->cipher() == RC1000_CIPHER_AES) continue;
     throw Error(RC1000_E_UNSUPPORTED,
                 "the FPGA's design does not declare AES, so it cannot encrypt");
   }

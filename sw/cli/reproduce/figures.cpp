@@ -17,7 +17,10 @@ constexpr Paper kPapers[] = {{"rc1000",
                               , measure_hls_paper, false},
                              {"parallelism",
 #include "parallelism.toml.inc"
-                              , measure_parallelism_paper, false}};
+                              , measure_parallelism_paper, false},
+                             {"finalists",
+#include "finalists.toml.inc"
+                              , measure_finalists_paper, false, estimate_finalists_areas}};
 
 std::string text_at(const toml::node& row, const char* key) {
   return (*row.as_table())[key].value_or("");
@@ -30,17 +33,21 @@ std::string format_error(double share) {
 
 // Bits a cycle as a rate, or cycles as a time.
 double at_clock(double measure, double mhz, const std::string& unit) {
+  if (unit == "us") return measure / mhz;
   if (unit == "ns") return 1000 * measure / mhz;
   return measure * mhz / (unit == "Gb/s" ? 1000 : 1);
 }
 
-Figure figure_from(const toml::node& row, const Measures& measures) {
+Figure figure_from(const toml::node& row, const toml::table& data, const Measures& measures) {
   const toml::table& fields = *row.as_table();
   Figure figure{text_at(row, "table"), text_at(row, "figure"),
                 text_at(row, "unit"),  fields["published"].value<double>().value(),
                 text_at(row, "kind"),  fields["tolerance"].value<double>(),
-                text_at(row, "note")};
-  if (figure.kind == "input") return figure;
+                text_at(row, "note"),  fields["chart"].value_or(text_at(row, "table"))};
+  // A note may be the name of one that several rows share.
+  figure.note = data["notes"][figure.note].value_or(figure.note);
+  const bool lacks_area = fields.contains("design") && !measures.contains(text_at(row, "measure"));
+  if (figure.kind == "input" || lacks_area) return figure;
   const double measure = measures.at(text_at(row, "measure"));
   const std::optional<double> mhz = fields["mhz"].value<double>();
   figure.simulated = mhz ? at_clock(measure, *mhz, figure.unit) : measure;
@@ -61,15 +68,17 @@ std::span<const Paper> papers() {
   return kPapers;
 }
 
-Reproduction reproduce_paper(const Paper& paper, const platform::Settings& settings) {
-  const Measures measures = paper.measure(settings);
+Reproduction reproduce_paper(const Paper& paper, const platform::Settings& settings,
+                             bool with_areas) {
+  Measures measures = paper.measure(settings);
+  if (with_areas && paper.estimate_areas != nullptr) measures.merge(paper.estimate_areas());
   const toml::table data = toml::parse(std::string_view(paper.data));
   Reproduction reproduction{paper.name, text_at(data, "title")};
   for (const toml::node& row : *data["figures"].as_array()) {
-    reproduction.figures.push_back(figure_from(row, measures));
+    reproduction.figures.push_back(figure_from(row, data, measures));
   }
   for (const toml::node& row : *data["charts"].as_array()) {
-    reproduction.charts.push_back({text_at(row, "title"), text_at(row, "table")});
+    reproduction.charts.push_back({text_at(row, "title"), text_at(row, "name")});
   }
   return reproduction;
 }
@@ -79,14 +88,16 @@ std::vector<std::pair<std::string, Figure>> published_areas(std::string_view des
   for (const Paper& paper : papers()) {
     const toml::table data = toml::parse(std::string_view(paper.data));
     for (const toml::node& row : *data["figures"].as_array()) {
-      if (text_at(row, "design") == design) areas.emplace_back(paper.name, figure_from(row, {}));
+      if (text_at(row, "design") == design)
+        areas.emplace_back(paper.name, figure_from(row, data, {}));
     }
   }
   return areas;
 }
 
-std::string format_figure(double value) {
-  return fmt::format("{:.{}g}", value, value < 1000 ? 4 : 5);
+std::string format_figure(double value, double published) {
+  const bool needs_five = value >= 1000 || std::stod(fmt::format("{:.4g}", published)) != published;
+  return fmt::format("{:.{}g}", value, needs_five ? 5 : 4);
 }
 
 Table table_of(std::span<const Figure> figures) {
@@ -96,12 +107,24 @@ Table table_of(std::span<const Figure> figures) {
                                 : *figure.tolerance == 0
                                     ? "exact"
                                     : fmt::format("{:g}%", 100 * *figure.tolerance);
-    table.push_back({figure.table, figure.name, figure.unit, format_figure(figure.published),
-                     figure.simulated ? format_figure(*figure.simulated) : "",
+    table.push_back({figure.table, figure.name, figure.unit,
+                     format_figure(figure.published, figure.published),
+                     figure.simulated ? format_figure(*figure.simulated, figure.published) : "",
                      figure.error() ? format_error(*figure.error()) : "", allowed, figure.kind,
                      figure.is_ok() ? "" : "OUT OF TOLERANCE"});
   }
   return table;
+}
+
+std::vector<std::string> notes_on(std::span<const Figure> figures) {
+  std::vector<std::string> notes;
+  for (const Figure& figure : figures) {
+    if (figure.note.empty() || &*std::ranges::find(figures, figure.note, &Figure::note) != &figure)
+      continue;
+    const bool is_shared = std::ranges::count(figures, figure.note, &Figure::note) > 1;
+    notes.push_back(fmt::format("{}: {}.", is_shared ? figure.table : figure.name, figure.note));
+  }
+  return notes;
 }
 
 std::string tally_of(const Reproduction& reproduction) {

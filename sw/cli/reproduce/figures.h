@@ -20,7 +20,8 @@ struct Figure {
   std::string kind;                 // derived, calibrated, predicted, differs or input
   std::optional<double> tolerance;  // as a share; none for the last two kinds
   std::string note;
-  std::optional<double> simulated;  // none for an input
+  std::string chart;                // the one that draws it, if the paper has that
+  std::optional<double> simulated;  // none for an input, or an area that was not estimated
 
   // As a share of the published value.
   std::optional<double> error() const;
@@ -29,7 +30,7 @@ struct Figure {
 
 struct Chart {
   std::string title;
-  std::string table;
+  std::string name;  // that of a table, unless its figures name their chart
 };
 
 struct Reproduction {
@@ -48,10 +49,12 @@ struct Paper {
   // Runs the paper's experiments, on top of these settings. It is not shown the data.
   Measures (*measure)(const platform::Settings&);
   bool heeds_settings = true;
+  Measures (*estimate_areas)() = nullptr;  // by Yosys
 };
 
 std::span<const Paper> papers();
-Reproduction reproduce_paper(const Paper& paper, const platform::Settings& settings);
+Reproduction reproduce_paper(const Paper& paper, const platform::Settings& settings,
+                             bool with_areas);
 
 // What the papers give for a shipped design, each with its paper's name.
 std::vector<std::pair<std::string, Figure>> published_areas(std::string_view design);
@@ -60,11 +63,14 @@ std::vector<std::pair<std::string, Figure>> published_areas(std::string_view des
 Table table_of(std::span<const Figure> figures);
 inline constexpr std::string_view kFigureColumns = "lllrrrrl";
 
+// Sentences. Figures that share a note have it once, under their table's name.
+std::vector<std::string> notes_on(std::span<const Figure> figures);
+
 // One sentence on how many are within their tolerance.
 std::string tally_of(const Reproduction& reproduction);
 
-// With five figures at most.
-std::string format_figure(double value);
+// With four digits, or five if it is large or the published value has them.
+std::string format_figure(double value, double published);
 
 // `remark` says what has been changed from the paper's machine, if anything.
 std::string figures_page(std::span<const Reproduction> reproductions, const std::string& remark);
@@ -72,5 +78,7 @@ std::string figures_page(std::span<const Reproduction> reproductions, const std:
 Measures measure_rc1000_paper(const platform::Settings& settings);
 Measures measure_hls_paper(const platform::Settings& settings);
 Measures measure_parallelism_paper(const platform::Settings& settings);
+Measures measure_finalists_paper(const platform::Settings& settings);
+Measures estimate_finalists_areas();
 
 }  // namespace rc1000::cli

@@ -40,7 +40,7 @@ std::string bars_svg(const std::vector<Figure>& figures) {
       const double length = std::max(1.0, kLongestBar * value / most);
       svg += fmt::format(
           "<rect class={} x=130 y={} width={:.1f} height=15 /><text x={:.1f} y={}>{}</text>", style,
-          y, length, 136 + length, y + 12, format_figure(value));
+          y, length, 136 + length, y + 12, format_figure(value, figure.published));
     };
     add_bar("published", figure.published, top);
     add_bar("simulated", *figure.simulated, top + 17);
@@ -51,8 +51,9 @@ std::string bars_svg(const std::vector<Figure>& figures) {
 std::string chart_html(const Chart& chart, const std::vector<Figure>& figures) {
   std::map<std::string, std::vector<Figure>> by_unit;
   for (const Figure& figure : figures) {
-    if (figure.table == chart.table && figure.simulated) by_unit[figure.unit].push_back(figure);
+    if (figure.chart == chart.name && figure.simulated) by_unit[figure.unit].push_back(figure);
   }
+  if (by_unit.empty()) return "";
   std::string html = fmt::format("<section{}><h3>{}</h3>\n<div class=row>\n",
                                  by_unit.size() == 1 ? " class=half" : "", html_text(chart.title));
   for (const auto& [unit, panel] : by_unit) {
@@ -76,10 +77,8 @@ std::string figures_page(std::span<const Reproduction> reproductions, const std:
                         tally_of(reproduction));
     for (const Chart& chart : reproduction.charts) body += chart_html(chart, figures);
     body += "<h3>Every figure</h3>\n" + html_table(table_of(figures), kFigureColumns);
-    for (const Figure& figure : figures) {
-      if (figure.note.empty()) continue;
-      body += fmt::format("<p><small>{}: {}.</small></p>\n", html_text(figure.name),
-                          html_text(figure.note));
+    for (const std::string& note : notes_on(figures)) {
+      body += fmt::format("<p><small>{}</small></p>\n", html_text(note));
     }
   }
   return html_page("Published figures beside simulated ones", body);

@@ -1,4 +1,6 @@
 // `reproduce`: runs a paper's experiments, and sets its figures beside ours.
+#include <unistd.h>
+
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
@@ -6,6 +8,7 @@
 #include "sw/cli/commands.h"
 #include "sw/cli/machine_run.h"
 #include "sw/cli/reproduce/figures.h"
+#include "sw/cli/workshop.h"
 
 namespace rc1000::cli {
 namespace {
@@ -41,12 +44,21 @@ std::string remark_on_changes(const platform::Settings& settings, std::span<cons
                                             platform::alternatives(heedless) + ".");
 }
 
+bool takes_areas(const Paper& paper, const Options& options) {
+  if (paper.estimate_areas == nullptr || !options.area.value_or(true)) return false;
+  if (!is_on_path("yosys")) {
+    print_message("warning: our areas are left out; to estimate them, install the package yosys");
+    return false;
+  }
+  if (isatty(STDERR_FILENO) != 0)
+    print_message("Yosys takes about a minute; --no-area leaves it out");
+  return true;
+}
+
 std::string reproduction_text(const Reproduction& reproduction) {
   std::string text = fmt::format("{}\n\n{}\n", reproduction.title,
                                  format_table(table_of(reproduction.figures), kFigureColumns));
-  for (const Figure& figure : reproduction.figures) {
-    if (!figure.note.empty()) text += fmt::format("{}: {}.\n", figure.name, figure.note);
-  }
+  for (const std::string& note : notes_on(reproduction.figures)) text += note + "\n";
   return text + tally_of(reproduction) + "\n";
 }
 
@@ -87,7 +99,8 @@ Exit reproduce(const Options& options) {
   bool all_ok = true;
   bool any_calibrated = false;
   for (const Paper& paper : chosen) {
-    const Reproduction& reproduction = reproductions.emplace_back(reproduce_paper(paper, settings));
+    const Reproduction& reproduction =
+        reproductions.emplace_back(reproduce_paper(paper, settings, takes_areas(paper, options)));
     text += (text.empty() ? "" : "\n") + reproduction_text(reproduction);
     all_ok = all_ok && std::ranges::all_of(reproduction.figures, &Figure::is_ok);
     any_calibrated =

@@ -15,8 +15,9 @@ namespace {
 std::optional<platform::Dimension> dimension_of(const std::string& key) {
   using Sort = platform::SettingInfo::Kind;
   if (key == "size") return platform::Dimension::kSize;
+  if (key == kBlocksPerKey) return platform::Dimension::kCount;
   if (key == "device") return std::nullopt;
-  std::vector<std::string> known = {"design", "device", "fidelity", "size"};
+  std::vector<std::string> known = {kBlocksPerKey, "design", "device", "fidelity", "size"};
   for (const platform::SettingInfo& info : platform::setting_table()) {
     known.emplace_back(info.key);
     if (info.key != setting_behind(key)) continue;
@@ -78,6 +79,10 @@ Axis::Value checked_value(const std::string& key, const std::string& text, bool 
     return {platform::format_quantity(bytes, platform::Dimension::kSize),
             static_cast<double>(bytes)};
   }
+  if (key == kBlocksPerKey) {
+    const std::uint64_t blocks = read_blocks_per_key(text);
+    return {std::to_string(blocks), static_cast<double>(blocks)};
+  }
   const std::string setting = setting_behind(key);
   if (setting == "fpga.design" && !platform::is_design_path(text)) return {platform::lowered(text)};
   scratch.set(setting, text);
@@ -97,6 +102,7 @@ Axis read_axis(const std::string& typed) {
     throw Failure(Exit::kBadInput, "--vary \"{}\" is not KEY=A,B,C or KEY=FROM..TO:STEP", typed);
   }
   Axis axis{platform::lowered(platform::trimmed(typed.substr(0, sign)))};
+  if (axis.key == "blocks-per-key") axis.key = kBlocksPerKey;
   const std::optional<platform::Dimension> dimension = dimension_of(axis.key);
   platform::Settings scratch;
   std::set<std::string> seen;

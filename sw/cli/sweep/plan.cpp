@@ -11,6 +11,8 @@ namespace rc1000::cli {
 namespace {
 
 constexpr std::uint64_t kRatedPciHz = 33'333'334;  // of the PLX 9080
+// A point is traced, and each of its keys adds a whole job's records.
+constexpr std::uint64_t kMostKeys = 4096;
 
 std::vector<Axis> read_axes(const Options& options) {
   if (options.variations.empty()) {
@@ -47,10 +49,21 @@ std::string fixed_options(const Options& options, const platform::Settings& sett
   };
   add("device", options.devices.value_or("fpga"));
   add("size", options.size.value_or("8MiB"));
+  if (options.blocks_per_key) add(kBlocksPerKey, *options.blocks_per_key);
   for (const platform::SettingInfo& info : platform::setting_table()) {
     if (settings.is_set(info.key)) add(info.key, settings.text(info.key));
   }
   return text;
+}
+
+void refuse_too_many_keys(const Point& point) {
+  if (blocks_in(point.bytes) <= kMostKeys * point.blocks_per_key) return;
+  throw Failure(
+      Exit::kBadInput,
+      "a point of a sweep has at most {} keys, so with {}={} its --size can be {} at most",
+      kMostKeys, kBlocksPerKey, point.blocks_per_key,
+      platform::format_quantity(kMostKeys * point.blocks_per_key * AES_BLOCK_BYTES,
+                                platform::Dimension::kSize));
 }
 
 class Planner {
@@ -61,8 +74,10 @@ class Planner {
 
   Point point_at(const std::vector<Axis>& axes, std::vector<std::size_t> choices) {
     platform::Settings settings = base_;
-    std::map<std::string, std::string> others = {{"device", options_.devices.value_or("fpga")},
-                                                 {"size", options_.size.value_or("8MiB")}};
+    std::map<std::string, std::string> others = {
+        {"device", options_.devices.value_or("fpga")},
+        {"size", options_.size.value_or("8MiB")},
+        {kBlocksPerKey, options_.blocks_per_key.value_or("")}};
     for (std::size_t i = 0; i < axes.size(); ++i) {
       const std::string& value = axes[i].values[choices[i]].text;
       if (others.contains(axes[i].key)) {
@@ -82,6 +97,10 @@ class Planner {
     Point point{std::move(choices), devices.front().name,
                 on_fpga ? design_name : model_of(devices.front().kind, settings),
                 read_size(others["size"])};
+    if (!others[kBlocksPerKey].empty()) {
+      point.blocks_per_key = read_blocks_per_key(others[kBlocksPerKey]);
+      refuse_too_many_keys(point);
+    }
     if (on_fpga) point.design = settings.text("fpga.design");
     point.overclocks_pci = on_fpga && settings.number("pci.clock") > kRatedPciHz;
     point.arguments = arguments_for(point, settings);
@@ -107,6 +126,9 @@ class Planner {
     }
     std::vector<std::string> words = {"--device", point.device, "--size",
                                       std::to_string(point.bytes)};
+    if (point.blocks_per_key != 0) {
+      words.insert(words.end(), {"--blocks-per-key", std::to_string(point.blocks_per_key)});
+    }
     if (options_.key) words.insert(words.end(), {"--key", *options_.key});
     if (options_.iv) words.insert(words.end(), {"--iv", *options_.iv});
     for (const platform::SettingInfo& info : platform::setting_table()) {
@@ -127,6 +149,7 @@ SweepPlan plan_sweep(const Options& options) {
   SweepPlan plan{read_axes(options)};
   if (options.key) read_key(*options.key);
   if (options.iv) read_iv(*options.iv);
+  if (options.blocks_per_key) read_blocks_per_key(*options.blocks_per_key);
   Planner planner(options);
   plan.fixed = fixed_options(options, planner.base(), plan.axes);
 

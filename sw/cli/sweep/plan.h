@@ -11,6 +11,7 @@
 namespace rc1000::cli {
 
 inline constexpr std::size_t kMostPoints = 10'000;
+inline constexpr const char* kBlocksPerKey = "blocks_per_key";
 
 struct Axis {
   struct Value {
@@ -18,7 +19,7 @@ struct Axis {
     std::optional<double> number;
   };
 
-  std::string key;  // as typed: a setting, design, fidelity, size or device
+  std::string key;  // as typed: a setting, design, fidelity, size, device or kBlocksPerKey
   std::vector<Value> values;
 };
 
@@ -27,6 +28,7 @@ struct Point {
   std::string device;
   std::string model;
   std::uint64_t bytes = 0;
+  std::uint64_t blocks_per_key = 0;  // 0 if the key does not change
   std::string design;  // its name or absolute path; empty unless the device is the FPGA
   bool overclocks_pci = false;
   // Those of `rc1000 run`. They hold every setting, and name no file but the design.

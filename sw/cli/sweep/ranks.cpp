@@ -1,7 +1,6 @@
 #include "sw/cli/sweep/ranks.h"
 
 #include <dlfcn.h>
-#include <sched.h>
 
 #include <deque>
 
@@ -26,11 +25,6 @@ const mpi_calls* load_mpi() {
         dlerror());
   }
   return static_cast<const mpi_calls*>(calls);
-}
-
-std::size_t usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
 // Arguments need not be UTF-8, so they travel as bytes.

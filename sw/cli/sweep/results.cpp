@@ -20,6 +20,7 @@ constexpr const char* kSweepColumns[] = {"device",
                                          "download_s",
                                          "with_transfers_mibps",
                                          "without_transfers_mibps",
+                                         "bare_core_mibps",
                                          "bottleneck",
                                          "processing_bottleneck",
                                          "verified",
@@ -116,6 +117,11 @@ std::vector<SweepRow> rows_of(const SweepPlan& plan, const std::vector<Outcome>&
   return rows;
 }
 
+bool any_row_has(const std::vector<SweepRow>& rows, const char* column) {
+  return std::ranges::any_of(rows,
+                             [column](const SweepRow& row) { return !row[column].is_null(); });
+}
+
 std::string sweep_csv(const std::vector<SweepRow>& rows) {
   std::vector<std::string> fields;
   for (const auto& [column, value] : rows.front().items()) fields.push_back(column);
@@ -129,13 +135,14 @@ std::string sweep_csv(const std::vector<SweepRow>& rows) {
 }
 
 AlignedTable sweep_table(const SweepPlan& plan, const std::vector<SweepRow>& rows) {
-  const bool has_area =
-      std::ranges::any_of(rows, [](const SweepRow& row) { return !row["luts"].is_null(); });
+  const bool has_area = any_row_has(rows, "luts");
+  const bool has_bare_core = any_row_has(rows, kBareCoreRate.column);
   std::vector<std::string> heading;
   heading.reserve(plan.axes.size());
   for (const Axis& axis : plan.axes) heading.push_back(axis.key);
   heading.insert(heading.end(),
                  {"Total", "Mib/s", "Bottleneck", "Processing, Mib/s", "Its bottleneck"});
+  if (has_bare_core) heading.emplace_back("Bare core, Mib/s");
   if (has_area) heading.insert(heading.end(), {"LUTs", "Block RAMs"});
   heading.emplace_back();
 
@@ -145,19 +152,21 @@ AlignedTable sweep_table(const SweepPlan& plan, const std::vector<SweepRow>& row
     for (const Axis& axis : plan.axes) cells.push_back(row[axis.key]);
     if (!has_failed(row)) {
       const auto rate = [&row](const char* column) {
-        return fmt::format("{:.1f}", row[column].get<double>());
+        return row[column].is_null() ? "" : fmt::format("{:.1f}", row[column].get<double>());
       };
       cells.insert(cells.end(),
                    {traces::format_time(std::llround(row["total_s"].get<double>() * 1e12)),
                     rate("with_transfers_mibps"), text_of_cell(row["bottleneck"]),
                     rate("without_transfers_mibps"), text_of_cell(row["processing_bottleneck"])});
+      if (has_bare_core) cells.push_back(rate(kBareCoreRate.column));
       if (has_area)
         cells.insert(cells.end(), {text_of_cell(row["luts"]), text_of_cell(row["block_rams"])});
     }
     cells.resize(heading.size());
     cells.back() = remarks_on(row);
   }
-  return {table, std::string(plan.axes.size(), 'l') + (has_area ? "rrlrlrrl" : "rrlrl")};
+  return {table, std::string(plan.axes.size(), 'l') + "rrlrl" + (has_bare_core ? "r" : "") +
+                     (has_area ? "rr" : "") + "l"};
 }
 
 }  // namespace rc1000::cli

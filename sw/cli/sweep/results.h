@@ -21,6 +21,8 @@ inline constexpr SweptRate kSweptRates[] = {
     {"With transfers", "with_transfers_mibps", "bottleneck", "on_front_with_transfers"},
     {"Without transfers", "without_transfers_mibps", "processing_bottleneck",
      "on_front_without_transfers"}};
+// A third, where a datapath's key changes. It has no bottleneck and no front.
+inline constexpr SweptRate kBareCoreRate = {"On the bare core", "bare_core_mibps"};
 
 // Among the warnings of a point whose design could not be synthesised.
 inline constexpr const char* kNoArea = "no-area";
@@ -32,6 +34,8 @@ std::vector<SweepRow> rows_of(const SweepPlan& plan, const std::vector<Outcome>&
 inline bool has_failed(const SweepRow& row) {
   return !row.at("error").is_null();
 }
+
+bool any_row_has(const std::vector<SweepRow>& rows, const char* column);
 
 std::string sweep_csv(const std::vector<SweepRow>& rows);
 

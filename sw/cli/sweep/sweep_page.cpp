@@ -74,6 +74,9 @@ class SweepPage {
     for (const SweptRate& rate : kSweptRates) {
       figures += figure(rate, plot_along(axis, others, colouring, rate, legend));
     }
+    if (any_row_has(rows_, kBareCoreRate.column)) {
+      figures += figure(kBareCoreRate, plot_along(axis, others, colouring, kBareCoreRate, legend));
+    }
     return fmt::format("<h2>Along {}</h2>\n{}<div class=row>\n{}</div>\n",
                        html_text(plan_.axes[axis].key), legend_html(legend), figures);
   }
@@ -134,7 +137,8 @@ class SweepPage {
     std::vector<std::size_t> every_axis(plan_.axes.size());
     std::iota(every_axis.begin(), every_axis.end(), 0);
     const double y = row[rate.column];
-    const SweepRow& limit = row[rate.bottleneck_column];
+    const SweepRow limit =
+        rate.bottleneck_column != nullptr ? row[rate.bottleneck_column] : SweepRow();
     return {x, y,
             fmt::format("{}: {:.1f} Mib/s{}", name_on(every_axis, point), y,
                         limit.is_null() ? "" : ", limited by the " + limit.get<std::string>()),
@@ -153,7 +157,7 @@ class SweepPage {
 
     std::map<std::string, Plot::Series> lines;
     for (std::size_t point = 0; point < rows_.size(); ++point) {
-      if (has_failed(rows_[point])) continue;
+      if (rows_[point][rate.column].is_null()) continue;
       const std::string colour = name_on(colouring, point);
       if (std::ranges::find(legend, colour) == legend.end()) legend.push_back(colour);
       Plot::Series& line = lines[name_on(others, point)];

@@ -44,6 +44,7 @@ Outcome outcome_of_run(const nlohmann::json& run) {
   outcome["with_transfers_mibps"] = rate_over(device.at("total_s"));
   outcome["without_transfers_mibps"] =
       rate_over(lanes.empty() ? device.at("processing_s").get<double>() : std::ranges::max(lanes));
+  if (device.contains("bare_core_s")) outcome["bare_core_mibps"] = rate_over(device["bare_core_s"]);
 
   std::set<std::string> rules;
   for (const nlohmann::json& diagnostic : run.at("diagnostics"))

@@ -72,8 +72,8 @@ std::string estimate_text(const Estimate& estimate) {
 
   table = {{"Paper", "Where", "Figure", "Published", "Unit"}};
   for (const auto& [paper, figure] : estimate.published) {
-    table.push_back(
-        {paper, figure.table, figure.name, format_figure(figure.published), figure.unit});
+    table.push_back({paper, figure.table, figure.name,
+                     format_figure(figure.published, figure.published), figure.unit});
   }
   return text + "\n" + format_table(table, "lllrl") +
          "\nThose are of the authors' own sources and tools. A slice has 2 LUTs, or 4 from the "
@@ -116,7 +116,7 @@ Exit estimate_area(const Options& options) {
   if (!options.design) throw Failure(Exit::kBadInput, "name a design, as in `rc1000 synth aes`");
   const Family& family = read_family(options.family);
   const auto design = platform::open_design(*options.design);
-  Estimate estimate{*design, family, synthesise(*design, family)};
+  Estimate estimate{*design, family, synthesise(std::array{design.get()}, family).front()};
   // A user's file may have any name.
   if (!platform::is_design_path(*options.design))
     estimate.published = published_areas(design->name);

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
+#include <map>
 #include <sstream>
 
 #include "platform/settings/text.h"
@@ -22,7 +23,7 @@ constexpr Family kFamilies[] = {{"virtex-e", "Virtex-E", "xcve", 4, 4},
 constexpr const char* kYosysScript =
     "hierarchy -check -top rc1000_fpga; "
     "synth_xilinx -family {} -top rc1000_fpga -flatten -noiopad -noclkbuf -nodsp; "
-    "opt_clean -purge; setattr -unset src; json -compat-int -o {}/netlist.json";
+    "opt_clean -purge; setattr -unset src; json -compat-int -o {}netlist.json";
 constexpr std::string_view kFlatSource = "design.sv";
 
 // Yosys takes no `line directive. So those are blanked, and each line's origin is kept beside it.
@@ -76,29 +77,50 @@ const Family& read_family(const std::optional<std::string>& typed) {
                 platform::alternatives(known));
 }
 
-std::vector<Part> synthesise(const rc1000_design& design, const Family& family) {
-  if (design.verilog == nullptr || *design.verilog == '\0') {
+std::vector<std::vector<Part>> synthesise(std::span<const rc1000_design* const> designs,
+                                          const Family& family) {
+  for (const rc1000_design* design : designs) {
+    if (design->verilog != nullptr && *design->verilog != '\0') continue;
     throw Failure(Exit::kBadInput,
                   "the design {} carries no Verilog; build it again, from sources that also "
                   "preprocess with SYNTHESIS defined",
-                  design.name);
+                  design->name);
   }
   if (!is_on_path("yosys")) {
     throw Failure(Exit::kRunFailed, "to estimate a design's area, install the package yosys");
   }
   Workshop workshop;
-  const FlatSource source(design.verilog);
-  workshop.write(std::string(kFlatSource), source.text);
   // Yosys's ABC fails on a path with a space in it, so the folder goes by another name.
   const Descriptor folder(open(workshop.folder().c_str(), O_DIRECTORY | O_CLOEXEC));
   const std::string alias = fmt::format("/proc/{}/fd/{}", getpid(), folder.number());
-  if (!workshop.run({"env", "TMPDIR=" + alias, "yosys", "-q", "-f", "verilog -sv -defer", "-p",
-                     fmt::format(kYosysScript, family.yosys_name, alias),
-                     fmt::format("{}/{}", alias, kFlatSource)})) {
-    throw Failure(Exit::kRunFailed, "Yosys cannot synthesise the design {}: {}", design.name,
-                  source.error_in(contents_of(workshop.log())));
+  const auto file = [&workshop](std::size_t number, const char* name) {
+    return workshop.folder() / fmt::format("{}.{}", number, name);
+  };
+
+  std::vector<std::vector<Part>> parts(designs.size());
+  std::map<pid_t, std::size_t> running;
+  for (std::size_t next = 0; next < designs.size() || !running.empty();) {
+    if (next < designs.size() && running.size() < usable_cores()) {
+      workshop.write(fmt::format("{}.{}", next, kFlatSource),
+                     FlatSource(designs[next]->verilog).text);
+      const std::string prefix = fmt::format("{}/{}.", alias, next);
+      running[workshop.start(
+          {"env", "TMPDIR=" + alias, "yosys", "-q", "-f", "verilog -sv -defer", "-p",
+           fmt::format(kYosysScript, family.yosys_name, prefix), prefix + std::string(kFlatSource)},
+          file(next, "log"), file(next, "log"))] = next;
+      ++next;
+    } else if (const auto ended = workshop.wait(std::chrono::seconds(1))) {
+      const std::size_t number = running.extract(ended->program).mapped();
+      const rc1000_design& design = *designs[number];
+      if (!ended->succeeded()) {
+        throw Failure(Exit::kRunFailed, "Yosys cannot synthesise the design {}: {}", design.name,
+                      FlatSource(design.verilog).error_in(contents_of(file(number, "log"))));
+      }
+      parts[number] =
+          parts_of_netlist(contents_of(file(number, "netlist.json")), family.lut_inputs);
+    }
   }
-  return parts_of_netlist(contents_of(workshop.folder() / "netlist.json"), family.lut_inputs);
+  return parts;
 }
 
 }  // namespace rc1000::cli

@@ -4,6 +4,7 @@
 #include <rc1000/design.h>
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,7 +23,9 @@ struct Family {
 // By its name or by Yosys's. The default is the board's, Virtex-E.
 const Family& read_family(const std::optional<std::string>& typed);
 
-// The whole FPGA comes first. Throws Failure if there is no Yosys, or if that refuses the Verilog.
-std::vector<Part> synthesise(const rc1000_design& design, const Family& family);
+// The parts of each design, the whole FPGA first. It takes a core for each while there are any.
+// Throws Failure if there is no Yosys, or if that refuses the Verilog.
+std::vector<std::vector<Part>> synthesise(std::span<const rc1000_design* const> designs,
+                                          const Family& family);
 
 }  // namespace rc1000::cli
