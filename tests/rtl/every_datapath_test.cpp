@@ -1,6 +1,6 @@
 // Each shipped datapath alone, through the design ABI, between a fickle source and a fickle sink.
 #include "models/fpga/design.h"
-#include "tests/support/data.h"
+#include "tests/support/ciphers.h"
 #include "tests/support/datapaths.h"
 
 namespace rc1000::test {
@@ -61,7 +61,8 @@ class BareDatapath : public testing::TestWithParam<std::string> {
     const Bytes data = noise(is_naive(GetParam()) ? 4 * 16 : 150 * 16, seed + 100);
     load(key, counter);
     for (const Bytes& output : stream(data, offer_odds, accept_odds)) {
-      EXPECT_TRUE(output == openssl_ctr(key, counter, data)) << offer_odds << ", " << accept_odds;
+      EXPECT_TRUE(output == expected_ctr(design_->cipher, key, counter, data))
+          << offer_odds << ", " << accept_odds;
     }
   }
 
@@ -73,7 +74,7 @@ class BareDatapath : public testing::TestWithParam<std::string> {
   std::minstd_rand random_{7};
 };
 
-TEST_P(BareDatapath, EqualsOpenSslUnderRandomBackPressureWithANewKeyEachTime) {
+TEST_P(BareDatapath, EqualsTheReferenceUnderRandomBackPressureWithANewKeyEachTime) {
   unsigned seed = 0;
   for (const unsigned offer_odds : {1, 2, 20}) {
     for (const unsigned accept_odds : {1, 2, 20}) expect_right(++seed, offer_odds, accept_odds);

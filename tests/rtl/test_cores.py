@@ -43,10 +43,39 @@ class Cores(ToolTest):
         ):
             with self.subTest(top):
                 self.succeed("iverilog", "-g2012", *defines, "-s", top, "-obench", *sources)
-                self.succeed(
-                    "yosys",
-                    "-p",
-                    f"read_verilog -sv -defer {' '.join(defines + sources)}; hierarchy -top {top}; "
-                    "setattr -mod -unset keep_hierarchy; proc; flatten; "
-                    "select -assert-none t:$*latch* t:$sr; check -assert",
-                )
+                self.assert_no_latch_and_no_loop(top, defines + sources)
+
+
+class Finalists(ToolTest):
+    # A key, a block and its encryption, from FIPS 197 and Crypto++'s test data.
+    ANSWERS = (
+        ("mars", "0", "0", "dcc07b8dfb0738d6e30a22dfcf27e886"),
+        ("rc6", "0", "0", "8fc3a53656b1f778c129df4e9848a41e"),
+        (
+            "rijndael",
+            "000102030405060708090a0b0c0d0e0f",
+            "00112233445566778899aabbccddeeff",
+            "69c4e0d86a7b0430d8cdb78070b4c55a",
+        ),
+        ("serpent", "8" + "0" * 31, "0", "264e5481eff42a4606abda06c0bfda3d"),
+        ("twofish", "0", "0", "9f589f5cf6122c32b6bfec2f2ae8c35a"),
+    )
+    PARTS = ("common", "aes", "finalists", *(f"finalists/{answer[0]}" for answer in ANSWERS))
+
+    def encrypt(self, key, block, *arguments):
+        values = (f"-Pfinalist_bench.Key=128'h{key}", f"-Pfinalist_bench.Block=128'h{block}")
+        bench = ("-sfinalist_bench", "-obench", "finalist_bench.sv")
+        self.succeed("iverilog", "-g2012", *values, *bench, *arguments)
+        return self.succeed("vvp", "-n", "bench").split()[0]
+
+    def test_icarus_gives_a_published_answer_from_an_unknown_state(self):
+        for cipher, key, block, answer in self.ANSWERS:
+            define = f"-DRC1000_FINALIST={cipher}_cipher"
+            self.assertEqual(self.encrypt(key, block, define, *self.sources), answer, cipher)
+
+    def test_yosys_finds_no_latch_and_no_loop_and_reads_the_same_cipher(self):
+        for cipher, key, block, answer in self.ANSWERS:
+            sources = [f"-DRC1000_FINALIST={cipher}_cipher", *self.sources]
+            then = "opt; write_verilog -noattr read.v"
+            self.assert_no_latch_and_no_loop("finalist_datapath", sources, then)
+            self.assertEqual(self.encrypt(key, block, "read.v"), answer, cipher)

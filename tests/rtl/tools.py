@@ -36,3 +36,12 @@ class ToolTest(unittest.TestCase):
         status, output = self.tool(*command)
         self.assertEqual(status, 0, output[-3000:])
         return output
+
+    def assert_no_latch_and_no_loop(self, top, arguments, then=""):
+        self.succeed(
+            "yosys",
+            "-p",
+            f"read_verilog -sv -defer {' '.join(arguments)}; hierarchy -top {top}; "
+            "setattr -mod -unset keep_hierarchy; proc; flatten; "
+            f"select -assert-none t:$*latch* t:$sr; check -assert; {then}",
+        )

@@ -1,4 +1,4 @@
-// The shipped AES datapaths, for tests that run on each.
+// The shipped datapaths, for tests that run on each.
 #pragma once
 
 #include <gtest/gtest.h>
@@ -21,6 +21,15 @@ inline std::string named_after_design(const testing::TestParamInfo<std::string>&
   std::string name = info.param;
   std::ranges::replace(name, '-', '_');
   return name;
+}
+
+inline std::vector<std::string> finalists() {
+  return {"mars", "rc6", "rijndael", "serpent", "twofish"};
+}
+
+// Only those have a fast fidelity.
+inline bool is_aes(const std::string& design) {
+  return platform::open_design(design)->cipher == RC1000_CIPHER_AES;
 }
 
 // It takes thousands of cycles for a block.

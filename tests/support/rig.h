@@ -8,7 +8,7 @@
 
 #include "platform/open_machine.h"
 #include "sw/fastaes/job.h"
-#include "tests/support/data.h"
+#include "tests/support/ciphers.h"
 
 #define ASSERT_OK(call) ASSERT_EQ((call), RC1000_OK) << rc1000_error()
 #define EXPECT_OK(call) EXPECT_EQ((call), RC1000_OK) << rc1000_error()
@@ -65,13 +65,14 @@ class Rig {
     return job;
   }
 
-  // Also checks the output against OpenSSL.
+  // Also checks the output against OpenSSL or Crypto++.
   Outcome crypt(Kind kind, const Bytes& input, const Bytes& key = noise(16, 2),
                 const Bytes& counter = noise(16, 3)) {
     Outcome outcome;
     const fastaes::Job one = job(kind, input, outcome.output, key, counter);
     outcome.result = fastaes::run(node(), {&one, 1}).front();
-    EXPECT_TRUE(outcome.output == openssl_ctr(key, counter, input)) << input.size() << " bytes";
+    EXPECT_TRUE(outcome.output == expected_ctr(one.device->cipher(), key, counter, input))
+        << input.size() << " bytes";
     return outcome;
   }
 

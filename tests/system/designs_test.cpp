@@ -1,8 +1,8 @@
 // Each shipped datapath on the board, under the one driver, at every fidelity.
 #include <rc1000/card.h>
 
+#include "tests/support/card.h"
 #include "tests/support/datapaths.h"
-#include "tests/support/rig.h"
 
 namespace rc1000::test {
 namespace {
@@ -18,6 +18,7 @@ class OnTheBoard : public testing::TestWithParam<std::string> {
   void expect_fidelities_agree(std::size_t bytes, const std::string& settings) {
     const rc1000_time cycle = total_of(bytes, settings);
     EXPECT_EQ(total_of(bytes, settings + ",simulation.fidelity=pin"), cycle);
+    if (!is_aes(GetParam())) return;
     EXPECT_NEAR(total_of(bytes, settings + ",simulation.fidelity=fast"), cycle, 0.01 * cycle);
   }
 
@@ -27,7 +28,7 @@ class OnTheBoard : public testing::TestWithParam<std::string> {
 };
 
 // At this clock a core has two and a half cycles for each block that its bank can give.
-TEST_P(OnTheBoard, ItRunsAJobOfSeveralChunksAlikeAtAllThreeFidelities) {
+TEST_P(OnTheBoard, ItRunsAJobOfSeveralChunksAlikeAtEachOfItsFidelities) {
   expect_fidelities_agree(is_naive(GetParam()) ? 2003 : more_than_a_chunk(),
                           "fpga.core_clock=10MHz");
 }
@@ -38,6 +39,46 @@ TEST_P(OnTheBoard, TheyAlsoAgreeWhenTheBanksHoldItBackThroughShallowFifos) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Designs, OnTheBoard, testing::ValuesIn(shipped_datapaths()),
+                         named_after_design);
+
+class FinalistOnTheBoard : public testing::TestWithParam<std::string> {};
+
+// At the slowest core clock the key is still being set up when the lane starts.
+TEST_P(FinalistOnTheBoard, EachJobHasItsOwnKeyAloneWhateverTheSizeOfTheOneBefore) {
+  for (const std::string settings : {"simulation.fidelity=cycle", "simulation.fidelity=pin"}) {
+    for (const std::string clock : {"400kHz", "17MHz"}) {
+      Rig rig("check.all=abort,fpga.design=" + GetParam() + ",fpga.core_clock=" + clock + "," +
+              settings);
+      unsigned seed = 0;
+      for (const std::size_t bytes : {32, 16, 32, 24, 16, 16, 24, 32}) {
+        ++seed;
+        rig.crypt(Kind::kFpga, noise(40, seed), noise(bytes, seed + 100));
+      }
+    }
+  }
+}
+
+// At 400 kHz a set-up takes up to 225 us.
+TEST_P(FinalistOnTheBoard, AResetDuringTheKeysSetUpLeavesNothingOfItInTheNextJob) {
+  for (const std::string fidelity : {"cycle", "pin"}) {
+    Card card("fpga.core_clock=400kHz,fpga.design=" + GetParam() +
+              ",simulation.fidelity=" + fidelity);
+    const Bytes data = noise(40);
+    Bytes unused;
+    fastaes::Device* device = card.job(Kind::kFpga, data, unused).device;
+    for (unsigned wait = 0; wait < 240; wait += 1 + wait / 8) {
+      device->set_key(noise(32, wait + 1));
+      ASSERT_OK(rc1000_delay(card.node(), wait * RC1000_US));
+      Card::set(card.board, RC1000_BOARD_FPGA_RESET, RC1000_BOARD_FPGA_RESET_ASSERT);
+      ASSERT_OK(rc1000_delay(card.node(), 20 * RC1000_US));
+      Card::set(card.board, RC1000_BOARD_FPGA_RESET, 0);
+      card.crypt(Kind::kFpga, data, noise(16, wait + 500));
+    }
+    EXPECT_THAT(card.rules(), testing::IsEmpty());
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Designs, FinalistOnTheBoard, testing::ValuesIn(finalists()),
                          named_after_design);
 
 TEST(NaiveCore, TheDriverWaitsLongEnoughForItsWholeChunks) {

@@ -1,0 +1,198 @@
+"""The five finalists through the program: jobs, refusals, changing keys, and their paper."""
+
+import csv
+import re
+import subprocess
+
+from harness import CIPHER, IV, KEY, PROGRAM, ROOT, ROT13, ProgramTest
+
+# Cycles a block and clock in MHz, from the paper; and cycles of key set-up.
+FINALISTS = {
+    "mars": (32, 25.47, 65),
+    "rc6": (20, 17.64, 47),
+    "rijndael": (10, 27.58, 1),
+    "serpent": (32, 37.24, 2),
+    "twofish": (16, 21.63, 4),
+}
+DATA = bytes(range(256)) * 3 + b"odd"
+
+
+def with_changing_keys(data, key, blocks):
+    """By the openssl program, a key at a time."""
+    output = b""
+    for number, start in enumerate(range(0, len(data), 16 * blocks)):
+        its_key = f"{(int(key, 16) + number) % 16 ** len(key):0{len(key)}x}"
+        counter = f"{int(IV, 16) + number * blocks:032x}"
+        command = ["openssl", "enc", f"-aes-{4 * len(key)}-ctr", "-K", its_key, "-iv", counter]
+        output += subprocess.check_output(command, input=data[start : start + 16 * blocks])
+    return output
+
+
+class Jobs(ProgramTest):
+    def test_each_takes_the_papers_cycles_and_is_verified_at_cycle_and_pin(self):
+        for name, (cycles, mhz, setup) in FINALISTS.items():
+            (design,) = self.json("designs", "--measure", "--design", name)["designs"]
+            measured = [design[key] for key in ("cycles_per_block", "key_setup_cycles", "key_bits")]
+            self.assertEqual(measured, [cycles, setup, [128, 192, 256]])
+            for fidelity in ("cycle", "pin"):
+                job = self.json("run", "--design", name, "--size=32KiB", "--fidelity", fidelity)
+                (device,) = job["devices"]
+                self.assertEqual((job["verified"], job["diagnostics"]), (True, []))
+                self.assertEqual(device["cipher"], name.replace("rijndael", "aes"))
+                self.assertAlmostEqual(device["processing_s"] * mhz * 1e6 / 2048, cycles, delta=0.1)
+
+    def test_a_file_gets_a_published_answer_with_the_block_as_the_counter(self):
+        key = (
+            "--key",
+            "9f589f5cf6122c32b6bfec2f2ae8c35a",
+            "--iv",
+            "d491db16e7b1c39e86cb086b789f5419",
+        )
+        result = self.succeed("run", "--design=twofish", "--in=-", "--out=-", *key, input=bytes(16))
+        self.assertEqual(result.stdout.hex(), "019f9809de1711858faac3a3ba20fbc3")
+        self.assertRegex(result.stderr.decode(), r"(?s)^Twofish-128-CTR.*against Crypto\+\+ +equal")
+
+    def test_a_flipped_bit_is_found_by_cryptopp(self):
+        result = self.rc1000("run", "--design=rc6", "--size=4KiB", "--set=fault.bit_flip=100%")
+        self.assert_failure(result, "differs from Crypto++'s")
+
+    def test_what_lacks_the_cipher_is_refused_by_name_and_writes_nothing(self):
+        self.shell("ppmmake red 9 9 > in.ppm")
+        not_aes = "the design serpent does not declare AES"
+        for text, *command in (
+            ("the GPU has only AES, and the design serpent has Serpent", "compare", "--out=x"),
+            ("the CPU has only AES", "run", "--device=cpu", "--out=x"),
+            (not_aes, "run", "--fidelity=fast", "--out=x"),
+            (not_aes, "encrypt", "--in=in.ppm", "--out=x"),
+            (not_aes, "decrypt", "--in=in.ppm", "--out=x", "--device=gpu,fpga"),
+            (not_aes, "image", "--in=in.ppm", "--out=x.png"),
+            (not_aes, "bench"),
+        ):
+            self.assert_one_line(self.rc1000(*command, "--design=serpent"), 2, text)
+        self.assertEqual(self.files(), ["in.ppm"])
+
+    def test_rijndael_is_aes_and_so_goes_wherever_that_does(self):
+        job = self.json("compare", "--design=rijndael", "--size=4KiB", "--fidelity=fast")
+        self.assertEqual([device["cipher"] for device in job["devices"]], ["aes", "aes"])
+
+    def test_their_top_needs_a_cipher(self):
+        result = self.rc1000("design", "build", "--top=finalist_datapath", "--out=x.so")
+        self.assert_one_line(result, 2, "--cipher serpent")
+
+
+class ChangingKeys(ProgramTest):
+    def test_every_device_gives_what_openssl_does_key_by_key(self):
+        # The second key carries through all its bytes.
+        for key, blocks in ((KEY, 5), ("ff" * 23 + "fe", 16), (KEY, 49), (KEY, 1000)):
+            expected = with_changing_keys(DATA, key, blocks)
+            job = ("--in=-", "--out=-", "--key", key, "--iv", IV, f"--blocks-per-key={blocks}")
+            for option in ("--device=gpu", "--device=cpu", "--fidelity=cycle", "--fidelity=fast"):
+                self.assertEqual(self.succeed("run", *job, option, input=DATA).stdout, expected)
+
+    def test_a_key_may_last_for_more_than_a_chunk(self):
+        data = bytes(100_000)
+        job = ("--in=-", "--out=-", *CIPHER, "--blocks-per-key=2500", "--set=gpu.chunk=16KiB")
+        result = self.succeed("run", "--device=gpu", *job, input=data)
+        self.assertEqual(result.stdout, with_changing_keys(data, KEY, 2500))
+
+    def test_on_the_bare_core_a_key_costs_its_transfer_and_its_set_up(self):
+        for name, (cycles, mhz, setup) in FINALISTS.items():
+            for blocks, per_key, keys in (
+                (8, 1, 8),
+                (8, 3, 3),
+                (8, 8, 1),
+                (5000, 4000, 2),
+                (0, 1, 0),
+            ):
+                job = ("--design", name, f"--size={16 * blocks}", f"--blocks-per-key={per_key}")
+                (device,) = self.json("run", *job)["devices"]
+                self.assertEqual((device["keys"], device["verified"]), (max(keys, 1), True))
+                expected = keys * (1 + setup) + blocks * cycles
+                self.assertAlmostEqual(device["bare_core_s"] * mhz * 1e6, expected)
+
+    def test_lanes_share_a_keys_blocks_on_the_bare_core_too(self):
+        job = ("--size=160", "--blocks-per-key=10", "--key", "00" * 32)
+        (device,) = self.json("run", *job)["devices"]
+        # A set-up of 62 cycles, and three blocks on the busiest of four lanes. The last leaves a
+        # cycle before another could enter.
+        self.assertAlmostEqual(device["bare_core_s"] * 70e6, 1 + 62 + 3 * 45 - 1)
+
+    def test_the_bus_hides_the_set_up_unless_the_core_clock_is_very_slow(self):
+        def waited(name, clock):
+            job = ("--design", name, "--size=16", f"--set=fpga.core_clock={clock}")
+            return self.json("run", *job)["devices"][0]["processing_s"]
+
+        # Both take 32 cycles for the block itself.
+        self.assertEqual(waited("mars", "25MHz"), waited("serpent", "25MHz"))
+        self.assertGreater(waited("mars", "400kHz"), waited("serpent", "400kHz") + 10 / 400e3)
+
+    def test_a_trace_gives_the_command_with_its_keys_and_many_keys_draw_a_warning(self):
+        self.succeed("run", "--size=64", "--blocks-per-key=2", "--trace=run.db")
+        self.assertIn("--blocks-per-key 2", self.json("trace", "summary", "run.db")["command"])
+        command = [PROGRAM, "run", "--blocks-per-key=1", "--trace=run.db"]
+        with subprocess.Popen(command, cwd=self.folder, stderr=subprocess.PIPE) as run:
+            warning = run.stderr.readline()
+            run.terminate()
+        self.assertIn(b"trace a job with fewer keys", warning)
+
+    def test_a_sweep_has_the_bare_rate_where_there_is_a_bare_core(self):
+        axes = ("--vary=device=fpga,cpu", "--vary=Blocks-Per-Key=1..4:x4", "--design=rijndael")
+        self.succeed("sweep", *axes, "--size=256", "--out=out.csv")
+        rows = list(csv.DictReader(self.read("out.csv").decode().splitlines()))
+        self.assertEqual([row["blocks_per_key"] for row in rows], ["1", "4"] * 2)
+        self.assertEqual([row["bare_core_mibps"] for row in rows[2:]], ["", ""])
+        for row, cycles in zip(rows, (12, 42 / 4)):
+            self.assertAlmostEqual(float(row["bare_core_mibps"]), 128 * 27.58e6 / 2**20 / cycles)
+        self.assertEqual(self.read("out.html").count(b"On the bare core"), 2)
+
+    def test_bad_counts_are_refused(self):
+        for text, *command in (
+            ("is not from 1 to", "run", "--blocks-per-key=0"),
+            ('--blocks-per-key "4KiB"', "compare", "--blocks-per-key=4KiB"),
+            ("rot13 takes no key", "run", "--blocks-per-key=4", "--design", ROT13),
+            ("is not from 1 to", "sweep", "--vary=blocks_per_key=0,1", "--out=x.csv"),
+            ("can be 128KiB at most", "sweep", "--vary=blocks_per_key=2,4", "--out=x.csv"),
+        ):
+            self.assert_one_line(self.rc1000(*command), 2, text)
+
+
+class Paper(ProgramTest):
+    def test_each_figure_has_its_kind_and_the_areas_are_those_of_the_docs(self):
+        figures = self.json("reproduce", "finalists", "--out=paper.html")["figures"]
+        self.assertTrue(
+            all(f["ok"] and (f["kind"] == "differs") == bool(f["note"]) for f in figures)
+        )
+        by_name = {f["figure"].lower(): f for f in figures}
+        page = (ROOT / "docs/finalists.md").read_text().split("## Area")[1]
+        for name, (cycles, mhz, setup) in FINALISTS.items():
+            for figure, kind, value in (
+                ("cycles a block", "derived", cycles),
+                (f"throughput at {mhz} mhz", "calibrated", 128 * mhz / cycles),
+                (
+                    f"key set-up at {mhz} mhz",
+                    "calibrated" if name == "twofish" else "differs",
+                    setup / mhz,
+                ),
+                (
+                    "key set-up over a block's time",
+                    "derived" if name == "twofish" else "differs",
+                    setup / cycles,
+                ),
+            ):
+                self.assertEqual(by_name[f"{name}, {figure}"]["kind"], kind)
+                self.assertAlmostEqual(by_name[f"{name}, {figure}"]["simulated"], value)
+            parts = ("area of the key set-up", "area of the core", "whole area")
+            areas = [by_name[f"{name}, {part}"] for part in parts]
+            cells = " | ".join(f"{f['simulated']:.0f} | {f['published']:.0f}" for f in areas)
+            self.assertIn(f"| `{name}` | {cells} |", page)
+        self.assertEqual(len(re.findall("<svg", self.read("paper.html").decode())), 6)
+
+    def test_without_yosys_only_our_areas_are_missing(self):
+        result = self.rc1000("reproduce", "finalists", "--out=paper.html", env={"PATH": ""})
+        self.assert_one_line(result, 0, "install the package yosys")
+        self.assertEqual(len(re.findall("<svg", self.read("paper.html").decode())), 3)
+        for figure in self.json("reproduce", "finalists", "--no-area")["figures"]:
+            self.assertEqual(figure["simulated"] is None, figure["unit"] == "slices")
+
+    def test_the_page_shows_what_its_commands_print(self):
+        self.follow((ROOT / "docs/finalists.md").read_text())
