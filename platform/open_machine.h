@@ -31,8 +31,9 @@ class OpenMachine {
   // starts at the first launch, and a failure is that launch's fault.
   void prepare_gpu() const;
 
-  // Warns if recording a job of this size on the FPGA would write gigabytes.
-  void foresee(std::uint64_t bytes, std::uint64_t keys) const;
+  // Warns if recording a job of this size on the FPGA would write gigabytes. Changes of
+  // key add `short_runs` of a lane, each with its own commands and transfers.
+  void foresee(std::uint64_t bytes, std::uint64_t short_runs) const;
   // Tells the trace what the program was doing. The record's name is a device's.
   void record_job(Record job) const;
   // Closes the trace and the waveform ahead of the machine, so that their diagnostics can be seen.

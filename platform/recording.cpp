@@ -141,22 +141,26 @@ void Recording::attempt(Write write) {
   }
 }
 
-void Recording::foresee(std::uint64_t bytes, std::uint64_t keys) {
-  const auto warn_if_large = [this](bool& warned, const char* file, double size,
-                                    const char* advice) {
+void Recording::foresee(std::uint64_t bytes, std::uint64_t short_runs) {
+  const auto warn_if_large = [this](bool& warned, const char* file, double for_bytes,
+                                    double for_keys, const char* advice) {
+    const double size = for_bytes + for_keys;
     if (size <= kLargeFileBytes || std::exchange(warned, true)) return;
     report(recorder_, Severity::kWarning, "large-recording",
-           fmt::format("the {} will take about {:.0f} GB; {}", file, size / 1e9, advice));
+           fmt::format("the {} will take about {:.0f} GB; {}", file, size / 1e9,
+                       for_keys > for_bytes ? "record a job with fewer keys" : advice));
   };
+  const double for_keys = static_cast<double>(short_runs) * kBytesPerShortRun;
   if (trace_)
-    warn_if_large(warned_of_trace_, "trace", expected_bytes(*trace_, settings_, bytes, keys),
-                  keys > 1 ? "trace a job with fewer keys"
-                  : trace_->options().detail
+    warn_if_large(warned_of_trace_, "trace", expected_bytes(*trace_, settings_, bytes), for_keys,
+                  trace_->options().detail
                       ? "narrow its detail, as with --trace-window 100ms..101ms"
                       : "trace a smaller job, or lengthen trace.interval");
-  if (waveform_)
-    warn_if_large(warned_of_waveform_, "waveform", expected_bytes(*waveform_, settings_, bytes),
-                  "narrow it, as with --wave-window 100ms+20us or --wave-trigger lane-start");
+  if (!waveform_) return;
+  const bool is_narrowed = waveform_->armed() || !settings_.text("wave.window").empty();
+  warn_if_large(warned_of_waveform_, "waveform", expected_bytes(*waveform_, settings_, bytes),
+                is_narrowed ? 0 : for_keys,
+                "narrow it, as with --wave-window 100ms+20us or --wave-trigger lane-start");
 }
 
 void Recording::tick() {

@@ -26,7 +26,7 @@ class Recording {
   // Makes the files, once the models have said what they record.
   void open();
   // Warns if a job of this size on the FPGA would write gigabytes.
-  void foresee(std::uint64_t bytes, std::uint64_t keys);
+  void foresee(std::uint64_t bytes, std::uint64_t short_runs);
   // The user's code is about to run, and might crash.
   void leave();
   void flush();

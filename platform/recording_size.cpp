@@ -9,7 +9,6 @@ namespace {
 
 // Measured on files of the default job.
 constexpr double kTraceBytesPerJobByte = 0.06;
-constexpr double kTraceBytesPerKey = 33e3;  // with the commands and the transfers that follow it
 constexpr double kSampleBytes = 20;
 constexpr double kCountersWhileProcessing = 28;
 constexpr double kCountersWhileMoving = 6;
@@ -71,7 +70,7 @@ void fit_interval_to_job(Settings& settings, std::uint64_t job_bytes) {
 }
 
 double expected_bytes(const traces::TraceWriter& trace, const Settings& settings,
-                      std::uint64_t job_bytes, std::uint64_t keys) {
+                      std::uint64_t job_bytes) {
   const Job job(settings, job_bytes);
   const std::optional<Window>& detail = trace.options().detail;
   const double share = detail ? share_in(detail->length(), job.processing) : 0;
@@ -79,7 +78,7 @@ double expected_bytes(const traces::TraceWriter& trace, const Settings& settings
                          (job.total - job.processing) * kCountersWhileMoving;
   const double samples = counted * kSecond / static_cast<double>(trace.options().interval);
   return job.bytes * (kTraceBytesPerJobByte + kDetailBytesPerJobByte * share) +
-         samples * kSampleBytes + static_cast<double>(keys) * kTraceBytesPerKey;
+         samples * kSampleBytes;
 }
 
 double expected_bytes(const traces::Waveform& waveform, const Settings& settings,

@@ -9,11 +9,14 @@
 
 namespace rc1000::platform {
 
+// What a short run of a lane adds, with its commands and transfers. A trace and an FST are alike.
+inline constexpr double kBytesPerShortRun = 25e3;
+
 // Unless trace.interval is set, gives the job some thousands of samples, of at least 1 us.
 void fit_interval_to_job(Settings& settings, std::uint64_t job_bytes);
 
 double expected_bytes(const traces::TraceWriter& trace, const Settings& settings,
-                      std::uint64_t job_bytes, std::uint64_t keys);
+                      std::uint64_t job_bytes);
 double expected_bytes(const traces::Waveform& waveform, const Settings& settings,
                       std::uint64_t job_bytes);
 

@@ -63,15 +63,10 @@ rc1000_ship_design(aes-polyphony-naive
   TOP ap_datapath DEFINES "RC1000_AP_CORE=polyphony_core#(1)"
   CIPHER AES DESCRIPTION "Compiled by Polyphony from loops over bytes")
 
-# The AES finalists of Dandalis, Prasanna and Rolim, rated at the clocks that their rates on a Virtex
-# imply.
-function(rc1000_ship_finalist title cipher rating)
+# The AES finalists of Dandalis, Prasanna and Rolim.
+foreach(title MARS RC6 Rijndael Serpent Twofish)
   string(TOLOWER ${title} name)
-  rc1000_ship_design(${name} TOP finalist_datapath CIPHER ${cipher} RATED_CLOCK_HZ ${rating}
+  string(REPLACE rijndael aes cipher ${name})
+  rc1000_ship_design(${name} TOP finalist_datapath CIPHER ${cipher}
     DESCRIPTION "The finalist ${title}, a round a cycle")
-endfunction()
-rc1000_ship_finalist(MARS MARS 25470000)
-rc1000_ship_finalist(RC6 RC6 17640000)
-rc1000_ship_finalist(Rijndael AES 27580000)
-rc1000_ship_finalist(Serpent SERPENT 37240000)
-rc1000_ship_finalist(Twofish TWOFISH 21630000)
+endforeach()

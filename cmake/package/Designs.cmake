@@ -62,6 +62,8 @@ macro(_rc1000_check_arguments)
       message(FATAL_ERROR "${arg_TOP} takes only 128-bit keys")
     elseif(NOT DEFINED arg_CIPHER)
       set(arg_CIPHER AES)
+    elseif(arg_TOP STREQUAL "aes_family" AND NOT arg_CIPHER MATCHES "^(AES|aes|NONE|none)$")
+      message(FATAL_ERROR "aes_family is AES, not ${arg_CIPHER}")
     endif()
     set(arg_KEY_BITS 128)
   endif()
@@ -87,7 +89,8 @@ macro(_rc1000_check_arguments)
   endif()
 endmacro()
 
-# That top holds whichever cipher the design declares.
+# That top holds whichever cipher the design declares. Its ratings are the clocks that the rates of
+# Dandalis, Prasanna and Rolim imply, on a Virtex.
 macro(_rc1000_choose_finalist)
   string(TOLOWER "${arg_CIPHER}" finalist)
   if(finalist MATCHES "^(none)?$")
@@ -98,6 +101,11 @@ macro(_rc1000_choose_finalist)
   list(APPEND arg_DEFINES RC1000_FINALIST=${finalist}_cipher)
   if(NOT DEFINED arg_KEY_BITS)
     set(arg_KEY_BITS 128 192 256)
+  endif()
+  if(NOT DEFINED arg_RATED_CLOCK_HZ AND
+      "mars=25470000 rc6=17640000 rijndael=27580000 serpent=37240000 twofish=21630000"
+      MATCHES "${finalist}=([0-9]+)")
+    set(arg_RATED_CLOCK_HZ ${CMAKE_MATCH_1})
   endif()
 endmacro()
 

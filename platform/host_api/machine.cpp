@@ -118,8 +118,8 @@ void OpenMachine::report(const Diagnostic& diagnostic) const {
   throw_if(untimed([&](Machine& machine) { machine.recorder.report(diagnostic); }));
 }
 
-void OpenMachine::foresee(std::uint64_t bytes, std::uint64_t keys) const {
-  throw_if(untimed([&](Machine& machine) { machine.recording.foresee(bytes, keys); }));
+void OpenMachine::foresee(std::uint64_t bytes, std::uint64_t short_runs) const {
+  throw_if(untimed([&](Machine& machine) { machine.recording.foresee(bytes, short_runs); }));
 }
 
 void OpenMachine::record_job(Record job) const {

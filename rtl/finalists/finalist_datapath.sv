@@ -1,7 +1,7 @@
 // Counter mode round one of the five AES finalists (docs/finalists.md).
 //
-// The macro RC1000_FINALIST names the cipher's module. Each takes a key at any edge, even in the
-// middle of setting up another, and holds one block at a time.
+// The macro RC1000_FINALIST names the cipher's module. Each holds one block at a time. While it
+// holds none it takes a key at any edge, even in the middle of setting up another.
 module finalist_datapath #(
     parameter int Lanes = 1  // each a whole cipher, with its own key schedule
 ) (

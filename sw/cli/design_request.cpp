@@ -123,6 +123,10 @@ void add_cipher(Call& call, const Options& options) {
   if (cipher == "none" && options.top == "finalist_datapath") {
     throw Failure(Exit::kBadInput, "finalist_datapath needs a cipher, as in --cipher serpent");
   }
+  if (cipher != "none" && cipher != "aes" && options.top == "aes_family") {
+    throw Failure(Exit::kBadInput, "aes_family is AES; for {}, give --top finalist_datapath",
+                  cipher);
+  }
   if (options.cipher) call.add("CIPHER", cipher);
   if (!options.key_bits) return;
   std::istringstream items(*options.key_bits + ",");

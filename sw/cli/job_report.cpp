@@ -134,16 +134,24 @@ Table table_of(const JobReport& report) {
     for (const auto& entry : report.entries) row.push_back(cell(entry.result));
   };
   if (report.split) add_row("Share", [](const Result& r) { return traces::format_bytes(r.bytes); });
+  if (report.blocks_per_key != 0)
+    add_row("Keys", [](const Result& r) { return std::to_string(r.keys); });
   add_row("Upload", [](const Result& r) { return time_cell(r.transfers.upload); });
   add_row("Processing", [](const Result& r) { return time_cell(r.processing.busy); });
   add_row("Download", [](const Result& r) { return time_cell(r.transfers.download); });
+  if (report.blocks_per_key != 0) {
+    add_row("Keys and commands", [](const Result& r) {
+      const rc1000_time phases = r.transfers.upload + r.processing.busy + r.transfers.download;
+      return time_cell(r.total - std::min(r.total, phases));
+    });
+  }
   add_row("Total", [](const Result& r) { return time_cell(r.total); });
   add_row("Rate with transfers", [](const Result& r) { return format_rate(r.bytes, r.total); });
   add_row("Rate without transfers",
           [](const Result& r) { return format_rate(r.bytes, time_without_transfers(r)); });
   if (std::ranges::any_of(report.entries,
                           [](const auto& e) { return e.bare_core_seconds.has_value(); })) {
-    auto& row = table.emplace_back(1, "Rate of the bare core");
+    auto& row = table.emplace_back(1, "Bare core, with key set-up");
     for (const auto& entry : report.entries) row.push_back(bare_core_cell(entry));
   }
   add_row(fmt::format("Output against {}", cipher_in(report).reference), verdict_on);

@@ -57,6 +57,18 @@ platform::Settings fitted(platform::Settings settings, std::optional<std::uint64
   return settings;
 }
 
+// Each key starts as many lanes as its blocks fill. A launch on the GPU records a fifth as much.
+std::uint64_t short_runs_in(std::uint64_t bytes, const Options& options,
+                            const std::vector<DeviceName>& devices,
+                            const platform::Settings& settings) {
+  if (!options.blocks_per_key) return 0;
+  const std::uint64_t blocks = read_blocks_per_key(*options.blocks_per_key);
+  const std::uint64_t keys = blocks_in(bytes) / blocks;
+  const std::uint64_t lanes = platform::open_design(settings.text("fpga.design"))->lanes;
+  return (includes(devices, fastaes::Kind::kFpga) ? keys * std::min(lanes, blocks) : 0) +
+         (includes(devices, fastaes::Kind::kGpu) ? keys / 5 : 0);
+}
+
 bool uses_standard_output(std::initializer_list<Output*> outputs) {
   return std::ranges::any_of(outputs, [](const Output* output) {
     return output != nullptr && output->is_standard_output();
@@ -78,11 +90,9 @@ MachineRun::MachineRun(const char* command, const Options& options, platform::Se
             if (diagnostic.policy == Policy::kAbort && !replay_.empty()) print_message(replay_);
           },
           recording_) {
-  const std::uint64_t keys =
-      options.blocks_per_key
-          ? blocks_in(bytes.value_or(0)) / read_blocks_per_key(*options.blocks_per_key)
-          : 1;
-  if (includes(names_, fastaes::Kind::kFpga)) machine_.foresee(bytes.value_or(0), keys);
+  const std::uint64_t size = bytes.value_or(0);
+  machine_.foresee(includes(names_, fastaes::Kind::kFpga) ? size : 0,
+                   short_runs_in(size, options, names_, settings_));
 }
 
 bool MachineRun::attempt(const std::function<void(Devices)>& work) {

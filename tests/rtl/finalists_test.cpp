@@ -84,7 +84,7 @@ const FinalistFacts& facts_of(const std::string& finalist) {
   static const std::map<std::string, FinalistFacts> kFacts = {
       {"mars",
        {"86edf4da31824cabef6a4637c40b0bab", "4df955ad5b398d66408d620a2b27e1a9",
-        "a4b737340ae6d2cafd930ba97d86129f", 32, 4 * (1 + 60 / 3) + 2 - 21}},
+        "a4b737340ae6d2cafd930ba97d86129f", 32, 4 * (1 + 60 / 4) + 2 - 21}},
       {"rc6",
        {"0123456789abcdef0112233445566778", "02132435465768798a9bacbdcedfe0f1",
         "524e192f4715c6231f51f6367ea43f18", 20, 132 / 2 - 19}},

@@ -8,7 +8,7 @@ from harness import CIPHER, IV, KEY, PROGRAM, ROOT, ROT13, ProgramTest
 
 # Cycles a block and clock in MHz, from the paper; and cycles of key set-up.
 FINALISTS = {
-    "mars": (32, 25.47, 65),
+    "mars": (32, 25.47, 45),
     "rc6": (20, 17.64, 47),
     "rijndael": (10, 27.58, 1),
     "serpent": (32, 37.24, 2),
@@ -78,6 +78,8 @@ class Jobs(ProgramTest):
     def test_their_top_needs_a_cipher(self):
         result = self.rc1000("design", "build", "--top=finalist_datapath", "--out=x.so")
         self.assert_one_line(result, 2, "--cipher serpent")
+        result = self.rc1000("design", "build", "--top=aes_family", "--cipher=rc6", "--out=x.so")
+        self.assert_one_line(result, 2, "for rc6, give --top finalist_datapath")
 
 
 class ChangingKeys(ProgramTest):
@@ -129,11 +131,23 @@ class ChangingKeys(ProgramTest):
     def test_a_trace_gives_the_command_with_its_keys_and_many_keys_draw_a_warning(self):
         self.succeed("run", "--size=64", "--blocks-per-key=2", "--trace=run.db")
         self.assertIn("--blocks-per-key 2", self.json("trace", "summary", "run.db")["command"])
-        command = [PROGRAM, "run", "--blocks-per-key=1", "--trace=run.db"]
-        with subprocess.Popen(command, cwd=self.folder, stderr=subprocess.PIPE) as run:
-            warning = run.stderr.readline()
-            run.terminate()
-        self.assertIn(b"trace a job with fewer keys", warning)
+        for advice, *job in (
+            (b"fewer keys", "--blocks-per-key=1", "--trace=run.db"),
+            (b"fewer keys", "--blocks-per-key=1", "--trace=run.db", "--device=gpu"),
+            (b"fewer keys", "--blocks-per-key=1", "--wave=run.fst", "--size=1MiB", "--design=rc6"),
+            (
+                b"narrow its detail",
+                "--blocks-per-key=2000000",
+                "--size=64MiB",
+                "--trace=run.db",
+                "--trace-detail",
+            ),
+        ):
+            command = [PROGRAM, "run", *job]
+            with subprocess.Popen(command, cwd=self.folder, stderr=subprocess.PIPE) as run:
+                warning = run.stderr.readline()
+                run.kill()
+            self.assertIn(advice, warning)
 
     def test_a_sweep_has_the_bare_rate_where_there_is_a_bare_core(self):
         axes = ("--vary=device=fpga,cpu", "--vary=Blocks-Per-Key=1..4:x4", "--design=rijndael")

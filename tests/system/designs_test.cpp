@@ -58,7 +58,7 @@ TEST_P(FinalistOnTheBoard, EachJobHasItsOwnKeyAloneWhateverTheSizeOfTheOneBefore
   }
 }
 
-// At 400 kHz a set-up takes up to 225 us.
+// At 400 kHz a set-up takes up to 175 us.
 TEST_P(FinalistOnTheBoard, AResetDuringTheKeysSetUpLeavesNothingOfItInTheNextJob) {
   for (const std::string fidelity : {"cycle", "pin"}) {
     Card card("fpga.core_clock=400kHz,fpga.design=" + GetParam() +
@@ -66,7 +66,7 @@ TEST_P(FinalistOnTheBoard, AResetDuringTheKeysSetUpLeavesNothingOfItInTheNextJob
     const Bytes data = noise(40);
     Bytes unused;
     fastaes::Device* device = card.job(Kind::kFpga, data, unused).device;
-    for (unsigned wait = 0; wait < 240; wait += 1 + wait / 8) {
+    for (unsigned wait = 0; wait < 200; wait += 1 + wait / 8) {
       device->set_key(noise(32, wait + 1));
       ASSERT_OK(rc1000_delay(card.node(), wait * RC1000_US));
       Card::set(card.board, RC1000_BOARD_FPGA_RESET, RC1000_BOARD_FPGA_RESET_ASSERT);

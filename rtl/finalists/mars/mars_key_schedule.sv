@@ -1,9 +1,9 @@
 // The 40 key words of MARS. Four times, a table T of 15 words is mixed linearly, is stirred by 60
 // look-ups that each need the one before, and gives up ten words.
 //
-// The linear mix is one step, and a step of stirring does three look-ups, so each ten take 21 steps.
+// The linear mix is one step, and a step of stirring does four look-ups, so each ten take 16 steps.
 // They then go through mars_key_fix into memory, a pair a step, while T works on the next ten. The
-// last ten begin to arrive at edge 86, and their first pair is needed 21 edges after a block enters.
+// last ten begin to arrive at edge 66, and their first pair is needed 21 edges after a block enters.
 (* keep_hierarchy *)
 module mars_key_schedule (
     input logic clk_i,
@@ -23,7 +23,7 @@ module mars_key_schedule (
 
   `include "finalist_words.svh"
 
-  localparam int StepsForTen = 21;
+  localparam int StepsForTen = 1 + 60 / 4;
 
   function automatic logic [479:0] mixed_linearly(input logic [479:0] t, input logic [1:0] pass);
     mixed_linearly = t;
@@ -33,12 +33,13 @@ module mars_key_schedule (
     end
   endfunction
 
-  logic [479:0] t_q;  // turns as it is stirred, so that the next three words are at the bottom
+  logic [479:0] t_q;  // turns as it is stirred, so that the next four words are at the bottom
   logic [319:0] ten_q;
   logic [63:0] pairs[16];
   logic [127:0] key_tail;
   logic [31:0] fixed;
-  logic [4:0] phase_q, pair_q;
+  logic [4:0] pair_q;
+  logic [3:0] phase_q;  // the step within the sixteen
   logic [2:0] pass_q;
   logic stores;
 
@@ -53,7 +54,7 @@ module mars_key_schedule (
   );
   /* verilator lint_on PINCONNECTEMPTY */
 
-  for (genvar n = 0; n < 3; n++) begin : g_stir
+  for (genvar n = 0; n < 4; n++) begin : g_stir
     logic [8:0] index;
     logic [31:0] looked_up, word;
 
@@ -69,7 +70,7 @@ module mars_key_schedule (
   mars_key_fix u_fix (.word_i(ten_q[63:32]), .rotation_i(ten_q[4:0]), .word_o(fixed));
 
   assign key_tail = reversed(key_i[127:0]);
-  assign stores = setting_up_o && pass_q != 3'd0 && phase_q >= 5'd1 && phase_q <= 5'd5;
+  assign stores = setting_up_o && pass_q != 3'd0 && phase_q >= 4'd1 && phase_q <= 4'd5;
 
   always_ff @(posedge clk_i) begin
     if (key_valid_i) begin
@@ -84,15 +85,15 @@ module mars_key_schedule (
       pass_q  <= '0;
       pair_q  <= '0;
     end else if (setting_up_o) begin
-      if (phase_q == 5'd0) begin
+      if (phase_q == 4'd0) begin
         t_q <= mixed_linearly(t_q, pass_q[1:0]);
         for (int i = 0; i < 10; i++) ten_q[32*i+:32] <= t_q[32*(4*i%15)+:32];
       end else begin
-        t_q   <= {g_stir[2].word, g_stir[1].word, g_stir[0].word, t_q[479:96]};
+        t_q   <= {g_stir[3].word, g_stir[2].word, g_stir[1].word, g_stir[0].word, t_q[479:128]};
         ten_q <= ten_q >> 64;
       end
-      phase_q <= phase_q == 5'(StepsForTen - 1) ? 5'd0 : phase_q + 5'd1;
-      if (phase_q == 5'(StepsForTen - 1)) pass_q <= pass_q + 3'd1;
+      phase_q <= phase_q + 4'd1;
+      if (phase_q == 4'(StepsForTen - 1)) pass_q <= pass_q + 3'd1;
       if (stores) pair_q <= pair_q + 5'd1;
     end
 
