@@ -40,6 +40,8 @@ add_library(rc1000_models STATIC
   host/bridge.cpp
   host/firmware.cpp
   host/memory.cpp
+  network/interface.cpp
+  network/link.cpp
   pci/arbiter.cpp
   pci/bus.cpp
   pci/bus_probe.cpp
@@ -51,7 +53,7 @@ rc1000_own_code(rc1000_models models)
 target_link_libraries(rc1000_models
   PUBLIC rc1000_traces PkgConfig::SYSTEMC
   PRIVATE OpenCL::OpenCL OpenSSL::Crypto ${CMAKE_DL_LIBS})
-rc1000_compile_in_units(rc1000_models 17)
+rc1000_compile_in_units(rc1000_models 18)
 
 target_compile_definitions(rc1000_models PRIVATE
   CL_HPP_ENABLE_EXCEPTIONS CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_HPP_TARGET_OPENCL_VERSION=120)

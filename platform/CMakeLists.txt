@@ -19,12 +19,14 @@ add_library(rc1000_platform OBJECT
   host_api/leaks.cpp
   host_api/loops.cpp
   host_api/machine.cpp
+  host_api/messages.cpp
   host_api/pci.cpp
   host_api/sram_pointer.cpp
   host_api/threads.cpp
   host_api/verdicts.cpp
   host_api/waits.cpp
   interruption.cpp
+  network.cpp
   node.cpp
   program_settings.cpp
   recording.cpp
@@ -43,7 +45,7 @@ target_link_libraries(rc1000_platform
   PRIVATE rc1000_models Threads::Threads PkgConfig::XXHASH tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
 target_compile_definitions(rc1000_platform PRIVATE
   SC_INCLUDE_DYNAMIC_PROCESSES "RC1000_VERSION=\"${PROJECT_VERSION}\"")
-rc1000_compile_in_units(rc1000_platform 12)
+rc1000_compile_in_units(rc1000_platform 13)
 set_source_files_properties(host_api/debugger.cpp PROPERTIES
   COMPILE_OPTIONS "-O0;-g;-fdebug-prefix-map=${PROJECT_BINARY_DIR}=.;-fdebug-prefix-map=${PROJECT_SOURCE_DIR}=.")
 

@@ -1,15 +1,37 @@
 #include "platform/faults.h"
 
+#include "platform/error.h"
+#include "platform/settings/text.h"
+
 namespace rc1000::platform {
 
-Fault fault_for(const Settings& settings, std::string_view key, std::string_view place) {
+bool is_exposed_to_faults(const Settings& settings, unsigned node) {
+  const std::string& chosen = settings.text("fault.node");
+  if (trimmed(chosen).empty()) return true;
+  const std::uint64_t nodes = settings.number("cluster.nodes");
+  try {
+    const std::uint64_t number = parse_quantity(chosen, Dimension::kCount);
+    if (number < nodes) return number == node;
+    throw std::invalid_argument(
+        fmt::format("names no node: with cluster.nodes = {}, the last is {}", nodes, nodes - 1));
+  } catch (const std::invalid_argument& reason) {
+    throw Error(RC1000_E_SETTING, "fault.node = {} {}", chosen, reason.what());
+  }
+}
+
+Fault fault_for(const Settings& settings, std::string_view key, std::string_view place,
+                unsigned node) {
+  if (settings.number(key) == 0 || !is_exposed_to_faults(settings, node)) return {};
   std::uint64_t seed = scramble(settings.number("seed"));
   for (const std::string_view name : {key, place}) {
     for (const char letter : name) seed = scramble(seed + static_cast<unsigned char>(letter));
   }
   const std::uint64_t limit = settings.number("fault.limit");
-  return Fault({std::string(key), settings.number(key), seed, settings.number("fault.delay"),
-                settings.window("fault.window"), limit != 0 ? limit : UINT64_MAX});
+  const bool is_cluster = settings.number("cluster.nodes") > 1;
+  return Fault({std::string(key), settings.number(key), seed + scramble(node),
+                settings.number("fault.delay"), settings.window("fault.window"),
+                limit != 0 ? limit : UINT64_MAX,
+                is_cluster ? fmt::format("on node {}, ", node) : ""});
 }
 
 }  // namespace rc1000::platform

@@ -9,7 +9,12 @@
 
 namespace rc1000::platform {
 
-// `place` tells apart the models that have the same fault, so that they do not strike in step.
-Fault fault_for(const Settings& settings, std::string_view key, std::string_view place);
+// Whether fault.node lets faults strike this node. Throws Error if it names none of the machine's.
+bool is_exposed_to_faults(const Settings& settings, unsigned node);
+
+// `place` and `node` tell apart the models that have the same fault, so that they do not strike in
+// step.
+Fault fault_for(const Settings& settings, std::string_view key, std::string_view place,
+                unsigned node);
 
 }  // namespace rc1000::platform

@@ -39,18 +39,14 @@ pci::TargetTiming host_memory_timing(const Settings& settings) {
           .first_data_clocks = kHostBridgeFirstDataClocks};
 }
 
-pci::InterruptLine::Faults interrupt_faults(const Settings& settings, std::string_view place) {
-  return {fault_for(settings, "fault.late_interrupt", place),
-          fault_for(settings, "fault.lost_interrupt", place),
-          fault_for(settings, "fault.spurious_interrupt", place)};
+pci::InterruptLine::Faults interrupt_faults(const Settings& settings, std::string_view place,
+                                            unsigned node) {
+  return {fault_for(settings, "fault.late_interrupt", place, node),
+          fault_for(settings, "fault.lost_interrupt", place, node),
+          fault_for(settings, "fault.spurious_interrupt", place, node)};
 }
 
-std::unique_ptr<gpu::Kernel> kernel_for(const Settings& settings) {
-  if (is_fast(settings)) return std::make_unique<gpu::OpenSslKernel>();
-  return std::make_unique<gpu::OpenClKernel>(settings.text("gpu.opencl_device"));
-}
-
-gpu::Gpu::Params gpu_params(const Settings& settings) {
+gpu::Gpu::Params gpu_params(const Settings& settings, unsigned node) {
   return {.memory_bytes = settings.number("gpu.memory"),
           .timing = {.compute_units = settings.number("gpu.compute_units"),
                      .lanes_per_unit = settings.number("gpu.lanes_per_unit"),
@@ -59,22 +55,30 @@ gpu::Gpu::Params gpu_params(const Settings& settings) {
                      .work_group = settings.number("gpu.work_group"),
                      .items_to_fill = settings.number("gpu.items_to_fill"),
                      .launch_latency = settings.number("gpu.launch_latency")},
-          .faults = {interrupt_faults(settings, "gpu")},
-          .watchdog = fault_for(settings, "fault.gpu_watchdog", "gpu")};
+          .faults = {interrupt_faults(settings, "gpu", node)},
+          .watchdog = fault_for(settings, "fault.gpu_watchdog", "gpu", node)};
 }
 
 }  // namespace
 
-board::Board::Params board_params(const Settings& settings) {
-  const auto fault = [&settings](std::string_view key) {
-    return fault_for(settings, key, "board");
+std::unique_ptr<gpu::Kernel> gpu_kernel_for(const Settings& settings) {
+  if (is_fast(settings)) return std::make_unique<gpu::OpenSslKernel>();
+  return std::make_unique<gpu::OpenClKernel>(settings.text("gpu.opencl_device"),
+                                             settings.text("gpu.kernel"));
+}
+
+board::Board::Params board_params(const Settings& settings, unsigned node) {
+  const auto fault = [&settings, node](std::string_view key) {
+    return fault_for(settings, key, "board", node);
   };
   const std::uint64_t seed = settings.number("seed");
-  const rc1000_jitter jitter{
-      scale_up(settings.number("fault.synchroniser_jitter"), 1ULL << 32, kCertain), scramble(seed)};
+  const std::uint64_t slips =
+      is_exposed_to_faults(settings, node) ? settings.number("fault.synchroniser_jitter") : 0;
+  const rc1000_jitter jitter{scale_up(slips, 1ULL << 32, kCertain),
+                             scramble(seed) + scramble(node)};
   return {
       .plx = {settings.number("pci.local_clock"),
-              {interrupt_faults(settings, "board"), fault("fault.surprise_removal")},
+              {interrupt_faults(settings, "board", node), fault("fault.surprise_removal")},
               {fault("fault.retry_storm"), fault("fault.master_abort"), fault("fault.target_abort"),
                fault("fault.parity_error"), fault("fault.dma_stall")}},
       .control = {settings.number("fpga.memory_clock"), settings.number("fpga.core_clock")},
@@ -85,15 +89,15 @@ board::Board::Params board_params(const Settings& settings) {
       .bit_flip = fault("fault.bit_flip")};
 }
 
-Node::Node(const sc_core::sc_module_name& name, const Settings& settings, Recorder& recorder)
+Node::Node(const sc_core::sc_module_name& name, unsigned number, const Settings& settings,
+           gpu::Kernel& kernel, Recorder& recorder)
     : sc_module(name),
       host("host", host_params(settings), recorder),
       bus("pci", {settings.number("pci.clock"), shortcuts(settings)}, recorder),
-      board("board", board_params(settings), recorder),
+      board("board", board_params(settings, number), recorder),
       link("pcie", {settings.number("gpu.link_bandwidth"), settings.number("gpu.link_latency")},
            recorder),
-      gpu_kernel(kernel_for(settings)),
-      gpu("gpu", gpu_params(settings), *gpu_kernel, recorder),
+      gpu("gpu", gpu_params(settings, number), kernel, recorder),
       interrupts_("interrupts", host.interrupts.size()) {
   bus.attach_host(host.pci.downstream, host.pci.upstream, host_memory_timing(settings));
   bus.attach(board.plx, kBoardSlot);

@@ -14,7 +14,10 @@
 
 namespace rc1000::platform {
 
-board::Board::Params board_params(const Settings& settings);
+board::Board::Params board_params(const Settings& settings, unsigned node = 0);
+
+// It keeps nothing between launches, so one serves every node.
+std::unique_ptr<gpu::Kernel> gpu_kernel_for(const Settings& settings);
 
 class Node : public sc_core::sc_module {
  public:
@@ -22,10 +25,10 @@ class Node : public sc_core::sc_module {
   pci::Bus bus;
   board::Board board;
   pci::ExpressLink link;
-  std::unique_ptr<gpu::Kernel> gpu_kernel;
   gpu::Gpu gpu;
 
-  Node(const sc_core::sc_module_name& name, const Settings& settings, Recorder& recorder);
+  Node(const sc_core::sc_module_name& name, unsigned number, const Settings& settings,
+       gpu::Kernel& kernel, Recorder& recorder);
 
  private:
   sc_core::sc_vector<sc_core::sc_signal<bool>> interrupts_;

@@ -23,6 +23,7 @@ class OpenMachine {
   OpenMachine(const OpenMachine&) = delete;
   OpenMachine& operator=(const OpenMachine&) = delete;
 
+  rc1000_machine* handle() const { return machine_; }
   rc1000_node* node() const { return node_; }
   const std::vector<Diagnostic>& diagnostics() const { return *diagnostics_; }
   void report(const Diagnostic& diagnostic) const;

@@ -119,11 +119,13 @@ ThreadId Scheduler::spawn(std::function<void()> body) {
 void Scheduler::take_turn() {
   if (threads_.empty()) return;
   const ThreadId self = current_thread();
-  due_.insert(self);
+  due_.emplace(self, nullptr);
   sc_core::wait(sc_core::SC_ZERO_TIME);
-  while (*due_.begin() != self) sc_core::wait(turn_taken_);
+  // Each wakes only the next, so that a crowd of threads costs no more than its number.
+  while (due_.begin()->first != self)
+    sc_core::wait(*(due_[self] = std::make_unique<sc_core::sc_event>()));
   due_.erase(self);
-  turn_taken_.notify();
+  if (!due_.empty() && due_.begin()->second) due_.begin()->second->notify();
 }
 
 Scheduler::Ending Scheduler::await(const std::function<bool()>& condition,

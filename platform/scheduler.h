@@ -8,6 +8,8 @@
 #include <cstdint>
 #include <exception>
 #include <functional>
+#include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <systemc>
@@ -72,8 +74,7 @@ class Scheduler : public sc_core::sc_module {
 
   std::unordered_map<const sc_core::sc_process_b*, ThreadId> threads_;  // those that were spawned
   ThreadId last_thread_ = 0;
-  std::set<ThreadId> due_;
-  sc_core::sc_event turn_taken_;
+  std::map<ThreadId, std::unique_ptr<sc_core::sc_event>> due_;  // an event if it waits for its turn
 
   std::set<std::pair<Awaits, ThreadId>> endless_waits_;
   std::optional<ThreadId> given_up_on_;

@@ -4,6 +4,7 @@
 
 #include <rc1000/host.h>
 #include <stdbool.h>
+#include <string.h>
 
 #define AES_BLOCK_BYTES 16U
 
@@ -23,6 +24,8 @@
 typedef struct transfer_times {
   rc1000_time upload;
   rc1000_time download;
+  rc1000_time scatter; /* these two only on a cluster */
+  rc1000_time gather;
 } transfer_times;
 
 static inline size_t smaller(size_t a, size_t b) {
@@ -49,6 +52,13 @@ static inline void advance_counter(uint8_t counter[AES_BLOCK_BYTES], uint64_t bl
 static inline rc1000_status check_key_length(size_t bytes) {
   if (bytes == 16 || bytes == 24 || bytes == 32) return RC1000_OK;
   return rc1000_fail(RC1000_E_ARGUMENT, "a key has 16, 24 or 32 bytes, not %zu", bytes);
+}
+
+static inline rc1000_status is_overlapped(rc1000_node* node, bool* overlaps) {
+  const char* strategy = "";
+  TRY(rc1000_setting_text(node, "driver.strategy", &strategy));
+  *overlaps = strcmp(strategy, "overlapped") == 0;
+  return RC1000_OK;
 }
 
 /* Finds the first device with these ids, and turns on its decoding and bus mastering. */

@@ -9,13 +9,16 @@
 #define QUEUE_LOG2 4U
 #define QUEUE_ENTRIES (1U << QUEUE_LOG2)
 #define RESET_POLLS 1000U
-#define MOST_CHUNK_BYTES (1U << 30)
+#define MOST_FRAGMENT_BYTES (1U << 30)
+/* The copies at the two ends of a batch run beside no kernel. */
+#define FRAGMENTS_IN_A_BATCH 8U
+#define MOST_BATCH_BYTES (1U << 30)
 
 /* All that the device reads, in one coherent allocation. */
 typedef struct shared_memory {
   rc1000_gpu_command queue[QUEUE_ENTRIES];
   uint8_t zeros[AES_BLOCK_BYTES]; /* pads the last block */
-  rc1000_gpu_segment list[];      /* a chunk's pages, and the padding */
+  rc1000_gpu_segment list[];      /* a fragment's pages, and the padding */
 } shared_memory;
 
 struct gpu_driver {
@@ -25,12 +28,26 @@ struct gpu_driver {
   shared_memory* shared;
   uint64_t shared_address;
   size_t chunk_bytes;
+  bool overlaps;
   uint64_t retries;
+  uint64_t first_touch_time;
+  size_t touched_pages; /* of the staging memory */
   uint32_t submitted;
-  uint32_t fault;              /* that ended the last command */
+  uint32_t fault;              /* that ended the last wait */
+  bool succeeded;              /* the command that was waited for did, whatever came after it */
   rc1000_time earlier_kernels; /* their time, before the last reset */
   rc1000_gpu_command launch;   /* holds the key */
 };
+
+/* One call of gpu_crypt(). */
+typedef struct batch {
+  const rc1000_dma_segment* pages;
+  size_t bytes;
+  size_t fragments;
+  size_t finished; /* fragments that are back in the buffer */
+  const uint8_t* counter;
+  transfer_times* times;
+} batch;
 
 static rc1000_status reset(gpu_driver* self) {
   uint32_t busy = 1;
@@ -53,19 +70,24 @@ static rc1000_status recover(gpu_driver* self) {
   return reset(self);
 }
 
-/* Replaces the shared memory. The device must then be reset, to learn where its queue is. */
-static rc1000_status make_room(gpu_driver* self, uint64_t chunk, rc1000_status if_too_large) {
+static rc1000_status check_fit(gpu_driver* self, uint64_t chunk, bool overlaps,
+                               rc1000_status if_too_large) {
   uint32_t memory_kib = 0;
   TRY(rc1000_read32(self->registers, RC1000_GPU_MEMORY, &memory_kib));
-  const size_t bytes = chunk - chunk % AES_BLOCK_BYTES;
-  if (bytes > (uint64_t)memory_kib * 1024) {
-    return rc1000_fail(if_too_large,
-                       "gpu.chunk, %" PRIu64 " bytes, does not fit in the GPU's %" PRIu32
-                       " KiB; lower it, or raise gpu.memory",
-                       chunk, memory_kib);
-  }
+  const uint64_t bytes = chunk - chunk % AES_BLOCK_BYTES;
+  if ((overlaps ? 2 * bytes : bytes) <= (uint64_t)memory_kib * 1024) return RC1000_OK;
+  return rc1000_fail(if_too_large,
+                     "gpu.chunk, %" PRIu64 " bytes, does not fit %sin the GPU's %" PRIu32
+                     " KiB%s; lower it, or raise gpu.memory",
+                     chunk, overlaps ? "twice " : "", memory_kib,
+                     overlaps ? ", as driver.strategy = overlapped needs" : "");
+}
 
-  const size_t entries = bytes / RC1000_PAGE_BYTES + 2;
+/* Replaces the shared memory. The device must then be reset, to learn where its queue is. */
+static rc1000_status make_room(gpu_driver* self, uint64_t chunk, rc1000_status if_too_large) {
+  TRY(check_fit(self, chunk, self->overlaps, if_too_large));
+  const size_t bytes = chunk - chunk % AES_BLOCK_BYTES;
+  const size_t entries = bytes / RC1000_PAGE_BYTES + 3;
   void* shared = NULL;
   TRY(rc1000_dma_alloc(self->device, sizeof(shared_memory) + entries * sizeof(rc1000_gpu_segment),
                        &shared, &self->shared_address));
@@ -81,6 +103,8 @@ static rc1000_status bring_up(gpu_driver* self) {
 
   uint64_t chunk = 0;
   TRY(rc1000_setting(self->node, "driver.retries", &self->retries));
+  TRY(rc1000_setting(self->node, "gpu.first_touch_time", &self->first_touch_time));
+  TRY(is_overlapped(self->node, &self->overlaps));
   TRY(rc1000_setting(self->node, "gpu.chunk", &chunk));
   TRY(make_room(self, chunk, RC1000_E_SETTING));
   return reset(self);
@@ -113,12 +137,28 @@ size_t gpu_chunk_bytes(const gpu_driver* self) {
 }
 
 rc1000_status gpu_set_chunk_bytes(gpu_driver* self, uint64_t bytes) {
-  if (bytes < AES_BLOCK_BYTES || bytes > MOST_CHUNK_BYTES) {
+  if (bytes < AES_BLOCK_BYTES || bytes > MOST_FRAGMENT_BYTES) {
     return rc1000_fail(RC1000_E_ARGUMENT, "a chunk has from 16 bytes to 1 GiB, not %" PRIu64,
                        bytes);
   }
   TRY(make_room(self, bytes, RC1000_E_ARGUMENT));
   return recover(self);
+}
+
+size_t gpu_batch_bytes(const gpu_driver* self) {
+  if (!self->overlaps) return self->chunk_bytes;
+  const size_t fragments = smaller(FRAGMENTS_IN_A_BATCH, MOST_BATCH_BYTES / self->chunk_bytes);
+  return (fragments > 2 ? fragments : 2) * self->chunk_bytes;
+}
+
+bool gpu_overlaps(const gpu_driver* self) {
+  return self->overlaps;
+}
+
+rc1000_status gpu_set_overlaps(gpu_driver* self, bool overlaps) {
+  TRY(check_fit(self, self->chunk_bytes, overlaps, RC1000_E_ARGUMENT));
+  self->overlaps = overlaps;
+  return RC1000_OK;
 }
 
 rc1000_status gpu_set_key(gpu_driver* self, const uint8_t* key, size_t bytes) {
@@ -128,12 +168,20 @@ rc1000_status gpu_set_key(gpu_driver* self, const uint8_t* key, size_t bytes) {
   return RC1000_OK;
 }
 
-/* Queues one command, and sleeps until it is over. No interrupt is trusted, nor its absence. */
-static rc1000_status execute(gpu_driver* self, rc1000_gpu_command command, rc1000_time timeout) {
-  command.flags = RC1000_GPU_INTERRUPT;
-  self->fault = RC1000_GPU_NO_FAULT;
+static rc1000_status submit(gpu_driver* self, rc1000_gpu_command command) {
   self->shared->queue[self->submitted++ % QUEUE_ENTRIES] = command;
-  TRY(rc1000_write32(self->registers, RC1000_GPU_SUBMITTED, self->submitted));
+  return rc1000_write32(self->registers, RC1000_GPU_SUBMITTED, self->submitted);
+}
+
+/* Queues one command, and sleeps until it is over. No interrupt is trusted, nor its absence. */
+static rc1000_status execute(gpu_driver* self, const batch* work, rc1000_gpu_command command) {
+  /* Longer than the slowest GPU that the settings allow would need. */
+  const rc1000_time timeout =
+      10 * RC1000_S + blocks_in(smaller(work->bytes, self->chunk_bytes)) * RC1000_MS;
+  command.flags |= RC1000_GPU_INTERRUPT;
+  self->fault = RC1000_GPU_NO_FAULT;
+  self->succeeded = false;
+  TRY(submit(self, command));
   for (rc1000_time slept = 0; slept < timeout;) {
     int interrupted = 0;
     TRY(rc1000_irq_sleep(self->device, LONGEST_SLEEP, &interrupted));
@@ -142,6 +190,7 @@ static rc1000_status execute(gpu_driver* self, rc1000_gpu_command command, rc100
     uint32_t pending = 0;
     TRY(rc1000_read32(self->registers, RC1000_GPU_IRQ_PENDING, &pending));
     if (pending == 0) continue;
+    self->succeeded = (pending & RC1000_GPU_IRQ_DONE) != 0;
     /* The read flushes the acknowledgement, so the line is down before anyone waits on it again. */
     TRY(rc1000_write32(self->registers, RC1000_GPU_IRQ_PENDING, pending));
     TRY(rc1000_read32(self->registers, RC1000_GPU_FAULT, &self->fault));
@@ -153,56 +202,126 @@ static rc1000_status execute(gpu_driver* self, rc1000_gpu_command command, rc100
   return rc1000_timed_out(self->node, "the GPU timed out before it finished a command");
 }
 
-static rc1000_status crypt_mapped(gpu_driver* self, uint8_t counter[AES_BLOCK_BYTES],
-                                  rc1000_mapping* mapping, size_t bytes, transfer_times* times) {
-  const rc1000_dma_segment* segments = NULL;
-  size_t count = 0;
-  TRY(rc1000_dma_segments(mapping, &segments, &count));
-  rc1000_gpu_segment* list = self->shared->list;
-  for (size_t i = 0; i < count; ++i) {
-    list[i] = (rc1000_gpu_segment){segments[i].bus_address, segments[i].bytes};
-  }
-  const size_t blocks = blocks_in(bytes);
-  list[count] = (rc1000_gpu_segment){self->shared_address + offsetof(shared_memory, zeros),
-                                     blocks * AES_BLOCK_BYTES - bytes};
-  /* Longer than the slowest GPU that the settings allow would need. */
-  const rc1000_time timeout = 10 * RC1000_S + blocks * RC1000_MS;
+static size_t bytes_in(const gpu_driver* self, const batch* work, size_t fragment) {
+  return smaller(self->chunk_bytes, work->bytes - fragment * self->chunk_bytes);
+}
 
-  rc1000_gpu_command copy = {.opcode = RC1000_GPU_COPY_IN, .count = (uint32_t)count + 1};
+/* Fragments take turns in two places of device memory. */
+static uint64_t place_of(const gpu_driver* self, size_t fragment) {
+  return fragment % 2 * self->chunk_bytes;
+}
+
+/* Lists a fragment's pages, and gives the command that copies them. */
+static rc1000_gpu_command copy_of(gpu_driver* self, const batch* work, size_t fragment,
+                                  uint8_t opcode) {
+  const size_t bytes = bytes_in(self, work, fragment);
+  const size_t start = fragment * self->chunk_bytes;
+  rc1000_gpu_command copy = {.opcode = opcode, .device_address = place_of(self, fragment)};
   copy.as.segment_list = self->shared_address + offsetof(shared_memory, list);
-  rc1000_time start = rc1000_now(self->node);
-  TRY(execute(self, copy, timeout));
-  times->upload += rc1000_now(self->node) - start;
+  for (size_t at = start; at < start + bytes; at += self->shared->list[copy.count++].bytes) {
+    const size_t skipped = at % RC1000_PAGE_BYTES;
+    self->shared->list[copy.count] =
+        (rc1000_gpu_segment){work->pages[at / RC1000_PAGE_BYTES].bus_address + skipped,
+                             smaller(RC1000_PAGE_BYTES - skipped, start + bytes - at)};
+  }
+  if (opcode == RC1000_GPU_COPY_IN) {
+    self->shared->list[copy.count++] =
+        (rc1000_gpu_segment){self->shared_address + offsetof(shared_memory, zeros),
+                             blocks_in(bytes) * AES_BLOCK_BYTES - bytes};
+  }
+  return copy;
+}
 
-  self->launch.count = (uint32_t)blocks;
-  memcpy(self->launch.as.launch.counter, counter, AES_BLOCK_BYTES);
-  TRY(execute(self, self->launch, timeout));
+static rc1000_gpu_command launch_of(const gpu_driver* self, const batch* work, size_t fragment) {
+  rc1000_gpu_command launch = self->launch;
+  launch.count = (uint32_t)blocks_in(bytes_in(self, work, fragment));
+  launch.device_address = place_of(self, fragment);
+  memcpy(launch.as.launch.counter, work->counter, AES_BLOCK_BYTES);
+  advance_counter(launch.as.launch.counter, fragment * (self->chunk_bytes / AES_BLOCK_BYTES));
+  return launch;
+}
 
-  copy.opcode = RC1000_GPU_COPY_OUT;
-  copy.count = (uint32_t)count;
-  start = rc1000_now(self->node);
-  TRY(execute(self, copy, timeout));
-  times->download += rc1000_now(self->node) - start;
-  advance_counter(counter, blocks);
+static rc1000_status upload(gpu_driver* self, batch* work, size_t fragment) {
+  const rc1000_time start = rc1000_now(self->node);
+  TRY(execute(self, work, copy_of(self, work, fragment, RC1000_GPU_COPY_IN)));
+  work->times->upload += rc1000_now(self->node) - start;
   return RC1000_OK;
+}
+
+/* A vendor's driver copies back through staging memory, and the first use of each of its pages is a
+ * page fault. Those take their time here, but the memory is never allocated. */
+static rc1000_status touch_staging(gpu_driver* self, size_t bytes) {
+  const size_t pages = (bytes + RC1000_PAGE_BYTES - 1) / RC1000_PAGE_BYTES;
+  if (pages <= self->touched_pages || self->first_touch_time == 0) return RC1000_OK;
+  const size_t fresh = pages - self->touched_pages;
+  self->touched_pages = pages;
+  return rc1000_delay(self->node, fresh * self->first_touch_time);
+}
+
+static rc1000_status download(gpu_driver* self, batch* work, size_t fragment) {
+  const rc1000_time start = rc1000_now(self->node);
+  TRY(touch_staging(self, bytes_in(self, work, fragment)));
+  const rc1000_status status =
+      execute(self, work, copy_of(self, work, fragment, RC1000_GPU_COPY_OUT));
+  if (self->succeeded) work->finished = fragment + 1;
+  TRY(status);
+  work->times->download += rc1000_now(self->node) - start;
+  return RC1000_OK;
+}
+
+/* While a fragment is encrypted, the one before is copied out, and the next into its place. */
+static rc1000_status crypt_the_rest(gpu_driver* self, batch* work) {
+  /* An empty copy, which ends when the kernel has. */
+  const rc1000_gpu_command fence = {.opcode = RC1000_GPU_COPY_IN, .flags = RC1000_GPU_BARRIER};
+  const size_t first = work->finished;
+  const size_t last = work->fragments - 1;
+  TRY(upload(self, work, first));
+  if (first == last) {
+    TRY(execute(self, work, launch_of(self, work, last)));
+    return download(self, work, last);
+  }
+  for (size_t fragment = first; fragment <= last; ++fragment) {
+    TRY(submit(self, launch_of(self, work, fragment)));
+    if (fragment > first) TRY(download(self, work, fragment - 1));
+    if (fragment < last) TRY(upload(self, work, fragment + 1));
+    TRY(execute(self, work, fence));
+  }
+  return download(self, work, last);
+}
+
+/* The watchdog ends only kernels, so the fragments that are not finished are still as they came.
+ * DMA is stopped before the buffer goes. */
+static rc1000_status crypt_with_retries(gpu_driver* self, batch* work) {
+  for (uint64_t failures = 0;;) {
+    const size_t finished_before = work->finished;
+    const rc1000_status status = crypt_the_rest(self, work);
+    if (status == RC1000_OK) return status;
+    if (work->finished > finished_before) failures = 0;
+    if (recover(self) != RC1000_OK || self->fault != RC1000_GPU_WATCHDOG_RESET ||
+        failures++ == self->retries) {
+      return status;
+    }
+  }
 }
 
 rc1000_status gpu_crypt(gpu_driver* self, uint8_t counter[AES_BLOCK_BYTES], void* data,
                         size_t bytes, transfer_times* times) {
   if (bytes == 0) return RC1000_OK;
   if (self->launch.key_bytes == 0) return rc1000_fail(RC1000_E_ARGUMENT, "no key has been set");
-  if (bytes > self->chunk_bytes) {
-    return rc1000_fail(RC1000_E_ARGUMENT, "%zu bytes are more than gpu.chunk", bytes);
+  if (bytes > gpu_batch_bytes(self)) {
+    return rc1000_fail(RC1000_E_ARGUMENT, "%zu bytes are more than gpu.chunk allows at once",
+                       bytes);
   }
   rc1000_mapping* mapping = NULL;
   TRY(rc1000_dma_map(self->device, data, bytes, RC1000_DMA_BIDIRECTIONAL, &mapping));
-  rc1000_status status = RC1000_OK;
-  uint64_t failures = 0;
-  /* The watchdog ends only kernels, so the buffer is still whole. DMA is stopped before it goes. */
-  do {
-    status = crypt_mapped(self, counter, mapping, bytes, times);
-  } while (status != RC1000_OK && recover(self) == RC1000_OK &&
-           self->fault == RC1000_GPU_WATCHDOG_RESET && failures++ < self->retries);
+  batch work = {.bytes = bytes,
+                .fragments = (bytes - 1) / self->chunk_bytes + 1,
+                .counter = counter,
+                .times = times};
+  size_t pages = 0;
+  rc1000_status status = rc1000_dma_segments(mapping, &work.pages, &pages);
+  if (status == RC1000_OK) status = crypt_with_retries(self, &work);
+  if (status == RC1000_OK) advance_counter(counter, blocks_in(bytes));
   const rc1000_status unmapped = rc1000_dma_unmap(mapping);
   return status != RC1000_OK ? status : unmapped;
 }

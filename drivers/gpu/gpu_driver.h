@@ -1,8 +1,9 @@
-/* The GPU's driver: it copies a chunk in, launches the kernel and copies the chunk out, one after
- * the other.
+/* The GPU's driver. With driver.strategy = serial it copies a fragment in, launches the kernel and
+ * copies it out, one after the other. With overlapped it copies two fragments while the one between
+ * them runs.
  *
- * It takes its first chunk size from the setting gpu.chunk. One thread at a time may use it. After
- * an error the device has been reset. */
+ * It takes its first strategy and fragment size, gpu.chunk, from the settings. One thread at a time
+ * may use it. After an error the device has been reset. */
 #ifndef RC1000_DRIVERS_GPU_GPU_DRIVER_H
 #define RC1000_DRIVERS_GPU_GPU_DRIVER_H
 
@@ -17,10 +18,17 @@ typedef struct gpu_driver gpu_driver;
 rc1000_status gpu_open(rc1000_node* node, gpu_driver** driver);
 void gpu_close(gpu_driver* self);
 
-/* The most that one gpu_crypt() takes. */
+/* The most that one gpu_crypt() takes: a fragment, or a few if it overlaps them. */
+size_t gpu_batch_bytes(const gpu_driver* self);
+
+/* Of a fragment. */
 size_t gpu_chunk_bytes(const gpu_driver* self);
 /* Rounds down to whole blocks. A size that is refused changes nothing. */
 rc1000_status gpu_set_chunk_bytes(gpu_driver* self, uint64_t bytes);
+
+/* Overlapping is refused unless two fragments fit in device memory. */
+bool gpu_overlaps(const gpu_driver* self);
+rc1000_status gpu_set_overlaps(gpu_driver* self, bool overlaps);
 
 /* The key travels with each launch. */
 rc1000_status gpu_set_key(gpu_driver* self, const uint8_t* key, size_t bytes);

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <rc1000/regs/board.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "drivers/rc1000/card.h"
 #include "drivers/rc1000/dma.h"
@@ -68,10 +67,7 @@ static rc1000_status bring_up(fpga_driver* self, rc1000_node* node) {
   TRY(rc1000_setting(node, "fpga.core_clock", &self->config.core_hz));
   TRY(rc1000_setting(node, "fpga.fifo_depth", &self->config.fifo_depth));
   TRY(rc1000_setting(node, "sram.access_cycles", &self->config.access_cycles));
-
-  const char* strategy = NULL;
-  TRY(rc1000_setting_text(node, "driver.strategy", &strategy));
-  self->config.overlaps = strcmp(strategy, "overlapped") == 0;
+  TRY(is_overlapped(node, &self->config.overlaps));
 
   TRY(card_open(board, node));
   TRY(rc1000_dma_alloc(board->device, AES_BLOCK_BYTES, &self->zeros, &self->zeros_address));

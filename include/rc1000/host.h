@@ -47,7 +47,8 @@ typedef enum rc1000_status {
   RC1000_E_MEMORY = 10,     /* simulated or real memory ran out */
   RC1000_E_INTERNAL = 11,   /* a fault in the simulator itself */
   RC1000_E_RULE = 12,       /* the program has broken one of the checker's rules */
-  RC1000_E_CANCELLED = 13   /* for libraries: the program has called the work off */
+  RC1000_E_CANCELLED = 13,  /* for libraries: the program has called the work off */
+  RC1000_E_NETWORK = 14     /* a node or a link has failed */
 } rc1000_status;
 
 /* One line on the calling thread's latest error, valid until its next error. Never null. */
@@ -78,12 +79,13 @@ RC1000_API rc1000_status rc1000_close_at(RC1000_SITE, rc1000_machine* machine);
  * The library also does this by itself, as often as is cheap. */
 RC1000_API rc1000_status rc1000_flush_trace(rc1000_machine* machine);
 
-/* Node 0 always exists. */
+/* There are cluster.nodes of them, numbered from 0. The program's main() runs on node 0, and
+ * rc1000_thread_start() runs code on any. */
 RC1000_API rc1000_status rc1000_get_node(rc1000_machine* machine, unsigned index,
                                          rc1000_node** node);
 
 /* A numeric setting, which is to a driver what a module parameter is in Linux. Quantities are in
- * hertz, picoseconds, bytes, or bytes a second. */
+ * hertz, picoseconds, bytes, or bytes a second; a network's bandwidth is in bits a second. */
 RC1000_API rc1000_status rc1000_setting(rc1000_node* node, const char* key, uint64_t* value);
 /* Any setting, as it would be typed. The text lives as long as the machine. */
 RC1000_API rc1000_status rc1000_setting_text(rc1000_node* node, const char* key, const char** text);
@@ -291,6 +293,33 @@ RC1000_API rc1000_status rc1000_completion_wait_at(RC1000_SITE, rc1000_completio
 #define rc1000_completion_create(...) rc1000_completion_create_at(RC1000_HERE, __VA_ARGS__)
 #define rc1000_completion_signal(...) rc1000_completion_signal_at(RC1000_HERE, __VA_ARGS__)
 #define rc1000_completion_wait(...) rc1000_completion_wait_at(RC1000_HERE, __VA_ARGS__)
+
+/* ---- Messages between nodes, which cross the simulated network. ----
+ *
+ * A send and a receive meet, as those of MPI_Ssend() do: nothing is buffered, and both return when
+ * the last byte has arrived. So two nodes that each send to the other first will wait for ever.
+ * Messages with the same sender and tag are taken in order. The timeout is only for the meeting.
+ *
+ * RC1000_E_NETWORK means that one of the two nodes or its link has failed, and rc1000_error() says
+ * which. The receiver's buffer may then hold a part of the message. */
+
+#define RC1000_ANY_NODE 0xFFFFFFFFU
+
+typedef struct rc1000_message {
+  unsigned from;
+  size_t bytes;
+} rc1000_message;
+
+/* From `node` to another. A message may be empty. */
+RC1000_API rc1000_status rc1000_send_at(RC1000_SITE, rc1000_node* node, unsigned to, uint32_t tag,
+                                        const void* data, size_t bytes, rc1000_time timeout);
+/* `from` may be RC1000_ANY_NODE, and `message` null. A message that is longer than `room` is an
+ * error, and goes on waiting. */
+RC1000_API rc1000_status rc1000_receive_at(RC1000_SITE, rc1000_node* node, unsigned from,
+                                           uint32_t tag, void* buffer, size_t room,
+                                           rc1000_time timeout, rc1000_message* message);
+#define rc1000_send(...) rc1000_send_at(RC1000_HERE, __VA_ARGS__)
+#define rc1000_receive(...) rc1000_receive_at(RC1000_HERE, __VA_ARGS__)
 
 #ifdef __cplusplus
 }

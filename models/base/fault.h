@@ -30,6 +30,7 @@ class Fault {
     Picoseconds longest_delay = 1;
     Window window;
     std::uint64_t limit = UINT64_MAX;  // of strikes
+    std::string where;                 // as in "on node 3, "; empty if there is one node
   };
 
   // By default it never strikes.
@@ -49,7 +50,7 @@ class Fault {
 
   // Says what a strike did, as it takes effect.
   void announce(Recorder& recorder, const std::string& effect) const {
-    recorder.inject(plan_.name, effect, now());
+    recorder.inject(plan_.name, plan_.where + effect, now());
   }
 
  private:

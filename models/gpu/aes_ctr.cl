@@ -1,4 +1,5 @@
-/* AES in counter mode, one work-item for each 16-byte block: a plain, byte-wise port of FIPS 197.
+/* AES in counter mode, one work-item for each 16-byte block: a byte-wise port of FIPS 197, with the
+ * S-box and the round keys in constant memory. The setting gpu.kernel chooses one of the last two.
  *
  * This code makes the GPU model's bytes. It has no say in the model's time, which comes from the
  * profile alone. */
@@ -54,14 +55,11 @@ void mix_column(uchar* a) {
   a[3] ^= all ^ doubled(a[3] ^ first);
 }
 
-__kernel void aes_ctr(__global uchar* data, uint blocks, __constant uchar* keys, uint rounds,
-                      ulong counter_high, ulong counter_low) {
-  const size_t block = get_global_id(0);
-  if (block >= blocks) return; /* the last work-group may be only partly used */
-
+/* Leaves the key stream of a launch's `block` in `state`. */
+void key_stream(uchar* state, size_t block, __constant uchar* keys, uint rounds,
+                ulong counter_high, ulong counter_low) {
   const ulong low = counter_low + block;
   const ulong high = counter_high + (low < counter_low ? 1 : 0);
-  uchar state[16];
 #pragma unroll
   for (int i = 0; i < 8; ++i) {
     state[i] = (uchar)(high >> (56 - 8 * i)) ^ keys[i];
@@ -79,7 +77,41 @@ __kernel void aes_ctr(__global uchar* data, uint blocks, __constant uchar* keys,
 #pragma unroll
     for (int i = 0; i < 16; ++i) state[i] = next[i] ^ keys[16 * round + i];
   }
+}
 
+/* Each work-item reads and writes its own block in global memory. */
+__kernel void aes_ctr_plain(__global uchar* data, uint blocks, __constant uchar* keys, uint rounds,
+                            ulong counter_high, ulong counter_low) {
+  const size_t block = get_global_id(0);
+  if (block >= blocks) return; /* the last work-group may be only partly used */
+
+  uchar state[16];
+  key_stream(state, block, keys, rounds, counter_high, counter_low);
 #pragma unroll
   for (int i = 0; i < 16; ++i) data[16 * block + i] ^= state[i];
+}
+
+/* A work-group moves its blocks to local memory and back together. Neighbouring work-items take
+ * neighbouring words, so that a GPU can coalesce their accesses. */
+__kernel void aes_ctr_staged(__global uint* data, uint blocks, __constant uchar* keys, uint rounds,
+                             ulong counter_high, ulong counter_low) {
+  __local uint staged[4 * LARGEST_WORK_GROUP];
+  const size_t items = get_local_size(0);
+  const size_t first = get_group_id(0) * items;
+  const size_t words = 4 * min(items, blocks - first);
+  __global uint* own = data + 4 * first;
+
+  for (size_t word = get_local_id(0); word < words; word += items) staged[word] = own[word];
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  if (get_global_id(0) < blocks) {
+    uchar state[16];
+    key_stream(state, get_global_id(0), keys, rounds, counter_high, counter_low);
+    __local uchar* block = (__local uchar*)staged + 16 * get_local_id(0);
+#pragma unroll
+    for (int i = 0; i < 16; ++i) block[i] ^= state[i];
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  for (size_t word = get_local_id(0); word < words; word += items) own[word] = staged[word];
 }

@@ -26,6 +26,7 @@ void Gpu::hang(const Work& work) {
   watchdog_.announce(recorder_, fmt::format("the kernel of command {} hangs, and is ended after {}",
                                             work.number, traces::format_time(patience)));
   if (!work_for(patience)) return;
+  wait_till([this] { return !copies_.busy; });  // so a copy is either whole, or not begun
   memory_.clear();
   halt(RC1000_GPU_WATCHDOG_RESET, work);
 }

@@ -93,17 +93,18 @@ cl_ulong big_endian(std::span<const std::uint8_t, 8> bytes) {
 }  // namespace
 
 struct OpenClKernel::Built {
-  explicit Built(const cl::Device& device) : context(device), queue(context, device) {
+  Built(const cl::Device& device, const std::string& variant)
+      : context(device), queue(context, device) {
     cl::Program program(context, kSource);
     try {
-      program.build(device);
+      program.build(device, fmt::format("-DLARGEST_WORK_GROUP={}", kWorkGroup).c_str());
     } catch (const cl::BuildError&) {
       std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device);
       std::ranges::replace(log, '\n', ' ');
       throw KernelError("the OpenCL kernel does not compile: " + log);
     }
     expand_key = cl::Kernel(program, "expand_key");
-    aes_ctr = cl::Kernel(program, "aes_ctr");
+    aes_ctr = cl::Kernel(program, ("aes_ctr_" + variant).c_str());
     work_group = std::min(kWorkGroup, aes_ctr.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device));
   }
 
@@ -138,7 +139,8 @@ struct OpenClKernel::Built {
   std::size_t work_group = 1;
 };
 
-OpenClKernel::OpenClKernel(std::string device) : device_(std::move(device)) {}
+OpenClKernel::OpenClKernel(std::string device, std::string variant)
+    : device_(std::move(device)), variant_(std::move(variant)) {}
 
 OpenClKernel::~OpenClKernel() = default;
 
@@ -148,7 +150,7 @@ void OpenClKernel::prepare() {
   setenv("POCL_SIGFPE_HANDLER", "0", 0);
   const SignalHandlersKept kept;
   try {
-    built_ = std::make_unique<Built>(find_device(device_));
+    built_ = std::make_unique<Built>(find_device(device_), variant_);
   } catch (const cl::Error& error) {
     throw failure(error);
   }

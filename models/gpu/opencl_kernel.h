@@ -17,8 +17,8 @@ struct NoSuchOpenClDevice : KernelError {
 class OpenClKernel : public Kernel {
  public:
   // `device` is part of a platform's or a device's name, in any case. If it is empty, pocl is
-  // taken, or failing that the first device found.
-  explicit OpenClKernel(std::string device);
+  // taken, or failing that the first device found. `variant` is "plain" or "staged".
+  explicit OpenClKernel(std::string device, std::string variant = "plain");
   ~OpenClKernel() override;
 
   // Finds the device and builds the kernel, once. Throws KernelError. Needs a stack of megabytes.
@@ -31,6 +31,7 @@ class OpenClKernel : public Kernel {
   struct Built;
 
   std::string device_;
+  std::string variant_;
   std::unique_ptr<Built> built_;
 };
 

@@ -35,7 +35,7 @@ void end_call(Machine& machine, const Call& call) {
   caller.awaited = nullptr;
   caller.own_failure.reset();
   caller.calls.end(call.cause, now());
-  if (machine.sram_pointer) machine.sram_pointer->check_after(machine, call.cause);
+  for (SramPointer* pointer : machine.sram_pointers) pointer->check_after(machine, call.cause);
 }
 
 // This needs no kernel, and so spares it one wake-up.
@@ -48,8 +48,9 @@ Caller& begin_call(Machine& machine, const Site& site) {
   });
   caller.function = site.function;
   caller.since = now();
-  if (machine.sram_pointer && site.file != nullptr)
-    machine.sram_pointer->check_before(machine, caller.call);
+  for (SramPointer* pointer : machine.sram_pointers) {
+    if (site.file != nullptr) pointer->check_before(machine, caller.call);
+  }
   return caller;
 }
 
@@ -82,15 +83,16 @@ void perform(Machine& machine, Caller& caller, const TimedBody& body) {
 
 }  // namespace
 
-Caller& caller_in(Machine& machine) {
+Caller& caller_in(Machine& machine, unsigned node) {
   const ThreadId thread = Scheduler::inside() ? machine.scheduler.current_thread() : 0;
   const auto [entry, is_new] = machine.callers.try_emplace(thread);
   Caller& caller = entry->second;
   if (!is_new) return caller;
   caller.name = thread == 0 ? "main" : fmt::format("thread{}", thread);
+  caller.node = node;
   caller.answerer = thread;
-  caller.calls =
-      machine.recorder.track(fmt::format("{}.{}", machine.node.host.name(), caller.name), "call");
+  caller.calls = machine.recorder.track(
+      fmt::format("{}.{}", machine.nodes[node]->models.host.name(), caller.name), "call");
   return caller;
 }
 

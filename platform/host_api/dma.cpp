@@ -9,7 +9,7 @@ using namespace rc1000::platform;
 struct rc1000_mapping {
   static constexpr std::string_view kName = "mapping";
   static constexpr std::string_view kEnder = "rc1000_dma_unmap";
-  host::Memory& memory;
+  rc1000_node& node;
   DmaLedger::Position entry;
   Cause record;
 };
@@ -39,7 +39,7 @@ void spend_page_time(const Machine& machine, std::size_t pages) {
 Cause record_mapping(const Machine& machine, const Cause& cause, const rc1000_device& device,
                      const rc1000_mapping& mapping, std::size_t bytes,
                      rc1000_dma_direction direction) {
-  const Cause record = machine.mappings.add(cause, [&] {
+  const Cause record = device.node.mappings.add(cause, [&] {
     return Record{.name = device.is_card() ? "fpga" : "gpu",
                   .action = name_of(direction),
                   .start = now(),
@@ -55,8 +55,8 @@ Cause record_mapping(const Machine& machine, const Cause& cause, const rc1000_de
   return record;
 }
 
-void check_buffer(Machine& machine, const Call& call, std::span<std::uint8_t> buffer,
-                  rc1000_dma_direction direction) {
+void check_buffer(Machine& machine, const Call& call, const DmaLedger& ledger,
+                  std::span<std::uint8_t> buffer, rc1000_dma_direction direction) {
   if (!is_in_address_space(buffer) || !is_readable(buffer)) {
     throw Error(RC1000_E_ARGUMENT, "the {} bytes at `buffer` are not all memory of this program",
                 buffer.size());
@@ -64,7 +64,7 @@ void check_buffer(Machine& machine, const Call& call, std::span<std::uint8_t> bu
   if (direction != RC1000_DMA_TO_DEVICE && !is_writable(buffer)) {
     throw Error(RC1000_E_ARGUMENT, "`buffer` is read-only, so it can only be RC1000_DMA_TO_DEVICE");
   }
-  if (const Loan* rival = machine.ledger.rival_for(buffer, direction)) {
+  if (const Loan* rival = ledger.rival_for(buffer, direction)) {
     flag(machine.recorder,
          {Rule::kDmaDirection,
           fmt::format("the buffer is mapped already, at {}, and a device may write to it through "
@@ -106,12 +106,13 @@ rc1000_status rc1000_dma_alloc_at(RC1000_SITE, rc1000_device* device, size_t byt
   return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
     void*& data = required(memory, "memory");
     uint64_t& address = required(bus_address, "bus_address");
-    host::Memory& ram = machine.handles.get(device)->node.host.memory;
+    rc1000_node& node = machine.handles.get(device)->node;
+    host::Memory& ram = node.models.host.memory;
     const auto coherent = with_room(bytes, "coherent memory is limited to 1008 MiB",
                                     [&] { return ram.allocate(bytes); });
     data = coherent.data;
     address = coherent.bus_address;
-    machine.ledger.add({true, data, bytes, {{address, bytes}}, call.cause});
+    node.ledger.add({true, data, bytes, {{address, bytes}}, call.cause});
     if (call.record == nullptr) return;
     call.record->address = address;
     call.record->bytes = bytes;
@@ -120,11 +121,12 @@ rc1000_status rc1000_dma_alloc_at(RC1000_SITE, rc1000_device* device, size_t byt
 
 rc1000_status rc1000_dma_free_at(RC1000_SITE, rc1000_device* device, void* memory) {
   return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
-    if (!machine.handles.get(device)->node.host.memory.free(memory)) {
+    rc1000_node& node = machine.handles.get(device)->node;
+    if (!node.models.host.memory.free(memory)) {
       throw Error(RC1000_E_ARGUMENT,
                   "this memory is not from rc1000_dma_alloc(), or is already freed");
     }
-    machine.ledger.end_coherent(memory, call.cause);
+    node.ledger.end_coherent(memory, call.cause);
   });
 }
 
@@ -137,11 +139,12 @@ rc1000_status rc1000_dma_map_at(RC1000_SITE, rc1000_device* device, void* buffer
       throw Error(RC1000_E_ARGUMENT, "{} is not a DMA direction", static_cast<int>(direction));
     }
     const auto target = machine.handles.get(device);
-    host::Memory& ram = target->node.host.memory;
+    rc1000_node& node = target->node;
+    host::Memory& ram = node.models.host.memory;
     constexpr std::string_view kLimit = "at most 2 GiB can be mapped at once";
     auto loan = with_room(bytes, kLimit, [&] {
       if (bytes > host::Memory::kMostMappedBytes) throw std::bad_alloc();
-      check_buffer(machine, call, {data, bytes}, direction);
+      check_buffer(machine, call, node.ledger, {data, bytes}, direction);
       const bool bounces = machine.settings.number("host.bounce_buffers") != 0;
       return std::make_unique<Loan>(Loan::Terms{{data, bytes}, direction, call.cause, bounces},
                                     machine.recorder, machine.calls);
@@ -149,9 +152,9 @@ rc1000_status rc1000_dma_map_at(RC1000_SITE, rc1000_device* device, void* buffer
     auto segments = with_room(bytes, kLimit, [&] {
       return ram.map(loan->device_side(), direction != RC1000_DMA_TO_DEVICE, loan.get());
     });
-    const auto made = std::make_shared<rc1000_mapping>(
-        rc1000_mapping{ram, machine.ledger.add({false, data, bytes, std::move(segments), call.cause,
-                                                std::move(loan)})});
+    const auto made = std::make_shared<rc1000_mapping>(rc1000_mapping{
+        node,
+        node.ledger.add({false, data, bytes, std::move(segments), call.cause, std::move(loan)})});
     made->record = record_mapping(machine, call.cause, *target, *made, bytes, direction);
     if (call.record != nullptr) call.record->bytes = bytes;
     spend_page_time(machine, made->entry->segments.size());
@@ -165,9 +168,9 @@ rc1000_status rc1000_dma_unmap_at(RC1000_SITE, rc1000_mapping* mapping) {
     const DmaLedger::Entry& entry = *ended->entry;
     const std::size_t pages = entry.segments.size();
     entry.loan->hand_to_cpu(0, entry.bytes, call.cause);
-    ended->memory.unmap(entry.segments);
-    machine.ledger.end(ended->entry, call.cause);
-    machine.mappings.end(ended->record, now());
+    ended->node.models.host.memory.unmap(entry.segments);
+    ended->node.ledger.end(ended->entry, call.cause);
+    ended->node.mappings.end(ended->record, now());
     spend_page_time(machine, pages);
     fail_for_findings(call);
   });

@@ -91,22 +91,29 @@ void add_mappings(std::vector<std::string>& lines, const DmaLedger& ledger) {
   }
 }
 
+void add_node(std::vector<std::string>& lines, rc1000_node& node) {
+  for (const RegisterBlock& block : register_blocks(node.models)) {
+    if (&block.function == &node.models.board.plx || block.function.decodes())
+      add_registers(lines, block);
+  }
+  for (unsigned channel = 0; channel < board::DmaEngine::kChannels; ++channel) {
+    add_descriptors(lines, node.models, channel);
+  }
+  add_mappings(lines, node.ledger);
+}
+
 void print_dump() {
   if (!current_machine()) return fmt::print(stderr, "rc1000: no machine is open\n");
   Machine& machine = *current_machine();
   std::vector<std::string> lines = {
       fmt::format("The machine at {}", traces::format_instant(now()))};
-  for (const auto& state : {state_of_threads(machine), state_of_devices(machine.node)}) {
-    for (const std::string& line : state) lines.push_back("  " + line);
+  const auto running = machine.callers.find(machine.scheduler.current_thread());
+  const unsigned first = running != machine.callers.end() ? running->second.node : 0;
+  for (const std::string& line : state_of_parties(machine, first)) lines.push_back("  " + line);
+  for (rc1000_node* node : nodes_of_interest(machine, first)) {
+    if (machine.nodes.size() > 1) lines.push_back(fmt::format("Node {}", node->number));
+    add_node(lines, *node);
   }
-  for (const RegisterBlock& block : register_blocks(machine.node)) {
-    if (&block.function == &machine.node.board.plx || block.function.decodes())
-      add_registers(lines, block);
-  }
-  for (unsigned channel = 0; channel < board::DmaEngine::kChannels; ++channel) {
-    add_descriptors(lines, machine.node, channel);
-  }
-  add_mappings(lines, machine.ledger);
   for (const std::string& line : lines) fmt::print(stderr, "{}\n", traces::printable(line));
 }
 

@@ -18,7 +18,7 @@ namespace {
 constexpr unsigned kCallsUnacknowledged = 100;
 
 const sc_core::sc_in<bool>& line_of(const rc1000_device& device) {
-  return device.node.host.interrupts[device.function.interrupt];
+  return device.node.models.host.interrupts[device.function.interrupt];
 }
 
 Picoseconds interrupt_latency(const Machine& machine) {
@@ -53,8 +53,8 @@ void watch_posted_writes(Machine& machine, rc1000_device& device, const char* oc
   if (!pending || !line_of(device).read() || !bridge.has_posted_writes()) return;
   device.unflushed = {bridge.posted(), *pending, device.model.interrupt_line().demand().field,
                       occasion};
-  machine.line_falls.listener = [&machine] {
-    for (rc1000_device* handle : machine.handles.get(machine.node_handle)->devices) {
+  device.node.line_falls.listener = [&machine, &node = device.node] {
+    for (rc1000_device* handle : node.devices) {
       check_flush(machine, *machine.handles.get(handle));
     }
   };
@@ -72,7 +72,7 @@ void serve(Machine& machine, rc1000_device& device, rc1000_device::Handler& stat
            const std::function<void()>& handler) {
   const sc_core::sc_in<bool>& line = line_of(device);
   const Cause requested = device.handler_requested;
-  Caller& caller = caller_in(machine);
+  Caller& caller = caller_in(machine, device.node.number);
   caller.name = fmt::format("the handler from {}", site_of(requested));
   caller.answerer = requested.thread;
   caller.is_handler = true;

@@ -19,16 +19,17 @@ std::uint64_t key_of(std::initializer_list<std::uint64_t> parts) {
   return key;
 }
 
-std::string place_of(Machine& machine, const Poll& poll) {
+std::string place_of(const Poll& poll) {
   const Register* found =
-      poll.bar ? register_at(machine.node, poll.device->model, *poll.bar, poll.offset) : nullptr;
+      poll.bar ? register_at(poll.device->node.models, poll.device->model, *poll.bar, poll.offset)
+               : nullptr;
   if (found != nullptr) return found->name;
   return fmt::format("offset {:#x} of {}", poll.offset,
                      poll.bar ? fmt::format("BAR{}", *poll.bar) : "configuration space");
 }
 
 void flag_endless_poll(Machine& machine, const Call& call, const Poll& poll) {
-  const std::string place = poll.device != nullptr ? place_of(machine, poll) : "";
+  const std::string place = poll.device != nullptr ? place_of(poll) : "";
   const std::string doing =
       poll.kind == Poll::Kind::kRead    ? fmt::format("reads {:#x} from {}", poll.value, place)
       : poll.kind == Poll::Kind::kWrite ? fmt::format("writes {:#x} to {}", poll.value, place)
@@ -41,9 +42,19 @@ void flag_endless_poll(Machine& machine, const Call& call, const Poll& poll) {
       place, call.cause);
 }
 
-// Whether the card has begun or answered anything since `last`, which becomes the present.
-bool has_moved_since(Loops::Look& last, const board::Board& board) {
-  const Loops::Look look{now(), board.plx.dma_engine().starts(), board.fpga.last_exchange()};
+bool on_any_node(const Machine& machine, bool (*holds)(const Node&)) {
+  return std::ranges::any_of(machine.nodes,
+                             [holds](const auto& node) { return holds(node->models); });
+}
+
+// Whether a card has begun or answered anything since `last`, which becomes the present.
+bool has_moved_since(Loops::Look& last, const Machine& machine) {
+  Loops::Look look{now()};
+  for (const auto& node : machine.nodes) {
+    const board::Board& board = node->models.board;
+    look.dma_starts += board.plx.dma_engine().starts();
+    look.last_exchange = std::max(look.last_exchange, board.fpga.last_exchange());
+  }
   const Loops::Look before = std::exchange(last, look);
   return look.dma_starts != before.dma_starts || look.last_exchange != before.last_exchange;
 }
@@ -108,14 +119,14 @@ bool may_end_a_poll(Machine& machine) {
     const Caller& caller = entry.second;
     return caller.function != nullptr && caller.until != kForever && caller.since < since;
   };
-  return has_moved_since(machine.loops.last_look_at_polls, machine.node.board) ||
-         is_at_work(machine.node) || has_a_served_ring(machine.node) ||
-         std::ranges::any_of(machine.callers, sleeps);
+  return has_moved_since(machine.loops.last_look_at_polls, machine) ||
+         machine.messages_under_way > 0 || on_any_node(machine, is_at_work) ||
+         on_any_node(machine, has_a_served_ring) || std::ranges::any_of(machine.callers, sleeps);
 }
 
 bool gets_anywhere(Machine& machine) {
-  return has_moved_since(machine.loops.last_look_at_lines, machine.node.board) ||
-         is_at_work(machine.node);
+  return has_moved_since(machine.loops.last_look_at_lines, machine) ||
+         machine.messages_under_way > 0 || on_any_node(machine, is_at_work);
 }
 
 }  // namespace rc1000::platform

@@ -60,41 +60,51 @@ Machine& build(Settings settings, Diagnostics::Listener listener, RecordingReque
   return *current;
 }
 
+void boot(rc1000_node& node, Handles& handles) {
+  Node& models = node.models;
+  for (const host::FoundFunction& function : models.host.boot()) {
+    pci::Function* model = &models.gpu;
+    if (function.bridge == &models.host.pci) model = &models.board.plx;
+    node.devices.push_back(
+        handles.add(std::make_shared<rc1000_device>(rc1000_device{node, function, *model})));
+  }
+}
+
 void throw_if(rc1000_status status) {
   if (status != RC1000_OK) throw Error(status, "{}", rc1000_error());
 }
 
 }  // namespace
 
+Nodes::Nodes(const Settings& settings, gpu::Kernel& kernel, Recorder& recorder) {
+  while (size() < settings.number("cluster.nodes")) {
+    push_back(std::make_shared<rc1000_node>(size(), settings, kernel, recorder));
+  }
+}
+
 Machine::Machine(Settings chosen, Diagnostics::Listener listener, RecordingRequest request)
     : settings(std::move(chosen)),
       design(settle_design(settings)),
       recording(settings, std::move(request), std::move(listener)),
-      node("node0", settings, recorder),
+      network(nodes.size() > 1 ? std::make_unique<Network>("network", settings, recorder)
+                               : nullptr),
       call_time(settings.number("host.call_time")),
-      mappings(recorder.track(fmt::format("{}.memory", node.host.name()), "mapping")),
       loops{settings.number("check.poll_limit"),
             PollWatch([this] { return may_end_a_poll(*this); }),
             PollWatch([this] { return gets_anywhere(*this); })} {
   apply_policies(settings, recorder.checker());
   recorder.watch([this](const Diagnostic& found, bool is_new) { judge(*this, found, is_new); });
-  node.host.memory.explain_refusals_by(
-      [this](std::uint64_t address) { return ledger.explain(address); });
   caller_in(*this);
-  // A user's program may well load another design than the settings name.
-  if (recording.is_own_program()) node.board.fpga.expect(design);
+  for (const auto& node : nodes) {
+    // A user's program may well load another design than the settings name.
+    if (recording.is_own_program()) node->models.board.fpga.expect(design);
+    node->handle = handles.add(node);
+  }
   recording.open();
-  auto computer = std::make_shared<rc1000_node>(rc1000_node{node, {}});
-  scheduler.call([&] {
-    for (const host::FoundFunction& function : node.host.boot()) {
-      pci::Function* model = &node.gpu;
-      if (function.bridge == &node.host.pci) model = &node.board.plx;
-      computer->devices.push_back(
-          handles.add(std::make_shared<rc1000_device>(rc1000_device{node, function, *model})));
-    }
+  scheduler.call([this] {
+    for (const auto& node : nodes) boot(*node, handles);
   });
   handle = handles.add(std::make_shared<rc1000_machine>());
-  node_handle = handles.add(computer);
 }
 
 void close_recording(Machine& machine, const std::string& failure) {
@@ -109,7 +119,7 @@ OpenMachine::OpenMachine(Settings settings, Diagnostics::Listener listener,
   throw_if(guarded([&] {
     const Machine& machine = build(std::move(settings), std::move(listener), std::move(recording));
     machine_ = machine.handle;
-    node_ = machine.node_handle;
+    node_ = machine.nodes.front()->handle;
     diagnostics_ = &machine.recorder.diagnostics();
   }));
 }
@@ -124,7 +134,8 @@ void OpenMachine::foresee(std::uint64_t bytes, std::uint64_t short_runs) const {
 
 void OpenMachine::record_job(Record job) const {
   throw_if(untimed([&](Machine& machine) {
-    const std::string path = fmt::format("{}.{}_job", machine.node.host.name(), job.name);
+    const std::string path =
+        fmt::format("{}.{}_job", machine.nodes.front()->models.host.name(), job.name);
     machine.recorder.track(path, "job").add({}, [&] { return std::move(job); });
   }));
 }
@@ -134,9 +145,9 @@ void OpenMachine::close_recording(const std::string& failure) const {
 }
 
 void OpenMachine::prepare_gpu() const {
-  throw_if(untimed([this](Machine& machine) {
+  throw_if(untimed([](Machine& machine) {
     try {
-      machine.handles.get(node_)->models.gpu_kernel->prepare();
+      machine.gpu_kernel->prepare();
     } catch (const gpu::NoSuchOpenClDevice& error) {
       throw Error(RC1000_E_SETTING, "{}", error.what());
     } catch (const gpu::KernelError& error) {
@@ -149,6 +160,16 @@ void OpenMachine::prepare_gpu() const {
 
 using namespace rc1000;
 using namespace rc1000::platform;
+
+rc1000_node::rc1000_node(unsigned its_number, const Settings& settings, gpu::Kernel& kernel,
+                         Recorder& recorder)
+    : number(its_number),
+      models(fmt::format("node{}", number).c_str(), number, settings, kernel, recorder),
+      line_falls(fmt::format("line_falls{}", number).c_str(), models.host),
+      mappings(recorder.track(fmt::format("{}.memory", models.host.name()), "mapping")) {
+  models.host.memory.explain_refusals_by(
+      [this](std::uint64_t address) { return ledger.explain(address); });
+}
 
 rc1000_status rc1000_open(const char* settings, rc1000_machine** machine) {
   return guarded([&] {
@@ -170,9 +191,11 @@ rc1000_status rc1000_close_at(RC1000_SITE, rc1000_machine* machine) {
     }
     // The last writes may still have something to report. A failed simulation closes all the same.
     const Cause closing = cause_at(current, {"rc1000_close", file, line});
-    if (current.sram_pointer) current.sram_pointer->check_before(current, closing);
+    for (SramPointer* pointer : current.sram_pointers) pointer->check_before(current, closing);
     try {
-      current.scheduler.call([&] { current.node.host.flush(); });
+      current.scheduler.call([&] {
+        for (const auto& node : current.nodes) node->models.host.flush();
+      });
     } catch (const Error&) {
     }
     flag_leaks(current, closing);
@@ -193,8 +216,11 @@ rc1000_status rc1000_flush_trace(rc1000_machine* machine) {
 rc1000_status rc1000_get_node(rc1000_machine* machine, unsigned index, rc1000_node** node) {
   return untimed([&](Machine& current) {
     current.handles.get(machine);
-    if (index != 0) throw Error(RC1000_E_NOT_FOUND, "the machine has no node {}", index);
-    required(node, "node") = current.node_handle;
+    if (index >= current.nodes.size()) {
+      throw Error(RC1000_E_NOT_FOUND, "the machine has no node {}, since cluster.nodes is {}",
+                  index, current.nodes.size());
+    }
+    required(node, "node") = current.nodes[index]->handle;
   });
 }
 

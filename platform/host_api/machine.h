@@ -18,6 +18,7 @@
 #include "platform/fresh_kernel.h"
 #include "platform/host_api/handles.h"
 #include "platform/host_api/line_falls.h"
+#include "platform/network.h"
 #include "platform/node.h"
 #include "platform/recording.h"
 #include "platform/scheduler.h"
@@ -27,10 +28,29 @@ struct rc1000_machine {
   static constexpr std::string_view kName = "machine";
 };
 
+namespace rc1000::platform {
+class SramPointer;
+struct Mailbox;
+}  // namespace rc1000::platform
+
+// A computer's models, and what the host API keeps on it.
 struct rc1000_node {
   static constexpr std::string_view kName = "node";
-  rc1000::platform::Node& models;
+
+  rc1000_node(unsigned its_number, const rc1000::platform::Settings& settings,
+              rc1000::gpu::Kernel& kernel, rc1000::Recorder& recorder);
+
+  unsigned number;
+  rc1000::platform::Node models;
+  rc1000::platform::LineFalls line_falls;
+  rc1000::Track mappings;
+  rc1000::platform::DmaLedger ledger;
+
+  rc1000_node* handle = nullptr;
   std::vector<rc1000_device*> devices;
+  // Each is made when it is first needed.
+  std::shared_ptr<rc1000::platform::SramPointer> sram_pointer;
+  std::shared_ptr<rc1000::platform::Mailbox> mailbox;
 };
 
 struct rc1000_device {
@@ -44,7 +64,7 @@ struct rc1000_device {
     const char* occasion;
   };
 
-  rc1000::platform::Node& node;
+  rc1000_node& node;
   rc1000::host::FoundFunction function;
   rc1000::pci::Function& model;  // for the checker alone
   bool loading_design = false;
@@ -60,11 +80,10 @@ struct rc1000_device {
 
 namespace rc1000::platform {
 
-class SramPointer;
-
 // A thread of the program.
 struct Caller {
   std::string name;
+  unsigned node = 0;
   ThreadId answerer = 0;  // for what is found after a call: itself, or whoever asked for a handler
   bool is_handler = false;
   bool is_handling = false;
@@ -102,6 +121,15 @@ struct Loops {
   std::uint64_t failures = 0;  // within the streak of lines
 };
 
+// SystemC looks for what it must forget from the newest back. So nodes go in that order, or else
+// their end would take time in the square of their number.
+struct Nodes : std::vector<std::shared_ptr<rc1000_node>> {
+  Nodes(const Settings& settings, gpu::Kernel& kernel, Recorder& recorder);
+  ~Nodes() {
+    while (!empty()) pop_back();
+  }
+};
+
 struct Machine {
   Machine(Settings chosen, Diagnostics::Listener listener, RecordingRequest request);
 
@@ -110,24 +138,23 @@ struct Machine {
   FreshKernel kernel;
   Recording recording;
   Recorder& recorder = recording.recorder();
-  Node node;
+  std::unique_ptr<gpu::Kernel> gpu_kernel = gpu_kernel_for(settings);
+  Nodes nodes{settings, *gpu_kernel, recorder};
+  std::unique_ptr<Network> network;  // if there are several
   Scheduler scheduler{"scheduler"};
-  LineFalls line_falls{"line_falls", node.host};
 
   pid_t process = getpid();  // which a child of fork() is not
   Handles handles;
   rc1000_machine* handle = nullptr;
-  rc1000_node* node_handle = nullptr;
   Picoseconds call_time;
-  Track mappings;
   std::map<ThreadId, Caller> callers;
   std::set<std::string, std::less<>> caller_files;  // a Cause may outlive the caller's string
   const char* last_file = "";
   std::uint64_t calls = 0;  // also moves on whenever the program's own code ends
 
-  DmaLedger ledger;
   Loops loops;
-  std::shared_ptr<SramPointer> sram_pointer;
+  std::vector<SramPointer*> sram_pointers;  // the nodes'
+  std::uint64_t messages_under_way = 0;
   std::optional<Error> blameless_failure;  // of a finding with no call at its root
 };
 
@@ -158,8 +185,8 @@ struct Call {
   Caller& caller;
 };
 
-// The running thread.
-Caller& caller_in(Machine& machine);
+// The running thread. If this is the first that is heard of it, it runs on `node`.
+Caller& caller_in(Machine& machine, unsigned node = 0);
 
 // Counts a call, for what it may lead to.
 Cause cause_at(Machine& machine, const Site& site);

@@ -63,7 +63,7 @@ bool check_rules(Machine& machine, const Call& call, const Target& target) {
                             target.place(), call.cause});
   }
   fail_for_own_finding(call);
-  if (preview.starts_dma) machine.ledger.expect_dma();
+  if (preview.starts_dma) target.device.node.ledger.expect_dma();
   return inside;
 }
 
@@ -188,7 +188,7 @@ rc1000_status rc1000_load_design_at(RC1000_SITE, rc1000_device* device, const ch
     if (std::exchange(target->loading_design, true)) {
       throw Error(RC1000_E_BUSY, "another thread is loading a design");
     }
-    target->node.board.fpga.configure(chosen, call.cause);
+    target->node.models.board.fpga.configure(chosen, call.cause);
     target->loading_design = false;
   });
 }

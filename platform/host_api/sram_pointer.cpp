@@ -12,7 +12,7 @@ void SramPointer::check_before(Machine& machine, const Cause& call) {
 }
 
 void SramPointer::check_after(Machine& machine, const Cause& call) {
-  const unsigned held = machine.node.board.host_banks();
+  const unsigned held = board_.host_banks();
   if (held == held_) return;
   look(machine, call);
   for (unsigned bank = 0; bank < RC1000_CARD_BANKS; ++bank) {
@@ -49,13 +49,14 @@ rc1000_status rc1000_sram_pointer_at(RC1000_SITE, rc1000_device* device, void** 
     if (!machine.handles.get(device)->is_card()) {
       throw Error(RC1000_E_UNSUPPORTED, "only the RC1000 has SRAM to point to");
     }
-    board::Board& board = machine.node.board;
-    if (!machine.sram_pointer) {
-      machine.sram_pointer =
-          std::make_shared<SramPointer>(board.sram().bytes(), board.host_banks(), call.cause);
+    rc1000_node& node = machine.handles.get(device)->node;
+    board::Board& board = node.models.board;
+    if (!node.sram_pointer) {
+      node.sram_pointer = std::make_shared<SramPointer>(board, call.cause);
+      machine.sram_pointers.push_back(node.sram_pointer.get());
       // What is stored through it cannot be followed.
       board.sram().written().add(0, board::Sram::kBytes);
     }
-    result = machine.sram_pointer->pointer();
+    result = node.sram_pointer->pointer();
   });
 }

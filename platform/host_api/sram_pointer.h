@@ -8,8 +8,8 @@ namespace rc1000::platform {
 
 class SramPointer {
  public:
-  SramPointer(std::span<std::uint8_t> store, unsigned held, const Cause& made)
-      : window_(store), held_(held), last_call_(made) {}
+  SramPointer(board::Board& board, const Cause& made)
+      : board_(board), window_(board.sram().bytes()), held_(board.host_banks()), last_call_(made) {}
 
   void* pointer() const { return window_.pointer(); }
 
@@ -20,6 +20,7 @@ class SramPointer {
  private:
   void look(Machine& machine, const Cause& call);
 
+  board::Board& board_;
   SramWindow window_;
   unsigned held_;
   Cause last_call_;

@@ -60,13 +60,14 @@ std::string title_of(const Machine& machine, const rc1000_lock& lock) {
 rc1000_status rc1000_thread_start_at(RC1000_SITE, rc1000_node* node, rc1000_thread_body body,
                                      void* context, rc1000_thread** thread) {
   return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
-    machine.handles.get(node);
+    const unsigned home = machine.handles.get(node)->number;
     required(body, "body");
     rc1000_thread*& result = required(thread, "thread");
     const auto state = std::make_shared<rc1000_thread>();
     result = machine.handles.add(state, call.cause);
     machine.loops.polls.progressed();
-    state->id = machine.scheduler.spawn([&machine, state, body, context, cause = call.cause] {
+    state->id = machine.scheduler.spawn([&machine, home, state, body, context, cause = call.cause] {
+      caller_in(machine, home);
       run_user_code(machine, cause, cause, [=] { body(context); });
       forget_caller(machine, state->id);
       state->finished = true;

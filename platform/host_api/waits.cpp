@@ -9,6 +9,8 @@
 namespace rc1000::platform {
 namespace {
 
+constexpr std::size_t kMostNodesShown = 4;
+
 std::string doing_of(const Caller& caller) {
   if (caller.function == nullptr) {
     return caller.is_handler && !caller.is_handling ? "waits to be called" : "runs its own code";
@@ -49,22 +51,38 @@ bool wait_for_it(Machine& machine, const Call& call, const Wait& wait) {
             call.cause);
   const bool is_card = wait.device != nullptr && wait.device->is_card();
   throw Error(ending == kTimedOut ? RC1000_E_TIMEOUT : RC1000_E_DEADLOCK, "{}{}", message,
-              is_card ? "; " + machine.node.board.fpga.describe() : "");
+              is_card ? "; " + wait.device->node.models.board.fpga.describe() : "");
 }
 
 void flag_hang(Machine& machine, Rule rule, const std::string& message, const std::string& place,
                const Cause& cause) {
   if (!machine.recorder.checks(rule)) return;
-  std::vector<std::string> state = state_of_threads(machine);
-  std::ranges::move(state_of_devices(machine.node), std::back_inserter(state));
-  flag(machine.recorder, {rule, message, place, cause, {}, std::move(state)});
+  flag(machine.recorder,
+       {rule, message, place, cause, {}, state_of_parties(machine, caller_in(machine).node)});
 }
 
-std::vector<std::string> state_of_threads(const Machine& machine) {
+std::vector<rc1000_node*> nodes_of_interest(const Machine& machine, unsigned first) {
+  std::vector<rc1000_node*> nodes = {machine.nodes[first].get()};
+  for (const auto& node : machine.nodes) {
+    const bool is_in_use = node->models.board.plx.decodes() || node->models.gpu.decodes();
+    if (is_in_use && node->number != first && nodes.size() < kMostNodesShown)
+      nodes.push_back(node.get());
+  }
+  return nodes;
+}
+
+std::vector<std::string> state_of_parties(const Machine& machine, unsigned first) {
+  const auto on = [&machine](unsigned node) {
+    return machine.nodes.size() > 1 ? fmt::format("node {}: ", node) : "";
+  };
   std::vector<std::string> lines;
   lines.reserve(machine.callers.size());
   for (const auto& [thread, caller] : machine.callers) {
-    lines.push_back(fmt::format("{} {}", caller.name, doing_of(caller)));
+    lines.push_back(fmt::format("{}{} {}", on(caller.node), caller.name, doing_of(caller)));
+  }
+  for (rc1000_node* node : nodes_of_interest(machine, first)) {
+    for (const std::string& line : state_of_devices(node->models))
+      lines.push_back(on(node->number) + line);
   }
   return lines;
 }

@@ -28,6 +28,10 @@ bool wait_for_it(Machine& machine, const Call& call, const Wait& wait);
 void flag_hang(Machine& machine, Rule rule, const std::string& message, const std::string& place,
                const Cause& cause);
 
-std::vector<std::string> state_of_threads(const Machine& machine);
+// Node `first`, and a few others on which a driver has enabled a device.
+std::vector<rc1000_node*> nodes_of_interest(const Machine& machine, unsigned first);
+
+// A line for every thread, and those of these nodes' devices.
+std::vector<std::string> state_of_parties(const Machine& machine, unsigned first);
 
 }  // namespace rc1000::platform

@@ -31,6 +31,7 @@ constexpr Unit kSizes[] = {{"TiB", 1ULL << 40}, {"TB", kTera},    {"GiB", 1 << 3
                            {"KiB", 1 << 10},    {"kB", kKilo},    {"B", 1}};
 constexpr Unit kBandwidths[] = {{"GB/s", kGiga},    {"MB/s", kMega}, {"GiB/s", 1 << 30},
                                 {"MiB/s", 1 << 20}, {"kB/s", kKilo}, {"B/s", 1}};
+constexpr Unit kBitRates[] = {{"Gb/s", kGiga}, {"Mb/s", kMega}, {"kb/s", kKilo}, {"b/s", 1}};
 
 constexpr Unit kChances[] = {{"%", kGiga / 100}, {"ppm", kKilo}, {"ppb", 1}};
 
@@ -44,6 +45,8 @@ std::span<const Unit> units_of(Dimension dimension) {
       return kSizes;
     case Dimension::kBandwidth:
       return kBandwidths;
+    case Dimension::kBitRate:
+      return kBitRates;
     case Dimension::kChance:
       return kChances;
     default:
@@ -51,22 +54,37 @@ std::span<const Unit> units_of(Dimension dimension) {
   }
 }
 
+// In this field Mb is megabits and MB megabytes, so neither may pass for the other. All in lower
+// case, it is whichever is wanted. Gives the unit in lower case, as its table spells it.
+std::string plain_unit(std::string_view typed, Dimension dimension) {
+  std::string lower = lowered(typed);
+  if (dimension != Dimension::kBitRate) {
+    if (typed.find('b') != std::string_view::npos && typed != lower &&
+        dimension != Dimension::kChance) {
+      throw std::invalid_argument(
+          fmt::format("is in {}, which would be bits; bytes take a capital B", typed));
+    }
+    return lower == "\u00b5s" || lower == "\u03bcs" ? "us" : lower;
+  }
+  if (typed.ends_with("B/s") || typed.ends_with("Bps")) {
+    throw std::invalid_argument(
+        fmt::format("is in {}, which would be bytes; bits take a small b", typed));
+  }
+  for (const std::string_view spelling : {"bit/s", "bps"}) {
+    if (lower.ends_with(spelling))
+      lower.replace(lower.size() - spelling.size(), spelling.size(), "b/s");
+  }
+  return lower;
+}
+
 std::uint64_t unit_size(std::string_view typed, Dimension dimension) {
   const auto units = units_of(dimension);
   if (typed.empty() && dimension == Dimension::kSize) return 1;
   if (typed.empty() && dimension == Dimension::kChance) return kGiga;
-  // In this field Mb is megabits, so it must not pass for MB. All in lower case it can only be
-  // bytes.
-  const std::string lower = lowered(typed);
-  if (typed.find('b') != std::string_view::npos && typed != lower &&
-      dimension != Dimension::kChance) {
-    throw std::invalid_argument(
-        fmt::format("is in {}, which would be bits; bytes take a capital B", typed));
-  }
-  const bool micro = lower == "\u00b5s" || lower == "\u03bcs";
+  const std::string lower = plain_unit(typed, dimension);
   std::vector<std::string> names;
   for (const Unit& unit : units) {
-    if (lowered(unit.name) == (micro ? "us" : lower)) return unit.size;
+    if (lowered(unit.name) == lower) return unit.size;
     names.emplace_back(unit.name);
   }
   if (dimension == Dimension::kCount) throw std::invalid_argument("is not a whole number");

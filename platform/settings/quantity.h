@@ -9,8 +9,8 @@
 
 namespace rc1000::platform {
 
-// Values are whole numbers of hertz, picoseconds, bytes, bytes a second, or billionths.
-enum class Dimension { kCount, kFrequency, kTime, kSize, kBandwidth, kChance };
+// Values are whole numbers of hertz, picoseconds, bytes, bytes or bits a second, or billionths.
+enum class Dimension { kCount, kFrequency, kTime, kSize, kBandwidth, kBitRate, kChance };
 
 // Takes "71.8MHz", "70 mhz", "8MiB" or "4096". MB is 10^6 bytes and MiB 2^20; only counts, sizes
 // and chances, where 0.05 is 5%, may lack a unit. Throws std::invalid_argument, whose text

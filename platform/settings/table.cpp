@@ -16,6 +16,7 @@ constexpr std::string_view kFidelities[] = {"fast", "cycle", "pin"};
 constexpr std::string_view kClockChip = "the clock chip's range";
 
 constexpr std::string_view kStrategies[] = {"serial", "overlapped"};
+constexpr std::string_view kKernels[] = {"plain", "staged"};
 constexpr std::string_view kPoliciesOfAll[] = {kEachRulesOwn, "abort", "fail", "warn", "off"};
 
 constexpr SettingInfo chance(std::string_view key, std::string_view meaning) {
@@ -70,7 +71,8 @@ constexpr SettingInfo kSettings[] = {
      "false", kFlag},
 
     {.key = "driver.strategy",
-     .meaning = "Whether the FPGA's driver moves some banks while others are being encrypted",
+     .meaning =
+         "Whether a driver moves some banks, or a fragment, while others are being encrypted",
      .initial = "serial",
      .kind = kChoice,
      .choices = kStrategies},
@@ -78,8 +80,8 @@ constexpr SettingInfo kSettings[] = {
      kQuantity, kCount, "0", "100"},
 
     {"gpu.profile", "Which GPU to model", "gt555m", kProfile},
-    {"gpu.chunk", "The most that the driver sends at once, rounded down to whole blocks", "8MiB",
-     kQuantity, kSize, "16B", "1GiB"},
+    {"gpu.chunk", "The fragment that the driver sends at once, rounded down to whole blocks",
+     "8MiB", kQuantity, kSize, "16B", "1GiB"},
     {"gpu.opencl_device",
      "Part of the name of the real OpenCL device that computes the bytes; pocl if empty", ""},
     {"gpu.launch_latency", "From a launch to its kernel starting. Assumed", "20us", kQuantity,
@@ -100,11 +102,40 @@ constexpr SettingInfo kSettings[] = {
     {"gpu.memory", "Device memory", kFromPreset, kQuantity, kSize, "4KiB", "64GiB"},
     {"gpu.link_bandwidth", "Each way over the PCIe link, packet headers included", kFromPreset,
      kQuantity, kBandwidth, "10MB/s", "1000GB/s"},
+    {"gpu.first_touch_time",
+     "The CPU's time for each page of staging memory that a copy back is the first to use",
+     kFromPreset, kQuantity, kTime, "0s", "100us"},
+    {.key = "gpu.kernel",
+     .meaning = "The OpenCL kernel that makes the bytes; staged moves blocks through local memory",
+     .initial = kFromPreset,
+     .kind = kChoice,
+     .choices = kKernels},
 
     {"cpu.profile", "Which CPU to model as a device", "core-i7", kProfile},
     {"cpu.clock", "Its clock", kFromPreset, kQuantity, kFrequency, "10MHz", "10GHz"},
     {"cpu.cycles_per_block", "Its cycles for a block, with a 128-bit key", kFromPreset, kQuantity,
      kCount, "1", "1000000"},
+
+    {"cluster.nodes", "Hosts on the network, each with its own buses, memory and devices", "1",
+     kQuantity, kCount, "1", "512"},
+    {"cluster.round", "The most that a job scatters at once, rounded down to whole blocks", "1GiB",
+     kQuantity, kSize, "16B", "16GiB"},
+
+    {"network.profile", "Which Ethernet to model", "1gbe", kProfile},
+    {"network.bandwidth", "Each way over a link, with the frames' overhead", kFromPreset, kQuantity,
+     kBitRate, "1Mb/s", "10000Gb/s"},
+    {"network.latency", "One way over a link", kFromPreset, kQuantity, kTime, "0s", "1s"},
+    {"network.switch_latency", "From a frame's arrival at the switch to its leaving", kFromPreset,
+     kQuantity, kTime, "0s", "1s"},
+    {"network.message_time", "The CPU's time to send or to receive a message, of any size",
+     kFromPreset, kQuantity, kTime, "0s", "1s"},
+    {"network.frame_payload", "The most data in a frame", kFromPreset, kQuantity, kSize, "64B",
+     "64KiB"},
+    {"network.frame_overhead", "What each frame adds on the wire", kFromPreset, kQuantity, kSize,
+     "0B", "4KiB"},
+    {"network.timeout",
+     "From a node's or a link's failure until the other nodes give up on it. Assumed", "200ms",
+     kQuantity, kTime, "0s", "100s"},
 
     {"trace.detail",
      "If true, a trace also has each PCI burst, SRAM access, FIFO crossing and block", "false",
@@ -148,6 +179,10 @@ constexpr SettingInfo kSettings[] = {
     chance("fault.synchroniser_jitter", "At a clock edge: what crosses the domains slips a cycle"),
     chance("fault.surprise_removal", "At a register access or a DMA block: the card is pulled out"),
     chance("fault.gpu_watchdog", "For a launch: the kernel hangs, and the GPU is reset"),
+    chance("fault.node_failure", "As frames reach a node: it falls silent for good"),
+    chance("fault.link_failure", "As frames cross a link: it goes down for good"),
+    {"fault.node", "The number of the one node that faults may strike, with its link; any if empty",
+     ""},
     {"fault.delay", "The longest that a storm, a lateness or a hang lasts", "100us", kQuantity,
      kTime, "1ns", "10s"},
     {"fault.window", "The time in which faults may strike, jitter apart", "", kWindow},

@@ -1,0 +1,65 @@
+// A full-duplex cable between a node and the switch: two independent directions, each with a
+// bandwidth and a latency.
+//
+// A direction carries one train at a time, in order of arrival. A train that has to queue holds its
+// sender back for as long, as Ethernet's pause frames would, so none is ever dropped. The flight
+// itself is only annotated, so a sender can fill a long cable.
+#pragma once
+
+#include <tlm_utils/simple_initiator_socket.h>
+#include <tlm_utils/simple_target_socket.h>
+
+#include <optional>
+#include <systemc>
+
+#include "models/base/fault.h"
+#include "models/network/train.h"
+
+namespace rc1000::network {
+
+class Link : public sc_core::sc_module {
+ public:
+  struct Params {
+    std::uint64_t bits_per_second = 0;  // each way
+    Picoseconds latency = 0;            // one way
+    Framing framing;
+    Fault failure;  // at each train
+  };
+
+  tlm_utils::simple_target_socket<Link> from_node{"from_node"};
+  tlm_utils::simple_initiator_socket<Link> to_switch{"to_switch"};
+  tlm_utils::simple_target_socket<Link> from_switch{"from_switch"};
+  tlm_utils::simple_initiator_socket<Link> to_node{"to_node"};
+
+  Link(const sc_core::sc_module_name& name, Params params, Recorder& recorder);
+
+  // From then on it answers every train with a generic error.
+  std::optional<Picoseconds> failed_at() const { return failed_at_; }
+
+ private:
+  struct Direction {
+    Direction(Recorder& recorder, const std::string& link, const std::string& name);
+
+    Picoseconds busy_until = 0;
+    Picoseconds queued_until = 0;
+    Track trains;
+    Counter busy;
+    Counter bytes;
+    Counter queued;
+    Signal sending;
+  };
+
+  void go_up(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+  void go_down(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+  // False if the train is lost.
+  bool carry(Direction& way, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+  Picoseconds time_for(std::uint64_t wire_bytes) const;
+
+  Params params_;
+  Recorder& recorder_;
+  Direction up_;
+  Direction down_;
+  std::optional<Picoseconds> failed_at_;
+};
+
+}  // namespace rc1000::network

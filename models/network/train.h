@@ -1,0 +1,45 @@
+// What crosses the network: a train of Ethernet frames that follow each other with no gap.
+//
+// A train is one generic payload. Its address is the node that it is for and the offset into its
+// message, and the annotated delay says when its first frame has arrived.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "models/base/clock.h"
+#include "models/base/payload.h"
+
+namespace rc1000::network {
+
+inline constexpr unsigned kOffsetBits = 48;
+
+constexpr std::uint64_t address_of(unsigned node, std::uint64_t offset) {
+  return std::uint64_t{node} << kOffsetBits | offset;
+}
+constexpr unsigned node_at(std::uint64_t address) {
+  return static_cast<unsigned>(address >> kOffsetBits);
+}
+constexpr std::uint64_t offset_at(std::uint64_t address) {
+  return address - address_of(node_at(address), 0);
+}
+
+struct Framing {
+  std::uint64_t payload_bytes = 1;   // the most in a frame
+  std::uint64_t overhead_bytes = 0;  // what each frame adds on the wire
+
+  std::uint64_t on_the_wire(std::uint64_t bytes) const {
+    return bytes + scale_up(bytes, 1, payload_bytes) * overhead_bytes;
+  }
+  std::uint64_t first_frame_of(std::uint64_t bytes) const {
+    return on_the_wire(std::min(bytes, payload_bytes));
+  }
+};
+
+// Ignorable. A write without it belongs to message 0.
+struct Train : Extension<Train> {
+  std::uint64_t message = 0;
+  Picoseconds tail = 0;  // a result: from the arrival of the first frame to that of the last
+};
+
+}  // namespace rc1000::network

@@ -1,0 +1,250 @@
+// Messages between nodes. The sender offers one in a control frame, the receiver accepts it in
+// another, and then the data goes straight from buffer to buffer.
+#include <list>
+
+#include "models/base/kernel_time.h"
+#include "platform/checker/program_memory.h"
+#include "platform/host_api/verdicts.h"
+#include "platform/host_api/waits.h"
+
+using namespace rc1000;
+using namespace rc1000::platform;
+
+namespace rc1000::platform {
+
+struct Offer {
+  enum class Stage { kOpen, kClaimed, kAccepted, kDelivered, kLost };
+
+  std::uint64_t number;
+  unsigned from;
+  std::uint32_t tag;
+  std::size_t bytes;
+  Stage stage = Stage::kOpen;
+  sc_core::sc_event moved_on;
+
+  void move_to(Stage next) {
+    stage = next;
+    moved_on.notify(sc_core::SC_ZERO_TIME);
+  }
+};
+
+struct Mailbox {
+  std::list<std::shared_ptr<Offer>> open;  // in order of arrival
+  sc_core::sc_event arrived;
+  Track sent;
+};
+
+}  // namespace rc1000::platform
+
+namespace {
+
+// One call's end of a message.
+class Party {
+  using enum Offer::Stage;
+
+ public:
+  Party(Machine& machine, const Call& call, rc1000_node* node, unsigned peer, std::uint32_t tag)
+      : machine_(machine),
+        call_(call),
+        self_(machine.handles.get(node)->number),
+        peer_(peer),
+        tag_(tag) {
+    if (machine.network == nullptr) {
+      throw Error(RC1000_E_ARGUMENT, "the machine has one node; set cluster.nodes for more");
+    }
+    if (peer == self_)
+      throw Error(RC1000_E_ARGUMENT, "node {} cannot exchange a message with itself", peer);
+    if (peer != RC1000_ANY_NODE && peer >= machine.nodes.size()) {
+      throw Error(RC1000_E_ARGUMENT, "there is no node {}, since cluster.nodes is {}", peer,
+                  machine.nodes.size());
+    }
+    if (call.record != nullptr) call.record->details.add("tag", tag);
+    wait_for(machine.settings.number("network.message_time"));
+  }
+
+  void send(std::span<const std::uint8_t> data, Picoseconds timeout) {
+    const auto offer = std::make_shared<Offer>(call_.cause.call, self_, tag_, data.size());
+    cross([&] { return port().send_control(peer_, call_.cause); });
+    Mailbox& mailbox = mailbox_of(peer_);
+    mailbox.open.push_back(offer);
+    mailbox.arrived.notify(sc_core::SC_ZERO_TIME);
+    try {
+      await(
+          [&] {
+            return fmt::format("the receive of its message with tag {} by node {}", tag_, peer_);
+          },
+          [&] { return offer->stage != kOpen; }, offer->moved_on, timeout);
+      await_stage(*offer, kAccepted);
+      deliver(*offer, data);
+    } catch (const Error&) {
+      mailbox.open.remove(offer);
+      offer->move_to(kLost);
+      throw;
+    }
+  }
+
+  rc1000_message receive(std::span<std::uint8_t> buffer, Picoseconds timeout) {
+    const std::shared_ptr<Offer> offer = claim(buffer.size(), timeout);
+    peer_ = offer->from;
+    port().expect(offer->number, buffer);
+    try {
+      cross([&] { return port().send_control(peer_, call_.cause); });
+      if (offer->stage == kClaimed) offer->move_to(kAccepted);
+      await_stage(*offer, kDelivered);
+    } catch (const Error&) {
+      port().forget(offer->number);
+      offer->move_to(kLost);
+      throw;
+    }
+    port().forget(offer->number);
+    return {offer->from, offer->bytes};
+  }
+
+ private:
+  network::Interface& port() const { return machine_.network->interface_of(self_); }
+
+  Mailbox& mailbox_of(unsigned number) const {
+    std::shared_ptr<Mailbox>& mailbox = machine_.nodes[number]->mailbox;
+    if (mailbox) return *mailbox;
+    mailbox = std::make_shared<Mailbox>();
+    mailbox->sent = machine_.recorder.track(fmt::format("network.interface{}", number), "message");
+    return *mailbox;
+  }
+
+  std::shared_ptr<Offer> claim(std::size_t room, Picoseconds timeout) {
+    Mailbox& mailbox = mailbox_of(self_);
+    const auto first = [&] {
+      return std::ranges::find_if(mailbox.open, [this](const auto& offer) {
+        return offer->tag == tag_ && (peer_ == RC1000_ANY_NODE || offer->from == peer_);
+      });
+    };
+    const auto what = [this] {
+      return fmt::format("a message with tag {} from {}", tag_,
+                         peer_ == RC1000_ANY_NODE ? "any node" : fmt::format("node {}", peer_));
+    };
+    await(
+        what, [&] { return first() != mailbox.open.end(); }, mailbox.arrived, timeout);
+    std::shared_ptr<Offer> offer = *first();
+    if (offer->bytes > room) {
+      throw Error(RC1000_E_ARGUMENT,
+                  "the message from node {} has {} bytes, and the buffer has room for {}",
+                  offer->from, offer->bytes, room);
+    }
+    mailbox.open.remove(offer);
+    offer->move_to(kClaimed);
+    return offer;
+  }
+
+  void deliver(Offer& offer, std::span<const std::uint8_t> data) {
+    const Track track = mailbox_of(self_).sent;
+    const Cause record = track.add(call_.cause, [&] {
+      Record message{
+          .name = fmt::format("to node {}", peer_), .start = now(), .bytes = data.size()};
+      message.details.add("to", peer_).add("tag", tag_);
+      return message;
+    });
+    cross([&] { return port().send(peer_, offer.number, data, record); });
+    track.end(record, now());
+    offer.move_to(kDelivered);
+  }
+
+  template <typename Transmit>
+  void cross(Transmit transmit) {
+    fail_for_an_outage();
+    ++machine_.messages_under_way;
+    const bool arrived = transmit();
+    --machine_.messages_under_way;
+    machine_.scheduler.take_turn();
+    machine_.loops.polls.progressed();
+    machine_.loops.lines.progressed();
+    if (arrived) return;
+    machine_.scheduler.rouse();  // whoever else waits for that node
+    fail_for_an_outage();
+    throw given_up();
+  }
+
+  void await(const std::function<std::string()>& what, const std::function<bool()>& is_over,
+             const sc_core::sc_event& changed, Picoseconds timeout) {
+    wait_for_it(machine_, call_,
+                {.what = what,
+                 .is_over = [&] { return is_over() || outage(); },
+                 .changed = changed,
+                 .timeout = timeout});
+    if (!is_over()) fail_for_an_outage();
+  }
+
+  // The other party is at work on the message, so this needs no timeout.
+  void await_stage(Offer& offer, Offer::Stage stage) {
+    wait_for_it(
+        machine_, call_,
+        {.what = [this] { return fmt::format("the rest of its exchange with node {}", peer_); },
+         .is_over = [&] { return offer.stage >= stage; },
+         .changed = offer.moved_on});
+    if (offer.stage != kLost) return;
+    fail_for_an_outage();
+    throw given_up();
+  }
+
+  Error given_up() const {
+    return {RC1000_E_NETWORK, "node {} has given up on the message", peer_};
+  }
+
+  std::optional<Network::Outage> outage() const {
+    const auto own = machine_.network->outage_of(self_);
+    return own || peer_ == RC1000_ANY_NODE ? own : machine_.network->outage_of(peer_);
+  }
+
+  // A node knows of its own failure at once, and of another's when that has been silent for a
+  // while.
+  void fail_for_an_outage() const {
+    const std::optional<Network::Outage> found = outage();
+    if (!found) return;
+    if (!machine_.network->outage_of(self_)) {
+      call_.caller.until = found->since + machine_.settings.number("network.timeout");
+      wait_until(call_.caller.until);
+    }
+    throw Error(RC1000_E_NETWORK, "{}", found->what);
+  }
+
+  Machine& machine_;
+  const Call& call_;
+  unsigned self_;
+  unsigned peer_;
+  std::uint32_t tag_;
+};
+
+// Throws unless the bytes are the program's, and can be used so.
+std::span<std::uint8_t> usable(const void* start, std::size_t bytes, const char* name,
+                               bool (*allows)(std::span<std::uint8_t>)) {
+  if (bytes == 0) return {};
+  const std::span buffer(&required(static_cast<std::uint8_t*>(const_cast<void*>(start)), name),
+                         bytes);
+  if (bytes >> network::kOffsetBits == 0 && is_in_address_space(buffer) && allows(buffer))
+    return buffer;
+  throw Error(RC1000_E_ARGUMENT,
+              "the {} bytes at `{}` are not all memory that this program may use so", bytes, name);
+}
+
+}  // namespace
+
+rc1000_status rc1000_send_at(RC1000_SITE, rc1000_node* node, unsigned to, uint32_t tag,
+                             const void* data, size_t bytes, rc1000_time timeout) {
+  return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
+    if (to == RC1000_ANY_NODE)
+      throw Error(RC1000_E_ARGUMENT, "a message goes to one node, not to RC1000_ANY_NODE");
+    const std::span<const std::uint8_t> message = usable(data, bytes, "data", is_readable);
+    if (call.record != nullptr) call.record->bytes = bytes;
+    Party(machine, call, node, to, tag).send(message, timeout);
+  });
+}
+
+rc1000_status rc1000_receive_at(RC1000_SITE, rc1000_node* node, unsigned from, uint32_t tag,
+                                void* buffer, size_t room, rc1000_time timeout,
+                                rc1000_message* message) {
+  return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
+    const std::span<std::uint8_t> place = usable(buffer, room, "buffer", is_writable);
+    const rc1000_message received = Party(machine, call, node, from, tag).receive(place, timeout);
+    if (Record* record = call.caller.calls.find(call.cause)) record->bytes = received.bytes;
+    if (message != nullptr) *message = received;
+  });
+}
