@@ -1,7 +1,10 @@
 add_library(rc1000_fastaes STATIC
-  fastaes/device.cpp fastaes/job.cpp fastaes/reference.cpp fastaes/split.cpp)
+  fastaes/cluster.cpp fastaes/device.cpp fastaes/expectation.cpp fastaes/job.cpp
+  fastaes/reference.cpp fastaes/split.cpp)
 rc1000_own_code(rc1000_fastaes sw)
-target_link_libraries(rc1000_fastaes PUBLIC rc1000_drivers OpenSSL::Crypto PkgConfig::CRYPTOPP)
+rc1000_compile_in_units(rc1000_fastaes 8)
+target_link_libraries(rc1000_fastaes
+  PUBLIC rc1000_drivers OpenSSL::Crypto PkgConfig::CRYPTOPP PkgConfig::XXHASH)
 
 # libfastaes: the same job path, for users' own programs.
 add_library(rc1000_fastaes_shared SHARED fastaes/library.cpp)
@@ -48,6 +51,7 @@ add_executable(rc1000
   cli/page.cpp
   cli/password.cpp
   cli/recording_options.cpp
+  cli/reproduce/cluster_paper.cpp
   cli/reproduce/core_papers.cpp
   cli/reproduce/figures.cpp
   cli/reproduce/figures_page.cpp
@@ -55,6 +59,7 @@ add_executable(rc1000
   cli/reproduce/module_timing.cpp
   cli/reproduce/rc1000_paper.cpp
   cli/reproduce/reproduce_command.cpp
+  cli/reproduce/workload.cpp
   cli/sweep/axis_text.cpp
   cli/sweep/journal.cpp
   cli/sweep/plan.cpp
@@ -73,10 +78,10 @@ add_executable(rc1000
   cli/trace_text.cpp
   cli/workshop.cpp)
 rc1000_own_code(rc1000 sw)
-rc1000_compile_in_units(rc1000 29)
+rc1000_compile_in_units(rc1000 30)
 # A run spends almost none of its time in these files, and the demo's build spends a third.
 target_compile_options(rc1000 PRIVATE $<$<CONFIG:Release>:-O1>)
-rc1000_embed(rc1000 cli/page.css cli/reproduce/papers/finalists.toml
+rc1000_embed(rc1000 cli/page.css cli/reproduce/papers/cluster.toml cli/reproduce/papers/finalists.toml
   cli/reproduce/papers/hls.toml cli/reproduce/papers/parallelism.toml cli/reproduce/papers/rc1000.toml)
 target_link_libraries(rc1000 PRIVATE
   rc1000_fastaes rc1000_platform rc1000_trace_readers CLI11::CLI11

@@ -35,8 +35,10 @@ rc1000_embed(rc1000_traces store/schema.sql)
 add_library(rc1000_trace_readers STATIC
   analysis/diff.cpp
   analysis/follow.cpp
+  analysis/nodes.cpp
   analysis/rerun.cpp
   analysis/summary.cpp
+  analysis/work.cpp
   export/csv.cpp
   export/json.cpp
   export/perfetto.cpp

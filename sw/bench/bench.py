@@ -15,6 +15,7 @@ from statistics import median
 
 MEMORY_LIMIT_MIB = 150
 OPENSSL_ENC = "openssl enc -aes-128-ctr -pbkdf2 -pass pass:x"
+CLUSTER_JOB = "--device gpu --fidelity fast"
 SWEEP = "--vary fpga.core_clock=10MHz..80MHz:10MHz --vary sram.access_cycles=1,2 --size 4MiB"
 
 RUNS = {
@@ -100,6 +101,23 @@ def sweep_speed_up(rc1000: Path, rounds: int, folder: Path) -> None:
     print(f"  {'two at a time':42}{two:6.3f} s, a speed-up of {one / two:.2f}\n")
 
 
+def clusters(rc1000: Path, rounds: int, folder: Path) -> list[tuple[str, float, float]]:
+    """Growth is at most in proportion if eight times the job is at most eight times the cost."""
+    jobs = [f"{CLUSTER_JOB} --set cluster.nodes={n} --size {n}MiB" for n in (32, 256)]
+    runs = [[whole_run(rc1000, job, folder) for job in jobs] for _ in range(rounds)]
+    small, large = (list(map(median, zip(*job, strict=True))) for job in zip(*runs, strict=True))
+    seconds, mib = whole_process([str(rc1000), "reproduce", "cluster"], folder)
+    print(f"A cluster with 1 MiB for each node, median of {rounds}")
+    for name, (its_seconds, its_mib) in (("32 nodes", small), ("256 nodes", large)):
+        print(f"  {name:42}{its_seconds:6.3f} s {its_mib:6.0f} MiB")
+    print(f"  {'rc1000 reproduce cluster, once':42}{seconds:6.1f} s\n")
+    return [
+        ("time of 256 nodes / 8 times that of 32", large[0] / small[0] / 8, 1.0),
+        ("memory of 256 nodes / 8 times that of 32", large[1] / small[1] / 8, 1.0),
+        ("peak MiB, reproduce cluster", mib, 4096),
+    ]
+
+
 def measure(programs: Path, rounds: int, folder: Path) -> list[tuple[str, float, float]]:
     """Prints the times. Returns each target's name, result and limit."""
     rc1000 = programs / "rc1000"
@@ -140,6 +158,7 @@ def measure(programs: Path, rounds: int, folder: Path) -> list[tuple[str, float,
             for options in LONG_RUNS
         ),
         *large_jobs(rc1000, long_rounds, folder),
+        *clusters(rc1000, long_rounds, folder),
     ]
 
 

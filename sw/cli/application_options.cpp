@@ -88,7 +88,8 @@ void add_bench_options(CLI::App& command, Options& options) {
 
 void add_reproduce_options(CLI::App& command, Options& options) {
   command
-      .add_option("PAPER", options.paper, "rc1000, hls, parallelism or finalists (default: all)")
+      .add_option("PAPER", options.paper,
+                  "rc1000, hls, parallelism, finalists or cluster (default: all)")
       ->type_name("");
   adder_for(command)("--out", options.out, "FILE",
                      "Also write an HTML page, with the paper's charts");

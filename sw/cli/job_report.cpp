@@ -83,11 +83,14 @@ Json device_json(const JobReport::Entry& entry) {
                {"verified", verified(result)},
                {"bytes", result.bytes},
                {"keys", result.keys},
+               {"nodes", result.nodes},
                {"start_s", in_seconds(result.start)},
                {"total_s", in_seconds(result.total)},
                {"upload_s", in_seconds(result.transfers.upload)},
                {"processing_s", in_seconds(result.processing.busy)},
-               {"download_s", in_seconds(result.transfers.download)}};
+               {"download_s", in_seconds(result.transfers.download)},
+               {"scatter_s", in_seconds(result.transfers.scatter)},
+               {"gather_s", in_seconds(result.transfers.gather)}};
   for (const rc1000_time lane : result.processing.lanes)
     json["lane_busy_s"].push_back(in_seconds(lane));
   if (entry.bare_core_seconds) json["bare_core_s"] = *entry.bare_core_seconds;
@@ -136,12 +139,19 @@ Table table_of(const JobReport& report) {
   if (report.split) add_row("Share", [](const Result& r) { return traces::format_bytes(r.bytes); });
   if (report.blocks_per_key != 0)
     add_row("Keys", [](const Result& r) { return std::to_string(r.keys); });
+  const bool is_cluster = report.entries.front().result.nodes > 1;
+  if (is_cluster) {
+    add_row("Nodes", [](const Result& r) { return std::to_string(r.nodes); });
+    add_row("Scatter", [](const Result& r) { return time_cell(r.transfers.scatter); });
+  }
   add_row("Upload", [](const Result& r) { return time_cell(r.transfers.upload); });
   add_row("Processing", [](const Result& r) { return time_cell(r.processing.busy); });
   add_row("Download", [](const Result& r) { return time_cell(r.transfers.download); });
+  if (is_cluster) add_row("Gather", [](const Result& r) { return time_cell(r.transfers.gather); });
   if (report.blocks_per_key != 0) {
     add_row("Keys and commands", [](const Result& r) {
-      const rc1000_time phases = r.transfers.upload + r.processing.busy + r.transfers.download;
+      const rc1000_time phases = r.transfers.scatter + r.transfers.upload + r.processing.busy +
+                                 r.transfers.download + r.transfers.gather;
       return time_cell(r.total - std::min(r.total, phases));
     });
   }

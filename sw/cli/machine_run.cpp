@@ -12,6 +12,7 @@
 #include "sw/cli/console.h"
 #include "sw/cli/design_fit.h"
 #include "sw/cli/recording_options.h"
+#include "sw/fastaes/cluster.h"
 #include "sw/fastaes/split.h"
 
 namespace rc1000::cli {
@@ -23,6 +24,11 @@ void record_outcome(const platform::OpenMachine& machine, const JobReport::Entry
   const rc1000_time end = result.start + result.total;
   Record job{.name = device.name, .start = result.start, .end = end, .bytes = result.bytes};
   job.details.add("model", model);
+  if (result.nodes > 1) {
+    job.details.add("nodes", result.nodes)
+        .add("scatter_ps", result.transfers.scatter)
+        .add("gather_ps", result.transfers.gather);
+  }
   machine.record_job(std::move(job));
   if (result.verification == fastaes::Verification::kNoCipher) {
     machine.report(
@@ -102,12 +108,14 @@ bool MachineRun::attempt(const std::function<void(Devices)>& work) {
     std::vector<fastaes::Device*> devices;
     devices.reserve(names_.size());
     for (const DeviceName& name : names_) {
-      devices.push_back(owned.emplace_back(fastaes::open_device(node(), name.kind)).get());
+      devices.push_back(
+          owned.emplace_back(fastaes::open_on_every_node(machine_.handle(), name.kind)).get());
     }
     work(devices);
     return true;
   } catch (const std::exception& error) {
-    // A model that has named the cause says more than the driver that saw the effect.
+    // A model that has named the cause says more than the driver that saw the effect. But only
+    // that one says on which node.
     const auto* failure = dynamic_cast<const fastaes::Error*>(&error);
     const bool explained =
         failure != nullptr && std::ranges::any_of(machine_.diagnostics(), is_error);
@@ -115,7 +123,8 @@ bool MachineRun::attempt(const std::function<void(Devices)>& work) {
         failure != nullptr && !replay_.empty() && exit_for(failure->status()) == Exit::kRunFailed;
     machine_.close_recording(error.what());
     if (!explained && !faulted) throw;
-    if (!explained) print_message(std::string("error: ") + error.what());
+    if (!explained || settings_.number("cluster.nodes") > 1)
+      print_message(std::string("error: ") + error.what());
     if (faulted) print_message(replay_);
     return false;
   }

@@ -79,6 +79,11 @@ void follow_byte(const traces::Trace& trace, const Options& options, std::uint64
     throw Failure(Exit::kBadInput,
                   "--follow chooses the transactions itself, so it takes no filter");
   }
+  if (traces::nodes_in(trace) > 1) {
+    throw Failure(
+        Exit::kBadInput,
+        "--follow cannot tell which node had a byte; list one's with --component, as in node2");
+  }
   const std::vector<traces::Journey> journeys = traces::follow(trace, offset);
   if (journeys.empty()) {
     throw Failure(Exit::kBadInput,

@@ -57,10 +57,16 @@ std::string bottlenecks(const std::vector<traces::Limit>& a, const std::vector<t
 
 std::string phases_text(const DeviceSummary& a, const DeviceSummary& b) {
   Table table = {{a.title, "A", "B", "Change", "Bottleneck"}};
-  for (std::size_t i = 0; i < a.phases.size(); ++i) {
-    table.push_back(compared(capitalised(a.phases[i].name), a.phases[i].time, b.phases[i].time,
-                             traces::format_time));
-    table.back().push_back(bottlenecks(a.phases[i].limits, b.phases[i].limits));
+  // Only a cluster scatters and gathers.
+  for (const traces::Phase& either : a.phases.size() >= b.phases.size() ? a.phases : b.phases) {
+    const auto phase_in = [&either](const DeviceSummary& device) {
+      const auto found = std::ranges::find(device.phases, either.name, &traces::Phase::name);
+      return found != device.phases.end() ? *found : traces::Phase{};
+    };
+    const traces::Phase in_a = phase_in(a);
+    const traces::Phase in_b = phase_in(b);
+    table.push_back(compared(capitalised(either.name), in_a.time, in_b.time, traces::format_time));
+    table.back().push_back(bottlenecks(in_a.limits, in_b.limits));
   }
   table.push_back(compared("Total", a.span.length(), b.span.length(), traces::format_time));
   table.back().push_back(bottlenecks(a.limits, b.limits));

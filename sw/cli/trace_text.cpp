@@ -66,8 +66,8 @@ std::string what_of(const traces::Transaction& transaction) {
 }
 
 std::string_view without_node(std::string_view component) {
-  constexpr std::string_view kOnlyNode = "node0.";
-  return component.substr(component.starts_with(kOnlyNode) ? kOnlyNode.size() : 0);
+  constexpr std::string_view kUsualNode = "node0.";
+  return component.substr(component.starts_with(kUsualNode) ? kUsualNode.size() : 0);
 }
 
 std::string phases_text(const traces::DeviceSummary& device) {
@@ -114,7 +114,8 @@ std::string lanes_text(const traces::DeviceSummary& device) {
 
 std::string device_text(const traces::DeviceSummary& device) {
   const Picoseconds time = device.span.length();
-  std::string text = fmt::format("\n{} ({}): {} in {}", device.title, printable(device.model),
+  std::string text = fmt::format("\n{} ({}){}: {} in {}", device.title, printable(device.model),
+                                 device.nodes > 1 ? fmt::format(" on {} nodes", device.nodes) : "",
                                  format_bytes(device.bytes), format_time(time));
   if (device.bytes == 0) return text + "\n";
   text += fmt::format(
@@ -126,10 +127,24 @@ std::string device_text(const traces::DeviceSummary& device) {
         percent(limit.busy, time),
         device.complete ? ", which sets a ceiling of " + format_rate(limit.ceiling) : "");
   }
+  if (device.nodes > 1) text += "What follows is node 0's part.\n";
   text += "\n" + phases_text(device);
   if (!device.resources.empty()) text += "\n" + resources_text(device);
   if (!device.lanes.empty()) text += "\n" + lanes_text(device);
   return text;
+}
+
+std::string nodes_text(const std::vector<traces::NodeTotals>& nodes) {
+  Table table = {{"Node", "Share", "Upload", "Processing", "Download", "Sent", "Link busy",
+                  "Received", "Link busy", "Queued"}};
+  for (const traces::NodeTotals& node : nodes) {
+    table.push_back({std::to_string(node.number), format_bytes(node.bytes),
+                     format_time(node.upload), format_time(node.processing),
+                     format_time(node.download), format_bytes(node.sent.bytes),
+                     format_time(node.sent.busy), format_bytes(node.received.bytes),
+                     format_time(node.received.busy), format_time(node.received.queued)});
+  }
+  return format_table(table, "r");
 }
 
 std::string ending_of(const traces::Trace& trace, const traces::Summary& summary) {
@@ -171,7 +186,11 @@ std::string summary_text(const traces::Trace& trace, const traces::Summary& summ
                             format_time(trace.end()), ending_of(trace, summary))) +
       "\n";
   for (const traces::DeviceSummary& device : summary.devices) text += device_text(device);
-  if (summary.devices.empty()) text += "\nNo device moved or processed any data.\n";
+  if (!summary.nodes.empty()) {
+    text += "\nEach node and its link, over the whole run\n" + nodes_text(summary.nodes);
+  } else if (summary.devices.empty()) {
+    text += "\nNo device moved or processed any data.\n";
+  }
   if (!summary.unfinished_calls.empty())
     text += "\nCalls that had not returned\n" + transactions_text(summary.unfinished_calls);
   if (!summary.diagnostics.empty())

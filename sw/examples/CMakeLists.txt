@@ -29,6 +29,7 @@ rc1000_add_design(blur TOP blur SOURCES blur/blur.v)
 add_example(blur/blur_host.c rc1000)
 add_example(pp1000/blur_pp1000.c pp1000)
 
+add_example(cluster/ping_pong.c rc1000)
 add_example(ctr_module/ctr_module_host.c pp1000)
 add_example(fastaes/every_device.c fastaes)
 

@@ -47,6 +47,11 @@ std::uint64_t* number_in(fpga_config& config, fastaes_parameter parameter) {
   }
 }
 
+bool as_overlapped(std::uint64_t value) {
+  if (value > 1) throw Error(RC1000_E_ARGUMENT, "FASTAES_OVERLAPPED is 0 or 1");
+  return value != 0;
+}
+
 class Fpga : public Device {
  public:
   explicit Fpga(rc1000_node* node)
@@ -74,8 +79,7 @@ class Fpga : public Device {
     if (std::uint64_t* number = number_in(config, parameter)) {
       *number = value;
     } else if (parameter == FASTAES_OVERLAPPED) {
-      if (value > 1) throw Error(RC1000_E_ARGUMENT, "FASTAES_OVERLAPPED is 0 or 1");
-      config.overlaps = value != 0;
+      config.overlaps = as_overlapped(value);
     } else {
       Device::set(parameter, value);
     }
@@ -103,13 +107,17 @@ class Gpu : public Device {
  public:
   explicit Gpu(rc1000_node* node) : node_(node), driver_(open_driver(node, gpu_open, gpu_close)) {}
 
-  std::size_t chunk_bytes() const override { return gpu_chunk_bytes(driver_.get()); }
+  std::size_t chunk_bytes() const override { return gpu_batch_bytes(driver_.get()); }
   Verification verification() const override { return verification_on(node_); }
   std::uint64_t get(fastaes_parameter parameter) const override {
+    if (parameter == FASTAES_CHUNK_BYTES) return gpu_chunk_bytes(driver_.get());
+    if (parameter == FASTAES_OVERLAPPED) return gpu_overlaps(driver_.get()) ? 1 : 0;
     return parameter == FASTAES_CORE_CLOCK_HZ ? setting_of(node_, "gpu.clock")
                                               : Device::get(parameter);
   }
   void set(fastaes_parameter parameter, std::uint64_t value) override {
+    if (parameter == FASTAES_OVERLAPPED)
+      return check(gpu_set_overlaps(driver_.get(), as_overlapped(value)));
     if (parameter != FASTAES_CHUNK_BYTES) return Device::set(parameter, value);
     check(gpu_set_chunk_bytes(driver_.get(), value));
   }
@@ -170,6 +178,20 @@ class Cpu : public Device {
 };
 
 }  // namespace
+
+Device::Timers& Device::Timers::operator+=(const Timers& more) {
+  busy += more.busy;
+  lanes.resize(std::max(lanes.size(), more.lanes.size()));
+  for (std::size_t lane = 0; lane < more.lanes.size(); ++lane) lanes[lane] += more.lanes[lane];
+  return *this;
+}
+
+Device::Timers Device::Timers::operator-(const Timers& earlier) const {
+  Timers moved{busy - earlier.busy, lanes};
+  for (std::size_t lane = 0; lane < earlier.lanes.size(); ++lane)
+    moved.lanes.at(lane) -= earlier.lanes[lane];
+  return moved;
+}
 
 std::uint64_t Device::get(fastaes_parameter parameter) const {
   if (parameter == FASTAES_CHUNK_BYTES) return chunk_bytes();

@@ -47,11 +47,16 @@ class Device {
   struct Timers {
     rc1000_time busy = 0;
     std::vector<rc1000_time> lanes;  // only the FPGA has these
+
+    // A lane that one side lacks counts as zero.
+    Timers& operator+=(const Timers& more);
+    Timers operator-(const Timers& earlier) const;
   };
 
   virtual ~Device() = default;
 
   virtual std::size_t chunk_bytes() const = 0;
+  virtual std::size_t nodes() const { return 1; }
   virtual unsigned cipher() const { return RC1000_CIPHER_AES; }
   virtual Verification verification() const = 0;
 
@@ -65,7 +70,7 @@ class Device {
   virtual Timers read_timers() = 0;
 };
 
-// Opening the FPGA loads its design.
+// One node's own. Opening the FPGA loads its design.
 std::unique_ptr<Device> open_device(rc1000_node* node, Kind kind);
 
 }  // namespace rc1000::fastaes

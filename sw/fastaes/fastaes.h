@@ -20,7 +20,8 @@ typedef struct fastaes_library fastaes_library;
 RC1000_API rc1000_status fastaes_open(const char* settings, fastaes_library** library);
 RC1000_API rc1000_status fastaes_close(fastaes_library* library);
 
-/* ---- Devices. They are numbered from 0, and each is brought up when it is first used. ---- */
+/* ---- Devices. They are numbered from 0, and each is brought up when it is first used. With
+ * cluster.nodes above 1, each stands for that device of every node. ---- */
 
 #define FASTAES_MAX_DEVICES 8U
 
@@ -42,7 +43,7 @@ typedef enum fastaes_parameter {
   FASTAES_MEMORY_CLOCK_HZ = 1, /* fpga.memory_clock */
   FASTAES_FIFO_DEPTH = 2,      /* fpga.fifo_depth */
   FASTAES_ACCESS_CYCLES = 3,   /* sram.access_cycles */
-  FASTAES_OVERLAPPED = 4,      /* the FPGA's driver.strategy, as 0 or 1 */
+  FASTAES_OVERLAPPED = 4,      /* the FPGA's or the GPU's driver.strategy, as 0 or 1 */
   FASTAES_CHUNK_BYTES = 5      /* gpu.chunk; the FPGA's and the CPU's can be read */
 } fastaes_parameter;
 

@@ -1,5 +1,5 @@
 // The one job path: streams any length through a device in chunks, checking each against the
-// reference before it is passed on. Memory is two chunks for each job.
+// reference before it is passed on. Memory is two chunks at most for each job.
 #pragma once
 
 #include <cstdint>
@@ -38,6 +38,7 @@ struct Result {
   transfer_times transfers{};
   Device::Timers processing;
   unsigned cipher = RC1000_CIPHER_AES;
+  std::size_t nodes = 1;
   std::uint64_t keys = 1;
   Verification verification = Verification::kAgainstTheReference;
   std::optional<std::uint64_t>

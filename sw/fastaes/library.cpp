@@ -6,6 +6,7 @@
 #include <cstring>
 #include <string>
 
+#include "sw/fastaes/cluster.h"
 #include "sw/fastaes/fastaes.h"
 #include "sw/fastaes/split.h"
 
@@ -76,7 +77,8 @@ Device& device_of(fastaes_library& library, unsigned number) {
                                         "; there are " + std::to_string(library.listed.size()));
   }
   std::unique_ptr<Device>& device = library.opened[number];
-  if (!device) device = open_device(library.node, static_cast<Kind>(library.listed[number].kind));
+  if (!device)
+    device = open_on_every_node(library.machine, static_cast<Kind>(library.listed[number].kind));
   return *device;
 }
 

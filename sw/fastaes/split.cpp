@@ -40,10 +40,10 @@ void add_to(Result& sum, const Result& round, std::uint64_t offset) {
   sum.total += round.total;
   sum.transfers.upload += round.transfers.upload;
   sum.transfers.download += round.transfers.download;
-  sum.processing.busy += round.processing.busy;
-  sum.processing.lanes.resize(round.processing.lanes.size());
-  std::ranges::transform(sum.processing.lanes, round.processing.lanes, sum.processing.lanes.begin(),
-                         std::plus());
+  sum.transfers.scatter += round.transfers.scatter;
+  sum.transfers.gather += round.transfers.gather;
+  sum.processing += round.processing;
+  sum.nodes = round.nodes;
   sum.verification = round.verification;
   if (round.first_mismatch) sum.first_mismatch = offset + *round.first_mismatch;
 }

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "traces/analysis/devices.h"
+#include "traces/analysis/work.h"
 #include "traces/units.h"
 
 namespace rc1000::traces {
@@ -15,54 +16,6 @@ namespace {
 // Lanes that stall for more than this share of their time, while their banks idle for more than it
 // too, are waiting for nothing but their FIFOs.
 constexpr double kSlack = 0.05;
-
-// The time that intervals cover, however they overlap. They are added in order of their start.
-struct Coverage {
-  Picoseconds time = 0;
-  Window span{kForever, 0};
-
-  void add(Picoseconds start, Picoseconds end) {
-    time += earlier_by(end, std::max(start, span.to));
-    span = {std::min(span.from, start), std::max(span.to, end)};
-  }
-};
-
-struct Activity {
-  Coverage coverage;
-  std::uint64_t bytes = 0;
-  Picoseconds bus = 0;
-  Picoseconds local_bus = 0;
-};
-
-// One device's descriptors, lane runs and kernels.
-struct Work {
-  Activity upload;
-  Activity processing;
-  Activity download;
-  Coverage any;
-};
-
-Work work_of(const Trace& trace, const Device& device) {
-  Work work;
-  Statement row = trace.database().query(
-      "SELECT start_ps, ifnull(end_ps, ?), action, kind, "
-      "coalesce((details ->> 'blocks') * ?, details ->> 'bytes_written', "
-      "iif(end_ps IS NULL, 0, bytes)), details ->> 'bus_ps', "
-      "details ->> 'local_bus_ps' FROM records JOIN tracks ON tracks.id = track WHERE " +
-          trace.condition({{device.component}, {"descriptor", "lane", "work", "kernel"}}) +
-          " ORDER BY start_ps",
-      trace.end(), RC1000_BLOCK_BYTES);
-  while (row.step()) {
-    Activity& transfer = row.text(2) == "download" ? work.download : work.upload;
-    Activity& activity = row.text(3) == "descriptor" ? transfer : work.processing;
-    activity.coverage.add(row.number(0), row.number(1));
-    work.any.add(row.number(0), row.number(1));
-    activity.bytes += row.number(4);
-    activity.bus += row.number(5);
-    activity.local_bus += row.number(6);
-  }
-  return work;
-}
 
 std::vector<Limit> ranked(std::vector<Limit> limits, std::uint64_t bytes) {
   std::erase_if(limits, [](const Limit& limit) { return limit.busy == 0; });
@@ -83,6 +36,7 @@ class Survey {
 
   void of_board();
   void of_gpu();
+  void of_cpu();
 
  private:
   // A counter's sum within the span. Of a time, no sample can have more than its overlap with it.
@@ -90,6 +44,8 @@ class Survey {
   Picoseconds time_in(const std::string& component, std::string_view kind) const;
   LaneTotals lane(unsigned number) const;
   std::vector<Limit> survey_lanes();
+  // Returns the time that it has taken.
+  Picoseconds add_network(std::vector<Limit>& limits);
   void finish(std::vector<Limit> limits);
 
   const Trace& trace_;
@@ -235,8 +191,45 @@ void Survey::of_gpu() {
   finish({{"PCIe link", work_.upload.bus + work_.download.bus}, kernel});
 }
 
+void Survey::of_cpu() {
+  summary_.phases = {{"processing"}};
+  std::vector<Limit> limits;
+  const Picoseconds busy = earlier_by(summary_.span.length(), add_network(limits));
+  *std::ranges::find(summary_.phases, "processing", &Phase::name) = {
+      "processing", busy, summary_.bytes, ranked({{"CPU", busy}}, summary_.bytes)};
+  limits.push_back({"CPU", busy});
+  summary_.limits = ranked(std::move(limits), summary_.bytes);
+}
+
+// All of a cluster's job goes out over the root's link, and comes back over it.
+Picoseconds Survey::add_network(std::vector<Limit>& limits) {
+  Statement job = trace_.database().query(
+      "SELECT details ->> 'nodes', details ->> 'scatter_ps', details ->> 'gather_ps' FROM "
+      "transactions "
+      "WHERE kind = 'job' AND name = ? ORDER BY id",
+      summary_.name);
+  if (!job.step() || job.number(0) < 2) return 0;
+  summary_.nodes = job.number(0);
+  const std::string link = "network.link0";
+  const std::uint64_t bytes = summary_.bytes - summary_.bytes / summary_.nodes;
+  const auto phase = [&](const char* name, const char* way, Picoseconds time, const char* title) {
+    const Picoseconds busy = total(link, std::string(way) + "_busy");
+    summary_.resources.push_back({link + "." + way, title, busy});
+    return Phase{name, time, bytes, ranked({{"network", std::min(busy, time)}}, bytes)};
+  };
+  const Phase scatter = phase("scatter", "to_switch", job.number(1), "Link to the switch");
+  const Phase gather = phase("gather", "to_node", job.number(2), "Link from the switch");
+  summary_.phases.insert(summary_.phases.begin(), scatter);
+  summary_.phases.push_back(gather);
+  Limit& network = limits.emplace_back(Limit{"network"});
+  for (const Phase& each : {scatter, gather})
+    network.busy += each.limits.empty() ? 0 : each.limits.front().busy;
+  return scatter.time + gather.time;
+}
+
 void Survey::finish(std::vector<Limit> limits) {
-  const Picoseconds outside = earlier_by(summary_.span.length(), work_.any.time);
+  const Picoseconds outside =
+      earlier_by(summary_.span.length(), work_.any.time + add_network(limits));
   summary_.phases.push_back({"driver", outside});
   limits.push_back({"driver", outside});
   summary_.limits = ranked(std::move(limits), summary_.complete ? summary_.bytes : 0);
@@ -257,7 +250,8 @@ Window span_in_use(const Trace& trace, const Device& device, const Window& worki
 }
 
 std::optional<DeviceSummary> summary_of(const Trace& trace, const Device& device) {
-  const Work work = work_of(trace, device);
+  Work work;
+  survey_work(trace, {device.component}, [&work](std::string_view) -> Work& { return work; });
   DeviceSummary summary{device.name, device.title, {}, span_in_use(trace, device, work.any.span)};
   summary.complete = trace.about("state") == "finished";
   summary.bytes = std::max({work.upload.bytes, work.processing.bytes, work.download.bytes});
@@ -280,8 +274,7 @@ std::optional<DeviceSummary> summary_of(const Trace& trace, const Device& device
   } else if (device.name == "gpu") {
     survey.of_gpu();
   } else {
-    summary.limits = ranked({{"CPU", summary.span.length()}}, summary.bytes);
-    summary.phases = {{"processing", summary.span.length(), summary.bytes, summary.limits}};
+    survey.of_cpu();
   }
   return summary;
 }
@@ -304,6 +297,7 @@ Summary summarise(const Trace& trace) {
   for (const Device& device : devices()) {
     if (auto found = summary_of(trace, device)) summary.devices.push_back(std::move(*found));
   }
+  summary.nodes = totals_of_nodes(trace);
   summary.diagnostics = all_of(trace.select({{}, {"diagnostic"}}));
   summary.unfinished_calls =
       all_of(trace.where("end_ps IS NULL AND kind = 'call' ORDER BY start_ps"));

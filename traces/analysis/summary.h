@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "traces/analysis/nodes.h"
 #include "traces/store/trace.h"
 
 namespace rc1000::traces {
@@ -18,7 +19,7 @@ struct Limit {
 };
 
 struct Phase {
-  std::string name;  // upload, processing, download, or driver for the time outside those
+  std::string name;  // scatter, upload, processing, download, gather, or driver for all other time
   Picoseconds time = 0;
   std::uint64_t bytes = 0;
   std::vector<Limit> limits;  // the bottleneck first
@@ -54,6 +55,7 @@ struct DeviceSummary {
   std::vector<Limit> limits;  // of the whole job, the bottleneck first
   std::vector<Resource> resources;
   std::vector<LaneTotals> lanes;
+  std::uint64_t nodes = 1;  // that shared its job. The phases, resources and lanes are node 0's
 };
 
 struct Summary {
@@ -61,6 +63,7 @@ struct Summary {
   std::string state;
   std::uint64_t transactions = 0;
   std::vector<DeviceSummary> devices;  // those that did any work
+  std::vector<NodeTotals> nodes;
   std::vector<Transaction> diagnostics;
   std::vector<Transaction> unfinished_calls;
 };

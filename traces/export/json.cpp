@@ -58,6 +58,19 @@ Json lane_json(const LaneTotals& lane) {
           {"first_stall_ps", or_null(lane.first_stall)}};
 }
 
+Json node_json(const NodeTotals& node) {
+  const auto way_json = [](const NodeTotals::Way& way) {
+    return Json{{"bytes", way.bytes}, {"busy_ps", way.busy}, {"queued_ps", way.queued}};
+  };
+  return {{"node", node.number},
+          {"bytes", node.bytes},
+          {"upload_ps", node.upload},
+          {"processing_ps", node.processing},
+          {"download_ps", node.download},
+          {"sent", way_json(node.sent)},
+          {"received", way_json(node.received)}};
+}
+
 }  // namespace
 
 Json details_of(const Transaction& transaction) {
@@ -97,6 +110,7 @@ Json json_of(const DeviceSummary& device) {
   return {
       {"device", device.name},
       {"model", device.model},
+      {"nodes", device.nodes},
       {"start_ps", device.span.from},
       {"end_ps", device.span.to},
       {"bytes", device.bytes},
@@ -118,6 +132,7 @@ Json json_of(const Trace& trace, const Summary& summary) {
           {"end_ps", trace.end()},
           {"transactions", summary.transactions},
           {"devices", array_of(summary.devices, convert)},
+          {"nodes", array_of(summary.nodes, node_json)},
           {"diagnostics", array_of(summary.diagnostics, convert)},
           {"unfinished_calls", array_of(summary.unfinished_calls, convert)}};
 }

@@ -12,8 +12,10 @@ function timelineHelp(data) {
   return html('div', {}, html('h3', {}, 'Details'),
               note('Click a transaction to see its details, its causes and its effects.'),
               html('ul', {}, key('upload', 'Upload'), key('processing', 'Processing'),
-                   key('download', 'Download'), key('driver', 'Everything else'),
-                   key('alert', 'Diagnostic')),
+                   key('download', 'Download'),
+                   data.summary.nodes.length > 0 &&
+                       [key('scatter', 'From node 0'), key('gather', 'From another node')],
+                   key('driver', 'Everything else'), key('alert', 'Diagnostic')),
               grouped &&
                   note('Tracks marked “grouped” have too many transactions for one page. ',
                        'Click a group for the commands that open it up.'),

@@ -30,7 +30,9 @@ function headline(device) {
   const work = `${formatBytes(device.bytes)} in ${formatTime(timeOf(device))}`;
   const card = (...children) =>
       html('article', {'class': 'card', 'data-device': device.device},
-           html('h3', {}, titleOf(device), ' ', html('small', {}, device.model)), children);
+           html('h3', {}, titleOf(device), ' ',
+                html('small', {}, device.model, device.nodes > 1 && ` on ${device.nodes} nodes`)),
+           children);
   if (device.bytes === 0 || !limit) return card(note(`${work}, so there is no rate to give.`));
 
   const busy = formatPercent(shareOf(limit.busy_ps, timeOf(device)));

@@ -3,7 +3,7 @@
 // The build joins this folder's scripts into one, in alphabetical order, so none may use another's
 // names until the page has loaded. Each lists the names that it takes and gives, for ESLint.
 /* global Timeline, boardSection, command, diagnosticsSection, formatCount, formatTime,
-   headlinesSection, html, lanesSection, note, resourcesSection, settingsSection,
+   headlinesSection, html, lanesSection, nodesSection, note, resourcesSection, settingsSection,
    unfinishedSection */
 
 const kEndings = new Map([
@@ -40,10 +40,11 @@ function buildPage() {
   const troubled = summary.diagnostics.length > 0;
   const diagnostics = diagnosticsSection(summary, timeline);
   document.title = `${summary.file} – rc1000 report`;
-  document.body.append(html(
-      'main', {}, pageHeader(data), troubled && diagnostics, unfinishedSection(summary, timeline),
-      headlinesSection(summary), boardSection(data), timeline.section(), resourcesSection(summary),
-      lanesSection(summary), !troubled && diagnostics, settingsSection(data)));
+  document.body.append(html('main', {}, pageHeader(data), troubled && diagnostics,
+                            unfinishedSection(summary, timeline), headlinesSection(summary),
+                            nodesSection(summary, timeline), boardSection(data), timeline.section(),
+                            resourcesSection(summary), lanesSection(summary),
+                            !troubled && diagnostics, settingsSection(data)));
 }
 
 addEventListener('DOMContentLoaded', buildPage);

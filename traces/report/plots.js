@@ -21,7 +21,8 @@ function rateIn({start_ps: start, step_ps: step, sums}, from, to) {
 // A series is the mean, over some components or their parts with a `suffix`, of the counter of one
 // name. A counter that stayed at zero is not in the data.
 function seriesOf(data, components, [title, colour, name, suffix = ''], scale) {
-  const names = components.map(component => `node0.${component}${suffix}`);
+  const names = components.map(
+      component => `${component.startsWith('network.') ? '' : 'node0.'}${component}${suffix}`);
   const counters =
       data.counters.filter(each => each.name === name && names.includes(each.component));
   const valueIn = (from, to) =>
@@ -44,6 +45,8 @@ function plotsOf(data, lanes) {
   const cores = lanes.map(lane => `board.fpga.lane${lane}`);
   const shares = {top: 100, stacked: true};
   return [
+    plot('Node 0\'s link', 'MB/s', kMegabytesPerSecond, ['network.link0'],
+         [['To the switch', 'scatter', 'to_switch'], ['From the switch', 'gather', 'to_node']]),
     // Enumeration alone puts a few bytes on the link of a device that then does nothing.
     (ran('fpga') || data.summary.devices.length === 0) &&
         plot('PCI bandwidth', 'MB/s', kMegabytesPerSecond, ['pci'], directions),

@@ -211,8 +211,9 @@ class Timeline {
       event.preventDefault();
       action();
     };
-    const area = ([name, tracks]) => html('details', {open: ''}, html('summary', {}, name),
-                                          tracks.map(track => this.trackStrip(track)));
+    const area = ([name, tracks]) =>
+        html('details', {open: tracks[0].node === 0 && ''}, html('summary', {}, name),
+             tracks.map(track => this.trackStrip(track)));
     const dblclick = event => event.target.matches('canvas') && this.zoomToSelection();
     const strips = html('div', {class: 'strips'}, this.controls(),
                         html('div', {dblclick}, this.tracks.areas().map(area)),

@@ -13,6 +13,9 @@ const kTrackTitles = [
   ['Host', /^host\.memory mapping$/, 'DMA mappings'],
   ['Host', /^host\.main call$/, 'Main thread'],
   ['Host', /^host\.thread(\d+) call$/, 'Thread #'],
+  ['Network', /^network\.interface(\d+) message$/, 'Messages from node #'],
+  ['Network', /^network\.link(\d+)\.to_switch train$/, 'Link # to the switch'],
+  ['Network', /^network\.link(\d+)\.to_node train$/, 'Link # to its node'],
   ['PCI and PLX 9080', /^pci burst$/, 'PCI bursts'],
   ['PCI and PLX 9080', /^board\.plx\.config register$/, 'Configuration space'],
   ['PCI and PLX 9080', /^board\.plx register$/, 'Registers'],
@@ -41,29 +44,44 @@ const kAreas = [...new Set(kTrackTitles.map(([area]) => area)), 'Other'];
 const kProcessingKinds = ['lane', 'work', 'block', 'crossing', 'kernel'];
 const kMostLevels = 6;
 
+// Node 0 has an area for each of its parts. Any other node has one for all.
 function placeOf({component, kind}) {
-  const name = `${component.replace(/^node0\./, '')} ${kind}`;
+  const [prefix, digits] = /^node(\d+)\./.exec(component) ?? ['', '0'];
+  const node = Number(digits);
+  const name = `${component.slice(prefix.length)} ${kind}`;
   const rank = kTrackTitles.findIndex(([, pattern]) => pattern.test(name));
-  if (rank < 0) return {area: 'Other', title: name, number: -1, rank};
-  const [area, pattern, title] = kTrackTitles[rank];
+  const [part, pattern, template] = kTrackTitles[rank] ?? ['Other', /$/, name];
   const number = Number(pattern.exec(name)[1] ?? -1);
-  return {area, title: title.replace('#', number), number, rank};
+  const title = template.replace('#', number);
+  const order = [node, kAreas.indexOf(part), number, rank];
+  if (node === 0) return {area: part, title, order, node};
+  const isVague = /^(Registers|Interrupts|Configuration space)$/.test(title);
+  return {
+    area: `Node ${node}`,
+    title: isVague ? `${part.split(' ').at(-1)}: ${title}` : title,
+    order,
+    node
+  };
 }
 
-function colourNameOf(kind, action) {
+function inOrder(a, b) {
+  return a.order.map((value, index) => value - b.order[index]).find(Boolean) ?? 0;
+}
+
+function colourNameOf({component, kind}, action) {
   if (kind === 'diagnostic') return 'alert';
+  if (kind === 'message') return component === 'network.interface0' ? 'scatter' : 'gather';
   if (action === 'upload' || action === 'download') return action;
   return kProcessingKinds.includes(kind) ? 'processing' : 'driver';
 }
 
 // An item is one transaction, or a group of `count` that were too many to embed.
 function itemsOf(track, runEnd) {
-  const group = ([start, end, count]) =>
-      ({track, start, end, count, colour: colourNameOf(track.kind)});
+  const group = ([start, end, count]) => ({track, start, end, count, colour: colourNameOf(track)});
   const transaction = row => {
     const [start, end, id, cause, name, action, address, localAddress, bytes, value, details] = row;
     const columns = {id, cause, name, action, address, localAddress, bytes, value, details};
-    const colour = colourNameOf(track.kind, action);
+    const colour = colourNameOf(track, action);
     return {track, start, end: end ?? runEnd, unfinished: end === null, colour, ...columns};
   };
   return track.groups?.map(group) ?? track.rows.map(transaction);
@@ -111,7 +129,7 @@ function itemsWithin(level, from, to) {
 class Tracks {
   constructor(data) {
     this.all = data.tracks.map(track => ({...track, ...placeOf(track)}));
-    this.all.sort((a, b) => a.number - b.number || a.rank - b.rank);
+    this.all.sort(inOrder);
     this.byId = new Map();
     this.effects = new Map();
     for (const track of this.all) {
@@ -128,8 +146,8 @@ class Tracks {
 
   // [name, tracks] of each area that has any.
   areas() {
-    return kAreas.map(area => [area, this.all.filter(track => track.area === area)])
-        .filter(([, tracks]) => tracks.length > 0);
+    const names = new Set(this.all.map(track => track.area));
+    return [...names].map(area => [area, this.all.filter(track => track.area === area)]);
   }
 
   // The embedded causes of an item, the earliest first. A sound trace's causes have lower ids, and

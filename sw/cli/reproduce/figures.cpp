@@ -20,7 +20,10 @@ constexpr Paper kPapers[] = {{"rc1000",
                               , measure_parallelism_paper, false},
                              {"finalists",
 #include "finalists.toml.inc"
-                              , measure_finalists_paper, false, estimate_finalists_areas}};
+                              , measure_finalists_paper, false, estimate_finalists_areas},
+                             {"cluster",
+#include "cluster.toml.inc"
+                              , measure_cluster_paper}};
 
 std::string text_at(const toml::node& row, const char* key) {
   return (*row.as_table())[key].value_or("");
@@ -38,12 +41,24 @@ double at_clock(double measure, double mhz, const std::string& unit) {
   return measure * mhz / (unit == "Gb/s" ? 1000 : 1);
 }
 
+std::vector<std::string> charts_with(const toml::table& row) {
+  const toml::array* named = row["charts"].as_array();
+  if (named == nullptr) return {text_at(row, "table")};
+  std::vector<std::string> charts;
+  for (const toml::node& name : *named) charts.emplace_back(name.value_or(""));
+  return charts;
+}
+
 Figure figure_from(const toml::node& row, const toml::table& data, const Measures& measures) {
   const toml::table& fields = *row.as_table();
   Figure figure{text_at(row, "table"), text_at(row, "figure"),
                 text_at(row, "unit"),  fields["published"].value<double>().value(),
                 text_at(row, "kind"),  fields["tolerance"].value<double>(),
-                text_at(row, "note"),  fields["chart"].value_or(text_at(row, "table"))};
+                text_at(row, "note"),  charts_with(fields)};
+  // A figure that is printed coarsely may be off by a last digit or so, however small it is.
+  if (const auto slack = fields["or_within"].value<double>()) {
+    figure.tolerance = std::max(figure.tolerance.value_or(0), *slack / figure.published);
+  }
   // A note may be the name of one that several rows share.
   figure.note = data["notes"][figure.note].value_or(figure.note);
   const bool lacks_area = fields.contains("design") && !measures.contains(text_at(row, "measure"));
@@ -106,7 +121,7 @@ Table table_of(std::span<const Figure> figures) {
     const std::string allowed = !figure.tolerance ? ""
                                 : *figure.tolerance == 0
                                     ? "exact"
-                                    : fmt::format("{:g}%", 100 * *figure.tolerance);
+                                    : fmt::format("{:.3g}%", 100 * *figure.tolerance);
     table.push_back({figure.table, figure.name, figure.unit,
                      format_figure(figure.published, figure.published),
                      figure.simulated ? format_figure(*figure.simulated, figure.published) : "",

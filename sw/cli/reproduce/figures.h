@@ -20,7 +20,7 @@ struct Figure {
   std::string kind;                 // derived, calibrated, predicted, differs or input
   std::optional<double> tolerance;  // as a share; none for the last two kinds
   std::string note;
-  std::string chart;                // the one that draws it, if the paper has that
+  std::vector<std::string> charts;  // those that draw it, if the paper has them
   std::optional<double> simulated;  // none for an input, or an area that was not estimated
 
   // As a share of the published value.
@@ -30,7 +30,7 @@ struct Figure {
 
 struct Chart {
   std::string title;
-  std::string name;  // that of a table, unless its figures name their chart
+  std::string name;  // that of a table, unless its figures name their charts
 };
 
 struct Reproduction {
@@ -80,5 +80,6 @@ Measures measure_hls_paper(const platform::Settings& settings);
 Measures measure_parallelism_paper(const platform::Settings& settings);
 Measures measure_finalists_paper(const platform::Settings& settings);
 Measures estimate_finalists_areas();
+Measures measure_cluster_paper(const platform::Settings& settings);
 
 }  // namespace rc1000::cli

@@ -51,7 +51,8 @@ std::string bars_svg(const std::vector<Figure>& figures) {
 std::string chart_html(const Chart& chart, const std::vector<Figure>& figures) {
   std::map<std::string, std::vector<Figure>> by_unit;
   for (const Figure& figure : figures) {
-    if (figure.chart == chart.name && figure.simulated) by_unit[figure.unit].push_back(figure);
+    if (std::ranges::count(figure.charts, chart.name) > 0 && figure.simulated)
+      by_unit[figure.unit].push_back(figure);
   }
   if (by_unit.empty()) return "";
   std::string html = fmt::format("<section{}><h3>{}</h3>\n<div class=row>\n",

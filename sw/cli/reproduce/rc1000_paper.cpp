@@ -2,8 +2,9 @@
 // five platforms, a machine for each.
 #include "platform/design_catalog.h"
 #include "sw/cli/core_timing.h"
-#include "sw/cli/machine_run.h"
+#include "sw/cli/job_report.h"
 #include "sw/cli/reproduce/figures.h"
+#include "sw/cli/reproduce/workload.h"
 #include "traces/units.h"
 
 namespace rc1000::cli {
@@ -15,25 +16,6 @@ struct Platform {
   std::string device;
   const char* profile;  // null for the FPGA
 };
-
-fastaes::Result run_workload(const Platform& platform, const platform::Settings& settings) {
-  const std::uint64_t seed = settings.number("seed");
-  const auto input = seeded_input(seed, kSeededData, kWorkloadBytes);
-  MachineRun run("run", {.devices = platform.device}, settings, read_devices(platform.device),
-                 kWorkloadBytes);
-  fastaes::Result result;
-  const bool worked = run.attempt([&](MachineRun::Devices devices) {
-    fastaes::Job job = seeded_cipher(seed);
-    job.device = devices.front();
-    job.read = [&input](auto offset, auto buffer) { return input->read(offset, buffer); };
-    job.write = [](auto /*output*/) {};
-    result = fastaes::run(run.node(), {&job, 1}).front();
-    run.note(0, result);
-  });
-  if (worked && run.finish().is_right()) return result;
-  throw Failure(Exit::kRunFailed, "the run on the {} has failed, so it gives no figures",
-                platform.device);
-}
 
 double megahertz(const platform::Settings& settings, const std::string& key) {
   return static_cast<double>(settings.number(key)) / 1e6;
@@ -57,7 +39,7 @@ Measures measure_rc1000_paper(const platform::Settings& settings) {
     platform::Settings chosen = settled;
     const bool is_fpga = platform.profile == nullptr;
     if (!is_fpga) chosen.set(platform.device + ".profile", platform.profile);
-    const fastaes::Result result = run_workload(platform, chosen);
+    const fastaes::Result result = run_workload(platform.device, chosen, kWorkloadBytes);
 
     const std::string name = is_fpga ? platform.device : platform.profile;
     const double clock =

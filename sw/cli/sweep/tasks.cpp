@@ -34,7 +34,8 @@ Outcome outcome_of_synth(const nlohmann::json& estimate) {
 Outcome outcome_of_run(const nlohmann::json& run) {
   const nlohmann::json& device = run.at("devices").at(0);
   Outcome outcome;
-  for (const char* field : {"total_s", "upload_s", "processing_s", "download_s", "verified"}) {
+  for (const char* field :
+       {"total_s", "upload_s", "processing_s", "download_s", "scatter_s", "gather_s", "verified"}) {
     outcome[field] = device.at(field);
   }
   const auto rate_over = [&run](double seconds) {

@@ -1,0 +1,58 @@
+// Simulated threads that work on one thing together, and the first failure among them.
+#pragma once
+
+#include <exception>
+#include <functional>
+#include <list>
+
+#include "sw/fastaes/device.h"
+
+namespace rc1000::fastaes {
+
+// Always finish() it, since its threads use the caller's frame.
+class Team {
+ public:
+  // Runs `work` in a new thread of the node.
+  void start(rc1000_node* node, std::function<void()> work) {
+    Member& member = members_.emplace_back(Member{this, std::move(work)});
+    const auto body = [](void* context) {
+      const Member& self = *static_cast<Member*>(context);
+      self.team->attempt(self.work);
+    };
+    attempt([&] { check(rc1000_thread_start(node, body, &member, &member.thread)); });
+  }
+
+  // Runs it in this thread. Returns whether it has succeeded.
+  bool attempt(const std::function<void()>& work) noexcept {
+    try {
+      work();
+      return true;
+    } catch (...) {
+      if (!failure_) failure_ = std::current_exception();
+      return false;
+    }
+  }
+
+  bool has_failed() const { return failure_ != nullptr; }
+
+  // Waits for every thread, and then throws the first failure.
+  void finish() {
+    for (Member& member : members_) {
+      if (member.thread != nullptr)
+        attempt([&member] { check(rc1000_thread_join(member.thread)); });
+    }
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  struct Member {
+    Team* team;
+    std::function<void()> work;
+    rc1000_thread* thread = nullptr;
+  };
+
+  std::list<Member> members_;
+  std::exception_ptr failure_;
+};
+
+}  // namespace rc1000::fastaes

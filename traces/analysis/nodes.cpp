@@ -1,0 +1,73 @@
+#include "traces/analysis/nodes.h"
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+
+#include "traces/analysis/work.h"
+
+namespace rc1000::traces {
+namespace {
+
+// The 3 of "node3.gpu" or of "network.link3".
+std::optional<unsigned> number_after(std::string_view prefix, std::string_view component) {
+  if (!component.starts_with(prefix)) return std::nullopt;
+  component.remove_prefix(prefix.size());
+  unsigned number = 0;
+  const auto read = std::from_chars(component.data(), component.data() + component.size(), number);
+  return read.ec == std::errc() ? std::optional(number) : std::nullopt;
+}
+
+// Every node of a cluster has a link, and that has its counters.
+std::map<unsigned, NodeTotals> linked_nodes(const Trace& trace) {
+  std::map<unsigned, NodeTotals> nodes;
+  for (const CounterInfo& counter : trace.counters()) {
+    if (const auto number = number_after("network.link", counter.component))
+      nodes[*number].number = *number;
+  }
+  return nodes;
+}
+
+void add_links(const Trace& trace, std::map<unsigned, NodeTotals>& nodes) {
+  for (const CounterInfo& counter : trace.counters()) {
+    const auto number = number_after("network.link", counter.component);
+    if (!number) continue;
+    Statement sum =
+        trace.database().query("SELECT sum(value) FROM samples WHERE counter = ?", counter.id);
+    NodeTotals::Way& way =
+        counter.name.starts_with("to_switch") ? nodes[*number].sent : nodes[*number].received;
+    std::uint64_t& total = counter.name.ends_with("_busy")     ? way.busy
+                           : counter.name.ends_with("_queued") ? way.queued
+                                                               : way.bytes;
+    total = sum.step() ? sum.number(0) : 0;
+  }
+}
+
+}  // namespace
+
+std::size_t nodes_in(const Trace& trace) {
+  return std::max<std::size_t>(1, linked_nodes(trace).size());
+}
+
+std::vector<NodeTotals> totals_of_nodes(const Trace& trace) {
+  std::map<unsigned, NodeTotals> nodes = linked_nodes(trace);
+  if (nodes.empty()) return {};
+  add_links(trace, nodes);
+  std::map<unsigned, Work> work;
+  survey_work(trace, {}, [&work](std::string_view component) -> Work& {
+    return work[number_after("node", component).value_or(0)];
+  });
+
+  std::vector<NodeTotals> all;
+  for (auto& [number, node] : nodes) {
+    const Work& own = work[number];
+    node.bytes = own.upload.bytes;
+    node.upload = own.upload.coverage.time;
+    node.processing = own.processing.coverage.time;
+    node.download = own.download.coverage.time;
+    all.push_back(node);
+  }
+  return all;
+}
+
+}  // namespace rc1000::traces

@@ -1,0 +1,33 @@
+// What each node of a cluster and its link did, worked out from the trace alone.
+#pragma once
+
+#include <vector>
+
+#include "traces/store/trace.h"
+
+namespace rc1000::traces {
+
+struct NodeTotals {
+  struct Way {
+    std::uint64_t bytes = 0;  // of messages
+    Picoseconds busy = 0;
+    Picoseconds queued = 0;  // some train waited for it
+  };
+
+  unsigned number = 0;
+  // Of its accelerators together.
+  std::uint64_t bytes = 0;
+  Picoseconds upload = 0;
+  Picoseconds processing = 0;
+  Picoseconds download = 0;
+
+  Way sent;
+  Way received;
+};
+
+// Over the whole run. Empty unless it has had several nodes.
+std::vector<NodeTotals> totals_of_nodes(const Trace& trace);
+
+std::size_t nodes_in(const Trace& trace);
+
+}  // namespace rc1000::traces

@@ -1,0 +1,79 @@
+// A cluster's nodes and links: a row for each, with when it received, worked and sent.
+/* global capitalised, formatBytes, formatTime, html, note, section, shareOf, swatch, table */
+/* exported nodesSection */
+
+const kNodeColours = ['scatter', 'upload', 'processing', 'download', 'gather'];
+const kCopyColours = new Map([['COPY_IN', 'upload'], ['COPY_OUT', 'download']]);
+const kThinnestMark = 0.002;  // of a row
+
+// [node, colour] for each row that an item shows in. A message is in two.
+function marksOf({track, name, action, details, colour}) {
+  if (track.kind === 'message') {
+    const from = Number(/\d+$/.exec(track.component)?.[0]);
+    return [[from, colour], [details?.to, colour]];
+  }
+  if (['lane', 'work', 'kernel'].includes(track.kind)) return [[track.node, 'processing']];
+  if (track.kind === 'dma') return [[track.node, action]];
+  return track.kind === 'command' ? [[track.node, kCopyColours.get(name)]] : [];
+}
+
+// Each node's marks, in the time from the first to the last. Neighbours of one colour run together.
+function barsOf(tracks) {
+  const marks =
+      tracks.all.flatMap(track => track.levels.flat())
+          .flatMap(item => marksOf(item).map(
+                       ([node, colour]) => ({node, colour, start: item.start, end: item.end})))
+          .filter(({colour}) => kNodeColours.includes(colour))
+          .sort((a, b) => a.start - b.start);
+  const from = marks[0]?.start ?? 0;
+  const length = marks.reduce((last, {end}) => Math.max(last, end), from) - from;
+  const rows = new Map();
+  for (const mark of marks) {
+    if (!rows.has(mark.node)) rows.set(mark.node, []);
+    const last = rows.get(mark.node).findLast(({colour}) => colour === mark.colour);
+    if (last && mark.start - last.end < kThinnestMark * length) {
+      last.end = Math.max(last.end, mark.end);
+    } else {
+      rows.get(mark.node).push(mark);
+    }
+  }
+  const span = ({colour, start, end}) => html('i', {
+    title: `${capitalised(colour)} ${formatTime(end - start)}`,
+    style: `left: ${100 * shareOf(start - from, length)}%; ` +
+        `width: ${100 * shareOf(end - start, length)}%; background: var(--${colour})`,
+  });
+  return {length, barOf: node => html('div', {class: 'marks'}, rows.get(node)?.map(span))};
+}
+
+function nodesSection({nodes}, {tracks}) {
+  if (nodes.length === 0) return null;
+  const {length, barOf} = barsOf(tracks);
+  const row =
+      ({node, bytes, processing_ps: processing, sent, received}) => [String(node),
+                                                                     barOf(node),
+                                                                     formatBytes(bytes),
+                                                                     formatTime(processing),
+                                                                     formatBytes(sent.bytes),
+                                                                     formatTime(sent.busy_ps),
+                                                                     formatBytes(received.bytes),
+                                                                     formatTime(received.busy_ps),
+                                                                     formatTime(received.queued_ps),
+  ];
+  const heading = [
+    'Node',
+    `Over ${formatTime(length)}`,
+    'Share',
+    'Processing',
+    'Sent',
+    'Link busy',
+    'Received',
+    'Link busy',
+    'Queued',
+  ];
+  const legend = note(kNodeColours.map(colour => [swatch(colour), capitalised(colour), '\u2003']));
+  return section(
+      'nodes', 'Nodes and links', legend, table('rlrrrrrrr', heading, nodes.map(row)),
+      note(
+          'Scatter is a message from node 0, and gather one from any other. Queued is the time for which ',
+          'frames waited at the switch for the link. The other sections show node 0, and the timeline has every node.'));
+}
