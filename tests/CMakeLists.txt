@@ -26,7 +26,7 @@ target_compile_definitions(no_entry PRIVATE rc1000_design_entry=some_other_funct
 function(rc1000_add_tests name)
   add_executable(${name} ${ARGN})
   rc1000_own_code(${name} tests)
-  rc1000_compile_in_units(${name} 9)
+  rc1000_compile_in_units(${name} 10)
   # Expected values are plain literals. gtest's main must come before SystemC's.
   target_compile_options(${name} PRIVATE -O0 -Wno-sign-compare)
   target_link_libraries(${name} PRIVATE GTest::gmock_main rc1000_platform rc1000_models rc1000_fastaes)
@@ -53,6 +53,7 @@ rc1000_add_tests(model_tests
   models/fpga/two_shells_test.cpp
   models/gpu/gpu_test.cpp
   models/host/host_test.cpp
+  models/network/network_test.cpp
   models/pci/bus_test.cpp
   models/pci/express_link_test.cpp
   rtl/aes_datapath_test.cpp
@@ -69,9 +70,11 @@ rc1000_add_tests(machine_tests
   platform/hangs_test.cpp
   platform/host_api_test.cpp
   platform/mappings_test.cpp
+  platform/messages_test.cpp
   platform/settings_test.cpp
   sw/job_test.cpp
   sw/split_test.cpp
+  system/cluster_test.cpp
   system/ctr_module_test.cpp
   system/designs_test.cpp
   system/fast_test.cpp
@@ -91,7 +94,7 @@ endforeach()
 target_link_libraries(pp1000_calls PRIVATE rc1000::pp1000)
 target_link_libraries(fastaes_calls PRIVATE rc1000::fastaes)
 foreach(name design_build report sdk jobs bad_input docs traces waveforms recording_faults
-    board_designs faults files images benchmarks architectures finalists synth sweep)
+    board_designs faults files images benchmarks architectures finalists cluster synth sweep)
   add_test(NAME Program.${name}
     COMMAND Python3::Interpreter -B -m unittest -v test_${name}
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/sw")
@@ -100,7 +103,7 @@ endforeach()
 
 # The longest start first, so that no core is left idle at the end.
 set_tests_properties(Program.design_build Program.report Program.sdk Program.synth
-  Program.architectures Program.finalists PROPERTIES COST 100)
+  Program.architectures Program.finalists Program.cluster PROPERTIES COST 100)
 
 # The RTL in Icarus and Yosys.
 foreach(test shell.Shell shell.Fifo shell.SlowShell shell.SlowFifo cores.Cores cores.Finalists)

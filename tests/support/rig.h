@@ -7,6 +7,7 @@
 #include <map>
 
 #include "platform/open_machine.h"
+#include "sw/fastaes/cluster.h"
 #include "sw/fastaes/job.h"
 #include "tests/support/ciphers.h"
 
@@ -47,13 +48,18 @@ class Rig {
       : machine_(settings_from(arrangement.assignments), {}, arrangement.recording) {}
 
   rc1000_node* node() const { return machine_.node(); }
+  rc1000_node* node(unsigned number) const {
+    rc1000_node* found = nullptr;
+    EXPECT_OK(rc1000_get_node(machine_.handle(), number, &found));
+    return found;
+  }
   const std::vector<Diagnostic>& diagnostics() const { return machine_.diagnostics(); }
   std::vector<std::string> rules() const { return rules_of(diagnostics()); }
 
   fastaes::Job job(Kind kind, const Bytes& input, Bytes& output, const Bytes& key = noise(16, 2),
                    const Bytes& counter = noise(16, 3)) {
     auto& device = devices_[kind];
-    if (!device) device = fastaes::open_device(node(), kind);
+    if (!device) device = fastaes::open_on_every_node(machine_.handle(), kind);
     fastaes::Job job{device.get(), key, {}, {}, {}};
     std::ranges::copy(counter, job.iv.begin());
     job.read = [&input](std::uint64_t offset, std::span<std::uint8_t> buffer) {

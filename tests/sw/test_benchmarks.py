@@ -70,7 +70,7 @@ class Reproduce(ProgramTest):
 
     def test_another_machine_puts_its_figures_out_and_the_status_is_1(self):
         result = self.rc1000(
-            "reproduce", "--set=pci.clock=25MHz", "--fidelity=fast", "--no-area", "--out=p.html"
+            "reproduce", "rc1000", "--set=pci.clock=25MHz", "--fidelity=fast", "--out=p.html"
         )
         out = re.findall(
             r"^Table \d +(.*?)  .*OUT OF TOLERANCE", result.stdout.decode(), re.MULTILINE

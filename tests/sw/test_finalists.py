@@ -155,7 +155,7 @@ class ChangingKeys(ProgramTest):
         rows = list(csv.DictReader(self.read("out.csv").decode().splitlines()))
         self.assertEqual([row["blocks_per_key"] for row in rows], ["1", "4"] * 2)
         self.assertEqual([row["bare_core_mibps"] for row in rows[2:]], ["", ""])
-        for row, cycles in zip(rows, (12, 42 / 4)):
+        for row, cycles in zip(rows[:2], (12, 42 / 4), strict=True):
             self.assertAlmostEqual(float(row["bare_core_mibps"]), 128 * 27.58e6 / 2**20 / cycles)
         self.assertEqual(self.read("out.html").count(b"On the bare core"), 2)
 

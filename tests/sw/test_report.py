@@ -486,3 +486,25 @@ class HostileText(ReportTest):
             document.body.append(script);
         })""")
         self.assertEqual(outcome, "error")
+
+
+class Cluster(ReportTest):
+    def test_each_node_has_a_row_in_which_its_phases_follow_each_other(self):
+        self.record(
+            "run",
+            "--device=gpu",
+            "--size=3MiB",
+            "--set=cluster.nodes=3",
+            "--set=network.profile=10gbe",
+        )
+        self.open()
+        self.assertEqual(self.page.texts("#nodes tbody td:nth-child(3)"), ["1 MiB"] * 3)
+        for row in (1, 2, 3):
+            marks = self.page.each(f"#nodes tbody tr:nth-child({row}) .marks i", "e.title")
+            phases = list(dict.fromkeys(mark.split()[0] for mark in marks))
+            self.assertEqual(phases, ["Scatter", "Upload", "Processing", "Download", "Gather"])
+        self.assertEqual(
+            self.page.texts("#timeline summary"),
+            ["Host", "Network", "PCI and PLX 9080", "GPU", "Node 1", "Node 2"],
+        )
+        self.assertIn("Node 0's link", self.page.text("#plots"))

@@ -33,13 +33,15 @@ TEST(KernelTiming, TheBusiestUnitSetsTheTimeAndSmallLaunchesUnderUseIt) {
 }
 
 TEST(OpenClKernel, EqualsOpenSslForEveryKeySizeAcrossACarryAndAcrossItsBuffer) {
-  gpu::OpenClKernel kernel("");
   const Bytes counter = hex("00000000000000fffffffffffffffff0");
-  for (const auto& [key_bytes, size] : {std::pair(16, 8 * kMiB + 48), {24, 1600}, {32, 16}}) {
-    Bytes data = noise(size);
-    const Bytes expected = openssl_ctr(noise(key_bytes, 2), counter, data);
-    kernel.run(data, noise(key_bytes, 2), std::span(counter).first<16>());
-    EXPECT_TRUE(data == expected) << key_bytes;
+  for (const char* variant : {"plain", "staged"}) {
+    gpu::OpenClKernel kernel("", variant);
+    for (const auto& [key_bytes, size] : {std::pair(16, 8 * kMiB + 48), {24, 1600}, {32, 16}}) {
+      Bytes data = noise(size);
+      const Bytes expected = openssl_ctr(noise(key_bytes, 2), counter, data);
+      kernel.run(data, noise(key_bytes, 2), std::span(counter).first<16>());
+      EXPECT_TRUE(data == expected) << variant << key_bytes;
+    }
   }
 }
 

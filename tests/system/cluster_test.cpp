@@ -1,0 +1,151 @@
+// Jobs in fragments on one GPU, and jobs on several nodes. Rig::crypt() checks the bytes.
+#include "sw/fastaes/expectation.h"
+#include "tests/support/rig.h"
+
+namespace rc1000::test {
+namespace {
+
+constexpr const char* kPapersGpu = "check.all=abort,gpu.profile=gtx560ti,";
+
+class Nodes : public testing::TestWithParam<unsigned> {
+ protected:
+  static std::string machine(const std::string& more = "") {
+    return kPapersGpu + ("cluster.nodes=" + std::to_string(GetParam())) + "," + more;
+  }
+};
+
+TEST_P(Nodes, TheRealKernelAndTheRtlEqualOpenSslForSizesThatDoNotDivide) {
+  // The counter carries into its upper half within the second node's share.
+  const Bytes counter = hex("0123456789abcdeffffffffffffff000");
+  Rig rig(machine("gpu.chunk=10000"));
+  for (const Kind kind : {Kind::kGpu, Kind::kFpga, Kind::kCpu}) {
+    for (const std::size_t bytes : {0, 1, 16, 17, 48, 63, 128, 129, 1000, 100'003}) {
+      const fastaes::Result result =
+          rig.crypt(kind, noise(bytes), noise(16 + bytes % 3 * 8), counter).result;
+      EXPECT_EQ(result.transfers.gather > RC1000_US, GetParam() > 1 && bytes > 16);
+    }
+  }
+}
+
+TEST_P(Nodes, AJobLargerThanARoundGoesInSeveralAndTheBytesTakeTheirTimeOnTheWire) {
+  Rig rig(
+      machine("cluster.round=3000008,driver.strategy=overlapped,gpu.chunk=256KiB,simulation."
+              "fidelity=fast"));
+  const fastaes::Result result = rig.crypt(Kind::kGpu, noise(8 * kMiB + 5)).result;
+  const double on_the_wire =
+      8.0 * kMiB * (GetParam() - 1) / GetParam() * (1448 + 134) / 1448 * 8e-9;
+  for (const rc1000_time phase : {result.transfers.scatter, result.transfers.gather}) {
+    EXPECT_GE(seconds(phase), on_the_wire);
+    EXPECT_LE(seconds(phase), 1.06 * on_the_wire);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Cluster, Nodes, testing::Values(1, 2, 3, 5, 8));
+
+TEST(Cluster, ItsTimesAreTheSameAtEveryFidelityAndWithoutShortcuts) {
+  const auto total = [](const std::string& more) {
+    Rig rig(kPapersGpu + ("cluster.nodes=3,network.profile=100gbe," + more));
+    return std::pair(rig.crypt(Kind::kFpga, noise(50'000)).result.total,
+                     rig.crypt(Kind::kGpu, noise(50'000)).result.total);
+  };
+  const auto usual = total("");
+  EXPECT_EQ(total("simulation.shortcuts=false"), usual);
+  EXPECT_EQ(total("simulation.fidelity=pin"), usual);
+  EXPECT_EQ(total("simulation.fidelity=fast").second, usual.second);
+}
+
+TEST(Cluster, AFailureAtAnyTimeEndsTheJobByNameWithNoFindingOrElseTheJobIsRight) {
+  unsigned failures = 0;
+  for (unsigned seed = 0; seed < 120; ++seed) {
+    const std::string node = std::to_string(seed % 4);
+    const std::string part = seed / 4 % 2 == 0 ? "node" : "link";
+    // The job runs from about 1 ms to 5 ms.
+    Rig rig(kPapersGpu + ("cluster.nodes=4,simulation.fidelity=fast,fault.node=" + node) +
+            ",fault." + part + "_failure=100%,fault.window=" + std::to_string(seed * 45) + "us..");
+    try {
+      rig.crypt(Kind::kGpu, noise(200'000));
+      EXPECT_THAT(rig.rules(), testing::IsEmpty());
+    } catch (const fastaes::Error& error) {
+      ++failures;
+      EXPECT_EQ(error.status(), RC1000_E_NETWORK);
+      EXPECT_THAT(error.what(), testing::StartsWith(part + " " + node));
+      EXPECT_THAT(rig.rules(), testing::ElementsAre("fault-injected"));
+    }
+  }
+  EXPECT_GT(failures, 40);
+}
+
+TEST(Cluster, ADeviceThatFailsIsNamedByItsNodeAndTheNextJobIsRight) {
+  for (const std::string node : {"0", "2"}) {
+    Rig rig(kPapersGpu +
+            ("cluster.nodes=4,driver.retries=0,fault.gpu_watchdog=100%,fault.limit=1,fault.node=" +
+             node));
+    EXPECT_THAT([&] { rig.crypt(Kind::kGpu, noise(1000)); },
+                testing::ThrowsMessage<fastaes::Error>(
+                    testing::StartsWith("node " + node + ": the GPU halted")));
+    rig.crypt(Kind::kGpu, noise(1000));
+  }
+}
+
+TEST(Fragments, AJobLargerThanDeviceMemoryIsRightUnderBothStrategies) {
+  for (const std::string strategy : {"serial", "overlapped"}) {
+    for (const std::string chunk : {"16", "4096", "5008", "32KiB"}) {
+      Rig rig(kPapersGpu + ("gpu.memory=64KiB,gpu.chunk=" + chunk) +
+              ",driver.strategy=" + strategy);
+      rig.crypt(Kind::kGpu, noise(chunk == "16" ? 331 : 300'007));
+    }
+  }
+}
+
+TEST(Fragments, OverlappingHidesEveryCopyButTheFirstAndTheLast) {
+  const auto result_of = [](const std::string& strategy) {
+    Rig rig(kPapersGpu +
+            ("simulation.fidelity=fast,gpu.first_touch_time=0s,gpu.chunk=4MiB,driver.strategy=" +
+             strategy));
+    return rig.crypt(Kind::kGpu, noise(32 * kMiB)).result;
+  };
+  const fastaes::Result serial = result_of("serial");
+  const fastaes::Result overlapped = result_of("overlapped");
+  const double copies = seconds(serial.transfers.upload + serial.transfers.download);
+  EXPECT_EQ(overlapped.processing.busy, serial.processing.busy);
+  EXPECT_NEAR(seconds(serial.total - overlapped.total), copies * 7 / 8, copies / 100);
+}
+
+TEST(Fragments, OnlyTheFirstCopyBackPaysForTouchingItsStaging) {
+  Rig rig(kPapersGpu +
+          std::string("simulation.fidelity=fast,gpu.first_touch_time=1us,gpu.chunk=1MiB"));
+  const auto download = [&] {
+    return seconds(rig.crypt(Kind::kGpu, noise(3 * kMiB)).result.transfers.download);
+  };
+  const double cold = download();
+  EXPECT_NEAR(cold - download(), 256e-6, 1e-7);
+}
+
+TEST(Fragments, AWatchdogThatStrikesBesideACopySpoilsNothing) {
+  for (unsigned seed = 1; seed <= 30; ++seed) {
+    Rig rig(
+        kPapersGpu +
+        ("simulation.fidelity=fast,driver.strategy=overlapped,gpu.chunk=256KiB,driver.retries=20,"
+         "fault.gpu_watchdog=50%,fault.delay=200us,seed=" +
+         std::to_string(seed)));
+    rig.crypt(Kind::kGpu, noise(4 * kMiB));
+    EXPECT_THAT(rig.rules(), testing::ElementsAre("fault-injected"));
+  }
+}
+
+TEST(Expectation, FindsAWrongByteInASmallChunkAndItsPageInALargeOne) {
+  constexpr std::size_t kLarge = fastaes::Expectation::kMostBytesCopied + 100;
+  fastaes::Expectation expected(kLarge);
+  for (const auto& [bytes, found] :
+       {std::pair<std::size_t, std::size_t>(kLarge, kLarge - 100), {5000, 4999}}) {
+    const Bytes input(bytes);
+    expected.form(input, fastaes::open_reference(RC1000_CIPHER_AES, noise(16), {}));
+    Bytes output = openssl_ctr(noise(16), Bytes(16), input);
+    EXPECT_EQ(expected.first_difference(output), std::nullopt);
+    output.back() ^= 1;
+    EXPECT_EQ(expected.first_difference(output), found);
+  }
+}
+
+}  // namespace
+}  // namespace rc1000::test
