@@ -314,7 +314,7 @@ typedef struct rc1000_message {
 RC1000_API rc1000_status rc1000_send_at(RC1000_SITE, rc1000_node* node, unsigned to, uint32_t tag,
                                         const void* data, size_t bytes, rc1000_time timeout);
 /* `from` may be RC1000_ANY_NODE, and `message` null. A message that is longer than `room` is an
- * error, and goes on waiting. */
+ * error, and goes on waiting; `message` then gives its sender and length. */
 RC1000_API rc1000_status rc1000_receive_at(RC1000_SITE, rc1000_node* node, unsigned from,
                                            uint32_t tag, void* buffer, size_t room,
                                            rc1000_time timeout, rc1000_message* message);

@@ -43,12 +43,14 @@ class Party {
   using enum Offer::Stage;
 
  public:
-  Party(Machine& machine, const Call& call, rc1000_node* node, unsigned peer, std::uint32_t tag)
+  Party(Machine& machine, const Call& call, rc1000_node* node, unsigned peer, std::uint32_t tag,
+        Picoseconds timeout)
       : machine_(machine),
         call_(call),
         self_(machine.handles.get(node)->number),
         peer_(peer),
-        tag_(tag) {
+        tag_(tag),
+        timeout_(timeout) {
     if (machine.network == nullptr) {
       throw Error(RC1000_E_ARGUMENT, "the machine has one node; set cluster.nodes for more");
     }
@@ -60,20 +62,22 @@ class Party {
     }
     if (call.record != nullptr) call.record->details.add("tag", tag);
     wait_for(machine.settings.number("network.message_time"));
+    deadline_ = later_by(now(), timeout);
   }
 
-  void send(std::span<const std::uint8_t> data, Picoseconds timeout) {
+  void send(std::span<const std::uint8_t> data) {
+    awaited_ = [this] {
+      return fmt::format("the receive of its message with tag {} by node {}", tag_, peer_);
+    };
+    // A receiver that is waiting already claims the offer within the same instant.
+    timeout_ = std::max<Picoseconds>(timeout_, 1);
     const auto offer = std::make_shared<Offer>(call_.cause.call, self_, tag_, data.size());
     cross([&] { return port().send_control(peer_, call_.cause); });
     Mailbox& mailbox = mailbox_of(peer_);
     mailbox.open.push_back(offer);
     mailbox.arrived.notify(sc_core::SC_ZERO_TIME);
     try {
-      await(
-          [&] {
-            return fmt::format("the receive of its message with tag {} by node {}", tag_, peer_);
-          },
-          [&] { return offer->stage != kOpen; }, offer->moved_on, timeout);
+      await_meeting([&] { return offer->stage != kOpen; }, offer->moved_on);
       await_stage(*offer, kAccepted);
       deliver(*offer, data);
     } catch (const Error&) {
@@ -83,8 +87,12 @@ class Party {
     }
   }
 
-  rc1000_message receive(std::span<std::uint8_t> buffer, Picoseconds timeout) {
-    const std::shared_ptr<Offer> offer = claim(buffer.size(), timeout);
+  void receive(std::span<std::uint8_t> buffer, rc1000_message& message) {
+    awaited_ = [this] {
+      return fmt::format("a message with tag {} from {}", tag_,
+                         peer_ == RC1000_ANY_NODE ? "any node" : fmt::format("node {}", peer_));
+    };
+    const std::shared_ptr<Offer> offer = claim(buffer.size(), message);
     peer_ = offer->from;
     port().expect(offer->number, buffer);
     try {
@@ -97,7 +105,6 @@ class Party {
       throw;
     }
     port().forget(offer->number);
-    return {offer->from, offer->bytes};
   }
 
  private:
@@ -111,20 +118,16 @@ class Party {
     return *mailbox;
   }
 
-  std::shared_ptr<Offer> claim(std::size_t room, Picoseconds timeout) {
+  std::shared_ptr<Offer> claim(std::size_t room, rc1000_message& message) {
     Mailbox& mailbox = mailbox_of(self_);
     const auto first = [&] {
       return std::ranges::find_if(mailbox.open, [this](const auto& offer) {
         return offer->tag == tag_ && (peer_ == RC1000_ANY_NODE || offer->from == peer_);
       });
     };
-    const auto what = [this] {
-      return fmt::format("a message with tag {} from {}", tag_,
-                         peer_ == RC1000_ANY_NODE ? "any node" : fmt::format("node {}", peer_));
-    };
-    await(
-        what, [&] { return first() != mailbox.open.end(); }, mailbox.arrived, timeout);
+    await_meeting([&] { return first() != mailbox.open.end(); }, mailbox.arrived);
     std::shared_ptr<Offer> offer = *first();
+    message = {offer->from, offer->bytes};
     if (offer->bytes > room) {
       throw Error(RC1000_E_ARGUMENT,
                   "the message from node {} has {} bytes, and the buffer has room for {}",
@@ -163,14 +166,23 @@ class Party {
     throw given_up();
   }
 
-  void await(const std::function<std::string()>& what, const std::function<bool()>& is_over,
-             const sc_core::sc_event& changed, Picoseconds timeout) {
+  void await_meeting(const std::function<bool()>& has_met, const sc_core::sc_event& changed) {
     wait_for_it(machine_, call_,
-                {.what = what,
-                 .is_over = [&] { return is_over() || outage(); },
+                {.what = awaited_,
+                 .is_over = [&] { return has_met() || outage(); },
                  .changed = changed,
-                 .timeout = timeout});
-    if (!is_over()) fail_for_an_outage();
+                 .timeout = timeout_,
+                 .at_standstill = [this] { blame_any_outage(); }});
+    if (!has_met()) fail_for_an_outage();
+    deadline_ = RC1000_FOREVER;
+  }
+
+  // No node that is left will send, so the message can only have been a failed one's.
+  void blame_any_outage() {
+    if (peer_ != RC1000_ANY_NODE) return;
+    for (unsigned number = 0; number < machine_.nodes.size(); ++number) {
+      if (const auto found = machine_.network->outage_of(number)) fail_for(*found);
+    }
   }
 
   // The other party is at work on the message, so this needs no timeout.
@@ -178,9 +190,9 @@ class Party {
     wait_for_it(
         machine_, call_,
         {.what = [this] { return fmt::format("the rest of its exchange with node {}", peer_); },
-         .is_over = [&] { return offer.stage >= stage; },
+         .is_over = [&] { return offer.stage >= stage || own_outage(); },
          .changed = offer.moved_on});
-    if (offer.stage != kLost) return;
+    if (offer.stage >= stage && offer.stage != kLost) return;
     fail_for_an_outage();
     throw given_up();
   }
@@ -189,21 +201,36 @@ class Party {
     return {RC1000_E_NETWORK, "node {} has given up on the message", peer_};
   }
 
+  std::optional<Network::Outage> own_outage() const { return machine_.network->outage_of(self_); }
+
   std::optional<Network::Outage> outage() const {
-    const auto own = machine_.network->outage_of(self_);
+    const auto own = own_outage();
     return own || peer_ == RC1000_ANY_NODE ? own : machine_.network->outage_of(peer_);
   }
 
-  // A node knows of its own failure at once, and of another's when that has been silent for a
-  // while.
   void fail_for_an_outage() const {
-    const std::optional<Network::Outage> found = outage();
-    if (!found) return;
-    if (!machine_.network->outage_of(self_)) {
-      call_.caller.until = found->since + machine_.settings.number("network.timeout");
-      wait_until(call_.caller.until);
+    if (const auto found = outage()) fail_for(*found);
+  }
+
+  // A node knows of its own failure at once, and of another's when that has been silent for a
+  // while. The call's own timeout may come first.
+  [[noreturn]] void fail_for(const Network::Outage& found) const {
+    if (!own_outage()) {
+      const Picoseconds known = found.since + machine_.settings.number("network.timeout");
+      if (deadline_ < known) time_out();
+      call_.caller.until = known;
+      wait_until(known);
     }
-    throw Error(RC1000_E_NETWORK, "{}", found->what);
+    throw Error(RC1000_E_NETWORK, "{}", found.what);
+  }
+
+  void time_out() const {
+    const sc_core::sc_event never;
+    wait_for_it(machine_, call_,
+                {.what = awaited_,
+                 .is_over = [] { return false; },
+                 .changed = never,
+                 .timeout = earlier_by(deadline_, now())});
   }
 
   Machine& machine_;
@@ -211,6 +238,9 @@ class Party {
   unsigned self_;
   unsigned peer_;
   std::uint32_t tag_;
+  Picoseconds timeout_;
+  Picoseconds deadline_ = RC1000_FOREVER;  // of the meeting
+  std::function<std::string()> awaited_;
 };
 
 // Throws unless the bytes are the program's, and can be used so.
@@ -234,7 +264,7 @@ rc1000_status rc1000_send_at(RC1000_SITE, rc1000_node* node, unsigned to, uint32
       throw Error(RC1000_E_ARGUMENT, "a message goes to one node, not to RC1000_ANY_NODE");
     const std::span<const std::uint8_t> message = usable(data, bytes, "data", is_readable);
     if (call.record != nullptr) call.record->bytes = bytes;
-    Party(machine, call, node, to, tag).send(message, timeout);
+    Party(machine, call, node, to, tag, timeout).send(message);
   });
 }
 
@@ -243,8 +273,9 @@ rc1000_status rc1000_receive_at(RC1000_SITE, rc1000_node* node, unsigned from, u
                                 rc1000_message* message) {
   return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
     const std::span<std::uint8_t> place = usable(buffer, room, "buffer", is_writable);
-    const rc1000_message received = Party(machine, call, node, from, tag).receive(place, timeout);
+    rc1000_message unwanted{};
+    rc1000_message& received = message != nullptr ? *message : unwanted;
+    Party(machine, call, node, from, tag, timeout).receive(place, received);
     if (Record* record = call.caller.calls.find(call.cause)) record->bytes = received.bytes;
-    if (message != nullptr) *message = received;
   });
 }

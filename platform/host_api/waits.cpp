@@ -42,6 +42,7 @@ bool wait_for_it(Machine& machine, const Call& call, const Wait& wait) {
   note_poll(machine, call, {Poll::Kind::kWait, static_cast<std::uint64_t>(call.cause.line)});
   fail_for_own_finding(call);
   if (wait.may_time_out) return false;
+  if (ending == kGivenUp && wait.at_standstill) wait.at_standstill();
   const std::string message =
       ending == kTimedOut
           ? fmt::format("{} did not come within {}", wait.what(),
@@ -83,6 +84,9 @@ std::vector<std::string> state_of_parties(const Machine& machine, unsigned first
   for (rc1000_node* node : nodes_of_interest(machine, first)) {
     for (const std::string& line : state_of_devices(node->models))
       lines.push_back(on(node->number) + line);
+  }
+  for (unsigned node = 0; machine.network != nullptr && node < machine.nodes.size(); ++node) {
+    if (const auto outage = machine.network->outage_of(node)) lines.push_back(outage->what);
   }
   return lines;
 }

@@ -19,6 +19,7 @@ struct Wait {
   bool ends_at_a_finding = false;  // one that is to fail a call of this thread
   bool may_time_out = false;       // or outlast all else in the machine; that is then no error
   const rc1000_device* device = nullptr;
+  std::function<void()> at_standstill;  // may throw a better reason than a deadlock
 };
 
 // Returns whether the wait is over. Throws if it never can be, or if it times out and may not.
@@ -31,7 +32,7 @@ void flag_hang(Machine& machine, Rule rule, const std::string& message, const st
 // Node `first`, and a few others on which a driver has enabled a device.
 std::vector<rc1000_node*> nodes_of_interest(const Machine& machine, unsigned first);
 
-// A line for every thread, and those of these nodes' devices.
+// A line for every thread and outage, and those of these nodes' devices.
 std::vector<std::string> state_of_parties(const Machine& machine, unsigned first);
 
 }  // namespace rc1000::platform

@@ -179,7 +179,7 @@ constexpr SettingInfo kSettings[] = {
     chance("fault.synchroniser_jitter", "At a clock edge: what crosses the domains slips a cycle"),
     chance("fault.surprise_removal", "At a register access or a DMA block: the card is pulled out"),
     chance("fault.gpu_watchdog", "For a launch: the kernel hangs, and the GPU is reset"),
-    chance("fault.node_failure", "As frames reach a node: it falls silent for good"),
+    chance("fault.node_failure", "As frames reach or leave a node: it falls silent for good"),
     chance("fault.link_failure", "As frames cross a link: it goes down for good"),
     {"fault.node", "The number of the one node that faults may strike, with its link; any if empty",
      ""},

@@ -110,10 +110,11 @@ def clusters(rc1000: Path, rounds: int, folder: Path) -> list[tuple[str, float, 
     print(f"A cluster with 1 MiB for each node, median of {rounds}")
     for name, (its_seconds, its_mib) in (("32 nodes", small), ("256 nodes", large)):
         print(f"  {name:42}{its_seconds:6.3f} s {its_mib:6.0f} MiB")
-    print(f"  {'rc1000 reproduce cluster, once':42}{seconds:6.1f} s\n")
+    print()
     return [
         ("time of 256 nodes / 8 times that of 32", large[0] / small[0] / 8, 1.0),
         ("memory of 256 nodes / 8 times that of 32", large[1] / small[1] / 8, 1.0),
+        ("seconds, reproduce cluster", seconds, 60),
         ("peak MiB, reproduce cluster", mib, 4096),
     ]
 

@@ -187,7 +187,10 @@ std::string summary_text(const traces::Trace& trace, const traces::Summary& summ
       "\n";
   for (const traces::DeviceSummary& device : summary.devices) text += device_text(device);
   if (!summary.nodes.empty()) {
-    text += "\nEach node and its link, over the whole run\n" + nodes_text(summary.nodes);
+    text +=
+        "\nEach node's accelerators and link, over the whole run. A CPU's share leaves no "
+        "record.\n" +
+        nodes_text(summary.nodes);
   } else if (summary.devices.empty()) {
     text += "\nNo device moved or processed any data.\n";
   }

@@ -62,8 +62,9 @@ TEST_F(Messages, TheyAreChosenByTagAndSenderAndOtherwiseComeInOrder) {
 TEST_F(Messages, OneThatIsTooLongIsRefusedAndGoesOnWaiting) {
   open();
   on(1, [this] { EXPECT_OK(rc1000_send(node(1), 0, 0, data.data(), 11, kNoTimeout)); });
-  EXPECT_FAILS(rc1000_receive(node(0), 1, 0, room.data(), 10, kNoTimeout, nullptr),
+  EXPECT_FAILS(rc1000_receive(node(0), 1, 0, room.data(), 10, kNoTimeout, &message),
                RC1000_E_ARGUMENT, "has 11 bytes, and the buffer has room for 10");
+  EXPECT_EQ(std::pair(message.from, message.bytes), std::pair(1U, std::size_t{11}));
   EXPECT_OK(rc1000_receive(node(0), 1, 0, room.data(), 11, kNoTimeout, nullptr));
 }
 
@@ -116,6 +117,51 @@ TEST_F(Messages, AFailedNodeKnowsAtOnceAndThoseWhoWaitForItAfterTheTimeout) {
   EXPECT_FAILS(rc1000_send(node(0), 1, 0, data.data(), 9, kNoTimeout), RC1000_E_NETWORK,
                "node 1 has failed");
   EXPECT_THAT(rig->rules(), testing::ElementsAre("fault-injected"));
+}
+
+TEST_F(Messages, ANodeMayFailHalfwayThroughSendingOrReceivingAndKnowsAtOnce) {
+  for (const unsigned sender : {0, 1}) {
+    rig.reset();
+    open("fault.node_failure=100%,fault.node=1,fault.window=500us..,network.timeout=50ms");
+    const auto take_part = [&](unsigned number, double time) {
+      EXPECT_FAILS(number == sender ? rc1000_send(node(number), 1 - number, 0, data.data(),
+                                                  data.size(), kNoTimeout)
+                                    : rc1000_receive(node(number), sender, 0, room.data(),
+                                                     room.size(), kNoTimeout, nullptr),
+                   RC1000_E_NETWORK, "node 1 has failed");
+      EXPECT_NEAR(seconds(rc1000_now(node(number))), time, 1e-3);
+    };
+    fastaes::Team other;
+    other.start(node(1), [&] { take_part(1, 0); });
+    take_part(0, 50e-3);
+    other.finish();
+  }
+}
+
+TEST_F(Messages, ACallsOwnTimeoutComesBeforeTheNetworksAndAnyNodeMeansAFailedOneAtLast) {
+  open("fault.link_failure=100%,fault.node=1,network.timeout=50ms");
+  const rc1000_time start = rc1000_now(node(0));
+  EXPECT_FAILS(rc1000_send(node(0), 1, 0, data.data(), 9, RC1000_MS), RC1000_E_TIMEOUT,
+               "by node 1");
+  EXPECT_FAILS(rc1000_receive(node(0), 1, 0, room.data(), 9, RC1000_MS, nullptr), RC1000_E_TIMEOUT,
+               "from node 1");
+  EXPECT_NEAR(seconds(rc1000_now(node(0)) - start), 2e-3, 1e-4);
+  EXPECT_THAT(rig->diagnostics().back().state, testing::Contains(testing::StartsWith("link 1, ")));
+
+  on(2, [this] { EXPECT_OK(rc1000_send(node(2), 0, 0, data.data(), 9, kNoTimeout)); });
+  const auto receive = [this] {
+    return rc1000_receive(node(0), RC1000_ANY_NODE, 0, room.data(), 9, kNoTimeout, nullptr);
+  };
+  EXPECT_OK(receive());
+  EXPECT_FAILS(receive(), RC1000_E_NETWORK, "link 1, ");
+  EXPECT_NEAR(seconds(rc1000_now(node(0)) - start), 50e-3, 1e-4);
+}
+
+TEST_F(Messages, ASendThatWillNotWaitMeetsAReceiverThatDoes) {
+  open();
+  on(1, [this] { EXPECT_OK(rc1000_receive(node(1), 0, 0, room.data(), 9, kNoTimeout, nullptr)); });
+  ASSERT_OK(rc1000_delay(node(0), RC1000_MS));
+  EXPECT_OK(rc1000_send(node(0), 1, 0, data.data(), 9, 0));
 }
 
 TEST_F(Messages, APollIsNotEndlessWhileAMessageIsOnItsWay) {

@@ -4,8 +4,6 @@
 #include <charconv>
 #include <map>
 
-#include "traces/analysis/work.h"
-
 namespace rc1000::traces {
 namespace {
 
@@ -43,7 +41,39 @@ void add_links(const Trace& trace, std::map<unsigned, NodeTotals>& nodes) {
   }
 }
 
+Activity calls_of_root(const Trace& trace, const char* function) {
+  Statement row = trace.database().query(
+      "SELECT start_ps, ifnull(end_ps, ?), iif(end_ps IS NULL OR details ->> 'error' IS NOT NULL, "
+      "0, bytes) "
+      "FROM records WHERE name = ? AND " +
+          trace.condition({{"node0.host"}, {"call"}}) + " ORDER BY start_ps",
+      trace.end(), function);
+  Activity calls;
+  while (row.step()) {
+    calls.coverage.add(row.number(0), row.number(1));
+    calls.bytes += row.number(2);
+  }
+  return calls;
+}
+
 }  // namespace
+
+Exchange exchange_of(const Trace& trace, const std::string& device) {
+  Statement job = trace.database().query(
+      "SELECT ifnull(details ->> 'nodes', 1), details ->> 'scatter_ps', details ->> 'gather_ps', "
+      "bytes "
+      "FROM transactions WHERE kind = 'job' AND name = ? ORDER BY id",
+      device);
+  if (job.step()) {
+    const std::uint64_t nodes = std::max<std::uint64_t>(1, job.number(0));
+    const std::uint64_t bytes = job.number(3) - job.number(3) / nodes;
+    return {nodes, {{job.number(1)}, bytes}, {{job.number(2)}, bytes}};
+  }
+  Exchange exchange{1, calls_of_root(trace, "rc1000_send"), calls_of_root(trace, "rc1000_receive")};
+  if (exchange.scatter.coverage.time + exchange.gather.coverage.time > 0)
+    exchange.nodes = nodes_in(trace);
+  return exchange;
+}
 
 std::size_t nodes_in(const Trace& trace) {
   return std::max<std::size_t>(1, linked_nodes(trace).size());

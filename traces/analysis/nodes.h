@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "traces/store/trace.h"
+#include "traces/analysis/work.h"
 
 namespace rc1000::traces {
 
@@ -27,6 +27,16 @@ struct NodeTotals {
 
 // Over the whole run. Empty unless it has had several nodes.
 std::vector<NodeTotals> totals_of_nodes(const Trace& trace);
+
+// The root's part in a device's job on a cluster.
+struct Exchange {
+  std::uint64_t nodes = 1;
+  Activity scatter;
+  Activity gather;
+};
+
+// A job that has failed, or a program's own, has no record. The root's message calls stand for it.
+Exchange exchange_of(const Trace& trace, const std::string& device);
 
 std::size_t nodes_in(const Trace& trace);
 

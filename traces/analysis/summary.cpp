@@ -203,22 +203,20 @@ void Survey::of_cpu() {
 
 // All of a cluster's job goes out over the root's link, and comes back over it.
 Picoseconds Survey::add_network(std::vector<Limit>& limits) {
-  Statement job = trace_.database().query(
-      "SELECT details ->> 'nodes', details ->> 'scatter_ps', details ->> 'gather_ps' FROM "
-      "transactions "
-      "WHERE kind = 'job' AND name = ? ORDER BY id",
-      summary_.name);
-  if (!job.step() || job.number(0) < 2) return 0;
-  summary_.nodes = job.number(0);
+  const Exchange exchange = exchange_of(trace_, summary_.name);
+  if (exchange.nodes < 2) return 0;
+  summary_.nodes = exchange.nodes;
   const std::string link = "network.link0";
-  const std::uint64_t bytes = summary_.bytes - summary_.bytes / summary_.nodes;
-  const auto phase = [&](const char* name, const char* way, Picoseconds time, const char* title) {
+  const auto phase = [&](const char* name, const char* way, const Activity& calls,
+                         const char* title) {
+    const Picoseconds time = calls.coverage.time;
+    const std::uint64_t bytes = calls.bytes;
     const Picoseconds busy = total(link, std::string(way) + "_busy");
     summary_.resources.push_back({link + "." + way, title, busy});
     return Phase{name, time, bytes, ranked({{"network", std::min(busy, time)}}, bytes)};
   };
-  const Phase scatter = phase("scatter", "to_switch", job.number(1), "Link to the switch");
-  const Phase gather = phase("gather", "to_node", job.number(2), "Link from the switch");
+  const Phase scatter = phase("scatter", "to_switch", exchange.scatter, "Link to the switch");
+  const Phase gather = phase("gather", "to_node", exchange.gather, "Link from the switch");
   summary_.phases.insert(summary_.phases.begin(), scatter);
   summary_.phases.push_back(gather);
   Limit& network = limits.emplace_back(Limit{"network"});
@@ -259,6 +257,11 @@ std::optional<DeviceSummary> summary_of(const Trace& trace, const Device& device
     summary.span = {job->start, job->end.value_or(trace.end())};
     summary.bytes = job->bytes.value_or(0);
     summary.complete = true;
+  } else if (summary.span.from <= summary.span.to) {
+    const Exchange exchange = exchange_of(trace, device.name);
+    for (const Window& calls : {exchange.scatter.coverage.span, exchange.gather.coverage.span})
+      summary.span = {std::min(summary.span.from, calls.from), std::max(summary.span.to, calls.to)};
+    summary.bytes += exchange.scatter.bytes;
   }
   if (summary.span.from > summary.span.to) return std::nullopt;
   for (const SettingValue& setting : trace.settings()) {

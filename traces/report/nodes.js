@@ -48,17 +48,12 @@ function barsOf(tracks) {
 function nodesSection({nodes}, {tracks}) {
   if (nodes.length === 0) return null;
   const {length, barOf} = barsOf(tracks);
-  const row =
-      ({node, bytes, processing_ps: processing, sent, received}) => [String(node),
-                                                                     barOf(node),
-                                                                     formatBytes(bytes),
-                                                                     formatTime(processing),
-                                                                     formatBytes(sent.bytes),
-                                                                     formatTime(sent.busy_ps),
-                                                                     formatBytes(received.bytes),
-                                                                     formatTime(received.busy_ps),
-                                                                     formatTime(received.queued_ps),
-  ];
+  const load = (bytes, time) => [formatBytes(bytes), formatTime(time)];
+  const row = ({node, bytes, processing_ps: processing, sent, received}) => {
+    const links = [sent, received].flatMap(way => load(way.bytes, way.busy_ps));
+    const queued = formatTime(received.queued_ps);
+    return [String(node), barOf(node), ...load(bytes, processing), ...links, queued];
+  };
   const heading = [
     'Node',
     `Over ${formatTime(length)}`,
@@ -73,7 +68,8 @@ function nodesSection({nodes}, {tracks}) {
   const legend = note(kNodeColours.map(colour => [swatch(colour), capitalised(colour), '\u2003']));
   return section(
       'nodes', 'Nodes and links', legend, table('rlrrrrrrr', heading, nodes.map(row)),
-      note(
-          'Scatter is a message from node 0, and gather one from any other. Queued is the time for which ',
-          'frames waited at the switch for the link. The other sections show node 0, and the timeline has every node.'));
+      note('Scatter is a message from node 0, and gather one from any other. Share and processing ',
+           'are those of the accelerators, since a CPU leaves no record. Queued is the time for ',
+           'which frames waited at the switch for the link. The other sections show node 0, and ',
+           'the timeline has every node.'));
 }
