@@ -111,7 +111,7 @@ class Recordings(ProgramTest):
         self.assert_one_line(self.rc1000("trace", "list", "run.db", "--follow=5"), 2, "which node")
 
     def test_a_job_that_has_failed_is_still_a_clusters_and_the_driver_is_not_blamed(self):
-        faults = ("--set=fault.link_failure=100%,fault.node=1,fault.window=150ms..",)
+        faults = [f"--set=fault.{s}" for s in ("link_failure=100%", "node=1", "window=150ms..")]
         job = ("--device=gpu", "--fidelity=fast", "--size=16MiB", "--set=cluster.round=4MiB")
         self.assertEqual(self.rc1000("run", FOUR, *job, *faults, "--trace=run.db").returncode, 1)
         (device,) = self.json("trace", "summary", "run.db")["devices"]
