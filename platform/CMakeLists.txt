@@ -1,6 +1,7 @@
 # Objects and not an archive: the drivers and SystemC refer to it without depending on it.
 add_library(rc1000_platform OBJECT
   card_module.cpp
+  checker/cpu_access.cpp
   checker/device_state.cpp
   checker/dma_ledger.cpp
   checker/loan.cpp
@@ -10,6 +11,9 @@ add_library(rc1000_platform OBJECT
   checker/sram_window.cpp
   design_catalog.cpp
   faults.cpp
+  guest/guest_host.cpp
+  guest/guest_machine.cpp
+  guest/qemu_proxy.cpp
   host_api/call.cpp
   host_api/debugger.cpp
   host_api/dma.cpp
@@ -45,7 +49,7 @@ target_link_libraries(rc1000_platform
   PRIVATE rc1000_models Threads::Threads PkgConfig::XXHASH tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
 target_compile_definitions(rc1000_platform PRIVATE
   SC_INCLUDE_DYNAMIC_PROCESSES "RC1000_VERSION=\"${PROJECT_VERSION}\"")
-rc1000_compile_in_units(rc1000_platform 13)
+rc1000_compile_in_units(rc1000_platform 14)
 set_source_files_properties(host_api/debugger.cpp PROPERTIES
   COMPILE_OPTIONS "-O0;-g;-fdebug-prefix-map=${PROJECT_BINARY_DIR}=.;-fdebug-prefix-map=${PROJECT_SOURCE_DIR}=.")
 

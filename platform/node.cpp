@@ -10,7 +10,6 @@
 namespace rc1000::platform {
 namespace {
 
-constexpr unsigned kBoardSlot = 4;
 constexpr unsigned kGpuSlot = 0;
 constexpr unsigned kHostBridgeFirstDataClocks = 32;  // PCI allows a host bridge twice the usual
 
@@ -23,20 +22,11 @@ bool shortcuts(const Settings& settings) {
 }
 
 host::Host::Params host_params(const Settings& settings) {
-  const unsigned posted_writes = small(settings, "host.posted_writes");
-  return {.pci_bridge = {settings.number("host.bridge_latency"), posted_writes},
-          .express_bridge = {0, posted_writes},  // the link has the latency
+  const host::Bridge::Params pci_bridge = pci_bridge_params(settings);
+  return {.pci_bridge = pci_bridge,
+          .express_bridge = {0, pci_bridge.posted_writes},  // the link has the latency
           .latency_timer = small(settings, "pci.latency_timer"),
           .seed = settings.number("seed")};
-}
-
-pci::TargetTiming host_memory_timing(const Settings& settings) {
-  const Picoseconds latency = settings.number("host.memory_latency");
-  return {.devsel_clocks = 1,
-          .read_latency = latency,
-          .write_latency = latency,
-          .disconnect_bytes = small(settings, "host.burst_boundary"),
-          .first_data_clocks = kHostBridgeFirstDataClocks};
 }
 
 pci::InterruptLine::Faults interrupt_faults(const Settings& settings, std::string_view place,
@@ -60,6 +50,23 @@ gpu::Gpu::Params gpu_params(const Settings& settings, unsigned node) {
 }
 
 }  // namespace
+
+host::Bridge::Params pci_bridge_params(const Settings& settings) {
+  return {settings.number("host.bridge_latency"), small(settings, "host.posted_writes")};
+}
+
+pci::Bus::Params bus_params(const Settings& settings) {
+  return {settings.number("pci.clock"), shortcuts(settings)};
+}
+
+pci::TargetTiming host_memory_timing(const Settings& settings) {
+  const Picoseconds latency = settings.number("host.memory_latency");
+  return {.devsel_clocks = 1,
+          .read_latency = latency,
+          .write_latency = latency,
+          .disconnect_bytes = small(settings, "host.burst_boundary"),
+          .first_data_clocks = kHostBridgeFirstDataClocks};
+}
 
 std::unique_ptr<gpu::Kernel> gpu_kernel_for(const Settings& settings) {
   if (is_fast(settings)) return std::make_unique<gpu::OpenSslKernel>();
@@ -93,7 +100,7 @@ Node::Node(const sc_core::sc_module_name& name, unsigned number, const Settings&
            gpu::Kernel& kernel, Recorder& recorder)
     : sc_module(name),
       host("host", host_params(settings), recorder),
-      bus("pci", {settings.number("pci.clock"), shortcuts(settings)}, recorder),
+      bus("pci", bus_params(settings), recorder),
       board("board", board_params(settings, number), recorder),
       link("pcie", {settings.number("gpu.link_bandwidth"), settings.number("gpu.link_latency")},
            recorder),

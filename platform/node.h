@@ -14,6 +14,11 @@
 
 namespace rc1000::platform {
 
+inline constexpr unsigned kBoardSlot = 4;
+
+host::Bridge::Params pci_bridge_params(const Settings& settings);
+pci::Bus::Params bus_params(const Settings& settings);
+pci::TargetTiming host_memory_timing(const Settings& settings);
 board::Board::Params board_params(const Settings& settings, unsigned node = 0);
 
 // It keeps nothing between launches, so one serves every node.

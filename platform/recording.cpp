@@ -199,8 +199,11 @@ void Recording::flush() {
   flushed_diagnostics_ = recorder_.diagnostics().size();
 }
 
-void Recording::close(const std::string& state, const std::string& failure) {
-  close_files(heeding_ ? "interrupted" : state, failure, heeding_);
+void Recording::conclude(const std::string& failure) {
+  const auto error = std::ranges::find_if(recorder_.diagnostics(), is_error);
+  const std::string reason = error != recorder_.diagnostics().end() ? error->message : failure;
+  const char* state = reason.empty() ? "finished" : "failed";
+  close_files(heeding_ ? "interrupted" : state, reason, heeding_);
   if (!heeding_) interruption_.reset();
 }
 

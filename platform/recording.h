@@ -30,8 +30,9 @@ class Recording {
   // The user's code is about to run, and might crash.
   void leave();
   void flush();
-  // `state` and `failure` are for the table `run`. Only the first call counts.
-  void close(const std::string& state, const std::string& failure = {});
+  // Closes the files of a run that has ended. It has failed if there is a `failure`, or a
+  // diagnostic of an error. Only the first call counts.
+  void conclude(const std::string& failure = {});
 
   // In a child of fork(): the files are the parent's.
   void abandon();

@@ -58,6 +58,8 @@ std::optional<Diagnostic> Diagnostics::judge(Finding finding, std::uint64_t time
   if (chosen != Policy::kWarn) failed_calls_[failures_++ % failed_calls_.size()] = call;
 
   const RuleInfo& info = info_of(finding.rule);
+  if (const auto own = mends_.find(finding.rule); own != mends_.end() && finding.mend.empty())
+    finding.mend = own->second;
   return Diagnostic{chosen == Policy::kWarn ? Severity::kWarning : Severity::kError,
                     std::string(info.name),
                     std::move(finding.message),

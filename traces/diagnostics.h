@@ -83,6 +83,9 @@ class Diagnostics {
   Policy policy(Rule rule) const { return policies_[static_cast<std::size_t>(rule)]; }
   void set_policy(Rule rule, Policy policy) { policies_[static_cast<std::size_t>(rule)] = policy; }
 
+  // For a host that the rule's own advice does not suit.
+  void set_mend(Rule rule, std::string mend) { mends_[rule] = std::move(mend); }
+
   // Nothing if its rule is off, or its call has failed already.
   std::optional<Diagnostic> judge(Finding finding, std::uint64_t time_ps);
   // False if it is a repeat.
@@ -94,6 +97,7 @@ class Diagnostics {
 
   Listener listener_;
   std::array<Policy, kRuleCount> policies_{};
+  std::map<Rule, std::string> mends_;
   std::array<std::uint64_t, 16> failed_calls_{};  // the latest, in a ring
   std::size_t failures_ = 0;
   std::set<std::tuple<std::string, std::string, int, std::string>> seen_;

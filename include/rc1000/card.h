@@ -2,7 +2,11 @@
 #ifndef RC1000_CARD_H
 #define RC1000_CARD_H
 
+#ifdef __KERNEL__
+#include <linux/types.h>
+#else
 #include <stdint.h>
+#endif
 
 #define RC1000_CARD_VENDOR_ID 0x10B5U
 #define RC1000_CARD_DEVICE_ID 0x9080U

@@ -7,7 +7,7 @@
 #define RC1000_SHELL_VERSION 1U
 
 /* Commands: what follows each, and its reply. A reply starts with the command's own byte. */
-#define RC1000_SHELL_IDENTIFY 0x01U      /* reply: version, cipher, lanes, key sizes (design.h) */
+#define RC1000_SHELL_IDENTIFY 0x01U      /* reply: version, cipher, lanes, key sizes (ciphers.h) */
 #define RC1000_SHELL_FIFO_DEPTH 0x02U    /* 1 byte: a power of two from 2 to 64 */
 #define RC1000_SHELL_ACCESS_CYCLES 0x03U /* 1 byte: 1 to 16 memory clocks for an SRAM access */
 #define RC1000_SHELL_READ_TIMERS 0x04U   /* reply: the timer of any lane, then of lanes 0 to 3 */

@@ -6,7 +6,7 @@
 
 namespace rc1000::host {
 
-Bridge::Bridge(const sc_core::sc_module_name& name, const Params& params, Memory& memory,
+Bridge::Bridge(const sc_core::sc_module_name& name, const Params& params, DmaTarget& memory,
                Recorder& recorder)
     : sc_module(name), params_(params), memory_(memory), recorder_(recorder) {
   upstream.register_b_transport(this, &Bridge::serve_dma);

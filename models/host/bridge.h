@@ -12,7 +12,7 @@
 #include <systemc>
 
 #include "models/base/clock.h"
-#include "models/host/memory.h"
+#include "models/host/dma_target.h"
 #include "models/pci/transaction.h"
 #include "traces/recorder.h"
 
@@ -47,7 +47,7 @@ class Bridge : public sc_core::sc_module {
   tlm_utils::simple_initiator_socket<Bridge> downstream{"downstream"};
   tlm_utils::simple_target_socket<Bridge> upstream{"upstream"};
 
-  Bridge(const sc_core::sc_module_name& name, const Params& params, Memory& memory,
+  Bridge(const sc_core::sc_module_name& name, const Params& params, DmaTarget& memory,
          Recorder& recorder);
 
   // Both block, so call them from an SC_THREAD. A posted write that aborts later is reported as a
@@ -80,7 +80,7 @@ class Bridge : public sc_core::sc_module {
   unsigned serve_debug(tlm::tlm_generic_payload& payload);
 
   Params params_;
-  Memory& memory_;
+  DmaTarget& memory_;
   Recorder& recorder_;
   std::deque<Queued> queue_;
   bool sending_ = false;

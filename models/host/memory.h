@@ -17,11 +17,11 @@
 #include <vector>
 
 #include "models/base/lazy_memory.h"
-#include "models/pci/transaction.h"
+#include "models/host/dma_target.h"
 
 namespace rc1000::host {
 
-class Memory {
+class Memory : public DmaTarget {
  public:
   static constexpr std::uint64_t kPageBytes = RC1000_PAGE_BYTES;
   static constexpr std::uint64_t kMostMappedBytes = std::uint64_t{2} << 30;
@@ -63,12 +63,9 @@ class Memory {
                                       Lender* lender = nullptr);
   void unmap(std::span<const rc1000_dma_segment> segments);
 
-  // Serves a DMA, all or nothing. An address error means that some byte is not mapped; a generic
-  // error, that `writes` is set and some byte is mapped only for the device to read.
   tlm::tlm_response_status access(tlm::tlm_generic_payload& payload, bool writes,
-                                  pci::Refusal& refusal);
-  // Reads or writes unwatched, as far as it can. Returns the bytes moved.
-  unsigned debug(tlm::tlm_generic_payload& payload);
+                                  pci::Refusal& refusal) override;
+  unsigned debug(tlm::tlm_generic_payload& payload) override;
 
  private:
   struct Frame {

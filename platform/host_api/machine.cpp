@@ -39,7 +39,7 @@ std::optional<std::string> file_from(const char* variable, unsigned machines) {
   if (machine == nullptr || machine->process != getpid()) return;
   SimulatorLock::lock();
   warn_of_work_left_at_exit(*machine);
-  if (machine->recorder.active()) close_recording(*machine);
+  if (machine->recorder.active()) machine->recording.conclude();
   SimulatorLock::unlock();
 }
 
@@ -107,13 +107,6 @@ Machine::Machine(Settings chosen, Diagnostics::Listener listener, RecordingReque
   handle = handles.add(std::make_shared<rc1000_machine>());
 }
 
-void close_recording(Machine& machine, const std::string& failure) {
-  const std::vector<Diagnostic>& diagnostics = machine.recorder.diagnostics();
-  const auto error = std::ranges::find_if(diagnostics, is_error);
-  const std::string& reason = error != diagnostics.end() ? error->message : failure;
-  machine.recording.close(reason.empty() ? "finished" : "failed", reason);
-}
-
 OpenMachine::OpenMachine(Settings settings, Diagnostics::Listener listener,
                          RecordingRequest recording) {
   throw_if(guarded([&] {
@@ -141,7 +134,7 @@ void OpenMachine::record_job(Record job) const {
 }
 
 void OpenMachine::close_recording(const std::string& failure) const {
-  throw_if(untimed([&](Machine& machine) { platform::close_recording(machine, failure); }));
+  throw_if(untimed([&](Machine& machine) { machine.recording.conclude(failure); }));
 }
 
 void OpenMachine::prepare_gpu() const {
@@ -199,7 +192,7 @@ rc1000_status rc1000_close_at(RC1000_SITE, rc1000_machine* machine) {
     } catch (const Error&) {
     }
     flag_leaks(current, closing);
-    close_recording(current);
+    current.recording.conclude();
     const std::optional<Error> untold = untold_failure(current);
     current_machine().reset();
     if (untold) throw Error(*untold);

@@ -205,9 +205,6 @@ rc1000_status timed(const Site& site, const Body& body) noexcept {
   return run_timed(site, std::cref(body));  // a reference needs no allocation
 }
 
-// Closes the trace and the waveform, as those of a run that has ended.
-void close_recording(Machine& machine, const std::string& failure = {});
-
 // Runs a thread's body or a handler. An exception from it would end the kernel, so it becomes a
 // finding against the call that `started` it.
 void run_user_code(Machine& machine, const Cause& cause, const Cause& started,

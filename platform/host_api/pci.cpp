@@ -2,6 +2,7 @@
 #include <rc1000/regs/pci.h>
 
 #include "models/base/kernel_time.h"
+#include "platform/checker/cpu_access.h"
 #include "platform/design_catalog.h"
 #include "platform/host_api/loops.h"
 #include "platform/host_api/verdicts.h"
@@ -20,18 +21,9 @@ struct rc1000_bar {
 namespace {
 
 // Where an access goes, and what it writes.
-struct Target {
+struct Target : CpuAccess {
   const rc1000_device& device;
-  std::optional<unsigned> bar;  // none for configuration space
   std::uint64_t size;
-  std::uint64_t offset;
-  unsigned bytes;
-  std::optional<std::uint32_t> value;
-
-  const char* place() const {
-    constexpr const char* kBars[pci::kBars] = {"BAR0", "BAR1", "BAR2", "BAR3", "BAR4", "BAR5"};
-    return bar ? kBars[*bar] : "configuration space";
-  }
 };
 
 std::uint32_t all_ones(unsigned bytes) {
@@ -45,22 +37,14 @@ bool check_rules(Machine& machine, const Call& call, const Target& target) {
     throw Error(RC1000_E_ARGUMENT, "an access is 1, 2 or 4 bytes wide, not {}", bytes);
   }
   const bool inside = offset < target.size && bytes <= target.size - offset;
-  pci::Function& model = target.device.model;
   Preview preview;
   if (!inside) {
     flag(machine.recorder, {Rule::kUnmappedAccess,
                             fmt::format("offset {:#x} is outside {}, which has {:#x} bytes", offset,
                                         target.place(), target.size),
                             target.place(), call.cause});
-  } else if (target.bar && !model.removed()) {
-    if (!model.decodes()) model.flag_decode_off(*target.bar, target.value.has_value(), call.cause);
-    preview = model.preview(*target.bar, offset, bytes, target.value, call.cause);
-  }
-  if (inside && !preview.checked && offset % bytes != 0) {
-    flag(machine.recorder, {Rule::kMisalignedAccess,
-                            fmt::format("the {}-bit access at offset {:#x} of {} is misaligned",
-                                        8 * bytes, offset, target.place()),
-                            target.place(), call.cause});
+  } else {
+    preview = check_cpu_access(machine.recorder, target.device.model, target, call.cause);
   }
   fail_for_own_finding(call);
   if (preview.starts_dma) target.device.node.ledger.expect_dma();
@@ -100,7 +84,7 @@ std::uint32_t config_access(Machine& machine, const Call& call, rc1000_device* h
                             unsigned offset, unsigned bytes,
                             std::optional<std::uint32_t> value = {}) {
   const auto device = machine.handles.get(handle);
-  return carry_out(machine, call, {*device, {}, pci::kConfigBytes, offset, bytes, value},
+  return carry_out(machine, call, {{{}, offset, bytes, value}, *device, pci::kConfigBytes},
                    pci::config_address(device->function.slot, 0));
 }
 
@@ -115,7 +99,7 @@ std::uint32_t bar_access(Machine& machine, const Call& call, rc1000_bar* handle,
     call.record->details.add("bar", bar->index).add("offset", offset);
   }
   return carry_out(machine, call,
-                   {bar->device, bar->index, bar->window.bytes, offset, bytes, value},
+                   {{bar->index, offset, bytes, value}, bar->device, bar->window.bytes},
                    bar->window.address);
 }
 

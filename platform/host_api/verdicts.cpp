@@ -67,7 +67,7 @@ std::optional<Error> untold_failure(const Machine& machine) {
 
 void abort_program(Machine& machine, const std::string& reason) {
   machine.scheduler.on_programs_stack([&machine, reason] {
-    close_recording(machine, reason);
+    machine.recording.conclude(reason);
     abort_for(reason);
   });
 }

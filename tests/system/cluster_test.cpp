@@ -1,4 +1,6 @@
 // Jobs in fragments on one GPU, and jobs on several nodes. Rig::crypt() checks the bytes.
+#include <fmt/core.h>
+
 #include "sw/fastaes/expectation.h"
 #include "tests/support/rig.h"
 
@@ -60,15 +62,17 @@ TEST(Cluster, AFailureAtAnyTimeEndsTheJobByNameWithNoFindingOrElseTheJobIsRight)
     const std::string node = std::to_string(seed % 4);
     const std::string part = seed / 4 % 2 == 0 ? "node" : "link";
     // The job runs from about 1 ms to 5 ms.
-    Rig rig(kPapersGpu + ("cluster.nodes=4,simulation.fidelity=fast,fault.node=" + node) +
-            ",fault." + part + "_failure=100%,fault.window=" + std::to_string(seed * 45) + "us..");
+    Rig rig(
+        fmt::format("{}cluster.nodes=4,simulation.fidelity=fast,fault.node={},"
+                    "fault.{}_failure=100%,fault.window={}us..",
+                    kPapersGpu, node, part, seed * 45));
     try {
       rig.crypt(Kind::kGpu, noise(200'000));
       EXPECT_THAT(rig.rules(), testing::IsEmpty());
     } catch (const fastaes::Error& error) {
       ++failures;
       EXPECT_EQ(error.status(), RC1000_E_NETWORK);
-      EXPECT_THAT(error.what(), testing::StartsWith(part + " " + node));
+      EXPECT_THAT(error.what(), testing::StartsWith(fmt::format("{} {}", part, node)));
       EXPECT_THAT(rig.rules(), testing::ElementsAre("fault-injected"));
     }
   }
@@ -90,8 +94,8 @@ TEST(Cluster, ADeviceThatFailsIsNamedByItsNodeAndTheNextJobIsRight) {
 TEST(Fragments, AJobLargerThanDeviceMemoryIsRightUnderBothStrategies) {
   for (const std::string strategy : {"serial", "overlapped"}) {
     for (const std::string chunk : {"16", "4096", "5008", "32KiB"}) {
-      Rig rig(kPapersGpu + ("gpu.memory=64KiB,gpu.chunk=" + chunk) +
-              ",driver.strategy=" + strategy);
+      Rig rig(fmt::format("{}gpu.memory=64KiB,gpu.chunk={},driver.strategy={}", kPapersGpu, chunk,
+                          strategy));
       rig.crypt(Kind::kGpu, noise(chunk == "16" ? 331 : 300'007));
     }
   }

@@ -1,4 +1,5 @@
 // Each shipped datapath on the board, under the one driver, at every fidelity.
+#include <fmt/core.h>
 #include <rc1000/card.h>
 
 #include "tests/support/card.h"
@@ -47,8 +48,8 @@ class FinalistOnTheBoard : public testing::TestWithParam<std::string> {};
 TEST_P(FinalistOnTheBoard, EachJobHasItsOwnKeyAloneWhateverTheSizeOfTheOneBefore) {
   for (const std::string settings : {"simulation.fidelity=cycle", "simulation.fidelity=pin"}) {
     for (const std::string clock : {"400kHz", "17MHz"}) {
-      Rig rig("check.all=abort,fpga.design=" + GetParam() + ",fpga.core_clock=" + clock + "," +
-              settings);
+      Rig rig(fmt::format("check.all=abort,fpga.design={},fpga.core_clock={},{}", GetParam(), clock,
+                          settings));
       unsigned seed = 0;
       for (const std::size_t bytes : {32, 16, 32, 24, 16, 16, 24, 32}) {
         ++seed;

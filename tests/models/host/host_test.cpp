@@ -1,5 +1,6 @@
 #include "models/host/bridge.h"
 #include "models/host/firmware.h"
+#include "models/host/memory.h"
 #include "models/pci/bus.h"
 #include "tests/models/pci/plain_card.h"
 

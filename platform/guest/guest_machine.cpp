@@ -1,0 +1,107 @@
+#include "platform/guest/guest_machine.h"
+
+#include <mutex>
+
+#include "platform/checker/policies.h"
+#include "platform/design_catalog.h"
+#include "platform/error.h"
+#include "platform/fresh_kernel.h"
+#include "platform/guest/guest_host.h"
+#include "platform/node.h"
+#include "platform/recording.h"
+#include "platform/scheduler.h"
+
+namespace rc1000::platform {
+namespace {
+
+// For the rules whose own advice names calls of the host API.
+constexpr std::pair<Rule, const char*> kLinuxMends[] = {
+    {Rule::kDmaWithoutBusMastering, "call pci_set_master() first"},
+    {Rule::kDmaUnmapped, "give the card bus addresses from the DMA API, such as sg_dma_address()"},
+    {Rule::kNoDesign, "clear FPGA_RESET first"}};
+
+Settings for_one_node(Settings settings) {
+  if (settings.number("cluster.nodes") == 1) return settings;
+  throw Error(RC1000_E_SETTING, "a guest is one node, and cluster.nodes is {}",
+              settings.number("cluster.nodes"));
+}
+
+}  // namespace
+
+// Its parts have the names of a Node's, so that traces and waveforms are read alike.
+struct GuestNode : sc_core::sc_module {
+  GuestNode(const sc_core::sc_module_name& name, const Settings& settings, Transport& transport,
+            Recorder& recorder)
+      : sc_module(name),
+        bus("pci", bus_params(settings), recorder),
+        board("board", board_params(settings), recorder),
+        host("host", {pci_bridge_params(settings), settings.number("host.call_time"), kBoardSlot},
+             transport, board.plx, recorder) {
+    bus.attach_host(host.pci.downstream, host.pci.upstream, host_memory_timing(settings));
+    bus.attach(board.plx, kBoardSlot);
+    board.plx.interrupt.bind(interrupt);
+    host.interrupt.bind(interrupt);
+  }
+
+  pci::Bus bus;
+  board::Board board;
+  GuestHost host;
+  sc_core::sc_signal<bool> interrupt{"interrupt"};
+};
+
+struct GuestMachine::Inside {
+  Inside(Settings chosen, Transport& transport, Diagnostics::Listener listener,
+         RecordingRequest request)
+      : settings(for_one_node(std::move(chosen))),
+        design(settle_design(settings)),
+        recording(settings, std::move(request), std::move(listener)),
+        node("node0", settings, transport, recorder) {}
+
+  Settings settings;
+  fpga::Design design;
+  FreshKernel kernel;
+  Recording recording;
+  Recorder& recorder = recording.recorder();
+  GuestNode node;
+  Scheduler scheduler{"scheduler"};
+  SimulatorLock simulator;
+};
+
+GuestMachine::GuestMachine(Settings settings, Transport& transport, Diagnostics::Listener listener,
+                           RecordingRequest recording)
+    : inside_(std::make_unique<Inside>(std::move(settings), transport, std::move(listener),
+                                       std::move(recording))) {
+  const std::lock_guard simulating(inside_->simulator);
+  Diagnostics& checker = inside_->recorder.checker();
+  apply_policies(inside_->settings, checker);
+  for (const auto& [rule, mend] : kLinuxMends) checker.set_mend(rule, mend);
+  inside_->recorder.watch([this](const Diagnostic& diagnostic, bool is_new) {
+    if (is_new) show_to_debugger(diagnostic);
+    if (diagnostic.policy == Policy::kAbort) inside_->node.host.stop();
+  });
+  inside_->node.board.fpga.expect(inside_->design);
+  inside_->recording.open();
+}
+
+GuestMachine::~GuestMachine() = default;
+
+void GuestMachine::run() {
+  const std::lock_guard simulating(inside_->simulator);
+  inside_->scheduler.call([this] {
+    sc_core::wait(sc_core::SC_ZERO_TIME);  // for the clocks' signals to take their values
+    inside_->node.board.fpga.configure(inside_->design);
+    inside_->node.host.serve();
+  });
+}
+
+void GuestMachine::close(const std::string& failure) {
+  const std::lock_guard simulating(inside_->simulator);
+  if (failure.empty()) inside_->node.host.check_interrupt_at_end();
+  inside_->recording.conclude(failure);
+}
+
+const std::vector<Diagnostic>& GuestMachine::diagnostics() const {
+  return inside_->recorder.diagnostics();
+}
+
+}  // namespace rc1000::platform

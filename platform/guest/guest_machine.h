@@ -1,0 +1,37 @@
+// The PCI bus and the RC1000, elaborated from the settings, with a guest as their host. It brings
+// in no SystemC.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "platform/guest/transport.h"
+#include "platform/recording_request.h"
+#include "platform/settings/settings.h"
+#include "traces/diagnostics.h"
+
+namespace rc1000::platform {
+
+// Every member throws Error.
+class GuestMachine {
+ public:
+  GuestMachine(Settings settings, Transport& transport, Diagnostics::Listener listener = {},
+               RecordingRequest recording = {});
+  ~GuestMachine();
+
+  // Loads fpga.design, as a flash memory would at power-on. Then serves the guest until it has
+  // gone, or a finding's policy is to abort. Nothing can fail a guest's access, so after any other
+  // finding the card does what the hardware would.
+  void run();
+  // Closes the trace and the waveform. Without a `failure`, the guest has finished its work.
+  void close(const std::string& failure = {});
+
+  const std::vector<Diagnostic>& diagnostics() const;
+
+ private:
+  struct Inside;
+  std::unique_ptr<Inside> inside_;
+};
+
+}  // namespace rc1000::platform

@@ -1,0 +1,224 @@
+#include "platform/guest/qemu_proxy.h"
+
+#include <poll.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace rc1000::platform {
+
+enum class LinkCommand : std::uint32_t {
+  kMapRam,
+  kReply,
+  kConfigWrite,
+  kConfigRead,
+  kBarWrite,
+  kBarRead,
+  kInterruptEvents,
+  kReset
+};
+
+struct LinkHeader {
+  LinkCommand command;
+  std::uint32_t padding;
+  std::uint64_t bytes;
+};
+
+namespace {
+
+// On a q35, INTA# of this slot is wired to this input, whatever the firmware says.
+constexpr unsigned kQemuSlot = 4;
+constexpr unsigned kIoApicInput = 20;
+constexpr std::size_t kMostRanges = 8;
+
+struct LinkReply {
+  LinkHeader header{LinkCommand::kReply, 0, sizeof value};
+  std::uint64_t value;
+};
+struct LinkConfigAccess {
+  std::uint32_t offset;
+  std::uint32_t value;
+  std::uint32_t bytes;
+};
+struct LinkBarAccess {
+  std::uint64_t address;
+  std::uint64_t value;
+  std::uint32_t bytes;
+  std::uint8_t is_memory;
+};
+struct LinkRamMap {
+  std::array<std::uint64_t, kMostRanges> addresses;
+  std::array<std::uint64_t, kMostRanges> sizes;
+  std::array<std::uint64_t, kMostRanges> offsets;  // in each range's own file
+};
+
+Error unknown_protocol(std::string_view what) {
+  return {RC1000_E_DEVICE, "QEMU has sent {}; its protocol is not that of version 7.2", what};
+}
+
+Transport::Access checked(const Transport::Access& access) {
+  if (std::has_single_bit(access.bytes) && access.bytes <= sizeof(std::uint64_t)) return access;
+  throw unknown_protocol(fmt::format("an access of {} bytes", access.bytes));
+}
+
+bool receive_all(int socket, void* data, std::size_t bytes) {
+  for (std::size_t done = 0; done < bytes;) {
+    const ssize_t got = recv(socket, static_cast<char*>(data) + done, bytes - done, 0);
+    if (got == 0 || (got < 0 && errno != EINTR)) return false;
+    done += std::max<ssize_t>(got, 0);
+  }
+  return true;
+}
+
+}  // namespace
+
+struct QemuProxy::Message {
+  ~Message() {
+    for (const int file : files) close(file);
+  }
+
+  template <typename Layout>
+  Layout payload_as() const {
+    if (header.bytes != sizeof(Layout)) throw misfit();
+    Layout layout{};
+    std::memcpy(&layout, payload.data(), sizeof layout);
+    return layout;
+  }
+  Error misfit() const {
+    return unknown_protocol(fmt::format("command {} with {} bytes",
+                                        static_cast<unsigned>(header.command), header.bytes));
+  }
+
+  LinkHeader header{};
+  std::array<char, sizeof(LinkRamMap)> payload{};
+  std::vector<int> files;
+};
+
+std::vector<std::string> QemuProxy::arguments(std::uint64_t ram_bytes) const {
+  const std::uint64_t mib = ram_bytes >> 20;
+  return {
+      "-machine", "q35,memory-backend=ram",
+      "-accel",   "tcg",
+      "-smp",     "1",
+      "-m",       fmt::format("{}M", mib),
+      "-object",  fmt::format("memory-backend-memfd,id=ram,size={}M,share=on", mib),
+      "-device",  fmt::format("x-pci-proxy-dev,id=card,addr={},fd={}", kQemuSlot, link_.far_end()),
+      "-chardev", fmt::format("socket,id=irq,fd={}", qtest_.far_end()),
+      "-object",  "qtest,id=qtest,chardev=irq,log=none"};
+}
+
+std::optional<Transport::Access> QemuProxy::next_access(std::chrono::milliseconds patience) {
+  pollfd link{link_.near_end(), POLLIN, 0};
+  if (has_gone_ || poll(&link, 1, static_cast<int>(patience.count())) <= 0) return std::nullopt;
+  Message message;
+  has_gone_ = !receive(message);
+  return has_gone_ ? std::nullopt : act_on(message);
+}
+
+// Files come with the first byte of a header.
+bool QemuProxy::receive(Message& message) {
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(kMostRanges * sizeof(int))> control{};
+  iovec header{&message.header, sizeof message.header};
+  msghdr parts{.msg_iov = &header,
+               .msg_iovlen = 1,
+               .msg_control = control.data(),
+               .msg_controllen = control.size()};
+  const ssize_t got = recvmsg(link_.near_end(), &parts, MSG_CMSG_CLOEXEC);
+  if (got <= 0) return false;
+  if (const cmsghdr* files = CMSG_FIRSTHDR(&parts);
+      files != nullptr && files->cmsg_type == SCM_RIGHTS) {
+    message.files.resize((files->cmsg_len - CMSG_LEN(0)) / sizeof(int));
+    std::memcpy(message.files.data(), CMSG_DATA(files), message.files.size() * sizeof(int));
+  }
+  if (!receive_all(link_.near_end(), static_cast<char*>(header.iov_base) + got,
+                   header.iov_len - got))
+    return false;
+  if (message.header.bytes > message.payload.size()) throw message.misfit();
+  return receive_all(link_.near_end(), message.payload.data(), message.header.bytes);
+}
+
+std::optional<Transport::Access> QemuProxy::act_on(const Message& message) {
+  using enum LinkCommand;
+  const LinkCommand command = message.header.command;
+  const auto if_written = [command](std::uint64_t value) {
+    return command == kConfigWrite || command == kBarWrite ? std::optional(value) : std::nullopt;
+  };
+  switch (command) {
+    case kConfigWrite:
+    case kConfigRead: {
+      const auto access = message.payload_as<LinkConfigAccess>();
+      return checked({true, access.offset, access.bytes, if_written(access.value)});
+    }
+    case kBarWrite:
+    case kBarRead: {
+      const auto access = message.payload_as<LinkBarAccess>();
+      return checked({false, access.address, access.bytes, if_written(access.value)});
+    }
+    case kMapRam:
+      map_ram(message);
+      return std::nullopt;
+    case kReset:
+      // It comes once, at power-on, since a guest that reboots is ended. QEMU serves nothing else
+      // meanwhile, so to wait for qtest here would be a deadlock.
+      reply(0);
+      return std::nullopt;
+    case kInterruptEvents:  // for KVM
+      return std::nullopt;
+    default:
+      throw message.misfit();
+  }
+}
+
+// If the reply overtook the line's fall, the guest would take the interrupt again.
+void QemuProxy::complete(std::uint64_t value_read) {
+  await_qtest();
+  reply(value_read);
+}
+
+void QemuProxy::reply(std::uint64_t value) {
+  const auto bytes = std::bit_cast<std::array<char, sizeof(LinkReply)>>(LinkReply{.value = value});
+  if (!link_.send({bytes.data(), bytes.size()})) has_gone_ = true;
+}
+
+void QemuProxy::set_interrupt(bool level) {
+  if (std::exchange(level_, level) == level) return;
+  ++unanswered_;
+  if (!qtest_.send(fmt::format("set_irq_in ioapic unnamed-gpio-in {} {:d}\n", kIoApicInput, level)))
+    has_gone_ = true;
+}
+
+void QemuProxy::await_qtest() {
+  for (; unanswered_ > 0 && !has_gone_; --unanswered_) {
+    std::array<char, 3> answer{};
+    has_gone_ = !receive_all(qtest_.near_end(), answer.data(), answer.size());
+    if (!has_gone_ && answer != std::array{'O', 'K', '\n'})
+      throw unknown_protocol("a refusal of the card's interrupt");
+  }
+}
+
+// Each message replaces the whole map.
+void QemuProxy::map_ram(const Message& message) {
+  const auto map = message.payload_as<LinkRamMap>();
+  unmap_ram();
+  for (std::size_t i = 0; i < message.files.size(); ++i) {
+    void* start = mmap(nullptr, map.sizes[i], PROT_READ | PROT_WRITE, MAP_SHARED, message.files[i],
+                       static_cast<off_t>(map.offsets[i]));
+    if (start == MAP_FAILED)
+      throw Error(RC1000_E_MEMORY, "the guest's RAM cannot be mapped: {}", std::strerror(errno));
+    ram_.push_back({map.addresses[i], {static_cast<std::uint8_t*>(start), map.sizes[i]}});
+  }
+}
+
+void QemuProxy::unmap_ram() {
+  for (const Range& range : std::exchange(ram_, {})) munmap(range.bytes.data(), range.bytes.size());
+}
+
+std::span<std::uint8_t> QemuProxy::ram_from(std::uint64_t address) {
+  for (const auto& [start, bytes] : ram_) {
+    if (address - start < bytes.size()) return bytes.subspan(address - start);
+  }
+  return {};
+}
+
+}  // namespace rc1000::platform

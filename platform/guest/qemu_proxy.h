@@ -1,0 +1,52 @@
+// The transport that a packaged QEMU offers. Its device x-pci-proxy-dev forwards accesses and
+// shares RAM, but interrupts only under KVM. So its test interface, qtest, drives the I/O APIC.
+//
+// Neither protocol has a promise of stability. The layouts are those of an x86-64 host.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "platform/guest/socket_pair.h"
+#include "platform/guest/transport.h"
+
+namespace rc1000::platform {
+
+class QemuProxy : public Transport {
+ public:
+  ~QemuProxy() override { unmap_ram(); }
+
+  // What QEMU must be given, and inherit. The machine is a q35 with one CPU, since an access that
+  // overlaps another is dropped.
+  std::vector<std::string> arguments(std::uint64_t ram_bytes) const;
+  std::vector<SocketPair*> sockets() { return {&link_, &qtest_}; }
+
+  std::optional<Access> next_access(std::chrono::milliseconds patience) override;
+  void complete(std::uint64_t value_read) override;
+  void set_interrupt(bool level) override;
+  std::span<std::uint8_t> ram_from(std::uint64_t address) override;
+  bool has_gone() const override { return has_gone_; }
+
+ private:
+  struct Message;
+  struct Range {
+    std::uint64_t address;
+    std::span<std::uint8_t> bytes;
+  };
+
+  bool receive(Message& message);
+  std::optional<Access> act_on(const Message& message);
+  void reply(std::uint64_t value);
+  void await_qtest();
+  void map_ram(const Message& message);
+  void unmap_ram();
+
+  SocketPair link_;
+  SocketPair qtest_;
+  std::vector<Range> ram_;
+  bool level_ = false;
+  unsigned unanswered_ = 0;  // lines sent to qtest
+  bool has_gone_ = false;
+};
+
+}  // namespace rc1000::platform

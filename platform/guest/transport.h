@@ -1,0 +1,36 @@
+// All that the card needs of a virtual machine: its CPU's accesses, its RAM and an interrupt input.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+namespace rc1000::platform {
+
+// Members throw Error if the other side breaks its protocol, and do nothing once it has gone.
+class Transport {
+ public:
+  struct Access {
+    bool is_config;
+    std::uint64_t address;               // on the bus, or else the offset in configuration space
+    unsigned bytes;                      // 1, 2, 4 or 8
+    std::optional<std::uint64_t> value;  // of a write
+  };
+
+  virtual ~Transport() = default;
+
+  // The next access, if it comes within this time. The guest's CPU stands still until complete().
+  virtual std::optional<Access> next_access(std::chrono::milliseconds patience) = 0;
+  // The guest has seen every change of the interrupt before it goes on.
+  virtual void complete(std::uint64_t value_read) = 0;
+  virtual void set_interrupt(bool level) = 0;
+
+  // The RAM from this address to the end of its range; empty where there is none. It holds only
+  // until the next call of next_access().
+  virtual std::span<std::uint8_t> ram_from(std::uint64_t address) = 0;
+
+  virtual bool has_gone() const = 0;
+};
+
+}  // namespace rc1000::platform
