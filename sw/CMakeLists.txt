@@ -50,6 +50,13 @@ add_executable(rc1000
   cli/output.cpp
   cli/page.cpp
   cli/password.cpp
+  cli/qemu/guest_debugger.cpp
+  cli/qemu/guest_request.cpp
+  cli/qemu/initramfs.cpp
+  cli/qemu/qemu_command.cpp
+  cli/qemu/qemu_options.cpp
+  cli/qemu/qemu_process.cpp
+  cli/qemu/serial_ports.cpp
   cli/recording_options.cpp
   cli/reproduce/cluster_paper.cpp
   cli/reproduce/core_papers.cpp
@@ -78,10 +85,11 @@ add_executable(rc1000
   cli/trace_text.cpp
   cli/workshop.cpp)
 rc1000_own_code(rc1000 sw)
-rc1000_compile_in_units(rc1000 30)
+rc1000_compile_in_units(rc1000 32)
 # A run spends almost none of its time in these files, and the demo's build spends a third.
 target_compile_options(rc1000 PRIVATE $<$<CONFIG:Release>:-O1>)
-rc1000_embed(rc1000 cli/page.css cli/reproduce/papers/cluster.toml cli/reproduce/papers/finalists.toml
+rc1000_embed(rc1000 cli/page.css cli/qemu/init.sh
+  cli/reproduce/papers/cluster.toml cli/reproduce/papers/finalists.toml
   cli/reproduce/papers/hls.toml cli/reproduce/papers/parallelism.toml cli/reproduce/papers/rc1000.toml)
 target_link_libraries(rc1000 PRIVATE
   rc1000_fastaes rc1000_platform rc1000_trace_readers CLI11::CLI11
@@ -99,6 +107,13 @@ if(OPENMPI_FOUND)
     LIBRARY_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/rc1000")
   install(TARGETS rc1000_mpi LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/rc1000")
 endif()
+
+# A program for the Linux guest, which has no shared libraries.
+add_executable(rc1000-crypt EXCLUDE_FROM_ALL guest/rc1000_crypt.c)
+rc1000_own_code(rc1000-crypt sw)
+target_link_libraries(rc1000-crypt PRIVATE rc1000_drivers_headers)
+target_link_options(rc1000-crypt PRIVATE -static)
+set_target_properties(rc1000-crypt PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/guest")
 
 if(RC1000_BUILD_TESTS)
   add_subdirectory(bench)

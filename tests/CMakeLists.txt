@@ -94,16 +94,18 @@ endforeach()
 target_link_libraries(pp1000_calls PRIVATE rc1000::pp1000)
 target_link_libraries(fastaes_calls PRIVATE rc1000::fastaes)
 foreach(name design_build report sdk jobs bad_input docs traces waveforms recording_faults
-    board_designs faults files images benchmarks architectures finalists cluster synth sweep)
+    board_designs faults files images benchmarks architectures finalists cluster synth sweep qemu linux)
   add_test(NAME Program.${name}
     COMMAND Python3::Interpreter -B -m unittest -v test_${name}
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/sw")
   set_tests_properties(Program.${name} PROPERTIES ENVIRONMENT "RC1000_BUILD=${PROJECT_BINARY_DIR}")
 endforeach()
 
+set_tests_properties(Program.linux PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
+
 # The longest start first, so that no core is left idle at the end.
 set_tests_properties(Program.design_build Program.report Program.sdk Program.synth
-  Program.architectures Program.finalists Program.cluster PROPERTIES COST 100)
+  Program.architectures Program.finalists Program.cluster Program.linux PROPERTIES COST 100)
 
 # The RTL in Icarus and Yosys.
 foreach(test shell.Shell shell.Fifo shell.SlowShell shell.SlowFifo cores.Cores cores.Finalists)

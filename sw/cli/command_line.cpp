@@ -115,9 +115,7 @@ void add_design_commands(CLI::App& app, Actions& actions, Options& options) {
       add_command(design, actions, "build", "Make a design file from Verilog", build_design);
   build.add_option("SOURCE", options.sources, "Verilog and SystemVerilog files")->type_name("");
   const auto add = adder_for(build);
-  const auto add_list = [&build](const char* name, auto& list, const char* type, const char* help) {
-    build.add_option(name, list, help)->type_name(type)->allow_extra_args(false);
-  };
+  const auto add_list = list_adder_for(build);
   add("--top", options.top, "NAME", "The top module");
   add("--out", options.out, "FILE", "The design file");
   add_list("-I,--include", options.includes, "FOLDER", "Search here for included files too");
@@ -151,7 +149,8 @@ std::string objection_to_a_secret(const CLI::App& app, const std::string& word) 
 
 // CLI11 would refuse these too, but without a suggestion.
 void refuse_leftovers(const CLI::App& app) {
-  const std::vector<std::string> leftovers = app.remaining();
+  std::vector<std::string> leftovers = app.remaining();
+  std::erase(leftovers, "--");
   if (leftovers.empty()) return;
   const std::string& word = leftovers.front();
   const std::string help = fmt::format("; see `{} --help`", name_of(app));
@@ -197,6 +196,7 @@ Exit run_command_line(int argc, const char* const* argv) {
   add_trace_commands(app, actions, options);
   add_design_commands(app, actions, options);
   add_exploration(app, actions, options);
+  add_qemu(app, actions, options);
   CLI::App& devices = add("devices", "List the devices and their models", list_devices);
   add_setting_options(devices, options);
   add_json_flag(devices, options);

@@ -23,6 +23,9 @@ Exit build_design(const Options& options);
 Exit estimate_area(const Options& options);
 Exit sweep(const Options& options);
 
+// Its exit status may be any that the guest's command gives.
+Exit run_guest(const Options& options);
+
 Exit summarise_trace(const Options& options);
 Exit list_trace(const Options& options);
 Exit diff_traces(const Options& options);

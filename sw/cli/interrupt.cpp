@@ -15,6 +15,8 @@ namespace {
 std::array<char, PATH_MAX> unfinished_file;
 std::atomic<bool> has_unfinished_file = false;
 
+std::atomic<pid_t> running_child = 0;
+
 termios echoing;
 std::atomic<int> silenced_terminal = -1;
 
@@ -29,6 +31,7 @@ void say(std::string_view text) {
 
 void on_interrupt(int signal) {
   restore_echo();
+  if (const pid_t child = running_child; child > 0) kill(child, SIGKILL);
   if (has_unfinished_file) unlink(unfinished_file.data());
   if (isatty(STDERR_FILENO) != 0) say("\r\033[K");  // over the progress bar
   if (signal != SIGABRT) say("rc1000: interrupted\n");
@@ -49,16 +52,27 @@ void install_signal_handlers() {
   std::signal(SIGXFSZ, SIG_IGN);
 }
 
-EchoOff::EchoOff(int terminal) {
+QuietTerminal::QuietTerminal(int terminal, Keys keys) {
   if (tcgetattr(terminal, &echoing) != 0) return;
   silenced_terminal = terminal;
   termios silent = echoing;
   silent.c_lflag &= ~tcflag_t{ECHO};
+  if (keys == Keys::kRaw) {
+    silent.c_lflag &= ~tcflag_t{ICANON | IEXTEN};
+    silent.c_iflag &= ~tcflag_t{ICRNL | IXON};
+    silent.c_cc[VMIN] = 1;
+    silent.c_cc[VINTR] = CTRL(']');
+    silent.c_cc[VQUIT] = silent.c_cc[VSUSP] = _POSIX_VDISABLE;
+  }
   tcsetattr(terminal, TCSANOW, &silent);
 }
 
-EchoOff::~EchoOff() {
+QuietTerminal::~QuietTerminal() {
   restore_echo();
+}
+
+void kill_on_interrupt(pid_t child) {
+  running_child = child;
 }
 
 void remove_on_interrupt(const std::string& path) {

@@ -27,14 +27,9 @@ void add_json_flag(CLI::App& command, Options& options) {
 
 void add_setting_options(CLI::App& command, Options& options) {
   add_design_option(command, options, "The FPGA's design (default: aes)");
-  command.add_option("--config", options.config_files, "Load settings from a TOML file")
-      ->type_name("FILE")
-      ->each(value_check_for("--config"))
-      ->allow_extra_args(false);
-  command.add_option("--set", options.assignments, "Change a setting; `rc1000 config` lists them")
-      ->type_name("KEY=VALUE")
-      ->each(value_check_for("--set"))
-      ->allow_extra_args(false);
+  const auto add = list_adder_for(command);
+  add("--config", options.config_files, "FILE", "Load settings from a TOML file");
+  add("--set", options.assignments, "KEY=VALUE", "Change a setting; `rc1000 config` lists them");
 }
 
 void add_recording_options(CLI::App& command, Options& options) {

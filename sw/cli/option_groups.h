@@ -28,6 +28,16 @@ inline auto adder_for(CLI::App& command, const char* group = "Options") {
   };
 }
 
+// The same for an option that may be repeated.
+inline auto list_adder_for(CLI::App& command) {
+  return [&command](const char* name, auto& list, const char* type, const char* help) {
+    command.add_option(name, list, help)
+        ->type_name(type)
+        ->each(value_check_for(name))
+        ->allow_extra_args(false);
+  };
+}
+
 void add_design_option(CLI::App& command, Options& options, const char* help);
 void add_json_flag(CLI::App& command, Options& options);
 void add_setting_options(CLI::App& command, Options& options);
@@ -42,5 +52,7 @@ void add_applications(CLI::App& app, Actions& actions, Options& options);
 
 // synth and sweep.
 void add_exploration(CLI::App& app, Actions& actions, Options& options);
+
+void add_qemu(CLI::App& app, Actions& actions, Options& options);
 
 }  // namespace rc1000::cli

@@ -60,6 +60,20 @@ struct Options {
   std::optional<std::string> jobs;
   std::optional<bool> area;
 
+  // Of `rc1000 qemu`.
+  std::vector<std::string> words;
+  std::vector<std::string> modules;
+  std::vector<std::string> files;
+  std::vector<std::string> fetches;
+  std::vector<std::string> appended;
+  std::optional<std::string> run;
+  std::optional<std::string> kernel;
+  std::optional<std::string> initramfs;
+  std::optional<std::string> memory;
+  std::optional<std::string> timeout;
+  std::optional<std::string> gdb;
+  std::optional<std::string> qemu;
+
   // Of `rc1000 trace`.
   std::string file;
   std::string other_file;

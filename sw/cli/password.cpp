@@ -72,7 +72,7 @@ std::string ask_the_terminal(bool is_new) {
   if (!terminal) {
     throw Failure(Exit::kBadInput, "there is no terminal to ask for the password; give --pass");
   }
-  const EchoOff silence(terminal.number());
+  const QuietTerminal silence(terminal.number());
   std::string password = ask(terminal, "Password: ");
   if (is_new && ask(terminal, "The same again: ") != password) {
     throw Failure(Exit::kBadInput, "the two passwords differ");

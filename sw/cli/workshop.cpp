@@ -35,10 +35,7 @@ pid_t spawn(std::vector<std::string> command, const std::filesystem::path& outpu
   posix_spawnattr_setsigmask(&attributes, &blocked);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
 
-  std::vector<char*> words;
-  words.reserve(command.size() + 1);
-  for (std::string& word : command) words.push_back(word.data());
-  words.push_back(nullptr);
+  const std::vector<char*> words = argument_vector(command);
   std::string own_temporary = "TMPDIR=" + temporary.string();
   std::vector<char*> variables = {own_temporary.data()};
   for (char** variable = environ; *variable != nullptr; ++variable) {
@@ -58,6 +55,14 @@ pid_t spawn(std::vector<std::string> command, const std::filesystem::path& outpu
 }
 
 }  // namespace
+
+std::vector<char*> argument_vector(std::vector<std::string>& command) {
+  std::vector<char*> words;
+  words.reserve(command.size() + 1);
+  for (std::string& word : command) words.push_back(word.data());
+  words.push_back(nullptr);
+  return words;
+}
 
 bool is_on_path(const std::string& program) {
   const char* path = std::getenv("PATH");

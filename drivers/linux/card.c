@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/*
+ * Waiting for the card: its interrupt, its registers and its SRAM banks.
+ *
+ * The interrupt is a level with several causes. It is unmasked only while a job
+ * sleeps, and the handler merely masks it again and wakes that job. So one
+ * thread owns every register, and looks at the cause for itself.
+ */
+#include <linux/iopoll.h>
+#include <linux/module.h>
+
+#include "rc1000.h"
+
+#define RC1000_ENABLES	(PLX9080_INTCSR_DMA0_ENABLE | PLX9080_INTCSR_PCI_ABORT_ENABLE | \
+			 PLX9080_INTCSR_LOCAL_INPUT_ENABLE)
+#define RC1000_CAUSES	(PLX9080_INTCSR_DMA0 | PLX9080_INTCSR_PCI_ABORT | \
+			 PLX9080_INTCSR_LOCAL_INPUT)
+
+/* A lost interrupt costs no more than this. */
+#define RC1000_SLEEP_MS	100
+#define RC1000_POLL_US	20
+
+unsigned int rc1000_timeout_ms = 2000;
+module_param_named(timeout_ms, rc1000_timeout_ms, uint, 0644);
+MODULE_PARM_DESC(timeout_ms, "How long the card may make no progress (default 2000)");
+
+void rc1000_mask_interrupt(struct rc1000 *card)
+{
+	writel(RC1000_ENABLES, card->plx + PLX9080_INTCSR);
+	readl(card->plx + PLX9080_INTCSR);	/* the write is posted */
+}
+
+irqreturn_t rc1000_interrupt(int irq, void *data)
+{
+	struct rc1000 *card = data;
+	u32 intcsr = readl(card->plx + PLX9080_INTCSR);
+
+	if (PCI_POSSIBLE_ERROR(intcsr) || !(intcsr & PLX9080_INTCSR_PCI_ENABLE) ||
+	    !(intcsr & RC1000_CAUSES))
+		return IRQ_NONE;
+
+	rc1000_mask_interrupt(card);
+	complete(&card->interrupted);
+	return IRQ_HANDLED;
+}
+
+/* Sleeps until the card interrupts, or for a short while. A fatal signal is an error. */
+int rc1000_sleep(struct rc1000 *card)
+{
+	long left;
+
+	reinit_completion(&card->interrupted);
+	writel(RC1000_ENABLES | PLX9080_INTCSR_PCI_ENABLE, card->plx + PLX9080_INTCSR);
+	left = wait_for_completion_killable_timeout(&card->interrupted,
+						    msecs_to_jiffies(RC1000_SLEEP_MS));
+	if (left <= 0)
+		rc1000_mask_interrupt(card);
+	return left < 0 ? -EINTR : 0;
+}
+
+/* Returns a board register, once its bits under @mask are @wanted, or an error. */
+int rc1000_poll(struct rc1000 *card, unsigned int offset, u32 mask, u32 wanted)
+{
+	u32 value;
+	int err;
+
+	/* To the macro, 0 would be for ever. */
+	err = readl_poll_timeout(card->board + offset, value,
+				 (value & mask) == wanted || PCI_POSSIBLE_ERROR(value),
+				 RC1000_POLL_US, 1 + (u64)rc1000_timeout_ms * USEC_PER_MSEC);
+	if (err)
+		return err;
+	return PCI_POSSIBLE_ERROR(value) ? -ENODEV : value;
+}
+
+int rc1000_take_banks(struct rc1000 *card, u32 banks)
+{
+	int ret;
+
+	writel(banks, card->board + RC1000_BOARD_BANK_REQUEST);
+	ret = rc1000_poll(card, RC1000_BOARD_BANK_STATUS, banks, banks);
+	return min(ret, 0);
+}
+
+void rc1000_release_banks(struct rc1000 *card, u32 banks)
+{
+	writel(banks, card->board + RC1000_BOARD_BANK_RELEASE);
+}

@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/*
+ * A job, from its mapping to its recovery. It goes through the SRAM in chunks,
+ * and lane n works in place on its share of a chunk in bank n.
+ */
+#include <asm/unaligned.h>
+#include <linux/dma-mapping.h>
+#include <linux/module.h>
+
+#include "rc1000.h"
+
+/* To arm a lane takes 40 accesses, which a smaller share would not repay. */
+#define RC1000_MIN_SHARE	4096U
+
+static bool overlapped;
+module_param(overlapped, bool, 0644);
+MODULE_PARM_DESC(overlapped, "Move one bank while the others are at work (default no)");
+
+struct rc1000_progress {
+	struct rc1000_cursor src;
+	struct rc1000_cursor dst;
+	u8 *counter;
+
+	/* Of the present chunk. */
+	unsigned int bytes;
+	unsigned int share;	/* of each lane but the last */
+	u32 finished;		/* lanes */
+};
+
+static unsigned int rc1000_share(const struct rc1000_progress *at, unsigned int lane)
+{
+	return min(at->share, at->bytes - lane * at->share);
+}
+
+static void rc1000_advance_counter(u8 *counter, u32 blocks)
+{
+	u64 low = get_unaligned_be64(counter + 8) + blocks;
+
+	put_unaligned_be64(get_unaligned_be64(counter) + (low < blocks), counter);
+	put_unaligned_be64(low, counter + 8);
+}
+
+static int rc1000_move(struct rc1000 *card, struct rc1000_progress *at, unsigned long lanes,
+		       bool to_host)
+{
+	unsigned int lane;
+	int err;
+
+	err = rc1000_take_banks(card, lanes);
+	for_each_set_bit(lane, &lanes, RC1000_CARD_BANKS) {
+		if (err)
+			break;
+		err = rc1000_dma(card, to_host ? &at->dst : &at->src,
+				 RC1000_CARD_LOCAL_SRAM + lane * RC1000_CARD_BANK_BYTES,
+				 rc1000_share(at, lane), to_host);
+	}
+	rc1000_release_banks(card, lanes);
+	return err;
+}
+
+static int rc1000_begin(struct rc1000 *card, struct rc1000_progress *at, unsigned long lanes)
+{
+	unsigned int lane;
+	int err;
+
+	err = rc1000_move(card, at, lanes, false);
+	if (err)
+		return err;
+	for_each_set_bit(lane, &lanes, RC1000_CARD_BANKS) {
+		u32 blocks = DIV_ROUND_UP(rc1000_share(at, lane), RC1000_BLOCK_BYTES);
+
+		err = rc1000_shell_arm(card, lane, at->counter, blocks);
+		if (err)
+			return err;
+		rc1000_advance_counter(at->counter, blocks);
+	}
+	return rc1000_shell_start(card, lanes);
+}
+
+static int rc1000_collect(struct rc1000 *card, struct rc1000_progress *at, unsigned long lanes)
+{
+	return rc1000_shell_await(card, lanes, &at->finished) ?: rc1000_move(card, at, lanes, true);
+}
+
+static int rc1000_run_chunk(struct rc1000 *card, struct rc1000_progress *at)
+{
+	unsigned int lane, lanes;
+	int err = 0;
+
+	at->share = ALIGN(DIV_ROUND_UP(at->bytes, card->lanes), RC1000_BLOCK_BYTES);
+	at->share = max(at->share, RC1000_MIN_SHARE);
+	at->finished = 0;
+	lanes = DIV_ROUND_UP(at->bytes, at->share);
+
+	if (!overlapped)
+		return rc1000_begin(card, at, BIT(lanes) - 1) ?:
+		       rc1000_collect(card, at, BIT(lanes) - 1);
+
+	for (lane = 0; lane < lanes && !err; lane++)
+		err = rc1000_begin(card, at, BIT(lane));
+	for (lane = 0; lane < lanes && !err; lane++)
+		err = rc1000_collect(card, at, BIT(lane));
+	return err;
+}
+
+static int rc1000_run_mapped(struct rc1000 *card, const struct rc1000_job *job)
+{
+	struct rc1000_progress at = {
+		.src.sg = job->src,
+		.dst.sg = job->dst,
+		.counter = job->counter,
+	};
+	unsigned int left;
+	int err;
+
+	err = rc1000_shell_load_key(card, job->key, job->key_bytes);
+	for (left = job->bytes; left && !err; left -= at.bytes) {
+		at.bytes = min(left, card->lanes * RC1000_CARD_BANK_BYTES);
+		err = rc1000_run_chunk(card, &at);
+	}
+	if (!err)
+		return 0;
+
+	if (rc1000_reset(card) == -ENODEV)
+		err = -ENODEV;
+	if (err != -EINTR)
+		dev_err_ratelimited(&card->pdev->dev, "a job has failed: %pe\n", ERR_PTR(err));
+	return err;
+}
+
+static int rc1000_map_and_run(struct rc1000 *card, const struct rc1000_job *job)
+{
+	bool in_place = job->src == job->dst;
+	enum dma_data_direction src_dir = in_place ? DMA_BIDIRECTIONAL : DMA_TO_DEVICE;
+	int src_nents = sg_nents_for_len(job->src, job->bytes);
+	int dst_nents = sg_nents_for_len(job->dst, job->bytes);
+	struct device *dev = &card->pdev->dev;
+	int err = -ENOMEM;
+
+	if (src_nents < 0 || dst_nents < 0)
+		return -EINVAL;
+	if (!dma_map_sg(dev, job->src, src_nents, src_dir))
+		return err;
+	if (!in_place && !dma_map_sg(dev, job->dst, dst_nents, DMA_FROM_DEVICE))
+		goto unmap_src;
+
+	err = rc1000_run_mapped(card, job);
+
+	if (!in_place)
+		dma_unmap_sg(dev, job->dst, dst_nents, DMA_FROM_DEVICE);
+unmap_src:
+	dma_unmap_sg(dev, job->src, src_nents, src_dir);
+	return err;
+}
+
+/* Brings the card to rest from any state, ready for a job. */
+int rc1000_reset(struct rc1000 *card)
+{
+	rc1000_mask_interrupt(card);
+	writel(0, card->board + RC1000_BOARD_IRQ_ENABLE);
+	rc1000_dma_stop(card);
+	pci_status_get_and_clear_errors(card->pdev);
+	rc1000_release_banks(card, RC1000_BOARD_BANK_RELEASE_BANKS);
+	return rc1000_shell_reset(card);
+}
+
+/**
+ * rc1000_run - carry out a job, after those that came before it
+ * @card: to which the caller holds a reference
+ * @job: with a key that the design takes; its counter moves on
+ *
+ * Context: Sleeps, and can be killed.
+ * Return: 0 or an error, after which the card is ready for the next job.
+ */
+int rc1000_run(struct rc1000 *card, const struct rc1000_job *job)
+{
+	int err;
+
+	if (mutex_lock_killable(&card->lock))
+		return -EINTR;
+	err = card->gone ? -ENODEV : rc1000_map_and_run(card, job);
+	mutex_unlock(&card->lock);
+	return err;
+}

@@ -1,0 +1,84 @@
+#include "sw/cli/qemu/guest_debugger.h"
+
+#include <sys/un.h>
+
+#include <thread>
+
+#include "sw/cli/console.h"
+#include "sw/cli/interrupt.h"
+
+namespace rc1000::cli {
+namespace {
+
+std::filesystem::path socket_beside(const std::filesystem::path& script) {
+  const std::string path = absolute(script).string() + ".socket";
+  if (path.size() >= sizeof sockaddr_un::sun_path || path != printable(path)) {
+    throw Failure(Exit::kBadInput,
+                  "{} is too long or too odd for a socket; give --gdb another path", path);
+  }
+  if (std::filesystem::exists(path) && !std::filesystem::is_socket(path))
+    throw Failure(Exit::kBadInput, "--gdb needs {} for its socket, and a file is there", path);
+  return path;
+}
+
+std::string escaped(const std::string& text, std::string_view special, char escape) {
+  std::string result;
+  for (const char letter : text) {
+    if (special.find(letter) != std::string_view::npos) result += escape;
+    result += letter;
+  }
+  return result;
+}
+
+}  // namespace
+
+GuestDebugger::GuestDebugger(const GuestRequest& request)
+    : request_(request), socket_(socket_beside(*request.gdb_script)), script_(*request.gdb_script) {
+  remove_on_interrupt(socket_);
+}
+
+GuestDebugger::~GuestDebugger() {
+  unlink(socket_.c_str());
+}
+
+std::vector<std::string> GuestDebugger::arguments() const {
+  return {"-chardev",
+          fmt::format("socket,id=gdb,path={},server=on,wait=off", escaped(socket_, ",", ',')),
+          "-gdb",
+          "chardev:gdb",
+          "-chardev",
+          fmt::format("socket,id=monitor,fd={}", monitor_.far_end()),
+          "-mon",
+          "monitor"};
+}
+
+void GuestDebugger::note_section(std::size_t module, const std::string& name,
+                                 std::uint64_t address) {
+  const bool is_plain = name.find_first_not_of("abcdefghijklmnopqrstuvwxyz._") == std::string::npos;
+  // What only initialisation needs has been freed by now.
+  if (is_plain && !name.starts_with(".init") && !name.ends_with("tab"))
+    sections_[module] += fmt::format(" -s {} {:#x}", name, address);
+}
+
+void GuestDebugger::await_gdb() {
+  stop_guest();
+  std::string script;
+  for (const auto& [module, sections] : sections_) {
+    const std::string file = printable(absolute(request_.modules.at(module)).string());
+    script += fmt::format("add-symbol-file \"{}\"{}\n", escaped(file, "\"\\", '\\'), sections);
+  }
+  script_.write(script + "target remote " + socket_.string() + "\n");
+  script_.finish();
+  script_.commit();
+  remove_on_interrupt(socket_);
+  print_message("the guest waits for: gdb -x " + traces::shell_word(request_.gdb_script->string()));
+}
+
+// The monitor answers only when the CPU has stopped, which an access under way keeps it from. So
+// this can only give it time to act.
+void GuestDebugger::stop_guest() const {
+  monitor_.send("stop\n");
+  std::this_thread::sleep_for(std::chrono::milliseconds(200));
+}
+
+}  // namespace rc1000::cli

@@ -1,0 +1,78 @@
+#!/bin/sh
+# The guest's first process. `rc1000 qemu` adds it to the initramfs, with a plan that calls it back.
+#
+# ttyS0 is the kernel's console and standard error; ttyS1, standard input and output; and ttyS2
+# carries lines to and from the host.
+export PATH=/work:/usr/sbin:/usr/bin:/sbin:/bin HOME=/work
+mkdir -p /proc /sys /dev /tmp
+mount -t proc proc /proc
+mount -t sysfs sysfs /sys
+mount -t devtmpfs devtmpfs /dev
+cd /work || exit
+exec 3<>/dev/ttyS2 4<>/dev/ttyS1 </dev/null
+stty raw -echo <&3
+# Boot was quiet, but a driver's warnings are wanted.
+read -r level _ </proc/sys/kernel/printk
+[ "$level" -ge 5 ] || echo 5 >/proc/sys/kernel/printk
+
+tell() { echo "$*" >&3; }
+
+# The host ends the guest. To set a port's mode waits for its output to drain.
+end_with() {
+  stty -echo <&4
+  stty -echo </dev/ttyS0
+  tell "$@"
+  while :; do sleep 1000; done
+}
+
+# load NUMBER FILE PARAMETER...
+load() {
+  number=$1
+  shift
+  insmod "$@" || end_with unloadable "$number"
+  read -r name _ </proc/modules
+  grep -sH . "/sys/module/$name/sections"/.[a-z]* | while IFS=: read -r section address; do
+    tell section "$number" "${section##*/}" "$address"
+  done
+}
+
+begin() {
+  tell ready
+  read -r _ <&3
+}
+
+# run COMMAND. Its output goes through a pipe, so that it does not take the port for a terminal.
+run() {
+  stty raw -echo <&4
+  begin
+  {
+    sh -c "$1" 3>&- 4>&-
+    echo $? >/rc1000/status
+  } | cat >&4
+  read -r status </rc1000/status
+}
+
+shell() {
+  begin
+  setsid -c sh -i <&4 >&4 2>&4 3>&-
+  status=$?
+}
+
+# fetch NAME... A serial port would be too slow, so the files go one after another to a disk.
+fetch() {
+  [ "$status" = 0 ] || return
+  number=0
+  for name; do
+    [ -f "$name" ] || end_with missing $number
+    tell file "$(stat -L -c %s "./$name")"
+    number=$((number + 1))
+  done
+  for _ in 1 2 3 4 5; do [ -b /dev/nvme0n1 ] || sleep 1; done
+  [ -b /dev/nvme0n1 ] || end_with diskless
+  cat -- "$@" >/dev/nvme0n1 || end_with diskless
+  sync
+}
+
+# shellcheck source=/dev/null
+. /rc1000/plan
+end_with exit "$status"

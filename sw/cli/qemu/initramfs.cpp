@@ -1,0 +1,137 @@
+#include "sw/cli/qemu/initramfs.h"
+
+#include <fmt/format.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "sw/cli/failure.h"
+#include "sw/cli/workshop.h"
+#include "traces/quoting.h"
+#include "traces/units.h"
+
+namespace rc1000::cli {
+namespace {
+
+constexpr std::string_view kInitScript =
+#include "init.sh.inc"
+    ;
+
+// An archive in cpio's "newc" format.
+class Archive {
+ public:
+  // The guest holds the archive and its unpacked files at once, and needs room to work. The format
+  // and the boot protocol count in 32 bits.
+  explicit Archive(std::uint64_t ram_bytes)
+      : most_bytes_(std::min(ram_bytes / 4, std::uint64_t{1} << 29)) {}
+
+  void begin_with(const std::filesystem::path& archive) { append_padded(read(archive)); }
+
+  void add(const std::string& name, mode_t mode, std::string_view contents = {}) {
+    // Inode, mode, owner, group, links, time, size, two devices, the name's size and a checksum.
+    const std::array<std::size_t, 13> fields = {
+        ++inodes_, mode, 0, 0, 1, 0, contents.size(), 0, 0, 0, 0, name.size() + 1, 0};
+    append_padded(fmt::format("070701{:08x}{}{}", fmt::join(fields, ""), name, '\0'));
+    append_padded(contents);
+  }
+
+  // A link is followed only where the user has named it.
+  void add_tree(const std::string& name, const std::filesystem::path& path, bool follows = true) {
+    struct stat about {};
+    if ((follows ? stat : lstat)(path.c_str(), &about) != 0 ||
+        (!S_ISLNK(about.st_mode) && access(path.c_str(), R_OK) != 0))
+      throw Failure(Exit::kBadInput, "{} cannot be read: {}", path.string(), std::strerror(errno));
+    if (S_ISREG(about.st_mode)) return add(name, about.st_mode, read(path));
+    if (S_ISLNK(about.st_mode)) return add(name, about.st_mode, read_symlink(path).string());
+    if (!S_ISDIR(about.st_mode))
+      throw Failure(Exit::kBadInput, "{} is neither a file nor a folder", path.string());
+    add(name, about.st_mode);
+    for (const auto& entry : std::filesystem::directory_iterator(path))
+      add_tree(name + "/" + entry.path().filename().string(), entry.path(), false);
+  }
+
+  Descriptor finish() {
+    add("TRAILER!!!", 0);
+    return std::move(file_);
+  }
+
+ private:
+  std::string read(const std::filesystem::path& file) const {
+    if (bytes_ + file_size(file) <= most_bytes_) return contents_of(file);
+    throw Failure(Exit::kBadInput,
+                  "with {}, the guest's files are above {}, which is a quarter of --memory or the "
+                  "limit of 512 MiB",
+                  file.string(), traces::format_bytes(most_bytes_));
+  }
+
+  void append_padded(std::string_view part) {
+    constexpr std::array<std::uint8_t, 4> kZeros{};
+    const std::size_t padding = -part.size() % kZeros.size();
+    bytes_ += part.size() + padding;
+    if (file_.write({reinterpret_cast<const std::uint8_t*>(part.data()), part.size()}) &&
+        file_.write({kZeros.data(), padding}))
+      return;
+    throw Failure(Exit::kRunFailed, "the initramfs cannot be made: {}", std::strerror(errno));
+  }
+
+  Descriptor file_ = memory_file();
+  std::uint64_t most_bytes_;
+  std::uint64_t bytes_ = 0;
+  std::size_t inodes_ = 0;
+};
+
+// As modprobe does, this gives a module the kernel's arguments that begin with its name.
+std::string parameters_of(const std::filesystem::path& module, const GuestRequest& request) {
+  const auto canonical = [](std::string name) {
+    name.resize(std::min(name.size(), name.find('.')));
+    std::ranges::replace(name, '-', '_');
+    return name;
+  };
+  std::string parameters;
+  for (const std::string& word : request.kernel_arguments) {
+    const std::size_t dot = word.find('.');
+    if (dot < word.find('=') && canonical(word) == canonical(module.filename()))
+      parameters += " " + traces::shell_word(word.substr(dot + 1));
+  }
+  return parameters;
+}
+
+// Calls of the functions in init.sh.
+std::string plan_for(const GuestRequest& request) {
+  using traces::shell_word;
+  std::string plan;
+  for (std::size_t number = 0; const auto& module : request.modules) {
+    plan += fmt::format("load {} {}{}\n", number++, shell_word("/modules/" + name_in_guest(module)),
+                        parameters_of(module, request));
+  }
+  plan += request.command ? "run " + shell_word(*request.command) : "shell";
+  if (!request.fetches.empty()) plan += "\nfetch";
+  for (const auto& file : request.fetches) plan += " " + shell_word(name_in_guest(file));
+  return plan + "\n";
+}
+
+}  // namespace
+
+Descriptor memory_file() {
+  Descriptor file(memfd_create("rc1000", MFD_CLOEXEC));
+  if (!file)
+    throw Failure(Exit::kRunFailed, "no file can be made in memory: {}", std::strerror(errno));
+  return file;
+}
+
+Descriptor make_initramfs(const GuestRequest& request) {
+  constexpr mode_t kOpen = 0755;
+  Archive archive(request.ram_bytes);
+  archive.begin_with(request.initramfs);
+  for (const char* folder : {"rc1000", "modules", "work"}) archive.add(folder, S_IFDIR | kOpen);
+  archive.add(kGuestInit + 1, S_IFREG | kOpen, kInitScript);
+  archive.add("rc1000/plan", S_IFREG | kOpen, plan_for(request));
+  for (const auto& module : request.modules)
+    archive.add_tree("modules/" + name_in_guest(module), module);
+  for (const auto& file : request.files) archive.add_tree("work/" + name_in_guest(file), file);
+  return archive.finish();
+}
+
+}  // namespace rc1000::cli

@@ -1,0 +1,107 @@
+#include "sw/cli/qemu/qemu_process.h"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <thread>
+#include <utility>
+
+#include "sw/cli/console.h"
+#include "sw/cli/failure.h"
+#include "sw/cli/interrupt.h"
+#include "sw/cli/workshop.h"
+
+namespace rc1000::cli {
+namespace {
+
+// Its input ends only if this program is killed outright. QEMU then dies too, but without a word.
+constexpr const char* kMourner =
+    "read -r _; echo 'rc1000: error: the simulator has died, so QEMU is stopped' >&2";
+
+// The child is in a group of its own, so that Ctrl-C is left to this program. With no `input`, it
+// dies with this thread.
+pid_t start_child(std::vector<std::string> command, const std::vector<int>& inherited,
+                  std::optional<int> input = {}) {
+  const std::vector<char*> words = argument_vector(command);
+  const pid_t parent = getpid();
+  const pid_t child = fork();
+  if (child < 0)
+    throw Failure(Exit::kRunFailed, "{} cannot be run: {}", command[0], std::strerror(errno));
+  if (child > 0) return child;
+
+  // Until exec(), nothing but system calls.
+  if (!input) prctl(PR_SET_PDEATHSIG, SIGKILL);
+  setpgid(0, 0);
+  std::signal(SIGTTOU, SIG_IGN);
+  dup2(input ? *input : open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  for (const int file : inherited) fcntl(file, F_SETFD, 0);
+  if (getppid() == parent) execvp(words[0], words.data());
+  constexpr int kCannotRun = 127;
+  _exit(kCannotRun);
+}
+
+int kill_and_reap(pid_t child) {
+  int status = 0;
+  kill(child, SIGKILL);
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+  return status;
+}
+
+}  // namespace
+
+void check_qemu_version(const std::string& program) {
+  constexpr const char* kAdvice = "7.2, which is Debian 12's qemu-system-x86";
+  const bool is_path = program.find('/') != std::string::npos;
+  if (is_path ? access(program.c_str(), X_OK) != 0 : !is_on_path(program))
+    throw Failure(Exit::kBadInput, "there is no program {}; install QEMU {}", program, kAdvice);
+  Workshop workshop;
+  workshop.run({program, "--version"});
+  const std::string text = contents_of(workshop.log());
+  std::pair version(0, 0);
+  if (std::sscanf(text.c_str(), "QEMU emulator version %4d.%4d", &version.first, &version.second) !=
+      2)
+    throw Failure(Exit::kBadInput, "{} --version does not answer as QEMU does", program);
+
+  const std::string name = fmt::format("QEMU {}.{}", version.first, version.second);
+  const char* flaw = nullptr;
+  if (version < std::pair(6, 1)) flaw = "it lacks the proxy device or the qtest object";
+  if (version == std::pair(10, 0)) flaw = "its proxy device crashes on a q35 without KVM";
+  if (flaw != nullptr)
+    throw Failure(Exit::kBadInput, "{} does not work: {}. Use {}", name, flaw, kAdvice);
+  if (version != std::pair(7, 2))
+    print_message(fmt::format("warning: {} is untried; if it fails, use {}", name, kAdvice));
+}
+
+QemuProcess::QemuProcess(std::vector<std::string> command, const std::vector<int>& inherited)
+    : process_(start_child(std::move(command), inherited)),
+      mourner_(start_child({"/bin/sh", "-c", kMourner}, {}, lifeline_.far_end())) {
+  kill_on_interrupt(mourner_);
+}
+
+void QemuProcess::kill() const {
+  if (process_ > 0) ::kill(process_, SIGKILL);
+}
+
+void QemuProcess::allow_to_exit() const {
+  siginfo_t ended{};
+  for (int tries = 0; tries < 500; ++tries) {
+    if (waitid(P_PID, process_, &ended, WEXITED | WNOHANG | WNOWAIT) != 0 || ended.si_pid != 0)
+      return;
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+}
+
+int QemuProcess::finish() {
+  if (process_ == 0) return status_;
+  kill_on_interrupt(0);
+  kill_and_reap(mourner_);
+  return status_ = kill_and_reap(std::exchange(process_, 0));
+}
+
+}  // namespace rc1000::cli

@@ -1,0 +1,123 @@
+#include "sw/cli/qemu/serial_ports.h"
+
+#include <poll.h>
+
+#include <sstream>
+
+#include "sw/cli/console.h"
+
+namespace rc1000::cli {
+namespace {
+
+// Empty at the end of the stream.
+std::string read_some(int stream) {
+  std::array<char, 4096> buffer{};
+  const ssize_t got = read(stream, buffer.data(), buffer.size());
+  return {buffer.data(), static_cast<std::size_t>(std::max<ssize_t>(got, 0))};
+}
+
+}  // namespace
+
+// The third port would share the first's interrupt.
+std::vector<std::string> SerialPorts::arguments() const {
+  std::vector<std::string> words;
+  for (unsigned number = 0;
+       const auto& [port, irq] : {std::pair(&console_, 4), {&terminal_, 3}, {&control_, 5}}) {
+    words.insert(words.end(),
+                 {"-chardev", fmt::format("socket,id=serial{},fd={}", number, port->far_end()),
+                  "-device", fmt::format("isa-serial,chardev=serial{},irq={}", number, irq)});
+    ++number;
+  }
+  return words;
+}
+
+std::optional<SerialPorts::Ending> SerialPorts::relay() {
+  using namespace std::chrono_literals;
+  const auto start = std::chrono::steady_clock::now();
+  while (is_open_ && !status_ && failure_.empty()) {
+    carry(100ms);
+    if (request_.timeout && std::chrono::steady_clock::now() - start > *request_.timeout)
+      throw Failure(Exit::kRunFailed, "the guest has not finished within its --timeout");
+  }
+  // A port's last bytes may still be in its FIFO. A guest that never falls silent is cut off.
+  for (int rounds = 0; rounds < 1000 && carry(30ms);) ++rounds;
+  raw_terminal_.reset();
+  if (!failure_.empty()) throw Failure(Exit::kRunFailed, "{}", failure_);
+  if (!status_) return std::nullopt;
+  return Ending{*status_, fetched_bytes_};
+}
+
+bool SerialPorts::carry(std::chrono::milliseconds patience) {
+  std::array<pollfd, 4> streams = {
+      {{console_.near_end(), POLLIN, 0},
+       {terminal_.near_end(), POLLIN, 0},
+       {control_.near_end(), POLLIN, 0},
+       {takes_input_ && typed_.empty() ? STDIN_FILENO : -1, POLLIN, 0}}};
+  poll(streams.data(), streams.size(), static_cast<int>(patience.count()));
+  std::array<std::string, 4> bytes;
+  for (std::size_t i = 0; i < streams.size(); ++i) {
+    if (streams[i].revents != 0) bytes[i] = read_some(streams[i].fd);
+  }
+  auto& [console, output, control, keys] = bytes;
+  const bool has_come = !(console + output + control).empty();
+  if (streams[2].revents != 0 && control.empty()) is_open_ = false;
+  if (streams[3].revents != 0) type(keys);
+  const ssize_t taken =
+      send(terminal_.near_end(), typed_.data(), typed_.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+  typed_.erase(0, std::max<ssize_t>(taken, 0));
+
+  std::erase(console, '\r');
+  std::fwrite(console.data(), 1, console.size(), stderr);
+  if (!output.empty()) print_result(output);
+  heard_ += control;
+  for (std::size_t end = 0; (end = heard_.find('\n')) != std::string::npos;
+       heard_.erase(0, end + 1))
+    obey(heard_.substr(0, end));
+  return has_come;
+}
+
+// A serial port has no end of file.
+void SerialPorts::type(const std::string& keys) {
+  takes_input_ = !keys.empty();
+  typed_ = takes_input_ ? keys : "\nexit\n";
+}
+
+void SerialPorts::obey(const std::string& line) {
+  std::istringstream words(line);
+  std::string verb;
+  std::uint64_t number = 0;
+  words >> verb >> number;
+  if (verb == "ready") {
+    begin();
+  } else if (verb == "section" && debugger_ != nullptr && number < request_.modules.size()) {
+    std::string name;
+    std::uint64_t address = 0;
+    if (words >> name >> std::hex >> address) debugger_->note_section(number, name, address);
+  } else if (verb == "file") {
+    fetched_bytes_.push_back(number);
+  } else if (verb == "exit") {
+    status_ = static_cast<int>(number);
+  } else if (verb == "unloadable" && number < request_.modules.size()) {
+    failure_ = fmt::format("the guest cannot load {}", request_.modules[number].string());
+  } else if (verb == "missing" && number < request_.fetches.size()) {
+    failure_ = fmt::format("there is no file /work/{} in the guest to fetch",
+                           name_in_guest(request_.fetches[number]));
+  } else if (verb == "diskless") {
+    failure_ =
+        "the guest cannot write the files to fetch; its kernel needs NVMe, built in or as a "
+        "--module";
+  }
+}
+
+void SerialPorts::begin() {
+  if (has_begun_.exchange(true)) return;
+  if (debugger_ != nullptr) debugger_->await_gdb();
+  takes_input_ = !request_.command;
+  if (takes_input_ && isatty(STDIN_FILENO) != 0) {
+    print_message("this is the guest's shell; leave it with `exit`, or with Ctrl-] if it hangs");
+    raw_terminal_.emplace(STDIN_FILENO, QuietTerminal::Keys::kRaw);
+  }
+  control_.send("go\n");
+}
+
+}  // namespace rc1000::cli

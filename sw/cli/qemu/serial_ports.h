@@ -1,0 +1,57 @@
+// The host's end of the guest's three serial ports, and of the talk with init.sh.
+#pragma once
+
+#include <atomic>
+#include <optional>
+
+#include "platform/guest/socket_pair.h"
+#include "sw/cli/interrupt.h"
+#include "sw/cli/qemu/guest_debugger.h"
+#include "sw/cli/qemu/guest_request.h"
+
+namespace rc1000::cli {
+
+class SerialPorts {
+ public:
+  struct Ending {
+    int status;                                // of the command or the shell
+    std::vector<std::uint64_t> fetched_bytes;  // of each file on the disk
+  };
+
+  // `debugger` may be null.
+  SerialPorts(const GuestRequest& request, GuestDebugger* debugger)
+      : request_(request), debugger_(debugger) {}
+
+  std::vector<std::string> arguments() const;
+  std::vector<platform::SocketPair*> sockets() { return {&console_, &terminal_, &control_}; }
+
+  // Carries bytes between the ports and the standard streams until the guest has finished. Returns
+  // nothing if QEMU goes first. Throws Failure if the guest reports one, or runs out of time.
+  std::optional<Ending> relay();
+  bool has_begun() const { return has_begun_; }
+
+ private:
+  // False if no byte has come in this time.
+  bool carry(std::chrono::milliseconds patience);
+  void type(const std::string& keys);
+  void obey(const std::string& line);
+  void begin();
+
+  const GuestRequest& request_;
+  GuestDebugger* debugger_;
+  platform::SocketPair console_;
+  platform::SocketPair terminal_;
+  platform::SocketPair control_;
+
+  std::optional<QuietTerminal> raw_terminal_;
+  std::string typed_;  // and not yet taken by the guest
+  std::string heard_;  // on the control port, and not yet a line
+  std::vector<std::uint64_t> fetched_bytes_;
+  std::optional<int> status_;
+  std::string failure_;
+  std::atomic<bool> has_begun_ = false;
+  bool takes_input_ = false;
+  bool is_open_ = true;
+};
+
+}  // namespace rc1000::cli

@@ -1,0 +1,319 @@
+"""The kernel module and `rc1000 qemu`, in a real guest."""
+
+import gzip
+import os
+import pty
+import random
+import re
+import shutil
+import signal
+import subprocess
+import termios
+import time
+import unittest
+from pathlib import Path
+
+from harness import BUILD, IV, KEY, PROGRAM, ROOT, ProgramTest, openssl
+from readers import Wave, column
+
+GUEST = BUILD / "guest"
+DRIVER = (f"--module={GUEST}/rc1000.ko", f"--file={GUEST}/rc1000-crypt")
+NO_SELF_TESTS = "--append=cryptomgr.notests=1"
+CRYPT = f"rc1000-crypt {KEY} {IV}"
+CARD = "/sys/bus/pci/devices/0000:00:04.0"
+SELF_TEST = "grep -A4 ctr-aes-rc1000 /proc/crypto | grep -c 'selftest *: passed'"
+TAINT = "cat /proc/sys/kernel/tainted"
+ONLY_OUT_OF_TREE_AND_UNSIGNED = str(1 << 12 | 1 << 13)  # so no warning, and no oops
+
+
+def setUpModule():
+    if not (GUEST / "rc1000.ko").exists() or not shutil.which("qemu-system-x86_64"):
+        raise unittest.SkipTest("there is no guest; `./dev linux-demo` makes one")
+
+
+def is_running(process):
+    try:
+        return Path(f"/proc/{process}/stat").read_text().rsplit(")", 1)[1].split()[0] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+
+
+class GuestTest(ProgramTest):
+    def guest(self, script, *options):
+        self.write("script", script.encode())
+        return self.rc1000("qemu", "--timeout=300s", "--file=script", *options, "sh", "script")
+
+    def words(self, script, *options):
+        """What a script prints, which stops at its first failure."""
+        result = self.guest("set -e\n" + script, *options)
+        self.assertEqual(result.returncode, 0, result.stderr.decode())
+        self.errors = result.stderr.decode()
+        return result.stdout.decode().split()
+
+    def pair(self, name, size, key=KEY):
+        """Gives the guest an input and OpenSSL's output, and returns a check of the card."""
+        data = random.Random(name).randbytes(size)
+        (self.folder / "data").mkdir(exist_ok=True)
+        self.write(f"data/{name}.in", data)
+        self.write(f"data/{name}.out", openssl(data, key))
+        return (
+            f"rc1000-crypt {key} {IV} <data/{name}.in >{name} && cmp {name} data/{name}.out || exit"
+        )
+
+    def start(self, *options, **streams):
+        command = [PROGRAM, "qemu", "--timeout=300s", *options]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **streams}
+        process = self.enterContext(subprocess.Popen(command, cwd=self.folder, **pipes))
+        self.addCleanup(process.kill)
+        return process
+
+
+class Driver(GuestTest):
+    def test_every_size_and_key_is_right_alone_or_two_at_once_and_after_a_reload(self):
+        sizes = (0, 1, 16, 17, 4096, 4097, 16_385, 100_003, (16 << 20) + 21)
+        keys = (KEY, KEY + KEY[:16], KEY + KEY[::-1])
+        jobs = [self.pair(f"s{n}", n, keys[i % 3]) for i, n in enumerate(sizes)]
+        first, second = self.pair("a", 1 << 20), self.pair("b", 300_001, keys[2])
+        script = f"""
+            {SELF_TEST}
+            awk '/rc1000/ {{ print ($2 > 100) }}' /proc/interrupts
+            {"; ".join(jobs)}
+            (for i in 1 2 3; do {first}; done) & one=$!
+            (for i in 1 2 3 4 5 6; do {second}; done) & two=$!
+            wait $one; wait $two
+            rmmod rc1000
+            [ ! -e /dev/rc1000-0 ]; grep -c rc1000 /proc/crypto /proc/interrupts -h || true
+            insmod /modules/rc1000.ko
+            {second}; {SELF_TEST}; {TAINT}"""
+        words = self.words(script, *DRIVER, "--file=data", "--set=check.all=abort")
+        self.assertEqual(words, ["1", "1", "0", "0", "1", ONLY_OUT_OF_TREE_AND_UNSIGNED])
+
+    def test_the_counter_carries_and_a_killed_job_or_an_unbound_card_does_no_harm(self):
+        counter = "0123456789abcdeffffffffffffffe00"
+        self.write("zeros", bytes(40_000))
+        self.shell(f"openssl enc -aes-128-ctr -K {KEY} -iv {counter} -in zeros -out carried")
+        script = f"""
+            rc1000-crypt {KEY} {counter} <zeros | cmp - carried
+            {CRYPT} </dev/zero >/dev/null & sleep 1; kill -9 $!; wait
+            {self.pair("a", 50_000)}
+            {CRYPT} </dev/zero >/dev/null & sleep 1
+            echo 0000:00:04.0 >{CARD}/driver/unbind
+            wait $! || echo $?
+            echo 0000:00:04.0 >/sys/bus/pci/drivers/rc1000/bind
+            {self.pair("b", 50_000)}; {TAINT}"""
+        files = ("--file=data", "--file=zeros", "--file=carried")
+        words = self.words(script, *DRIVER, *files, NO_SELF_TESTS)
+        self.assertEqual(words, ["1", ONLY_OUT_OF_TREE_AND_UNSIGNED])
+        self.assertIn("/dev/rc1000-0: No such device", self.errors)
+
+    def test_settings_a_smaller_design_and_bounce_buffers_apply_and_are_recorded(self):
+        settings = ("driver.strategy=overlapped", "fpga.fifo_depth=8", "sram.access_cycles=2")
+        options = (
+            f"--design={BUILD}/tests/designs/aes_two_lanes.so",
+            "--append=swiotlb=force",
+            *(f"--set={setting}" for setting in settings),
+            *("--trace=run.db", "--wave=run.fst", "--wave-trigger=interrupt"),
+        )
+        script = f"""
+            cd /sys/module/rc1000/parameters; cat overlapped fifo_depth access_cycles; cd /work
+            {SELF_TEST}
+            {self.pair("a", (4 << 20) + 50_001)}
+            echo x | rc1000-crypt {KEY * 2} {IV} || echo refused"""
+        words = self.words(script, *DRIVER, "--file=data", *options)
+        self.assertEqual(words, ["Y", "8", "2", "1", "refused"])
+        (device,) = self.json("trace", "summary", "run.db")["devices"]
+        self.assertEqual((len(device["lanes"]), device["bottleneck"]), (2, "PCI bus"))
+        causes = (
+            "SELECT DISTINCT c.name FROM transactions AS t JOIN transactions AS c "
+            "ON c.id = t.cause WHERE t.kind = 'register' AND t.name = 'DMACSR0'"
+        )
+        self.assertEqual(set(column(self.folder / "run.db", causes)), {"read8", "write8"})
+        self.assertGreater(
+            len(Wave(self.folder / "run.fst").changes["node0.board.plx.interrupt"]), 1
+        )
+        self.succeed("trace", "report", "run.db")
+
+    def test_another_cipher_has_the_device_and_is_not_offered_as_aes(self):
+        self.write("in", bytes(range(250)) * 40)
+        self.succeed("run", "--design=rc6", "--in=in", "--out=rc6", "--key", KEY, "--iv", IV)
+        script = f"{CRYPT} <in | cmp - rc6; grep -c rc1000 /proc/crypto || true"
+        options = ("--design=rc6", "--fidelity=pin", "--file=in", "--file=rc6")
+        self.assertEqual(self.words(script, *DRIVER, *options), ["0"])
+
+
+class Faults(GuestTest):
+    def test_a_dma_that_keeps_failing_is_an_error_with_no_oops_and_the_next_job_is_right(self):
+        # Each strikes the first try and its three retries.
+        for fault, error in (("master_abort", "Input/output error"), ("dma_stall", "timed out")):
+            script = f"echo x | {CRYPT} || echo $?; {self.pair('a', 70_000)}; {TAINT}"
+            options = (f"--set=fault.{fault}=100%", "--set=fault.limit=4", NO_SELF_TESTS)
+            words = self.words(
+                script, *DRIVER, "--file=data", *options, "--append=rc1000.timeout_ms=300"
+            )
+            self.assertEqual(words, ["1", ONLY_OUT_OF_TREE_AND_UNSIGNED])
+            self.assertRegex(self.errors, f"rc1000-crypt: /dev/rc1000-0: .*{error}")
+
+    def test_passing_faults_of_every_kind_are_recovered_from(self):
+        kinds = ["master_abort", "target_abort", "parity_error", "retry_storm", "dma_stall"]
+        kinds += ["lost_interrupt", "late_interrupt", "spurious_interrupt", "slow_grant"]
+        faults = [f"--set=fault.{kind}=20%" for kind in kinds]
+        options = (
+            "--set=fault.limit=3",
+            "--set=driver.retries=20",
+            "--append=rc1000.timeout_ms=300",
+        )
+        script = f"{SELF_TEST}; {self.pair('a', 1 << 20)}; {TAINT}"
+        words = self.words(script, *DRIVER, "--file=data", *faults, *options)
+        self.assertEqual(words, ["1", ONLY_OUT_OF_TREE_AND_UNSIGNED])
+        self.assertEqual(set(re.findall(r"fault\.(\w+) struck", self.errors)), set(kinds))
+
+    def test_a_card_that_is_pulled_out_ends_the_job_and_the_module_unloads(self):
+        script = f"{CRYPT} </dev/zero >/dev/null || echo $?; rmmod rc1000; {TAINT}"
+        options = ("--set=fault.surprise_removal=100%", "--set=fault.window=100ms..", NO_SELF_TESTS)
+        self.assertEqual(
+            self.words(script, *DRIVER, *options), ["1", ONLY_OUT_OF_TREE_AND_UNSIGNED]
+        )
+        self.assertIn("/dev/rc1000-0: No such device", self.errors)
+
+    def test_each_mistake_of_the_broken_module_is_explained_and_fails_the_run(self):
+        rules = {
+            "none": None,
+            "no-master": "dma-without-bus-mastering",
+            "virtual-address": "dma-unmapped",
+            "no-bank": "bank-not-owned",
+            "no-acknowledge": "interrupt-not-acknowledged",
+        }
+        script = f"""
+            for m in {" ".join(rules)}; do
+              echo @$m >&2; sleep 0.3; insmod broken.ko mistake=$m; rmmod broken
+            done; echo >out"""
+        result = self.guest(script, f"--file={GUEST}/broken.ko", "--fetch=out")
+        self.assertEqual((result.returncode, self.files()), (1, ["script"]))
+        parts = result.stderr.decode().split("@")[1:]
+        for part, rule in zip(parts, rules.values(), strict=True):
+            self.assertEqual(re.findall(r"\[([a-z-]+), the guest's", part), [rule] if rule else [])
+        self.assertIn("call pci_set_master() first", parts[1])
+        self.assertIn("its DMA met a master abort", parts[2])
+
+    def test_a_rule_that_aborts_stops_the_guest_there(self):
+        result = self.guest("echo late", f"--module={GUEST}/broken.ko", "--set=check.all=abort")
+        self.assertEqual((result.returncode, result.stdout), (1, b""))
+        self.assertIn(b"because check.dma-without-bus-mastering is abort", result.stderr)
+
+
+class Command(GuestTest):
+    def test_the_guest_has_the_card_and_no_network_and_gives_back_its_status(self):
+        script = f"cd {CARD}; cat vendor device; stat -c %s resource?; ls /sys/class/net; exit 7"
+        result = self.guest(script)
+        expected = f"0x10b5 0x9080 256 {8 << 20} 4096 lo"
+        self.assertEqual((result.returncode, result.stdout.decode().split()), (7, expected.split()))
+
+    def test_words_files_and_output_cross_unchanged_with_the_users_own_initramfs(self):
+        self.write("root.gz", gzip.compress((GUEST / "initramfs.cpio").read_bytes()))
+        name, data = "-it's $(a) b,é", bytes(range(256)) * 300
+        self.write(name, data)
+        (self.folder / "back").mkdir()
+        script = 'cat "./$1"; echo "$1" >&2; printf 1 >one; : >empty'
+        fetches = [f"--fetch=back/{each}" for each in ("one", "empty", name)]
+        result = self.succeed(
+            "qemu",
+            "--initramfs=root.gz",
+            f"--kernel={GUEST}/vmlinuz",
+            "--memory=256MiB",
+            f"--file=./{name}",
+            *fetches,
+            "--",
+            "sh",
+            "-c",
+            script,
+            "sh",
+            name,
+        )
+        self.assertEqual((result.stdout, result.stderr.decode()), (data, name + "\n"))
+        self.assertEqual(
+            [self.read(f"back/{n}") for n in ("one", "empty", name)], [b"1", b"", data]
+        )
+
+    def test_a_guest_that_does_not_finish_is_an_error_that_says_why(self):
+        self.write("text.ko", b"text")
+        for script, options, text in (
+            ("echo c >/proc/sysrq-trigger", (), "has panicked or been shut down before"),
+            ("true", ("--module=text.ko",), "cannot load text.ko"),
+            ("true", ("--fetch=none",), "no file /work/none"),
+            ("true", ("--kernel=text.ko",), "QEMU has failed with status 1"),
+        ):
+            self.assert_failure(self.guest(script, *options), text)
+        self.assert_failure(self.rc1000("qemu", "--timeout=1s", "sleep", "99"), "--timeout")
+
+    def test_when_either_process_dies_the_other_ends_with_a_message(self):
+        for victim, killer, status, text in (
+            ("qemu", signal.SIGKILL, 1, "QEMU has died of signal 9"),
+            (
+                "rc1000",
+                signal.SIGKILL,
+                -signal.SIGKILL,
+                "the simulator has died, so QEMU is stopped",
+            ),
+            ("rc1000", signal.SIGTERM, -signal.SIGTERM, "rc1000: interrupted"),
+        ):
+            script = f"echo; {CRYPT} </dev/zero >out"
+            process = self.start(
+                *DRIVER, NO_SELF_TESTS, "--trace=run.db", "--fetch=out", "--run", script
+            )
+            process.stdout.readline()
+            listed = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text()
+            children = [int(child) for child in listed.split()]
+            os.kill(children[0] if victim == "qemu" else process.pid, killer)
+            # QEMU holds the pipe too, so its end is the end of both.
+            errors = process.communicate(timeout=60)[1].decode()
+            self.assertEqual(process.returncode, status)
+            self.assertIn(text, errors)
+            for _ in range(500):
+                time.sleep(0.01 * any(map(is_running, children)))
+            self.assertFalse(any(map(is_running, children)))
+            self.assertNotIn("out", self.files())
+        self.assertIn(b"was interrupted", self.succeed("trace", "summary", "run.db").stdout)
+
+    def test_the_shell_has_the_terminal_and_its_ctrl_c_and_gives_them_back(self):
+        ours, theirs = pty.openpty()
+        self.addCleanup(os.close, ours)
+        self.addCleanup(os.close, theirs)
+        modes = termios.tcgetattr(theirs)
+        process = self.start(stdin=theirs)
+        for awaited, keys in (
+            (b"# ", b"sh -c 'echo $((6 * 7)); sleep 999'\r"),
+            (b"42\r", b"\x03"),
+            (b"# ", b"exit 5\r"),
+        ):
+            seen = b""
+            while awaited not in seen:
+                more = process.stdout.read1()
+                self.assertTrue(more, seen)
+                seen += more
+            os.write(ours, keys)
+        self.assertEqual((process.wait(60), termios.tcgetattr(theirs)), (5, modes))
+        self.assertIn(b"42", self.succeed("qemu", input=b"echo $((6 * 7))").stdout)
+
+    def test_gdb_has_the_modules_lines_and_stops_at_a_finding(self):
+        rebind = (
+            "echo no-master >/sys/module/broken/parameters/mistake; "
+            "cd /sys/bus/pci/drivers/broken; echo 0000:00:04.0 >unbind; echo 0000:00:04.0 >bind"
+        )
+        process = self.start(
+            f"--module={GUEST}/broken.ko",
+            "--append=broken.mistake=none",
+            "--gdb=a,b.gdb",
+            "--run",
+            rebind,
+        )
+        self.assertTrue(any(b"gdb -x a,b.gdb" in line for line in process.stderr))
+        steps = "-ex 'break broken_probe' -ex continue -ex continue -ex backtrace -ex detach"
+        text = self.shell(f"timeout 100 gdb -batch -nx -x a,b.gdb {steps}")
+        self.assertRegex(
+            text, r"(?s)Breakpoint 1, broken_probe .*SIGINT.*broken_copy .*broken.c:\d+"
+        )
+        self.assertEqual((process.wait(60), self.files()), (1, ["a,b.gdb"]))
+
+    def test_the_page_shows_what_its_commands_print(self):
+        (self.folder / "build").symlink_to(BUILD)
+        self.follow((ROOT / "docs/linux.md").read_text())

@@ -1,0 +1,75 @@
+"""`rc1000 qemu` as far as it goes without a guest: its input, and its side of the protocol."""
+
+import os
+import sys
+
+from harness import ROOT, ProgramTest
+
+
+class WithMockQemu(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        script = f'#!/bin/sh\nexec "{sys.executable}" "{ROOT}/tests/sw/mock_qemu.py" "$@"\n'
+        self.write("qemu", script.encode())
+        (self.folder / "qemu").chmod(0o755)
+        self.write("kernel", b"")
+        self.write("root", b"")
+
+    def qemu(self, *arguments, guest="wide_write", version="7.2.22"):
+        machine = ("--qemu=./qemu", "--kernel=kernel", "--initramfs=root", "--run=true")
+        variables = {"MOCK_GUEST": guest, "MOCK_VERSION": version}
+        return self.rc1000("qemu", *machine, *arguments, env=variables, timeout=60)
+
+    def test_a_wide_access_is_two_words_the_lower_first(self):
+        result = self.qemu()
+        self.assertEqual((result.returncode, result.stdout, result.stderr), (0, b"5678", b""))
+
+    def test_dma_crosses_ranges_and_aborts_in_one_that_has_been_taken_away(self):
+        result = self.qemu(guest="ranges")
+        self.assertEqual(result.stdout, b"aaabbbbb")
+        self.assert_one_finding(result, 1, "master abort: its read of 8 bytes at bus address")
+        self.assertIn(b"0x00005000 lies outside the guest's RAM", result.stderr)
+
+    def test_another_protocol_or_a_crash_is_named(self):
+        for guest, text in (
+            ("odd_width", "an access of 3 bytes"),
+            ("long_payload", "command 5 with 500 bytes"),
+            ("new_command", "command 99 with 0 bytes"),
+            ("crash", "QEMU has failed with status 3"),
+        ):
+            self.assert_one_line(self.qemu(guest=guest), 1, text)
+
+    def test_a_version_is_refused_by_name_if_it_is_known_not_to_work(self):
+        self.assert_one_line(self.qemu(version="10.0.2"), 2, "QEMU 10.0 does not work")
+        self.assert_one_line(self.qemu(version="5.2.0"), 2, "QEMU 5.2 does not work")
+        self.assert_one_line(self.qemu(version="8.2.2"), 0, "warning: QEMU 8.2 is untried")
+        self.assert_one_line(self.qemu(version="x"), 2, "does not answer as QEMU")
+        (self.folder / "qemu").unlink()
+        self.assert_one_line(self.qemu(), 2, "qemu-system-x86")
+
+    def test_bad_input_is_named_and_changes_no_file(self):
+        os.mkfifo(self.folder / "pipe")
+        with (self.folder / "large").open("wb") as file:
+            file.truncate(1 << 40)
+        files = self.files()
+        for arguments, text in (
+            ("--module=none.ko", "--module none.ko cannot be read"),
+            ("--module=.", "is not a file"),
+            ("--file=none", "none cannot be read"),
+            ("--file=pipe", "neither a file nor a folder"),
+            ("--file=large", "a quarter of --memory"),
+            ("--file=root --file=./root", "both be called root"),
+            ("--file=/", "has no name"),
+            ("--fetch=no/folder", "no/folder"),
+            ("--fetch=kernel", "--kernel and --fetch both name"),
+            ("--file=qemu --trace=qemu", "--file and --trace both name"),
+            ("--memory=1MiB", "outside 128MiB to 64GiB"),
+            ("--timeout=5", "unit"),
+            ("--append=" + "x" * 2000, "limit of 1500"),
+            ("--gdb=" + "x" * 120, "too long"),
+            ("--set=cluster.nodes=2", "a guest is one node"),
+            ("--design=none", "none"),
+            ("stray", "follows the command of --run"),
+        ):
+            self.assert_one_line(self.qemu(*arguments.split()), 2, text)
+        self.assertEqual(self.files(), files)
