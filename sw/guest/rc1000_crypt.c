@@ -1,6 +1,4 @@
 /* Counter mode from standard input to standard output, on the card, through drivers/linux. */
-#define _POSIX_C_SOURCE 200809L
-
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
