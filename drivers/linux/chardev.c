@@ -70,7 +70,7 @@ static int rc1000_crypt(struct rc1000 *card, struct rc1000_crypt *request)
 		job.bytes = min_t(u64, request->bytes - done, RC1000_PIECE_BYTES);
 		err = rc1000_crypt_piece(card, &job, request->data + done);
 	}
-	return err;
+	return err == -ESHUTDOWN ? -ENODEV : err;
 }
 
 static int rc1000_ioctl_crypt(struct rc1000 *card, struct rc1000_crypt __user *user)

@@ -121,8 +121,10 @@ static int rc1000_run_mapped(struct rc1000 *card, const struct rc1000_job *job)
 	if (!err)
 		return 0;
 
-	if (rc1000_reset(card) == -ENODEV)
+	if (rc1000_reset(card) == -ENODEV) {
+		card->gone = true;
 		err = -ENODEV;
+	}
 	if (err != -EINTR)
 		dev_err_ratelimited(&card->pdev->dev, "a job has failed: %pe\n", ERR_PTR(err));
 	return err;
@@ -170,7 +172,8 @@ int rc1000_reset(struct rc1000 *card)
  * @job: with a key that the design takes; its counter moves on
  *
  * Context: Sleeps, and can be killed.
- * Return: 0 or an error, after which the card is ready for the next job.
+ * Return: 0 or an error, after which the card is ready for the next job. With
+ * -ESHUTDOWN the card had gone already, and nothing has been touched.
  */
 int rc1000_run(struct rc1000 *card, const struct rc1000_job *job)
 {
@@ -178,7 +181,7 @@ int rc1000_run(struct rc1000 *card, const struct rc1000_job *job)
 
 	if (mutex_lock_killable(&card->lock))
 		return -EINTR;
-	err = card->gone ? -ENODEV : rc1000_map_and_run(card, job);
+	err = card->gone ? -ESHUTDOWN : rc1000_map_and_run(card, job);
 	mutex_unlock(&card->lock);
 	return err;
 }

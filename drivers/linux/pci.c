@@ -157,7 +157,7 @@ static int __init rc1000_init(void)
 {
 	int err;
 
-	err = rc1000_skcipher_init();
+	err = rc1000_shell_check_parameters() ?: rc1000_skcipher_init();
 	if (err)
 		return err;
 	err = pci_register_driver(&rc1000_driver);

@@ -41,7 +41,7 @@ struct rc1000_chain {
  * struct rc1000 - one card
  * @ref: held by the binding, by each open file and by each request
  * @lock: held for a job; guards the hardware, @chain and @gone
- * @gone: the card has been unbound; only @ref, @lock and the design's facts remain
+ * @gone: the card is unbound or pulled out; use only @ref, @lock and the design's facts
  * @pdev: its PCI device
  * @plx: the PLX 9080's registers
  * @board: the board's registers
@@ -115,6 +115,7 @@ int rc1000_dma(struct rc1000 *card, struct rc1000_cursor *host, u32 local,
 void rc1000_dma_stop(struct rc1000 *card);
 
 /* shell.c */
+int rc1000_shell_check_parameters(void);
 int rc1000_shell_reset(struct rc1000 *card);
 int rc1000_shell_identify(struct rc1000 *card);
 bool rc1000_shell_takes_key(const struct rc1000 *card, unsigned int bytes);

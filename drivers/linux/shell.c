@@ -22,6 +22,17 @@ static u8 access_cycles = 1;
 module_param(access_cycles, byte, 0444);
 MODULE_PARM_DESC(access_cycles, "Memory clocks for an SRAM access: 1 (default) to 16");
 
+int __init rc1000_shell_check_parameters(void)
+{
+	if (!is_power_of_2(fifo_depth) || fifo_depth < 2 ||
+	    fifo_depth > RC1000_SHELL_MAX_FIFO_DEPTH ||
+	    !access_cycles || access_cycles > RC1000_SHELL_MAX_ACCESS_CYCLES) {
+		pr_err(KBUILD_MODNAME ": fifo_depth or access_cycles is out of range\n");
+		return -EINVAL;
+	}
+	return 0;
+}
+
 static int rc1000_send(struct rc1000 *card, const u8 *bytes, unsigned int count)
 {
 	while (count--) {
@@ -56,13 +67,6 @@ static int rc1000_receive(struct rc1000 *card, u8 *bytes, unsigned int count)
 /* From any state, even the middle of a command. The key is forgotten. */
 int rc1000_shell_reset(struct rc1000 *card)
 {
-	if (!is_power_of_2(fifo_depth) || fifo_depth < 2 ||
-	    fifo_depth > RC1000_SHELL_MAX_FIFO_DEPTH ||
-	    !access_cycles || access_cycles > RC1000_SHELL_MAX_ACCESS_CYCLES) {
-		pci_err(card->pdev, "fifo_depth or access_cycles is out of range\n");
-		return -EINVAL;
-	}
-
 	/* Reset must span several edges of both clocks, whose longest period is 2.5 us. */
 	writel(RC1000_BOARD_FPGA_RESET_ASSERT, card->board + RC1000_BOARD_FPGA_RESET);
 	readl(card->board + RC1000_BOARD_FPGA_RESET);

@@ -20,12 +20,12 @@ struct rc1000_transform {
 	struct crypto_aes_ctx aes;
 };
 
-struct rc1000_request {
-	struct work_struct work;
-	struct skcipher_request *req;
-};
+#define RC1000_QUEUE_DEPTH	64
 
-static struct workqueue_struct *rc1000_queue;
+/* A request may come from a softirq, and a job sleeps. So a worker serves this queue. */
+static DEFINE_SPINLOCK(rc1000_queue_lock);
+static struct crypto_queue rc1000_queue;
+static struct workqueue_struct *rc1000_worker;
 
 static DEFINE_MUTEX(rc1000_cards_lock);
 static LIST_HEAD(rc1000_cards);
@@ -70,9 +70,8 @@ static int rc1000_crypt_on_cpu(struct skcipher_request *req, const struct crypto
 	return err;
 }
 
-static void rc1000_serve(struct work_struct *work)
+static int rc1000_serve(struct skcipher_request *req)
 {
-	struct skcipher_request *req = container_of(work, struct rc1000_request, work)->req;
 	struct rc1000_transform *transform = crypto_skcipher_ctx(crypto_skcipher_reqtfm(req));
 	struct rc1000_job job = {
 		.key = transform->key,
@@ -83,31 +82,54 @@ static void rc1000_serve(struct work_struct *work)
 		.bytes = req->cryptlen,
 	};
 	struct rc1000 *card = rc1000_get_card_for(job.key_bytes);
-	int err;
+	int err = -ESHUTDOWN;
 
 	if (card) {
 		err = rc1000_run(card, &job);
 		rc1000_put(card);
-	} else {
-		err = rc1000_crypt_on_cpu(req, &transform->aes);
 	}
+	return err == -ESHUTDOWN ? rc1000_crypt_on_cpu(req, &transform->aes) : err;
+}
 
+static void rc1000_complete(struct crypto_async_request *request, int err)
+{
 	local_bh_disable();
-	skcipher_request_complete(req, err);
+	skcipher_request_complete(skcipher_request_cast(request), err);
 	local_bh_enable();
 }
 
-/* A request may come from a softirq, and a job sleeps. */
+static void rc1000_drain(struct work_struct *work)
+{
+	for (;;) {
+		struct crypto_async_request *request, *backlog;
+
+		spin_lock_bh(&rc1000_queue_lock);
+		backlog = crypto_get_backlog(&rc1000_queue);
+		request = crypto_dequeue_request(&rc1000_queue);
+		spin_unlock_bh(&rc1000_queue_lock);
+		if (!request)
+			return;
+
+		if (backlog)
+			rc1000_complete(backlog, -EINPROGRESS);
+		rc1000_complete(request, rc1000_serve(skcipher_request_cast(request)));
+		cond_resched();
+	}
+}
+
+static DECLARE_WORK(rc1000_work, rc1000_drain);
+
 static int rc1000_submit(struct skcipher_request *req)
 {
-	struct rc1000_request *request = skcipher_request_ctx(req);
+	int ret;
 
 	if (!req->cryptlen)
 		return 0;
-	request->req = req;
-	INIT_WORK(&request->work, rc1000_serve);
-	queue_work(rc1000_queue, &request->work);
-	return -EINPROGRESS;
+	spin_lock_bh(&rc1000_queue_lock);
+	ret = crypto_enqueue_request(&rc1000_queue, &req->base);
+	spin_unlock_bh(&rc1000_queue_lock);
+	queue_work(rc1000_worker, &rc1000_work);
+	return ret;
 }
 
 static int rc1000_setkey(struct crypto_skcipher *tfm, const u8 *key, unsigned int bytes)
@@ -118,12 +140,6 @@ static int rc1000_setkey(struct crypto_skcipher *tfm, const u8 *key, unsigned in
 	if (!err)
 		memcpy(transform->key, key, bytes);
 	return err;
-}
-
-static int rc1000_init_tfm(struct crypto_skcipher *tfm)
-{
-	crypto_skcipher_set_reqsize(tfm, sizeof(struct rc1000_request));
-	return 0;
 }
 
 static struct skcipher_alg rc1000_alg = {
@@ -140,7 +156,6 @@ static struct skcipher_alg rc1000_alg = {
 	.max_keysize = AES_MAX_KEY_SIZE,
 	.ivsize = AES_BLOCK_SIZE,
 	.chunksize = AES_BLOCK_SIZE,
-	.init = rc1000_init_tfm,
 	.setkey = rc1000_setkey,
 	.encrypt = rc1000_submit,
 	.decrypt = rc1000_submit,
@@ -178,13 +193,14 @@ void rc1000_skcipher_remove(struct rc1000 *card)
 
 int __init rc1000_skcipher_init(void)
 {
-	rc1000_queue = alloc_ordered_workqueue("rc1000", WQ_MEM_RECLAIM);
-	return rc1000_queue ? 0 : -ENOMEM;
+	crypto_init_queue(&rc1000_queue, RC1000_QUEUE_DEPTH);
+	rc1000_worker = alloc_ordered_workqueue("rc1000", WQ_MEM_RECLAIM);
+	return rc1000_worker ? 0 : -ENOMEM;
 }
 
 void rc1000_skcipher_exit(void)
 {
 	if (rc1000_alg_registered)
 		crypto_unregister_skcipher(&rc1000_alg);
-	destroy_workqueue(rc1000_queue);
+	destroy_workqueue(rc1000_worker);
 }

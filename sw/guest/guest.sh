@@ -59,7 +59,7 @@ get() {
 
 # The sources are linked into a folder of the guest's, so that nothing is written beside them.
 module() {
-  local source objects headers=$guest/headers
+  local source objects file headers=$guest/headers
   [[ -f $1/Kbuild ]] || fail "$1 has no Kbuild"
   source=$(readlink -f "$1")
   [[ -f $guest/initramfs.cpio ]] || fail "there is no guest in $guest; run guest.sh get first"
@@ -70,12 +70,16 @@ module() {
     objects=$scratch/objects
   fi
   [[ ! -d $objects ]] || find "$objects" -type l -delete
-  mkdir -p "$objects/include"
-  find "$source" -maxdepth 1 \( -name '*.[ch]' -o -name Kbuild \) ! -name '*.mod.c' \
-    -exec ln -s -t "$objects" {} +
-  ln -s "$include/rc1000" "$objects/include"
+  mkdir -p "$objects/.include"
+  ln -s "$include/rc1000" "$objects/.include"
+  find "$source" -mindepth 1 \( -name '.*' -o -samefile "$guest" \) -prune -o -xtype f \
+    ! -regex '.*\.\(o\|ko\|mod\|mod\.c\|order\|symvers\)' -printf '%P\0' |
+    while IFS= read -r -d '' file; do
+      mkdir -p "$objects/$(dirname -- "$file")"
+      ln -s "$source/$file" "$objects/$file"
+    done
   # Debian's headers come without the vmlinux that BTF would need.
-  make --silent --jobs "$(nproc)" -C "$headers" M="$objects" KCPPFLAGS="-I$objects/include" \
+  make --silent --jobs "$(nproc)" -C "$headers" M="$objects" KCPPFLAGS="-I$objects/.include" \
     CONFIG_DEBUG_INFO_BTF_MODULES= W=1 modules
   cp "$objects"/*.ko "$guest"
 }

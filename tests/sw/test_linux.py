@@ -1,5 +1,6 @@
 """The kernel module and `rc1000 qemu`, in a real guest."""
 
+import errno
 import gzip
 import os
 import pty
@@ -60,8 +61,8 @@ class GuestTest(ProgramTest):
             f"rc1000-crypt {key} {IV} <data/{name}.in >{name} && cmp {name} data/{name}.out || exit"
         )
 
-    def start(self, *options, **streams):
-        command = [PROGRAM, "qemu", "--timeout=300s", *options]
+    def start(self, *options, timeout="--timeout=300s", **streams):
+        command = [PROGRAM, "qemu", timeout, *options]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **streams}
         process = self.enterContext(subprocess.Popen(command, cwd=self.folder, **pipes))
         self.addCleanup(process.kill)
@@ -94,9 +95,14 @@ class Driver(GuestTest):
         self.shell(f"openssl enc -aes-128-ctr -K {KEY} -iv {counter} -in zeros -out carried")
         script = f"""
             rc1000-crypt {KEY} {counter} <zeros | cmp - carried
-            {CRYPT} </dev/zero >/dev/null & sleep 1; kill -9 $!; wait
+            begin_a_long_job() {{
+              before=$(grep rc1000 /proc/interrupts)
+              {CRYPT} </dev/zero >/dev/null &
+              while [ "$before" = "$(grep rc1000 /proc/interrupts)" ]; do :; done
+            }}
+            begin_a_long_job; kill -9 $!; wait
             {self.pair("a", 50_000)}
-            {CRYPT} </dev/zero >/dev/null & sleep 1
+            begin_a_long_job
             echo 0000:00:04.0 >{CARD}/driver/unbind
             wait $! || echo $?
             echo 0000:00:04.0 >/sys/bus/pci/drivers/rc1000/bind
@@ -104,6 +110,30 @@ class Driver(GuestTest):
         files = ("--file=data", "--file=zeros", "--file=carried")
         words = self.words(script, *DRIVER, *files, NO_SELF_TESTS)
         self.assertEqual(words, ["1", ONLY_OUT_OF_TREE_AND_UNSIGNED])
+        self.assertIn("/dev/rc1000-0: No such device", self.errors)
+
+    def test_both_ways_in_take_unaligned_buffers_and_the_cpu_stands_in_once_the_card_has_gone(self):
+        stream = self.shell(
+            f"head -c 10001 /dev/zero | openssl enc -aes-128-ctr "
+            f"-K {bytes(range(16)).hex()} -iv {'00' * 16} | od -An -v -tx1"
+        )
+        buffer = "00" * 4093 + "".join(stream.split()) + "00" * 4093
+        modules = [
+            f"--module={GUEST}/modules/crypto/{name}.ko" for name in ("af_alg", "algif_skcipher")
+        ]
+        script = f"""
+            guest_calls device
+            before=$(grep rc1000 /proc/interrupts)
+            guest_calls api
+            [ "$before" != "$(grep rc1000 /proc/interrupts)" ]
+            {CRYPT} </dev/zero >/dev/null || guest_calls api
+            echo 0000:00:04.0 >{CARD}/driver/unbind; guest_calls api
+            rmmod rc1000; {TAINT}"""
+        removal = ("--set=fault.surprise_removal=100%", "--set=fault.window=200ms..", NO_SELF_TESTS)
+        words = self.words(script, *DRIVER, *modules, *removal, f"--file={BUILD}/bin/guest_calls")
+        errors = [errno.EFAULT] * 3 + [errno.EINVAL] * 2 + [errno.EFAULT, 0]
+        self.assertEqual(list(map(int, words[:11])), [1, 4, 7, *errors, 626])  # blocks
+        self.assertTrue(words[11:] == [*[buffer] * 4, ONLY_OUT_OF_TREE_AND_UNSIGNED], self.errors)
         self.assertIn("/dev/rc1000-0: No such device", self.errors)
 
     def test_settings_a_smaller_design_and_bounce_buffers_apply_and_are_recorded(self):
@@ -167,14 +197,6 @@ class Faults(GuestTest):
         self.assertEqual(words, ["1", ONLY_OUT_OF_TREE_AND_UNSIGNED])
         self.assertEqual(set(re.findall(r"fault\.(\w+) struck", self.errors)), set(kinds))
 
-    def test_a_card_that_is_pulled_out_ends_the_job_and_the_module_unloads(self):
-        script = f"{CRYPT} </dev/zero >/dev/null || echo $?; rmmod rc1000; {TAINT}"
-        options = ("--set=fault.surprise_removal=100%", "--set=fault.window=100ms..", NO_SELF_TESTS)
-        self.assertEqual(
-            self.words(script, *DRIVER, *options), ["1", ONLY_OUT_OF_TREE_AND_UNSIGNED]
-        )
-        self.assertIn("/dev/rc1000-0: No such device", self.errors)
-
     def test_each_mistake_of_the_broken_module_is_explained_and_fails_the_run(self):
         rules = {
             "none": None,
@@ -185,15 +207,14 @@ class Faults(GuestTest):
         }
         script = f"""
             for m in {" ".join(rules)}; do
-              echo @$m >&2; sleep 0.3; insmod broken.ko mistake=$m; rmmod broken
+              insmod broken.ko mistake=$m; rmmod broken
             done; echo >out"""
         result = self.guest(script, f"--file={GUEST}/broken.ko", "--fetch=out")
         self.assertEqual((result.returncode, self.files()), (1, ["script"]))
-        parts = result.stderr.decode().split("@")[1:]
-        for part, rule in zip(parts, rules.values(), strict=True):
-            self.assertEqual(re.findall(r"\[([a-z-]+), the guest's", part), [rule] if rule else [])
-        self.assertIn("call pci_set_master() first", parts[1])
-        self.assertIn("its DMA met a master abort", parts[2])
+        errors = result.stderr.decode()
+        self.assertEqual(re.findall(r"\[([a-z-]+), the guest's", errors), list(rules.values())[1:])
+        self.assertIn("call pci_set_master() first", errors)
+        self.assertEqual(errors.count("its DMA met a master abort"), 1)
 
     def test_a_rule_that_aborts_stops_the_guest_there(self):
         result = self.guest("echo late", f"--module={GUEST}/broken.ko", "--set=check.all=abort")
@@ -208,13 +229,34 @@ class Command(GuestTest):
         expected = f"0x10b5 0x9080 256 {8 << 20} 4096 lo"
         self.assertEqual((result.returncode, result.stdout.decode().split()), (7, expected.split()))
 
+    def test_the_status_survives_a_full_root_a_background_process_and_a_name_of_busybox(self):
+        self.write(
+            "test",
+            b"#!/bin/sh\nsleep 999 & cat /sys/module/broken/parameters/mistake; "
+            b"cat /dev/zero >full; exit 7",
+        )
+        (self.folder / "test").chmod(0o755)
+        module = (f"--module={GUEST}/broken.ko", '--append=broken.mistake="a b"')
+        result = self.rc1000(
+            "qemu", "--timeout=200s", "--memory=256MiB", *module, "--file=test", "test"
+        )
+        self.assertEqual((result.returncode, result.stdout), (7, b"a b\n"))
+
+    def test_a_reader_that_stalls_loses_no_byte_and_does_not_hold_off_the_timeout(self):
+        process = self.start("--run", "echo; head -c 66000 /dev/zero")
+        os.read(process.stdout.fileno(), 1)
+        time.sleep(2)
+        self.assertEqual((process.communicate()[0], process.returncode), (bytes(66_000), 0))
+        process = self.start("yes", timeout="--timeout=8s")
+        self.assertEqual(process.wait(60), 1)
+
     def test_words_files_and_output_cross_unchanged_with_the_users_own_initramfs(self):
         self.write("root.gz", gzip.compress((GUEST / "initramfs.cpio").read_bytes()))
         name, data = "-it's $(a) b,é", bytes(range(256)) * 300
         self.write(name, data)
         (self.folder / "back").mkdir()
-        script = 'cat "./$1"; echo "$1" >&2; printf 1 >one; : >empty'
-        fetches = [f"--fetch=back/{each}" for each in ("one", "empty", name)]
+        script = 'cat "./$1"; echo "$1" >&2; printf 1 >./-; : >empty'
+        fetches = [f"--fetch=back/{each}" for each in ("-", "empty", name)]
         result = self.succeed(
             "qemu",
             "--initramfs=root.gz",
@@ -230,15 +272,19 @@ class Command(GuestTest):
             name,
         )
         self.assertEqual((result.stdout, result.stderr.decode()), (data, name + "\n"))
-        self.assertEqual(
-            [self.read(f"back/{n}") for n in ("one", "empty", name)], [b"1", b"", data]
-        )
+        self.assertEqual([self.read(f"back/{n}") for n in ("-", "empty", name)], [b"1", b"", data])
 
     def test_a_guest_that_does_not_finish_is_an_error_that_says_why(self):
         self.write("text.ko", b"text")
+        self.write("zeros", bytes(150 << 20))
+        self.shell(
+            f"(cat {GUEST}/initramfs.cpio; "
+            f"echo zeros | {GUEST}/root/bin/busybox cpio -o -H newc) | gzip -1 >root.gz"
+        )
         for script, options, text in (
             ("echo c >/proc/sysrq-trigger", (), "has panicked or been shut down before"),
             ("true", ("--module=text.ko",), "cannot load text.ko"),
+            ("true", ("--initramfs=root.gz", "--memory=256MiB"), "raise --memory"),
             ("true", ("--fetch=none",), "no file /work/none"),
             ("true", ("--kernel=text.ko",), "QEMU has failed with status 1"),
         ):

@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cctype>
 #include <cstring>
 #include <set>
-#include <sstream>
 
 #include "platform/design_catalog.h"
 #include "sw/cli/failure.h"
@@ -48,7 +49,8 @@ Path given_or_default(const char* option, const std::optional<std::string>& give
   if (exists(path)) return path;
   throw Failure(Exit::kBadInput,
                 "there is no default guest; give --kernel and --initramfs, or make one with `./dev "
-                "linux-demo`");
+                "linux-demo` or `guest.sh get {}`",
+                path.parent_path().string());
 }
 
 std::vector<Path> with_different_names(const char* option, const std::vector<std::string>& paths) {
@@ -77,8 +79,19 @@ std::vector<std::string> kernel_arguments_for(const Options& options,
   const std::string appended = fmt::to_string(fmt::join(options.appended, " "));
   if (appended.size() > kMostAppendedBytes)
     throw Failure(Exit::kBadInput, "--append is above the limit of {} bytes", kMostAppendedBytes);
-  std::istringstream text(appended);
-  for (std::string word; text >> word;) words.push_back(word);
+  // As for the kernel, a space between double quotes is part of its word.
+  bool is_quoted = false;
+  words.emplace_back();
+  for (const char letter : appended) {
+    is_quoted ^= letter == '"';
+    if (!is_quoted && std::isspace(static_cast<unsigned char>(letter)) != 0) {
+      words.emplace_back();
+    } else {
+      words.back() += letter;
+    }
+  }
+  if (is_quoted) throw Failure(Exit::kBadInput, "--append has a quote that is never closed");
+  std::erase(words, "");
   return words;
 }
 
@@ -90,7 +103,11 @@ std::optional<std::string> command_of(const Options& options) {
   std::string command;
   for (const std::string& word : options.words)
     command += (command.empty() ? "" : " ") + traces::shell_word(word);
-  return command;
+  // BusyBox would prefer a command of its own.
+  const auto is_program = [&](const std::string& file) {
+    return name_in_guest(file) == options.words[0];
+  };
+  return std::ranges::any_of(options.files, is_program) ? "./" + command : command;
 }
 
 // A fetched file may replace the one that was sent, as --out may be --in.
@@ -148,7 +165,7 @@ GuestRequest read_guest_request(const Options& options, const platform::Settings
   constexpr std::uint64_t kPicosecondsInAMillisecond = 1'000'000'000;
   GuestRequest request{.qemu = options.qemu.value_or("qemu-system-x86_64"),
                        .ram_bytes = read_between("--memory", options.memory.value_or("512MiB"),
-                                                 kSize, "128MiB", "64GiB"),
+                                                 kSize, "256MiB", "64GiB"),
                        .kernel_arguments = kernel_arguments_for(options, settings),
                        .modules = with_different_names("--module", options.modules),
                        .files = with_different_names("--file", options.files),

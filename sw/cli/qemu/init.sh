@@ -44,12 +44,18 @@ begin() {
 # run COMMAND. Its output goes through a pipe, so that it does not take the port for a terminal.
 run() {
   stty raw -echo <&4
+  mkfifo /dev/rc1000-output
+  cat /dev/rc1000-output >&4 &
+  carrier=$!
   begin
-  {
-    sh -c "$1" 3>&- 4>&-
-    echo $? >/rc1000/status
-  } | cat >&4
-  read -r status </rc1000/status
+  sh -c "$1" >/dev/rc1000-output 3>&- 4>&-
+  status=$?
+  # What it has left in the background would keep the pipe open.
+  for process in /proc/[0-9]*; do
+    process=${process#/proc/}
+    [ "$process" = 1 ] || [ "$process" = "$carrier" ] || kill -9 "$process" 2>/dev/null
+  done
+  wait "$carrier"
 }
 
 shell() {
@@ -58,21 +64,23 @@ shell() {
   status=$?
 }
 
-# fetch NAME... A serial port would be too slow, so the files go one after another to a disk.
+# fetch PATH... A serial port would be too slow, so the files go one after another to a disk.
 fetch() {
   [ "$status" = 0 ] || return
   number=0
   for name; do
     [ -f "$name" ] || end_with missing $number
-    tell file "$(stat -L -c %s "./$name")"
+    tell file "$(stat -L -c %s "$name")"
     number=$((number + 1))
   done
   for _ in 1 2 3 4 5; do [ -b /dev/nvme0n1 ] || sleep 1; done
   [ -b /dev/nvme0n1 ] || end_with diskless
-  cat -- "$@" >/dev/nvme0n1 || end_with diskless
+  cat "$@" >/dev/nvme0n1 || end_with diskless
   sync
 }
 
+# It is the archive's last file. Linux goes on booting if it cannot unpack them all.
+grep -q whole /rc1000/last || end_with full
 # shellcheck source=/dev/null
 . /rc1000/plan
 end_with exit "$status"

@@ -25,7 +25,7 @@ class Archive {
   // The guest holds the archive and its unpacked files at once, and needs room to work. The format
   // and the boot protocol count in 32 bits.
   explicit Archive(std::uint64_t ram_bytes)
-      : most_bytes_(std::min(ram_bytes / 4, std::uint64_t{1} << 29)) {}
+      : most_bytes_(std::min(ram_bytes / 5, std::uint64_t{1} << 29)) {}
 
   void begin_with(const std::filesystem::path& archive) { append_padded(read(archive)); }
 
@@ -61,7 +61,7 @@ class Archive {
   std::string read(const std::filesystem::path& file) const {
     if (bytes_ + file_size(file) <= most_bytes_) return contents_of(file);
     throw Failure(Exit::kBadInput,
-                  "with {}, the guest's files are above {}, which is a quarter of --memory or the "
+                  "with {}, the guest's files are above {}, which is a fifth of --memory or the "
                   "limit of 512 MiB",
                   file.string(), traces::format_bytes(most_bytes_));
   }
@@ -108,7 +108,7 @@ std::string plan_for(const GuestRequest& request) {
   }
   plan += request.command ? "run " + shell_word(*request.command) : "shell";
   if (!request.fetches.empty()) plan += "\nfetch";
-  for (const auto& file : request.fetches) plan += " " + shell_word(name_in_guest(file));
+  for (const auto& file : request.fetches) plan += " " + shell_word("/work/" + name_in_guest(file));
   return plan + "\n";
 }
 
@@ -131,6 +131,7 @@ Descriptor make_initramfs(const GuestRequest& request) {
   for (const auto& module : request.modules)
     archive.add_tree("modules/" + name_in_guest(module), module);
   for (const auto& file : request.files) archive.add_tree("work/" + name_in_guest(file), file);
+  archive.add("rc1000/last", S_IFREG | kOpen, "whole\n");
   return archive.finish();
 }
 

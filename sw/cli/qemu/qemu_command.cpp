@@ -132,7 +132,9 @@ Failure Guest::early_end(const platform::GuestMachine& machine, int status) cons
             strsignal(WTERMSIG(status))};
   if (status != 0) return {Exit::kRunFailed, "QEMU has failed with status {}", WEXITSTATUS(status)};
   return {Exit::kRunFailed, "the guest has panicked or been shut down {}",
-          ports_.has_begun() ? "before its work was done" : "while it booted or loaded a module"};
+          ports_.has_begun()
+              ? "before its work was done"
+              : "while it booted or loaded a module; if its root did not fit, raise --memory"};
 }
 
 void Guest::fetch(const SerialPorts::Ending& ending) {

@@ -33,14 +33,9 @@ std::vector<std::string> SerialPorts::arguments() const {
 
 std::optional<SerialPorts::Ending> SerialPorts::relay() {
   using namespace std::chrono_literals;
-  const auto start = std::chrono::steady_clock::now();
-  while (is_open_ && !status_ && failure_.empty()) {
-    carry(100ms);
-    if (request_.timeout && std::chrono::steady_clock::now() - start > *request_.timeout)
-      throw Failure(Exit::kRunFailed, "the guest has not finished within its --timeout");
-  }
+  while (is_open_ && !status_ && failure_.empty()) carry(100ms);
   // A port's last bytes may still be in its FIFO. A guest that never falls silent is cut off.
-  for (int rounds = 0; rounds < 1000 && carry(30ms);) ++rounds;
+  for (int rounds = 0; rounds < 1000 && carry(30ms);) rounds += output_.empty() ? 1 : 0;
   raw_terminal_.reset();
   if (!failure_.empty()) throw Failure(Exit::kRunFailed, "{}", failure_);
   if (!status_) return std::nullopt;
@@ -48,6 +43,16 @@ std::optional<SerialPorts::Ending> SerialPorts::relay() {
 }
 
 bool SerialPorts::carry(std::chrono::milliseconds patience) {
+  if (request_.timeout && std::chrono::steady_clock::now() - start_ > *request_.timeout)
+    throw Failure(Exit::kRunFailed, "the guest has not finished within its --timeout");
+  // A reader that stalls holds the guest back, and not the timeout.
+  if (!output_.empty()) {
+    pollfd reader{STDOUT_FILENO, POLLOUT, 0};
+    if (poll(&reader, 1, static_cast<int>(patience.count())) > 0)
+      print_result(std::exchange(output_, {}));
+    return true;
+  }
+
   std::array<pollfd, 4> streams = {
       {{console_.near_end(), POLLIN, 0},
        {terminal_.near_end(), POLLIN, 0},
@@ -68,7 +73,7 @@ bool SerialPorts::carry(std::chrono::milliseconds patience) {
 
   std::erase(console, '\r');
   std::fwrite(console.data(), 1, console.size(), stderr);
-  if (!output.empty()) print_result(output);
+  output_ = output;
   heard_ += control;
   for (std::size_t end = 0; (end = heard_.find('\n')) != std::string::npos;
        heard_.erase(0, end + 1))
@@ -86,7 +91,7 @@ void SerialPorts::obey(const std::string& line) {
   std::istringstream words(line);
   std::string verb;
   std::uint64_t number = 0;
-  words >> verb >> number;
+  const bool has_number = static_cast<bool>(words >> verb >> number);
   if (verb == "ready") {
     begin();
   } else if (verb == "section" && debugger_ != nullptr && number < request_.modules.size()) {
@@ -97,6 +102,10 @@ void SerialPorts::obey(const std::string& line) {
     fetched_bytes_.push_back(number);
   } else if (verb == "exit") {
     status_ = static_cast<int>(number);
+    if (!has_number || (number == 0 && fetched_bytes_.size() != request_.fetches.size()))
+      failure_ = "the guest's first process has failed";
+  } else if (verb == "full") {
+    failure_ = "the initramfs and the files do not fit in the guest; raise --memory";
   } else if (verb == "unloadable" && number < request_.modules.size()) {
     failure_ = fmt::format("the guest cannot load {}", request_.modules[number].string());
   } else if (verb == "missing" && number < request_.fetches.size()) {

@@ -44,8 +44,10 @@ class SerialPorts {
   platform::SocketPair control_;
 
   std::optional<QuietTerminal> raw_terminal_;
-  std::string typed_;  // and not yet taken by the guest
-  std::string heard_;  // on the control port, and not yet a line
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::string output_;  // not yet written
+  std::string typed_;   // and not yet taken by the guest
+  std::string heard_;   // on the control port, and not yet a line
   std::vector<std::uint64_t> fetched_bytes_;
   std::optional<int> status_;
   std::string failure_;
