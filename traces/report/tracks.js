@@ -12,6 +12,7 @@ const kTrackTitles = [
   ['Host', /^host\.cpu_job /, 'CPU job'],
   ['Host', /^host\.memory mapping$/, 'DMA mappings'],
   ['Host', /^host\.main call$/, 'Main thread'],
+  ['Host', /^host\.guest call$/, 'Guest CPU'],
   ['Host', /^host\.thread(\d+) call$/, 'Thread #'],
   ['Network', /^network\.interface(\d+) message$/, 'Messages from node #'],
   ['Network', /^network\.link(\d+)\.to_switch train$/, 'Link # to the switch'],
