@@ -23,7 +23,7 @@ inline void evaluate_untraced(${model}& model) { ${root}___eval(model.rootp); }
 
   # A clock that nothing but `posedge` looks at can fall without an evaluation.
   set(cases "")
-  foreach(clock mclk_i vclk_i)
+  foreach(clock clk_i mclk_i vclk_i)
     set(before __Vtrigrprev__TOP__${clock})
     string(REGEX REPLACE
       "\\(\\(IData\\)\\(vlSelf->${clock}\\)[ \n]+& \\(~ \\(IData\\)\\(vlSelf->${before}\\)\\)\\)" ""

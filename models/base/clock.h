@@ -5,6 +5,7 @@
 #include <limits>
 #include <numeric>
 
+#include "models/base/ratio.h"
 #include "traces/window.h"
 
 namespace rc1000 {
@@ -13,14 +14,6 @@ using Hertz = std::uint64_t;
 using Edge = std::uint64_t;  // a rising edge of one clock, counted from the start of the run
 
 inline constexpr Edge kNever = std::numeric_limits<Edge>::max();
-
-// a * b / c, rounded down or up, without overflow in between.
-constexpr std::uint64_t scale_down(std::uint64_t a, std::uint64_t b, std::uint64_t c) {
-  return static_cast<std::uint64_t>(static_cast<__uint128_t>(a) * b / c);
-}
-constexpr std::uint64_t scale_up(std::uint64_t a, std::uint64_t b, std::uint64_t c) {
-  return static_cast<std::uint64_t>((static_cast<__uint128_t>(a) * b + c - 1) / c);
-}
 
 // Every edge is placed from one origin, so a period that is no whole number of picoseconds, such
 // as 70 MHz's, does not drift.
@@ -33,7 +26,7 @@ class Clock {
 
   // The edge's true time, rounded up. The edge must not be from before the last retune().
   Picoseconds time_of(Edge edge) const {
-    return origin_time_ + scale_up(edge - origin_edge_, kSecond, rate_);
+    return origin_time_ + period_.up(edge - origin_edge_);
   }
 
   // The falling edge before it.
@@ -43,7 +36,7 @@ class Clock {
 
   // The last edge at or before `time`.
   Edge edge_by(Picoseconds time) const {
-    return origin_edge_ + scale_down(time - origin_time_, rate_, kSecond);
+    return origin_edge_ + frequency_.down(time - origin_time_);
   }
 
   // The first edge that can sample what changes at `time`. One at that very time is too early.
@@ -51,7 +44,7 @@ class Clock {
 
   // The whole periods that cover `duration`.
   std::uint64_t cycles_for(Picoseconds duration) const {
-    return duration != 0 ? scale_up(duration, rate_, kSecond) : 0;
+    return frequency_.up(duration);
   }
 
   // The next edge comes one new period after `now`. Edges keep their numbers.
@@ -59,10 +52,14 @@ class Clock {
     origin_edge_ = edge_by(now);
     origin_time_ = now;
     rate_ = rate;
+    period_ = {kSecond, rate};
+    frequency_ = {rate, kSecond};
   }
 
  private:
   Hertz rate_;
+  Ratio period_{kSecond, rate_};     // picoseconds an edge
+  Ratio frequency_{rate_, kSecond};  // edges a picosecond
   Edge origin_edge_ = 0;
   Picoseconds origin_time_ = 0;
 };

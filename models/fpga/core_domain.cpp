@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 #include "models/fpga/probes.h"
 
@@ -129,7 +130,7 @@ void CoreDomain::drive_streams(unsigned number, Edge& change) {
   const Edge writable = lane.from_core.writable_at();
   if (arrived(readable, change)) {
     ports_.in_valid |= 1U << number;
-    std::ranges::copy(lane.to_core.front(), ports_.in_data[number]);
+    std::memcpy(ports_.in_data[number], lane.to_core.front().data(), sizeof(Block));
   }
   if (arrived(writable, change)) ports_.out_ready |= 1U << number;
 

@@ -1,31 +1,31 @@
-/* AES in counter mode, one work-item for each 16-byte block: a byte-wise port of FIPS 197, with the
- * S-box and the round keys in constant memory. The setting gpu.kernel chooses one of the last two.
+/* AES in counter mode, one work-item for each 16-byte block. The setting gpu.kernel chooses among
+ * the kernels named aes_ctr_*: two byte-wise ports of FIPS 197, and one that works on whole columns.
  *
  * This code makes the GPU model's bytes. It has no say in the model's time, which comes from the
  * profile alone. */
 
-__constant uchar sbox[256] = {
-    0x63, 0x7c, 0x77, 0x7b, 0xf2, 0x6b, 0x6f, 0xc5, 0x30, 0x01, 0x67, 0x2b, 0xfe, 0xd7, 0xab, 0x76,
-    0xca, 0x82, 0xc9, 0x7d, 0xfa, 0x59, 0x47, 0xf0, 0xad, 0xd4, 0xa2, 0xaf, 0x9c, 0xa4, 0x72, 0xc0,
-    0xb7, 0xfd, 0x93, 0x26, 0x36, 0x3f, 0xf7, 0xcc, 0x34, 0xa5, 0xe5, 0xf1, 0x71, 0xd8, 0x31, 0x15,
-    0x04, 0xc7, 0x23, 0xc3, 0x18, 0x96, 0x05, 0x9a, 0x07, 0x12, 0x80, 0xe2, 0xeb, 0x27, 0xb2, 0x75,
-    0x09, 0x83, 0x2c, 0x1a, 0x1b, 0x6e, 0x5a, 0xa0, 0x52, 0x3b, 0xd6, 0xb3, 0x29, 0xe3, 0x2f, 0x84,
-    0x53, 0xd1, 0x00, 0xed, 0x20, 0xfc, 0xb1, 0x5b, 0x6a, 0xcb, 0xbe, 0x39, 0x4a, 0x4c, 0x58, 0xcf,
-    0xd0, 0xef, 0xaa, 0xfb, 0x43, 0x4d, 0x33, 0x85, 0x45, 0xf9, 0x02, 0x7f, 0x50, 0x3c, 0x9f, 0xa8,
-    0x51, 0xa3, 0x40, 0x8f, 0x92, 0x9d, 0x38, 0xf5, 0xbc, 0xb6, 0xda, 0x21, 0x10, 0xff, 0xf3, 0xd2,
-    0xcd, 0x0c, 0x13, 0xec, 0x5f, 0x97, 0x44, 0x17, 0xc4, 0xa7, 0x7e, 0x3d, 0x64, 0x5d, 0x19, 0x73,
-    0x60, 0x81, 0x4f, 0xdc, 0x22, 0x2a, 0x90, 0x88, 0x46, 0xee, 0xb8, 0x14, 0xde, 0x5e, 0x0b, 0xdb,
-    0xe0, 0x32, 0x3a, 0x0a, 0x49, 0x06, 0x24, 0x5c, 0xc2, 0xd3, 0xac, 0x62, 0x91, 0x95, 0xe4, 0x79,
-    0xe7, 0xc8, 0x37, 0x6d, 0x8d, 0xd5, 0x4e, 0xa9, 0x6c, 0x56, 0xf4, 0xea, 0x65, 0x7a, 0xae, 0x08,
-    0xba, 0x78, 0x25, 0x2e, 0x1c, 0xa6, 0xb4, 0xc6, 0xe8, 0xdd, 0x74, 0x1f, 0x4b, 0xbd, 0x8b, 0x8a,
-    0x70, 0x3e, 0xb5, 0x66, 0x48, 0x03, 0xf6, 0x0e, 0x61, 0x35, 0x57, 0xb9, 0x86, 0xc1, 0x1d, 0x9e,
-    0xe1, 0xf8, 0x98, 0x11, 0x69, 0xd9, 0x8e, 0x94, 0x9b, 0x1e, 0x87, 0xe9, 0xce, 0x55, 0x28, 0xdf,
-    0x8c, 0xa1, 0x89, 0x0d, 0xbf, 0xe6, 0x42, 0x68, 0x41, 0x99, 0x2d, 0x0f, 0xb0, 0x54, 0xbb, 0x16,
-};
+#define SBOX(F) \
+  F(63) F(7c) F(77) F(7b) F(f2) F(6b) F(6f) F(c5) F(30) F(01) F(67) F(2b) F(fe) F(d7) F(ab) F(76) \
+  F(ca) F(82) F(c9) F(7d) F(fa) F(59) F(47) F(f0) F(ad) F(d4) F(a2) F(af) F(9c) F(a4) F(72) F(c0) \
+  F(b7) F(fd) F(93) F(26) F(36) F(3f) F(f7) F(cc) F(34) F(a5) F(e5) F(f1) F(71) F(d8) F(31) F(15) \
+  F(04) F(c7) F(23) F(c3) F(18) F(96) F(05) F(9a) F(07) F(12) F(80) F(e2) F(eb) F(27) F(b2) F(75) \
+  F(09) F(83) F(2c) F(1a) F(1b) F(6e) F(5a) F(a0) F(52) F(3b) F(d6) F(b3) F(29) F(e3) F(2f) F(84) \
+  F(53) F(d1) F(00) F(ed) F(20) F(fc) F(b1) F(5b) F(6a) F(cb) F(be) F(39) F(4a) F(4c) F(58) F(cf) \
+  F(d0) F(ef) F(aa) F(fb) F(43) F(4d) F(33) F(85) F(45) F(f9) F(02) F(7f) F(50) F(3c) F(9f) F(a8) \
+  F(51) F(a3) F(40) F(8f) F(92) F(9d) F(38) F(f5) F(bc) F(b6) F(da) F(21) F(10) F(ff) F(f3) F(d2) \
+  F(cd) F(0c) F(13) F(ec) F(5f) F(97) F(44) F(17) F(c4) F(a7) F(7e) F(3d) F(64) F(5d) F(19) F(73) \
+  F(60) F(81) F(4f) F(dc) F(22) F(2a) F(90) F(88) F(46) F(ee) F(b8) F(14) F(de) F(5e) F(0b) F(db) \
+  F(e0) F(32) F(3a) F(0a) F(49) F(06) F(24) F(5c) F(c2) F(d3) F(ac) F(62) F(91) F(95) F(e4) F(79) \
+  F(e7) F(c8) F(37) F(6d) F(8d) F(d5) F(4e) F(a9) F(6c) F(56) F(f4) F(ea) F(65) F(7a) F(ae) F(08) \
+  F(ba) F(78) F(25) F(2e) F(1c) F(a6) F(b4) F(c6) F(e8) F(dd) F(74) F(1f) F(4b) F(bd) F(8b) F(8a) \
+  F(70) F(3e) F(b5) F(66) F(48) F(03) F(f6) F(0e) F(61) F(35) F(57) F(b9) F(86) F(c1) F(1d) F(9e) \
+  F(e1) F(f8) F(98) F(11) F(69) F(d9) F(8e) F(94) F(9b) F(1e) F(87) F(e9) F(ce) F(55) F(28) F(df) \
+  F(8c) F(a1) F(89) F(0d) F(bf) F(e6) F(42) F(68) F(41) F(99) F(2d) F(0f) F(b0) F(54) F(bb) F(16)
 
-uchar doubled(uchar x) {
-  return (x << 1) ^ ((x >> 7) * 0x1b);
-}
+#define DOUBLED(x) ((((x) << 1) ^ (((x) >> 7) * 0x1b)) & 0xff)
+
+#define AS_BYTE(hex) 0x##hex,
+__constant uchar sbox[256] = {SBOX(AS_BYTE)};
 
 /* Run by one work-item. `keys` holds the key on entry, and every round key on return. */
 __kernel void expand_key(__global uchar* keys, uint key_bytes) {
@@ -40,7 +40,7 @@ __kernel void expand_key(__global uchar* keys, uint key_bytes) {
     if (column == 0) {
       word = word.yzwx;
       word.x ^= rcon;
-      rcon = doubled(rcon);
+      rcon = DOUBLED(rcon);
     }
     vstore4(word ^ vload4(0, keys + i - key_bytes), 0, keys + i);
   }
@@ -49,10 +49,10 @@ __kernel void expand_key(__global uchar* keys, uint key_bytes) {
 void mix_column(uchar* a) {
   const uchar first = a[0];
   const uchar all = a[0] ^ a[1] ^ a[2] ^ a[3];
-  a[0] ^= all ^ doubled(a[0] ^ a[1]);
-  a[1] ^= all ^ doubled(a[1] ^ a[2]);
-  a[2] ^= all ^ doubled(a[2] ^ a[3]);
-  a[3] ^= all ^ doubled(a[3] ^ first);
+  a[0] ^= all ^ DOUBLED(a[0] ^ a[1]);
+  a[1] ^= all ^ DOUBLED(a[1] ^ a[2]);
+  a[2] ^= all ^ DOUBLED(a[2] ^ a[3]);
+  a[3] ^= all ^ DOUBLED(a[3] ^ first);
 }
 
 /* Leaves the key stream of a launch's `block` in `state`. */
@@ -114,4 +114,52 @@ __kernel void aes_ctr_staged(__global uint* data, uint blocks, __constant uchar*
   barrier(CLK_LOCAL_MEM_FENCE);
 
   for (size_t word = get_local_id(0); word < words; word += items) own[word] = staged[word];
+}
+
+/* What a byte of each row gives its column after SubBytes and MixColumns. Row 0 is the low byte. */
+#define COLUMN(r0, r1, r2, r3) (r0) | (r1) << 8 | (r2) << 16 | (uint)(r3) << 24,
+#define TRIPLED(x) (DOUBLED(x) ^ (x))
+#define FROM_ROW_0(hex) COLUMN(DOUBLED(0x##hex), 0x##hex, 0x##hex, TRIPLED(0x##hex))
+#define FROM_ROW_1(hex) COLUMN(TRIPLED(0x##hex), DOUBLED(0x##hex), 0x##hex, 0x##hex)
+#define FROM_ROW_2(hex) COLUMN(0x##hex, TRIPLED(0x##hex), DOUBLED(0x##hex), 0x##hex)
+#define FROM_ROW_3(hex) COLUMN(0x##hex, 0x##hex, TRIPLED(0x##hex), DOUBLED(0x##hex))
+__constant uint mixed[4][256] = {
+    {SBOX(FROM_ROW_0)}, {SBOX(FROM_ROW_1)}, {SBOX(FROM_ROW_2)}, {SBOX(FROM_ROW_3)}};
+
+/* A column after a round, from the four columns that ShiftRows takes its rows from. */
+uint round_column(uint a, uint b, uint c, uint d) {
+  return mixed[0][a & 0xff] ^ mixed[1][b >> 8 & 0xff] ^ mixed[2][c >> 16 & 0xff] ^ mixed[3][d >> 24];
+}
+uint last_round_column(uint a, uint b, uint c, uint d) {
+  return sbox[a & 0xff] | sbox[b >> 8 & 0xff] << 8 | sbox[c >> 16 & 0xff] << 16 |
+         (uint)sbox[d >> 24] << 24;
+}
+
+uint reversed(uint word) {
+  return word >> 24 | (word >> 8 & 0xff00) | (word << 8 & 0xff0000) | word << 24;
+}
+
+/* A round is 16 look-ups in those tables. It needs a little-endian device. */
+__kernel void aes_ctr_tables(__global uint4* data, uint blocks, __constant uint* keys, uint rounds,
+                             ulong counter_high, ulong counter_low) {
+  const size_t block = get_global_id(0);
+  if (block >= blocks) return;
+
+  const ulong low = counter_low + block;
+  const ulong high = counter_high + (low < counter_low ? 1 : 0);
+  uint a = reversed(high >> 32) ^ keys[0];
+  uint b = reversed(high) ^ keys[1];
+  uint c = reversed(low >> 32) ^ keys[2];
+  uint d = reversed(low) ^ keys[3];
+  for (uint round = 1; round < rounds; ++round) {
+    keys += 4;
+    const uint next_a = round_column(a, b, c, d) ^ keys[0];
+    const uint next_b = round_column(b, c, d, a) ^ keys[1];
+    const uint next_c = round_column(c, d, a, b) ^ keys[2];
+    const uint next_d = round_column(d, a, b, c) ^ keys[3];
+    a = next_a, b = next_b, c = next_c, d = next_d;
+  }
+  data[block] ^= vload4(1, keys) ^
+                 (uint4)(last_round_column(a, b, c, d), last_round_column(b, c, d, a),
+                         last_round_column(c, d, a, b), last_round_column(d, a, b, c));
 }

@@ -17,8 +17,8 @@ struct NoSuchOpenClDevice : KernelError {
 class OpenClKernel : public Kernel {
  public:
   // `device` is part of a platform's or a device's name, in any case. If it is empty, pocl is
-  // taken, or failing that the first device found. `variant` is "plain" or "staged".
-  explicit OpenClKernel(std::string device, std::string variant = "plain");
+  // taken, or failing that the first device found. `variant` is a choice of gpu.kernel.
+  explicit OpenClKernel(std::string device, std::string variant = "tables");
   ~OpenClKernel() override;
 
   // Finds the device and builds the kernel, once. Throws KernelError. Needs a stack of megabytes.

@@ -16,7 +16,7 @@ constexpr std::string_view kFidelities[] = {"fast", "cycle", "pin"};
 constexpr std::string_view kClockChip = "the clock chip's range";
 
 constexpr std::string_view kStrategies[] = {"serial", "overlapped"};
-constexpr std::string_view kKernels[] = {"plain", "staged"};
+constexpr std::string_view kKernels[] = {"tables", "plain", "staged"};
 constexpr std::string_view kPoliciesOfAll[] = {kEachRulesOwn, "abort", "fail", "warn", "off"};
 
 constexpr SettingInfo chance(std::string_view key, std::string_view meaning) {
@@ -106,7 +106,7 @@ constexpr SettingInfo kSettings[] = {
      "The CPU's time for each page of staging memory that a copy back is the first to use",
      kFromPreset, kQuantity, kTime, "0s", "100us"},
     {.key = "gpu.kernel",
-     .meaning = "The OpenCL kernel that makes the bytes; staged moves blocks through local memory",
+     .meaning = "The OpenCL kernel that makes the bytes, which has no say in simulated time",
      .initial = kFromPreset,
      .kind = kChoice,
      .choices = kKernels},

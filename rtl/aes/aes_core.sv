@@ -31,6 +31,8 @@ module aes_core (
     output logic computing_o  // low while the core only waits for a handshake
 );
 
+  `include "aes_mix_column.svh"
+
   localparam logic [2:0] Idle = 3'd0, AddKey = 3'd1, SubShift = 3'd2, Mix = 3'd3, Done = 3'd4;
 
   logic [2:0] phase_q;
@@ -38,12 +40,11 @@ module aes_core (
   logic [127:0] state_d, state_q;
   logic [127:0] round_keys_q[16];
 
-  logic [127:0] substituted, shifted, mixed;
+  logic [127:0] substituted, shifted;
   logic last_round;
 
   aes_sub_bytes u_sub_bytes (.state_i(state_q), .state_o(substituted));
   aes_shift_rows u_shift_rows (.state_i(substituted), .state_o(shifted));
-  aes_mix_columns u_mix_columns (.state_i(state_q), .state_o(mixed));
 
   assign last_round = round_q == rounds_i;
   assign computing_o = phase_q != Idle && phase_q != Done;
@@ -55,12 +56,16 @@ module aes_core (
     if (round_key_we_i) round_keys_q[round_key_index_i] <= round_key_i;
   end
 
+  // In this form, with MixColumns as a function, Verilator works out only the step that is taken.
   always_comb begin
+    state_d = state_q;
     case (phase_q)
       SubShift: state_d = shifted;
-      Mix:      state_d = last_round ? state_q : mixed;
+      Mix: begin
+        if (!last_round) for (int c = 0; c < 4; c++) state_d[32*c+:32] = mix_column(state_q[32*c+:32]);
+      end
       AddKey:   state_d = state_q ^ round_keys_q[round_q];
-      default:  state_d = state_q;
+      default:  ;
     endcase
   end
 

@@ -28,3 +28,7 @@ endif()
 add_executable(bench_register_access register_access.c)
 rc1000_own_code(bench_register_access sw)
 target_link_libraries(bench_register_access PRIVATE rc1000::rc1000)
+
+add_executable(bench_opencl_kernels opencl_kernels.cpp)
+rc1000_own_code(bench_opencl_kernels sw)
+target_link_libraries(bench_opencl_kernels PRIVATE rc1000_models)

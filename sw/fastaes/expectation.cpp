@@ -14,8 +14,7 @@ std::span<const std::uint8_t> page_of(std::span<const std::uint8_t> bytes, std::
 }  // namespace
 
 Expectation::Expectation(std::size_t most_bytes)
-    : copy_(
-          std::make_unique_for_overwrite<std::uint8_t[]>(std::min(most_bytes, kMostBytesCopied))) {}
+    : copy_(make_buffer(std::min(most_bytes, kMostBytesCopied))) {}
 
 void Expectation::form(std::span<const std::uint8_t> input, const ReferenceStream& reference) {
   hashes_.clear();

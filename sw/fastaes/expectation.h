@@ -6,10 +6,10 @@
 
 #include <xxhash.h>
 
-#include <memory>
 #include <optional>
 #include <vector>
 
+#include "sw/fastaes/buffer.h"
 #include "sw/fastaes/reference.h"
 
 namespace rc1000::fastaes {
@@ -26,7 +26,7 @@ class Expectation {
   std::optional<std::size_t> first_difference(std::span<const std::uint8_t> output) const;
 
  private:
-  std::unique_ptr<std::uint8_t[]> copy_;  // not zeroed, so a short job touches only what it needs
+  Buffer copy_;
   std::vector<XXH128_hash_t> hashes_;
 };
 

@@ -15,8 +15,7 @@ void count_up(std::vector<std::uint8_t>& key) {
 void stream(rc1000_node* node, const Team& team, const Job& job, Result& result) {
   Device& device = *job.device;
   const std::size_t chunk = device.chunk_bytes();
-  // Not zeroed, so a short job touches only the memory that it needs.
-  const auto buffer = std::make_unique_for_overwrite<std::uint8_t[]>(chunk);
+  const Buffer buffer = make_buffer(chunk);
   Expectation expected(chunk);
   Counter counter = job.iv;
   result.cipher = device.cipher();

@@ -78,7 +78,12 @@ class DatapathInstance : public RtlInstance<Model> {
 
   std::uint64_t run(rc1000_datapath_ports& ports, std::uint64_t edges, bool may_rest) {
     for (std::uint64_t cycle = 0; cycle < edges; ++cycle) {
-      evaluate(ports, cycle, 0);
+      // The inputs are new only in the first cycle.
+      if (this->set_clock(model_.clk_i, false) || cycle == 0) evaluate(ports, cycle, 0);
+      if (is_engrossed()) {
+        evaluate(ports, cycle, 1);
+        continue;
+      }
       const unsigned key_taken = model_.key_valid_i & model_.key_ready_o;
       const unsigned in_taken = model_.in_valid_i & model_.in_ready_o;
       const unsigned out_given = model_.out_valid_o & model_.out_ready_i;
@@ -103,6 +108,11 @@ class DatapathInstance : public RtlInstance<Model> {
       if (rests) break;
     }
     return edges;
+  }
+
+  // It is at work and offers nothing, as in most cycles, so there is nothing to note.
+  bool is_engrossed() const {
+    return (model_.in_ready_o | model_.out_valid_o | model_.idle_o | model_.key_valid_i) == 0;
   }
 
   void count_stalls(rc1000_datapath_ports& ports, std::uint64_t edges) const {

@@ -63,7 +63,7 @@ class RtlInstance {
   void drive_reset(bool reset) {
     power_up();
     model_.rst_ni = !reset;
-    context_.assertOn(!reset);
+    if (context_.assertOn() == reset) context_.assertOn(!reset);  // setting it takes a lock
   }
 
   // `when` and `clock` are the signal sink's.

@@ -34,7 +34,7 @@ TEST(KernelTiming, TheBusiestUnitSetsTheTimeAndSmallLaunchesUnderUseIt) {
 
 TEST(OpenClKernel, EqualsOpenSslForEveryKeySizeAcrossACarryAndAcrossItsBuffer) {
   const Bytes counter = hex("00000000000000fffffffffffffffff0");
-  for (const char* variant : {"plain", "staged"}) {
+  for (const char* variant : {"tables", "plain", "staged"}) {
     gpu::OpenClKernel kernel("", variant);
     for (const auto& [key_bytes, size] : {std::pair(16, 8 * kMiB + 48), {24, 1600}, {32, 16}}) {
       Bytes data = noise(size);
