@@ -4,9 +4,24 @@ project(rc1000-vp VERSION 0.1.0 LANGUAGES C CXX
 
 option(RC1000_BUILD_TESTS "Build the tests and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(RC1000_UNITY "Compile several files at a time" ON)
+option(RC1000_SANITIZE "Build with ASan and UBSan" OFF)
+option(RC1000_FUZZ "Build the fuzzer of the parsers; needs Clang and RC1000_SANITIZE" OFF)
 option(RC1000_WERROR "Treat warnings as errors" OFF)
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+  # A project that has fetched this one builds only what it links, and installs none of it.
+  set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
+
+# Whatever links a sanitized library needs the same flag, so the package's files pass it on.
+set(RC1000_SANITIZER_FLAG "")
+if(RC1000_SANITIZE)
+  set(RC1000_SANITIZER_FLAG -fsanitize=address,undefined)
+  add_compile_options(${RC1000_SANITIZER_FLAG} -fno-sanitize-recover=all)
+  add_link_options(${RC1000_SANITIZER_FLAG})
 endif()
 
 set(CMAKE_C_STANDARD 11)
@@ -34,7 +49,9 @@ add_subdirectory(platform)
 add_subdirectory(drivers)
 add_subdirectory(sw)
 
-if(RC1000_BUILD_TESTS)
+if(RC1000_FUZZ)
+  add_subdirectory(tests/fuzz)
+elseif(RC1000_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()

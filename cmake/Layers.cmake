@@ -28,6 +28,7 @@ endif()
 function(rc1000_own_code target folder)
   target_link_libraries(${target} PUBLIC rc1000_${folder}_headers)
   target_compile_options(${target} PRIVATE ${RC1000_WARNINGS}
+    $<$<CONFIG:>:-O2> # inside a project that has chosen no kind of build
     # Diagnostics cite __FILE__, which should not hold the path of whoever built this.
     "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/="
     "-fmacro-prefix-map=${PROJECT_BINARY_DIR}/layers/${folder}/=")

@@ -16,16 +16,26 @@ set_target_properties(rc1000_design_runtime PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}/rc1000")
 install(TARGETS rc1000_design_runtime ARCHIVE DESTINATION "${CMAKE_INSTALL_LIBDIR}/rc1000")
 
-# Puts a file or a folder of the source tree in `destination`.
+# A project that links this library sees the public headers and the libraries named, and no more.
+function(rc1000_offer target)
+  set_target_properties(${target} PROPERTIES INTERFACE_LINK_LIBRARIES "${ARGN}"
+    INTERFACE_INCLUDE_DIRECTORIES "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_INCLUDEDIR}")
+endfunction()
+
+# Puts a file or a folder of the source tree in `destination`. A third argument renames a file.
 function(rc1000_ship path destination)
   cmake_path(GET path FILENAME name)
+  if(ARGC EQUAL 3)
+    set(name ${ARGV2})
+  endif()
   file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/${destination}")
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${path}" "${PROJECT_BINARY_DIR}/${destination}/${name}"
     SYMBOLIC)
   if(IS_DIRECTORY "${PROJECT_SOURCE_DIR}/${path}")
-    install(DIRECTORY "${path}" DESTINATION "${destination}")
+    install(DIRECTORY "${path}" DESTINATION "${destination}" PATTERN __pycache__ EXCLUDE
+      PATTERN ".*" EXCLUDE)
   else()
-    install(FILES "${path}" DESTINATION "${destination}")
+    install(FILES "${path}" DESTINATION "${destination}" RENAME "${name}")
   endif()
 endfunction()
 
@@ -43,6 +53,10 @@ rc1000_ship(models/fpga/design_file "${data}/models/fpga")
 rc1000_ship(sw/examples "${data}")
 rc1000_ship(drivers/linux "${data}")
 install(PROGRAMS sw/guest/guest.sh DESTINATION "${data}")
+rc1000_ship(sw/cli/shell/rc1000.bash "${CMAKE_INSTALL_DATADIR}/bash-completion/completions" rc1000)
+foreach(document README.md docs LICENSE)
+  rc1000_ship(${document} "${CMAKE_INSTALL_DATADIR}/doc/rc1000-vp")
+endforeach()
 foreach(script DesignRuntime Designs Embed Ports Shortcuts Verilate)
   rc1000_ship(cmake/package/${script}.cmake "${package}")
 endforeach()
@@ -51,6 +65,7 @@ file(RELATIVE_PATH lib_to_include "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTAL
 file(RELATIVE_PATH lib_to_data "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_DATADIR}")
 set(config "${PROJECT_BINARY_DIR}/${package}/rc1000Config")
 configure_file(cmake/package/rc1000Config.cmake.in "${config}.cmake" @ONLY)
+# No release takes anything away (docs/compatibility.md).
 write_basic_package_version_file("${config}Version.cmake" COMPATIBILITY AnyNewerVersion)
 install(FILES "${config}.cmake" "${config}Version.cmake" DESTINATION "${package}")
 foreach(name rc1000 rc1000-systemc pp1000 fastaes)

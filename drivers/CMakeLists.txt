@@ -9,8 +9,8 @@ add_library(rc1000_pp1000 SHARED
 add_library(rc1000::pp1000 ALIAS rc1000_pp1000)
 rc1000_own_code(rc1000_pp1000 drivers)
 target_compile_options(rc1000_pp1000 PRIVATE "SHELL:-include drivers/pp1000/frame.h")
-target_include_directories(rc1000_pp1000 INTERFACE pp1000)
 target_link_libraries(rc1000_pp1000 PRIVATE rc1000::rc1000 Threads::Threads)
+rc1000_offer(rc1000_pp1000)
 set_target_properties(rc1000_pp1000 PROPERTIES
   OUTPUT_NAME pp1000 SOVERSION 1 INSTALL_RPATH $ORIGIN)
 install(TARGETS rc1000_pp1000)

@@ -35,7 +35,7 @@ add_library(rc1000_models STATIC
   fpga/work_probe.cpp
   gpu/copy_engine.cpp
   gpu/gpu.cpp
-  gpu/gpu_faults.cpp
+  gpu/gpu_rules.cpp
   gpu/opencl_kernel.cpp
   host/bridge.cpp
   host/firmware.cpp

@@ -29,9 +29,11 @@ add_library(rc1000_platform OBJECT
   host_api/threads.cpp
   host_api/verdicts.cpp
   host_api/waits.cpp
+  installation.cpp
   interruption.cpp
   network.cpp
   node.cpp
+  open_machine.cpp
   program_settings.cpp
   recording.cpp
   recording_size.cpp
@@ -77,9 +79,8 @@ target_include_directories(rc1000_platform PRIVATE "${CMAKE_CURRENT_BINARY_DIR}"
 # librc1000: the host API and the card as a module, for users' own programs.
 add_library(rc1000_shared SHARED)
 add_library(rc1000::rc1000 ALIAS rc1000_shared)
-target_link_libraries(rc1000_shared
-  PUBLIC rc1000_contracts
-  PRIVATE rc1000_platform)
+target_link_libraries(rc1000_shared PRIVATE rc1000_platform)
+rc1000_offer(rc1000_shared)
 target_link_options(rc1000_shared PRIVATE
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 set_target_properties(rc1000_shared PROPERTIES

@@ -37,7 +37,6 @@ struct CardModule::Inside {
   fpga::Design design;
   Recorder recorder;
   board::Board board;
-  bool loading = false;
 };
 
 CardModule::CardModule(const sc_core::sc_module_name& name, const std::string& settings)
@@ -63,13 +62,9 @@ CardModule::~CardModule() = default;
 void CardModule::load_design(const std::string& design) {
   const fpga::Design chosen =
       design.empty() ? inside_->design : platform::open_design(design, inside_->settings);
-  if (std::exchange(inside_->loading, true)) {
-    throw platform::Error(RC1000_E_BUSY, "another thread is loading a design");
-  }
-  sc_core::wait(
-      sc_core::SC_ZERO_TIME);  // at time zero, for the clocks' signals to take their values
-  inside_->board.fpga.configure(chosen);
-  inside_->loading = false;
+  // At time zero, the clocks' signals have yet to take their values.
+  sc_core::wait(sc_core::SC_ZERO_TIME);
+  platform::configure(inside_->board, chosen);
   wait_for(1);  // and for FPGA_STATE.CONFIGURED to follow
 }
 

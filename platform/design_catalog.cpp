@@ -1,13 +1,12 @@
 #include "platform/design_catalog.h"
 
-#include <dlfcn.h>
-#include <link.h>
-
 #include <algorithm>
 #include <filesystem>
 
+#include "models/base/bits.h"
 #include "models/fpga/design.h"
 #include "platform/error.h"
+#include "platform/installation.h"
 #include "platform/settings/settings.h"
 #include "platform/settings/text.h"
 
@@ -23,19 +22,6 @@ fs::path designs_folder() {
 }
 
 }  // namespace
-
-// The build tree and an installed copy have the same layout, so either can be moved.
-fs::path library_folder() {
-  Dl_info info{};
-  link_map* object = nullptr;
-  dladdr1(reinterpret_cast<void*>(&library_folder), &info, reinterpret_cast<void**>(&object),
-          RTLD_DL_LINKMAP);
-  const bool in_library = object != nullptr && object->l_name[0] != '\0';
-  std::error_code ignored;
-  const fs::path here =
-      fs::canonical(in_library ? object->l_name : "/proc/self/exe", ignored).parent_path();
-  return in_library ? here : (here / RC1000_BIN_TO_LIB).lexically_normal();
-}
 
 std::vector<std::string> shipped_designs() {
   std::vector<std::string> names;
@@ -81,13 +67,9 @@ fpga::Design open_design(const std::string& name_or_path) {
 std::vector<unsigned> key_bits(const rc1000_design& design) {
   std::vector<unsigned> bits;
   for (unsigned size = RC1000_KEY_128; size <= RC1000_KEY_256; ++size) {
-    if ((design.key_sizes >> size & 1U) != 0) bits.push_back(128 + 64 * size);
+    if (has_bit(design.key_sizes, size)) bits.push_back(8 * RC1000_KEY_BYTES(size));
   }
   return bits;
-}
-
-bool is_fast(const Settings& settings) {
-  return settings.text("simulation.fidelity") == "fast";
 }
 
 fpga::Design open_design(const std::string& name_or_path, const Settings& settings) {
@@ -106,7 +88,7 @@ fpga::Design settle_design(Settings& settings) {
   constexpr std::string_view kClock = "fpga.core_clock";
   fpga::Design design = open_design(settings.text("fpga.design"), settings);
   if (!settings.is_set(kClock) && design->rated_clock_hz < settings.number(kClock)) {
-    settings.set(kClock, format_quantity(design->rated_clock_hz, Dimension::kFrequency));
+    settings.set_default(kClock, format_quantity(design->rated_clock_hz, Dimension::kFrequency));
   }
   return design;
 }

@@ -14,14 +14,6 @@ namespace rc1000::platform {
 
 class Settings;
 
-// A path has a slash or a dot in it; a name has neither.
-inline bool is_design_path(std::string_view design) {
-  return design.find_first_of("/.") != std::string_view::npos;
-}
-
-// The folder of the libraries, in the build tree or the installed copy that this code is part of.
-std::filesystem::path library_folder();
-
 // Sorted.
 std::vector<std::string> shipped_designs();
 
@@ -34,14 +26,12 @@ std::shared_ptr<const rc1000_design> open_design(const std::string& name_or_path
 // The sizes of key that a datapath takes, the smallest first.
 std::vector<unsigned> key_bits(const rc1000_design& design);
 
-// OpenSSL stands in for the datapath and for the GPU's kernel.
-bool is_fast(const Settings& settings);
-
 // As open_design(), at the fidelity that the settings choose.
 std::shared_ptr<const rc1000_design> open_design(const std::string& name_or_path,
                                                  const Settings& settings);
 
-// Opens fpga.design so, and lowers fpga.core_clock to its rating unless the user has set that.
+// Opens fpga.design in that way, and lowers fpga.core_clock to its rating unless the user has set
+// that.
 std::shared_ptr<const rc1000_design> settle_design(Settings& settings);
 
 }  // namespace rc1000::platform

@@ -1,7 +1,6 @@
 // The settings fault.*, as the models take them.
 #pragma once
 
-#include <string>
 #include <string_view>
 
 #include "models/base/fault.h"

@@ -4,7 +4,7 @@
 
 #include "models/gpu/opencl_kernel.h"
 #include "models/gpu/openssl_kernel.h"
-#include "platform/design_catalog.h"
+#include "platform/error.h"
 #include "platform/faults.h"
 
 namespace rc1000::platform {
@@ -66,6 +66,11 @@ pci::TargetTiming host_memory_timing(const Settings& settings) {
           .write_latency = latency,
           .disconnect_bytes = small(settings, "host.burst_boundary"),
           .first_data_clocks = kHostBridgeFirstDataClocks};
+}
+
+void configure(board::Board& board, const fpga::Design& design, const Cause& cause) {
+  if (board.fpga.is_configuring()) throw Error(RC1000_E_BUSY, "another thread is loading a design");
+  board.fpga.configure(design, cause);
 }
 
 std::unique_ptr<gpu::Kernel> gpu_kernel_for(const Settings& settings) {

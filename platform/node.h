@@ -16,10 +16,14 @@ namespace rc1000::platform {
 
 inline constexpr unsigned kBoardSlot = 4;
 
+// The models' parameters, as the settings give them.
 host::Bridge::Params pci_bridge_params(const Settings& settings);
 pci::Bus::Params bus_params(const Settings& settings);
 pci::TargetTiming host_memory_timing(const Settings& settings);
 board::Board::Params board_params(const Settings& settings, unsigned node = 0);
+
+// Loads a design into the FPGA, from an SC_THREAD. Throws an Error if another thread is doing so.
+void configure(board::Board& board, const fpga::Design& design, const Cause& cause = {});
 
 // It keeps nothing between launches, so one serves every node.
 std::unique_ptr<gpu::Kernel> gpu_kernel_for(const Settings& settings);

@@ -1,7 +1,5 @@
 #include "platform/program_settings.h"
 
-#include <fmt/core.h>
-
 #include <cstdio>
 #include <cstdlib>
 #include <utility>

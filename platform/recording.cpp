@@ -60,6 +60,10 @@ std::optional<traces::Waveform> waveform_for(const Settings& settings,
   });
 }
 
+void report(Recorder& recorder, Severity severity, const char* rule, std::string message) {
+  recorder.report({severity, rule, std::move(message), now()});
+}
+
 std::vector<traces::SettingValue> values_of(const Settings& settings) {
   std::vector<traces::SettingValue> values;
   for (const SettingInfo& info : setting_table()) {

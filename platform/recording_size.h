@@ -15,6 +15,7 @@ inline constexpr double kBytesPerShortRun = 25e3;
 // Unless trace.interval is set, gives the job some thousands of samples, of at least 1 us.
 void fit_interval_to_job(Settings& settings, std::uint64_t job_bytes);
 
+// The size that each file will reach.
 double expected_bytes(const traces::TraceWriter& trace, const Settings& settings,
                       std::uint64_t job_bytes);
 double expected_bytes(const traces::Waveform& waveform, const Settings& settings,

@@ -6,8 +6,8 @@
 #include <cerrno>
 #include <fstream>
 
-#include "traces/analysis/rerun.h"
 #include "traces/quoting.h"
+#include "traces/setting.h"
 
 namespace rc1000::platform {
 namespace {

@@ -8,6 +8,7 @@
 
 namespace rc1000::platform {
 
+// Whether any fault has a chance.
 bool injects_faults(const Settings& settings);
 
 // For `rc1000` with these arguments.

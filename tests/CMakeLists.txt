@@ -66,6 +66,8 @@ rc1000_add_tests(model_tests
 
 rc1000_add_tests(machine_tests
   drivers/drivers_test.cpp
+  fuzz/corpus_test.cpp
+  fuzz/parsers.cpp
   platform/checker_test.cpp
   platform/hangs_test.cpp
   platform/host_api_test.cpp
@@ -81,11 +83,13 @@ rc1000_add_tests(machine_tests
   system/faults_test.cpp
   system/fidelity_test.cpp
   system/figures_test.cpp
+  system/properties_test.cpp
   system/recording_test.cpp
   system/shortcuts_test.cpp
   system/vectors_test.cpp)
+target_link_libraries(machine_tests PRIVATE rc1000_cli)
 
-# The built programs, as a user runs them.
+# Programs for the tests below. Those that the tests compile for themselves are here for the linters.
 foreach(name wayward_driver random_traffic pp1000_calls fastaes_calls)
   add_executable(${name} sw/${name}.c)
   rc1000_own_code(${name} tests)
@@ -96,10 +100,11 @@ rc1000_own_code(guest_calls tests)
 target_link_libraries(guest_calls PRIVATE rc1000_drivers_headers -static)
 target_link_libraries(pp1000_calls PRIVATE rc1000::pp1000)
 target_link_libraries(fastaes_calls PRIVATE rc1000::fastaes)
-foreach(name design_build report sdk jobs bad_input docs traces waveforms recording_faults
-    board_designs faults files images benchmarks architectures finalists cluster synth sweep qemu linux)
+file(GLOB modules RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/sw" CONFIGURE_DEPENDS sw/test_*.py sw/slow_*.py)
+foreach(module IN LISTS modules)
+  string(REGEX REPLACE "^test_|\\.py$" "" name ${module})
   add_test(NAME Program.${name}
-    COMMAND Python3::Interpreter -B -m unittest -v test_${name}
+    COMMAND Python3::Interpreter -B -m unittest -v ${module}
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/sw")
   set_tests_properties(Program.${name} PROPERTIES ENVIRONMENT "RC1000_BUILD=${PROJECT_BINARY_DIR}")
 endforeach()
@@ -107,7 +112,7 @@ endforeach()
 set_tests_properties(Program.linux PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
 
 # The longest start first, so that no core is left idle at the end.
-set_tests_properties(Program.design_build Program.report Program.sdk Program.synth
+set_tests_properties(Program.design_build Program.report Program.mistakes Program.synth
   Program.architectures Program.finalists Program.cluster Program.linux PROPERTIES COST 100)
 
 # The RTL in Icarus and Yosys.
@@ -117,8 +122,5 @@ foreach(test shell.Shell shell.Fifo shell.SlowShell shell.SlowFifo cores.Cores c
     COMMAND Python3::Interpreter -B -m unittest -v test_${test}
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/rtl")
 endforeach()
-add_test(NAME Program.SlowExploration
-  COMMAND Python3::Interpreter -B -m unittest -v slow_exploration
-  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/sw")
-set_tests_properties(Program.SlowExploration PROPERTIES ENVIRONMENT "RC1000_BUILD=${PROJECT_BINARY_DIR}")
-set_tests_properties(Rtl.SlowShell Rtl.SlowFifo Program.SlowExploration PROPERTIES LABELS slow TIMEOUT 1800)
+set_tests_properties(Rtl.SlowShell Rtl.SlowFifo Program.slow_exploration Program.slow_fetch
+  PROPERTIES LABELS slow TIMEOUT 1800)

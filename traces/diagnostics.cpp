@@ -27,12 +27,13 @@ const char* name_of(Severity severity) {
 
 std::string describe(const Diagnostic& diagnostic) {
   const Cause& cause = diagnostic.cause;
-  return fmt::format("{}: {} [{}{}]", name_of(diagnostic.severity), diagnostic.message,
-                     diagnostic.rule, cause.file != nullptr ? ", " + site_of(cause) : "");
+  return fmt::format("{} [{}{}]", diagnostic.message, diagnostic.rule,
+                     cause.file != nullptr ? ", " + site_of(cause) : "");
 }
 
 void print_diagnostic(const Diagnostic& diagnostic) {
-  std::string text = fmt::format("rc1000: {}\n", traces::printable(describe(diagnostic)));
+  std::string text = fmt::format("rc1000: {}: {}\n", name_of(diagnostic.severity),
+                                 traces::printable(describe(diagnostic)));
   const auto add = [&text](std::string_view label, const std::string& value) {
     if (!value.empty()) text += fmt::format("  {:<10}{}\n", label, traces::printable(value));
   };

@@ -77,7 +77,7 @@ macro(_rc1000_check_arguments)
   if(NOT arg_CIPHER STREQUAL "NONE" AND NOT DEFINED arg_KEY_BITS)
     set(arg_KEY_BITS 128)
   endif()
-  set(ciphers NONE AES MARS RC6 SERPENT TWOFISH) # as <rc1000/design.h> numbers them
+  set(ciphers NONE AES MARS RC6 SERPENT TWOFISH) # as <rc1000/ciphers.h> numbers them
   list(FIND ciphers "${arg_CIPHER}" arg_CIPHER_NUMBER)
   if(arg_CIPHER_NUMBER EQUAL -1)
     list(JOIN ciphers ", " ciphers)

@@ -5,6 +5,7 @@
 #include <rc1000/regs/gpu.h>
 #include <stdlib.h>
 #include <string.h>
+#include "drivers/common/driver.h"
 
 #define QUEUE_LOG2 4U
 #define QUEUE_ENTRIES (1U << QUEUE_LOG2)
@@ -17,8 +18,8 @@
 /* All that the device reads, in one coherent allocation. */
 typedef struct shared_memory {
   rc1000_gpu_command queue[QUEUE_ENTRIES];
-  uint8_t zeros[AES_BLOCK_BYTES]; /* pads the last block */
-  rc1000_gpu_segment list[];      /* a fragment's pages, and the padding */
+  uint8_t zeros[RC1000_BLOCK_BYTES]; /* pads the last block */
+  rc1000_gpu_segment list[];         /* a fragment's pages, and the padding */
 } shared_memory;
 
 struct gpu_driver {
@@ -74,7 +75,7 @@ static rc1000_status check_fit(gpu_driver* self, uint64_t chunk, bool overlaps,
                                rc1000_status if_too_large) {
   uint32_t memory_kib = 0;
   TRY(rc1000_read32(self->registers, RC1000_GPU_MEMORY, &memory_kib));
-  const uint64_t bytes = chunk - chunk % AES_BLOCK_BYTES;
+  const uint64_t bytes = chunk - chunk % RC1000_BLOCK_BYTES;
   if ((overlaps ? 2 * bytes : bytes) <= (uint64_t)memory_kib * 1024) return RC1000_OK;
   return rc1000_fail(if_too_large,
                      "gpu.chunk, %" PRIu64 " bytes, does not fit %sin the GPU's %" PRIu32
@@ -86,7 +87,7 @@ static rc1000_status check_fit(gpu_driver* self, uint64_t chunk, bool overlaps,
 /* Replaces the shared memory. The device must then be reset, to learn where its queue is. */
 static rc1000_status make_room(gpu_driver* self, uint64_t chunk, rc1000_status if_too_large) {
   TRY(check_fit(self, chunk, self->overlaps, if_too_large));
-  const size_t bytes = chunk - chunk % AES_BLOCK_BYTES;
+  const size_t bytes = chunk - chunk % RC1000_BLOCK_BYTES;
   const size_t entries = bytes / RC1000_PAGE_BYTES + 3;
   void* shared = NULL;
   TRY(rc1000_dma_alloc(self->device, sizeof(shared_memory) + entries * sizeof(rc1000_gpu_segment),
@@ -137,7 +138,7 @@ size_t gpu_chunk_bytes(const gpu_driver* self) {
 }
 
 rc1000_status gpu_set_chunk_bytes(gpu_driver* self, uint64_t bytes) {
-  if (bytes < AES_BLOCK_BYTES || bytes > MOST_FRAGMENT_BYTES) {
+  if (bytes < RC1000_BLOCK_BYTES || bytes > MOST_FRAGMENT_BYTES) {
     return rc1000_fail(RC1000_E_ARGUMENT, "a chunk has from 16 bytes to 1 GiB, not %" PRIu64,
                        bytes);
   }
@@ -227,7 +228,7 @@ static rc1000_gpu_command copy_of(gpu_driver* self, const batch* work, size_t fr
   if (opcode == RC1000_GPU_COPY_IN) {
     self->shared->list[copy.count++] =
         (rc1000_gpu_segment){self->shared_address + offsetof(shared_memory, zeros),
-                             blocks_in(bytes) * AES_BLOCK_BYTES - bytes};
+                             blocks_in(bytes) * RC1000_BLOCK_BYTES - bytes};
   }
   return copy;
 }
@@ -236,8 +237,8 @@ static rc1000_gpu_command launch_of(const gpu_driver* self, const batch* work, s
   rc1000_gpu_command launch = self->launch;
   launch.count = (uint32_t)blocks_in(bytes_in(self, work, fragment));
   launch.device_address = place_of(self, fragment);
-  memcpy(launch.as.launch.counter, work->counter, AES_BLOCK_BYTES);
-  advance_counter(launch.as.launch.counter, fragment * (self->chunk_bytes / AES_BLOCK_BYTES));
+  memcpy(launch.as.launch.counter, work->counter, RC1000_BLOCK_BYTES);
+  advance_counter(launch.as.launch.counter, fragment * (self->chunk_bytes / RC1000_BLOCK_BYTES));
   return launch;
 }
 
@@ -304,7 +305,7 @@ static rc1000_status crypt_with_retries(gpu_driver* self, batch* work) {
   }
 }
 
-rc1000_status gpu_crypt(gpu_driver* self, uint8_t counter[AES_BLOCK_BYTES], void* data,
+rc1000_status gpu_crypt(gpu_driver* self, uint8_t counter[RC1000_BLOCK_BYTES], void* data,
                         size_t bytes, transfer_times* times) {
   if (bytes == 0) return RC1000_OK;
   if (self->launch.key_bytes == 0) return rc1000_fail(RC1000_E_ARGUMENT, "no key has been set");

@@ -7,7 +7,7 @@
 #ifndef RC1000_DRIVERS_GPU_GPU_DRIVER_H
 #define RC1000_DRIVERS_GPU_GPU_DRIVER_H
 
-#include "drivers/common/driver.h"
+#include "drivers/common/counter_mode.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -35,7 +35,7 @@ rc1000_status gpu_set_key(gpu_driver* self, const uint8_t* key, size_t bytes);
 
 /* Encrypts or decrypts in place, in counter mode. Advances `counter` past the blocks used, a partly
  * used last one included, and adds to `times`. */
-rc1000_status gpu_crypt(gpu_driver* self, uint8_t counter[AES_BLOCK_BYTES], void* data,
+rc1000_status gpu_crypt(gpu_driver* self, uint8_t counter[RC1000_BLOCK_BYTES], void* data,
                         size_t bytes, transfer_times* times);
 
 /* The time for which kernels have run since the driver was opened, by the device's timer. */

@@ -14,7 +14,7 @@
 #include "rc1000_ioctl.h"
 
 /* The most that is pinned at once. Other processes get their turn between pieces. */
-#define RC1000_PIECE_BYTES	(RC1000_CARD_BANKS * RC1000_CARD_BANK_BYTES)
+#define RC1000_PIECE_BYTES	RC1000_CARD_SRAM_BYTES
 
 static DEFINE_IDA(rc1000_ids);
 

@@ -8,8 +8,6 @@
 
 #include "rc1000.h"
 
-#define RC1000_BOARD_MAGIC	0x4b314352	/* "RC1K" */
-
 static void rc1000_free(struct kref *ref)
 {
 	struct rc1000 *card = container_of(ref, struct rc1000, ref);
@@ -57,7 +55,7 @@ static int rc1000_map_registers(struct rc1000 *card)
 	card->plx = pcim_iomap_table(pdev)[RC1000_CARD_BAR_PLX];
 	card->board = pcim_iomap_table(pdev)[RC1000_CARD_BAR_BOARD];
 
-	return readl(card->board + RC1000_BOARD_ID) == RC1000_BOARD_MAGIC ? 0 : -ENODEV;
+	return readl(card->board + RC1000_BOARD_ID) == RC1000_BOARD_ID_AT_RESET ? 0 : -ENODEV;
 }
 
 static int rc1000_enable_dma(struct rc1000 *card)

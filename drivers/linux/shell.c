@@ -98,24 +98,18 @@ int rc1000_shell_identify(struct rc1000 *card)
 	return 0;
 }
 
-/* As RC1000_KEY_*. */
-static unsigned int rc1000_key_size(unsigned int bytes)
-{
-	return bytes / 8 - 2;
-}
-
 bool rc1000_shell_takes_key(const struct rc1000 *card, unsigned int bytes)
 {
 	if (bytes != 16 && bytes != 24 && bytes != 32)
 		return false;
-	return !card->key_sizes || (card->key_sizes & BIT(rc1000_key_size(bytes)));
+	return !card->key_sizes || (card->key_sizes & BIT(RC1000_KEY_SIZE(bytes)));
 }
 
 int rc1000_shell_load_key(struct rc1000 *card, const u8 *key, unsigned int bytes)
 {
 	if (!card->key_sizes)
 		return 0;
-	return rc1000_command(card, RC1000_SHELL_LOAD_KEY + rc1000_key_size(bytes), key, bytes);
+	return rc1000_command(card, RC1000_SHELL_LOAD_KEY + RC1000_KEY_SIZE(bytes), key, bytes);
 }
 
 int rc1000_shell_arm(struct rc1000 *card, unsigned int lane, const u8 *counter, u32 blocks)

@@ -1,6 +1,7 @@
 /* The frame round each PP1000 call: the lock, the program's line, and errors.
  *
- * Every file of the library starts with this one, so that the card's code cites that line too. */
+ * The build puts this before every file of the library (-include), so that the card's code cites
+ * that line too. */
 #ifndef RC1000_DRIVERS_PP1000_FRAME_H
 #define RC1000_DRIVERS_PP1000_FRAME_H
 

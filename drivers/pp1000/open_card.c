@@ -31,7 +31,7 @@ static rc1000_status close_card(void) {
   }
   card* board = &the_card.board;
   const rc1000_status status =
-      board->board ? card_release_banks(board, RC1000_BOARD_BANK_RELEASE_BANKS) : RC1000_OK;
+      board->board_bar ? card_release_banks(board, RC1000_BOARD_BANK_RELEASE_BANKS) : RC1000_OK;
   card_close(board);
   the_card = (open_card){0};
   return status;
@@ -108,7 +108,7 @@ static rc1000_status set_clock(int which, double hertz) {
                        "%g Hz is outside the clock chip's range, 400kHz to 100MHz", hertz);
   }
   return rc1000_write32(
-      the_card.board.board, which == PP1000_MCLK ? RC1000_BOARD_MCLK : RC1000_BOARD_VCLK,
+      the_card.board.board_bar, which == PP1000_MCLK ? RC1000_BOARD_MCLK : RC1000_BOARD_VCLK,
       (uint32_t)(hertz + 0.5)); /* NOLINT(bugprone-incorrect-roundings): positive */
 }
 
@@ -132,10 +132,10 @@ static rc1000_status configure(const char* path) {
   char found[FILENAME_MAX + 2];
   card* board = &the_card.board;
   /* The reset empties the ports of what the design before has left. */
-  TRY(rc1000_write32(board->board, RC1000_BOARD_FPGA_RESET, RC1000_BOARD_FPGA_RESET_ASSERT));
+  TRY(rc1000_write32(board->board_bar, RC1000_BOARD_FPGA_RESET, RC1000_BOARD_FPGA_RESET_ASSERT));
   const rc1000_status loaded =
       rc1000_load_design(board->device, design_for(path, found, sizeof found));
-  TRY(rc1000_write32(board->board, RC1000_BOARD_FPGA_RESET, 0));
+  TRY(rc1000_write32(board->board_bar, RC1000_BOARD_FPGA_RESET, 0));
   if (loaded == RC1000_E_SETTING) {
     return rc1000_fail(loaded, "%s; `rc1000 design build` makes one in place of a bitstream",
                        rc1000_error());

@@ -8,6 +8,7 @@
 
 static card* const board = &the_card.board;
 
+/* The card's waits leave a timeout to their caller to report. */
 static rc1000_status reported(rc1000_status status) {
   return status == RC1000_E_TIMEOUT ? rc1000_timed_out(board->node, "%s", rc1000_error()) : status;
 }
@@ -22,7 +23,7 @@ static rc1000_status read_owners(short* host, short* fpga) {
   REQUIRE(host);
   REQUIRE(fpga);
   uint32_t status = 0;
-  TRY(rc1000_read32(board->board, RC1000_BOARD_BANK_STATUS, &status));
+  TRY(rc1000_read32(board->board_bar, RC1000_BOARD_BANK_STATUS, &status));
   *host = (short)(status & RC1000_BOARD_BANK_STATUS_HOST);
   *fpga = (short)((status & RC1000_BOARD_BANK_STATUS_FPGA) >> RC1000_BOARD_BANK_STATUS_FPGA_SHIFT);
   return RC1000_OK;
@@ -32,7 +33,7 @@ static rc1000_status release_banks(unsigned long mask) {
   uint32_t flushed = 0;
   TRY(check_banks(mask));
   TRY(card_release_banks(board, (unsigned)mask));
-  return rc1000_read32(board->board, RC1000_BOARD_BANK_STATUS, &flushed);
+  return rc1000_read32(board->board_bar, RC1000_BOARD_BANK_STATUS, &flushed);
 }
 
 static rc1000_status request_banks(unsigned long mask) {
@@ -40,7 +41,7 @@ static rc1000_status request_banks(unsigned long mask) {
   short others = 0;
   TRY(check_banks(mask));
   TRY(read_owners(&held, &others));
-  TRY(rc1000_write32(board->board, RC1000_BOARD_BANK_REQUEST, (uint32_t)mask));
+  TRY(rc1000_write32(board->board_bar, RC1000_BOARD_BANK_REQUEST, (uint32_t)mask));
   const rc1000_status status = reported(card_await_banks(board, the_card.timeout));
   if (status != RC1000_OK) release_banks(mask & ~(unsigned long)held);
   return status;
@@ -48,7 +49,7 @@ static rc1000_status request_banks(unsigned long mask) {
 
 static rc1000_status write_control(unsigned char byte) {
   TRY(card_await_room(board, the_card.timeout)); /* a byte that timed out may still be there */
-  TRY(rc1000_write32(board->board, RC1000_BOARD_CONTROL, byte));
+  TRY(rc1000_write32(board->board_bar, RC1000_BOARD_CONTROL, byte));
   return card_await_room(board, the_card.timeout);
 }
 

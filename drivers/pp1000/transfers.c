@@ -6,7 +6,7 @@
 #include "drivers/pp1000/open_card.h"
 #include "drivers/rc1000/dma.h"
 
-#define SRAM_BYTES ((unsigned long)RC1000_CARD_BANKS * RC1000_CARD_BANK_BYTES)
+#define SRAM_BYTES ((unsigned long)RC1000_CARD_SRAM_BYTES)
 
 static rc1000_status set_up(void* buffer, unsigned long offset, unsigned long bytes, int direction,
                             PP1000_CHANNEL* channel) {

@@ -29,7 +29,7 @@ static rc1000_status poll(card* self, const condition* awaited, rc1000_time time
   const rc1000_time deadline = rc1000_now(self->node) + timeout;
   for (;;) {
     const bool late = rc1000_now(self->node) > deadline;
-    TRY(rc1000_read32(self->board, awaited->offset, value));
+    TRY(rc1000_read32(self->board_bar, awaited->offset, value));
     if ((*value & awaited->mask) == awaited->wanted) return RC1000_OK;
     if (late) return rc1000_timed_out(self->node, "the RC1000 timed out before %s", awaited->text);
   }
@@ -41,13 +41,13 @@ static rc1000_status sleep_until(card* self, const condition* awaited, rc1000_ti
   for (int interrupted = 1;;) {
     /* The read also flushes the write that masks the interrupt. */
     const rc1000_time waited = rc1000_now(self->node) - start;
-    TRY(rc1000_read32(self->board, awaited->offset, value));
+    TRY(rc1000_read32(self->board_bar, awaited->offset, value));
     if ((*value & awaited->mask) == awaited->wanted) return RC1000_OK;
     if (waited >= timeout) {
       return rc1000_fail(RC1000_E_TIMEOUT, "the RC1000 timed out before %s", awaited->text);
     }
 
-    TRY(rc1000_write32(self->board, RC1000_BOARD_IRQ_ENABLE, awaited->interrupt));
+    TRY(rc1000_write32(self->board_bar, RC1000_BOARD_IRQ_ENABLE, awaited->interrupt));
     /* A wait with no timeout is not broken up, so that the library can tell if it is endless. It is
      * asked to say so only after a look for a lost interrupt. */
     const bool endless = timeout == RC1000_FOREVER;
@@ -55,7 +55,7 @@ static rc1000_status sleep_until(card* self, const condition* awaited, rc1000_ti
     const rc1000_status woken = endless && !interrupted
                                     ? rc1000_irq_wait(self->device, timeout)
                                     : rc1000_irq_sleep(self->device, duration, &interrupted);
-    TRY(rc1000_write32(self->board, RC1000_BOARD_IRQ_ENABLE, 0));
+    TRY(rc1000_write32(self->board_bar, RC1000_BOARD_IRQ_ENABLE, 0));
     TRY(woken);
   }
 }
@@ -68,54 +68,54 @@ rc1000_status card_open(card* self, rc1000_node* node) {
   TRY(rc1000_config_read(self->device, RC1000_PCI_COMMAND, 2, &command));
   TRY(rc1000_config_write(self->device, RC1000_PCI_COMMAND, 2,
                           command | RC1000_PCI_COMMAND_PARITY_RESPONSE));
-  TRY(rc1000_map_bar(self->device, RC1000_CARD_BAR_PLX, &self->plx));
-  TRY(rc1000_map_bar(self->device, RC1000_CARD_BAR_BOARD, &self->board));
+  TRY(rc1000_map_bar(self->device, RC1000_CARD_BAR_PLX, &self->plx_bar));
+  TRY(rc1000_map_bar(self->device, RC1000_CARD_BAR_BOARD, &self->board_bar));
   void* chain = NULL;
   TRY(rc1000_dma_alloc(self->device, DMA_CHAIN_CAPACITY * sizeof *self->chain, &chain,
                        &self->chain_address));
   self->chain = chain;
   TRY(card_reset(self));
-  return rc1000_write32(self->plx, PLX9080_INTCSR,
+  return rc1000_write32(self->plx_bar, PLX9080_INTCSR,
                         PLX9080_INTCSR_PCI_ENABLE | PLX9080_INTCSR_PCI_ABORT_ENABLE |
                             PLX9080_INTCSR_LOCAL_INPUT_ENABLE | PLX9080_INTCSR_DMA0_ENABLE);
 }
 
 void card_close(card* self) {
-  if (self->plx) rc1000_write32(self->plx, PLX9080_INTCSR, 0);
+  if (self->plx_bar) rc1000_write32(self->plx_bar, PLX9080_INTCSR, 0);
   if (self->device) disable_device(self->device);
   if (self->chain) rc1000_dma_free(self->device, self->chain);
-  if (self->board) rc1000_unmap_bar(self->board);
-  if (self->plx) rc1000_unmap_bar(self->plx);
+  if (self->board_bar) rc1000_unmap_bar(self->board_bar);
+  if (self->plx_bar) rc1000_unmap_bar(self->plx_bar);
 }
 
 rc1000_status card_reset(card* self) {
   uint32_t value = 0;
   TRY(dma_stop(self));
-  TRY(rc1000_write32(self->board, RC1000_BOARD_IRQ_ENABLE, 0));
+  TRY(rc1000_write32(self->board_bar, RC1000_BOARD_IRQ_ENABLE, 0));
   TRY(card_release_banks(self, RC1000_BOARD_BANK_RELEASE_BANKS));
   /* Reset must span several edges of both clocks, and their slowest period is 2.5 us. The read
    * makes sure that it has begun. */
-  TRY(rc1000_write32(self->board, RC1000_BOARD_FPGA_RESET, RC1000_BOARD_FPGA_RESET_ASSERT));
-  TRY(rc1000_read32(self->board, RC1000_BOARD_FPGA_RESET, &value));
+  TRY(rc1000_write32(self->board_bar, RC1000_BOARD_FPGA_RESET, RC1000_BOARD_FPGA_RESET_ASSERT));
+  TRY(rc1000_read32(self->board_bar, RC1000_BOARD_FPGA_RESET, &value));
   TRY(rc1000_delay(self->node, 20 * RC1000_US));
-  return rc1000_write32(self->board, RC1000_BOARD_FPGA_RESET, 0);
+  return rc1000_write32(self->board_bar, RC1000_BOARD_FPGA_RESET, 0);
 }
 
 rc1000_status card_take_banks(card* self, unsigned banks) {
   uint32_t status = 0;
-  TRY(rc1000_write32(self->board, RC1000_BOARD_BANK_REQUEST, banks));
+  TRY(rc1000_write32(self->board_bar, RC1000_BOARD_BANK_REQUEST, banks));
   return poll(self, &kGrant, (1 + self->retries) * POLL_TIMEOUT, &status);
 }
 
 rc1000_status card_release_banks(card* self, unsigned banks) {
-  return rc1000_write32(self->board, RC1000_BOARD_BANK_RELEASE, banks);
+  return rc1000_write32(self->board_bar, RC1000_BOARD_BANK_RELEASE, banks);
 }
 
 rc1000_status card_send(card* self, const uint8_t* bytes, size_t count) {
   for (size_t i = 0; i < count; ++i) {
     uint32_t state = 0;
     TRY(poll(self, &kRoom, POLL_TIMEOUT, &state));
-    TRY(rc1000_write32(self->board, RC1000_BOARD_CONTROL, bytes[i]));
+    TRY(rc1000_write32(self->board_bar, RC1000_BOARD_CONTROL, bytes[i]));
   }
   return RC1000_OK;
 }
@@ -146,15 +146,15 @@ rc1000_status card_await_banks(card* self, rc1000_time timeout) {
 
 rc1000_status card_read_gpi(card* self, bool* level) {
   uint32_t control = 0;
-  TRY(rc1000_read32(self->plx, PLX9080_CNTRL, &control));
+  TRY(rc1000_read32(self->plx_bar, PLX9080_CNTRL, &control));
   *level = (control & PLX9080_CNTRL_USER_IN) != 0;
   return RC1000_OK;
 }
 
 rc1000_status card_write_gpo(card* self, bool level) {
   uint32_t control = 0;
-  TRY(rc1000_read32(self->plx, PLX9080_CNTRL, &control));
+  TRY(rc1000_read32(self->plx_bar, PLX9080_CNTRL, &control));
   control = (control & ~PLX9080_CNTRL_USER_OUT) | (level ? PLX9080_CNTRL_USER_OUT : 0);
-  TRY(rc1000_write32(self->plx, PLX9080_CNTRL, control));
-  return rc1000_read32(self->plx, PLX9080_CNTRL, &control);
+  TRY(rc1000_write32(self->plx_bar, PLX9080_CNTRL, control));
+  return rc1000_read32(self->plx_bar, PLX9080_CNTRL, &control);
 }

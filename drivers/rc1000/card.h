@@ -12,8 +12,8 @@
 typedef struct card {
   rc1000_node* node;
   rc1000_device* device;
-  rc1000_bar* plx;
-  rc1000_bar* board;
+  rc1000_bar* plx_bar;
+  rc1000_bar* board_bar;
   uint64_t retries; /* in a row, after a fault */
 
   /* The chain that is being built, in coherent memory. */

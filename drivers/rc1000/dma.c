@@ -48,10 +48,11 @@ static rc1000_status start(card* board, stretch links, bool to_host) {
   }
   board->chain[links.end - 1].next |= PLX9080_DMADPR_LAST;
 
-  TRY(rc1000_write32(board->plx, PLX9080_DMAMODE0, DMA_MODE));
-  TRY(rc1000_write32(board->plx, PLX9080_DMADPR0,
+  TRY(rc1000_write32(board->plx_bar, PLX9080_DMAMODE0, DMA_MODE));
+  TRY(rc1000_write32(board->plx_bar, PLX9080_DMADPR0,
                      (uint32_t)(base + links.first * sizeof *board->chain) | flags));
-  return rc1000_write8(board->plx, PLX9080_DMACSR0, PLX9080_DMACSR_ENABLE | PLX9080_DMACSR_START);
+  return rc1000_write8(board->plx_bar, PLX9080_DMACSR0,
+                       PLX9080_DMACSR_ENABLE | PLX9080_DMACSR_START);
 }
 
 /* A transfer may take any time, so long as it moves between one look and the next. */
@@ -61,7 +62,7 @@ static rc1000_status await_end(card* board) {
     int interrupted = 0;
     uint32_t intcsr = 0;
     TRY(rc1000_irq_sleep(board->device, LONGEST_SLEEP, &interrupted));
-    TRY(rc1000_read32(board->plx, PLX9080_INTCSR, &intcsr));
+    TRY(rc1000_read32(board->plx_bar, PLX9080_INTCSR, &intcsr));
     if (intcsr & PLX9080_INTCSR_PCI_ABORT) {
       return rc1000_fail(RC1000_E_BUS, "the RC1000's DMA was aborted on the PCI bus");
     }
@@ -69,7 +70,7 @@ static rc1000_status await_end(card* board) {
     if (interrupted) continue;
 
     const uint32_t before = position;
-    TRY(rc1000_read32(board->plx, PLX9080_DMALADR0, &position));
+    TRY(rc1000_read32(board->plx_bar, PLX9080_DMALADR0, &position));
     if (position == before) {
       return rc1000_timed_out(board->node, "the RC1000's DMA is stuck at local address 0x%08x",
                               position);
@@ -82,7 +83,7 @@ static rc1000_status run_once(card* board, stretch links, bool to_host) {
   TRY(start(board, links, to_host));
   TRY(await_end(board));
   /* The read flushes the acknowledgement, so the line is down before anyone waits on it again. */
-  TRY(rc1000_write8(board->plx, PLX9080_DMACSR0,
+  TRY(rc1000_write8(board->plx_bar, PLX9080_DMACSR0,
                     PLX9080_DMACSR_ENABLE | PLX9080_DMACSR_CLEAR_INTERRUPT));
   TRY(rc1000_config_read(board->device, RC1000_PCI_STATUS, 2, &status));
   if ((status & PARITY_ERRORS) == 0) return RC1000_OK;
@@ -91,14 +92,14 @@ static rc1000_status run_once(card* board, stretch links, bool to_host) {
 
 static rc1000_status halt(card* board) {
   const rc1000_time deadline = rc1000_now(board->node) + POLL_TIMEOUT;
-  TRY(rc1000_write8(board->plx, PLX9080_DMACSR0, PLX9080_DMACSR_ABORT));
+  TRY(rc1000_write8(board->plx_bar, PLX9080_DMACSR0, PLX9080_DMACSR_ABORT));
   for (uint32_t csr = 0; (csr & PLX9080_DMACSR_DONE) == 0;) {
     if (rc1000_now(board->node) > deadline) {
       return rc1000_timed_out(board->node, "the RC1000 timed out before its DMA channel stopped");
     }
-    TRY(rc1000_read8(board->plx, PLX9080_DMACSR0, &csr));
+    TRY(rc1000_read8(board->plx_bar, PLX9080_DMACSR0, &csr));
   }
-  return rc1000_write8(board->plx, PLX9080_DMACSR0, PLX9080_DMACSR_CLEAR_INTERRUPT);
+  return rc1000_write8(board->plx_bar, PLX9080_DMACSR0, PLX9080_DMACSR_CLEAR_INTERRUPT);
 }
 
 static rc1000_status clear_errors(card* board) {
@@ -117,7 +118,7 @@ static rc1000_status salvage(card* board, stretch* links) {
   uint32_t pointer = 0;
   TRY(halt(board));
   TRY(rc1000_config_read(board->device, RC1000_PCI_STATUS, 2, &status));
-  TRY(rc1000_read32(board->plx, PLX9080_DMADPR0, &pointer));
+  TRY(rc1000_read32(board->plx_bar, PLX9080_DMADPR0, &pointer));
   /* DMADPR points one link past the block that was under way. */
   const size_t next =
       ((pointer & PLX9080_DMADPR_NEXT) - board->chain_address) / sizeof *board->chain;

@@ -5,7 +5,7 @@
 #include "drivers/rc1000/card.h"
 
 /* A chain may have a link for each page of the SRAM, and a few more. */
-#define DMA_CHAIN_CAPACITY (RC1000_CARD_BANKS * RC1000_CARD_BANK_BYTES / RC1000_PAGE_BYTES + 16U)
+#define DMA_CHAIN_CAPACITY (RC1000_CARD_SRAM_BYTES / RC1000_PAGE_BYTES + 16U)
 
 /* Add to the chain: one block, or the blocks for a part of a mapped buffer. */
 void dma_link(card* board, uint64_t bus_address, size_t sram_offset, size_t bytes);

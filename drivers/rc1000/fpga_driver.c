@@ -4,6 +4,7 @@
 #include <rc1000/regs/board.h>
 #include <stdlib.h>
 
+#include "drivers/common/driver.h"
 #include "drivers/rc1000/card.h"
 #include "drivers/rc1000/dma.h"
 #include "drivers/rc1000/shell.h"
@@ -36,7 +37,7 @@ typedef struct chunk {
 static size_t start_of(const fpga_driver* self, size_t bytes, unsigned lane) {
   const size_t each = blocks_in(bytes) / self->identity.lanes;
   const size_t extra = blocks_in(bytes) % self->identity.lanes;
-  return smaller(bytes, (lane * each + smaller(lane, extra)) * AES_BLOCK_BYTES);
+  return smaller(bytes, (lane * each + smaller(lane, extra)) * RC1000_BLOCK_BYTES);
 }
 
 static size_t share_of(const fpga_driver* self, size_t bytes, unsigned lane) {
@@ -57,8 +58,8 @@ static rc1000_status configure_shell(fpga_driver* self) {
 }
 
 static rc1000_status set_clocks(fpga_driver* self) {
-  TRY(rc1000_write32(self->board.board, RC1000_BOARD_MCLK, (uint32_t)self->config.memory_hz));
-  return rc1000_write32(self->board.board, RC1000_BOARD_VCLK, (uint32_t)self->config.core_hz);
+  TRY(rc1000_write32(self->board.board_bar, RC1000_BOARD_MCLK, (uint32_t)self->config.memory_hz));
+  return rc1000_write32(self->board.board_bar, RC1000_BOARD_VCLK, (uint32_t)self->config.core_hz);
 }
 
 static rc1000_status bring_up(fpga_driver* self, rc1000_node* node) {
@@ -70,7 +71,7 @@ static rc1000_status bring_up(fpga_driver* self, rc1000_node* node) {
   TRY(is_overlapped(node, &self->config.overlaps));
 
   TRY(card_open(board, node));
-  TRY(rc1000_dma_alloc(board->device, AES_BLOCK_BYTES, &self->zeros, &self->zeros_address));
+  TRY(rc1000_dma_alloc(board->device, RC1000_BLOCK_BYTES, &self->zeros, &self->zeros_address));
   TRY(set_clocks(self));
   TRY(rc1000_load_design(board->device, NULL));
   rc1000_status status = configure_shell(self);
@@ -138,14 +139,14 @@ rc1000_status fpga_set_config(fpga_driver* self, fpga_config config) {
                        config.fifo_depth);
   }
   self->config = config;
-  TRY(set_clocks(self));
-  return recovered(self, configure_shell(self));
+  const rc1000_status status = set_clocks(self);
+  return recovered(self, status == RC1000_OK ? configure_shell(self) : status);
 }
 
 rc1000_status fpga_set_key(fpga_driver* self, const uint8_t* key, size_t bytes) {
   TRY(check_key_length(bytes));
   if (self->identity.key_sizes == 0) return RC1000_OK;
-  if ((self->identity.key_sizes >> shell_key_size(bytes) & 1U) == 0) {
+  if ((self->identity.key_sizes >> RC1000_KEY_SIZE(bytes) & 1U) == 0) {
     return rc1000_fail(RC1000_E_UNSUPPORTED, "the design does not take %zu-bit keys", 8 * bytes);
   }
   self->has_key = true;
@@ -160,7 +161,7 @@ static rc1000_status transfer(fpga_driver* self, chunk* work, unsigned lanes, bo
     if ((lanes >> lane & 1U) == 0) continue;
     const size_t bank = (size_t)lane * RC1000_CARD_BANK_BYTES;
     const size_t share = share_of(self, work->bytes, lane);
-    const size_t padding = blocks_in(share) * AES_BLOCK_BYTES - share;
+    const size_t padding = blocks_in(share) * RC1000_BLOCK_BYTES - share;
     TRY(dma_link_buffer(board, work->mapping, start_of(self, work->bytes, lane), bank, share));
     if (!to_host && padding != 0) dma_link(board, self->zeros_address, bank + share, padding);
   }
@@ -211,7 +212,7 @@ static rc1000_status crypt_overlapped(fpga_driver* self, chunk* work) {
   return RC1000_OK;
 }
 
-rc1000_status fpga_crypt(fpga_driver* self, uint8_t counter[AES_BLOCK_BYTES], void* data,
+rc1000_status fpga_crypt(fpga_driver* self, uint8_t counter[RC1000_BLOCK_BYTES], void* data,
                          size_t bytes, transfer_times* times) {
   if (bytes == 0) return RC1000_OK;
   if (bytes > fpga_get_info(self).chunk_bytes) {

@@ -9,7 +9,7 @@
 
 #include <rc1000/card.h>
 
-#include "drivers/common/driver.h"
+#include "drivers/common/counter_mode.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -42,8 +42,8 @@ void fpga_close(fpga_driver* self);
 
 fpga_info fpga_get_info(const fpga_driver* self);
 
-/* A value that the board cannot take is refused, and nothing changes. */
 fpga_config fpga_get_config(const fpga_driver* self);
+/* A value that the board cannot take is refused, and nothing changes. */
 rc1000_status fpga_set_config(fpga_driver* self, fpga_config config);
 
 /* A design that takes no key is sent none. */
@@ -51,7 +51,7 @@ rc1000_status fpga_set_key(fpga_driver* self, const uint8_t* key, size_t bytes);
 
 /* Encrypts or decrypts in place, in counter mode. Advances `counter` past the blocks used, a partly
  * used last one included, and adds to `times`. */
-rc1000_status fpga_crypt(fpga_driver* self, uint8_t counter[AES_BLOCK_BYTES], void* data,
+rc1000_status fpga_crypt(fpga_driver* self, uint8_t counter[RC1000_BLOCK_BYTES], void* data,
                          size_t bytes, transfer_times* times);
 
 rc1000_status fpga_read_timers(fpga_driver* self, fpga_timers* timers);

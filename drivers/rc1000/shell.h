@@ -28,9 +28,4 @@ rc1000_status shell_await(card* board, unsigned lanes, rc1000_time timeout, unsi
 
 rc1000_status shell_read_timers(card* board, uint64_t clocks[RC1000_SHELL_TIMERS]);
 
-/* The shell's code for a key of 16, 24 or 32 bytes. */
-static inline unsigned shell_key_size(size_t bytes) {
-  return (unsigned)(bytes / 8 - 2);
-}
-
 #endif

@@ -17,6 +17,7 @@
 
 #define RC1000_CARD_BANKS 4U
 #define RC1000_CARD_BANK_BYTES 0x200000U
+#define RC1000_CARD_SRAM_BYTES 0x800000U /* all four */
 
 /* The local bus, as DMALADR sees it. Bank n starts at n * RC1000_CARD_BANK_BYTES. */
 #define RC1000_CARD_LOCAL_SRAM 0x000000U

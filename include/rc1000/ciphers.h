@@ -17,5 +17,7 @@ enum {
 
 /* The value of key_size_i. A set of sizes has bit n for size n. */
 enum { RC1000_KEY_128 = 0, RC1000_KEY_192 = 1, RC1000_KEY_256 = 2 };
+#define RC1000_KEY_SIZE(bytes) ((bytes) / 8U - 2U)
+#define RC1000_KEY_BYTES(size) (16U + 8U * (size))
 
 #endif

@@ -3,11 +3,14 @@
  * A design file is a shared library round a Verilated model. It exports one function,
  * rc1000_design_entry(). docs/designs.md describes the RTL's side of these calls.
  *
- * Within one RC1000_DESIGN_ABI a struct only grows at its end, and rc1000_design grows whenever any
- * does, so its `size` tells what a file knows. No call throws, prints or ends the process. */
+ * Within one RC1000_DESIGN_ABI, rc1000_clock and rc1000_jitter never change, and the other structs
+ * only grow at their ends. rc1000_design grows whenever any does, so its `size` tells what a file
+ * knows: an older file loads, and a newer one is refused. No call throws, prints or ends the
+ * process. */
 #ifndef RC1000_DESIGN_H
 #define RC1000_DESIGN_H
 
+#include <rc1000/card.h>
 #include <rc1000/ciphers.h>
 #include <stdint.h>
 
@@ -25,7 +28,7 @@ enum { RC1000_DESIGN_DATAPATH = 1, RC1000_DESIGN_BOARD = 2 };
 /* Masks have bit n for lane n. Bytes are in stream order. */
 typedef struct rc1000_datapath_ports {
   /* Inputs, held for the whole of a call. Data is looked at only where its flag is set. */
-  uint8_t reset;
+  uint8_t reset; /* 1 holds rst_ni low */
   uint8_t key_valid;
   uint8_t key_size;
   uint8_t counter_load;
@@ -66,19 +69,13 @@ typedef struct rc1000_jitter {
   uint64_t seed;
 } rc1000_jitter;
 
-static inline int rc1000_jitter_strikes(const rc1000_jitter* jitter, uint64_t edge) {
-  const uint64_t spread = UINT64_C(0x9E3779B97F4A7C15); /* 2^64 over the golden ratio */
-  const uint64_t mixed = (edge + jitter->seed) * spread;
-  return ((mixed ^ (mixed >> 32)) * spread >> 32) < jitter->chance;
-}
-
 typedef struct rc1000_board_pins {
   /* Inputs, held for the whole of a call. In reset the design's outputs count as low. */
   rc1000_clock mclk;
   rc1000_clock vclk;
   rc1000_jitter jitter; /* a rise of vclk that it strikes slips past one of mclk, if vclk is still
                            high then */
-  uint8_t reset;
+  uint8_t reset;        /* 1 holds rst_ni low */
   uint8_t bank_gnt;
   uint8_t control_valid;
   uint8_t control_data;
@@ -98,9 +95,9 @@ typedef struct rc1000_board_pins {
 typedef struct rc1000_sram_pins {
   uint8_t en;
   uint8_t we;
-  uint16_t be; /* four bits a bank */
-  uint32_t addr[RC1000_MAX_LANES];
-  const uint32_t* wdata; /* a word for each bank */
+  uint16_t be;                      /* four bits a bank */
+  uint32_t addr[RC1000_CARD_BANKS]; /* of a word in the bank */
+  const uint32_t* wdata;            /* a word for each bank */
   uint32_t* rdata;
 } rc1000_sram_pins;
 
@@ -148,7 +145,7 @@ typedef struct rc1000_design {
   uint32_t kind;
   uint32_t cipher; /* these three are a datapath's, alone or in the RTL shell; otherwise 0 */
   uint32_t lanes;
-  uint32_t key_sizes;
+  uint32_t key_sizes;      /* a set, as in ciphers.h */
   uint64_t rated_clock_hz; /* of the core clock */
 
   /* A datapath inside the RTL shell, as a board design. Null for the other kind. */
@@ -166,8 +163,9 @@ typedef struct rc1000_design {
    * with null. The sink is copied. */
   void (*watch)(rc1000_instance* instance, const rc1000_signal_sink* sink);
 
-  /* A datapath's hot loop. Gives `edges` rising edges, but stops after one with a handshake. Edges
-   * at which the design is idle cost nothing. Returns the edges given, or 0 after an error. */
+  /* A datapath's hot loop; null for the other kind. Gives `edges` rising edges, but stops after one
+   * with a handshake. Edges at which the design is idle cost nothing. Returns the edges given, or 0
+   * after an error. */
   uint64_t (*clock_datapath)(rc1000_instance* instance, rc1000_datapath_ports* ports,
                              uint64_t edges, uint32_t flags);
 

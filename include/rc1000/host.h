@@ -25,6 +25,9 @@
 extern "C" {
 #endif
 
+/* Rises when something is added. Nothing is ever taken away (docs/compatibility.md). */
+#define RC1000_API_VERSION 1U
+
 #define RC1000_API __attribute__((visibility("default")))
 #define RC1000_SITE const char *file, int line
 #ifndef RC1000_HERE
@@ -33,6 +36,7 @@ extern "C" {
 
 /* ---- Errors ---- */
 
+/* Later versions may add codes, so take any but RC1000_OK as an error. */
 typedef enum rc1000_status {
   RC1000_OK = 0,
   RC1000_E_ARGUMENT = 1,    /* a bad handle, size, offset or pointer */
@@ -68,6 +72,10 @@ typedef struct rc1000_node rc1000_node; /* a host computer with its buses and ca
  * RC1000_TRACE and RC1000_WAVE name files to record the run in (docs/traces.md).
  * Diagnostics go to standard error. Only one machine can be open at a time. */
 RC1000_API rc1000_status rc1000_open(const char* settings, rc1000_machine** machine);
+
+/* The same, recording in these files. Where one is null, its variable counts. */
+RC1000_API rc1000_status rc1000_open_recorded(const char* settings, const char* trace,
+                                              const char* wave, rc1000_machine** machine);
 
 /* Lets posted writes land, looks for leaks, then destroys the machine and every handle that came
  * from it, even if it returns RC1000_E_RULE. Threads that are still waiting never go on, and their
@@ -163,6 +171,7 @@ RC1000_API rc1000_status rc1000_sram_pointer_at(RC1000_SITE, rc1000_device* devi
 
 typedef struct rc1000_bar rc1000_bar;
 
+/* `index` is 0 to 5. This does not turn decoding on. */
 RC1000_API rc1000_status rc1000_map_bar_at(RC1000_SITE, rc1000_device* device, unsigned index,
                                            rc1000_bar** bar);
 RC1000_API rc1000_status rc1000_unmap_bar_at(RC1000_SITE, rc1000_bar* bar);
@@ -171,7 +180,7 @@ RC1000_API rc1000_status rc1000_unmap_bar_at(RC1000_SITE, rc1000_bar* bar);
 
 /* An access is aligned, and as wide as its register. A write is posted: it returns before it
  * reaches the device, and a later read on that bus waits for it. A read that fails gives all ones.
- */
+ * A narrow write takes the low bytes of `value`. */
 RC1000_API rc1000_status rc1000_read_at(RC1000_SITE, unsigned bytes, rc1000_bar* bar,
                                         uint64_t offset, uint32_t* value);
 RC1000_API rc1000_status rc1000_write_at(RC1000_SITE, unsigned bytes, rc1000_bar* bar,
@@ -187,7 +196,8 @@ RC1000_API rc1000_status rc1000_write_at(RC1000_SITE, unsigned bytes, rc1000_bar
 
 #define RC1000_PAGE_BYTES 4096U
 
-/* Zeroed, page-aligned memory that is contiguous on the bus and needs no sync: for descriptors. */
+/* Zeroed, page-aligned memory that is contiguous on the bus and needs no sync: for descriptors.
+ * It is freed by the very pointer that was given. */
 RC1000_API rc1000_status rc1000_dma_alloc_at(RC1000_SITE, rc1000_device* device, size_t bytes,
                                              void** memory, uint64_t* bus_address);
 RC1000_API rc1000_status rc1000_dma_free_at(RC1000_SITE, rc1000_device* device, void* memory);
@@ -238,13 +248,15 @@ RC1000_API rc1000_status rc1000_dma_sync_range_for_device_at(RC1000_SITE, rc1000
 
 /* ---- Interrupts. A line is a level: it stays up until the device is told to drop it. ---- */
 
-/* Returns host.interrupt_latency after the device's line is up, which it may already be. */
+/* Waits until the device's line is up, which it may be already, and then for
+ * host.interrupt_latency. */
 RC1000_API rc1000_status rc1000_irq_wait_at(RC1000_SITE, rc1000_device* device,
                                             rc1000_time timeout);
 #define rc1000_irq_wait(...) rc1000_irq_wait_at(RC1000_HERE, __VA_ARGS__)
 
 /* The same, but running out of time is no error: for a driver that looks for itself now and then.
- * A sleep for ever runs out when the whole machine has come to rest. */
+ * `interrupted` is set to 1 if the line was up, and otherwise to 0. A sleep for ever runs out when
+ * the whole machine has come to rest. */
 RC1000_API rc1000_status rc1000_irq_sleep_at(RC1000_SITE, rc1000_device* device,
                                              rc1000_time duration, int* interrupted);
 #define rc1000_irq_sleep(...) rc1000_irq_sleep_at(RC1000_HERE, __VA_ARGS__)
@@ -264,6 +276,7 @@ RC1000_API rc1000_status rc1000_irq_free_at(RC1000_SITE, rc1000_device* device);
 typedef struct rc1000_thread rc1000_thread;
 typedef void (*rc1000_thread_body)(void* context);
 
+/* Runs body(context) on that node. The handle lasts until it is joined. */
 RC1000_API rc1000_status rc1000_thread_start_at(RC1000_SITE, rc1000_node* node,
                                                 rc1000_thread_body body, void* context,
                                                 rc1000_thread** thread);
@@ -272,7 +285,8 @@ RC1000_API rc1000_status rc1000_thread_join_at(RC1000_SITE, rc1000_thread* threa
 #define rc1000_thread_start(...) rc1000_thread_start_at(RC1000_HERE, __VA_ARGS__)
 #define rc1000_thread_join(...) rc1000_thread_join_at(RC1000_HERE, __VA_ARGS__)
 
-/* A lock is taken in order of arrival, is not recursive, and is released by its holder. */
+/* A lock is taken in order of arrival, is not recursive, and is released by its holder. It cannot
+ * be destroyed while it is held. */
 typedef struct rc1000_lock rc1000_lock;
 RC1000_API rc1000_status rc1000_lock_create_at(RC1000_SITE, rc1000_node* node, rc1000_lock** lock);
 RC1000_API rc1000_status rc1000_lock_destroy(rc1000_lock* lock);
@@ -282,7 +296,8 @@ RC1000_API rc1000_status rc1000_lock_release_at(RC1000_SITE, rc1000_lock* lock);
 #define rc1000_lock_acquire(...) rc1000_lock_acquire_at(RC1000_HERE, __VA_ARGS__)
 #define rc1000_lock_release(...) rc1000_lock_release_at(RC1000_HERE, __VA_ARGS__)
 
-/* A completion counts signals, and each wait takes one: how a handler wakes a thread. */
+/* A completion counts signals, and each wait takes one: how a handler wakes a thread. It cannot be
+ * destroyed while a thread waits for it. */
 typedef struct rc1000_completion rc1000_completion;
 RC1000_API rc1000_status rc1000_completion_create_at(RC1000_SITE, rc1000_node* node,
                                                      rc1000_completion** completion);

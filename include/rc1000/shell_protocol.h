@@ -13,8 +13,8 @@
 #define RC1000_SHELL_READ_TIMERS 0x04U   /* reply: the timer of any lane, then of lanes 0 to 3 */
 #define RC1000_SHELL_RESET 0x05U         /* reply: nothing more */
 #define RC1000_SHELL_LOAD_KEY 0x10U      /* + key size; 16, 24 or 32 bytes */
-#define RC1000_SHELL_ARM 0x20U           /* + lane; 16 bytes of counter, 3 of block count */
-#define RC1000_SHELL_START 0x30U         /* + mask of lanes */
+#define RC1000_SHELL_ARM 0x20U   /* + lane; 16 bytes of counter, 3 of block count, up to a bank */
+#define RC1000_SHELL_START 0x30U /* + mask of lanes */
 
 #define RC1000_SHELL_IDENTITY_BYTES 4U
 #define RC1000_SHELL_COUNT_BYTES 3U

@@ -25,9 +25,7 @@ class Clock {
   Picoseconds tuned_at() const { return origin_time_; }
 
   // The edge's true time, rounded up. The edge must not be from before the last retune().
-  Picoseconds time_of(Edge edge) const {
-    return origin_time_ + period_.up(edge - origin_edge_);
-  }
+  Picoseconds time_of(Edge edge) const { return origin_time_ + period_.up(edge - origin_edge_); }
 
   // The falling edge before it.
   Picoseconds halfway_to(Edge edge) const {
@@ -43,9 +41,7 @@ class Clock {
   Edge edge_after(Picoseconds time) const { return edge_by(time) + 1; }
 
   // The whole periods that cover `duration`.
-  std::uint64_t cycles_for(Picoseconds duration) const {
-    return frequency_.up(duration);
-  }
+  std::uint64_t cycles_for(Picoseconds duration) const { return frequency_.up(duration); }
 
   // The next edge comes one new period after `now`. Edges keep their numbers.
   void retune(Hertz rate, Picoseconds now) {

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "models/base/kernel_time.h"
+#include "traces/recorder.h"
 
 namespace rc1000 {
 

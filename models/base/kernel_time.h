@@ -1,12 +1,10 @@
 // The kernel's time as plain picoseconds, which is SystemC's default resolution.
 #pragma once
 
-#include <string>
 #include <systemc>
 #include <tlm>
 
 #include "models/base/clock.h"
-#include "traces/recorder.h"
 
 namespace rc1000 {
 
@@ -18,6 +16,12 @@ inline sc_core::sc_time to_sc_time(Picoseconds duration) {
 inline Picoseconds now() {
   const sc_core::sc_simcontext* kernel = sc_core::sc_curr_simcontext;
   return kernel != nullptr ? kernel->time_stamp().value() : 0;
+}
+
+// No other process runs before this, so no input can change.
+inline Picoseconds next_event() {
+  if (!sc_core::sc_pending_activity()) return kForever;
+  return now() + sc_core::sc_time_to_pending_activity().value();
 }
 
 // These two suspend the calling SC_THREAD, unless there is no time to wait.
@@ -41,25 +45,6 @@ inline void synchronise(sc_core::sc_time& delay) {
 inline void synchronise_data_phase(const tlm::tlm_generic_payload& payload,
                                    sc_core::sc_time& delay) {
   if (payload.get_command() != tlm::TLM_IGNORE_COMMAND) synchronise(delay);
-}
-
-// What both ends of a wire call it, for Recorder::blame().
-inline const void* wire_of(const sc_core::sc_interface& channel) {
-  return &channel;
-}
-inline const void* wire_of(const sc_core::sc_port_base& port) {
-  return port.get_interface();
-}
-
-// Reports a diagnostic at the present time.
-inline void report(Recorder& recorder, Severity severity, const char* rule, std::string message,
-                   const Cause& cause = {}) {
-  recorder.report({severity, rule, std::move(message), now(), cause});
-}
-
-// And a finding.
-inline void flag(Recorder& recorder, Finding finding) {
-  recorder.report(std::move(finding), now());
 }
 
 }  // namespace rc1000

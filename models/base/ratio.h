@@ -7,6 +7,10 @@
 
 namespace rc1000 {
 
+constexpr std::uint64_t divide_up(std::uint64_t a, std::uint64_t b) {
+  return a / b + (a % b != 0 ? 1 : 0);
+}
+
 // a * b / c, rounded down or up.
 constexpr std::uint64_t scale_down(std::uint64_t a, std::uint64_t b, std::uint64_t c) {
   return static_cast<std::uint64_t>(static_cast<__uint128_t>(a) * b / c);
@@ -15,7 +19,7 @@ constexpr std::uint64_t scale_up(std::uint64_t a, std::uint64_t b, std::uint64_t
   return static_cast<std::uint64_t>((static_cast<__uint128_t>(a) * b + c - 1) / c);
 }
 
-// The same for a fraction that is used millions of times. Where the product fits in 64 bits, it
+// A fraction that is used millions of times. Where the product fits in 64 bits, it
 // multiplies by the denominator's reciprocal, which is several times quicker than a division.
 class Ratio {
  public:

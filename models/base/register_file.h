@@ -13,6 +13,7 @@
 #include <tlm>
 #include <vector>
 
+#include "models/base/bits.h"
 #include "models/base/payload.h"
 #include "traces/recorder.h"
 
@@ -35,19 +36,6 @@ struct Register {
   std::uint32_t reset;
   std::span<const Field> fields;
 };
-
-// The value of the field that `mask` covers.
-constexpr std::uint32_t field_of(std::uint32_t word, std::uint32_t mask) {
-  return (word & mask) >> std::countr_zero(mask);
-}
-
-constexpr std::uint32_t flag_if(bool condition, std::uint32_t flag) {
-  return condition ? flag : 0;
-}
-
-constexpr bool has_bit(std::uint32_t mask, unsigned bit) {
-  return (mask >> bit & 1U) != 0;
-}
 
 class RegisterFile {
  public:

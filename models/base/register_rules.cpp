@@ -6,6 +6,7 @@
 #include "models/base/kernel_time.h"
 #include "models/base/payload.h"
 #include "models/base/register_file.h"
+#include "models/base/reporting.h"
 
 namespace rc1000 {
 namespace {

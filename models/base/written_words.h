@@ -49,7 +49,7 @@ class WrittenWords {
     return flags_.subspan(first, (address + bytes + kWordBytes - 1) / kWordBytes - first);
   }
 
-  LazyMemory store_{RC1000_CARD_BANKS * RC1000_CARD_BANK_BYTES / kWordBytes};
+  LazyMemory store_{RC1000_CARD_SRAM_BYTES / kWordBytes};
   std::span<std::uint8_t> flags_ = store_.bytes();
 };
 

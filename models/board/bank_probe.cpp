@@ -1,6 +1,8 @@
 #include "models/board/bank_probe.h"
 
+#include "models/base/bits.h"
 #include "models/base/kernel_time.h"
+#include "models/base/reporting.h"
 
 namespace rc1000::board {
 namespace {
@@ -23,7 +25,7 @@ BankProbe::Bank::Bank(Recorder& recorder, const std::string& path)
 void BankProbe::Bank::draw(Side side, const MemoryAccess& made) const {
   access.set(made.start, 1 + 2 * side + (made.writes ? 1 : 0));
   access.set(made.end, 0);
-  const std::uint64_t words = scale_up(made.bytes, 1, kWordBytes);
+  const std::uint64_t words = divide_up(made.bytes, kWordBytes);
   for (std::uint64_t word = 0; word < words; ++word) {
     address.set(made.start + (made.end - made.start) * word / words,
                 (made.address + word * kWordBytes) % RC1000_CARD_BANK_BYTES);
@@ -51,8 +53,8 @@ void BankProbe::follow_owners() {
 void BankProbe::follow(unsigned number, Side side) {
   Bank& bank = banks_[number];
   Claim& claim = bank.claims[side];
-  const bool asks = (request[side].read() >> number & 1U) != 0;
-  const bool granted = (grant[side].read() >> number & 1U) != 0;
+  const bool asks = has_bit(request[side].read(), number);
+  const bool granted = has_bit(grant[side].read(), number);
   claim.asked = asks ? std::min(claim.asked, now()) : kForever;
   if (std::exchange(claim.granted, granted) == granted) return;
   if (!granted) return bank.handovers.end(claim.tenure, now());

@@ -4,7 +4,9 @@
 #include <rc1000/card.h>
 #include <rc1000/regs/board.h>
 
+#include "models/base/bits.h"
 #include "models/base/kernel_time.h"
+#include "models/base/reporting.h"
 #include "models/board/board_table.h"
 
 namespace rc1000::board {
@@ -95,7 +97,7 @@ void BoardControl::request_banks(const RegisterFile::Write& write) {
   const unsigned added = write.bits & RC1000_BOARD_BANK_REQUEST_BANKS & ~requested_banks_;
   requested_banks_ |= added;
   for (unsigned bank = 0; bank < RC1000_CARD_BANKS; ++bank) {
-    if ((added >> bank & 1U) != 0) recorder_.blame(wire_of(host_request), write.cause, bank);
+    if (has_bit(added, bank)) recorder_.blame(wire_of(host_request), write.cause, bank);
   }
   bank_request_cause_ = write.cause;
 }

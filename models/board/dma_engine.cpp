@@ -13,6 +13,9 @@ namespace {
 
 using Extent = pci::Transaction::Extent;
 
+static_assert(sizeof(plx9080_descriptor) == 16);
+
+// The 9080's FIFOs, and the PCI clocks for which its REQ# stays off after it has left the bus.
 constexpr std::array<unsigned, DmaEngine::kChannels> kFifoWords = {32, 16};
 constexpr unsigned kRestClocks = 2;
 constexpr unsigned kRetryLimit = 256;
@@ -209,7 +212,7 @@ std::optional<DmaFaults::Strike> DmaEngine::take_strike(unsigned channel, unsign
 void DmaEngine::record_burst(unsigned channel, std::uint32_t local_address, bool to_pci,
                              Picoseconds began) {
   const pci::Transaction& burst = request_.transaction;
-  const Picoseconds duration = scale_up(burst.moved, 1, pci::kWordBytes) * local_word_time(channel);
+  const Picoseconds duration = divide_up(burst.moved, pci::kWordBytes) * local_word_time(channel);
   const Picoseconds end = std::max(now(), burst.far_side_done);
   probes_[channel].spent(0, duration);
   probes_[channel].moved(position(channel));
@@ -274,7 +277,7 @@ bool DmaEngine::on_pci(unsigned channel, tlm::tlm_command command, std::uint32_t
   const Picoseconds began = now();
   const bool succeeded = chip_.function.master(request_);
   if (!request_.transaction.timed) {  // then the bus has not paced it by the local side
-    wait_until(began + scale_up(bytes, 1, pci::kWordBytes) * local_word_time(channel));
+    wait_until(began + divide_up(bytes, pci::kWordBytes) * local_word_time(channel));
   }
   probes_[channel].spent(request_.transaction.bus_time, 0);
   if (succeeded) return !was_reset_;

@@ -11,7 +11,7 @@ std::optional<DmaFaults::Strike> DmaFaults::draw(std::uint32_t bytes) {
   for (unsigned kind = 0; kind < kKinds && bytes > 0; ++kind) {
     Fault& fault = plan_[kind];
     if (!fault.strikes()) continue;
-    const auto before = fault.below(scale_up(bytes, 1, pci::kWordBytes)) * pci::kWordBytes;
+    const auto before = fault.below(divide_up(bytes, pci::kWordBytes)) * pci::kWordBytes;
     return Strike{static_cast<Kind>(kind), static_cast<std::uint32_t>(bytes - before),
                   fault.delay(), static_cast<std::uint8_t>(1U << fault.below(8))};
   }

@@ -5,6 +5,7 @@
 
 #include "models/base/kernel_time.h"
 #include "models/base/payload.h"
+#include "models/base/reporting.h"
 
 namespace rc1000::board {
 

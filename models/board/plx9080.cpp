@@ -4,6 +4,7 @@
 #include <rc1000/regs/plx9080.h>
 
 #include "models/base/kernel_time.h"
+#include "models/base/reporting.h"
 #include "models/board/plx9080_table.h"
 
 namespace rc1000::board {
@@ -22,7 +23,7 @@ pci::Function::Header header_for(const Plx9080::Params& params) {
   const pci::TargetTiming window{.read_latency = local.time_of(kDirectReadLocalClocks)};
   pci::Function::Header header{RC1000_CARD_VENDOR_ID, RC1000_CARD_DEVICE_ID, kOtherBridgeClass, {}};
   header.bars[RC1000_CARD_BAR_PLX] = {kRegisterWindowBytes, {.disconnect_bytes = pci::kWordBytes}};
-  header.bars[RC1000_CARD_BAR_SRAM] = {RC1000_CARD_BANKS * RC1000_CARD_BANK_BYTES, window};
+  header.bars[RC1000_CARD_BAR_SRAM] = {RC1000_CARD_SRAM_BYTES, window};
   header.bars[RC1000_CARD_BAR_BOARD] = {RC1000_CARD_BOARD_BYTES, window};
   return header;
 }
@@ -92,8 +93,7 @@ void Plx9080::bar_transport(unsigned bar, tlm::tlm_generic_payload& payload,
     if (local_watcher_ && (payload.is_read() || payload.is_write())) {
       const unsigned bytes = payload.get_data_length();
       local_watcher_({cause_of(payload), payload.is_write(), payload.get_address(), bytes,
-                      earlier_by(now(), scale_up(bytes, 1, pci::kWordBytes) * local_period_),
-                      now()});
+                      earlier_by(now(), divide_up(bytes, pci::kWordBytes) * local_period_), now()});
     }
     payload.set_address(offset);
     payload.set_dmi_allowed(false);

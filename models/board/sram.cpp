@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "models/base/kernel_time.h"
+#include "models/base/bits.h"
 #include "models/base/payload.h"
-#include "models/base/register_file.h"
+#include "models/base/reporting.h"
 
 namespace rc1000::board {
 namespace {

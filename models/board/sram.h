@@ -22,7 +22,7 @@ namespace rc1000::board {
 
 class Sram : public sc_core::sc_module {
  public:
-  static constexpr std::uint32_t kBytes = RC1000_CARD_BANKS * RC1000_CARD_BANK_BYTES;
+  static constexpr std::uint32_t kBytes = RC1000_CARD_SRAM_BYTES;
 
   tlm_utils::simple_target_socket<Sram> host{"host"};
   sc_core::sc_vector<tlm_utils::simple_target_socket_tagged<Sram>> fpga{"fpga", RC1000_CARD_BANKS};

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "models/base/bits.h"
 #include "models/fpga/channel.h"
 
 namespace rc1000::fpga {
@@ -24,7 +25,7 @@ class Bank {
   void write_word(std::uint32_t index, std::uint32_t word, unsigned enables) {
     if ((enables & kAllBytes) == kAllBytes) return store(index, word);
     for (unsigned byte = 0; byte < sizeof word; ++byte) {
-      if ((enables >> byte & 1U) == 0) continue;
+      if (!has_bit(enables, byte)) continue;
       store(index * sizeof word + byte, static_cast<std::uint8_t>(word >> (8 * byte)));
     }
   }

@@ -5,7 +5,7 @@
 // simply remembers that edge, which saves stepping the flip-flops.
 #pragma once
 
-#include <rc1000/design.h>
+#include <rc1000/ciphers.h>
 #include <rc1000/shell_protocol.h>
 
 #include <array>

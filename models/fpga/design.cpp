@@ -14,9 +14,8 @@
 namespace rc1000::fpga {
 namespace {
 
-// The first release's descriptor ended here. A file may have less than rc1000_design has now, and
-// the rest then counts as zero.
-constexpr std::size_t kLeastDescriptorBytes = offsetof(rc1000_design, clock_board) + sizeof(void*);
+// Version 1 of the ABI has at least this much. What an older file lacks counts as zero.
+constexpr std::size_t kLeastDescriptorBytes = offsetof(rc1000_design, verilog) + sizeof(void*);
 
 struct Loaded {
   std::shared_ptr<void> library;

@@ -2,11 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "models/base/kernel_time.h"
+#include "models/base/reporting.h"
 
 namespace rc1000::fpga {
 namespace {
 
+// Assumed: the SRAM is rated at the 33 MHz that the paper's design runs it at.
 constexpr Hertz kSramAccessesPerSecond = 33'000'000;
 
 double megahertz(Hertz rate) {
@@ -16,7 +17,7 @@ double megahertz(Hertz rate) {
 }  // namespace
 
 unsigned least_access_cycles(Hertz memory_clock) {
-  return static_cast<unsigned>(scale_up(memory_clock, 1, kSramAccessesPerSecond));
+  return static_cast<unsigned>(divide_up(memory_clock, kSramAccessesPerSecond));
 }
 
 void check_core_clock(Recorder& recorder, const rc1000_design& design, Hertz core_clock) {

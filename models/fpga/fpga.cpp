@@ -4,19 +4,16 @@
 
 #include <algorithm>
 
+#include "models/base/at_exit.h"
+#include "models/base/bits.h"
 #include "models/base/kernel_time.h"
+#include "models/base/reporting.h"
 #include "models/fpga/board_design.h"
 #include "models/fpga/shell.h"
 #include "traces/units.h"
 
 namespace rc1000::fpga {
 namespace {
-
-// No other process runs before this, so no input can change.
-Picoseconds next_event() {
-  if (!sc_core::sc_pending_activity()) return kForever;
-  return now() + sc_core::sc_time_to_pending_activity().value();
-}
 
 rc1000_environment environment_for(Fpga::Params& params) {
   return {params.seed, &params.print, [](void* context, const char* text) {
@@ -70,6 +67,7 @@ void Fpga::configure(const Design& design, const Cause& cause) {
     inside_logic_ = false;
   }
   configuring_ = true;
+  const AtExit done([this] { configuring_ = false; });
   reconfigured_.notify(sc_core::SC_ZERO_TIME);
 
   const Hertz slower = std::min(memory_clock.read(), core_clock.read());
@@ -87,7 +85,6 @@ void Fpga::configure(const Design& design, const Cause& cause) {
   reconfigured_.notify(sc_core::SC_ZERO_TIME);
 
   wait_until(end);
-  configuring_ = false;
   last_exchange_ = now();
   reconfigured_.notify(sc_core::SC_ZERO_TIME);
 }
@@ -134,8 +131,8 @@ void Fpga::follow_clocks() {
 
 void Fpga::begin_reset() {
   refusals_.reset();
-  last_reset_edges_[0] = clocks_.memory.edge_by(now()) + kResetEdges;
-  last_reset_edges_[1] = clocks_.core.edge_by(now()) + kResetEdges;
+  last_memory_reset_edge_ = clocks_.memory.edge_by(now()) + kResetEdges;
+  last_core_reset_edge_ = clocks_.core.edge_by(now()) + kResetEdges;
   last_exchange_ = now();
 }
 
@@ -144,8 +141,8 @@ Picoseconds Fpga::reset_ends() const {
   const auto time_of = [](const Clock& clock, Edge edge) {
     return edge > clock.edge_by(now()) ? clock.time_of(edge) : 0;
   };
-  return std::max(time_of(clocks_.memory, last_reset_edges_[0]),
-                  time_of(clocks_.core, last_reset_edges_[1]));
+  return std::max(time_of(clocks_.memory, last_memory_reset_edge_),
+                  time_of(clocks_.core, last_core_reset_edge_));
 }
 
 Logic::Inputs Fpga::sample_inputs() const {
@@ -181,7 +178,7 @@ void Fpga::drive_outputs() {
   configured_.set(now(), ready);
   const unsigned request = logic_ ? logic_->bank_request() : 0;
   for (unsigned bank = 0; logic_ && bank < banks.size(); ++bank) {
-    if (((request & ~bank_request.read()) >> bank & 1U) == 0) continue;
+    if (!has_bit(request & ~bank_request.read(), bank)) continue;
     recorder_.blame(wire_of(bank_request), logic_->request_cause(bank), bank);
   }
   bank_request.write(request);

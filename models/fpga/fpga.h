@@ -38,9 +38,6 @@ class Fpga : public sc_core::sc_module {
     bool fast = false;  // OpenSSL stands in for a datapath, which must be one of AES
   };
 
-  // A reset lasts for at least this many edges of each clock.
-  static constexpr Edge kResetEdges = 16;
-
   sc_core::sc_in<Hertz> memory_clock{"memory_clock"};
   sc_core::sc_in<Hertz> core_clock{"core_clock"};
   sc_core::sc_in<bool> reset{"reset"};
@@ -59,6 +56,7 @@ class Fpga : public sc_core::sc_module {
 
   // Replaces the design. Blocks for the configuration time, at whose end comes the design's reset.
   void configure(const Design& design, const Cause& cause = {});
+  bool is_configuring() const { return configuring_; }
 
   // Gives a design's signals their place in the waveform before it is loaded.
   void expect(const Design& design);
@@ -106,7 +104,8 @@ class Fpga : public sc_core::sc_module {
   std::unique_ptr<Logic> logic_;
   bool configuring_ = false;
   bool reset_asserted_ = false;
-  Edge last_reset_edges_[2] = {};  // of the memory clock and the core clock
+  Edge last_memory_reset_edge_ = 0;
+  Edge last_core_reset_edge_ = 0;
   Picoseconds last_exchange_ = 0;
 
   Picoseconds stepped_ = 0;

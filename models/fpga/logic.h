@@ -9,10 +9,10 @@
 #include <array>
 #include <cstdint>
 #include <optional>
-#include <string>
 
 #include "models/base/clock.h"
 #include "models/fpga/design.h"
+#include "models/fpga/design_file/jitter.h"
 #include "traces/recorder.h"
 
 namespace rc1000 {
@@ -39,10 +39,14 @@ struct Clocks {
  private:
   // With jitter, the flip-flops that sample at some edges settle to the old value.
   Edge through_synchroniser(Edge sampling, unsigned domain) const {
-    const bool late = jitter.chance != 0 && rc1000_jitter_strikes(&jitter, 2 * sampling + domain);
+    const bool late =
+        jitter.chance != 0 && design_file::jitter_strikes(jitter, 2 * sampling + domain);
     return sampling + kSynchroniserStages + (late ? 1 : 0);
   }
 };
+
+// A reset lasts for at least this many edges of each clock.
+inline constexpr Edge kResetEdges = 16;
 
 // Logic that is not at rest is visited at each multiple of this many memory edges, with or without
 // shortcuts. That bounds a stretch.

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <rc1000/shell_protocol.h>
 
-#include "models/base/kernel_time.h"
+#include "models/base/reporting.h"
 
 namespace rc1000::fpga {
 

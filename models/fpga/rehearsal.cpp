@@ -10,7 +10,6 @@
 namespace rc1000::fpga {
 namespace {
 
-constexpr Edge kEdgesInReset = 16;
 // A driver loads the key long before it starts a lane, so its expansion is left this time.
 constexpr Edge kEdgesForTheKey = 1024;
 
@@ -40,10 +39,10 @@ class Rehearsal {
         core_(design, around_, 0) {}
 
   void prepare(std::uint32_t blocks) {
-    settle(kEdgesInReset);
+    settle(kResetEdges);
     core_.leave_reset(time());
     settle(0);
-    core_.load_key(static_cast<unsigned>(key_.size() / 8 - 2), key_, time());
+    core_.load_key(static_cast<unsigned>(RC1000_KEY_SIZE(key_.size())), key_, time());
     settle(kEdgesForTheKey);
     for (unsigned lane = 0; lane < lanes_; ++lane) {
       banks_[lane].fill(blocks);

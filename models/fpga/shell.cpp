@@ -4,7 +4,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "models/base/kernel_time.h"
+#include "models/base/bits.h"
+#include "models/base/reporting.h"
 #include "models/base/written_words.h"
 #include "models/fpga/core_domain.h"
 #include "models/fpga/fast_engine.h"
@@ -173,7 +174,7 @@ void Shell::check_ratings() const {
 void Shell::run_timers() {
   any_lane_timer_.run(working_ != 0, edge_);
   for (unsigned number = 0; number < design_->lanes; ++number) {
-    lane_timers_[number].run((working_ >> number & 1U) != 0, edge_);
+    lane_timers_[number].run(has_bit(working_, number), edge_);
   }
 }
 

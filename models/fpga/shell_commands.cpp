@@ -3,6 +3,7 @@
 
 #include <bit>
 
+#include "models/base/bits.h"
 #include "models/fpga/shell.h"
 
 namespace rc1000::fpga {
@@ -26,7 +27,7 @@ std::size_t argument_bytes(std::uint8_t first) {
     case RC1000_SHELL_ACCESS_CYCLES:
       return 1;
     case RC1000_SHELL_LOAD_KEY:
-      return operand_of(first) <= RC1000_KEY_256 ? 16 + 8 * operand_of(first) : 0;
+      return operand_of(first) <= RC1000_KEY_256 ? RC1000_KEY_BYTES(operand_of(first)) : 0;
     case RC1000_SHELL_ARM:
       return RC1000_BLOCK_BYTES + RC1000_SHELL_COUNT_BYTES;
     default:
@@ -125,7 +126,7 @@ unsigned Shell::configure(unsigned& setting, unsigned value, bool valid) {
 }
 
 unsigned Shell::load_key(unsigned size, std::span<const std::uint8_t> key, Picoseconds now) {
-  if (key.empty() || (design_->key_sizes >> size & 1U) == 0) {
+  if (key.empty() || !has_bit(design_->key_sizes, size)) {
     return RC1000_SHELL_BAD_ARGUMENT;
   }
   if (bank_request() != 0) return RC1000_SHELL_LANE_BUSY;
@@ -141,7 +142,7 @@ unsigned Shell::arm(unsigned lane, std::span<const std::uint8_t> arguments, Pico
   }
   if (lane >= design_->lanes || blocks == 0 || blocks > kBankBlocks)
     return RC1000_SHELL_BAD_ARGUMENT;
-  if ((bank_request() >> lane & 1U) != 0) return RC1000_SHELL_LANE_BUSY;
+  if (has_bit(bank_request(), lane)) return RC1000_SHELL_LANE_BUSY;
   engine_->load_counter(lane, arguments.first(RC1000_BLOCK_BYTES), now);
   blocks_[lane] = blocks;
   armed_ |= 1U << lane;
@@ -156,7 +157,7 @@ unsigned Shell::start(unsigned lanes) {
   armed_ &= ~lanes;
   waiting_ |= lanes;
   for (unsigned lane = 0; lane < design_->lanes; ++lane) {
-    if ((lanes >> lane & 1U) != 0) start_causes_[lane] = command_cause_;
+    if (has_bit(lanes, lane)) start_causes_[lane] = command_cause_;
   }
   return kAccepted;
 }

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "models/base/kernel_time.h"
-#include "models/base/register_file.h"
+#include "models/base/bits.h"
+#include "models/base/reporting.h"
 #include "models/base/written_words.h"
 #include "models/fpga/bank.h"
 #include "models/fpga/findings.h"
@@ -101,7 +101,7 @@ void SramPins::watch(unsigned number, const Access& access, Picoseconds time) {
   if (repeated) return;
   const Picoseconds lasted = time - std::exchange(bank.last_began, time);
   if (lasted > (shortest_access_ - 1) * period_) return;
-  shortest_access_ = static_cast<unsigned>(scale_up(lasted, 1, period_));
+  shortest_access_ = static_cast<unsigned>(divide_up(lasted, period_));
   has_findings_ = true;
 }
 

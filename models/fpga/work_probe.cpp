@@ -26,7 +26,7 @@ std::uint64_t WorkProbe::address_of(std::uint32_t word) const {
 
 Cause WorkProbe::began(Picoseconds time, const Cause& cause) {
   began_ = time;
-  words_[0] = words_[1] = 0;
+  words_read_ = words_written_ = 0;
   lowest_ = UINT32_MAX;
   highest_ = 0;
   work_ = track_.add(cause, [time] { return Record{.name = "work", .start = time}; });
@@ -37,7 +37,7 @@ Cause WorkProbe::began(Picoseconds time, const Cause& cause) {
 
 void WorkProbe::accessed(std::uint32_t word, bool writes, bool repeated, Picoseconds start,
                          Picoseconds end) {
-  if (!repeated) ++words_[writes ? 1 : 0];
+  if (!repeated) ++(writes ? words_written_ : words_read_);
   lowest_ = std::min(lowest_, word);
   highest_ = std::max(highest_, word);
   if (bank_watcher_) bank_watcher_({work_, writes, address_of(word), kSramWordBytes, start, end});
@@ -47,8 +47,8 @@ void WorkProbe::describe() const {
   Record* record = track_.find(work_);
   if (record == nullptr) return;
   record->details = {};
-  record->details.add("bytes_read", words_[0] * kSramWordBytes)
-      .add("bytes_written", words_[1] * kSramWordBytes);
+  record->details.add("bytes_read", words_read_ * kSramWordBytes)
+      .add("bytes_written", words_written_ * kSramWordBytes);
   if (lowest_ > highest_) return;
   record->local_address = address_of(lowest_);
   record->bytes = (highest_ - lowest_ + 1) * kSramWordBytes;

@@ -33,7 +33,8 @@ class WorkProbe {
 
   Cause work_;
   Picoseconds began_ = 0;
-  std::uint64_t words_[2] = {};  // read, and written
+  std::uint64_t words_read_ = 0;
+  std::uint64_t words_written_ = 0;
   std::uint32_t lowest_ = 0;
   std::uint32_t highest_ = 0;
 };

@@ -7,6 +7,9 @@
 #include "models/gpu/gpu_table.h"
 
 namespace rc1000::gpu {
+
+static_assert(sizeof(rc1000_gpu_command) == 64 && sizeof(rc1000_gpu_segment) == 16);
+
 namespace {
 
 constexpr std::uint32_t kWindowBytes = 4096;

@@ -71,7 +71,7 @@ class Gpu : public pci::Function {
   bool work_for(Picoseconds duration);
   void retire(Engine& engine);
 
-  // gpu_faults.cpp
+  // gpu_rules.cpp
   void check_mastering(std::uint32_t submitted, const Cause& cause);
   void check_queue_is_empty(const char* place, const Cause& cause);
   void hang(const Work& work);

@@ -1,13 +1,14 @@
 // What makes the bytes of a launch. The GPU model takes one of these, and supplies the time itself.
 #pragma once
 
+#include <rc1000/ciphers.h>
 #include <cstdint>
 #include <span>
 #include <stdexcept>
 
 namespace rc1000::gpu {
 
-inline constexpr std::size_t kBlockBytes = 16;
+inline constexpr std::size_t kBlockBytes = RC1000_BLOCK_BYTES;
 
 struct KernelError : std::runtime_error {
   using runtime_error::runtime_error;

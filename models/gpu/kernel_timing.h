@@ -23,8 +23,8 @@ struct KernelTiming {
 
   Picoseconds duration(std::uint64_t blocks, unsigned rounds) const {
     constexpr std::uint64_t kProfiledRounds = 10;
-    const std::uint64_t groups = scale_up(blocks, 1, work_group);
-    const std::uint64_t busiest = scale_up(groups, 1, compute_units) * work_group;
+    const std::uint64_t groups = divide_up(blocks, work_group);
+    const std::uint64_t busiest = divide_up(groups, compute_units) * work_group;
     const std::uint64_t cycles =
         scale_up(std::max(busiest, items_to_fill), cycles_per_block * rounds,
                  lanes_per_unit * kProfiledRounds);

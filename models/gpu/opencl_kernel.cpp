@@ -10,7 +10,7 @@
 #include <cstdlib>
 #include <numeric>
 
-#include "models/base/clock.h"
+#include "models/base/ratio.h"
 
 namespace rc1000::gpu {
 namespace {
@@ -125,7 +125,7 @@ struct OpenClKernel::Built {
     aes_ctr.setArg(4, static_cast<cl_ulong>(counter >> 64));
     aes_ctr.setArg(5, static_cast<cl_ulong>(counter));
     queue.enqueueNDRangeKernel(aes_ctr, cl::NullRange,
-                               cl::NDRange(scale_up(blocks, 1, work_group) * work_group),
+                               cl::NDRange(divide_up(blocks, work_group) * work_group),
                                cl::NDRange(work_group));
     queue.enqueueReadBuffer(data, CL_TRUE, 0, piece.size(), piece.data());
   }

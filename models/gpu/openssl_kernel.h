@@ -10,7 +10,11 @@ class OpenSslKernel : public Kernel {
  public:
   void run(std::span<std::uint8_t> data, std::span<const std::uint8_t> key,
            std::span<const std::uint8_t, 16> counter) override {
-    OpenSslCtr(key, counter).crypt(data);
+    try {
+      OpenSslCtr(key, counter).crypt(data);
+    } catch (const std::runtime_error& error) {
+      throw KernelError(error.what());
+    }
   }
 };
 

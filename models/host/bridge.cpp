@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "models/base/kernel_time.h"
+#include "models/base/reporting.h"
 
 namespace rc1000::host {
 
@@ -18,14 +19,14 @@ Bridge::Answer Bridge::read(const Access& access) {
   return wait_for_answer(access, tlm::TLM_READ_COMMAND, 0);
 }
 
-void Bridge::write(const Access& access, std::uint32_t value) {
+Bridge::Answer Bridge::write(const Access& access, std::uint32_t value) {
   if (access.space == pci::Space::kConfig) {
-    wait_for_answer(access, tlm::TLM_WRITE_COMMAND, value);
-    return;
+    return {wait_for_answer(access, tlm::TLM_WRITE_COMMAND, value).response, value};
   }
   while (posted_ - landed_.number == params_.posted_writes) sc_core::wait(finished_);
   ++posted_;
   enqueue({access, tlm::TLM_WRITE_COMMAND, value, now() + params_.latency, nullptr});
+  return {tlm::TLM_OK_RESPONSE, value};
 }
 
 void Bridge::flush() {

@@ -53,7 +53,7 @@ class Bridge : public sc_core::sc_module {
   // Both block, so call them from an SC_THREAD. A posted write that aborts later is reported as a
   // diagnostic, since nobody is left to tell.
   Answer read(const Access& access);
-  void write(const Access& access, std::uint32_t value);
+  Answer write(const Access& access, std::uint32_t value);
   // Blocks until the writes posted so far have landed.
   void flush();
 

@@ -31,7 +31,7 @@ FoundFunction::Window place_bar(const Slot& slot, unsigned bar, FoundFunction::W
 
   FoundFunction::Window window;
   if (bytes != 0) {
-    const std::uint64_t aligned = scale_up(free.address, 1, bytes) * bytes;
+    const std::uint64_t aligned = divide_up(free.address, bytes) * bytes;
     const std::uint64_t used = aligned + bytes - free.address;
     if (used <= free.bytes) {
       window = {aligned, bytes};

@@ -10,6 +10,7 @@
 #include "models/host/bridge.h"
 #include "models/host/firmware.h"
 #include "models/host/memory.h"
+#include "traces/recorder.h"
 
 namespace rc1000::host {
 

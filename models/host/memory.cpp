@@ -16,7 +16,7 @@ constexpr std::uint64_t kScatteredFrames = Memory::kMostMappedBytes / Memory::kP
 constexpr std::uint64_t kScatterStride = 324'027;
 
 std::uint64_t pages_for(std::size_t bytes) {
-  return scale_up(bytes, 1, Memory::kPageBytes);
+  return divide_up(bytes, Memory::kPageBytes);
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ struct Framing {
   std::uint64_t overhead_bytes = 0;  // what each frame adds on the wire
 
   std::uint64_t on_the_wire(std::uint64_t bytes) const {
-    return bytes + scale_up(bytes, 1, payload_bytes) * overhead_bytes;
+    return bytes + divide_up(bytes, payload_bytes) * overhead_bytes;
   }
   std::uint64_t first_frame_of(std::uint64_t bytes) const {
     return on_the_wire(std::min(bytes, payload_bytes));

@@ -41,7 +41,7 @@ tlm::tlm_response_status ExpressLink::carry(unsigned master, tlm::tlm_generic_pa
 }
 
 Picoseconds ExpressLink::send(bool to_host, unsigned bytes, Picoseconds flight) {
-  const std::uint64_t packets = std::max<std::uint64_t>(1, scale_up(bytes, 1, kPacketDataBytes));
+  const std::uint64_t packets = std::max<std::uint64_t>(1, divide_up(bytes, kPacketDataBytes));
   const Picoseconds duration =
       scale_up(bytes + packets * kPacketOverheadBytes, kSecond, params_.bytes_per_second);
   Direction& way = directions_[to_host ? 1 : 0];

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "models/base/kernel_time.h"
+#include "models/base/reporting.h"
 #include "models/pci/config_space_table.h"
 
 namespace rc1000::pci {
@@ -111,15 +112,14 @@ void Function::note_parity_error(bool received) {
                                       flag_if(responds, RC1000_PCI_STATUS_MASTER_PARITY_ERROR);
 }
 
-bool Function::risk_removal() {
-  if (removed_ || !removal_.strikes()) return removed_;
+void Function::risk_removal() {
+  if (removed_ || !removal_.strikes()) return;
   removed_ = true;
   line_.unplug();
   removal_.announce(recorder_, "the card is pulled from its slot");
-  return true;
 }
 
-bool Function::is_gone(tlm::tlm_generic_payload& payload) const {
+bool Function::answer_if_removed(tlm::tlm_generic_payload& payload) const {
   if (!removed_) return false;
   payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
   float_high(payload, 0, payload.get_data_length());
@@ -167,7 +167,7 @@ bool Function::received_abort() const {
 
 void Function::config_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
   synchronise_data_phase(payload, delay);
-  if (is_gone(payload)) return;
+  if (answer_if_removed(payload)) return;
   config_space_.transport(payload);
   if (payload.is_write()) config_written_.notify(sc_core::SC_ZERO_TIME);
 }
@@ -180,7 +180,7 @@ void Function::serve_bar(int bar, tlm::tlm_generic_payload& payload, sc_core::sc
   synchronise_data_phase(payload, delay);
   const bool moves_data = payload.is_read() || payload.is_write();
   if (moves_data) risk_removal();
-  if (is_gone(payload)) return;
+  if (answer_if_removed(payload)) return;
   if (!decodes()) {  // only a bus that does its own decoding brings such an access here
     flag_decode_off(bar, payload.is_write(), cause_of(payload));
     float_high(payload, 0, payload.get_data_length());

@@ -13,10 +13,10 @@
 #include <string>
 #include <systemc>
 #include <tlm>
-#include <vector>
 
 #include "models/base/fault.h"
 #include "models/base/register_file.h"
+#include "models/base/reporting.h"
 #include "models/pci/interrupt_line.h"
 #include "models/pci/transaction.h"
 
@@ -67,8 +67,8 @@ class Function : public sc_core::sc_module {
   void flag_abort(const Request& request, const std::string& who,
                   Rule if_unmapped = Rule::kDmaUnmapped);
   void note_parity_error(bool received);
-  // Gives the fault of removal an opportunity. Returns removed().
-  bool risk_removal();
+  // Gives the fault of removal an opportunity.
+  void risk_removal();
   // The status register shows an abort that the host has not yet cleared.
   bool received_abort() const;
   // Notified after every configuration write.
@@ -101,7 +101,7 @@ class Function : public sc_core::sc_module {
 
  private:
   // Answers for a card that is not there. Returns false if it is.
-  bool is_gone(tlm::tlm_generic_payload& payload) const;
+  bool answer_if_removed(tlm::tlm_generic_payload& payload) const;
   void config_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
   unsigned config_debug(tlm::tlm_generic_payload& payload);
   void serve_bar(int bar, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);

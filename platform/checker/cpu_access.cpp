@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "models/base/kernel_time.h"
+#include "models/base/reporting.h"
 
 namespace rc1000::platform {
 

@@ -16,7 +16,7 @@ struct CpuAccess {
   const char* place() const;
 };
 
-// The access lies inside its BAR.
+// Flags what the access breaks, and says what it would start. It must lie inside its BAR.
 Preview check_cpu_access(Recorder& recorder, pci::Function& device, const CpuAccess& access,
                          const Cause& cause);
 

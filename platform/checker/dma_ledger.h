@@ -8,7 +8,6 @@
 #include <deque>
 #include <list>
 #include <memory>
-#include <string>
 #include <vector>
 
 #include "platform/checker/loan.h"

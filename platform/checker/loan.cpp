@@ -12,10 +12,15 @@
 #include <xxhash.h>
 #endif
 
-#include "models/base/kernel_time.h"
+#include "models/base/reporting.h"
 #include "platform/checker/program_memory.h"
 
 namespace rc1000::platform {
+
+const char* name_of(rc1000_dma_direction direction) {
+  constexpr const char* kDirections[] = {nullptr, "to device", "from device", "both ways"};
+  return kDirections[direction];
+}
 
 Loan::Loan(const Terms& terms, Recorder& recorder, const std::uint64_t& turns)
     : terms_(terms), recorder_(recorder), turns_(turns), found_in_turn_(turns) {
@@ -23,7 +28,7 @@ Loan::Loan(const Terms& terms, Recorder& recorder, const std::uint64_t& turns)
   if (terms.bounces) copy_.emplace(bytes);
   if (copy_ || recorder.checks(Rule::kMissingSync) ||
       recorder.checks(Rule::kBufferChangedInFlight)) {
-    lines_.resize(scale_up(bytes, 1, kLineBytes));
+    lines_.resize(divide_up(bytes, kLineBytes));
   }
   for (Line& line : lines_) line.owner = Owner::kCpu;
   hand_to_device(0, bytes, terms.made);
@@ -32,7 +37,7 @@ Loan::Loan(const Terms& terms, Recorder& recorder, const std::uint64_t& turns)
 std::span<Loan::Line> Loan::lines_of(std::size_t offset, std::size_t bytes) {
   if (lines_.empty() || bytes == 0) return {};
   const std::size_t first = offset / kLineBytes;
-  return std::span(lines_).subspan(first, scale_up(offset + bytes, 1, kLineBytes) - first);
+  return std::span(lines_).subspan(first, divide_up(offset + bytes, kLineBytes) - first);
 }
 
 std::span<const std::uint8_t> Loan::bytes_of(const Line& line) const {
@@ -44,15 +49,13 @@ bool Loan::covers(const Line& line, std::size_t offset, std::size_t bytes) const
   return offset <= offset_of(line) && offset_of(line) + bytes_of(line).size() <= offset + bytes;
 }
 
-void Loan::take_fingerprint(Line& line) const {
+std::uint32_t Loan::fingerprint_of(const Line& line) const {
   const auto bytes = bytes_of(line);
-  line.fingerprint = static_cast<std::uint32_t>(XXH3_64bits(bytes.data(), bytes.size()));
+  return static_cast<std::uint32_t>(XXH3_64bits(bytes.data(), bytes.size()));
 }
 
 bool Loan::has_changed(const Line& line) const {
-  const auto bytes = bytes_of(line);
-  return line.owner == Owner::kDevice &&
-         line.fingerprint != static_cast<std::uint32_t>(XXH3_64bits(bytes.data(), bytes.size()));
+  return line.owner == Owner::kDevice && line.fingerprint != fingerprint_of(line);
 }
 
 void Loan::hand_to_cpu(std::size_t offset, std::size_t bytes, const Cause& cause) {
@@ -90,7 +93,7 @@ void Loan::hand_to_device(std::size_t offset, std::size_t bytes, const Cause& ca
   for (Line& line : lines) {
     const bool whole = line.owner == Owner::kDevice || covers(line, offset, bytes);
     const Line before = std::exchange(line, {.owner = whole ? Owner::kDevice : Owner::kShared});
-    take_fingerprint(line);
+    line.fingerprint = fingerprint_of(line);
     line.rewritten = before.owner == Owner::kDevice && !before.changed_at_rest &&
                      (before.rewritten || before.fingerprint != line.fingerprint);
   }
@@ -159,7 +162,7 @@ void Loan::before(const tlm::tlm_generic_payload& dma, std::size_t offset, std::
                                  site_of(handed_to_device_))
                    : "which the CPU has changed, or freed, while the DMA was under way",
                cause);
-      take_fingerprint(line);
+      line.fingerprint = fingerprint_of(line);
     } else if (writes && line.owner == Owner::kDevice && line.first_written != kNotWritten &&
                written >= offset && written < offset + bytes) {
       complain(Rule::kMissingSync, line, "a DMA overwrites",
@@ -171,7 +174,7 @@ void Loan::before(const tlm::tlm_generic_payload& dma, std::size_t offset, std::
 
 void Loan::after(const tlm::tlm_generic_payload& dma, std::size_t offset, std::size_t bytes) {
   for (Line& line : dma.is_write() ? lines_of(offset, bytes) : std::span<Line>()) {
-    take_fingerprint(line);
+    line.fingerprint = fingerprint_of(line);
     if (line.first_written != kNotWritten) continue;
     line.first_written = static_cast<std::uint16_t>(earlier_by(offset, offset_of(line)));
   }
@@ -185,7 +188,7 @@ void Loan::look_for_changes_in_flight(const Cause& cause) {
     if (!line.used || line.changed_at_rest || !has_changed(line)) continue;
     complain(Rule::kBufferChangedInFlight, line, "the CPU changed", "while a DMA was using it",
              cause);
-    take_fingerprint(line);
+    line.fingerprint = fingerprint_of(line);
   }
 }
 

@@ -18,6 +18,8 @@
 
 namespace rc1000::platform {
 
+const char* name_of(rc1000_dma_direction direction);
+
 class Loan final : public host::Memory::Lender {
  public:
   static constexpr std::size_t kLineBytes = 512;
@@ -67,7 +69,7 @@ class Loan final : public host::Memory::Lender {
   std::span<const std::uint8_t> bytes_of(const Line& line) const;
   bool covers(const Line& line, std::size_t offset, std::size_t bytes) const;
   bool has_changed(const Line& line) const;
-  void take_fingerprint(Line& line) const;
+  std::uint32_t fingerprint_of(const Line& line) const;
   void look_for_changes_in_flight(const Cause& cause);
   // The line's place in the buffer goes between the two texts.
   void complain(Rule rule, const Line& line, const std::string& before, const std::string& after,

@@ -6,11 +6,13 @@
 
 namespace rc1000::platform {
 
+// Gives each rule the policy of its setting.
 void apply_policies(const Settings& settings, Diagnostics& diagnostics);
 
 // Passes a new diagnostic through rc1000_on_finding().
 void show_to_debugger(const Diagnostic& diagnostic);
 
+// For the policy `abort`: its last words, and the end of the process by SIGABRT.
 std::string reason_to_abort(const Diagnostic& finding);
 [[noreturn]] void abort_for(const std::string& reason);
 

@@ -5,6 +5,7 @@
 #include <rc1000/regs/plx9080.h>
 
 #include "models/base/kernel_time.h"
+#include "models/base/reporting.h"
 #include "models/board/board_table.h"
 #include "models/board/plx9080_table.h"
 

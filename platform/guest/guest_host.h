@@ -56,9 +56,8 @@ class GuestHost : public sc_core::sc_module {
   std::uint64_t accesses_ = 0;
   bool stopped_ = false;
 
-  // Looks at INTCSR since this many acknowledgements, with an interrupt pending.
-  std::uint64_t acknowledgements_ = 0;
-  unsigned looks_in_vain_ = 0;
+  std::uint64_t acknowledgements_ = 0;  // the line's count at the last access
+  unsigned looks_in_vain_ = 0;          // reads of INTCSR since then, with an interrupt pending
 };
 
 }  // namespace rc1000::platform

@@ -1,9 +1,12 @@
-// The frame round every call: the lock, the passage into the kernel, and errors.
+#include "platform/host_api/call.h"
+
 #include <cstdio>
 #include <cstring>
 #include <mutex>
 
+#include "models/base/at_exit.h"
 #include "models/base/kernel_time.h"
+#include "models/base/reporting.h"
 #include "platform/host_api/loops.h"
 #include "platform/host_api/sram_pointer.h"
 #include "platform/host_api/verdicts.h"
@@ -32,7 +35,6 @@ void end_call(Machine& machine, const Call& call) {
   Caller& caller = call.caller;
   caller.function = nullptr;
   caller.until = kForever;
-  caller.awaited = nullptr;
   caller.own_failure.reset();
   caller.calls.end(call.cause, now());
   for (SramPointer* pointer : machine.sram_pointers) pointer->check_after(machine, call.cause);
@@ -120,10 +122,7 @@ rc1000_status guarded(const std::function<void()>& body) noexcept {
   if (!Scheduler::inside()) lock.lock();
   SimulatorLock simulator;
   const std::lock_guard simulating(simulator);
-  struct Mark {
-    bool before = std::exchange(holds_the_lock, true);
-    ~Mark() { holds_the_lock = before; }
-  } const mark;
+  const AtExit unmark([before = std::exchange(holds_the_lock, true)] { holds_the_lock = before; });
   try {
     body();
     return RC1000_OK;
@@ -159,7 +158,7 @@ rc1000_status run_timed(const Site& site, const TimedBody& body) noexcept {
     const auto rest = [&] { perform(machine, caller, body); };
     try {
       machine.scheduler.call(std::cref(rest), machine.call_time);
-    } catch (const Error&) {
+    } catch (const std::exception&) {
       machine.recording.leave();
       throw;
     }

@@ -1,5 +1,6 @@
 // Coherent memory and streaming mappings.
 #include "models/base/kernel_time.h"
+#include "models/base/reporting.h"
 #include "platform/checker/program_memory.h"
 #include "platform/host_api/verdicts.h"
 
@@ -13,11 +14,6 @@ struct rc1000_mapping {
   DmaLedger::Position entry;
   Cause record;
 };
-
-const char* rc1000::platform::name_of(rc1000_dma_direction direction) {
-  constexpr const char* kDirections[] = {nullptr, "to device", "from device", "both ways"};
-  return kDirections[direction];
-}
 
 namespace {
 

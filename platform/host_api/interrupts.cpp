@@ -1,5 +1,6 @@
 // Waiting for an interrupt, handlers, and the rules of acknowledging.
 #include "models/base/kernel_time.h"
+#include "models/base/reporting.h"
 #include "platform/host_api/verdicts.h"
 #include "platform/host_api/waits.h"
 

@@ -3,6 +3,7 @@
 #include <rc1000/regs/plx9080.h>
 
 #include "models/base/kernel_time.h"
+#include "models/base/reporting.h"
 
 namespace rc1000::platform {
 namespace {

@@ -1,7 +1,7 @@
 // What a program has left behind as it closes the machine.
 #pragma once
 
-#include "platform/host_api/machine.h"
+#include "platform/host_api/call.h"
 
 namespace rc1000::platform {
 

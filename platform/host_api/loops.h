@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "platform/host_api/machine.h"
+#include "platform/host_api/call.h"
 
 namespace rc1000::platform {
 

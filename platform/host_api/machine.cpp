@@ -9,21 +9,20 @@
 #include <filesystem>
 
 #include "models/base/kernel_time.h"
-#include "models/gpu/opencl_kernel.h"
 #include "platform/checker/policies.h"
 #include "platform/design_catalog.h"
 #include "platform/host_api/leaks.h"
 #include "platform/host_api/loops.h"
 #include "platform/host_api/sram_pointer.h"
 #include "platform/host_api/verdicts.h"
-#include "platform/open_machine.h"
 #include "platform/program_settings.h"
 
 namespace rc1000::platform {
 namespace {
 
 // A program's second machine records in run.2.db, so that the first's run.db is not lost.
-std::optional<std::string> file_from(const char* variable, unsigned machines) {
+std::optional<std::string> file_from(const char* given, const char* variable, unsigned machines) {
+  if (given != nullptr) return given;
   const char* name = std::getenv(variable);
   if (name == nullptr || *name == '\0') return std::nullopt;
   std::filesystem::path path = name;
@@ -52,14 +51,6 @@ void guard_recording_against_fork() {
                      });
 }
 
-Machine& build(Settings settings, Diagnostics::Listener listener, RecordingRequest request) {
-  auto& current = current_machine();
-  if (current) throw Error(RC1000_E_BUSY, "a machine is already open; close it first");
-  current = std::make_unique<Machine>(std::move(settings), std::move(listener), std::move(request));
-  if (current->recorder.active()) guard_recording_against_fork();
-  return *current;
-}
-
 void boot(rc1000_node& node, Handles& handles) {
   Node& models = node.models;
   for (const host::FoundFunction& function : models.host.boot()) {
@@ -68,10 +59,6 @@ void boot(rc1000_node& node, Handles& handles) {
     node.devices.push_back(
         handles.add(std::make_shared<rc1000_device>(rc1000_device{node, function, *model})));
   }
-}
-
-void throw_if(rc1000_status status) {
-  if (status != RC1000_OK) throw Error(status, "{}", rc1000_error());
 }
 
 }  // namespace
@@ -107,46 +94,13 @@ Machine::Machine(Settings chosen, Diagnostics::Listener listener, RecordingReque
   handle = handles.add(std::make_shared<rc1000_machine>());
 }
 
-OpenMachine::OpenMachine(Settings settings, Diagnostics::Listener listener,
-                         RecordingRequest recording) {
-  throw_if(guarded([&] {
-    const Machine& machine = build(std::move(settings), std::move(listener), std::move(recording));
-    machine_ = machine.handle;
-    node_ = machine.nodes.front()->handle;
-    diagnostics_ = &machine.recorder.diagnostics();
-  }));
-}
-
-void OpenMachine::report(const Diagnostic& diagnostic) const {
-  throw_if(untimed([&](Machine& machine) { machine.recorder.report(diagnostic); }));
-}
-
-void OpenMachine::foresee(std::uint64_t bytes, std::uint64_t short_runs) const {
-  throw_if(untimed([&](Machine& machine) { machine.recording.foresee(bytes, short_runs); }));
-}
-
-void OpenMachine::record_job(Record job) const {
-  throw_if(untimed([&](Machine& machine) {
-    const std::string path =
-        fmt::format("{}.{}_job", machine.nodes.front()->models.host.name(), job.name);
-    machine.recorder.track(path, "job").add({}, [&] { return std::move(job); });
-  }));
-}
-
-void OpenMachine::close_recording(const std::string& failure) const {
-  throw_if(untimed([&](Machine& machine) { machine.recording.conclude(failure); }));
-}
-
-void OpenMachine::prepare_gpu() const {
-  throw_if(untimed([](Machine& machine) {
-    try {
-      machine.gpu_kernel->prepare();
-    } catch (const gpu::NoSuchOpenClDevice& error) {
-      throw Error(RC1000_E_SETTING, "{}", error.what());
-    } catch (const gpu::KernelError& error) {
-      throw Error(RC1000_E_DEVICE, "{}", error.what());
-    }
-  }));
+Machine& build_machine(Settings settings, Diagnostics::Listener listener,
+                       RecordingRequest request) {
+  auto& current = current_machine();
+  if (current) throw Error(RC1000_E_BUSY, "a machine is already open; close it first");
+  current = std::make_unique<Machine>(std::move(settings), std::move(listener), std::move(request));
+  if (current->recorder.active()) guard_recording_against_fork();
+  return *current;
 }
 
 }  // namespace rc1000::platform
@@ -165,12 +119,18 @@ rc1000_node::rc1000_node(unsigned its_number, const Settings& settings, gpu::Ker
 }
 
 rc1000_status rc1000_open(const char* settings, rc1000_machine** machine) {
+  return rc1000_open_recorded(settings, nullptr, nullptr, machine);
+}
+
+rc1000_status rc1000_open_recorded(const char* settings, const char* trace, const char* wave,
+                                   rc1000_machine** machine) {
   return guarded([&] {
     rc1000_machine*& result = required(machine, "machine");
     static unsigned machines = 0;
     const Settings chosen = program_settings(settings);
-    result = build(chosen, program_listener(chosen),
-                   {file_from("RC1000_TRACE", machines), file_from("RC1000_WAVE", machines)})
+    result = build_machine(chosen, program_listener(chosen),
+                           {file_from(trace, "RC1000_TRACE", machines),
+                            file_from(wave, "RC1000_WAVE", machines)})
                  .handle;
     ++machines;
   });
@@ -189,7 +149,7 @@ rc1000_status rc1000_close_at(RC1000_SITE, rc1000_machine* machine) {
       current.scheduler.call([&] {
         for (const auto& node : current.nodes) node->models.host.flush();
       });
-    } catch (const Error&) {
+    } catch (const std::exception&) {
     }
     flag_leaks(current, closing);
     current.recording.conclude();

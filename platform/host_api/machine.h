@@ -1,4 +1,4 @@
-// The open machine, and the frame that every host API call runs in.
+// The open machine, and what the host API keeps on it.
 #pragma once
 
 #include <rc1000/card.h>
@@ -67,7 +67,6 @@ struct rc1000_device {
   rc1000_node& node;
   rc1000::host::FoundFunction function;
   rc1000::pci::Function& model;  // for the checker alone
-  bool loading_design = false;
 
   std::shared_ptr<Handler> handler;
   rc1000::Cause handler_requested;
@@ -103,7 +102,7 @@ struct Caller {
   std::optional<Error> late_failure;  // of an earlier one
 };
 
-// What loops.h keeps.
+// The state of the search for endless loops (loops.h).
 struct Loops {
   // What had happened when a loop was last looked at.
   struct Look {
@@ -161,60 +160,7 @@ struct Machine {
 // The open machine, or null. Only guarded() code may look.
 std::unique_ptr<Machine>& current_machine();
 
-// Sets the calling thread's rc1000_error(), and returns `status`.
-rc1000_status failed(rc1000_status status, const char* text);
-
-// Runs `body` under the API's lock, and turns what it throws into a status and rc1000_error().
-rc1000_status guarded(const std::function<void()>& body) noexcept;
-
-// The same for a debugger, which may have stopped this thread with the lock held.
-void inspect(const std::function<void()>& body) noexcept;
-
-// A call that needs a machine and takes no simulated time.
-rc1000_status untimed(const std::function<void(Machine&)>& body) noexcept;
-
-struct Site {
-  const char* function;  // __func__
-  const char* file;
-  int line;
-};
-
-struct Call {
-  Cause cause;
-  Record* record;  // to fill in with the arguments; null without a trace
-  Caller& caller;
-};
-
-// The running thread. If this is the first that is heard of it, it runs on `node`.
-Caller& caller_in(Machine& machine, unsigned node = 0);
-
-// Counts a call, for what it may lead to.
-Cause cause_at(Machine& machine, const Site& site);
-
-// As the program wrote it: rc1000_dma_map_at is called as rc1000_dma_map.
-std::string_view name_of_call(std::string_view function);
-
-const char* name_of(rc1000_dma_direction direction);
-
-using TimedBody = std::function<void(Machine&, const Call&)>;
-rc1000_status run_timed(const Site& site, const TimedBody& body) noexcept;
-
-// A call that costs the CPU host.call_time, and whose body may wait().
-template <typename Body>
-rc1000_status timed(const Site& site, const Body& body) noexcept {
-  return run_timed(site, std::cref(body));  // a reference needs no allocation
-}
-
-// Runs a thread's body or a handler. An exception from it would end the kernel, so it becomes a
-// finding against the call that `started` it.
-void run_user_code(Machine& machine, const Cause& cause, const Cause& started,
-                   const std::function<void()>& code) noexcept;
-
-// What a pointer argument points to. Throws if it is null.
-template <typename T>
-T& required(T* pointer, std::string_view name) {
-  if (pointer == nullptr) throw Error(RC1000_E_ARGUMENT, "the argument `{}` is null", name);
-  return *pointer;
-}
+// Makes it. Throws if one is open already.
+Machine& build_machine(Settings settings, Diagnostics::Listener listener, RecordingRequest request);
 
 }  // namespace rc1000::platform

@@ -1,7 +1,7 @@
 // Finding devices, their configuration space, and their registers.
 #include <rc1000/regs/pci.h>
 
-#include "models/base/kernel_time.h"
+#include "models/base/reporting.h"
 #include "platform/checker/cpu_access.h"
 #include "platform/design_catalog.h"
 #include "platform/host_api/loops.h"
@@ -64,19 +64,16 @@ std::uint32_t carry_out(Machine& machine, const Call& call, const Target& target
                                      call.cause,
                                      target.place(),
                                      !model.decodes()};
-  host::Bridge::Answer answer{tlm::TLM_OK_RESPONSE, target.value.value_or(0)};
-  if (target.value) {
-    bridge.write(request, *target.value);
-  } else {
-    answer = bridge.read(request);
-  }
+  const host::Bridge::Answer answer =
+      target.value ? bridge.write(request, *target.value) : bridge.read(request);
   note_poll(machine, call,
             {target.value ? Poll::Kind::kWrite : Poll::Kind::kRead, answer.value, &target.device,
              target.bar, target.offset});
   if (answer.response == tlm::TLM_OK_RESPONSE) return answer.value;
   fail_for_own_finding(call);
-  throw Error(RC1000_E_BUS, "the read of offset {:#x} of {} ended in a {}{}", target.offset,
-              target.place(), pci::abort_name(answer.response),
+  throw Error(RC1000_E_BUS, "the {} of offset {:#x} of {} ended in a {}{}",
+              target.value ? "write" : "read", target.offset, target.place(),
+              pci::abort_name(answer.response),
               model.removed() ? "; the card has been removed" : "");
 }
 
@@ -169,11 +166,7 @@ rc1000_status rc1000_load_design_at(RC1000_SITE, rc1000_device* device, const ch
     const fpga::Design chosen =
         design != nullptr ? open_design(design, machine.settings) : machine.design;
     if (target->model.removed()) throw Error(RC1000_E_BUS, "the card has been removed");
-    if (std::exchange(target->loading_design, true)) {
-      throw Error(RC1000_E_BUSY, "another thread is loading a design");
-    }
-    target->node.models.board.fpga.configure(chosen, call.cause);
-    target->loading_design = false;
+    configure(target->node.models.board, chosen, call.cause);
   });
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "platform/checker/sram_window.h"
-#include "platform/host_api/machine.h"
+#include "platform/host_api/call.h"
 
 namespace rc1000::platform {
 

@@ -1,6 +1,7 @@
 // Simulated threads, locks and completions.
 #include <deque>
 
+#include "models/base/at_exit.h"
 #include "platform/host_api/verdicts.h"
 #include "platform/host_api/waits.h"
 
@@ -28,6 +29,7 @@ struct rc1000_completion {
   static constexpr std::string_view kEnder = "rc1000_completion_destroy";
   Cause made;
   std::uint64_t signals = 0;
+  unsigned waiters = 0;
   sc_core::sc_event changed;
 };
 
@@ -139,7 +141,11 @@ rc1000_status rc1000_completion_create_at(RC1000_SITE, rc1000_node* node,
 }
 
 rc1000_status rc1000_completion_destroy(rc1000_completion* completion) {
-  return untimed([&](Machine& machine) { machine.handles.remove(completion); });
+  return untimed([&](Machine& machine) {
+    if (machine.handles.get(completion)->waiters > 0)
+      throw Error(RC1000_E_BUSY, "a thread is waiting for the completion");
+    machine.handles.remove(completion);
+  });
 }
 
 rc1000_status rc1000_completion_signal_at(RC1000_SITE, rc1000_completion* completion) {
@@ -154,6 +160,8 @@ rc1000_status rc1000_completion_wait_at(RC1000_SITE, rc1000_completion* completi
                                         rc1000_time timeout) {
   return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
     const auto state = machine.handles.get(completion);
+    ++state->waiters;
+    const AtExit leave([&] { --state->waiters; });
     wait_for_it(machine, call,
                 {.what =
                      [&] {

@@ -18,8 +18,7 @@ void keep_first(std::optional<Error>& place, const std::optional<Error>& failure
 
 void assign_failure(Machine& machine, const Diagnostic& finding) {
   const Cause& cause = finding.cause;
-  const Error failure(status_for(finding), "{} [{}{}]", finding.message, finding.rule,
-                      cause.file != nullptr ? ", " + site_of(cause) : "");
+  const Error failure(status_for(finding), "{}", describe(finding));
   if (cause.call == 0) return keep_first(machine.blameless_failure, failure);
   for (auto& [thread, caller] : machine.callers) {
     if (caller.function != nullptr && caller.call.call == cause.call) {

@@ -1,7 +1,7 @@
 // What a finding does to the program: it passes the debugger's hook, and fails a call or aborts.
 #pragma once
 
-#include "platform/host_api/machine.h"
+#include "platform/host_api/call.h"
 
 namespace rc1000::platform {
 

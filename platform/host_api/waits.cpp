@@ -1,6 +1,8 @@
 #include "platform/host_api/waits.h"
 
+#include "models/base/at_exit.h"
 #include "models/base/kernel_time.h"
+#include "models/base/reporting.h"
 #include "platform/checker/device_state.h"
 #include "platform/host_api/loops.h"
 #include "platform/host_api/verdicts.h"
@@ -28,6 +30,7 @@ bool wait_for_it(Machine& machine, const Call& call, const Wait& wait) {
   using enum Scheduler::Ending;
   Caller& caller = call.caller;
   caller.awaited = &wait.what;
+  const AtExit forget([&caller] { caller.awaited = nullptr; });  // the call may go on without it
   caller.until = later_by(now(), wait.timeout);
   const auto is_cut_short = [&] { return wait.ends_at_a_finding && caller.late_failure; };
   const Scheduler::Ending ending = machine.scheduler.await(

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "platform/host_api/machine.h"
+#include "platform/host_api/call.h"
 
 namespace rc1000::platform {
 

@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <vector>
 
+#include <charconv>
 #include "platform/settings/text.h"
 
 namespace rc1000::platform {
@@ -92,44 +93,68 @@ std::uint64_t unit_size(std::string_view typed, Dimension dimension) {
       "{}; use {}", typed.empty() ? "needs a unit" : "has an unknown unit", alternatives(names)));
 }
 
+std::uint64_t hexadecimal(std::string digits) {
+  std::erase(digits, '_');
+  std::uint64_t number = 0;
+  const char* end = digits.data() + digits.size();
+  const auto result = std::from_chars(digits.data(), end, number, 16);
+  if (result.ec == std::errc() && result.ptr == end) return number;
+  throw std::invalid_argument("is not a hexadecimal number of up to 64 bits, with no unit");
+}
+
+// Takes an exponent, such as e-5, off the front of the text. It is 0 if there is none.
+int take_exponent(std::string_view& text) {
+  if (!text.starts_with('e') && !text.starts_with('E')) return 0;
+  std::int8_t exponent = 0;
+  const char* start = text.data() + (text.substr(1).starts_with('+') ? 2 : 1);
+  const auto result = std::from_chars(start, text.data() + text.size(), exponent);
+  if (result.ec != std::errc()) return 0;
+  text.remove_prefix(result.ptr - text.data());
+  return exponent;
+}
+
 }  // namespace
 
 std::uint64_t parse_quantity(std::string_view text, Dimension dimension) {
   constexpr std::size_t kMostDigits = 24;  // with any unit, still inside 128 bits
   text = trimmed(text);
   if (text.starts_with('-')) throw std::invalid_argument("is negative");
+  if (text.starts_with('+')) text.remove_prefix(1);
+  if ((dimension == Dimension::kCount || dimension == Dimension::kSize) &&
+      (text.starts_with("0x") || text.starts_with("0X"))) {
+    return hexadecimal(std::string(text.substr(2)));
+  }
   const std::string_view number = text.substr(0, text.find_first_not_of("0123456789._"));
   if (number.find_first_of("0123456789") == std::string_view::npos ||
       std::ranges::count(number, '.') > 1) {
     throw std::invalid_argument("is not a number");
   }
-  std::string_view unit = trimmed(text.substr(number.size()));
-  // Text that was pasted from a document has a no-break or a thin space there.
-  for (const std::string_view space : {"\u00a0", "\u2009", "\u202f"}) {
-    if (unit.starts_with(space)) unit.remove_prefix(space.size());
-  }
+  text.remove_prefix(number.size());
+  int exponent = take_exponent(text);
+  const std::string_view unit = trimmed(text);
   if (unit.starts_with(',')) {
     throw std::invalid_argument("has a comma; write a decimal point, and do not group digits");
   }
   if (number.size() > kMostDigits) throw std::invalid_argument("has too many digits");
 
-  __uint128_t digits = 0;
-  __uint128_t divisor = 1;
+  __uint128_t value = 0;
   bool fraction = false;
   for (const char c : number) {
     if (c == '.') fraction = true;
     if (c == '.' || c == '_') continue;
-    digits = digits * 10 + (c - '0');
-    if (fraction) divisor *= 10;
+    value = value * 10 + (c - '0');
+    if (fraction) --exponent;
   }
-  const __uint128_t scaled = digits * unit_size(unit, dimension);
-  if (scaled % divisor != 0) {
+  value *= unit_size(unit, dimension);
+  for (; exponent < 0 && value % 10 == 0; ++exponent) value /= 10;
+  if (exponent < 0) {
     const std::string_view base = units_of(dimension).back().name;
     throw std::invalid_argument(
         fmt::format("is not a whole number{}{}", base.empty() ? "" : " of ", base));
   }
-  if (scaled / divisor > UINT64_MAX) throw std::invalid_argument("is too large");
-  return static_cast<std::uint64_t>(scaled / divisor);
+  for (; exponent > 0 && value <= UINT64_MAX; --exponent) value *= 10;
+  if (value > UINT64_MAX) throw std::invalid_argument("is too large");
+  return static_cast<std::uint64_t>(value);
 }
 
 std::string format_quantity(std::uint64_t value, Dimension dimension) {

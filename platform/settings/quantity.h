@@ -12,9 +12,9 @@ namespace rc1000::platform {
 // Values are whole numbers of hertz, picoseconds, bytes, bytes or bits a second, or billionths.
 enum class Dimension { kCount, kFrequency, kTime, kSize, kBandwidth, kBitRate, kChance };
 
-// Takes "71.8MHz", "70 mhz", "8MiB" or "4096". MB is 10^6 bytes and MiB 2^20; only counts, sizes
-// and chances, where 0.05 is 5%, may lack a unit. Throws std::invalid_argument, whose text
-// continues a sentence about the value, such as "needs a unit".
+// Takes "71.8MHz", "70 mhz", "8MiB", "4096", "1e-5" or, for a count or a size, "0x1000". MB is 10^6
+// bytes and MiB 2^20; only counts, sizes and chances, where 0.05 is 5%, may lack a unit. Throws
+// std::invalid_argument, whose text continues a sentence about the value, such as "needs a unit".
 std::uint64_t parse_quantity(std::string_view text, Dimension dimension);
 
 // A short form that parses back to the same value.

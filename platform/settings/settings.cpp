@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "platform/design_catalog.h"
 #include "platform/error.h"
 #include "platform/settings/text.h"
 #include "platform/settings/toml_file.h"
@@ -47,11 +46,6 @@ std::uint64_t parse_number(const SettingInfo& info, std::string_view text) {
   return number;
 }
 
-std::vector<std::string> choices_of(const SettingInfo& info) {
-  if (info.kind == Kind::kProfile) return profile_names(section_of(info.key));
-  return {info.choices.begin(), info.choices.end()};
-}
-
 std::string allowed_values(const SettingInfo& info) {
   if (info.kind == Kind::kProfile || info.kind == Kind::kChoice)
     return alternatives(choices_of(info));
@@ -76,6 +70,16 @@ std::vector<std::string> profile_names(std::string_view section) {
     if (preset.section == section) names.emplace_back(preset.name);
   }
   return names;
+}
+
+std::vector<std::string> choices_of(const SettingInfo& info) {
+  if (info.kind == Kind::kProfile) return profile_names(section_of(info.key));
+  if (info.kind == Kind::kFlag) return {"true", "false"};
+  return {info.choices.begin(), info.choices.end()};
+}
+
+bool is_fast(const Settings& settings) {
+  return settings.text("simulation.fidelity") == "fast";
 }
 
 Settings::Settings() {
@@ -161,7 +165,7 @@ void Settings::assign_all(std::string_view assignments) {
 }
 
 void Settings::load(const std::filesystem::path& file) {
-  for (TomlEntry& entry : read_toml(file, kMaxFileBytes)) {
+  for (TomlEntry& entry : read_toml(file)) {
     if (lowered(entry.key) == "fpga.design" && is_design_path(entry.text)) {
       entry.text = (file.parent_path() / entry.text).string();
     }

@@ -16,8 +16,6 @@ namespace rc1000::platform {
 
 class Settings {
  public:
-  static constexpr std::size_t kMaxFileBytes = 64 * 1024;
-
   Settings();
 
   void set(std::string_view key, std::string_view text);
@@ -56,6 +54,17 @@ class Settings {
   Values chosen_;
   Values defaults_;
 };
+
+// Of a value of fpga.design: a path has a slash or a dot in it; a name has neither.
+inline bool is_design_path(std::string_view design) {
+  return design.find_first_of("/.") != std::string_view::npos;
+}
+
+// OpenSSL stands in for the datapath and for the GPU's kernel.
+bool is_fast(const Settings& settings);
+
+// The words that a setting takes; none for a number or for free text.
+std::vector<std::string> choices_of(const SettingInfo& info);
 
 // The names of the profiles that a section offers.
 std::vector<std::string> profile_names(std::string_view section);

@@ -17,7 +17,8 @@ constexpr std::string_view kClockChip = "the clock chip's range";
 
 constexpr std::string_view kStrategies[] = {"serial", "overlapped"};
 constexpr std::string_view kKernels[] = {"tables", "plain", "staged"};
-constexpr std::string_view kPoliciesOfAll[] = {kEachRulesOwn, "abort", "fail", "warn", "off"};
+constexpr std::string_view kPoliciesOfAll[] = {kEachRulesOwn, kPolicyNames[0], kPolicyNames[1],
+                                               kPolicyNames[2], kPolicyNames[3]};
 
 constexpr SettingInfo chance(std::string_view key, std::string_view meaning) {
   return {key, meaning, "0%", kQuantity, kChance, "0%", "100%"};

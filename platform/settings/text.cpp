@@ -9,6 +9,11 @@
 namespace rc1000::platform {
 namespace {
 
+// Text that was pasted from a document has no-break, thin and zero-width spaces, and what was read
+// from a file may have a byte-order mark.
+constexpr std::string_view kBlanks[] = {" ",      "\t",     "\r",     "\n",    "\u00a0",
+                                        "\u2009", "\u202f", "\u200b", "\ufeff"};
+
 // Insertions, deletions, replacements and swaps of neighbours.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> before;
@@ -35,10 +40,21 @@ std::string_view after_dot(std::string_view name) {
 
 }  // namespace
 
+std::size_t blank_at(std::string_view text) {
+  for (const std::string_view blank : kBlanks) {
+    if (text.starts_with(blank)) return blank.size();
+  }
+  return 0;
+}
+
 std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view kBlank = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(kBlank), text.size()));
-  return text.substr(0, text.find_last_not_of(kBlank) + 1);
+  while (const std::size_t blank = blank_at(text)) text.remove_prefix(blank);
+  for (std::size_t length = 0; std::exchange(length, text.size()) != text.size();) {
+    for (const std::string_view blank : kBlanks) {
+      if (text.ends_with(blank)) text.remove_suffix(blank.size());
+    }
+  }
+  return text;
 }
 
 std::string lowered(std::string_view text) {

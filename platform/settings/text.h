@@ -7,6 +7,8 @@
 
 namespace rc1000::platform {
 
+// The bytes of the blank that the text starts with, or 0. A byte-order mark counts as one.
+std::size_t blank_at(std::string_view text);
 std::string_view trimmed(std::string_view text);
 std::string lowered(std::string_view text);
 

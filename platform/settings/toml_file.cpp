@@ -16,6 +16,7 @@
 namespace rc1000::platform {
 namespace {
 
+constexpr std::size_t kMaxFileBytes = std::size_t{64} << 10;
 // Bounds the nesting too, which the parser follows by recursion.
 constexpr std::size_t kMaxLineBytes = 4096;
 
@@ -95,19 +96,19 @@ std::vector<TomlEntry> parse_toml(std::string_view toml, const std::string& name
   return entries;
 }
 
-std::vector<TomlEntry> read_toml(const std::filesystem::path& file, std::size_t max_bytes) {
+std::vector<TomlEntry> read_toml(const std::filesystem::path& file) {
   const std::string name = file.string();
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(std::fopen(name.c_str(), "rb"),
                                                                std::fclose);
-  std::string text(max_bytes + 1, '\0');
+  std::string text(kMaxFileBytes + 1, '\0');
   if (stream) text.resize(std::fread(text.data(), 1, text.size(), stream.get()));
   if (!stream || std::ferror(stream.get()) != 0) {
     throw Error(RC1000_E_SETTING, "cannot read the settings file {}: {}", name,
                 std::strerror(errno));
   }
-  if (text.size() > max_bytes) {
+  if (text.size() > kMaxFileBytes) {
     throw Error(RC1000_E_SETTING, "the settings file {} is larger than the limit of {} KiB", name,
-                max_bytes / 1024);
+                kMaxFileBytes / 1024);
   }
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
     throw Error(RC1000_E_SETTING, "the settings file {} is in UTF-16; save it as UTF-8", name);

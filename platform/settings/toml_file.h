@@ -16,7 +16,7 @@ struct TomlEntry {
 
 // Both throw an Error that names the file, and the line where there is one.
 std::vector<TomlEntry> parse_toml(std::string_view toml, const std::string& name);
-std::vector<TomlEntry> read_toml(const std::filesystem::path& file, std::size_t max_bytes);
+std::vector<TomlEntry> read_toml(const std::filesystem::path& file);
 
 // A TOML string literal.
 std::string toml_string(const std::string& text);

@@ -106,7 +106,7 @@ module shell_lane (
   assign in_valid_o  = in_valid && !core_clear_i;
   assign out_ready_o = out_ready && !core_clear_i;
 
-`ifdef RC1000_CHECKS
+`ifndef SYNTHESIS
   always @(posedge mclk_i) begin
     if (fetched_valid && !stop_i) assert (fetched_level < fifo_depth_i) else $error("a block has no room");
   end

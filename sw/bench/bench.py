@@ -34,16 +34,16 @@ LONG_RUNS = [
 ]
 
 
-def baseline_seconds(program: Path) -> float:
-    """A baseline times its processing alone, and prints that."""
+def printed_by(*command: Path | str) -> list[float]:
+    """The figures of a program that times itself."""
     quiet = {**os.environ, "SYSTEMC_DISABLE_COPYRIGHT_MESSAGE": "1"}
-    return float(subprocess.run([program], check=True, stdout=subprocess.PIPE, env=quiet).stdout)
+    return [float(word) for word in subprocess.check_output(command, env=quiet).split()]
 
 
 def access_microseconds(program: Path, rounds: int) -> list[float]:
     """Of a read, and of a write."""
-    runs = [subprocess.check_output([program]).split() for _ in range(rounds)]
-    return [median(map(float, column)) for column in zip(*runs, strict=True)]
+    runs = [printed_by(program) for _ in range(rounds)]
+    return [median(column) for column in zip(*runs, strict=True)]
 
 
 def whole_process(command: list[str], folder: Path) -> tuple[float, float]:
@@ -125,8 +125,8 @@ def measure(programs: Path, rounds: int, folder: Path) -> list[tuple[str, float,
     long_rounds = (rounds + 1) // 2
     times = [
         [
-            baseline_seconds(programs / "bench_bare_loop"),
-            baseline_seconds(programs / "bench_conventional"),
+            *printed_by(programs / "bench_bare_loop"),
+            *printed_by(programs / "bench_conventional"),
             *(whole_run(rc1000, options, folder)[0] for options in RUNS.values()),
         ]
         for _ in range(rounds)
@@ -143,12 +143,16 @@ def measure(programs: Path, rounds: int, folder: Path) -> list[tuple[str, float,
     for name, seconds in zip(names, typical, strict=True):
         print(f"  {name:42}{seconds:6.3f} s {seconds / run:6.2f} of the run")
     print()
+    tables, plain = printed_by(programs / "bench_opencl_kernels", "tables", "plain")
+    print(f"OpenCL kernels on 8 MiB: {tables:.4f} s with tables, {plain:.4f} s plain\n")
     sweep_speed_up(rc1000, long_rounds, folder)
     read, write = access_microseconds(programs / "bench_register_access", rounds)
     return [
-        ("run / bare loop", run / bare, 2.0),
-        ("run / conventional binding", run / conventional, 0.25),
+        ("run / bare loop", run / bare, 1.25),
+        ("run / conventional binding", run / conventional, 1 / 8),
+        ("seconds of the run; the real board takes 0.323", run, 0.323),
         ("at --fidelity pin / conventional binding", pin / conventional, 1 / 3),
+        ("the default OpenCL kernel / the plain one", tables / plain, 1 / 3),
         ("microseconds of a register read", read, 2.0),
         ("microseconds of a register write", write, 2.0),
         ("with a trace / run", traced / run, 1.2),

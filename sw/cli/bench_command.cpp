@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
-#include <sstream>
 
 #include "platform/design_catalog.h"
 #include "sw/cli/commands.h"
@@ -57,12 +56,11 @@ std::vector<std::uint64_t> read_clocks(const Options& options, platform::Setting
   constexpr std::string_view kClock = "fpga.core_clock";
   platform::settle_design(settings);
   std::vector<std::uint64_t> clocks;
-  std::istringstream items(options.clocks.value_or(settings.text(kClock)) + ",");
-  for (std::string item; std::getline(items, item, ',');) {
+  for (const std::string& item :
+       comma_items("--clocks", options.clocks.value_or(settings.text(kClock)))) {
     if (clocks.size() == kMostClocks) {
       throw Failure(Exit::kBadInput, "--clocks has more than {} clocks", kMostClocks);
     }
-    if (item.empty()) throw Failure(Exit::kBadInput, "--clocks has an empty item");
     settings.set(kClock, item);
     clocks.push_back(settings.number(kClock));
   }
@@ -204,7 +202,7 @@ nlohmann::ordered_json bench_json(const JobReport& report, const Plan& plan,
 Exit run_benchmark(const Options& options) {
   const platform::Settings settings = read_settings(options);
   const std::vector<DeviceName> names = read_devices(options.devices.value_or("fpga,gpu,cpu"));
-  const Plan plan{settings.number("seed"), read_size(options.size.value_or("8MiB")),
+  const Plan plan{settings.number("seed"), read_size(options.size.value_or(kDefaultSize)),
                   read_count("--repeat", options.repeat.value_or("20"), kMostRepeats),
                   read_clocks(options, settings)};
   if (plan.bytes == 0 || plan.bytes > kMostBenchBytes) {
@@ -227,9 +225,9 @@ Exit run_benchmark(const Options& options) {
            std::span(plan.clocks).first(is_fpga ? plan.clocks.size() : 1)) {
         if (is_fpga) devices[i]->set(FASTAES_CORE_CLOCK_HZ, clock);
         if (!benchmark.measure(i, devices[i])) return;
+        all.push_back(benchmark.all.back());
       }
     }
-    all = benchmark.all;
   });
   if (!worked) return Exit::kRunFailed;
   const JobReport report = run.finish();

@@ -32,7 +32,4 @@ Exit diff_traces(const Options& options);
 Exit export_trace(const Options& options);
 Exit report_trace(const Options& options);
 
-// The design, or the profile, that the settings give a device.
-std::string model_of(fastaes::Kind kind, const platform::Settings& settings);
-
 }  // namespace rc1000::cli

@@ -27,8 +27,10 @@ void print_result(std::string_view text, std::FILE* stream) {
 }
 
 void print_json(const nlohmann::ordered_json& document) {
+  nlohmann::ordered_json whole = {{"schema", kJsonSchema}};
+  whole.update(document);
   // A file name need not be valid UTF-8.
-  print_result(document.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
+  print_result(whole.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
 }
 
 void print_message(std::string_view text) {

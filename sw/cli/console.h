@@ -18,6 +18,9 @@ namespace rc1000::cli {
 
 using traces::printable;
 
+// The first field of every JSON document. Within one schema, fields are only added.
+inline constexpr int kJsonSchema = 1;
+
 // Both throw Failure if the text cannot be written.
 void print_result(std::string_view text, std::FILE* stream = stdout);
 void print_json(const nlohmann::ordered_json& document);

@@ -139,7 +139,7 @@ std::uint64_t cycles_under_one_key(const rc1000_design& design, std::size_t key_
     return whole + second_half * (blocks - kMostBlocksTimed) / kHalf;
   }
   BareCore core(design);
-  const std::uint64_t for_the_key = core.prepare(true, (key_bytes - 16) / 8);
+  const std::uint64_t for_the_key = core.prepare(true, RC1000_KEY_SIZE(key_bytes));
   return for_the_key + core.work_through(blocks);
 }
 

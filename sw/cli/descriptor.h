@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <utility>
 
 namespace rc1000::cli {
@@ -27,6 +28,9 @@ class Descriptor {
   // From `offset`, or else from where the stream is. Short only at the end of the file.
   ssize_t read(std::span<std::uint8_t> buffer, std::optional<std::uint64_t> offset) const;
   bool write(std::span<const std::uint8_t> data) const;
+  bool write(std::string_view text) const {
+    return write({reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
+  }
   bool close() { return number_ < 0 || ::close(std::exchange(number_, -1)) == 0; }
 
  private:

@@ -8,13 +8,15 @@
 #include "sw/cli/failure.h"
 
 namespace rc1000::cli {
-namespace {
 
 std::shared_ptr<const rc1000_design> design_in(const platform::Settings& settings) {
   return platform::open_design(settings.text("fpga.design"));
 }
 
-}  // namespace
+std::string model_of(fastaes::Kind kind, const platform::Settings& settings) {
+  if (kind == fastaes::Kind::kFpga) return design_in(settings)->name;
+  return settings.text(kind == fastaes::Kind::kGpu ? "gpu.profile" : "cpu.profile");
+}
 
 bool needs_key(const std::vector<DeviceName>& devices, const platform::Settings& settings) {
   if (devices.size() > 1 || devices.front().kind != fastaes::Kind::kFpga) return true;

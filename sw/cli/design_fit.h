@@ -1,9 +1,19 @@
 // Whether the settings' design suits a job and its devices. What does not is thrown as bad input.
 #pragma once
 
+#include <rc1000/design.h>
+
+#include <memory>
+
 #include "sw/cli/options.h"
 
 namespace rc1000::cli {
+
+// The one that fpga.design names.
+std::shared_ptr<const rc1000_design> design_in(const platform::Settings& settings);
+
+// The design, or the profile, that the settings give a device.
+std::string model_of(fastaes::Kind kind, const platform::Settings& settings);
 
 // False only for the FPGA alone, with a datapath that takes no key.
 bool needs_key(const std::vector<DeviceName>& devices, const platform::Settings& settings);

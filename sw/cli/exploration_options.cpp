@@ -44,9 +44,7 @@ void add_sweep_options(CLI::App& command, Options& options) {
       "--no-area", [&options] { options.area = false; }, "Do not, even of several");
   add_device_options(command, options, "fpga (default), gpu or cpu");
   add("--size", options.size, "SIZE", "Of each point's seeded data (default: 8MiB)");
-  add("--key", options.key, "HEX", "128, 192 or 256 bits (default: seeded, 128)");
-  add("--iv", options.iv, "HEX", "The whole first counter block (default: seeded)");
-  add_rekeying_option(command, options);
+  add_key_options(command, options);
   add_setting_options(command, options);
   add_json_flag(command, options);
   command.footer(kSweepExamples);

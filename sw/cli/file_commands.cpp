@@ -2,6 +2,8 @@
 #include <algorithm>
 
 #include "sw/cli/commands.h"
+#include "sw/cli/conclusion.h"
+#include "sw/cli/files.h"
 #include "sw/cli/machine_run.h"
 #include "sw/cli/password.h"
 
@@ -13,7 +15,7 @@ constexpr std::string_view kMagicInBase64 = "U2FsdGVkX1";
 constexpr std::size_t kHeaderBytes = kMagic.size() + sizeof(Salt);
 
 Salt read_header(Input& input, const std::string& path) {
-  const std::string name = path == "-" ? "standard input" : path;
+  const std::string name = input_name(path);
   std::array<std::uint8_t, kHeaderBytes> bytes{};
   const std::string header(bytes.begin(), bytes.begin() + input.read(0, bytes));
   if (header.empty()) throw Failure(Exit::kBadInput, "{} is empty, so it has no header", name);
@@ -39,7 +41,7 @@ Exit crypt_file(const char* command, Options options, bool encrypts) {
   options.out = options.out.value_or("-");
   Derivation derivation = read_derivation(options);
   refuse_bad_machine(options);
-  Output output(*options.out);
+  Output output("--out", *options.out);
   refuse_json_beside(options, {&output});
   if (encrypts && output.is_a_terminal()) {
     throw Failure(Exit::kBadInput,

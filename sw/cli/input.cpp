@@ -10,7 +10,7 @@
 
 #include "sw/cli/descriptor.h"
 #include "sw/cli/failure.h"
-#include "sw/cli/temporary_folder.h"
+#include "sw/cli/files.h"
 
 namespace rc1000::cli {
 namespace {
@@ -18,7 +18,7 @@ namespace {
 class FileInput : public Input {
  public:
   explicit FileInput(const std::string& path)
-      : name_(path == "-" ? "standard input" : path),
+      : name_(input_name(path)),
         file_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
     struct stat status {};
     if (!file_ || fstat(file_.number(), &status) != 0) throw unreadable(Exit::kBadInput, errno);
@@ -164,7 +164,7 @@ std::unique_ptr<Input> rest_of(std::unique_ptr<Input> input, std::uint64_t bytes
 
 fastaes::Job seeded_cipher(std::uint64_t seed) {
   fastaes::Job job;
-  job.key.resize(AES_BLOCK_BYTES);
+  job.key.resize(RC1000_KEY_BYTES(RC1000_KEY_128));
   seeded_input(seed, kSeededKey, job.key.size())->read(0, job.key);
   seeded_input(seed, kSeededIv, job.iv.size())->read(0, job.iv);
   return job;

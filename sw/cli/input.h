@@ -17,6 +17,9 @@ class Input {
 
   // As fastaes::Job::read. Throws Failure.
   virtual std::size_t read(std::uint64_t offset, std::span<std::uint8_t> buffer) = 0;
+  fastaes::Reader reader() {
+    return [this](std::uint64_t offset, auto buffer) { return read(offset, buffer); };
+  }
   // Unknown for a pipe.
   virtual std::optional<std::uint64_t> size() const = 0;
 };

@@ -3,17 +3,22 @@
 #include <termios.h>
 #include <unistd.h>
 
-#include <array>
 #include <atomic>
-#include <climits>
 #include <csignal>
 #include <string_view>
 
 namespace rc1000::cli {
+
+// Entries are never freed, since the handler may run on any thread.
+struct RemovedOnInterrupt::Entry {
+  std::string path;
+  const Entry* older;
+  std::atomic<bool> is_wanted = true;
+};
+
 namespace {
 
-std::array<char, PATH_MAX> unfinished_file;
-std::atomic<bool> has_unfinished_file = false;
+std::atomic<const RemovedOnInterrupt::Entry*> newest_file = nullptr;
 
 std::atomic<pid_t> running_child = 0;
 
@@ -32,7 +37,9 @@ void say(std::string_view text) {
 void on_interrupt(int signal) {
   restore_echo();
   if (const pid_t child = running_child; child > 0) kill(child, SIGKILL);
-  if (has_unfinished_file) unlink(unfinished_file.data());
+  for (const auto* file = newest_file.load(); file != nullptr; file = file->older) {
+    if (file->is_wanted) unlink(file->path.c_str());
+  }
   if (isatty(STDERR_FILENO) != 0) say("\r\033[K");  // over the progress bar
   if (signal != SIGABRT) say("rc1000: interrupted\n");
   // Dying of the signal itself lets a calling script stop too.
@@ -75,11 +82,13 @@ void kill_on_interrupt(pid_t child) {
   running_child = child;
 }
 
-void remove_on_interrupt(const std::string& path) {
-  has_unfinished_file = false;
-  if (path.empty() || path.size() >= unfinished_file.size()) return;
-  unfinished_file[path.copy(unfinished_file.data(), path.size())] = '\0';
-  has_unfinished_file = true;
+RemovedOnInterrupt::RemovedOnInterrupt(std::string path) : entry_(new Entry{std::move(path)}) {
+  entry_->older = newest_file;
+  while (!newest_file.compare_exchange_weak(entry_->older, entry_)) continue;
+}
+
+RemovedOnInterrupt::~RemovedOnInterrupt() {
+  entry_->is_wanted = false;
 }
 
 }  // namespace rc1000::cli

@@ -10,10 +10,21 @@ namespace rc1000::cli {
 // Also makes a closed pipe and a file size limit ordinary write errors.
 void install_signal_handlers();
 
-// The one file to remove if the program is interrupted; empty for none.
-void remove_on_interrupt(const std::string& path);
+// While this lives, an interrupt removes the file.
+class RemovedOnInterrupt {
+ public:
+  struct Entry;
 
-// Likewise the one child to kill; 0 for none.
+  explicit RemovedOnInterrupt(std::string path);
+  ~RemovedOnInterrupt();
+  RemovedOnInterrupt(const RemovedOnInterrupt&) = delete;
+  RemovedOnInterrupt& operator=(const RemovedOnInterrupt&) = delete;
+
+ private:
+  Entry* entry_;
+};
+
+// The one child to kill if the program is interrupted; 0 for none.
 void kill_on_interrupt(pid_t child);
 
 // Turns a terminal's echo off for as long as it lives, or until a signal ends the program.

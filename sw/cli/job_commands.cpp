@@ -3,6 +3,7 @@
 
 #include "platform/design_catalog.h"
 #include "sw/cli/commands.h"
+#include "sw/cli/conclusion.h"
 #include "sw/cli/console.h"
 #include "sw/cli/core_timing.h"
 #include "sw/cli/design_fit.h"
@@ -28,7 +29,7 @@ std::vector<fastaes::Result> run_on(rc1000_node* node, MachineRun::Devices devic
   std::vector<fastaes::Job> jobs(devices.size(), cipher);
   for (std::size_t i = 0; i < devices.size(); ++i) {
     jobs[i].device = devices[i];
-    jobs[i].read = [&input](auto offset, auto buffer) { return input.read(offset, buffer); };
+    jobs[i].read = input.reader();
     jobs[i].write = [&, i](std::span<const std::uint8_t> data) {
       if (i == 0 && output != nullptr) output->write(data);
       done[i] += data.size();
@@ -42,7 +43,7 @@ std::vector<fastaes::Result> run_on(rc1000_node* node, MachineRun::Devices devic
 // be taken off the board.
 std::optional<double> seconds_on_the_bare_core(platform::Settings settings, const fastaes::Job& job,
                                                std::uint64_t bytes) {
-  const auto design = platform::open_design(settings.text("fpga.design"));
+  const auto design = design_in(settings);
   if (design->kind != RC1000_DESIGN_DATAPATH) return std::nullopt;
   const auto cycles_for = [&](std::uint64_t blocks) {
     return cycles_under_one_key(*design, job.key.size(), blocks);
@@ -69,9 +70,9 @@ Exit run_job(const char* command, const Options& options, const std::vector<Devi
     throw Failure(Exit::kBadInput, "the design {} takes no key for --blocks-per-key to change",
                   model_of(fastaes::Kind::kFpga, settings));
   }
-  const std::uint64_t size = read_size(options.size.value_or("8MiB"));
+  const std::uint64_t size = read_size(options.size.value_or(kDefaultSize));
 
-  const auto output = options.out ? std::make_unique<Output>(*options.out) : nullptr;
+  const auto output = options.out ? std::make_unique<Output>("--out", *options.out) : nullptr;
   refuse_json_beside(options, {output.get()});
   const auto input = options.in ? open_input(*options.in, devices.size() > 1)
                                 : seeded_input(seed, kSeededData, size);
@@ -98,7 +99,7 @@ Exit run_job(const char* command, const Options& options, const std::vector<Devi
 }  // namespace
 
 Exit run(const Options& options) {
-  const auto devices = read_devices(options.devices.value_or("fpga"));
+  const auto devices = read_devices(options.devices.value_or(kDefaultDevice));
   if (devices.size() > 1) {
     throw Failure(Exit::kBadInput, "run takes one device; `rc1000 compare` takes several");
   }

@@ -40,10 +40,13 @@ fastaes::Cipher cipher_in(const JobReport& report) {
   return fastaes::cipher_numbered(report.entries.front().result.cipher);
 }
 
-std::string bare_core_cell(const JobReport::Entry& entry) {
+double bare_core_rate(const JobReport::Entry& entry) {
   const double seconds = entry.bare_core_seconds.value_or(0);
-  if (seconds == 0) return "-";
-  return traces::format_rate(traces::rate_of(entry.result.bytes, RC1000_S) / seconds);
+  return seconds > 0 ? traces::rate_of(entry.result.bytes, RC1000_S) / seconds : 0;
+}
+
+std::string bare_core_cell(const JobReport::Entry& entry) {
+  return bare_core_rate(entry) > 0 ? traces::format_rate(bare_core_rate(entry)) : "-";
 }
 
 std::string changes_of_key(const JobReport& report) {
@@ -76,24 +79,30 @@ Json all_verified(const JobReport& report) {
 
 Json device_json(const JobReport::Entry& entry) {
   const Result& result = entry.result;
-  Json json = {{"device", entry.device.name},
-               {"model", entry.model},
-               {"fidelity", entry.fidelity},
-               {"cipher", fastaes::cipher_numbered(result.cipher).name},
-               {"verified", verified(result)},
-               {"bytes", result.bytes},
-               {"keys", result.keys},
-               {"nodes", result.nodes},
-               {"start_s", in_seconds(result.start)},
-               {"total_s", in_seconds(result.total)},
-               {"upload_s", in_seconds(result.transfers.upload)},
-               {"processing_s", in_seconds(result.processing.busy)},
-               {"download_s", in_seconds(result.transfers.download)},
-               {"scatter_s", in_seconds(result.transfers.scatter)},
-               {"gather_s", in_seconds(result.transfers.gather)}};
+  Json json = {
+      {"device", entry.device.name},
+      {"model", entry.model},
+      {"fidelity", entry.fidelity},
+      {"cipher", fastaes::cipher_numbered(result.cipher).name},
+      {"verified", verified(result)},
+      {"bytes", result.bytes},
+      {"keys", result.keys},
+      {"nodes", result.nodes},
+      {"start_s", in_seconds(result.start)},
+      {"total_s", in_seconds(result.total)},
+      {"upload_s", in_seconds(result.transfers.upload)},
+      {"processing_s", in_seconds(result.processing.busy)},
+      {"download_s", in_seconds(result.transfers.download)},
+      {"scatter_s", in_seconds(result.transfers.scatter)},
+      {"gather_s", in_seconds(result.transfers.gather)},
+      {"with_transfers_mibps", traces::rate_of(result.bytes, result.total)},
+      {"without_transfers_mibps", traces::rate_of(result.bytes, time_without_transfers(result))}};
   for (const rc1000_time lane : result.processing.lanes)
     json["lane_busy_s"].push_back(in_seconds(lane));
-  if (entry.bare_core_seconds) json["bare_core_s"] = *entry.bare_core_seconds;
+  if (entry.bare_core_seconds) {
+    json["bare_core_s"] = *entry.bare_core_seconds;
+    json["bare_core_mibps"] = bare_core_rate(entry);
+  }
   return json;
 }
 
@@ -183,8 +192,7 @@ std::string to_text(const JobReport& report) {
 }
 
 Json to_json(const JobReport& report) {
-  Json json = {{"schema", 1},
-               {"bytes", bytes_in(report)},
+  Json json = {{"bytes", bytes_in(report)},
                {"verified", all_verified(report)},
                {"simulated_s", in_seconds(report.simulated)},
                {"wall_s", report.wall_seconds},

@@ -8,6 +8,7 @@
 #include "platform/open_machine.h"
 #include "sw/cli/commands.h"
 #include "sw/cli/console.h"
+#include "sw/cli/design_fit.h"
 
 namespace rc1000::cli {
 namespace {
@@ -42,11 +43,6 @@ std::string gpu_obstacle(const platform::Settings& settings) {
 }
 
 }  // namespace
-
-std::string model_of(Kind kind, const platform::Settings& settings) {
-  if (kind == Kind::kFpga) return platform::open_design(settings.text("fpga.design"))->name;
-  return settings.text(kind == Kind::kGpu ? "gpu.profile" : "cpu.profile");
-}
 
 Exit list_devices(const Options& options) {
   platform::Settings settings = read_settings(options);

@@ -3,15 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "platform/design_catalog.h"
 #include "platform/recording_size.h"
 #include "platform/replay.h"
-#include "sw/cli/commands.h"
 #include "sw/cli/console.h"
 #include "sw/cli/design_fit.h"
 #include "sw/cli/recording_options.h"
+#include "sw/cli/shared_files.h"
 #include "sw/fastaes/cluster.h"
 #include "sw/fastaes/split.h"
 
@@ -21,7 +20,7 @@ namespace {
 // A wrong output is a finding like the models' own.
 void record_outcome(const platform::OpenMachine& machine, const JobReport::Entry& entry) {
   const auto& [device, model, fidelity, result, bare_core_seconds] = entry;
-  const rc1000_time end = result.start + result.total;
+  const rc1000_time end = result.end;
   Record job{.name = device.name, .start = result.start, .end = end, .bytes = result.bytes};
   job.details.add("model", model);
   if (result.nodes > 1) {
@@ -47,8 +46,7 @@ void record_outcome(const platform::OpenMachine& machine, const JobReport::Entry
 // A board design has no other fidelity than its pins.
 std::string fidelity_of(fastaes::Kind kind, const platform::Settings& settings) {
   const bool at_pins =
-      kind == fastaes::Kind::kFpga &&
-      platform::open_design(settings.text("fpga.design"))->kind == RC1000_DESIGN_BOARD;
+      kind == fastaes::Kind::kFpga && design_in(settings)->kind == RC1000_DESIGN_BOARD;
   return at_pins ? "pin" : settings.text("simulation.fidelity");
 }
 
@@ -70,15 +68,9 @@ std::uint64_t short_runs_in(std::uint64_t bytes, const Options& options,
   if (!options.blocks_per_key) return 0;
   const std::uint64_t blocks = read_blocks_per_key(*options.blocks_per_key);
   const std::uint64_t keys = blocks_in(bytes) / blocks;
-  const std::uint64_t lanes = platform::open_design(settings.text("fpga.design"))->lanes;
+  const std::uint64_t lanes = design_in(settings)->lanes;
   return (includes(devices, fastaes::Kind::kFpga) ? keys * std::min(lanes, blocks) : 0) +
          (includes(devices, fastaes::Kind::kGpu) ? keys / 5 : 0);
-}
-
-bool uses_standard_output(std::initializer_list<Output*> outputs) {
-  return std::ranges::any_of(outputs, [](const Output* output) {
-    return output != nullptr && output->is_standard_output();
-  });
 }
 
 }  // namespace
@@ -150,7 +142,7 @@ JobReport MachineRun::finish() {
 
 std::optional<JobReport> crypt_on_devices(const char* command, const Options& options,
                                           fastaes::Job job, Input& input) {
-  const std::vector<DeviceName> names = read_devices(options.devices.value_or("fpga"));
+  const std::vector<DeviceName> names = read_devices(options.devices.value_or(kDefaultDevice));
   const platform::Settings settings = read_settings(options);
   refuse_key_size(8 * job.key.size(), names, settings);
   MachineRun run(command, options, settings, names, input.size());
@@ -158,7 +150,7 @@ std::optional<JobReport> crypt_on_devices(const char* command, const Options& op
   const bool worked = run.attempt([&](MachineRun::Devices devices) {
     ProgressBar bar(input.size());
     std::uint64_t done = 0;
-    job.read = [&input](auto offset, auto buffer) { return input.read(offset, buffer); };
+    job.read = input.reader();
     job.write = [&, write = job.write](std::span<const std::uint8_t> data) {
       write(data);
       bar.show(done += data.size());
@@ -174,35 +166,11 @@ std::optional<JobReport> crypt_on_devices(const char* command, const Options& op
 }
 
 void refuse_bad_machine(const Options& options) {
-  const std::vector<DeviceName> devices = read_devices(options.devices.value_or("fpga"));
+  const std::vector<DeviceName> devices = read_devices(options.devices.value_or(kDefaultDevice));
   platform::Settings settings = read_settings(options);
   refuse_design_without_aes(devices, settings);
   platform::settle_design(settings);
-  read_recording("", options);
-}
-
-void refuse_json_beside(const Options& options, std::initializer_list<Output*> outputs) {
-  if (!options.json || !uses_standard_output(outputs)) return;
-  throw Failure(Exit::kBadInput, "--json and --out both need standard output; give --out a file");
-}
-
-Exit conclude(const JobReport& report, const Options& options,
-              std::initializer_list<Output*> outputs, const std::string& remark) {
-  const bool right = report.is_right();
-  for (Output* output : outputs) {
-    if (right && output != nullptr) output->finish();
-  }
-  if (options.json) {
-    print_json(to_json(report));
-  } else {
-    print_result(to_text(report) + (right ? remark : "") + report.how_to_open,
-                 uses_standard_output(outputs) ? stderr : stdout);
-  }
-  // Last of all, so that a run which fails in any way has changed no file.
-  for (Output* output : outputs) {
-    if (right && output != nullptr) output->commit();
-  }
-  return right ? Exit::kSuccess : Exit::kRunFailed;
+  refuse_shared_files(options);
 }
 
 }  // namespace rc1000::cli

@@ -8,7 +8,6 @@
 #include "platform/open_machine.h"
 #include "sw/cli/input.h"
 #include "sw/cli/job_report.h"
-#include "sw/cli/output.h"
 
 namespace rc1000::cli {
 
@@ -50,12 +49,5 @@ std::optional<JobReport> crypt_on_devices(const char* command, const Options& op
 // Throws what it would for the devices, the settings or the files' names, before anyone has typed
 // a password or waited for a key.
 void refuse_bad_machine(const Options& options);
-
-// Throws if --json is given, and one of these is standard output. Null ones are passed over.
-void refuse_json_beside(const Options& options, std::initializer_list<Output*> outputs);
-
-// Prints the report and a remark. If the run was right, the files then take their places.
-Exit conclude(const JobReport& report, const Options& options,
-              std::initializer_list<Output*> outputs, const std::string& remark = {});
 
 }  // namespace rc1000::cli

@@ -60,9 +60,12 @@ void add_fidelity_option(CLI::App& command, Options& options) {
                      "fast: OpenSSL makes the bytes, for large jobs");
 }
 
-void add_rekeying_option(CLI::App& command, Options& options) {
-  adder_for(command)("--blocks-per-key", options.blocks_per_key, "COUNT",
-                     "Count the key up after so many blocks, to time its changes");
+void add_key_options(CLI::App& command, Options& options) {
+  const auto add = adder_for(command);
+  add("--key", options.key, "HEX", "128, 192 or 256 bits (default: seeded, 128)");
+  add("--iv", options.iv, "HEX", "The whole first counter block (default: seeded)");
+  add("--blocks-per-key", options.blocks_per_key, "COUNT",
+      "Count the key up after so many blocks, to time its changes");
 }
 
 void add_device_options(CLI::App& command, Options& options, const char* device_help) {

@@ -42,7 +42,7 @@ void add_design_option(CLI::App& command, Options& options, const char* help);
 void add_json_flag(CLI::App& command, Options& options);
 void add_setting_options(CLI::App& command, Options& options);
 void add_recording_options(CLI::App& command, Options& options);
-void add_rekeying_option(CLI::App& command, Options& options);
+void add_key_options(CLI::App& command, Options& options);
 void add_fidelity_option(CLI::App& command, Options& options);
 // With --fidelity.
 void add_device_options(CLI::App& command, Options& options, const char* device_help);
@@ -53,6 +53,8 @@ void add_applications(CLI::App& app, Actions& actions, Options& options);
 // synth and sweep.
 void add_exploration(CLI::App& app, Actions& actions, Options& options);
 
+void add_trace_commands(CLI::App& app, Actions& actions, Options& options);
+void add_design_commands(CLI::App& app, Actions& actions, Options& options);
 void add_qemu(CLI::App& app, Actions& actions, Options& options);
 
 }  // namespace rc1000::cli

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <sstream>
 
 #include "platform/settings/text.h"
 #include "sw/cli/failure.h"
@@ -13,23 +12,36 @@ namespace {
 using platform::lowered;
 using platform::trimmed;
 
-constexpr std::uint64_t kMaxSize = std::uint64_t{1} << 40;
+constexpr std::uint64_t kMostBlocks = (std::uint64_t{1} << 40) / RC1000_BLOCK_BYTES;
 
-// The digits alone, in lower case.
+// The digits alone, in lower case. A group with an odd number of them may lack a zero at either
+// end.
 std::string hex_digits(std::string_view option, const std::string& typed) {
-  constexpr std::string_view kSeparators = " \t\r\n:";
-  const std::string text = lowered(typed);
+  const std::string text = lowered(typed) + " ";
   std::string digits;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const bool starts_group = i == 0 || kSeparators.find(text[i - 1]) != std::string_view::npos;
-    if (starts_group && text.compare(i, 2, "0x") == 0) {
-      ++i;
+  std::size_t groups = 0;
+  std::optional<std::size_t> odd_group;
+  for (std::size_t i = 0, start = 0; i < text.size();) {
+    const std::size_t gap = std::string_view(":,-").find(text[i]) != std::string_view::npos
+                                ? 1
+                                : platform::blank_at(std::string_view(text).substr(i));
+    if (gap > 0) {
+      groups += i > start ? 1 : 0;
+      if ((i - start) % 2 != 0 && !odd_group) odd_group = groups;
+      start = i += gap;
+    } else if (i == start && text.compare(i, 2, "0x") == 0) {
+      i += 2;
     } else if (std::isxdigit(static_cast<unsigned char>(text[i])) != 0) {
-      digits += text[i];
-    } else if (kSeparators.find(text[i]) == std::string_view::npos) {
+      digits += text[i++];
+    } else {
       throw Failure(Exit::kBadInput,
                     "{} is not hexadecimal: character {} is not one of 0-9 and a-f", option, i + 1);
     }
+  }
+  if (odd_group && groups > 1) {
+    throw Failure(Exit::kBadInput,
+                  "group {} of {} has an odd number of hex digits; write each byte with two",
+                  *odd_group, option);
   }
   return digits;
 }
@@ -75,22 +87,37 @@ platform::Settings read_settings(const Options& options) {
   return settings;
 }
 
+std::size_t choice_among(const char* noun, std::string_view typed,
+                         std::span<const std::string> known) {
+  const std::string name = lowered(trimmed(typed));
+  if (const auto found = std::ranges::find(known, name); found != known.end())
+    return found - known.begin();
+  throw Failure(Exit::kBadInput, "there is no {} called \"{}\"{}", noun, trimmed(typed),
+                platform::suggestion_or_list(name, known));
+}
+
+std::vector<std::string> comma_items(const char* option, std::string_view list) {
+  std::vector<std::string> items;
+  for (std::string_view rest = trimmed(list); !rest.empty();) {
+    const std::string_view item = rest.substr(0, rest.find(','));
+    if (!trimmed(item).empty()) items.emplace_back(trimmed(item));
+    rest.remove_prefix(std::min(item.size() + 1, rest.size()));
+  }
+  if (items.empty()) throw Failure(Exit::kBadInput, "{} has no value", option);
+  return items;
+}
+
 std::vector<DeviceName> read_devices(const std::string& list) {
+  std::vector<std::string> names;
+  for (const DeviceName& device : device_names()) names.push_back(device.name);
   std::vector<DeviceName> devices;
-  std::istringstream items(list + ",");
-  for (std::string item; std::getline(items, item, ',');) {
-    const std::string name = lowered(trimmed(item));
-    const auto known = std::ranges::find(device_names(), name, &DeviceName::name);
-    if (known == device_names().end()) {
-      std::vector<std::string> names;
-      for (const DeviceName& device : device_names()) names.push_back(device.name);
-      throw Failure(Exit::kBadInput, "there is no device called \"{}\"{}", trimmed(item),
-                    platform::suggestion_or_list(name, names));
+  for (const std::string& item : comma_items("--device", list)) {
+    const DeviceName& device = device_names()[choice_among("device", item, names)];
+    if (includes(devices, device.kind)) {
+      throw Failure(Exit::kBadInput, "--device names {} twice, and the machine has one",
+                    device.name);
     }
-    if (std::ranges::find(devices, name, &DeviceName::name) != devices.end()) {
-      throw Failure(Exit::kBadInput, "--device names {} twice, and the machine has one", name);
-    }
-    devices.push_back(*known);
+    devices.push_back(device);
   }
   return devices;
 }
@@ -99,18 +126,25 @@ bool includes(const std::vector<DeviceName>& devices, fastaes::Kind kind) {
   return std::ranges::count(devices, kind, &DeviceName::kind) > 0;
 }
 
-std::uint64_t read_size(const std::string& size) {
+std::uint64_t read_between(const char* option, const std::string& text,
+                           platform::Dimension dimension, const char* least, const char* most) {
   try {
-    const std::uint64_t bytes = platform::parse_quantity(size, platform::Dimension::kSize);
-    if (bytes > kMaxSize) throw std::invalid_argument("is above the limit of 1TiB");
-    return bytes;
+    const std::uint64_t value = platform::parse_quantity(text, dimension);
+    if (value >= platform::parse_quantity(least, dimension) &&
+        value <= platform::parse_quantity(most, dimension))
+      return value;
+    throw std::invalid_argument(fmt::format("is outside {} to {}", least, most));
   } catch (const std::invalid_argument& reason) {
-    throw Failure(Exit::kBadInput, "--size \"{}\" {}", size, reason.what());
+    throw Failure(Exit::kBadInput, "{} \"{}\" {}", option, text, reason.what());
   }
 }
 
+std::uint64_t read_size(const std::string& size) {
+  return read_between("--size", size, platform::Dimension::kSize, "0B", "1TiB");
+}
+
 std::uint64_t read_blocks_per_key(const std::string& count) {
-  return read_count("--blocks-per-key", count, kMaxSize / AES_BLOCK_BYTES);
+  return read_count("--blocks-per-key", count, kMostBlocks);
 }
 
 std::uint64_t read_count(const char* option, const std::string& text, std::uint64_t most) {

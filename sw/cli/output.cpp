@@ -7,8 +7,6 @@
 #include <cstring>
 #include <random>
 
-#include "sw/cli/interrupt.h"
-
 namespace rc1000::cli {
 namespace {
 
@@ -37,8 +35,9 @@ std::string name_in_proc(const Descriptor& file) {
 
 }  // namespace
 
-Output::Output(const std::string& path) : name_(path == "-" ? "standard output" : path) {
-  if (path.empty()) throw Failure(Exit::kBadInput, "--out needs a file name");
+Output::Output(const char* option, const std::string& path)
+    : option_(option), name_(path == "-" ? "standard output" : path) {
+  if (path.empty()) throw Failure(Exit::kBadInput, "{} needs a file name", option);
   struct stat existing {};
   const bool exists = path != "-" && stat(path.c_str(), &existing) == 0;
   if (path != "-" && !exists && errno != ENOENT) throw unwritable(Exit::kBadInput);
@@ -68,7 +67,6 @@ Output::Output(const std::string& path) : name_(path == "-" ? "standard output" 
 
 Output::~Output() {
   if (!temporary_.empty()) unlink(temporary_.c_str());
-  remove_on_interrupt("");
 }
 
 void Output::begin_file(const std::string& path) {
@@ -84,7 +82,7 @@ void Output::begin_file(const std::string& path) {
 void Output::choose_temporary_name() {
   std::random_device random;
   temporary_ = destination_.parent_path() / fmt::format(".rc1000-{:08x}{:08x}", random(), random());
-  remove_on_interrupt(temporary_.string());
+  removal_.emplace(temporary_);
 }
 
 void Output::write(std::span<const std::uint8_t> data) {

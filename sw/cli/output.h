@@ -15,18 +15,20 @@
 
 #include "sw/cli/descriptor.h"
 #include "sw/cli/failure.h"
+#include "sw/cli/interrupt.h"
 
 namespace rc1000::cli {
 
 // Every member throws Failure.
 class Output {
  public:
-  // "-" is standard output.
-  explicit Output(const std::string& path);
+  // `option` has named it. "-" is standard output.
+  Output(const char* option, const std::string& path);
   ~Output();
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
 
+  const char* option() const { return option_; }
   bool is_standard_output() const { return is_standard_output_; }
   bool is_a_file() const { return !destination_.empty(); }
   bool is_a_terminal() const { return isatty(file_.number()) != 0; }
@@ -44,12 +46,14 @@ class Output {
   // From errno.
   Failure unwritable(Exit exit) const;
 
+  const char* option_;
   std::string name_;
   Descriptor file_;
   bool is_standard_output_ = false;
   bool replaces_ = false;
   std::filesystem::path destination_;  // empty when writing directly
   std::filesystem::path temporary_;    // empty while the file has no name
+  std::optional<RemovedOnInterrupt> removal_;
   std::vector<std::uint8_t> being_written_;
   std::future<int> write_;  // gives its errno, or 0
 };

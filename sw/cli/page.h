@@ -1,4 +1,5 @@
-// The small, static HTML pages of `image` and `reproduce`. Each is one file with no script.
+// The small, static HTML pages of `image`, `reproduce` and `sweep`. Each is one file with no
+// script.
 #pragma once
 
 #include <string>

@@ -12,7 +12,9 @@
 
 #include "sw/cli/console.h"
 #include "sw/cli/descriptor.h"
+#include "sw/cli/design_fit.h"
 #include "sw/cli/failure.h"
+#include "sw/cli/files.h"
 #include "sw/cli/interrupt.h"
 #include "traces/new_file.h"
 
@@ -115,7 +117,7 @@ Derivation read_derivation(const Options& options) {
 }
 
 void warn_if_salt_is_lost(const Options& options, const Derivation& derivation) {
-  const std::string in = options.in == "-" ? "/dev/stdin" : *options.in;
+  const std::string in = input_path(options.in.value_or("-"));
   if (options.out == "-" || !traces::is_same_file(in, *options.out)) return;
   print_message(fmt::format(
       "warning: {} is decrypted in place. To undo a wrong password you would need its salt, {:02x}",
@@ -128,6 +130,8 @@ std::optional<std::string> password_file(const Options& options) {
 
 fastaes::Job cipher_from_password(const Options& options, const Derivation& derivation,
                                   bool is_new) {
+  refuse_key_size(derivation.key_bits, read_devices(options.devices.value_or(kDefaultDevice)),
+                  read_settings(options));
   const std::string password = read_password(options, is_new);
   fastaes::Job job;
   const std::size_t key_bytes = derivation.key_bits / 8;

@@ -1,7 +1,6 @@
 #include "sw/cli/workshop.h"
 
 #include <fcntl.h>
-#include <sched.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -9,11 +8,11 @@
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
-#include <sstream>
 #include <thread>
 
 #include "sw/cli/failure.h"
-#include "sw/cli/temporary_folder.h"
+#include "sw/cli/files.h"
+#include "sw/cli/programs.h"
 
 namespace rc1000::cli {
 namespace {
@@ -56,34 +55,6 @@ pid_t spawn(std::vector<std::string> command, const std::filesystem::path& outpu
 
 }  // namespace
 
-std::vector<char*> argument_vector(std::vector<std::string>& command) {
-  std::vector<char*> words;
-  words.reserve(command.size() + 1);
-  for (std::string& word : command) words.push_back(word.data());
-  words.push_back(nullptr);
-  return words;
-}
-
-bool is_on_path(const std::string& program) {
-  const char* path = std::getenv("PATH");
-  std::istringstream folders(path != nullptr ? path : "");
-  for (std::string folder; std::getline(folders, folder, ':');) {
-    if (access((std::filesystem::path(folder) / program).c_str(), X_OK) == 0) return true;
-  }
-  return false;
-}
-
-std::size_t usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
-
-std::string contents_of(const std::filesystem::path& file) {
-  std::ostringstream text;
-  text << std::ifstream(file, std::ios::binary).rdbuf();
-  return text.str();
-}
-
 Workshop::Workshop() {
   sigemptyset(&awaited_);
   sigaddset(&awaited_, SIGCHLD);
@@ -113,12 +84,10 @@ Workshop::~Workshop() {
   sigprocmask(SIG_SETMASK, &blocked_before_, nullptr);
 }
 
-std::filesystem::path Workshop::write(const std::string& name, std::string_view text) const {
-  std::filesystem::path file = folder_ / name;
-  if (!(std::ofstream(file, std::ios::binary) << text << std::flush)) {
+void Workshop::write(const std::string& name, std::string_view text) const {
+  if (!(std::ofstream(folder_ / name, std::ios::binary) << text << std::flush)) {
     throw Failure(Exit::kRunFailed, "{} cannot be written to", folder_.string());
   }
-  return file;
 }
 
 pid_t Workshop::start(std::vector<std::string> command, const std::filesystem::path& output,

@@ -11,15 +11,6 @@
 
 namespace rc1000::cli {
 
-// As exec() takes it. It points into `command`.
-std::vector<char*> argument_vector(std::vector<std::string>& command);
-
-bool is_on_path(const std::string& program);
-std::size_t usable_cores();
-
-// All of a file, or nothing if it cannot be read.
-std::string contents_of(const std::filesystem::path& file);
-
 // While one of these lives, Ctrl-C and its kin are put off: they stop the programs that are
 // running, and end this one when the folder has been removed. Every member throws Failure.
 class Workshop {
@@ -37,8 +28,8 @@ class Workshop {
   Workshop& operator=(const Workshop&) = delete;
 
   const std::filesystem::path& folder() const { return folder_; }
-  // Makes a file in the folder, and gives its path.
-  std::filesystem::path write(const std::string& name, std::string_view text) const;
+  // Makes a file in the folder.
+  void write(const std::string& name, std::string_view text) const;
 
   // No shell is involved. The program's standard output and error go to these files, which may be
   // the same.

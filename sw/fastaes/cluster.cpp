@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "sw/fastaes/buffer.h"
 #include "sw/fastaes/team.h"
 
 namespace rc1000::fastaes {
@@ -31,7 +32,7 @@ std::span<std::uint8_t> share_of(std::span<std::uint8_t> data, std::size_t node,
                                  std::size_t nodes) {
   const auto start_of = [&, blocks = blocks_in(data.size())](std::size_t number) {
     const std::size_t before = number * (blocks / nodes) + std::min(number, blocks % nodes);
-    return std::min(data.size(), before * AES_BLOCK_BYTES);
+    return std::min(data.size(), before * RC1000_BLOCK_BYTES);
   };
   return data.subspan(start_of(node), start_of(node + 1) - start_of(node));
 }
@@ -105,7 +106,9 @@ class Cluster : public Device {
     team.finish();
   }
 
-  std::size_t chunk_bytes() const override { return round_bytes_ - round_bytes_ % AES_BLOCK_BYTES; }
+  std::size_t chunk_bytes() const override {
+    return round_bytes_ - round_bytes_ % RC1000_BLOCK_BYTES;
+  }
   std::size_t nodes() const override { return nodes_.size(); }
   unsigned cipher() const override { return devices_[kRoot]->cipher(); }
   Verification verification() const override {
@@ -176,7 +179,7 @@ class Cluster : public Device {
     const std::span share = share_of(data, number, nodes_.size());
     Order order{.bytes = share.size(), .key_bytes = key_.size(), .counter = first};
     std::ranges::copy(key_, order.key.begin());
-    advance_counter(order.counter.data(), (share.data() - data.data()) / AES_BLOCK_BYTES);
+    advance_counter(order.counter.data(), (share.data() - data.data()) / RC1000_BLOCK_BYTES);
     const Channel node{root(), number, tag_};
     node.send(&order, sizeof order);
     node.send(share.data(), share.size());

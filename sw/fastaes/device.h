@@ -10,13 +10,13 @@
 #include <stdexcept>
 #include <vector>
 
-#include "drivers/common/driver.h"
+#include "drivers/common/counter_mode.h"
 #include "sw/fastaes/cipher.h"
 #include "sw/fastaes/fastaes.h"
 
 namespace rc1000::fastaes {
 
-using Counter = std::array<std::uint8_t, AES_BLOCK_BYTES>;
+using Counter = std::array<std::uint8_t, RC1000_BLOCK_BYTES>;
 
 class Error : public std::runtime_error {
  public:

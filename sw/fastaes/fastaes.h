@@ -20,6 +20,9 @@ typedef struct fastaes_library fastaes_library;
 RC1000_API rc1000_status fastaes_open(const char* settings, fastaes_library** library);
 RC1000_API rc1000_status fastaes_close(fastaes_library* library);
 
+/* Uses a machine that is open already. Close the library first; that leaves the machine open. */
+RC1000_API rc1000_status fastaes_attach(rc1000_machine* machine, fastaes_library** library);
+
 /* ---- Devices. They are numbered from 0, and each is brought up when it is first used. With
  * cluster.nodes above 1, each stands for that device of every node. ---- */
 
@@ -62,15 +65,19 @@ typedef struct fastaes_job {
   uint8_t iv[16];   /* the first counter block, counted up as one big-endian number */
   /* Null, or called after each piece of output. A result other than 0 cancels the job. */
   int (*progress)(void* context, uint64_t bytes_done);
-  void* context; /* for every callback. None may call the library, but to cancel */
+  void* context;        /* for every callback. None may call the library, but to cancel */
+  uint64_t reserved[4]; /* zero, for later versions */
 } fastaes_job;
 
 typedef struct fastaes_share {
   uint64_t bytes;
-  rc1000_time total;      /* from its first driver call to its last byte back in host memory */
+  rc1000_time total; /* at work: from each first driver call to the last byte back in host memory */
   rc1000_time processing; /* by the device's own timer */
   rc1000_time upload;
   rc1000_time download;
+  rc1000_time scatter; /* these two only on a cluster */
+  rc1000_time gather;
+  uint64_t reserved[4];
 } fastaes_share;
 
 typedef struct fastaes_result {

@@ -25,7 +25,7 @@ void stream(rc1000_node* node, const Team& team, const Job& job, Result& result)
                        result.verification == Verification::kOnlyTheTransfers;
 
   const std::uint64_t bytes_per_key =
-      job.blocks_per_key != 0 ? job.blocks_per_key * AES_BLOCK_BYTES : UINT64_MAX;
+      job.blocks_per_key != 0 ? job.blocks_per_key * RC1000_BLOCK_BYTES : UINT64_MAX;
   std::vector<std::uint8_t> key = job.key;
   ReferenceStream reference;
   const auto use_key = [&] {
@@ -54,7 +54,8 @@ void stream(rc1000_node* node, const Team& team, const Job& job, Result& result)
     }
     job.write(data);
   }
-  result.total = rc1000_now(node) - result.start;
+  result.end = rc1000_now(node);
+  result.total = result.end - result.start;
 }
 
 }  // namespace

@@ -35,14 +35,15 @@ struct Result {
   std::uint64_t bytes = 0;
   rc1000_time start = 0;
   rc1000_time total = 0;  // from the first driver call to the last byte back in host memory
+  rc1000_time end = 0;    // later than start + total for a share that has waited for others
   transfer_times transfers{};
   Device::Timers processing;
   unsigned cipher = RC1000_CIPHER_AES;
   std::size_t nodes = 1;
   std::uint64_t keys = 1;
   Verification verification = Verification::kAgainstTheReference;
-  std::optional<std::uint64_t>
-      first_mismatch;  // the job stops at that chunk, and does not write it
+  // The job stops at that chunk, and does not write it.
+  std::optional<std::uint64_t> first_mismatch;
 };
 
 // Starts the jobs at the same simulated instant, each in a host thread and on a device of its own,

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <string>
 
+#include <algorithm>
 #include "sw/fastaes/cluster.h"
 #include "sw/fastaes/fastaes.h"
 #include "sw/fastaes/split.h"
@@ -14,6 +15,7 @@ using namespace rc1000::fastaes;
 
 struct fastaes_library {
   rc1000_machine* machine = nullptr;
+  bool owns_machine = false;
   rc1000_node* node = nullptr;
   std::vector<fastaes_device> listed;
   std::array<std::unique_ptr<Device>, FASTAES_MAX_DEVICES> opened;
@@ -37,8 +39,17 @@ rc1000_status as_status(Body body) noexcept {
     return rc1000_fail(error.status(), "%s", error.what());
   } catch (const std::bad_alloc&) {
     return rc1000_fail(RC1000_E_MEMORY, "there is not enough memory");
+  } catch (const std::exception& error) {
+    return rc1000_fail(RC1000_E_INTERNAL, "%s", error.what());
+  }
+}
+
+template <typename Callback, typename... Arguments>
+auto call_back(Callback callback, Arguments... arguments) {
+  try {
+    return callback(arguments...);
   } catch (...) {
-    return rc1000_fail(RC1000_E_CANCELLED, "a callback has thrown an exception");
+    throw Error(RC1000_E_CANCELLED, "a callback has thrown an exception");
   }
 }
 
@@ -96,6 +107,9 @@ void perform(fastaes_library& library, const fastaes_job* asked, Job job, fastae
   require(asked, "job");
   require(asked->key, "job->key");
   check(check_key_length(asked->key_bytes));
+  if (std::ranges::count(asked->reserved, 0) != std::ssize(asked->reserved)) {
+    throw Error(RC1000_E_ARGUMENT, "job->reserved is not zero; clear the whole job first");
+  }
   library.cancelled = false;
   job.key.assign(asked->key, asked->key + asked->key_bytes);
   std::ranges::copy(asked->iv, job.iv.begin());
@@ -106,7 +120,8 @@ void perform(fastaes_library& library, const fastaes_job* asked, Job job, fastae
     go_on();
     write(data);
     result.bytes += data.size();
-    if (asked->progress != nullptr && asked->progress(asked->context, result.bytes) != 0) {
+    if (asked->progress != nullptr &&
+        call_back(asked->progress, asked->context, result.bytes) != 0) {
       library.cancelled = true;
     }
     go_on();
@@ -127,8 +142,13 @@ void perform(fastaes_library& library, const fastaes_job* asked, Job job, fastae
   result.total = split.total;
   for (std::size_t i = 0; i < numbers.size(); ++i) {
     const Result& share = split.shares[i];
-    result.shares[numbers[i]] = {share.bytes, share.total, share.processing.busy,
-                                 share.transfers.upload, share.transfers.download};
+    result.shares[numbers[i]] = {share.bytes,
+                                 share.total,
+                                 share.processing.busy,
+                                 share.transfers.upload,
+                                 share.transfers.download,
+                                 share.transfers.scatter,
+                                 share.transfers.gather};
   }
 }
 
@@ -139,19 +159,29 @@ fastaes_result& cleared(fastaes_result* result, fastaes_result& spare) {
 
 }  // namespace
 
-rc1000_status fastaes_open(const char* settings, fastaes_library** library) {
+rc1000_status fastaes_attach(rc1000_machine* machine, fastaes_library** library) {
   return as_status([&] {
     require(library, "library");
     auto made = std::make_unique<fastaes_library>();
-    check(rc1000_open(settings, &made->machine));
+    made->machine = machine;
+    check(rc1000_get_node(machine, 0, &made->node));
+    enumerate(*made);
+    *library = made.release();
+  });
+}
+
+rc1000_status fastaes_open(const char* settings, fastaes_library** library) {
+  return as_status([&] {
+    require(library, "library");
+    rc1000_machine* machine = nullptr;
+    check(rc1000_open(settings, &machine));
     try {
-      check(rc1000_get_node(made->machine, 0, &made->node));
-      enumerate(*made);
-    } catch (...) {
-      rc1000_close(made->machine);
+      check(fastaes_attach(machine, library));
+    } catch (const Error&) {
+      rc1000_close(machine);
       throw;
     }
-    *library = made.release();
+    (*library)->owns_machine = true;
   });
 }
 
@@ -160,7 +190,7 @@ rc1000_status fastaes_close(fastaes_library* library) {
   const rc1000_status status = with(library, [&] { library->opened = {}; });
   if (status != RC1000_OK) return status;
   const std::unique_ptr<fastaes_library> ended(library);
-  return rc1000_close(library->machine);
+  return library->owns_machine ? rc1000_close(library->machine) : RC1000_OK;
 }
 
 rc1000_status fastaes_list(fastaes_library* library, const fastaes_device** devices,
@@ -212,7 +242,7 @@ rc1000_status fastaes_stream(fastaes_library* library, const fastaes_job* job, f
       std::size_t filled = 0;
       for (std::ptrdiff_t count = 1; count > 0 && filled < buffer.size(); filled += count) {
         const std::size_t room = buffer.size() - filled;
-        count = read(job->context, buffer.data() + filled, room);
+        count = call_back(read, job->context, buffer.data() + filled, room);
         if (count < 0 || library->cancelled) {
           throw Error(RC1000_E_CANCELLED, "the job was cancelled while its input was being read");
         }
@@ -223,7 +253,7 @@ rc1000_status fastaes_stream(fastaes_library* library, const fastaes_job* job, f
       return filled;
     };
     streaming.write = [&](std::span<const std::uint8_t> data) {
-      if (write(job->context, data.data(), data.size()) == 0) return;
+      if (call_back(write, job->context, data.data(), data.size()) == 0) return;
       throw Error(RC1000_E_CANCELLED, "the job was cancelled by its writer");
     };
     perform(*library, job, std::move(streaming), outcome);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include "sw/fastaes/buffer.h"
 
 namespace rc1000::fastaes {
 namespace {
@@ -24,11 +25,11 @@ std::vector<Job> deal(std::span<std::uint8_t> round, std::uint64_t offset, const
         i + 1 == devices.size()
             ? round.size()
             : std::min(round.size(),
-                       static_cast<std::size_t>(blocks * dealt / all) * AES_BLOCK_BYTES);
+                       static_cast<std::size_t>(blocks * dealt / all) * RC1000_BLOCK_BYTES);
     const auto part = round.subspan(start, end - start);
     Job& job = jobs.emplace_back(
         Job{devices[i], whole.key, whole.iv, reader_of(part), writer_to(part.data())});
-    advance_counter(job.iv.data(), (offset + start) / AES_BLOCK_BYTES);
+    advance_counter(job.iv.data(), (offset + start) / RC1000_BLOCK_BYTES);
     start = end;
   }
   return jobs;
@@ -38,6 +39,7 @@ void add_to(Result& sum, const Result& round, std::uint64_t offset) {
   if (sum.start == 0) sum.start = round.start;
   sum.bytes += round.bytes;
   sum.total += round.total;
+  sum.end = round.end;
   sum.transfers.upload += round.transfers.upload;
   sum.transfers.download += round.transfers.download;
   sum.transfers.scatter += round.transfers.scatter;
@@ -62,7 +64,7 @@ Split run_in_rounds(rc1000_node* node, std::span<Device* const> devices, const J
     for (std::size_t i = 0; i < devices.size(); offset += results[i++].bytes) {
       const Result& result = results[i];
       add_to(split.shares[i], result, offset);
-      split.total = std::max(split.total, result.start + result.total - split.shares[0].start);
+      split.total = std::max(split.total, result.end - split.shares[0].start);
       wrong = wrong || result.first_mismatch;
       if (result.bytes == 0) continue;
       speeds[i] = static_cast<double>(result.bytes) / static_cast<double>(result.total + 1);

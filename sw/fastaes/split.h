@@ -15,8 +15,9 @@ struct Split {
   std::vector<Result> shares;  // each device's rounds, summed
 };
 
-// Ignores `job.device`. A device that does not do AES is refused. A lone device takes the job
-// whole, as in run(). A round with a mismatch is the last, and is not written.
+// Ignores `job.device`, and with several devices `job.blocks_per_key`. A device that does not do
+// AES is refused. A lone device takes the job whole, as in run(). A round with a mismatch is the
+// last, and is not written.
 Split run_split(rc1000_node* node, std::span<Device* const> devices, const Job& job);
 
 }  // namespace rc1000::fastaes

@@ -22,14 +22,12 @@ class Team {
     attempt([&] { check(rc1000_thread_start(node, body, &member, &member.thread)); });
   }
 
-  // Runs it in this thread. Returns whether it has succeeded.
-  bool attempt(const std::function<void()>& work) noexcept {
+  // Runs it in this thread.
+  void attempt(const std::function<void()>& work) noexcept {
     try {
       work();
-      return true;
     } catch (...) {
       if (!failure_) failure_ = std::current_exception();
-      return false;
     }
   }
 

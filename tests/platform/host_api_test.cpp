@@ -166,6 +166,26 @@ TEST_F(HostApi, AHandlerIsCalledUntilItDropsTheLineAndCanWakeAThread) {
   EXPECT_EQ(calls, 3);
 }
 
+TEST_F(HostApi, ACompletionCannotBeDestroyedUnderAThreadThatWaitsForIt) {
+  rc1000_completion* done = nullptr;
+  ASSERT_OK(rc1000_completion_create(node(), &done));
+  std::function<void()> wait = [&] { EXPECT_OK(rc1000_completion_wait(done, RC1000_S)); };
+  rc1000_thread* waiter = start(wait);
+  ASSERT_OK(rc1000_delay(node(), RC1000_US));
+  EXPECT_FAILS(rc1000_completion_destroy(done), RC1000_E_BUSY, "is waiting");
+  EXPECT_OK(rc1000_completion_signal(done));
+  EXPECT_OK(rc1000_thread_join(waiter));
+  EXPECT_OK(rc1000_completion_destroy(done));
+}
+
+TEST(Machine, AConfigurationWriteToACardThatIsGoneIsAnError) {
+  Card card("fault.surprise_removal=1");
+  std::uint32_t id = 0;
+  EXPECT_FAILS(rc1000_read32(card.board, RC1000_BOARD_ID, &id), RC1000_E_BUS, "removed");
+  EXPECT_FAILS(rc1000_config_write(card.device, RC1000_PCI_COMMAND, 2, 0), RC1000_E_BUS,
+               "the write of offset 0x4");
+}
+
 TEST_F(HostApi, ThreadsRunSideBySideAndALockPutsThemInLine) {
   rc1000_lock* lock = nullptr;
   ASSERT_OK(rc1000_lock_create(node(), &lock));

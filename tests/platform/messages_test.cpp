@@ -42,6 +42,18 @@ TEST_F(Messages, OneTakesThreeFlightsAndItsFramesAndArrivesWhole) {
   EXPECT_TRUE(part(room, 0, data.size()) == data);
 }
 
+TEST_F(Messages, ATimeoutElsewhereShowsATransferUnderWayAsNoLongerWaiting) {
+  open();
+  on(1, [this] { EXPECT_OK(rc1000_send(node(1), 2, 0, data.data(), data.size(), kNoTimeout)); });
+  on(2, [this] {
+    EXPECT_OK(rc1000_receive(node(2), 1, 0, room.data(), room.size(), kNoTimeout, nullptr));
+  });
+  ASSERT_OK(rc1000_delay(node(0), 400 * RC1000_US));  // of about 900
+  EXPECT_EQ(rc1000_timed_out(node(0), "late"), RC1000_E_TIMEOUT);
+  EXPECT_THAT(rig->diagnostics().at(0).state,
+              testing::Contains(testing::HasSubstr("thread1 is in rc1000_send()")));
+}
+
 TEST_F(Messages, TheyAreChosenByTagAndSenderAndOtherwiseComeInOrder) {
   open();
   for (const auto& [from, tag, bytes] : {std::tuple(1, 5, 10), {2, 5, 20}, {2, 6, 0}, {2, 5, 40}}) {

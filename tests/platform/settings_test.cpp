@@ -61,9 +61,17 @@ TEST(Quantity, IsReadExactlyInAnyCaseWithOrWithoutASpace) {
   EXPECT_EQ(parse_quantity("1.5\u00b5s", Dimension::kTime), 1'500'000);
 }
 
+TEST(Quantity, MayBeInHexOrHaveAnExponentOrAByteOrderMark) {
+  EXPECT_EQ(parse_quantity("0X10_0b", Dimension::kSize), 4107);
+  EXPECT_EQ(parse_quantity("+7E7 Hz", Dimension::kFrequency), 70'000'000);
+  EXPECT_EQ(parse_quantity("1e-05", Dimension::kChance), 10'000);
+  EXPECT_EQ(parse_quantity("\ufeff8 MiB\r\n", Dimension::kSize), 8 * kMiB);
+}
+
 TEST(Quantity, WhatIsAmbiguousOrImpossibleIsRefused) {
-  for (const char* size : {"8M", "8Mb", "8 Mib", "1,5MiB", "0.5", "-1", "", "MiB", "1.2.3", "1e6",
-                           "99999999999999999999", "20000000TiB"}) {
+  for (const char* size :
+       {"8M", "8Mb", "8 Mib", "1,5MiB", "0.5", "-1", "", "MiB", "1.2.3", "1e", "1e-1", "1e99", "0x",
+        "0x1KiB", "0x10000000000000000", "99999999999999999999", "20000000TiB"}) {
     EXPECT_THROW(parse_quantity(size, Dimension::kSize), std::invalid_argument) << size;
   }
 }
@@ -123,6 +131,7 @@ TEST(Settings, ADesignsLowerRatingReplacesOnlyTheDefaultClock) {
   platform::settle_design(settings);
   platform::settle_design(chosen);
   EXPECT_EQ(settings.text("fpga.core_clock"), "50MHz");
+  EXPECT_FALSE(settings.is_set("fpga.core_clock"));
   EXPECT_EQ(chosen.text("fpga.core_clock"), "70MHz");
 }
 
@@ -142,6 +151,13 @@ TEST_F(SettingsFile, AByteOrderMarkCrLfAndUpperCaseMakeNoDifference) {
   EXPECT_EQ(settings.number("fpga.fifo_depth"), 8);
 }
 
+TEST_F(SettingsFile, ANumberIsTheSameInEachOfTomlsForms) {
+  const Settings settings = load("seed = 0x10\nfault.bit_flip = 0.00001\ngpu.chunk = 1e6");
+  EXPECT_EQ(settings.number("seed"), 16);
+  EXPECT_EQ(settings.text("fault.bit_flip"), "0.001%");
+  EXPECT_EQ(settings.text("gpu.chunk"), "1MB");
+}
+
 TEST_F(SettingsFile, ADesignFileIsFoundFromTheSettingsFile) {
   EXPECT_EQ(load("fpga.design = 'mine.so'").text("fpga.design"), testing::TempDir() + "mine.so");
 }
@@ -155,6 +171,9 @@ TEST_F(SettingsFile, AnErrorGivesTheFileAndTheLine) {
   EXPECT_THAT(refusal_of("\xFF\xFEs"), HasSubstr("UTF-16"));
   EXPECT_THAT(refusal_of("# caf\xE9\n"), HasSubstr("save it as UTF-8"));
   EXPECT_THAT(refusal_of(std::string(5000, '[')), HasSubstr("longer than the limit"));
+  std::string deep = "seed = ";
+  while (deep.size() < 60'000) deep += "[\n";
+  EXPECT_THAT(refusal_of(deep), testing::AllOf(HasSubstr("my.toml:257:"), HasSubstr("depth")));
   EXPECT_THAT(refusal([](Settings& s) { s.load("/dev/zero"); }), HasSubstr("limit of 64 KiB"));
   EXPECT_THAT(refusal([](Settings& s) { s.load("/"); }), HasSubstr("Is a directory"));
 }

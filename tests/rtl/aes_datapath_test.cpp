@@ -20,7 +20,7 @@ class AesDatapath : public testing::Test {
 
   void load(const Bytes& key, const Bytes& counter) {
     std::ranges::copy(key, ports.key);
-    ports.key_size = key.size() / 8 - 2;
+    ports.key_size = RC1000_KEY_SIZE(key.size());
     ports.key_valid = 1;
     rtl.clock(ports, 1000);
     ASSERT_EQ(ports.key_taken, 1);

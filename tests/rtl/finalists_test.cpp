@@ -33,7 +33,7 @@ class FinalistCore {
   void load(const Bytes& key, const Bytes& block) {
     set_counter(block);
     rc1000_datapath_ports ports{.key_valid = 1,
-                                .key_size = static_cast<std::uint8_t>(key.size() / 8 - 2)};
+                                .key_size = static_cast<std::uint8_t>(RC1000_KEY_SIZE(key.size()))};
     std::ranges::copy(noise(32, key[0] + 1), ports.key);
     std::ranges::copy(key, ports.key);
     rtl_.clock(ports, 1);

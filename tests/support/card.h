@@ -5,6 +5,7 @@
 #include <rc1000/regs/board.h>
 #include <rc1000/regs/plx9080.h>
 
+#include "drivers/common/driver.h"
 #include "tests/support/rig.h"
 
 namespace rc1000::test {

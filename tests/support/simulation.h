@@ -14,6 +14,7 @@
 #include "models/pci/transaction.h"
 #include "platform/fresh_kernel.h"
 #include "tests/support/data.h"
+#include "traces/recorder.h"
 
 namespace rc1000::test {
 

@@ -1,6 +1,5 @@
 """Headless Chromium, driven by the DevTools protocol over a pair of pipes."""
 
-import base64
 import json
 import os
 import select
@@ -175,7 +174,3 @@ class Page:
         for event in ("keyDown", "keyUp"):
             self.call("Input.dispatchKeyEvent", type=event, key=key)
         self.settle()
-
-    def screenshot(self):
-        """What is in the window, as a PNG."""
-        return base64.b64decode(self.call("Page.captureScreenshot")["data"])

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -22,12 +23,21 @@ CTR_MODULE_HOST = BUILD / "sw/examples/ctr_module/ctr_module_host"
 LESSON_3 = BUILD / "sw/examples/drivers/3_encrypt_a_block"
 KEY = "2b7e151628aed2a6abf7158809cf4f3c"
 IV = "f0f1f2f3f4f5f6f7f8f9fafbfcfdfeff"
+SANITIZED = "RC1000_SANITIZE:BOOL=ON" in (BUILD / "CMakeCache.txt").read_text()
 CIPHER = ("--key", KEY, "--iv", IV)
 
 
-def openssl(data, key=KEY):
-    command = ["openssl", "enc", f"-aes-{4 * len(key)}-ctr", "-K", key, "-iv", IV]
+MOCK_YOSYS = f'exec "{sys.executable}" "{ROOT}/tests/sw/mock_yosys.py" "$@"'
+
+
+def openssl(data, key=KEY, iv=IV):
+    command = ["openssl", "enc", f"-aes-{4 * len(key)}-ctr", "-K", key, "-iv", iv]
     return subprocess.run(command, input=data, capture_output=True, check=True).stdout
+
+
+def blocks_of(page, kind="sh"):
+    """The fenced blocks of a page of the docs, by its path from the root."""
+    return re.findall(rf"```{kind}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
 
 
 class ProgramTest(unittest.TestCase):
@@ -74,8 +84,25 @@ class ProgramTest(unittest.TestCase):
             ]
             rest = " ".join(self.shell(f"({command}) 2>&1", **variables).split())
             for piece in filter(None, pieces):
-                self.assertIn(piece, rest, command)
-                rest = rest.split(piece, 1)[1]
+                # A number must not pass for a part of a longer one.
+                found = re.search(rf"(?<!\d(?=\d)){re.escape(piece)}", rest)
+                self.assertTrue(found, f"{command}\nlacks {piece!r} in:\n{rest}")
+                rest = rest[found.end() :]
+
+    def run_examples_in_help(self, command, **variables):
+        text = self.shell(f"rc1000 {command} --help").split("Examples:")[1].replace("\\\n  ", "")
+        examples = re.findall(r"^  (rc1000 .*)$", text, re.MULTILINE)
+        self.assertTrue(examples)
+        for example in examples:
+            self.shell(re.sub(r"  +[a-z].*", "", example), **variables)
+
+    def with_programs(self, **scripts):
+        """An environment in which these shell scripts stand in for programs."""
+        (self.folder / "bin").mkdir(exist_ok=True)
+        for name, script in scripts.items():
+            self.write(f"bin/{name}", f"#!/bin/sh\n{script}\n".encode())
+            (self.folder / "bin" / name).chmod(0o755)
+        return {"PATH": f"{self.folder}/bin:{os.environ['PATH']}"}
 
     def succeed(self, *arguments, **options):
         result = self.rc1000(*arguments, **options)

@@ -25,3 +25,8 @@ class Area(ProgramTest):
         rows = list(csv.DictReader(self.read("front.csv").decode().splitlines()))
         front = [row for row in rows if row["on_front_without_transfers"] == "true"]
         self.assertEqual(max(front, key=lambda row: int(row["luts"]))["design"], "four.so")
+
+    def test_the_examples_in_the_help_of_synth_and_design_build_run(self):
+        self.shell('cp "$FROM"/blur/blur.v "$FROM"/rot13/rot13.sv .', FROM=f"{ROOT}/sw/examples")
+        self.run_examples_in_help("design build")
+        self.run_examples_in_help("synth")

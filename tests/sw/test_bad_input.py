@@ -29,15 +29,16 @@ class BadInput(ProgramTest):
             "cannot read a\\x0ab": ["--in", "a\nb", *CIPHER],
             "--in or --size, not both": ["--in", "out", "--size", "1", *CIPHER],
             "has an unknown unit": ["--size", "8M"],
-            "above the limit of 1TiB": ["--size", "2TiB"],
+            "is outside 0B to 1TiB": ["--size", "2TiB"],
             "did you mean fpga.core_clock?": ["--set", "fpga.coreclock=1MHz"],
             "outside the clock chip's range": ["--set", "fpga.core_clock=170MHz"],
             "cannot read the settings file": ["--config", "gone.toml"],
-            "out:1:": ["--config", "out"],
+            "--config and --out both name": ["--config", "out"],
+            "group 2 of --key has an odd number": ["--key", f"2b 7 e{KEY[4:]}"],
             "did you mean fpga?": ["--device", "fgpa"],
             "run takes one device": ["--device", "fpga,gpu"],
             "did you mean aes?": ["--design", "aess"],
-            "./out cannot be loaded": ["--design", "./out"],
+            "--design and --out both name": ["--design", "./out"],
             "does not take 256-bit keys": ["--design", NOT_AES, "--key", KEY * 2],
             "cycle or pin": ["--fidelity", "gates"],
             "did you mean --size?": ["--sise", "1"],
@@ -65,6 +66,13 @@ class BadInput(ProgramTest):
         self.assert_one_line(self.rc1000("run", "--out", "-", "--json"), 2, "standard output")
         self.assert_one_line(self.rc1000("run", "--out", "no/out"), 2, "cannot write no/out")
         self.assert_one_line(self.rc1000("run", "--out", "."), 2, "Is a directory")
+        self.assert_one_line(self.rc1000("run", "--config=out"), 2, "out:1:")
+        self.assert_one_line(self.rc1000("run", "--design=./out"), 2, "./out cannot be loaded")
+        self.assert_one_line(
+            self.rc1000("reproduce", "--config=/dev/null", "--out="), 2, "--out needs"
+        )
+        narrow = ("encrypt", "--in=out", "--design=aes-iterative", "--key-bits=256")
+        self.assert_one_line(self.rc1000(*narrow), 2, "does not take 256-bit keys")
         self.assertEqual(self.rc1000().returncode, 2)
 
     def test_a_full_disk_exits_with_1(self):

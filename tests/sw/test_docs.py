@@ -17,7 +17,7 @@ class Docs(ProgramTest):
     def test_every_example_in_the_help_runs(self):
         self.write("plain.bin", b"text")
         self.shell("ppmmake red 9 9 | pnmtojpeg > photo.jpg")
-        commands = (
+        for command in (
             "",
             "run",
             "compare",
@@ -27,15 +27,8 @@ class Docs(ProgramTest):
             "bench",
             "reproduce",
             "sweep",
-        )
-        for command in commands:
-            text = (
-                self.shell(f"rc1000 {command} --help").split("Examples:")[1].replace("\\\n  ", "")
-            )
-            examples = re.findall(r"^  (rc1000 .*)$", text, re.MULTILINE)
-            self.assertTrue(examples)
-            for example in examples:
-                self.shell(re.sub(r"  +[a-z].*", "", example))
+        ):
+            self.run_examples_in_help(command)
 
     def test_the_applications_page_shows_what_its_commands_print(self):
         self.shell("ppmmake red 9 9 | pnmtojpeg > photo.jpg")
@@ -53,6 +46,15 @@ class Docs(ProgramTest):
             self.folder / "ours.db", "SELECT kind FROM tracks UNION SELECT name FROM counters"
         ):
             self.assertIn(f"`{name}`", page)
+
+    def test_the_table_of_other_settings_is_what_each_gives(self):
+        page = (ROOT / "docs/figures.md").read_text()
+        rows = re.findall(r"(?m)^\| `([a-z_.]+=\S+)` \| (\S+) ms.*? \| (\S+) \| (\S+) \|", page)
+        self.assertEqual(len(rows), 5)
+        for setting, *shown in rows:
+            (run,) = self.json("run", "--set", setting)["devices"]
+            rates = (f"{run[f'{which}_transfers_mibps']:.1f}" for which in ("without", "with"))
+            self.assertEqual([f"{run['processing_s'] * 1e3:.2f}", *rates], shown)
 
     def test_every_signal_of_the_models_is_documented(self):
         self.shell("rc1000 run --size 0 --wave run.fst --wave-window ..1us")

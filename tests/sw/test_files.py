@@ -59,6 +59,7 @@ class Files(ProgramTest):
     def test_a_wrong_password_gives_noise_as_the_result_warns(self):
         result = self.succeed("decrypt", "--pass", "pass:wrong", input=enc(b"sixteen bytes ok"))
         self.assertEqual(len(result.stdout), 16)
+        self.assertNotEqual(result.stdout, b"sixteen bytes ok")
         self.assertIn(b"cannot detect a wrong password", result.stderr)
 
     def test_a_wrong_password_in_place_can_be_undone_with_the_salt_that_is_printed(self):

@@ -14,7 +14,7 @@ import time
 import unittest
 from pathlib import Path
 
-from harness import BUILD, IV, KEY, PROGRAM, ROOT, ProgramTest, openssl
+from harness import BUILD, IV, KEY, PROGRAM, ROOT, ProgramTest, blocks_of, openssl
 from readers import Wave, column
 
 GUEST = BUILD / "guest"
@@ -25,6 +25,7 @@ CARD = "/sys/bus/pci/devices/0000:00:04.0"
 SELF_TEST = "grep -A4 ctr-aes-rc1000 /proc/crypto | grep -c 'selftest *: passed'"
 TAINT = "cat /proc/sys/kernel/tainted"
 ONLY_OUT_OF_TREE_AND_UNSIGNED = str(1 << 12 | 1 << 13)  # so no warning, and no oops
+MINE = b'#include <linux/module.h>\n#include <rc1000/card.h>\nMODULE_LICENSE("GPL");\n'
 
 
 def setUpModule():
@@ -247,8 +248,10 @@ class Command(GuestTest):
         os.read(process.stdout.fileno(), 1)
         time.sleep(2)
         self.assertEqual((process.communicate()[0], process.returncode), (bytes(66_000), 0))
-        process = self.start("yes", timeout="--timeout=8s")
+        process = self.start("yes", timeout="--timeout=15s")
+        self.assertEqual(os.read(process.stdout.fileno(), 1), b"y")
         self.assertEqual(process.wait(60), 1)
+        self.assertIn(b"--timeout", process.stderr.read())
 
     def test_words_files_and_output_cross_unchanged_with_the_users_own_initramfs(self):
         self.write("root.gz", gzip.compress((GUEST / "initramfs.cpio").read_bytes()))
@@ -363,3 +366,28 @@ class Command(GuestTest):
     def test_the_page_shows_what_its_commands_print(self):
         (self.folder / "build").symlink_to(BUILD)
         self.follow((ROOT / "docs/linux.md").read_text())
+        self.run_examples_in_help("qemu")
+
+    def test_the_pages_way_to_build_a_module_and_to_attach_gdb(self):
+        _, build, debug = blocks_of("docs/linux.md")
+        (self.folder / "sw").symlink_to(ROOT / "sw")
+        guest = self.folder / "build/guest"
+        guest.mkdir(parents=True)
+        for part in GUEST.iterdir():
+            if part.suffix != ".ko" and part.name != "objects":
+                (guest / part.name).symlink_to(part)
+        (self.folder / "my-driver").mkdir()
+        self.write("my-driver/Kbuild", b"obj-m := mine.o\n")
+        self.write("my-driver/mine.c", MINE)
+        self.shell(build)
+        self.assertIn(b"mine", self.succeed("qemu", f"--module={guest}/mine.ko", "lsmod").stdout)
+
+        (guest / "rc1000.ko").symlink_to(GUEST / "rc1000.ko")
+        boot, attach = debug.splitlines()
+        text = self.shell(
+            f"""echo 'echo data | ./{CRYPT} | wc -c' | {boot} --timeout=300s >out &
+            until [ -e my.gdb ]; do sleep 0.1; kill -0 $!; done
+            {attach} -batch -nx -ex detach
+            wait $! && cat out"""
+        )
+        self.assertRegex(text, r"(?s)Breakpoint 1, rc1000_run .*\b5\b")

@@ -6,10 +6,9 @@ import os
 import re
 import signal
 import subprocess
-import sys
 import time
 
-from harness import NOT_AES, PROGRAM, ROOT, ProgramTest
+from harness import MOCK_YOSYS, NOT_AES, PROGRAM, ProgramTest
 
 SMALL = ("--size=16KiB", "--out=out.csv")
 MPIRUN = (
@@ -27,15 +26,10 @@ class SweepTest(ProgramTest):
         return self.rows()
 
     def with_yosys(self, script):
-        """An environment in which this shell script is Yosys."""
-        (self.folder / "bin").mkdir(exist_ok=True)
-        self.write("bin/yosys", f"#!/bin/sh\n{script}\n".encode())
-        (self.folder / "bin/yosys").chmod(0o755)
-        return {"PATH": f"{self.folder}/bin:{os.environ['PATH']}"}
+        return self.with_programs(yosys=script)
 
     def with_mock_yosys(self, before=""):
-        mock = ROOT / "tests/sw/mock_yosys.py"
-        return self.with_yosys(f'{before}\nexec "{sys.executable}" "{mock}" "$@"')
+        return self.with_yosys(f"{before}\n{MOCK_YOSYS}")
 
 
 class Rows(SweepTest):

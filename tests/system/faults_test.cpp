@@ -169,7 +169,8 @@ TEST(Faults, StrikeAtTheSameTimesWithoutShortcutsAndInATrace) {
   }
 }
 
-void campaign(unsigned first_seed, unsigned jobs) {
+// Gives the column of docs/faults.md.
+std::array<unsigned, 4> campaign(unsigned first_seed, unsigned jobs) {
   std::array<unsigned, 3> ends{};
   unsigned recovered = 0;
   for (unsigned seed = first_seed; seed < first_seed + jobs; ++seed) {
@@ -177,12 +178,11 @@ void campaign(unsigned first_seed, unsigned jobs) {
     ++ends[faulted.end];
     recovered += faulted.end == Faulted::kRight && !faulted.strikes.empty() ? 1 : 0;
   }
-  std::cout << jobs << " jobs: " << ends[Faulted::kRight] << " right, of which " << recovered
-            << " after a strike; " << ends[Faulted::kError] << " errors; " << ends[Faulted::kCaught]
-            << " caught by verification\n";
   EXPECT_GT(recovered, jobs / 4);
   EXPECT_GT(ends[Faulted::kError], jobs / 25);
   EXPECT_GT(ends[Faulted::kCaught], jobs / 50);
+  return {ends[Faulted::kRight] - recovered, recovered, ends[Faulted::kError],
+          ends[Faulted::kCaught]};
 }
 
 TEST(Campaign, OfAHundredFaultedJobsPassesOnNoWrongByte) {
@@ -190,7 +190,7 @@ TEST(Campaign, OfAHundredFaultedJobsPassesOnNoWrongByte) {
 }
 
 TEST(SlowCampaign, OfAThousandFaultedJobsPassesOnNoWrongByte) {
-  campaign(1000, 1000);
+  EXPECT_THAT(campaign(1000, 1000), testing::ElementsAre(211, 415, 294, 80));
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ TEST(Diagnostics, AMistakeInALoopIsOneFinding) {
   diagnostics.report({Severity::kError, "rule", "elsewhere", 0, {9, "driver.c", 8}});
   diagnostics.report({Severity::kError, "other", "same line", 0, {9, "driver.c", 8}});
   EXPECT_EQ(heard, 3);
-  EXPECT_EQ(describe(diagnostics.all()[1]), "error: elsewhere [rule, driver.c:8]");
+  EXPECT_EQ(describe(diagnostics.all()[1]), "elsewhere [rule, driver.c:8]");
 }
 
 }  // namespace

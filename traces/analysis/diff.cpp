@@ -45,7 +45,7 @@ std::optional<Divergence> divergence_at(Moment moment, const Trace& a, const Tra
   const std::string clauses = fmt::format(
       "NOT {0} AND kind NOT IN ('job', 'diagnostic') AND {1} IS NOT NULL ORDER BY {1}, component, "
       "kind, records.id",
-      kIsDetail, moment == Moment::kStart ? "start_ps" : "end_ps");
+      detail_condition(), moment == Moment::kStart ? "start_ps" : "end_ps");
   Cursor in_a = a.where(clauses);
   Cursor in_b = b.where(clauses);
   for (;;) {

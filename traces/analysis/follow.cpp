@@ -1,6 +1,5 @@
 #include "traces/analysis/follow.h"
 
-#include <algorithm>
 #include <map>
 
 #include "traces/analysis/devices.h"

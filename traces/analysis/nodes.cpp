@@ -60,11 +60,11 @@ Activity calls_of_root(const Trace& trace, const char* function) {
 
 Exchange exchange_of(const Trace& trace, const std::string& device) {
   Statement job = trace.database().query(
-      "SELECT ifnull(details ->> 'nodes', 1), details ->> 'scatter_ps', details ->> 'gather_ps', "
-      "bytes "
-      "FROM transactions WHERE kind = 'job' AND name = ? ORDER BY id",
+      "SELECT max(ifnull(details ->> 'nodes', 1)), sum(details ->> 'scatter_ps'), "
+      "sum(details ->> 'gather_ps'), sum(bytes) "
+      "FROM transactions WHERE kind = 'job' AND name = ?",
       device);
-  if (job.step()) {
+  if (job.step() && job.maybe(0)) {
     const std::uint64_t nodes = std::max<std::uint64_t>(1, job.number(0));
     const std::uint64_t bytes = job.number(3) - job.number(3) / nodes;
     return {nodes, {{job.number(1)}, bytes}, {{job.number(2)}, bytes}};

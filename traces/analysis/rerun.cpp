@@ -21,7 +21,7 @@ std::string for_program(const Trace& trace, const Additions& additions) {
   std::vector<std::string> assignments = chosen_settings(trace);
   std::string command;
   for (const auto& [key, value] : additions) {
-    if (shapes_the_run(key)) {
+    if (key == "trace" || key == "wave") {
       command.append(key == "trace" ? "RC1000_TRACE=" : "RC1000_WAVE=")
           .append(shell_word(value))
           .append(" ");

@@ -2,18 +2,12 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "traces/store/trace.h"
 
 namespace rc1000::traces {
-
-// Settings of trace.* and wave.* only choose what is recorded.
-inline bool shapes_the_run(std::string_view setting) {
-  return !setting.starts_with("trace.") && !setting.starts_with("wave.");
-}
 
 // Each addition is "trace" or "wave" with a file, or a setting of theirs with its value.
 using Additions = std::vector<std::pair<std::string, std::string>>;

@@ -31,8 +31,8 @@ Phase phase_of(const char* name, const Activity& activity, std::vector<Limit> li
 // Fills in one device's summary, whose span and bytes are known.
 class Survey {
  public:
-  Survey(const Trace& trace, const Work& work, DeviceSummary& summary)
-      : trace_(trace), work_(work), summary_(summary) {}
+  Survey(const Trace& trace, const Work& work, const Exchange& exchange, DeviceSummary& summary)
+      : trace_(trace), work_(work), exchange_(exchange), summary_(summary) {}
 
   void of_board();
   void of_gpu();
@@ -43,13 +43,18 @@ class Survey {
   Picoseconds total(const std::string& component, std::string_view counter) const;
   Picoseconds time_in(const std::string& component, std::string_view kind) const;
   LaneTotals lane(unsigned number) const;
-  std::vector<Limit> survey_lanes();
+  struct LaneLimits {
+    Limit cores, banks, fifos, design;
+  };
+
+  LaneLimits survey_lanes();
   // Returns the time that it has taken.
   Picoseconds add_network(std::vector<Limit>& limits);
   void finish(std::vector<Limit> limits);
 
   const Trace& trace_;
   const Work& work_;
+  const Exchange& exchange_;
   DeviceSummary& summary_;
 };
 
@@ -91,7 +96,7 @@ LaneTotals Survey::lane(unsigned number) const {
 }
 
 // Lanes work side by side, so the busiest core and the busiest bank are what count.
-std::vector<Limit> Survey::survey_lanes() {
+Survey::LaneLimits Survey::survey_lanes() {
   Limit cores{"cores"};
   Limit banks{"banks"};
   Limit fifos{"FIFOs"};
@@ -157,20 +162,20 @@ void Survey::of_board() {
     busiest_bank = std::max(busiest_bank, busy);
   }
 
-  const std::vector<Limit> lanes = survey_lanes();
+  const auto [cores, banks, fifos, design] = survey_lanes();
   // Behind a slower local bus the PCI bus is idle between bursts, so the busier of the two rules.
   const auto buses = [](const Activity& transfer) {
     return std::vector<Limit>{{"PCI bus", transfer.bus}, {"local bus", transfer.local_bus}};
   };
   summary_.phases = {phase_of("upload", up, buses(up)),
-                     phase_of("processing", work_.processing, lanes),
+                     phase_of("processing", work_.processing, {cores, banks, fifos, design}),
                      phase_of("download", down, buses(down))};
   finish({{"PCI bus", up.bus + down.bus},
           {"local bus", up.local_bus + down.local_bus},
-          lanes[0],
+          cores,
           {"banks", busiest_bank},
-          lanes[2],
-          lanes[3]});
+          fifos,
+          design});
 }
 
 void Survey::of_gpu() {
@@ -203,9 +208,8 @@ void Survey::of_cpu() {
 
 // All of a cluster's job goes out over the root's link, and comes back over it.
 Picoseconds Survey::add_network(std::vector<Limit>& limits) {
-  const Exchange exchange = exchange_of(trace_, summary_.name);
-  if (exchange.nodes < 2) return 0;
-  summary_.nodes = exchange.nodes;
+  if (exchange_.nodes < 2) return 0;
+  summary_.nodes = exchange_.nodes;
   const std::string link = "network.link0";
   const auto phase = [&](const char* name, const char* way, const Activity& calls,
                          const char* title) {
@@ -215,8 +219,8 @@ Picoseconds Survey::add_network(std::vector<Limit>& limits) {
     summary_.resources.push_back({link + "." + way, title, busy});
     return Phase{name, time, bytes, ranked({{"network", std::min(busy, time)}}, bytes)};
   };
-  const Phase scatter = phase("scatter", "to_switch", exchange.scatter, "Link to the switch");
-  const Phase gather = phase("gather", "to_node", exchange.gather, "Link from the switch");
+  const Phase scatter = phase("scatter", "to_switch", exchange_.scatter, "Link to the switch");
+  const Phase gather = phase("gather", "to_node", exchange_.gather, "Link from the switch");
   summary_.phases.insert(summary_.phases.begin(), scatter);
   summary_.phases.push_back(gather);
   Limit& network = limits.emplace_back(Limit{"network"});
@@ -253,12 +257,17 @@ std::optional<DeviceSummary> summary_of(const Trace& trace, const Device& device
   DeviceSummary summary{device.name, device.title, {}, span_in_use(trace, device, work.any.span)};
   summary.complete = trace.about("state") == "finished";
   summary.bytes = std::max({work.upload.bytes, work.processing.bytes, work.download.bytes});
-  if (const auto job = trace.where("kind = 'job' AND name = ?", device.name).next()) {
-    summary.span = {job->start, job->end.value_or(trace.end())};
-    summary.bytes = job->bytes.value_or(0);
+  const Exchange exchange = exchange_of(trace, device.name);
+  // A benchmark has many jobs, and they count as one.
+  Statement jobs = trace.database().query(
+      "SELECT min(start_ps), max(ifnull(end_ps, ?)), sum(bytes) FROM transactions "
+      "WHERE kind = 'job' AND name = ?",
+      trace.end(), device.name);
+  if (jobs.step() && jobs.maybe(0)) {
+    summary.span = {jobs.number(0), jobs.number(1)};
+    summary.bytes = jobs.number(2);
     summary.complete = true;
   } else if (summary.span.from <= summary.span.to) {
-    const Exchange exchange = exchange_of(trace, device.name);
     for (const Window& calls : {exchange.scatter.coverage.span, exchange.gather.coverage.span})
       summary.span = {std::min(summary.span.from, calls.from), std::max(summary.span.to, calls.to)};
     summary.bytes += exchange.scatter.bytes;
@@ -271,7 +280,7 @@ std::optional<DeviceSummary> summary_of(const Trace& trace, const Device& device
   Cursor loads = trace.select({{device.component}, {"configuration"}, {0, summary.span.to}});
   loads.each([&summary](const Transaction& load) { summary.model = load.name; });
 
-  Survey survey(trace, work, summary);
+  Survey survey(trace, work, exchange, summary);
   if (device.name == "fpga") {
     survey.of_board();
   } else if (device.name == "gpu") {

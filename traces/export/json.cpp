@@ -124,8 +124,7 @@ Json json_of(const DeviceSummary& device) {
 
 Json json_of(const Trace& trace, const Summary& summary) {
   const auto convert = [](const auto& item) { return json_of(item); };
-  return {{"schema", 1},
-          {"file", trace.path()},
+  return {{"file", trace.path()},
           {"command", rerun_command(trace)},
           {"state", summary.state},
           {"failure", or_null(trace.about("failure"))},

@@ -121,7 +121,7 @@ void Writer::add_transactions(const Filter& filter) {
   std::vector<std::uint64_t> causes;
   Statement row = trace_.database().query(fmt::format(
       "SELECT DISTINCT cause FROM transactions WHERE NOT {} AND cause IS NOT NULL ORDER BY cause",
-      kIsDetail));
+      detail_condition()));
   while (row.step()) causes.push_back(row.number(0));
   trace_.select(filter).each([&](const Transaction& transaction) {
     add_slice(transaction, std::ranges::binary_search(causes, transaction.id));

@@ -114,7 +114,6 @@ Json counters_of(const Trace& trace, const Window& time) {
     } while (row.step());
     counters.push_back({{"component", counter.component},
                         {"name", counter.name},
-                        {"unit", counter.unit},
                         {"start_ps", first * step},
                         {"step_ps", step},
                         {"sums", sums}});

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include <fmt/format.h>
 #include "traces/error.h"
 #include "traces/paths.h"
 
@@ -79,6 +80,14 @@ std::uint64_t for_sql(std::uint64_t number) {
 }
 
 }  // namespace
+
+bool is_detail(const std::string& kind) {
+  return std::ranges::count(kDetailKinds, kind) > 0;
+}
+
+std::string detail_condition() {
+  return fmt::format("kind IN ('{}')", fmt::join(kDetailKinds, "', '"));
+}
 
 bool Filter::has_component(const std::string& path) const {
   const auto matches = [&path](const std::string& pattern) { return path_matches(pattern, path); };

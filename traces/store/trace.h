@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "traces/setting.h"
 #include "traces/store/database.h"
-#include "traces/store/trace_writer.h"
 #include "traces/window.h"
 
 namespace rc1000::traces {
@@ -58,15 +58,15 @@ struct CounterInfo {
   std::string unit;
 };
 
-// Every kind of transaction. The last four are those of the detail level.
-inline constexpr const char* kKinds[] = {
-    "job",       "call",       "mapping",  "register", "configuration", "command",
-    "dma",       "descriptor", "handover", "lane",     "work",          "kernel",
-    "interrupt", "diagnostic", "burst",    "sram",     "crossing",      "block"};
-inline constexpr const char* kIsDetail = "kind IN ('burst', 'sram', 'crossing', 'block')";
-inline bool is_detail(const std::string& kind) {
-  return std::string_view(kIsDetail).find("'" + kind + "'") != std::string_view::npos;
-}
+// Every kind of transaction: those of any trace, and those of the detail level.
+inline constexpr const char* kPlainKinds[] = {"job",           "call",    "mapping",   "register",
+                                              "configuration", "command", "dma",       "descriptor",
+                                              "handover",      "lane",    "work",      "kernel",
+                                              "interrupt",     "message", "diagnostic"};
+inline constexpr const char* kDetailKinds[] = {"burst", "sram", "crossing", "block", "train"};
+bool is_detail(const std::string& kind);
+// The same in SQL, of the column `kind`.
+std::string detail_condition();
 
 // A transaction passes if it meets each part that is given.
 struct Filter {

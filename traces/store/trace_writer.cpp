@@ -1,7 +1,6 @@
 #include "traces/store/trace_writer.h"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "traces/error.h"
 #include "traces/new_file.h"
@@ -106,8 +105,9 @@ void TraceWriter::close(Picoseconds now) {
 }
 
 std::uint64_t TraceWriter::add_track(std::string component, std::string kind) {
-  tracks_.push_back({++last_track_, std::move(component), std::move(kind), {}});
-  return last_track_;
+  const auto [known, is_new] = track_ids_.try_emplace({component, kind}, track_ids_.size() + 1);
+  if (is_new) tracks_.push_back({known->second, std::move(component), std::move(kind), {}});
+  return known->second;
 }
 
 std::uint64_t TraceWriter::add(std::uint64_t track, std::uint64_t cause, Record record) {

@@ -14,16 +14,11 @@
 #include <vector>
 
 #include "traces/record.h"
+#include "traces/setting.h"
 
 namespace rc1000::traces {
 
 class Database;
-
-struct SettingValue {
-  std::string key;
-  std::string value;
-  bool chosen = false;
-};
 
 class TraceWriter {
  public:
@@ -60,6 +55,7 @@ class TraceWriter {
   // A row of the table `run`.
   void note(const std::string& key, std::string value) { notes_[key] = std::move(value); }
 
+  // A pair that has a track already keeps it.
   std::uint64_t add_track(std::string component, std::string kind);
   // Returns the record's id. Without an end it is under way until end().
   std::uint64_t add(std::uint64_t track, std::uint64_t cause, Record record);
@@ -97,7 +93,7 @@ class TraceWriter {
 
   Options options_;
   std::unique_ptr<Database> database_;
-  std::uint64_t last_track_ = 0;
+  std::map<std::pair<std::string, std::string>, std::uint64_t> track_ids_;
   std::uint64_t last_record_ = 0;
   std::map<std::uint64_t, Row> under_way_;
   std::deque<Tally> tallies_;

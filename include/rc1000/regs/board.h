@@ -1,4 +1,4 @@
-/* Board registers (RC1000, BAR3): offsets and field masks.
+/* Board registers (RC1000, BAR3): offsets, reset values that are not 0, and field masks.
  * Generated from models/board/board.rdl by `./dev registers`. Do not edit. */
 /* clang-format off */
 #ifndef RC1000_REGS_BOARD_H
@@ -16,6 +16,7 @@
 #define RC1000_BOARD_FPGA_RESET 0x2CU
 #define RC1000_BOARD_IRQ_ENABLE 0x30U
 #define RC1000_BOARD_IRQ_PENDING 0x34U
+#define RC1000_BOARD_ID_AT_RESET 0x4B314352U
 
 #define RC1000_BOARD_ID_MAGIC 0xFFFFFFFFU
 #define RC1000_BOARD_ID_MAGIC_SHIFT 0U

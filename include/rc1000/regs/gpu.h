@@ -1,4 +1,4 @@
-/* GPU (BAR0): offsets and field masks.
+/* GPU (BAR0): offsets, reset values that are not 0, and field masks.
  * Generated from models/gpu/gpu.rdl by `./dev registers`. Do not edit. */
 /* clang-format off */
 #ifndef RC1000_REGS_GPU_H
@@ -16,6 +16,7 @@
 #define RC1000_GPU_IRQ_PENDING 0x24U
 #define RC1000_GPU_TIMER_LOW 0x30U
 #define RC1000_GPU_TIMER_HIGH 0x34U
+#define RC1000_GPU_ID_AT_RESET 0x55504756U
 
 #define RC1000_GPU_ID_MAGIC 0xFFFFFFFFU
 #define RC1000_GPU_ID_MAGIC_SHIFT 0U

@@ -1,4 +1,4 @@
-/* PCI configuration header: offsets and field masks.
+/* PCI configuration header: offsets, reset values that are not 0, and field masks.
  * Generated from models/pci/config_space.rdl by `./dev registers`. Do not edit. */
 /* clang-format off */
 #ifndef RC1000_REGS_PCI_H
@@ -20,6 +20,7 @@
 #define RC1000_PCI_SUBSYSTEM 0x2CU
 #define RC1000_PCI_INTERRUPT_LINE 0x3CU
 #define RC1000_PCI_INTERRUPT_PIN 0x3DU
+#define RC1000_PCI_INTERRUPT_PIN_AT_RESET 0x00000001U
 
 #define RC1000_PCI_VENDOR_ID 0x0000FFFFU
 #define RC1000_PCI_VENDOR_ID_SHIFT 0U

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "models/fpga/design_file/clock_edges.h"
+#include "models/fpga/design_file/jitter.h"
 #include "models/fpga/design_file/rtl_instance.h"
 
 namespace rc1000::design_file {
@@ -42,7 +43,7 @@ class BoardInstance : public RtlInstance<Model> {
  private:
   using RtlInstance<Model>::model_;
 
-  static constexpr unsigned kBanks = RC1000_MAX_LANES;
+  static constexpr unsigned kBanks = RC1000_CARD_BANKS;
   static constexpr unsigned kAddressBits = 19;
   // Enough for an input to pass a synchroniser and lower idle_o, and for a whole reset.
   static constexpr std::uint64_t kEdgesBeforeRest = 16;
@@ -119,8 +120,8 @@ class BoardInstance : public RtlInstance<Model> {
   bool slips(const rc1000_jitter& jitter, bool rises, const ClockEdges& mclk,
              const ClockEdges& vclk) {
     if (slipped_) deliver_slipped_edge();  // only after a change of rate
-    slipped_ = rises && mclk.next_rises() && mclk.next() < vclk.next() &&
-               rc1000_jitter_strikes(&jitter, time_) != 0;
+    slipped_ =
+        rises && mclk.next_rises() && mclk.next() < vclk.next() && jitter_strikes(jitter, time_);
     return slipped_;
   }
   void deliver_slipped_edge() {

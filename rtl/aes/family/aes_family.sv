@@ -73,7 +73,7 @@ module aes_family #(
         .keystream_i      (keystream)
     );
 
-    aes_family_core #(Unrolling, Pipelining, BlockRam == 1, OutputRegister == 1) u_core (
+    aes_family_core #(.Unrolling(Unrolling), .Pipelining(Pipelining), .BlockRam(BlockRam == 1), .OutputRegister(OutputRegister == 1)) u_core (
         .clk_i,
         .rst_ni,
         .in_valid_i (counter_valid && key_usable),

@@ -38,7 +38,7 @@ module aes_family_core #(
   assign in_ready_o = moves && !again;
   assign idle_o = occupied_q == '0 || result_valid && out_valid_o;
 
-  aes_rounds #(Unrolling, Pipelining, BlockRam) u_rounds (
+  aes_rounds #(.Unrolling(Unrolling), .Pipelining(Pipelining), .BlockRam(BlockRam)) u_rounds (
       .clk_i,
       .enable_i  (moves && (enters || occupied_q != '0)),
       .again_i   (again),

@@ -23,20 +23,20 @@ module aes_key_step #(
   logic [31:0] substituted1, substituted2, word0, word1, word2;
   logic [7:0] rcon1, rcon2, rcon3;
 
-  aes_substitution #(1, Registers >= 1, BlockRam) u_sub_word (
+  aes_substitution #(.Words(1), .Registered(Registers >= 1), .BlockRam(BlockRam)) u_sub_word (
       .clk_i,
       .enable_i,
       .words_i({key_i[23:0], key_i[31:24]}),
       .words_o(substituted1)
   );
-  optional_register #(136, Registers >= 1) u_first (
+  optional_register #(.Width(136), .Present(Registers >= 1)) u_first (
       .clk_i,
       .enable_i,
       .d_i({rcon_i, key_i}),
       .q_o({rcon1, key1})
   );
 
-  optional_register #(168, Registers >= 2) u_second (
+  optional_register #(.Width(168), .Present(Registers >= 2)) u_second (
       .clk_i,
       .enable_i,
       .d_i({rcon1, key1, substituted1}),
@@ -46,7 +46,7 @@ module aes_key_step #(
   assign word0 = key2[127:96] ^ substituted2 ^ {rcon2, 24'b0};
   assign word1 = key2[95:64] ^ word0;
 
-  optional_register #(136, Registers >= 3) u_third (
+  optional_register #(.Width(136), .Present(Registers >= 3)) u_third (
       .clk_i,
       .enable_i,
       .d_i({rcon2, word0, word1, key2[63:0]}),

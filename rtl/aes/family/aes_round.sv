@@ -20,7 +20,7 @@ module aes_round #(
   logic [127:0] substituted, shifted1, shifted2, mixed2, mixed3;
   logic last_round;
 
-  aes_key_step #(Registers, BlockRam) u_key_step (
+  aes_key_step #(.Registers(Registers), .BlockRam(BlockRam)) u_key_step (
       .clk_i,
       .enable_i,
       .key_i,
@@ -30,7 +30,7 @@ module aes_round #(
       .last_round_o(last_round)
   );
 
-  aes_substitution #(4, Registers >= 1, BlockRam) u_sub_bytes (
+  aes_substitution #(.Words(4), .Registered(Registers >= 1), .BlockRam(BlockRam)) u_sub_bytes (
       .clk_i,
       .enable_i,
       .words_i(state_i),
@@ -38,10 +38,10 @@ module aes_round #(
   );
   aes_shift_rows u_shift_rows (.state_i(substituted), .state_o(shifted1));
 
-  optional_register #(128, Registers >= 2) u_second (.clk_i, .enable_i, .d_i(shifted1), .q_o(shifted2));
+  optional_register #(.Width(128), .Present(Registers >= 2)) u_second (.clk_i, .enable_i, .d_i(shifted1), .q_o(shifted2));
   aes_mix_columns u_mix_columns (.state_i(shifted2), .state_o(mixed2));
 
-  optional_register #(128, Registers >= 3) u_third (
+  optional_register #(.Width(128), .Present(Registers >= 3)) u_third (
       .clk_i,
       .enable_i,
       .d_i(MayBeLast && last_round ? shifted2 : mixed2),

@@ -23,7 +23,7 @@ module aes_substitution #(
   end else begin : g_logic
     logic [32*Words-1:0] words;
 
-    optional_register #(32 * Words, Registered) u_register (.clk_i, .enable_i, .d_i(words_i), .q_o(words));
+    optional_register #(.Width(32 * Words), .Present(Registered)) u_register (.clk_i, .enable_i, .d_i(words_i), .q_o(words));
 
     for (genvar n = 0; n < Words; n++) begin : g_word
       aes_sub_word u_sub_word (.word_i(words[32*n+:32]), .word_o(words_o[32*n+:32]));

@@ -33,11 +33,11 @@ struct [[gnu::packed]] BmpHeader {
 };
 
 constexpr std::size_t kInfoOffset = offsetof(BmpHeader, info_bytes);
-constexpr std::uint32_t kOs2InfoBytes =
-    12;  // its fields are narrower, and its colours have 3 bytes
+// Its fields are narrower, and its colours have 3 bytes.
+constexpr std::uint32_t kOs2InfoBytes = 12;
 constexpr std::uint32_t kInfoBytesWithAlpha = 56;
-constexpr std::uint32_t kBitFields =
-    3;  // a "compression" that only says where each colour's bits are
+// A "compression" that only says where each colour's bits are.
+constexpr std::uint32_t kBitFields = 3;
 
 using Masks = std::array<std::uint32_t, 4>;  // of red, green, blue and alpha
 

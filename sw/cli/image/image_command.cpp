@@ -5,11 +5,13 @@
 //   aes-128-ctr key
 #include <fmt/format.h>
 
-#include <cinttypes>
 #include <filesystem>
 
 #include "sw/cli/commands.h"
+#include "sw/cli/conclusion.h"
+#include "sw/cli/files.h"
 #include "sw/cli/image/image_page.h"
+#include "sw/cli/image/picture_note.h"
 #include "sw/cli/machine_run.h"
 #include "sw/cli/password.h"
 
@@ -43,39 +45,10 @@ auto about(const std::string& name, Action action) {
   }
 }
 
-std::string note_for(const Derivation& derivation) {
-  return fmt::format("aes-{}-ctr pbkdf2-sha256 iter={} salt={:02x}", derivation.key_bits,
-                     derivation.iterations, fmt::join(derivation.salt, ""));
-}
-
-Derivation derivation_in(const std::string& note) {
-  if (note.empty()) {
-    throw BadPicture(
-        "carries no salt: it was not encrypted here with a password, or another program has saved "
-        "it");
-  }
-  if (note.ends_with("-ctr key"))
-    throw BadPicture("was encrypted with --key and --iv, and needs them");
-  Derivation derivation;
-  std::uint64_t salt = 0;
-  std::sscanf(note.c_str(), "aes-%3u-ctr pbkdf2-sha256 iter=%9" SCNu64 " salt=%16" SCNx64,
-              &derivation.key_bits, &derivation.iterations, &salt);
-  for (std::size_t i = derivation.salt.size(); i-- > 0; salt >>= 8) {
-    derivation.salt[i] = static_cast<std::uint8_t>(salt);
-  }
-  const unsigned bits = derivation.key_bits;
-  if (note != note_for(derivation) || (bits != 128 && bits != 192 && bits != 256) ||
-      derivation.iterations == 0 || derivation.iterations > Derivation::kMostIterations) {
-    throw BadPicture("has a note about its key that is damaged, or from a later version");
-  }
-  return derivation;
-}
-
 void check_image_options(const Options& options) {
   if (!options.in || !options.out) {
     throw Failure(Exit::kBadInput, "image needs {} FILE", options.in ? "--out" : "--in");
   }
-  if (options.report == "") throw Failure(Exit::kBadInput, "--report needs a file name");
   if (options.key.has_value() != options.iv.has_value()) {
     throw Failure(Exit::kBadInput, "--key and --iv go together");
   }
@@ -119,12 +92,13 @@ fastaes::Job cipher_for_picture(const Options& options, const Picture& picture, 
 
 Exit crypt_image(const Options& options) {
   check_image_options(options);
-  const std::string name = options.in == "-" ? "standard input" : *options.in;
+  const std::string name = input_name(*options.in);
   const Picture before =
       about(name, [&] { return decode_picture(read_whole(*open_input(*options.in, false))); });
   const Encoder encode = about(*options.out, [&] { return encoder_for(*options.out, before); });
-  Output output(*options.out);
-  const auto page = options.report ? std::make_unique<Output>(*options.report) : nullptr;
+  Output output("--out", *options.out);
+  const auto page =
+      options.report ? std::make_unique<Output>("--report", *options.report) : nullptr;
   refuse_json_beside(options, {&output, page.get()});
   if (output.is_a_terminal()) {
     throw Failure(Exit::kBadInput, "an image is not written to a terminal; give --out a file");

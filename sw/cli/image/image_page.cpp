@@ -22,7 +22,7 @@ Picture under_ecb(Picture picture, std::span<const std::uint8_t> key) {
                                                                            EVP_CIPHER_CTX_free);
   const std::string name = fmt::format("aes-{}-ecb", 8 * key.size());
   std::uint8_t* data = picture.pixels.data();
-  auto bytes = static_cast<int>(picture.pixels.size() / AES_BLOCK_BYTES * AES_BLOCK_BYTES);
+  auto bytes = static_cast<int>(picture.pixels.size() / RC1000_BLOCK_BYTES * RC1000_BLOCK_BYTES);
   if (!context ||
       EVP_EncryptInit(context.get(), EVP_get_cipherbyname(name.c_str()), key.data(), nullptr) !=
           1 ||

@@ -5,7 +5,6 @@
 #include <thread>
 
 #include "sw/cli/console.h"
-#include "sw/cli/interrupt.h"
 
 namespace rc1000::cli {
 namespace {
@@ -33,9 +32,9 @@ std::string escaped(const std::string& text, std::string_view special, char esca
 }  // namespace
 
 GuestDebugger::GuestDebugger(const GuestRequest& request)
-    : request_(request), socket_(socket_beside(*request.gdb_script)), script_(*request.gdb_script) {
-  remove_on_interrupt(socket_);
-}
+    : request_(request),
+      socket_(socket_beside(*request.gdb_script)),
+      script_("--gdb", *request.gdb_script) {}
 
 GuestDebugger::~GuestDebugger() {
   unlink(socket_.c_str());
@@ -70,7 +69,6 @@ void GuestDebugger::await_gdb() {
   script_.write(script + "target remote " + socket_.string() + "\n");
   script_.finish();
   script_.commit();
-  remove_on_interrupt(socket_);
   print_message("the guest waits for: gdb -x " + traces::shell_word(request_.gdb_script->string()));
 }
 

@@ -30,6 +30,7 @@ class GuestDebugger {
  private:
   const GuestRequest& request_;
   std::filesystem::path socket_;
+  RemovedOnInterrupt removal_{socket_};
   Output script_;
   platform::SocketPair monitor_;
   std::map<std::size_t, std::string> sections_;  // as options of add-symbol-file

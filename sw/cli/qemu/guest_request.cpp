@@ -7,9 +7,10 @@
 #include <cstring>
 #include <set>
 
-#include "platform/design_catalog.h"
+#include "platform/installation.h"
 #include "sw/cli/failure.h"
-#include "traces/new_file.h"
+#include "sw/cli/recording_options.h"
+#include "sw/cli/shared_files.h"
 #include "traces/quoting.h"
 
 namespace rc1000::cli {
@@ -19,19 +20,6 @@ using Path = GuestRequest::Path;
 
 // Linux cuts its command line off at 2047 bytes, and some of those are ours.
 constexpr std::size_t kMostAppendedBytes = 1500;
-
-std::uint64_t read_between(const char* option, const std::string& text,
-                           platform::Dimension dimension, const char* least, const char* most) {
-  try {
-    const std::uint64_t value = platform::parse_quantity(text, dimension);
-    if (value >= platform::parse_quantity(least, dimension) &&
-        value <= platform::parse_quantity(most, dimension))
-      return value;
-    throw std::invalid_argument(fmt::format("is outside {} to {}", least, most));
-  } catch (const std::invalid_argument& reason) {
-    throw Failure(Exit::kBadInput, "{} \"{}\" {}", option, text, reason.what());
-  }
-}
 
 Path readable_file(const char* option, const Path& path) {
   if (access(path.c_str(), R_OK) != 0)
@@ -110,49 +98,6 @@ std::optional<std::string> command_of(const Options& options) {
   return std::ranges::any_of(options.files, is_program) ? "./" + command : command;
 }
 
-// A fetched file may replace the one that was sent, as --out may be --in.
-void refuse_overwritten_files(const Options& options, const GuestRequest& request) {
-  std::vector<std::pair<const char*, Path>> taken = {{"--kernel", request.kernel},
-                                                     {"--initramfs", request.initramfs}};
-  const auto take = [&taken](const char* option, const auto& paths) {
-    for (const auto& path : paths) taken.emplace_back(option, path);
-  };
-  const auto claim = [&taken](const char* option, const std::optional<Path>& path) {
-    if (!path) return;
-    for (const auto& [other, file] : taken) {
-      if (!traces::is_same_file(file, *path)) continue;
-      throw Failure(Exit::kBadInput, "{} and {} both name {}; give each a file of its own", other,
-                    option, path->string());
-    }
-    taken.emplace_back(option, *path);
-  };
-  take("--module", request.modules);
-  take("--config", options.config_files);
-  for (const Path& file : request.fetches) claim("--fetch", file);
-  take("--file", request.files);
-  claim("--trace", options.trace);
-  claim("--wave", options.wave);
-  claim("--gdb", request.gdb_script);
-}
-
-std::vector<std::string> arguments_to_repeat(const Options& options, const GuestRequest& request) {
-  std::vector<std::string> words = {"qemu"};
-  for (const auto& [name, values] : {std::pair("--module", options.modules),
-                                     {"--file", options.files},
-                                     {"--append", options.appended}}) {
-    for (const std::string& value : values) words.insert(words.end(), {name, value});
-  }
-  for (const auto& [name, value] : {std::pair("--qemu", options.qemu),
-                                    {"--kernel", options.kernel},
-                                    {"--initramfs", options.initramfs},
-                                    {"--memory", options.memory},
-                                    {"--timeout", options.timeout},
-                                    {"--run", request.command}}) {
-    if (value) words.insert(words.end(), {name, *value});
-  }
-  return words;
-}
-
 }  // namespace
 
 std::string name_in_guest(const Path& path) {
@@ -179,8 +124,15 @@ GuestRequest read_guest_request(const Options& options, const platform::Settings
   for (const Path& module : request.modules) readable_file("--module", module);
   request.kernel = given_or_default("--kernel", options.kernel, "vmlinuz");
   request.initramfs = given_or_default("--initramfs", options.initramfs, "initramfs.cpio");
-  refuse_overwritten_files(options, request);
-  request.arguments = arguments_to_repeat(options, request);
+
+  // The default guest must not be written over either, though a repeat need not name it.
+  Options resolved = options;
+  resolved.kernel = request.kernel;
+  resolved.initramfs = request.initramfs;
+  refuse_shared_files(resolved);
+  Options repeated = options;
+  repeated.run = request.command;
+  request.recording = read_recording("qemu", repeated);
   return request;
 }
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "platform/recording_request.h"
 #include "sw/cli/options.h"
 
 namespace rc1000::cli {
@@ -26,9 +27,7 @@ struct GuestRequest {
   std::optional<std::string> command;  // or else a shell
   std::optional<std::chrono::milliseconds> timeout;
   std::optional<Path> gdb_script;
-
-  // With the settings, these repeat the run.
-  std::vector<std::string> arguments;
+  platform::RecordingRequest recording;
 };
 
 // Throws Failure.

@@ -8,7 +8,6 @@
 #include <cstring>
 
 #include "sw/cli/failure.h"
-#include "sw/cli/workshop.h"
 #include "traces/quoting.h"
 #include "traces/units.h"
 
@@ -17,6 +16,7 @@ namespace {
 
 constexpr std::string_view kInitScript =
 #include "init.sh.inc"
+#include "sw/cli/files.h"
     ;
 
 // An archive in cpio's "newc" format.
@@ -70,9 +70,7 @@ class Archive {
     constexpr std::array<std::uint8_t, 4> kZeros{};
     const std::size_t padding = -part.size() % kZeros.size();
     bytes_ += part.size() + padding;
-    if (file_.write({reinterpret_cast<const std::uint8_t*>(part.data()), part.size()}) &&
-        file_.write({kZeros.data(), padding}))
-      return;
+    if (file_.write(part) && file_.write({kZeros.data(), padding})) return;
     throw Failure(Exit::kRunFailed, "the initramfs cannot be made: {}", std::strerror(errno));
   }
 
@@ -113,13 +111,6 @@ std::string plan_for(const GuestRequest& request) {
 }
 
 }  // namespace
-
-Descriptor memory_file() {
-  Descriptor file(memfd_create("rc1000", MFD_CLOEXEC));
-  if (!file)
-    throw Failure(Exit::kRunFailed, "no file can be made in memory: {}", std::strerror(errno));
-  return file;
-}
 
 Descriptor make_initramfs(const GuestRequest& request) {
   constexpr mode_t kOpen = 0755;

@@ -9,8 +9,7 @@ namespace rc1000::cli {
 
 inline constexpr const char* kGuestInit = "/rc1000/init";
 
-// A file with no name, which therefore nothing can leave behind. Both throw Failure.
-Descriptor memory_file();
+// The whole of it, in memory. Throws Failure.
 Descriptor make_initramfs(const GuestRequest& request);
 
 }  // namespace rc1000::cli

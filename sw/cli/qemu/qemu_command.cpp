@@ -11,6 +11,7 @@
 #include "platform/replay.h"
 #include "sw/cli/commands.h"
 #include "sw/cli/console.h"
+#include "sw/cli/files.h"
 #include "sw/cli/qemu/initramfs.h"
 #include "sw/cli/qemu/qemu_process.h"
 #include "sw/cli/qemu/serial_ports.h"
@@ -27,7 +28,7 @@ class Guest {
         initramfs_(make_initramfs(request)),
         debugger_(request.gdb_script ? std::make_unique<GuestDebugger>(request) : nullptr),
         ports_(request, debugger_.get()) {
-    for (const auto& path : request.fetches) outputs_.emplace_back(path);
+    for (const auto& path : request.fetches) outputs_.emplace_back("--fetch", path);
     if (ftruncate(disk_.number(), static_cast<off_t>(request.ram_bytes >> 20 << 20)) != 0)
       throw Failure(Exit::kRunFailed, "the guest's disk cannot be made: {}", std::strerror(errno));
   }
@@ -156,8 +157,7 @@ void Guest::fetch(const SerialPorts::Ending& ending) {
 Exit run_guest(const Options& options) {
   const platform::Settings settings = read_settings(options);
   const GuestRequest request = read_guest_request(options, settings);
-  platform::RecordingRequest recording = read_recording("qemu", options);
-  recording.arguments = request.arguments;
+  const platform::RecordingRequest& recording = request.recording;
   check_qemu_version(request.qemu);
 
   Guest guest(request);
@@ -181,7 +181,7 @@ Exit run_guest(const Options& options) {
   }
   if (platform::injects_faults(settings))
     print_message("to draw the same faults: " +
-                  platform::replay_of_command(settings, request.arguments));
+                  platform::replay_of_command(settings, recording.arguments));
   return ending && ending->status != 0 ? static_cast<Exit>(ending->status) : Exit::kRunFailed;
 }
 

@@ -13,7 +13,9 @@
 
 #include "sw/cli/console.h"
 #include "sw/cli/failure.h"
+#include "sw/cli/files.h"
 #include "sw/cli/interrupt.h"
+#include "sw/cli/programs.h"
 #include "sw/cli/workshop.h"
 
 namespace rc1000::cli {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "sw/cli/job_report.h"
-#include "sw/cli/reproduce/figures.h"
+#include "sw/cli/reproduce/experiments.h"
 #include "sw/cli/reproduce/workload.h"
 
 namespace rc1000::cli {

@@ -2,7 +2,7 @@
 // faster than the board's, and so no setting bears on them.
 #include "platform/design_catalog.h"
 #include "sw/cli/core_timing.h"
-#include "sw/cli/reproduce/figures.h"
+#include "sw/cli/reproduce/experiments.h"
 #include "sw/cli/reproduce/module_timing.h"
 
 namespace rc1000::cli {

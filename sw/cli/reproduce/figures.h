@@ -59,27 +59,7 @@ Reproduction reproduce_paper(const Paper& paper, const platform::Settings& setti
 // What the papers give for a shipped design, each with its paper's name.
 std::vector<std::pair<std::string, Figure>> published_areas(std::string_view design);
 
-// A row for each figure, under a heading. Columns are aligned as kFigureColumns says.
-Table table_of(std::span<const Figure> figures);
-inline constexpr std::string_view kFigureColumns = "lllrrrrl";
-
-// Sentences. Figures that share a note have it once, under their table's name.
-std::vector<std::string> notes_on(std::span<const Figure> figures);
-
-// One sentence on how many are within their tolerance.
-std::string tally_of(const Reproduction& reproduction);
-
-// With four digits, or five if it is large or the published value has them.
-std::string format_figure(double value, double published);
-
 // `remark` says what has been changed from the paper's machine, if anything.
 std::string figures_page(std::span<const Reproduction> reproductions, const std::string& remark);
-
-Measures measure_rc1000_paper(const platform::Settings& settings);
-Measures measure_hls_paper(const platform::Settings& settings);
-Measures measure_parallelism_paper(const platform::Settings& settings);
-Measures measure_finalists_paper(const platform::Settings& settings);
-Measures estimate_finalists_areas();
-Measures measure_cluster_paper(const platform::Settings& settings);
 
 }  // namespace rc1000::cli

@@ -6,6 +6,7 @@
 
 #include "sw/cli/page.h"
 #include "sw/cli/reproduce/figures.h"
+#include "sw/cli/reproduce/figures_text.h"
 
 namespace rc1000::cli {
 namespace {

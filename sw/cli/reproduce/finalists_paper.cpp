@@ -5,7 +5,7 @@
 #include "platform/design_catalog.h"
 #include "sw/cli/core_timing.h"
 #include "sw/cli/failure.h"
-#include "sw/cli/reproduce/figures.h"
+#include "sw/cli/reproduce/experiments.h"
 #include "sw/cli/synth/yosys.h"
 
 namespace rc1000::cli {

@@ -2,8 +2,9 @@
 // five platforms, a machine for each.
 #include "platform/design_catalog.h"
 #include "sw/cli/core_timing.h"
+#include "sw/cli/design_fit.h"
 #include "sw/cli/job_report.h"
-#include "sw/cli/reproduce/figures.h"
+#include "sw/cli/reproduce/experiments.h"
 #include "sw/cli/reproduce/workload.h"
 #include "traces/units.h"
 
@@ -26,7 +27,7 @@ double megahertz(const platform::Settings& settings, const std::string& key) {
 Measures measure_rc1000_paper(const platform::Settings& settings) {
   platform::Settings settled = settings;
   platform::settle_design(settled);
-  const CoreTiming core = time_core(*platform::open_design(settings.text("fpga.design")));
+  const CoreTiming core = time_core(*design_in(settings));
   Measures measures = {{"core.cycles", core.cycles_per_block},
                        {"core.latency", static_cast<double>(core.latency_cycles) /
                                             megahertz(settled, "fpga.core_clock")}};

@@ -6,23 +6,20 @@
 
 #include "platform/settings/text.h"
 #include "sw/cli/commands.h"
-#include "sw/cli/machine_run.h"
+#include "sw/cli/conclusion.h"
+#include "sw/cli/programs.h"
 #include "sw/cli/reproduce/figures.h"
-#include "sw/cli/workshop.h"
+#include "sw/cli/reproduce/figures_text.h"
+#include "sw/cli/shared_files.h"
 
 namespace rc1000::cli {
 namespace {
 
 std::span<const Paper> papers_named(const std::optional<std::string>& typed) {
   if (!typed) return papers();
-  const std::string name = platform::lowered(platform::trimmed(*typed));
   std::vector<std::string> known;
-  for (const Paper& paper : papers()) {
-    if (paper.name == name) return {&paper, 1};
-    known.emplace_back(paper.name);
-  }
-  throw Failure(Exit::kBadInput, "there is no paper called \"{}\"{}", *typed,
-                platform::suggestion_or_list(name, known));
+  for (const Paper& paper : papers()) known.emplace_back(paper.name);
+  return papers().subspan(choice_among("paper", *typed, known), 1);
 }
 
 std::string remark_on_changes(const platform::Settings& settings, std::span<const Paper> chosen) {
@@ -91,7 +88,8 @@ nlohmann::ordered_json figures_json(std::span<const Reproduction> reproductions)
 Exit reproduce(const Options& options) {
   const std::span<const Paper> chosen = papers_named(options.paper);
   const platform::Settings settings = read_settings(options);
-  const auto page = options.out ? std::make_unique<Output>(*options.out) : nullptr;
+  refuse_shared_files(options);
+  const auto page = options.out ? std::make_unique<Output>("--out", *options.out) : nullptr;
   refuse_json_beside(options, {page.get()});
 
   std::vector<Reproduction> reproductions;
@@ -116,13 +114,7 @@ Exit reproduce(const Options& options) {
 
   // The page is written whatever the verdict, since it shows which figures are out.
   if (page) page->write(figures_page(reproductions, remark));
-  if (page) page->finish();
-  if (options.json) {
-    print_json(figures_json(reproductions));
-  } else {
-    print_result(text, page && page->is_standard_output() ? stderr : stdout);
-  }
-  if (page) page->commit();
+  deliver(options, figures_json(reproductions), text, {page.get()});
   return all_ok ? Exit::kSuccess : Exit::kRunFailed;
 }
 

@@ -15,7 +15,7 @@ fastaes::Result run_workload(const std::string& device, const platform::Settings
   const bool worked = run.attempt([&](MachineRun::Devices devices) {
     fastaes::Job job = seeded_cipher(seed);
     job.device = devices.front();
-    job.read = [&input](auto offset, auto buffer) { return input->read(offset, buffer); };
+    job.read = input->reader();
     job.write = [](auto /*output*/) {};
     result = fastaes::run(run.node(), {&job, 1}).front();
     run.note(0, result);

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <set>
-#include <sstream>
 
-#include "platform/design_catalog.h"
 #include "platform/settings/text.h"
 #include "sw/cli/failure.h"
 
@@ -106,10 +104,8 @@ Axis read_axis(const std::string& typed) {
   const std::optional<platform::Dimension> dimension = dimension_of(axis.key);
   platform::Settings scratch;
   std::set<std::string> seen;
-  std::istringstream items(typed.substr(sign + 1));
-  for (std::string item; std::getline(items, item, ',');) {
-    item = std::string(platform::trimmed(item));
-    if (item.empty()) continue;
+  const std::string option = "--vary " + axis.key;
+  for (const std::string& item : comma_items(option.c_str(), typed.substr(sign + 1))) {
     const bool is_range = dimension && item.find("..") != std::string::npos;
     for (const std::string& text :
          is_range ? values_in_range(axis.key, item, *dimension) : std::vector{item}) {
@@ -118,7 +114,6 @@ Axis read_axis(const std::string& typed) {
     }
     if (axis.values.size() > kMostPoints) throw too_many_values(axis.key);
   }
-  if (axis.values.empty()) throw Failure(Exit::kBadInput, "--vary {} has no value", axis.key);
   return axis;
 }
 

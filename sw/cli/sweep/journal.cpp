@@ -9,6 +9,8 @@
 
 #include "platform/design_catalog.h"
 #include "sw/cli/failure.h"
+#include "sw/cli/files.h"
+#include "traces/export/json.h"
 #include "traces/quoting.h"
 
 namespace rc1000::cli {
@@ -70,11 +72,11 @@ const Outcome* Journal::find(const std::string& key) const {
 void Journal::add(const std::string& key, const Outcome& outcome) {
   if (!file_) return;
   outcomes_[key] = outcome;
-  append(one_line(Outcome::array({key, outcome})) + "\n");
+  append(traces::text_of(Outcome::array({key, outcome})) + "\n");
 }
 
 void Journal::append(const std::string& text) const {
-  if (!file_.write({reinterpret_cast<const std::uint8_t*>(text.data()), text.size()})) {
+  if (!file_.write(text)) {
     throw Failure(Exit::kRunFailed, "{} cannot be written: {}", path_, std::strerror(errno));
   }
 }

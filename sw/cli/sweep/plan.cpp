@@ -4,7 +4,7 @@
 #include <map>
 
 #include "platform/design_catalog.h"
-#include "sw/cli/commands.h"
+#include "sw/cli/design_fit.h"
 #include "sw/cli/sweep/axis_text.h"
 
 namespace rc1000::cli {
@@ -47,8 +47,8 @@ std::string fixed_options(const Options& options, const platform::Settings& sett
     }
     text += fmt::format("{}{}={}", text.empty() ? "" : ", ", key, value);
   };
-  add("device", options.devices.value_or("fpga"));
-  add("size", options.size.value_or("8MiB"));
+  add("device", options.devices.value_or(kDefaultDevice));
+  add("size", options.size.value_or(kDefaultSize));
   if (options.blocks_per_key) add(kBlocksPerKey, *options.blocks_per_key);
   for (const platform::SettingInfo& info : platform::setting_table()) {
     if (settings.is_set(info.key)) add(info.key, settings.text(info.key));
@@ -62,7 +62,7 @@ void refuse_too_many_keys(const Point& point) {
       Exit::kBadInput,
       "a point of a sweep has at most {} keys, so with {}={} its --size can be {} at most",
       kMostKeys, kBlocksPerKey, point.blocks_per_key,
-      platform::format_quantity(kMostKeys * point.blocks_per_key * AES_BLOCK_BYTES,
+      platform::format_quantity(kMostKeys * point.blocks_per_key * RC1000_BLOCK_BYTES,
                                 platform::Dimension::kSize));
 }
 
@@ -75,8 +75,8 @@ class Planner {
   Point point_at(const std::vector<Axis>& axes, std::vector<std::size_t> choices) {
     platform::Settings settings = base_;
     std::map<std::string, std::string> others = {
-        {"device", options_.devices.value_or("fpga")},
-        {"size", options_.size.value_or("8MiB")},
+        {"device", options_.devices.value_or(kDefaultDevice)},
+        {"size", options_.size.value_or(kDefaultSize)},
         {kBlocksPerKey, options_.blocks_per_key.value_or("")}};
     for (std::size_t i = 0; i < axes.size(); ++i) {
       const std::string& value = axes[i].values[choices[i]].text;
@@ -92,7 +92,7 @@ class Planner {
                     others["device"]);
     }
 
-    const std::string& design_name = settle_design(settings);
+    const std::string& design_name = name_of_design(settings);
     const bool on_fpga = devices.front().kind == fastaes::Kind::kFpga;
     Point point{std::move(choices), devices.front().name,
                 on_fpga ? design_name : model_of(devices.front().kind, settings),
@@ -109,7 +109,7 @@ class Planner {
 
  private:
   // Makes its path absolute, and gives its name. Each is opened once.
-  const std::string& settle_design(platform::Settings& settings) {
+  const std::string& name_of_design(platform::Settings& settings) {
     const std::string typed = settings.text("fpga.design");
     if (!design_names_.contains(typed)) design_names_[typed] = platform::open_design(typed)->name;
     if (platform::is_design_path(typed)) {

@@ -4,8 +4,11 @@
 
 #include <deque>
 
-#include "platform/design_catalog.h"
+#include <csignal>
+#include "platform/installation.h"
 #include "sw/cli/failure.h"
+#include "sw/cli/programs.h"
+#include "traces/export/json.h"
 
 namespace rc1000::cli {
 namespace {
@@ -49,7 +52,13 @@ Task unpacked(const nlohmann::ordered_json& words) {
 Ranks::Ranks(std::optional<std::size_t> jobs) {
   if (std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr) {
     mpi_ = load_mpi();
+    // MPI's threads inherit this mask, and so leave the signals to a Workshop.
+    sigset_t all{};
+    sigset_t before{};
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
     mpi_->start(&rank_, &count_);
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
   }
   jobs_ = jobs.value_or(mpi_ != nullptr ? 1 : usable_cores());
 }
@@ -62,6 +71,7 @@ Ranks::~Ranks() {
 
 void Ranks::run(std::span<const Task> tasks,
                 const std::function<void(std::size_t, Outcome)>& on_end) {
+  Processes processes;
   is_at_work_ = true;
   std::deque<int> free_places;  // a rank for each process that it could start
   for (std::size_t place = 0; place < jobs_ * count_; ++place) {
@@ -71,7 +81,7 @@ void Ranks::run(std::span<const Task> tasks,
   for (std::size_t ended = 0; ended < tasks.size();) {
     for (; started < tasks.size() && !free_places.empty(); ++started, free_places.pop_front()) {
       if (free_places.front() == 0) {
-        processes_.start(started, tasks[started]);
+        processes.start(started, tasks[started]);
       } else {
         send(free_places.front(), {{"number", started}, {"task", packed(tasks[started])}});
       }
@@ -80,7 +90,7 @@ void Ranks::run(std::span<const Task> tasks,
       on_end(message->content.at("number"), message->content.at("outcome"));
       free_places.push_back(message->from);
       ++ended;
-    } else if (auto own = processes_.wait(count_ > 1 ? kBetweenProbes : std::chrono::seconds(1))) {
+    } else if (auto own = processes.wait(count_ > 1 ? kBetweenProbes : std::chrono::seconds(1))) {
       on_end(own->first, std::move(own->second));
       free_places.push_back(0);
       ++ended;
@@ -90,21 +100,22 @@ void Ranks::run(std::span<const Task> tasks,
 }
 
 void Ranks::serve() {
+  Processes processes;
   is_at_work_ = true;
   while (is_at_work_) {
     if (const std::optional<Message> message = receive()) {
       is_at_work_ = !message->content.is_null();
       if (is_at_work_) {
-        processes_.start(message->content.at("number"), unpacked(message->content.at("task")));
+        processes.start(message->content.at("number"), unpacked(message->content.at("task")));
       }
-    } else if (const auto ended = processes_.wait(kBetweenProbes)) {
+    } else if (const auto ended = processes.wait(kBetweenProbes)) {
       send(0, {{"number", ended->first}, {"outcome", ended->second}});
     }
   }
 }
 
 void Ranks::send(int to, const nlohmann::ordered_json& content) const {
-  const std::string text = one_line(content);
+  const std::string text = traces::text_of(content);
   mpi_->send(to, text.data(), static_cast<int>(text.size()));
 }
 

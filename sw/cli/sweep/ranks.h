@@ -40,7 +40,6 @@ class Ranks {
   void send(int to, const nlohmann::ordered_json& content) const;
   std::optional<Message> receive() const;
 
-  Processes processes_;  // first, so that MPI's threads inherit its blocked signals
   const mpi_calls* mpi_ = nullptr;
   int rank_ = 0;
   int count_ = 1;

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "sw/cli/commands.h"
-#include "sw/cli/machine_run.h"
+#include "sw/cli/conclusion.h"
 #include "sw/cli/sweep/journal.h"
 #include "sw/cli/sweep/ranks.h"
 #include "sw/cli/sweep/results.h"
@@ -19,13 +19,13 @@ constexpr std::size_t kMostRowsPrinted = 100;
 
 // The CSV and its page. Neither may be a file that the sweep reads.
 struct SweepFiles {
-  SweepFiles(const Options& options, const SweepPlan& plan) : csv(csv_path(options)) {
+  SweepFiles(const Options& options, const SweepPlan& plan) : csv("--out", csv_path(options)) {
     if (options.report) {
       page_path = *options.report;
     } else if (csv.is_a_file()) {
       page_path = std::filesystem::path(*options.out).replace_extension(".html");
     }
-    if (!page_path.empty() && is_same_output(page_path, *options.out)) {
+    if (traces::is_same_file(page_path, *options.out)) {
       throw Failure(Exit::kBadInput,
                     "the CSV and the page would both be {}; name the page with --report",
                     page_path);
@@ -35,19 +35,17 @@ struct SweepFiles {
       if (point.design.starts_with('/')) inputs.insert(point.design);
     }
     for (const std::string& input : inputs) {
-      if (!is_same_output(input, *options.out) && !is_same_output(input, page_path)) continue;
+      if (!traces::is_same_file(input, *options.out) && !traces::is_same_file(input, page_path))
+        continue;
       throw Failure(Exit::kBadInput, "the sweep reads {}, so it cannot write there", input);
     }
-    if (!page_path.empty()) page.emplace(page_path);
+    if (options.report || !page_path.empty()) page.emplace("--report", page_path);
     refuse_json_beside(options, {&csv, page ? &*page : nullptr});
   }
 
   static const std::string& csv_path(const Options& options) {
     if (!options.out) throw Failure(Exit::kBadInput, "--out must name the CSV to write");
     return *options.out;
-  }
-  static bool is_same_output(const std::string& one, const std::string& other) {
-    return !other.empty() && traces::is_same_file(one, other);
   }
 
   Output csv;
@@ -168,11 +166,9 @@ Exit sweep(const Options& options) {
   const std::vector<SweepRow> rows = run_plan(plan, options.area, ranks, journal);
 
   files.csv.write(sweep_csv(rows));
-  files.csv.finish();
   if (files.page) files.page->write(sweep_page(plan, rows));
-  if (files.page) files.page->finish();
-  files.csv.commit();
-  if (files.page) files.page->commit();
+  deliver(options, {{"points", rows}}, sweep_text(plan, rows, files.page_path, ranks.count()),
+          {&files.csv, files.page ? &*files.page : nullptr});
   // It stays while there is anything to try again.
   const auto lacks_area = [](const SweepRow& row) {
     return row["warnings"].dump().find(kNoArea) != std::string::npos;
@@ -180,14 +176,6 @@ Exit sweep(const Options& options) {
   if (std::ranges::none_of(rows, has_failed) && std::ranges::none_of(rows, lacks_area))
     journal.discard();
 
-  const bool is_taken =
-      files.csv.is_standard_output() || (files.page && files.page->is_standard_output());
-  if (options.json) {
-    print_json({{"points", rows}});
-  } else {
-    print_result(sweep_text(plan, rows, files.page_path, ranks.count()),
-                 is_taken ? stderr : stdout);
-  }
   const auto failed = std::ranges::count_if(rows, has_failed);
   if (failed == 0) return Exit::kSuccess;
   throw Failure(Exit::kRunFailed, "{} of the {} points failed; their rows say why", failed,

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <set>
 
+#include "sw/cli/files.h"
 #include "traces/analysis/summary.h"
 #include "traces/rules.h"
 
@@ -35,17 +36,11 @@ Outcome outcome_of_run(const nlohmann::json& run) {
   const nlohmann::json& device = run.at("devices").at(0);
   Outcome outcome;
   for (const char* field :
-       {"total_s", "upload_s", "processing_s", "download_s", "scatter_s", "gather_s", "verified"}) {
+       {"total_s", "upload_s", "processing_s", "download_s", "scatter_s", "gather_s", "verified",
+        "with_transfers_mibps", "without_transfers_mibps"}) {
     outcome[field] = device.at(field);
   }
-  const auto rate_over = [&run](double seconds) {
-    return seconds > 0 ? run.at("bytes").get<double>() * 8 / (1 << 20) / seconds : 0;
-  };
-  const auto lanes = device.value("lane_busy_s", std::vector<double>());
-  outcome["with_transfers_mibps"] = rate_over(device.at("total_s"));
-  outcome["without_transfers_mibps"] =
-      rate_over(lanes.empty() ? device.at("processing_s").get<double>() : std::ranges::max(lanes));
-  if (device.contains("bare_core_s")) outcome["bare_core_mibps"] = rate_over(device["bare_core_s"]);
+  if (device.contains("bare_core_mibps")) outcome["bare_core_mibps"] = device["bare_core_mibps"];
 
   std::set<std::string> rules;
   for (const nlohmann::json& diagnostic : run.at("diagnostics"))
@@ -71,10 +66,6 @@ void add_bottlenecks(Outcome& outcome, const std::filesystem::path& trace) {
 }
 
 }  // namespace
-
-std::string one_line(const nlohmann::ordered_json& json) {
-  return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
 
 void Processes::start(std::size_t number, const Task& task) {
   const bool is_point = task.front() == "run";

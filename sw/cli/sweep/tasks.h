@@ -18,9 +18,6 @@ using Task = std::vector<std::string>;
 // A flat object: the task's results by their columns' names, or else just "error".
 using Outcome = nlohmann::ordered_json;
 
-// On one line. Text that is not UTF-8 is made so.
-std::string one_line(const nlohmann::ordered_json& json);
-
 class Processes {
  public:
   void start(std::size_t number, const Task& task);

@@ -4,6 +4,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 #include <span>
+#include "sw/cli/failure.h"
 
 namespace rc1000::cli {
 namespace {
@@ -180,9 +181,13 @@ void add_parts_in(const Netlist& modules, std::span<const Primitive> lut_rams,
 std::vector<Part> parts_of_netlist(const std::string& json, unsigned lut_inputs) {
   using Table = std::span<const Primitive>;
   std::vector<Part> parts;
-  add_parts_in(Netlist::parse(json).at("modules"),
-               lut_inputs > 4 ? Table(kLargeLutRams) : Table(kSmallLutRams), "rc1000_fpga", 0,
-               parts);
+  try {
+    add_parts_in(Netlist::parse(json).at("modules"),
+                 lut_inputs > 4 ? Table(kLargeLutRams) : Table(kSmallLutRams), "rc1000_fpga", 0,
+                 parts);
+  } catch (const Netlist::exception& error) {
+    throw Failure(Exit::kRunFailed, "Yosys's netlist cannot be read: {}", error.what());
+  }
   return parts;
 }
 

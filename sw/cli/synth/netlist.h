@@ -19,6 +19,7 @@ struct Part {
 };
 
 // From Yosys's JSON, for what the module rc1000_fpga holds. Each part is followed by its own.
+// Throws Failure.
 std::vector<Part> parts_of_netlist(const std::string& json, unsigned lut_inputs);
 
 }  // namespace rc1000::cli

@@ -6,6 +6,7 @@
 #include "platform/design_catalog.h"
 #include "sw/cli/commands.h"
 #include "sw/cli/reproduce/figures.h"
+#include "sw/cli/reproduce/figures_text.h"
 #include "sw/cli/synth/yosys.h"
 
 namespace rc1000::cli {

@@ -9,6 +9,9 @@
 #include "platform/settings/text.h"
 #include "sw/cli/descriptor.h"
 #include "sw/cli/failure.h"
+#include "sw/cli/files.h"
+#include "sw/cli/options.h"
+#include "sw/cli/programs.h"
 #include "sw/cli/workshop.h"
 
 namespace rc1000::cli {
@@ -70,11 +73,10 @@ const Family& read_family(const std::optional<std::string>& typed) {
   const std::string name = platform::lowered(platform::trimmed(*typed));
   std::vector<std::string> known;
   for (const Family& family : kFamilies) {
-    if (name == family.name || name == family.yosys_name) return family;
+    if (name == family.yosys_name) return family;
     known.emplace_back(family.name);
   }
-  throw Failure(Exit::kBadInput, "there is no family called \"{}\"; choose {}", *typed,
-                platform::alternatives(known));
+  return kFamilies[choice_among("family", *typed, known)];
 }
 
 std::vector<std::vector<Part>> synthesise(std::span<const rc1000_design* const> designs,

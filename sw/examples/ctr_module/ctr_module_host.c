@@ -5,6 +5,7 @@
 #include <rc1000/ctr_module.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct example {
   const char* key;

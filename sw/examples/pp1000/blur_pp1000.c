@@ -8,6 +8,7 @@
 #define WIDTH 640
 #define HEIGHT 480
 
+/* Old programs declare this themselves; see pp1000.h. */
 extern int PP1000_GetCardInfo(PP1000_HANDLE, PP1000_CARD_INFO*);
 
 static void on_error(char* function, PP1000_STATUS status) {

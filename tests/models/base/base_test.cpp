@@ -1,3 +1,4 @@
+#include <random>
 #include "models/base/register_file.h"
 #include "tests/support/simulation.h"
 
@@ -8,6 +9,19 @@ TEST(Clock, DoesNotDriftByRounding) {
   const Clock clock(70'000'000);
   EXPECT_EQ(clock.time_of(1), 14286);
   EXPECT_EQ(clock.time_of(70'000'000ULL * 3600), 3600 * kSecond);
+}
+
+TEST(Ratio, EqualsADivisionIn128BitsAtEveryMagnitude) {
+  std::mt19937_64 random(1);
+  const auto number = [&random] { return random() >> random() % 64; };
+  for (int i = 0; i < 200'000; ++i) {
+    const std::uint64_t numerator = number() | 1U;
+    const std::uint64_t denominator = std::max<std::uint64_t>(1, number());
+    const std::uint64_t value = i % 2 == 0 ? number() : number() / denominator * denominator;
+    const Ratio ratio(numerator, denominator);
+    ASSERT_EQ(ratio.down(value), scale_down(value, numerator, denominator));
+    ASSERT_EQ(ratio.up(value), scale_up(value, numerator, denominator));
+  }
 }
 
 TEST(Clock, AnEdgeCannotSampleWhatChangesAtItsOwnInstant) {

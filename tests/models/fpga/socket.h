@@ -50,7 +50,7 @@ struct Socket : sc_core::sc_module {
     return status.get();
   }
   void send_key() {
-    send({std::uint8_t(RC1000_SHELL_LOAD_KEY + key.size() / 8 - 2)});
+    send({std::uint8_t(RC1000_SHELL_LOAD_KEY + RC1000_KEY_SIZE(key.size()))});
     send(key);
   }
   void arm(unsigned lane, std::uint32_t blocks) {

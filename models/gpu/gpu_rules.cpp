@@ -1,0 +1,60 @@
+// All that can go wrong in the GPU: a driver's mistakes, and the halts of the queue.
+#include <fmt/core.h>
+#include <rc1000/regs/gpu.h>
+
+#include "models/base/reporting.h"
+#include "models/gpu/gpu.h"
+#include "traces/units.h"
+
+namespace rc1000::gpu {
+
+void Gpu::check_mastering(std::uint32_t submitted, const Cause& cause) {
+  if (submitted == dispatched_ || is_master()) return;
+  flag(recorder_, {Rule::kDmaWithoutBusMastering,
+                   "the GPU is given a command while bus mastering is off, so it cannot fetch it",
+                   "COMMAND.MASTER", cause});
+}
+
+void Gpu::check_queue_is_empty(const char* place, const Cause& cause) {
+  if (dispatched_ == registers_[RC1000_GPU_SUBMITTED] || halted() || resetting_) return;
+  flag(recorder_, {Rule::kChannelBusy,
+                   fmt::format("{} is written while the GPU has commands left to fetch", place),
+                   place, cause, "wait until RETIRED equals SUBMITTED, or write RESET first"});
+}
+
+void Gpu::hang(const Work& work) {
+  const Picoseconds patience = watchdog_.delay();
+  watchdog_.announce(recorder_, fmt::format("the kernel of command {} hangs, and is ended after {}",
+                                            work.number, traces::format_time(patience)));
+  if (!work_for(patience)) return;
+  wait_till([this] { return !copies_.busy; });  // so a copy is either whole, or not begun
+  memory_.clear();
+  halt(RC1000_GPU_WATCHDOG_RESET, work);
+}
+
+bool Gpu::halt(unsigned code, const Work& work) {
+  if (resetting_ || halted()) return false;
+  registers_[RC1000_GPU_FAULT] = code;
+  faulty_command_ = work.number;
+  registers_[RC1000_GPU_IRQ_PENDING] |= RC1000_GPU_IRQ_FAULT;
+  interrupt_cause_ = work.cause;
+  announce();
+  return true;
+}
+
+void Gpu::fault(unsigned code, const Work& work, const std::string& detail) {
+  if (!halt(code, work)) return;
+  flag(recorder_,
+       {Rule::kGpuFault, fmt::format("the GPU halted at command {}: {}", work.number, detail),
+        "FAULT.CODE", work.cause});
+}
+
+void Gpu::bus_fault(const Work& work, const pci::Request& request) {
+  if (request.get_response_status() == tlm::TLM_INCOMPLETE_RESPONSE) {
+    fault(RC1000_GPU_BUS_FAULT, work, "bus mastering was turned off");
+  } else if (halt(RC1000_GPU_BUS_FAULT, work)) {
+    flag_abort(request, fmt::format("the GPU's command {}", work.number));
+  }
+}
+
+}  // namespace rc1000::gpu

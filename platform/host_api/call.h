@@ -1,0 +1,65 @@
+// The frame round every host API call: the lock, the passage into the kernel, and errors.
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "platform/host_api/machine.h"
+
+namespace rc1000::platform {
+
+// Sets the calling thread's rc1000_error(), and returns `status`.
+rc1000_status failed(rc1000_status status, const char* text);
+
+// Runs `body` under the API's lock, and turns what it throws into a status and rc1000_error().
+rc1000_status guarded(const std::function<void()>& body) noexcept;
+
+// The same for a debugger, which may have stopped this thread with the lock held.
+void inspect(const std::function<void()>& body) noexcept;
+
+// A call that needs a machine and takes no simulated time.
+rc1000_status untimed(const std::function<void(Machine&)>& body) noexcept;
+
+struct Site {
+  const char* function;  // __func__
+  const char* file;
+  int line;
+};
+
+struct Call {
+  Cause cause;
+  Record* record;  // to fill in with the arguments; null without a trace
+  Caller& caller;
+};
+
+// The running thread. If this is the first that is heard of it, it runs on `node`.
+Caller& caller_in(Machine& machine, unsigned node = 0);
+
+// Counts a call, for what it may lead to.
+Cause cause_at(Machine& machine, const Site& site);
+
+// As the program wrote it: rc1000_dma_map_at is called as rc1000_dma_map.
+std::string_view name_of_call(std::string_view function);
+
+using TimedBody = std::function<void(Machine&, const Call&)>;
+rc1000_status run_timed(const Site& site, const TimedBody& body) noexcept;
+
+// A call that costs the CPU host.call_time, and whose body may wait().
+template <typename Body>
+rc1000_status timed(const Site& site, const Body& body) noexcept {
+  return run_timed(site, std::cref(body));  // a reference needs no allocation
+}
+
+// Runs a thread's body or a handler. An exception from it would end the kernel, so it becomes a
+// finding against the call that `started` it.
+void run_user_code(Machine& machine, const Cause& cause, const Cause& started,
+                   const std::function<void()>& code) noexcept;
+
+// What a pointer argument points to. Throws if it is null.
+template <typename T>
+T& required(T* pointer, std::string_view name) {
+  if (pointer == nullptr) throw Error(RC1000_E_ARGUMENT, "the argument `{}` is null", name);
+  return *pointer;
+}
+
+}  // namespace rc1000::platform

@@ -1,0 +1,11 @@
+// Where this copy of the project lies.
+#pragma once
+
+#include <filesystem>
+
+namespace rc1000::platform {
+
+// The folder of the libraries, in the build tree or the installed copy that this code is part of.
+std::filesystem::path library_folder();
+
+}  // namespace rc1000::platform

@@ -1,0 +1,58 @@
+#include "platform/open_machine.h"
+
+#include "models/gpu/opencl_kernel.h"
+#include "platform/host_api/call.h"
+
+namespace rc1000::platform {
+namespace {
+
+void throw_if(rc1000_status status) {
+  if (status != RC1000_OK) throw Error(status, "{}", rc1000_error());
+}
+
+}  // namespace
+
+OpenMachine::OpenMachine(Settings settings, Diagnostics::Listener listener,
+                         RecordingRequest recording) {
+  throw_if(guarded([&] {
+    const Machine& machine =
+        build_machine(std::move(settings), std::move(listener), std::move(recording));
+    machine_ = machine.handle;
+    node_ = machine.nodes.front()->handle;
+    diagnostics_ = &machine.recorder.diagnostics();
+  }));
+}
+
+void OpenMachine::report(const Diagnostic& diagnostic) const {
+  throw_if(untimed([&](Machine& machine) { machine.recorder.report(diagnostic); }));
+}
+
+void OpenMachine::foresee(std::uint64_t bytes, std::uint64_t short_runs) const {
+  throw_if(untimed([&](Machine& machine) { machine.recording.foresee(bytes, short_runs); }));
+}
+
+void OpenMachine::record_job(Record job) const {
+  throw_if(untimed([&](Machine& machine) {
+    const std::string path =
+        fmt::format("{}.{}_job", machine.nodes.front()->models.host.name(), job.name);
+    machine.recorder.track(path, "job").add({}, [&] { return std::move(job); });
+  }));
+}
+
+void OpenMachine::close_recording(const std::string& failure) const {
+  throw_if(untimed([&](Machine& machine) { machine.recording.conclude(failure); }));
+}
+
+void OpenMachine::prepare_gpu() const {
+  throw_if(untimed([](Machine& machine) {
+    try {
+      machine.gpu_kernel->prepare();
+    } catch (const gpu::NoSuchOpenClDevice& error) {
+      throw Error(RC1000_E_SETTING, "{}", error.what());
+    } catch (const gpu::KernelError& error) {
+      throw Error(RC1000_E_DEVICE, "{}", error.what());
+    }
+  }));
+}
+
+}  // namespace rc1000::platform

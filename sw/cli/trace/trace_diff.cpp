@@ -1,0 +1,178 @@
+// `trace diff`.
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "sw/cli/commands.h"
+#include "sw/cli/console.h"
+#include "sw/cli/trace/trace_text.h"
+#include "traces/analysis/diff.h"
+#include "traces/analysis/rerun.h"
+#include "traces/export/json.h"
+#include "traces/units.h"
+#include "traces/wave/trigger.h"
+
+namespace rc1000::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using traces::DeviceSummary;
+
+struct Side {
+  Side(const char* letter, const std::string& path)
+      : name(letter), trace(path), summary(traces::summarise(trace)) {}
+
+  std::optional<Picoseconds> first_stall() const {
+    std::optional<Picoseconds> first;
+    for (const DeviceSummary& device : summary.devices) {
+      for (const traces::LaneTotals& lane : device.lanes) {
+        if (lane.first_stall) first = std::min(*lane.first_stall, first.value_or(kForever));
+      }
+    }
+    return first;
+  }
+  std::string stall_command() const {
+    return rerun_command(trace,
+                         {{"wave", "stall.fst"}, {"wave.trigger", std::string(trigger::kStall)}});
+  }
+
+  const char* name;
+  traces::Trace trace;
+  traces::Summary summary;
+};
+
+template <typename Format>
+std::vector<std::string> compared(std::string title, std::uint64_t a, std::uint64_t b,
+                                  Format format) {
+  const std::string change = a == b ? "0" : (b > a ? "+" : "-") + format(b > a ? b - a : a - b);
+  return {std::move(title), format(a), format(b), change};
+}
+
+std::string bottlenecks(const std::vector<traces::Limit>& a, const std::vector<traces::Limit>& b) {
+  const std::string in_a = a.empty() ? "" : a.front().resource;
+  const std::string in_b = b.empty() ? "" : b.front().resource;
+  return in_a == in_b
+             ? in_a
+             : fmt::format("{} -> {}", in_a.empty() ? "none" : in_a, in_b.empty() ? "none" : in_b);
+}
+
+std::string phases_text(const DeviceSummary& a, const DeviceSummary& b) {
+  Table table = {{a.title, "A", "B", "Change", "Bottleneck"}};
+  // Only a cluster scatters and gathers.
+  for (const traces::Phase& either : a.phases.size() >= b.phases.size() ? a.phases : b.phases) {
+    const auto phase_in = [&either](const DeviceSummary& device) {
+      const auto found = std::ranges::find(device.phases, either.name, &traces::Phase::name);
+      return found != device.phases.end() ? *found : traces::Phase{};
+    };
+    const traces::Phase in_a = phase_in(a);
+    const traces::Phase in_b = phase_in(b);
+    table.push_back(compared(capitalised(either.name), in_a.time, in_b.time, traces::format_time));
+    table.back().push_back(bottlenecks(in_a.limits, in_b.limits));
+  }
+  table.push_back(compared("Total", a.span.length(), b.span.length(), traces::format_time));
+  table.back().push_back(bottlenecks(a.limits, b.limits));
+  return "\n" + format_table(table, "lrrrl");
+}
+
+std::string lanes_text(const DeviceSummary& a, const DeviceSummary& b) {
+  std::map<std::string, std::pair<traces::LaneTotals, traces::LaneTotals>> lanes;
+  for (const traces::LaneTotals& lane : a.lanes) lanes[lane.component].first = lane;
+  for (const traces::LaneTotals& lane : b.lanes) lanes[lane.component].second = lane;
+  if (lanes.empty()) return {};
+  const auto count = [](std::uint64_t number) { return std::to_string(number); };
+  Table table = {{"Core cycles", "A", "B", "Change"}};
+  for (const auto& [component, both] : lanes) {
+    const std::string name = component.substr(component.rfind('.') + 1);
+    table.push_back(
+        compared(name + " starved", both.first.starved_cycles, both.second.starved_cycles, count));
+    table.push_back(
+        compared(name + " blocked", both.first.blocked_cycles, both.second.blocked_cycles, count));
+  }
+  return "\n" + format_table(table, "lr");
+}
+
+std::string devices_text(const Side& a, const Side& b) {
+  std::string text;
+  for (const auto& [side, other] : {std::pair(&a, &b), std::pair(&b, &a)}) {
+    for (const DeviceSummary& device : side->summary.devices) {
+      const auto& others = other->summary.devices;
+      const auto twin = std::ranges::find(others, device.name, &DeviceSummary::name);
+      if (twin == others.end()) {
+        text += fmt::format("\nThe {} worked in {} alone.\n", device.title, side->name);
+      } else if (side == &a) {
+        text += phases_text(device, *twin) + lanes_text(device, *twin);
+      }
+    }
+  }
+  return text;
+}
+
+std::string divergence_text(const std::optional<traces::Divergence>& divergence) {
+  if (!divergence)
+    return "\nThe runs do not diverge: they have the same transactions at the same times.\n";
+  Table table = {transaction_heading()};
+  table.front().insert(table.front().begin(), "");
+  for (const auto& [name, transaction] :
+       {std::pair("A", &divergence->a), std::pair("B", &divergence->b)}) {
+    table.push_back(transaction->has_value()
+                        ? transaction_row(**transaction)
+                        : std::vector<std::string>{"-", "-", "-", "-", "-", "-", "nothing more"});
+    table.back().insert(table.back().begin(), name);
+  }
+  return fmt::format("\nFirst divergence, at {}\n{}", format_instant(divergence->time),
+                     format_table(table, "lrrrrl"));
+}
+
+std::string to_text(const Side& a, const Side& b) {
+  std::string text;
+  for (const Side* side : {&a, &b}) {
+    const std::string& state = side->summary.state;
+    text += fmt::format(
+        "{}: {}{}\n", side->name, printable(side->trace.path()),
+        state == "finished" ? "" : " (" + printable(state) + ", so its totals may be of a part)");
+  }
+  text += "\n";
+  Table settings = {{"Setting", "A", "B"}};
+  for (const auto& [name, in_a, in_b] : changed_inputs(a.trace, b.trace)) {
+    settings.push_back({name, in_a.empty() ? "-" : in_a, in_b.empty() ? "-" : in_b});
+  }
+  text += settings.size() > 1 ? format_table(settings) : "No setting differs.\n";
+  text += divergence_text(first_divergence(a.trace, b.trace)) + devices_text(a, b);
+  for (const Side* side : {&a, &b}) {
+    if (const auto time = side->first_stall()) {
+      text += fmt::format("\nThe first stall in {} is at {}. To see it as a waveform:\n  {}\n",
+                          side->name, format_instant(*time), printable(side->stall_command()));
+    }
+  }
+  return a.first_stall() || b.first_stall() ? text : text + "\nNo lane stalled in either run.\n";
+}
+
+Json to_json(const Side& a, const Side& b) {
+  Json json = {{"settings", Json::array()}, {"first_divergence", nullptr}};
+  for (const auto& [name, in_a, in_b] : changed_inputs(a.trace, b.trace)) {
+    json["settings"].push_back({{"name", name}, {"a", in_a}, {"b", in_b}});
+  }
+  if (const auto divergence = first_divergence(a.trace, b.trace)) {
+    const auto or_null = [](const auto& transaction) {
+      return transaction ? json_of(*transaction) : Json();
+    };
+    json["first_divergence"] = {{"time_ps", divergence->time},
+                                {"a", or_null(divergence->a)},
+                                {"b", or_null(divergence->b)}};
+  }
+  for (const auto& [key, side] : {std::pair("a", &a), std::pair("b", &b)}) {
+    json[key] = json_of(side->trace, side->summary);
+    json[key]["stall_command"] = side->first_stall() ? Json(side->stall_command()) : Json();
+  }
+  return json;
+}
+
+}  // namespace
+
+Exit diff_traces(const Options& options) {
+  const Side a("A", options.file);
+  const Side b("B", options.other_file);
+  options.json ? print_json(to_json(a, b)) : print_result(to_text(a, b));
+  return Exit::kSuccess;
+}
+
+}  // namespace rc1000::cli

@@ -1,0 +1,76 @@
+#include "sw/cli/trace/trace_filter.h"
+
+#include <algorithm>
+
+#include "platform/settings/text.h"
+#include "sw/cli/failure.h"
+#include "traces/paths.h"
+
+namespace rc1000::cli {
+namespace {
+
+std::vector<std::string> read_components(const std::string& list, const traces::Trace& trace) {
+  std::vector<std::string> patterns;
+  for (const std::string_view pattern : traces::items_of(list)) {
+    patterns.emplace_back(pattern);
+    std::vector<std::string> known;
+    bool matches = false;
+    for (const traces::TrackInfo& track : trace.tracks()) {
+      matches = matches || traces::path_matches(pattern, track.component);
+      for (const std::string_view part : traces::parts_of(track.component))
+        known.emplace_back(part);
+    }
+    for (const traces::CounterInfo& counter : trace.counters()) {
+      matches = matches || traces::path_matches(pattern, counter.component);
+    }
+    if (matches) continue;
+    const std::string close = platform::suggestion(pattern, known);
+    throw Failure(Exit::kBadInput, "the trace has no component \"{}\"{}", pattern,
+                  close.empty() ? "; try host, pci, dma0, bank0, lane0 or gpu" : close);
+  }
+  return patterns;
+}
+
+std::vector<std::string> read_kinds(const std::string& list) {
+  std::vector<std::string> known(std::begin(traces::kPlainKinds), std::end(traces::kPlainKinds));
+  known.insert(known.end(), std::begin(traces::kDetailKinds), std::end(traces::kDetailKinds));
+  std::vector<std::string> kinds;
+  for (const std::string_view typed : traces::items_of(list)) {
+    kinds.push_back(known[choice_among("kind of transaction", typed, known)]);
+  }
+  return kinds;
+}
+
+traces::Filter::Range read_range(std::string_view text) {
+  const std::size_t dots = text.find("..");
+  const std::uint64_t first = read_number("--address", text.substr(0, dots));
+  if (dots == std::string_view::npos) return {first, first};
+  const std::uint64_t last = read_number("--address", text.substr(dots + 2));
+  if (last < first) throw Failure(Exit::kBadInput, "--address \"{}\" ends before it begins", text);
+  return {first, last};
+}
+
+}  // namespace
+
+std::uint64_t read_number(const char* option, std::string_view text) {
+  try {
+    return platform::parse_quantity(text, platform::Dimension::kSize);
+  } catch (const std::invalid_argument& reason) {
+    throw Failure(Exit::kBadInput, "{} \"{}\" {}", option, text, reason.what());
+  }
+}
+
+traces::Filter read_filter(const Options& options, const traces::Trace& trace) {
+  traces::Filter filter{read_components(options.components.value_or(""), trace),
+                        read_kinds(options.kinds.value_or(""))};
+  if (options.address) filter.address = read_range(*options.address);
+  const std::string time = options.time.value_or("");
+  try {
+    filter.time = platform::parse_window(time);
+  } catch (const std::invalid_argument& reason) {
+    throw Failure(Exit::kBadInput, "--time \"{}\" {}", time, reason.what());
+  }
+  return filter;
+}
+
+}  // namespace rc1000::cli

@@ -1,0 +1,158 @@
+#include "tests/fuzz/parsers.h"
+
+#include <algorithm>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "platform/error.h"
+#include "sw/cli/failure.h"
+#include "sw/cli/files.h"
+#include "sw/cli/image/picture.h"
+#include "sw/cli/image/picture_note.h"
+#include "sw/cli/sweep/axis_text.h"
+#include "sw/cli/synth/netlist.h"
+#include "traces/analysis/summary.h"
+#include "traces/error.h"
+#include "traces/export/export.h"
+#include "traces/export/json.h"
+#include "traces/paths.h"
+#include "traces/quoting.h"
+#include "traces/report/report.h"
+
+namespace rc1000::test {
+namespace {
+
+void insist(bool holds, const char* property) {
+  if (!holds) throw std::logic_error(std::string("it is not true that ") + property);
+}
+
+template <typename Refusal, typename Parse>
+bool accepts(Parse parse) {
+  try {
+    parse();
+    return true;
+  } catch (const Refusal& refusal) {
+    insist(*refusal.what() != '\0', "a refusal has a reason");
+    return false;
+  }
+}
+
+class FileOf {
+ public:
+  explicit FileOf(const std::string& bytes) { insist(file_.write(bytes), "a file can be written"); }
+  std::string path() const { return "/proc/self/fd/" + std::to_string(file_.number()); }
+
+ private:
+  cli::Descriptor file_ = cli::memory_file();
+};
+
+platform::Settings default_settings() {
+  static const platform::Settings kDefaults;
+  return kDefaults;
+}
+
+bool as_settings_file(const std::string& text) {
+  platform::Settings settings = default_settings();
+  if (!accepts<platform::Error>([&] { settings.load(FileOf(text).path()); })) return false;
+  platform::Settings again = default_settings();
+  again.load(FileOf(settings.to_toml()).path());
+  insist(again.to_toml() == settings.to_toml(), "what `config` prints loads as the same");
+  return true;
+}
+
+bool as_assignments(const std::string& text) {
+  return accepts<platform::Error>([&] { default_settings().assign_all(text); });
+}
+
+bool as_quantity(const std::string& text) {
+  using enum platform::Dimension;
+  bool any = false;
+  for (const auto dimension : {kCount, kFrequency, kTime, kSize, kBandwidth, kBitRate, kChance}) {
+    std::uint64_t value = 0;
+    if (!accepts<std::invalid_argument>([&] { value = parse_quantity(text, dimension); })) continue;
+    insist(parse_quantity(format_quantity(value, dimension), dimension) == value,
+           "a quantity is printed exactly");
+    any = true;
+  }
+  Window window;
+  if (!accepts<std::invalid_argument>([&] { window = platform::parse_window(text); })) return any;
+  const Window again = platform::parse_window(platform::format_window(window));
+  insist(again.from == window.from && again.to == window.to, "a window is printed exactly");
+  return true;
+}
+
+bool as_option(const std::string& text) {
+  const std::function<void()> readers[] = {
+      [&] { insist(cli::read_key(text).size() % 8 == 0, "a key has a key's size"); },
+      [&] { cli::read_iv(text); },
+      [&] { insist(!cli::read_devices(text).empty(), "a list has a device"); },
+      [&] { cli::read_size(text); },
+      [&] {
+        insist(cli::read_axis(text).values.size() <= cli::kMostPoints, "an axis is bounded");
+      }};
+  return std::ranges::count_if(readers, accepts<cli::Failure, std::function<void()>>) > 0;
+}
+
+// The first line is a pattern, for the path in the rest.
+bool as_text(const std::string& text) {
+  const std::size_t end = text.find('\n');
+  traces::path_matches(text.substr(0, end), text.substr(end + 1));
+  insist(nlohmann::json::parse(traces::json_string(text)) == traces::valid_utf8(text),
+         "JSON keeps the text");
+  insist(std::ranges::none_of(traces::printable(text), [](unsigned char c) { return c < ' '; }),
+         "printable text has no control character");
+  return true;
+}
+
+bool as_picture(const std::string& file) {
+  cli::Picture picture;
+  const cli::Bytes bytes(file.begin(), file.end());
+  if (!accepts<cli::BadPicture>([&] { picture = cli::decode_picture(bytes); })) return false;
+  insist(picture.pixels.size() == picture.height * picture.row_bytes(), "every pixel is there");
+  accepts<cli::BadPicture>([&] { cli::derivation_in(picture.note); });
+  picture.note.clear();
+  for (const char* name : {"a.png", "a.ppm", "a.bmp"}) {
+    cli::Encoder encode = nullptr;
+    if (picture.pixels.size() > 1 << 16 ||
+        !accepts<cli::BadPicture>([&] { encode = cli::encoder_for(name, picture); }))
+      continue;
+    insist(cli::decode_picture(encode(picture)).pixels == picture.pixels, "a format is lossless");
+  }
+  return true;
+}
+
+bool as_netlist(const std::string& json) {
+  return accepts<cli::Failure>([&] { cli::parts_of_netlist(json, 4); });
+}
+
+bool as_trace(const std::string& bytes) {
+  const std::string path = fmt::format("{}/rc1000-fuzz-{}.db", cli::temporary_folder(), getpid());
+  std::ofstream(path, std::ios::binary) << bytes;
+  const bool accepted = accepts<traces::Error>([&] {
+    const traces::Trace trace(path);
+    const traces::Sink nowhere = [](std::string_view) {};
+    traces::text_of(traces::json_of(trace, traces::summarise(trace)));
+    traces::export_csv(trace, {}, nowhere);
+    traces::export_perfetto(trace, {}, nowhere);
+    traces::report_of(trace, {});
+  });
+  unlink(path.c_str());
+  return accepted;
+}
+
+}  // namespace
+
+const std::map<std::string, std::function<bool(const std::string&)>>& parsers() {
+  static const std::map<std::string, std::function<bool(const std::string&)>> kParsers = {
+      {"settings", as_settings_file},
+      {"assignments", as_assignments},
+      {"quantity", as_quantity},
+      {"option", as_option},
+      {"text", as_text},
+      {"picture", as_picture},
+      {"netlist", as_netlist},
+      {"trace", as_trace}};
+  return kParsers;
+}
+
+}  // namespace rc1000::test

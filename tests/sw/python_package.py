@@ -1,0 +1,205 @@
+"""The Python package's own tests, which test_python.py runs where pip has installed it."""
+
+import array
+import sqlite3
+import subprocess
+import threading
+
+import pytest
+import rc1000
+from rc1000 import constants as c
+
+KEY, IV = bytes(range(32)), bytes(15) + b"\xfe"
+
+
+@pytest.fixture
+def machine():
+    with rc1000.Machine({"cluster.nodes": 2, "fpga.core_clock": "50 mhz"}) as machine:
+        yield machine
+
+
+@pytest.fixture
+def card(machine):
+    card = machine.node().find_device(c.RC1000_CARD_VENDOR_ID, c.RC1000_CARD_DEVICE_ID)
+    card.set_decode()
+    card.set_master()
+    return card
+
+
+def openssl(data):
+    command = ["openssl", "enc", "-aes-256-ctr", "-K", KEY.hex(), "-iv", IV.hex()]
+    return subprocess.run(command, input=bytes(data), capture_output=True, check=True).stdout
+
+
+def test_settings_time_and_registers(machine, card):
+    node = machine.node()
+    assert node.setting("fpga.core_clock") == 50_000_000
+    assert node.setting_text("fpga.core_clock") == "50MHz"
+    before = node.now()
+    node.delay(5 * rc1000.S)
+    assert 5 * rc1000.S <= node.now() - before < 5 * rc1000.S + rc1000.US
+    assert card.config_read(c.RC1000_PCI_VENDOR_ID, 2) == 0x10B5
+    with card.map_bar(c.RC1000_CARD_BAR_PLX) as plx:
+        plx.write32(c.PLX9080_MBOX2, 0xFFFFFFFF)
+        assert plx.read32(c.PLX9080_MBOX2) == 0xFFFFFFFF
+
+
+def test_each_failure_is_an_exception_that_leaves_the_machine_usable(machine, card):
+    node = machine.node()
+    with card.map_bar(c.RC1000_CARD_BAR_BOARD) as board, card.dma_alloc(16) as memory:
+        for kind, text, action in (
+            (rc1000.BusyError, "already open", rc1000.Machine),
+            (rc1000.NotFoundError, "no node 2", lambda: machine.node(2)),
+            (rc1000.NotFoundError, "no BAR5", lambda: card.map_bar(5)),
+            (rc1000.SettingError, "did you mean", lambda: node.setting("sead")),
+            (rc1000.SettingError, "did you mean aes", lambda: card.load_design("aess")),
+            (rc1000.SettingError, "comma", lambda: rc1000.Machine({"seed": "1,seed=2"})),
+            (TimeoutError, "within 1ms", lambda: card.irq_wait(rc1000.MS)),
+            (rc1000.DeadlockError, "never end", card.irq_wait),
+            (rc1000.RuleError, "wrong-width", lambda: board.read8(c.RC1000_BOARD_ID)),
+            (ValueError, "is 256", lambda: board.write8(0, 256)),
+            (ValueError, "is -4", lambda: board.read32(-4)),
+            (ValueError, "is 4294967296", lambda: card.map_bar(1 << 32)),
+            (ValueError, "not inside", lambda: memory.write(1, bytes(16))),
+            (ValueError, "read-only", lambda: card.dma_map(b"x", rc1000.Direction.FROM_DEVICE)),
+            (ValueError, "zero byte", lambda: card.load_design("aes\0")),
+            (TypeError, "float", lambda: node.delay(1e6)),
+        ):
+            with pytest.raises(kind, match=text):
+                action()
+        assert board.read32(c.RC1000_BOARD_ID).to_bytes(4, "little") == b"RC1K"
+
+
+def test_nothing_reaches_the_memory_of_a_closed_machine(machine, card):
+    node, memory, aes = machine.node(), card.dma_alloc(16), rc1000.FastAES(machine)
+    buffer = bytearray(16)
+    mapping = card.dma_map(buffer, rc1000.Direction.BIDIRECTIONAL)
+    with pytest.raises(BufferError):
+        buffer.extend(bytes(1 << 20))
+    machine.close()
+    buffer.extend(b"free again")
+    for action in (
+        node.now,
+        card.set_master,
+        mapping.sync_for_cpu,
+        lambda: memory.read(0, 1),
+        lambda: aes.crypt(b"x", KEY, IV),
+    ):
+        with pytest.raises(rc1000.ArgumentError):
+            action()
+
+
+def test_threads_take_turns_by_simulated_time_and_join_raises_their_exception(machine):
+    node, order = machine.node(), []
+
+    def tick(period):
+        for _ in range(3):
+            node.delay(period * rc1000.US)
+            lock.acquire()
+            order.append(period)
+            lock.release()
+
+    with node.create_lock() as lock:
+        threads = [node.start_thread(lambda period=period: tick(period)) for period in (5, 7)]
+        for thread in threads:
+            thread.join()
+    assert order == [5, 7, 5, 7, 5, 7]  # at 5, 7, 10, 14, 15 and 21 us
+    with pytest.raises(ZeroDivisionError):
+        node.start_thread(lambda: 1 / 0).join()
+    with pytest.raises(rc1000.NotFoundError, match="no node 9"):
+        node.start_thread(lambda: machine.node(9)).join()
+
+
+def test_a_thread_that_still_waits_ends_with_its_machine(machine):
+    node, before, seen = machine.node(), threading.active_count(), []
+
+    def wait():
+        try:
+            node.delay(rc1000.S)
+        except rc1000.CancelledError as error:
+            seen.append(error)
+
+    node.start_thread(wait)
+    node.delay(rc1000.US)
+    machine.close()
+    assert (len(seen), threading.active_count()) == (1, before)
+
+
+def test_a_handler_wakes_the_program(machine, card):
+    with (
+        card.map_bar(c.RC1000_CARD_BAR_PLX) as plx,
+        card.map_bar(c.RC1000_CARD_BAR_BOARD) as board,
+        machine.node().create_completion() as done,
+    ):
+        answers = []
+
+        def on_interrupt():
+            answers.append(board.read32(c.RC1000_BOARD_STATUS) & c.RC1000_BOARD_STATUS_DATA)
+            done.signal()
+
+        card.load_design()
+        board.write32(c.RC1000_BOARD_IRQ_ENABLE, c.RC1000_BOARD_IRQ_STATUS_FULL)
+        enables = c.PLX9080_INTCSR_PCI_ENABLE | c.PLX9080_INTCSR_LOCAL_INPUT_ENABLE
+        plx.write32(c.PLX9080_INTCSR, enables)
+        with card.irq_request(on_interrupt):
+            board.write32(c.RC1000_BOARD_CONTROL, c.RC1000_SHELL_IDENTIFY)
+            for _ in range(5):
+                done.wait(rc1000.MS)
+        assert answers == [c.RC1000_SHELL_IDENTIFY, 1, c.RC1000_CIPHER_AES, 4, 0b111]
+
+
+def test_messages_cross_the_network(machine):
+    here, there = machine.node(), machine.node(1)
+    echo = there.start_thread(lambda: there.send(0, there.receive(99, tag=7).data.upper()))
+    here.send(1, b"ping", tag=7)
+    assert here.receive(99) == (1, b"PING")
+    echo.join()
+
+
+def test_fastaes_takes_any_buffer_on_any_devices():
+    words = array.array("I", range(30000))
+    expected = openssl(words)
+    with rc1000.Machine() as machine, rc1000.FastAES(machine) as aes:
+        assert aes.devices == {"fpga": "aes", "gpu": "gt555m", "cpu": "core-i7"}
+        for device in aes.devices:
+            assert aes.crypt(words, KEY, IV, device) == expected
+        assert aes.crypt(b"", KEY, IV) == b""
+        slow = aes.crypt_in_place(bytearray(1 << 16), KEY, IV).shares["fpga"]
+        aes.set("fpga", "core_clock_hz", aes.get("fpga", "core_clock_hz") // 2)
+        slower = aes.crypt_in_place(bytearray(1 << 16), KEY, IV).shares["fpga"]
+        assert slower.processing == pytest.approx(2 * slow.processing, rel=0.01)
+        assert slower.upload == pytest.approx(slow.upload, rel=0.01)
+
+        result = aes.crypt_in_place(words, KEY, IV, ["cpu", "gpu"])
+        assert words.tobytes() == expected
+        assert sum(share.bytes for share in result.shares.values()) == result.bytes == 120000
+        with pytest.raises(rc1000.ArgumentError, match="not 5"):
+            aes.crypt(b"x", b"short", IV)
+        with pytest.raises(TypeError):
+            aes.crypt(16, KEY, IV)
+
+
+def test_a_trace_gives_transactions_causes_and_counters(tmp_path):
+    path = tmp_path / "a?b #1.db"
+    with rc1000.Machine({"seed": 5}, trace=path) as machine:
+        rc1000.FastAES(machine).crypt(bytes(65536), KEY, IV)
+    with rc1000.Trace(path) as trace:
+        assert (trace.about["state"], trace.settings["seed"]) == ("finished", "5")
+        step = next(trace.transactions("descriptor", "plx.dma0"))
+        while cause := trace.cause_of(step):
+            step = cause
+        assert step.kind == "call"
+        assert sum(each.bytes for each in trace.transactions("dma")) == 2 * 65536
+        assert not list(trace.transactions(component="dma"))
+        assert sum(gain for _, gain in trace.samples("node0.pci", "busy")) > 2 * 16384 * 30_000
+        with pytest.raises(rc1000.TraceError, match="readonly"):
+            list(trace.query("DELETE FROM records"))
+
+
+def test_other_files_are_no_traces(tmp_path):
+    (tmp_path / "text").write_text("not a database, however long it is" * 9)
+    sqlite3.connect(tmp_path / "other").execute("CREATE TABLE t (x)")
+    for name in ("text", "other", "missing", "."):
+        with pytest.raises(rc1000.TraceError):
+            rc1000.Trace(tmp_path / name)
+    assert not (tmp_path / "missing").exists()

@@ -1,0 +1,81 @@
+"""libfastaes and libpp1000, from an installed copy."""
+
+import os
+import shutil
+import signal
+
+from harness import BLUR, ROOT, openssl
+from sdk import IMPATIENT, SANITIZERS, SdkTest
+
+
+class FastAes(SdkTest):
+    def test_the_page(self):
+        self.copy("fastaes")
+        self.page("fastaes.md")
+
+    def test_every_call_under_the_sanitizers_and_a_stream_equals_openssl(self):
+        program = self.compile(ROOT / "tests/sw/fastaes_calls.c", SANITIZERS, "fastaes")
+        settings = "check.all=abort,simulation.fidelity=fast"
+        result = self.run_with(program, settings)
+        self.assertEqual((result.returncode, result.stderr), (0, b""))
+        data = os.urandom(400001)
+        self.assertEqual(
+            self.run_with(program, settings, "stream", input=data).stdout, openssl(data)
+        )
+
+        flipped = self.run_with(
+            program, "simulation.fidelity=fast,fault.bit_flip=1", "-", input=data
+        )
+        self.assertIn(b"the output of the fpga differs from OpenSSL's", flipped.stderr)
+        self.assertEqual(flipped.stdout, b"")
+
+
+class Pp1000(SdkTest):
+    def setUp(self):
+        super().setUp()
+        shutil.copy(BLUR, self.folder / "blur.bit")
+        self.write("real.bit", bytes.fromhex("00090ff00ff00ff00ff0000001") + bytes(999))
+        self.program = self.compile(ROOT / "tests/sw/pp1000_calls.c", SANITIZERS, "pp1000")
+
+    def test_every_call_does_as_old_programs_expect(self):
+        for story in ("queries", "whole_board"):
+            result = self.run_with(self.program, "check.all=abort", story)
+            self.assertEqual((result.returncode, result.stderr), (0, b""))
+        for story in ("timeouts", "mistakes"):
+            result = self.run_with(self.program, "", story)
+            self.assertEqual(result.returncode, 0, result.stderr)
+            self.assertNotIn(b"Sanitizer", result.stderr)
+
+    def test_a_lost_interrupt_is_survived_with_no_timeout_set(self):
+        result = self.run_with(
+            self.program, "check.all=abort,fault.lost_interrupt=1", "whole_board"
+        )
+        self.assertEqual(result.returncode, 0, result.stderr)
+
+    def test_a_bank_that_is_not_held_is_an_error_until_a_setting_makes_it_a_warning(self):
+        for story in ("trespass_by_dma", "trespass_by_pointer"):
+            for settings, status in (("", 1), ("check.bank-not-owned=warn", 0)):
+                result = self.run_with(self.program, settings, story)
+                self.assertEqual(result.returncode, status, result.stderr)
+                self.assertRegex(
+                    result.stderr.decode(), r"\[bank-not-owned, .*pp1000_calls.c:\d+\]"
+                )
+
+    def test_a_loop_that_ignores_every_status_is_ended(self):
+        result = self.run_with(self.program, IMPATIENT, "endless_loop")
+        self.assertEqual(result.returncode, -signal.SIGABRT)
+        self.assertRegex(
+            result.stderr.decode(), r"(?s)the design blur is idle.*endless-poll.*ignores"
+        )
+
+    def test_the_header_is_c89_and_leaves_a_program_its_own_declarations(self):
+        self.write(
+            "old.c",
+            b"""#include "pp1000.h"
+            extern int time();
+            extern int PP1000_GetCards(unsigned long *, void *);
+            typedef int size_t;
+            int main() { unsigned long n; void *p; return PP1000_GetCards(&n, &p) || n != 1; }
+            """,
+        )
+        self.succeed(program=self.compile("old.c", "-std=c89 -pedantic", "pp1000"))

@@ -1,0 +1,69 @@
+"""What was built on a release, or stored with one, still works (docs/compatibility.md).
+
+Nothing in tests/released is ever changed or removed: a release only adds a folder, and lines.
+"""
+
+import json
+import shutil
+import tomllib
+
+from harness import ROOT, ProgramTest
+from readers import column
+from surface import surface
+
+RELEASED = ROOT / "tests/released"
+PLAIN = b"Stored with a release, and opened by every later one.\n"
+PASS = "--pass=pass:sesame"
+
+
+class Surface(ProgramTest):
+    def test_nothing_is_taken_away_and_nothing_becomes_public_unnoticed(self):
+        listed, now = set((RELEASED / "surface.txt").read_text().splitlines()), surface()
+        self.assertEqual(sorted(listed - now), [], "these have gone")
+        self.assertEqual(sorted(now - listed), [], "hide these, or list them for good")
+
+
+class StoredFiles(ProgramTest):
+    def releases(self):
+        folders = sorted(RELEASED.glob("*.*/"))
+        self.assertIn(RELEASED / "0.1.0", folders)
+        for folder in filter(lambda path: path.is_dir(), folders):
+            shutil.copytree(folder, self.folder, dirs_exist_ok=True)
+            yield folder
+
+    def test_a_trace_opens_whole_in_every_reader_and_is_left_as_it_was(self):
+        for folder in self.releases():
+            then, now = (
+                json.loads(self.read("summary.json")),
+                self.json("trace", "summary", "run.db"),
+            )
+            for field in ("state", "end_ps", "transactions", "command"):
+                self.assertEqual(now[field], then[field])
+            for old, new in zip(then["devices"], now["devices"], strict=True):
+                self.assertEqual({key: new[key] for key in old}, old)
+            listed = self.json("trace", "list", "run.db")["transactions"]
+            self.assertEqual(
+                sorted(row["id"] for row in listed),
+                sorted(map(int, column(self.folder / "run.db", "SELECT id FROM records"))),
+            )
+            self.shell("rc1000 trace report run.db && rc1000 trace export run.db --out run.json")
+            self.assertEqual(self.read("run.db"), (folder / "run.db").read_bytes())
+
+    def test_every_stored_setting_keeps_its_value(self):
+        for _ in self.releases():
+            stored = tomllib.loads(self.read("settings.toml").decode())
+            loaded = tomllib.loads(self.succeed("config", "--config=settings.toml").stdout.decode())
+            for section, values in stored.items():
+                kept = (
+                    {key: loaded[section][key] for key in values}
+                    if isinstance(values, dict)
+                    else loaded[section]
+                )
+                self.assertEqual(kept, values)
+
+    def test_an_encrypted_file_and_encrypted_images_give_back_what_was_in_them(self):
+        for _ in self.releases():
+            self.assertEqual(self.succeed("decrypt", PASS, "--in=secret.enc").stdout, PLAIN)
+            for kind in ("png", "bmp", "ppm"):
+                self.succeed("image", "--decrypt", PASS, f"--in=secret.{kind}", "--out=back.ppm")
+                self.assertEqual(self.read("back.ppm"), b"P6\n6 3\n255\n" + PLAIN)

@@ -1,0 +1,157 @@
+// What must hold for any settings, size and device. Each case is drawn from its seed.
+#include <fmt/format.h>
+
+#include "platform/error.h"
+#include "sw/cli/options.h"
+#include "tests/support/folder.h"
+#include "tests/system/scenarios.h"
+
+namespace rc1000::test {
+namespace {
+
+class Draws {
+ public:
+  explicit Draws(unsigned seed) : random_(seed) {}
+
+  std::uint64_t below(std::uint64_t bound) { return random_() % bound; }
+  // Small ones are as likely as large ones, and the ends likelier than any.
+  std::uint64_t between(std::uint64_t least, std::uint64_t most) {
+    if (below(4) == 0) return below(2) == 0 ? least : most;
+    return least + (below(most - least + 1) >> below(std::bit_width(most - least) + 1));
+  }
+  template <typename Items>
+  auto one_of(const Items& items) {
+    return items[below(std::size(items))];
+  }
+
+  // In upper or lower case, among blanks.
+  std::string sloppy(std::string text) {
+    constexpr const char* kBlanks[] = {"", "", " ", "\t", "\r\n", "\u00a0", "\ufeff"};
+    const std::uint64_t style = below(3);
+    for (char& letter : text)
+      letter = static_cast<char>(style == 0   ? letter
+                                 : style == 1 ? std::tolower(letter)
+                                              : std::toupper(letter));
+    return fmt::format("{}{}{}", one_of(kBlanks), text, one_of(kBlanks));
+  }
+
+ private:
+  std::mt19937_64 random_;
+};
+
+// As `config` would print it; nothing for free text.
+std::string any_value(const platform::SettingInfo& info, Draws& draws) {
+  const std::vector<std::string> choices = platform::choices_of(info);
+  if (!choices.empty()) return draws.one_of(choices);
+  if (info.least.empty()) return {};
+  const std::uint64_t value = draws.between(parse_quantity(info.least, info.dimension),
+                                            parse_quantity(info.most, info.dimension));
+  const bool is_power = info.kind == platform::SettingInfo::Kind::kPowerOfTwo;
+  return format_quantity(is_power ? std::bit_floor(value) : value, info.dimension);
+}
+
+TEST(Properties, AnySettingsAreTheSameTypedSloppilyAndSavedOnWindows) {
+  const Folder folder;
+  for (unsigned seed = 1; seed <= 100; ++seed) {
+    SCOPED_TRACE(seed);
+    Draws draws(seed);
+    platform::Settings typed;
+    std::map<std::string, std::string> meant;
+    for (const platform::SettingInfo& info : platform::setting_table()) {
+      const std::string value = any_value(info, draws);
+      if (value.empty() || draws.below(2) == 0) continue;
+      meant.emplace(info.key, value);
+      std::string spaced = value;
+      const std::size_t unit = value.find_first_not_of("0123456789.");
+      if (!info.least.empty() && unit != std::string::npos)
+        spaced.insert(unit, draws.below(2), ' ');
+      // In capitals, a rate in bits would be one in bytes.
+      if (info.dimension != platform::Dimension::kBitRate) spaced = draws.sloppy(spaced);
+      typed.assign(draws.sloppy(std::string(info.key)) + "=" + spaced);
+    }
+
+    std::string saved = "\ufeff";
+    for (const char letter : typed.to_toml())
+      saved += letter == '\n' ? "\r\n" : std::string(1, letter);
+    std::ofstream(folder / "saved.toml") << saved;
+    platform::Settings loaded;
+    loaded.load(folder / "saved.toml");
+    for (const auto& [key, value] : meant) ASSERT_EQ(loaded.text(key), value) << key;
+    ASSERT_EQ(loaded.to_toml(), typed.to_toml());
+  }
+}
+
+TEST(Properties, EveryNumberIsRefusedByNameJustOutsideItsRange) {
+  for (const platform::SettingInfo& info : platform::setting_table()) {
+    if (info.least.empty()) continue;
+    for (const std::uint64_t value : {parse_quantity(info.least, info.dimension) - 1,
+                                      parse_quantity(info.most, info.dimension) + 1}) {
+      EXPECT_THAT(
+          [&] { platform::Settings().set(info.key, format_quantity(value, info.dimension)); },
+          testing::ThrowsMessage<platform::Error>(testing::StartsWith(std::string(info.key))));
+    }
+  }
+}
+
+TEST(Properties, AnyKeyIsTheSameHoweverItsBytesAreGrouped) {
+  constexpr const char* kGaps[] = {"", " ", ":", "-", ", ", "\r\n"};
+  for (unsigned seed = 1; seed <= 500; ++seed) {
+    Draws draws(seed);
+    const Bytes key = noise(RC1000_KEY_BYTES(draws.below(3)), seed);
+    const std::string gap = draws.one_of(kGaps);
+    const char* prefix = draws.below(2) == 0 ? "0x" : "";
+    const std::size_t group = gap.empty() ? key.size() : 1U << draws.below(4);
+    std::vector<std::string> groups;
+    for (std::size_t i = 0; i < key.size(); i += group) {
+      groups.push_back(fmt::format("{}{:02x}", prefix, fmt::join(part(key, i, group), "")));
+    }
+    const std::string typed = draws.sloppy(fmt::to_string(fmt::join(groups, gap)));
+    ASSERT_EQ(cli::read_key(typed), key) << typed;
+  }
+}
+
+// Near a block, a page and a bank's share of a short job, or anywhere.
+std::size_t any_size(Draws& draws) {
+  constexpr std::size_t kSteps[] = {1, 16, 64, 4096, 16384};
+  return std::max<std::size_t>(1, draws.one_of(kSteps) * draws.between(1, 9)) + draws.below(3) - 1;
+}
+
+TEST(Properties, AnyJobOnAnyDeviceEqualsOpenSslBreaksNoRuleAndRepeatsToThePicosecond) {
+  constexpr Kind kKinds[] = {Kind::kFpga, Kind::kFpga, Kind::kGpu, Kind::kCpu};
+  constexpr const char* kFidelities[] = {"fast", "cycle", "pin"};
+  for (unsigned seed = 1; seed <= 80; ++seed) {
+    Draws draws(seed);
+    std::string settings = random_settings(seed);
+    settings += fmt::format(",simulation.fidelity={},cluster.nodes={},gpu.chunk={}KiB",
+                            draws.one_of(kFidelities), draws.between(1, 3), draws.between(8, 64));
+    for (const platform::SettingInfo& info : platform::setting_table()) {
+      const bool shapes_a_job = info.key.ends_with(".profile") || info.key == "driver.strategy" ||
+                                info.key == "gpu.kernel" || info.key == "host.bounce_buffers";
+      if (shapes_a_job) settings += fmt::format(",{}={}", info.key, any_value(info, draws));
+    }
+    settings += ",check.all=fail,check.core-clock-above-rating=off,check.sram-access-too-fast=off";
+    const Kind kind = draws.one_of(kKinds);
+    const Bytes input = noise(any_size(draws), seed);
+    const Bytes key = noise(RC1000_KEY_BYTES(draws.below(3)), seed + 1);
+    Bytes counter = noise(RC1000_BLOCK_BYTES, seed + 2);  // which may carry all the way
+    std::fill(counter.begin() + draws.below(16), counter.end() - 1, 0xFF);
+    SCOPED_TRACE(fmt::format("seed {}: {} bytes on device {} with {}", seed, input.size(),
+                             static_cast<int>(kind), settings));
+
+    std::array<Times, 2> times;
+    for (Times& each : times) {
+      Rig rig(settings);
+      const fastaes::Result result = rig.crypt(kind, input, key, counter).result;
+      EXPECT_EQ(result.bytes, input.size());
+      EXPECT_LE(
+          std::max({result.transfers.upload, result.transfers.download, result.processing.busy}),
+          result.total);
+      EXPECT_THAT(rig.rules(), testing::IsEmpty());
+      add(each, result);
+    }
+    ASSERT_EQ(times[0], times[1]);
+  }
+}
+
+}  // namespace
+}  // namespace rc1000::test
