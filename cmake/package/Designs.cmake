@@ -26,7 +26,8 @@ function(rc1000_add_design name)
     "${out}/Vshell.fast.cpp" "${out}/Vshell.slow.cpp")
   target_include_directories(${target}_models SYSTEM PUBLIC "${out}")
   target_link_libraries(${target}_models PUBLIC rc1000::design_runtime)
-  target_compile_options(${target}_models PUBLIC $<$<CONFIG:>:-O2> PRIVATE -w)
+  target_compile_options(${target}_models PUBLIC $<$<CONFIG:>:-O2> PRIVATE -w
+    "-fmacro-prefix-map=${out}/=")
 
   get_target_property(folder rc1000::design_runtime RC1000_DESIGN_FILE_DIR)
   add_library(${target} MODULE "${folder}/entry.cpp")

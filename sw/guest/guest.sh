@@ -66,7 +66,7 @@ module() {
   objects=$guest/objects/$(cksum <<<"$source" | cut -d' ' -f1)
   if [[ $guest == *[[:space:]:]* ]]; then # which kbuild refuses
     cp -a "$guest/root/usr" "$scratch"
-    headers=$scratch/usr/src/$(basename "$(readlink "$headers")")
+    headers=$scratch/usr/src/$(basename "$(readlink -f "$headers")")
     objects=$scratch/objects
   fi
   [[ ! -d $objects ]] || find "$objects" -type l -delete

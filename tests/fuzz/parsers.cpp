@@ -1,8 +1,11 @@
 #include "tests/fuzz/parsers.h"
 
+#include <sqlite3.h>
+
 #include <algorithm>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "platform/error.h"
 #include "sw/cli/failure.h"
@@ -90,7 +93,11 @@ bool as_option(const std::string& text) {
       [&] {
         insist(cli::read_axis(text).values.size() <= cli::kMostPoints, "an axis is bounded");
       }};
-  return std::ranges::count_if(readers, accepts<cli::Failure, std::function<void()>>) > 0;
+  const auto takes_it = [](const std::function<void()>& read) {
+    bool taken = false;
+    return accepts<platform::Error>([&] { taken = accepts<cli::Failure>(read); }) && taken;
+  };
+  return std::ranges::count_if(readers, takes_it) > 0;
 }
 
 // The first line is a pattern, for the path in the rest.
@@ -125,9 +132,32 @@ bool as_netlist(const std::string& json) {
   return accepts<cli::Failure>([&] { cli::parts_of_netlist(json, 4); });
 }
 
-bool as_trace(const std::string& bytes) {
+// Each line of `edits` is "TABLE COLUMN ROW VALUE". One that SQLite refuses is passed over.
+void edit_trace(const std::string& path, const std::string& edits) {
+  sqlite3* database = nullptr;
+  sqlite3_open(path.c_str(), &database);
+  sqlite3_exec(database, "PRAGMA synchronous = OFF; PRAGMA journal_mode = OFF", nullptr, nullptr,
+               nullptr);
+  std::istringstream lines(edits);
+  std::string table;
+  std::string column;
+  std::string row;
+  for (std::string value;
+       lines >> table >> column >> row && std::getline(lines >> std::ws, value);) {
+    const char* key = table == "run" ? "key" : table == "samples" ? "counter" : "rowid";
+    char* sql = sqlite3_mprintf(
+        R"(UPDATE "%w" SET "%w" = %Q WHERE %s = %Q OR %Q = '*')", table.c_str(), column.c_str(),
+        value == "NULL" ? nullptr : value.c_str(), key, row.c_str(), row.c_str());
+    sqlite3_exec(database, sql, nullptr, nullptr, nullptr);
+    sqlite3_free(sql);
+  }
+  sqlite3_close(database);
+}
+
+bool as_edited_trace(const std::string& bytes, const std::string& edits) {
   const std::string path = fmt::format("{}/rc1000-fuzz-{}.db", cli::temporary_folder(), getpid());
   std::ofstream(path, std::ios::binary) << bytes;
+  if (!edits.empty()) edit_trace(path, edits);
   const bool accepted = accepts<traces::Error>([&] {
     const traces::Trace trace(path);
     const traces::Sink nowhere = [](std::string_view) {};
@@ -138,6 +168,16 @@ bool as_trace(const std::string& bytes) {
   });
   unlink(path.c_str());
   return accepted;
+}
+
+bool as_trace(const std::string& bytes) {
+  return as_edited_trace(bytes, "");
+}
+
+// Changed bytes seldom get past SQLite, and changed values do.
+bool as_edits_of_a_trace(const std::string& edits) {
+  return as_edited_trace(cli::contents_of(RC1000_SOURCE_DIR "/tests/fuzz/corpus/trace/small.db"),
+                         edits);
 }
 
 }  // namespace
@@ -151,7 +191,8 @@ const std::map<std::string, std::function<bool(const std::string&)>>& parsers() 
       {"text", as_text},
       {"picture", as_picture},
       {"netlist", as_netlist},
-      {"trace", as_trace}};
+      {"trace", as_trace},
+      {"rows", as_edits_of_a_trace}};
   return kParsers;
 }
 

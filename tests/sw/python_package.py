@@ -38,7 +38,7 @@ def test_settings_time_and_registers(machine, card):
     before = node.now()
     node.delay(5 * rc1000.S)
     assert 5 * rc1000.S <= node.now() - before < 5 * rc1000.S + rc1000.US
-    assert card.config_read(c.RC1000_PCI_VENDOR_ID, 2) == 0x10B5
+    assert card.config_read(c.RC1000_PCI_VENDOR, 2) == 0x10B5
     with card.map_bar(c.RC1000_CARD_BAR_PLX) as plx:
         plx.write32(c.PLX9080_MBOX2, 0xFFFFFFFF)
         assert plx.read32(c.PLX9080_MBOX2) == 0xFFFFFFFF

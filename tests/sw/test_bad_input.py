@@ -2,6 +2,7 @@
 
 import os
 import resource
+import shutil
 import signal
 import subprocess
 
@@ -33,12 +34,12 @@ class BadInput(ProgramTest):
             "did you mean fpga.core_clock?": ["--set", "fpga.coreclock=1MHz"],
             "outside the clock chip's range": ["--set", "fpga.core_clock=170MHz"],
             "cannot read the settings file": ["--config", "gone.toml"],
-            "--config and --out both name": ["--config", "out"],
+            "out:1:": ["--config", "out"],
             "group 2 of --key has an odd number": ["--key", f"2b 7 e{KEY[4:]}"],
             "did you mean fpga?": ["--device", "fgpa"],
             "run takes one device": ["--device", "fpga,gpu"],
             "did you mean aes?": ["--design", "aess"],
-            "--design and --out both name": ["--design", "./out"],
+            "./out cannot be loaded": ["--design", "./out"],
             "does not take 256-bit keys": ["--design", NOT_AES, "--key", KEY * 2],
             "cycle or pin": ["--fidelity", "gates"],
             "did you mean --size?": ["--sise", "1"],
@@ -66,14 +67,24 @@ class BadInput(ProgramTest):
         self.assert_one_line(self.rc1000("run", "--out", "-", "--json"), 2, "standard output")
         self.assert_one_line(self.rc1000("run", "--out", "no/out"), 2, "cannot write no/out")
         self.assert_one_line(self.rc1000("run", "--out", "."), 2, "Is a directory")
-        self.assert_one_line(self.rc1000("run", "--config=out"), 2, "out:1:")
-        self.assert_one_line(self.rc1000("run", "--design=./out"), 2, "./out cannot be loaded")
-        self.assert_one_line(
-            self.rc1000("reproduce", "--config=/dev/null", "--out="), 2, "--out needs"
-        )
         narrow = ("encrypt", "--in=out", "--design=aes-iterative", "--key-bits=256")
         self.assert_one_line(self.rc1000(*narrow), 2, "does not take 256-bit keys")
         self.assertEqual(self.rc1000().returncode, 2)
+
+    def test_no_output_may_replace_the_settings_or_the_design(self):
+        self.write("my.toml", b"seed = 2")
+        shutil.copy(NOT_AES, self.folder / "my.so")
+        for command, option, name in (
+            ("run", "--config", "my.toml"),
+            ("reproduce", "--config", "my.toml"),
+            ("run", "--design", "my.so"),
+        ):
+            result = self.rc1000(command, option, name, "--out", f"./{name}")
+            self.assert_one_line(result, 2, f"{option} and --out both name")
+        self.assertEqual(
+            (self.read("my.toml"), self.read("my.so")), (b"seed = 2", NOT_AES.read_bytes())
+        )
+        self.shell("rm my.toml my.so")
 
     def test_a_full_disk_exits_with_1(self):
         def allow_only_small_files():

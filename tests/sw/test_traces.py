@@ -89,7 +89,8 @@ class Contents(TraceTest):
         [call] = self.rows(f"id = {start['cause']}")
         self.assertEqual((call["name"], call["address"]), ("rc1000_write", start["address"]))
         source = (ROOT / call["details"]["file"]).read_text().splitlines()
-        self.assertIn("PLX9080_DMACSR_START", source[call["details"]["line"] - 1])
+        statement = "".join(source[call["details"]["line"] - 1 :]).split(";")[0]
+        self.assertRegex(statement, r"^ *return rc1000_write8\(.*PLX9080_DMACSR_START")
 
     def test_transactions_and_counters_add_up_to_the_job(self):
         [device] = self.record(*SMALL, "--trace-detail")["devices"]

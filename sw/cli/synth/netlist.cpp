@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <set>
 #include <span>
 #include "sw/cli/failure.h"
 
@@ -119,7 +120,11 @@ class Census {
         wiring_.join(is_input ? outside : inside, is_input ? inside : outside, 0);
       }
     }
+    if (!entered_.insert(&module).second) {
+      throw Failure(Exit::kRunFailed, "Yosys's netlist has a module that holds itself");
+    }
     add_module(module, inner);
+    entered_.erase(&module);
   }
 
   void add_primitive(const Primitive& primitive, const Netlist& cell, Nets& nets) {
@@ -152,6 +157,7 @@ class Census {
 
   const Netlist& modules_;
   std::span<const Primitive> lut_rams_;
+  std::set<const Netlist*> entered_;
   Wiring wiring_;
 };
 

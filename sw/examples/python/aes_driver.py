@@ -31,6 +31,7 @@ class AesDriver:
         )
 
     def close(self) -> None:
+        self.plx.write32(c.PLX9080_INTCSR, 0)
         self.board.close()
         self.plx.close()
 
