@@ -28,7 +28,10 @@ inside() {
 
 make_root() {
   local root=$folder/$1
-  [[ -d $folder/bare ]] || debootstrap --variant=minbase --include=sudo,ca-certificates bookworm "$folder/bare" "${mirror[@]}"
+  if [[ ! -d $folder/bare ]]; then
+    debootstrap --variant=minbase --include=sudo,ca-certificates bookworm "$folder/new" "${mirror[@]}"
+    mv "$folder/new" "$folder/bare"
+  fi
   rm -rf --one-file-system "$root"
   cp -a "$folder/bare" "$root"
   chroot "$root" useradd --create-home --shell /bin/bash user

@@ -49,6 +49,7 @@ rc1000_add_tests(model_tests
   models/board/board_control_test.cpp
   models/board/plx9080_test.cpp
   models/fpga/board_design_test.cpp
+  models/fpga/design_file_test.cpp
   models/fpga/fpga_test.cpp
   models/fpga/two_shells_test.cpp
   models/gpu/gpu_test.cpp
@@ -77,10 +78,12 @@ rc1000_add_tests(machine_tests
   sw/job_test.cpp
   sw/split_test.cpp
   system/cluster_test.cpp
+  system/fragments_test.cpp
   system/ctr_module_test.cpp
   system/designs_test.cpp
   system/fast_test.cpp
   system/faults_test.cpp
+  system/board_designs_test.cpp
   system/fidelity_test.cpp
   system/figures_test.cpp
   system/properties_test.cpp

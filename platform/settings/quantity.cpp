@@ -67,7 +67,7 @@ std::string plain_unit(std::string_view typed, Dimension dimension) {
     }
     return lower == "\u00b5s" || lower == "\u03bcs" ? "us" : lower;
   }
-  if (typed.ends_with("B/s") || typed.ends_with("Bps")) {
+  if ((lower.ends_with("b/s") || lower.ends_with("bps")) && typed[typed.size() - 3] == 'B') {
     throw std::invalid_argument(
         fmt::format("is in {}, which would be bytes; bits take a small b", typed));
   }
@@ -122,6 +122,8 @@ std::uint64_t parse_quantity(std::string_view text, Dimension dimension) {
   if (text.starts_with('+')) text.remove_prefix(1);
   if ((dimension == Dimension::kCount || dimension == Dimension::kSize) &&
       (text.starts_with("0x") || text.starts_with("0X"))) {
+    if (dimension == Dimension::kSize && text.ends_with('B'))
+      throw std::invalid_argument("ends in B, which may be a digit or bytes; write b, or no unit");
     return hexadecimal(std::string(text.substr(2)));
   }
   const std::string_view number = text.substr(0, text.find_first_not_of("0123456789._"));

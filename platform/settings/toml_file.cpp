@@ -12,6 +12,7 @@
 
 #include "platform/error.h"
 #include "platform/settings/text.h"
+#include "traces/quoting.h"
 
 namespace rc1000::platform {
 namespace {
@@ -37,6 +38,9 @@ std::string hint_for(std::string_view line) {
   }
   const bool bare = value.find_first_of("\"'[{") == std::string_view::npos &&
                     std::ranges::any_of(value, [](unsigned char c) { return std::isalpha(c); });
+  if (value != lowered(value) && (lowered(value) == "true" || lowered(value) == "false")) {
+    return "; write true and false in lower case";
+  }
   if (!bare || value == "true" || value == "false") return {};
   return fmt::format("; text and quantities need quotes, as in \"{}\"", value);
 }
@@ -57,6 +61,10 @@ TomlEntry entry_for(const std::string& key, const toml::node& node, const std::s
 std::vector<TomlEntry> parse_toml(std::string_view toml, const std::string& name) {
   const std::vector<std::string> lines = lines_of(toml);
   for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (traces::valid_utf8(lines[i]) != lines[i]) {
+      throw Error(RC1000_E_SETTING, "{}:{}: the line is not in UTF-8; save it as UTF-8", name,
+                  i + 1);
+    }
     if (lines[i].size() <= kMaxLineBytes) continue;
     throw Error(RC1000_E_SETTING, "{}:{}: the line is longer than the limit of {} bytes", name,
                 i + 1, kMaxLineBytes);
@@ -67,9 +75,6 @@ std::vector<TomlEntry> parse_toml(std::string_view toml, const std::string& name
     root = toml::parse(toml);
   } catch (const toml::parse_error& error) {
     const std::size_t line = error.source().begin.line;
-    if (error.description().find("utf-8") != std::string_view::npos) {
-      throw Error(RC1000_E_SETTING, "the settings file {} is not in UTF-8; save it as UTF-8", name);
-    }
     throw Error(RC1000_E_SETTING, "{}:{}: {}{}", name, line, error.description(),
                 line - 1 < lines.size() ? hint_for(lines[line - 1]) : "");
   }

@@ -20,7 +20,8 @@ typedef struct fastaes_library fastaes_library;
 RC1000_API rc1000_status fastaes_open(const char* settings, fastaes_library** library);
 RC1000_API rc1000_status fastaes_close(fastaes_library* library);
 
-/* Uses a machine that is open already. Close the library first; that leaves the machine open. */
+/* Uses a machine that is open already, and has no library yet. Close the library first; that leaves
+ * the machine open. */
 RC1000_API rc1000_status fastaes_attach(rc1000_machine* machine, fastaes_library** library);
 
 /* ---- Devices. They are numbered from 0, and each is brought up when it is first used. With

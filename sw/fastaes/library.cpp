@@ -25,6 +25,9 @@ struct fastaes_library {
 
 namespace {
 
+// Two libraries would each take the devices for their own. No handle is ever used again.
+std::atomic<rc1000_machine*> attached_machine = nullptr;
+
 void require(const void* pointer, const char* name) {
   if (pointer != nullptr) return;
   throw Error(RC1000_E_ARGUMENT, std::string("the argument `") + name + "` is null");
@@ -165,7 +168,10 @@ rc1000_status fastaes_attach(rc1000_machine* machine, fastaes_library** library)
     auto made = std::make_unique<fastaes_library>();
     made->machine = machine;
     check(rc1000_get_node(machine, 0, &made->node));
+    if (attached_machine == machine)
+      throw Error(RC1000_E_BUSY, "FastAES is open on this machine already");
     enumerate(*made);
+    attached_machine = machine;
     *library = made.release();
   });
 }
@@ -190,6 +196,7 @@ rc1000_status fastaes_close(fastaes_library* library) {
   const rc1000_status status = with(library, [&] { library->opened = {}; });
   if (status != RC1000_OK) return status;
   const std::unique_ptr<fastaes_library> ended(library);
+  if (attached_machine == library->machine) attached_machine = nullptr;
   return library->owns_machine ? rc1000_close(library->machine) : RC1000_OK;
 }
 

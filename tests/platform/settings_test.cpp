@@ -71,7 +71,7 @@ TEST(Quantity, MayBeInHexOrHaveAnExponentOrAByteOrderMark) {
 TEST(Quantity, WhatIsAmbiguousOrImpossibleIsRefused) {
   for (const char* size :
        {"8M", "8Mb", "8 Mib", "1,5MiB", "0.5", "-1", "", "MiB", "1.2.3", "1e", "1e-1", "1e99", "0x",
-        "0x1KiB", "0x10000000000000000", "99999999999999999999", "20000000TiB"}) {
+        "0x1KiB", "0x100B", "0x10000000000000000", "99999999999999999999", "20000000TiB"}) {
     EXPECT_THROW(parse_quantity(size, Dimension::kSize), std::invalid_argument) << size;
   }
 }
@@ -169,7 +169,9 @@ TEST_F(SettingsFile, AnErrorGivesTheFileAndTheLine) {
   EXPECT_THAT(refusal_of("seed = [1]"), HasSubstr("my.toml:1: seed must be a single"));
   EXPECT_THAT(refusal_of("[fpga]\ndesign = 'a'\nDesign = 'b'"), HasSubstr("my.toml:3:"));
   EXPECT_THAT(refusal_of("\xFF\xFEs"), HasSubstr("UTF-16"));
-  EXPECT_THAT(refusal_of("# caf\xE9\n"), HasSubstr("save it as UTF-8"));
+  EXPECT_THAT(refusal_of("\n# caf\xE9\n"), HasSubstr("my.toml:2: the line is not in UTF-8"));
+  EXPECT_THAT(refusal_of("trace.detail = True"), HasSubstr("in lower case"));
+  EXPECT_THAT(refusal("network.bandwidth=1GBPS"), HasSubstr("would be bytes"));
   EXPECT_THAT(refusal_of(std::string(5000, '[')), HasSubstr("longer than the limit"));
   std::string deep = "seed = ";
   while (deep.size() < 60'000) deep += "[\n";

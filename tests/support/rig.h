@@ -23,6 +23,9 @@ namespace rc1000::test {
 
 using fastaes::Kind;
 
+// That of the cluster paper, for more settings to follow.
+inline constexpr const char* kPapersGpu = "check.all=abort,gpu.profile=gtx560ti,";
+
 inline double seconds(rc1000_time time) {
   return static_cast<double>(time) / RC1000_S;
 }

@@ -1,4 +1,5 @@
 // The job path, on every device. Rig::crypt() checks each output against OpenSSL.
+#include "sw/fastaes/expectation.h"
 #include "tests/support/rig.h"
 
 namespace rc1000::test {
@@ -135,6 +136,20 @@ TEST(Job, WhatACallbackThrowsComesOutAndTheDevicesStayUsable) {
   jobs[1].write = [](auto) { throw std::length_error("full"); };
   EXPECT_THROW(fastaes::run(rig.node(), jobs), std::length_error);
   rig.crypt(Kind::kFpga, input);
+}
+
+TEST(Expectation, FindsAWrongByteInASmallChunkAndItsPageInALargeOne) {
+  constexpr std::size_t kLarge = fastaes::Expectation::kMostBytesCopied + 100;
+  fastaes::Expectation expected(kLarge);
+  for (const auto& [bytes, found] :
+       {std::pair<std::size_t, std::size_t>(kLarge, kLarge - 100), {5000, 4999}}) {
+    const Bytes input(bytes);
+    expected.form(input, fastaes::open_reference(RC1000_CIPHER_AES, noise(16), {}));
+    Bytes output = openssl_ctr(noise(16), Bytes(16), input);
+    EXPECT_EQ(expected.first_difference(output), std::nullopt);
+    output.back() ^= 1;
+    EXPECT_EQ(expected.first_difference(output), found);
+  }
 }
 
 }  // namespace

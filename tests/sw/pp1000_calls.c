@@ -30,7 +30,7 @@ static void listen(char* function, PP1000_STATUS status) {
 static PP1000_STATUS move(void* buffer, unsigned long offset, unsigned long bytes, int direction) {
   PP1000_CHANNEL channel;
   OK(PP1000SetupDMAChannel(card, buffer, offset, bytes, direction, &channel));
-  const PP1000_STATUS status = PP1000DoDMA(channel); /* cited */
+  const PP1000_STATUS status = PP1000DoDMA(channel);
   OK(PP1000CloseDMAChannel(channel));
   return status;
 }

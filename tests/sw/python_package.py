@@ -3,7 +3,9 @@
 import array
 import sqlite3
 import subprocess
+import sys
 import threading
+from contextlib import closing, suppress
 
 import pytest
 import rc1000
@@ -63,6 +65,17 @@ def test_each_failure_is_an_exception_that_leaves_the_machine_usable(machine, ca
             (ValueError, "not inside", lambda: memory.write(1, bytes(16))),
             (ValueError, "read-only", lambda: card.dma_map(b"x", rc1000.Direction.FROM_DEVICE)),
             (ValueError, "zero byte", lambda: card.load_design("aes\0")),
+            (TypeError, "NoneType", lambda: board.read32(None)),
+            (TypeError, "bytes", lambda: node.delay(b"1")),
+            (TypeError, "mapping", lambda: rc1000.Machine("seed=1")),
+            (
+                ValueError,
+                "read-only",
+                lambda: card.dma_map(
+                    memoryview(bytearray(1)).toreadonly(), rc1000.Direction.TO_DEVICE
+                ),
+            ),
+            (rc1000.BusyError, "cannot close", lambda: node.start_thread(machine.close).join()),
             (TypeError, "float", lambda: node.delay(1e6)),
         ):
             with pytest.raises(kind, match=text):
@@ -95,11 +108,10 @@ def test_threads_take_turns_by_simulated_time_and_join_raises_their_exception(ma
     def tick(period):
         for _ in range(3):
             node.delay(period * rc1000.US)
-            lock.acquire()
-            order.append(period)
-            lock.release()
+            with lock:
+                order.append(period)
 
-    with node.create_lock() as lock:
+    with closing(node.create_lock()) as lock:
         threads = [node.start_thread(lambda period=period: tick(period)) for period in (5, 7)]
         for thread in threads:
             thread.join()
@@ -110,14 +122,60 @@ def test_threads_take_turns_by_simulated_time_and_join_raises_their_exception(ma
         node.start_thread(lambda: machine.node(9)).join()
 
 
+def test_a_with_block_holds_a_lock(machine):
+    node, order = machine.node(), []
+
+    def hold(name):
+        with lock:
+            order.append(name)
+            node.delay(rc1000.US)
+            order.append(name)
+
+    with closing(node.create_lock()) as lock:
+        for thread in [node.start_thread(lambda name=name: hold(name)) for name in "ab"]:
+            thread.join()
+    assert order == list("aabb")
+
+
+def test_closing_tells_of_every_failed_thread_and_succeeds_in_mid_job(machine):
+    node, aes = machine.node(), rc1000.FastAES(machine)
+    for body in (lambda: 1 / 0, lambda: {}["second"], lambda: aes.crypt(bytes(999), KEY, IV)):
+        node.start_thread(body)
+    node.delay(rc1000.MS)
+    with pytest.raises(ZeroDivisionError, match="Also raised: KeyError"):
+        machine.close()
+    with rc1000.Machine() as again:
+        assert rc1000.FastAES(again).crypt(b"x", KEY, IV) == openssl(b"x")
+
+
+def test_a_machine_that_is_left_open_tells_its_failures_at_exit():
+    program = (
+        "import rc1000; n = rc1000.Machine().node(); n.start_thread(lambda: 1 / 0); n.delay(10**6)"
+    )
+    result = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=60)
+    assert b"ZeroDivisionError" in result.stderr
+
+
+def test_two_fastaes_objects_share_the_devices(machine):
+    first = rc1000.FastAES(machine)
+    with rc1000.FastAES(machine) as second:
+        second.set("fpga", "core_clock_hz", 7_000_000)
+    assert first.get("fpga", "core_clock_hz") == 7_000_000
+    assert first.crypt(b"x", KEY, IV) == openssl(b"x")
+    with pytest.raises(rc1000.ArgumentError, match="closed"):
+        second.get("fpga", "core_clock_hz")
+
+
 def test_a_thread_that_still_waits_ends_with_its_machine(machine):
     node, before, seen = machine.node(), threading.active_count(), []
 
     def wait():
         try:
-            node.delay(rc1000.S)
-        except rc1000.CancelledError as error:
-            seen.append(error)
+            while True:
+                with suppress(rc1000.Error):
+                    node.delay(rc1000.S)
+        finally:
+            seen.append("unwound")
 
     node.start_thread(wait)
     node.delay(rc1000.US)
@@ -135,13 +193,15 @@ def test_a_handler_wakes_the_program(machine, card):
 
         def on_interrupt():
             answers.append(board.read32(c.RC1000_BOARD_STATUS) & c.RC1000_BOARD_STATUS_DATA)
+            with pytest.raises(rc1000.BusyError, match="close itself"):
+                handler.close()
             done.signal()
 
         card.load_design()
         board.write32(c.RC1000_BOARD_IRQ_ENABLE, c.RC1000_BOARD_IRQ_STATUS_FULL)
         enables = c.PLX9080_INTCSR_PCI_ENABLE | c.PLX9080_INTCSR_LOCAL_INPUT_ENABLE
         plx.write32(c.PLX9080_INTCSR, enables)
-        with card.irq_request(on_interrupt):
+        with card.irq_request(on_interrupt) as handler:
             board.write32(c.RC1000_BOARD_CONTROL, c.RC1000_SHELL_IDENTIFY)
             for _ in range(5):
                 done.wait(rc1000.MS)

@@ -10,8 +10,8 @@ class Fetch(ProgramTest):
         self.shell(
             """
             mkdir 'the repository'
-            git -C "$ROOT" ls-files -z -co --exclude-standard | tar -C "$ROOT" --null -cT - --ignore-failed-read |
-                tar -xC 'the repository'
+            git -C "$ROOT" ls-files -z -co --exclude-standard |
+                tar -C "$ROOT" --null -cT - --ignore-failed-read | tar -xC 'the repository'
             cd 'the repository'
             git init -qb main && git add -A && git -c user.name=a -c user.email=a@b commit -qm a
             """,

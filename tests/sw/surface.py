@@ -1,4 +1,4 @@
-"""Lists what users can build on, a line for each thing. Run it to print tests/released/surface.txt."""
+"""What users can build on, a line for each thing. Run it to print tests/released/surface.txt."""
 
 import functools
 import inspect

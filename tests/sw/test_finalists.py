@@ -4,7 +4,7 @@ import csv
 import re
 import subprocess
 
-from harness import CIPHER, IV, KEY, PROGRAM, ROOT, ROT13, ProgramTest
+from harness import CIPHER, IV, KEY, PROGRAM, ROOT, ROT13, ProgramTest, openssl
 
 # Cycles a block and clock in MHz, from the paper; and cycles of key set-up.
 FINALISTS = {
@@ -23,8 +23,7 @@ def with_changing_keys(data, key, blocks):
     for number, start in enumerate(range(0, len(data), 16 * blocks)):
         its_key = f"{(int(key, 16) + number) % 16 ** len(key):0{len(key)}x}"
         counter = f"{int(IV, 16) + number * blocks:032x}"
-        command = ["openssl", "enc", f"-aes-{4 * len(key)}-ctr", "-K", its_key, "-iv", counter]
-        output += subprocess.check_output(command, input=data[start : start + 16 * blocks])
+        output += openssl(data[start : start + 16 * blocks], its_key, counter)
     return output
 
 

@@ -66,7 +66,7 @@ class Shell(ProgramTest):
             "rc1000 run --wave-t": "--wave-trigger",
             "rc1000 run --json --design ser": "serpent",
             "rc1000 run --fidelity=": "fast cycle pin",
-            "rc1000 compare --device fpga,g": "fpga,gpu",
+            "rc1000 compare --device fpga,": "fpga,gpu fpga,cpu",
             "rc1000 run --set fpga.core": "fpga.core_clock=",
             "rc1000 run --set driver.strategy=o": "overlapped",
             "rc1000 sweep --vary=design=aes,tw": "aes,twofish",
@@ -75,7 +75,7 @@ class Shell(ProgramTest):
             "rc1000 trace summary ": "",
         }.items():
             offered = self.shell(
-                'source "$SCRIPT"; COMP_POINT=${#COMP_LINE}; _rc1000 rc1000; echo "${COMPREPLY[*]}"',
+                'source "$SCRIPT"; COMP_POINT=999; _rc1000 rc1000; echo "${COMPREPLY[*]}"',
                 SCRIPT=f"{BUILD}/share/bash-completion/completions/rc1000",
                 COMP_LINE=line,
             )

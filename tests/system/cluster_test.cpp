@@ -1,13 +1,10 @@
 // Jobs in fragments on one GPU, and jobs on several nodes. Rig::crypt() checks the bytes.
 #include <fmt/core.h>
 
-#include "sw/fastaes/expectation.h"
 #include "tests/support/rig.h"
 
 namespace rc1000::test {
 namespace {
-
-constexpr const char* kPapersGpu = "check.all=abort,gpu.profile=gtx560ti,";
 
 class Nodes : public testing::TestWithParam<unsigned> {
  protected:
@@ -88,66 +85,6 @@ TEST(Cluster, ADeviceThatFailsIsNamedByItsNodeAndTheNextJobIsRight) {
                 testing::ThrowsMessage<fastaes::Error>(
                     testing::StartsWith("node " + node + ": the GPU halted")));
     rig.crypt(Kind::kGpu, noise(1000));
-  }
-}
-
-TEST(Fragments, AJobLargerThanDeviceMemoryIsRightUnderBothStrategies) {
-  for (const std::string strategy : {"serial", "overlapped"}) {
-    for (const std::string chunk : {"16", "4096", "5008", "32KiB"}) {
-      Rig rig(fmt::format("{}gpu.memory=64KiB,gpu.chunk={},driver.strategy={}", kPapersGpu, chunk,
-                          strategy));
-      rig.crypt(Kind::kGpu, noise(chunk == "16" ? 331 : 300'007));
-    }
-  }
-}
-
-TEST(Fragments, OverlappingHidesEveryCopyButTheFirstAndTheLast) {
-  const auto result_of = [](const std::string& strategy) {
-    Rig rig(kPapersGpu +
-            ("simulation.fidelity=fast,gpu.first_touch_time=0s,gpu.chunk=4MiB,driver.strategy=" +
-             strategy));
-    return rig.crypt(Kind::kGpu, noise(32 * kMiB)).result;
-  };
-  const fastaes::Result serial = result_of("serial");
-  const fastaes::Result overlapped = result_of("overlapped");
-  const double copies = seconds(serial.transfers.upload + serial.transfers.download);
-  EXPECT_EQ(overlapped.processing.busy, serial.processing.busy);
-  EXPECT_NEAR(seconds(serial.total - overlapped.total), copies * 7 / 8, copies / 100);
-}
-
-TEST(Fragments, OnlyTheFirstCopyBackPaysForTouchingItsStaging) {
-  Rig rig(kPapersGpu +
-          std::string("simulation.fidelity=fast,gpu.first_touch_time=1us,gpu.chunk=1MiB"));
-  const auto download = [&] {
-    return seconds(rig.crypt(Kind::kGpu, noise(3 * kMiB)).result.transfers.download);
-  };
-  const double cold = download();
-  EXPECT_NEAR(cold - download(), 256e-6, 1e-7);
-}
-
-TEST(Fragments, AWatchdogThatStrikesBesideACopySpoilsNothing) {
-  for (unsigned seed = 1; seed <= 30; ++seed) {
-    Rig rig(
-        kPapersGpu +
-        ("simulation.fidelity=fast,driver.strategy=overlapped,gpu.chunk=256KiB,driver.retries=20,"
-         "fault.gpu_watchdog=50%,fault.delay=200us,seed=" +
-         std::to_string(seed)));
-    rig.crypt(Kind::kGpu, noise(4 * kMiB));
-    EXPECT_THAT(rig.rules(), testing::ElementsAre("fault-injected"));
-  }
-}
-
-TEST(Expectation, FindsAWrongByteInASmallChunkAndItsPageInALargeOne) {
-  constexpr std::size_t kLarge = fastaes::Expectation::kMostBytesCopied + 100;
-  fastaes::Expectation expected(kLarge);
-  for (const auto& [bytes, found] :
-       {std::pair<std::size_t, std::size_t>(kLarge, kLarge - 100), {5000, 4999}}) {
-    const Bytes input(bytes);
-    expected.form(input, fastaes::open_reference(RC1000_CIPHER_AES, noise(16), {}));
-    Bytes output = openssl_ctr(noise(16), Bytes(16), input);
-    EXPECT_EQ(expected.first_difference(output), std::nullopt);
-    output.back() ^= 1;
-    EXPECT_EQ(expected.first_difference(output), found);
   }
 }
 

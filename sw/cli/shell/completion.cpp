@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <iterator>
 #include <map>
@@ -40,6 +42,8 @@ Words values_of_option(const std::string& name, const std::string& typed) {
     for (const DeviceName& device : device_names()) words.push_back(device.name);
   } else if (name == "--cipher") {
     for (const fastaes::Cipher& cipher : fastaes::kCiphers) words.emplace_back(cipher.name);
+  } else if (name == "--format") {
+    words = {"perfetto", "csv"};
   } else if (name == "PAPER") {
     for (const Paper& paper : papers()) words.emplace_back(paper.name);
   } else if (name == "--kind") {
@@ -91,6 +95,8 @@ Words completions(const CLI::App& app, const std::string& line) {
   const std::string earlier = value.substr(0, value.rfind(',') + 1);
   Words fitting;
   for (const std::string& candidate : candidates_after(*command, words.back(), typed)) {
+    if (fmt::format(",{}", earlier).find(fmt::format(",{},", candidate)) != std::string::npos)
+      continue;
     if ((earlier + candidate).starts_with(value)) fitting.push_back(earlier + candidate);
   }
   return fitting;

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <regex>
 #include "sw/cli/shell/shell.h"
 
 namespace rc1000::cli {
@@ -57,11 +58,12 @@ std::string roff(const std::string& text) {
   return escaped;
 }
 
-// A paragraph with indented lines keeps its layout.
+// A paragraph with indented lines keeps its layout, but a remark beside an example goes below it.
 std::string paragraphs(std::string text) {
   std::string page;
   for (text += "\n\n"; text.size() > 2; text.erase(0, text.find("\n\n") + 2)) {
-    const std::string paragraph = text.substr(0, text.find("\n\n"));
+    const std::string paragraph = std::regex_replace(
+        text.substr(0, text.find("\n\n")), std::regex("(\\S)  +([a-z])"), "$1\n      # $2");
     const bool is_example = paragraph.find("\n  ") != std::string::npos;
     page += fmt::format(fmt::runtime(is_example ? ".PP\n.EX\n{}\n.EE\n" : ".PP\n{}\n"),
                         roff(paragraph));

@@ -54,7 +54,9 @@ traces::Filter::Range read_range(std::string_view text) {
 
 std::uint64_t read_number(const char* option, std::string_view text) {
   try {
-    return platform::parse_quantity(text, platform::Dimension::kSize);
+    using enum platform::Dimension;
+    const bool is_hex = platform::lowered(platform::trimmed(text)).starts_with("0x");
+    return platform::parse_quantity(text, is_hex ? kCount : kSize);
   } catch (const std::invalid_argument& reason) {
     throw Failure(Exit::kBadInput, "{} \"{}\" {}", option, text, reason.what());
   }

@@ -46,14 +46,19 @@ def test_the_checker_names_a_mistake_and_its_line(driver):
 
 
 def test_a_lost_interrupt_is_a_timeout():
-    with rc1000.Machine({"fault.lost_interrupt": "100%"}) as machine:
-        with closing(AesDriver(machine.node())) as driver, pytest.raises(rc1000.WaitTimeoutError):
-            driver.crypt(PLAIN, KEY, COUNTER)
+    with (
+        rc1000.Machine({"fault.lost_interrupt": "100%"}) as machine,
+        closing(AesDriver(machine.node())) as driver,
+        pytest.raises(rc1000.WaitTimeoutError),
+    ):
+        driver.crypt(PLAIN, KEY, COUNTER)
 
 
 def test_each_page_crosses_the_bus_once_each_way(tmp_path):
-    with rc1000.Machine(trace=tmp_path / "run.db") as machine:
-        with closing(AesDriver(machine.node())) as driver:
-            driver.crypt(bytes(3 * 4096), KEY, COUNTER)
+    with (
+        rc1000.Machine(trace=tmp_path / "run.db") as machine,
+        closing(AesDriver(machine.node())) as driver,
+    ):
+        driver.crypt(bytes(3 * 4096), KEY, COUNTER)
     with rc1000.Trace(tmp_path / "run.db") as trace:
         assert [each.bytes for each in trace.transactions("descriptor")] == [4096] * 6

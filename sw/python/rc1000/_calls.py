@@ -10,16 +10,25 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
-from ._errors import ArgumentError, CancelledError, OutOfMemoryError, error_for
+from ._errors import ArgumentError, OutOfMemoryError, error_for
 from ._libraries import HOST_API, RELAY, load
 
 Word = ctypes.c_uint64
-# A number or a handle; text or bytes to read; or an object of ctypes, which is passed by address.
+# A number or a handle; or an object of ctypes, which is passed by address.
 Argument = Any
 
 _MOST_ARGUMENTS = 10
 _AnyFunction = ctypes.CFUNCTYPE(Word, *[Word] * _MOST_ARGUMENTS)
 _this_thread = threading.local()
+
+
+class _MachineClosed(BaseException):
+    """Unwinds a thread that still waits. It is no Error, which the thread might catch and retry."""
+
+
+def current_relay() -> int | None:
+    """The context of the simulated thread that is calling, if one is."""
+    return getattr(_this_thread, "relay", None)
 
 
 @functools.cache
@@ -40,11 +49,16 @@ def unsigned(value: int, bits: int, what: str) -> int:
     return number
 
 
-def text(value: str | os.PathLike[str] | None) -> bytes | None:
-    encoded = None if value is None else os.fsencode(value)
-    if encoded and b"\0" in encoded:
+def timeout_of(timeout: int | None) -> int:
+    return 2**64 - 1 if timeout is None else unsigned(timeout, 64, "the timeout")
+
+
+def text(value: str | os.PathLike[str] | None) -> Argument:
+    if value is None:
+        return 0
+    if b"\0" in os.fsencode(value):
         raise ArgumentError(f"{value!r} has a zero byte in it")
-    return encoded
+    return ctypes.create_string_buffer(os.fsencode(value))
 
 
 def text_at(address: int) -> str:
@@ -54,21 +68,19 @@ def text_at(address: int) -> str:
 def _word(argument: Argument) -> int:
     if isinstance(argument, Word | ctypes.Array | ctypes.Structure):
         return ctypes.addressof(argument)
-    if isinstance(argument, bytes):
-        return ctypes.cast(argument, ctypes.c_void_p).value or 0  # type: ignore[arg-type]
-    return 0 if argument is None else unsigned(argument, 64, "an argument")
+    return unsigned(argument, 64, "an argument")
 
 
 def invoke(name: str, *arguments: Argument, library: str = HOST_API) -> int:
     """Gives the function's result as it is. A simulated thread has its relay make the call."""
     words = (Word * _MOST_ARGUMENTS)(*map(_word, arguments))
     function = _address_of(library, name)
-    relay: int | None = getattr(_this_thread, "relay", None)
+    relay = current_relay()
     if relay is None:
         return int(_AnyFunction(function)(*words))
     result = Word()
     if not _relayed("relay_call", relay, function, _word(words), _word(result)) & 1:
-        raise CancelledError("the machine has been closed")
+        raise _MachineClosed
     return result.value
 
 

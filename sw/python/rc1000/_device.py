@@ -3,17 +3,17 @@
 import os
 from collections.abc import Callable
 
-from ._calls import Relay, call_at, result_of, text, unsigned
+from ._calls import Relay, call_at, current_relay, result_of, text, timeout_of, unsigned
 from ._dma import Buffer, CoherentMemory, Direction, Mapping
-from ._errors import Error
-from ._handle import FOREVER, Closing, Holdings
+from ._errors import BusyError, Error
+from ._handle import Closing, Holdings
 
 
 class Bar(Closing):
     """An access is aligned, and as wide as its register. A write is posted; a read flushes it."""
 
-    def __init__(self, handle: int) -> None:
-        self._handle = handle
+    def __init__(self, holdings: Holdings, handle: int) -> None:
+        self._holdings, self._handle = holdings, handle
 
     def read8(self, offset: int) -> int:
         return result_of(call_at, "rc1000_read", 1, self._handle, offset)
@@ -35,7 +35,7 @@ class Bar(Closing):
 
     def close(self) -> None:
         handle, self._handle = self._handle, 0
-        if handle:
+        if handle and self._holdings.is_open:
             call_at("rc1000_unmap_bar", handle)
 
 
@@ -53,6 +53,8 @@ class Handler(Closing):
 
     def close(self) -> None:
         if self._relay in self._holdings.relays:
+            if self._relay.context == current_relay():
+                raise BusyError("a handler cannot close itself; have it signal a completion")
             call_at("rc1000_irq_free", self._device)
             self._holdings.end(self._relay)
 
@@ -84,17 +86,17 @@ class Device:
 
     def map_bar(self, index: int) -> Bar:
         index = unsigned(index, 32, "the BAR's index")
-        return Bar(result_of(call_at, "rc1000_map_bar", self._handle, index))
+        return Bar(self._holdings, result_of(call_at, "rc1000_map_bar", self._handle, index))
 
     def dma_alloc(self, size: int) -> CoherentMemory:
         return CoherentMemory(self._holdings, self._handle, size)
 
     def dma_map(self, buffer: Buffer, direction: Direction) -> Mapping:
-        """Any contiguous buffer will do. One that the device writes must be writable."""
+        """Any contiguous, writable buffer will do; and `bytes`, if the device only reads."""
         return Mapping(self._holdings, self._handle, buffer, Direction(direction))
 
-    def irq_wait(self, timeout: int = FOREVER) -> None:
-        call_at("rc1000_irq_wait", self._handle, timeout)
+    def irq_wait(self, timeout: int | None = None) -> None:
+        call_at("rc1000_irq_wait", self._handle, timeout_of(timeout))
 
     def irq_sleep(self, duration: int) -> bool:
         """The same, but running out of time is no error. Returns whether the line was up."""

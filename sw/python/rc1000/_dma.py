@@ -63,12 +63,14 @@ class CoherentMemory(Closing):
 
 
 class Mapping(Closing):
-    """A buffer that is lent to a device until this is closed. `segments` are its pages, in order."""
+    """A buffer that is lent to a device until this is closed. `segments` are its pages."""
 
     def __init__(
         self, holdings: Holdings, device: int, buffer: Buffer, direction: Direction
     ) -> None:
-        memory = pinned(buffer, writes=direction != Direction.TO_DEVICE)
+        # A copy will do only for what can never change.
+        is_fixed = direction == Direction.TO_DEVICE and isinstance(memoryview(buffer).obj, bytes)
+        memory = pinned(buffer, writes=not is_fixed)
         self._handle = result_of(call_at, "rc1000_dma_map", device, memory, len(memory), direction)
         self._holdings, self._size = holdings, len(memory)
         holdings.buffers[self._handle] = memory

@@ -63,7 +63,7 @@ class RuleError(Error):
 
 
 class CancelledError(Error):
-    """The work was called off, or the machine was closed under a waiting thread."""
+    """The work was called off."""
 
 
 class NetworkError(Error):

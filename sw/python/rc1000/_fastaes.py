@@ -62,11 +62,17 @@ class JobResult:
 
 
 class FastAES(Closing):
-    """It closes with its machine at the latest. `devices` gives each device's model by its name."""
+    """`devices` gives each device's model by its name.
+
+    All of these on one machine share its drivers, which close with the last, or with the machine.
+    """
 
     def __init__(self, machine: Machine) -> None:
-        self._handle = result_of(_call, "fastaes_attach", machine._handle)
-        machine._users.append(self)
+        self._holdings = holdings = machine._holdings
+        if not holdings.fastaes:
+            holdings.fastaes = result_of(_call, "fastaes_attach", machine._handle)
+        holdings.fastaes_users += 1
+        self._is_open = True
         array = Word()
         count = result_of(_call, "fastaes_list", self._handle, array)
         rows = (Word * 3 * count).from_address(array.value)
@@ -95,6 +101,8 @@ class FastAES(Closing):
             raise ArgumentError(f"the first counter block has 16 bytes, not {len(iv)}")
         names = [devices] if isinstance(devices, str) else devices
         numbers = {name: self._number(name) for name in names}
+        if not numbers:
+            raise ArgumentError(f"the job needs a device; choose from {list(self.devices)}")
         job = _Job(sum(1 << number for number in numbers.values()), key, len(key), tuple(iv))
         memory, result = pinned(data, writes=True), _Result()
         _call("fastaes_crypt", self._handle, job, memory, memory, len(memory), result)
@@ -102,8 +110,19 @@ class FastAES(Closing):
         return JobResult(result.bytes, result.total, shares)
 
     def close(self) -> None:
-        _call("fastaes_close", self._handle)
-        self._handle = 0
+        holdings = self._holdings
+        if self._is_open and holdings.is_open:
+            if holdings.fastaes_users == 1:
+                _call("fastaes_close", holdings.fastaes)
+                holdings.fastaes = 0
+            holdings.fastaes_users -= 1
+        self._is_open = False
+
+    @property
+    def _handle(self) -> int:
+        if not self._is_open or not self._holdings.is_open:
+            raise ArgumentError("FastAES, or its machine, has been closed")
+        return self._holdings.fastaes
 
     def _number(self, device: str) -> int:
         if device not in self.devices:

@@ -10,7 +10,6 @@ NS = 1_000
 US = 1_000_000
 MS = 1_000_000_000
 S = 1_000_000_000_000
-FOREVER = 2**64 - 1
 
 
 class Closing:
@@ -42,6 +41,8 @@ class Holdings:
     def __init__(self) -> None:
         self.buffers: dict[int, object] = {}  # by their mappings
         self.relays: list[Relay] = []
+        self.fastaes = 0  # the one library, and the objects that share it
+        self.fastaes_users = 0
         self.is_open = True
 
     def end(self, relay: Relay) -> None:

@@ -1,15 +1,29 @@
 """The machine and its nodes."""
 
+import atexit
+import contextlib
 import ctypes
 import os
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from ._calls import Word, call, call_at, invoke, result_of, text, text_at, unsigned
+from ._calls import (
+    Word,
+    call,
+    call_at,
+    current_relay,
+    invoke,
+    result_of,
+    text,
+    text_at,
+    timeout_of,
+    unsigned,
+)
 from ._device import Device
 from ._dma import Buffer, pinned
 from ._errors import ArgumentError, BusyError, Error, SettingError
-from ._handle import FOREVER, Closing, Holdings
+from ._handle import Closing, Holdings
+from ._libraries import FASTAES
 from ._threads import Completion, Lock, Thread
 
 _ANY_NODE = 0xFFFFFFFF
@@ -54,26 +68,28 @@ class Node:
         return Thread(self._holdings, self._handle, body)
 
     def create_lock(self) -> Lock:
-        return Lock(self._handle)
+        return Lock(self._holdings, self._handle)
 
     def create_completion(self) -> Completion:
-        return Completion(self._handle)
+        return Completion(self._holdings, self._handle)
 
-    def send(self, to: int, data: Buffer, tag: int = 0, timeout: int = FOREVER) -> None:
+    def send(self, to: int, data: Buffer, tag: int = 0, timeout: int | None = None) -> None:
         """Returns when the other node has received the last byte."""
         memory = pinned(data, writes=False)
         envelope = (unsigned(to, 32, "the node"), unsigned(tag, 32, "the tag"))
-        call_at("rc1000_send", self._handle, *envelope, memory, len(memory), timeout)
+        call_at("rc1000_send", self._handle, *envelope, memory, len(memory), timeout_of(timeout))
 
     def receive(
-        self, room: int, sender: int | None = None, tag: int = 0, timeout: int = FOREVER
+        self, room: int, sender: int | None = None, tag: int = 0, timeout: int | None = None
     ) -> Message:
         """A message of up to `room` bytes; by default from any node."""
         memory = ctypes.create_string_buffer(unsigned(room, 48, "the room"))
         message = (Word * 2)()
         source = _ANY_NODE if sender is None else unsigned(sender, 32, "the node")
         envelope = (source, unsigned(tag, 32, "the tag"))
-        call_at("rc1000_receive", self._handle, *envelope, memory, room, timeout, message)
+        call_at(
+            "rc1000_receive", self._handle, *envelope, memory, room, timeout_of(timeout), message
+        )
         return Message(message[0] & _ANY_NODE, memory.raw[: message[1]])
 
 
@@ -90,12 +106,14 @@ class Machine(Closing):
         trace: str | os.PathLike[str] | None = None,
         wave: str | os.PathLike[str] | None = None,
     ) -> None:
+        if not isinstance(settings, Mapping | None):
+            raise TypeError('the settings are a mapping, such as {"fpga.core_clock": "35MHz"}')
         assignments = ",".join(_assignment(*item) for item in (settings or {}).items())
         self._holdings = Holdings()
-        self._users: list[Closing] = []  # which have to close first
         self._handle = result_of(
             call, "rc1000_open_recorded", text(assignments), text(trace), text(wave)
         )
+        atexit.register(self.close)  # so that no finding or exception is lost
 
     def node(self, index: int = 0) -> Node:
         index = unsigned(index, 32, "the node")
@@ -109,21 +127,24 @@ class Machine(Closing):
         holdings = self._holdings
         if not holdings.is_open:
             return
-        while self._users:
-            self._users.pop().close()
+        if current_relay() is not None:
+            raise BusyError("a simulated thread cannot close the machine that it runs on")
+        atexit.unregister(self.close)
+        with contextlib.suppress(BusyError):  # a thread is inside it, and will never go on
+            call("fastaes_close", holdings.fastaes, library=FASTAES)
         failures: list[BaseException | None] = []
         try:
             call_at("rc1000_close", self._handle)
-        except BusyError:  # from a simulated thread, so it stays open
-            raise
         except Error as error:
             failures.append(error)
         holdings.is_open = False
         while holdings.relays:
             failures.insert(0, holdings.relays.pop().end())
         holdings.buffers.clear()
-        for failure in filter(None, failures):
-            raise failure
+        if raised := list(filter(None, failures)):
+            for other in raised[1:]:
+                raised[0].add_note(f"Also raised: {other!r}")
+            raise raised[0]
 
 
 def _assignment(key: str, value: object) -> str:

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from ._calls import Relay, call, call_at, result_of
+from ._calls import Relay, call, call_at, result_of, timeout_of
 from ._errors import ArgumentError, Error
-from ._handle import FOREVER, Closing, Holdings
+from ._handle import Closing, Holdings
 
 
 class Thread:
@@ -26,11 +26,18 @@ class Thread:
         self._holdings.end(self._relay)
 
 
-class Lock(Closing):
-    """Taken in order of arrival, and not recursive."""
+class Lock:
+    """Taken in order of arrival, and not recursive. A `with` block holds it."""
 
-    def __init__(self, node: int) -> None:
+    def __init__(self, holdings: Holdings, node: int) -> None:
+        self._holdings = holdings
         self._handle = result_of(call_at, "rc1000_lock_create", node)
+
+    def __enter__(self) -> None:
+        self.acquire()
+
+    def __exit__(self, *exception: object) -> None:
+        self.release()
 
     def acquire(self) -> None:
         call_at("rc1000_lock_acquire", self._handle)
@@ -39,7 +46,7 @@ class Lock(Closing):
         call_at("rc1000_lock_release", self._handle)
 
     def close(self) -> None:
-        if self._handle:
+        if self._handle and self._holdings.is_open:
             call("rc1000_lock_destroy", self._handle)
         self._handle = 0
 
@@ -47,16 +54,17 @@ class Lock(Closing):
 class Completion(Closing):
     """Counts signals, and each wait takes one: how a handler wakes a thread."""
 
-    def __init__(self, node: int) -> None:
+    def __init__(self, holdings: Holdings, node: int) -> None:
+        self._holdings = holdings
         self._handle = result_of(call_at, "rc1000_completion_create", node)
 
     def signal(self) -> None:
         call_at("rc1000_completion_signal", self._handle)
 
-    def wait(self, timeout: int = FOREVER) -> None:
-        call_at("rc1000_completion_wait", self._handle, timeout)
+    def wait(self, timeout: int | None = None) -> None:
+        call_at("rc1000_completion_wait", self._handle, timeout_of(timeout))
 
     def close(self) -> None:
-        if self._handle:
+        if self._handle and self._holdings.is_open:
             call("rc1000_completion_destroy", self._handle)
         self._handle = 0

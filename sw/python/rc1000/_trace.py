@@ -64,7 +64,7 @@ class Trace(Closing):
     def transactions(
         self, kind: str | None = None, component: str | None = None, name: str | None = None
     ) -> Iterator[Transaction]:
-        """Those that match, by their starts. `component` is a part of a path, such as "plx.dma0"."""
+        """Those that match, in order. `component` is a part of a path, such as "plx.dma0"."""
         return self._select(
             "(?1 IS NULL OR kind = ?1) AND (?3 IS NULL OR name = ?3) AND "
             "(?2 IS NULL OR instr('.' || component || '.', '.' || ?2 || '.')) "

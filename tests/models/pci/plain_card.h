@@ -13,9 +13,8 @@ class PlainCard : public pci::Function {
   Bytes memory = Bytes(4096);
   pci::Request request;
 
-  PlainCard(const sc_core::sc_module_name& name, Recorder& recorder,
-            const pci::TargetTiming& timing = {1})
-      : Function(name, {0xABCD, 0x1234, 0xFF0000, {{{}, {4096, timing}}}}, recorder) {
+  PlainCard(const sc_core::sc_module_name& name, Recorder& recorder)
+      : Function(name, {0xABCD, 0x1234, 0xFF0000, {{{}, {4096, {1}}}}}, recorder) {
     interrupt.bind(line_);
   }
 
