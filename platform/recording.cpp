@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "models/base/kernel_time.h"
+#include "models/base/sanitizer_stack.h"
 #include "platform/error.h"
 #include "platform/recording_size.h"
 #include "platform/settings/text.h"
@@ -169,6 +170,7 @@ void Recording::foresee(std::uint64_t bytes, std::uint64_t short_runs) {
 
 void Recording::tick() {
   if (!open_) return;
+  tell_sanitizer_of_first_stack();  // a failure or an interrupt does not return
   heeding_ = true;
   if (interruption_) interruption_->heed();
   heeding_ = false;

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "models/base/kernel_time.h"
+#include "models/base/sanitizer_stack.h"
 #include "platform/error.h"
-#include "platform/sanitizer_stack.h"
 
 namespace rc1000::platform {
 namespace {

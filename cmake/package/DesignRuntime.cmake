@@ -15,6 +15,8 @@ function(_rc1000_design_runtime target root)
       "${VERILATOR_ROOT}/include/verilated_vcd_c.cpp"
       "${folder}/signal_tap.cpp"
       "${folder}/verilator_hooks.cpp")
+    set_source_files_properties("${VERILATOR_ROOT}/include/verilated_vcd_c.cpp" PROPERTIES
+      COMPILE_OPTIONS -fno-sanitize=alignment) # as in Designs.cmake
     set_target_properties(${target} PROPERTIES
       POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   endif()

@@ -143,5 +143,7 @@ function(_rc1000_verilate target folder_variable)
     DEPFILE "${out}/sources.d"
     COMMENT "Verilating ${arg_TOP} for ${target}"
     VERBATIM)
-  set_source_files_properties(${slow} PROPERTIES COMPILE_OPTIONS "-O0;-fno-lto")
+  # Verilator's tracer keeps 64-bit values at any word, which UBSan would report.
+  set_source_files_properties(${slow} PROPERTIES
+    COMPILE_OPTIONS "-O0;-fno-lto;-fno-sanitize=alignment")
 endfunction()

@@ -8,6 +8,7 @@
 #include "models/base/bits.h"
 #include "models/base/kernel_time.h"
 #include "models/base/reporting.h"
+#include "models/base/sanitizer_stack.h"
 #include "models/fpga/board_design.h"
 #include "models/fpga/shell.h"
 #include "traces/units.h"
@@ -90,6 +91,7 @@ void Fpga::configure(const Design& design, const Cause& cause) {
 }
 
 void Fpga::step() {
+  tell_sanitizer_of_first_stack();  // RTL that stops does so by an exception
   ++wakeups_;
   inside_logic_ = true;
   if (logic_) exchange_bytes();

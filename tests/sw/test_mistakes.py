@@ -32,8 +32,11 @@ class Mistakes(SdkTest):
         cited = [f", {source}:{n}" for n, line in enumerate(lines, 1) if "/* cited */" in line]
         self.assertEqual(len(cited), 0 if rule in OF_NO_LINE else 1)
 
+        # Its ten seconds of polling then take far fewer reads.
+        impatient = IMPATIENT + (",host.bridge_latency=100us" if rule == "long-wait" else "")
+
         def first_finding(severity, settings=""):
-            result = self.run_with(program, f"{IMPATIENT},{settings}")
+            result = self.run_with(program, f"{impatient},{settings}")
             site = re.escape("".join(cited))
             below = r"  time: +[\d.]+us\n(  register: .+\n)?  mend: +\w"
             pattern = rf"rc1000: {severity}: .+ \[{rule}{site}\]\n{below}"
@@ -52,7 +55,7 @@ class Mistakes(SdkTest):
         if rule == "endless-poll":  # which nothing else would end
             return
         first_finding("warning", f"check.{rule}=warn")
-        silenced = self.run_with(program, f"{IMPATIENT},check.{rule}=off")
+        silenced = self.run_with(program, f"{impatient},check.{rule}=off")
         self.assertNotIn(f"[{rule}", silenced.stderr.decode())
 
     def test_a_finding_is_the_same_under_the_sanitizers_and_at_the_pins(self):

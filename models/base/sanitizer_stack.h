@@ -1,10 +1,14 @@
-// Keeps AddressSanitizer's idea of the program's stack whole across a call into the kernel.
+// Keeps AddressSanitizer's idea of the program's stack whole across the kernel's switches.
 //
 // SystemC 2.3.4 tells ASan of each switch of coroutine, but gives the first stack no bounds, and
 // has it free the frames that it keeps apart. Without ASan this does nothing.
 #pragma once
 
+#include <pthread.h>
+
 #include <cstddef>
+#include <cstdint>
+#include <utility>
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" {
@@ -21,8 +25,28 @@ extern "C" {
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
-namespace rc1000::platform {
+namespace rc1000 {
 
+// For an SC_METHOD, which runs on that first stack, and in which an exception may be thrown and
+// caught. Without the bounds, ASan would leave the unwound frames poisoned.
+inline void tell_sanitizer_of_first_stack() {
+  if (__sanitizer_start_switch_fiber == nullptr) return;
+  thread_local const auto kBounds = [] {
+    std::pair<void*, std::size_t> bounds;
+    pthread_attr_t attributes;
+    if (pthread_getattr_np(pthread_self(), &attributes) != 0) return bounds;
+    pthread_attr_getstack(&attributes, &bounds.first, &bounds.second);
+    pthread_attr_destroy(&attributes);
+    return bounds;
+  }();
+  const auto here = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  if (here - reinterpret_cast<std::uintptr_t>(kBounds.first) >= kBounds.second) return;
+  void* frames = nullptr;
+  __sanitizer_start_switch_fiber(&frames, kBounds.first, kBounds.second);
+  __sanitizer_finish_switch_fiber(frames, nullptr, nullptr);
+}
+
+// For a call into the kernel.
 class SanitizerStack {
  public:
   SanitizerStack() {
@@ -52,4 +76,4 @@ class SanitizerStack {
   std::size_t size_ = 0;
 };
 
-}  // namespace rc1000::platform
+}  // namespace rc1000
