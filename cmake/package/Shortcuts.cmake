@@ -1,4 +1,4 @@
-# Two ways round the cost of a Verilated model's eval(), which is a fifth of a run at the pins. Both
+# Three ways round the cost of a Verilated model's eval(), which is a fifth of a run at the pins. All
 # reach into the generated code, so each is taken only if that code reads just as expected. Otherwise
 # the plain versions in models/fpga/design_file/rtl_instance.h serve, with the same results.
 
@@ -40,5 +40,17 @@ inline void evaluate_untraced(${model}& model) { ${root}___eval(model.rootp); }
   endforeach()
   string(APPEND ${variable}
     "inline bool let_fall(${model}& model, const CData& clock) {\n${cases}  return false;\n}\n")
+
+  # Where that clock's rise is the model's one trigger, it leads to the clocked logic and no more.
+  if(cases MATCHES "TOP__clk_i = 0" AND code MATCHES "VlTriggerVec<1> __VpreTriggered;" AND
+      code MATCHES "___eval_act\\\\n\"\\); \\);\n}")
+    string(APPEND ${variable} "void ${root}___eval_nba(${root}*);
+inline void rise_untraced(${model}& model) {
+  model.rootp->__Vtrigrprev__TOP__clk_i = 1;
+  model.rootp->__VnbaTriggered.at(0U) = true;
+  ${root}___eval_nba(model.rootp);
+}
+")
+  endif()
   return(PROPAGATE ${variable})
 endfunction()

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include <rc1000/card.h>
 #include "models/base/bits.h"
 #include "models/fpga/channel.h"
 
@@ -17,7 +18,12 @@ class Bank {
   virtual ~Bank() = default;
 
   // `index` counts blocks, or words, from the start of the bank.
-  Block read(std::uint32_t index) { return load<Block>(index); }
+  Block read(std::uint32_t index) {
+    constexpr std::size_t kAheadBytes = 256;  // a lane reads in order, and would wait on each line
+    if (direct_ != nullptr)
+      __builtin_prefetch(direct_ + (index * sizeof(Block) + kAheadBytes) % RC1000_CARD_BANK_BYTES);
+    return load<Block>(index);
+  }
   std::uint32_t read_word(std::uint32_t index) { return load<std::uint32_t>(index); }
   void write(std::uint32_t index, Block block) { store(index, block); }
 

@@ -78,10 +78,11 @@ class DatapathInstance : public RtlInstance<Model> {
 
   std::uint64_t run(rc1000_datapath_ports& ports, std::uint64_t edges, bool may_rest) {
     for (std::uint64_t cycle = 0; cycle < edges; ++cycle) {
+      const std::uint64_t time_ps = ports.time_ps + cycle * ports.period_ps;
       // The inputs are new only in the first cycle.
-      if (this->set_clock(model_.clk_i, false) || cycle == 0) evaluate(ports, cycle, 0);
+      if (this->set_clock(model_.clk_i, false) || cycle == 0) this->evaluate(time_ps, cycle, 0);
       if (is_engrossed()) {
-        evaluate(ports, cycle, 1);
+        this->rise(time_ps + ports.period_ps, cycle);
         continue;
       }
       const unsigned key_taken = model_.key_valid_i & model_.key_ready_o;
@@ -98,12 +99,12 @@ class DatapathInstance : public RtlInstance<Model> {
           if ((out_given >> lane & 1U) == 0) continue;
           to_bytes(&model_.out_data_o[lane * kBlockWords], ports.out_data[lane]);
         }
-        evaluate(ports, cycle, 1);
+        this->rise(time_ps + ports.period_ps, cycle);
         return cycle + 1;
       }
       const bool promised = model_.idle_o && ports.reset == 0 && ports.counter_load == 0;
       const unsigned offered = model_.out_valid_o;
-      evaluate(ports, cycle, 1);
+      this->rise(time_ps + ports.period_ps, cycle);
       if (promised && model_.out_valid_o != offered) throw RtlStop(kBrokenPromise);
       if (rests) break;
     }
@@ -125,11 +126,6 @@ class DatapathInstance : public RtlInstance<Model> {
       ports.blocked[lane] += (blocked >> lane & 1U) * edges;
     }
     ports.stalled |= starved | blocked;
-  }
-
-  void evaluate(const rc1000_datapath_ports& ports, std::uint64_t cycle, std::uint32_t clock) {
-    model_.clk_i = clock;
-    RtlInstance<Model>::evaluate(ports.time_ps + (cycle + clock) * ports.period_ps, cycle, clock);
   }
 };
 

@@ -19,6 +19,11 @@ template <typename Model>
 void evaluate_untraced(Model& model) {
   model.eval();
 }
+// The same, when nothing has changed since the last evaluation but that clk_i has risen.
+template <typename Model>
+void rise_untraced(Model& model) {
+  evaluate_untraced(model);
+}
 // Whether the model has now taken in that this clock is low, and needs no evaluation for it.
 template <typename Model>
 bool let_fall(Model& /*model*/, const CData& /*clock*/) {
@@ -72,6 +77,14 @@ class RtlInstance {
     if (!tap_) return evaluate_untraced(model_);
     model_.eval();
     tap_->sample(when, clock);
+  }
+
+  // For a datapath whose inputs have been evaluated.
+  void rise(std::uint64_t time_ps, std::uint64_t cycle) {
+    model_.clk_i = 1;
+    if (tap_) return evaluate(time_ps, cycle, 1);
+    context_.time(time_ps);
+    rise_untraced(model_);
   }
 
   // Returns whether the model needs an evaluation for that.
