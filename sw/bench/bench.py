@@ -1,6 +1,6 @@
 """Measures the simulator's speed and memory, and what recording adds (docs/performance.md).
 
-The programs take turns, and the median time of each counts, so a busy computer slows all alike.
+The programs take turns, and medians count, so a busy computer slows all alike.
 The exit status is 1 if a target is missed.
 """
 
@@ -119,6 +119,15 @@ def clusters(rc1000: Path, rounds: int, folder: Path) -> list[tuple[str, float, 
     ]
 
 
+def beside_the_bare_loop(programs: Path, pairs: int, folder: Path) -> float:
+    """The run over the loop. They differ by less than a shared core's speed drifts in seconds, so
+    each ratio is of two neighbours."""
+    return median(
+        whole_run(programs / "rc1000", "", folder)[0] / printed_by(programs / "bench_bare_loop")[0]
+        for _ in range(pairs)
+    )
+
+
 def measure(programs: Path, rounds: int, folder: Path) -> list[tuple[str, float, float]]:
     """Prints the times. Returns each target's name, result and limit."""
     rc1000 = programs / "rc1000"
@@ -132,7 +141,7 @@ def measure(programs: Path, rounds: int, folder: Path) -> list[tuple[str, float,
         for _ in range(rounds)
     ]
     typical = [median(seconds) for seconds in zip(*times, strict=True)]
-    bare, conventional, run, pin, traced, windowed, *_ = typical
+    _, conventional, run, pin, traced, windowed, *_ = typical
 
     print(f"8 MiB of AES-128-CTR, median of {rounds}")
     names = [
@@ -148,7 +157,7 @@ def measure(programs: Path, rounds: int, folder: Path) -> list[tuple[str, float,
     sweep_speed_up(rc1000, long_rounds, folder)
     read, write = access_microseconds(programs / "bench_register_access", rounds)
     return [
-        ("run / bare loop", run / bare, 1.25),
+        ("run / bare loop", beside_the_bare_loop(programs, 5 * rounds, folder), 1.25),
         ("run / conventional binding", run / conventional, 1 / 8),
         ("seconds of the run; the real board takes 0.323", run, 0.323),
         ("at --fidelity pin / conventional binding", pin / conventional, 1 / 3),

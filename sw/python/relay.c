@@ -3,7 +3,6 @@
  * The kernel switches between its threads' stacks on one thread of the operating system, which the
  * interpreter's frames would not survive. So the Python code has a real thread, and the simulated
  * one only makes its calls for it. The two take turns, so a run is as repeatable as one in C. */
-#define _POSIX_C_SOURCE 200809L
 #include <rc1000/host.h>
 #include <semaphore.h>
 #include <stdatomic.h>
