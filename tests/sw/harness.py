@@ -96,6 +96,12 @@ class ProgramTest(unittest.TestCase):
         for example in examples:
             self.shell(re.sub(r"  +[a-z].*", "", example), **variables)
 
+    def pkg_config_path(self):
+        """The build's, by a link: a shell would split pkg-config's output at a space."""
+        link = Path(self.enterContext(tempfile.TemporaryDirectory())) / "build"
+        link.symlink_to(BUILD)
+        return f"{link}/lib/pkgconfig"
+
     def with_programs(self, **scripts):
         """An environment in which these shell scripts stand in for programs."""
         (self.folder / "bin").mkdir(exist_ok=True)

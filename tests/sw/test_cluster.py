@@ -2,7 +2,7 @@
 
 import re
 
-from harness import BUILD, CIPHER, ROOT, ProgramTest, openssl
+from harness import CIPHER, ROOT, ProgramTest, openssl
 from readers import Wave, column
 
 DATA = bytes(range(251)) * 399
@@ -148,6 +148,4 @@ class Paper(ProgramTest):
 
     def test_the_page_shows_what_its_commands_print(self):
         self.write("ping_pong.c", (ROOT / "sw/examples/cluster/ping_pong.c").read_bytes())
-        self.follow(
-            (ROOT / "docs/cluster.md").read_text(), PKG_CONFIG_PATH=str(BUILD / "lib/pkgconfig")
-        )
+        self.follow((ROOT / "docs/cluster.md").read_text(), PKG_CONFIG_PATH=self.pkg_config_path())

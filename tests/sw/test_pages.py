@@ -50,7 +50,7 @@ class Blocks(ProgramTest):
         script = "".join(blocks_of(page)[number] for number in HERE[page])
         if on_path:
             path = f"{BUILD}/bin:{path}"
-            variables["PKG_CONFIG_PATH"] = f"{BUILD}/lib/pkgconfig"
+            variables["PKG_CONFIG_PATH"] = self.pkg_config_path()
         return self.shell(script + then, PATH=path, **variables)
 
     def test_every_block_is_run_by_something(self):
