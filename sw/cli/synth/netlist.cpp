@@ -92,7 +92,7 @@ class Census {
 
   // A constant is a string, and gets a net that nothing drives.
   std::size_t net_of(const Netlist& bit, Nets& nets) {
-    if (!bit.is_number()) return wiring_.add_net();
+    if (!bit.is_number_unsigned()) return wiring_.add_net();
     const auto [entry, is_new] = nets.try_emplace(bit.get<std::uint64_t>());
     if (is_new) entry->second = wiring_.add_net();
     return entry->second;
