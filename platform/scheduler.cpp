@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "models/base/at_exit.h"
 #include "models/base/kernel_time.h"
 #include "models/base/sanitizer_stack.h"
 #include "platform/error.h"
@@ -14,10 +15,8 @@ constexpr int kStackBytes = 8 << 20;
 thread_local bool running_kernel = false;
 
 void run_kernel() {
-  struct Mark {
-    Mark() { running_kernel = true; }
-    ~Mark() { running_kernel = false; }
-  } const mark;
+  running_kernel = true;
+  const AtExit unmark([] { running_kernel = false; });
   const SanitizerStack stack;
   sc_core::sc_start();
 }

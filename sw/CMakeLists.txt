@@ -26,6 +26,7 @@ add_library(rc1000_cli STATIC
   cli/conclusion.cpp
   cli/console.cpp
   cli/core_timing.cpp
+  cli/crypt_machine.cpp
   cli/descriptor.cpp
   cli/design/design_build.cpp
   cli/design/design_options.cpp

@@ -30,6 +30,7 @@ Exit summarise_trace(const Options& options);
 Exit list_trace(const Options& options);
 Exit diff_traces(const Options& options);
 Exit export_trace(const Options& options);
+std::vector<std::string> export_formats();
 Exit report_trace(const Options& options);
 
 }  // namespace rc1000::cli

@@ -3,8 +3,8 @@
 
 #include "sw/cli/commands.h"
 #include "sw/cli/conclusion.h"
+#include "sw/cli/crypt_machine.h"
 #include "sw/cli/files.h"
-#include "sw/cli/machine_run.h"
 #include "sw/cli/password.h"
 
 namespace rc1000::cli {
@@ -40,7 +40,8 @@ Exit crypt_file(const char* command, Options options, bool encrypts) {
   options.in = options.in.value_or("-");
   options.out = options.out.value_or("-");
   Derivation derivation = read_derivation(options);
-  refuse_bad_machine(options);
+  const CryptMachine machine(command, options);
+  machine.refuse_key_size(derivation.key_bits);
   Output output("--out", *options.out);
   refuse_json_beside(options, {&output});
   if (encrypts && output.is_a_terminal()) {
@@ -64,7 +65,7 @@ Exit crypt_file(const char* command, Options options, bool encrypts) {
     }
     output.write(data);
   };
-  const std::optional<JobReport> report = crypt_on_devices(command, options, job, *input);
+  const std::optional<JobReport> report = machine.crypt(job, *input);
   if (!report) return Exit::kRunFailed;
   if (report->is_right()) job.write({});
   return conclude(*report, options, {&output}, encrypts ? "" : kWrongPasswordRemark);

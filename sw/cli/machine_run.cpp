@@ -4,15 +4,12 @@
 
 #include <algorithm>
 
-#include "platform/design_catalog.h"
 #include "platform/recording_size.h"
 #include "platform/replay.h"
 #include "sw/cli/console.h"
 #include "sw/cli/design_fit.h"
 #include "sw/cli/recording_options.h"
-#include "sw/cli/shared_files.h"
 #include "sw/fastaes/cluster.h"
-#include "sw/fastaes/split.h"
 
 namespace rc1000::cli {
 namespace {
@@ -138,39 +135,6 @@ JobReport MachineRun::finish() {
   report_.wall_seconds =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
   return std::move(report_);
-}
-
-std::optional<JobReport> crypt_on_devices(const char* command, const Options& options,
-                                          fastaes::Job job, Input& input) {
-  const std::vector<DeviceName> names = read_devices(options.devices.value_or(kDefaultDevice));
-  const platform::Settings settings = read_settings(options);
-  refuse_key_size(8 * job.key.size(), names, settings);
-  MachineRun run(command, options, settings, names, input.size());
-  fastaes::Split split;
-  const bool worked = run.attempt([&](MachineRun::Devices devices) {
-    ProgressBar bar(input.size());
-    std::uint64_t done = 0;
-    job.read = input.reader();
-    job.write = [&, write = job.write](std::span<const std::uint8_t> data) {
-      write(data);
-      bar.show(done += data.size());
-    };
-    split = fastaes::run_split(run.node(), devices, job);
-  });
-  if (!worked) return std::nullopt;
-  for (std::size_t i = 0; i < names.size(); ++i) run.note(i, split.shares[i]);
-  JobReport report = run.finish();
-  report.key_bits = 8 * job.key.size();
-  if (names.size() > 1) report.split = {split.bytes, split.total};
-  return report;
-}
-
-void refuse_bad_machine(const Options& options) {
-  const std::vector<DeviceName> devices = read_devices(options.devices.value_or(kDefaultDevice));
-  platform::Settings settings = read_settings(options);
-  refuse_design_without_aes(devices, settings);
-  platform::settle_design(settings);
-  refuse_shared_files(options);
 }
 
 }  // namespace rc1000::cli

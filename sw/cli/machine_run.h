@@ -6,7 +6,6 @@
 #include <span>
 
 #include "platform/open_machine.h"
-#include "sw/cli/input.h"
 #include "sw/cli/job_report.h"
 
 namespace rc1000::cli {
@@ -40,14 +39,5 @@ class MachineRun {
   platform::OpenMachine machine_;
   JobReport report_;
 };
-
-// Splits the input over the devices that the options name. `job` brings the cipher and the writer.
-// Gives nothing if the machine has failed.
-std::optional<JobReport> crypt_on_devices(const char* command, const Options& options,
-                                          fastaes::Job job, Input& input);
-
-// Throws what it would for the devices, the settings or the files' names, before anyone has typed
-// a password or waited for a key.
-void refuse_bad_machine(const Options& options);
 
 }  // namespace rc1000::cli

@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
-#include <span>
 #include "platform/settings/settings.h"
 #include "sw/fastaes/device.h"
 

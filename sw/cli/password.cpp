@@ -12,7 +12,6 @@
 
 #include "sw/cli/console.h"
 #include "sw/cli/descriptor.h"
-#include "sw/cli/design_fit.h"
 #include "sw/cli/failure.h"
 #include "sw/cli/files.h"
 #include "sw/cli/interrupt.h"
@@ -130,8 +129,6 @@ std::optional<std::string> password_file(const Options& options) {
 
 fastaes::Job cipher_from_password(const Options& options, const Derivation& derivation,
                                   bool is_new) {
-  refuse_key_size(derivation.key_bits, read_devices(options.devices.value_or(kDefaultDevice)),
-                  read_settings(options));
   const std::string password = read_password(options, is_new);
   fastaes::Job job;
   const std::size_t key_bytes = derivation.key_bits / 8;

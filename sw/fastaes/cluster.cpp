@@ -72,7 +72,7 @@ struct Channel {
 void serve_the_root(const Channel& root, Device& device) {
   Order order{};
   root.receive(&order, sizeof order);
-  const auto share = std::make_unique_for_overwrite<std::uint8_t[]>(order.bytes);
+  const Buffer share = make_buffer(order.bytes);
   root.receive(share.get(), order.bytes);
 
   Receipt receipt{};

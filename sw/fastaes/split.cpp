@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+
 #include "sw/fastaes/buffer.h"
 
 namespace rc1000::fastaes {
@@ -51,7 +52,7 @@ void add_to(Result& sum, const Result& round, std::uint64_t offset) {
 }
 
 Split run_in_rounds(rc1000_node* node, std::span<Device* const> devices, const Job& job) {
-  const auto buffer = std::make_unique_for_overwrite<std::uint8_t[]>(kLargestRoundBytes);
+  const Buffer buffer = make_buffer(kLargestRoundBytes);
   Split split{.shares = std::vector<Result>(devices.size())};
   std::vector<double> speeds(devices.size(), 1.0);
   for (std::size_t room = kFirstRoundBytes;; room = std::min(room * kGrowth, kLargestRoundBytes)) {

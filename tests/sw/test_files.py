@@ -81,6 +81,18 @@ class Files(ProgramTest):
             self.assert_one_line(self.rc1000("decrypt", "--in=in", "--out=out", *PASS), 2, text)
         self.assertEqual(self.read("out"), b"old")
 
+    def test_settings_that_come_through_a_pipe_count(self):
+        self.shell("ppmmake red 9 9 > red.ppm")
+        for command in (
+            "run --size 1KiB",
+            "bench --size 1KiB --device fpga --repeat 1",
+            "encrypt --pass pass:x --in red.ppm --out secret",
+            "decrypt --pass pass:x --in secret --out again",
+            "image --pass pass:x --in red.ppm --out noise.png",
+        ):
+            piped = """--config <(echo 'simulation.fidelity = "fast"')"""
+            self.assertRegex(self.shell(f"rc1000 {command} {piped} --json"), '"fidelity": ?"fast"')
+
     def test_a_run_that_fails_leaves_no_file(self):
         self.write("in", bytes(20 * 2**20))
         job = ("encrypt", "--in=in", "--out=out", *PASS)

@@ -13,6 +13,9 @@
 namespace rc1000::traces {
 namespace {
 
+constexpr const char* kPlainKinds[] = {"job", "call", "mapping", "register", "configuration", "command", "dma", "descriptor", "handover", "lane", "work", "kernel", "interrupt", "message", "diagnostic"};
+constexpr const char* kDetailKinds[] = {"burst", "sram", "crossing", "block", "train"};
+
 namespace fs = std::filesystem;
 
 // SQLite's file format, section 1.3.
@@ -80,6 +83,12 @@ std::uint64_t for_sql(std::uint64_t number) {
 }
 
 }  // namespace
+
+std::vector<std::string> transaction_kinds() {
+  std::vector<std::string> kinds(std::begin(kPlainKinds), std::end(kPlainKinds));
+  kinds.insert(kinds.end(), std::begin(kDetailKinds), std::end(kDetailKinds));
+  return kinds;
+}
 
 bool is_detail(const std::string& kind) {
   return std::ranges::count(kDetailKinds, kind) > 0;

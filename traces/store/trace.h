@@ -58,12 +58,8 @@ struct CounterInfo {
   std::string unit;
 };
 
-// Every kind of transaction: those of any trace, and those of the detail level.
-inline constexpr const char* kPlainKinds[] = {"job",           "call",    "mapping",   "register",
-                                              "configuration", "command", "dma",       "descriptor",
-                                              "handover",      "lane",    "work",      "kernel",
-                                              "interrupt",     "message", "diagnostic"};
-inline constexpr const char* kDetailKinds[] = {"burst", "sram", "crossing", "block", "train"};
+// Every kind of transaction: those of any trace, then those of the detail level.
+std::vector<std::string> transaction_kinds();
 bool is_detail(const std::string& kind);
 // The same in SQL, of the column `kind`.
 std::string detail_condition();

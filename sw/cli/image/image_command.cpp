@@ -9,10 +9,10 @@
 
 #include "sw/cli/commands.h"
 #include "sw/cli/conclusion.h"
+#include "sw/cli/crypt_machine.h"
 #include "sw/cli/files.h"
 #include "sw/cli/image/image_page.h"
 #include "sw/cli/image/picture_note.h"
-#include "sw/cli/machine_run.h"
 #include "sw/cli/password.h"
 
 namespace rc1000::cli {
@@ -55,11 +55,10 @@ void check_image_options(const Options& options) {
   if (options.key && (options.pass || options.key_bits || options.iterations)) {
     throw Failure(Exit::kBadInput, "--key takes the place of --pass, --key-bits and --iter");
   }
-  refuse_bad_machine(options);
 }
 
 // Also gives the note for the result.
-fastaes::Job cipher_for_picture(const Options& options, const Picture& picture, std::string& note) {
+fastaes::Job cipher_for_picture(const Options& options, const CryptMachine& machine, const Picture& picture, std::string& note) {
   // A second note would replace the first, and with it the salt.
   if (!options.decrypts && !picture.note.empty()) {
     throw BadPicture("is encrypted already; give --decrypt");
@@ -83,6 +82,7 @@ fastaes::Job cipher_for_picture(const Options& options, const Picture& picture, 
     throw BadPicture(fmt::format("was encrypted with --key-bits {} and --iter {}",
                                  derivation.key_bits, derivation.iterations));
   }
+  machine.refuse_key_size(derivation.key_bits);
   note = options.decrypts ? "" : note_for(derivation);
   if (options.decrypts) warn_if_salt_is_lost(options, derivation);
   return cipher_from_password(options, derivation, !options.decrypts);
@@ -92,6 +92,7 @@ fastaes::Job cipher_for_picture(const Options& options, const Picture& picture, 
 
 Exit crypt_image(const Options& options) {
   check_image_options(options);
+  const CryptMachine machine("image", options);
   const std::string name = input_name(*options.in);
   const Picture before =
       about(name, [&] { return decode_picture(read_whole(*open_input(*options.in, false))); });
@@ -105,9 +106,9 @@ Exit crypt_image(const Options& options) {
   }
 
   Picture after = before;
-  fastaes::Job job = about(name, [&] { return cipher_for_picture(options, before, after.note); });
+  fastaes::Job job = about(name, [&] { return cipher_for_picture(options, machine, before, after.note); });
   job.write = fastaes::writer_to(after.pixels.data());
-  const auto report = crypt_on_devices("image", options, job, *input_in_memory(before.pixels));
+  const auto report = machine.crypt(job, *input_in_memory(before.pixels));
   if (!report) return Exit::kRunFailed;
   if (report->is_right()) output.write(encode(after));
   if (report->is_right() && page) {

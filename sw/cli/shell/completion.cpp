@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "platform/design_catalog.h"
-#include "sw/cli/options.h"
+#include "sw/cli/commands.h"
 #include "sw/cli/reproduce/figures.h"
 #include "sw/cli/shell/shell.h"
 #include "sw/cli/sweep/axis_text.h"
@@ -43,12 +43,11 @@ Words values_of_option(const std::string& name, const std::string& typed) {
   } else if (name == "--cipher") {
     for (const fastaes::Cipher& cipher : fastaes::kCiphers) words.emplace_back(cipher.name);
   } else if (name == "--format") {
-    words = {"perfetto", "csv"};
+    words = export_formats();
   } else if (name == "PAPER") {
     for (const Paper& paper : papers()) words.emplace_back(paper.name);
   } else if (name == "--kind") {
-    words.assign(std::begin(traces::kPlainKinds), std::end(traces::kPlainKinds));
-    words.insert(words.end(), std::begin(traces::kDetailKinds), std::end(traces::kDetailKinds));
+    words = traces::transaction_kinds();
   }
   return words;
 }

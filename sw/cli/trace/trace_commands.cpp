@@ -162,9 +162,13 @@ Exit list_trace(const Options& options) {
   return Exit::kSuccess;
 }
 
+std::vector<std::string> export_formats() {
+  return {"perfetto", "csv"};
+}
+
 Exit export_trace(const Options& options) {
   const std::string out = options.out.value_or("-");
-  const std::vector<std::string> formats = {"perfetto", "csv"};
+  const std::vector<std::string> formats = export_formats();
   const char* by_name = platform::lowered(out).ends_with(".csv") ? "csv" : "perfetto";
   const std::string& format =
       formats[choice_among("format", options.format.value_or(by_name), formats)];

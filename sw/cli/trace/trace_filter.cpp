@@ -32,8 +32,7 @@ std::vector<std::string> read_components(const std::string& list, const traces::
 }
 
 std::vector<std::string> read_kinds(const std::string& list) {
-  std::vector<std::string> known(std::begin(traces::kPlainKinds), std::end(traces::kPlainKinds));
-  known.insert(known.end(), std::begin(traces::kDetailKinds), std::end(traces::kDetailKinds));
+  const std::vector<std::string> known = traces::transaction_kinds();
   std::vector<std::string> kinds;
   for (const std::string_view typed : traces::items_of(list)) {
     kinds.push_back(known[choice_among("kind of transaction", typed, known)]);
