@@ -15,7 +15,8 @@ enum {
   RC1000_GPU_AES_CTR = 3   /* launches the kernel, in place in device memory */
 };
 
-/* Flags. Without a barrier, a command starts as soon as its engine is free. */
+/* Flags; the other bits must be zero. Without a barrier, a command starts as soon as its engine is
+ * free. */
 #define RC1000_GPU_BARRIER 0x01U   /* start only when every earlier command has retired */
 #define RC1000_GPU_INTERRUPT 0x02U /* set IRQ_PENDING.DONE when this command has succeeded */
 

@@ -169,6 +169,11 @@ void Gpu::dispatch_one() {
     return fault(RC1000_GPU_BAD_COMMAND, work, fmt::format("there is no opcode {}", opcode));
   }
 
+  if ((work.command.flags & ~(RC1000_GPU_BARRIER | RC1000_GPU_INTERRUPT)) != 0) {
+    return fault(RC1000_GPU_BAD_COMMAND, work,
+                 fmt::format("its flags, {:#04x}, have a reserved bit set", work.command.flags));
+  }
+
   Engine& engine = is_copy ? copies_ : launches_;
   const bool barrier = (work.command.flags & RC1000_GPU_BARRIER) != 0;
   wait_till([&] { return barrier ? engines_idle() : !engine.busy; });

@@ -33,7 +33,9 @@ void Gpu::hang(const Work& work) {
 }
 
 bool Gpu::halt(unsigned code, const Work& work) {
-  if (resetting_ || halted()) return false;
+  // The other engine may still fail an older command, which RETIRED must then stop at.
+  const bool is_older = dispatched_ - work.number > dispatched_ - faulty_command_;
+  if (resetting_ || (halted() && !is_older)) return false;
   registers_[RC1000_GPU_FAULT] = code;
   faulty_command_ = work.number;
   registers_[RC1000_GPU_IRQ_PENDING] |= RC1000_GPU_IRQ_FAULT;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rc1000/ciphers.h>
+
 #include <cstdint>
 #include <span>
 #include <stdexcept>

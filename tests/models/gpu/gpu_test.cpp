@@ -87,7 +87,7 @@ class Gpu : public testing::Test, public Simulation {
     const Picoseconds start = now();
     sc_core::wait(interrupt.posedge_event());
     const Picoseconds waited = now() - start;
-    set(RC1000_GPU_IRQ_PENDING, UINT32_MAX);
+    set(RC1000_GPU_IRQ_PENDING, RC1000_GPU_IRQ_DONE | RC1000_GPU_IRQ_FAULT);
     return waited;
   }
 
@@ -159,6 +159,7 @@ TEST_F(Gpu, AFaultHaltsTheQueueUntilAReset) {
   odd_key.key_bytes = 64;
   const std::pair<rc1000_gpu_command, unsigned> cases[] = {
       {{.opcode = 9}, RC1000_GPU_BAD_COMMAND},
+      {launch(0x80, 1), RC1000_GPU_BAD_COMMAND},
       {odd_key, RC1000_GPU_BAD_COMMAND},
       {launch(0, 4096), RC1000_GPU_OUT_OF_RANGE},
       {copy(RC1000_GPU_COPY_IN, 0, 1), RC1000_GPU_OUT_OF_RANGE},
@@ -166,7 +167,7 @@ TEST_F(Gpu, AFaultHaltsTheQueueUntilAReset) {
   drive([&] {
     for (const auto& [command, fault] : cases) {
       rc1000_gpu_command faulty = command;
-      faulty.flags = RC1000_GPU_INTERRUPT;
+      faulty.flags |= RC1000_GPU_INTERRUPT;
       submit({faulty, launch(RC1000_GPU_BARRIER, 1)});
       wait_for(kMs);
       EXPECT_TRUE(interrupt);
@@ -178,7 +179,21 @@ TEST_F(Gpu, AFaultHaltsTheQueueUntilAReset) {
       EXPECT_EQ(get(RC1000_GPU_FAULT), RC1000_GPU_NO_FAULT);
     }
   });
-  EXPECT_THAT(rules(), ElementsAre("gpu-fault", "gpu-fault", "gpu-fault", "dma-unmapped"));
+  EXPECT_THAT(rules(),
+              ElementsAre("gpu-fault", "gpu-fault", "gpu-fault", "gpu-fault", "dma-unmapped"));
+}
+
+TEST_F(Gpu, ACopyThatFailsAfterALaterCommandHasHaltedTheQueueIsNotRetired) {
+  host.store(kList, std::array<rc1000_gpu_segment, 2>{{{0, 32 * kKiB}, {0x20000, 16}}});
+  drive([&] {
+    submit({copy(RC1000_GPU_COPY_IN, 0, 2), launch(0, 0)});
+    await_interrupt();
+    EXPECT_EQ(get(RC1000_GPU_FAULT), RC1000_GPU_BAD_COMMAND);
+    wait_for(kMs);
+    EXPECT_EQ(get(RC1000_GPU_RETIRED), 0);
+    EXPECT_EQ(get(RC1000_GPU_FAULT), RC1000_GPU_BUS_FAULT);
+  });
+  EXPECT_THAT(rules(), ElementsAre("gpu-fault", "dma-unmapped"));
 }
 
 TEST_F(Gpu, ADoorbellThatOverrunsTheRingOrHasNoBusMasteringIsReported) {
