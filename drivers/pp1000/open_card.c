@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "drivers/common/driver.h"
 #include "drivers/pp1000/frame.h"
@@ -112,17 +113,17 @@ static rc1000_status set_clock(int which, double hertz) {
       (uint32_t)(hertz + 0.5)); /* NOLINT(bugprone-incorrect-roundings): positive */
 }
 
-static bool is_readable(const char* path) {
-  FILE* file = fopen(path, "rb");
-  return file && fclose(file) == 0;
+static bool is_a_file(const char* path) {
+  struct stat status;
+  return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
 }
 
 /* Programs name files on their authors' computers. What is no file may be a shipped design. */
 static const char* design_for(const char* path, char* found, size_t size) {
   const char* last = path + strlen(path);
   while (last > path && last[-1] != '/' && last[-1] != '\\') --last;
-  const char* name = is_readable(path) ? path : last;
-  if (!is_readable(name)) return path;
+  const char* name = is_a_file(path) ? path : last;
+  if (!is_a_file(name)) return path;
   snprintf(found, size, "%s%s", strchr(name, '/') ? "" : "./", name);
   return found;
 }

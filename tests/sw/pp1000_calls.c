@@ -121,6 +121,7 @@ static void mistakes(void) {
   OK(PP1000StatusToString(PP1000_TIMEOUT, text, 5));
   EXPECT(strcmp(text, "Time") == 0);
   EXPECT(PP1000WriteControl(card, 1) == PP1000_RULE_BROKEN); /* there is no design */
+  OK(PP1000ConfigureFromFile(card, "aes"));
 
   OK(PP1000InstallErrorHandler(NULL));
   heard[0] = '\0';

@@ -34,6 +34,7 @@ class Pp1000(SdkTest):
     def setUp(self):
         super().setUp()
         shutil.copy(BLUR, self.folder / "blur.bit")
+        (self.folder / "aes").mkdir()  # which is no design file
         self.write("real.bit", bytes.fromhex("00090ff00ff00ff00ff0000001") + bytes(999))
         self.program = self.compile(ROOT / "tests/sw/pp1000_calls.c", SANITIZERS, "pp1000")
 
