@@ -22,9 +22,9 @@ needed_by() {
 }
 
 download() {
-  chmod a+rwx "$scratch" # for apt's own user
+  ((EUID != 0)) || chown _apt "$scratch" # root's apt downloads as that user
   (cd "$scratch" && apt-get -qq download "$@") || fail "no download of $*; run apt-get update"
-  chmod go-rwx "$scratch"
+  chown "$EUID" "$scratch"
 }
 
 make_initramfs() {
