@@ -31,6 +31,7 @@ add_library(rc1000_platform OBJECT
   host_api/waits.cpp
   installation.cpp
   interruption.cpp
+  model_params.cpp
   network.cpp
   node.cpp
   open_machine.cpp
@@ -85,7 +86,7 @@ target_link_options(rc1000_shared PRIVATE
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 set_target_properties(rc1000_shared PROPERTIES
   OUTPUT_NAME rc1000 SOVERSION 1 LINKER_LANGUAGE CXX)
-add_dependencies(rc1000_shared design_aes)
+add_dependencies(rc1000_shared rc1000_design_aes)
 install(TARGETS rc1000_shared)
 
 add_library(rc1000_systemc INTERFACE)

@@ -5,6 +5,7 @@
 #include "platform/checker/policies.h"
 #include "platform/design_catalog.h"
 #include "platform/error.h"
+#include "platform/model_params.h"
 #include "platform/node.h"
 #include "platform/program_settings.h"
 

@@ -50,7 +50,10 @@ fpga::Design open_design(const std::string& name_or_path) {
       if (!names.empty() && name.find(' ') == std::string::npos &&
           std::string_view(RC1000_SHIPPED_DESIGNS).find(" " + name + " ") !=
               std::string_view::npos) {
-        throw Error(RC1000_E_SETTING, "the design {} is not built yet; run ./dev build", name);
+        throw Error(RC1000_E_SETTING,
+                    "the design {} is not built yet; run ./dev build, or build the CMake target "
+                    "rc1000_designs",
+                    name);
       }
       throw Error(
           RC1000_E_SETTING, "there is no design called \"{}\"{}", name_or_path,

@@ -1,7 +1,7 @@
 // A SystemC kernel of one's own, at time zero and ready for elaboration.
 //
-// SystemC expects one elaboration in a process. Swapping its context is the only way to a second,
-// and is this project's one use of the kernel's internals. The context that was there is put back
+// SystemC expects one elaboration in a process. Swapping its context is the only way to a second.
+// The context that was there is put back
 // and never deleted, because the library's own static events belong to it.
 #pragma once
 

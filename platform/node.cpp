@@ -1,72 +1,16 @@
 #include "platform/node.h"
 
-#include <cstdio>
-
 #include "models/gpu/opencl_kernel.h"
 #include "models/gpu/openssl_kernel.h"
 #include "platform/error.h"
-#include "platform/faults.h"
+#include "platform/model_params.h"
 
 namespace rc1000::platform {
 namespace {
 
 constexpr unsigned kGpuSlot = 0;
-constexpr unsigned kHostBridgeFirstDataClocks = 32;  // PCI allows a host bridge twice the usual
-
-unsigned small(const Settings& settings, std::string_view key) {
-  return static_cast<unsigned>(settings.number(key));
-}
-
-bool shortcuts(const Settings& settings) {
-  return settings.number("simulation.shortcuts") != 0;
-}
-
-host::Host::Params host_params(const Settings& settings) {
-  const host::Bridge::Params pci_bridge = pci_bridge_params(settings);
-  return {.pci_bridge = pci_bridge,
-          .express_bridge = {0, pci_bridge.posted_writes},  // the link has the latency
-          .latency_timer = small(settings, "pci.latency_timer"),
-          .seed = settings.number("seed")};
-}
-
-pci::InterruptLine::Faults interrupt_faults(const Settings& settings, std::string_view place,
-                                            unsigned node) {
-  return {fault_for(settings, "fault.late_interrupt", place, node),
-          fault_for(settings, "fault.lost_interrupt", place, node),
-          fault_for(settings, "fault.spurious_interrupt", place, node)};
-}
-
-gpu::Gpu::Params gpu_params(const Settings& settings, unsigned node) {
-  return {.memory_bytes = settings.number("gpu.memory"),
-          .timing = {.compute_units = settings.number("gpu.compute_units"),
-                     .lanes_per_unit = settings.number("gpu.lanes_per_unit"),
-                     .clock = settings.number("gpu.clock"),
-                     .cycles_per_block = settings.number("gpu.cycles_per_block"),
-                     .work_group = settings.number("gpu.work_group"),
-                     .items_to_fill = settings.number("gpu.items_to_fill"),
-                     .launch_latency = settings.number("gpu.launch_latency")},
-          .faults = {interrupt_faults(settings, "gpu", node)},
-          .watchdog = fault_for(settings, "fault.gpu_watchdog", "gpu", node)};
-}
 
 }  // namespace
-
-host::Bridge::Params pci_bridge_params(const Settings& settings) {
-  return {settings.number("host.bridge_latency"), small(settings, "host.posted_writes")};
-}
-
-pci::Bus::Params bus_params(const Settings& settings) {
-  return {settings.number("pci.clock"), shortcuts(settings)};
-}
-
-pci::TargetTiming host_memory_timing(const Settings& settings) {
-  const Picoseconds latency = settings.number("host.memory_latency");
-  return {.devsel_clocks = 1,
-          .read_latency = latency,
-          .write_latency = latency,
-          .disconnect_bytes = small(settings, "host.burst_boundary"),
-          .first_data_clocks = kHostBridgeFirstDataClocks};
-}
 
 void configure(board::Board& board, const fpga::Design& design, const Cause& cause) {
   if (board.fpga.is_configuring()) throw Error(RC1000_E_BUSY, "another thread is loading a design");
@@ -77,28 +21,6 @@ std::unique_ptr<gpu::Kernel> gpu_kernel_for(const Settings& settings) {
   if (is_fast(settings)) return std::make_unique<gpu::OpenSslKernel>();
   return std::make_unique<gpu::OpenClKernel>(settings.text("gpu.opencl_device"),
                                              settings.text("gpu.kernel"));
-}
-
-board::Board::Params board_params(const Settings& settings, unsigned node) {
-  const auto fault = [&settings, node](std::string_view key) {
-    return fault_for(settings, key, "board", node);
-  };
-  const std::uint64_t seed = settings.number("seed");
-  const std::uint64_t slips =
-      is_exposed_to_faults(settings, node) ? settings.number("fault.synchroniser_jitter") : 0;
-  const rc1000_jitter jitter{scale_up(slips, 1ULL << 32, kCertain),
-                             scramble(seed) + scramble(node)};
-  return {
-      .plx = {settings.number("pci.local_clock"),
-              {interrupt_faults(settings, "board", node), fault("fault.surprise_removal")},
-              {fault("fault.retry_storm"), fault("fault.master_abort"), fault("fault.target_abort"),
-               fault("fault.parity_error"), fault("fault.dma_stall")}},
-      .control = {settings.number("fpga.memory_clock"), settings.number("fpga.core_clock")},
-      .fpga = {settings.number("fpga.configuration_time"), shortcuts(settings),
-               settings.number("fpga.silence_limit"),
-               [](const char* text) { std::fputs(text, stderr); }, seed, jitter, is_fast(settings)},
-      .arbiter = {settings.number("sram.grant_latency"), fault("fault.slow_grant")},
-      .bit_flip = fault("fault.bit_flip")};
 }
 
 Node::Node(const sc_core::sc_module_name& name, unsigned number, const Settings& settings,
@@ -119,6 +41,21 @@ Node::Node(const sc_core::sc_module_name& name, unsigned number, const Settings&
   host.interrupts.bind(interrupts_);
   board.plx.interrupt.bind(interrupts_[host::Host::pci_interrupt(kBoardSlot)]);
   gpu.interrupt.bind(interrupts_[host::Host::express_interrupt(kGpuSlot)]);
+}
+
+bool Node::is_at_work() const {
+  const board::DmaEngine& engine = board.plx.dma_engine();
+  const auto moves_on = [&engine](unsigned channel) {
+    return engine.makes_progress(channel) && !engine.is_in_a_ring(channel);
+  };
+  return moves_on(0) || moves_on(1) || !board.fpga.is_quiet() || board.arbiter().is_switching() ||
+         board.plx.interrupt_line().is_late() || gpu.is_at_work() || gpu.interrupt_line().is_late();
+}
+
+bool Node::has_a_served_ring() const {
+  const board::DmaEngine& engine = board.plx.dma_engine();
+  return (engine.is_in_a_ring(0) && engine.makes_progress(0)) ||
+         (engine.is_in_a_ring(1) && engine.makes_progress(1));
 }
 
 }  // namespace rc1000::platform

@@ -16,12 +16,6 @@ namespace rc1000::platform {
 
 inline constexpr unsigned kBoardSlot = 4;
 
-// The models' parameters, as the settings give them.
-host::Bridge::Params pci_bridge_params(const Settings& settings);
-pci::Bus::Params bus_params(const Settings& settings);
-pci::TargetTiming host_memory_timing(const Settings& settings);
-board::Board::Params board_params(const Settings& settings, unsigned node = 0);
-
 // Loads a design into the FPGA, from an SC_THREAD. Throws an Error if another thread is doing so.
 void configure(board::Board& board, const fpga::Design& design, const Cause& cause = {});
 
@@ -38,6 +32,11 @@ class Node : public sc_core::sc_module {
 
   Node(const sc_core::sc_module_name& name, unsigned number, const Settings& settings,
        gpu::Kernel& kernel, Recorder& recorder);
+
+  // Whether any device is doing something that will come to an end.
+  bool is_at_work() const;
+  // Whether a DMA channel goes round a ring of descriptors, and gets its bytes.
+  bool has_a_served_ring() const;
 
  private:
   sc_core::sc_vector<sc_core::sc_signal<bool>> interrupts_;

@@ -143,7 +143,12 @@ void Recording::attempt(Write write) {
     write();
   } catch (const traces::Error& error) {
     report(recorder_, Severity::kError, "recording-failed", error.what());
+    if (!loss_) loss_ = error.what();
   }
+}
+
+void Recording::fail_if_lost() const {
+  if (loss_) throw Error(RC1000_E_RECORDING, "{}", *loss_);
 }
 
 void Recording::foresee(std::uint64_t bytes, std::uint64_t short_runs) {

@@ -34,6 +34,9 @@ class Recording {
   // diagnostic of an error. Only the first call counts.
   void conclude(const std::string& failure = {});
 
+  // Throws an Error with RC1000_E_RECORDING if a file has been given up.
+  void fail_if_lost() const;
+
   // In a child of fork(): the files are the parent's.
   void abandon();
 
@@ -55,6 +58,7 @@ class Recording {
   std::optional<traces::Waveform> waveform_;
   Recorder recorder_;
 
+  std::optional<std::string> loss_;  // the first
   bool open_ = false;
   bool heeding_ = false;  // so a signal handler has come in the middle of the simulation
   std::optional<Interruption> interruption_;

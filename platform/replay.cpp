@@ -41,8 +41,7 @@ std::string replay_of_command(const Settings& settings, const std::vector<std::s
 }
 
 std::string replay_of_program(const Settings& settings) {
-  std::string command =
-      "RC1000_SET=" + traces::shell_word(fmt::to_string(fmt::join(assignments_of(settings), ",")));
+  std::string command = traces::set_variable(assignments_of(settings));
   std::ifstream words("/proc/self/cmdline");
   for (std::string word; std::getline(words, word, '\0');)
     command += " " + traces::shell_word(word);

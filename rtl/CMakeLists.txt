@@ -4,16 +4,17 @@
 add_custom_target(rc1000_designs)
 function(rc1000_ship_design name)
   set(folder "${CMAKE_INSTALL_LIBDIR}/rc1000/designs")
+  set(_rc1000_target_prefix rc1000_) # so that a project which fetches this one may use any name
   rc1000_add_design(${name} DIRECTORY "${PROJECT_BINARY_DIR}/${folder}" ${ARGN})
-  rc1000_own_code(design_${name} models)
+  rc1000_own_code(rc1000_design_${name} models)
   if(RC1000_SANITIZE AND NOT name STREQUAL "aes")
     # Verilator's code for the others would take half an hour to instrument. Ours round it still is.
-    target_compile_options(design_${name}_models PRIVATE -fno-sanitize=all)
-    set_target_properties(design_${name} design_${name}_models PROPERTIES
+    target_compile_options(rc1000_design_${name}_models PRIVATE -fno-sanitize=all)
+    set_target_properties(rc1000_design_${name} rc1000_design_${name}_models PROPERTIES
       INTERPROCEDURAL_OPTIMIZATION OFF)
   endif()
-  install(TARGETS design_${name} LIBRARY DESTINATION "${folder}")
-  add_dependencies(rc1000_designs design_${name})
+  install(TARGETS rc1000_design_${name} LIBRARY DESTINATION "${folder}")
+  add_dependencies(rc1000_designs rc1000_design_${name})
   set_property(TARGET rc1000_designs APPEND PROPERTY RC1000_NAMES ${name})
 endfunction()
 

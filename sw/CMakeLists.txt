@@ -33,6 +33,7 @@ add_library(rc1000_cli STATIC
   cli/design/design_request.cpp
   cli/design/designs_command.cpp
   cli/design_fit.cpp
+  cli/device_names.cpp
   cli/exploration_options.cpp
   cli/file_commands.cpp
   cli/files.cpp
@@ -48,9 +49,11 @@ add_library(rc1000_cli STATIC
   cli/interrupt.cpp
   cli/job_commands.cpp
   cli/job_report.cpp
+  cli/key_text.cpp
   cli/listing_commands.cpp
   cli/machine_run.cpp
   cli/option_groups.cpp
+  cli/option_values.cpp
   cli/options.cpp
   cli/output.cpp
   cli/page.cpp
@@ -110,7 +113,7 @@ target_compile_definitions(rc1000_cli PRIVATE "RC1000_VERSION=\"${PROJECT_VERSIO
 add_executable(rc1000 cli/main.cpp)
 rc1000_own_code(rc1000 sw)
 target_link_libraries(rc1000 PRIVATE rc1000_cli rc1000_platform)
-add_dependencies(rc1000 design_aes) # the other designs are built only with everything
+add_dependencies(rc1000 rc1000_design_aes) # the other designs are built only with everything
 install(TARGETS rc1000)
 
 set(manual "${CMAKE_INSTALL_MANDIR}/man1")

@@ -33,7 +33,7 @@ function(rc1000_add_tests name)
   target_compile_definitions(${name} PRIVATE
     SC_INCLUDE_DYNAMIC_PROCESSES
     "RC1000_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\""
-    "RC1000_AES_DESIGN=\"$<TARGET_FILE:design_aes>\""
+    "RC1000_AES_DESIGN=\"$<TARGET_FILE:rc1000_design_aes>\""
     "RC1000_BLUR_DESIGN=\"$<TARGET_FILE:design_blur>\""
     "RC1000_ROT13_DESIGN=\"$<TARGET_FILE:design_rot13>\""
     "RC1000_TEST_DESIGNS=\"${designs}\"")

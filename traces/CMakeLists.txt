@@ -16,6 +16,7 @@ add_library(rc1000_traces STATIC
   record.cpp
   recorder.cpp
   rules.cpp
+  setting.cpp
   store/database.cpp
   store/trace_writer.cpp
   units.cpp

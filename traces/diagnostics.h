@@ -63,7 +63,7 @@ inline bool is_error(const Diagnostic& diagnostic) {
   return diagnostic.severity == Severity::kError;
 }
 
-// One line, such as "warning: what happened [rule, driver.c:12]".
+// One line, such as "what happened [rule, driver.c:12]".
 std::string describe(const Diagnostic& diagnostic);
 
 // On standard error: that line, and under it a finding's time, register, mend and state.

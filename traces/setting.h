@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace rc1000::traces {
 
@@ -16,5 +17,10 @@ struct SettingValue {
 inline bool shapes_the_run(std::string_view setting) {
   return !setting.starts_with("trace.") && !setting.starts_with("wave.");
 }
+
+inline constexpr std::string_view kAssignmentSeparators = ",;\n";
+
+// RC1000_SET=..., for a shell, from assignments of the form KEY=VALUE.
+std::string set_variable(const std::vector<std::string>& assignments);
 
 }  // namespace rc1000::traces

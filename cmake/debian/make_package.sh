@@ -19,10 +19,6 @@ printf 'Source: rc1000-vp\n\nPackage: rc1000-vp\nArchitecture: any\n' >debian/co
 DESTDIR=$work/$root cmake --install "$build" --prefix /usr >/dev/null
 gzip -9n "$root/usr/share/man/man1/rc1000.1"
 cp "$root/usr/share/doc/rc1000-vp/"{LICENSE,copyright}
-# The guides link to the checkout's folders.
-sed -i -E 's#\]\(\.\./(sw/(cli/reproduce/)?|drivers/|platform/)(examples|papers|linux|presets)#](../../../rc1000/\3#g
-  s#\]\(\.\./include#](../../../../include#g
-  s#\]\(\.\./sw/fastaes#](../../../../include#g' "$root"/usr/share/doc/rc1000-vp/docs/*.md
 version=$("$build/bin/rc1000" --version | cut -d' ' -f2)
 architecture=$(dpkg --print-architecture)
 for library in rc1000 fastaes pp1000; do

@@ -1,7 +1,7 @@
 # From Verilog to a design file. The shipped designs, a user's CMake project and `rc1000 design build`
 # all come through here.
 #
-# It needs the target rc1000::design_runtime, whose properties say where the rest is. Verilator's own
+# It needs the target rc1000_design_runtime, whose properties say where the rest is. Verilator's own
 # verilate() would compile its runtime again for every design, so the steps are spelt out.
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.25)
@@ -15,7 +15,7 @@ cmake_policy(VERSION 3.25)
 # Makes <name>.so in DIRECTORY, as the target design_<name>. The top module's ports say which kind of
 # design it is. docs/designs.md has the defaults.
 function(rc1000_add_design name)
-  set(target design_${name})
+  set(target ${_rc1000_target_prefix}design_${name})
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "TOP;CIPHER;RATED_CLOCK_HZ;DESCRIPTION;DIRECTORY"
     "SOURCES;INCLUDE_DIRECTORIES;DEFINES;PARAMETERS;KEY_BITS")
   _rc1000_check_arguments()
@@ -25,11 +25,11 @@ function(rc1000_add_design name)
     "${out}/Vdesign.fast.cpp" "${out}/Vdesign.slow.cpp"
     "${out}/Vshell.fast.cpp" "${out}/Vshell.slow.cpp")
   target_include_directories(${target}_models SYSTEM PUBLIC "${out}")
-  target_link_libraries(${target}_models PUBLIC rc1000::design_runtime)
+  target_link_libraries(${target}_models PUBLIC rc1000_design_runtime)
   target_compile_options(${target}_models PUBLIC $<$<CONFIG:>:-O2> PRIVATE -w
     "-fmacro-prefix-map=${out}/=")
 
-  get_target_property(folder rc1000::design_runtime RC1000_DESIGN_FILE_DIR)
+  get_target_property(folder rc1000_design_runtime RC1000_DESIGN_FILE_DIR)
   add_library(${target} MODULE "${folder}/entry.cpp")
   target_link_libraries(${target} PRIVATE ${target}_models)
   target_link_options(${target} PRIVATE
@@ -47,13 +47,15 @@ endfunction()
 
 # Refuses what is wrong in the caller's arg_* variables, and gives the missing ones their defaults.
 macro(_rc1000_check_arguments)
-  if(NOT TARGET rc1000::design_runtime)
+  if(NOT TARGET rc1000_design_runtime)
     message(FATAL_ERROR "To build a design, install Verilator (Debian: verilator)")
   elseif(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "rc1000_add_design() has no argument ${arg_UNPARSED_ARGUMENTS}")
   elseif(NOT DEFINED arg_TOP)
     message(FATAL_ERROR "rc1000_add_design() needs TOP")
   endif()
+  string(STRIP "${arg_TOP}" arg_TOP)
+  string(STRIP "${arg_DESCRIPTION}" arg_DESCRIPTION)
   if(arg_TOP STREQUAL "finalist_datapath")
     _rc1000_choose_finalist()
   endif()
@@ -117,8 +119,8 @@ function(_rc1000_verilate target folder_variable)
   set(${folder_variable} "${out}" PARENT_SCOPE)
   list(TRANSFORM arg_SOURCES PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/" REGEX "^[^/]")
   list(TRANSFORM arg_INCLUDE_DIRECTORIES PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/" REGEX "^[^/]")
-  get_target_property(arg_VERILATOR rc1000::design_runtime RC1000_VERILATOR)
-  get_target_property(arg_RTL_DIR rc1000::design_runtime RC1000_RTL_DIR)
+  get_target_property(arg_VERILATOR rc1000_design_runtime RC1000_VERILATOR)
+  get_target_property(arg_RTL_DIR rc1000_design_runtime RC1000_RTL_DIR)
   set(arg_NAME "${name}")
   set(arg_OUT "${out}")
   set(arg_OPTIONS ${ARGN})

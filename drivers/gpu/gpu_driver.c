@@ -5,6 +5,7 @@
 #include <rc1000/regs/gpu.h>
 #include <stdlib.h>
 #include <string.h>
+
 #include "drivers/common/driver.h"
 
 #define QUEUE_LOG2 4U

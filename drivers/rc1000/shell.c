@@ -1,6 +1,7 @@
 #include "drivers/rc1000/shell.h"
 
 #include <rc1000/ciphers.h>
+
 #include "drivers/common/driver.h"
 
 static rc1000_status send_byte(card* board, unsigned value) {

@@ -7,9 +7,9 @@
  * machine usable. Handles are tokens, not addresses: a null or stale one is an error like any
  * other. Calls from several operating-system threads are served one at a time.
  *
- * Each timed call is a macro over a function that ends in _at, and passes it the caller's file and
- * line, so that the checker can cite them. A wrapper may define RC1000_HERE to pass its own
- * caller's.
+ * Each call that a driver makes is a macro over a function that ends in _at, and passes it the
+ * caller's file and line, so that the checker can cite them. A wrapper may define RC1000_HERE to
+ * pass its own caller's.
  *
  * The checker (docs/checker.md) prints each mistake on standard error, and by default fails a call
  * for it with RC1000_E_RULE. What comes to light only after its call has returned, as with a posted
@@ -52,7 +52,8 @@ typedef enum rc1000_status {
   RC1000_E_INTERNAL = 11,   /* a fault in the simulator itself */
   RC1000_E_RULE = 12,       /* the program has broken one of the checker's rules */
   RC1000_E_CANCELLED = 13,  /* for libraries: the program has called the work off */
-  RC1000_E_NETWORK = 14     /* a node or a link has failed */
+  RC1000_E_NETWORK = 14,    /* a node or a link has failed */
+  RC1000_E_RECORDING = 15   /* the trace or the waveform could not be written */
 } rc1000_status;
 
 /* One line on the calling thread's latest error, valid until its next error. Never null. */
@@ -78,13 +79,14 @@ RC1000_API rc1000_status rc1000_open_recorded(const char* settings, const char* 
                                               const char* wave, rc1000_machine** machine);
 
 /* Lets posted writes land, looks for leaks, then destroys the machine and every handle that came
- * from it, even if it returns RC1000_E_RULE. Threads that are still waiting never go on, and their
- * stacks are not freed. Not from a simulated thread. */
+ * from it, even if it returns RC1000_E_RULE or RC1000_E_RECORDING. Threads that are still waiting
+ * never go on, and their stacks are not freed. Not from a simulated thread. */
 RC1000_API rc1000_status rc1000_close_at(RC1000_SITE, rc1000_machine* machine);
 #define rc1000_close(...) rc1000_close_at(RC1000_HERE, __VA_ARGS__)
 
 /* Writes all that has happened so far to the trace, if there is one, so that no crash can lose it.
- * The library also does this by itself, as often as is cheap. */
+ * The library also does this by itself, as often as is cheap. RC1000_E_RECORDING means that a file
+ * has been given up, now or earlier. */
 RC1000_API rc1000_status rc1000_flush_trace(rc1000_machine* machine);
 
 /* There are cluster.nodes of them, numbered from 0. The program's main() runs on node 0, and
@@ -93,7 +95,8 @@ RC1000_API rc1000_status rc1000_get_node(rc1000_machine* machine, unsigned index
                                          rc1000_node** node);
 
 /* A numeric setting, which is to a driver what a module parameter is in Linux. Quantities are in
- * hertz, picoseconds, bytes, or bytes a second; a network's bandwidth is in bits a second. */
+ * hertz, picoseconds, bytes, or bytes a second; a network's bandwidth is in bits a second. A chance
+ * is in billionths, and a flag is 0 or 1. */
 RC1000_API rc1000_status rc1000_setting(rc1000_node* node, const char* key, uint64_t* value);
 /* Any setting, as it would be typed. The text lives as long as the machine. */
 RC1000_API rc1000_status rc1000_setting_text(rc1000_node* node, const char* key, const char** text);
@@ -227,8 +230,9 @@ RC1000_API rc1000_status rc1000_dma_unmap_at(RC1000_SITE, rc1000_mapping* mappin
 #define rc1000_dma_unmap(...) rc1000_dma_unmap_at(RC1000_HERE, __VA_ARGS__)
 
 /* The buffer's pieces in order, a page at most each. The array lives as long as the mapping. */
-RC1000_API rc1000_status rc1000_dma_segments(rc1000_mapping* mapping,
-                                             const rc1000_dma_segment** segments, size_t* count);
+RC1000_API rc1000_status rc1000_dma_segments_at(RC1000_SITE, rc1000_mapping* mapping,
+                                                const rc1000_dma_segment** segments, size_t* count);
+#define rc1000_dma_segments(...) rc1000_dma_segments_at(RC1000_HERE, __VA_ARGS__)
 
 /* Hand a mapped buffer to the CPU, and back to the device. The CPU may touch only what it has. */
 RC1000_API rc1000_status rc1000_dma_sync_for_cpu_at(RC1000_SITE, rc1000_mapping* mapping);
@@ -289,10 +293,11 @@ RC1000_API rc1000_status rc1000_thread_join_at(RC1000_SITE, rc1000_thread* threa
  * be destroyed while it is held. */
 typedef struct rc1000_lock rc1000_lock;
 RC1000_API rc1000_status rc1000_lock_create_at(RC1000_SITE, rc1000_node* node, rc1000_lock** lock);
-RC1000_API rc1000_status rc1000_lock_destroy(rc1000_lock* lock);
+RC1000_API rc1000_status rc1000_lock_destroy_at(RC1000_SITE, rc1000_lock* lock);
 RC1000_API rc1000_status rc1000_lock_acquire_at(RC1000_SITE, rc1000_lock* lock);
 RC1000_API rc1000_status rc1000_lock_release_at(RC1000_SITE, rc1000_lock* lock);
 #define rc1000_lock_create(...) rc1000_lock_create_at(RC1000_HERE, __VA_ARGS__)
+#define rc1000_lock_destroy(...) rc1000_lock_destroy_at(RC1000_HERE, __VA_ARGS__)
 #define rc1000_lock_acquire(...) rc1000_lock_acquire_at(RC1000_HERE, __VA_ARGS__)
 #define rc1000_lock_release(...) rc1000_lock_release_at(RC1000_HERE, __VA_ARGS__)
 
@@ -301,11 +306,12 @@ RC1000_API rc1000_status rc1000_lock_release_at(RC1000_SITE, rc1000_lock* lock);
 typedef struct rc1000_completion rc1000_completion;
 RC1000_API rc1000_status rc1000_completion_create_at(RC1000_SITE, rc1000_node* node,
                                                      rc1000_completion** completion);
-RC1000_API rc1000_status rc1000_completion_destroy(rc1000_completion* completion);
+RC1000_API rc1000_status rc1000_completion_destroy_at(RC1000_SITE, rc1000_completion* completion);
 RC1000_API rc1000_status rc1000_completion_signal_at(RC1000_SITE, rc1000_completion* completion);
 RC1000_API rc1000_status rc1000_completion_wait_at(RC1000_SITE, rc1000_completion* completion,
                                                    rc1000_time timeout);
 #define rc1000_completion_create(...) rc1000_completion_create_at(RC1000_HERE, __VA_ARGS__)
+#define rc1000_completion_destroy(...) rc1000_completion_destroy_at(RC1000_HERE, __VA_ARGS__)
 #define rc1000_completion_signal(...) rc1000_completion_signal_at(RC1000_HERE, __VA_ARGS__)
 #define rc1000_completion_wait(...) rc1000_completion_wait_at(RC1000_HERE, __VA_ARGS__)
 

@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "models/base/kernel_time.h"
+#include "models/base/reporting.h"
 
 namespace rc1000::board {
 namespace {

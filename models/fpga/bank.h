@@ -1,11 +1,12 @@
 // One SRAM bank as the FPGA's logic uses it: through a pointer where there is one.
 #pragma once
 
+#include <rc1000/card.h>
+
 #include <cstring>
 #include <span>
 #include <vector>
 
-#include <rc1000/card.h>
 #include "models/base/bits.h"
 #include "models/fpga/channel.h"
 

@@ -163,21 +163,4 @@ std::vector<std::string> state_of_devices(Node& node) {
   return lines;
 }
 
-bool is_at_work(const Node& node) {
-  const board::Board& board = node.board;
-  const DmaEngine& engine = board.plx.dma_engine();
-  const auto moves_on = [&engine](unsigned channel) {
-    return engine.makes_progress(channel) && !engine.is_in_a_ring(channel);
-  };
-  return moves_on(0) || moves_on(1) || !board.fpga.is_quiet() || board.arbiter().is_switching() ||
-         board.plx.interrupt_line().is_late() || node.gpu.is_at_work() ||
-         node.gpu.interrupt_line().is_late();
-}
-
-bool has_a_served_ring(const Node& node) {
-  const DmaEngine& engine = node.board.plx.dma_engine();
-  return (engine.is_in_a_ring(0) && engine.makes_progress(0)) ||
-         (engine.is_in_a_ring(1) && engine.makes_progress(1));
-}
-
 }  // namespace rc1000::platform

@@ -28,8 +28,4 @@ const Register* register_at(Node& node, const pci::Function& function, unsigned 
 // A line for each party that a wait may depend on. A GPU that no driver has enabled is left out.
 std::vector<std::string> state_of_devices(Node& node);
 
-// Whether any device is doing something that will come to an end.
-bool is_at_work(const Node& node);
-bool has_a_served_ring(const Node& node);
-
 }  // namespace rc1000::platform

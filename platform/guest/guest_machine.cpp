@@ -7,6 +7,7 @@
 #include "platform/error.h"
 #include "platform/fresh_kernel.h"
 #include "platform/guest/guest_host.h"
+#include "platform/model_params.h"
 #include "platform/node.h"
 #include "platform/recording.h"
 #include "platform/scheduler.h"

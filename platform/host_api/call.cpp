@@ -56,6 +56,14 @@ Caller& begin_call(Machine& machine, const Site& site) {
   return caller;
 }
 
+void flag_bad_call(Machine& machine, const Caller& caller, const Error& error) {
+  flag(machine.recorder,
+       {Rule::kBadCall,
+        fmt::format("{}() is refused: {}", name_of_call(caller.function), error.what()),
+        {},
+        caller.call});
+}
+
 void perform(Machine& machine, Caller& caller, const TimedBody& body) {
   machine.scheduler.take_turn();
   const Cause cause = caller.call;
@@ -65,13 +73,7 @@ void perform(Machine& machine, Caller& caller, const TimedBody& body) {
     if (!caller.own_failure) note_call(machine, call, RC1000_OK);
     fail_for_own_finding(call);
   } catch (const Error& error) {
-    if (error.status() == RC1000_E_ARGUMENT) {
-      flag(machine.recorder,
-           {Rule::kBadCall,
-            fmt::format("{}() is refused: {}", name_of_call(caller.function), error.what()),
-            {},
-            cause});
-    }
+    if (error.status() == RC1000_E_ARGUMENT) flag_bad_call(machine, caller, error);
     if (Record* record = caller.calls.find(cause)) record->details.add("error", error.what());
     note_call(machine, call, error.status());
     end_call(machine, call);
@@ -149,6 +151,20 @@ void inspect(const std::function<void()>& body) noexcept {
 
 rc1000_status untimed(const std::function<void(Machine&)>& body) noexcept {
   return guarded([&] { body(open_machine()); });
+}
+
+rc1000_status untimed(const Site& site, const std::function<void(Machine&)>& body) noexcept {
+  return untimed([&](Machine& machine) {
+    try {
+      body(machine);
+    } catch (const Error& error) {
+      if (error.status() != RC1000_E_ARGUMENT) throw;
+      Caller& caller = begin_call(machine, site);
+      flag_bad_call(machine, caller, error);
+      end_call(machine, {caller.call, nullptr, caller});
+      throw;
+    }
+  });
 }
 
 rc1000_status run_timed(const Site& site, const TimedBody& body) noexcept {

@@ -26,6 +26,9 @@ struct Site {
   int line;
 };
 
+// The same for one that cites its caller, so that a bad argument is a finding.
+rc1000_status untimed(const Site& site, const std::function<void(Machine&)>& body) noexcept;
+
 struct Call {
   Cause cause;
   Record* record;  // to fill in with the arguments; null without a trace

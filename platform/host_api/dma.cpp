@@ -172,9 +172,9 @@ rc1000_status rc1000_dma_unmap_at(RC1000_SITE, rc1000_mapping* mapping) {
   });
 }
 
-rc1000_status rc1000_dma_segments(rc1000_mapping* mapping, const rc1000_dma_segment** segments,
-                                  size_t* count) {
-  return untimed([&](Machine& machine) {
+rc1000_status rc1000_dma_segments_at(RC1000_SITE, rc1000_mapping* mapping,
+                                     const rc1000_dma_segment** segments, size_t* count) {
+  return untimed({__func__, file, line}, [&](Machine& machine) {
     const auto found = machine.handles.get(mapping);
     required(segments, "segments") = found->entry->segments.data();
     required(count, "count") = found->entry->segments.size();

@@ -42,9 +42,9 @@ void flag_endless_poll(Machine& machine, const Call& call, const Poll& poll) {
       place, call.cause);
 }
 
-bool on_any_node(const Machine& machine, bool (*holds)(const Node&)) {
+bool on_any_node(const Machine& machine, bool (Node::*holds)() const) {
   return std::ranges::any_of(machine.nodes,
-                             [holds](const auto& node) { return holds(node->models); });
+                             [holds](const auto& node) { return (node->models.*holds)(); });
 }
 
 // Whether a card has begun or answered anything since `last`, which becomes the present.
@@ -120,13 +120,14 @@ bool may_end_a_poll(Machine& machine) {
     return caller.function != nullptr && caller.until != kForever && caller.since < since;
   };
   return has_moved_since(machine.loops.last_look_at_polls, machine) ||
-         machine.messages_under_way > 0 || on_any_node(machine, is_at_work) ||
-         on_any_node(machine, has_a_served_ring) || std::ranges::any_of(machine.callers, sleeps);
+         machine.messages_under_way > 0 || on_any_node(machine, &Node::is_at_work) ||
+         on_any_node(machine, &Node::has_a_served_ring) ||
+         std::ranges::any_of(machine.callers, sleeps);
 }
 
 bool gets_anywhere(Machine& machine) {
   return has_moved_since(machine.loops.last_look_at_lines, machine) ||
-         machine.messages_under_way > 0 || on_any_node(machine, is_at_work);
+         machine.messages_under_way > 0 || on_any_node(machine, &Node::is_at_work);
 }
 
 }  // namespace rc1000::platform

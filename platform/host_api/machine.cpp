@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "models/base/at_exit.h"
 #include "models/base/kernel_time.h"
 #include "platform/checker/policies.h"
 #include "platform/design_catalog.h"
@@ -153,9 +154,9 @@ rc1000_status rc1000_close_at(RC1000_SITE, rc1000_machine* machine) {
     }
     flag_leaks(current, closing);
     current.recording.conclude();
-    const std::optional<Error> untold = untold_failure(current);
-    current_machine().reset();
-    if (untold) throw Error(*untold);
+    const AtExit destroy([] { current_machine().reset(); });
+    if (const std::optional<Error> untold = untold_failure(current)) throw Error(*untold);
+    current.recording.fail_if_lost();
   });
 }
 
@@ -163,6 +164,7 @@ rc1000_status rc1000_flush_trace(rc1000_machine* machine) {
   return untimed([&](Machine& current) {
     current.handles.get(machine);
     current.recording.flush();
+    current.recording.fail_if_lost();
   });
 }
 

@@ -37,7 +37,7 @@ namespace {
 
 template <typename T>
 rc1000_status create(const Site& site, rc1000_node* node, T** handle) {
-  return untimed([&](Machine& machine) {
+  return untimed(site, [&](Machine& machine) {
     machine.handles.get(node);
     T*& result = required(handle, T::kName);
     const auto object = std::make_shared<T>();
@@ -95,8 +95,8 @@ rc1000_status rc1000_lock_create_at(RC1000_SITE, rc1000_node* node, rc1000_lock*
   return create({__func__, file, line}, node, lock);
 }
 
-rc1000_status rc1000_lock_destroy(rc1000_lock* lock) {
-  return untimed([&](Machine& machine) {
+rc1000_status rc1000_lock_destroy_at(RC1000_SITE, rc1000_lock* lock) {
+  return untimed({__func__, file, line}, [&](Machine& machine) {
     if (!machine.handles.get(lock)->queue.empty()) throw Error(RC1000_E_BUSY, "the lock is held");
     machine.handles.remove(lock);
   });
@@ -140,8 +140,8 @@ rc1000_status rc1000_completion_create_at(RC1000_SITE, rc1000_node* node,
   return create({__func__, file, line}, node, completion);
 }
 
-rc1000_status rc1000_completion_destroy(rc1000_completion* completion) {
-  return untimed([&](Machine& machine) {
+rc1000_status rc1000_completion_destroy_at(RC1000_SITE, rc1000_completion* completion) {
+  return untimed({__func__, file, line}, [&](Machine& machine) {
     if (machine.handles.get(completion)->waiters > 0)
       throw Error(RC1000_E_BUSY, "a thread is waiting for the completion");
     machine.handles.remove(completion);

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <span>
 #include <stdexcept>
 #include <vector>
 
-#include <charconv>
 #include "platform/settings/text.h"
 
 namespace rc1000::platform {

@@ -6,6 +6,7 @@
 #include "platform/error.h"
 #include "platform/settings/text.h"
 #include "platform/settings/toml_file.h"
+#include "traces/setting.h"
 
 namespace rc1000::platform {
 namespace {
@@ -60,6 +61,20 @@ std::string_view unquoted(std::string_view text) {
   const bool quoted = text.size() >= 2 && text.front() == text.back() &&
                       (text.front() == '"' || text.front() == '\'');
   return quoted ? text.substr(1, text.size() - 2) : text;
+}
+
+// Up to the first separator, unless that is inside quotes that are round the whole value.
+std::string_view first_assignment(std::string_view list) {
+  const auto up_to_separator = [list](std::size_t from) {
+    return list.substr(0, list.find_first_of(traces::kAssignmentSeparators, from));
+  };
+  const std::string_view plain = up_to_separator(0);
+  const std::size_t equals = plain.find('=');
+  if (equals == std::string_view::npos) return plain;
+  const std::string_view value = trimmed(plain.substr(equals + 1));
+  if (!value.starts_with('"') && !value.starts_with('\'')) return plain;
+  const std::size_t closing = list.find(value.front(), value.data() - list.data() + 1);
+  return closing != std::string_view::npos ? up_to_separator(closing) : plain;
 }
 
 }  // namespace
@@ -158,7 +173,7 @@ void Settings::assign(std::string_view assignment) {
 
 void Settings::assign_all(std::string_view assignments) {
   while (!assignments.empty()) {
-    const std::string_view first = assignments.substr(0, assignments.find_first_of(",;\n"));
+    const std::string_view first = first_assignment(assignments);
     if (!trimmed(first).empty()) assign(trimmed(first));
     assignments.remove_prefix(std::min(first.size() + 1, assignments.size()));
   }
@@ -197,8 +212,8 @@ const std::string& Settings::text(std::string_view key) const {
 std::string Settings::to_toml() const {
   std::string toml =
       "# rc1000 settings. Load them with --config FILE, and change one with --set KEY=VALUE.\n"
-      "# A line that is commented out shows a value that comes from a profile, a calibration or "
-      "check.all.\n";
+      "# A line that is commented out shows a value that comes from a profile, a calibration, "
+      "check.all or the job.\n";
   std::string_view section;
   for (const SettingInfo& info : setting_table()) {
     if (section_of(info.key) != section) {
@@ -208,9 +223,10 @@ std::string Settings::to_toml() const {
     const std::string allowed = allowed_values(info);
     const bool bare =
         info.kind == Kind::kFlag || (is_numeric(info) && info.dimension == Dimension::kCount);
+    const bool follows = info.initial == nullptr || info.key == "trace.interval";
     toml += fmt::format("\n# {}{}\n{}{} = {}\n", info.meaning,
                         allowed.empty() ? "" : " (" + allowed + ")",
-                        info.initial == nullptr && !is_set(info.key) ? "# " : "",
+                        follows && !is_set(info.key) ? "# " : "",
                         info.key.substr(section.empty() ? 0 : section.size() + 1),
                         bare ? text(info.key) : toml_string(text(info.key)));
   }

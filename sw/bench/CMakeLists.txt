@@ -2,7 +2,7 @@
 
 add_executable(bench_bare_loop bare_loop.cpp)
 rc1000_own_code(bench_bare_loop sw)
-target_link_libraries(bench_bare_loop PRIVATE design_aes_models OpenSSL::Crypto)
+target_link_libraries(bench_bare_loop PRIVATE rc1000_design_aes_models OpenSSL::Crypto)
 
 block()
   set(name aes)
@@ -13,13 +13,13 @@ block()
   add_library(bench_conventional_model STATIC "${out}/Vshell.fast.cpp" "${out}/Vshell.slow.cpp")
   target_include_directories(bench_conventional_model SYSTEM PUBLIC "${out}")
 endblock()
-target_link_libraries(bench_conventional_model PUBLIC rc1000::design_runtime PkgConfig::SYSTEMC)
+target_link_libraries(bench_conventional_model PUBLIC rc1000_design_runtime PkgConfig::SYSTEMC)
 
 add_executable(bench_conventional conventional.cpp)
 rc1000_own_code(bench_conventional sw)
 target_link_libraries(bench_conventional PRIVATE bench_conventional_model OpenSSL::Crypto)
 
-get_target_property(at_link_time design_aes INTERPROCEDURAL_OPTIMIZATION)
+get_target_property(at_link_time rc1000_design_aes INTERPROCEDURAL_OPTIMIZATION)
 if(at_link_time)
   set_target_properties(bench_bare_loop bench_conventional bench_conventional_model PROPERTIES
     INTERPROCEDURAL_OPTIMIZATION ON)

@@ -7,7 +7,11 @@
 #include "platform/design_catalog.h"
 #include "sw/cli/commands.h"
 #include "sw/cli/design_fit.h"
+#include "sw/cli/device_names.h"
+#include "sw/cli/input.h"
 #include "sw/cli/machine_run.h"
+#include "sw/cli/option_values.h"
+#include "sw/cli/shared_files.h"
 #include "sw/fastaes/split.h"
 #include "traces/units.h"
 
@@ -209,6 +213,7 @@ Exit run_benchmark(const Options& options) {
     throw Failure(Exit::kBadInput, "--size is from 1 byte to 256MiB in a benchmark");
   }
   refuse_design_without_aes(names, settings);
+  refuse_shared_files(options, settings);
   const bool has_fpga = includes(names, fastaes::Kind::kFpga);
   if (options.clocks && !has_fpga) {
     throw Failure(Exit::kBadInput, "--clocks are the FPGA's, and --device leaves it out");

@@ -16,7 +16,7 @@ CryptMachine::CryptMachine(const char* command, const Options& options)
       settings_(read_settings(options)) {
   refuse_design_without_aes(devices_, settings_);
   platform::settle_design(settings_);
-  refuse_shared_files(options);
+  refuse_shared_files(options, settings_);
 }
 
 void CryptMachine::refuse_key_size(std::size_t bits) const {

@@ -1,6 +1,7 @@
 // The machine of `encrypt`, `decrypt` and `image`, which split one AES job over its devices.
 #pragma once
 
+#include "sw/cli/device_names.h"
 #include "sw/cli/input.h"
 #include "sw/cli/job_report.h"
 

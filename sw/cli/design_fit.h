@@ -5,6 +5,7 @@
 
 #include <memory>
 
+#include "sw/cli/device_names.h"
 #include "sw/cli/options.h"
 
 namespace rc1000::cli {

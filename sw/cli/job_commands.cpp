@@ -7,7 +7,12 @@
 #include "sw/cli/console.h"
 #include "sw/cli/core_timing.h"
 #include "sw/cli/design_fit.h"
+#include "sw/cli/device_names.h"
+#include "sw/cli/input.h"
+#include "sw/cli/key_text.h"
 #include "sw/cli/machine_run.h"
+#include "sw/cli/option_values.h"
+#include "sw/cli/shared_files.h"
 
 namespace rc1000::cli {
 namespace {
@@ -72,6 +77,7 @@ Exit run_job(const char* command, const Options& options, const std::vector<Devi
   }
   const std::uint64_t size = read_size(options.size.value_or(kDefaultSize));
 
+  refuse_shared_files(options, settings);
   const auto output = options.out ? std::make_unique<Output>("--out", *options.out) : nullptr;
   refuse_json_beside(options, {output.get()});
   const auto input = options.in ? open_input(*options.in, devices.size() > 1)

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "sw/cli/console.h"
+#include "sw/cli/device_names.h"
 #include "sw/cli/options.h"
 #include "sw/fastaes/job.h"
 #include "traces/diagnostics.h"

@@ -9,6 +9,7 @@
 #include "sw/cli/commands.h"
 #include "sw/cli/console.h"
 #include "sw/cli/design_fit.h"
+#include "sw/cli/device_names.h"
 
 namespace rc1000::cli {
 namespace {

@@ -8,6 +8,8 @@
 #include "platform/replay.h"
 #include "sw/cli/console.h"
 #include "sw/cli/design_fit.h"
+#include "sw/cli/failure.h"
+#include "sw/cli/option_values.h"
 #include "sw/cli/recording_options.h"
 #include "sw/fastaes/cluster.h"
 

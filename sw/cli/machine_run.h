@@ -6,6 +6,7 @@
 #include <span>
 
 #include "platform/open_machine.h"
+#include "sw/cli/device_names.h"
 #include "sw/cli/job_report.h"
 
 namespace rc1000::cli {

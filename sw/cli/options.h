@@ -1,19 +1,15 @@
-// What the user typed, and its meaning. Whatever is wrong with it is thrown, as bad input.
+// What the user typed, as it was typed.
 #pragma once
 
-#include <cstdint>
 #include <map>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
 #include "platform/settings/settings.h"
-#include "sw/fastaes/device.h"
 
 namespace rc1000::cli {
 
-inline constexpr const char* kDefaultDevice = "fpga";
 inline constexpr const char* kDefaultSize = "8MiB";
 
 struct Options {
@@ -90,42 +86,7 @@ struct Options {
   std::optional<std::string> format;
 };
 
-struct DeviceName {
-  fastaes::Kind kind;
-  std::string name;   // as typed and as in JSON
-  std::string title;  // for people
-};
-
-const std::vector<DeviceName>& device_names();
-
-// The files, then --set, then the options that stand for a setting.
+// The files, then --set, then the options that stand for a setting. Throws bad input.
 platform::Settings read_settings(const Options& options);
-
-// Which of the `known` names was typed, in any case.
-std::size_t choice_among(const char* noun, std::string_view typed,
-                         std::span<const std::string> known);
-
-// At least one. Spaces round them, and stray commas, are passed over.
-std::vector<std::string> comma_items(const char* option, std::string_view list);
-
-// A comma list of different devices.
-std::vector<DeviceName> read_devices(const std::string& list);
-bool includes(const std::vector<DeviceName>& devices, fastaes::Kind kind);
-
-// A quantity from `least` to `most`.
-std::uint64_t read_between(const char* option, const std::string& text,
-                           platform::Dimension dimension, const char* least, const char* most);
-
-std::uint64_t read_size(const std::string& size);
-
-std::uint64_t read_blocks_per_key(const std::string& count);
-
-// A whole number from 1 to `most`.
-std::uint64_t read_count(const char* option, const std::string& text, std::uint64_t most);
-
-// Hex of either case, with or without 0x, spaces, colons, commas and dashes. Errors do not repeat a
-// key.
-std::vector<std::uint8_t> read_key(const std::string& hex);
-fastaes::Counter read_iv(const std::string& hex);
 
 }  // namespace rc1000::cli

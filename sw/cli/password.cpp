@@ -15,6 +15,8 @@
 #include "sw/cli/failure.h"
 #include "sw/cli/files.h"
 #include "sw/cli/interrupt.h"
+#include "sw/cli/key_text.h"
+#include "sw/cli/option_values.h"
 #include "traces/new_file.h"
 
 namespace rc1000::cli {
@@ -101,7 +103,7 @@ std::string read_password(const Options& options, bool is_new) {
 Derivation read_derivation(const Options& options) {
   Derivation derivation;
   if (options.key_bits) {
-    if (*options.key_bits != "128" && *options.key_bits != "192" && *options.key_bits != "256") {
+    if (!is_key_size(*options.key_bits)) {
       throw Failure(Exit::kBadInput, "--key-bits \"{}\" is not 128, 192 or 256", *options.key_bits);
     }
     derivation.key_bits = std::stoul(*options.key_bits);

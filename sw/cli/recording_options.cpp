@@ -1,9 +1,10 @@
 #include "sw/cli/recording_options.h"
 
+#include <fmt/core.h>
+
 #include <cerrno>
 
 #include "sw/cli/console.h"
-#include "sw/cli/shared_files.h"
 #include "traces/quoting.h"
 #include "traces/wave/gtkwave_layout.h"
 
@@ -18,7 +19,6 @@ std::string as_argument(const std::string& path) {
 }  // namespace
 
 platform::RecordingRequest read_recording(const char* command, const Options& options) {
-  refuse_shared_files(options);
   // These are stored and printed, so --pass is never among them.
   platform::RecordingRequest request{options.trace, options.wave, {command}};
   for (const auto& [name, values] : {std::pair("--module", options.modules),

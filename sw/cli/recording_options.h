@@ -8,7 +8,7 @@
 
 namespace rc1000::cli {
 
-// Refuses a file that the command also reads or writes as something else.
+// It holds the options that a repeat of the run needs.
 platform::RecordingRequest read_recording(const char* command, const Options& options);
 
 // A line for each file that was written.

@@ -36,11 +36,11 @@ class FileClaims {
 
 }  // namespace
 
-void refuse_shared_files(const Options& options) {
+void refuse_shared_files(const Options& options, const platform::Settings& settings) {
   FileClaims files;
   files.read("--config", options.config_files);
-  if (options.design && platform::is_design_path(*options.design))
-    files.read("--design", options.design);
+  if (const std::string& design = settings.text("fpga.design"); platform::is_design_path(design))
+    files.read(options.design ? "--design" : "fpga.design", design);
   files.read("--kernel", options.kernel);
   files.read("--initramfs", options.initramfs);
   files.read("--module", options.modules);

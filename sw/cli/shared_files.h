@@ -6,6 +6,6 @@
 namespace rc1000::cli {
 
 // Throws Failure. Only --out may be --in, and --fetch one of --file.
-void refuse_shared_files(const Options& options);
+void refuse_shared_files(const Options& options, const platform::Settings& settings);
 
 }  // namespace rc1000::cli

@@ -34,7 +34,8 @@ typedef enum fastaes_kind { FASTAES_FPGA = 0, FASTAES_GPU = 1, FASTAES_CPU = 2 }
 typedef struct fastaes_device {
   fastaes_kind kind;
   const char* name;  /* "fpga", "gpu" or "cpu" */
-  const char* model; /* the design or the profile */
+  const char* model; /* the setting fpga.design, gpu.profile or cpu.profile */
+  uint64_t reserved[4];
 } fastaes_device;
 
 /* The array and its strings live as long as the library. */
@@ -85,6 +86,7 @@ typedef struct fastaes_result {
   uint64_t bytes;    /* of output. After an error only this is set, and that much output is right */
   rc1000_time total; /* of the whole job */
   fastaes_share shares[FASTAES_MAX_DEVICES]; /* by the device's number */
+  uint64_t reserved[4];
 } fastaes_result;
 
 /* `out` is `in`, or does not overlap it. `result` may be null. All output is checked against

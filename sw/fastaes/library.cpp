@@ -2,11 +2,11 @@
 #include <rc1000/card.h>
 #include <rc1000/gpu_queue.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstring>
 #include <string>
 
-#include <algorithm>
 #include "sw/fastaes/cluster.h"
 #include "sw/fastaes/fastaes.h"
 #include "sw/fastaes/split.h"
@@ -71,7 +71,7 @@ void enumerate(fastaes_library& library) {
   const auto add = [&library](fastaes_kind kind, const char* name, const char* setting) {
     const char* model = nullptr;
     check(rc1000_setting_text(library.node, setting, &model));
-    library.listed.push_back({kind, name, model});
+    library.listed.push_back({kind, name, model, {}});
   };
   const auto is_on_a_bus = [&library](std::uint16_t vendor_id, std::uint16_t device_id) {
     rc1000_device* found = nullptr;

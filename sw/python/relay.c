@@ -2,7 +2,10 @@
  *
  * The kernel switches between its threads' stacks on one thread of the operating system, which the
  * interpreter's frames would not survive. So the Python code has a real thread, and the simulated
- * one only makes its calls for it. The two take turns, so a run is as repeatable as one in C. */
+ * one only makes its calls for it. The two take turns, so a run is as repeatable as one in C.
+ *
+ * The package is installed apart from this library, and may be older, so these calls never change.
+ */
 #include <rc1000/host.h>
 #include <semaphore.h>
 #include <stdatomic.h>

@@ -8,10 +8,13 @@
 #include <sstream>
 
 #include "platform/error.h"
+#include "sw/cli/device_names.h"
 #include "sw/cli/failure.h"
 #include "sw/cli/files.h"
 #include "sw/cli/image/picture.h"
 #include "sw/cli/image/picture_note.h"
+#include "sw/cli/key_text.h"
+#include "sw/cli/option_values.h"
 #include "sw/cli/sweep/axis_text.h"
 #include "sw/cli/synth/netlist.h"
 #include "traces/analysis/summary.h"

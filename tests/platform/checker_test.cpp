@@ -29,6 +29,22 @@ TEST(Policies, FailKeepsAnAccessFromTheCardWhileWarnAndOffLetItThrough) {
   }
 }
 
+TEST(Policies, ABadArgumentOfACallThatTakesNoTimeIsAFindingOfThatCallAlone) {
+  Card card;
+  rc1000_lock* lock = nullptr;
+  ASSERT_OK(rc1000_lock_create(card.node(), &lock));
+  ASSERT_OK(rc1000_lock_destroy(lock));
+  EXPECT_EQ(rc1000_lock_destroy(lock), RC1000_E_ARGUMENT);
+  const int line = __LINE__ - 1;
+  EXPECT_EQ(rc1000_completion_destroy(nullptr), RC1000_E_ARGUMENT);
+  EXPECT_EQ(rc1000_completion_create(card.node(), nullptr), RC1000_E_ARGUMENT);
+  EXPECT_EQ(rc1000_dma_segments(nullptr, nullptr, nullptr), RC1000_E_ARGUMENT);
+  EXPECT_OK(rc1000_delay(card.node(), RC1000_US));
+  ASSERT_EQ(card.diagnostics().size(), 4);
+  EXPECT_EQ(card.diagnostics()[0].rule, "bad-call");
+  EXPECT_EQ(card.diagnostics()[0].cause.line, line);
+}
+
 TEST(Policies, ChangeNoTimeInARunThatBreaksNoRule) {
   const auto time_with = [](const char* settings) {
     return Rig(settings).crypt(Kind::kFpga, noise(9999)).result.total;

@@ -9,6 +9,7 @@
 #include "platform/design_catalog.h"
 #include "platform/error.h"
 #include "tests/support/data.h"
+#include "traces/setting.h"
 
 namespace rc1000::test {
 namespace {
@@ -106,6 +107,18 @@ TEST(Settings, AMisspeltNameGetsASuggestion) {
   EXPECT_THAT(refusal("zebra=1"), HasSubstr("`rc1000 config` lists them"));
 }
 
+TEST(Settings, AValueInQuotesMayHoldTheSeparatorsOfAList) {
+  Settings settings;
+  settings.assign_all(
+      R"(wave.scope = "pci,lane2" , fpga.design='./a;"b".so',gpu.opencl_device=it's,seed='7')");
+  EXPECT_EQ(settings.text("wave.scope"), "pci,lane2");
+  EXPECT_EQ(settings.text("fpga.design"), R"(./a;"b".so)");
+  EXPECT_EQ(settings.text("gpu.opencl_device"), "it's");
+  EXPECT_EQ(settings.number("seed"), 7);
+  EXPECT_EQ(traces::set_variable({"seed=7", "fpga.design=./a,b.so"}),
+            R"(RC1000_SET='seed=7,fpga.design="./a,b.so"')");
+}
+
 TEST(Settings, WhatTheUserSetsOutranksAProfileInEitherOrder) {
   Settings settings;
   settings.assign_all("gpu.clock = 1GHz; gpu.profile=GT520,\n");
@@ -141,6 +154,7 @@ TEST_F(SettingsFile, WhatConfigPrintsLoadsAgainAndLeavesProfilesFreeToChange) {
   settings.set("gpu.opencl_device", "a \"b\" \\ # c\n");
   Settings again = load(settings.to_toml());
   EXPECT_EQ(again.to_toml(), settings.to_toml());
+  EXPECT_FALSE(again.is_set("trace.interval"));  // so a job still chooses it
   again.assign("gpu.profile=gt520");
   EXPECT_EQ(again.text("gpu.clock"), "1.62GHz");
 }

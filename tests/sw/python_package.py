@@ -55,7 +55,8 @@ def test_each_failure_is_an_exception_that_leaves_the_machine_usable(machine, ca
             (rc1000.NotFoundError, "no BAR5", lambda: card.map_bar(5)),
             (rc1000.SettingError, "did you mean", lambda: node.setting("sead")),
             (rc1000.SettingError, "did you mean aes", lambda: card.load_design("aess")),
-            (rc1000.SettingError, "comma", lambda: rc1000.Machine({"seed": "1,seed=2"})),
+            (rc1000.SettingError, "seed = 1,seed=2", lambda: rc1000.Machine({"seed": "1,seed=2"})),
+            (rc1000.SettingError, "comma", lambda: rc1000.Machine({"seed=1,seed": "2"})),
             (TimeoutError, "within 1ms", lambda: card.irq_wait(rc1000.MS)),
             (rc1000.DeadlockError, "never end", card.irq_wait),
             (rc1000.RuleError, "wrong-width", lambda: board.read8(c.RC1000_BOARD_ID)),
@@ -212,7 +213,7 @@ def test_messages_cross_the_network(machine):
     here, there = machine.node(), machine.node(1)
     echo = there.start_thread(lambda: there.send(0, there.receive(99, tag=7).data.upper()))
     here.send(1, b"ping", tag=7)
-    assert here.receive(99) == (1, b"PING")
+    assert here.receive(99) == rc1000.Message(1, b"PING")
     echo.join()
 
 

@@ -19,9 +19,11 @@ class Fetch(ProgramTest):
         )
         (project,) = blocks_of("docs/install.md", "cmake")
         url = (self.folder / "the repository").as_uri()
+        project += "rc1000_add_design(aes TOP aes_family)\n"  # a shipped design's name is free
         self.write("CMakeLists.txt", project.replace("file:///path/to/rc1000-vp", url).encode())
         shutil.copy(ROOT / "sw/examples/fastaes/every_device.c", self.folder)
         self.assertIn("Attack at dawn", self.shell(blocks_of("docs/install.md")[2]))
+        self.assertTrue((self.folder / "build/aes.so").exists())
         self.assertEqual(
             [path.name for path in self.folder.glob("build/**/designs/*.so")], ["aes.so"]
         )

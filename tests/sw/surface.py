@@ -1,8 +1,10 @@
 """What users can build on, a line for each thing. Run it to print tests/released/surface.txt."""
 
+import ast
 import functools
 import inspect
 import json
+import os
 import re
 import subprocess
 import sys
@@ -10,7 +12,7 @@ import tempfile
 import tomllib
 from pathlib import Path
 
-from harness import BUILD, PROGRAM, ROOT
+from harness import BUILD, MOCK_YOSYS, PROGRAM, ROOT
 
 HEADERS = sorted(
     path
@@ -18,6 +20,7 @@ HEADERS = sorted(
         *BUILD.glob("include/*.h"),
         *BUILD.glob("include/rc1000/*.h"),
         *BUILD.glob("include/rc1000/regs/*.h"),
+        ROOT / "drivers/linux/rc1000_ioctl.h",
     ]
     if path.name != "card_module.h"
 )
@@ -31,6 +34,8 @@ DOCUMENTS = {
         "--trace=run.db",
     ),
     "encrypt": ("encrypt", "--in=run.db", "--out=secret", "--pass=pass:x", "--device=fpga,cpu"),
+    "compare": ("compare", *JOB, "--set=cluster.nodes=2"),
+    "image": ("image", "--in=red.ppm", "--out=noise.png", "--pass=pass:x", "--device=cpu"),
     "bench": ("bench", *JOB, "--repeat=2", "--device=fpga", "--trace=other.db"),
     "devices": ("devices", "--set=simulation.fidelity=fast"),
     "designs": ("designs", "--design=aes", "--measure"),
@@ -38,6 +43,8 @@ DOCUMENTS = {
     "sweep": ("sweep", *JOB, "--vary=seed=1", "--out=sweep.csv"),
     "trace summary": ("trace", "summary", "run.db"),
     "trace list": ("trace", "list", "run.db", "--limit=1"),
+    "trace list --follow": ("trace", "list", "run.db", "--follow=0"),
+    "synth": ("synth", "aes"),
     "trace diff": ("trace", "diff", "run.db", "other.db"),
 }
 
@@ -59,10 +66,9 @@ def commands(parent=""):
 
 
 def symbols():
-    for library in ("rc1000", "fastaes", "pp1000"):
-        for line in output_of(
-            "nm", "-DC", "--defined-only", BUILD / f"lib/lib{library}.so"
-        ).splitlines():
+    files = {name: f"lib{name}.so" for name in ("rc1000", "fastaes", "pp1000")}
+    for library, file in (files | {"python_relay": "rc1000/python_relay.so"}).items():
+        for line in output_of("nm", "-DC", "--defined-only", BUILD / "lib" / file).splitlines():
             yield f"symbol {library} {line.split(maxsplit=2)[2]}"
 
 
@@ -83,12 +89,17 @@ def declarations(folder):
         rf"(?m)\*/ (?:extern|static) (.*\b{ours}\w* \(.*?\));", (folder / "calls").read_text()
     ):
         yield f"call {call}"
+    sources = "".join(header.read_text() for header in HEADERS)
     owner = None
     for entry in output_of("readelf", "--debug-dump=info", folder / "all.o").split("Abbrev Number"):
         name = re.search(r"DW_AT_name.*: (\w+)\n", entry)
         number = re.search(r"DW_AT_(?:const_value|data_member_location) *: (\w+)", entry)
         if "DW_TAG_structure_type" in entry:
             owner = name[1] if name and re.match(ours, name[1]) else None
+            size = re.search(r"DW_AT_byte_size *: (\w+)", entry)
+            # A struct that tells its own size may grow.
+            if owner and size and not re.search(rf"struct {owner} {{[^}}]* size;", sources):
+                yield f"struct {owner} of {int(size[1], 0)} bytes"
         elif "DW_TAG_member" in entry and owner:
             yield f"field {owner}.{name[1]} at {int(number[1], 0)}"
         elif "DW_TAG_enumerator" in entry and re.match(ours, name[1]):
@@ -109,12 +120,59 @@ def program(folder):
     for command, options in commands().items():
         yield f"command {command}"
         yield from (f"option {command} {option}" for option in options if option != "--help")
+        usage = output_of(PROGRAM, *command.split(), "--help")
+        yield from (f"option {command} {o}" for o in re.findall(r"(?m)^  (-[^h-]),", usage))
     config = re.sub(r"(?m)^# (?=[\w-]+ = )", "", output_of(PROGRAM, "config"))
     yield from (f"setting {path[1:]}" for path in paths_in(tomllib.loads(config)))
     yield from (f"design {path.stem}" for path in BUILD.glob("lib/rc1000/designs/*.so"))
+    (folder / "red.ppm").write_bytes(b"P6 1 1 255 \xff\0\0")
+    (folder / "yosys").write_text(f"#!/bin/sh\n{MOCK_YOSYS}\n")
+    (folder / "yosys").chmod(0o755)
+    here = {"cwd": folder, "env": os.environ | {"PATH": f"{folder}:{os.environ['PATH']}"}}
     for name, arguments in DOCUMENTS.items():
-        document = json.loads(output_of(PROGRAM, *arguments, "--json", cwd=folder))
+        document = json.loads(output_of(PROGRAM, *arguments, "--json", **here))
         yield from (f"json {name} {path}" for path in paths_in(document))
+    tables = {
+        "sweep": (folder / "sweep.csv").read_text(),
+        "trace export": output_of(PROGRAM, "trace", "export", "run.db", "--format=csv", **here),
+    }
+    for name, table in tables.items():
+        for number, column in enumerate(table.splitlines()[0].split(",")):
+            yield f"csv {name} {number} {column}"
+
+
+def names_in_sources():
+    """What no program lists."""
+    for kind, files, pattern in (
+        ("socket", "include/rc1000/card_module.h", r'(\S+ \w+)\{"'),
+        ("module parameter", "drivers/linux/*.c", r"module_param\w*\((\w+)"),
+        ("cmake target", "cmake/package/rc1000Config.cmake.in", r"\brc1000::\w+"),
+        ("variable", "platform/**/*.cpp", r'"(RC1000_[A-Z]+)"'),
+        ("variable", "sw/python/rc1000/_*.py", r'"(RC1000_[A-Z]+)"'),
+    ):
+        for path in ROOT.glob(files):
+            yield from (f"{kind} {name}" for name in re.findall(pattern, path.read_text()))
+    call = re.search(r"PARSE_ARGV(.*?)\)", (ROOT / "cmake/package/Designs.cmake").read_text(), re.S)
+    yield from (f"cmake rc1000_add_design {word}" for word in re.findall(r"[A-Z_]+", call[1]))
+
+
+def python_members(name, kind):
+    """Its methods with their parameters, and its fields, properties and attributes."""
+    members = dict(vars(kind))
+    if name not in ("Machine", "FastAES", "Trace"):
+        members.pop("__init__", None)
+    members |= dict.fromkeys(vars(kind).get("__annotations__", ()))
+    for node in ast.walk(ast.parse(inspect.getsource(kind))):
+        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
+            members[node.attr] = None
+    for member, value in members.items():
+        if member.startswith("_") and member != "__init__":
+            continue
+        if inspect.isfunction(value):
+            for number, parameter in enumerate(inspect.signature(value).parameters):
+                yield f"python {name}.{member} {number} {parameter}"
+        else:
+            yield f"python {name}.{member}"
 
 
 def python_names():
@@ -123,16 +181,19 @@ def python_names():
 
     for name in rc1000.__all__:
         yield f"python {name}"
-        members = vars(getattr(rc1000, name)) if inspect.isclass(getattr(rc1000, name)) else {}
-        for member, value in members.items():
-            if inspect.isfunction(value) and not member.startswith("_"):
-                for number, parameter in enumerate(inspect.signature(value).parameters):
-                    yield f"python {name}.{member} {number} {parameter}"
+        if inspect.isclass(getattr(rc1000, name)):
+            yield from python_members(name, getattr(rc1000, name))
 
 
 def surface():
     with tempfile.TemporaryDirectory() as folder:
-        return {*symbols(), *declarations(Path(folder)), *program(Path(folder)), *python_names()}
+        return {
+            *symbols(),
+            *declarations(Path(folder)),
+            *program(Path(folder)),
+            *python_names(),
+            *names_in_sources(),
+        }
 
 
 if __name__ == "__main__":

@@ -81,6 +81,9 @@ class BadInput(ProgramTest):
         ):
             result = self.rc1000(command, option, name, "--out", f"./{name}")
             self.assert_one_line(result, 2, f"{option} and --out both name")
+        for command in ("run --out", "bench --trace", "encrypt --out", "reproduce --out"):
+            result = self.rc1000(*command.split(), "my.so", "--set=fpga.design=./my.so")
+            self.assert_one_line(result, 2, f"fpga.design and {command.split()[1]} both name")
         self.assertEqual(
             (self.read("my.toml"), self.read("my.so")), (b"seed = 2", NOT_AES.read_bytes())
         )

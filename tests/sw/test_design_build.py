@@ -40,7 +40,7 @@ endmodule
 
 # A block goes down a line of 100 registers, a stage every PACE clocks, and gets two numbers added.
 DELAY_LINE = """`include "datapath.svh"
-module line #(parameter PACE = 1, parameter [63:0] HEX = 0, parameter [63:0] DECIMAL = 0) (
+module CIPHER #(parameter PACE = 1, parameter [63:0] HEX = 0, parameter [63:0] DECIMAL = 0) (
     input clk_i, rst_ni, key_valid_i, counter_load_i, in_valid_i, out_ready_i,
     input [1:0] key_size_i, input [255:0] key_i, input [127:0] counter_i, in_data_i,
     output key_ready_o, in_ready_o, out_valid_o, idle_o, output [127:0] out_data_o);
@@ -142,8 +142,11 @@ class DesignBuild(ProgramTest):
         self.write("line.sv", DELAY_LINE.encode())
         self.write("datapath.svh", b"`define WAITING 2'b01\n")
         numbers = ("-GPACE=0100", "-GHEX=0x1122334455667788", "-GDECIMAL=3000000000")
-        result = self.build("line.sv", "--top=line", "--out=line.so", "-DSYNTHESIS", *numbers)
+        keywords = ("--top=CIPHER", "--description=SOURCES")  # of rc1000_add_design()
+        result = self.build("line.sv", *keywords, "--out=line.so", "-DSYNTHESIS", *numbers)
         self.assertEqual(result.returncode, 0, result.stderr)
+        [facts] = self.json("designs", "--design=line.so")["designs"]
+        self.assertEqual(facts["description"], "SOURCES")
         self.write("zeros", bytes(16 * 30))
         self.write("lie", (2).to_bytes(16))
         job = ("run", "--design=line.so", "--set=fpga.core_clock=7MHz", "--out=out")

@@ -183,6 +183,27 @@ class BadEndings(ProgramTest):
             self.assertNotIn("out", self.files())
         self.assertEqual(self.summary()["state"], "unclosed")
 
+    def test_a_users_program_is_told_of_a_recording_that_is_lost(self):
+        def allow_only_small_files():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
+            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+
+        result = self.rc1000(
+            "count-long",
+            program=DRIVER,
+            env={"RC1000_TRACE": "run.db"},
+            preexec_fn=allow_only_small_files,
+        )
+        self.assertEqual((result.returncode, result.stdout), (1, b"15\n"))  # RC1000_E_RECORDING
+        self.assertIn(b"run.db", result.stderr.splitlines()[-1])
+
+    def test_a_waveform_that_is_deleted_under_a_program_costs_it_no_trace(self):
+        both = {"RC1000_TRACE": "run.db", "RC1000_WAVE": "run.vcd"}
+        result = self.driver("reload", NOT_AES, "run.vcd", env=both)
+        self.assertEqual(result.returncode, 1)
+        self.assertIn(b"cannot finish the waveform", result.stderr.splitlines()[-1])
+        self.assertEqual(self.summary()["state"], "finished")
+
     def test_gigabytes_are_warned_of_before_they_are_written(self):
         for options, advice in (
             (("--wave=run.vcd",), "--wave-window"),

@@ -1,6 +1,7 @@
 """An installed copy, moved elsewhere, as a driver writer uses it."""
 
 import os
+import re
 import tomllib
 
 from harness import ROOT, openssl
@@ -8,6 +9,16 @@ from sdk import SANITIZERS, SdkTest, installed
 
 
 class Pages(SdkTest):
+    def test_every_link_of_the_guides_leads_to_a_file_here_and_in_the_checkout(self):
+        for root in (ROOT, installed() / "share/doc/rc1000-vp"):
+            links = [
+                page.parent / target
+                for page in (root / "README.md", *root.glob("docs/*.md"))
+                for target in re.findall(r"\]\((?!\w+://)([^)#]+)", page.read_text())
+            ]
+            self.assertGreater(len(links), 200)
+            self.assertEqual([link for link in links if not link.exists()], [])
+
     def test_the_lessons(self):
         self.copy("drivers")
         self.page("drivers.md")

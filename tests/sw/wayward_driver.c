@@ -135,6 +135,11 @@ int main(int argc, char** argv) {
     check(rc1000_delay(node, 300 * RC1000_US));
     check(rc1000_load_design(card, argv[2]));
     check(rc1000_delay(node, 2 * RC1000_US));
+    if (argc > 3) unlink(argv[3]);
+  }
+  if (strcmp(ending, "count-long") == 0) {
+    count_to(20000);
+    printf("%d\n", rc1000_flush_trace(machine));
   }
   if (strcmp(ending, "reopen") == 0) {
     close_machine();

@@ -1,5 +1,6 @@
 // Jobs that are larger than the GPU's memory.
 #include <fmt/core.h>
+
 #include "tests/support/rig.h"
 
 namespace rc1000::test {

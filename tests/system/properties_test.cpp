@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "platform/error.h"
+#include "sw/cli/key_text.h"
 #include "sw/cli/options.h"
 #include "tests/support/folder.h"
 #include "tests/system/scenarios.h"

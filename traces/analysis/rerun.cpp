@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "traces/quoting.h"
+#include "traces/setting.h"
 
 namespace rc1000::traces {
 namespace {
@@ -29,9 +30,7 @@ std::string for_program(const Trace& trace, const Additions& additions) {
       assignments.push_back(std::string(key).append("=").append(value));
     }
   }
-  std::string list;
-  for (const std::string& assignment : assignments) list += (list.empty() ? "" : ",") + assignment;
-  if (!list.empty()) command += "RC1000_SET=" + shell_word(list) + " ";
+  if (!assignments.empty()) command += set_variable(assignments) + " ";
   return command + shell_word(trace.about("program"));
 }
 

@@ -1,19 +1,23 @@
 #include "traces/store/trace.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
 
-#include <fmt/format.h>
 #include "traces/error.h"
 #include "traces/paths.h"
 
 namespace rc1000::traces {
 namespace {
 
-constexpr const char* kPlainKinds[] = {"job", "call", "mapping", "register", "configuration", "command", "dma", "descriptor", "handover", "lane", "work", "kernel", "interrupt", "message", "diagnostic"};
+constexpr const char* kPlainKinds[] = {"job",           "call",    "mapping",   "register",
+                                       "configuration", "command", "dma",       "descriptor",
+                                       "handover",      "lane",    "work",      "kernel",
+                                       "interrupt",     "message", "diagnostic"};
 constexpr const char* kDetailKinds[] = {"burst", "sram", "crossing", "block", "train"};
 
 namespace fs = std::filesystem;

@@ -72,10 +72,12 @@ class VcdFile : public WaveFile {
 
   // The format wants every declaration first, and some came later.
   void replace_header() const {
-    const std::filesystem::path file = std::filesystem::canonical(path_);
+    std::error_code failure;
+    const std::filesystem::path file = std::filesystem::canonical(path_, failure);
     std::ifstream old(file, std::ios::binary);
     old.seekg(static_cast<std::streamoff>(written_header_));
-    std::filesystem::remove(file);
+    if (!failure) std::filesystem::remove(file, failure);
+    if (failure) throw Error("cannot finish the waveform {}: {}", path_, failure.message());
     NewFile whole("the waveform", file);
     whole.write(header_);
     std::string piece(kBufferBytes, '\0');

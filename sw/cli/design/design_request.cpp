@@ -10,6 +10,8 @@
 
 #include "platform/settings/text.h"
 #include "sw/cli/failure.h"
+#include "sw/cli/key_text.h"
+#include "sw/cli/option_values.h"
 #include "traces/new_file.h"
 
 namespace rc1000::cli {
@@ -40,6 +42,9 @@ class Call {
   void add(std::string_view keyword, std::string_view value) {
     request_.call += fmt::format("\n  {} {}", keyword, bracketed(value));
   }
+
+  // The space, which is stripped there, keeps a text such as TOP from being taken for a keyword.
+  void add_text(std::string_view keyword, const std::string& text) { add(keyword, text + " "); }
 
   void add_source(const fs::path& source, const std::string& out) {
     std::error_code ignored;
@@ -126,7 +131,7 @@ void add_cipher(Call& call, const Options& options) {
   if (options.cipher) call.add("CIPHER", cipher);
   if (!options.key_bits) return;
   for (const std::string& bits : comma_items("--key-bits", *options.key_bits)) {
-    if (bits != "128" && bits != "192" && bits != "256") {
+    if (!is_key_size(bits)) {
       throw Failure(Exit::kBadInput, "--key-bits is a comma list of 128, 192 and 256, not \"{}\"",
                     *options.key_bits);
     }
@@ -138,15 +143,10 @@ void add_cipher(Call& call, const Options& options) {
 }
 
 std::uint64_t read_rating(const std::string& typed) {
-  try {
-    const std::uint64_t rate = platform::parse_quantity(typed, platform::Dimension::kFrequency);
-    if (rate < RC1000_CARD_MIN_CLOCK_HZ) {
-      throw std::invalid_argument("is below the clock chip's least rate, 400kHz");
-    }
-    return rate;
-  } catch (const std::invalid_argument& reason) {
-    throw Failure(Exit::kBadInput, "--rated-clock \"{}\" {}", typed, reason.what());
-  }
+  const std::uint64_t rate = read_quantity("--rated-clock", typed, platform::Dimension::kFrequency);
+  if (rate >= RC1000_CARD_MIN_CLOCK_HZ) return rate;
+  throw Failure(Exit::kBadInput,
+                "--rated-clock \"{}\" is below the clock chip's least rate, 400kHz", typed);
 }
 
 }  // namespace
@@ -172,7 +172,7 @@ DesignRequest read_design_request(const Options& options) {
   DesignRequest request{name_for(options), {}, {}};
   request.call = "rc1000_add_design(" + request.name;
   Call call(request);
-  call.add("TOP", *options.top);
+  call.add_text("TOP", *options.top);
   for (const std::string& source : options.sources) call.add_source(source, *options.out);
   for (const std::string& folder : options.includes) call.add_include_folder(folder);
   for (const std::string& define : options.defines) {
@@ -185,7 +185,7 @@ DesignRequest read_design_request(const Options& options) {
   if (options.rated_clock) {
     call.add("RATED_CLOCK_HZ", std::to_string(read_rating(*options.rated_clock)));
   }
-  if (!options.description.value_or("").empty()) call.add("DESCRIPTION", *options.description);
+  if (!options.description.value_or("").empty()) call.add_text("DESCRIPTION", *options.description);
   request.call += ")\n";
   return request;
 }

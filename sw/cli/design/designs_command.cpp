@@ -7,6 +7,7 @@
 #include "sw/cli/commands.h"
 #include "sw/cli/console.h"
 #include "sw/cli/core_timing.h"
+#include "sw/fastaes/device.h"
 
 namespace rc1000::cli {
 namespace {

@@ -13,6 +13,7 @@
 #include "sw/cli/files.h"
 #include "sw/cli/image/image_page.h"
 #include "sw/cli/image/picture_note.h"
+#include "sw/cli/key_text.h"
 #include "sw/cli/password.h"
 
 namespace rc1000::cli {
@@ -58,7 +59,8 @@ void check_image_options(const Options& options) {
 }
 
 // Also gives the note for the result.
-fastaes::Job cipher_for_picture(const Options& options, const CryptMachine& machine, const Picture& picture, std::string& note) {
+fastaes::Job cipher_for_picture(const Options& options, const CryptMachine& machine,
+                                const Picture& picture, std::string& note) {
   // A second note would replace the first, and with it the salt.
   if (!options.decrypts && !picture.note.empty()) {
     throw BadPicture("is encrypted already; give --decrypt");
@@ -106,7 +108,8 @@ Exit crypt_image(const Options& options) {
   }
 
   Picture after = before;
-  fastaes::Job job = about(name, [&] { return cipher_for_picture(options, machine, before, after.note); });
+  fastaes::Job job =
+      about(name, [&] { return cipher_for_picture(options, machine, before, after.note); });
   job.write = fastaes::writer_to(after.pixels.data());
   const auto report = machine.crypt(job, *input_in_memory(before.pixels));
   if (!report) return Exit::kRunFailed;

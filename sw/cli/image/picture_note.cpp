@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "sw/cli/image/picture.h"
+#include "sw/cli/key_text.h"
 
 namespace rc1000::cli {
 
@@ -29,8 +30,7 @@ Derivation derivation_in(const std::string& note) {
   for (std::size_t i = derivation.salt.size(); i-- > 0; salt >>= 8) {
     derivation.salt[i] = static_cast<std::uint8_t>(salt);
   }
-  const unsigned bits = derivation.key_bits;
-  if (note != note_for(derivation) || (bits != 128 && bits != 192 && bits != 256) ||
+  if (note != note_for(derivation) || !is_key_size(std::to_string(derivation.key_bits)) ||
       derivation.iterations == 0 || derivation.iterations > Derivation::kMostIterations) {
     throw BadPicture("has a note about its key that is damaged, or from a later version");
   }

@@ -9,6 +9,7 @@
 
 #include "platform/installation.h"
 #include "sw/cli/failure.h"
+#include "sw/cli/option_values.h"
 #include "sw/cli/recording_options.h"
 #include "sw/cli/shared_files.h"
 #include "traces/quoting.h"
@@ -129,7 +130,7 @@ GuestRequest read_guest_request(const Options& options, const platform::Settings
   Options resolved = options;
   resolved.kernel = request.kernel;
   resolved.initramfs = request.initramfs;
-  refuse_shared_files(resolved);
+  refuse_shared_files(resolved, settings);
   Options repeated = options;
   repeated.run = request.command;
   request.recording = read_recording("qemu", repeated);

@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "sw/cli/failure.h"
+#include "sw/cli/files.h"
 #include "traces/quoting.h"
 #include "traces/units.h"
 
@@ -16,7 +17,6 @@ namespace {
 
 constexpr std::string_view kInitScript =
 #include "init.sh.inc"
-#include "sw/cli/files.h"
     ;
 
 // An archive in cpio's "newc" format.

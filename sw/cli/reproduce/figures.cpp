@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sw/cli/reproduce/experiments.h"
+
 namespace rc1000::cli {
 namespace {
 
@@ -23,7 +25,6 @@ constexpr Paper kPapers[] = {{"rc1000",
                               , measure_finalists_paper, false, estimate_finalists_areas},
                              {"cluster",
 #include "cluster.toml.inc"
-#include "sw/cli/reproduce/experiments.h"
                               , measure_cluster_paper}};
 
 std::string text_at(const toml::node& row, const char* key) {

@@ -7,6 +7,7 @@
 #include "platform/settings/text.h"
 #include "sw/cli/commands.h"
 #include "sw/cli/conclusion.h"
+#include "sw/cli/option_values.h"
 #include "sw/cli/programs.h"
 #include "sw/cli/reproduce/figures.h"
 #include "sw/cli/reproduce/figures_text.h"
@@ -88,7 +89,7 @@ nlohmann::ordered_json figures_json(std::span<const Reproduction> reproductions)
 Exit reproduce(const Options& options) {
   const std::span<const Paper> chosen = papers_named(options.paper);
   const platform::Settings settings = read_settings(options);
-  refuse_shared_files(options);
+  refuse_shared_files(options, settings);
   const auto page = options.out ? std::make_unique<Output>("--out", *options.out) : nullptr;
   refuse_json_beside(options, {page.get()});
 

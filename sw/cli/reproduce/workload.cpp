@@ -1,5 +1,8 @@
 #include "sw/cli/reproduce/workload.h"
 
+#include "sw/cli/device_names.h"
+#include "sw/cli/failure.h"
+#include "sw/cli/input.h"
 #include "sw/cli/machine_run.h"
 
 namespace rc1000::cli {

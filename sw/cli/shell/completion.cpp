@@ -7,6 +7,7 @@
 
 #include "platform/design_catalog.h"
 #include "sw/cli/commands.h"
+#include "sw/cli/device_names.h"
 #include "sw/cli/reproduce/figures.h"
 #include "sw/cli/shell/shell.h"
 #include "sw/cli/sweep/axis_text.h"
@@ -36,7 +37,9 @@ Words values_of_option(const std::string& name, const std::string& typed) {
   if (name == "--set" || name == "--vary") {
     if (const std::size_t sign = typed.find('='); sign != std::string::npos)
       return values_of_setting(setting_behind(typed.substr(0, sign)));
-    if (name == "--vary") words = {"design=", "device=", "fidelity=", "size="};
+    if (name == "--vary") {
+      for (const char* key : kShortKeys) words.push_back(std::string(key) + "=");
+    }
     for (const auto& info : platform::setting_table()) words.push_back(std::string(info.key) + "=");
   } else if (name == "--device") {
     for (const DeviceName& device : device_names()) words.push_back(device.name);

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <regex>
+
 #include "sw/cli/shell/shell.h"
 
 namespace rc1000::cli {

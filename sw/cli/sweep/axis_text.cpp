@@ -4,7 +4,9 @@
 #include <set>
 
 #include "platform/settings/text.h"
+#include "sw/cli/device_names.h"
 #include "sw/cli/failure.h"
+#include "sw/cli/option_values.h"
 
 namespace rc1000::cli {
 namespace {
@@ -15,7 +17,7 @@ std::optional<platform::Dimension> dimension_of(const std::string& key) {
   if (key == "size") return platform::Dimension::kSize;
   if (key == kBlocksPerKey) return platform::Dimension::kCount;
   if (key == "device") return std::nullopt;
-  std::vector<std::string> known = {kBlocksPerKey, "design", "device", "fidelity", "size"};
+  std::vector<std::string> known(std::begin(kShortKeys), std::end(kShortKeys));
   for (const platform::SettingInfo& info : platform::setting_table()) {
     known.emplace_back(info.key);
     if (info.key != setting_behind(key)) continue;

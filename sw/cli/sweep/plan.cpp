@@ -5,6 +5,9 @@
 
 #include "platform/design_catalog.h"
 #include "sw/cli/design_fit.h"
+#include "sw/cli/device_names.h"
+#include "sw/cli/key_text.h"
+#include "sw/cli/option_values.h"
 #include "sw/cli/sweep/axis_text.h"
 
 namespace rc1000::cli {

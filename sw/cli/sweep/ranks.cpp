@@ -2,9 +2,9 @@
 
 #include <dlfcn.h>
 
+#include <csignal>
 #include <deque>
 
-#include <csignal>
 #include "platform/installation.h"
 #include "sw/cli/failure.h"
 #include "sw/cli/programs.h"

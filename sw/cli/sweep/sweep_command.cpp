@@ -6,6 +6,7 @@
 
 #include "sw/cli/commands.h"
 #include "sw/cli/conclusion.h"
+#include "sw/cli/option_values.h"
 #include "sw/cli/sweep/journal.h"
 #include "sw/cli/sweep/ranks.h"
 #include "sw/cli/sweep/results.h"

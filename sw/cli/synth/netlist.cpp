@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 #include <span>
+
 #include "sw/cli/failure.h"
 
 namespace rc1000::cli {

@@ -10,6 +10,7 @@
 #include "sw/cli/descriptor.h"
 #include "sw/cli/failure.h"
 #include "sw/cli/files.h"
+#include "sw/cli/option_values.h"
 #include "sw/cli/options.h"
 #include "sw/cli/programs.h"
 #include "sw/cli/workshop.h"

@@ -6,6 +6,7 @@
 #include "sw/cli/commands.h"
 #include "sw/cli/console.h"
 #include "sw/cli/files.h"
+#include "sw/cli/option_values.h"
 #include "sw/cli/output.h"
 #include "sw/cli/trace/trace_filter.h"
 #include "sw/cli/trace/trace_text.h"

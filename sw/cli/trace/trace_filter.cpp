@@ -4,6 +4,7 @@
 
 #include "platform/settings/text.h"
 #include "sw/cli/failure.h"
+#include "sw/cli/option_values.h"
 #include "traces/paths.h"
 
 namespace rc1000::cli {
@@ -52,13 +53,10 @@ traces::Filter::Range read_range(std::string_view text) {
 }  // namespace
 
 std::uint64_t read_number(const char* option, std::string_view text) {
-  try {
-    using enum platform::Dimension;
-    const bool is_hex = platform::lowered(platform::trimmed(text)).starts_with("0x");
-    return platform::parse_quantity(text, is_hex ? kCount : kSize);
-  } catch (const std::invalid_argument& reason) {
-    throw Failure(Exit::kBadInput, "{} \"{}\" {}", option, text, reason.what());
-  }
+  using enum platform::Dimension;
+  // In hex, a last B would be taken for the unit.
+  const bool is_hex = platform::lowered(platform::trimmed(text)).starts_with("0x");
+  return read_quantity(option, text, is_hex ? kCount : kSize);
 }
 
 traces::Filter read_filter(const Options& options, const traces::Trace& trace) {

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
-from ._errors import ArgumentError, OutOfMemoryError, error_for
+from ._errors import ArgumentError, NotFoundError, OutOfMemoryError, error_for
 from ._libraries import HOST_API, RELAY, load
 
 Word = ctypes.c_uint64
@@ -33,7 +33,10 @@ def current_relay() -> int | None:
 
 @functools.cache
 def _address_of(library: str, name: str) -> int:
-    return ctypes.cast(load(library)[name], ctypes.c_void_p).value or 0
+    try:
+        return ctypes.cast(load(library)[name], ctypes.c_void_p).value or 0
+    except AttributeError:
+        raise NotFoundError(f"{library} lacks {name}(); it is older than this package") from None
 
 
 def _relayed(name: str, *words: int) -> int:

@@ -4,7 +4,7 @@ import ctypes
 import enum
 from typing import NamedTuple
 
-from ._calls import Word, call, call_at, result_of
+from ._calls import Word, call_at, result_of
 from ._errors import ArgumentError
 from ._handle import Closing, Holdings
 
@@ -76,7 +76,7 @@ class Mapping(Closing):
         holdings.buffers[self._handle] = memory
 
         array = Word()
-        count = result_of(call, "rc1000_dma_segments", self._handle, array)
+        count = result_of(call_at, "rc1000_dma_segments", self._handle, array)
         pairs = (Word * 2 * count).from_address(array.value)
         self.segments = [Segment(*pair) for pair in pairs]
 

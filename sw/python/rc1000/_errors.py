@@ -70,6 +70,10 @@ class NetworkError(Error):
     """A node or a link has failed."""
 
 
+class RecordingError(Error):
+    """The trace or the waveform could not be written."""
+
+
 class TraceError(Error):
     """A file is no trace, or cannot be read as one."""
 
@@ -89,6 +93,7 @@ _BY_STATUS: dict[int, type[Error]] = {
     12: RuleError,
     13: CancelledError,
     14: NetworkError,
+    15: RecordingError,
 }
 
 

@@ -38,7 +38,12 @@ class _Job(ctypes.Structure):
 
 
 class _Result(ctypes.Structure):
-    _fields_ = (("bytes", Word), ("total", Word), ("shares", Word * 11 * _MOST_DEVICES))
+    _fields_ = (
+        ("bytes", Word),
+        ("total", Word),
+        ("shares", Word * 11 * _MOST_DEVICES),
+        ("unused", Word * 4),
+    )
 
 
 @dataclass(frozen=True)
@@ -75,8 +80,8 @@ class FastAES(Closing):
         self._is_open = True
         array = Word()
         count = result_of(_call, "fastaes_list", self._handle, array)
-        rows = (Word * 3 * count).from_address(array.value)
-        self.devices = {text_at(name): text_at(model) for _, name, model in rows}
+        rows = (Word * 7 * count).from_address(array.value)
+        self.devices = {text_at(name): text_at(model) for _, name, model, *_ in rows}
 
     def get(self, device: str, parameter: str) -> int:
         return result_of(_call, "fastaes_get", *self._parameter(device, parameter))

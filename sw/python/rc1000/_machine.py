@@ -5,7 +5,7 @@ import contextlib
 import ctypes
 import os
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from ._calls import (
     Word,
@@ -29,7 +29,8 @@ from ._threads import Completion, Lock, Thread
 _ANY_NODE = 0xFFFFFFFF
 
 
-class Message(NamedTuple):
+@dataclass(frozen=True)
+class Message:
     sender: int
     data: bytes
 
@@ -149,6 +150,11 @@ class Machine(Closing):
 
 def _assignment(key: str, value: object) -> str:
     assignment = f"{key}={value}"
-    if any(separator in assignment for separator in ",;\n"):
-        raise SettingError(f"{assignment!r} has a comma, a semicolon or a new line in it")
-    return assignment
+    if not any(separator in assignment for separator in ",;\n"):
+        return assignment
+    quotes = [quote for quote in "\"'" if quote not in assignment]
+    if not quotes or any(separator in key for separator in ",;\n"):
+        raise SettingError(
+            f"{assignment!r} has a comma, a semicolon or a new line that cannot be quoted"
+        )
+    return f"{key}={quotes[0]}{value}{quotes[0]}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ._calls import Relay, call, call_at, result_of, timeout_of
+from ._calls import Relay, call_at, result_of, timeout_of
 from ._errors import ArgumentError, Error
 from ._handle import Closing, Holdings
 
@@ -47,7 +47,7 @@ class Lock:
 
     def close(self) -> None:
         if self._handle and self._holdings.is_open:
-            call("rc1000_lock_destroy", self._handle)
+            call_at("rc1000_lock_destroy", self._handle)
         self._handle = 0
 
 
@@ -66,5 +66,5 @@ class Completion(Closing):
 
     def close(self) -> None:
         if self._handle and self._holdings.is_open:
-            call("rc1000_completion_destroy", self._handle)
+            call_at("rc1000_completion_destroy", self._handle)
         self._handle = 0

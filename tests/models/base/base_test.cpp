@@ -1,4 +1,5 @@
 #include <random>
+
 #include "models/base/register_file.h"
 #include "tests/support/simulation.h"
 

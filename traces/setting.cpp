@@ -1,0 +1,19 @@
+#include "traces/setting.h"
+
+#include "traces/quoting.h"
+
+namespace rc1000::traces {
+
+std::string set_variable(const std::vector<std::string>& assignments) {
+  std::string list;
+  for (std::string assignment : assignments) {
+    if (assignment.find_first_of(kAssignmentSeparators) != std::string::npos) {
+      const char quote = assignment.find('"') == std::string::npos ? '"' : '\'';
+      assignment.insert(assignment.find('=') + 1, 1, quote).push_back(quote);
+    }
+    list.append(list.empty() ? "" : ",").append(assignment);
+  }
+  return "RC1000_SET=" + shell_word(list);
+}
+
+}  // namespace rc1000::traces
