@@ -2,6 +2,7 @@
 
 import re
 
+import surface
 from harness import ROOT, ProgramTest
 from readers import Wave, column, sql
 
@@ -13,6 +14,25 @@ class Docs(ProgramTest):
 
     def test_the_settings_page_is_what_config_prints(self):
         self.assertIn(self.shell("rc1000 config"), (ROOT / "docs/settings.md").read_text())
+
+    def test_what_a_sentence_names_as_a_command_or_an_option_is_one(self):
+        commands = surface.commands()
+        of_dev = self.shell(f"'{ROOT}/dev' help")
+        of_other_programs = {"--hostfile", "--preset", "--label-exclude", "--full"}
+        anywhere = of_other_programs.union(*commands.values())
+        pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+        prose = re.sub(r"(?ms)^```.*?^```", "", "".join(page.read_text() for page in pages))
+        for quoted in set(re.findall(r"`([^`]+)`", prose)):
+            with self.subTest(quoted):
+                options = set(re.findall(r"--[a-z-]+", quoted))
+                if quoted.startswith("./dev "):
+                    self.assertIn(f"\n  {quoted.split()[1]} ", of_dev)
+                elif quoted.startswith("--"):
+                    self.assertLessEqual(options, anywhere)
+                elif quoted.startswith("rc1000 "):
+                    named = [c for c in commands if re.match(rf"rc1000 {c}\b", quoted)]
+                    self.assertTrue(named)
+                    self.assertLessEqual(options, set(commands[max(named, key=len)]))
 
     def test_every_example_in_the_help_runs(self):
         self.write("plain.bin", b"text")
