@@ -6,6 +6,7 @@
 #pragma once
 
 #include <rc1000/host.h>
+#include <rc1000/regs/plx9080.h>
 
 #include <array>
 #include <cstdint>
@@ -27,6 +28,10 @@ namespace rc1000::board {
 class DmaEngine : public sc_core::sc_module {
  public:
   static constexpr unsigned kChannels = 2;
+  // Where a channel has the working register that channel 0 has at `offset`.
+  static constexpr std::uint32_t offset_for(unsigned channel, std::uint32_t offset) {
+    return offset + channel * (PLX9080_DMAMODE1 - PLX9080_DMAMODE0);
+  }
 
   // The parts of the chip that the engine works with.
   struct Chip {

@@ -8,8 +8,6 @@
 namespace rc1000::board {
 namespace {
 
-constexpr unsigned kChannelStride = PLX9080_DMAMODE1 - PLX9080_DMAMODE0;
-
 // What a running channel works from, by channel 0's offsets.
 constexpr std::pair<std::uint32_t, const char*> kWorkingRegisters[] = {
     {PLX9080_DMAMODE0, "DMAMODE"},
@@ -37,14 +35,14 @@ void DmaEngine::attach_registers(unsigned channel) {
     if (preview.starts_dma) check_mastering(channel, write.cause);
   });
   for (const auto& [offset, stem] : kWorkingRegisters) {
-    chip_.registers.on_write(offset + channel * kChannelStride,
+    chip_.registers.on_write(offset_for(channel, offset),
                              [this, channel, place = fmt::format("{}{}", stem, channel)](
                                  const auto& write) { check_idle(channel, place, write.cause); });
   }
 }
 
 std::uint32_t& DmaEngine::reg(unsigned channel, std::uint32_t offset) const {
-  return chip_.registers[offset + channel * kChannelStride];
+  return chip_.registers[offset_for(channel, offset)];
 }
 
 void DmaEngine::write_csr(unsigned channel, const RegisterFile::Write& write) {

@@ -26,7 +26,7 @@ struct CardView {
   }
   // A channel's register, by channel 0's offset.
   std::uint32_t of(unsigned channel, std::uint32_t offset) const {
-    return chip(offset + channel * (PLX9080_DMAMODE1 - PLX9080_DMAMODE0));
+    return chip(DmaEngine::offset_for(channel, offset));
   }
   std::uint32_t board(std::uint32_t offset) const {
     return plx.peek(RC1000_CARD_BAR_BOARD, offset, 4);

@@ -54,8 +54,8 @@ std::optional<plx9080_descriptor> descriptor_at(Node& node, std::uint32_t pointe
 
 void add_descriptors(std::vector<std::string>& lines, Node& node, unsigned channel) {
   const auto get = [&](std::uint32_t offset) {
-    return node.board.plx.peek(RC1000_CARD_BAR_PLX,
-                               offset + channel * (PLX9080_DMAMODE1 - PLX9080_DMAMODE0), 4);
+    return node.board.plx.peek(RC1000_CARD_BAR_PLX, board::DmaEngine::offset_for(channel, offset),
+                               4);
   };
   std::uint32_t pointer = get(PLX9080_DMADPR0);
   if ((get(PLX9080_DMAMODE0) & PLX9080_DMAMODE_CHAIN) == 0 || (pointer & PLX9080_DMADPR_LAST) != 0)
