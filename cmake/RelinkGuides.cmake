@@ -1,9 +1,10 @@
 # Runs at installation. The guides link to the checkout's folders; this points each link to where
 # that file is installed, or keeps only its text if the file is not. It takes the PAGES in GUIDES,
 # and the folders DATA and INCLUDE.
-cmake_path(ABSOLUTE_PATH GUIDES BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}")
+get_filename_component(prefix "${CMAKE_INSTALL_PREFIX}/" ABSOLUTE) # it is empty for /
+cmake_path(ABSOLUTE_PATH GUIDES BASE_DIRECTORY "${prefix}")
 foreach(folder DATA INCLUDE)
-  cmake_path(ABSOLUTE_PATH ${folder} BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}")
+  cmake_path(ABSOLUTE_PATH ${folder} BASE_DIRECTORY "${prefix}")
   cmake_path(RELATIVE_PATH ${folder} BASE_DIRECTORY "${GUIDES}")
 endforeach()
 

@@ -4,7 +4,7 @@ import os
 import re
 import tomllib
 
-from harness import ROOT, openssl
+from harness import BUILD, ROOT, openssl
 from sdk import SANITIZERS, SdkTest, installed
 
 
@@ -18,6 +18,11 @@ class Pages(SdkTest):
             ]
             self.assertGreater(len(links), 200)
             self.assertEqual([link for link in links if not link.exists()], [])
+
+    def test_it_installs_into_a_staging_folder_with_the_root_as_its_prefix(self):
+        self.shell('DESTDIR="$PWD/stage" cmake --install "$BUILD" --prefix /', BUILD=str(BUILD))
+        page = self.folder / "stage/share/doc/rc1000-vp/docs/cluster.md"
+        self.assertIn("(../../../rc1000/examples/cluster/ping_pong.c)", page.read_text())
 
     def test_the_lessons(self):
         self.copy("drivers")
