@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "platform/error.h"
 #include "platform/replay.h"
 #include "traces/quoting.h"
 
@@ -14,7 +15,11 @@ Settings program_settings(const char* assignments) {
   if (assignments != nullptr) settings.assign_all(assignments);
   const char* file = std::getenv("RC1000_CONFIG");
   if (file != nullptr && *file != '\0') settings.load(file);
-  if (const char* more = std::getenv("RC1000_SET")) settings.assign_all(more);
+  try {
+    if (const char* more = std::getenv("RC1000_SET")) settings.assign_all(more);
+  } catch (const Error& error) {
+    throw Error(error.status(), "RC1000_SET: {}", error.what());
+  }
   return settings;
 }
 

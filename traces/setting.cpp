@@ -7,9 +7,11 @@ namespace rc1000::traces {
 std::string set_variable(const std::vector<std::string>& assignments) {
   std::string list;
   for (std::string assignment : assignments) {
-    if (assignment.find_first_of(kAssignmentSeparators) != std::string::npos) {
+    const std::size_t value = assignment.find('=') + 1;
+    if (assignment.find_first_of(kAssignmentSeparators) != std::string::npos ||
+        assignment.find_first_of("\"'") == value) {
       const char quote = assignment.find('"') == std::string::npos ? '"' : '\'';
-      assignment.insert(assignment.find('=') + 1, 1, quote).push_back(quote);
+      assignment.insert(value, 1, quote).push_back(quote);
     }
     list.append(list.empty() ? "" : ",").append(assignment);
   }

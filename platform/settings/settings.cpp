@@ -74,7 +74,12 @@ std::string_view first_assignment(std::string_view list) {
   const std::string_view value = trimmed(plain.substr(equals + 1));
   if (!value.starts_with('"') && !value.starts_with('\'')) return plain;
   const std::size_t closing = list.find(value.front(), value.data() - list.data() + 1);
-  return closing != std::string_view::npos ? up_to_separator(closing) : plain;
+  const std::string_view whole = up_to_separator(closing);
+  if (closing == std::string_view::npos || !trimmed(whole.substr(closing + 1)).empty()) {
+    throw Error(RC1000_E_SETTING, "the value of {} starts with a quote, so it must end with one",
+                trimmed(plain.substr(0, equals)));
+  }
+  return whole;
 }
 
 }  // namespace
@@ -172,11 +177,21 @@ void Settings::assign(std::string_view assignment) {
 }
 
 void Settings::assign_all(std::string_view assignments) {
+  // The whole list is split first, or half a value would be blamed for what its comma has done.
+  std::vector<std::string_view> pieces;
   while (!assignments.empty()) {
     const std::string_view first = first_assignment(assignments);
-    if (!trimmed(first).empty()) assign(trimmed(first));
     assignments.remove_prefix(std::min(first.size() + 1, assignments.size()));
+    if (trimmed(first).empty()) continue;
+    if (!pieces.empty() && first.find('=') == std::string_view::npos) {
+      throw Error(RC1000_E_SETTING,
+                  "\"{}\", after {}, is not of the form KEY=VALUE; a value with a comma or a "
+                  "semicolon needs quotes",
+                  trimmed(first), pieces.back());
+    }
+    pieces.push_back(trimmed(first));
   }
+  for (const std::string_view piece : pieces) assign(piece);
 }
 
 void Settings::load(const std::filesystem::path& file) {

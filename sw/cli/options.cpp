@@ -22,7 +22,7 @@ platform::Settings read_settings(const Options& options) {
   for (const char* part : {"before", "after"}) {
     const auto given = options.recording_settings.find(std::string("wave.") + part);
     if (given == options.recording_settings.end() || !given->second) continue;
-    if (!settings.is_set("wave.trigger"))
+    if (settings.text("wave.trigger") == "none")
       throw Failure(Exit::kBadInput, "--wave-{} needs --wave-trigger", part);
   }
   return settings;

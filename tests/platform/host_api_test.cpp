@@ -29,6 +29,8 @@ TEST(Machine, CanBeOpenedAgainAndAgainButNotTwiceAtOnce) {
 TEST(Machine, TakesItsSettingsFromTheProgramAndThenTheEnvironment) {
   rc1000_machine* machine = nullptr;
   EXPECT_FAILS(rc1000_open("sead=3", &machine), RC1000_E_SETTING, "did you mean seed?");
+  setenv("RC1000_SET", "sead=3", 1);
+  EXPECT_FAILS(rc1000_open("", &machine), RC1000_E_SETTING, "RC1000_SET: ");
   setenv("RC1000_CONFIG", RC1000_SOURCE_DIR "/platform/presets/cpu/pentium4.toml", 1);
   setenv("RC1000_SET", "seed=9, cpu.cycles_per_block=5", 1);
   const rc1000_status status = rc1000_open("seed=3,fpga.fifo_depth=8", &machine);

@@ -119,6 +119,19 @@ TEST(Settings, AValueInQuotesMayHoldTheSeparatorsOfAList) {
             R"(RC1000_SET='seed=7,fpga.design="./a,b.so"')");
 }
 
+TEST(Settings, AStrayQuoteOrCommaInAListIsRefusedAndSwallowsNothing) {
+  const auto refuses = [](const char* list, const char* cause) {
+    EXPECT_THAT([list] { Settings().assign_all(list); },
+                testing::ThrowsMessage<platform::Error>(HasSubstr(cause)));
+  };
+  refuses(R"(wave.scope="pci,seed=3,fpga.core_clock="50MHz")", "wave.scope starts with a quote");
+  refuses(R"(wave.scope="pci,lane0" seed=3)", "wave.scope starts with a quote");
+  refuses("wave.scope='pci,seed=3", "wave.scope starts with a quote");
+  refuses("wave.scope=pci,lane0", "a value with a comma or a semicolon needs quotes");
+  refuses("fpga.core_clock=33,3MHz", R"("3MHz", after fpga.core_clock=33,)");
+  EXPECT_EQ(traces::set_variable({"wave.scope=\"x"}), R"(RC1000_SET='wave.scope='\''"x'\''')");
+}
+
 TEST(Settings, WhatTheUserSetsOutranksAProfileInEitherOrder) {
   Settings settings;
   settings.assign_all("gpu.clock = 1GHz; gpu.profile=GT520,\n");
@@ -187,6 +200,9 @@ TEST_F(SettingsFile, AnErrorGivesTheFileAndTheLine) {
   EXPECT_THAT(refusal_of("trace.detail = True"), HasSubstr("in lower case"));
   EXPECT_THAT(refusal("network.bandwidth=1GBPS"), HasSubstr("would be bytes"));
   EXPECT_THAT(refusal_of(std::string(5000, '[')), HasSubstr("longer than the limit"));
+  const std::string longest(4096, '#');
+  EXPECT_EQ(load("\xEF\xBB\xBF" + longest + "\r\nseed = 5\r\n").number("seed"), 5);
+  EXPECT_THAT(refusal_of(longest + "#"), HasSubstr("longer than the limit"));
   std::string deep = "seed = ";
   while (deep.size() < 60'000) deep += "[\n";
   EXPECT_THAT(refusal_of(deep), testing::AllOf(HasSubstr("my.toml:257:"), HasSubstr("depth")));

@@ -33,6 +33,12 @@ def openssl(data):
     return subprocess.run(command, input=bytes(data), capture_output=True, check=True).stdout
 
 
+def test_a_setting_arrives_as_it_is_given_whatever_its_quotes():
+    given = {"gpu.opencl_device": "'x", "seed": "5", "wave.scope": "it's"}
+    with rc1000.Machine(given) as machine:
+        assert {key: machine.node().setting_text(key) for key in given} == given
+
+
 def test_settings_time_and_registers(machine, card):
     node = machine.node()
     assert node.setting("fpga.core_clock") == 50_000_000

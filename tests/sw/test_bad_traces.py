@@ -74,6 +74,10 @@ class BadInput(ProgramTest):
             ((*run, "--trace-window=5ms"), "is not a window"),
             ((*run, "--wave-trigger=stall"), "needs --wave FILE"),
             ((*run, "--wave=run.fst", "--wave-before=1us"), "needs --wave-trigger"),
+            (
+                (*run, "--wave=run.fst", "--wave-after=1us", "--set=wave.trigger=none"),
+                "needs --wave-trigger",
+            ),
             ((*run, "--wave=in.fst"), "needs a folder"),
             ((*run, "--out=./run.db"), "both name"),
             (("run", "--trace=run.db", "--in=missing", *CIPHER), "No such file"),

@@ -29,8 +29,8 @@ class Docs(ProgramTest):
                     self.assertIn(f"\n  {quoted.split()[1]} ", of_dev)
                 elif quoted.startswith("--"):
                     self.assertLessEqual(options, anywhere)
-                elif quoted.startswith("rc1000 "):
-                    named = [c for c in commands if re.match(rf"rc1000 {c}\b", quoted)]
+                elif quoted.startswith("rc1000 ") or quoted.split()[0] in commands:
+                    named = [c for c in commands if re.match(rf"(rc1000 )?{c}\b", quoted)]
                     self.assertTrue(named)
                     self.assertLessEqual(options, set(commands[max(named, key=len)]))
 

@@ -150,11 +150,12 @@ class Machine(Closing):
 
 def _assignment(key: str, value: object) -> str:
     assignment = f"{key}={value}"
-    if not any(separator in assignment for separator in ",;\n"):
+    looks_quoted = str(value).lstrip().startswith(('"', "'"))
+    if not looks_quoted and not any(separator in assignment for separator in ",;\n"):
         return assignment
     quotes = [quote for quote in "\"'" if quote not in assignment]
     if not quotes or any(separator in key for separator in ",;\n"):
         raise SettingError(
-            f"{assignment!r} has a comma, a semicolon or a new line that cannot be quoted"
+            f"{assignment!r} has a quote, a comma, a semicolon or a new line that cannot be quoted"
         )
     return f"{key}={quotes[0]}{value}{quotes[0]}"
