@@ -6,6 +6,7 @@
 #include "platform/design_catalog.h"
 #include "sw/cli/design_fit.h"
 #include "sw/cli/device_names.h"
+#include "sw/cli/failure.h"
 #include "sw/cli/key_text.h"
 #include "sw/cli/option_values.h"
 #include "sw/cli/sweep/axis_text.h"
