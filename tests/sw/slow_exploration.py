@@ -18,6 +18,20 @@ class Area(ProgramTest):
             self.assertEqual(counts, cells[:4], design)
             self.assertEqual(self.json("synth", design)["fits_xcv2000e"], cells[-1] == "yes")
 
+    def test_the_areas_of_the_finalists_are_what_reproduce_gives(self):
+        figures = self.json("reproduce", "finalists", "--out=paper.html")["figures"]
+        self.assertTrue(
+            all(f["ok"] and (f["kind"] == "differs") == bool(f["note"]) for f in figures)
+        )
+        by_name = {f["figure"].lower(): f for f in figures}
+        page = (ROOT / "docs/finalists.md").read_text().split("## Area")[1]
+        for name in ("mars", "rc6", "rijndael", "serpent", "twofish"):
+            parts = ("area of the key set-up", "area of the core", "whole area")
+            areas = [by_name[f"{name}, {part}"] for part in parts]
+            cells = " | ".join(f"{f['simulated']:.0f} | {f['published']:.0f}" for f in areas)
+            self.assertIn(f"| `{name}` | {cells} |", page)
+        self.assertEqual(len(re.findall("<svg", self.read("paper.html").decode())), 6)
+
     def test_the_front_of_the_exploration_page_ends_with_four_small_cores(self):
         page = (ROOT / "docs/exploration.md").read_text()
         self.shell(re.search(r"\$ (rc1000 design build .*)", page)[1])

@@ -170,13 +170,12 @@ class ChangingKeys(ProgramTest):
 
 
 class Paper(ProgramTest):
-    def test_each_figure_has_its_kind_and_the_areas_are_those_of_the_docs(self):
-        figures = self.json("reproduce", "finalists", "--out=paper.html")["figures"]
-        self.assertTrue(
-            all(f["ok"] and (f["kind"] == "differs") == bool(f["note"]) for f in figures)
-        )
-        by_name = {f["figure"].lower(): f for f in figures}
-        page = (ROOT / "docs/finalists.md").read_text().split("## Area")[1]
+    def test_each_figure_of_time_has_its_kind(self):
+        figures = self.json("reproduce", "finalists", "--no-area")["figures"]
+        by_name = {f["figure"].lower(): f for f in figures if f["unit"] != "slices"}
+        for figure in by_name.values():
+            self.assertTrue(figure["ok"], figure)
+            self.assertEqual(figure["kind"] == "differs", bool(figure["note"]), figure)
         for name, (cycles, mhz, setup) in FINALISTS.items():
             for figure, kind, value in (
                 ("cycles a block", "derived", cycles),
@@ -194,11 +193,6 @@ class Paper(ProgramTest):
             ):
                 self.assertEqual(by_name[f"{name}, {figure}"]["kind"], kind)
                 self.assertAlmostEqual(by_name[f"{name}, {figure}"]["simulated"], value)
-            parts = ("area of the key set-up", "area of the core", "whole area")
-            areas = [by_name[f"{name}, {part}"] for part in parts]
-            cells = " | ".join(f"{f['simulated']:.0f} | {f['published']:.0f}" for f in areas)
-            self.assertIn(f"| `{name}` | {cells} |", page)
-        self.assertEqual(len(re.findall("<svg", self.read("paper.html").decode())), 6)
 
     def test_without_yosys_only_our_areas_are_missing(self):
         result = self.rc1000("reproduce", "finalists", "--out=paper.html", env={"PATH": ""})
