@@ -10,10 +10,14 @@ find_package(OpenSSL 3 REQUIRED)
 find_package(PNG 1.6 REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(tomlplusplus REQUIRED)
+if(POLICY CMP0144)
+  cmake_policy(SET CMP0144 NEW) # VERILATOR_ROOT may say where it is
+endif()
 find_package(verilator REQUIRED HINTS $ENV{VERILATOR_ROOT})
 find_package(ZLIB REQUIRED)
 
 pkg_search_module(CRYPTOPP REQUIRED IMPORTED_TARGET libcrypto++ libcryptopp)
+pkg_check_modules(LZ4 REQUIRED IMPORTED_TARGET liblz4)
 pkg_check_modules(OPENMPI IMPORTED_TARGET ompi-c) # optional
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash>=0.8)
 pkg_check_modules(SYSTEMC REQUIRED IMPORTED_TARGET systemc)

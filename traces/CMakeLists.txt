@@ -1,12 +1,3 @@
-# GTKWave's FST library, in the copy that Verilator ships.
-set(gtkwave "${VERILATOR_ROOT}/include/gtkwave")
-add_library(rc1000_fst STATIC "${gtkwave}/fastlz.c" "${gtkwave}/fstapi.c" "${gtkwave}/lz4.c")
-target_compile_definitions(rc1000_fst PRIVATE [[FST_CONFIG_INCLUDE="fst_config.h"]])
-# It stores words at any address and shifts negative numbers, which UBSan would report.
-target_compile_options(rc1000_fst PRIVATE -w -fno-sanitize=alignment,shift)
-target_include_directories(rc1000_fst SYSTEM INTERFACE "${VERILATOR_ROOT}/include")
-target_link_libraries(rc1000_fst PUBLIC ZLIB::ZLIB)
-
 # Recording: what the models and the platform use.
 add_library(rc1000_traces STATIC
   diagnostics.cpp
@@ -29,7 +20,7 @@ rc1000_own_code(rc1000_traces traces)
 rc1000_compile_in_units(rc1000_traces 16)
 target_link_libraries(rc1000_traces
   PUBLIC fmt::fmt
-  PRIVATE rc1000_fst SQLite::SQLite3 nlohmann_json::nlohmann_json)
+  PRIVATE PkgConfig::LZ4 ZLIB::ZLIB SQLite::SQLite3 nlohmann_json::nlohmann_json)
 rc1000_embed(rc1000_traces store/schema.sql)
 
 # Reading: what `rc1000 trace` uses.

@@ -15,8 +15,8 @@ namespace fs = std::filesystem;
 
 bool is_same_file(const fs::path& one, const fs::path& other) {
   if (one.empty() || other.empty()) return false;
-  struct stat first {};
-  struct stat second {};
+  struct stat first{};
+  struct stat second{};
   if (stat(one.c_str(), &first) == 0 && stat(other.c_str(), &second) == 0) {
     return first.st_dev == second.st_dev && first.st_ino == second.st_ino;  // of pipes too
   }
@@ -50,6 +50,10 @@ void NewFile::write(std::string_view text) {
       std::fflush(file_.get()) != 0) {
     fail();
   }
+}
+
+void NewFile::rewind() {
+  if (std::fseek(file_.get(), 0, SEEK_SET) != 0) fail();
 }
 
 void NewFile::close() {

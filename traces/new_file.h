@@ -21,6 +21,8 @@ class NewFile {
   static void check(std::string_view role, const std::string& path);
 
   void write(std::string_view text);
+  // The next write replaces the first bytes.
+  void rewind();
   void close();
 
  private:

@@ -1,82 +1,249 @@
-// FST, through the library that GTKWave wrote and Verilator ships.
-#include <gtkwave/fstapi.h>
+// FST, the format of GTKWave. No distribution packages a library that writes it, and the copy in
+// Verilator is not a public interface: version 5.050 replaced it.
+//
+// A file is a sequence of sections, each a type byte, a length and its contents:
+//
+//   header      the first and last time, and how many there are of everything
+//   changes...  for a span of time: the values at its start, each signal's changes, and the times
+//   geometry    each signal's width
+//   hierarchy   scopes and variables, in the order that numbers the signals
+#include <lz4.h>
+#include <zlib.h>
 
-#include <cerrno>
-#include <cstring>
+#include <bit>
+#include <numbers>
+#include <optional>
+#include <utility>
 
-#include "traces/error.h"
 #include "traces/new_file.h"
 #include "traces/wave/wave_file.h"
 
 namespace rc1000::traces {
 namespace {
 
-// The library would gather 128 MiB and more before it compresses a block.
-constexpr std::size_t kBlockBytes = std::size_t{16} << 20;
-constexpr std::size_t kChangeOverheadBytes = 6;
-constexpr int kPicosecondExponent = -12;
+enum class FstSection : char { kHeader = 0, kGeometry = 3, kLz4Hierarchy = 6, kChanges = 8 };
+
+// The changes are held in memory until there are this many bytes of them.
+constexpr std::size_t kSectionBytes = std::size_t{4} << 20;
+
+// The format's fixed-size numbers are big-endian.
+void append_u64(std::string& bytes, std::uint64_t number) {
+  for (int shift = 56; shift >= 0; shift -= 8) bytes += static_cast<char>(number >> shift);
+}
+
+// LEB128. A signed number that is positive needs room for a zero in its top bit.
+void append_varint(std::string& bytes, std::uint64_t number, bool is_signed = false) {
+  for (; number >= (is_signed ? 0x40U : 0x80U); number >>= 7)
+    bytes += static_cast<char>(number | 0x80);
+  bytes += static_cast<char>(number);
+}
+
+// Empty if that fails.
+std::string lz4_of(std::string_view bytes) {
+  const auto size = static_cast<int>(bytes.size());
+  std::string packed(LZ4_compressBound(size), '\0');
+  packed.resize(
+      LZ4_compress_default(bytes.data(), packed.data(), size, static_cast<int>(packed.size())));
+  return packed;
+}
+
+// A reader takes data whose two lengths are equal as not compressed.
+std::string zlib_if_smaller(const std::string& bytes) {
+  std::string packed(bytes.size(), '\0');
+  uLongf size = packed.size();
+  const int status = compress(reinterpret_cast<Bytef*>(packed.data()), &size,
+                              reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+  return status == Z_OK && size < bytes.size() ? packed.substr(0, size) : bytes;
+}
+
+std::string section_of(FstSection type, std::string_view contents) {
+  std::string bytes(1, static_cast<char>(type));
+  append_u64(bytes, sizeof(std::uint64_t) + contents.size());
+  return bytes.append(contents);
+}
 
 class FstFile : public WaveFile {
  public:
-  explicit FstFile(const std::string& path) : path_(path) {
-    NewFile("the waveform", path).close();
-    writer_.reset(fstWriterCreate(path.c_str(), 1));
-    if (!writer_) fail();
-    fstWriterSetPackType(writer_.get(), FST_WR_PT_LZ4);
-    fstWriterSetTimescale(writer_.get(), kPicosecondExponent);
-    fstWriterSetVersion(writer_.get(), "rc1000");
-    fstWriterSetDate(writer_.get(), "");  // the same run gives the same file
-  }
+  explicit FstFile(const std::string& path) : file_("the waveform", path) { file_.write(header()); }
 
   void move_to(Picoseconds time) override {
-    const bool ends_block = gathered_ >= kBlockBytes;
-    if (ends_block) {
-      fstWriterFlushContext(writer_.get());
-      gathered_ = 0;
-      errno = 0;
+    if (!first_time_) first_time_ = time;
+    if (held_bytes_ >= kSectionBytes) {
+      const Picoseconds last = times_.back();
+      write_changes();
+      times_.push_back(last);  // a section starts where the one before it ends
     }
-    fstWriterEmitTimeChange(writer_.get(), time);
-    if (ends_block) check_writes();
+    times_.push_back(last_time_ = time);
+    held_bytes_ += sizeof time;
   }
 
+  // A change starts with its distance from the signal's last one, counted in entries of times_.
   void change(std::uint32_t net, std::string_view digits) override {
-    fstWriterEmitValueChange(writer_.get(), handles_[net], digits.data());
-    gathered_ += digits.size() + kChangeOverheadBytes;
+    Signal& signal = signals_[handles_[net] - 1];
+    const std::size_t before = signal.changes.size();
+    const std::size_t now = times_.size() - 1;
+    const std::size_t distance = now - std::exchange(signal.last_change, now);
+    if (digits.size() == 1) {
+      append_varint(signal.changes, distance << 2 | (digits[0] & 1U) << 1);
+    } else {
+      append_varint(signal.changes, distance << 1);
+      for (std::size_t bit = 0; bit < digits.size(); ++bit) {
+        if (bit % 8 == 0) signal.changes += '\0';
+        signal.changes.back() |= static_cast<char>((digits[bit] & 1U) << (7 - bit % 8));
+      }
+    }
+    held_bytes_ += signal.changes.size() - before;
+    values_.replace(signal.offset, digits.size(), digits);
   }
 
   void close() override {
-    errno = 0;
-    writer_.reset();
-    check_writes();
+    if (!times_.empty()) write_changes();
+
+    std::string geometry;
+    append_u64(geometry, widths_.size());
+    append_u64(geometry, signals_.size());
+    file_.write(section_of(FstSection::kGeometry, geometry + zlib_if_smaller(widths_)));
+
+    std::string hierarchy;
+    append_u64(hierarchy, hierarchy_.size());
+    file_.write(section_of(FstSection::kLz4Hierarchy, hierarchy + lz4_of(hierarchy_)));
+
+    file_.rewind();
+    file_.write(header());
+    file_.close();
   }
 
  private:
+  struct Signal {
+    std::size_t offset = 0;  // of its digits in values_
+    std::size_t last_change = 0;
+    std::string changes;
+  };
+
+  static constexpr char kEnterScope = '\xFE';
+  static constexpr char kLeaveScope = '\xFF';
+  static constexpr char kModule = 0;
+  static constexpr char kWire = 16;
+  static constexpr char kNoDirection = 0;
+  static constexpr char kPackedByLz4 = '4';
+
   void enter_scope(const std::string& name) override {
-    fstWriterSetScope(writer_.get(), FST_ST_VCD_MODULE, name.c_str(), nullptr);
+    hierarchy_.append({kEnterScope, kModule}).append(name).append(2, '\0');  // and no component
+    ++scopes_;
   }
 
-  void leave_scope() override { fstWriterSetUpscope(writer_.get()); }
+  void leave_scope() override { hierarchy_ += kLeaveScope; }
 
   void add_variable(const std::string& name, const Declaration& declaration) override {
     if (handles_.size() <= declaration.net) handles_.resize(declaration.net + 1);
-    fstHandle& handle = handles_[declaration.net];  // 0 until the net's first name
-    handle = fstWriterCreateVar(writer_.get(), FST_VT_VCD_WIRE, FST_VD_IMPLICIT, declaration.bits,
-                                name.c_str(), handle);
+    std::size_t& handle = handles_[declaration.net];
+    hierarchy_.append({kWire, kNoDirection}).append(name).append(1, '\0');
+    append_varint(hierarchy_, declaration.bits);
+    append_varint(hierarchy_, handle);  // 0 makes a new signal, and any other is an alias of one
+    ++variables_;
+    if (handle != 0) return;
+    signals_.push_back({.offset = values_.size()});
+    handle = signals_.size();
+    append_varint(widths_, declaration.bits);
+    values_.append(declaration.bits, 'x');
+    starting_values_.append(declaration.bits, 'x');
   }
 
-  // The library does not look at the results of its writes, so errno is the only witness.
-  void check_writes() const {
-    if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EIO) fail();
+  // It has no date, so that the same run gives the same file.
+  std::string header() const {
+    constexpr char kPicosecondExponent = -12;
+    constexpr std::size_t kVersionBytes = 128;
+    constexpr std::size_t kDateBytes = 119;
+    constexpr char kVerilog = 0;
+    std::string bytes;
+    append_u64(bytes, first_time_.value_or(0));
+    append_u64(bytes, last_time_);
+    append_u64(bytes, std::bit_cast<std::uint64_t>(std::numbers::e));  // tells the order of bytes
+    for (const std::size_t count : {kSectionBytes, scopes_, variables_, signals_.size(), sections_})
+      append_u64(bytes, count);
+    bytes += kPicosecondExponent;
+    std::string version = "rc1000";
+    version.resize(kVersionBytes);
+    bytes.append(version).append(kDateBytes, '\0').append(1, kVerilog);
+    append_u64(bytes, 0);  // an offset for all times
+    return section_of(FstSection::kHeader, bytes);
   }
 
-  [[noreturn]] void fail() const {
-    throw Error("cannot write the waveform {}: {}", path_, std::strerror(errno));
+  void write_changes() {
+    std::size_t unpacked_bytes = 0;
+    for (const Signal& signal : signals_) unpacked_bytes += signal.changes.size();
+    std::string bytes;
+    append_u64(bytes, times_.front());
+    append_u64(bytes, times_.back());
+    append_u64(bytes, unpacked_bytes);
+
+    const std::string packed = zlib_if_smaller(starting_values_);
+    for (const std::size_t count : {starting_values_.size(), packed.size(), signals_.size()})
+      append_varint(bytes, count);
+    bytes += packed;
+    starting_values_ = values_;
+
+    take_changes(bytes);
+    take_times(bytes);
+    file_.write(section_of(FstSection::kChanges, bytes));
+    held_bytes_ = 0;
+    ++sections_;
   }
 
-  std::string path_;
-  std::unique_ptr<void, void (*)(void*)> writer_{nullptr, fstWriterClose};
-  std::vector<fstHandle> handles_;
-  std::size_t gathered_ = 0;
+  // Each signal's changes, then a table of where they are. In the table, an odd number is a step to
+  // the next signal's data, and an even one counts signals that have none.
+  void take_changes(std::string& bytes) {
+    append_varint(bytes, signals_.size());
+    std::size_t position = bytes.size();
+    bytes += kPackedByLz4;
+    std::string table;
+    std::size_t unchanged = 0;
+    for (Signal& signal : signals_) {
+      const std::string changes = std::exchange(signal.changes, {});
+      signal.last_change = 0;
+      if (changes.empty()) {
+        ++unchanged;
+        continue;
+      }
+      if (unchanged > 0) append_varint(table, std::exchange(unchanged, 0) << 1);
+      append_varint(table, (bytes.size() - std::exchange(position, bytes.size())) << 1 | 1, true);
+      const std::string packed = lz4_of(changes);
+      const bool is_packed = !packed.empty() && packed.size() < changes.size();
+      append_varint(bytes, is_packed ? changes.size() : 0);
+      bytes += is_packed ? packed : changes;
+    }
+    if (unchanged > 0) append_varint(table, unchanged << 1);
+    bytes += table;
+    append_u64(bytes, table.size());
+  }
+
+  void take_times(std::string& bytes) {
+    std::string steps;
+    for (Picoseconds previous = 0; const Picoseconds time : times_)
+      append_varint(steps, time - std::exchange(previous, time));
+    const std::string packed = zlib_if_smaller(steps);
+    bytes += packed;
+    for (const std::size_t count : {steps.size(), packed.size(), times_.size()})
+      append_u64(bytes, count);
+    times_.clear();
+  }
+
+  NewFile file_;
+  std::vector<std::size_t> handles_;  // by net: 1 + its place in signals_, or 0 until it has a name
+  std::vector<Signal> signals_;
+  std::string widths_;
+  std::string hierarchy_;
+  std::size_t scopes_ = 0;
+  std::size_t variables_ = 0;
+  std::size_t sections_ = 0;
+  std::optional<Picoseconds> first_time_;
+  Picoseconds last_time_ = 0;
+  std::string values_;  // every signal's digits
+
+  // Of the section that is being gathered.
+  std::string starting_values_;
+  std::vector<Picoseconds> times_;
+  std::size_t held_bytes_ = 0;
 };
 
 }  // namespace
