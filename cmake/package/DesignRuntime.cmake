@@ -1,6 +1,20 @@
 # What every design file links: Verilator's runtime, and our hooks into it.
 include_guard(GLOBAL)
 
+# Sets `result` to the program that belongs to the headers in VERILATOR_ROOT. Verilator's package may
+# have found another copy's on the PATH.
+function(_rc1000_verilator_program result)
+  set(${result} "${VERILATOR_BIN}")
+  foreach(program "${VERILATOR_BIN}" "${VERILATOR_ROOT}/../../bin/verilator_bin")
+    execute_process(COMMAND "${program}" --version OUTPUT_VARIABLE version ERROR_QUIET)
+    if(version MATCHES "^Verilator ${verilator_VERSION} ")
+      cmake_path(SET ${result} NORMALIZE "${program}")
+      break()
+    endif()
+  endforeach()
+  set(${result} "${${result}}" PARENT_SCOPE)
+endfunction()
+
 # Sets up `target` as that library. `root` has models/fpga/design_file and rtl. Unless the
 # target is imported, it gets the sources.
 function(_rc1000_design_runtime target root)
@@ -23,10 +37,12 @@ function(_rc1000_design_runtime target root)
   target_include_directories(${target} SYSTEM ${scope}
     "${VERILATOR_ROOT}/include" "${VERILATOR_ROOT}/include/vltstd")
   target_compile_features(${target} ${scope} cxx_std_20)
-  target_compile_options(${target} ${scope} "SHELL:-include \"${folder}/verilator_hooks.h\"")
+  target_compile_options(${target} ${scope} "SHELL:-include \"${folder}/verilator_hooks.h\""
+    $<$<CXX_COMPILER_ID:Clang>:-fbracket-depth=4096>)
   target_link_libraries(${target} ${scope} -pthread)
+  _rc1000_verilator_program(verilator)
   set_target_properties(${target} PROPERTIES
     RC1000_DESIGN_FILE_DIR "${folder}"
     RC1000_RTL_DIR "${root}/rtl"
-    RC1000_VERILATOR "${VERILATOR_BIN}")
+    RC1000_VERILATOR "${verilator}")
 endfunction()

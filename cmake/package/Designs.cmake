@@ -34,7 +34,7 @@ function(rc1000_add_design name)
   target_link_libraries(${target} PRIVATE ${target}_models)
   target_link_options(${target} PRIVATE
     "LINKER:--version-script=${folder}/exports.map" LINKER:--no-undefined
-    LINKER:--wrap=__cxa_atexit LINKER:--wrap=_Z9vl_rand64v)
+    LINKER:--wrap=__cxa_atexit)
   set_target_properties(${target} ${target}_models PROPERTIES
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
@@ -140,7 +140,7 @@ function(_rc1000_verilate target folder_variable)
     OUTPUT "${out}/this_design.h" "${out}/this_verilog.h"
       "${out}/Vdesign.fast.cpp" "${out}/Vshell.fast.cpp" ${slow}
     COMMAND "${CMAKE_COMMAND}" "-DREQUEST=${out}.cmake" -P "${scripts}/Verilate.cmake"
-    DEPENDS "${out}.cmake" "${scripts}/Verilate.cmake" "${scripts}/Ports.cmake"
+    DEPENDS "${out}.cmake" "${arg_VERILATOR}" "${scripts}/Verilate.cmake" "${scripts}/Ports.cmake"
       "${scripts}/Embed.cmake" "${scripts}/Shortcuts.cmake"
     DEPFILE "${out}/sources.d"
     COMMENT "Verilating ${arg_TOP} for ${target}"

@@ -1,56 +1,155 @@
-# Three ways round the cost of a Verilated model's eval(), which is a fifth of a run at the pins. All
-# reach into the generated code, so each is taken only if that code reads just as expected. Otherwise
-# the plain versions in models/fpga/design_file/rtl_instance.h serve, with the same results.
+# Faster ways to evaluate a Verilated model than its public eval(). Verilate.cmake includes this.
+#
+#   direct-eval  calls the scheduling loop, without eval()'s work for tracing, threads and classes
+#   skip-fall    lets a clock fall without an evaluation, if the RTL uses only its rising edge
+#   direct-rise  runs the clocked logic once, if that clock's rising edge is the only trigger
+#
+# Each uses Verilator's generated code, which is not a public interface. So they exist only for the
+# versions below, which CI runs, and only for a model in which every use of what they bypass is
+# recognised. Anything else gets PublicEvaluation (models/fpga/design_file/evaluation.h).
+set(VERSIONS_WITH_SHORTCUTS 5.006 5.020 5.032 5.052)
 
-# Appends the C++ for them to `variable`. `files` are the model's evaluation.
-function(append_shortcuts variable model files)
+# Sets `result` to Verilator's options that the shortcuts of VERSION rely on.
+function(options_for_shortcuts result)
+  set(${result} "")
+  if(VERSION STREQUAL 5.052)
+    set(${result} -fno-ico-change-detect) # which would compare every input at every edge
+  endif()
+  return(PROPAGATE ${result})
+endfunction()
+
+# Sets `code` to the text of the files without comments, debugging code and white space.
+function(read_generated_code)
   set(code "")
-  foreach(file IN LISTS files)
+  foreach(file IN LISTS ARGN)
     file(READ "${file}" text)
     string(APPEND code "${text}")
   endforeach()
-  set(root ${model}___024root)
-  if(NOT code MATCHES "\n    ${root}___eval\\(&\\(vlSymsp->TOP\\)\\);")
-    return()
-  endif()
+  string(REGEX REPLACE "#ifdef VL_DEBUG[^#]*#endif" "" code "${code}")
+  string(REGEX REPLACE "\n *(VL_DEBUG_IF|//)[^\n]*" "" code "${code}")
+  string(REGEX REPLACE "\n[^\n]*(// Prevent unused|std::ref\\(\\*vlSelf\\)| vlSymsp VL_ATTR_UNUSED)[^\n]*"
+    "" code "${code}")
+  string(REPLACE " " "" code "${code}")
+  string(REPLACE "\n" "" code "${code}")
+  string(REPLACE "vlSelfRef." "vlSelf->" code "${code}")
+  return(PROPAGATE code)
+endfunction()
 
-  # Round that call, eval() only prepares for tracing and for threads.
-  string(APPEND ${variable} "
-#include <${root}.h>
-void ${root}___eval(${root}*);
-inline void evaluate_untraced(${model}& model) { ${root}___eval(model.rootp); }
-")
-
-  # A clock that nothing but `posedge` looks at can fall without an evaluation.
-  set(cases "")
-  foreach(clock clk_i mclk_i vclk_i)
-    set(before __Vtrigrprev__TOP__${clock})
-    string(REGEX REPLACE
-      "\\(\\(IData\\)\\(vlSelf->${clock}\\)[ \n]+& \\(~ \\(IData\\)\\(vlSelf->${before}\\)\\)\\)" ""
-      rest "${code}")
-    string(REPLACE "vlSelf->${before} = vlSelf->${clock};" "" rest "${rest}")
-    string(REPLACE "(VL_UNLIKELY((vlSelf->${clock} & 0xfeU)))" "" rest "${rest}")
-    if(rest MATCHES "(->|TOP\\.)${clock}[^}A-Za-z0-9_]")
-      continue()
-    elseif(code MATCHES "vlSelf->${before} =")
-      string(APPEND cases "  if (&clock == &model.${clock}) return model.rootp->${before} = 0, true;\n")
-    elseif(code MATCHES "TOP\\.${clock}}")
-      string(APPEND cases "  if (&clock == &model.${clock}) return true;\n")
+# Sets `result` to whether each of the scheduling functions named has nothing to do.
+function(are_empty result)
+  set(${result} TRUE)
+  foreach(function IN LISTS ARGN)
+    if(NOT code MATCHES "${root}___eval_${function}\\(${root}\\*vlSelf\\){(return\\(0U\\);)?}")
+      set(${result} FALSE)
     endif()
   endforeach()
-  string(APPEND ${variable}
-    "inline bool let_fall(${model}& model, const CData& clock) {\n${cases}  return false;\n}\n")
+  return(PROPAGATE ${result})
+endfunction()
 
-  # Where that clock's rise is the model's one trigger, it leads to the clocked logic and no more.
-  if(cases MATCHES "TOP__clk_i = 0" AND code MATCHES "VlTriggerVec<1> __VpreTriggered;" AND
-      code MATCHES "___eval_act\\\\n\"\\); \\);\n}")
-    string(APPEND ${variable} "void ${root}___eval_nba(${root}*);
-inline void rise_untraced(${model}& model) {
-  model.rootp->__Vtrigrprev__TOP__clk_i = 1;
-  model.rootp->__VnbaTriggered.at(0U) = true;
-  ${root}___eval_nba(model.rootp);
-}
+# The three functions below read the caller's `code`, `model` and `root`. If their shortcut applies,
+# they append to `declarations`, `members` and `shortcuts`.
+
+function(add_direct_eval)
+  if(code MATCHES "VlClassRef|VL_NEW") # eval() frees the objects that are no longer used
+    return()
+  elseif(VERSION STREQUAL 5.052)
+    are_empty(has_three_regions sample inact obs react postponed)
+    if(NOT has_three_regions)
+      return()
+    endif()
+    string(APPEND declarations "bool ${root}___eval_ico(${root}*, CData);\n"
+      "bool ${root}___eval_act(${root}*);\nbool ${root}___eval_nba(${root}*);\n")
+    set(call "evaluate_regions<${root}___eval_ico, ${root}___eval_act, ${root}___eval_nba>(model)")
+  else()
+    string(APPEND declarations "void ${root}___eval(${root}*);\n")
+    set(call "${root}___eval(model.rootp)")
+  endif()
+  string(APPEND members "  static void evaluate(${model}& model) { ${call}; }\n")
+  list(APPEND shortcuts direct-eval)
+  return(PROPAGATE declarations members shortcuts)
+endfunction()
+
+# Also sets previous_<clock> to the variable that holds the level at the last evaluation, and
+# removes the recognised uses of that clock from `code`.
+function(add_skip_fall)
+  set(cases "")
+  foreach(clock clk_i mclk_i vclk_i)
+    string(REPLACE "${clock}{vlSymsp->TOP.${clock}}" "" rest "${code}")
+    if(rest STREQUAL code)
+      continue() # the model has no such port
+    endif()
+    set(previous "")
+    set(action true)
+    if(rest MATCHES "vlSelf->(__Vtrig[a-z]+_+TOP__${clock}(__[0-9]+)?)=vlSelf->${clock};")
+      set(previous ${CMAKE_MATCH_1})
+      set(action "model.rootp->${previous} = 0, true")
+      string(REPLACE "vlSelf->${previous}=vlSelf->${clock};" "" rest "${rest}")
+      string(REPLACE "((IData)(vlSelf->${clock})&(~(IData)(vlSelf->${previous})))" "RISE" rest "${rest}")
+    endif()
+    if(NOT rest MATCHES "([^A-Za-z0-9_]|TOP__)${clock}(__[0-9]+)?[^A-Za-z0-9_]")
+      string(APPEND cases "    if (&clock == &model.${clock}) return ${action};\n")
+      set(previous_${clock} "${previous}" PARENT_SCOPE)
+      set(code "${rest}")
+    endif()
+  endforeach()
+  if(NOT cases STREQUAL "")
+    string(APPEND members "  static bool skip_fall(${model}& model, const CData& clock) {\n"
+      "${cases}    return false;\n  }\n")
+    list(APPEND shortcuts skip-fall)
+  endif()
+  return(PROPAGATE code members shortcuts)
+endfunction()
+
+function(add_direct_rise)
+  # Sampled values, concurrent assertions and $strobe each have a scheduling region of their own.
+  if("${previous_clk_i}" STREQUAL "" OR NOT direct-eval IN_LIST shortcuts OR
+      code MATCHES "__Vsampled|__V(obs|react)Triggered|___eval_postponed\\(vlSelf\\)")
+    return()
+  endif()
+  if(VERSION STREQUAL 5.052)
+    if(NOT code MATCHES "__VactTriggered\\[0U\\]=\\(QData\\)\\(\\(IData\\)\\(RISE\\)\\);" OR
+        code MATCHES "__VactTriggered\\[[1-9]")
+      return()
+    endif()
+    set(steps "${root}___eval_act(model.rootp); ${root}___eval_nba(model.rootp);")
+  elseif(NOT code MATCHES "VlTriggerVec<1>__VpreTriggered;")
+    return()
+  elseif(VERSION STREQUAL 5.006)
+    are_empty(has_only_clocked_logic act)
+    if(NOT has_only_clocked_logic)
+      return()
+    endif()
+    string(APPEND declarations "void ${root}___eval_nba(${root}*);\n")
+    string(CONCAT steps "model.rootp->${previous_clk_i} = 1; "
+      "model.rootp->__VnbaTriggered.at(0U) = true; ${root}___eval_nba(model.rootp);")
+  else()
+    string(APPEND declarations
+      "bool ${root}___eval_phase__act(${root}*);\nbool ${root}___eval_phase__nba(${root}*);\n")
+    set(steps "${root}___eval_phase__act(model.rootp); ${root}___eval_phase__nba(model.rootp);")
+  endif()
+  string(APPEND members "  static void evaluate_rise(${model}& model) { ${steps} }\n")
+  list(APPEND shortcuts direct-rise)
+  return(PROPAGATE declarations members shortcuts)
+endfunction()
+
+# Sets `shortcuts` to those that apply to `model`, which the further arguments evaluate, and
+# `specialization` to their C++.
+function(find_shortcuts model)
+  set(shortcuts "")
+  set(specialization "")
+  if(VERSION IN_LIST VERSIONS_WITH_SHORTCUTS)
+    set(root ${model}___024root)
+    set(declarations "")
+    set(members "")
+    read_generated_code(${ARGN})
+    add_direct_eval()
+    add_skip_fall()
+    add_direct_rise()
+    set(specialization "#include <${root}.h>
+${declarations}template <>
+struct rc1000::design_file::Evaluation<${model}> : PublicEvaluation<${model}> {
+${members}};
 ")
   endif()
-  return(PROPAGATE ${variable})
+  return(PROPAGATE shortcuts specialization)
 endfunction()

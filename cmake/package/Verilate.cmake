@@ -67,11 +67,13 @@ endfunction()
 
 # Sets `failed` and `said`. Delays are ignored, as they are by synthesis.
 function(verilate model)
+  options_for_shortcuts(tuning)
   execute_process(
     COMMAND "${VERILATOR}" --prefix ${model} --Mdir . -O3 --x-assign fast --x-initial fast
       --assert --no-timing --timescale 1ns/1ps --timescale-override /1ps
-      -Wno-fatal -Werror-USERERROR -Werror-USERFATAL -Wno-ASSIGNDLY -Wno-STMTDLY ${ARGN}
+      -Wno-fatal -Werror-USERERROR -Werror-USERFATAL -Wno-ASSIGNDLY -Wno-STMTDLY ${tuning} ${ARGN}
     WORKING_DIRECTORY "${OUT}" RESULT_VARIABLE failed OUTPUT_VARIABLE said ERROR_VARIABLE said)
+  string(REGEX REPLACE "- (V e r i l a t i o n|Verilator:) [^\n]*\n" "" said "${said}") # statistics
   # A long loop over an array of registers has to be unrolled. One that fills a ROM is best not.
   if(said MATCHES "BLKLOOPINIT|Loop unrolling took too long" AND NOT "--unroll-count" IN_LIST ARGN)
     verilate(${model} ${ARGN} --unroll-count 65536 --unroll-stmts 10000000)
@@ -146,11 +148,14 @@ function(verilate_shell)
   return(PROPAGATE links targets)
 endfunction()
 
-# Also adds the model to `headers`.
+# Also adds the model to `headers`, and its shortcuts to `build`.
 function(gather model)
-  set(fast "")
-  set(slow "")
   file(GLOB parts RELATIVE "${OUT}" "${OUT}/${model}*.cpp")
+  set(fast "")
+  if(parts)
+    set(fast "#include \"models/fpga/design_file/rtl_random.h\"\n")
+  endif()
+  set(slow "${fast}")
   foreach(part IN LISTS parts)
     if(part MATCHES "__Slow|__Syms|__Trace")
       string(APPEND slow "#include \"${part}\"\n")
@@ -162,16 +167,19 @@ function(gather model)
   file(WRITE "${OUT}/${model}.fast.cpp" "${fast}")
   file(WRITE "${OUT}/${model}.slow.cpp" "${slow}")
   if(parts)
-    string(APPEND headers "#include <${model}.h>\n")
-    append_shortcuts(headers ${model} "${evaluation}")
+    find_shortcuts(${model} ${evaluation})
+    string(APPEND headers "#include <${model}.h>\n${specialization}")
+    list(JOIN shortcuts " " shortcuts)
+    string(APPEND build ", ${model} [${shortcuts}]")
   endif()
-  return(PROPAGATE headers)
+  return(PROPAGATE headers build)
 endfunction()
 
-# Every source that Verilator read, included ones too, by its link.
+# Every source that Verilator read, included ones too, by its link. From version 5.040, a quoted
+# hash comes before each name.
 function(files_read_for model result)
   file(STRINGS "${OUT}/${model}__verFiles.dat" lines REGEX "^S .*\"link[0-9]+/" ENCODING UTF-8)
-  list(TRANSFORM lines REPLACE "^[^\"]*\"(.*)\"$" "\\1")
+  list(TRANSFORM lines REPLACE "^[^\"]*(\"[^\"]*\" )?\"(link[0-9]+/.*)\"$" "\\2")
   set(${result} "${lines}" PARENT_SCOPE)
 endfunction()
 
@@ -209,6 +217,9 @@ function(add_shipped_top)
   endif()
   return(PROPAGATE SOURCES)
 endfunction()
+
+execute_process(COMMAND "${VERILATOR}" --version OUTPUT_VARIABLE VERSION COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX REPLACE "^Verilator ([^ \n]+).*" "\\1" VERSION "${VERSION}")
 
 set(shipped_folders common aes aes/family aes/hls aes/polyphony aes/ctr_module shell
   finalists finalists/mars finalists/rc6 finalists/rijndael finalists/serpent finalists/twofish)
@@ -262,12 +273,14 @@ else()
   verilate_shell()
   write_dependencies(Vshell)
 endif()
-set(headers "")
+set(headers "#include \"models/fpga/design_file/evaluation.h\"\n")
+set(build "Verilator ${VERSION}")
 gather(Vdesign)
 gather(Vshell)
 
 string(REGEX REPLACE "(..)" "\\\\x\\1" description "${DESCRIPTION_HEX}")
 file(WRITE "${OUT}/this_design.h" "${headers}
+#define RC1000_THIS_BUILD \"${build}\"
 #define RC1000_THIS_NAME \"${NAME}\"
 #define RC1000_THIS_DESCRIPTION \"${description}\"
 #define RC1000_THIS_CIPHER ${CIPHER_NUMBER}

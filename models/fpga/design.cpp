@@ -29,7 +29,7 @@ struct Loaded {
 std::string spelling_of(const std::filesystem::path& file) {
   static std::map<std::filesystem::path, std::vector<ino_t>> seen;
   const std::filesystem::path path = std::filesystem::canonical(file);
-  struct stat status {};
+  struct stat status{};
   stat(path.c_str(), &status);
   std::vector<ino_t>& versions = seen[path];
   if (versions.empty() || versions.back() != status.st_ino) versions.push_back(status.st_ino);

@@ -27,6 +27,7 @@ class BoardInstance : public RtlInstance<Model> {
     time_ = from;
     pins.control_taken = pins.status_given = 0;
     this->guarded([&] {
+      this->choose_evaluation(flags);
       drive(pins);
       if (resting() && (flags & RC1000_CLOCK_NEVER_REST) == 0) {
         rest(pins, until);

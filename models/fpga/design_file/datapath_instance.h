@@ -39,6 +39,7 @@ class DatapathInstance : public RtlInstance<Model> {
     std::uint64_t given = 0;
     ports.key_taken = ports.in_taken = ports.out_given = ports.stalled = 0;
     this->guarded([&] {
+      this->choose_evaluation(flags);
       drive(ports);
       const bool may_rest = (flags & RC1000_CLOCK_NEVER_REST) == 0 && ports.counter_load == 0;
       given = run(ports, edges, may_rest);

@@ -19,6 +19,9 @@ constexpr rc1000_design kFacts{.name = RC1000_THIS_NAME,
                                .rated_clock_hz = RC1000_THIS_RATED_CLOCK_HZ,
                                .verilog = kThisVerilog};
 
+// For people and tests: `readelf -p .rc1000.build FILE`.
+[[gnu::used, gnu::section(".rc1000.build")]] constexpr char kBuild[] = RC1000_THIS_BUILD;
+
 rc1000_design describe_design() {
 #if RC1000_THIS_LANES == 0
   return as_board_design<Vdesign>(kFacts);

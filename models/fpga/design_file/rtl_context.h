@@ -4,6 +4,7 @@
 #include <rc1000/design.h>
 #include <verilated.h>
 
+#include <climits>
 #include <stdexcept>
 #include <string>
 
@@ -17,6 +18,7 @@ struct RtlStop : std::runtime_error {
 struct RtlContext : VerilatedContext {
   explicit RtlContext(const rc1000_environment& given) : environment(given) {
     assertOn(false);
+    randSeed(static_cast<int>(given.seed % INT_MAX) + 1);  // 0 would mean a different one each run
     threads(1);
     traceEverOn(true);
     current = this;

@@ -9,26 +9,11 @@
 #include <string>
 #include <utility>
 
+#include "models/fpga/design_file/evaluation.h"
 #include "models/fpga/design_file/rtl_context.h"
 #include "models/fpga/design_file/signal_tap.h"
 
 namespace rc1000::design_file {
-
-// The build overloads these for a model in which it finds a quicker way (Shortcuts.cmake).
-template <typename Model>
-void evaluate_untraced(Model& model) {
-  model.eval();
-}
-// The same, when nothing has changed since the last evaluation but that clk_i has risen.
-template <typename Model>
-void rise_untraced(Model& model) {
-  evaluate_untraced(model);
-}
-// Whether the model has now taken in that this clock is low, and needs no evaluation for it.
-template <typename Model>
-bool let_fall(Model& /*model*/, const CData& /*clock*/) {
-  return false;
-}
 
 template <typename Model>
 class RtlInstance {
@@ -64,6 +49,11 @@ class RtlInstance {
     }
   }
 
+  // `flags` are those of a hot loop. Without shortcuts, every edge goes through the public eval().
+  void choose_evaluation(std::uint32_t flags) {
+    takes_shortcuts_ = !tap_ && (flags & RC1000_CLOCK_NEVER_REST) == 0;
+  }
+
   // Assertions count only out of reset: before it, a one-hot state is all zeros.
   void drive_reset(bool reset) {
     power_up();
@@ -74,23 +64,23 @@ class RtlInstance {
   // `when` and `clock` are the signal sink's.
   void evaluate(std::uint64_t time_ps, std::uint64_t when, std::uint32_t clock) {
     context_.time(time_ps);
-    if (!tap_) return evaluate_untraced(model_);
+    if (takes_shortcuts_) return Evaluation<Model>::evaluate(model_);
     model_.eval();
-    tap_->sample(when, clock);
+    if (tap_) tap_->sample(when, clock);
   }
 
   // For a datapath whose inputs have been evaluated.
   void rise(std::uint64_t time_ps, std::uint64_t cycle) {
     model_.clk_i = 1;
-    if (tap_) return evaluate(time_ps, cycle, 1);
+    if (!takes_shortcuts_) return evaluate(time_ps, cycle, 1);
     context_.time(time_ps);
-    rise_untraced(model_);
+    Evaluation<Model>::evaluate_rise(model_);
   }
 
   // Returns whether the model needs an evaluation for that.
   bool set_clock(CData& clock, bool level) {
     clock = level;
-    return level || tap_ || !let_fall(model_, clock);
+    return level || !takes_shortcuts_ || !Evaluation<Model>::skip_fall(model_, clock);
   }
 
   RtlContext context_;
@@ -111,6 +101,7 @@ class RtlInstance {
   }
 
   bool powered_ = false;
+  bool takes_shortcuts_ = false;
   std::optional<SignalTap> tap_;
   std::string error_;
 };

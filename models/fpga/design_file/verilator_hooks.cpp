@@ -11,7 +11,8 @@ namespace {
 
 using rc1000::design_file::RtlContext;
 
-// Verilator writes "[time] %Error: file:line: Assertion failed in TOP.scope: message".
+// Verilator writes "[time] %Error: file:line: Assertion failed in TOP.scope: message". From version
+// 5.010, the label of a $fatal is "%Fatal".
 constexpr std::string_view kFailure = "Assertion failed in TOP.";
 
 [[noreturn]] void stop(const char* file, int line, const std::string& reason) {
@@ -39,24 +40,14 @@ int rc1000_rtl_printf(const char* format, ...) {
   std::vsnprintf(text.data(), text.size() + 1, format, arguments);
   va_end(arguments);
   const std::size_t failure = text.find(kFailure);
-  if (failure != std::string::npos && text.rfind("] %Error: ", failure) != std::string::npos) {
+  const auto has_label = [&](const char* label) { return text.find(label) < failure; };
+  if (failure != std::string::npos && (has_label("] %Error: ") || has_label("] %Fatal: "))) {
     const std::size_t start = failure + kFailure.size();
     context->last_error = "Assertion failed in " + text.substr(start, text.find('\n') - start);
   } else if (context->environment.print != nullptr) {
     context->environment.print(context->environment.context, text.c_str());
   }
   return length;
-}
-
-// In place of Verilator's vl_rand64(), whose one generator all the models on a thread would share.
-// This is SplitMix64.
-// NOLINTNEXTLINE(bugprone-reserved-identifier): the name is the linker's
-extern "C" std::uint64_t __wrap__Z9vl_rand64v() {
-  if (RtlContext::current == nullptr) return 0;
-  std::uint64_t bits = RtlContext::current->environment.seed += 0x9E3779B97F4A7C15;
-  bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
-  bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
-  return bits ^ bits >> 31;
 }
 
 void vl_stop(const char* filename, int linenum, const char* /*hier*/) {

@@ -74,9 +74,10 @@ std::string build(const DesignRequest& request) {
   const fs::path& project = workshop.folder();
   const fs::path binaries = project / "build";
   lay_out_project(workshop, request);
+  // Without the two lists of flags, which we do not use, Verilator's package would try each flag.
   const bool built =
       workshop.run({"cmake", "-S", project, "-B", binaries, "-Drc1000_DIR=" + package.string(),
-                    "-DCMAKE_BUILD_TYPE=", "-G",
+                    "-DCMAKE_BUILD_TYPE=", "-DVERILATOR_CFLAGS=", "-DVERILATOR_MT_CFLAGS=", "-G",
                     is_on_path("make") ? "Unix Makefiles" : "Ninja"}) &&
       workshop.run({"cmake", "--build", binaries, "--parallel", std::to_string(usable_cores())});
 

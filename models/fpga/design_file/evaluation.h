@@ -1,0 +1,40 @@
+// Inside a design file: the ways to evaluate a Verilated model that is not being traced.
+#pragma once
+
+#include <verilated.h>
+
+namespace rc1000::design_file {
+
+template <typename Model>
+struct Evaluation;
+
+// Uses only Verilator's public interface, so it is right for every version and every model.
+template <typename Model>
+struct PublicEvaluation {
+  static void evaluate(Model& model) { model.eval(); }
+  // The same, when the only change since the last evaluation is that clk_i has risen.
+  static void evaluate_rise(Model& model) { Evaluation<Model>::evaluate(model); }
+  // Called after `clock` has been set low. Returns true if the model needs no evaluation for that.
+  static bool skip_fall(Model& /*model*/, const CData& /*clock*/) { return false; }
+};
+
+// The build specializes this for a model that has shortcuts (cmake/package/Shortcuts.cmake).
+template <typename Model>
+struct Evaluation : PublicEvaluation<Model> {};
+
+// The scheduling loop for a model that uses only the input, active and nonblocking regions. Each
+// function returns whether it ran any logic. If the logic is slow to settle, eval() takes over, and
+// reports a loop that never settles.
+template <auto kInput, auto kActive, auto kNonblocking, typename Model>
+void evaluate_regions(Model& model) {
+  constexpr unsigned kMostPasses = 100;
+  unsigned passes = 0;
+  while (kInput(model.rootp, passes == 0)) {
+    if (++passes == kMostPasses) return model.eval();
+  }
+  while (kActive(model.rootp) || kNonblocking(model.rootp)) {
+    if (++passes == kMostPasses) return model.eval();
+  }
+}
+
+}  // namespace rc1000::design_file

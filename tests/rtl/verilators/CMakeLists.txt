@@ -1,0 +1,11 @@
+# The designs of tests/sw/test_verilator.py. The project's own build makes them with its Verilator,
+# and .ci/verilators.sh makes them with others, as a user's project would.
+cmake_minimum_required(VERSION 3.25)
+project(rc1000-verilator-tests CXX)
+if(NOT TARGET rc1000::rc1000)
+  find_package(rc1000 REQUIRED)
+  rc1000_add_design(aes TOP aes_datapath CIPHER AES KEY_BITS 128 192 256 RATED_CLOCK_HZ 71800000)
+endif()
+
+rc1000_add_design(falling_edge TOP scheduling SOURCES ../scheduling.sv PARAMETERS FallingEdge=1'b1)
+rc1000_add_design(sampled TOP scheduling SOURCES ../scheduling.sv PARAMETERS Sampled=1'b1)

@@ -1,0 +1,147 @@
+"""A design gives the same bytes, times and waveform, whichever Verilator has built it.
+
+By default this tests the build's own designs. .ci/verilators.sh names a folder of another
+Verilator's in RC1000_OTHER_DESIGNS, and that version in RC1000_OTHER_VERILATOR.
+"""
+
+import os
+import re
+import unittest
+from pathlib import Path
+
+from harness import BUILD, CIPHER, ROOT, ProgramTest, openssl
+from readers import Wave
+
+OWN_AES = BUILD / "lib/rc1000/designs/aes.so"
+OTHERS = os.environ.get("RC1000_OTHER_DESIGNS")
+DESIGNS = Path(OTHERS) if OTHERS else BUILD / "tests/rtl/verilators"
+AES = DESIGNS / "aes.so" if OTHERS else OWN_AES
+WITH_SHORTCUTS = ("5.006", "5.020", "5.032", "5.052")
+# Without shortcuts, every edge goes through the model's public eval().
+EVERY_WAY = [
+    (f"--fidelity={fidelity}", f"--set=simulation.shortcuts={shortcuts}")
+    for fidelity in ("cycle", "pin")
+    for shortcuts in ("true", "false")
+]
+EDGES, URANDOM, RANGE, SEEDED, FATAL = range(1, 6)  # as in scheduling.sv
+
+
+def splitmix64(state):
+    while True:
+        state = bits = (state + 0x9E3779B97F4A7C15) % 2**64
+        bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+        bits = (bits ^ bits >> 27) * 0x94D049BB133111EB % 2**64
+        yield bits ^ bits >> 31
+
+
+def build_note(design):
+    """The version of Verilator, and the shortcuts of the datapath and of the RTL shell."""
+    pattern = rb"Verilator ([\d.]+), Vdesign \[(.*?)\], Vshell \[(.*?)\]"
+    return [part.decode() for part in re.search(pattern, design.read_bytes()).groups()]
+
+
+class Shortcuts(ProgramTest):
+    def test_a_tested_version_has_those_that_the_rtl_allows_and_any_other_has_none(self):
+        version = os.environ.get("RC1000_OTHER_VERILATOR") or build_note(AES)[0]
+        # From 5.052 there is no one function that runs every scheduling region.
+        direct = "" if version == "5.052" else "direct-eval "
+        for design, datapath, shell in (
+            (AES, "direct-eval skip-fall direct-rise", "direct-eval skip-fall"),
+            (DESIGNS / "falling_edge.so", "direct-eval", "direct-eval skip-fall"),
+            (DESIGNS / "sampled.so", f"{direct}skip-fall", f"{direct}skip-fall"),
+        ):
+            expected = [datapath, shell] if version in WITH_SHORTCUTS else ["", ""]
+            self.assertEqual(build_note(design), [version, *expected], design.name)
+
+    @unittest.skipIf(OTHERS, "it needs no other Verilator")
+    def test_a_later_version_has_none_even_if_its_code_looks_the_same(self):
+        request = (BUILD / "tests/rtl/verilators/design_sampled.verilated.cmake").read_text()
+        real = re.search(r"set\(VERILATOR \[=+\[(.*)\]=+\]\)", request)[1]
+        later = f'[ "$1" = --version ] && echo "Verilator 5.998 2099-01-01" || exec "{real}" "$@"'
+        self.with_programs(verilator=later)
+        request += f'set(VERILATOR "{self.folder}/bin/verilator")\nset(OUT "{self.folder}/out")\n'
+        self.write("request.cmake", request.encode())
+        self.shell(f'cmake -DREQUEST=request.cmake -P "{ROOT}/cmake/package/Verilate.cmake"')
+        header = self.read("out/this_design.h").decode()
+        self.assertIn('"Verilator 5.998, Vdesign [], Vshell []"', header)
+        self.assertNotIn("root", header)
+
+
+class Aes(ProgramTest):
+    def times(self, design, *options):
+        report = self.json("run", f"--design={design}", *options)
+        self.assertIs(report["verified"], True)
+        return report["simulated_s"], report["devices"]
+
+    def test_the_papers_job_has_the_rates_of_the_readme_at_cycle_and_pin(self):
+        for fidelity in ("cycle", "pin"):
+            _, [fpga] = self.times(AES, f"--fidelity={fidelity}")
+            rates = [f"{fpga[f'{which}_transfers_mibps']:.1f}" for which in ("with", "without")]
+            self.assertEqual(rates, ["199.9", "1035.7"])
+
+    def test_every_way_gives_openssls_bytes_and_the_same_times(self):
+        plain = os.urandom(100_003)
+        self.write("in", plain)
+        job = (*CIPHER, "--in=in", "--out=out", "--set=fpga.memory_clock=11MHz")
+        end, [expected] = self.times(OWN_AES, *job, "--set=simulation.shortcuts=false")
+        for way in EVERY_WAY:
+            with self.subTest(way):
+                fidelity = way[0].split("=")[1]
+                self.assertEqual(
+                    self.times(AES, *job, *way), (end, [expected | {"fidelity": fidelity}])
+                )
+                self.assertEqual(self.read("out"), openssl(plain))
+
+    def test_its_waveform_has_the_same_changes(self):
+        def waveform_of(design, fidelity):
+            recording = ("--wave=run.fst", "--wave-trigger=lane-start", "--wave-after=3us")
+            self.succeed("run", "--size=4KiB", f"--design={design}", fidelity, *recording)
+            return Wave(self.folder / "run.fst").changes
+
+        for fidelity in ("--fidelity=cycle", "--fidelity=pin"):
+            own, other = waveform_of(OWN_AES, fidelity), waveform_of(AES, fidelity)
+            # Versions differ in the variables of functions and loops that they show.
+            names = [name for name in own if re.search(r"_[ioq]$", name)]
+            self.assertGreater(sum(len(own[name]) > 2 for name in names), 100)
+            self.assertEqual([name for name in names if other.get(name) != own[name]], [])
+
+    def test_it_carries_the_verilog_of_every_module_for_synthesis(self):
+        for module in ("rc1000_fpga", "shell_top", "aes_datapath", "aes_core", "word_queue"):
+            self.assertRegex(AES.read_bytes(), rf"\nmodule {module}\b".encode(), module)
+
+
+class Scheduling(ProgramTest):
+    def run_on(self, design, kinds, *options):
+        self.write("in", b"".join((kind << 120 | 42).to_bytes(16) for kind in kinds))
+        job = ("run", f"--design={DESIGNS / design}.so", "--in=in", "--out=out")
+        return self.rc1000(*job, *options)
+
+    def answers(self, design, kinds, *options):
+        result = self.run_on(design, kinds, *options)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        out = self.read("out")
+        return [int.from_bytes(out[at : at + 16]) for at in range(0, len(out), 16)]
+
+    def test_a_falling_edge_and_a_sampled_value_are_seen_in_every_way(self):
+        # At the last count of 9, the falling edge has seen that 9, and $past is two cycles behind.
+        for way in EVERY_WAY:
+            self.assertEqual(
+                self.answers("falling_edge", [EDGES] * 3, *way), [9 << 16 | 109 << 8] * 3
+            )
+            self.assertEqual(self.answers("sampled", [EDGES] * 3, *way), [9 << 16 | 7] * 3)
+
+    def test_random_numbers_are_splitmix64_of_the_seed(self):
+        for seed, way in enumerate(EVERY_WAY, 1):
+            own, of_the_variable = splitmix64(seed), splitmix64(7)
+            next(of_the_variable)  # which is its next value
+            expected = [next(own) % 2**32, next(of_the_variable) % 2**32, 10 + next(own) % 11]
+            options = (*way, f"--set=seed={seed}")
+            self.assertEqual(self.answers("sampled", [URANDOM, SEEDED, RANGE], *options), expected)
+
+    def test_a_fatal_gives_its_message_and_its_line(self):
+        lines = (ROOT / "tests/rtl/scheduling.sv").read_text().splitlines()
+        line = next(number for number, text in enumerate(lines, 1) if "$fatal" in text)
+        for way in EVERY_WAY:
+            result = self.run_on("sampled", [EDGES, FATAL], *way)
+            self.assert_failure(result, f"scheduling.sv:{line}: Assertion failed in ")
+            self.assertIn(b"block 42 is refused", result.stderr)
