@@ -11,6 +11,7 @@ add_library(rc1000_platform OBJECT
   checker/sram_window.cpp
   design_catalog.cpp
   faults.cpp
+  fresh_kernel.cpp
   guest/guest_host.cpp
   guest/guest_machine.cpp
   guest/qemu_proxy.cpp

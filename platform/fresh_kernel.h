@@ -1,45 +1,30 @@
-// A SystemC kernel of one's own, at time zero and ready for elaboration.
+// A SystemC kernel at time zero, ready for elaboration.
 //
-// SystemC expects one elaboration in a process. Swapping its context is the only way to a second.
-// The context that was there is put back
-// and never deleted, because the library's own static events belong to it.
+// SystemC's public interface allows one elaboration in a process. A second needs the kernel's
+// context to be replaced, which is done only for the versions that the tests have run. With any
+// other version, or with RC1000_SYSTEMC_PUBLIC=1, a process can have one machine.
 #pragma once
 
-#include <systemc>
-
-#ifdef __SANITIZE_ADDRESS__
-#include <sanitizer/lsan_interface.h>
-#endif
+namespace sc_core {
+class sc_simcontext;
+}
 
 namespace rc1000::platform {
 
 // Make it before the modules, so that it outlives them.
 class FreshKernel {
  public:
-  FreshKernel() : previous_(sc_core::sc_get_curr_simcontext()) {
-    use(nullptr);
-    use(new sc_core::sc_simcontext);
-  }
-  ~FreshKernel() {
-#ifdef __SANITIZE_ADDRESS__
-    // The models' threads are never unwound, so ASan's marks stay on their stacks, and would be
-    // found in whatever is mapped there next.
-    __lsan_ignore_object(sc_core::sc_curr_simcontext);
-#else
-    delete sc_core::sc_curr_simcontext;
-#endif
-    use(previous_);
-  }
+  // Throws Error if the process has used its only kernel.
+  FreshKernel();
+  ~FreshKernel();
   FreshKernel(const FreshKernel&) = delete;
   FreshKernel& operator=(const FreshKernel&) = delete;
 
- private:
-  static void use(sc_core::sc_simcontext* context) {
-    sc_core::sc_curr_simcontext = context;
-    sc_core::sc_default_global_context = context;
-  }
+  // Whether a process can make another after the first.
+  static bool is_repeatable();
 
-  sc_core::sc_simcontext* previous_;
+ private:
+  sc_core::sc_simcontext* previous_ = nullptr;  // null if the context was not replaced
 };
 
 }  // namespace rc1000::platform

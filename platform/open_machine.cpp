@@ -15,8 +15,8 @@ void throw_if(rc1000_status status) {
 OpenMachine::OpenMachine(Settings settings, Diagnostics::Listener listener,
                          RecordingRequest recording) {
   throw_if(guarded([&] {
-    const Machine& machine =
-        build_machine(std::move(settings), std::move(listener), std::move(recording));
+    build_machine(std::move(settings), std::move(listener), std::move(recording));
+    const Machine& machine = *current_machine();
     machine_ = machine.handle;
     node_ = machine.nodes.front()->handle;
     diagnostics_ = &machine.recorder.diagnostics();

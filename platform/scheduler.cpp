@@ -14,6 +14,10 @@ constexpr int kStackBytes = 8 << 20;
 
 thread_local bool running_kernel = false;
 
+const sc_core::sc_object* current_process() {
+  return sc_core::sc_get_current_process_handle().get_process_object();
+}
+
 void run_kernel() {
   running_kernel = true;
   const AtExit unmark([] { running_kernel = false; });
@@ -34,7 +38,7 @@ bool Scheduler::inside() {
 
 ThreadId Scheduler::current_thread() const {
   if (threads_.empty()) return 0;
-  const auto found = threads_.find(sc_core::sc_get_current_process_b());
+  const auto found = threads_.find(current_process());
   return found != threads_.end() ? found->second : 0;
 }
 
@@ -106,10 +110,10 @@ ThreadId Scheduler::spawn(std::function<void()> body) {
   options.set_stack_size(kStackBytes);
   sc_core::sc_spawn(
       [this, id = ++last_thread_, body = std::move(body)] {
-        threads_[sc_core::sc_get_current_process_b()] = id;
+        threads_[current_process()] = id;
         take_turn();
         body();
-        threads_.erase(sc_core::sc_get_current_process_b());
+        threads_.erase(current_process());
       },
       sc_core::sc_gen_unique_name("host_thread"), &options);
   return last_thread_;

@@ -72,7 +72,7 @@ class Scheduler : public sc_core::sc_module {
   sc_core::sc_event called_;
   sc_core::sc_event returned_;
 
-  std::unordered_map<const sc_core::sc_process_b*, ThreadId> threads_;  // those that were spawned
+  std::unordered_map<const sc_core::sc_object*, ThreadId> threads_;  // those that were spawned
   ThreadId last_thread_ = 0;
   std::map<ThreadId, std::unique_ptr<sc_core::sc_event>> due_;  // an event if it waits for its turn
 

@@ -35,6 +35,7 @@ add_library(rc1000_cli STATIC
   cli/design_fit.cpp
   cli/device_names.cpp
   cli/exploration_options.cpp
+  cli/failure.cpp
   cli/file_commands.cpp
   cli/files.cpp
   cli/image/bmp.cpp
@@ -149,7 +150,7 @@ target_link_options(rc1000-crypt PRIVATE -static)
 set_target_properties(rc1000-crypt PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/guest")
 
 if(RC1000_BUILD_TESTS)
-  add_subdirectory(bench)
+  add_subdirectory(bench EXCLUDE_FROM_ALL)
   add_subdirectory(examples)
   get_directory_property(examples DIRECTORY examples BUILDSYSTEM_TARGETS)
   list(FILTER examples EXCLUDE REGEX "^design_")

@@ -55,17 +55,23 @@ class SanitizerStack {
     __sanitizer_start_switch_fiber(&frames_, nullptr, 0);
     __sanitizer_finish_switch_fiber(nullptr, &bottom_, &size_);
     come_back(nullptr);
-    __lsan_register_root_region(bottom_, size_);  // in case another thread calls exit()
+    // In case another thread calls exit(), so that what these frames point to is not a leak.
+    __lsan_register_root_region(bottom_, size_);
+    if (frames_ != nullptr) __lsan_register_root_region(frames_, kMostFrameBytes);
   }
   ~SanitizerStack() {
     if (__sanitizer_start_switch_fiber == nullptr) return;
     __lsan_unregister_root_region(bottom_, size_);
+    if (frames_ != nullptr) __lsan_unregister_root_region(frames_, kMostFrameBytes);
     come_back(frames_);
   }
   SanitizerStack(const SanitizerStack&) = delete;
   SanitizerStack& operator=(const SanitizerStack&) = delete;
 
  private:
+  // ASan keeps 11 sizes of frame apart from the stack, in up to 1 MiB each, after a header.
+  static constexpr std::size_t kMostFrameBytes = (11 << 20) + (64 << 10);
+
   void come_back(void* frames) const {
     __sanitizer_start_switch_fiber(nullptr, bottom_, size_);
     __sanitizer_finish_switch_fiber(frames, nullptr, nullptr);

@@ -43,7 +43,7 @@ std::optional<std::string> file_from(const char* given, const char* variable, un
   SimulatorLock::unlock();
 }
 
-// A child's exit() would write out the buffers that it inherits, those of the FST library too.
+// A child's exit() would write out the buffers that it inherits.
 void guard_recording_against_fork() {
   [[maybe_unused]] static const int kRegistered =
       pthread_atfork([] { std::fflush(nullptr); }, nullptr,

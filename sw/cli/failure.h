@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <rc1000/host.h>
 
+#include <functional>
 #include <stdexcept>
 #include <utility>
 
@@ -27,5 +28,8 @@ class Failure : public std::runtime_error {
  private:
   Exit exit_;
 };
+
+// Runs the command. Whatever it throws becomes one line on standard error and an exit status.
+int exit_status_of(const std::function<Exit()>& command);
 
 }  // namespace rc1000::cli

@@ -147,7 +147,7 @@ def names_in_sources():
         ("socket", "include/rc1000/card_module.h", r'(\S+ \w+)\{"'),
         ("module parameter", "drivers/linux/*.c", r"module_param\w*\((\w+)"),
         ("cmake target", "cmake/package/rc1000Config.cmake.in", r"\brc1000::\w+"),
-        ("variable", "platform/**/*.cpp", r'"(RC1000_[A-Z]+)"'),
+        ("variable", "platform/**/*.cpp", r'"(RC1000_(?!DMA_)[A-Z_]+)"'),
         ("variable", "sw/python/rc1000/_*.py", r'"(RC1000_[A-Z]+)"'),
     ):
         for path in ROOT.glob(files):

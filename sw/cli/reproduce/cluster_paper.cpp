@@ -40,19 +40,19 @@ Measures measure_cluster_paper(const platform::Settings& settings) {
     chosen.set("cluster.nodes", experiment.nodes);
     chosen.set("gpu.chunk", experiment.fragment);
     for (const std::uint64_t mebibytes : kJobMebibytes) {
-      const fastaes::Result result = run_workload("gpu", chosen, mebibytes << 20);
+      const WorkloadTimes result = run_workload("gpu", chosen, mebibytes << 20);
       const transfer_times& moved = result.transfers;
       for (const auto& [part, time] :
            {std::pair("scatter", moved.scatter),
             {"upload", moved.upload},
-            {"processing", result.processing.busy},
+            {"processing", result.processing},
             {"download", moved.download},
             {"gather", moved.gather},
             {"total", result.total},
             {"without-network", result.total - moved.scatter - moved.gather}}) {
         measures[fmt::format("{}.{}.{}", experiment.name, mebibytes, part)] = in_seconds(time);
       }
-      bar.show(done += result.bytes);
+      bar.show(done += mebibytes << 20);
     }
   }
   return measures;

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::array<const char*, 5> kFinalists = {"mars", "rc6", "rijndael", "serpent", "twofish"};
 
-const Part& part_called(const std::vector<Part>& parts, const std::string& module) {
+Part part_called(const std::vector<Part>& parts, const std::string& module) {
   const auto found = std::ranges::find(parts, module, &Part::module);
   if (found != parts.end()) return *found;
   throw Failure(Exit::kRunFailed, "Yosys's netlist has no module {}", module);
@@ -52,8 +52,8 @@ Measures estimate_finalists_areas() {
   Measures measures;
   for (std::size_t i = 0; i < kFinalists.size(); ++i) {
     const std::string name = kFinalists[i];
-    const Part& cipher = part_called(parts[i], name + "_cipher");
-    const Part& schedule = part_called(parts[i], name + "_key_schedule");
+    const Part cipher = part_called(parts[i], name + "_cipher");
+    const Part schedule = part_called(parts[i], name + "_key_schedule");
     const double key_slices = slices_for(schedule.luts, schedule.flip_flops);
     const double core_slices =
         slices_for(cipher.luts - schedule.luts, cipher.flip_flops - schedule.flip_flops);

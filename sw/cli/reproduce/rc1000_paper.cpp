@@ -3,7 +3,6 @@
 #include "platform/design_catalog.h"
 #include "sw/cli/core_timing.h"
 #include "sw/cli/design_fit.h"
-#include "sw/cli/job_report.h"
 #include "sw/cli/reproduce/experiments.h"
 #include "sw/cli/reproduce/workload.h"
 #include "traces/units.h"
@@ -40,20 +39,19 @@ Measures measure_rc1000_paper(const platform::Settings& settings) {
     platform::Settings chosen = settled;
     const bool is_fpga = platform.profile == nullptr;
     if (!is_fpga) chosen.set(platform.device + ".profile", platform.profile);
-    const fastaes::Result result = run_workload(platform.device, chosen, kWorkloadBytes);
+    const WorkloadTimes result = run_workload(platform.device, chosen, kWorkloadBytes);
 
     const std::string name = is_fpga ? platform.device : platform.profile;
     const double clock =
         megahertz(chosen, is_fpga ? "fpga.core_clock" : platform.device + ".clock");
-    const double with = traces::rate_of(result.bytes, result.total);
-    const double without = traces::rate_of(result.bytes, time_without_transfers(result));
+    const double with = traces::rate_of(kWorkloadBytes, result.total);
+    const double without = traces::rate_of(kWorkloadBytes, result.without_transfers);
     measures.insert({{name + ".with", with},
                      {name + ".with_per_mhz", with / clock},
                      {name + ".without", without},
                      {name + ".without_per_mhz", without / clock}});
-    const auto& lanes = result.processing.lanes;
     if (is_fpga)
-      measures["fpga.lane"] = traces::rate_of(result.bytes / lanes.size(), lanes.front());
+      measures["fpga.lane"] = traces::rate_of(kWorkloadBytes / result.lanes, result.first_lane);
   }
   return measures;
 }
