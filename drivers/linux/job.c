@@ -3,7 +3,6 @@
  * A job, from its mapping to its recovery. It goes through the SRAM in chunks,
  * and lane n works in place on its share of a chunk in bank n.
  */
-#include <asm/unaligned.h>
 #include <linux/dma-mapping.h>
 #include <linux/module.h>
 
@@ -34,10 +33,12 @@ static unsigned int rc1000_share(const struct rc1000_progress *at, unsigned int 
 
 static void rc1000_advance_counter(u8 *counter, u32 blocks)
 {
-	u64 low = get_unaligned_be64(counter + 8) + blocks;
+	__be64 halves[2];
 
-	put_unaligned_be64(get_unaligned_be64(counter) + (low < blocks), counter);
-	put_unaligned_be64(low, counter + 8);
+	memcpy(halves, counter, sizeof(halves));
+	be64_add_cpu(&halves[1], blocks);
+	be64_add_cpu(&halves[0], be64_to_cpu(halves[1]) < blocks);
+	memcpy(counter, halves, sizeof(halves));
 }
 
 static int rc1000_move(struct rc1000 *card, struct rc1000_progress *at, unsigned long lanes,

@@ -179,9 +179,18 @@ int rc1000_skcipher_add(struct rc1000 *card)
 	rc1000_alg_registered = !err;
 	mutex_unlock(&rc1000_alg_lock);
 
-	if (err)
+	if (err) {
 		rc1000_skcipher_remove(card);
-	return err;
+		return err;
+	}
+
+	/*
+	 * From Linux 6.12 the self-tests run in the background. A look-up waits
+	 * for them, so that the card is idle when the probe returns.
+	 */
+	if (!crypto_has_skcipher(rc1000_alg.base.cra_driver_name, 0, 0))
+		pci_warn(card->pdev, "ctr(aes) has failed its self-tests\n");
+	return 0;
 }
 
 void rc1000_skcipher_remove(struct rc1000 *card)

@@ -27,9 +27,9 @@ struct LinkHeader {
 
 namespace {
 
-// On a q35, INTA# of this slot is wired to this input, whatever the firmware says.
+// On a microvm with one I/O APIC, INTA# of this slot is wired to this input.
 constexpr unsigned kQemuSlot = 4;
-constexpr unsigned kIoApicInput = 20;
+constexpr unsigned kIoApicInput = 12;
 constexpr std::size_t kMostRanges = 8;
 
 struct LinkReply {
@@ -54,7 +54,8 @@ struct LinkRamMap {
 };
 
 Error unknown_protocol(std::string_view what) {
-  return {RC1000_E_DEVICE, "QEMU has sent {}; its protocol is not that of version 7.2", what};
+  return {RC1000_E_DEVICE, "QEMU has sent {}; its protocol is not that of versions 7.2 and 10.0",
+          what};
 }
 
 Transport::Access checked(const Transport::Access& access) {
@@ -98,7 +99,7 @@ struct QemuProxy::Message {
 std::vector<std::string> QemuProxy::arguments(std::uint64_t ram_bytes) const {
   const std::uint64_t mib = ram_bytes >> 20;
   return {
-      "-machine", "q35,memory-backend=ram",
+      "-machine", "microvm,acpi=on,pcie=on,ioapic2=off,rtc=on,memory-backend=ram",
       "-accel",   "tcg",
       "-smp",     "1",
       "-m",       fmt::format("{}M", mib),

@@ -16,8 +16,9 @@ class QemuProxy : public Transport {
  public:
   ~QemuProxy() override { unmap_ram(); }
 
-  // What QEMU must be given, and inherit. The machine is a q35 with one CPU, since an access that
-  // overlaps another is dropped.
+  // What QEMU must be given, and inherit. The machine is a microvm: on a PC, the proxy device of
+  // QEMU 8.2 and later calls KVM even if that is off, and crashes. It has one CPU, since an access
+  // that overlaps another is dropped.
   std::vector<std::string> arguments(std::uint64_t ram_bytes) const;
   std::vector<SocketPair*> sockets() { return {&link_, &qtest_}; }
 

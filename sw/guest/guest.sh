@@ -28,7 +28,7 @@ download() {
 }
 
 make_initramfs() {
-  local tree=$scratch/tree busybox=$guest/root/bin/busybox applet
+  local tree=$scratch/tree applet
   mkdir -p "$tree/bin"
   cp "$busybox" "$tree/bin"
   for applet in $("$busybox" --list); do
@@ -47,7 +47,14 @@ get() {
   mapfile -t parts < <(needed_by "$headers" '^linux-(headers|kbuild)')
   download "${headers/headers/image}" "$headers" "${parts[@]}" busybox-static
   # Into one folder, because they link to each other.
+  rm -rf "$guest/root"
   for package in "$scratch"/*.deb; do dpkg-deb --extract "$package" "$guest/root"; done
+  # Debian 12 has BusyBox and the modules at the top. Debian 13 has them under usr, and compresses
+  # the modules.
+  [[ -d $guest/root/bin ]] || ln -s usr/bin "$guest/root/bin"
+  [[ -d $guest/root/lib ]] || ln -s usr/lib "$guest/root/lib"
+  find "$guest/root/lib/modules/" -name '*.ko.xz' -print0 |
+    xargs -0 --no-run-if-empty -P "$(nproc)" -n 100 "$busybox" unxz
 
   local release=${headers#linux-headers-}
   sed -i 's|include /usr/src/|include ../|' "$guest/root/usr/src/$headers/Makefile"
@@ -65,7 +72,7 @@ module() {
   [[ -f $guest/initramfs.cpio ]] || fail "there is no guest in $guest; run guest.sh get first"
   objects=$guest/objects/$(cksum <<<"$source" | cut -d' ' -f1)
   if [[ $guest == *[[:space:]:]* ]]; then # which kbuild refuses
-    cp -a "$guest/root/usr" "$scratch"
+    (cd "$guest/root" && cp -a --parents usr/src usr/lib/linux-kbuild-* "$scratch")
     headers=$scratch/usr/src/$(basename "$(readlink -f "$headers")")
     objects=$scratch/objects
   fi
@@ -97,6 +104,7 @@ case "${1:-} $#" in
   "get 2" | "module 3" | "checkpatch 2")
     mkdir -p "$2"
     guest=$(readlink -f "$2")
+    busybox=$guest/root/bin/busybox
     "$1" "${@:3}"
     ;;
   *)

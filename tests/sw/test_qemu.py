@@ -40,9 +40,9 @@ class WithMockQemu(ProgramTest):
             self.assert_one_line(self.qemu(guest=guest), 1, text)
 
     def test_a_version_is_refused_by_name_if_it_is_known_not_to_work(self):
-        self.assert_one_line(self.qemu(version="10.0.2"), 2, "QEMU 10.0 does not work")
+        self.assertEqual(self.qemu(version="10.0.2").stderr, b"")
         self.assert_one_line(self.qemu(version="5.2.0"), 2, "QEMU 5.2 does not work")
-        self.assert_one_line(self.qemu(version="8.2.2"), 0, "warning: QEMU 8.2 is untried")
+        self.assert_one_line(self.qemu(version="8.2.2"), 0, "warning: QEMU 8.2 is untested")
         self.assert_one_line(self.qemu(version="x"), 2, "does not answer as QEMU")
         (self.folder / "qemu").unlink()
         self.assert_one_line(self.qemu(), 2, "qemu-system-x86")

@@ -39,7 +39,7 @@ class Archive {
 
   // A link is followed only where the user has named it.
   void add_tree(const std::string& name, const std::filesystem::path& path, bool follows = true) {
-    struct stat about {};
+    struct stat about{};
     if ((follows ? stat : lstat)(path.c_str(), &about) != 0 ||
         (!S_ISLNK(about.st_mode) && access(path.c_str(), R_OK) != 0))
       throw Failure(Exit::kBadInput, "{} cannot be read: {}", path.string(), std::strerror(errno));

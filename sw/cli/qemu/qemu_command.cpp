@@ -57,7 +57,8 @@ class Guest {
   SerialPorts ports_;
 };
 
-// With no default device, the guest has no network. An oops is a panic, and that ends QEMU.
+// With no default device, the guest has no network. An oops is a panic, which reboots, and that
+// ends QEMU. Of the ways to reboot, only a triple fault always works on a microvm.
 std::vector<std::string> Guest::command() const {
   std::vector<std::string> words = {
       request_.qemu,
@@ -73,8 +74,9 @@ std::vector<std::string> Guest::command() const {
       "-initrd",
       fmt::format("/dev/fd/{}", initramfs_.number()),
       "-append",
-      fmt::format("console=ttyS0 quiet nokaslr oops=panic panic=-1 rdinit={} {}", kGuestInit,
-                  fmt::join(request_.kernel_arguments, " "))};
+      fmt::format("console=ttyS0 quiet nokaslr oops=panic panic=-1 reboot=t "
+                  "tsc_early_khz={} rdinit={} {}",
+                  guest_tsc_khz(), kGuestInit, fmt::join(request_.kernel_arguments, " "))};
   const auto add = [&words](const std::vector<std::string>& more) {
     words.insert(words.end(), more.begin(), more.end());
   };

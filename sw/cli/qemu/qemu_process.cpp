@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -58,7 +59,7 @@ int kill_and_reap(pid_t child) {
 }  // namespace
 
 void check_qemu_version(const std::string& program) {
-  constexpr const char* kAdvice = "7.2, which is Debian 12's qemu-system-x86";
+  constexpr const char* kAdvice = "7.2 or 10.0 (Debian: qemu-system-x86)";
   const bool is_path = program.find('/') != std::string::npos;
   if (is_path ? access(program.c_str(), X_OK) != 0 : !is_on_path(program))
     throw Failure(Exit::kBadInput, "there is no program {}; install QEMU {}", program, kAdvice);
@@ -71,13 +72,38 @@ void check_qemu_version(const std::string& program) {
     throw Failure(Exit::kBadInput, "{} --version does not answer as QEMU does", program);
 
   const std::string name = fmt::format("QEMU {}.{}", version.first, version.second);
-  const char* flaw = nullptr;
-  if (version < std::pair(6, 1)) flaw = "it lacks the proxy device or the qtest object";
-  if (version == std::pair(10, 0)) flaw = "its proxy device crashes on a q35 without KVM";
-  if (flaw != nullptr)
-    throw Failure(Exit::kBadInput, "{} does not work: {}. Use {}", name, flaw, kAdvice);
-  if (version != std::pair(7, 2))
-    print_message(fmt::format("warning: {} is untried; if it fails, use {}", name, kAdvice));
+  if (version < std::pair(6, 1)) {
+    throw Failure(Exit::kBadInput,
+                  "{} does not work: it lacks the proxy device or the qtest object. Use {}", name,
+                  kAdvice);
+  }
+  if (version != std::pair(7, 2) && version != std::pair(10, 0))
+    print_message(fmt::format("warning: {} is untested; if it fails, use {}", name, kAdvice));
+}
+
+std::uint64_t guest_tsc_khz() {
+#ifdef __x86_64__
+  using Clock = std::chrono::steady_clock;
+  // The shortest of several readings, so that being preempted in one of them does not matter.
+  const auto read_both = [] {
+    std::pair<Clock::time_point, std::uint64_t> best;
+    std::uint64_t shortest = UINT64_MAX;
+    for (int reading = 0; reading < 5; ++reading) {
+      const std::uint64_t before = __builtin_ia32_rdtsc();
+      const Clock::time_point time = Clock::now();
+      const std::uint64_t length = __builtin_ia32_rdtsc() - before;
+      if (length < shortest) best = {time, before};
+      shortest = std::min(shortest, length);
+    }
+    return best;
+  };
+  const auto [start, first] = read_both();
+  std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  const auto [end, last] = read_both();
+  return (last - first) * 1'000'000 / std::chrono::nanoseconds(end - start).count();
+#else
+  return 1'000'000;  // QEMU counts nanoseconds where the host has no such counter
+#endif
 }
 
 QemuProcess::QemuProcess(std::vector<std::string> command, const std::vector<int>& inherited)

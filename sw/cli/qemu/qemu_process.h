@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -10,8 +11,12 @@
 
 namespace rc1000::cli {
 
-// Throws Failure for a program that is missing or known not to work. Warns of one that is untried.
+// Throws Failure for a program that is missing or known not to work. Warns of one that is untested.
 void check_qemu_version(const std::string& program);
+
+// The rate of the guest's time-stamp counter, which is this computer's. Linux must be told it: on a
+// microvm its own calibration often fails, and the boot then hangs.
+std::uint64_t guest_tsc_khz();
 
 class QemuProcess {
  public:

@@ -36,6 +36,7 @@ std::optional<SerialPorts::Ending> SerialPorts::relay() {
   while (is_open_ && !status_ && failure_.empty()) carry(100ms);
   // A port's last bytes may still be in its FIFO. A guest that never falls silent is cut off.
   for (int rounds = 0; rounds < 1000 && carry(30ms);) rounds += output_.empty() ? 1 : 0;
+  flush_console();
   raw_terminal_.reset();
   if (!failure_.empty()) throw Failure(Exit::kRunFailed, "{}", failure_);
   if (!status_) return std::nullopt;
@@ -72,13 +73,31 @@ bool SerialPorts::carry(std::chrono::milliseconds patience) {
   typed_.erase(0, std::max<ssize_t>(taken, 0));
 
   std::erase(console, '\r');
-  std::fwrite(console.data(), 1, console.size(), stderr);
+  show_console(console);
   output_ = output;
   heard_ += control;
   for (std::size_t end = 0; (end = heard_.find('\n')) != std::string::npos;
        heard_.erase(0, end + 1))
     obey(heard_.substr(0, end));
   return has_come;
+}
+
+// Linux prints a false alarm on every microvm, before ACPI has told it where configuration space
+// is. So the boot is shown a line at a time, without that one.
+void SerialPorts::show_console(const std::string& text) {
+  constexpr std::string_view kFalseAlarm = "PCI: Fatal: No config space access function found\n";
+  console_line_ += text;
+  for (std::size_t end = 0; (end = console_line_.find('\n')) != std::string::npos;
+       console_line_.erase(0, end + 1)) {
+    const std::string_view line(console_line_.data(), end + 1);
+    if (has_begun_ || !line.ends_with(kFalseAlarm)) std::fwrite(line.data(), 1, end + 1, stderr);
+  }
+  if (has_begun_) flush_console();
+}
+
+void SerialPorts::flush_console() {
+  std::fwrite(console_line_.data(), 1, console_line_.size(), stderr);
+  console_line_.clear();
 }
 
 // A serial port has no end of file.

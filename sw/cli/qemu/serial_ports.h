@@ -33,6 +33,8 @@ class SerialPorts {
  private:
   // False if no byte has come in this time.
   bool carry(std::chrono::milliseconds patience);
+  void show_console(const std::string& text);
+  void flush_console();
   void type(const std::string& keys);
   void obey(const std::string& line);
   void begin();
@@ -45,9 +47,10 @@ class SerialPorts {
 
   std::optional<QuietTerminal> raw_terminal_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  std::string output_;  // not yet written
-  std::string typed_;   // and not yet taken by the guest
-  std::string heard_;   // on the control port, and not yet a line
+  std::string console_line_;  // not yet shown
+  std::string output_;        // not yet written
+  std::string typed_;         // and not yet taken by the guest
+  std::string heard_;         // on the control port, and not yet a line
   std::vector<std::uint64_t> fetched_bytes_;
   std::optional<int> status_;
   std::string failure_;
