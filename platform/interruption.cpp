@@ -30,7 +30,7 @@ void note(int signal);
 
 void restore_handlers() {
   for (std::size_t i = 0; i < kSignals.size(); ++i) {
-    struct sigaction present {};
+    struct sigaction present{};
     sigaction(kSignals[i], nullptr, &present);
     const auto& before = replaced[i];
     if (before && present.sa_handler == note) sigaction(kSignals[i], &*before, nullptr);
@@ -62,7 +62,7 @@ void SimulatorLock::lock() {
   sigset_t handled;
   sigemptyset(&handled);
   for (const int signal : kSignals) {
-    struct sigaction present {};
+    struct sigaction present{};
     sigaction(signal, nullptr, &present);
     const auto handler = present.sa_handler;
     if (handler != note && handler != SIG_DFL && handler != SIG_IGN) sigaddset(&handled, signal);
@@ -80,11 +80,11 @@ Interruption::Interruption(bool handlers_end_program, std::function<void()> clos
     : close_files_(std::move(close_files)) {
   owner = getpid();
   sem_init(&wake_watcher, 0, 0);
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = note;
   action.sa_flags = SA_RESTART;
   for (std::size_t i = 0; i < kSignals.size(); ++i) {
-    struct sigaction before {};
+    struct sigaction before{};
     sigaction(kSignals[i], nullptr, &before);
     const bool fatal =
         before.sa_handler == SIG_DFL || (handlers_end_program && before.sa_handler != SIG_IGN);

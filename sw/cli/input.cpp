@@ -20,7 +20,7 @@ class FileInput : public Input {
   explicit FileInput(const std::string& path)
       : name_(input_name(path)),
         file_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
-    struct stat status {};
+    struct stat status{};
     if (!file_ || fstat(file_.number(), &status) != 0) throw unreadable(Exit::kBadInput, errno);
     if (S_ISDIR(status.st_mode)) throw unreadable(Exit::kBadInput, EISDIR);
     // Standard input may be a file of which part has been read already. Files that the kernel makes

@@ -18,7 +18,7 @@ constexpr std::size_t kWorthAThread = std::size_t{1} << 20;
 
 // The name /dev/stdout must not lead to replacing the file that the shell has opened.
 bool is_where_stdout_goes(const struct stat& file) {
-  struct stat out {};
+  struct stat out{};
   return !S_ISCHR(file.st_mode) && fstat(STDOUT_FILENO, &out) == 0 && out.st_dev == file.st_dev &&
          out.st_ino == file.st_ino;
 }
@@ -38,7 +38,7 @@ std::string name_in_proc(const Descriptor& file) {
 Output::Output(const char* option, const std::string& path)
     : option_(option), name_(path == "-" ? "standard output" : path) {
   if (path.empty()) throw Failure(Exit::kBadInput, "{} needs a file name", option);
-  struct stat existing {};
+  struct stat existing{};
   const bool exists = path != "-" && stat(path.c_str(), &existing) == 0;
   if (path != "-" && !exists && errno != ENOENT) throw unwritable(Exit::kBadInput);
 

@@ -60,7 +60,7 @@ Workshop::Workshop() {
   sigaddset(&awaited_, SIGCHLD);
   std::signal(SIGCHLD, SIG_DFL);
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    struct sigaction action {};
+    struct sigaction action{};
     sigaction(signal, nullptr, &action);
     if (action.sa_handler != SIG_IGN) sigaddset(&awaited_, signal);
   }

@@ -3,6 +3,7 @@
 #   cmake -B build -DCMAKE_PREFIX_PATH=<where rc1000 is> && cmake --build build
 cmake_minimum_required(VERSION 3.25)
 project(rc1000-examples C CXX)
+set(CMAKE_LINK_DEPENDS_USE_LINKER OFF) # which would always link again in a path with a space
 if(NOT TARGET rc1000::rc1000)
   find_package(rc1000 REQUIRED)
 endif()

@@ -133,9 +133,8 @@ class Cluster : public Device {
     const auto busy = static_cast<unsigned>(std::min(nodes_.size(), blocks_in(data.size())));
     Team team;
     for (unsigned number = 1; number < busy; ++number) {
-      team.start(nodes_[number], [=, this] {
-        serve_the_root({nodes_[number], kRoot, tag_}, *devices_[number]);
-      });
+      team.start(nodes_[number],
+                 [=, this] { serve_the_root({nodes_[number], kRoot, tag_}, *devices_[number]); });
     }
 
     rc1000_time start = rc1000_now(root());

@@ -1,18 +1,90 @@
-"""`./dev`, where it cannot install anything."""
+"""`./dev`, with stand-ins for apt, dpkg and CMake."""
 
+import json
+import re
 import shutil
 
 from harness import ROOT, ProgramTest
 
+TOOLS = ("bash", "dirname", "readlink", "fold", "sed", "tr", "env", "grep", "touch", "nproc")
+# A package is installed if the file `installed` has its line. apt-get is locked for as many calls
+# as `locks` has lines, and knows no package that is in `unknown`.
+APT_GET = """
+if [ -s locks ]; then
+  sed -i 1d locks
+  echo "E: Could not get lock /var/lib/dpkg/lock-frontend. It is held by process 7" >&2; exit 100
+fi
+for word; do
+  ! grep -qxFe "$word" unknown || { echo "E: Unable to locate package $word" >&2; exit 100; }
+done
+case "$*" in *--simulate*) ;; *install*) printf 'installed %s, \\n' "$@" >>installed ;; esac
+"""
+CMAKE = """echo "$*" >>cmake.log
+[ "$1 $2" != "--preset develop" ] || echo RC1000_WERROR:BOOL=ON >build/CMakeCache.txt
+[ "$1" != --preset ] || : >build/build.ninja"""
 
-class OtherDistribution(ProgramTest):
-    def test_without_apt_it_lists_each_package_once(self):
+
+class Dev(ProgramTest):
+    def setUp(self):
+        super().setUp()
         shutil.copy(ROOT / "dev", self.folder)
-        for tool in ("bash", "dirname", "readlink", "fold", "sed"):
-            (self.folder / tool).symlink_to(shutil.which(tool))
-        result = self.rc1000("build", program="./dev", env={"PATH": str(self.folder)})
-        words = result.stderr.decode().split()
-        self.assertEqual(
-            (result.returncode, words.count("verilator"), words.count("yosys")), (1, 1, 1)
+        (self.folder / "build").mkdir()
+        self.with_programs(sleep="", sudo='exec "$@"')
+        for tool in TOOLS:
+            (self.folder / "bin" / tool).symlink_to(shutil.which(tool))
+        for name in ("installed", "locks", "unknown"):
+            self.write(name, b"")
+
+    def with_apt(self):
+        self.with_programs(**{"apt-get": APT_GET, "dpkg-query": "sed '' installed", "cmake": CMAKE})
+
+    def dev(self, command, werror=""):
+        variables = {"PATH": f"{self.folder}/bin", "RC1000_WERROR": werror}
+        result = self.rc1000(command, program="./dev", env=variables, timeout=60)
+        return result.returncode, result.stderr.decode()
+
+    def test_without_apt_it_lists_each_package_once(self):
+        status, text = self.dev("build")
+        words = text.split()
+        self.assertEqual((status, words.count("verilator"), words.count("yosys")), (1, 1, 1))
+        self.assertIn("CMake is missing", text)
+
+    def test_it_waits_while_another_program_has_the_lock(self):
+        self.with_apt()
+        self.write("locks", b"held\n" * 5)
+        status, text = self.dev("build")
+        self.assertEqual((status, text.count("Waiting for another program")), (0, 1), text)
+        self.assertIn(b"installed verilator,", self.read("installed"))
+
+    def test_it_stops_at_a_package_that_cannot_be_installed_and_names_only_that(self):
+        self.with_apt()
+        self.write("unknown", b"libsystemc-dev\n")
+        status, text = self.dev("demo")
+        self.assertEqual(status, 1)
+        self.assertRegex(text.splitlines()[-1], r"^==> Cannot install libsystemc-dev\. ")
+        self.assertNotIn("cmake.log", self.files())
+
+    def test_it_goes_on_without_an_optional_package_and_installs_the_others(self):
+        self.with_apt()
+        self.write("unknown", b"yosys\n")
+        status, text = self.dev("build")
+        self.assertEqual((status, "Going on without yosys" in text), (0, True), text)
+        self.assertIn(b"installed openmpi-bin,", self.read("installed"))
+
+    def test_a_package_that_another_provides_is_there_and_a_removed_one_is_not(self):
+        self.with_apt()
+        self.write(
+            "installed", b"installed other, one (= 1), verilator (= 2)\nconfig-files g++, \n"
         )
-        self.assertIn(b"CMake is missing", result.stderr)
+        packages = re.search(r"Installing (.*)", self.dev("build")[1])[1].split()
+        self.assertEqual(("verilator" in packages, "g++" in packages), (False, True))
+
+    def test_warnings_are_errors_only_once_that_is_asked_for(self):
+        self.with_apt()
+        for werror in ("", "1", "", "1"):
+            self.assertEqual(self.dev("build", werror)[0], 0)
+        configured = re.findall(r"(?m)^--preset (\w+)", self.read("cmake.log").decode())
+        self.assertEqual(configured, ["release", "develop"])
+        presets = json.loads((ROOT / "CMakePresets.json").read_text())["configurePresets"]
+        werror = {p["name"]: p["cacheVariables"].get("RC1000_WERROR") for p in presets}
+        self.assertEqual((werror["release"], werror["develop"]), (None, "ON"))

@@ -20,7 +20,7 @@ constexpr std::string_view kJournalHeading = "rc1000 sweep journal 1\n";
 
 // Changes when the file is built again.
 std::string stamp_of(const std::filesystem::path& file) {
-  struct stat status {};
+  struct stat status{};
   stat(file.c_str(), &status);
   return fmt::format("{}@{}.{}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
 }

@@ -15,7 +15,7 @@ namespace {
 // The XCV2000E has 19,200 slices, each of two LUTs and two flip-flops.
 struct Capacity {
   const char* name;
-  std::uint64_t Part::*used;
+  std::uint64_t Part::* used;
   std::uint64_t available;
 };
 constexpr Capacity kXcv2000e[] = {{"LUTs", &Part::luts, 38400},
