@@ -15,12 +15,18 @@ rc1000_add_design(hoarder DIRECTORY "${designs}"
   DESCRIPTION "Works in bursts" CIPHER AES KEY_BITS 128 RATED_CLOCK_HZ 100000000)
 rc1000_add_design(wayward DIRECTORY "${designs}" TOP wayward SOURCES rtl/wayward.sv)
 rc1000_own_code(design_wayward models)
+add_subdirectory(rtl/verilators)
 foreach(name other_abi no_entry)
   add_library(${name} MODULE rtl/other_abi.c)
   rc1000_own_code(${name} tests)
   set_target_properties(${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${designs}")
 endforeach()
 target_compile_definitions(no_entry PRIVATE rc1000_design_entry=some_other_function)
+
+add_library(rc1000_test_data STATIC support/data.cpp)
+rc1000_own_code(rc1000_test_data tests)
+target_link_libraries(rc1000_test_data PRIVATE rc1000_traces)
+target_compile_definitions(rc1000_test_data PUBLIC "RC1000_TEST_DESIGNS=\"${designs}\"")
 
 # A test program. Its tests can run one to a process, as ctest does, or all in one.
 function(rc1000_add_tests name)
@@ -29,14 +35,14 @@ function(rc1000_add_tests name)
   rc1000_compile_in_units(${name} 10)
   # Expected values are plain literals. gtest's main must come before SystemC's.
   target_compile_options(${name} PRIVATE -O0 -Wno-sign-compare)
-  target_link_libraries(${name} PRIVATE GTest::gmock_main rc1000_platform rc1000_models rc1000_fastaes)
+  target_link_libraries(${name} PRIVATE
+    GTest::gmock_main rc1000_test_data rc1000_platform rc1000_models rc1000_fastaes)
   target_compile_definitions(${name} PRIVATE
     SC_INCLUDE_DYNAMIC_PROCESSES
     "RC1000_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\""
     "RC1000_AES_DESIGN=\"$<TARGET_FILE:rc1000_design_aes>\""
     "RC1000_BLUR_DESIGN=\"$<TARGET_FILE:design_blur>\""
-    "RC1000_ROT13_DESIGN=\"$<TARGET_FILE:design_rot13>\""
-    "RC1000_TEST_DESIGNS=\"${designs}\"")
+    "RC1000_ROT13_DESIGN=\"$<TARGET_FILE:design_rot13>\"")
   add_dependencies(${name} other_abi no_entry rc1000_designs
     design_aes_two_lanes design_not_aes design_hoarder design_wayward design_blur design_rot13)
   gtest_discover_tests(${name} TEST_FILTER "-Slow*" DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
@@ -61,6 +67,7 @@ rc1000_add_tests(model_tests
   rtl/every_datapath_test.cpp
   rtl/finalists_test.cpp
   traces/diagnostics_test.cpp
+  traces/fst_file_test.cpp
   traces/recorder_test.cpp
   traces/text_test.cpp
   traces/waveform_test.cpp)
@@ -70,6 +77,7 @@ rc1000_add_tests(machine_tests
   fuzz/corpus_test.cpp
   fuzz/parsers.cpp
   platform/checker_test.cpp
+  platform/fresh_kernel_test.cpp
   platform/hangs_test.cpp
   platform/host_api_test.cpp
   platform/mappings_test.cpp
@@ -103,27 +111,42 @@ rc1000_own_code(guest_calls tests)
 target_link_libraries(guest_calls PRIVATE rc1000_drivers_headers -static)
 target_link_libraries(pp1000_calls PRIVATE rc1000::pp1000)
 target_link_libraries(fastaes_calls PRIVATE rc1000::fastaes)
-file(GLOB modules RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/sw" CONFIGURE_DEPENDS sw/test_*.py sw/slow_*.py)
-foreach(module IN LISTS modules)
-  string(REGEX REPLACE "^test_|\\.py$" "" name ${module})
-  add_test(NAME Program.${name}
-    COMMAND Python3::Interpreter -B -m unittest -v ${module}
+
+function(rc1000_add_program_tests name tier module)
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B run.py ${tier} ${module}
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/sw")
-  set_tests_properties(Program.${name} PROPERTIES ENVIRONMENT "RC1000_BUILD=${PROJECT_BINARY_DIR}")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC1000_BUILD=${PROJECT_BINARY_DIR}")
+  if(tier STREQUAL slow)
+    set_tests_properties(${name} PROPERTIES LABELS slow TIMEOUT 1800)
+  endif()
+endfunction()
+
+# Every test in a slow_*.py is marked @slow, and some in a test_*.py may be.
+file(GLOB modules CONFIGURE_DEPENDS sw/test_*.py sw/slow_*.py)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${modules})
+foreach(file IN LISTS modules)
+  cmake_path(GET file STEM module)
+  string(REGEX REPLACE "^(test|slow)_" "" name ${module})
+  file(STRINGS "${file}" marks REGEX "^ *@slow$")
+  if(module MATCHES "^test_")
+    rc1000_add_program_tests(Program.${name} quick ${module})
+  endif()
+  if(marks OR module MATCHES "^slow_")
+    rc1000_add_program_tests(SlowProgram.${name} slow ${module})
+  endif()
 endforeach()
 
 set_tests_properties(Program.linux PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
 
 # The longest start first, so that no core is left idle at the end.
-set_tests_properties(Program.design_build Program.report Program.mistakes Program.synth
-  Program.architectures Program.finalists Program.cluster Program.linux PROPERTIES COST 100)
+set_tests_properties(Program.linux Program.design_build Program.report Program.sdk Program.synth
+  Program.docs Program.mistakes Program.python PROPERTIES COST 100)
 
 # The RTL in Icarus and Yosys.
-foreach(test shell.Shell shell.Fifo shell.SlowShell shell.SlowFifo cores.Cores cores.Finalists)
+foreach(test shell.Shell shell.Fifo shell.SlowShell shell.SlowFifo cores.Cores cores.SlowFinalists)
   string(REGEX REPLACE ".*\\." "" name ${test})
   add_test(NAME Rtl.${name}
     COMMAND Python3::Interpreter -B -m unittest -v test_${test}
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/rtl")
 endforeach()
-set_tests_properties(Rtl.SlowShell Rtl.SlowFifo Program.slow_exploration Program.slow_fetch
-  PROPERTIES LABELS slow TIMEOUT 1800)
+set_tests_properties(Rtl.SlowShell Rtl.SlowFifo Rtl.SlowFinalists PROPERTIES LABELS slow TIMEOUT 1800)

@@ -107,11 +107,9 @@ TEST(Leaks, OfEveryKindAreEachNamedWithTheirLine) {
     ASSERT_OK(enable_device(machine.node(), RC1000_CARD_VENDOR_ID, RC1000_CARD_DEVICE_ID, &device));
     ASSERT_OK(rc1000_map_bar(device, RC1000_CARD_BAR_PLX, &bar));
     ASSERT_OK(rc1000_dma_alloc(device, 4, &memory, &address));
-    ASSERT_OK(rc1000_thread_start(
-        machine.node(), [](void*) {}, nullptr, &thread));
+    ASSERT_OK(rc1000_thread_start(machine.node(), [](void*) {}, nullptr, &thread));
     ASSERT_OK(rc1000_completion_create(machine.node(), &completion));
-    ASSERT_OK(rc1000_irq_request(
-        device, [](void*) {}, nullptr));
+    ASSERT_OK(rc1000_irq_request(device, [](void*) {}, nullptr));
     ASSERT_OK(rc1000_write32(bar, PLX9080_DMASIZ0, 4));
     ASSERT_OK(rc1000_write8(bar, PLX9080_DMACSR0, kStart));
   }
@@ -249,8 +247,7 @@ TEST_F(Rules, AHandlerThatNeverAcknowledgesIsGivenUp) {
   int calls = 0;
   rc1000_completion* never = nullptr;
   ASSERT_OK(rc1000_completion_create(node(), &never));
-  ASSERT_OK(rc1000_irq_request(
-      device, [](void* count) { ++*static_cast<int*>(count); }, &calls));
+  ASSERT_OK(rc1000_irq_request(device, [](void* count) { ++*static_cast<int*>(count); }, &calls));
   take_banks(1);
   EXPECT_OK(start_dma(address, 4));
   EXPECT_FAILS(rc1000_completion_wait(never, RC1000_FOREVER), RC1000_E_RULE,

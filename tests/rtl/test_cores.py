@@ -46,7 +46,7 @@ class Cores(ToolTest):
                 self.assert_no_latch_and_no_loop(top, defines + sources)
 
 
-class Finalists(ToolTest):
+class SlowFinalists(ToolTest):
     # A key, a block and its encryption, from FIPS 197 and Crypto++'s test data.
     ANSWERS = (
         ("mars", "0", "0", "dcc07b8dfb0738d6e30a22dfcf27e886"),

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <random>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -26,12 +27,12 @@ inline Bytes hex(const std::string& digits) {
   return bytes;
 }
 
-inline Bytes noise(std::size_t count, unsigned seed = 1) {
-  std::minstd_rand random(seed);
-  Bytes bytes(count);
-  for (std::uint8_t& byte : bytes) byte = static_cast<std::uint8_t>(random() >> 8);
-  return bytes;
-}
+// These four loop over megabytes, so they are in data.cpp, which alone of the tests is optimised.
+Bytes noise(std::size_t count, unsigned seed = 1);
+unsigned sum_of(std::span<const std::uint8_t> bytes);
+std::size_t zeros_in(std::span<const std::uint8_t> bytes);
+// The length of the start that both have.
+std::size_t common_prefix(std::span<const std::uint8_t> one, std::span<const std::uint8_t> other);
 
 inline Bytes part(const Bytes& bytes, std::size_t offset, std::size_t count) {
   return {bytes.data() + offset, bytes.data() + offset + count};

@@ -12,8 +12,7 @@
 
 #include "drivers/linux/rc1000_ioctl.h"
 
-#define KEY \
-  { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15 }
+#define KEY {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}
 enum { kBytes = 10001, kMargin = 4093 };
 
 static _Alignas(4096) unsigned char buffer[kMargin + kBytes + kMargin];
@@ -36,7 +35,7 @@ static void use_the_device(void) {
   struct rc1000_crypt good = {(uintptr_t)(buffer + kMargin), kBytes, .key = KEY, .key_bytes = 16};
   struct rc1000_crypt bad[] = {good, good, good, good, good};
   bad[0].data = 0;
-  bad[1].data = (uintptr_t) "read only";
+  bad[1].data = (uintptr_t)"read only";
   bad[2].bytes = UINT64_MAX;
   bad[3].key_bytes = 17;
   bad[4].flags = 1;

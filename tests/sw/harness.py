@@ -25,9 +25,28 @@ KEY = "2b7e151628aed2a6abf7158809cf4f3c"
 IV = "f0f1f2f3f4f5f6f7f8f9fafbfcfdfeff"
 SANITIZED = "RC1000_SANITIZE:BOOL=ON" in (BUILD / "CMakeCache.txt").read_text()
 CIPHER = ("--key", KEY, "--iv", IV)
-
-
+# Open MPI on the loopback interface, for any user and any number of cores.
+MPI = {
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "OMPI_MCA_pml": "ob1",
+    "OMPI_MCA_btl": "self,tcp",
+    "OMPI_MCA_btl_tcp_if_include": "lo",
+    "OMPI_MCA_oob_tcp_if_include": "lo",
+}
 MOCK_YOSYS = f'exec "{sys.executable}" "{ROOT}/tests/sw/mock_yosys.py" "$@"'
+
+
+def slow(test):
+    """Leaves a test, or a class of them, to `./dev test --full`."""
+    test.is_slow = True
+    return test
+
+
+def has_the_manuals_yosys():
+    """The areas in the manual are by this version."""
+    return subprocess.check_output(["yosys", "-V"]).startswith(b"Yosys 0.23 ")
 
 
 def openssl(data, key=KEY, iv=IV):

@@ -2,11 +2,14 @@
 
 import csv
 import re
+import unittest
 
-from harness import ROOT, ProgramTest
+from harness import ROOT, ProgramTest, has_the_manuals_yosys, slow
 
 
+@slow
 class Area(ProgramTest):
+    @unittest.skipUnless(has_the_manuals_yosys(), "the areas in the manual are by Yosys 0.23")
     def test_the_table_of_areas_is_what_synth_gives(self):
         page = (ROOT / "docs/architectures.md").read_text().split("## Area")[1]
         rows = [line.strip("| ").split(" | ") for line in re.findall(r"(?m)^\| `aes.*", page)]
@@ -18,6 +21,7 @@ class Area(ProgramTest):
             self.assertEqual(counts, cells[:4], design)
             self.assertEqual(self.json("synth", design)["fits_xcv2000e"], cells[-1] == "yes")
 
+    @unittest.skipUnless(has_the_manuals_yosys(), "the areas in the manual are by Yosys 0.23")
     def test_the_areas_of_the_finalists_are_what_reproduce_gives(self):
         figures = self.json("reproduce", "finalists", "--out=paper.html")["figures"]
         self.assertTrue(

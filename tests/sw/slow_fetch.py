@@ -2,9 +2,10 @@
 
 import shutil
 
-from harness import ROOT, ProgramTest, blocks_of
+from harness import ROOT, ProgramTest, blocks_of, slow
 
 
+@slow
 class Fetch(ProgramTest):
     def test_the_install_pages_project_builds_only_what_it_links_and_runs(self):
         self.shell(

@@ -1,6 +1,6 @@
 """The shipped cores' cycles and their papers' figures; other points; users' own HLS cores."""
 
-from harness import BUILD, CTR_MODULE_HOST, HOARDER, ROOT, ROT13, ProgramTest
+from harness import BUILD, CTR_MODULE_HOST, HOARDER, ROOT, ROT13, ProgramTest, slow
 
 # Lanes, interval and latency, from the two papers.
 PUBLISHED = {
@@ -97,6 +97,7 @@ class Cycles(ProgramTest):
 
 
 class Building(ProgramTest):
+    @slow
     def test_the_page_of_architectures(self):
         self.write("my_aes.sv", USERS_CORE.encode())
         self.follow((ROOT / "docs/architectures.md").read_text())

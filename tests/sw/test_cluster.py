@@ -2,7 +2,7 @@
 
 import re
 
-from harness import CIPHER, ROOT, ProgramTest, openssl
+from harness import CIPHER, ROOT, ProgramTest, openssl, slow
 from readers import Wave, column
 
 DATA = bytes(range(251)) * 399
@@ -126,6 +126,7 @@ class Recordings(ProgramTest):
 
 
 class Paper(ProgramTest):
+    @slow
     def test_two_cells_are_fitted_and_all_twelve_are_within_their_tolerances(self):
         figures = self.json("reproduce", "cluster", "--out=paper.html")["figures"]
         totals = [f for f in figures if ", total" in f["figure"]]

@@ -1,11 +1,12 @@
 """`rc1000 design build` and rc1000_add_design(), as a user with some Verilog meets them."""
 
 import os
+import re
 import signal
 import subprocess
 import time
 
-from harness import BUILD, CIPHER, PROGRAM, ROOT, ProgramTest, openssl
+from harness import BUILD, CIPHER, PROGRAM, ROOT, ProgramTest, openssl, slow
 
 EXAMPLES = ROOT / "sw/examples"
 BLUR = (EXAMPLES / "blur/blur.v").read_text()
@@ -123,7 +124,8 @@ class DesignBuild(ProgramTest):
             *("--rated-clock", "50 mhz", "--description", description),
         )
         self.assertEqual(result.returncode, 0, result.stderr)
-        self.assertIn(f"%Warning-WIDTH: {home}/old $one.v:16:", result.stderr.decode())
+        place = re.escape(f"{home}/old $one.v:16:")
+        self.assertRegex(result.stderr.decode(), f"%Warning-WIDTH(TRUNC)?: {place}")
         self.assertIn(b"old.led is no port of a datapath", result.stderr)
         self.assertIn(b"--design ./old", result.stdout)
         [facts] = self.json("designs", "--design", "./old")["designs"]
@@ -159,6 +161,7 @@ class DesignBuild(ProgramTest):
             result = self.rc1000(*job, fidelity, "--in=lie")
             self.assert_failure(result, "stopped: out_valid_o changed by itself while idle_o")
 
+    @slow
     def test_a_datapath_that_declares_its_cipher_is_verified(self):
         sources = [*ROOT.glob("rtl/aes/*.sv"), *ROOT.glob("rtl/common/*.sv")]
         result = self.build(

@@ -4,7 +4,7 @@ import csv
 import re
 import subprocess
 
-from harness import CIPHER, IV, KEY, PROGRAM, ROOT, ROT13, ProgramTest, openssl
+from harness import CIPHER, IV, KEY, PROGRAM, ROOT, ROT13, ProgramTest, openssl, slow
 
 # Cycles a block and clock in MHz, from the paper; and cycles of key set-up.
 FINALISTS = {
@@ -201,5 +201,6 @@ class Paper(ProgramTest):
         for figure in self.json("reproduce", "finalists", "--no-area")["figures"]:
             self.assertEqual(figure["simulated"] is None, figure["unit"] == "slices")
 
+    @slow
     def test_the_page_shows_what_its_commands_print(self):
         self.follow((ROOT / "docs/finalists.md").read_text())

@@ -14,7 +14,7 @@ import time
 import unittest
 from pathlib import Path
 
-from harness import BUILD, IV, KEY, PROGRAM, ROOT, ProgramTest, blocks_of, openssl
+from harness import BUILD, IV, KEY, PROGRAM, ROOT, ProgramTest, blocks_of, openssl, slow
 from readers import Wave, column
 
 GUEST = BUILD / "guest"
@@ -243,6 +243,7 @@ class Command(GuestTest):
         )
         self.assertEqual((result.returncode, result.stdout), (7, b"a b\n"))
 
+    @slow
     def test_a_reader_that_stalls_loses_no_byte_and_does_not_hold_off_the_timeout(self):
         process = self.start("--run", "echo; head -c 66000 /dev/zero")
         os.read(process.stdout.fileno(), 1)

@@ -5,17 +5,8 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from harness import BUILD, LESSON_3, MOCK_YOSYS, ROOT, ProgramTest, blocks_of
+from harness import BUILD, LESSON_3, MOCK_YOSYS, MPI, ROOT, ProgramTest, blocks_of
 
-MPI = {
-    "OMPI_ALLOW_RUN_AS_ROOT": "1",
-    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-    "OMPI_MCA_rmaps_base_oversubscribe": "1",
-    "OMPI_MCA_pml": "ob1",
-    "OMPI_MCA_btl": "self,tcp",
-    "OMPI_MCA_btl_tcp_if_include": "lo",
-    "OMPI_MCA_oob_tcp_if_include": "lo",
-}
 # What runs each block that is not run here, by its page and its number there.
 ELSEWHERE = {
     ("README.md", 0): ".ci/run",

@@ -3,12 +3,15 @@
 Nothing in tests/released is ever changed or removed: a release only adds a folder, and lines.
 """
 
+import codecs
 import json
+import platform
 import shutil
 import tomllib
+import unittest
 
 from harness import ROOT, ProgramTest
-from readers import column
+from readers import Wave, column
 from surface import surface
 
 RELEASED = ROOT / "tests/released"
@@ -60,6 +63,16 @@ class StoredFiles(ProgramTest):
                     else loaded[section]
                 )
                 self.assertEqual(kept, values)
+
+    @unittest.skipUnless(platform.machine() == "x86_64", "a design file is native code")
+    def test_a_design_file_runs_at_both_fidelities_and_records_its_signals(self):
+        for _ in self.releases():
+            for fidelity in ("--fidelity=cycle", "--fidelity=pin"):
+                job = ("run", "--design=./rot13.so", fidelity, "--in=-", "--out=-")
+                result = self.succeed(*job, "--wave=run.fst", input=PLAIN)
+                self.assertEqual(result.stdout.decode(), codecs.encode(PLAIN.decode(), "rot13"))
+                changes = Wave(self.folder / "run.fst").changes
+                self.assertTrue(any(name.endswith(".out_data_o") for name in changes))
 
     def test_an_encrypted_file_and_encrypted_images_give_back_what_was_in_them(self):
         for _ in self.releases():

@@ -8,13 +8,9 @@ import signal
 import subprocess
 import time
 
-from harness import MOCK_YOSYS, NOT_AES, PROGRAM, ProgramTest
+from harness import MOCK_YOSYS, MPI, NOT_AES, PROGRAM, ProgramTest
 
 SMALL = ("--size=16KiB", "--out=out.csv")
-MPIRUN = (
-    *("--allow-run-as-root", "--oversubscribe", "--mca", "pml", "ob1", "--mca", "btl", "self,tcp"),
-    *("--mca", "btl_tcp_if_include", "lo", "--mca", "oob_tcp_if_include", "lo", "-np", "2"),
-)
 
 
 class SweepTest(ProgramTest):
@@ -248,8 +244,9 @@ class Resuming(SweepTest):
 
 
 class Ranks(SweepTest):
-    def mpirun(self, *arguments, **options):
-        return self.rc1000(*MPIRUN, PROGRAM, *arguments, program="mpirun", timeout=120, **options)
+    def mpirun(self, *arguments, env=None):
+        command = ("--oversubscribe", "-np", "2", PROGRAM, *arguments)
+        return self.rc1000(*command, program="mpirun", timeout=120, env=MPI | (env or {}))
 
     def test_two_ranks_share_the_work_and_give_the_same_files(self):
         self.write("mine.toml", b"[sram]\naccess_cycles = 2\n")

@@ -1,8 +1,9 @@
 """`rc1000 synth`, with the real Yosys."""
 
+import re
 import shutil
 
-from harness import ROOT, ProgramTest
+from harness import ROOT, ProgramTest, has_the_manuals_yosys, slow
 
 BOARD = """
 module small_board #(parameter BITS = 1) (
@@ -70,5 +71,9 @@ class Synth(ProgramTest):
         self.assert_one_line(self.rc1000("synth", "aes", "--family=ice40"), 2, "choose virtex-e")
         self.assert_one_line(self.rc1000("synth", "aes", env={"PATH": ""}), 1, "the package yosys")
 
+    @slow
     def test_the_page_of_exploration(self):
-        self.follow((ROOT / "docs/exploration.md").read_text())
+        page = (ROOT / "docs/exploration.md").read_text()
+        if not has_the_manuals_yosys():
+            page = re.sub(r"(?m)^(shell_top +1) +\d+", r"\1 ...", page)  # its count of LUTs
+        self.follow(page)

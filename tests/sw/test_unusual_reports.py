@@ -6,7 +6,7 @@ import shlex
 import subprocess
 
 from browser import CTRL, Page
-from harness import BUILD, CIPHER, LESSON_3
+from harness import BUILD, CIPHER, LESSON_3, slow
 from report_page import DMA, ReportTest, middle, track
 
 
@@ -79,6 +79,7 @@ class UnusualRuns(ReportTest):
         self.sql("DELETE FROM samples")
         self.assertIn("Nothing was recorded", self.open().text("#timeline"))
 
+    @slow
     def test_a_million_transactions_give_a_small_page_that_zooms_and_answers_clicks(self):
         name = "it's big.db"
         self.record("run", "--size", "3MiB", "--trace-detail", trace=name)

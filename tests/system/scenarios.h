@@ -53,7 +53,7 @@ inline Times polled_job(const Arrangement& arrangement, std::size_t size, rc1000
   std::function<void()> poll = [&] {
     while (!finished) {
       EXPECT_OK(rc1000_delay(card.node(), poll_period));
-      seen.push_back(std::ranges::mismatch(buffer, input).in1 - buffer.begin());
+      seen.push_back(common_prefix(buffer, input));
       seen.push_back(Card::get(card.plx, PLX9080_DMALADR0));
       seen.push_back(Card::get(card.board, RC1000_BOARD_BANK_STATUS));
       seen.push_back(card.now());
@@ -84,7 +84,7 @@ inline Times watched_from_main(const Arrangement& arrangement) {
   Times landed;
   for (unsigned step = 0; step < 200; ++step) {
     EXPECT_OK(rc1000_delay(card.node(), step * 40 * RC1000_NS));  // on the bus's edges, and off
-    landed.push_back(std::ranges::count(bytes, 0));
+    landed.push_back(zeros_in(bytes));
   }
   EXPECT_GT(landed.back(), 4096);
   return landed;

@@ -1,7 +1,5 @@
 #include "models/pci/bus.h"
 
-#include <numeric>
-
 #include "tests/models/pci/plain_card.h"
 
 namespace rc1000::test {
@@ -216,7 +214,7 @@ Observed observe_traffic(unsigned seed, bool merge) {
       Bytes data = noise(1 + own() % 9000, own());
       const auto command = own() % 3 == 0 ? tlm::TLM_READ_COMMAND : tlm::TLM_WRITE_COMMAND;
       card.transfer(command, own() % 999, data);
-      seen[who].insert(seen[who].end(), {now(), std::accumulate(data.begin(), data.end(), 0U)});
+      seen[who].insert(seen[who].end(), {now(), sum_of(data)});
     }
   };
   board.run([&] { stream(board.first, 0); }, [&] { stream(board.second, 1); },
@@ -233,7 +231,7 @@ Observed observe_traffic(unsigned seed, bool merge) {
               for (int i = 0; i < 40; ++i) {
                 wait_for(50 * kUs + 1);
                 const Bytes& bytes = board.memory.bytes;
-                seen[3].push_back(std::accumulate(bytes.begin(), bytes.end(), 0U));
+                seen[3].push_back(sum_of(bytes));
               }
             });
   Observed observed{{}, board.bus.counters()};
