@@ -1,24 +1,36 @@
 #!/usr/bin/env bash
-# Usage, as root: .ci/bare_debian.sh FOLDER [MIRROR]
+# Usage, as root: .ci/bare_debian.sh demo|all SUITE FOLDER [MIRROR]
 #
-# Proves the README's two commands and docs/install.md in bare Debian 12 roots, which it makes in
-# FOLDER. It takes the committed tree, as an ordinary user with sudo, in a path with a space.
-# This takes over half an hour, so .ci/run leaves it out.
+# Runs the committed tree in a bare Debian root, as an ordinary user with sudo, in a path with a
+# space. SUITE is bookworm or trixie, and the roots are made in FOLDER.
+#
+#   demo  `./dev demo`, which must print the README's table
+#   all   also the tests, the guest, the linters and docs/install.md; it takes over half an hour
 set -euo pipefail
+if [[ $# -lt 3 || $# -gt 4 || ! $1 =~ ^(demo|all)$ ]]; then
+  sed -n '2,8s/^# \?//p' "${BASH_SOURCE[0]}" >&2
+  exit 2
+fi
 checkout=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
-mkdir -p "$1"
-folder=$(readlink -f "$1")
+extent=$1
+suite=$2
+mkdir -p "$3/$suite"
+folder=$(readlink -f "$3/$suite")
+mirror=("${@:4}")
 home=/home/user
 
-# The nth `sh` block of a page.
+# The nth block of a page that has this language.
 block() {
-  awk -v wanted="$2" '/^```/ { inside = $0 == "```sh" && ++seen == wanted; next } inside' "$checkout/$1"
+  awk -v start="\`\`\`$2" -v wanted="$3" \
+    '/^```/ { inside = !is_open && $0 == start && ++seen == wanted; is_open = !is_open; next } inside' \
+    "$checkout/$1"
 }
 
-# Runs a script as the user. The mounts are private to it, and go when it ends.
+# Runs SCRIPT as the user. The mounts are private to it, and go when it ends.
 inside() {
   # shellcheck disable=SC2016  # the inner shell expands these
   unshare --mount bash -ec '
+    mount --bind "$1" "$1"
     mount -t proc proc "$1/proc"
     mount --rbind /dev "$1/dev"
     mount --rbind /sys "$1/sys"
@@ -29,43 +41,58 @@ inside() {
 make_root() {
   local root=$folder/$1
   if [[ ! -d $folder/bare ]]; then
-    debootstrap --variant=minbase --include=sudo,ca-certificates bookworm "$folder/new" "${mirror[@]}"
+    if ! command -v debootstrap >/dev/null; then
+      apt-get -qq update || true
+      apt-get -qq -o DPkg::Lock::Timeout=600 install --no-install-recommends debootstrap
+    fi
+    rm -rf --one-file-system "$folder/new"
+    echo "==> Making a bare $suite in $folder" >&2
+    unshare --mount debootstrap --variant=minbase --include=sudo,ca-certificates "$suite" \
+      "$folder/new" "${mirror[@]}" >/dev/null
     mv "$folder/new" "$folder/bare"
   fi
   rm -rf --one-file-system "$root"
   cp -a "$folder/bare" "$root"
   chroot "$root" useradd --create-home --shell /bin/bash user
   echo 'user ALL=(ALL) NOPASSWD: ALL' >"$root/etc/sudoers.d/user"
+  echo force-unsafe-io >"$root/etc/dpkg/dpkg.cfg.d/no-sync"
   # This computer's way to the network.
   cp -L /etc/hosts /etc/resolv.conf "$root/etc"
   cp -L /etc/ssl/certs/ca-certificates.crt "$root/etc/ssl/certs"
   printf '[global]\ncert = /etc/ssl/certs/ca-certificates.crt\n' >"$root/etc/pip.conf"
+  echo cafile=/etc/ssl/certs/ca-certificates.crt >"$root$home/.npmrc"
 }
 
-mirror=("${@:2}")
 make_root builder
-mkdir "$folder/builder$home/my project"
-git -C "$checkout" archive HEAD | tar -xC "$folder/builder$home/my project"
+project="$folder/builder$home/my project"
+git -c safe.directory='*' clone --quiet --no-hardlinks "$checkout" "$project"
 chroot "$folder/builder" chown -R user: "$home"
 
-# The first demo installs the packages, and the second is timed without them.
 SCRIPT="cd 'my project'
-./dev demo
-rm -r build
-time ./dev demo
-$(block README.md 1)
-$(block docs/install.md 2)
+RC1000_WERROR=1 ./dev demo >demo.txt" inside builder
+diff <(block README.md "" 1 | sed '/^The simulation took/,$d') \
+  <(sed '/^The simulation took/,$d' "$project/demo.txt")
+grep -q 'Rate without transfers' "$project/demo.txt"
+echo "The demo prints the README's table in a bare $suite."
+[[ $extent == all ]] || exit 0
+
+SCRIPT="cd 'my project'
+$(block README.md sh 1)
+./dev linux-demo
+ctest --preset release --tests-regex Program.linux
+./dev lint
+$(block docs/install.md sh 2)
 ~/.local/bin/rc1000 run --size 4KiB
 ./dev package" inside builder
 
 # Another root has only the package, and what that depends on.
 make_root user
 mkdir -p "$folder/user$home/build/package"
-cp "$folder/builder$home/my project"/build/package/*.deb "$folder/user$home/build/package"
+cp "$project"/build/package/*.deb "$folder/user$home/build/package"
 chroot "$folder/user" chown -R user: "$home"
 printf 'APT::Get::Assume-Yes "true";\nAPT::Install-Recommends "false";\n' >"$folder/user/etc/apt/apt.conf.d/bare"
 SCRIPT="sudo apt-get -qq update
-$(block docs/install.md 1 | grep -v '^./dev')
+$(block docs/install.md sh 1 | grep -v '^./dev')
 rc1000 design build /usr/share/rc1000/examples/rot13/rot13.sv --top rot13 --out rot13.so
 rc1000 run --design ./rot13.so --size 4KiB
 cc /usr/share/rc1000/examples/drivers/3_encrypt_a_block.c \$(pkg-config --cflags --libs rc1000)
