@@ -54,7 +54,7 @@ rc1000_ship(sw/python "${data}")
 rc1000_ship(drivers/linux "${data}")
 install(PROGRAMS sw/guest/guest.sh DESTINATION "${data}")
 rc1000_ship(sw/cli/shell/rc1000.bash "${CMAKE_INSTALL_DATADIR}/bash-completion/completions" rc1000)
-foreach(document README.md docs LICENSE)
+foreach(document README.md CHANGELOG.md docs LICENSE)
   rc1000_ship(${document} "${CMAKE_INSTALL_DATADIR}/doc/rc1000-vp")
 endforeach()
 file(GLOB pages RELATIVE "${PROJECT_SOURCE_DIR}/docs" CONFIGURE_DEPENDS docs/*.md)
@@ -72,7 +72,7 @@ file(RELATIVE_PATH lib_to_include "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTAL
 file(RELATIVE_PATH lib_to_data "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_DATADIR}")
 set(config "${PROJECT_BINARY_DIR}/${package}/rc1000Config")
 configure_file(cmake/package/rc1000Config.cmake.in "${config}.cmake" @ONLY)
-# No release takes anything away (docs/compatibility.md).
+# A program for one release keeps working with later ones (docs/compatibility.md).
 write_basic_package_version_file("${config}Version.cmake" COMPATIBILITY AnyNewerVersion)
 install(FILES "${config}.cmake" "${config}Version.cmake" DESTINATION "${package}")
 foreach(name rc1000 rc1000-systemc pp1000 fastaes)
