@@ -3,7 +3,6 @@
 #include <cstdlib>
 #include <string_view>
 #include <systemc>
-#include <utility>
 #include <vector>
 
 #include "platform/error.h"
@@ -20,9 +19,9 @@
 namespace rc1000::platform {
 namespace {
 
-void claim_default_kernel() {
-  static bool is_claimed = false;
-  if (!std::exchange(is_claimed, true) && sc_core::sc_get_status() == sc_core::SC_ELABORATION &&
+// A module that has been destroyed leaves its processes behind, as top-level objects.
+void require_unused_kernel() {
+  if (sc_core::sc_get_status() == sc_core::SC_ELABORATION &&
       sc_core::sc_get_top_level_objects().empty()) {
     return;
   }
@@ -96,7 +95,7 @@ FreshKernel::FreshKernel() {
   if (is_repeatable()) {
     previous_ = replace_context();
   } else {
-    claim_default_kernel();
+    require_unused_kernel();
   }
 }
 

@@ -46,13 +46,33 @@ function(are_empty result)
   return(PROPAGATE ${result})
 endfunction()
 
+# Sets `result` to whether eval() does nothing of its own that a shortcut would miss. It does more
+# for named events, which it clears, and for class objects, which it frees.
+function(has_plain_eval result)
+  set(${result} FALSE PARENT_SCOPE)
+  if(code MATCHES "VlClassRef|VL_NEW" OR NOT code MATCHES
+      "${model}::eval_step\\(\\){(.*)}(void${model}::evalStatic|bool${model}::eventsPending)")
+    return()
+  endif()
+  string(REGEX REPLACE "}void${model}::evalStatic.*" "" body "${CMAKE_MATCH_1}")
+  foreach(known
+      "if\\(VL_UNLIKELY\\(!vlSymsp->__Vm_didInit\\)\\){[^{}]*}"
+      "vlSymsp->__Vm_(activity=true|deleter\\.deleteAll\\(\\));"
+      "Verilated::(mtaskId|endOfThreadMTask|endOfEval)\\([^;]*\\);"
+      "${root}___eval\\(&\\(vlSymsp->TOP\\)\\);|m_evalLoop\\.eval\\(\\);"
+      "}void${model}::eval(Begin|End)\\(\\){")
+    string(REGEX REPLACE "${known}" "" body "${body}")
+  endforeach()
+  if(body STREQUAL "")
+    set(${result} TRUE PARENT_SCOPE)
+  endif()
+endfunction()
+
 # The three functions below read the caller's `code`, `model` and `root`. If their shortcut applies,
 # they append to `declarations`, `members` and `shortcuts`.
 
 function(add_direct_eval)
-  if(code MATCHES "VlClassRef|VL_NEW") # eval() frees the objects that are no longer used
-    return()
-  elseif(VERSION STREQUAL 5.052)
+  if(VERSION STREQUAL 5.052)
     are_empty(has_three_regions sample inact obs react postponed)
     if(NOT has_three_regions)
       return()
@@ -112,7 +132,9 @@ function(add_direct_rise)
       return()
     endif()
     set(steps "${root}___eval_act(model.rootp); ${root}___eval_nba(model.rootp);")
-  elseif(NOT code MATCHES "VlTriggerVec<1>__VpreTriggered;")
+  elseif(NOT code MATCHES "VlTriggerVec<1>__VpreTriggered;" OR
+      NOT code MATCHES "__VactTriggered\\.(at\\(0U\\)=RISE|set\\(0U,RISE\\));")
+    # One trigger may stand for a whole sensitivity list, so its expression counts too.
     return()
   elseif(VERSION STREQUAL 5.006)
     are_empty(has_only_clocked_logic act)
@@ -137,11 +159,15 @@ endfunction()
 function(find_shortcuts model)
   set(shortcuts "")
   set(specialization "")
+  set(root ${model}___024root)
+  set(is_recognised FALSE)
   if(VERSION IN_LIST VERSIONS_WITH_SHORTCUTS)
-    set(root ${model}___024root)
+    read_generated_code(${ARGN})
+    has_plain_eval(is_recognised)
+  endif()
+  if(is_recognised)
     set(declarations "")
     set(members "")
-    read_generated_code(${ARGN})
     add_direct_eval()
     add_skip_fall()
     add_direct_rise()

@@ -134,8 +134,7 @@ typedef struct rc1000_environment {
 
 typedef struct rc1000_instance rc1000_instance;
 
-/* A flag of the hot loops: evaluate every edge with the model's own eval(), whatever idle_o says.
- */
+/* A flag of the hot loops: call the model's eval() at every edge, whatever idle_o says. */
 #define RC1000_CLOCK_NEVER_REST 1U
 
 typedef struct rc1000_design {

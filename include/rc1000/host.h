@@ -71,8 +71,8 @@ typedef struct rc1000_node rc1000_node; /* a host computer with its buses and ca
 /* Builds and boots a machine. Settings come from, in rising priority: the defaults, `settings`
  * ("key=value,key=value", or null), the TOML file named by RC1000_CONFIG, and RC1000_SET.
  * RC1000_TRACE and RC1000_WAVE name files to record the run in (docs/traces.md).
- * Diagnostics go to standard error. Only one machine can be open at a time. With a version of
- * SystemC that has not been tested, a process can open only one in all (docs/install.md). */
+ * Diagnostics go to standard error. Only one machine can be open at a time. With an untested
+ * version of SystemC, a process can open only one during its lifetime (docs/install.md). */
 RC1000_API rc1000_status rc1000_open(const char* settings, rc1000_machine** machine);
 
 /* The same, recording in these files. Where one is null, its variable counts. */

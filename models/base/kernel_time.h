@@ -12,10 +12,8 @@ inline sc_core::sc_time to_sc_time(Picoseconds duration) {
   return duration != 0 ? sc_core::sc_time::from_value(duration) : sc_core::sc_time();
 }
 
-// This is sc_time_stamp(), without its two calls into the library.
 inline Picoseconds now() {
-  const sc_core::sc_simcontext* kernel = sc_core::sc_curr_simcontext;
-  return kernel != nullptr ? kernel->time_stamp().value() : 0;
+  return sc_core::sc_time_stamp().value();
 }
 
 // No other process runs before this, so no input can change.

@@ -150,7 +150,7 @@ rc1000_status rc1000_close_at(RC1000_SITE, rc1000_machine* machine) {
       current.scheduler.call([&] {
         for (const auto& node : current.nodes) node->models.host.flush();
       });
-    } catch (const std::exception&) {
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): it is closed all the same
     }
     flag_leaks(current, closing);
     current.recording.conclude();

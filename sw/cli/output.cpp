@@ -55,7 +55,7 @@ Output::Output(const char* option, const std::string& path)
                     destination_.parent_path().string());
     }
   }
-  if (!file_)
+  if (!file_)  // NOLINTNEXTLINE(clang-analyzer-unix.Errno): no close() has come since the failure
     throw unwritable(errno == ENOSPC || errno == EDQUOT ? Exit::kRunFailed : Exit::kBadInput);
 
   if (replaces_) {

@@ -9,7 +9,9 @@ namespace rc1000::fastaes {
 namespace {
 
 void count_up(std::vector<std::uint8_t>& key) {
-  for (std::size_t i = key.size(); i-- > 0 && ++key[i] == 0;) continue;
+  for (auto byte = key.rbegin(); byte != key.rend(); ++byte) {
+    if (++*byte != 0) return;
+  }
 }
 
 void stream(rc1000_node* node, const Team& team, const Job& job, Result& result) {

@@ -33,7 +33,7 @@ void insist(bool holds, const char* property) {
 }
 
 template <typename Refusal, typename Parse>
-bool accepts(Parse parse) {
+bool accepts(const Parse& parse) {
   try {
     parse();
     return true;

@@ -310,6 +310,7 @@ TEST_F(HostApi, TheMachineCanBeClosedWithThreadsStillWaiting) {
 
 TEST_F(HostApi, OperatingSystemThreadsMayCallAtOnce) {
   std::vector<std::jthread> threads;
+  threads.reserve(4);
   for (unsigned mailbox = 0; mailbox < 4; ++mailbox) {
     threads.emplace_back([this, offset = PLX9080_MBOX0 + 4 * mailbox] {
       for (std::uint32_t i = 0; i < 500; ++i) {

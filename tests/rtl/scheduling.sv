@@ -54,10 +54,19 @@ module scheduling #(
     assign past_rises = '0;
   end
 
-  logic counts_edges_q;
+  logic counts_edges_q, jump_q;
 
+  // With ASYNCHRONOUS, a jump of the count takes no cycle. The design then has one sensitivity list,
+  // with two edges in it.
+`ifdef ASYNCHRONOUS
+  always_ff @(posedge clk_i or posedge jump_q) begin
+`else
   always_ff @(posedge clk_i) begin
-    if (!rst_ni) begin
+`endif
+    if (jump_q) begin
+      jump_q <= 1'b0;
+      rises_q <= 8'd6;
+    end else if (!rst_ni) begin
       busy_q <= 1'b0;
     end else if (!busy_q) begin
       busy_q <= in_valid_i;
@@ -74,6 +83,7 @@ module scheduling #(
       end
     end else if (!out_valid_o) begin
       rises_q <= rises_q + 8'd1;
+      jump_q <= rises_q == 8'd2;
       if (counts_edges_q) out_data_o <= 128'({rises_q, falls_q, past_rises});
     end else begin
       busy_q <= !out_ready_i;

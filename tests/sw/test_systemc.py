@@ -1,4 +1,4 @@
-"""The way that an untested version of SystemC takes: its public interface alone."""
+"""With an untested version of SystemC, the simulator uses only its public interface."""
 
 from harness import ProgramTest
 

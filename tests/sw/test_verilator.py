@@ -6,7 +6,6 @@ Verilator's in RC1000_OTHER_DESIGNS, and that version in RC1000_OTHER_VERILATOR.
 
 import os
 import re
-import unittest
 from pathlib import Path
 
 from harness import BUILD, CIPHER, ROOT, ProgramTest, openssl
@@ -16,6 +15,7 @@ OWN_AES = BUILD / "lib/rc1000/designs/aes.so"
 OTHERS = os.environ.get("RC1000_OTHER_DESIGNS")
 DESIGNS = Path(OTHERS) if OTHERS else BUILD / "tests/rtl/verilators"
 AES = DESIGNS / "aes.so" if OTHERS else OWN_AES
+REQUEST = DESIGNS / "design_sampled.verilated.cmake"
 WITH_SHORTCUTS = ("5.006", "5.020", "5.032", "5.052")
 # Without shortcuts, every edge goes through the model's public eval().
 EVERY_WAY = [
@@ -48,23 +48,41 @@ class Shortcuts(ProgramTest):
         for design, datapath, shell in (
             (AES, "direct-eval skip-fall direct-rise", "direct-eval skip-fall"),
             (DESIGNS / "falling_edge.so", "direct-eval", "direct-eval skip-fall"),
+            (DESIGNS / "asynchronous.so", "direct-eval skip-fall", "direct-eval skip-fall"),
             (DESIGNS / "sampled.so", f"{direct}skip-fall", f"{direct}skip-fall"),
         ):
             expected = [datapath, shell] if version in WITH_SHORTCUTS else ["", ""]
             self.assertEqual(build_note(design), [version, *expected], design.name)
 
-    @unittest.skipIf(OTHERS, "it needs no other Verilator")
-    def test_a_later_version_has_none_even_if_its_code_looks_the_same(self):
-        request = (BUILD / "tests/rtl/verilators/design_sampled.verilated.cmake").read_text()
-        real = re.search(r"set\(VERILATOR \[=+\[(.*)\]=+\]\)", request)[1]
-        later = f'[ "$1" = --version ] && echo "Verilator 5.998 2099-01-01" || exec "{real}" "$@"'
-        self.with_programs(verilator=later)
-        request += f'set(VERILATOR "{self.folder}/bin/verilator")\nset(OUT "{self.folder}/out")\n'
+    def verilate(self, logic="", **changes):
+        """The header of scheduling.sv with more logic in it, without compiling anything."""
+        source = (ROOT / "tests/rtl/scheduling.sv").read_text()
+        self.write("scheduling.sv", source.replace("endmodule", f"{logic}\nendmodule").encode())
+        changes |= {"SOURCES": self.folder / "scheduling.sv", "OUT": self.folder / "out"}
+        changes |= {"PARAMETERS": ""}
+        request = REQUEST.read_text() + "".join(f'set({k} "{v}")\n' for k, v in changes.items())
         self.write("request.cmake", request.encode())
         self.shell(f'cmake -DREQUEST=request.cmake -P "{ROOT}/cmake/package/Verilate.cmake"')
-        header = self.read("out/this_design.h").decode()
-        self.assertIn('"Verilator 5.998, Vdesign [], Vshell []"', header)
-        self.assertNotIn("root", header)
+        return self.folder / "out/this_design.h"
+
+    def test_logic_that_needs_more_of_eval_takes_them_away(self):
+        has_rise = build_note(AES)[0] in WITH_SHORTCUTS
+        self.assertEqual("direct-rise" in build_note(self.verilate())[1], has_rise)
+        strobe = 'always @(posedge clk_i) $strobe("%d", rises_q);'
+        self.assertNotIn("direct-rise", build_note(self.verilate(strobe))[1])
+        for logic in (
+            "event e; always @(posedge clk_i) if (busy_q) -> e; else $display(e.triggered);",
+            "class C; int n; endclass C c; always @(posedge clk_i) begin c = new; $display(c.n); end",
+        ):
+            self.assertEqual(build_note(self.verilate(logic))[1:], ["", ""], logic)
+
+    def test_a_later_version_has_none_even_if_its_code_looks_the_same(self):
+        real = re.search(r"set\(VERILATOR \[=+\[(.*)\]=+\]\)", REQUEST.read_text())[1]
+        later = f'[ "$1" = --version ] && echo "Verilator 5.998 2099-01-01" || exec "{real}" "$@"'
+        self.with_programs(verilator=later)
+        header = self.verilate(VERILATOR=self.folder / "bin/verilator")
+        self.assertEqual(build_note(header), ["5.998", "", ""])
+        self.assertNotIn("root", header.read_text())
 
 
 class Aes(ProgramTest):
@@ -129,6 +147,19 @@ class Scheduling(ProgramTest):
                 self.answers("falling_edge", [EDGES] * 3, *way), [9 << 16 | 109 << 8] * 3
             )
             self.assertEqual(self.answers("sampled", [EDGES] * 3, *way), [9 << 16 | 7] * 3)
+
+    def test_an_asynchronous_edge_acts_before_the_next_clock_in_every_way(self):
+        # A block takes a cycle to enter, 3 + 4 to count to 10 with its jump, and one to leave.
+        self.write("in", bytes(16 * 1000))
+        job = (
+            "run",
+            f"--design={DESIGNS}/asynchronous.so",
+            "--in=in",
+            "--set=fpga.core_clock=1MHz",
+        )
+        for way in EVERY_WAY:
+            [device] = self.json(*job, *way)["devices"]
+            self.assertEqual(round(device["processing_s"] * 1e6 / 1000), 9, way)
 
     def test_random_numbers_are_splitmix64_of_the_seed(self):
         for seed, way in enumerate(EVERY_WAY, 1):

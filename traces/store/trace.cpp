@@ -49,7 +49,7 @@ std::string header_of(const std::string& path) {
 }
 
 // SQLite itself would call all of these "malformed" or "not a database", and some only later.
-const std::string& checked(const std::string& path) {
+std::string checked(const std::string& path) {
   const std::string header = header_of(path);
   const auto field = [&header](std::size_t at, std::size_t bytes) {
     return big_endian(std::string_view(header).substr(at, bytes));

@@ -39,7 +39,7 @@ void append_varint(std::string& bytes, std::uint64_t number, bool is_signed = fa
 }
 
 // Empty if that fails.
-std::string lz4_of(std::string_view bytes) {
+std::string lz4_of(const std::string& bytes) {
   const auto size = static_cast<int>(bytes.size());
   std::string packed(LZ4_compressBound(size), '\0');
   packed.resize(

@@ -41,7 +41,8 @@ pid_t start_child(std::vector<std::string> command, const std::vector<int>& inhe
   if (!input) prctl(PR_SET_PDEATHSIG, SIGKILL);
   setpgid(0, 0);
   std::signal(SIGTTOU, SIG_IGN);
-  dup2(input ? *input : open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+  const int source = input ? *input : open("/dev/null", O_RDONLY | O_CLOEXEC);
+  if (source >= 0) dup2(source, STDIN_FILENO);
   dup2(STDERR_FILENO, STDOUT_FILENO);
   for (const int file : inherited) fcntl(file, F_SETFD, 0);
   if (getppid() == parent) execvp(words[0], words.data());

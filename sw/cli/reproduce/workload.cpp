@@ -55,7 +55,7 @@ WorkloadTimes run_in_child_process(const std::string& device, const platform::Se
   const pid_t child = fork();
   if (child < 0) throw Failure(Exit::kRunFailed, "no process can be started: {}", strerror(errno));
   if (child == 0) {
-    // An interrupt is the parent's to report, and its end is the child's.
+    // Only the parent reports an interrupt. The child is killed when the parent exits.
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     for (const int signal : {SIGINT, SIGTERM, SIGHUP}) std::signal(signal, SIG_IGN);
     std::signal(SIGABRT, SIG_DFL);

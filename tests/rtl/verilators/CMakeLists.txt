@@ -9,3 +9,4 @@ endif()
 
 rc1000_add_design(falling_edge TOP scheduling SOURCES ../scheduling.sv PARAMETERS FallingEdge=1'b1)
 rc1000_add_design(sampled TOP scheduling SOURCES ../scheduling.sv PARAMETERS Sampled=1'b1)
+rc1000_add_design(asynchronous TOP scheduling SOURCES ../scheduling.sv DEFINES ASYNCHRONOUS)
