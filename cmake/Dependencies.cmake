@@ -24,6 +24,8 @@ pkg_check_modules(SYSTEMC REQUIRED IMPORTED_TARGET systemc)
 # The packaged library was built as C++17, and checks that by a symbol's name.
 set(RC1000_SYSTEMC_STANDARD 201703L CACHE STRING "The __cplusplus that SystemC was built with")
 target_compile_definitions(PkgConfig::SYSTEMC INTERFACE SC_CPLUSPLUS=${RC1000_SYSTEMC_STANDARD})
+# SystemC 2.3.4 needs SC_HAS_PROCESS, and 3.0 deprecates it.
+target_compile_definitions(PkgConfig::SYSTEMC INTERFACE SC_ALLOW_DEPRECATED_IEEE_API)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # In C++20, g++ 12 sees an overflow that is not there where TLM's sockets build their names.
   target_compile_options(PkgConfig::SYSTEMC INTERFACE -Wno-array-bounds -Wno-stringop-overflow)

@@ -12,12 +12,14 @@ set(BOARD_PORTS
   status_valid_o:1 status_data_o:8 status_ready_i:1 gpo_i:1 gpi_o:1 idle_o:1)
 
 # Sets `ports` to the names in a Verilated model's header, and for each its direction_<name> and
-# bits_<name>. An unpacked array has no bits.
+# bits_<name>. An unpacked array has no bits, and in later versions no direction.
 macro(read_ports header)
   set(ports "")
-  file(STRINGS "${header}" lines REGEX "VL_(IN|OUT|INOUT)(8|16|64|W)?\\(")
+  file(STRINGS "${header}" lines REGEX "VL_(IN|OUT|INOUT)(8|16|64|W)?\\(|VlUnpacked<")
   foreach(line IN LISTS lines)
-    if(line MATCHES "VL_(IN|OUT|INOUT)[0-9W]*\\(\\(?&([A-Za-z0-9_]+)([^,]*),(-?[0-9]+),(-?[0-9]+)")
+    if(line MATCHES "^ *VlUnpacked<.*> *&([A-Za-z0-9_]+)")
+      list(APPEND ports ${CMAKE_MATCH_1})
+    elseif(line MATCHES "VL_(IN|OUT|INOUT)[0-9W]*\\(\\(?&([A-Za-z0-9_]+)([^,]*),(-?[0-9]+),(-?[0-9]+)")
       set(port ${CMAKE_MATCH_2})
       list(APPEND ports ${port})
       set(direction_${port} ${CMAKE_MATCH_1})
@@ -96,10 +98,10 @@ function(check_ports header top)
 
     if(NOT port IN_LIST ports)
       string(APPEND findings "%Error: ${top} has no port ${port}: ${needs} `${wanted}`\n")
-    elseif(NOT direction_${port} STREQUAL direction)
-      string(APPEND findings "%Error: ${top}.${port} has the wrong direction: ${kind} needs `${wanted}`\n")
     elseif(NOT DEFINED bits_${port})
       string(APPEND findings "%Error: ${top}.${port} is an unpacked array: ${needs} `${wanted}`\n")
+    elseif(NOT direction_${port} STREQUAL direction)
+      string(APPEND findings "%Error: ${top}.${port} has the wrong direction: ${kind} needs `${wanted}`\n")
     elseif(NOT bits_${port} EQUAL bits)
       string(APPEND findings "%Error: ${top}.${port} has a width of ${bits_${port}}: ${needs} `${wanted}`\n")
     endif()

@@ -221,6 +221,12 @@ endfunction()
 execute_process(COMMAND "${VERILATOR}" --version OUTPUT_VARIABLE VERSION COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX REPLACE "^Verilator ([^ \n]+).*" "\\1" VERSION "${VERSION}")
 
+if("--sc" IN_LIST OPTIONS)
+  # A Verilator that was built without SystemC asks for these, only for a makefile that is not used.
+  set(ENV{SYSTEMC_INCLUDE} unused)
+  set(ENV{SYSTEMC_LIBDIR} unused)
+endif()
+
 set(shipped_folders common aes aes/family aes/hls aes/polyphony aes/ctr_module shell
   finalists finalists/mars finalists/rc6 finalists/rijndael finalists/serpent finalists/twofish)
 list(TRANSFORM shipped_folders PREPEND "${RTL_DIR}/")

@@ -59,7 +59,7 @@ def upload(address, count):
 
 def ranges():
     """Two pages are neighbours on the bus, and the other way round in the file."""
-    ram = os.memfd_create("ram")
+    ram = os.open("ram", os.O_CREAT | os.O_RDWR)
     os.write(ram, b"b" * 4096 + b"a" * 4096)
     enable_card()
     map_ram(ram, (0x5000, 4096, 0))

@@ -161,7 +161,7 @@ def python_members(name, kind):
     members = dict(vars(kind))
     if name not in ("Machine", "FastAES", "Trace"):
         members.pop("__init__", None)
-    members |= dict.fromkeys(vars(kind).get("__annotations__", ()))
+    members |= dict.fromkeys(inspect.get_annotations(kind))
     for node in ast.walk(ast.parse(inspect.getsource(kind))):
         if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
             members[node.attr] = None

@@ -236,7 +236,7 @@ class DesignBuild(ProgramTest):
         }.items():
             with self.subTest(text):
                 self.assert_one_line(self.build(*arguments, env={"PATH": ""}), 2, text)
-        result = self.build(*good, env={"PATH": ""})
+        result = self.build(*good, env={"PATH": "", "CXX": "", "VERILATOR_ROOT": ""})
         self.assert_one_line(result, 1, "install the packages: verilator cmake g++ make")
         self.assertEqual(self.files(), ["blur.v"])
 

@@ -89,7 +89,10 @@ class Contents(TraceTest):
         [call] = self.rows(f"id = {start['cause']}")
         self.assertEqual((call["name"], call["address"]), ("rc1000_write", start["address"]))
         source = (ROOT / call["details"]["file"]).read_text().splitlines()
-        statement = "".join(source[call["details"]["line"] - 1 :]).split(";")[0]
+        # For a macro's call over several lines, GCC gives the first and Clang the last.
+        line = call["details"]["line"] - 1
+        start = re.split("[;{}]", "".join(source[:line]))[-1]
+        statement = start + "".join(source[line:]).split(";")[0]
         self.assertRegex(statement, r"^ *return rc1000_write8\(.*PLX9080_DMACSR_START")
 
     def test_transactions_and_counters_add_up_to_the_job(self):

@@ -26,12 +26,14 @@ find_package(rc1000 REQUIRED)
 )";
 
 void check_tools() {
+  const auto is_set = [](const char* variable) {
+    const char* value = std::getenv(variable);
+    return value != nullptr && *value != '\0';
+  };
   std::vector<std::string> packages;
-  if (!is_on_path("verilator") && std::getenv("VERILATOR_ROOT") == nullptr) {
-    packages.emplace_back("verilator");
-  }
+  if (!is_on_path("verilator") && !is_set("VERILATOR_ROOT")) packages.emplace_back("verilator");
   if (!is_on_path("cmake")) packages.emplace_back("cmake");
-  if (!is_on_path("c++") && std::getenv("CXX") == nullptr) packages.emplace_back("g++");
+  if (!is_on_path("c++") && !is_set("CXX")) packages.emplace_back("g++");
   if (!is_on_path("make") && !is_on_path("ninja")) packages.emplace_back("make");
   if (packages.empty()) return;
   throw Failure(Exit::kRunFailed, "to build a design, install the packages: {}",

@@ -76,7 +76,9 @@ class Cpu : public sc_core::sc_module {
   }
 
  private:
+#if SC_VERSION_MAJOR < 3
   SC_HAS_PROCESS(Cpu);
+#endif
 
   std::uint32_t access(tlm::tlm_command command, std::uint32_t address, std::uint32_t value,
                        unsigned bytes) {
