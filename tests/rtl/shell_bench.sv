@@ -39,8 +39,10 @@ module shell_bench;
         assert (bank_gnt_i[n] && sram_addr_o[19*n+:19] < 16 && &sram_be_o[4*n+:4])
         else $fatal(1, "a stray access to bank %0d", n);
         for (int i = 0; i < 4; i++) begin
-          if (sram_we_o[n]) banks[place(n, i)+:8] <= sram_wdata_o[32*n+8*i+:8];
-          else sram_rdata_i[32*n+8*i+:8] <= banks[place(n, i)+:8];
+          logic [10:0] at;
+          at = 11'(place(n, i));
+          if (sram_we_o[n]) banks[at+:8] <= sram_wdata_o[32*n+8*i+:8];
+          else sram_rdata_i[32*n+8*i+:8] <= banks[at+:8];
         end
       end
     end

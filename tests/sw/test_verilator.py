@@ -72,7 +72,7 @@ class Shortcuts(ProgramTest):
         self.assertNotIn("direct-rise", build_note(self.verilate(strobe))[1])
         for logic in (
             "event e; always @(posedge clk_i) if (busy_q) -> e; else $display(e.triggered);",
-            "class C; int n; endclass C c; always @(posedge clk_i) begin c = new; $display(c.n); end",
+            "class C; int n; endclass C c; always @(posedge clk_i) c = new; final $display(c.n);",
         ):
             self.assertEqual(build_note(self.verilate(logic))[1:], ["", ""], logic)
 

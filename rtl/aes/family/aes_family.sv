@@ -33,11 +33,21 @@ module aes_family #(
   localparam bit GoodPipelining = Pipelining >= 0 && Pipelining <= 3;
 
 `ifndef __ICARUS__  // which has no $error here
-  if (!GoodReplication) $error("Replication must be 1, 2 or 4");
-  if (!GoodUnrolling) $error("Unrolling must be 1, 2, 5 or 10");
-  if (!GoodPipelining) $error("Pipelining must be 0, 1, 2 or 3");
-  if (BlockRam != 0 && BlockRam != 1) $error("BlockRam must be 0 or 1");
-  if (OutputRegister != 0 && OutputRegister != 1) $error("OutputRegister must be 0 or 1");
+  if (!GoodReplication) begin : g_bad_replication
+    $error("Replication must be 1, 2 or 4");
+  end
+  if (!GoodUnrolling) begin : g_bad_unrolling
+    $error("Unrolling must be 1, 2, 5 or 10");
+  end
+  if (!GoodPipelining) begin : g_bad_pipelining
+    $error("Pipelining must be 0, 1, 2 or 3");
+  end
+  if (BlockRam != 0 && BlockRam != 1) begin : g_bad_block_ram
+    $error("BlockRam must be 0 or 1");
+  end
+  if (OutputRegister != 0 && OutputRegister != 1) begin : g_bad_output_register
+    $error("OutputRegister must be 0 or 1");
+  end
 `endif
 
   // With a wrong parameter no lane is built, so that the error above is the only one.
