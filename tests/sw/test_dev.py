@@ -7,12 +7,18 @@ import shutil
 from harness import ROOT, ProgramTest
 
 TOOLS = ("bash", "dirname", "readlink", "fold", "sed", "tr", "env", "grep", "touch", "nproc")
-# A package is installed if the file `installed` has its line. apt-get is locked for as many calls
-# as `locks` has lines, and knows no package that is in `unknown`.
+# A package is installed if the file `installed` has its line. Each call of apt-get takes a line of
+# `locks`, which is "held" or "free". It knows no package that is in `unknown`.
 APT_GET = """
-if [ -s locks ]; then
+if [ "$(sed -n 1p locks)" = free ]; then
   sed -i 1d locks
-  echo "E: Could not get lock /var/lib/dpkg/lock-frontend. It is held by process 7" >&2; exit 100
+elif [ -s locks ]; then
+  sed -i 1d locks
+  case "$*" in
+    *update*) echo "E: Could not get lock /var/lib/apt/lists/lock. It is held by process 7" ;;
+    *) echo "E: Unable to acquire the dpkg frontend lock (...), is another process using it?" ;;
+  esac >&2
+  exit 100
 fi
 for word; do
   ! grep -qxFe "$word" unknown || { echo "E: Unable to locate package $word" >&2; exit 100; }
@@ -51,9 +57,9 @@ class Dev(ProgramTest):
 
     def test_it_waits_while_another_program_has_the_lock(self):
         self.with_apt()
-        self.write("locks", b"held\n" * 5)
+        self.write("locks", b"held\nheld\nfree\nheld\nheld\n")  # for the update, and for the install
         status, text = self.dev("build")
-        self.assertEqual((status, text.count("Waiting for another program")), (0, 1), text)
+        self.assertEqual((status, text.count("Waiting for another program")), (0, 2), text)
         self.assertIn(b"installed verilator,", self.read("installed"))
 
     def test_it_stops_at_a_package_that_cannot_be_installed_and_names_only_that(self):
