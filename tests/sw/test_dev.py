@@ -57,7 +57,7 @@ class Dev(ProgramTest):
 
     def test_it_waits_while_another_program_has_the_lock(self):
         self.with_apt()
-        self.write("locks", b"held\nheld\nfree\nheld\nheld\n")  # for the update, and for the install
+        self.write("locks", b"held\nheld\nfree\nheld\nheld\n")  # at the update and the install
         status, text = self.dev("build")
         self.assertEqual((status, text.count("Waiting for another program")), (0, 2), text)
         self.assertIn(b"installed verilator,", self.read("installed"))
