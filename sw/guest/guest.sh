@@ -47,14 +47,13 @@ get() {
   mapfile -t parts < <(needed_by "$headers" '^linux-(headers|kbuild)')
   download "${headers/headers/image}" "$headers" "${parts[@]}" busybox-static
   # Into one folder, because they link to each other.
-  rm -rf "$guest/root"
   for package in "$scratch"/*.deb; do dpkg-deb --extract "$package" "$guest/root"; done
   # Debian 12 has BusyBox and the modules at the top. Debian 13 has them under usr, and compresses
   # the modules.
   [[ -d $guest/root/bin ]] || ln -s usr/bin "$guest/root/bin"
   [[ -d $guest/root/lib ]] || ln -s usr/lib "$guest/root/lib"
   find "$guest/root/lib/modules/" -name '*.ko.xz' -print0 |
-    xargs -0 --no-run-if-empty -P "$(nproc)" -n 100 "$busybox" unxz
+    xargs -0 --no-run-if-empty -P "$(nproc)" -n 100 "$busybox" unxz -f
 
   local release=${headers#linux-headers-}
   sed -i 's|include /usr/src/|include ../|' "$guest/root/usr/src/$headers/Makefile"
