@@ -31,7 +31,7 @@ Fault fault_for(const Settings& settings, std::string_view key, std::string_view
   return Fault({std::string(key), settings.number(key), seed + scramble(node),
                 settings.number("fault.delay"), settings.window("fault.window"),
                 limit != 0 ? limit : UINT64_MAX,
-                is_cluster ? fmt::format("on node {}, ", node) : ""});
+                is_cluster ? fmt::format("on node {}, ", node) : "", node});
 }
 
 }  // namespace rc1000::platform

@@ -37,15 +37,22 @@ void Recorder::report(Finding finding, Picoseconds time) {
   if (const auto diagnostic = diagnostics_.judge(std::move(finding), time)) report(*diagnostic);
 }
 
-void Recorder::inject(const std::string& kind, const std::string& effect, Picoseconds time) {
-  const Diagnostic strike{
+std::uint64_t Recorder::inject(const std::string& kind, const std::string& effect, unsigned node,
+                               const FaultSite& site, Picoseconds time) {
+  // The diagnostic has no cause, because no line of the driver is to blame.
+  const Diagnostic fault{
       Severity::kWarning, "fault-injected",
       fmt::format("{} struck at {}: {}", kind, traces::format_instant(time), effect), time};
-  if (injected_kinds_.insert(kind).second) {
-    report(strike);
-  } else {
-    record(strike);
-  }
+  const bool is_first = injected_kinds_.insert(kind).second && diagnostics_.report(fault);
+  fire(trigger::kDiagnostic, time);
+  const Cause recorded = findings_.add(site.cause, [&] {
+    Record record{fault.rule, name_of(fault.severity), time, time, {}, site.local_address};
+    record.details.add("message", fault.message).add("setting", kind);
+    record.details.add("node", node).add("component", site.component);
+    return record;
+  });
+  if (is_first && watcher_) watcher_(fault, true);
+  return recorded.id;
 }
 
 void Recorder::record(const Diagnostic& found) const {

@@ -106,6 +106,13 @@ class Signal {
   traces::Waveform::Net net_ = 0;
 };
 
+// Where a fault was injected.
+struct FaultSite {
+  std::string component;
+  Cause cause;  // the transaction that was affected, or that asked for what was
+  std::optional<std::uint64_t> local_address = {};
+};
+
 class Recorder {
  public:
   // Either may be null. They must outlive the recorder's handles.
@@ -124,7 +131,9 @@ class Recorder {
   void report(const Diagnostic& diagnostic);
   void report(Finding finding, Picoseconds time);
   // An injected fault has struck. The first of each kind is a diagnostic, and a trace has them all.
-  void inject(const std::string& kind, const std::string& effect, Picoseconds time);
+  // Returns the id of its transaction, or 0 without a trace.
+  std::uint64_t inject(const std::string& kind, const std::string& effect, unsigned node,
+                       const FaultSite& site, Picoseconds time);
   Diagnostics& checker() { return diagnostics_; }
   bool checks(Rule rule) const { return diagnostics_.policy(rule) != Policy::kOff; }
   // Whether what breaks the rule is to go ahead all the same.

@@ -32,6 +32,7 @@ class Fault {
     Window window;
     std::uint64_t limit = UINT64_MAX;  // of strikes
     std::string where;                 // as in "on node 3, "; empty if there is one node
+    unsigned node = 0;
   };
 
   // By default it never strikes.
@@ -49,9 +50,10 @@ class Fault {
   std::uint64_t below(std::uint64_t bound) { return scramble(plan_.seed + ++draws_) % bound; }
   Picoseconds delay() { return 1 + below(plan_.longest_delay); }
 
-  // Says what a strike did, as it takes effect.
-  void announce(Recorder& recorder, const std::string& effect) const {
-    recorder.inject(plan_.name, plan_.where + effect, now());
+  // Reports the fault as it takes effect. Returns the id of its transaction, or 0 without a trace.
+  std::uint64_t announce(Recorder& recorder, const FaultSite& site,
+                         const std::string& effect) const {
+    return recorder.inject(plan_.name, plan_.where + effect, plan_.node, site, now());
   }
 
  private:

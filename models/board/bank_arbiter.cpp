@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "models/base/kernel_time.h"
+#include "models/base/reporting.h"
+#include "models/board/bank_probe.h"
 #include "traces/units.h"
 
 namespace rc1000::board {
@@ -39,17 +41,26 @@ void BankArbiter::arbitrate() {
       switched_.notify(to_sc_time(granted - now()));
     } else {
       (bank.owner == Side::kHost ? host : fpga) |= bit;
+      const auto& grant = bank.owner == Side::kHost ? host_grant : fpga_grant;
+      if (recorder_.trace() != nullptr && (grant.read() & bit) == 0) {
+        recorder_.blame(wire_of(grant), request_of_owner(number), number);
+      }
     }
   }
   host_grant.write(host);
   fpga_grant.write(fpga);
 }
 
+Cause BankArbiter::request_of_owner(unsigned bank) const {
+  const auto& request = banks_[bank].owner == Side::kHost ? host_request : fpga_request;
+  return recorder_.cause_on(wire_of(request), bank);
+}
+
 Picoseconds BankArbiter::draw_hindrance(unsigned bank) {
   Fault& fault = params_.slow_grant;
   if (!fault.strikes()) return 0;
   const Picoseconds delay = fault.delay();
-  fault.announce(recorder_,
+  fault.announce(recorder_, {bank_path_beside(*this, bank), request_of_owner(bank)},
                  fmt::format("bank {} is granted {} late", bank, traces::format_time(delay)));
   return delay;
 }

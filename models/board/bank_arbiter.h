@@ -43,6 +43,7 @@ class BankArbiter : public sc_core::sc_module {
   };
 
   void arbitrate();
+  Cause request_of_owner(unsigned bank) const;
   Picoseconds draw_hindrance(unsigned bank);
 
   Params params_;

@@ -11,7 +11,16 @@ constexpr const char* kOwners[] = {"nobody", "host", "FPGA"};
 constexpr const char* kAccesses[] = {"none", "host read", "host write", "FPGA read", "FPGA write"};
 constexpr unsigned kWordBytes = 4;
 
+std::string bank_path(const std::string& board, unsigned bank) {
+  return board + ".bank" + std::to_string(bank);
+}
+
 }  // namespace
+
+std::string bank_path_beside(const sc_core::sc_object& part, unsigned bank) {
+  const sc_core::sc_object* board = part.get_parent_object();
+  return bank_path(board != nullptr ? board->name() : "board", bank);
+}
 
 BankProbe::Bank::Bank(Recorder& recorder, const std::string& path)
     : handovers(recorder.track(path, "handover")),
@@ -36,7 +45,7 @@ BankProbe::BankProbe(const sc_core::sc_module_name& name, const std::string& boa
                      Recorder& recorder)
     : sc_module(name), recorder_(recorder) {
   for (unsigned number = 0; number < RC1000_CARD_BANKS; ++number) {
-    banks_.emplace_back(recorder, board + ".bank" + std::to_string(number));
+    banks_.emplace_back(recorder, bank_path(board, number));
   }
   SC_METHOD(follow_owners);
   for (const Side side : {kHost, kFpga}) sensitive << request[side] << grant[side];

@@ -14,6 +14,9 @@
 
 namespace rc1000::board {
 
+// The component under which a bank is recorded, for another part of the same board.
+std::string bank_path_beside(const sc_core::sc_object& part, unsigned bank);
+
 class BankProbe : public sc_core::sc_module {
  public:
   enum Side { kHost, kFpga, kSides };

@@ -190,7 +190,7 @@ void DmaEngine::begin_block(unsigned channel) {
   probes_[channel].loaded(position(channel),
                           (reg(channel, PLX9080_DMADPR0) & PLX9080_DMADPR_TO_PCI) != 0);
   channels_[channel].strike = faults_.draw(reg(channel, PLX9080_DMASIZ0));
-  chip_.function.risk_removal();
+  chip_.function.risk_removal(probes_[channel].cause());
 }
 
 std::optional<DmaFaults::Strike> DmaEngine::take_strike(unsigned channel, unsigned& offer) {
@@ -202,7 +202,7 @@ std::optional<DmaFaults::Strike> DmaEngine::take_strike(unsigned channel, unsign
     return std::nullopt;
   }
   const DmaFaults::Strike strike = *std::exchange(state.strike, std::nullopt);
-  faults_.announce(strike, channel, local_address);
+  faults_.announce(strike, channel, probes_[channel].fault_site(local_address));
   state.stalled = strike.kind == DmaFaults::kStall;
   if (strike.kind == DmaFaults::kRetryStorm) state.retried_until = now() + strike.duration;
   return strike;

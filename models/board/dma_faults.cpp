@@ -18,15 +18,14 @@ std::optional<DmaFaults::Strike> DmaFaults::draw(std::uint32_t bytes) {
   return std::nullopt;
 }
 
-void DmaFaults::announce(const Strike& strike, unsigned channel,
-                         std::uint32_t local_address) const {
+void DmaFaults::announce(const Strike& strike, unsigned channel, const FaultSite& site) const {
   constexpr const char* kEffects[] = {"is retried for ", "meets a master abort",
                                       "meets a target abort", "moves a wrong bit",
                                       "stalls until it is aborted"};
   plan_[strike.kind].announce(
-      recorder_,
-      fmt::format("at local address {:#x}, DMA channel {} {}{}", local_address, channel,
-                  kEffects[strike.kind],
+      recorder_, site,
+      fmt::format("at local address {:#x}, DMA channel {} {}{}", site.local_address.value_or(0),
+                  channel, kEffects[strike.kind],
                   strike.kind == kRetryStorm ? traces::format_time(strike.duration) : ""));
 }
 

@@ -25,7 +25,7 @@ class DmaFaults {
 
   // What will strike a block of this size, if anything.
   std::optional<Strike> draw(std::uint32_t bytes);
-  void announce(const Strike& strike, unsigned channel, std::uint32_t local_address) const;
+  void announce(const Strike& strike, unsigned channel, const FaultSite& site) const;
 
  private:
   Plan plan_;

@@ -12,6 +12,7 @@ constexpr const char* kStates[] = {"idle", "started", "descriptor", "upload", "d
 
 DmaProbe::DmaProbe(Recorder& recorder, const std::string& path)
     : recorder_(recorder),
+      path_(path),
       runs_(recorder.track(path, "dma")),
       descriptors_(recorder.track(path, "descriptor")),
       state_(recorder.signal(path + ".state", {"dma_state", kStates})),

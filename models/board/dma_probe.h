@@ -23,6 +23,9 @@ class DmaProbe {
   // The latest run, and the descriptor in hand or else the run.
   const Cause& run() const { return run_; }
   const Cause& cause() const { return in_descriptor_ ? descriptor_ : run_; }
+  FaultSite fault_site(std::uint32_t local_address) const {
+    return {path_, cause(), local_address};
+  }
 
   void started(const Cause& cause, bool chained);
   void fetching();
@@ -36,6 +39,7 @@ class DmaProbe {
 
  private:
   Recorder& recorder_;
+  std::string path_;
   Track runs_;
   Track descriptors_;
   Signal state_;

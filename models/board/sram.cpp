@@ -7,6 +7,7 @@
 #include "models/base/bits.h"
 #include "models/base/payload.h"
 #include "models/base/reporting.h"
+#include "models/board/bank_probe.h"
 
 namespace rc1000::board {
 namespace {
@@ -128,8 +129,12 @@ void Sram::flip_bits() {
     const std::uint64_t end = written_.first_gap(first, kBankBytes).value_or(first + kBankBytes);
     const std::uint64_t bit = bit_flip_.below(8 * (end - first));
     bank_bytes(bank)[bit / 8] ^= 1U << bit % 8;
-    bit_flip_.announce(recorder_, fmt::format("bit {} of byte {:#x} flips in SRAM bank {}", bit % 8,
-                                              bit / 8, bank));
+    const auto& grant = has_bit(host_grant.read(), bank) ? host_grant : fpga_grant;
+    const FaultSite site{bank_path_beside(*this, bank), recorder_.cause_on(wire_of(grant), bank),
+                         first + bit / 8};
+    bit_flip_.announce(
+        recorder_, site,
+        fmt::format("bit {} of byte {:#x} flips in SRAM bank {}", bit % 8, bit / 8, bank));
   }
 }
 

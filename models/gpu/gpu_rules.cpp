@@ -24,8 +24,9 @@ void Gpu::check_queue_is_empty(const char* place, const Cause& cause) {
 
 void Gpu::hang(const Work& work) {
   const Picoseconds patience = watchdog_.delay();
-  watchdog_.announce(recorder_, fmt::format("the kernel of command {} hangs, and is ended after {}",
-                                            work.number, traces::format_time(patience)));
+  watchdog_.announce(recorder_, {fmt::format("{}.compute", name()), work.cause},
+                     fmt::format("the kernel of command {} hangs, and is ended after {}",
+                                 work.number, traces::format_time(patience)));
   if (!work_for(patience)) return;
   wait_till([this] { return !copies_.busy; });  // so a copy is either whole, or not begun
   memory_.clear();

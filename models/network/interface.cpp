@@ -28,7 +28,7 @@ bool Interface::transmit(tlm::tlm_command command, unsigned to, std::uint64_t me
   const std::size_t most = kFramesInATrain * params_.framing.payload_bytes;
   Picoseconds arrived = 0;
   for (std::size_t offset = 0; offset < data.size(); offset += most) {
-    if (has_failed_by_now()) return false;
+    if (has_failed_by_now(cause)) return false;
     payload.prepare(command, address_of(to, offset), const_cast<std::uint8_t*>(&data[offset]),
                     std::min(most, data.size() - offset), cause);
     sc_core::sc_time delay;
@@ -40,17 +40,17 @@ bool Interface::transmit(tlm::tlm_command command, unsigned to, std::uint64_t me
   return true;
 }
 
-bool Interface::has_failed_by_now() {
+bool Interface::has_failed_by_now(const Cause& cause) {
   if (!failed_at_ && params_.node_failure.strikes()) {
     failed_at_ = now();
-    params_.node_failure.announce(recorder_, "the node falls silent for good");
+    params_.node_failure.announce(recorder_, {name(), cause}, "the node falls silent for good");
   }
   return failed_at_.has_value();
 }
 
 void Interface::receive(tlm::tlm_generic_payload& payload, sc_core::sc_time& /*delay*/) {
-  payload.set_response_status(has_failed_by_now() ? tlm::TLM_GENERIC_ERROR_RESPONSE
-                                                  : store(payload));
+  payload.set_response_status(has_failed_by_now(cause_of(payload)) ? tlm::TLM_GENERIC_ERROR_RESPONSE
+                                                                   : store(payload));
 }
 
 tlm::tlm_response_status Interface::store(tlm::tlm_generic_payload& payload) {

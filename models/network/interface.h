@@ -49,7 +49,7 @@ class Interface : public sc_core::sc_module {
  private:
   bool transmit(tlm::tlm_command command, unsigned to, std::uint64_t message,
                 std::span<const std::uint8_t> data, const Cause& cause);
-  bool has_failed_by_now();
+  bool has_failed_by_now(const Cause& cause);
   void receive(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
   tlm::tlm_response_status store(tlm::tlm_generic_payload& payload);
 

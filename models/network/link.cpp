@@ -35,7 +35,8 @@ bool Link::carry(Direction& way, tlm::tlm_generic_payload& payload, sc_core::sc_
   recorder_.tick();
   if (!failed_at_ && params_.failure.strikes()) {
     failed_at_ = now();
-    params_.failure.announce(recorder_, "the link to the switch is down for good");
+    params_.failure.announce(recorder_, {name(), cause_of(payload)},
+                             "the link to the switch is down for good");
   }
   if (failed_at_) {
     payload.set_response_status(tlm::TLM_GENERIC_ERROR_RESPONSE);

@@ -112,11 +112,11 @@ void Function::note_parity_error(bool received) {
                                       flag_if(responds, RC1000_PCI_STATUS_MASTER_PARITY_ERROR);
 }
 
-void Function::risk_removal() {
+void Function::risk_removal(const Cause& cause) {
   if (removed_ || !removal_.strikes()) return;
   removed_ = true;
   line_.unplug();
-  removal_.announce(recorder_, "the card is pulled from its slot");
+  removal_.announce(recorder_, {name(), cause}, "the card is pulled from its slot");
 }
 
 bool Function::answer_if_removed(tlm::tlm_generic_payload& payload) const {
@@ -179,14 +179,14 @@ unsigned Function::config_debug(tlm::tlm_generic_payload& payload) {
 void Function::serve_bar(int bar, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
   synchronise_data_phase(payload, delay);
   const bool moves_data = payload.is_read() || payload.is_write();
-  if (moves_data) risk_removal();
+  if (moves_data) risk_removal(cause_of(payload));
   if (answer_if_removed(payload)) return;
   if (!decodes()) {  // only a bus that does its own decoding brings such an access here
     flag_decode_off(bar, payload.is_write(), cause_of(payload));
     float_high(payload, 0, payload.get_data_length());
     return payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
   }
-  if (moves_data) line_.accessed(payload.is_write());
+  if (moves_data) line_.accessed(payload.is_write(), cause_of(payload));
   payload.set_response_status(check_access(payload, header_.bars[bar].bytes));
   if (payload.is_response_ok()) bar_transport(bar, payload, delay);
   if (!payload.is_response_ok()) {

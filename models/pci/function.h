@@ -67,8 +67,8 @@ class Function : public sc_core::sc_module {
   void flag_abort(const Request& request, const std::string& who,
                   Rule if_unmapped = Rule::kDmaUnmapped);
   void note_parity_error(bool received);
-  // Gives the fault of removal an opportunity.
-  void risk_removal();
+  // Gives the fault of removal an opportunity, during the transaction `cause`.
+  void risk_removal(const Cause& cause);
   // The status register shows an abort that the host has not yet cleared.
   bool received_abort() const;
   // Notified after every configuration write.

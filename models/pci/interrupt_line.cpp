@@ -10,6 +10,7 @@ namespace rc1000::pci {
 
 InterruptLine::InterruptLine(Recorder& recorder, const std::string& path, Faults faults)
     : recorder_(recorder),
+      path_(path),
       faults_(std::move(faults)),
       interrupts_(recorder.track(path, "interrupt")),
       signal_(recorder.signal(path + ".interrupt")) {}
@@ -29,11 +30,13 @@ void InterruptLine::begin_demand() {
   rises_at_ = now();
   if (faults_.lost.strikes()) {
     rises_at_ = kForever;
-    faults_.lost.announce(recorder_, fmt::format("{} does not raise the line", demand_.field));
+    faults_.lost.announce(recorder_, {path_, demand_.cause},
+                          fmt::format("{} does not raise the line", demand_.field));
   } else if (faults_.late.strikes()) {
     rises_at_ += faults_.late.delay();
-    faults_.late.announce(recorder_, fmt::format("{} raises the line {} late", demand_.field,
-                                                 traces::format_time(rises_at_ - now())));
+    faults_.late.announce(recorder_, {path_, demand_.cause},
+                          fmt::format("{} raises the line {} late", demand_.field,
+                                      traces::format_time(rises_at_ - now())));
   }
 }
 
@@ -42,8 +45,12 @@ void InterruptLine::show(bool level, const void* wire) {
   signal_.set(now(), level);
   if (!level) return interrupts_.end(interruption_, now());
   const bool spurious = demand_.sources == 0;
-  if (spurious) faults_.spurious.announce(recorder_, "the line rises with no cause");
-  interruption_ = interrupts_.add(demand_.cause, [&] {
+  Cause cause = demand_.cause;
+  if (spurious) {
+    cause.id = faults_.spurious.announce(recorder_, {path_, spurious_after_},
+                                         "the line rises with no cause");
+  }
+  interruption_ = interrupts_.add(cause, [&] {
     return Record{.name = spurious ? "spurious" : std::strchr(demand_.field, '.') + 1,
                   .start = now()};
   });
@@ -51,10 +58,13 @@ void InterruptLine::show(bool level, const void* wire) {
   recorder_.fire(trigger::kInterrupt, now());
 }
 
-void InterruptLine::accessed(bool written) {
+void InterruptLine::accessed(bool written, const Cause& cause) {
   const Picoseconds before = spurious_from_;
   if (spurious_from_ <= now()) spurious_from_ = kForever;
-  if (written && faults_.spurious.strikes()) spurious_from_ = now() + faults_.spurious.delay();
+  if (written && faults_.spurious.strikes()) {
+    spurious_from_ = now() + faults_.spurious.delay();
+    spurious_after_ = cause;
+  }
   if (spurious_from_ != before) due_.notify(sc_core::SC_ZERO_TIME);
 }
 

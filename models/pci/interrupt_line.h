@@ -29,7 +29,7 @@ class InterruptLine {
   bool follow(const Demand& demand, const void* wire);
   const sc_core::sc_event& due() const { return due_; }
 
-  void accessed(bool written);
+  void accessed(bool written, const Cause& cause);
   void unplug();
 
   const Demand& demand() const { return demand_; }
@@ -45,6 +45,7 @@ class InterruptLine {
   void show(bool level, const void* wire);
 
   Recorder& recorder_;
+  std::string path_;
   Faults faults_;
   Track interrupts_;
   Signal signal_;
@@ -54,6 +55,7 @@ class InterruptLine {
   std::uint64_t acknowledgements_ = 0;
   Picoseconds rises_at_ = 0;  // for the present demand
   Picoseconds spurious_from_ = kForever;
+  Cause spurious_after_;  // the write that was its opportunity
   bool level_ = false;
   Cause interruption_;
 };
