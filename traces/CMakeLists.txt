@@ -29,6 +29,7 @@ add_library(rc1000_trace_readers STATIC
   analysis/follow.cpp
   analysis/nodes.cpp
   analysis/rerun.cpp
+  analysis/retries.cpp
   analysis/summary.cpp
   analysis/work.cpp
   export/csv.cpp

@@ -24,7 +24,8 @@ class Follower {
   void add(const std::optional<Transaction>& transaction);
   void add_with_causes(std::optional<Transaction> transaction);
   void add_carrier(const Transaction& carrier, std::uint64_t local_address);
-  void follow_on_device(const Transaction& upload, std::uint64_t local_address);
+  void follow_on_device(const Transaction& upload, std::uint64_t local_address,
+                        const Window& mapped);
 
   const Trace& trace_;
   const Device& device_;
@@ -70,15 +71,25 @@ void Follower::add_carrier(const Transaction& carrier, std::uint64_t local_addre
           .next());
 }
 
-void Follower::follow_on_device(const Transaction& upload, std::uint64_t local_address) {
+void Follower::follow_on_device(const Transaction& upload, std::uint64_t local_address,
+                                const Window& mapped) {
   add_carrier(upload, local_address);
   Cursor later = trace_.where(on_device({"descriptor", "lane", "work", "kernel"}, {}) +
                                   kHasLocalAddress + " AND start_ps > ?2" + kInOrder,
                               local_address, upload.start);
+  const auto bus_offset = [](const Transaction& descriptor) {
+    return descriptor.address.value_or(0) - descriptor.local_address.value_or(0);
+  };
+  std::optional<Transaction> download;
   while (const auto carrier = later.next()) {
-    if (carrier->action == "upload") return;  // something else has taken its place
+    const auto repeats = [&](const Transaction& earlier) {
+      return carrier->action == earlier.action && carrier->start <= mapped.to &&
+             bus_offset(*carrier) == bus_offset(earlier);
+    };
+    // Only a retry follows the download, and any other upload takes the byte's place.
+    if (download ? !repeats(*download) : carrier->action == "upload" && !repeats(upload)) return;
     add_carrier(*carrier, local_address);
-    if (carrier->action == "download") return;
+    if (carrier->action == "download") download = carrier;
   }
 }
 
@@ -108,7 +119,7 @@ std::optional<Journey> Follower::follow(std::uint64_t offset) {
     const std::uint64_t local =
         upload->local_address.value_or(0) + journey.address - upload->address.value_or(0);
     journey.local_address = local;
-    follow_on_device(*upload, local);
+    follow_on_device(*upload, local, mapped);
   }
   add(trace_
           .where("kind = 'call' AND name = 'rc1000_dma_unmap' AND start_ps <= ?1 AND end_ps >= ?1",

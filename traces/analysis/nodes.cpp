@@ -92,6 +92,7 @@ std::vector<NodeTotals> totals_of_nodes(const Trace& trace) {
   for (auto& [number, node] : nodes) {
     const Work& own = work[number];
     node.bytes = own.upload.bytes;
+    node.repeated_bytes = own.upload.repeated + own.processing.repeated + own.download.repeated;
     node.upload = own.upload.coverage.time;
     node.processing = own.processing.coverage.time;
     node.download = own.download.coverage.time;

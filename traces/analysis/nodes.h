@@ -17,6 +17,7 @@ struct NodeTotals {
   unsigned number = 0;
   // Of its accelerators together.
   std::uint64_t bytes = 0;
+  std::uint64_t repeated_bytes = 0;  // in all phases
   Picoseconds upload = 0;
   Picoseconds processing = 0;
   Picoseconds download = 0;

@@ -25,7 +25,8 @@ std::vector<Limit> ranked(std::vector<Limit> limits, std::uint64_t bytes) {
 }
 
 Phase phase_of(const char* name, const Activity& activity, std::vector<Limit> limits) {
-  return {name, activity.coverage.time, activity.bytes, ranked(std::move(limits), activity.bytes)};
+  return {name, activity.coverage.time, activity.bytes, ranked(std::move(limits), activity.bytes),
+          activity.repeated};
 }
 
 // Fills in one device's summary, whose span and bytes are known.
@@ -301,6 +302,20 @@ std::vector<Transaction> all_of(Cursor cursor) {
 
 double share_of(Picoseconds part, Picoseconds whole) {
   return whole == 0 ? 0 : std::min(1.0, static_cast<double>(part) / static_cast<double>(whole));
+}
+
+double bottleneck_utilisation(const DeviceSummary& device) {
+  if (device.limits.empty()) return 0;
+  const Limit& limit = device.limits.front();
+  const std::string_view bus = limit.resource == "PCI bus"     ? "node0.pci"
+                               : limit.resource == "PCIe link" ? "node0.pcie."
+                               : limit.resource == "network"   ? "network.link0."
+                                                               : "";
+  Picoseconds busy = bus.empty() ? limit.busy : 0;
+  for (const Resource& resource : device.resources) {
+    if (!bus.empty() && resource.component.starts_with(bus)) busy += resource.busy;
+  }
+  return share_of(busy, device.span.length());
 }
 
 Summary summarise(const Trace& trace) {

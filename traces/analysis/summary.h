@@ -22,7 +22,8 @@ struct Phase {
   std::string name;  // scatter, upload, processing, download, gather, or driver for all other time
   Picoseconds time = 0;
   std::uint64_t bytes = 0;
-  std::vector<Limit> limits;  // the bottleneck first
+  std::vector<Limit> limits;         // the bottleneck first
+  std::uint64_t repeated_bytes = 0;  // in retries. They are in the times, but not in `bytes`
 };
 
 struct Resource {
@@ -69,6 +70,11 @@ struct Summary {
 };
 
 Summary summarise(const Trace& trace);
+
+// The share of the device's span for which its bottleneck was busy, or 0 if it has none. For a bus
+// or a link it is the sum of its resources, which have all traffic where the limit has only the
+// data.
+double bottleneck_utilisation(const DeviceSummary& device);
 
 // part / whole, at most 1; 0 for no whole.
 double share_of(Picoseconds part, Picoseconds whole);

@@ -2,27 +2,129 @@
 
 #include <rc1000/design.h>
 
+#include <map>
+#include <set>
+
+#include "traces/analysis/retries.h"
+
 namespace rc1000::traces {
+namespace {
+
+// Tells each engine's Retries of its work and its failures. Records must come in order of start.
+//
+// An attempt of a DMA channel is one run, which fails by an abort or a parity error. An attempt of
+// a GPU is all that is in its memory and not yet downloaded, which is given up at a reset.
+class RetrySurvey {
+ public:
+  // Only the message names the fault in a trace of release 0.1.0.
+  explicit RetrySurvey(const Trace& trace) {
+    Statement row = trace.database().query("SELECT start_ps FROM records WHERE " +
+                                           trace.condition({{}, {"diagnostic"}}) +
+                                           " AND details LIKE '%fault.parity_error %'");
+    while (row.step()) parity_errors_.insert(row.number(0));
+  }
+
+  void dma_started(const std::string& channel, const Window& time, bool aborted) {
+    Channel& state = channels_[channel];
+    state.run_fails ? state.retries.fail() : state.retries.succeed();
+    const auto error = parity_errors_.lower_bound(time.from);
+    state.run_fails = aborted || (error != parity_errors_.end() && *error <= time.to);
+  }
+
+  void gpu_reset(const std::string& gpu) {
+    gpus_[gpu].uploads.fail();
+    gpus_[gpu].kernels.fail();
+  }
+
+  // These two return the bytes that are repeated.
+  std::uint64_t descriptor(const std::string& engine, const Retries::Extent& extent) {
+    if (!engine.ends_with(".copy")) return channels_[engine].retries.add(extent);
+    Gpu& gpu = gpu_of(engine);
+    if (!extent.is_download) return gpu.uploads.add(extent);
+    // The padding of the last block is never downloaded.
+    const std::uint64_t to = extent.to + -extent.to % RC1000_BLOCK_BYTES;
+    gpu.uploads.commit(extent.from, to);
+    gpu.kernels.commit(extent.from, to);
+    return 0;
+  }
+  std::uint64_t kernel(const std::string& engine, const Retries::Extent& extent) {
+    return gpu_of(engine).kernels.add({.from = extent.from, .to = extent.to});
+  }
+
+ private:
+  struct Channel {
+    Retries retries;
+    bool run_fails = false;
+  };
+  struct Gpu {
+    Retries uploads;
+    Retries kernels;
+  };
+
+  Gpu& gpu_of(const std::string& engine) { return gpus_[engine.substr(0, engine.rfind('.'))]; }
+
+  std::set<Picoseconds> parity_errors_;
+  std::map<std::string, Channel> channels_;
+  std::map<std::string, Gpu> gpus_;
+};
+
+}  // namespace
 
 void survey_work(const Trace& trace, const std::vector<std::string>& components,
                  const std::function<Work&(std::string_view component)>& owner) {
+  enum Column {
+    kStart,
+    kEnd,
+    kAction,
+    kKind,
+    kBytes,
+    kBus,
+    kLocalBus,
+    kComponent,
+    kAddress,
+    kLocalAddress,
+    kFailed
+  };
   Statement row = trace.database().query(
       "SELECT start_ps, ifnull(end_ps, ?), action, kind, "
       "coalesce((details ->> 'blocks') * ?, details ->> 'bytes_written', "
-      "iif(end_ps IS NULL, 0, bytes)), details ->> 'bus_ps', "
-      "details ->> 'local_bus_ps', component FROM records JOIN tracks ON tracks.id = track WHERE " +
-          trace.condition({components, {"descriptor", "lane", "work", "kernel"}}) +
-          " ORDER BY start_ps",
+      "iif(end_ps IS NULL, 0, bytes)), details ->> 'bus_ps', details ->> 'local_bus_ps', "
+      "component, address, local_address, details ->> 'error' IS NOT NULL "
+      "FROM records JOIN tracks ON tracks.id = track WHERE " +
+          trace.condition(
+              {components, {"descriptor", "lane", "work", "kernel", "dma", "register"}}) +
+          " AND (kind != 'register' OR name = 'RESET' AND action = 'write')"
+          " ORDER BY start_ps, records.id",
       trace.end(), RC1000_BLOCK_BYTES);
+  RetrySurvey retries(trace);
   while (row.step()) {
-    Work& work = owner(row.text(7));
-    Activity& transfer = row.text(2) == "download" ? work.download : work.upload;
-    Activity& activity = row.text(3) == "descriptor" ? transfer : work.processing;
-    activity.coverage.add(row.number(0), row.number(1));
-    work.any.add(row.number(0), row.number(1));
-    activity.bytes += row.number(4);
-    activity.bus += row.number(5);
-    activity.local_bus += row.number(6);
+    const std::string component(row.text(kComponent));
+    const std::string kind(row.text(kKind));
+    const Window time{row.number(kStart), row.number(kEnd)};
+    if (kind == "dma") {
+      retries.dma_started(component, time, row.number(kFailed) != 0);
+      continue;
+    }
+    if (kind == "register") {
+      retries.gpu_reset(component);
+      continue;
+    }
+    const std::uint64_t bytes = row.number(kBytes);
+    const std::uint64_t local = row.number(kLocalAddress);
+    const Retries::Extent extent{row.text(kAction) == "download", row.number(kAddress) - local,
+                                 local, local + bytes};
+    const std::uint64_t repeated = kind == "descriptor" ? retries.descriptor(component, extent)
+                                   : kind == "kernel"   ? retries.kernel(component, extent)
+                                                        : 0;
+    Work& work = owner(component);
+    Activity& transfer = extent.is_download ? work.download : work.upload;
+    Activity& activity = kind == "descriptor" ? transfer : work.processing;
+    activity.coverage.add(time.from, time.to);
+    work.any.add(time.from, time.to);
+    activity.bytes += bytes - repeated;
+    activity.repeated += repeated;
+    activity.bus += row.number(kBus);
+    activity.local_bus += row.number(kLocalBus);
   }
 }
 

@@ -22,7 +22,8 @@ struct Coverage {
 
 struct Activity {
   Coverage coverage;
-  std::uint64_t bytes = 0;
+  std::uint64_t bytes = 0;     // each counted once
+  std::uint64_t repeated = 0;  // further bytes, in retries. The times include them
   Picoseconds bus = 0;
   Picoseconds local_bus = 0;
 };

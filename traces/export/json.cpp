@@ -64,6 +64,7 @@ Json node_json(const NodeTotals& node) {
   };
   return {{"node", node.number},
           {"bytes", node.bytes},
+          {"repeated_bytes", node.repeated_bytes},
           {"upload_ps", node.upload},
           {"processing_ps", node.processing},
           {"download_ps", node.download},
@@ -107,6 +108,10 @@ Json json_of(const DeviceSummary& device) {
                 {"utilisation", share_of(resource.busy, device.span.length())},
                 {"stalls_ps", stalls}};
   };
+  Json repeated = {{"upload", 0}, {"processing", 0}, {"download", 0}};
+  for (const Phase& phase : device.phases) {
+    if (repeated.contains(phase.name)) repeated[phase.name] = phase.repeated_bytes;
+  }
   return {
       {"device", device.name},
       {"model", device.model},
@@ -114,8 +119,10 @@ Json json_of(const DeviceSummary& device) {
       {"start_ps", device.span.from},
       {"end_ps", device.span.to},
       {"bytes", device.bytes},
+      {"repeated_bytes", repeated},
       {"rate_mibps", device.complete ? Json(rate_of(device.bytes, device.span.length())) : Json()},
       {"bottleneck", bottleneck_of(device.limits)},
+      {"bottleneck_utilisation", bottleneck_utilisation(device)},
       {"limits", array_of(device.limits, limit_json)},
       {"phases", array_of(device.phases, phase_json)},
       {"resources", array_of(device.resources, resource_json)},

@@ -55,6 +55,12 @@ std::string bottlenecks(const std::vector<traces::Limit>& a, const std::vector<t
              : fmt::format("{} -> {}", in_a.empty() ? "none" : in_a, in_b.empty() ? "none" : in_b);
 }
 
+std::uint64_t repeated_bytes_of(const DeviceSummary& device) {
+  std::uint64_t bytes = 0;
+  for (const traces::Phase& phase : device.phases) bytes += phase.repeated_bytes;
+  return bytes;
+}
+
 std::string phases_text(const DeviceSummary& a, const DeviceSummary& b) {
   Table table = {{a.title, "A", "B", "Change", "Bottleneck"}};
   // Only a cluster scatters and gathers.
@@ -70,6 +76,10 @@ std::string phases_text(const DeviceSummary& a, const DeviceSummary& b) {
   }
   table.push_back(compared("Total", a.span.length(), b.span.length(), traces::format_time));
   table.back().push_back(bottlenecks(a.limits, b.limits));
+  if (repeated_bytes_of(a) > 0 || repeated_bytes_of(b) > 0) {
+    table.push_back(
+        compared("Repeated", repeated_bytes_of(a), repeated_bytes_of(b), traces::format_bytes));
+  }
   return "\n" + format_table(table, "lrrrl");
 }
 

@@ -18,8 +18,12 @@ using traces::format_bytes;
 using traces::format_rate;
 using traces::format_time;
 
+std::string percent(double share) {
+  return fmt::format("{:.1f}%", 100 * share);
+}
+
 std::string percent(Picoseconds part, Picoseconds whole) {
-  return fmt::format("{:.1f}%", 100 * traces::share_of(part, whole));
+  return percent(traces::share_of(part, whole));
 }
 
 std::string plain(const Json& value) {
@@ -44,8 +48,9 @@ std::string details_text(const Json& details) {
     if (key == "fields") {
       text += fields_text(value);
     } else if (key.ends_with("_ps") && value.is_number_unsigned()) {
+      const auto time = value.get<Picoseconds>();
       text += fmt::format(", {} {}", key.substr(0, key.size() - 3),
-                          format_time(value.get<Picoseconds>()));
+                          key == "first_stall_ps" ? format_instant(time) : format_time(time));
     } else {
       text += fmt::format(", {}{}", key == "message" ? "" : key + " ", plain(value));
     }
@@ -82,6 +87,18 @@ std::string phases_text(const traces::DeviceSummary& device) {
                {limit.resource, percent(limit.busy, phase.time), format_rate(limit.ceiling)});
   }
   return format_table(table, "lrrlrr");
+}
+
+std::string repeats_text(const traces::DeviceSummary& device) {
+  std::string text;
+  for (const traces::Phase& phase : device.phases) {
+    if (phase.repeated_bytes == 0) continue;
+    text += fmt::format("{}{} of {}", text.empty() ? "" : ", ", format_bytes(phase.repeated_bytes),
+                        phase.name);
+  }
+  return text.empty()
+             ? ""
+             : "Repeated after a failure: " + text + ". Rates and ceilings count each byte once.\n";
 }
 
 std::string resources_text(const traces::DeviceSummary& device) {
@@ -122,13 +139,12 @@ std::string device_text(const traces::DeviceSummary& device) {
       ", {}\n", device.complete ? format_rate(traces::rate_of(device.bytes, time)) : "unfinished");
   if (!device.limits.empty()) {
     const traces::Limit& limit = device.limits.front();
-    text += fmt::format(
-        "Bottleneck: the {}, busy for {} of the time{}\n", limit.resource,
-        percent(limit.busy, time),
-        device.complete ? ", which sets a ceiling of " + format_rate(limit.ceiling) : "");
+    text += fmt::format("Bottleneck: the {}, busy for {} of the time{}\n", limit.resource,
+                        percent(traces::bottleneck_utilisation(device)),
+                        device.complete ? ", with a ceiling of " + format_rate(limit.ceiling) : "");
   }
   if (device.nodes > 1) text += "What follows is node 0's part.\n";
-  text += "\n" + phases_text(device);
+  text += "\n" + phases_text(device) + repeats_text(device);
   if (!device.resources.empty()) text += "\n" + resources_text(device);
   if (!device.lanes.empty()) text += "\n" + lanes_text(device);
   return text;
@@ -143,6 +159,11 @@ std::string nodes_text(const std::vector<traces::NodeTotals>& nodes) {
                      format_time(node.download), format_bytes(node.sent.bytes),
                      format_time(node.sent.busy), format_bytes(node.received.bytes),
                      format_time(node.received.busy), format_time(node.received.queued)});
+  }
+  if (std::ranges::any_of(nodes, [](const auto& node) { return node.repeated_bytes > 0; })) {
+    table.front().emplace_back("Repeated");
+    for (std::size_t i = 0; i < nodes.size(); ++i)
+      table[i + 1].push_back(format_bytes(nodes[i].repeated_bytes));
   }
   return format_table(table, "r");
 }

@@ -1,0 +1,36 @@
+// Recognises the bytes that a driver moves or processes again after a failure.
+//
+// A trace does not hold the driver's intent, so a retry is recognised by its addresses: it is the
+// work that comes next after a failed attempt, for as long as it covers that attempt's bytes in
+// order. The same transfer after one that succeeded is new work.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+
+namespace rc1000::traces {
+
+// Follows one engine: a DMA channel, or a GPU's uploads or kernels.
+class Retries {
+ public:
+  struct Extent {
+    bool is_download = false;
+    std::uint64_t bus_offset = 0;  // the bus address less the local address; 0 for a kernel
+    std::uint64_t from = 0;        // local addresses
+    std::uint64_t to = 0;
+  };
+
+  // Adds to the present attempt. Returns how many of these bytes a failed attempt has had already.
+  std::uint64_t add(const Extent& extent);
+  // Ends the present attempt.
+  void succeed() { attempt_.clear(); }
+  void fail();
+  // These local addresses have been downloaded, so a later failure cannot lose their data.
+  void commit(std::uint64_t from, std::uint64_t to);
+
+ private:
+  std::deque<Extent> attempt_;
+  std::deque<Extent> failed_;  // and not yet repeated
+};
+
+}  // namespace rc1000::traces
