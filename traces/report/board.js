@@ -1,6 +1,6 @@
 // The diagram of the machine, with each part's utilisation and the bottlenecks. A box is
 // [x, y, width, height].
-/* global formatPercent, html, note, section, settingOf, shareOf, svg, timeOf */
+/* global formatPercent, html, note, resourceTrack, section, settingOf, shareOf, svg, timeOf */
 /* exported boardSection, kLanes */
 
 const kDiagramWidth = 1200;
@@ -49,9 +49,9 @@ function plainPart(box, title) {
 }
 
 // A part with no `share` took no part in the job.
-function gaugedPart([x, y, width], title, share) {
+function gaugedPart([x, y, width], title, share, component) {
   const unused = share === undefined;
-  return svg('g', {'data-part': title, 'class': unused && 'unused'},
+  return svg('g', {'data-part': title, 'data-component': component, 'class': unused && 'unused'},
              rectangle([x, y, width, kPartHeight], 'part'), caption(x + 8, y + 19, title),
              caption(x + width - 8, y + 19, unused ? 'unused' : formatPercent(share), 'share'),
              gauge(x + 8, y + 27, width - 16, share ?? 0));
@@ -59,7 +59,7 @@ function gaugedPart([x, y, width], title, share) {
 
 function resourcePart(device, box, component, title) {
   const resource = device.resources.find(each => each.component === `node0.${component}`);
-  return gaugedPart(box, title, resource?.utilisation);
+  return gaugedPart(box, title, resource?.utilisation, resource?.component);
 }
 
 function frame([x, y, width, height], text, style) {
@@ -124,7 +124,8 @@ function fpgaDrawing(data, device) {
   const box = kLimitBoxes.get('design');
   return [
     rectangle(box, 'part'),
-    gaugedPart([box[0] + 64, 141, box[2] - 128], 'Design, holding banks', design.utilisation),
+    gaugedPart([box[0] + 64, 141, box[2] - 128], 'Design, holding banks', design.utilisation,
+               design.component),
   ];
 }
 
@@ -178,8 +179,19 @@ function hostDrawing(device, y) {
   ];
 }
 
+function linkParts(diagram, timeline) {
+  for (const part of diagram.querySelectorAll('[data-component]')) {
+    const track = resourceTrack(timeline, part.dataset.component);
+    if (!track) continue;
+    part.setAttribute('role', 'link');
+    part.setAttribute('tabindex', 0);
+    part.addEventListener('click', () => timeline.goToTrack(track));
+    part.addEventListener('keydown', ({key}) => key === 'Enter' && timeline.goToTrack(track));
+  }
+}
+
 // Left out unless the board or the GPU did some work.
-function boardSection(data) {
+function boardSection(data, timeline) {
   const layouts = [
     {name: 'fpga', draw: boardDrawing, height: kBoardHeight, hostY: 141},
     {name: 'gpu', draw: gpuDrawing, height: kGpuHeight, hostY: 48},
@@ -198,7 +210,9 @@ function boardSection(data) {
   const diagram =
       svg('svg', {'viewBox': `0 0 ${kDiagramWidth} ${top}`, 'aria-label': 'The machine'},
           enclosure([1, 1, 128, top - 6], 'Host', 'board'), rows);
+  linkParts(diagram, timeline);
   return section('board', 'Utilisation', html('div', {class: 'wide'}, diagram),
                  note('Each part shows the share of its own device\'s job for which it was busy. ',
-                      'A FIFO shows its mean level, in blocks, while its lane ran.'));
+                      'A FIFO shows its mean level, in blocks, while its lane ran. ',
+                      'Click a part to go to its track.'));
 }

@@ -1,6 +1,7 @@
 // The panel beside the timeline: all that is known of the selection, or else how to use it.
-/* global button, capitalised, command, facts, formatBytes, formatCount, formatHex, formatInstant,
-   formatTime, formatWindow, html, labelOf, note, shellWord, swatch, table */
+/* global button, capitalised, command, componentLink, facts, faultKindOf, formatBytes, formatCount,
+   formatHex, formatInstant, formatTime, formatWindow, html, itemLink, labelOf, linkButton,
+   nodeLink, note, settingOf, shellWord, stallLink, swatch, table */
 /* exported itemDetails, timelineHelp */
 
 const kFirstLinks = 7;
@@ -25,6 +26,7 @@ function timelineHelp(data) {
                 ['Fit', 'Double-click, or Z'],
                 ['Jobs, all', '1, 0'],
                 ['Select', 'N and P along a track, J and K across; Esc for nothing'],
+                ['Undo', 'The browser\'s Back. The URL holds the view and the selection'],
               ]));
 }
 
@@ -40,17 +42,25 @@ function groupDetails(data, group) {
   ];
 }
 
-function detailPair([name, value]) {
+function detailPair(timeline, item, [name, value]) {
   const title = capitalised(name.replace(/_ps$/, '').replaceAll('_', ' '));
+  if (name === 'setting' && faultKindOf(item))
+    return [title, `${value} = ${settingOf(timeline.data, value)}`];
   if (typeof value !== 'number') {
     return [title, typeof value === 'string' ? value : JSON.stringify(value)];
+  }
+  if (name === 'first_stall_ps') return [title, stallLink(timeline, item.track.component, value)];
+  if (name === 'to') return [title, nodeLink(timeline, value)];
+  if (name === 'interrupt' && timeline.tracks.byId.has(value)) {
+    return [title, itemLink(timeline, timeline.tracks.byId.get(value))];
   }
   if (name.endsWith('_ps')) return [title, formatTime(value)];
   return [title, name === 'offset' ? formatHex(value) : String(value)];
 }
 
-function transactionPairs(item) {
+function transactionPairs(timeline, item) {
   const {file, line, ...others} = item.details;
+  const shownElsewhere = faultKindOf(item) ? ['fields', 'node', 'component'] : ['fields'];
   const hex = (number, digits) => number === null ? null : formatHex(number, digits);
   return [
     ['Id', item.id],
@@ -58,7 +68,9 @@ function transactionPairs(item) {
     ['Local address', hex(item.localAddress, 6)],
     ['Size', item.bytes === null ? null : formatBytes(item.bytes)],
     ['Value', hex(item.value)],
-    ...Object.entries(others).filter(([name]) => name !== 'fields').map(detailPair),
+    ...Object.entries(others)
+        .filter(([name]) => !shownElsewhere.includes(name))
+        .map(pair => detailPair(timeline, item, pair)),
     ['Source', file === undefined ? null : [file, line].filter(Boolean).join(':')],
   ];
 }
@@ -73,14 +85,16 @@ function registerFields({details}) {
   return [html('h4', {}, 'Register'), table('lr', ['Field', 'Value'], fields.map(fieldRow))];
 }
 
-// A transaction may have thousands of effects, so the list grows on request.
+// A link is {item, role}. A transaction may have thousands of effects, so the list grows on
+// request.
 function linkList(timeline, title, items, remark) {
   if (items.length === 0 && !remark) return null;
-  const link = item =>
-      html('li', {}, button(labelOf(item), () => timeline.goTo(item), {class: 'link'}), ' ',
-           html('small', {}, `${item.track.title}, ${formatInstant(item.start)}`));
+  const whereIs = ({node, title}) => node > 0 ? `Node ${node}, ${title}` : title;
+  const link = ({item, role}) =>
+      html('li', {'data-id': item.id}, role && `${role}: `, itemLink(timeline, item), ' ',
+           html('small', {}, `${whereIs(item.track)}, ${formatInstant(item.start)}`));
   const list = html('ul');
-  const more = button('', () => extend(kMoreLinks), {class: 'link'});
+  const more = linkButton('', () => extend(kMoreLinks));
   const extend = count => {
     list.append(...items.slice(list.children.length, list.children.length + count).map(link));
     more.textContent = `and ${formatCount(items.length - list.children.length)} more`;
@@ -91,22 +105,49 @@ function linkList(timeline, title, items, remark) {
               more);
 }
 
+function linksTo(items) {
+  return items.map(item => ({item}));
+}
+
 function transactionDetails(timeline, item) {
-  const {causes, tracks} = timeline;
+  const {causes, tracks, links} = timeline;
+  const {affected, followed, diagnostics} = links.of(item);
   const missing = (causes[0] ?? item).cause;
+  const isOldFault = item.name === 'fault-injected' && !faultKindOf(item);
+  const linked = new Set(diagnostics.map(link => link.item));
+  const effects = tracks.effectsOf(item).filter(effect => !linked.has(effect));
   return [
-    linkList(timeline, 'Causes', causes,
+    isOldFault &&
+        note('This trace does not say what the fault affected. Record the run again for that.'),
+    linkList(timeline, 'Affected', affected),
+    linkList(timeline, 'Followed by', followed),
+    linkList(timeline, 'Diagnostics', diagnostics),
+    linkList(timeline, 'Ended the wait', linksTo([links.waits.get(item.id)].filter(Boolean))),
+    linkList(timeline, 'Causes', linksTo(causes),
              missing !== null && `Transaction ${missing}, which is not in this page.`),
-    linkList(timeline, 'Effects', tracks.effectsOf(item)),
+    linkList(timeline, 'Effects', linksTo(effects)),
     tracks.all.some(track => track.groups) && note('Effects on grouped tracks are not listed.'),
     registerFields(item),
+  ];
+}
+
+// A diagnostic lies on a track of the whole machine, but arises in one place.
+function placePairs(timeline, item) {
+  const {component, kind} = item.track;
+  const node = kind === 'diagnostic' && !item.count ? timeline.links.nodeOf(item) : undefined;
+  return [
+    ['Node', node === undefined ? null : nodeLink(timeline, node)],
+    [
+      'Component',
+      faultKindOf(item) ? componentLink(timeline, String(item.details.component)) : component
+    ],
   ];
 }
 
 function itemDetails(timeline, item, nearby) {
   const duration = formatTime(item.end - item.start);
   const pairs = [
-    ['Component', item.track.component],
+    ...placePairs(timeline, item),
     ['Kind', item.track.kind],
     ['Start', formatInstant(item.start)],
     ['End', item.unfinished ? 'unfinished; drawn to the end of the run' : formatInstant(item.end)],
@@ -115,9 +156,9 @@ function itemDetails(timeline, item, nearby) {
   return html(
       'div', {},
       html('div', {class: 'toolbar'}, button('Zoom to it', () => timeline.zoomToSelection()),
-           button('Close', () => timeline.select(null))),
+           button('Close', () => timeline.close())),
       html('h3', {}, labelOf(item)),
-      facts(item.count ? pairs : [...pairs, ...transactionPairs(item)]),
+      facts(item.count ? pairs : [...pairs, ...transactionPairs(timeline, item)]),
       item.count ? groupDetails(timeline.data, item) : transactionDetails(timeline, item),
-      !item.count && linkList(timeline, 'Nearby', nearby));
+      !item.count && linkList(timeline, 'Nearby', linksTo(nearby)));
 }

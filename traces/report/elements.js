@@ -1,6 +1,7 @@
 // Builds the page's elements. A string always becomes a text node, so nothing that a trace holds
 // can become markup.
-/* exported button, command, facts, html, note, section, styleValue, svg, swatch, table */
+/* exported button, command, facts, forgetStyleValues, html, linkButton, note, section, styleValue,
+   svg, swatch, table */
 
 // An attribute that is a function listens for the event of its name. Attributes and children that
 // are false, null or undefined are left out, and arrays of children are flattened.
@@ -43,6 +44,10 @@ function button(label, click, attributes = {}) {
   return html('button', {type: 'button', click, ...attributes}, label);
 }
 
+function linkButton(label, click) {
+  return button(label, click, {class: 'link'});
+}
+
 // `alignment` has an l or an r for each column.
 function table(alignment, heading, rows) {
   const cell = tag => (content, column) => html(tag, {class: alignment[column]}, content);
@@ -65,6 +70,11 @@ function swatch(colour) {
 }
 
 const styleValues = new Map();
+
+// For when the theme has changed.
+function forgetStyleValues() {
+  styleValues.clear();
+}
 
 function styleValue(name) {
   if (!styleValues.has(name)) {

@@ -2,12 +2,19 @@
 /* exported capitalised, formatBytes, formatCount, formatHex, formatInstant, formatPercent,
    formatRate, formatTime, formatWindow, roundStep, shareOf, shellWord */
 
+// Rounds an exact half to the even digit, as C++ does. toFixed() alone would round it up.
+function formatFixed(number, decimals) {
+  const isHalf = (number * 2 ** (decimals + 1)) % 2 === 1;
+  const below = Math.floor(number * 10 ** decimals);
+  return (isHalf && below % 2 === 0 ? below / 10 ** decimals : number).toFixed(decimals);
+}
+
 function formatTime(ps) {
   if (ps === 0) return '0';
-  if (ps < 1e6) return `${(ps / 1e3).toFixed(2)} ns`;
-  if (ps < 1e9) return `${(ps / 1e6).toFixed(2)} us`;
-  if (ps < 1e13) return `${(ps / 1e9).toFixed(2)} ms`;
-  return `${(ps / 1e12).toFixed(2)} s`;
+  if (ps < 1e6) return `${formatFixed(ps / 1e3, 2)} ns`;
+  if (ps < 1e9) return `${formatFixed(ps / 1e6, 2)} us`;
+  if (ps < 1e13) return `${formatFixed(ps / 1e9, 2)} ms`;
+  return `${formatFixed(ps / 1e12, 2)} s`;
 }
 
 // A point in time, to the nanosecond.
@@ -29,11 +36,11 @@ function formatBytes(bytes) {
   if (bytes < 1024) return formatCount(bytes, 'byte');
   const power = Math.floor(Math.log2(bytes) / 10);
   const number = bytes / 1024 ** power;
-  return `${number.toFixed(Number.isInteger(number) ? 0 : 2)} ${'KMGTPE'[power - 1]}iB`;
+  return `${formatFixed(number, Number.isInteger(number) ? 0 : 2)} ${'KMGTPE'[power - 1]}iB`;
 }
 
 function formatRate(mibps) {
-  return mibps ? `${mibps.toFixed(mibps < 10 ? 3 : 1)} Mib/s` : '–';
+  return mibps ? `${formatFixed(mibps, mibps < 10 ? 3 : 1)} Mib/s` : '–';
 }
 
 function formatHex(number, digits = 1) {
@@ -41,7 +48,7 @@ function formatHex(number, digits = 1) {
 }
 
 function formatPercent(share) {
-  return `${(100 * share).toFixed(1)}%`;
+  return `${formatFixed(100 * share, 1)}%`;
 }
 
 // part / whole, at most 1; 0 for no whole.

@@ -1,5 +1,6 @@
 // A cluster's nodes and links: a row for each, with when it received, worked and sent.
-/* global capitalised, formatBytes, formatTime, html, note, section, shareOf, swatch, table */
+/* global capitalised, formatBytes, formatInstant, formatTime, html, nodeLink, note, section,
+   shareOf, swatch, table */
 /* exported nodesSection */
 
 const kNodeColours = ['scatter', 'upload', 'processing', 'download', 'gather'];
@@ -20,7 +21,7 @@ function marksOf({track, name, action, details, colour}) {
 // Each node's marks, in the time from the first to the last. Neighbours of one colour run together.
 function barsOf(tracks) {
   const marks =
-      tracks.all.flatMap(track => track.levels.flat())
+      tracks.all.flatMap(track => track.items)
           .flatMap(item => marksOf(item).map(
                        ([node, colour]) => ({node, colour, start: item.start, end: item.end})))
           .filter(({colour}) => kNodeColours.includes(colour))
@@ -38,22 +39,27 @@ function barsOf(tracks) {
     }
   }
   const span = ({colour, start, end}) => html('i', {
-    title: `${capitalised(colour)} ${formatTime(end - start)}`,
+    title: `${capitalised(colour)} from ${formatInstant(start)} to ${formatInstant(end)}`,
     style: `left: ${100 * shareOf(start - from, length)}%; ` +
         `width: ${100 * shareOf(end - start, length)}%; background: var(--${colour})`,
   });
   return {length, barOf: node => html('div', {class: 'marks'}, rows.get(node)?.map(span))};
 }
 
-function nodesSection({nodes}, {tracks}) {
+function nodesSection({nodes}, timeline) {
   if (nodes.length === 0) return null;
-  const {length, barOf} = barsOf(tracks);
+  const {length, barOf} = barsOf(timeline.tracks);
+  const repeats = nodes.some(node => node.repeated_bytes > 0);
   const load = (bytes, time) => [formatBytes(bytes), formatTime(time)];
-  const row = ({node, bytes, processing_ps: processing, sent, received}) => {
-    const links = [sent, received].flatMap(way => load(way.bytes, way.busy_ps));
-    const queued = formatTime(received.queued_ps);
-    return [String(node), barOf(node), ...load(bytes, processing), ...links, queued];
-  };
+  const row =
+      ({node, bytes, repeated_bytes: repeated, processing_ps: processing, sent, received}) => {
+        const links = [sent, received].flatMap(way => load(way.bytes, way.busy_ps));
+        const queued = formatTime(received.queued_ps);
+        return [
+          nodeLink(timeline, node, String(node)), barOf(node), ...load(bytes, processing), ...links,
+          queued, ...repeats ? [formatBytes(repeated)] : []
+        ];
+      };
   const heading = [
     'Node',
     `Over ${formatTime(length)}`,
@@ -64,10 +70,11 @@ function nodesSection({nodes}, {tracks}) {
     'Received',
     'Link busy',
     'Queued',
+    ...repeats ? ['Repeated'] : [],
   ];
   const legend = note(kNodeColours.map(colour => [swatch(colour), capitalised(colour), '\u2003']));
   return section(
-      'nodes', 'Nodes and links', legend, table('rlrrrrrrr', heading, nodes.map(row)),
+      'nodes', 'Nodes and links', legend, table('rlrrrrrrrr', heading, nodes.map(row)),
       note('Scatter is a message from node 0, and gather one from any other. Share and processing ',
            'are those of the accelerators, since a CPU leaves no record. Queued is the time for ',
            'which frames waited at the switch for the link. The other sections show node 0, and ',

@@ -3,8 +3,8 @@
 // The build joins this folder's scripts into one, in alphabetical order, so none may use another's
 // names until the page has loaded. Each lists the names that it takes and gives, for ESLint.
 /* global Timeline, boardSection, command, diagnosticsSection, formatCount, formatTime,
-   headlinesSection, html, lanesSection, nodesSection, note, resourcesSection, settingsSection,
-   unfinishedSection */
+   headlinesSection, html, lanesSection, linkButton, nodesSection, note, resourcesSection,
+   settingsSection, unfinishedSection */
 
 const kEndings = new Map([
   ['failed', 'The run failed'],
@@ -20,7 +20,8 @@ function pageHeader({summary, version}) {
   const size = `${formatCount(summary.transactions, 'transaction')} in ` +
       `${formatTime(summary.end_ps)} of simulated time`;
   const count = diagnostics.length > 0 ?
-      html('a', {href: '#diagnostics'}, formatCount(diagnostics.length, 'diagnostic')) :
+      linkButton(formatCount(diagnostics.length, 'diagnostic'),
+                 () => document.getElementById('diagnostics').scrollIntoView()) :
       'no diagnostics';
   const ending = kEndings.has(state) &&
       html('p', {class: 'ending'}, kEndings.get(state), failure && `: ${failure}`, '. ',
@@ -40,11 +41,12 @@ function buildPage() {
   const troubled = summary.diagnostics.length > 0;
   const diagnostics = diagnosticsSection(summary, timeline);
   document.title = `${summary.file} – rc1000 report`;
-  document.body.append(html('main', {}, pageHeader(data), troubled && diagnostics,
-                            unfinishedSection(summary, timeline), headlinesSection(summary),
-                            nodesSection(summary, timeline), boardSection(data), timeline.section(),
-                            resourcesSection(summary), lanesSection(summary),
-                            !troubled && diagnostics, settingsSection(data)));
+  document.body.append(html(
+      'main', {}, pageHeader(data), troubled && diagnostics, unfinishedSection(summary, timeline),
+      headlinesSection(summary, timeline), nodesSection(summary, timeline),
+      boardSection(data, timeline), timeline.section(), resourcesSection(summary, timeline),
+      lanesSection(summary, timeline), !troubled && diagnostics, settingsSection(data)));
+  timeline.start();
 }
 
 addEventListener('DOMContentLoaded', buildPage);

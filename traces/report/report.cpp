@@ -18,6 +18,7 @@ constexpr std::string_view kPage =
 constexpr std::string_view kDataMark = "/*DATA*/";
 
 constexpr std::uint64_t kMostRows = 60'000;
+constexpr std::uint64_t kMostCauses = 10'000;
 constexpr std::uint64_t kGroupsPerTrack = 1'500;
 constexpr std::uint64_t kMostSteps = 4'000;
 
@@ -50,7 +51,16 @@ Json row_of(const Transaction& transaction) {
   return row;
 }
 
-// The rarest kinds are kept whole, for as long as there is room.
+// A query for the ids of what led to the diagnostics in this time, the nearest causes first.
+std::string causes_of_diagnostics(const Trace& trace, const Window& time) {
+  return "WITH RECURSIVE causes(id) AS (SELECT cause FROM records WHERE " +
+         trace.condition({{}, {"diagnostic"}, time}) +
+         " UNION SELECT cause FROM records JOIN causes USING (id) LIMIT " +
+         std::to_string(kMostCauses) + ") SELECT id FROM causes";
+}
+
+// The rarest kinds are kept whole, for as long as there is room. A grouped track also has rows, for
+// the transactions that diagnostics link to.
 Json tracks_of(const Trace& trace, const Window& time) {
   const std::string in_time = trace.condition({.time = time});
   std::map<std::uint64_t, std::uint64_t> totals;
@@ -76,7 +86,9 @@ Json tracks_of(const Trace& trace, const Window& time) {
                              trace.end());
   while (row.step()) grouped.at(row.number(0)).add(row.number(1), row.number(2));
   std::map<std::pair<std::string, std::string>, Json> whole;
-  trace.where(in_time + " AND track NOT IN (" + grouped_ids + ") ORDER BY start_ps, records.id")
+  trace
+      .where(in_time + " AND (track NOT IN (" + grouped_ids + ") OR records.id IN (" +
+             causes_of_diagnostics(trace, time) + ")) ORDER BY start_ps, records.id")
       .each([&whole](const Transaction& transaction) {
         whole[{transaction.component, transaction.kind}].push_back(row_of(transaction));
       });
@@ -89,9 +101,9 @@ Json tracks_of(const Trace& trace, const Window& time) {
     if (const auto found = grouped.find(track.id); found != grouped.end()) {
       found->second.close();
       json["groups"] = std::move(found->second.groups);
-    } else {
-      json["rows"] = std::move(whole[{track.component, track.kind}]);
     }
+    Json& rows = whole[{track.component, track.kind}];
+    json["rows"] = rows.is_null() ? Json::array() : std::move(rows);
   }
   return tracks;
 }

@@ -1,6 +1,6 @@
 // The sections that are tables: diagnostics, resources, lanes and settings.
-/* global button, formatCount, formatInstant, formatPercent, formatTime, html, note, section,
-   shareOf, table, titleOf */
+/* global componentLink, formatCount, formatInstant, formatPercent, formatTime, html, itemLink,
+   nodeLink, note, resourceLink, section, shareOf, stallLink, table, titleOf */
 /* exported diagnosticsSection, lanesSection, resourcesSection, settingOf, settingsSection,
    unfinishedSection */
 
@@ -10,13 +10,25 @@ function settingOf(data, key) {
 
 // A transaction's time, which leads to it if the timeline has it.
 function timeLink(timeline, {id, start_ps: start}) {
-  const item = timeline.tracks.byId.get(id);
-  const text = formatInstant(start);
-  return item ? button(text, () => timeline.goTo(item), {class: 'link'}) : text;
+  return itemLink(timeline, timeline.tracks.byId.get(id), formatInstant(start));
 }
 
 function sourceOf({file, line}) {
   return file !== undefined && html('code', {}, `${file}:${line}`);
+}
+
+function diagnosticLinks(timeline, {id}) {
+  const item = timeline.tracks.byId.get(id);
+  if (!item) return null;
+  const {affected, followed} = timeline.links.of(item);
+  const node = timeline.links.nodeOf(item);
+  const list = (title, links) => links.length > 0 &&
+      html('span', {}, `${title}: `,
+           links.map((link, index) => [index > 0 && ', ', itemLink(timeline, link.item)]));
+  return html('div', {class: 'links'},
+              timeline.data.summary.nodes.length > 0 && node !== undefined &&
+                  html('span', {}, nodeLink(timeline, node)),
+              list('Affected', affected), list('Followed by', followed));
 }
 
 function diagnosticRow(diagnostic, timeline) {
@@ -28,7 +40,8 @@ function diagnosticRow(diagnostic, timeline) {
     html('span', {class: 'prose'}, details.message, ' ', sourceOf(details),
          ...['register', 'mend', 'state']
              .filter(key => details[key])
-             .map(key => html('div', {}, html('b', {}, `${key}: `), details[key]))),
+             .map(key => html('div', {}, html('b', {}, `${key}: `), details[key])),
+         diagnosticLinks(timeline, diagnostic)),
   ];
 }
 
@@ -40,17 +53,18 @@ function diagnosticsSection({diagnostics}, timeline) {
 }
 
 function unfinishedSection({unfinished_calls: calls}, timeline) {
-  const row = call => [timeLink(timeline, call), call.component, call.name, sourceOf(call.details)];
+  const row = call => [timeLink(timeline, call), componentLink(timeline, call.component), call.name,
+                       sourceOf(call.details)];
   return calls.length > 0 &&
       section('unfinished', 'Calls that had not returned',
               table('rlll', ['Start', 'Thread', 'Call', 'Source'], calls.map(row)));
 }
 
-function resourceRow({title, busy_ps: busy, utilisation, stalls_ps: stalls}) {
+function resourceRow(timeline, {component, title, busy_ps: busy, utilisation, stalls_ps: stalls}) {
   const meter = html('span', {class: 'meter'}, html('i', {style: `width: ${100 * utilisation}%`}));
   const reasons = Object.entries(stalls).filter(([, time]) => time > 0);
   return [
-    title,
+    resourceLink(timeline, component, title),
     formatTime(busy),
     [formatPercent(utilisation), meter],
     reasons.map(([reason, time]) => `${formatTime(time)} ${reason.replaceAll('_', ' ')}`)
@@ -58,17 +72,18 @@ function resourceRow({title, busy_ps: busy, utilisation, stalls_ps: stalls}) {
   ];
 }
 
-function resourcesSection({devices}) {
+function resourcesSection({devices}, timeline) {
   const rowsOf = device => device.resources.map(
-      (each, index) => [index === 0 && html('b', {}, titleOf(device)), ...resourceRow(each)]);
+      (each,
+       index) => [index === 0 && html('b', {}, titleOf(device)), ...resourceRow(timeline, each)]);
   const rows = devices.flatMap(rowsOf);
   const heading = ['Device', 'Resource', 'Busy', 'Utilisation', 'Stalls'];
   return rows.length > 0 && section('resources', 'Resources', table('llrrl', heading, rows));
 }
 
-function laneRow(lane) {
+function laneRow(timeline, lane) {
   return [
-    lane.component.split('.').at(-1),
+    componentLink(timeline, lane.component, lane.component.split('.').at(-1)),
     formatCount(lane.blocks),
     formatTime(lane.running_ps),
     formatPercent(shareOf(lane.core_busy_ps, lane.running_ps)),
@@ -76,20 +91,20 @@ function laneRow(lane) {
     formatCount(lane.starved_cycles),
     formatCount(lane.blocked_cycles),
     formatCount(lane.semaphore_wait_cycles),
-    lane.first_stall_ps === null ? '–' : formatInstant(lane.first_stall_ps),
+    lane.first_stall_ps === null ? '–' : stallLink(timeline, lane.component, lane.first_stall_ps),
   ];
 }
 
-function lanesSection({devices}) {
-  const rows = devices.flatMap(device => device.lanes).map(laneRow);
+function lanesSection({devices}, timeline) {
+  const rows = devices.flatMap(device => device.lanes).map(lane => laneRow(timeline, lane));
   const heading = [
     'Lane', 'Blocks', 'Running', 'Core busy', 'Bank busy', 'Starved cycles', 'Blocked cycles',
     'Semaphore wait cycles', 'First stall'
   ];
   const terms = note(
-      'Shares are of the time for which the lane ran. A lane is starved when its core is ready ',
-      'for a block and none is offered, and blocked when it offers a block and the FIFO has no ',
-      'room.');
+      'These shares are of the time for which the lane ran, while those under Resources are of ',
+      'the whole job. A lane is starved when its core is ready for a block and none is offered, ',
+      'and blocked when it offers a block and the FIFO has no room.');
   return rows.length > 0 && section('lanes', 'Lanes', table('lrrrrrrrr', heading, rows), terms);
 }
 

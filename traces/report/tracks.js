@@ -1,7 +1,7 @@
 // The trace's tracks, made ready to draw: named, ordered from the host to the cores, and packed
 // into levels so that transactions which overlap can all be seen.
 /* global formatCount */
-/* exported Tracks, itemsWithin, labelOf */
+/* exported Tracks, faultKindOf, itemsWithin, labelOf */
 
 // [area, pattern of "component kind", title]. Within an area the order is by the number that the
 // pattern captures, and then as here.
@@ -85,11 +85,18 @@ function itemsOf(track, runEnd) {
     const colour = colourNameOf(track, action);
     return {track, start, end: end ?? runEnd, unfinished: end === null, colour, ...columns};
   };
-  return track.groups?.map(group) ?? track.rows.map(transaction);
+  return {groups: track.groups?.map(group) ?? [], transactions: track.rows.map(transaction)};
+}
+
+// As in 'master_abort'; null unless the item is an injected fault whose trace says which.
+function faultKindOf({name, details}) {
+  const setting = name === 'fault-injected' && details.setting;
+  return typeof setting === 'string' ? setting.replace(/^fault\./, '') : null;
 }
 
 function labelOf(item) {
   if (item.count) return formatCount(item.count, 'transaction');
+  if (faultKindOf(item)) return item.details.setting;
   return [item.name, item.action, item.unfinished && '(unfinished)'].filter(Boolean).join(' ');
 }
 
@@ -103,14 +110,13 @@ function packed(items, mostLevels) {
     if (!level && levels.length < mostLevels) levels.push(level = []);
     if (!level) level = levels.reduce((a, b) => reachOf(b) < reachOf(a) ? b : a);
     item.reach = Math.max(item.end, reachOf(level));
-    item.level = levels.indexOf(level);
     level.push(item);
   }
   return levels;
 }
 
-// The items of a level that touch from..to.
-function itemsWithin(level, from, to) {
+// The index before which every item of a level has ended by `from`.
+function firstReaching(level, from) {
   let low = 0;
   for (let high = level.length; low < high;) {
     const middle = (low + high) >> 1;
@@ -120,24 +126,35 @@ function itemsWithin(level, from, to) {
       high = middle;
     }
   }
-  const items = [];
-  for (let index = low; index < level.length && level[index].start <= to; ++index) {
-    if (level[index].end >= from) items.push(level[index]);
+  return low;
+}
+
+// The items of a level that touch from..to, in order of their start.
+function* eachWithin(level, from, to) {
+  for (let index = firstReaching(level, from); level[index]?.start <= to; ++index) {
+    if (level[index].end >= from) yield level[index];
   }
-  return items;
+}
+
+function itemsWithin(level, from, to) {
+  return [...eachWithin(level, from, to)];
 }
 
 class Tracks {
   constructor(data) {
-    this.all = data.tracks.map(track => ({...track, ...placeOf(track)}));
+    this.all = data.tracks.map(
+        track => ({...track, ...placeOf(track), name: `${track.component} ${track.kind}`}));
     this.all.sort(inOrder);
     this.byId = new Map();
     this.effects = new Map();
     for (const track of this.all) {
-      const items = itemsOf(track, data.summary.end_ps);
-      track.levels = packed(items, track.groups ? 1 : kMostLevels);
-      if (track.groups) continue;
-      for (const item of items) {
+      // A grouped track has the transactions that led to diagnostics on a level of their own.
+      const {groups, transactions} = itemsOf(track, data.summary.end_ps);
+      track.levels =
+          [...packed(groups, 1), ...packed(transactions, track.groups ? 1 : kMostLevels)];
+      track.levels.forEach((items, level) => items.forEach(item => item.level = level));
+      track.items = [...groups, ...transactions].sort((a, b) => a.start - b.start);
+      for (const item of transactions) {
         this.byId.set(item.id, item);
         if (!this.effects.has(item.cause)) this.effects.set(item.cause, []);
         this.effects.get(item.cause).push(item);
@@ -149,6 +166,25 @@ class Tracks {
   areas() {
     const names = new Set(this.all.map(track => track.area));
     return [...names].map(area => [area, this.all.filter(track => track.area === area)]);
+  }
+
+  // The tracks of these kinds whose component is `path`, or lies below it. '' stands for all.
+  below(path, ...kinds) {
+    return this.all.filter(({component, kind}) => (kinds.length === 0 || kinds.includes(kind)) &&
+                               (path === '' || `${component}.`.startsWith(`${path}.`)));
+  }
+
+  // The earliest transaction on these tracks that touches from..to and passes the test.
+  first(tracks, from, to, test = () => true) {
+    let first;
+    for (const level of tracks.flatMap(track => track.levels)) {
+      for (const item of eachWithin(level, from, first?.start ?? to)) {
+        if (item.count || !test(item)) continue;
+        first = item;
+        break;
+      }
+    }
+    return first;
   }
 
   // The embedded causes of an item, the earliest first. A sound trace's causes have lower ids, and

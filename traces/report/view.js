@@ -1,6 +1,6 @@
 // What the timeline and the plots share: the range of time in view, the selection, and the gestures
 // that move them. Each track, plot and ruler is a strip: a label beside a canvas.
-/* global html, roundStep, styleValue */
+/* global forgetStyleValues, html, roundStep, styleValue */
 /* exported View */
 
 const kShortestViewPs = 10_000;
@@ -9,15 +9,23 @@ const kFewestTicks = 5;
 const kDragPx = 4;
 
 class View {
-  constructor([from, to]) {
+  // `moved` is called after each step of a drag or of the wheel.
+  constructor([from, to], moved) {
     this.bounds = [from, Math.max(to, from + kShortestViewPs)];
     [this.from, this.to] = this.bounds;
+    this.moved = moved;
     this.selected = null;
+    this.instant = null;  // a time that is marked on every strip
     this.painters = [];
     this.pending = false;
     this.resizes = new ResizeObserver(() => this.redraw());
     // No frame is drawn between the layout for paper and the printing.
-    matchMedia('print').addEventListener('change', () => this.paint());
+    for (const medium of ['print', '(prefers-color-scheme: dark)']) {
+      matchMedia(medium).addEventListener('change', () => {
+        forgetStyleValues();
+        this.paint();
+      });
+    }
     addEventListener('resize', () => this.redraw());
   }
 
@@ -51,6 +59,14 @@ class View {
     this.show(this.from + share * this.length, this.to + share * this.length);
   }
 
+  includes({start, end}) {
+    return start <= this.to && end >= this.from;
+  }
+
+  centreOn(time) {
+    this.show(time - this.length / 2, time + this.length / 2);
+  }
+
   redraw() {
     if (!this.pending) requestAnimationFrame(() => this.paint());
     this.pending = true;
@@ -62,7 +78,11 @@ class View {
     const sizes = this.painters.map(({canvas}) => [canvas.clientWidth, canvas.clientHeight]);
     this.painters.forEach(({canvas, draw}, index) => {
       const [width, height] = sizes[index];
-      if (width > 0) draw(this.penOf(canvas, width, height));
+      if (width === 0) return;
+      const pen = this.penOf(canvas, width, height);
+      draw(pen);
+      if (this.instant === null) return;
+      for (let y = 0; y < height; y += 6) pen.fill('ink', Math.floor(pen.x(this.instant)), y, 1, 2);
     });
   }
 
@@ -121,6 +141,7 @@ class View {
       if (!press.dragged && Math.abs(event.clientX - press.x) < kDragPx) return;
       this.pan((press.x - event.clientX) / canvas.clientWidth);
       press = {x: event.clientX, dragged: true};
+      this.moved();
     });
     canvas.addEventListener('pointerup', event => {
       if (press && !press.dragged) click?.(pointOf(event));
@@ -139,6 +160,7 @@ class View {
         return;
       }
       event.preventDefault();
+      this.moved();
     }, {passive: false});
   }
 

@@ -1,0 +1,236 @@
+// What each diagnostic affected, and what followed an injected fault.
+//
+// A trace gives a fault its cause, its node and its component. The rest is found from those, by the
+// rule for its kind. A link is {role, item}.
+/* global faultKindOf */
+/* exported Links */
+
+// A thread that does not wait within this many calls is polling.
+const kCallsBeforeAWait = 4;
+
+// Finds the transactions around one fault. Each member gives undefined if the page has none.
+class FaultContext {
+  constructor(links, fault) {
+    this.links = links;
+    this.tracks = links.tracks;
+    this.fault = fault;
+    this.causes = this.tracks.causesOf(fault);
+    this.cause = this.causes.at(-1);
+    this.node = `node${fault.details.node}`;
+    this.component = String(fault.details.component);
+  }
+
+  nearestCause(kind) {
+    return this.causes.findLast(item => item.track.kind === kind);
+  }
+
+  // The first that is under way at the fault, or later.
+  next(path, kinds, test, until = Infinity) {
+    return this.tracks.first(this.tracks.below(path, ...kinds), this.fault.start, until, test);
+  }
+
+  startsLater(path, kinds, test = () => true) {
+    return this.next(path, kinds, item => item.start > this.fault.start && test(item));
+  }
+
+  interruptFrom(source) {
+    return this.links.interrupts.get(source?.id)?.find(item => item.start >= this.fault.start);
+  }
+
+  // The call that the interrupt ended. With no interrupt, the wait of the thread that expected one.
+  waitFor(interrupt) {
+    if (this.links.waits.has(interrupt?.id)) return this.links.waits.get(interrupt.id);
+    const thread = this.nearestCause('call')?.track;
+    let calls = 0;
+    const isWait = item => /^rc1000_irq_(wait|sleep)$/.test(item.name);
+    const found = thread &&
+        this.tracks.first([thread], this.fault.start, Infinity,
+                          item => isWait(item) || ++calls > kCallsBeforeAWait);
+    return found && isWait(found) ? found : undefined;
+  }
+
+  interruptAndWait(source) {
+    const interrupt = this.interruptFrom(source);
+    return [['Interrupt', interrupt], ['Wait', this.waitFor(interrupt)]];
+  }
+
+  handover() {
+    return this.next(this.component, ['handover'], item => item.start >= this.fault.start);
+  }
+
+  // The next transfer or processing of any of these local addresses.
+  useOf(address, bytes) {
+    return this.next(`${this.node}.board`, ['descriptor', 'lane', 'work'],
+                     item => item.end > this.fault.start && item.localAddress < address + bytes &&
+                         address < item.localAddress + item.bytes);
+  }
+
+  // The first of each thread.
+  failedCalls(path) {
+    const first = track =>
+        this.tracks.first([track], this.fault.start, Infinity, item => item.details.error);
+    return this.tracks.below(path, 'call').map(track => ['Failed call', first(track)]);
+  }
+}
+
+function dmaFaultLinks(context) {
+  const run = context.nearestCause('dma');
+  const thread = context.nearestCause('call')?.track;
+  const isOfThread = item =>
+      !faultKindOf(item) && context.tracks.byId.get(item.cause)?.track === thread;
+  const failed = run?.details.error || faultKindOf(context.fault) === 'parity_error';
+  const isLost = item => faultKindOf(item) === 'lost_interrupt' && item.cause === run.id;
+  return {
+    affected: [context.cause, run],
+    followed: [
+      ['Diagnostic', run && thread && context.next('machine', ['diagnostic'], isOfThread, run.end)],
+      ['Lost interrupt', run && context.next('machine', ['diagnostic'], isLost, run.end)],
+      ...context.interruptAndWait(run),
+      ['Next DMA', failed && context.startsLater(context.component, ['dma'])],
+    ],
+  };
+}
+
+function lateInterruptLinks(context) {
+  return {affected: [context.cause], followed: context.interruptAndWait(context.cause)};
+}
+
+function lostInterruptLinks(context) {
+  const wait = context.waitFor();
+  const isLaterRead = item => item.action === 'read' && item.start >= (wait?.end ?? 0);
+  const device = context.component.replace(/\.plx$/, '');
+  return {
+    affected: [context.cause],
+    followed: [['Wait', wait], ['Next read', context.next(device, ['register'], isLaterRead)]],
+  };
+}
+
+function spuriousInterruptLinks(context) {
+  const interrupt = context.interruptFrom(context.fault);
+  const access = interrupt &&
+      context.tracks.first(
+          context.tracks.below(context.component.replace(/\.plx$/, ''), 'register'), interrupt.end,
+          interrupt.end);
+  return {
+    affected: [interrupt],
+    followed: [['Wait', context.links.waits.get(interrupt?.id)], ['Access that ended it', access]],
+  };
+}
+
+function slowGrantLinks(context) {
+  const handover = context.handover();
+  return {
+    affected: [handover],
+    followed: [
+      ['Interrupt', context.interruptFrom(context.cause)],
+      ['Use of the bank', handover && context.useOf(handover.localAddress, handover.bytes)],
+    ],
+  };
+}
+
+function bitFlipLinks(context) {
+  const use = context.useOf(context.fault.localAddress, 1);
+  const isOverwritten = use?.action === 'upload';
+  const mismatch = context.links.mismatches.find(item => item.start >= context.fault.start);
+  return {
+    affected: [context.handover()],
+    followed: [
+      [isOverwritten ? 'Overwritten by' : 'Read by', use],
+      ['Diagnostic', !isOverwritten && mismatch]
+    ],
+  };
+}
+
+function removalLinks(context) {
+  const inDma = context.cause?.track.kind === 'descriptor';
+  return {
+    affected: [context.cause, inDma && context.nearestCause('dma')],
+    followed: context.failedCalls(context.node),
+  };
+}
+
+function watchdogLinks(context) {
+  const isReset = item => item.name === 'RESET' && item.action === 'write';
+  return {
+    affected: [context.cause],
+    followed: [
+      ...context.interruptAndWait(context.cause),
+      ['Reset', context.startsLater(`${context.node}.gpu`, ['register'], isReset)],
+      ['Next launch', context.startsLater(context.component, ['command'])],
+    ],
+  };
+}
+
+function networkFaultLinks(context) {
+  return {affected: [context.cause], followed: context.failedCalls('')};
+}
+
+// Each gives the items that were affected, and [role, item] for those that followed.
+const kFaultRules = new Map([
+  ['retry_storm', dmaFaultLinks],
+  ['master_abort', dmaFaultLinks],
+  ['target_abort', dmaFaultLinks],
+  ['parity_error', dmaFaultLinks],
+  ['dma_stall', dmaFaultLinks],
+  ['late_interrupt', lateInterruptLinks],
+  ['lost_interrupt', lostInterruptLinks],
+  ['spurious_interrupt', spuriousInterruptLinks],
+  ['slow_grant', slowGrantLinks],
+  ['bit_flip', bitFlipLinks],
+  ['surprise_removal', removalLinks],
+  ['gpu_watchdog', watchdogLinks],
+  ['node_failure', networkFaultLinks],
+  ['link_failure', networkFaultLinks],
+]);
+
+class Links {
+  constructor(tracks) {
+    const all = kind =>
+        tracks.below('', kind).flatMap(track => track.items).filter(item => !item.count);
+    this.tracks = tracks;
+    this.links = new Map();
+    this.interrupts = new Map();  // by the id of their cause
+    for (const item of all('interrupt').filter(({cause}) => cause !== null)) {
+      if (!this.interrupts.has(item.cause)) this.interrupts.set(item.cause, []);
+      this.interrupts.get(item.cause).push(item);
+    }
+    // By the id of the interrupt that ended them. Of several, the first is kept.
+    this.waits = new Map(all('call')
+                             .filter(item => item.details.interrupt)
+                             .reverse()
+                             .map(item => [item.details.interrupt, item]));
+    const diagnostics = all('diagnostic');
+    this.mismatches = diagnostics.filter(item => item.name === 'output-mismatch');
+    for (const item of diagnostics) this.add(item);
+  }
+
+  add(diagnostic) {
+    const rule = kFaultRules.get(faultKindOf(diagnostic));
+    const {affected, followed = []} =
+        rule?.(new FaultContext(this, diagnostic)) ?? {affected: [this.subjectOf(diagnostic)]};
+    const own = this.of(diagnostic);
+    own.affected = [...new Set(affected)].filter(Boolean).map(item => ({item}));
+    own.followed = followed.filter(([, item]) => item).map(([role, item]) => ({role, item}));
+    for (const {item} of [...own.affected, ...own.followed])
+      this.of(item).diagnostics.push({item: diagnostic});
+  }
+
+  // Wrong output has no cause in the trace. It is reported as its job ends.
+  subjectOf(diagnostic) {
+    const {name, cause, start} = diagnostic;
+    if (name !== 'output-mismatch') return this.tracks.byId.get(cause);
+    return this.tracks.first(this.tracks.below('', 'job'), start, start, job => job.end === start);
+  }
+
+  // `diagnostics` are those that link to the item.
+  of(item) {
+    if (!this.links.has(item)) this.links.set(item, {affected: [], followed: [], diagnostics: []});
+    return this.links.get(item);
+  }
+
+  // The number of the node on which a diagnostic arose, if the trace tells.
+  nodeOf(diagnostic) {
+    const {node} = diagnostic.details;
+    return Number.isInteger(node) ? node : this.tracks.byId.get(diagnostic.cause)?.track.node;
+  }
+}
