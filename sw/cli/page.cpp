@@ -22,12 +22,14 @@ std::string html_text(std::string_view text) {
   return escaped;
 }
 
-std::string html_table(const Table& table, std::string_view alignment) {
+std::string html_table(const Table& table, std::string_view alignment,
+                       const std::set<std::size_t>& marked) {
   std::string html = "<div class=scroll><table>\n";
   for (const auto& row : table) {
-    html += "<tr>";
+    const std::size_t number = &row - table.data();
+    html += marked.contains(number) ? fmt::format("<tr class=marked id=row{}>", number) : "<tr>";
     for (std::size_t i = 0; i < row.size(); ++i) {
-      html += fmt::format("<{0} class={1}>{2}</{0}>", &row == table.data() ? "th" : "td",
+      html += fmt::format("<{0} class={1}>{2}</{0}>", number == 0 ? "th" : "td",
                           alignment[std::min(i, alignment.size() - 1)], html_text(row[i]));
     }
     html += "</tr>\n";

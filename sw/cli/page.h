@@ -2,6 +2,7 @@
 // script.
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -12,8 +13,10 @@ namespace rc1000::cli {
 // Keeps text mere text, in an element or a quoted attribute.
 std::string html_text(std::string_view text);
 
-// The first row is the heading. `alignment` is as for format_table().
-std::string html_table(const Table& table, std::string_view alignment);
+// The first row is the heading. `alignment` is as for format_table(). The rows whose numbers are
+// in `marked` are highlighted, and a link to #row3 leads to row 3.
+std::string html_table(const Table& table, std::string_view alignment,
+                       const std::set<std::size_t>& marked = {});
 
 // `title` is text, and `body` is HTML.
 std::string html_page(std::string_view title, std::string_view body);

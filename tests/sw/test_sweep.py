@@ -160,7 +160,12 @@ class Area(SweepTest):
 
         plot = self.read("out.html").decode().split("Throughput against area")[1].split("</svg>")[1]
         [line] = re.findall(r"<polyline points='(.*?)'", plot)
-        self.assertEqual((len(line.split()), plot.count("<circle"), plot.count("#fff")), (2, 5, 1))
+        # The best point's marker is drawn once more, inside its ring.
+        markers = re.findall(r"class='(marker.*?)'", re.sub(r"<g class=best>.*", "", plot))
+        self.assertEqual(
+            (len(line.split()), len(markers), markers.count("marker hollow")), (2, 5, 1)
+        )
+        self.assertIn(">Best: aes-unrolled2", plot)
 
     def test_without_yosys_the_points_still_run(self):
         job = ("sweep", *SMALL, "--vary=design=aes,aes-iterative")

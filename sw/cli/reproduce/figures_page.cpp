@@ -35,7 +35,7 @@ std::string bars_svg(const std::vector<Figure>& figures) {
     const std::size_t top = row * kRowHeight + 5;
     svg += fmt::format(
         "<text x=122 y={} text-anchor=end>{}</text>"
-        "<text x=122 y={} text-anchor=end style='font-size:11px;fill:#586474'>{}</text>",
+        "<text x=122 y={} text-anchor=end class=remark>{}</text>",
         top + 13, html_text(figure.name.substr(0, figure.name.find(','))), top + 28, figure.kind);
     const auto add_bar = [&](const char* style, double value, std::size_t y) {
       const double length = std::max(1.0, kLongestBar * value / most);

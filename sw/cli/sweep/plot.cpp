@@ -18,6 +18,31 @@ constexpr double kPlotTop = 28;
 constexpr double kPlotBottom = 290;
 constexpr double kLetterWidth = 7;
 constexpr std::size_t kLongestTick = 28;
+constexpr double kRingRadius = 10;
+constexpr std::size_t kPlotColours = 7;  // --series0 and so on, in page.css
+
+// Paths from the marker's centre. Each encloses an area, so that it can be drawn hollow.
+constexpr const char* kMarkerPaths[kPlotMarkers] = {
+    // A circle, a square, a triangle up, a diamond and a triangle down.
+    "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0z", "m-3.6-3.6h7.2v7.2h-7.2z", "m0-5.4l5 8.6h-10z",
+    "m0-5.4l5.4 5.4l-5.4 5.4l-5.4-5.4z", "m0 5.4l5-8.6h-10z",
+    // A plus and a cross.
+    "m-1.5-5.2h3v3.7h3.7v3h-3.7v3.7h-3v-3.7h-3.7v-3h3.7z",
+    "m0-2l2.8-2.8l2 2l-2.8 2.8l2.8 2.8l-2 2l-2.8-2.8l-2.8 2.8l-2-2l2.8-2.8l-2.8-2.8l2-2z",
+    // Triangles left and right, and a star. These have the colours of the first three.
+    "m-5.4 0l8.6-5v10z", "m5.4 0l-8.6-5v10z",
+    "m0-6l1.5 4l4.2.1l-3.3 2.7l1.1 4.1l-3.5-2.4l-3.5 2.4l1.1-4.1l-3.3-2.7l4.2-.1z"};
+
+std::string styled_group(std::optional<std::size_t> style, const std::string& content) {
+  return fmt::format("<g class=series style='color:var(--{})'>{}</g>",
+                     style ? fmt::format("series{}", *style % kPlotColours) : "neutral", content);
+}
+
+std::string marker_svg(std::size_t style, double x, double y, const Plot::Dot& dot) {
+  return fmt::format("<path class='marker{}' d='M{:.1f} {:.1f}{}'>{}</path>",
+                     dot.is_hollow ? " hollow" : "", x, y, kMarkerPaths[style % kPlotMarkers],
+                     dot.tooltip.empty() ? "" : "<title>" + html_text(dot.tooltip) + "</title>");
+}
 
 // Round numbers from zero, the last of which is `most` or more.
 std::vector<Plot::Tick> round_ticks(double most) {
@@ -51,6 +76,7 @@ class Canvas {
     for (const Plot::Series& series : plot_.series) {
       for (const Plot::Dot& dot : series.dots) draw_label(dot);
     }
+    for (const Plot::Series& series : plot_.series) draw_best(series);
     write("middle", (kPlotLeft + kPlotRight) / 2, bottom + 20, plot_.x_title);
     write("start", 4, 13, plot_.y_title);
     return fmt::format("<svg viewBox='0 0 {} {:.0f}' role=img aria-label='{} against {}'>{}</svg>",
@@ -100,28 +126,39 @@ class Canvas {
   }
 
   void draw_series(const Plot::Series& series) {
-    const char* colour = plot_colour(series.colour);
     std::string places;
     std::string dots;
     for (const Plot::Dot& dot : series.dots) {
       places += fmt::format("{:.1f},{:.1f} ", across(dot.x), down(dot.y));
-      dots += fmt::format("<circle cx={:.1f} cy={:.1f} r=3.5 fill={}><title>{}</title></circle>",
-                          across(dot.x), down(dot.y), dot.is_hollow ? "#fff" : colour,
-                          html_text(dot.tooltip));
+      dots += marker_svg(series.style.value_or(0), across(dot.x), down(dot.y), dot);
     }
-    svg_ +=
-        fmt::format("<g stroke={}>{}{}</g>\n", colour,
-                    series.is_joined ? fmt::format("<polyline points='{}'/>", places) : "", dots);
+    const std::string line = series.is_joined ? fmt::format("<polyline points='{}'/>", places) : "";
+    svg_ += styled_group(series.style, line + dots) + "\n";
+  }
+
+  // A ring, and the marker once more, since an equal point of a later series would hide it.
+  void draw_best(const Plot::Series& series) {
+    for (const Plot::Dot& dot : series.dots) {
+      if (!dot.is_best) continue;
+      const double x = across(dot.x);
+      const double y = down(dot.y);
+      svg_ += fmt::format(
+          "<g class=best><circle cx={:.1f} cy={:.1f} r={} />{}</g>\n", x, y, kRingRadius,
+          styled_group(series.style, marker_svg(series.style.value_or(0), x, y, dot)));
+    }
   }
 
   // Above its dot, and as much higher as keeps it clear of the labels before it.
   void draw_label(const Plot::Dot& dot) {
-    if (dot.label.empty()) return;
-    const double width =
-        std::min(6 * static_cast<double>(dot.label.size()), kPlotWidth - kPlotLeft);
+    const std::string text = !dot.is_best        ? dot.label
+                             : dot.label.empty() ? "Best"
+                                                 : "Best: " + dot.label;
+    if (text.empty()) return;
+    const double width = std::min(6 * static_cast<double>(text.size()), kPlotWidth - kPlotLeft);
     const double x = across(dot.x);
     const double y = down(dot.y);
-    Label label{std::clamp(x - width / 2, kPlotLeft, kPlotWidth - width), width, y - 9};
+    Label label{std::clamp(x - width / 2, kPlotLeft, kPlotWidth - width), width,
+                y - (dot.is_best ? kRingRadius + 5 : 9)};
     const auto covers = [&label](const Label& other) {
       return std::abs(other.y - label.y) < 13 && other.left < label.left + label.width &&
              label.left < other.left + other.width;
@@ -129,7 +166,7 @@ class Canvas {
     while (label.y > 12 && std::ranges::any_of(labels_, covers)) label.y -= 2;
     labels_.push_back(label);
     svg_.insert(0, fmt::format("<path class=axis d='M{:.1f} {:.1f}V{:.1f}'/>", x, y, label.y + 2));
-    write("middle", label.left + width / 2, label.y, dot.label, "class=label");
+    write("middle", label.left + width / 2, label.y, text, "class=label");
   }
 
   struct Label {
@@ -146,11 +183,10 @@ class Canvas {
 
 }  // namespace
 
-const char* plot_colour(std::size_t number) {
-  constexpr const char* kColours[kPlotColours] = {"#0b66a3", "#d55e00", "#00875f", "#b0508c",
-                                                  "#b58900", "#45a7dc", "#1b2430", "#7a4fc4",
-                                                  "#8a5a2b", "#8793a3"};
-  return kColours[number % kPlotColours];
+std::string plot_key_svg(std::size_t style) {
+  return fmt::format(
+      "<svg class=key viewBox='-13 -7 26 14' aria-hidden=true>{}</svg>",
+      styled_group(style, "<polyline points='-13,0 13,0'/>" + marker_svg(style, 0, 0, {})));
 }
 
 std::vector<Plot::Tick> logarithmic_ticks(double least, double most) {

@@ -1,6 +1,8 @@
-// A plot of dots, some joined by lines, as SVG. Its upright axis starts at zero.
+// A plot of dots, some joined by lines, as SVG. Its y axis starts at zero. page.css has the
+// colours.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,10 +14,11 @@ struct Plot {
     double y = 0;
     std::string tooltip;
     bool is_hollow = false;
+    bool is_best = false;
     std::string label = {};
   };
   struct Series {
-    std::size_t colour = 0;
+    std::optional<std::size_t> style;  // with none, it is grey
     std::vector<Dot> dots;
     bool is_joined = true;
   };
@@ -31,9 +34,11 @@ struct Plot {
   std::vector<Series> series;
 };
 
-// The colours that can be told apart. Further ones repeat them.
-inline constexpr std::size_t kPlotColours = 10;
-const char* plot_colour(std::size_t number);
+// A style is a marker and a colour. This many have a marker of their own, so they can be told apart
+// without colour. Further ones pair the same markers with other colours.
+inline constexpr std::size_t kPlotMarkers = 10;
+// A small image of a style, for a legend.
+std::string plot_key_svg(std::size_t style);
 
 // Round numbers that take in this range, for an axis on which x is the logarithm to base 10.
 std::vector<Plot::Tick> logarithmic_ticks(double least, double most);

@@ -57,7 +57,6 @@ SweepRow row_for(const SweepPlan& plan, const Point& point, const Outcome& outco
 // A point is on the front if it is as fast as any of its area, and faster than every smaller one.
 // Only those that could be built take part.
 void mark_front(const std::vector<SweepRow*>& rows, const SweptRate& rate) {
-  constexpr double kAlike = 1.001;  // rates this close differ only by the clocks' phases
   std::map<std::uint64_t, std::vector<SweepRow*>> by_area;
   for (SweepRow* point : rows) {
     SweepRow& row = *point;
@@ -70,8 +69,8 @@ void mark_front(const std::vector<SweepRow*>& rows, const SweptRate& rate) {
   double best_of_smaller = 0;
   for (const auto& [luts, points] : by_area) {
     const double best = speed(std::ranges::max(points, {}, speed));
-    if (best <= kAlike * best_of_smaller) continue;
-    for (SweepRow* row : points) (*row)[rate.front_column] = kAlike * speed(row) >= best;
+    if (best <= kAlikeRates * best_of_smaller) continue;
+    for (SweepRow* row : points) (*row)[rate.front_column] = kAlikeRates * speed(row) >= best;
     best_of_smaller = best;
   }
 }
@@ -117,6 +116,20 @@ std::vector<SweepRow> rows_of(const SweepPlan& plan, const std::vector<Outcome>&
     for (const SweptRate& rate : kSweptRates) mark_front(alike, rate);
   }
   return rows;
+}
+
+bool is_impractical(const SweepRow& row) {
+  return !row["beyond_rating"].is_null() || row["fits_xcv2000e"] == false;
+}
+
+std::optional<std::size_t> best_point(const std::vector<SweepRow>& rows, const SweptRate& rate) {
+  std::optional<std::size_t> best;
+  for (std::size_t point = 0; point < rows.size(); ++point) {
+    const SweepRow& row = rows[point];
+    if (has_failed(row) || is_impractical(row) || row[rate.column].is_null()) continue;
+    if (row[rate.column] > (best ? rows[*best][rate.column] : SweepRow(0))) best = point;
+  }
+  return best;
 }
 
 bool any_row_has(const std::vector<SweepRow>& rows, const char* column) {

@@ -35,6 +35,15 @@ inline bool has_failed(const SweepRow& row) {
   return !row.at("error").is_null();
 }
 
+// Rates within this factor differ only by the clocks' phases.
+inline constexpr double kAlikeRates = 1.001;
+
+// Whether the point is beyond a rating or does not fit the FPGA.
+bool is_impractical(const SweepRow& row);
+
+// The fastest point that is not impractical; of several, the first.
+std::optional<std::size_t> best_point(const std::vector<SweepRow>& rows, const SweptRate& rate);
+
 bool any_row_has(const std::vector<SweepRow>& rows, const char* column);
 
 std::string sweep_csv(const std::vector<SweepRow>& rows);

@@ -1,13 +1,16 @@
-// The page of `sweep`: the rates along each axis, the front against area, and every point.
+// The page of `sweep`: the best points, the rates along each axis, the front against area, and
+// every point.
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <numeric>
 
 #include "sw/cli/page.h"
 #include "sw/cli/sweep/plot.h"
 #include "sw/cli/sweep/results.h"
+#include "traces/units.h"
 
 namespace rc1000::cli {
 namespace {
@@ -43,20 +46,47 @@ std::string label_for(const SweepRow& row) {
   return row["model"].get<std::string>() + (rams > 0 ? fmt::format(" [{}]", rams) : "");
 }
 
-// Names have no order, so their dots are not joined, and each colour stands a little to one side.
-void spread_over_names(Plot& plot, std::size_t colours) {
+// Names have no order, so their dots are not joined, and each style stands a little to one side.
+void spread_over_names(Plot& plot, std::size_t styles) {
   plot.ticks.insert(plot.ticks.begin(), {plot.ticks.front().x - 0.4, ""});
   plot.ticks.push_back({plot.ticks.back().x + 0.4, ""});
   for (Plot::Series& series : plot.series) {
     series.is_joined = false;
-    const double share = (static_cast<double>(series.colour) + 0.5) / static_cast<double>(colours);
+    const double share =
+        (static_cast<double>(series.style.value_or(0)) + 0.5) / static_cast<double>(styles);
     for (Plot::Dot& dot : series.dots) dot.x += 0.7 * (share - 0.5);
   }
 }
 
 class SweepPage {
  public:
-  SweepPage(const SweepPlan& plan, const std::vector<SweepRow>& rows) : plan_(plan), rows_(rows) {}
+  SweepPage(const SweepPlan& plan, const std::vector<SweepRow>& rows) : plan_(plan), rows_(rows) {
+    if (any_row_has(rows, kBareCoreRate.column)) rates_.push_back(kBareCoreRate);
+    for (const SweptRate& rate : rates_) {
+      const auto best = best_point(rows, rate);
+      if (best && rows.size() > 1) best_[rate.column] = *best;
+    }
+    for (const SweepRow& row : rows) {
+      if (has_area(row)) sizes_with_area_.insert(row["bytes"].get<std::uint64_t>());
+    }
+  }
+
+  std::string best_points() const {
+    if (rows_.size() < 2) return "";
+    std::string html = "<h2>Best points</h2>\n";
+    if (best_.empty()) {
+      return html +
+             "<p>There is none: every point failed, had no data, is beyond a rating or does not "
+             "fit the FPGA.</p>\n";
+    }
+    html += "<ul id=best>\n";
+    for (const SweptRate& rate : rates_) {
+      if (best_.contains(rate.column)) html += best_item(rate, best_.at(rate.column));
+    }
+    return html +
+           "</ul>\n<p><small>The best point is the fastest that is within every rating and fits "
+           "the FPGA. It has a ring in each plot.</small></p>\n";
+  }
 
   std::string along(std::size_t axis) const {
     std::vector<std::size_t> others;
@@ -66,16 +96,13 @@ class SweepPage {
       others.push_back(other);
       lines *= plan_.axes[other].values.size();
     }
-    // With too many lines for the colours, the first of the other axes chooses them.
+    // With too many lines for the markers, the first of the other axes chooses them.
     const std::vector<std::size_t> colouring(
-        others.begin(), lines > kPlotColours ? others.begin() + 1 : others.end());
+        others.begin(), lines > kPlotMarkers ? others.begin() + 1 : others.end());
     std::vector<std::string> legend;
     std::string figures;
-    for (const SweptRate& rate : kSweptRates) {
+    for (const SweptRate& rate : rates_) {
       figures += figure(rate, plot_along(axis, others, colouring, rate, legend));
-    }
-    if (any_row_has(rows_, kBareCoreRate.column)) {
-      figures += figure(kBareCoreRate, plot_along(axis, others, colouring, kBareCoreRate, legend));
     }
     return fmt::format("<h2>Along {}</h2>\n{}<div class=row>\n{}</div>\n",
                        html_text(plan_.axes[axis].key), legend_html(legend), figures);
@@ -98,14 +125,46 @@ class SweepPage {
     html +=
         "<p>Area is the datapath's, as Yosys estimates it for a Virtex-E. A line joins the front "
         "of each job size: the points that are faster than all with fewer LUTs. Hollow points are "
-        "left out of it. Block RAMs do not count towards it, and are given in brackets.</p>\n<div "
-        "class=row>\n";
+        "left out of it. Block RAMs do not count towards it, and are given in brackets.</p>\n";
+    std::vector<std::string> legend;
+    legend.reserve(sizes_with_area_.size());
+    for (const std::uint64_t bytes : sizes_with_area_)
+      legend.push_back("Front of " + traces::format_bytes(bytes));
+    html += legend_html(legend) + "<div class=row>\n";
     for (const SweptRate& rate : kSweptRates)
       html += figure(rate, plot_against_area(rate, logarithmic_ticks(least, most)));
     return html + "</div>\n";
   }
 
+  std::string every_point() const {
+    auto [table, alignment] = sweep_table(plan_, rows_);
+    std::set<std::size_t> marked;
+    for (const SweptRate& rate : rates_) {
+      if (!best_.contains(rate.column)) continue;
+      const std::size_t row = best_.at(rate.column) + 1;
+      marked.insert(row);
+      std::string title = rate.title;
+      title.front() = static_cast<char>(std::tolower(title.front()));
+      std::string& remarks = table[row].back();
+      remarks += (remarks.empty() ? "best " : "; best ") + title;
+    }
+    return "<h2>Every point</h2>\n" + html_table(table, alignment, marked);
+  }
+
  private:
+  std::string best_item(const SweptRate& rate, std::size_t point) const {
+    const double best = rows_[point][rate.column];
+    const auto alike = std::ranges::count_if(rows_, [&](const SweepRow& row) {
+      return &row != &rows_[point] && !has_failed(row) && !is_impractical(row) &&
+             !row[rate.column].is_null() && kAlikeRates * row[rate.column].get<double>() >= best;
+    });
+    return fmt::format("<li>{}: <b>{:.1f} Mib/s</b>, at <a href=#row{}>{}</a>.{}</li>\n",
+                       rate.title, best, point + 1, html_text(name_of(point)),
+                       alike == 0 ? ""
+                                  : fmt::format(" {} other {} within 0.1% of it.", alike,
+                                                alike == 1 ? "point is" : "points are"));
+  }
+
   static std::string figure(const SweptRate& rate, const Plot& plot) {
     return fmt::format("<figure><figcaption><b>{}</b></figcaption>{}</figure>\n", rate.title,
                        plot_svg(plot));
@@ -113,12 +172,11 @@ class SweepPage {
 
   static std::string legend_html(const std::vector<std::string>& names) {
     if (names.size() < 2) return "";
-    if (names.size() > 2 * kPlotColours)
+    if (names.size() > 2 * kPlotMarkers)
       return "<p><small>There are too many lines to name; point at a dot.</small></p>\n";
     std::string html = "<p class=legend>";
     for (std::size_t i = 0; i < names.size(); ++i) {
-      html += fmt::format("<span><i style='background:{}'></i>{}</span> ", plot_colour(i),
-                          html_text(names[i]));
+      html += fmt::format("<span>{}{}</span> ", plot_key_svg(i), html_text(names[i]));
     }
     return html + "</p>\n";
   }
@@ -132,17 +190,21 @@ class SweepPage {
     return fmt::format("{}", fmt::join(parts, ", "));
   }
 
-  Plot::Dot dot_for(std::size_t point, double x, const SweptRate& rate) const {
-    const SweepRow& row = rows_[point];
+  std::string name_of(std::size_t point) const {
     std::vector<std::size_t> every_axis(plan_.axes.size());
     std::iota(every_axis.begin(), every_axis.end(), 0);
+    return name_on(every_axis, point);
+  }
+
+  Plot::Dot dot_for(std::size_t point, double x, const SweptRate& rate) const {
+    const SweepRow& row = rows_[point];
     const double y = row[rate.column];
     const SweepRow limit =
         rate.bottleneck_column != nullptr ? row[rate.bottleneck_column] : SweepRow();
     return {x, y,
-            fmt::format("{}: {:.1f} Mib/s{}", name_on(every_axis, point), y,
+            fmt::format("{}: {:.1f} Mib/s{}", name_of(point), y,
                         limit.is_null() ? "" : ", limited by the " + limit.get<std::string>()),
-            !row["beyond_rating"].is_null() || row["fits_xcv2000e"] == false};
+            is_impractical(row), best_.contains(rate.column) && best_.at(rate.column) == point};
   }
 
   Plot plot_along(std::size_t axis, const std::vector<std::size_t>& others,
@@ -161,7 +223,7 @@ class SweepPage {
       const std::string colour = name_on(colouring, point);
       if (std::ranges::find(legend, colour) == legend.end()) legend.push_back(colour);
       Plot::Series& line = lines[name_on(others, point)];
-      line.colour = std::ranges::find(legend, colour) - legend.begin();
+      line.style = std::ranges::find(legend, colour) - legend.begin();
       line.dots.push_back(dot_for(point, places[plan_.points[point].choices[axis]], rate));
     }
     for (auto& [name, line] : lines) {
@@ -172,15 +234,18 @@ class SweepPage {
     return plot;
   }
 
-  // Each design is named once, at its fastest point.
+  // Each design is named once: at the best point if it has that, or else at its fastest.
   Plot plot_against_area(const SweptRate& rate, const std::vector<Plot::Tick>& ticks) const {
     std::map<std::uint64_t, Plot::Series> fronts;  // by the size of the job
-    Plot::Series rest{kPlotColours - 1, {}, false};
+    Plot::Series rest{std::nullopt, {}, false};
     std::map<std::string, std::size_t> fastest;
     for (std::size_t point = 0; point < rows_.size(); ++point) {
       if (!has_area(rows_[point])) continue;
       std::size_t& best = fastest.try_emplace(plan_.points[point].design, point).first->second;
       if (rows_[point][rate.column] > rows_[best][rate.column]) best = point;
+    }
+    if (const auto best = best_.find(rate.column); best != best_.end()) {
+      fastest[plan_.points[best->second].design] = best->second;
     }
     for (std::size_t point = 0; point < rows_.size(); ++point) {
       if (!has_area(rows_[point])) continue;
@@ -191,6 +256,7 @@ class SweepPage {
     }
     Plot plot{"LUTs, estimated, on a logarithmic scale", "Mib/s", ticks, {rest}};
     for (auto& [bytes, front] : fronts) {
+      front.style = std::distance(sizes_with_area_.begin(), sizes_with_area_.find(bytes));
       std::ranges::sort(front.dots, {}, &Plot::Dot::x);
       plot.series.push_back(front);
     }
@@ -199,6 +265,9 @@ class SweepPage {
 
   const SweepPlan& plan_;
   const std::vector<SweepRow>& rows_;
+  std::vector<SweptRate> rates_{std::begin(kSweptRates), std::end(kSweptRates)};
+  std::map<std::string, std::size_t> best_;  // by the rate's column
+  std::set<std::uint64_t> sizes_with_area_;
 };
 
 }  // namespace
@@ -214,6 +283,7 @@ std::string sweep_page(const SweepPlan& plan, const std::vector<SweepRow>& rows)
     body += fmt::format("<p class=bad>{} of the {} points failed, and are only in the table.</p>\n",
                         failed, rows.size());
   }
+  body += page.best_points();
   // An axis of many numbers makes the clearest plot, so that comes first.
   std::vector<std::size_t> axes(plan.axes.size());
   std::iota(axes.begin(), axes.end(), 0);
@@ -224,8 +294,7 @@ std::string sweep_page(const SweepPlan& plan, const std::vector<SweepRow>& rows)
   for (const std::size_t axis : axes) {
     if (plan.axes[axis].values.size() > 1) body += page.along(axis);
   }
-  const auto [table, alignment] = sweep_table(plan, rows);
-  body += page.against_area() + "<h2>Every point</h2>\n" + html_table(table, alignment);
+  body += page.against_area() + page.every_point();
   return html_page(fmt::format("A sweep of {} point{}", rows.size(), rows.size() == 1 ? "" : "s"),
                    body);
 }
