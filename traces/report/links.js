@@ -25,8 +25,8 @@ class FaultContext {
   }
 
   // The first that is under way at the fault, or later.
-  next(path, kinds, test, until = Infinity) {
-    return this.tracks.first(this.tracks.below(path, ...kinds), this.fault.start, until, test);
+  next(path, kinds, test) {
+    return this.tracks.first(this.tracks.below(path, ...kinds), this.fault.start, Infinity, test);
   }
 
   startsLater(path, kinds, test = () => true) {
@@ -76,15 +76,15 @@ class FaultContext {
 function dmaFaultLinks(context) {
   const run = context.nearestCause('dma');
   const thread = context.nearestCause('call')?.track;
-  const isOfThread = item =>
-      !faultKindOf(item) && context.tracks.byId.get(item.cause)?.track === thread;
   const failed = run?.details.error || faultKindOf(context.fault) === 'parity_error';
-  const isLost = item => faultKindOf(item) === 'lost_interrupt' && item.cause === run.id;
+  const duringRun = item => item.start >= context.fault.start && item.start <= run?.end;
+  const isOfThread = item => thread && context.tracks.byId.get(item.cause)?.track === thread;
+  const {violations, lostInterrupts} = context.links;
   return {
     affected: [context.cause, run],
     followed: [
-      ['Diagnostic', run && thread && context.next('machine', ['diagnostic'], isOfThread, run.end)],
-      ['Lost interrupt', run && context.next('machine', ['diagnostic'], isLost, run.end)],
+      ['Diagnostic', violations.find(item => duringRun(item) && isOfThread(item))],
+      ['Lost interrupt', run && lostInterrupts.get(run.id)],
       ...context.interruptAndWait(run),
       ['Next DMA', failed && context.startsLater(context.component, ['dma'])],
     ],
@@ -200,7 +200,11 @@ class Links {
                              .reverse()
                              .map(item => [item.details.interrupt, item]));
     const diagnostics = all('diagnostic');
-    this.mismatches = diagnostics.filter(item => item.name === 'output-mismatch');
+    this.violations = diagnostics.filter(item => item.name !== 'fault-injected');
+    this.mismatches = this.violations.filter(item => item.name === 'output-mismatch');
+    // By the id of what had finished.
+    this.lostInterrupts = new Map(diagnostics.filter(item => faultKindOf(item) === 'lost_interrupt')
+                                      .map(item => [item.cause, item]));
     for (const item of diagnostics) this.add(item);
   }
 

@@ -43,12 +43,16 @@ function barsOf(tracks) {
     style: `left: ${100 * shareOf(start - from, length)}%; ` +
         `width: ${100 * shareOf(end - start, length)}%; background: var(--${colour})`,
   });
-  return {length, barOf: node => html('div', {class: 'marks'}, rows.get(node)?.map(span))};
+  return {
+    from,
+    to: from + length,
+    barOf: node => html('div', {class: 'marks'}, rows.get(node)?.map(span))
+  };
 }
 
 function nodesSection({nodes}, timeline) {
   if (nodes.length === 0) return null;
-  const {length, barOf} = barsOf(timeline.tracks);
+  const {from, to, barOf} = barsOf(timeline.tracks);
   const repeats = nodes.some(node => node.repeated_bytes > 0);
   const load = (bytes, time) => [formatBytes(bytes), formatTime(time)];
   const row =
@@ -62,7 +66,7 @@ function nodesSection({nodes}, timeline) {
       };
   const heading = [
     'Node',
-    `Over ${formatTime(length)}`,
+    `From ${formatInstant(from)} to ${formatInstant(to)}`,
     'Share',
     'Processing',
     'Sent',

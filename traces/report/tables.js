@@ -1,8 +1,10 @@
 // The sections that are tables: diagnostics, resources, lanes and settings.
 /* global componentLink, formatCount, formatInstant, formatPercent, formatTime, html, itemLink,
-   nodeLink, note, resourceLink, section, shareOf, stallLink, table, titleOf */
+   linkButton, nodeLink, note, resourceLink, section, shareOf, stallLink, table, titleOf */
 /* exported diagnosticsSection, lanesSection, resourcesSection, settingOf, settingsSection,
    unfinishedSection */
+
+const kFirstFaults = 100;
 
 function settingOf(data, key) {
   return data.settings.find(setting => setting.key === key)?.value ?? '';
@@ -45,11 +47,23 @@ function diagnosticRow(diagnostic, timeline) {
   ];
 }
 
+// A run may have thousands of injected faults, so most are listed only on request.
 function diagnosticsSection({diagnostics}, timeline) {
-  const rows = diagnostics.map(diagnostic => diagnosticRow(diagnostic, timeline));
-  const content = rows.length > 0 ? table('rlll', ['Time', 'Severity', 'Name', 'Message'], rows) :
-                                    note('The run gave no warning and no error.');
-  return section('diagnostics', 'Diagnostics', content);
+  if (diagnostics.length === 0) {
+    return section('diagnostics', 'Diagnostics', note('The run gave no warning and no error.'));
+  }
+  const tableOf = list => table('rlll', ['Time', 'Severity', 'Name', 'Message'],
+                                list.map(diagnostic => diagnosticRow(diagnostic, timeline)));
+  let faults = 0;
+  const first =
+      diagnostics.filter(({name}) => name !== 'fault-injected' || ++faults <= kFirstFaults);
+  const shown = tableOf(first);
+  const more = faults > kFirstFaults &&
+      note(linkButton(`List all ${formatCount(faults, 'injected fault')}`, () => {
+                 shown.replaceWith(tableOf(diagnostics));
+                 more.remove();
+               }));
+  return section('diagnostics', 'Diagnostics', shown, more);
 }
 
 function unfinishedSection({unfinished_calls: calls}, timeline) {

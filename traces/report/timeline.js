@@ -237,6 +237,7 @@ class Timeline {
       attributes: {'data-track': name},
       label: html('span', {title}, track.title, track.groups && html('small', {}, ' grouped')),
       height: levelHeightOf(track) * track.levels.length,
+      marksInstant: track.kind !== 'diagnostic',  // the line would hide the diagnostic itself
       draw: pen => this.drawTrack(track, pen),
       click: point => {
         const [item = null, ...nearby] = itemsAt(track, point);

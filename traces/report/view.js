@@ -15,7 +15,7 @@ class View {
     [this.from, this.to] = this.bounds;
     this.moved = moved;
     this.selected = null;
-    this.instant = null;  // a time that is marked on every strip
+    this.instant = null;  // a time that is marked across the strips
     this.painters = [];
     this.pending = false;
     this.resizes = new ResizeObserver(() => this.redraw());
@@ -76,12 +76,12 @@ class View {
     this.pending = false;
     // Measuring all before any changes costs one layout, and not one for each strip.
     const sizes = this.painters.map(({canvas}) => [canvas.clientWidth, canvas.clientHeight]);
-    this.painters.forEach(({canvas, draw}, index) => {
+    this.painters.forEach(({canvas, draw, marksInstant}, index) => {
       const [width, height] = sizes[index];
       if (width === 0) return;
       const pen = this.penOf(canvas, width, height);
       draw(pen);
-      if (this.instant === null) return;
+      if (this.instant === null || !marksInstant) return;
       for (let y = 0; y < height; y += 6) pen.fill('ink', Math.floor(pen.x(this.instant)), y, 1, 2);
     });
   }
@@ -114,9 +114,9 @@ class View {
   }
 
   // `draw` gets a pen. `click` and `hover` get a point: {time, y, psPerPixel, canvas}, or null.
-  strip({label, height, draw, click, hover, attributes}) {
+  strip({label, height, draw, click, hover, attributes, marksInstant = true}) {
     const canvas = html('canvas', {style: `height: ${height}px`});
-    this.painters.push({canvas, draw});
+    this.painters.push({canvas, draw, marksInstant});
     this.resizes.observe(canvas);
     this.listen(canvas, click, hover);
     return html('div', {class: 'strip', ...attributes}, html('div', {class: 'label'}, label),
