@@ -136,7 +136,8 @@ foreach(file IN LISTS modules)
   endif()
 endforeach()
 
-set_tests_properties(Program.linux PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
+set_tests_properties(Program.linux Program.firefox SlowProgram.firefox
+  PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
 
 # The longest start first, so that no core is left idle at the end.
 set_tests_properties(Program.linux Program.design_build Program.report Program.sdk Program.synth

@@ -7,6 +7,8 @@ import shutil
 import subprocess
 import tempfile
 
+from tab import TIMEOUT_S, Tab
+
 FLAGS = (
     "--headless",
     "--disable-gpu",
@@ -17,13 +19,14 @@ FLAGS = (
     "--disable-sync",
     "--remote-debugging-pipe",
 )
-# Only so that a browser which hangs fails its test.
-PATIENCE_S = 120
-CTRL = 2
+KEY_CODES = {"ArrowDown": 40, "Enter": 13}
 
 
 class Browser:
     """A context manager. Messages are JSON, each ended by a zero byte."""
+
+    def __init__(self, dark=False):
+        self.dark = dark
 
     def __enter__(self):
         program = shutil.which("chromium")
@@ -49,15 +52,18 @@ class Browser:
         try:
             # It quits when its pipe closes.
             self.process.stdin.close()
-            self.process.wait(PATIENCE_S)
+            self.process.wait(TIMEOUT_S)
         finally:
             self.process.kill()
             self.process.stdout.close()
             self.profile.cleanup()
 
+    def open(self, path, **options):
+        return Page(self, path, **options)
+
     def receive(self):
         while b"\0" not in self.received:
-            if not select.select([self.process.stdout], [], [], PATIENCE_S)[0]:
+            if not select.select([self.process.stdout], [], [], TIMEOUT_S)[0]:
                 raise TimeoutError("chromium does not answer")
             chunk = os.read(self.process.stdout.fileno(), 1 << 20)
             if not chunk:
@@ -81,15 +87,23 @@ class Browser:
         return reply["result"]
 
 
-class Page:
-    """A tab that has loaded a file. Input goes through the browser, as a user's would."""
+class Page(Tab):
+    """A tab that has loaded a file."""
 
-    def __init__(self, browser, path, width=1280, height=900, density=1):
+    def __init__(self, browser, path, fragment="", width=1280, height=900, density=1):
         self.browser = browser
         self.target = browser.call("Target.createTarget", url="about:blank")["targetId"]
         self.address = browser.call("Target.attachToTarget", targetId=self.target, flatten=True)
         for domain in ("Page", "Runtime", "Log", "Network"):
             self.call(f"{domain}.enable")
+        self.resize(width, height, density)
+        self.emulate(dark=browser.dark)
+        self.call("Page.navigate", url=path.as_uri() + fragment)
+        while not self.events("Page.loadEventFired"):
+            browser.receive()
+        self.settle()
+
+    def resize(self, width, height, density=1):
         self.call(
             "Emulation.setDeviceMetricsOverride",
             width=width,
@@ -97,10 +111,10 @@ class Page:
             deviceScaleFactor=density,
             mobile=False,
         )
-        self.call("Page.navigate", url=path.as_uri())
-        while not self.events("Page.loadEventFired"):
-            browser.receive()
-        self.settle()
+
+    def emulate(self, dark, medium="screen"):
+        scheme = {"name": "prefers-color-scheme", "value": "dark" if dark else "light"}
+        self.call("Emulation.setEmulatedMedia", media=medium, features=[scheme])
 
     def close(self):
         self.browser.call("Target.closeTarget", targetId=self.target)
@@ -131,30 +145,6 @@ class Page:
             raise RuntimeError(f"{expression}: {reply['result'].get('description')}")
         return reply["result"].get("value")
 
-    def settle(self):
-        """Waits until what is due has been drawn."""
-        self.evaluate("new Promise(r => requestAnimationFrame(() => requestAnimationFrame(r)))")
-
-    def each(self, selector, expression):
-        """The expression's value for each element, which it calls `e`."""
-        found = f"document.querySelectorAll({json.dumps(selector)})"
-        return self.evaluate(f"[...{found}].map(e => {expression})")
-
-    def texts(self, selector):
-        return self.each(selector, "e.textContent")
-
-    def text(self, selector):
-        (text,) = self.texts(selector)
-        return text
-
-    def point(self, selector, across=0.5):
-        """Scrolls an element into sight, and gives a point that is that share across it."""
-        element = f"document.querySelector({json.dumps(selector)})"
-        self.evaluate(f"{element}.scrollIntoView({{block: 'center'}})")
-        self.settle()
-        box = self.evaluate(f"{element}.getBoundingClientRect().toJSON()")
-        return {"x": box["x"] + across * box["width"], "y": box["y"] + box["height"] / 2}
-
     def mouse(self, event, point, **parameters):
         self.call("Input.dispatchMouseEvent", type=event, **point, **parameters)
         self.settle()
@@ -164,13 +154,18 @@ class Page:
         self.mouse("mouseMoved", end, button="left")
         self.mouse("mouseReleased", end, button="left", clickCount=1)
 
-    def click(self, point):
-        self.drag(point, point)
+    def hover(self, point):
+        self.mouse("mouseMoved", point)
 
     def wheel(self, point, pixels, modifiers=0):
         self.mouse("mouseWheel", point, deltaX=0, deltaY=pixels, modifiers=modifiers)
 
     def press(self, key):
         for event in ("keyDown", "keyUp"):
-            self.call("Input.dispatchKeyEvent", type=event, key=key)
+            self.call(
+                "Input.dispatchKeyEvent",
+                type=event,
+                key=key,
+                windowsVirtualKeyCode=KEY_CODES.get(key, 0),
+            )
         self.settle()

@@ -1,11 +1,12 @@
-"""What the tests of the report share: a run, and its page in Chromium."""
+"""What the tests of the report share: a run, and its page in a browser."""
 
 import contextlib
 import re
 import sqlite3
 
-from browser import CTRL, Browser, Page
+from browser import Browser
 from harness import ProgramTest
+from tab import CTRL
 
 DMA = "node0.board.plx.dma0"
 PLX = "node0.board.plx"
@@ -33,9 +34,12 @@ def middle(transaction):
 class ReportTest(ProgramTest):
     """Every page that a test opens must log no error and fetch nothing but itself."""
 
+    BROWSER = Browser
+    DARK = False
+
     @classmethod
     def setUpClass(cls):
-        cls.browser = cls.enterClassContext(Browser())
+        cls.browser = cls.enterClassContext(cls.BROWSER(dark=cls.DARK))
 
     def record(self, *arguments, trace="run.db"):
         self.succeed(*arguments, "--trace", trace)
@@ -51,14 +55,19 @@ class ReportTest(ProgramTest):
 
     def open(self, *arguments, trace="run.db", **screen):
         self.succeed("trace", "report", trace, "--out", "page.html", *arguments)
-        self.page = Page(self.browser, self.folder / "page.html", **screen)
+        return self.show(**screen)
+
+    def show(self, **screen):
+        """Opens the page.html that is there already."""
+        self.page = self.browser.open(self.folder / "page.html", **screen)
         self.addCleanup(self.page.close)
         self.addCleanup(self.assert_quiet, self.page)
         return self.page
 
     def assert_quiet(self, page):
         self.assertEqual(page.errors(), [])
-        self.assertEqual(page.requests(), [(self.folder / "page.html").as_uri()])
+        fetched = [url for url in page.requests() if not url.startswith("data:")]
+        self.assertEqual(fetched, [(self.folder / "page.html").as_uri()])
         self.assertNotRegex(page.text("main"), r"\b(NaN|undefined|null|Infinity)\b|\[object")
 
     def view(self):
@@ -83,6 +92,13 @@ class ReportTest(ProgramTest):
         names, values = self.page.texts("#details dt"), self.page.texts("#details dd")
         return dict(zip(names, values, strict=True))
 
+    def selected(self):
+        return int(self.details()["Id"]) if "Id" in self.details() else None
+
+    def linked(self, title):
+        """The ids in one of the panel's lists."""
+        return self.page.each(f'[data-list="{title}"] li', "Number(e.dataset.id)")
+
     def column(self, canvas, time):
         """The share of a canvas's height that each opaque colour takes at a time."""
         start, end = self.view()
@@ -99,5 +115,5 @@ class ReportTest(ProgramTest):
         return self.column(canvas, time).get(colour, 0)
 
     def readings(self, title, time):
-        self.page.mouse("mouseMoved", self.point_at(plot(title), time))
+        self.page.hover(self.point_at(plot(title), time))
         return [float(text) for text in self.page.texts(f'[data-plot="{title}"] output')]

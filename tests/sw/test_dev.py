@@ -77,6 +77,18 @@ class Dev(ProgramTest):
         self.assertEqual((status, "Going on without yosys" in text), (0, True), text)
         self.assertIn(b"installed openmpi-bin,", self.read("installed"))
 
+    def test_the_tests_get_firefox_where_there_is_such_a_package_and_run_without_it(self):
+        self.with_apt()
+        self.with_programs(ctest=": >tested")
+        (self.folder / "build/wheels").mkdir()
+        self.write("unknown", b"firefox-esr\n")
+        status, text = self.dev("test")
+        self.assertEqual((status, "Going on without firefox-esr" in text), (0, True), text)
+        self.assertIn("tested", self.files())
+        self.write("unknown", b"")
+        self.assertEqual(self.dev("test")[0], 0)
+        self.assertIn(b"installed firefox-esr,", self.read("installed"))
+
     def test_a_package_that_another_provides_is_there_and_a_removed_one_is_not(self):
         self.with_apt()
         self.write(

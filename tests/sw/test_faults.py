@@ -3,9 +3,11 @@
 import json
 import re
 import signal
+import tomllib
 
+from fault_runs import SITES, job_with
 from harness import CIPHER, ProgramTest, openssl
-from readers import column
+from readers import column, sql
 
 JOB = ("run", "--size", "64KiB")
 
@@ -39,6 +41,32 @@ class Faults(ProgramTest):
             self.folder / "run.db", "SELECT name FROM transactions WHERE kind = 'diagnostic'"
         )
         self.assertEqual(names, ["fault-injected"] * 3)
+
+    def test_a_trace_has_each_faults_node_component_and_cause_and_changes_nothing(self):
+        settings = tomllib.loads(self.succeed("config").stdout.decode())["fault"]
+        others = {"delay", "window", "node", "limit", "synchroniser_jitter"}
+        self.assertEqual(set(settings) - others, set(SITES))
+        for fault, (component, cause) in SITES.items():
+            with self.subTest(fault):
+                plain = self.rc1000(*job_with(fault), "--json")
+                traced = self.rc1000(*job_with(fault), "--json", "--trace=run.db")
+                warning = plain.stderr.splitlines()[0]
+                self.assertTrue(warning.endswith(b"[fault-injected]"), warning)  # it has no line
+                self.assertEqual(traced.stderr.splitlines()[0], warning)
+                results = [
+                    re.sub(rb'"wall_s": *[^,}]*', b"", run.stdout) for run in (plain, traced)
+                ]
+                self.assertEqual(*results)
+                [row] = sql(
+                    self.folder / "run.db",
+                    "SELECT fault.details, source.kind FROM records AS fault JOIN transactions AS "
+                    "source ON source.id = fault.cause WHERE fault.name = 'fault-injected'",
+                )
+                details = json.loads(row["details"])
+                self.assertEqual(
+                    (details["setting"], details["node"], details["component"], row["kind"]),
+                    (f"fault.{fault}", 2, component, cause),
+                )
 
     def test_a_finding_in_json_has_its_line_its_mend_and_the_state(self):
         faults = ("--set", "fault.dma_stall=100%", "--set", "fault.limit=1")

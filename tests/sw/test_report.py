@@ -1,7 +1,9 @@
 """`rc1000 trace report`: the page, as a reader sees it in a real browser."""
 
-from browser import CTRL
+import re
+
 from report_page import DMA, LANE, PLX, ReportTest, middle, plot, track
+from tab import CTRL
 
 
 class Figures(ReportTest):
@@ -23,6 +25,41 @@ class Figures(ReportTest):
             scale = scale or widths[0] / device["phases"][0]["time_ps"]
             for width, phase in zip(widths, device["phases"], strict=True):
                 self.assertAlmostEqual(width, scale * phase["time_ps"], delta=1)
+
+    def test_every_figure_reads_as_in_the_summary_and_the_bottleneck_has_one_share(self):
+        # Register accesses are much of so small a job's use of the bus. Its size is 1.125 KiB, and
+        # JavaScript by itself rounds such a half the other way.
+        faults = ("--set=fault.parity_error=100%", "--set=fault.limit=1")
+        self.record("compare", "--size=1152", "--set=pci.clock=2MHz", *faults)
+        text = self.shell("rc1000 trace summary run.db")
+        lines = [re.split(r"  +", line) for line in text.splitlines()]
+        page = self.open()
+        cells = "[...e.cells].map(cell => cell.textContent).filter(Boolean)"
+        for row in page.each(".card tbody tr", cells):
+            self.assertIn(row, lines)
+        for row in page.each("#resources tbody tr", cells):
+            self.assertIn(row[row[0] in ("FPGA", "GPU") :], lines)
+        self.assertIn(page.text(".card .note"), text)
+        work, busy = page.texts('.card[data-device="fpga"] .figure > :last-child')[:2]
+        self.assertRegex(work, r"^1\.12 KiB in ")
+        self.assertIn(work, text)
+        share = page.text('[data-part="PCI bus"] .share')
+        self.assertEqual(busy, f"busy for {share} of the time")
+        self.assertIn(f"the PCI bus, {busy}", text)
+
+    def test_a_link_that_is_the_bottleneck_has_the_share_of_its_two_directions(self):
+        job = ("run", "--device=gpu", "--size=64KiB", "--fidelity=fast")
+        for setting, link in (
+            ("cluster.nodes=2", "network"),
+            ("gpu.link_bandwidth=10MB/s", "PCIe link"),
+        ):
+            self.record(*job, "--set", setting)
+            [device] = self.json("trace", "summary", "run.db")["devices"]
+            ways = [
+                r["utilisation"] for r in device["resources"] if re.search(r"\.to_", r["component"])
+            ]
+            self.assertEqual(device["bottleneck"], link)
+            self.assertAlmostEqual(device["bottleneck_utilisation"], sum(ways[-2:]))
 
     def test_at_the_pins_the_diagram_has_the_design_in_place_of_the_lanes(self):
         self.record("run", "--size", "64KiB", "--fidelity", "pin")
@@ -101,9 +138,7 @@ class Figures(ReportTest):
         run = middle(self.transactions(f"{LANE}0", "lane")[0])
         self.assertEqual(self.readings("Core time", run)[0], 75)
         page.each("#plots select", "e.focus()")
-        page.call(
-            "Input.dispatchKeyEvent", type="keyDown", windowsVirtualKeyCode=40, key="ArrowDown"
-        )
+        page.press("ArrowDown")
         self.assertEqual(self.readings("Core time", run)[0], 0)
 
     def test_changed_settings_come_first_and_the_rest_are_folded(self):

@@ -5,9 +5,9 @@ import os
 import shlex
 import subprocess
 
-from browser import CTRL, Page
 from harness import BUILD, CIPHER, LESSON_3, slow
 from report_page import DMA, ReportTest, middle, track
+from tab import CTRL
 
 
 class UnusualRuns(ReportTest):
@@ -140,18 +140,33 @@ class HostileText(ReportTest):
             self.assertIn(self.NAME, page.text(part))
         self.assert_no_markup()
 
-    def test_the_content_policy_refuses_to_load_even_a_file_beside_it(self):
+    def test_whatever_a_fault_says_of_itself_stays_text(self):
+        self.record("run", "--size=4KiB", "--set=fault.slow_grant=100%")
+        faults = self.transactions("machine", "diagnostic")
+        for fault, setting in zip(faults, (self.NAME, "fault.bit_flip", {}), strict=False):
+            details = {"setting": setting, "node": self.NAME, "component": self.NAME}
+            self.sql(
+                "UPDATE records SET details = ? WHERE id = ?", json.dumps(details), fault["id"]
+            )
+        page = self.open()
+        page.click(page.point("#diagnostics button"))
+        self.assertEqual((page.text("#details h3"), self.details()["Component"]), (self.NAME,) * 2)
+        self.assert_no_markup()
+
+    def outcome_of_loading(self, script):
         self.record("run", "--size", "0")
         self.succeed("trace", "report", "run.db", "--out", "page.html")
-        self.write("beside.js", b"")
-        page = Page(self.browser, self.folder / "page.html")
+        page = self.browser.open(self.folder / "page.html")
         self.addCleanup(page.close)
-        outcome = page.evaluate("""new Promise(done => {
-            const script = Object.assign(document.createElement('script'), {src: 'beside.js'});
+        return page.evaluate(f"""new Promise(done => {{
+            const script = Object.assign(document.createElement('script'), {{src: '{script}'}});
             script.onload = script.onerror = event => done(event.type);
             document.body.append(script);
-        })""")
-        self.assertEqual(outcome, "error")
+        }})""")
+
+    def test_the_content_policy_refuses_to_load_even_a_file_beside_it(self):
+        self.write("beside.js", b"")
+        self.assertEqual(self.outcome_of_loading("beside.js"), "error")
 
 
 class Cluster(ReportTest):
