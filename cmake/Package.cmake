@@ -64,7 +64,7 @@ install(CODE "
   set(DATA [[${data}]])
   set(INCLUDE [[${CMAKE_INSTALL_INCLUDEDIR}]])
   include([[${PROJECT_SOURCE_DIR}/cmake/RelinkGuides.cmake]])")
-foreach(script DesignRuntime Designs Embed Ports Shortcuts Verilate)
+foreach(script DesignRuntime Designs Embed Ports Shortcuts Sources Verilate)
   rc1000_ship(cmake/package/${script}.cmake "${package}")
 endforeach()
 

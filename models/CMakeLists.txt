@@ -28,7 +28,7 @@ add_library(rc1000_models STATIC
   fpga/lane_signals.cpp
   fpga/refusal_watch.cpp
   fpga/rehearsal.cpp
-  fpga/rtl_signals.cpp
+  fpga/rtl_output.cpp fpga/rtl_signals.cpp
   fpga/shell.cpp
   fpga/shell_commands.cpp
   fpga/sram_pins.cpp

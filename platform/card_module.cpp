@@ -8,6 +8,7 @@
 #include "platform/model_params.h"
 #include "platform/node.h"
 #include "platform/program_settings.h"
+#include "traces/files.h"
 
 namespace rc1000 {
 namespace {
@@ -16,6 +17,7 @@ platform::Settings settings_for_a_card(const std::string& assignments) {
   if (sc_core::sc_get_time_resolution() != sc_core::sc_time(1, sc_core::SC_PS)) {
     throw platform::Error(RC1000_E_UNSUPPORTED, "the RC1000 needs a time resolution of 1 ps");
   }
+  traces::reserve_standard_streams();
   platform::Settings settings = platform::program_settings(assignments.c_str());
   for (const char* key : {"fault.retry_storm", "fault.master_abort", "fault.target_abort"}) {
     if (settings.number(key) == 0) continue;
@@ -58,7 +60,9 @@ CardModule::CardModule(const sc_core::sc_module_name& name, const std::string& s
   });
 }
 
-CardModule::~CardModule() = default;
+CardModule::~CardModule() {
+  inside_->board.fpga.finish();
+}
 
 void CardModule::load_design(const std::string& design) {
   const fpga::Design chosen =

@@ -39,6 +39,15 @@ fs::path design_file(const std::string& name_or_path) {
 }
 
 fpga::Design open_design(const std::string& name_or_path) {
+  // In a settings file, \n and \t in such a path have already become control characters.
+  if (std::error_code ignored; name_or_path.find_first_of("\\\b\f\n\r\t") != std::string::npos &&
+                               !fs::exists(name_or_path, ignored)) {
+    throw Error(
+        RC1000_E_SETTING,
+        "the design {} does not exist, and looks like a Windows path; write it with forward "
+        "slashes in place of backslashes, as it is on Linux",
+        name_or_path);
+  }
   if (!is_design_path(name_or_path)) {
     const std::vector<std::string> names = shipped_designs();
     const std::string name = lowered(name_or_path);

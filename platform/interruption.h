@@ -1,8 +1,9 @@
-// Lets a recording close its files before Ctrl-C, SIGTERM or SIGHUP ends the program.
+// Lets a recording close its files before a signal ends the program, and flush them while the
+// program is in its own code.
 //
-// A signal handler can do next to nothing, so it only takes note. Whoever next holds the simulator
-// closes the files and passes the signal on: the simulation itself at its next heed(), or a thread
-// of this class's own while the program is in its own code.
+// A signal handler can do very little, so it only notes the signal. Whoever next holds the
+// simulator closes the files and passes the signal on: the simulation at its next heed(), or else a
+// watcher thread. A thread that has crashed waits in the handler meanwhile.
 #pragma once
 
 #include <csignal>
@@ -19,11 +20,16 @@ struct SimulatorLock {
   static void unlock();
 };
 
-// There is one at a time. Its members are called with the lock held.
+// Whether the thread that gets this signal cannot go on.
+bool is_crash(int signal);
+
+// There is one at a time. Its members are called with the lock held, and so are its callbacks.
 class Interruption {
  public:
   // A signal that the program handles is left to it, unless `handlers_end_program`.
-  Interruption(bool handlers_end_program, std::function<void()> close_files);
+  // `poll` is called several times a second while the simulator is not running.
+  Interruption(bool handlers_end_program, std::function<void(int signal)> close_files,
+               std::function<void()> poll);
   ~Interruption();
   Interruption(const Interruption&) = delete;
   Interruption& operator=(const Interruption&) = delete;
@@ -33,8 +39,10 @@ class Interruption {
 
  private:
   void watch();
+  void close_and_end();
 
-  std::function<void()> close_files_;
+  std::function<void(int signal)> close_files_;
+  std::function<void()> poll_;
   std::unique_ptr<std::thread> watcher_;
 };
 

@@ -64,7 +64,10 @@ board::Board::Params board_params(const Settings& settings, unsigned node) {
       .plx = {settings.number("pci.local_clock"),
               {interrupt_faults(settings, "board", node), fault("fault.surprise_removal")},
               {fault("fault.retry_storm"), fault("fault.master_abort"), fault("fault.target_abort"),
-               fault("fault.parity_error"), fault("fault.dma_stall")}},
+               fault("fault.parity_error"), fault("fault.dma_stall")},
+              settings.text("pci.dma_done_address") == "end"
+                  ? board::DmaEngine::DoneAddress::kEndOfBlock
+                  : board::DmaEngine::DoneAddress::kStartOfBlock},
       .control = {settings.number("fpga.memory_clock"), settings.number("fpga.core_clock")},
       .fpga = {settings.number("fpga.configuration_time"), shortcuts(settings),
                settings.number("fpga.silence_limit"),

@@ -39,8 +39,19 @@ void OpenMachine::record_job(Record job) const {
   }));
 }
 
+void OpenMachine::keep_recording() const {
+  throw_if(untimed([](Machine& machine) { machine.recording.keep(); }));
+}
+
+void OpenMachine::discard_recording() const noexcept {
+  untimed([](Machine& machine) { machine.recording.discard(); });
+}
+
 void OpenMachine::close_recording(const std::string& failure) const {
-  throw_if(untimed([&](Machine& machine) { machine.recording.conclude(failure); }));
+  throw_if(untimed([&](Machine& machine) {
+    finish_designs(machine);
+    machine.recording.conclude(failure);
+  }));
 }
 
 void OpenMachine::prepare_gpu() const {

@@ -37,8 +37,12 @@ class OpenMachine {
   void foresee(std::uint64_t bytes, std::uint64_t short_runs) const;
   // Tells the trace what the program was doing. The record's name is a device's.
   void record_job(Record job) const;
-  // Closes the trace and the waveform ahead of the machine, so that their diagnostics can be seen.
-  // The run has failed if there is a `failure`, or a diagnostic of an error.
+  // The run is accepted, and its recordings replace the files that were there; or it is rejected.
+  void keep_recording() const;
+  void discard_recording() const noexcept;
+  // Runs the designs' final blocks, and closes the trace and the waveform ahead of the machine,
+  // so that their diagnostics can be seen. The run has failed if there is a `failure`, or a
+  // diagnostic of an error.
   void close_recording(const std::string& failure = {}) const;
 
  private:

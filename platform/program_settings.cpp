@@ -15,6 +15,8 @@ Settings program_settings(const char* assignments) {
   if (assignments != nullptr) settings.assign_all(assignments);
   const char* file = std::getenv("RC1000_CONFIG");
   if (file != nullptr && *file != '\0') settings.load(file);
+  for (const std::string& warning : settings.warnings())
+    std::fprintf(stderr, "rc1000: warning: %s\n", traces::printable(warning).c_str());
   try {
     if (const char* more = std::getenv("RC1000_SET")) settings.assign_all(more);
   } catch (const Error& error) {

@@ -2,15 +2,17 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstring>
 #include <filesystem>
 
+#include "models/base/at_exit.h"
 #include "models/base/kernel_time.h"
 #include "models/base/sanitizer_stack.h"
 #include "platform/error.h"
 #include "platform/recording_size.h"
 #include "platform/settings/text.h"
 #include "traces/error.h"
-#include "traces/new_file.h"
+#include "traces/files.h"
 #include "traces/paths.h"
 #include "traces/quoting.h"
 #include "traces/units.h"
@@ -80,6 +82,16 @@ bool is_large(const std::optional<std::string>& path) {
 
 }  // namespace
 
+void refuse_waveform_of_a_password(const RecordingRequest& request, const Settings& settings) {
+  if (!request.wave || request.key != RecordingRequest::Key::kFromPassword ||
+      settings.number("trace.secrets") != 0) {
+    return;
+  }
+  throw Error(RC1000_E_SETTING,
+              "a waveform would show the key that comes from the password; leave out --wave, or "
+              "add --set trace.secrets=true and do not share the file");
+}
+
 Recording::Recording(const Settings& settings, RecordingRequest request,
                      Diagnostics::Listener listener)
     : settings_(settings),
@@ -118,7 +130,10 @@ void Recording::open() {
   if (const std::string unmatched = unmatched_scope(); is_own_program() && !unmatched.empty()) {
     throw Error(RC1000_E_SETTING, "{}", unmatched);
   }
-  interruption_.emplace(is_own_program(), [this] { close_files("interrupted", {}, true); });
+  const bool records_secrets = settings_.number("trace.secrets") != 0;
+  interruption_.emplace(
+      is_own_program(), [this](int signal) { close_for_signal(signal); },
+      [this] { flush_if_due(); });
   if (trace_) {
     std::string arguments;
     for (const std::string& argument : request_.arguments) {
@@ -129,16 +144,53 @@ void Recording::open() {
     trace_->note("version", RC1000_VERSION);
     trace_->note("state", "unclosed");
   }
-  as_setting_error([this] {
-    if (trace_) trace_->open(values_of(settings_));
-    if (waveform_) waveform_->open();
+  using enum traces::NewFile::Readers;
+  const bool has_key = request_.key != RecordingRequest::Key::kSeeded;
+  as_setting_error([&] {
+    if (trace_)
+      trace_->open(values_of(settings_), has_key && records_secrets ? kOwnerOnly : kAsBefore);
+    if (waveform_) waveform_->open(has_key ? kOwnerOnly : kAsBefore);
   });
   open_ = true;
-  flushed_ = Clock::now();
+  next_flush_ = Clock::now() + kFlushInterval;
+  if (has_key) note_secret();
+}
+
+std::vector<traces::NewFile*> Recording::files() {
+  std::vector<traces::NewFile*> all = {trace_ ? trace_->file() : nullptr,
+                                       waveform_ ? waveform_->file() : nullptr};
+  std::erase(all, nullptr);
+  return all;
+}
+
+void Recording::keep() {
+  if (!open_) return;
+  for (traces::NewFile* file : files()) file->keep();
+}
+
+void Recording::discard() {
+  open_ = false;
+  interruption_.reset();
+}
+
+bool Recording::note_secret() {
+  if (is_own_program() && request_.key == RecordingRequest::Key::kSeeded) return false;
+  if (std::exchange(has_secret_, true)) return redacts_;
+  redacts_ = settings_.number("trace.secrets") == 0;
+  if (redacts_) recorder_.redact_data();
+  if (!open_) return redacts_;
+  attempt([this] {
+    if (waveform_) waveform_->file()->restrict_to_owner();
+    if (trace_ && !redacts_) trace_->file()->restrict_to_owner();
+  });
+  if (trace_) trace_->note("secrets", redacts_ ? "redacted" : "recorded");
+  return redacts_;
 }
 
 template <typename Write>
 void Recording::attempt(Write write) {
+  ++writes_;
+  const AtExit done([this] { --writes_; });
   try {
     write();
   } catch (const traces::Error& error) {
@@ -180,8 +232,8 @@ void Recording::tick() {
   if (interruption_) interruption_->heed();
   heeding_ = false;
   if (waveform_) attempt([this] { waveform_->settle(now()); });
-  const bool due = Clock::now() - flushed_ >= kFlushInterval;
-  if (due || (trace_ && trace_->waiting_rows() >= kRowsPerFlush)) flush();
+  flush_if_due();
+  if (trace_ && trace_->waiting_rows() >= kRowsPerFlush) flush_trace();
 }
 
 void Recording::leave() {
@@ -192,10 +244,28 @@ void Recording::leave() {
   free_flushes_from_ = std::max(free_flushes_from_, time - kSavedFlushes * kFlushPrice);
   if (free_flushes_from_ > time && recorder_.diagnostics().size() == flushed_diagnostics_) return;
   free_flushes_from_ += kFlushPrice;
-  flush();
+  flush_trace();
 }
 
 void Recording::flush() {
+  if (!open_) return;
+  if (waveform_) attempt([this] { waveform_->catch_up(); });
+  next_flush_ = {};
+  flush_if_due();
+}
+
+// The FPGA is not made to catch up here, because wall-clock time must not affect what is recorded.
+void Recording::flush_if_due() {
+  constexpr int kLeastIntervalInFlushes = 20;  // so that flushing takes 5% of the time at most
+  const Clock::time_point start = Clock::now();
+  if (!open_ || start < next_flush_) return;
+  if (waveform_) attempt([this] { waveform_->flush(now()); });
+  next_flush_ = start + std::max<Clock::duration>(kFlushInterval,
+                                                  kLeastIntervalInFlushes * (Clock::now() - start));
+  flush_trace();
+}
+
+void Recording::flush_trace() {
   if (!open_) return;
   const auto warn_if_large = [this](bool& warned, const auto& path, const char* advice) {
     if (warned || !is_large(path)) return;
@@ -206,7 +276,6 @@ void Recording::flush() {
   warn_if_large(warned_of_trace_, request_.trace, "the setting trace.window");
   warn_if_large(warned_of_waveform_, request_.wave, "the settings wave.window and wave.trigger");
   if (trace_) attempt([this] { trace_->flush(now()); });
-  flushed_ = Clock::now();
   flushed_diagnostics_ = recorder_.diagnostics().size();
 }
 
@@ -221,6 +290,8 @@ void Recording::conclude(const std::string& failure) {
 void Recording::abandon() {
   if (trace_) trace_->abandon();
   if (waveform_) waveform_->abandon();
+  for (traces::NewFile* file : files()) file->abandon();
+  open_ = false;
 }
 
 void Recording::warn_of_missed_windows() {
@@ -240,13 +311,22 @@ void Recording::warn_of_missed_windows() {
       waveform_->options().trigger));
 }
 
-void Recording::close_files(const std::string& state, const std::string& failure, bool in_a_hurry) {
+void Recording::close_for_signal(int signal) {
+  keep();
+  if (writes_ > 0 && !heeding_) return;
+  if (!is_crash(signal)) return close_files("interrupted", {}, true);
+  close_files("unclosed", fmt::format("the program received SIG{}", sigabbrev_np(signal)), true);
+}
+
+void Recording::close_files(const std::string& state, const std::string& failure,
+                            bool is_cut_short) {
   if (!std::exchange(open_, false)) return;
-  if (!in_a_hurry) warn_of_missed_windows();
-  if (waveform_) attempt([&] { waveform_->close(now(), in_a_hurry); });
+  if (!is_cut_short) warn_of_missed_windows();
+  if (waveform_) attempt([&] { waveform_->close(now(), is_cut_short); });
   if (trace_) {
-    trace_->note("state", state);
-    if (!failure.empty()) trace_->note("failure", failure);
+    const bool fails_now = loss_ && state == "finished";
+    trace_->note("state", fails_now ? "failed" : state);
+    if (fails_now || !failure.empty()) trace_->note("failure", fails_now ? *loss_ : failure);
     attempt([&] { trace_->close(now()); });
   }
 }

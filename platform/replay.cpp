@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "traces/quoting.h"
+#include "traces/secrets.h"
 #include "traces/setting.h"
 
 namespace rc1000::platform {
@@ -37,15 +38,18 @@ std::string replay_of_command(const Settings& settings, const std::vector<std::s
   for (const std::string& assignment : assignments_of(settings)) {
     command += " --set " + traces::shell_word(assignment);
   }
-  return command;
+  return command + traces::comment_on_redacted(arguments);
 }
 
 std::string replay_of_program(const Settings& settings) {
   std::string command = traces::set_variable(assignments_of(settings));
-  std::ifstream words("/proc/self/cmdline");
-  for (std::string word; std::getline(words, word, '\0');)
-    command += " " + traces::shell_word(word);
-  return command;
+  std::vector<std::string> words;
+  std::ifstream command_line("/proc/self/cmdline");
+  for (std::string word; std::getline(command_line, word, '\0');) {
+    words.push_back(words.empty() ? word : traces::redact_keys(word));
+    command += " " + traces::shell_word(words.back());
+  }
+  return command + traces::comment_on_redacted(words);
 }
 
 }  // namespace rc1000::platform

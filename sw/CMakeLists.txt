@@ -38,14 +38,10 @@ add_library(rc1000_cli STATIC
   cli/failure.cpp
   cli/file_commands.cpp
   cli/files.cpp
-  cli/image/bmp.cpp
+  cli/image/image.cpp
   cli/image/image_command.cpp
+  cli/image/image_note.cpp
   cli/image/image_page.cpp
-  cli/image/jpeg.cpp
-  cli/image/netpbm.cpp
-  cli/image/picture.cpp
-  cli/image/picture_note.cpp
-  cli/image/png.cpp
   cli/input.cpp
   cli/interrupt.cpp
   cli/job_commands.cpp
@@ -108,7 +104,7 @@ rc1000_embed(rc1000_cli cli/page.css cli/qemu/init.sh
   cli/reproduce/papers/hls.toml cli/reproduce/papers/parallelism.toml cli/reproduce/papers/rc1000.toml)
 target_link_libraries(rc1000_cli
   PUBLIC rc1000_fastaes rc1000_platform_headers rc1000_trace_readers
-  PRIVATE CLI11::CLI11 JPEG::JPEG PNG::PNG Threads::Threads tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
+  PRIVATE CLI11::CLI11 Threads::Threads tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
 target_compile_definitions(rc1000_cli PRIVATE "RC1000_VERSION=\"${PROJECT_VERSION}\"")
 
 add_executable(rc1000 cli/main.cpp)
@@ -123,6 +119,15 @@ add_custom_command(OUTPUT "${PROJECT_BINARY_DIR}/${manual}/rc1000.1"
   COMMAND rc1000 __manual > "${PROJECT_BINARY_DIR}/${manual}/rc1000.1" DEPENDS rc1000 VERBATIM)
 add_custom_target(rc1000_manual ALL DEPENDS "${PROJECT_BINARY_DIR}/${manual}/rc1000.1")
 install(FILES "${PROJECT_BINARY_DIR}/${manual}/rc1000.1" DESTINATION "${manual}")
+
+# What `rc1000 image` loads.
+add_library(rc1000_image MODULE cli/image/codec_module.cpp)
+rc1000_own_code(rc1000_image sw)
+target_link_libraries(rc1000_image PRIVATE fmt::fmt PkgConfig::GRAPHICSMAGICK)
+set_target_properties(rc1000_image PROPERTIES PREFIX "" OUTPUT_NAME image
+  LIBRARY_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/rc1000")
+add_dependencies(rc1000_cli rc1000_image)
+install(TARGETS rc1000_image LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/rc1000")
 
 # What `rc1000 sweep` loads under mpirun.
 if(OPENMPI_FOUND)

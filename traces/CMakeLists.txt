@@ -1,23 +1,27 @@
 # Recording: what the models and the platform use.
 add_library(rc1000_traces STATIC
   diagnostics.cpp
+  files.cpp
   new_file.cpp
   paths.cpp
   quoting.cpp
   record.cpp
   recorder.cpp
   rules.cpp
+  secrets.cpp
   setting.cpp
+  side_file.cpp
   store/database.cpp
   store/trace_writer.cpp
   units.cpp
+  wave/change_queue.cpp
   wave/fst_file.cpp
   wave/gtkwave_layout.cpp
   wave/vcd_file.cpp
   wave/wave_file.cpp
   wave/waveform.cpp)
 rc1000_own_code(rc1000_traces traces)
-rc1000_compile_in_units(rc1000_traces 16)
+rc1000_compile_in_units(rc1000_traces 20)
 target_link_libraries(rc1000_traces
   PUBLIC fmt::fmt
   PRIVATE PkgConfig::LZ4 ZLIB::ZLIB SQLite::SQLite3 nlohmann_json::nlohmann_json)

@@ -21,6 +21,10 @@ std::string site_of(const Cause& cause) {
   return cause.line != 0 ? fmt::format("{}:{}", cause.file, cause.line) : cause.file;
 }
 
+std::string value_text(std::uint64_t value, const Cause& cause, unsigned least_digits) {
+  return cause.is_secret ? "(redacted)" : fmt::format("0x{:0{}x}", value, least_digits);
+}
+
 const char* name_of(Severity severity) {
   return severity == Severity::kError ? "error" : "warning";
 }

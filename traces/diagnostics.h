@@ -23,9 +23,15 @@ struct Cause {
   int line = 0;
   std::uint32_t thread = 0;  // the one that answers for the call
   std::uint64_t call = 0;    // calls are counted from 1
+  bool is_secret = false;    // the value that the call moves must be in no trace and no message
 
-  Cause through(std::uint64_t transaction) const { return {transaction, file, line, thread, call}; }
+  Cause through(std::uint64_t transaction) const {
+    return {transaction, file, line, thread, call, is_secret};
+  }
 };
+
+// The value that a call has moved, for a message: "0x2b", or "(redacted)".
+std::string value_text(std::uint64_t value, const Cause& cause, unsigned least_digits = 1);
 
 // "driver.c:12", or "an unknown line". With line 0, the file stands for a place by itself.
 std::string site_of(const Cause& cause);

@@ -28,7 +28,14 @@ bool part_matches(std::string_view part, std::string_view pattern) {
 }  // namespace
 
 std::vector<std::string_view> parts_of(std::string_view path) {
-  return split(path, ".");
+  std::vector<std::string_view> parts;
+  while (!path.empty()) {
+    const std::size_t escaped = path.starts_with('\\') ? path.find(' ') : 0;
+    const std::string_view part = path.substr(0, path.find('.', escaped));
+    if (!part.empty()) parts.push_back(escaped != 0 ? part.substr(0, escaped) : part);
+    path.remove_prefix(std::min(part.size() + 1, path.size()));
+  }
+  return parts;
 }
 
 bool path_matches(std::string_view pattern, std::string_view path) {

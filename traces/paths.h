@@ -6,6 +6,8 @@
 
 namespace rc1000::traces {
 
+// A part with a dot in it is written as Verilog's escaped identifiers are: between a backslash and
+// a space. It keeps the backslash.
 std::vector<std::string_view> parts_of(std::string_view path);
 
 // Whether the pattern's parts appear anywhere in the path, in a row. Case does not matter, and * is

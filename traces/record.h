@@ -36,6 +36,15 @@ struct Record {
   std::optional<std::uint64_t> bytes;
   std::optional<std::uint64_t> value;
   Details details;
+
+  // A secret value is left out, and the details say so.
+  void set_value(std::uint64_t moved, bool is_secret) {
+    if (is_secret) {
+      details.add("value", "redacted");
+    } else {
+      value = moved;
+    }
+  }
 };
 
 }  // namespace rc1000

@@ -148,6 +148,10 @@ class Recorder {
     if (outputs_.waveform != nullptr) outputs_.waveform->fire(trigger, time);
   }
 
+  // From now on, the trace leaves out the data that a key encrypts.
+  void redact_data() { redacts_data_ = true; }
+  bool redacts_data() const { return redacts_data_; }
+
   bool active() const { return trace() != nullptr || waveform() != nullptr; }
   traces::TraceWriter* trace() const { return outputs_.trace; }
   traces::Waveform* waveform() const { return outputs_.waveform; }
@@ -180,6 +184,7 @@ class Recorder {
   Diagnostics diagnostics_;
   Watcher watcher_;
   Track findings_;
+  bool redacts_data_ = false;
   std::set<std::string> injected_kinds_;
   std::map<std::pair<const void*, unsigned>, Cause> blamed_;
 };

@@ -15,6 +15,7 @@ enum class Rule {
   kReadOnlyWrite,
   kReservedWrite,
   kWriteAborted,
+  kReadAborted,
   kLocalAddressUnmapped,
   kClockOutOfRange,
 

@@ -27,6 +27,8 @@ function(_rc1000_design_runtime target root)
       "${VERILATOR_ROOT}/include/verilated.cpp"
       "${VERILATOR_ROOT}/include/verilated_threads.cpp"
       "${VERILATOR_ROOT}/include/verilated_vcd_c.cpp"
+      "${folder}/loop_limit.cpp"
+      "${folder}/read_memory.cpp"
       "${folder}/signal_tap.cpp"
       "${folder}/verilator_hooks.cpp")
     set_source_files_properties("${VERILATOR_ROOT}/include/verilated_vcd_c.cpp" PROPERTIES

@@ -6,7 +6,7 @@
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.25)
 
-# rc1000_add_design(<name> TOP <module> [SOURCES <file>...]
+# rc1000_add_design(<name> TOP <module> [SOURCES <file>...] [SHIPPED_RTL]
 #                   [INCLUDE_DIRECTORIES <folder>...] [DEFINES <name>[=<value>]...]
 #                   [PARAMETERS <name>=<value>...]
 #                   [CIPHER AES|MARS|RC6|SERPENT|TWOFISH|NONE] [KEY_BITS <128|192|256>...]
@@ -16,7 +16,7 @@ cmake_policy(VERSION 3.25)
 # design it is. docs/designs.md has the defaults.
 function(rc1000_add_design name)
   set(target ${_rc1000_target_prefix}design_${name})
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TOP;CIPHER;RATED_CLOCK_HZ;DESCRIPTION;DIRECTORY"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "SHIPPED_RTL" "TOP;CIPHER;RATED_CLOCK_HZ;DESCRIPTION;DIRECTORY"
     "SOURCES;INCLUDE_DIRECTORIES;DEFINES;PARAMETERS;KEY_BITS")
   _rc1000_check_arguments()
   _rc1000_verilate(${target} out --cc --trace)
@@ -123,13 +123,17 @@ function(_rc1000_verilate target folder_variable)
   get_target_property(arg_RTL_DIR rc1000_design_runtime RC1000_RTL_DIR)
   set(arg_NAME "${name}")
   set(arg_OUT "${out}")
+  set(arg_WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  if(DEFINED _rc1000_working_directory)
+    set(arg_WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/${_rc1000_working_directory}")
+  endif()
   set(arg_OPTIONS ${ARGN})
   string(HEX "${arg_DESCRIPTION}" arg_DESCRIPTION_HEX)
 
   # In a file, the arguments pass through no shell, and a change to them runs the rule again.
   set(request "")
   foreach(key NAME TOP SOURCES INCLUDE_DIRECTORIES DEFINES PARAMETERS CIPHER_NUMBER KEY_BITS
-      RATED_CLOCK_HZ DESCRIPTION_HEX VERILATOR RTL_DIR OUT OPTIONS)
+      RATED_CLOCK_HZ DESCRIPTION_HEX VERILATOR RTL_DIR OUT OPTIONS SHIPPED_RTL WORKING_DIRECTORY)
     string(APPEND request "set(${key} [=====[${arg_${key}}]=====])\n")
   endforeach()
   file(CONFIGURE OUTPUT "${out}.cmake" CONTENT "@request@" @ONLY)
@@ -137,11 +141,11 @@ function(_rc1000_verilate target folder_variable)
   set(scripts "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
   set(slow "${out}/Vdesign.slow.cpp" "${out}/Vshell.slow.cpp")
   add_custom_command(
-    OUTPUT "${out}/this_design.h" "${out}/this_verilog.h"
+    OUTPUT "${out}/this_design.h" "${out}/this_verilog.h" "${out}/this_sources.h"
       "${out}/Vdesign.fast.cpp" "${out}/Vshell.fast.cpp" ${slow}
     COMMAND "${CMAKE_COMMAND}" "-DREQUEST=${out}.cmake" -P "${scripts}/Verilate.cmake"
     DEPENDS "${out}.cmake" "${arg_VERILATOR}" "${scripts}/Verilate.cmake" "${scripts}/Ports.cmake"
-      "${scripts}/Embed.cmake" "${scripts}/Shortcuts.cmake"
+      "${scripts}/Embed.cmake" "${scripts}/Shortcuts.cmake" "${scripts}/Sources.cmake" ${arg_SOURCES}
     DEPFILE "${out}/sources.d"
     COMMENT "Verilating ${arg_TOP} for ${target}"
     VERBATIM)

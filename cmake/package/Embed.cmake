@@ -22,7 +22,7 @@ function(preprocess)
   return(PROPAGATE verilog)
 endfunction()
 
-# Writes this_verilog.h. `model` was made of the module `top`, from the further arguments.
+# Writes this_verilog.h, and sets `verilog`. `model` was made of the module `top`, from the further arguments.
 function(embed_verilog model top parameters)
   preprocess(${ARGN})
 
@@ -45,4 +45,5 @@ function(embed_verilog model top parameters)
   endif()
   file(WRITE "${OUT}/this_verilog.h"
     "inline constexpr char kThisVerilog[] = R\"rc1000_verilog(${verilog})rc1000_verilog\";\n")
+  return(PROPAGATE verilog)
 endfunction()

@@ -3,6 +3,7 @@
 #   Vdesign        the top module, whose ports are checked
 #   Vshell         for a datapath, the same inside the RTL shell
 #   this_design.h  the models' headers, and the design's facts
+#   this_sources.h its memories' files, and what a message needs to locate a loop
 #   this_verilog.h its Verilog, for synthesis
 #   messages.txt   all that the user should see, which is printed too
 #
@@ -14,6 +15,12 @@ include("${REQUEST}")
 include("${CMAKE_CURRENT_LIST_DIR}/Embed.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Ports.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Shortcuts.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Sources.cmake")
+
+# Each entry of a memory takes some 400 bytes of tracing code, and that has to be compiled.
+set(most_traced_entries 16384)
+set(MOST_TRACING_CODE_BYTES 16000000)
+set(MOST_TRACED_BITS 65536)
 file(REMOVE_RECURSE "${OUT}")
 file(MAKE_DIRECTORY "${OUT}")
 
@@ -65,18 +72,32 @@ function(give_up text)
   message(FATAL_ERROR "The design ${NAME} cannot be built")
 endfunction()
 
+function(remove_model model)
+  file(GLOB files "${OUT}/${model}*")
+  file(REMOVE ${files})
+endfunction()
+
 # Sets `failed` and `said`. Delays are ignored, as they are by synthesis.
 function(verilate model)
   options_for_shortcuts(tuning)
   execute_process(
     COMMAND "${VERILATOR}" --prefix ${model} --Mdir . -O3 --x-assign fast --x-initial fast
       --assert --no-timing --timescale 1ns/1ps --timescale-override /1ps
+      --trace-underscore --trace-max-array ${most_traced_entries} --trace-max-width ${MOST_TRACED_BITS}
+      --output-split-ctrace 2000
       -Wno-fatal -Werror-USERERROR -Werror-USERFATAL -Wno-ASSIGNDLY -Wno-STMTDLY ${tuning} ${ARGN}
     WORKING_DIRECTORY "${OUT}" RESULT_VARIABLE failed OUTPUT_VARIABLE said ERROR_VARIABLE said)
   string(REGEX REPLACE "- (V e r i l a t i o n|Verilator:) [^\n]*\n" "" said "${said}") # statistics
   # A long loop over an array of registers has to be unrolled. One that fills a ROM is best not.
   if(said MATCHES "BLKLOOPINIT|Loop unrolling took too long" AND NOT "--unroll-count" IN_LIST ARGN)
     verilate(${model} ${ARGN} --unroll-count 65536 --unroll-stmts 10000000)
+  elseif(NOT failed AND "--cc" IN_LIST ARGN AND NOT "--x-initial-edge" IN_LIST ARGN)
+    # Where no edge detector is recognised, every process runs once at power-up, and so every reset.
+    find_edge_detectors(${model})
+    if(edge_detectors STREQUAL "")
+      remove_model(${model})
+      verilate(${model} ${ARGN} --x-initial-edge)
+    endif()
   endif()
   return(PROPAGATE failed said)
 endfunction()
@@ -122,30 +143,57 @@ function(verilate_top)
     endif()
   endif()
   if(failed)
+    refuse_shipped_modules("${said}")
     give_up("${said}")
   endif()
+  foreach(entries 1024 32)
+    size_of_tracing_code(bytes)
+    if(bytes GREATER MOST_TRACING_CODE_BYTES)
+      set(most_traced_entries ${entries})
+      remove_model(Vdesign)
+      verilate(Vdesign ${dialect} ${arguments})
+    endif()
+  endforeach()
   tell("${said}")
-  return(PROPAGATE dialect)
+  return(PROPAGATE dialect said most_traced_entries)
+endfunction()
+
+# Gives up if `errors` say that a source of the user's lacks a module, and a shipped one has its name.
+function(refuse_shipped_modules errors)
+  string(REGEX MATCHALL "link[0-9]+/[^ :]*:[0-9]+:[0-9]+: Cannot find file containing module: '[^']*'"
+    lines "${errors}")
+  foreach(line IN LISTS lines)
+    string(REGEX MATCH "^(link[0-9]+)/.*'(.*)'$" line "${line}")
+    set(module "${CMAKE_MATCH_2}")
+    file(REAL_PATH "${OUT}/${CMAKE_MATCH_1}" folder)
+    file(REAL_PATH "${RTL_DIR}" shipped)
+    cmake_path(IS_PREFIX shipped "${folder}" is_shipped)
+    file(GLOB_RECURSE namesakes "${RTL_DIR}/${module}.sv")
+    if(namesakes AND NOT is_shipped)
+      string(REGEX REPLACE ": Cannot.*" "" place "${line}")
+      give_up("%Error: ${place}: no source defines the module ${module}. Add its file. To use the \
+shipped module of that name, add --shipped-rtl, or SHIPPED_RTL in CMake\n")
+    endif()
+  endforeach()
 endfunction()
 
 function(verilate_shell)
   as_overrides(overrides ${PARAMETERS})
   file(WRITE "${OUT}/shell_datapath.svh" "`define RC1000_DATAPATH ${TOP} ${overrides}\n")
   link_to("${RTL_DIR}/shell" shell)
-  # The shell comes first, where no directive of the user's can reach it. It powers up with the
-  # datapath in reset, and an asynchronous reset acts only on an edge.
+  # The shell comes first, where no directive of the user's can reach it.
   file(GLOB files RELATIVE "${RTL_DIR}/shell" "${RTL_DIR}/shell/*.sv")
   list(TRANSFORM files PREPEND ${shell}/)
-  set(arguments -I${shell} shell_datapath.svh ${files} ${inputs})
+  set(arguments -I${shell} shell_datapath.svh ${files} ${inputs} ${shipped_inputs})
   set(parameters Lanes=${lanes} Cipher=${CIPHER_NUMBER} KeySizes=${key_sizes})
   list(TRANSFORM parameters PREPEND -G OUTPUT_VARIABLE options)
   verilate(Vshell ${OPTIONS} ${dialect} --top-module shell_top ${options} -DRC1000_CHECKS
-    --x-initial-edge ${arguments})
+    ${arguments})
   if(failed)
     give_up("%Error: ${TOP} cannot be put in the RTL shell\n${said}")
   endif()
   embed_verilog(Vshell shell_top "${parameters}" ${arguments})
-  return(PROPAGATE links targets)
+  return(PROPAGATE links targets verilog)
 endfunction()
 
 # Also adds the model to `headers`, and its shortcuts to `build`.
@@ -153,7 +201,7 @@ function(gather model)
   file(GLOB parts RELATIVE "${OUT}" "${OUT}/${model}*.cpp")
   set(fast "")
   if(parts)
-    set(fast "#include \"models/fpga/design_file/rtl_random.h\"\n")
+    set(fast "#include \"models/fpga/design_file/model_hooks.h\"\n")
   endif()
   set(slow "${fast}")
   foreach(part IN LISTS parts)
@@ -163,12 +211,27 @@ function(gather model)
       string(APPEND fast "#include \"${part}\"\n")
       list(APPEND evaluation "${OUT}/${part}")
     endif()
+    if(NOT part MATCHES "__Syms|__Trace")
+      list(APPEND logic "${OUT}/${part}")
+    endif()
   endforeach()
   file(WRITE "${OUT}/${model}.fast.cpp" "${fast}")
   file(WRITE "${OUT}/${model}.slow.cpp" "${slow}")
   if(parts)
     find_shortcuts(${model} ${evaluation})
+    limit_loops(${logic})
+    reset_statements(${model})
     string(APPEND headers "#include <${model}.h>\n${specialization}")
+    if(NOT statements STREQUAL "")
+      string(APPEND headers "#include <${model}___024root.h>\n")
+    endif()
+    string(APPEND headers "template <>
+struct rc1000::design_file::ModelFacts<${model}> {
+  static constexpr bool kHasLoops = ${has_loops};
+  static void assert_resets([[maybe_unused]] ${model}& model) {
+${statements}  }
+};
+")
     list(JOIN shortcuts " " shortcuts)
     string(APPEND build ", ${model} [${shortcuts}]")
   endif()
@@ -187,7 +250,7 @@ endfunction()
 function(write_dependencies model)
   files_read_for(${model} files)
   set(rule "")
-  foreach(file IN LISTS files)
+  foreach(file IN LISTS files memory_files)
     string(PREPEND file " ")
     unlink_paths(file)
     string(SUBSTRING "${file}" 1 -1 file)
@@ -210,12 +273,13 @@ function(add_shipped_top)
   foreach(folder IN LISTS shipped_folders)
     if(EXISTS "${folder}/${TOP}.sv")
       list(APPEND SOURCES "${folder}/${TOP}.sv")
+      set(top_is_shipped TRUE)
     endif()
   endforeach()
   if(SOURCES STREQUAL "")
     give_up("%Error: no shipped module is called ${TOP}, so name at least one source file\n")
   endif()
-  return(PROPAGATE SOURCES)
+  return(PROPAGATE SOURCES top_is_shipped)
 endfunction()
 
 execute_process(COMMAND "${VERILATOR}" --version OUTPUT_VARIABLE VERSION COMMAND_ERROR_IS_FATAL ANY)
@@ -232,8 +296,8 @@ set(shipped_folders common aes aes/family aes/hls aes/polyphony aes/ctr_module s
 list(TRANSFORM shipped_folders PREPEND "${RTL_DIR}/")
 add_shipped_top()
 
-# Included files and missing modules are looked for in the folders that were named, then in the
-# sources' own, and last among the shipped RTL.
+# Included files and missing modules are looked for in the folders that were named, and then in the
+# sources' own. The shipped RTL comes last, and only for a shipped top or on request.
 set(inputs ${DEFINES})
 list(TRANSFORM inputs PREPEND -D)
 foreach(folder IN LISTS INCLUDE_DIRECTORIES)
@@ -252,8 +316,16 @@ foreach(source IN LISTS SOURCES)
 endforeach()
 foreach(folder IN LISTS shipped_folders)
   link_to("${folder}" link)
-  list(APPEND inputs -I${link})
+  list(APPEND shipped_inputs -I${link})
 endforeach()
+list(LENGTH SOURCES source_count)
+if(top_is_shipped AND source_count GREATER 1 AND NOT SHIPPED_RTL)
+  verilate(Vdesign --lint-only --error-limit 1000 --top-module ${TOP} ${inputs})
+  refuse_shipped_modules("${said}")
+endif()
+if(top_is_shipped OR SHIPPED_RTL)
+  list(APPEND inputs ${shipped_inputs})
+endif()
 
 set(key_sizes 0)
 foreach(bits IN LISTS KEY_BITS)
@@ -270,7 +342,9 @@ endif()
 if(findings MATCHES "%Error")
   give_up("${findings}")
 endif()
-tell("${findings}")
+find_untraced_signals()
+tell("${findings}${notes}")
+describe_sources("${said}")
 
 if(lanes EQUAL 0)
   embed_verilog(Vdesign ${TOP} "${PARAMETERS}" ${inputs})
@@ -284,11 +358,11 @@ set(build "Verilator ${VERSION}")
 gather(Vdesign)
 gather(Vshell)
 
-string(REGEX REPLACE "(..)" "\\\\x\\1" description "${DESCRIPTION_HEX}")
+literal_of("${DESCRIPTION_HEX}" description)
 file(WRITE "${OUT}/this_design.h" "${headers}
 #define RC1000_THIS_BUILD \"${build}\"
 #define RC1000_THIS_NAME \"${NAME}\"
-#define RC1000_THIS_DESCRIPTION \"${description}\"
+#define RC1000_THIS_DESCRIPTION ${description}
 #define RC1000_THIS_CIPHER ${CIPHER_NUMBER}
 #define RC1000_THIS_LANES ${lanes}
 #define RC1000_THIS_KEY_SIZES ${key_sizes}

@@ -114,7 +114,7 @@ static rc1000_status bring_up(gpu_driver* self) {
 
 rc1000_status gpu_open(rc1000_node* node, gpu_driver** driver) {
   gpu_driver* self = calloc(1, sizeof *self);
-  if (!self) return rc1000_fail(RC1000_E_MEMORY, "there is not enough memory");
+  if (!self) return rc1000_fail(RC1000_E_MEMORY, "there is not enough memory for the GPU's driver");
   self->node = node;
   const rc1000_status status = bring_up(self);
   if (status != RC1000_OK) {

@@ -78,7 +78,8 @@ static rc1000_status list_cards(unsigned long* total, PP1000_DEVICE_COUNT** card
   TRY(open_machine());
   TRY(rc1000_find_device(node, RC1000_CARD_VENDOR_ID, RC1000_CARD_DEVICE_ID, 0, &device));
   *cards = malloc(sizeof **cards);
-  if (!*cards) return rc1000_fail(RC1000_E_MEMORY, "there is not enough memory");
+  if (!*cards)
+    return rc1000_fail(RC1000_E_MEMORY, "there is not enough memory for the table of cards");
   **cards = (PP1000_DEVICE_COUNT){CARD_ID, 1};
   *total = 1;
   return RC1000_OK;

@@ -22,7 +22,7 @@ static rc1000_status set_up(void* buffer, unsigned long offset, unsigned long by
                        offset);
   }
   transfer* made = malloc(sizeof *made);
-  if (!made) return rc1000_fail(RC1000_E_MEMORY, "there is not enough memory");
+  if (!made) return rc1000_fail(RC1000_E_MEMORY, "there is not enough memory for a DMA channel");
   *made = (transfer){the_card.transfers,           new_token(), buffer, offset, bytes,
                      direction == PP1000_LOCAL2PCI};
   the_card.transfers = made;

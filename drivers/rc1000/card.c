@@ -111,13 +111,24 @@ rc1000_status card_release_banks(card* self, unsigned banks) {
   return rc1000_write32(self->board_bar, RC1000_BOARD_BANK_RELEASE, banks);
 }
 
-rc1000_status card_send(card* self, const uint8_t* bytes, size_t count) {
+static rc1000_status send(card* self, const uint8_t* bytes, size_t count, bool is_secret) {
   for (size_t i = 0; i < count; ++i) {
     uint32_t state = 0;
     TRY(poll(self, &kRoom, POLL_TIMEOUT, &state));
-    TRY(rc1000_write32(self->board_bar, RC1000_BOARD_CONTROL, bytes[i]));
+    if (is_secret) TRY(rc1000_set_secret(self->node, 1));
+    const rc1000_status written = rc1000_write32(self->board_bar, RC1000_BOARD_CONTROL, bytes[i]);
+    if (is_secret) rc1000_set_secret(self->node, 0);
+    TRY(written);
   }
   return RC1000_OK;
+}
+
+rc1000_status card_send(card* self, const uint8_t* bytes, size_t count) {
+  return send(self, bytes, count, false);
+}
+
+rc1000_status card_send_secret(card* self, const uint8_t* bytes, size_t count) {
+  return send(self, bytes, count, true);
 }
 
 rc1000_status card_receive(card* self, uint8_t* byte) {

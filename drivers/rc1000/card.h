@@ -35,6 +35,7 @@ rc1000_status card_release_banks(card* self, unsigned banks);
 
 /* Sends bytes to the control port, each when the FPGA has taken the one before. */
 rc1000_status card_send(card* self, const uint8_t* bytes, size_t count);
+rc1000_status card_send_secret(card* self, const uint8_t* bytes, size_t count);
 
 /* Polls for a status byte that is about to come. */
 rc1000_status card_receive(card* self, uint8_t* byte);

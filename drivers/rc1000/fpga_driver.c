@@ -86,7 +86,8 @@ static rc1000_status bring_up(fpga_driver* self, rc1000_node* node) {
 
 rc1000_status fpga_open(rc1000_node* node, fpga_driver** driver) {
   fpga_driver* self = calloc(1, sizeof *self);
-  if (!self) return rc1000_fail(RC1000_E_MEMORY, "there is not enough memory");
+  if (!self)
+    return rc1000_fail(RC1000_E_MEMORY, "there is not enough memory for the FPGA's driver");
   const rc1000_status status = bring_up(self, node);
   if (status != RC1000_OK) {
     fpga_close(self);

@@ -53,12 +53,13 @@ rc1000_status shell_configure(card* board, unsigned fifo_depth, unsigned access_
 
 rc1000_status shell_load_key(card* board, const uint8_t* key, size_t bytes) {
   TRY(send_byte(board, RC1000_SHELL_LOAD_KEY + RC1000_KEY_SIZE(bytes)));
-  return card_send(board, key, bytes);
+  return card_send_secret(board, key, bytes);
 }
 
 rc1000_status shell_arm(card* board, unsigned lane, const uint8_t counter[16], size_t blocks) {
   TRY(send_byte(board, RC1000_SHELL_ARM + lane));
-  TRY(card_send(board, counter, RC1000_BLOCK_BYTES));
+  /* A counter that comes from a password would let its reader test guesses of that. */
+  TRY(card_send_secret(board, counter, RC1000_BLOCK_BYTES));
   for (unsigned i = 0; i < RC1000_SHELL_COUNT_BYTES; ++i) {
     TRY(send_byte(board, (uint8_t)(blocks >> (8 * i))));
   }

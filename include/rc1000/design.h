@@ -112,6 +112,17 @@ typedef struct rc1000_sram {
 
 /* ---- Both kinds ---- */
 
+typedef struct rc1000_signal {
+  uint32_t id;
+  /* As for `declare`. A name with a dot in it is between a backslash and a space. */
+  const char* path;
+  uint32_t bits;
+  uint8_t is_real; /* its 64 bits are a double */
+  uint8_t has_range;
+  int32_t left; /* as in [left:right] */
+  int32_t right;
+} rc1000_signal;
+
 /* Receives the RTL's signals, for waveforms. Strings and words last only for the call. */
 typedef struct rc1000_signal_sink {
   void* context;
@@ -123,6 +134,8 @@ typedef struct rc1000_signal_sink {
   void (*instant)(void* context, uint64_t when, uint32_t clock);
   /* `words` holds (bits + 31) / 32 words, the least significant first. */
   void (*change)(void* context, uint32_t id, const uint32_t* words);
+  /* Unless it is null, this is called in place of `declare`, and for reals too. */
+  void (*declare_signal)(void* context, const rc1000_signal* signal);
 } rc1000_signal_sink;
 
 /* What the RTL's system tasks work with. */
@@ -130,6 +143,8 @@ typedef struct rc1000_environment {
   uint64_t seed; /* of $random and $urandom */
   void* context;
   void (*print)(void* context, const char* text); /* $display and its kin; may be null */
+  /* For a second copy of a running design: it writes no files, and $system runs nothing. */
+  uint8_t is_replica;
 } rc1000_environment;
 
 typedef struct rc1000_instance rc1000_instance;
@@ -179,6 +194,9 @@ typedef struct rc1000_design {
   /* The whole FPGA, preprocessed for synthesis: a datapath is in the RTL shell. The module
    * rc1000_fpga holds it as the instance u_top. Null or empty if it is not known. */
   const char* verilog;
+
+  /* Runs the RTL's final blocks, which may set `error`. The instance then does no more. */
+  void (*finish)(rc1000_instance* instance);
 } rc1000_design;
 
 #define RC1000_DESIGN_ENTRY "rc1000_design_entry"

@@ -14,7 +14,8 @@
  * The checker (docs/checker.md) prints each mistake on standard error, and by default fails a call
  * for it with RC1000_E_RULE. What comes to light only after its call has returned, as with a posted
  * write or a DMA, fails that thread's next access, delay, sync, unmap or wait for an interrupt or a
- * completion, or else the close. The wait is cut short; the others do their work all the same. */
+ * completion, or else the close. The wait is cut short; the others do their work all the same. So
+ * does a fault of the design. */
 #ifndef RC1000_HOST_H
 #define RC1000_HOST_H
 
@@ -26,7 +27,7 @@ extern "C" {
 #endif
 
 /* Rises when something is added. Nothing is ever taken away (docs/compatibility.md). */
-#define RC1000_API_VERSION 1U
+#define RC1000_API_VERSION 2U
 
 #define RC1000_API __attribute__((visibility("default")))
 #define RC1000_SITE const char *file, int line
@@ -79,13 +80,14 @@ RC1000_API rc1000_status rc1000_open(const char* settings, rc1000_machine** mach
 RC1000_API rc1000_status rc1000_open_recorded(const char* settings, const char* trace,
                                               const char* wave, rc1000_machine** machine);
 
-/* Lets posted writes land, looks for leaks, then destroys the machine and every handle that came
- * from it, even if it returns RC1000_E_RULE or RC1000_E_RECORDING. Threads that are still waiting
- * never go on, and their stacks are not freed. Not from a simulated thread. */
+/* Lets posted writes land, looks for leaks, runs the designs' final blocks, then destroys the
+ * machine and every handle that came from it, even if it fails. It returns RC1000_E_RULE if a rule
+ * was violated and the program has not fetched that error with rc1000_error(). Threads that are
+ * still waiting never go on, and their stacks are not freed. Not from a simulated thread. */
 RC1000_API rc1000_status rc1000_close_at(RC1000_SITE, rc1000_machine* machine);
 #define rc1000_close(...) rc1000_close_at(RC1000_HERE, __VA_ARGS__)
 
-/* Writes all that has happened so far to the trace, if there is one, so that no crash can lose it.
+/* Writes all that has happened so far to the trace and the waveform, so that no kill can lose it.
  * The library also does this by itself, as often as is cheap. RC1000_E_RECORDING means that a file
  * has been given up, now or earlier. */
 RC1000_API rc1000_status rc1000_flush_trace(rc1000_machine* machine);
@@ -101,6 +103,12 @@ RC1000_API rc1000_status rc1000_get_node(rc1000_machine* machine, unsigned index
 RC1000_API rc1000_status rc1000_setting(rc1000_node* node, const char* key, uint64_t* value);
 /* Any setting, as it would be typed. The text lives as long as the machine. */
 RC1000_API rc1000_status rc1000_setting_text(rc1000_node* node, const char* key, const char** text);
+
+/* While this is on (1), the values that the calling thread writes and reads are secret, as a key
+ * is. They are redacted in the trace and in messages, unless trace.secrets is set. A recording that
+ * does hold them, as every waveform does, becomes readable by its owner only. It takes no simulated
+ * time. */
+RC1000_API rc1000_status rc1000_set_secret(rc1000_node* node, int on);
 
 /* ---- For a debugger ---- */
 

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 
 #include "traces/diagnostics.h"
 #include "traces/window.h"
@@ -20,6 +21,7 @@ struct MemoryAccess {
   // Merged bursts are one access here, whose words were really spread over the time from this.
   Picoseconds spread_from = start;
   bool is_a_sum = false;  // of accesses that were not simulated: it is counted, and not shown
+  std::optional<unsigned> byte_enables;  // of a write of one word that leaves some bytes out
 };
 
 using AccessWatcher = std::function<void(const MemoryAccess&)>;

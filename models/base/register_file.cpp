@@ -115,7 +115,7 @@ void RegisterFile::access(tlm::tlm_generic_payload& payload, bool with_handlers)
       std::uint32_t value = slot.compute ? slot.compute() : slot.value;
       exchange(payload, done, bytes_of(value).subspan(first, count));
       if (!with_handlers) continue;
-      slot.last_read = value;
+      slot.ever_read |= value & lanes;
       record(payload, *slot.description, lanes, value & lanes);
       if (slot.on_read) slot.on_read();
     } else if (payload.is_write()) {
@@ -138,14 +138,16 @@ Cause RegisterFile::record(const tlm::tlm_generic_payload& payload, const Regist
       record.address = origin->bus_address;
     }
     record.bytes = std::popcount(lanes) / 8;
-    record.value = value;
+    record.details.add("offset", description.offset);
+    record.set_value(value, cause_of(payload).is_secret);
+    if (!record.value) return record;
     Details fields;
     const Access other_way = payload.is_read() ? Access::kWriteOnly : Access::kReadOnly;
     for (const Field& field : description.fields) {
       if ((field.mask & lanes) == 0 || field.access == other_way) continue;
       fields.add(field.name, field_of(value, field.mask));
     }
-    record.details.add("offset", description.offset).add("fields", fields);
+    record.details.add("fields", fields);
     return record;
   });
 }

@@ -45,8 +45,10 @@ class RegisterFile {
     Cause cause;
   };
 
-  // PCI lets software write any width and any bits to a configuration header, so that is lax.
-  enum class Rigour { kStrict, kLax };
+  // With kAnyWidth, an aligned access may cover part of a register or several, and the gaps between
+  // registers may be read. PCI lets software write any bits to a configuration header, so that is
+  // lax.
+  enum class Rigour { kStrict, kAnyWidth, kLax };
 
   // Each access is recorded on `track`, by the names of its register and fields.
   RegisterFile(std::span<const Register> table, std::uint32_t window_bytes, Track track = {});
@@ -85,7 +87,7 @@ class RegisterFile {
     std::uint32_t one_sets = 0;
     std::uint32_t read_only = 0;
     std::uint32_t defined = 0;
-    std::uint32_t last_read = 0;
+    std::uint32_t ever_read = 0;  // the bits that any read has given as 1
     std::function<std::uint32_t()> compute;
     std::function<void()> on_read;
     std::function<void(const Write&)> on_write;
@@ -113,7 +115,11 @@ class RegisterFile {
   bool is_plainly_right(const tlm::tlm_generic_payload& payload, bool writes) const;
   // Returns whether the access covers the fields of one register, and no other's.
   bool check_extent(const Touch& touch) const;
+  void check_each_register(const Touch& touch) const;
+  // `touch` lies within one register.
   void check_bits(const Touch& touch) const;
+  bool check_alignment(const Touch& touch) const;
+  void flag_no_register(const Touch& touch) const;
   void check_something_is_writable(const Touch& touch) const;
 
   Track track_;

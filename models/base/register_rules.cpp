@@ -65,20 +65,52 @@ void RegisterFile::check(tlm::tlm_generic_payload& payload, bool writes) const {
   if (writes) std::memcpy(&touch.bits, payload.get_data_ptr() + first, std::min(touch.bytes, 4U));
   if (rigour_ == Rigour::kLax) {
     check_something_is_writable(touch);
+  } else if (rigour_ == Rigour::kAnyWidth) {
+    if (check_alignment(touch) && writes) check_each_register(touch);
   } else if (check_extent(touch) && writes) {
     check_bits(touch);
+  }
+}
+
+void RegisterFile::flag_no_register(const Touch& touch) const {
+  flag(*recorder_, {Rule::kUnmappedAccess,
+                    fmt::format("a {} offset {:#x} of {} finds no register there",
+                                verb_for(touch.writes), touch.offset, title_),
+                    title_, touch.cause});
+}
+
+bool RegisterFile::check_alignment(const Touch& touch) const {
+  if (touch.bytes > 4 || touch.offset % std::bit_ceil(touch.bytes) == 0) return true;
+  const std::uint8_t number = index_[touch.offset];
+  const Register* description = number != kHole ? slots_[number].description : nullptr;
+  const std::string name = description != nullptr ? description->name : title_;
+  flag(*recorder_, {Rule::kMisalignedAccess,
+                    fmt::format("the {}-bit {} {} at offset {:#x} is misaligned", 8 * touch.bytes,
+                                verb_for(touch.writes), name, touch.offset),
+                    name, touch.cause, description != nullptr ? width_to_use(*description) : ""});
+  return false;
+}
+
+void RegisterFile::check_each_register(const Touch& touch) const {
+  if (index_[touch.offset] == kHole) return flag_no_register(touch);
+  const unsigned bytes = std::min(touch.bytes, 4U);
+  for (unsigned done = 0; done < bytes && index_[touch.offset + done] != kHole;) {
+    const std::uint32_t offset = touch.offset + done;
+    const unsigned width = slots_[index_[offset]].description->bytes;
+    const unsigned count = std::min(width - offset % width, bytes - done);
+    const std::uint32_t part = touch.bits >> (8 * done) & UINT32_MAX >> (32 - 8 * count);
+    check_bits({offset, count, true, part << (8 * (offset % width)), touch.cause});
+    done += count;
   }
 }
 
 bool RegisterFile::check_extent(const Touch& touch) const {
   const auto [offset, bytes, writes, bits, cause] = touch;
   if (index_[offset] == kHole) {
-    flag(*recorder_, {Rule::kUnmappedAccess,
-                      fmt::format("a {} offset {:#x} of {} finds no register there",
-                                  verb_for(writes), offset, title_),
-                      title_, cause});
+    flag_no_register(touch);
     return false;
   }
+  if (!check_alignment(touch)) return false;
   const Slot& slot = slots_[index_[offset]];
   const Register& description = *slot.description;
   const auto complain = [&](Rule rule, const std::string& what, std::string place) {
@@ -88,10 +120,6 @@ bool RegisterFile::check_extent(const Touch& touch) const {
                       std::move(place), touch.cause, width_to_use(description)});
     return false;
   };
-  if (bytes <= 4 && offset % std::bit_ceil(bytes) != 0) {
-    return complain(Rule::kMisalignedAccess, fmt::format("at offset {:#x} is misaligned", offset),
-                    description.name);
-  }
   const unsigned skipped = offset % description.bytes;
   for (unsigned beyond = description.bytes - skipped; beyond < bytes; ++beyond) {
     if (index_[offset + beyond] == kHole) continue;
@@ -109,21 +137,23 @@ bool RegisterFile::check_extent(const Touch& touch) const {
 void RegisterFile::check_bits(const Touch& touch) const {
   const Slot& slot = slots_[index_[touch.offset]];
   const Register& description = *slot.description;
-  // A read-modify-write gives back what it read, though the hardware may have moved on since.
-  std::uint32_t refused = touch.bits & slot.read_only & ~slot.last_read;
+  // A driver may write back what it has read, though the hardware may have moved on since.
+  std::uint32_t refused = touch.bits & slot.read_only & ~slot.ever_read;
   if (refused != 0) refused &= ~(slot.compute ? slot.compute() : slot.value);
-  if (slot.read_only == slot.defined) refused = slot.read_only;
+  const bool restores = rigour_ == Rigour::kAnyWidth && touch.bits == slot.value;
+  if (slot.read_only == slot.defined && !restores) refused = slot.read_only;
 
+  const std::string value = value_text(touch.bits, touch.cause);
   if (refused != 0) {
     const std::string place = place_of(description, refused);
     flag(*recorder_, {Rule::kReadOnlyWrite,
-                      fmt::format("the write of {:#x} to {} cannot change {}, which is read-only",
-                                  touch.bits, description.name, place),
+                      fmt::format("the write of {} to {} cannot change {}, which is read-only",
+                                  value, description.name, place),
                       place, touch.cause});
   } else if (const std::uint32_t reserved = touch.bits & ~slot.defined) {
     flag(*recorder_, {Rule::kReservedWrite,
-                      fmt::format("the write of {:#x} to {} sets bit {}, which is reserved",
-                                  touch.bits, description.name, std::countr_zero(reserved)),
+                      fmt::format("the write of {} to {} sets bit {}, which is reserved", value,
+                                  description.name, std::countr_zero(reserved)),
                       description.name, touch.cause,
                       fmt::format("keep the value within the register's fields, the bits {:#x}",
                                   slot.defined)});

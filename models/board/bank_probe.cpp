@@ -1,5 +1,7 @@
 #include "models/board/bank_probe.h"
 
+#include <bit>
+
 #include "models/base/bits.h"
 #include "models/base/kernel_time.h"
 #include "models/base/reporting.h"
@@ -84,10 +86,16 @@ void BankProbe::accessed(Side side, const MemoryAccess& access) {
   bank.busy[side].spread(access.spread_from, access.end, access.end - access.start);
   if (access.is_a_sum) return;
   bank.accesses.add_detail(access.cause, access.start, access.end, [&] {
-    return Record{.name = kOwners[1 + side],
+    Record record{.name = kOwners[1 + side],
                   .action = access.writes ? "write" : "read",
                   .local_address = access.address,
                   .bytes = access.bytes};
+    if (const auto enables = access.byte_enables) {
+      record.local_address = access.address + (*enables != 0 ? std::countr_zero(*enables) : 0);
+      record.bytes = std::popcount(*enables);
+      record.details.add("byte_enables", *enables);
+    }
+    return record;
   });
   if (recorder_.shows(access.start, access.end)) bank.drawings.add(access.end, {side, access});
 }

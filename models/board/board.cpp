@@ -28,6 +28,7 @@ Board::Board(const sc_core::sc_module_name& name, const Params& params, Recorder
 
   connect(memory_clock_, control_.memory_clock, fpga.memory_clock);
   connect(core_clock_, control_.core_clock, fpga.core_clock);
+  connect(local_reset_, plx.local_reset, control_.local_reset);
   connect(fpga_reset_, control_.fpga_reset, fpga.reset);
   connect(fpga_configured_, fpga.configured, control_.fpga_configured);
   connect(gpo_, plx.user_out, fpga.gpo);

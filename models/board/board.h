@@ -47,6 +47,7 @@ class Board : public sc_core::sc_module {
 
   sc_core::sc_signal<Hertz> memory_clock_{"memory_clock"};
   sc_core::sc_signal<Hertz> core_clock_{"core_clock"};
+  sc_core::sc_signal<bool> local_reset_{"local_reset"};
   sc_core::sc_signal<bool> fpga_reset_{"fpga_reset"};
   sc_core::sc_signal<bool> fpga_configured_{"fpga_configured"};
   sc_core::sc_signal<bool> gpo_{"gpo"};

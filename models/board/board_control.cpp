@@ -47,8 +47,8 @@ BoardControl::BoardControl(const sc_core::sc_module_name& name, const Params& pa
   file_.compute(RC1000_BOARD_IRQ_PENDING, [this] { return read_irq_pending(); });
 
   SC_METHOD(drive_outputs);
-  sensitive << written_ << host_grant << control_port.ok_to_get() << control_port.ok_to_put()
-            << status_port.ok_to_get() << status_port.ok_to_put();
+  sensitive << written_ << local_reset << host_grant << control_port.ok_to_get()
+            << control_port.ok_to_put() << status_port.ok_to_get() << status_port.ok_to_put();
 }
 
 void BoardControl::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
@@ -88,8 +88,8 @@ bool BoardControl::check_rate(const char* clock, std::uint32_t rate,
 void BoardControl::check_configured(const RegisterFile::Write& write) {
   if (fpga_configured.read()) return;
   flag(recorder_, {Rule::kNoDesign,
-                   fmt::format("the control byte {:#04x} is sent to an FPGA that has no design",
-                               write.bits & RC1000_BOARD_CONTROL_DATA),
+                   fmt::format("the control byte {} is sent to an FPGA that has no design",
+                               value_text(write.bits & RC1000_BOARD_CONTROL_DATA, write.cause, 2)),
                    "FPGA_STATE.CONFIGURED", write.cause});
 }
 
@@ -105,20 +105,22 @@ void BoardControl::request_banks(const RegisterFile::Write& write) {
 void BoardControl::write_control(const RegisterFile::Write& write) {
   const auto byte = static_cast<std::uint8_t>(write.bits);
   check_configured(write);
-  if (file_[RC1000_BOARD_FPGA_RESET] != 0) {
-    flag(
-        recorder_,
-        {Rule::kNoDesign,
-         fmt::format("the control byte {:#04x} is lost, because the design is held in reset", byte),
-         "FPGA_RESET.ASSERT", write.cause, "write 0 to FPGA_RESET first"});
+  if (local_reset.read()) {
+    flag(recorder_,
+         {Rule::kNoDesign, "a control byte is lost, because the 9080 holds the design in reset",
+          "CNTRL.SOFTWARE_RESET", write.cause, "clear CNTRL.SOFTWARE_RESET first"});
+  } else if (file_[RC1000_BOARD_FPGA_RESET] != 0) {
+    flag(recorder_, {Rule::kNoDesign,
+                     fmt::format("the control byte {} is lost, because the design is held in reset",
+                                 value_text(byte, write.cause, 2)),
+                     "FPGA_RESET.ASSERT", write.cause, "write 0 to FPGA_RESET first"});
   }
   if (control_port.nb_put(byte)) return recorder_.blame(wire_of(control_port), write.cause);
-  flag(
-      recorder_,
-      {Rule::kControlPortOverrun,
-       fmt::format(
-           "the control byte {:#04x} is lost, because the FPGA had not taken the one before", byte),
-       "FPGA_STATE.CONTROL_FULL", write.cause});
+  flag(recorder_,
+       {Rule::kControlPortOverrun,
+        fmt::format("the control byte {} is lost, because the FPGA had not taken the one before",
+                    value_text(byte, write.cause, 2)),
+        "FPGA_STATE.CONTROL_FULL", write.cause});
 }
 
 std::uint32_t BoardControl::read_status() const {
@@ -148,7 +150,8 @@ std::uint32_t BoardControl::read_irq_pending() const {
 }
 
 void BoardControl::drive_outputs() {
-  const bool reset = (file_[RC1000_BOARD_FPGA_RESET] & RC1000_BOARD_FPGA_RESET_ASSERT) != 0;
+  const bool reset =
+      (file_[RC1000_BOARD_FPGA_RESET] & RC1000_BOARD_FPGA_RESET_ASSERT) != 0 || local_reset.read();
   if (reset) {
     empty(control_port);
     empty(status_port);

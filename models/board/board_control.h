@@ -23,6 +23,7 @@ class BoardControl : public sc_core::sc_module {
 
   tlm_utils::simple_target_socket<BoardControl> registers{"registers"};
   sc_core::sc_out<bool> interrupt{"interrupt"};
+  sc_core::sc_in<bool> local_reset{"local_reset"};  // acts as FPGA_RESET does
 
   sc_core::sc_out<Hertz> memory_clock{"memory_clock"};
   sc_core::sc_out<Hertz> core_clock{"core_clock"};

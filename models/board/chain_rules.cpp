@@ -11,14 +11,19 @@
 namespace rc1000::board {
 namespace {
 
-// A ring is legal, so long as its interrupts are served.
-constexpr Picoseconds kLongestUnserved = kSecond / 10;
+// How long a ring may run unserved: if the driver has asked for an interrupt, and if it has not.
+constexpr Picoseconds kLongestWithInterrupt = kSecond / 10;
+constexpr Picoseconds kLongestWithoutInterrupt = 10 * kSecond;
+constexpr unsigned kMostPolls = 100;
 
 constexpr std::uint32_t kWhereItIs = PLX9080_DMADPR_NEXT | PLX9080_DMADPR_IN_PCI;
 
 }  // namespace
 
-void ChainRules::fetching(std::uint32_t pointer, Picoseconds unserved) {
+ChainRules::ChainRules(Recorder& recorder, unsigned channel, const Cause& start, std::uint32_t mode)
+    : recorder_(&recorder), channel_(channel), start_(start), mode_(mode), served_at_(now()) {}
+
+void ChainRules::fetching(std::uint32_t pointer) {
   const std::uint32_t address = pointer & PLX9080_DMADPR_NEXT;
   if (loaded_ > 0 && address == 0) {
     complain(
@@ -34,21 +39,41 @@ void ChainRules::fetching(std::uint32_t pointer, Picoseconds unserved) {
              "DMADPR", "IN_PCI",
              "set PLX9080_DMADPR_IN_PCI in every pointer to a descriptor in host memory");
   }
-  look_for_a_ring(pointer & kWhereItIs, unserved);
+  look_for_a_ring(pointer & kWhereItIs);
 }
 
-void ChainRules::look_for_a_ring(std::uint32_t pointer, Picoseconds unserved) {
+void ChainRules::served() {
+  served_at_ = now();
+  has_been_served_ = true;
+  polls_ = 0;
+}
+
+void ChainRules::polled() {
+  if (ring_ && ++polls_ == kMostPolls && !has_been_served_ && !ring_interrupts_) flag_endless();
+}
+
+void ChainRules::timed_out() {
+  if (ring_ && !has_been_served_ && !ring_interrupts_) flag_endless();
+}
+
+void ChainRules::flag_endless() {
+  if (std::exchange(endless_, true)) return;
+  complain(Rule::kEndlessChain,
+           fmt::format("has come back to the descriptor at {:#010x}, and will never be done{}",
+                       mark_ & PLX9080_DMADPR_NEXT,
+                       ring_interrupts_ ? "; nobody serves the ring's interrupt" : ""),
+           "DMADPR", "LAST");
+}
+
+void ChainRules::look_for_a_ring(std::uint32_t pointer) {
   if (endless_) return;
   if (loaded_ > marked_at_ && pointer == mark_) {
     ring_ = true;
-    endless_ = !interrupts_since_mark_ || unserved > kLongestUnserved;
-    if (endless_) {
-      complain(Rule::kEndlessChain,
-               fmt::format("has come back to the descriptor at {:#010x}, and will never be done{}",
-                           pointer & PLX9080_DMADPR_NEXT,
-                           interrupts_since_mark_ ? "; nobody serves the ring's interrupt" : ""),
-               "DMADPR", "LAST");
-    }
+    ring_interrupts_ = interrupts_since_mark_;
+    const bool is_awaited =
+        ring_interrupts_ || polls_ >= kMostPolls || (mode_ & PLX9080_DMAMODE_DONE_INTERRUPT) != 0;
+    if (now() - served_at_ > (is_awaited ? kLongestWithInterrupt : kLongestWithoutInterrupt))
+      return flag_endless();
   }
   if (loaded_ != 0 && !std::has_single_bit(loaded_)) return;
   mark_ = pointer;
@@ -68,7 +93,7 @@ void ChainRules::loaded(std::uint32_t pointer, const plx9080_descriptor& descrip
              has(fmt::format("has a count of {:#x}, too much for 23 bits", descriptor.bytes)),
              "DMASIZ", "BYTES",
              "split the block; the words are bus address, local address, count and next");
-  } else if (descriptor.bytes == 0 && !counts_are_cleared_) {
+  } else if (descriptor.bytes == 0 && (mode_ & PLX9080_DMAMODE_CLEAR_COUNT) == 0) {
     complain(Rule::kBadDescriptor, has("has a count of zero"), "DMASIZ", "BYTES",
              "fill in every descriptor before the start, and align each to 16 bytes");
   } else if (descriptor.local_address < RC1000_CARD_LOCAL_BOARD && end > RC1000_CARD_LOCAL_BOARD) {

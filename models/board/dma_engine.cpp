@@ -38,10 +38,11 @@ unsigned to_page_end(std::uint32_t address) {
 }  // namespace
 
 DmaEngine::DmaEngine(const sc_core::sc_module_name& name, const Chip& chip, Hertz local_clock,
-                     const DmaFaults::Plan& faults, Recorder& recorder)
+                     const DmaFaults::Plan& faults, DoneAddress done_address, Recorder& recorder)
     : sc_module(name),
       chip_(chip),
       local_clock_(local_clock),
+      done_address_(done_address),
       recorder_(recorder),
       faults_(faults, recorder),
       probes_{{{recorder, std::string(chip.function.name()) + ".dma0"},
@@ -74,8 +75,13 @@ void DmaEngine::reset() {
 }
 
 void DmaEngine::raise_interrupt(unsigned channel) {
-  Channel& state = channels_[channel];
-  if (!std::exchange(state.interrupt, true)) state.interrupted_at = now();
+  channels_[channel].interrupt = true;
+}
+
+void DmaEngine::note_timeout() {
+  for (Channel& state : channels_) {
+    if (state.running && state.rules) state.rules->timed_out();
+  }
 }
 
 bool DmaEngine::has_work(unsigned channel) const {
@@ -128,7 +134,7 @@ void DmaEngine::fetch_descriptor(unsigned channel) {
   plx9080_descriptor descriptor{};
   probes_[channel].fetching();
   Channel& state = channels_[channel];
-  state.rules->fetching(pointer, state.interrupt ? now() - state.interrupted_at : 0);
+  state.rules->fetching(pointer);
   if ((pointer & PLX9080_DMADPR_IN_PCI) != 0) {
     if (!on_pci(channel, tlm::TLM_READ_COMMAND, address, &descriptor, sizeof descriptor,
                 Extent::kWhole) ||
@@ -189,6 +195,7 @@ void DmaEngine::move_burst(unsigned channel) {
 void DmaEngine::begin_block(unsigned channel) {
   probes_[channel].loaded(position(channel),
                           (reg(channel, PLX9080_DMADPR0) & PLX9080_DMADPR_TO_PCI) != 0);
+  channels_[channel].block_start = reg(channel, PLX9080_DMAPADR0);
   channels_[channel].strike = faults_.draw(reg(channel, PLX9080_DMASIZ0));
   chip_.function.risk_removal(probes_[channel].cause());
 }
@@ -248,6 +255,8 @@ void DmaEngine::end_block(unsigned channel) {
 void DmaEngine::finish(unsigned channel) {
   Channel& state = channels_[channel];
   probes_[channel].stopped(state.aborting ? "aborted by the host" : nullptr);
+  if (!state.aborting && done_address_ == DoneAddress::kStartOfBlock)
+    reg(channel, PLX9080_DMAPADR0) = state.block_start;
   state.running = false;
   state.aborting = false;
   if ((reg(channel, PLX9080_DMAMODE0) & PLX9080_DMAMODE_DONE_INTERRUPT) != 0) {
@@ -287,7 +296,7 @@ bool DmaEngine::on_pci(unsigned channel, tlm::tlm_command command, std::uint32_t
     state.running = false;
     state.aborting = false;
   }
-  last_abort_ = {channel, request_.transaction.retried_out};
+  last_abort_ = {channel, request_.transaction.retried_out, true};
   chip_.changed.notify(sc_core::SC_ZERO_TIME);
   chip_.function.flag_abort(
       request_, fmt::format("DMA channel {}{}", channel, fetches ? ", fetching a descriptor," : ""),

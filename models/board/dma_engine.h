@@ -44,10 +44,13 @@ class DmaEngine : public sc_core::sc_module {
   struct Abort {
     unsigned channel = 0;
     bool by_retries = false;
+    bool has_happened = false;
   };
+  // What DMAPADR holds when a channel has finished.
+  enum class DoneAddress { kStartOfBlock, kEndOfBlock };
 
   DmaEngine(const sc_core::sc_module_name& name, const Chip& chip, Hertz local_clock,
-            const DmaFaults::Plan& faults, Recorder& recorder);
+            const DmaFaults::Plan& faults, DoneAddress done_address, Recorder& recorder);
 
   // The channel's interrupt is pending, and where its DMAMODE sends it.
   bool interrupt(unsigned channel) const { return channels_[channel].interrupt; }
@@ -66,6 +69,9 @@ class DmaEngine : public sc_core::sc_module {
     return channels_[channel].false_start;
   }
 
+  // A wait of the host's has timed out, which a ring may explain.
+  void note_timeout();
+
   // Stops both channels at once.
   void reset();
 
@@ -77,8 +83,8 @@ class DmaEngine : public sc_core::sc_module {
     bool aborting = false;
     bool interrupt = false;
     bool needs_descriptor = false;
-    std::uint32_t descriptor = 0;  // DMADPR as it pointed at the present block
-    Picoseconds interrupted_at = 0;
+    std::uint32_t descriptor = 0;   // DMADPR as it pointed at the present block
+    std::uint32_t block_start = 0;  // on the bus
     std::optional<ChainRules> rules;
     std::optional<Cause> false_start;
 
@@ -94,6 +100,7 @@ class DmaEngine : public sc_core::sc_module {
   void write_csr(unsigned channel, const RegisterFile::Write& write);
   void start(unsigned channel, const Cause& cause);
   void check_mastering(unsigned channel, const Cause& cause);
+  void check_other_channel(const RegisterFile::Write& write);
   void check_idle(unsigned channel, const std::string& place, const Cause& cause);
 
   void raise_interrupt(unsigned channel);
@@ -121,6 +128,7 @@ class DmaEngine : public sc_core::sc_module {
 
   Chip chip_;
   Clock local_clock_;
+  DoneAddress done_address_;
   Recorder& recorder_;
   DmaFaults faults_;
   std::array<Channel, kChannels> channels_;

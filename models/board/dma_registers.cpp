@@ -30,6 +30,10 @@ void DmaEngine::attach_registers(unsigned channel) {
     return (chip_.registers[csr] & PLX9080_DMACSR_ENABLE) |
            flag_if(!channels_[channel].running, PLX9080_DMACSR_DONE);
   });
+  chip_.registers.on_read(csr, [this, channel] {
+    Channel& state = channels_[channel];
+    if (state.running && state.rules) state.rules->polled();
+  });
   chip_.registers.on_preview(csr, [this, channel](const auto& write, Preview& preview) {
     preview.starts_dma = asks_to_start(write);
     if (preview.starts_dma) check_mastering(channel, write.cause);
@@ -38,6 +42,9 @@ void DmaEngine::attach_registers(unsigned channel) {
     chip_.registers.on_write(offset_for(channel, offset),
                              [this, channel, place = fmt::format("{}{}", stem, channel)](
                                  const auto& write) { check_idle(channel, place, write.cause); });
+    chip_.registers.on_read(offset_for(channel, offset), [this, channel] {
+      if (auto& rules = channels_[channel].rules) rules->served();
+    });
   }
 }
 
@@ -48,7 +55,11 @@ std::uint32_t& DmaEngine::reg(unsigned channel, std::uint32_t offset) const {
 void DmaEngine::write_csr(unsigned channel, const RegisterFile::Write& write) {
   Channel& state = channels_[channel];
   const bool enable = (write.bits & PLX9080_DMACSR_ENABLE) != 0;
-  if ((write.bits & PLX9080_DMACSR_CLEAR_INTERRUPT) != 0) state.interrupt = false;
+  if (channel == 1) check_other_channel(write);
+  if ((write.bits & PLX9080_DMACSR_CLEAR_INTERRUPT) != 0) {
+    state.interrupt = false;
+    if (state.rules) state.rules->served();
+  }
   if ((write.bits & PLX9080_DMACSR_ABORT) != 0 && !enable && state.running) state.aborting = true;
   if (asks_to_start(write)) {
     check_idle(channel, fmt::format("DMACSR{}.START", channel), write.cause);
@@ -69,8 +80,7 @@ void DmaEngine::start(unsigned channel, const Cause& cause) {
   state.false_start.reset();
   state.needs_descriptor = (mode & PLX9080_DMAMODE_CHAIN) != 0;
   probes_[channel].started(cause, state.needs_descriptor);
-  state.rules.emplace(recorder_, channel, latest_run(channel),
-                      (mode & PLX9080_DMAMODE_CLEAR_COUNT) != 0);
+  state.rules.emplace(recorder_, channel, latest_run(channel), mode);
   check_mastering(channel, cause);
   if (state.needs_descriptor) return;
   state.rules->check_block(reg(channel, PLX9080_DMASIZ0));
@@ -84,6 +94,19 @@ void DmaEngine::check_mastering(unsigned channel, const Cause& cause) {
                                "move a byte",
                                channel),
                    "COMMAND.MASTER", cause});
+}
+
+// A word written to DMACSR0 reaches DMACSR1 too, which is right only if the driver keeps its
+// ENABLE.
+void DmaEngine::check_other_channel(const RegisterFile::Write& write) {
+  const bool has_started_the_other =
+      write.cause.call != 0 && latest_run(0).call == write.cause.call;
+  const bool pauses = (write.before & PLX9080_DMACSR_ENABLE) != 0 && write.bits == 0;
+  if (!has_started_the_other || !pauses || !channels_[1].running) return;
+  flag(recorder_, {Rule::kWrongWidth,
+                   "the write that starts DMA channel 0 also reaches DMACSR1, and pauses channel 1",
+                   "DMACSR1.ENABLE", write.cause,
+                   "use an access of 8 bits, or write DMACSR1 back as it was read"});
 }
 
 void DmaEngine::check_idle(unsigned channel, const std::string& place, const Cause& cause) {

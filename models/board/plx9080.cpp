@@ -1,5 +1,6 @@
 #include "models/board/plx9080.h"
 
+#include <fmt/core.h>
 #include <rc1000/card.h>
 #include <rc1000/regs/plx9080.h>
 
@@ -37,8 +38,8 @@ Plx9080::Plx9080(const sc_core::sc_module_name& name, const Params& params, Reco
       registers_(plx9080_table::kRegisters, kRegisterWindowBytes,
                  recorder.track(this->name(), "register")),
       dma_("dma_engine", {*this, registers_, local, changed_, local_watcher_}, params.local_clock,
-           params.dma_faults, recorder) {
-  registers_.check_as("the PLX 9080 (BAR0)", recorder);
+           params.dma_faults, params.done_address, recorder) {
+  registers_.check_as("the PLX 9080 (BAR0)", recorder, RegisterFile::Rigour::kAnyWidth);
   local_registers.register_b_transport(this, &Plx9080::local_side_transport);
 
   registers_.alias(PLX9080_MBOX0_ALIAS, PLX9080_MBOX0);
@@ -50,6 +51,9 @@ Plx9080::Plx9080(const sc_core::sc_module_name& name, const Params& params, Reco
   registers_.compute(PLX9080_INTCSR, [this] { return read_intcsr(); });
   registers_.compute(PLX9080_CNTRL, [this] {
     return registers_[PLX9080_CNTRL] | flag_if(user_in.read(), PLX9080_CNTRL_USER_IN);
+  });
+  registers_.on_write(PLX9080_CNTRL, [this](const RegisterFile::Write& write) {
+    if ((write.bits & ~write.before & PLX9080_CNTRL_RELOAD) != 0) reload_local_configuration();
   });
 
   SC_METHOD(drive_outputs);
@@ -97,6 +101,9 @@ void Plx9080::bar_transport(unsigned bar, tlm::tlm_generic_payload& payload,
     }
     payload.set_address(offset);
     payload.set_dmi_allowed(false);
+  } else if (auto* transaction = payload.get_extension<pci::Transaction>()) {
+    transaction->refusal.reason = fmt::format("its local space is disabled: LAS{}BA.ENABLE is 0",
+                                              bar == RC1000_CARD_BAR_SRAM ? 0 : 1);
   }
   // The chip has claimed the access, so whatever goes wrong behind it is a target abort.
   if (!payload.is_response_ok() || (window & PLX9080_LASBA_ENABLE) == 0) {
@@ -105,7 +112,11 @@ void Plx9080::bar_transport(unsigned bar, tlm::tlm_generic_payload& payload,
 }
 
 unsigned Plx9080::bar_debug(unsigned bar, tlm::tlm_generic_payload& payload) {
-  if (bar == RC1000_CARD_BAR_PLX) return registers_.debug(payload);
+  if (bar == RC1000_CARD_BAR_PLX) {
+    const unsigned bytes = registers_.debug(payload);
+    if (payload.is_write()) changed_.notify(sc_core::SC_ZERO_TIME);
+    return bytes;
+  }
   const std::uint64_t offset = payload.get_address();
   payload.set_address((window_register(bar) & PLX9080_LASBA_BASE) + offset);
   const unsigned bytes = local->transport_dbg(payload);
@@ -129,14 +140,21 @@ void Plx9080::access_registers(tlm::tlm_generic_payload& payload) {
   if (payload.is_write() || from_local_side_) changed_.notify(sc_core::SC_ZERO_TIME);
 }
 
-void Plx9080::hold_in_reset() {
+void Plx9080::reset_registers(std::uint32_t first, std::uint32_t last) {
   for (const Register& description : plx9080_table::kRegisters) {
-    const std::uint32_t offset = description.offset;
-    const bool kept = offset == PLX9080_CNTRL || offset == PLX9080_MBOX0_ALIAS ||
-                      offset == PLX9080_MBOX1_ALIAS ||
-                      (offset >= PLX9080_MBOX0 && offset <= PLX9080_MBOX7);
-    if (!kept) registers_[offset] = description.reset;
+    if (description.offset >= first && description.offset <= last)
+      registers_[description.offset] = description.reset;
   }
+}
+
+void Plx9080::reload_local_configuration() {
+  reset_registers(PLX9080_LAS0RR, PLX9080_DMCFGA);
+  reset_registers(PLX9080_LAS1RR, PLX9080_LBRD1);
+}
+
+void Plx9080::hold_in_reset() {
+  reload_local_configuration();
+  reset_registers(PLX9080_DMAMODE0, PLX9080_QSR);
   dma_.reset();
 }
 
@@ -147,12 +165,11 @@ std::uint32_t Plx9080::read_intcsr() const {
                         flag_if(local_interrupt_in.read(), PLX9080_INTCSR_LOCAL_INPUT) |
                         flag_if(dma_.interrupt(0), PLX9080_INTCSR_DMA0) |
                         flag_if(dma_.interrupt(1), PLX9080_INTCSR_DMA1);
-  if (received_abort()) {
-    value |= PLX9080_INTCSR_PCI_ABORT;
-    value &= ~(PLX9080_INTCSR_NOT_DMA0 << dma_.last_abort().channel);
-    value &= ~flag_if(dma_.last_abort().by_retries, PLX9080_INTCSR_NOT_RETRIES);
+  if (const DmaEngine::Abort& abort = dma_.last_abort(); abort.has_happened) {
+    value &= ~(PLX9080_INTCSR_NOT_DMA0 << abort.channel);
+    value &= ~flag_if(abort.by_retries, PLX9080_INTCSR_NOT_RETRIES);
   }
-  return value;
+  return value | flag_if(received_abort(), PLX9080_INTCSR_PCI_ABORT);
 }
 
 void Plx9080::drive_outputs() {
@@ -188,6 +205,7 @@ void Plx9080::drive_outputs() {
   drive_interrupt(demand);
   local_interrupt_out.write(to_local && (intcsr & PLX9080_INTCSR_LOCAL_ENABLE) != 0);
   user_out.write((registers_[PLX9080_CNTRL] & PLX9080_CNTRL_USER_OUT) != 0);
+  local_reset.write((registers_[PLX9080_CNTRL] & PLX9080_CNTRL_SOFTWARE_RESET) != 0);
 }
 
 }  // namespace rc1000::board

@@ -22,6 +22,7 @@ class Plx9080 : public pci::Function {
     Hertz local_clock = 0;
     Faults faults;
     DmaFaults::Plan dma_faults;
+    DmaEngine::DoneAddress done_address = DmaEngine::DoneAddress::kStartOfBlock;
   };
 
   tlm_utils::simple_initiator_socket<Plx9080> local{"local"};
@@ -31,9 +32,11 @@ class Plx9080 : public pci::Function {
   sc_core::sc_out<bool> local_interrupt_out{"local_interrupt_out"};
   sc_core::sc_in<bool> user_in{"user_in"};
   sc_core::sc_out<bool> user_out{"user_out"};
+  sc_core::sc_out<bool> local_reset{"local_reset"};
 
   Plx9080(const sc_core::sc_module_name& name, const Params& params, Recorder& recorder);
 
+  DmaEngine& dma_engine() { return dma_; }
   const DmaEngine& dma_engine() const { return dma_; }
 
   // Is told of each access that the chip makes on the local bus.
@@ -51,6 +54,8 @@ class Plx9080 : public pci::Function {
 
   void add_mailbox(unsigned number);
   void add_doorbell(std::uint32_t offset, bool rung_from_local_side);
+  void reset_registers(std::uint32_t first, std::uint32_t last);
+  void reload_local_configuration();
   void hold_in_reset();
   std::uint32_t read_intcsr() const;
   void drive_outputs();

@@ -55,7 +55,7 @@ Logic::Effects BoardDesign::step(Picoseconds now) {
   news_at_ = kNever;
   sram_.report_findings(last_control_);
   if (failure_.empty()) return publish(now);
-  report_fault(around_.recorder, rtl_.design(), failure_);
+  report_fault(around_.recorder, rtl_.design(), failure_, last_control_);
   halt(now);
   return {};
 }
@@ -109,6 +109,12 @@ Edge BoardDesign::next_effect(Picoseconds now, Picoseconds steady_until) {
   }
   if (news_at_ != kNever) return news_at_;
   return reached_ > now ? clock.edge_after(reached_ - 1) : edge + 1;
+}
+
+void BoardDesign::finish() {
+  rtl_.finish();
+  if (!halted_ && rtl_.error() != nullptr)
+    report_fault(around_.recorder, rtl_.design(), rtl_.error(), last_control_);
 }
 
 void BoardDesign::halt(Picoseconds now) {

@@ -31,6 +31,7 @@ class BoardDesign final : public Logic {
   bool at_rest() const override { return halted_ || shown_.resting != 0; }
   bool halted() const override { return halted_; }
   void halt(Picoseconds now) override;
+  void finish() override;
 
  private:
   bool has_news() const;

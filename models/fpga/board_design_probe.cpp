@@ -24,7 +24,7 @@ void BoardDesignProbe::loaded(const Design& design, std::uint64_t seed, Picoseco
   signals_.declare(design);
   showing_ = true;
   if (waveform_.armed() && signals_.shows_edges())
-    follower_.emplace(design, rc1000_environment{seed});
+    follower_.emplace(design, rc1000_environment{.seed = seed, .is_replica = 1});
   lag_.reached = reached_ = now;
 }
 
@@ -45,13 +45,20 @@ Picoseconds BoardDesignProbe::clock(Instance& rtl, rc1000_board_pins& pins, cons
   reached_ = follower_ ? lead(rtl, stretch, sram, flags) : show(rtl, stretch, sram, flags);
   pins = stretch.pins;
 
-  const bool failed = rtl.error() != nullptr;
-  if (failed) waveform_.fire(trigger::kDiagnostic, reached_);
+  if (rtl.error() != nullptr) {
+    waveform_.fire(trigger::kDiagnostic, reached_);
+    unloaded();
+  }
+  settle();
+  return reached_;
+}
+
+void BoardDesignProbe::settle() {
+  if (!showing_) return;
   follow(!waveform_.armed());
   lag_.reached = earlier_by(reached_, waveform_.armed() ? waveform_.options().before : 0);
-  if (failed || reached_ > waveform_.shown().to) unloaded();
+  if (reached_ > waveform_.shown().to) unloaded();
   if (reached_ >= waveform_.shown().from) recorder_.tick();
-  return reached_;
 }
 
 Picoseconds BoardDesignProbe::lead(Instance& rtl, Stretch& stretch, const rc1000_sram& sram,

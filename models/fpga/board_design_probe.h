@@ -22,6 +22,8 @@ class BoardDesignProbe {
   void loaded(const Design& design, std::uint64_t seed, Picoseconds now);
   // Before the running instance is destroyed, or when it will run no more.
   void unloaded();
+  // Writes the buffered pre-trigger cycles to the waveform, if the trigger has fired.
+  void settle();
 
   // In place of rtl.clock(). It may stop sooner.
   Picoseconds clock(Instance& rtl, rc1000_board_pins& pins, const rc1000_sram& sram,

@@ -46,6 +46,7 @@ class CoreDomain final : public Engine {
   // shell_checker.sv makes the same checks.
   std::string failure() const override;
   void halt() override { halted_ = true; }
+  void finish() override { datapath_.finish(); }
 
  private:
   enum class Message { kNone, kEnterReset, kLeaveReset, kKey, kCounter };

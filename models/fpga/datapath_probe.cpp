@@ -29,7 +29,8 @@ DatapathProbe::DatapathProbe(Recorder& recorder, RtlSignals& signals, const Cloc
 void DatapathProbe::loaded(const Design& design, std::uint64_t seed, Picoseconds now) {
   signals_.declare(design);
   active_ = true;
-  if (waveform_.armed()) follower_.emplace(design, rc1000_environment{seed});
+  if (waveform_.armed())
+    follower_.emplace(design, rc1000_environment{.seed = seed, .is_replica = 1});
   lag_.reached = reached_ = now;
 }
 

@@ -77,10 +77,18 @@ Design load_design(const std::filesystem::path& file) {
   if (!std::filesystem::exists(file, ignored)) throw refuse("does not exist");
   if (!std::filesystem::is_regular_file(file, ignored)) throw refuse("is not a regular file");
 
+  if (const auto ending = file.extension(); ending == ".v" || ending == ".sv") {
+    throw refuse(fmt::format(
+        "is Verilog source; build it first, with `rc1000 design build {} --top MODULE --out {}`",
+        file.string(), std::filesystem::path(file).replace_extension(".so").string()));
+  }
   if (is_cut_short(file)) throw refuse("is cut short; copy or build it again");
 
   void* handle = dlopen(spelling_of(file).c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (handle == nullptr) throw refuse(fmt::format("cannot be loaded ({})", dlerror()));
+  if (handle == nullptr) {
+    throw refuse(
+        fmt::format("cannot be loaded ({}); `rc1000 design build` makes design files", dlerror()));
+  }
   const auto loaded = std::make_shared<Loaded>();
   loaded->library.reset(handle, dlclose);
 

@@ -36,6 +36,10 @@ class Instance {
 
   const rc1000_design& design() const { return *design_; }
   const char* error() const { return design_->error(handle_); }
+  // A design file of release 0.1.0 cannot run its final blocks.
+  void finish() {
+    if (design_->finish != nullptr) design_->finish(handle_);
+  }
   void watch(const rc1000_signal_sink* sink) { design_->watch(handle_, sink); }
   std::uint64_t clock(rc1000_datapath_ports& ports, std::uint64_t edges, std::uint32_t flags = 0) {
     return design_->clock_datapath(handle_, &ports, edges, flags);

@@ -38,6 +38,8 @@ class Engine {
   // What has gone wrong with the datapath, or nothing.
   virtual std::string failure() const = 0;
   virtual void halt() = 0;
+  // Runs the RTL's final blocks.
+  virtual void finish() {}
 };
 
 }  // namespace rc1000::fpga

@@ -43,9 +43,12 @@ void check_access_time(Recorder& recorder, Hertz memory_clock, unsigned access_c
                     access_cycles)});
 }
 
-void report_fault(Recorder& recorder, const rc1000_design& design, std::string_view reason) {
-  flag(recorder,
-       {Rule::kDesignFault, fmt::format("the design {} has stopped: {}", design.name, reason)});
+void report_fault(Recorder& recorder, const rc1000_design& design, std::string_view reason,
+                  const Cause& last_command) {
+  flag(recorder, {Rule::kDesignFault,
+                  fmt::format("the design {} has stopped: {}", design.name, reason),
+                  {},
+                  {.id = last_command.id, .thread = last_command.thread}});
 }
 
 }  // namespace rc1000::fpga

@@ -17,6 +17,8 @@ unsigned least_access_cycles(Hertz memory_clock);
 void check_core_clock(Recorder& recorder, const rc1000_design& design, Hertz core_clock);
 void check_access_time(Recorder& recorder, Hertz memory_clock, unsigned access_cycles);
 
-void report_fault(Recorder& recorder, const rc1000_design& design, std::string_view reason);
+// No line of the host is cited, but the thread that sent the last command gets the error.
+void report_fault(Recorder& recorder, const rc1000_design& design, std::string_view reason,
+                  const Cause& last_command);
 
 }  // namespace rc1000::fpga

@@ -14,15 +14,6 @@
 #include "traces/units.h"
 
 namespace rc1000::fpga {
-namespace {
-
-rc1000_environment environment_for(Fpga::Params& params) {
-  return {params.seed, &params.print, [](void* context, const char* text) {
-            if (const auto& to = *static_cast<std::function<void(const char*)>*>(context)) to(text);
-          }};
-}
-
-}  // namespace
 
 Fpga::Fpga(const sc_core::sc_module_name& name, Params params, Recorder& recorder)
     : sc_module(name),
@@ -30,9 +21,10 @@ Fpga::Fpga(const sc_core::sc_module_name& name, Params params, Recorder& recorde
       recorder_(recorder),
       configurations_(recorder.track(this->name(), "configuration")),
       configured_(recorder.signal(std::string(this->name()) + ".configured")),
-      probes_(recorder, this->name(), clocks_, [this] { catch_up_for_waveform(); }),
-      surroundings_{clocks_,           {},          recorder, probes_, environment_for(params_),
-                    params_.shortcuts, params_.fast} {
+      probes_(recorder, this->name(), clocks_, [this] { catch_up(); }),
+      surroundings_{
+          clocks_,           {},          recorder, probes_, rtl_output_.environment(params_.seed),
+          params_.shortcuts, params_.fast} {
   for (unsigned bank = 0; bank < banks.size(); ++bank) {
     surroundings_.banks[bank] = &banks[bank];
     if (!params_.shortcuts) banks[bank].forbid_dmi();
@@ -62,6 +54,7 @@ void Fpga::configure(const Design& design, const Cause& cause) {
   if (logic_) {
     inside_logic_ = true;
     exchange_bytes();
+    if (!finished_) logic_->finish();
     logic_->halt(now());
     if (probes_.datapath) probes_.datapath->unloaded();
     logic_.reset();
@@ -76,6 +69,7 @@ void Fpga::configure(const Design& design, const Cause& cause) {
   follow_clocks();
   design_ = design;
   inputs_ = {};
+  finished_ = false;
   if (design->kind == RC1000_DESIGN_BOARD) {
     logic_ = std::make_unique<BoardDesign>(design, surroundings_, now());
   } else {
@@ -88,6 +82,13 @@ void Fpga::configure(const Design& design, const Cause& cause) {
   wait_until(end);
   last_exchange_ = now();
   reconfigured_.notify(sc_core::SC_ZERO_TIME);
+}
+
+void Fpga::finish() {
+  if (inside_logic_ || !logic_ || finished_) return;
+  catch_up();
+  finished_ = true;
+  logic_->finish();
 }
 
 void Fpga::step() {
@@ -205,10 +206,12 @@ void Fpga::sleep() {
 }
 
 // This stops short of the present, whose edges are the process's own to act on.
-void Fpga::catch_up_for_waveform() {
-  if (inside_logic_ || !logic_ || now() <= stepped_) return;
+void Fpga::catch_up() {
+  if (inside_logic_ || !logic_) return;
   inside_logic_ = true;
-  logic_->run_through(now() - 1);
+  if (!finished_ && now() > stepped_) logic_->run_through(now() - 1);
+  if (probes_.datapath) probes_.datapath->settle();
+  if (probes_.board_design) probes_.board_design->settle();
   inside_logic_ = false;
 }
 
@@ -225,7 +228,8 @@ std::string Fpga::describe() const {
   if (reset.read()) return design + "is held in reset";
   std::string text = design + (logic_->at_rest() ? "is idle" : "is running");
   if (std::uint8_t byte = 0; control->nb_peek(byte)) {
-    text += fmt::format(", has not taken the control byte {:#04x}", byte);
+    text += ", has not taken the control byte " +
+            value_text(byte, recorder_.cause_on(wire_of(control)), 2);
   }
   if (const unsigned awaited = bank_request.read() & ~bank_grant.read()) {
     text += fmt::format(", waits for the banks {:#x}, which the host holds", awaited);

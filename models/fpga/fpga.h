@@ -18,6 +18,7 @@
 #include "models/fpga/logic.h"
 #include "models/fpga/probes.h"
 #include "models/fpga/refusal_watch.h"
+#include "models/fpga/rtl_output.h"
 #include "traces/recorder.h"
 
 namespace rc1000::fpga {
@@ -56,6 +57,9 @@ class Fpga : public sc_core::sc_module {
 
   // Replaces the design. Blocks for the configuration time, at whose end comes the design's reset.
   void configure(const Design& design, const Cause& cause = {});
+  // Ends the design's simulation: runs its final blocks, and reports a failure that is still
+  // unreported. The design then does no more.
+  void finish();
   bool is_configuring() const { return configuring_; }
 
   // Gives a design's signals their place in the waveform before it is loaded.
@@ -79,6 +83,7 @@ class Fpga : public sc_core::sc_module {
   SC_HAS_PROCESS(Fpga);
 
   void end_of_elaboration() override;
+  void end_of_simulation() override { finish(); }
   void step();
   void exchange_bytes();
   void follow_clocks();
@@ -88,7 +93,7 @@ class Fpga : public sc_core::sc_module {
   void enforce_silence_limit();
   void drive_outputs();
   void sleep();
-  void catch_up_for_waveform();
+  void catch_up();
 
   Params params_;
   Recorder& recorder_;
@@ -96,6 +101,7 @@ class Fpga : public sc_core::sc_module {
   Track configurations_;
   Signal configured_;
   Probes probes_;
+  RtlOutput rtl_output_{recorder_, params_.print};
   Surroundings surroundings_;
 
   InputRegisters inputs_;
@@ -103,6 +109,7 @@ class Fpga : public sc_core::sc_module {
   Design design_;
   std::unique_ptr<Logic> logic_;
   bool configuring_ = false;
+  bool finished_ = false;
   bool reset_asserted_ = false;
   Edge last_memory_reset_edge_ = 0;
   Edge last_core_reset_edge_ = 0;

@@ -159,6 +159,7 @@ void LaneProbe::gave(const std::uint8_t* data, Picoseconds time) {
   if (in_core_.empty()) return;
   blocks_.add_detail(run_, in_core_.front().time, time, [&] {
     Record record{.name = "block", .local_address = address_of(block), .bytes = RC1000_BLOCK_BYTES};
+    if (recorder_.redacts_data()) return record;
     record.details.add("in", hex_of(in_core_.front().data.data())).add("out", hex_of(data));
     return record;
   });

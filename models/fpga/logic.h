@@ -106,6 +106,8 @@ class Logic {
   // A halted design does no more until it is loaded again.
   virtual bool halted() const = 0;
   virtual void halt(Picoseconds now) = 0;
+  // Runs the RTL's final blocks, and reports any failure that has not been reported yet.
+  virtual void finish() = 0;
 };
 
 }  // namespace rc1000::fpga

@@ -33,20 +33,30 @@ void RtlSignals::declare(const Design& design) {
   design_ = &known_.emplace_back(Known{design});
   const rc1000_signal_sink sink{
       this,
-      [](void* context, std::uint32_t id, const char* path, std::uint32_t bits) {
-        RtlSignals& self = *static_cast<RtlSignals*>(context);
-        Known& known = *self.design_;
-        if (known.top.empty()) self.choose_scope(path);
-        if (known.nets.size() <= id) known.nets.resize(id + 1);
-        const auto net = self.waveform_.declare(
-            {.path = known.scope + path, .bits = bits, .in_rtl = true}, known.nets[id]);
-        if (!net) return;
-        known.nets[id] = net;
-        known.in_view = true;
+      // A design file of release 0.1.0 calls only this one.
+      [](void* self, std::uint32_t id, const char* path, std::uint32_t bits) {
+        static_cast<RtlSignals*>(self)->add({id, path, bits});
       },
-      [](void*, std::uint64_t, std::uint32_t) {},
-      [](void*, std::uint32_t, const std::uint32_t*) {}};
-  Instance(design).watch(&sink);
+      [](void*, std::uint64_t, std::uint32_t) {}, [](void*, std::uint32_t, const std::uint32_t*) {},
+      [](void* self, const rc1000_signal* signal) {
+        static_cast<RtlSignals*>(self)->add(*signal);
+      }};
+  Instance(design, {.is_replica = 1}).watch(&sink);
+}
+
+void RtlSignals::add(const rc1000_signal& signal) {
+  Known& known = *design_;
+  if (known.top.empty()) choose_scope(signal.path);
+  if (known.nets.size() <= signal.id) known.nets.resize(signal.id + 1);
+  traces::Declaration declaration{.path = known.scope + signal.path,
+                                  .bits = signal.bits,
+                                  .in_rtl = true,
+                                  .is_real = signal.is_real != 0};
+  if (signal.has_range != 0) declaration.range = {signal.left, signal.right};
+  const auto net = waveform_.declare(std::move(declaration), known.nets[signal.id]);
+  if (!net) return;
+  known.nets[signal.id] = net;
+  known.in_view = true;
 }
 
 // A design whose top module has the name of an earlier one's gets a scope of its own.
@@ -72,7 +82,8 @@ void RtlSignals::watch(Instance& instance, Picoseconds start, Dating dating) {
                                   if (const auto net = id < nets.size() ? nets[id] : std::nullopt) {
                                     self.waveform_.set(*net, self.instant_, words);
                                   }
-                                }};
+                                },
+                                [](void*, const rc1000_signal*) {}};
   instance.watch(&sink);
   watched_ = &instance;
 }

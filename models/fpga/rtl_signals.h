@@ -50,6 +50,7 @@ class RtlSignals {
     bool in_view = false;
   };
 
+  void add(const rc1000_signal& signal);
   void choose_scope(std::string_view first_path);
 
   traces::Waveform& waveform_;

@@ -63,6 +63,13 @@ void Shell::halt(Picoseconds now) {
   awake_ = false;
 }
 
+void Shell::finish() {
+  engine_->finish();
+  const std::string failure = engine_->failure();
+  if (!halted_ && !failure.empty())
+    report_fault(around_.recorder, *design_, failure, command_cause_);
+}
+
 void Shell::drive(const Inputs& inputs, Picoseconds now) {
   if (inputs.reset && !inputs_.reset) reset(now);
   if (inputs.reset != inputs_.reset) {
@@ -186,7 +193,7 @@ void Shell::inspect_datapath(Picoseconds now) {
   if (failure.empty()) return;
   halt(now);
   reply_.push_back(RC1000_SHELL_ERROR | RC1000_SHELL_DESIGN_FAULT);
-  report_fault(around_.recorder, *design_, failure);
+  report_fault(around_.recorder, *design_, failure, command_cause_);
 }
 
 }  // namespace rc1000::fpga

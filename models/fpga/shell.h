@@ -34,6 +34,7 @@ class Shell final : public Logic {
   bool at_rest() const override { return halted_ || (working_ == 0 && engine_->at_rest()); }
   bool halted() const override { return halted_; }
   void halt(Picoseconds now) override;
+  void finish() override;
 
  private:
   struct Timer {
@@ -77,6 +78,7 @@ class Shell final : public Logic {
   Edge released_at_ = kNever;  // the edge from which the reset pin is seen to be off
 
   std::vector<std::uint8_t> command_;  // as far as it has come
+  std::uint64_t secret_bytes_ = 0;     // bit n for its byte n
   bool command_complete_ = false;      // it is carried out at the next edge
   std::deque<std::uint8_t> reply_;     // no command is taken until this has gone out
   unsigned fifo_depth_ = 0;

@@ -5,35 +5,13 @@
 
 #include "models/base/bits.h"
 #include "models/fpga/shell.h"
+#include "models/fpga/shell_encoding.h"
 
 namespace rc1000::fpga {
 namespace {
 
 constexpr unsigned kAccepted = 0;
 constexpr std::uint32_t kBankBlocks = RC1000_CARD_BANK_BYTES / RC1000_BLOCK_BYTES;
-
-// Some commands carry an operand in their low four bits.
-unsigned operand_of(std::uint8_t first) {
-  return first & RC1000_SHELL_DETAIL;
-}
-unsigned opcode_of(std::uint8_t first) {
-  return first > RC1000_SHELL_DETAIL ? first & ~RC1000_SHELL_DETAIL : first;
-}
-
-// The bytes that follow a command's first.
-std::size_t argument_bytes(std::uint8_t first) {
-  switch (opcode_of(first)) {
-    case RC1000_SHELL_FIFO_DEPTH:
-    case RC1000_SHELL_ACCESS_CYCLES:
-      return 1;
-    case RC1000_SHELL_LOAD_KEY:
-      return operand_of(first) <= RC1000_KEY_256 ? RC1000_KEY_BYTES(operand_of(first)) : 0;
-    case RC1000_SHELL_ARM:
-      return RC1000_BLOCK_BYTES + RC1000_SHELL_COUNT_BYTES;
-    default:
-      return 0;
-  }
-}
 
 // In the words of shell_protocol.h.
 std::string name_of_command(std::uint8_t first) {
@@ -58,15 +36,22 @@ void Shell::take(std::uint8_t byte, Picoseconds now) {
   if (command_.empty()) {
     command_began_ = now;
     command_cause_ = inputs_.control_cause;
+    secret_bytes_ = 0;
   }
+  if (inputs_.control_cause.is_secret) secret_bytes_ |= std::uint64_t{1} << command_.size();
   command_.push_back(byte);
   command_complete_ = command_.size() > argument_bytes(command_.front());
 }
 
 void Shell::carry_out_command(Picoseconds now) {
   command_cause_ = commands_.add(command_cause_, [this] {
-    Record record{.name = name_of_command(command_.front()), .start = command_began_};
-    record.details.add("hex", fmt::format("{:02x}", fmt::join(command_, "")));
+    const auto is_secret = [this](std::size_t i) { return (secret_bytes_ >> i & 1U) != 0; };
+    Record record{.name = is_secret(0) ? "redacted" : name_of_command(command_.front()),
+                  .start = command_began_};
+    std::string hex;
+    for (std::size_t i = 0; i < command_.size(); ++i)
+      hex += is_secret(i) ? "xx" : fmt::format("{:02x}", command_[i]);
+    record.details.add("hex", hex);
     return record;
   });
   const unsigned error = halted_ ? RC1000_SHELL_DESIGN_FAULT : execute(command_, now);

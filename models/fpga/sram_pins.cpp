@@ -63,7 +63,9 @@ void SramPins::read(const rc1000_sram_pins& pins) const {
 void SramPins::commit(const rc1000_sram_pins& pins, Picoseconds time) {
   for (unsigned bank = 0; bank < RC1000_CARD_BANKS; ++bank) {
     if (!has_bit(pins.en, bank)) continue;
-    const Access access{pins.addr[bank], has_bit(pins.we, bank)};
+    const bool writes = has_bit(pins.we, bank);
+    const unsigned enables = pins.be >> (kEnablesPerBank * bank) & ((1U << kEnablesPerBank) - 1);
+    const Access access{pins.addr[bank], writes, writes ? enables : 0};
     if (!has_bit(connected_, bank)) {
       if (banks_[bank].trespass) continue;
       banks_[bank].trespass = access;
@@ -71,8 +73,7 @@ void SramPins::commit(const rc1000_sram_pins& pins, Picoseconds time) {
       continue;
     }
     if (access.writes) {
-      around_.banks[bank]->write_word(access.word, pins.wdata[bank],
-                                      pins.be >> (kEnablesPerBank * bank));
+      around_.banks[bank]->write_word(access.word, pins.wdata[bank], enables);
     }
     if (around_.written != nullptr) note_use(bank, access);
     if (watching_) watch(bank, access, time);
@@ -82,7 +83,8 @@ void SramPins::commit(const rc1000_sram_pins& pins, Picoseconds time) {
 void SramPins::note_use(unsigned number, const Access& access) {
   const std::uint64_t address =
       number * RC1000_CARD_BANK_BYTES + access.word * WrittenWords::kWordBytes;
-  if (access.writes) return around_.written->add(address);
+  if (access.writes && access.enables != 0) around_.written->add(address);
+  if (access.writes) return;
   if (around_.written->has(address) || std::exchange(banks_[number].has_read_noise, true)) return;
   banks_[number].noise = address;
   has_findings_ = true;
@@ -96,7 +98,8 @@ void SramPins::watch(unsigned number, const Access& access, Picoseconds time) {
     const Clock& clock = around_.clocks.memory;
     // Periods differ by a picosecond, and one cycle must begin exactly where the last ended.
     const Picoseconds start = clock.time_of(clock.edge_by(time) - 1);
-    around_.probes.work[number].accessed(access.word, access.writes, repeated, start, time);
+    around_.probes.work[number].accessed(access.word, access.writes, access.enables, repeated,
+                                         start, time);
   }
   if (repeated) return;
   const Picoseconds lasted = time - std::exchange(bank.last_began, time);

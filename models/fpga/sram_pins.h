@@ -33,6 +33,7 @@ class SramPins {
   struct Access {
     std::uint32_t word = UINT32_MAX;
     bool writes = false;
+    unsigned enables = 0;  // of a write
 
     bool operator==(const Access&) const = default;
   };

@@ -3,6 +3,7 @@
 #include <rc1000/card.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace rc1000::fpga {
 namespace {
@@ -26,7 +27,7 @@ std::uint64_t WorkProbe::address_of(std::uint32_t word) const {
 
 Cause WorkProbe::began(Picoseconds time, const Cause& cause) {
   began_ = time;
-  words_read_ = words_written_ = 0;
+  bytes_read_ = bytes_written_ = 0;
   lowest_ = UINT32_MAX;
   highest_ = 0;
   work_ = track_.add(cause, [time] { return Record{.name = "work", .start = time}; });
@@ -35,23 +36,29 @@ Cause WorkProbe::began(Picoseconds time, const Cause& cause) {
   return work_;
 }
 
-void WorkProbe::accessed(std::uint32_t word, bool writes, bool repeated, Picoseconds start,
-                         Picoseconds end) {
-  if (!repeated) ++(writes ? words_written_ : words_read_);
-  lowest_ = std::min(lowest_, word);
-  highest_ = std::max(highest_, word);
-  if (bank_watcher_) bank_watcher_({work_, writes, address_of(word), kSramWordBytes, start, end});
+void WorkProbe::accessed(std::uint32_t word, bool writes, unsigned enables, bool repeated,
+                         Picoseconds start, Picoseconds end) {
+  constexpr unsigned kWholeWord = (1U << kSramWordBytes) - 1;
+  const unsigned touched = writes ? enables : kWholeWord;
+  if (!repeated) (writes ? bytes_written_ : bytes_read_) += std::popcount(touched);
+  if (touched != 0) {
+    lowest_ = std::min<std::uint32_t>(lowest_, word * kSramWordBytes + std::countr_zero(touched));
+    highest_ =
+        std::max<std::uint32_t>(highest_, word * kSramWordBytes + std::bit_width(touched) - 1);
+  }
+  MemoryAccess access{work_, writes, address_of(word), kSramWordBytes, start, end};
+  if (touched != kWholeWord) access.byte_enables = touched;
+  if (bank_watcher_) bank_watcher_(access);
 }
 
 void WorkProbe::describe() const {
   Record* record = track_.find(work_);
   if (record == nullptr) return;
   record->details = {};
-  record->details.add("bytes_read", words_read_ * kSramWordBytes)
-      .add("bytes_written", words_written_ * kSramWordBytes);
+  record->details.add("bytes_read", bytes_read_).add("bytes_written", bytes_written_);
   if (lowest_ > highest_) return;
-  record->local_address = address_of(lowest_);
-  record->bytes = (highest_ - lowest_ + 1) * kSramWordBytes;
+  record->local_address = address_of(0) + lowest_;
+  record->bytes = highest_ - lowest_ + 1;
 }
 
 void WorkProbe::ended(Picoseconds time) {

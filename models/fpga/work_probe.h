@@ -18,7 +18,8 @@ class WorkProbe {
   // Returns the work, as a cause.
   Cause began(Picoseconds time, const Cause& cause);
   // One cycle of the memory clock. An access that takes several is `repeated` after its first.
-  void accessed(std::uint32_t word, bool writes, bool repeated, Picoseconds start, Picoseconds end);
+  void accessed(std::uint32_t word, bool writes, unsigned enables, bool repeated, Picoseconds start,
+                Picoseconds end);
   void ended(Picoseconds time);
 
  private:
@@ -33,8 +34,8 @@ class WorkProbe {
 
   Cause work_;
   Picoseconds began_ = 0;
-  std::uint64_t words_read_ = 0;
-  std::uint64_t words_written_ = 0;
+  std::uint64_t bytes_read_ = 0;
+  std::uint64_t bytes_written_ = 0;
   std::uint32_t lowest_ = 0;
   std::uint32_t highest_ = 0;
 };

@@ -91,7 +91,9 @@ void Gpu::bar_transport(unsigned /*bar*/, tlm::tlm_generic_payload& payload,
 }
 
 unsigned Gpu::bar_debug(unsigned /*bar*/, tlm::tlm_generic_payload& payload) {
-  return registers_.debug(payload);
+  const unsigned bytes = registers_.debug(payload);
+  if (payload.is_write()) changed_.notify(sc_core::SC_ZERO_TIME);
+  return bytes;
 }
 
 void Gpu::ring_doorbell(const Cause& cause) {

@@ -1,6 +1,8 @@
 #include "models/gpu/opencl_kernel.h"
 
 #include <fmt/format.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
 
 #include <CL/opencl.hpp>
 #include <algorithm>
@@ -8,6 +10,7 @@
 #include <cctype>
 #include <csignal>
 #include <cstdlib>
+#include <filesystem>
 #include <numeric>
 
 #include "models/base/ratio.h"
@@ -81,8 +84,32 @@ cl::Device find_device(const std::string& wanted) {
                   fmt::join(names, "; ")));
 }
 
+// pocl compiles into its cache, and its errors do not say when that has no room.
+std::string hint_on_full_cache() {
+  constexpr std::uint64_t kLeastFreeBytes = std::uint64_t{4} << 20;
+  std::filesystem::path folder = "/tmp";
+  for (const auto& [variable, below] :
+       {std::pair("HOME", ".cache/pocl"), {"XDG_CACHE_HOME", "pocl"}, {"POCL_CACHE_DIR", ""}}) {
+    if (const char* value = std::getenv(variable)) folder = std::filesystem::path(value) / below;
+  }
+  struct statvfs disk{};
+  if (statvfs(folder.c_str(), &disk) != 0 || disk.f_blocks == 0) return {};
+  const bool has_inodes = disk.f_files == 0 || disk.f_favail > 16;
+  if (disk.f_bavail * disk.f_frsize >= kLeastFreeBytes && has_inodes) return {};
+  return fmt::format(
+      "; the disk with pocl's cache, {}, is full: free some space, or set POCL_CACHE_DIR",
+      folder.string());
+}
+
 KernelError failure(const cl::Error& error) {
-  return KernelError{fmt::format("OpenCL failed in {} with error {}", error.what(), error.err())};
+  return KernelError{fmt::format("OpenCL failed in {} with error {}{}", error.what(), error.err(),
+                                 hint_on_full_cache())};
+}
+
+// OpenCL's threads do not survive fork(), so any use of it in a child would wait for ever.
+bool was_started_by_a_parent() {
+  static const pid_t kStarter = getpid();
+  return getpid() != kStarter;
 }
 
 cl_ulong big_endian(std::span<const std::uint8_t, 8> bytes) {
@@ -101,7 +128,7 @@ struct OpenClKernel::Built {
     } catch (const cl::BuildError&) {
       std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device);
       std::ranges::replace(log, '\n', ' ');
-      throw KernelError("the OpenCL kernel does not compile: " + log);
+      throw KernelError("the OpenCL kernel does not compile: " + log + hint_on_full_cache());
     }
     expand_key = cl::Kernel(program, "expand_key");
     aes_ctr = cl::Kernel(program, ("aes_ctr_" + variant).c_str());
@@ -142,9 +169,16 @@ struct OpenClKernel::Built {
 OpenClKernel::OpenClKernel(std::string device, std::string variant)
     : device_(std::move(device)), variant_(std::move(variant)) {}
 
-OpenClKernel::~OpenClKernel() = default;
+OpenClKernel::~OpenClKernel() {
+  if (built_ && was_started_by_a_parent()) static_cast<void>(built_.release());
+}
 
 void OpenClKernel::prepare() {
+  if (was_started_by_a_parent()) {
+    throw KernelError(
+        "OpenCL cannot be used in a child of fork() once the parent has used it; start workers as "
+        "new programs (in Python, multiprocessing's \"spawn\"), or set simulation.fidelity=fast");
+  }
   if (built_) return;
   // Otherwise pocl makes a division by zero anywhere in the process pass silently.
   setenv("POCL_SIGFPE_HANDLER", "0", 0);

@@ -74,15 +74,19 @@ void Bridge::send(Queued& next) {
   synchronise(delay);
   sending_ = false;
 
+  std::string reason;
+  if (!request_.is_response_ok())
+    reason = access.reason.empty() ? request_.transaction.refusal.reason : access.reason;
   if (next.answer != nullptr) {
-    *next.answer = {request_.get_response_status(), next.value};
+    *next.answer = {request_.get_response_status(), next.value, std::move(reason)};
     return;
   }
   landed_ = {landed_.number + 1, now(), access.cause};
   if (request_.is_response_ok() || access.doomed || request_.transaction.refusal.injected) return;
   flag(recorder_, {Rule::kWriteAborted,
-                   fmt::format("a write to bus address {:#010x} ended in a {}, and is lost",
-                               access.address, pci::abort_name(request_.get_response_status())),
+                   fmt::format("a write to bus address {:#010x} ended in a {}, and is lost{}{}",
+                               access.address, pci::abort_name(request_.get_response_status()),
+                               reason.empty() ? "" : "; ", reason),
                    access.via, access.cause});
 }
 

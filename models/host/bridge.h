@@ -32,6 +32,7 @@ class Bridge : public sc_core::sc_module {
     Cause cause;
     const char* via = "";
     bool doomed = false;  // the checker has already said why it will abort
+    std::string reason;   // why it will abort, if the caller knows
   };
   // A posted write that has reached its target. They are numbered from 1.
   struct Landing {
@@ -42,6 +43,7 @@ class Bridge : public sc_core::sc_module {
   struct Answer {
     tlm::tlm_response_status response = tlm::TLM_INCOMPLETE_RESPONSE;
     std::uint32_t value = 0;
+    std::string reason;  // for an abort, if that is known
   };
 
   tlm_utils::simple_initiator_socket<Bridge> downstream{"downstream"};

@@ -40,11 +40,6 @@ Function::Function(const sc_core::sc_module_name& name, const Header& header, Re
                                      << RC1000_PCI_STATUS_DEVSEL_SHIFT;
 
   for (unsigned bar = 0; bar < kBars; ++bar) {
-    // The address bits below the size are wired to zero; a BAR that is absent has no others.
-    const std::uint32_t address_bits = ~(header.bars[bar].bytes - 1);
-    config_space_.on_write(bar_offset(bar), [this, bar, address_bits](const auto&) {
-      config_space_[bar_offset(bar)] &= address_bits;
-    });
     if (header.bars[bar].bytes == 0) continue;
     bars[bar] = std::make_unique<BarSocket>(("bar" + std::to_string(bar)).c_str());
     bars[bar]->register_b_transport(this, &Function::serve_bar, static_cast<int>(bar));
@@ -78,7 +73,9 @@ bool Function::master(Request& request) {
   request.transaction.moved = request.get_data_length();
   request.transaction.timed = request.transaction.retried_out = false;
   sc_core::sc_time delay;
+  const std::uint64_t address = request.get_address();
   dma->b_transport(request, delay);
+  request.set_address(address);  // an interconnect may have translated it
   synchronise(delay);
   if (request.is_response_ok()) return true;
   const bool unclaimed = request.get_response_status() == tlm::TLM_ADDRESS_ERROR_RESPONSE;
@@ -169,11 +166,20 @@ void Function::config_transport(tlm::tlm_generic_payload& payload, sc_core::sc_t
   synchronise_data_phase(payload, delay);
   if (answer_if_removed(payload)) return;
   config_space_.transport(payload);
-  if (payload.is_write()) config_written_.notify(sc_core::SC_ZERO_TIME);
+  if (payload.is_write()) follow_config_write();
+}
+
+// The address bits below a BAR's size are wired to zero; a BAR that is absent has no others.
+void Function::follow_config_write() {
+  for (unsigned bar = 0; bar < kBars; ++bar)
+    config_space_[bar_offset(bar)] &= ~(header_.bars[bar].bytes - 1);
+  config_written_.notify(sc_core::SC_ZERO_TIME);
 }
 
 unsigned Function::config_debug(tlm::tlm_generic_payload& payload) {
-  return config_space_.debug(payload);
+  const unsigned bytes = config_space_.debug(payload);
+  if (payload.is_write()) follow_config_write();
+  return bytes;
 }
 
 void Function::serve_bar(int bar, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {

@@ -103,6 +103,7 @@ class Function : public sc_core::sc_module {
   // Answers for a card that is not there. Returns false if it is.
   bool answer_if_removed(tlm::tlm_generic_payload& payload) const;
   void config_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+  void follow_config_write();
   unsigned config_debug(tlm::tlm_generic_payload& payload);
   void serve_bar(int bar, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
   unsigned serve_bar_debug(int bar, tlm::tlm_generic_payload& payload);

@@ -142,7 +142,6 @@ void Loan::before(const tlm::tlm_generic_payload& dma, std::size_t offset, std::
   seen_out_ = false;
   const char* access = writes ? "a DMA writes" : "a DMA reads";
   for (Line& line : lines_of(offset, bytes)) {
-    const std::size_t written = offset_of(line) + line.first_written;
     if (line.owner == Owner::kCpu) {
       complain(Rule::kMissingSync, line, access,
                fmt::format("which {} handed to the CPU, and nothing has handed back",
@@ -163,10 +162,6 @@ void Loan::before(const tlm::tlm_generic_payload& dma, std::size_t offset, std::
                    : "which the CPU has changed, or freed, while the DMA was under way",
                cause);
       line.fingerprint = fingerprint_of(line);
-    } else if (writes && line.owner == Owner::kDevice && line.first_written != kNotWritten &&
-               written >= offset && written < offset + bytes) {
-      complain(Rule::kMissingSync, line, "a DMA overwrites",
-               "where the device's last data was never synced for the CPU", cause);
     }
     line.used = true;
   }
@@ -175,8 +170,6 @@ void Loan::before(const tlm::tlm_generic_payload& dma, std::size_t offset, std::
 void Loan::after(const tlm::tlm_generic_payload& dma, std::size_t offset, std::size_t bytes) {
   for (Line& line : dma.is_write() ? lines_of(offset, bytes) : std::span<Line>()) {
     line.fingerprint = fingerprint_of(line);
-    if (line.first_written != kNotWritten) continue;
-    line.first_written = static_cast<std::uint16_t>(earlier_by(offset, offset_of(line)));
   }
   const std::size_t size = terms_.buffer.size();
   if (offset + bytes == size && size <= kSmallBytes) look_for_changes_in_flight(cause_of(dma));

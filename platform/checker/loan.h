@@ -52,12 +52,10 @@ class Loan final : public host::Memory::Lender {
 
  private:
   enum class Owner : std::uint8_t { kDevice, kCpu, kShared };  // shared: a sync ended inside it
-  static constexpr std::uint16_t kNotWritten = UINT16_MAX;
 
   // All but the owner are since the line was last handed to the device.
   struct Line {
     std::uint32_t fingerprint = 0;
-    std::uint16_t first_written = kNotWritten;  // by the device, as an offset into the line
     Owner owner = Owner::kDevice;
     bool used : 1 = false;             // by the device
     bool changed_at_rest : 1 = false;  // by the CPU, before a DMA was started

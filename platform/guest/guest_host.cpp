@@ -2,12 +2,14 @@
 
 #include <fmt/core.h>
 #include <rc1000/card.h>
+#include <rc1000/regs/board.h>
 #include <rc1000/regs/plx9080.h>
 
 #include "models/base/kernel_time.h"
 #include "models/base/reporting.h"
 #include "models/board/board_table.h"
 #include "models/board/plx9080_table.h"
+#include "models/fpga/shell_encoding.h"
 
 namespace rc1000::platform {
 namespace {
@@ -91,7 +93,15 @@ std::uint32_t GuestHost::carry_out_word(pci::Space space, std::uint64_t address,
     pci.write(request, *value);
     pci.flush();
   } else {
-    read = pci.read(request).value;
+    const host::Bridge::Answer answer = pci.read(request);
+    read = answer.value;
+    if (!answer.reason.empty()) {
+      flag(recorder_,
+           {Rule::kReadAborted,
+            fmt::format("the read of offset {:#x} of {} ended in a {}; {}", access.offset,
+                        access.place(), pci::abort_name(answer.response), answer.reason),
+            access.place(), cause});
+    }
     if (Record* record = calls_.find(cause)) record->value = read;
   }
   wait_for(1);  // for the interrupt line to follow
@@ -107,12 +117,13 @@ Cause GuestHost::begin(const CpuAccess& access, std::uint64_t address) {
            .insert(fmt::format("the guest's {} {}", access.value ? "write to" : "read of",
                                target_of(access)))
            .first;
-  return calls_.add({.file = site.c_str(), .call = ++accesses_}, [&] {
+  const Cause cause{.file = site.c_str(), .call = ++accesses_, .is_secret = writes_a_key(access)};
+  return calls_.add(cause, [&] {
     Record record{.name = fmt::format("{}{}{}", access.bar ? "" : "config_",
                                       access.value ? "write" : "read", 8 * access.bytes),
                   .start = now()};
     record.bytes = access.bytes;
-    record.value = access.value;
+    if (access.value) record.set_value(*access.value, cause.is_secret);
     if (access.bar) {
       record.address = address;
       record.details.add("bar", *access.bar);
@@ -120,6 +131,20 @@ Cause GuestHost::begin(const CpuAccess& access, std::uint64_t address) {
     record.details.add("offset", access.offset);
     return record;
   });
+}
+
+// A guest cannot mark its secrets, so this follows the shell's protocol on the control port.
+bool GuestHost::writes_a_key(const CpuAccess& access) {
+  if (!redacts_keys_ || access.bar != RC1000_CARD_BAR_BOARD || !access.value) return false;
+  if (access.offset == RC1000_BOARD_FPGA_RESET) argument_bytes_left_ = 0;
+  if (access.offset != RC1000_BOARD_CONTROL) return false;
+  if (argument_bytes_left_ > 0) {
+    --argument_bytes_left_;
+    return fpga::opcode_of(command_) == RC1000_SHELL_LOAD_KEY;
+  }
+  command_ = static_cast<std::uint8_t>(*access.value);
+  argument_bytes_left_ = fpga::argument_bytes(command_);
+  return false;
 }
 
 // Linux never gives up on a handler that claims the interrupt, so the guest would hang.

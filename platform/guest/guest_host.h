@@ -35,6 +35,9 @@ class GuestHost : public sc_core::sc_module {
   void serve();
   // The access under way is never completed.
   void stop() { stopped_ = true; }
+  // Marks the keys that the guest sends to the shell as secret.
+  void redact_keys() { redacts_keys_ = true; }
+
   // For when the guest has finished its work.
   void check_interrupt_at_end();
 
@@ -43,6 +46,7 @@ class GuestHost : public sc_core::sc_module {
   std::uint32_t carry_out_word(pci::Space space, std::uint64_t address, unsigned bytes,
                                std::optional<std::uint32_t> value);
   Cause begin(const CpuAccess& access, std::uint64_t address);
+  bool writes_a_key(const CpuAccess& access);
   void watch_for_a_storm(const CpuAccess& access, const Cause& cause);
   void flag_pending(const std::string& story, const Cause& cause);
   void pass_interrupt_on();
@@ -55,6 +59,10 @@ class GuestHost : public sc_core::sc_module {
   std::set<std::string> sites_;  // that causes point into
   std::uint64_t accesses_ = 0;
   bool stopped_ = false;
+
+  bool redacts_keys_ = false;
+  std::uint8_t command_ = 0;  // the first byte of the latest one for the shell
+  std::size_t argument_bytes_left_ = 0;
 
   std::uint64_t acknowledgements_ = 0;  // the line's count at the last access
   unsigned looks_in_vain_ = 0;          // reads of INTCSR since then, with an interrupt pending

@@ -82,12 +82,14 @@ GuestMachine::GuestMachine(Settings settings, Transport& transport, Diagnostics:
   });
   inside_->node.board.fpga.expect(inside_->design);
   inside_->recording.open();
+  if (inside_->recording.note_secret()) inside_->node.host.redact_keys();
 }
 
 GuestMachine::~GuestMachine() = default;
 
 void GuestMachine::run() {
   const std::lock_guard simulating(inside_->simulator);
+  inside_->recording.keep();
   inside_->scheduler.call([this] {
     sc_core::wait(sc_core::SC_ZERO_TIME);  // for the clocks' signals to take their values
     inside_->node.board.fpga.configure(inside_->design);
@@ -98,6 +100,7 @@ void GuestMachine::run() {
 void GuestMachine::close(const std::string& failure) {
   const std::lock_guard simulating(inside_->simulator);
   if (failure.empty()) inside_->node.host.check_interrupt_at_end();
+  inside_->node.board.fpga.finish();
   inside_->recording.conclude(failure);
 }
 

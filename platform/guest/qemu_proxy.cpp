@@ -114,6 +114,7 @@ std::optional<Transport::Access> QemuProxy::next_access(std::chrono::millisecond
   if (has_gone_ || poll(&link, 1, static_cast<int>(patience.count())) <= 0) return std::nullopt;
   Message message;
   has_gone_ = !receive(message);
+  has_connected_ = true;
   return has_gone_ ? std::nullopt : act_on(message);
 }
 

@@ -4,6 +4,7 @@
 // Neither protocol has a promise of stability. The layouts are those of an x86-64 host.
 #pragma once
 
+#include <atomic>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,8 @@ class QemuProxy : public Transport {
   void set_interrupt(bool level) override;
   std::span<std::uint8_t> ram_from(std::uint64_t address) override;
   bool has_gone() const override { return has_gone_; }
+  // Whether QEMU has sent anything. Any thread may ask.
+  bool has_connected() const { return has_connected_; }
 
  private:
   struct Message;
@@ -48,6 +51,7 @@ class QemuProxy : public Transport {
   bool level_ = false;
   unsigned unanswered_ = 0;  // lines sent to qtest
   bool has_gone_ = false;
+  std::atomic<bool> has_connected_ = false;
 };
 
 }  // namespace rc1000::platform

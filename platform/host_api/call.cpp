@@ -74,6 +74,7 @@ void perform(Machine& machine, Caller& caller, const TimedBody& body) {
     fail_for_own_finding(call);
   } catch (const Error& error) {
     if (error.status() == RC1000_E_ARGUMENT) flag_bad_call(machine, caller, error);
+    if (caller.own_failure) note_violation(error.what());
     if (Record* record = caller.calls.find(cause)) record->details.add("error", error.what());
     note_call(machine, call, error.status());
     end_call(machine, call);
@@ -102,7 +103,8 @@ Caller& caller_in(Machine& machine, unsigned node) {
 
 Cause cause_at(Machine& machine, const Site& site) {
   const Caller& caller = caller_in(machine);
-  return {caller.cause.id, kept(machine, site.file), site.line, caller.answerer, ++machine.calls};
+  return {caller.cause.id, kept(machine, site.file), site.line,
+          caller.answerer, ++machine.calls,          caller.moves_secrets};
 }
 
 std::string_view name_of_call(std::string_view function) {
@@ -131,7 +133,9 @@ rc1000_status guarded(const std::function<void()>& body) noexcept {
   } catch (const Error& error) {
     return failed(error.status(), error.what());
   } catch (const std::bad_alloc&) {
-    return failed(RC1000_E_MEMORY, "there is not enough memory");
+    return failed(RC1000_E_MEMORY,
+                  "this computer has too little memory for the machine; lower cluster.nodes or "
+                  "gpu.memory, or raise the limit of `ulimit -v`");
   } catch (const std::exception& error) {
     return failed(RC1000_E_INTERNAL, error.what());
   }
@@ -161,6 +165,7 @@ rc1000_status untimed(const Site& site, const std::function<void(Machine&)>& bod
       if (error.status() != RC1000_E_ARGUMENT) throw;
       Caller& caller = begin_call(machine, site);
       flag_bad_call(machine, caller, error);
+      if (caller.own_failure) note_violation(error.what());
       end_call(machine, {caller.call, nullptr, caller});
       throw;
     }

@@ -11,6 +11,12 @@ namespace rc1000::platform {
 // Sets the calling thread's rc1000_error(), and returns `status`.
 rc1000_status failed(rc1000_status status, const char* text);
 
+// A call is failing with this text for a violation of a rule. That is remembered until
+// rc1000_error() has given the same text to the program.
+void note_violation(std::string_view text);
+// The first that is still remembered. Forgets them all.
+std::optional<std::string> take_unfetched_violation();
+
 // Runs `body` under the API's lock, and turns what it throws into a status and rc1000_error().
 rc1000_status guarded(const std::function<void()>& body) noexcept;
 

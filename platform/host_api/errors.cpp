@@ -1,8 +1,10 @@
 // The text of each thread's latest error, and the calls by which a driver sets it.
+#include <algorithm>
 #include <array>
 #include <cstdarg>
 #include <cstdio>
 #include <cstring>
+#include <mutex>
 
 #include "platform/host_api/waits.h"
 
@@ -11,9 +13,39 @@ namespace {
 
 // Not a std::string, which exit() would destroy before a program's atexit() handler makes its
 // calls.
-thread_local std::array<char, 8192> error_outside_the_kernel;
+constexpr std::size_t kLongestError = 8191;
+thread_local std::array<char, kLongestError + 1> error_outside_the_kernel;
+
+// It has a lock of its own, because any thread may call rc1000_error() at any time.
+struct UnfetchedViolations {
+  static constexpr std::size_t kMostTexts = 100;
+
+  // Never destroyed, for the same reason as above.
+  static UnfetchedViolations& instance() {
+    static auto* const violations = new UnfetchedViolations;
+    return *violations;
+  }
+
+  std::mutex mutex;
+  std::vector<std::string> texts;
+};
 
 }  // namespace
+
+void note_violation(std::string_view text) {
+  auto& [mutex, texts] = UnfetchedViolations::instance();
+  const std::lock_guard lock(mutex);
+  text = text.substr(0, kLongestError);
+  if (texts.size() < UnfetchedViolations::kMostTexts && std::ranges::count(texts, text) == 0)
+    texts.emplace_back(text);
+}
+
+std::optional<std::string> take_unfetched_violation() {
+  auto& [mutex, texts] = UnfetchedViolations::instance();
+  const std::lock_guard lock(mutex);
+  const std::vector<std::string> taken = std::exchange(texts, {});
+  return taken.empty() ? std::nullopt : std::optional(taken.front());
+}
 
 rc1000_status failed(rc1000_status status, const char* text) {
   if (Scheduler::inside()) {
@@ -30,8 +62,12 @@ rc1000_status failed(rc1000_status status, const char* text) {
 
 const char* rc1000_error() {
   using namespace rc1000::platform;
-  return Scheduler::inside() ? caller_in(*current_machine()).error.c_str()
-                             : error_outside_the_kernel.data();
+  const char* text = Scheduler::inside() ? caller_in(*current_machine()).error.c_str()
+                                         : error_outside_the_kernel.data();
+  auto& [mutex, texts] = UnfetchedViolations::instance();
+  const std::lock_guard lock(mutex);
+  std::erase(texts, std::string_view(text).substr(0, kLongestError));
+  return text;
 }
 
 namespace {

@@ -30,9 +30,10 @@ std::string place_of(const Poll& poll) {
 
 void flag_endless_poll(Machine& machine, const Call& call, const Poll& poll) {
   const std::string place = poll.device != nullptr ? place_of(poll) : "";
+  const std::string value = value_text(poll.value, call.cause);
   const std::string doing =
-      poll.kind == Poll::Kind::kRead    ? fmt::format("reads {:#x} from {}", poll.value, place)
-      : poll.kind == Poll::Kind::kWrite ? fmt::format("writes {:#x} to {}", poll.value, place)
+      poll.kind == Poll::Kind::kRead    ? fmt::format("reads {} from {}", value, place)
+      : poll.kind == Poll::Kind::kWrite ? fmt::format("writes {} to {}", value, place)
       : poll.kind == Poll::Kind::kDelay ? "delays"
                                         : "waits in vain";
   flag_hang(

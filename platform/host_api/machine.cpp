@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
 
 #include "models/base/at_exit.h"
 #include "models/base/kernel_time.h"
@@ -17,18 +18,32 @@
 #include "platform/host_api/sram_pointer.h"
 #include "platform/host_api/verdicts.h"
 #include "platform/program_settings.h"
+#include "traces/files.h"
 
 namespace rc1000::platform {
 namespace {
+
+// A trace has its application id near its start, and a waveform the name of its writer.
+bool is_a_recording(const std::filesystem::path& path) {
+  std::string start(128, '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return (start.starts_with("SQLite") && start.find("RC1T") != std::string::npos) ||
+         start.starts_with("$version rc1000") ||
+         (start[0] == '\0' && start.find("rc1000") != std::string::npos);
+}
 
 // A program's second machine records in run.2.db, so that the first's run.db is not lost.
 std::optional<std::string> file_from(const char* given, const char* variable, unsigned machines) {
   if (given != nullptr) return given;
   const char* name = std::getenv(variable);
   if (name == nullptr || *name == '\0') return std::nullopt;
-  std::filesystem::path path = name;
-  if (machines > 0)
-    path.replace_extension(fmt::format("{}{}", machines + 1, path.extension().string()));
+  const std::filesystem::path path = traces::numbered(name, machines + 1);
+  if (std::error_code ignored;
+      machines > 0 && is_regular_file(path, ignored) && !is_a_recording(path)) {
+    throw Error(RC1000_E_SETTING,
+                "this machine would record in {}, which is not a recording; move it, or change {}",
+                path.string(), variable);
+  }
   return path;
 }
 
@@ -39,17 +54,15 @@ std::optional<std::string> file_from(const char* given, const char* variable, un
   if (machine == nullptr || machine->process != getpid()) return;
   SimulatorLock::lock();
   warn_of_work_left_at_exit(*machine);
+  finish_designs(*machine);
   if (machine->recorder.active()) machine->recording.conclude();
   SimulatorLock::unlock();
 }
 
-// A child's exit() would write out the buffers that it inherits.
 void guard_recording_against_fork() {
-  [[maybe_unused]] static const int kRegistered =
-      pthread_atfork([] { std::fflush(nullptr); }, nullptr,
-                     [] {
-                       if (current_machine()) current_machine()->recording.abandon();
-                     });
+  [[maybe_unused]] static const int kRegistered = pthread_atfork(nullptr, nullptr, [] {
+    if (current_machine()) current_machine()->recording.abandon();
+  });
 }
 
 void boot(rc1000_node& node, Handles& handles) {
@@ -93,12 +106,19 @@ Machine::Machine(Settings chosen, Diagnostics::Listener listener, RecordingReque
     for (const auto& node : nodes) boot(*node, handles);
   });
   handle = handles.add(std::make_shared<rc1000_machine>());
+  if (!recording.is_own_program()) recording.keep();
+}
+
+void finish_designs(Machine& machine) {
+  for (const auto& node : machine.nodes) node->models.board.fpga.finish();
 }
 
 Machine& build_machine(Settings settings, Diagnostics::Listener listener,
                        RecordingRequest request) {
   auto& current = current_machine();
   if (current) throw Error(RC1000_E_BUSY, "a machine is already open; close it first");
+  traces::reserve_standard_streams();
+  take_unfetched_violation();
   current = std::make_unique<Machine>(std::move(settings), std::move(listener), std::move(request));
   if (current->recorder.active()) guard_recording_against_fork();
   return *current;
@@ -153,9 +173,13 @@ rc1000_status rc1000_close_at(RC1000_SITE, rc1000_machine* machine) {
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): it is closed all the same
     }
     flag_leaks(current, closing);
+    if (current.process == getpid()) finish_designs(current);
     current.recording.conclude();
     const AtExit destroy([] { current_machine().reset(); });
     if (const std::optional<Error> untold = untold_failure(current)) throw Error(*untold);
+    if (const std::optional<std::string> ignored = take_unfetched_violation()) {
+      throw Error(RC1000_E_RULE, "the program ignored an error: {}", *ignored);
+    }
     current.recording.fail_if_lost();
   });
 }
@@ -190,6 +214,13 @@ rc1000_status rc1000_setting_text(rc1000_node* node, const char* key, const char
   return untimed([&](Machine& machine) {
     machine.handles.get(node);
     required(text, "text") = machine.settings.text(&required(key, "key")).c_str();
+  });
+}
+
+rc1000_status rc1000_set_secret(rc1000_node* node, int on) {
+  return untimed([&](Machine& machine) {
+    machine.handles.get(node);
+    caller_in(machine).moves_secrets = on != 0 && machine.recording.note_secret();
   });
 }
 

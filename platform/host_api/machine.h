@@ -86,6 +86,7 @@ struct Caller {
   ThreadId answerer = 0;  // for what is found after a call: itself, or whoever asked for a handler
   bool is_handler = false;
   bool is_handling = false;
+  bool moves_secrets = false;  // by rc1000_set_secret()
   Track calls;
   Cause cause;  // the call that started it, or the interrupt that it is handling
   std::string error;
@@ -99,7 +100,7 @@ struct Caller {
   std::uint64_t subject = 0;  // stands for the register that it touches, and what it reads there
 
   std::optional<Error> own_failure;   // of that call
-  std::optional<Error> late_failure;  // of an earlier one
+  std::optional<Error> late_failure;  // of an earlier one, or of a device
 };
 
 // The state of the search for endless loops (loops.h).
@@ -154,11 +155,13 @@ struct Machine {
   Loops loops;
   std::vector<SramPointer*> sram_pointers;  // the nodes'
   std::uint64_t messages_under_way = 0;
-  std::optional<Error> blameless_failure;  // of a finding with no call at its root
 };
 
 // The open machine, or null. Only guarded() code may look.
 std::unique_ptr<Machine>& current_machine();
+
+// Ends the simulation of every FPGA (Fpga::finish).
+void finish_designs(Machine& machine);
 
 // Makes it. Throws if one is open already.
 Machine& build_machine(Settings settings, Diagnostics::Listener listener, RecordingRequest request);

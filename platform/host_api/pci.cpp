@@ -51,19 +51,32 @@ bool check_rules(Machine& machine, const Call& call, const Target& target) {
   return inside;
 }
 
+// Why the device will not claim an access to the address that rc1000_map_bar() gave, or nothing.
+std::string explain_moved_bar(const Target& target, std::uint64_t base) {
+  pci::Function& model = target.device.model;
+  if (!target.bar || !model.decodes() || model.removed()) return {};
+  const std::uint32_t present = model.peek({}, RC1000_PCI_BAR0 + 4 * *target.bar, 4);
+  if (present == base) return {};
+  const bool is_sized = present == static_cast<std::uint32_t>(-target.size);
+  return fmt::format("{} holds {:#010x}{}, but firmware put it at {:#010x}", target.place(),
+                     present, is_sized ? ", as it does after sizing" : "", base);
+}
+
 // Returns what is read.
 std::uint32_t carry_out(Machine& machine, const Call& call, const Target& target,
                         std::uint64_t base) {
   call.caller.subject = target.offset;  // in case it gets no further
   if (!check_rules(machine, call, target)) return all_ones(target.bytes);
   const pci::Function& model = target.device.model;
+  const std::string moved = explain_moved_bar(target, base);
   host::Bridge& bridge = *target.device.function.bridge;
   const host::Bridge::Access request{target.bar ? pci::Space::kMemory : pci::Space::kConfig,
                                      base + target.offset,
                                      target.bytes,
                                      call.cause,
                                      target.place(),
-                                     !model.decodes()};
+                                     !model.decodes(),
+                                     moved};
   const host::Bridge::Answer answer =
       target.value ? bridge.write(request, *target.value) : bridge.read(request);
   note_poll(machine, call,
@@ -71,10 +84,16 @@ std::uint32_t carry_out(Machine& machine, const Call& call, const Target& target
              target.bar, target.offset});
   if (answer.response == tlm::TLM_OK_RESPONSE) return answer.value;
   fail_for_own_finding(call);
-  throw Error(RC1000_E_BUS, "the {} of offset {:#x} of {} ended in a {}{}",
-              target.value ? "write" : "read", target.offset, target.place(),
-              pci::abort_name(answer.response),
-              model.removed() ? "; the card has been removed" : "");
+  const std::string reason = model.removed()                  ? "the card has been removed"
+                             : target.bar && !model.decodes() ? "memory decoding is off"
+                                                              : answer.reason;
+  const std::string message =
+      fmt::format("the {} of offset {:#x} of {} ended in a {}{}{}", target.value ? "write" : "read",
+                  target.offset, target.place(), pci::abort_name(answer.response),
+                  reason.empty() ? "" : "; ", reason);
+  if (!model.removed() && !answer.reason.empty())
+    flag(machine.recorder, {Rule::kReadAborted, message, target.place(), call.cause});
+  throw Error(RC1000_E_BUS, "{}", message);
 }
 
 std::uint32_t config_access(Machine& machine, const Call& call, rc1000_device* handle,
@@ -92,7 +111,7 @@ std::uint32_t bar_access(Machine& machine, const Call& call, rc1000_bar* handle,
   if (call.record != nullptr) {
     call.record->address = bar->window.address + offset;
     call.record->bytes = bytes;
-    call.record->value = value;
+    if (value) call.record->set_value(*value, call.cause.is_secret);
     call.record->details.add("bar", bar->index).add("offset", offset);
   }
   return carry_out(machine, call,
@@ -196,7 +215,7 @@ rc1000_status rc1000_read_at(RC1000_SITE, unsigned bytes, rc1000_bar* bar, uint6
   return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
     uint32_t& result = required(value, "value");
     result = bar_access(machine, call, bar, offset, bytes);
-    if (call.record != nullptr) call.record->value = result;
+    if (call.record != nullptr) call.record->set_value(result, call.cause.is_secret);
     fail_for_findings(call);
   });
 }

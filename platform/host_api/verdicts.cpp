@@ -6,7 +6,8 @@ namespace rc1000::platform {
 namespace {
 
 rc1000_status status_for(const Diagnostic& finding) {
-  for (const Rule rule : {Rule::kDeadlock, Rule::kEndlessPoll, Rule::kLongWait}) {
+  for (const Rule rule :
+       {Rule::kDeadlock, Rule::kEndlessPoll, Rule::kLongWait, Rule::kDesignSilent}) {
     if (finding.rule == info_of(rule).name) return RC1000_E_DEADLOCK;
   }
   return RC1000_E_RULE;
@@ -19,9 +20,8 @@ void keep_first(std::optional<Error>& place, const std::optional<Error>& failure
 void assign_failure(Machine& machine, const Diagnostic& finding) {
   const Cause& cause = finding.cause;
   const Error failure(status_for(finding), "{}", describe(finding));
-  if (cause.call == 0) return keep_first(machine.blameless_failure, failure);
   for (auto& [thread, caller] : machine.callers) {
-    if (caller.function != nullptr && caller.call.call == cause.call) {
+    if (caller.function != nullptr && cause.call != 0 && caller.call.call == cause.call) {
       return keep_first(caller.own_failure, failure);
     }
   }
@@ -29,6 +29,12 @@ void assign_failure(Machine& machine, const Diagnostic& finding) {
   keep_first((found != machine.callers.end() ? found->second : machine.callers.at(0)).late_failure,
              failure);
   machine.scheduler.rouse();
+}
+
+void throw_if_any(std::optional<Error>& failure) {
+  if (!failure) return;
+  note_violation(failure->what());
+  throw *std::exchange(failure, std::nullopt);
 }
 
 }  // namespace
@@ -43,12 +49,12 @@ void judge(Machine& machine, const Diagnostic& diagnostic, bool is_new) {
 }
 
 void fail_for_own_finding(const Call& call) {
-  if (call.caller.own_failure) throw *std::exchange(call.caller.own_failure, std::nullopt);
+  throw_if_any(call.caller.own_failure);
 }
 
 void fail_for_findings(const Call& call) {
   fail_for_own_finding(call);
-  if (call.caller.late_failure) throw *std::exchange(call.caller.late_failure, std::nullopt);
+  throw_if_any(call.caller.late_failure);
 }
 
 void forget_caller(Machine& machine, ThreadId thread) {
@@ -61,7 +67,7 @@ std::optional<Error> untold_failure(const Machine& machine) {
   for (const auto& [thread, caller] : machine.callers) {
     if (caller.late_failure) return caller.late_failure;
   }
-  return machine.blameless_failure;
+  return std::nullopt;
 }
 
 void abort_program(Machine& machine, const std::string& reason) {

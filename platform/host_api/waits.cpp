@@ -60,6 +60,7 @@ bool wait_for_it(Machine& machine, const Call& call, const Wait& wait) {
 
 void flag_hang(Machine& machine, Rule rule, const std::string& message, const std::string& place,
                const Cause& cause) {
+  for (const auto& node : machine.nodes) node->models.board.plx.dma_engine().note_timeout();
   if (!machine.recorder.checks(rule)) return;
   flag(machine.recorder,
        {rule, message, place, cause, {}, state_of_parties(machine, caller_in(machine).node)});

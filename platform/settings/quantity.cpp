@@ -55,9 +55,25 @@ std::span<const Unit> units_of(Dimension dimension) {
   }
 }
 
-// In this field Mb is megabits and MB megabytes, so neither may pass for the other. All in lower
-// case, it is whichever is wanted. Gives the unit in lower case, as its table spells it.
+// The unit that a rate in lower case, such as gb/s, would have in this dimension. Null for any
+// other.
+const Unit* ambiguous_unit(std::string_view typed, Dimension dimension) {
+  if (dimension != Dimension::kBandwidth && dimension != Dimension::kBitRate) return nullptr;
+  const auto units = units_of(dimension);
+  const auto found = std::ranges::find_if(units, [typed](const Unit& unit) {
+    return unit.name != typed && lowered(unit.name) == typed;
+  });
+  return found != units.end() ? &*found : nullptr;
+}
+
+// In this field Mb is megabits and MB megabytes, so neither may pass for the other. A size is
+// always in bytes, and may be in lower case. Gives the unit in lower case, as its table spells it.
 std::string plain_unit(std::string_view typed, Dimension dimension) {
+  if (const Unit* meant = ambiguous_unit(typed, dimension)) {
+    throw std::invalid_argument(
+        fmt::format("is in {}, which could be bits or bytes; give it in {}, as {}", typed,
+                    dimension == Dimension::kBitRate ? "bits" : "bytes", meant->name));
+  }
   std::string lower = lowered(typed);
   if (dimension != Dimension::kBitRate) {
     if (typed.find('b') != std::string_view::npos && typed != lower &&
@@ -157,6 +173,14 @@ std::uint64_t parse_quantity(std::string_view text, Dimension dimension) {
   for (; exponent > 0 && value <= UINT64_MAX; --exponent) value *= 10;
   if (value > UINT64_MAX) throw std::invalid_argument("is too large");
   return static_cast<std::uint64_t>(value);
+}
+
+std::optional<std::string> with_exact_rate_unit(std::string_view text, Dimension dimension) {
+  text = trimmed(text);
+  const std::size_t start = text.find_last_not_of("kmgib/s") + 1;
+  const Unit* meant = ambiguous_unit(text.substr(start), dimension);
+  if (meant == nullptr) return std::nullopt;
+  return std::string(text.substr(0, start)).append(meant->name);
 }
 
 std::string format_quantity(std::uint64_t value, Dimension dimension) {

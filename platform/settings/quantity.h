@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -16,6 +17,10 @@ enum class Dimension { kCount, kFrequency, kTime, kSize, kBandwidth, kBitRate, k
 // bytes and MiB 2^20; only counts, sizes and chances, where 0.05 is 5%, may lack a unit. Throws
 // std::invalid_argument, whose text continues a sentence about the value, such as "needs a unit".
 std::uint64_t parse_quantity(std::string_view text, Dimension dimension);
+
+// For a rate whose unit is in lower case, such as "8gb/s", which parse_quantity() refuses: the same
+// with the unit that this dimension has. Settings files of release 0.1.0 may hold such rates.
+std::optional<std::string> with_exact_rate_unit(std::string_view text, Dimension dimension);
 
 // A short form that parses back to the same value.
 std::string format_quantity(std::uint64_t value, Dimension dimension);

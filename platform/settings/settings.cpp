@@ -13,6 +13,10 @@ namespace {
 
 using Kind = SettingInfo::Kind;
 
+// These have a default, but a design, a job or a paper chooses them unless the user has.
+constexpr std::string_view kDerived[] = {"fpga.core_clock", "gpu.profile", "trace.interval",
+                                         "simulation.fidelity"};
+
 const SettingInfo& info_for(std::string_view key) {
   const auto table = setting_table();
   const auto found = std::ranges::find(table, key, &SettingInfo::key);
@@ -200,6 +204,13 @@ void Settings::load(const std::filesystem::path& file) {
       entry.text = (file.parent_path() / entry.text).string();
     }
     try {
+      const SettingInfo& info = info_for(lowered(entry.key));
+      if (const auto exact = with_exact_rate_unit(entry.text, info.dimension)) {
+        warnings_.push_back(
+            fmt::format("{}:{}: {} = {} could mean bits or bytes, and is taken as {}; write it so",
+                        file.string(), entry.line, info.key, entry.text, *exact));
+        entry.text = *exact;
+      }
       set(entry.key, entry.text);
     } catch (const Error& error) {
       throw Error(error.status(), "{}:{}: {}", file.string(), entry.line, error.what());
@@ -227,8 +238,8 @@ const std::string& Settings::text(std::string_view key) const {
 std::string Settings::to_toml() const {
   std::string toml =
       "# rc1000 settings. Load them with --config FILE, and change one with --set KEY=VALUE.\n"
-      "# A line that is commented out shows a value that comes from a profile, a calibration, "
-      "check.all or the job.\n";
+      "# A line that is commented out shows a value that a profile, a calibration, check.all, the "
+      "design or the job may choose.\n";
   std::string_view section;
   for (const SettingInfo& info : setting_table()) {
     if (section_of(info.key) != section) {
@@ -238,7 +249,7 @@ std::string Settings::to_toml() const {
     const std::string allowed = allowed_values(info);
     const bool bare =
         info.kind == Kind::kFlag || (is_numeric(info) && info.dimension == Dimension::kCount);
-    const bool follows = info.initial == nullptr || info.key == "trace.interval";
+    const bool follows = info.initial == nullptr || std::ranges::count(kDerived, info.key) > 0;
     toml += fmt::format("\n# {}{}\n{}{} = {}\n", info.meaning,
                         allowed.empty() ? "" : " (" + allowed + ")",
                         follows && !is_set(info.key) ? "# " : "",

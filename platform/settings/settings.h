@@ -28,6 +28,9 @@ class Settings {
   // A TOML file. A relative design file is taken from that file's folder.
   void load(const std::filesystem::path& file);
 
+  // About the files that have been loaded.
+  const std::vector<std::string>& warnings() const { return warnings_; }
+
   bool is_set(std::string_view key) const { return chosen_.contains(key); }
   // Hertz, picoseconds, bytes, bytes a second, billionths, a count, or 0 and 1 for a flag.
   std::uint64_t number(std::string_view key) const;
@@ -53,6 +56,7 @@ class Settings {
 
   Values chosen_;
   Values defaults_;
+  std::vector<std::string> warnings_;
 };
 
 // Of a value of fpga.design: a path has a slash or a dot in it; a name has neither.

@@ -16,6 +16,7 @@ constexpr std::string_view kFidelities[] = {"fast", "cycle", "pin"};
 constexpr std::string_view kClockChip = "the clock chip's range";
 
 constexpr std::string_view kStrategies[] = {"serial", "overlapped"};
+constexpr std::string_view kBlockEnds[] = {"start", "end"};
 constexpr std::string_view kKernels[] = {"tables", "plain", "staged"};
 constexpr std::string_view kPoliciesOfAll[] = {kEachRulesOwn, kPolicyNames[0], kPolicyNames[1],
                                                kPolicyNames[2], kPolicyNames[3]};
@@ -51,6 +52,11 @@ constexpr SettingInfo kSettings[] = {
      kQuantity, kFrequency, "1MHz", "40MHz"},
     {"pci.latency_timer", "What firmware writes to the card's latency timer, in clocks", "32",
      kQuantity, kCount, "0", "255"},
+    {.key = "pci.dma_done_address",
+     .meaning = "Which end of its last block DMAPADR shows when a channel is done. Inferred",
+     .initial = "start",
+     .kind = kChoice,
+     .choices = kBlockEnds},
 
     {"host.memory_latency", "Before the first word of a PCI burst to or from host memory",
      kFromPreset, kQuantity, kTime, "0s", "20us"},
@@ -145,6 +151,9 @@ constexpr SettingInfo kSettings[] = {
     {"trace.interval",
      "What a counter's sample covers. Unless it is set, a job of known size chooses it", "100us",
      kQuantity, kTime, "100ns", "1s"},
+    {"trace.secrets",
+     "If true, recordings hold keys that the user supplied, or that come from a password", "false",
+     kFlag},
 
     {"wave.window", "The time that a waveform shows, or in which its trigger may fire", "",
      kWindow},

@@ -41,6 +41,10 @@ std::string hint_for(std::string_view line) {
   if (value.find("\u201c") != std::string_view::npos || value.starts_with("\u2018")) {
     return "; use straight quotes, not curly ones";
   }
+  if (value.starts_with('"') && value.find('\\') != std::string_view::npos) {
+    return "; between double quotes a backslash starts an escape, so write a path with forward "
+           "slashes, as it is on Linux";
+  }
   const bool bare = value.find_first_of("\"'[{") == std::string_view::npos &&
                     std::ranges::any_of(value, [](unsigned char c) { return std::isalpha(c); });
   if (value != lowered(value) && (lowered(value) == "true" || lowered(value) == "false")) {

@@ -7,7 +7,9 @@ module aes_sbox (
 
   `include "aes_sbox_table.svh"
 
+  /* verilator tracing_off */  // constants would only make a waveform larger
   logic [7:0] rom[256];
+  /* verilator tracing_on */
 
   initial for (int i = 0; i < 256; i++) rom[i] = Table[8*(255-i)+:8];
 

@@ -57,13 +57,17 @@ std::string suggested_option(const CLI::App& app, const std::string& word) {
   return platform::suggestion(word.substr(0, word.find('=')), known);
 }
 
-// Says what is wrong with a stray word, without repeating it.
+// Says what is wrong with a stray word, without repeating what may be a password.
 std::string objection_to_a_secret(const CLI::App& app, const std::string& word) {
   if (!word.starts_with('-')) {
     return "a word belongs to no option; a file needs --in, and a password with spaces needs "
            "quotes";
   }
-  return "an option is unknown here" + suggested_option(app, word);
+  // A value may follow an equals sign, or the letter of a short option.
+  const std::size_t length =
+      word.starts_with("--") ? word.find_first_not_of("-abcdefghijklmnopqrstuvwxyz") : 2;
+  const std::string_view name = word == "-pass" ? word : std::string_view(word).substr(0, length);
+  return fmt::format("there is no option {} here{}", name, suggested_option(app, word));
 }
 
 // CLI11 would refuse these too, but without a suggestion.

@@ -1,5 +1,6 @@
 #include "sw/cli/conclusion.h"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 namespace rc1000::cli {
@@ -26,10 +27,15 @@ void deliver(const Options& options, const nlohmann::ordered_json& json, const s
   for (Output* output : outputs) {
     if (keeps_files && output != nullptr) output->finish();
   }
-  if (options.json) {
-    print_json(json);
-  } else {
-    print_result(text, standard_output_among(outputs) != nullptr ? stderr : stdout);
+  try {
+    if (options.json) {
+      print_json(json);
+    } else {
+      print_result(text, standard_output_among(outputs) != nullptr ? stderr : stdout);
+    }
+  } catch (const ClosedPipe&) {
+    // Nothing would tell the user that the files had been dropped.
+    if (std::ranges::all_of(outputs, std::logical_not())) throw;
   }
   for (Output* output : outputs) {
     if (keeps_files && output != nullptr) output->commit();

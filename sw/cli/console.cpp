@@ -22,6 +22,7 @@ void erase_bar() {
 
 void print_result(std::string_view text, std::FILE* stream) {
   if (std::fwrite(text.data(), 1, text.size(), stream) != text.size() || std::fflush(stream) != 0) {
+    if (errno == EPIPE) throw ClosedPipe();
     throw Failure(Exit::kRunFailed, "cannot print the result: {}", std::strerror(errno));
   }
 }

@@ -4,6 +4,7 @@
 #include "sw/cli/console.h"
 #include "sw/cli/design_fit.h"
 #include "sw/cli/machine_run.h"
+#include "sw/cli/recording_options.h"
 #include "sw/cli/shared_files.h"
 #include "sw/fastaes/split.h"
 
@@ -17,6 +18,7 @@ CryptMachine::CryptMachine(const char* command, const Options& options)
   refuse_design_without_aes(devices_, settings_);
   platform::settle_design(settings_);
   refuse_shared_files(options, settings_);
+  platform::refuse_waveform_of_a_password(read_recording(command, options, settings_), settings_);
 }
 
 void CryptMachine::refuse_key_size(std::size_t bits) const {

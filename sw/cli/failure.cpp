@@ -1,35 +1,38 @@
 #include "sw/cli/failure.h"
 
+#include <csignal>
 #include <exception>
 #include <string>
 
 #include "platform/error.h"
 #include "sw/cli/console.h"
-#include "sw/fastaes/device.h"
+#include "sw/fastaes/job.h"
 #include "traces/error.h"
 
 namespace rc1000::cli {
 
+Exit exit_for(const std::exception& error) {
+  if (const auto* failure = dynamic_cast<const Failure*>(&error)) return failure->exit();
+  if (const auto* own = dynamic_cast<const platform::Error*>(&error))
+    return exit_for(own->status());
+  if (const auto* own = dynamic_cast<const fastaes::Error*>(&error)) return exit_for(own->status());
+  return dynamic_cast<const traces::Error*>(&error) != nullptr ? Exit::kBadInput : Exit::kRunFailed;
+}
+
 int exit_status_of(const std::function<Exit()>& command) {
-  const auto fail = [](const char* message, Exit exit) {
-    print_message(std::string("error: ") + message);
-    return static_cast<int>(exit);
-  };
+  Exit exit = Exit::kRunFailed;
   try {
-    return static_cast<int>(command());
-  } catch (const Failure& failure) {
-    return fail(failure.what(), failure.exit());
-  } catch (const platform::Error& error) {
-    return fail(error.what(), exit_for(error.status()));
-  } catch (const fastaes::Error& error) {
-    return fail(error.what(), exit_for(error.status()));
-  } catch (const traces::Error& error) {
-    return fail(error.what(), Exit::kBadInput);
+    exit = command();
+  } catch (const ClosedPipe&) {
+    std::signal(SIGPIPE, SIG_DFL);
+    std::raise(SIGPIPE);
   } catch (const std::bad_alloc&) {
-    return fail("there is not enough memory", Exit::kRunFailed);
+    print_message(std::string("error: ") + fastaes::kOutOfMemory);
   } catch (const std::exception& error) {
-    return fail(error.what(), Exit::kRunFailed);
+    print_message(std::string("error: ") + error.what());
+    exit = exit_for(error);
   }
+  return static_cast<int>(exit);
 }
 
 }  // namespace rc1000::cli

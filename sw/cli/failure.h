@@ -29,6 +29,13 @@ class Failure : public std::runtime_error {
   Exit exit_;
 };
 
+// The reader of a pipe has gone. The program then ends as others do: silently, by SIGPIPE.
+struct ClosedPipe : Failure {
+  ClosedPipe() : Failure(Exit::kRunFailed, "the reader of the output has closed its pipe") {}
+};
+
+Exit exit_for(const std::exception& error);
+
 // Runs the command. Whatever it throws becomes one line on standard error and an exit status.
 int exit_status_of(const std::function<Exit()>& command);
 

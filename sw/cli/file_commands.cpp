@@ -1,5 +1,6 @@
 // `encrypt` and `decrypt`. A file is "Salted__", eight bytes of salt, and the data in counter mode.
 #include <algorithm>
+#include <fstream>
 
 #include "sw/cli/commands.h"
 #include "sw/cli/conclusion.h"
@@ -36,6 +37,13 @@ Salt read_header(Input& input, const std::string& path) {
   return salt;
 }
 
+bool may_be_encrypted(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::string start(kMagicInBase64.size(), '\0');
+  file.read(start.data(), std::ssize(start));
+  return !file.is_open() || start.starts_with(kMagic) || start == kMagicInBase64;
+}
+
 Exit crypt_file(const char* command, Options options, bool encrypts) {
   options.in = options.in.value_or("-");
   options.out = options.out.value_or("-");
@@ -51,7 +59,8 @@ Exit crypt_file(const char* command, Options options, bool encrypts) {
   std::unique_ptr<Input> input = open_input(*options.in, false);
   if (!encrypts) {
     derivation.salt = read_header(*input, *options.in);
-    warn_if_salt_is_lost(options, derivation);
+    if (output.replaces() && may_be_encrypted(*options.out))
+      output.back_up_original(kReasonForBackup);
     input = rest_of(std::move(input), kHeaderBytes);
   }
 

@@ -78,7 +78,7 @@ MachineRun::MachineRun(const char* command, const Options& options, platform::Se
                        std::vector<DeviceName> devices, std::optional<std::uint64_t> bytes)
     : settings_(std::move(settings)),
       names_(std::move(devices)),
-      recording_(read_recording(command, options)),
+      recording_(read_recording(command, options, settings_)),
       replay_(replay_line(settings_, recording_)),
       machine_(
           fitted(settings_, bytes),
@@ -92,6 +92,10 @@ MachineRun::MachineRun(const char* command, const Options& options, platform::Se
                    short_runs_in(size, options, names_, settings_));
 }
 
+MachineRun::~MachineRun() {
+  if (!has_begun_) machine_.discard_recording();
+}
+
 bool MachineRun::attempt(const std::function<void(Devices)>& work) {
   try {
     if (includes(names_, fastaes::Kind::kGpu)) machine_.prepare_gpu();
@@ -102,6 +106,8 @@ bool MachineRun::attempt(const std::function<void(Devices)>& work) {
       devices.push_back(
           owned.emplace_back(fastaes::open_on_every_node(machine_.handle(), name.kind)).get());
     }
+    has_begun_ = true;
+    machine_.keep_recording();
     work(devices);
     return true;
   } catch (const std::exception& error) {
@@ -112,6 +118,7 @@ bool MachineRun::attempt(const std::function<void(Devices)>& work) {
         failure != nullptr && std::ranges::any_of(machine_.diagnostics(), is_error);
     const bool faulted =
         failure != nullptr && !replay_.empty() && exit_for(failure->status()) == Exit::kRunFailed;
+    if (!has_begun_ && !explained && exit_for(error) == Exit::kBadInput) throw;
     machine_.close_recording(error.what());
     if (!explained && !faulted) throw;
     if (!explained || settings_.number("cluster.nodes") > 1)

@@ -18,11 +18,15 @@ class MachineRun {
   // `bytes` is the most that a device will be given, if that is known.
   MachineRun(const char* command, const Options& options, platform::Settings settings,
              std::vector<DeviceName> devices, std::optional<std::uint64_t> bytes);
+  ~MachineRun();
+  MachineRun(const MachineRun&) = delete;
+  MachineRun& operator=(const MachineRun&) = delete;
 
   rc1000_node* node() const { return machine_.node(); }
 
   // Opens the devices for `work`. Returns false if the machine has failed, which has then been
-  // said. Any other failure is passed on.
+  // said. Any other failure is passed on. If the devices reject the settings or the design, no
+  // earlier recording is replaced.
   bool attempt(const std::function<void(Devices)>& work);
 
   // Enters a job of the device with this index in the trace and the report.
@@ -39,6 +43,7 @@ class MachineRun {
   std::string replay_;  // empty unless faults are injected
   platform::OpenMachine machine_;
   JobReport report_;
+  bool has_begun_ = false;
 };
 
 }  // namespace rc1000::cli

@@ -1,5 +1,6 @@
 #include "sw/cli/options.h"
 
+#include "sw/cli/console.h"
 #include "sw/cli/failure.h"
 
 namespace rc1000::cli {
@@ -7,6 +8,7 @@ namespace rc1000::cli {
 platform::Settings read_settings(const Options& options) {
   platform::Settings settings;
   for (const std::string& file : options.config_files) settings.load(file);
+  for (const std::string& warning : settings.warnings()) print_message("warning: " + warning);
   for (const std::string& assignment : options.assignments) settings.assign(assignment);
   if (options.design) settings.set("fpga.design", *options.design);
   if (options.fidelity) settings.set("simulation.fidelity", *options.fidelity);

@@ -52,6 +52,7 @@ struct Options {
   std::optional<std::string> cipher;
   std::optional<std::string> key_bits;
   std::optional<std::string> rated_clock;
+  bool uses_shipped_rtl = false;
 
   // Of `designs`, `synth` and `sweep`, which shares --no-area with `reproduce`.
   bool measures = false;

@@ -5,15 +5,15 @@
 
 #include <cerrno>
 #include <cstring>
-#include <random>
+
+#include "sw/cli/console.h"
+#include "traces/files.h"
 
 namespace rc1000::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr mode_t kNewFileMode = 0666;  // less the umask
-constexpr mode_t kPermissions = 0777;
 constexpr std::size_t kWorthAThread = std::size_t{1} << 20;
 
 // The name /dev/stdout must not lead to replacing the file that the shell has opened.
@@ -21,12 +21,6 @@ bool is_where_stdout_goes(const struct stat& file) {
   struct stat out{};
   return !S_ISCHR(file.st_mode) && fstat(STDOUT_FILENO, &out) == 0 && out.st_dev == file.st_dev &&
          out.st_ino == file.st_ino;
-}
-
-// A link is kept, and what it leads to is replaced or made. stat() has ruled out a loop.
-fs::path behind_links(fs::path path) {
-  while (fs::is_symlink(path)) path = path.parent_path() / fs::read_symlink(path);
-  return path;
 }
 
 std::string name_in_proc(const Descriptor& file) {
@@ -40,7 +34,7 @@ Output::Output(const char* option, const std::string& path)
   if (path.empty()) throw Failure(Exit::kBadInput, "{} needs a file name", option);
   struct stat existing{};
   const bool exists = path != "-" && stat(path.c_str(), &existing) == 0;
-  if (path != "-" && !exists && errno != ENOENT) throw unwritable(Exit::kBadInput);
+  if (path != "-" && !exists && errno != ENOENT) fail(Exit::kBadInput);
 
   is_standard_output_ = path == "-" || (exists && is_where_stdout_goes(existing));
   if (is_standard_output_) {
@@ -48,7 +42,7 @@ Output::Output(const char* option, const std::string& path)
   } else if (exists && !S_ISREG(existing.st_mode)) {
     file_ = Descriptor(open(path.c_str(), O_WRONLY | O_CLOEXEC));
   } else if (!exists || access(path.c_str(), W_OK) == 0) {
-    replaces_ = exists;
+    if (exists) original_ = existing;
     begin_file(path);
     if (!file_ && exists && errno == EACCES) {
       throw Failure(Exit::kBadInput, "cannot replace {}: its folder, {}, is not writable", path,
@@ -56,13 +50,17 @@ Output::Output(const char* option, const std::string& path)
     }
   }
   if (!file_)  // NOLINTNEXTLINE(clang-analyzer-unix.Errno): no close() has come since the failure
-    throw unwritable(errno == ENOSPC || errno == EDQUOT ? Exit::kRunFailed : Exit::kBadInput);
-
-  if (replaces_) {
-    // Only root can keep another user's ownership, so that much may fail.
-    [[maybe_unused]] const int kept = fchown(file_.number(), existing.st_uid, existing.st_gid);
-    fchmod(file_.number(), existing.st_mode & kPermissions);
+    fail(errno == ENOSPC || errno == EDQUOT ? Exit::kRunFailed : Exit::kBadInput);
+  if (original_ && !traces::copy_access(destination_, file_.number())) {
+    const int error = errno;
+    unlink(temporary_.c_str());
+    errno = error;
+    fail(Exit::kRunFailed);
   }
+}
+
+void Output::restrict_to_owner() {
+  if (is_a_file() && !traces::restrict_to_owner(file_.number())) fail(Exit::kRunFailed);
 }
 
 Output::~Output() {
@@ -70,25 +68,24 @@ Output::~Output() {
 }
 
 void Output::begin_file(const std::string& path) {
-  destination_ = fs::absolute(behind_links(path));
-  file_ = Descriptor(
-      open(destination_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, kNewFileMode));
+  destination_ = traces::link_target(path);  // so a link is kept
+  const mode_t mode = original_ ? S_IRUSR | S_IWUSR : DEFFILEMODE;
+  file_ =
+      Descriptor(open(destination_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode));
   if (file_ && access(name_in_proc(file_).c_str(), F_OK) == 0) return;
   choose_temporary_name();
-  file_ =
-      Descriptor(open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, kNewFileMode));
+  file_ = Descriptor(open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode));
 }
 
 void Output::choose_temporary_name() {
-  std::random_device random;
-  temporary_ = destination_.parent_path() / fmt::format(".rc1000-{:08x}{:08x}", random(), random());
+  temporary_ = traces::temporary_name_beside(destination_);
   removal_.emplace(temporary_);
 }
 
 void Output::write(std::span<const std::uint8_t> data) {
   await_write();
   if (destination_.empty() || data.size() < kWorthAThread) {
-    if (!file_.write(data)) throw unwritable(Exit::kRunFailed);
+    if (!file_.write(data)) fail(Exit::kRunFailed);
     return;
   }
   being_written_.assign(data.begin(), data.end());
@@ -103,32 +100,63 @@ void Output::write(std::string_view text) {
 void Output::await_write() {
   const int error = write_.valid() ? write_.get() : 0;
   errno = error;
-  if (error != 0) throw unwritable(Exit::kRunFailed);
+  if (error != 0) fail(Exit::kRunFailed);
 }
 
 void Output::finish() {
   await_write();
   if (destination_.empty()) return;
   // What was there is given up only for data that is safely on the disk.
-  if (replaces_ && fsync(file_.number()) != 0) throw unwritable(Exit::kRunFailed);
+  if (original_ && fsync(file_.number()) != 0) fail(Exit::kRunFailed);
   if (temporary_.empty()) {
     choose_temporary_name();
     if (linkat(AT_FDCWD, name_in_proc(file_).c_str(), AT_FDCWD, temporary_.c_str(),
                AT_SYMLINK_FOLLOW) != 0) {
-      throw unwritable(Exit::kRunFailed);
+      fail(Exit::kRunFailed);
     }
   }
-  if (!file_.close()) throw unwritable(Exit::kRunFailed);
+  if (!file_.close()) fail(Exit::kRunFailed);
+  check_unchanged();
+}
+
+void Output::check_unchanged() const {
+  struct stat present{};
+  if (stat(destination_.c_str(), &present) != 0) return;
+  const auto stamp = [](const struct stat& file) {
+    return std::tuple(file.st_ino, file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
+  };
+  if (original_ && stamp(present) == stamp(*original_)) return;
+  throw Failure(Exit::kRunFailed,
+                "another program has written to {} during the run, so it is left as it is", name_);
+}
+
+// To f.bak, or f.2.bak and so on. Making the name first keeps any other file from being replaced.
+fs::path Output::move_to_backup() const {
+  for (unsigned number = 1;; ++number) {
+    fs::path backup = traces::numbered(destination_.string() + ".bak", number);
+    const Descriptor reserved(open(backup.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0));
+    if (!reserved && errno == EEXIST) continue;
+    if (reserved && rename(destination_.c_str(), backup.c_str()) == 0) return backup;
+    throw Failure(Exit::kRunFailed, "cannot keep {} as {}: {}", name_, backup.string(),
+                  std::strerror(errno));
+  }
 }
 
 void Output::commit() {
   if (destination_.empty()) return;
-  if (rename(temporary_.c_str(), destination_.c_str()) != 0) throw unwritable(Exit::kRunFailed);
+  check_unchanged();
+  if (!backup_reason_.empty() && fs::exists(destination_)) {
+    const fs::path backup = move_to_backup();
+    print_message(fmt::format("the previous {} is kept as {}, {}", name_,
+                              fs::proximate(backup).string(), backup_reason_));
+  }
+  if (rename(temporary_.c_str(), destination_.c_str()) != 0) fail(Exit::kRunFailed);
   temporary_.clear();
 }
 
-Failure Output::unwritable(Exit exit) const {
-  return {exit, "cannot write {}: {}", name_, std::strerror(errno)};
+void Output::fail(Exit exit) const {
+  if (errno == EPIPE) throw ClosedPipe();
+  throw Failure(exit, "cannot write {}: {}", name_, std::strerror(errno));
 }
 
 }  // namespace rc1000::cli

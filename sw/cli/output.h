@@ -6,6 +6,8 @@
 // hidden name meanwhile, which the destructor and the interrupt handler remove.
 #pragma once
 
+#include <sys/stat.h>
+
 #include <cstdint>
 #include <filesystem>
 #include <future>
@@ -35,7 +37,15 @@ class Output {
   // A file is written while the caller goes on, so a failure may come with the next call.
   void write(std::span<const std::uint8_t> data);
   void write(std::string_view text);
-  // Does all that can fail for want of space. Until commit(), what was there is untouched.
+  // For a file that holds a secret.
+  void restrict_to_owner();
+  // Whether commit() would replace a file.
+  bool replaces() const { return original_.has_value(); }
+  // Has commit() keep that file under a backup name, and say so, with this reason.
+  void back_up_original(std::string reason) { backup_reason_ = std::move(reason); }
+
+  // Does all that can fail for want of space. Until commit(), what was there is untouched. Both
+  // fail if another program has changed that file meanwhile.
   void finish();
   void commit();
 
@@ -43,14 +53,17 @@ class Output {
   void begin_file(const std::string& path);
   void choose_temporary_name();
   void await_write();
+  void check_unchanged() const;
+  std::filesystem::path move_to_backup() const;
   // From errno.
-  Failure unwritable(Exit exit) const;
+  [[noreturn]] void fail(Exit exit) const;
 
   const char* option_;
   std::string name_;
   Descriptor file_;
   bool is_standard_output_ = false;
-  bool replaces_ = false;
+  std::optional<struct stat> original_;
+  std::string backup_reason_;
   std::filesystem::path destination_;  // empty when writing directly
   std::filesystem::path temporary_;    // empty while the file has no name
   std::optional<RemovedOnInterrupt> removal_;

@@ -13,11 +13,9 @@
 #include "sw/cli/console.h"
 #include "sw/cli/descriptor.h"
 #include "sw/cli/failure.h"
-#include "sw/cli/files.h"
 #include "sw/cli/interrupt.h"
 #include "sw/cli/key_text.h"
 #include "sw/cli/option_values.h"
-#include "traces/new_file.h"
 
 namespace rc1000::cli {
 namespace {
@@ -45,16 +43,16 @@ std::string first_line_of(const std::string& path, bool is_new) {
   }
   if (line.find('\0') != std::string::npos) throw refuse("has a zero byte; save it as UTF-8 text");
 
-  const std::size_t saved_length = line.size();
-  if (line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
-  if (line.ends_with('\r')) line.pop_back();
-  if (line.empty() && is_new) throw refuse("is empty");
-  if (line.size() != saved_length) {
-    print_message(fmt::format(
-        "warning: the byte-order mark or carriage return in {} is left out of the password. "
-        "openssl on Linux would count it in; to match that, give the line through env:",
-        path));
+  const bool has_mark = line.starts_with("\xEF\xBB\xBF");
+  if (has_mark || line.ends_with('\r')) {
+    throw refuse(fmt::format(
+        "{}, which openssl counts as part of the password. To leave it out, save the file as UTF-8 "
+        "with no byte-order mark and with Unix line ends. To count it in, pass the line as in: "
+        "P=$(head -n 1 {}) rc1000 ... --pass env:P",
+        has_mark ? "starts with a byte-order mark" : "ends in a carriage return (CRLF)",
+        traces::shell_word(path)));
   }
+  if (line.empty() && is_new) throw refuse("is empty");
   return line;
 }
 
@@ -117,14 +115,6 @@ Derivation read_derivation(const Options& options) {
   return derivation;
 }
 
-void warn_if_salt_is_lost(const Options& options, const Derivation& derivation) {
-  const std::string in = input_path(options.in.value_or("-"));
-  if (options.out == "-" || !traces::is_same_file(in, *options.out)) return;
-  print_message(fmt::format(
-      "warning: {} is decrypted in place. To undo a wrong password you would need its salt, {:02x}",
-      *options.out, fmt::join(derivation.salt, "")));
-}
-
 std::optional<std::string> password_file(const Options& options) {
   return after("file:", options.pass);
 }
@@ -132,6 +122,11 @@ std::optional<std::string> password_file(const Options& options) {
 fastaes::Job cipher_from_password(const Options& options, const Derivation& derivation,
                                   bool is_new) {
   const std::string password = read_password(options, is_new);
+  if (password.empty() && is_new) {
+    throw Failure(
+        Exit::kBadInput, "the password is empty{}, so anyone could decrypt the result",
+        after("env:", options.pass) ? " (the variable that --pass env: names has no value)" : "");
+  }
   fastaes::Job job;
   const std::size_t key_bytes = derivation.key_bits / 8;
   job.key.resize(key_bytes + job.iv.size());  // the counter follows the key

@@ -16,6 +16,9 @@ namespace rc1000::cli {
 inline constexpr const char* kWrongPasswordRemark =
     "Counter mode cannot detect a wrong password or key: the output is then noise.\n";
 
+inline constexpr const char* kReasonForBackup =
+    "because a wrong password cannot be detected; delete it once you have checked the result";
+
 using Salt = std::array<std::uint8_t, 8>;
 
 // The defaults are OpenSSL's.
@@ -29,9 +32,6 @@ struct Derivation {
 
 // From --key-bits and --iter, with a salt from the operating system's random numbers.
 Derivation read_derivation(const Options& options);
-
-// Decrypting in place drops the salt, without which a wrong password could not be undone.
-void warn_if_salt_is_lost(const Options& options, const Derivation& derivation);
 
 // The file that --pass names, if it names one.
 std::optional<std::string> password_file(const Options& options);

@@ -6,6 +6,7 @@
 
 #include "sw/cli/console.h"
 #include "traces/quoting.h"
+#include "traces/secrets.h"
 #include "traces/wave/gtkwave_layout.h"
 
 namespace rc1000::cli {
@@ -16,11 +17,22 @@ std::string as_argument(const std::string& path) {
   return printable(traces::shell_word(path.starts_with('-') ? "./" + path : path));
 }
 
+platform::RecordingRequest::Key key_of(std::string_view command, const Options& options) {
+  using enum platform::RecordingRequest::Key;
+  if (options.key || command == "qemu") return kGiven;
+  return command == "encrypt" || command == "decrypt" || command == "image" ? kFromPassword
+                                                                            : kSeeded;
+}
+
 }  // namespace
 
-platform::RecordingRequest read_recording(const char* command, const Options& options) {
-  // These are stored and printed, so --pass is never among them.
-  platform::RecordingRequest request{options.trace, options.wave, {command}};
+platform::RecordingRequest read_recording(const char* command, const Options& options,
+                                          const platform::Settings& settings) {
+  platform::RecordingRequest request{
+      options.trace, options.wave, {command}, key_of(command, options)};
+  const bool redacts = settings.number("trace.secrets") == 0;
+  const std::optional<std::string> redacted(traces::kRedacted);
+  const bool has_password = request.key == platform::RecordingRequest::Key::kFromPassword;
   for (const auto& [name, values] : {std::pair("--module", options.modules),
                                      {"--file", options.files},
                                      {"--append", options.appended}}) {
@@ -30,7 +42,8 @@ platform::RecordingRequest read_recording(const char* command, const Options& op
   for (const auto& [name, value] : {std::pair("--device", options.devices),
                                     {"--in", options.in},
                                     {"--size", options.size},
-                                    {"--key", options.key},
+                                    {"--key", options.key && redacts ? redacted : options.key},
+                                    {"--pass", has_password ? redacted : std::nullopt},
                                     {"--iv", options.iv},
                                     {"--blocks-per-key", options.blocks_per_key},
                                     {"--key-bits", options.key_bits},
@@ -44,6 +57,11 @@ platform::RecordingRequest read_recording(const char* command, const Options& op
                                     {"--timeout", options.timeout},
                                     {"--run", options.run}}) {
     if (value) request.arguments.insert(request.arguments.end(), {name, *value});
+  }
+  for (std::size_t i = 1; redacts && i + 1 < request.arguments.size(); i += 2) {
+    std::string& value = request.arguments[i + 1];
+    if (request.arguments[i] == "--run" || request.arguments[i] == "--append")
+      value = traces::redact_keys(value);
   }
   if (options.decrypts) request.arguments.emplace_back("--decrypt");
   return request;

@@ -8,8 +8,10 @@
 
 namespace rc1000::cli {
 
-// It holds the options that a repeat of the run needs.
-platform::RecordingRequest read_recording(const char* command, const Options& options);
+// It holds the options that a repeat of the run needs. A password is never among them, and a
+// key only with trace.secrets.
+platform::RecordingRequest read_recording(const char* command, const Options& options,
+                                          const platform::Settings& settings);
 
 // A line for each file that was written.
 std::string how_to_open(const platform::RecordingRequest& recording);

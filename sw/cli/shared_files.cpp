@@ -5,7 +5,7 @@
 #include "sw/cli/failure.h"
 #include "sw/cli/files.h"
 #include "sw/cli/password.h"
-#include "traces/new_file.h"
+#include "traces/files.h"
 #include "traces/wave/gtkwave_layout.h"
 
 namespace rc1000::cli {

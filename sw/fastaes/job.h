@@ -12,6 +12,10 @@
 
 namespace rc1000::fastaes {
 
+inline constexpr const char* kOutOfMemory =
+    "this computer has too little memory for the job's buffers; lower gpu.chunk or cluster.round, "
+    "or raise the limit of `ulimit -v`";
+
 using Reader = std::function<std::size_t(std::uint64_t offset, std::span<std::uint8_t> buffer)>;
 using Writer = std::function<void(std::span<const std::uint8_t> output)>;
 

@@ -41,7 +41,7 @@ rc1000_status as_status(Body body) noexcept {
   } catch (const Error& error) {
     return rc1000_fail(error.status(), "%s", error.what());
   } catch (const std::bad_alloc&) {
-    return rc1000_fail(RC1000_E_MEMORY, "there is not enough memory");
+    return rc1000_fail(RC1000_E_MEMORY, "%s", kOutOfMemory);
   } catch (const std::exception& error) {
     return rc1000_fail(RC1000_E_INTERNAL, "%s", error.what());
   }

@@ -11,8 +11,8 @@
 #include "sw/cli/device_names.h"
 #include "sw/cli/failure.h"
 #include "sw/cli/files.h"
-#include "sw/cli/image/picture.h"
-#include "sw/cli/image/picture_note.h"
+#include "sw/cli/image/image.h"
+#include "sw/cli/image/image_note.h"
 #include "sw/cli/key_text.h"
 #include "sw/cli/option_values.h"
 #include "sw/cli/sweep/axis_text.h"
@@ -114,19 +114,20 @@ bool as_text(const std::string& text) {
   return true;
 }
 
-bool as_picture(const std::string& file) {
-  cli::Picture picture;
+bool as_image(const std::string& file) {
+  cli::Image image;
   const cli::Bytes bytes(file.begin(), file.end());
-  if (!accepts<cli::BadPicture>([&] { picture = cli::decode_picture(bytes); })) return false;
-  insist(picture.pixels.size() == picture.height * picture.row_bytes(), "every pixel is there");
-  accepts<cli::BadPicture>([&] { cli::derivation_in(picture.note); });
-  picture.note.clear();
+  if (!accepts<cli::BadImage>([&] { image = cli::decode_image(bytes); })) return false;
+  insist(image.pixels.size() == image.height * image.row_bytes(), "every pixel is there");
+  accepts<cli::BadImage>([&] { cli::derivation_in(image.note); });
+  image.note.clear();
   for (const char* name : {"a.png", "a.ppm", "a.bmp"}) {
-    cli::Encoder encode = nullptr;
-    if (picture.pixels.size() > 1 << 16 ||
-        !accepts<cli::BadPicture>([&] { encode = cli::encoder_for(name, picture); }))
+    cli::Bytes encoded;
+    if (image.pixels.size() > 1 << 16 || !accepts<cli::BadImage>([&] {
+          encoded = cli::encode_image(cli::format_for(name, image), image);
+        }))
       continue;
-    insist(cli::decode_picture(encode(picture)).pixels == picture.pixels, "a format is lossless");
+    insist(cli::decode_image(encoded).pixels == image.pixels, "a format is lossless");
   }
   return true;
 }
@@ -192,7 +193,7 @@ const std::map<std::string, std::function<bool(const std::string&)>>& parsers() 
       {"quantity", as_quantity},
       {"option", as_option},
       {"text", as_text},
-      {"picture", as_picture},
+      {"image", as_image},
       {"netlist", as_netlist},
       {"trace", as_trace},
       {"rows", as_edits_of_a_trace}};

@@ -90,6 +90,28 @@ TEST(Policies, CloseReturnsAFailureThatNoCallHas) {
   EXPECT_OK(rc1000_close(machine));
 }
 
+TEST(Policies, CloseFailsForAViolationWhoseErrorTheProgramNeverFetched) {
+  for (const bool fetches : {false, true}) {
+    for (const bool is_bad_call : {false, true}) {
+      rc1000_machine* machine = nullptr;
+      rc1000_node* node = nullptr;
+      rc1000_device* device = nullptr;
+      ASSERT_OK(rc1000_open(nullptr, &machine));
+      ASSERT_OK(rc1000_get_node(machine, 0, &node));
+      ASSERT_OK(rc1000_find_device(node, RC1000_ANY_ID, RC1000_ANY_ID, 0, &device));
+      rc1000_config_write(is_bad_call ? nullptr : device, RC1000_PCI_VENDOR, 2, 1);
+      if (fetches) rc1000_error();
+      // Fetching another error does not count.
+      EXPECT_FAILS(rc1000_get_node(machine, 1, &node), RC1000_E_NOT_FOUND, "no node 1");
+      if (fetches) {
+        EXPECT_OK(rc1000_close(machine));
+      } else {
+        EXPECT_FAILS(rc1000_close(machine), RC1000_E_RULE, is_bad_call ? "is null" : "read-only");
+      }
+    }
+  }
+}
+
 TEST(Leaks, OfEveryKindAreEachNamedWithTheirLine) {
   std::vector<std::string> mends;
   {
@@ -160,6 +182,101 @@ TEST_F(Rules, TheIdiomsOfRealDriversAreNoMistakes) {
   EXPECT_THAT(rules(), IsEmpty());
 }
 
+TEST_F(Rules, TheChipsRegistersTakeEveryWidthAndMayAllBeDumpedAndRestored) {
+  EXPECT_OK(rc1000_write16(plx, PLX9080_INTCSR, 0x0900));
+  EXPECT_OK(rc1000_write8(plx, PLX9080_INTCSR + 2, 0x04));
+  EXPECT_EQ(get(plx, PLX9080_INTCSR), 0x0F040900);
+  set(plx, PLX9080_DMACSR0, get(plx, PLX9080_DMACSR0) | 0x101);
+  EXPECT_EQ(get(plx, PLX9080_DMACSR0), 0x1111);
+  set(plx, PLX9080_CNTRL, get(plx, PLX9080_CNTRL) | 7U << 24);
+  set(plx, 0x30, 0);
+  set(plx, 0x34, 8);
+  for (unsigned offset = 0; offset < 256; offset += 4) get(plx, offset);
+  for (unsigned offset = 0; offset <= 0x34; offset += 4) set(plx, offset, get(plx, offset));
+  EXPECT_THAT(rules(), IsEmpty());
+  EXPECT_FAILS(rc1000_write8(plx, PLX9080_DMASIZ0 + 2, 0x80), RC1000_E_RULE, "sets bit 23");
+  EXPECT_FAILS(rc1000_write32(plx, 0x38, 0), RC1000_E_RULE, "finds no register there");
+}
+
+TEST_F(Rules, AWordThatStartsOneChannelAndPausesTheOtherHasTheWrongWidth) {
+  take_banks(1);
+  for (const unsigned offset : {PLX9080_DMAPADR0, PLX9080_DMAPADR1}) set(plx, offset, address);
+  for (const unsigned offset : {PLX9080_DMASIZ0, PLX9080_DMASIZ1}) set(plx, offset, 4096);
+  EXPECT_OK(rc1000_write8(plx, PLX9080_DMACSR1, kStart));
+  set(plx, PLX9080_DMACSR0, kStart);
+  EXPECT_FAILS(rc1000_delay(node(), RC1000_MS), RC1000_E_RULE, "pauses channel 1 [wrong-width");
+}
+
+TEST_F(Rules, EachReadOfAllOnesNamesItsCause) {
+  constexpr unsigned kBar = RC1000_PCI_BAR0 + 4 * RC1000_CARD_BAR_BOARD;
+  std::uint32_t home = 0;
+  ASSERT_OK(rc1000_config_read(device, kBar, 4, &home));
+  ASSERT_OK(rc1000_config_write(device, kBar, 4, UINT32_MAX));
+  EXPECT_FAILS(rc1000_read32(board, 0, &value), RC1000_E_BUS,
+               "0xfffff000, as it does after sizing");
+  ASSERT_OK(rc1000_config_write(device, kBar, 4, 0));
+  EXPECT_FAILS(rc1000_read32(board, 0, &value), RC1000_E_BUS, "BAR3 holds 0x00000000, but");
+  set(board, RC1000_BOARD_IRQ_ENABLE, 0);
+  EXPECT_FAILS(rc1000_delay(node(), RC1000_MS), RC1000_E_RULE, "is lost; BAR3 holds 0x00000000");
+  ASSERT_OK(rc1000_config_write(device, kBar, 4, home));
+  set(plx, PLX9080_LAS1BA, RC1000_CARD_LOCAL_BOARD);
+  EXPECT_FAILS(rc1000_read32(board, 0, &value), RC1000_E_BUS, "LAS1BA.ENABLE is 0");
+  EXPECT_EQ(value, UINT32_MAX);
+  EXPECT_THAT(rules(),
+              ElementsAre("read-aborted", "read-aborted", "write-aborted", "read-aborted"));
+}
+
+TEST_F(Rules, ASoftwareResetResetsTheDesign) {
+  ASSERT_OK(rc1000_load_design(device, nullptr));
+  set(board, RC1000_BOARD_CONTROL, RC1000_SHELL_IDENTIFY);
+  EXPECT_OK(rc1000_delay(node(), 10 * RC1000_US));
+  EXPECT_NE(get(board, RC1000_BOARD_FPGA_STATE) & RC1000_BOARD_FPGA_STATE_STATUS_FULL, 0);
+  set(plx, PLX9080_CNTRL, PLX9080_CNTRL_SOFTWARE_RESET);
+  set(plx, PLX9080_CNTRL, 0);
+  EXPECT_OK(rc1000_delay(node(), 10 * RC1000_US));
+  EXPECT_EQ(get(board, RC1000_BOARD_FPGA_STATE), RC1000_BOARD_FPGA_STATE_CONFIGURED);
+}
+
+TEST_F(Rules, ARingWithoutInterruptsIsLegalUnlessTheDriverWaitsForItsEnd) {
+  for (const bool follows : {true, false}) {
+    start_ring(0);
+    for (int look = 0; look < 150; ++look) {
+      ASSERT_OK(rc1000_delay(node(), RC1000_MS));
+      if (follows) get(plx, PLX9080_DMAPADR0);
+      if (follows) get(plx, PLX9080_DMACSR0);
+    }
+    EXPECT_OK(rc1000_write8(plx, PLX9080_DMACSR0, PLX9080_DMACSR_ABORT));
+    EXPECT_OK(rc1000_delay(node(), RC1000_MS));
+  }
+  EXPECT_THAT(rules(), IsEmpty());
+  start_ring(0);
+  EXPECT_NE(rc1000_irq_wait(device, 5 * RC1000_MS), RC1000_OK);
+  EXPECT_THAT(rules(), testing::Contains("endless-chain"));
+}
+
+TEST(DoneAddress, IsTheStartOfTheLastBlockOrByASettingItsEnd) {
+  for (const unsigned past : {0, 64}) {
+    Card card(past == 0 ? "" : "pci.dma_done_address=end");
+    void* memory = nullptr;
+    std::uint64_t address = 0;
+    ASSERT_OK(rc1000_dma_alloc(card.device, 64, &memory, &address));
+    card.take_banks(1);
+    EXPECT_OK(card.start_dma(address, 64));
+    EXPECT_OK(rc1000_irq_wait(card.device, RC1000_MS));
+    EXPECT_EQ(Card::get(card.plx, PLX9080_DMAPADR0), address + past);
+  }
+}
+
+TEST(Secrets, AreInNoMessageAndOnlyWhileTheyAreOn) {
+  Card card;
+  ASSERT_OK(rc1000_set_secret(card.node(), 1));
+  EXPECT_FAILS(rc1000_write32(card.board, RC1000_BOARD_CONTROL, 0x2B), RC1000_E_RULE,
+               "byte (redacted) is");
+  ASSERT_OK(rc1000_set_secret(card.node(), 0));
+  EXPECT_FAILS(rc1000_write32(card.board, RC1000_BOARD_CONTROL, 0x2B), RC1000_E_RULE,
+               "byte 0x2b is");
+}
+
 TEST_F(Rules, ASavedConfigurationHeaderMayBeWrittenBack) {
   for (unsigned offset = 0; offset < 64; offset += 4) {
     std::uint32_t saved = 0;
@@ -180,7 +297,7 @@ TEST_F(Rules, AFlagThatHasFallenSinceItWasReadMayBeWrittenBack) {
   EXPECT_OK(rc1000_irq_wait(device, RC1000_MS));
   const std::uint32_t with_flag = get(plx, PLX9080_INTCSR);
   EXPECT_OK(rc1000_write8(plx, PLX9080_DMACSR0, PLX9080_DMACSR_CLEAR_INTERRUPT));
-  get(plx, PLX9080_MBOX0);
+  EXPECT_EQ(get(plx, PLX9080_INTCSR) & PLX9080_INTCSR_DMA0, 0);
   set(plx, PLX9080_INTCSR, with_flag);
   EXPECT_FAILS(rc1000_write32(plx, PLX9080_INTCSR, PLX9080_INTCSR_DMA1), RC1000_E_RULE,
                "INTCSR.DMA1, which is read-only");

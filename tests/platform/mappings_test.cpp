@@ -70,14 +70,12 @@ TEST(Mappings, ADmaOnWhatTheCpuHasIsAMissingSync) {
                "handed to the CPU, and nothing has handed back [missing-sync");
 }
 
-TEST(Mappings, SoIsASecondDownloadOverDataThatTheCpuWasNeverGiven) {
+TEST(Mappings, AReceiveBufferMayBePostedAgainUnread) {
   Mapped card(RC1000_DMA_FROM_DEVICE);
   EXPECT_OK(card.move(0, true));
-  EXPECT_OK(card.move(1, true));
-  EXPECT_OK(rc1000_dma_sync_for_cpu(card.mapping));
-  EXPECT_OK(rc1000_dma_sync_for_device(card.mapping));
   EXPECT_OK(card.move(0, true));
-  EXPECT_FAILS(card.move(0, true), RC1000_E_RULE, "never synced for the CPU [missing-sync");
+  EXPECT_OK(rc1000_dma_sync_for_cpu(card.mapping));
+  EXPECT_THAT(card.rules(), testing::IsEmpty());
 }
 
 TEST(Mappings, AChangeBetweenTransfersIsToldFromOneDuringATransfer) {

@@ -75,6 +75,15 @@ class ProgramTest(unittest.TestCase):
             **options,
         )
 
+    def start(self, *command, env=None):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        process = subprocess.Popen(
+            command, cwd=self.folder, env={**os.environ, **(env or {})}, **pipes
+        )
+        self.enterContext(process)
+        self.addCleanup(process.kill)
+        return process
+
     def driver(self, *arguments, env):
         return self.rc1000(*arguments, env=env, program=DRIVER)
 

@@ -5,6 +5,7 @@ import re
 import socket
 import struct
 import sys
+import time
 
 MAP_RAM, CONFIG_WRITE, BAR_WRITE, BAR_READ = 0, 2, 4, 5
 PLX, SRAM, BOARD = 0xE000_0000, 0xE080_0000, 0xE000_1000
@@ -73,6 +74,18 @@ def wide_write():
     enable_card()
     write(SRAM, int.from_bytes(b"12345678", "little"), 8)
     output.sendall(struct.pack("<I", read(SRAM + 4)))
+
+
+def load_key():
+    enable_card()
+    for byte in (0x10, *bytes.fromhex(os.environ["MOCK_KEY"]), 0x01):
+        while read(BOARD + 0x28) & 2:
+            pass
+        write(BOARD + 0x20, byte)
+
+
+def stay_silent():
+    time.sleep(99)
 
 
 def odd_width():

@@ -25,7 +25,7 @@ class Wave:
             path = converted
         text = subprocess.run(["fst2vcd", path], capture_output=True, check=True, text=True).stdout
         header, body = text.split("$enddefinitions $end")
-        self.changes = {}
+        self.changes, self.ranges = {}, {}
         by_code, scopes = {}, []
         for words in map(str.split, header.splitlines()):
             if words[:1] == ["$scope"]:
@@ -33,18 +33,23 @@ class Wave:
             elif words[:1] == ["$upscope"]:
                 scopes.pop()
             elif words[:1] == ["$var"]:
-                self.changes[".".join([*scopes, words[4]])] = by_code.setdefault(words[3], [])
+                name = ".".join([*scopes, words[4]])
+                self.changes[name] = by_code.setdefault(words[3], [])
+                self.ranges[name] = "".join(words[5:-1])
 
         times = []
         for line in body.splitlines():
             if line.startswith("#"):
                 times.append(int(line[1:]))
             elif line and not line.startswith("$"):
-                digits, code = line[1:].split() if line[0] == "b" else (line[0], line[1:])
+                digits, code = line[1:].split() if line[0] in "br" else (line[0], line[1:])
                 changes = by_code[code]
                 if changes and changes[-1][0] == times[-1]:
                     changes.pop()
-                changes.append((times[-1], None if "x" in digits else int(digits, 2)))
+                if line[0] == "r":
+                    changes.append((times[-1], float(digits)))
+                else:
+                    changes.append((times[-1], None if "x" in digits else int(digits, 2)))
         self.start, self.end = times[0], times[-1]
 
     def __getitem__(self, ending):

@@ -119,13 +119,6 @@ class BadInput(ProgramTest):
         self.assertEqual(process.returncode, 1)
         (self.folder / "in").unlink()
 
-    def test_a_closed_pipe_exits_with_1(self):
-        reader, writer = os.pipe()
-        os.close(reader)
-        result = self.rc1000("run", "--size", "16", "--out", "-", stdout=writer)
-        os.close(writer)
-        self.assert_one_line(result, 1, "Broken pipe")
-
     def test_without_opencl_the_gpu_says_so_and_the_fpga_works(self):
         nothing = {"OCL_ICD_VENDORS": str(self.folder)}
         result = self.rc1000("compare", "--out", "out", env=nothing)

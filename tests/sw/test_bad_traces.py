@@ -6,7 +6,7 @@ import json
 import sqlite3
 from contextlib import closing
 
-from harness import CIPHER, ProgramTest
+from harness import CIPHER, KEY, ProgramTest
 from readers import column
 
 BOTH = {"RC1000_TRACE": "run.db", "RC1000_WAVE": "run.fst"}
@@ -107,7 +107,7 @@ class BadInput(ProgramTest):
         self.assertEqual(json.loads(arguments[0])[:3], ["run", "--in", shown])
         self.assertNotIn(b"\x1b", self.succeed("trace", "summary", "run.db").stdout)
         self.write(shown, b"data")
-        self.shell(self.json("trace", "summary", "run.db")["command"])
+        self.shell(self.json("trace", "summary", "run.db")["command"].replace("REDACTED", KEY))
         self.assertNotIn("pwned", self.files())
 
         # A design's name, like a caller's file, is the user's text in a transaction.

@@ -63,6 +63,8 @@ class Jobs(ProgramTest):
             ("fault.node = two is not a number", "cluster.nodes=4", "fault.node=two"),
             ("did you mean 10gbe?", "network.profile=10GE"),
             ("which would be bytes", "network.bandwidth=10GB/s"),
+            ("could be bits or bytes; give it in bits, as Gb/s", "network.bandwidth=8gb/s"),
+            ("could be bits or bytes; give it in bytes, as GB/s", "gpu.link_bandwidth=8gb/s"),
             ("gpu.chunk, 8388608 bytes, does not fit in", "gpu.memory=4MiB", "cluster.nodes=2"),
             ("does not fit twice", "gpu.chunk=1GiB", "driver.strategy=overlapped"),
         ):
@@ -70,7 +72,7 @@ class Jobs(ProgramTest):
             self.assert_one_line(self.rc1000("run", *GPUS, "--size=16", *options), 2, text)
 
     def test_a_bit_rate_may_be_typed_as_people_do(self):
-        for typed in ("2.5Gb/s", "2.5 Gbps", "2500 Mbit/s", "2.5gb/s"):
+        for typed in ("2.5Gb/s", "2.5 Gbps", "2500 Mbit/s"):
             config = self.succeed("config", f"--set=network.bandwidth={typed}").stdout
             self.assertIn(b'\nbandwidth = "2.5Gb/s"', config)
 

@@ -18,7 +18,13 @@ class Docs(ProgramTest):
     def test_what_a_sentence_names_as_a_command_or_an_option_is_one(self):
         commands = surface.commands()
         of_dev = self.shell(f"'{ROOT}/dev' help")
-        of_other_programs = {"--hostfile", "--preset", "--label-exclude", "--full"}
+        of_other_programs = {
+            "--hostfile",
+            "--preset",
+            "--label-exclude",
+            "--full",
+            "--x-initial-edge",
+        }
         anywhere = of_other_programs.union(*commands.values())
         pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
         prose = re.sub(r"(?ms)^```.*?^```", "", "".join(page.read_text() for page in pages))

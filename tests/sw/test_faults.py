@@ -6,7 +6,7 @@ import signal
 import tomllib
 
 from fault_runs import SITES, job_with
-from harness import CIPHER, ProgramTest, openssl
+from harness import CIPHER, KEY, ProgramTest, openssl
 from readers import column, sql
 
 JOB = ("run", "--size", "64KiB")
@@ -22,7 +22,7 @@ class Faults(ProgramTest):
             (command,) = re.findall(
                 r"^rc1000: to replay this run: (.*)", first.stderr.decode(), re.MULTILINE
             )
-            again = self.shell(f"{command} 2>&1 > /dev/null || true")
+            again = self.shell(f"exec 2>&1 > /dev/null; ! {command.replace('REDACTED', KEY)}")
             self.assertEqual(again, first.stderr.decode())
         self.assertEqual(self.files(), ["faults.toml", "it's in"])
 

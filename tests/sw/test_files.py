@@ -3,7 +3,6 @@
 import itertools
 import os
 import pty
-import re
 import resource
 import signal
 import subprocess
@@ -34,7 +33,7 @@ class Files(ProgramTest):
                 self.assertEqual(enc(self.through("encrypt", data, *options), "-d"), data)
 
     def test_other_key_sizes_iterations_and_passwords(self):
-        for bits, password in ((192, ""), (256, "p\u00e4ss word:;")):
+        for bits, password in ((192, " "), (256, "p\u00e4ss word:;")):
             options = ("--pass", f"pass:{password}", "--key-bits", str(bits), "--iter", "77")
             secret = enc(b"text", "-iter", "77", bits=bits, password=password)
             self.assertEqual(self.through("decrypt", secret, *options), b"text")
@@ -61,13 +60,6 @@ class Files(ProgramTest):
         self.assertEqual(len(result.stdout), 16)
         self.assertNotEqual(result.stdout, b"sixteen bytes ok")
         self.assertIn(b"cannot detect a wrong password", result.stderr)
-
-    def test_a_wrong_password_in_place_can_be_undone_with_the_salt_that_is_printed(self):
-        self.write("file", enc(b"the only copy"))
-        result = self.succeed("decrypt", "--in=file", "--out=file", "--pass=pass:wrong")
-        (salt,) = re.findall(r"its salt, (\w{16})", result.stderr.decode())
-        undone = enc(self.read("file"), "-S", salt, password="wrong")
-        self.assertEqual(enc(undone, "-S", salt), b"the only copy")
 
     def test_a_bad_header_is_refused_by_name_and_the_output_is_kept(self):
         self.write("out", b"old")
@@ -115,11 +107,37 @@ class Passwords(ProgramTest):
         secret = enc(b"text")
         result = self.succeed("decrypt", "--pass=env:WORD", input=secret, env={"WORD": SECRET})
         self.assertEqual(result.stdout, b"text")
-        for start, end in (("", ""), ("", "\n"), ("", "\nmore\n"), ("", "\r\n"), ("\ufeff", "\n")):
+        for start, end in (("", ""), ("", "\n"), ("", "\nmore\r\n")):
             self.write("word", f"{start}{SECRET}{end}".encode())
             result = self.succeed("decrypt", "--pass=file:word", input=secret)
             self.assertEqual(result.stdout, b"text")
-            self.assertEqual(b"openssl on Linux" in result.stderr, bool(start or "\r" in end))
+
+    def test_a_byte_order_mark_or_a_carriage_return_is_refused_with_both_ways_forward(self):
+        self.write("plain", b"text")
+        for text, cause in (
+            (f"{SECRET}\r\n", "carriage return"),
+            (f"\ufeff{SECRET}", "starts with a byte-order mark"),
+        ):
+            self.write("the word", text.encode())
+            self.shell(
+                "openssl enc -aes-128-ctr -pbkdf2 -pass 'file:the word' -in plain -out secret"
+            )
+            for command in ("encrypt", "decrypt"):
+                result = self.rc1000(command, "--pass=file:the word", "--in=secret")
+                self.assert_one_line(result, 2, cause)
+            self.assertIn(b"save the file as UTF-8", result.stderr)
+            advice = (
+                result.stderr.decode().split("as in: ")[1].replace("...", "decrypt --in secret")
+            )
+            self.assertEqual(self.shell(advice), "text")
+
+    def test_an_empty_password_decrypts_but_does_not_encrypt(self):
+        for password in ("--pass=pass:", "--pass=env:EMPTY"):
+            result = self.rc1000("encrypt", password, input=b"text", env={"EMPTY": ""})
+            self.assert_one_line(result, 2, "the password is empty")
+            secret = enc(b"text", password="")
+            result = self.succeed("decrypt", password, input=secret, env={"EMPTY": ""})
+            self.assertEqual(result.stdout, b"text")
 
     def test_what_is_wrong_is_named_without_the_password(self):
         self.write("empty", b"\n")
@@ -130,8 +148,8 @@ class Passwords(ProgramTest):
             (("--pass", f"env:{SECRET}"), "is not set"),
             (("--pass", "pass:two", SECRET), "needs quotes"),
             (("-pass", f"pass:{SECRET}"), "did you mean --pass?"),
-            ((f"--password={SECRET}",), "is unknown here"),
-            ((f"-k{SECRET}",), "is unknown here"),
+            ((f"--password={SECRET}",), "no option --password here"),
+            ((f"-k{SECRET}",), "no option -k here"),
             ((*PASS, *PASS), "is given twice"),
             (("--pass", "file:none"), "No such file"),
             (("--pass", "file:."), "Is a directory"),
@@ -156,7 +174,9 @@ class Passwords(ProgramTest):
     def test_none_reaches_a_trace_a_report_a_waveform_or_a_replay_command(self):
         self.write("in", bytes(999))
         job = ("encrypt", "--in=in", "--out=out", *PASS, "--trace=run.db", "--trace-detail")
-        result = self.rc1000(*job, "--wave=run.vcd", "--set=fault.bit_flip=1", "--json")
+        result = self.rc1000(
+            *job, "--wave=run.vcd", "--set=fault.bit_flip=1", "--json", "--set=trace.secrets=true"
+        )
         self.assertIn(b"to replay this run", result.stderr)
         self.succeed("trace", "report", "run.db")
         for text in (

@@ -1,6 +1,7 @@
 """`rc1000 image`. Netpbm makes the inputs and reads the outputs."""
 
 import base64
+import itertools
 import random
 import re
 import struct
@@ -9,7 +10,9 @@ import zlib
 from harness import CIPHER, ProgramTest, openssl
 
 PASS = ("--pass", "pass:sesame")
+FAST = ("--device=cpu", "--fidelity=fast")
 WIDTH, HEIGHT = 37, 21
+D50 = (0xF6D6, 0x10000, 0xD32D)  # the illuminant in every ICC header
 
 
 def noise(channels, most=255):
@@ -25,7 +28,46 @@ def bmp(bits, compression, between, rows, height=2, info=40):
     return b"BM" + struct.pack("<IIIIiiHHI20x", *fields) + between + rows
 
 
-class Images(ProgramTest):
+def chunk(kind, data):
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+
+def png(pixels, width=1, height=1, channels=3, bits=8, before=b"", after=b""):
+    """`before` and `after` are chunks on either side of the pixels."""
+    step = max(1, len(pixels) // height)
+    rows = b"".join(b"\0" + pixels[at : at + step] for at in range(0, len(pixels), step))
+    header = struct.pack(">IIBB3x", width, height, bits, (3, 0, 4, 2, 6)[channels])
+    parts = (chunk(b"IHDR", header), before, chunk(b"IDAT", zlib.compress(rows)), after)
+    return b"\x89PNG\r\n\x1a\n" + b"".join(parts) + chunk(b"IEND", b"")
+
+
+def chunks_of(file):
+    found, at = {}, 8
+    while at < len(file):
+        length, kind = struct.unpack_from(">I4s", file, at)
+        found[kind] = file[at + 8 : at + 8 + length]
+        at += length + 12
+    return found
+
+
+def directory(tags, order="<"):
+    """Exif data. A value is a 16-bit number, or bytes."""
+    entries = data = b""
+    for tag, value in sorted(tags.items()):
+        if isinstance(value, int):
+            entries += struct.pack(f"{order}HHIH2x", tag, 3, 1, value)
+        else:
+            entries += struct.pack(f"{order}HHII", tag, 7, len(value), 8 + len(data))
+            data += value
+    start = (b"II" if order == "<" else b"MM") + struct.pack(f"{order}HI", 42, 8 + len(data))
+    return start + data + struct.pack(f"{order}H", len(tags)) + entries + bytes(4)
+
+
+def with_segment(jpeg, code, data):
+    return jpeg[:2] + struct.pack(">BBH", 0xFF, code, len(data) + 2) + data + jpeg[2:]
+
+
+class ImageTest(ProgramTest):
     def setUp(self):
         super().setUp()
         self.write("rgb.ppm", noise(3))
@@ -40,6 +82,23 @@ class Images(ProgramTest):
         self.succeed("image", "--in", source, "--out", f"secret.{ending}", *PASS)
         self.succeed("image", "--decrypt", "--in", f"secret.{ending}", "--out", "back.png", *PASS)
 
+    def refuses(self, data, text, *options, out="out.png"):
+        self.write("in", data)
+        self.assert_one_line(
+            self.rc1000("image", "--in=in", "--out", out, *(options or PASS)), 2, text
+        )
+        self.assertNotIn(out, self.files())
+
+    def in_place(self, name, data):
+        """Encrypts and decrypts one file, and returns it. Nothing is reported as left out."""
+        self.write(name, data)
+        for options in ((), ("--decrypt",)):
+            result = self.succeed("image", "--in", name, "--out", name, *options, *FAST, *PASS)
+            self.assertNotIn(b"metadata", result.stderr)
+        return self.read(name)
+
+
+class Images(ImageTest):
     def test_every_kind_of_input_comes_back_exactly(self):
         for make, read in (
             ("pnmtopng rgb.ppm", "pngtopam"),
@@ -51,12 +110,13 @@ class Images(ProgramTest):
             ("pamdepth 1 rgb.ppm | ppmtobmp -os2", "bmptopnm"),
             ("pamdepth 1 grey.pgm | ppmtobmp -os2", "bmptopnm"),
             ("pamdepth 5 rgb.ppm | ppmtobmp -bpp 8", "bmptopnm"),
-            ("printf 'P5 2 1 255# comment\\nAB'", "cat"),
             ("ppmtobmp -bpp 24 rgb.ppm", "bmptopnm"),
             ("ppmtobmp -os2 -bpp 24 rgb.ppm", "bmptopnm"),
             ("pnmtojpeg rgb.ppm", "jpegtopnm"),
             ("pnmtojpeg -progressive grey.pgm", "jpegtopnm"),
             ("cat deep.ppm", "cat"),
+            ("echo P2 2 1 1 0 1", "cat"),
+            ("pamdepth 1000 deep.ppm", "cat"),
             ("pamdepth 15 rgb.ppm", "cat"),
             ("pnmtoplainpnm rgb.ppm | sed 's/$/\\r/; 1a# a comment'", "cat"),
         ):
@@ -73,20 +133,26 @@ class Images(ProgramTest):
         for data, pixels in (
             (bmp(32, 0, b"", b"\3\2\1\0\6\5\4\0"), [4, 5, 6, 1, 2, 3]),
             (bmp(24, 0, b"ga", b"\3\2\1\0\6\5\4\0", height=-2), [1, 2, 3, 4, 5, 6]),
-            (bmp(16, 0, b"", b"\0\x7c\0\0\x1f\0\0\0"), [0, 0, 255, 255, 0, 0]),
+            # The library widens 5 and 6 bits with zeros: 0xF800 // 257 and 0xFC00 // 257.
+            (bmp(16, 0, b"", b"\0\x7c\0\0\x1f\0\0\0"), [0, 0, 247, 247, 0, 0]),
             (
                 bmp(16, 3, struct.pack("<3I", 0xF800, 0x7E0, 0x1F), b"\xe0\7\0\0" * 2),
-                [0, 255, 0] * 2,
+                [0, 251, 0] * 2,
             ),
             (bmp(32, 3, v3, b"\x09\1\2\3" * 2, info=56), [1, 2, 3, 9] * 2),
-            (b"P5\r\n2 1\r\n255\r\nAB\r\n", [65, 66]),
+            (bmp(32, 0, b"", b"\3\2\1\0\6\5\4\7"), [4, 5, 6, 7, 1, 2, 3, 0]),
         ):
             self.write("in", data)
             self.there_and_back("in")
             read = "pngtopam -alphapam" if len(pixels) == 8 else "pngtopam"
             self.assertEqual(list(self.output_of(f"{read} back.png")[-len(pixels) :]), pixels)
-        self.refuses(bmp(8, 0, bytes(8), b"\2\0\0\0" * 2), "not in its palette")
-        self.refuses(bmp(8, 1, bytes(8), bytes(8)), "compressed BMP")
+        self.refuses(bmp(32, 3, v3, bytes(8), -2, 56), "BMP image that cannot be read")
+        self.refuses(bmp(8, 0, bytes(8), b"\2\0\0\0" * 2), "BMP image that cannot be read")
+
+    def test_what_the_library_would_misread_is_refused_by_name(self):
+        self.refuses(b"P5\r\n2 1\r\n255\r\nAB\r\n", "CR LF line endings")
+        self.refuses(b"P5\n# first\n2 1\n255# last\nAB", "ends in a comment")
+        self.refuses(self.output_of("pamdepth 1 grey.pgm"), "largest sample is 1")
 
     def test_alpha_is_kept_and_is_encrypted_too(self):
         for colour in ("rgb.ppm", "grey.pgm"):
@@ -132,7 +198,8 @@ class Images(ProgramTest):
         self.succeed("image", "--decrypt", "--in=secret.pgm", "--out=back.pgm", *PASS)
         self.assertEqual(self.read("back.pgm"), noise(1))
 
-    def test_a_photograph_is_turned_as_its_exif_data_says(self):
+    def test_the_exif_orientation_is_applied_in_every_format_that_has_it(self):
+        deep = noise(3, 65535)[-6 * WIDTH * HEIGHT :]
         jpeg = self.output_of("pnmtojpeg rgb.ppm | tee plain.jpg")
         flips = (
             "-lr",
@@ -144,20 +211,23 @@ class Images(ProgramTest):
             "-ccw",
         )
         for orientation, flip in enumerate(flips, 2):
-            order, mark = (("<", b"II"), (">", b"MM"))[orientation % 2]
-            tiff = mark + struct.pack(f"{order}HIHHHIHHI", 42, 8, 1, 0x112, 3, 1, orientation, 0, 0)
-            marker = b"\xff\xe1" + struct.pack(">H", len(tiff) + 8) + b"Exif\0\0" + tiff
-            self.write("in.jpg", jpeg[:2] + marker + jpeg[2:])
-            self.there_and_back("in.jpg")
-            expected = self.output_of(f"jpegtopnm plain.jpg | pamflip {flip}")
-            self.assertEqual(self.output_of("pngtopam back.png"), expected, orientation)
+            exif = directory({274: orientation}, "<>"[orientation % 2])
+            app1 = b"Exif\0\0" + exif
+            for data, plain in (
+                (with_segment(jpeg, 0xE1, app1), "jpegtopnm plain.jpg"),
+                (png(deep, WIDTH, HEIGHT, bits=16, before=chunk(b"eXIf", exif)), "cat deep.ppm"),
+                (png(deep, WIDTH, HEIGHT, bits=16, after=chunk(b"eXIf", exif)), "cat deep.ppm"),
+            ):
+                self.assertNotIn(b"eXIf", chunks_of(self.in_place("in.png", data)))
+                expected = self.output_of(f"{plain} | pamflip {flip}")
+                self.assertEqual(self.output_of("pngtopam in.png"), expected, orientation)
 
-    def refuses(self, data, text, *options, out="out.png"):
-        self.write("in", data)
-        self.assert_one_line(
-            self.rc1000("image", "--in=in", "--out", out, *(options or PASS)), 2, text
-        )
-        self.assertNotIn(out, self.files())
+    def test_an_orientation_that_is_added_to_an_encrypted_image_does_not_change_decryption(self):
+        self.there_and_back("rgb.ppm")
+        secret = self.read("secret.png")
+        self.write("secret.png", secret[:33] + chunk(b"eXIf", directory({274: 6})) + secret[33:])
+        self.succeed("image", "--decrypt", "--in=secret.png", "--out=back.ppm", *PASS)
+        self.assertEqual(self.read("back.ppm"), noise(3))
 
     def test_an_image_past_the_limit_is_refused_from_its_header_alone(self):
         header = b"IHDR" + struct.pack(">IIBBBBB", 8193, 8192, 8, 2, 0, 0, 0)
@@ -165,7 +235,7 @@ class Images(ProgramTest):
         huge = b"BM" + struct.pack("<IIIIiiHHI20x", 0, 0, 54, 40, 8193, -8192, 1, 24, 0)
         jpeg = bytearray(self.output_of("pnmtojpeg rgb.ppm"))
         struct.pack_into(">HH", jpeg, jpeg.index(b"\xff\xc0") + 5, 8192, 8193)
-        for data in (png + b"\0\0\0\0IDAT", huge, jpeg, b"P6 8193 8192 255 "):
+        for data in (png + chunk(b"IDAT", bytes(1 << 17)), huge, jpeg, b"P6 8193 8192 255 "):
             self.refuses(
                 data, "in has 8193 x 8192 pixels, which is more than the limit of 67108864"
             )
@@ -176,9 +246,10 @@ class Images(ProgramTest):
             for length in (9, len(whole) // 2, len(whole) - 30):
                 self.refuses(whole[:length], "in is cut short")
         self.refuses(b"", "in is empty")
-        self.refuses(b"GIF89a", "is not a PNG, BMP, PPM, PGM or JPEG")
+        for data in (b"GIF89a", b"II*\0", b"%!PS-Adobe-3.0\n", b"<svg></svg>", b"id=ImageMagick\n"):
+            self.refuses(data, "is not a PNG, BMP, PPM, PGM or JPEG")
         self.refuses(b"P4 1 1 x", "PBM")
-        self.refuses(b"P5 0 1 255 ", "has no pixels")
+        self.refuses(b"P5 0 1 255 ", "PGM image that cannot be read")
 
     def test_what_would_lose_pixels_or_the_salt_is_refused(self):
         self.refuses(noise(3), "lossless", out="out.jpg")
@@ -192,19 +263,193 @@ class Images(ProgramTest):
         self.refuses(secret, "--iter 10000", "--decrypt", "--iter=5", *PASS)
         self.refuses(secret.replace(b"iter=", b"iter=99999"), "damaged", "--decrypt", *PASS)
 
-    def test_the_page_has_three_pictures_and_only_ecb_keeps_a_flat_area_regular(self):
+    def test_the_page_has_three_images_and_only_ecb_keeps_a_flat_area_regular(self):
         name = "<b>&'flat.pgm"
         self.write(name, b"P5 256 64 255 " + bytes(256 * 64))
         self.succeed("image", "--in", name, "--out=secret.png", "--report=page.html", *PASS)
         page = self.read("page.html").decode()
-        pictures = []
+        images = []
         for data in re.findall(r"base64,([^']*)", page):
             self.write("shown.png", base64.b64decode(data))
-            pictures.append(self.output_of("pngtopam shown.png")[-256 * 64 :])
-        self.assertEqual(pictures[1], self.output_of("pngtopam secret.png")[-256 * 64 :])
-        blocks = [len({p[i : i + 16] for i in range(0, len(p), 16)}) for p in pictures]
+            images.append(self.output_of("pngtopam shown.png")[-256 * 64 :])
+        self.assertEqual(images[1], self.output_of("pngtopam secret.png")[-256 * 64 :])
+        blocks = [len({p[i : i + 16] for i in range(0, len(p), 16)}) for p in images]
         self.assertEqual(blocks, [1, 1024, 1])
-        self.assertNotEqual(pictures[0], pictures[2])
+        self.assertNotEqual(images[0], images[2])
         self.assertRegex(page, r"(?s)Entropy: 0\.000.*Entropy: 7\.9.*Processing")
         self.assertEqual(page.count("<polyline"), 3)
         self.assertNotRegex(page, "<b>&|sesame")
+
+
+class Samples(ImageTest):
+    def samples_in(self, name):
+        """The layout that a PNG file's header states, and its samples."""
+        width, height, bits, kind = struct.unpack_from(">IIBB", chunks_of(self.read(name))[b"IHDR"])
+        channels = {0: 1, 4: 2, 2: 3, 6: 4}[kind]
+        data = self.output_of(f"pngtopam {'-alphapam' * (channels % 2 == 0)} {name}")
+        return channels, bits, data[-width * height * channels * bits // 8 :]
+
+    def test_noise_that_is_grey_opaque_or_black_keeps_its_layout(self):
+        for channels, bits, byte in itertools.product((1, 2, 3, 4), (8, 16), (b"\0", b"\xff")):
+            secret = byte * (2 * channels * bits // 8)
+            self.write("in.png", png(openssl(secret), 2, 1, channels, bits))
+            endings = ["ppm"] * (channels % 2) + ["bmp"] * (channels >= 3 and bits == 8) + ["png"]
+            for name in (f"secret.{ending}" for ending in endings):
+                self.succeed("image", "--in=in.png", "--out", name, *CIPHER, *FAST)
+                self.succeed("image", "--decrypt", "--in", name, "--out=back.png", *CIPHER, *FAST)
+                self.assertEqual(self.samples_in("back.png"), (channels, bits, openssl(secret)))
+            self.assertEqual(self.samples_in("secret.png"), (channels, bits, secret))
+
+    def test_every_layout_that_the_first_release_encrypted_still_decrypts(self):
+        note = chunk(b"tEXt", b"rc1000\0aes-128-ctr key")
+        for channels, bits in itertools.product((1, 2, 3, 4), (8, 16)):
+            plain = random.Random(bits).randbytes(WIDTH * HEIGHT * channels * bits // 8)
+            self.write("old.png", png(openssl(plain), WIDTH, HEIGHT, channels, bits, note))
+            self.succeed("image", "--decrypt", "--in=old.png", "--out=old.png", *CIPHER, *FAST)
+            self.assertEqual(self.samples_in("old.png"), (channels, bits, plain))
+
+    def test_a_side_of_over_a_million_pixels_is_read_but_is_not_written_as_png(self):
+        plain = random.Random(1).randbytes(1_000_001)
+        wide = png(plain, len(plain), 1, channels=1)
+        self.refuses(wide, "cannot be written as a PNG image of 1000001 x 1", *FAST, *PASS)
+        self.assertTrue(self.in_place("wide.pgm", wide).endswith(plain))
+
+    def test_a_transparent_colour_becomes_alpha(self):
+        palette = chunk(b"PLTE", b"abcdef")
+        for pixels, channels, bits, before, expected in (
+            (b"abcdefabcdeg", 3, 16, chunk(b"tRNS", b"abcdef"), b"abcdef\0\0abcdeg\xff\xff"),
+            (b"ab", 1, 8, chunk(b"tRNS", b"\0b"), b"a\xffb\0"),
+            (b"abac", 1, 16, chunk(b"tRNS", b"ac"), b"ab\xff\xffac\0\0"),
+            (b"\x12", 1, 4, chunk(b"tRNS", b"\0\2"), b"\x11\xff\x22\0"),
+            (b"\0\1", 0, 8, palette + chunk(b"tRNS", b"x"), b"abcxdef\xff"),
+        ):
+            self.in_place("in.png", png(pixels, 2, 1, channels, bits, before))
+            self.assertEqual(self.samples_in("in.png")[2], expected)
+        keyed = png(b"abcabd", 2, before=chunk(b"tRNS", b"\0a\0b\0c"))
+        self.refuses(keyed, "RGB PNG image with a transparent colour")
+
+    def test_the_fourth_byte_of_a_bmp_pixel_is_alpha_unless_it_is_always_zero(self):
+        back = self.in_place("in.bmp", bmp(32, 0, b"", b"cbaxfedy"))
+        masks = struct.unpack_from("<4I", back, 54)
+        self.assertEqual((masks, back[-8:]), ((0xFF0000, 0xFF00, 0xFF, 0xFF000000), b"cbaxfedy"))
+        self.in_place("in.png", bmp(32, 0, b"", b"cba\0fed\0"))
+        self.assertEqual(self.samples_in("in.png"), (3, 8, b"defabc"))
+
+    def test_run_length_encoded_bmp_is_read(self):
+        palette = b"aaa\0bbb\0ccc\0"
+        # The bottom row is a run of 5. The top row is 3 literal pixels and a run of 2.
+        for bits, compression, rows in (
+            (8, 1, b"\5\1\0\0" + b"\0\3\2\1\0\0\2\2\0\1"),
+            (4, 2, b"\5\x11\0\0" + b"\0\3\x21\0\2\x22\0\0\0\1"),
+        ):
+            data = bytearray(bmp(bits, compression, palette, rows))
+            data[18], data[46] = 5, 3  # the width, and the number of colours
+            self.in_place("in.png", data)
+            self.assertEqual(self.samples_in("in.png"), (3, 8, b"cccbbbaaacccccc" + b"b" * 15))
+            self.refuses(data[:-5], "in is cut short")
+
+
+class Losses(ImageTest):
+    def setUp(self):
+        super().setUp()
+        self.jpeg = self.output_of("pnmtojpeg rgb.ppm")
+
+    def test_a_second_frame_or_image_is_refused(self):
+        control = struct.pack(">IIIIIHHBB", 0, 1, 1, 0, 0, 1, 10, 0, 0)
+        second = chunk(b"fcTL", b"\0\0\0\1" + control[4:])
+        second += chunk(b"fdAT", b"\0\0\0\2" + zlib.compress(b"\0def"))
+        first = chunk(b"acTL", struct.pack(">II", 2, 0)) + chunk(b"fcTL", control)
+        self.refuses(png(b"abc", before=first, after=second), "in has more than one frame")
+        for one in (noise(3), self.output_of("pnmtoplainpnm grey.pgm")):
+            self.refuses(one + one, "in has more than one image")
+
+    def test_a_phone_photograph_gives_its_main_image(self):
+        index = directory({0xB002: struct.pack("<I12xI12x", 0x20020002, 0x020002)})
+        for data in (
+            with_segment(self.jpeg, 0xE2, b"MPF\0" + index) + self.jpeg,
+            self.jpeg[:-2] + bytes(40) + self.jpeg[-2:],
+            self.with_odd_scan_header(),
+        ):
+            self.in_place("in.png", data)
+            expected = self.output_of("pnmtojpeg rgb.ppm | jpegtopnm")
+            self.assertEqual(self.output_of("pngtopam in.png"), expected)
+
+    def with_odd_scan_header(self):
+        """Some phones write 0 as the last coefficient of a sequential scan."""
+        data = bytearray(self.jpeg)
+        data[data.index(b"\xff\xda") + 12] = 0
+        return data
+
+    def test_a_colour_profile_is_kept_in_png_and_refused_for_the_other_formats(self):
+        header = struct.pack(">I4xI12s12x4s28x3I", 400, 2 << 24, b"mntrRGB XYZ ", b"acsp", *D50)
+        profile = header.ljust(132, b"\0") + random.Random(2).randbytes(268)
+        for data in (
+            png(b"abc", before=chunk(b"iCCP", b"name\0\0" + zlib.compress(profile))),
+            with_segment(self.jpeg, 0xE2, b"ICC_PROFILE\0\1\1" + profile),
+        ):
+            kept = chunks_of(self.in_place("in.png", data))[b"iCCP"]
+            self.assertEqual(zlib.decompress(kept.split(b"\0\0", 1)[1]), profile)
+            self.refuses(data, "out.ppm cannot hold the image's colour profile", out="out.ppm")
+        srgb = chunk(b"sRGB", b"\0") + chunk(b"gAMA", struct.pack(">I", 45455))
+        self.assertEqual(self.in_place("in.ppm", png(b"abc", before=srgb)), b"P6\n1 1\n255\nabc")
+
+    def test_the_resolution_is_kept(self):
+        resolution = struct.pack(">IIB", 11800, 5900, 1)
+        data = png(b"abc", before=chunk(b"pHYs", resolution))
+        self.assertEqual(chunks_of(self.in_place("in.png", data))[b"pHYs"], resolution)
+        self.assertEqual(
+            struct.unpack_from("<II", self.in_place("in.bmp", data), 38), (11800, 5900)
+        )
+
+    def test_metadata_is_reported_and_left_out_and_is_never_lost_in_place(self):
+        private = b"private place"
+        exif = directory({270: private, 274: 1})
+        for data, name in (
+            (with_segment(self.jpeg, 0xE1, b"Exif\0\0" + exif), "Exif data"),
+            (
+                with_segment(self.jpeg, 0xE1, b"http://ns.adobe.com/xap/1.0/\0" + private),
+                "XMP data",
+            ),
+            (with_segment(self.jpeg, 0xED, b"Photoshop 3.0\0" + private), "IPTC data"),
+            (with_segment(self.jpeg, 0xFE, b"Adobe " + private), "comments"),
+            (png(b"abc", after=chunk(b"eXIf", exif)), "Exif data"),
+            (png(b"abc", after=chunk(b"tEXt", b"Title\0" + private)), "text"),
+            (png(b"abc", before=chunk(b"gAMA", struct.pack(">I", 100000))), "gamma"),
+            (b"P5\n# " + private + b"\n1 1 255 x", "comments"),
+        ):
+            self.write("in.png", data)
+            result = self.rc1000("image", "--in=in.png", "--out=./in.png", *PASS)
+            self.assert_one_line(result, 2, f"in.png would be replaced, and lose {name};")
+            self.assertEqual(self.read("in.png"), data)
+            result = self.rc1000("image", "--in=in.png", "--out=out.png", *FAST, *PASS)
+            self.assert_one_line(result, 0, f"leaves out this metadata of in.png: {name}\n")
+            self.assertCountEqual(
+                chunks_of(self.read("out.png")), [b"IHDR", b"tEXt", b"IDAT", b"IEND"]
+            )
+            self.assertNotIn(private, self.read("out.png"))
+
+    def test_missing_pixels_are_an_error(self):
+        scan = self.jpeg.index(b"\xff\xda")
+        for data in (
+            self.jpeg[:-99] + b"\xff\xd9",
+            self.jpeg[:scan] + b"pad" + self.jpeg[scan:-99],
+            self.with_odd_scan_header()[:-99],
+            png(b"a", height=2, channels=1),
+            png(b"\1", channels=0, before=chunk(b"PLTE", b"abc")),
+        ):
+            self.refuses(data, "image that cannot be read")
+
+    def test_only_the_image_command_loads_the_library(self):
+        def loads_it(*arguments):
+            return (
+                b"libGraphicsMagick" in self.succeed(*arguments, env={"LD_DEBUG": "files"}).stderr
+            )
+
+        self.assertFalse(loads_it("--version"))
+        self.assertTrue(loads_it("image", "--in=rgb.ppm", "--out=out.png", *FAST, *PASS))
+
+    def test_the_library_never_keeps_pixels_in_a_temporary_file(self):
+        self.write("large.pgm", b"P5 1000 1000 255 " + bytes(1000 * 1000))
+        limits = {"MAGICK_LIMIT_MEMORY": "1MB", "MAGICK_TMPDIR": str(self.folder)}
+        result = self.rc1000("image", "--in=large.pgm", "--out=out.png", *FAST, *PASS, env=limits)
+        self.assert_one_line(result, 1, "memory")

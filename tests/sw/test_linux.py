@@ -278,6 +278,24 @@ class Command(GuestTest):
         self.assertEqual((result.stdout, result.stderr.decode()), (data, name + "\n"))
         self.assertEqual([self.read(f"back/{n}") for n in ("-", "empty", name)], [b"1", b"", data])
 
+    def test_files_are_fetched_after_a_failure_and_beside_a_missing_one(self):
+        self.write("data", b"old")
+        fetches = ("--file=data", "--fetch=none", "--fetch=log", "--fetch=data")
+        result = self.guest("echo why >log; printf half >data; exit 3", *fetches)
+        self.assertEqual(result.returncode, 3)
+        self.assertIn(b"no file /work/none", result.stderr)
+        self.assertEqual(
+            list(map(self.read, ("log", "data", "data.bak"))), [b"why\n", b"half", b"old"]
+        )
+
+    @slow
+    def test_and_after_a_timeout(self):
+        result = self.rc1000(
+            "qemu", "--timeout=30s", "--fetch=log", "--run=echo stuck >log; sleep 999"
+        )
+        self.assert_failure(result, "--timeout")
+        self.assertEqual(self.read("log"), b"stuck\n")
+
     def test_a_guest_that_does_not_finish_is_an_error_that_says_why(self):
         self.write("text.ko", b"text")
         self.write("zeros", bytes(150 << 20))

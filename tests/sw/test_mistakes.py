@@ -45,10 +45,7 @@ class Mistakes(SdkTest):
 
         first_finding("error" if policy == "fail" else "warning")
         self.assertEqual(first_finding("error", f"check.{rule}=abort").returncode, -signal.SIGABRT)
-        # One of them looks at no status.
-        self.assertEqual(
-            first_finding("error", f"check.{rule}=fail").returncode, int(rule != "bad-call")
-        )
+        self.assertEqual(first_finding("error", f"check.{rule}=fail").returncode, 1)
         mended = self.run_with(program, "check.all=abort", "mended")
         self.assertEqual((mended.returncode, mended.stderr), (0, b""))
 

@@ -3,10 +3,11 @@
 import os
 import sys
 
-from harness import ROOT, ProgramTest
+from harness import KEY, ROOT, slow
+from test_secrets import SecretsTest
 
 
-class WithMockQemu(ProgramTest):
+class WithMockQemu(SecretsTest):
     def setUp(self):
         super().setUp()
         script = f'#!/bin/sh\nexec "{sys.executable}" "{ROOT}/tests/sw/mock_qemu.py" "$@"\n'
@@ -15,9 +16,9 @@ class WithMockQemu(ProgramTest):
         self.write("kernel", b"")
         self.write("root", b"")
 
-    def qemu(self, *arguments, guest="wide_write", version="7.2.22"):
-        machine = ("--qemu=./qemu", "--kernel=kernel", "--initramfs=root", "--run=true")
-        variables = {"MOCK_GUEST": guest, "MOCK_VERSION": version}
+    def qemu(self, *arguments, guest="wide_write", version="7.2.22", run="true"):
+        machine = ("--qemu=./qemu", "--kernel=kernel", "--initramfs=root", f"--run={run}")
+        variables = {"MOCK_GUEST": guest, "MOCK_VERSION": version, "MOCK_KEY": KEY}
         return self.rc1000("qemu", *machine, *arguments, env=variables, timeout=60)
 
     def test_a_wide_access_is_two_words_the_lower_first(self):
@@ -38,6 +39,18 @@ class WithMockQemu(ProgramTest):
             ("crash", "QEMU has failed with status 3"),
         ):
             self.assert_one_line(self.qemu(guest=guest), 1, text)
+
+    def test_a_key_in_the_command_and_on_the_control_port_is_redacted(self):
+        result = self.qemu("--trace=run.db", "--wave=run.fst", guest="load_key", run=f"crypt {KEY}")
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assert_absent(bytes.fromhex(KEY))
+        self.assertEqual(self.control_bytes()[1], b"\x10\x01")
+        self.assertIn(b"--run 'crypt REDACTED'", self.read("run.txt"))
+        self.assertEqual(self.mode("run.fst"), 0o600)
+
+    @slow
+    def test_a_program_that_never_connects_is_given_up(self):
+        self.assert_one_line(self.qemu(guest="stay_silent"), 1, "has not connected")
 
     def test_a_version_is_refused_by_name_if_it_is_known_not_to_work(self):
         self.assertEqual(self.qemu(version="10.0.2").stderr, b"")

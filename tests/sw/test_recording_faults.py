@@ -1,15 +1,14 @@
 """Recordings of runs that end badly, files that are no traces, and bad requests."""
 
-import os
 import resource
 import signal
 import sqlite3
-import subprocess
 import time
 from contextlib import closing
 
 from harness import CIPHER, DRIVER, HOARDER, NOT_AES, PROGRAM, ProgramTest
 from readers import Wave, column
+from test_verilator import DESIGNS
 
 BOTH = {"RC1000_TRACE": "run.db", "RC1000_WAVE": "run.fst"}
 
@@ -23,15 +22,6 @@ class BadEndings(ProgramTest):
     def last_count(self):
         query = "SELECT max(value) FROM transactions WHERE name = 'rc1000_write'"
         return column(self.folder / "run.db", query)[0]
-
-    def start(self, *command, env=None):
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        process = subprocess.Popen(
-            command, cwd=self.folder, env={**os.environ, **(env or {})}, **pipes
-        )
-        self.enterContext(process)
-        self.addCleanup(process.kill)
-        return process
 
     def await_transaction(self, process, condition):
         query = f"SELECT id FROM transactions WHERE {condition}"
@@ -144,9 +134,63 @@ class BadEndings(ProgramTest):
         self.assertEqual((self.summary()["state"], self.last_count()), ("unclosed", 10))
         self.assertIn(b"crashed", self.succeed("trace", "summary", "run.db").stdout)
 
+    def test_a_crash_leaves_the_whole_waveform(self):
+        self.driver("crash-later", env=BOTH)
+        whole = Wave(self.folder / "run.fst")
+        for how, number in (
+            ("abort", signal.SIGABRT),
+            ("write-to-null", signal.SIGSEGV),
+            ("overflow-the-stack", signal.SIGSEGV),
+            ("abort-in-thread", signal.SIGABRT),
+        ):
+            for name in ("run.fst", "run.vcd"):
+                result = self.driver("crash-later", how, env={**BOTH, "RC1000_WAVE": name})
+                self.assertEqual((result.returncode, result.stderr), (-number, b""), how)
+                self.assertEqual(self.summary()["failure"], f"the program received {number.name}")
+                wave = Wave(self.folder / name)
+                self.assertTrue(wave.times("pci.data", 10))
+                end = min(wave.end, whole.end) - 1_000_000
+                self.assertEqual(wave.cut(0, end), whole.cut(0, end))
+
     def test_a_kill_loses_nothing_that_was_flushed(self):
-        self.driver("flush-and-crash", env={"RC1000_TRACE": "run.db"})
-        self.assertEqual((self.summary()["state"], self.last_count()), ("unclosed", 20000))
+        narrow = {"RC1000_SET": "wave.scope=pci.data"}
+        for name in ("run.fst", "run.vcd"):
+            self.driver("flush-and-crash", env={**BOTH, **narrow, "RC1000_WAVE": name})
+            self.assertEqual((self.summary()["state"], self.last_count()), ("unclosed", 20000))
+            self.assertTrue(Wave(self.folder / name).times("pci.data", 19990))
+
+    def test_a_program_that_hangs_in_its_own_code_is_flushed_meanwhile(self):
+        process = self.start(DRIVER, "wait", env=BOTH)
+        self.assertEqual(process.stdout.readline(), b"waiting\n")
+        self.shell(
+            "for i in $(seq 600); do fst2vcd run.fst | grep -q '^#[1-9]' && break; sleep .1; done"
+        )
+        process.kill()
+        process.wait()
+        self.assertTrue(Wave(self.folder / "run.fst").times("fpga.configured", 1))
+
+    def test_a_simulation_that_is_stuck_can_be_interrupted(self):
+        # The RTL waits for a writer of this pipe, in the middle of a clock edge.
+        self.shell("mkfifo missing.hex; printf '\\6%015d' 0 >in")
+        design = f"--design={DESIGNS}/language.so"
+        process = self.start(PROGRAM, "run", design, "--in=in", "--trace=run.db", "--wave=run.fst")
+        with (self.folder / "missing.hex").open("w"):
+            process.send_signal(signal.SIGINT)
+            self.assertEqual(process.wait(), -signal.SIGINT)
+        self.assertEqual(self.summary()["state"], "interrupted")
+        self.assertTrue(Wave(self.folder / "run.fst").times("lane0.running", 1))
+
+    def test_a_kill_at_any_moment_leaves_a_waveform_that_opens(self):
+        for delay in range(4):
+            (self.folder / "run.db").unlink(missing_ok=True)
+            recording = ("--trace=run.db", "--wave=run.fst", "--wave-scope=bank0")
+            process = self.start(PROGRAM, "run", "--size=1GiB", *recording)
+            self.await_transaction(process, "kind = 'descriptor'")
+            time.sleep(delay * 0.07)
+            process.kill()
+            process.wait()
+            head = self.shell("fst2vcd run.fst | grep -m 999 -c '^#' || true")
+            self.assertEqual(head, "999\n")
 
     def test_a_kill_at_any_moment_leaves_a_trace_that_opens(self):
         for delay in range(5):
@@ -201,8 +245,8 @@ class BadEndings(ProgramTest):
         both = {"RC1000_TRACE": "run.db", "RC1000_WAVE": "run.vcd"}
         result = self.driver("reload", NOT_AES, "run.vcd", env=both)
         self.assertEqual(result.returncode, 1)
-        self.assertIn(b"cannot finish the waveform", result.stderr.splitlines()[-1])
-        self.assertEqual(self.summary()["state"], "finished")
+        self.assertIn(b"run.vcd was deleted", result.stderr.splitlines()[-1])
+        self.assertEqual((self.summary()["state"], self.last_count()), ("failed", 10))
 
     def test_gigabytes_are_warned_of_before_they_are_written(self):
         for options, advice in (

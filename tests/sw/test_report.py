@@ -11,7 +11,7 @@ class Figures(ReportTest):
         self.record("compare", "--device", "fpga,gpu,cpu", "--size", "256KiB")
         summary = self.json("trace", "summary", "run.db")
         page = self.open()
-        self.assertEqual(page.text("header .command"), summary["command"])
+        self.assertEqual(page.text("header .command"), summary["command"] + " --trace rerun.db")
         self.assertIn(f"{summary['transactions']:,} transactions", page.text("header"))
         self.assertEqual(page.texts(".card h3"), ["FPGA aes", "GPU gt555m", "CPU core-i7"])
         scale = None
@@ -154,6 +154,12 @@ class Timeline(ReportTest):
         self.record("run", "--size", "16KiB", "--trace-detail")
         self.canvas = track(DMA, "descriptor")
         self.descriptors = self.transactions(DMA, "descriptor")
+
+    def test_its_command_records_the_same_trace_again(self):
+        self.shell(self.open().text("header .command"))
+        first, again = (self.json("trace", "summary", name) for name in ("run.db", "rerun.db"))
+        self.assertEqual(again["transactions"], first["transactions"])
+        self.assertTrue(self.json("trace", "list", "rerun.db", "--kind=block")["transactions"])
 
     def test_it_opens_on_the_job_with_its_tracks_from_host_to_cores(self):
         page = self.open()

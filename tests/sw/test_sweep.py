@@ -136,7 +136,7 @@ class Rows(SweepTest):
             "write --vary device=": ("--vary=seed=1", "--device=fpga,gpu"),
             "is not from 1": ("--vary=seed=1", "--jobs=0"),
             "would both be": ("--vary=seed=1", "--report=./out.csv"),
-            "reads out.html": ("--vary=seed=1", "--config=out.html"),
+            "reads out.html": ("--vary=seed=1", "--config=out.html", "--report=out.html"),
         }.items():
             with self.subTest(text):
                 self.assert_one_line(self.rc1000("sweep", *SMALL, *arguments), 2, text)

@@ -279,9 +279,8 @@ class Listing(TraceTest):
     def test_a_byte_is_followed_through_every_layer(self):
         data = bytes(range(251)) * 160
         self.write("in", data)
-        self.record(
-            "--in=in", *CIPHER, "--trace-detail", "--set=gpu.chunk=16KiB", command="compare"
-        )
+        settings = ("--set=gpu.chunk=16KiB", "--set=trace.secrets=true")
+        self.record("--in=in", *CIPHER, "--trace-detail", *settings, command="compare")
         for offset in (0, 10047, 10048, 33333, len(data) - 1):
             fpga, gpu = self.json("trace", "list", "run.db", f"--follow={offset}")["journeys"]
             carriers = (
@@ -313,7 +312,7 @@ class Listing(TraceTest):
         )
 
     def test_the_commands_that_follow_prints_lead_to_the_block_s_rounds(self):
-        self.record("--size=1MiB", SLOW_BANKS, *CIPHER)
+        self.record("--size=1MiB", SLOW_BANKS, *CIPHER, "--set=trace.secrets=true")
         for trace in ("run.db", "detail.db"):
             self.shell(self.text("list", trace, "--follow=700000").splitlines()[-1])
         counter = int(CIPHER[-1], 16) + 700000 // 16

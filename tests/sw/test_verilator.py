@@ -40,7 +40,20 @@ def build_note(design):
     return [part.decode() for part in re.search(pattern, design.read_bytes()).groups()]
 
 
-class Shortcuts(ProgramTest):
+class VerilateTest(ProgramTest):
+    def verilate(self, logic="", **changes):
+        """The header of scheduling.sv with more logic in it, without compiling anything."""
+        source = (ROOT / "tests/rtl/scheduling.sv").read_text()
+        self.write("scheduling.sv", source.replace("endmodule", f"{logic}\nendmodule").encode())
+        changes |= {"SOURCES": self.folder / "scheduling.sv", "OUT": self.folder / "out"}
+        changes |= {"PARAMETERS": ""}
+        request = REQUEST.read_text() + "".join(f'set({k} "{v}")\n' for k, v in changes.items())
+        self.write("request.cmake", request.encode())
+        self.shell(f'cmake -DREQUEST=request.cmake -P "{ROOT}/cmake/package/Verilate.cmake"')
+        return self.folder / "out/this_design.h"
+
+
+class Shortcuts(VerilateTest):
     def test_a_tested_version_has_those_that_the_rtl_allows_and_any_other_has_none(self):
         version = os.environ.get("RC1000_OTHER_VERILATOR") or build_note(AES)[0]
         # From 5.052 there is no one function that runs every scheduling region.
@@ -53,17 +66,6 @@ class Shortcuts(ProgramTest):
         ):
             expected = [datapath, shell] if version in WITH_SHORTCUTS else ["", ""]
             self.assertEqual(build_note(design), [version, *expected], design.name)
-
-    def verilate(self, logic="", **changes):
-        """The header of scheduling.sv with more logic in it, without compiling anything."""
-        source = (ROOT / "tests/rtl/scheduling.sv").read_text()
-        self.write("scheduling.sv", source.replace("endmodule", f"{logic}\nendmodule").encode())
-        changes |= {"SOURCES": self.folder / "scheduling.sv", "OUT": self.folder / "out"}
-        changes |= {"PARAMETERS": ""}
-        request = REQUEST.read_text() + "".join(f'set({k} "{v}")\n' for k, v in changes.items())
-        self.write("request.cmake", request.encode())
-        self.shell(f'cmake -DREQUEST=request.cmake -P "{ROOT}/cmake/package/Verilate.cmake"')
-        return self.folder / "out/this_design.h"
 
     def test_logic_that_needs_more_of_eval_takes_them_away(self):
         has_rise = build_note(AES)[0] in WITH_SHORTCUTS

@@ -36,7 +36,8 @@ class Waveforms(ProgramTest):
     def state(self, kind, name):
         """The value that the save file's list gives this name."""
         lines = (self.folder / "run.states" / f"{kind}.txt").read_text().splitlines()
-        return {line.split(" ", 1)[1]: int(line.split()[0]) for line in lines}[name]
+        pairs = (line.split(" ", 1) for line in lines if not line.startswith("#"))
+        return {text: int(value) for value, text in pairs}[name]
 
     def rows(self, condition):
         query = f"SELECT * FROM transactions WHERE {condition} ORDER BY start_ps"

@@ -1,4 +1,5 @@
 /* A user's program that starts the card, and then ends in the way that its argument names. */
+#include <alloca.h>
 #include <rc1000/card.h>
 #include <rc1000/host.h>
 #include <rc1000/regs/board.h>
@@ -66,6 +67,7 @@ static void abort_a_dma(void) {
   check(rc1000_write32(plx, PLX9080_DMASIZ0, 64));
   check(rc1000_write8(plx, PLX9080_DMACSR0, PLX9080_DMACSR_ENABLE | PLX9080_DMACSR_START));
   rc1000_delay(node, 5 * RC1000_US); /* which fails for it */
+  rc1000_error();
 }
 
 static void close_machine(void) {
@@ -97,6 +99,28 @@ static void fork_two_children(void) {
   count_to(20);
 }
 
+static void call_abort(void* unused) {
+  (void)unused;
+  abort();
+}
+
+static void crash(const char* how) {
+  check(rc1000_delay(node, 5 * RC1000_US));
+  if (strcmp(how, "abort") == 0) abort();
+  if (strcmp(how, "write-to-null") == 0) {
+    char* volatile nowhere = NULL;
+    *nowhere = 0; /* NOLINT(clang-analyzer-core.NullDereference) */
+  }
+  if (strcmp(how, "overflow-the-stack") == 0) {
+    for (;;) *(volatile char*)alloca(1000) = 0;
+  }
+  if (strcmp(how, "abort-in-thread") == 0) {
+    rc1000_thread* thread = NULL;
+    check(rc1000_thread_start(node, call_abort, NULL, &thread));
+    check(rc1000_thread_join(thread));
+  }
+}
+
 static void fail_again(void) {
   rc1000_fail(RC1000_E_DEVICE, "%0200d", 2);
   puts(rc1000_error());
@@ -114,6 +138,7 @@ int main(int argc, char** argv) {
   start();
   count_to(10);
   if (strcmp(ending, "crash") == 0) raise(SIGSEGV);
+  if (strcmp(ending, "crash-later") == 0) crash(argc > 2 ? argv[2] : "");
   if (strcmp(ending, "flush-and-crash") == 0) {
     count_to(20000);
     check(rc1000_flush_trace(machine));

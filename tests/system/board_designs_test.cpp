@@ -2,6 +2,7 @@
 #include "tests/support/folder.h"
 #include "tests/support/wayward.h"
 #include "tests/system/scenarios.h"
+#include "traces/store/database.h"
 
 namespace rc1000::test {
 namespace {
@@ -36,6 +37,35 @@ TEST(BoardDesigns, ReplaceEachOtherInMidRunAndTheSramKeepsItsContents) {
   EXPECT_THAT(card.rules(), testing::ElementsAre("sram-never-written"));  // below the three rows
 }
 
+TEST(BoardDesigns, AFailedAssertionFailsTheHostsNextCallAndCitesNoLineOfTheHost) {
+  Card card;
+  ASSERT_OK(rc1000_load_design(card.device, test_design("wayward").c_str()));
+  Card::set(card.board, RC1000_BOARD_CONTROL, wayward::kAssert);
+  EXPECT_FAILS(rc1000_delay(card.node(), 5 * RC1000_US), RC1000_E_RULE, "wayward.sv:");
+  EXPECT_THAT(rc1000_error(), testing::EndsWith("[design-fault]"));
+}
+
+TEST(BoardDesigns, AMaskedWriteIsTracedWithItsByteEnables) {
+  Folder folder;
+  {
+    Card card(Arrangement("trace.detail=true,check.sram-never-written=off", {folder / "run.db"}));
+    ASSERT_OK(rc1000_load_design(card.device, test_design("wayward").c_str()));
+    Card::set(card.board, RC1000_BOARD_CONTROL, wayward::kLookUp);
+    EXPECT_OK(rc1000_delay(card.node(), 10 * RC1000_US));
+  }
+  // It writes the middle two bytes of word 1 of bank 3.
+  const traces::Database trace(folder / "run.db", traces::Database::Use::kRead);
+  traces::Statement row = trace.query(
+      "SELECT local_address, bytes, details FROM transactions WHERE component LIKE '%.bank3' AND "
+      "kind IN ('sram', 'work') ORDER BY kind");
+  for (const char* details : {R"({"byte_enables":6})", R"({"bytes_read":0,"bytes_written":2})"}) {
+    ASSERT_TRUE(row.step());
+    EXPECT_EQ(row.number(0), 3 * RC1000_CARD_BANK_BYTES + 5);
+    EXPECT_EQ(row.number(1), 2);
+    EXPECT_EQ(row.text(2), details);
+  }
+}
+
 TEST(BoardDesigns, AWaitForOneThatNeverAnswersEndsAndSaysWhatItIsDoing) {
   Card card("fpga.silence_limit=3ms,check.timeout=off,check.deadlock=off");
   EXPECT_FAILS(rc1000_irq_wait(card.device, RC1000_US), RC1000_E_TIMEOUT, "FPGA has no design");
@@ -48,7 +78,7 @@ TEST(BoardDesigns, AWaitForOneThatNeverAnswersEndsAndSaysWhatItIsDoing) {
   EXPECT_FAILS(rc1000_irq_wait(card.device, 10 * RC1000_MS), RC1000_E_TIMEOUT,
                "wayward is running, has not taken the control byte 0x42");
   EXPECT_TRUE(card.rules().empty());
-  EXPECT_FAILS(rc1000_irq_wait(card.device, RC1000_FOREVER), RC1000_E_DEADLOCK, "has stopped");
+  EXPECT_FAILS(rc1000_irq_wait(card.device, RC1000_FOREVER), RC1000_E_DEADLOCK, "is halted");
   ASSERT_THAT(card.rules(), testing::ElementsAre("design-silent"));
   EXPECT_THAT(card.diagnostics()[0].message, testing::HasSubstr("has not taken the control byte"));
 }

@@ -84,7 +84,7 @@ TEST(Fidelities, AnEndlessWaitBesideADatapathThatIsNeverIdleEndsToo) {
     Card card("fpga.silence_limit=3ms,fpga.design=" + test_design("not_aes") + fidelity);
     ASSERT_OK(rc1000_load_design(card.device, nullptr));
     EXPECT_EQ(rc1000_irq_wait(card.device, RC1000_FOREVER), RC1000_E_DEADLOCK);
-    EXPECT_THAT(card.rules(), testing::ElementsAre("design-silent", "deadlock"));
+    EXPECT_THAT(card.rules(), testing::ElementsAre("design-silent"));
   }
 }
 

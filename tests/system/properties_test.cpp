@@ -66,8 +66,8 @@ TEST(Properties, AnySettingsAreTheSameTypedSloppilyAndSavedOnWindows) {
       const std::size_t unit = value.find_first_not_of("0123456789.");
       if (!info.least.empty() && unit != std::string::npos)
         spaced.insert(unit, draws.below(2), ' ');
-      // In capitals, a rate in bits would be one in bytes.
-      if (info.dimension != platform::Dimension::kBitRate) spaced = draws.sloppy(spaced);
+      // The letter case of a rate says whether it is in bits or in bytes.
+      if (!spaced.ends_with("/s")) spaced = draws.sloppy(spaced);
       typed.assign(draws.sloppy(std::string(info.key)) + "=" + spaced);
     }
 

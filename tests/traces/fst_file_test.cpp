@@ -22,7 +22,7 @@ struct FstBench {
   }
 
   std::string close_and_convert() {
-    file->close();
+    file->flush();
     const std::string command = fmt::format("cd '{}' && fst2vcd run.fst >run.vcd", folder / "");
     EXPECT_EQ(std::system(command.c_str()), 0);
     std::string text = folder.read("run.vcd");
@@ -34,11 +34,12 @@ struct FstBench {
   }
 
   Folder folder;
-  std::unique_ptr<traces::WaveFile> file = traces::create_fst(folder / "run.fst");
+  traces::NewFile disk_file{"the waveform", folder / "run.fst"};
+  std::unique_ptr<traces::WaveFile> file = traces::create_fst(disk_file);
   std::string expected;
 };
 
-TEST(FstFile, HoldsEveryChangeOfEveryWidthOverSeveralSectionsWithALateSignal) {
+TEST(FstFile, HoldsEveryChangeOfEveryWidthOverSeveralSectionsWithALateSignalAndFlushes) {
   const std::vector<traces::Declaration> signals = {
       {"top.a", 1, 0},  {"top.b", 7, 1},   {"top.c", 8, 2}, {"top.silent", 3, 3},
       {"top.d", 33, 4}, {"top.e", 200, 5}, {"late.f", 9, 6}};
@@ -46,13 +47,19 @@ TEST(FstFile, HoldsEveryChangeOfEveryWidthOverSeveralSectionsWithALateSignal) {
   bench.file->declare(std::span(signals).first(6));
   std::mt19937_64 random(1);
   Picoseconds time = Picoseconds{1} << 40;
-  // A time takes 8 bytes of a section's 4 MiB, so these need three sections.
+  // A time takes 8 bytes of a section's 4 MiB, so these need several sections.
   for (unsigned count = 0; count < 900'000; ++count) {
     if (count == 500'000) bench.file->declare(std::span(signals).last(1));
     const std::uint32_t net = count % 50 == 0 ? random() % (count < 500'000 ? 6 : 7) : 0;
     if (net == 3) continue;
     std::string digits(signals[net].bits, '0');
     for (char& digit : digits) digit = static_cast<char>('0' + random() % 2);
+    if (count % 100'000 == 1) {
+      bench.file->flush([&](traces::WaveFile& copy) {  // this must leave nothing behind
+        copy.move_to(time + 1);
+        copy.change(3, "101");
+      });
+    }
     bench.change(time += 1 + random() % 100'000, net, digits);
   }
   const std::string text = bench.close_and_convert();

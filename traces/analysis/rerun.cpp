@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "traces/quoting.h"
+#include "traces/secrets.h"
 #include "traces/setting.h"
 
 namespace rc1000::traces {
@@ -50,12 +51,25 @@ std::string rerun_command(const Trace& trace, const Additions& additions) {
   for (const std::string& assignment : chosen_settings(trace))
     words.insert(words.end(), {"--set", assignment});
   for (auto [option, value] : additions) {
+    if (option == "trace.detail" || option == "trace.interval" || option == "trace.secrets") {
+      words.insert(words.end(), {"--set", option.append("=").append(value)});
+      continue;
+    }
     std::ranges::replace(option, '.', '-');
     words.insert(words.end(), {"--" + option, value});
   }
   std::string command = "rc1000";
   for (const std::string& word : words) command += " " + shell_word(word);
-  return command;
+  return command + comment_on_redacted(words);
+}
+
+std::string command_that_records(const Trace& trace, const std::string& file) {
+  Additions additions = {{"trace", file}};
+  for (const SettingValue& setting : trace.settings()) {
+    if (setting.chosen && setting.key.starts_with("trace."))
+      additions.emplace_back(setting.key, setting.value);
+  }
+  return rerun_command(trace, additions);
 }
 
 }  // namespace rc1000::traces

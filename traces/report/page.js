@@ -15,7 +15,7 @@ const kEndings = new Map([
   ],
 ]);
 
-function pageHeader({summary, version}) {
+function pageHeader({summary, version, rerun}) {
   const {state, failure, diagnostics} = summary;
   const size = `${formatCount(summary.transactions, 'transaction')} in ` +
       `${formatTime(summary.end_ps)} of simulated time`;
@@ -30,7 +30,7 @@ function pageHeader({summary, version}) {
               html('h1', {}, 'Trace report ', html('small', {}, summary.file), ' ',
                    html('span', {class: `badge ${state === 'finished' ? 'good' : 'bad'}`}, state)),
               note(size, ' · ', count, ` · recorded by rc1000 ${version}`),
-              html('p', {class: 'note rerun'}, 'To reproduce', command(summary.command)), ending);
+              html('p', {class: 'note rerun'}, 'To reproduce', command(rerun)), ending);
 }
 
 function buildPage() {

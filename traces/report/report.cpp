@@ -4,6 +4,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "traces/analysis/rerun.h"
 #include "traces/export/json.h"
 #include "traces/quoting.h"
 
@@ -142,11 +143,14 @@ std::string report_of(const Trace& trace, const Window& time) {
     settings.push_back(
         {{"key", setting.key}, {"value", setting.value}, {"chosen", setting.chosen}});
   }
-  const Json data = {
-      {"summary", json_of(trace, summarise(trace))}, {"version", trace.about("version")},
-      {"file_argument", shell_word(trace.path())},   {"settings", settings},
-      {"window_ps", {shown.from, shown.to}},         {"tracks", tracks_of(trace, shown)},
-      {"counters", counters_of(trace, shown)}};
+  const Json data = {{"summary", json_of(trace, summarise(trace))},
+                     {"version", trace.about("version")},
+                     {"file_argument", shell_word(trace.path())},
+                     {"settings", settings},
+                     {"window_ps", {shown.from, shown.to}},
+                     {"tracks", tracks_of(trace, shown)},
+                     {"counters", counters_of(trace, shown)},
+                     {"rerun", command_that_records(trace, "rerun.db")}};
 
   const std::size_t mark = kPage.find(kDataMark);
   std::string page(kPage.substr(0, mark));

@@ -90,6 +90,13 @@ int Database::check(int result) const {
   const bool systems = result == SQLITE_IOERR || result == SQLITE_CANTOPEN;
   const int number = systems ? sqlite3_system_errno(handle_.get()) : 0;
   const char* reason = number != 0 ? std::strerror(number) : sqlite3_errmsg(handle_.get());
+  if (result == SQLITE_BUSY) reason = "another program has kept it locked for a minute";
+  if (result == SQLITE_READONLY) {
+    reason = use_ == Use::kWrite
+                 ? "it was deleted, moved or made read-only during the run"
+                 : "its run was killed in the middle of a write, and it is read-only "
+                   "here; copy it and its -journal file to a writable folder";
+  }
   if (use_ == Use::kWrite) throw Error("cannot write the trace {}: {}", path_, reason);
   if (systems || result == SQLITE_BUSY || result == SQLITE_READONLY || result == SQLITE_FULL) {
     throw Error("cannot read the trace {}: {}", path_, reason);

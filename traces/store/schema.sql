@@ -1,6 +1,6 @@
 -- Times are simulated picoseconds since the machine was opened.
 CREATE TABLE run (
-  key TEXT PRIMARY KEY,  -- program, version, arguments, state, failure, end_ps, interval_ps
+  key TEXT PRIMARY KEY,  -- program, version, arguments, state, failure, end_ps, interval_ps, secrets
   value
 ) WITHOUT ROWID;
 CREATE TABLE settings (

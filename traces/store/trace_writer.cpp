@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "traces/error.h"
-#include "traces/new_file.h"
 #include "traces/quoting.h"
 #include "traces/store/database.h"
 
@@ -25,8 +24,8 @@ TraceWriter::TraceWriter(Options options) : options_(std::move(options)) {}
 
 TraceWriter::~TraceWriter() = default;
 
-void TraceWriter::open(const std::vector<SettingValue>& settings) {
-  NewFile("the trace", options_.path).close();
+void TraceWriter::open(const std::vector<SettingValue>& settings, NewFile::Readers readers) {
+  file_.emplace("the trace", options_.path, readers);
   database_ = std::make_unique<Database>(options_.path, Database::Use::kWrite);
   // The file is to outlive the process, not the computer, so nothing waits for the disk.
   database_->execute(fmt::format("PRAGMA synchronous = OFF; BEGIN; PRAGMA application_id = {};"
@@ -46,6 +45,7 @@ void TraceWriter::flush(Picoseconds now) {
   for (const auto& update : updates_) update();
   // If this throws, the database is closed, and SQLite rolls back to the flush before.
   if (std::unique_ptr<Database> database = std::move(database_)) {
+    if (file_) file_->check_in_place();
     write(*database, now);
     database_ = std::move(database);
   }
@@ -100,6 +100,7 @@ void TraceWriter::write(const Database& database, Picoseconds now) const {
 }
 
 void TraceWriter::close(Picoseconds now) {
+  if (file_) file_->keep();
   flush(now);
   database_.reset();
 }

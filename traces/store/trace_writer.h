@@ -13,6 +13,7 @@
 #include <string>
 #include <vector>
 
+#include "traces/new_file.h"
 #include "traces/record.h"
 #include "traces/setting.h"
 
@@ -40,12 +41,15 @@ class TraceWriter {
   const Options& options() const { return options_; }
 
   // Replaces the file. This, flush() and close() throw Error; after one, rows are dropped.
-  void open(const std::vector<SettingValue>& settings);
+  void open(const std::vector<SettingValue>& settings,
+            NewFile::Readers readers = NewFile::Readers::kAsBefore);
+  // Null before open().
+  NewFile* file() { return file_ ? &*file_ : nullptr; }
   // The run has reached `now`.
   void flush(Picoseconds now);
   void close(Picoseconds now);
 
-  // Lets go of the file without touching it.
+  // In a child of fork(): stops writing, and leaves the file as it is.
   void abandon() { static_cast<void>(database_.release()); }
   // Is called before each flush, to bring what is under way up to date.
   void before_flush(std::function<void()> update) { updates_.push_back(std::move(update)); }
@@ -92,6 +96,7 @@ class TraceWriter {
   void write(const Database& database, Picoseconds now) const;
 
   Options options_;
+  std::optional<NewFile> file_;
   std::unique_ptr<Database> database_;
   std::map<std::pair<std::string, std::string>, std::uint64_t> track_ids_;
   std::uint64_t last_record_ = 0;

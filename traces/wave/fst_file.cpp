@@ -7,21 +7,31 @@
 //   changes...  for a span of time: the values at its start, each signal's changes, and the times
 //   geometry    each signal's width
 //   hierarchy   scopes and variables, in the order that numbers the signals
+//
+// The last section of changes, the geometry and the hierarchy are the file's tail. Each flush
+// replaces the tail in such a way that the file is readable at every moment.
 #include <lz4.h>
 #include <zlib.h>
 
+#include <algorithm>
 #include <bit>
 #include <numbers>
 #include <optional>
 #include <utility>
 
-#include "traces/new_file.h"
 #include "traces/wave/wave_file.h"
 
 namespace rc1000::traces {
 namespace {
 
-enum class FstSection : char { kHeader = 0, kGeometry = 3, kLz4Hierarchy = 6, kChanges = 8 };
+enum class FstSection : char {
+  kHeader = 0,
+  kBlackouts = 2,
+  kGeometry = 3,
+  kLz4Hierarchy = 6,
+  kChanges = 8,
+  kEnd = '\xFF'
+};
 
 // The changes are held in memory until there are this many bytes of them.
 constexpr std::size_t kSectionBytes = std::size_t{4} << 20;
@@ -64,13 +74,19 @@ std::string section_of(FstSection type, std::string_view contents) {
 
 class FstFile : public WaveFile {
  public:
-  explicit FstFile(const std::string& path) : file_("the waveform", path) { file_.write(header()); }
+  explicit FstFile(NewFile& file) : file_(&file) {}
 
   void move_to(Picoseconds time) override {
     if (!first_time_) first_time_ = time;
     if (held_bytes_ >= kSectionBytes) {
       const Picoseconds last = times_.back();
-      write_changes();
+      const std::string section = take_section();
+      if (is_provisional_) {
+        provisional_ += section;
+      } else {
+        replace_tail(section + trailer(), header());
+        tail_start_ += section.size();
+      }
       times_.push_back(last);  // a section starts where the one before it ends
     }
     times_.push_back(last_time_ = time);
@@ -83,6 +99,15 @@ class FstFile : public WaveFile {
     const std::size_t before = signal.changes.size();
     const std::size_t now = times_.size() - 1;
     const std::size_t distance = now - std::exchange(signal.last_change, now);
+    if (signal.is_real) {
+      std::string bytes;
+      append_u64(bytes, std::bit_cast<std::uint64_t>(real_of(digits)));
+      append_varint(signal.changes, distance << 1 | 1);
+      signal.changes += bytes;
+      held_bytes_ += signal.changes.size() - before;
+      values_.replace(signal.offset, bytes.size(), bytes);
+      return;
+    }
     if (digits.size() == 1) {
       append_varint(signal.changes, distance << 2 | (digits[0] & 1U) << 1);
     } else {
@@ -96,26 +121,18 @@ class FstFile : public WaveFile {
     values_.replace(signal.offset, digits.size(), digits);
   }
 
-  void close() override {
-    if (!times_.empty()) write_changes();
-
-    std::string geometry;
-    append_u64(geometry, widths_.size());
-    append_u64(geometry, signals_.size());
-    file_.write(section_of(FstSection::kGeometry, geometry + zlib_if_smaller(widths_)));
-
-    std::string hierarchy;
-    append_u64(hierarchy, hierarchy_.size());
-    file_.write(section_of(FstSection::kLz4Hierarchy, hierarchy + lz4_of(hierarchy_)));
-
-    file_.rewind();
-    file_.write(header());
-    file_.close();
+  void flush(const std::function<void(WaveFile&)>& append) override {
+    FstFile copy = *this;
+    copy.is_provisional_ = true;
+    append(copy);
+    if (!copy.times_.empty()) copy.provisional_ += copy.take_section();
+    replace_tail(copy.provisional_ + copy.trailer(), copy.header());
   }
 
  private:
   struct Signal {
     std::size_t offset = 0;  // of its digits in values_
+    bool is_real = false;
     std::size_t last_change = 0;
     std::string changes;
   };
@@ -123,6 +140,7 @@ class FstFile : public WaveFile {
   static constexpr char kEnterScope = '\xFE';
   static constexpr char kLeaveScope = '\xFF';
   static constexpr char kModule = 0;
+  static constexpr char kReal = 3;
   static constexpr char kWire = 16;
   static constexpr char kNoDirection = 0;
   static constexpr char kPackedByLz4 = '4';
@@ -137,16 +155,19 @@ class FstFile : public WaveFile {
   void add_variable(const std::string& name, const Declaration& declaration) override {
     if (handles_.size() <= declaration.net) handles_.resize(declaration.net + 1);
     std::size_t& handle = handles_[declaration.net];
-    hierarchy_.append({kWire, kNoDirection}).append(name).append(1, '\0');
-    append_varint(hierarchy_, declaration.bits);
+    const bool is_real = declaration.is_real;
+    const std::size_t length = is_real ? sizeof(double) : declaration.bits;
+    hierarchy_.append({is_real ? kReal : kWire, kNoDirection}).append(name).append(1, '\0');
+    append_varint(hierarchy_, length);
     append_varint(hierarchy_, handle);  // 0 makes a new signal, and any other is an alias of one
     ++variables_;
     if (handle != 0) return;
-    signals_.push_back({.offset = values_.size()});
+    signals_.push_back({.offset = values_.size(), .is_real = is_real});
     handle = signals_.size();
-    append_varint(widths_, declaration.bits);
-    values_.append(declaration.bits, 'x');
-    starting_values_.append(declaration.bits, 'x');
+    append_varint(widths_, is_real ? 0 : length);
+    const char unknown = is_real ? '\xFF' : 'x';  // all ones are a NaN
+    values_.append(length, unknown);
+    starting_values_.append(length, unknown);
   }
 
   // It has no date, so that the same run gives the same file.
@@ -169,7 +190,42 @@ class FstFile : public WaveFile {
     return section_of(FstSection::kHeader, bytes);
   }
 
-  void write_changes() {
+  std::string trailer() const {
+    std::string geometry;
+    append_u64(geometry, widths_.size());
+    append_u64(geometry, signals_.size());
+    std::string hierarchy;
+    append_u64(hierarchy, hierarchy_.size());
+    return section_of(FstSection::kGeometry, geometry + zlib_if_smaller(widths_)) +
+           section_of(FstSection::kLz4Hierarchy, hierarchy + lz4_of(hierarchy_));
+  }
+
+  // The new tail is first written beyond the old one. One small write then turns the old tail into
+  // an empty list of blackouts, which readers skip. The new tail is copied to its place inside that
+  // list, and another small write ends the detour.
+  void replace_tail(std::string_view tail, std::string_view new_header) {
+    const std::string end = std::string(1, static_cast<char>(FstSection::kEnd)).append(8, '\0');
+    const std::uint64_t new_size = tail_start_ + tail.size();
+    if (size_ == 0) {
+      file_->write(0, std::string(new_header).append(tail));
+    } else {
+      const std::uint64_t copy_start = std::max(size_, new_size) + end.size();
+      std::string detour(1, static_cast<char>(FstSection::kBlackouts));
+      append_u64(detour, copy_start - tail_start_ - 1);
+      detour += '\0';
+      file_->write(size_, end);
+      file_->write(copy_start, tail);
+      file_->write(tail_start_, detour);
+      file_->write(0, new_header);
+      file_->write(tail_start_ + detour.size(), tail.substr(detour.size()));
+      file_->write(new_size, end);
+      file_->write(tail_start_, tail.substr(0, detour.size()));
+      file_->truncate(new_size);
+    }
+    size_ = new_size;
+  }
+
+  std::string take_section() {
     std::size_t unpacked_bytes = 0;
     for (const Signal& signal : signals_) unpacked_bytes += signal.changes.size();
     std::string bytes;
@@ -185,9 +241,9 @@ class FstFile : public WaveFile {
 
     take_changes(bytes);
     take_times(bytes);
-    file_.write(section_of(FstSection::kChanges, bytes));
     held_bytes_ = 0;
     ++sections_;
+    return section_of(FstSection::kChanges, bytes);
   }
 
   // Each signal's changes, then a table of where they are. In the table, an odd number is a step to
@@ -228,7 +284,10 @@ class FstFile : public WaveFile {
     times_.clear();
   }
 
-  NewFile file_;
+  NewFile* file_;
+  std::uint64_t size_ = 0;
+  bool is_provisional_ = false;       // a copy that flush() has made, which writes nothing itself
+  std::string provisional_;           // the sections that it has completed
   std::vector<std::size_t> handles_;  // by net: 1 + its place in signals_, or 0 until it has a name
   std::vector<Signal> signals_;
   std::string widths_;
@@ -244,12 +303,13 @@ class FstFile : public WaveFile {
   std::string starting_values_;
   std::vector<Picoseconds> times_;
   std::size_t held_bytes_ = 0;
+  std::uint64_t tail_start_ = header().size();
 };
 
 }  // namespace
 
-std::unique_ptr<WaveFile> create_fst(const std::string& path) {
-  return std::make_unique<FstFile>(path);
+std::unique_ptr<WaveFile> create_fst(NewFile& file) {
+  return std::make_unique<FstFile>(file);
 }
 
 }  // namespace rc1000::traces

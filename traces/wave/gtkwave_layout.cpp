@@ -7,16 +7,21 @@
 #include "traces/error.h"
 #include "traces/new_file.h"
 #include "traces/paths.h"
+#include "traces/side_file.h"
 
 namespace rc1000::traces {
 namespace {
 
 namespace fs = std::filesystem;
 
+constexpr SideFileKind kSaveFile{"save file", "[*]"};
+constexpr SideFileKind kStateNames{"names of states", "#"};
+
 // GTKWave's flags for the lines that follow an @.
 constexpr unsigned kHex = 0x22;
 constexpr unsigned kDecimal = 0x24;
 constexpr unsigned kBinary = 0x28;
+constexpr unsigned kRealNumber = 0x40020;
 constexpr unsigned kTranslated = 0x2000;
 constexpr unsigned kGroupBegins = 0x800200;
 constexpr unsigned kGroupEnds = 0x1000200;
@@ -43,6 +48,12 @@ struct Group {
   bool folded = true;
 };
 
+void write_side_file(const SideFileKind& kind, const fs::path& path, std::string text) {
+  NewFile file(fmt::format("the {}", kind.title), path);
+  file.write(0, kind.with_checksum(std::move(text)));
+  file.keep();
+}
+
 fs::path states_folder(const fs::path& waveform) {
   return fs::path(waveform).replace_extension(".states");
 }
@@ -54,6 +65,7 @@ std::string_view scope_of(const Declaration& signal) {
 // Of the RTL, the layout has the top module's ports and every register named as lowRISC's style
 // does. The rest is in the file, a click away.
 bool is_laid_out(const Declaration& signal, std::size_t top_depth) {
+  if (signal.path.find('\\') != std::string::npos) return false;  // an escaped identifier
   return !signal.in_rtl || signal.path.ends_with("_q") ||
          (parts_of(signal.path).size() == top_depth &&
           (signal.path.ends_with("_i") || signal.path.ends_with("_o")));
@@ -121,14 +133,13 @@ class Filters {
   std::string line_for(const States& states) {
     const fs::path file = folder_ / (std::string(states.type) + ".txt");
     const auto [entry, is_new] = numbers_.try_emplace(states.type, numbers_.size() + 1);
-    if (is_new) {
+    if (is_new && kStateNames.may_write(file)) {
       std::error_code ignored;
       fs::create_directory(folder_, ignored);
-      NewFile names("the names of states", file);
-      for (std::size_t value = 0; value < states.names.size(); ++value) {
-        names.write(fmt::format("{} {}\n", value, states.names[value]));
-      }
-      names.close();
+      std::string text;
+      for (std::size_t value = 0; value < states.names.size(); ++value)
+        text += fmt::format("{} {}\n", value, states.names[value]);
+      write_side_file(kStateNames, file, text);
     }
     return fmt::format("^{} {}\n", entry->second, file.string());
   }
@@ -144,8 +155,8 @@ std::string lines_for(const Declaration& signal, Filters& filters) {
                             : signal.states;
   const bool counts = !signal.in_rtl && signal.bits > 1 && !signal.path.ends_with("address") &&
                       !signal.path.ends_with("data");
-  const std::string name =
-      signal.bits == 1 ? signal.path : fmt::format("{}[{}:0]", signal.path, signal.bits - 1);
+  const std::string name = signal.path + signal.range_text();
+  if (signal.is_real) return fmt::format("@{:x}\n{}\n", kRealNumber, name);
   if (states.type != nullptr) {
     return fmt::format("@{:x}\n{}{}\n", kDecimal | kTranslated, filters.line_for(states), name);
   }
@@ -168,7 +179,7 @@ std::string view_of(const View& view) {
 }  // namespace
 
 fs::path layout_path(const fs::path& waveform) {
-  return fs::path(waveform).replace_extension(".gtkw");
+  return kSaveFile.writable_name(fs::path(waveform).replace_extension(".gtkw"));
 }
 
 void check_layout(const fs::path& waveform) {
@@ -193,9 +204,7 @@ void write_layout(const fs::path& waveform, std::span<const Declaration> declara
     for (const Declaration* signal : group.signals) text += lines_for(*signal, filters);
     text += fmt::format("@{:x}\n-{}\n", kGroupEnds | folded, title);
   }
-  NewFile file("the save file", layout_path(waveform));
-  file.write(text);
-  file.close();
+  write_side_file(kSaveFile, layout_path(waveform), text);
 }
 
 }  // namespace rc1000::traces

@@ -9,8 +9,8 @@
 
 namespace rc1000::traces {
 
-// For run.fst this is run.gtkw. The names of states go in the folder run.states, because GTKWave
-// reads each list from a file of its own.
+// For run.fst this is run.gtkw, or run.2.gtkw if the user has edited that (side_file.h). The names
+// of states go in the folder run.states, because GTKWave reads each list from a file of its own.
 std::filesystem::path layout_path(const std::filesystem::path& waveform);
 
 // Throws Error if they could not be written.

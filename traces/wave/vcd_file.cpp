@@ -1,17 +1,14 @@
 // VCD (IEEE 1364, clause 18). Verilator's writer takes its signals only from a Verilated model.
-#include <algorithm>
-#include <filesystem>
-#include <fstream>
+#include <fmt/core.h>
 
-#include "traces/error.h"
-#include "traces/new_file.h"
+#include <algorithm>
+
 #include "traces/wave/wave_file.h"
 
 namespace rc1000::traces {
 namespace {
 
 constexpr std::size_t kBufferBytes = std::size_t{1} << 16;
-constexpr std::string_view kEndOfHeader = "$enddefinitions $end\n";
 
 // Letters alone, so that no reader can take a code for a keyword or a time.
 std::string code_of(std::uint32_t net) {
@@ -26,79 +23,96 @@ std::string code_of(std::uint32_t net) {
 
 class VcdFile : public WaveFile {
  public:
-  explicit VcdFile(const std::string& path)
-      : path_(std::filesystem::absolute(path)), file_("the waveform", path) {}
+  explicit VcdFile(NewFile& file) : file_(&file) {}
 
   void move_to(Picoseconds time) override {
-    if (written_header_ == 0) {
-      written_header_ = header_.size();
-      text_.append(header_).append(kEndOfHeader);
-    }
-    if (text_.size() >= kBufferBytes) {
-      file_.write(text_);
-      text_.clear();
+    if (text_.size() >= kBufferBytes && !is_provisional_) {
+      // What a flush has written ahead stays until the text has caught up with it.
+      if (body_bytes_ + text_.size() >= flushed_bytes_) write_text();
     }
     text_.append("#").append(std::to_string(time)).append("\n");
   }
 
   void change(std::uint32_t net, std::string_view digits) override {
-    if (digits.size() == 1) {
+    if (nets_[net].is_real) {
+      text_.append(fmt::format("r{} ", real_of(digits)));
+    } else if (digits.size() == 1) {
       text_.append(digits);
     } else {
       digits.remove_prefix(std::min(digits.find('1'), digits.size() - 1));
       text_.append("b").append(digits).append(" ");
     }
-    text_.append(codes_[net]).append("\n");
+    text_.append(nets_[net].code).append("\n");
   }
 
-  void close() override {
-    file_.write(text_);
-    file_.close();
-    if (header_.size() > written_header_) replace_header();
+  void flush(const std::function<void(WaveFile&)>& append) override {
+    VcdFile copy = *this;
+    copy.is_provisional_ = true;
+    append(copy);
+    write_header(copy.declarations_);
+    file_->write(header_.size() + body_bytes_, copy.text_);
+    flushed_bytes_ = body_bytes_ + copy.text_.size();
+    file_->truncate(header_.size() + flushed_bytes_);
   }
 
  private:
+  struct Net {
+    std::string code;
+    bool is_real = false;
+  };
+
   void enter_scope(const std::string& name) override {
-    header_ += fmt::format("$scope module {} $end\n", name);
+    declarations_ += fmt::format("$scope module {} $end\n", name);
   }
 
-  void leave_scope() override { header_ += "$upscope $end\n"; }
+  void leave_scope() override { declarations_ += "$upscope $end\n"; }
 
   void add_variable(const std::string& name, const Declaration& declaration) override {
-    while (codes_.size() <= declaration.net) codes_.push_back(code_of(codes_.size()));
-    header_ +=
-        fmt::format("$var wire {} {} {} $end\n", declaration.bits, codes_[declaration.net], name);
+    while (nets_.size() <= declaration.net) nets_.push_back({code_of(nets_.size())});
+    Net& net = nets_[declaration.net];
+    net.is_real = declaration.is_real;
+    declarations_ += fmt::format("$var {} {} {} {} $end\n", net.is_real ? "real" : "wire",
+                                 declaration.bits, net.code, name);
   }
 
-  // The format wants every declaration first, and some came later.
-  void replace_header() const {
-    std::error_code failure;
-    const std::filesystem::path file = std::filesystem::canonical(path_, failure);
-    std::ifstream old(file, std::ios::binary);
-    old.seekg(static_cast<std::streamoff>(written_header_));
-    if (!failure) std::filesystem::remove(file, failure);
-    if (failure) throw Error("cannot finish the waveform {}: {}", path_, failure.message());
-    NewFile whole("the waveform", file);
-    whole.write(header_);
-    std::string piece(kBufferBytes, '\0');
-    while (old.read(piece.data(), kBufferBytes).gcount() > 0) {
-      whole.write({piece.data(), static_cast<std::size_t>(old.gcount())});
+  // The format wants every declaration first, so one that comes late makes a copy of the file.
+  void write_header(const std::string& declarations) {
+    std::string header = fmt::format(
+        "$version rc1000 $end\n$timescale 1ps $end\n{}$enddefinitions $end\n", declarations);
+    if (header == header_) return;
+    if (header_.empty()) {
+      file_->write(0, header);
+    } else {
+      file_->replace_start(header_.size(), header);
     }
-    whole.close();
+    header_ = std::move(header);
+    declared_bytes_ = declarations.size();
   }
 
-  std::string path_;
-  NewFile file_;
-  std::string header_ = "$version rc1000 $end\n$timescale 1ps $end\n";
-  std::size_t written_header_ = 0;
-  std::vector<std::string> codes_;
-  std::string text_;
+  void write_text() {
+    if (declarations_.size() > declared_bytes_ || header_.empty()) write_header(declarations_);
+    file_->write(header_.size() + body_bytes_, text_);
+    body_bytes_ += text_.size();
+    text_.clear();
+  }
+
+  NewFile* file_;
+  std::string declarations_;
+  std::vector<Net> nets_;
+  std::string text_;             // which follows the body
+  bool is_provisional_ = false;  // a copy that flush() has made, which writes nothing itself
+
+  // In the file.
+  std::string header_;
+  std::size_t declared_bytes_ = 0;
+  std::uint64_t body_bytes_ = 0;
+  std::uint64_t flushed_bytes_ = 0;  // the body, and the provisional text after it
 };
 
 }  // namespace
 
-std::unique_ptr<WaveFile> create_vcd(const std::string& path) {
-  return std::make_unique<VcdFile>(path);
+std::unique_ptr<WaveFile> create_vcd(NewFile& file) {
+  return std::make_unique<VcdFile>(file);
 }
 
 }  // namespace rc1000::traces

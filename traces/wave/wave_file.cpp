@@ -3,11 +3,23 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <map>
 
 #include "traces/paths.h"
 
 namespace rc1000::traces {
+
+std::string Declaration::range_text() const {
+  if (range) return fmt::format("[{}:{}]", range->first, range->second);
+  return is_real || bits == 1 ? "" : fmt::format("[{}:0]", bits - 1);
+}
+
+double real_of(std::string_view digits) {
+  std::uint64_t bits = 0;
+  for (const char digit : digits) bits = bits << 1 | (digit & 1U);
+  return std::bit_cast<double>(bits);
+}
 
 void WaveFile::declare(std::span<const Declaration> declarations) {
   using Scope = std::vector<std::string_view>;
@@ -28,8 +40,8 @@ void WaveFile::declare(std::span<const Declaration> declarations) {
   for (const auto& [scope, declaration] : by_scope) {
     move_into(scope);
     const std::string name(parts_of(declaration->path).back());
-    const unsigned bits = declaration->bits;
-    add_variable(bits == 1 ? name : fmt::format("{} [{}:0]", name, bits - 1), *declaration);
+    const std::string range = declaration->range_text();
+    add_variable(range.empty() ? name : fmt::format("{} {}", name, range), *declaration);
   }
   move_into({});
 }

@@ -2,12 +2,15 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "traces/new_file.h"
 #include "traces/window.h"
 
 namespace rc1000::traces {
@@ -24,6 +27,11 @@ struct Declaration {
   std::uint32_t net = 0;  // counted from 0. Several paths may name one net
   States states;
   bool in_rtl = false;
+  bool is_real = false;                      // its 64 bits are a double
+  std::optional<std::pair<int, int>> range;  // as the RTL declares it
+
+  // Such as "[7:0]". Empty for a real, and for a single bit with no declared range.
+  std::string range_text() const;
 };
 
 class WaveFile {
@@ -36,16 +44,25 @@ class WaveFile {
   virtual void move_to(Picoseconds time) = 0;
   // `digits` has a 0 or a 1 for each bit, the most significant first.
   virtual void change(std::uint32_t net, std::string_view digits) = 0;
-  virtual void close() = 0;
+  // Makes the file readable, with all that it has been given and whatever `append` adds. Those
+  // additions are provisional: later calls go on as if they had not been made.
+  virtual void flush(const std::function<void(WaveFile&)>& append) = 0;
+  void flush() {
+    flush([](WaveFile&) {});
+  }
 
  private:
   virtual void enter_scope(const std::string& name) = 0;
   virtual void leave_scope() = 0;
-  // `name` has the range of its bits after a space, unless it has one bit.
+  // `name` has the range of its bits after a space, if it has one.
   virtual void add_variable(const std::string& name, const Declaration& declaration) = 0;
 };
 
-std::unique_ptr<WaveFile> create_fst(const std::string& path);
-std::unique_ptr<WaveFile> create_vcd(const std::string& path);
+// The value of a real's 64 digits.
+double real_of(std::string_view digits);
+
+// `file` must outlive the result.
+std::unique_ptr<WaveFile> create_fst(NewFile& file);
+std::unique_ptr<WaveFile> create_vcd(NewFile& file);
 
 }  // namespace rc1000::traces

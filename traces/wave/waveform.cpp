@@ -5,10 +5,8 @@
 #include <algorithm>
 #include <cctype>
 #include <filesystem>
-#include <numeric>
 
 #include "traces/error.h"
-#include "traces/new_file.h"
 #include "traces/paths.h"
 #include "traces/wave/gtkwave_layout.h"
 
@@ -52,25 +50,16 @@ std::optional<Waveform::Net> Waveform::declare(Declaration declaration, std::opt
   const auto patterns = items_of(options_.scopes);
   const auto matches = [&](auto pattern) { return path_matches(pattern, declaration.path); };
   if (!patterns.empty() && std::ranges::none_of(patterns, matches)) return std::nullopt;
-  declaration.net = net.value_or(static_cast<Net>(values_.size()));
-  if (!net) values_.push_back({declaration.bits});
+  declaration.net = net ? *net : queue_.add_net(declaration.bits);
   return declarations_.emplace_back(std::move(declaration)).net;
 }
 
 void Waveform::set(Net net, Picoseconds time, const std::uint32_t* words) {
-  if (time <= shown_.from && !written_through_) {
-    apply(net, time, words);
+  if (time <= shown_.from && !queue_.written_through()) {
+    queue_.apply(net, time, words);
   } else if (time <= shown_.to && file_) {
-    changes_.push_back({time, net, static_cast<std::uint32_t>(words_.size())});
-    for (std::size_t i = 0; i < words_in(values_[net]); ++i) words_.push_back(words[i]);
+    queue_.add(net, time, words);
   }
-}
-
-void Waveform::apply(Net net, Picoseconds time, const std::uint32_t* words) {
-  Value& value = values_[net];
-  if (time < value.since) return;
-  value.since = time;
-  value.words.assign(words, words + words_in(value));
 }
 
 void Waveform::fire(std::string_view event, Picoseconds time) {
@@ -86,8 +75,20 @@ void Waveform::disarm() {
   for (const auto& callback : on_disarming_) callback();
 }
 
-void Waveform::open() {
-  file_ = is_vcd() ? create_vcd(options_.path) : create_fst(options_.path);
+void Waveform::open(NewFile::Readers readers) {
+  NewFile& file = disk_file_.emplace("the waveform", options_.path, readers);
+  file_ = is_vcd() ? create_vcd(file) : create_fst(file);
+  flush(0);
+}
+
+template <typename Write>
+void Waveform::write_or_drop(Write write) {
+  try {
+    write();
+  } catch (const Error&) {
+    file_.reset();
+    throw;
+  }
 }
 
 Picoseconds Waveform::horizon(Picoseconds now) const {
@@ -108,15 +109,42 @@ void Waveform::settle(Picoseconds now) {
                    std::max(shown_.from, earlier_by(options_.window.to, options_.before)));
   if (settled > shown_.to && !armed_) {
     finish(shown_.to);
-  } else if (changes_.size() >= enough_changes_) {
-    take_changes_before(armed_ ? shown_.from : settled);
-    enough_changes_ = std::max(kBatchChanges, 2 * changes_.size());
+  } else if (queue_.size() >= enough_changes_) {
+    write_or_drop([&] {
+      queue_.write_before(armed_ ? shown_.from : settled, shown_.from, declarations_, *file_);
+    });
+    enough_changes_ = std::max(kBatchChanges, 2 * queue_.size());
   }
 }
 
-void Waveform::close(Picoseconds now, bool in_a_hurry) {
-  if (!file_) return;
-  if (armed_ || shown_.from > now) {
+void Waveform::catch_up() {
+  for (const Lag& lag : lags_) {
+    if (lag.catch_up) lag.catch_up();
+  }
+}
+
+void Waveform::flush(Picoseconds now) {
+  if (!file_ || !disk_file_) return;
+  write_or_drop([&] {
+    disk_file_->check_in_place();
+    const bool has_begun = !armed_ && horizon(now) >= shown_.from;
+    const Picoseconds end = has_begun ? std::min(horizon(now), shown_.to) : 0;
+    if (std::exchange(flushed_through_, end) == end) return;
+    file_->flush([&](WaveFile& file) {
+      if (has_begun) {
+        ChangeQueue copy = queue_;
+        return write_through(end, copy, file);
+      }
+      file.declare(declarations_);
+      file.move_to(0);
+    });
+  });
+}
+
+void Waveform::close(Picoseconds now, bool is_cut_short) {
+  if (!disk_file_) return;
+  disk_file_->keep();
+  if (file_ && (armed_ || shown_.from > now)) {
     // Nothing that was asked for has come, so the file gets the last moment that it could have.
     const Picoseconds last = std::min(now, shown_.to);
     shown_ = {
@@ -124,88 +152,27 @@ void Waveform::close(Picoseconds now, bool in_a_hurry) {
         last};
     disarm();
   }
-  for (const Lag& lag : lags_) {
-    if (lag.catch_up && !in_a_hurry) lag.catch_up();
-  }
-  if (file_) finish(std::max(shown_.from, std::min(in_a_hurry ? horizon(now) : now, shown_.to)));
+  if (file_) catch_up();
+  if (file_) finish(std::max(shown_.from, std::min(is_cut_short ? horizon(now) : now, shown_.to)));
+  if (!std::exchange(is_finished_, false)) return;
+  disk_file_->check_in_place();
+  write_layout(absolute_path_, std::span(declarations_).first(declared_in_file_),
+               {shown_, options_.trigger, fired_, queue_.changed_nets()});
 }
 
-// Those before the window become first values, and the others are written.
-void Waveform::take_changes_before(Picoseconds limit) {
-  std::vector<Change> due;
-  std::vector<Change> kept;
-  std::vector<std::uint32_t> kept_words;
-  for (const Change& change : changes_) {
-    const std::uint32_t* words = &words_[change.first_word];
-    if (change.time >= limit) {
-      kept.push_back({change.time, change.net, static_cast<std::uint32_t>(kept_words.size())});
-      kept_words.insert(kept_words.end(), words, words + words_in(values_[change.net]));
-    } else if (change.time <= shown_.from && !written_through_) {
-      apply(change.net, change.time, words);
-    } else {
-      due.push_back(change);
-    }
-  }
-  const std::vector<std::uint32_t> due_words = std::move(words_);
-  changes_ = std::move(kept);
-  words_ = std::move(kept_words);
-  if (limit <= shown_.from) return;
-
-  // If this throws, the file is dropped.
-  struct Guard {
-    std::unique_ptr<WaveFile>& file;
-    int exceptions = std::uncaught_exceptions();
-    ~Guard() {
-      if (std::uncaught_exceptions() > exceptions) file.reset();
-    }
-  } const guard{file_};
-
-  file_->declare(std::span(declarations_).subspan(std::exchange(declared_, declarations_.size())));
-  std::vector<Net> nets(written_through_ ? 0 : values_.size());
-  std::iota(nets.begin(), nets.end(), 0);
-  write_values(shown_.from, nets);
-
-  std::ranges::stable_sort(due, {}, &Change::time);
-  for (auto change = due.begin(); change != due.end();) {
-    const Picoseconds time = change->time;
-    for (nets.clear(); change != due.end() && change->time == time; ++change) {
-      apply(change->net, time, &due_words[change->first_word]);
-      nets.push_back(change->net);
-    }
-    std::ranges::sort(nets);  // so that the file does not depend on which source came first
-    write_values(time, nets);
-  }
-}
-
-// Of several changes to a net at one time, only the outcome is written.
-void Waveform::write_values(Picoseconds time, std::span<const Net> nets) {
-  if (!written_through_) file_->move_to(written_through_.emplace(time));
-  for (const Net net : nets) {
-    Value& value = values_[net];
-    if (value.words == value.written) continue;
-    value.changes = !value.written.empty();
-    value.written = value.words;
-    digits_.resize(value.bits);
-    for (unsigned bit = 0; bit < value.bits; ++bit) {
-      digits_[value.bits - 1 - bit] =
-          static_cast<char>('0' + (value.words[bit / 32] >> bit % 32 & 1U));
-    }
-    if (time > written_through_) file_->move_to(written_through_.emplace(time));
-    file_->change(net, digits_);
-  }
+void Waveform::write_through(Picoseconds end, ChangeQueue& queue, WaveFile& file) const {
+  queue.write_before(end + 1, shown_.from, declarations_, file);
+  if (end > queue.written_through()) file.move_to(end);
 }
 
 void Waveform::finish(Picoseconds end) {
-  take_changes_before(end + 1);
   const std::unique_ptr<WaveFile> file = std::move(file_);
-  changes_ = {};
-  words_ = {};
+  write_through(end, queue_, *file);
+  queue_.clear();
   shown_.to = end;
-  if (end > written_through_) file->move_to(end);
-  file->close();
-  View view{shown_, options_.trigger, fired_};
-  for (const Value& value : values_) view.changes.push_back(value.changes);
-  write_layout(absolute_path_, declarations_, view);
+  file->flush();
+  is_finished_ = true;
+  declared_in_file_ = declarations_.size();
 }
 
 }  // namespace rc1000::traces

@@ -16,6 +16,7 @@
 #include <string>
 #include <vector>
 
+#include "traces/wave/change_queue.h"
 #include "traces/wave/trigger.h"
 #include "traces/wave/wave_file.h"
 
@@ -36,7 +37,7 @@ class Waveform {
     Picoseconds reached = kForever;  // it has given every change before this
     std::function<void()> catch_up;  // if it can be asked to come up to the present
   };
-  using Net = std::uint32_t;
+  using Net = ChangeQueue::Net;
 
   // Several periods of the slowest clock.
   static constexpr Picoseconds kLateness = 10'000'000;
@@ -65,54 +66,50 @@ class Waveform {
   const Window& shown() const { return shown_; }
 
   // These throw Error; after one, changes are dropped.
-  void open();
+  void open(NewFile::Readers readers = NewFile::Readers::kAsBefore);
   // The kernel has reached `now`. Writes what can be, if enough has gathered.
   void settle(Picoseconds now);
-  // In a hurry, the file ends where the source that lags most has got to.
-  void close(Picoseconds now, bool in_a_hurry);
-  // Lets go of the file without touching it.
-  void abandon() { static_cast<void>(file_.release()); }
+  // Brings every source that lags up to the present.
+  void catch_up();
+  // Makes the file readable up to where the source that lags most has got to. It changes nothing in
+  // the finished file.
+  void flush(Picoseconds now);
+  // If the run is cut short, the file ends there too.
+  void close(Picoseconds now, bool is_cut_short);
+
+  // Null before open().
+  NewFile* file() { return disk_file_ ? &*disk_file_ : nullptr; }
+  // In a child of fork(): stops writing, and leaves the file as it is.
+  void abandon() {
+    file_.reset();
+    is_finished_ = false;
+  }
 
  private:
-  struct Value {
-    unsigned bits = 0;
-    std::vector<std::uint32_t> words;    // empty until it is first set
-    std::vector<std::uint32_t> written;  // as the file has it
-    Picoseconds since = 0;
-    bool changes = false;  // in the file
-  };
-  struct Change {
-    Picoseconds time;
-    Net net;
-    std::uint32_t first_word;
-  };
-
-  static std::size_t words_in(const Value& value) { return (value.bits + 31) / 32; }
   Picoseconds horizon(Picoseconds now) const;
   void disarm();
-  void apply(Net net, Picoseconds time, const std::uint32_t* words);
-  void take_changes_before(Picoseconds limit);
-  void write_values(Picoseconds time, std::span<const Net> nets);
+  template <typename Write>
+  void write_or_drop(Write write);
+  void write_through(Picoseconds end, ChangeQueue& queue, WaveFile& file) const;
   void finish(Picoseconds end);
 
   Options options_;
   std::string absolute_path_;  // the program may change its folder
-  std::unique_ptr<WaveFile> file_;
+  std::optional<NewFile> disk_file_;
+  std::unique_ptr<WaveFile> file_;  // null once it is finished, or has failed
   std::vector<Declaration> declarations_;
-  std::size_t declared_ = 0;  // to the file
-  std::vector<Value> values_;
   std::deque<Lag> lags_;
 
   Window shown_;
   bool armed_;
   std::vector<std::function<void()>> on_disarming_;
   std::optional<Picoseconds> fired_;
-  std::optional<Picoseconds> written_through_;
 
-  std::vector<Change> changes_;
-  std::vector<std::uint32_t> words_;
+  ChangeQueue queue_;
   std::size_t enough_changes_ = 0;
-  std::string digits_;
+  std::optional<Picoseconds> flushed_through_;
+  bool is_finished_ = false;
+  std::size_t declared_in_file_ = 0;  // when it was finished
 };
 
 }  // namespace rc1000::traces

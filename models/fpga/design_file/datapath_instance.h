@@ -81,7 +81,10 @@ class DatapathInstance : public RtlInstance<Model> {
     for (std::uint64_t cycle = 0; cycle < edges; ++cycle) {
       const std::uint64_t time_ps = ports.time_ps + cycle * ports.period_ps;
       // The inputs are new only in the first cycle.
-      if (this->set_clock(model_.clk_i, false) || cycle == 0) this->evaluate(time_ps, cycle, 0);
+      const bool was_high = model_.clk_i != 0;
+      const bool sees_the_fall = this->set_clock(model_.clk_i, false);
+      if (cycle == 0 && sees_the_fall && was_high) this->evaluate_with_high_clock(time_ps);
+      if (cycle == 0 || sees_the_fall) this->evaluate(time_ps, cycle, 0);
       if (is_engrossed()) {
         this->rise(time_ps + ports.period_ps, cycle);
         continue;

@@ -2,6 +2,7 @@
 // models and RC1000_THIS_* facts the build puts in this_design.h.
 #include <rc1000/design.h>
 #include <this_design.h>
+#include <this_sources.h>
 #include <this_verilog.h>
 
 #include "models/fpga/design_file/board_instance.h"
@@ -23,6 +24,7 @@ constexpr rc1000_design kFacts{.name = RC1000_THIS_NAME,
 [[gnu::used, gnu::section(".rc1000.build")]] constexpr char kBuild[] = RC1000_THIS_BUILD;
 
 rc1000_design describe_design() {
+  source_facts = {kThisVerilog, kThisCombinationalLoops, kThisMemoryFiles};
 #if RC1000_THIS_LANES == 0
   return as_board_design<Vdesign>(kFacts);
 #else

@@ -22,6 +22,14 @@ struct PublicEvaluation {
 template <typename Model>
 struct Evaluation : PublicEvaluation<Model> {};
 
+// What the build has found in a model (cmake/package/Sources.cmake), which specializes this.
+//
+//   kHasLoops          whether any of its code counts loop iterations
+//   assert_resets()    makes the next evaluation see an edge of each asynchronous reset that is
+//                      asserted. In hardware those act by their level, from power-up on.
+template <typename Model>
+struct ModelFacts;
+
 // The scheduling loop for a model that uses only the input, active and nonblocking regions. Each
 // function returns whether it ran any logic. If the logic is slow to settle, eval() takes over, and
 // reports a loop that never settles.

@@ -7,6 +7,7 @@
 #include <climits>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 namespace rc1000::design_file {
 
@@ -19,6 +20,7 @@ struct RtlContext : VerilatedContext {
   explicit RtlContext(const rc1000_environment& given) : environment(given) {
     assertOn(false);
     randSeed(static_cast<int>(given.seed % INT_MAX) + 1);  // 0 would mean a different one each run
+    commandArgs(0, static_cast<const char**>(nullptr));    // or $test$plusargs is an error
     threads(1);
     traceEverOn(true);
     current = this;
@@ -30,6 +32,8 @@ struct RtlContext : VerilatedContext {
 
   rc1000_environment environment;  // whose seed moves on with each random number
   std::string last_error;          // $error and $fatal print their message, and then stop
+  // The copy that $readmem has given to Verilator, and the name to use for it in messages.
+  std::pair<std::string, std::string> memory_file;
 };
 
 }  // namespace rc1000::design_file

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "models/fpga/design_file/evaluation.h"
+#include "models/fpga/design_file/loop_limit.h"
 #include "models/fpga/design_file/rtl_context.h"
 #include "models/fpga/design_file/signal_tap.h"
 
@@ -36,11 +37,23 @@ class RtlInstance {
     }
   }
 
+  // They run after a failure too, for what they print.
+  void finish() noexcept {
+    if (!powered_ || std::exchange(finished_, true)) return;
+    make_current();
+    context_.assertOn(true);
+    try {
+      model_.final();
+    } catch (const std::exception& stop) {
+      if (error_.empty()) error_ = stop.what();
+    }
+  }
+
  protected:
   // Does nothing once the RTL has failed.
   template <typename Action>
   void guarded(Action action) noexcept {
-    if (!error_.empty()) return;
+    if (!error_.empty() || finished_) return;
     make_current();
     try {
       action();
@@ -63,7 +76,7 @@ class RtlInstance {
 
   // `when` and `clock` are the signal sink's.
   void evaluate(std::uint64_t time_ps, std::uint64_t when, std::uint32_t clock) {
-    context_.time(time_ps);
+    set_time(time_ps);
     if (takes_shortcuts_) return Evaluation<Model>::evaluate(model_);
     model_.eval();
     if (tap_) tap_->sample(when, clock);
@@ -73,8 +86,17 @@ class RtlInstance {
   void rise(std::uint64_t time_ps, std::uint64_t cycle) {
     model_.clk_i = 1;
     if (!takes_shortcuts_) return evaluate(time_ps, cycle, 1);
-    context_.time(time_ps);
+    set_time(time_ps);
     Evaluation<Model>::evaluate_rise(model_);
+  }
+
+  // For a datapath. A shell changes the inputs just after a rising edge, and logic that uses the
+  // clock's level or its falling edge can tell.
+  void evaluate_with_high_clock(std::uint64_t time_ps) {
+    model_.clk_i = 1;
+    set_time(time_ps);
+    model_.eval();
+    model_.clk_i = 0;
   }
 
   // Returns whether the model needs an evaluation for that.
@@ -89,18 +111,26 @@ class RtlInstance {
  private:
   // Verilator's runtime works on the context that the thread used last, even to destroy a model,
   // and that may be another instance's.
-  void make_current() { Verilated::threadContextp(RtlContext::current = &context_); }
+  void make_current() {
+    Verilated::threadContextp(RtlContext::current = &context_);
+    loop_iterations = 0;
+  }
 
-  // The reset starts high, because an asynchronous one acts on its falling edge.
+  void set_time(std::uint64_t time_ps) {
+    context_.time(time_ps);
+    if constexpr (ModelFacts<Model>::kHasLoops) loop_iterations = 0;
+  }
+
   void power_up() {
     if (std::exchange(powered_, true)) return;
-    model_.rst_ni = 1;
-    model_.eval();
     model_.rst_ni = 0;
+    model_.eval();
+    ModelFacts<Model>::assert_resets(model_);
     model_.eval();
   }
 
   bool powered_ = false;
+  bool finished_ = false;
   bool takes_shortcuts_ = false;
   std::optional<SignalTap> tap_;
   std::string error_;
@@ -124,6 +154,9 @@ rc1000_design with_instances(rc1000_design design) {
   };
   design.watch = [](rc1000_instance* instance, const rc1000_signal_sink* sink) {
     reinterpret_cast<Instance*>(instance)->watch(sink);
+  };
+  design.finish = [](rc1000_instance* instance) {
+    reinterpret_cast<Instance*>(instance)->finish();
   };
   return design;
 }

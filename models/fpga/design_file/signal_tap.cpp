@@ -1,9 +1,19 @@
 #include "models/fpga/design_file/signal_tap.h"
 
 #include <algorithm>
+#include <charconv>
+#include <cstdio>
+#include <cstring>
 #include <sstream>
 
 namespace rc1000::design_file {
+namespace {
+
+std::string as_part_of_a_path(const std::string& name) {
+  return name.find('.') != std::string::npos && name[0] != '\\' ? "\\" + name + " " : name;
+}
+
+}  // namespace
 
 void SignalTap::sample(std::uint64_t when, std::uint32_t clock) {
   sink_.instant(sink_.context, when, clock);
@@ -33,6 +43,11 @@ void SignalTap::read_line(std::string_view line) {
   } else if (line[0] == 'b') {
     const std::size_t space = line.find(' ');
     change(line.substr(1, space - 1), line.substr(space + 1));
+  } else if (line[0] == 'r') {
+    const std::size_t space = line.find(' ');
+    double value = 0;
+    std::from_chars(line.data() + 1, line.data() + space, value);
+    change(value, line.substr(space + 1));
   } else if (line[0] == ' ' || line[0] == '$') {
     read_declaration(std::string(line));
   }
@@ -46,20 +61,36 @@ void SignalTap::read_declaration(const std::string& line) {
   words >> keyword >> type;
   if (keyword == "$scope") {
     words >> name;
-    scopes_.push_back(name);
+    scopes_.push_back(as_part_of_a_path(name));
   } else if (keyword == "$upscope") {
     scopes_.pop_back();
-  } else if (keyword == "$var" && type != "real" && scopes_.size() > 1) {
+  } else if (keyword == "$var" && scopes_.size() > 1) {
     // The outermost scope is Verilator's wrapper, which only repeats the ports.
     std::uint32_t bits = 0;
     std::string code;
-    words >> bits >> code >> name;
+    std::string range;
+    words >> bits >> code >> name >> range;
+    rc1000_signal declared{.bits = bits, .is_real = type.starts_with("real")};
+    if (declared.is_real != 0 && sink_.declare_signal == nullptr) return;
+    declared.has_range =
+        std::sscanf(range.c_str(), "[%d:%d]", &declared.left, &declared.right) == 2;
     std::string path;
     for (std::size_t level = 1; level < scopes_.size(); ++level) path += scopes_[level] + ".";
     const auto next_id = static_cast<std::uint32_t>(signals_.size());
-    const Signal& signal = signals_.try_emplace(code, Signal{next_id, bits}).first->second;
-    sink_.declare(sink_.context, signal.id, (path + name).c_str(), bits);
+    path += as_part_of_a_path(name);
+    declared.path = path.c_str();
+    declared.id = signals_.try_emplace(code, Signal{next_id, bits}).first->second.id;
+    if (sink_.declare_signal != nullptr) return sink_.declare_signal(sink_.context, &declared);
+    sink_.declare(sink_.context, declared.id, declared.path, bits);
   }
+}
+
+void SignalTap::change(double value, std::string_view code) {
+  const auto found = signals_.find(std::string(code));
+  if (found == signals_.end()) return;
+  words_.resize(2);
+  std::memcpy(words_.data(), &value, sizeof value);
+  sink_.change(sink_.context, found->second.id, words_.data());
 }
 
 void SignalTap::change(std::string_view digits, std::string_view code) {

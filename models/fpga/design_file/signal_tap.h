@@ -45,6 +45,7 @@ class SignalTap : private VerilatedVcdFile {
   void read_line(std::string_view line);
   void read_declaration(const std::string& line);
   void change(std::string_view digits, std::string_view code);
+  void change(double value, std::string_view code);
 
   rc1000_signal_sink sink_;
   std::string unread_;

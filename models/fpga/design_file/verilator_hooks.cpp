@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "models/fpga/design_file/rtl_context.h"
+#include "models/fpga/design_file/source_facts.h"
 
 namespace {
 
@@ -15,8 +16,15 @@ using rc1000::design_file::RtlContext;
 // 5.010, the label of a $fatal is "%Fatal".
 constexpr std::string_view kFailure = "Assertion failed in TOP.";
 
+std::string with_name_of_memory_file(std::string text) {
+  if (RtlContext::current == nullptr) return text;
+  const auto& [copy, name] = RtlContext::current->memory_file;
+  const std::size_t start = copy.empty() ? std::string::npos : text.find(copy);
+  return start != std::string::npos ? text.replace(start, copy.size(), name) : text;
+}
+
 [[noreturn]] void stop(const char* file, int line, const std::string& reason) {
-  const std::string path = file != nullptr ? file : "";
+  const std::string path = with_name_of_memory_file(file != nullptr ? file : "");
   const std::string name = path.substr(path.rfind('/') + 1);
   // What the RTL shell's checker finds is the datapath's fault, so its own place would mislead.
   if (name == "shell_checker.sv")
@@ -39,6 +47,9 @@ int rc1000_rtl_printf(const char* format, ...) {
   va_start(arguments, format);
   std::vsnprintf(text.data(), text.size() + 1, format, arguments);
   va_end(arguments);
+  text = with_name_of_memory_file(std::move(text));
+  if (text.starts_with("%Warning") && text.find("$readmem file not found") != std::string::npos)
+    throw rc1000::design_file::RtlStop(text.substr(0, text.find('\n')));
   const std::size_t failure = text.find(kFailure);
   const auto has_label = [&](const char* label) { return text.find(label) < failure; };
   if (failure != std::string::npos && (has_label("] %Error: ") || has_label("] %Fatal: "))) {
@@ -61,5 +72,8 @@ void vl_finish(const char* filename, int linenum, const char* /*hier*/) {
 }
 
 void vl_fatal(const char* filename, int linenum, const char* /*hier*/, const char* msg) {
+  const std::string_view loops = rc1000::design_file::source_facts.combinational_loops;
+  if (!loops.empty() && std::string_view(msg).find("converge") != std::string_view::npos)
+    stop(nullptr, 0, "a combinational loop does not settle: " + std::string(loops));
   stop(filename, linenum, msg);
 }

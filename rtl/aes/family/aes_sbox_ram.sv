@@ -9,7 +9,9 @@ module aes_sbox_ram (
 
   `include "aes_sbox_table.svh"
 
+  /* verilator tracing_off */  // constants would only make a waveform larger
   (* rom_style = "block" *) logic [7:0] rom[256];
+  /* verilator tracing_on */
 
   initial for (int i = 0; i < 256; i++) rom[i] = Table[8*(255-i)+:8];
 

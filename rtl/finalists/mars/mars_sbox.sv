@@ -10,7 +10,9 @@ module mars_sbox #(
 
   `include "mars_sbox_table.svh"
 
+  /* verilator tracing_off */  // constants would only make a waveform larger
   logic [31:0] rom[2**AddrBits];
+  /* verilator tracing_on */
 
   initial for (int i = 0; i < 2 ** AddrBits; i++) rom[i] = Table[32*(511-First-i)+:32];
 

@@ -18,7 +18,9 @@ module serpent_sbox (
     64'h1df0_e82b_74ca_9356
   };
 
+  /* verilator tracing_off */  // constants would only make a waveform larger
   logic [3:0] rom[128];
+  /* verilator tracing_on */
 
   initial for (int i = 0; i < 128; i++) rom[i] = Table[4*(127-i)+:4];
 

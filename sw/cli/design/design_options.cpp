@@ -30,6 +30,8 @@ void add_design_commands(CLI::App& app, Actions& actions, Options& options) {
   add_list("-I,--include", options.includes, "FOLDER", "Search here for included files too");
   add_list("-D,--define", options.defines, "NAME[=VALUE]", "Define a macro");
   add_list("-G,--parameter", options.parameters, "NAME=VALUE", "Set a parameter of the top module");
+  build.add_flag("--shipped-rtl", options.uses_shipped_rtl,
+                 "Take modules that no source defines from the shipped RTL");
   add("--cipher", options.cipher, "NAME",
       "A datapath's: aes, mars, rc6, serpent or twofish;\nor none (default) to go unverified");
   add("--key-bits", options.key_bits, "LIST", "The keys that it takes (default: 128 for a cipher)");

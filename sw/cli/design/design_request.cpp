@@ -12,7 +12,7 @@
 #include "sw/cli/failure.h"
 #include "sw/cli/key_text.h"
 #include "sw/cli/option_values.h"
-#include "traces/new_file.h"
+#include "traces/files.h"
 
 namespace rc1000::cli {
 namespace {
@@ -82,6 +82,11 @@ class Call {
     }
     refuse_awkward(option, std::string(value));
     add(keyword, fmt::format("{}={}", name, sign != std::string::npos ? value : "1"));
+  }
+
+  // Where a memory's file is looked for first.
+  void add_working_directory() {
+    request_.call.insert(0, fmt::format("set(_rc1000_working_directory {})\n", link_to("")));
   }
 
  private:
@@ -181,6 +186,8 @@ DesignRequest read_design_request(const Options& options) {
   for (const std::string& parameter : options.parameters) {
     call.add_assignment("PARAMETERS", "--parameter", parameter, true);
   }
+  call.add_working_directory();
+  if (options.uses_shipped_rtl) request.call += "\n  SHIPPED_RTL";
   add_cipher(call, options);
   if (options.rated_clock) {
     call.add("RATED_CLOCK_HZ", std::to_string(read_rating(*options.rated_clock)));

@@ -17,30 +17,31 @@ namespace {
 constexpr std::uint32_t kLongestSideShown = 720;
 
 // A last block that is not whole stays as it is.
-Picture under_ecb(Picture picture, std::span<const std::uint8_t> key) {
+Image under_ecb(Image image, std::span<const std::uint8_t> key) {
   const std::unique_ptr<EVP_CIPHER_CTX, void (*)(EVP_CIPHER_CTX*)> context(EVP_CIPHER_CTX_new(),
                                                                            EVP_CIPHER_CTX_free);
   const std::string name = fmt::format("aes-{}-ecb", 8 * key.size());
-  std::uint8_t* data = picture.pixels.data();
-  auto bytes = static_cast<int>(picture.pixels.size() / RC1000_BLOCK_BYTES * RC1000_BLOCK_BYTES);
+  std::uint8_t* data = image.pixels.data();
+  auto bytes = static_cast<int>(image.pixels.size() / RC1000_BLOCK_BYTES * RC1000_BLOCK_BYTES);
   if (!context ||
       EVP_EncryptInit(context.get(), EVP_get_cipherbyname(name.c_str()), key.data(), nullptr) !=
           1 ||
       EVP_EncryptUpdate(context.get(), data, &bytes, data, bytes) != 1) {
     throw Failure(Exit::kRunFailed, "OpenSSL could not encrypt in ECB mode");
   }
-  return picture;
+  return image;
 }
 
 // Takes every nth pixel, since averaging would turn noise into grey.
-Picture thumbnail_of(const Picture& picture) {
-  const std::uint32_t step = (std::max(picture.width, picture.height) - 1) / kLongestSideShown + 1;
-  Picture small{(picture.width - 1) / step + 1, (picture.height - 1) / step + 1, picture.channels};
-  for (std::size_t y = 0; y < picture.height; y += step) {
-    for (std::size_t x = 0; x < picture.width; x += step) {
-      const std::size_t pixel = y * picture.row_bytes() + x * picture.pixel_bytes();
-      for (std::size_t channel = 0; channel < picture.channels; ++channel) {
-        small.pixels.push_back(picture.pixels[pixel + channel * picture.sample_bytes]);
+Image thumbnail_of(const Image& image) {
+  const std::uint32_t step = (std::max(image.width, image.height) - 1) / kLongestSideShown + 1;
+  Image small{(image.width - 1) / step + 1, (image.height - 1) / step + 1, image.channels};
+  small.colour_profile = image.colour_profile;
+  for (std::size_t y = 0; y < image.height; y += step) {
+    for (std::size_t x = 0; x < image.width; x += step) {
+      const std::size_t pixel = y * image.row_bytes() + x * image.pixel_bytes();
+      for (std::size_t channel = 0; channel < image.channels; ++channel) {
+        small.pixels.push_back(image.pixels[pixel + channel * image.sample_bytes]);
       }
     }
   }
@@ -57,13 +58,13 @@ std::string in_base64(const Bytes& bytes) {
 // byte.
 using Histogram = std::vector<std::array<double, 256>>;
 
-Histogram histogram_of(const Picture& picture) {
-  Histogram histogram(picture.channels);
-  const double share = 1.0 / picture.width / picture.height;
-  for (std::size_t at = 0; at < picture.pixels.size();) {
+Histogram histogram_of(const Image& image) {
+  Histogram histogram(image.channels);
+  const double share = 1.0 / image.width / image.height;
+  for (std::size_t at = 0; at < image.pixels.size();) {
     for (auto& channel : histogram) {
-      channel[picture.pixels[at]] += share;
-      at += picture.sample_bytes;
+      channel[image.pixels[at]] += share;
+      at += image.sample_bytes;
     }
   }
   return histogram;
@@ -104,8 +105,8 @@ std::string histogram_svg(const Histogram& histogram, double highest) {
 
 struct View {
   const char* title;
-  const Picture& picture;
-  Histogram histogram = histogram_of(picture);
+  const Image& image;
+  Histogram histogram = histogram_of(image);
 };
 
 std::string figures_of(std::span<const View> views) {
@@ -120,7 +121,8 @@ std::string figures_of(std::span<const View> views) {
         "<figure><figcaption><b>{0}</b><span>Entropy: {1:.3f} of 8 bits a "
         "sample</span></figcaption>"
         "<img alt='{0}' src='data:image/png;base64,{2}'>{3}</figure>\n",
-        view.title, mean_entropy(view.histogram), in_base64(encode_png(thumbnail_of(view.picture))),
+        view.title, mean_entropy(view.histogram),
+        in_base64(encode_image("PNG", thumbnail_of(view.image))),
         histogram_svg(view.histogram, highest));
   }
   return html + "</div>\n";
@@ -129,14 +131,14 @@ std::string figures_of(std::span<const View> views) {
 }  // namespace
 
 std::string image_page(const ImageJob& job) {
-  const Picture& clear = job.decrypts ? job.after : job.before;
-  const Picture ecb = under_ecb(clear, job.key);
+  const Image& clear = job.decrypts ? job.after : job.before;
+  const Image ecb = under_ecb(clear, job.key);
   const std::array<View, 3> views = {
       View{job.decrypts ? "Encrypted" : "Original", job.before},
       View{job.decrypts ? "Decrypted" : "Encrypted in counter mode", job.after},
       View{"What ECB would have leaked", ecb}};
   const std::string body = fmt::format(
-      "<p>{} &times; {} pixels of {}: {} through AES-{}. This page shows the picture in "
+      "<p>{} &times; {} pixels of {}: {} through AES-{}. This page shows the image in "
       "clear.</p>\n"
       "{}<p>ECB turns equal blocks into equal blocks, so flat areas keep their outlines. Counter "
       "mode "

@@ -1,17 +1,18 @@
-// The page of `image`: the picture in clear, under counter mode, and as ECB would have left it.
+// The page of `image`: the image in clear, under counter mode, and as ECB would have left it.
 #pragma once
 
+#include <span>
 #include <string>
 
-#include "sw/cli/image/picture.h"
+#include "sw/cli/image/image.h"
 #include "sw/cli/job_report.h"
 
 namespace rc1000::cli {
 
 struct ImageJob {
   std::string name;
-  const Picture& before;
-  const Picture& after;
+  const Image& before;
+  const Image& after;
   bool decrypts;
   std::span<const std::uint8_t> key;  // for ECB; the page does not show it
   const JobReport& report;

@@ -133,7 +133,7 @@ GuestRequest read_guest_request(const Options& options, const platform::Settings
   refuse_shared_files(resolved, settings);
   Options repeated = options;
   repeated.run = request.command;
-  request.recording = read_recording("qemu", repeated);
+  request.recording = read_recording("qemu", repeated, settings);
   return request;
 }
 

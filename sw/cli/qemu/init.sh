@@ -16,6 +16,7 @@ read -r level _ </proc/sys/kernel/printk
 [ "$level" -ge 5 ] || echo 5 >/proc/sys/kernel/printk
 
 tell() { echo "$*" >&3; }
+tell booted
 
 # The host ends the guest. To set a port's mode waits for its output to drain.
 end_with() {
@@ -41,6 +42,16 @@ begin() {
   read -r _ <&3
 }
 
+kill_all_but() {
+  read -r self _ </proc/self/stat
+  for process in /proc/[0-9]*; do
+    case ${process#/proc/} in
+      1 | "$1" | "$self") ;;
+      *) kill -9 "${process#/proc/}" 2>/dev/null ;;
+    esac
+  done
+}
+
 # run COMMAND. Its output goes through a pipe, so that it does not take the port for a terminal.
 run() {
   stty raw -echo <&4
@@ -48,13 +59,12 @@ run() {
   cat /dev/rc1000-output >&4 &
   carrier=$!
   begin
+  # The host sends a line when the time is up.
+  { read -r _ <&3 && kill_all_but "$carrier"; } &
   sh -c "$1" >/dev/rc1000-output 3>&- 4>&-
   status=$?
   # What it has left in the background would keep the pipe open.
-  for process in /proc/[0-9]*; do
-    process=${process#/proc/}
-    [ "$process" = 1 ] || [ "$process" = "$carrier" ] || kill -9 "$process" 2>/dev/null
-  done
+  kill_all_but "$carrier"
   wait "$carrier"
 }
 
@@ -66,12 +76,14 @@ shell() {
 
 # fetch PATH... A serial port would be too slow, so the files go one after another to a disk.
 fetch() {
-  [ "$status" = 0 ] || return
-  number=0
   for name; do
-    [ -f "$name" ] || end_with missing $number
-    tell file "$(stat -L -c %s "$name")"
-    number=$((number + 1))
+    shift
+    if [ -f "$name" ]; then
+      tell file "$(stat -L -c %s "$name")"
+      set -- "$@" "$name"
+    else
+      tell missing
+    fi
   done
   for _ in 1 2 3 4 5; do [ -b /dev/nvme0n1 ] || sleep 1; done
   [ -b /dev/nvme0n1 ] || end_with diskless

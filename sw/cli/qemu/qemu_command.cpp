@@ -16,6 +16,7 @@
 #include "sw/cli/qemu/qemu_process.h"
 #include "sw/cli/qemu/serial_ports.h"
 #include "sw/cli/recording_options.h"
+#include "traces/files.h"
 
 namespace rc1000::cli {
 namespace {
@@ -27,7 +28,7 @@ class Guest {
       : request_(request),
         initramfs_(make_initramfs(request)),
         debugger_(request.gdb_script ? std::make_unique<GuestDebugger>(request) : nullptr),
-        ports_(request, debugger_.get()) {
+        ports_(request, debugger_.get(), proxy_) {
     for (const auto& path : request.fetches) outputs_.emplace_back("--fetch", path);
     if (ftruncate(disk_.number(), static_cast<off_t>(request.ram_bytes >> 20 << 20)) != 0)
       throw Failure(Exit::kRunFailed, "the guest's disk cannot be made: {}", std::strerror(errno));
@@ -42,7 +43,8 @@ class Guest {
 
   // Throws unless the guest finishes.
   SerialPorts::Ending run(platform::GuestMachine& machine);
-  void fetch(const SerialPorts::Ending& ending);
+  // Returns whether every file was there.
+  bool fetch(const SerialPorts::Ending& ending, bool has_failed);
 
  private:
   std::vector<std::string> command() const;
@@ -140,18 +142,32 @@ Failure Guest::early_end(const platform::GuestMachine& machine, int status) cons
               : "while it booted or loaded a module; if its root did not fit, raise --memory"};
 }
 
-void Guest::fetch(const SerialPorts::Ending& ending) {
+bool Guest::fetch(const SerialPorts::Ending& ending, bool has_failed) {
+  bool has_all = true;
   std::uint64_t offset = 0;
   for (std::size_t number = 0; Output & output : outputs_) {
-    std::vector<std::uint8_t> bytes(
-        std::min(ending.fetched_bytes.at(number++), request_.ram_bytes));
-    if (disk_.read(bytes, offset) != static_cast<ssize_t>(bytes.size()))
-      throw Failure(Exit::kRunFailed, "the files to fetch are larger than --memory");
-    offset += bytes.size();
-    output.write(bytes);
-    output.finish();
+    const std::filesystem::path& path = request_.fetches[number];
+    const std::optional<std::uint64_t> size = ending.fetched_bytes.at(number++);
+    const auto is_this = [&path](const auto& input) { return traces::is_same_file(input, path); };
+    if (has_failed && std::ranges::any_of(request_.files, is_this))
+      output.back_up_original("because the command failed, and may have left it half changed");
+    try {
+      if (!size) {
+        throw Failure(Exit::kRunFailed, "there is no file /work/{} in the guest to fetch",
+                      name_in_guest(path));
+      }
+      std::vector<std::uint8_t> bytes(std::min(*size, request_.ram_bytes));
+      if (disk_.read(bytes, std::exchange(offset, offset + *size)) != std::ssize(bytes))
+        throw Failure(Exit::kRunFailed, "the files to fetch are larger than --memory");
+      output.write(bytes);
+      output.finish();
+      output.commit();
+    } catch (const Failure& failure) {
+      print_message(std::string("error: ") + failure.what());
+      has_all = false;
+    }
   }
-  for (Output& output : outputs_) output.commit();
+  return has_all;
 }
 
 }  // namespace
@@ -170,6 +186,7 @@ Exit run_guest(const Options& options) {
   std::string failure;
   try {
     ending = guest.run(machine);
+    if (ending->timed_out) throw Failure(Exit::kRunFailed, "{}", kGuestTimedOut);
     if (ending->status != 0) failure = fmt::format("the guest's exit status is {}", ending->status);
   } catch (const std::runtime_error& error) {
     failure = error.what();
@@ -177,14 +194,14 @@ Exit run_guest(const Options& options) {
   }
   machine.close(failure);
   print_result(how_to_open(recording), stderr);
-  if (failure.empty() && std::ranges::none_of(machine.diagnostics(), is_error)) {
-    guest.fetch(*ending);
-    return Exit::kSuccess;
-  }
+  const bool has_failed = !failure.empty() || std::ranges::any_of(machine.diagnostics(), is_error);
+  const bool has_fetched = ending && guest.fetch(*ending, has_failed);
+  if (!has_failed) return has_fetched ? Exit::kSuccess : Exit::kRunFailed;
   if (platform::injects_faults(settings))
     print_message("to draw the same faults: " +
                   platform::replay_of_command(settings, recording.arguments));
-  return ending && ending->status != 0 ? static_cast<Exit>(ending->status) : Exit::kRunFailed;
+  const bool has_status = ending && !ending->timed_out && ending->status != 0;
+  return has_status ? static_cast<Exit>(ending->status) : Exit::kRunFailed;
 }
 
 }  // namespace rc1000::cli

@@ -65,7 +65,13 @@ void check_qemu_version(const std::string& program) {
   if (is_path ? access(program.c_str(), X_OK) != 0 : !is_on_path(program))
     throw Failure(Exit::kBadInput, "there is no program {}; install QEMU {}", program, kAdvice);
   Workshop workshop;
-  workshop.run({program, "--version"});
+  workshop.start({program, "--version"}, workshop.log(), workshop.log());
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(10);
+  while (!workshop.wait(std::chrono::seconds(1))) {
+    if (std::chrono::steady_clock::now() > deadline)
+      throw Failure(Exit::kBadInput, "{} --version has not ended within 10 s, as QEMU would",
+                    program);
+  }
   const std::string text = contents_of(workshop.log());
   std::pair version(0, 0);
   if (std::sscanf(text.c_str(), "QEMU emulator version %4d.%4d", &version.first, &version.second) !=

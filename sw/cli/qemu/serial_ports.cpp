@@ -40,12 +40,36 @@ std::optional<SerialPorts::Ending> SerialPorts::relay() {
   raw_terminal_.reset();
   if (!failure_.empty()) throw Failure(Exit::kRunFailed, "{}", failure_);
   if (!status_) return std::nullopt;
-  return Ending{*status_, fetched_bytes_};
+  return Ending{*status_, fetched_bytes_, timed_out_};
+}
+
+void SerialPorts::enforce_time_limits() {
+  constexpr std::chrono::seconds kToConnect{10};
+  constexpr std::chrono::seconds kToBoot{120};
+  constexpr std::chrono::seconds kToFetch{15};
+  const auto elapsed = std::chrono::steady_clock::now() - start_;
+  if (!proxy_.has_connected() && elapsed > kToConnect) {
+    throw Failure(Exit::kRunFailed,
+                  "{} has not connected to the simulated card within {} s; check that it is QEMU, "
+                  "and that a wrapper passes on all its arguments and open files",
+                  request_.qemu, kToConnect.count());
+  }
+  if (!request_.timeout) {
+    if (has_booted_ || elapsed <= kToBoot) return;
+    throw Failure(Exit::kRunFailed,
+                  "the guest has not booted within {} s; check --kernel and --initramfs, or allow "
+                  "longer with --timeout",
+                  kToBoot.count());
+  }
+  if (elapsed <= *request_.timeout) return;
+  const bool can_fetch = has_begun_ && request_.command && !request_.fetches.empty();
+  if (!can_fetch || elapsed > *request_.timeout + kToFetch)
+    throw Failure(Exit::kRunFailed, "{}", kGuestTimedOut);
+  if (!status_ && !std::exchange(timed_out_, true)) control_.send("stop\n");
 }
 
 bool SerialPorts::carry(std::chrono::milliseconds patience) {
-  if (request_.timeout && std::chrono::steady_clock::now() - start_ > *request_.timeout)
-    throw Failure(Exit::kRunFailed, "the guest has not finished within its --timeout");
+  enforce_time_limits();
   // A reader that stalls holds the guest back, and not the timeout.
   if (!output_.empty()) {
     pollfd reader{STDOUT_FILENO, POLLOUT, 0};
@@ -111,6 +135,7 @@ void SerialPorts::obey(const std::string& line) {
   std::string verb;
   std::uint64_t number = 0;
   const bool has_number = static_cast<bool>(words >> verb >> number);
+  has_booted_ = true;
   if (verb == "ready") {
     begin();
   } else if (verb == "section" && debugger_ != nullptr && number < request_.modules.size()) {
@@ -118,18 +143,17 @@ void SerialPorts::obey(const std::string& line) {
     std::uint64_t address = 0;
     if (words >> name >> std::hex >> address) debugger_->note_section(number, name, address);
   } else if (verb == "file") {
-    fetched_bytes_.push_back(number);
+    fetched_bytes_.emplace_back(number);
+  } else if (verb == "missing") {
+    fetched_bytes_.emplace_back();
   } else if (verb == "exit") {
     status_ = static_cast<int>(number);
-    if (!has_number || (number == 0 && fetched_bytes_.size() != request_.fetches.size()))
+    if (!has_number || fetched_bytes_.size() != request_.fetches.size())
       failure_ = "the guest's first process has failed";
   } else if (verb == "full") {
     failure_ = "the initramfs and the files do not fit in the guest; raise --memory";
   } else if (verb == "unloadable" && number < request_.modules.size()) {
     failure_ = fmt::format("the guest cannot load {}", request_.modules[number].string());
-  } else if (verb == "missing" && number < request_.fetches.size()) {
-    failure_ = fmt::format("there is no file /work/{} in the guest to fetch",
-                           name_in_guest(request_.fetches[number]));
   } else if (verb == "diskless") {
     failure_ =
         "the guest cannot write the files to fetch; its kernel needs NVMe, built in or as a "

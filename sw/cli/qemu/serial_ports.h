@@ -4,6 +4,7 @@
 #include <atomic>
 #include <optional>
 
+#include "platform/guest/qemu_proxy.h"
 #include "platform/guest/socket_pair.h"
 #include "sw/cli/interrupt.h"
 #include "sw/cli/qemu/guest_debugger.h"
@@ -11,16 +12,21 @@
 
 namespace rc1000::cli {
 
+inline constexpr const char* kGuestTimedOut = "the guest has not finished within its --timeout";
+
 class SerialPorts {
  public:
   struct Ending {
-    int status;                                // of the command or the shell
-    std::vector<std::uint64_t> fetched_bytes;  // of each file on the disk
+    int status;  // of the command or the shell
+    // Of each file on the disk; nothing for one that is missing.
+    std::vector<std::optional<std::uint64_t>> fetched_bytes;
+    bool timed_out;  // so the command was killed
   };
 
   // `debugger` may be null.
-  SerialPorts(const GuestRequest& request, GuestDebugger* debugger)
-      : request_(request), debugger_(debugger) {}
+  SerialPorts(const GuestRequest& request, GuestDebugger* debugger,
+              const platform::QemuProxy& proxy)
+      : request_(request), debugger_(debugger), proxy_(proxy) {}
 
   std::vector<std::string> arguments() const;
   std::vector<platform::SocketPair*> sockets() { return {&console_, &terminal_, &control_}; }
@@ -31,6 +37,7 @@ class SerialPorts {
   bool has_begun() const { return has_begun_; }
 
  private:
+  void enforce_time_limits();
   // False if no byte has come in this time.
   bool carry(std::chrono::milliseconds patience);
   void show_console(const std::string& text);
@@ -41,6 +48,7 @@ class SerialPorts {
 
   const GuestRequest& request_;
   GuestDebugger* debugger_;
+  const platform::QemuProxy& proxy_;
   platform::SocketPair console_;
   platform::SocketPair terminal_;
   platform::SocketPair control_;
@@ -51,10 +59,12 @@ class SerialPorts {
   std::string output_;        // not yet written
   std::string typed_;         // and not yet taken by the guest
   std::string heard_;         // on the control port, and not yet a line
-  std::vector<std::uint64_t> fetched_bytes_;
+  std::vector<std::optional<std::uint64_t>> fetched_bytes_;
   std::optional<int> status_;
   std::string failure_;
   std::atomic<bool> has_begun_ = false;
+  bool has_booted_ = false;
+  bool timed_out_ = false;
   bool takes_input_ = false;
   bool is_open_ = true;
 };

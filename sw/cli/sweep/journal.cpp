@@ -1,9 +1,12 @@
 #include "sw/cli/sweep/journal.h"
 
 #include <fcntl.h>
+#include <fmt/format.h>
+#include <openssl/sha.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 
+#include <array>
 #include <cstring>
 #include <sstream>
 
@@ -61,7 +64,9 @@ std::string Journal::key_for(const Task& task, const std::string& design) {
   std::string key = stamp_of("/proc/self/exe");
   if (!design.empty()) key += " " + stamp_of(platform::design_file(design));
   for (const std::string& word : task) key += " " + traces::shell_word(word);
-  return traces::valid_utf8(key);
+  std::array<std::uint8_t, SHA256_DIGEST_LENGTH> digest{};
+  SHA256(reinterpret_cast<const std::uint8_t*>(key.data()), key.size(), digest.data());
+  return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 
 const Outcome* Journal::find(const std::string& key) const {

@@ -23,7 +23,8 @@ class Journal {
   Journal(const Journal&) = delete;
   Journal& operator=(const Journal&) = delete;
 
-  // What tells a task from every other. `design` is the name or the path that it uses, or empty.
+  // What tells a task from every other. It is a hash, because a task may hold the user's --key.
+  // `design` is the name or the path that it uses, or empty.
   static std::string key_for(const Task& task, const std::string& design);
 
   const Outcome* find(const std::string& key) const;

@@ -10,13 +10,15 @@
 #include "sw/cli/sweep/journal.h"
 #include "sw/cli/sweep/ranks.h"
 #include "sw/cli/sweep/results.h"
-#include "traces/new_file.h"
+#include "traces/files.h"
+#include "traces/side_file.h"
 
 namespace rc1000::cli {
 namespace {
 
 constexpr std::size_t kMostJobs = 1024;
 constexpr std::size_t kMostRowsPrinted = 100;
+constexpr traces::SideFileKind kSweepPage{"sweep page", "<!--", " -->"};
 
 // The CSV and its page. Neither may be a file that the sweep reads.
 struct SweepFiles {
@@ -24,7 +26,7 @@ struct SweepFiles {
     if (options.report) {
       page_path = *options.report;
     } else if (csv.is_a_file()) {
-      page_path = std::filesystem::path(*options.out).replace_extension(".html");
+      page_path = page_beside(*options.out);
     }
     if (traces::is_same_file(page_path, *options.out)) {
       throw Failure(Exit::kBadInput,
@@ -40,8 +42,13 @@ struct SweepFiles {
         continue;
       throw Failure(Exit::kBadInput, "the sweep reads {}, so it cannot write there", input);
     }
-    if (options.report || !page_path.empty()) page.emplace("--report", page_path);
+    if (options.report) page.emplace("--report", page_path);
     refuse_json_beside(options, {&csv, page ? &*page : nullptr});
+  }
+
+  static std::string page_beside(const std::string& csv) {
+    const std::filesystem::path page = std::filesystem::path(csv).replace_extension(".html");
+    return page == csv ? page : kSweepPage.writable_name(page);
   }
 
   static const std::string& csv_path(const Options& options) {
@@ -167,7 +174,11 @@ Exit sweep(const Options& options) {
   const std::vector<SweepRow> rows = run_plan(plan, options.area, ranks, journal);
 
   files.csv.write(sweep_csv(rows));
-  if (files.page) files.page->write(sweep_page(plan, rows));
+  if (!files.page && !files.page_path.empty()) {
+    files.page_path = SweepFiles::page_beside(*options.out);  // it may have been edited meanwhile
+    files.page.emplace("--report", files.page_path);
+  }
+  if (files.page) files.page->write(kSweepPage.with_checksum(sweep_page(plan, rows)));
   deliver(options, {{"points", rows}}, sweep_text(plan, rows, files.page_path, ranks.count()),
           {&files.csv, files.page ? &*files.page : nullptr});
   // It stays while there is anything to try again.

@@ -14,8 +14,9 @@
 #include "traces/analysis/rerun.h"
 #include "traces/export/export.h"
 #include "traces/export/json.h"
-#include "traces/new_file.h"
+#include "traces/files.h"
 #include "traces/report/report.h"
+#include "traces/side_file.h"
 
 namespace rc1000::cli {
 namespace {
@@ -37,6 +38,7 @@ void write_output(const std::string& path, const traces::Trace& trace, Produce p
     throw Failure(Exit::kBadInput, "the output would replace the trace {} itself", trace.path());
   }
   Output output("--out", path);
+  if (trace.about("secrets") == "recorded") output.restrict_to_owner();
   std::vector<std::uint8_t> buffer;
   produce([&](std::string_view text) {
     buffer.insert(buffer.end(), text.begin(), text.end());
@@ -188,9 +190,12 @@ Exit report_trace(const Options& options) {
     throw Failure(Exit::kBadInput, "--time begins after the run's end, at {}",
                   format_instant(trace.end()));
   }
-  const std::string out =
-      options.out.value_or(std::filesystem::path(options.file).replace_extension(".html"));
-  write_output(out, trace, [&](const traces::Sink& sink) { sink(traces::report_of(trace, time)); });
+  constexpr traces::SideFileKind kReport{"report", "<!--", " -->"};
+  const std::string out = options.out.value_or(
+      kReport.writable_name(std::filesystem::path(options.file).replace_extension(".html")));
+  write_output(out, trace, [&](const traces::Sink& sink) {
+    sink(kReport.with_checksum(traces::report_of(trace, time)));
+  });
   if (!options.out) print_result("Wrote " + printable(out) + "\n");
   return Exit::kSuccess;
 }

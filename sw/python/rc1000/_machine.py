@@ -48,6 +48,10 @@ class Node:
     def setting_text(self, key: str) -> str:
         return text_at(result_of(call, "rc1000_setting_text", self._handle, text(key)))
 
+    def set_secret(self, on: bool) -> None:
+        """While this is on, what the calling thread writes and reads is redacted in the trace."""
+        call("rc1000_set_secret", self._handle, int(on))
+
     def now(self) -> int:
         if not self._holdings.is_open:
             raise ArgumentError("the machine has been closed")

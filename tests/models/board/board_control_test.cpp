@@ -16,6 +16,7 @@ class BoardControl : public testing::Test, public Simulation {
     control.interrupt.bind(interrupt);
     control.memory_clock.bind(memory_clock);
     control.core_clock.bind(core_clock);
+    control.local_reset.bind(local_reset);
     control.fpga_reset.bind(reset);
     control.fpga_configured.bind(configured);
     control.host_request.bind(request);
@@ -30,7 +31,7 @@ class BoardControl : public testing::Test, public Simulation {
 
   board::BoardControl control{"control", {33'000'000, 70'000'000}, recorder};
   Initiator cpu{"cpu"};
-  sc_core::sc_signal<bool> interrupt, reset, configured;
+  sc_core::sc_signal<bool> interrupt, local_reset, reset, configured;
   sc_core::sc_signal<Hertz> memory_clock, core_clock;
   sc_core::sc_signal<unsigned> request, host_grant, fpga_grant;
 };

@@ -31,6 +31,7 @@ class Plx9080 : public testing::Test, public Simulation {
     plx.local_interrupt_out.bind(linto);
     plx.user_in.bind(user_in);
     plx.user_out.bind(user_out);
+    plx.local_reset.bind(local_reset);
   }
 
   // Runs a driver, after what firmware and enabling would do.
@@ -91,7 +92,7 @@ class Plx9080 : public testing::Test, public Simulation {
   Initiator local_cpu{"local_cpu"};
   Ram host{"host"};
   Ram local{"local"};
-  sc_core::sc_signal<bool> inta, linti, linto, user_in, user_out;
+  sc_core::sc_signal<bool> inta, linti, linto, user_in, user_out, local_reset;
 };
 
 TEST_F(Plx9080, HasTheChipsIdsAndTheBoardsWindows) {
@@ -271,8 +272,12 @@ TEST_F(Plx9080, DmaToNothingStopsTheChannelAndSaysWhichItWas) {
               PLX9080_INTCSR_NOT_DMA0);
     configure(RC1000_PCI_STATUS, RC1000_PCI_STATUS_RECEIVED_MASTER_ABORT, 2);
     EXPECT_FALSE(inta);
+    EXPECT_EQ(get(PLX9080_INTCSR) >> 24, 0b1011);  // which stays until the next abort
+    start(0, kFastLocalBus, {0x10000, 0, 4, 0});
+    finish(0);
+    EXPECT_EQ(get(PLX9080_INTCSR) >> 24, 0b1101);
   });
-  EXPECT_THAT(rules(), ElementsAre("dma-unmapped"));
+  EXPECT_THAT(rules(), ElementsAre("dma-unmapped", "dma-unmapped"));
 }
 
 TEST_F(Plx9080, DmaWaitsForBusMastering) {
@@ -334,13 +339,47 @@ TEST_F(Plx9080, PassesTheLocalInterruptAndTheUserPins) {
   });
 }
 
-TEST_F(Plx9080, ASoftwareResetStopsDmaAndKeepsTheMailboxes) {
+TEST_F(Plx9080, ReloadingTheEepromRestoresTheLocalConfiguration) {
+  drive([&] {
+    set(PLX9080_LAS0BA, 0x200000);
+    set(PLX9080_MBOX2, 7);
+    set(PLX9080_CNTRL, get(PLX9080_CNTRL) | PLX9080_CNTRL_RELOAD);
+    EXPECT_EQ(get(PLX9080_LAS0BA), PLX9080_LASBA_ENABLE);
+    EXPECT_EQ(get(PLX9080_MBOX2), 7);
+  });
+}
+
+TEST_F(Plx9080, ADebugWriteSizesABarAndMovesTheInterruptLine) {
+  drive([&] {
+    const auto poke = [this](tlm::tlm_fw_transport_if<>& target, unsigned offset, unsigned value) {
+      Payload payload;
+      payload.prepare(tlm::TLM_WRITE_COMMAND, offset, &value, sizeof value);
+      EXPECT_EQ(target.transport_dbg(payload), sizeof value);
+      wait_for(kNs);
+    };
+    linti = true;
+    wait_for(kNs);
+    poke(plx.bars[0]->get_base_interface(), PLX9080_INTCSR,
+         PLX9080_INTCSR_PCI_ENABLE | PLX9080_INTCSR_LOCAL_INPUT_ENABLE);
+    EXPECT_TRUE(inta);
+    poke(plx.config.get_base_interface(), RC1000_PCI_BAR2, UINT32_MAX);
+    EXPECT_EQ(plx.peek({}, RC1000_PCI_BAR2, 4), 0xFF800000);
+  });
+}
+
+TEST_F(Plx9080, ASoftwareResetStopsDmaAndKeepsTheRuntimeRegisters) {
   drive([&] {
     set(PLX9080_MBOX0, 7);
+    set(PLX9080_P2LDBELL, 2);
+    set(PLX9080_INTCSR, PLX9080_INTCSR_DMA1_ENABLE);
     start(0, kFastLocalBus, {0, 0, 0x8000, 0});
     set(PLX9080_CNTRL, PLX9080_CNTRL_SOFTWARE_RESET);
+    EXPECT_TRUE(local_reset);
     set(PLX9080_CNTRL, 0);
+    EXPECT_FALSE(local_reset);
     wait_for(kMs);
+    EXPECT_EQ(get(PLX9080_P2LDBELL), 2);
+    EXPECT_NE(get(PLX9080_INTCSR) & PLX9080_INTCSR_DMA1_ENABLE, 0);
     EXPECT_TRUE(done(0));
     EXPECT_EQ(get(PLX9080_DMAPADR0), 0);
     EXPECT_EQ(get(PLX9080_MBOX0), 7);

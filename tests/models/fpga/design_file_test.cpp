@@ -29,7 +29,8 @@ TEST(DesignFile, WhatIsNotADesignIsRefusedWithTheReason) {
   };
   EXPECT_THAT(refusal("no/such.so"), HasSubstr("no/such.so does not exist"));
   EXPECT_THAT(refusal(RC1000_SOURCE_DIR "/rtl"), HasSubstr("is not a regular file"));
-  EXPECT_THAT(refusal(RC1000_SOURCE_DIR "/rtl/aes/aes_core.sv"), HasSubstr("cannot be loaded"));
+  EXPECT_THAT(refusal(RC1000_SOURCE_DIR "/rtl/aes/aes_core.sv"), HasSubstr("design build"));
+  EXPECT_THAT(refusal(RC1000_SOURCE_DIR "/LICENSE"), HasSubstr("cannot be loaded"));
   EXPECT_THAT(refusal(test_design("no_entry")), HasSubstr("is a library, but not a design"));
   EXPECT_THAT(refusal(test_design("other_abi")), HasSubstr("version 2 of the design ABI"));
 }

@@ -252,5 +252,35 @@ TEST(PciBus, MergingBurstsChangesNoTimeAndNoByte) {
   EXPECT_GT(tenures_saved, 10000);
 }
 
+// A user's interconnect, which makes an offset of the address and finds nothing there.
+struct TranslatingBus : sc_core::sc_module {
+  explicit TranslatingBus(const sc_core::sc_module_name& name) : sc_module(name) {
+    target.register_b_transport(this, &TranslatingBus::transport);
+  }
+  void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& /*delay*/) {
+    payload.set_address(payload.get_address() % 0x1000);
+    payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
+  }
+
+  tlm_utils::simple_target_socket<TranslatingBus> target{"target"};
+};
+
+TEST(PciFunction, AnAbortCitesTheAddressThatTheCardSent) {
+  Simulation simulation;
+  PlainCard card("card", simulation.recorder);
+  TranslatingBus bus("bus");
+  Initiator config("config");
+  Initiator bar("bar");
+  card.dma.bind(bus.target);
+  config.socket.bind(card.config);
+  bar.socket.bind(*card.bars[1]);
+  simulation.run([&] {
+    Bytes data(4);
+    card.transfer(tlm::TLM_READ_COMMAND, 0x80000010, data);
+    card.flag_abort(card.request, "the card");
+  });
+  EXPECT_THAT(simulation.recorder.diagnostics().at(0).message, testing::HasSubstr("0x80000010"));
+}
+
 }  // namespace
 }  // namespace rc1000::test

@@ -1,7 +1,8 @@
-/* Writes 32 bits to DMACSR0, which would also turn channel 1 off. */
+/* Writes a clock's rate with 16 bits, and so sets only half of it. */
 #include "mistake.h"
 
 static void drive(bool mended) {
-  if (mended) check(rc1000_write8(plx, PLX9080_DMACSR0, PLX9080_DMACSR_ENABLE));
-  if (!mended) check(rc1000_write32(plx, PLX9080_DMACSR0, PLX9080_DMACSR_ENABLE)); /* cited */
+  const uint32_t rate = 50000000;
+  if (mended) check(rc1000_write32(board, RC1000_BOARD_VCLK, rate));
+  if (!mended) check(rc1000_write16(board, RC1000_BOARD_VCLK, rate)); /* cited */
 }

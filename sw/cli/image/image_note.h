@@ -9,7 +9,7 @@ namespace rc1000::cli {
 
 std::string note_for(const Derivation& derivation);
 
-// Throws BadPicture.
+// Throws BadImage.
 Derivation derivation_in(const std::string& note);
 
 }  // namespace rc1000::cli

@@ -1,11 +1,11 @@
-#include "sw/cli/image/picture_note.h"
+#include "sw/cli/image/image_note.h"
 
 #include <fmt/format.h>
 
 #include <cinttypes>
 #include <cstdio>
 
-#include "sw/cli/image/picture.h"
+#include "sw/cli/image/image.h"
 #include "sw/cli/key_text.h"
 
 namespace rc1000::cli {
@@ -17,12 +17,12 @@ std::string note_for(const Derivation& derivation) {
 
 Derivation derivation_in(const std::string& note) {
   if (note.empty()) {
-    throw BadPicture(
+    throw BadImage(
         "carries no salt: it was not encrypted here with a password, or another program has saved "
         "it");
   }
   if (note.ends_with("-ctr key"))
-    throw BadPicture("was encrypted with --key and --iv, and needs them");
+    throw BadImage("was encrypted with --key and --iv, and needs them");
   Derivation derivation;
   std::uint64_t salt = 0;
   std::sscanf(note.c_str(), "aes-%3u-ctr pbkdf2-sha256 iter=%9" SCNu64 " salt=%16" SCNx64,
@@ -32,7 +32,7 @@ Derivation derivation_in(const std::string& note) {
   }
   if (note != note_for(derivation) || !is_key_size(std::to_string(derivation.key_bits)) ||
       derivation.iterations == 0 || derivation.iterations > Derivation::kMostIterations) {
-    throw BadPicture("has a note about its key that is damaged, or from a later version");
+    throw BadImage("has a note about its key that is damaged, or from a later version");
   }
   return derivation;
 }

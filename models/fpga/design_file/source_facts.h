@@ -1,0 +1,23 @@
+// Inside a design file: what the build knows about the Verilog sources
+// (cmake/package/Sources.cmake).
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace rc1000::design_file {
+
+struct SourceFacts {
+  struct File {
+    std::string_view name;
+    std::string_view contents;
+  };
+
+  std::string_view verilog;              // preprocessed, with `line directives
+  std::string_view combinational_loops;  // for a message; empty if Verilator found none
+  std::span<const File> memory_files;    // those that $readmemh and $readmemb may name
+};
+
+inline SourceFacts source_facts;
+
+}  // namespace rc1000::design_file

@@ -1,0 +1,31 @@
+// Receives what the RTL prints. A $warning becomes a diagnostic, and the rest is passed on.
+#pragma once
+
+#include <rc1000/design.h>
+
+#include <functional>
+#include <set>
+#include <string>
+
+#include "traces/recorder.h"
+
+namespace rc1000::fpga {
+
+class RtlOutput {
+ public:
+  // `print` may be empty.
+  RtlOutput(Recorder& recorder, std::function<void(const char* text)> print)
+      : recorder_(recorder), print_(std::move(print)) {}
+
+  // It points to this object.
+  rc1000_environment environment(std::uint64_t seed);
+
+ private:
+  void take(const char* text);
+
+  Recorder& recorder_;
+  std::function<void(const char* text)> print_;
+  std::set<std::string> files_;  // that causes point into
+};
+
+}  // namespace rc1000::fpga

@@ -1,0 +1,19 @@
+// The interface of lib/rc1000/image.so. It is a module because loading GraphicsMagick and its
+// dependencies would slow the start of every command.
+#pragma once
+
+#include <string_view>
+
+#include "sw/cli/image/image.h"
+
+namespace rc1000::cli {
+
+// `format` names one of the library's coders. Both functions throw BadImage or std::bad_alloc.
+struct Codec {
+  Image (*decode)(const std::string& format, std::string_view file);
+  Bytes (*encode)(const std::string& format, const Image& image);
+};
+
+}  // namespace rc1000::cli
+
+extern "C" [[gnu::visibility("default")]] const rc1000::cli::Codec rc1000_image_codec;

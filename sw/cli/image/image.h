@@ -1,0 +1,52 @@
+// An image as plain pixels, and the functions that read and write its file.
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace rc1000::cli {
+
+using Bytes = std::vector<std::uint8_t>;
+
+struct Image {
+  static constexpr std::uint64_t kMostPixels = std::uint64_t{1} << 26;
+
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+  unsigned channels = 0;      // grey, grey and alpha, RGB, or RGB and alpha
+  unsigned sample_bytes = 1;  // or 2, the more significant first
+  Bytes pixels;               // rows from the top, with no padding
+  std::string note;           // one line of our own that the file carries, or nothing
+  Bytes colour_profile;       // ICC
+  double x_resolution = 0;
+  double y_resolution = 0;
+  int resolution_unit = 0;         // GraphicsMagick's ResolutionType
+  std::set<std::string> metadata;  // names what the file had, and no output will have
+
+  bool has_alpha() const { return channels % 2 == 0; }
+  std::size_t pixel_bytes() const { return std::size_t{channels} * sample_bytes; }
+  std::size_t row_bytes() const { return width * pixel_bytes(); }
+  // Such as "16-bit RGB with alpha".
+  std::string kind() const;
+};
+
+// Its text continues a sentence about the file, as in "is cut short".
+struct BadImage : std::runtime_error {
+  using runtime_error::runtime_error;
+};
+
+// Identifies the format by the content, and applies the Exif orientation. Throws BadImage, or
+// Failure if the image module cannot be loaded.
+Image decode_image(std::span<const std::uint8_t> file);
+
+// Chooses the format by the name. Throws BadImage unless it holds the samples and colour profile.
+const char* format_for(const std::string& path, const Image& image);
+
+// Throws BadImage unless the result decodes to the same samples, colour profile and note.
+Bytes encode_image(const char* format, const Image& image);
+
+}  // namespace rc1000::cli

@@ -1,0 +1,18 @@
+// Keeps keys and passwords out of the commands that are stored or printed.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace rc1000::traces {
+
+inline constexpr std::string_view kRedacted = "REDACTED";
+
+// Replaces each run of hexadecimal digits that is long enough to be a key.
+std::string redact_keys(std::string text);
+
+// A shell comment that says what was redacted in these arguments, or nothing.
+std::string comment_on_redacted(std::span<const std::string> arguments);
+
+}  // namespace rc1000::traces

@@ -1,0 +1,26 @@
+// Files that are written beside an output, under a name that the user did not choose.
+//
+// Each ends in a comment with a checksum. Only a file whose checksum is right, and which is
+// therefore ours and unedited, is ever replaced.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace rc1000::traces {
+
+struct SideFileKind {
+  std::string_view title;  // one kind never replaces another
+  std::string_view comment_start;
+  std::string_view comment_end = {};
+
+  // `text` with the comment after it.
+  std::string with_checksum(std::string text) const;
+  // Whether there is no such file, or an unedited one of this kind.
+  bool may_write(const std::filesystem::path& file) const;
+  // The first of run.html, run.2.html and so on that may be written.
+  std::filesystem::path writable_name(const std::filesystem::path& preferred) const;
+};
+
+}  // namespace rc1000::traces
