@@ -156,7 +156,7 @@ TEST_F(Hangs, AndAWaitForTheEndOfARingWhoseInterruptsAreServed) {
 TEST_F(Hangs, ALoopThatIgnoresACallWhichAlwaysFailsIsEnded) {
   EXPECT_DEATH(repeat(20000, [&] { return rc1000_read32(nullptr, 0, &value); }),
                "the loop at .*hangs_test.cpp.* ignores the failure");
-  EXPECT_DEATH(repeat(20000, [&] { return rc1000_read8(board, RC1000_BOARD_FPGA_STATE, &value); }),
+  EXPECT_DEATH(repeat(20000, [&] { return rc1000_read8(board, RC1000_BOARD_MCLK, &value); }),
                "ignores the failure");
 }
 

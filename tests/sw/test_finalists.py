@@ -156,7 +156,7 @@ class ChangingKeys(ProgramTest):
         self.assertEqual([row["bare_core_mibps"] for row in rows[2:]], ["", ""])
         for row, cycles in zip(rows[:2], (12, 42 / 4), strict=True):
             self.assertAlmostEqual(float(row["bare_core_mibps"]), 128 * 27.58e6 / 2**20 / cycles)
-        self.assertEqual(self.read("out.html").count(b"On the bare core"), 2)
+        self.assertEqual(self.read("out.html").count(b"<figcaption><b>On the bare core"), 2)
 
     def test_bad_counts_are_refused(self):
         for text, *command in (

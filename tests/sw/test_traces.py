@@ -7,7 +7,7 @@ import re
 import shlex
 from collections import Counter, defaultdict
 
-from harness import CIPHER, LESSON_3, NOT_AES, ROOT, ProgramTest, openssl
+from harness import CIPHER, KEY, LESSON_3, NOT_AES, ROOT, ProgramTest, openssl
 from readers import Wave, column, sql
 
 MIB = 2**20
@@ -314,7 +314,8 @@ class Listing(TraceTest):
     def test_the_commands_that_follow_prints_lead_to_the_block_s_rounds(self):
         self.record("--size=1MiB", SLOW_BANKS, *CIPHER, "--set=trace.secrets=true")
         for trace in ("run.db", "detail.db"):
-            self.shell(self.text("list", trace, "--follow=700000").splitlines()[-1])
+            command = self.text("list", trace, "--follow=700000").splitlines()[-1]
+            self.shell(command.replace("REDACTED", KEY))
         counter = int(CIPHER[-1], 16) + 700000 // 16
         self.assertTrue(Wave(self.folder / "block.fst").times("g_lane[2].u_core.state_q", counter))
 
