@@ -52,6 +52,7 @@ include(cmake/Layers.cmake)
 include(cmake/Package.cmake)
 
 add_subdirectory(rtl)
+add_subdirectory(base)
 add_subdirectory(traces)
 add_subdirectory(models)
 add_subdirectory(platform)

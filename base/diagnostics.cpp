@@ -1,12 +1,12 @@
-#include "traces/diagnostics.h"
+#include "base/diagnostics.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cstdio>
 
-#include "traces/quoting.h"
-#include "traces/units.h"
+#include "base/quoting.h"
+#include "base/units.h"
 
 namespace rc1000 {
 namespace {
@@ -37,13 +37,13 @@ std::string describe(const Diagnostic& diagnostic) {
 
 void print_diagnostic(const Diagnostic& diagnostic) {
   std::string text = fmt::format("rc1000: {}: {}\n", name_of(diagnostic.severity),
-                                 traces::printable(describe(diagnostic)));
+                                 printable(describe(diagnostic)));
   const auto add = [&text](std::string_view label, const std::string& value) {
-    if (!value.empty()) text += fmt::format("  {:<10}{}\n", label, traces::printable(value));
+    if (!value.empty()) text += fmt::format("  {:<10}{}\n", label, printable(value));
   };
-  if (diagnostic.policy) add("time:", traces::format_instant(diagnostic.time_ps));
+  if (diagnostic.policy) add("time:", format_instant(diagnostic.time_ps));
   add("register:", diagnostic.place);
-  add("mend:", diagnostic.mend);
+  add("fix:", diagnostic.fix);
   for (const std::string& line : diagnostic.state) {
     add(&line == diagnostic.state.data() ? "state:" : "", line);
   }
@@ -54,26 +54,26 @@ Diagnostics::Diagnostics(Listener listener) : listener_(std::move(listener)) {
   for (const RuleInfo& info : rule_table()) set_policy(info.rule, info.policy);
 }
 
-std::optional<Diagnostic> Diagnostics::judge(Finding finding, std::uint64_t time_ps) {
-  const Policy chosen = policy(finding.rule);
-  const std::uint64_t call = finding.cause.call;
+std::optional<Diagnostic> Diagnostics::judge(Violation violation, std::uint64_t time_ps) {
+  const Policy chosen = policy(violation.rule);
+  const std::uint64_t call = violation.cause.call;
   if (chosen == Policy::kOff || (call != 0 && std::ranges::count(failed_calls_, call) > 0)) {
     return std::nullopt;
   }
   if (chosen != Policy::kWarn) failed_calls_[failures_++ % failed_calls_.size()] = call;
 
-  const RuleInfo& info = info_of(finding.rule);
-  if (const auto own = mends_.find(finding.rule); own != mends_.end() && finding.mend.empty())
-    finding.mend = own->second;
+  const RuleInfo& info = info_of(violation.rule);
+  if (const auto own = fixes_.find(violation.rule); own != fixes_.end() && violation.fix.empty())
+    violation.fix = own->second;
   return Diagnostic{chosen == Policy::kWarn ? Severity::kWarning : Severity::kError,
                     std::string(info.name),
-                    std::move(finding.message),
+                    std::move(violation.message),
                     time_ps,
-                    finding.cause,
+                    violation.cause,
                     chosen,
-                    std::move(finding.place),
-                    finding.mend.empty() ? std::string(info.mend) : std::move(finding.mend),
-                    std::move(finding.state)};
+                    std::move(violation.place),
+                    violation.fix.empty() ? std::string(info.fix) : std::move(violation.fix),
+                    std::move(violation.state)};
 }
 
 bool Diagnostics::report(const Diagnostic& diagnostic) {

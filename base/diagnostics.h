@@ -11,7 +11,7 @@
 #include <tuple>
 #include <vector>
 
-#include "traces/rules.h"
+#include "base/rules.h"
 
 namespace rc1000 {
 
@@ -37,12 +37,12 @@ std::string value_text(std::uint64_t value, const Cause& cause, unsigned least_d
 std::string site_of(const Cause& cause);
 
 // A rule has been broken.
-struct Finding {
+struct Violation {
   Rule rule;
   std::string message;
   std::string place = {};  // the register and field that it is about, as in DMACSR0.START
   Cause cause = {};
-  std::string mend = {};                // if the rule's own advice will not do
+  std::string fix = {};                 // if the rule's own advice will not do
   std::vector<std::string> state = {};  // of each party to a wait
 };
 
@@ -61,7 +61,7 @@ struct Diagnostic {
   // Only a finding has these.
   std::optional<Policy> policy;
   std::string place;
-  std::string mend;
+  std::string fix;
   std::vector<std::string> state;
 };
 
@@ -90,10 +90,10 @@ class Diagnostics {
   void set_policy(Rule rule, Policy policy) { policies_[static_cast<std::size_t>(rule)] = policy; }
 
   // For a host that the rule's own advice does not suit.
-  void set_mend(Rule rule, std::string mend) { mends_[rule] = std::move(mend); }
+  void set_fix(Rule rule, std::string fix) { fixes_[rule] = std::move(fix); }
 
   // Nothing if its rule is off, or its call has failed already.
-  std::optional<Diagnostic> judge(Finding finding, std::uint64_t time_ps);
+  std::optional<Diagnostic> judge(Violation violation, std::uint64_t time_ps);
   // False if it is a repeat.
   bool report(const Diagnostic& diagnostic);
   const std::vector<Diagnostic>& all() const { return all_; }
@@ -103,7 +103,7 @@ class Diagnostics {
 
   Listener listener_;
   std::array<Policy, kRuleCount> policies_{};
-  std::map<Rule, std::string> mends_;
+  std::map<Rule, std::string> fixes_;
   std::array<std::uint64_t, 16> failed_calls_{};  // the latest, in a ring
   std::size_t failures_ = 0;
   std::set<std::tuple<std::string, std::string, int, std::string>> seen_;

@@ -1,4 +1,5 @@
-// The platform's one exception. At the C API it becomes its status and rc1000_error().
+// The project's one exception type. At the C API it becomes a status and the text of
+// rc1000_error(). In the `rc1000` program it becomes a message and an exit status.
 #pragma once
 
 #include <fmt/core.h>
@@ -7,7 +8,7 @@
 #include <stdexcept>
 #include <utility>
 
-namespace rc1000::platform {
+namespace rc1000 {
 
 class Error : public std::runtime_error {
  public:
@@ -21,4 +22,10 @@ class Error : public std::runtime_error {
   rc1000_status status_;
 };
 
-}  // namespace rc1000::platform
+// The error for a setting, an option or a named file that cannot be used.
+template <typename... Args>
+Error bad_input(fmt::format_string<Args...> format, Args&&... args) {
+  return Error(RC1000_E_SETTING, format, std::forward<Args>(args)...);
+}
+
+}  // namespace rc1000

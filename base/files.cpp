@@ -1,4 +1,4 @@
-#include "traces/files.h"
+#include "base/files.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -12,7 +12,7 @@
 #include <random>
 #include <sstream>
 
-namespace rc1000::traces {
+namespace rc1000 {
 namespace {
 
 constexpr const char* kAclAttribute = "system.posix_acl_access";
@@ -106,4 +106,4 @@ void reserve_standard_streams() {
   }
 }
 
-}  // namespace rc1000::traces
+}  // namespace rc1000

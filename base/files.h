@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-namespace rc1000::traces {
+namespace rc1000 {
 
 // By any names, and whether or not it exists yet.
 bool is_same_file(const std::filesystem::path& one, const std::filesystem::path& other);
@@ -28,4 +28,4 @@ bool restrict_to_owner(int file);
 // would take its number, and receive the messages. Input and output still fail when they are used.
 void reserve_standard_streams();
 
-}  // namespace rc1000::traces
+}  // namespace rc1000

@@ -1,4 +1,4 @@
-#include "traces/new_file.h"
+#include "base/new_file.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -8,10 +8,10 @@
 #include <cstring>
 #include <utility>
 
-#include "traces/error.h"
-#include "traces/files.h"
+#include "base/error.h"
+#include "base/files.h"
 
-namespace rc1000::traces {
+namespace rc1000 {
 namespace {
 
 constexpr int kCreateFlags = O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC;
@@ -69,15 +69,15 @@ NewFile::~NewFile() {
 }
 
 void NewFile::check(std::string_view role, const std::string& path) {
-  if (path.empty()) throw Error("{} needs a file name", role);
+  if (path.empty()) throw bad_input("{} needs a file name", role);
   std::error_code ignored;
   const bool exists = fs::exists(path, ignored);
   if (path == "-" || (exists && !fs::is_regular_file(path, ignored))) {
-    throw Error("cannot write {} to {}: it needs a regular file", role, path);
+    throw bad_input("cannot write {} to {}: it needs a regular file", role, path);
   }
   const fs::path folder = link_target(path).parent_path();
   if (access(folder.c_str(), W_OK) != 0 || (exists && access(path.c_str(), W_OK) != 0)) {
-    throw Error("cannot write {} {}: {}", role, path, std::strerror(errno));
+    throw bad_input("cannot write {} {}: {}", role, path, std::strerror(errno));
   }
 }
 
@@ -112,11 +112,12 @@ void NewFile::restore() noexcept {
 }
 
 void NewFile::restrict_to_owner() {
-  if (!traces::restrict_to_owner(file_)) fail();
+  if (!rc1000::restrict_to_owner(file_)) fail();
 }
 
 void NewFile::check_in_place() const {
-  if (!is_in_place(file_)) throw Error("{} was deleted, moved or replaced during the run", title_);
+  if (!is_in_place(file_))
+    throw bad_input("{} was deleted, moved or replaced during the run", title_);
 }
 
 void NewFile::write(std::uint64_t offset, std::string_view bytes) {
@@ -167,11 +168,11 @@ void NewFile::abandon() noexcept {
 }
 
 void NewFile::fail() const {
-  throw Error("cannot write {}: {}", title_, std::strerror(errno));
+  throw bad_input("cannot write {}: {}", title_, std::strerror(errno));
 }
 
 void NewFile::fail_as_shared() const {
-  throw Error("another run is writing {}; give this run a file of its own", title_);
+  throw bad_input("another run is writing {}; give this run a file of its own", title_);
 }
 
-}  // namespace rc1000::traces
+}  // namespace rc1000

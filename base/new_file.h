@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-namespace rc1000::traces {
+namespace rc1000 {
 
 // Every member throws an Error that calls the file by its `role`, such as "the waveform".
 class NewFile {
@@ -64,4 +64,4 @@ class NewFile {
   bool is_kept_ = false;
 };
 
-}  // namespace rc1000::traces
+}  // namespace rc1000

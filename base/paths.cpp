@@ -1,11 +1,11 @@
-#include "traces/paths.h"
+#include "base/paths.h"
 
 #include <fnmatch.h>
 
 #include <algorithm>
 #include <string>
 
-namespace rc1000::traces {
+namespace rc1000 {
 namespace {
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
@@ -47,4 +47,4 @@ std::vector<std::string_view> items_of(std::string_view list) {
   return split(list, ", \t\u00a0");  // names are ASCII, so a no-break space's two bytes each serve
 }
 
-}  // namespace rc1000::traces
+}  // namespace rc1000

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-namespace rc1000::traces {
+namespace rc1000 {
 
 // A part with a dot in it is written as Verilog's escaped identifiers are: between a backslash and
 // a space. It keeps the backslash.
@@ -17,4 +17,4 @@ bool path_matches(std::string_view pattern, std::string_view path);
 // The items of a list that is separated by commas or spaces.
 std::vector<std::string_view> items_of(std::string_view list);
 
-}  // namespace rc1000::traces
+}  // namespace rc1000

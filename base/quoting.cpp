@@ -1,4 +1,4 @@
-#include "traces/quoting.h"
+#include "base/quoting.h"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include <cctype>
 #include <nlohmann/json.hpp>
 
-namespace rc1000::traces {
+namespace rc1000 {
 namespace {
 
 bool is_printable_ascii(std::string_view text) {
@@ -60,4 +60,4 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
-}  // namespace rc1000::traces
+}  // namespace rc1000

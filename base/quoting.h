@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace rc1000::traces {
+namespace rc1000 {
 
 // Bytes that are not UTF-8, as a file's name may have, become U+FFFD.
 std::string valid_utf8(std::string_view text);
@@ -21,4 +21,4 @@ std::string csv_field(std::string_view text);
 // One word of a POSIX shell's command.
 std::string shell_word(std::string_view text);
 
-}  // namespace rc1000::traces
+}  // namespace rc1000

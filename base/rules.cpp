@@ -1,4 +1,4 @@
-#include "traces/rules.h"
+#include "base/rules.h"
 
 namespace rc1000 {
 namespace {

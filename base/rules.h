@@ -64,7 +64,7 @@ struct RuleInfo {
   std::string_view name;  // stable
   Policy policy;          // by default
   std::string_view meaning;
-  std::string_view mend;  // unless a finding knows better
+  std::string_view fix;  // unless a finding knows better
 };
 
 const std::array<RuleInfo, kRuleCount>& rule_table();

@@ -1,11 +1,11 @@
-#include "traces/secrets.h"
+#include "base/secrets.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <vector>
 
-namespace rc1000::traces {
+namespace rc1000 {
 
 std::string redact_keys(std::string text) {
   constexpr const char* kHexDigits = "0123456789abcdefABCDEF";
@@ -33,4 +33,4 @@ std::string comment_on_redacted(std::span<const std::string> arguments) {
   return fmt::format("  # supply {} again in place of {}", fmt::join(secrets, " and "), kRedacted);
 }
 
-}  // namespace rc1000::traces
+}  // namespace rc1000

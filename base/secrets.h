@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace rc1000::traces {
+namespace rc1000 {
 
 inline constexpr std::string_view kRedacted = "REDACTED";
 
@@ -15,4 +15,4 @@ std::string redact_keys(std::string text);
 // A shell comment that says what was redacted in these arguments, or nothing.
 std::string comment_on_redacted(std::span<const std::string> arguments);
 
-}  // namespace rc1000::traces
+}  // namespace rc1000

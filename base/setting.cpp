@@ -1,8 +1,8 @@
-#include "traces/setting.h"
+#include "base/setting.h"
 
-#include "traces/quoting.h"
+#include "base/quoting.h"
 
-namespace rc1000::traces {
+namespace rc1000 {
 
 std::string set_variable(const std::vector<std::string>& assignments) {
   std::string list;
@@ -18,4 +18,4 @@ std::string set_variable(const std::vector<std::string>& assignments) {
   return "RC1000_SET=" + shell_word(list);
 }
 
-}  // namespace rc1000::traces
+}  // namespace rc1000

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace rc1000::traces {
+namespace rc1000 {
 
 struct SettingValue {
   std::string key;
@@ -23,4 +23,4 @@ inline constexpr std::string_view kAssignmentSeparators = ",;\n";
 // RC1000_SET=..., for a shell, from assignments of the form KEY=VALUE.
 std::string set_variable(const std::vector<std::string>& assignments);
 
-}  // namespace rc1000::traces
+}  // namespace rc1000

@@ -1,13 +1,13 @@
-#include "traces/side_file.h"
+#include "base/side_file.h"
 
 #include <fmt/core.h>
 #include <zlib.h>
 
 #include <fstream>
 
-#include "traces/files.h"
+#include "base/files.h"
 
-namespace rc1000::traces {
+namespace rc1000 {
 namespace {
 
 std::string checksum_line(const SideFileKind& kind, std::string_view text) {
@@ -40,4 +40,4 @@ std::filesystem::path SideFileKind::writable_name(const std::filesystem::path& p
   return numbered(preferred, number);
 }
 
-}  // namespace rc1000::traces
+}  // namespace rc1000

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-namespace rc1000::traces {
+namespace rc1000 {
 
 struct SideFileKind {
   std::string_view title;  // one kind never replaces another
@@ -23,4 +23,4 @@ struct SideFileKind {
   std::filesystem::path writable_name(const std::filesystem::path& preferred) const;
 };
 
-}  // namespace rc1000::traces
+}  // namespace rc1000

@@ -1,4 +1,4 @@
-#include "platform/settings/text.h"
+#include "base/text.h"
 
 #include <algorithm>
 #include <cctype>
@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-namespace rc1000::platform {
+namespace rc1000 {
 namespace {
 
 // Text that was pasted from a document has no-break, thin and zero-width spaces, and what was read
@@ -103,4 +103,4 @@ std::string alternatives(std::span<const std::string> names) {
   return text;
 }
 
-}  // namespace rc1000::platform
+}  // namespace rc1000

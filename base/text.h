@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace rc1000::platform {
+namespace rc1000 {
 
 // The bytes of the blank that the text starts with, or 0. A byte-order mark counts as one.
 std::size_t blank_at(std::string_view text);
@@ -21,4 +21,4 @@ std::string suggestion_or_list(std::string_view typed, std::span<const std::stri
 // "a, b or c".
 std::string alternatives(std::span<const std::string> names);
 
-}  // namespace rc1000::platform
+}  // namespace rc1000

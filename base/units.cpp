@@ -1,8 +1,8 @@
-#include "traces/units.h"
+#include "base/units.h"
 
 #include <fmt/core.h>
 
-namespace rc1000::traces {
+namespace rc1000 {
 
 std::string format_time(Picoseconds time) {
   const auto picoseconds = static_cast<double>(time);
@@ -37,4 +37,4 @@ std::string format_rate(double mib_per_second) {
   return fmt::format("{:.{}f} Mib/s", mib_per_second, mib_per_second < 10 ? 3 : 1);
 }
 
-}  // namespace rc1000::traces
+}  // namespace rc1000

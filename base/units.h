@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <string>
 
-#include "traces/window.h"
+#include "base/time.h"
 
-namespace rc1000::traces {
+namespace rc1000 {
 
 // Such as "61.79 ms" or "121.21 ns".
 std::string format_time(Picoseconds time);
@@ -21,4 +21,4 @@ std::string format_bytes(std::uint64_t bytes);
 double rate_of(std::uint64_t bytes, Picoseconds time);
 std::string format_rate(double mib_per_second);
 
-}  // namespace rc1000::traces
+}  // namespace rc1000

@@ -6,7 +6,7 @@ function(rc1000_ship_design name)
   set(folder "${CMAKE_INSTALL_LIBDIR}/rc1000/designs")
   set(_rc1000_target_prefix rc1000_) # so that a project which fetches this one may use any name
   rc1000_add_design(${name} DIRECTORY "${PROJECT_BINARY_DIR}/${folder}" ${ARGN})
-  rc1000_own_code(rc1000_design_${name} models)
+  rc1000_own_code(rc1000_design_${name})
   if(RC1000_SANITIZE AND NOT name STREQUAL "aes")
     # Verilator's code for the others would take half an hour to instrument. Ours round it still is.
     target_compile_options(rc1000_design_${name}_models PRIVATE -fno-sanitize=all)

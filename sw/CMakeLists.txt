@@ -1,16 +1,13 @@
-add_library(rc1000_fastaes STATIC
-  fastaes/cluster.cpp fastaes/device.cpp fastaes/expectation.cpp fastaes/job.cpp
-  fastaes/reference.cpp fastaes/split.cpp)
-rc1000_own_code(rc1000_fastaes sw)
-rc1000_compile_in_units(rc1000_fastaes 8)
-target_link_libraries(rc1000_fastaes
-  PUBLIC rc1000_drivers OpenSSL::Crypto PkgConfig::CRYPTOPP PkgConfig::XXHASH)
+rc1000_library(sw/fastaes USES base drivers/rc1000 drivers/gpu EXCEPT library.cpp
+  LIBRARIES OpenSSL::Crypto PkgConfig::CRYPTOPP PkgConfig::XXHASH)
+rc1000_headers(sw/cli)
+rc1000_headers(sw/bench)
 
 # libfastaes: the same job path, for users' own programs.
 add_library(rc1000_fastaes_shared SHARED fastaes/library.cpp)
 add_library(rc1000::fastaes ALIAS rc1000_fastaes_shared)
-rc1000_own_code(rc1000_fastaes_shared sw)
-target_link_libraries(rc1000_fastaes_shared PRIVATE rc1000::rc1000 rc1000_fastaes)
+rc1000_own_code(rc1000_fastaes_shared)
+target_link_libraries(rc1000_fastaes_shared PRIVATE rc1000::rc1000 rc1000_sw_fastaes)
 rc1000_offer(rc1000_fastaes_shared rc1000::rc1000)
 target_link_options(rc1000_fastaes_shared PRIVATE
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/fastaes/exports.map")
@@ -95,7 +92,7 @@ add_library(rc1000_cli STATIC
   cli/trace/trace_options.cpp
   cli/trace/trace_text.cpp
   cli/workshop.cpp)
-rc1000_own_code(rc1000_cli sw)
+rc1000_own_code(rc1000_cli sw/cli)
 rc1000_compile_in_units(rc1000_cli 38)
 # A run spends almost none of its time in these files, and the demo's build spends a third.
 target_compile_options(rc1000_cli PRIVATE $<$<CONFIG:Release>:-O1>)
@@ -103,13 +100,13 @@ rc1000_embed(rc1000_cli cli/page.css cli/qemu/init.sh
   cli/reproduce/papers/cluster.toml cli/reproduce/papers/finalists.toml
   cli/reproduce/papers/hls.toml cli/reproduce/papers/parallelism.toml cli/reproduce/papers/rc1000.toml)
 target_link_libraries(rc1000_cli
-  PUBLIC rc1000_fastaes rc1000_platform_headers rc1000_trace_readers
+  PUBLIC rc1000_sw_fastaes rc1000_platform_guest rc1000_platform_host_api_headers rc1000_traces_report
   PRIVATE CLI11::CLI11 Threads::Threads tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
 target_compile_definitions(rc1000_cli PRIVATE "RC1000_VERSION=\"${PROJECT_VERSION}\"")
 
 add_executable(rc1000 cli/main.cpp)
-rc1000_own_code(rc1000 sw)
-target_link_libraries(rc1000 PRIVATE rc1000_cli rc1000_platform)
+rc1000_own_code(rc1000)
+target_link_libraries(rc1000 PRIVATE rc1000_cli rc1000_simulator)
 add_dependencies(rc1000 rc1000_design_aes) # the other designs are built only with everything
 install(TARGETS rc1000)
 
@@ -122,7 +119,7 @@ install(FILES "${PROJECT_BINARY_DIR}/${manual}/rc1000.1" DESTINATION "${manual}"
 
 # What `rc1000 image` loads.
 add_library(rc1000_image MODULE cli/image/codec_module.cpp)
-rc1000_own_code(rc1000_image sw)
+rc1000_own_code(rc1000_image sw/cli)
 target_link_libraries(rc1000_image PRIVATE fmt::fmt PkgConfig::GRAPHICSMAGICK)
 set_target_properties(rc1000_image PROPERTIES PREFIX "" OUTPUT_NAME image
   LIBRARY_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/rc1000")
@@ -132,7 +129,7 @@ install(TARGETS rc1000_image LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/rc1000
 # What `rc1000 sweep` loads under mpirun.
 if(OPENMPI_FOUND)
   add_library(rc1000_mpi MODULE cli/sweep/mpi_module.c)
-  rc1000_own_code(rc1000_mpi sw)
+  rc1000_own_code(rc1000_mpi sw/cli)
   target_link_libraries(rc1000_mpi PRIVATE PkgConfig::OPENMPI)
   set_target_properties(rc1000_mpi PROPERTIES PREFIX "" OUTPUT_NAME mpi
     LIBRARY_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/rc1000")
@@ -141,7 +138,7 @@ endif()
 
 # What the Python package needs for its simulated threads.
 add_library(rc1000_python_relay MODULE python/relay.c)
-rc1000_own_code(rc1000_python_relay sw)
+rc1000_own_code(rc1000_python_relay)
 target_link_libraries(rc1000_python_relay PRIVATE Threads::Threads)
 set_target_properties(rc1000_python_relay PROPERTIES PREFIX "" OUTPUT_NAME python_relay
   LIBRARY_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/rc1000")
@@ -149,8 +146,7 @@ install(TARGETS rc1000_python_relay LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}
 
 # A program for the Linux guest, which has no shared libraries.
 add_executable(rc1000-crypt EXCLUDE_FROM_ALL guest/rc1000_crypt.c)
-rc1000_own_code(rc1000-crypt sw)
-target_link_libraries(rc1000-crypt PRIVATE rc1000_drivers_headers)
+rc1000_own_code(rc1000-crypt drivers/linux)
 target_link_options(rc1000-crypt PRIVATE -static)
 set_target_properties(rc1000-crypt PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/guest")
 
@@ -160,6 +156,6 @@ if(RC1000_BUILD_TESTS)
   get_directory_property(examples DIRECTORY examples BUILDSYSTEM_TARGETS)
   list(FILTER examples EXCLUDE REGEX "^design_")
   foreach(example IN LISTS examples)
-    rc1000_own_code(${example} sw)
+    rc1000_own_code(${example})
   endforeach()
 endif()

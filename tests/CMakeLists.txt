@@ -2,6 +2,8 @@ find_package(GTest CONFIG REQUIRED)
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 include(GoogleTest)
 
+rc1000_headers(tests)
+
 # Designs that only the tests load.
 set(designs "${CMAKE_CURRENT_BINARY_DIR}/designs")
 rc1000_add_design(aes_two_lanes DIRECTORY "${designs}"
@@ -10,11 +12,11 @@ rc1000_add_design(aes_two_lanes DIRECTORY "${designs}"
 rc1000_add_design(not_aes DIRECTORY "${designs}"
   TOP not_aes SOURCES rtl/not_aes.sv
   DESCRIPTION "Wrong on purpose" CIPHER AES KEY_BITS 128 RATED_CLOCK_HZ 100000000)
-rc1000_add_design(hoarder DIRECTORY "${designs}"
-  TOP hoarder SOURCES rtl/hoarder.sv
+rc1000_add_design(bursty DIRECTORY "${designs}"
+  TOP bursty SOURCES rtl/bursty.sv
   DESCRIPTION "Works in bursts" CIPHER AES KEY_BITS 128 RATED_CLOCK_HZ 100000000)
-rc1000_add_design(wayward DIRECTORY "${designs}" TOP wayward SOURCES rtl/wayward.sv)
-rc1000_own_code(design_wayward models)
+rc1000_add_design(faulty DIRECTORY "${designs}" TOP faulty SOURCES rtl/faulty.sv)
+rc1000_own_code(design_faulty)
 add_subdirectory(rtl/verilators)
 foreach(name other_abi no_entry)
   add_library(${name} MODULE rtl/other_abi.c)
@@ -25,7 +27,7 @@ target_compile_definitions(no_entry PRIVATE rc1000_design_entry=some_other_funct
 
 add_library(rc1000_test_data STATIC support/data.cpp)
 rc1000_own_code(rc1000_test_data tests)
-target_link_libraries(rc1000_test_data PRIVATE rc1000_traces)
+target_link_libraries(rc1000_test_data PRIVATE rc1000_base)
 target_compile_definitions(rc1000_test_data PUBLIC "RC1000_TEST_DESIGNS=\"${designs}\"")
 
 # A test program. Its tests can run one to a process, as ctest does, or all in one.
@@ -36,7 +38,7 @@ function(rc1000_add_tests name)
   # Expected values are plain literals. gtest's main must come before SystemC's.
   target_compile_options(${name} PRIVATE -O0 -Wno-sign-compare)
   target_link_libraries(${name} PRIVATE
-    GTest::gmock_main rc1000_test_data rc1000_platform rc1000_models rc1000_fastaes)
+    GTest::gmock_main rc1000_test_data rc1000_simulator rc1000_sw_fastaes)
   target_compile_definitions(${name} PRIVATE
     SC_INCLUDE_DYNAMIC_PROCESSES
     "RC1000_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\""
@@ -44,13 +46,15 @@ function(rc1000_add_tests name)
     "RC1000_BLUR_DESIGN=\"$<TARGET_FILE:design_blur>\""
     "RC1000_ROT13_DESIGN=\"$<TARGET_FILE:design_rot13>\"")
   add_dependencies(${name} other_abi no_entry rc1000_designs
-    design_aes_two_lanes design_not_aes design_hoarder design_wayward design_blur design_rot13)
+    design_aes_two_lanes design_not_aes design_bursty design_faulty design_blur design_rot13)
   gtest_discover_tests(${name} TEST_FILTER "-Slow*" DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
   gtest_discover_tests(${name} TEST_FILTER "Slow*" DISCOVERY_TIMEOUT 60 PROPERTIES LABELS slow)
 endfunction()
 
 rc1000_add_tests(model_tests
-  models/base/base_test.cpp
+  base/diagnostics_test.cpp
+  base/text_test.cpp
+  models/tlm/tlm_test.cpp
   models/board/banks_test.cpp
   models/board/board_control_test.cpp
   models/board/plx9080_test.cpp
@@ -66,10 +70,8 @@ rc1000_add_tests(model_tests
   rtl/aes_datapath_test.cpp
   rtl/every_datapath_test.cpp
   rtl/finalists_test.cpp
-  traces/diagnostics_test.cpp
   traces/fst_file_test.cpp
   traces/recorder_test.cpp
-  traces/text_test.cpp
   traces/waveform_test.cpp)
 
 rc1000_add_tests(machine_tests
@@ -83,8 +85,8 @@ rc1000_add_tests(machine_tests
   platform/mappings_test.cpp
   platform/messages_test.cpp
   platform/settings_test.cpp
-  sw/job_test.cpp
-  sw/split_test.cpp
+  sw/fastaes/job_test.cpp
+  sw/fastaes/split_test.cpp
   system/cluster_test.cpp
   system/fragments_test.cpp
   system/ctr_module_test.cpp
@@ -101,14 +103,15 @@ rc1000_add_tests(machine_tests
 target_link_libraries(machine_tests PRIVATE rc1000_cli SQLite::SQLite3)
 
 # Programs for the tests below. Those that the tests compile for themselves are here for the linters.
-foreach(name wayward_driver random_traffic pp1000_calls fastaes_calls)
-  add_executable(${name} sw/${name}.c)
+foreach(source support/faulty_driver sdk/random_traffic sdk/pp1000_calls sdk/fastaes_calls)
+  cmake_path(GET source FILENAME name)
+  add_executable(${name} sw/${source}.c)
   rc1000_own_code(${name} tests)
   target_link_libraries(${name} PRIVATE rc1000::rc1000 Threads::Threads)
 endforeach()
-add_executable(guest_calls EXCLUDE_FROM_ALL sw/guest_calls.c)
-rc1000_own_code(guest_calls tests)
-target_link_libraries(guest_calls PRIVATE rc1000_drivers_headers -static)
+add_executable(guest_calls EXCLUDE_FROM_ALL sw/linux/guest_calls.c)
+rc1000_own_code(guest_calls drivers/linux)
+target_link_libraries(guest_calls PRIVATE -static)
 target_link_libraries(pp1000_calls PRIVATE rc1000::pp1000)
 target_link_libraries(fastaes_calls PRIVATE rc1000::fastaes)
 
@@ -122,7 +125,7 @@ function(rc1000_add_program_tests name tier module)
 endfunction()
 
 # Every test in a slow_*.py is marked @slow, and some in a test_*.py may be.
-file(GLOB modules CONFIGURE_DEPENDS sw/test_*.py sw/slow_*.py)
+file(GLOB modules CONFIGURE_DEPENDS sw/*/test_*.py sw/*/slow_*.py)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${modules})
 foreach(file IN LISTS modules)
   cmake_path(GET file STEM module)

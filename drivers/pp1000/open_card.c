@@ -1,4 +1,4 @@
-/* Finding, opening, configuring and closing the card. */
+/* Violation, opening, configuring and closing the card. */
 #include "drivers/pp1000/open_card.h"
 
 #include <rc1000/regs/board.h>

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "models/base/kernel_time.h"
-#include "models/base/reporting.h"
+#include "base/units.h"
 #include "models/board/bank_probe.h"
-#include "traces/units.h"
+#include "models/tlm/kernel_time.h"
+#include "models/tlm/reporting.h"
 
 namespace rc1000::board {
 
@@ -43,7 +43,7 @@ void BankArbiter::arbitrate() {
       (bank.owner == Side::kHost ? host : fpga) |= bit;
       const auto& grant = bank.owner == Side::kHost ? host_grant : fpga_grant;
       if (recorder_.trace() != nullptr && (grant.read() & bit) == 0) {
-        recorder_.blame(wire_of(grant), request_of_owner(number), number);
+        recorder_.set_cause_on(wire_of(grant), request_of_owner(number), number);
       }
     }
   }
@@ -61,7 +61,7 @@ Picoseconds BankArbiter::draw_hindrance(unsigned bank) {
   if (!fault.strikes()) return 0;
   const Picoseconds delay = fault.delay();
   fault.announce(recorder_, {bank_path_beside(*this, bank), request_of_owner(bank)},
-                 fmt::format("bank {} is granted {} late", bank, traces::format_time(delay)));
+                 fmt::format("bank {} is granted {} late", bank, format_time(delay)));
   return delay;
 }
 

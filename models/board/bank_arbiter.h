@@ -11,7 +11,7 @@
 #include <optional>
 #include <systemc>
 
-#include "models/base/fault.h"
+#include "models/tlm/fault.h"
 
 namespace rc1000::board {
 

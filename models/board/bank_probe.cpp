@@ -2,9 +2,9 @@
 
 #include <bit>
 
-#include "models/base/bits.h"
-#include "models/base/kernel_time.h"
-#include "models/base/reporting.h"
+#include "base/bits.h"
+#include "models/tlm/kernel_time.h"
+#include "models/tlm/reporting.h"
 
 namespace rc1000::board {
 namespace {

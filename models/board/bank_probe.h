@@ -8,8 +8,8 @@
 #include <string>
 #include <systemc>
 
-#include "models/base/memory_access.h"
-#include "traces/recorder.h"
+#include "models/tlm/memory_access.h"
+#include "traces/recorder/recorder.h"
 #include "traces/wave/backlog.h"
 
 namespace rc1000::board {

@@ -4,10 +4,10 @@
 #include <rc1000/card.h>
 #include <rc1000/regs/board.h>
 
-#include "models/base/bits.h"
-#include "models/base/kernel_time.h"
-#include "models/base/reporting.h"
+#include "base/bits.h"
 #include "models/board/board_table.h"
+#include "models/tlm/kernel_time.h"
+#include "models/tlm/reporting.h"
 
 namespace rc1000::board {
 namespace {
@@ -97,7 +97,7 @@ void BoardControl::request_banks(const RegisterFile::Write& write) {
   const unsigned added = write.bits & RC1000_BOARD_BANK_REQUEST_BANKS & ~requested_banks_;
   requested_banks_ |= added;
   for (unsigned bank = 0; bank < RC1000_CARD_BANKS; ++bank) {
-    if (has_bit(added, bank)) recorder_.blame(wire_of(host_request), write.cause, bank);
+    if (has_bit(added, bank)) recorder_.set_cause_on(wire_of(host_request), write.cause, bank);
   }
   bank_request_cause_ = write.cause;
 }
@@ -115,7 +115,7 @@ void BoardControl::write_control(const RegisterFile::Write& write) {
                                  value_text(byte, write.cause, 2)),
                      "FPGA_RESET.ASSERT", write.cause, "write 0 to FPGA_RESET first"});
   }
-  if (control_port.nb_put(byte)) return recorder_.blame(wire_of(control_port), write.cause);
+  if (control_port.nb_put(byte)) return recorder_.set_cause_on(wire_of(control_port), write.cause);
   flag(recorder_,
        {Rule::kControlPortOverrun,
         fmt::format("the control byte {} is lost, because the FPGA had not taken the one before",
@@ -168,9 +168,9 @@ void BoardControl::drive_outputs() {
   interrupt.write(pending != 0);
   if (pending == 0) return;
   const auto& port = (pending & RC1000_BOARD_IRQ_STATUS_FULL) != 0 ? status_port : control_port;
-  recorder_.blame(wire_of(interrupt), pending == RC1000_BOARD_IRQ_BANKS_GRANTED
-                                          ? bank_request_cause_
-                                          : recorder_.cause_on(wire_of(port)));
+  recorder_.set_cause_on(wire_of(interrupt), pending == RC1000_BOARD_IRQ_BANKS_GRANTED
+                                                 ? bank_request_cause_
+                                                 : recorder_.cause_on(wire_of(port)));
 }
 
 }  // namespace rc1000::board

@@ -8,9 +8,9 @@
 #include <systemc>
 #include <tlm>
 
-#include "models/base/clock.h"
-#include "models/base/register_file.h"
-#include "traces/recorder.h"
+#include "models/tlm/clock.h"
+#include "models/tlm/register_file.h"
+#include "traces/recorder/recorder.h"
 
 namespace rc1000::board {
 

@@ -2,7 +2,7 @@
 // clang-format off
 #pragma once
 
-#include "models/base/register_file.h"
+#include "models/tlm/register_file.h"
 
 namespace rc1000::board_table {
 

@@ -5,8 +5,8 @@
 
 #include <bit>
 
-#include "models/base/kernel_time.h"
-#include "models/base/reporting.h"
+#include "models/tlm/kernel_time.h"
+#include "models/tlm/reporting.h"
 
 namespace rc1000::board {
 namespace {
@@ -112,10 +112,10 @@ void ChainRules::check_block(std::uint32_t bytes) const {
 }
 
 void ChainRules::complain(Rule rule, const std::string& what, const char* register_name,
-                          const char* field, std::string mend) const {
+                          const char* field, std::string fix) const {
   flag(*recorder_,
        {rule, fmt::format("DMA channel {} {}", channel_, what),
-        fmt::format("{}{}.{}", register_name, channel_, field), start_, std::move(mend)});
+        fmt::format("{}{}.{}", register_name, channel_, field), start_, std::move(fix)});
 }
 
 }  // namespace rc1000::board

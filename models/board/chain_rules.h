@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <string>
 
-#include "traces/recorder.h"
+#include "traces/recorder/recorder.h"
 
 namespace rc1000::board {
 
@@ -36,7 +36,7 @@ class ChainRules {
   void look_for_a_ring(std::uint32_t pointer);
   void flag_endless();
   void complain(Rule rule, const std::string& what, const char* register_name, const char* field,
-                std::string mend = {}) const;
+                std::string fix = {}) const;
 
   Recorder* recorder_;
   unsigned channel_;

@@ -14,14 +14,14 @@
 #include <systemc>
 #include <tlm>
 
-#include "models/base/clock.h"
-#include "models/base/memory_access.h"
-#include "models/base/register_file.h"
 #include "models/board/chain_rules.h"
 #include "models/board/dma_faults.h"
 #include "models/board/dma_probe.h"
 #include "models/pci/function.h"
-#include "traces/recorder.h"
+#include "models/tlm/clock.h"
+#include "models/tlm/memory_access.h"
+#include "models/tlm/register_file.h"
+#include "traces/recorder/recorder.h"
 
 namespace rc1000::board {
 

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "base/units.h"
 #include "models/pci/transaction.h"
-#include "traces/units.h"
 
 namespace rc1000::board {
 
@@ -26,7 +26,7 @@ void DmaFaults::announce(const Strike& strike, unsigned channel, const FaultSite
       recorder_, site,
       fmt::format("at local address {:#x}, DMA channel {} {}{}", site.local_address.value_or(0),
                   channel, kEffects[strike.kind],
-                  strike.kind == kRetryStorm ? traces::format_time(strike.duration) : ""));
+                  strike.kind == kRetryStorm ? format_time(strike.duration) : ""));
 }
 
 }  // namespace rc1000::board

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "models/base/fault.h"
+#include "models/tlm/fault.h"
 
 namespace rc1000::board {
 

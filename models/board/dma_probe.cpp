@@ -1,6 +1,6 @@
 #include "models/board/dma_probe.h"
 
-#include "models/base/kernel_time.h"
+#include "models/tlm/kernel_time.h"
 
 namespace rc1000::board {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string>
 
-#include "traces/recorder.h"
+#include "traces/recorder/recorder.h"
 
 namespace rc1000::board {
 

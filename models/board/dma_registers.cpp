@@ -2,8 +2,8 @@
 #include <fmt/core.h>
 #include <rc1000/regs/plx9080.h>
 
-#include "models/base/reporting.h"
 #include "models/board/dma_engine.h"
+#include "models/tlm/reporting.h"
 
 namespace rc1000::board {
 namespace {

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 #include <rc1000/card.h>
 
-#include "models/base/kernel_time.h"
-#include "models/base/payload.h"
-#include "models/base/reporting.h"
+#include "models/tlm/kernel_time.h"
+#include "models/tlm/payload.h"
+#include "models/tlm/reporting.h"
 
 namespace rc1000::board {
 

@@ -7,7 +7,7 @@
 
 #include <systemc>
 
-#include "traces/recorder.h"
+#include "traces/recorder/recorder.h"
 
 namespace rc1000::board {
 

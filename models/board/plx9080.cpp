@@ -4,9 +4,9 @@
 #include <rc1000/card.h>
 #include <rc1000/regs/plx9080.h>
 
-#include "models/base/kernel_time.h"
-#include "models/base/reporting.h"
 #include "models/board/plx9080_table.h"
+#include "models/tlm/kernel_time.h"
+#include "models/tlm/reporting.h"
 
 namespace rc1000::board {
 namespace {

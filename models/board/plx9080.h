@@ -10,9 +10,9 @@
 
 #include <systemc>
 
-#include "models/base/register_file.h"
 #include "models/board/dma_engine.h"
 #include "models/pci/function.h"
+#include "models/tlm/register_file.h"
 
 namespace rc1000::board {
 

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "models/base/bits.h"
-#include "models/base/payload.h"
-#include "models/base/reporting.h"
+#include "base/bits.h"
 #include "models/board/bank_probe.h"
+#include "models/tlm/payload.h"
+#include "models/tlm/reporting.h"
 
 namespace rc1000::board {
 namespace {

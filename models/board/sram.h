@@ -13,10 +13,10 @@
 
 #include <systemc>
 
-#include "models/base/fault.h"
-#include "models/base/lazy_memory.h"
-#include "models/base/written_words.h"
-#include "traces/recorder.h"
+#include "models/tlm/fault.h"
+#include "models/tlm/lazy_memory.h"
+#include "models/tlm/written_words.h"
+#include "traces/recorder/recorder.h"
 
 namespace rc1000::board {
 

@@ -4,8 +4,8 @@
 #include <rc1000/card.h>
 #include <tlm_utils/simple_initiator_socket.h>
 
-#include "models/base/payload.h"
-#include "models/fpga/bank.h"
+#include "models/fpga/logic/bank.h"
+#include "models/tlm/payload.h"
 
 namespace rc1000::fpga {
 

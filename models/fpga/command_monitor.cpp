@@ -1,21 +1,21 @@
-#include "models/fpga/refusal_watch.h"
+#include "models/fpga/command_monitor.h"
 
 #include <fmt/core.h>
 #include <rc1000/shell_protocol.h>
 
-#include "models/base/reporting.h"
+#include "models/tlm/reporting.h"
 
 namespace rc1000::fpga {
 
-void RefusalWatch::sent(std::uint8_t byte, const Cause& cause) {
+void CommandMonitor::sent(std::uint8_t byte, const Cause& cause) {
   if (rest_of_reply_ > 0) {
     --rest_of_reply_;
     return;
   }
-  const auto refused = [&](Rule rule, const char* what, const char* mend) {
+  const auto refused = [&](Rule rule, const char* what, const char* fix) {
     flag(recorder_,
          {rule, fmt::format("the shell refused {}, with the status byte {:#04x}", what, byte),
-          "CONTROL.DATA", cause, mend});
+          "CONTROL.DATA", cause, fix});
   };
   switch (byte) {
     case RC1000_SHELL_IDENTIFY:

@@ -4,13 +4,13 @@
 
 #include <cstdint>
 
-#include "traces/recorder.h"
+#include "traces/recorder/recorder.h"
 
 namespace rc1000::fpga {
 
-class RefusalWatch {
+class CommandMonitor {
  public:
-  explicit RefusalWatch(Recorder& recorder) : recorder_(recorder) {}
+  explicit CommandMonitor(Recorder& recorder) : recorder_(recorder) {}
 
   void sent(std::uint8_t byte, const Cause& cause);
   void reset() { rest_of_reply_ = 0; }

@@ -4,14 +4,14 @@
 
 #include <algorithm>
 
-#include "models/base/at_exit.h"
-#include "models/base/bits.h"
-#include "models/base/kernel_time.h"
-#include "models/base/reporting.h"
-#include "models/base/sanitizer_stack.h"
-#include "models/fpga/board_design.h"
-#include "models/fpga/shell.h"
-#include "traces/units.h"
+#include "base/at_exit.h"
+#include "base/bits.h"
+#include "base/units.h"
+#include "models/fpga/pins/board_design.h"
+#include "models/fpga/shell/shell.h"
+#include "models/tlm/kernel_time.h"
+#include "models/tlm/reporting.h"
+#include "models/tlm/sanitizer_stack.h"
 
 namespace rc1000::fpga {
 
@@ -22,11 +22,11 @@ Fpga::Fpga(const sc_core::sc_module_name& name, Params params, Recorder& recorde
       configurations_(recorder.track(this->name(), "configuration")),
       configured_(recorder.signal(std::string(this->name()) + ".configured")),
       probes_(recorder, this->name(), clocks_, [this] { catch_up(); }),
-      surroundings_{
+      context_{
           clocks_,           {},          recorder, probes_, rtl_output_.environment(params_.seed),
           params_.shortcuts, params_.fast} {
   for (unsigned bank = 0; bank < banks.size(); ++bank) {
-    surroundings_.banks[bank] = &banks[bank];
+    context_.banks[bank] = &banks[bank];
     if (!params_.shortcuts) banks[bank].forbid_dmi();
   }
   SC_METHOD(step);
@@ -71,9 +71,9 @@ void Fpga::configure(const Design& design, const Cause& cause) {
   inputs_ = {};
   finished_ = false;
   if (design->kind == RC1000_DESIGN_BOARD) {
-    logic_ = std::make_unique<BoardDesign>(design, surroundings_, now());
+    logic_ = std::make_unique<BoardDesign>(design, context_, now());
   } else {
-    logic_ = std::make_unique<Shell>(design, surroundings_, now());
+    logic_ = std::make_unique<Shell>(design, context_, now());
   }
   stepped_ = now();
   begin_reset();
@@ -119,7 +119,7 @@ void Fpga::exchange_bytes() {
   if (effects.control_taken) control->nb_get(taken);
   if (effects.status) {
     status->nb_put(*effects.status);
-    recorder_.blame(wire_of(status), effects.status_cause);
+    recorder_.set_cause_on(wire_of(status), effects.status_cause);
     if (design_->lanes != 0) refusals_.sent(*effects.status, effects.status_cause);
   }
   if (effects.control_taken || effects.status) last_exchange_ = now();
@@ -164,14 +164,14 @@ Logic::Inputs Fpga::sample_inputs() const {
 void Fpga::enforce_silence_limit() {
   // A shell watches its own lanes, so their work ends one way or another.
   if (design_->lanes != 0 && (logic_->gpi() || gpi.read())) last_exchange_ = now();
-  if (now() - last_exchange_ < params_.silence_limit || logic_->at_rest() ||
+  if (now() - last_exchange_ < params_.silence_limit || logic_->idle() ||
       clocks_.memory.edge_by(now()) % kInspectionEdges != 0 || sc_core::sc_pending_activity()) {
     return;
   }
   flag(recorder_,
        {Rule::kDesignSilent, fmt::format("the host has waited with no timeout, and heard nothing "
                                          "for {}: {}. The design is halted",
-                                         traces::format_time(params_.silence_limit), describe())});
+                                         format_time(params_.silence_limit), describe())});
   logic_->halt(now());
 }
 
@@ -182,7 +182,7 @@ void Fpga::drive_outputs() {
   const unsigned request = logic_ ? logic_->bank_request() : 0;
   for (unsigned bank = 0; logic_ && bank < banks.size(); ++bank) {
     if (!has_bit(request & ~bank_request.read(), bank)) continue;
-    recorder_.blame(wire_of(bank_request), logic_->request_cause(bank), bank);
+    recorder_.set_cause_on(wire_of(bank_request), logic_->request_cause(bank), bank);
   }
   bank_request.write(request);
   gpi.write(logic_ && logic_->gpi());
@@ -217,7 +217,7 @@ void Fpga::catch_up() {
 
 bool Fpga::is_quiet() const {
   if (configuring_) return false;
-  return !logic_ || logic_->at_rest() || now() - last_exchange_ >= params_.silence_limit;
+  return !logic_ || logic_->idle() || now() - last_exchange_ >= params_.silence_limit;
 }
 
 std::string Fpga::describe() const {
@@ -226,7 +226,7 @@ std::string Fpga::describe() const {
   const std::string design = fmt::format("the design {} ", design_->name);
   if (logic_->halted()) return design + "has stopped";
   if (reset.read()) return design + "is held in reset";
-  std::string text = design + (logic_->at_rest() ? "is idle" : "is running");
+  std::string text = design + (logic_->idle() ? "is idle" : "is running");
   if (std::uint8_t byte = 0; control->nb_peek(byte)) {
     text += ", has not taken the control byte " +
             value_text(byte, recorder_.cause_on(wire_of(control)), 2);

@@ -13,13 +13,13 @@
 #include <tlm>
 
 #include "models/fpga/bank_port.h"
-#include "models/fpga/design.h"
+#include "models/fpga/command_monitor.h"
 #include "models/fpga/input_registers.h"
-#include "models/fpga/logic.h"
-#include "models/fpga/probes.h"
-#include "models/fpga/refusal_watch.h"
-#include "models/fpga/rtl_output.h"
-#include "traces/recorder.h"
+#include "models/fpga/logic/design.h"
+#include "models/fpga/logic/logic.h"
+#include "models/fpga/logic/rtl_output.h"
+#include "models/fpga/probes/probes.h"
+#include "traces/recorder/recorder.h"
 
 namespace rc1000::fpga {
 
@@ -68,7 +68,7 @@ class Fpga : public sc_core::sc_module {
   void watch_banks(AccessWatcher watcher) { probes_.bank_watcher = std::move(watcher); }
 
   // Has the FPGA note what it writes to the banks, and check what it reads.
-  void share(WrittenWords& written) { surroundings_.written = &written; }
+  void share(WrittenWords& written) { context_.written = &written; }
 
   // For someone who waits in vain: what the design is doing, whether it is at rest or has been
   // silent for its limit, and when it last had a word with the host.
@@ -102,10 +102,10 @@ class Fpga : public sc_core::sc_module {
   Signal configured_;
   Probes probes_;
   RtlOutput rtl_output_{recorder_, params_.print};
-  Surroundings surroundings_;
+  Context context_;
 
   InputRegisters inputs_;
-  RefusalWatch refusals_{recorder_};
+  CommandMonitor refusals_{recorder_};
   Design design_;
   std::unique_ptr<Logic> logic_;
   bool configuring_ = false;

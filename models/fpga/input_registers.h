@@ -5,7 +5,7 @@
 // status byte, and the grant of a bank that it gives back. The reset passes straight through.
 #pragma once
 
-#include "models/fpga/logic.h"
+#include "models/fpga/logic/logic.h"
 
 namespace rc1000::fpga {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "models/base/kernel_time.h"
+#include "models/tlm/kernel_time.h"
 
 namespace rc1000::gpu {
 

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 #include <rc1000/regs/gpu.h>
 
-#include "models/base/kernel_time.h"
 #include "models/gpu/gpu_table.h"
+#include "models/tlm/kernel_time.h"
 
 namespace rc1000::gpu {
 
@@ -107,7 +107,7 @@ void Gpu::ring_doorbell(const Cause& cause) {
   }
 }
 
-bool Gpu::is_at_work() const {
+bool Gpu::is_busy() const {
   const bool fetches = dispatched_ != registers_[RC1000_GPU_SUBMITTED] && is_master() && !halted();
   return fetches || resetting_ || !engines_idle();
 }
@@ -259,7 +259,7 @@ void Gpu::launch(const Work& work) {
   try {
     kernel_.run(memory.subspan(command.device_address, bytes), {command.as.launch.key, key_bytes},
                 command.as.launch.counter);
-  } catch (const KernelError& error) {
+  } catch (const Error& error) {
     fault(RC1000_GPU_KERNEL_FAULT, work, error.what());
   }
 }

@@ -10,12 +10,12 @@
 #include <string>
 #include <systemc>
 
-#include "models/base/lazy_memory.h"
-#include "models/base/register_file.h"
 #include "models/gpu/copy_engine.h"
 #include "models/gpu/kernel.h"
 #include "models/gpu/kernel_timing.h"
 #include "models/pci/function.h"
+#include "models/tlm/lazy_memory.h"
+#include "models/tlm/register_file.h"
 
 namespace rc1000::gpu {
 
@@ -32,7 +32,7 @@ class Gpu : public pci::Function {
       Recorder& recorder);
 
   // For someone who waits in vain.
-  bool is_at_work() const;
+  bool is_busy() const;
 
  private:
   SC_HAS_PROCESS(Gpu);

@@ -2,9 +2,9 @@
 #include <fmt/core.h>
 #include <rc1000/regs/gpu.h>
 
-#include "models/base/reporting.h"
+#include "base/units.h"
 #include "models/gpu/gpu.h"
-#include "traces/units.h"
+#include "models/tlm/reporting.h"
 
 namespace rc1000::gpu {
 
@@ -26,7 +26,7 @@ void Gpu::hang(const Work& work) {
   const Picoseconds patience = watchdog_.delay();
   watchdog_.announce(recorder_, {fmt::format("{}.compute", name()), work.cause},
                      fmt::format("the kernel of command {} hangs, and is ended after {}",
-                                 work.number, traces::format_time(patience)));
+                                 work.number, format_time(patience)));
   if (!work_for(patience)) return;
   wait_till([this] { return !copies_.busy; });  // so a copy is either whole, or not begun
   memory_.clear();

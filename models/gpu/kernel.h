@@ -5,15 +5,12 @@
 
 #include <cstdint>
 #include <span>
-#include <stdexcept>
+
+#include "base/error.h"
 
 namespace rc1000::gpu {
 
 inline constexpr std::size_t kBlockBytes = RC1000_BLOCK_BYTES;
-
-struct KernelError : std::runtime_error {
-  using runtime_error::runtime_error;
-};
 
 constexpr unsigned rounds_for(std::size_t key_bytes) {
   return static_cast<unsigned>(key_bytes / 4 + 6);
@@ -23,10 +20,10 @@ class Kernel {
  public:
   virtual ~Kernel() = default;
 
-  // Does now what the first run() would have to. Throws KernelError.
+  // Does now what the first run() would have to. Throws Error.
   virtual void prepare() {}
 
-  // AES-CTR in place, on whole blocks. Throws KernelError.
+  // AES-CTR in place, on whole blocks. Throws Error.
   virtual void run(std::span<std::uint8_t> data, std::span<const std::uint8_t> key,
                    std::span<const std::uint8_t, 16> counter) = 0;
 };

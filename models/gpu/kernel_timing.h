@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "models/base/clock.h"
+#include "models/tlm/clock.h"
 
 namespace rc1000::gpu {
 

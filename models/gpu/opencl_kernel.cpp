@@ -13,7 +13,7 @@
 #include <filesystem>
 #include <numeric>
 
-#include "models/base/ratio.h"
+#include "base/ratio.h"
 
 namespace rc1000::gpu {
 namespace {
@@ -50,7 +50,8 @@ std::string lowered(std::string text) {
 cl::Device find_device(const std::string& wanted) {
   cl_uint platform_count = 0;
   if (clGetPlatformIDs(0, nullptr, &platform_count) != CL_SUCCESS || platform_count == 0) {
-    throw KernelError(
+    throw Error(
+        RC1000_E_DEVICE,
         "the GPU model needs OpenCL, and no OpenCL platform is installed; install the package "
         "pocl-opencl-icd, or use the FPGA alone");
   }
@@ -74,14 +75,14 @@ cl::Device find_device(const std::string& wanted) {
     }
   }
   if (all.empty()) {
-    throw KernelError(
+    throw Error(
+        RC1000_E_DEVICE,
         "the GPU model needs OpenCL, and no platform offers a device; pocl offers none when it "
         "cannot write its cache, so set POCL_CACHE_DIR to a writable folder");
   }
   if (wanted.empty()) return all.front();
-  throw NoSuchOpenClDevice(
-      fmt::format("gpu.opencl_device = \"{}\" matches no OpenCL device; there is {}", wanted,
-                  fmt::join(names, "; ")));
+  throw bad_input("gpu.opencl_device = \"{}\" matches no OpenCL device; there is {}", wanted,
+                  fmt::join(names, "; "));
 }
 
 // pocl compiles into its cache, and its errors do not say when that has no room.
@@ -101,9 +102,9 @@ std::string hint_on_full_cache() {
       folder.string());
 }
 
-KernelError failure(const cl::Error& error) {
-  return KernelError{fmt::format("OpenCL failed in {} with error {}{}", error.what(), error.err(),
-                                 hint_on_full_cache())};
+Error failure(const cl::Error& error) {
+  return Error(RC1000_E_DEVICE, "OpenCL failed in {} with error {}{}", error.what(), error.err(),
+               hint_on_full_cache());
 }
 
 // OpenCL's threads do not survive fork(), so any use of it in a child would wait for ever.
@@ -128,7 +129,8 @@ struct OpenClKernel::Built {
     } catch (const cl::BuildError&) {
       std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device);
       std::ranges::replace(log, '\n', ' ');
-      throw KernelError("the OpenCL kernel does not compile: " + log + hint_on_full_cache());
+      throw Error(RC1000_E_DEVICE, "the OpenCL kernel does not compile: {}{}", log,
+                  hint_on_full_cache());
     }
     expand_key = cl::Kernel(program, "expand_key");
     aes_ctr = cl::Kernel(program, ("aes_ctr_" + variant).c_str());
@@ -175,7 +177,8 @@ OpenClKernel::~OpenClKernel() {
 
 void OpenClKernel::prepare() {
   if (was_started_by_a_parent()) {
-    throw KernelError(
+    throw Error(
+        RC1000_E_DEVICE,
         "OpenCL cannot be used in a child of fork() once the parent has used it; start workers as "
         "new programs (in Python, multiprocessing's \"spawn\"), or set simulation.fidelity=fast");
   }

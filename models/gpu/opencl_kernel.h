@@ -10,10 +10,6 @@
 namespace rc1000::gpu {
 
 // OpenCL works, but has no device of the name asked for.
-struct NoSuchOpenClDevice : KernelError {
-  using KernelError::KernelError;
-};
-
 class OpenClKernel : public Kernel {
  public:
   // `device` is part of a platform's or a device's name, in any case. If it is empty, pocl is
@@ -21,7 +17,7 @@ class OpenClKernel : public Kernel {
   explicit OpenClKernel(std::string device, std::string variant = "tables");
   ~OpenClKernel() override;
 
-  // Finds the device and builds the kernel, once. Throws KernelError. Needs a stack of megabytes.
+  // Finds the device and builds the kernel, once. Throws Error. Needs a stack of megabytes.
   void prepare() override;
 
   void run(std::span<std::uint8_t> data, std::span<const std::uint8_t> key,

@@ -1,8 +1,8 @@
 // Stands in for the OpenCL kernel at the fast fidelity, and so needs no OpenCL platform.
 #pragma once
 
-#include "models/base/openssl_ctr.h"
 #include "models/gpu/kernel.h"
+#include "models/tlm/openssl_ctr.h"
 
 namespace rc1000::gpu {
 
@@ -13,7 +13,7 @@ class OpenSslKernel : public Kernel {
     try {
       OpenSslCtr(key, counter).crypt(data);
     } catch (const std::runtime_error& error) {
-      throw KernelError(error.what());
+      throw Error(RC1000_E_DEVICE, "{}", error.what());
     }
   }
 };

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "models/base/kernel_time.h"
-#include "models/base/reporting.h"
+#include "models/tlm/kernel_time.h"
+#include "models/tlm/reporting.h"
 
 namespace rc1000::host {
 

@@ -11,10 +11,10 @@
 #include <deque>
 #include <systemc>
 
-#include "models/base/clock.h"
 #include "models/host/dma_target.h"
 #include "models/pci/transaction.h"
-#include "traces/recorder.h"
+#include "models/tlm/clock.h"
+#include "traces/recorder/recorder.h"
 
 namespace rc1000::host {
 

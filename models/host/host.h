@@ -6,11 +6,11 @@
 #include <systemc>
 #include <vector>
 
-#include "models/base/kernel_time.h"
 #include "models/host/bridge.h"
 #include "models/host/firmware.h"
 #include "models/host/memory.h"
-#include "traces/recorder.h"
+#include "models/tlm/kernel_time.h"
+#include "traces/recorder/recorder.h"
 
 namespace rc1000::host {
 

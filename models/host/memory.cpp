@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "models/base/clock.h"
-#include "models/base/payload.h"
+#include "models/tlm/clock.h"
+#include "models/tlm/payload.h"
 
 namespace rc1000::host {
 namespace {
@@ -112,16 +112,16 @@ std::size_t Memory::walk(const tlm::tlm_generic_payload& payload, Visit visit) c
 
 tlm::tlm_response_status Memory::access(tlm::tlm_generic_payload& payload, bool writes,
                                         pci::Refusal& refusal) {
-  std::optional<pci::Refusal> objection;
+  std::optional<pci::Refusal> access_error;
   const std::size_t admitted = walk(payload, [&](const Frame& frame, std::size_t, auto) {
-    if (frame.lender != nullptr) objection = frame.lender->objection();
-    return !objection && (frame.writable || !writes);
+    if (frame.lender != nullptr) access_error = frame.lender->access_error();
+    return !access_error && (frame.writable || !writes);
   });
   if (admitted < payload.get_data_length()) {
     const std::uint64_t address = payload.get_address() + admitted;
-    if (objection || explainer_) refusal = objection ? *objection : explainer_(address);
-    return !objection && frame_with(address) != nullptr ? tlm::TLM_GENERIC_ERROR_RESPONSE
-                                                        : tlm::TLM_ADDRESS_ERROR_RESPONSE;
+    if (access_error || explainer_) refusal = access_error ? *access_error : explainer_(address);
+    return !access_error && frame_with(address) != nullptr ? tlm::TLM_GENERIC_ERROR_RESPONSE
+                                                           : tlm::TLM_ADDRESS_ERROR_RESPONSE;
   }
   if (payload.get_command() == tlm::TLM_IGNORE_COMMAND) return tlm::TLM_OK_RESPONSE;
 
@@ -137,7 +137,7 @@ tlm::tlm_response_status Memory::access(tlm::tlm_generic_payload& payload, bool 
 
 unsigned Memory::debug(tlm::tlm_generic_payload& payload) {
   return walk(payload, [&](const Frame& frame, std::size_t done, std::span<std::uint8_t> part) {
-    if (frame.lender != nullptr && frame.lender->objection()) return false;
+    if (frame.lender != nullptr && frame.lender->access_error()) return false;
     if (payload.is_write() && !frame.writable) return false;
     exchange(payload, done, part);
     return true;

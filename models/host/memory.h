@@ -16,8 +16,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "models/base/lazy_memory.h"
 #include "models/host/dma_target.h"
+#include "models/tlm/lazy_memory.h"
 
 namespace rc1000::host {
 
@@ -36,7 +36,7 @@ class Memory : public DmaTarget {
    public:
     virtual ~Lender() = default;
     // Why the buffer cannot be touched at all, if so.
-    virtual std::optional<pci::Refusal> objection() = 0;
+    virtual std::optional<pci::Refusal> access_error() = 0;
     // Round the part of a DMA that lies in one page.
     virtual void before(const tlm::tlm_generic_payload& dma, std::size_t offset,
                         std::size_t bytes) = 0;

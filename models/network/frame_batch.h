@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "models/base/clock.h"
-#include "models/base/payload.h"
+#include "models/tlm/clock.h"
+#include "models/tlm/payload.h"
 
 namespace rc1000::network {
 
@@ -37,7 +37,7 @@ struct Framing {
 };
 
 // Ignorable. A write without it belongs to message 0.
-struct Train : Extension<Train> {
+struct FrameBatch : Extension<FrameBatch> {
   std::uint64_t message = 0;
   Picoseconds tail = 0;  // a result: from the arrival of the first frame to that of the last
 };

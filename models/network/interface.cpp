@@ -22,10 +22,10 @@ bool Interface::send_control(unsigned to, const Cause& cause) {
 bool Interface::transmit(tlm::tlm_command command, unsigned to, std::uint64_t message,
                          std::span<const std::uint8_t> data, const Cause& cause) {
   Payload payload;
-  auto* train = new Train;  // the payload frees it
-  payload.set_extension(train);
-  train->message = message;
-  const std::size_t most = kFramesInATrain * params_.framing.payload_bytes;
+  auto* batch = new FrameBatch;  // the payload frees it
+  payload.set_extension(batch);
+  batch->message = message;
+  const std::size_t most = kFramesPerBatch * params_.framing.payload_bytes;
   Picoseconds arrived = 0;
   for (std::size_t offset = 0; offset < data.size(); offset += most) {
     if (has_failed_by_now(cause)) return false;
@@ -34,7 +34,7 @@ bool Interface::transmit(tlm::tlm_command command, unsigned to, std::uint64_t me
     sc_core::sc_time delay;
     out->b_transport(payload, delay);
     if (!payload.is_response_ok()) return false;
-    arrived = now() + delay.value() + train->tail;
+    arrived = now() + delay.value() + batch->tail;
   }
   wait_until(arrived);
   return true;
@@ -58,8 +58,8 @@ tlm::tlm_response_status Interface::store(tlm::tlm_generic_payload& payload) {
   if (!payload.is_write()) return tlm::TLM_OK_RESPONSE;
   if (payload.get_streaming_width() < payload.get_data_length())
     return tlm::TLM_BURST_ERROR_RESPONSE;
-  const auto* train = payload.get_extension<Train>();
-  const auto buffer = buffers_.find(train != nullptr ? train->message : 0);
+  const auto* batch = payload.get_extension<FrameBatch>();
+  const auto buffer = buffers_.find(batch != nullptr ? batch->message : 0);
   const std::uint64_t offset = offset_at(payload.get_address());
   if (buffer == buffers_.end() || offset + payload.get_data_length() > buffer->second.size()) {
     return tlm::TLM_ADDRESS_ERROR_RESPONSE;

@@ -12,15 +12,15 @@
 #include <span>
 #include <systemc>
 
-#include "models/base/fault.h"
-#include "models/network/train.h"
+#include "models/network/frame_batch.h"
+#include "models/tlm/fault.h"
 
 namespace rc1000::network {
 
 class Interface : public sc_core::sc_module {
  public:
   // Two senders to one node take turns of this length.
-  static constexpr std::uint64_t kFramesInATrain = 32;
+  static constexpr std::uint64_t kFramesPerBatch = 32;
   static constexpr std::size_t kControlBytes = 32;
 
   struct Params {

@@ -63,7 +63,7 @@ bool Link::carry(Direction& way, tlm::tlm_generic_payload& payload, sc_core::sc_
   wait_for(start - ready);
   const Picoseconds first_frame = time_for(params_.framing.first_frame_of(bytes));
   delay += to_sc_time(first_frame + params_.latency);
-  if (auto* train = payload.get_extension<Train>()) train->tail = end - start - first_frame;
+  if (auto* batch = payload.get_extension<FrameBatch>()) batch->tail = end - start - first_frame;
   return true;
 }
 

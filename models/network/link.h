@@ -12,8 +12,8 @@
 #include <optional>
 #include <systemc>
 
-#include "models/base/fault.h"
-#include "models/network/train.h"
+#include "models/network/frame_batch.h"
+#include "models/tlm/fault.h"
 
 namespace rc1000::network {
 

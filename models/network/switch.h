@@ -7,8 +7,8 @@
 
 #include <systemc>
 
-#include "models/base/kernel_time.h"
-#include "models/network/train.h"
+#include "models/network/frame_batch.h"
+#include "models/tlm/kernel_time.h"
 
 namespace rc1000::network {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "models/base/kernel_time.h"
 #include "models/pci/burst.h"
+#include "models/tlm/kernel_time.h"
 
 namespace rc1000::pci {
 

@@ -9,7 +9,7 @@
 #include <systemc>
 #include <vector>
 
-#include "models/base/clock.h"
+#include "models/tlm/clock.h"
 
 namespace rc1000::pci {
 

@@ -11,8 +11,8 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "models/base/clock.h"
 #include "models/pci/transaction.h"
+#include "models/tlm/clock.h"
 
 namespace rc1000::pci {
 

@@ -13,11 +13,11 @@
 
 #include <systemc>
 
-#include "models/base/clock.h"
 #include "models/pci/arbiter.h"
 #include "models/pci/burst.h"
 #include "models/pci/bus_probe.h"
 #include "models/pci/segment.h"
+#include "models/tlm/clock.h"
 
 namespace rc1000::pci {
 

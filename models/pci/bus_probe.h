@@ -8,9 +8,9 @@
 #include <tlm>
 #include <vector>
 
-#include "models/base/clock.h"
 #include "models/pci/transaction.h"
-#include "traces/recorder.h"
+#include "models/tlm/clock.h"
+#include "traces/recorder/recorder.h"
 #include "traces/wave/backlog.h"
 
 namespace rc1000::pci {

@@ -9,8 +9,8 @@
 #include <array>
 #include <systemc>
 
-#include "models/base/clock.h"
 #include "models/pci/segment.h"
+#include "models/tlm/clock.h"
 
 namespace rc1000::pci {
 

@@ -5,9 +5,9 @@
 
 #include <string>
 
-#include "models/base/kernel_time.h"
-#include "models/base/reporting.h"
 #include "models/pci/config_space_table.h"
+#include "models/tlm/kernel_time.h"
+#include "models/tlm/reporting.h"
 
 namespace rc1000::pci {
 namespace {

@@ -14,11 +14,11 @@
 #include <systemc>
 #include <tlm>
 
-#include "models/base/fault.h"
-#include "models/base/register_file.h"
-#include "models/base/reporting.h"
 #include "models/pci/interrupt_line.h"
 #include "models/pci/transaction.h"
+#include "models/tlm/fault.h"
+#include "models/tlm/register_file.h"
+#include "models/tlm/reporting.h"
 
 namespace rc1000::pci {
 

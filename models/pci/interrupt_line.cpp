@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-#include "traces/units.h"
+#include "base/units.h"
 
 namespace rc1000::pci {
 
@@ -34,9 +34,9 @@ void InterruptLine::begin_demand() {
                           fmt::format("{} does not raise the line", demand_.field));
   } else if (faults_.late.strikes()) {
     rises_at_ += faults_.late.delay();
-    faults_.late.announce(recorder_, {path_, demand_.cause},
-                          fmt::format("{} raises the line {} late", demand_.field,
-                                      traces::format_time(rises_at_ - now())));
+    faults_.late.announce(
+        recorder_, {path_, demand_.cause},
+        fmt::format("{} raises the line {} late", demand_.field, format_time(rises_at_ - now())));
   }
 }
 
@@ -54,7 +54,7 @@ void InterruptLine::show(bool level, const void* wire) {
     return Record{.name = spurious ? "spurious" : std::strchr(demand_.field, '.') + 1,
                   .start = now()};
   });
-  recorder_.blame(wire, interruption_);
+  recorder_.set_cause_on(wire, interruption_);
   recorder_.fire(trigger::kInterrupt, now());
 }
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <systemc>
 
-#include "models/base/fault.h"
-#include "traces/recorder.h"
+#include "models/tlm/fault.h"
+#include "traces/recorder/recorder.h"
 
 namespace rc1000::pci {
 

@@ -1,6 +1,6 @@
 #include "models/pci/segment.h"
 
-#include "models/base/kernel_time.h"
+#include "models/tlm/kernel_time.h"
 
 namespace rc1000::pci {
 namespace {

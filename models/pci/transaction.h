@@ -10,8 +10,8 @@
 #include <string>
 #include <tlm>
 
-#include "models/base/clock.h"
-#include "models/base/payload.h"
+#include "models/tlm/clock.h"
+#include "models/tlm/payload.h"
 
 namespace rc1000::pci {
 

@@ -5,8 +5,8 @@
 #include <limits>
 #include <numeric>
 
-#include "models/base/ratio.h"
-#include "traces/window.h"
+#include "base/ratio.h"
+#include "base/time.h"
 
 namespace rc1000 {
 

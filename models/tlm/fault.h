@@ -7,8 +7,8 @@
 #include <cstdint>
 #include <string>
 
-#include "models/base/kernel_time.h"
-#include "traces/recorder.h"
+#include "models/tlm/kernel_time.h"
+#include "traces/recorder/recorder.h"
 
 namespace rc1000 {
 

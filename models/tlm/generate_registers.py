@@ -149,7 +149,7 @@ def c_header(block: Block) -> str:
 
 def model_table(block: Block) -> str:
     lines = [f"// {banner(block)}", "// clang-format off", "#pragma once", ""]
-    lines += ['#include "models/base/register_file.h"', ""]
+    lines += ['#include "models/tlm/register_file.h"', ""]
     lines += [
         f"namespace rc1000::{block.name}_table {{",
         "",

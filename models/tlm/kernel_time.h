@@ -4,7 +4,7 @@
 #include <systemc>
 #include <tlm>
 
-#include "models/base/clock.h"
+#include "models/tlm/clock.h"
 
 namespace rc1000 {
 

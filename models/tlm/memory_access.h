@@ -6,8 +6,8 @@
 #include <functional>
 #include <optional>
 
-#include "traces/diagnostics.h"
-#include "traces/window.h"
+#include "base/diagnostics.h"
+#include "base/time.h"
 
 namespace rc1000 {
 

@@ -1,4 +1,4 @@
-#include "models/base/openssl_ctr.h"
+#include "models/tlm/openssl_ctr.h"
 
 #include <openssl/evp.h>
 

@@ -1,4 +1,4 @@
-#include "models/base/payload.h"
+#include "models/tlm/payload.h"
 
 #include <cstring>
 

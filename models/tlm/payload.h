@@ -6,7 +6,7 @@
 #include <span>
 #include <tlm>
 
-#include "traces/diagnostics.h"
+#include "base/diagnostics.h"
 
 namespace rc1000 {
 

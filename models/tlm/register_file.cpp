@@ -1,10 +1,10 @@
-#include "models/base/register_file.h"
+#include "models/tlm/register_file.h"
 
 #include <algorithm>
 #include <cstring>
 
-#include "models/base/kernel_time.h"
-#include "models/base/payload.h"
+#include "models/tlm/kernel_time.h"
+#include "models/tlm/payload.h"
 
 namespace rc1000 {
 namespace {

@@ -13,9 +13,9 @@
 #include <tlm>
 #include <vector>
 
-#include "models/base/bits.h"
-#include "models/base/payload.h"
-#include "traces/recorder.h"
+#include "base/bits.h"
+#include "models/tlm/payload.h"
+#include "traces/recorder/recorder.h"
 
 namespace rc1000 {
 

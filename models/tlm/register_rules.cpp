@@ -3,10 +3,10 @@
 
 #include <cstring>
 
-#include "models/base/kernel_time.h"
-#include "models/base/payload.h"
-#include "models/base/register_file.h"
-#include "models/base/reporting.h"
+#include "models/tlm/kernel_time.h"
+#include "models/tlm/payload.h"
+#include "models/tlm/register_file.h"
+#include "models/tlm/reporting.h"
 
 namespace rc1000 {
 namespace {

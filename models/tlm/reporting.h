@@ -3,12 +3,12 @@
 
 #include <systemc>
 
-#include "models/base/kernel_time.h"
-#include "traces/recorder.h"
+#include "models/tlm/kernel_time.h"
+#include "traces/recorder/recorder.h"
 
 namespace rc1000 {
 
-// What both ends of a wire call it, for Recorder::blame().
+// What both ends of a wire call it, for Recorder::set_cause_on().
 inline const void* wire_of(const sc_core::sc_interface& channel) {
   return &channel;
 }
@@ -17,8 +17,8 @@ inline const void* wire_of(const sc_core::sc_port_base& port) {
 }
 
 // Reports it at the present time.
-inline void flag(Recorder& recorder, Finding finding) {
-  recorder.report(std::move(finding), now());
+inline void flag(Recorder& recorder, Violation violation) {
+  recorder.report(std::move(violation), now());
 }
 
 }  // namespace rc1000

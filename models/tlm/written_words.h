@@ -10,8 +10,8 @@
 #include <cstring>
 #include <optional>
 
-#include "models/base/lazy_memory.h"
-#include "traces/diagnostics.h"
+#include "base/diagnostics.h"
+#include "models/tlm/lazy_memory.h"
 
 namespace rc1000 {
 
@@ -34,8 +34,8 @@ class WrittenWords {
   }
 
   // `reading` is as in "the host read".
-  static Finding never_written(std::string_view reading, std::uint64_t address, const char* via,
-                               const Cause& cause) {
+  static Violation never_written(std::string_view reading, std::uint64_t address, const char* via,
+                                 const Cause& cause) {
     return {
         Rule::kSramNeverWritten,
         fmt::format("{} byte {:#x} of SRAM bank {}, which nothing has written since power-on",

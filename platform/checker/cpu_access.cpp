@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "models/base/reporting.h"
+#include "models/tlm/reporting.h"
 
 namespace rc1000::platform {
 

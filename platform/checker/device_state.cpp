@@ -123,7 +123,7 @@ void add_gpu(gpu::Gpu& gpu, std::vector<std::string>& lines) {
   const auto get = [&gpu](std::uint32_t offset) {
     return gpu.peek(RC1000_GPU_BAR_REGISTERS, offset, 4);
   };
-  std::string doing = gpu.is_at_work() ? "is at work" : "is idle";
+  std::string doing = gpu.is_busy() ? "is at work" : "is idle";
   if (!gpu.is_master()) doing += ", with COMMAND.MASTER 0";
   if (const auto fault = get(RC1000_GPU_FAULT))
     doing = fmt::format("has halted with fault {}", fault);

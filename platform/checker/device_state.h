@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "models/base/register_file.h"
-#include "platform/node.h"
+#include "models/tlm/register_file.h"
+#include "platform/machine/node.h"
 
 namespace rc1000::platform {
 

@@ -1,4 +1,4 @@
-#include "platform/checker/loan.h"
+#include "platform/checker/dma_mapping.h"
 
 #include <fmt/core.h>
 
@@ -12,7 +12,7 @@
 #include <xxhash.h>
 #endif
 
-#include "models/base/reporting.h"
+#include "models/tlm/reporting.h"
 #include "platform/checker/program_memory.h"
 
 namespace rc1000::platform {
@@ -22,7 +22,7 @@ const char* name_of(rc1000_dma_direction direction) {
   return kDirections[direction];
 }
 
-Loan::Loan(const Terms& terms, Recorder& recorder, const std::uint64_t& turns)
+DmaMapping::DmaMapping(const Terms& terms, Recorder& recorder, const std::uint64_t& turns)
     : terms_(terms), recorder_(recorder), turns_(turns), found_in_turn_(turns) {
   const std::size_t bytes = terms.buffer.size();
   if (terms.bounces) copy_.emplace(bytes);
@@ -34,32 +34,32 @@ Loan::Loan(const Terms& terms, Recorder& recorder, const std::uint64_t& turns)
   hand_to_device(0, bytes, terms.made);
 }
 
-std::span<Loan::Line> Loan::lines_of(std::size_t offset, std::size_t bytes) {
+std::span<DmaMapping::Line> DmaMapping::lines_of(std::size_t offset, std::size_t bytes) {
   if (lines_.empty() || bytes == 0) return {};
   const std::size_t first = offset / kLineBytes;
   return std::span(lines_).subspan(first, divide_up(offset + bytes, kLineBytes) - first);
 }
 
-std::span<const std::uint8_t> Loan::bytes_of(const Line& line) const {
+std::span<const std::uint8_t> DmaMapping::bytes_of(const Line& line) const {
   const auto rest = terms_.buffer.subspan(offset_of(line));
   return rest.first(std::min(rest.size(), kLineBytes));
 }
 
-bool Loan::covers(const Line& line, std::size_t offset, std::size_t bytes) const {
+bool DmaMapping::covers(const Line& line, std::size_t offset, std::size_t bytes) const {
   return offset <= offset_of(line) && offset_of(line) + bytes_of(line).size() <= offset + bytes;
 }
 
-std::uint32_t Loan::fingerprint_of(const Line& line) const {
+std::uint32_t DmaMapping::fingerprint_of(const Line& line) const {
   const auto bytes = bytes_of(line);
   return static_cast<std::uint32_t>(XXH3_64bits(bytes.data(), bytes.size()));
 }
 
-bool Loan::has_changed(const Line& line) const {
+bool DmaMapping::has_changed(const Line& line) const {
   return line.owner == Owner::kDevice && line.fingerprint != fingerprint_of(line);
 }
 
-void Loan::hand_to_cpu(std::size_t offset, std::size_t bytes, const Cause& cause) {
-  if (objection()) {
+void DmaMapping::hand_to_cpu(std::size_t offset, std::size_t bytes, const Cause& cause) {
+  if (access_error()) {
     return flag(recorder_, {Rule::kDmaAfterFree,
                             fmt::format("the buffer that was mapped at {} has been freed while it "
                                         "is still mapped",
@@ -73,7 +73,7 @@ void Loan::hand_to_cpu(std::size_t offset, std::size_t bytes, const Cause& cause
       std::ranges::copy(bytes_of(line), copy_->bytes().begin() + offset_of(line));
     }
     if (line.used && has_changed(line)) {
-      const bool between = seen_out_ || line.changed_at_rest;
+      const bool between = seen_out_ || line.changed_while_idle;
       complain(between ? Rule::kMissingSync : Rule::kBufferChangedInFlight, line, "the CPU changed",
                between ? "after a DMA, without taking it back from the device"
                        : "while the device had it for a DMA",
@@ -87,14 +87,14 @@ void Loan::hand_to_cpu(std::size_t offset, std::size_t bytes, const Cause& cause
   }
 }
 
-void Loan::hand_to_device(std::size_t offset, std::size_t bytes, const Cause& cause) {
-  if (objection()) return hand_to_cpu(offset, bytes, cause);  // which says so
+void DmaMapping::hand_to_device(std::size_t offset, std::size_t bytes, const Cause& cause) {
+  if (access_error()) return hand_to_cpu(offset, bytes, cause);  // which says so
   const std::span<Line> lines = lines_of(offset, bytes);
   for (Line& line : lines) {
     const bool whole = line.owner == Owner::kDevice || covers(line, offset, bytes);
     const Line before = std::exchange(line, {.owner = whole ? Owner::kDevice : Owner::kShared});
     line.fingerprint = fingerprint_of(line);
-    line.rewritten = before.owner == Owner::kDevice && !before.changed_at_rest &&
+    line.rewritten = before.owner == Owner::kDevice && !before.changed_while_idle &&
                      (before.rewritten || before.fingerprint != line.fingerprint);
   }
   if (!lines.empty()) {
@@ -106,18 +106,18 @@ void Loan::hand_to_device(std::size_t offset, std::size_t bytes, const Cause& ca
   if (copy_) std::memcpy(copy_->bytes().data() + offset, terms_.buffer.data() + offset, bytes);
 }
 
-void Loan::expect_dma(std::size_t& budget) {
+void DmaMapping::expect_dma(std::size_t& budget) {
   std::span<Line> lines = std::exchange(unexamined_, {});
   for (Line& line : lines) line.rewritten = false;
   if (terms_.buffer.size() <= std::min(budget, kSmallBytes)) {
     budget -= terms_.buffer.size();
     lines = lines_;
   }
-  if (lines.empty() || objection()) return;
-  for (Line& line : lines) line.changed_at_rest = has_changed(line);
+  if (lines.empty() || access_error()) return;
+  for (Line& line : lines) line.changed_while_idle = has_changed(line);
 }
 
-std::optional<pci::Refusal> Loan::objection() {
+std::optional<pci::Refusal> DmaMapping::access_error() {
   if (found_in_turn_ == turns_ || is_in_address_space(terms_.buffer)) {
     found_in_turn_ = turns_;
     return std::nullopt;
@@ -128,7 +128,8 @@ std::optional<pci::Refusal> Loan::objection() {
                                   site_of(terms_.made))};
 }
 
-void Loan::before(const tlm::tlm_generic_payload& dma, std::size_t offset, std::size_t bytes) {
+void DmaMapping::before(const tlm::tlm_generic_payload& dma, std::size_t offset,
+                        std::size_t bytes) {
   const bool writes = dma.is_write();
   const Cause cause = cause_of(dma);
   via_ = via_of(dma);
@@ -154,9 +155,9 @@ void Loan::before(const tlm::tlm_generic_payload& dma, std::size_t offset, std::
                cause);
       line.rewritten = false;
     } else if (has_changed(line)) {
-      complain(line.changed_at_rest ? Rule::kMissingSync : Rule::kBufferChangedInFlight, line,
+      complain(line.changed_while_idle ? Rule::kMissingSync : Rule::kBufferChangedInFlight, line,
                access,
-               line.changed_at_rest
+               line.changed_while_idle
                    ? fmt::format("which the CPU changed after {} had handed it to the device",
                                  site_of(handed_to_device_))
                    : "which the CPU has changed, or freed, while the DMA was under way",
@@ -167,7 +168,7 @@ void Loan::before(const tlm::tlm_generic_payload& dma, std::size_t offset, std::
   }
 }
 
-void Loan::after(const tlm::tlm_generic_payload& dma, std::size_t offset, std::size_t bytes) {
+void DmaMapping::after(const tlm::tlm_generic_payload& dma, std::size_t offset, std::size_t bytes) {
   for (Line& line : dma.is_write() ? lines_of(offset, bytes) : std::span<Line>()) {
     line.fingerprint = fingerprint_of(line);
   }
@@ -175,18 +176,18 @@ void Loan::after(const tlm::tlm_generic_payload& dma, std::size_t offset, std::s
   if (offset + bytes == size && size <= kSmallBytes) look_for_changes_in_flight(cause_of(dma));
 }
 
-void Loan::look_for_changes_in_flight(const Cause& cause) {
+void DmaMapping::look_for_changes_in_flight(const Cause& cause) {
   seen_out_ = true;
   for (Line& line : lines_) {
-    if (!line.used || line.changed_at_rest || !has_changed(line)) continue;
+    if (!line.used || line.changed_while_idle || !has_changed(line)) continue;
     complain(Rule::kBufferChangedInFlight, line, "the CPU changed", "while a DMA was using it",
              cause);
     line.fingerprint = fingerprint_of(line);
   }
 }
 
-void Loan::complain(Rule rule, const Line& line, const std::string& before,
-                    const std::string& after, const Cause& cause) const {
+void DmaMapping::complain(Rule rule, const Line& line, const std::string& before,
+                          const std::string& after, const Cause& cause) const {
   flag(recorder_, {rule,
                    fmt::format("{} bytes {} to {} of the buffer that was mapped at {}, {}", before,
                                offset_of(line), offset_of(line) + bytes_of(line).size() - 1,

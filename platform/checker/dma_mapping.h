@@ -12,15 +12,15 @@
 #include <string>
 #include <vector>
 
-#include "models/base/lazy_memory.h"
 #include "models/host/memory.h"
-#include "traces/recorder.h"
+#include "models/tlm/lazy_memory.h"
+#include "traces/recorder/recorder.h"
 
 namespace rc1000::platform {
 
 const char* name_of(rc1000_dma_direction direction);
 
-class Loan final : public host::Memory::Lender {
+class DmaMapping final : public host::Memory::Lender {
  public:
   static constexpr std::size_t kLineBytes = 512;
   // Up to this size a buffer is looked over at each start and end of a DMA, which tells a change in
@@ -35,7 +35,7 @@ class Loan final : public host::Memory::Lender {
   };
 
   // `turns` moves on whenever the program's own code may have run.
-  Loan(const Terms& terms, Recorder& recorder, const std::uint64_t& turns);
+  DmaMapping(const Terms& terms, Recorder& recorder, const std::uint64_t& turns);
 
   const Terms& terms() const { return terms_; }
   std::span<std::uint8_t> device_side() const { return copy_ ? copy_->bytes() : terms_.buffer; }
@@ -46,7 +46,7 @@ class Loan final : public host::Memory::Lender {
   // A call is about to start a DMA. Small buffers are looked over while `budget` lasts, in bytes.
   void expect_dma(std::size_t& budget);
 
-  std::optional<pci::Refusal> objection() override;
+  std::optional<pci::Refusal> access_error() override;
   void before(const tlm::tlm_generic_payload& dma, std::size_t offset, std::size_t bytes) override;
   void after(const tlm::tlm_generic_payload& dma, std::size_t offset, std::size_t bytes) override;
 
@@ -57,9 +57,9 @@ class Loan final : public host::Memory::Lender {
   struct Line {
     std::uint32_t fingerprint = 0;
     Owner owner = Owner::kDevice;
-    bool used : 1 = false;             // by the device
-    bool changed_at_rest : 1 = false;  // by the CPU, before a DMA was started
-    bool rewritten : 1 = false;        // by the CPU, and handed over anew, since a DMA was started
+    bool used : 1 = false;                // by the device
+    bool changed_while_idle : 1 = false;  // by the CPU, before a DMA was started
+    bool rewritten : 1 = false;  // by the CPU, and handed over anew, since a DMA was started
   };
 
   std::span<Line> lines_of(std::size_t offset, std::size_t bytes);

@@ -1,4 +1,4 @@
-#include "platform/checker/dma_ledger.h"
+#include "platform/checker/mapping_table.h"
 
 #include <fmt/core.h>
 
@@ -9,13 +9,13 @@ namespace {
 
 constexpr std::size_t kEndingsRemembered = 64;
 
-bool has_address(const DmaLedger::Entry& entry, std::uint64_t address) {
+bool has_address(const MappingTable::Entry& entry, std::uint64_t address) {
   return std::ranges::any_of(entry.segments, [address](const rc1000_dma_segment& segment) {
     return address - segment.bus_address < segment.bytes;
   });
 }
 
-std::string title_of(const DmaLedger::Entry& entry) {
+std::string title_of(const MappingTable::Entry& entry) {
   return fmt::format("the {} at {}",
                      entry.is_coherent ? "memory that was allocated" : "buffer that was mapped",
                      site_of(entry.made));
@@ -23,42 +23,42 @@ std::string title_of(const DmaLedger::Entry& entry) {
 
 }  // namespace
 
-void DmaLedger::end(Position position, const Cause& cause) {
+void MappingTable::end(Position position, const Cause& cause) {
   if (ended_.size() == kEndingsRemembered) ended_.pop_back();
   Entry& entry = ended_.emplace_front(std::move(*position));
   entry.ended = cause;
-  entry.loan.reset();
+  entry.mapping.reset();
   live_.erase(position);
 }
 
-void DmaLedger::end_coherent(const void* memory, const Cause& cause) {
+void MappingTable::end_coherent(const void* memory, const Cause& cause) {
   end(std::ranges::find_if(
           live_,
           [memory](const Entry& entry) { return entry.is_coherent && entry.memory == memory; }),
       cause);
 }
 
-const Loan* DmaLedger::rival_for(std::span<const std::uint8_t> buffer,
-                                 rc1000_dma_direction direction) const {
+const DmaMapping* MappingTable::rival_for(std::span<const std::uint8_t> buffer,
+                                          rc1000_dma_direction direction) const {
   const auto start = reinterpret_cast<std::uintptr_t>(buffer.data());
   for (const Entry& entry : live_) {
     const auto other = reinterpret_cast<std::uintptr_t>(entry.memory);
-    if (!entry.loan || start >= other + entry.bytes || other >= start + buffer.size()) continue;
-    if (direction != RC1000_DMA_TO_DEVICE || entry.loan->terms().direction != direction) {
-      return entry.loan.get();
+    if (!entry.mapping || start >= other + entry.bytes || other >= start + buffer.size()) continue;
+    if (direction != RC1000_DMA_TO_DEVICE || entry.mapping->terms().direction != direction) {
+      return entry.mapping.get();
     }
   }
   return nullptr;
 }
 
-void DmaLedger::expect_dma() {
-  std::size_t budget = 4 * Loan::kSmallBytes;
+void MappingTable::expect_dma() {
+  std::size_t budget = 4 * DmaMapping::kSmallBytes;
   for (const Entry& entry : live_) {
-    if (entry.loan) entry.loan->expect_dma(budget);
+    if (entry.mapping) entry.mapping->expect_dma(budget);
   }
 }
 
-pci::Refusal DmaLedger::explain(std::uint64_t address) const {
+pci::Refusal MappingTable::explain(std::uint64_t address) const {
   for (const Entry& entry : live_) {
     if (!has_address(entry, address)) continue;
     return {false, Rule::kDmaDirection,

@@ -10,11 +10,11 @@
 #include <memory>
 #include <vector>
 
-#include "platform/checker/loan.h"
+#include "platform/checker/dma_mapping.h"
 
 namespace rc1000::platform {
 
-class DmaLedger {
+class MappingTable {
  public:
   struct Entry {
     bool is_coherent;
@@ -22,7 +22,7 @@ class DmaLedger {
     std::size_t bytes;
     std::vector<rc1000_dma_segment> segments;
     Cause made;
-    std::unique_ptr<Loan> loan;  // of a live mapping
+    std::unique_ptr<DmaMapping> mapping;  // of a live mapping
     Cause ended;
   };
   using Position = std::list<Entry>::iterator;
@@ -34,7 +34,8 @@ class DmaLedger {
   const std::list<Entry>& live() const { return live_; }
 
   // A live mapping that shares bytes with `buffer`, unless devices only read them.
-  const Loan* rival_for(std::span<const std::uint8_t> buffer, rc1000_dma_direction direction) const;
+  const DmaMapping* rival_for(std::span<const std::uint8_t> buffer,
+                              rc1000_dma_direction direction) const;
   // A call is about to start a DMA.
   void expect_dma();
   pci::Refusal explain(std::uint64_t address) const;

@@ -22,8 +22,8 @@ void show_to_debugger(const Diagnostic& diagnostic) {
                     cause.file != nullptr ? cause.file : "", cause.line);
 }
 
-std::string reason_to_abort(const Diagnostic& finding) {
-  return fmt::format("check.{} is abort", finding.rule);
+std::string reason_to_abort(const Diagnostic& violation) {
+  return fmt::format("check.{} is abort", violation.rule);
 }
 
 void abort_for(const std::string& reason) {

@@ -1,8 +1,8 @@
 // What the settings check.* make of a finding, wherever the board is used.
 #pragma once
 
+#include "base/diagnostics.h"
 #include "platform/settings/settings.h"
-#include "traces/diagnostics.h"
 
 namespace rc1000::platform {
 
@@ -13,7 +13,7 @@ void apply_policies(const Settings& settings, Diagnostics& diagnostics);
 void show_to_debugger(const Diagnostic& diagnostic);
 
 // For the policy `abort`: its last words, and the end of the process by SIGABRT.
-std::string reason_to_abort(const Diagnostic& finding);
+std::string reason_to_abort(const Diagnostic& violation);
 [[noreturn]] void abort_for(const std::string& reason);
 
 }  // namespace rc1000::platform

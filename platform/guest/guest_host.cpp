@@ -5,11 +5,11 @@
 #include <rc1000/regs/board.h>
 #include <rc1000/regs/plx9080.h>
 
-#include "models/base/kernel_time.h"
-#include "models/base/reporting.h"
 #include "models/board/board_table.h"
 #include "models/board/plx9080_table.h"
-#include "models/fpga/shell_encoding.h"
+#include "models/fpga/shell/shell_encoding.h"
+#include "models/tlm/kernel_time.h"
+#include "models/tlm/reporting.h"
 
 namespace rc1000::platform {
 namespace {
@@ -46,14 +46,14 @@ GuestHost::GuestHost(const sc_core::sc_module_name& name, const Params& params,
 
 void GuestHost::serve() {
   for (Picoseconds slice = kFirstSlice; !stopped_ && !transport_.has_gone(); recorder_.tick()) {
-    const bool is_at_rest = !sc_core::sc_pending_activity();
-    if (const auto access = transport_.next_access(is_at_rest ? kIdleTick : kIdleTick.zero())) {
+    const bool is_idle = !sc_core::sc_pending_activity();
+    if (const auto access = transport_.next_access(is_idle ? kIdleTick : kIdleTick.zero())) {
       const std::uint64_t value = carry_out(*access);
       if (stopped_) return;
       pass_interrupt_on();
       transport_.complete(value);
       slice = kFirstSlice;
-    } else if (!is_at_rest) {
+    } else if (!is_idle) {
       sc_core::wait(to_sc_time(slice), interrupt.value_changed_event());
       pass_interrupt_on();
       slice = std::min(2 * slice, kLongestSlice);

@@ -2,21 +2,21 @@
 
 #include <mutex>
 
+#include "base/error.h"
 #include "platform/checker/policies.h"
-#include "platform/design_catalog.h"
-#include "platform/error.h"
-#include "platform/fresh_kernel.h"
 #include "platform/guest/guest_host.h"
-#include "platform/model_params.h"
-#include "platform/node.h"
-#include "platform/recording.h"
-#include "platform/scheduler.h"
+#include "platform/kernel/fresh_kernel.h"
+#include "platform/kernel/scheduler.h"
+#include "platform/machine/design_catalog.h"
+#include "platform/machine/model_params.h"
+#include "platform/machine/node.h"
+#include "platform/recording/recording.h"
 
 namespace rc1000::platform {
 namespace {
 
 // For the rules whose own advice names calls of the host API.
-constexpr std::pair<Rule, const char*> kLinuxMends[] = {
+constexpr std::pair<Rule, const char*> kLinuxFixes[] = {
     {Rule::kDmaWithoutBusMastering, "call pci_set_master() first"},
     {Rule::kDmaUnmapped, "give the card bus addresses from the DMA API, such as sg_dma_address()"},
     {Rule::kNoDesign, "clear FPGA_RESET first"}};
@@ -75,7 +75,7 @@ GuestMachine::GuestMachine(Settings settings, Transport& transport, Diagnostics:
   const std::lock_guard simulating(inside_->simulator);
   Diagnostics& checker = inside_->recorder.checker();
   apply_policies(inside_->settings, checker);
-  for (const auto& [rule, mend] : kLinuxMends) checker.set_mend(rule, mend);
+  for (const auto& [rule, fix] : kLinuxFixes) checker.set_fix(rule, fix);
   inside_->recorder.watch([this](const Diagnostic& diagnostic, bool is_new) {
     if (is_new) show_to_debugger(diagnostic);
     if (diagnostic.policy == Policy::kAbort) inside_->node.host.stop();
@@ -101,7 +101,7 @@ void GuestMachine::close(const std::string& failure) {
   const std::lock_guard simulating(inside_->simulator);
   if (failure.empty()) inside_->node.host.check_interrupt_at_end();
   inside_->node.board.fpga.finish();
-  inside_->recording.conclude(failure);
+  inside_->recording.finalise(failure);
 }
 
 const std::vector<Diagnostic>& GuestMachine::diagnostics() const {

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "base/diagnostics.h"
 #include "platform/guest/transport.h"
-#include "platform/recording_request.h"
+#include "platform/recording/recording_request.h"
 #include "platform/settings/settings.h"
-#include "traces/diagnostics.h"
 
 namespace rc1000::platform {
 

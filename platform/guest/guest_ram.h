@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "models/base/payload.h"
 #include "models/host/dma_target.h"
+#include "models/tlm/payload.h"
 #include "platform/guest/transport.h"
 
 namespace rc1000::platform {

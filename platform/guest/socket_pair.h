@@ -10,7 +10,7 @@
 #include <string_view>
 #include <utility>
 
-#include "platform/error.h"
+#include "base/error.h"
 
 namespace rc1000::platform {
 

@@ -4,9 +4,9 @@
 #include <cstring>
 #include <mutex>
 
-#include "models/base/at_exit.h"
-#include "models/base/kernel_time.h"
-#include "models/base/reporting.h"
+#include "base/at_exit.h"
+#include "models/tlm/kernel_time.h"
+#include "models/tlm/reporting.h"
 #include "platform/host_api/loops.h"
 #include "platform/host_api/sram_pointer.h"
 #include "platform/host_api/verdicts.h"
@@ -71,7 +71,7 @@ void perform(Machine& machine, Caller& caller, const TimedBody& body) {
   try {
     body(machine, call);
     if (!caller.own_failure) note_call(machine, call, RC1000_OK);
-    fail_for_own_finding(call);
+    fail_for_own_violation(call);
   } catch (const Error& error) {
     if (error.status() == RC1000_E_ARGUMENT) flag_bad_call(machine, caller, error);
     if (caller.own_failure) note_violation(error.what());
@@ -95,7 +95,7 @@ Caller& caller_in(Machine& machine, unsigned node) {
   if (!is_new) return caller;
   caller.name = thread == 0 ? "main" : fmt::format("thread{}", thread);
   caller.node = node;
-  caller.answerer = thread;
+  caller.owner = thread;
   caller.calls = machine.recorder.track(
       fmt::format("{}.{}", machine.nodes[node]->models.host.name(), caller.name), "call");
   return caller;
@@ -104,7 +104,7 @@ Caller& caller_in(Machine& machine, unsigned node) {
 Cause cause_at(Machine& machine, const Site& site) {
   const Caller& caller = caller_in(machine);
   return {caller.cause.id, kept(machine, site.file), site.line,
-          caller.answerer, ++machine.calls,          caller.moves_secrets};
+          caller.owner,    ++machine.calls,          caller.moves_secrets};
 }
 
 std::string_view name_of_call(std::string_view function) {

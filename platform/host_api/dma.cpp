@@ -1,6 +1,6 @@
 // Coherent memory and streaming mappings.
-#include "models/base/kernel_time.h"
-#include "models/base/reporting.h"
+#include "models/tlm/kernel_time.h"
+#include "models/tlm/reporting.h"
 #include "platform/checker/program_memory.h"
 #include "platform/host_api/verdicts.h"
 
@@ -11,7 +11,7 @@ struct rc1000_mapping {
   static constexpr std::string_view kName = "mapping";
   static constexpr std::string_view kEnder = "rc1000_dma_unmap";
   rc1000_node& node;
-  DmaLedger::Position entry;
+  MappingTable::Position entry;
   Cause record;
 };
 
@@ -51,7 +51,7 @@ Cause record_mapping(const Machine& machine, const Cause& cause, const rc1000_de
   return record;
 }
 
-void check_buffer(Machine& machine, const Call& call, const DmaLedger& ledger,
+void check_buffer(Machine& machine, const Call& call, const MappingTable& mapping_table,
                   std::span<std::uint8_t> buffer, rc1000_dma_direction direction) {
   if (!is_in_address_space(buffer) || !is_readable(buffer)) {
     throw Error(RC1000_E_ARGUMENT, "the {} bytes at `buffer` are not all memory of this program",
@@ -60,7 +60,7 @@ void check_buffer(Machine& machine, const Call& call, const DmaLedger& ledger,
   if (direction != RC1000_DMA_TO_DEVICE && !is_writable(buffer)) {
     throw Error(RC1000_E_ARGUMENT, "`buffer` is read-only, so it can only be RC1000_DMA_TO_DEVICE");
   }
-  if (const Loan* rival = ledger.rival_for(buffer, direction)) {
+  if (const DmaMapping* rival = mapping_table.rival_for(buffer, direction)) {
     flag(machine.recorder,
          {Rule::kDmaDirection,
           fmt::format("the buffer is mapped already, at {}, and a device may write to it through "
@@ -69,7 +69,7 @@ void check_buffer(Machine& machine, const Call& call, const DmaLedger& ledger,
           {},
           call.cause,
           "to work in place, map the buffer once, as RC1000_DMA_BIDIRECTIONAL"});
-    fail_for_own_finding(call);
+    fail_for_own_violation(call);
   }
 }
 
@@ -80,18 +80,18 @@ enum class Receiver { kCpu, kDevice };
 rc1000_status sync(const Site& site, Receiver receiver, rc1000_mapping* mapping,
                    std::size_t offset = 0, std::optional<std::size_t> bytes = {}) {
   return timed(site, [&](Machine& machine, const Call& call) {
-    const DmaLedger::Entry& entry = *machine.handles.get(mapping)->entry;
+    const MappingTable::Entry& entry = *machine.handles.get(mapping)->entry;
     const std::size_t count = bytes.value_or(entry.bytes);
     if (offset > entry.bytes || count > entry.bytes - offset) {
       throw Error(RC1000_E_ARGUMENT, "{} bytes from offset {} are not within the mapping's {}",
                   count, offset, entry.bytes);
     }
     if (receiver == Receiver::kCpu) {
-      entry.loan->hand_to_cpu(offset, count, call.cause);
+      entry.mapping->hand_to_cpu(offset, count, call.cause);
     } else {
-      entry.loan->hand_to_device(offset, count, call.cause);
+      entry.mapping->hand_to_device(offset, count, call.cause);
     }
-    fail_for_findings(call);
+    fail_for_violations(call);
   });
 }
 
@@ -108,7 +108,7 @@ rc1000_status rc1000_dma_alloc_at(RC1000_SITE, rc1000_device* device, size_t byt
                                     [&] { return ram.allocate(bytes); });
     data = coherent.data;
     address = coherent.bus_address;
-    node.ledger.add({true, data, bytes, {{address, bytes}}, call.cause});
+    node.mapping_table.add({true, data, bytes, {{address, bytes}}, call.cause});
     if (call.record == nullptr) return;
     call.record->address = address;
     call.record->bytes = bytes;
@@ -122,7 +122,7 @@ rc1000_status rc1000_dma_free_at(RC1000_SITE, rc1000_device* device, void* memor
       throw Error(RC1000_E_ARGUMENT,
                   "this memory is not from rc1000_dma_alloc(), or is already freed");
     }
-    node.ledger.end_coherent(memory, call.cause);
+    node.mapping_table.end_coherent(memory, call.cause);
   });
 }
 
@@ -138,19 +138,20 @@ rc1000_status rc1000_dma_map_at(RC1000_SITE, rc1000_device* device, void* buffer
     rc1000_node& node = target->node;
     host::Memory& ram = node.models.host.memory;
     constexpr std::string_view kLimit = "at most 2 GiB can be mapped at once";
-    auto loan = with_room(bytes, kLimit, [&] {
+    auto streaming = with_room(bytes, kLimit, [&] {
       if (bytes > host::Memory::kMostMappedBytes) throw std::bad_alloc();
-      check_buffer(machine, call, node.ledger, {data, bytes}, direction);
+      check_buffer(machine, call, node.mapping_table, {data, bytes}, direction);
       const bool bounces = machine.settings.number("host.bounce_buffers") != 0;
-      return std::make_unique<Loan>(Loan::Terms{{data, bytes}, direction, call.cause, bounces},
-                                    machine.recorder, machine.calls);
+      return std::make_unique<DmaMapping>(
+          DmaMapping::Terms{{data, bytes}, direction, call.cause, bounces}, machine.recorder,
+          machine.calls);
     });
     auto segments = with_room(bytes, kLimit, [&] {
-      return ram.map(loan->device_side(), direction != RC1000_DMA_TO_DEVICE, loan.get());
+      return ram.map(streaming->device_side(), direction != RC1000_DMA_TO_DEVICE, streaming.get());
     });
-    const auto made = std::make_shared<rc1000_mapping>(rc1000_mapping{
-        node,
-        node.ledger.add({false, data, bytes, std::move(segments), call.cause, std::move(loan)})});
+    const auto made = std::make_shared<rc1000_mapping>(
+        rc1000_mapping{node, node.mapping_table.add({false, data, bytes, std::move(segments),
+                                                     call.cause, std::move(streaming)})});
     made->record = record_mapping(machine, call.cause, *target, *made, bytes, direction);
     if (call.record != nullptr) call.record->bytes = bytes;
     spend_page_time(machine, made->entry->segments.size());
@@ -161,14 +162,14 @@ rc1000_status rc1000_dma_map_at(RC1000_SITE, rc1000_device* device, void* buffer
 rc1000_status rc1000_dma_unmap_at(RC1000_SITE, rc1000_mapping* mapping) {
   return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
     const auto ended = machine.handles.remove(mapping);
-    const DmaLedger::Entry& entry = *ended->entry;
+    const MappingTable::Entry& entry = *ended->entry;
     const std::size_t pages = entry.segments.size();
-    entry.loan->hand_to_cpu(0, entry.bytes, call.cause);
+    entry.mapping->hand_to_cpu(0, entry.bytes, call.cause);
     ended->node.models.host.memory.unmap(entry.segments);
-    ended->node.ledger.end(ended->entry, call.cause);
+    ended->node.mapping_table.end(ended->entry, call.cause);
     ended->node.mappings.end(ended->record, now());
     spend_page_time(machine, pages);
-    fail_for_findings(call);
+    fail_for_violations(call);
   });
 }
 

@@ -5,11 +5,11 @@
 
 #include <cstdio>
 
-#include "models/base/kernel_time.h"
+#include "base/quoting.h"
+#include "base/units.h"
+#include "models/tlm/kernel_time.h"
 #include "platform/checker/device_state.h"
 #include "platform/host_api/waits.h"
-#include "traces/quoting.h"
-#include "traces/units.h"
 
 namespace rc1000::platform {
 namespace {
@@ -78,14 +78,14 @@ void add_descriptors(std::vector<std::string>& lines, Node& node, unsigned chann
   }
 }
 
-void add_mappings(std::vector<std::string>& lines, const DmaLedger& ledger) {
-  if (!ledger.live().empty()) lines.emplace_back("Host memory that the devices can reach");
-  for (const DmaLedger::Entry& entry : ledger.live()) {
+void add_mappings(std::vector<std::string>& lines, const MappingTable& mapping_table) {
+  if (!mapping_table.live().empty()) lines.emplace_back("Host memory that the devices can reach");
+  for (const MappingTable::Entry& entry : mapping_table.live()) {
     lines.push_back(fmt::format(
         "  {:#010x} {} bytes, {}, from {}", entry.segments.front().bus_address, entry.bytes,
         entry.is_coherent
             ? "coherent"
-            : fmt::format("mapped {}, in {} segments", name_of(entry.loan->terms().direction),
+            : fmt::format("mapped {}, in {} segments", name_of(entry.mapping->terms().direction),
                           entry.segments.size()),
         site_of(entry.made)));
   }
@@ -99,14 +99,13 @@ void add_node(std::vector<std::string>& lines, rc1000_node& node) {
   for (unsigned channel = 0; channel < board::DmaEngine::kChannels; ++channel) {
     add_descriptors(lines, node.models, channel);
   }
-  add_mappings(lines, node.ledger);
+  add_mappings(lines, node.mapping_table);
 }
 
 void print_dump() {
   if (!current_machine()) return fmt::print(stderr, "rc1000: no machine is open\n");
   Machine& machine = *current_machine();
-  std::vector<std::string> lines = {
-      fmt::format("The machine at {}", traces::format_instant(now()))};
+  std::vector<std::string> lines = {fmt::format("The machine at {}", format_instant(now()))};
   const auto running = machine.callers.find(machine.scheduler.current_thread());
   const unsigned first = running != machine.callers.end() ? running->second.node : 0;
   for (const std::string& line : state_of_parties(machine, first)) lines.push_back("  " + line);
@@ -114,7 +113,7 @@ void print_dump() {
     if (machine.nodes.size() > 1) lines.push_back(fmt::format("Node {}", node->number));
     add_node(lines, *node);
   }
-  for (const std::string& line : lines) fmt::print(stderr, "{}\n", traces::printable(line));
+  for (const std::string& line : lines) fmt::print(stderr, "{}\n", printable(line));
 }
 
 }  // namespace

@@ -11,8 +11,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "platform/error.h"
-#include "traces/diagnostics.h"
+#include "base/diagnostics.h"
+#include "base/error.h"
 
 namespace rc1000::platform {
 
@@ -20,7 +20,7 @@ namespace rc1000::platform {
 class Handles {
  public:
   // A handle that the program has made, and must end.
-  struct Owed {
+  struct Outstanding {
     std::string_view name;
     std::string_view ender;  // the call that does so
     Cause made;
@@ -29,7 +29,7 @@ class Handles {
   // T has a `kEnder` too.
   template <typename T>
   T* add(std::shared_ptr<T> object, const Cause& made) {
-    owed_[last_ + 1] = {T::kName, T::kEnder, made};
+    outstanding_[last_ + 1] = {T::kName, T::kEnder, made};
     return add(std::move(object));
   }
 
@@ -54,15 +54,15 @@ class Handles {
   std::shared_ptr<T> remove(T* handle) {
     auto object = get(handle);
     entries_.erase(reinterpret_cast<std::uintptr_t>(handle));
-    owed_.erase(reinterpret_cast<std::uintptr_t>(handle));
+    outstanding_.erase(reinterpret_cast<std::uintptr_t>(handle));
     return object;
   }
 
   // The oldest first.
-  std::vector<Owed> owed() const {
-    std::vector<Owed> all;
-    all.reserve(owed_.size());
-    for (const auto& [handle, one] : owed_) all.push_back(one);
+  std::vector<Outstanding> outstanding() const {
+    std::vector<Outstanding> all;
+    all.reserve(outstanding_.size());
+    for (const auto& [handle, one] : outstanding_) all.push_back(one);
     return all;
   }
 
@@ -74,7 +74,7 @@ class Handles {
 
   static inline std::uintptr_t last_ = 0;
   std::unordered_map<std::uintptr_t, Entry> entries_;
-  std::map<std::uintptr_t, Owed> owed_;
+  std::map<std::uintptr_t, Outstanding> outstanding_;
 };
 
 }  // namespace rc1000::platform

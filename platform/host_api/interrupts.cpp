@@ -1,6 +1,6 @@
 // Waiting for an interrupt, handlers, and the rules of acknowledging.
-#include "models/base/kernel_time.h"
-#include "models/base/reporting.h"
+#include "models/tlm/kernel_time.h"
+#include "models/tlm/reporting.h"
 #include "platform/host_api/verdicts.h"
 #include "platform/host_api/waits.h"
 
@@ -75,7 +75,7 @@ void serve(Machine& machine, rc1000_device& device, rc1000_device::Handler& stat
   const Cause requested = device.handler_requested;
   Caller& caller = caller_in(machine, device.node.number);
   caller.name = fmt::format("the handler from {}", site_of(requested));
-  caller.answerer = requested.thread;
+  caller.owner = requested.thread;
   caller.is_handler = true;
 
   unsigned in_vain = 0;

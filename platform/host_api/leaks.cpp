@@ -2,8 +2,8 @@
 
 #include <rc1000/regs/plx9080.h>
 
-#include "models/base/kernel_time.h"
-#include "models/base/reporting.h"
+#include "models/tlm/kernel_time.h"
+#include "models/tlm/reporting.h"
 
 namespace rc1000::platform {
 namespace {
@@ -36,7 +36,7 @@ void flag_leaks_on(Machine& machine, rc1000_node& node, const Cause& closing) {
           fmt::format("the interrupt of {} is still pending at close", device->title()),
           demand.field, demand.cause.call != 0 ? demand.cause : closing});
   }
-  for (const DmaLedger::Entry& entry : node.ledger.live()) {
+  for (const MappingTable::Entry& entry : node.mapping_table.live()) {
     if (!entry.is_coherent) continue;
     leak(machine, fmt::format("the {} bytes that this line allocated are not freed", entry.bytes),
          "call rc1000_dma_free()", entry.made);
@@ -46,16 +46,16 @@ void flag_leaks_on(Machine& machine, rc1000_node& node, const Cause& closing) {
 bool has_work_left(const Node& node) {
   const board::DmaEngine& engine = node.board.plx.dma_engine();
   return node.host.pci.has_posted_writes() || engine.makes_progress(0) ||
-         engine.makes_progress(1) || node.gpu.is_at_work();
+         engine.makes_progress(1) || node.gpu.is_busy();
 }
 
 }  // namespace
 
 void flag_leaks(Machine& machine, const Cause& closing) {
   for (const auto& node : machine.nodes) flag_leaks_on(machine, *node, closing);
-  for (const Handles::Owed& owed : machine.handles.owed()) {
-    leak(machine, fmt::format("the {} handle from this line is still open", owed.name),
-         fmt::format("call {}()", owed.ender), owed.made);
+  for (const Handles::Outstanding& outstanding : machine.handles.outstanding()) {
+    leak(machine, fmt::format("the {} handle from this line is still open", outstanding.name),
+         fmt::format("call {}()", outstanding.ender), outstanding.made);
   }
 }
 

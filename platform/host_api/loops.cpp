@@ -1,6 +1,6 @@
 #include "platform/host_api/loops.h"
 
-#include "models/base/kernel_time.h"
+#include "models/tlm/kernel_time.h"
 #include "platform/checker/device_state.h"
 #include "platform/host_api/verdicts.h"
 #include "platform/host_api/waits.h"
@@ -121,14 +121,14 @@ bool may_end_a_poll(Machine& machine) {
     return caller.function != nullptr && caller.until != kForever && caller.since < since;
   };
   return has_moved_since(machine.loops.last_look_at_polls, machine) ||
-         machine.messages_under_way > 0 || on_any_node(machine, &Node::is_at_work) ||
+         machine.messages_under_way > 0 || on_any_node(machine, &Node::is_busy) ||
          on_any_node(machine, &Node::has_a_served_ring) ||
          std::ranges::any_of(machine.callers, sleeps);
 }
 
 bool gets_anywhere(Machine& machine) {
   return has_moved_since(machine.loops.last_look_at_lines, machine) ||
-         machine.messages_under_way > 0 || on_any_node(machine, &Node::is_at_work);
+         machine.messages_under_way > 0 || on_any_node(machine, &Node::is_busy);
 }
 
 }  // namespace rc1000::platform

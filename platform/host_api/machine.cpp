@@ -9,16 +9,16 @@
 #include <filesystem>
 #include <fstream>
 
-#include "models/base/at_exit.h"
-#include "models/base/kernel_time.h"
+#include "base/at_exit.h"
+#include "base/files.h"
+#include "models/tlm/kernel_time.h"
 #include "platform/checker/policies.h"
-#include "platform/design_catalog.h"
 #include "platform/host_api/leaks.h"
 #include "platform/host_api/loops.h"
 #include "platform/host_api/sram_pointer.h"
 #include "platform/host_api/verdicts.h"
-#include "platform/program_settings.h"
-#include "traces/files.h"
+#include "platform/machine/design_catalog.h"
+#include "platform/machine/program_settings.h"
 
 namespace rc1000::platform {
 namespace {
@@ -37,7 +37,7 @@ std::optional<std::string> file_from(const char* given, const char* variable, un
   if (given != nullptr) return given;
   const char* name = std::getenv(variable);
   if (name == nullptr || *name == '\0') return std::nullopt;
-  const std::filesystem::path path = traces::numbered(name, machines + 1);
+  const std::filesystem::path path = numbered(name, machines + 1);
   if (std::error_code ignored;
       machines > 0 && is_regular_file(path, ignored) && !is_a_recording(path)) {
     throw Error(RC1000_E_SETTING,
@@ -55,7 +55,7 @@ std::optional<std::string> file_from(const char* given, const char* variable, un
   SimulatorLock::lock();
   warn_of_work_left_at_exit(*machine);
   finish_designs(*machine);
-  if (machine->recorder.active()) machine->recording.conclude();
+  if (machine->recorder.active()) machine->recording.finalise();
   SimulatorLock::unlock();
 }
 
@@ -117,7 +117,7 @@ Machine& build_machine(Settings settings, Diagnostics::Listener listener,
                        RecordingRequest request) {
   auto& current = current_machine();
   if (current) throw Error(RC1000_E_BUSY, "a machine is already open; close it first");
-  traces::reserve_standard_streams();
+  reserve_standard_streams();
   take_unfetched_violation();
   current = std::make_unique<Machine>(std::move(settings), std::move(listener), std::move(request));
   if (current->recorder.active()) guard_recording_against_fork();
@@ -136,7 +136,7 @@ rc1000_node::rc1000_node(unsigned its_number, const Settings& settings, gpu::Ker
       line_falls(fmt::format("line_falls{}", number).c_str(), models.host),
       mappings(recorder.track(fmt::format("{}.memory", models.host.name()), "mapping")) {
   models.host.memory.explain_refusals_by(
-      [this](std::uint64_t address) { return ledger.explain(address); });
+      [this](std::uint64_t address) { return mapping_table.explain(address); });
 }
 
 rc1000_status rc1000_open(const char* settings, rc1000_machine** machine) {
@@ -174,9 +174,10 @@ rc1000_status rc1000_close_at(RC1000_SITE, rc1000_machine* machine) {
     }
     flag_leaks(current, closing);
     if (current.process == getpid()) finish_designs(current);
-    current.recording.conclude();
+    current.recording.finalise();
     const AtExit destroy([] { current_machine().reset(); });
-    if (const std::optional<Error> untold = untold_failure(current)) throw Error(*untold);
+    if (const std::optional<Error> unreported = unreported_failure(current))
+      throw Error(*unreported);
     if (const std::optional<std::string> ignored = take_unfetched_violation()) {
       throw Error(RC1000_E_RULE, "the program ignored an error: {}", *ignored);
     }
@@ -244,6 +245,6 @@ rc1000_status rc1000_delay_at(RC1000_SITE, rc1000_node* node, rc1000_time durati
     call.caller.until = now() + duration - std::min(duration, machine.call_time);
     wait_until(call.caller.until);
     note_poll(machine, call, {Poll::Kind::kDelay, static_cast<std::uint64_t>(line)});
-    fail_for_findings(call);
+    fail_for_violations(call);
   });
 }

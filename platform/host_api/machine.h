@@ -13,15 +13,15 @@
 #include <string>
 #include <vector>
 
-#include "platform/checker/dma_ledger.h"
+#include "platform/checker/mapping_table.h"
 #include "platform/checker/poll_watch.h"
-#include "platform/fresh_kernel.h"
 #include "platform/host_api/handles.h"
 #include "platform/host_api/line_falls.h"
-#include "platform/network.h"
-#include "platform/node.h"
-#include "platform/recording.h"
-#include "platform/scheduler.h"
+#include "platform/kernel/fresh_kernel.h"
+#include "platform/kernel/scheduler.h"
+#include "platform/machine/network.h"
+#include "platform/machine/node.h"
+#include "platform/recording/recording.h"
 #include "platform/settings/settings.h"
 
 struct rc1000_machine {
@@ -44,7 +44,7 @@ struct rc1000_node {
   rc1000::platform::Node models;
   rc1000::platform::LineFalls line_falls;
   rc1000::Track mappings;
-  rc1000::platform::DmaLedger ledger;
+  rc1000::platform::MappingTable mapping_table;
 
   rc1000_node* handle = nullptr;
   std::vector<rc1000_device*> devices;
@@ -83,7 +83,7 @@ namespace rc1000::platform {
 struct Caller {
   std::string name;
   unsigned node = 0;
-  ThreadId answerer = 0;  // for what is found after a call: itself, or whoever asked for a handler
+  ThreadId owner = 0;  // for what is found after a call: itself, or whoever asked for a handler
   bool is_handler = false;
   bool is_handling = false;
   bool moves_secrets = false;  // by rc1000_set_secret()

@@ -2,7 +2,7 @@
 // another, and then the data goes straight from buffer to buffer.
 #include <list>
 
-#include "models/base/kernel_time.h"
+#include "models/tlm/kernel_time.h"
 #include "platform/checker/program_memory.h"
 #include "platform/host_api/verdicts.h"
 #include "platform/host_api/waits.h"
@@ -161,7 +161,7 @@ class Party {
     machine_.loops.polls.progressed();
     machine_.loops.lines.progressed();
     if (arrived) return;
-    machine_.scheduler.rouse();  // whoever else waits for that node
+    machine_.scheduler.wake_all();  // whoever else waits for that node
     fail_for_an_outage();
     throw given_up();
   }

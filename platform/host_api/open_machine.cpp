@@ -1,6 +1,5 @@
-#include "platform/open_machine.h"
+#include "platform/host_api/open_machine.h"
 
-#include "models/gpu/opencl_kernel.h"
 #include "platform/host_api/call.h"
 
 namespace rc1000::platform {
@@ -50,20 +49,12 @@ void OpenMachine::discard_recording() const noexcept {
 void OpenMachine::close_recording(const std::string& failure) const {
   throw_if(untimed([&](Machine& machine) {
     finish_designs(machine);
-    machine.recording.conclude(failure);
+    machine.recording.finalise(failure);
   }));
 }
 
 void OpenMachine::prepare_gpu() const {
-  throw_if(untimed([](Machine& machine) {
-    try {
-      machine.gpu_kernel->prepare();
-    } catch (const gpu::NoSuchOpenClDevice& error) {
-      throw Error(RC1000_E_SETTING, "{}", error.what());
-    } catch (const gpu::KernelError& error) {
-      throw Error(RC1000_E_DEVICE, "{}", error.what());
-    }
-  }));
+  throw_if(untimed([](Machine& machine) { machine.gpu_kernel->prepare(); }));
 }
 
 }  // namespace rc1000::platform

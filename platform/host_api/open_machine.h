@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "platform/recording_request.h"
+#include "base/diagnostics.h"
+#include "platform/recording/recording_request.h"
 #include "platform/settings/settings.h"
-#include "traces/diagnostics.h"
-#include "traces/record.h"
+#include "traces/store/record.h"
 
 namespace rc1000::platform {
 

@@ -1,11 +1,11 @@
 // Finding devices, their configuration space, and their registers.
 #include <rc1000/regs/pci.h>
 
-#include "models/base/reporting.h"
+#include "models/tlm/reporting.h"
 #include "platform/checker/cpu_access.h"
-#include "platform/design_catalog.h"
 #include "platform/host_api/loops.h"
 #include "platform/host_api/verdicts.h"
+#include "platform/machine/design_catalog.h"
 
 using namespace rc1000;
 using namespace rc1000::platform;
@@ -46,8 +46,8 @@ bool check_rules(Machine& machine, const Call& call, const Target& target) {
   } else {
     preview = check_cpu_access(machine.recorder, target.device.model, target, call.cause);
   }
-  fail_for_own_finding(call);
-  if (preview.starts_dma) target.device.node.ledger.expect_dma();
+  fail_for_own_violation(call);
+  if (preview.starts_dma) target.device.node.mapping_table.expect_dma();
   return inside;
 }
 
@@ -83,7 +83,7 @@ std::uint32_t carry_out(Machine& machine, const Call& call, const Target& target
             {target.value ? Poll::Kind::kWrite : Poll::Kind::kRead, answer.value, &target.device,
              target.bar, target.offset});
   if (answer.response == tlm::TLM_OK_RESPONSE) return answer.value;
-  fail_for_own_finding(call);
+  fail_for_own_violation(call);
   const std::string reason = model.removed()                  ? "the card has been removed"
                              : target.bar && !model.decodes() ? "memory decoding is off"
                                                               : answer.reason;
@@ -123,7 +123,7 @@ rc1000_status set_command_bit(const Site& site, rc1000_device* device, std::uint
   return timed(site, [&](Machine& machine, const Call& call) {
     const std::uint32_t others = config_access(machine, call, device, RC1000_PCI_COMMAND, 2) & ~bit;
     config_access(machine, call, device, RC1000_PCI_COMMAND, 2, others | flag_if(on, bit));
-    fail_for_findings(call);
+    fail_for_violations(call);
   });
 }
 
@@ -156,7 +156,7 @@ rc1000_status rc1000_config_read_at(RC1000_SITE, rc1000_device* device, unsigned
   return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
     uint32_t& result = required(value, "value");
     result = config_access(machine, call, device, offset, bytes);
-    fail_for_findings(call);
+    fail_for_violations(call);
   });
 }
 
@@ -164,7 +164,7 @@ rc1000_status rc1000_config_write_at(RC1000_SITE, rc1000_device* device, unsigne
                                      unsigned bytes, uint32_t value) {
   return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
     config_access(machine, call, device, offset, bytes, value);
-    fail_for_findings(call);
+    fail_for_violations(call);
   });
 }
 
@@ -216,7 +216,7 @@ rc1000_status rc1000_read_at(RC1000_SITE, unsigned bytes, rc1000_bar* bar, uint6
     uint32_t& result = required(value, "value");
     result = bar_access(machine, call, bar, offset, bytes);
     if (call.record != nullptr) call.record->set_value(result, call.cause.is_secret);
-    fail_for_findings(call);
+    fail_for_violations(call);
   });
 }
 
@@ -224,6 +224,6 @@ rc1000_status rc1000_write_at(RC1000_SITE, unsigned bytes, rc1000_bar* bar, uint
                               uint32_t value) {
   return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
     bar_access(machine, call, bar, offset, bytes, value);
-    fail_for_findings(call);
+    fail_for_violations(call);
   });
 }

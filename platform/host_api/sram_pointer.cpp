@@ -1,7 +1,7 @@
 // The side channel to the SRAM, and the check that it is used only on banks that the host holds.
 #include "platform/host_api/sram_pointer.h"
 
-#include "models/base/reporting.h"
+#include "models/tlm/reporting.h"
 
 namespace rc1000::platform {
 

@@ -1,7 +1,7 @@
 // Simulated threads, locks and completions.
 #include <deque>
 
-#include "models/base/at_exit.h"
+#include "base/at_exit.h"
 #include "platform/host_api/verdicts.h"
 #include "platform/host_api/waits.h"
 

@@ -5,10 +5,10 @@
 namespace rc1000::platform {
 namespace {
 
-rc1000_status status_for(const Diagnostic& finding) {
+rc1000_status status_for(const Diagnostic& violation) {
   for (const Rule rule :
        {Rule::kDeadlock, Rule::kEndlessPoll, Rule::kLongWait, Rule::kDesignSilent}) {
-    if (finding.rule == info_of(rule).name) return RC1000_E_DEADLOCK;
+    if (violation.rule == info_of(rule).name) return RC1000_E_DEADLOCK;
   }
   return RC1000_E_RULE;
 }
@@ -17,9 +17,9 @@ void keep_first(std::optional<Error>& place, const std::optional<Error>& failure
   if (!place) place = failure;
 }
 
-void assign_failure(Machine& machine, const Diagnostic& finding) {
-  const Cause& cause = finding.cause;
-  const Error failure(status_for(finding), "{}", describe(finding));
+void assign_failure(Machine& machine, const Diagnostic& violation) {
+  const Cause& cause = violation.cause;
+  const Error failure(status_for(violation), "{}", describe(violation));
   for (auto& [thread, caller] : machine.callers) {
     if (caller.function != nullptr && cause.call != 0 && caller.call.call == cause.call) {
       return keep_first(caller.own_failure, failure);
@@ -28,7 +28,7 @@ void assign_failure(Machine& machine, const Diagnostic& finding) {
   const auto found = machine.callers.find(cause.thread);
   keep_first((found != machine.callers.end() ? found->second : machine.callers.at(0)).late_failure,
              failure);
-  machine.scheduler.rouse();
+  machine.scheduler.wake_all();
 }
 
 void throw_if_any(std::optional<Error>& failure) {
@@ -48,12 +48,12 @@ void judge(Machine& machine, const Diagnostic& diagnostic, bool is_new) {
   }
 }
 
-void fail_for_own_finding(const Call& call) {
+void fail_for_own_violation(const Call& call) {
   throw_if_any(call.caller.own_failure);
 }
 
-void fail_for_findings(const Call& call) {
-  fail_for_own_finding(call);
+void fail_for_violations(const Call& call) {
+  fail_for_own_violation(call);
   throw_if_any(call.caller.late_failure);
 }
 
@@ -63,7 +63,7 @@ void forget_caller(Machine& machine, ThreadId thread) {
   }
 }
 
-std::optional<Error> untold_failure(const Machine& machine) {
+std::optional<Error> unreported_failure(const Machine& machine) {
   for (const auto& [thread, caller] : machine.callers) {
     if (caller.late_failure) return caller.late_failure;
   }
@@ -72,7 +72,7 @@ std::optional<Error> untold_failure(const Machine& machine) {
 
 void abort_program(Machine& machine, const std::string& reason) {
   machine.scheduler.on_programs_stack([&machine, reason] {
-    machine.recording.conclude(reason);
+    machine.recording.finalise(reason);
     abort_for(reason);
   });
 }

@@ -10,14 +10,14 @@ namespace rc1000::platform {
 void judge(Machine& machine, const Diagnostic& diagnostic, bool is_new);
 
 // Each throws what a finding has left for the caller, if anything: of this very call, or of any.
-void fail_for_own_finding(const Call& call);
-void fail_for_findings(const Call& call);
+void fail_for_own_violation(const Call& call);
+void fail_for_violations(const Call& call);
 
 // A thread has ended, so main() answers for what it left.
 void forget_caller(Machine& machine, ThreadId thread);
 
 // The first failure that no call has returned.
-std::optional<Error> untold_failure(const Machine& machine);
+std::optional<Error> unreported_failure(const Machine& machine);
 
 // Closes the recording, and aborts where the program's own frames are on the stack.
 void abort_program(Machine& machine, const std::string& reason);

@@ -1,12 +1,12 @@
 #include "platform/host_api/waits.h"
 
-#include "models/base/at_exit.h"
-#include "models/base/kernel_time.h"
-#include "models/base/reporting.h"
+#include "base/at_exit.h"
+#include "base/units.h"
+#include "models/tlm/kernel_time.h"
+#include "models/tlm/reporting.h"
 #include "platform/checker/device_state.h"
 #include "platform/host_api/loops.h"
 #include "platform/host_api/verdicts.h"
-#include "traces/units.h"
 
 namespace rc1000::platform {
 namespace {
@@ -20,7 +20,7 @@ std::string doing_of(const Caller& caller) {
   const std::string call =
       fmt::format("{}() at {}", name_of_call(caller.function), site_of(caller.call));
   if (caller.awaited == nullptr) return "is in " + call;
-  return fmt::format("has waited since {} for {}, in {}", traces::format_instant(caller.since),
+  return fmt::format("has waited since {} for {}, in {}", format_instant(caller.since),
                      (*caller.awaited)(), call);
 }
 
@@ -35,7 +35,7 @@ bool wait_for_it(Machine& machine, const Call& call, const Wait& wait) {
   const auto is_cut_short = [&] { return wait.ends_at_a_finding && caller.late_failure; };
   const Scheduler::Ending ending = machine.scheduler.await(
       [&] { return is_cut_short() || wait.is_over(); }, wait.changed, wait.timeout, wait.kind);
-  if (is_cut_short()) fail_for_findings(call);
+  if (is_cut_short()) fail_for_violations(call);
   if (ending == kOver) {
     if (wait.ends_at_a_finding) machine.loops.polls.progressed();
     return true;
@@ -43,7 +43,7 @@ bool wait_for_it(Machine& machine, const Call& call, const Wait& wait) {
 
   // The limit on loops goes first, since no more is said of a call that has failed.
   note_poll(machine, call, {Poll::Kind::kWait, static_cast<std::uint64_t>(call.cause.line)});
-  fail_for_own_finding(call);
+  fail_for_own_violation(call);
   if (wait.may_time_out) return false;
   if (ending == kGivenUp && wait.at_standstill) wait.at_standstill();
   const std::string message =

@@ -1,11 +1,11 @@
-#include "platform/fresh_kernel.h"
+#include "platform/kernel/fresh_kernel.h"
 
 #include <cstdlib>
 #include <string_view>
 #include <systemc>
 #include <vector>
 
-#include "platform/error.h"
+#include "base/error.h"
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/lsan_interface.h>

@@ -1,4 +1,4 @@
-#include "platform/interruption.h"
+#include "platform/kernel/interruption.h"
 
 #include <pthread.h>
 #include <semaphore.h>
@@ -22,7 +22,8 @@ constexpr std::array kInterruptSignals = {SIGINT, SIGTERM, SIGHUP};
 constexpr std::array kCrashSignals = {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGPIPE, SIGQUIT};
 
 constexpr auto kPollInterval = 100ms;
-// After this, a simulation that has not reached heed() is taken to be stuck, as in an endless loop.
+// After this, a simulation that has not reached check_signals() is taken to be stuck, as in an
+// endless loop.
 constexpr auto kHeedTimeout = 2s;
 // Closing can deadlock, if the stopped thread holds one of malloc's locks.
 constexpr auto kClosingTimeout = 10s;
@@ -171,7 +172,7 @@ Interruption::Interruption(bool handlers_end_program, std::function<void(int)> c
 Interruption::~Interruption() {
   restore_handlers();
   if (getpid() == owner) {
-    heed();
+    check_signals();
     sem_post(&wake_watcher);
     watcher_->join();
   } else {
@@ -180,7 +181,7 @@ Interruption::~Interruption() {
   owner = 0;
 }
 
-void Interruption::heed() {
+void Interruption::check_signals() {
   if (sigset_t pending;
       program_mask && !closing_files && sigpending(&pending) == 0 && sigisemptyset(&pending) == 0) {
     SimulatorLock::unlock();

@@ -2,8 +2,8 @@
 // program is in its own code.
 //
 // A signal handler can do very little, so it only notes the signal. Whoever next holds the
-// simulator closes the files and passes the signal on: the simulation at its next heed(), or else a
-// watcher thread. A thread that has crashed waits in the handler meanwhile.
+// simulator closes the files and passes the signal on: the simulation at its next check_signals(),
+// or else a watcher thread. A thread that has crashed waits in the handler meanwhile.
 #pragma once
 
 #include <csignal>
@@ -35,7 +35,7 @@ class Interruption {
   Interruption& operator=(const Interruption&) = delete;
 
   // Does not return if a signal has come. Lets the program's own handlers run.
-  void heed();
+  void check_signals();
 
  private:
   void watch();

@@ -1,11 +1,11 @@
-#include "platform/scheduler.h"
+#include "platform/kernel/scheduler.h"
 
 #include <utility>
 
-#include "models/base/at_exit.h"
-#include "models/base/kernel_time.h"
-#include "models/base/sanitizer_stack.h"
-#include "platform/error.h"
+#include "base/at_exit.h"
+#include "base/error.h"
+#include "models/tlm/kernel_time.h"
+#include "models/tlm/sanitizer_stack.h"
 
 namespace rc1000::platform {
 namespace {
@@ -54,19 +54,19 @@ void Scheduler::call(const std::function<void()>& body, Picoseconds delay) {
   body_ = &body;
   if (sc_core::sc_start_of_simulation_invoked()) called_.notify(to_sc_time(delay));
   broken_ = true;  // stays so if a model throws, which the kernel does not survive
-  run_until_done_or_at_rest();
+  run_until_done_or_idle();
   while (body_ != nullptr) {
     // The kernel ran out of events, so whoever waits would wait for ever.
     if (endless_waits_.empty()) throw Error(RC1000_E_INTERNAL, "a model never answered");
     given_up_on_ = endless_waits_.begin()->second;
-    rouse();
-    run_until_done_or_at_rest();
+    wake_all();
+    run_until_done_or_idle();
   }
   broken_ = false;
   if (thrown_) std::rethrow_exception(std::exchange(thrown_, nullptr));
 }
 
-void Scheduler::run_until_done_or_at_rest() {
+void Scheduler::run_until_done_or_idle() {
   do {
     run_kernel();
     if (for_programs_stack_.empty()) return;
@@ -140,10 +140,10 @@ Scheduler::Ending Scheduler::await(const std::function<bool()>& condition,
   while (!condition()) {
     if (forever) {
       endless_waits_.emplace(kind, self);
-      sc_core::wait(event | roused_);
+      sc_core::wait(event | woken_);
       endless_waits_.erase({kind, self});
     } else if (now() < deadline) {
-      sc_core::wait(to_sc_time(deadline - now()), event | roused_);
+      sc_core::wait(to_sc_time(deadline - now()), event | woken_);
     } else {
       return Ending::kTimedOut;
     }

@@ -16,7 +16,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "models/base/clock.h"
+#include "models/tlm/clock.h"
 
 namespace rc1000::platform {
 
@@ -48,12 +48,12 @@ class Scheduler : public sc_core::sc_module {
   // order depends on what other events there are, and so on shortcuts and tracing.
   void take_turn();
 
-  // Suspends until `condition` holds, looking again whenever `event` fires or rouse() is called.
+  // Suspends until `condition` holds, looking again whenever `event` fires or wake_all() is called.
   // Each time the whole machine comes to rest, one wait that has no timeout is given up.
   enum class Ending { kOver, kTimedOut, kGivenUp };
   Ending await(const std::function<bool()>& condition, const sc_core::sc_event& event,
                Picoseconds timeout, Awaits kind);
-  void rouse() { roused_.notify(sc_core::SC_ZERO_TIME); }
+  void wake_all() { woken_.notify(sc_core::SC_ZERO_TIME); }
 
   // Runs `action` where a debugger sees the program's own frames below it: at once in a simulated
   // thread, and otherwise in call(), before simulated time has moved.
@@ -63,7 +63,7 @@ class Scheduler : public sc_core::sc_module {
   SC_HAS_PROCESS(Scheduler);
 
   void serve();
-  void run_until_done_or_at_rest();
+  void run_until_done_or_idle();
   std::exception_ptr attempt(const std::function<void()>& body);
 
   const std::function<void()>* body_ = nullptr;  // of the call from outside that is in progress
@@ -78,7 +78,7 @@ class Scheduler : public sc_core::sc_module {
 
   std::set<std::pair<Awaits, ThreadId>> endless_waits_;
   std::optional<ThreadId> given_up_on_;
-  sc_core::sc_event roused_;
+  sc_core::sc_event woken_;
 
   std::vector<std::function<void()>> for_programs_stack_;
 };

@@ -1,14 +1,14 @@
-#include "platform/design_catalog.h"
+#include "platform/machine/design_catalog.h"
 
 #include <algorithm>
 #include <filesystem>
 
-#include "models/base/bits.h"
-#include "models/fpga/design.h"
-#include "platform/error.h"
-#include "platform/installation.h"
+#include "base/bits.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "models/fpga/logic/design.h"
+#include "platform/machine/installation.h"
 #include "platform/settings/settings.h"
-#include "platform/settings/text.h"
 
 namespace rc1000::platform {
 namespace {
@@ -69,11 +69,7 @@ fpga::Design open_design(const std::string& name_or_path) {
           names.empty() ? " in " + designs_folder().string() : suggestion_or_list(name, names));
     }
   }
-  try {
-    return fpga::load_design(design_file(name_or_path));
-  } catch (const fpga::DesignError& error) {
-    throw Error(RC1000_E_SETTING, "{}", error.what());
-  }
+  return fpga::load_design(design_file(name_or_path));
 }
 
 std::vector<unsigned> key_bits(const rc1000_design& design) {

@@ -1,7 +1,7 @@
-#include "platform/faults.h"
+#include "platform/machine/faults.h"
 
-#include "platform/error.h"
-#include "platform/settings/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 namespace rc1000::platform {
 

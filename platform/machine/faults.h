@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "models/base/fault.h"
+#include "models/tlm/fault.h"
 #include "platform/settings/settings.h"
 
 namespace rc1000::platform {

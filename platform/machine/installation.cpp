@@ -1,4 +1,4 @@
-#include "platform/installation.h"
+#include "platform/machine/installation.h"
 
 #include <dlfcn.h>
 #include <link.h>

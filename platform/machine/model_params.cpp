@@ -1,8 +1,8 @@
-#include "platform/model_params.h"
+#include "platform/machine/model_params.h"
 
 #include <cstdio>
 
-#include "platform/faults.h"
+#include "platform/machine/faults.h"
 
 namespace rc1000::platform {
 namespace {

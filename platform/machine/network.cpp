@@ -1,8 +1,8 @@
-#include "platform/network.h"
+#include "platform/machine/network.h"
 
 #include <fmt/core.h>
 
-#include "platform/faults.h"
+#include "platform/machine/faults.h"
 
 namespace rc1000::platform {
 

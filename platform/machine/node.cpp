@@ -1,9 +1,9 @@
-#include "platform/node.h"
+#include "platform/machine/node.h"
 
+#include "base/error.h"
 #include "models/gpu/opencl_kernel.h"
 #include "models/gpu/openssl_kernel.h"
-#include "platform/error.h"
-#include "platform/model_params.h"
+#include "platform/machine/model_params.h"
 
 namespace rc1000::platform {
 namespace {
@@ -43,13 +43,13 @@ Node::Node(const sc_core::sc_module_name& name, unsigned number, const Settings&
   gpu.interrupt.bind(interrupts_[host::Host::express_interrupt(kGpuSlot)]);
 }
 
-bool Node::is_at_work() const {
+bool Node::is_busy() const {
   const board::DmaEngine& engine = board.plx.dma_engine();
   const auto moves_on = [&engine](unsigned channel) {
     return engine.makes_progress(channel) && !engine.is_in_a_ring(channel);
   };
   return moves_on(0) || moves_on(1) || !board.fpga.is_quiet() || board.arbiter().is_switching() ||
-         board.plx.interrupt_line().is_late() || gpu.is_at_work() || gpu.interrupt_line().is_late();
+         board.plx.interrupt_line().is_late() || gpu.is_busy() || gpu.interrupt_line().is_late();
 }
 
 bool Node::has_a_served_ring() const {

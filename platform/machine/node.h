@@ -34,7 +34,7 @@ class Node : public sc_core::sc_module {
        gpu::Kernel& kernel, Recorder& recorder);
 
   // Whether any device is doing something that will come to an end.
-  bool is_at_work() const;
+  bool is_busy() const;
   // Whether a DMA channel goes round a ring of descriptors, and gets its bytes.
   bool has_a_served_ring() const;
 

@@ -1,12 +1,12 @@
-#include "platform/program_settings.h"
+#include "platform/machine/program_settings.h"
 
 #include <cstdio>
 #include <cstdlib>
 #include <utility>
 
-#include "platform/error.h"
-#include "platform/replay.h"
-#include "traces/quoting.h"
+#include "base/error.h"
+#include "base/quoting.h"
+#include "platform/recording/replay.h"
 
 namespace rc1000::platform {
 
@@ -16,7 +16,7 @@ Settings program_settings(const char* assignments) {
   const char* file = std::getenv("RC1000_CONFIG");
   if (file != nullptr && *file != '\0') settings.load(file);
   for (const std::string& warning : settings.warnings())
-    std::fprintf(stderr, "rc1000: warning: %s\n", traces::printable(warning).c_str());
+    std::fprintf(stderr, "rc1000: warning: %s\n", printable(warning).c_str());
   try {
     if (const char* more = std::getenv("RC1000_SET")) settings.assign_all(more);
   } catch (const Error& error) {
@@ -30,8 +30,7 @@ Diagnostics::Listener program_listener(const Settings& settings) {
                                             : ""](const Diagnostic& diagnostic) mutable {
     print_diagnostic(diagnostic);
     if (replay.empty()) return;
-    const std::string line =
-        "rc1000: to replay this run: " + traces::printable(std::exchange(replay, {}));
+    const std::string line = "rc1000: to replay this run: " + printable(std::exchange(replay, {}));
     std::fprintf(stderr, "%s\n", line.c_str());
   };
 }

@@ -1,8 +1,8 @@
 // How a user's own program gets its settings, and hears of diagnostics.
 #pragma once
 
+#include "base/diagnostics.h"
 #include "platform/settings/settings.h"
-#include "traces/diagnostics.h"
 
 namespace rc1000::platform {
 

@@ -1,21 +1,20 @@
-#include "platform/recording.h"
+#include "platform/recording/recording.h"
 
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
 
-#include "models/base/at_exit.h"
-#include "models/base/kernel_time.h"
-#include "models/base/sanitizer_stack.h"
-#include "platform/error.h"
-#include "platform/recording_size.h"
-#include "platform/settings/text.h"
-#include "traces/error.h"
-#include "traces/files.h"
-#include "traces/paths.h"
-#include "traces/quoting.h"
-#include "traces/units.h"
+#include "base/at_exit.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "base/paths.h"
+#include "base/quoting.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "models/tlm/kernel_time.h"
+#include "models/tlm/sanitizer_stack.h"
+#include "platform/recording/recording_size.h"
 
 namespace rc1000::platform {
 namespace {
@@ -32,19 +31,10 @@ constexpr int kSavedFlushes = 1000;
 
 constexpr std::uint64_t kLargeFileBytes = 1'000'000'000;
 
-template <typename Make>
-auto as_setting_error(Make make) {
-  try {
-    return make();
-  } catch (const traces::Error& error) {
-    throw Error(RC1000_E_SETTING, "{}", error.what());
-  }
-}
-
 std::optional<traces::TraceWriter> trace_for(const Settings& settings,
                                              const std::optional<std::string>& path) {
   if (!path) return std::nullopt;
-  as_setting_error([&] { traces::NewFile::check("the trace", *path); });
+  NewFile::check("the trace", *path);
   const bool detail =
       settings.number("trace.detail") != 0 || !settings.text("trace.window").empty();
   return std::make_optional<traces::TraceWriter>(traces::TraceWriter::Options{
@@ -55,20 +45,18 @@ std::optional<traces::TraceWriter> trace_for(const Settings& settings,
 std::optional<traces::Waveform> waveform_for(const Settings& settings,
                                              const std::optional<std::string>& path) {
   if (!path) return std::nullopt;
-  return as_setting_error([&] {
-    return std::make_optional<traces::Waveform>(
-        traces::Waveform::Options{*path, settings.window("wave.window"),
-                                  settings.text("wave.scope"), settings.text("wave.trigger"),
-                                  settings.number("wave.before"), settings.number("wave.after")});
-  });
+  return std::make_optional<traces::Waveform>(
+      traces::Waveform::Options{*path, settings.window("wave.window"), settings.text("wave.scope"),
+                                settings.text("wave.trigger"), settings.number("wave.before"),
+                                settings.number("wave.after")});
 }
 
 void report(Recorder& recorder, Severity severity, const char* rule, std::string message) {
   recorder.report({severity, rule, std::move(message), now()});
 }
 
-std::vector<traces::SettingValue> values_of(const Settings& settings) {
-  std::vector<traces::SettingValue> values;
+std::vector<SettingValue> values_of(const Settings& settings) {
+  std::vector<SettingValue> values;
   for (const SettingInfo& info : setting_table()) {
     values.push_back({std::string(info.key), settings.text(info.key), settings.is_set(info.key)});
   }
@@ -107,10 +95,8 @@ Recorder::Outputs Recording::outputs() {
 
 std::string Recording::unmatched_scope() const {
   if (!waveform_) return {};
-  for (const std::string_view pattern : traces::items_of(waveform_->options().scopes)) {
-    const auto matches = [&](const auto& signal) {
-      return traces::path_matches(pattern, signal.path);
-    };
+  for (const std::string_view pattern : items_of(waveform_->options().scopes)) {
+    const auto matches = [&](const auto& signal) { return path_matches(pattern, signal.path); };
     if (std::ranges::any_of(waveform_->declarations(), matches)) continue;
     const std::vector<std::string> examples = {"pci", "dma0", "bank0", "lane0", "fpga", "gpu"};
     return fmt::format("wave.scope has \"{}\", which matches no signal{}", pattern,
@@ -121,7 +107,7 @@ std::string Recording::unmatched_scope() const {
 
 void Recording::open() {
   if (!recorder_.active()) return;
-  if (request_.trace && request_.wave && traces::is_same_file(*request_.trace, *request_.wave)) {
+  if (request_.trace && request_.wave && is_same_file(*request_.trace, *request_.wave)) {
     throw Error(RC1000_E_SETTING,
                 "the trace and the waveform are both {}; give each a file of its own",
                 *request_.wave);
@@ -137,35 +123,33 @@ void Recording::open() {
   if (trace_) {
     std::string arguments;
     for (const std::string& argument : request_.arguments) {
-      arguments += (arguments.empty() ? "" : ",") + traces::json_string(argument);
+      arguments += (arguments.empty() ? "" : ",") + json_string(argument);
     }
     trace_->note("program", is_own_program() ? "rc1000" : program_invocation_name);
     if (is_own_program()) trace_->note("arguments", "[" + arguments + "]");
     trace_->note("version", RC1000_VERSION);
     trace_->note("state", "unclosed");
   }
-  using enum traces::NewFile::Readers;
+  using enum NewFile::Readers;
   const bool has_key = request_.key != RecordingRequest::Key::kSeeded;
-  as_setting_error([&] {
-    if (trace_)
-      trace_->open(values_of(settings_), has_key && records_secrets ? kOwnerOnly : kAsBefore);
-    if (waveform_) waveform_->open(has_key ? kOwnerOnly : kAsBefore);
-  });
+  if (trace_)
+    trace_->open(values_of(settings_), has_key && records_secrets ? kOwnerOnly : kAsBefore);
+  if (waveform_) waveform_->open(has_key ? kOwnerOnly : kAsBefore);
   open_ = true;
   next_flush_ = Clock::now() + kFlushInterval;
   if (has_key) note_secret();
 }
 
-std::vector<traces::NewFile*> Recording::files() {
-  std::vector<traces::NewFile*> all = {trace_ ? trace_->file() : nullptr,
-                                       waveform_ ? waveform_->file() : nullptr};
+std::vector<NewFile*> Recording::files() {
+  std::vector<NewFile*> all = {trace_ ? trace_->file() : nullptr,
+                               waveform_ ? waveform_->file() : nullptr};
   std::erase(all, nullptr);
   return all;
 }
 
 void Recording::keep() {
   if (!open_) return;
-  for (traces::NewFile* file : files()) file->keep();
+  for (NewFile* file : files()) file->keep();
 }
 
 void Recording::discard() {
@@ -193,7 +177,7 @@ void Recording::attempt(Write write) {
   const AtExit done([this] { --writes_; });
   try {
     write();
-  } catch (const traces::Error& error) {
+  } catch (const Error& error) {
     report(recorder_, Severity::kError, "recording-failed", error.what());
     if (!loss_) loss_ = error.what();
   }
@@ -228,9 +212,9 @@ void Recording::foresee(std::uint64_t bytes, std::uint64_t short_runs) {
 void Recording::tick() {
   if (!open_) return;
   tell_sanitizer_of_first_stack();  // a failure or an interrupt does not return
-  heeding_ = true;
-  if (interruption_) interruption_->heed();
-  heeding_ = false;
+  is_checking_signals_ = true;
+  if (interruption_) interruption_->check_signals();
+  is_checking_signals_ = false;
   if (waveform_) attempt([this] { waveform_->settle(now()); });
   flush_if_due();
   if (trace_ && trace_->waiting_rows() >= kRowsPerFlush) flush_trace();
@@ -279,18 +263,18 @@ void Recording::flush_trace() {
   flushed_diagnostics_ = recorder_.diagnostics().size();
 }
 
-void Recording::conclude(const std::string& failure) {
+void Recording::finalise(const std::string& failure) {
   const auto error = std::ranges::find_if(recorder_.diagnostics(), is_error);
   const std::string reason = error != recorder_.diagnostics().end() ? error->message : failure;
   const char* state = reason.empty() ? "finished" : "failed";
-  close_files(heeding_ ? "interrupted" : state, reason, heeding_);
-  if (!heeding_) interruption_.reset();
+  close_files(is_checking_signals_ ? "interrupted" : state, reason, is_checking_signals_);
+  if (!is_checking_signals_) interruption_.reset();
 }
 
 void Recording::abandon() {
   if (trace_) trace_->abandon();
   if (waveform_) waveform_->abandon();
-  for (traces::NewFile* file : files()) file->abandon();
+  for (NewFile* file : files()) file->abandon();
   open_ = false;
 }
 
@@ -300,7 +284,7 @@ void Recording::warn_of_missed_windows() {
   };
   const auto never_began = [&](const char* key) {
     if (settings_.window(key).from <= now()) return false;
-    warn(fmt::format("the run ended at {}, before {} began", traces::format_time(now()), key));
+    warn(fmt::format("the run ended at {}, before {} began", format_time(now()), key));
     return true;
   };
   if (const std::string unmatched = unmatched_scope(); !unmatched.empty()) warn(unmatched);
@@ -313,7 +297,7 @@ void Recording::warn_of_missed_windows() {
 
 void Recording::close_for_signal(int signal) {
   keep();
-  if (writes_ > 0 && !heeding_) return;
+  if (writes_ > 0 && !is_checking_signals_) return;
   if (!is_crash(signal)) return close_files("interrupted", {}, true);
   close_files("unclosed", fmt::format("the program received SIG{}", sigabbrev_np(signal)), true);
 }

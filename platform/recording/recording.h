@@ -8,10 +8,10 @@
 #include <optional>
 #include <string>
 
-#include "platform/interruption.h"
-#include "platform/recording_request.h"
+#include "platform/kernel/interruption.h"
+#include "platform/recording/recording_request.h"
 #include "platform/settings/settings.h"
-#include "traces/recorder.h"
+#include "traces/recorder/recorder.h"
 
 namespace rc1000::platform {
 
@@ -23,7 +23,7 @@ class Recording {
   // `rc1000`, and not a program of the user's.
   bool is_own_program() const { return !request_.arguments.empty(); }
 
-  // Makes the files, once the models have said what they record. Until keep() or conclude(), the
+  // Makes the files, once the models have said what they record. Until keep() or finalise(), the
   // files that they replace can be put back by discard(), or by the destructor.
   void open();
   void keep();
@@ -40,7 +40,7 @@ class Recording {
   void flush();
   // Closes the files of a run that has ended. It has failed if there is a `failure`, or a
   // diagnostic of an error. Only the first call counts.
-  void conclude(const std::string& failure = {});
+  void finalise(const std::string& failure = {});
 
   // Throws an Error with RC1000_E_RECORDING if a file has been given up.
   void fail_if_lost() const;
@@ -60,7 +60,7 @@ class Recording {
   void flush_trace();
   void close_for_signal(int signal);
   void close_files(const std::string& state, const std::string& failure, bool is_cut_short);
-  std::vector<traces::NewFile*> files();
+  std::vector<NewFile*> files();
   template <typename Write>
   void attempt(Write write);
 
@@ -72,8 +72,9 @@ class Recording {
 
   std::optional<std::string> loss_;  // the first
   bool open_ = false;
-  bool heeding_ = false;  // so a signal handler has come in the middle of the simulation
-  unsigned writes_ = 0;   // in progress. A crash in one leaves the files as they were last flushed
+  bool is_checking_signals_ =
+      false;             // so a signal handler has come in the middle of the simulation
+  unsigned writes_ = 0;  // in progress. A crash in one leaves the files as they were last flushed
   bool has_secret_ = false;
   bool redacts_ = false;
   Clock::time_point next_flush_;

@@ -1,8 +1,8 @@
-#include "platform/recording_size.h"
+#include "platform/recording/recording_size.h"
 
 #include <algorithm>
 
-#include "traces/paths.h"
+#include "base/paths.h"
 
 namespace rc1000::platform {
 namespace {
@@ -90,7 +90,7 @@ double expected_bytes(const traces::Waveform& waveform, const Settings& settings
     if (signal.net < next) continue;  // another name of a net
     next = signal.net + 1;
     rtl_bits += signal.in_rtl ? signal.bits : 0;
-    has_clocks = has_clocks || signal.in_rtl || traces::path_matches("fpga.*_clock", signal.path);
+    has_clocks = has_clocks || signal.in_rtl || path_matches("fpga.*_clock", signal.path);
   }
 
   const Job job(settings, job_bytes);

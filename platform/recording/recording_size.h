@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "platform/settings/settings.h"
-#include "traces/recorder.h"
+#include "traces/recorder/recorder.h"
 
 namespace rc1000::platform {
 

@@ -1,4 +1,4 @@
-#include "platform/replay.h"
+#include "platform/recording/replay.h"
 
 #include <fmt/format.h>
 
@@ -6,9 +6,9 @@
 #include <cerrno>
 #include <fstream>
 
-#include "traces/quoting.h"
-#include "traces/secrets.h"
-#include "traces/setting.h"
+#include "base/quoting.h"
+#include "base/secrets.h"
+#include "base/setting.h"
 
 namespace rc1000::platform {
 namespace {
@@ -18,7 +18,7 @@ std::vector<std::string> assignments_of(const Settings& settings) {
   std::vector<std::string> assignments;
   for (const SettingInfo& info : setting_table()) {
     const bool wanted = settings.is_set(info.key) || info.key == "seed";
-    if (!wanted || !traces::shapes_the_run(info.key)) continue;
+    if (!wanted || !shapes_the_run(info.key)) continue;
     assignments.push_back(fmt::format("{}={}", info.key, settings.text(info.key)));
   }
   return assignments;
@@ -28,28 +28,28 @@ std::vector<std::string> assignments_of(const Settings& settings) {
 
 bool injects_faults(const Settings& settings) {
   return std::ranges::any_of(setting_table(), [&settings](const SettingInfo& info) {
-    return info.dimension == Dimension::kChance && settings.number(info.key) != 0;
+    return info.dimension == Dimension::kProbability && settings.number(info.key) != 0;
   });
 }
 
 std::string replay_of_command(const Settings& settings, const std::vector<std::string>& arguments) {
-  std::string command = traces::shell_word(program_invocation_name);
-  for (const std::string& argument : arguments) command += " " + traces::shell_word(argument);
+  std::string command = shell_word(program_invocation_name);
+  for (const std::string& argument : arguments) command += " " + shell_word(argument);
   for (const std::string& assignment : assignments_of(settings)) {
-    command += " --set " + traces::shell_word(assignment);
+    command += " --set " + shell_word(assignment);
   }
-  return command + traces::comment_on_redacted(arguments);
+  return command + comment_on_redacted(arguments);
 }
 
 std::string replay_of_program(const Settings& settings) {
-  std::string command = traces::set_variable(assignments_of(settings));
+  std::string command = set_variable(assignments_of(settings));
   std::vector<std::string> words;
   std::ifstream command_line("/proc/self/cmdline");
   for (std::string word; std::getline(command_line, word, '\0');) {
-    words.push_back(words.empty() ? word : traces::redact_keys(word));
-    command += " " + traces::shell_word(words.back());
+    words.push_back(words.empty() ? word : redact_keys(word));
+    command += " " + shell_word(words.back());
   }
-  return command + traces::comment_on_redacted(words);
+  return command + comment_on_redacted(words);
 }
 
 }  // namespace rc1000::platform

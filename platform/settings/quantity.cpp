@@ -8,7 +8,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "platform/settings/text.h"
+#include "base/text.h"
 
 namespace rc1000::platform {
 namespace {
@@ -48,7 +48,7 @@ std::span<const Unit> units_of(Dimension dimension) {
       return kBandwidths;
     case Dimension::kBitRate:
       return kBitRates;
-    case Dimension::kChance:
+    case Dimension::kProbability:
       return kChances;
     default:
       return kCounts;
@@ -77,7 +77,7 @@ std::string plain_unit(std::string_view typed, Dimension dimension) {
   std::string lower = lowered(typed);
   if (dimension != Dimension::kBitRate) {
     if (typed.find('b') != std::string_view::npos && typed != lower &&
-        dimension != Dimension::kChance) {
+        dimension != Dimension::kProbability) {
       throw std::invalid_argument(
           fmt::format("is in {}, which would be bits; bytes take a capital B", typed));
     }
@@ -97,7 +97,7 @@ std::string plain_unit(std::string_view typed, Dimension dimension) {
 std::uint64_t unit_size(std::string_view typed, Dimension dimension) {
   const auto units = units_of(dimension);
   if (typed.empty() && dimension == Dimension::kSize) return 1;
-  if (typed.empty() && dimension == Dimension::kChance) return kGiga;
+  if (typed.empty() && dimension == Dimension::kProbability) return kGiga;
   const std::string lower = plain_unit(typed, dimension);
   std::vector<std::string> names;
   for (const Unit& unit : units) {
@@ -184,7 +184,7 @@ std::optional<std::string> with_exact_rate_unit(std::string_view text, Dimension
 }
 
 std::string format_quantity(std::uint64_t value, Dimension dimension) {
-  if (dimension == Dimension::kChance) {
+  if (dimension == Dimension::kProbability) {
     const std::uint64_t percent = kChances[0].size;
     std::string text = fmt::format("{}.{:07}", value / percent, value % percent);
     text.erase(text.find_last_not_of('0') + 1);

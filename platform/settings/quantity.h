@@ -6,12 +6,12 @@
 #include <string>
 #include <string_view>
 
-#include "traces/window.h"
+#include "base/time.h"
 
 namespace rc1000::platform {
 
 // Values are whole numbers of hertz, picoseconds, bytes, bytes or bits a second, or billionths.
-enum class Dimension { kCount, kFrequency, kTime, kSize, kBandwidth, kBitRate, kChance };
+enum class Dimension { kCount, kFrequency, kTime, kSize, kBandwidth, kBitRate, kProbability };
 
 // Takes "71.8MHz", "70 mhz", "8MiB", "4096", "1e-5" or, for a count or a size, "0x1000". MB is 10^6
 // bytes and MiB 2^20; only counts, sizes and chances, where 0.05 is 5%, may lack a unit. Throws

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <bit>
 
-#include "platform/error.h"
-#include "platform/settings/text.h"
+#include "base/error.h"
+#include "base/setting.h"
+#include "base/text.h"
 #include "platform/settings/toml_file.h"
-#include "traces/setting.h"
 
 namespace rc1000::platform {
 namespace {
@@ -70,7 +70,7 @@ std::string_view unquoted(std::string_view text) {
 // Up to the first separator, unless that is inside quotes that are round the whole value.
 std::string_view first_assignment(std::string_view list) {
   const auto up_to_separator = [list](std::size_t from) {
-    return list.substr(0, list.find_first_of(traces::kAssignmentSeparators, from));
+    return list.substr(0, list.find_first_of(kAssignmentSeparators, from));
   };
   const std::string_view plain = up_to_separator(0);
   const std::size_t equals = plain.find('=');

@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "traces/wave/trigger.h"
+#include "base/triggers.h"
 
 namespace rc1000::platform {
 namespace {
@@ -22,7 +22,7 @@ constexpr std::string_view kPoliciesOfAll[] = {kEachRulesOwn, kPolicyNames[0], k
                                                kPolicyNames[2], kPolicyNames[3]};
 
 constexpr SettingInfo chance(std::string_view key, std::string_view meaning) {
-  return {key, meaning, "0%", kQuantity, kChance, "0%", "100%"};
+  return {key, meaning, "0%", kQuantity, kProbability, "0%", "100%"};
 }
 
 constexpr SettingInfo kSettings[] = {

@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/rules.h"
 #include "platform/settings/quantity.h"
-#include "traces/rules.h"
 
 namespace rc1000::platform {
 

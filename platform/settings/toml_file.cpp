@@ -10,9 +10,9 @@
 #include <set>
 #include <sstream>
 
-#include "platform/error.h"
-#include "platform/settings/text.h"
-#include "traces/quoting.h"
+#include "base/error.h"
+#include "base/quoting.h"
+#include "base/text.h"
 
 namespace rc1000::platform {
 namespace {
@@ -70,7 +70,7 @@ TomlEntry entry_for(const std::string& key, const toml::node& node, const std::s
 std::vector<TomlEntry> parse_toml(std::string_view toml, const std::string& name) {
   const std::vector<std::string> lines = lines_of(toml);
   for (std::size_t i = 0; i < lines.size(); ++i) {
-    if (traces::valid_utf8(lines[i]) != lines[i]) {
+    if (valid_utf8(lines[i]) != lines[i]) {
       throw Error(RC1000_E_SETTING, "{}:{}: the line is not in UTF-8; save it as UTF-8", name,
                   i + 1);
     }

@@ -2,27 +2,26 @@
 
 #include <algorithm>
 
+#include "base/error.h"
+#include "base/files.h"
 #include "platform/checker/policies.h"
-#include "platform/design_catalog.h"
-#include "platform/error.h"
-#include "platform/model_params.h"
-#include "platform/node.h"
-#include "platform/program_settings.h"
-#include "traces/files.h"
+#include "platform/machine/design_catalog.h"
+#include "platform/machine/model_params.h"
+#include "platform/machine/node.h"
+#include "platform/machine/program_settings.h"
 
 namespace rc1000 {
 namespace {
 
 platform::Settings settings_for_a_card(const std::string& assignments) {
   if (sc_core::sc_get_time_resolution() != sc_core::sc_time(1, sc_core::SC_PS)) {
-    throw platform::Error(RC1000_E_UNSUPPORTED, "the RC1000 needs a time resolution of 1 ps");
+    throw Error(RC1000_E_UNSUPPORTED, "the RC1000 needs a time resolution of 1 ps");
   }
-  traces::reserve_standard_streams();
+  reserve_standard_streams();
   platform::Settings settings = platform::program_settings(assignments.c_str());
   for (const char* key : {"fault.retry_storm", "fault.master_abort", "fault.target_abort"}) {
     if (settings.number(key) == 0) continue;
-    throw platform::Error(RC1000_E_SETTING, "{} is a fault of the bus, and the bus here is yours",
-                          key);
+    throw Error(RC1000_E_SETTING, "{} is a fault of the bus, and the bus here is yours", key);
   }
   return settings;
 }

@@ -1,7 +1,7 @@
 # The baselines of `./dev bench`, Verilated and compiled with the same options as the design.
 
 add_executable(bench_bare_loop bare_loop.cpp)
-rc1000_own_code(bench_bare_loop sw)
+rc1000_own_code(bench_bare_loop sw/bench)
 target_link_libraries(bench_bare_loop PRIVATE rc1000_design_aes_models OpenSSL::Crypto)
 
 block()
@@ -21,7 +21,7 @@ endblock()
 target_link_libraries(bench_conventional_model PUBLIC rc1000_design_runtime PkgConfig::SYSTEMC)
 
 add_executable(bench_conventional conventional.cpp)
-rc1000_own_code(bench_conventional sw)
+rc1000_own_code(bench_conventional sw/bench)
 target_link_libraries(bench_conventional PRIVATE bench_conventional_model OpenSSL::Crypto)
 
 get_target_property(at_link_time rc1000_design_aes INTERPROCEDURAL_OPTIMIZATION)
@@ -31,12 +31,12 @@ if(at_link_time)
 endif()
 
 add_executable(bench_register_access register_access.c)
-rc1000_own_code(bench_register_access sw)
+rc1000_own_code(bench_register_access sw/bench)
 target_link_libraries(bench_register_access PRIVATE rc1000::rc1000)
 
 add_executable(bench_opencl_kernels opencl_kernels.cpp)
-rc1000_own_code(bench_opencl_kernels sw)
-target_link_libraries(bench_opencl_kernels PRIVATE rc1000_models)
+rc1000_own_code(bench_opencl_kernels sw/bench)
+target_link_libraries(bench_opencl_kernels PRIVATE rc1000_models_gpu)
 
 add_custom_target(rc1000_benchmarks)
 add_dependencies(rc1000_benchmarks

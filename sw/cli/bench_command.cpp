@@ -4,7 +4,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "platform/design_catalog.h"
+#include "base/units.h"
+#include "platform/machine/design_catalog.h"
 #include "sw/cli/commands.h"
 #include "sw/cli/design_fit.h"
 #include "sw/cli/device_names.h"
@@ -13,7 +14,6 @@
 #include "sw/cli/option_values.h"
 #include "sw/cli/shared_files.h"
 #include "sw/fastaes/split.h"
-#include "traces/units.h"
 
 namespace rc1000::cli {
 namespace {
@@ -141,7 +141,7 @@ rc1000_time as_time(double seconds) {
 }
 
 double mean_rate(Entries entries, rc1000_time (*time_of)(const fastaes::Result&)) {
-  return traces::rate_of(entries.front().result.bytes, as_time(spread_in(entries, time_of).mean));
+  return rate_of(entries.front().result.bytes, as_time(spread_in(entries, time_of).mean));
 }
 
 std::string bench_text(const JobReport& report, const Plan& plan, std::span<const Series> all) {
@@ -150,22 +150,21 @@ std::string bench_text(const JobReport& report, const Plan& plan, std::span<cons
   for (const Series& series : all) {
     const Entries entries = entries_of(report, series);
     const auto mean_from = [&](std::size_t first) {
-      return traces::format_time(as_time(spread_in(entries, total_time, first, 2).mean));
+      return format_time(as_time(spread_in(entries, total_time, first, 2).mean));
     };
     table.push_back({entries.front().device.title, entries.front().model,
                      fmt::format("{:g} MHz", static_cast<double>(series.clock_hz) / 1e6),
                      mean_from(0), mean_from(1),
-                     traces::format_time(as_time(spread_in(entries, total_time).deviation)),
-                     traces::format_rate(mean_rate(entries, total_time)),
-                     traces::format_rate(mean_rate(entries, time_without_transfers)),
+                     format_time(as_time(spread_in(entries, total_time).deviation)),
+                     format_rate(mean_rate(entries, total_time)),
+                     format_rate(mean_rate(entries, time_without_transfers)),
                      verdict_on(entries.front().result)});
   }
   return fmt::format(
       "AES-128-CTR on {}, encrypted and decrypted {}, in simulated time\n\n{}\n"
       "Times are means with the transfers, and the spread is their standard deviation.\n"
       "Every decryption gave back its original. The simulation took {:.2f} s.\n",
-      traces::format_bytes(plan.bytes),
-      plan.repeats == 1 ? "once" : fmt::format("{} times", plan.repeats),
+      format_bytes(plan.bytes), plan.repeats == 1 ? "once" : fmt::format("{} times", plan.repeats),
       format_table(table, "llr"), report.wall_seconds);
 }
 

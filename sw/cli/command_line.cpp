@@ -1,6 +1,6 @@
 #include "sw/cli/command_line.h"
 
-#include "platform/settings/text.h"
+#include "base/text.h"
 #include "sw/cli/commands.h"
 #include "sw/cli/console.h"
 #include "sw/cli/option_groups.h"
@@ -54,7 +54,7 @@ std::string name_of(const CLI::App& app) {
 std::string suggested_option(const CLI::App& app, const std::string& word) {
   std::vector<std::string> known;
   for (const CLI::Option* option : app.get_options()) known.push_back(option->get_name());
-  return platform::suggestion(word.substr(0, word.find('=')), known);
+  return suggestion(word.substr(0, word.find('=')), known);
 }
 
 // Says what is wrong with a stray word, without repeating what may be a password.
@@ -91,7 +91,7 @@ void refuse_leftovers(const CLI::App& app) {
   for (const CLI::App* command : app.get_subcommands({})) known.push_back(command->get_name());
   if (known.empty()) throw Failure(Exit::kBadInput, "\"{}\" belongs to no option{}", word, help);
   throw Failure(Exit::kBadInput, "there is no command called \"{}\"{}", word,
-                platform::suggestion_or_list(word, known));
+                suggestion_or_list(word, known));
 }
 
 }  // namespace

@@ -42,7 +42,7 @@ void deliver(const Options& options, const nlohmann::ordered_json& json, const s
   }
 }
 
-Exit conclude(const JobReport& report, const Options& options, Outputs outputs,
+Exit finalise(const JobReport& report, const Options& options, Outputs outputs,
               const std::string& remark) {
   const bool right = report.is_right();
   deliver(options, to_json(report), to_text(report) + (right ? remark : "") + report.how_to_open,

@@ -20,7 +20,7 @@ void deliver(const Options& options, const nlohmann::ordered_json& json, const s
              Outputs outputs, bool keeps_files = true);
 
 // The same for a job. Only one that was right has the remark, and keeps its files.
-Exit conclude(const JobReport& report, const Options& options, Outputs outputs,
+Exit finalise(const JobReport& report, const Options& options, Outputs outputs,
               const std::string& remark = {});
 
 }  // namespace rc1000::cli

@@ -10,13 +10,11 @@
 #include <string_view>
 #include <vector>
 
-#include "traces/diagnostics.h"
-#include "traces/quoting.h"
-#include "traces/units.h"
+#include "base/diagnostics.h"
+#include "base/quoting.h"
+#include "base/units.h"
 
 namespace rc1000::cli {
-
-using traces::printable;
 
 // The first field of every JSON document. Within one schema, fields are only added.
 inline constexpr int kJsonSchema = 1;
@@ -41,7 +39,7 @@ class ProgressBar {
  public:
   using Format = std::string (*)(std::uint64_t);
 
-  explicit ProgressBar(std::optional<std::uint64_t> total, Format format = traces::format_bytes)
+  explicit ProgressBar(std::optional<std::uint64_t> total, Format format = format_bytes)
       : total_(total), format_(format) {}
   ~ProgressBar();
   ProgressBar(const ProgressBar&) = delete;

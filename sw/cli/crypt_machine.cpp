@@ -1,6 +1,6 @@
 #include "sw/cli/crypt_machine.h"
 
-#include "platform/design_catalog.h"
+#include "platform/machine/design_catalog.h"
 #include "sw/cli/console.h"
 #include "sw/cli/design_fit.h"
 #include "sw/cli/machine_run.h"

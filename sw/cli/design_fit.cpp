@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "platform/design_catalog.h"
+#include "platform/machine/design_catalog.h"
 #include "sw/cli/failure.h"
 
 namespace rc1000::cli {

@@ -4,19 +4,17 @@
 #include <exception>
 #include <string>
 
-#include "platform/error.h"
+#include "base/error.h"
 #include "sw/cli/console.h"
 #include "sw/fastaes/job.h"
-#include "traces/error.h"
 
 namespace rc1000::cli {
 
 Exit exit_for(const std::exception& error) {
   if (const auto* failure = dynamic_cast<const Failure*>(&error)) return failure->exit();
-  if (const auto* own = dynamic_cast<const platform::Error*>(&error))
-    return exit_for(own->status());
+  if (const auto* own = dynamic_cast<const Error*>(&error)) return exit_for(own->status());
   if (const auto* own = dynamic_cast<const fastaes::Error*>(&error)) return exit_for(own->status());
-  return dynamic_cast<const traces::Error*>(&error) != nullptr ? Exit::kBadInput : Exit::kRunFailed;
+  return Exit::kRunFailed;
 }
 
 int exit_status_of(const std::function<Exit()>& command) {

@@ -77,7 +77,7 @@ Exit crypt_file(const char* command, Options options, bool encrypts) {
   const std::optional<JobReport> report = machine.crypt(job, *input);
   if (!report) return Exit::kRunFailed;
   if (report->is_right()) job.write({});
-  return conclude(*report, options, {&output}, encrypts ? "" : kWrongPasswordRemark);
+  return finalise(*report, options, {&output}, encrypts ? "" : kWrongPasswordRemark);
 }
 
 }  // namespace

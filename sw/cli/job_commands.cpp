@@ -1,7 +1,7 @@
 // `run` and `compare`, which differ only in how many devices they take.
 #include <algorithm>
 
-#include "platform/design_catalog.h"
+#include "platform/machine/design_catalog.h"
 #include "sw/cli/commands.h"
 #include "sw/cli/conclusion.h"
 #include "sw/cli/console.h"
@@ -99,7 +99,7 @@ Exit run_job(const char* command, const Options& options, const std::vector<Devi
       continue;
     entry.bare_core_seconds = seconds_on_the_bare_core(settings, cipher, entry.result.bytes);
   }
-  return conclude(report, options, {output.get()});
+  return finalise(report, options, {output.get()});
 }
 
 }  // namespace

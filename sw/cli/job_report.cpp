@@ -6,7 +6,7 @@
 #include <functional>
 #include <nlohmann/json.hpp>
 
-#include "traces/units.h"
+#include "base/units.h"
 
 namespace rc1000::cli {
 namespace {
@@ -16,11 +16,11 @@ using fastaes::Result;
 using enum fastaes::Verification;
 
 std::string time_cell(rc1000_time time) {
-  return time == 0 ? "-" : traces::format_time(time);
+  return time == 0 ? "-" : format_time(time);
 }
 
-std::string format_rate(std::uint64_t bytes, rc1000_time time) {
-  return traces::format_rate(traces::rate_of(bytes, time));
+std::string rate_text(std::uint64_t bytes, rc1000_time time) {
+  return format_rate(rate_of(bytes, time));
 }
 
 std::uint64_t bytes_in(const JobReport& report) {
@@ -42,11 +42,11 @@ fastaes::Cipher cipher_in(const JobReport& report) {
 
 double bare_core_rate(const JobReport::Entry& entry) {
   const double seconds = entry.bare_core_seconds.value_or(0);
-  return seconds > 0 ? traces::rate_of(entry.result.bytes, RC1000_S) / seconds : 0;
+  return seconds > 0 ? rate_of(entry.result.bytes, RC1000_S) / seconds : 0;
 }
 
 std::string bare_core_cell(const JobReport::Entry& entry) {
-  return bare_core_rate(entry) > 0 ? traces::format_rate(bare_core_rate(entry)) : "-";
+  return bare_core_rate(entry) > 0 ? format_rate(bare_core_rate(entry)) : "-";
 }
 
 std::string changes_of_key(const JobReport& report) {
@@ -79,24 +79,23 @@ Json all_verified(const JobReport& report) {
 
 Json device_json(const JobReport::Entry& entry) {
   const Result& result = entry.result;
-  Json json = {
-      {"device", entry.device.name},
-      {"model", entry.model},
-      {"fidelity", entry.fidelity},
-      {"cipher", fastaes::cipher_numbered(result.cipher).name},
-      {"verified", verified(result)},
-      {"bytes", result.bytes},
-      {"keys", result.keys},
-      {"nodes", result.nodes},
-      {"start_s", in_seconds(result.start)},
-      {"total_s", in_seconds(result.total)},
-      {"upload_s", in_seconds(result.transfers.upload)},
-      {"processing_s", in_seconds(result.processing.busy)},
-      {"download_s", in_seconds(result.transfers.download)},
-      {"scatter_s", in_seconds(result.transfers.scatter)},
-      {"gather_s", in_seconds(result.transfers.gather)},
-      {"with_transfers_mibps", traces::rate_of(result.bytes, result.total)},
-      {"without_transfers_mibps", traces::rate_of(result.bytes, time_without_transfers(result))}};
+  Json json = {{"device", entry.device.name},
+               {"model", entry.model},
+               {"fidelity", entry.fidelity},
+               {"cipher", fastaes::cipher_numbered(result.cipher).name},
+               {"verified", verified(result)},
+               {"bytes", result.bytes},
+               {"keys", result.keys},
+               {"nodes", result.nodes},
+               {"start_s", in_seconds(result.start)},
+               {"total_s", in_seconds(result.total)},
+               {"upload_s", in_seconds(result.transfers.upload)},
+               {"processing_s", in_seconds(result.processing.busy)},
+               {"download_s", in_seconds(result.transfers.download)},
+               {"scatter_s", in_seconds(result.transfers.scatter)},
+               {"gather_s", in_seconds(result.transfers.gather)},
+               {"with_transfers_mibps", rate_of(result.bytes, result.total)},
+               {"without_transfers_mibps", rate_of(result.bytes, time_without_transfers(result))}};
   for (const rc1000_time lane : result.processing.lanes)
     json["lane_busy_s"].push_back(in_seconds(lane));
   if (entry.bare_core_seconds) {
@@ -116,7 +115,7 @@ Json diagnostic_json(const Diagnostic& diagnostic) {
     json["file"] = diagnostic.cause.file;
     json["line"] = diagnostic.cause.line;
   }
-  if (!diagnostic.mend.empty()) json["mend"] = diagnostic.mend;
+  if (!diagnostic.fix.empty()) json["mend"] = diagnostic.fix;
   if (!diagnostic.state.empty()) json["state"] = diagnostic.state;
   return json;
 }
@@ -145,7 +144,7 @@ Table table_of(const JobReport& report) {
     auto& row = table.emplace_back(1, title);
     for (const auto& entry : report.entries) row.push_back(cell(entry.result));
   };
-  if (report.split) add_row("Share", [](const Result& r) { return traces::format_bytes(r.bytes); });
+  if (report.split) add_row("Share", [](const Result& r) { return format_bytes(r.bytes); });
   if (report.blocks_per_key != 0)
     add_row("Keys", [](const Result& r) { return std::to_string(r.keys); });
   const bool is_cluster = report.entries.front().result.nodes > 1;
@@ -165,9 +164,9 @@ Table table_of(const JobReport& report) {
     });
   }
   add_row("Total", [](const Result& r) { return time_cell(r.total); });
-  add_row("Rate with transfers", [](const Result& r) { return format_rate(r.bytes, r.total); });
+  add_row("Rate with transfers", [](const Result& r) { return rate_text(r.bytes, r.total); });
   add_row("Rate without transfers",
-          [](const Result& r) { return format_rate(r.bytes, time_without_transfers(r)); });
+          [](const Result& r) { return rate_text(r.bytes, time_without_transfers(r)); });
   if (std::ranges::any_of(report.entries,
                           [](const auto& e) { return e.bare_core_seconds.has_value(); })) {
     auto& row = table.emplace_back(1, "Bare core, with key set-up");
@@ -181,13 +180,13 @@ std::string to_text(const JobReport& report) {
   const std::string together =
       report.split && report.split->bytes != 0
           ? fmt::format("Together they took {}: {}.\n", time_cell(report.split->total),
-                        format_rate(report.split->bytes, report.split->total))
+                        rate_text(report.split->bytes, report.split->total))
           : "";
   const std::string work = any_result(report, has_no_cipher)
                                ? "A job"
                                : fmt::format("{}-{}-CTR", cipher_in(report).title, report.key_bits);
   return fmt::format("{} on {}{}, in simulated time\n\n{}\n{}{}", work,
-                     traces::format_bytes(bytes_in(report)), changes_of_key(report),
+                     format_bytes(bytes_in(report)), changes_of_key(report),
                      format_table(table_of(report), "lr"), together, speed_line(report));
 }
 

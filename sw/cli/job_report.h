@@ -7,11 +7,11 @@
 #include <string>
 #include <vector>
 
+#include "base/diagnostics.h"
 #include "sw/cli/console.h"
 #include "sw/cli/device_names.h"
 #include "sw/cli/options.h"
 #include "sw/fastaes/job.h"
-#include "traces/diagnostics.h"
 
 namespace rc1000::cli {
 

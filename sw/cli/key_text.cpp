@@ -4,7 +4,7 @@
 #include <cctype>
 #include <optional>
 
-#include "platform/settings/text.h"
+#include "base/text.h"
 #include "sw/cli/failure.h"
 
 namespace rc1000::cli {
@@ -13,14 +13,14 @@ namespace {
 // The digits alone, in lower case. A group with an odd number of them may lack a zero at either
 // end.
 std::string hex_digits(std::string_view option, const std::string& typed) {
-  const std::string text = platform::lowered(typed) + " ";
+  const std::string text = lowered(typed) + " ";
   std::string digits;
   std::size_t groups = 0;
   std::optional<std::size_t> odd_group;
   for (std::size_t i = 0, start = 0; i < text.size();) {
     const std::size_t gap = std::string_view(":,-").find(text[i]) != std::string_view::npos
                                 ? 1
-                                : platform::blank_at(std::string_view(text).substr(i));
+                                : blank_at(std::string_view(text).substr(i));
     if (gap > 0) {
       groups += i > start ? 1 : 0;
       if ((i - start) % 2 != 0 && !odd_group) odd_group = groups;

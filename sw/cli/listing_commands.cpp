@@ -3,9 +3,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "platform/design_catalog.h"
-#include "platform/error.h"
-#include "platform/open_machine.h"
+#include "base/error.h"
+#include "platform/host_api/open_machine.h"
+#include "platform/machine/design_catalog.h"
 #include "sw/cli/commands.h"
 #include "sw/cli/console.h"
 #include "sw/cli/design_fit.h"
@@ -37,7 +37,7 @@ std::string gpu_obstacle(const platform::Settings& settings) {
   try {
     machine.prepare_gpu();
     return {};
-  } catch (const platform::Error& error) {
+  } catch (const Error& error) {
     if (error.status() != RC1000_E_DEVICE) throw;
     return error.what();
   }

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "platform/recording_size.h"
-#include "platform/replay.h"
+#include "platform/recording/recording_size.h"
+#include "platform/recording/replay.h"
 #include "sw/cli/console.h"
 #include "sw/cli/design_fit.h"
 #include "sw/cli/failure.h"

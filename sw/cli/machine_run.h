@@ -5,7 +5,7 @@
 #include <functional>
 #include <span>
 
-#include "platform/open_machine.h"
+#include "platform/host_api/open_machine.h"
 #include "sw/cli/device_names.h"
 #include "sw/cli/job_report.h"
 

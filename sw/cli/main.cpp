@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
+#include "base/files.h"
 #include "sw/cli/command_line.h"
 #include "sw/cli/interrupt.h"
-#include "traces/files.h"
 
 namespace {
 
@@ -31,7 +31,7 @@ int main(int argc, char** argv) {
   arguments.reserve(words.size());
   for (const std::string& word : words) arguments.push_back(word.c_str());
 
-  rc1000::traces::reserve_standard_streams();
+  rc1000::reserve_standard_streams();
   install_signal_handlers();
   return exit_status_of([&] { return run_command_line(argc, arguments.data()); });
 }

@@ -2,15 +2,12 @@
 
 #include <algorithm>
 
-#include "platform/settings/text.h"
+#include "base/text.h"
 #include "sw/cli/failure.h"
 #include "sw/fastaes/device.h"
 
 namespace rc1000::cli {
 namespace {
-
-using platform::lowered;
-using platform::trimmed;
 
 constexpr std::uint64_t kMostBlocks = (std::uint64_t{1} << 40) / RC1000_BLOCK_BYTES;
 
@@ -22,7 +19,7 @@ std::size_t choice_among(const char* noun, std::string_view typed,
   if (const auto found = std::ranges::find(known, name); found != known.end())
     return found - known.begin();
   throw Failure(Exit::kBadInput, "there is no {} called \"{}\"{}", noun, trimmed(typed),
-                platform::suggestion_or_list(name, known));
+                suggestion_or_list(name, known));
 }
 
 std::vector<std::string> comma_items(const char* option, std::string_view list) {

@@ -6,8 +6,8 @@
 #include <cerrno>
 #include <cstring>
 
+#include "base/files.h"
 #include "sw/cli/console.h"
-#include "traces/files.h"
 
 namespace rc1000::cli {
 namespace {
@@ -51,7 +51,7 @@ Output::Output(const char* option, const std::string& path)
   }
   if (!file_)  // NOLINTNEXTLINE(clang-analyzer-unix.Errno): no close() has come since the failure
     fail(errno == ENOSPC || errno == EDQUOT ? Exit::kRunFailed : Exit::kBadInput);
-  if (original_ && !traces::copy_access(destination_, file_.number())) {
+  if (original_ && !copy_access(destination_, file_.number())) {
     const int error = errno;
     unlink(temporary_.c_str());
     errno = error;
@@ -60,7 +60,7 @@ Output::Output(const char* option, const std::string& path)
 }
 
 void Output::restrict_to_owner() {
-  if (is_a_file() && !traces::restrict_to_owner(file_.number())) fail(Exit::kRunFailed);
+  if (is_a_file() && !rc1000::restrict_to_owner(file_.number())) fail(Exit::kRunFailed);
 }
 
 Output::~Output() {
@@ -68,7 +68,7 @@ Output::~Output() {
 }
 
 void Output::begin_file(const std::string& path) {
-  destination_ = traces::link_target(path);  // so a link is kept
+  destination_ = link_target(path);  // so a link is kept
   const mode_t mode = original_ ? S_IRUSR | S_IWUSR : DEFFILEMODE;
   file_ =
       Descriptor(open(destination_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode));
@@ -78,7 +78,7 @@ void Output::begin_file(const std::string& path) {
 }
 
 void Output::choose_temporary_name() {
-  temporary_ = traces::temporary_name_beside(destination_);
+  temporary_ = temporary_name_beside(destination_);
   removal_.emplace(temporary_);
 }
 
@@ -133,7 +133,7 @@ void Output::check_unchanged() const {
 // To f.bak, or f.2.bak and so on. Making the name first keeps any other file from being replaced.
 fs::path Output::move_to_backup() const {
   for (unsigned number = 1;; ++number) {
-    fs::path backup = traces::numbered(destination_.string() + ".bak", number);
+    fs::path backup = numbered(destination_.string() + ".bak", number);
     const Descriptor reserved(open(backup.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0));
     if (!reserved && errno == EEXIST) continue;
     if (reserved && rename(destination_.c_str(), backup.c_str()) == 0) return backup;

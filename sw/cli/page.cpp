@@ -15,7 +15,7 @@ constexpr const char* kPageStyle =
 
 std::string html_text(std::string_view text) {
   std::string escaped;
-  for (const char c : printable(traces::valid_utf8(text))) {
+  for (const char c : printable(valid_utf8(text))) {
     const bool special = std::string_view("&<>\"'").find(c) != std::string_view::npos;
     escaped += special ? fmt::format("&#{};", static_cast<int>(c)) : std::string(1, c);
   }

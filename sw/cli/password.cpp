@@ -50,7 +50,7 @@ std::string first_line_of(const std::string& path, bool is_new) {
         "with no byte-order mark and with Unix line ends. To count it in, pass the line as in: "
         "P=$(head -n 1 {}) rc1000 ... --pass env:P",
         has_mark ? "starts with a byte-order mark" : "ends in a carriage return (CRLF)",
-        traces::shell_word(path)));
+        shell_word(path)));
   }
   if (line.empty() && is_new) throw refuse("is empty");
   return line;

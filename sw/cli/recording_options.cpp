@@ -4,9 +4,9 @@
 
 #include <cerrno>
 
+#include "base/quoting.h"
+#include "base/secrets.h"
 #include "sw/cli/console.h"
-#include "traces/quoting.h"
-#include "traces/secrets.h"
 #include "traces/wave/gtkwave_layout.h"
 
 namespace rc1000::cli {
@@ -14,7 +14,7 @@ namespace {
 
 // So that a program cannot take the name for an option.
 std::string as_argument(const std::string& path) {
-  return printable(traces::shell_word(path.starts_with('-') ? "./" + path : path));
+  return printable(shell_word(path.starts_with('-') ? "./" + path : path));
 }
 
 platform::RecordingRequest::Key key_of(std::string_view command, const Options& options) {
@@ -31,7 +31,7 @@ platform::RecordingRequest read_recording(const char* command, const Options& op
   platform::RecordingRequest request{
       options.trace, options.wave, {command}, key_of(command, options)};
   const bool redacts = settings.number("trace.secrets") == 0;
-  const std::optional<std::string> redacted(traces::kRedacted);
+  const std::optional<std::string> redacted(kRedacted);
   const bool has_password = request.key == platform::RecordingRequest::Key::kFromPassword;
   for (const auto& [name, values] : {std::pair("--module", options.modules),
                                      {"--file", options.files},
@@ -61,7 +61,7 @@ platform::RecordingRequest read_recording(const char* command, const Options& op
   for (std::size_t i = 1; redacts && i + 1 < request.arguments.size(); i += 2) {
     std::string& value = request.arguments[i + 1];
     if (request.arguments[i] == "--run" || request.arguments[i] == "--append")
-      value = traces::redact_keys(value);
+      value = redact_keys(value);
   }
   if (options.decrypts) request.arguments.emplace_back("--decrypt");
   return request;

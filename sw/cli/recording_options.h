@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "platform/recording_request.h"
+#include "platform/recording/recording_request.h"
 #include "sw/cli/options.h"
 
 namespace rc1000::cli {

@@ -2,10 +2,10 @@
 
 #include <filesystem>
 
+#include "base/files.h"
 #include "sw/cli/failure.h"
 #include "sw/cli/files.h"
 #include "sw/cli/password.h"
-#include "traces/files.h"
 #include "traces/wave/gtkwave_layout.h"
 
 namespace rc1000::cli {
@@ -23,7 +23,7 @@ class FileClaims {
 
   void claim(const char* option, const std::optional<std::string>& path) {
     for (const auto& [other, file] : files_) {
-      if (!path || !traces::is_same_file(file, *path)) continue;
+      if (!path || !is_same_file(file, *path)) continue;
       throw Failure(Exit::kBadInput, "{} and {} both name {}; give each a file of its own", other,
                     option, *path);
     }

@@ -23,7 +23,7 @@ file(GLOB drivers RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS
 foreach(driver IN LISTS drivers)
   add_example(${driver} rc1000)
 endforeach()
-rc1000_add_design(restless TOP restless SOURCES drivers/mistakes/restless.v
+rc1000_add_design(never_idle TOP never_idle SOURCES drivers/mistakes/never_idle.v
   DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/drivers/mistakes")
 
 rc1000_add_design(blur TOP blur SOURCES blur/blur.v)

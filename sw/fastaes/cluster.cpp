@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "sw/fastaes/buffer.h"
-#include "sw/fastaes/team.h"
+#include "sw/fastaes/device_group.h"
 
 namespace rc1000::fastaes {
 namespace {
@@ -97,13 +97,13 @@ class Cluster : public Device {
     check(rc1000_setting(root(), "cluster.round", &round_bytes_));
     // What the settings do not allow is the same everywhere, and so names no node.
     devices_[kRoot] = open_device(root(), kind);
-    Team team;
+    DeviceGroup group;
     for (std::size_t number = 1; number < nodes_.size(); ++number) {
-      team.start(nodes_[number], [=, this] {
+      group.start(nodes_[number], [=, this] {
         on_node(number, [&] { devices_[number] = open_device(nodes_[number], kind); });
       });
     }
-    team.finish();
+    group.finish();
   }
 
   std::size_t chunk_bytes() const override {
@@ -131,28 +131,28 @@ class Cluster : public Device {
   // After a failure the root still sees every other node through, so that none is left waiting.
   void crypt(Counter& counter, std::span<std::uint8_t> data, transfer_times& times) override {
     const auto busy = static_cast<unsigned>(std::min(nodes_.size(), blocks_in(data.size())));
-    Team team;
+    DeviceGroup group;
     for (unsigned number = 1; number < busy; ++number) {
-      team.start(nodes_[number],
-                 [=, this] { serve_the_root({nodes_[number], kRoot, tag_}, *devices_[number]); });
+      group.start(nodes_[number],
+                  [=, this] { serve_the_root({nodes_[number], kRoot, tag_}, *devices_[number]); });
     }
 
     rc1000_time start = rc1000_now(root());
     for (unsigned number = 1; number < busy; ++number)
-      team.attempt([&] { scatter(number, counter, data); });
+      group.attempt([&] { scatter(number, counter, data); });
     times.scatter += rc1000_now(root()) - start;
 
     transfer_times slowest{};
     const auto own_share = [&] {
       slowest = crypt_share(*devices_[kRoot], counter, share_of(data, kRoot, nodes_.size()));
     };
-    if (!team.has_failed()) team.attempt([&] { on_node(kRoot, own_share); });
+    if (!group.has_failed()) group.attempt([&] { on_node(kRoot, own_share); });
 
     start = rc1000_now(root());
     for (unsigned number = 1; number < busy; ++number)
-      team.attempt([&] { gather(number, data, slowest); });
+      group.attempt([&] { gather(number, data, slowest); });
     times.gather += rc1000_now(root()) - start;
-    team.finish();
+    group.finish();
 
     times.upload += slowest.upload;
     times.download += slowest.download;

@@ -10,14 +10,14 @@
 namespace rc1000::fastaes {
 
 // Always finish() it, since its threads use the caller's frame.
-class Team {
+class DeviceGroup {
  public:
   // Runs `work` in a new thread of the node.
   void start(rc1000_node* node, std::function<void()> work) {
     Member& member = members_.emplace_back(Member{this, std::move(work)});
     const auto body = [](void* context) {
       const Member& self = *static_cast<Member*>(context);
-      self.team->attempt(self.work);
+      self.group->attempt(self.work);
     };
     attempt([&] { check(rc1000_thread_start(node, body, &member, &member.thread)); });
   }
@@ -44,7 +44,7 @@ class Team {
 
  private:
   struct Member {
-    Team* team;
+    DeviceGroup* group;
     std::function<void()> work;
     rc1000_thread* thread = nullptr;
   };

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "sw/fastaes/device_group.h"
 #include "sw/fastaes/expectation.h"
-#include "sw/fastaes/team.h"
 
 namespace rc1000::fastaes {
 namespace {
@@ -14,7 +14,7 @@ void count_up(std::vector<std::uint8_t>& key) {
   }
 }
 
-void stream(rc1000_node* node, const Team& team, const Job& job, Result& result) {
+void stream(rc1000_node* node, const DeviceGroup& group, const Job& job, Result& result) {
   Device& device = *job.device;
   const std::size_t chunk = device.chunk_bytes();
   const Buffer buffer = make_buffer(chunk);
@@ -37,7 +37,7 @@ void stream(rc1000_node* node, const Team& team, const Job& job, Result& result)
 
   result.start = rc1000_now(node);
   use_key();
-  for (std::size_t room = 0, bytes = 0; bytes == room && !team.has_failed();) {
+  for (std::size_t room = 0, bytes = 0; bytes == room && !group.has_failed();) {
     room = std::min<std::uint64_t>(chunk, bytes_per_key - result.bytes % bytes_per_key);
     bytes = job.read(result.bytes, {buffer.get(), room});
     const std::span data(buffer.get(), bytes);
@@ -85,14 +85,14 @@ std::vector<Result> run(rc1000_node* node, std::span<const Job> jobs) {
   std::uint64_t call_time = 0;
   check(rc1000_setting(node, "host.call_time", &call_time));
   const rc1000_time start = rc1000_now(node) + (jobs.size() + 2) * call_time;
-  Team team;
+  DeviceGroup group;
   for (std::size_t i = 0; i < jobs.size(); ++i) {
-    team.start(node, [&, i] {
+    group.start(node, [&, i] {
       check(rc1000_delay(node, start - rc1000_now(node)));
-      stream(node, team, jobs[i], results[i]);
+      stream(node, group, jobs[i], results[i]);
     });
   }
-  team.finish();
+  group.finish();
 
   for (std::size_t i = 0; i < jobs.size(); ++i) {
     results[i].processing = jobs[i].device->read_timers() - results[i].processing;

@@ -1,4 +1,4 @@
-#include "traces/diagnostics.h"
+#include "base/diagnostics.h"
 
 #include <gtest/gtest.h>
 

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "traces/paths.h"
-#include "traces/quoting.h"
+#include "base/paths.h"
+#include "base/quoting.h"
 
 namespace rc1000::traces {
 namespace {

@@ -7,7 +7,9 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "platform/error.h"
+#include "base/error.h"
+#include "base/paths.h"
+#include "base/quoting.h"
 #include "sw/cli/device_names.h"
 #include "sw/cli/failure.h"
 #include "sw/cli/files.h"
@@ -18,11 +20,8 @@
 #include "sw/cli/sweep/axis_text.h"
 #include "sw/cli/synth/netlist.h"
 #include "traces/analysis/summary.h"
-#include "traces/error.h"
 #include "traces/export/export.h"
 #include "traces/export/json.h"
-#include "traces/paths.h"
-#include "traces/quoting.h"
 #include "traces/report/report.h"
 
 namespace rc1000::test {
@@ -59,7 +58,7 @@ platform::Settings default_settings() {
 
 bool as_settings_file(const std::string& text) {
   platform::Settings settings = default_settings();
-  if (!accepts<platform::Error>([&] { settings.load(FileOf(text).path()); })) return false;
+  if (!accepts<Error>([&] { settings.load(FileOf(text).path()); })) return false;
   platform::Settings again = default_settings();
   again.load(FileOf(settings.to_toml()).path());
   insist(again.to_toml() == settings.to_toml(), "what `config` prints loads as the same");
@@ -67,13 +66,14 @@ bool as_settings_file(const std::string& text) {
 }
 
 bool as_assignments(const std::string& text) {
-  return accepts<platform::Error>([&] { default_settings().assign_all(text); });
+  return accepts<Error>([&] { default_settings().assign_all(text); });
 }
 
 bool as_quantity(const std::string& text) {
   using enum platform::Dimension;
   bool any = false;
-  for (const auto dimension : {kCount, kFrequency, kTime, kSize, kBandwidth, kBitRate, kChance}) {
+  for (const auto dimension :
+       {kCount, kFrequency, kTime, kSize, kBandwidth, kBitRate, kProbability}) {
     std::uint64_t value = 0;
     if (!accepts<std::invalid_argument>([&] { value = parse_quantity(text, dimension); })) continue;
     insist(parse_quantity(format_quantity(value, dimension), dimension) == value,
@@ -98,7 +98,7 @@ bool as_option(const std::string& text) {
       }};
   const auto takes_it = [](const std::function<void()>& read) {
     bool taken = false;
-    return accepts<platform::Error>([&] { taken = accepts<cli::Failure>(read); }) && taken;
+    return accepts<Error>([&] { taken = accepts<cli::Failure>(read); }) && taken;
   };
   return std::ranges::count_if(readers, takes_it) > 0;
 }
@@ -106,10 +106,9 @@ bool as_option(const std::string& text) {
 // The first line is a pattern, for the path in the rest.
 bool as_text(const std::string& text) {
   const std::size_t end = text.find('\n');
-  traces::path_matches(text.substr(0, end), text.substr(end + 1));
-  insist(nlohmann::json::parse(traces::json_string(text)) == traces::valid_utf8(text),
-         "JSON keeps the text");
-  insist(std::ranges::none_of(traces::printable(text), [](unsigned char c) { return c < ' '; }),
+  path_matches(text.substr(0, end), text.substr(end + 1));
+  insist(nlohmann::json::parse(json_string(text)) == valid_utf8(text), "JSON keeps the text");
+  insist(std::ranges::none_of(printable(text), [](unsigned char c) { return c < ' '; }),
          "printable text has no control character");
   return true;
 }
@@ -162,7 +161,7 @@ bool as_edited_trace(const std::string& bytes, const std::string& edits) {
   const std::string path = fmt::format("{}/rc1000-fuzz-{}.db", cli::temporary_folder(), getpid());
   std::ofstream(path, std::ios::binary) << bytes;
   if (!edits.empty()) edit_trace(path, edits);
-  const bool accepted = accepts<traces::Error>([&] {
+  const bool accepted = accepts<Error>([&] {
     const traces::Trace trace(path);
     const traces::Sink nowhere = [](std::string_view) {};
     traces::text_of(traces::json_of(trace, traces::summarise(trace)));

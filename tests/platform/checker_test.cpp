@@ -1,5 +1,5 @@
 // What findings do to a program, and what the rules about registers, chains and interrupts let
-// pass. Each rule's plainest case is an example, which tests/sw/test_sdk.py runs.
+// pass. Each rule's plainest case is an example, which tests/sw/sdk/test_sdk.py runs.
 #include <rc1000/regs/pci.h>
 #include <rc1000/shell_protocol.h>
 
@@ -113,12 +113,12 @@ TEST(Policies, CloseFailsForAViolationWhoseErrorTheProgramNeverFetched) {
 }
 
 TEST(Leaks, OfEveryKindAreEachNamedWithTheirLine) {
-  std::vector<std::string> mends;
+  std::vector<std::string> fixes;
   {
     platform::Settings settings;
     const platform::OpenMachine machine(settings, [&](const Diagnostic& found) {
       EXPECT_STREQ(found.cause.file, "tests/platform/checker_test.cpp");
-      mends.push_back(found.mend.substr(0, found.mend.find(" before")));
+      fixes.push_back(found.fix.substr(0, found.fix.find(" before")));
     });
     rc1000_device* device = nullptr;
     rc1000_bar* bar = nullptr;
@@ -135,7 +135,7 @@ TEST(Leaks, OfEveryKindAreEachNamedWithTheirLine) {
     ASSERT_OK(rc1000_write32(bar, PLX9080_DMASIZ0, 4));
     ASSERT_OK(rc1000_write8(bar, PLX9080_DMACSR0, kStart));
   }
-  EXPECT_THAT(mends, ElementsAre("wait for it, or abort it,", "call rc1000_irq_free()",
+  EXPECT_THAT(fixes, ElementsAre("wait for it, or abort it,", "call rc1000_irq_free()",
                                  "call rc1000_dma_free()", "call rc1000_unmap_bar()",
                                  "call rc1000_thread_join()", "call rc1000_completion_destroy()"));
 }

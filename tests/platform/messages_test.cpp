@@ -1,7 +1,7 @@
 // The host API on several nodes: messages, and the checker's view of them.
 #include <rc1000/card.h>
 
-#include "sw/fastaes/team.h"
+#include "sw/fastaes/device_group.h"
 #include "tests/support/rig.h"
 
 namespace rc1000::test {
@@ -16,12 +16,12 @@ class Messages : public testing::Test {
   }
   rc1000_node* node(unsigned number) const { return rig->node(number); }
   void on(unsigned number, std::function<void()> work) {
-    team.start(node(number), std::move(work));
+    group.start(node(number), std::move(work));
   }
-  void TearDown() override { team.finish(); }
+  void TearDown() override { group.finish(); }
 
   std::unique_ptr<Rig> rig;
-  fastaes::Team team;
+  fastaes::DeviceGroup group;
   const Bytes data = noise(100'000);
   Bytes room = Bytes(200'000);
   rc1000_message message{};
@@ -143,7 +143,7 @@ TEST_F(Messages, ANodeMayFailHalfwayThroughSendingOrReceivingAndKnowsAtOnce) {
                    RC1000_E_NETWORK, "node 1 has failed");
       EXPECT_NEAR(seconds(rc1000_now(node(number))), time, 1e-3);
     };
-    fastaes::Team other;
+    fastaes::DeviceGroup other;
     other.start(node(1), [&] { take_part(1, 0); });
     take_part(0, 50e-3);
     other.finish();

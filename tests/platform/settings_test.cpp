@@ -6,10 +6,10 @@
 
 #include <fstream>
 
-#include "platform/design_catalog.h"
-#include "platform/error.h"
+#include "base/error.h"
+#include "base/setting.h"
+#include "platform/machine/design_catalog.h"
 #include "tests/support/data.h"
-#include "traces/setting.h"
 
 namespace rc1000::test {
 namespace {
@@ -23,7 +23,7 @@ std::string refusal(const std::function<void(Settings&)>& action) {
   try {
     Settings settings;
     action(settings);
-  } catch (const platform::Error& error) {
+  } catch (const Error& error) {
     EXPECT_EQ(error.status(), RC1000_E_SETTING);
     return error.what();
   }
@@ -65,7 +65,7 @@ TEST(Quantity, IsReadExactlyInAnyCaseWithOrWithoutASpace) {
 TEST(Quantity, MayBeInHexOrHaveAnExponentOrAByteOrderMark) {
   EXPECT_EQ(parse_quantity("0X10_0b", Dimension::kSize), 4107);
   EXPECT_EQ(parse_quantity("+7E7 Hz", Dimension::kFrequency), 70'000'000);
-  EXPECT_EQ(parse_quantity("1e-05", Dimension::kChance), 10'000);
+  EXPECT_EQ(parse_quantity("1e-05", Dimension::kProbability), 10'000);
   EXPECT_EQ(parse_quantity("\ufeff8 MiB\r\n", Dimension::kSize), 8 * kMiB);
 }
 
@@ -115,21 +115,21 @@ TEST(Settings, AValueInQuotesMayHoldTheSeparatorsOfAList) {
   EXPECT_EQ(settings.text("fpga.design"), R"(./a;"b".so)");
   EXPECT_EQ(settings.text("gpu.opencl_device"), "it's");
   EXPECT_EQ(settings.number("seed"), 7);
-  EXPECT_EQ(traces::set_variable({"seed=7", "fpga.design=./a,b.so"}),
+  EXPECT_EQ(set_variable({"seed=7", "fpga.design=./a,b.so"}),
             R"(RC1000_SET='seed=7,fpga.design="./a,b.so"')");
 }
 
 TEST(Settings, AStrayQuoteOrCommaInAListIsRefusedAndSwallowsNothing) {
   const auto refuses = [](const char* list, const char* cause) {
     EXPECT_THAT([list] { Settings().assign_all(list); },
-                testing::ThrowsMessage<platform::Error>(HasSubstr(cause)));
+                testing::ThrowsMessage<Error>(HasSubstr(cause)));
   };
   refuses(R"(wave.scope="pci,seed=3,fpga.core_clock="50MHz")", "wave.scope starts with a quote");
   refuses(R"(wave.scope="pci,lane0" seed=3)", "wave.scope starts with a quote");
   refuses("wave.scope='pci,seed=3", "wave.scope starts with a quote");
   refuses("wave.scope=pci,lane0", "a value with a comma or a semicolon needs quotes");
   refuses("fpga.core_clock=33,3MHz", R"("3MHz", after fpga.core_clock=33,)");
-  EXPECT_EQ(traces::set_variable({"wave.scope=\"x"}), R"(RC1000_SET='wave.scope='\''"x'\''')");
+  EXPECT_EQ(set_variable({"wave.scope=\"x"}), R"(RC1000_SET='wave.scope='\''"x'\''')");
 }
 
 TEST(Settings, WhatTheUserSetsOutranksAProfileInEitherOrder) {
@@ -230,9 +230,8 @@ TEST(Settings, AChanceIsAPercentageOrAFraction) {
     EXPECT_EQ(settings.number("fault.bit_flip"), 25'000'000) << typed;
     EXPECT_EQ(settings.text("fault.bit_flip"), "2.5%");
   }
-  EXPECT_THAT(
-      [] { platform::Settings().set("fault.bit_flip", "5"); },
-      testing::ThrowsMessage<platform::Error>(testing::HasSubstr("outside its range, 0% to 100%")));
+  EXPECT_THAT([] { platform::Settings().set("fault.bit_flip", "5"); },
+              testing::ThrowsMessage<Error>(testing::HasSubstr("outside its range, 0% to 100%")));
 }
 
 TEST(Settings, ARulesOwnPolicyOutranksThatOfAllInEitherOrder) {

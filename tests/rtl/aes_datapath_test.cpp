@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "models/fpga/design.h"
+#include "models/fpga/logic/design.h"
 #include "tests/support/data.h"
 
 namespace rc1000::test {

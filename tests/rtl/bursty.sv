@@ -1,6 +1,6 @@
 // A one-lane datapath that is no cipher: it takes eight blocks, and then offers them all at once.
 // That is faster than a bank can take them, so unlike a core of one block it gets blocked.
-module hoarder (
+module bursty (
     input logic clk_i,
     input logic rst_ni,
 

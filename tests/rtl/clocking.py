@@ -1,7 +1,7 @@
 """Usage: clocking.py SEED FILE
 
 Writes a datapath with 16 registers, each with a random choice of clock, edge and reset. At every
-rising edge it prints its inputs and those registers. tests/sw/test_clocking.py replays that.
+rising edge it prints its inputs and those registers. tests/sw/sdk/test_clocking.py replays that.
 """
 
 import random

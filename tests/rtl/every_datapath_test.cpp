@@ -1,5 +1,5 @@
 // Each shipped datapath alone, through the design ABI, between a fickle source and a fickle sink.
-#include "models/fpga/design.h"
+#include "models/fpga/logic/design.h"
 #include "tests/support/ciphers.h"
 #include "tests/support/datapaths.h"
 

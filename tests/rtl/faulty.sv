@@ -1,6 +1,6 @@
-// A board design that does whatever its control byte says, right or wrong. tests/support/wayward.h
+// A board design that does whatever its control byte says, right or wrong. tests/support/faulty.h
 // names the bytes. What it finds out is its status byte.
-module wayward (
+module faulty (
     input logic mclk_i,
     input logic vclk_i,
     input logic rst_ni,

@@ -1,5 +1,5 @@
 // The five finalists' RTL alone: their answers, their cycles, and what an old key leaves behind.
-#include "models/fpga/design.h"
+#include "models/fpga/logic/design.h"
 #include "tests/support/answers.h"
 #include "tests/support/ciphers.h"
 #include "tests/support/datapaths.h"

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "traces/diagnostics.h"
+#include "base/diagnostics.h"
 
 namespace rc1000::test {
 

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "platform/design_catalog.h"
+#include "platform/machine/design_catalog.h"
 
 namespace rc1000::test {
 

@@ -1,9 +1,9 @@
-// The control bytes of the board design tests/rtl/wayward.sv.
+// The control bytes of the board design tests/rtl/faulty.sv.
 #pragma once
 
 #include <cstdint>
 
-namespace rc1000::test::wayward {
+namespace rc1000::test::faulty {
 
 enum Task : std::uint8_t {
   kCountRises = 1,  // of vclk, in 100 cycles of mclk
@@ -23,4 +23,4 @@ enum Task : std::uint8_t {
   kRoll        // $urandom
 };
 
-}  // namespace rc1000::test::wayward
+}  // namespace rc1000::test::faulty

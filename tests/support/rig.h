@@ -6,7 +6,7 @@
 
 #include <map>
 
-#include "platform/open_machine.h"
+#include "platform/host_api/open_machine.h"
 #include "sw/fastaes/cluster.h"
 #include "sw/fastaes/job.h"
 #include "tests/support/ciphers.h"

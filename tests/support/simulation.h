@@ -10,11 +10,11 @@
 #include <systemc>
 #include <vector>
 
-#include "models/base/kernel_time.h"
 #include "models/pci/transaction.h"
-#include "platform/fresh_kernel.h"
+#include "models/tlm/kernel_time.h"
+#include "platform/kernel/fresh_kernel.h"
 #include "tests/support/data.h"
-#include "traces/recorder.h"
+#include "traces/recorder/recorder.h"
 
 namespace rc1000::test {
 

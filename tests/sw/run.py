@@ -6,6 +6,7 @@ Runs the tests of a module that are marked `@slow`, or the others, and prints th
 import sys
 import time
 import unittest
+from pathlib import Path
 
 
 class TimedResult(unittest.TextTestResult):
@@ -29,6 +30,7 @@ def is_slow(test):
 
 
 if __name__ == "__main__":
+    sys.path += [str(folder) for folder in Path(__file__).parent.iterdir() if folder.is_dir()]
     tier, module = sys.argv[1:]
     tests = tests_in(unittest.defaultTestLoader.loadTestsFromModule(__import__(module)))
     chosen = unittest.TestSuite(test for test in tests if is_slow(test) == (tier == "slow"))

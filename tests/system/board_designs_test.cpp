@@ -1,6 +1,6 @@
 // Board designs in the whole machine.
+#include "tests/support/faulty.h"
 #include "tests/support/folder.h"
-#include "tests/support/wayward.h"
 #include "tests/system/scenarios.h"
 #include "traces/store/database.h"
 
@@ -39,9 +39,9 @@ TEST(BoardDesigns, ReplaceEachOtherInMidRunAndTheSramKeepsItsContents) {
 
 TEST(BoardDesigns, AFailedAssertionFailsTheHostsNextCallAndCitesNoLineOfTheHost) {
   Card card;
-  ASSERT_OK(rc1000_load_design(card.device, test_design("wayward").c_str()));
-  Card::set(card.board, RC1000_BOARD_CONTROL, wayward::kAssert);
-  EXPECT_FAILS(rc1000_delay(card.node(), 5 * RC1000_US), RC1000_E_RULE, "wayward.sv:");
+  ASSERT_OK(rc1000_load_design(card.device, test_design("faulty").c_str()));
+  Card::set(card.board, RC1000_BOARD_CONTROL, faulty::kAssert);
+  EXPECT_FAILS(rc1000_delay(card.node(), 5 * RC1000_US), RC1000_E_RULE, "faulty.sv:");
   EXPECT_THAT(rc1000_error(), testing::EndsWith("[design-fault]"));
 }
 
@@ -49,8 +49,8 @@ TEST(BoardDesigns, AMaskedWriteIsTracedWithItsByteEnables) {
   Folder folder;
   {
     Card card(Arrangement("trace.detail=true,check.sram-never-written=off", {folder / "run.db"}));
-    ASSERT_OK(rc1000_load_design(card.device, test_design("wayward").c_str()));
-    Card::set(card.board, RC1000_BOARD_CONTROL, wayward::kLookUp);
+    ASSERT_OK(rc1000_load_design(card.device, test_design("faulty").c_str()));
+    Card::set(card.board, RC1000_BOARD_CONTROL, faulty::kLookUp);
     EXPECT_OK(rc1000_delay(card.node(), 10 * RC1000_US));
   }
   // It writes the middle two bytes of word 1 of bank 3.
@@ -69,14 +69,14 @@ TEST(BoardDesigns, AMaskedWriteIsTracedWithItsByteEnables) {
 TEST(BoardDesigns, AWaitForOneThatNeverAnswersEndsAndSaysWhatItIsDoing) {
   Card card("fpga.silence_limit=3ms,check.timeout=off,check.deadlock=off");
   EXPECT_FAILS(rc1000_irq_wait(card.device, RC1000_US), RC1000_E_TIMEOUT, "FPGA has no design");
-  ASSERT_OK(rc1000_load_design(card.device, test_design("wayward").c_str()));
-  EXPECT_FAILS(rc1000_irq_wait(card.device, RC1000_FOREVER), RC1000_E_DEADLOCK, "wayward is idle");
+  ASSERT_OK(rc1000_load_design(card.device, test_design("faulty").c_str()));
+  EXPECT_FAILS(rc1000_irq_wait(card.device, RC1000_FOREVER), RC1000_E_DEADLOCK, "faulty is idle");
 
-  Card::set(card.board, RC1000_BOARD_CONTROL, wayward::kSpin);
+  Card::set(card.board, RC1000_BOARD_CONTROL, faulty::kSpin);
   Card::get(card.board, RC1000_BOARD_FPGA_STATE);
   Card::set(card.board, RC1000_BOARD_CONTROL, 0x42);
   EXPECT_FAILS(rc1000_irq_wait(card.device, 10 * RC1000_MS), RC1000_E_TIMEOUT,
-               "wayward is running, has not taken the control byte 0x42");
+               "faulty is running, has not taken the control byte 0x42");
   EXPECT_TRUE(card.rules().empty());
   EXPECT_FAILS(rc1000_irq_wait(card.device, RC1000_FOREVER), RC1000_E_DEADLOCK, "is halted");
   ASSERT_THAT(card.rules(), testing::ElementsAre("design-silent"));
@@ -86,10 +86,10 @@ TEST(BoardDesigns, AWaitForOneThatNeverAnswersEndsAndSaysWhatItIsDoing) {
 TEST(BoardDesigns, TheirRandomNumbersDependOnTheSeedAlone) {
   const auto rolls = [](const Arrangement& arrangement) {
     Card card(arrangement);
-    EXPECT_OK(rc1000_load_design(card.device, test_design("wayward").c_str()));
+    EXPECT_OK(rc1000_load_design(card.device, test_design("faulty").c_str()));
     Times seen;
     for (int roll = 0; roll < 8; ++roll) {
-      Card::set(card.board, RC1000_BOARD_CONTROL, wayward::kRoll);
+      Card::set(card.board, RC1000_BOARD_CONTROL, faulty::kRoll);
       EXPECT_OK(rc1000_delay(card.node(), 10 * RC1000_US));
       seen.push_back(Card::get(card.board, RC1000_BOARD_STATUS));
     }

@@ -1,6 +1,6 @@
 // The whole machine at `pin` against `cycle`, and board designs under a host program.
+#include "tests/support/faulty.h"
 #include "tests/support/folder.h"
-#include "tests/support/wayward.h"
 #include "tests/system/scenarios.h"
 
 namespace rc1000::test {

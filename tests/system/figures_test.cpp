@@ -119,7 +119,8 @@ TEST(Mechanisms, ASlowHostMemoryIsRetriedAndStillGivesTheRightBytes) {
 TEST(Mechanisms, TheDriversWorkAtTheEndsOfEverySettingsRange) {
   for (const platform::SettingInfo& info : platform::setting_table()) {
     for (const std::string_view end : {info.least, info.most}) {
-      if (end.empty() || info.key == "gpu.memory" || info.dimension == platform::Dimension::kChance)
+      if (end.empty() || info.key == "gpu.memory" ||
+          info.dimension == platform::Dimension::kProbability)
         continue;
       const std::string setting = std::string(info.key) + "=" + std::string(end);
       SCOPED_TRACE(setting);

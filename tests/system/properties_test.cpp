@@ -1,7 +1,7 @@
 // What must hold for any settings, size and device. Each case is drawn from its seed.
 #include <fmt/format.h>
 
-#include "platform/error.h"
+#include "base/error.h"
 #include "sw/cli/key_text.h"
 #include "sw/cli/options.h"
 #include "tests/support/folder.h"
@@ -89,7 +89,7 @@ TEST(Properties, EveryNumberIsRefusedByNameJustOutsideItsRange) {
                                       parse_quantity(info.most, info.dimension) + 1}) {
       EXPECT_THAT(
           [&] { platform::Settings().set(info.key, format_quantity(value, info.dimension)); },
-          testing::ThrowsMessage<platform::Error>(testing::StartsWith(std::string(info.key))));
+          testing::ThrowsMessage<Error>(testing::StartsWith(std::string(info.key))));
     }
   }
 }

@@ -34,7 +34,7 @@ struct FstBench {
   }
 
   Folder folder;
-  traces::NewFile disk_file{"the waveform", folder / "run.fst"};
+  NewFile disk_file{"the waveform", folder / "run.fst"};
   std::unique_ptr<traces::WaveFile> file = traces::create_fst(disk_file);
   std::string expected;
 };

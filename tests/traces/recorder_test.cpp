@@ -1,4 +1,4 @@
-#include "traces/recorder.h"
+#include "traces/recorder/recorder.h"
 
 #include <gmock/gmock.h>
 

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "tests/support/folder.h"
-#include "traces/recorder.h"
+#include "traces/recorder/recorder.h"
 
 namespace rc1000::test {
 namespace {

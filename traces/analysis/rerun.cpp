@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "traces/quoting.h"
-#include "traces/secrets.h"
-#include "traces/setting.h"
+#include "base/quoting.h"
+#include "base/secrets.h"
+#include "base/setting.h"
 
 namespace rc1000::traces {
 namespace {

@@ -6,9 +6,9 @@
 
 #include <algorithm>
 
+#include "base/units.h"
 #include "traces/analysis/devices.h"
 #include "traces/analysis/work.h"
-#include "traces/units.h"
 
 namespace rc1000::traces {
 namespace {

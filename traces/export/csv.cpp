@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
+#include "base/quoting.h"
 #include "traces/export/export.h"
-#include "traces/quoting.h"
 
 namespace rc1000::traces {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/units.h"
 #include "traces/analysis/rerun.h"
-#include "traces/units.h"
 
 namespace rc1000::traces {
 namespace {

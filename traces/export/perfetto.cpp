@@ -5,9 +5,9 @@
 #include <nlohmann/json.hpp>
 #include <unordered_map>
 
+#include "base/quoting.h"
 #include "traces/export/export.h"
 #include "traces/export/json.h"
-#include "traces/quoting.h"
 
 namespace rc1000::traces {
 namespace {

@@ -1,11 +1,11 @@
-#include "traces/recorder.h"
+#include "traces/recorder/recorder.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
 
-#include "traces/units.h"
+#include "base/units.h"
 
 namespace rc1000 {
 
@@ -25,7 +25,7 @@ void Counter::spread_further(Picoseconds start, Picoseconds end, std::uint64_t a
 Recorder::Recorder(Diagnostics::Listener listener, Outputs outputs)
     : outputs_(std::move(outputs)),
       diagnostics_(std::move(listener)),
-      findings_(track("machine", "diagnostic")) {}
+      violations_(track("machine", "diagnostic")) {}
 
 void Recorder::report(const Diagnostic& diagnostic) {
   const bool is_new = diagnostics_.report(diagnostic);
@@ -33,19 +33,19 @@ void Recorder::report(const Diagnostic& diagnostic) {
   if (watcher_) watcher_(diagnostic, is_new);
 }
 
-void Recorder::report(Finding finding, Picoseconds time) {
-  if (const auto diagnostic = diagnostics_.judge(std::move(finding), time)) report(*diagnostic);
+void Recorder::report(Violation violation, Picoseconds time) {
+  if (const auto diagnostic = diagnostics_.judge(std::move(violation), time)) report(*diagnostic);
 }
 
 std::uint64_t Recorder::inject(const std::string& kind, const std::string& effect, unsigned node,
                                const FaultSite& site, Picoseconds time) {
   // The diagnostic has no cause, because no line of the driver is to blame.
-  const Diagnostic fault{
-      Severity::kWarning, "fault-injected",
-      fmt::format("{} struck at {}: {}", kind, traces::format_instant(time), effect), time};
+  const Diagnostic fault{Severity::kWarning, "fault-injected",
+                         fmt::format("{} struck at {}: {}", kind, format_instant(time), effect),
+                         time};
   const bool is_first = injected_kinds_.insert(kind).second && diagnostics_.report(fault);
   fire(trigger::kDiagnostic, time);
-  const Cause recorded = findings_.add(site.cause, [&] {
+  const Cause recorded = violations_.add(site.cause, [&] {
     Record record{fault.rule, name_of(fault.severity), time, time, {}, site.local_address};
     record.details.add("message", fault.message).add("setting", kind);
     record.details.add("node", node).add("component", site.component);
@@ -57,11 +57,11 @@ std::uint64_t Recorder::inject(const std::string& kind, const std::string& effec
 
 void Recorder::record(const Diagnostic& found) const {
   fire(trigger::kDiagnostic, found.time_ps);
-  findings_.add(found.cause, [&found] {
+  violations_.add(found.cause, [&found] {
     Record record{found.rule, name_of(found.severity), found.time_ps, found.time_ps};
     record.details.add("message", found.message);
     if (!found.place.empty()) record.details.add("register", found.place);
-    if (!found.mend.empty()) record.details.add("mend", found.mend);
+    if (!found.fix.empty()) record.details.add("mend", found.fix);
     if (!found.state.empty()) {
       record.details.add("state", fmt::to_string(fmt::join(found.state, ". ")));
     }
@@ -124,8 +124,8 @@ Picoseconds Recorder::next_close_look(Picoseconds now) const {
 }
 
 Cause Recorder::cause_on(const void* wire, unsigned bit) const {
-  const auto found = blamed_.find({wire, bit});
-  return found != blamed_.end() ? found->second : Cause{};
+  const auto found = causes_on_wires_.find({wire, bit});
+  return found != causes_on_wires_.end() ? found->second : Cause{};
 }
 
 }  // namespace rc1000

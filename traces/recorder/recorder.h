@@ -11,8 +11,8 @@
 #include <string>
 #include <utility>
 
-#include "traces/diagnostics.h"
-#include "traces/record.h"
+#include "base/diagnostics.h"
+#include "traces/store/record.h"
 #include "traces/store/trace_writer.h"
 #include "traces/wave/waveform.h"
 
@@ -129,7 +129,7 @@ class Recorder {
   void watch(Watcher watcher) { watcher_ = std::move(watcher); }
 
   void report(const Diagnostic& diagnostic);
-  void report(Finding finding, Picoseconds time);
+  void report(Violation violation, Picoseconds time);
   // An injected fault has struck. The first of each kind is a diagnostic, and a trace has them all.
   // Returns the id of its transaction, or 0 without a trace.
   std::uint64_t inject(const std::string& kind, const std::string& effect, unsigned node,
@@ -171,8 +171,8 @@ class Recorder {
   }
 
   // A wire carries no cause, so its driver leaves one here for its readers, for each bit.
-  void blame(const void* wire, const Cause& cause, unsigned bit = 0) {
-    blamed_[{wire, bit}] = cause;
+  void set_cause_on(const void* wire, const Cause& cause, unsigned bit = 0) {
+    causes_on_wires_[{wire, bit}] = cause;
   }
   Cause cause_on(const void* wire, unsigned bit = 0) const;
 
@@ -183,10 +183,10 @@ class Recorder {
   Outputs outputs_;
   Diagnostics diagnostics_;
   Watcher watcher_;
-  Track findings_;
+  Track violations_;
   bool redacts_data_ = false;
   std::set<std::string> injected_kinds_;
-  std::map<std::pair<const void*, unsigned>, Cause> blamed_;
+  std::map<std::pair<const void*, unsigned>, Cause> causes_on_wires_;
 };
 
 }  // namespace rc1000

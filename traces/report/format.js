@@ -1,4 +1,4 @@
-// Quantities as text, in the words and the precision of the command line (traces/units.cpp).
+// Quantities as text, in the words and the precision of the command line (base/units.cpp).
 /* exported capitalised, formatBytes, formatCount, formatHex, formatInstant, formatPercent,
    formatRate, formatTime, formatWindow, roundStep, shareOf, shellWord */
 

@@ -4,9 +4,9 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "base/quoting.h"
 #include "traces/analysis/rerun.h"
 #include "traces/export/json.h"
-#include "traces/quoting.h"
 
 namespace rc1000::traces {
 namespace {

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <filesystem>
 
-#include "traces/error.h"
+#include "base/error.h"
 
 namespace rc1000::traces {
 namespace {
@@ -80,7 +80,8 @@ void Database::detach() {
   const int copied = backup != nullptr ? sqlite3_backup_step(backup, -1) : SQLITE_NOMEM;
   sqlite3_backup_finish(backup);
   if (copied != SQLITE_DONE)
-    throw Error("cannot take a temporary copy of the trace {}: {}", path_, sqlite3_errstr(copied));
+    throw bad_input("cannot take a temporary copy of the trace {}: {}", path_,
+                    sqlite3_errstr(copied));
   handle_ = std::move(copy);
   execute(kReadersPragmas);
 }
@@ -97,11 +98,11 @@ int Database::check(int result) const {
                  : "its run was killed in the middle of a write, and it is read-only "
                    "here; copy it and its -journal file to a writable folder";
   }
-  if (use_ == Use::kWrite) throw Error("cannot write the trace {}: {}", path_, reason);
+  if (use_ == Use::kWrite) throw bad_input("cannot write the trace {}: {}", path_, reason);
   if (systems || result == SQLITE_BUSY || result == SQLITE_READONLY || result == SQLITE_FULL) {
-    throw Error("cannot read the trace {}: {}", path_, reason);
+    throw bad_input("cannot read the trace {}: {}", path_, reason);
   }
-  throw Error("the trace {} is damaged: {}", path_, reason);
+  throw bad_input("the trace {} is damaged: {}", path_, reason);
 }
 
 }  // namespace rc1000::traces

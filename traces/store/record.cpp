@@ -1,6 +1,6 @@
-#include "traces/record.h"
+#include "traces/store/record.h"
 
-#include "traces/quoting.h"
+#include "base/quoting.h"
 
 namespace rc1000 {
 
@@ -9,7 +9,7 @@ Details& Details::add(std::string_view key, std::uint64_t number) {
 }
 
 Details& Details::add(std::string_view key, std::string_view text) {
-  return add_json(key, traces::json_string(text));
+  return add_json(key, json_string(text));
 }
 
 Details& Details::add(std::string_view key, const Details& object) {

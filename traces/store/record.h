@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "traces/window.h"
+#include "base/time.h"
 
 namespace rc1000 {
 

@@ -8,8 +8,8 @@
 #include <filesystem>
 #include <fstream>
 
-#include "traces/error.h"
-#include "traces/paths.h"
+#include "base/error.h"
+#include "base/paths.h"
 
 namespace rc1000::traces {
 namespace {
@@ -39,10 +39,10 @@ std::uint64_t big_endian(std::string_view bytes) {
 std::string header_of(const std::string& path) {
   std::error_code ignored;
   if (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored)) {
-    throw Error("{} is not a trace: it is not a regular file", path);
+    throw bad_input("{} is not a trace: it is not a regular file", path);
   }
   std::ifstream file(path, std::ios::binary);
-  if (!file) throw Error("cannot read the trace {}: {}", path, std::strerror(errno));
+  if (!file) throw bad_input("cannot read the trace {}: {}", path, std::strerror(errno));
   std::string header(kHeaderBytes, '\0');
   header.resize(file.read(header.data(), kHeaderBytes).gcount());
   return header;
@@ -54,19 +54,19 @@ std::string checked(const std::string& path) {
   const auto field = [&header](std::size_t at, std::size_t bytes) {
     return big_endian(std::string_view(header).substr(at, bytes));
   };
-  if (header.empty()) throw Error("{} is not a trace: it is empty", path);
+  if (header.empty()) throw bad_input("{} is not a trace: it is empty", path);
   if (!kMagic.starts_with(header.substr(0, kMagic.size()))) {
     const bool is_wave = path.ends_with(".fst") || path.ends_with(".vcd");
-    throw Error("{} is not a trace: {}", path,
-                is_wave ? "a waveform is for GTKWave, and --trace records a trace"
-                        : "it is not an SQLite file");
+    throw bad_input("{} is not a trace: {}", path,
+                    is_wave ? "a waveform is for GTKWave, and --trace records a trace"
+                            : "it is not an SQLite file");
   }
-  if (header.size() < kHeaderBytes) throw Error("{} is cut short, inside its header", path);
+  if (header.size() < kHeaderBytes) throw bad_input("{} is cut short, inside its header", path);
   if (field(kApplicationIdAt, 4) != kApplicationId) {
-    throw Error("{} is not a trace: it is another program's SQLite file", path);
+    throw bad_input("{} is not a trace: it is another program's SQLite file", path);
   }
   if (field(kUserVersionAt, 4) > kSchemaVersion) {
-    throw Error(
+    throw bad_input(
         "the trace {} has a newer schema, version {}, and this rc1000 reads up to version {}; "
         "update it",
         path, field(kUserVersionAt, 4), kSchemaVersion);
@@ -76,8 +76,8 @@ std::string checked(const std::string& path) {
   const std::uint64_t whole = (page == 1 ? 65536 : page) * field(kPageCountAt, 4);
   const bool in_mid_commit = fs::exists(path + "-journal");
   if (fs::file_size(path) < whole && !in_mid_commit) {
-    throw Error("the trace {} is cut short: it has {} of its {} bytes; copy or record it again",
-                path, fs::file_size(path), whole);
+    throw bad_input("the trace {} is cut short: it has {} of its {} bytes; copy or record it again",
+                    path, fs::file_size(path), whole);
   }
   return path;
 }
@@ -125,7 +125,7 @@ Trace::Trace(const std::string& path) : database_(checked(path), Database::Use::
     if (row.text(0) == "end_ps") end_ = row.number(1);
     if (row.text(0) == "interval_ps") interval_ = row.number(1);
   }
-  if (interval_ == 0) throw Error("the trace {} is damaged: it has no interval_ps", path);
+  if (interval_ == 0) throw bad_input("the trace {} is damaged: it has no interval_ps", path);
   for (Statement row = database_.query("SELECT key, value, chosen FROM settings"); row.step();) {
     settings_.push_back({row.text(0), row.text(1), row.number(2) != 0});
   }

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "traces/setting.h"
+#include "base/setting.h"
+#include "base/time.h"
 #include "traces/store/database.h"
-#include "traces/window.h"
 
 namespace rc1000::traces {
 

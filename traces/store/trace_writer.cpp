@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "traces/error.h"
-#include "traces/quoting.h"
+#include "base/error.h"
+#include "base/quoting.h"
 #include "traces/store/database.h"
 
 namespace rc1000::traces {

@@ -13,9 +13,9 @@
 #include <string>
 #include <vector>
 
-#include "traces/new_file.h"
-#include "traces/record.h"
-#include "traces/setting.h"
+#include "base/new_file.h"
+#include "base/setting.h"
+#include "traces/store/record.h"
 
 namespace rc1000::traces {
 

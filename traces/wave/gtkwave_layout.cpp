@@ -4,10 +4,10 @@
 #include <cmath>
 #include <map>
 
-#include "traces/error.h"
-#include "traces/new_file.h"
-#include "traces/paths.h"
-#include "traces/side_file.h"
+#include "base/error.h"
+#include "base/new_file.h"
+#include "base/paths.h"
+#include "base/side_file.h"
 
 namespace rc1000::traces {
 namespace {
@@ -186,7 +186,8 @@ void check_layout(const fs::path& waveform) {
   NewFile::check("the save file", layout_path(waveform));
   const fs::path folder = states_folder(waveform);
   if (std::error_code ignored; fs::exists(folder, ignored) && !fs::is_directory(folder, ignored)) {
-    throw Error("the waveform needs a folder called {}, and a file has that name", folder.string());
+    throw bad_input("the waveform needs a folder called {}, and a file has that name",
+                    folder.string());
   }
 }
 

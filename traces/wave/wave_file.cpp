@@ -6,7 +6,7 @@
 #include <bit>
 #include <map>
 
-#include "traces/paths.h"
+#include "base/paths.h"
 
 namespace rc1000::traces {
 

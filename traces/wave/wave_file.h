@@ -10,8 +10,8 @@
 #include <string_view>
 #include <vector>
 
-#include "traces/new_file.h"
-#include "traces/window.h"
+#include "base/new_file.h"
+#include "base/time.h"
 
 namespace rc1000::traces {
 

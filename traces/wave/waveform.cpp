@@ -6,8 +6,8 @@
 #include <cctype>
 #include <filesystem>
 
-#include "traces/error.h"
-#include "traces/paths.h"
+#include "base/error.h"
+#include "base/paths.h"
 #include "traces/wave/gtkwave_layout.h"
 
 namespace rc1000::traces {
@@ -29,12 +29,12 @@ Waveform::Waveform(Options options)
       armed_(options_.trigger != trigger::kNone),
       enough_changes_(kBatchChanges) {
   if (!has_extension(options_.path, ".fst") && !is_vcd()) {
-    throw Error("the waveform's name, \"{}\", must end in .fst or .vcd", options_.path);
+    throw bad_input("the waveform's name, \"{}\", must end in .fst or .vcd", options_.path);
   }
   absolute_path_ = std::filesystem::absolute(options_.path).lexically_normal();
   // The save file cites the path, has no way to quote it, and can name programs to run.
   if (std::ranges::any_of(absolute_path_, [](unsigned char c) { return std::iscntrl(c) != 0; })) {
-    throw Error("the waveform's path, {}, has a control character in it", absolute_path_);
+    throw bad_input("the waveform's path, {}, has a control character in it", absolute_path_);
   }
   NewFile::check("the waveform", options_.path);
   check_layout(options_.path);

@@ -16,8 +16,8 @@
 #include <string>
 #include <vector>
 
+#include "base/triggers.h"
 #include "traces/wave/change_queue.h"
-#include "traces/wave/trigger.h"
 #include "traces/wave/wave_file.h"
 
 namespace rc1000::traces {

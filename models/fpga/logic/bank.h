@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
-#include "models/base/bits.h"
-#include "models/fpga/channel.h"
+#include "base/bits.h"
+#include "models/fpga/logic/channel.h"
 
 namespace rc1000::fpga {
 

@@ -11,7 +11,7 @@
 #include <array>
 #include <cstdint>
 
-#include "models/base/clock.h"
+#include "models/tlm/clock.h"
 
 namespace rc1000::fpga {
 

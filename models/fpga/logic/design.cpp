@@ -1,4 +1,4 @@
-#include "models/fpga/design.h"
+#include "models/fpga/logic/design.h"
 
 #include <dlfcn.h>
 #include <elf.h>
@@ -50,7 +50,7 @@ bool is_cut_short(const std::filesystem::path& file) {
 }
 
 // What keeps this simulator from running the design, or nothing.
-std::string objection_to(const rc1000_design& design) {
+std::string access_error_for(const rc1000_design& design) {
   if (design.abi != RC1000_DESIGN_ABI) {
     return fmt::format(
         "was built for version {} of the design ABI, and this is version {}; build it again",
@@ -71,7 +71,7 @@ std::string objection_to(const rc1000_design& design) {
 
 Design load_design(const std::filesystem::path& file) {
   const auto refuse = [&file](const std::string& reason) {
-    return DesignError(fmt::format("the design file {} {}", file.string(), reason));
+    return bad_input("the design file {} {}", file.string(), reason);
   };
   std::error_code ignored;
   if (!std::filesystem::exists(file, ignored)) throw refuse("does not exist");
@@ -96,8 +96,8 @@ Design load_design(const std::filesystem::path& file) {
       reinterpret_cast<decltype(&rc1000_design_entry)>(dlsym(handle, RC1000_DESIGN_ENTRY));
   const rc1000_design* design = entry != nullptr ? entry() : nullptr;
   if (design == nullptr) throw refuse("is a library, but not a design");
-  if (const std::string objection = objection_to(*design); !objection.empty()) {
-    throw refuse(objection);
+  if (const std::string access_error = access_error_for(*design); !access_error.empty()) {
+    throw refuse(access_error);
   }
   std::memcpy(&loaded->design, design, design->size);
   if (design->kind == RC1000_DESIGN_DATAPATH) {

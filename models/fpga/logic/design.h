@@ -5,18 +5,15 @@
 
 #include <filesystem>
 #include <memory>
-#include <stdexcept>
+
+#include "base/error.h"
 
 namespace rc1000::fpga {
 
 // Keeps the file's code loaded for as long as a copy of the pointer lives.
 using Design = std::shared_ptr<const rc1000_design>;
 
-struct DesignError : std::runtime_error {
-  using runtime_error::runtime_error;
-};
-
-// Throws a DesignError that names the file and what is wrong with it. The file is native code, and
+// Throws an Error that names the file and what is wrong with it. The file is native code, and
 // is trusted as such.
 Design load_design(const std::filesystem::path& file);
 

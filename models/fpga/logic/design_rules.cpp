@@ -1,8 +1,8 @@
-#include "models/fpga/findings.h"
+#include "models/fpga/logic/design_rules.h"
 
 #include <fmt/core.h>
 
-#include "models/base/reporting.h"
+#include "models/tlm/reporting.h"
 
 namespace rc1000::fpga {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <string_view>
 
-#include "models/base/clock.h"
-#include "traces/recorder.h"
+#include "models/tlm/clock.h"
+#include "traces/recorder/recorder.h"
 
 namespace rc1000::fpga {
 

@@ -10,10 +10,10 @@
 #include <cstdint>
 #include <optional>
 
-#include "models/base/clock.h"
-#include "models/fpga/design.h"
 #include "models/fpga/design_file/jitter.h"
-#include "traces/recorder.h"
+#include "models/fpga/logic/design.h"
+#include "models/tlm/clock.h"
+#include "traces/recorder/recorder.h"
 
 namespace rc1000 {
 class WrittenWords;
@@ -57,7 +57,7 @@ inline Edge inspection_after(Edge edge) {
 }
 
 // What the socket lends to its logic. It outlasts them all.
-struct Surroundings {
+struct Context {
   const Clocks& clocks;
   std::array<Bank*, RC1000_CARD_BANKS> banks;
   Recorder& recorder;
@@ -102,7 +102,7 @@ class Logic {
   virtual Cause request_cause(unsigned bank) const = 0;
   virtual bool gpi() const = 0;
 
-  virtual bool at_rest() const = 0;
+  virtual bool idle() const = 0;
   // A halted design does no more until it is loaded again.
   virtual bool halted() const = 0;
   virtual void halt(Picoseconds now) = 0;

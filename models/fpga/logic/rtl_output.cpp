@@ -1,9 +1,9 @@
-#include "models/fpga/rtl_output.h"
+#include "models/fpga/logic/rtl_output.h"
 
 #include <cstdlib>
 #include <filesystem>
 
-#include "models/base/kernel_time.h"
+#include "models/tlm/kernel_time.h"
 
 namespace rc1000::fpga {
 

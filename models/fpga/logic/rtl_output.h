@@ -7,7 +7,7 @@
 #include <set>
 #include <string>
 
-#include "traces/recorder.h"
+#include "traces/recorder/recorder.h"
 
 namespace rc1000::fpga {
 

@@ -1,20 +1,20 @@
-#include "models/fpga/board_design.h"
+#include "models/fpga/pins/board_design.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "models/fpga/findings.h"
-#include "models/fpga/probes.h"
-#include "traces/units.h"
+#include "base/units.h"
+#include "models/fpga/logic/design_rules.h"
+#include "models/fpga/probes/probes.h"
 
 namespace rc1000::fpga {
 
-BoardDesign::BoardDesign(const Design& design, const Surroundings& surroundings, Picoseconds now)
-    : around_(surroundings),
+BoardDesign::BoardDesign(const Design& design, const Context& context, Picoseconds now)
+    : around_(context),
       probe_(around_.probes.board_design ? &*around_.probes.board_design : nullptr),
       rtl_(design, around_.environment),
-      sram_(rtl_.design(), surroundings),
+      sram_(rtl_.design(), context),
       reached_(now) {
   if (probe_ != nullptr) probe_->loaded(design, around_.environment.seed, now);
   drive({}, now);
@@ -22,7 +22,7 @@ BoardDesign::BoardDesign(const Design& design, const Surroundings& surroundings,
 
 bool BoardDesign::has_news() const {
   return pins_.control_taken != 0 || pins_.status_given != 0 || pins_.bank_req != shown_.bank_req ||
-         pins_.gpi != shown_.gpi || pins_.resting != shown_.resting || sram_.has_findings();
+         pins_.gpi != shown_.gpi || pins_.resting != shown_.resting || sram_.has_violations();
 }
 
 void BoardDesign::run_through(Picoseconds time) {
@@ -39,7 +39,7 @@ void BoardDesign::run_through(Picoseconds time) {
       failure_ = fmt::format(
           "it went on by itself at {}, though idle_o had promised that nothing would change; hold "
           "idle_o low until it has nothing left to do",
-          traces::format_time(reached_));
+          format_time(reached_));
       if (probe_ != nullptr) probe_->unloaded();
     }
     // A failure between two edges of the memory clock comes to light at the second.
@@ -53,7 +53,7 @@ Logic::Effects BoardDesign::step(Picoseconds now) {
   run_through(now);
   if (news_at_ > around_.clocks.memory.edge_by(now)) return {};
   news_at_ = kNever;
-  sram_.report_findings(last_control_);
+  sram_.report_violations(last_control_);
   if (failure_.empty()) return publish(now);
   report_fault(around_.recorder, rtl_.design(), failure_, last_control_);
   halt(now);
@@ -101,7 +101,7 @@ void BoardDesign::drive(const Inputs& inputs, Picoseconds now) {
 }
 
 Edge BoardDesign::next_effect(Picoseconds now, Picoseconds steady_until) {
-  if (at_rest()) return kNever;
+  if (idle()) return kNever;
   const Clock& clock = around_.clocks.memory;
   const Edge edge = clock.edge_by(now);
   if (around_.shortcuts) {

@@ -7,8 +7,8 @@
 
 #include <string>
 
-#include "models/fpga/logic.h"
-#include "models/fpga/sram_pins.h"
+#include "models/fpga/logic/logic.h"
+#include "models/fpga/pins/sram_pins.h"
 
 namespace rc1000::fpga {
 
@@ -17,7 +17,7 @@ class BoardDesignProbe;
 class BoardDesign final : public Logic {
  public:
   // Starts in reset at `now`.
-  BoardDesign(const Design& design, const Surroundings& surroundings, Picoseconds now);
+  BoardDesign(const Design& design, const Context& context, Picoseconds now);
 
   void run_through(Picoseconds time) override;
   Effects step(Picoseconds now) override;
@@ -28,7 +28,7 @@ class BoardDesign final : public Logic {
   Cause request_cause(unsigned /*bank*/) const override { return last_control_; }
   bool gpi() const override { return shown_.gpi != 0; }
 
-  bool at_rest() const override { return halted_ || shown_.resting != 0; }
+  bool idle() const override { return halted_ || shown_.resting != 0; }
   bool halted() const override { return halted_; }
   void halt(Picoseconds now) override;
   void finish() override;
@@ -37,7 +37,7 @@ class BoardDesign final : public Logic {
   bool has_news() const;
   Effects publish(Picoseconds now);
 
-  const Surroundings& around_;
+  const Context& around_;
   BoardDesignProbe* probe_;  // null unless there is a waveform
   Instance rtl_;
   SramPins sram_;

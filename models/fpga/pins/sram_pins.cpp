@@ -1,13 +1,13 @@
-#include "models/fpga/sram_pins.h"
+#include "models/fpga/pins/sram_pins.h"
 
 #include <fmt/core.h>
 
-#include "models/base/bits.h"
-#include "models/base/reporting.h"
-#include "models/base/written_words.h"
-#include "models/fpga/bank.h"
-#include "models/fpga/findings.h"
-#include "models/fpga/probes.h"
+#include "base/bits.h"
+#include "models/fpga/logic/bank.h"
+#include "models/fpga/logic/design_rules.h"
+#include "models/fpga/probes/probes.h"
+#include "models/tlm/reporting.h"
+#include "models/tlm/written_words.h"
 
 namespace rc1000::fpga {
 namespace {
@@ -16,16 +16,16 @@ constexpr unsigned kEnablesPerBank = 4;
 
 }  // namespace
 
-SramPins::SramPins(const rc1000_design& design, const Surroundings& surroundings)
+SramPins::SramPins(const rc1000_design& design, const Context& context)
     : design_(design),
-      around_(surroundings),
+      around_(context),
       calls_{this,
              [](void* self, const rc1000_sram_pins* pins) {
                static_cast<SramPins*>(self)->read(*pins);
              },
              [](void* self, const rc1000_sram_pins* pins, std::uint64_t time) -> int {
                static_cast<SramPins*>(self)->commit(*pins, time);
-               return static_cast<SramPins*>(self)->has_findings();
+               return static_cast<SramPins*>(self)->has_violations();
              }} {}
 
 void SramPins::connect(unsigned banks, Picoseconds now, const Cause& cause) {
@@ -69,7 +69,7 @@ void SramPins::commit(const rc1000_sram_pins& pins, Picoseconds time) {
     if (!has_bit(connected_, bank)) {
       if (banks_[bank].trespass) continue;
       banks_[bank].trespass = access;
-      has_findings_ = true;
+      has_violations_ = true;
       continue;
     }
     if (access.writes) {
@@ -87,7 +87,7 @@ void SramPins::note_use(unsigned number, const Access& access) {
   if (access.writes) return;
   if (around_.written->has(address) || std::exchange(banks_[number].has_read_noise, true)) return;
   banks_[number].noise = address;
-  has_findings_ = true;
+  has_violations_ = true;
 }
 
 // An access lasts until the pins ask for another.
@@ -105,11 +105,11 @@ void SramPins::watch(unsigned number, const Access& access, Picoseconds time) {
   const Picoseconds lasted = time - std::exchange(bank.last_began, time);
   if (lasted > (shortest_access_ - 1) * period_) return;
   shortest_access_ = static_cast<unsigned>(divide_up(lasted, period_));
-  has_findings_ = true;
+  has_violations_ = true;
 }
 
-void SramPins::report_findings(const Cause& cause) {
-  if (!std::exchange(has_findings_, false)) return;
+void SramPins::report_violations(const Cause& cause) {
+  if (!std::exchange(has_violations_, false)) return;
   check_access_time(around_.recorder, memory_clock_, shortest_access_);
   for (unsigned number = 0; number < banks_.size(); ++number) {
     Bank& bank = banks_[number];

@@ -7,13 +7,13 @@
 #include <array>
 #include <optional>
 
-#include "models/fpga/logic.h"
+#include "models/fpga/logic/logic.h"
 
 namespace rc1000::fpga {
 
 class SramPins {
  public:
-  SramPins(const rc1000_design& design, const Surroundings& surroundings);
+  SramPins(const rc1000_design& design, const Context& context);
   SramPins(const SramPins&) = delete;
   SramPins& operator=(const SramPins&) = delete;
 
@@ -26,8 +26,8 @@ class SramPins {
 
   // A mistake ends the hot loop at its edge, so that it can be reported at its own time. Each is
   // reported once.
-  bool has_findings() const { return has_findings_; }
-  void report_findings(const Cause& cause);
+  bool has_violations() const { return has_violations_; }
+  void report_violations(const Cause& cause);
 
  private:
   struct Access {
@@ -53,7 +53,7 @@ class SramPins {
   void watch(unsigned number, const Access& access, Picoseconds time);
 
   const rc1000_design& design_;
-  const Surroundings& around_;
+  const Context& around_;
   rc1000_sram calls_;
   std::array<Bank, RC1000_CARD_BANKS> banks_;
   unsigned connected_ = 0;
@@ -63,7 +63,7 @@ class SramPins {
   Picoseconds period_ = 0;        // rounded up
   unsigned shortest_access_ = 0;  // in cycles: the SRAM's least, or a shorter one that was seen
   bool watching_ = false;
-  bool has_findings_ = false;
+  bool has_violations_ = false;
 };
 
 }  // namespace rc1000::fpga

@@ -1,4 +1,4 @@
-#include "models/fpga/board_design_probe.h"
+#include "models/fpga/probes/board_design_probe.h"
 
 #include <algorithm>
 

@@ -9,7 +9,7 @@
 #include <functional>
 #include <optional>
 
-#include "models/fpga/rtl_signals.h"
+#include "models/fpga/probes/rtl_signals.h"
 
 namespace rc1000::fpga {
 

@@ -1,4 +1,4 @@
-#include "models/fpga/datapath_probe.h"
+#include "models/fpga/probes/datapath_probe.h"
 
 #include <algorithm>
 

@@ -7,8 +7,8 @@
 #include <functional>
 #include <optional>
 
-#include "models/fpga/lane_probe.h"
-#include "models/fpga/rtl_signals.h"
+#include "models/fpga/probes/lane_probe.h"
+#include "models/fpga/probes/rtl_signals.h"
 
 namespace rc1000::fpga {
 

@@ -1,4 +1,4 @@
-#include "models/fpga/lane_probe.h"
+#include "models/fpga/probes/lane_probe.h"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 namespace rc1000::fpga {
 namespace {
 
-using Mover = Lane::Mover;
+using Mover = LaneState::Mover;
 
 std::string hex_of(const std::uint8_t* block) {
   return fmt::format("{:02x}", fmt::join(block, block + RC1000_BLOCK_BYTES, ""));
@@ -43,7 +43,7 @@ std::uint64_t LaneProbe::address_of(std::uint32_t block) const {
          std::uint64_t{block} * RC1000_BLOCK_BYTES;
 }
 
-Cause LaneProbe::started(const Lane& lane, Picoseconds time, const Cause& cause) {
+Cause LaneProbe::started(const LaneState& lane, Picoseconds time, const Cause& cause) {
   lane_ = &lane;
   started_unseen(lane.blocks(), time, cause);
   signals_.started(time);

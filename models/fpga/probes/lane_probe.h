@@ -11,10 +11,12 @@
 #include <deque>
 #include <string>
 
-#include "models/base/memory_access.h"
-#include "models/fpga/lane.h"
-#include "models/fpga/lane_signals.h"
-#include "traces/recorder.h"
+#include "models/fpga/logic/bank.h"
+#include "models/fpga/logic/lane_state.h"
+#include "models/fpga/logic/logic.h"
+#include "models/fpga/probes/lane_signals.h"
+#include "models/tlm/memory_access.h"
+#include "traces/recorder/recorder.h"
 
 namespace rc1000::fpga {
 
@@ -24,9 +26,9 @@ class LaneProbe {
             const AccessWatcher& bank_watcher);
 
   // Returns the run, as a cause. `lane` must last until stopped().
-  Cause started(const Lane& lane, Picoseconds time, const Cause& cause);
+  Cause started(const LaneState& lane, Picoseconds time, const Cause& cause);
   // A mover has let go of the semaphore, or has got it after waiting since `wanted`.
-  void released(Lane::Mover mover, Picoseconds time);
+  void released(LaneState::Mover mover, Picoseconds time);
   void acquired(Edge edge, Picoseconds time, Edge wanted);
   // The datapath has been clocked through `edge`, and the channels know of its handshakes.
   void clocked(const rc1000_datapath_ports& ports, Edge edge, Picoseconds time);
@@ -92,7 +94,7 @@ class LaneProbe {
   Fifo from_core_;
   bool detailed_;
 
-  const Lane* lane_ = nullptr;  // while it runs
+  const LaneState* lane_ = nullptr;  // while it runs
   Cause run_;
   Totals totals_;
   std::deque<Taken> in_core_;  // at the detail level

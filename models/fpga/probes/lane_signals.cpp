@@ -1,9 +1,9 @@
-#include "models/fpga/lane_signals.h"
+#include "models/fpga/probes/lane_signals.h"
 
 namespace rc1000::fpga {
 namespace {
 
-using Mover = Lane::Mover;
+using Mover = LaneState::Mover;
 
 enum MoverState { kIdle, kWaitsForFifo, kWaitsForBank, kMoves };
 constexpr const char* kFetchStates[] = {"idle", "no room", "queued", "reading"};
@@ -47,7 +47,7 @@ void LaneSignals::stalled(Picoseconds start, Picoseconds end, bool blocked) {
   stalls_.add(end, {start, end, blocked});
 }
 
-void LaneSignals::show(const Lane& lane, Picoseconds time) {
+void LaneSignals::show(const LaneState& lane, Picoseconds time) {
   const auto state_of = [](const Channel& channel) {
     return FifoState{channel.level(), channel.readable_at(), channel.writable_at()};
   };
@@ -56,7 +56,7 @@ void LaneSignals::show(const Lane& lane, Picoseconds time) {
                      state_of(lane.from_core)});
 }
 
-void LaneSignals::stopped(const Lane& lane, Picoseconds time) {
+void LaneSignals::stopped(const LaneState& lane, Picoseconds time) {
   states_.flush();
   running_.set(time, false);
   fetched_.set(time, lane.fetched());

@@ -3,8 +3,9 @@
 
 #include <string>
 
-#include "models/fpga/lane.h"
-#include "traces/recorder.h"
+#include "models/fpga/logic/lane_state.h"
+#include "models/fpga/logic/logic.h"
+#include "traces/recorder/recorder.h"
 #include "traces/wave/backlog.h"
 
 namespace rc1000::fpga {
@@ -16,8 +17,8 @@ class LaneSignals {
   void started(Picoseconds time) const { running_.set(time, true); }
   void stalled(Picoseconds start, Picoseconds end, bool blocked);
   // The lane as it is at `time`, and what is already on its way through the synchronisers.
-  void show(const Lane& lane, Picoseconds time);
-  void stopped(const Lane& lane, Picoseconds time);
+  void show(const LaneState& lane, Picoseconds time);
+  void stopped(const LaneState& lane, Picoseconds time);
 
  private:
   struct FifoState {
@@ -28,7 +29,7 @@ class LaneSignals {
   struct State {
     Picoseconds time;
     Clocks clocks;
-    Lane::Mover holder;
+    LaneState::Mover holder;
     std::uint32_t fetched;
     std::uint32_t written;
     bool all_fetched;

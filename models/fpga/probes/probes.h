@@ -6,11 +6,11 @@
 #include <optional>
 #include <string>
 
-#include "models/fpga/board_design_probe.h"
-#include "models/fpga/datapath_probe.h"
-#include "models/fpga/lane_probe.h"
-#include "models/fpga/rtl_signals.h"
-#include "models/fpga/work_probe.h"
+#include "models/fpga/probes/board_design_probe.h"
+#include "models/fpga/probes/datapath_probe.h"
+#include "models/fpga/probes/lane_probe.h"
+#include "models/fpga/probes/rtl_signals.h"
+#include "models/fpga/probes/work_probe.h"
 
 namespace rc1000::fpga {
 

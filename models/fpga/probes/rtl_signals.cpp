@@ -1,4 +1,4 @@
-#include "models/fpga/rtl_signals.h"
+#include "models/fpga/probes/rtl_signals.h"
 
 #include <algorithm>
 

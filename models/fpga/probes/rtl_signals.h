@@ -12,9 +12,9 @@
 #include <string>
 #include <vector>
 
-#include "models/fpga/design.h"
-#include "models/fpga/logic.h"
-#include "traces/recorder.h"
+#include "models/fpga/logic/design.h"
+#include "models/fpga/logic/logic.h"
+#include "traces/recorder/recorder.h"
 
 namespace rc1000::fpga {
 

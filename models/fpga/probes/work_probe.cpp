@@ -1,4 +1,4 @@
-#include "models/fpga/work_probe.h"
+#include "models/fpga/probes/work_probe.h"
 
 #include <rc1000/card.h>
 

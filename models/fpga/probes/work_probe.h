@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <string>
 
-#include "models/base/memory_access.h"
-#include "traces/recorder.h"
+#include "models/tlm/memory_access.h"
+#include "traces/recorder/recorder.h"
 
 namespace rc1000::fpga {
 

@@ -1,11 +1,12 @@
-#include "models/fpga/rehearsal.h"
+#include "models/fpga/shell/calibration.h"
 
 #include <algorithm>
 #include <numeric>
 
-#include "models/base/openssl_ctr.h"
-#include "models/fpga/core_domain.h"
-#include "models/fpga/probes.h"
+#include "base/error.h"
+#include "models/fpga/probes/probes.h"
+#include "models/fpga/shell/core_domain.h"
+#include "models/tlm/openssl_ctr.h"
 
 namespace rc1000::fpga {
 namespace {
@@ -29,9 +30,9 @@ class ScratchBank : public Bank {
   }
 };
 
-class Rehearsal {
+class Calibration {
  public:
-  Rehearsal(const Design& design, const Conditions& conditions, const rc1000_jitter& jitter)
+  Calibration(const Design& design, const Conditions& conditions, const rc1000_jitter& jitter)
       : lanes_(design->lanes),
         conditions_(conditions),
         clocks_{Clock(conditions.memory_clock), Clock(conditions.core_clock), jitter},
@@ -78,7 +79,8 @@ class Rehearsal {
       expected.fill(blocks);
       OpenSslCtr(key_, counter_for(lane)).crypt(expected.bytes);
       if (expected.bytes == banks_[lane].bytes) continue;
-      throw RehearsalFailure(
+      throw Error(
+          RC1000_E_DEVICE,
           "its output is not AES-CTR, so OpenSSL cannot stand in for it at the fast fidelity");
     }
   }
@@ -92,7 +94,7 @@ class Rehearsal {
     edge_ = edge;
     core_.run_through(time());
     if (const std::string failure = core_.failure(); !failure.empty()) {
-      throw RehearsalFailure(failure);
+      throw Error(RC1000_E_DEVICE, "{}", failure);
     }
   }
 
@@ -110,20 +112,20 @@ class Rehearsal {
   std::array<ScratchBank, RC1000_CARD_BANKS> banks_;
   Recorder nothing_;
   Probes probes_{nothing_, "", clocks_, {}};
-  Surroundings around_{
-      clocks_, {&banks_[0], &banks_[1], &banks_[2], &banks_[3]}, nothing_, probes_, {}, true};
+  Context around_{clocks_, {&banks_[0], &banks_[1], &banks_[2], &banks_[3]}, nothing_, probes_, {},
+                  true};
   CoreDomain core_;
   Edge edge_ = 0;
 };
 
 }  // namespace
 
-std::array<Edge, RC1000_MAX_LANES> rehearse(const Design& design, const Conditions& conditions,
-                                            const rc1000_jitter& jitter, std::uint32_t blocks) {
-  Rehearsal rehearsal(design, conditions, jitter);
-  rehearsal.prepare(blocks);
-  const auto taken = rehearsal.run(blocks);
-  rehearsal.check_output(blocks);
+std::array<Edge, RC1000_MAX_LANES> calibrate(const Design& design, const Conditions& conditions,
+                                             const rc1000_jitter& jitter, std::uint32_t blocks) {
+  Calibration calibration(design, conditions, jitter);
+  calibration.prepare(blocks);
+  const auto taken = calibration.run(blocks);
+  calibration.check_output(blocks);
   return taken;
 }
 

@@ -4,10 +4,9 @@
 
 #include <array>
 #include <cstdint>
-#include <stdexcept>
 #include <vector>
 
-#include "models/fpga/logic.h"
+#include "models/fpga/logic/logic.h"
 
 namespace rc1000::fpga {
 
@@ -23,13 +22,9 @@ struct Conditions {
 };
 
 // The datapath has stopped, or its output is not AES-CTR.
-struct RehearsalFailure : std::runtime_error {
-  using runtime_error::runtime_error;
-};
-
 // Gives every lane this many blocks at once. Returns the memory clocks from each lane's start to
-// its finish. Throws RehearsalFailure.
-std::array<Edge, RC1000_MAX_LANES> rehearse(const Design& design, const Conditions& conditions,
-                                            const rc1000_jitter& jitter, std::uint32_t blocks);
+// its finish. Throws Error.
+std::array<Edge, RC1000_MAX_LANES> calibrate(const Design& design, const Conditions& conditions,
+                                             const rc1000_jitter& jitter, std::uint32_t blocks);
 
 }  // namespace rc1000::fpga

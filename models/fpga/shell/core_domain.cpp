@@ -1,4 +1,4 @@
-#include "models/fpga/core_domain.h"
+#include "models/fpga/shell/core_domain.h"
 
 #include <fmt/core.h>
 
@@ -6,12 +6,12 @@
 #include <bit>
 #include <cstring>
 
-#include "models/fpga/probes.h"
+#include "models/fpga/probes/probes.h"
 
 namespace rc1000::fpga {
 namespace {
 
-std::vector<Lane> lanes_in(const Surroundings& around, unsigned count) {
+std::vector<Lane> lanes_in(const Context& around, unsigned count) {
   std::deque<LaneProbe>& probes = around.probes.lanes;
   std::vector<Lane> lanes;
   lanes.reserve(count);
@@ -24,15 +24,15 @@ std::vector<Lane> lanes_in(const Surroundings& around, unsigned count) {
 
 }  // namespace
 
-CoreDomain::CoreDomain(const Design& design, const Surroundings& surroundings, Picoseconds now)
-    : datapath_(design, surroundings.environment),
-      lanes_(lanes_in(surroundings, design->lanes)),
-      clocks_(surroundings.clocks),
-      shortcuts_(surroundings.shortcuts),
-      probe_(surroundings.probes.datapath ? &*surroundings.probes.datapath : nullptr),
+CoreDomain::CoreDomain(const Design& design, const Context& context, Picoseconds now)
+    : datapath_(design, context.environment),
+      lanes_(lanes_in(context, design->lanes)),
+      clocks_(context.clocks),
+      shortcuts_(context.shortcuts),
+      probe_(context.probes.datapath ? &*context.probes.datapath : nullptr),
       edge_(clocks_.core.edge_by(now)),
       last_transfer_(edge_) {
-  if (probe_ != nullptr) probe_->loaded(design, surroundings.environment.seed, now);
+  if (probe_ != nullptr) probe_->loaded(design, context.environment.seed, now);
   send(Message::kEnterReset, now);
 }
 

@@ -11,8 +11,8 @@
 #include <string>
 #include <vector>
 
-#include "models/fpga/engine.h"
-#include "models/fpga/logic.h"
+#include "models/fpga/logic/logic.h"
+#include "models/fpga/shell/engine.h"
 
 namespace rc1000::fpga {
 
@@ -24,7 +24,7 @@ class CoreDomain final : public Engine {
   static constexpr Edge kPatience = 65536;
 
   // Starts in reset at `now`.
-  CoreDomain(const Design& design, const Surroundings& surroundings, Picoseconds now);
+  CoreDomain(const Design& design, const Context& context, Picoseconds now);
 
   void enter_reset(Picoseconds now) override { send(Message::kEnterReset, now); }
   void leave_reset(Picoseconds now) override { send(Message::kLeaveReset, now); }
@@ -41,7 +41,7 @@ class CoreDomain final : public Engine {
 
   // RTL that has failed makes no more transfers.
   void run_through(Picoseconds time) override;
-  bool at_rest() const override { return ports_.idle != 0 && message_ == Message::kNone; }
+  bool idle() const override { return ports_.idle != 0 && message_ == Message::kNone; }
 
   // shell_checker.sv makes the same checks.
   std::string failure() const override;

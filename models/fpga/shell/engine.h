@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "models/fpga/lane.h"
+#include "models/fpga/shell/lane.h"
 
 namespace rc1000::fpga {
 
@@ -33,7 +33,7 @@ class Engine {
   // A clock has been given another rate at `now`, which the engine has reached.
   virtual void retuned(Picoseconds /*now*/) {}
   // Nothing is on its way to the datapath, and edges would change nothing in it.
-  virtual bool at_rest() const = 0;
+  virtual bool idle() const = 0;
 
   // What has gone wrong with the datapath, or nothing.
   virtual std::string failure() const = 0;

@@ -1,8 +1,8 @@
-#include "models/fpga/fast_engine.h"
+#include "models/fpga/shell/fast_engine.h"
 
 #include <algorithm>
 
-#include "models/fpga/probes.h"
+#include "models/fpga/probes/probes.h"
 
 namespace rc1000::fpga {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 // clock or so, which the difference between them makes about 0.01% of the period.
 constexpr std::uint32_t kShortRun = 512;
 constexpr std::uint32_t kLongerRun = kShortRun + 2048;
-constexpr std::size_t kMostRehearsalsKept = 1024;
+constexpr std::size_t kMaxCachedCalibrations = 1024;
 
 // Under these the core never waits.
 Conditions with_a_perfect_memory(Conditions conditions) {
@@ -23,8 +23,8 @@ Conditions with_a_perfect_memory(Conditions conditions) {
 
 }  // namespace
 
-FastEngine::FastEngine(Design design, const Surroundings& surroundings)
-    : design_(std::move(design)), around_(surroundings) {}
+FastEngine::FastEngine(Design design, const Context& context)
+    : design_(std::move(design)), around_(context) {}
 
 void FastEngine::load_key(unsigned /*size*/, std::span<const std::uint8_t> key, Picoseconds now) {
   key_.assign(key.begin(), key.end());
@@ -69,7 +69,7 @@ void FastEngine::plan(unsigned lane, Edge edge) {
     run.core_time =
         std::min(Clock(perfect.memory_clock).time_of(memory_clocks_for(lane, perfect, left)),
                  run.until - run.from);
-  } catch (const RehearsalFailure& failure) {
+  } catch (const Error& failure) {
     if (run.until == kForever) failure_ = failure.what();
   }
 }
@@ -78,11 +78,11 @@ Edge FastEngine::memory_clocks_for(unsigned lane, const Conditions& conditions,
                                    std::uint32_t blocks) {
   const auto rehearsed = [&](std::uint32_t count) {
     const std::pair key(conditions, count);
-    if (!rehearsed_.contains(key)) {
-      if (rehearsed_.size() == kMostRehearsalsKept) rehearsed_.clear();
-      rehearsed_.emplace(key, rehearse(design_, conditions, around_.clocks.jitter, count));
+    if (!calibrated_.contains(key)) {
+      if (calibrated_.size() == kMaxCachedCalibrations) calibrated_.clear();
+      calibrated_.emplace(key, calibrate(design_, conditions, around_.clocks.jitter, count));
     }
-    return rehearsed_.at(key)[lane];
+    return calibrated_.at(key)[lane];
   };
   if (blocks <= kShortRun) return rehearsed(blocks);
   const Edge first = rehearsed(kShortRun);

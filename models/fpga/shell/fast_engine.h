@@ -10,15 +10,15 @@
 #include <optional>
 #include <vector>
 
-#include "models/base/openssl_ctr.h"
-#include "models/fpga/engine.h"
-#include "models/fpga/rehearsal.h"
+#include "models/fpga/shell/calibration.h"
+#include "models/fpga/shell/engine.h"
+#include "models/tlm/openssl_ctr.h"
 
 namespace rc1000::fpga {
 
 class FastEngine final : public Engine {
  public:
-  FastEngine(Design design, const Surroundings& surroundings);
+  FastEngine(Design design, const Context& context);
 
   void enter_reset(Picoseconds now) override { send(now); }
   void leave_reset(Picoseconds now) override { send(now); }
@@ -33,7 +33,7 @@ class FastEngine final : public Engine {
 
   void run_through(Picoseconds time) override;
   void retuned(Picoseconds now) override;
-  bool at_rest() const override { return due_ == kNever; }
+  bool idle() const override { return due_ == kNever; }
 
   std::string failure() const override { return failure_; }
   void halt() override { due_ = kNever; }
@@ -62,14 +62,14 @@ class FastEngine final : public Engine {
   LaneProbe* probe(unsigned lane) const;
 
   Design design_;
-  const Surroundings& around_;
+  const Context& around_;
   std::vector<std::uint8_t> key_;
   std::array<Block, RC1000_MAX_LANES> counters_{};
   Edge due_ = kNever;  // the core edge at which a message arrives
   Edge answered_at_ = 0;
 
   std::array<std::optional<Run>, RC1000_MAX_LANES> runs_;
-  std::map<std::pair<Conditions, std::uint32_t>, std::array<Edge, RC1000_MAX_LANES>> rehearsed_;
+  std::map<std::pair<Conditions, std::uint32_t>, std::array<Edge, RC1000_MAX_LANES>> calibrated_;
   std::string failure_;
 };
 

@@ -1,8 +1,8 @@
-#include "models/fpga/lane.h"
+#include "models/fpga/shell/lane.h"
 
 #include <bit>
 
-#include "models/fpga/lane_probe.h"
+#include "models/fpga/probes/lane_probe.h"
 
 namespace rc1000::fpga {
 namespace {

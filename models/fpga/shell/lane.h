@@ -11,25 +11,21 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "models/fpga/bank.h"
-#include "models/fpga/channel.h"
-#include "models/fpga/logic.h"
+#include "models/fpga/logic/bank.h"
+#include "models/fpga/logic/lane_state.h"
+#include "models/fpga/logic/logic.h"
 
 namespace rc1000::fpga {
 
 class LaneProbe;
 
-class Lane {
+class Lane : public LaneState {
  public:
-  enum class Mover { kNone, kFetch, kWriteBack };
   struct Job {
     std::uint32_t blocks = 0;
     unsigned fifo_depth = 0;
     unsigned access_cycles = 0;
   };
-
-  Channel to_core;
-  Channel from_core;
 
   // `probe` is null unless the run is recorded.
   Lane(Bank& bank, const Clocks& clocks, LaneProbe* probe)
@@ -58,17 +54,6 @@ class Lane {
   // through `done`.
   Edge earliest_finish(Edge done) const;
 
-  std::uint32_t blocks() const { return blocks_; }
-  std::uint32_t fetched() const { return fetched_; }
-  std::uint32_t written() const { return written_; }
-  unsigned blocks_in_core() const { return to_core.popped() - from_core.pushed(); }
-  Mover holder() const { return holder_; }
-  Edge free_at() const { return free_at_; }
-  // The first edge at which its FIFO lets a mover ask for the semaphore, or kNever.
-  Edge possible_at(Mover mover) const {
-    if (mover == Mover::kWriteBack) return from_core.readable_at();
-    return fetched_ < blocks_ ? to_core.writable_at() : kNever;
-  }
   LaneProbe* probe() const { return probe_; }
 
  private:
@@ -79,13 +64,8 @@ class Lane {
   const Clocks& clocks_;
   LaneProbe* probe_;
   bool running_ = false;
-  std::uint32_t blocks_ = 0;
-  std::uint32_t fetched_ = 0;
-  std::uint32_t written_ = 0;
   Edge block_cycles_ = 0;
-  Mover holder_ = Mover::kNone;
   Mover last_holder_ = Mover::kNone;
-  Edge free_at_ = 0;                 // when the semaphore is, or became, free
   std::array<Edge, 3> let_go_at_{};  // by each Mover
   Block outgoing_{};
 };

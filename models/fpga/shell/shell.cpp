@@ -1,16 +1,16 @@
 // The shell's clocked behaviour. Its commands are in shell_commands.cpp.
-#include "models/fpga/shell.h"
+#include "models/fpga/shell/shell.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "models/base/bits.h"
-#include "models/base/reporting.h"
-#include "models/base/written_words.h"
-#include "models/fpga/core_domain.h"
-#include "models/fpga/fast_engine.h"
-#include "models/fpga/findings.h"
-#include "models/fpga/probes.h"
+#include "base/bits.h"
+#include "models/fpga/logic/design_rules.h"
+#include "models/fpga/probes/probes.h"
+#include "models/fpga/shell/core_domain.h"
+#include "models/fpga/shell/fast_engine.h"
+#include "models/tlm/reporting.h"
+#include "models/tlm/written_words.h"
 
 namespace rc1000::fpga {
 namespace {
@@ -18,16 +18,15 @@ namespace {
 constexpr unsigned kResetFifoDepth = 4;
 constexpr unsigned kResetAccessCycles = 1;
 
-std::unique_ptr<Engine> engine_for(const Design& design, const Surroundings& around,
-                                   Picoseconds now) {
+std::unique_ptr<Engine> engine_for(const Design& design, const Context& around, Picoseconds now) {
   if (around.fast) return std::make_unique<FastEngine>(design, around);
   return std::make_unique<CoreDomain>(design, around, now);
 }
 
 }  // namespace
 
-Shell::Shell(const Design& design, const Surroundings& surroundings, Picoseconds now)
-    : around_(surroundings),
+Shell::Shell(const Design& design, const Context& context, Picoseconds now)
+    : around_(context),
       commands_(around_.probes.commands),
       design_(design),
       engine_(engine_for(design, around_, now)),
@@ -189,7 +188,7 @@ void Shell::run_timers() {
 void Shell::inspect_datapath(Picoseconds now) {
   if (halted_) return;
   const std::string failure = engine_->failure();
-  awake_ = working_ != 0 || !engine_->at_rest();
+  awake_ = working_ != 0 || !engine_->idle();
   if (failure.empty()) return;
   halt(now);
   reply_.push_back(RC1000_SHELL_ERROR | RC1000_SHELL_DESIGN_FAULT);

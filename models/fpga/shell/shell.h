@@ -12,15 +12,15 @@
 #include <span>
 #include <vector>
 
-#include "models/fpga/engine.h"
-#include "models/fpga/logic.h"
+#include "models/fpga/logic/logic.h"
+#include "models/fpga/shell/engine.h"
 
 namespace rc1000::fpga {
 
 class Shell final : public Logic {
  public:
   // Starts in reset at `now`.
-  Shell(const Design& design, const Surroundings& surroundings, Picoseconds now);
+  Shell(const Design& design, const Context& context, Picoseconds now);
 
   void run_through(Picoseconds time) override;
   Effects step(Picoseconds now) override;
@@ -31,7 +31,7 @@ class Shell final : public Logic {
   Cause request_cause(unsigned bank) const override { return start_causes_[bank]; }
   bool gpi() const override { return working_ != 0; }
 
-  bool at_rest() const override { return halted_ || (working_ == 0 && engine_->at_rest()); }
+  bool idle() const override { return halted_ || (working_ == 0 && engine_->idle()); }
   bool halted() const override { return halted_; }
   void halt(Picoseconds now) override;
   void finish() override;
@@ -67,7 +67,7 @@ class Shell final : public Logic {
   void identify();
   void read_timers();
 
-  const Surroundings& around_;
+  const Context& around_;
   Track commands_;
   Design design_;
   std::unique_ptr<Engine> engine_;

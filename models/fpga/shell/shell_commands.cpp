@@ -3,9 +3,9 @@
 
 #include <bit>
 
-#include "models/base/bits.h"
-#include "models/fpga/shell.h"
-#include "models/fpga/shell_encoding.h"
+#include "base/bits.h"
+#include "models/fpga/shell/shell.h"
+#include "models/fpga/shell/shell_encoding.h"
 
 namespace rc1000::fpga {
 namespace {

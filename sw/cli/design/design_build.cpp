@@ -4,8 +4,9 @@
 #include <algorithm>
 #include <sstream>
 
-#include "platform/design_catalog.h"
-#include "platform/installation.h"
+#include "base/quoting.h"
+#include "platform/machine/design_catalog.h"
+#include "platform/machine/installation.h"
 #include "sw/cli/commands.h"
 #include "sw/cli/console.h"
 #include "sw/cli/design/design_request.h"
@@ -13,7 +14,6 @@
 #include "sw/cli/output.h"
 #include "sw/cli/programs.h"
 #include "sw/cli/workshop.h"
-#include "traces/quoting.h"
 
 namespace rc1000::cli {
 namespace {
@@ -110,7 +110,7 @@ Exit build_design(const Options& options) {
 
   const std::string path = platform::is_design_path(out) && out[0] != '-' ? out : "./" + out;
   const auto design = platform::open_design(path);
-  const std::string word = printable(traces::shell_word(path));
+  const std::string word = printable(shell_word(path));
   if (design->kind == RC1000_DESIGN_BOARD) {
     print_result(
         fmt::format("Built {}, a board design. Load it with rc1000_load_design().\n", word));

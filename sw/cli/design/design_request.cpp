@@ -8,11 +8,11 @@
 #include <cctype>
 #include <cstring>
 
-#include "platform/settings/text.h"
+#include "base/files.h"
+#include "base/text.h"
 #include "sw/cli/failure.h"
 #include "sw/cli/key_text.h"
 #include "sw/cli/option_values.h"
-#include "traces/files.h"
 
 namespace rc1000::cli {
 namespace {
@@ -55,7 +55,7 @@ class Call {
     if (!fs::is_regular_file(source, ignored)) {
       throw Failure(Exit::kBadInput, "the source {} is not a regular file", source.string());
     }
-    if (traces::is_same_file(source, out)) {
+    if (is_same_file(source, out)) {
       throw Failure(Exit::kBadInput, "--out names the source {}", source.string());
     }
     refuse_awkward("the name of the source", source.filename());
@@ -73,10 +73,9 @@ class Call {
   void add_assignment(const char* keyword, const char* option, const std::string& typed,
                       bool needs_value) {
     const std::size_t sign = typed.find('=');
-    const std::string_view name = platform::trimmed(std::string_view(typed).substr(0, sign));
-    const std::string_view value = sign != std::string::npos
-                                       ? platform::trimmed(std::string_view(typed).substr(sign + 1))
-                                       : "";
+    const std::string_view name = trimmed(std::string_view(typed).substr(0, sign));
+    const std::string_view value =
+        sign != std::string::npos ? trimmed(std::string_view(typed).substr(sign + 1)) : "";
     if (!is_identifier(name) || (needs_value && value.empty())) {
       throw Failure(Exit::kBadInput, "{} \"{}\" is not NAME=VALUE", option, typed);
     }
@@ -123,7 +122,7 @@ std::string name_for(const Options& options) {
 void add_cipher(Call& call, const Options& options) {
   std::vector<std::string> ciphers(fastaes::kCiphers.size());
   std::ranges::transform(fastaes::kCiphers, ciphers.begin(), &fastaes::Cipher::name);
-  std::string cipher = platform::lowered(platform::trimmed(options.cipher.value_or("none")));
+  std::string cipher = lowered(trimmed(options.cipher.value_or("none")));
   if (cipher == "rijndael") cipher = "aes";
   choice_among("cipher", cipher, ciphers);
   if (cipher == "none" && options.top == "finalist_datapath") {

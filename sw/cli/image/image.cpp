@@ -7,8 +7,8 @@
 #include <regex>
 #include <tuple>
 
-#include "platform/installation.h"
-#include "platform/settings/text.h"
+#include "base/text.h"
+#include "platform/machine/installation.h"
 #include "sw/cli/failure.h"
 #include "sw/cli/image/codec.h"
 
@@ -66,7 +66,7 @@ Image decode_image(std::span<const std::uint8_t> file) {
 }
 
 const char* format_for(const std::string& path, const Image& image) {
-  const std::string ending = platform::lowered(std::filesystem::path(path).extension().string());
+  const std::string ending = lowered(std::filesystem::path(path).extension().string());
   const auto only_if = [&](bool fits, const char* format) {
     if (fits && image.colour_profile.empty()) return format;
     throw BadImage(fmt::format("cannot hold {}; name a .png file",

@@ -8,6 +8,7 @@
 
 #include <filesystem>
 
+#include "base/files.h"
 #include "sw/cli/commands.h"
 #include "sw/cli/conclusion.h"
 #include "sw/cli/console.h"
@@ -18,7 +19,6 @@
 #include "sw/cli/image/image_page.h"
 #include "sw/cli/key_text.h"
 #include "sw/cli/password.h"
-#include "traces/files.h"
 
 namespace rc1000::cli {
 namespace {
@@ -66,7 +66,7 @@ void check_image_options(const Options& options) {
 const char* output_format(const Options& options, const Image& image) {
   const char* format = format_for(*options.out, image);
   if (!image.metadata.empty() && options.out != "-" &&
-      traces::is_same_file(input_path(*options.in), *options.out)) {
+      is_same_file(input_path(*options.in), *options.out)) {
     throw BadImage(fmt::format("would be replaced, and lose {}; give --out another file",
                                fmt::join(image.metadata, ", ")));
   }
@@ -132,7 +132,7 @@ Exit crypt_image(const Options& options) {
   }
   // An image that was encrypted with a key still decrypts after another program drops its note.
   if (options.decrypts && output.replaces() &&
-      (traces::is_same_file(input_path(*options.in), *options.out) ||
+      (is_same_file(input_path(*options.in), *options.out) ||
        may_be_encrypted_image(*options.out))) {
     output.back_up_original(kReasonForBackup);
   }
@@ -153,7 +153,7 @@ Exit crypt_image(const Options& options) {
     page->write(image_page({std::filesystem::path(name).filename(), before, after, options.decrypts,
                             job.key, *report}));
   }
-  return conclude(*report, options, {&output, page.get()},
+  return finalise(*report, options, {&output, page.get()},
                   options.decrypts ? kWrongPasswordRemark : "");
 }
 

@@ -7,9 +7,9 @@
 #include <cmath>
 #include <memory>
 
+#include "base/units.h"
 #include "sw/cli/failure.h"
 #include "sw/cli/page.h"
-#include "traces/units.h"
 
 namespace rc1000::cli {
 namespace {
@@ -147,7 +147,7 @@ std::string image_page(const ImageJob& job) {
       "<p><small>A histogram has a line for each channel, with the share of the pixels at each "
       "value "
       "on a square-root scale.</small></p>\n<h2>Counters, in simulated time</h2>\n{}",
-      clear.width, clear.height, clear.kind(), traces::format_bytes(clear.pixels.size()),
+      clear.width, clear.height, clear.kind(), format_bytes(clear.pixels.size()),
       8 * job.key.size(), figures_of(views), html_table(table_of(job.report), "lr"));
   return html_page(fmt::format("{}, {}", job.name, job.decrypts ? "decrypted" : "encrypted"), body);
 }

@@ -69,7 +69,7 @@ void GuestDebugger::await_gdb() {
   script_.write(script + "target remote " + socket_.string() + "\n");
   script_.finish();
   script_.commit();
-  print_message("the guest waits for: gdb -x " + traces::shell_word(request_.gdb_script->string()));
+  print_message("the guest waits for: gdb -x " + shell_word(request_.gdb_script->string()));
 }
 
 // The monitor answers only when the CPU has stopped, which an access under way keeps it from. So

@@ -7,12 +7,12 @@
 #include <cstring>
 #include <set>
 
-#include "platform/installation.h"
+#include "base/quoting.h"
+#include "platform/machine/installation.h"
 #include "sw/cli/failure.h"
 #include "sw/cli/option_values.h"
 #include "sw/cli/recording_options.h"
 #include "sw/cli/shared_files.h"
-#include "traces/quoting.h"
 
 namespace rc1000::cli {
 namespace {
@@ -91,7 +91,7 @@ std::optional<std::string> command_of(const Options& options) {
                   options.words[0]);
   std::string command;
   for (const std::string& word : options.words)
-    command += (command.empty() ? "" : " ") + traces::shell_word(word);
+    command += (command.empty() ? "" : " ") + shell_word(word);
   // BusyBox would prefer a command of its own.
   const auto is_program = [&](const std::string& file) {
     return name_in_guest(file) == options.words[0];

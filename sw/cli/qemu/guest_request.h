@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "platform/recording_request.h"
+#include "platform/recording/recording_request.h"
 #include "sw/cli/options.h"
 
 namespace rc1000::cli {

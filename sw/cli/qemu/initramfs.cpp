@@ -7,10 +7,10 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/quoting.h"
+#include "base/units.h"
 #include "sw/cli/failure.h"
 #include "sw/cli/files.h"
-#include "traces/quoting.h"
-#include "traces/units.h"
 
 namespace rc1000::cli {
 namespace {
@@ -63,7 +63,7 @@ class Archive {
     throw Failure(Exit::kBadInput,
                   "with {}, the guest's files are above {}, which is a fifth of --memory or the "
                   "limit of 512 MiB",
-                  file.string(), traces::format_bytes(most_bytes_));
+                  file.string(), format_bytes(most_bytes_));
   }
 
   void append_padded(std::string_view part) {
@@ -91,14 +91,13 @@ std::string parameters_of(const std::filesystem::path& module, const GuestReques
   for (const std::string& word : request.kernel_arguments) {
     const std::size_t dot = word.find('.');
     if (dot < word.find('=') && canonical(word) == canonical(module.filename()))
-      parameters += " " + traces::shell_word(word.substr(dot + 1));
+      parameters += " " + shell_word(word.substr(dot + 1));
   }
   return parameters;
 }
 
 // Calls of the functions in init.sh.
 std::string plan_for(const GuestRequest& request) {
-  using traces::shell_word;
   std::string plan;
   for (std::size_t number = 0; const auto& module : request.modules) {
     plan += fmt::format("load {} {}{}\n", number++, shell_word("/modules/" + name_in_guest(module)),

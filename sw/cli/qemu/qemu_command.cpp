@@ -6,9 +6,10 @@
 #include <future>
 #include <list>
 
+#include "base/files.h"
 #include "platform/guest/guest_machine.h"
 #include "platform/guest/qemu_proxy.h"
-#include "platform/replay.h"
+#include "platform/recording/replay.h"
 #include "sw/cli/commands.h"
 #include "sw/cli/console.h"
 #include "sw/cli/files.h"
@@ -16,7 +17,6 @@
 #include "sw/cli/qemu/qemu_process.h"
 #include "sw/cli/qemu/serial_ports.h"
 #include "sw/cli/recording_options.h"
-#include "traces/files.h"
 
 namespace rc1000::cli {
 namespace {
@@ -148,7 +148,7 @@ bool Guest::fetch(const SerialPorts::Ending& ending, bool has_failed) {
   for (std::size_t number = 0; Output & output : outputs_) {
     const std::filesystem::path& path = request_.fetches[number];
     const std::optional<std::uint64_t> size = ending.fetched_bytes.at(number++);
-    const auto is_this = [&path](const auto& input) { return traces::is_same_file(input, path); };
+    const auto is_this = [&path](const auto& input) { return is_same_file(input, path); };
     if (has_failed && std::ranges::any_of(request_.files, is_this))
       output.back_up_original("because the command failed, and may have left it half changed");
     try {

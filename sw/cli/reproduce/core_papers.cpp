@@ -1,6 +1,6 @@
 // The experiments of the two papers on AES cores. Their cores run bare, since their clocks are
 // faster than the board's, and so no setting bears on them.
-#include "platform/design_catalog.h"
+#include "platform/machine/design_catalog.h"
 #include "sw/cli/core_timing.h"
 #include "sw/cli/reproduce/experiments.h"
 #include "sw/cli/reproduce/module_timing.h"

@@ -2,7 +2,7 @@
 // cipher's bare core, and its area on the board's Virtex-E, whose slices are those of a Virtex.
 #include <algorithm>
 
-#include "platform/design_catalog.h"
+#include "platform/machine/design_catalog.h"
 #include "sw/cli/core_timing.h"
 #include "sw/cli/failure.h"
 #include "sw/cli/reproduce/experiments.h"

@@ -1,11 +1,11 @@
 // The experiments of "Design Exploration of AES Accelerators on FPGAs and GPUs": 8 MiB on each of
 // five platforms, a machine for each.
-#include "platform/design_catalog.h"
+#include "base/units.h"
+#include "platform/machine/design_catalog.h"
 #include "sw/cli/core_timing.h"
 #include "sw/cli/design_fit.h"
 #include "sw/cli/reproduce/experiments.h"
 #include "sw/cli/reproduce/workload.h"
-#include "traces/units.h"
 
 namespace rc1000::cli {
 namespace {
@@ -44,14 +44,13 @@ Measures measure_rc1000_paper(const platform::Settings& settings) {
     const std::string name = is_fpga ? platform.device : platform.profile;
     const double clock =
         megahertz(chosen, is_fpga ? "fpga.core_clock" : platform.device + ".clock");
-    const double with = traces::rate_of(kWorkloadBytes, result.total);
-    const double without = traces::rate_of(kWorkloadBytes, result.without_transfers);
+    const double with = rate_of(kWorkloadBytes, result.total);
+    const double without = rate_of(kWorkloadBytes, result.without_transfers);
     measures.insert({{name + ".with", with},
                      {name + ".with_per_mhz", with / clock},
                      {name + ".without", without},
                      {name + ".without_per_mhz", without / clock}});
-    if (is_fpga)
-      measures["fpga.lane"] = traces::rate_of(kWorkloadBytes / result.lanes, result.first_lane);
+    if (is_fpga) measures["fpga.lane"] = rate_of(kWorkloadBytes / result.lanes, result.first_lane);
   }
   return measures;
 }

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "platform/settings/text.h"
+#include "base/text.h"
 #include "sw/cli/commands.h"
 #include "sw/cli/conclusion.h"
 #include "sw/cli/option_values.h"
@@ -36,10 +36,10 @@ std::string remark_on_changes(const platform::Settings& settings, std::span<cons
   for (const Paper& paper : chosen) {
     if (!paper.heeds_settings) heedless.emplace_back(paper.name);
   }
-  return fmt::format("The settings are not the defaults: {}.{}", changes,
-                     heedless.empty() ? ""
-                                      : " No setting bears on the bare cores of " +
-                                            platform::alternatives(heedless) + ".");
+  return fmt::format(
+      "The settings are not the defaults: {}.{}", changes,
+      heedless.empty() ? ""
+                       : " No setting bears on the bare cores of " + alternatives(heedless) + ".");
 }
 
 bool takes_areas(const Paper& paper, const Options& options) {

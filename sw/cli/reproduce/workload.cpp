@@ -8,7 +8,7 @@
 #include <csignal>
 #include <cstring>
 
-#include "platform/fresh_kernel.h"
+#include "platform/kernel/fresh_kernel.h"
 #include "sw/cli/device_names.h"
 #include "sw/cli/failure.h"
 #include "sw/cli/files.h"

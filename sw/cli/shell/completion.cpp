@@ -5,7 +5,7 @@
 #include <map>
 #include <sstream>
 
-#include "platform/design_catalog.h"
+#include "platform/machine/design_catalog.h"
 #include "sw/cli/commands.h"
 #include "sw/cli/device_names.h"
 #include "sw/cli/reproduce/figures.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "platform/settings/text.h"
+#include "base/text.h"
 #include "sw/cli/device_names.h"
 #include "sw/cli/failure.h"
 #include "sw/cli/option_values.h"
@@ -24,7 +24,7 @@ std::optional<platform::Dimension> dimension_of(const std::string& key) {
     const bool is_number = info.kind == Sort::kQuantity || info.kind == Sort::kPowerOfTwo;
     return is_number ? std::optional(info.dimension) : std::nullopt;
   }
-  const std::string close = platform::suggestion(key, known);
+  const std::string close = suggestion(key, known);
   throw Failure(Exit::kBadInput, "there is no setting called {} to vary{}", key,
                 close.empty() ? "; `rc1000 config` lists them all" : close);
 }
@@ -43,7 +43,7 @@ std::vector<std::string> values_in_range(const std::string& key, const std::stri
     try {
       return platform::parse_quantity(text, its_dimension);
     } catch (const std::invalid_argument& reason) {
-      throw refusal(fmt::format("\"{}\" {}", platform::trimmed(text), reason.what()));
+      throw refusal(fmt::format("\"{}\" {}", trimmed(text), reason.what()));
     }
   };
   const std::size_t dots = range.find("..");
@@ -53,9 +53,8 @@ std::vector<std::string> values_in_range(const std::string& key, const std::stri
   }
   const std::uint64_t from = number(range.substr(0, dots), dimension);
   const std::uint64_t to = number(range.substr(dots + 2, colon - dots - 2), dimension);
-  const std::string step_text = colon == std::string::npos
-                                    ? "1"
-                                    : platform::lowered(platform::trimmed(range.substr(colon + 1)));
+  const std::string step_text =
+      colon == std::string::npos ? "1" : lowered(trimmed(range.substr(colon + 1)));
   const bool multiplies = step_text.starts_with('x') || step_text.starts_with('*');
   const std::uint64_t step = multiplies ? number(step_text.substr(1), platform::Dimension::kCount)
                                         : number(step_text, dimension);
@@ -84,7 +83,7 @@ Axis::Value checked_value(const std::string& key, const std::string& text, bool 
     return {std::to_string(blocks), static_cast<double>(blocks)};
   }
   const std::string setting = setting_behind(key);
-  if (setting == "fpga.design" && !platform::is_design_path(text)) return {platform::lowered(text)};
+  if (setting == "fpga.design" && !platform::is_design_path(text)) return {lowered(text)};
   scratch.set(setting, text);
   return {scratch.text(setting),
           is_number ? std::optional(static_cast<double>(scratch.number(setting))) : std::nullopt};
@@ -101,7 +100,7 @@ Axis read_axis(const std::string& typed) {
   if (sign == std::string::npos) {
     throw Failure(Exit::kBadInput, "--vary \"{}\" is not KEY=A,B,C or KEY=FROM..TO:STEP", typed);
   }
-  Axis axis{platform::lowered(platform::trimmed(typed.substr(0, sign)))};
+  Axis axis{lowered(trimmed(typed.substr(0, sign)))};
   if (axis.key == "blocks-per-key") axis.key = kBlocksPerKey;
   const std::optional<platform::Dimension> dimension = dimension_of(axis.key);
   platform::Settings scratch;

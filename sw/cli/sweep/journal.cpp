@@ -10,11 +10,11 @@
 #include <cstring>
 #include <sstream>
 
-#include "platform/design_catalog.h"
+#include "base/quoting.h"
+#include "platform/machine/design_catalog.h"
 #include "sw/cli/failure.h"
 #include "sw/cli/files.h"
 #include "traces/export/json.h"
-#include "traces/quoting.h"
 
 namespace rc1000::cli {
 namespace {
@@ -63,7 +63,7 @@ Journal::~Journal() {
 std::string Journal::key_for(const Task& task, const std::string& design) {
   std::string key = stamp_of("/proc/self/exe");
   if (!design.empty()) key += " " + stamp_of(platform::design_file(design));
-  for (const std::string& word : task) key += " " + traces::shell_word(word);
+  for (const std::string& word : task) key += " " + shell_word(word);
   std::array<std::uint8_t, SHA256_DIGEST_LENGTH> digest{};
   SHA256(reinterpret_cast<const std::uint8_t*>(key.data()), key.size(), digest.data());
   return fmt::format("{:02x}", fmt::join(digest, ""));

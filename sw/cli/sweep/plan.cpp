@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <map>
 
-#include "platform/design_catalog.h"
+#include "platform/machine/design_catalog.h"
 #include "sw/cli/design_fit.h"
 #include "sw/cli/device_names.h"
 #include "sw/cli/failure.h"

@@ -5,7 +5,7 @@
 #include <csignal>
 #include <deque>
 
-#include "platform/installation.h"
+#include "platform/machine/installation.h"
 #include "sw/cli/failure.h"
 #include "sw/cli/programs.h"
 #include "traces/export/json.h"
@@ -64,7 +64,7 @@ Ranks::Ranks(std::optional<std::size_t> jobs) {
 }
 
 Ranks::~Ranks() {
-  if (mpi_ == nullptr || is_at_work_) return;
+  if (mpi_ == nullptr || is_busy_) return;
   for (int rank = 1; leads() && rank < count_; ++rank) mpi_->send(rank, "null", 4);
   mpi_->finish();
 }
@@ -72,7 +72,7 @@ Ranks::~Ranks() {
 void Ranks::run(std::span<const Task> tasks,
                 const std::function<void(std::size_t, Outcome)>& on_end) {
   Processes processes;
-  is_at_work_ = true;
+  is_busy_ = true;
   std::deque<int> free_places;  // a rank for each process that it could start
   for (std::size_t place = 0; place < jobs_ * count_; ++place) {
     free_places.push_back(static_cast<int>(place % count_));
@@ -96,16 +96,16 @@ void Ranks::run(std::span<const Task> tasks,
       ++ended;
     }
   }
-  is_at_work_ = false;
+  is_busy_ = false;
 }
 
 void Ranks::serve() {
   Processes processes;
-  is_at_work_ = true;
-  while (is_at_work_) {
+  is_busy_ = true;
+  while (is_busy_) {
     if (const std::optional<Message> message = receive()) {
-      is_at_work_ = !message->content.is_null();
-      if (is_at_work_) {
+      is_busy_ = !message->content.is_null();
+      if (is_busy_) {
         processes.start(message->content.at("number"), unpacked(message->content.at("task")));
       }
     } else if (const auto ended = processes.wait(kBetweenProbes)) {

@@ -44,7 +44,7 @@ class Ranks {
   int rank_ = 0;
   int count_ = 1;
   std::size_t jobs_ = 1;
-  bool is_at_work_ = false;
+  bool is_busy_ = false;
 };
 
 }  // namespace rc1000::cli

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "traces/quoting.h"
-#include "traces/units.h"
+#include "base/quoting.h"
+#include "base/units.h"
 
 namespace rc1000::cli {
 namespace {
@@ -143,7 +143,7 @@ std::string sweep_csv(const std::vector<SweepRow>& rows) {
   std::string csv = fmt::format("{}\r\n", fmt::join(fields, ","));
   for (const SweepRow& row : rows) {
     fields.clear();
-    for (const SweepRow& value : row) fields.push_back(traces::csv_field(text_of_cell(value)));
+    for (const SweepRow& value : row) fields.push_back(csv_field(text_of_cell(value)));
     csv += fmt::format("{}\r\n", fmt::join(fields, ","));
   }
   return csv;
@@ -170,7 +170,7 @@ AlignedTable sweep_table(const SweepPlan& plan, const std::vector<SweepRow>& row
         return row[column].is_null() ? "" : fmt::format("{:.1f}", row[column].get<double>());
       };
       cells.insert(cells.end(),
-                   {traces::format_time(std::llround(row["total_s"].get<double>() * 1e12)),
+                   {format_time(std::llround(row["total_s"].get<double>() * 1e12)),
                     rate("with_transfers_mibps"), text_of_cell(row["bottleneck"]),
                     rate("without_transfers_mibps"), text_of_cell(row["processing_bottleneck"])});
       if (has_bare_core) cells.push_back(rate(kBareCoreRate.column));

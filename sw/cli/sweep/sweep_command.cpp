@@ -4,21 +4,21 @@
 #include <algorithm>
 #include <set>
 
+#include "base/files.h"
+#include "base/side_file.h"
 #include "sw/cli/commands.h"
 #include "sw/cli/conclusion.h"
 #include "sw/cli/option_values.h"
 #include "sw/cli/sweep/journal.h"
 #include "sw/cli/sweep/ranks.h"
 #include "sw/cli/sweep/results.h"
-#include "traces/files.h"
-#include "traces/side_file.h"
 
 namespace rc1000::cli {
 namespace {
 
 constexpr std::size_t kMostJobs = 1024;
 constexpr std::size_t kMostRowsPrinted = 100;
-constexpr traces::SideFileKind kSweepPage{"sweep page", "<!--", " -->"};
+constexpr SideFileKind kSweepPage{"sweep page", "<!--", " -->"};
 
 // The CSV and its page. Neither may be a file that the sweep reads.
 struct SweepFiles {
@@ -28,7 +28,7 @@ struct SweepFiles {
     } else if (csv.is_a_file()) {
       page_path = page_beside(*options.out);
     }
-    if (traces::is_same_file(page_path, *options.out)) {
+    if (is_same_file(page_path, *options.out)) {
       throw Failure(Exit::kBadInput,
                     "the CSV and the page would both be {}; name the page with --report",
                     page_path);
@@ -38,8 +38,7 @@ struct SweepFiles {
       if (point.design.starts_with('/')) inputs.insert(point.design);
     }
     for (const std::string& input : inputs) {
-      if (!traces::is_same_file(input, *options.out) && !traces::is_same_file(input, page_path))
-        continue;
+      if (!is_same_file(input, *options.out) && !is_same_file(input, page_path)) continue;
       throw Failure(Exit::kBadInput, "the sweep reads {}, so it cannot write there", input);
     }
     if (options.report) page.emplace("--report", page_path);
@@ -155,7 +154,7 @@ std::string sweep_text(const SweepPlan& plan, const std::vector<SweepRow>& rows,
       is_cut ? fmt::format("; the CSV has those after the first {}", kMostRowsPrinted) : "",
       page.empty() || page == "-"
           ? ""
-          : "To see the plots:  xdg-open " + printable(traces::shell_word(page)) + "\n");
+          : "To see the plots:  xdg-open " + printable(shell_word(page)) + "\n");
 }
 
 }  // namespace

@@ -7,10 +7,10 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/units.h"
 #include "sw/cli/page.h"
 #include "sw/cli/sweep/plot.h"
 #include "sw/cli/sweep/results.h"
-#include "traces/units.h"
 
 namespace rc1000::cli {
 namespace {
@@ -129,7 +129,7 @@ class SweepPage {
     std::vector<std::string> legend;
     legend.reserve(sizes_with_area_.size());
     for (const std::uint64_t bytes : sizes_with_area_)
-      legend.push_back("Front of " + traces::format_bytes(bytes));
+      legend.push_back("Front of " + format_bytes(bytes));
     html += legend_html(legend) + "<div class=row>\n";
     for (const SweptRate& rate : kSweptRates)
       html += figure(rate, plot_against_area(rate, logarithmic_ticks(least, most)));

@@ -6,9 +6,9 @@
 #include <cstring>
 #include <set>
 
+#include "base/rules.h"
 #include "sw/cli/files.h"
 #include "traces/analysis/summary.h"
-#include "traces/rules.h"
 
 namespace rc1000::cli {
 namespace {

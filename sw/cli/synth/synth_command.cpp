@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "platform/design_catalog.h"
+#include "platform/machine/design_catalog.h"
 #include "sw/cli/commands.h"
 #include "sw/cli/reproduce/figures.h"
 #include "sw/cli/reproduce/figures_text.h"

@@ -6,7 +6,7 @@
 #include <map>
 #include <sstream>
 
-#include "platform/settings/text.h"
+#include "base/text.h"
 #include "sw/cli/descriptor.h"
 #include "sw/cli/failure.h"
 #include "sw/cli/files.h"
@@ -71,7 +71,7 @@ class FlatSource {
 
 const Family& read_family(const std::optional<std::string>& typed) {
   if (!typed) return kFamilies[0];
-  const std::string name = platform::lowered(platform::trimmed(*typed));
+  const std::string name = lowered(trimmed(*typed));
   std::vector<std::string> known;
   for (const Family& family : kFamilies) {
     if (name == family.yosys_name) return family;

@@ -2,7 +2,9 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "platform/settings/text.h"
+#include "base/files.h"
+#include "base/side_file.h"
+#include "base/text.h"
 #include "sw/cli/commands.h"
 #include "sw/cli/console.h"
 #include "sw/cli/files.h"
@@ -14,9 +16,7 @@
 #include "traces/analysis/rerun.h"
 #include "traces/export/export.h"
 #include "traces/export/json.h"
-#include "traces/files.h"
 #include "traces/report/report.h"
-#include "traces/side_file.h"
 
 namespace rc1000::cli {
 namespace {
@@ -34,7 +34,7 @@ constexpr Picoseconds kWaveMargin = 1'000'000;
 // Streams what `produce` gives its sink into --out.
 template <typename Produce>
 void write_output(const std::string& path, const traces::Trace& trace, Produce produce) {
-  if (traces::is_same_file(output_path(path), trace.path())) {
+  if (is_same_file(output_path(path), trace.path())) {
     throw Failure(Exit::kBadInput, "the output would replace the trace {} itself", trace.path());
   }
   Output output("--out", path);
@@ -96,7 +96,7 @@ void follow_byte(const traces::Trace& trace, const Options& options, std::uint64
   Json json = {{"offset", offset}, {"journeys", Json::array()}};
   std::string text;
   for (const traces::Journey& journey : journeys) {
-    Json& entry = json["journeys"].emplace_back(Json{{"device", platform::lowered(journey.device)},
+    Json& entry = json["journeys"].emplace_back(Json{{"device", lowered(journey.device)},
                                                      {"address", journey.address},
                                                      {"local_address", nullptr}});
     for (const Transaction& step : journey.steps) entry["transactions"].push_back(json_of(step));
@@ -172,7 +172,7 @@ std::vector<std::string> export_formats() {
 Exit export_trace(const Options& options) {
   const std::string out = options.out.value_or("-");
   const std::vector<std::string> formats = export_formats();
-  const char* by_name = platform::lowered(out).ends_with(".csv") ? "csv" : "perfetto";
+  const char* by_name = lowered(out).ends_with(".csv") ? "csv" : "perfetto";
   const std::string& format =
       formats[choice_among("format", options.format.value_or(by_name), formats)];
   const traces::Trace trace(options.file);
@@ -190,7 +190,7 @@ Exit report_trace(const Options& options) {
     throw Failure(Exit::kBadInput, "--time begins after the run's end, at {}",
                   format_instant(trace.end()));
   }
-  constexpr traces::SideFileKind kReport{"report", "<!--", " -->"};
+  constexpr SideFileKind kReport{"report", "<!--", " -->"};
   const std::string out = options.out.value_or(
       kReport.writable_name(std::filesystem::path(options.file).replace_extension(".html")));
   write_output(out, trace, [&](const traces::Sink& sink) {

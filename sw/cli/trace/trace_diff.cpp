@@ -2,14 +2,14 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "base/triggers.h"
+#include "base/units.h"
 #include "sw/cli/commands.h"
 #include "sw/cli/console.h"
 #include "sw/cli/trace/trace_text.h"
 #include "traces/analysis/diff.h"
 #include "traces/analysis/rerun.h"
 #include "traces/export/json.h"
-#include "traces/units.h"
-#include "traces/wave/trigger.h"
 
 namespace rc1000::cli {
 namespace {
@@ -71,14 +71,13 @@ std::string phases_text(const DeviceSummary& a, const DeviceSummary& b) {
     };
     const traces::Phase in_a = phase_in(a);
     const traces::Phase in_b = phase_in(b);
-    table.push_back(compared(capitalised(either.name), in_a.time, in_b.time, traces::format_time));
+    table.push_back(compared(capitalised(either.name), in_a.time, in_b.time, format_time));
     table.back().push_back(bottlenecks(in_a.limits, in_b.limits));
   }
-  table.push_back(compared("Total", a.span.length(), b.span.length(), traces::format_time));
+  table.push_back(compared("Total", a.span.length(), b.span.length(), format_time));
   table.back().push_back(bottlenecks(a.limits, b.limits));
   if (repeated_bytes_of(a) > 0 || repeated_bytes_of(b) > 0) {
-    table.push_back(
-        compared("Repeated", repeated_bytes_of(a), repeated_bytes_of(b), traces::format_bytes));
+    table.push_back(compared("Repeated", repeated_bytes_of(a), repeated_bytes_of(b), format_bytes));
   }
   return "\n" + format_table(table, "lrrrl");
 }

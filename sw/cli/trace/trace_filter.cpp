@@ -2,30 +2,29 @@
 
 #include <algorithm>
 
-#include "platform/settings/text.h"
+#include "base/paths.h"
+#include "base/text.h"
 #include "sw/cli/failure.h"
 #include "sw/cli/option_values.h"
-#include "traces/paths.h"
 
 namespace rc1000::cli {
 namespace {
 
 std::vector<std::string> read_components(const std::string& list, const traces::Trace& trace) {
   std::vector<std::string> patterns;
-  for (const std::string_view pattern : traces::items_of(list)) {
+  for (const std::string_view pattern : items_of(list)) {
     patterns.emplace_back(pattern);
     std::vector<std::string> known;
     bool matches = false;
     for (const traces::TrackInfo& track : trace.tracks()) {
-      matches = matches || traces::path_matches(pattern, track.component);
-      for (const std::string_view part : traces::parts_of(track.component))
-        known.emplace_back(part);
+      matches = matches || path_matches(pattern, track.component);
+      for (const std::string_view part : parts_of(track.component)) known.emplace_back(part);
     }
     for (const traces::CounterInfo& counter : trace.counters()) {
-      matches = matches || traces::path_matches(pattern, counter.component);
+      matches = matches || path_matches(pattern, counter.component);
     }
     if (matches) continue;
-    const std::string close = platform::suggestion(pattern, known);
+    const std::string close = suggestion(pattern, known);
     throw Failure(Exit::kBadInput, "the trace has no component \"{}\"{}", pattern,
                   close.empty() ? "; try host, pci, dma0, bank0, lane0 or gpu" : close);
   }
@@ -35,7 +34,7 @@ std::vector<std::string> read_components(const std::string& list, const traces::
 std::vector<std::string> read_kinds(const std::string& list) {
   const std::vector<std::string> known = traces::transaction_kinds();
   std::vector<std::string> kinds;
-  for (const std::string_view typed : traces::items_of(list)) {
+  for (const std::string_view typed : items_of(list)) {
     kinds.push_back(known[choice_among("kind of transaction", typed, known)]);
   }
   return kinds;
@@ -55,7 +54,7 @@ traces::Filter::Range read_range(std::string_view text) {
 std::uint64_t read_number(const char* option, std::string_view text) {
   using enum platform::Dimension;
   // In hex, a last B would be taken for the unit.
-  const bool is_hex = platform::lowered(platform::trimmed(text)).starts_with("0x");
+  const bool is_hex = lowered(trimmed(text)).starts_with("0x");
   return read_quantity(option, text, is_hex ? kCount : kSize);
 }
 

@@ -5,18 +5,15 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "base/units.h"
 #include "sw/cli/console.h"
 #include "traces/analysis/rerun.h"
 #include "traces/export/json.h"
-#include "traces/units.h"
 
 namespace rc1000::cli {
 namespace {
 
 using Json = nlohmann::ordered_json;
-using traces::format_bytes;
-using traces::format_rate;
-using traces::format_time;
 
 std::string percent(double share) {
   return fmt::format("{:.1f}%", 100 * share);
@@ -135,8 +132,8 @@ std::string device_text(const traces::DeviceSummary& device) {
                                  device.nodes > 1 ? fmt::format(" on {} nodes", device.nodes) : "",
                                  format_bytes(device.bytes), format_time(time));
   if (device.bytes == 0) return text + "\n";
-  text += fmt::format(
-      ", {}\n", device.complete ? format_rate(traces::rate_of(device.bytes, time)) : "unfinished");
+  text += fmt::format(", {}\n",
+                      device.complete ? format_rate(rate_of(device.bytes, time)) : "unfinished");
   if (!device.limits.empty()) {
     const traces::Limit& limit = device.limits.front();
     text += fmt::format("Bottleneck: the {}, busy for {} of the time{}\n", limit.resource,

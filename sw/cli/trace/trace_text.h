@@ -4,12 +4,10 @@
 #include <span>
 #include <string>
 
+#include "base/units.h"
 #include "traces/analysis/summary.h"
-#include "traces/units.h"
 
 namespace rc1000::cli {
-
-using traces::format_instant;
 
 std::vector<std::string> transaction_heading();
 std::vector<std::string> transaction_row(const traces::Transaction& transaction);

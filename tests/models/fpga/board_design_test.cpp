@@ -1,13 +1,13 @@
 // Board designs in the FPGA's socket, with its shortcuts and without.
 #include "tests/models/fpga/socket.h"
-#include "tests/support/wayward.h"
+#include "tests/support/faulty.h"
 
 namespace rc1000::test {
 namespace {
 
 class BoardDesign : public testing::TestWithParam<bool>, public Simulation {
  protected:
-  void load() { socket.load(test_design("wayward")); }
+  void load() { socket.load(test_design("faulty")); }
   std::string last_message() const {
     return recorder.diagnostics().empty() ? "" : recorder.diagnostics().back().message;
   }
@@ -29,7 +29,7 @@ TEST_P(BoardDesign, GetsBothEdgesOfBothClocksAtAnyRatioAndPhase) {
       wait_for(random() % kUs + 1);
       socket.core_clock = core_hz;
       wait_for(5 * kUs);
-      for (const std::uint8_t task : {wayward::kCountRises, wayward::kCountFalls}) {
+      for (const std::uint8_t task : {faulty::kCountRises, faulty::kCountFalls}) {
         EXPECT_NEAR(socket.answer_to({task}), 100.0 * core_hz / memory_hz, 1.001) << trial;
         wait_for(5 * kUs);
       }
@@ -42,18 +42,18 @@ TEST_P(BoardDesign, IsResetForSixteenEdgesOfBothClocksHoweverShortThePulse) {
     socket.core_clock = 400'000;
     wait_for(kNs);
     load();
-    EXPECT_EQ(socket.answer_to({wayward::kCountReset}), 16);
+    EXPECT_EQ(socket.answer_to({faulty::kCountReset}), 16);
     socket.reset = true;
     wait_for(kNs);
     socket.reset = false;
-    EXPECT_EQ(socket.answer_to({wayward::kCountReset}), 32);
+    EXPECT_EQ(socket.answer_to({faulty::kCountReset}), 32);
   });
 }
 
 TEST_P(BoardDesign, AnAsynchronousResetActsAtConfigurationBeforeAnyAssertionCounts) {
   run([&] {
     load();
-    EXPECT_EQ(socket.answer_to({wayward::kShowRing}), 0xA5);
+    EXPECT_EQ(socket.answer_to({faulty::kShowRing}), 0xA5);
   });
   EXPECT_TRUE(rules().empty());
 }
@@ -64,7 +64,7 @@ TEST_P(BoardDesign, ReadsAndWritesTheSramWithinACycleAndHonoursByteEnables) {
   socket.banks[3].store(4, hex("11223344"));
   run([&] {
     load();
-    socket.send({wayward::kLookUp});
+    socket.send({faulty::kLookUp});
     wait_for(kMs);
     EXPECT_EQ(socket.request, 0b1011);
     socket.grant = 0b1011;
@@ -91,11 +91,11 @@ TEST_P(BoardDesign, SeesGpoAndDrivesGpi) {
 TEST_P(BoardDesign, ABankThatIsNotGrantedReadsAllOnesLosesWritesAndIsReportedOnce) {
   run([&] {
     load();
-    EXPECT_EQ(socket.answer_to({wayward::kReadUngranted}), 0xFF);
-    EXPECT_THAT(last_message(), testing::HasSubstr("wayward read word 0x123 of SRAM bank 2"));
+    EXPECT_EQ(socket.answer_to({faulty::kReadUngranted}), 0xFF);
+    EXPECT_THAT(last_message(), testing::HasSubstr("faulty read word 0x123 of SRAM bank 2"));
     load();
-    socket.answer_to({wayward::kWriteUngranted});
-    EXPECT_THAT(last_message(), testing::HasSubstr("wayward wrote to word 0x123 of SRAM bank 2"));
+    socket.answer_to({faulty::kWriteUngranted});
+    EXPECT_THAT(last_message(), testing::HasSubstr("faulty wrote to word 0x123 of SRAM bank 2"));
   });
   EXPECT_THAT(rules(), testing::ElementsAre("bank-not-owned", "bank-not-owned"));
   EXPECT_TRUE(socket.banks[2].log.empty());
@@ -103,22 +103,22 @@ TEST_P(BoardDesign, ABankThatIsNotGrantedReadsAllOnesLosesWritesAndIsReportedOnc
 
 TEST_P(BoardDesign, EachWayThatRtlCanStopIsReportedAtTheNextEdgeAndANewLoadMendsIt) {
   run([&] {
-    for (const auto& [task, reason] : {std::pair(wayward::kFinish, ".finish"),
-                                       {wayward::kFatal, "as it was told"},
-                                       {wayward::kAssert, "Assertion failed in wayward"},
-                                       {wayward::kFatalOnVclk, "between two memory clocks"}}) {
+    for (const auto& [task, reason] : {std::pair(faulty::kFinish, ".finish"),
+                                       {faulty::kFatal, "as it was told"},
+                                       {faulty::kAssert, "Assertion failed in faulty"},
+                                       {faulty::kFatalOnVclk, "between two memory clocks"}}) {
       load();
       socket.send({task});
       sc_core::wait(socket.control.ok_to_put());
       const Picoseconds taken = now();
       wait_for(kMs);
       EXPECT_THAT(last_message(),
-                  testing::ContainsRegex(std::string("wayward.sv:[0-9]+: .*") + reason));
+                  testing::ContainsRegex(std::string("faulty.sv:[0-9]+: .*") + reason));
       EXPECT_NEAR(recorder.diagnostics().back().time_ps - taken, 30303, 1);
-      EXPECT_EQ(socket.fpga.describe(), "the design wayward has stopped");
+      EXPECT_EQ(socket.fpga.describe(), "the design faulty has stopped");
     }
     load();
-    EXPECT_EQ(socket.answer_to({wayward::kCountReset}), 16);
+    EXPECT_EQ(socket.answer_to({faulty::kCountReset}), 16);
   });
   EXPECT_EQ(socket.printed, "");
 }
@@ -127,7 +127,7 @@ TEST_P(BoardDesign, PrintsWithTheTimeOfTheMachine) {
   run([&] {
     load();
     wait_until(kMs - 70 * kNs);  // one edge offers the byte, one takes it, and the third is at 1 ms
-    socket.answer_to({wayward::kPrint});
+    socket.answer_to({faulty::kPrint});
   });
   EXPECT_EQ(socket.printed, "it is 1000000000\n");
 }
@@ -135,7 +135,7 @@ TEST_P(BoardDesign, PrintsWithTheTimeOfTheMachine) {
 TEST_P(BoardDesign, OneThatNeverAnswersIsHaltedOnlyWhenNothingElseCanHappen) {
   sc_core::sc_spawn([&] {
     load();
-    socket.send({wayward::kSpin});
+    socket.send({faulty::kSpin});
     wait_for(5 * kMs);  // the limit is 2 ms
   });
   sc_core::sc_start();
@@ -146,9 +146,9 @@ TEST_P(BoardDesign, OneThatNeverAnswersIsHaltedOnlyWhenNothingElseCanHappen) {
 TEST_P(BoardDesign, AFalsePromiseOfIdlenessComesOutWhenEveryEdgeIsStepped) {
   run([&] {
     load();
-    socket.send({wayward::kFeignIdle});
+    socket.send({faulty::kFeignIdle});
     wait_for(kMs);
-    EXPECT_EQ(socket.fpga.describe(), "the design wayward is idle, and has no status byte waiting");
+    EXPECT_EQ(socket.fpga.describe(), "the design faulty is idle, and has no status byte waiting");
     socket.gpo = true;
     wait_for(kUs);
   });
@@ -159,10 +159,10 @@ TEST(BoardDesignShortcuts, AnIdleDesignCostsNothingAndABusyOneAWakeUpForEachInsp
   Simulation simulation;
   Socket socket("socket", simulation.recorder);
   simulation.run([&] {
-    socket.load(test_design("wayward"));
+    socket.load(test_design("faulty"));
     wait_for(1000 * kSecond);
     EXPECT_LT(socket.fpga.wakeups(), 20);
-    socket.send({wayward::kSpin});
+    socket.send({faulty::kSpin});
     wait_for(10 * kMs);
   });
   EXPECT_NEAR(socket.fpga.wakeups(), 330'000.0 / 4096, 30);

@@ -11,7 +11,7 @@ TEST(DesignFile, OneThatIsBuiltAgainWhileTheOldOneRunsIsLoadedAfresh) {
   const Folder folder;
   const std::string file = folder / "mine.so";
   std::vector<fpga::Design> designs;
-  for (const char* name : {"wayward", "hoarder", "wayward"}) {
+  for (const char* name : {"faulty", "bursty", "faulty"}) {
     std::filesystem::remove(file);
     std::filesystem::copy_file(test_design(name), file);
     EXPECT_STREQ(designs.emplace_back(fpga::load_design(file))->name, name);
@@ -22,7 +22,7 @@ TEST(DesignFile, WhatIsNotADesignIsRefusedWithTheReason) {
   const auto refusal = [](const std::string& file) -> std::string {
     try {
       fpga::load_design(file);
-    } catch (const fpga::DesignError& refused) {
+    } catch (const Error& refused) {
       return refused.what();
     }
     return "loaded";

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "models/base/clock.h"
+#include "models/tlm/clock.h"
 
 namespace rc1000::test {
 

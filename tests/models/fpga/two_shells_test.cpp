@@ -127,7 +127,7 @@ TEST(TwoShells, AgreeForADatapathOfTwoLanesThatTakesABlockAClockAndNoKey) {
 }
 
 TEST(TwoShells, AgreeForADatapathThatOverrunsItsFifo) {
-  expect_one_history(test_design("hoarder"), 2000, 50);
+  expect_one_history(test_design("bursty"), 2000, 50);
 }
 
 TEST(SlowTwoShells, AgreeOverManyMoreSeeds) {

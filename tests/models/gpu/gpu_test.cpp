@@ -48,7 +48,7 @@ TEST(OpenClKernel, EqualsOpenSslForEveryKeySizeAcrossACarryAndAcrossItsBuffer) {
 TEST(OpenClKernel, IsChosenByNameAndListsTheDevicesWhenNoneMatches) {
   gpu::OpenClKernel("PoCL").prepare();
   EXPECT_THAT([] { gpu::OpenClKernel("abacus").prepare(); },
-              testing::ThrowsMessage<gpu::NoSuchOpenClDevice>(testing::HasSubstr("(pocl)")));
+              testing::ThrowsMessage<Error>(testing::HasSubstr("(pocl)")));
 }
 
 class Gpu : public testing::Test, public Simulation {

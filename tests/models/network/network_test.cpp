@@ -1,5 +1,5 @@
 // Interfaces, links and the switch, against arithmetic. At 1 Gb/s a byte is 8 ns.
-#include "platform/network.h"
+#include "platform/machine/network.h"
 
 #include "tests/support/simulation.h"
 

@@ -1,6 +1,6 @@
 #include <random>
 
-#include "models/base/register_file.h"
+#include "models/tlm/register_file.h"
 #include "tests/support/simulation.h"
 
 namespace rc1000::test {

@@ -1,6 +1,6 @@
 """The shipped cores' cycles and their papers' figures; other points; users' own HLS cores."""
 
-from harness import BUILD, CTR_MODULE_HOST, HOARDER, ROOT, ROT13, ProgramTest, slow
+from harness import BUILD, BURSTY, CTR_MODULE_HOST, ROOT, ROT13, ProgramTest, slow
 
 # Lanes, interval and latency, from the two papers.
 PUBLISHED = {
@@ -63,7 +63,7 @@ class Cycles(ProgramTest):
     def test_a_users_datapath_is_measured_with_or_without_a_key(self):
         rot13 = self.measure("--design", ROT13)["rot13"]
         self.assertEqual((*cycles_of(rot13), rot13["key_setup_cycles"]), (2, 1, 1, None))
-        self.assertGreater(self.measure("--design", HOARDER)["hoarder"]["latency_cycles"], 1)
+        self.assertGreater(self.measure("--design", BURSTY)["bursty"]["latency_cycles"], 1)
 
     def test_both_papers_are_reproduced_from_cycles_and_published_clocks(self):
         hls = self.json("reproduce", "hls")["figures"]

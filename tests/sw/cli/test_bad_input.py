@@ -1,6 +1,5 @@
 """Whatever goes wrong gives one clear line and the right exit status, and harms no file."""
 
-import os
 import resource
 import shutil
 import signal

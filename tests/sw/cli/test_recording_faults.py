@@ -6,7 +6,7 @@ import sqlite3
 import time
 from contextlib import closing
 
-from harness import CIPHER, DRIVER, HOARDER, NOT_AES, PROGRAM, ProgramTest
+from harness import BURSTY, CIPHER, DRIVER, NOT_AES, PROGRAM, ProgramTest
 from readers import Wave, column
 from test_verilator import DESIGNS
 
@@ -121,7 +121,7 @@ class BadEndings(ProgramTest):
         self.assertIsNone(reader.poll())
 
     def test_a_core_that_hangs_is_the_bottleneck(self):
-        self.rc1000("run", "--design", HOARDER, "--size=16", "--trace=run.db")
+        self.rc1000("run", "--design", BURSTY, "--size=16", "--trace=run.db")
         summary = self.summary()
         self.assertEqual(summary["devices"][0]["bottleneck"], "cores")
         self.assertIn("lane 0 holds 1 of its blocks", summary["failure"])

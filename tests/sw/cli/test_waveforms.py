@@ -4,7 +4,7 @@ import itertools
 import json
 import re
 
-from harness import HOARDER, KEY, NOT_AES, ProgramTest
+from harness import BURSTY, KEY, NOT_AES, ProgramTest
 from readers import Wave, column, sql
 
 US = 10**6
@@ -153,7 +153,7 @@ class Waveforms(ProgramTest):
     def test_flags_and_stalls_are_what_the_rtl_s_own_ports_show(self):
         for design, top, kinds in (
             ("aes", "aes_datapath", ["starved"]),
-            (HOARDER, "hoarder", ["starved", "blocked"]),
+            (BURSTY, "bursty", ["starved", "blocked"]),
         ):
             scope = f"--wave-scope=*_clock,lane0,{top}.*_i,{top}.*_o"
             self.rc1000(

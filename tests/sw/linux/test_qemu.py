@@ -10,7 +10,7 @@ from test_secrets import SecretsTest
 class WithMockQemu(SecretsTest):
     def setUp(self):
         super().setUp()
-        script = f'#!/bin/sh\nexec "{sys.executable}" "{ROOT}/tests/sw/mock_qemu.py" "$@"\n'
+        script = f'#!/bin/sh\nexec "{sys.executable}" "{ROOT}/tests/sw/support/mock_qemu.py" "$@"\n'
         self.write("qemu", script.encode())
         (self.folder / "qemu").chmod(0o755)
         self.write("kernel", b"")

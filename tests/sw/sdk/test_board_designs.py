@@ -2,7 +2,7 @@
 
 import codecs
 
-from harness import BLUR, BLUR_HOST, CIPHER, HOARDER, NOT_AES, ROT13, WAYWARD, ProgramTest
+from harness import BLUR, BLUR_HOST, BURSTY, CIPHER, FAULTY, NOT_AES, ROT13, ProgramTest
 from readers import Wave, column
 
 PIN = ("--fidelity", "pin")
@@ -43,12 +43,12 @@ class Jobs(ProgramTest):
                 self.write("in", bytes.fromhex(mark) + bytes(1 << 20))
                 job = ("run", "--design", NOT_AES, "--in=in", "--out=out", *CIPHER, *fidelity)
                 self.assert_failure(self.rc1000(*job), cause)
-            result = self.rc1000("run", "--design", HOARDER, "--size=48", *fidelity)
+            result = self.rc1000("run", "--design", BURSTY, "--size=48", *fidelity)
             self.assert_failure(result, "lane 0 holds 3 of its blocks")
         self.assertEqual(self.files(), ["in"])
 
     def test_run_says_that_a_board_design_with_its_own_protocol_is_not_for_it(self):
-        for design in (BLUR, WAYWARD):
+        for design in (BLUR, FAULTY):
             result = self.rc1000("run", "--design", design)
             self.assert_failure(result, "needs a host program of its own")
 

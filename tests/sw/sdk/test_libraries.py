@@ -14,7 +14,7 @@ class FastAes(SdkTest):
         self.page("fastaes.md")
 
     def test_every_call_under_the_sanitizers_and_a_stream_equals_openssl(self):
-        program = self.compile(ROOT / "tests/sw/fastaes_calls.c", SANITIZERS, "fastaes")
+        program = self.compile(ROOT / "tests/sw/sdk/fastaes_calls.c", SANITIZERS, "fastaes")
         settings = "check.all=abort,simulation.fidelity=fast"
         result = self.run_with(program, settings)
         self.assertEqual((result.returncode, result.stderr), (0, b""))
@@ -36,7 +36,7 @@ class Pp1000(SdkTest):
         shutil.copy(BLUR, self.folder / "blur.bit")
         (self.folder / "aes").mkdir()  # which is no design file
         self.write("real.bit", bytes.fromhex("00090ff00ff00ff00ff0000001") + bytes(999))
-        self.program = self.compile(ROOT / "tests/sw/pp1000_calls.c", SANITIZERS, "pp1000")
+        self.program = self.compile(ROOT / "tests/sw/sdk/pp1000_calls.c", SANITIZERS, "pp1000")
 
     def test_every_call_does_as_old_programs_expect(self):
         for story in ("queries", "whole_board"):

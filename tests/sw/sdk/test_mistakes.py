@@ -15,7 +15,7 @@ class Mistakes(SdkTest):
     def setUp(self):
         super().setUp()
         self.copy("drivers")
-        shutil.copy(BUILD / "sw/examples/drivers/mistakes/restless.so", self.folder)
+        shutil.copy(BUILD / "sw/examples/drivers/mistakes/never_idle.so", self.folder)
 
     def test_each_rule_has_a_driver_that_breaks_it_and_each_policy_does_as_it_says(self):
         config = self.shell("rc1000 config")
@@ -38,7 +38,7 @@ class Mistakes(SdkTest):
         def first_finding(severity, settings=""):
             result = self.run_with(program, f"{impatient},{settings}")
             site = re.escape("".join(cited))
-            below = r"  time: +[\d.]+us\n(  register: .+\n)?  mend: +\w"
+            below = r"  time: +[\d.]+us\n(  register: .+\n)?  fix: +\w"
             pattern = rf"rc1000: {severity}: .+ \[{rule}{site}\]\n{below}"
             self.assertRegex(result.stderr.decode(), rf"\A{pattern}")
             return result

@@ -43,7 +43,7 @@ class Package(ProgramTest):
             printed = self.shell(f"my-venv/bin/python page{number}.py", **self.variables)
             self.assertEqual(printed.splitlines(), shown)
 
-        shutil.copy(ROOT / "tests/sw/python_package.py", self.folder)
+        shutil.copy(ROOT / "tests/sw/sdk/python_package.py", self.folder)
         self.shell(
             """
             git init -q && git add dev sw && git -c user.name=a -c user.email=a@b commit -qm a

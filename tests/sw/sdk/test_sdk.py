@@ -84,7 +84,7 @@ class Programs(SdkTest):
         )
 
     def test_random_traffic_touches_nothing_but_what_was_lent(self):
-        program = self.compile(ROOT / "tests/sw/random_traffic.c", SANITIZERS)
+        program = self.compile(ROOT / "tests/sw/sdk/random_traffic.c", SANITIZERS)
         result = self.run_with(program, "", "1", "30")
         self.assertEqual(result.returncode, 0, result.stderr[-3000:])
         self.assertNotRegex(result.stderr.decode(), "Sanitizer|ASan")

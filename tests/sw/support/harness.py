@@ -9,13 +9,13 @@ import tempfile
 import unittest
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 BUILD = Path(os.environ.get("RC1000_BUILD", ROOT / "build"))
 PROGRAM = BUILD / "bin/rc1000"
-DRIVER = BUILD / "bin/wayward_driver"
-HOARDER = BUILD / "tests/designs/hoarder.so"
+DRIVER = BUILD / "bin/faulty_driver"
+BURSTY = BUILD / "tests/designs/bursty.so"
 NOT_AES = BUILD / "tests/designs/not_aes.so"
-WAYWARD = BUILD / "tests/designs/wayward.so"
+FAULTY = BUILD / "tests/designs/faulty.so"
 BLUR = BUILD / "sw/examples/blur.so"
 ROT13 = BUILD / "sw/examples/rot13.so"
 BLUR_HOST = BUILD / "sw/examples/blur/blur_host"
@@ -35,7 +35,7 @@ MPI = {
     "OMPI_MCA_btl_tcp_if_include": "lo",
     "OMPI_MCA_oob_tcp_if_include": "lo",
 }
-MOCK_YOSYS = f'exec "{sys.executable}" "{ROOT}/tests/sw/mock_yosys.py" "$@"'
+MOCK_YOSYS = f'exec "{sys.executable}" "{ROOT}/tests/sw/support/mock_yosys.py" "$@"'
 
 
 def slow(test):

@@ -1,9 +1,9 @@
-/* Waits with no timeout for an answer that restless.v never gives. No line is to blame. */
+/* Waits with no timeout for an answer that never_idle.v never gives. No line is to blame. */
 #define SETTINGS "fpga.silence_limit=10ms"
 #include "mistake.h"
 
 static void drive(bool mended) {
-  check(rc1000_load_design(card, "./restless.so"));
+  check(rc1000_load_design(card, "./never_idle.so"));
   enable_interrupts(PLX9080_INTCSR_LOCAL_INPUT_ENABLE);
   check(rc1000_write32(board, RC1000_BOARD_IRQ_ENABLE, RC1000_BOARD_IRQ_STATUS_FULL));
   send_byte(mended ? 1 : 2);

@@ -1,6 +1,6 @@
 // A board design for the mistakes that need one. It never says that it is idle. It answers the byte
 // 1, ignores most others, and dies of 255.
-module restless (
+module never_idle (
     input wire mclk_i,
     input wire rst_ni,
     input wire control_valid_i,
