@@ -30,7 +30,8 @@ RESETS = {
 
 HEAD = """module odd_clocks (
     input logic clk_i, rst_ni, key_valid_i, counter_load_i, in_valid_i, out_ready_i,
-    input logic [1:0] key_size_i, input logic [255:0] key_i, input logic [127:0] counter_i, in_data_i,
+    input logic [1:0] key_size_i, input logic [255:0] key_i,
+    input logic [127:0] counter_i, in_data_i,
     output logic key_ready_o, in_ready_o, out_valid_o, idle_o, output logic [127:0] out_data_o);
   assign {key_ready_o, idle_o, out_valid_o, in_ready_o} = {2'b10, in_valid_i, out_ready_i};
   wire moves = in_valid_i && out_ready_i;
@@ -43,7 +44,8 @@ HEAD = """module odd_clocks (
   logic power_on_rst;
   /* verilator lint_off INITIALDLY */
   initial power_on_rst <= 1;  // so that Icarus has started every process by then
-  always @(posedge clk_i or negedge rst_ni) if (!rst_ni) sync_q <= 0; else sync_q <= {sync_q[0], 1'b1};
+  always @(posedge clk_i or negedge rst_ni)
+    if (!rst_ni) sync_q <= 0; else sync_q <= {sync_q[0], 1'b1};
   always @(posedge clk_i or negedge rst_ni) if (!rst_ni) soft_q <= 0; else soft_q <= data[3:0] == 5;
   always @(posedge clk_i) power_on_rst <= !rst_ni;
   wire inverted_rst = !rst_ni;

@@ -1,4 +1,4 @@
-"""A user's key is in no trace, in nothing that is made from one, and in no file that others can read."""
+"""A user's key is in no trace, in nothing made from one, and in no file that others can read."""
 
 import os
 import stat
