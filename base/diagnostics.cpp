@@ -86,11 +86,13 @@ bool Diagnostics::report(const Diagnostic& diagnostic) {
 bool Diagnostics::is_new(const Diagnostic& diagnostic) {
   const Cause& cause = diagnostic.cause;
   if (cause.file != nullptr) {
-    return seen_.emplace(diagnostic.rule, cause.file, cause.line, diagnostic.place).second;
+    return seen_
+        .emplace(diagnostic.rule, cause.file, cause.line, diagnostic.place, diagnostic.device)
+        .second;
   }
   unsigned& count = without_a_line_[diagnostic.rule];
-  const bool fresh =
-      count < kMostWithoutALine && seen_.emplace(diagnostic.rule, diagnostic.message, 0, "").second;
+  const bool fresh = count < kMostWithoutALine &&
+                     seen_.emplace(diagnostic.rule, diagnostic.message, 0, "", "").second;
   count += fresh ? 1 : 0;
   return fresh;
 }

@@ -63,6 +63,9 @@ struct Diagnostic {
   std::string place;
   std::string fix;
   std::vector<std::string> state;
+
+  // The device that it concerns, such as board1. Empty for the GPU, and for a node's only card.
+  std::string device;
 };
 
 inline bool is_error(const Diagnostic& diagnostic) {
@@ -106,7 +109,7 @@ class Diagnostics {
   std::map<Rule, std::string> fixes_;
   std::array<std::uint64_t, 16> failed_calls_{};  // the latest, in a ring
   std::size_t failures_ = 0;
-  std::set<std::tuple<std::string, std::string, int, std::string>> seen_;
+  std::set<std::tuple<std::string, std::string, int, std::string, std::string>> seen_;
   std::map<std::string, unsigned> without_a_line_;  // by rule
   std::vector<Diagnostic> all_;
 };

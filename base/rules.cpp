@@ -42,6 +42,10 @@ constexpr std::array<RuleInfo, kRuleCount> kRules = {{
      "wait until the DMA is done, or abort it; then unmap the buffer; then free it"},
     {Rule::kDmaDirection, "dma-direction", kFail, "A DMA goes against its mapping's direction",
      "map the buffer the other way or as RC1000_DMA_BIDIRECTIONAL, or turn the transfer round"},
+    {Rule::kDmaWrongDevice, "dma-wrong-device", kFail,
+     "A device uses host memory that was mapped or allocated for another device",
+     "map or allocate the memory with the handle of the device that uses it; behind an IOMMU this "
+     "access would fail"},
     {Rule::kDmaAborted, "dma-aborted", kFail,
      "A DMA meets 256 retries, or a target that refuses it",
      "check its bus address; for a target that is merely slow, clear INTCSR.RETRY_ABORT_ENABLE"},
@@ -92,6 +96,9 @@ constexpr std::array<RuleInfo, kRuleCount> kRules = {{
      "if the design only needs longer, raise fpga.silence_limit"},
     {Rule::kGpuFault, "gpu-fault", kFail, "The GPU halts on a command",
      "correct the command, and write RESET"},
+    {Rule::kDeviceFault, "device-fault", kFail,
+     "A device of pci.devices throws an exception, or does not follow its interface",
+     "correct the device's model; <rc1000/device.h> states the interface"},
 
     {Rule::kAcknowledgeNotFlushed, "acknowledge-not-flushed", kWarn,
      "An interrupt is taken again because its acknowledgement is still a posted write",

@@ -23,6 +23,7 @@ enum class Rule {
   kDmaUnmapped,
   kDmaAfterFree,
   kDmaDirection,
+  kDmaWrongDevice,
   kDmaAborted,
   kBufferChangedInFlight,
   kMissingSync,
@@ -41,6 +42,7 @@ enum class Rule {
   kDesignFault,
   kDesignSilent,
   kGpuFault,
+  kDeviceFault,
 
   kAcknowledgeNotFlushed,
   kInterruptNotAcknowledged,

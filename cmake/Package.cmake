@@ -76,7 +76,7 @@ configure_file(cmake/package/rc1000Config.cmake.in "${config}.cmake" @ONLY)
 # A program for one release keeps working with later ones (docs/compatibility.md).
 write_basic_package_version_file("${config}Version.cmake" COMPATIBILITY AnyNewerVersion)
 install(FILES "${config}.cmake" "${config}Version.cmake" DESTINATION "${package}")
-foreach(name rc1000 rc1000-systemc pp1000 fastaes)
+foreach(name rc1000 rc1000-device rc1000-systemc pp1000 fastaes)
   set(pc "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}/pkgconfig/${name}.pc")
   configure_file(cmake/package/${name}.pc.in "${pc}" @ONLY)
   install(FILES "${pc}" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")

@@ -3,7 +3,7 @@ rc1000_library(models/pci USES models/tlm)
 rc1000_library(models/host USES models/pci)
 rc1000_library(models/network USES models/tlm)
 
-rc1000_library(models/fpga/logic USES models/tlm models/fpga/design_file PRIVATE ${CMAKE_DL_LIBS})
+rc1000_library(models/fpga/logic USES models/tlm models/fpga/design_file)
 rc1000_library(models/fpga/probes USES models/fpga/logic)
 rc1000_library(models/fpga/shell USES models/fpga/probes)
 rc1000_library(models/fpga/pins USES models/fpga/probes)

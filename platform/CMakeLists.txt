@@ -62,3 +62,8 @@ install(TARGETS rc1000_shared)
 add_library(rc1000_systemc INTERFACE)
 add_library(rc1000::systemc ALIAS rc1000_systemc)
 target_link_libraries(rc1000_systemc INTERFACE rc1000_shared PkgConfig::SYSTEMC)
+
+# What a user's device is compiled with. It needs no library of ours.
+add_library(rc1000_device INTERFACE)
+add_library(rc1000::device ALIAS rc1000_device)
+rc1000_offer(rc1000_device PkgConfig::SYSTEMC)

@@ -25,6 +25,12 @@ foreach(name other_abi no_entry)
 endforeach()
 target_compile_definitions(no_entry PRIVATE rc1000_design_entry=some_other_function)
 
+add_library(test_device MODULE platform/test_device.cpp)
+rc1000_own_code(test_device tests)
+target_compile_options(test_device PRIVATE -O0)
+target_link_libraries(test_device PRIVATE rc1000::device)
+set_target_properties(test_device PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${designs}")
+
 add_library(rc1000_test_data STATIC support/data.cpp)
 rc1000_own_code(rc1000_test_data tests)
 target_link_libraries(rc1000_test_data PRIVATE rc1000_base)
@@ -45,7 +51,7 @@ function(rc1000_add_tests name)
     "RC1000_AES_DESIGN=\"$<TARGET_FILE:rc1000_design_aes>\""
     "RC1000_BLUR_DESIGN=\"$<TARGET_FILE:design_blur>\""
     "RC1000_ROT13_DESIGN=\"$<TARGET_FILE:design_rot13>\"")
-  add_dependencies(${name} other_abi no_entry rc1000_designs
+  add_dependencies(${name} other_abi no_entry test_device rc1000_designs
     design_aes_two_lanes design_not_aes design_bursty design_faulty design_blur design_rot13)
   gtest_discover_tests(${name} TEST_FILTER "-Slow*" DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
   gtest_discover_tests(${name} TEST_FILTER "Slow*" DISCOVERY_TIMEOUT 60 PROPERTIES LABELS slow)
@@ -78,6 +84,7 @@ rc1000_add_tests(machine_tests
   drivers/drivers_test.cpp
   fuzz/corpus_test.cpp
   fuzz/parsers.cpp
+  platform/cards_test.cpp
   platform/checker_test.cpp
   platform/fresh_kernel_test.cpp
   platform/hangs_test.cpp
@@ -85,6 +92,7 @@ rc1000_add_tests(machine_tests
   platform/mappings_test.cpp
   platform/messages_test.cpp
   platform/settings_test.cpp
+  platform/user_device_test.cpp
   sw/fastaes/job_test.cpp
   sw/fastaes/split_test.cpp
   system/cluster_test.cpp

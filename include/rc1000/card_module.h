@@ -43,7 +43,8 @@ class __attribute__((visibility("default"))) CardModule : public sc_core::sc_mod
   // suspends for the configuration time. Throws std::runtime_error.
   void load_design(const std::string& design = "");
 
-  // The checker prints its findings on standard error. This many of them were errors.
+  // The checker prints each diagnostic on standard error with this module's name, and makes it a
+  // SystemC report of the type "rc1000". This many of them were errors.
   std::size_t errors() const;
 
  private:

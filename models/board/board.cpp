@@ -20,8 +20,8 @@ Board::Board(const sc_core::sc_module_name& name, const Params& params, Recorder
       sram_("sram", recorder, params.bit_flip),
       bank_probe_("bank_probe", this->name(), recorder) {
   plx.local.bind(local_bus_.master);
-  local_bus_.sram.bind(sram_.host);
-  local_bus_.registers.bind(control_.registers);
+  local_bus_.map(RC1000_CARD_LOCAL_SRAM, RC1000_CARD_SRAM_BYTES, sram_.host);
+  local_bus_.map(RC1000_CARD_LOCAL_BOARD, RC1000_CARD_BOARD_BYTES, control_.registers);
   fpga.banks.bind(sram_.fpga);
   fpga.control.bind(control_.control_port);
   fpga.status.bind(control_.status_port);

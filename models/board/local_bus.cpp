@@ -15,15 +15,25 @@ LocalBus::LocalBus(const sc_core::sc_module_name& name, Recorder& recorder)
   master.register_transport_dbg(this, &LocalBus::debug);
 }
 
-tlm::tlm_initiator_socket<>& LocalBus::decode(tlm::tlm_generic_payload& payload) {
-  if (payload.get_address() < RC1000_CARD_LOCAL_BOARD) return sram;
-  payload.set_address(payload.get_address() - RC1000_CARD_LOCAL_BOARD);
-  return registers;
+void LocalBus::map(std::uint64_t base, std::uint64_t bytes, tlm::tlm_target_socket<>& target) {
+  targets_.bind(target);
+  ranges_.push_back({base, bytes});
+}
+
+std::optional<int> LocalBus::decode(tlm::tlm_generic_payload& payload) const {
+  for (std::size_t number = 0; number < ranges_.size(); ++number) {
+    const std::uint64_t offset = payload.get_address() - ranges_[number].base;
+    if (offset >= ranges_[number].bytes) continue;
+    payload.set_address(offset);
+    return number;
+  }
+  return std::nullopt;
 }
 
 void LocalBus::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
   const std::uint64_t address = payload.get_address();
-  decode(payload)->b_transport(payload, delay);
+  payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
+  if (const auto target = decode(payload)) targets_[*target]->b_transport(payload, delay);
   payload.set_address(address);
   if (payload.get_response_status() != tlm::TLM_ADDRESS_ERROR_RESPONSE) return;
   synchronise(delay);
@@ -37,7 +47,8 @@ void LocalBus::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& de
 
 unsigned LocalBus::debug(tlm::tlm_generic_payload& payload) {
   const std::uint64_t address = payload.get_address();
-  const unsigned bytes = decode(payload)->transport_dbg(payload);
+  const auto target = decode(payload);
+  const unsigned bytes = target ? targets_[*target]->transport_dbg(payload) : 0;
   payload.set_address(address);
   return bytes;
 }

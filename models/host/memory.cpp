@@ -25,9 +25,9 @@ Memory::Memory(std::uint64_t seed)
     : next_coherent_frame_(kFirstCoherentFrame), scatter_position_(seed % kScatteredFrames) {}
 
 void Memory::add_frame(std::uint64_t number, std::span<std::uint8_t> buffer, std::size_t offset,
-                       bool writable, Lender* lender) {
+                       bool writable, const pci::Function* owner, Observer* observer) {
   const std::size_t bytes = std::min<std::size_t>(buffer.size() - offset, kPageBytes);
-  frames_[number] = {buffer.subspan(offset, bytes), writable, lender, offset};
+  frames_[number] = {buffer.subspan(offset, bytes), writable, owner, observer, offset};
 }
 
 // An unmapped frame follows each allocation, so that an overrun aborts.
@@ -39,7 +39,7 @@ std::optional<std::uint64_t> Memory::room_from(std::uint64_t first, std::uint64_
   return first + pages < kFirstScatteredFrame ? std::optional(first) : std::nullopt;
 }
 
-Memory::Coherent Memory::allocate(std::size_t bytes) {
+Memory::Coherent Memory::allocate(std::size_t bytes, const pci::Function* owner) {
   const std::uint64_t pages = pages_for(bytes);
   auto first = room_from(next_coherent_frame_, pages);
   if (!first) first = room_from(kFirstCoherentFrame, pages);
@@ -48,7 +48,7 @@ Memory::Coherent Memory::allocate(std::size_t bytes) {
   const auto memory = coherent_.emplace(*first, std::make_unique<LazyMemory>(bytes)).first;
   const std::span<std::uint8_t> data = memory->second->bytes();
   for (std::uint64_t page = 0; page < pages; ++page) {
-    add_frame(*first + page, data, page * kPageBytes, true, nullptr);
+    add_frame(*first + page, data, page * kPageBytes, true, owner, nullptr);
   }
   next_coherent_frame_ = *first + pages + 1;
   return {data.data(), *first * kPageBytes};
@@ -65,7 +65,7 @@ bool Memory::free(const void* data) {
 }
 
 std::vector<rc1000_dma_segment> Memory::map(std::span<std::uint8_t> buffer, bool device_may_write,
-                                            Lender* lender) {
+                                            const pci::Function* owner, Observer* observer) {
   const std::uint64_t pages = pages_for(buffer.size());
   if (pages > kScatteredFrames - scattered_frames_) throw std::bad_alloc();
   std::vector<rc1000_dma_segment> segments;
@@ -76,7 +76,7 @@ std::vector<rc1000_dma_segment> Memory::map(std::span<std::uint8_t> buffer, bool
       scatter_position_ = (scatter_position_ + kScatterStride) % kScatteredFrames;
       frame = kFirstScatteredFrame + scatter_position_;
     } while (frames_.contains(frame));
-    add_frame(frame, buffer, offset, device_may_write, lender);
+    add_frame(frame, buffer, offset, device_may_write, owner, observer);
     segments.push_back({frame * kPageBytes, std::min(buffer.size() - offset, kPageBytes)});
   }
   scattered_frames_ += pages;
@@ -114,7 +114,7 @@ tlm::tlm_response_status Memory::access(tlm::tlm_generic_payload& payload, bool 
                                         pci::Refusal& refusal) {
   std::optional<pci::Refusal> access_error;
   const std::size_t admitted = walk(payload, [&](const Frame& frame, std::size_t, auto) {
-    if (frame.lender != nullptr) access_error = frame.lender->access_error();
+    if (frame.observer != nullptr) access_error = frame.observer->access_error();
     return !access_error && (frame.writable || !writes);
   });
   if (admitted < payload.get_data_length()) {
@@ -125,11 +125,16 @@ tlm::tlm_response_status Memory::access(tlm::tlm_generic_payload& payload, bool 
   }
   if (payload.get_command() == tlm::TLM_IGNORE_COMMAND) return tlm::TLM_OK_RESPONSE;
 
+  const auto* transaction = payload.get_extension<pci::Transaction>();
+  const pci::Function* master = transaction != nullptr ? transaction->master : nullptr;
   walk(payload, [&](const Frame& frame, std::size_t done, std::span<std::uint8_t> part) {
+    if (frame.owner != master && frame.owner != nullptr && master != nullptr && foreign_access_) {
+      foreign_access_(payload, *master, payload.get_address() + done);
+    }
     const std::size_t offset = frame.offset + (part.data() - frame.bytes.data());
-    if (frame.lender != nullptr) frame.lender->before(payload, offset, part.size());
+    if (frame.observer != nullptr) frame.observer->before(payload, offset, part.size());
     exchange(payload, done, part);
-    if (frame.lender != nullptr) frame.lender->after(payload, offset, part.size());
+    if (frame.observer != nullptr) frame.observer->after(payload, offset, part.size());
     return true;
   });
   return tlm::TLM_OK_RESPONSE;
@@ -137,7 +142,7 @@ tlm::tlm_response_status Memory::access(tlm::tlm_generic_payload& payload, bool 
 
 unsigned Memory::debug(tlm::tlm_generic_payload& payload) {
   return walk(payload, [&](const Frame& frame, std::size_t done, std::span<std::uint8_t> part) {
-    if (frame.lender != nullptr && frame.lender->access_error()) return false;
+    if (frame.observer != nullptr && frame.observer->access_error()) return false;
     if (payload.is_write() && !frame.writable) return false;
     exchange(payload, done, part);
     return true;

@@ -31,18 +31,22 @@ class Memory : public DmaTarget {
     std::uint64_t bus_address;
   };
 
-  // Whoever lends a buffer can watch what the device does with it. Offsets are into the buffer.
-  class Lender {
+  // Observes what devices do with one mapped or allocated buffer. Offsets are into the buffer.
+  class Observer {
    public:
-    virtual ~Lender() = default;
-    // Why the buffer cannot be touched at all, if so.
+    virtual ~Observer() = default;
+    // Why the buffer cannot be accessed at all, if that is so.
     virtual std::optional<pci::Refusal> access_error() = 0;
-    // Round the part of a DMA that lies in one page.
+    // Called around the part of a DMA that lies in one page.
     virtual void before(const tlm::tlm_generic_payload& dma, std::size_t offset,
                         std::size_t bytes) = 0;
     virtual void after(const tlm::tlm_generic_payload& dma, std::size_t offset,
                        std::size_t bytes) = 0;
   };
+  // Called when a DMA reaches `address`, which belongs to a function other than its master. There
+  // is no IOMMU, so the DMA goes ahead.
+  using ForeignAccess = std::function<void(const tlm::tlm_generic_payload& dma,
+                                           const pci::Function& master, std::uint64_t address)>;
   // Says what is wrong with the first byte of a DMA that is refused.
   using Explainer = std::function<pci::Refusal(std::uint64_t address)>;
 
@@ -50,17 +54,19 @@ class Memory : public DmaTarget {
   explicit Memory(std::uint64_t seed);
 
   void explain_refusals_by(Explainer explainer) { explainer_ = std::move(explainer); }
+  void on_foreign_access(ForeignAccess handler) { foreign_access_ = std::move(handler); }
 
   // Zeroed and contiguous on the bus. Addresses are not used again until all have been, so that a
   // stale one aborts. Throws std::bad_alloc when there is no room.
-  Coherent allocate(std::size_t bytes);
+  Coherent allocate(std::size_t bytes, const pci::Function* owner = nullptr);
   // False if allocate() did not give this pointer.
   bool free(const void* data);
 
   // Gives each page of the buffer a frame, never next to the last. Throws std::bad_alloc when the
   // frames run out.
   std::vector<rc1000_dma_segment> map(std::span<std::uint8_t> buffer, bool device_may_write,
-                                      Lender* lender = nullptr);
+                                      const pci::Function* owner = nullptr,
+                                      Observer* observer = nullptr);
   void unmap(std::span<const rc1000_dma_segment> segments);
 
   tlm::tlm_response_status access(tlm::tlm_generic_payload& payload, bool writes,
@@ -71,12 +77,13 @@ class Memory : public DmaTarget {
   struct Frame {
     std::span<std::uint8_t> bytes;  // a page, or less at the end of a buffer
     bool writable;
-    Lender* lender;
+    const pci::Function* owner;  // null if any master may use it
+    Observer* observer;
     std::size_t offset;  // in its buffer
   };
 
   void add_frame(std::uint64_t number, std::span<std::uint8_t> buffer, std::size_t offset,
-                 bool writable, Lender* lender);
+                 bool writable, const pci::Function* owner, Observer* observer);
   std::optional<std::uint64_t> room_from(std::uint64_t first, std::uint64_t pages) const;
   // The frame that has this byte, or null.
   const Frame* frame_with(std::uint64_t address) const;
@@ -88,6 +95,7 @@ class Memory : public DmaTarget {
   std::unordered_map<std::uint64_t, Frame> frames_;
   std::map<std::uint64_t, std::unique_ptr<LazyMemory>> coherent_;  // by first frame
   Explainer explainer_;
+  ForeignAccess foreign_access_;
   std::uint64_t next_coherent_frame_;
   std::uint64_t scatter_position_;
   std::uint64_t scattered_frames_ = 0;

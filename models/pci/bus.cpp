@@ -25,8 +25,8 @@ Bus::Bus(const sc_core::sc_module_name& name, const Params& params, Recorder& re
       recorder_(recorder),
       probe_(recorder, this->name(), clock_) {}
 
-void Bus::attached(const Function* function) {
-  probe_.add_master(function != nullptr ? function->basename() : "host", function == nullptr);
+void Bus::attached(const std::string& name, bool is_host) {
+  probe_.add_master(name, is_host);
 }
 
 void Bus::end_of_elaboration() {
@@ -95,16 +95,18 @@ tlm::tlm_response_status Bus::tenure(Progress& progress, Edge start) {
     return tlm::TLM_ADDRESS_ERROR_RESPONSE;
   }
   const TargetTiming& timing = *route->timing;
+  const unsigned boundary = timing.takes_single_words ? kWordBytes : kPageBytes;
   const auto wanted = static_cast<unsigned>(std::min<std::uint64_t>(
-      {payload.get_data_length() - moved, route->room, kPageBytes - address % kPageBytes}));
+      {payload.get_data_length() - moved, route->room, boundary - address % boundary}));
 
   Transaction& transaction = progress.transaction;
   auto answer = claim(*route, payload, moved, wanted, progress.won);
+  const bool target_retries = answer == tlm::TLM_INCOMPLETE_RESPONSE;
   if (answer == tlm::TLM_OK_RESPONSE && transaction.forced_abort != tlm::TLM_OK_RESPONSE) {
     answer = transaction.forced_abort;
     transaction.refusal.injected = true;
   }
-  if (answer != tlm::TLM_OK_RESPONSE) {
+  if (answer != tlm::TLM_OK_RESPONSE && !target_retries) {
     const bool unclaimed = answer == tlm::TLM_ADDRESS_ERROR_RESPONSE;
     end_without_data(progress, unclaimed ? Outcome::kMasterAbort : Outcome::kTargetAbort, start,
                      start + (unclaimed ? kMasterAbortClocks : timing.devsel_clocks + 1));
@@ -119,7 +121,7 @@ tlm::tlm_response_status Bus::tenure(Progress& progress, Edge start) {
   // In a delayed transaction the first attempt sets the target going, and all are retried until it
   // is ready.
   if (delayed && progress.retries == 0) progress.data_ready = start + first_data;
-  if ((delayed && start + soonest < progress.data_ready) ||
+  if (target_retries || (delayed && start + soonest < progress.data_ready) ||
       clock_.time_of(start) < transaction.retried_until) {
     ++progress.retries;
     ++counters_.retries;
@@ -154,9 +156,9 @@ tlm::tlm_response_status Bus::move_data(Progress& progress, const Route& route,
 
   const auto response = deliver(route, progress.payload, progress.transaction.moved, run.bytes);
   const bool moved = response == tlm::TLM_OK_RESPONSE;
-  record(progress,
-         {moved ? Outcome::kData : Outcome::kTargetAbort, start, run.last, run.bursts, run.clocks,
-          moved ? run.bytes : 0, moved ? run.words : 0, rules.later_data_clocks});
+  record(progress, {moved ? Outcome::kData : Outcome::kTargetAbort, start, run.last, run.bursts,
+                    run.clocks, moved ? run.bytes : 0, moved ? run.words : 0,
+                    rules.later_data_clocks, is_peer_to_peer(route)});
   if (moved) progress.transaction.moved += run.bytes;
   progress.transaction.far_side_done = clock_.time_of(run.far_side_done);
   counters_.bursts += run.bursts;

@@ -60,7 +60,7 @@ class Bus : public Segment {
   };
   using Outcome = BusProbe::Tenure::Outcome;
 
-  void attached(const Function* function) override;
+  void attached(const std::string& name, bool is_host) override;
   void end_of_elaboration() override;
   tlm::tlm_response_status carry(unsigned master, tlm::tlm_generic_payload& payload,
                                  Transaction& transaction, Picoseconds asked) override;

@@ -56,6 +56,10 @@ void BusProbe::add_master(const std::string& name, bool is_host) {
   masters_.push_back({name, is_host, recorder_.signal(path_ + "." + name + "_request"),
                       recorder_.signal(path_ + "." + name + "_grant")});
   masters_.front().grant.set(0, true);
+  constexpr std::size_t kHostAndTwoDevices = 3;
+  if (masters_.size() == kHostAndTwoDevices) {
+    between_devices_ = recorder_.counter(path_, "between_devices", "bytes");
+  }
 }
 
 Picoseconds BusProbe::time_for(Edge clocks, Edge& so_far) const {
@@ -96,7 +100,8 @@ Picoseconds BusProbe::ended(unsigned master, const tlm::tlm_generic_payload& pay
   data_.spread(start, end, time_for(tenure.words, data_clocks_));
   target_wait_.spread(start, end,
                       time_for(tenure.clocks - tenure.bursts - tenure.words, wait_clocks_));
-  (payload.is_write() == owner.is_host ? to_device_ : to_host_).spread(start, end, tenure.bytes);
+  const Counter& with_host = payload.is_write() == owner.is_host ? to_device_ : to_host_;
+  (tenure.is_peer_to_peer ? between_devices_ : with_host).spread(start, end, tenure.bytes);
 
   bursts_.add_detail(cause_of(payload), start, end, [&] {
     Record record{owner.name, kCommands[command_of(payload, transaction.space)]};

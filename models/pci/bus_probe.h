@@ -30,6 +30,7 @@ class BusProbe {
     unsigned bytes = 0;
     unsigned words = 0;
     unsigned clocks_per_word = 1;
+    bool is_peer_to_peer = false;
   };
 
   BusProbe(Recorder& recorder, const std::string& path, const Clock& clock);
@@ -85,6 +86,7 @@ class BusProbe {
   Counter arbitration_wait_;
   Counter to_device_;
   Counter to_host_;
+  Counter between_devices_;  // only on a bus with several
   Signal clock_pin_;
   Signal master_;
   Signal command_;

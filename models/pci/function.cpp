@@ -195,7 +195,7 @@ void Function::serve_bar(int bar, tlm::tlm_generic_payload& payload, sc_core::sc
   if (moves_data) line_.accessed(payload.is_write(), cause_of(payload));
   payload.set_response_status(check_access(payload, header_.bars[bar].bytes));
   if (payload.is_response_ok()) bar_transport(bar, payload, delay);
-  if (!payload.is_response_ok()) {
+  if (!payload.is_response_ok() && payload.get_response_status() != tlm::TLM_INCOMPLETE_RESPONSE) {
     config_space_[RC1000_PCI_STATUS] |= RC1000_PCI_STATUS_SIGNALLED_TARGET_ABORT;
   }
 }

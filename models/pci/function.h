@@ -92,6 +92,7 @@ class Function : public sc_core::sc_module {
   void drive_interrupt(const InterruptLine::Demand& demand) {
     interrupt.write(line_.follow(removed_ ? InterruptLine::Demand{} : demand, wire_of(interrupt)));
   }
+  void note_acknowledgement() { line_.note_acknowledgement(); }
   const sc_core::sc_event& interrupt_due() const { return line_.due(); }
 
   // A bus first sends TLM_IGNORE_COMMAND as the address phase; an error then is a target abort.

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cstring>
-
 #include "base/units.h"
 
 namespace rc1000::pci {
@@ -51,8 +49,8 @@ void InterruptLine::show(bool level, const void* wire) {
                                          "the line rises with no cause");
   }
   interruption_ = interrupts_.add(cause, [&] {
-    return Record{.name = spurious ? "spurious" : std::strchr(demand_.field, '.') + 1,
-                  .start = now()};
+    const std::string field = spurious ? "spurious" : demand_.field;
+    return Record{.name = field.substr(field.find('.') + 1), .start = now()};
   });
   recorder_.set_cause_on(wire, interruption_);
   recorder_.fire(trigger::kInterrupt, now());

@@ -31,6 +31,8 @@ class InterruptLine {
 
   void accessed(bool written, const Cause& cause);
   void unplug();
+  // For a device whose sources are not known: one of them may have been cleared.
+  void note_acknowledgement() { ++acknowledgements_; }
 
   const Demand& demand() const { return demand_; }
   // Counts each time that a source is cleared or masked.

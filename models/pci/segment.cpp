@@ -21,17 +21,17 @@ void Segment::attach_host(tlm::tlm_initiator_socket<>& cpu, tlm::tlm_target_sock
   agents_.emplace_back();
   memory_target_ = add_target(memory);
   memory_timing_ = timing;
-  attached(nullptr);
+  attached("host", true);
 }
 
-void Segment::attach(Function& function, unsigned slot) {
+void Segment::attach(Function& function, unsigned slot, const std::string& name) {
   function.dma.bind(masters_);
   Agent agent{&function, slot, add_target(function.config)};
   for (unsigned bar = 0; bar < kBars; ++bar) {
     if (function.bars[bar]) agent.bar_targets[bar] = add_target(*function.bars[bar]);
   }
   agents_.push_back(agent);
-  attached(&function);
+  attached(name.empty() ? function.basename() : name, false);
 }
 
 int Segment::add_target(tlm::tlm_target_socket<>& socket) {
@@ -47,15 +47,16 @@ std::optional<Segment::Route> Segment::decode(unsigned master, Space space,
     if (space == Space::kConfig) {
       const std::uint64_t offset = address - config_address(agent.slot, 0);
       if (offset < kConfigBytes) {
-        return Route{agent.config_target, offset, kConfigBytes - offset, &kConfigTiming};
+        return Route{agent.config_target, offset, kConfigBytes - offset, &kConfigTiming, asker};
       }
     } else if (const auto hit = agent.function->decode(address)) {
       const Function::Bar& bar = agent.function->header().bars[hit->bar];
-      return Route{agent.bar_targets[hit->bar], hit->offset, bar.bytes - hit->offset, &bar.timing};
+      return Route{agent.bar_targets[hit->bar], hit->offset, bar.bytes - hit->offset, &bar.timing,
+                   asker};
     }
   }
   if (asker == nullptr || space == Space::kConfig) return std::nullopt;
-  return Route{memory_target_, address, UINT64_MAX, &memory_timing_};
+  return Route{memory_target_, address, UINT64_MAX, &memory_timing_, asker};
 }
 
 tlm::tlm_response_status Segment::claim(const Route& route, tlm::tlm_generic_payload& payload,
@@ -81,6 +82,7 @@ tlm::tlm_response_status Segment::forward(tlm::tlm_command command, const Route&
   part.prepare(command, route.address, payload.get_data_ptr() + offset, bytes, cause_of(payload),
                via_of(payload));
   part.transaction.writes = payload.is_write();
+  part.transaction.master = route.master;
   if (route.timing != &kConfigTiming) part.came_from(payload.get_address() + offset);
   std::vector<unsigned char> enables;
   if (payload.get_byte_enable_ptr() != nullptr) {

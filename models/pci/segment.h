@@ -23,8 +23,9 @@ class Segment : public sc_core::sc_module {
   void attach_host(tlm::tlm_initiator_socket<>& cpu, tlm::tlm_target_socket<>& memory,
                    const TargetTiming& timing);
 
-  // Binds all of a function's sockets. Its interrupt line is the platform's to wire.
-  void attach(Function& function, unsigned slot);
+  // Binds all of a function's sockets, but not its interrupt line. In recordings the master has
+  // `name`, or else the function's own.
+  void attach(Function& function, unsigned slot, const std::string& name = {});
 
  protected:
   struct Route {
@@ -32,6 +33,7 @@ class Segment : public sc_core::sc_module {
     std::uint64_t address;  // as the target wants it
     std::uint64_t room;     // bytes from there to the end of its window
     const TargetTiming* timing;
+    const Function* master;  // null for the host
   };
 
   explicit Segment(const sc_core::sc_module_name& name);
@@ -41,13 +43,16 @@ class Segment : public sc_core::sc_module {
   virtual tlm::tlm_response_status carry(unsigned master, tlm::tlm_generic_payload& payload,
                                          Transaction& transaction, Picoseconds asked) = 0;
 
-  // Told of each master as it is attached. `function` is null for the host.
-  virtual void attached(const Function* /*function*/) {}
+  // Called for each master as it is attached.
+  virtual void attached(const std::string& /*name*/, bool /*is_host*/) {}
 
   unsigned master_count() const { return static_cast<unsigned>(agents_.size()); }
   // Null for the host.
   const Function* function_of(unsigned master) const { return agents_[master].function; }
 
+  bool is_peer_to_peer(const Route& route) const {
+    return route.master != nullptr && route.target != memory_target_;
+  }
   std::optional<Route> decode(unsigned master, Space space, std::uint64_t address) const;
 
   // Asks the target whether it will take `bytes` bytes, by TLM_IGNORE_COMMAND for the time `at`.

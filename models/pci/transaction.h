@@ -1,7 +1,8 @@
 // What a PCI transaction carries beyond the generic payload, and how targets behave on the bus.
 //
 // Responses: TLM_ADDRESS_ERROR_RESPONSE is a master abort (nobody claimed the address), and any
-// other error is a target abort. A read that aborts gives all ones.
+// other error is a target abort. A read that aborts gives all ones. A target that answers an
+// address phase with TLM_INCOMPLETE_RESPONSE makes the master retry.
 #pragma once
 
 #include <cstdint>
@@ -14,6 +15,8 @@
 #include "models/tlm/payload.h"
 
 namespace rc1000::pci {
+
+class Function;
 
 inline constexpr unsigned kWordBytes = 4;
 inline constexpr unsigned kSlots = 32;
@@ -74,6 +77,8 @@ struct Transaction : Extension<Transaction> {
 
   // For targets: what the TLM_IGNORE_COMMAND of an address phase announces.
   bool writes = false;
+  // For targets: the function that masters the access, or null for the host.
+  const Function* master = nullptr;
 
   // Results.
   bool timed = false;  // by a bus that knows this extension
@@ -103,6 +108,7 @@ struct TargetTiming {
   unsigned wait_states = 0;         // before each later one
   unsigned disconnect_bytes = 0;    // a burst cannot cross a multiple of this; 0 for no limit
   unsigned first_data_clocks = 16;  // one that needs longer retries, and fetches meanwhile
+  bool takes_single_words = false;  // it may act on each word, so no accesses are merged
 };
 
 }  // namespace rc1000::pci

@@ -8,6 +8,9 @@
 
 namespace rc1000 {
 
+// The stack of an SC_THREAD that runs code from outside the project.
+inline constexpr std::size_t kUserCodeStackBytes = std::size_t{8} << 20;
+
 inline sc_core::sc_time to_sc_time(Picoseconds duration) {
   return duration != 0 ? sc_core::sc_time::from_value(duration) : sc_core::sc_time();
 }

@@ -78,10 +78,27 @@ unsigned RegisterFile::debug(tlm::tlm_generic_payload& payload) {
   return payload.get_data_length();
 }
 
+Cause RegisterFile::observe(tlm::tlm_generic_payload& payload) {
+  check(payload, payload.is_write());
+  if (payload.is_write()) return access(payload, true);
+  // The values that were read are stored first, so that the read below gives them again.
+  std::vector<std::uint8_t> read(payload.get_data_ptr(),
+                                 payload.get_data_ptr() + payload.get_data_length());
+  for (std::size_t i = 0; i < read.size(); ++i) {
+    const std::size_t offset = payload.get_address() + i;
+    if (index_[offset] == kHole) continue;
+    Slot& slot = slots_[index_[offset]];
+    bytes_of(slot.value)[offset - slot.description->offset] = read[i];
+  }
+  access(payload, true);
+  std::ranges::copy(read, payload.get_data_ptr());  // a gap has just been read as zero
+  return cause_of(payload);
+}
+
 void RegisterFile::preview(tlm::tlm_generic_payload& payload, Preview& announced) const {
   announced.checked = true;
   check(payload, announced.writes);
-  const std::uint8_t number = index_[payload.get_address()];
+  const SlotNumber number = index_[payload.get_address()];
   if (!announced.writes || number == kHole) return;
   const Slot& slot = slots_[number];
   if (!slot.on_preview || payload.get_address() != slot.description->offset) return;
@@ -91,7 +108,8 @@ void RegisterFile::preview(tlm::tlm_generic_payload& payload, Preview& announced
   slot.on_preview(write, announced);
 }
 
-void RegisterFile::access(tlm::tlm_generic_payload& payload, bool with_handlers) {
+Cause RegisterFile::access(tlm::tlm_generic_payload& payload, bool with_handlers) {
+  Cause cause = cause_of(payload);
   const std::size_t length = payload.get_data_length();
   std::size_t count = 0;
   for (std::size_t done = 0; done < length; done += count) {
@@ -124,10 +142,11 @@ void RegisterFile::access(tlm::tlm_generic_payload& payload, bool with_handlers)
       slot.value &= ~((slot.writable & lanes) | (slot.one_clears & write.bits));
       slot.value |= write.bits & (slot.writable | slot.one_sets);
       if (!with_handlers) continue;
-      write.cause = record(payload, *slot.description, lanes, write.bits);
+      cause = write.cause = record(payload, *slot.description, lanes, write.bits);
       if (slot.on_write) slot.on_write(write);
     }
   }
+  return cause;
 }
 
 Cause RegisterFile::record(const tlm::tlm_generic_payload& payload, const Register& description,

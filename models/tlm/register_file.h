@@ -50,6 +50,8 @@ class RegisterFile {
   // lax.
   enum class Rigour { kStrict, kAnyWidth, kLax };
 
+  static constexpr std::size_t kMaxRegisters = 0xFFFF;
+
   // Each access is recorded on `track`, by the names of its register and fields.
   RegisterFile(std::span<const Register> table, std::uint32_t window_bytes, Track track = {});
 
@@ -77,6 +79,9 @@ class RegisterFile {
   // The same without handlers: a read has no side effect, and a write only stores. It also
   // serves a Preview.
   unsigned debug(tlm::tlm_generic_payload& payload);
+  // Checks and records an access that another model has served, which keeps the values itself.
+  // Returns the record of the last register, as a cause.
+  Cause observe(tlm::tlm_generic_payload& payload);
 
  private:
   struct Slot {
@@ -101,10 +106,12 @@ class RegisterFile {
     std::uint32_t bits;
     Cause cause;
   };
-  static constexpr std::uint8_t kHole = 0xFF;
+  using SlotNumber = std::uint16_t;
+  static constexpr SlotNumber kHole = 0xFFFF;
 
   Slot& slot_at(std::uint32_t offset) { return slots_[index_[offset]]; }
-  void access(tlm::tlm_generic_payload& payload, bool with_handlers);
+  // Returns the record of the last write, or else the payload's cause.
+  Cause access(tlm::tlm_generic_payload& payload, bool with_handlers);
   // `lanes` masks the bytes of the register that the payload touches.
   Cause record(const tlm::tlm_generic_payload& payload, const Register& description,
                std::uint32_t lanes, std::uint32_t value) const;
@@ -127,7 +134,7 @@ class RegisterFile {
   Recorder* recorder_ = nullptr;  // null while accesses are not checked
   Rigour rigour_ = Rigour::kStrict;
   std::vector<Slot> slots_;
-  std::vector<std::uint8_t> index_;  // for each byte of the window, its slot or kHole
+  std::vector<SlotNumber> index_;  // for each byte of the window, its slot or kHole
 };
 
 }  // namespace rc1000

@@ -37,7 +37,7 @@ void RegisterFile::check_as(std::string title, Recorder& recorder, Rigour rigour
 }
 
 bool RegisterFile::is_plainly_right(const tlm::tlm_generic_payload& payload, bool writes) const {
-  const std::uint8_t number = index_[payload.get_address()];
+  const SlotNumber number = index_[payload.get_address()];
   if (number == kHole || payload.get_byte_enable_ptr() != nullptr) return false;
   const Slot& slot = slots_[number];
   std::uint32_t bits = 0;
@@ -81,7 +81,7 @@ void RegisterFile::flag_no_register(const Touch& touch) const {
 
 bool RegisterFile::check_alignment(const Touch& touch) const {
   if (touch.bytes > 4 || touch.offset % std::bit_ceil(touch.bytes) == 0) return true;
-  const std::uint8_t number = index_[touch.offset];
+  const SlotNumber number = index_[touch.offset];
   const Register* description = number != kHole ? slots_[number].description : nullptr;
   const std::string name = description != nullptr ? description->name : title_;
   flag(*recorder_, {Rule::kMisalignedAccess,

@@ -20,7 +20,7 @@ namespace rc1000::platform {
 
 const char* name_of(rc1000_dma_direction direction);
 
-class DmaMapping final : public host::Memory::Lender {
+class DmaMapping final : public host::Memory::Observer {
  public:
   static constexpr std::size_t kLineBytes = 512;
   // Up to this size a buffer is looked over at each start and end of a DMA, which tells a change in

@@ -1,9 +1,14 @@
-// The machine as a debugger sees it.
+// The state of the machine, for a debugger.
 #pragma once
+
+#include <string>
+#include <vector>
+
+#include "platform/checker/checker.h"
 
 namespace rc1000::platform {
 
-// rc1000_dump().
-void dump_machine();
+// The lines of rc1000_dump().
+std::vector<std::string> dump_of(const Checker& checker);
 
 }  // namespace rc1000::platform

@@ -1,13 +1,43 @@
-// What a program has left behind as it closes the machine.
+// Reports what a program has not finished or released when it closes the machine.
 #pragma once
 
-#include "platform/host_api/call.h"
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <string_view>
+
+#include "platform/checker/call_observer.h"
+#include "platform/checker/mapping_table.h"
+#include "platform/machine/node.h"
 
 namespace rc1000::platform {
 
-void flag_leaks(Machine& machine, const Cause& closing);
+class LeakCheck final : public CallObserver {
+ public:
+  // Something that the program has acquired, and must release.
+  struct Resource {
+    std::string_view name;          // as in "BAR"
+    std::string_view release_call;  // as in "rc1000_unmap_bar"
+    Cause acquired;
+  };
 
-// The program exits with the machine open.
-void warn_of_work_left_at_exit(Machine& machine);
+  // `mappings` has a table for each node.
+  LeakCheck(const Nodes& nodes, const std::deque<MappingTable>& mappings, Recorder& recorder)
+      : nodes_(nodes), mappings_(mappings), recorder_(recorder) {}
+
+  // Leaks are reported in the order of their keys.
+  void acquired(std::uintptr_t key, const Resource& resource) { resources_[key] = resource; }
+  void released(std::uintptr_t key) { resources_.erase(key); }
+
+  void at_close(const Cause& closing) override;
+  // The program exits with the machine open.
+  void at_exit_without_close();
+
+ private:
+  const Nodes& nodes_;
+  const std::deque<MappingTable>& mappings_;
+  Recorder& recorder_;
+  std::map<std::uintptr_t, Resource> resources_;
+};
 
 }  // namespace rc1000::platform

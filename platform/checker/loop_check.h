@@ -1,35 +1,71 @@
-// Loops that may never end. No loop can be proved endless from outside, so there are two degrees.
+// Detects loops that may never end. That cannot be proved from outside, so there are two rules.
 //
-// An endless poll repeats its calls exactly, with nothing left that could end it. A long wait only
-// repeats its lines while no device gets anywhere: it may count, watch the time, or rely on a
-// thread.
+// In an endless poll the program repeats its calls exactly, and nothing is left that could end the
+// loop. In a long wait it only repeats the same lines while no device makes progress: it may be
+// counting, reading the time, or relying on a thread.
 #pragma once
 
 #include <cstdint>
 #include <optional>
 
-#include "platform/host_api/call.h"
+#include "platform/checker/call_observer.h"
+#include "platform/checker/hang_reporter.h"
+#include "platform/checker/policy_actions.h"
+#include "platform/checker/poll_watch.h"
 
 namespace rc1000::platform {
 
-// One turn of what may be a polling loop.
+// One call of what may be a polling loop.
 struct Poll {
   enum class Kind { kRead, kWrite, kDelay, kWait };
 
   Kind kind;
   std::uint64_t value = 0;
-  const rc1000_device* device = nullptr;
+  Device* device = nullptr;
   std::optional<unsigned> bar = {};  // none for configuration space
   std::uint64_t offset = 0;
 };
 
-void note_poll(Machine& machine, const Call& call, const Poll& poll);
+class LoopCheck final : public CallObserver {
+ public:
+  // `limit` is the number of calls that a loop may repeat.
+  LoopCheck(std::uint64_t limit, Callers& callers, const Nodes& nodes, HangReporter& hangs,
+            PolicyActions& actions, Recorder& recorder);
 
-// At the end of every timed call.
-void note_call(Machine& machine, const Call& call, rc1000_status status);
+  void note_poll(const Call& call, const Poll& poll);
+  // Something has happened that the program may have been polling for.
+  void note_progress() { polls_.progressed(); }
+  // A message is crossing the network between these two calls.
+  void message_started() { ++messages_in_flight_; }
+  void message_ended();
 
-// For each PollWatch of the machine.
-bool may_end_a_poll(Machine& machine);
-bool gets_anywhere(Machine& machine);
+  void after_call(const Call& call, rc1000_status status) override;
+
+ private:
+  struct Sample {
+    Picoseconds time = 0;
+    std::uint64_t activity = 0;  // of all devices
+  };
+
+  // Whether a device has been active since `last`, which is then updated, or is still busy.
+  bool makes_progress(Sample& last) const;
+  bool may_end_a_poll();
+  void report_endless_poll(const Call& call, const Poll& poll);
+
+  std::uint64_t limit_;
+  Callers& callers_;
+  const Nodes& nodes_;
+  HangReporter& hangs_;
+  PolicyActions& actions_;
+  Recorder& recorder_;
+
+  PollWatch polls_{[this] { return may_end_a_poll(); }};
+  PollWatch lines_{[this] { return makes_progress(sample_for_lines_); }};
+  Sample sample_for_polls_;
+  Sample sample_for_lines_;
+  bool streak_has_a_wait_ = false;  // one that timed out, among the repeated polls
+  std::uint64_t failures_ = 0;      // among the repeated lines
+  std::uint64_t messages_in_flight_ = 0;
+};
 
 }  // namespace rc1000::platform

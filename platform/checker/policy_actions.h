@@ -1,25 +1,38 @@
-// What a finding does to the program: it passes the debugger's hook, and fails a call or aborts.
+// Applies each diagnostic's policy to a program that uses the host API.
+//
+// With `fail`, the call that caused the diagnostic returns an error. If that call has already
+// returned, a later call of the same thread does.
 #pragma once
 
-#include "platform/host_api/call.h"
+#include <optional>
+#include <string>
+
+#include "platform/checker/callers.h"
+#include "platform/recording/recording.h"
 
 namespace rc1000::platform {
 
-// Hears of every diagnostic. One that is to fail a call fails its own, if that is still in
-// progress, and otherwise waits for the thread that made it.
-void judge(Machine& machine, const Diagnostic& diagnostic, bool is_new);
-
-// Each throws what a finding has left for the caller, if anything: of this very call, or of any.
+// Each throws the caller's pending failure, if it has one: of this call, or of any call.
 void fail_for_own_violation(const Call& call);
 void fail_for_violations(const Call& call);
 
-// A thread has ended, so main() answers for what it left.
-void forget_caller(Machine& machine, ThreadId thread);
+class PolicyActions {
+ public:
+  // From now on it receives the recording's diagnostics.
+  PolicyActions(Callers& callers, Scheduler& scheduler, Recording& recording);
 
-// The first failure that no call has returned.
-std::optional<Error> unreported_failure(const Machine& machine);
+  // The first failure that no call has returned.
+  std::optional<Error> unreported_failure() const;
+  // Closes the recording, and aborts where the program's own frames are on the stack.
+  void abort_program(const std::string& reason);
 
-// Closes the recording, and aborts where the program's own frames are on the stack.
-void abort_program(Machine& machine, const std::string& reason);
+ private:
+  void apply(const Diagnostic& diagnostic, bool is_new);
+  void assign_failure(const Diagnostic& violation);
+
+  Callers& callers_;
+  Scheduler& scheduler_;
+  Recording& recording_;
+};
 
 }  // namespace rc1000::platform

@@ -1,29 +1,41 @@
-// Holds a program to its banks, once it has a direct pointer to the SRAM.
+// Gives a program its direct pointer to a card's SRAM, and checks that it uses only the banks that
+// the host holds.
 #pragma once
 
+#include <list>
+
+#include "platform/checker/call_observer.h"
 #include "platform/checker/sram_window.h"
-#include "platform/host_api/call.h"
+#include "platform/machine/device.h"
 
 namespace rc1000::platform {
 
-class SramPointer {
+class SramPointerCheck final : public CallObserver {
  public:
-  SramPointer(board::Board& board, const Cause& made)
-      : board_(board), window_(board.sram().bytes()), held_(board.host_banks()), last_call_(made) {}
+  explicit SramPointerCheck(Callers& callers) : callers_(callers) {}
 
-  void* pointer() const { return window_.pointer(); }
+  // Throws Error if the device has no banks.
+  void* pointer_to(Device& device, const Cause& call);
 
-  // Round each call. Time stands still between calls, so only a call can change the banks held.
-  void check_before(Machine& machine, const Cause& call);
-  void check_after(Machine& machine, const Cause& call);
+  // Time does not pass between calls, so only a call can change the banks that the host holds.
+  void before_call(const Cause& call) override;
+  void after_call(const Call& call, rc1000_status status) override;
+  void at_close(const Cause& closing) override { before_call(closing); }
 
  private:
-  void look(Machine& machine, const Cause& call);
+  struct Pointer {
+    Pointer(Device& its_device, const Cause& made);
 
-  board::Board& board_;
-  SramWindow window_;
-  unsigned held_;
-  Cause last_call_;
+    Device& device;
+    SramWindow window;
+    unsigned held;
+    Cause last_call;
+  };
+
+  void check(const Pointer& pointer, const Cause& call);
+
+  Callers& callers_;
+  std::list<Pointer> pointers_;
 };
 
 }  // namespace rc1000::platform

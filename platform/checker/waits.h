@@ -1,11 +1,11 @@
-// Waits that come to nothing. Each says who waits for what, and how every party stands.
+// Blocking waits, with deadlock and timeout detection. A report names the blocked thread and its
+// wait condition, and lists the state of every thread and device.
 #pragma once
 
 #include <functional>
 #include <string>
-#include <vector>
 
-#include "platform/host_api/call.h"
+#include "platform/checker/loop_check.h"
 
 namespace rc1000::platform {
 
@@ -16,23 +16,24 @@ struct Wait {
   Picoseconds timeout = RC1000_FOREVER;
 
   Scheduler::Awaits kind = Scheduler::Awaits::kResource;
-  bool ends_at_a_finding = false;  // one that is to fail a call of this thread
-  bool may_time_out = false;       // or outlast all else in the machine; that is then no error
-  const rc1000_device* device = nullptr;
-  std::function<void()> at_standstill;  // may throw a better reason than a deadlock
+  bool ends_at_a_violation = false;  // one that is to fail a call of this thread
+  bool may_time_out = false;         // then neither a timeout nor an idle machine is an error
+  Device* device = nullptr;
+  std::function<void()> at_deadlock;  // may throw a more specific error
 };
 
-// Returns whether the wait is over. Throws if it never can be, or if it times out and may not.
-bool wait_for_it(Machine& machine, const Call& call, const Wait& wait);
+class Waits {
+ public:
+  Waits(Scheduler& scheduler, LoopCheck& loops, HangReporter& hangs)
+      : scheduler_(scheduler), loops_(loops), hangs_(hangs) {}
 
-// Flags `rule`, with the state of every thread and device.
-void flag_hang(Machine& machine, Rule rule, const std::string& message, const std::string& place,
-               const Cause& cause);
+  // Returns whether the wait is over. Throws if it never can be, or if it times out and may not.
+  bool block(const Call& call, const Wait& wait);
 
-// Node `first`, and a few others on which a driver has enabled a device.
-std::vector<rc1000_node*> nodes_of_interest(const Machine& machine, unsigned first);
-
-// A line for every thread and outage, and those of these nodes' devices.
-std::vector<std::string> state_of_parties(const Machine& machine, unsigned first);
+ private:
+  Scheduler& scheduler_;
+  LoopCheck& loops_;
+  HangReporter& hangs_;
+};
 
 }  // namespace rc1000::platform

@@ -1,15 +1,10 @@
 #include "platform/guest/guest_host.h"
 
 #include <fmt/core.h>
-#include <rc1000/card.h>
-#include <rc1000/regs/board.h>
-#include <rc1000/regs/plx9080.h>
 
-#include "models/board/board_table.h"
-#include "models/board/plx9080_table.h"
-#include "models/fpga/shell/shell_encoding.h"
 #include "models/tlm/kernel_time.h"
 #include "models/tlm/reporting.h"
+#include "platform/checker/cpu_access.h"
 
 namespace rc1000::platform {
 namespace {
@@ -20,42 +15,49 @@ constexpr Picoseconds kFirstSlice = kSecond / 10'000'000;
 constexpr Picoseconds kLongestSlice = 256 * kFirstSlice;
 // At rest, a recording is still flushed this often, and heeds Ctrl-C.
 constexpr std::chrono::milliseconds kIdleTick{50};
-constexpr unsigned kLooksOfAStorm = 1000;
+// Linux never disables a handler that claims the interrupt, so without this limit a guest would
+// hang.
+constexpr unsigned kStatusReadsOfAStorm = 1000;
 
-std::string target_of(const CpuAccess& access) {
-  std::span<const Register> registers;
-  if (access.bar == RC1000_CARD_BAR_SRAM) return "the SRAM";
-  if (access.bar == RC1000_CARD_BAR_PLX) registers = plx9080_table::kRegisters;
-  if (access.bar == RC1000_CARD_BAR_BOARD) registers = board_table::kRegisters;
-  const auto found = std::ranges::find(registers, access.offset, &Register::offset);
-  return found != registers.end() ? found->name : access.place();
+void flag_pending(Device& device, const std::string& when, const Cause& cause) {
+  flag(device.recorder(),
+       {Rule::kInterruptNotAcknowledged,
+        fmt::format("the interrupt of {} is still pending {}", device.subject(), when),
+        device.function().interrupt_line().demand().field, cause});
 }
 
 }  // namespace
 
 GuestHost::GuestHost(const sc_core::sc_module_name& name, const Params& params,
-                     Transport& transport, pci::Function& card, Recorder& recorder)
+                     Transport& transport, Recorder& recorder)
     : sc_module(name),
       ram(transport),
       pci("pci", params.bridge, ram, recorder),
       params_(params),
       transport_(transport),
-      card_(card),
       recorder_(recorder),
       calls_(recorder.track(std::string(this->name()) + ".guest", "call")) {}
 
+void GuestHost::add_device(Device& device) {
+  targets_.emplace(device.slot().number, Target{device});
+  transport_.add_device(device.slot().number);
+}
+
 void GuestHost::serve() {
+  sc_core::sc_event_or_list interrupt_changed;
+  for (const sc_core::sc_in<bool>& line : interrupts)
+    interrupt_changed |= line.value_changed_event();
   for (Picoseconds slice = kFirstSlice; !stopped_ && !transport_.has_gone(); recorder_.tick()) {
     const bool is_idle = !sc_core::sc_pending_activity();
     if (const auto access = transport_.next_access(is_idle ? kIdleTick : kIdleTick.zero())) {
       const std::uint64_t value = carry_out(*access);
       if (stopped_) return;
-      pass_interrupt_on();
+      forward_interrupts();
       transport_.complete(value);
       slice = kFirstSlice;
     } else if (!is_idle) {
-      sc_core::wait(to_sc_time(slice), interrupt.value_changed_event());
-      pass_interrupt_on();
+      sc_core::wait(to_sc_time(slice), interrupt_changed);
+      forward_interrupts();
       slice = std::min(2 * slice, kLongestSlice);
     }
   }
@@ -69,22 +71,25 @@ std::uint64_t GuestHost::carry_out(const Transport::Access& access) {
     std::optional<std::uint32_t> word;
     if (access.value) word = static_cast<std::uint32_t>(*access.value >> (8 * done));
     const unsigned bytes = std::min(access.bytes, pci::kWordBytes);
-    read |= std::uint64_t{carry_out_word(space, access.address + done, bytes, word)} << (8 * done);
+    read |= std::uint64_t{carry_out_word(targets_.at(access.slot), space, access.address + done,
+                                         bytes, word)}
+            << (8 * done);
   }
   return read;
 }
 
-std::uint32_t GuestHost::carry_out_word(pci::Space space, std::uint64_t address, unsigned bytes,
-                                        std::optional<std::uint32_t> value) {
+std::uint32_t GuestHost::carry_out_word(Target& target, pci::Space space, std::uint64_t address,
+                                        unsigned bytes, std::optional<std::uint32_t> value) {
+  Device& device = target.device;
   CpuAccess access{{}, address, bytes, value};
   if (space == pci::Space::kConfig) {
-    address = pci::config_address(params_.slot, address);
-  } else if (const auto hit = card_.decode(address)) {
+    address = pci::config_address(device.slot().number, address);
+  } else if (const auto hit = device.function().decode(address)) {
     access = {hit->bar, hit->offset, bytes, value};
   }
-  const Cause cause = begin(access, address);
+  const Cause cause = begin(device, access, address);
   wait_for(params_.access_time);
-  check_cpu_access(recorder_, card_, access, cause);
+  check_cpu_access(device, access, cause);
 
   const host::Bridge::Access request{space, address, bytes, cause, access.place()};
   std::uint32_t read = 0;
@@ -96,7 +101,7 @@ std::uint32_t GuestHost::carry_out_word(pci::Space space, std::uint64_t address,
     const host::Bridge::Answer answer = pci.read(request);
     read = answer.value;
     if (!answer.reason.empty()) {
-      flag(recorder_,
+      flag(device.recorder(),
            {Rule::kReadAborted,
             fmt::format("the read of offset {:#x} of {} ended in a {}; {}", access.offset,
                         access.place(), pci::abort_name(answer.response), answer.reason),
@@ -106,18 +111,30 @@ std::uint32_t GuestHost::carry_out_word(pci::Space space, std::uint64_t address,
   }
   wait_for(1);  // for the interrupt line to follow
   calls_.end(cause, now());
-  watch_for_a_storm(access, cause);
+
+  const pci::InterruptLine& line = device.function().interrupt_line();
+  if (std::exchange(target.acknowledgements, line.acknowledgements()) != line.acknowledgements()) {
+    target.status_reads = 0;
+  }
+  if (line.demand().sources != 0 && device.reads_interrupt_status(access) &&
+      ++target.status_reads == kStatusReadsOfAStorm) {
+    flag_pending(
+        device, fmt::format("after {} reads of {}", kStatusReadsOfAStorm, device.target_of(access)),
+        cause);
+  }
   return read;
 }
 
 // The guest's source line is not known, so the access itself stands for it.
-Cause GuestHost::begin(const CpuAccess& access, std::uint64_t address) {
+Cause GuestHost::begin(Device& device, const CpuAccess& access, std::uint64_t address) {
   const std::string& site =
       *sites_
            .insert(fmt::format("the guest's {} {}", access.value ? "write to" : "read of",
-                               target_of(access)))
+                               device.target_of(access)))
            .first;
-  const Cause cause{.file = site.c_str(), .call = ++accesses_, .is_secret = writes_a_key(access)};
+  const Cause cause{.file = site.c_str(),
+                    .call = ++accesses_,
+                    .is_secret = redacts_keys_ && device.writes_a_key(access)};
   return calls_.add(cause, [&] {
     Record record{.name = fmt::format("{}{}{}", access.bar ? "" : "config_",
                                       access.value ? "write" : "read", 8 * access.bytes),
@@ -133,47 +150,26 @@ Cause GuestHost::begin(const CpuAccess& access, std::uint64_t address) {
   });
 }
 
-// A guest cannot mark its secrets, so this follows the shell's protocol on the control port.
-bool GuestHost::writes_a_key(const CpuAccess& access) {
-  if (!redacts_keys_ || access.bar != RC1000_CARD_BAR_BOARD || !access.value) return false;
-  if (access.offset == RC1000_BOARD_FPGA_RESET) argument_bytes_left_ = 0;
-  if (access.offset != RC1000_BOARD_CONTROL) return false;
-  if (argument_bytes_left_ > 0) {
-    --argument_bytes_left_;
-    return fpga::opcode_of(command_) == RC1000_SHELL_LOAD_KEY;
+void GuestHost::check_interrupts_at_end() {
+  for (const auto& [slot, target] : targets_) {
+    const pci::InterruptLine::Demand& demand = target.device.function().interrupt_line().demand();
+    if (demand.sources != 0 && target.status_reads < kStatusReadsOfAStorm) {
+      flag_pending(target.device, "when the guest's command ends", demand.cause);
+    }
   }
-  command_ = static_cast<std::uint8_t>(*access.value);
-  argument_bytes_left_ = fpga::argument_bytes(command_);
-  return false;
 }
 
-// Linux never gives up on a handler that claims the interrupt, so the guest would hang.
-void GuestHost::watch_for_a_storm(const CpuAccess& access, const Cause& cause) {
-  const std::uint64_t acknowledgements = card_.interrupt_line().acknowledgements();
-  if (std::exchange(acknowledgements_, acknowledgements) != acknowledgements) looks_in_vain_ = 0;
-  const bool looks =
-      access.bar == RC1000_CARD_BAR_PLX && access.offset == PLX9080_INTCSR && !access.value;
-  if (!looks || card_.interrupt_line().demand().sources == 0) return;
-  if (++looks_in_vain_ == kLooksOfAStorm)
-    flag_pending(fmt::format("after {} reads of INTCSR", kLooksOfAStorm), cause);
-}
-
-void GuestHost::check_interrupt_at_end() {
-  const pci::InterruptLine::Demand& demand = card_.interrupt_line().demand();
-  if (demand.sources != 0 && looks_in_vain_ < kLooksOfAStorm)
-    flag_pending("when the guest's command ends", demand.cause);
-}
-
-void GuestHost::flag_pending(const std::string& story, const Cause& cause) {
-  flag(recorder_,
-       {Rule::kInterruptNotAcknowledged, "the interrupt of the RC1000 is still pending " + story,
-        card_.interrupt_line().demand().field, cause});
-}
-
-void GuestHost::pass_interrupt_on() {
-  const bool is_cut_off =
-      looks_in_vain_ >= kLooksOfAStorm && !recorder_.tolerates(Rule::kInterruptNotAcknowledged);
-  transport_.set_interrupt(interrupt.read() && !is_cut_off);
+// A line that has a storm on it is masked.
+void GuestHost::forward_interrupts() {
+  const bool masks_storms = !recorder_.tolerates(Rule::kInterruptNotAcknowledged);
+  for (unsigned line = 0; line < interrupts.size(); ++line) {
+    const bool has_storm = std::ranges::any_of(targets_, [&](const auto& entry) {
+      const Target& target = entry.second;
+      return target.device.slot().interrupt == &interrupts[line] &&
+             target.status_reads >= kStatusReadsOfAStorm;
+    });
+    transport_.set_interrupt(line, interrupts[line].read() && !(has_storm && masks_storms));
+  }
 }
 
 }  // namespace rc1000::platform

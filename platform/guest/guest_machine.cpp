@@ -9,7 +9,6 @@
 #include "platform/kernel/scheduler.h"
 #include "platform/machine/design_catalog.h"
 #include "platform/machine/model_params.h"
-#include "platform/machine/node.h"
 #include "platform/recording/recording.h"
 
 namespace rc1000::platform {
@@ -31,23 +30,17 @@ Settings for_one_node(Settings settings) {
 
 // Its parts have the names of a Node's, so that traces and waveforms are read alike.
 struct GuestNode : sc_core::sc_module {
-  GuestNode(const sc_core::sc_module_name& name, const Settings& settings, Transport& transport,
+  GuestNode(const sc_core::sc_module_name& name, const DeviceParts& parts, Transport& transport,
             Recorder& recorder)
       : sc_module(name),
-        bus("pci", bus_params(settings), recorder),
-        board("board", board_params(settings), recorder),
-        host("host", {pci_bridge_params(settings), settings.number("host.call_time"), kBoardSlot},
-             transport, board.plx, recorder) {
-    bus.attach_host(host.pci.downstream, host.pci.upstream, host_memory_timing(settings));
-    bus.attach(board.plx, kBoardSlot);
-    board.plx.interrupt.bind(interrupt);
-    host.interrupt.bind(interrupt);
+        host("host", {pci_bridge_params(parts.settings), parts.settings.number("host.call_time")},
+             transport, recorder),
+        devices(0, parts, {host.pci, nullptr, host.interrupts}, recorder) {
+    for (const auto& device : devices) host.add_device(*device);
   }
 
-  pci::Bus bus;
-  board::Board board;
   GuestHost host;
-  sc_core::sc_signal<bool> interrupt{"interrupt"};
+  DeviceList devices;
 };
 
 struct GuestMachine::Inside {
@@ -56,13 +49,14 @@ struct GuestMachine::Inside {
       : settings(for_one_node(std::move(chosen))),
         design(settle_design(settings)),
         recording(settings, std::move(request), std::move(listener)),
-        node("node0", settings, transport, recorder) {}
+        node("node0", parts, transport, recorder) {}
 
   Settings settings;
   fpga::Design design;
   FreshKernel kernel;
   Recording recording;
   Recorder& recorder = recording.recorder();
+  DeviceParts parts{settings, design};
   GuestNode node;
   Scheduler scheduler{"scheduler"};
   SimulatorLock simulator;
@@ -80,7 +74,7 @@ GuestMachine::GuestMachine(Settings settings, Transport& transport, Diagnostics:
     if (is_new) show_to_debugger(diagnostic);
     if (diagnostic.policy == Policy::kAbort) inside_->node.host.stop();
   });
-  inside_->node.board.fpga.expect(inside_->design);
+  for (const auto& device : inside_->node.devices) device->expect_default_design();
   inside_->recording.open();
   if (inside_->recording.note_secret()) inside_->node.host.redact_keys();
 }
@@ -92,15 +86,15 @@ void GuestMachine::run() {
   inside_->recording.keep();
   inside_->scheduler.call([this] {
     sc_core::wait(sc_core::SC_ZERO_TIME);  // for the clocks' signals to take their values
-    inside_->node.board.fpga.configure(inside_->design);
+    for (const auto& device : inside_->node.devices) device->power_on();
     inside_->node.host.serve();
   });
 }
 
 void GuestMachine::close(const std::string& failure) {
   const std::lock_guard simulating(inside_->simulator);
-  if (failure.empty()) inside_->node.host.check_interrupt_at_end();
-  inside_->node.board.fpga.finish();
+  if (failure.empty()) inside_->node.host.check_interrupts_at_end();
+  for (const auto& device : inside_->node.devices) device->finish();
   inside_->recording.finalise(failure);
 }
 

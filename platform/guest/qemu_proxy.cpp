@@ -27,9 +27,8 @@ struct LinkHeader {
 
 namespace {
 
-// On a microvm with one I/O APIC, INTA# of this slot is wired to this input.
-constexpr unsigned kQemuSlot = 4;
-constexpr unsigned kIoApicInput = 12;
+// On a microvm with one I/O APIC, the four PCI interrupt lines start at this input.
+constexpr unsigned kFirstIoApicInput = 12;
 constexpr std::size_t kMostRanges = 8;
 
 struct LinkReply {
@@ -98,46 +97,65 @@ struct QemuProxy::Message {
 
 std::vector<std::string> QemuProxy::arguments(std::uint64_t ram_bytes) const {
   const std::uint64_t mib = ram_bytes >> 20;
-  return {
+  std::vector<std::string> arguments = {
       "-machine", "microvm,acpi=on,pcie=on,ioapic2=off,rtc=on,memory-backend=ram",
       "-accel",   "tcg",
       "-smp",     "1",
       "-m",       fmt::format("{}M", mib),
       "-object",  fmt::format("memory-backend-memfd,id=ram,size={}M,share=on", mib),
-      "-device",  fmt::format("x-pci-proxy-dev,id=card,addr={},fd={}", kQemuSlot, link_.far_end()),
       "-chardev", fmt::format("socket,id=irq,fd={}", qtest_.far_end()),
       "-object",  "qtest,id=qtest,chardev=irq,log=none"};
+  for (const auto& [slot, socket] : links_) {
+    arguments.insert(arguments.end(),
+                     {"-device", fmt::format("x-pci-proxy-dev,id=slot{0},addr={0:x},fd={1}", slot,
+                                             socket.far_end())});
+  }
+  return arguments;
 }
 
-std::optional<Transport::Access> QemuProxy::next_access(std::chrono::milliseconds patience) {
-  pollfd link{link_.near_end(), POLLIN, 0};
-  if (has_gone_ || poll(&link, 1, static_cast<int>(patience.count())) <= 0) return std::nullopt;
+std::vector<SocketPair*> QemuProxy::sockets() {
+  std::vector<SocketPair*> all = {&qtest_};
+  for (Link& link : links_) all.push_back(&link.socket);
+  return all;
+}
+
+std::optional<Transport::Access> QemuProxy::next_access(std::chrono::milliseconds timeout) {
+  std::vector<pollfd> sockets;
+  sockets.reserve(links_.size());
+  for (const Link& link : links_) sockets.push_back({link.socket.near_end(), POLLIN, 0});
+  if (has_gone_ || poll(sockets.data(), sockets.size(), static_cast<int>(timeout.count())) <= 0) {
+    return std::nullopt;
+  }
+  // The first link has priority, so its RAM maps are applied before any later access.
+  const auto ready =
+      std::ranges::find_if(sockets, [](const pollfd& one) { return one.revents != 0; });
+  link_ = &links_[ready - sockets.begin()];
   Message message;
-  has_gone_ = !receive(message);
+  has_gone_ = !receive(link_->socket, message);
   has_connected_ = true;
   return has_gone_ ? std::nullopt : act_on(message);
 }
 
 // Files come with the first byte of a header.
-bool QemuProxy::receive(Message& message) {
+bool QemuProxy::receive(const SocketPair& link, Message& message) {
   alignas(cmsghdr) std::array<char, CMSG_SPACE(kMostRanges * sizeof(int))> control{};
   iovec header{&message.header, sizeof message.header};
   msghdr parts{.msg_iov = &header,
                .msg_iovlen = 1,
                .msg_control = control.data(),
                .msg_controllen = control.size()};
-  const ssize_t got = recvmsg(link_.near_end(), &parts, MSG_CMSG_CLOEXEC);
+  const ssize_t got = recvmsg(link.near_end(), &parts, MSG_CMSG_CLOEXEC);
   if (got <= 0) return false;
   if (const cmsghdr* files = CMSG_FIRSTHDR(&parts);
       files != nullptr && files->cmsg_type == SCM_RIGHTS) {
     message.files.resize((files->cmsg_len - CMSG_LEN(0)) / sizeof(int));
     std::memcpy(message.files.data(), CMSG_DATA(files), message.files.size() * sizeof(int));
   }
-  if (!receive_all(link_.near_end(), static_cast<char*>(header.iov_base) + got,
+  if (!receive_all(link.near_end(), static_cast<char*>(header.iov_base) + got,
                    header.iov_len - got))
     return false;
   if (message.header.bytes > message.payload.size()) throw message.misfit();
-  return receive_all(link_.near_end(), message.payload.data(), message.header.bytes);
+  return receive_all(link.near_end(), message.payload.data(), message.header.bytes);
 }
 
 std::optional<Transport::Access> QemuProxy::act_on(const Message& message) {
@@ -150,15 +168,15 @@ std::optional<Transport::Access> QemuProxy::act_on(const Message& message) {
     case kConfigWrite:
     case kConfigRead: {
       const auto access = message.payload_as<LinkConfigAccess>();
-      return checked({true, access.offset, access.bytes, if_written(access.value)});
+      return checked({link_->slot, true, access.offset, access.bytes, if_written(access.value)});
     }
     case kBarWrite:
     case kBarRead: {
       const auto access = message.payload_as<LinkBarAccess>();
-      return checked({false, access.address, access.bytes, if_written(access.value)});
+      return checked({link_->slot, false, access.address, access.bytes, if_written(access.value)});
     }
     case kMapRam:
-      map_ram(message);
+      if (link_ == &links_.front()) map_ram(message);  // every link gets a copy
       return std::nullopt;
     case kReset:
       // It comes once, at power-on, since a guest that reboots is ended. QEMU serves nothing else
@@ -180,13 +198,14 @@ void QemuProxy::complete(std::uint64_t value_read) {
 
 void QemuProxy::reply(std::uint64_t value) {
   const auto bytes = std::bit_cast<std::array<char, sizeof(LinkReply)>>(LinkReply{.value = value});
-  if (!link_.send({bytes.data(), bytes.size()})) has_gone_ = true;
+  if (!link_->socket.send({bytes.data(), bytes.size()})) has_gone_ = true;
 }
 
-void QemuProxy::set_interrupt(bool level) {
-  if (std::exchange(level_, level) == level) return;
+void QemuProxy::set_interrupt(unsigned line, bool level) {
+  if (std::exchange(levels_[line], level) == level) return;
   ++unanswered_;
-  if (!qtest_.send(fmt::format("set_irq_in ioapic unnamed-gpio-in {} {:d}\n", kIoApicInput, level)))
+  if (!qtest_.send(fmt::format("set_irq_in ioapic unnamed-gpio-in {} {:d}\n",
+                               kFirstIoApicInput + line, level)))
     has_gone_ = true;
 }
 

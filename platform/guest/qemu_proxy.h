@@ -4,7 +4,9 @@
 // Neither protocol has a promise of stability. The layouts are those of an x86-64 host.
 #pragma once
 
+#include <array>
 #include <atomic>
+#include <deque>
 #include <string>
 #include <vector>
 
@@ -21,11 +23,12 @@ class QemuProxy : public Transport {
   // QEMU 8.2 and later calls KVM even if that is off, and crashes. It has one CPU, since an access
   // that overlaps another is dropped.
   std::vector<std::string> arguments(std::uint64_t ram_bytes) const;
-  std::vector<SocketPair*> sockets() { return {&link_, &qtest_}; }
+  std::vector<SocketPair*> sockets();
 
-  std::optional<Access> next_access(std::chrono::milliseconds patience) override;
+  void add_device(unsigned slot) override { links_.emplace_back().slot = slot; }
+  std::optional<Access> next_access(std::chrono::milliseconds timeout) override;
   void complete(std::uint64_t value_read) override;
-  void set_interrupt(bool level) override;
+  void set_interrupt(unsigned line, bool level) override;
   std::span<std::uint8_t> ram_from(std::uint64_t address) override;
   bool has_gone() const override { return has_gone_; }
   // Whether QEMU has sent anything. Any thread may ask.
@@ -33,22 +36,28 @@ class QemuProxy : public Transport {
 
  private:
   struct Message;
+  // QEMU has a proxy device, with its own socket, for each of ours.
+  struct Link {
+    unsigned slot = 0;
+    SocketPair socket;
+  };
   struct Range {
     std::uint64_t address;
     std::span<std::uint8_t> bytes;
   };
 
-  bool receive(Message& message);
+  bool receive(const SocketPair& link, Message& message);
   std::optional<Access> act_on(const Message& message);
   void reply(std::uint64_t value);
   void await_qtest();
   void map_ram(const Message& message);
   void unmap_ram();
 
-  SocketPair link_;
+  std::deque<Link> links_;
+  Link* link_ = nullptr;  // of the latest message
   SocketPair qtest_;
   std::vector<Range> ram_;
-  bool level_ = false;
+  std::array<bool, 4> levels_{};
   unsigned unanswered_ = 0;  // lines sent to qtest
   bool has_gone_ = false;
   std::atomic<bool> has_connected_ = false;

@@ -1,4 +1,5 @@
-// All that the card needs of a virtual machine: its CPU's accesses, its RAM and an interrupt input.
+// All that the devices need of a virtual machine: its CPU's accesses, its RAM and its interrupt
+// inputs.
 #pragma once
 
 #include <chrono>
@@ -12,6 +13,7 @@ namespace rc1000::platform {
 class Transport {
  public:
   struct Access {
+    unsigned slot;
     bool is_config;
     std::uint64_t address;               // on the bus, or else the offset in configuration space
     unsigned bytes;                      // 1, 2, 4 or 8
@@ -20,11 +22,15 @@ class Transport {
 
   virtual ~Transport() = default;
 
+  // Call this for each device, before the virtual machine starts.
+  virtual void add_device(unsigned slot) = 0;
+
   // The next access, if it comes within this time. The guest's CPU stands still until complete().
-  virtual std::optional<Access> next_access(std::chrono::milliseconds patience) = 0;
+  virtual std::optional<Access> next_access(std::chrono::milliseconds timeout) = 0;
   // The guest has seen every change of the interrupt before it goes on.
   virtual void complete(std::uint64_t value_read) = 0;
-  virtual void set_interrupt(bool level) = 0;
+  // A slot's INTA# is wired to the line with its number modulo 4.
+  virtual void set_interrupt(unsigned line, bool level) = 0;
 
   // The RAM from this address to the end of its range; empty where there is none. It holds only
   // until the next call of next_access().

@@ -1,5 +1,6 @@
 #include "platform/host_api/call.h"
 
+#include <array>
 #include <cstdio>
 #include <cstring>
 #include <mutex>
@@ -7,14 +8,14 @@
 #include "base/at_exit.h"
 #include "models/tlm/kernel_time.h"
 #include "models/tlm/reporting.h"
-#include "platform/host_api/loops.h"
-#include "platform/host_api/sram_pointer.h"
-#include "platform/host_api/verdicts.h"
+#include "platform/checker/unfetched_errors.h"
 
 namespace rc1000::platform {
 namespace {
 
 thread_local bool holds_the_lock = false;
+// Not a std::string, which exit() would destroy before an atexit() handler makes its calls.
+thread_local std::array<char, kMaxErrorLength + 1> error_outside_the_kernel;
 
 Machine& open_machine() {
   if (!current_machine())
@@ -22,37 +23,26 @@ Machine& open_machine() {
   return *current_machine();
 }
 
-const char* kept(Machine& machine, const char* file) {
-  if (file == nullptr) return nullptr;
-  if (std::strcmp(file, machine.last_file) == 0) return machine.last_file;
-  auto known = machine.caller_files.find(file);
-  if (known == machine.caller_files.end()) known = machine.caller_files.emplace(file).first;
-  machine.last_file = known->c_str();
-  return machine.last_file;
-}
-
-void end_call(Machine& machine, const Call& call) {
+void end_call(const Call& call) {
   Caller& caller = call.caller;
   caller.function = nullptr;
   caller.until = kForever;
   caller.own_failure.reset();
   caller.calls.end(call.cause, now());
-  for (SramPointer* pointer : machine.sram_pointers) pointer->check_after(machine, call.cause);
 }
 
-// This needs no kernel, and so spares it one wake-up.
+// This runs outside the kernel, which saves a context switch.
 Caller& begin_call(Machine& machine, const Site& site) {
-  Caller& caller = caller_in(machine);
-  caller.call = caller.calls.add(cause_at(machine, site), [&] {
+  Callers& callers = machine.checker.callers;
+  Caller& caller = callers.current();
+  caller.call = caller.calls.add(callers.cause_at(site), [&] {
     Record record{.name = std::string(name_of_call(site.function)), .start = now()};
     if (site.file != nullptr) record.details.add("file", site.file).add("line", site.line);
     return record;
   });
   caller.function = site.function;
   caller.since = now();
-  for (SramPointer* pointer : machine.sram_pointers) {
-    if (site.file != nullptr) pointer->check_before(machine, caller.call);
-  }
+  machine.checker.before_call(caller.call);
   return caller;
 }
 
@@ -70,53 +60,38 @@ void perform(Machine& machine, Caller& caller, const TimedBody& body) {
   const Call call{cause, caller.calls.find(cause), caller};
   try {
     body(machine, call);
-    if (!caller.own_failure) note_call(machine, call, RC1000_OK);
+    if (!caller.own_failure) machine.checker.after_call(call, RC1000_OK);
     fail_for_own_violation(call);
   } catch (const Error& error) {
     if (error.status() == RC1000_E_ARGUMENT) flag_bad_call(machine, caller, error);
-    if (caller.own_failure) note_violation(error.what());
+    if (caller.own_failure) add_unfetched_error(error.what());
     if (Record* record = caller.calls.find(cause)) record->details.add("error", error.what());
-    note_call(machine, call, error.status());
-    end_call(machine, call);
+    machine.checker.after_call(call, error.status());
+    end_call(call);
     throw;
   } catch (...) {
-    end_call(machine, call);
+    end_call(call);
     throw;
   }
-  end_call(machine, call);
+  end_call(call);
 }
 
 }  // namespace
 
-Caller& caller_in(Machine& machine, unsigned node) {
-  const ThreadId thread = Scheduler::inside() ? machine.scheduler.current_thread() : 0;
-  const auto [entry, is_new] = machine.callers.try_emplace(thread);
-  Caller& caller = entry->second;
-  if (!is_new) return caller;
-  caller.name = thread == 0 ? "main" : fmt::format("thread{}", thread);
-  caller.node = node;
-  caller.owner = thread;
-  caller.calls = machine.recorder.track(
-      fmt::format("{}.{}", machine.nodes[node]->models.host.name(), caller.name), "call");
-  return caller;
+rc1000_status failed(rc1000_status status, const char* text) {
+  if (Scheduler::inside()) {
+    current_machine()->checker.callers.current().error = text;
+  } else {
+    const std::size_t length = strnlen(text, kMaxErrorLength);
+    std::memmove(error_outside_the_kernel.data(), text, length);
+    error_outside_the_kernel[length] = '\0';
+  }
+  return status;
 }
 
-Cause cause_at(Machine& machine, const Site& site) {
-  const Caller& caller = caller_in(machine);
-  return {caller.cause.id, kept(machine, site.file), site.line,
-          caller.owner,    ++machine.calls,          caller.moves_secrets};
-}
-
-std::string_view name_of_call(std::string_view function) {
-  constexpr std::string_view kSuffix = "_at";
-  if (function.ends_with(kSuffix)) function.remove_suffix(kSuffix.size());
-  return function;
-}
-
-std::unique_ptr<Machine>& current_machine() {
-  // Never destroyed: a program may exit() with a machine open, even from a simulated thread.
-  static auto* const machine = new std::unique_ptr<Machine>;
-  return *machine;
+const char* last_error() {
+  return Scheduler::inside() ? current_machine()->checker.callers.current().error.c_str()
+                             : error_outside_the_kernel.data();
 }
 
 rc1000_status guarded(const std::function<void()>& body) noexcept {
@@ -165,8 +140,8 @@ rc1000_status untimed(const Site& site, const std::function<void(Machine&)>& bod
       if (error.status() != RC1000_E_ARGUMENT) throw;
       Caller& caller = begin_call(machine, site);
       flag_bad_call(machine, caller, error);
-      if (caller.own_failure) note_violation(error.what());
-      end_call(machine, {caller.call, nullptr, caller});
+      if (caller.own_failure) add_unfetched_error(error.what());
+      end_call({caller.call, nullptr, caller});
       throw;
     }
   });
@@ -189,9 +164,9 @@ rc1000_status run_timed(const Site& site, const TimedBody& body) noexcept {
 
 void run_user_code(Machine& machine, const Cause& cause, const Cause& started,
                    const std::function<void()>& code) noexcept {
-  Caller& caller = caller_in(machine);
+  Caller& caller = machine.checker.callers.current();
   caller.cause = cause;
-  caller.is_handling = true;
+  caller.is_in_user_code = true;
   bool thrown = false;
   SimulatorLock::unlock();
   try {
@@ -200,8 +175,8 @@ void run_user_code(Machine& machine, const Cause& cause, const Cause& started,
     thrown = true;
   }
   SimulatorLock::lock();
-  caller.is_handling = false;
-  ++machine.calls;
+  caller.is_in_user_code = false;
+  machine.checker.callers.next_call_number();
   if (!thrown) return;
   flag(machine.recorder, {Rule::kUncaughtException,
                           "a C++ exception ended the thread or the handler that this line started",

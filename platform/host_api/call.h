@@ -10,12 +10,7 @@ namespace rc1000::platform {
 
 // Sets the calling thread's rc1000_error(), and returns `status`.
 rc1000_status failed(rc1000_status status, const char* text);
-
-// A call is failing with this text for a violation of a rule. That is remembered until
-// rc1000_error() has given the same text to the program.
-void note_violation(std::string_view text);
-// The first that is still remembered. Forgets them all.
-std::optional<std::string> take_unfetched_violation();
+const char* last_error();
 
 // Runs `body` under the API's lock, and turns what it throws into a status and rc1000_error().
 rc1000_status guarded(const std::function<void()>& body) noexcept;
@@ -26,29 +21,8 @@ void inspect(const std::function<void()>& body) noexcept;
 // A call that needs a machine and takes no simulated time.
 rc1000_status untimed(const std::function<void(Machine&)>& body) noexcept;
 
-struct Site {
-  const char* function;  // __func__
-  const char* file;
-  int line;
-};
-
 // The same for one that cites its caller, so that a bad argument is a finding.
 rc1000_status untimed(const Site& site, const std::function<void(Machine&)>& body) noexcept;
-
-struct Call {
-  Cause cause;
-  Record* record;  // to fill in with the arguments; null without a trace
-  Caller& caller;
-};
-
-// The running thread. If this is the first that is heard of it, it runs on `node`.
-Caller& caller_in(Machine& machine, unsigned node = 0);
-
-// Counts a call, for what it may lead to.
-Cause cause_at(Machine& machine, const Site& site);
-
-// As the program wrote it: rc1000_dma_map_at is called as rc1000_dma_map.
-std::string_view name_of_call(std::string_view function);
 
 using TimedBody = std::function<void(Machine&, const Call&)>;
 rc1000_status run_timed(const Site& site, const TimedBody& body) noexcept;

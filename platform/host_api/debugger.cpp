@@ -8,5 +8,5 @@ void rc1000_on_finding([[maybe_unused]] const char* rule, [[maybe_unused]] const
                        [[maybe_unused]] const char* file, [[maybe_unused]] int line) {}
 
 void rc1000_dump() {
-  rc1000::platform::dump_machine();
+  rc1000::platform::print_dump();
 }

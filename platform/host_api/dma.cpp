@@ -2,14 +2,14 @@
 #include "models/tlm/kernel_time.h"
 #include "models/tlm/reporting.h"
 #include "platform/checker/program_memory.h"
-#include "platform/host_api/verdicts.h"
+#include "platform/host_api/call.h"
 
 using namespace rc1000;
 using namespace rc1000::platform;
 
 struct rc1000_mapping {
   static constexpr std::string_view kName = "mapping";
-  static constexpr std::string_view kEnder = "rc1000_dma_unmap";
+  static constexpr std::string_view kReleaseCall = "rc1000_dma_unmap";
   rc1000_node& node;
   MappingTable::Position entry;
   Cause record;
@@ -35,11 +35,9 @@ void spend_page_time(const Machine& machine, std::size_t pages) {
 Cause record_mapping(const Machine& machine, const Cause& cause, const rc1000_device& device,
                      const rc1000_mapping& mapping, std::size_t bytes,
                      rc1000_dma_direction direction) {
-  const Cause record = device.node.mappings.add(cause, [&] {
-    return Record{.name = device.is_card() ? "fpga" : "gpu",
-                  .action = name_of(direction),
-                  .start = now(),
-                  .bytes = bytes};
+  const Cause record = device.node.mapping_records.add(cause, [&] {
+    return Record{
+        .name = device.model.label(), .action = name_of(direction), .start = now(), .bytes = bytes};
   });
   if (traces::TraceWriter* trace = machine.recorder.trace()) {
     std::uint64_t offset = 0;
@@ -51,7 +49,7 @@ Cause record_mapping(const Machine& machine, const Cause& cause, const rc1000_de
   return record;
 }
 
-void check_buffer(Machine& machine, const Call& call, const MappingTable& mapping_table,
+void check_buffer(Machine& machine, const Call& call, const MappingTable& mappings,
                   std::span<std::uint8_t> buffer, rc1000_dma_direction direction) {
   if (!is_in_address_space(buffer) || !is_readable(buffer)) {
     throw Error(RC1000_E_ARGUMENT, "the {} bytes at `buffer` are not all memory of this program",
@@ -60,7 +58,7 @@ void check_buffer(Machine& machine, const Call& call, const MappingTable& mappin
   if (direction != RC1000_DMA_TO_DEVICE && !is_writable(buffer)) {
     throw Error(RC1000_E_ARGUMENT, "`buffer` is read-only, so it can only be RC1000_DMA_TO_DEVICE");
   }
-  if (const DmaMapping* rival = mapping_table.rival_for(buffer, direction)) {
+  if (const DmaMapping* rival = mappings.rival_for(buffer, direction)) {
     flag(machine.recorder,
          {Rule::kDmaDirection,
           fmt::format("the buffer is mapped already, at {}, and a device may write to it through "
@@ -102,13 +100,14 @@ rc1000_status rc1000_dma_alloc_at(RC1000_SITE, rc1000_device* device, size_t byt
   return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
     void*& data = required(memory, "memory");
     uint64_t& address = required(bus_address, "bus_address");
-    rc1000_node& node = machine.handles.get(device)->node;
-    host::Memory& ram = node.models.host.memory;
+    const auto owner = machine.handles.get(device);
+    rc1000_node& node = owner->node;
+    host::Memory& ram = node.model.host.memory;
     const auto coherent = with_room(bytes, "coherent memory is limited to 1008 MiB",
-                                    [&] { return ram.allocate(bytes); });
+                                    [&] { return ram.allocate(bytes, &owner->model.function()); });
     data = coherent.data;
     address = coherent.bus_address;
-    node.mapping_table.add({true, data, bytes, {{address, bytes}}, call.cause});
+    node.mappings.add({&owner->model, true, data, bytes, {{address, bytes}}, call.cause});
     if (call.record == nullptr) return;
     call.record->address = address;
     call.record->bytes = bytes;
@@ -118,11 +117,12 @@ rc1000_status rc1000_dma_alloc_at(RC1000_SITE, rc1000_device* device, size_t byt
 rc1000_status rc1000_dma_free_at(RC1000_SITE, rc1000_device* device, void* memory) {
   return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
     rc1000_node& node = machine.handles.get(device)->node;
-    if (!node.models.host.memory.free(memory)) {
+    if (!node.model.host.memory.free(memory)) {
       throw Error(RC1000_E_ARGUMENT,
                   "this memory is not from rc1000_dma_alloc(), or is already freed");
     }
-    node.mapping_table.end_coherent(memory, call.cause);
+    node.mappings.end_coherent(memory, machine.handles.get(device)->model, call.cause);
+    fail_for_own_violation(call);
   });
 }
 
@@ -136,22 +136,23 @@ rc1000_status rc1000_dma_map_at(RC1000_SITE, rc1000_device* device, void* buffer
     }
     const auto target = machine.handles.get(device);
     rc1000_node& node = target->node;
-    host::Memory& ram = node.models.host.memory;
+    host::Memory& ram = node.model.host.memory;
     constexpr std::string_view kLimit = "at most 2 GiB can be mapped at once";
     auto streaming = with_room(bytes, kLimit, [&] {
       if (bytes > host::Memory::kMostMappedBytes) throw std::bad_alloc();
-      check_buffer(machine, call, node.mapping_table, {data, bytes}, direction);
+      check_buffer(machine, call, node.mappings, {data, bytes}, direction);
       const bool bounces = machine.settings.number("host.bounce_buffers") != 0;
       return std::make_unique<DmaMapping>(
-          DmaMapping::Terms{{data, bytes}, direction, call.cause, bounces}, machine.recorder,
-          machine.calls);
+          DmaMapping::Terms{{data, bytes}, direction, call.cause, bounces},
+          target->model.recorder(), machine.checker.callers.call_count());
     });
     auto segments = with_room(bytes, kLimit, [&] {
-      return ram.map(streaming->device_side(), direction != RC1000_DMA_TO_DEVICE, streaming.get());
+      return ram.map(streaming->device_side(), direction != RC1000_DMA_TO_DEVICE,
+                     &target->model.function(), streaming.get());
     });
-    const auto made = std::make_shared<rc1000_mapping>(
-        rc1000_mapping{node, node.mapping_table.add({false, data, bytes, std::move(segments),
-                                                     call.cause, std::move(streaming)})});
+    const auto made = std::make_shared<rc1000_mapping>(rc1000_mapping{
+        node, node.mappings.add({&target->model, false, data, bytes, std::move(segments),
+                                 call.cause, std::move(streaming)})});
     made->record = record_mapping(machine, call.cause, *target, *made, bytes, direction);
     if (call.record != nullptr) call.record->bytes = bytes;
     spend_page_time(machine, made->entry->segments.size());
@@ -165,9 +166,9 @@ rc1000_status rc1000_dma_unmap_at(RC1000_SITE, rc1000_mapping* mapping) {
     const MappingTable::Entry& entry = *ended->entry;
     const std::size_t pages = entry.segments.size();
     entry.mapping->hand_to_cpu(0, entry.bytes, call.cause);
-    ended->node.models.host.memory.unmap(entry.segments);
-    ended->node.mapping_table.end(ended->entry, call.cause);
-    ended->node.mappings.end(ended->record, now());
+    ended->node.model.host.memory.unmap(entry.segments);
+    ended->node.mappings.end(ended->entry, call.cause);
+    ended->node.mapping_records.end(ended->record, now());
     spend_page_time(machine, pages);
     fail_for_violations(call);
   });

@@ -1,72 +1,14 @@
-// The text of each thread's latest error, and the calls by which a driver sets it.
-#include <algorithm>
+// The calls by which a program reads and sets the text of an error.
 #include <array>
 #include <cstdarg>
 #include <cstdio>
-#include <cstring>
-#include <mutex>
 
-#include "platform/host_api/waits.h"
-
-namespace rc1000::platform {
-namespace {
-
-// Not a std::string, which exit() would destroy before a program's atexit() handler makes its
-// calls.
-constexpr std::size_t kLongestError = 8191;
-thread_local std::array<char, kLongestError + 1> error_outside_the_kernel;
-
-// It has a lock of its own, because any thread may call rc1000_error() at any time.
-struct UnfetchedViolations {
-  static constexpr std::size_t kMostTexts = 100;
-
-  // Never destroyed, for the same reason as above.
-  static UnfetchedViolations& instance() {
-    static auto* const violations = new UnfetchedViolations;
-    return *violations;
-  }
-
-  std::mutex mutex;
-  std::vector<std::string> texts;
-};
-
-}  // namespace
-
-void note_violation(std::string_view text) {
-  auto& [mutex, texts] = UnfetchedViolations::instance();
-  const std::lock_guard lock(mutex);
-  text = text.substr(0, kLongestError);
-  if (texts.size() < UnfetchedViolations::kMostTexts && std::ranges::count(texts, text) == 0)
-    texts.emplace_back(text);
-}
-
-std::optional<std::string> take_unfetched_violation() {
-  auto& [mutex, texts] = UnfetchedViolations::instance();
-  const std::lock_guard lock(mutex);
-  const std::vector<std::string> taken = std::exchange(texts, {});
-  return taken.empty() ? std::nullopt : std::optional(taken.front());
-}
-
-rc1000_status failed(rc1000_status status, const char* text) {
-  if (Scheduler::inside()) {
-    caller_in(*current_machine()).error = text;
-  } else {
-    const std::size_t length = strnlen(text, error_outside_the_kernel.size() - 1);
-    std::memmove(error_outside_the_kernel.data(), text, length);
-    error_outside_the_kernel[length] = '\0';
-  }
-  return status;
-}
-
-}  // namespace rc1000::platform
+#include "platform/checker/unfetched_errors.h"
+#include "platform/host_api/call.h"
 
 const char* rc1000_error() {
-  using namespace rc1000::platform;
-  const char* text = Scheduler::inside() ? caller_in(*current_machine()).error.c_str()
-                                         : error_outside_the_kernel.data();
-  auto& [mutex, texts] = UnfetchedViolations::instance();
-  const std::lock_guard lock(mutex);
-  std::erase(texts, std::string_view(text).substr(0, kLongestError));
+  const char* text = rc1000::platform::last_error();
+  rc1000::platform::mark_error_fetched(text);
   return text;
 }
 
@@ -98,7 +40,7 @@ rc1000_status rc1000_timed_out_at(RC1000_SITE, rc1000_node* node, const char* fo
   va_end(arguments);
   return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
     machine.handles.get(node);
-    flag_hang(machine, rc1000::Rule::kTimeout, text.data(), {}, call.cause);
+    machine.checker.hangs.report(rc1000::Rule::kTimeout, text.data(), {}, call.cause);
     throw Error(RC1000_E_TIMEOUT, "{}", text.data());
   });
 }

@@ -5,31 +5,24 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <string_view>
 #include <unordered_map>
-#include <vector>
 
-#include "base/diagnostics.h"
 #include "base/error.h"
+#include "platform/checker/leak_check.h"
 
 namespace rc1000::platform {
 
 // Each T has a `kName` for messages, whose address also tells the types apart.
 class Handles {
  public:
-  // A handle that the program has made, and must end.
-  struct Outstanding {
-    std::string_view name;
-    std::string_view ender;  // the call that does so
-    Cause made;
-  };
+  explicit Handles(LeakCheck& leaks) : leaks_(leaks) {}
 
-  // T has a `kEnder` too.
+  // For a handle that the program must release. T also has `kReleaseCall`, which does so.
   template <typename T>
   T* add(std::shared_ptr<T> object, const Cause& made) {
-    outstanding_[last_ + 1] = {T::kName, T::kEnder, made};
+    leaks_.acquired(last_ + 1, {T::kName, T::kReleaseCall, made});
     return add(std::move(object));
   }
 
@@ -54,16 +47,8 @@ class Handles {
   std::shared_ptr<T> remove(T* handle) {
     auto object = get(handle);
     entries_.erase(reinterpret_cast<std::uintptr_t>(handle));
-    outstanding_.erase(reinterpret_cast<std::uintptr_t>(handle));
+    leaks_.released(reinterpret_cast<std::uintptr_t>(handle));
     return object;
-  }
-
-  // The oldest first.
-  std::vector<Outstanding> outstanding() const {
-    std::vector<Outstanding> all;
-    all.reserve(outstanding_.size());
-    for (const auto& [handle, one] : outstanding_) all.push_back(one);
-    return all;
   }
 
  private:
@@ -73,8 +58,8 @@ class Handles {
   };
 
   static inline std::uintptr_t last_ = 0;
+  LeakCheck& leaks_;
   std::unordered_map<std::uintptr_t, Entry> entries_;
-  std::map<std::uintptr_t, Outstanding> outstanding_;
 };
 
 }  // namespace rc1000::platform

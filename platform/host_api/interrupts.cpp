@@ -1,13 +1,16 @@
-// Waiting for an interrupt, handlers, and the rules of acknowledging.
+// Waiting for an interrupt, and interrupt handlers.
 #include "models/tlm/kernel_time.h"
 #include "models/tlm/reporting.h"
-#include "platform/host_api/verdicts.h"
-#include "platform/host_api/waits.h"
+#include "platform/host_api/call.h"
 
 using namespace rc1000;
 using namespace rc1000::platform;
 
-struct rc1000_device::Handler {
+struct rc1000::platform::InterruptHandler {
+  static constexpr std::string_view kName = "interrupt handler";
+  static constexpr std::string_view kReleaseCall = "rc1000_irq_free";
+
+  Cause requested;
   bool freed = false;
   std::optional<ThreadId> running_in;  // its thread, while it is being called
   sc_core::sc_event changed;
@@ -15,126 +18,65 @@ struct rc1000_device::Handler {
 
 namespace {
 
-// A handler may leave the acknowledgement to a thread that it wakes, which takes a few calls.
-constexpr unsigned kCallsUnacknowledged = 100;
-
-const sc_core::sc_in<bool>& line_of(const rc1000_device& device) {
-  return device.node.models.host.interrupts[device.function.interrupt];
-}
-
 Picoseconds interrupt_latency(const Machine& machine) {
   return machine.settings.number("host.interrupt_latency");
 }
 
-// Stays the same for as long as an interrupt is pending and none is acknowledged.
-std::optional<std::uint64_t> pending_in(const rc1000_device& device) {
-  const pci::InterruptLine& line = device.model.interrupt_line();
-  return line.demand().sources != 0 ? std::optional(line.acknowledgements()) : std::nullopt;
+// The device's own interrupt if it has raised one, or else that of a device which shares its line.
+Cause cause_of_interrupt(const rc1000_device& device) {
+  const sc_core::sc_out<bool>& own = device.model.function().interrupt;
+  return device.model.recorder().cause_on(own.read() ? wire_of(own)
+                                                     : wire_of(*device.model.slot().interrupt));
 }
 
-void check_flush(Machine& machine, const rc1000_device& device) {
-  if (!device.unflushed || !line_of(device).negedge()) return;
-  const auto [through, was_pending, field, occasion] = *device.unflushed;
-  const host::Bridge::Landing& landing = device.function.bridge->last_landing();
-  if (landing.time != now() || landing.number > through || pending_in(device) == was_pending)
-    return;
-  flag(machine.recorder,
-       {Rule::kAcknowledgeNotFlushed,
-        fmt::format("the write that acknowledges the interrupt of {} was still posted when {}, so "
-                    "the line was still up",
-                    device.title(), occasion),
-        field, landing.cause});
-}
-
-// The driver is ready for the next interrupt. If the line is up, and then falls just as one of the
-// writes that are still posted lands, that write was an acknowledgement which it did not flush.
-void watch_posted_writes(Machine& machine, rc1000_device& device, const char* occasion) {
-  const host::Bridge& bridge = *device.function.bridge;
-  const auto pending = pending_in(device);
-  if (!pending || !line_of(device).read() || !bridge.has_posted_writes()) return;
-  device.unflushed = {bridge.posted(), *pending, device.model.interrupt_line().demand().field,
-                      occasion};
-  device.node.line_falls.listener = [&machine, &node = device.node] {
-    for (rc1000_device* handle : node.devices) {
-      check_flush(machine, *machine.handles.get(handle));
-    }
-  };
-}
-
-void flag_unacknowledged(Machine& machine, const rc1000_device& device, const std::string& story,
-                         const Cause& cause) {
-  flag(machine.recorder,
-       {Rule::kInterruptNotAcknowledged,
-        fmt::format("the interrupt of {} is still pending {}", device.title(), story),
-        device.model.interrupt_line().demand().field, cause});
-}
-
-void serve(Machine& machine, rc1000_device& device, rc1000_device::Handler& state,
+// The body of a handler's thread. On a shared line, each device's handler is called.
+void serve(Machine& machine, rc1000_device& device, InterruptHandler& state,
            const std::function<void()>& handler) {
-  const sc_core::sc_in<bool>& line = line_of(device);
-  const Cause requested = device.handler_requested;
-  Caller& caller = caller_in(machine, device.node.number);
-  caller.name = fmt::format("the handler from {}", site_of(requested));
-  caller.owner = requested.thread;
+  const sc_core::sc_in<bool>& line = *device.model.slot().interrupt;
+  InterruptCheck& check = device.interrupt_check;
+  Caller& caller = machine.checker.callers.current(device.node.model.number);
+  caller.name = fmt::format("the handler from {}", site_of(state.requested));
+  caller.owner = state.requested.thread;
   caller.is_handler = true;
 
-  unsigned in_vain = 0;
+  check.enable_handler();
   while (!state.freed) {
-    // Like Linux, this stops calling a handler that does no good.
-    const bool given_up = in_vain >= kCallsUnacknowledged &&
-                          !machine.recorder.tolerates(Rule::kInterruptNotAcknowledged);
-    if (!line.read() || given_up) {
+    if (!line.read() || check.is_handler_disabled()) {
       sc_core::wait(line.posedge_event() | state.changed);
-      if (line.posedge()) in_vain = 0;
+      if (line.posedge()) check.enable_handler();
       continue;
     }
     wait_for(interrupt_latency(machine));
     machine.scheduler.take_turn();
     if (state.freed || !line.read()) continue;
-    const auto before = pending_in(device);
+    check.handler_started();
     state.running_in = machine.scheduler.current_thread();
-    run_user_code(machine, machine.recorder.cause_on(wire_of(line)), requested, handler);
+    run_user_code(machine, cause_of_interrupt(device), state.requested, handler);
     state.running_in.reset();
     state.changed.notify(sc_core::SC_ZERO_TIME);
-
-    watch_posted_writes(machine, device, "its handler returned");
-    const bool stuck = before && before == pending_in(device) && before == device.taken;
-    device.taken = before;
-    in_vain = stuck ? in_vain + 1 : 1;
-    if (in_vain != kCallsUnacknowledged) continue;
-    flag_unacknowledged(machine, device, fmt::format("after {} calls of its handler", in_vain),
-                        requested);
+    check.handler_returned(state.requested);
   }
-  forget_caller(machine, machine.scheduler.current_thread());
+  machine.checker.callers.remove(machine.scheduler.current_thread());
 }
 
 bool await_interrupt(Machine& machine, const Call& call, rc1000_device* handle, rc1000_time timeout,
                      bool may_time_out) {
   const auto device = machine.handles.get(handle);
-  const auto& pin = line_of(*device);
-  const auto taken_before = device->taken;
-  watch_posted_writes(machine, *device, "the next wait began");
-  if (!wait_for_it(machine, call,
-                   {.what = [&] { return fmt::format("an interrupt from {}", device->title()); },
-                    .is_over = [&] { return pin.read(); },
-                    .changed = pin.posedge_event(),
-                    .timeout = timeout,
-                    .ends_at_a_finding = true,
-                    .may_time_out = may_time_out,
-                    .device = device.get()})) {
+  const sc_core::sc_in<bool>& line = *device->model.slot().interrupt;
+  device->interrupt_check.wait_started();
+  if (!machine.checker.waits.block(
+          call, {.what = [&] { return "an interrupt from " + device->model.title(); },
+                 .is_over = [&] { return line.read(); },
+                 .changed = line.posedge_event(),
+                 .timeout = timeout,
+                 .ends_at_a_violation = true,
+                 .may_time_out = may_time_out,
+                 .device = &device->model})) {
     return false;
   }
-  if (call.record != nullptr) {
-    call.record->details.add("interrupt", machine.recorder.cause_on(wire_of(pin)).id);
-  }
+  if (call.record != nullptr) call.record->details.add("interrupt", cause_of_interrupt(*device).id);
   wait_for(interrupt_latency(machine));
-
-  device->taken = pending_in(*device);
-  if (taken_before && taken_before == device->taken &&
-      !device->function.bridge->has_posted_writes()) {
-    flag_unacknowledged(machine, *device, "from the wait before, so this wait ends at once",
-                        call.cause);
-  }
+  device->interrupt_check.wait_ended(call.cause);
   return true;
 }
 
@@ -160,28 +102,33 @@ rc1000_status rc1000_irq_request_at(RC1000_SITE, rc1000_device* device, rc1000_i
   return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
     required(handler, "handler");
     const auto target = machine.handles.get(device);
-    if (target->handler) throw Error(RC1000_E_BUSY, "the device already has an interrupt handler");
-    target->handler = std::make_shared<rc1000_device::Handler>();
-    target->handler_requested = call.cause;
-    machine.scheduler.spawn(
-        [&machine, &served = *target, state = target->handler, handler, context] {
-          serve(machine, served, *state, [=] { handler(context); });
-        });
+    if (target->handler != nullptr) {
+      throw Error(RC1000_E_BUSY, "the device already has an interrupt handler");
+    }
+    const auto state = std::make_shared<InterruptHandler>();
+    state->requested = call.cause;
+    target->handler = machine.handles.add(state, call.cause);
+    machine.scheduler.spawn([&machine, &served = *target, state, handler, context] {
+      serve(machine, served, *state, [=] { handler(context); });
+    });
     // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): it loses sight of std::function
   });
 }
 
 rc1000_status rc1000_irq_free_at(RC1000_SITE, rc1000_device* device) {
   return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
-    const auto state = std::move(machine.handles.get(device)->handler);
-    if (!state) throw Error(RC1000_E_ARGUMENT, "the device has no interrupt handler to free");
+    InterruptHandler* handler = std::exchange(machine.handles.get(device)->handler, nullptr);
+    if (handler == nullptr) {
+      throw Error(RC1000_E_ARGUMENT, "the device has no interrupt handler to free");
+    }
+    const auto state = machine.handles.remove(handler);
     state->freed = true;
     state->changed.notify(sc_core::SC_ZERO_TIME);
     const ThreadId self = machine.scheduler.current_thread();
-    wait_for_it(machine, call,
-                {.what = [] { return "the return of the interrupt handler"; },
-                 .is_over = [&] { return !state->running_in || state->running_in == self; },
-                 .changed = state->changed,
-                 .kind = Scheduler::Awaits::kThread});
+    machine.checker.waits.block(
+        call, {.what = [] { return "the return of the interrupt handler"; },
+               .is_over = [&] { return !state->running_in || state->running_in == self; },
+               .changed = state->changed,
+               .kind = Scheduler::Awaits::kThread});
   });
 }

@@ -4,8 +4,7 @@
 
 #include "models/tlm/kernel_time.h"
 #include "platform/checker/program_memory.h"
-#include "platform/host_api/verdicts.h"
-#include "platform/host_api/waits.h"
+#include "platform/host_api/call.h"
 
 using namespace rc1000;
 using namespace rc1000::platform;
@@ -39,15 +38,15 @@ struct Mailbox {
 namespace {
 
 // One call's end of a message.
-class Party {
+class Endpoint {
   using enum Offer::Stage;
 
  public:
-  Party(Machine& machine, const Call& call, rc1000_node* node, unsigned peer, std::uint32_t tag,
-        Picoseconds timeout)
+  Endpoint(Machine& machine, const Call& call, rc1000_node* node, unsigned peer, std::uint32_t tag,
+           Picoseconds timeout)
       : machine_(machine),
         call_(call),
-        self_(machine.handles.get(node)->number),
+        self_(machine.handles.get(node)->model.number),
         peer_(peer),
         tag_(tag),
         timeout_(timeout) {
@@ -111,7 +110,8 @@ class Party {
   network::Interface& port() const { return machine_.network->interface_of(self_); }
 
   Mailbox& mailbox_of(unsigned number) const {
-    std::shared_ptr<Mailbox>& mailbox = machine_.nodes[number]->mailbox;
+    std::shared_ptr<Mailbox>& mailbox =
+        machine_.handles.get(machine_.node_handles[number])->mailbox;
     if (mailbox) return *mailbox;
     mailbox = std::make_shared<Mailbox>();
     mailbox->sent = machine_.recorder.track(fmt::format("network.interface{}", number), "message");
@@ -154,12 +154,10 @@ class Party {
   template <typename Transmit>
   void cross(Transmit transmit) {
     fail_for_an_outage();
-    ++machine_.messages_under_way;
+    machine_.checker.loops.message_started();
     const bool arrived = transmit();
-    --machine_.messages_under_way;
     machine_.scheduler.take_turn();
-    machine_.loops.polls.progressed();
-    machine_.loops.lines.progressed();
+    machine_.checker.loops.message_ended();
     if (arrived) return;
     machine_.scheduler.wake_all();  // whoever else waits for that node
     fail_for_an_outage();
@@ -167,18 +165,17 @@ class Party {
   }
 
   void await_meeting(const std::function<bool()>& has_met, const sc_core::sc_event& changed) {
-    wait_for_it(machine_, call_,
-                {.what = awaited_,
-                 .is_over = [&] { return has_met() || outage(); },
-                 .changed = changed,
-                 .timeout = timeout_,
-                 .at_standstill = [this] { blame_any_outage(); }});
+    machine_.checker.waits.block(call_, {.what = awaited_,
+                                         .is_over = [&] { return has_met() || outage(); },
+                                         .changed = changed,
+                                         .timeout = timeout_,
+                                         .at_deadlock = [this] { fail_for_any_outage(); }});
     if (!has_met()) fail_for_an_outage();
     deadline_ = RC1000_FOREVER;
   }
 
   // No node that is left will send, so the message can only have been a failed one's.
-  void blame_any_outage() {
+  void fail_for_any_outage() {
     if (peer_ != RC1000_ANY_NODE) return;
     for (unsigned number = 0; number < machine_.nodes.size(); ++number) {
       if (const auto found = machine_.network->outage_of(number)) fail_for(*found);
@@ -187,8 +184,8 @@ class Party {
 
   // The other party is at work on the message, so this needs no timeout.
   void await_stage(Offer& offer, Offer::Stage stage) {
-    wait_for_it(
-        machine_, call_,
+    machine_.checker.waits.block(
+        call_,
         {.what = [this] { return fmt::format("the rest of its exchange with node {}", peer_); },
          .is_over = [&] { return offer.stage >= stage || own_outage(); },
          .changed = offer.moved_on});
@@ -226,11 +223,10 @@ class Party {
 
   void time_out() const {
     const sc_core::sc_event never;
-    wait_for_it(machine_, call_,
-                {.what = awaited_,
-                 .is_over = [] { return false; },
-                 .changed = never,
-                 .timeout = earlier_by(deadline_, now())});
+    machine_.checker.waits.block(call_, {.what = awaited_,
+                                         .is_over = [] { return false; },
+                                         .changed = never,
+                                         .timeout = earlier_by(deadline_, now())});
   }
 
   Machine& machine_;
@@ -264,7 +260,7 @@ rc1000_status rc1000_send_at(RC1000_SITE, rc1000_node* node, unsigned to, uint32
       throw Error(RC1000_E_ARGUMENT, "a message goes to one node, not to RC1000_ANY_NODE");
     const std::span<const std::uint8_t> message = usable(data, bytes, "data", is_readable);
     if (call.record != nullptr) call.record->bytes = bytes;
-    Party(machine, call, node, to, tag, timeout).send(message);
+    Endpoint(machine, call, node, to, tag, timeout).send(message);
   });
 }
 
@@ -275,7 +271,7 @@ rc1000_status rc1000_receive_at(RC1000_SITE, rc1000_node* node, unsigned from, u
     const std::span<std::uint8_t> place = usable(buffer, room, "buffer", is_writable);
     rc1000_message unwanted{};
     rc1000_message& received = message != nullptr ? *message : unwanted;
-    Party(machine, call, node, from, tag, timeout).receive(place, received);
+    Endpoint(machine, call, node, from, tag, timeout).receive(place, received);
     if (Record* record = call.caller.calls.find(call.cause)) record->bytes = received.bytes;
   });
 }

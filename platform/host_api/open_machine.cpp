@@ -17,7 +17,7 @@ OpenMachine::OpenMachine(Settings settings, Diagnostics::Listener listener,
     build_machine(std::move(settings), std::move(listener), std::move(recording));
     const Machine& machine = *current_machine();
     machine_ = machine.handle;
-    node_ = machine.nodes.front()->handle;
+    node_ = machine.node_handles.front();
     diagnostics_ = &machine.recorder.diagnostics();
   }));
 }
@@ -32,8 +32,7 @@ void OpenMachine::foresee(std::uint64_t bytes, std::uint64_t short_runs) const {
 
 void OpenMachine::record_job(Record job) const {
   throw_if(untimed([&](Machine& machine) {
-    const std::string path =
-        fmt::format("{}.{}_job", machine.nodes.front()->models.host.name(), job.name);
+    const std::string path = fmt::format("{}.{}_job", machine.nodes.front()->host.name(), job.name);
     machine.recorder.track(path, "job").add({}, [&] { return std::move(job); });
   }));
 }
@@ -48,13 +47,15 @@ void OpenMachine::discard_recording() const noexcept {
 
 void OpenMachine::close_recording(const std::string& failure) const {
   throw_if(untimed([&](Machine& machine) {
-    finish_designs(machine);
+    machine.finish_devices();
     machine.recording.finalise(failure);
   }));
 }
 
 void OpenMachine::prepare_gpu() const {
-  throw_if(untimed([](Machine& machine) { machine.gpu_kernel->prepare(); }));
+  throw_if(untimed([](Machine& machine) {
+    for (const auto& device : machine.nodes.front()->devices) device->prepare();
+  }));
 }
 
 }  // namespace rc1000::platform

@@ -3,16 +3,14 @@
 
 #include "models/tlm/reporting.h"
 #include "platform/checker/cpu_access.h"
-#include "platform/host_api/loops.h"
-#include "platform/host_api/verdicts.h"
-#include "platform/machine/design_catalog.h"
+#include "platform/host_api/call.h"
 
 using namespace rc1000;
 using namespace rc1000::platform;
 
 struct rc1000_bar {
   static constexpr std::string_view kName = "BAR";
-  static constexpr std::string_view kEnder = "rc1000_unmap_bar";
+  static constexpr std::string_view kReleaseCall = "rc1000_unmap_bar";
   rc1000_device& device;
   unsigned index;
   host::FoundFunction::Window window;
@@ -31,7 +29,7 @@ std::uint32_t all_ones(unsigned bytes) {
 }
 
 // Holds an access to the rules before it goes out. Returns whether there is anywhere for it to go.
-bool check_rules(Machine& machine, const Call& call, const Target& target) {
+bool check_rules(const Call& call, const Target& target) {
   const auto [offset, bytes] = std::pair(target.offset, target.bytes);
   if (bytes != 1 && bytes != 2 && bytes != 4) {
     throw Error(RC1000_E_ARGUMENT, "an access is 1, 2 or 4 bytes wide, not {}", bytes);
@@ -39,21 +37,22 @@ bool check_rules(Machine& machine, const Call& call, const Target& target) {
   const bool inside = offset < target.size && bytes <= target.size - offset;
   Preview preview;
   if (!inside) {
-    flag(machine.recorder, {Rule::kUnmappedAccess,
-                            fmt::format("offset {:#x} is outside {}, which has {:#x} bytes", offset,
-                                        target.place(), target.size),
-                            target.place(), call.cause});
+    flag(target.device.model.recorder(),
+         {Rule::kUnmappedAccess,
+          fmt::format("offset {:#x} is outside {}, which has {:#x} bytes", offset, target.place(),
+                      target.size),
+          target.place(), call.cause});
   } else {
-    preview = check_cpu_access(machine.recorder, target.device.model, target, call.cause);
+    preview = check_cpu_access(target.device.model, target, call.cause);
   }
   fail_for_own_violation(call);
-  if (preview.starts_dma) target.device.node.mapping_table.expect_dma();
+  if (preview.starts_dma) target.device.node.mappings.expect_dma();
   return inside;
 }
 
 // Why the device will not claim an access to the address that rc1000_map_bar() gave, or nothing.
 std::string explain_moved_bar(const Target& target, std::uint64_t base) {
-  pci::Function& model = target.device.model;
+  pci::Function& model = target.device.model.function();
   if (!target.bar || !model.decodes() || model.removed()) return {};
   const std::uint32_t present = model.peek({}, RC1000_PCI_BAR0 + 4 * *target.bar, 4);
   if (present == base) return {};
@@ -66,8 +65,8 @@ std::string explain_moved_bar(const Target& target, std::uint64_t base) {
 std::uint32_t carry_out(Machine& machine, const Call& call, const Target& target,
                         std::uint64_t base) {
   call.caller.subject = target.offset;  // in case it gets no further
-  if (!check_rules(machine, call, target)) return all_ones(target.bytes);
-  const pci::Function& model = target.device.model;
+  if (!check_rules(call, target)) return all_ones(target.bytes);
+  const pci::Function& model = target.device.model.function();
   const std::string moved = explain_moved_bar(target, base);
   host::Bridge& bridge = *target.device.function.bridge;
   const host::Bridge::Access request{target.bar ? pci::Space::kMemory : pci::Space::kConfig,
@@ -79,9 +78,9 @@ std::uint32_t carry_out(Machine& machine, const Call& call, const Target& target
                                      moved};
   const host::Bridge::Answer answer =
       target.value ? bridge.write(request, *target.value) : bridge.read(request);
-  note_poll(machine, call,
-            {target.value ? Poll::Kind::kWrite : Poll::Kind::kRead, answer.value, &target.device,
-             target.bar, target.offset});
+  machine.checker.loops.note_poll(
+      call, {target.value ? Poll::Kind::kWrite : Poll::Kind::kRead, answer.value,
+             &target.device.model, target.bar, target.offset});
   if (answer.response == tlm::TLM_OK_RESPONSE) return answer.value;
   fail_for_own_violation(call);
   const std::string reason = model.removed()                  ? "the card has been removed"
@@ -92,7 +91,7 @@ std::uint32_t carry_out(Machine& machine, const Call& call, const Target& target
                   target.offset, target.place(), pci::abort_name(answer.response),
                   reason.empty() ? "" : "; ", reason);
   if (!model.removed() && !answer.reason.empty())
-    flag(machine.recorder, {Rule::kReadAborted, message, target.place(), call.cause});
+    flag(target.device.model.recorder(), {Rule::kReadAborted, message, target.place(), call.cause});
   throw Error(RC1000_E_BUS, "{}", message);
 }
 
@@ -178,14 +177,15 @@ rc1000_status rc1000_set_master_at(RC1000_SITE, rc1000_device* device, int on) {
 
 rc1000_status rc1000_load_design_at(RC1000_SITE, rc1000_device* device, const char* design) {
   return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
-    const auto target = machine.handles.get(device);
-    if (!target->is_card()) {
-      throw Error(RC1000_E_UNSUPPORTED, "only the RC1000 has an FPGA to load a design into");
-    }
-    const fpga::Design chosen =
-        design != nullptr ? open_design(design, machine.settings) : machine.design;
-    if (target->model.removed()) throw Error(RC1000_E_BUS, "the card has been removed");
-    configure(target->node.models.board, chosen, call.cause);
+    machine.handles.get(device)->model.load_design(design, call.cause);
+  });
+}
+
+rc1000_status rc1000_sram_pointer_at(RC1000_SITE, rc1000_device* device, void** pointer) {
+  return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
+    void*& result = required(pointer, "pointer");
+    result =
+        machine.checker.sram_pointers.pointer_to(machine.handles.get(device)->model, call.cause);
   });
 }
 

@@ -2,15 +2,14 @@
 #include <deque>
 
 #include "base/at_exit.h"
-#include "platform/host_api/verdicts.h"
-#include "platform/host_api/waits.h"
+#include "platform/host_api/call.h"
 
 using namespace rc1000;
 using namespace rc1000::platform;
 
 struct rc1000_thread {
   static constexpr std::string_view kName = "thread";
-  static constexpr std::string_view kEnder = "rc1000_thread_join";
+  static constexpr std::string_view kReleaseCall = "rc1000_thread_join";
   ThreadId id = 0;
   bool finished = false;
   sc_core::sc_event changed;
@@ -18,7 +17,7 @@ struct rc1000_thread {
 
 struct rc1000_lock {
   static constexpr std::string_view kName = "lock";
-  static constexpr std::string_view kEnder = "rc1000_lock_destroy";
+  static constexpr std::string_view kReleaseCall = "rc1000_lock_destroy";
   Cause made;
   std::deque<ThreadId> queue;  // the holder, then those who wait
   sc_core::sc_event changed;
@@ -26,7 +25,7 @@ struct rc1000_lock {
 
 struct rc1000_completion {
   static constexpr std::string_view kName = "completion";
-  static constexpr std::string_view kEnder = "rc1000_completion_destroy";
+  static constexpr std::string_view kReleaseCall = "rc1000_completion_destroy";
   Cause made;
   std::uint64_t signals = 0;
   unsigned waiters = 0;
@@ -41,7 +40,7 @@ rc1000_status create(const Site& site, rc1000_node* node, T** handle) {
     machine.handles.get(node);
     T*& result = required(handle, T::kName);
     const auto object = std::make_shared<T>();
-    object->made = cause_at(machine, site);
+    object->made = machine.checker.callers.cause_at(site);
     result = machine.handles.add(object, object->made);
   });
 }
@@ -50,11 +49,10 @@ bool holds(const Machine& machine, const rc1000_lock& lock) {
   return !lock.queue.empty() && lock.queue.front() == machine.scheduler.current_thread();
 }
 
-std::string title_of(const Machine& machine, const rc1000_lock& lock) {
-  const auto holder = machine.callers.find(lock.queue.front());
-  return fmt::format(
-      "the lock from {} (held by {})", site_of(lock.made),
-      holder != machine.callers.end() ? holder->second.name : "a thread that has ended");
+std::string title_of(Machine& machine, const rc1000_lock& lock) {
+  const Caller* holder = machine.checker.callers.find(lock.queue.front());
+  return fmt::format("the lock from {} (held by {})", site_of(lock.made),
+                     holder != nullptr ? holder->name : "a thread that has ended");
 }
 
 }  // namespace
@@ -62,16 +60,16 @@ std::string title_of(const Machine& machine, const rc1000_lock& lock) {
 rc1000_status rc1000_thread_start_at(RC1000_SITE, rc1000_node* node, rc1000_thread_body body,
                                      void* context, rc1000_thread** thread) {
   return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
-    const unsigned home = machine.handles.get(node)->number;
+    const unsigned home = machine.handles.get(node)->model.number;
     required(body, "body");
     rc1000_thread*& result = required(thread, "thread");
     const auto state = std::make_shared<rc1000_thread>();
     result = machine.handles.add(state, call.cause);
-    machine.loops.polls.progressed();
+    machine.checker.loops.note_progress();
     state->id = machine.scheduler.spawn([&machine, home, state, body, context, cause = call.cause] {
-      caller_in(machine, home);
+      machine.checker.callers.current(home);
       run_user_code(machine, cause, cause, [=] { body(context); });
-      forget_caller(machine, state->id);
+      machine.checker.callers.remove(state->id);
       state->finished = true;
       state->changed.notify(sc_core::SC_ZERO_TIME);
     });
@@ -82,11 +80,11 @@ rc1000_status rc1000_thread_start_at(RC1000_SITE, rc1000_node* node, rc1000_thre
 rc1000_status rc1000_thread_join_at(RC1000_SITE, rc1000_thread* thread) {
   return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
     const auto state = machine.handles.get(thread);
-    wait_for_it(machine, call,
-                {.what = [&] { return fmt::format("the end of thread{}", state->id); },
-                 .is_over = [&] { return state->finished; },
-                 .changed = state->changed,
-                 .kind = Scheduler::Awaits::kThread});
+    machine.checker.waits.block(
+        call, {.what = [&] { return fmt::format("the end of thread{}", state->id); },
+               .is_over = [&] { return state->finished; },
+               .changed = state->changed,
+               .kind = Scheduler::Awaits::kThread});
     machine.handles.remove(thread);
   });
 }
@@ -109,15 +107,14 @@ rc1000_status rc1000_lock_acquire_at(RC1000_SITE, rc1000_lock* lock) {
       const std::string message = fmt::format(
           "this thread already holds the lock from {}{}", site_of(state->made),
           state->queue.front() == 0 ? "; all operating-system threads count as one" : "");
-      flag_hang(machine, Rule::kDeadlock, message, {}, call.cause);
+      machine.checker.hangs.report(Rule::kDeadlock, message, {}, call.cause);
       throw Error(RC1000_E_DEADLOCK, "{}", message);
     }
     state->queue.push_back(machine.scheduler.current_thread());
     try {
-      wait_for_it(machine, call,
-                  {.what = [&] { return title_of(machine, *state); },
-                   .is_over = [&] { return holds(machine, *state); },
-                   .changed = state->changed});
+      machine.checker.waits.block(call, {.what = [&] { return title_of(machine, *state); },
+                                         .is_over = [&] { return holds(machine, *state); },
+                                         .changed = state->changed});
     } catch (const Error&) {
       std::erase(state->queue, machine.scheduler.current_thread());
       throw;
@@ -162,16 +159,15 @@ rc1000_status rc1000_completion_wait_at(RC1000_SITE, rc1000_completion* completi
     const auto state = machine.handles.get(completion);
     ++state->waiters;
     const AtExit leave([&] { --state->waiters; });
-    wait_for_it(machine, call,
-                {.what =
-                     [&] {
-                       return fmt::format("a signal of the completion from {}",
-                                          site_of(state->made));
-                     },
-                 .is_over = [&] { return state->signals > 0; },
-                 .changed = state->changed,
-                 .timeout = timeout,
-                 .ends_at_a_finding = true});
+    machine.checker.waits.block(
+        call, {.what =
+                   [&] {
+                     return fmt::format("a signal of the completion from {}", site_of(state->made));
+                   },
+               .is_over = [&] { return state->signals > 0; },
+               .changed = state->changed,
+               .timeout = timeout,
+               .ends_at_a_violation = true});
     --state->signals;
   });
 }

@@ -10,8 +10,6 @@
 namespace rc1000::platform {
 namespace {
 
-constexpr int kStackBytes = 8 << 20;
-
 thread_local bool running_kernel = false;
 
 const sc_core::sc_object* current_process() {
@@ -22,14 +20,28 @@ void run_kernel() {
   running_kernel = true;
   const AtExit unmark([] { running_kernel = false; });
   const SanitizerStack stack;
-  sc_core::sc_start();
+  try {
+    sc_core::sc_start();
+  } catch (const sc_core::sc_report& report) {  // which in practice a user's device has caused
+    if (!sc_core::sc_start_of_simulation_invoked()) {
+      throw bad_input("SystemC cannot elaborate the machine: {}: {}", report.get_msg_type(),
+                      report.get_msg());
+    }
+    const char* process = report.get_process_name();
+    throw Error(RC1000_E_DEVICE, "the simulation has failed in {}: {}: {}",
+                process != nullptr ? process : "the kernel", report.get_msg_type(),
+                report.get_msg());
+  }
+  if (sc_core::sc_get_status() == sc_core::SC_STOPPED) {
+    throw Error(RC1000_E_DEVICE, "a device has ended the simulation with sc_stop()");
+  }
 }
 
 }  // namespace
 
 Scheduler::Scheduler(const sc_core::sc_module_name& name) : sc_module(name) {
   SC_THREAD(serve);
-  set_stack_size(kStackBytes);
+  set_stack_size(kUserCodeStackBytes);
 }
 
 bool Scheduler::inside() {
@@ -107,7 +119,7 @@ void Scheduler::serve() {
 
 ThreadId Scheduler::spawn(std::function<void()> body) {
   sc_core::sc_spawn_options options;
-  options.set_stack_size(kStackBytes);
+  options.set_stack_size(kUserCodeStackBytes);
   sc_core::sc_spawn(
       [this, id = ++last_thread_, body = std::move(body)] {
         threads_[current_process()] = id;

@@ -1,17 +1,14 @@
-#include "platform/checker/device_state.h"
+#include "platform/machine/card_state.h"
 
 #include <fmt/format.h>
 #include <rc1000/card.h>
 #include <rc1000/regs/board.h>
-#include <rc1000/regs/gpu.h>
 #include <rc1000/regs/plx9080.h>
 
 #include <algorithm>
 
-#include "models/board/board_table.h"
 #include "models/board/plx9080_table.h"
-#include "models/gpu/gpu_table.h"
-#include "models/pci/config_space_table.h"
+#include "platform/machine/device.h"
 
 namespace rc1000::platform {
 namespace {
@@ -96,12 +93,46 @@ std::string bank_owners(const CardView& card) {
   return fmt::format("bank {}", fmt::join(owners, ", "));
 }
 
-void add_card(board::Board& board, std::vector<std::string>& lines) {
-  const CardView card{board.plx};
-  if (card.plx.removed()) {
-    lines.emplace_back("the RC1000 has been removed, by an injected fault");
-    return;
+std::optional<plx9080_descriptor> descriptor_at(board::Plx9080& plx, std::uint32_t pointer) {
+  plx9080_descriptor descriptor{};
+  Payload payload;
+  payload.prepare(tlm::TLM_READ_COMMAND, pointer & PLX9080_DMADPR_NEXT, &descriptor,
+                  sizeof descriptor);
+  const unsigned bytes = (pointer & PLX9080_DMADPR_IN_PCI) != 0 ? plx.dma->transport_dbg(payload)
+                                                                : plx.local->transport_dbg(payload);
+  return bytes == sizeof descriptor ? std::optional(descriptor) : std::nullopt;
+}
+
+void add_descriptors(std::vector<std::string>& lines, const CardView& card, unsigned channel) {
+  constexpr unsigned kMaxShown = 8;
+  std::uint32_t pointer = card.of(channel, PLX9080_DMADPR0);
+  const bool is_chained = (card.of(channel, PLX9080_DMAMODE0) & PLX9080_DMAMODE_CHAIN) != 0;
+  if (!is_chained || (pointer & PLX9080_DMADPR_LAST) != 0) return;
+  const Register& layout =
+      *std::ranges::find(plx9080_table::kRegisters, PLX9080_DMADPR0, &Register::offset);
+  lines.push_back(fmt::format("The descriptors that DMA channel {} has yet to read", channel));
+  for (unsigned shown = 0; (pointer & PLX9080_DMADPR_LAST) == 0; ++shown) {
+    const std::uint32_t address = pointer & PLX9080_DMADPR_NEXT;
+    const auto descriptor = descriptor_at(card.plx, pointer);
+    if (!descriptor || shown == kMaxShown) {
+      lines.push_back(
+          fmt::format("  {:#010x} {}", address, descriptor ? "and so on" : "is no memory"));
+      return;
+    }
+    pointer = descriptor->next;
+    lines.push_back(fmt::format("  {:#010x} bus {:#010x}, local {:#08x}, {} bytes, next {:#010x}{}",
+                                address, descriptor->pci_address, descriptor->local_address,
+                                descriptor->bytes, pointer & PLX9080_DMADPR_NEXT,
+                                describe_fields(layout, pointer & ~PLX9080_DMADPR_NEXT)));
   }
+}
+
+}  // namespace
+
+std::vector<std::string> state_of_card(board::Board& board) {
+  const CardView card{board.plx};
+  if (card.plx.removed()) return {"the RC1000 has been removed, by an injected fault"};
+  std::vector<std::string> lines;
   lines.push_back(fmt::format("the RC1000's interrupt line {}{}",
                               card.plx.interrupt_line().describe(), masked_causes(card)));
   for (unsigned channel = 0; channel < DmaEngine::kChannels; ++channel) {
@@ -117,49 +148,14 @@ void add_card(board::Board& board, std::vector<std::string>& lines) {
   if (card.plx.dma_engine().starts() == 0) lines.emplace_back("no DMA channel has been started");
   lines.push_back(bank_owners(card));
   lines.push_back(board.fpga.describe());
+  return lines;
 }
 
-void add_gpu(gpu::Gpu& gpu, std::vector<std::string>& lines) {
-  const auto get = [&gpu](std::uint32_t offset) {
-    return gpu.peek(RC1000_GPU_BAR_REGISTERS, offset, 4);
-  };
-  std::string doing = gpu.is_busy() ? "is at work" : "is idle";
-  if (!gpu.is_master()) doing += ", with COMMAND.MASTER 0";
-  if (const auto fault = get(RC1000_GPU_FAULT))
-    doing = fmt::format("has halted with fault {}", fault);
-  const std::uint32_t masked = get(RC1000_GPU_IRQ_PENDING) & ~get(RC1000_GPU_IRQ_ENABLE);
-  lines.push_back(fmt::format("the GPU {}, and has retired {} of {} commands", doing,
-                              get(RC1000_GPU_RETIRED), get(RC1000_GPU_SUBMITTED)));
-  lines.push_back(fmt::format(
-      "the GPU's interrupt line {}{}", gpu.interrupt_line().describe(),
-      masked != 0 ? fmt::format("; IRQ_PENDING has {:#x}, but IRQ_ENABLE does not", masked) : ""));
-}
-
-}  // namespace
-
-std::vector<RegisterBlock> register_blocks(Node& node) {
-  pci::Function& card = node.board.plx;
-  return {{"RC1000, configuration space", card, std::nullopt, pci_table::kRegisters},
-          {"RC1000, BAR0: the PLX 9080", card, RC1000_CARD_BAR_PLX, plx9080_table::kRegisters},
-          {"RC1000, BAR3: the board", card, RC1000_CARD_BAR_BOARD, board_table::kRegisters},
-          {"GPU, configuration space", node.gpu, std::nullopt, pci_table::kRegisters},
-          {"GPU, BAR0", node.gpu, RC1000_GPU_BAR_REGISTERS, gpu_table::kRegisters}};
-}
-
-const Register* register_at(Node& node, const pci::Function& function, unsigned bar,
-                            std::uint64_t offset) {
-  for (const RegisterBlock& block : register_blocks(node)) {
-    if (&block.function != &function || block.bar != bar) continue;
-    const auto found = std::ranges::find(block.registers, offset, &Register::offset);
-    if (found != block.registers.end()) return &*found;
-  }
-  return nullptr;
-}
-
-std::vector<std::string> state_of_devices(Node& node) {
+std::vector<std::string> unread_descriptors(board::Plx9080& plx) {
   std::vector<std::string> lines;
-  if (node.board.plx.decodes() || !node.gpu.decodes()) add_card(node.board, lines);
-  if (node.gpu.decodes()) add_gpu(node.gpu, lines);
+  for (unsigned channel = 0; channel < DmaEngine::kChannels; ++channel) {
+    add_descriptors(lines, {plx}, channel);
+  }
   return lines;
 }
 

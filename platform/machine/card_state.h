@@ -1,31 +1,17 @@
-// The state of the devices in words, from what a debugger can read. Nothing here has a side effect.
+// Describes the state of an RC1000, from what a debugger can read. Nothing here has a side effect.
 #pragma once
 
-#include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
-#include "models/tlm/register_file.h"
-#include "platform/machine/node.h"
+#include "models/board/board.h"
 
 namespace rc1000::platform {
 
-// A block of registers: in a BAR, or with no BAR in configuration space.
-struct RegisterBlock {
-  const char* title;
-  pci::Function& function;
-  std::optional<unsigned> bar;
-  std::span<const Register> registers;
-};
+// A sentence for each part of the card that a wait may depend on.
+std::vector<std::string> state_of_card(board::Board& board);
 
-std::vector<RegisterBlock> register_blocks(Node& node);
-
-// The register there, or null.
-const Register* register_at(Node& node, const pci::Function& function, unsigned bar,
-                            std::uint64_t offset);
-
-// A line for each party that a wait may depend on. A GPU that no driver has enabled is left out.
-std::vector<std::string> state_of_devices(Node& node);
+// The next descriptors of each DMA channel that follows a chain.
+std::vector<std::string> unread_descriptors(board::Plx9080& plx);
 
 }  // namespace rc1000::platform

@@ -5,7 +5,9 @@
 
 namespace rc1000::platform {
 
-bool is_exposed_to_faults(const Settings& settings, unsigned node) {
+bool is_exposed_to_faults(const Settings& settings, std::string_view device, unsigned node) {
+  const std::string only_device = lowered(trimmed(settings.text("fault.device")));
+  if (!only_device.empty() && only_device != device) return false;
   const std::string& chosen = settings.text("fault.node");
   if (trimmed(chosen).empty()) return true;
   const std::uint64_t nodes = settings.number("cluster.nodes");
@@ -19,11 +21,11 @@ bool is_exposed_to_faults(const Settings& settings, unsigned node) {
   }
 }
 
-Fault fault_for(const Settings& settings, std::string_view key, std::string_view place,
-                unsigned node) {
-  if (settings.number(key) == 0 || !is_exposed_to_faults(settings, node)) return {};
+Fault device_fault(const Settings& settings, std::string_view key, std::string_view device,
+                   unsigned node) {
+  if (settings.number(key) == 0 || !is_exposed_to_faults(settings, device, node)) return {};
   std::uint64_t seed = scramble(settings.number("seed"));
-  for (const std::string_view name : {key, place}) {
+  for (const std::string_view name : {key, device}) {
     for (const char letter : name) seed = scramble(seed + static_cast<unsigned char>(letter));
   }
   const std::uint64_t limit = settings.number("fault.limit");

@@ -8,12 +8,11 @@
 
 namespace rc1000::platform {
 
-// Whether fault.node lets faults strike this node. Throws Error if it names none of the machine's.
-bool is_exposed_to_faults(const Settings& settings, unsigned node);
+// Whether fault.node and fault.device allow faults there. Throws Error if fault.node names no node.
+bool is_exposed_to_faults(const Settings& settings, std::string_view device, unsigned node);
 
-// `place` and `node` tell apart the models that have the same fault, so that they do not strike in
-// step.
-Fault fault_for(const Settings& settings, std::string_view key, std::string_view place,
-                unsigned node);
+// Each fault has random numbers of its own, from the seed, the key, the device and the node.
+Fault device_fault(const Settings& settings, std::string_view key, std::string_view device,
+                   unsigned node);
 
 }  // namespace rc1000::platform

@@ -17,14 +17,18 @@ bool shortcuts(const Settings& settings) {
   return settings.number("simulation.shortcuts") != 0;
 }
 
-pci::InterruptLine::Faults interrupt_faults(const Settings& settings, std::string_view place,
+pci::InterruptLine::Faults interrupt_faults(const Settings& settings, std::string_view device,
                                             unsigned node) {
-  return {fault_for(settings, "fault.late_interrupt", place, node),
-          fault_for(settings, "fault.lost_interrupt", place, node),
-          fault_for(settings, "fault.spurious_interrupt", place, node)};
+  return {device_fault(settings, "fault.late_interrupt", device, node),
+          device_fault(settings, "fault.lost_interrupt", device, node),
+          device_fault(settings, "fault.spurious_interrupt", device, node)};
 }
 
 }  // namespace
+
+std::string name_of_card(unsigned card) {
+  return card == 0 ? "board" : fmt::format("board{}", card);
+}
 
 host::Bridge::Params pci_bridge_params(const Settings& settings) {
   return {settings.number("host.bridge_latency"), small(settings, "host.posted_writes")};
@@ -51,18 +55,27 @@ host::Host::Params host_params(const Settings& settings) {
           .seed = settings.number("seed")};
 }
 
-board::Board::Params board_params(const Settings& settings, unsigned node) {
-  const auto fault = [&settings, node](std::string_view key) {
-    return fault_for(settings, key, "board", node);
-  };
-  const std::uint64_t seed = settings.number("seed");
+pci::ExpressLink::Params link_params(const Settings& settings) {
+  return {settings.number("gpu.link_bandwidth"), settings.number("gpu.link_latency")};
+}
+
+pci::Function::Faults function_faults(const Settings& settings, std::string_view device,
+                                      unsigned node) {
+  return {interrupt_faults(settings, device, node),
+          device_fault(settings, "fault.surprise_removal", device, node)};
+}
+
+board::Board::Params board_params(const Settings& settings, unsigned node, unsigned card) {
+  const std::string name = name_of_card(card);
+  const auto fault = [&](std::string_view key) { return device_fault(settings, key, name, node); };
+  const std::uint64_t seed = settings.number("seed") + scramble(card);  // scramble(0) is 0
   const std::uint64_t slips =
-      is_exposed_to_faults(settings, node) ? settings.number("fault.synchroniser_jitter") : 0;
+      is_exposed_to_faults(settings, name, node) ? settings.number("fault.synchroniser_jitter") : 0;
   const rc1000_jitter jitter{scale_up(slips, 1ULL << 32, kCertain),
                              scramble(seed) + scramble(node)};
   return {
       .plx = {settings.number("pci.local_clock"),
-              {interrupt_faults(settings, "board", node), fault("fault.surprise_removal")},
+              function_faults(settings, name, node),
               {fault("fault.retry_storm"), fault("fault.master_abort"), fault("fault.target_abort"),
                fault("fault.parity_error"), fault("fault.dma_stall")},
               settings.text("pci.dma_done_address") == "end"
@@ -86,7 +99,7 @@ gpu::Gpu::Params gpu_params(const Settings& settings, unsigned node) {
                      .items_to_fill = settings.number("gpu.items_to_fill"),
                      .launch_latency = settings.number("gpu.launch_latency")},
           .faults = {interrupt_faults(settings, "gpu", node)},
-          .watchdog = fault_for(settings, "fault.gpu_watchdog", "gpu", node)};
+          .watchdog = device_fault(settings, "fault.gpu_watchdog", "gpu", node)};
 }
 
 }  // namespace rc1000::platform

@@ -16,13 +16,13 @@ Network::Network(const sc_core::sc_module_name& name, const Settings& settings, 
     network::Interface& port = interfaces_.emplace_back(
         fmt::format("interface{}", node).c_str(),
         network::Interface::Params{framing,
-                                   fault_for(settings, "fault.node_failure", "network", node)},
+                                   device_fault(settings, "fault.node_failure", "network", node)},
         recorder);
     network::Link& link = links_.emplace_back(
         fmt::format("link{}", node).c_str(),
         network::Link::Params{settings.number("network.bandwidth"),
                               settings.number("network.latency"), framing,
-                              fault_for(settings, "fault.link_failure", "network", node)},
+                              device_fault(settings, "fault.link_failure", "network", node)},
         recorder);
     port.out.bind(link.from_node);
     link.to_switch.bind(switch_.inputs[node]);

@@ -1,45 +1,43 @@
-// One computer, elaborated from the settings: a host, the RC1000 on its PCI bus and the GPU on its
-// PCIe link.
+// The computers of a machine. Each is a host with a list of devices.
 #pragma once
 
 #include <memory>
 #include <systemc>
+#include <vector>
 
-#include "models/board/board.h"
-#include "models/gpu/gpu.h"
 #include "models/host/host.h"
-#include "models/pci/bus.h"
-#include "models/pci/express_link.h"
-#include "platform/settings/settings.h"
+#include "platform/machine/device_list.h"
 
 namespace rc1000::platform {
 
-inline constexpr unsigned kBoardSlot = 4;
-
-// Loads a design into the FPGA, from an SC_THREAD. Throws an Error if another thread is doing so.
-void configure(board::Board& board, const fpga::Design& design, const Cause& cause = {});
-
-// It keeps nothing between launches, so one serves every node.
-std::unique_ptr<gpu::Kernel> gpu_kernel_for(const Settings& settings);
-
 class Node : public sc_core::sc_module {
  public:
+  const unsigned number;
   host::Host host;
-  pci::Bus bus;
-  board::Board board;
-  pci::ExpressLink link;
-  gpu::Gpu gpu;
+  DeviceList devices;
 
-  Node(const sc_core::sc_module_name& name, unsigned number, const Settings& settings,
-       gpu::Kernel& kernel, Recorder& recorder);
+  Node(const sc_core::sc_module_name& name, unsigned its_number, const DeviceParts& parts,
+       Recorder& recorder);
+};
 
-  // Whether any device is doing something that will come to an end.
-  bool is_busy() const;
-  // Whether a DMA channel goes round a ring of descriptors, and gets its bytes.
-  bool has_a_served_ring() const;
+// A list that destroys its newest item first. SystemC searches its tables from the newest entry
+// when it removes a module, so the other order would take time in the square of their number.
+template <typename Module>
+struct ModuleList : std::vector<std::unique_ptr<Module>> {
+  ModuleList() = default;
+  ModuleList(const ModuleList&) = delete;
+  ModuleList& operator=(const ModuleList&) = delete;
+  ~ModuleList() {
+    while (!this->empty()) this->pop_back();
+  }
+};
 
- private:
-  sc_core::sc_vector<sc_core::sc_signal<bool>> interrupts_;
+// As many as cluster.nodes says.
+struct Nodes : ModuleList<Node> {
+  Nodes(const DeviceParts& parts, Recorder& recorder);
+
+  // Those of every node.
+  std::vector<Device*> devices;
 };
 
 }  // namespace rc1000::platform

@@ -1,5 +1,7 @@
 #include "platform/settings/settings.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -102,6 +104,16 @@ std::vector<std::string> choices_of(const SettingInfo& info) {
   return {info.choices.begin(), info.choices.end()};
 }
 
+std::vector<std::string> paths_in(std::string_view list) {
+  std::vector<std::string> paths;
+  while (!list.empty()) {
+    const std::string_view item = list.substr(0, list.find_first_of(",:"));
+    list.remove_prefix(std::min(item.size() + 1, list.size()));
+    if (!trimmed(item).empty()) paths.emplace_back(trimmed(item));
+  }
+  return paths;
+}
+
 bool is_fast(const Settings& settings) {
   return settings.text("simulation.fidelity") == "fast";
 }
@@ -202,6 +214,11 @@ void Settings::load(const std::filesystem::path& file) {
   for (TomlEntry& entry : read_toml(file)) {
     if (lowered(entry.key) == "fpga.design" && is_design_path(entry.text)) {
       entry.text = (file.parent_path() / entry.text).string();
+    }
+    if (lowered(entry.key) == "pci.devices") {
+      std::vector<std::string> paths = paths_in(entry.text);
+      for (std::string& path : paths) path = file.parent_path() / path;
+      entry.text = fmt::to_string(fmt::join(paths, ","));
     }
     try {
       const SettingInfo& info = info_for(lowered(entry.key));

@@ -25,7 +25,7 @@ class Settings {
   void assign(std::string_view assignment);
   // Assignments separated by commas, semicolons or new lines.
   void assign_all(std::string_view assignments);
-  // A TOML file. A relative design file is taken from that file's folder.
+  // A TOML file. A relative path of a design or a device is taken from that file's folder.
   void load(const std::filesystem::path& file);
 
   // About the files that have been loaded.
@@ -63,6 +63,9 @@ class Settings {
 inline bool is_design_path(std::string_view design) {
   return design.find_first_of("/.") != std::string_view::npos;
 }
+
+// The paths in a value of pci.devices, which commas or colons separate.
+std::vector<std::string> paths_in(std::string_view list);
 
 // OpenSSL stands in for the datapath and for the GPU's kernel.
 bool is_fast(const Settings& settings);

@@ -61,6 +61,13 @@ TomlEntry entry_for(const std::string& key, const toml::node& node, const std::s
   if (const auto* real = node.as_floating_point())
     return {key, fmt::format("{}", real->get()), line};
   if (const auto* flag = node.as_boolean()) return {key, flag->get() ? "true" : "false", line};
+  if (const auto* list = node.as_array();
+      list != nullptr && lowered(key) == "pci.devices" &&
+      (list->empty() || list->is_homogeneous(toml::node_type::string))) {
+    std::string items;
+    for (const toml::node& item : *list) items += item.as_string()->get() + ",";
+    return {key, items, line};
+  }
   throw Error(RC1000_E_SETTING, "{}:{}: {} must be a single number, text, true or false", name,
               line, key);
 }

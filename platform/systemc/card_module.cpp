@@ -5,9 +5,9 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "platform/checker/policies.h"
+#include "platform/machine/card_device.h"
 #include "platform/machine/design_catalog.h"
 #include "platform/machine/model_params.h"
-#include "platform/machine/node.h"
 #include "platform/machine/program_settings.h"
 
 namespace rc1000 {
@@ -23,26 +23,50 @@ platform::Settings settings_for_a_card(const std::string& assignments) {
     if (settings.number(key) == 0) continue;
     throw Error(RC1000_E_SETTING, "{} is a fault of the bus, and the bus here is yours", key);
   }
+  if (settings.number("pci.cards") != 1 || !settings.text("pci.devices").empty()) {
+    throw bad_input(
+        "pci.cards and pci.devices add to the platform's bus, and the bus here is yours");
+  }
   return settings;
+}
+
+constexpr const char* kReportType = "rc1000";
+
+// The checker prints each diagnostic itself, and by default SystemC would throw for an error. So a
+// report is only logged, unless the user has chosen its actions.
+void set_default_report_actions() {
+  using sc_core::sc_report_handler;
+  const sc_core::sc_actions chosen = sc_report_handler::set_actions(kReportType, sc_core::SC_LOG);
+  if (chosen != sc_core::SC_UNSPECIFIED) sc_report_handler::set_actions(kReportType, chosen);
+}
+
+void report_to_systemc(const Diagnostic& diagnostic) {
+  if (is_error(diagnostic)) {
+    SC_REPORT_ERROR(kReportType, describe(diagnostic).c_str());
+  } else {
+    SC_REPORT_WARNING(kReportType, describe(diagnostic).c_str());
+  }
 }
 
 }  // namespace
 
 struct CardModule::Inside {
-  explicit Inside(const std::string& assignments)
+  Inside(const std::string& module, const std::string& assignments)
       : settings(settings_for_a_card(assignments)),
         design(platform::settle_design(settings)),
         recorder(platform::program_listener(settings)),
-        board("board", platform::board_params(settings), recorder) {}
+        card_recorder(recorder, module, module),
+        board("board", platform::board_params(settings), card_recorder) {}
 
   platform::Settings settings;
   fpga::Design design;
   Recorder recorder;
+  Recorder card_recorder;  // which puts the module's name on each diagnostic
   board::Board board;
 };
 
 CardModule::CardModule(const sc_core::sc_module_name& name, const std::string& settings)
-    : sc_module(name), inside_(std::make_unique<Inside>(settings)) {
+    : sc_module(name), inside_(std::make_unique<Inside>(this->name(), settings)) {
   board::Plx9080& plx = inside_->board.plx;
   config.bind(plx.config);
   bar0.bind(*plx.bars[RC1000_CARD_BAR_PLX]);
@@ -51,9 +75,13 @@ CardModule::CardModule(const sc_core::sc_module_name& name, const std::string& s
   plx.dma.bind(dma);
   plx.interrupt.bind(interrupt);
 
+  set_default_report_actions();
   platform::apply_policies(inside_->settings, inside_->recorder.checker());
   inside_->recorder.watch([](const Diagnostic& diagnostic, bool is_new) {
-    if (is_new) platform::show_to_debugger(diagnostic);
+    if (is_new) {
+      platform::show_to_debugger(diagnostic);
+      report_to_systemc(diagnostic);
+    }
     if (diagnostic.policy == Policy::kAbort)
       platform::abort_for(platform::reason_to_abort(diagnostic));
   });

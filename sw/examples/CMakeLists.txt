@@ -18,6 +18,15 @@ function(add_example source library)
     RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${folder}")
 endfunction()
 
+# A library for pci.devices from one file, named after it, in this folder of the build.
+function(add_example_device source folder)
+  cmake_path(GET source STEM name)
+  add_library(${name} MODULE ${source})
+  target_link_libraries(${name} PRIVATE rc1000::device)
+  set_target_properties(${name} PROPERTIES PREFIX ""
+    LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${folder}")
+endfunction()
+
 file(GLOB drivers RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS
   drivers/*.c drivers/mistakes/*.c drivers/mistakes/*.cpp)
 foreach(driver IN LISTS drivers)
@@ -37,5 +46,6 @@ add_example(fastaes/every_device.c fastaes)
 rc1000_add_design(rot13 TOP rot13 SOURCES rot13/rot13.sv PARAMETERS Lanes=2)
 
 if(TARGET rc1000::systemc)
+  add_example_device(drivers/mistakes/devices/incomplete.cpp drivers/mistakes)
   add_example(systemc/own_platform.cpp systemc)
 endif()

@@ -72,7 +72,7 @@ TEST_F(HostApi, FindsBothCardsWithTheirClassesAndBars) {
   EXPECT_FAILS(rc1000_map_bar(device, 1, &bar), RC1000_E_NOT_FOUND, "has no BAR1");
   EXPECT_FAILS(rc1000_find_device(node(), 0x10B5, 0x9080, 1, &gpu), RC1000_E_NOT_FOUND,
                "10b5:9080");
-  EXPECT_FAILS(rc1000_load_design(gpu, "aes"), RC1000_E_UNSUPPORTED, "only the RC1000");
+  EXPECT_FAILS(rc1000_load_design(gpu, "aes"), RC1000_E_UNSUPPORTED, "the GPU has no FPGA");
 }
 
 TEST_F(HostApi, AWriteCostsOnlyTheCallAndAReadAboutAMicrosecond) {

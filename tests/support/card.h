@@ -10,15 +10,16 @@
 
 namespace rc1000::test {
 
-struct Card : Rig {
-  explicit Card(const std::string& assignments = "") : Card(Arrangement(assignments)) {}
-  explicit Card(const Arrangement& arrangement) : Rig(arrangement) {
-    EXPECT_OK(enable_device(node(), RC1000_CARD_VENDOR_ID, RC1000_CARD_DEVICE_ID, &device));
+// One card of an open machine.
+struct CardDriver {
+  CardDriver(rc1000_node* node, unsigned index) {
+    EXPECT_OK(
+        rc1000_find_device(node, RC1000_CARD_VENDOR_ID, RC1000_CARD_DEVICE_ID, index, &device));
+    EXPECT_OK(rc1000_set_decode(device, 1));
+    EXPECT_OK(rc1000_set_master(device, 1));
     EXPECT_OK(rc1000_map_bar(device, RC1000_CARD_BAR_PLX, &plx));
     EXPECT_OK(rc1000_map_bar(device, RC1000_CARD_BAR_BOARD, &board));
   }
-
-  rc1000_time now() const { return rc1000_now(node()); }
 
   static std::uint32_t get(rc1000_bar* bar, unsigned offset) {
     std::uint32_t value = 0;
@@ -52,6 +53,17 @@ struct Card : Rig {
     get(plx, PLX9080_INTCSR);
   }
 
+  rc1000_device* device = nullptr;
+  rc1000_bar* plx = nullptr;
+  rc1000_bar* board = nullptr;
+};
+
+struct Card : Rig, CardDriver {
+  explicit Card(const std::string& assignments = "") : Card(Arrangement(assignments)) {}
+  explicit Card(const Arrangement& arrangement) : Rig(arrangement), CardDriver(node(), 0) {}
+
+  rc1000_time now() const { return rc1000_now(node()); }
+
   std::string last_message() const {
     return diagnostics().empty() ? "" : diagnostics().back().message;
   }
@@ -63,10 +75,6 @@ struct Card : Rig {
     EXPECT_OK(rc1000_thread_start(node(), call, &body, &thread));
     return thread;
   }
-
-  rc1000_device* device = nullptr;
-  rc1000_bar* plx = nullptr;
-  rc1000_bar* board = nullptr;
 };
 
 }  // namespace rc1000::test

@@ -24,26 +24,43 @@ void Counter::spread_further(Picoseconds start, Picoseconds end, std::uint64_t a
 
 Recorder::Recorder(Diagnostics::Listener listener, Outputs outputs)
     : outputs_(std::move(outputs)),
-      diagnostics_(std::move(listener)),
+      shared_(std::make_shared<Shared>(Shared{Diagnostics(std::move(listener))})),
       violations_(track("machine", "diagnostic")) {}
 
-void Recorder::report(const Diagnostic& diagnostic) {
-  const bool is_new = diagnostics_.report(diagnostic);
+Recorder::Recorder(const Recorder& machine, std::string device, std::string title)
+    : outputs_(machine.outputs_),
+      shared_(machine.shared_),
+      violations_(machine.violations_),
+      device_(std::move(device)),
+      title_(std::move(title)) {}
+
+void Recorder::add_device(Diagnostic& diagnostic) const {
+  if (device_.empty()) return;
+  diagnostic.device = device_;
+  diagnostic.message = fmt::format("{}: {}", title_, diagnostic.message);
+}
+
+void Recorder::report(Diagnostic diagnostic) {
+  add_device(diagnostic);
+  const bool is_new = shared_->diagnostics.report(diagnostic);
   if (is_new) record(diagnostic);
-  if (watcher_) watcher_(diagnostic, is_new);
+  if (shared_->watcher) shared_->watcher(diagnostic, is_new);
 }
 
 void Recorder::report(Violation violation, Picoseconds time) {
-  if (const auto diagnostic = diagnostics_.judge(std::move(violation), time)) report(*diagnostic);
+  if (auto diagnostic = shared_->diagnostics.judge(std::move(violation), time)) {
+    report(*std::move(diagnostic));
+  }
 }
 
 std::uint64_t Recorder::inject(const std::string& kind, const std::string& effect, unsigned node,
                                const FaultSite& site, Picoseconds time) {
   // The diagnostic has no cause, because no line of the driver is to blame.
-  const Diagnostic fault{Severity::kWarning, "fault-injected",
-                         fmt::format("{} struck at {}: {}", kind, format_instant(time), effect),
-                         time};
-  const bool is_first = injected_kinds_.insert(kind).second && diagnostics_.report(fault);
+  Diagnostic fault{Severity::kWarning, "fault-injected",
+                   fmt::format("{} struck at {}: {}", kind, format_instant(time), effect), time};
+  add_device(fault);
+  const bool is_first =
+      shared_->injected_kinds.emplace(kind, device_).second && shared_->diagnostics.report(fault);
   fire(trigger::kDiagnostic, time);
   const Cause recorded = violations_.add(site.cause, [&] {
     Record record{fault.rule, name_of(fault.severity), time, time, {}, site.local_address};
@@ -51,7 +68,7 @@ std::uint64_t Recorder::inject(const std::string& kind, const std::string& effec
     record.details.add("node", node).add("component", site.component);
     return record;
   });
-  if (is_first && watcher_) watcher_(fault, true);
+  if (is_first && shared_->watcher) shared_->watcher(fault, true);
   return recorded.id;
 }
 
@@ -60,6 +77,7 @@ void Recorder::record(const Diagnostic& found) const {
   violations_.add(found.cause, [&found] {
     Record record{found.rule, name_of(found.severity), found.time_ps, found.time_ps};
     record.details.add("message", found.message);
+    if (!found.device.empty()) record.details.add("device", found.device);
     if (!found.place.empty()) record.details.add("register", found.place);
     if (!found.fix.empty()) record.details.add("mend", found.fix);
     if (!found.state.empty()) {
@@ -124,8 +142,8 @@ Picoseconds Recorder::next_close_look(Picoseconds now) const {
 }
 
 Cause Recorder::cause_on(const void* wire, unsigned bit) const {
-  const auto found = causes_on_wires_.find({wire, bit});
-  return found != causes_on_wires_.end() ? found->second : Cause{};
+  const auto found = shared_->causes_on_wires.find({wire, bit});
+  return found != shared_->causes_on_wires.end() ? found->second : Cause{};
 }
 
 }  // namespace rc1000

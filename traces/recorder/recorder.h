@@ -7,6 +7,7 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <set>
 #include <string>
 #include <utility>
@@ -123,22 +124,27 @@ class Recorder {
   };
 
   explicit Recorder(Diagnostics::Listener listener = {}, Outputs outputs = {});
+  // A recorder for one of several devices. It shares all state with `machine`, and starts each
+  // diagnostic with the device's `title`.
+  Recorder(const Recorder& machine, std::string device, std::string title);
+  Recorder(const Recorder&) = delete;
+  Recorder& operator=(const Recorder&) = delete;
 
   // The watcher hears of repeats too, since each may have a call to fail.
   using Watcher = std::function<void(const Diagnostic&, bool is_new)>;
-  void watch(Watcher watcher) { watcher_ = std::move(watcher); }
+  void watch(Watcher watcher) { shared_->watcher = std::move(watcher); }
 
-  void report(const Diagnostic& diagnostic);
+  void report(Diagnostic diagnostic);
   void report(Violation violation, Picoseconds time);
   // An injected fault has struck. The first of each kind is a diagnostic, and a trace has them all.
   // Returns the id of its transaction, or 0 without a trace.
   std::uint64_t inject(const std::string& kind, const std::string& effect, unsigned node,
                        const FaultSite& site, Picoseconds time);
-  Diagnostics& checker() { return diagnostics_; }
-  bool checks(Rule rule) const { return diagnostics_.policy(rule) != Policy::kOff; }
+  Diagnostics& checker() { return shared_->diagnostics; }
+  bool checks(Rule rule) const { return shared_->diagnostics.policy(rule) != Policy::kOff; }
   // Whether what breaks the rule is to go ahead all the same.
-  bool tolerates(Rule rule) const { return diagnostics_.policy(rule) >= Policy::kWarn; }
-  const std::vector<Diagnostic>& diagnostics() const { return diagnostics_.all(); }
+  bool tolerates(Rule rule) const { return shared_->diagnostics.policy(rule) >= Policy::kWarn; }
+  const std::vector<Diagnostic>& diagnostics() const { return shared_->diagnostics.all(); }
 
   Track track(std::string component, std::string kind) const;
   Counter counter(std::string component, std::string name, std::string unit) const;
@@ -149,8 +155,8 @@ class Recorder {
   }
 
   // From now on, the trace leaves out the data that a key encrypts.
-  void redact_data() { redacts_data_ = true; }
-  bool redacts_data() const { return redacts_data_; }
+  void redact_data() { shared_->redacts_data = true; }
+  bool redacts_data() const { return shared_->redacts_data; }
 
   bool active() const { return trace() != nullptr || waveform() != nullptr; }
   traces::TraceWriter* trace() const { return outputs_.trace; }
@@ -172,21 +178,28 @@ class Recorder {
 
   // A wire carries no cause, so its driver leaves one here for its readers, for each bit.
   void set_cause_on(const void* wire, const Cause& cause, unsigned bit = 0) {
-    causes_on_wires_[{wire, bit}] = cause;
+    shared_->causes_on_wires[{wire, bit}] = cause;
   }
   Cause cause_on(const void* wire, unsigned bit = 0) const;
 
  private:
+  struct Shared {
+    Diagnostics diagnostics;
+    Watcher watcher;
+    bool redacts_data = false;
+    std::set<std::pair<std::string, std::string>> injected_kinds;  // with their devices
+    std::map<std::pair<const void*, unsigned>, Cause> causes_on_wires;
+  };
+
   Signal declare(traces::Declaration declaration) const;
+  void add_device(Diagnostic& diagnostic) const;
   void record(const Diagnostic& found) const;
 
   Outputs outputs_;
-  Diagnostics diagnostics_;
-  Watcher watcher_;
+  std::shared_ptr<Shared> shared_;
   Track violations_;
-  bool redacts_data_ = false;
-  std::set<std::string> injected_kinds_;
-  std::map<std::pair<const void*, unsigned>, Cause> causes_on_wires_;
+  std::string device_;
+  std::string title_;
 };
 
 }  // namespace rc1000

@@ -21,8 +21,8 @@ class Banks : public testing::Test, public Simulation {
     sram.host_grant.bind(host_grant);
     sram.fpga_grant.bind(fpga_grant);
     host.socket.bind(local_bus.master);
-    local_bus.sram.bind(sram.host);
-    local_bus.registers.bind(registers.socket);
+    local_bus.map(RC1000_CARD_LOCAL_SRAM, RC1000_CARD_SRAM_BYTES, sram.host);
+    local_bus.map(RC1000_CARD_LOCAL_BOARD, 256, registers.socket);
     for (unsigned bank = 0; bank < 4; ++bank) fpga[bank].socket.bind(sram.fpga[bank]);
   }
 

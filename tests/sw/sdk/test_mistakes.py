@@ -15,7 +15,8 @@ class Mistakes(SdkTest):
     def setUp(self):
         super().setUp()
         self.copy("drivers")
-        shutil.copy(BUILD / "sw/examples/drivers/mistakes/never_idle.so", self.folder)
+        for library in ("never_idle.so", "incomplete.so"):
+            shutil.copy(BUILD / "sw/examples/drivers/mistakes" / library, self.folder)
 
     def test_each_rule_has_a_driver_that_breaks_it_and_each_policy_does_as_it_says(self):
         config = self.shell("rc1000 config")

@@ -19,7 +19,7 @@ def stream(name):
     return socket.socket(fileno=int(re.search(rf"id={name},\S*fd=(\d+)", " ".join(sys.argv))[1]))
 
 
-link, output, control = stream("card"), stream("serial1"), stream("serial2")
+link, output, control = stream("slot4"), stream("serial1"), stream("serial2")
 
 
 def ask(command, payload):

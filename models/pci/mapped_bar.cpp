@@ -1,0 +1,131 @@
+#include "models/pci/mapped_bar.h"
+
+#include <algorithm>
+#include <bit>
+#include <cctype>
+#include <cstring>
+
+#include "base/error.h"
+#include "models/pci/transaction.h"
+#include "models/tlm/reporting.h"
+
+namespace rc1000::pci {
+namespace {
+
+static_assert(static_cast<int>(Access::kOneSets) ==
+              static_cast<int>(RegisterMap::Access::kOneSets));
+
+bool is_identifier(const std::string& name) {
+  return !name.empty() && std::ranges::all_of(name, [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_';
+  });
+}
+
+// Sorted by offset. Its fields are kept in `fields`.
+std::vector<Register> table_of(const PciDevice::Bar& bar, const std::string& title,
+                               std::deque<std::vector<Field>>& fields) {
+  if (bar.map.registers.size() > RegisterFile::kMaxRegisters) {
+    throw bad_input("{} has more than {} registers; describe a table as a memory", title,
+                    RegisterFile::kMaxRegisters);
+  }
+  std::vector<Register> table;
+  for (const RegisterMap::Register& given : bar.map.registers) {
+    if (!std::has_single_bit(given.bytes) || given.bytes > kWordBytes ||
+        given.offset % given.bytes != 0) {
+      throw bad_input("the register {} of {} must have 1, 2 or 4 bytes, and be aligned", given.name,
+                      title);
+    }
+    if (given.offset >= bar.bytes) {
+      throw bad_input("the register {} is at offset {:#x}, and {} has only {:#x} bytes", given.name,
+                      given.offset, title, bar.bytes);
+    }
+    std::vector<Field>& own = fields.emplace_back();
+    for (const RegisterMap::Field& field : given.fields) {
+      if (field.mask == 0) throw bad_input("the field {}.{} has no bits", given.name, field.name);
+      if (!is_identifier(field.name)) {
+        throw bad_input("the name of the field {}.{} may have only letters, digits and underscores",
+                        given.name, field.name);
+      }
+      own.push_back({field.name.c_str(), field.mask, static_cast<Access>(field.access)});
+    }
+    if (own.empty()) {
+      own.push_back({"VALUE", UINT32_MAX >> (32 - 8 * given.bytes), Access::kReadWrite});
+    }
+    table.push_back({given.name.c_str(), given.offset, given.bytes, given.reset, own});
+  }
+  std::ranges::stable_sort(table, {}, &Register::offset);
+  const auto overlap = std::ranges::adjacent_find(table, [](const auto& one, const auto& next) {
+    return one.offset + one.bytes > next.offset;
+  });
+  if (overlap != table.end()) {
+    throw bad_input("the registers {} and {} of {} overlap", overlap[0].name, overlap[1].name,
+                    title);
+  }
+  return table;
+}
+
+}  // namespace
+
+MappedBar::MappedBar(unsigned number, const PciDevice::Bar& bar, Recorder& recorder, Track accesses)
+    : title_(fmt::format("BAR{}", number)),
+      map_(bar.map),
+      recorder_(recorder),
+      accesses_(accesses),
+      table_(table_of(bar, title_, fields_)),
+      extent_(table_.empty() ? 0 : (table_.back().offset / kWordBytes + 1) * kWordBytes),
+      shadow_(table_, extent_, accesses) {
+  // The map does not say which widths the device takes, so all are allowed.
+  shadow_.check_as(title_, recorder, RegisterFile::Rigour::kAnyWidth);
+}
+
+const RegisterMap::Memory* MappedBar::memory_at(std::uint64_t offset) const {
+  const auto found = std::ranges::find_if(map_.memories, [offset](const auto& memory) {
+    return offset - memory.offset < memory.bytes;
+  });
+  return found != map_.memories.end() ? &*found : nullptr;
+}
+
+bool MappedBar::is_among_registers(const tlm::tlm_generic_payload& payload) const {
+  return payload.get_address() + payload.get_data_length() <= extent_ &&
+         memory_at(payload.get_address()) == nullptr;
+}
+
+void MappedBar::check_outside_registers(const tlm::tlm_generic_payload& payload,
+                                        bool writes) const {
+  const std::uint64_t offset = payload.get_address();
+  if (!writes || table_.empty() || offset < extent_ || memory_at(offset) != nullptr) return;
+  flag(recorder_,
+       {Rule::kUnmappedAccess,
+        fmt::format("a write to offset {:#x} of {} finds no register there", offset, title_),
+        title_, cause_of(payload)});
+}
+
+void MappedBar::preview(tlm::tlm_generic_payload& payload, Preview& announced) {
+  if (is_among_registers(payload)) {
+    shadow_.debug(payload);
+  } else {
+    check_outside_registers(payload, announced.writes);
+  }
+}
+
+Cause MappedBar::observe(tlm::tlm_generic_payload& payload) {
+  if (is_among_registers(payload)) return shadow_.observe(payload);
+  check_outside_registers(payload, payload.is_write());
+  return accesses_.add(cause_of(payload), [&] {
+    const std::uint64_t offset = payload.get_address();
+    const RegisterMap::Memory* memory = memory_at(offset);
+    Record record{memory != nullptr ? memory->name : fmt::format("{}+{:#x}", title_, offset),
+                  payload.is_read() ? "read" : "write", now(), now()};
+    if (const auto* origin = payload.get_extension<CauseExtension>()) {
+      record.address = origin->bus_address;
+    }
+    record.bytes = payload.get_data_length();
+    record.details.add("offset", offset);
+    std::uint32_t value = 0;
+    std::memcpy(&value, payload.get_data_ptr(), payload.get_data_length());
+    record.set_value(value, cause_of(payload).is_secret);
+    return record;
+  });
+}
+
+}  // namespace rc1000::pci

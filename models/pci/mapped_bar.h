@@ -1,0 +1,42 @@
+// Checks and records the accesses to one BAR of a user's device, by its register map.
+#pragma once
+
+#include <rc1000/device.h>
+
+#include <deque>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "models/tlm/register_file.h"
+
+namespace rc1000::pci {
+
+class MappedBar {
+ public:
+  // `bar` must outlive this. Throws Error if its map is invalid.
+  MappedBar(unsigned number, const PciDevice::Bar& bar, Recorder& recorder, Track accesses);
+
+  std::span<const Register> registers() const { return table_; }
+
+  // Serves the Preview of an access.
+  void preview(tlm::tlm_generic_payload& payload, Preview& announced);
+  // For a write before the device has it, and for a read after. Returns its record, as a cause.
+  Cause observe(tlm::tlm_generic_payload& payload);
+
+ private:
+  const RegisterMap::Memory* memory_at(std::uint64_t offset) const;
+  bool is_among_registers(const tlm::tlm_generic_payload& payload) const;
+  void check_outside_registers(const tlm::tlm_generic_payload& payload, bool writes) const;
+
+  std::string title_;
+  const RegisterMap& map_;
+  Recorder& recorder_;
+  Track accesses_;
+  std::deque<std::vector<Field>> fields_;
+  std::vector<Register> table_;
+  std::uint32_t extent_;  // the end of the last register
+  RegisterFile shadow_;
+};
+
+}  // namespace rc1000::pci

@@ -1,0 +1,91 @@
+// The program's threads, and the host API call that each is in.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "base/error.h"
+#include "platform/kernel/scheduler.h"
+#include "traces/recorder/recorder.h"
+
+namespace rc1000::platform {
+
+// Where a call was made.
+struct Site {
+  const char* function;  // __func__
+  const char* file;
+  int line;
+};
+
+// A thread of the program.
+struct Caller {
+  std::string name;
+  unsigned node = 0;
+  // The thread that gets the failures which are found after a call has returned: this one, or for
+  // a handler the one that requested it.
+  ThreadId owner = 0;
+  bool is_handler = false;
+  bool is_in_user_code = false;
+  bool moves_secrets = false;  // by rc1000_set_secret()
+  Track calls;
+  Cause cause;  // the call that started it, or the interrupt that it is handling
+  std::string error;
+
+  // The call in progress.
+  const char* function = nullptr;
+  Cause call;
+  Picoseconds since = 0;
+  Picoseconds until = kForever;  // if it sleeps, or waits with a timeout
+  const std::function<std::string()>* awaited = nullptr;
+  std::uint64_t subject =
+      0;  // a hash of the register that it accesses, and the value that it reads
+
+  std::optional<Error> own_failure;   // of that call
+  std::optional<Error> late_failure;  // of an earlier one, or of a device
+};
+
+struct Call {
+  Cause cause;
+  Record* record;  // to fill in with the arguments; null without a trace
+  Caller& caller;
+};
+
+// As the program wrote it: rc1000_dma_map_at is called as rc1000_dma_map.
+std::string_view name_of_call(std::string_view function);
+
+class Callers {
+ public:
+  Callers(const Scheduler& scheduler, Recorder& recorder);
+
+  // The running thread. On its first use it is added, as a thread of `node`.
+  Caller& current(unsigned node = 0);
+  Caller* find(ThreadId thread);
+  // The thread has ended, so main() gets its pending failure.
+  void remove(ThreadId thread);
+
+  // By thread, with main() first.
+  auto begin() { return threads_.begin(); }
+  auto end() { return threads_.end(); }
+
+  // Numbers a new call of the running thread.
+  Cause cause_at(const Site& site);
+  // The number of the latest call. It increases whenever the program's own code may have run.
+  const std::uint64_t& call_count() const { return call_count_; }
+  std::uint64_t next_call_number() { return ++call_count_; }
+
+ private:
+  const char* stored_copy_of(const char* file);
+
+  const Scheduler& scheduler_;
+  Recorder& recorder_;
+  std::map<ThreadId, Caller> threads_;
+  std::set<std::string, std::less<>> files_;  // a Cause may outlive the caller's string
+  const char* last_file_ = "";
+  std::uint64_t call_count_ = 0;
+};
+
+}  // namespace rc1000::platform

@@ -1,0 +1,40 @@
+// The checks of a program that uses the host API. Each has its own state, and the host API reports
+// to the one that a call concerns. The rules about a device's registers are in its model.
+#pragma once
+
+#include <array>
+#include <deque>
+
+#include "platform/checker/interrupt_check.h"
+#include "platform/checker/leak_check.h"
+#include "platform/checker/sram_pointer_check.h"
+#include "platform/checker/waits.h"
+
+namespace rc1000::platform {
+
+// As an observer of calls, it forwards to every check that is one.
+class Checker final : public CallObserver {
+ public:
+  // Construct it during elaboration. `network` is null if there is one node.
+  Checker(const Settings& settings, const Nodes& nodes, const Network* network,
+          Scheduler& scheduler, Recording& recording);
+
+  Callers callers;
+  PolicyActions actions;
+  HangReporter hangs;
+  LoopCheck loops;
+  Waits waits;
+  std::deque<MappingTable> mappings;  // by node
+  SramPointerCheck sram_pointers;
+  LeakCheck leaks;
+  ModuleList<InterruptCheck> interrupts;  // in the order of Nodes::devices
+
+  void before_call(const Cause& call) override;
+  void after_call(const Call& call, rc1000_status status) override;
+  void at_close(const Cause& closing) override;
+
+ private:
+  std::array<CallObserver*, 3> observers_{&loops, &sram_pointers, &leaks};
+};
+
+}  // namespace rc1000::platform

@@ -1,0 +1,57 @@
+// Checks that a driver acknowledges one device's interrupts, and flushes each acknowledgement.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <systemc>
+#include <vector>
+
+#include "platform/machine/device_list.h"
+
+namespace rc1000::platform {
+
+class InterruptCheck : public sc_core::sc_module {
+ public:
+  // `node` has the device, and any others that share its line.
+  InterruptCheck(const sc_core::sc_module_name& name, Device& device, const DeviceList& node);
+
+  // Around rc1000_irq_wait(). The second is called only if an interrupt has come.
+  void wait_started();
+  void wait_ended(const Cause& call);
+
+  // Around each call of a handler. `requested` is the call that installed it.
+  void handler_started() { pending_at_entry_ = pending_on_line(); }
+  void handler_returned(const Cause& requested);
+  // Like Linux, the host stops calling a handler that never clears the line, until that rises anew.
+  bool is_handler_disabled() const;
+  void enable_handler() { ineffective_calls_ = 0; }
+
+ private:
+  SC_HAS_PROCESS(InterruptCheck);
+
+  // Empty if no interrupt is pending. Otherwise it stays the same until one is acknowledged.
+  using Pending = std::optional<std::uint64_t>;
+  // Writes were still posted when the driver was last ready for an interrupt.
+  struct Unflushed {
+    std::uint64_t last_write;  // its number
+    Pending pending;
+    const char* field;
+    const char* occasion;
+  };
+
+  static Pending pending_in(Device& device);
+  Pending pending_on_line() const;
+  void watch_posted_writes(const char* occasion);
+  void on_line_fall();
+
+  Device& device_;
+  std::vector<Device*> on_line_;  // this device first
+  Pending taken_;                 // the interrupt that the last wait returned for
+  Pending pending_at_entry_;
+  Pending pending_at_last_entry_;
+  unsigned ineffective_calls_ = 0;
+  std::optional<Unflushed> unflushed_;
+};
+
+}  // namespace rc1000::platform

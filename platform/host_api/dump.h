@@ -1,0 +1,9 @@
+// Kept apart from debugger.cpp, which is compiled without optimisation and includes no SystemC.
+#pragma once
+
+namespace rc1000::platform {
+
+// rc1000_dump().
+void print_dump();
+
+}  // namespace rc1000::platform
