@@ -30,7 +30,9 @@ RegisterFile::RegisterFile(std::span<const Register> table, std::uint32_t window
     slot.writable = mask_of(description, Access::kReadWrite);
     slot.one_clears = mask_of(description, Access::kOneClears);
     slot.one_sets = mask_of(description, Access::kOneSets);
-    slot.read_only = mask_of(description, Access::kReadOnly);
+    // A read-only and a write-only field may have the same bits.
+    slot.read_only =
+        mask_of(description, Access::kReadOnly) & ~mask_of(description, Access::kWriteOnly);
     for (const Field& field : description.fields) slot.defined |= field.mask;
   }
   reset();
