@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * Waiting for the card: its interrupt, its registers and its SRAM banks.
+ * The card's reference count, and waits for its interrupt, registers and SRAM banks.
  *
  * The interrupt is a level with several causes. It is unmasked only while a job
  * sleeps, and the handler merely masks it again and wakes that job. So one
@@ -8,6 +8,7 @@
  */
 #include <linux/iopoll.h>
 #include <linux/module.h>
+#include <linux/slab.h>
 
 #include "rc1000.h"
 
@@ -23,6 +24,19 @@
 unsigned int rc1000_timeout_ms = 2000;
 module_param_named(timeout_ms, rc1000_timeout_ms, uint, 0644);
 MODULE_PARM_DESC(timeout_ms, "How long the card may make no progress (default 2000)");
+
+static void rc1000_free(struct kref *ref)
+{
+	struct rc1000 *card = container_of(ref, struct rc1000, ref);
+
+	mutex_destroy(&card->lock);
+	kfree(card);
+}
+
+void rc1000_put(struct rc1000 *card)
+{
+	kref_put(&card->ref, rc1000_free);
+}
 
 void rc1000_mask_interrupt(struct rc1000 *card)
 {

@@ -8,19 +8,6 @@
 
 #include "rc1000.h"
 
-static void rc1000_free(struct kref *ref)
-{
-	struct rc1000 *card = container_of(ref, struct rc1000, ref);
-
-	mutex_destroy(&card->lock);
-	kfree(card);
-}
-
-void rc1000_put(struct rc1000 *card)
-{
-	kref_put(&card->ref, rc1000_free);
-}
-
 static void rc1000_put_action(void *card)
 {
 	rc1000_put(card);

@@ -98,10 +98,8 @@ struct rc1000_cursor {
 
 extern unsigned int rc1000_timeout_ms;
 
-/* pci.c */
-void rc1000_put(struct rc1000 *card);
-
 /* card.c */
+void rc1000_put(struct rc1000 *card);
 irqreturn_t rc1000_interrupt(int irq, void *data);
 void rc1000_mask_interrupt(struct rc1000 *card);
 int rc1000_sleep(struct rc1000 *card);
