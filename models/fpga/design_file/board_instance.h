@@ -1,7 +1,8 @@
-// Inside a design file: a Verilated board design behind the design ABI, with the hot loop.
+// Inside a design file: implements the design ABI for a Verilated board design, with its clock
+// loop.
 //
-// What happens depends on the time and the inputs alone, and never on where one call ends and the
-// next begins.
+// The behaviour depends only on the time and the inputs, and not on how the caller divides the time
+// into calls.
 #pragma once
 
 #include <rc1000/design.h>
@@ -29,15 +30,15 @@ class BoardInstance : public RtlInstance<Model> {
     this->guarded([&] {
       this->choose_evaluation(flags);
       drive(pins);
-      if (resting() && (flags & RC1000_CLOCK_NEVER_REST) == 0) {
-        rest(pins, until);
+      if (is_idle() && (flags & RC1000_CLOCK_NEVER_REST) == 0) {
+        skip_idle_time(pins, until);
       } else {
         run(pins, sram, until);
       }
     });
     pins.bank_req = bank_req_;
     pins.gpi = gpi_;
-    pins.resting = resting();
+    pins.resting = is_idle();
     return time_;
   }
 
@@ -47,13 +48,13 @@ class BoardInstance : public RtlInstance<Model> {
   static constexpr unsigned kBanks = RC1000_CARD_BANKS;
   static constexpr unsigned kAddressBits = 19;
   // Enough for an input to pass a synchroniser and lower idle_o, and for a whole reset.
-  static constexpr std::uint64_t kEdgesBeforeRest = 16;
+  static constexpr std::uint64_t kEdgesBeforeIdle = 16;
 
-  bool resting() const { return std::min(idle_mclks_, idle_vclks_) >= kEdgesBeforeRest; }
-  void stir() { idle_mclks_ = idle_vclks_ = 0; }
+  bool is_idle() const { return std::min(idle_mclks_, idle_vclks_) >= kEdgesBeforeIdle; }
+  void restart_idle_count() { idle_mclks_ = idle_vclks_ = 0; }
   void evaluate() {
     RtlInstance<Model>::evaluate(time_, time_, 0);
-    read_data_unseen_ = false;
+    read_data_pending_ = false;
   }
 
   void drive(const rc1000_board_pins& pins) {
@@ -69,15 +70,15 @@ class BoardInstance : public RtlInstance<Model> {
     set(model_.gpo_i, pins.gpo);
     if (pins.reset != 0) bank_req_ = gpi_ = 0;
     if (!changed) return;
-    stir();
+    restart_idle_count();
     evaluate();
   }
 
-  // The clocks jump to their levels at that time. That may be an edge, which an idle design
+  // Sets the clocks to their levels at `until`. This may cause an edge, which an idle design
   // ignores.
-  void rest(const rc1000_board_pins& pins, std::uint64_t until) {
+  void skip_idle_time(const rc1000_board_pins& pins, std::uint64_t until) {
     time_ = until;
-    slipped_ = false;
+    edge_delayed_ = false;
     for (const auto& [clock, pin] :
          {std::pair(pins.mclk, &model_.mclk_i), std::pair(pins.vclk, &model_.vclk_i)}) {
       const ClockEdges edges(clock, until);
@@ -93,14 +94,14 @@ class BoardInstance : public RtlInstance<Model> {
       time_ = std::min(mclk.next(), vclk.next());
       if (time_ > until) break;
       const bool mclk_rises = mclk.next() == time_ && mclk.next_rises();
-      const bool was_resting = mclk_rises && resting();
+      const bool was_idle = mclk_rises && is_idle();
       const bool transfers = mclk_rises && model_.rst_ni && sample(pins, sram);
       bool needs_evaluation = false;
       if (vclk.next() == time_) {
         const bool rises = vclk.next_rises();
         vclk.advance();
         vclks_ += rises ? 1 : 0;
-        if (pins.jitter.chance == 0 || !slips(pins.jitter, rises, mclk, vclk)) {
+        if (pins.jitter.chance == 0 || !delays_edge(pins.jitter, rises, mclk, vclk)) {
           needs_evaluation = this->set_clock(model_.vclk_i, rises);
         }
       }
@@ -110,28 +111,28 @@ class BoardInstance : public RtlInstance<Model> {
         mclk.advance();
       }
       if (needs_evaluation) evaluate();
-      if (slipped_ && mclk_rises) deliver_slipped_edge();
-      if (mclk_rises && (follow_levels(transfers) || resting() != was_resting)) return;
+      if (edge_delayed_ && mclk_rises) deliver_delayed_edge();
+      if (mclk_rises && (sample_levels(transfers) || is_idle() != was_idle)) return;
     }
     time_ = until;
   }
 
-  // Whether the edge of vclk that has just come is to wait for the next rise of mclk. Synchronisers
-  // on both sides then see the two edges in the other order.
-  bool slips(const rc1000_jitter& jitter, bool rises, const ClockEdges& mclk,
-             const ClockEdges& vclk) {
-    if (slipped_) deliver_slipped_edge();  // only after a change of rate
-    slipped_ =
-        rises && mclk.next_rises() && mclk.next() < vclk.next() && jitter_strikes(jitter, time_);
-    return slipped_;
+  // Returns whether jitter delays the current edge of vclk until after the next rising edge of
+  // mclk. The synchronisers of both domains then see the two edges in the opposite order.
+  bool delays_edge(const rc1000_jitter& jitter, bool rises, const ClockEdges& mclk,
+                   const ClockEdges& vclk) {
+    if (edge_delayed_) deliver_delayed_edge();  // only after a change of rate
+    edge_delayed_ =
+        rises && mclk.next_rises() && mclk.next() < vclk.next() && jitter_applies(jitter, time_);
+    return edge_delayed_;
   }
-  void deliver_slipped_edge() {
-    slipped_ = false;
+  void deliver_delayed_edge() {
+    edge_delayed_ = false;
     if (this->set_clock(model_.vclk_i, true)) evaluate();
   }
 
-  // Copies the SRAM pins. Returns whether they ask for other words than before.
-  bool take_sram_pins() {
+  // Copies the SRAM pins. Returns whether an enable or an address has changed.
+  bool latch_sram_pins() {
     const auto& address = model_.sram_addr_o;
     if (sram_.en == model_.sram_en_o && sram_.we == model_.sram_we_o && address_[0] == address[0] &&
         address_[1] == address[1] && address_[2] == address[2]) {
@@ -151,55 +152,58 @@ class BoardInstance : public RtlInstance<Model> {
   bool reads() const { return (sram_.en & ~sram_.we) != 0; }
 
   void drive_read_data(const rc1000_sram& sram) {
-    take_sram_pins();
+    latch_sram_pins();
     if (!reads()) return;
     sram.read(sram.context, &sram_);
-    read_data_unseen_ = true;
+    read_data_pending_ = true;
   }
 
-  // What the board sees just before a rising edge of mclk. Returns whether the call ends there.
+  // Samples the outputs just before a rising edge of mclk. Returns whether clock() must return
+  // after this edge.
   bool sample(rc1000_board_pins& pins, const rc1000_sram& sram) {
-    if (read_data_unseen_) evaluate();
-    // An address may follow an input, or even another bank's data, within the cycle.
-    for (unsigned round = 0; round < kBanks && take_sram_pins() && reads(); ++round) {
+    if (read_data_pending_) evaluate();
+    // An address may depend combinationally on an input, or on another bank's read data.
+    for (unsigned pass = 0; pass < kBanks && latch_sram_pins() && reads(); ++pass) {
       sram.read(sram.context, &sram_);
       evaluate();
     }
-    bool refused = false;
+    bool rejected = false;
     if (sram_.en != 0) {
-      stir();
+      restart_idle_count();
       sram_.be = model_.sram_be_o;
-      refused = sram.commit(sram.context, &sram_, time_) != 0;
+      rejected = sram.commit(sram.context, &sram_, time_) != 0;
     }
     pins.control_taken = model_.control_valid_i & model_.control_ready_o;
     pins.status_given = model_.status_valid_o & model_.status_ready_i;
     pins.status_data = model_.status_data_o;
-    return refused || (pins.control_taken | pins.status_given) != 0;
+    return rejected || (pins.control_taken | pins.status_given) != 0;
   }
 
-  // And just after it. Returns the same.
-  bool follow_levels(bool transferred) {
+  // Samples the level outputs just after a rising edge of mclk. Returns whether clock() must
+  // return.
+  bool sample_levels(bool transferred) {
     const CData bank_req = model_.rst_ni ? model_.bank_req_o : 0;
     const CData gpi = model_.rst_ni ? model_.gpi_o : 0;
-    const bool acts = transferred || bank_req != bank_req_ || gpi != gpi_;
+    const bool has_activity = transferred || bank_req != bank_req_ || gpi != gpi_;
     bank_req_ = bank_req;
     gpi_ = gpi;
     idle_vclks_ += idle_mclks_ > 0 ? vclks_ : 0;
     vclks_ = 0;
     ++idle_mclks_;
-    if (acts || !model_.idle_o) stir();
-    return acts;
+    if (has_activity || !model_.idle_o) restart_idle_count();
+    return has_activity;
   }
 
   std::uint64_t time_ = 0;
   rc1000_sram_pins sram_{.wdata = model_.sram_wdata_o.data(), .rdata = model_.sram_rdata_i.data()};
-  std::array<IData, 3> address_{};  // as the port has it
-  bool read_data_unseen_ = false;   // by the model
-  bool slipped_ = false;
+  std::array<IData, 3> address_{};  // packed as in sram_addr_o
+  bool read_data_pending_ = false;  // the model has not been evaluated with it
+  bool edge_delayed_ = false;
   CData bank_req_ = 0;
   CData gpi_ = 0;
 
-  // Rising edges: of vclk in this cycle of mclk, and of each since the design became idle.
+  // Counts of rising edges: of vclk in this cycle of mclk, and of each clock since the design
+  // became idle.
   std::uint64_t vclks_ = 0;
   std::uint64_t idle_mclks_ = 0;
   std::uint64_t idle_vclks_ = 0;

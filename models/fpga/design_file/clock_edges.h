@@ -1,4 +1,4 @@
-// Inside a design file: walks through the edges of an rc1000_clock, with no division on the way.
+// Inside a design file: iterates over the edges of an rc1000_clock, without a division per edge.
 #pragma once
 
 #include <rc1000/design.h>
@@ -9,7 +9,7 @@ namespace rc1000::design_file {
 
 class ClockEdges {
  public:
-  // Stands before the first edge after `time_ps`.
+  // next() is initially the first edge after `time_ps`.
   ClockEdges(const rc1000_clock& clock, std::uint64_t time_ps)
       : hz_(clock.hz), period_(kSecond / hz_), fraction_(kSecond % hz_) {
     const __uint128_t rises = static_cast<__uint128_t>(time_ps - clock.origin_ps) * hz_ / kSecond;
@@ -21,7 +21,8 @@ class ClockEdges {
     if (next_ <= time_ps) advance();
   }
 
-  // By that time. Until its first fall, a new clock keeps the level of the one before.
+  // Whether the clock had a rising edge by `time_ps`. After a change of rate, the signal keeps its
+  // previous level until the first falling edge.
   bool had_risen() const { return had_risen_; }
 
   std::uint64_t next() const { return next_; }
@@ -49,7 +50,7 @@ class ClockEdges {
 
   std::uint64_t hz_;
   std::uint64_t period_;    // in whole picoseconds
-  std::uint64_t fraction_;  // and this many hz_-ths of one
+  std::uint64_t fraction_;  // the rest of the period, in units of 1/hz_ ps
   std::uint64_t remainder_ = 0;
   std::uint64_t rise_ = 0;
   std::uint64_t next_ = 0;

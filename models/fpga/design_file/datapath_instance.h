@@ -1,4 +1,4 @@
-// Inside a design file: a Verilated datapath behind the design ABI, with the hot loop.
+// Inside a design file: implements the design ABI for a Verilated datapath, with its clock loop.
 #pragma once
 
 #include <rc1000/design.h>
@@ -36,22 +36,22 @@ class DatapathInstance : public RtlInstance<Model> {
 
   std::uint64_t clock(rc1000_datapath_ports& ports, std::uint64_t edges,
                       std::uint32_t flags) noexcept {
-    std::uint64_t given = 0;
+    std::uint64_t edges_run = 0;
     ports.key_taken = ports.in_taken = ports.out_given = ports.stalled = 0;
     this->guarded([&] {
       this->choose_evaluation(flags);
       drive(ports);
-      const bool may_rest = (flags & RC1000_CLOCK_NEVER_REST) == 0 && ports.counter_load == 0;
-      given = run(ports, edges, may_rest);
+      const bool may_skip_idle = (flags & RC1000_CLOCK_NEVER_REST) == 0 && ports.counter_load == 0;
+      edges_run = run(ports, edges, may_skip_idle);
       ports.idle = model_.idle_o;
     });
-    return given;
+    return edges_run;
   }
 
  private:
   using RtlInstance<Model>::model_;
 
-  static constexpr const char* kBrokenPromise =
+  static constexpr const char* kIdleViolation =
       "out_valid_o changed by itself while idle_o was high; hold idle_o low while a block is on "
       "its way";
   static constexpr unsigned kLanes = sizeof(Model::in_data_i) / RC1000_BLOCK_BYTES;
@@ -77,15 +77,15 @@ class DatapathInstance : public RtlInstance<Model> {
     }
   }
 
-  std::uint64_t run(rc1000_datapath_ports& ports, std::uint64_t edges, bool may_rest) {
+  std::uint64_t run(rc1000_datapath_ports& ports, std::uint64_t edges, bool may_skip_idle) {
     for (std::uint64_t cycle = 0; cycle < edges; ++cycle) {
       const std::uint64_t time_ps = ports.time_ps + cycle * ports.period_ps;
       // The inputs are new only in the first cycle.
       const bool was_high = model_.clk_i != 0;
-      const bool sees_the_fall = this->set_clock(model_.clk_i, false);
-      if (cycle == 0 && sees_the_fall && was_high) this->evaluate_with_high_clock(time_ps);
-      if (cycle == 0 || sees_the_fall) this->evaluate(time_ps, cycle, 0);
-      if (is_engrossed()) {
+      const bool fall_needs_evaluation = this->set_clock(model_.clk_i, false);
+      if (cycle == 0 && fall_needs_evaluation && was_high) this->evaluate_with_high_clock(time_ps);
+      if (cycle == 0 || fall_needs_evaluation) this->evaluate(time_ps, cycle, 0);
+      if (is_busy()) {
         this->rise(time_ps + ports.period_ps, cycle);
         continue;
       }
@@ -93,8 +93,8 @@ class DatapathInstance : public RtlInstance<Model> {
       const unsigned in_taken = model_.in_valid_i & model_.in_ready_o;
       const unsigned out_given = model_.out_valid_o & model_.out_ready_i;
       const bool handshake = (key_taken | in_taken | out_given) != 0;
-      const bool rests = may_rest && model_.idle_o && !handshake;
-      count_stalls(ports, rests ? edges - cycle : 1);
+      const bool skips_idle = may_skip_idle && model_.idle_o && !handshake;
+      count_stalls(ports, skips_idle ? edges - cycle : 1);
       if (handshake) {
         ports.key_taken = key_taken;
         ports.in_taken = in_taken;
@@ -106,17 +106,18 @@ class DatapathInstance : public RtlInstance<Model> {
         this->rise(time_ps + ports.period_ps, cycle);
         return cycle + 1;
       }
-      const bool promised = model_.idle_o && ports.reset == 0 && ports.counter_load == 0;
-      const unsigned offered = model_.out_valid_o;
+      const bool must_stay_idle = model_.idle_o && ports.reset == 0 && ports.counter_load == 0;
+      const unsigned out_valid_before = model_.out_valid_o;
       this->rise(time_ps + ports.period_ps, cycle);
-      if (promised && model_.out_valid_o != offered) throw RtlStop(kBrokenPromise);
-      if (rests) break;
+      if (must_stay_idle && model_.out_valid_o != out_valid_before) throw RtlStop(kIdleViolation);
+      if (skips_idle) break;
     }
     return edges;
   }
 
-  // It is at work and offers nothing, as in most cycles, so there is nothing to note.
-  bool is_engrossed() const {
+  // Fast path: the core is busy and no handshake can occur in this cycle, so the handshake and
+  // stall checks can be skipped.
+  bool is_busy() const {
     return (model_.in_ready_o | model_.out_valid_o | model_.idle_o | model_.key_valid_i) == 0;
   }
 

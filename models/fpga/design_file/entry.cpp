@@ -1,5 +1,5 @@
-// A design file's one exported function. It is compiled once for each design, whose Verilated
-// models and RC1000_THIS_* facts the build puts in this_design.h.
+// The only exported function of a design file. It is compiled once for each design. The generated
+// this_design.h declares that design's Verilated models and the RC1000_THIS_* macros.
 #include <rc1000/design.h>
 #include <this_design.h>
 #include <this_sources.h>
@@ -12,24 +12,24 @@ namespace {
 
 using namespace rc1000::design_file;
 
-constexpr rc1000_design kFacts{.name = RC1000_THIS_NAME,
-                               .description = RC1000_THIS_DESCRIPTION,
-                               .cipher = RC1000_THIS_CIPHER,
-                               .lanes = RC1000_THIS_LANES,
-                               .key_sizes = RC1000_THIS_KEY_SIZES,
-                               .rated_clock_hz = RC1000_THIS_RATED_CLOCK_HZ,
-                               .verilog = kThisVerilog};
+constexpr rc1000_design kProperties{.name = RC1000_THIS_NAME,
+                                    .description = RC1000_THIS_DESCRIPTION,
+                                    .cipher = RC1000_THIS_CIPHER,
+                                    .lanes = RC1000_THIS_LANES,
+                                    .key_sizes = RC1000_THIS_KEY_SIZES,
+                                    .rated_clock_hz = RC1000_THIS_RATED_CLOCK_HZ,
+                                    .verilog = kThisVerilog};
 
-// For people and tests: `readelf -p .rc1000.build FILE`.
+// The Verilator version and the shortcuts. To show them: `readelf -p .rc1000.build FILE`.
 [[gnu::used, gnu::section(".rc1000.build")]] constexpr char kBuild[] = RC1000_THIS_BUILD;
 
 rc1000_design describe_design() {
   source_facts = {kThisVerilog, kThisCombinationalLoops, kThisMemoryFiles};
 #if RC1000_THIS_LANES == 0
-  return as_board_design<Vdesign>(kFacts);
+  return as_board_design<Vdesign>(kProperties);
 #else
-  static const rc1000_design kInRtlShell = as_board_design<Vshell>(kFacts);
-  rc1000_design design = as_datapath<Vdesign>(kFacts);
+  static const rc1000_design kInRtlShell = as_board_design<Vshell>(kProperties);
+  rc1000_design design = as_datapath<Vdesign>(kProperties);
   design.in_rtl_shell = &kInRtlShell;
   return design;
 #endif
@@ -42,8 +42,8 @@ const rc1000_design* rc1000_design_entry() {
   return &kDesign;
 }
 
-// The statics of Verilator's runtime are never destroyed. exit() would do that before a program's
-// own atexit() or global destructor closes the machine, which still needs them.
+// Keeps the static objects of Verilator's runtime from being destroyed. A program may close the
+// machine in an atexit() handler or a global destructor, which runs later and still needs them.
 // NOLINTNEXTLINE(bugprone-reserved-identifier): the name is the linker's
 extern "C" int __wrap___cxa_atexit(void (* /*destructor*/)(void*), void* /*object*/,
                                    void* /*library*/) {

@@ -8,7 +8,7 @@ namespace rc1000::design_file {
 template <typename Model>
 struct Evaluation;
 
-// Uses only Verilator's public interface, so it is right for every version and every model.
+// Uses only Verilator's public interface, so it is correct for every version and every model.
 template <typename Model>
 struct PublicEvaluation {
   static void evaluate(Model& model) { model.eval(); }
@@ -18,30 +18,30 @@ struct PublicEvaluation {
   static bool skip_fall(Model& /*model*/, const CData& /*clock*/) { return false; }
 };
 
-// The build specializes this for a model that has shortcuts (cmake/package/Shortcuts.cmake).
+// The build specializes this for a model that has shortcuts (rc1000_verilate/shortcuts.py).
 template <typename Model>
 struct Evaluation : PublicEvaluation<Model> {};
 
-// What the build has found in a model (cmake/package/Sources.cmake), which specializes this.
+// Properties of a model's generated code. rc1000_verilate/generated_code.py specializes this.
 //
 //   kHasLoops          whether any of its code counts loop iterations
 //   assert_resets()    makes the next evaluation see an edge of each asynchronous reset that is
-//                      asserted. In hardware those act by their level, from power-up on.
+//                      asserted. In hardware such a reset is level-sensitive from power-up.
 template <typename Model>
 struct ModelFacts;
 
 // The scheduling loop for a model that uses only the input, active and nonblocking regions. Each
-// function returns whether it ran any logic. If the logic is slow to settle, eval() takes over, and
-// reports a loop that never settles.
+// function returns whether it ran any logic. If the logic needs many passes, this calls eval(),
+// which reports a loop that never settles.
 template <auto kInput, auto kActive, auto kNonblocking, typename Model>
 void evaluate_regions(Model& model) {
-  constexpr unsigned kMostPasses = 100;
+  constexpr unsigned kMaxPasses = 100;
   unsigned passes = 0;
   while (kInput(model.rootp, passes == 0)) {
-    if (++passes == kMostPasses) return model.eval();
+    if (++passes == kMaxPasses) return model.eval();
   }
   while (kActive(model.rootp) || kNonblocking(model.rootp)) {
-    if (++passes == kMostPasses) return model.eval();
+    if (++passes == kMaxPasses) return model.eval();
   }
 }
 

@@ -1,4 +1,4 @@
-// Where injected jitter strikes: the same for the TLM shell and inside a design file.
+// Selects the clock crossings that get injected jitter. The TLM shell and design files share it.
 #pragma once
 
 #include <rc1000/design.h>
@@ -7,10 +7,10 @@
 
 namespace rc1000::design_file {
 
-// `occasion` is any number that identifies one crossing.
-inline bool jitter_strikes(const rc1000_jitter& jitter, std::uint64_t occasion) {
+// `crossing` is any number that identifies one clock-domain crossing.
+inline bool jitter_applies(const rc1000_jitter& jitter, std::uint64_t crossing) {
   constexpr std::uint64_t kSpread = 0x9E3779B97F4A7C15;  // 2^64 over the golden ratio
-  const std::uint64_t mixed = (occasion + jitter.seed) * kSpread;
+  const std::uint64_t mixed = (crossing + jitter.seed) * kSpread;
   return ((mixed ^ (mixed >> 32)) * kSpread >> 32) < jitter.chance;
 }
 

@@ -1,5 +1,5 @@
-// Generated code has no line numbers. So a loop is found in the Verilog by the variables that its
-// condition names.
+// Generated code has no line numbers, so a loop is located in the Verilog by the variable names in
+// its condition.
 #include "models/fpga/design_file/loop_limit.h"
 
 #include <algorithm>
@@ -17,9 +17,9 @@ namespace {
 
 using Words = std::set<std::string>;
 
-// Long enough for an outer loop to go round too.
+// Long enough for an enclosing loop to iterate too.
 constexpr std::uint64_t kObservedIterations = 1'000'000;
-constexpr std::size_t kMostPlaces = 5;
+constexpr std::size_t kMaxLocations = 5;
 
 Words words_in(std::string text) {
   std::ranges::replace_if(
@@ -34,18 +34,18 @@ Words words_in(std::string text) {
 Words names_in(const char* condition) {
   Words names;
   for (const std::string& word : words_in(condition)) {
-    const std::size_t joint = word.rfind("__");
-    const std::string name = joint != std::string::npos ? word.substr(joint + 2) : word;
+    const std::size_t separator = word.rfind("__");
+    const std::string name = separator != std::string::npos ? word.substr(separator + 2) : word;
     if (std::isdigit(static_cast<unsigned char>(word[0])) != 0 || word == "true") continue;
     names.insert(name.starts_with("Vrepeat") ? "repeat" : name);
   }
   return names.empty() ? Words{"forever", "1"} : names;
 }
 
-// The loop statements that have the most of these names, as FILE:LINE.
-std::vector<std::string> places_of(const Words& names) {
-  std::vector<std::string> places;
-  std::ptrdiff_t most = 1;
+// Returns FILE:LINE of each loop statement that matches the largest number of these names.
+std::vector<std::string> locations_of(const Words& names) {
+  std::vector<std::string> locations;
+  std::ptrdiff_t best_count = 1;
   std::string file;
   unsigned number = 0;
   std::istringstream lines{std::string(source_facts.verilog)};
@@ -62,32 +62,32 @@ std::vector<std::string> places_of(const Words& names) {
     const bool is_loop = has("while") || has("repeat") || has("forever") ||
                          (has("for") && !names.contains("forever"));
     const std::ptrdiff_t count = is_loop ? std::ranges::count_if(names, has) : 0;
-    if (count < most) continue;
-    if (std::exchange(most, count) < count) places.clear();
-    places.push_back(file + ":" + std::to_string(number));
+    if (count < best_count) continue;
+    if (std::exchange(best_count, count) < count) locations.clear();
+    locations.push_back(file + ":" + std::to_string(number));
   }
-  return places;
+  return locations;
 }
 
 }  // namespace
 
-void note_endless_loop(const char* condition) {
+void record_endless_loop(const char* condition) {
   static std::set<const char*> running;
-  if (loop_iterations == kMostLoopIterations + 1) running.clear();
+  if (loop_iterations == kMaxLoopIterations + 1) running.clear();
   running.insert(condition);
-  if (loop_iterations < kMostLoopIterations + kObservedIterations) return;
+  if (loop_iterations < kMaxLoopIterations + kObservedIterations) return;
 
-  std::set<std::string> places;
-  for (const char* one : running) {
-    for (const std::string& place : places_of(names_in(one))) places.insert(place);
+  std::set<std::string> locations;
+  for (const char* loop : running) {
+    for (const std::string& location : locations_of(names_in(loop))) locations.insert(location);
   }
   std::string list;
-  for (std::size_t count = 0; const std::string& place : places) {
-    if (count++ < kMostPlaces) list += (list.empty() ? " at " : " or ") + place;
+  for (std::size_t count = 0; const std::string& location : locations) {
+    if (count++ < kMaxLocations) list += (list.empty() ? " at " : " or ") + location;
   }
   throw RtlStop("it does not return from one clock edge, because the loop" +
                 (list.empty() ? " on " + std::string(condition) : list) + " has not ended after " +
-                std::to_string(kMostLoopIterations) + " iterations");
+                std::to_string(kMaxLoopIterations) + " iterations");
 }
 
 }  // namespace rc1000::design_file

@@ -1,4 +1,4 @@
-// Inside a design file: ends a procedural loop in the RTL that does not end by itself.
+// Inside a design file: stops an endless procedural loop in the RTL.
 //
 // The build turns the `while` of each such loop in the generated code into RC1000_WHILE.
 #pragma once
@@ -7,16 +7,17 @@
 
 namespace rc1000::design_file {
 
-inline constexpr std::uint64_t kMostLoopIterations = 100'000'000;
+inline constexpr std::uint64_t kMaxLoopIterations = 100'000'000;
 
-// Of all loops, in the present evaluation. The models of a design file never run at the same time.
+// The total of all loops in the current evaluation. A design file's models never run concurrently.
 inline std::uint64_t loop_iterations = 0;
 
-// Notes which loops are still running, and soon throws an RtlStop that names them.
-void note_endless_loop(const char* condition);
+// Records which loops are still running. After more iterations it throws an RtlStop that names
+// them.
+void record_endless_loop(const char* condition);
 
 inline bool count_iteration(const char* condition) {
-  if (++loop_iterations > kMostLoopIterations) note_endless_loop(condition);
+  if (++loop_iterations > kMaxLoopIterations) record_endless_loop(condition);
   return true;
 }
 

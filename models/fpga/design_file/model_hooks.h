@@ -1,4 +1,4 @@
-// Included before a model's generated code, to take over some of what it does.
+// Included before a model's generated code, to replace some of the runtime functions that it calls.
 #pragma once
 
 #include <verilated.h>

@@ -33,8 +33,8 @@ std::string memory_file_text(const std::string& name) {
 
 }  // namespace
 
-// Verilator drops a last word that no white space follows, and rejects a byte-order mark. So it is
-// given a copy.
+// Verilator drops the last word unless white space follows it, and rejects a byte-order mark. So it
+// reads a corrected copy.
 void read_memory(bool hex, int bits, QData depth, int array_lsb, const std::string& name,
                  void* memory, QData start, QData end) {
   constexpr std::string_view kByteOrderMark = "\ufeff";

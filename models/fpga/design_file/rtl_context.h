@@ -1,4 +1,4 @@
-// Inside a design file: how what the RTL prints, and its ways of stopping, reach the ABI.
+// Inside a design file: the state that passes the RTL's output and errors to the design ABI.
 #pragma once
 
 #include <rc1000/design.h>
@@ -19,20 +19,21 @@ struct RtlStop : std::runtime_error {
 struct RtlContext : VerilatedContext {
   explicit RtlContext(const rc1000_environment& given) : environment(given) {
     assertOn(false);
-    randSeed(static_cast<int>(given.seed % INT_MAX) + 1);  // 0 would mean a different one each run
-    commandArgs(0, static_cast<const char**>(nullptr));    // or $test$plusargs is an error
+    randSeed(static_cast<int>(given.seed % INT_MAX) + 1);  // 0 would select a random seed
+    commandArgs(0, static_cast<const char**>(nullptr));    // $test$plusargs fails without this
     threads(1);
     traceEverOn(true);
     current = this;
   }
   ~RtlContext() { current = nullptr; }
 
-  // That of the model which this thread is evaluating.
+  // The context of the model that this thread is evaluating.
   static inline thread_local RtlContext* current = nullptr;
 
-  rc1000_environment environment;  // whose seed moves on with each random number
+  rc1000_environment environment;  // its seed advances with each random number
   std::string last_error;          // $error and $fatal print their message, and then stop
-  // The copy that $readmem has given to Verilator, and the name to use for it in messages.
+  // The path of the copy that read_memory() passed to Verilator, and the original name for
+  // messages.
   std::pair<std::string, std::string> memory_file;
 };
 

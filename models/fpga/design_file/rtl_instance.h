@@ -1,4 +1,4 @@
-// Inside a design file: a Verilated model behind the calls that both kinds of design have.
+// Inside a design file: the part of the design ABI that is common to both kinds of design.
 #pragma once
 
 #include <rc1000/design.h>
@@ -28,7 +28,7 @@ class RtlInstance {
     make_current();
     tap_.reset();
     if (sink == nullptr) return;
-    // RTL that fails as it starts has its signals all the same.
+    // The signals are declared even if the RTL fails at power-up.
     guarded([&] { power_up(); });
     try {
       tap_.emplace(model_, *sink);
@@ -37,7 +37,7 @@ class RtlInstance {
     }
   }
 
-  // They run after a failure too, for what they print.
+  // Runs the final blocks. They run after a failure too, because their output may be useful.
   void finish() noexcept {
     if (!powered_ || std::exchange(finished_, true)) return;
     make_current();
@@ -62,36 +62,36 @@ class RtlInstance {
     }
   }
 
-  // `flags` are those of a hot loop. Without shortcuts, every edge goes through the public eval().
+  // `flags` are RC1000_CLOCK_* flags. Without shortcuts, every edge goes through the public eval().
   void choose_evaluation(std::uint32_t flags) {
-    takes_shortcuts_ = !tap_ && (flags & RC1000_CLOCK_NEVER_REST) == 0;
+    uses_shortcuts_ = !tap_ && (flags & RC1000_CLOCK_NEVER_REST) == 0;
   }
 
-  // Assertions count only out of reset: before it, a one-hot state is all zeros.
+  // Assertions are disabled during reset, because a one-hot state is all zeros at power-up.
   void drive_reset(bool reset) {
     power_up();
     model_.rst_ni = !reset;
     if (context_.assertOn() == reset) context_.assertOn(!reset);  // setting it takes a lock
   }
 
-  // `when` and `clock` are the signal sink's.
+  // `when` and `clock` are passed to the signal sink.
   void evaluate(std::uint64_t time_ps, std::uint64_t when, std::uint32_t clock) {
     set_time(time_ps);
-    if (takes_shortcuts_) return Evaluation<Model>::evaluate(model_);
+    if (uses_shortcuts_) return Evaluation<Model>::evaluate(model_);
     model_.eval();
     if (tap_) tap_->sample(when, clock);
   }
 
-  // For a datapath whose inputs have been evaluated.
+  // Applies a rising edge to a datapath whose inputs have been evaluated.
   void rise(std::uint64_t time_ps, std::uint64_t cycle) {
     model_.clk_i = 1;
-    if (!takes_shortcuts_) return evaluate(time_ps, cycle, 1);
+    if (!uses_shortcuts_) return evaluate(time_ps, cycle, 1);
     set_time(time_ps);
     Evaluation<Model>::evaluate_rise(model_);
   }
 
-  // For a datapath. A shell changes the inputs just after a rising edge, and logic that uses the
-  // clock's level or its falling edge can tell.
+  // For a datapath. A shell changes the inputs just after a rising edge, while the clock is high.
+  // That affects logic that uses the clock's level or its falling edge.
   void evaluate_with_high_clock(std::uint64_t time_ps) {
     model_.clk_i = 1;
     set_time(time_ps);
@@ -99,17 +99,17 @@ class RtlInstance {
     model_.clk_i = 0;
   }
 
-  // Returns whether the model needs an evaluation for that.
+  // Returns whether the model must be evaluated after the change.
   bool set_clock(CData& clock, bool level) {
     clock = level;
-    return level || !takes_shortcuts_ || !Evaluation<Model>::skip_fall(model_, clock);
+    return level || !uses_shortcuts_ || !Evaluation<Model>::skip_fall(model_, clock);
   }
 
   RtlContext context_;
   Model model_{&context_};
 
  private:
-  // Verilator's runtime works on the context that the thread used last, even to destroy a model,
+  // Verilator's runtime uses the context that the thread used last, even to destroy a model,
   // and that may be another instance's.
   void make_current() {
     Verilated::threadContextp(RtlContext::current = &context_);
@@ -131,12 +131,12 @@ class RtlInstance {
 
   bool powered_ = false;
   bool finished_ = false;
-  bool takes_shortcuts_ = false;
+  bool uses_shortcuts_ = false;
   std::optional<SignalTap> tap_;
   std::string error_;
 };
 
-// Fills in those calls, for a design that the build has described.
+// Fills in the ABI functions that are common to both kinds of design.
 template <typename Instance>
 rc1000_design with_instances(rc1000_design design) {
   design.abi = RC1000_DESIGN_ABI;

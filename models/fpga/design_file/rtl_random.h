@@ -1,4 +1,4 @@
-// Included before a model's generated code, to give $random and $urandom a generator of our own.
+// Included before a model's generated code, to replace the generator of $random and $urandom.
 //
 // Verilator's generator is shared by all the models of a thread, and its sequence depends on the
 // version. If a later version calls a function that is not named here, that call uses Verilator's
@@ -34,7 +34,7 @@ inline IData random_from(IData seed) {
   return static_cast<IData>(next_random());
 }
 
-// $random(seed) has its state in the variable, and leaves the instance's sequence alone.
+// $random(seed) keeps its state in the variable, and does not advance the instance's sequence.
 inline IData random_advancing(IData& seed) {
   const std::uint64_t saved = RtlContext::current->environment.seed;
   seed = random_from(seed);

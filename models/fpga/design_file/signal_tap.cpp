@@ -9,7 +9,7 @@
 namespace rc1000::design_file {
 namespace {
 
-std::string as_part_of_a_path(const std::string& name) {
+std::string path_component(const std::string& name) {
   return name.find('.') != std::string::npos && name[0] != '\\' ? "\\" + name + " " : name;
 }
 
@@ -26,13 +26,13 @@ void SignalTap::dump() {
 }
 
 ssize_t SignalTap::write(const char* text, ssize_t length) {
-  unread_.append(text, length);
+  unparsed_.append(text, length);
   std::size_t start = 0;
-  for (std::size_t end = 0; (end = unread_.find('\n', start)) != std::string::npos;
+  for (std::size_t end = 0; (end = unparsed_.find('\n', start)) != std::string::npos;
        start = end + 1) {
-    read_line(std::string_view(unread_).substr(start, end - start));
+    read_line(std::string_view(unparsed_).substr(start, end - start));
   }
-  unread_.erase(0, start);
+  unparsed_.erase(0, start);
   return length;
 }
 
@@ -61,7 +61,7 @@ void SignalTap::read_declaration(const std::string& line) {
   words >> keyword >> type;
   if (keyword == "$scope") {
     words >> name;
-    scopes_.push_back(as_part_of_a_path(name));
+    scopes_.push_back(path_component(name));
   } else if (keyword == "$upscope") {
     scopes_.pop_back();
   } else if (keyword == "$var" && scopes_.size() > 1) {
@@ -77,7 +77,7 @@ void SignalTap::read_declaration(const std::string& line) {
     std::string path;
     for (std::size_t level = 1; level < scopes_.size(); ++level) path += scopes_[level] + ".";
     const auto next_id = static_cast<std::uint32_t>(signals_.size());
-    path += as_part_of_a_path(name);
+    path += path_component(name);
     declared.path = path.c_str();
     declared.id = signals_.try_emplace(code, Signal{next_id, bits}).first->second.id;
     if (sink_.declare_signal != nullptr) return sink_.declare_signal(sink_.context, &declared);

@@ -1,7 +1,7 @@
-// Inside a design file: hands the RTL's signals to an rc1000_signal_sink.
+// Inside a design file: passes the RTL's signals to an rc1000_signal_sink.
 //
-// Verilator's one public way to give up its signals is a VCD writer. This stands in for that
-// writer's file, and turns the text back into declarations and changes.
+// Verilator's only public interface to all signals is its waveform writer. This class replaces the
+// VCD writer's output file, and parses the text into declarations and changes.
 #pragma once
 
 #include <rc1000/design.h>
@@ -17,7 +17,7 @@ namespace rc1000::design_file {
 
 class SignalTap : private VerilatedVcdFile {
  public:
-  // Declares every signal of the model to the sink, and reports its present value.
+  // Declares every signal of the model to the sink, and reports its current value.
   template <typename Model>
   SignalTap(Model& model, const rc1000_signal_sink& sink) : sink_(sink) {
     model.trace(&writer_, kAllLevels);
@@ -26,7 +26,7 @@ class SignalTap : private VerilatedVcdFile {
   }
   ~SignalTap() override { writer_.close(); }
 
-  // Reports what has changed since the last time, as belonging to this instant.
+  // Reports the changes since the previous call, with this timestamp.
   void sample(std::uint64_t when, std::uint32_t clock);
 
  private:
@@ -48,7 +48,7 @@ class SignalTap : private VerilatedVcdFile {
   void change(double value, std::string_view code);
 
   rc1000_signal_sink sink_;
-  std::string unread_;
+  std::string unparsed_;
   std::vector<std::string> scopes_;
   std::unordered_map<std::string, Signal> signals_;  // by VCD code
   std::vector<std::uint32_t> words_;

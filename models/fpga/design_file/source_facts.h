@@ -1,5 +1,5 @@
-// Inside a design file: what the build knows about the Verilog sources
-// (cmake/package/Sources.cmake).
+// Inside a design file: the data that the build embeds from the Verilog sources
+// (rc1000_verilate/embedding.py).
 #pragma once
 
 #include <span>

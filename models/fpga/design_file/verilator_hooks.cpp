@@ -26,7 +26,8 @@ std::string with_name_of_memory_file(std::string text) {
 [[noreturn]] void stop(const char* file, int line, const std::string& reason) {
   const std::string path = with_name_of_memory_file(file != nullptr ? file : "");
   const std::string name = path.substr(path.rfind('/') + 1);
-  // What the RTL shell's checker finds is the datapath's fault, so its own place would mislead.
+  // The RTL shell's checker reports errors of the datapath, so omit the checker's own file and
+  // line.
   if (name == "shell_checker.sv")
     throw rc1000::design_file::RtlStop(reason.substr(reason.find(": ") + 2));
   throw rc1000::design_file::RtlStop(
@@ -63,8 +64,8 @@ int rc1000_rtl_printf(const char* format, ...) {
 
 void vl_stop(const char* filename, int linenum, const char* /*hier*/) {
   RtlContext* context = RtlContext::current;
-  const bool explained = context != nullptr && !context->last_error.empty();
-  stop(filename, linenum, explained ? std::exchange(context->last_error, {}) : "$stop");
+  const bool has_message = context != nullptr && !context->last_error.empty();
+  stop(filename, linenum, has_message ? std::exchange(context->last_error, {}) : "$stop");
 }
 
 void vl_finish(const char* filename, int linenum, const char* /*hier*/) {

@@ -1,5 +1,5 @@
-// Included before anything else wherever Verilator's runtime or a model is compiled. It takes over
-// the runtime's printing and its ways of ending the process; verilator_hooks.cpp has the rest.
+// Included before anything else wherever Verilator's runtime or a model is compiled. It replaces
+// the runtime's functions that print or end the process with those of verilator_hooks.cpp.
 #pragma once
 
 #define VL_USER_FATAL

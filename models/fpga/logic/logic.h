@@ -40,7 +40,7 @@ struct Clocks {
   // With jitter, the flip-flops that sample at some edges settle to the old value.
   Edge through_synchroniser(Edge sampling, unsigned domain) const {
     const bool late =
-        jitter.chance != 0 && design_file::jitter_strikes(jitter, 2 * sampling + domain);
+        jitter.chance != 0 && design_file::jitter_applies(jitter, 2 * sampling + domain);
     return sampling + kSynchroniserStages + (late ? 1 : 0);
   }
 };
