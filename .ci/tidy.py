@@ -1,9 +1,11 @@
 """Runs clang-tidy on every source file of the project that a build compiles.
 
-Most of clang-tidy's time goes on the headers of SystemC, GoogleTest and the standard library. So a
-target's files are checked as one unit, which reads those once. Their private names must differ.
+Most of clang-tidy's time is spent in the headers of SystemC, GoogleTest and the standard library.
+So the libraries of a top-level folder are checked as one translation unit, which parses those
+headers once. Names that are private to a file must therefore be unique in that folder.
 """
 
+import argparse
 import json
 import os
 import re
@@ -12,75 +14,126 @@ import shutil
 import subprocess
 import sys
 from collections import defaultdict
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-# The path-sensitive analyser spends minutes inside GoogleTest's macros, so tests get the rest.
-TESTS_CHECKS = "--checks=-clang-analyzer-*"
-# The steps that it may take along the paths of one function. Its default, 225,000, mostly goes on
-# the insides of fmt and SystemC, and would not leave CI within its time.
-ANALYSER_BUDGET = ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=50000")
+# A larger unit is split in two, so that one core does not finish long after the other.
+MAX_FILES_PER_UNIT = 64
+# The path-sensitive analyser spends minutes in GoogleTest's macros, so it is disabled for tests.
+TEST_CHECKS = "--checks=-clang-analyzer-*"
+EXTRA_FLAGS = (
+    "-Wno-unknown-warning-option",
+    "-Wno-ignored-optimization-argument",
+    "-fno-caret-diagnostics",
+    # The analyser's limit of steps for one function. With the default of 225,000, most steps are
+    # inside fmt and SystemC, and CI exceeds its time limit.
+    *("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=50000"),
+)
+
+Option = tuple[str, ...]  # a flag, and its argument if that is a separate word
 
 
-def flags_of(command: str) -> tuple[str, ...]:
-    """Without the compiler and the files."""
-    flags: list[str] = []
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    options: list[Option]
+
+
+def options_of(command: str) -> Iterator[Option]:
+    """Omits the compiler, the input and the output."""
     words = iter(shlex.split(command)[1:])
     for word in words:
         if word in ("-o", "-c"):
             next(words)
+        elif word in ("-isystem", "-include"):
+            yield (word, next(words))
         else:
-            flags.append(word)
-    return (
-        *flags,
-        "-Wno-unknown-warning-option",
-        "-Wno-ignored-optimization-argument",
-        "-fno-caret-diagnostics",
-    )
+            yield (word,)
 
 
-def sources_in(file: Path) -> list[Path]:
-    """The file itself, or those that it includes if it is one of CMake's large units."""
-    if file.parent.name != "Unity":
-        return [file]
-    return [Path(name) for name in re.findall(r'#include "(.*)"', file.read_text())]
+def sources_in(build: Path) -> Iterator[tuple[str, Source]]:
+    """Yields each compiled file with the name of its group.
 
-
-def units_of(build: Path) -> dict[tuple[str, ...], list[Path]]:
-    """Files that are compiled with the same flags. A C file is cheap, and is a unit by itself."""
-    units = defaultdict(list)
-    seen = set()
+    The files of unity builds are grouped by top-level folder. Other C++ files belong to programs
+    and modules that may define the same symbols, so they are grouped by target. A C file is fast
+    to check, and is its own group.
+    """
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        flags = flags_of(entry["command"])
-        for file in sources_in(Path(entry["file"])):
-            if ROOT in file.parents and build not in file.parents and file not in seen:
-                seen.add(file)
-                unit = (*flags, f"-DUNIT={len(seen)}") if file.suffix == ".c" else flags
-                units[unit].append(file)
-    return units
+        file = Path(entry["file"])
+        options = list(options_of(entry["command"]))
+        if file.parent.name == "Unity":
+            paths = [Path(name) for name in re.findall(r'#include "(.*)"', file.read_text())]
+        else:
+            paths = [file]
+        for path in paths:
+            if ROOT not in path.parents or build in path.parents:
+                continue
+            if path.suffix == ".c":
+                group = str(path.relative_to(ROOT))
+            elif path != file:
+                group = path.relative_to(ROOT).parts[0]
+            else:
+                group = re.findall(r"CMakeFiles/([^/]+)\.dir/", entry["command"])[-1]
+            yield group, Source(path, options)
 
 
-def check(unit: Path, flags: tuple[str, ...], files: list[Path]) -> bool:
-    lines = (f'#include "{file}"  // NOLINT(bugprone-suspicious-include)\n' for file in files)
+def units_of(build: Path) -> dict[str, list[Source]]:
+    """Returns the units by name, the largest first. Each file is in exactly one."""
+    groups = defaultdict(list)
+    seen = set()
+    for group, source in sources_in(build):
+        if source.path not in seen:
+            seen.add(source.path)
+            groups[group].append(source)
+    units = {}
+    for name, sources in groups.items():
+        sources.sort(key=lambda source: source.path)
+        if len(sources) <= MAX_FILES_PER_UNIT:
+            units[name] = sources
+        else:
+            half = len(sources) // 2
+            units |= {f"{name}-1": sources[:half], f"{name}-2": sources[half:]}
+    return dict(sorted(units.items(), key=lambda unit: -len(unit[1])))
+
+
+def check(program: str, unit: Path, sources: list[Source]) -> bool:
+    lines = (f'#include "{s.path}"  // NOLINT(bugprone-suspicious-include)\n' for s in sources)
     unit.write_text("".join(lines))
-    checks = [TESTS_CHECKS] if ROOT / "tests" in files[0].parents else []
-    command = [sys.argv[1], "--quiet", f"--config-file={ROOT}/.clang-tidy", *checks, str(unit)]
-    return subprocess.run([*command, "--", *flags, *ANALYSER_BUDGET]).returncode == 0
+    options = dict.fromkeys(option for source in sources for option in source.options)
+    flags = [word for option in options for word in option]
+    checks = [TEST_CHECKS] if ROOT / "tests" in sources[0].path.parents else []
+    command = [program, "--quiet", f"--config-file={ROOT}/.clang-tidy", *checks, str(unit)]
+    return subprocess.run([*command, "--", *flags, *EXTRA_FLAGS]).returncode == 0
 
 
 def main() -> int:
-    """The arguments are the clang-tidy program and the build folder."""
-    build = Path(sys.argv[2]).resolve()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", help="the clang-tidy program")
+    parser.add_argument("build", type=Path, help="the build folder")
+    parser.add_argument("units", nargs="*", help="the units to check (default: all)")
+    parser.add_argument("--list", action="store_true", help="only print each file and its unit")
+    arguments = parser.parse_args()
+    build = arguments.build.resolve()
+    units = units_of(build)
+    if unknown := set(arguments.units) - units.keys():
+        parser.error(f"there is no unit {min(unknown)}; --list shows the units")
+    units = {name: units[name] for name in arguments.units or units}
+    if arguments.list:
+        for name, sources in units.items():
+            print(*(f"{name}\t{source.path.relative_to(ROOT)}" for source in sources), sep="\n")
+        return 0
+
     shutil.rmtree(build / "tidy", ignore_errors=True)
     (build / "tidy").mkdir()
-    largest_first = sorted(units_of(build).items(), key=lambda unit: -len(unit[1]))
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        # The analyser looks into included source files only below a file with this in its name.
-        results = [
-            pool.submit(check, build / f"tidy/UnifiedSource{number}{files[0].suffix}", flags, files)
-            for number, (flags, files) in enumerate(largest_first)
-        ]
+        results = []
+        for number, sources in enumerate(units.values()):
+            # The analyser checks included source files only if the unit has this in its name.
+            unit = build / f"tidy/UnifiedSource{number}{sources[0].path.suffix}"
+            results.append(pool.submit(check, arguments.program, unit, sources))
     return 0 if results and all(result.result() for result in results) else 1
 
 
