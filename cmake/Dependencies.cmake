@@ -9,7 +9,7 @@ find_package(OpenSSL 3 REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 if(POLICY CMP0144)
-  cmake_policy(SET CMP0144 NEW) # VERILATOR_ROOT may say where it is
+  cmake_policy(SET CMP0144 NEW) # VERILATOR_ROOT may give its location
 endif()
 find_package(verilator REQUIRED HINTS $ENV{VERILATOR_ROOT})
 find_package(ZLIB REQUIRED)
@@ -26,6 +26,6 @@ target_compile_definitions(PkgConfig::SYSTEMC INTERFACE SC_CPLUSPLUS=${RC1000_SY
 # SystemC 2.3.4 needs SC_HAS_PROCESS, and 3.0 deprecates it.
 target_compile_definitions(PkgConfig::SYSTEMC INTERFACE SC_ALLOW_DEPRECATED_IEEE_API)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  # In C++20, g++ 12 sees an overflow that is not there where TLM's sockets build their names.
+  # In C++20, g++ 12 reports a false overflow in the code that builds the names of TLM sockets.
   target_compile_options(PkgConfig::SYSTEMC INTERFACE -Wno-array-bounds -Wno-stringop-overflow)
 endif()

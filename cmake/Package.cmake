@@ -1,6 +1,6 @@
-# What users build their own designs and programs with: the headers, the RTL, the inside of a
-# design file, and the files in package/. The build tree has them in the same places as an installed
-# copy, as links, so it serves as one.
+# Installs the files that users need to build their own designs and programs: the headers, the RTL,
+# the sources of a design file, and package/. The build tree has links to them at the same relative
+# paths, so it can be used as an installation.
 include(CMakePackageConfigHelpers)
 include(cmake/package/DesignRuntime.cmake)
 include(cmake/package/Designs.cmake)
@@ -16,13 +16,13 @@ set_target_properties(rc1000_design_runtime PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}/rc1000")
 install(TARGETS rc1000_design_runtime ARCHIVE DESTINATION "${CMAKE_INSTALL_LIBDIR}/rc1000")
 
-# A project that links this library sees the public headers and the libraries named, and no more.
+# Limits a library's usage requirements to the public headers and the named libraries.
 function(rc1000_offer target)
   set_target_properties(${target} PROPERTIES INTERFACE_LINK_LIBRARIES "${ARGN}"
     INTERFACE_INCLUDE_DIRECTORIES "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_INCLUDEDIR}")
 endfunction()
 
-# Puts a file or a folder of the source tree in `destination`. A third argument renames a file.
+# Installs a file or a folder of the source tree in `destination`. A third argument renames a file.
 function(rc1000_ship path destination)
   cmake_path(GET path FILENAME name)
   if(ARGC EQUAL 3)
@@ -65,8 +65,8 @@ install(CODE "
   set(DATA [[${data}]])
   set(INCLUDE [[${CMAKE_INSTALL_INCLUDEDIR}]])
   include([[${PROJECT_SOURCE_DIR}/cmake/RelinkGuides.cmake]])")
-foreach(script DesignRuntime Designs Embed Ports Shortcuts Sources Verilate)
-  rc1000_ship(cmake/package/${script}.cmake "${package}")
+foreach(part DesignRuntime.cmake Designs.cmake rc1000_verilate)
+  rc1000_ship(cmake/package/${part} "${package}")
 endforeach()
 
 file(RELATIVE_PATH lib_to_include "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")

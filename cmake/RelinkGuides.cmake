@@ -1,6 +1,6 @@
-# Runs at installation. The guides link to the checkout's folders; this points each link to where
-# that file is installed, or keeps only its text if the file is not. It takes the PAGES in GUIDES,
-# and the folders DATA and INCLUDE.
+# Runs at installation. Rewrites each link from the manual into the source tree, so that it points to
+# the installed file. A link to a file that is not installed becomes plain text. The inputs are the
+# list PAGES, and the installation folders GUIDES, DATA and INCLUDE.
 get_filename_component(prefix "${CMAKE_INSTALL_PREFIX}/" ABSOLUTE) # it is empty for /
 cmake_path(ABSOLUTE_PATH GUIDES BASE_DIRECTORY "${prefix}")
 foreach(folder DATA INCLUDE)

@@ -1,6 +1,6 @@
-# The shipped designs. Each names its top module, and the rest are found by their files' names.
+# The shipped designs. Each names its top module. Verilator finds the other modules by file name.
 
-# A design that is installed, and can be chosen by name.
+# Adds a design that is installed, and that users can select by name.
 add_custom_target(rc1000_designs)
 function(rc1000_ship_design name)
   set(folder "${CMAKE_INSTALL_LIBDIR}/rc1000/designs")
@@ -8,7 +8,8 @@ function(rc1000_ship_design name)
   rc1000_add_design(${name} DIRECTORY "${PROJECT_BINARY_DIR}/${folder}" ${ARGN})
   rc1000_own_code(rc1000_design_${name})
   if(RC1000_SANITIZE AND NOT name STREQUAL "aes")
-    # Verilator's code for the others would take half an hour to instrument. Ours round it still is.
+    # Instrumenting the generated code of the other designs would take half an hour. The project's
+    # own code in them is still instrumented.
     target_compile_options(rc1000_design_${name}_models PRIVATE -fno-sanitize=all)
     set_target_properties(rc1000_design_${name} rc1000_design_${name}_models PROPERTIES
       INTERPROCEDURAL_OPTIMIZATION OFF)
@@ -25,7 +26,7 @@ rc1000_ship_design(aes
   KEY_BITS 128 192 256
   RATED_CLOCK_HZ 71800000) # the paper's longest path, 13.92 ns
 
-# The points of Zambreno, Honbo and Choudhary, rated at their clocks on a Virtex-II.
+# The design points of Zambreno, Honbo and Choudhary, rated at their clocks on a Virtex-II.
 function(rc1000_ship_point replication unrolling pipelining sboxes rating description)
   string(COMPARE EQUAL ${sboxes} b block_ram)
   rc1000_ship_design(aes-rf${replication}-uf${unrolling}-pp${pipelining}${sboxes}

@@ -8,7 +8,7 @@ build=$(readlink -f "$1")
 mkdir -p "$2"
 folder=$(readlink -f "$2")
 
-# dpkg-shlibdeps wants to be in a source package, with the files under debian/.
+# dpkg-shlibdeps must run in a source package, with the files under debian/.
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
@@ -26,7 +26,7 @@ for library in rc1000 fastaes pp1000; do
 done >"$root/DEBIAN/shlibs"
 echo "activate-noawait ldconfig" >"$root/DEBIAN/triggers"
 
-# Only a sweep under mpirun loads mpi.so, and mpirun brings its libraries.
+# Only a sweep under mpirun loads mpi.so, and mpirun's package depends on the MPI libraries.
 mapfile -t programs < <(find "$root" -type f \( -path '*/bin/*' -o -name '*.so*' \) ! -name mpi.so)
 libraries=$(dpkg-shlibdeps -O --warnings=0 -xrc1000-vp "${programs[@]}")
 

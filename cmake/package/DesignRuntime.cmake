@@ -1,8 +1,8 @@
-# What every design file links: Verilator's runtime, and our hooks into it.
+# The library that every design file links: Verilator's runtime, and the project's hooks into it.
 include_guard(GLOBAL)
 
-# Sets `result` to the program that belongs to the headers in VERILATOR_ROOT. Verilator's package may
-# have found another copy's on the PATH.
+# Sets `result` to the program whose version matches the headers in VERILATOR_ROOT. Verilator's CMake
+# package may have found a different installation's program on the PATH.
 function(_rc1000_verilator_program result)
   set(${result} "${VERILATOR_BIN}")
   foreach(program "${VERILATOR_BIN}" "${VERILATOR_ROOT}/../../bin/verilator_bin")
@@ -15,8 +15,8 @@ function(_rc1000_verilator_program result)
   set(${result} "${${result}}" PARENT_SCOPE)
 endfunction()
 
-# Sets up `target` as that library. `root` has models/fpga/design_file and rtl. Unless the
-# target is imported, it gets the sources.
+# Sets up `target` as that library. `root` contains models/fpga/design_file and rtl. The sources are
+# added unless the target is imported.
 function(_rc1000_design_runtime target root)
   set(folder "${root}/models/fpga/design_file")
   get_target_property(imported ${target} IMPORTED)

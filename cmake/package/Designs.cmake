@@ -1,8 +1,8 @@
-# From Verilog to a design file. The shipped designs, a user's CMake project and `rc1000 design build`
-# all come through here.
+# The rules that build a design file from Verilog. The shipped designs, a user's CMake project and
+# `rc1000 design build` all use them. The Python package rc1000_verilate generates the C++.
 #
-# It needs the target rc1000_design_runtime, whose properties say where the rest is. Verilator's own
-# verilate() would compile its runtime again for every design, so the steps are spelt out.
+# The properties of the target rc1000_design_runtime give the paths of Verilator and the sources.
+# Verilator's own verilate() is not used, because it compiles the runtime again for every design.
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.25)
 
@@ -12,8 +12,8 @@ cmake_policy(VERSION 3.25)
 #                   [CIPHER AES|MARS|RC6|SERPENT|TWOFISH|NONE] [KEY_BITS <128|192|256>...]
 #                   [RATED_CLOCK_HZ <rate>] [DESCRIPTION <text>] [DIRECTORY <folder>])
 #
-# Makes <name>.so in DIRECTORY, as the target design_<name>. The top module's ports say which kind of
-# design it is. docs/designs.md has the defaults.
+# Builds <name>.so in DIRECTORY, as the target design_<name>. The top module's ports determine the
+# kind of design. docs/designs.md has the defaults.
 function(rc1000_add_design name)
   set(target ${_rc1000_target_prefix}design_${name})
   cmake_parse_arguments(PARSE_ARGV 1 arg "SHIPPED_RTL" "TOP;CIPHER;RATED_CLOCK_HZ;DESCRIPTION;DIRECTORY"
@@ -38,14 +38,14 @@ function(rc1000_add_design name)
   set_target_properties(${target} ${target}_models PROPERTIES
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-    # This lets the model's evaluation be compiled into the hot loop.
+    # Link-time optimisation inlines the model's evaluation into the clock loop.
     set_target_properties(${target} ${target}_models PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
   endif()
   set_target_properties(${target} PROPERTIES
     PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY "${arg_DIRECTORY}")
 endfunction()
 
-# Refuses what is wrong in the caller's arg_* variables, and gives the missing ones their defaults.
+# Validates the caller's arg_* variables, and sets the defaults.
 macro(_rc1000_check_arguments)
   if(NOT TARGET rc1000_design_runtime)
     message(FATAL_ERROR "To build a design, install Verilator (Debian: verilator)")
@@ -59,7 +59,7 @@ macro(_rc1000_check_arguments)
   if(arg_TOP STREQUAL "finalist_datapath")
     _rc1000_choose_finalist()
   endif()
-  # These shipped tops wait for a key, whatever else is said of them.
+  # These shipped top modules always need a 128-bit key.
   if(arg_TOP MATCHES "^(aes_family|ap_datapath)$")
     if(NOT "${arg_KEY_BITS}" MATCHES "^(128)?$")
       message(FATAL_ERROR "${arg_TOP} takes only 128-bit keys")
@@ -92,8 +92,8 @@ macro(_rc1000_check_arguments)
   endif()
 endmacro()
 
-# That top holds whichever cipher the design declares. Its ratings are the clocks that the rates of
-# Dandalis, Prasanna and Rolim imply, on a Virtex.
+# Selects the cipher that finalist_datapath instantiates. The default clock ratings are derived from
+# the throughputs that Dandalis, Prasanna and Rolim report for a Virtex.
 macro(_rc1000_choose_finalist)
   string(TOLOWER "${arg_CIPHER}" finalist)
   if(finalist MATCHES "^(none)?$")
@@ -112,44 +112,87 @@ macro(_rc1000_choose_finalist)
   endif()
 endmacro()
 
-# Adds the rule that runs Verilate.cmake on the caller's name and arg_* variables, with the further
-# arguments for Verilator. Gives `folder_variable` the folder of its outputs.
-function(_rc1000_verilate target folder_variable)
+# Sets `result` to the value of `variable` as a JSON string.
+function(_rc1000_json_string variable result)
+  string(REGEX REPLACE "([\\\"])" "\\\\\\1" text "${${variable}}")
+  string(REPLACE "\r" "\\r" text "${text}")
+  set(${result} "\"${text}\"" PARENT_SCOPE)
+endfunction()
+
+# Writes the caller's arg_* variables to `file`, as the fields of rc1000_verilate/request.py. In a
+# file they need no shell quoting, and a change to them runs the rule again.
+function(_rc1000_write_request file)
+  set(request "{\"shipped_rtl\": false")
+  if(arg_SHIPPED_RTL)
+    set(request "{\"shipped_rtl\": true")
+  endif()
+  foreach(key NAME DESCRIPTION TOP CIPHER_NUMBER RATED_CLOCK_HZ WORKING_DIRECTORY VERILATOR
+      RTL_DIRECTORY OUT)
+    _rc1000_json_string(arg_${key} value)
+    string(TOLOWER ${key} field)
+    string(APPEND request ",\n \"${field}\": ${value}")
+  endforeach()
+  foreach(key SOURCES INCLUDE_DIRECTORIES DEFINES PARAMETERS KEY_BITS SHELL_OPTIONS)
+    string(TOLOWER ${key} field)
+    string(APPEND request ",\n \"${field}\": [")
+    set(separator "")
+    foreach(item IN LISTS arg_${key})
+      _rc1000_json_string(item value)
+      string(APPEND request "${separator}${value}")
+      set(separator ", ")
+    endforeach()
+    string(APPEND request "]")
+  endforeach()
+  file(CONFIGURE OUTPUT "${file}" CONTENT "@request@}\n" @ONLY)
+endfunction()
+
+# A validator for find_program(). FindPython3 would start the interpreter a dozen times for each
+# `rc1000 design build`.
+function(_rc1000_is_supported_python result program)
+  execute_process(COMMAND "${program}" -c "import sys; sys.exit(sys.version_info < (3, 11))"
+    RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+  if(NOT status EQUAL 0)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+
+# Adds the rule that runs rc1000_verilate on the caller's `name` and arg_* variables, and sets
+# `out_variable` to its output directory. Further arguments are Verilator's options for Vshell.
+function(_rc1000_verilate target out_variable)
+  find_program(RC1000_PYTHON python3 VALIDATOR _rc1000_is_supported_python
+    DOC "The Python interpreter that builds designs")
+  if(NOT RC1000_PYTHON)
+    message(FATAL_ERROR "To build a design, install Python 3.11 or later (Debian: python3)")
+  endif()
+
   set(out "${CMAKE_CURRENT_BINARY_DIR}/${target}.verilated")
-  set(${folder_variable} "${out}" PARENT_SCOPE)
+  set(${out_variable} "${out}" PARENT_SCOPE)
   list(TRANSFORM arg_SOURCES PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/" REGEX "^[^/]")
   list(TRANSFORM arg_INCLUDE_DIRECTORIES PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/" REGEX "^[^/]")
   get_target_property(arg_VERILATOR rc1000_design_runtime RC1000_VERILATOR)
-  get_target_property(arg_RTL_DIR rc1000_design_runtime RC1000_RTL_DIR)
+  get_target_property(arg_RTL_DIRECTORY rc1000_design_runtime RC1000_RTL_DIR)
   set(arg_NAME "${name}")
   set(arg_OUT "${out}")
   set(arg_WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
   if(DEFINED _rc1000_working_directory)
     set(arg_WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/${_rc1000_working_directory}")
   endif()
-  set(arg_OPTIONS ${ARGN})
-  string(HEX "${arg_DESCRIPTION}" arg_DESCRIPTION_HEX)
+  set(arg_SHELL_OPTIONS ${ARGN})
+  _rc1000_write_request("${out}.json")
 
-  # In a file, the arguments pass through no shell, and a change to them runs the rule again.
-  set(request "")
-  foreach(key NAME TOP SOURCES INCLUDE_DIRECTORIES DEFINES PARAMETERS CIPHER_NUMBER KEY_BITS
-      RATED_CLOCK_HZ DESCRIPTION_HEX VERILATOR RTL_DIR OUT OPTIONS SHIPPED_RTL WORKING_DIRECTORY)
-    string(APPEND request "set(${key} [=====[${arg_${key}}]=====])\n")
-  endforeach()
-  file(CONFIGURE OUTPUT "${out}.cmake" CONTENT "@request@" @ONLY)
-
-  set(scripts "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+  file(GLOB program "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/rc1000_verilate/*.py")
   set(slow "${out}/Vdesign.slow.cpp" "${out}/Vshell.slow.cpp")
   add_custom_command(
     OUTPUT "${out}/this_design.h" "${out}/this_verilog.h" "${out}/this_sources.h"
       "${out}/Vdesign.fast.cpp" "${out}/Vshell.fast.cpp" ${slow}
-    COMMAND "${CMAKE_COMMAND}" "-DREQUEST=${out}.cmake" -P "${scripts}/Verilate.cmake"
-    DEPENDS "${out}.cmake" "${arg_VERILATOR}" "${scripts}/Verilate.cmake" "${scripts}/Ports.cmake"
-      "${scripts}/Embed.cmake" "${scripts}/Shortcuts.cmake" "${scripts}/Sources.cmake" ${arg_SOURCES}
+    # These options ignore the user's Python environment and locale, and write no bytecode.
+    COMMAND "${RC1000_PYTHON}" -E -S -B -X utf8 -m rc1000_verilate "${out}.json"
+    WORKING_DIRECTORY "${CMAKE_CURRENT_FUNCTION_LIST_DIR}"
+    DEPENDS "${out}.json" "${arg_VERILATOR}" ${program} ${arg_SOURCES}
     DEPFILE "${out}/sources.d"
     COMMENT "Verilating ${arg_TOP} for ${target}"
     VERBATIM)
-  # Verilator's tracer keeps 64-bit values at any word, which UBSan would report.
+  # Verilator's tracer stores 64-bit values at 32-bit boundaries, which UBSan would report.
   set_source_files_properties(${slow} PROPERTIES
     COMPILE_OPTIONS "-O0;-fno-lto;-fno-sanitize=alignment")
 endfunction()

@@ -1,7 +1,7 @@
 """Turns the SystemRDL files into C headers, the models' tables and docs/registers.md.
 
-The outputs are committed, so that building needs no Python. Run `./dev registers` after editing a
-description; `./dev lint` passes --check, which fails if an output is out of date.
+The outputs are committed, so that building needs no SystemRDL compiler. Run `./dev registers`
+after editing a description; `./dev lint` passes --check, which fails if an output is out of date.
 """
 
 import argparse

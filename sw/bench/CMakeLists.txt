@@ -9,9 +9,10 @@ block()
   set(arg_TOP aes_datapath)
   set(arg_CIPHER_NUMBER 1)
   set(arg_KEY_BITS 128 192 256)
+  set(arg_RATED_CLOCK_HZ 71800000)
   set(options --sc)
   if(verilator_VERSION VERSION_GREATER_EQUAL 5.032 AND verilator_VERSION VERSION_LESS 5.042)
-    # These would assign to single words of the wide sc_bv ports, which does not compile.
+    # These versions would assign to single words of the wide sc_bv ports, which does not compile.
     list(APPEND options -fno-func-opt-split-cat)
   endif()
   _rc1000_verilate(bench_conventional out ${options})
@@ -24,8 +25,8 @@ add_executable(bench_conventional conventional.cpp)
 rc1000_own_code(bench_conventional sw/bench)
 target_link_libraries(bench_conventional PRIVATE bench_conventional_model OpenSSL::Crypto)
 
-get_target_property(at_link_time rc1000_design_aes INTERPROCEDURAL_OPTIMIZATION)
-if(at_link_time)
+get_target_property(uses_lto rc1000_design_aes INTERPROCEDURAL_OPTIMIZATION)
+if(uses_lto)
   set_target_properties(bench_bare_loop bench_conventional bench_conventional_model PROPERTIES
     INTERPROCEDURAL_OPTIMIZATION ON)
 endif()

@@ -1,10 +1,10 @@
-"""RTL with unusual clocks and resets does at `cycle` and `pin` what it does in Icarus."""
+"""RTL with unusual clocks and resets behaves the same at `cycle` and `pin` as in Icarus."""
 
 import re
 import sys
 
 from harness import ROOT, ProgramTest, slow
-from test_verilator import DESIGNS, EVERY_WAY
+from test_verilator import ALL_MODES, DESIGNS
 
 # The inputs change just after each rising edge, as a shell's do.
 BENCH = """module bench;
@@ -33,7 +33,7 @@ def edges_in(text):
 class Clocking(ProgramTest):
     def check(self, source, design):
         job = ("run", f"--design={design}", "--size=2KiB", "--set=sram.access_cycles=2")
-        runs = [edges_in(self.succeed(*job, *way).stderr.decode()) for way in EVERY_WAY]
+        runs = [edges_in(self.succeed(*job, *mode).stderr.decode()) for mode in ALL_MODES]
         longest = max(runs, key=len)
         self.write("steps.hex", "".join(f"{inputs}\n" for inputs, _ in longest).encode())
         self.write("bench.sv", BENCH.replace("EDGES", str(len(longest))).encode())
@@ -41,16 +41,16 @@ class Clocking(ProgramTest):
         self.assertEqual(len(reference), len(longest))
         for start in range(0, 32, 2):
             self.assertGreater(len({state[start : start + 2] for _, state in reference}), 8)
-        for way, run in zip(EVERY_WAY, runs, strict=True):
+        for mode, run in zip(ALL_MODES, runs, strict=True):
             self.assertGreater(len(run), 0.9 * len(longest))
-            for number, (ours, theirs) in enumerate(zip(run, reference, strict=False)):
-                self.assertEqual(ours, theirs, f"{way}, edge {number}")
+            for number, (actual, expected) in enumerate(zip(run, reference, strict=False)):
+                self.assertEqual(actual, expected, f"{mode}, edge {number}")
 
     def test_every_register_agrees_at_every_edge_from_power_up(self):
         self.check(DESIGNS / "clocking.sv", DESIGNS / "clocking.so")
 
     @slow
-    def test_so_do_those_of_other_seeds(self):
+    def test_every_register_agrees_in_designs_from_other_seeds(self):
         for seed in range(2, 10):
             with self.subTest(seed):
                 self.shell(f'"{sys.executable}" "{ROOT}/tests/rtl/clocking.py" {seed} clocking.sv')

@@ -1,4 +1,4 @@
-"""`rc1000 design build` and rc1000_add_design(), as a user with some Verilog meets them."""
+"""`rc1000 design build` and rc1000_add_design(), tested as a user runs them."""
 
 import os
 import re
@@ -12,7 +12,7 @@ EXAMPLES = ROOT / "sw/examples"
 BLUR = (EXAMPLES / "blur/blur.v").read_text()
 ROT13 = (EXAMPLES / "rot13/rot13.sv").read_text()
 
-# Old-style ports, delays, and names that SystemVerilog has since taken.
+# Old-style ports, delays, and names that are keywords in SystemVerilog.
 OLD_VERILOG = """`timescale 1ns / 100ps
 `include "beside.vh"
 `include "apart.vh"
@@ -39,7 +39,7 @@ module old (clk_i, rst_ni, key_valid_i, key_ready_o, key_size_i, key_i, counter_
 endmodule
 """
 
-# A block goes down a line of 100 registers, a stage every PACE clocks, and gets two numbers added.
+# A block passes through 100 registers, one every PACE clocks, and two numbers are added to it.
 DELAY_LINE = """`include "datapath.svh"
 module CIPHER #(parameter PACE = 1, parameter [63:0] HEX = 0, parameter [63:0] DECIMAL = 0) (
     input clk_i, rst_ni, key_valid_i, counter_load_i, in_valid_i, out_ready_i,
@@ -47,10 +47,10 @@ module CIPHER #(parameter PACE = 1, parameter [63:0] HEX = 0, parameter [63:0] D
     output key_ready_o, in_ready_o, out_valid_o, idle_o, output [127:0] out_data_o);
   logic [127:0] stages[100];
   logic [1:0] state;  // one-hot
-  logic lies;
+  logic false_idle;
   int clocks;
   assign {key_ready_o, in_ready_o, out_valid_o} = {1'b1, state[0], state[1] && clocks == 100*PACE};
-  assign {idle_o, out_data_o} = {state[0] || lies, stages[99] + {HEX, DECIMAL}};
+  assign {idle_o, out_data_o} = {state[0] || false_idle, stages[99] + {HEX, DECIMAL}};
   always_ff @(posedge clk_i or negedge rst_ni)
     if (!rst_ni) state <= `WAITING;
     else unique case (1'b1)
@@ -58,7 +58,7 @@ module CIPHER #(parameter PACE = 1, parameter [63:0] HEX = 0, parameter [63:0] D
       state[1]: if (out_valid_o && out_ready_i) state <= `WAITING;
     endcase
   always_ff @(posedge clk_i) begin
-    if (state[0]) {stages[0], lies} <= {in_data_i, in_data_i[1]};
+    if (state[0]) {stages[0], false_idle} <= {in_data_i, in_data_i[1]};
     if (state[0]) clocks <= in_data_i[1] ? 100 * PACE - 1 : 0;
     else if (!out_valid_o) clocks <= clocks + 1;
     if (clocks % PACE == 0) for (int i = 1; i < 100; i++) stages[i] <= stages[i-1];
@@ -78,7 +78,7 @@ class DesignBuild(ProgramTest):
         return self.folder / "a copy"
 
     def test_the_tutorial_works_from_an_installed_copy_that_has_been_moved(self):
-        # pkg-config's output is split at spaces, so that path alone comes through a link.
+        # pkg-config's output is split at spaces, so only its path goes through a link.
         prefix = self.install()
         link = self.folder.parent / self.folder.name.replace(" ", "-")
         link.symlink_to(prefix)
@@ -108,7 +108,7 @@ class DesignBuild(ProgramTest):
         result = self.rc1000("mine/build/blur.so", program="mine/build/blur/blur_host")
         self.assert_one_line(result, 1, "timed out before the design said that it was done")
 
-    def test_old_verilog_saved_on_windows_in_odd_places_builds_and_its_warnings_are_shown(self):
+    def test_old_verilog_saved_on_windows_in_unusual_paths_builds_and_its_warnings_are_shown(self):
         home, apart = "my $HOME; [v2] #1", 'déjà "vu"'
         for name, text in (
             (f"{home}/old $one.v", OLD_VERILOG),
@@ -128,9 +128,9 @@ class DesignBuild(ProgramTest):
         self.assertRegex(result.stderr.decode(), f"%Warning-WIDTH(TRUNC)?: {place}")
         self.assertIn(b"old.led is no port of a datapath", result.stderr)
         self.assertIn(b"--design ./old", result.stdout)
-        [facts] = self.json("designs", "--design", "./old")["designs"]
+        [properties] = self.json("designs", "--design", "./old")["designs"]
         self.assertEqual(
-            facts,
+            properties,
             {"name": "old", "kind": "datapath", "cipher": "none", "lanes": 1, "key_bits": []}
             | {"rated_clock_hz": 50_000_000, "description": description},
         )
@@ -147,10 +147,10 @@ class DesignBuild(ProgramTest):
         keywords = ("--top=CIPHER", "--description=SOURCES")  # of rc1000_add_design()
         result = self.build("line.sv", *keywords, "--out=line.so", "-DSYNTHESIS", *numbers)
         self.assertEqual(result.returncode, 0, result.stderr)
-        [facts] = self.json("designs", "--design=line.so")["designs"]
-        self.assertEqual(facts["description"], "SOURCES")
+        [properties] = self.json("designs", "--design=line.so")["designs"]
+        self.assertEqual(properties["description"], "SOURCES")
         self.write("zeros", bytes(16 * 30))
-        self.write("lie", (2).to_bytes(16))
+        self.write("false-idle", (2).to_bytes(16))
         job = ("run", "--design=line.so", "--set=fpga.core_clock=7MHz", "--out=out")
         for fidelity in ("--fidelity=cycle", "--fidelity=pin"):
             [device] = self.json(*job, fidelity, "--in=zeros")["devices"]
@@ -158,7 +158,7 @@ class DesignBuild(ProgramTest):
                 self.read("out"), 30 * (0x1122334455667788 << 64 | 3 * 10**9).to_bytes(16)
             )
             self.assertAlmostEqual(device["processing_s"] * 7e6 / 30, 100 * 100, delta=3)
-            result = self.rc1000(*job, fidelity, "--in=lie")
+            result = self.rc1000(*job, fidelity, "--in=false-idle")
             self.assert_failure(result, "stopped: out_valid_o changed by itself while idle_o")
 
     @slow
@@ -178,7 +178,7 @@ class DesignBuild(ProgramTest):
         result = self.rc1000("run", "--design=one.so", "--key", "00" * 24)
         self.assert_one_line(result, 2, "does not take 192-bit keys")
 
-    def test_what_is_wrong_with_the_verilog_is_named_and_the_old_file_is_kept(self):
+    def test_errors_in_the_verilog_are_reported_and_the_old_file_is_kept(self):
         self.write("out.so", b"precious")
         wrong_pins = (
             BLUR.replace("[ 75:0] sram_addr_o", "[ 71:0] sram_addr_o")

@@ -13,14 +13,14 @@ class Debian(ProgramTest):
     @unittest.skipIf(
         SANITIZED or not shutil.which("dpkg-shlibdeps"), "it needs dpkg-dev, and a plain build"
     )
-    def test_it_names_what_it_needs_and_works_where_it_is_unpacked(self):
+    def test_it_declares_its_dependencies_and_works_where_it_is_unpacked(self):
         root = self.enterContext(tempfile.TemporaryDirectory())
         self.shell(
             '"$ROOT"/cmake/debian/make_package.sh "$BUILD" .', ROOT=str(ROOT), BUILD=str(BUILD)
         )
         needs = {item.split()[0] for item in self.shell("dpkg-deb -f *.deb Depends").split(",")}
         self.assertLessEqual(
-            {"libsystemc", "libsqlite3-0", "pocl-opencl-icd", "verilator", "g++"}, needs
+            {"libsystemc", "libsqlite3-0", "pocl-opencl-icd", "verilator", "python3", "g++"}, needs
         )
         self.assertEqual([name for name in needs if "mpi" in name or name.endswith("-dev")], [])
 
@@ -48,7 +48,7 @@ class Debian(ProgramTest):
 
 
 class Shell(ProgramTest):
-    def test_the_manual_has_every_command_and_option_and_groff_has_no_complaint(self):
+    def test_the_manual_has_every_command_and_option_and_groff_gives_no_warning(self):
         page = self.shell(
             'groff -man -Tascii -P-cbou -ww "$PAGE" 2>errors',
             PAGE=f"{BUILD}/share/man/man1/rc1000.1",

@@ -8,8 +8,21 @@ ROM, WARN, OSCILLATE, LOOP, UNFINISHED, MISSING_FILE, LOG = range(1, 8)  # as in
 FIDELITIES = ("--fidelity=cycle", "--fidelity=pin")
 LINES = (ROOT / "tests/rtl/language.sv").read_text().splitlines()
 
+# A datapath of two lanes, whose wide ports have every kind of packed type.
+PACKED_PORTS = """
+typedef struct packed {logic [63:0] a; logic [1:0][31:0] b;} block_t;
+typedef union packed {logic [127:0] bits; block_t fields;} either_t;
+typedef enum logic [1:0] {Short, Long} size_e;
+module scheduling (
+    input clk_i, rst_ni, key_valid_i, input size_e key_size_i, input either_t [1:0] key_i,
+    input [1:0] counter_load_i, in_valid_i, out_ready_i, input block_t [1:0] counter_i,
+    input [0:255] in_data_i, output key_ready_o, idle_o, output [1:0] in_ready_o, out_valid_o,
+    output [0:-1][126:-1] out_data_o);
+endmodule
+"""
 
-def place_of(text):
+
+def location_of(text):
     return f"language.sv:{next(n for n, line in enumerate(LINES, 1) if text in line)}"
 
 
@@ -27,7 +40,7 @@ class Language(ProgramTest):
         self.assertEqual(result.returncode, 0, result.stderr)
         return self.read("out")[15::16].hex()
 
-    def test_a_memory_file_is_built_in_whole_and_one_in_the_working_directory_comes_first(self):
+    def test_a_memory_file_is_embedded_and_one_in_the_working_directory_takes_precedence(self):
         for fidelity in FIDELITIES:
             self.assertEqual(self.rom(fidelity), "deadbeef")
         for text in ("01\n02\n03\n04", "\ufeff01\r\n02\r\n03 // three\r\n04"):
@@ -46,23 +59,23 @@ class Language(ProgramTest):
             self.assertEqual((result.returncode, result.stderr.count(b"final: 2 blocks\n")), (0, 1))
             (self.folder / "out").unlink()
             result = self.run_on((UNFINISHED, 0), fidelity)
-            self.assert_failure(result, place_of("$error"))
+            self.assert_failure(result, location_of("$error"))
             self.assertIn(b"the scoreboard is not empty", result.stderr)
             self.assertNotIn("out", self.files())
 
-    def test_the_copy_that_a_trigger_needs_writes_no_file_and_runs_no_command(self):
+    def test_the_replica_for_a_waveform_trigger_writes_no_file_and_runs_no_command(self):
         for fidelity in FIDELITIES:
             self.write("log.txt", b"")
             self.run_on((LOG, 7), fidelity, "--wave=run.fst", "--wave-trigger=lane-start")
             self.assertEqual(self.read("log.txt"), b"7\nrun\n")
 
-    def test_a_warning_is_a_diagnostic_at_its_line_and_its_own_time(self):
+    def test_a_warning_is_a_diagnostic_with_its_line_and_its_time(self):
         times = set()
         for fidelity in FIDELITIES:
             result = self.run_on((WARN, 7), fidelity, "--trace=run.db")
             self.assertEqual(result.returncode, 0)
             self.assertIn(
-                f"block 7 is odd [design-warning, {place_of('$warn')}]", result.stderr.decode()
+                f"block 7 is odd [design-warning, {location_of('$warn')}]", result.stderr.decode()
             )
             query = "SELECT start_ps FROM transactions WHERE name = 'design-warning'"
             times.add(round(*column(self.folder / "run.db", query), -3))
@@ -72,16 +85,16 @@ class Language(ProgramTest):
         for fidelity in FIDELITIES:
             result = self.run_on((OSCILLATE, 1), fidelity)
             self.assert_failure(result, "a combinational loop does not settle: language.")
-            self.assertRegex(result.stderr.decode(), rf"valid.*{place_of('assign valid')}\b")
+            self.assertRegex(result.stderr.decode(), rf"valid.*{location_of('assign valid')}\b")
 
-    def test_an_endless_loop_is_ended_and_located_and_leaves_a_waveform(self):
+    def test_an_endless_loop_is_stopped_and_located_and_leaves_a_waveform(self):
         self.assertEqual(self.run_on((LOOP, 254)).returncode, 0)
         for fidelity in FIDELITIES:
             result = self.run_on(
                 (ROM, 3), (LOOP, 255), fidelity, "--wave=run.fst", "--wave-scope=nibble_q"
             )
             self.assert_failure(
-                result, f"one clock edge, because the loop at {place_of('step++')} has"
+                result, f"one clock edge, because the loop at {location_of('step++')} has"
             )
             self.assertTrue(Wave(self.folder / "run.fst").times("nibble_q", 3))
 
@@ -103,11 +116,24 @@ class Language(ProgramTest):
 
 
 class Building(VerilateTest):
-    def test_a_shipped_module_stands_in_for_a_missing_one_only_on_request(self):
+    def test_a_shipped_module_replaces_a_missing_one_only_on_request(self):
         logic = "logic [7:0] out; aes_sbox u_sbox (.data_i(8'd1), .data_o(out));"
         with self.assertRaisesRegex(AssertionError, r"no source defines the module\s+aes_sbox"):
             self.verilate(logic)
-        self.assertTrue(self.verilate(logic, SHIPPED_RTL="TRUE").exists())
+        self.assertTrue(self.verilate(logic, shipped_rtl=True).exists())
+
+    def test_a_port_may_have_any_packed_type_of_the_right_width(self):
+        self.assertIn(
+            "#define RC1000_THIS_LANES 2\n", self.verilate(source=PACKED_PORTS).read_text()
+        )
+        with self.assertRaisesRegex(AssertionError, "scheduling.counter_i has a width of 254"):
+            self.verilate(source=PACKED_PORTS.replace("[63:0] a", "[62:0] a").replace("127", "126"))
+        with self.assertRaisesRegex(AssertionError, "key_size_i does not have a packed type"):
+            self.verilate(source=PACKED_PORTS.replace("input size_e", "input real"))
+
+    def test_control_characters_in_strings_do_not_prevent_reading_the_ports(self):
+        logic = r'localparam string Text = "\033[0m \377 \" \\ <&>"; initial $display(Text);'
+        self.assertIn("#define RC1000_THIS_LANES 1\n", self.verilate(logic).read_text())
 
     def test_a_memory_that_is_too_large_for_a_waveform_is_named(self):
         self.verilate(

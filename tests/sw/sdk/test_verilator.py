@@ -4,8 +4,10 @@ By default this tests the build's own designs. .ci/verilators.sh names a folder 
 Verilator's in RC1000_OTHER_DESIGNS, and that version in RC1000_OTHER_VERILATOR.
 """
 
+import json
 import os
 import re
+import sys
 from pathlib import Path
 
 from harness import BUILD, CIPHER, ROOT, ProgramTest, openssl
@@ -15,10 +17,10 @@ OWN_AES = BUILD / "lib/rc1000/designs/aes.so"
 OTHERS = os.environ.get("RC1000_OTHER_DESIGNS")
 DESIGNS = Path(OTHERS) if OTHERS else BUILD / "tests/rtl/verilators"
 AES = DESIGNS / "aes.so" if OTHERS else OWN_AES
-REQUEST = DESIGNS / "design_sampled.verilated.cmake"
+REQUEST = DESIGNS / "design_sampled.verilated.json"
 WITH_SHORTCUTS = ("5.006", "5.020", "5.032", "5.052")
 # Without shortcuts, every edge goes through the model's public eval().
-EVERY_WAY = [
+ALL_MODES = [
     (f"--fidelity={fidelity}", f"--set=simulation.shortcuts={shortcuts}")
     for fidelity in ("cycle", "pin")
     for shortcuts in ("true", "false")
@@ -41,20 +43,23 @@ def build_note(design):
 
 
 class VerilateTest(ProgramTest):
-    def verilate(self, logic="", **changes):
-        """The header of scheduling.sv with more logic in it, without compiling anything."""
-        source = (ROOT / "tests/rtl/scheduling.sv").read_text()
+    def verilate(self, logic="", source=None, **changes):
+        """Adds logic to scheduling.sv, and returns its generated header. Compiles nothing."""
+        source = source or (ROOT / "tests/rtl/scheduling.sv").read_text()
         self.write("scheduling.sv", source.replace("endmodule", f"{logic}\nendmodule").encode())
-        changes |= {"SOURCES": self.folder / "scheduling.sv", "OUT": self.folder / "out"}
-        changes |= {"PARAMETERS": ""}
-        request = REQUEST.read_text() + "".join(f'set({k} "{v}")\n' for k, v in changes.items())
-        self.write("request.cmake", request.encode())
-        self.shell(f'cmake -DREQUEST=request.cmake -P "{ROOT}/cmake/package/Verilate.cmake"')
+        changes |= {"sources": [f"{self.folder}/scheduling.sv"], "out": f"{self.folder}/out"}
+        request = json.loads(REQUEST.read_text()) | {"parameters": []} | changes
+        self.write("request.json", json.dumps(request).encode())
+        self.shell(
+            '"$PYTHON" -B -m rc1000_verilate request.json',
+            PYTHON=sys.executable,
+            PYTHONPATH=f"{ROOT}/cmake/package",
+        )
         return self.folder / "out/this_design.h"
 
 
 class Shortcuts(VerilateTest):
-    def test_a_tested_version_has_those_that_the_rtl_allows_and_any_other_has_none(self):
+    def test_a_tested_version_has_the_shortcuts_that_the_rtl_allows_and_any_other_has_none(self):
         version = os.environ.get("RC1000_OTHER_VERILATOR") or build_note(AES)[0]
         # From 5.052 there is no one function that runs every scheduling region.
         direct = "" if version == "5.052" else "direct-eval "
@@ -67,7 +72,7 @@ class Shortcuts(VerilateTest):
             expected = [datapath, shell] if version in WITH_SHORTCUTS else ["", ""]
             self.assertEqual(build_note(design), [version, *expected], design.name)
 
-    def test_logic_that_needs_more_of_eval_takes_them_away(self):
+    def test_logic_that_needs_more_of_eval_disables_the_shortcuts(self):
         has_rise = build_note(AES)[0] in WITH_SHORTCUTS
         self.assertEqual("direct-rise" in build_note(self.verilate())[1], has_rise)
         strobe = 'always @(posedge clk_i) $strobe("%d", rises_q);'
@@ -78,11 +83,11 @@ class Shortcuts(VerilateTest):
         ):
             self.assertEqual(build_note(self.verilate(logic))[1:], ["", ""], logic)
 
-    def test_a_later_version_has_none_even_if_its_code_looks_the_same(self):
-        real = re.search(r"set\(VERILATOR \[=+\[(.*)\]=+\]\)", REQUEST.read_text())[1]
+    def test_an_untested_version_has_no_shortcuts_even_if_its_code_looks_the_same(self):
+        real = json.loads(REQUEST.read_text())["verilator"]
         later = f'[ "$1" = --version ] && echo "Verilator 5.998 2099-01-01" || exec "{real}" "$@"'
         self.with_programs(verilator=later)
-        header = self.verilate(VERILATOR=self.folder / "bin/verilator")
+        header = self.verilate(verilator=f"{self.folder}/bin/verilator")
         self.assertEqual(build_note(header), ["5.998", "", ""])
         self.assertNotIn("root", header.read_text())
 
@@ -99,16 +104,16 @@ class Aes(ProgramTest):
             rates = [f"{fpga[f'{which}_transfers_mibps']:.1f}" for which in ("with", "without")]
             self.assertEqual(rates, ["199.9", "1035.7"])
 
-    def test_every_way_gives_openssls_bytes_and_the_same_times(self):
+    def test_every_mode_gives_openssls_bytes_and_the_same_times(self):
         plain = os.urandom(100_003)
         self.write("in", plain)
         job = (*CIPHER, "--in=in", "--out=out", "--set=fpga.memory_clock=11MHz")
         end, [expected] = self.times(OWN_AES, *job, "--set=simulation.shortcuts=false")
-        for way in EVERY_WAY:
-            with self.subTest(way):
-                fidelity = way[0].split("=")[1]
+        for mode in ALL_MODES:
+            with self.subTest(mode):
+                fidelity = mode[0].split("=")[1]
                 self.assertEqual(
-                    self.times(AES, *job, *way), (end, [expected | {"fidelity": fidelity}])
+                    self.times(AES, *job, *mode), (end, [expected | {"fidelity": fidelity}])
                 )
                 self.assertEqual(self.read("out"), openssl(plain))
 
@@ -136,21 +141,21 @@ class Scheduling(ProgramTest):
         job = ("run", f"--design={DESIGNS / design}.so", "--in=in", "--out=out")
         return self.rc1000(*job, *options)
 
-    def answers(self, design, kinds, *options):
+    def outputs(self, design, kinds, *options):
         result = self.run_on(design, kinds, *options)
         self.assertEqual(result.returncode, 0, result.stderr)
         out = self.read("out")
         return [int.from_bytes(out[at : at + 16]) for at in range(0, len(out), 16)]
 
-    def test_a_falling_edge_and_a_sampled_value_are_seen_in_every_way(self):
+    def test_a_falling_edge_and_a_sampled_value_are_seen_in_every_mode(self):
         # At the last count of 9, the falling edge has seen that 9, and $past is two cycles behind.
-        for way in EVERY_WAY:
+        for mode in ALL_MODES:
             self.assertEqual(
-                self.answers("falling_edge", [EDGES] * 3, *way), [9 << 16 | 109 << 8] * 3
+                self.outputs("falling_edge", [EDGES] * 3, *mode), [9 << 16 | 109 << 8] * 3
             )
-            self.assertEqual(self.answers("sampled", [EDGES] * 3, *way), [9 << 16 | 7] * 3)
+            self.assertEqual(self.outputs("sampled", [EDGES] * 3, *mode), [9 << 16 | 7] * 3)
 
-    def test_an_asynchronous_edge_acts_before_the_next_clock_in_every_way(self):
+    def test_an_asynchronous_edge_acts_before_the_next_clock_in_every_mode(self):
         # A block takes a cycle to enter, 3 + 4 to count to 10 with its jump, and one to leave.
         self.write("in", bytes(16 * 1000))
         job = (
@@ -159,22 +164,22 @@ class Scheduling(ProgramTest):
             "--in=in",
             "--set=fpga.core_clock=1MHz",
         )
-        for way in EVERY_WAY:
-            [device] = self.json(*job, *way)["devices"]
-            self.assertEqual(round(device["processing_s"] * 1e6 / 1000), 9, way)
+        for mode in ALL_MODES:
+            [device] = self.json(*job, *mode)["devices"]
+            self.assertEqual(round(device["processing_s"] * 1e6 / 1000), 9, mode)
 
     def test_random_numbers_are_splitmix64_of_the_seed(self):
-        for seed, way in enumerate(EVERY_WAY, 1):
-            own, of_the_variable = splitmix64(seed), splitmix64(7)
-            next(of_the_variable)  # which is its next value
-            expected = [next(own) % 2**32, next(of_the_variable) % 2**32, 10 + next(own) % 11]
-            options = (*way, f"--set=seed={seed}")
-            self.assertEqual(self.answers("sampled", [URANDOM, SEEDED, RANGE], *options), expected)
+        for seed, mode in enumerate(ALL_MODES, 1):
+            own, of_seed_variable = splitmix64(seed), splitmix64(7)
+            next(of_seed_variable)  # which is its next value
+            expected = [next(own) % 2**32, next(of_seed_variable) % 2**32, 10 + next(own) % 11]
+            options = (*mode, f"--set=seed={seed}")
+            self.assertEqual(self.outputs("sampled", [URANDOM, SEEDED, RANGE], *options), expected)
 
     def test_a_fatal_gives_its_message_and_its_line(self):
         lines = (ROOT / "tests/rtl/scheduling.sv").read_text().splitlines()
         line = next(number for number, text in enumerate(lines, 1) if "$fatal" in text)
-        for way in EVERY_WAY:
-            result = self.run_on("sampled", [EDGES, FATAL], *way)
+        for mode in ALL_MODES:
+            result = self.run_on("sampled", [EDGES, FATAL], *mode)
             self.assert_failure(result, f"scheduling.sv:{line}: Assertion failed in ")
             self.assertIn(b"block 42 is refused", result.stderr)

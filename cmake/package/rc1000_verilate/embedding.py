@@ -1,0 +1,103 @@
+"""Generates the headers that embed data from the sources in a design file."""
+
+import os
+import re
+from pathlib import Path
+
+from .parameters import Parameter, as_overrides
+from .request import Request
+from .sources import Sources
+from .verilator import Verilator
+from .workspace import encode
+
+MAX_MEMORY_FILE_BYTES = 32 << 20
+MAX_REPORTED_LOOPS = 5
+
+
+def string_literal(data: bytes) -> str:
+    return '"\\x' + data.hex(" ").replace(" ", "\\x") + '"' if data else '""'
+
+
+def verilog_for_synthesis(
+    verilator: Verilator, model: str, arguments: list[str], top: str, parameters: list[Parameter]
+) -> str:
+    """Returns the Verilog of the whole FPGA as one text, or "" if it cannot be preprocessed.
+
+    `model` was Verilated from `arguments`, with this top module and these parameters.
+    """
+    verilog = verilator.preprocess(arguments)
+    # Verilator finds a missing module in a file of the same name, but its preprocessor does not.
+    found_by_name = [
+        file
+        for file in verilator.files_read(model)
+        if file.endswith((".v", ".sv")) and f' "{file}" ' not in verilog
+    ]
+    if found_by_name:
+        verilog = verilator.preprocess(arguments + found_by_name)
+    instance = f"(* keep, keep_hierarchy *) {top} {as_overrides(parameters)} u_top ();"
+    return f"{verilog}module rc1000_fpga;\n  {instance}\nendmodule\n" if verilog else ""
+
+
+def verilog_header(verilog: str) -> str:
+    return f'inline constexpr char kThisVerilog[] = R"rc1000_verilog({verilog})rc1000_verilog";\n'
+
+
+def find_memory_files(request: Request, sources: Sources, verilator: Verilator) -> dict[str, Path]:
+    """Returns the files that $readmem may read, by the name that the Verilog uses.
+
+    A name may reach $readmem through a parameter. So every string is a candidate, except those that
+    are passed to `include or to another system task.
+    """
+    text = "\n".join(map(verilator.workspace.read, verilator.files_read("Vdesign")))
+    if "$readmem" not in text:
+        return {}
+    text = text.replace("$readmem", "")
+    text = re.sub(r'(`include|\$[a-z]+ *\() *"[^"\n]*"', "", text)
+    text = re.sub(r"([^:])//.*", r"\1", text)
+    text = "\n".join([text, *request.parameters, *request.defines])
+    directories = [
+        request.working_directory,
+        *request.include_directories,
+        *(file.parent for file in sources.files),
+    ]
+    files = {}
+    for name in re.findall(r'"([^][";\\\n]+)"', text):
+        paths = (directory / name for directory in directories)
+        # Unlike Path.is_file(), these functions accept a string that is too long for a file name.
+        path = next((p for p in paths if os.path.isfile(p) and os.access(p, os.R_OK)), None)
+        if path and path.stat().st_size <= MAX_MEMORY_FILE_BYTES:
+            files[name] = path
+    return files
+
+
+def describe_combinational_loops(warnings: str) -> str:
+    """Lists the signals and the assignments of the loops in Verilator's warnings."""
+    loops = []
+    for warning in warnings.split("%Warning-UNOPTFLAT")[1:]:
+        # A step of the path is a signal, or an upper-case kind of statement such as ASSIGNW.
+        steps = re.findall(r"([^ /\n]+):(\d+):\d+: +Example path: ([\w.$]+)", warning)
+        statements = {(file, int(line)) for file, line, step in steps if _is_statement(step)}
+        signals = [step for _, _, step in steps if not _is_statement(step)]
+        if signals:
+            names = ", ".join(name for name in dict.fromkeys(signals) if "__V" not in name)
+            lines = " and ".join(f"{file}:{line}" for file, line in sorted(statements))
+            loops.append(f"{names}, assigned at {lines}")
+    return ". Or: ".join(loops[:MAX_REPORTED_LOOPS])
+
+
+def _is_statement(step: str) -> bool:
+    return step.isalpha() and step.isupper()
+
+
+def sources_header(memory_files: dict[str, Path], loops: str) -> str:
+    entries = ""
+    for name, path in memory_files.items():
+        data = path.read_bytes()
+        entries += f'    {{"{name}", {{{string_literal(data)}, {len(data)}}}}},\n'
+    array = f"std::array<rc1000::design_file::SourceFacts::File, {len(memory_files)}>"
+    return (
+        "#include <array>\n\n"
+        '#include "models/fpga/design_file/source_facts.h"\n'
+        f"inline constexpr char kThisCombinationalLoops[] = {string_literal(encode(loops))};\n"
+        f"inline constexpr {array} kThisMemoryFiles{{{{\n{entries}}}}};\n"
+    )
