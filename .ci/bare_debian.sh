@@ -19,14 +19,14 @@ folder=$(readlink -f "$3/$suite")
 mirror=("${@:4}")
 home=/home/user
 
-# The nth block of a page that has this language.
+# Usage: block PAGE LANGUAGE N. Prints the Nth code block of that language.
 block() {
   awk -v start="\`\`\`$2" -v wanted="$3" \
     '/^```/ { inside = !is_open && $0 == start && ++seen == wanted; is_open = !is_open; next } inside' \
     "$checkout/$1"
 }
 
-# Runs SCRIPT as the user. The mounts are private to it, and go when it ends.
+# Runs SCRIPT as the user. Its mounts are in a private namespace, and are removed when it ends.
 inside() {
   # shellcheck disable=SC2016  # the inner shell expands these
   unshare --mount bash -ec '
@@ -56,7 +56,7 @@ make_root() {
   chroot "$root" useradd --create-home --shell /bin/bash user
   echo 'user ALL=(ALL) NOPASSWD: ALL' >"$root/etc/sudoers.d/user"
   echo force-unsafe-io >"$root/etc/dpkg/dpkg.cfg.d/no-sync"
-  # This computer's way to the network.
+  # Copy the host's network configuration.
   cp -L /etc/hosts /etc/resolv.conf "$root/etc"
   cp -L /etc/ssl/certs/ca-certificates.crt "$root/etc/ssl/certs"
   printf '[global]\ncert = /etc/ssl/certs/ca-certificates.crt\n' >"$root/etc/pip.conf"
@@ -85,7 +85,7 @@ $(block docs/install.md sh 2)
 ~/.local/bin/rc1000 run --size 4KiB
 ./dev package" inside builder
 
-# Another root has only the package, and what that depends on.
+# A second root gets only the package and its dependencies.
 make_root user
 mkdir -p "$folder/user$home/build/package"
 cp "$project"/build/package/*.deb "$folder/user$home/build/package"

@@ -1,4 +1,4 @@
-"""`./dev`, with stand-ins for apt, dpkg and CMake."""
+"""`./dev`, with mocks of apt, dpkg and CMake."""
 
 import json
 import re
@@ -8,7 +8,7 @@ from harness import ROOT, ProgramTest
 
 TOOLS = ("bash", "dirname", "readlink", "fold", "sed", "tr", "env", "grep", "touch", "nproc")
 # A package is installed if the file `installed` has its line. Each call of apt-get takes a line of
-# `locks`, which is "held" or "free". It knows no package that is in `unknown`.
+# `locks`, which is "held" or "free". It cannot find the packages listed in `unknown`.
 APT_GET = """
 if [ "$(sed -n 1p locks)" = free ]; then
   sed -i 1d locks
@@ -70,26 +70,26 @@ class Dev(ProgramTest):
         self.assertRegex(text.splitlines()[-1], r"^==> Cannot install libsystemc-dev\. ")
         self.assertNotIn("cmake.log", self.files())
 
-    def test_it_goes_on_without_an_optional_package_and_installs_the_others(self):
+    def test_it_continues_without_an_optional_package_and_installs_the_others(self):
         self.with_apt()
         self.write("unknown", b"yosys\n")
         status, text = self.dev("build")
-        self.assertEqual((status, "Going on without yosys" in text), (0, True), text)
+        self.assertEqual((status, "Continuing without yosys" in text), (0, True), text)
         self.assertIn(b"installed openmpi-bin,", self.read("installed"))
 
-    def test_the_tests_get_firefox_where_there_is_such_a_package_and_run_without_it(self):
+    def test_firefox_is_installed_if_it_is_available_and_the_tests_also_run_without_it(self):
         self.with_apt()
         self.with_programs(ctest=": >tested")
         (self.folder / "build/wheels").mkdir()
         self.write("unknown", b"firefox-esr\n")
         status, text = self.dev("test")
-        self.assertEqual((status, "Going on without firefox-esr" in text), (0, True), text)
+        self.assertEqual((status, "Continuing without firefox-esr" in text), (0, True), text)
         self.assertIn("tested", self.files())
         self.write("unknown", b"")
         self.assertEqual(self.dev("test")[0], 0)
         self.assertIn(b"installed firefox-esr,", self.read("installed"))
 
-    def test_a_package_that_another_provides_is_there_and_a_removed_one_is_not(self):
+    def test_a_provided_package_counts_as_installed_and_a_removed_one_does_not(self):
         self.with_apt()
         self.write(
             "installed", b"installed other, one (= 1), verilator (= 2)\nconfig-files g++, \n"
@@ -97,7 +97,7 @@ class Dev(ProgramTest):
         packages = re.search(r"Installing (.*)", self.dev("build")[1])[1].split()
         self.assertEqual(("verilator" in packages, "g++" in packages), (False, True))
 
-    def test_warnings_are_errors_only_once_that_is_asked_for(self):
+    def test_warnings_are_errors_only_after_that_is_requested(self):
         self.with_apt()
         for werror in ("", "1", "", "1"):
             self.assertEqual(self.dev("build", werror)[0], 0)
