@@ -12,7 +12,7 @@ if(RC1000_WERROR)
   list(APPEND RC1000_WARNINGS -Werror)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  # In C++20, g++ 12 sees an overlap that is not there where a literal goes into a std::string.
+  # In C++20, g++ 12 reports a false overlap when a literal is copied into a std::string.
   list(APPEND RC1000_WARNINGS -Wno-restrict)
 endif()
 

@@ -58,10 +58,10 @@ rc1000_ship_design(aes-unrolled2-hls
   CIPHER AES RATED_CLOCK_HZ 206000000 DESCRIPTION "Two rounds a cycle, ${like_hls}")
 rc1000_ship_design(aes-ctr-module
   TOP ctr_board
-  RATED_CLOCK_HZ 334000000 DESCRIPTION "AES-CTR with public and secret ports, round aes-iterative")
+  RATED_CLOCK_HZ 334000000 DESCRIPTION "AES-CTR with public and secret ports, around aes-iterative")
 rc1000_ship_design(aes-ctr-module-hls
   TOP ctr_board PARAMETERS Hls=1
-  RATED_CLOCK_HZ 212000000 DESCRIPTION "The same module round aes-iterative-hls")
+  RATED_CLOCK_HZ 212000000 DESCRIPTION "The same module around aes-iterative-hls")
 
 # No clock is known for these, so they have the default rating.
 rc1000_ship_design(aes-polyphony

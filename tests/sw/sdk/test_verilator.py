@@ -85,10 +85,11 @@ class Shortcuts(VerilateTest):
 
     def test_an_untested_version_has_no_shortcuts_even_if_its_code_looks_the_same(self):
         real = json.loads(REQUEST.read_text())["verilator"]
-        later = f'[ "$1" = --version ] && echo "Verilator 5.998 2099-01-01" || exec "{real}" "$@"'
+        version = f"{float(build_note(AES)[0]) + 0.001:.3f}"  # releases have even numbers
+        later = f'[ "$1" = --version ] && echo "Verilator {version} devel" || exec "{real}" "$@"'
         self.with_programs(verilator=later)
         header = self.verilate(verilator=f"{self.folder}/bin/verilator")
-        self.assertEqual(build_note(header), ["5.998", "", ""])
+        self.assertEqual(build_note(header), [version, "", ""])
         self.assertNotIn("root", header.read_text())
 
 
