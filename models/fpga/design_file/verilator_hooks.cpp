@@ -74,7 +74,11 @@ void vl_finish(const char* filename, int linenum, const char* /*hier*/) {
 
 void vl_fatal(const char* filename, int linenum, const char* /*hier*/, const char* msg) {
   const std::string_view loops = rc1000::design_file::source_facts.combinational_loops;
-  if (!loops.empty() && std::string_view(msg).find("converge") != std::string_view::npos)
-    stop(nullptr, 0, "a combinational loop does not settle: " + std::string(loops));
-  stop(filename, linenum, msg);
+  if (std::string_view(msg).find("converge") == std::string_view::npos)
+    stop(filename, linenum, msg);
+  stop(nullptr, 0,
+       loops.empty() ? "the logic does not settle: it has a combinational loop, or clocks or "
+                       "resets that trigger each other. To see a loop's signals, remove any "
+                       "`lint_off UNOPTFLAT` and build again"
+                     : "a combinational loop does not settle: " + std::string(loops));
 }

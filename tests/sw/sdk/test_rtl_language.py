@@ -43,14 +43,42 @@ class Language(ProgramTest):
     def test_a_memory_file_is_embedded_and_one_in_the_working_directory_takes_precedence(self):
         for fidelity in FIDELITIES:
             self.assertEqual(self.rom(fidelity), "deadbeef")
-        for text in ("01\n02\n03\n04", "\ufeff01\r\n02\r\n03 // three\r\n04"):
+        for text in (
+            "01\n02\n03\n04",
+            "\ufeff01\r\n02\r\n03 // three\r\n04",
+            "// ROM\r01 02\r03 04",
+        ):
             self.write("language.hex", text.encode())
             self.assertEqual(self.rom(FIDELITIES[0]), "01020304")
 
     def test_a_memory_file_that_is_missing_or_wrong_is_a_fault_that_names_it(self):
         self.assert_failure(self.run_on((MISSING_FILE, 0)), "cannot read missing.hex: No such file")
-        self.write("language.hex", b"01\nqq\n")
-        self.assert_failure(self.run_on((ROM, 0)), "language.hex:")
+        for text, message in (
+            (b"01\nqq\n", "language.hex:2: $readmem: qq is not hexadecimal"),
+            (b"01\r\n02 /* three\r\n03 04", "language.hex:2: $readmem: this comment is never"),
+            (b"", "finds no data in language.hex"),
+            (b"// 01 02 03 04\n", "finds no data in language.hex"),
+        ):
+            self.write("language.hex", text)
+            self.assert_failure(self.run_on((ROM, 0)), message)
+        (self.folder / "language.hex").unlink()
+        (self.folder / "language.hex").mkdir()
+        self.assert_failure(self.run_on((ROM, 0)), "language.hex: it is a folder")
+
+    def test_a_memory_file_that_is_short_or_too_wide_gives_a_warning(self):
+        for text, warning in (
+            (b"01 02", b"has 2 of the memory's 4 words"),
+            (
+                b"01\n1_02 03 04",
+                b"1_02 is truncated to the memory's 8 bits [design-warning, language.hex:2]",
+            ),
+            (b"@0 01 0_0f2", None),
+        ):
+            self.write("language.hex", text)
+            result = self.run_on((ROM, 0))
+            self.assertEqual((result.returncode, self.read("out")[15]), (0, 1))
+            self.assertEqual(result.stderr.count(b"warning: "), 1 if warning else 0, result.stderr)
+            self.assertIn(warning or b"", result.stderr)
 
     def test_final_blocks_run_once_and_their_errors_fail_the_run(self):
         for fidelity in FIDELITIES:
