@@ -139,7 +139,7 @@ endif()
 # What the Python package needs for its simulated threads.
 add_library(rc1000_python_relay MODULE python/relay.c)
 rc1000_own_code(rc1000_python_relay)
-target_link_libraries(rc1000_python_relay PRIVATE Threads::Threads)
+target_link_libraries(rc1000_python_relay PRIVATE PkgConfig::FFI Threads::Threads)
 set_target_properties(rc1000_python_relay PROPERTIES PREFIX "" OUTPUT_NAME python_relay
   LIBRARY_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/rc1000")
 install(TARGETS rc1000_python_relay LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/rc1000")

@@ -1,84 +1,77 @@
-/* Lets Python code be a simulated thread or an interrupt handler.
- *
- * The kernel switches between its threads' stacks on one thread of the operating system, which the
- * interpreter's frames would not survive. So the Python code has a real thread, and the simulated
- * one only makes its calls for it. The two take turns, so a run is as repeatable as one in C.
- *
- * The package is installed apart from this library, and may be older, so these calls never change.
- */
-#include <rc1000/host.h>
+#include "relay.h"
+
+#include <ffi.h>
 #include <semaphore.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
-/* Every argument of the host API is an integer or a pointer, and on the 64-bit systems that the
- * simulator runs on, a function ignores those that it does not take. */
-enum { MOST_ARGUMENTS = 10 };
-typedef uint64_t word;
-typedef word (*any_call)(word, word, word, word, word, word, word, word, word, word);
-
-typedef struct relay {
-  sem_t simulators_turn;
-  sem_t pythons_turn;
-  any_call call; /* null when the Python code has returned */
-  const word* arguments;
-  word result;
+struct relay {
+  sem_t resume_simulator;
+  sem_t resume_python;
+  relay_request* request; /* null when the Python code has returned */
   atomic_int cancelled;
-} relay;
+};
 
-static void await_turn(sem_t* turn) {
-  while (sem_wait(turn) != 0) continue; /* a signal has come */
+static void wait_on(sem_t* semaphore) {
+  while (sem_wait(semaphore) != 0) continue; /* interrupted by a signal */
 }
 
-RC1000_API relay* relay_create(void) {
+static void execute(relay_request* request) {
+  static ffi_type* const known[] = {
+      [RELAY_VOID] = &ffi_type_void,     [RELAY_POINTER] = &ffi_type_pointer,
+      [RELAY_INT32] = &ffi_type_sint32,  [RELAY_UINT16] = &ffi_type_uint16,
+      [RELAY_UINT32] = &ffi_type_uint32, [RELAY_UINT64] = &ffi_type_uint64};
+  ffi_type* types[sizeof request->types / sizeof *request->types];
+  for (unsigned i = 0; i < request->count; ++i) types[i] = known[request->types[i]];
+  ffi_type* result = known[request->result_type];
+  ffi_cif cif;
+  const ffi_status status = request->fixed_count == request->count
+                                ? ffi_prep_cif(&cif, FFI_DEFAULT_ABI, request->count, result, types)
+                                : ffi_prep_cif_var(&cif, FFI_DEFAULT_ABI, request->fixed_count,
+                                                   request->count, result, types);
+  if (status != FFI_OK) abort(); /* only a malformed type causes this */
+  ffi_call(&cif, request->function, &request->result, request->arguments);
+}
+
+relay* relay_create(void) {
   relay* self = calloc(1, sizeof *self);
   if (self == NULL) return NULL;
-  sem_init(&self->simulators_turn, 0, 0);
-  sem_init(&self->pythons_turn, 0, 0);
+  sem_init(&self->resume_simulator, 0, 0);
+  sem_init(&self->resume_python, 0, 0);
   return self;
 }
 
-RC1000_API void relay_destroy(relay* self) {
+void relay_destroy(relay* self) {
   free(self);
 }
 
-/* ---- In the simulated thread: its body, or the handler. ---- */
-
-RC1000_API void relay_serve(relay* self) {
+void relay_serve(void* context) {
+  relay* self = context;
   for (;;) {
-    sem_post(&self->pythons_turn);
-    await_turn(&self->simulators_turn);
-    if (self->call == NULL) return;
-    const word* a = self->arguments;
-    self->result = self->call(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9]);
+    sem_post(&self->resume_python);
+    wait_on(&self->resume_simulator);
+    if (self->request == NULL) return;
+    execute(self->request);
   }
 }
 
-/* ---- In Python's thread. The two that wait return 0 once the relay is cancelled. ---- */
-
-RC1000_API int relay_await_start(relay* self) {
-  if (!self->cancelled) await_turn(&self->pythons_turn);
+int relay_await_start(relay* self) {
+  if (!self->cancelled) wait_on(&self->resume_python);
   return !self->cancelled;
 }
 
-RC1000_API int relay_call(relay* self, any_call call, const word arguments[MOST_ARGUMENTS],
-                          word* result) {
-  self->call = call;
-  self->arguments = arguments;
-  sem_post(&self->simulators_turn);
-  if (!relay_await_start(self)) return 0;
-  *result = self->result;
-  return 1;
+int relay_submit(relay* self, relay_request* request) {
+  self->request = request;
+  sem_post(&self->resume_simulator);
+  return relay_await_start(self);
 }
 
-RC1000_API void relay_return(relay* self) {
-  self->call = NULL;
-  sem_post(&self->simulators_turn);
+void relay_return(relay* self) {
+  self->request = NULL;
+  sem_post(&self->resume_simulator);
 }
 
-/* ---- In any thread, when the simulated one will never run again. ---- */
-
-RC1000_API void relay_cancel(relay* self) {
+void relay_cancel(relay* self) {
   self->cancelled = 1;
-  sem_post(&self->pythons_turn);
+  sem_post(&self->resume_python);
 }

@@ -15,12 +15,12 @@ DMA_MODE = (
     | c.PLX9080_DMAMODE_DONE_INTERRUPT
     | c.PLX9080_DMAMODE_INTERRUPT_TO_PCI
 )
-DESCRIPTOR = struct.Struct("<4I")  # the bus address, the local one, the bytes, and the next
+DESCRIPTOR = struct.Struct("<4I")  # bus address, local address, length, next descriptor
 
 
 class AesDriver:
-    def __init__(self, node: rc1000.Node) -> None:
-        self.card = node.find_device(c.RC1000_CARD_VENDOR_ID, c.RC1000_CARD_DEVICE_ID)
+    def __init__(self, node: rc1000.Node, index: int = 0) -> None:
+        self.card = node.find_device(c.RC1000_CARD_VENDOR_ID, c.RC1000_CARD_DEVICE_ID, index)
         self.card.set_decode()
         self.card.set_master()
         self.card.load_design("aes")
@@ -36,7 +36,7 @@ class AesDriver:
         self.plx.close()
 
     def crypt(self, data: bytes, key: bytes, counter: bytes) -> bytes:
-        """Up to a bank of data."""
+        """Encrypts or decrypts up to one bank of data."""
         blocks = -(-len(data) // 16)
         buffer = bytearray(data.ljust(16 * blocks, b"\0"))
         with self.card.dma_map(buffer, rc1000.Direction.BIDIRECTIONAL) as mapping:
@@ -45,9 +45,9 @@ class AesDriver:
             self.send(c.RC1000_SHELL_ARM, *counter, *blocks.to_bytes(3, "little"))
             self.send(c.RC1000_SHELL_START + 1)
             valid = c.RC1000_BOARD_STATUS_VALID
-            answer = self.poll(c.RC1000_BOARD_STATUS, valid, valid) & c.RC1000_BOARD_STATUS_DATA
-            if answer != c.RC1000_SHELL_DONE + 1:
-                raise rc1000.DeviceError(f"the FPGA has answered {answer:#x}")
+            status = self.poll(c.RC1000_BOARD_STATUS, valid, valid) & c.RC1000_BOARD_STATUS_DATA
+            if status != c.RC1000_SHELL_DONE + 1:
+                raise rc1000.DeviceError(f"the FPGA returned the status {status:#x}")
             self.transfer(mapping, c.PLX9080_DMADPR_TO_PCI)
         return bytes(buffer[: len(data)])
 

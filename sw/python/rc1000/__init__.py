@@ -3,6 +3,7 @@
 The names of registers and commands are in `rc1000.constants`. docs/python.md is the guide.
 """
 
+from ._ctr_module import ctr_instruction, ctr_segment
 from ._device import Bar, Device, Handler
 from ._dma import CoherentMemory, Direction, Mapping, Segment
 from ._errors import (
@@ -14,6 +15,7 @@ from ._errors import (
     DeviceError,
     Error,
     InternalError,
+    MessageTooLongError,
     NetworkError,
     NotFoundError,
     OutOfMemoryError,
@@ -25,10 +27,15 @@ from ._errors import (
     WaitTimeoutError,
 )
 from ._fastaes import FastAES, JobResult, Share
-from ._handle import MS, NS, US, S
 from ._machine import Machine, Message, Node
+from ._memory import Memory
+from ._pp1000 import PP1000Card
 from ._threads import Completion, Lock, Thread
 from ._trace import Trace, Transaction
+from .constants import RC1000_MS as MS
+from .constants import RC1000_NS as NS
+from .constants import RC1000_S as S
+from .constants import RC1000_US as US
 
 __all__ = [
     "MS",
@@ -53,11 +60,14 @@ __all__ = [
     "Lock",
     "Machine",
     "Mapping",
+    "Memory",
     "Message",
+    "MessageTooLongError",
     "NetworkError",
     "Node",
     "NotFoundError",
     "OutOfMemoryError",
+    "PP1000Card",
     "RecordingError",
     "RuleError",
     "S",
@@ -70,4 +80,6 @@ __all__ = [
     "Transaction",
     "UnsupportedError",
     "WaitTimeoutError",
+    "ctr_instruction",
+    "ctr_segment",
 ]

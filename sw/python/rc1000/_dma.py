@@ -1,20 +1,19 @@
-"""Memory that a device can reach."""
+"""Coherent DMA memory and streaming DMA mappings."""
 
-import ctypes
 import enum
 from typing import NamedTuple
 
-from ._calls import Word, call_at, result_of
-from ._errors import ArgumentError
-from ._handle import Closing, Holdings
-
-Buffer = bytes | bytearray | memoryview
+from . import constants as c
+from ._calls import call, output_of
+from ._handle import Closing, MachineState
+from ._libraries import CData, ffi
+from ._memory import Buffer, Memory, pinned
 
 
 class Direction(enum.IntEnum):
-    TO_DEVICE = 1
-    FROM_DEVICE = 2
-    BIDIRECTIONAL = 3
+    TO_DEVICE = c.RC1000_DMA_TO_DEVICE
+    FROM_DEVICE = c.RC1000_DMA_FROM_DEVICE
+    BIDIRECTIONAL = c.RC1000_DMA_BIDIRECTIONAL
 
 
 class Segment(NamedTuple):
@@ -22,80 +21,63 @@ class Segment(NamedTuple):
     bytes: int
 
 
-def pinned(buffer: Buffer, *, writes: bool) -> ctypes.Array[ctypes.c_char]:
-    """The buffer's own memory, which cannot move while this lives; or a copy of a read-only one."""
-    view = memoryview(buffer)
-    if not view.c_contiguous:
-        raise ArgumentError("the buffer has gaps; pass a contiguous copy of it")
-    if view.readonly and writes:
-        raise ArgumentError("the buffer is read-only; pass a bytearray")
-    array = ctypes.c_char * view.nbytes
-    return array.from_buffer_copy(view) if view.readonly else array.from_buffer(view)
+class CoherentMemory(Memory, Closing):
+    """Zeroed memory that is contiguous on the bus and needs no sync. Use it for descriptors."""
 
-
-class CoherentMemory(Closing):
-    """Zeroed, contiguous on the bus, and in need of no sync: for descriptors."""
-
-    def __init__(self, holdings: Holdings, device: int, size: int) -> None:
-        memory = Word()
-        self.bus_address = result_of(call_at, "rc1000_dma_alloc", device, size, memory)
-        self.size = size
-        self._holdings, self._device, self._memory = holdings, device, memory.value
-
-    def read(self, offset: int, size: int) -> bytes:
-        return ctypes.string_at(self._address(offset, size), size)
-
-    def write(self, offset: int, data: Buffer) -> None:
-        source = pinned(data, writes=False)
-        ctypes.memmove(self._address(offset, len(source)), source, len(source))
+    def __init__(self, state: MachineState, device: CData, size: int) -> None:
+        pointer = ffi.new("void**")
+        self.bus_address: int = output_of("rc1000_dma_alloc_at", device, size, pointer)
+        super().__init__(pointer[0], size, lambda: self._is_allocated and state.is_open)
+        self._device = device
+        self._is_allocated: bool = True
 
     def close(self) -> None:
-        memory, self._memory = self._memory, 0
-        if memory and self._holdings.is_open:
-            call_at("rc1000_dma_free", self._device, memory)
-
-    def _address(self, offset: int, size: int) -> int:
-        if not self._memory or not self._holdings.is_open:
-            raise ArgumentError("the memory has been freed")
-        if offset < 0 or size < 0 or offset + size > self.size:
-            raise ArgumentError(f"{size} bytes at {offset} are not inside its {self.size}")
-        return self._memory + offset
+        if self._is_valid():
+            self._is_allocated = False
+            call("rc1000_dma_free_at", self._device, self._pointer)
 
 
 class Mapping(Closing):
-    """A buffer that is lent to a device until this is closed. `segments` are its pages."""
+    """A streaming DMA mapping of a buffer. `segments` has the bus address of each page."""
 
     def __init__(
-        self, holdings: Holdings, device: int, buffer: Buffer, direction: Direction
+        self, state: MachineState, device: CData, buffer: Buffer, direction: Direction
     ) -> None:
-        # A copy will do only for what can never change.
-        is_fixed = direction == Direction.TO_DEVICE and isinstance(memoryview(buffer).obj, bytes)
-        memory = pinned(buffer, writes=not is_fixed)
-        self._handle = result_of(call_at, "rc1000_dma_map", device, memory, len(memory), direction)
-        self._holdings, self._size = holdings, len(memory)
-        holdings.buffers[self._handle] = memory
+        # A faulty device may write to any mapping, so an immutable buffer is mapped as a copy.
+        view = memoryview(buffer)
+        if direction == Direction.TO_DEVICE and isinstance(view.obj, bytes) and view.c_contiguous:
+            buffer = bytearray(view)
+        memory = pinned(buffer, writes=True)
+        self._handle = output_of("rc1000_dma_map_at", device, memory, len(memory), direction)
+        self._state, self._size = state, len(memory)
+        state.mapped_buffers[self._handle] = memory
 
-        array = Word()
-        count = result_of(call_at, "rc1000_dma_segments", self._handle, array)
-        pairs = (Word * 2 * count).from_address(array.value)
-        self.segments = [Segment(*pair) for pair in pairs]
+        array = ffi.new("rc1000_dma_segment**")
+        count = output_of("rc1000_dma_segments_at", self._handle, array)
+        self.segments = [Segment(each.bus_address, each.bytes) for each in array[0][0:count]]
 
     def sync_for_cpu(self, offset: int = 0, size: int | None = None) -> None:
-        """Hands the buffer, or a part of it, to the CPU."""
-        self._sync("cpu", offset, size)
+        """Gives the CPU ownership of the buffer, or of a part of it."""
+        if (offset, size) == (0, None):
+            call("rc1000_dma_sync_for_cpu_at", self._handle)
+        else:
+            call("rc1000_dma_sync_range_for_cpu_at", self._handle, *self._range(offset, size))
 
     def sync_for_device(self, offset: int = 0, size: int | None = None) -> None:
-        self._sync("device", offset, size)
+        """Gives the device ownership of the buffer, or of a part of it."""
+        if (offset, size) == (0, None):
+            call("rc1000_dma_sync_for_device_at", self._handle)
+        else:
+            call("rc1000_dma_sync_range_for_device_at", self._handle, *self._range(offset, size))
 
     def close(self) -> None:
-        # The buffer is the program's again even if the call fails for a finding.
-        if memory := self._holdings.buffers.pop(self._handle, None):
-            call_at("rc1000_dma_unmap", self._handle)
-            del memory
+        # The call unmaps the buffer even if it reports a rule violation.
+        memory = self._state.mapped_buffers.pop(self._handle, None)
+        if memory is not None:
+            try:
+                call("rc1000_dma_unmap_at", self._handle)
+            finally:
+                del memory
 
-    def _sync(self, owner: str, offset: int, size: int | None) -> None:
-        if (offset, size) == (0, None):
-            call_at(f"rc1000_dma_sync_for_{owner}", self._handle)
-        else:
-            size = self._size - offset if size is None else size
-            call_at(f"rc1000_dma_sync_range_for_{owner}", self._handle, offset, size)
+    def _range(self, offset: int, size: int | None) -> tuple[int, int]:
+        return offset, self._size - offset if size is None else size

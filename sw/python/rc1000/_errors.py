@@ -3,19 +3,30 @@
 import builtins
 import re
 
+from . import constants as c
+
 
 class Error(Exception):
-    """The base of all that this package raises. The machine stays usable after it."""
+    """The base class of this package's exceptions. The machine stays usable after one."""
+
+    bytes_done: int | None = None  # for a FastAES job, the length of its valid output
 
     @property
     def rule(self) -> str | None:
-        """The checker's rule that was broken, if that is the cause."""
+        """The name of the checker rule that was violated, if that is the cause."""
         found = re.search(r"\[([a-z]+(?:-[a-z]+)*)(?:, .*)?\]$", str(self))
         return found[1] if found else None
 
 
 class ArgumentError(Error, ValueError):
     """A bad handle, size, offset or value."""
+
+
+class MessageTooLongError(ArgumentError):
+    """A message does not fit in the receiver's buffer. It can still be received."""
+
+    sender: int
+    size: int
 
 
 class SettingError(Error, ValueError):
@@ -27,11 +38,11 @@ class NotFoundError(Error, LookupError):
 
 
 class BusyError(Error):
-    """It is open, taken or held already."""
+    """The resource is already open or in use."""
 
 
 class WaitTimeoutError(Error, builtins.TimeoutError):
-    """The simulated time ran out first."""
+    """A wait has timed out in simulated time."""
 
 
 class DeadlockError(Error):
@@ -59,11 +70,11 @@ class InternalError(Error):
 
 
 class RuleError(Error):
-    """The program has broken one of the checker's rules."""
+    """The program has violated one of the checker's rules."""
 
 
 class CancelledError(Error):
-    """The work was called off."""
+    """The job was cancelled."""
 
 
 class NetworkError(Error):
@@ -75,25 +86,25 @@ class RecordingError(Error):
 
 
 class TraceError(Error):
-    """A file is no trace, or cannot be read as one."""
+    """A file is not a trace, or cannot be read as one."""
 
 
 _BY_STATUS: dict[int, type[Error]] = {
-    1: ArgumentError,
-    2: SettingError,
-    3: NotFoundError,
-    4: BusyError,
-    5: WaitTimeoutError,
-    6: DeadlockError,
-    7: BusError,
-    8: DeviceError,
-    9: UnsupportedError,
-    10: OutOfMemoryError,
-    11: InternalError,
-    12: RuleError,
-    13: CancelledError,
-    14: NetworkError,
-    15: RecordingError,
+    c.RC1000_E_ARGUMENT: ArgumentError,
+    c.RC1000_E_SETTING: SettingError,
+    c.RC1000_E_NOT_FOUND: NotFoundError,
+    c.RC1000_E_BUSY: BusyError,
+    c.RC1000_E_TIMEOUT: WaitTimeoutError,
+    c.RC1000_E_DEADLOCK: DeadlockError,
+    c.RC1000_E_BUS: BusError,
+    c.RC1000_E_DEVICE: DeviceError,
+    c.RC1000_E_UNSUPPORTED: UnsupportedError,
+    c.RC1000_E_MEMORY: OutOfMemoryError,
+    c.RC1000_E_INTERNAL: InternalError,
+    c.RC1000_E_RULE: RuleError,
+    c.RC1000_E_CANCELLED: CancelledError,
+    c.RC1000_E_NETWORK: NetworkError,
+    c.RC1000_E_RECORDING: RecordingError,
 }
 
 

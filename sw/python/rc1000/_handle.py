@@ -1,19 +1,15 @@
-"""What the objects of an open machine have in common."""
+"""The base class and the shared state of the objects that wrap a C handle."""
 
 from types import TracebackType
 from typing import Self
 
-from ._calls import Relay
 from ._errors import Error
-
-NS = 1_000
-US = 1_000_000
-MS = 1_000_000_000
-S = 1_000_000_000_000
+from ._libraries import CData, ffi
+from ._relay import Relay
 
 
 class Closing:
-    """Closes at the end of a `with` block. An exception from the block outranks one of closing."""
+    """Closes at the end of a `with` block. If both raise, the block's exception is propagated."""
 
     def close(self) -> None:
         raise NotImplementedError
@@ -35,18 +31,18 @@ class Closing:
             error.add_note(f"Then, on closing: {later}")
 
 
-class Holdings:
-    """What the C side points into. It must live until it is given back, or the machine closes."""
+class MachineState:
+    """Keeps alive the Python objects that C points to, until they are released or it closes."""
 
     def __init__(self) -> None:
-        self.buffers: dict[int, object] = {}  # by their mappings
+        self.mapped_buffers: dict[CData, CData] = {}  # by the mapping's handle
         self.relays: list[Relay] = []
-        self.fastaes = 0  # the one library, and the objects that share it
+        self.fastaes: CData = ffi.NULL  # shared by all FastAES objects
         self.fastaes_users = 0
         self.is_open = True
 
-    def end(self, relay: Relay) -> None:
-        """Raises what the thread or the handler has raised."""
+    def stop_relay(self, relay: Relay) -> None:
+        """Re-raises the exception of the thread or handler, if it had one."""
         self.relays.remove(relay)
-        if failure := relay.end():
-            raise failure
+        if exception := relay.stop():
+            raise exception

@@ -1,6 +1,5 @@
-"""Finds and loads the simulator's shared libraries, which this package does not carry."""
+"""Finds and loads the simulator's shared libraries, which are installed separately."""
 
-import ctypes
 import functools
 import importlib.metadata
 import json
@@ -8,17 +7,31 @@ import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any, TypeAlias
 from urllib.parse import unquote, urlsplit
+
+import cffi
 
 from ._errors import NotFoundError
 
-HOST_API = "librc1000.so.1"
-FASTAES = "libfastaes.so.1"
-RELAY = "rc1000/python_relay.so"
+# A C pointer, array or struct. cffi creates their types at run time.
+CData: TypeAlias = Any
+
+DECLARATIONS = Path(__file__).with_name("declarations.cdef").read_text("utf-8")
+ffi: Any = cffi.FFI()
+ffi.cdef(DECLARATIONS + "void free(void* pointer);")
+
+# Each library, by the prefix of its functions' names.
+_FILES = {
+    "rc1000": "librc1000.so.1",
+    "fastaes": "libfastaes.so.1",
+    "pp1000": "libpp1000.so.1",
+    "relay": "rc1000/python_relay.so",
+}
 
 
 def _checkouts() -> Iterator[Path]:
-    """Where this package may have come from. pip notes the folder or the URL that it was given."""
+    """The checkouts that this package may come from. pip records the folder or URL it was given."""
     yield from Path(__file__).resolve().parents[3:4]
     try:
         origin = importlib.metadata.distribution("rc1000").read_text("direct_url.json")
@@ -47,7 +60,7 @@ def _folder() -> Path:
     prefixes = _prefixes()
     for prefix in prefixes:
         for folder in (prefix / "lib", prefix / "lib64", *prefix.glob("lib/*-linux-*")):
-            if all((folder / name).exists() for name in (HOST_API, FASTAES, RELAY)):
+            if all((folder / _FILES[name]).exists() for name in ("rc1000", "fastaes", "relay")):
                 return folder.resolve()
     raise NotFoundError(
         f"the simulator's libraries are not under {', '.join(map(str, prefixes))}; run "
@@ -56,8 +69,14 @@ def _folder() -> Path:
 
 
 @functools.cache
-def load(name: str) -> ctypes.CDLL:
+def library(prefix: str) -> Any:
     try:
-        return ctypes.CDLL(str(_folder() / name))
+        return ffi.dlopen(str(_folder() / _FILES[prefix]), ffi.RTLD_NODELETE)
     except OSError as error:
         raise NotFoundError(f"the simulator cannot be loaded: {error}") from None
+
+
+@functools.cache
+def function_named(name: str) -> CData:
+    [prefix] = (prefix for prefix in _FILES if name.lower().startswith(prefix))
+    return getattr(library(prefix), name)

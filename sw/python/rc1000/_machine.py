@@ -2,31 +2,28 @@
 
 import atexit
 import contextlib
-import ctypes
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from ._calls import (
-    Word,
+    c_string,
     call,
-    call_at,
-    current_relay,
+    check_not_in_callback,
     invoke,
-    result_of,
-    text,
-    text_at,
+    output_of,
+    string_at,
     timeout_of,
     unsigned,
 )
 from ._device import Device
-from ._dma import Buffer, pinned
-from ._errors import ArgumentError, BusyError, Error, SettingError
-from ._handle import Closing, Holdings
-from ._libraries import FASTAES
+from ._errors import ArgumentError, BusyError, Error, MessageTooLongError, SettingError
+from ._handle import Closing, MachineState
+from ._libraries import CData, ffi
+from ._memory import Buffer, pinned
+from ._relay import current_relay
 from ._threads import Completion, Lock, Thread
-
-_ANY_NODE = 0xFFFFFFFF
+from .constants import RC1000_ANY_ID, RC1000_ANY_NODE
 
 
 @dataclass(frozen=True)
@@ -36,66 +33,72 @@ class Message:
 
 
 class Node:
-    """A host computer with its buses and cards. Times are simulated picoseconds."""
+    """A host computer with its buses and devices. Times are simulated picoseconds."""
 
-    def __init__(self, holdings: Holdings, handle: int) -> None:
-        self._holdings, self._handle = holdings, handle
+    def __init__(self, state: MachineState, handle: CData) -> None:
+        self._state, self._handle = state, handle
 
     def setting(self, key: str) -> int:
-        """In hertz, picoseconds, bytes, or bytes or bits a second."""
-        return result_of(call, "rc1000_setting", self._handle, text(key))
+        """A numeric setting, in hertz, picoseconds, bytes, or bytes or bits per second."""
+        return int(output_of("rc1000_setting", self._handle, c_string(key)))
 
     def setting_text(self, key: str) -> str:
-        return text_at(result_of(call, "rc1000_setting_text", self._handle, text(key)))
+        return string_at(output_of("rc1000_setting_text", self._handle, c_string(key)))
 
     def set_secret(self, on: bool) -> None:
         """While this is on, what the calling thread writes and reads is redacted in the trace."""
-        call("rc1000_set_secret", self._handle, int(on))
+        call("rc1000_set_secret", self._handle, bool(on))
 
     def now(self) -> int:
-        if not self._holdings.is_open:
+        if not self._state.is_open:
             raise ArgumentError("the machine has been closed")
-        return invoke("rc1000_now", self._handle)
+        return int(invoke("rc1000_now", self._handle))
 
     def delay(self, duration: int) -> None:
-        call_at("rc1000_delay", self._handle, duration)
+        call("rc1000_delay_at", self._handle, duration)
 
-    def find_device(self, vendor_id: int, device_id: int, index: int = 0) -> Device:
-        wanted = (
-            unsigned(vendor_id, 16, "the vendor's id"),
-            unsigned(device_id, 16, "the device's id"),
-            unsigned(index, 32, "the index"),
-        )
-        handle = result_of(call_at, "rc1000_find_device", self._handle, *wanted)
-        return Device(self._holdings, handle)
+    def timed_out(self, message: str) -> None:
+        """Reports a driver's own timeout with the machine's state, and raises WaitTimeoutError."""
+        call("rc1000_timed_out_at", self._handle, c_string("%s"), c_string(message))
+
+    def find_device(
+        self, vendor_id: int = RC1000_ANY_ID, device_id: int = RC1000_ANY_ID, index: int = 0
+    ) -> Device:
+        """The index-th device with these ids, in bus order. An omitted id matches any device."""
+        handle = output_of("rc1000_find_device_at", self._handle, vendor_id, device_id, index)
+        return Device(self._state, handle)
 
     def start_thread(self, body: Callable[[], object]) -> Thread:
-        return Thread(self._holdings, self._handle, body)
+        return Thread(self._state, self._handle, body)
 
     def create_lock(self) -> Lock:
-        return Lock(self._holdings, self._handle)
+        return Lock(self._state, self._handle)
 
     def create_completion(self) -> Completion:
-        return Completion(self._holdings, self._handle)
+        return Completion(self._state, self._handle)
 
     def send(self, to: int, data: Buffer, tag: int = 0, timeout: int | None = None) -> None:
         """Returns when the other node has received the last byte."""
         memory = pinned(data, writes=False)
-        envelope = (unsigned(to, 32, "the node"), unsigned(tag, 32, "the tag"))
-        call_at("rc1000_send", self._handle, *envelope, memory, len(memory), timeout_of(timeout))
+        call("rc1000_send_at", self._handle, to, tag, memory, len(memory), timeout_of(timeout))
 
     def receive(
         self, room: int, sender: int | None = None, tag: int = 0, timeout: int | None = None
     ) -> Message:
-        """A message of up to `room` bytes; by default from any node."""
-        memory = ctypes.create_string_buffer(unsigned(room, 48, "the room"))
-        message = (Word * 2)()
-        source = _ANY_NODE if sender is None else unsigned(sender, 32, "the node")
-        envelope = (source, unsigned(tag, 32, "the tag"))
-        call_at(
-            "rc1000_receive", self._handle, *envelope, memory, room, timeout_of(timeout), message
-        )
-        return Message(message[0] & _ANY_NODE, memory.raw[: message[1]])
+        """Receives a message of up to `room` bytes, by default from any node."""
+        memory = ffi.new("char[]", unsigned(room, 48, "the buffer's size"))
+        message = ffi.new("rc1000_message*")
+        source = RC1000_ANY_NODE if sender is None else sender
+        arguments = (source, tag, memory, room, timeout_of(timeout), message)
+        try:
+            call("rc1000_receive_at", self._handle, *arguments)
+        except ArgumentError as error:
+            if message.bytes <= room:
+                raise
+            too_long = MessageTooLongError(*error.args)
+            too_long.sender, too_long.size = getattr(message, "from"), message.bytes
+            raise too_long from None
+        return Message(getattr(message, "from"), bytes(ffi.buffer(memory, message.bytes)))
 
 
 class Machine(Closing):
@@ -114,38 +117,42 @@ class Machine(Closing):
         if not isinstance(settings, Mapping | None):
             raise TypeError('the settings are a mapping, such as {"fpga.core_clock": "35MHz"}')
         assignments = ",".join(_assignment(*item) for item in (settings or {}).items())
-        self._holdings = Holdings()
-        self._handle = result_of(
-            call, "rc1000_open_recorded", text(assignments), text(trace), text(wave)
+        self._state = MachineState()
+        self._handle = output_of(
+            "rc1000_open_recorded", c_string(assignments), c_string(trace), c_string(wave)
         )
-        atexit.register(self.close)  # so that no finding or exception is lost
+        atexit.register(self.close)  # so that no rule violation or exception is lost
 
     def node(self, index: int = 0) -> Node:
-        index = unsigned(index, 32, "the node")
-        return Node(self._holdings, result_of(call, "rc1000_get_node", self._handle, index))
+        return Node(self._state, output_of("rc1000_get_node", self._handle, index))
 
     def flush_trace(self) -> None:
         call("rc1000_flush_trace", self._handle)
 
+    def dump(self) -> None:
+        """Prints the threads, registers, descriptors, mappings and bank owners on stderr."""
+        invoke("rc1000_dump")
+
     def close(self) -> None:
-        """Raises what no call has yet: a late finding, or a thread's or a handler's exception."""
-        holdings = self._holdings
-        if not holdings.is_open:
+        """Raises any unreported rule violation, or exception of a thread or handler."""
+        state = self._state
+        if not state.is_open:
             return
         if current_relay() is not None:
             raise BusyError("a simulated thread cannot close the machine that it runs on")
+        check_not_in_callback()
         atexit.unregister(self.close)
-        with contextlib.suppress(BusyError):  # a thread is inside it, and will never go on
-            call("fastaes_close", holdings.fastaes, library=FASTAES)
+        with contextlib.suppress(BusyError):  # a thread is in a job, and will never resume
+            call("fastaes_close", state.fastaes)
         failures: list[BaseException | None] = []
         try:
-            call_at("rc1000_close", self._handle)
+            call("rc1000_close_at", self._handle)
         except Error as error:
             failures.append(error)
-        holdings.is_open = False
-        while holdings.relays:
-            failures.insert(0, holdings.relays.pop().end())
-        holdings.buffers.clear()
+        state.is_open = False
+        while state.relays:
+            failures.insert(0, state.relays.pop().stop())
+        state.mapped_buffers.clear()
         if raised := list(filter(None, failures)):
             for other in raised[1:]:
                 raised[0].add_note(f"Also raised: {other!r}")

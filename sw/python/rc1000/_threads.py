@@ -1,37 +1,39 @@
-"""Simulated threads, and what they wait on. Python's own locks know nothing of simulated time."""
+"""Simulated threads, locks and completions. Python's own locks do not advance simulated time."""
 
 from collections.abc import Callable
 
-from ._calls import Relay, call_at, result_of, timeout_of
+from ._calls import call, output_of, timeout_of
 from ._errors import ArgumentError, Error
-from ._handle import Closing, Holdings
+from ._handle import Closing, MachineState
+from ._libraries import CData, ffi
+from ._relay import Relay
 
 
 class Thread:
-    def __init__(self, holdings: Holdings, node: int, body: Callable[[], object]) -> None:
-        self._holdings, self._relay = holdings, Relay(body)
+    def __init__(self, state: MachineState, node: CData, body: Callable[[], object]) -> None:
+        self._state, self._relay = state, Relay(body)
         try:
             start = (node, self._relay.entry, self._relay.context)
-            self._handle = result_of(call_at, "rc1000_thread_start", *start)
+            self._handle = output_of("rc1000_thread_start_at", *start)
         except Error:
-            self._relay.end()
+            self._relay.stop()
             raise
-        holdings.relays.append(self._relay)
+        state.relays.append(self._relay)
 
     def join(self) -> None:
-        """Waits for the body to return, and raises what it has raised."""
-        if self._relay not in self._holdings.relays:
+        """Waits for the body to return, and re-raises its exception, if any."""
+        if self._relay not in self._state.relays:
             raise ArgumentError("the thread has been joined already, or its machine is closed")
-        call_at("rc1000_thread_join", self._handle)
-        self._holdings.end(self._relay)
+        call("rc1000_thread_join_at", self._handle)
+        self._state.stop_relay(self._relay)
 
 
 class Lock:
-    """Taken in order of arrival, and not recursive. A `with` block holds it."""
+    """A first-come, first-served lock that is not recursive. A `with` block holds it."""
 
-    def __init__(self, holdings: Holdings, node: int) -> None:
-        self._holdings = holdings
-        self._handle = result_of(call_at, "rc1000_lock_create", node)
+    def __init__(self, state: MachineState, node: CData) -> None:
+        self._state = state
+        self._handle = output_of("rc1000_lock_create_at", node)
 
     def __enter__(self) -> None:
         self.acquire()
@@ -40,31 +42,31 @@ class Lock:
         self.release()
 
     def acquire(self) -> None:
-        call_at("rc1000_lock_acquire", self._handle)
+        call("rc1000_lock_acquire_at", self._handle)
 
     def release(self) -> None:
-        call_at("rc1000_lock_release", self._handle)
+        call("rc1000_lock_release_at", self._handle)
 
     def close(self) -> None:
-        if self._handle and self._holdings.is_open:
-            call_at("rc1000_lock_destroy", self._handle)
-        self._handle = 0
+        if self._handle and self._state.is_open:
+            call("rc1000_lock_destroy_at", self._handle)
+        self._handle = ffi.NULL
 
 
 class Completion(Closing):
-    """Counts signals, and each wait takes one: how a handler wakes a thread."""
+    """A counting semaphore, with which a handler can wake a thread."""
 
-    def __init__(self, holdings: Holdings, node: int) -> None:
-        self._holdings = holdings
-        self._handle = result_of(call_at, "rc1000_completion_create", node)
+    def __init__(self, state: MachineState, node: CData) -> None:
+        self._state = state
+        self._handle = output_of("rc1000_completion_create_at", node)
 
     def signal(self) -> None:
-        call_at("rc1000_completion_signal", self._handle)
+        call("rc1000_completion_signal_at", self._handle)
 
     def wait(self, timeout: int | None = None) -> None:
-        call_at("rc1000_completion_wait", self._handle, timeout_of(timeout))
+        call("rc1000_completion_wait_at", self._handle, timeout_of(timeout))
 
     def close(self) -> None:
-        if self._handle and self._holdings.is_open:
-            call_at("rc1000_completion_destroy", self._handle)
-        self._handle = 0
+        if self._handle and self._state.is_open:
+            call("rc1000_completion_destroy_at", self._handle)
+        self._handle = ffi.NULL

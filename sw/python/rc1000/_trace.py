@@ -17,7 +17,7 @@ _NEWEST_FORMAT = 1
 
 @dataclass(frozen=True)
 class Transaction:
-    """A row of the view `transactions`. `end_ps` is None if it was still under way."""
+    """A row of the view `transactions`. `end_ps` is None if it had not finished."""
 
     id: int
     cause: int | None
@@ -64,7 +64,7 @@ class Trace(Closing):
     def transactions(
         self, kind: str | None = None, component: str | None = None, name: str | None = None
     ) -> Iterator[Transaction]:
-        """Those that match, in order. `component` is a part of a path, such as "plx.dma0"."""
+        """The matches in order of time. `component` is a part of a path, such as "plx.dma0"."""
         return self._select(
             "(?1 IS NULL OR kind = ?1) AND (?3 IS NULL OR name = ?3) AND "
             "(?2 IS NULL OR instr('.' || component || '.', '.' || ?2 || '.')) "
@@ -78,12 +78,12 @@ class Trace(Closing):
         return next(self._select("id = ?", transaction.cause), None)
 
     def samples(self, component: str, counter: str) -> list[tuple[int, int]]:
-        """The start of each interval in which the counter gained, and how much."""
+        """The start of each interval in which the counter increased, and the increase."""
         named = "SELECT id FROM counters WHERE component = ? AND name = ?"
         if not list(self.query(named, component, counter)):
             raise NotFoundError(f"the trace has no counter {counter!r} of {component!r}")
-        gains = f"SELECT start_ps, value FROM samples WHERE counter IN ({named}) ORDER BY start_ps"
-        return list(self.query(gains, component, counter))
+        sql = f"SELECT start_ps, value FROM samples WHERE counter IN ({named}) ORDER BY start_ps"
+        return list(self.query(sql, component, counter))
 
     def close(self) -> None:
         self._database.close()
@@ -100,4 +100,4 @@ class Trace(Closing):
             yield Transaction(*(*row[:-1], json.loads(row[-1] or "{}")))
 
     def _unreadable(self, error: sqlite3.Error) -> TraceError:
-        return TraceError(f"the trace {self._path} cannot be read so: {error}")
+        return TraceError(f"the trace {self._path} cannot be read: {error}")

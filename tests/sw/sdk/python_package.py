@@ -1,6 +1,7 @@
 """The Python package's own tests, which test_python.py runs where pip has installed it."""
 
 import array
+import io
 import sqlite3
 import subprocess
 import sys
@@ -33,7 +34,7 @@ def openssl(data):
     return subprocess.run(command, input=bytes(data), capture_output=True, check=True).stdout
 
 
-def test_a_setting_arrives_as_it_is_given_whatever_its_quotes():
+def test_a_setting_keeps_its_quotes():
     given = {"gpu.opencl_device": "'x", "seed": "5", "wave.scope": "it's"}
     with rc1000.Machine(given) as machine:
         assert {key: machine.node().setting_text(key) for key in given} == given
@@ -90,9 +91,9 @@ def test_each_failure_is_an_exception_that_leaves_the_machine_usable(machine, ca
         assert board.read32(c.RC1000_BOARD_ID).to_bytes(4, "little") == b"RC1K"
 
 
-def test_nothing_reaches_the_memory_of_a_closed_machine(machine, card):
+def test_the_memory_of_a_closed_machine_cannot_be_accessed(machine, card):
     node, memory, aes = machine.node(), card.dma_alloc(16), rc1000.FastAES(machine)
-    buffer = bytearray(16)
+    buffer, sram = bytearray(16), card.sram()
     mapping = card.dma_map(buffer, rc1000.Direction.BIDIRECTIONAL)
     with pytest.raises(BufferError):
         buffer.extend(bytes(1 << 20))
@@ -103,13 +104,14 @@ def test_nothing_reaches_the_memory_of_a_closed_machine(machine, card):
         card.set_master,
         mapping.sync_for_cpu,
         lambda: memory.read(0, 1),
+        lambda: sram.read(0, 1),
         lambda: aes.crypt(b"x", KEY, IV),
     ):
         with pytest.raises(rc1000.ArgumentError):
             action()
 
 
-def test_threads_take_turns_by_simulated_time_and_join_raises_their_exception(machine):
+def test_threads_run_in_order_of_simulated_time_and_join_raises_their_exception(machine):
     node, order = machine.node(), []
 
     def tick(period):
@@ -144,7 +146,7 @@ def test_a_with_block_holds_a_lock(machine):
     assert order == list("aabb")
 
 
-def test_closing_tells_of_every_failed_thread_and_succeeds_in_mid_job(machine):
+def test_closing_reports_every_failed_thread_and_succeeds_in_mid_job(machine):
     node, aes = machine.node(), rc1000.FastAES(machine)
     for body in (lambda: 1 / 0, lambda: {}["second"], lambda: aes.crypt(bytes(999), KEY, IV)):
         node.start_thread(body)
@@ -155,7 +157,7 @@ def test_closing_tells_of_every_failed_thread_and_succeeds_in_mid_job(machine):
         assert rc1000.FastAES(again).crypt(b"x", KEY, IV) == openssl(b"x")
 
 
-def test_a_machine_that_is_left_open_tells_its_failures_at_exit():
+def test_a_machine_that_is_left_open_reports_its_failures_at_exit():
     program = (
         "import rc1000; n = rc1000.Machine().node(); n.start_thread(lambda: 1 / 0); n.delay(10**6)"
     )
@@ -246,6 +248,142 @@ def test_fastaes_takes_any_buffer_on_any_devices():
             aes.crypt(16, KEY, IV)
 
 
+def test_any_device_is_found_by_its_ids_or_by_its_index(machine):
+    node = machine.node(1)
+    vendors = {node.find_device(index=n).config_read(c.RC1000_PCI_VENDOR, 2) for n in (0, 1)}
+    assert vendors == {c.RC1000_CARD_VENDOR_ID, c.RC1000_GPU_VENDOR_ID}
+    gpu = node.find_device(device_id=c.RC1000_GPU_DEVICE_ID)
+    assert gpu.config_read(c.RC1000_PCI_VENDOR, 2) == c.RC1000_GPU_VENDOR_ID
+    assert gpu.irq_sleep(None) is False
+    with pytest.raises(rc1000.NotFoundError):
+        node.find_device(c.RC1000_GPU_VENDOR_ID, index=1)
+
+
+def test_the_sram_pointer_and_the_bus_access_the_same_memory(machine, card):
+    with (
+        card.map_bar(c.RC1000_CARD_BAR_BOARD) as board,
+        card.map_bar(c.RC1000_CARD_BAR_SRAM) as bar,
+    ):
+        board.write32(c.RC1000_BOARD_BANK_REQUEST, 1)
+        while not board.read32(c.RC1000_BOARD_BANK_STATUS) & 1:
+            pass
+        sram = card.sram()
+        sram.write(8, b"\x01\x02\x03\x04")
+        bar.write32(12, 0x08070605)
+        assert bar.read32(8) == 0x04030201
+        assert sram.read(8, 8) == bytes(range(1, 9))
+        with pytest.raises(rc1000.ArgumentError, match="not inside"):
+            sram.read(8 << 20, 1)
+        board.write32(c.RC1000_BOARD_BANK_RELEASE, 1)
+
+
+def test_each_kind_of_argument_and_result_works_in_a_simulated_thread(machine, capfd):
+    node, seen = machine.node(), []
+
+    def body():
+        node.delay(5 * rc1000.S)  # more than 32 bits
+        seen.append(node.now() // rc1000.S)
+        card = node.find_device(c.RC1000_CARD_VENDOR_ID, c.RC1000_CARD_DEVICE_ID)
+        with card.dma_map(bytes(5000), rc1000.Direction.TO_DEVICE) as mapping:
+            seen.extend(segment.bytes for segment in mapping.segments)
+            mapping.sync_for_cpu(4096)
+            mapping.sync_for_device(4096)
+        node.start_thread(lambda: seen.append(node.setting_text("fpga.core_clock"))).join()
+        machine.dump()
+        node.timed_out("100%s of the lanes are late")
+
+    with pytest.raises(rc1000.WaitTimeoutError, match="100%s of the lanes are late"):
+        node.start_thread(body).join()
+    assert seen == [5, 4096, 904, "50MHz"]
+    assert "INTCSR" in capfd.readouterr().err
+
+
+def test_a_message_that_is_too_long_gives_its_size_and_can_still_be_received(machine):
+    here, there = machine.node(), machine.node(1)
+    sender = there.start_thread(lambda: there.send(0, b"12345"))
+    with pytest.raises(rc1000.MessageTooLongError) as caught:
+        here.receive(4)
+    assert (caught.value.sender, caught.value.size) == (1, 5)
+    assert here.receive(5, sender=1).data == b"12345"
+    sender.join()
+
+
+@pytest.mark.parametrize("devices", ["cpu", 0, ["fpga", "cpu"]])
+def test_fastaes_streams_and_reports_progress(machine, devices):
+    aes, data = rc1000.FastAES(machine), bytes(range(256)) * 300
+    source, output, done = io.BytesIO(data), io.BytesIO(), []
+
+    def stream():
+        aes.stream(
+            lambda size: source.read(min(size, 999)), output.write, KEY, IV, devices, done.append
+        )
+
+    machine.node().start_thread(stream).join()
+    assert output.getvalue() == openssl(data)
+    assert done[-1] == len(data)
+    assert aes.kinds == {"fpga": "fpga", "gpu": "gpu", "cpu": "cpu"}
+
+
+def test_a_callback_can_cancel_a_job_and_its_exception_is_raised(machine):
+    aes, data, done = rc1000.FastAES(machine), bytearray(1 << 16), []
+
+    def cancel(count):
+        done.append(count)
+        aes.cancel()
+
+    with pytest.raises(rc1000.CancelledError) as caught:
+        aes.crypt_in_place(data, KEY, IV, ["fpga", "cpu"], cancel)
+    [count] = done
+    assert caught.value.bytes_done == count < len(data)
+    assert data[:count] == openssl(bytes(count))
+    for kind, read in (
+        (ZeroDivisionError, lambda size: 1 / 0),
+        (rc1000.ArgumentError, lambda size: bytes(size + 1)),
+        (rc1000.BusyError, lambda size: machine.node()),
+        (rc1000.BusyError, lambda size: machine.close()),
+    ):
+        with pytest.raises(kind):
+            aes.stream(read, print, KEY, IV, "cpu")
+    assert aes.crypt(b"x", KEY, IV) == openssl(b"x")
+
+
+def test_the_ctr_module_stream_has_big_endian_headers_and_padded_data():
+    assert rc1000.ctr_instruction(0x20, 0x1234) == b"\x20\x00\x12\x34"
+    assert rc1000.ctr_segment(0x41, b"abcde") == b"\x41\x00\x00\x05abcde\0\0\0"
+
+
+PP1000_PROGRAM = """
+import rc1000, pytest
+from rc1000 import constants as c
+
+with rc1000.PP1000Card() as card:
+    assert rc1000.PP1000Card.cards() == {card.card_id: 1}
+    card.set_clock_rate(c.PP1000_VCLK, 20e6)
+    card.request_banks(1)
+    assert card.bank_status() == (1, 0)
+    card.dma(b"abcd", 4, c.PP1000_PCI2LOCAL)
+    card.memory.write(0, b"0123")
+    card.dma(back := bytearray(8), 0, c.PP1000_LOCAL2PCI)
+    assert back == b"0123abcd"
+    card.release_banks(1)
+    with pytest.raises(rc1000.RuleError, match="<string>:15"):
+        card.dma(back, 0, c.PP1000_LOCAL2PCI)
+    card.configure_from_file("build/lib/rc1000/designs/aes.so")
+    card.set_gpo(False)
+    assert card.read_gpi() is False
+    card.set_timeout(1)
+    with pytest.raises(rc1000.WaitTimeoutError):
+        card.read_status()
+    card.write_control(c.RC1000_SHELL_IDENTIFY)
+    assert card.read_status() == c.RC1000_SHELL_IDENTIFY
+"""
+
+
+def test_the_pp1000_calls_move_data_and_talk_to_a_design():
+    # The library's machine stays open until the process exits.
+    subprocess.run([sys.executable, "-c", PP1000_PROGRAM.lstrip()], check=True, timeout=60)
+
+
 def test_a_trace_gives_transactions_causes_and_counters(tmp_path):
     path = tmp_path / "a?b #1.db"
     with rc1000.Machine({"seed": 5}, trace=path) as machine:
@@ -263,7 +401,7 @@ def test_a_trace_gives_transactions_causes_and_counters(tmp_path):
             list(trace.query("DELETE FROM records"))
 
 
-def test_other_files_are_no_traces(tmp_path):
+def test_other_files_are_rejected_as_traces(tmp_path):
     (tmp_path / "text").write_text("not a database, however long it is" * 9)
     sqlite3.connect(tmp_path / "other").execute("CREATE TABLE t (x)")
     for name in ("text", "other", "missing", "."):

@@ -1,4 +1,4 @@
-"""What users can build on, a line for each thing. Run it to print tests/released/surface.txt."""
+"""Lists the public interface, one item on each line. Run it to print tests/released/surface.txt."""
 
 import ast
 import functools
@@ -12,7 +12,7 @@ import tempfile
 import tomllib
 from pathlib import Path
 
-from harness import BUILD, MOCK_YOSYS, PROGRAM, ROOT
+from harness import BUILD, MOCK_YOSYS, PROGRAM, PYTHON_PACKAGE, ROOT
 
 HEADERS = sorted(
     path
@@ -66,14 +66,14 @@ def commands(parent=""):
 
 
 def symbols():
-    files = {name: f"lib{name}.so" for name in ("rc1000", "fastaes", "pp1000")}
-    for library, file in (files | {"python_relay": "rc1000/python_relay.so"}).items():
-        for line in output_of("nm", "-DC", "--defined-only", BUILD / "lib" / file).splitlines():
+    for library in ("rc1000", "fastaes", "pp1000"):
+        file = BUILD / f"lib/lib{library}.so"
+        for line in output_of("nm", "-DC", "--defined-only", file).splitlines():
             yield f"symbol {library} {line.split(maxsplit=2)[2]}"
 
 
 def declarations(folder):
-    """Macros, prototypes, enumerators and the places of fields, as the compiler sees them."""
+    """Macros, prototypes, enumerators and field offsets, as the compiler sees them."""
     (folder / "all.c").write_text("".join(f'#include "{header}"\n' for header in HEADERS))
     compiler = ("gcc", f"-I{BUILD}/include", "all.c")
     ours = r"(?:RC1000|PLX9080|FASTAES|PP1000|rc1000_|plx9080_|fastaes_)"
@@ -97,7 +97,7 @@ def declarations(folder):
         if "DW_TAG_structure_type" in entry:
             owner = name[1] if name and re.match(ours, name[1]) else None
             size = re.search(r"DW_AT_byte_size *: (\w+)", entry)
-            # A struct that tells its own size may grow.
+            # A struct with a `size` field may grow.
             if owner and size and not re.search(rf"struct {owner} {{[^}}]* size;", sources):
                 yield f"struct {owner} of {int(size[1], 0)} bytes"
         elif "DW_TAG_member" in entry and owner:
@@ -142,7 +142,7 @@ def program(folder):
 
 
 def names_in_sources():
-    """What no program lists."""
+    """Public names that no program prints, found in the source."""
     for kind, files, pattern in (
         ("socket", "include/rc1000/card_module.h", r'(\S+ \w+)\{"'),
         ("module parameter", "drivers/linux/*.c", r"module_param\w*\((\w+)"),
@@ -158,13 +158,18 @@ def names_in_sources():
 
 def python_members(name, kind):
     """Its methods with their parameters, and its fields, properties and attributes."""
-    members = dict(vars(kind))
-    if name not in ("Machine", "FastAES", "Trace"):
+    members = {}
+    for each in reversed(kind.__mro__):
+        if each is not kind and each.__name__ != "Memory":
+            continue  # the other base classes are private, or are listed under their own names
+        members |= vars(each)
+        members |= dict.fromkeys(inspect.get_annotations(each))
+        for node in ast.walk(ast.parse(inspect.getsource(each))):
+            match node:
+                case ast.Attribute(value=ast.Name(id="self"), ctx=ast.Store()):
+                    members[node.attr] = None
+    if name not in ("Machine", "FastAES", "PP1000Card", "Trace"):
         members.pop("__init__", None)
-    members |= dict.fromkeys(inspect.get_annotations(kind))
-    for node in ast.walk(ast.parse(inspect.getsource(kind))):
-        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
-            members[node.attr] = None
     for member, value in members.items():
         if member.startswith("_") and member != "__init__":
             continue
@@ -176,7 +181,7 @@ def python_members(name, kind):
 
 
 def python_names():
-    sys.path.insert(0, str(ROOT / "sw/python"))
+    sys.path[:0] = PYTHON_PACKAGE["PYTHONPATH"].split(":")
     import rc1000
 
     for name in rc1000.__all__:

@@ -1,27 +1,72 @@
 """The Python package, as pip installs it."""
 
+import ast
 import os
+import re
 import shutil
 import subprocess
 import tomllib
 
 from harness import BUILD, ROOT, SANITIZED, ProgramTest, blocks_of
+from surface import HEADERS, declarations
 
 # `./dev test` keeps these, so that the test needs no network.
 WHEELS = ROOT / "build/wheels"
 OFFLINE = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": WHEELS.as_uri()} if WHEELS.is_dir() else {}
 
+# The C functions that the package does not call, and the Python names that do the same job.
+COUNTERPARTS = {
+    "rc1000_open": "Machine",  # calls rc1000_open_recorded()
+    "rc1000_fail": "Error",
+    "fastaes_open": "FastAES",  # of a Machine
+    "rc1000_ctr_instruction": "ctr_instruction",
+    "rc1000_ctr_segment": "ctr_segment",
+    "PP1000InstallErrorHandler": "Error",
+    "pp1000_read_gpi": "PP1000Card",  # calls PP1000ReadGPI()
+}
+NOT_FOR_PROGRAMS = {"rc1000_on_finding"}  # an empty function for a debugger's breakpoint
+
 
 def runtime_of_the_sanitizers():
-    """It has to be loaded before the interpreter."""
+    """The sanitizers' libraries, which must be loaded before the interpreter."""
     names = ("libasan.so", "libstdc++.so") if SANITIZED else ()
     found = (subprocess.check_output(["c++", f"-print-file-name={name}"]) for name in names)
     return " ".join(path.decode().strip() for path in found)
 
 
+class Coverage(ProgramTest):
+    """cffi checks each call against its prototype, so a call cannot omit an argument."""
+
+    def setUp(self):
+        super().setUp()
+        trees = [ast.parse(path.read_text()) for path in ROOT.glob("sw/python/rc1000/_*.py")]
+        nodes = [node for tree in trees for node in ast.walk(tree)]
+        self.strings = {node.value for node in nodes if isinstance(node, ast.Constant)}
+        self.attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+        self.attributes |= {n.target.id for n in nodes if is_field_declaration(n)}
+
+    def test_every_c_function_has_a_python_counterpart(self):
+        text = re.sub(r"(?s)/\*.*?\*/", "", "".join(header.read_text() for header in HEADERS))
+        declaration = r"(?m)^\w[\w* ]*[ *]\s*((?:rc1000|fastaes|pp1000|PP1000)\w+)\("
+        functions = set(re.findall(declaration, text))
+        self.assertLessEqual({"rc1000_read_at", "fastaes_stream", "PP1000_GetCards"}, functions)
+        self.assertEqual(functions - self.strings, COUNTERPARTS.keys() | NOT_FOR_PROGRAMS)
+        self.assertLessEqual(set(COUNTERPARTS.values()), self.strings)  # those of __all__
+
+    def test_every_field_that_the_host_api_and_fastaes_exchange_is_used(self):
+        structs = r"field (?:fastaes_\w+|rc1000_dma_segment|rc1000_message)\.(\w+)"
+        fields = set(re.findall(structs, "\n".join(declarations(self.folder))))
+        fields.remove("context")  # a Python callback is a closure
+        self.assertEqual(fields - self.attributes - self.strings, {"reserved"})
+
+
+def is_field_declaration(node):
+    return isinstance(node, ast.AnnAssign) and isinstance(node.target, ast.Name)
+
+
 class Package(ProgramTest):
     def setUp(self):
-        """The folder becomes a checkout that has been built."""
+        """Makes the test's folder look like a built checkout."""
         super().setUp()
         for part in ("sw/python", "sw/examples/python"):
             shutil.copytree(ROOT / part, self.folder / part)

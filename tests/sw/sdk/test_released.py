@@ -1,6 +1,6 @@
-"""What was built on a release, or stored with one, still works (docs/compatibility.md).
+"""Programs and stored files from each release still work (docs/compatibility.md).
 
-Nothing in tests/released is ever changed or removed: a release only adds a folder, and lines.
+Files in tests/released never change. A release adds a folder, and lines to surface.txt.
 """
 
 import codecs
@@ -20,10 +20,10 @@ PASS = "--pass=pass:sesame"
 
 
 class Surface(ProgramTest):
-    def test_nothing_is_taken_away_and_nothing_becomes_public_unnoticed(self):
+    def test_the_public_interface_matches_the_list(self):
         listed, now = set((RELEASED / "surface.txt").read_text().splitlines()), surface()
-        self.assertEqual(sorted(listed - now), [], "these have gone")
-        self.assertEqual(sorted(now - listed), [], "hide these, or list them for good")
+        self.assertEqual(sorted(listed - now), [], "these have been removed")
+        self.assertEqual(sorted(now - listed), [], "make these private, or add them to surface.txt")
 
 
 class StoredFiles(ProgramTest):
@@ -34,7 +34,7 @@ class StoredFiles(ProgramTest):
             shutil.copytree(folder, self.folder, dirs_exist_ok=True)
             yield folder
 
-    def test_a_trace_opens_whole_in_every_reader_and_is_left_as_it_was(self):
+    def test_a_trace_opens_completely_in_every_reader_and_is_not_modified(self):
         for folder in self.releases():
             then, now = (
                 json.loads(self.read("summary.json")),
@@ -74,7 +74,7 @@ class StoredFiles(ProgramTest):
                 changes = Wave(self.folder / "run.fst").changes
                 self.assertTrue(any(name.endswith(".out_data_o") for name in changes))
 
-    def test_an_encrypted_file_and_encrypted_images_give_back_what_was_in_them(self):
+    def test_an_encrypted_file_and_encrypted_images_decrypt_to_their_plaintext(self):
         for _ in self.releases():
             self.assertEqual(self.succeed("decrypt", PASS, "--in=secret.enc").stdout, PLAIN)
             for kind in ("png", "bmp", "ppm"):
