@@ -1,4 +1,5 @@
 find_package(GTest CONFIG REQUIRED)
+set(Python3_FIND_UNVERSIONED_NAMES FIRST) # `./dev` installs the tests' packages for `python3`
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 include(GoogleTest)
 

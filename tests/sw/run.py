@@ -31,6 +31,7 @@ def is_slow(test):
 
 if __name__ == "__main__":
     sys.path += [str(folder) for folder in Path(__file__).parent.iterdir() if folder.is_dir()]
+    sys.path.insert(1, str(Path(__file__).resolve().parents[2] / "build/python"))
     tier, module = sys.argv[1:]
     tests = tests_in(unittest.defaultTestLoader.loadTestsFromModule(__import__(module)))
     chosen = unittest.TestSuite(test for test in tests if is_slow(test) == (tier == "slow"))

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import unittest
 
-from harness import BUILD, ROOT, SANITIZED, ProgramTest
+from harness import PYTHON_PACKAGE, SANITIZED, ProgramTest
 
 FORKED_WORKER = """import multiprocessing, rc1000
 def job():
@@ -68,7 +68,7 @@ class Messages(ProgramTest):
 
     @unittest.skipIf(SANITIZED, "the interpreter would need ASan's runtime")
     def test_a_gpu_job_in_a_forked_worker_says_what_to_do(self):
-        variables = {**os.environ, "PYTHONPATH": ROOT / "sw/python", "RC1000_PREFIX": BUILD}
+        variables = {**os.environ, **PYTHON_PACKAGE}
         command = [sys.executable, "-Bc", FORKED_WORKER]
         result = subprocess.run(command, env=variables, capture_output=True, text=True, check=False)
         self.assertEqual(result.stdout, "66e94bd4ef8a2c3b884cfa59ca342b2e\n")  # AES of zeros

@@ -7,7 +7,7 @@ import sys
 import unittest
 from pathlib import Path
 
-from harness import BUILD, CIPHER, IV, KEY, PROGRAM, ROOT, SANITIZED, ProgramTest
+from harness import CIPHER, IV, KEY, PROGRAM, PYTHON_PACKAGE, SANITIZED, ProgramTest
 from readers import column
 
 PASS = "--pass=pass:sesame"
@@ -107,8 +107,9 @@ class Secrets(SecretsTest):
 
     @unittest.skipIf(SANITIZED, "the interpreter would need ASan's runtime")
     def test_the_key_that_a_program_gives_to_fastaes_is_redacted(self):
-        variables = {"PYTHONPATH": ROOT / "sw/python", "RC1000_PREFIX": BUILD}
-        subprocess.run([sys.executable, "-Bc", FASTAES], cwd=self.folder, env=variables, check=True)
+        subprocess.run(
+            [sys.executable, "-Bc", FASTAES], cwd=self.folder, env=PYTHON_PACKAGE, check=True
+        )
         self.assert_absent(bytes.fromhex(KEY))
         self.assertEqual([self.mode("run.db"), self.mode("run.fst")], [0o644, 0o600])
 

@@ -1,4 +1,4 @@
-"""The pages in Firefox: one short tour, and among the slow tests all that Chromium is given."""
+"""The pages in Firefox: one short test, and all the Chromium tests as slow tests."""
 
 import functools
 import threading
@@ -18,10 +18,10 @@ class InFirefox:
     BROWSER = Firefox
 
 
-class Tour(InFirefox, ReportTest):
+class Smoke(InFirefox, ReportTest):
     DARK = True
 
-    def test_the_report_draws_and_follows_a_fault_the_keys_and_back(self):
+    def test_the_report_draws_and_its_links_keys_and_history_work(self):
         self.record("run", "--size=16KiB", "--set=fault.master_abort=100%", "--set=fault.limit=1")
         [fault] = self.transactions("machine", "diagnostic")
         aborted, retry, download = self.transactions(DMA, "dma")
@@ -36,6 +36,11 @@ class Tour(InFirefox, ReportTest):
         self.assertEqual(self.selected(), retry["id"])
         page.go(-2)
         self.assertEqual(self.selected(), aborted["id"])
+
+
+@slow
+class Checks(InFirefox, test_report.Checks):
+    pass
 
 
 @slow
@@ -79,11 +84,11 @@ class UnusualRuns(InFirefox, test_unusual_reports.UnusualRuns):
 
 
 @slow
-class HostileText(InFirefox, test_unusual_reports.HostileText):
+class UntrustedText(InFirefox, test_unusual_reports.UntrustedText):
     # Firefox applies no content policy to a file: URL that a local page loads.
-    test_the_content_policy_refuses_to_load_even_a_file_beside_it = None
+    test_the_content_policy_blocks_a_script_in_the_same_folder = None
 
-    def test_the_content_policy_refuses_a_script_from_a_server(self):
+    def test_the_content_policy_blocks_a_script_from_a_server(self):
         self.write("served.js", b"")
         handler = functools.partial(SimpleHTTPRequestHandler, directory=self.folder)
         server = self.enterContext(ThreadingHTTPServer(("127.0.0.1", 0), handler))

@@ -2,8 +2,19 @@
 
 import re
 
+from browser import CTRL
 from report_page import DMA, LANE, PLX, ReportTest, middle, plot, track
-from tab import CTRL
+
+
+class Checks(ReportTest):
+    def test_the_browser_has_the_screen_that_is_set_and_reports_a_pages_errors(self):
+        script = "<script>console.log('logged'); missing()</script>"
+        self.write("page.html", f"<!doctype html><meta charset=utf-8><main>{script}".encode())
+        page = self.show(width=400, height=700, density=2)
+        self.assertEqual(
+            page.evaluate("[innerWidth, innerHeight, devicePixelRatio]"), [400, 700, 2]
+        )
+        self.assertRegex(str(self.browser.errors()), "logged.*missing is not defined")
 
 
 class Figures(ReportTest):
@@ -26,9 +37,9 @@ class Figures(ReportTest):
             for width, phase in zip(widths, device["phases"], strict=True):
                 self.assertAlmostEqual(width, scale * phase["time_ps"], delta=1)
 
-    def test_every_figure_reads_as_in_the_summary_and_the_bottleneck_has_one_share(self):
-        # Register accesses are much of so small a job's use of the bus. Its size is 1.125 KiB, and
-        # JavaScript by itself rounds such a half the other way.
+    def test_every_figure_matches_the_summary_and_the_bottleneck_has_one_share(self):
+        # Register accesses are a large part of this small job's bus time. Its size is 1.125 KiB,
+        # which JavaScript's toFixed() would round up and the summary rounds down.
         faults = ("--set=fault.parity_error=100%", "--set=fault.limit=1")
         self.record("compare", "--size=1152", "--set=pci.clock=2MHz", *faults)
         text = self.shell("rc1000 trace summary run.db")
@@ -61,7 +72,7 @@ class Figures(ReportTest):
             self.assertEqual(device["bottleneck"], link)
             self.assertAlmostEqual(device["bottleneck_utilisation"], sum(ways[-2:]))
 
-    def test_at_the_pins_the_diagram_has_the_design_in_place_of_the_lanes(self):
+    def test_at_pin_fidelity_the_diagram_has_the_design_in_place_of_the_lanes(self):
         self.record("run", "--size", "64KiB", "--fidelity", "pin")
         [device] = self.json("trace", "summary", "run.db")["devices"]
         page = self.open()
@@ -100,7 +111,7 @@ class Figures(ReportTest):
         self.assertEqual(framed("bottleneck"), ["PCI bus", "3 compute units"])
         self.assertEqual(framed("limit"), ["Bank 0", "Bank 1", "Bank 2", "Bank 3"])
 
-    def test_the_plots_draw_and_read_out_what_arithmetic_expects(self):
+    def test_the_plots_draw_and_show_the_calculated_values(self):
         self.record("run", "--size", "1MiB", "--set", "fpga.memory_clock=10MHz")
         self.open()
         upload = self.transactions(DMA, "dma")[0]
@@ -112,7 +123,7 @@ class Figures(ReportTest):
         self.assertEqual(to_host, 0)
         self.assertGreater(self.painted(plot("PCI bandwidth"), middle(upload), "upload"), 0)
 
-        # A bank feeds a block in 8 clocks of 10 MHz, and a core takes 33 of 70 MHz over it.
+        # A bank feeds a block in 8 clocks of 10 MHz, and a core takes 33 clocks of 70 MHz.
         share = (33 / 70) / (8 / 10)
         busy, starved, _ = self.readings("Core time", run)
         self.assertAlmostEqual(busy, 100 * share, delta=1)
@@ -141,7 +152,7 @@ class Figures(ReportTest):
         page.press("ArrowDown")
         self.assertEqual(self.readings("Core time", run)[0], 0)
 
-    def test_changed_settings_come_first_and_the_rest_are_folded(self):
+    def test_changed_settings_come_first_and_the_rest_are_collapsed(self):
         self.record("run", "--size", "16", "--set", "fpga.fifo_depth=8")
         page = self.open()
         self.assertEqual(page.texts("#settings > ul li"), ["fpga.fifo_depth = 8"])
@@ -221,7 +232,7 @@ class Timeline(ReportTest):
         page.press("k")
         self.assertEqual(self.details()["Id"], str(self.descriptors[1]["cause"]))
 
-    def test_a_click_shows_the_transaction_and_leads_to_its_causes_and_back(self):
+    def test_a_click_shows_the_transaction_and_links_to_its_causes_and_back(self):
         page = self.open()
         descriptor = self.descriptors[2]
         page.click(self.point_at(self.canvas, middle(descriptor)))
@@ -248,7 +259,7 @@ class Timeline(ReportTest):
         page.click(page.point('[data-list="Effects"] > button'))
         self.assertGreater(len(page.texts('[data-list="Effects"] li')), first)
 
-    def test_an_instant_can_be_clicked_from_beside_it(self):
+    def test_an_instant_is_selected_by_a_click_next_to_it(self):
         page = self.open()
         canvas, write = track(PLX, "register"), self.transactions(PLX, "register")[8]
         self.assertEqual(write["start_ps"], write["end_ps"])
@@ -271,13 +282,13 @@ class Timeline(ReportTest):
             found.add(self.details()["Id"])
         self.assertLessEqual(waiting, found)
 
-    def test_a_page_of_part_of_the_run_says_so_and_stays_within_it(self):
+    def test_a_page_of_part_of_the_run_shows_its_range_and_stays_within_it(self):
         page = self.open("--time", "38300us..38400us")
         self.assertIn("cover 38300.000 us to 38400.000 us", page.text("#timeline"))
         page.wheel(page.point(self.canvas), 600, CTRL)
         self.assertEqual(self.view(), [38_300_000_000, 38_400_000_000])
 
-    def test_a_narrow_dense_screen_gets_every_pixel_and_no_sideways_scrolling(self):
+    def test_a_narrow_high_density_screen_has_full_resolution_and_no_horizontal_scrolling(self):
         page = self.open(width=400, density=2)
         self.assertEqual(set(page.each("canvas", "e.width / e.clientWidth")), {2})
         self.assertEqual(page.each("html", "e.scrollWidth - e.clientWidth"), [0])

@@ -1,4 +1,4 @@
-"""The report's links: from diagnostics, and from whatever its tables name, to the timeline."""
+"""The report's links: from diagnostics and table entries to the timeline."""
 
 import shutil
 
@@ -10,7 +10,7 @@ WAIT = "Wait: rc1000_irq_sleep"
 UPLOAD = ["descriptor upload", "chain upload"]
 RETRY = "Next DMA: chain upload"
 FAILED_MESSAGE = (["rc1000_send"], ["Failed call: rc1000_send", "Failed call: rc1000_receive"])
-# What each fault affects and what follows, by docs/faults.md and the shipped drivers.
+# What each fault affects and what follows it, according to docs/faults.md and the shipped drivers.
 LINKS = {
     "retry_storm": (UPLOAD, ["Interrupt: DMA0", WAIT]),
     "master_abort": (UPLOAD, ["Interrupt: PCI_ABORT", WAIT, RETRY]),
@@ -39,7 +39,7 @@ class Links(ReportTest):
         return self.page.each(f'[data-list="{title}"] li', without_place)
 
     def marked_track(self):
-        """The track that a link has led to, which must be in sight."""
+        """The track that a link has highlighted, which must be in the viewport."""
         [(name, top, bottom)] = self.page.each(
             ".strip.marked",
             "[e.dataset.track, e.getBoundingClientRect().top, e.getBoundingClientRect().bottom]",
@@ -47,7 +47,7 @@ class Links(ReportTest):
         self.assertTrue(0 <= top < bottom <= self.page.evaluate("innerHeight"), (top, bottom))
         return name
 
-    def test_a_fault_on_a_cluster_leads_to_its_node_its_dma_and_its_interrupt_and_back(self):
+    def test_a_fault_on_a_cluster_links_to_its_node_its_dma_and_its_interrupt_and_back(self):
         self.record(*job_with("master_abort"))
         [fault] = self.transactions("machine", "diagnostic")
         aborted, retry, _ = self.transactions("node2.board.plx.dma0", "dma")
@@ -86,7 +86,7 @@ class Links(ReportTest):
                     if LINKS[fault] is not FAILED_MESSAGE and row["kind"] != "diagnostic":
                         self.assertRegex(row["component"], r"^node2\.")
 
-    def test_a_flipped_bit_and_the_wrong_output_lead_to_each_other(self):
+    def test_a_flipped_bit_and_the_wrong_output_link_to_each_other(self):
         self.assert_links_of("bit_flip")
         self.page.click_on("#details button", "output-mismatch error")
         [job] = self.transactions("node0.host.fpga_job", "job")
@@ -94,11 +94,11 @@ class Links(ReportTest):
         self.assertEqual(self.labels("Diagnostics"), ["fault.bit_flip"])
 
     @slow
-    def test_every_kind_of_fault_leads_to_what_it_affected_and_what_followed(self):
+    def test_every_kind_of_fault_links_to_what_it_affected_and_what_followed(self):
         self.assert_links_of(*SITES)
 
     @slow
-    def test_a_fault_leads_to_its_descriptor_when_that_track_is_grouped(self):
+    def test_a_fault_links_to_its_descriptor_when_that_track_is_grouped(self):
         faults = ("--set=fault.master_abort=100%", "--set=fault.limit=1")
         self.record("run", "--size=128MiB", "--fidelity=fast", *faults)
         page = self.open()
@@ -118,7 +118,7 @@ class Links(ReportTest):
         self.assertEqual(page.texts(names), [row["name"] for row in diagnostics])
 
     @slow
-    def test_a_dma_fault_whose_interrupt_is_lost_leads_to_that_fault(self):
+    def test_a_dma_fault_whose_interrupt_is_lost_links_to_that_fault(self):
         self.record(*job_with("master_abort"), "--set=fault.lost_interrupt=100%")
         page = self.open()
         page.click(page.point(FIRST_DIAGNOSTIC))
@@ -134,7 +134,7 @@ class Links(ReportTest):
         self.assertEqual(self.selected(), faults[0]["id"])
         self.assertIn("does not say what the fault affected", page.text("#details"))
 
-    def test_the_first_stall_and_the_parts_and_phases_lead_to_the_timeline(self):
+    def test_the_first_stall_and_the_parts_and_phases_link_to_the_timeline(self):
         self.record("run", "--size=64KiB", "--set=sram.access_cycles=2")
         stall = self.json("trace", "summary", "run.db")["devices"][0]["lanes"][1]["first_stall_ps"]
         page = self.open()

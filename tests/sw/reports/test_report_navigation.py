@@ -1,8 +1,8 @@
-"""Moving about in the report: the keys, the URL and its history, and a narrow window."""
+"""Navigation in the report: the keys, the URL and its history, and a narrow window."""
 
+from browser import CTRL
 from harness import slow
 from report_page import DMA, ReportTest, middle, track
-from tab import CTRL
 
 BOX = "e.getBoundingClientRect().toJSON()"
 
@@ -14,15 +14,15 @@ class Navigation(ReportTest):
         self.canvas = track(DMA, "descriptor")
         self.descriptors = self.transactions(DMA, "descriptor")
 
-    def choose(self, number):
+    def select(self, number):
         self.page.click(self.point_at(self.canvas, middle(self.descriptors[number])))
 
     def state(self):
         return self.view(), self.selected()
 
-    def test_the_keys_go_on_after_close_and_k_undoes_j(self):
+    def test_the_keys_still_work_after_close_and_k_undoes_j(self):
         page = self.open()
-        self.choose(1)
+        self.select(1)
         page.click_on("#details button", "Close")
         self.assertIsNone(self.selected())
         page.press("n")
@@ -43,7 +43,7 @@ class Navigation(ReportTest):
     def test_back_forward_and_a_copied_url_restore_the_view_and_the_selection(self):
         page = self.open()
         opening = self.state()
-        self.choose(2)
+        self.select(2)
         chosen = self.state()
         page.evaluate("window.before = location.hash")
         page.wheel(self.point_at(self.canvas, middle(self.descriptors[2])), -240, CTRL)
@@ -69,7 +69,7 @@ class Navigation(ReportTest):
         self.assertEqual(page.evaluate("history.length"), entries + 1)
         self.assertIn("lane=2", page.evaluate("location.hash"))
 
-    def test_a_url_that_makes_no_sense_gives_the_opening_view(self):
+    def test_an_invalid_url_gives_the_initial_view(self):
         markup = "%3Cimg%20src=x%20onerror=console.error(1)%3E"
         page = self.open(fragment=f"#from={markup}&to=9&id={markup}&track={markup}&lane={markup}")
         opening = self.state()

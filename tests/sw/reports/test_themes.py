@@ -2,7 +2,6 @@
 
 import csv
 
-from browser import Browser
 from harness import slow
 from report_page import ReportTest, middle, track
 
@@ -22,7 +21,7 @@ CONTRASTS = """(() => {
     };
     const hasText = e => [...e.childNodes].some(node => node.data?.trim());
     return {
-        paper: luminance(behind(document.body)) - 0.05,
+        background: luminance(behind(document.body)) - 0.05,
         texts: [...document.querySelectorAll('main *:not(title)')].filter(hasText)
             .map(e => contrast(e, e instanceof SVGElement ? 'fill' : 'color')),
         lines: [...document.querySelectorAll('polyline')].map(e => contrast(e, 'stroke')),
@@ -36,7 +35,7 @@ class Dark(ReportTest):
 
     def assert_readable(self):
         found = self.page.evaluate(CONTRASTS)
-        self.assertEqual(found["paper"] < 0.05, self.DARK)
+        self.assertEqual(found["background"] < 0.05, self.DARK)
         self.assertGreaterEqual(min(found["texts"])[0], 4.5, min(found["texts"]))
         self.assertEqual([line for line in found["lines"] if line[0] < 2], [])
 
@@ -75,15 +74,13 @@ class Light(Dark):
 class ChangeOfTheme(ReportTest):
     """Only Chromium can change the theme of a page that is open."""
 
-    BROWSER = Browser
-
-    def test_the_canvases_follow_the_theme_and_paper_stays_light(self):
+    def test_the_canvases_follow_the_theme_and_printing_uses_the_light_one(self):
         self.record("run", "--size=16KiB")
         page = self.open()
         [job] = self.transactions("node0.host.fpga_job", "job")
         canvas, colours = track("node0.host.fpga_job", "job"), []
         for dark, medium in ((False, "screen"), (True, "screen"), (True, "print")):
-            page.emulate(dark, medium)
+            self.browser.emulate(dark, medium)
             page.settle()
             self.assertGreater(self.painted(canvas, middle(job), "driver"), 0.5)
             colours.append(self.column(canvas, middle(job)).keys())
@@ -92,7 +89,7 @@ class ChangeOfTheme(ReportTest):
 
 
 class SweepMarks(ReportTest):
-    def test_the_fastest_point_within_its_ratings_is_named_ringed_and_highlighted(self):
+    def test_the_fastest_point_within_its_ratings_is_named_circled_and_highlighted(self):
         self.succeed(*SWEEP, "--vary=fpga.core_clock=20MHz,60MHz,40MHz,90MHz")
         rows = list(csv.DictReader(self.read("out.csv").decode().splitlines()))
         rates = [float(row["with_transfers_mibps"]) for row in rows]
@@ -100,8 +97,8 @@ class SweepMarks(ReportTest):
         page = self.show()
         best = f"With transfers: {rates[1]:.1f} Mib/s, at fpga.core_clock=60MHz."
         self.assertEqual(page.texts("#best li")[0], best)
-        ringed = [title.split(":")[0] for title in page.texts("svg .best title")]
-        self.assertEqual(ringed, ["fpga.core_clock=60MHz"] * 2)
+        circled = [title.split(":")[0] for title in page.texts("svg .best title")]
+        self.assertEqual(circled, ["fpga.core_clock=60MHz"] * 2)
         page.click(page.point("#best a"))
         self.assertEqual(page.text("tr.marked:target td:first-child"), "60MHz")
 

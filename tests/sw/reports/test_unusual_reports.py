@@ -1,17 +1,17 @@
-"""The report of runs that are cut short, huge, on many nodes or full of hostile text."""
+"""The report of runs that are interrupted, very large or on many nodes, or that contain markup."""
 
 import json
 import os
 import shlex
 import subprocess
 
+from browser import CTRL, Page
 from harness import BUILD, CIPHER, LESSON_3, slow
 from report_page import DMA, ReportTest, middle, track
-from tab import CTRL
 
 
 class UnusualRuns(ReportTest):
-    def test_a_diagnostic_is_listed_and_leads_to_its_place_in_the_timeline(self):
+    def test_a_diagnostic_is_listed_and_links_to_its_place_in_the_timeline(self):
         self.record("run", "--size", "4KiB", "--set", "fpga.core_clock=90MHz")
         (warning,) = self.json("trace", "summary", "run.db")["diagnostics"]
         page = self.open()
@@ -23,7 +23,7 @@ class UnusualRuns(ReportTest):
         canvas = track("machine", "diagnostic")
         self.assertGreater(self.painted(canvas, warning["start_ps"], "alert"), 0.5)
 
-    def test_a_failed_run_says_so_before_its_figures(self):
+    def test_a_failed_run_shows_the_failure_before_its_figures(self):
         design = BUILD / "tests/designs/not_aes.so"
         result = self.rc1000("run", "--size", "4KiB", "--design", design, "--trace", "run.db")
         self.assertEqual(result.returncode, 1)
@@ -32,7 +32,7 @@ class UnusualRuns(ReportTest):
         self.assertEqual(page.each("section", "e.id")[:2], ["diagnostics", "results"])
         self.assertIn("output-mismatch", page.text("#diagnostics"))
 
-    def test_a_call_that_a_crash_cut_short_is_drawn_to_the_end_and_says_so(self):
+    def test_a_call_interrupted_by_a_crash_is_drawn_to_the_end_and_marked_unfinished(self):
         self.record("run", "--size", "4KiB")
         self.sql("UPDATE run SET value = 'unclosed' WHERE key = 'state'")
         self.sql("UPDATE records SET end_ps = NULL WHERE name = 'rc1000_thread_join'")
@@ -73,14 +73,14 @@ class UnusualRuns(ReportTest):
         page.click(self.point_at(track("node0.board.control", "register"), access["start_ps"]))
         self.assertEqual(self.details()["Id"], str(access["id"]))
 
-    def test_a_trace_with_nothing_in_it_says_so(self):
+    def test_a_trace_without_records_is_reported_as_empty(self):
         self.record("run", "--size", "0")
         self.sql("DELETE FROM records")
         self.sql("DELETE FROM samples")
         self.assertIn("Nothing was recorded", self.open().text("#timeline"))
 
     @slow
-    def test_a_million_transactions_give_a_small_page_that_zooms_and_answers_clicks(self):
+    def test_a_million_transactions_give_a_small_page_that_zooms_and_responds_to_clicks(self):
         name = "it's big.db"
         self.record("run", "--size", "3MiB", "--trace-detail", trace=name)
         (self.folder / "run.db").symlink_to(name)
@@ -105,8 +105,8 @@ class UnusualRuns(ReportTest):
         self.assertIn("Id", self.details())
 
 
-class HostileText(ReportTest):
-    # The slash makes a folder and a file of it.
+class UntrustedText(ReportTest):
+    # Because of the slash, this is the path of a file in a folder.
     NAME = "<!--<script></script><img src=x onerror=console.error(1)>'\"&amp;"
 
     def assert_no_markup(self):
@@ -123,7 +123,7 @@ class HostileText(ReportTest):
         self.assertIn(self.NAME, shlex.split(page.text("header .command")))
         self.assert_no_markup()
 
-    def test_whatever_else_a_trace_holds_stays_text(self):
+    def test_every_other_string_in_a_trace_stays_text(self):
         self.record("run", "--size", "4KiB", "--set", "fpga.core_clock=90MHz")
         details = {self.NAME: self.NAME, "message": self.NAME, "fields": {self.NAME: 1}}
         self.sql(
@@ -140,7 +140,7 @@ class HostileText(ReportTest):
             self.assertIn(self.NAME, page.text(part))
         self.assert_no_markup()
 
-    def test_whatever_a_fault_says_of_itself_stays_text(self):
+    def test_the_details_of_a_fault_stay_text(self):
         self.record("run", "--size=4KiB", "--set=fault.slow_grant=100%")
         faults = self.transactions("machine", "diagnostic")
         for fault, setting in zip(faults, (self.NAME, "fault.bit_flip", {}), strict=False):
@@ -156,15 +156,14 @@ class HostileText(ReportTest):
     def outcome_of_loading(self, script):
         self.record("run", "--size", "0")
         self.succeed("trace", "report", "run.db", "--out", "page.html")
-        page = self.browser.open(self.folder / "page.html")
-        self.addCleanup(page.close)
+        page = Page(self.browser, self.folder / "page.html", self.DARK)
         return page.evaluate(f"""new Promise(done => {{
             const script = Object.assign(document.createElement('script'), {{src: '{script}'}});
             script.onload = script.onerror = event => done(event.type);
             document.body.append(script);
         }})""")
 
-    def test_the_content_policy_refuses_to_load_even_a_file_beside_it(self):
+    def test_the_content_policy_blocks_a_script_in_the_same_folder(self):
         self.write("beside.js", b"")
         self.assertEqual(self.outcome_of_loading("beside.js"), "error")
 

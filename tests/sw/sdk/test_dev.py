@@ -80,7 +80,7 @@ class Dev(ProgramTest):
     def test_the_tests_get_firefox_where_there_is_such_a_package_and_run_without_it(self):
         self.with_apt()
         self.with_programs(ctest=": >tested")
-        (self.folder / "build/wheels").mkdir()
+        (self.folder / "build/python").mkdir()
         self.write("unknown", b"firefox-esr\n")
         status, text = self.dev("test")
         self.assertEqual((status, "Going on without firefox-esr" in text), (0, True), text)

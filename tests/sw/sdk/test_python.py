@@ -8,7 +8,7 @@ import subprocess
 import tomllib
 
 from harness import BUILD, ROOT, SANITIZED, ProgramTest, blocks_of
-from surface import HEADERS, declarations
+from surface import declarations, symbols
 
 # `./dev test` keeps these, so that the test needs no network.
 WHEELS = ROOT / "build/wheels"
@@ -24,7 +24,11 @@ COUNTERPARTS = {
     "PP1000InstallErrorHandler": "Error",
     "pp1000_read_gpi": "PP1000Card",  # calls PP1000ReadGPI()
 }
-NOT_FOR_PROGRAMS = {"rc1000_on_finding"}  # an empty function for a debugger's breakpoint
+NOT_FOR_PROGRAMS = {
+    "rc1000_on_finding",  # an empty function for a debugger's breakpoint
+    "rc1000_design_entry",  # exported by a design file
+    "sc_main",  # SystemC requires this symbol
+}
 
 
 def runtime_of_the_sanitizers():
@@ -46,10 +50,9 @@ class Coverage(ProgramTest):
         self.attributes |= {n.target.id for n in nodes if is_field_declaration(n)}
 
     def test_every_c_function_has_a_python_counterpart(self):
-        text = re.sub(r"(?s)/\*.*?\*/", "", "".join(header.read_text() for header in HEADERS))
-        declaration = r"(?m)^\w[\w* ]*[ *]\s*((?:rc1000|fastaes|pp1000|PP1000)\w+)\("
-        functions = set(re.findall(declaration, text))
-        self.assertLessEqual({"rc1000_read_at", "fastaes_stream", "PP1000_GetCards"}, functions)
+        listing = "\n".join([*declarations(self.folder), *symbols()])
+        functions = set(re.findall(r"(?m)^call .*?(\w+) \(", listing))
+        functions |= set(re.findall(r"(?m)^symbol \w+ (\w+)$", listing))
         self.assertEqual(functions - self.strings, COUNTERPARTS.keys() | NOT_FOR_PROGRAMS)
         self.assertLessEqual(set(COUNTERPARTS.values()), self.strings)  # those of __all__
 

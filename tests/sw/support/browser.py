@@ -1,171 +1,173 @@
-"""Headless Chromium, driven by the DevTools protocol over a pair of pipes."""
+"""A page in a browser, and headless Chromium driven by Selenium. firefox.py has the other one."""
 
 import json
 import os
-import select
 import shutil
-import subprocess
-import tempfile
 
-from tab import TIMEOUT_S, Tab
+from selenium import webdriver
+from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.remote.command import Command
 
-FLAGS = (
-    "--headless",
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--remote-debugging-pipe",
-)
-KEY_CODES = {"ArrowDown": 40, "Enter": 13}
+# Only so that a browser which hangs fails its test.
+TIMEOUT_S = 120
+CTRL = Keys.CONTROL
+KEYS = {
+    "Enter": Keys.RETURN,
+    "Escape": Keys.ESCAPE,
+    "ArrowLeft": Keys.LEFT,
+    "ArrowRight": Keys.RIGHT,
+    "ArrowDown": Keys.DOWN,
+}
+NEXT_FRAME = "new Promise(r => requestAnimationFrame(() => requestAnimationFrame(r)))"
 
 
-class Browser:
-    """A context manager. Messages are JSON, each ended by a zero byte."""
+def program(name):
+    if not (path := shutil.which(name)):
+        raise RuntimeError(f"{name} is not on PATH; the report's tests need it")
+    return path
 
-    def __init__(self, dark=False):
-        self.dark = dark
 
-    def __enter__(self):
-        program = shutil.which("chromium")
-        if not program:
-            raise RuntimeError("chromium is not on PATH; the report's tests need it")
-        self.profile = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-        flags = [*FLAGS, f"--user-data-dir={self.profile.name}"]
+class Chromium:
+    """One tab, which shows one page at a time. Firefox has the same methods, except emulate()."""
+
+    def __init__(self):
+        options = webdriver.ChromeOptions()
+        options.binary_location = program("chromium")
+        for flag in ("--headless", "--disable-gpu", "--disable-quic", "--disable-component-update"):
+            options.add_argument(flag)
         if os.geteuid() == 0:
-            flags.append("--no-sandbox")
-        # Chromium reads descriptor 3 and writes 4, which Popen cannot name but a shell can.
-        self.process = subprocess.Popen(
-            ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >&2', "sh", program, *flags],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-        )
-        self.received = b""
-        self.last_id = 0
-        self.events = []
-        return self
+            options.add_argument("--no-sandbox")
+        options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
+        options.add_experimental_option("perfLoggingPrefs", {"enablePage": False})
+        service = webdriver.chrome.service.Service(program("chromedriver"))
+        self.driver = webdriver.Chrome(options=options, service=service)
+        self.driver.set_script_timeout(TIMEOUT_S)
 
-    def __exit__(self, *_):
-        try:
-            # It quits when its pipe closes.
-            self.process.stdin.close()
-            self.process.wait(TIMEOUT_S)
-        finally:
-            self.process.kill()
-            self.process.stdout.close()
-            self.profile.cleanup()
+    def quit(self):
+        self.driver.quit()
 
-    def open(self, path, **options):
-        return Page(self, path, **options)
-
-    def receive(self):
-        while b"\0" not in self.received:
-            if not select.select([self.process.stdout], [], [], TIMEOUT_S)[0]:
-                raise TimeoutError("chromium does not answer")
-            chunk = os.read(self.process.stdout.fileno(), 1 << 20)
-            if not chunk:
-                raise RuntimeError("chromium has quit")
-            self.received += chunk
-        text, self.received = self.received.split(b"\0", 1)
-        message = json.loads(text)
-        if "method" in message:
-            self.events.append(message)
-        return message
-
-    def call(self, method, address=None, **parameters):
-        self.last_id += 1
-        request = {"id": self.last_id, "method": method, "params": parameters, **(address or {})}
-        self.process.stdin.write(json.dumps(request).encode() + b"\0")
-        self.process.stdin.flush()
-        while (reply := self.receive()).get("id") != self.last_id:
-            pass
-        if "error" in reply:
-            raise RuntimeError(f"{method}: {reply['error']}")
-        return reply["result"]
-
-
-class Page(Tab):
-    """A tab that has loaded a file."""
-
-    def __init__(self, browser, path, fragment="", width=1280, height=900, density=1):
-        self.browser = browser
-        self.target = browser.call("Target.createTarget", url="about:blank")["targetId"]
-        self.address = browser.call("Target.attachToTarget", targetId=self.target, flatten=True)
-        for domain in ("Page", "Runtime", "Log", "Network"):
-            self.call(f"{domain}.enable")
-        self.resize(width, height, density)
-        self.emulate(dark=browser.dark)
-        self.call("Page.navigate", url=path.as_uri() + fragment)
-        while not self.events("Page.loadEventFired"):
-            browser.receive()
-        self.settle()
-
-    def resize(self, width, height, density=1):
-        self.call(
-            "Emulation.setDeviceMetricsOverride",
-            width=width,
-            height=height,
-            deviceScaleFactor=density,
-            mobile=False,
-        )
+    def load(self, url, dark, width, height, density):
+        self.driver.get("about:blank")
+        screen = {"width": width, "height": height, "deviceScaleFactor": density, "mobile": False}
+        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+        self.driver.execute_cdp_cmd("Page.resetNavigationHistory", {})
+        self.emulate(dark)
+        self.errors(), self.requests()  # discards those of the previous page
+        self.driver.get(url)
 
     def emulate(self, dark, medium="screen"):
         scheme = {"name": "prefers-color-scheme", "value": "dark" if dark else "light"}
-        self.call("Emulation.setEmulatedMedia", media=medium, features=[scheme])
+        media = {"media": medium, "features": [scheme]}
+        self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", media)
 
-    def close(self):
-        self.browser.call("Target.closeTarget", targetId=self.target)
+    def execute(self, script):
+        return self.driver.execute_script(script)
 
-    def call(self, method, **parameters):
-        return self.browser.call(method, self.address, **parameters)
-
-    def events(self, method):
-        return [
-            event["params"]
-            for event in self.browser.events
-            if event["method"] == method and self.address.items() <= event.items()
-        ]
+    def perform(self, sources):
+        self.driver.execute(Command.W3C_ACTIONS, {"actions": sources})
+        self.driver.execute(Command.W3C_CLEAR_ACTIONS)  # or the next click is a double click
 
     def errors(self):
-        """Exceptions, and what the browser or a script logged, such as a refused fetch."""
-        kinds = ("Runtime.exceptionThrown", "Runtime.consoleAPICalled", "Log.entryAdded")
-        return [event for kind in kinds for event in self.events(kind)]
+        """The uncaught exceptions and log messages since the last call."""
+        return [entry["message"] for entry in self.driver.get_log("browser")]
 
     def requests(self):
-        return [event["request"]["url"] for event in self.events("Network.requestWillBeSent")]
+        """The URLs that were requested since the last call."""
+        events = (json.loads(e["message"])["message"] for e in self.driver.get_log("performance"))
+        sent = (event for event in events if event["method"] == "Network.requestWillBeSent")
+        return [event["params"]["request"]["url"] for event in sent]
+
+
+def pixel(point):
+    return {axis: round(value) for axis, value in point.items()}
+
+
+def move_to(point):
+    return {"type": "pointerMove", "duration": 0, **pixel(point)}
+
+
+class Page:
+    """A loaded file. Input goes through the browser as WebDriver actions, like a user's."""
+
+    def __init__(self, browser, path, dark, fragment="", width=1280, height=900, density=1):
+        self.browser, self.url = browser, path.as_uri()
+        browser.load(self.url + fragment, dark, width, height, density)
+        self.settle()
+
+    def other_requests(self):
+        urls = self.browser.requests()
+        return [u for u in urls if u.partition("#")[0] != self.url and not u.startswith("data:")]
 
     def evaluate(self, expression):
-        reply = self.call(
-            "Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True
+        script = f"return Promise.resolve(({expression})).then(v => JSON.stringify(v ?? null))"
+        return json.loads(self.browser.execute(script))
+
+    def settle(self):
+        """Waits until pending changes have been drawn."""
+        self.evaluate(NEXT_FRAME)
+
+    def until(self, condition):
+        self.evaluate(
+            f"new Promise(r => {{ const poll = () => {condition} ? r() : setTimeout(poll, 20);"
+            "poll(); })"
         )
-        if "exceptionDetails" in reply:
-            raise RuntimeError(f"{expression}: {reply['result'].get('description')}")
-        return reply["result"].get("value")
 
-    def mouse(self, event, point, **parameters):
-        self.call("Input.dispatchMouseEvent", type=event, **point, **parameters)
+    def each(self, selector, expression):
+        """Evaluates the expression for each matching element, which is bound to `e`."""
+        found = f"document.querySelectorAll({json.dumps(selector)})"
+        return self.evaluate(f"[...{found}].map(e => {expression})")
+
+    def texts(self, selector):
+        return self.each(selector, "e.textContent")
+
+    def text(self, selector):
+        (text,) = self.texts(selector)
+        return text
+
+    def point(self, selector, across=0.5):
+        """Scrolls an element into view, and returns the point at that fraction of its width."""
+        return self.point_in(f"document.querySelector({json.dumps(selector)})", across)
+
+    def point_in(self, element, across=0.5):
+        box = self.evaluate(
+            f"{element}.scrollIntoView({{block: 'center'}}), "
+            f"{NEXT_FRAME}.then(() => {element}.getBoundingClientRect().toJSON())"
+        )
+        return {"x": box["x"] + across * box["width"], "y": box["y"] + box["height"] / 2}
+
+    def perform(self, **actions_by_device):
+        sources = actions_by_device.items()
+        self.browser.perform([{"type": kind, "id": kind, "actions": a} for kind, a in sources])
         self.settle()
-
-    def drag(self, start, end):
-        self.mouse("mousePressed", start, button="left", clickCount=1)
-        self.mouse("mouseMoved", end, button="left")
-        self.mouse("mouseReleased", end, button="left", clickCount=1)
 
     def hover(self, point):
-        self.mouse("mouseMoved", point)
+        # A move to the pointer's current position raises no event.
+        self.perform(pointer=[move_to({**point, "y": point["y"] + 1}), move_to(point)])
 
-    def wheel(self, point, pixels, modifiers=0):
-        self.mouse("mouseWheel", point, deltaX=0, deltaY=pixels, modifiers=modifiers)
+    def drag(self, start, end):
+        down, up = ({"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp"))
+        self.perform(pointer=[move_to(start), down, *[move_to(end)] * (end != start), up])
+
+    def click(self, point):
+        self.drag(point, point)
+
+    def click_on(self, selector, text):
+        """Clicks the first matching element that has this text."""
+        found = f"[...document.querySelectorAll({json.dumps(selector)})]"
+        self.click(self.point_in(f"{found}.find(e => e.textContent === {json.dumps(text)})"))
+
+    def wheel(self, point, pixels, modifier=None):
+        pause = {"type": "pause"}
+        scroll = {"type": "scroll", **pixel(point), "deltaX": 0, "deltaY": pixels}
+        hold = {"type": "keyDown", "value": modifier} if modifier else pause
+        self.perform(key=[hold, pause], wheel=[pause, scroll])
 
     def press(self, key):
-        for event in ("keyDown", "keyUp"):
-            self.call(
-                "Input.dispatchKeyEvent",
-                type=event,
-                key=key,
-                windowsVirtualKeyCode=KEY_CODES.get(key, 0),
-            )
-        self.settle()
+        value = KEYS.get(key, key)
+        self.perform(key=[{"type": kind, "value": value} for kind in ("keyDown", "keyUp")])
+
+    def go(self, steps):
+        """Moves through the history: -1 is Back, and 1 is Forward."""
+        self.evaluate(
+            f"new Promise(r => {{ onpopstate = r; history.go({steps}); }}).then(() => {NEXT_FRAME})"
+        )

@@ -1,4 +1,4 @@
-"""What the tests of the built programs share. RC1000_BUILD names the build folder."""
+"""The base class for tests of the built programs. RC1000_BUILD names the build folder."""
 
 import json
 import os
@@ -35,17 +35,19 @@ MPI = {
     "OMPI_MCA_btl_tcp_if_include": "lo",
     "OMPI_MCA_oob_tcp_if_include": "lo",
 }
+# The environment in which a Python program imports rc1000 from the source tree.
+PYTHON_PACKAGE = {"PYTHONPATH": f"{ROOT}/sw/python:{ROOT}/build/python", "RC1000_PREFIX": BUILD}
 MOCK_YOSYS = f'exec "{sys.executable}" "{ROOT}/tests/sw/support/mock_yosys.py" "$@"'
 
 
 def slow(test):
-    """Leaves a test, or a class of them, to `./dev test --full`."""
+    """Marks a test or a class, so that only `./dev test --full` runs it."""
     test.is_slow = True
     return test
 
 
 def has_the_manuals_yosys():
-    """The areas in the manual are by this version."""
+    """The areas in the manual were measured with this version."""
     return subprocess.check_output(["yosys", "-V"]).startswith(b"Yosys 0.23 ")
 
 
@@ -57,6 +59,13 @@ def openssl(data, key=KEY, iv=IV):
 def blocks_of(page, kind="sh"):
     """The fenced blocks of a page of the docs, by its path from the root."""
     return re.findall(rf"```{kind}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+
+
+def find_whole_numbers(text, output):
+    """Searches for the text, but never matches part of a number: "4" is not in "48" or "4.5"."""
+    before = r"(?<!\d)(?<!\d[.,])" if text[0].isdigit() else ""
+    after = r"(?![.,]?\d)" if text[-1].isdigit() else ""
+    return re.search(before + re.escape(text) + after, output)
 
 
 class ProgramTest(unittest.TestCase):
@@ -112,8 +121,7 @@ class ProgramTest(unittest.TestCase):
             ]
             rest = " ".join(self.shell(f"({command}) 2>&1", **variables).split())
             for piece in filter(None, pieces):
-                # A number must not pass for a part of a longer one.
-                found = re.search(rf"(?<!\d(?=\d)){re.escape(piece)}", rest)
+                found = find_whole_numbers(piece, rest)
                 self.assertTrue(found, f"{command}\nlacks {piece!r} in:\n{rest}")
                 rest = rest[found.end() :]
 
@@ -125,13 +133,13 @@ class ProgramTest(unittest.TestCase):
             self.shell(re.sub(r"  +[a-z].*", "", example), **variables)
 
     def pkg_config_path(self):
-        """The build's, by a link: a shell would split pkg-config's output at a space."""
+        """The build's path through a link, because a shell splits pkg-config's output at spaces."""
         link = Path(self.enterContext(tempfile.TemporaryDirectory())) / "build"
         link.symlink_to(BUILD)
         return f"{link}/lib/pkgconfig"
 
     def with_programs(self, **scripts):
-        """An environment in which these shell scripts stand in for programs."""
+        """An environment in which these shell scripts replace the programs of the same names."""
         (self.folder / "bin").mkdir(exist_ok=True)
         for name, script in scripts.items():
             self.write(f"bin/{name}", f"#!/bin/sh\n{script}\n".encode())
@@ -161,7 +169,7 @@ class ProgramTest(unittest.TestCase):
         self.assertIn(text, result.stderr.decode(errors="replace"))
 
     def assert_one_finding(self, result, status, text):
-        """A finding is a line, with its time, register and mend indented below it."""
+        """A diagnostic is one line, with its time, register and fix indented below it."""
         lines = result.stderr.decode().splitlines()
         self.assertEqual(result.returncode, status, result.stderr)
         self.assertIn(text, lines[0])

@@ -1,17 +1,18 @@
-"""What the tests of the report share: a run, and its page in a browser."""
+"""The base class of the report's tests, which record a run and open its report in a browser."""
 
+import atexit
 import contextlib
+import functools
 import re
 import sqlite3
 
-from browser import Browser
+from browser import CTRL, Chromium, Page
 from harness import ProgramTest
-from tab import CTRL
 
 DMA = "node0.board.plx.dma0"
 PLX = "node0.board.plx"
 LANE = "node0.board.fpga.lane"
-# Through a copy, since Chromium logs advice when one canvas is read twice.
+# Reads from a copy, because Chromium logs a warning when one canvas is read twice.
 READ_COLUMN = """(canvas, across) => {
     const copy = new OffscreenCanvas(1, canvas.height).getContext('2d');
     copy.drawImage(canvas, -Math.floor(across * canvas.width), 0);
@@ -31,15 +32,24 @@ def middle(transaction):
     return (transaction["start_ps"] + transaction["end_ps"]) / 2
 
 
+@functools.cache
+def running(kind):
+    """All the tests of a module share one browser, because it takes seconds to start."""
+    browser = kind()
+    atexit.register(browser.quit)
+    return browser
+
+
 class ReportTest(ProgramTest):
     """Every page that a test opens must log no error and fetch nothing but itself."""
 
-    BROWSER = Browser
+    BROWSER = Chromium
     DARK = False
 
-    @classmethod
-    def setUpClass(cls):
-        cls.browser = cls.enterClassContext(cls.BROWSER(dark=cls.DARK))
+    def setUp(self):
+        super().setUp()
+        self.browser, self.page = running(self.BROWSER), None
+        self.addCleanup(self.assert_no_errors)
 
     def record(self, *arguments, trace="run.db"):
         self.succeed(*arguments, "--trace", trace)
@@ -58,20 +68,19 @@ class ReportTest(ProgramTest):
         return self.show(**screen)
 
     def show(self, **screen):
-        """Opens the page.html that is there already."""
-        self.page = self.browser.open(self.folder / "page.html", **screen)
-        self.addCleanup(self.page.close)
-        self.addCleanup(self.assert_quiet, self.page)
+        """Opens an existing page.html, in place of the previous page."""
+        self.assert_no_errors()
+        self.page = Page(self.browser, self.folder / "page.html", self.DARK, **screen)
         return self.page
 
-    def assert_quiet(self, page):
-        self.assertEqual(page.errors(), [])
-        fetched = [url for url in page.requests() if not url.startswith("data:")]
-        self.assertEqual(fetched, [(self.folder / "page.html").as_uri()])
-        self.assertNotRegex(page.text("main"), r"\b(NaN|undefined|null|Infinity)\b|\[object")
+    def assert_no_errors(self):
+        if self.page is None:
+            return
+        self.assertNotRegex(self.page.text("main"), r"\b(NaN|undefined|null|Infinity)\b|\[object")
+        self.assertEqual((self.browser.errors(), self.page.other_requests()), ([], []))
 
     def view(self):
-        """The range of time that the timeline says it shows, in picoseconds."""
+        """The time range in the timeline's label, in picoseconds."""
         times = re.match(r"(\S+) us to (\S+) us", self.page.text("#range")).groups()
         return [round(float(time) * 1e6) for time in times]
 
@@ -100,7 +109,7 @@ class ReportTest(ProgramTest):
         return self.page.each(f'[data-list="{title}"] li', "Number(e.dataset.id)")
 
     def column(self, canvas, time):
-        """The share of a canvas's height that each opaque colour takes at a time."""
+        """The fraction of a canvas's height that each opaque colour covers at a given time."""
         start, end = self.view()
         (values,) = self.page.each(canvas, f"({READ_COLUMN})(e, {(time - start) / (end - start)})")
         colours = [bytes(values[at : at + 4]).hex() for at in range(0, len(values), 4)]
