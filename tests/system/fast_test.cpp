@@ -7,14 +7,17 @@ namespace rc1000::test {
 namespace {
 
 constexpr const char* kFast = ",simulation.fidelity=fast";
+constexpr double kDocumentedError = 0.003 / 100;
+// Jitter is random, so the calibration runs give only an estimate of the mean period.
+constexpr double kDocumentedErrorWithJitter = 0.01 / 100;
 
 double departure(rc1000_time fast, rc1000_time cycle) {
   return std::abs(seconds(fast) / seconds(cycle) - 1);
 }
 
 // Returns the largest departure.
-double compare_fidelities(const std::string& settings, std::size_t size,
-                          std::size_t key_bytes = 16) {
+double compare_fidelities(const std::string& settings, std::size_t size, std::size_t key_bytes = 16,
+                          double limit = kDocumentedError) {
   const auto job = [&](const std::string& chosen) {
     Rig rig(chosen);
     return std::pair(rig.crypt(Kind::kFpga, noise(size), noise(key_bytes)).result, rig.rules());
@@ -23,7 +26,7 @@ double compare_fidelities(const std::string& settings, std::size_t size,
   const auto [fast, fast_rules] = job(settings + kFast);
   const double worst = std::max(departure(fast.total, cycle.total),
                                 departure(fast.processing.busy, cycle.processing.busy));
-  EXPECT_LT(worst, 0.01) << settings << ", " << size << " bytes, a key of " << key_bytes;
+  EXPECT_LT(worst, limit) << settings << ", " << size << " bytes, a key of " << key_bytes;
   EXPECT_EQ(fast_rules, cycle_rules) << settings;
   return worst;
 }
@@ -39,18 +42,18 @@ double compare_over_seeds(unsigned first, unsigned count) {
   return worst;
 }
 
-TEST(Fast, IsWithinOnePercentOfCycleOverASpreadOfSettingsAndBothDrivers) {
+TEST(Fast, IsWithinTheDocumentedErrorOfCycleOverASpreadOfSettingsAndBothDrivers) {
   compare_over_seeds(1, 12);
 }
 
 TEST(SlowFast, IsSoOverAWideSpread) {
-  std::printf("the largest departure is %.3f%%\n", 100 * compare_over_seeds(100, 200));
+  std::printf("the largest departure is %.4f%%\n", 100 * compare_over_seeds(100, 200));
 }
 
 TEST(Fast, IsSoWhereTheFifosOrJitterSetThePaceAndOverSeveralChunks) {
   compare_fidelities("fpga.fifo_depth=2,fpga.core_clock=100MHz,fpga.memory_clock=25MHz", kMiB);
   compare_fidelities("fpga.fifo_depth=2,fpga.memory_clock=17MHz,fault.synchroniser_jitter=50%",
-                     kMiB);
+                     kMiB, 16, kDocumentedErrorWithJitter);
   compare_fidelities("fpga.design=" + test_design("aes_two_lanes"), 9 * kMiB);
 }
 

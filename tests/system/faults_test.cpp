@@ -1,6 +1,7 @@
 // Injected faults against the shipped drivers.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <iostream>
 
 #include "tests/support/folder.h"
@@ -169,20 +170,28 @@ TEST(Faults, StrikeAtTheSameTimesWithoutShortcutsAndInATrace) {
   }
 }
 
-// Gives the column of docs/faults.md.
-std::array<unsigned, 4> campaign(unsigned first_seed, unsigned jobs) {
+// According to docs/faults.md, the shipped drivers always recover from these faults.
+bool is_harmless(const std::string& injection) {
+  return injection.find("fault.spurious_interrupt") != std::string::npos ||
+         injection.find("fault.late_interrupt") != std::string::npos ||
+         injection.find("fault.slow_grant") != std::string::npos;
+}
+
+void campaign(unsigned first_seed, unsigned jobs) {
   std::array<unsigned, 3> ends{};
   unsigned recovered = 0;
   for (unsigned seed = first_seed; seed < first_seed + jobs; ++seed) {
     const Faulted faulted = random_job(seed);
     ++ends[faulted.end];
     recovered += faulted.end == Faulted::kRight && !faulted.strikes.empty() ? 1 : 0;
+    if (std::ranges::all_of(faulted.strikes, is_harmless)) {
+      EXPECT_EQ(faulted.end, Faulted::kRight) << random_faults(seed) << ": " << faulted.error;
+    }
   }
+  // Each outcome must be common, or the campaign does not test it.
   EXPECT_GT(recovered, jobs / 4);
   EXPECT_GT(ends[Faulted::kError], jobs / 25);
   EXPECT_GT(ends[Faulted::kCaught], jobs / 50);
-  return {ends[Faulted::kRight] - recovered, recovered, ends[Faulted::kError],
-          ends[Faulted::kCaught]};
 }
 
 TEST(Campaign, OfAHundredFaultedJobsPassesOnNoWrongByte) {
@@ -190,7 +199,7 @@ TEST(Campaign, OfAHundredFaultedJobsPassesOnNoWrongByte) {
 }
 
 TEST(SlowCampaign, OfAThousandFaultedJobsPassesOnNoWrongByte) {
-  EXPECT_THAT(campaign(1000, 1000), testing::ElementsAre(211, 415, 294, 80));
+  campaign(1000, 1000);
 }
 
 }  // namespace

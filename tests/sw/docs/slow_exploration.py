@@ -1,16 +1,16 @@
-"""What the docs say of area, against the real Yosys. It takes a quarter of an hour."""
+"""Checks the areas in the docs with the real Yosys. This takes about 15 minutes."""
 
 import csv
 import re
 import unittest
 
-from harness import ROOT, ProgramTest, has_the_manuals_yosys, slow
+from harness import ROOT, ProgramTest, blocks_of, has_the_manuals_yosys, slow
 
 
 @slow
 class Area(ProgramTest):
-    @unittest.skipUnless(has_the_manuals_yosys(), "the areas in the manual are by Yosys 0.23")
-    def test_the_table_of_areas_is_what_synth_gives(self):
+    @unittest.skipUnless(has_the_manuals_yosys(), "the areas in the manual are from Yosys 0.23")
+    def test_the_table_of_areas_matches_synth(self):
         page = (ROOT / "docs/architectures.md").read_text().split("## Area")[1]
         rows = [line.strip("| ").split(" | ") for line in re.findall(r"(?m)^\| `aes.*", page)]
         self.assertEqual(len(rows), 13)
@@ -21,8 +21,8 @@ class Area(ProgramTest):
             self.assertEqual(counts, cells[:4], design)
             self.assertEqual(self.json("synth", design)["fits_xcv2000e"], cells[-1] == "yes")
 
-    @unittest.skipUnless(has_the_manuals_yosys(), "the areas in the manual are by Yosys 0.23")
-    def test_the_areas_of_the_finalists_are_what_reproduce_gives(self):
+    @unittest.skipUnless(has_the_manuals_yosys(), "the areas in the manual are from Yosys 0.23")
+    def test_the_areas_of_the_finalists_match_reproduce(self):
         figures = self.json("reproduce", "finalists", "--out=paper.html")["figures"]
         self.assertTrue(
             all(f["ok"] and (f["kind"] == "differs") == bool(f["note"]) for f in figures)
@@ -36,10 +36,10 @@ class Area(ProgramTest):
             self.assertIn(f"| `{name}` | {cells} |", page)
         self.assertEqual(len(re.findall("<svg", self.read("paper.html").decode())), 6)
 
-    def test_the_front_of_the_exploration_page_ends_with_four_small_cores(self):
+    def test_the_pareto_front_of_the_exploration_page_ends_with_four_small_cores(self):
         page = (ROOT / "docs/exploration.md").read_text()
         self.shell(re.search(r"\$ (rc1000 design build .*)", page)[1])
-        self.shell(re.search(r"```sh\n(rc1000 sweep .*?)```", page, re.DOTALL)[1])
+        self.shell(blocks_of("docs/exploration.md")[0])
         rows = list(csv.DictReader(self.read("front.csv").decode().splitlines()))
         front = [row for row in rows if row["on_front_without_transfers"] == "true"]
         self.assertEqual(max(front, key=lambda row: int(row["luts"]))["design"], "four.so")

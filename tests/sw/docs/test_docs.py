@@ -1,4 +1,4 @@
-"""The docs and the help say what the programs do."""
+"""Checks the docs and the help text against the programs."""
 
 import re
 
@@ -15,7 +15,7 @@ class Docs(ProgramTest):
     def test_the_settings_page_is_what_config_prints(self):
         self.assertIn(self.shell("rc1000 config"), (ROOT / "docs/settings.md").read_text())
 
-    def test_what_a_sentence_names_as_a_command_or_an_option_is_one(self):
+    def test_every_command_and_option_in_the_prose_exists(self):
         commands = surface.commands()
         of_dev = self.shell(f"'{ROOT}/dev' help")
         of_other_programs = {
@@ -60,7 +60,7 @@ class Docs(ProgramTest):
         self.shell("ppmmake red 9 9 | pnmtojpeg > photo.jpg")
         self.follow((ROOT / "docs/applications.md").read_text())
 
-    def test_the_tour_of_traces_shows_what_its_commands_print_and_its_sql_answers(self):
+    def test_the_tour_of_traces_shows_what_its_commands_print_and_its_queries_return_rows(self):
         page = (ROOT / "docs/traces.md").read_text()
         self.follow(page)
 
@@ -73,7 +73,7 @@ class Docs(ProgramTest):
         ):
             self.assertIn(f"`{name}`", page)
 
-    def test_the_table_of_other_settings_is_what_each_gives(self):
+    def test_the_table_of_other_settings_matches_a_run_with_each(self):
         page = (ROOT / "docs/figures.md").read_text()
         rows = re.findall(r"(?m)^\| `([a-z_.]+=\S+)` \| (\S+) ms.*? \| (\S+) \| (\S+) \|", page)
         self.assertEqual(len(rows), 5)

@@ -1,14 +1,24 @@
-"""The docs' `sh` blocks, pasted in a checkout. Their `console` blocks are followed elsewhere."""
+"""Runs the docs' `sh` blocks in a checkout. Other modules run their `console` blocks."""
 
 import os
+import re
 import shutil
 import tempfile
 from pathlib import Path
 
-from harness import BUILD, LESSON_3, MOCK_YOSYS, MPI, ROOT, ProgramTest, blocks_of
+from harness import (
+    BUILD,
+    LESSON_3,
+    MOCK_YOSYS,
+    MPI,
+    ROOT,
+    ProgramTest,
+    blocks_of,
+    find_whole_numbers,
+)
 
-# What runs each block that is not run here, by its page and its number there.
-ELSEWHERE = {
+# The blocks that this module runs, by page and index.
+HERE = {
     ("README.md", 0): ".ci/run",
     ("docs/linux.md", 0): ".ci/run",
     ("docs/linux.md", 1): "test_linux.py",
@@ -19,6 +29,7 @@ ELSEWHERE = {
     ("docs/python.md", 0): "test_python.py",
     ("docs/exploration.md", 0): "slow_exploration.py",
 }
+# The blocks that this module runs, by page and index.
 HERE = {
     "README.md": [1, 2],
     "docs/drivers.md": [0],
@@ -28,6 +39,30 @@ HERE = {
     "docs/traces.md": [0],
     "docs/waveforms.md": [0],
 }
+
+
+def blocks_run_elsewhere():
+    """The blocks that other tests and the CI scripts extract, found in their source."""
+    for module in ROOT.glob("tests/sw/*/*.py"):
+        for page, number in re.findall(r'blocks_of\("(\S+)"\)\[(\d+)\]', module.read_text()):
+            yield page, int(number)
+    script = (ROOT / ".ci/bare_debian.sh").read_text()
+    for page, position in re.findall(r"\$\(block (\S+) sh (\d+)", script):
+        yield page, int(position) - 1
+
+
+def is_run_by_ci(block):
+    steps = re.findall(r"(?m)^step (.*?)(?: \|\|.*)?$", (ROOT / ".ci/run").read_text())
+    return all(line.partition("#")[0].strip() in steps for line in block.splitlines())
+
+
+class NumberMatch(ProgramTest):
+    def test_a_number_in_the_docs_does_not_match_part_of_a_longer_one(self):
+        for output in ("48 of 48", "14 of 4", "4 of 48", "4 of 4.5", "0.4 of 4", "4 of 4,096"):
+            self.assertIsNone(find_whole_numbers("4 of 4", output), output)
+        self.assertTrue(find_whole_numbers("4 of 4", "4 of 48, then 4 of 4."))
+        with self.assertRaisesRegex(AssertionError, "lacks 'Lanes 4'"):
+            self.follow("```console\n$ echo Lanes 48\nLanes 4\n```")
 
 
 class Blocks(ProgramTest):
@@ -44,16 +79,17 @@ class Blocks(ProgramTest):
             variables["PKG_CONFIG_PATH"] = self.pkg_config_path()
         return self.shell(script + then, PATH=path, **variables)
 
-    def test_every_block_is_run_by_something(self):
+    def test_every_block_is_run_by_a_test_or_by_ci(self):
         pages = ["README.md", *(f"docs/{name}" for name in os.listdir(ROOT / "docs"))]
         blocks = {
             (page, number)
             for page in pages
             if page.endswith(".md")
-            for number in range(len(blocks_of(page)))
+            for number, block in enumerate(blocks_of(page))
+            if not is_run_by_ci(block)
         }
         here = {(page, number) for page, numbers in HERE.items() for number in numbers}
-        self.assertEqual(blocks, here | set(ELSEWHERE))
+        self.assertEqual(blocks - here - set(blocks_run_elsewhere()), set())
 
     def test_the_readmes_next_steps(self):
         self.write("big.iso", os.urandom(99999))

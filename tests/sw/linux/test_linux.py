@@ -388,7 +388,7 @@ class Command(GuestTest):
         self.run_examples_in_help("qemu")
 
     def test_the_pages_way_to_build_a_module_and_to_attach_gdb(self):
-        _, build, debug = blocks_of("docs/linux.md")
+        build, debug = blocks_of("docs/linux.md")[1], blocks_of("docs/linux.md")[2]
         (self.folder / "sw").symlink_to(ROOT / "sw")
         guest = self.folder / "build/guest"
         guest.mkdir(parents=True)

@@ -66,7 +66,7 @@ static void abort_a_dma(void) {
   check(rc1000_set_master(card, 1));
   check(rc1000_write32(plx, PLX9080_DMASIZ0, 64));
   check(rc1000_write8(plx, PLX9080_DMACSR0, PLX9080_DMACSR_ENABLE | PLX9080_DMACSR_START));
-  rc1000_delay(node, 5 * RC1000_US); /* which fails for it */
+  rc1000_delay(node, 5 * RC1000_US); /* returns the DMA's error */
   rc1000_error();
 }
 

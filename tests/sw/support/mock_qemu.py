@@ -1,4 +1,4 @@
-"""Stands in for QEMU, with a guest that makes the accesses that MOCK_GUEST names."""
+"""A mock of QEMU, whose guest makes the accesses that MOCK_GUEST names."""
 
 import os
 import re
@@ -22,23 +22,23 @@ def stream(name):
 link, output, control = stream("card"), stream("serial1"), stream("serial2")
 
 
-def ask(command, payload):
+def request(command, payload):
     link.sendall(struct.pack("<IIQ", command, 0, len(payload)) + payload)
     return struct.unpack("<IIQQ", link.recv(24, socket.MSG_WAITALL))[3]
 
 
 def write(address, value, width=4):
-    ask(BAR_WRITE, struct.pack("<QQIB3x", address, value, width, 1))
+    request(BAR_WRITE, struct.pack("<QQIB3x", address, value, width, 1))
 
 
 def read(address, width=4):
-    return ask(BAR_READ, struct.pack("<QQIB3x", address, 0, width, 1))
+    return request(BAR_READ, struct.pack("<QQIB3x", address, 0, width, 1))
 
 
 def enable_card():
     for offset, value in ((0x10, PLX), (0x18, SRAM), (0x1C, BOARD)):
-        ask(CONFIG_WRITE, struct.pack("<III", offset, value, 4))
-    ask(CONFIG_WRITE, struct.pack("<III", 4, 6, 2))
+        request(CONFIG_WRITE, struct.pack("<III", offset, value, 4))
+    request(CONFIG_WRITE, struct.pack("<III", 4, 6, 2))
     write(BOARD + 0x10, 1)
     while read(BOARD + 0x18) != 1:
         pass
@@ -59,7 +59,7 @@ def upload(address, count):
 
 
 def ranges():
-    """Two pages are neighbours on the bus, and the other way round in the file."""
+    """Two pages are adjacent on the bus, and in the opposite order in the file."""
     ram = os.open("ram", os.O_CREAT | os.O_RDWR)
     os.write(ram, b"b" * 4096 + b"a" * 4096)
     enable_card()
@@ -93,11 +93,11 @@ def odd_width():
 
 
 def long_payload():
-    ask(BAR_READ, bytes(500))
+    request(BAR_READ, bytes(500))
 
 
 def new_command():
-    ask(99, b"")
+    request(99, b"")
 
 
 def crash():

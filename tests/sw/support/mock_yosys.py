@@ -1,4 +1,4 @@
-"""Stands in for Yosys where a test needs known areas, and needs them quickly.
+"""A fast mock of Yosys, for tests that need known areas.
 
 A datapath is a chain of LUTs, a hundred for each round that it unrolls, and one more for each lane.
 """
@@ -17,7 +17,7 @@ def lut(source, target):
     }
 
 
-def holder(module):
+def wrapper(module):
     return {"ports": {}, "cells": {"u": {"type": module, "connections": {}}}}
 
 
@@ -33,8 +33,8 @@ def main():
     if parameter(verilog, "Replication") == 2:
         cells |= {f"ram{n}": {"type": "RAMB4_S8"} for n in range(161)}
     modules = {
-        "rc1000_fpga": holder("shell"),
-        "shell": holder("datapath"),
+        "rc1000_fpga": wrapper("shell"),
+        "shell": wrapper("datapath"),
         "datapath": {"ports": {}, "cells": cells},
     }
     Path(sys.argv[-2].split()[-1]).write_text(json.dumps({"modules": modules}))

@@ -1,4 +1,4 @@
-"""Reads recordings back through programs that are not ours: sqlite3 and GTKWave's converters."""
+"""Reads recordings back with independent programs: sqlite3 and GTKWave's converters."""
 
 import bisect
 import itertools
@@ -69,7 +69,7 @@ class Wave:
         return [(start, end) for (start, taken), (end, _) in pairs if taken == value]
 
     def cut(self, start, end):
-        """What a waveform of that time alone would hold."""
+        """The changes that a waveform of only that time range would contain."""
         pieces = {}
         for name, changes in self.changes.items():
             first = bisect.bisect_right(changes, start, key=lambda change: change[0])

@@ -1,4 +1,4 @@
-"""An installed copy, moved elsewhere, as a driver writer uses it."""
+"""The base class for tests that use an installed and relocated copy, as a driver's author does."""
 
 import atexit
 import functools
