@@ -80,7 +80,7 @@ class Dev(ProgramTest):
     def test_firefox_is_installed_if_it_is_available_and_the_tests_also_run_without_it(self):
         self.with_apt()
         self.with_programs(ctest=": >tested")
-        (self.folder / "build/wheels").mkdir()
+        (self.folder / "build/python").mkdir()
         self.write("unknown", b"firefox-esr\n")
         status, text = self.dev("test")
         self.assertEqual((status, "Continuing without firefox-esr" in text), (0, True), text)
