@@ -65,7 +65,7 @@ install(CODE "
   set(DATA [[${data}]])
   set(INCLUDE [[${CMAKE_INSTALL_INCLUDEDIR}]])
   include([[${PROJECT_SOURCE_DIR}/cmake/RelinkGuides.cmake]])")
-foreach(part DesignRuntime.cmake Designs.cmake rc1000_verilate)
+foreach(part DesignRuntime.cmake Designs.cmake rc1000_registers rc1000_verilate)
   rc1000_ship(cmake/package/${part} "${package}")
 endforeach()
 

@@ -6,11 +6,10 @@ after editing a description; `./dev lint` passes --check, which fails if an outp
 
 import argparse
 import sys
-from dataclasses import dataclass
 from pathlib import Path
 
-from systemrdl.compiler import RDLCompiler
-from systemrdl.node import AddrmapNode, FieldNode, RegNode
+from rc1000_registers.description import ACCESS_ENUM, Block, Field, Register, read_block
+from rc1000_registers.macros import address_macros, device_header
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -21,15 +20,7 @@ DESCRIPTIONS = {
     "models/board/board.rdl": "RC1000_BOARD",
     "models/gpu/gpu.rdl": "RC1000_GPU",
 }
-
-# Each kind of access as the reference page and the C++ enum name it.
-ACCESS_ENUM = {
-    "rw": "kReadWrite",
-    "ro": "kReadOnly",
-    "wo": "kWriteOnly",
-    "w1c": "kOneClears",
-    "w1s": "kOneSets",
-}
+EXAMPLE = Path("sw/examples/device/crc32.rdl")
 
 PAGE_HEAD = """\
 <!-- Generated from the SystemRDL files in models/ by `./dev registers`. Do not edit. -->
@@ -47,105 +38,22 @@ bit; `w1s` a one sets it. A dash for a reset value means that the device or a se
 """
 
 
-@dataclass(frozen=True)
-class Field:
-    name: str
-    low: int
-    bits: int
-    access: str
-    reset: int | None
-    description: str
-
-    @property
-    def mask(self) -> int:
-        return ((1 << self.bits) - 1) << self.low
+def banner(source: Path) -> str:
+    return f"Generated from {source} by `./dev registers`. Do not edit."
 
 
-@dataclass(frozen=True)
-class Register:
-    name: str
-    layout: str  # shared by registers of one type, such as DMAMODE for DMAMODE0 and DMAMODE1
-    offset: int
-    size: int
-    description: str
-    fields: tuple[Field, ...]
-
-    @property
-    def reset(self) -> int:
-        return sum((field.reset or 0) << field.low for field in self.fields)
-
-
-@dataclass(frozen=True)
-class Block:
-    source: Path
-    name: str
-    prefix: str
-    title: str
-    description: str
-    registers: tuple[Register, ...]
-
-
-def prose(node: AddrmapNode | RegNode | FieldNode) -> str:
-    return " ".join((node.get_property("desc") or "").split())
-
-
-def read_field(node: FieldNode) -> Field:
-    on_write = node.get_property("onwrite")
-    if on_write is not None:
-        access = {"woclr": "w1c", "woset": "w1s"}[on_write.name]
-    else:
-        access = {"rw": "rw", "r": "ro", "w": "wo"}[node.get_property("sw").name]
-    reset = node.get_property("reset")
-    known_reset = reset if isinstance(reset, int) else None
-    return Field(node.inst_name, node.low, node.width, access, known_reset, prose(node))
-
-
-def read_register(node: RegNode) -> Register:
-    layout = (node.orig_type_name or node.inst_name).upper()
-    fields = tuple(read_field(field) for field in node.fields())
-    return Register(node.inst_name, layout, node.absolute_address, node.size, prose(node), fields)
-
-
-def read_block(source: Path, prefix: str) -> Block:
-    compiler = RDLCompiler()
-    compiler.compile_file(str(ROOT / source))
-    top = compiler.elaborate().top
-    registers = tuple(read_register(node) for node in top.registers())
-    return Block(source, top.inst_name, prefix, top.get_property("name"), prose(top), registers)
-
-
-def banner(block: Block) -> str:
-    return f"Generated from {block.source} by `./dev registers`. Do not edit."
-
-
-def c_header(block: Block) -> str:
+def c_header(block: Block, source: Path, prefix: str) -> str:
     guard = f"RC1000_REGS_{block.name.upper()}_H"
     lines = [
         f"/* {block.title}: offsets, reset values that are not 0, and field masks.",
-        f" * {banner(block)} */",
+        f" * {banner(source)} */",
     ]
     lines += ["/* clang-format off */", f"#ifndef {guard}", f"#define {guard}", ""]
-    lines += [f"#define {block.prefix}_{r.name} 0x{r.offset:02X}U" for r in block.registers]
-    lines += [
-        f"#define {block.prefix}_{r.name}_AT_RESET 0x{r.reset:08X}U"
-        for r in block.registers
-        if r.reset != 0
-    ]
-    for layout, register in {register.layout: register for register in block.registers}.items():
-        # The mask of a whole register, such as VENDOR_ID, would only be taken for a value.
-        if register.fields[0].bits == 8 * register.size:
-            continue
-        lines.append("")
-        for field in register.fields:
-            macro = f"{block.prefix}_{layout}_{field.name}"
-            lines.append(f"#define {macro} 0x{field.mask:08X}U")
-            if field.bits > 1:
-                lines.append(f"#define {macro}_SHIFT {field.low}U")
-    return "\n".join([*lines, "", "#endif", ""])
+    return "\n".join([*lines, *address_macros(block, prefix), "", "#endif", ""])
 
 
-def model_table(block: Block) -> str:
-    lines = [f"// {banner(block)}", "// clang-format off", "#pragma once", ""]
+def model_table(block: Block, source: Path) -> str:
+    lines = [f"// {banner(source)}", "// clang-format off", "#pragma once", ""]
     lines += ['#include "models/tlm/register_file.h"', ""]
     lines += [
         f"namespace rc1000::{block.name}_table {{",
@@ -169,9 +77,9 @@ def model_table(block: Block) -> str:
     return "\n".join([*lines, f"}}  // namespace rc1000::{block.name}_table", ""])
 
 
-def reference_section(block: Block) -> str:
+def reference_section(block: Block, prefix: str) -> str:
     lines = [f"## {block.title}", "", block.description, ""]
-    lines += [f"Macros start with `{block.prefix}_`, in `<rc1000/regs/{block.name}.h>`.", ""]
+    lines += [f"Macros start with `{prefix}_`, in `<rc1000/regs/{block.name}.h>`.", ""]
     lines += ["| Offset | Register | Bits | Field | Access | Reset | Meaning |", "|---" * 7 + "|"]
     # Registers that are alike in every way share their rows.
     alike: dict[tuple[str, tuple[Field, ...]], list[Register]] = {}
@@ -195,11 +103,16 @@ def reference_section(block: Block) -> str:
 
 
 def outputs() -> dict[Path, str]:
-    blocks = [read_block(Path(source), prefix) for source, prefix in DESCRIPTIONS.items()]
-    files = {Path("docs/registers.md"): "\n".join([PAGE_HEAD, *map(reference_section, blocks)])}
-    for block in blocks:
-        files[Path(f"include/rc1000/regs/{block.name}.h")] = c_header(block)
-        files[block.source.with_name(f"{block.source.stem}_table.h")] = model_table(block)
+    files = {}
+    sections = [PAGE_HEAD]
+    for name, prefix in DESCRIPTIONS.items():
+        source = Path(name)
+        block = read_block(ROOT / source, layout_by_type=True)
+        files[Path(f"include/rc1000/regs/{block.name}.h")] = c_header(block, source, prefix)
+        files[source.with_name(f"{source.stem}_table.h")] = model_table(block, source)
+        sections.append(reference_section(block, prefix))
+    files[Path("docs/registers.md")] = "\n".join(sections)
+    files[EXAMPLE.with_name("crc32_regs.h")] = device_header(read_block(ROOT / EXAMPLE))
     return files
 
 
