@@ -12,7 +12,7 @@
 enum {
   RC1000_GPU_COPY_IN = 1,  /* host to device, by the copy engine */
   RC1000_GPU_COPY_OUT = 2, /* device to host, by the copy engine */
-  RC1000_GPU_AES_CTR = 3   /* launches the kernel, in place in device memory */
+  RC1000_GPU_AES_CTR = 3   /* launches the AES kernel, in place in device memory */
 };
 
 /* Flags; the other bits must be zero. Without a barrier, a command starts as soon as its engine is
@@ -26,7 +26,7 @@ enum {
   RC1000_GPU_BAD_COMMAND = 1,
   RC1000_GPU_OUT_OF_RANGE = 2,  /* the command reaches past the end of device memory */
   RC1000_GPU_BUS_FAULT = 3,     /* a read or write of host memory was refused */
-  RC1000_GPU_KERNEL_FAULT = 4,  /* OpenCL could not run the kernel */
+  RC1000_GPU_KERNEL_FAULT = 4,  /* the kernel could not be run */
   RC1000_GPU_WATCHDOG_RESET = 5 /* a kernel hung and was ended; device memory is lost */
 };
 

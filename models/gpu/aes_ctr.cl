@@ -1,7 +1,7 @@
 /* AES in counter mode, one work-item for each 16-byte block. The setting gpu.kernel chooses among
  * the kernels named aes_ctr_*: two byte-wise ports of FIPS 197, and one that works on whole columns.
  *
- * This code makes the GPU model's bytes. It has no say in the model's time, which comes from the
+ * This code computes the GPU model's output. It does not affect simulated time, which comes from the
  * profile alone. */
 
 #define SBOX(F) \

@@ -21,7 +21,7 @@ constexpr const char* kQueueStates[] = {"empty", "busy", "halted", "resetting"};
 constexpr const char* kCopyStates[] = {"idle", "upload", "download"};  // by opcode
 enum class LaunchState { kIdle, kLaunching, kRunning };
 constexpr const char* kLaunchStates[] = {"idle", "launching", "running"};
-constexpr const char* kOpcodes[] = {"", "COPY_IN", "COPY_OUT", "AES_CTR"};
+constexpr const char* kCopyCommands[] = {"", "COPY_IN", "COPY_OUT"};  // by opcode
 
 pci::Function::Header gpu_header() {
   pci::Function::Header header{RC1000_GPU_VENDOR_ID, RC1000_GPU_DEVICE_ID, k3dControllerClass, {}};
@@ -36,12 +36,12 @@ constexpr const char* kPastTheEnd = "it reaches past the end of device memory";
 Gpu::Engine::Engine(Recorder& recorder, const std::string& path, const traces::States& states)
     : commands(recorder.track(path, "command")), state(recorder.signal(path + "_state", states)) {}
 
-Gpu::Gpu(const sc_core::sc_module_name& name, const Params& params, Kernel& kernel,
+Gpu::Gpu(const sc_core::sc_module_name& name, const Params& params, KernelTable kernels,
          Recorder& recorder)
     : Function(name, gpu_header(), recorder, params.faults),
-      timing_(params.timing),
+      launch_latency_(params.launch_latency),
       watchdog_(params.watchdog),
-      kernel_(kernel),
+      kernels_(std::move(kernels)),
       recorder_(recorder),
       registers_(gpu_table::kRegisters, kWindowBytes, recorder.track(this->name(), "register")),
       memory_(params.memory_bytes),
@@ -49,7 +49,7 @@ Gpu::Gpu(const sc_core::sc_module_name& name, const Params& params, Kernel& kern
                    recorder.track(fmt::format("{}.copy", this->name()), "descriptor")),
       copies_(recorder, fmt::format("{}.copy", this->name()), {"gpu_copy", kCopyStates}),
       launches_(recorder, fmt::format("{}.compute", this->name()), {"gpu_compute", kLaunchStates}),
-      kernels_(recorder.track(fmt::format("{}.compute", this->name()), "kernel")),
+      executions_(recorder.track(fmt::format("{}.compute", this->name()), "kernel")),
       queue_state_(recorder.signal(fmt::format("{}.queue_state", this->name()),
                                    {"gpu_queue", kQueueStates})),
       submitted_(recorder.signal(fmt::format("{}.submitted", this->name()), 32)),
@@ -87,7 +87,7 @@ Gpu::Gpu(const sc_core::sc_module_name& name, const Params& params, Kernel& kern
 void Gpu::bar_transport(unsigned /*bar*/, tlm::tlm_generic_payload& payload,
                         sc_core::sc_time& /*delay*/) {
   registers_.transport(payload);
-  if (payload.is_write()) announce();
+  if (payload.is_write()) notify_change();
 }
 
 unsigned Gpu::bar_debug(unsigned /*bar*/, tlm::tlm_generic_payload& payload) {
@@ -145,7 +145,7 @@ void Gpu::drive_outputs() {
 
 void Gpu::dispatch() {
   for (;;) {
-    wait_till([this] {
+    wait_until([this] {
       return resetting_ ||
              (dispatched_ != registers_[RC1000_GPU_SUBMITTED] && is_master() && !halted());
     });
@@ -167,8 +167,12 @@ void Gpu::dispatch_one() {
 
   const unsigned opcode = work.command.opcode;
   const bool is_copy = opcode == RC1000_GPU_COPY_IN || opcode == RC1000_GPU_COPY_OUT;
-  if (!is_copy && opcode != RC1000_GPU_AES_CTR) {
-    return fault(RC1000_GPU_BAD_COMMAND, work, fmt::format("there is no opcode {}", opcode));
+  if (!is_copy) {
+    const auto found = kernels_.find(work.command.opcode);
+    if (found == kernels_.end()) {
+      return fault(RC1000_GPU_BAD_COMMAND, work, fmt::format("there is no opcode {}", opcode));
+    }
+    work.kernel = found->second.get();
   }
 
   if ((work.command.flags & ~(RC1000_GPU_BARRIER | RC1000_GPU_INTERRUPT)) != 0) {
@@ -178,18 +182,19 @@ void Gpu::dispatch_one() {
 
   Engine& engine = is_copy ? copies_ : launches_;
   const bool barrier = (work.command.flags & RC1000_GPU_BARRIER) != 0;
-  wait_till([&] { return barrier ? engines_idle() : !engine.busy; });
+  wait_until([&] { return barrier ? engines_idle() : !engine.busy; });
   if (resetting_ || halted()) return;
   assign(engine, work);
   ++dispatched_;
-  announce();
+  notify_change();
 }
 
 void Gpu::assign(Engine& engine, const Work& work) {
   engine.busy = true;
   engine.work = work;
   engine.work.cause = engine.commands.add(work.cause, [&work] {
-    Record record{.name = kOpcodes[work.command.opcode],
+    Record record{.name = work.kernel != nullptr ? work.kernel->command_name()
+                                                 : kCopyCommands[work.command.opcode],
                   .start = now(),
                   .local_address = work.command.device_address};
     record.details.add("number", work.number).add("count", work.command.count);
@@ -199,17 +204,17 @@ void Gpu::assign(Engine& engine, const Work& work) {
 }
 
 void Gpu::finish_reset() {
-  wait_till([this] { return engines_idle(); });
+  wait_until([this] { return engines_idle(); });
   registers_.reset();
   dispatched_ = 0;
   kernel_time_ = 0;
   resetting_ = false;
-  announce();
+  notify_change();
 }
 
 void Gpu::run_copies() {
   for (;;) {
-    wait_till([this] { return copies_.busy; });
+    wait_until([this] { return copies_.busy; });
     copies_.state.set(now(), copies_.work.command.opcode);
     const unsigned code = copy_engine_.copy(copies_.work.command, copies_.work.cause, resetting_);
     if (code == RC1000_GPU_OUT_OF_RANGE) fault(code, copies_.work, kPastTheEnd);
@@ -220,48 +225,52 @@ void Gpu::run_copies() {
 
 void Gpu::run_launches() {
   for (;;) {
-    wait_till([this] { return launches_.busy; });
+    wait_until([this] { return launches_.busy; });
     launch(launches_.work);
     retire(launches_);
   }
 }
 
 void Gpu::launch(const Work& work) {
-  const rc1000_gpu_command& command = work.command;
-  const std::size_t key_bytes = command.key_bytes;
-  if (command.count == 0 || (key_bytes != 16 && key_bytes != 24 && key_bytes != 32)) {
-    return fault(
-        RC1000_GPU_BAD_COMMAND, work,
-        fmt::format(
-            "it has {} blocks and a key of {} bytes; a launch needs at least 1, and 16, 24 or 32",
-            command.count, key_bytes));
+  std::vector<Kernel::Range> ranges;
+  try {
+    ranges = work.kernel->validate(work.command);
+  } catch (const Error& error) {
+    return fault(RC1000_GPU_BAD_COMMAND, work, error.what());
   }
-  const std::span<std::uint8_t> memory = memory_.bytes();
-  const std::uint64_t bytes = command.count * kBlockBytes;
-  if (command.device_address > memory.size() || bytes > memory.size() - command.device_address) {
-    return fault(RC1000_GPU_OUT_OF_RANGE, work, kPastTheEnd);
+  const std::size_t size = memory_.bytes().size();
+  for (const auto& [address, bytes] : ranges) {
+    if (address > size || bytes > size - address) {
+      return fault(RC1000_GPU_OUT_OF_RANGE, work, kPastTheEnd);
+    }
   }
 
-  const Picoseconds duration = timing_.duration(command.count, rounds_for(key_bytes));
   launches_.state.set(now(), LaunchState::kLaunching);
-  if (!work_for(timing_.launch_latency)) return;
+  if (!work_for(launch_latency_)) return;
   launches_.state.set(now(), LaunchState::kRunning);
   if (watchdog_.strikes()) return hang(work);
-  const Cause kernel = kernels_.add(work.cause, [&] {
-    return Record{
-        .name = "aes_ctr", .start = now(), .local_address = command.device_address, .bytes = bytes};
-  });
-  const bool completed = work_for(duration);
-  kernels_.end(kernel, now());
-  if (!completed) return;
-  kernel_time_ += duration;
-
   try {
-    kernel_.run(memory.subspan(command.device_address, bytes), {command.as.launch.key, key_bytes},
-                command.as.launch.counter);
+    execute(work, ranges);
   } catch (const Error& error) {
     fault(RC1000_GPU_KERNEL_FAULT, work, error.what());
   }
+}
+
+void Gpu::execute(const Work& work, const std::vector<Kernel::Range>& ranges) {
+  const Picoseconds duration = work.kernel->duration(work.command, memory_.bytes());
+  const Cause execution = executions_.add(work.cause, [&] {
+    std::uint64_t bytes = 0;
+    for (const Kernel::Range& range : ranges) bytes += range.bytes;
+    return Record{.name = work.kernel->name(),
+                  .start = now(),
+                  .local_address = ranges.empty() ? 0 : ranges.front().address,
+                  .bytes = bytes};
+  });
+  const bool completed = work_for(duration);
+  executions_.end(execution, now());
+  if (!completed) return;
+  kernel_time_ += duration;
+  work.kernel->run(work.command, memory_.bytes());
 }
 
 bool Gpu::work_for(Picoseconds duration) {
@@ -278,7 +287,7 @@ void Gpu::retire(Engine& engine) {
     registers_[RC1000_GPU_IRQ_PENDING] |= RC1000_GPU_IRQ_DONE;
     interrupt_cause_ = engine.work.cause;
   }
-  announce();
+  notify_change();
 }
 
 }  // namespace rc1000::gpu

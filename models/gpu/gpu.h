@@ -1,7 +1,7 @@
 // A GPU on a PCIe link: registers (gpu.rdl), a queue of commands in host memory (gpu_queue.h),
 // device memory, and two engines that can work at once, one for copies and one for kernels.
 //
-// Commands start in order. The Kernel makes a launch's bytes and KernelTiming gives its time.
+// Commands start in order. Every opcode but the two copies launches a kernel from a KernelTable.
 #pragma once
 
 #include <rc1000/gpu_queue.h>
@@ -12,7 +12,6 @@
 
 #include "models/gpu/copy_engine.h"
 #include "models/gpu/kernel.h"
-#include "models/gpu/kernel_timing.h"
 #include "models/pci/function.h"
 #include "models/tlm/lazy_memory.h"
 #include "models/tlm/register_file.h"
@@ -23,15 +22,15 @@ class Gpu : public pci::Function {
  public:
   struct Params {
     std::uint64_t memory_bytes = 0;
-    KernelTiming timing;
+    Picoseconds launch_latency = 0;  // before a kernel runs; the device's timer omits it
     Faults faults;
     Fault watchdog;  // at each launch
   };
 
-  Gpu(const sc_core::sc_module_name& name, const Params& params, Kernel& kernel,
+  Gpu(const sc_core::sc_module_name& name, const Params& params, KernelTable kernels,
       Recorder& recorder);
 
-  // For someone who waits in vain.
+  // Whether a command or a reset is in progress. Deadlock detection uses this.
   bool is_busy() const;
 
  private:
@@ -41,6 +40,7 @@ class Gpu : public pci::Function {
     rc1000_gpu_command command{};
     std::uint32_t number = 0;
     Cause cause;
+    Kernel* kernel = nullptr;  // null for a copy
   };
   struct Engine {
     Engine(Recorder& recorder, const std::string& path, const traces::States& states);
@@ -67,7 +67,8 @@ class Gpu : public pci::Function {
   void run_copies();
   void run_launches();
   void launch(const Work& work);
-  // False if a reset cuts the wait short.
+  void execute(const Work& work, const std::vector<Kernel::Range>& ranges);
+  // Returns false if a reset ends the wait early.
   bool work_for(Picoseconds duration);
   void retire(Engine& engine);
 
@@ -82,15 +83,15 @@ class Gpu : public pci::Function {
 
   // Suspends the calling thread until the condition holds.
   template <typename Condition>
-  void wait_till(Condition condition) {
+  void wait_until(Condition condition) {
     while (!condition()) sc_core::wait(anything_changed_);
   }
-  void announce() { changed_.notify(sc_core::SC_ZERO_TIME); }
+  void notify_change() { changed_.notify(sc_core::SC_ZERO_TIME); }
   bool engines_idle() const { return !copies_.busy && !launches_.busy; }
 
-  KernelTiming timing_;
+  Picoseconds launch_latency_;
   Fault watchdog_;
-  Kernel& kernel_;
+  KernelTable kernels_;
   Recorder& recorder_;
   RegisterFile registers_;
   LazyMemory memory_;
@@ -99,7 +100,7 @@ class Gpu : public pci::Function {
 
   Engine copies_;
   Engine launches_;
-  Track kernels_;
+  Track executions_;
   Signal queue_state_;
   Signal submitted_;
   Signal retired_;
@@ -110,7 +111,7 @@ class Gpu : public pci::Function {
   Picoseconds kernel_time_ = 0;
   bool resetting_ = false;
   sc_core::sc_event changed_;
-  sc_core::sc_event_or_list anything_changed_;  // one made at each wait would leak at the end
+  sc_core::sc_event_or_list anything_changed_;  // a temporary list would leak at shutdown
 };
 
 }  // namespace rc1000::gpu

@@ -1,4 +1,4 @@
-// All that can go wrong in the GPU: a driver's mistakes, and the halts of the queue.
+// The GPU's error handling: checks of the driver's accesses, and the faults that halt the queue.
 #include <fmt/core.h>
 #include <rc1000/regs/gpu.h>
 
@@ -23,12 +23,12 @@ void Gpu::check_queue_is_empty(const char* place, const Cause& cause) {
 }
 
 void Gpu::hang(const Work& work) {
-  const Picoseconds patience = watchdog_.delay();
+  const Picoseconds timeout = watchdog_.delay();
   watchdog_.announce(recorder_, {fmt::format("{}.compute", name()), work.cause},
                      fmt::format("the kernel of command {} hangs, and is ended after {}",
-                                 work.number, format_time(patience)));
-  if (!work_for(patience)) return;
-  wait_till([this] { return !copies_.busy; });  // so a copy is either whole, or not begun
+                                 work.number, format_time(timeout)));
+  if (!work_for(timeout)) return;
+  wait_until([this] { return !copies_.busy; });  // so a copy is either whole, or not begun
   memory_.clear();
   halt(RC1000_GPU_WATCHDOG_RESET, work);
 }
@@ -41,7 +41,7 @@ bool Gpu::halt(unsigned code, const Work& work) {
   faulty_command_ = work.number;
   registers_[RC1000_GPU_IRQ_PENDING] |= RC1000_GPU_IRQ_FAULT;
   interrupt_cause_ = work.cause;
-  announce();
+  notify_change();
   return true;
 }
 

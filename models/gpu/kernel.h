@@ -1,31 +1,49 @@
-// What makes the bytes of a launch. The GPU model takes one of these, and supplies the time itself.
+// What the GPU needs from a kernel in order to launch it. The queue itself knows no algorithm.
 #pragma once
 
-#include <rc1000/ciphers.h>
+#include <rc1000/gpu_queue.h>
 
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <span>
+#include <vector>
 
 #include "base/error.h"
+#include "models/tlm/clock.h"
 
 namespace rc1000::gpu {
 
-inline constexpr std::size_t kBlockBytes = RC1000_BLOCK_BYTES;
-
-constexpr unsigned rounds_for(std::size_t key_bytes) {
-  return static_cast<unsigned>(key_bytes / 4 + 6);
-}
-
+// For each launch the GPU calls validate(), checks the ranges against its memory, calls duration(),
+// waits for that time, and calls run(). A reset can end a launch before run(). Several GPUs may
+// share a kernel, so it must keep no state from one of these calls to the next.
 class Kernel {
  public:
+  struct Range {
+    std::uint64_t address = 0;
+    std::uint64_t bytes = 0;
+  };
+
   virtual ~Kernel() = default;
 
-  // Does now what the first run() would have to. Throws Error.
+  // The names that a trace gives to the launch command and to the kernel's execution.
+  virtual const char* command_name() const = 0;
+  virtual const char* name() const = 0;
+
+  // Does one-time set-up, such as compilation, ahead of the first launch. Throws Error.
   virtual void prepare() {}
 
-  // AES-CTR in place, on whole blocks. Throws Error.
-  virtual void run(std::span<std::uint8_t> data, std::span<const std::uint8_t> key,
-                   std::span<const std::uint8_t, 16> counter) = 0;
+  // Returns the device memory that the launch reads or writes. Throws Error if the command is
+  // malformed. The GPU interprets only a launch's opcode and flags.
+  virtual std::vector<Range> validate(const rc1000_gpu_command& command) const = 0;
+
+  // These two get a valid command and the whole of device memory. An Error is a kernel fault.
+  virtual Picoseconds duration(const rc1000_gpu_command& command,
+                               std::span<const std::uint8_t> memory) = 0;
+  virtual void run(const rc1000_gpu_command& command, std::span<std::uint8_t> memory) = 0;
 };
+
+// By opcode. The two copy opcodes cannot be given to a kernel.
+using KernelTable = std::map<std::uint8_t, std::shared_ptr<Kernel>>;
 
 }  // namespace rc1000::gpu

@@ -1,6 +1,6 @@
-// How long the GPU takes over a kernel. This is a profile, not an execution of the kernel's code.
+// The duration of the AES kernel. It comes from a profile, not from executing the kernel's code.
 //
-// Work-groups are dealt out to compute units, and the kernel ends when the busiest has finished.
+// Work-groups are distributed over the compute units, and the busiest unit determines the time.
 // A unit reaches its full rate only with enough work-items to hide its latencies; with fewer it
 // takes as long as it would with that many. So small launches under-use the device.
 #pragma once
@@ -19,7 +19,6 @@ struct KernelTiming {
   std::uint64_t cycles_per_block = 0;  // of one lane, for ten rounds
   std::uint64_t work_group = 0;        // work-items
   std::uint64_t items_to_fill = 0;     // work-items that a unit needs for its full rate
-  Picoseconds launch_latency = 0;      // before the kernel runs; not on the device's timer
 
   Picoseconds duration(std::uint64_t blocks, unsigned rounds) const {
     constexpr std::uint64_t kProfiledRounds = 10;

@@ -1,19 +1,18 @@
 #include "models/gpu/opencl_kernel.h"
 
 #include <fmt/format.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include <CL/opencl.hpp>
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <csignal>
 #include <cstdlib>
 #include <filesystem>
 #include <numeric>
 
 #include "base/ratio.h"
+#include "base/text.h"
 
 namespace rc1000::gpu {
 namespace {
@@ -24,16 +23,16 @@ constexpr const char* kSource =
 
 constexpr std::size_t kRoundKeyBytes = 15 * kBlockBytes;
 constexpr std::size_t kWorkGroup = 64;
-// The most that the real device is given at once, whatever the simulated one is.
+// The largest launch on the real device. A larger simulated launch is split.
 constexpr std::size_t kBufferBytes = std::size_t{8} << 20;
 
-// pocl's compiler installs handlers for most signals as it starts. This puts the program's back.
-class SignalHandlersKept {
+// pocl's compiler installs handlers for most signals as it starts. This restores the program's.
+class SignalHandlerGuard {
  public:
-  SignalHandlersKept() {
+  SignalHandlerGuard() {
     for (int signal = 1; signal < kSignals; ++signal) sigaction(signal, nullptr, &saved_[signal]);
   }
-  ~SignalHandlersKept() {
+  ~SignalHandlerGuard() {
     for (int signal = 1; signal < kSignals; ++signal) sigaction(signal, &saved_[signal], nullptr);
   }
 
@@ -42,9 +41,18 @@ class SignalHandlersKept {
   std::array<struct sigaction, kSignals> saved_{};
 };
 
-std::string lowered(std::string text) {
-  std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::tolower(c); });
-  return text;
+// The kernel's source is known to compile, so the usual cause of a failure is that pocl cannot
+// write the compiled code. pocl's errors do not say so.
+std::string cache_hint() {
+  std::filesystem::path folder = "/tmp/pocl";
+  if (const char* home = std::getenv("HOME")) folder = std::filesystem::path(home) / ".cache/pocl";
+  if (const char* caches = std::getenv("XDG_CACHE_HOME")) {
+    folder = std::filesystem::path(caches) / "pocl";
+  }
+  if (const char* chosen = std::getenv("POCL_CACHE_DIR")) folder = chosen;
+  return fmt::format(
+      "; pocl's cache folder, {}, may be full or unwritable; set POCL_CACHE_DIR to move it",
+      folder.string());
 }
 
 cl::Device find_device(const std::string& wanted) {
@@ -75,42 +83,23 @@ cl::Device find_device(const std::string& wanted) {
     }
   }
   if (all.empty()) {
-    throw Error(
-        RC1000_E_DEVICE,
-        "the GPU model needs OpenCL, and no platform offers a device; pocl offers none when it "
-        "cannot write its cache, so set POCL_CACHE_DIR to a writable folder");
+    throw Error(RC1000_E_DEVICE, "the GPU model needs OpenCL, and no platform offers a device{}",
+                cache_hint());
   }
   if (wanted.empty()) return all.front();
   throw bad_input("gpu.opencl_device = \"{}\" matches no OpenCL device; there is {}", wanted,
                   fmt::join(names, "; "));
 }
 
-// pocl compiles into its cache, and its errors do not say when that has no room.
-std::string hint_on_full_cache() {
-  constexpr std::uint64_t kLeastFreeBytes = std::uint64_t{4} << 20;
-  std::filesystem::path folder = "/tmp";
-  for (const auto& [variable, below] :
-       {std::pair("HOME", ".cache/pocl"), {"XDG_CACHE_HOME", "pocl"}, {"POCL_CACHE_DIR", ""}}) {
-    if (const char* value = std::getenv(variable)) folder = std::filesystem::path(value) / below;
-  }
-  struct statvfs disk{};
-  if (statvfs(folder.c_str(), &disk) != 0 || disk.f_blocks == 0) return {};
-  const bool has_inodes = disk.f_files == 0 || disk.f_favail > 16;
-  if (disk.f_bavail * disk.f_frsize >= kLeastFreeBytes && has_inodes) return {};
-  return fmt::format(
-      "; the disk with pocl's cache, {}, is full: free some space, or set POCL_CACHE_DIR",
-      folder.string());
-}
-
 Error failure(const cl::Error& error) {
   return Error(RC1000_E_DEVICE, "OpenCL failed in {} with error {}{}", error.what(), error.err(),
-               hint_on_full_cache());
+               cache_hint());
 }
 
 // OpenCL's threads do not survive fork(), so any use of it in a child would wait for ever.
-bool was_started_by_a_parent() {
-  static const pid_t kStarter = getpid();
-  return getpid() != kStarter;
+bool is_forked_child() {
+  static const pid_t kFirstUser = getpid();
+  return getpid() != kFirstUser;
 }
 
 cl_ulong big_endian(std::span<const std::uint8_t, 8> bytes) {
@@ -129,8 +118,8 @@ struct OpenClKernel::Built {
     } catch (const cl::BuildError&) {
       std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device);
       std::ranges::replace(log, '\n', ' ');
-      throw Error(RC1000_E_DEVICE, "the OpenCL kernel does not compile: {}{}", log,
-                  hint_on_full_cache());
+      throw Error(RC1000_E_DEVICE, "OpenCL cannot build the kernel: {}{}", trimmed(log),
+                  cache_hint());
     }
     expand_key = cl::Kernel(program, "expand_key");
     aes_ctr = cl::Kernel(program, ("aes_ctr_" + variant).c_str());
@@ -172,11 +161,11 @@ OpenClKernel::OpenClKernel(std::string device, std::string variant)
     : device_(std::move(device)), variant_(std::move(variant)) {}
 
 OpenClKernel::~OpenClKernel() {
-  if (built_ && was_started_by_a_parent()) static_cast<void>(built_.release());
+  if (built_ && is_forked_child()) static_cast<void>(built_.release());
 }
 
 void OpenClKernel::prepare() {
-  if (was_started_by_a_parent()) {
+  if (is_forked_child()) {
     throw Error(
         RC1000_E_DEVICE,
         "OpenCL cannot be used in a child of fork() once the parent has used it; start workers as "
@@ -185,7 +174,7 @@ void OpenClKernel::prepare() {
   if (built_) return;
   // Otherwise pocl makes a division by zero anywhere in the process pass silently.
   setenv("POCL_SIGFPE_HANDLER", "0", 0);
-  const SignalHandlersKept kept;
+  const SignalHandlerGuard guard;
   try {
     built_ = std::make_unique<Built>(find_device(device_), variant_);
   } catch (const cl::Error& error) {

@@ -1,16 +1,15 @@
-// Runs aes_ctr.cl on an OpenCL device of the real computer. OpenCL is not touched until the first
+// Runs aes_ctr.cl on an OpenCL device of the real computer. OpenCL is not used until the first
 // prepare() or run(), so a machine whose GPU is never used needs no OpenCL platform.
 #pragma once
 
 #include <memory>
 #include <string>
 
-#include "models/gpu/kernel.h"
+#include "models/gpu/aes_ctr_kernel.h"
 
 namespace rc1000::gpu {
 
-// OpenCL works, but has no device of the name asked for.
-class OpenClKernel : public Kernel {
+class OpenClKernel : public AesCtrBackend {
  public:
   // `device` is part of a platform's or a device's name, in any case. If it is empty, pocl is
   // taken, or failing that the first device found. `variant` is a choice of gpu.kernel.

@@ -1,12 +1,12 @@
-// Stands in for the OpenCL kernel at the fast fidelity, and so needs no OpenCL platform.
+// Replaces the OpenCL kernel at the fast fidelity, which therefore needs no OpenCL platform.
 #pragma once
 
-#include "models/gpu/kernel.h"
+#include "models/gpu/aes_ctr_kernel.h"
 #include "models/tlm/openssl_ctr.h"
 
 namespace rc1000::gpu {
 
-class OpenSslKernel : public Kernel {
+class OpenSslKernel : public AesCtrBackend {
  public:
   void run(std::span<std::uint8_t> data, std::span<const std::uint8_t> key,
            std::span<const std::uint8_t, 16> counter) override {

@@ -47,7 +47,9 @@ void check_fault_device(const Settings& settings, const std::vector<std::string>
 }  // namespace
 
 DeviceParts::DeviceParts(const Settings& its_settings, fpga::Design its_design)
-    : settings(its_settings), design(std::move(its_design)), gpu_kernel(gpu_kernel_for(settings)) {
+    : settings(its_settings),
+      design(std::move(its_design)),
+      gpu_kernels(gpu_kernels_for(settings)) {
   const std::vector<std::string> files = paths_in(settings.text("pci.devices"));
   const std::uint64_t cards = settings.number("pci.cards");
   if (cards + files.size() > kMaxPciDevices) {
@@ -91,7 +93,7 @@ DeviceList::DeviceList(unsigned node, const DeviceParts& parts, const HostPorts&
   if (host.express != nullptr) {
     link_.emplace("pcie", link_params(settings), recorder);
     link_->attach_host(host.express->downstream, host.express->upstream, {});
-    auto gpu = std::make_unique<GpuDevice>(node, settings, parts.gpu_kernel, recorder);
+    auto gpu = std::make_unique<GpuDevice>(node, settings, parts.gpu_kernels, recorder);
     link_->attach(gpu->function(), kGpuSlot);
     plug(std::move(gpu), *host.express, kGpuSlot,
          host.interrupts[host::Host::express_interrupt(kGpuSlot)]);

@@ -30,7 +30,7 @@ struct DeviceParts {
 
   const Settings& settings;
   fpga::Design design;  // the one that the settings name
-  std::shared_ptr<gpu::Kernel> gpu_kernel;
+  gpu::KernelTable gpu_kernels;
   std::vector<Library> libraries;
 };
 

@@ -9,17 +9,39 @@
 
 namespace rc1000::platform {
 
-std::shared_ptr<gpu::Kernel> gpu_kernel_for(const Settings& settings) {
-  if (is_fast(settings)) return std::make_shared<gpu::OpenSslKernel>();
-  return std::make_shared<gpu::OpenClKernel>(settings.text("gpu.opencl_device"),
+namespace {
+
+gpu::KernelTiming aes_timing(const Settings& settings) {
+  return {.compute_units = settings.number("gpu.compute_units"),
+          .lanes_per_unit = settings.number("gpu.lanes_per_unit"),
+          .clock = settings.number("gpu.clock"),
+          .cycles_per_block = settings.number("gpu.cycles_per_block"),
+          .work_group = settings.number("gpu.work_group"),
+          .items_to_fill = settings.number("gpu.items_to_fill")};
+}
+
+std::unique_ptr<gpu::AesCtrBackend> aes_backend(const Settings& settings) {
+  if (is_fast(settings)) return std::make_unique<gpu::OpenSslKernel>();
+  return std::make_unique<gpu::OpenClKernel>(settings.text("gpu.opencl_device"),
                                              settings.text("gpu.kernel"));
 }
 
-GpuDevice::GpuDevice(unsigned node, const Settings& settings, std::shared_ptr<gpu::Kernel> kernel,
+}  // namespace
+
+gpu::KernelTable gpu_kernels_for(const Settings& settings) {
+  return {{RC1000_GPU_AES_CTR,
+           std::make_shared<gpu::AesCtrKernel>(aes_timing(settings), aes_backend(settings))}};
+}
+
+GpuDevice::GpuDevice(unsigned node, const Settings& settings, gpu::KernelTable kernels,
                      const Recorder& machine)
     : Device({node, "gpu", "the GPU", "gpu", false}, machine),
-      kernel_(std::move(kernel)),
-      gpu_("gpu", gpu_params(settings, node), *kernel_, recorder()) {}
+      kernels_(std::move(kernels)),
+      gpu_("gpu", gpu_params(settings, node), kernels_, recorder()) {}
+
+void GpuDevice::prepare() {
+  for (const auto& [opcode, kernel] : kernels_) kernel->prepare();
+}
 
 std::vector<Device::RegisterBlock> GpuDevice::register_blocks() {
   return {{RC1000_GPU_BAR_REGISTERS, "", gpu_table::kRegisters}};

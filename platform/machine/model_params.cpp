@@ -91,13 +91,7 @@ board::Board::Params board_params(const Settings& settings, unsigned node, unsig
 
 gpu::Gpu::Params gpu_params(const Settings& settings, unsigned node) {
   return {.memory_bytes = settings.number("gpu.memory"),
-          .timing = {.compute_units = settings.number("gpu.compute_units"),
-                     .lanes_per_unit = settings.number("gpu.lanes_per_unit"),
-                     .clock = settings.number("gpu.clock"),
-                     .cycles_per_block = settings.number("gpu.cycles_per_block"),
-                     .work_group = settings.number("gpu.work_group"),
-                     .items_to_fill = settings.number("gpu.items_to_fill"),
-                     .launch_latency = settings.number("gpu.launch_latency")},
+          .launch_latency = settings.number("gpu.launch_latency"),
           .faults = {interrupt_faults(settings, "gpu", node)},
           .watchdog = device_fault(settings, "fault.gpu_watchdog", "gpu", node)};
 }

@@ -3,6 +3,8 @@
 #include <rc1000/regs/gpu.h>
 #include <rc1000/regs/pci.h>
 
+#include <iostream>
+
 #include "models/gpu/opencl_kernel.h"
 #include "models/pci/express_link.h"
 #include "tests/support/simulation.h"
@@ -21,8 +23,7 @@ constexpr gpu::KernelTiming kTiming{.compute_units = 2,
                                     .clock = 1'000'000'000,
                                     .cycles_per_block = 1000,
                                     .work_group = 32,
-                                    .items_to_fill = 64,
-                                    .launch_latency = 10 * kUs};
+                                    .items_to_fill = 64};
 
 TEST(KernelTiming, TheBusiestUnitSetsTheTimeAndSmallLaunchesUnderUseIt) {
   EXPECT_EQ(kTiming.duration(1600, 10), 100 * kUs);
@@ -49,6 +50,51 @@ TEST(OpenClKernel, IsChosenByNameAndListsTheDevicesWhenNoneMatches) {
   gpu::OpenClKernel("PoCL").prepare();
   EXPECT_THAT([] { gpu::OpenClKernel("abacus").prepare(); },
               testing::ThrowsMessage<Error>(testing::HasSubstr("(pocl)")));
+}
+
+TEST(OpenClKernel, NamesAnUnwritableCacheFolderAndTheVariableThatMovesIt) {
+  // pocl reads the variable once, so the test needs a new process. Nothing can be created below
+  // /dev/null, even by root.
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto build = [] {
+    setenv("POCL_CACHE_DIR", "/dev/null/cache", 1);
+    try {
+      gpu::OpenClKernel("").prepare();
+    } catch (const Error& error) {
+      std::cerr << error.what();
+    }
+    std::_Exit(0);
+  };
+  EXPECT_EXIT(build(), testing::ExitedWithCode(0),
+              "cache folder, /dev/null/cache, may be full or unwritable; set POCL_CACHE_DIR");
+}
+
+constexpr std::uint8_t kDivide = 0x40;
+
+// Divides `count` bytes at device_address by as many at a second address. A byte takes 1 us.
+class DivideKernel : public gpu::Kernel {
+ public:
+  const char* command_name() const override { return "DIVIDE"; }
+  const char* name() const override { return "divide"; }
+  std::vector<Range> validate(const rc1000_gpu_command& command) const override {
+    if (command.count % 4 != 0) throw bad_input("{} is not a multiple of 4", command.count);
+    return {{command.device_address, command.count}, {command.as.segment_list, command.count}};
+  }
+  Picoseconds duration(const rc1000_gpu_command& command,
+                       std::span<const std::uint8_t> /*memory*/) override {
+    return command.count * kUs;
+  }
+  void run(const rc1000_gpu_command& command, std::span<std::uint8_t> memory) override {
+    for (std::size_t i = 0; i < command.count; ++i) {
+      const std::uint8_t divisor = memory[command.as.segment_list + i];
+      if (divisor == 0) throw bad_input("division by zero");
+      memory[command.device_address + i] /= divisor;
+    }
+  }
+};
+
+rc1000_gpu_command divide(std::uint32_t count, std::uint64_t divisors) {
+  return {kDivide, RC1000_GPU_BARRIER, 0, count, 0x100, {divisors}};
 }
 
 class Gpu : public testing::Test, public Simulation {
@@ -102,9 +148,12 @@ class Gpu : public testing::Test, public Simulation {
     return command;
   }
 
-  gpu::OpenClKernel opencl{""};
+  gpu::KernelTable kernels{
+      {RC1000_GPU_AES_CTR,
+       std::make_shared<gpu::AesCtrKernel>(kTiming, std::make_unique<gpu::OpenClKernel>(""))},
+      {kDivide, std::make_shared<DivideKernel>()}};
   pci::ExpressLink link{"link", {1'000'000'000, 100 * kNs}, recorder};
-  gpu::Gpu device{"gpu", {64 * kKiB, kTiming}, opencl, recorder};
+  gpu::Gpu device{"gpu", {64 * kKiB, 10 * kUs}, kernels, recorder};
   Initiator cpu{"cpu"};
   Ram host{"host"};
   sc_core::sc_signal<bool> interrupt;
@@ -113,7 +162,7 @@ class Gpu : public testing::Test, public Simulation {
   Bytes counter = noise(16, 6);
 };
 
-TEST_F(Gpu, GathersEncryptsAndScattersFromOneDoorbellRoundItsRing) {
+TEST_F(Gpu, GathersEncryptsAndScattersFromOneDoorbellAsItsRingWraps) {
   host.store(kList, std::array<rc1000_gpu_segment, 2>{{{0x8000, 5000}, {0x4000, 120}}});
   host.store(kList + 0x100, rc1000_gpu_segment{0xC000, 5120});
   drive([&] {
@@ -129,6 +178,36 @@ TEST_F(Gpu, GathersEncryptsAndScattersFromOneDoorbellRoundItsRing) {
       EXPECT_EQ(host.slice(0xC000, 5120), openssl_ctr(key, counter, data));
       EXPECT_EQ(get(RC1000_GPU_RETIRED), 3 * lap);
       EXPECT_FALSE(interrupt);
+    }
+  });
+}
+
+TEST_F(Gpu, AKernelThatIsNotAesGivesItsOwnOutputAndTime) {
+  host.store(kList, rc1000_gpu_segment{0x8000, 8});
+  host.store(0x8000, Bytes{10, 20, 30, 40, 1, 2, 5, 8});
+  drive([&] {
+    submit({copy(RC1000_GPU_COPY_IN, 0, 1), divide(4, 0x104),
+            copy(RC1000_GPU_COPY_OUT, RC1000_GPU_BARRIER | RC1000_GPU_INTERRUPT, 1)});
+    await_interrupt();
+    EXPECT_EQ(host.slice(0x8000, 8), (Bytes{10, 10, 6, 5, 1, 2, 5, 8}));
+    EXPECT_EQ(get(RC1000_GPU_TIMER_LOW), 4 * kUs);
+  });
+  EXPECT_THAT(rules(), ElementsAre());
+}
+
+TEST_F(Gpu, AKernelsBadCommandRangeOrFailureHaltsTheQueue) {
+  const std::pair<rc1000_gpu_command, unsigned> cases[] = {
+      {divide(3, 0), RC1000_GPU_BAD_COMMAND},
+      {divide(4, 64 * kKiB - 3), RC1000_GPU_OUT_OF_RANGE},
+      {divide(4, UINT64_MAX), RC1000_GPU_OUT_OF_RANGE},
+      {divide(4, 64 * kKiB - 4), RC1000_GPU_KERNEL_FAULT}};  // device memory starts as zeros
+  drive([&] {
+    for (const auto& [command, fault] : cases) {
+      submit({command});
+      wait_for(kMs);
+      EXPECT_EQ(get(RC1000_GPU_FAULT), fault);
+      EXPECT_EQ(get(RC1000_GPU_RETIRED), 0);
+      reset();
     }
   });
 }

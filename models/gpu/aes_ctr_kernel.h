@@ -1,0 +1,47 @@
+// The kernel of RC1000_GPU_AES_CTR. A back end computes its output, and KernelTiming its duration.
+#pragma once
+
+#include <rc1000/ciphers.h>
+
+#include "models/gpu/kernel.h"
+#include "models/gpu/kernel_timing.h"
+
+namespace rc1000::gpu {
+
+inline constexpr std::size_t kBlockBytes = RC1000_BLOCK_BYTES;
+
+constexpr unsigned rounds_for(std::size_t key_bytes) {
+  return static_cast<unsigned>(key_bytes / 4 + 6);
+}
+
+// Computes AES-CTR on the real computer. Both functions throw Error.
+class AesCtrBackend {
+ public:
+  virtual ~AesCtrBackend() = default;
+
+  // Does the set-up that the first run() would otherwise do.
+  virtual void prepare() {}
+  // In place, on whole blocks.
+  virtual void run(std::span<std::uint8_t> data, std::span<const std::uint8_t> key,
+                   std::span<const std::uint8_t, 16> counter) = 0;
+};
+
+class AesCtrKernel final : public Kernel {
+ public:
+  AesCtrKernel(const KernelTiming& timing, std::unique_ptr<AesCtrBackend> backend)
+      : timing_(timing), backend_(std::move(backend)) {}
+
+  const char* command_name() const override { return "AES_CTR"; }
+  const char* name() const override { return "aes_ctr"; }
+  void prepare() override { backend_->prepare(); }
+  std::vector<Range> validate(const rc1000_gpu_command& command) const override;
+  Picoseconds duration(const rc1000_gpu_command& command,
+                       std::span<const std::uint8_t> memory) override;
+  void run(const rc1000_gpu_command& command, std::span<std::uint8_t> memory) override;
+
+ private:
+  KernelTiming timing_;
+  std::unique_ptr<AesCtrBackend> backend_;
+};
+
+}  // namespace rc1000::gpu
