@@ -106,6 +106,7 @@ rc1000_add_tests(machine_tests
   system/figures_test.cpp
   system/properties_test.cpp
   system/recording_test.cpp
+  system/shared_job_test.cpp
   system/shortcuts_test.cpp
   system/vectors_test.cpp)
 target_link_libraries(machine_tests PRIVATE rc1000_cli SQLite::SQLite3)

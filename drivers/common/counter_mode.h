@@ -1,4 +1,4 @@
-/* What the drivers share with their callers: keys, blocks and counters, and the times of a job. */
+/* Definitions for the drivers and their callers: keys, blocks, counters and transfer times. */
 #ifndef RC1000_DRIVERS_COMMON_COUNTER_MODE_H
 #define RC1000_DRIVERS_COMMON_COUNTER_MODE_H
 

@@ -1,4 +1,4 @@
-/* What the drivers share among themselves. */
+/* Definitions that all drivers use. */
 #ifndef RC1000_DRIVERS_COMMON_DRIVER_H
 #define RC1000_DRIVERS_COMMON_DRIVER_H
 
@@ -6,9 +6,9 @@
 #include <stdbool.h>
 #include <string.h>
 
-/* For what takes a device a few clocks, even at their slowest. */
+/* The timeout for an operation of a few device clocks. It allows for the slowest clock setting. */
 #define POLL_TIMEOUT (20 * RC1000_MS)
-/* A driver looks at the registers this often, in case an interrupt has been lost. */
+/* A sleeping driver reads the registers this often, in case an interrupt has been lost. */
 #define LONGEST_SLEEP (500 * RC1000_MS)
 
 /* Returns from the calling function if the call fails. */
@@ -22,8 +22,8 @@ static inline size_t smaller(size_t a, size_t b) {
   return a < b ? a : b;
 }
 
-/* Whether trying again may help. */
-static inline bool is_passing_fault(rc1000_status status) {
+/* Whether a retry may succeed. */
+static inline bool is_transient_fault(rc1000_status status) {
   return status == RC1000_E_BUS || status == RC1000_E_TIMEOUT;
 }
 
@@ -34,10 +34,10 @@ static inline rc1000_status is_overlapped(rc1000_node* node, bool* overlaps) {
   return RC1000_OK;
 }
 
-/* Finds the first device with these ids, and turns on its decoding and bus mastering. */
+/* Finds the index-th device with these ids, and enables its decoding and bus mastering. */
 static inline rc1000_status enable_device(rc1000_node* node, uint16_t vendor_id, uint16_t device_id,
-                                          rc1000_device** device) {
-  TRY(rc1000_find_device(node, vendor_id, device_id, 0, device));
+                                          unsigned index, rc1000_device** device) {
+  TRY(rc1000_find_device(node, vendor_id, device_id, index, device));
   TRY(rc1000_set_decode(*device, 1));
   return rc1000_set_master(*device, 1);
 }

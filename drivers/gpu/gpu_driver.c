@@ -12,7 +12,7 @@
 #define QUEUE_ENTRIES (1U << QUEUE_LOG2)
 #define RESET_POLLS 1000U
 #define MOST_FRAGMENT_BYTES (1U << 30)
-/* The copies at the two ends of a batch run beside no kernel. */
+/* The first and last copies of a batch overlap no kernel, so a batch has several fragments. */
 #define FRAGMENTS_IN_A_BATCH 8U
 #define MOST_BATCH_BYTES (1U << 30)
 
@@ -36,7 +36,7 @@ struct gpu_driver {
   size_t touched_pages; /* of the staging memory */
   uint32_t submitted;
   uint32_t fault;              /* that ended the last wait */
-  bool succeeded;              /* the command that was waited for did, whatever came after it */
+  bool succeeded;              /* the awaited command succeeded, even if a later one failed */
   rc1000_time earlier_kernels; /* their time, before the last reset */
   rc1000_gpu_command launch;   /* holds the key */
 };
@@ -85,8 +85,8 @@ static rc1000_status check_fit(gpu_driver* self, uint64_t chunk, bool overlaps,
                      overlaps ? ", as driver.strategy = overlapped needs" : "");
 }
 
-/* Replaces the shared memory. The device must then be reset, to learn where its queue is. */
-static rc1000_status make_room(gpu_driver* self, uint64_t chunk, rc1000_status if_too_large) {
+/* Replaces the shared memory. The caller must then call reset(), to set QUEUE_BASE. */
+static rc1000_status allocate_shared(gpu_driver* self, uint64_t chunk, rc1000_status if_too_large) {
   TRY(check_fit(self, chunk, self->overlaps, if_too_large));
   const size_t bytes = chunk - chunk % RC1000_BLOCK_BYTES;
   const size_t entries = bytes / RC1000_PAGE_BYTES + 3;
@@ -99,8 +99,8 @@ static rc1000_status make_room(gpu_driver* self, uint64_t chunk, rc1000_status i
   return RC1000_OK;
 }
 
-static rc1000_status bring_up(gpu_driver* self) {
-  TRY(enable_device(self->node, RC1000_GPU_VENDOR_ID, RC1000_GPU_DEVICE_ID, &self->device));
+static rc1000_status bring_up(gpu_driver* self, unsigned index) {
+  TRY(enable_device(self->node, RC1000_GPU_VENDOR_ID, RC1000_GPU_DEVICE_ID, index, &self->device));
   TRY(rc1000_map_bar(self->device, RC1000_GPU_BAR_REGISTERS, &self->registers));
 
   uint64_t chunk = 0;
@@ -108,15 +108,15 @@ static rc1000_status bring_up(gpu_driver* self) {
   TRY(rc1000_setting(self->node, "gpu.first_touch_time", &self->first_touch_time));
   TRY(is_overlapped(self->node, &self->overlaps));
   TRY(rc1000_setting(self->node, "gpu.chunk", &chunk));
-  TRY(make_room(self, chunk, RC1000_E_SETTING));
+  TRY(allocate_shared(self, chunk, RC1000_E_SETTING));
   return reset(self);
 }
 
-rc1000_status gpu_open(rc1000_node* node, gpu_driver** driver) {
+rc1000_status gpu_open(rc1000_node* node, unsigned index, gpu_driver** driver) {
   gpu_driver* self = calloc(1, sizeof *self);
   if (!self) return rc1000_fail(RC1000_E_MEMORY, "there is not enough memory for the GPU's driver");
   self->node = node;
-  const rc1000_status status = bring_up(self);
+  const rc1000_status status = bring_up(self, index);
   if (status != RC1000_OK) {
     gpu_close(self);
     return status;
@@ -143,7 +143,7 @@ rc1000_status gpu_set_chunk_bytes(gpu_driver* self, uint64_t bytes) {
     return rc1000_fail(RC1000_E_ARGUMENT, "a chunk has from 16 bytes to 1 GiB, not %" PRIu64,
                        bytes);
   }
-  TRY(make_room(self, bytes, RC1000_E_ARGUMENT));
+  TRY(allocate_shared(self, bytes, RC1000_E_ARGUMENT));
   return recover(self);
 }
 
@@ -175,7 +175,7 @@ static rc1000_status submit(gpu_driver* self, rc1000_gpu_command command) {
   return rc1000_write32(self->registers, RC1000_GPU_SUBMITTED, self->submitted);
 }
 
-/* Queues one command, and sleeps until it is over. No interrupt is trusted, nor its absence. */
+/* Queues one command, and sleeps until it completes. Interrupts may be spurious or lost. */
 static rc1000_status execute(gpu_driver* self, const batch* work, rc1000_gpu_command command) {
   /* Longer than the slowest GPU that the settings allow would need. */
   const rc1000_time timeout =
@@ -208,7 +208,7 @@ static size_t bytes_in(const gpu_driver* self, const batch* work, size_t fragmen
   return smaller(self->chunk_bytes, work->bytes - fragment * self->chunk_bytes);
 }
 
-/* Fragments take turns in two places of device memory. */
+/* Fragments alternate between two buffers in device memory. */
 static uint64_t place_of(const gpu_driver* self, size_t fragment) {
   return fragment % 2 * self->chunk_bytes;
 }
@@ -251,7 +251,7 @@ static rc1000_status upload(gpu_driver* self, batch* work, size_t fragment) {
 }
 
 /* A vendor's driver copies back through staging memory, and the first use of each of its pages is a
- * page fault. Those take their time here, but the memory is never allocated. */
+ * page fault. This models the time of those faults, and allocates no memory. */
 static rc1000_status touch_staging(gpu_driver* self, size_t bytes) {
   const size_t pages = (bytes + RC1000_PAGE_BYTES - 1) / RC1000_PAGE_BYTES;
   if (pages <= self->touched_pages || self->first_touch_time == 0) return RC1000_OK;
@@ -272,7 +272,7 @@ static rc1000_status download(gpu_driver* self, batch* work, size_t fragment) {
 }
 
 /* While a fragment is encrypted, the one before is copied out, and the next into its place. */
-static rc1000_status crypt_the_rest(gpu_driver* self, batch* work) {
+static rc1000_status crypt_remaining(gpu_driver* self, batch* work) {
   /* An empty copy, which ends when the kernel has. */
   const rc1000_gpu_command fence = {.opcode = RC1000_GPU_COPY_IN, .flags = RC1000_GPU_BARRIER};
   const size_t first = work->finished;
@@ -291,12 +291,12 @@ static rc1000_status crypt_the_rest(gpu_driver* self, batch* work) {
   return download(self, work, last);
 }
 
-/* The watchdog ends only kernels, so the fragments that are not finished are still as they came.
- * DMA is stopped before the buffer goes. */
+/* The watchdog ends only kernels, so the fragments that are not finished are unmodified.
+ * DMA is stopped before the buffer is unmapped. */
 static rc1000_status crypt_with_retries(gpu_driver* self, batch* work) {
   for (uint64_t failures = 0;;) {
     const size_t finished_before = work->finished;
-    const rc1000_status status = crypt_the_rest(self, work);
+    const rc1000_status status = crypt_remaining(self, work);
     if (status == RC1000_OK) return status;
     if (work->finished > finished_before) failures = 0;
     if (recover(self) != RC1000_OK || self->fault != RC1000_GPU_WATCHDOG_RESET ||

@@ -15,13 +15,14 @@ extern "C" {
 
 typedef struct gpu_driver gpu_driver;
 
-rc1000_status gpu_open(rc1000_node* node, gpu_driver** driver);
+/* Opens the node's index-th GPU. */
+rc1000_status gpu_open(rc1000_node* node, unsigned index, gpu_driver** driver);
 void gpu_close(gpu_driver* self);
 
 /* The most that one gpu_crypt() takes: a fragment, or a few if it overlaps them. */
 size_t gpu_batch_bytes(const gpu_driver* self);
 
-/* Of a fragment. */
+/* The size of a fragment. */
 size_t gpu_chunk_bytes(const gpu_driver* self);
 /* Rounds down to whole blocks. A size that is refused changes nothing. */
 rc1000_status gpu_set_chunk_bytes(gpu_driver* self, uint64_t bytes);
@@ -30,7 +31,7 @@ rc1000_status gpu_set_chunk_bytes(gpu_driver* self, uint64_t bytes);
 bool gpu_overlaps(const gpu_driver* self);
 rc1000_status gpu_set_overlaps(gpu_driver* self, bool overlaps);
 
-/* The key travels with each launch. */
+/* The key is sent in each launch command. */
 rc1000_status gpu_set_key(gpu_driver* self, const uint8_t* key, size_t bytes);
 
 /* Encrypts or decrypts in place, in counter mode. Advances `counter` past the blocks used, a partly

@@ -97,7 +97,7 @@ PP1000_STATUS PP1000StatusToString(PP1000_STATUS status, char* buffer, unsigned 
                                        [PP1000_RULE_BROKEN] = "Rule broken",
                                        [PP1000_OUT_OF_MEMORY] = "Out of memory",
                                        [PP1000_INTERNAL_ERROR] = "Internal error"};
-  /* Handlers call this, so its own errors are not handed to one. */
+  /* Error handlers call this function, so its own errors do not invoke the handler. */
   if (!buffer || size == 0) return PP1000_INVALID_ARGUMENT;
   if ((unsigned)status >= sizeof kTexts / sizeof *kTexts) {
     snprintf(buffer, size, "Unknown status %d", (int)status);

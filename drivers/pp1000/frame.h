@@ -1,4 +1,4 @@
-/* The frame round each PP1000 call: the lock, the program's line, and errors.
+/* Entry and exit code of each PP1000 call: locking, the caller's source line, and error reporting.
  *
  * The build puts this before every file of the library (-include), so that the card's code cites
  * that line too. */

@@ -1,9 +1,10 @@
-/* The machine, and the one card in it that a program has open. */
+/* The cards that a program has open, and their DMA channels. */
 #ifndef RC1000_DRIVERS_PP1000_OPEN_CARD_H
 #define RC1000_DRIVERS_PP1000_OPEN_CARD_H
 
 #include <stdint.h>
 
+#include "drivers/pp1000/frame.h"
 #include "drivers/rc1000/card.h"
 
 typedef struct transfer {
@@ -16,23 +17,29 @@ typedef struct transfer {
 } transfer;
 
 typedef struct open_card {
-  uintptr_t token; /* 0 while it is closed */
+  struct open_card* next;
+  uintptr_t token;
+  unsigned id; /* its index in bus order */
   card board;
   rc1000_time timeout;
   transfer* transfers;
 } open_card;
 
-extern open_card the_card;
+extern open_card* open_cards;
 
-/* Never the same twice. */
+/* Returns null if the handle is not that of an open card. */
+open_card* card_of(PP1000_HANDLE handle);
+
+/* Returns a value that no other handle or channel has had. */
 uintptr_t new_token(void);
 
-/* The body of a call that takes a card's handle. */
+/* The body of a call that takes a card's handle. `call` may use `self`, the open_card. */
 #define WITH_CARD(handle, call) WITH_CARD_AS(__func__, handle, call)
-#define WITH_CARD_AS(function, handle, call)                                                  \
-  frame_enter(function);                                                                      \
-  if (the_card.token != 0 && the_card.token == (uintptr_t)(handle)) return frame_leave(call); \
-  rc1000_fail(RC1000_E_ARGUMENT, "the card's handle is null, or has been closed");            \
+#define WITH_CARD_AS(function, handle, call)                                       \
+  frame_enter(function);                                                           \
+  open_card* const self = card_of(handle);                                         \
+  if (self) return frame_leave(call);                                              \
+  rc1000_fail(RC1000_E_ARGUMENT, "the card's handle is null, or has been closed"); \
   return frame_leave_with(PP1000_INVALID_HANDLE)
 
 /* Returns from the calling function if a pointer argument is null. */

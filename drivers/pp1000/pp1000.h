@@ -22,7 +22,7 @@ typedef enum {
   PP1000_TIMEOUT = 6,
   PP1000_DEADLOCK = 7, /* nothing can ever end the wait */
   PP1000_BUS_ERROR = 8,
-  PP1000_RULE_BROKEN = 9, /* the checker has said which, on standard error */
+  PP1000_RULE_BROKEN = 9, /* the checker has printed the rule on standard error */
   PP1000_OUT_OF_MEMORY = 10,
   PP1000_INTERNAL_ERROR = 11
 } PP1000_STATUS;
@@ -42,7 +42,7 @@ typedef struct pp1000_channel* PP1000_CHANNEL;
 
 typedef struct {
   unsigned long CardID;
-  unsigned long Count;
+  unsigned long Count; /* of cards with that id, which is always 1 */
 } PP1000_DEVICE_COUNT;
 
 typedef struct {
@@ -52,9 +52,13 @@ typedef struct {
   unsigned int* MemoryBase;                 /* all the SRAM; use only the banks that you hold */
 } PP1000_CARD_INFO;
 
-/* Opening resets the design, lowers GPO and clears the timeout. The card keeps its design and its
- * SRAM from one opening to the next. Closing ends its channels and gives up its banks. */
+/* A card's id is its position on the bus, from 0. PP1000OpenFirstCard() opens the card with the
+ * lowest id that is not open yet.
+ *
+ * Opening resets the design, lowers GPO and clears the timeout. The card keeps its design and its
+ * SRAM from one opening to the next. Closing ends its channels and releases its banks. */
 PP1000_STATUS PP1000OpenFirstCard(PP1000_HANDLE* handle);
+PP1000_STATUS PP1000OpenCard(unsigned long id, PP1000_HANDLE* handle);
 PP1000_STATUS PP1000CloseCard(PP1000_HANDLE handle);
 
 /* For the ports and the banks, in simulated time. 0 is no timeout. */
@@ -105,6 +109,7 @@ PP1000_STATUS pp1000_read_gpi(PP1000_HANDLE handle, void* level, unsigned long s
 #ifndef PP1000_NO_MACROS
 #define PP1000_CITED(call) (pp1000_called_from(__FILE__, __LINE__), call)
 #define PP1000OpenFirstCard(a) PP1000_CITED(PP1000OpenFirstCard(a))
+#define PP1000OpenCard(a, b) PP1000_CITED(PP1000OpenCard(a, b))
 #define PP1000CloseCard(a) PP1000_CITED(PP1000CloseCard(a))
 #define PP1000SetClockRate(a, b, c) PP1000_CITED(PP1000SetClockRate(a, b, c))
 #define PP1000ConfigureFromFile(a, b) PP1000_CITED(PP1000ConfigureFromFile(a, b))

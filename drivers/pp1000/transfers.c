@@ -1,4 +1,4 @@
-/* DMA channels. Each only remembers a transfer, so a program can have any number. */
+/* DMA channels. A channel only stores a transfer's arguments, so a program can have any number. */
 #include <stdlib.h>
 
 #include "drivers/common/driver.h"
@@ -8,8 +8,8 @@
 
 #define SRAM_BYTES ((unsigned long)RC1000_CARD_SRAM_BYTES)
 
-static rc1000_status set_up(void* buffer, unsigned long offset, unsigned long bytes, int direction,
-                            PP1000_CHANNEL* channel) {
+static rc1000_status set_up(open_card* self, void* buffer, unsigned long offset,
+                            unsigned long bytes, int direction, PP1000_CHANNEL* channel) {
   REQUIRE(buffer);
   REQUIRE(channel);
   if (direction != PP1000_PCI2LOCAL && direction != PP1000_LOCAL2PCI) {
@@ -23,17 +23,17 @@ static rc1000_status set_up(void* buffer, unsigned long offset, unsigned long by
   }
   transfer* made = malloc(sizeof *made);
   if (!made) return rc1000_fail(RC1000_E_MEMORY, "there is not enough memory for a DMA channel");
-  *made = (transfer){the_card.transfers,           new_token(), buffer, offset, bytes,
-                     direction == PP1000_LOCAL2PCI};
-  the_card.transfers = made;
-  *channel = (PP1000_CHANNEL)made->token; /* NOLINT(performance-no-int-to-ptr): never followed */
+  *made = (transfer){self->transfers, new_token(), buffer,
+                     offset,          bytes,       direction == PP1000_LOCAL2PCI};
+  self->transfers = made;
+  *channel = (PP1000_CHANNEL)made->token; /* NOLINT(performance-no-int-to-ptr): not dereferenced */
   return RC1000_OK;
 }
 
-/* The buffer is mapped only meanwhile, because programs refill it between transfers. */
-static rc1000_status carry_out(transfer** link) {
+/* The buffer is mapped only during the transfer, because programs refill it between transfers. */
+static rc1000_status run_transfer(open_card* self, transfer** link) {
   const transfer* what = *link;
-  card* board = &the_card.board;
+  card* board = &self->board;
   rc1000_mapping* mapping = NULL;
   if (what->bytes == 0) return RC1000_OK;
   TRY(rc1000_dma_map(board->device, what->buffer, what->bytes,
@@ -44,7 +44,8 @@ static rc1000_status carry_out(transfer** link) {
   return status != RC1000_OK ? status : unmapped;
 }
 
-static rc1000_status forget(transfer** link) {
+static rc1000_status close_channel(open_card* self, transfer** link) {
+  (void)self;
   transfer* ended = *link;
   *link = ended->next;
   free(ended);
@@ -52,10 +53,12 @@ static rc1000_status forget(transfer** link) {
 }
 
 static PP1000_STATUS with_channel(const char* function, PP1000_CHANNEL channel,
-                                  rc1000_status (*action)(transfer** link)) {
+                                  rc1000_status (*action)(open_card* self, transfer** link)) {
   frame_enter(function);
-  for (transfer** link = &the_card.transfers; *link; link = &(*link)->next) {
-    if ((*link)->token == (uintptr_t)channel) return frame_leave(action(link));
+  for (open_card* self = open_cards; self; self = self->next) {
+    for (transfer** link = &self->transfers; *link; link = &(*link)->next) {
+      if ((*link)->token == (uintptr_t)channel) return frame_leave(action(self, link));
+    }
   }
   rc1000_fail(RC1000_E_ARGUMENT, "the channel is null, or it or its card has been closed");
   return frame_leave_with(PP1000_INVALID_HANDLE);
@@ -63,13 +66,13 @@ static PP1000_STATUS with_channel(const char* function, PP1000_CHANNEL channel,
 
 PP1000_STATUS PP1000SetupDMAChannel(PP1000_HANDLE handle, void* buffer, unsigned long offset,
                                     unsigned long bytes, int direction, PP1000_CHANNEL* channel) {
-  WITH_CARD(handle, set_up(buffer, offset, bytes, direction, channel));
+  WITH_CARD(handle, set_up(self, buffer, offset, bytes, direction, channel));
 }
 
 PP1000_STATUS PP1000DoDMA(PP1000_CHANNEL channel) {
-  return with_channel(__func__, channel, carry_out);
+  return with_channel(__func__, channel, run_transfer);
 }
 
 PP1000_STATUS PP1000CloseDMAChannel(PP1000_CHANNEL channel) {
-  return with_channel(__func__, channel, forget);
+  return with_channel(__func__, channel, close_channel);
 }

@@ -12,7 +12,7 @@ typedef struct condition {
   unsigned offset;
   uint32_t mask;
   uint32_t wanted;
-  uint32_t interrupt; /* the bit of IRQ_ENABLE that announces it */
+  uint32_t interrupt; /* the bit of IRQ_ENABLE for this condition */
   const char* text;
 } condition;
 
@@ -48,8 +48,8 @@ static rc1000_status sleep_until(card* self, const condition* awaited, rc1000_ti
     }
 
     TRY(rc1000_write32(self->board_bar, RC1000_BOARD_IRQ_ENABLE, awaited->interrupt));
-    /* A wait with no timeout is not broken up, so that the library can tell if it is endless. It is
-     * asked to say so only after a look for a lost interrupt. */
+    /* A wait with no timeout is one call, so that the library can detect a deadlock. The call that
+     * reports a deadlock is made only after the register has been checked for a lost interrupt. */
     const bool endless = timeout == RC1000_FOREVER;
     const rc1000_time duration = endless ? timeout : smaller(timeout - waited, LONGEST_SLEEP);
     const rc1000_status woken = endless && !interrupted
@@ -60,11 +60,11 @@ static rc1000_status sleep_until(card* self, const condition* awaited, rc1000_ti
   }
 }
 
-rc1000_status card_open(card* self, rc1000_node* node) {
+rc1000_status card_open(card* self, rc1000_node* node, unsigned index) {
   uint32_t command = 0;
   self->node = node;
   TRY(rc1000_setting(node, "driver.retries", &self->retries));
-  TRY(enable_device(node, RC1000_CARD_VENDOR_ID, RC1000_CARD_DEVICE_ID, &self->device));
+  TRY(enable_device(node, RC1000_CARD_VENDOR_ID, RC1000_CARD_DEVICE_ID, index, &self->device));
   TRY(rc1000_config_read(self->device, RC1000_PCI_COMMAND, 2, &command));
   TRY(rc1000_config_write(self->device, RC1000_PCI_COMMAND, 2,
                           command | RC1000_PCI_COMMAND_PARITY_RESPONSE));

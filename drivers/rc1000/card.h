@@ -1,7 +1,7 @@
-/* The RC1000 as hardware, whatever design is loaded: banks and ports. dma.h has the rest.
+/* Access to the RC1000's banks and ports, for any design. dma.h has the DMA functions.
  *
- * No interrupt is trusted. A wake-up is checked against the registers, and a long sleep looks at
- * them now and then. */
+ * An interrupt may be spurious, lost, or from another device on a shared line. The registers are
+ * therefore read after every wake-up, and periodically during a long sleep. */
 #ifndef RC1000_DRIVERS_RC1000_CARD_H
 #define RC1000_DRIVERS_RC1000_CARD_H
 
@@ -14,7 +14,7 @@ typedef struct card {
   rc1000_device* device;
   rc1000_bar* plx_bar;
   rc1000_bar* board_bar;
-  uint64_t retries; /* in a row, after a fault */
+  uint64_t retries; /* the limit on consecutive retries after a fault */
 
   /* The chain that is being built, in coherent memory. */
   plx9080_descriptor* chain;
@@ -22,14 +22,14 @@ typedef struct card {
   size_t chain_length;
 } card;
 
-/* `self` starts zeroed. Close it even if opening fails. */
-rc1000_status card_open(card* self, rc1000_node* node);
+/* Opens the node's index-th card. `self` starts zeroed. Close it even if opening fails. */
+rc1000_status card_open(card* self, rc1000_node* node, unsigned index);
 void card_close(card* self);
 
-/* Stops DMA, resets the design, empties the ports and gives up the host's banks. */
+/* Stops DMA, resets the design, empties the ports and releases the host's banks. */
 rc1000_status card_reset(card* self);
 
-/* Masks have bit n for bank n. Taking polls for a grant that is about to come. */
+/* Masks have bit n for bank n. Taking polls, so the grant must be due soon. */
 rc1000_status card_take_banks(card* self, unsigned banks);
 rc1000_status card_release_banks(card* self, unsigned banks);
 
@@ -37,7 +37,7 @@ rc1000_status card_release_banks(card* self, unsigned banks);
 rc1000_status card_send(card* self, const uint8_t* bytes, size_t count);
 rc1000_status card_send_secret(card* self, const uint8_t* bytes, size_t count);
 
-/* Polls for a status byte that is about to come. */
+/* Polls for a status byte, which must be due soon. */
 rc1000_status card_receive(card* self, uint8_t* byte);
 
 /* Each sleeps until a status byte comes, the control port is empty, or the host holds the banks

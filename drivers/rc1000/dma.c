@@ -13,11 +13,11 @@
   (RC1000_PCI_STATUS_MASTER_PARITY_ERROR | RC1000_PCI_STATUS_DETECTED_PARITY_ERROR)
 #define ABORTS (RC1000_PCI_STATUS_RECEIVED_MASTER_ABORT | RC1000_PCI_STATUS_RECEIVED_TARGET_ABORT)
 
-/* The links that one start of the channel goes through. */
-typedef struct stretch {
+/* The descriptors that the channel processes after one start. */
+typedef struct link_range {
   size_t first;
   size_t end;
-} stretch;
+} link_range;
 
 void dma_link(card* board, uint64_t bus_address, size_t sram_offset, size_t bytes) {
   plx9080_descriptor* link = &board->chain[board->chain_length++];
@@ -40,7 +40,7 @@ rc1000_status dma_link_buffer(card* board, rc1000_mapping* mapping, size_t offse
   return RC1000_OK;
 }
 
-static rc1000_status start(card* board, stretch links, bool to_host) {
+static rc1000_status start(card* board, link_range links, bool to_host) {
   const uint32_t flags = PLX9080_DMADPR_IN_PCI | (to_host ? PLX9080_DMADPR_TO_PCI : 0);
   const uint32_t base = (uint32_t)board->chain_address;
   for (size_t i = links.first; i < links.end; ++i) {
@@ -55,7 +55,7 @@ static rc1000_status start(card* board, stretch links, bool to_host) {
                        PLX9080_DMACSR_ENABLE | PLX9080_DMACSR_START);
 }
 
-/* A transfer may take any time, so long as it moves between one look and the next. */
+/* A transfer may take any time, provided that its address advances between two checks. */
 static rc1000_status await_end(card* board) {
   uint32_t position = UINT32_MAX;
   for (;;) {
@@ -67,7 +67,7 @@ static rc1000_status await_end(card* board) {
       return rc1000_fail(RC1000_E_BUS, "the RC1000's DMA was aborted on the PCI bus");
     }
     if (intcsr & PLX9080_INTCSR_DMA0) return RC1000_OK;
-    if (interrupted) continue;
+    if (interrupted) continue; /* spurious, or from another device on the line */
 
     const uint32_t before = position;
     TRY(rc1000_read32(board->plx_bar, PLX9080_DMALADR0, &position));
@@ -78,7 +78,7 @@ static rc1000_status await_end(card* board) {
   }
 }
 
-static rc1000_status run_once(card* board, stretch links, bool to_host) {
+static rc1000_status run_once(card* board, link_range links, bool to_host) {
   uint32_t status = 0;
   TRY(start(board, links, to_host));
   TRY(await_end(board));
@@ -112,8 +112,8 @@ rc1000_status dma_stop(card* board) {
   return clear_errors(board);
 }
 
-/* Stops the channel after a fault, and cuts the stretch down to what must be done again. */
-static rc1000_status salvage(card* board, stretch* links) {
+/* Stops the channel after a fault, and reduces the range to what must be repeated. */
+static rc1000_status prepare_retry(card* board, link_range* links) {
   uint32_t status = 0;
   uint32_t pointer = 0;
   TRY(halt(board));
@@ -123,7 +123,7 @@ static rc1000_status salvage(card* board, stretch* links) {
   const size_t next =
       ((pointer & PLX9080_DMADPR_NEXT) - board->chain_address) / sizeof *board->chain;
   if (status & PARITY_ERRORS) {
-    /* Nothing says where. A shorter stretch has a better chance. */
+    /* The error has no address. A shorter range is more likely to succeed. */
     links->end = links->first + (links->end - links->first + 3) / 4;
   } else if (next > links->first && next <= links->end) {
     links->first = next - 1;
@@ -134,19 +134,19 @@ static rc1000_status salvage(card* board, stretch* links) {
 rc1000_status dma_run(card* board, rc1000_mapping* mapping, bool to_host) {
   const size_t length = board->chain_length;
   board->chain_length = 0;
-  stretch links = {0, length};
+  link_range links = {0, length};
   for (uint64_t failures = 0; links.first < length;) {
-    const stretch tried = links;
+    const link_range tried = links;
     const rc1000_status status = run_once(board, links, to_host);
     if (status == RC1000_OK) {
-      links = (stretch){tried.end, smaller(length, 2 * tried.end - tried.first)};
+      links = (link_range){tried.end, smaller(length, 2 * tried.end - tried.first)};
       failures = 0;
       continue;
     }
-    TRY(salvage(board, &links));
+    TRY(prepare_retry(board, &links));
     if (links.first > tried.first) failures = 0;
-    if (!is_passing_fault(status) || failures++ == board->retries) return status;
-    if (to_host) { /* what has landed is about to be overwritten */
+    if (!is_transient_fault(status) || failures++ == board->retries) return status;
+    if (to_host) { /* the data already written is about to be overwritten */
       TRY(rc1000_dma_sync_for_cpu(mapping));
       TRY(rc1000_dma_sync_for_device(mapping));
     }

@@ -16,7 +16,7 @@ rc1000_status dma_link_buffer(card* board, rc1000_mapping* mapping, size_t offse
  * Whatever the result, the channel has stopped. */
 rc1000_status dma_run(card* board, rc1000_mapping* mapping, bool to_host);
 
-/* Aborts the channel, and clears its interrupt and the errors that the bus has noted. */
+/* Aborts the channel, and clears its interrupt and the error bits of the PCI status register. */
 rc1000_status dma_stop(card* board);
 
 #endif

@@ -32,7 +32,7 @@ typedef struct chunk {
   unsigned finished; /* lanes */
 } chunk;
 
-/* Where a lane's share of a chunk starts. Blocks are dealt out evenly, so that a small job also
+/* Where a lane's share of a chunk starts. Blocks are divided evenly, so that a small job also
  * keeps every lane busy. */
 static size_t start_of(const fpga_driver* self, size_t bytes, unsigned lane) {
   const size_t each = blocks_in(bytes) / self->identity.lanes;
@@ -62,7 +62,7 @@ static rc1000_status set_clocks(fpga_driver* self) {
   return rc1000_write32(self->board.board_bar, RC1000_BOARD_VCLK, (uint32_t)self->config.core_hz);
 }
 
-static rc1000_status bring_up(fpga_driver* self, rc1000_node* node) {
+static rc1000_status bring_up(fpga_driver* self, rc1000_node* node, unsigned index) {
   card* board = &self->board;
   TRY(rc1000_setting(node, "fpga.memory_clock", &self->config.memory_hz));
   TRY(rc1000_setting(node, "fpga.core_clock", &self->config.core_hz));
@@ -70,7 +70,7 @@ static rc1000_status bring_up(fpga_driver* self, rc1000_node* node) {
   TRY(rc1000_setting(node, "sram.access_cycles", &self->config.access_cycles));
   TRY(is_overlapped(node, &self->config.overlaps));
 
-  TRY(card_open(board, node));
+  TRY(card_open(board, node, index));
   TRY(rc1000_dma_alloc(board->device, RC1000_BLOCK_BYTES, &self->zeros, &self->zeros_address));
   TRY(set_clocks(self));
   TRY(rc1000_load_design(board->device, NULL));
@@ -84,11 +84,11 @@ static rc1000_status bring_up(fpga_driver* self, rc1000_node* node) {
       rc1000_error());
 }
 
-rc1000_status fpga_open(rc1000_node* node, fpga_driver** driver) {
+rc1000_status fpga_open(rc1000_node* node, unsigned index, fpga_driver** driver) {
   fpga_driver* self = calloc(1, sizeof *self);
   if (!self)
     return rc1000_fail(RC1000_E_MEMORY, "there is not enough memory for the FPGA's driver");
-  const rc1000_status status = bring_up(self, node);
+  const rc1000_status status = bring_up(self, node, index);
   if (status != RC1000_OK) {
     fpga_close(self);
     return status;
@@ -109,7 +109,7 @@ fpga_info fpga_get_info(const fpga_driver* self) {
   return (fpga_info){self->identity.cipher, lanes, (size_t)lanes * RC1000_CARD_BANK_BYTES};
 }
 
-/* Passes a status on, but first brings the board back to a known state if it is an error. */
+/* Returns `status`. If it is an error, the board is reset to a known state first. */
 static rc1000_status recovered(fpga_driver* self, rc1000_status status) {
   if (status == RC1000_OK) return status;
   self->has_key = false;
@@ -205,7 +205,7 @@ static rc1000_status crypt_serially(fpga_driver* self, chunk* work) {
 }
 
 /* Each lane starts as soon as its own bank is full, and works while the bus fills and drains the
- * others. The bus never waits, unless a lane takes longer than three banks take to move. */
+ * others. The bus is never idle, unless a lane takes longer than three banks take to move. */
 static rc1000_status crypt_overlapped(fpga_driver* self, chunk* work) {
   const unsigned lanes = lanes_for(self, work->bytes);
   for (unsigned lane = 1; lane <= lanes; lane <<= 1) TRY(begin(self, work, lane));
@@ -225,7 +225,7 @@ rc1000_status fpga_crypt(fpga_driver* self, uint8_t counter[RC1000_BLOCK_BYTES],
   }
   chunk work = {.bytes = bytes, .counter = counter, .times = times};
   TRY(rc1000_dma_map(self->board.device, data, bytes, RC1000_DMA_BIDIRECTIONAL, &work.mapping));
-  /* DMA is stopped before its buffer goes. */
+  /* After an error, DMA is stopped before the buffer is unmapped. */
   const rc1000_status status = recovered(
       self, self->config.overlaps ? crypt_overlapped(self, &work) : crypt_serially(self, &work));
   const rc1000_status unmapped = rc1000_dma_unmap(work.mapping);

@@ -37,7 +37,8 @@ typedef struct fpga_timers {
   rc1000_time lane[RC1000_CARD_BANKS];
 } fpga_timers;
 
-rc1000_status fpga_open(rc1000_node* node, fpga_driver** driver);
+/* Opens the node's index-th card, and loads the design. Each card needs its own fpga_driver. */
+rc1000_status fpga_open(rc1000_node* node, unsigned index, fpga_driver** driver);
 void fpga_close(fpga_driver* self);
 
 fpga_info fpga_get_info(const fpga_driver* self);

@@ -68,11 +68,11 @@ rc1000_status shell_arm(card* board, unsigned lane, const uint8_t counter[16], s
 
 static rc1000_status await_lanes(card* board, rc1000_time timeout, uint8_t* byte) {
   rc1000_status status = card_await_byte(board, timeout, byte);
-  bool at_work = true;
-  for (unsigned i = 0; status == RC1000_E_TIMEOUT && at_work && i < SHELL_EXTENSIONS; ++i) {
-    TRY(card_read_gpi(board, &at_work));
-    /* If not, they may have finished only just now. */
-    status = card_await_byte(board, at_work ? timeout : RC1000_MS, byte);
+  bool busy = true;
+  for (unsigned i = 0; status == RC1000_E_TIMEOUT && busy && i < SHELL_EXTENSIONS; ++i) {
+    TRY(card_read_gpi(board, &busy));
+    /* If the lanes are idle, their status byte may still be in transit. */
+    status = card_await_byte(board, busy ? timeout : RC1000_MS, byte);
   }
   if (status != RC1000_E_TIMEOUT) return status;
   return rc1000_timed_out(board->node, "the RC1000 timed out before the design finished its work");

@@ -12,7 +12,7 @@ typedef struct shell_identity {
   unsigned key_sizes;
 } shell_identity;
 
-/* A command without a reply fails, if it does, at the next one that has one. */
+/* An error in a command without a reply is reported by the next command that has a reply. */
 rc1000_status shell_identify(card* board, shell_identity* identity);
 rc1000_status shell_configure(card* board, unsigned fifo_depth, unsigned access_cycles);
 rc1000_status shell_load_key(card* board, const uint8_t* key, size_t bytes);
@@ -22,7 +22,7 @@ rc1000_status shell_arm(card* board, unsigned lane, const uint8_t counter[16], s
 rc1000_status shell_start(card* board, unsigned lanes);
 
 /* Sleeps until `finished`, to which each lane is added as it ends, has all of `lanes`. While GPI
- * shows a lane at work, the timeout is renewed this many times. */
+ * shows a busy lane, the timeout is renewed this many times. */
 #define SHELL_EXTENSIONS 32U
 rc1000_status shell_await(card* board, unsigned lanes, rc1000_time timeout, unsigned* finished);
 

@@ -11,7 +11,7 @@ namespace rc1000::fastaes {
 using Buffer = std::unique_ptr<std::uint8_t[]>;
 
 // It is not zeroed, so a short job touches only what it needs. A long one gets huge pages past the
-// first MiB or more, where the system allows, and so spares itself thousands of page faults.
+// first MiB or more, where the system allows, which avoids thousands of page faults.
 inline Buffer make_buffer(std::size_t bytes) {
   constexpr std::size_t kHugePage = std::size_t{2} << 20;
   Buffer buffer = std::make_unique_for_overwrite<std::uint8_t[]>(bytes);

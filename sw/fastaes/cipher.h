@@ -9,7 +9,7 @@ namespace rc1000::fastaes {
 
 struct Cipher {
   const char* name;       // as typed and as in JSON
-  const char* title;      // for people
+  const char* title;      // for display
   const char* reference;  // the library that output is checked against
 };
 

@@ -6,43 +6,30 @@
 
 #include "sw/fastaes/buffer.h"
 #include "sw/fastaes/device_group.h"
+#include "sw/fastaes/shares.h"
 
 namespace rc1000::fastaes {
 namespace {
 
 constexpr unsigned kRoot = 0;
 
-// From the root, ahead of a share.
-struct Order {
+// The root sends this before a share.
+struct Request {
   std::uint64_t bytes;
   std::uint64_t key_bytes;
   std::array<std::uint8_t, RC1000_MAX_KEY_BYTES> key;
   Counter counter;
 };
 
-// To the root. The share follows unless the node's device has failed.
-struct Receipt {
+// A node sends this to the root. The share follows unless the node's device has failed.
+struct Reply {
   rc1000_status status;
   transfer_times times;
   std::array<char, 512> error;
 };
 
-// Blocks are dealt out evenly, and the first nodes take those that are left over.
-std::span<std::uint8_t> share_of(std::span<std::uint8_t> data, std::size_t node,
-                                 std::size_t nodes) {
-  const auto start_of = [&, blocks = blocks_in(data.size())](std::size_t number) {
-    const std::size_t before = number * (blocks / nodes) + std::min(number, blocks % nodes);
-    return std::min(data.size(), before * RC1000_BLOCK_BYTES);
-  };
-  return data.subspan(start_of(node), start_of(node + 1) - start_of(node));
-}
-
 void on_node(std::size_t number, const std::function<void()>& work) {
-  try {
-    work();
-  } catch (const Error& error) {
-    throw Error(error.status(), "node " + std::to_string(number) + ": " + error.what());
-  }
+  on_part("node", number, work);
 }
 
 transfer_times crypt_share(Device& device, Counter counter, std::span<std::uint8_t> share) {
@@ -69,22 +56,22 @@ struct Channel {
 };
 
 // The program of every node but the root.
-void serve_the_root(const Channel& root, Device& device) {
-  Order order{};
-  root.receive(&order, sizeof order);
-  const Buffer share = make_buffer(order.bytes);
-  root.receive(share.get(), order.bytes);
+void run_worker(const Channel& root, Device& device) {
+  Request request{};
+  root.receive(&request, sizeof request);
+  const Buffer share = make_buffer(request.bytes);
+  root.receive(share.get(), request.bytes);
 
-  Receipt receipt{};
+  Reply reply{};
   try {
-    device.set_key({order.key.data(), order.key_bytes});
-    receipt.times = crypt_share(device, order.counter, {share.get(), order.bytes});
+    device.set_key({request.key.data(), request.key_bytes});
+    reply.times = crypt_share(device, request.counter, {share.get(), request.bytes});
   } catch (const Error& error) {
-    receipt.status = error.status();
-    std::string_view(error.what()).copy(receipt.error.data(), receipt.error.size() - 1);
+    reply.status = error.status();
+    std::string_view(error.what()).copy(reply.error.data(), reply.error.size() - 1);
   }
-  root.send(&receipt, sizeof receipt);
-  if (receipt.status == RC1000_OK) root.send(share.get(), order.bytes);
+  root.send(&reply, sizeof reply);
+  if (reply.status == RC1000_OK) root.send(share.get(), request.bytes);
 }
 
 class Cluster : public Device {
@@ -95,7 +82,7 @@ class Cluster : public Device {
         devices_(nodes_.size()),
         last_timers_(nodes_.size()) {
     check(rc1000_setting(root(), "cluster.round", &round_bytes_));
-    // What the settings do not allow is the same everywhere, and so names no node.
+    // A bad setting would fail on every node, so an error from the root has no prefix.
     devices_[kRoot] = open_device(root(), kind);
     DeviceGroup group;
     for (std::size_t number = 1; number < nodes_.size(); ++number) {
@@ -128,13 +115,13 @@ class Cluster : public Device {
     key_.assign(key.begin(), key.end());
   }
 
-  // After a failure the root still sees every other node through, so that none is left waiting.
+  // After a failure the root still completes its exchange with every node, so that none blocks.
   void crypt(Counter& counter, std::span<std::uint8_t> data, transfer_times& times) override {
     const auto busy = static_cast<unsigned>(std::min(nodes_.size(), blocks_in(data.size())));
     DeviceGroup group;
     for (unsigned number = 1; number < busy; ++number) {
       group.start(nodes_[number],
-                  [=, this] { serve_the_root({nodes_[number], kRoot, tag_}, *devices_[number]); });
+                  [=, this] { run_worker({nodes_[number], kRoot, tag_}, *devices_[number]); });
     }
 
     rc1000_time start = rc1000_now(root());
@@ -159,15 +146,18 @@ class Cluster : public Device {
     advance_counter(counter.data(), blocks_in(data.size()));
   }
 
-  // They move on by what the busiest node's have since the last reading.
+  // The timers advance by as much as the busiest node's have since the last reading.
   Timers read_timers() override {
     Timers most;
+    std::vector<CardWork> cards;
     for (std::size_t number = 0; number < nodes_.size(); ++number) {
       Timers reading;
       on_node(number, [&] { reading = devices_[number]->read_timers(); });
-      const Timers moved = reading - std::exchange(last_timers_[number], reading);
-      if (number == kRoot || moved.busy > most.busy) most = moved;
+      const Timers elapsed = reading - std::exchange(last_timers_[number], reading);
+      if (number == kRoot || elapsed.busy > most.busy) most = elapsed;
+      cards.insert(cards.end(), elapsed.cards.begin(), elapsed.cards.end());
     }
+    most.cards = std::move(cards);
     return timers_ += most;
   }
 
@@ -176,25 +166,25 @@ class Cluster : public Device {
 
   void scatter(unsigned number, const Counter& first, std::span<std::uint8_t> data) const {
     const std::span share = share_of(data, number, nodes_.size());
-    Order order{.bytes = share.size(), .key_bytes = key_.size(), .counter = first};
-    std::ranges::copy(key_, order.key.begin());
-    advance_counter(order.counter.data(), (share.data() - data.data()) / RC1000_BLOCK_BYTES);
+    Request request{
+        .bytes = share.size(), .key_bytes = key_.size(), .counter = counter_of(share, data, first)};
+    std::ranges::copy(key_, request.key.begin());
     const Channel node{root(), number, tag_};
-    node.send(&order, sizeof order);
+    node.send(&request, sizeof request);
     node.send(share.data(), share.size());
   }
 
   void gather(unsigned number, std::span<std::uint8_t> data, transfer_times& slowest) const {
     const Channel node{root(), number, tag_};
-    Receipt receipt{};
-    node.receive(&receipt, sizeof receipt);
-    if (receipt.status != RC1000_OK) {
-      on_node(number, [&receipt] { throw Error(receipt.status, receipt.error.data()); });
+    Reply reply{};
+    node.receive(&reply, sizeof reply);
+    if (reply.status != RC1000_OK) {
+      on_node(number, [&reply] { throw Error(reply.status, reply.error.data()); });
     }
     const std::span share = share_of(data, number, nodes_.size());
     node.receive(share.data(), share.size());
-    slowest.upload = std::max(slowest.upload, receipt.times.upload);
-    slowest.download = std::max(slowest.download, receipt.times.download);
+    slowest.upload = std::max(slowest.upload, reply.times.upload);
+    slowest.download = std::max(slowest.download, reply.times.download);
   }
 
   std::vector<rc1000_node*> nodes_;

@@ -2,6 +2,7 @@
 
 #include "drivers/gpu/gpu_driver.h"
 #include "drivers/rc1000/fpga_driver.h"
+#include "sw/fastaes/card_group.h"
 #include "sw/fastaes/reference.h"
 
 namespace rc1000::fastaes {
@@ -11,10 +12,11 @@ template <typename Driver>
 using Owned = std::unique_ptr<Driver, void (*)(Driver*)>;
 
 template <typename Driver>
-Owned<Driver> open_driver(rc1000_node* node, rc1000_status (*open)(rc1000_node*, Driver**),
+Owned<Driver> open_driver(rc1000_node* node, unsigned index,
+                          rc1000_status (*open)(rc1000_node*, unsigned, Driver**),
                           void (*close)(Driver*)) {
   Driver* driver = nullptr;
-  check(open(node, &driver));
+  check(open(node, index, &driver));
   return {driver, close};
 }
 
@@ -31,7 +33,7 @@ std::uint64_t setting_of(rc1000_node* node, const char* key) {
   return value;
 }
 
-// Null for a parameter that is not one of its numbers.
+// Returns null if the parameter is not a numeric field of fpga_config.
 std::uint64_t* number_in(fpga_config& config, fastaes_parameter parameter) {
   switch (parameter) {
     case FASTAES_CORE_CLOCK_HZ:
@@ -54,9 +56,9 @@ bool as_overlapped(std::uint64_t value) {
 
 class Fpga : public Device {
  public:
-  explicit Fpga(rc1000_node* node)
+  Fpga(rc1000_node* node, unsigned card)
       : node_(node),
-        driver_(open_driver(node, fpga_open, fpga_close)),
+        driver_(open_driver(node, card, fpga_open, fpga_close)),
         info_(fpga_get_info(driver_.get())) {
     if (info_.cipher >= kCiphers.size()) {
       throw Error(RC1000_E_UNSUPPORTED, "the FPGA's design has a cipher that is unknown here");
@@ -94,7 +96,7 @@ class Fpga : public Device {
   Timers read_timers() override {
     fpga_timers timers{};
     check(fpga_read_timers(driver_.get(), &timers));
-    return {timers.any_lane, {timers.lane, timers.lane + info_.lanes}};
+    return {timers.any_lane, {timers.lane, timers.lane + info_.lanes}, {}};
   }
 
  private:
@@ -105,7 +107,8 @@ class Fpga : public Device {
 
 class Gpu : public Device {
  public:
-  explicit Gpu(rc1000_node* node) : node_(node), driver_(open_driver(node, gpu_open, gpu_close)) {}
+  explicit Gpu(rc1000_node* node)
+      : node_(node), driver_(open_driver(node, 0, gpu_open, gpu_close)) {}
 
   std::size_t chunk_bytes() const override { return gpu_batch_bytes(driver_.get()); }
   Verification verification() const override { return verification_on(node_); }
@@ -138,7 +141,8 @@ class Gpu : public Device {
   Owned<gpu_driver> driver_;
 };
 
-// OpenSSL makes the bytes, and the thread is kept busy for as long as the profile's CPU would be.
+// OpenSSL computes the output. The thread then waits for the time that the profile's CPU would
+// take.
 class Cpu : public Device {
  public:
   explicit Cpu(rc1000_node* node)
@@ -167,7 +171,7 @@ class Cpu : public Device {
     check(rc1000_delay(node_, duration));
     busy_ += duration;
   }
-  Timers read_timers() override { return {busy_, {}}; }
+  Timers read_timers() override { return {busy_, {}, {}}; }
 
  private:
   rc1000_node* node_;
@@ -177,20 +181,36 @@ class Cpu : public Device {
   rc1000_time busy_ = 0;
 };
 
+// Applies `combine` to each field of each card that `others` has.
+template <typename Combine>
+void combine_cards(std::vector<Device::CardWork>& cards, std::span<const Device::CardWork> others,
+                   Combine combine) {
+  using Work = Device::CardWork;
+  cards.resize(std::max(cards.size(), others.size()));
+  for (std::size_t card = 0; card < others.size(); ++card) {
+    for (const auto field :
+         {&Work::bytes, &Work::upload, &Work::processing, &Work::download, &Work::total}) {
+      cards[card].*field = combine(cards[card].*field, others[card].*field);
+    }
+  }
+}
+
 }  // namespace
 
 Device::Timers& Device::Timers::operator+=(const Timers& more) {
   busy += more.busy;
   lanes.resize(std::max(lanes.size(), more.lanes.size()));
   for (std::size_t lane = 0; lane < more.lanes.size(); ++lane) lanes[lane] += more.lanes[lane];
+  combine_cards(cards, more.cards, std::plus());
   return *this;
 }
 
 Device::Timers Device::Timers::operator-(const Timers& earlier) const {
-  Timers moved{busy - earlier.busy, lanes};
+  Timers elapsed{busy - earlier.busy, lanes, cards};
   for (std::size_t lane = 0; lane < earlier.lanes.size(); ++lane)
-    moved.lanes.at(lane) -= earlier.lanes[lane];
-  return moved;
+    elapsed.lanes.at(lane) -= earlier.lanes[lane];
+  combine_cards(elapsed.cards, earlier.cards, std::minus());
+  return elapsed;
 }
 
 std::uint64_t Device::get(fastaes_parameter parameter) const {
@@ -209,7 +229,10 @@ void check(rc1000_status status) {
 }
 
 std::unique_ptr<Device> open_device(rc1000_node* node, Kind kind) {
-  if (kind == Kind::kFpga) return std::make_unique<Fpga>(node);
+  if (kind == Kind::kFpga) {
+    return open_cards(node, setting_of(node, "pci.cards"),
+                      [node](unsigned card) { return std::make_unique<Fpga>(node, card); });
+  }
   if (kind == Kind::kGpu) return std::make_unique<Gpu>(node);
   return std::make_unique<Cpu>(node);
 }

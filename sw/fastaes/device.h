@@ -35,20 +35,30 @@ enum class Kind { kFpga = FASTAES_FPGA, kGpu = FASTAES_GPU, kCpu = FASTAES_CPU }
 
 enum class Verification {
   kAgainstTheReference,
-  kOnlyTheTransfers,  // at the fast fidelity OpenSSL makes the bytes, but the way may change them
-  kIsOpenSsl,         // it makes the bytes itself, so a check would prove nothing
+  kOnlyTheTransfers,  // OpenSSL computes the output, but a transfer may corrupt it
+  kIsOpenSsl,         // OpenSSL computes the output, so a check would prove nothing
   kNoCipher           // the design declares none, so there is nothing to check against
 };
 
 // Every member throws Error.
 class Device {
  public:
+  // The work of one card of a node that has several.
+  struct CardWork {
+    std::uint64_t bytes = 0;
+    rc1000_time upload = 0;
+    rc1000_time processing = 0;  // by the card's own timer
+    rc1000_time download = 0;
+    rc1000_time total = 0;  // from the start of each of its shares to the end, summed
+  };
+
   // By the device's own clock, since it was opened.
   struct Timers {
     rc1000_time busy = 0;
-    std::vector<rc1000_time> lanes;  // only the FPGA has these
+    std::vector<rc1000_time> lanes;  // only the FPGA has these; card 0's come first
+    std::vector<CardWork> cards;     // by node, then by card; empty with one card in a node
 
-    // A lane that one side lacks counts as zero.
+    // A lane or card that one side lacks counts as zero.
     Timers& operator+=(const Timers& more);
     Timers operator-(const Timers& earlier) const;
   };
@@ -60,7 +70,7 @@ class Device {
   virtual unsigned cipher() const { return RC1000_CIPHER_AES; }
   virtual Verification verification() const = 0;
 
-  // These refuse every parameter but the size of a chunk, which they read.
+  // By default the chunk size can be read, and every other access is refused.
   virtual std::uint64_t get(fastaes_parameter parameter) const;
   virtual void set(fastaes_parameter parameter, std::uint64_t value);
 
@@ -70,7 +80,8 @@ class Device {
   virtual Timers read_timers() = 0;
 };
 
-// One node's own. Opening the FPGA loads its design.
+// Opens one node's device. The FPGA is all of the node's cards (card_group.h), and opening it loads
+// their design.
 std::unique_ptr<Device> open_device(rc1000_node* node, Kind kind);
 
 }  // namespace rc1000::fastaes

@@ -1,4 +1,4 @@
-// Simulated threads that work on one thing together, and the first failure among them.
+// A group of simulated threads that are joined together. It keeps the first exception among them.
 #pragma once
 
 #include <exception>
@@ -9,7 +9,7 @@
 
 namespace rc1000::fastaes {
 
-// Always finish() it, since its threads use the caller's frame.
+// Always call finish(), because the threads refer to the caller's stack frame.
 class DeviceGroup {
  public:
   // Runs `work` in a new thread of the node.

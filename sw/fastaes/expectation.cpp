@@ -16,7 +16,7 @@ std::span<const std::uint8_t> page_of(std::span<const std::uint8_t> bytes, std::
 Expectation::Expectation(std::size_t most_bytes)
     : copy_(make_buffer(std::min(most_bytes, kMostBytesCopied))) {}
 
-void Expectation::form(std::span<const std::uint8_t> input, const ReferenceStream& reference) {
+void Expectation::compute(std::span<const std::uint8_t> input, const ReferenceStream& reference) {
   hashes_.clear();
   if (input.size() <= kMostBytesCopied) return reference(input, copy_.get());
   while (hashes_.size() * RC1000_PAGE_BYTES < input.size()) {

@@ -1,7 +1,7 @@
-// What a chunk must have become, worked out before the device overwrites it.
+// The expected output of a chunk, computed before the device overwrites the input.
 //
-// That is a copy, unless the chunk is so large that a second would be a burden. Then it is a
-// 128-bit hash of each page, and a difference is placed only to its page.
+// It is stored in full, unless the chunk is too large to hold twice. Then it is stored as a
+// 128-bit hash of each page, and a difference is located only to its page.
 #pragma once
 
 #include <xxhash.h>
@@ -21,7 +21,7 @@ class Expectation {
   // For chunks of at most this size.
   explicit Expectation(std::size_t most_bytes);
 
-  void form(std::span<const std::uint8_t> input, const ReferenceStream& reference);
+  void compute(std::span<const std::uint8_t> input, const ReferenceStream& reference);
   // `output` is as long as that input.
   std::optional<std::size_t> first_difference(std::span<const std::uint8_t> output) const;
 

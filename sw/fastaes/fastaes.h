@@ -25,7 +25,8 @@ RC1000_API rc1000_status fastaes_close(fastaes_library* library);
 RC1000_API rc1000_status fastaes_attach(rc1000_machine* machine, fastaes_library** library);
 
 /* ---- Devices. They are numbered from 0, and each is brought up when it is first used. With
- * cluster.nodes above 1, each stands for that device of every node. ---- */
+ * cluster.nodes above 1, each stands for that device of every node. With pci.cards above 1, the
+ * FPGA stands for all the cards, which divide each job evenly. ---- */
 
 #define FASTAES_MAX_DEVICES 8U
 
@@ -65,15 +66,16 @@ typedef struct fastaes_job {
   const uint8_t* key;
   size_t key_bytes; /* 16, 24 or 32 */
   uint8_t iv[16];   /* the first counter block, counted up as one big-endian number */
-  /* Null, or called after each piece of output. A result other than 0 cancels the job. */
+  /* Null, or called after each chunk of output. A result other than 0 cancels the job. */
   int (*progress)(void* context, uint64_t bytes_done);
   void* context;        /* for every callback. None may call the library, but to cancel */
   uint64_t reserved[4]; /* zero, for later versions */
 } fastaes_job;
 
+/* With several cards, processing, upload and download are each those of the slowest card. */
 typedef struct fastaes_share {
   uint64_t bytes;
-  rc1000_time total; /* at work: from each first driver call to the last byte back in host memory */
+  rc1000_time total; /* busy: from each first driver call to the last byte back in host memory */
   rc1000_time processing; /* by the device's own timer */
   rc1000_time upload;
   rc1000_time download;
@@ -105,7 +107,7 @@ RC1000_API rc1000_status fastaes_stream(fastaes_library* library, const fastaes_
                                         fastaes_reader read, fastaes_writer write,
                                         fastaes_result* result);
 
-/* Ends the job in progress, if any, with RC1000_E_CANCELLED once the piece under way is through. It
+/* Ends the job in progress, if any, with RC1000_E_CANCELLED after the current chunk. It
  * may be called from any thread, a callback or a signal handler. */
 RC1000_API void fastaes_cancel(fastaes_library* library);
 

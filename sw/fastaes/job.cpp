@@ -47,7 +47,7 @@ void stream(rc1000_node* node, const DeviceGroup& group, const Job& job, Result&
       use_key();
       ++result.keys;
     }
-    if (checked) expected.form(data, reference);
+    if (checked) expected.compute(data, reference);
     device.crypt(counter, data, result.transfers);
     result.bytes += bytes;
     if (const auto wrong = checked ? expected.first_difference(data) : std::nullopt) {
@@ -81,7 +81,7 @@ std::vector<Result> run(rc1000_node* node, std::span<const Job> jobs) {
   for (std::size_t i = 0; i < jobs.size(); ++i)
     results[i].processing = jobs[i].device->read_timers();
 
-  // Each call takes time, so all wait for an instant that the last to start can still reach.
+  // Each call takes time, so every thread waits for a time at which all have been started.
   std::uint64_t call_time = 0;
   check(rc1000_setting(node, "host.call_time", &call_time));
   const rc1000_time start = rc1000_now(node) + (jobs.size() + 2) * call_time;

@@ -27,7 +27,8 @@ struct Job {
   // the end. Offsets come in order. Neither callback takes simulated time, and either may throw.
   Reader read;
   Writer write;
-  // If not 0, the key counts up as one big-endian number after so many blocks. The counter goes on.
+  // If not 0, the key counts up as one big-endian number after so many blocks. The counter
+  // continues.
   std::uint64_t blocks_per_key = 0;
 };
 
@@ -41,7 +42,7 @@ struct Result {
   rc1000_time total = 0;  // from the first driver call to the last byte back in host memory
   rc1000_time end = 0;    // later than start + total for a share that has waited for others
   transfer_times transfers{};
-  Device::Timers processing;
+  Device::Timers processing;  // with several cards, `processing.cards` has each one's work
   unsigned cipher = RC1000_CIPHER_AES;
   std::size_t nodes = 1;
   std::uint64_t keys = 1;

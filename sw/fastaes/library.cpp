@@ -25,7 +25,7 @@ struct fastaes_library {
 
 namespace {
 
-// Two libraries would each take the devices for their own. No handle is ever used again.
+// Two libraries on one machine would drive the same devices. Machine handles are never reused.
 std::atomic<rc1000_machine*> attached_machine = nullptr;
 
 void require(const void* pointer, const char* name) {
@@ -105,32 +105,33 @@ std::vector<unsigned> numbers_in(unsigned mask) {
   return numbers;
 }
 
-// `job` brings the two callbacks.
-void perform(fastaes_library& library, const fastaes_job* asked, Job job, fastaes_result& result) {
-  require(asked, "job");
-  require(asked->key, "job->key");
-  check(check_key_length(asked->key_bytes));
-  if (std::ranges::count(asked->reserved, 0) != std::ssize(asked->reserved)) {
+// `job` supplies the read and write callbacks.
+void perform(fastaes_library& library, const fastaes_job* request, Job job,
+             fastaes_result& result) {
+  require(request, "job");
+  require(request->key, "job->key");
+  check(check_key_length(request->key_bytes));
+  if (std::ranges::count(request->reserved, 0) != std::ssize(request->reserved)) {
     throw Error(RC1000_E_ARGUMENT, "job->reserved is not zero; clear the whole job first");
   }
   library.cancelled = false;
-  job.key.assign(asked->key, asked->key + asked->key_bytes);
-  std::ranges::copy(asked->iv, job.iv.begin());
-  const auto go_on = [&library] {
+  job.key.assign(request->key, request->key + request->key_bytes);
+  std::ranges::copy(request->iv, job.iv.begin());
+  const auto throw_if_cancelled = [&library] {
     if (library.cancelled) throw Error(RC1000_E_CANCELLED, "the job was cancelled");
   };
   job.write = [&, write = std::move(job.write)](std::span<const std::uint8_t> data) {
-    go_on();
+    throw_if_cancelled();
     write(data);
     result.bytes += data.size();
-    if (asked->progress != nullptr &&
-        call_back(asked->progress, asked->context, result.bytes) != 0) {
+    if (request->progress != nullptr &&
+        call_back(request->progress, request->context, result.bytes) != 0) {
       library.cancelled = true;
     }
-    go_on();
+    throw_if_cancelled();
   };
 
-  const std::vector<unsigned> numbers = numbers_in(asked->devices);
+  const std::vector<unsigned> numbers = numbers_in(request->devices);
   std::vector<Device*> devices;
   devices.reserve(numbers.size());
   for (const unsigned number : numbers) devices.push_back(&device_of(library, number));

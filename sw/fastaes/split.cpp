@@ -13,20 +13,20 @@ constexpr std::size_t kLargestRoundBytes = std::size_t{16} << 20;
 constexpr std::size_t kGrowth = 8;
 
 // A job for each device, in place on its part of the round. Parts are whole blocks, but the last.
-std::vector<Job> deal(std::span<std::uint8_t> round, std::uint64_t offset, const Job& whole,
-                      std::span<Device* const> devices, std::span<const double> speeds) {
+std::vector<Job> divide(std::span<std::uint8_t> round, std::uint64_t offset, const Job& whole,
+                        std::span<Device* const> devices, std::span<const double> speeds) {
   const double all = std::accumulate(speeds.begin(), speeds.end(), 0.0);
   const auto blocks = static_cast<double>(blocks_in(round.size()));
   std::vector<Job> jobs;
-  double dealt = 0;
+  double assigned = 0;
   std::size_t start = 0;
   for (std::size_t i = 0; i < devices.size(); ++i) {
-    dealt += speeds[i];
+    assigned += speeds[i];
     const std::size_t end =
         i + 1 == devices.size()
             ? round.size()
             : std::min(round.size(),
-                       static_cast<std::size_t>(blocks * dealt / all) * RC1000_BLOCK_BYTES);
+                       static_cast<std::size_t>(blocks * assigned / all) * RC1000_BLOCK_BYTES);
     const auto part = round.subspan(start, end - start);
     Job& job = jobs.emplace_back(
         Job{devices[i], whole.key, whole.iv, reader_of(part), writer_to(part.data())});
@@ -58,7 +58,7 @@ Split run_in_rounds(rc1000_node* node, std::span<Device* const> devices, const J
   for (std::size_t room = kFirstRoundBytes;; room = std::min(room * kGrowth, kLargestRoundBytes)) {
     const std::span round(buffer.get(), job.read(split.bytes, {buffer.get(), room}));
     if (round.empty() && split.bytes != 0) break;
-    const std::vector<Result> results = run(node, deal(round, split.bytes, job, devices, speeds));
+    const std::vector<Result> results = run(node, divide(round, split.bytes, job, devices, speeds));
 
     std::uint64_t offset = split.bytes;
     bool wrong = false;

@@ -1,8 +1,8 @@
 // One job on several devices at once, each taking a share by its speed.
 //
-// The input goes in rounds, since its length may be unknown. Each round is shared by the speeds
-// that the round before has shown. So the first is small, and they grow to a limit that bounds
-// memory.
+// The input is processed in rounds, since its length may be unknown. Each round is divided by the
+// speeds measured in the previous round. The first round is therefore small, and later rounds grow
+// to a limit that bounds memory.
 #pragma once
 
 #include "sw/fastaes/job.h"
@@ -16,7 +16,7 @@ struct Split {
 };
 
 // Ignores `job.device`, and with several devices `job.blocks_per_key`. A device that does not do
-// AES is refused. A lone device takes the job whole, as in run(). A round with a mismatch is the
+// AES is refused. A single device takes the whole job, as in run(). A round with a mismatch is the
 // last, and is not written.
 Split run_split(rc1000_node* node, std::span<Device* const> devices, const Job& job);
 

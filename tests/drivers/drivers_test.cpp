@@ -9,19 +9,19 @@ namespace {
 
 class Drivers : public testing::Test, public Card {
  protected:
-  // Another thread's meddling is the fault here, and the drivers are to meet it without help.
+  // A second thread causes the faults by writing registers. Retries are off, so each is an error.
   Drivers() : Card("check.all=warn,driver.retries=0") {}
 
-  // Has another thread do something a while into the next call.
+  // Runs the action in another thread, `delay` after the next call starts.
   void meanwhile(rc1000_time delay, std::function<void()> action) {
-    meddler_ = [this, delay, action = std::move(action)] {
+    interference_ = [this, delay, action = std::move(action)] {
       EXPECT_OK(rc1000_delay(node(), delay));
       action();
     };
-    start(meddler_);
+    start(interference_);
   }
 
-  // Keys the device and encrypts 1 MiB. What succeeds must be right.
+  // Sets the key and encrypts 1 MiB. On success the output must equal OpenSSL's.
   template <typename Driver, typename SetKey, typename Crypt>
   rc1000_status encrypt(Driver* driver, SetKey set_key, Crypt crypt) {
     Bytes data = noise(kMiB);
@@ -39,12 +39,12 @@ class Drivers : public testing::Test, public Card {
   Bytes key = noise(16, 4);
 
  private:
-  std::function<void()> meddler_;
+  std::function<void()> interference_;
 };
 
-TEST_F(Drivers, TheFpgasRecoversFromAnAbortedDmaAStuckOneAndAStoppedDesign) {
+TEST_F(Drivers, TheFpgaDriverRecoversFromAnAbortedDmaAStuckOneAndAStoppedDesign) {
   fpga_driver* driver = nullptr;
-  ASSERT_OK(fpga_open(node(), &driver));
+  ASSERT_OK(fpga_open(node(), 0, &driver));
   const auto job = [&] { return encrypt(driver, fpga_set_key, fpga_crypt); };
 
   // Uploading takes 16 ms, and processing the next 8.
@@ -62,10 +62,10 @@ TEST_F(Drivers, TheFpgasRecoversFromAnAbortedDmaAStuckOneAndAStoppedDesign) {
   fpga_close(driver);
 }
 
-TEST_F(Drivers, TheGpusRecoversFromAFault) {
+TEST_F(Drivers, TheGpuDriverRecoversFromAFault) {
   gpu_driver* driver = nullptr;
   rc1000_device* gpu = nullptr;
-  ASSERT_OK(gpu_open(node(), &driver));
+  ASSERT_OK(gpu_open(node(), 0, &driver));
   ASSERT_OK(rc1000_find_device(node(), RC1000_GPU_VENDOR_ID, RC1000_GPU_DEVICE_ID, 0, &gpu));
   meanwhile(100 * RC1000_US, [&] { EXPECT_OK(rc1000_set_master(gpu, 0)); });
   EXPECT_FAILS(encrypt(driver, gpu_set_key, gpu_crypt), RC1000_E_DEVICE, "fault 3");
@@ -74,9 +74,9 @@ TEST_F(Drivers, TheGpusRecoversFromAFault) {
   gpu_close(driver);
 }
 
-TEST_F(Drivers, TheFpgasRefusesWhatTheBoardCannotDo) {
+TEST_F(Drivers, TheFpgaDriverRefusesWhatTheBoardCannotDo) {
   fpga_driver* driver = nullptr;
-  ASSERT_OK(fpga_open(node(), &driver));
+  ASSERT_OK(fpga_open(node(), 0, &driver));
   Bytes data(8 * kMiB + 1);
   transfer_times times{};
   EXPECT_FAILS(fpga_crypt(driver, key.data(), data.data(), 16, &times), RC1000_E_ARGUMENT,

@@ -126,7 +126,8 @@ TEST(Leaks, OfEveryKindAreEachNamedWithTheirLine) {
     rc1000_completion* completion = nullptr;
     void* memory = nullptr;
     std::uint64_t address = 0;
-    ASSERT_OK(enable_device(machine.node(), RC1000_CARD_VENDOR_ID, RC1000_CARD_DEVICE_ID, &device));
+    ASSERT_OK(
+        enable_device(machine.node(), RC1000_CARD_VENDOR_ID, RC1000_CARD_DEVICE_ID, 0, &device));
     ASSERT_OK(rc1000_map_bar(device, RC1000_CARD_BAR_PLX, &bar));
     ASSERT_OK(rc1000_dma_alloc(device, 4, &memory, &address));
     ASSERT_OK(rc1000_thread_start(machine.node(), [](void*) {}, nullptr, &thread));

@@ -15,14 +15,14 @@ class EveryDevice : public testing::TestWithParam<Kind> {
   Rig rig;
 };
 
-TEST_P(EveryDevice, EqualsOpenSslAtEverySmallSizeAndRoundAPage) {
+TEST_P(EveryDevice, EqualsOpenSslAtEverySmallSizeAndAroundAPage) {
   for (std::size_t size = 0; size <= 130; ++size) rig.crypt(GetParam(), noise(size));
   for (const std::size_t size : {4095, 4096, 4097, 16383, 16384, 16385, 16401}) {
     rig.crypt(GetParam(), noise(size));
   }
 }
 
-TEST_P(EveryDevice, EqualsOpenSslRoundTheSizeOfOneTwoAndThreeBanks) {
+TEST_P(EveryDevice, EqualsOpenSslAroundTheSizeOfOneTwoAndThreeBanks) {
   for (const std::size_t edge : {2 * kMiB, 4 * kMiB, 6 * kMiB}) {
     for (const int offset : {-1, 0, 1}) rig.crypt(GetParam(), noise(edge + offset));
   }
@@ -128,7 +128,7 @@ TEST(Job, DevicesStartTogetherAndDoNotSlowEachOther) {
   }
 }
 
-TEST(Job, WhatACallbackThrowsComesOutAndTheDevicesStayUsable) {
+TEST(Job, ACallbacksExceptionPropagatesAndTheDevicesStayUsable) {
   Rig rig;
   const Bytes input = noise(100);
   Bytes output;
@@ -144,7 +144,7 @@ TEST(Expectation, FindsAWrongByteInASmallChunkAndItsPageInALargeOne) {
   for (const auto& [bytes, found] :
        {std::pair<std::size_t, std::size_t>(kLarge, kLarge - 100), {5000, 4999}}) {
     const Bytes input(bytes);
-    expected.form(input, fastaes::open_reference(RC1000_CIPHER_AES, noise(16), {}));
+    expected.compute(input, fastaes::open_reference(RC1000_CIPHER_AES, noise(16), {}));
     Bytes output = openssl_ctr(noise(16), Bytes(16), input);
     EXPECT_EQ(expected.first_difference(output), std::nullopt);
     output.back() ^= 1;

@@ -77,7 +77,7 @@ static int stop_at_the_second(void* unused, uint64_t bytes_done) {
   return bytes_done > 65536;
 }
 
-static int meddle(void* unused, uint64_t bytes_done) {
+static int close_and_cancel(void* unused, uint64_t bytes_done) {
   (void)unused;
   (void)bytes_done;
   FAILS(fastaes_close(library), RC1000_E_BUSY, "another call");
@@ -96,11 +96,32 @@ static void reports_progress_and_cancels(void) {
   job.progress = stop_at_the_second;
   FAILS(crypt_on(GPU), RC1000_E_CANCELLED, "cancelled");
   EXPECT(result.bytes == 131072 && memchr(&data[131072], 1, 999) == NULL);
-  job.progress = meddle;
+  job.progress = close_and_cancel;
   FAILS(crypt_on(GPU), RC1000_E_CANCELLED, "cancelled");
   EXPECT(result.bytes == 65536);
   job.progress = NULL;
   OK(crypt_on(GPU));
+}
+
+static int stop_at_once(void* unused, uint64_t bytes_done) {
+  (void)unused;
+  return bytes_done > 0;
+}
+
+/* With pci.cards=2. */
+static void uses_both_cards(void) {
+  uint64_t chunk = 0;
+  OK(fastaes_get(library, FPGA, FASTAES_CHUNK_BYTES, &chunk));
+  EXPECT(chunk == 16 << 20);
+  job.progress = stop_at_once;
+  FAILS(crypt_on(FPGA), RC1000_E_CANCELLED, "cancelled");
+  job.progress = NULL;
+
+  OK(fastaes_set(library, FPGA, FASTAES_CORE_CLOCK_HZ, 33000000));
+  OK(crypt_on(FPGA));
+  /* Each of the 8 lanes has 8192 blocks, of 33 cycles each. */
+  EXPECT(result.shares[FPGA].processing / RC1000_US / 10 == 819);
+  EXPECT(data[0] == 0xec && data[15] == 0xe4);
 }
 
 static void refuses_bad_jobs(void) {
@@ -126,12 +147,13 @@ static int write_out(void* unused, const void* output, size_t bytes) {
   return fwrite(output, 1, bytes, stdout) != bytes;
 }
 
-/* With an argument, it encrypts standard input on every device. */
+/* With an argument other than "cards", it encrypts standard input on every device. */
 int main(int argc, char** argv) {
-  (void)argv;
   FAILS(fastaes_open("gpu.profile=none", &library), RC1000_E_SETTING, "gpu.profile");
   OK(fastaes_open("gpu.profile=gt520", &library));
-  if (argc > 1) {
+  if (argc > 1 && strcmp(argv[1], "cards") == 0) {
+    uses_both_cards();
+  } else if (argc > 1) {
     job.devices = 7;
     OK(fastaes_stream(library, &job, read_a_little, write_out, NULL));
   } else {

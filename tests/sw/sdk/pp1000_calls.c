@@ -1,5 +1,5 @@
-/* The PP1000 calls, as old programs use them. The argument names a story, which runs in a folder
- * that has the design file blur.bit, and real.bit, which is none. */
+/* The PP1000 calls, as old programs use them. The argument names a scenario, which runs in a folder
+ * that has the design file blur.bit, and real.bit, which is not a design file. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,18 +13,19 @@
 enum { BANK_BYTES = 0x200000, SRAM_BYTES = 4 * BANK_BYTES };
 
 static PP1000_HANDLE card;
-static char heard[600];
+static char last_error[600];
 
 static void expect(int holds, const char* text, int line) {
   if (holds) return;
-  fprintf(stderr, "pp1000_calls.c:%d: %s is not so. The last error was: %s\n", line, text, heard);
+  fprintf(stderr, "pp1000_calls.c:%d: %s is false. The last error was: %s\n", line, text,
+          last_error);
   exit(1);
 }
 
-static void listen(char* function, PP1000_STATUS status) {
+static void record_error(char* function, PP1000_STATUS status) {
   char text[512];
   PP1000StatusToString(status, text, sizeof text);
-  snprintf(heard, sizeof heard, "%s: %s", function, text);
+  snprintf(last_error, sizeof last_error, "%s: %s", function, text);
 }
 
 static PP1000_STATUS move(void* buffer, unsigned long offset, unsigned long bytes, int direction) {
@@ -100,6 +101,35 @@ static void timeouts(void) {
   EXPECT(timeouts == 6 && status == 1);
 }
 
+/* With pci.cards=3. Card 0 is open already. */
+static void three_cards(void) {
+  PP1000_HANDLE cards[3] = {card};
+  PP1000_HANDLE spare;
+  PP1000_CHANNEL up[3];
+  PP1000_CARD_INFO info;
+  unsigned words[3] = {11, 22, 33};
+  OK(PP1000OpenCard(2, &cards[2]));
+  OK(PP1000OpenFirstCard(&cards[1]));
+  EXPECT(PP1000OpenFirstCard(&spare) == PP1000_CARD_IN_USE);
+  EXPECT(PP1000OpenCard(1, &spare) == PP1000_CARD_IN_USE);
+  EXPECT(PP1000OpenCard(3, &spare) == PP1000_NO_CARD);
+  for (unsigned id = 0; id < 3; ++id) {
+    OK(PP1000RequestMemoryBank(cards[id], 0x1));
+    OK(PP1000SetupDMAChannel(cards[id], &words[id], 0, 4, PP1000_PCI2LOCAL, &up[id]));
+  }
+  for (unsigned id = 0; id < 3; ++id) OK(PP1000DoDMA(up[id]));
+  for (unsigned id = 0; id < 3; ++id) {
+    OK(PP1000_GetCardInfo(cards[id], &info));
+    EXPECT(info.CardID == id && info.MemoryBase[0] == words[id]);
+  }
+
+  /* Closing a card closes only its own channels. */
+  OK(PP1000CloseCard(cards[1]));
+  EXPECT(PP1000DoDMA(up[1]) == PP1000_INVALID_HANDLE);
+  OK(PP1000DoDMA(up[2]));
+  OK(PP1000OpenCard(1, &cards[1]));
+}
+
 static void mistakes(void) {
   PP1000_HANDLE second;
   PP1000_CHANNEL channel;
@@ -113,20 +143,20 @@ static void mistakes(void) {
   EXPECT(PP1000SetupDMAChannel(card, &byte, SRAM_BYTES, 1, PP1000_PCI2LOCAL, &channel) ==
          PP1000_INVALID_ARGUMENT);
   EXPECT(PP1000SetClockRate(card, PP1000_VCLK, 20) == PP1000_INVALID_ARGUMENT);
-  EXPECT(strcmp(heard,
+  EXPECT(strcmp(last_error,
                 "PP1000SetClockRate: Invalid argument: 20 Hz is outside the clock chip's range, "
                 "400kHz to 100MHz") == 0);
   EXPECT(PP1000ConfigureFromFile(card, "real.bit") == PP1000_INVALID_FILE);
-  EXPECT(strstr(heard, "rc1000 design build") != NULL);
+  EXPECT(strstr(last_error, "rc1000 design build") != NULL);
   OK(PP1000StatusToString(PP1000_TIMEOUT, text, 5));
   EXPECT(strcmp(text, "Time") == 0);
   EXPECT(PP1000WriteControl(card, 1) == PP1000_RULE_BROKEN); /* there is no design */
   OK(PP1000ConfigureFromFile(card, "aes"));
 
   OK(PP1000InstallErrorHandler(NULL));
-  heard[0] = '\0';
+  last_error[0] = '\0';
   OK(PP1000CloseCard(card));
-  EXPECT(PP1000CloseCard(card) == PP1000_INVALID_HANDLE && heard[0] == '\0');
+  EXPECT(PP1000CloseCard(card) == PP1000_INVALID_HANDLE && last_error[0] == '\0');
 }
 
 static void trespass_by_dma(void) {
@@ -145,7 +175,7 @@ static void trespass_by_pointer(void) {
   EXPECT(info.MemoryBase[3 * BANK_BYTES / 4] == 5);
 }
 
-/* Many do not look at a status. */
+/* Many programs ignore the returned status. */
 static void endless_loop(void) {
   unsigned char status = 0;
   OK(PP1000ConfigureFromFile(card, "blur.bit"));
@@ -156,25 +186,27 @@ static void endless_loop(void) {
 int main(int argc, char** argv) {
   static const struct {
     const char* name;
-    void (*tell)(void);
-  } kStories[] = {{"queries", queries},
-                  {"whole_board", whole_board},
-                  {"timeouts", timeouts},
-                  {"mistakes", mistakes},
-                  {"trespass_by_dma", trespass_by_dma},
-                  {"trespass_by_pointer", trespass_by_pointer},
-                  {"endless_loop", endless_loop}};
+    void (*run)(void);
+  } kScenarios[] = {{"queries", queries},
+                    {"whole_board", whole_board},
+                    {"timeouts", timeouts},
+                    {"three_cards", three_cards},
+                    {"mistakes", mistakes},
+                    {"trespass_by_dma", trespass_by_dma},
+                    {"trespass_by_pointer", trespass_by_pointer},
+                    {"endless_loop", endless_loop}};
   unsigned long total = 0;
   PP1000_DEVICE_COUNT* cards = NULL;
-  OK(PP1000InstallErrorHandler(listen));
+  OK(PP1000InstallErrorHandler(record_error));
   OK(PP1000_GetCards(&total, &cards));
-  EXPECT(total == 1 && cards[0].Count == 1);
+  EXPECT(total == (argc > 1 && strcmp(argv[1], "three_cards") == 0 ? 3 : 1));
+  for (unsigned long i = 0; i < total; ++i) EXPECT(cards[i].CardID == i && cards[i].Count == 1);
   free(cards);
 
   OK(PP1000OpenFirstCard(&card));
-  for (size_t i = 0; i < sizeof kStories / sizeof *kStories; ++i) {
-    if (argc < 2 || strcmp(argv[1], kStories[i].name) != 0) continue;
-    kStories[i].tell();
+  for (size_t i = 0; i < sizeof kScenarios / sizeof *kScenarios; ++i) {
+    if (argc < 2 || strcmp(argv[1], kScenarios[i].name) != 0) continue;
+    kScenarios[i].run();
     return 0;
   }
   return 2;

@@ -23,6 +23,11 @@ class FastAes(SdkTest):
             self.run_with(program, settings, "stream", input=data).stdout, openssl(data)
         )
 
+        cards = settings + ",pci.cards=2,pci.interrupt_lines=1"
+        result = self.run_with(program, cards, "cards")
+        self.assertEqual((result.returncode, result.stderr), (0, b""))
+        self.assertEqual(self.run_with(program, cards, "stream", input=data).stdout, openssl(data))
+
         flipped = self.run_with(
             program, "simulation.fidelity=fast,fault.bit_flip=1", "-", input=data
         )
@@ -46,6 +51,12 @@ class Pp1000(SdkTest):
             result = self.run_with(self.program, "", story)
             self.assertEqual(result.returncode, 0, result.stderr)
             self.assertNotIn(b"Sanitizer", result.stderr)
+
+    def test_a_program_sees_and_opens_every_card(self):
+        for lines in (1, 4):
+            settings = f"check.all=abort,pci.cards=3,pci.interrupt_lines={lines}"
+            result = self.run_with(self.program, settings, "three_cards")
+            self.assertEqual((result.returncode, result.stderr), (0, b""))
 
     def test_a_lost_interrupt_is_survived_with_no_timeout_set(self):
         result = self.run_with(
