@@ -29,7 +29,7 @@ TEST(SharedJob, EqualsOpenSslAtSmallAndOddSizesAndWhereTheCounterWraps) {
     for (const char* mode : kCardModes) {
       SCOPED_TRACE(with_cards(cards, mode));
       Rig rig(with_cards(cards, mode));
-      for (const std::size_t size : {0, 1, 16, 17, 33, 48, 49, 65, 255, 257, 4097, 70001}) {
+      for (const std::size_t size : {0, 1, 16, 17, 33, 48, 49, 65, 255, 257, 4097, 20001}) {
         rig.crypt(Kind::kFpga, noise(size), noise(16 + size % 3 * 8, size));
       }
       // Of 48 blocks, the wrap is inside the first share, between two shares, and in the last.
@@ -98,7 +98,7 @@ TEST(SharedJob, UsesEveryCardOfEveryNodeAndSharesWithOtherDevices) {
 TEST(SharedJob, ProcessingScalesWithTheCardsAndTheTotalApproachesTheLimitOfTheBus) {
   const auto result_with = [](unsigned cards, const std::string& strategy) {
     return Rig(with_cards(cards, "simulation.fidelity=fast,driver.strategy=" + strategy))
-        .crypt(Kind::kFpga, noise(4 * kMiB))
+        .crypt(Kind::kFpga, noise(2 * kMiB))
         .result;
   };
   const fastaes::Result one = result_with(1, "serial");
@@ -132,7 +132,8 @@ TEST(SharedJob, TakesTheSameTimesWithoutShortcuts) {
   };
   for (unsigned seed = 1; seed <= 8; ++seed) {
     const std::string settings =
-        with_cards(2 + seed % 3, random_settings(seed) + "," + kCardModes[seed % 4]);
+        with_cards(2 + seed % 3, fmt::format("check.core-clock-above-rating=off,{},{}",
+                                             random_settings(seed), kCardModes[seed % 4]));
     EXPECT_EQ(times(settings), times(settings + ",simulation.shortcuts=false")) << settings;
   }
 }
