@@ -131,9 +131,9 @@ TEST(SharedJob, TakesTheSameTimesWithoutShortcuts) {
     return seen;
   };
   for (unsigned seed = 1; seed <= 8; ++seed) {
-    const std::string settings =
-        with_cards(2 + seed % 3, fmt::format("check.core-clock-above-rating=off,{},{}",
-                                             random_settings(seed), kCardModes[seed % 4]));
+    // Random clocks may exceed the parts' ratings, so the checker keeps its default policies.
+    const std::string settings = fmt::format("pci.cards={},{},{}", 2 + seed % 3,
+                                             random_settings(seed), kCardModes[seed % 4]);
     EXPECT_EQ(times(settings), times(settings + ",simulation.shortcuts=false")) << settings;
   }
 }
