@@ -5,22 +5,9 @@
 #ifndef RC1000_DRIVERS_RC1000_CARD_H
 #define RC1000_DRIVERS_RC1000_CARD_H
 
-#include <rc1000/card.h>
-#include <rc1000/host.h>
 #include <stdbool.h>
 
-typedef struct card {
-  rc1000_node* node;
-  rc1000_device* device;
-  rc1000_bar* plx_bar;
-  rc1000_bar* board_bar;
-  uint64_t retries; /* the limit on consecutive retries after a fault */
-
-  /* The chain that is being built, in coherent memory. */
-  plx9080_descriptor* chain;
-  uint64_t chain_address;
-  size_t chain_length;
-} card;
+#include "drivers/rc1000/card_state.h"
 
 /* Opens the node's index-th card. `self` starts zeroed. Close it even if opening fails. */
 rc1000_status card_open(card* self, rc1000_node* node, unsigned index);

@@ -2,7 +2,9 @@
 #ifndef RC1000_DRIVERS_RC1000_DMA_H
 #define RC1000_DRIVERS_RC1000_DMA_H
 
-#include "drivers/rc1000/card.h"
+#include <stdbool.h>
+
+#include "drivers/rc1000/card_state.h"
 
 /* A chain may have a link for each page of the SRAM, and a few more. */
 #define DMA_CHAIN_CAPACITY (RC1000_CARD_SRAM_BYTES / RC1000_PAGE_BYTES + 16U)

@@ -1,0 +1,21 @@
+/* The state of one open card, which the functions of card.h and dma.h share. */
+#ifndef RC1000_DRIVERS_RC1000_CARD_STATE_H
+#define RC1000_DRIVERS_RC1000_CARD_STATE_H
+
+#include <rc1000/card.h>
+#include <rc1000/host.h>
+
+typedef struct card {
+  rc1000_node* node;
+  rc1000_device* device;
+  rc1000_bar* plx_bar;
+  rc1000_bar* board_bar;
+  uint64_t retries; /* the limit on consecutive retries after a fault */
+
+  /* The chain that is being built, in coherent memory. */
+  plx9080_descriptor* chain;
+  uint64_t chain_address;
+  size_t chain_length;
+} card;
+
+#endif
