@@ -238,7 +238,7 @@ bool DeviceAdapter::may_master(const tlm::tlm_generic_payload& payload) {
 
 void DeviceAdapter::transfer(tlm::tlm_generic_payload& payload) {
   const Cause cause = dma_track_.add(last_write_, [&] {
-    return Record{.name = "block",
+    return Record{.name = "transfer",
                   .action = payload.is_read() ? "upload" : "download",
                   .start = now(),
                   .address = payload.get_address(),

@@ -42,7 +42,7 @@ TEST_F(RecordedTrace, ShowsATransactionWithNoEndUntilItHasOne) {
   const Cause call = track.add({}, [] { return Record{.name = "wait", .start = 5}; });
   const std::string query = "SELECT start_ps || '..' || ifnull(end_ps, '') FROM transactions";
   EXPECT_THAT(ask(query), ElementsAre("5.."));
-  recorder.track("b", "call").end(call, 6);  // not that track's to end
+  recorder.track("b", "call").end(call, 6);  // ignored: the record is on another track
   track.end(call, 9);
   track.end(call, 12);
   EXPECT_THAT(ask(query), ElementsAre("5..9"));

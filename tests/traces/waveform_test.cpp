@@ -59,7 +59,7 @@ TEST(Waveform, WritesNothingPastASourceThatLags) {
   EXPECT_THAT(bench.close(200 * kLate), testing::StartsWith("#0 b0 a #5 b10 a #10 b1 a #"));
 }
 
-TEST(Waveform, ShowsTheTimeRoundTheFirstTriggerInsideItsWindow) {
+TEST(Waveform, ShowsTheTimeAroundTheFirstTriggerInsideItsWindow) {
   Bench bench({.window = {3 * kLate}, .trigger = "stall", .before = 1000, .after = 500});
   for (Picoseconds time = 0; time < 5 * kLate; time += 1000) {
     bench.signal.set(time, time / 1000 % 16);

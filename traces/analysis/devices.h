@@ -1,23 +1,42 @@
-// The devices that a job can run on, as a trace names them.
+// The devices of node 0, discovered from a trace's tracks.
 #pragma once
 
 #include <string>
 #include <vector>
 
+#include "traces/store/trace.h"
+
 namespace rc1000::traces {
 
+enum class DeviceKind { kCard, kUser, kGpu, kCpu };
+
 struct Device {
-  std::string name;  // of its job and its mappings
+  DeviceKind kind = DeviceKind::kCard;
+  std::string name;  // of its jobs and its mappings: fpga, fpga1, gpu, cpu, or a user's name
   std::string title;
-  std::string component;  // all of its tracks are below this
-  std::string model_setting;
+  std::string component;      // all of its tracks are below this
+  std::string config;         // the component of its configuration space
+  std::string model_setting;  // empty for a user's device
+
+  bool is_on_pci() const { return kind == DeviceKind::kCard || kind == DeviceKind::kUser; }
 };
 
-inline const std::vector<Device>& devices() {
-  static const std::vector<Device> kDevices = {{"fpga", "FPGA", "node0.board", "fpga.design"},
-                                               {"gpu", "GPU", "node0.gpu", "gpu.profile"},
-                                               {"cpu", "CPU", "node0.cpu", "cpu.profile"}};
-  return kDevices;
+// Every device, whether or not the run used it, in the order of DeviceKind.
+std::vector<Device> devices_in(const Trace& trace);
+
+// The components of the devices that pass `test`.
+template <typename Test>
+std::vector<std::string> components_of(const std::vector<Device>& devices, Test test) {
+  std::vector<std::string> components;
+  for (const Device& device : devices) {
+    if (test(device)) components.push_back(device.component);
+  }
+  return components;
 }
+
+// Whether the job named `fpga` was divided among several cards, which have no jobs of their own.
+bool cards_share_a_job(const Trace& trace, const std::vector<Device>& devices);
+
+const char* name_of(DeviceKind kind);
 
 }  // namespace rc1000::traces

@@ -23,8 +23,8 @@ Inputs inputs_of(const Trace& trace) {
   return inputs;
 }
 
-// What is settled when a transaction begins, and what when it ends. Compared whole, a long call
-// that merely returns later would always come first.
+// Starts and ends are compared separately. Otherwise a long call that only returns later would
+// always be the first divergence.
 enum class Moment { kStart, kEnd };
 
 Picoseconds time_of(const std::optional<Transaction>& transaction, Moment moment) {
@@ -41,7 +41,7 @@ bool agree(const Transaction& a, const Transaction& b, Moment moment) {
 }
 
 std::optional<Divergence> divergence_at(Moment moment, const Trace& a, const Trace& b) {
-  // The detail level may be on in one alone, and a diagnostic may be about the recording.
+  // The detail level may be on in only one run, and a diagnostic may be about the recording.
   const std::string clauses = fmt::format(
       "NOT {0} AND kind NOT IN ('job', 'diagnostic') AND {1} IS NOT NULL ORDER BY {1}, component, "
       "kind, records.id",

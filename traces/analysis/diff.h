@@ -1,4 +1,4 @@
-// How two runs differ. What only chooses how a run is recorded is no difference.
+// How two runs differ. Settings that only control recording are ignored.
 #pragma once
 
 #include <optional>
@@ -18,7 +18,7 @@ struct InputChange {
 
 std::vector<InputChange> changed_inputs(const Trace& a, const Trace& b);
 
-// The first moment at which something began or ended in one run and not likewise in the other.
+// The first moment at which a transaction starts or ends differently in the two runs.
 struct Divergence {
   Picoseconds time = 0;
   std::optional<Transaction> a;  // nothing if that run has no more

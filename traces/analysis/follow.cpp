@@ -15,7 +15,8 @@ class Follower {
  public:
   Follower(const Trace& trace, const Device& device) : trace_(trace), device_(device) {}
 
-  std::optional<Journey> follow(std::uint64_t offset);
+  // If the offset is beyond the device's buffers, their size is subtracted from it.
+  std::optional<Journey> follow(std::uint64_t& offset);
 
  private:
   std::string on_device(std::vector<std::string> kinds, Window time) const {
@@ -26,6 +27,8 @@ class Follower {
   void add_carrier(const Transaction& carrier, std::uint64_t local_address);
   void follow_on_device(const Transaction& upload, std::uint64_t local_address,
                         const Window& mapped);
+  void follow_transfers(std::uint64_t address, const Window& mapped);
+  void add_next_interrupt(const Transaction& carrier);
 
   const Trace& trace_;
   const Device& device_;
@@ -36,7 +39,7 @@ void Follower::add(const std::optional<Transaction>& transaction) {
   if (transaction) steps_[{transaction->start, transaction->id}] = *transaction;
 }
 
-// As far back as the driver's call.
+// Adds the chain of causes, back to the driver's call.
 void Follower::add_with_causes(std::optional<Transaction> transaction) {
   while (transaction) {
     add(transaction);
@@ -46,8 +49,8 @@ void Follower::add_with_causes(std::optional<Transaction> transaction) {
   }
 }
 
-// A descriptor, a lane's run, a board design's work or a kernel, with what it did to the byte and
-// what surrounded it.
+// A carrier is a DMA transfer, a lane's run, a board design's work or a kernel. Adds it with its
+// detail records for this byte, the bank's handover and the next interrupt.
 void Follower::add_carrier(const Transaction& carrier, std::uint64_t local_address) {
   add_with_causes(carrier);
   Cursor parts =
@@ -64,6 +67,10 @@ void Follower::add_carrier(const Transaction& carrier, std::uint64_t local_addre
           .where(on_device({"handover"}, {carrier.start, carrier.start}) + kHasLocalAddress,
                  local_address)
           .next());
+  add_next_interrupt(carrier);
+}
+
+void Follower::add_next_interrupt(const Transaction& carrier) {
   if (!carrier.end) return;
   add(trace_
           .where(on_device({"interrupt"}, {}) + " AND start_ps >= ?" + kInOrder + " LIMIT 1",
@@ -86,14 +93,27 @@ void Follower::follow_on_device(const Transaction& upload, std::uint64_t local_a
       return carrier->action == earlier.action && carrier->start <= mapped.to &&
              bus_offset(*carrier) == bus_offset(earlier);
     };
-    // Only a retry follows the download, and any other upload takes the byte's place.
+    // Only a retry follows the download, and any other upload overwrites the byte.
     if (download ? !repeats(*download) : carrier->action == "upload" && !repeats(upload)) return;
     add_carrier(*carrier, local_address);
     if (carrier->action == "download") download = carrier;
   }
 }
 
-std::optional<Journey> Follower::follow(std::uint64_t offset) {
+// A user's device has no local addresses, so only the transfers of this bus address are known.
+void Follower::follow_transfers(std::uint64_t address, const Window& mapped) {
+  Cursor transfers = trace_.where(on_device({"dma"}, mapped) + kHasBusAddress + kInOrder, address);
+  transfers.each([&](const Transaction& transfer) {
+    add_with_causes(transfer);
+    add(trace_
+            .where(std::string("cause = ?2 AND kind = 'burst'") + kHasBusAddress, address,
+                   transfer.id)
+            .next());
+    add_next_interrupt(transfer);
+  });
+}
+
+std::optional<Journey> Follower::follow(std::uint64_t& offset) {
   Cursor mappings = trace_.where(
       std::string("kind = 'mapping' AND name = ? AND action != 'from device'") + kInOrder,
       device_.name);
@@ -109,13 +129,17 @@ std::optional<Journey> Follower::follow(std::uint64_t offset) {
   if (!page.step()) return std::nullopt;
 
   Journey journey{device_.title, page.number(0)};
+  journey.device_name = device_.name;
   add_with_causes(mapping);
   const Window mapped{mapping->start, mapping->end.value_or(kForever)};
-  if (const auto upload = trace_
-                              .where(on_device({"descriptor"}, mapped) + " AND action = 'upload'" +
-                                         kHasBusAddress + kInOrder,
-                                     journey.address)
-                              .next()) {
+  if (device_.kind == DeviceKind::kUser) {
+    follow_transfers(journey.address, mapped);
+  } else if (const auto upload =
+                 trace_
+                     .where(on_device({"descriptor"}, mapped) + " AND action = 'upload'" +
+                                kHasBusAddress + kInOrder,
+                            journey.address)
+                     .next()) {
     const std::uint64_t local =
         upload->local_address.value_or(0) + journey.address - upload->address.value_or(0);
     journey.local_address = local;
@@ -133,8 +157,14 @@ std::optional<Journey> Follower::follow(std::uint64_t offset) {
 
 std::vector<Journey> follow(const Trace& trace, std::uint64_t offset) {
   std::vector<Journey> journeys;
-  for (const Device& device : devices()) {
-    if (auto journey = Follower(trace, device).follow(offset))
+  const std::vector<Device> devices = devices_in(trace);
+  const bool job_is_shared = cards_share_a_job(trace, devices);
+  std::uint64_t offset_in_share = offset;
+  for (const Device& device : devices) {
+    const bool has_a_share = job_is_shared && device.kind == DeviceKind::kCard;
+    if (has_a_share && !journeys.empty()) continue;
+    std::uint64_t own_offset = offset;
+    if (auto journey = Follower(trace, device).follow(has_a_share ? offset_in_share : own_offset))
       journeys.push_back(std::move(*journey));
   }
   return journeys;

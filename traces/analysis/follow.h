@@ -1,4 +1,4 @@
-// One byte's way from the driver's buffer through a device and back.
+// Traces one byte from the driver's buffer through a device and back.
 #pragma once
 
 #include <string>
@@ -12,12 +12,14 @@ struct Journey {
   std::string device;  // its title
   std::uint64_t address = 0;
   std::optional<std::uint64_t> local_address;  // nothing if it never left the host
-  // In order of time: what carried the byte, with the calls behind that and the interrupts after.
+  // In order of time: the transactions that carried the byte, their causes and their interrupts.
   std::vector<Transaction> steps;
+  std::string device_name;
 };
 
 // `offset` counts through the buffers that were mapped for a device to read, in order, so for a job
-// it is the offset in the input. There is a journey for each device that was given the byte.
+// it is the offset in the input. There is a journey for each device that was given the byte. For a
+// job that cards share, it counts through the first card's buffers, then the second's, and so on.
 std::vector<Journey> follow(const Trace& trace, std::uint64_t offset);
 
 }  // namespace rc1000::traces

@@ -1,4 +1,4 @@
-// What each node of a cluster and its link did, worked out from the trace alone.
+// The totals of each node of a cluster and of its link, computed from the trace.
 #pragma once
 
 #include <vector>
@@ -11,7 +11,7 @@ struct NodeTotals {
   struct Way {
     std::uint64_t bytes = 0;  // of messages
     Picoseconds busy = 0;
-    Picoseconds queued = 0;  // some train waited for it
+    Picoseconds queued = 0;  // while frames waited for the link
   };
 
   unsigned number = 0;
@@ -36,7 +36,7 @@ struct Exchange {
   Activity gather;
 };
 
-// A job that has failed, or a program's own, has no record. The root's message calls stand for it.
+// A job that has failed, or a user's program, has no job record. The root's message calls are used.
 Exchange exchange_of(const Trace& trace, const std::string& device);
 
 std::size_t nodes_in(const Trace& trace);

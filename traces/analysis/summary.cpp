@@ -1,10 +1,11 @@
 #include "traces/analysis/summary.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <rc1000/card.h>
 #include <rc1000/design.h>
 
 #include <algorithm>
+#include <span>
 
 #include "base/units.h"
 #include "traces/analysis/devices.h"
@@ -13,8 +14,8 @@
 namespace rc1000::traces {
 namespace {
 
-// Lanes that stall for more than this share of their time, while their banks idle for more than it
-// too, are waiting for nothing but their FIFOs.
+// A lane is limited by its FIFOs if it stalls for more than this share of its time, and its bank is
+// also idle for more than this share.
 constexpr double kSlack = 0.05;
 
 std::vector<Limit> ranked(std::vector<Limit> limits, std::uint64_t bytes) {
@@ -32,30 +33,50 @@ Phase phase_of(const char* name, const Activity& activity, std::vector<Limit> li
 // Fills in one device's summary, whose span and bytes are known.
 class Survey {
  public:
-  Survey(const Trace& trace, const Work& work, const Exchange& exchange, DeviceSummary& summary)
-      : trace_(trace), work_(work), exchange_(exchange), summary_(summary) {}
+  // `other_masters` are the components of the other devices on the PCI bus.
+  Survey(const Trace& trace, const Work& work, const Exchange& exchange,
+         std::vector<std::string> other_masters, DeviceSummary& summary)
+      : trace_(trace),
+        work_(work),
+        exchange_(exchange),
+        other_masters_(std::move(other_masters)),
+        summary_(summary) {}
 
-  void of_board();
+  void of_card();
+  void of_cards(std::span<const DeviceSummary> cards);
+  void of_users_device();
   void of_gpu();
   void of_cpu();
 
  private:
-  // A counter's sum within the span. Of a time, no sample can have more than its overlap with it.
+  // A counter's sum within the span. The counter must measure time, so a sample at either end is
+  // limited to its overlap with the span.
   Picoseconds total(const std::string& component, std::string_view counter) const;
   Picoseconds time_in(const std::string& component, std::string_view kind) const;
+  std::string part(std::string_view path) const {
+    return fmt::format("{}.{}", summary_.component, path);
+  }
+  std::string part(std::string_view path, unsigned number) const {
+    return part(path) + std::to_string(number);
+  }
+  Resource pci_bus() const;
+  // These count the DMA of other devices too, since it takes bus time from this one.
+  Limit pci_limit(const Activity& transfer) const;
+  Limit pci_limit_of_span() const;
   LaneTotals lane(unsigned number) const;
   struct LaneLimits {
     Limit cores, banks, fifos, design;
   };
 
   LaneLimits survey_lanes();
-  // Returns the time that it has taken.
+  // Returns the time of the scatter and the gather.
   Picoseconds add_network(std::vector<Limit>& limits);
   void finish(std::vector<Limit> limits);
 
   const Trace& trace_;
   const Work& work_;
   const Exchange& exchange_;
+  std::vector<std::string> other_masters_;
   DeviceSummary& summary_;
 };
 
@@ -76,8 +97,29 @@ Picoseconds Survey::time_in(const std::string& component, std::string_view kind)
   return row.step() ? row.number(0) : 0;
 }
 
+Resource Survey::pci_bus() const {
+  const std::string bus = "node0.pci";
+  return {bus,
+          "PCI bus",
+          total(bus, "busy"),
+          {{"waiting_for_targets", total(bus, "target_wait")},
+           {"waiting_for_grants", total(bus, "arbitration_wait")}}};
+}
+
+Limit Survey::pci_limit(const Activity& transfer) const {
+  const Picoseconds others = bus_time_within(trace_, other_masters_, transfer.coverage);
+  return {"PCI bus",
+          transfer.bus + std::min(others, earlier_by(transfer.coverage.time, transfer.bus))};
+}
+
+Limit Survey::pci_limit_of_span() const {
+  Activity all{.bus = work_.upload.bus + work_.download.bus};
+  if (all.bus > 0) all.coverage.add(summary_.span.from, summary_.span.to);
+  return pci_limit(all);
+}
+
 LaneTotals Survey::lane(unsigned number) const {
-  const std::string component = fmt::format("node0.board.fpga.lane{}", number);
+  const std::string component = part("fpga.lane", number);
   Statement row = trace_.database().query(
       "SELECT sum(details ->> 'blocks'), sum(details ->> 'starved_cycles'), "
       "sum(details ->> 'blocked_cycles'), sum(details ->> 'semaphore_wait_cycles'), "
@@ -89,14 +131,14 @@ LaneTotals Survey::lane(unsigned number) const {
           row.number(0),
           row.number(5),
           total(component, "core_busy"),
-          total(fmt::format("node0.board.bank{}", number), "fpga_busy"),
+          total(part("bank", number), "fpga_busy"),
           row.number(1),
           row.number(2),
           row.number(3),
           row.maybe(4)};
 }
 
-// Lanes work side by side, so the busiest core and the busiest bank are what count.
+// Lanes run in parallel, so the limits are those of the busiest core and the busiest bank.
 Survey::LaneLimits Survey::survey_lanes() {
   Limit cores{"cores"};
   Limit banks{"banks"};
@@ -119,39 +161,33 @@ Survey::LaneLimits Survey::survey_lanes() {
       fifos.busy = std::max(fifos.busy, streaming);
     }
   }
-  // Of a board design only the pins are seen. Where it does not keep a bank busy, it is the limit.
+  // Only a board design's pins are visible. The design is the limit unless it saturates a bank.
   Limit design{"design"};
   for (unsigned number = 0; number < RC1000_CARD_BANKS; ++number) {
-    const Picoseconds held = time_in(fmt::format("node0.board.fpga.bank{}", number), "work");
+    const Picoseconds held = time_in(part("fpga.bank", number), "work");
     if (held == 0) continue;
-    const Picoseconds busy = total(fmt::format("node0.board.bank{}", number), "fpga_busy");
+    const Picoseconds busy = total(part("bank", number), "fpga_busy");
     banks.busy = std::max(banks.busy, busy);
     design.busy = std::max(design.busy, held);
   }
-  if (design.busy > 0) summary_.resources.push_back({"node0.board.fpga", "Design", design.busy});
+  if (design.busy > 0) summary_.resources.push_back({part("fpga"), "Design", design.busy});
   if (share_of(banks.busy, design.busy) >= 1 - kSlack) design.busy = 0;
   return {cores, banks, fifos, design};
 }
 
-void Survey::of_board() {
-  const std::string bus = "node0.pci";
+void Survey::of_card() {
   const Activity& up = work_.upload;
   const Activity& down = work_.download;
-  summary_.resources = {{bus,
-                         "PCI bus",
-                         total(bus, "busy"),
-                         {{"waiting_for_targets", total(bus, "target_wait")},
-                          {"waiting_for_grants", total(bus, "arbitration_wait")}}},
-                        {"node0.board.plx", "Local bus", up.local_bus + down.local_bus}};
+  summary_.resources = {pci_bus(), {part("plx"), "Local bus", up.local_bus + down.local_bus}};
   for (const char* channel : {"0", "1"}) {
-    const std::string component = fmt::format("node0.board.plx.dma{}", channel);
+    const std::string component = part("plx.dma") + channel;
     const Picoseconds busy = time_in(component, "dma");
     if (busy > 0)
       summary_.resources.push_back({component, fmt::format("DMA channel {}", channel), busy});
   }
   Picoseconds busiest_bank = 0;
   for (unsigned number = 0; number < RC1000_CARD_BANKS; ++number) {
-    const std::string bank = fmt::format("node0.board.bank{}", number);
+    const std::string bank = part("bank", number);
     Statement waited =
         trace_.database().query("SELECT sum(details ->> 'waited_ps') FROM records WHERE " +
                                 trace_.condition({{bank}, {"handover"}}));
@@ -164,14 +200,14 @@ void Survey::of_board() {
   }
 
   const auto [cores, banks, fifos, design] = survey_lanes();
-  // Behind a slower local bus the PCI bus is idle between bursts, so the busier of the two rules.
-  const auto buses = [](const Activity& transfer) {
-    return std::vector<Limit>{{"PCI bus", transfer.bus}, {"local bus", transfer.local_bus}};
+  // A slower local bus leaves the PCI bus idle between bursts, so the busier one is the limit.
+  const auto buses = [this](const Activity& transfer) {
+    return std::vector<Limit>{pci_limit(transfer), {"local bus", transfer.local_bus}};
   };
   summary_.phases = {phase_of("upload", up, buses(up)),
                      phase_of("processing", work_.processing, {cores, banks, fifos, design}),
                      phase_of("download", down, buses(down))};
-  finish({{"PCI bus", up.bus + down.bus},
+  finish({pci_limit_of_span(),
           {"local bus", up.local_bus + down.local_bus},
           cores,
           {"banks", busiest_bank},
@@ -179,13 +215,49 @@ void Survey::of_board() {
           design});
 }
 
+// The cards share the bus, and have everything else to themselves. So each other limit is that of
+// the card on which it takes longest.
+void Survey::of_cards(std::span<const DeviceSummary> cards) {
+  const auto merge = [](std::vector<Limit>& all, const std::vector<Limit>& own) {
+    for (const Limit& limit : own) {
+      if (limit.resource == "PCI bus" || limit.resource == "driver") continue;
+      auto found = std::ranges::find(all, limit.resource, &Limit::resource);
+      if (found == all.end()) found = all.insert(found, limit);
+      found->busy = std::max(found->busy, limit.busy);
+    }
+  };
+  const auto phase = [&](const char* name, const Activity& activity, std::vector<Limit> limits) {
+    for (const DeviceSummary& card : cards)
+      merge(limits, std::ranges::find(card.phases, name, &Phase::name)->limits);
+    return phase_of(name, activity, std::move(limits));
+  };
+  summary_.resources = {pci_bus()};
+  summary_.phases = {phase("upload", work_.upload, {pci_limit(work_.upload)}),
+                     phase("processing", work_.processing, {}),
+                     phase("download", work_.download, {pci_limit(work_.download)})};
+  std::vector<Limit> limits = {pci_limit_of_span()};
+  for (const DeviceSummary& card : cards) merge(limits, card.limits);
+  finish(std::move(limits));
+}
+
+void Survey::of_users_device() {
+  const Limit device{"device", work_.processing.coverage.time};
+  summary_.resources = {pci_bus(), {part("dma"), "DMA", time_in(part("dma"), "dma")}};
+  Activity processing = work_.processing;
+  if (device.busy > 0) processing.bytes = summary_.bytes;
+  summary_.phases = {phase_of("upload", work_.upload, {pci_limit(work_.upload)}),
+                     phase_of("processing", processing, {device}),
+                     phase_of("download", work_.download, {pci_limit(work_.download)})};
+  finish({pci_limit_of_span(), device});
+}
+
 void Survey::of_gpu() {
   const std::string link = "node0.pcie";
-  const std::string compute = "node0.gpu.compute";
+  const std::string compute = part("compute");
   const Limit kernel{"kernel", work_.processing.coverage.time};
   summary_.resources = {{link + ".to_device", "PCIe to the GPU", total(link, "to_device_busy")},
                         {link + ".to_host", "PCIe to the host", total(link, "to_host_busy")},
-                        {"node0.gpu.copy", "Copy engine", time_in("node0.gpu.copy", "command")},
+                        {part("copy"), "Copy engine", time_in(part("copy"), "command")},
                         {compute,
                          "Compute units",
                          kernel.busy,
@@ -193,7 +265,7 @@ void Survey::of_gpu() {
   summary_.phases = {phase_of("upload", work_.upload, {{"PCIe link", work_.upload.bus}}),
                      phase_of("processing", work_.processing, {kernel}),
                      phase_of("download", work_.download, {{"PCIe link", work_.download.bus}})};
-  // One copy engine serves both directions, so they take turns.
+  // One copy engine serves both directions, so their times add up.
   finish({{"PCIe link", work_.upload.bus + work_.download.bus}, kernel});
 }
 
@@ -207,7 +279,7 @@ void Survey::of_cpu() {
   summary_.limits = ranked(std::move(limits), summary_.bytes);
 }
 
-// All of a cluster's job goes out over the root's link, and comes back over it.
+// The data of a cluster's job is scattered and gathered over the root node's link.
 Picoseconds Survey::add_network(std::vector<Limit>& limits) {
   if (exchange_.nodes < 2) return 0;
   summary_.nodes = exchange_.nodes;
@@ -238,58 +310,148 @@ void Survey::finish(std::vector<Limit> limits) {
   summary_.limits = ranked(std::move(limits), summary_.complete ? summary_.bytes : 0);
 }
 
-// For a run that names no job: from the device's set-up before its first work to its last use.
-Window span_in_use(const Trace& trace, const Device& device, const Window& working) {
-  if (working.from > working.to) return working;
-  Statement row = trace.database().query(
-      "SELECT max(iif(kind = 'configuration' AND end_ps <= ?1, end_ps, 0)), min(start_ps), "
-      "max(ifnull(end_ps, ?2)) "
-      "FROM records JOIN tracks ON tracks.id = track WHERE component NOT LIKE '%.config' AND " +
-          trace.condition({{device.component}, {"configuration", "register", "handover"}}),
-      working.from, trace.end());
-  if (!row.step() || !row.maybe(1)) return working;
-  return {std::min(working.from, std::max(row.number(0), row.number(1))),
-          std::max(working.to, row.number(2))};
+Work work_of(const Trace& trace, const std::vector<std::string>& components) {
+  Work work;
+  survey_work(trace, components, [&work](std::string_view) -> Work& { return work; });
+  return work;
 }
 
-std::optional<DeviceSummary> summary_of(const Trace& trace, const Device& device) {
-  Work work;
-  survey_work(trace, {device.component}, [&work](std::string_view) -> Work& { return work; });
-  DeviceSummary summary{device.name, device.title, {}, span_in_use(trace, device, work.any.span)};
-  summary.complete = trace.about("state") == "finished";
-  summary.bytes = std::max({work.upload.bytes, work.processing.bytes, work.download.bytes});
-  const Exchange exchange = exchange_of(trace, device.name);
-  // A benchmark has many jobs, and they count as one.
-  Statement jobs = trace.database().query(
-      "SELECT min(start_ps), max(ifnull(end_ps, ?)), sum(bytes) FROM transactions "
-      "WHERE kind = 'job' AND name = ?",
-      trace.end(), device.name);
-  if (jobs.step() && jobs.maybe(0)) {
-    summary.span = {jobs.number(0), jobs.number(1)};
-    summary.bytes = jobs.number(2);
-    summary.complete = true;
-  } else if (summary.span.from <= summary.span.to) {
+bool is_card(const Device& device) {
+  return device.kind == DeviceKind::kCard;
+}
+
+// Summarises the devices of one trace.
+class Analysis {
+ public:
+  Analysis(const Trace& trace, const std::vector<Device>& devices)
+      : trace_(trace), devices_(devices), job_is_shared_(cards_share_a_job(trace, devices)) {}
+
+  // Nothing if the device had no job and did no work.
+  std::optional<DeviceSummary> of_device(const Device& device) const;
+  DeviceSummary of_cards(std::span<const DeviceSummary> cards) const;
+
+ private:
+  Window span_in_use(const Device& device, const Window& working) const;
+  std::string model_of(const Device& device, Picoseconds until) const;
+  // Takes the span and the bytes from the jobs of this name. Returns false if there are none.
+  bool apply_jobs(const std::string& name, DeviceSummary& summary) const;
+
+  const Trace& trace_;
+  const std::vector<Device>& devices_;
+  bool job_is_shared_;
+};
+
+// For a run with no job: from the setup before the device's first work to its last use. The loading
+// of designs is excluded, on any card, because a program usually loads them all first.
+Window Analysis::span_in_use(const Device& device, const Window& working) const {
+  if (working.from > working.to) return working;
+  Statement row = trace_.database().query(
+      "SELECT min(start_ps), max(ifnull(end_ps, ?)) FROM records WHERE " +
+          trace_.condition({{device.component}, {"configuration", "register", "handover"}}) +
+          " AND NOT (" + trace_.condition({{device.config}}) + ")",
+      trace_.end());
+  if (!row.step() || !row.maybe(0)) return working;
+  Window span{row.number(0), std::max(working.to, row.number(1))};
+  if (is_card(device)) {
+    Statement loaded = trace_.database().query(
+        "SELECT max(end_ps) FROM records WHERE end_ps <= ? AND " +
+            trace_.condition({components_of(devices_, is_card), {"configuration"}}),
+        working.from);
+    if (loaded.step()) span.from = std::max(span.from, loaded.number(0));
+  }
+  return {std::min(working.from, span.from), span.to};
+}
+
+std::string Analysis::model_of(const Device& device, Picoseconds until) const {
+  if (device.kind == DeviceKind::kUser) return "from pci.devices";
+  std::string model;
+  for (const SettingValue& setting : trace_.settings()) {
+    if (setting.key == device.model_setting) model = setting.value;
+  }
+  if (is_card(device) && trace_.count({{}, {"job"}}) == 0) model = "no design";
+  // A program may have loaded another design than the settings name.
+  Cursor loads = trace_.select({{device.component}, {"configuration"}, {0, until}});
+  loads.each([&model](const Transaction& load) { model = load.name; });
+  return model;
+}
+
+// A benchmark has many jobs, and they count as one.
+bool Analysis::apply_jobs(const std::string& name, DeviceSummary& summary) const {
+  Statement jobs = trace_.database().query(
+      "SELECT min(start_ps), max(ifnull(end_ps, ?)), sum(bytes) FROM records WHERE name = ? AND " +
+          trace_.condition({{}, {"job"}}),
+      trace_.end(), name);
+  if (!jobs.step() || !jobs.maybe(0)) return false;
+  summary.span = {jobs.number(0), jobs.number(1)};
+  summary.bytes = jobs.number(2);
+  summary.complete = true;
+  return true;
+}
+
+std::optional<DeviceSummary> Analysis::of_device(const Device& device) const {
+  Work work = work_of(trace_, {device.component});
+  const bool has_worked = work.any.span.from <= work.any.span.to;
+  const bool has_a_share = job_is_shared_ && is_card(device);
+  if (!has_worked && has_a_share) return std::nullopt;
+  if (has_worked && device.kind == DeviceKind::kUser)
+    add_time_before_interrupts(trace_, device.component, work);
+
+  DeviceSummary summary{device.name, device.title, {}, span_in_use(device, work.any.span)};
+  summary.kind = device.kind;
+  summary.component = device.component;
+  summary.complete = trace_.about("state") == "finished";
+  const std::uint64_t own_bytes =
+      std::max({work.upload.bytes, work.processing.bytes, work.download.bytes});
+  summary.bytes = own_bytes;
+  const Exchange exchange = has_a_share ? Exchange{} : exchange_of(trace_, device.name);
+  if (has_a_share) {
+    apply_jobs("fpga", summary);
+    summary.bytes = own_bytes;
+  } else if (!apply_jobs(device.name, summary) && has_worked) {
     for (const Window& calls : {exchange.scatter.coverage.span, exchange.gather.coverage.span})
       summary.span = {std::min(summary.span.from, calls.from), std::max(summary.span.to, calls.to)};
     summary.bytes += exchange.scatter.bytes;
   }
   if (summary.span.from > summary.span.to) return std::nullopt;
-  for (const SettingValue& setting : trace.settings()) {
-    if (setting.key == device.model_setting) summary.model = setting.value;
-  }
-  // A program may have loaded another design than the settings name.
-  Cursor loads = trace.select({{device.component}, {"configuration"}, {0, summary.span.to}});
-  loads.each([&summary](const Transaction& load) { summary.model = load.name; });
+  summary.model = model_of(device, summary.span.to);
 
-  Survey survey(trace, work, exchange, summary);
-  if (device.name == "fpga") {
-    survey.of_board();
-  } else if (device.name == "gpu") {
-    survey.of_gpu();
-  } else {
-    survey.of_cpu();
+  const auto is_other_master = [&device](const Device& other) {
+    return other.is_on_pci() && other.name != device.name;
+  };
+  Survey survey(trace_, work, exchange, components_of(devices_, is_other_master), summary);
+  switch (device.kind) {
+    case DeviceKind::kCard:
+      survey.of_card();
+      break;
+    case DeviceKind::kUser:
+      survey.of_users_device();
+      break;
+    case DeviceKind::kGpu:
+      survey.of_gpu();
+      break;
+    case DeviceKind::kCpu:
+      survey.of_cpu();
+      break;
   }
   return summary;
+}
+
+DeviceSummary Analysis::of_cards(std::span<const DeviceSummary> cards) const {
+  const Work work = work_of(trace_, components_of(devices_, is_card));
+  DeviceSummary all{"cards", fmt::format("{} cards together", cards.size()), {}, {kForever, 0}};
+  all.complete = std::ranges::all_of(cards, &DeviceSummary::complete);
+  std::vector<std::string> models;
+  for (const DeviceSummary& card : cards) {
+    all.span = {std::min(all.span.from, card.span.from), std::max(all.span.to, card.span.to)};
+    all.bytes += card.bytes;
+    if (std::ranges::count(models, card.model) == 0) models.push_back(card.model);
+  }
+  all.model = fmt::format("{}", fmt::join(models, ", "));
+  if (job_is_shared_) apply_jobs("fpga", all);
+  const Exchange exchange = job_is_shared_ ? exchange_of(trace_, "fpga") : Exchange{};
+  const auto is_users = [](const Device& device) { return device.kind == DeviceKind::kUser; };
+  Survey(trace_, work, exchange, components_of(devices_, is_users), all).of_cards(cards);
+  return all;
 }
 
 std::vector<Transaction> all_of(Cursor cursor) {
@@ -318,12 +480,24 @@ double bottleneck_utilisation(const DeviceSummary& device) {
   return share_of(busy, device.span.length());
 }
 
+const DeviceSummary* all_cards(const Summary& summary) {
+  if (summary.cards) return &*summary.cards;
+  const auto card = std::ranges::find(summary.devices, DeviceKind::kCard, &DeviceSummary::kind);
+  return card != summary.devices.end() ? &*card : nullptr;
+}
+
 Summary summarise(const Trace& trace) {
   const std::string state = trace.about("state");
   Summary summary{state.empty() ? "unclosed" : state, trace.count({})};
-  for (const Device& device : devices()) {
-    if (auto found = summary_of(trace, device)) summary.devices.push_back(std::move(*found));
+  const std::vector<Device> devices = devices_in(trace);
+  const Analysis analysis(trace, devices);
+  for (const Device& device : devices) {
+    if (auto found = analysis.of_device(device)) summary.devices.push_back(std::move(*found));
   }
+  const auto cards = std::ranges::count(summary.devices, DeviceKind::kCard, &DeviceSummary::kind);
+  if (cards > 1) summary.cards = analysis.of_cards(std::span(summary.devices).first(cards));
+  summary.io = io_of(trace, devices);
+  summary.calls = calls_of(trace);
   summary.nodes = totals_of_nodes(trace);
   summary.diagnostics = all_of(trace.select({{}, {"diagnostic"}}));
   summary.unfinished_calls =

@@ -1,10 +1,12 @@
-// Where a run's time went, worked out from its trace alone. docs/traces.md gives the method.
+// The phases, bottlenecks and totals of a run, computed from its trace. docs/traces.md gives the
+// method.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "traces/analysis/io.h"
 #include "traces/analysis/nodes.h"
 #include "traces/store/trace.h"
 
@@ -46,17 +48,19 @@ struct LaneTotals {
 };
 
 struct DeviceSummary {
-  std::string name;   // fpga, gpu or cpu
-  std::string title;  // FPGA, GPU or CPU
+  std::string name;  // as in Device, or `cards` for all cards together
+  std::string title;
   std::string model;
   Window span;  // its job, or else the time for which it was in use
   std::uint64_t bytes = 0;
-  bool complete = false;  // if not, some of those never came back, so there is no rate or ceiling
+  bool complete = false;  // if not, some bytes were never returned, so there is no rate or ceiling
   std::vector<Phase> phases;
   std::vector<Limit> limits;  // of the whole job, the bottleneck first
   std::vector<Resource> resources;
   std::vector<LaneTotals> lanes;
   std::uint64_t nodes = 1;  // that shared its job. The phases, resources and lanes are node 0's
+  DeviceKind kind = DeviceKind::kCard;
+  std::string component;  // empty for all cards together
 };
 
 struct Summary {
@@ -67,16 +71,21 @@ struct Summary {
   std::vector<NodeTotals> nodes;
   std::vector<Transaction> diagnostics;
   std::vector<Transaction> unfinished_calls;
+  std::optional<DeviceSummary> cards;  // all cards together, if several did work
+  std::vector<DeviceIo> io;
+  std::vector<CallTotals> calls;
 };
 
 Summary summarise(const Trace& trace);
 
+// The cards together, or the only card that did work, or null.
+const DeviceSummary* all_cards(const Summary& summary);
+
 // The share of the device's span for which its bottleneck was busy, or 0 if it has none. For a bus
-// or a link it is the sum of its resources, which have all traffic where the limit has only the
-// data.
+// or a link this counts all traffic, whereas the limit counts only DMA.
 double bottleneck_utilisation(const DeviceSummary& device);
 
-// part / whole, at most 1; 0 for no whole.
+// part / whole, at most 1; 0 if `whole` is 0.
 double share_of(Picoseconds part, Picoseconds whole);
 
 }  // namespace rc1000::traces

@@ -2,6 +2,7 @@
 
 #include <rc1000/design.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -10,10 +11,10 @@
 namespace rc1000::traces {
 namespace {
 
-// Tells each engine's Retries of its work and its failures. Records must come in order of start.
+// Passes each engine's work and failures to its Retries. Records must come in order of start.
 //
 // An attempt of a DMA channel is one run, which fails by an abort or a parity error. An attempt of
-// a GPU is all that is in its memory and not yet downloaded, which is given up at a reset.
+// a GPU is all that is in its memory and not yet downloaded, which a reset discards.
 class RetrySurvey {
  public:
   // Only the message names the fault in a trace of release 0.1.0.
@@ -68,7 +69,28 @@ class RetrySurvey {
   std::map<std::string, Gpu> gpus_;
 };
 
+// A user's device has one `dma` record for each transfer, and no descriptors.
+bool is_users_dma(std::string_view component) {
+  return component.ends_with(".dma");
+}
+
 }  // namespace
+
+void Coverage::add(Picoseconds start, Picoseconds end) {
+  time += earlier_by(end, std::max(start, span.to));
+  if (intervals.empty() || start > span.to) intervals.push_back({start, start});
+  span = {std::min(span.from, start), std::max(span.to, end)};
+  intervals.back().to = span.to;
+}
+
+Picoseconds Coverage::overlap(const Window& window) const {
+  Picoseconds sum = 0;
+  for (auto each = std::ranges::upper_bound(intervals, window.from, {}, &Window::to);
+       each != intervals.end() && each->from < window.to; ++each) {
+    sum += earlier_by(std::min(each->to, window.to), std::max(each->from, window.from));
+  }
+  return sum;
+}
 
 void survey_work(const Trace& trace, const std::vector<std::string>& components,
                  const std::function<Work&(std::string_view component)>& owner) {
@@ -89,7 +111,8 @@ void survey_work(const Trace& trace, const std::vector<std::string>& components,
       "SELECT start_ps, ifnull(end_ps, ?), action, kind, "
       "coalesce((details ->> 'blocks') * ?, details ->> 'bytes_written', "
       "iif(end_ps IS NULL, 0, bytes)), details ->> 'bus_ps', details ->> 'local_bus_ps', "
-      "component, address, local_address, details ->> 'error' IS NOT NULL "
+      "component, address, iif(kind = 'dma', address, local_address), "
+      "details ->> 'error' IS NOT NULL "
       "FROM records JOIN tracks ON tracks.id = track WHERE " +
           trace.condition(
               {components, {"descriptor", "lane", "work", "kernel", "dma", "register"}}) +
@@ -99,11 +122,12 @@ void survey_work(const Trace& trace, const std::vector<std::string>& components,
   RetrySurvey retries(trace);
   while (row.step()) {
     const std::string component(row.text(kComponent));
-    const std::string kind(row.text(kKind));
+    std::string kind(row.text(kKind));
     const Window time{row.number(kStart), row.number(kEnd)};
     if (kind == "dma") {
       retries.dma_started(component, time, row.number(kFailed) != 0);
-      continue;
+      if (!is_users_dma(component)) continue;
+      kind = "descriptor";
     }
     if (kind == "register") {
       retries.gpu_reset(component);
@@ -126,6 +150,39 @@ void survey_work(const Trace& trace, const std::vector<std::string>& components,
     activity.bus += row.number(kBus);
     activity.local_bus += row.number(kLocalBus);
   }
+}
+
+void add_time_before_interrupts(const Trace& trace, const std::string& component, Work& work) {
+  // A driver that does not acknowledge every interrupt can leave several with one cause.
+  Statement row = trace.database().query(
+      "SELECT source.end_ps, min(irq.start_ps) FROM (SELECT * FROM records WHERE " +
+      trace.condition({{component}, {"interrupt"}}) +
+      " AND name != 'spurious') AS irq CROSS JOIN records AS source ON source.id = irq.cause "
+      "WHERE source.end_ps < irq.start_ps GROUP BY source.id ORDER BY 1");
+  std::vector<Window> intervals = work.any.intervals;
+  while (row.step()) {
+    work.processing.coverage.add(row.number(0), row.number(1));
+    intervals.push_back({row.number(0), row.number(1)});
+  }
+  std::ranges::sort(intervals, {}, &Window::from);
+  work.any = {};
+  for (const Window& each : intervals) work.any.add(each.from, each.to);
+}
+
+Picoseconds bus_time_within(const Trace& trace, const std::vector<std::string>& components,
+                            const Coverage& when) {
+  if (components.empty()) return 0;
+  Statement row = trace.database().query(
+      "SELECT start_ps, end_ps, details ->> 'bus_ps' AS bus FROM records WHERE " +
+      trace.condition({components, {"descriptor", "dma"}, when.span}) +
+      " AND end_ps > start_ps AND bus > 0");
+  double sum = 0;
+  while (row.step()) {
+    const Window time{row.number(0), row.number(1)};
+    sum += static_cast<double>(row.number(2)) * static_cast<double>(when.overlap(time)) /
+           static_cast<double>(time.length());
+  }
+  return static_cast<Picoseconds>(std::min(sum, static_cast<double>(when.time)));
 }
 
 }  // namespace rc1000::traces

@@ -9,15 +9,15 @@
 
 namespace rc1000::traces {
 
-// The time that intervals cover, however they overlap. They are added in order of their start.
+// The union of intervals of time. They must be added in order of their start.
 struct Coverage {
   Picoseconds time = 0;
   Window span{kForever, 0};
+  std::vector<Window> intervals;  // disjoint, and in order
 
-  void add(Picoseconds start, Picoseconds end) {
-    time += earlier_by(end, std::max(start, span.to));
-    span = {std::min(span.from, start), std::max(span.to, end)};
-  }
+  void add(Picoseconds start, Picoseconds end);
+  // The covered time that lies within `window`.
+  Picoseconds overlap(const Window& window) const;
 };
 
 struct Activity {
@@ -28,7 +28,7 @@ struct Activity {
   Picoseconds local_bus = 0;
 };
 
-// Descriptors, lane runs and kernels.
+// DMA transfers, lane runs, the work of board designs, and kernels.
 struct Work {
   Activity upload;
   Activity processing;
@@ -36,8 +36,17 @@ struct Work {
   Coverage any;
 };
 
-// Adds each such record of these components, or of all, to the Work that `owner` gives for its own.
+// Adds each such record of these components (of all, if there are none) to the Work that `owner`
+// returns for the record's component.
 void survey_work(const Trace& trace, const std::vector<std::string>& components,
                  const std::function<Work&(std::string_view component)>& owner);
+
+// A user's device does not record its processing. This counts the time from the cause of each of
+// its interrupts, which is its last register write or DMA, until that interrupt.
+void add_time_before_interrupts(const Trace& trace, const std::string& component, Work& work);
+
+// The bus time of these devices' DMA within `when`. A transfer's time is taken to be spread evenly.
+Picoseconds bus_time_within(const Trace& trace, const std::vector<std::string>& components,
+                            const Coverage& when);
 
 }  // namespace rc1000::traces

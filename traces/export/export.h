@@ -13,7 +13,7 @@ using Sink = std::function<void(std::string_view)>;
 // The view `transactions`, with a heading.
 void export_csv(const Trace& trace, const Filter& filter, const Sink& sink);
 
-// The Trace Event format, which ui.perfetto.dev opens: a track for each of ours, a flow from each
+// The Trace Event format, which ui.perfetto.dev opens: a thread for each track, a flow from each
 // cause to its effect, and the counters.
 void export_perfetto(const Trace& trace, const Filter& filter, const Sink& sink);
 

@@ -10,8 +10,8 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-// Ours have two levels. Writing JSON recurses, so a file must not be able to ask for millions.
-constexpr int kDeepestDetails = 8;
+// The models write two levels. Writing JSON is recursive, so a file's depth must be limited.
+constexpr int kMaxDetailsDepth = 8;
 
 Json or_null(const std::optional<std::uint64_t>& number) {
   return number ? Json(*number) : Json();
@@ -72,11 +72,48 @@ Json node_json(const NodeTotals& node) {
           {"received", way_json(node.received)}};
 }
 
+Json io_json(const DeviceIo& io) {
+  const auto traffic = [](const Traffic& each) {
+    return Json{{"count", each.count}, {"bytes", each.bytes}, {"time_ps", each.time}};
+  };
+  const auto durations = [](const Durations& each) {
+    return Json{{"count", each.count}, {"mean_ps", each.mean}, {"max_ps", each.max}};
+  };
+  const auto register_json = [](const RegisterUse& use) {
+    return Json{
+        {"name", use.name}, {"reads", use.reads}, {"writes", use.writes}, {"time_ps", use.time}};
+  };
+  return {{"device", io.device.name},
+          {"title", io.device.title},
+          {"kind", name_of(io.device.kind)},
+          {"component", io.device.component},
+          {"register_reads", traffic(io.register_reads)},
+          {"register_writes", traffic(io.register_writes)},
+          {"sram_reads", traffic(io.sram_reads)},
+          {"sram_writes", traffic(io.sram_writes)},
+          {"dma_from_host", traffic(io.dma_from_host)},
+          {"dma_to_host", traffic(io.dma_to_host)},
+          {"dma_from_devices", traffic(io.dma_from_devices)},
+          {"dma_to_devices", traffic(io.dma_to_devices)},
+          {"bus_share", io.bus_share},
+          {"interrupts", io.interrupts},
+          {"interrupt_latency", durations(io.interrupt_latency)},
+          {"interrupt_asserted", durations(io.interrupt_asserted)},
+          {"registers", array_of(io.registers, register_json)}};
+}
+
+Json call_json(const CallTotals& call) {
+  return {{"thread", call.thread},
+          {"function", call.function},
+          {"count", call.count},
+          {"time_ps", call.time}};
+}
+
 }  // namespace
 
 Json details_of(const Transaction& transaction) {
   const auto shallow = [](int depth, Json::parse_event_t, const Json&) {
-    return depth <= kDeepestDetails;
+    return depth <= kMaxDetailsDepth;
   };
   Json details = Json::parse(transaction.details, shallow, false);
   return details.is_object() ? std::move(details) : Json::object();
@@ -114,6 +151,9 @@ Json json_of(const DeviceSummary& device) {
   }
   return {
       {"device", device.name},
+      {"title", device.title},
+      {"kind", name_of(device.kind)},
+      {"component", or_null(device.component)},
       {"model", device.model},
       {"nodes", device.nodes},
       {"start_ps", device.span.from},
@@ -138,6 +178,9 @@ Json json_of(const Trace& trace, const Summary& summary) {
           {"end_ps", trace.end()},
           {"transactions", summary.transactions},
           {"devices", array_of(summary.devices, convert)},
+          {"cards", summary.cards ? json_of(*summary.cards) : Json()},
+          {"io", array_of(summary.io, io_json)},
+          {"calls", array_of(summary.calls, call_json)},
           {"nodes", array_of(summary.nodes, node_json)},
           {"diagnostics", array_of(summary.diagnostics, convert)},
           {"unfinished_calls", array_of(summary.unfinished_calls, convert)}};

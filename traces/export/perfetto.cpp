@@ -86,7 +86,7 @@ Writer::Thread Writer::thread_for(const Transaction& transaction, Nanoseconds st
 
 void Writer::add_slice(const Transaction& transaction, bool is_cause) {
   const Nanoseconds start = rounded(transaction.start);
-  // A flow needs a slice to hold on to, so an instant is a nanosecond long.
+  // A flow must attach to a slice, so an instant is a nanosecond long.
   const Nanoseconds end = std::max(start + 1, rounded(transaction.end.value_or(trace_.end())));
   const Thread thread = thread_for(transaction, start, end);
   const std::string place =
@@ -109,7 +109,7 @@ void Writer::add_slice(const Transaction& transaction, bool is_cause) {
                    text_of(arguments)));
   if (is_cause) places_[transaction.id] = place;
 
-  // A lane's run has half a million effects at the detail level, which no one wants as arrows.
+  // A lane's run has half a million effects at the detail level, which are too many for arrows.
   const auto cause = places_.find(transaction.cause.value_or(0));
   if (cause == places_.end() || is_detail(transaction.kind)) return;
   const std::string flow = fmt::format(R"("name":"cause","cat":"cause","id":{})", transaction.id);

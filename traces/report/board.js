@@ -1,19 +1,21 @@
 // The diagram of the machine, with each part's utilisation and the bottlenecks. A box is
 // [x, y, width, height].
-/* global formatPercent, html, note, resourceTrack, section, settingOf, shareOf, svg, timeOf */
+/* global formatCount, formatPercent, html, note, resourceTrack, section, settingOf, shareOf, svg,
+ * timeOf */
 /* exported boardSection, kLanes */
 
 const kDiagramWidth = 1200;
 const kBoardHeight = 282;
 const kGpuHeight = 122;
+const kUserHeight = 100;
+const kBusX = 294;  // of the line that joins the devices on the PCI bus
 const kPartHeight = 42;
 const kLanes = [0, 1, 2, 3];
 
 const laneY = lane => 68 + 49 * lane;
 
-// What to frame for each name that the summary gives a limit. The GPU's are within its own row.
+// What to frame for each name that the summary gives a limit. Each box is within its device's row.
 const kLimitBoxes = new Map([
-  ['PCI bus', [160, 141, 124, kPartHeight]],
   ['local bus', [474, 141, 124, kPartHeight]],
   ['banks', [634, 68, 124, 189]],
   ['FIFOs', [886, 68, 136, 189]],
@@ -21,6 +23,7 @@ const kLimitBoxes = new Map([
   ['design', [796, 68, 378, 189]],
   ['PCIe link', [146, 22, 142, 89]],
   ['kernel', [886, 48, 288, kPartHeight]],
+  ['device', [886, 36, 288, kPartHeight]],
 ]);
 
 function rectangle([x, y, width, height], style) {
@@ -58,8 +61,22 @@ function gaugedPart([x, y, width], title, share, component) {
 }
 
 function resourcePart(device, box, component, title) {
-  const resource = device.resources.find(each => each.component === `node0.${component}`);
+  const resource = device.resources.find(each => each.component === component);
   return gaugedPart(box, title, resource?.utilisation, resource?.component);
+}
+
+// `path` is relative to the device.
+function devicePart(device, box, path, title) {
+  return resourcePart(device, box, `${device.component}.${path}`, title);
+}
+
+function limitPart(device, box, limit, title) {
+  const busy = device.limits.find(each => each.resource === limit)?.busy_ps ?? 0;
+  return gaugedPart(box, title, shareOf(busy, timeOf(device)));
+}
+
+function clockText(data, key) {
+  return settingOf(data, key).replace(/(?<=\d)(?=[a-z])/i, ' ');
 }
 
 function frame([x, y, width, height], text, style) {
@@ -67,7 +84,7 @@ function frame([x, y, width, height], text, style) {
              caption(x + width / 2, y - 8, text, 'middle'));
 }
 
-// The whole job's bottleneck, and that of processing if it is another.
+// The whole job's bottleneck, and that of processing if it differs.
 function bottleneckFrames(device) {
   if (device.bytes === 0) return [];
   const processing = device.phases.find(phase => phase.name === 'processing')?.bottleneck;
@@ -81,7 +98,7 @@ function bottleneckFrames(device) {
 
 // A FIFO's mean level while its lane ran, unless the counters leave some of that time out.
 function meanLevel(data, device, lane, fifo) {
-  const component = `node0.board.fpga.lane${lane}`;
+  const component = `${device.component}.fpga.lane${lane}`;
   const totals = device.lanes.find(each => each.component === component);
   const counter = data.counters.find(each => each.component === `${component}.${fifo}`);
   const [from, to] = data.window_ps;
@@ -105,7 +122,7 @@ function laneDrawing(data, device, lane) {
     fifo(y, 'to_core', 'FIFO →'),
     fifo(y + 22, 'from_core', 'FIFO ←'),
     plainPart([796, y, 68, kPartHeight], 'Movers'),
-    resourcePart(device, [1046, y, 128], `board.fpga.lane${lane}`, `Core ${lane}`),
+    devicePart(device, [1046, y, 128], `fpga.lane${lane}`, `Core ${lane}`),
   ];
 }
 
@@ -113,15 +130,17 @@ function bankDrawing(device, bank) {
   const y = laneY(bank);
   return [
     wire(`M616 162V${y + 21}H800`),
-    resourcePart(device, [634, y, 124], `board.bank${bank}`, `Bank ${bank}`),
+    devicePart(device, [634, y, 124], `bank${bank}`, `Bank ${bank}`),
   ];
 }
 
-// Of a board design only the pins are seen.
+// Only the pins of a board design are visible, so it is drawn as one box.
 function fpgaDrawing(data, device) {
-  const design = device.resources.find(each => each.component === 'node0.board.fpga');
-  if (!design) return kLanes.map(lane => laneDrawing(data, device, lane));
+  const design = device.resources.find(each => each.component === `${device.component}.fpga`);
+  if (device.lanes.length > 0 && !design)
+    return kLanes.map(lane => laneDrawing(data, device, lane));
   const box = kLimitBoxes.get('design');
+  if (!design) return plainPart(box, 'No processing was recorded');
   return [
     rectangle(box, 'part'),
     gaugedPart([box[0] + 64, 141, box[2] - 128], 'Design, holding banks', design.utilisation,
@@ -130,18 +149,18 @@ function fpgaDrawing(data, device) {
 }
 
 function boardDrawing(data, device) {
-  const setting = key => settingOf(data, key).replace(/(?<=\d)(?=[a-z])/i, ' ');
+  const setting = key => clockText(data, key);
   const dma = (y, channel) =>
-      resourcePart(device, [326, y, 118], `board.plx.dma${channel}`, `DMA ${channel}`);
+      devicePart(device, [326, y, 118], `plx.dma${channel}`, `DMA ${channel}`);
   return [
-    enclosure([304, 1, 895, 274], 'RC1000', 'board'),
-    wire('M128 162H616'),
-    resourcePart(device, kLimitBoxes.get('PCI bus'), 'pci', 'PCI bus'),
-    caption(222, 202, `32 bit, ${setting('pci.clock')}`, 'middle small'),
+    enclosure([304, 1, 895, 274],
+              device.title === 'FPGA' ? 'RC1000' : `RC1000, ${device.title.toLowerCase()}`,
+              'board'),
+    wire(`M${kBusX} 162H616`),
     enclosure([316, 90, 138, 130], 'PLX 9080'),
     dma(117, 0),
     dma(166, 1),
-    resourcePart(device, kLimitBoxes.get('local bus'), 'board.plx', 'Local bus'),
+    devicePart(device, kLimitBoxes.get('local bus'), 'plx', 'Local bus'),
     caption(536, 202, setting('pci.local_clock'), 'middle small'),
     caption(696, 43, 'SRAM, 4 × 2 MiB', 'middle small'),
     enclosure([782, 9, 408, 258], 'FPGA'),
@@ -159,29 +178,58 @@ function gpuDrawing(data, device) {
   return [
     enclosure([304, 16, 895, 101], 'GPU', 'board'),
     wire('M128 43H316V90H128M316 69H886'),
-    resourcePart(device, [146, 22, 142], 'pcie.to_device', 'PCIe to GPU'),
-    resourcePart(device, [146, 69, 142], 'pcie.to_host', 'PCIe to host'),
-    resourcePart(device, [400, 48, 198], 'gpu.copy', 'Copy engine'),
+    resourcePart(device, [146, 22, 142], 'node0.pcie.to_device', 'PCIe to GPU'),
+    resourcePart(device, [146, 69, 142], 'node0.pcie.to_host', 'PCIe to host'),
+    devicePart(device, [400, 48, 198], 'copy', 'Copy engine'),
     plainPart([634, 48, 216, kPartHeight], 'GPU memory'),
-    resourcePart(device, kLimitBoxes.get('kernel'), 'gpu.compute', units),
+    devicePart(device, kLimitBoxes.get('kernel'), 'compute', units),
     bottleneckFrames(device),
   ];
 }
 
-// The host's part in a device's job: its driver's own time, or for the CPU all of it.
+function userDeviceDrawing(data, device) {
+  const {register_reads: reads, register_writes: writes} =
+      data.summary.io.find(each => each.device === device.device) ?? {};
+  const accesses = `Registers: ${formatCount(reads?.count ?? 0, 'read')}, ` +
+      formatCount(writes?.count ?? 0, 'write');
+  return [
+    enclosure([304, 6, 895, 86], device.title, 'board'),
+    wire(`M${kBusX} 57H886`),
+    devicePart(device, [326, 36, 198], 'dma', 'DMA'),
+    plainPart([560, 36, 290, kPartHeight], accesses),
+    limitPart(device, kLimitBoxes.get('device'), 'device', 'Processing, until an interrupt'),
+    bottleneckFrames(device),
+  ];
+}
+
+// The one PCI bus, joined to the rows of its devices at the heights `ys`. Its utilisation is over
+// the span of all cards, or else of the first device.
+function pciBusDrawing(data, devices, ys) {
+  const owner = data.summary.cards ?? devices[0];
+  const box = [160, ys[0] - 21, 124, kPartHeight];
+  const isBottleneck = device => device.bytes > 0 && device.bottleneck === 'PCI bus';
+  return svg('g', {'data-device': owner.device}, wire(`M128 ${ys[0]}H${kBusX}V${ys.at(-1)}`),
+             resourcePart(owner, box, 'node0.pci', 'PCI bus'),
+             caption(222, ys[0] + 40, `32 bit, ${clockText(data, 'pci.clock')}`, 'middle small'),
+             [owner, ...devices].some(isBottleneck) && frame(box, 'Bottleneck', 'bottleneck'));
+}
+
+// The host's part in a device's job: the driver phase, or the whole job if the device is the CPU.
 function hostDrawing(device, y) {
   const [limit, title] = device.device === 'cpu' ? ['CPU', 'CPU'] : ['driver', 'Driver'];
-  const busy = device.limits.find(each => each.resource === limit)?.busy_ps ?? 0;
   const box = [10, y, 110, kPartHeight];
   return [
-    gaugedPart(box, title, shareOf(busy, timeOf(device))),
+    limitPart(device, box, limit, title),
     device.bytes > 0 && device.bottleneck === limit && frame(box, 'Bottleneck', 'bottleneck'),
   ];
 }
 
 function linkParts(diagram, timeline) {
+  const {cards, devices} = timeline.data.summary;
   for (const part of diagram.querySelectorAll('[data-component]')) {
-    const track = resourceTrack(timeline, part.dataset.component);
+    const name = part.closest('[data-device]').dataset.device;
+    const device = devices.find(each => each.device === name) ?? cards;
+    const track = resourceTrack(timeline, device, part.dataset.component);
     if (!track) continue;
     part.setAttribute('role', 'link');
     part.setAttribute('tabindex', 0);
@@ -190,29 +238,35 @@ function linkParts(diagram, timeline) {
   }
 }
 
-// Left out unless the board or the GPU did some work.
+// Omitted unless a device other than the CPU did some work.
 function boardSection(data, timeline) {
-  const layouts = [
-    {name: 'fpga', draw: boardDrawing, height: kBoardHeight, hostY: 141},
-    {name: 'gpu', draw: gpuDrawing, height: kGpuHeight, hostY: 48},
-    {name: 'cpu', draw: () => [], height: 76, hostY: 20},
-  ];
-  if (data.summary.devices.every(device => device.device === 'cpu')) return null;
+  const layouts = {
+    card: {draw: boardDrawing, height: kBoardHeight, hostY: 141},
+    user: {draw: userDeviceDrawing, height: kUserHeight, hostY: 36},
+    gpu: {draw: gpuDrawing, height: kGpuHeight, hostY: 48},
+    cpu: {draw: () => [], height: 76, hostY: 20},
+  };
+  const {devices} = data.summary;
+  if (devices.every(device => device.kind === 'cpu')) return null;
+  const onPci = devices.filter(({kind}) => kind === 'card' || kind === 'user');
   const rows = [];
+  const busYs = [];
   let top = 0;
-  for (const {name, draw, height, hostY} of layouts) {
-    const device = data.summary.devices.find(each => each.device === name);
-    if (!device) continue;
-    const attributes = {'transform': `translate(0 ${top})`, 'data-device': name};
+  for (const device of devices) {
+    const {draw, height, hostY} = layouts[device.kind];
+    const attributes = {'transform': `translate(0 ${top})`, 'data-device': device.device};
     rows.push(svg('g', attributes, draw(data, device), hostDrawing(device, hostY)));
+    if (onPci.includes(device)) busYs.push(top + hostY + kPartHeight / 2);
     top += height;
   }
   const diagram =
       svg('svg', {'viewBox': `0 0 ${kDiagramWidth} ${top}`, 'aria-label': 'The machine'},
-          enclosure([1, 1, 128, top - 6], 'Host', 'board'), rows);
+          enclosure([1, 1, 128, top - 6], 'Host', 'board'),
+          onPci.length > 0 && pciBusDrawing(data, onPci, busYs), rows);
   linkParts(diagram, timeline);
   return section('board', 'Utilisation', html('div', {class: 'wide'}, diagram),
                  note('Each part shows the share of its own device\'s job for which it was busy. ',
-                      'A FIFO shows its mean level, in blocks, while its lane ran. ',
+                      devices.some(device => device.lanes.length > 0) &&
+                          'A FIFO shows its mean level, in blocks, while its lane ran. ',
                       'Click a part to go to its track.'));
 }

@@ -1,4 +1,4 @@
-// Where the keys N, P, J and K go on from. It outlasts the selection, so Close does not lose it.
+// The position from which the keys N, P, J and K move. It is kept when the selection is closed.
 //
 // Like a text editor's column, the time stays the same while J and K cross the tracks, however far
 // from it the nearest item of a track lies. So K undoes J.

@@ -1,4 +1,4 @@
-// The panel beside the timeline: all that is known of the selection, or else how to use it.
+// The panel beside the timeline: the details of the selection, or help if there is none.
 /* global button, capitalised, command, componentLink, facts, faultKindOf, formatBytes, formatCount,
    formatHex, formatInstant, formatTime, formatWindow, html, itemLink, labelOf, linkButton,
    nodeLink, note, settingOf, shellWord, stallLink, swatch, table */
@@ -19,13 +19,13 @@ function timelineHelp(data) {
                    key('driver', 'Everything else'), key('alert', 'Diagnostic')),
               grouped &&
                   note('Tracks marked “grouped” have too many transactions for one page. ',
-                       'Click a group for the commands that open it up.'),
-              html('h4', {}, 'Moving about'), facts([
+                       'Click a group for the commands that show its transactions.'),
+              html('h4', {}, 'Navigation'), facts([
                 ['Zoom', 'Ctrl + wheel, pinch, or + and −'],
                 ['Pan', 'Drag, Shift + wheel, or ← and →'],
                 ['Fit', 'Double-click, or Z'],
                 ['Jobs, all', '1, 0'],
-                ['Select', 'N and P along a track, J and K across; Esc for nothing'],
+                ['Select', 'N and P along a track, J and K across; Esc to deselect'],
                 ['Undo', 'The browser\'s Back. The URL holds the view and the selection'],
               ]));
 }
@@ -43,7 +43,7 @@ function groupDetails(data, group) {
 }
 
 function detailPair(timeline, item, [name, value]) {
-  const title = capitalised(name.replace(/_ps$/, '').replaceAll('_', ' '));
+  const title = capitalised(name.replace(/^mend$/, 'fix').replace(/_ps$/, '').replaceAll('_', ' '));
   if (name === 'setting' && faultKindOf(item))
     return [title, `${value} = ${settingOf(timeline.data, value)}`];
   if (typeof value !== 'number') {
@@ -89,7 +89,8 @@ function registerFields({details}) {
 // request.
 function linkList(timeline, title, items, remark) {
   if (items.length === 0 && !remark) return null;
-  const whereIs = ({node, title}) => node > 0 ? `Node ${node}, ${title}` : title;
+  const whereIs = ({area, title}) =>
+      /^(Node|Card|Device) /.test(area) ? `${area}, ${title}` : title;
   const link = ({item, role}) =>
       html('li', {'data-id': item.id}, role && `${role}: `, itemLink(timeline, item), ' ',
            html('small', {}, `${whereIs(item.track)}, ${formatInstant(item.start)}`));

@@ -6,7 +6,7 @@
 /* exported StateHistory */
 
 const kNumberKeys = ['from', 'to', 'id', 'group', 'at', 'lane'];
-// A gesture that pauses for this long has ended. Browsers refuse a flood of history entries.
+// A gesture that pauses for this long has ended. Browsers limit the rate of history entries.
 const kGesturePauseMs = 300;
 
 function fragmentOf(state) {
@@ -27,7 +27,7 @@ class StateHistory {
   // for which the browser has no scroll position.
   constructor(owner) {
     this.owner = owner;
-    this.gesture = null;  // the fragment of one that is under way
+    this.gesture = null;  // the fragment of the gesture in progress
     addEventListener('popstate', event => this.restore(event.state === null));
   }
 

@@ -18,13 +18,14 @@ class FaultContext {
     this.cause = this.causes.at(-1);
     this.node = `node${fault.details.node}`;
     this.component = String(fault.details.component);
+    this.device = this.component.split('.', 2).join('.');
   }
 
   nearestCause(kind) {
     return this.causes.findLast(item => item.track.kind === kind);
   }
 
-  // The first that is under way at the fault, or later.
+  // The first transaction that is in progress at the fault, or starts later.
   next(path, kinds, test) {
     return this.tracks.first(this.tracks.below(path, ...kinds), this.fault.start, Infinity, test);
   }
@@ -60,12 +61,12 @@ class FaultContext {
 
   // The next transfer or processing of any of these local addresses.
   useOf(address, bytes) {
-    return this.next(`${this.node}.board`, ['descriptor', 'lane', 'work'],
+    return this.next(this.device, ['descriptor', 'lane', 'work'],
                      item => item.end > this.fault.start && item.localAddress < address + bytes &&
                          address < item.localAddress + item.bytes);
   }
 
-  // The first of each thread.
+  // The first failed call of each thread.
   failedCalls(path) {
     const first = track =>
         this.tracks.first([track], this.fault.start, Infinity, item => item.details.error);
@@ -98,19 +99,18 @@ function lateInterruptLinks(context) {
 function lostInterruptLinks(context) {
   const wait = context.waitFor();
   const isLaterRead = item => item.action === 'read' && item.start >= (wait?.end ?? 0);
-  const device = context.component.replace(/\.plx$/, '');
   return {
     affected: [context.cause],
-    followed: [['Wait', wait], ['Next read', context.next(device, ['register'], isLaterRead)]],
+    followed:
+        [['Wait', wait], ['Next read', context.next(context.device, ['register'], isLaterRead)]],
   };
 }
 
 function spuriousInterruptLinks(context) {
   const interrupt = context.interruptFrom(context.fault);
   const access = interrupt &&
-      context.tracks.first(
-          context.tracks.below(context.component.replace(/\.plx$/, ''), 'register'), interrupt.end,
-          interrupt.end);
+      context.tracks.first(context.tracks.below(context.device, 'register'), interrupt.end,
+                           interrupt.end);
   return {
     affected: [interrupt],
     followed: [['Wait', context.links.waits.get(interrupt?.id)], ['Access that ended it', access]],
@@ -155,7 +155,7 @@ function watchdogLinks(context) {
     affected: [context.cause],
     followed: [
       ...context.interruptAndWait(context.cause),
-      ['Reset', context.startsLater(`${context.node}.gpu`, ['register'], isReset)],
+      ['Reset', context.startsLater(context.device, ['register'], isReset)],
       ['Next launch', context.startsLater(context.component, ['command'])],
     ],
   };
@@ -232,7 +232,7 @@ class Links {
     return this.links.get(item);
   }
 
-  // The number of the node on which a diagnostic arose, if the trace tells.
+  // The number of the node on which a diagnostic arose, if the trace records it.
   nodeOf(diagnostic) {
     const {node} = diagnostic.details;
     return Number.isInteger(node) ? node : this.tracks.byId.get(diagnostic.cause)?.track.node;

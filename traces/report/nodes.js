@@ -18,7 +18,7 @@ function marksOf({track, name, action, details, colour}) {
   return track.kind === 'command' ? [[track.node, kCopyColours.get(name)]] : [];
 }
 
-// Each node's marks, in the time from the first to the last. Neighbours of one colour run together.
+// Each node's marks, in the time from the first to the last. Adjacent marks of one colour merge.
 function barsOf(tracks) {
   const marks =
       tracks.all.flatMap(track => track.items)

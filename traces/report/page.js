@@ -1,10 +1,10 @@
-// Puts the page together from the data that report.cpp embeds.
+// Builds the page from the data that report.cpp embeds.
 //
 // The build joins this folder's scripts into one, in alphabetical order, so none may use another's
-// names until the page has loaded. Each lists the names that it takes and gives, for ESLint.
+// names until the page has loaded. Each lists its imports and exports, for ESLint.
 /* global Timeline, boardSection, command, diagnosticsSection, formatCount, formatTime,
-   headlinesSection, html, lanesSection, linkButton, nodesSection, note, resourcesSection,
-   settingsSection, unfinishedSection */
+   headlinesSection, html, ioSection, lanesSection, linkButton, nodesSection, note,
+   resourcesSection, settingsSection, unfinishedSection */
 
 const kEndings = new Map([
   ['failed', 'The run failed'],
@@ -25,7 +25,7 @@ function pageHeader({summary, version, rerun}) {
       'no diagnostics';
   const ending = kEndings.has(state) &&
       html('p', {class: 'ending'}, kEndings.get(state), failure && `: ${failure}`, '. ',
-           summary.devices.length > 0 && 'Its figures are not those of a sound, complete job.');
+           summary.devices.length > 0 && 'Its figures are not those of a complete, correct job.');
   return html('header', {},
               html('h1', {}, 'Trace report ', html('small', {}, summary.file), ' ',
                    html('span', {class: `badge ${state === 'finished' ? 'good' : 'bad'}`}, state)),
@@ -37,15 +37,19 @@ function buildPage() {
   const data = JSON.parse(document.getElementById('data').textContent);
   const {summary} = data;
   const timeline = new Timeline(data);
-  // What went wrong comes before the figures that it puts in doubt.
-  const troubled = summary.diagnostics.length > 0;
+  // Diagnostics come first, because they may invalidate the figures.
+  const hasDiagnostics = summary.diagnostics.length > 0;
   const diagnostics = diagnosticsSection(summary, timeline);
+  // Without DMA or processing, the I/O tables are the main result.
+  const io = ioSection(data, timeline);
+  const hasPhases = summary.devices.length > 0;
   document.title = `${summary.file} – rc1000 report`;
-  document.body.append(html(
-      'main', {}, pageHeader(data), troubled && diagnostics, unfinishedSection(summary, timeline),
-      headlinesSection(summary, timeline), nodesSection(summary, timeline),
-      boardSection(data, timeline), timeline.section(), resourcesSection(summary, timeline),
-      lanesSection(summary, timeline), !troubled && diagnostics, settingsSection(data)));
+  document.body.append(
+      html('main', {}, pageHeader(data), hasDiagnostics && diagnostics,
+           unfinishedSection(summary, timeline), headlinesSection(summary, timeline),
+           !hasPhases && io, nodesSection(summary, timeline), boardSection(data, timeline),
+           timeline.section(), resourcesSection(summary, timeline), lanesSection(summary, timeline),
+           hasPhases && io, !hasDiagnostics && diagnostics, settingsSection(data)));
   timeline.start();
 }
 

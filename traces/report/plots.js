@@ -21,8 +21,7 @@ function rateIn({start_ps: start, step_ps: step, sums}, from, to) {
 // A series is the mean, over some components or their parts with a `suffix`, of the counter of one
 // name. A counter that stayed at zero is not in the data.
 function seriesOf(data, components, [title, colour, name, suffix = ''], scale) {
-  const names = components.map(
-      component => `${component.startsWith('network.') ? '' : 'node0.'}${component}${suffix}`);
+  const names = components.map(component => component + suffix);
   const counters =
       data.counters.filter(each => each.name === name && names.includes(each.component));
   const valueIn = (from, to) =>
@@ -31,7 +30,21 @@ function seriesOf(data, components, [title, colour, name, suffix = ''], scale) {
   return {title, colour, valueIn, peak: Math.max(0, ...peaks)};
 }
 
-// The plots that have something to show. `lanes` are the numbers of those to take the mean of.
+// Every lane of every card. A lane has the bank of the same number.
+function lanesOf(data) {
+  const cards = data.devices.filter(({kind}) => kind === 'card');
+  return cards.flatMap(
+      ({component, title}, card) => kLanes.map(
+          lane => ({
+            id: card * kLanes.length + lane,
+            title: cards.length > 1 ? `${title.toLowerCase()}, lane ${lane}` : `lane ${lane}`,
+            card: component,
+            core: `${component}.fpga.lane${lane}`,
+            bank: `${component}.bank${lane}`,
+          })));
+}
+
+// Plots of banks, FIFOs and cores show the mean over `lanes`.
 function plotsOf(data, lanes) {
   const plot = (title, unit, scale, components, series, options) => ({
     title,
@@ -39,19 +52,22 @@ function plotsOf(data, lanes) {
     series: series.map(each => seriesOf(data, components, each, scale)),
     ...options,
   });
-  const ran = name => data.summary.devices.some(device => device.device === name);
+  const used = (...kinds) => data.summary.io.some(({kind}) => kinds.includes(kind));
   const directions =
       [['To the device', 'upload', 'to_device'], ['To the host', 'download', 'to_host']];
-  const cores = lanes.map(lane => `board.fpga.lane${lane}`);
+  const hasPeerTraffic = data.counters.some(({name}) => name === 'between_devices');
+  const peers = hasPeerTraffic ? [['Between devices', 'scatter', 'between_devices']] : [];
+  const cores = lanes.map(lane => lane.core);
   const shares = {top: 100, stacked: true};
   return [
     plot('Node 0\'s link', 'MB/s', kMegabytesPerSecond, ['network.link0'],
          [['To the switch', 'scatter', 'to_switch'], ['From the switch', 'gather', 'to_node']]),
     // Enumeration alone puts a few bytes on the link of a device that then does nothing.
-    (ran('fpga') || data.summary.devices.length === 0) &&
-        plot('PCI bandwidth', 'MB/s', kMegabytesPerSecond, ['pci'], directions),
-    ran('gpu') && plot('PCIe bandwidth', 'MB/s', kMegabytesPerSecond, ['pcie'], directions),
-    plot('Bank use', '%', 100, lanes.map(lane => `board.bank${lane}`),
+    (used('card', 'user') || data.summary.devices.length === 0) &&
+        plot('PCI bandwidth', 'MB/s', kMegabytesPerSecond, ['node0.pci'],
+             [...directions, ...peers]),
+    used('gpu') && plot('PCIe bandwidth', 'MB/s', kMegabytesPerSecond, ['node0.pcie'], directions),
+    plot('Bank use', '%', 100, lanes.map(lane => lane.bank),
          [['FPGA', 'processing', 'fpga_busy'], ['Host', 'driver', 'host_busy']], shares),
     plot('FIFO level', 'blocks', 1, cores,
          [
@@ -131,25 +147,27 @@ function plotStrip(view, current) {
 }
 
 function plotsBlock(data, view) {
-  const ran = kLanes.filter(
-      lane => data.counters.some(each => each.component === `node0.board.fpga.lane${lane}`));
-  const all = ran.length > 0 ? ran : kLanes;
+  const counted = component => data.counters.some(each => each.component === component);
+  const lanes = lanesOf(data);
+  const ran = lanes.filter(lane => counted(lane.core));
+  const onUsedCard = ({card}) => lanes.some(lane => lane.card === card && counted(lane.bank));
+  const all = ran.length > 0 ? ran : lanes.filter(onUsedCard);
   let plots = plotsOf(data, all);
   const worthDrawing = plot => plot.series.some(each => each.peak > 0);
   const titled = title => plots.find(plot => plot.title === title);
   const strips = plots.filter(worthDrawing).map(({title}) => plotStrip(view, () => titled(title)));
-  const heading = html('h2', {}, 'Bandwidth, FIFOs and cores');
+  const heading = html('h2', {}, 'Bandwidth and utilisation');
   if (strips.length === 0) {
-    return html('div', {id: 'plots'}, heading, note('No bus, bank or core worked in this time.'));
+    return html('div', {id: 'plots'}, heading, note('No bus or device was active in this time.'));
   }
   const change = ({target}) => {
-    plots = plotsOf(data, target.value ? [Number(target.value)] : all);
+    plots = plotsOf(data, target.value ? lanes.filter(({id}) => id === Number(target.value)) : all);
     view.redraw();
   };
   const chooser = ran.length > 1 &&
       html('label', {}, 'Banks, FIFOs and cores: ',
            html('select', {change}, html('option', {value: ''}, 'mean of the lanes'),
-                ran.map(lane => html('option', {value: lane}, `lane ${lane}`))));
+                ran.map(lane => html('option', {value: lane.id}, lane.title))));
   const steps = note(
       `Values are means over steps of ${formatTime(data.counters[0].step_ps)}, so anything `,
       'shorter is spread out. For finer steps, record with a lower trace.interval and report on ',

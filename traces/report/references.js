@@ -1,20 +1,21 @@
-// Turns what the page names into links to the timeline. Whatever the timeline does not have stays
-// plain text.
+// Makes links to the timeline. A name whose target is not in the timeline stays plain text.
 /* global formatInstant, labelOf, linkButton */
-/* exported componentLink, itemLink, nodeLink, resourceLink, resourceTrack, stallLink */
+/* exported componentLink, componentsOf, itemLink, nodeLink, resourceLink, resourceTrack, stallLink
+ */
 
 // The tracks that show the work of each resource or limit of the summary, the best first. Any other
-// resource has a track of its own.
+// resource has a track of its own. In these patterns, @ stands for the device's component.
 const kResourceTracks = [
-  [/^(node0\.pci|PCI bus)$/, /^node0\.pci burst/, /^node0\.board\.plx\.dma\d dma/],
-  [/^(node0\.board\.plx|local bus)$/, /^node0\.board\.plx\.dma\d descriptor/],
-  [/^(node0\.board\.fpga|design)$/, /^node0\.board\.fpga\.bank\d work/],
-  [/^(node0\.pcie\.\w+|PCIe link)$/, /^node0\.gpu\.copy descriptor/],
-  [/^(node0\.gpu\.compute|kernel)$/, /^node0\.gpu\.compute kernel/],
+  [/^(node0\.pci|PCI bus)$/, /^node0\.pci burst/, /^@(\.plx)?\.dma\d? dma/],
+  [/^(@\.plx|local bus)$/, /^@\.plx\.dma\d descriptor/],
+  [/^(@\.fpga|design)$/, /^@\.fpga\.bank\d work/],
+  [/^(node0\.pcie\.\w+|PCIe link)$/, /^@\.copy descriptor/],
+  [/^(@\.compute|kernel)$/, /^@\.compute kernel/],
   [/^(network\.link0\.to_switch|network)$/, /^network\.interface0 message/],
   [/^network\.link0\.to_node$/, /^network\.interface[1-9]\d* message/],
-  [/^(cores|FIFOs)$/, /^node0\.board\.fpga\.lane\d lane/],
-  [/^banks$/, /^node0\.board\.bank\d handover/],
+  [/^(cores|FIFOs)$/, /^@\.fpga\.lane\d lane/],
+  [/^banks$/, /^@\.bank\d handover/],
+  [/^device$/, /^@ interrupt/],
   [/^CPU$/, /^node0\.host\.cpu_job /],
   [/^driver$/, /^node0\.host\.\w+ call/],
 ];
@@ -43,15 +44,24 @@ function nodeLink(timeline, node, text = `Node ${node}`) {
   return trackLink(timeline, timeline.tracks.below(`node${node}`)[0], text);
 }
 
-function resourceTrack(timeline, resource) {
-  const [, ...patterns] = kResourceTracks.find(([pattern]) => pattern.test(resource)) ?? [];
-  if (patterns.length === 0) return trackOf(timeline, resource);
-  return patterns.map(pattern => timeline.tracks.all.find(track => pattern.test(track.name)))
-      .find(Boolean);
+// The summary of all cards together has no component of its own.
+function componentsOf(data, device) {
+  if (device.component !== null) return [device.component];
+  return data.devices.filter(({kind}) => kind === 'card').map(card => card.component);
 }
 
-function resourceLink(timeline, resource, text = resource) {
-  return trackLink(timeline, resourceTrack(timeline, resource), text);
+function resourceTrack(timeline, device, resource) {
+  const components = componentsOf(timeline.data, device);
+  const relative = name =>
+      name.replace(/^\w+\.\w+/, component => components.includes(component) ? '@' : component);
+  const [, ...patterns] = kResourceTracks.find(([each]) => each.test(relative(resource))) ?? [];
+  if (patterns.length === 0) return trackOf(timeline, resource);
+  const trackFor = pattern => timeline.tracks.all.find(({name}) => pattern.test(relative(name)));
+  return patterns.map(trackFor).find(Boolean);
+}
+
+function resourceLink(timeline, device, resource, text = resource) {
+  return trackLink(timeline, resourceTrack(timeline, device, resource), text);
 }
 
 // Selects the lane's run, and marks the time in it.

@@ -6,6 +6,7 @@
 
 #include "base/quoting.h"
 #include "traces/analysis/rerun.h"
+#include "traces/export/io_tables.h"
 #include "traces/export/json.h"
 
 namespace rc1000::traces {
@@ -18,12 +19,12 @@ constexpr std::string_view kPage =
     ;
 constexpr std::string_view kDataMark = "/*DATA*/";
 
-constexpr std::uint64_t kMostRows = 60'000;
-constexpr std::uint64_t kMostCauses = 10'000;
+constexpr std::uint64_t kMaxRows = 60'000;
+constexpr std::uint64_t kMaxCauses = 10'000;
 constexpr std::uint64_t kGroupsPerTrack = 1'500;
-constexpr std::uint64_t kMostSteps = 4'000;
+constexpr std::uint64_t kMaxSteps = 4'000;
 
-// Neighbours on one track. A group ends when it is full, or at a gap that would be seen.
+// Groups consecutive transactions of one track. A group ends when it is full, or at a visible gap.
 struct Grouping {
   std::uint64_t size;
   Picoseconds gap;
@@ -57,10 +58,10 @@ std::string causes_of_diagnostics(const Trace& trace, const Window& time) {
   return "WITH RECURSIVE causes(id) AS (SELECT cause FROM records WHERE " +
          trace.condition({{}, {"diagnostic"}, time}) +
          " UNION SELECT cause FROM records JOIN causes USING (id) LIMIT " +
-         std::to_string(kMostCauses) + ") SELECT id FROM causes";
+         std::to_string(kMaxCauses) + ") SELECT id FROM causes";
 }
 
-// The rarest kinds are kept whole, for as long as there is room. A grouped track also has rows, for
+// The rarest kinds are embedded in full, up to kMaxRows. A grouped track also has rows, for
 // the transactions that diagnostics link to.
 Json tracks_of(const Trace& trace, const Window& time) {
   const std::string in_time = trace.condition({.time = time});
@@ -76,7 +77,7 @@ Json tracks_of(const Trace& trace, const Window& time) {
   while (counted.step()) {
     const std::uint64_t track = counted.number(0);
     const std::uint64_t total = totals[track] = counted.number(1);
-    if (counted.number(2) <= kMostRows) continue;
+    if (counted.number(2) <= kMaxRows) continue;
     grouped.emplace(track, Grouping{total / kGroupsPerTrack + 1, time.length() / kGroupsPerTrack});
     grouped_ids += (grouped_ids.empty() ? "" : ",") + std::to_string(track);
   }
@@ -109,9 +110,9 @@ Json tracks_of(const Trace& trace, const Window& time) {
   return tracks;
 }
 
-// Each has its sums over steps of `step_ps`, from its first that is not zero to its last.
+// Each counter has its sums over steps of `step_ps`, from the first non-zero sum to the last.
 Json counters_of(const Trace& trace, const Window& time) {
-  const Picoseconds step = (time.length() / trace.interval() / kMostSteps + 1) * trace.interval();
+  const Picoseconds step = (time.length() / trace.interval() / kMaxSteps + 1) * trace.interval();
   Json counters = Json::array();
   for (const CounterInfo& counter : trace.counters()) {
     Statement row = trace.database().query(
@@ -122,7 +123,7 @@ Json counters_of(const Trace& trace, const Window& time) {
     const std::uint64_t first = row.number(0);
     std::vector<std::uint64_t> sums;
     do {
-      sums.resize(std::min(row.number(0) - first, kMostSteps + 1));
+      sums.resize(std::min(row.number(0) - first, kMaxSteps + 1));
       sums.push_back(row.number(1));
     } while (row.step());
     counters.push_back({{"component", counter.component},
@@ -134,6 +135,29 @@ Json counters_of(const Trace& trace, const Window& time) {
   return counters;
 }
 
+Json devices_json(const Trace& trace) {
+  Json devices = Json::array();
+  for (const Device& device : devices_in(trace)) {
+    devices.push_back(
+        {{"title", device.title}, {"kind", name_of(device.kind)}, {"component", device.component}});
+  }
+  return devices;
+}
+
+Json io_json(const Trace& trace, const Summary& summary) {
+  Json sections = Json::array();
+  for (const IoSection& section : io_sections(trace, summary)) {
+    Json tables = Json::array();
+    for (const auto& [alignment, rows] : section.tables)
+      tables.push_back({{"alignment", alignment}, {"rows", rows}});
+    sections.push_back({{"title", section.title},
+                        {"component", section.component},
+                        {"sentences", section.sentences},
+                        {"tables", tables}});
+  }
+  return sections;
+}
+
 }  // namespace
 
 std::string report_of(const Trace& trace, const Window& time) {
@@ -143,7 +167,10 @@ std::string report_of(const Trace& trace, const Window& time) {
     settings.push_back(
         {{"key", setting.key}, {"value", setting.value}, {"chosen", setting.chosen}});
   }
-  const Json data = {{"summary", json_of(trace, summarise(trace))},
+  const Summary summary = summarise(trace);
+  const Json data = {{"summary", json_of(trace, summary)},
+                     {"devices", devices_json(trace)},
+                     {"io_sections", io_json(trace, summary)},
                      {"version", trace.about("version")},
                      {"file_argument", shell_word(trace.path())},
                      {"settings", settings},

@@ -2,7 +2,7 @@
 // the scripts beside it; this puts the trace's data into it.
 //
 // The data is bounded, however large the trace. A track with too many transactions has groups of
-// neighbours in their place, and counters are summed into wider steps.
+// consecutive ones in their place, and counters are summed into wider steps.
 #pragma once
 
 #include <string>

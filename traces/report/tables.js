@@ -1,6 +1,6 @@
 // The sections that are tables: diagnostics, resources, lanes and settings.
 /* global componentLink, formatCount, formatInstant, formatPercent, formatTime, html, itemLink,
-   linkButton, nodeLink, note, resourceLink, section, shareOf, stallLink, table, titleOf */
+   linkButton, nodeLink, note, resourceLink, section, shareOf, stallLink, table */
 /* exported diagnosticsSection, lanesSection, resourcesSection, settingOf, settingsSection,
    unfinishedSection */
 
@@ -10,7 +10,7 @@ function settingOf(data, key) {
   return data.settings.find(setting => setting.key === key)?.value ?? '';
 }
 
-// A transaction's time, which leads to it if the timeline has it.
+// A transaction's time, as a link if the timeline has the transaction.
 function timeLink(timeline, {id, start_ps: start}) {
   return itemLink(timeline, timeline.tracks.byId.get(id), formatInstant(start));
 }
@@ -40,9 +40,9 @@ function diagnosticRow(diagnostic, timeline) {
     html('span', {class: `badge ${severity === 'error' ? 'bad' : 'doubtful'}`}, severity),
     html('code', {}, name),
     html('span', {class: 'prose'}, details.message, ' ', sourceOf(details),
-         ...['register', 'mend', 'state']
-             .filter(key => details[key])
-             .map(key => html('div', {}, html('b', {}, `${key}: `), details[key])),
+         ...Object.entries({register: details.register, fix: details.mend, state: details.state})
+             .filter(([, text]) => text)
+             .map(([label, text]) => html('div', {}, html('b', {}, `${label}: `), text)),
          diagnosticLinks(timeline, diagnostic)),
   ];
 }
@@ -74,11 +74,12 @@ function unfinishedSection({unfinished_calls: calls}, timeline) {
               table('rlll', ['Start', 'Thread', 'Call', 'Source'], calls.map(row)));
 }
 
-function resourceRow(timeline, {component, title, busy_ps: busy, utilisation, stalls_ps: stalls}) {
+function resourceRow(timeline, device, resource) {
+  const {component, title, busy_ps: busy, utilisation, stalls_ps: stalls} = resource;
   const meter = html('span', {class: 'meter'}, html('i', {style: `width: ${100 * utilisation}%`}));
   const reasons = Object.entries(stalls).filter(([, time]) => time > 0);
   return [
-    resourceLink(timeline, component, title),
+    resourceLink(timeline, device, component, title),
     formatTime(busy),
     [formatPercent(utilisation), meter],
     reasons.map(([reason, time]) => `${formatTime(time)} ${reason.replaceAll('_', ' ')}`)
@@ -86,18 +87,18 @@ function resourceRow(timeline, {component, title, busy_ps: busy, utilisation, st
   ];
 }
 
-function resourcesSection({devices}, timeline) {
-  const rowsOf = device => device.resources.map(
-      (each,
-       index) => [index === 0 && html('b', {}, titleOf(device)), ...resourceRow(timeline, each)]);
-  const rows = devices.flatMap(rowsOf);
+function resourcesSection({cards, devices}, timeline) {
+  const rowsOf = device =>
+      device.resources.map((each, index) => [index === 0 && html('b', {}, device.title),
+                                             ...resourceRow(timeline, device, each)]);
+  const rows = [cards, ...devices].filter(Boolean).flatMap(rowsOf);
   const heading = ['Device', 'Resource', 'Busy', 'Utilisation', 'Stalls'];
   return rows.length > 0 && section('resources', 'Resources', table('llrrl', heading, rows));
 }
 
-function laneRow(timeline, lane) {
+function laneRow(timeline, lane, prefix) {
   return [
-    componentLink(timeline, lane.component, lane.component.split('.').at(-1)),
+    componentLink(timeline, lane.component, prefix + lane.component.split('.').at(-1)),
     formatCount(lane.blocks),
     formatTime(lane.running_ps),
     formatPercent(shareOf(lane.core_busy_ps, lane.running_ps)),
@@ -110,7 +111,9 @@ function laneRow(timeline, lane) {
 }
 
 function lanesSection({devices}, timeline) {
-  const rows = devices.flatMap(device => device.lanes).map(lane => laneRow(timeline, lane));
+  const prefixOf = ({title}) => title === 'FPGA' ? '' : `${title}, `;
+  const rows = devices.flatMap(
+      device => device.lanes.map(lane => laneRow(timeline, lane, prefixOf(device))));
   const heading = [
     'Lane', 'Blocks', 'Running', 'Core busy', 'Bank busy', 'Starved cycles', 'Blocked cycles',
     'Semaphore wait cycles', 'First stall'

@@ -5,7 +5,7 @@
 
 const kLevelPx = 18;
 const kThinLevelPx = 8;
-const kReachPx = 4;  // how near a click must be, since an instant is a pixel wide
+const kReachPx = 4;  // the tolerance of a click, since an instant is one pixel wide
 const kNarrowScreen = 'screen and (max-width: 900px)';  // as in page.css
 
 // A deep track has thin levels with no text, so that it does not push the others apart.
@@ -21,14 +21,14 @@ function drawLevel({context, width, x, fill}, items, top, height) {
     // A wide bar stops a pixel short, to stand apart from the next. Narrow ones run together.
     const end = exact > 5 ? Math.floor(x(item.end)) - 1 : Math.ceil(x(item.end));
     const length = Math.max(1, Math.min(width, end) - left);
-    // Thousands may fall on one pixel, and the first speaks for them all.
+    // Thousands may fall on one pixel, and only the first is drawn.
     if (exact < 1 && left + length <= painted) continue;
     painted = left + length;
     if (item.colour === 'alert') {
       fill('alert', left - 2, top, 5, height);
       continue;
     }
-    // Groups and unfinished transactions are pale: neither is known to fill its bar.
+    // Groups and unfinished transactions are pale, since their exact extent is unknown.
     context.globalAlpha =
         exact > 2 && (item.count || item.unfinished) ? Number(styleValue('pale')) : 1;
     fill(item.colour === 'driver' && exact < 2 ? 'instant' : item.colour, left, top, length,
@@ -91,7 +91,7 @@ class Timeline {
     };
   }
 
-  // Whatever the state lacks, or has wrong, is as when the page opens.
+  // A missing or invalid part of the state gets its initial value.
   restore({from, to, id, at, track: name, group, lane}, isNew) {
     if (!this.explorer.isConnected) return;
     const track = this.tracks.all.find(each => each.name === name);
@@ -214,7 +214,7 @@ class Timeline {
     });
     for (const item of new Set([...this.outlined, selected])) {
       if (item?.track !== track || item.end < from || item.start > to) continue;
-      // The outline stands clear of a sliver, which it would otherwise hide.
+      // The outline has a margin around a thin item, which it would otherwise hide.
       const clearance = pen.x(item.end) - pen.x(item.start) < 5 ? 4 : 1;
       const left = Math.max(-4, pen.x(item.start) - clearance);
       const right = Math.min(pen.width + 4, pen.x(item.end) + clearance);
@@ -297,7 +297,7 @@ class Timeline {
       [null, 'The track below', ['j'], isHeld => this.step(cursor.across(1), isHeld)],
       [null, 'The track above', ['k'], isHeld => this.step(cursor.across(-1), isHeld)],
       [null, 'Zoom to the selection', ['z'], () => this.zoomToSelection()],
-      [null, 'Select nothing', ['escape'], () => this.close()],
+      [null, 'Deselect', ['escape'], () => this.close()],
     ];
   }
 

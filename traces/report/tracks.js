@@ -1,13 +1,15 @@
-// The trace's tracks, made ready to draw: named, ordered from the host to the cores, and packed
+// The trace's tracks, prepared for drawing: named, ordered from the host to the devices, and packed
 // into levels so that transactions which overlap can all be seen.
 /* global formatCount */
 /* exported Tracks, faultKindOf, itemsWithin, labelOf */
 
 // [area, pattern of "component kind", title]. Within an area the order is by the number that the
-// pattern captures, and then as here.
+// pattern captures, and then as here. Here `board` stands for any card, and `user` for any device
+// of a user's.
 const kTrackTitles = [
   ['Host', / diagnostic$/, 'Diagnostics'],
   ['Host', /^host\.fpga_job /, 'FPGA job'],
+  ['Host', /^host\.fpga(\d)_job /, 'Job of card #'],
   ['Host', /^host\.gpu_job /, 'GPU job'],
   ['Host', /^host\.cpu_job /, 'CPU job'],
   ['Host', /^host\.memory mapping$/, 'DMA mappings'],
@@ -40,29 +42,42 @@ const kTrackTitles = [
   ['GPU', /^gpu\.copy descriptor$/, 'Copy segments'],
   ['GPU', /^gpu\.compute command$/, 'Compute commands'],
   ['GPU', /^gpu\.compute kernel$/, 'Kernels'],
+  ['Device', /^user\.config register$/, 'Configuration space'],
+  ['Device', /^user register$/, 'Registers'],
+  ['Device', /^user interrupt$/, 'Interrupts'],
+  ['Device', /^user\.dma dma$/, 'DMA'],
 ];
 const kAreas = [...new Set(kTrackTitles.map(([area]) => area)), 'Other'];
 const kProcessingKinds = ['lane', 'work', 'block', 'crossing', 'kernel'];
-const kMostLevels = 6;
+const kMaxLevels = 6;
 
-// Node 0 has an area for each of its parts. Any other node has one for all.
-function placeOf({component, kind}) {
+// Node 0 has an area for each part of a single card, or for each of several cards, and for each
+// other device. Any other node has one area for all.
+function placeOf({component, kind}, devices) {
   const [prefix, digits] = /^node(\d+)\./.exec(component) ?? ['', '0'];
   const node = Number(digits);
-  const name = `${component.slice(prefix.length)} ${kind}`;
+  const [first, ...rest] = component.slice(prefix.length).split('.');
+  const index = prefix ? devices.findIndex(each => each.component === `node0.${first}`) : -1;
+  const device = devices[index];
+  const generic = {card: 'board', user: 'user'}[device?.kind] ?? first;
+  const name = `${[generic, ...rest].join('.')} ${kind}`;
   const rank = kTrackTitles.findIndex(([, pattern]) => pattern.test(name));
   const [part, pattern, template] = kTrackTitles[rank] ?? ['Other', /$/, name];
   const number = Number(pattern.exec(name)[1] ?? -1);
   const title = template.replace('#', number);
-  const order = [node, kAreas.indexOf(part), number, rank];
-  if (node === 0) return {area: part, title, order, node};
-  const isVague = /^(Registers|Interrupts|Configuration space)$/.test(title);
-  return {
-    area: `Node ${node}`,
-    title: isVague ? `${part.split(' ').at(-1)}: ${title}` : title,
-    order,
-    node
-  };
+  const order =
+      [node, part === 'Other' ? devices.length : index, kAreas.indexOf(part), number, rank];
+  const hasSeveralCards = devices.filter(each => each.kind === 'card').length > 1;
+  const hasOwnArea = device?.kind === 'user' || (device?.kind === 'card' && hasSeveralCards);
+  const isAmbiguous = /^(Registers|Interrupts|Configuration space)$/.test(title);
+  const qualified =
+      isAmbiguous && device?.kind !== 'user' ? `${part.replace('PCI and ', '')}: ${title}` : title;
+  if (node > 0) {
+    const full = hasOwnArea ? `${device.title}, ${qualified}` : qualified;
+    return {area: `Node ${node}`, title: full, order, node};
+  }
+  if (hasOwnArea) return {area: device.title, title: qualified, order, node};
+  return {area: hasSeveralCards && first === 'pci' ? 'PCI bus' : part, title, order, node};
 }
 
 function inOrder(a, b) {
@@ -100,14 +115,14 @@ function labelOf(item) {
   return [item.name, item.action, item.unfinished && '(unfinished)'].filter(Boolean).join(' ');
 }
 
-// Each item goes on the first level that is free, or failing that on the one that frees first.
-// Its `reach` is the latest end on its level so far, which never falls and so can be searched.
-function packed(items, mostLevels) {
+// Each item goes on the first level that is free, or else on the one that becomes free first.
+// Its `reach` is the latest end on its level so far, which is monotonic and allows binary search.
+function packed(items, maxLevels) {
   const levels = [];
   const reachOf = level => level.at(-1)?.reach ?? 0;
   for (const item of items) {
     let level = levels.find(each => reachOf(each) <= item.start);
-    if (!level && levels.length < mostLevels) levels.push(level = []);
+    if (!level && levels.length < maxLevels) levels.push(level = []);
     if (!level) level = levels.reduce((a, b) => reachOf(b) < reachOf(a) ? b : a);
     item.reach = Math.max(item.end, reachOf(level));
     level.push(item);
@@ -143,15 +158,15 @@ function itemsWithin(level, from, to) {
 class Tracks {
   constructor(data) {
     this.all = data.tracks.map(
-        track => ({...track, ...placeOf(track), name: `${track.component} ${track.kind}`}));
+        track => (
+            {...track, ...placeOf(track, data.devices), name: `${track.component} ${track.kind}`}));
     this.all.sort(inOrder);
     this.byId = new Map();
     this.effects = new Map();
     for (const track of this.all) {
       // A grouped track has the transactions that led to diagnostics on a level of their own.
       const {groups, transactions} = itemsOf(track, data.summary.end_ps);
-      track.levels =
-          [...packed(groups, 1), ...packed(transactions, track.groups ? 1 : kMostLevels)];
+      track.levels = [...packed(groups, 1), ...packed(transactions, track.groups ? 1 : kMaxLevels)];
       track.levels.forEach((items, level) => items.forEach(item => item.level = level));
       track.items = [...groups, ...transactions].sort((a, b) => a.start - b.start);
       for (const item of transactions) {
@@ -187,8 +202,8 @@ class Tracks {
     return first;
   }
 
-  // The embedded causes of an item, the earliest first. A sound trace's causes have lower ids, and
-  // insisting on that keeps a damaged one from looping.
+  // The embedded causes of an item, the earliest first. A cause must have a lower id, which
+  // prevents an endless loop in a damaged trace.
   causesOf(item) {
     const causes = [];
     while (item.cause < item.id && (item = this.byId.get(item.cause))) causes.push(item);

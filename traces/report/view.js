@@ -74,7 +74,7 @@ class View {
 
   paint() {
     this.pending = false;
-    // Measuring all before any changes costs one layout, and not one for each strip.
+    // Measure every canvas before changing any, so that the browser does only one layout.
     const sizes = this.painters.map(({canvas}) => [canvas.clientWidth, canvas.clientHeight]);
     this.painters.forEach(({canvas, draw, marksInstant}, index) => {
       const [width, height] = sizes[index];
@@ -164,7 +164,7 @@ class View {
     }, {passive: false});
   }
 
-  // The time axis. `drawn` is called each time that it has been.
+  // The time axis. `drawn` is called after each redraw.
   ruler(drawn) {
     const draw = ({context, width, height, step, ticks, x}) => {
       const [unit, name] = step >= 1e12 ? [1e12, 's'] : step >= 1e8 ? [1e9, 'ms'] : [1e6, 'us'];

@@ -11,7 +11,7 @@
 namespace rc1000::traces {
 namespace {
 
-// A reader and the run that is still writing take turns.
+// A reader and a run that is still writing wait for each other's lock.
 constexpr int kPatienceMilliseconds = 60'000;
 constexpr const char* kReadersPragmas = "PRAGMA query_only = ON; PRAGMA trusted_schema = OFF";
 
@@ -56,7 +56,7 @@ void Statement::bind(int index, std::string_view text) {
 
 Database::Database(std::string path, Use use)
     : path_(std::move(path)), use_(use), handle_(nullptr, sqlite3_close_v2) {
-  // A reader asks for writing too, so that SQLite can undo a commit that a kill has cut short. An
+  // A reader opens for writing too, so that SQLite can roll back an interrupted commit. An
   // absolute name cannot be taken for a URI or for ":memory:".
   sqlite3* handle = nullptr;
   const int result = sqlite3_open_v2(std::filesystem::absolute(path_).c_str(), &handle,

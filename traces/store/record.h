@@ -30,7 +30,7 @@ struct Record {
   std::string name;
   const char* action = nullptr;  // a string literal
   Picoseconds start = 0;
-  Picoseconds end = kForever;                  // while it is under way
+  Picoseconds end = kForever;                  // while it is in progress
   std::optional<std::uint64_t> address;        // on the bus
   std::optional<std::uint64_t> local_address;  // in the device's own memory
   std::optional<std::uint64_t> bytes;

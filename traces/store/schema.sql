@@ -20,7 +20,7 @@ CREATE TABLE records (
   name TEXT NOT NULL,
   action TEXT,
   start_ps INTEGER NOT NULL,
-  end_ps INTEGER,  -- NULL if it was still under way
+  end_ps INTEGER,  -- NULL if it was still in progress
   address INTEGER,  -- on the bus
   local_address INTEGER,  -- in the SRAM, or in the GPU's memory
   bytes INTEGER,

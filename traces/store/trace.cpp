@@ -116,7 +116,7 @@ std::optional<Transaction> Cursor::next() {
 }
 
 Trace::Trace(const std::string& path) : database_(checked(path), Database::Use::kRead) {
-  // A run may still be writing. It must neither change what is read, nor wait for a pager's user.
+  // A run may still be writing. A copy gives a stable view, and does not block that run.
   const bool closed =
       database_.query("SELECT 1 FROM run WHERE key = 'state' AND value != 'unclosed'").step();
   if (!closed) database_.detach();

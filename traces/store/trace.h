@@ -81,7 +81,7 @@ struct Filter {
 
 class Trace {
  public:
-  // Says whether the file is no trace, is cut short, or is of a newer schema.
+  // Throws if the file is not a trace, is truncated, or has a newer schema.
   explicit Trace(const std::string& path);
 
   const Database& database() const { return database_; }
@@ -104,7 +104,7 @@ class Trace {
     return where("records.id = ?", id).next();
   }
 
-  // The condition that a filter stands for.
+  // The SQL condition for a filter.
   std::string condition(const Filter& filter) const;
   // In order of their start.
   Cursor select(const Filter& filter) const {

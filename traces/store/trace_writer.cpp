@@ -27,7 +27,7 @@ TraceWriter::~TraceWriter() = default;
 void TraceWriter::open(const std::vector<SettingValue>& settings, NewFile::Readers readers) {
   file_.emplace("the trace", options_.path, readers);
   database_ = std::make_unique<Database>(options_.path, Database::Use::kWrite);
-  // The file is to outlive the process, not the computer, so nothing waits for the disk.
+  // The file must survive a crash of the process but not a power failure, so there is no fsync.
   database_->execute(fmt::format("PRAGMA synchronous = OFF; BEGIN; PRAGMA application_id = {};"
                                  "PRAGMA user_version = {};\n{}",
                                  kApplicationId, kSchemaVersion, kSchema)
@@ -43,7 +43,7 @@ void TraceWriter::open(const std::vector<SettingValue>& settings, NewFile::Reade
 
 void TraceWriter::flush(Picoseconds now) {
   for (const auto& update : updates_) update();
-  // If this throws, the database is closed, and SQLite rolls back to the flush before.
+  // If this throws, the database is closed, and SQLite rolls back to the previous flush.
   if (std::unique_ptr<Database> database = std::move(database_)) {
     if (file_) file_->check_in_place();
     write(*database, now);

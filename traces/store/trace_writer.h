@@ -1,8 +1,8 @@
 // Writes a trace (schema.sql).
 //
-// Rows wait in memory, and a flush writes them in one short SQLite transaction. So whenever the
-// user's own code runs, the file is whole and has no journal beside it. A flush also writes what is
-// still under way, with no end: that is what a run which hangs or crashes most needs to show.
+// Rows are buffered, and a flush writes them in one short SQLite transaction. So whenever the
+// user's own code runs, the file is consistent and has no journal. A flush also writes the records
+// that are in progress, with no end, because they show where a run has hung or crashed.
 #pragma once
 
 #include <cstdint>
@@ -51,7 +51,7 @@ class TraceWriter {
 
   // In a child of fork(): stops writing, and leaves the file as it is.
   void abandon() { static_cast<void>(database_.release()); }
-  // Is called before each flush, to bring what is under way up to date.
+  // Is called before each flush, to update the records that are in progress.
   void before_flush(std::function<void()> update) { updates_.push_back(std::move(update)); }
 
   std::size_t waiting_rows() const { return rows_.size() + samples_.size() + pages_.size(); }
@@ -59,11 +59,11 @@ class TraceWriter {
   // A row of the table `run`.
   void note(const std::string& key, std::string value) { notes_[key] = std::move(value); }
 
-  // A pair that has a track already keeps it.
+  // Returns the existing track if the component has one of this kind.
   std::uint64_t add_track(std::string component, std::string kind);
-  // Returns the record's id. Without an end it is under way until end().
+  // Returns the record's id. Without an end it is in progress until end().
   std::uint64_t add(std::uint64_t track, std::uint64_t cause, Record record);
-  // Null, or nothing, unless the record is under way on this track.
+  // These return null, or do nothing, unless the record is in progress on this track.
   Record* find(std::uint64_t track, std::uint64_t id);
   void end(std::uint64_t track, std::uint64_t id, Picoseconds time);
   void add_page(std::uint64_t mapping, std::uint64_t offset, std::uint64_t address,

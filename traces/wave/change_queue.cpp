@@ -62,7 +62,7 @@ void ChangeQueue::write_before(Picoseconds limit, Picoseconds start,
   }
 }
 
-// Of several changes to a net at one time, only the outcome is written.
+// If a net changes several times in one instant, only its final value is written.
 void ChangeQueue::write_values(Picoseconds time, std::span<const Net> nets, WaveFile& file) {
   if (!written_through_) file.move_to(written_through_.emplace(time));
   for (const Net net : nets) {

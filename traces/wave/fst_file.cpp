@@ -179,7 +179,7 @@ class FstFile : public WaveFile {
     std::string bytes;
     append_u64(bytes, first_time_.value_or(0));
     append_u64(bytes, last_time_);
-    append_u64(bytes, std::bit_cast<std::uint64_t>(std::numbers::e));  // tells the order of bytes
+    append_u64(bytes, std::bit_cast<std::uint64_t>(std::numbers::e));  // the byte-order mark
     for (const std::size_t count : {kSectionBytes, scopes_, variables_, signals_.size(), sections_})
       append_u64(bytes, count);
     bytes += kPicosecondExponent;
@@ -202,7 +202,7 @@ class FstFile : public WaveFile {
 
   // The new tail is first written beyond the old one. One small write then turns the old tail into
   // an empty list of blackouts, which readers skip. The new tail is copied to its place inside that
-  // list, and another small write ends the detour.
+  // list, and another small write restores the normal layout.
   void replace_tail(std::string_view tail, std::string_view new_header) {
     const std::string end = std::string(1, static_cast<char>(FstSection::kEnd)).append(8, '\0');
     const std::uint64_t new_size = tail_start_ + tail.size();
@@ -299,7 +299,7 @@ class FstFile : public WaveFile {
   Picoseconds last_time_ = 0;
   std::string values_;  // every signal's digits
 
-  // Of the section that is being gathered.
+  // The section that is being built.
   std::string starting_values_;
   std::vector<Picoseconds> times_;
   std::size_t held_bytes_ = 0;

@@ -36,7 +36,7 @@ constexpr Picoseconds kViewLength = 1'200'000;
 constexpr const char* kCorePhases[] = {"Idle", "AddKey", "SubShift", "Mix", "Done"};
 constexpr std::string_view kCorePhasePattern = "g_lane*.u_core.phase_q";
 
-// Groups come in this order, from the cipher out to the host; others follow.
+// Groups come in this order, from the design out to the host; others follow.
 constexpr std::string_view kRtl = "rtl";
 constexpr std::string_view kOrder[] = {"fpga",    kRtl,   "lane*", "bank*",
                                        "control", "dma*", "plx",   "pci"};
@@ -46,6 +46,7 @@ struct Group {
   std::vector<const Declaration*> signals;
   std::size_t rank = 0;
   bool folded = true;
+  std::string title;
 };
 
 void write_side_file(const SideFileKind& kind, const fs::path& path, std::string text) {
@@ -62,8 +63,8 @@ std::string_view scope_of(const Declaration& signal) {
   return std::string_view(signal.path).substr(0, signal.path.rfind('.'));
 }
 
-// Of the RTL, the layout has the top module's ports and every register named as lowRISC's style
-// does. The rest is in the file, a click away.
+// From the RTL, the layout has the top module's ports and every register with lowRISC's suffix _q.
+// The other signals are only in GTKWave's hierarchy.
 bool is_laid_out(const Declaration& signal, std::size_t top_depth) {
   if (signal.path.find('\\') != std::string::npos) return false;  // an escaped identifier
   return !signal.in_rtl || signal.path.ends_with("_q") ||
@@ -92,8 +93,21 @@ std::vector<Group> groups_of(std::span<const Declaration> declarations) {
   return groups;
 }
 
-// What is open comes first, and should fit on a screen: groups in which something happens, and of
-// four that are alike only one.
+// The RTL has a u_core in each lane, so a title there has the scope above too.
+std::string_view title_of(const Group& group) {
+  const std::vector<std::string_view> parts = parts_of(group.scope);
+  const std::size_t kept = group.signals.front()->in_rtl && parts.size() > 1 ? 2 : 1;
+  return group.scope.substr(parts[parts.size() - kept].data() - group.scope.data());
+}
+
+// The part of a scope after its node, such as board1 or pci.
+std::string_view device_of(const Group& group) {
+  const std::vector<std::string_view> parts = parts_of(group.scope);
+  return parts.size() > 1 ? parts[1] : std::string_view();
+}
+
+// Open groups come first, and should fit on a screen. A group is open if one of its signals
+// changes. Only one lane is open, and of the groups that several cards have, only one card's.
 void arrange(std::vector<Group>& groups, const View& view) {
   std::optional<char> chosen = number_in(view.trigger);
   for (Group& group : groups) {
@@ -102,8 +116,11 @@ void arrange(std::vector<Group>& groups, const View& view) {
     const auto matches = [name](std::string_view pattern) { return path_matches(pattern, name); };
     group.rank = std::ranges::find_if(kOrder, matches) - kOrder;
 
-    // Of the RTL, four that are alike come from a generate loop.
-    const std::size_t start = std::min(group.scope.find(in_rtl ? '[' : '.'), group.scope.size());
+    // In the RTL, a lane's number is the index of a generate loop. Elsewhere it follows the names
+    // of the node and the device, which may have digits of their own.
+    const std::size_t start =
+        std::min(in_rtl ? group.scope.find('[') : group.scope.find('.', group.scope.find('.') + 1),
+                 group.scope.size());
     const std::optional<char> number = number_in(group.scope.substr(start));
     const bool has_pins = std::ranges::any_of(group.signals, [](const Declaration* signal) {
       return signal->path.ends_with(".sram_en_o");
@@ -114,15 +131,19 @@ void arrange(std::vector<Group>& groups, const View& view) {
     if (one_of_four && !chosen) chosen = number;
     group.folded = one_of_four && number != chosen;
   }
+  std::map<std::string_view, std::string_view> open_device;  // by title
+  for (Group& group : groups) {
+    const std::string_view title = title_of(group);
+    const std::string_view device = device_of(group);
+    const bool is_ambiguous = std::ranges::any_of(groups, [&](const Group& other) {
+      return device_of(other) != device && title_of(other) == title;
+    });
+    group.title = is_ambiguous ? fmt::format("{}.{}", device, title) : std::string(title);
+    if (!group.folded)
+      group.folded = open_device.try_emplace(title, device).first->second != device;
+  }
   std::ranges::stable_sort(groups, {},
                            [](const Group& group) { return std::pair(group.folded, group.rank); });
-}
-
-// The RTL has a u_core in each lane, so a title there has the scope above too.
-std::string_view title_of(const Group& group) {
-  const std::vector<std::string_view> parts = parts_of(group.scope);
-  const std::size_t kept = group.signals.front()->in_rtl && parts.size() > 1 ? 2 : 1;
-  return group.scope.substr(parts[parts.size() - kept].data() - group.scope.data());
 }
 
 // Writes each list of names once, and gives the line that applies it to the next signal.
@@ -200,7 +221,7 @@ void write_layout(const fs::path& waveform, std::span<const Declaration> declara
   arrange(groups, view);
   for (const Group& group : groups) {
     const unsigned folded = group.folded ? kFolded : 0;
-    const std::string_view title = title_of(group);
+    const std::string& title = group.title;
     text += fmt::format("@{:x}\n-{}\n", kGroupBegins | folded, title);
     for (const Declaration* signal : group.signals) text += lines_for(*signal, filters);
     text += fmt::format("@{:x}\n-{}\n", kGroupEnds | folded, title);

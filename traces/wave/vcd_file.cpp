@@ -27,7 +27,7 @@ class VcdFile : public WaveFile {
 
   void move_to(Picoseconds time) override {
     if (text_.size() >= kBufferBytes && !is_provisional_) {
-      // What a flush has written ahead stays until the text has caught up with it.
+      // The provisional text of a flush stays in the file until the body is as long.
       if (body_bytes_ + text_.size() >= flushed_bytes_) write_text();
     }
     text_.append("#").append(std::to_string(time)).append("\n");

@@ -38,9 +38,9 @@ class WaveFile {
  public:
   virtual ~WaveFile() = default;
 
-  // May come again between changes, when another design is loaded.
+  // May be called again between changes, when another design is loaded.
   void declare(std::span<const Declaration> declarations);
-  // Times rise.
+  // Times must increase.
   virtual void move_to(Picoseconds time) = 0;
   // `digits` has a 0 or a 1 for each bit, the most significant first.
   virtual void change(std::uint32_t net, std::string_view digits) = 0;

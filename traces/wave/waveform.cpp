@@ -102,7 +102,7 @@ void Waveform::settle(Picoseconds now) {
     if (lag.catch_up && later_by(lag.reached, kLongestLag) < now) lag.catch_up();
   }
   const Picoseconds settled = earlier_by(horizon(now), kLateness);
-  if (!file_) return;  // a source that caught up has come through here too
+  if (!file_) return;  // a source that caught up may already have finished the file
   if (armed_)
     shown_.from =
         std::clamp(earlier_by(settled, options_.before), shown_.from,
@@ -145,7 +145,7 @@ void Waveform::close(Picoseconds now, bool is_cut_short) {
   if (!disk_file_) return;
   disk_file_->keep();
   if (file_ && (armed_ || shown_.from > now)) {
-    // Nothing that was asked for has come, so the file gets the last moment that it could have.
+    // The requested window never began, so the file gets only the last instant.
     const Picoseconds last = std::min(now, shown_.to);
     shown_ = {
         armed_ ? std::max(std::min(shown_.from, last), earlier_by(last, options_.before)) : last,

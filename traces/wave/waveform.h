@@ -1,8 +1,8 @@
 // The one waveform writer: the models' signals and the RTL's, on one time base.
 //
 // Changes do not arrive in order. The FPGA lags the kernel, a burst is described when it is over,
-// and some changes are known ahead. So they wait here, and are sorted and written once no earlier
-// one can come. That is kLateness behind the kernel, or behind the source that lags most.
+// and some changes are known ahead. So they are queued, and are sorted and written once no earlier
+// one can arrive. That is kLateness behind the kernel, or behind the source that lags most.
 //
 // Before the window a change only sets the signal's first value. A trigger makes the window's start
 // follow the run, `before` behind, until it fires.
@@ -35,14 +35,14 @@ class Waveform {
   // A source whose changes can be later than kLateness.
   struct Lag {
     Picoseconds reached = kForever;  // it has given every change before this
-    std::function<void()> catch_up;  // if it can be asked to come up to the present
+    std::function<void()> catch_up;  // optional: advances it to the present
   };
   using Net = ChangeQueue::Net;
 
   // Several periods of the slowest clock.
   static constexpr Picoseconds kLateness = 10'000'000;
 
-  // Throws Error if the name will not do. Nothing is written before open().
+  // Throws Error if the name is invalid. Nothing is written before open().
   explicit Waveform(Options options);
 
   const Options& options() const { return options_; }
@@ -62,16 +62,16 @@ class Waveform {
   void when_disarmed(std::function<void()> callback) {
     on_disarming_.push_back(std::move(callback));
   }
-  // What will be shown, or while armed, what may yet be.
+  // The time that will be shown. Before the trigger fires, the time that may still be shown.
   const Window& shown() const { return shown_; }
 
   // These throw Error; after one, changes are dropped.
   void open(NewFile::Readers readers = NewFile::Readers::kAsBefore);
-  // The kernel has reached `now`. Writes what can be, if enough has gathered.
+  // The kernel has reached `now`. Writes the final changes, if enough are queued.
   void settle(Picoseconds now);
   // Brings every source that lags up to the present.
   void catch_up();
-  // Makes the file readable up to where the source that lags most has got to. It changes nothing in
+  // Makes the file readable up to the time of the source that lags most. It changes nothing in
   // the finished file.
   void flush(Picoseconds now);
   // If the run is cut short, the file ends there too.

@@ -96,9 +96,8 @@ void follow_byte(const traces::Trace& trace, const Options& options, std::uint64
   Json json = {{"offset", offset}, {"journeys", Json::array()}};
   std::string text;
   for (const traces::Journey& journey : journeys) {
-    Json& entry = json["journeys"].emplace_back(Json{{"device", lowered(journey.device)},
-                                                     {"address", journey.address},
-                                                     {"local_address", nullptr}});
+    Json& entry = json["journeys"].emplace_back(Json{
+        {"device", journey.device_name}, {"address", journey.address}, {"local_address", nullptr}});
     for (const Transaction& step : journey.steps) entry["transactions"].push_back(json_of(step));
     text += fmt::format("{}{}: byte {} is at bus address {:#010x}", text.empty() ? "" : "\n",
                         journey.device, offset, journey.address);

@@ -9,6 +9,7 @@
 #include "sw/cli/trace/trace_text.h"
 #include "traces/analysis/diff.h"
 #include "traces/analysis/rerun.h"
+#include "traces/export/io_tables.h"
 #include "traces/export/json.h"
 
 namespace rc1000::cli {
@@ -29,6 +30,10 @@ struct Side {
       }
     }
     return first;
+  }
+  bool has_lanes() const {
+    return std::ranges::any_of(summary.devices,
+                               [](const auto& each) { return !each.lanes.empty(); });
   }
   std::string stall_command() const {
     return rerun_command(trace,
@@ -99,14 +104,31 @@ std::string lanes_text(const DeviceSummary& a, const DeviceSummary& b) {
   return "\n" + format_table(table, "lr");
 }
 
-std::string devices_text(const Side& a, const Side& b) {
+std::string io_text(const Side& a, const Side& b) {
   std::string text;
+  for (const auto& [alignment, rows] : traces::io_changes(a.summary, b.summary))
+    text += "\n" + format_table(rows, alignment);
+  return text;
+}
+
+// The job as a whole, if either run used several cards.
+std::string cards_text(const traces::Summary& a, const traces::Summary& b) {
+  const DeviceSummary* in_a = traces::all_cards(a);
+  const DeviceSummary* in_b = traces::all_cards(b);
+  if ((!a.cards && !b.cards) || in_a == nullptr || in_b == nullptr) return {};
+  DeviceSummary titled = *in_a;
+  titled.title = "All cards";
+  return phases_text(titled, *in_b);
+}
+
+std::string devices_text(const Side& a, const Side& b) {
+  std::string text = cards_text(a.summary, b.summary);
   for (const auto& [side, other] : {std::pair(&a, &b), std::pair(&b, &a)}) {
     for (const DeviceSummary& device : side->summary.devices) {
       const auto& others = other->summary.devices;
       const auto twin = std::ranges::find(others, device.name, &DeviceSummary::name);
       if (twin == others.end()) {
-        text += fmt::format("\nThe {} worked in {} alone.\n", device.title, side->name);
+        text += fmt::format("\n{} did work only in {}.\n", printable(device.title), side->name);
       } else if (side == &a) {
         text += phases_text(device, *twin) + lanes_text(device, *twin);
       }
@@ -145,14 +167,17 @@ std::string to_text(const Side& a, const Side& b) {
     settings.push_back({name, in_a.empty() ? "-" : in_a, in_b.empty() ? "-" : in_b});
   }
   text += settings.size() > 1 ? format_table(settings) : "No setting differs.\n";
-  text += divergence_text(first_divergence(a.trace, b.trace)) + devices_text(a, b);
+  text += divergence_text(first_divergence(a.trace, b.trace)) + devices_text(a, b) + io_text(a, b);
   for (const Side* side : {&a, &b}) {
     if (const auto time = side->first_stall()) {
       text += fmt::format("\nThe first stall in {} is at {}. To see it as a waveform:\n  {}\n",
                           side->name, format_instant(*time), printable(side->stall_command()));
     }
   }
-  return a.first_stall() || b.first_stall() ? text : text + "\nNo lane stalled in either run.\n";
+  const bool has_lanes = a.has_lanes() || b.has_lanes();
+  return a.first_stall() || b.first_stall() || !has_lanes
+             ? text
+             : text + "\nNo lane stalled in either run.\n";
 }
 
 Json to_json(const Side& a, const Side& b) {

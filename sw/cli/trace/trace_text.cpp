@@ -8,6 +8,7 @@
 #include "base/units.h"
 #include "sw/cli/console.h"
 #include "traces/analysis/rerun.h"
+#include "traces/export/io_tables.h"
 #include "traces/export/json.h"
 
 namespace rc1000::cli {
@@ -128,9 +129,10 @@ std::string lanes_text(const traces::DeviceSummary& device) {
 
 std::string device_text(const traces::DeviceSummary& device) {
   const Picoseconds time = device.span.length();
-  std::string text = fmt::format("\n{} ({}){}: {} in {}", device.title, printable(device.model),
-                                 device.nodes > 1 ? fmt::format(" on {} nodes", device.nodes) : "",
-                                 format_bytes(device.bytes), format_time(time));
+  std::string text =
+      fmt::format("\n{} ({}){}: {} in {}", printable(device.title), printable(device.model),
+                  device.nodes > 1 ? fmt::format(" on {} nodes", device.nodes) : "",
+                  format_bytes(device.bytes), format_time(time));
   if (device.bytes == 0) return text + "\n";
   text += fmt::format(", {}\n",
                       device.complete ? format_rate(rate_of(device.bytes, time)) : "unfinished");
@@ -163,6 +165,17 @@ std::string nodes_text(const std::vector<traces::NodeTotals>& nodes) {
       table[i + 1].push_back(format_bytes(nodes[i].repeated_bytes));
   }
   return format_table(table, "r");
+}
+
+std::string io_text(const traces::Trace& trace, const traces::Summary& summary) {
+  std::string text;
+  for (const traces::IoSection& section : traces::io_sections(trace, summary)) {
+    text += "\n" + printable(section.title) + "\n";
+    for (const std::string& sentence : section.sentences) text += sentence + "\n";
+    for (const auto& [alignment, rows] : section.tables)
+      text += "\n" + format_table(rows, alignment);
+  }
+  return text;
 }
 
 std::string ending_of(const traces::Trace& trace, const traces::Summary& summary) {
@@ -203,15 +216,17 @@ std::string summary_text(const traces::Trace& trace, const traces::Summary& summ
       printable(fmt::format("{} transactions in {} of simulated time; {}", summary.transactions,
                             format_time(trace.end()), ending_of(trace, summary))) +
       "\n";
+  if (summary.cards) text += device_text(*summary.cards);
   for (const traces::DeviceSummary& device : summary.devices) text += device_text(device);
   if (!summary.nodes.empty()) {
     text +=
         "\nEach node's accelerators and link, over the whole run. A CPU's share leaves no "
         "record.\n" +
         nodes_text(summary.nodes);
-  } else if (summary.devices.empty()) {
-    text += "\nNo device moved or processed any data.\n";
+  } else if (summary.devices.empty() && summary.io.empty()) {
+    text += "\nThe program did not access the BARs of any device.\n";
   }
+  text += io_text(trace, summary);
   if (!summary.unfinished_calls.empty())
     text += "\nCalls that had not returned\n" + transactions_text(summary.unfinished_calls);
   if (!summary.diagnostics.empty())

@@ -244,7 +244,7 @@ class Summary(TraceTest):
             self.record(*arguments)
             self.assertIn(text, self.text("summary", "run.db"))
         self.driver(env={"RC1000_TRACE": "run.db"})
-        self.assertIn("No device moved", self.text("summary", "run.db"))
+        self.assertIn("Register writes", self.text("summary", "run.db"))
 
 
 class Listing(TraceTest):

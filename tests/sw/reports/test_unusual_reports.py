@@ -54,7 +54,7 @@ class UnusualRuns(ReportTest):
         self.record("run", "--size", "4KiB", "--device", "cpu")
         page = self.open()
         self.assertEqual(page.texts("#board, #resources, .plot"), [])
-        self.assertIn("No bus, bank or core worked", page.text("#plots"))
+        self.assertIn("No bus or device was active", page.text("#plots"))
 
     def test_a_trace_of_register_accesses_alone_opens_after_the_configuration(self):
         subprocess.run(
@@ -66,7 +66,7 @@ class UnusualRuns(ReportTest):
         )
         self.sql("DELETE FROM records WHERE track IN (SELECT id FROM tracks WHERE kind = 'lane')")
         page = self.open()
-        self.assertIn("No device moved or processed any data", page.text("#results"))
+        self.assertIn("Register reads", page.text("#io"))
         (configuration,) = self.transactions("node0.board.fpga", "configuration")
         self.assertAlmostEqual(self.view()[0], configuration["end_ps"], delta=1000)
         access = self.transactions("node0.board.control", "register")[40]
