@@ -1,6 +1,9 @@
 #include "traces/analysis/follow.h"
 
+#include <algorithm>
+#include <list>
 #include <map>
+#include <span>
 
 #include "traces/analysis/devices.h"
 
@@ -15,8 +18,7 @@ class Follower {
  public:
   Follower(const Trace& trace, const Device& device) : trace_(trace), device_(device) {}
 
-  // If the offset is beyond the device's buffers, their size is subtracted from it.
-  std::optional<Journey> follow(std::uint64_t& offset);
+  std::optional<Journey> follow(const Transaction& mapping, std::uint64_t offset);
 
  private:
   std::string on_device(std::vector<std::string> kinds, Window time) const {
@@ -113,25 +115,17 @@ void Follower::follow_transfers(std::uint64_t address, const Window& mapped) {
   });
 }
 
-std::optional<Journey> Follower::follow(std::uint64_t& offset) {
-  Cursor mappings = trace_.where(
-      std::string("kind = 'mapping' AND name = ? AND action != 'from device'") + kInOrder,
-      device_.name);
-  std::optional<Transaction> mapping = mappings.next();
-  for (; mapping && offset >= mapping->bytes.value_or(0); mapping = mappings.next()) {
-    offset -= mapping->bytes.value_or(0);
-  }
-  if (!mapping) return std::nullopt;
+std::optional<Journey> Follower::follow(const Transaction& mapping, std::uint64_t offset) {
   Statement page = trace_.database().query(
       "SELECT address + ?2 - buffer_offset FROM pages WHERE mapping = ?1 AND buffer_offset <= ?2 "
       "AND buffer_offset + bytes > ?2",
-      mapping->id, offset);
+      mapping.id, offset);
   if (!page.step()) return std::nullopt;
 
   Journey journey{device_.title, page.number(0)};
   journey.device_name = device_.name;
   add_with_causes(mapping);
-  const Window mapped{mapping->start, mapping->end.value_or(kForever)};
+  const Window mapped{mapping.start, mapping.end.value_or(kForever)};
   if (device_.kind == DeviceKind::kUser) {
     follow_transfers(journey.address, mapped);
   } else if (const auto upload =
@@ -153,19 +147,48 @@ std::optional<Journey> Follower::follow(std::uint64_t& offset) {
   return journey;
 }
 
+// Counts `offset` through the input buffers of these devices. Cards that share a job each map one
+// part of every chunk, so the order is each device's first buffer, then each one's second, and so
+// on.
+std::optional<Journey> follow_on(const Trace& trace, std::span<const Device> devices,
+                                 std::uint64_t offset) {
+  std::list<std::pair<const Device*, Cursor>> inputs;
+  for (const Device& device : devices) {
+    inputs.emplace_back(
+        &device,
+        trace.where(
+            std::string("kind = 'mapping' AND name = ? AND action != 'from device'") + kInOrder,
+            device.name));
+  }
+  while (!inputs.empty()) {
+    auto& [device, mappings] = inputs.front();
+    const std::optional<Transaction> mapping = mappings.next();
+    if (!mapping) {
+      inputs.pop_front();
+      continue;
+    }
+    const std::uint64_t bytes = mapping->bytes.value_or(0);
+    if (offset < bytes) return Follower(trace, *device).follow(*mapping, offset);
+    offset -= bytes;
+    inputs.splice(inputs.end(), inputs, inputs.begin());
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::vector<Journey> follow(const Trace& trace, std::uint64_t offset) {
-  std::vector<Journey> journeys;
   const std::vector<Device> devices = devices_in(trace);
-  const bool job_is_shared = cards_share_a_job(trace, devices);
-  std::uint64_t offset_in_share = offset;
-  for (const Device& device : devices) {
-    const bool has_a_share = job_is_shared && device.kind == DeviceKind::kCard;
-    if (has_a_share && !journeys.empty()) continue;
-    std::uint64_t own_offset = offset;
-    if (auto journey = Follower(trace, device).follow(has_a_share ? offset_in_share : own_offset))
+  const std::size_t sharing_cards =
+      cards_share_a_job(trace, devices)
+          ? std::ranges::count(devices, DeviceKind::kCard, &Device::kind)
+          : 1;
+  std::vector<Journey> journeys;
+  for (std::span rest(devices); !rest.empty();) {
+    const std::size_t count = rest.front().kind == DeviceKind::kCard ? sharing_cards : 1;
+    if (auto journey = follow_on(trace, rest.first(count), offset))
       journeys.push_back(std::move(*journey));
+    rest = rest.subspan(count);
   }
   return journeys;
 }

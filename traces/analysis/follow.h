@@ -18,8 +18,8 @@ struct Journey {
 };
 
 // `offset` counts through the buffers that were mapped for a device to read, in order, so for a job
-// it is the offset in the input. There is a journey for each device that was given the byte. For a
-// job that cards share, it counts through the first card's buffers, then the second's, and so on.
+// it is the offset in the input, even if several cards share the job. There is a journey for each
+// device that was given the byte.
 std::vector<Journey> follow(const Trace& trace, std::uint64_t offset);
 
 }  // namespace rc1000::traces

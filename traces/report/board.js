@@ -1,7 +1,7 @@
 // The diagram of the machine, with each part's utilisation and the bottlenecks. A box is
 // [x, y, width, height].
 /* global formatCount, formatPercent, html, note, resourceTrack, section, settingOf, shareOf, svg,
- * timeOf */
+   timeOf */
 /* exported boardSection, kLanes */
 
 const kDiagramWidth = 1200;

@@ -266,7 +266,8 @@ class Timeline {
     const from = Math.max(first, Math.min(...jobs.map(job => job.start)));
     const to = Math.min(last, Math.max(...jobs.map(job => job.end)));
     if (from < to) return this.view.frame(from, to, 0.01);
-    const configured = all('configuration')[0]?.end;
+    const firstLoads = this.tracks.below('', 'configuration').map(track => track.items[0].end);
+    const configured = Math.max(first, ...firstLoads);
     this.view.show(configured < last ? configured : first, last);
   }
 

@@ -76,7 +76,9 @@ function placeOf({component, kind}, devices) {
     const full = hasOwnArea ? `${device.title}, ${qualified}` : qualified;
     return {area: `Node ${node}`, title: full, order, node};
   }
-  if (hasOwnArea) return {area: device.title, title: qualified, order, node};
+  if (hasOwnArea) {
+    return {area: device.title, title: title === 'Registers' ? qualified : title, order, node};
+  }
   return {area: hasSeveralCards && first === 'pci' ? 'PCI bus' : part, title, order, node};
 }
 

@@ -43,6 +43,21 @@ class Cards(DeviceTraceTest):
         self.assertIn("All cards", self.text("diff", "alone.db", "run.db"))
         self.assert_no_cipher()
 
+    def test_a_job_that_cards_share_is_summarised_as_a_whole_and_followed_by_its_offset(self):
+        job = ("run", "--size=256KiB", "--fidelity=fast", "--set=pci.cards=2", "--trace=run.db")
+        [result] = self.json(*job)["devices"]
+        summary = self.json("trace", "summary", "run.db")
+        together = summary["cards"]
+        self.assertEqual((together["bytes"], together["bottleneck"]), (256 << 10, "PCI bus"))
+        self.assertAlmostEqual(
+            (together["end_ps"] - together["start_ps"]) / 1e12, result["total_s"]
+        )
+        self.assertEqual([card["bytes"] for card in summary["devices"]], [128 << 10] * 2)
+        for offset, card in (((128 << 10) - 1, "fpga"), (128 << 10, "fpga1")):
+            [journey] = self.json("trace", "list", "run.db", f"--follow={offset}")["journeys"]
+            self.assertEqual(journey["device"], card)
+        self.assertEqual(journey["local_address"], 0)
+
     def test_a_peer_to_peer_transfer_is_counted_for_both_cards_and_not_for_the_host(self):
         first, second = self.summary(runs.copy_between_cards, "pci.cards=2")["io"]
         ways = ("dma_from_host", "dma_to_host", "dma_from_devices", "dma_to_devices", "sram_reads")

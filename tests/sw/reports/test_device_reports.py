@@ -10,7 +10,7 @@ class Devices(ReportTest):
         page = self.open()
         titles = [title.removesuffix(" no design") for title in page.texts(".card h3")]
         self.assertEqual(titles, ["2 cards together", "Card 0", "Card 1"])
-        self.assertEqual(page.texts("#timeline summary"), ["Host", "Card 0", "Card 1"])
+        self.assertEqual(page.texts("#timeline summary"), ["Host", "Card 0", "Card 1", "GPU"])
         self.assertEqual(len(page.texts('[data-part="PCI bus"]')), 1)
         self.assertEqual(page.texts('svg [data-device="cards"] .bottleneck'), ["Bottleneck"])
         page.click(page.point('svg [data-device="fpga1"] [data-part="DMA 0"]'))
@@ -24,9 +24,9 @@ class Devices(ReportTest):
         for part in ("#results", "#board", ".strips", "#resources", "#io"):
             self.assertNotRegex(page.text(part), r"(?i)\b(aes|keys?|blocks?|lanes?|cores?)\b")
         accesses = self.transactions("node0.test_device", "register")
-        read = [each for each in accesses if each["action"] == "read"][-1]
+        read = next(each for each in accesses if each["action"] == "read")
         canvas = track("node0.test_device", "register")
-        self.zoom_in_on(canvas, middle(read) - 1000, 10_000_000)
+        page = self.open("--time", f"{read['start_ps'] // 1000 - 100}ns+200ns")
         page.click(self.point_at(canvas, middle(read)))
         self.assertEqual(self.selected(), read["id"])
         self.assertIn("FAILED", page.texts("#details td"))
