@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * The card's reference count, and waits for its interrupt, registers and SRAM banks.
+ * The card's reference count, and functions that wait for its interrupt, its
+ * registers and its SRAM banks.
  *
- * The interrupt is a level with several causes. It is unmasked only while a job
- * sleeps, and the handler merely masks it again and wakes that job. So one
- * thread owns every register, and looks at the cause for itself.
+ * The interrupt is level-triggered and has several causes. It is unmasked only
+ * while a job sleeps, and the handler only masks it again and wakes that job.
+ * The job's thread then reads the cause, so no other thread needs to access the
+ * registers while the job is awake.
  */
 #include <linux/iopoll.h>
 #include <linux/module.h>
@@ -17,7 +19,7 @@
 #define RC1000_CAUSES	(PLX9080_INTCSR_DMA0 | PLX9080_INTCSR_PCI_ABORT | \
 			 PLX9080_INTCSR_LOCAL_INPUT)
 
-/* A lost interrupt costs no more than this. */
+/* The maximum length of one sleep, and so the maximum delay from a lost interrupt. */
 #define RC1000_SLEEP_MS	100
 #define RC1000_POLL_US	20
 
@@ -41,7 +43,7 @@ void rc1000_put(struct rc1000 *card)
 void rc1000_mask_interrupt(struct rc1000 *card)
 {
 	writel(RC1000_ENABLES, card->plx + PLX9080_INTCSR);
-	readl(card->plx + PLX9080_INTCSR);	/* the write is posted */
+	readl(card->plx + PLX9080_INTCSR);	/* flush the posted write */
 }
 
 irqreturn_t rc1000_interrupt(int irq, void *data)
@@ -58,7 +60,7 @@ irqreturn_t rc1000_interrupt(int irq, void *data)
 	return IRQ_HANDLED;
 }
 
-/* Sleeps until the card interrupts, or for a short while. A fatal signal is an error. */
+/* Sleeps until an interrupt or for RC1000_SLEEP_MS. Returns -EINTR on a fatal signal. */
 int rc1000_sleep(struct rc1000 *card)
 {
 	long left;
@@ -72,13 +74,16 @@ int rc1000_sleep(struct rc1000 *card)
 	return left < 0 ? -EINTR : 0;
 }
 
-/* Returns a board register, once its bits under @mask are @wanted, or an error. */
+/*
+ * Polls a board register until its bits under @mask equal @wanted. Returns the
+ * register's value or a negative error.
+ */
 int rc1000_poll(struct rc1000 *card, unsigned int offset, u32 mask, u32 wanted)
 {
 	u32 value;
 	int err;
 
-	/* To the macro, 0 would be for ever. */
+	/* Add 1, because readl_poll_timeout() treats 0 as no timeout. */
 	err = readl_poll_timeout(card->board + offset, value,
 				 (value & mask) == wanted || PCI_POSSIBLE_ERROR(value),
 				 RC1000_POLL_US, 1 + (u64)rc1000_timeout_ms * USEC_PER_MSEC);

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * /dev/rc1000-N. The card works straight on the caller's pages, and a file has
- * no state, so any number of processes can share it.
+ * The character device /dev/rc1000-N. The card does DMA directly on the
+ * caller's pages. An open file has no state, so any number of processes can
+ * share the device.
  */
 #include <linux/fs.h>
 #include <linux/idr.h>
@@ -13,7 +14,7 @@
 #include "rc1000.h"
 #include "rc1000_ioctl.h"
 
-/* The most that is pinned at once. Other processes get their turn between pieces. */
+/* The maximum number of bytes pinned at once. Other processes' jobs can run between pieces. */
 #define RC1000_PIECE_BYTES	RC1000_CARD_SRAM_BYTES
 
 static DEFINE_IDA(rc1000_ids);
@@ -114,7 +115,10 @@ static long rc1000_ioctl(struct file *file, unsigned int command, unsigned long 
 	}
 }
 
-/* misc_open() calls this under the lock that misc_deregister() takes, so the card is alive. */
+/*
+ * misc_open() calls this under the lock that misc_deregister() takes, so the
+ * card cannot be freed during the call.
+ */
 static int rc1000_open(struct inode *inode, struct file *file)
 {
 	kref_get(&rc1000_of(file)->ref);

@@ -14,7 +14,7 @@
 
 static unsigned int retries = 3;
 module_param(retries, uint, 0644);
-MODULE_PARM_DESC(retries, "How often a DMA that fails in one place is tried again (default 3)");
+MODULE_PARM_DESC(retries, "Retries of a DMA that fails at the same descriptor (default 3)");
 
 static u32 rc1000_link_address(const struct rc1000 *card, unsigned int link)
 {
@@ -22,7 +22,7 @@ static u32 rc1000_link_address(const struct rc1000 *card, unsigned int link)
 	       link * sizeof(struct rc1000_link);
 }
 
-/* Each link carries the flags of its own block, with the address of the next. */
+/* Each descriptor's "next" field holds the flags for this block and the next one's address. */
 static void rc1000_set_link(struct rc1000 *card, unsigned int link, dma_addr_t host, u32 local,
 			    u32 bytes, u32 flags)
 {
@@ -34,7 +34,7 @@ static void rc1000_set_link(struct rc1000 *card, unsigned int link, dma_addr_t h
 	};
 }
 
-/* A transfer may take any time, so long as it moves. */
+/* Waits for the end of the chain. The timeout restarts whenever the transfer makes progress. */
 static int rc1000_dma_await(struct rc1000 *card)
 {
 	unsigned long deadline = 0;
@@ -62,7 +62,7 @@ static int rc1000_dma_await(struct rc1000 *card)
 	}
 }
 
-/* On return the card will not touch host memory, whatever state it is in. */
+/* Stops the channel from any state. After this the card does not access host memory. */
 void rc1000_dma_stop(struct rc1000 *card)
 {
 	u8 csr;
@@ -70,19 +70,19 @@ void rc1000_dma_stop(struct rc1000 *card)
 	writeb(PLX9080_DMACSR_ABORT, card->plx + PLX9080_DMACSR0);
 	if (readb_poll_timeout(card->plx + PLX9080_DMACSR0, csr, csr & PLX9080_DMACSR_DONE,
 			       USEC_PER_MSEC, 10 * USEC_PER_SEC)) {
-		pci_err(card->pdev, "DMA does not stop; bus mastering is off until the next bind\n");
+		pci_err(card->pdev, "DMA did not stop; bus mastering is off until the next bind\n");
 		pci_clear_master(card->pdev);
 	}
 	writeb(PLX9080_DMACSR_CLEAR_INTERRUPT, card->plx + PLX9080_DMACSR0);
 }
 
-/* Runs the chain from link *@first. After a failure, that is where to try again. */
+/* Runs the chain from link *@first. On failure, *@first is the link at which to retry. */
 static int rc1000_dma_try(struct rc1000 *card, unsigned int *first, unsigned int links, u32 flags)
 {
 	u32 next;
 	int err, errors;
 
-	/* writel() puts the descriptors in memory first. */
+	/* writel() orders the earlier descriptor writes before the register write. */
 	writel(RC1000_DMA_MODE, card->plx + PLX9080_DMAMODE0);
 	writel(rc1000_link_address(card, *first) | flags, card->plx + PLX9080_DMADPR0);
 	writeb(PLX9080_DMACSR_ENABLE | PLX9080_DMACSR_START, card->plx + PLX9080_DMACSR0);
@@ -92,14 +92,14 @@ static int rc1000_dma_try(struct rc1000 *card, unsigned int *first, unsigned int
 	else
 		writeb(PLX9080_DMACSR_CLEAR_INTERRUPT, card->plx + PLX9080_DMACSR0);
 
-	/* Nothing says where a parity error was, so all is done again. */
+	/* The hardware does not record where a parity error occurred, so retry from *@first. */
 	errors = pci_status_get_and_clear_errors(card->pdev);
 	if (errors & RC1000_PARITY_ERRORS)
 		return err ?: -EIO;
 	if (!err)
 		return 0;
 
-	/* DMADPR points one link past the block that was under way. */
+	/* DMADPR points one link past the block that was in progress. */
 	next = readl(card->plx + PLX9080_DMADPR0) & PLX9080_DMADPR_NEXT;
 	next = (next - rc1000_link_address(card, 0)) / sizeof(struct rc1000_link);
 	if (next > *first && next <= links)
@@ -121,20 +121,20 @@ static int rc1000_dma_run(struct rc1000 *card, unsigned int links, u32 flags)
 		failures = first > tried ? 1 : failures + 1;
 		if (failures > retries)
 			return err;
-		pci_dbg(card->pdev, "DMA is tried again from link %u after %pe\n", first,
+		pci_dbg(card->pdev, "retrying DMA from link %u after %pe\n", first,
 			ERR_PTR(err));
 	}
 }
 
 /**
  * rc1000_dma - move bytes between host memory and a bank that the host holds
- * @card: whose lock is held
- * @host: where they are in host memory; it moves on past them
- * @local: where they are on the card's local bus
- * @bytes: how many; on the way to the card, zeros fill the last block
- * @to_host: the direction
+ * @card: the card; the caller holds its lock
+ * @host: the position in host memory, which is advanced past the data
+ * @local: the address on the card's local bus
+ * @bytes: the length; a transfer to the card pads the last block with zeros
+ * @to_host: true to copy from the card to the host
  *
- * Return: 0 or an error. Either way the channel is at rest.
+ * Return: 0 or a negative error. In both cases the channel is idle.
  */
 int rc1000_dma(struct rc1000 *card, struct rc1000_cursor *host, u32 local,
 	       unsigned int bytes, bool to_host)
@@ -146,7 +146,7 @@ int rc1000_dma(struct rc1000 *card, struct rc1000_cursor *host, u32 local,
 	while (bytes && !err) {
 		unsigned int links = 0;
 
-		/* One link is kept for the padding. */
+		/* Reserve one link for the padding. */
 		while (bytes && links < RC1000_CHAIN_LINKS - 1) {
 			u32 piece = min(bytes, sg_dma_len(host->sg) - host->offset);
 

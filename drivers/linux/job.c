@@ -1,29 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * A job, from its mapping to its recovery. It goes through the SRAM in chunks,
- * and lane n works in place on its share of a chunk in bank n.
+ * Runs a job: DMA mapping, processing and error recovery. The data passes
+ * through the SRAM in chunks. Lane n encrypts its share of a chunk in place in
+ * bank n.
  */
 #include <linux/dma-mapping.h>
 #include <linux/module.h>
 
 #include "rc1000.h"
 
-/* To arm a lane takes 40 accesses, which a smaller share would not repay. */
+/* Arming a lane takes 40 register accesses, which is too much overhead for a smaller share. */
 #define RC1000_MIN_SHARE	4096U
 
 static bool overlapped;
 module_param(overlapped, bool, 0644);
-MODULE_PARM_DESC(overlapped, "Move one bank while the others are at work (default no)");
+MODULE_PARM_DESC(overlapped, "Transfer one bank while the other lanes run (default no)");
 
 struct rc1000_progress {
 	struct rc1000_cursor src;
 	struct rc1000_cursor dst;
 	u8 *counter;
 
-	/* Of the present chunk. */
+	/* The remaining fields describe the current chunk. */
 	unsigned int bytes;
-	unsigned int share;	/* of each lane but the last */
-	u32 finished;		/* lanes */
+	unsigned int share;	/* bytes for each lane except the last */
+	u32 finished;		/* mask of the lanes that have finished */
 };
 
 static unsigned int rc1000_share(const struct rc1000_progress *at, unsigned int lane)
@@ -156,7 +157,7 @@ unmap_src:
 	return err;
 }
 
-/* Brings the card to rest from any state, ready for a job. */
+/* Resets the card from any state, so that it is idle and ready for a job. */
 int rc1000_reset(struct rc1000 *card)
 {
 	rc1000_mask_interrupt(card);
@@ -168,13 +169,14 @@ int rc1000_reset(struct rc1000 *card)
 }
 
 /**
- * rc1000_run - carry out a job, after those that came before it
- * @card: to which the caller holds a reference
- * @job: with a key that the design takes; its counter moves on
+ * rc1000_run - wait for earlier jobs to finish, then run a job
+ * @card: the card; the caller holds a reference to it
+ * @job: the job; the design must support its key size. Its counter is advanced.
  *
- * Context: Sleeps, and can be killed.
- * Return: 0 or an error, after which the card is ready for the next job. With
- * -ESHUTDOWN the card had gone already, and nothing has been touched.
+ * Context: Sleeps. A fatal signal interrupts the sleep.
+ * Return: 0 or a negative error, after which the card is ready for the next
+ * job. -ESHUTDOWN means that the card was removed before the job started, so
+ * the buffers and the counter are unchanged.
  */
 int rc1000_run(struct rc1000 *card, const struct rc1000_job *job)
 {

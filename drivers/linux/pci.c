@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * Binding to a card and letting go of it.
+ * PCI probe and removal, and module initialisation.
  */
 #include <linux/dma-mapping.h>
 #include <linux/module.h>
@@ -13,8 +13,8 @@ static void rc1000_put_action(void *card)
 	rc1000_put(card);
 }
 
-/* Waits for the job under way, refuses later ones, and leaves no key in the FPGA. */
-static void rc1000_retire(void *data)
+/* Waits for the running job, makes later jobs fail, and resets the FPGA to discard its key. */
+static void rc1000_disable(void *data)
 {
 	struct rc1000 *card = data;
 
@@ -30,7 +30,10 @@ static int rc1000_map_registers(struct rc1000 *card)
 	struct pci_dev *pdev = card->pdev;
 	int err;
 
-	/* Many other boards have the PLX 9080's own ids. */
+	/*
+	 * Many other boards use the PLX 9080's default PCI IDs, so check the
+	 * BAR size and board ID.
+	 */
 	if (pci_resource_len(pdev, RC1000_CARD_BAR_BOARD) != RC1000_CARD_BOARD_BYTES)
 		return -ENODEV;
 
@@ -74,7 +77,7 @@ static int rc1000_probe(struct pci_dev *pdev, const struct pci_device_id *id)
 	struct rc1000 *card;
 	int err;
 
-	/* Not managed, because an open file may keep it after the card has gone. */
+	/* Not allocated with devm, because an open file may outlive the PCI device. */
 	card = kzalloc(sizeof(*card), GFP_KERNEL);
 	if (!card)
 		return -ENOMEM;
@@ -90,7 +93,7 @@ static int rc1000_probe(struct pci_dev *pdev, const struct pci_device_id *id)
 
 	err = rc1000_reset(card) ?: rc1000_shell_identify(card);
 	if (err)
-		return dev_err_probe(dev, err, "the FPGA's design does not answer as a shell\n");
+		return dev_err_probe(dev, err, "the FPGA's design is not a compatible shell\n");
 
 	err = rc1000_enable_dma(card);
 	if (err)
@@ -98,9 +101,9 @@ static int rc1000_probe(struct pci_dev *pdev, const struct pci_device_id *id)
 
 	err = devm_request_irq(dev, pdev->irq, rc1000_interrupt, IRQF_SHARED, KBUILD_MODNAME, card);
 	if (err)
-		return dev_err_probe(dev, err, "cannot have IRQ %u\n", pdev->irq);
+		return dev_err_probe(dev, err, "cannot request IRQ %u\n", pdev->irq);
 
-	err = devm_add_action_or_reset(dev, rc1000_retire, card) ?: rc1000_skcipher_add(card);
+	err = devm_add_action_or_reset(dev, rc1000_disable, card) ?: rc1000_skcipher_add(card);
 	if (err)
 		return err;
 
@@ -120,7 +123,7 @@ static void rc1000_remove(struct pci_dev *pdev)
 
 static void rc1000_shutdown(struct pci_dev *pdev)
 {
-	rc1000_retire(pci_get_drvdata(pdev));
+	rc1000_disable(pci_get_drvdata(pdev));
 }
 
 static const struct pci_device_id rc1000_pci_ids[] = {

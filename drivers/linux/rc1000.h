@@ -2,8 +2,9 @@
 /*
  * Driver for the Celoxica RC1000, with a counter-mode design in its FPGA.
  *
- * chardev.c and skcipher.c hand jobs to job.c. That moves data by dma.c and
- * gives commands by shell.c, and both wait for the hardware through card.c.
+ * chardev.c and skcipher.c submit jobs to job.c, which transfers data with
+ * dma.c and sends commands with shell.c. Both of those use card.c to wait for
+ * the hardware.
  */
 #ifndef RC1000_H
 #define RC1000_H
@@ -31,7 +32,7 @@ struct rc1000_link {
 	__le32 next;
 };
 
-/* What the card reads from coherent memory. The zeros pad a last block. */
+/* The coherent memory that the card reads. @zeros is the source of a last block's padding. */
 struct rc1000_chain {
 	struct rc1000_link links[RC1000_CHAIN_LINKS];
 	u8 zeros[RC1000_BLOCK_BYTES];
@@ -39,23 +40,24 @@ struct rc1000_chain {
 
 /**
  * struct rc1000 - one card
- * @ref: held by the binding, by each open file and by each request
+ * @ref: reference count, held by the PCI binding, each open file and each request
  * @lock: held for a job; guards the hardware, @chain and @gone
- * @gone: the card is unbound or pulled out; use only @ref, @lock and the design's facts
+ * @gone: the card is unbound or removed; only @ref, @lock, @cipher, @lanes and @key_sizes
+ *	may then be used
  * @pdev: its PCI device
  * @plx: the PLX 9080's registers
  * @board: the board's registers
  * @interrupted: completed by the interrupt handler
  * @chain: the descriptors
  * @chain_dma: their bus address
- * @cipher: of the design, as RC1000_CIPHER_*
- * @lanes: of the design, 1 to 4
- * @key_sizes: that the design takes, a bit for each RC1000_KEY_*
- * @max_segment: the most that can be mapped in one piece
+ * @cipher: the design's cipher, one of RC1000_CIPHER_*
+ * @lanes: the design's number of lanes, 1 to 4
+ * @key_sizes: the key sizes that the design supports, a bit for each RC1000_KEY_*
+ * @max_segment: the maximum length of one DMA segment, in bytes
  * @id: the N of /dev/rc1000-N
- * @name: of that node
- * @misc: that node
- * @aes_node: in the list of cards that serve ctr(aes)
+ * @name: the name of the device node
+ * @misc: the misc device that provides the node
+ * @aes_node: entry in the list of cards that provide ctr(aes)
  */
 struct rc1000 {
 	struct kref ref;
@@ -80,7 +82,7 @@ struct rc1000 {
 	struct list_head aes_node;
 };
 
-/* @src and @dst are not yet mapped, and may be the same. */
+/* One counter-mode request. @src and @dst are not yet mapped for DMA, and may be the same. */
 struct rc1000_job {
 	const u8 *key;
 	unsigned int key_bytes;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: (GPL-2.0 WITH Linux-syscall-note) OR MIT */
 /*
- * What a program can ask of /dev/rc1000-N.
+ * The ioctl interface of /dev/rc1000-N.
  */
 #ifndef RC1000_IOCTL_H
 #define RC1000_IOCTL_H
@@ -11,7 +11,7 @@
 /**
  * struct rc1000_info - the design in the FPGA
  * @cipher: one of RC1000_CIPHER_* in <rc1000/ciphers.h>
- * @lanes: how many SRAM banks it works on at once
+ * @lanes: the number of SRAM banks that the design processes in parallel
  * @key_sizes: bits 0, 1 and 2 for keys of 16, 24 and 32 bytes; 0 if it has no key
  * @reserved: zero
  */
@@ -31,9 +31,10 @@ struct rc1000_info {
  * @key_bytes: 16, 24 or 32
  * @flags: zero
  *
- * It fails with EINVAL for a key that the design does not take, EFAULT for a
- * bad buffer, EIO or ETIMEDOUT if the card fails, and ENODEV if it has gone.
- * Any part of the buffer may have changed by then.
+ * The ioctl fails with EINVAL for a key size that the design does not support,
+ * EFAULT for a bad buffer, EIO or ETIMEDOUT if the card fails, and ENODEV if
+ * the card has been removed. After a failure, any part of the buffer may have
+ * changed.
  */
 struct rc1000_crypt {
 	__u64 data;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * The FPGA's shell: commands are bytes on the board's control port, and
- * answers are bytes on its status port.
+ * The protocol of the FPGA's shell. Commands are bytes on the board's control
+ * port, and replies are bytes on its status port.
  */
 #include <linux/delay.h>
 #include <linux/log2.h>
@@ -11,8 +11,8 @@
 
 #include "rc1000.h"
 
-/* Lanes show no progress, so those that say they are at work get this many timeouts. */
-#define RC1000_WORK_TIMEOUTS	100
+/* Lanes do not report progress, so a design that signals busy is allowed this many timeouts. */
+#define RC1000_BUSY_TIMEOUTS	100
 
 static u8 fifo_depth = 4;
 module_param(fifo_depth, byte, 0444);
@@ -64,7 +64,7 @@ static int rc1000_receive(struct rc1000 *card, u8 *bytes, unsigned int count)
 	return 0;
 }
 
-/* From any state, even the middle of a command. The key is forgotten. */
+/* Resets the shell from any state, even in the middle of a command. This discards the key. */
 int rc1000_shell_reset(struct rc1000 *card)
 {
 	/* Reset must span several edges of both clocks, whose longest period is 2.5 us. */
@@ -125,7 +125,7 @@ int rc1000_shell_start(struct rc1000 *card, u32 lanes)
 	return rc1000_command(card, RC1000_SHELL_START + lanes, NULL, 0);
 }
 
-/* Returns the next status byte, or an error. The design's output pin is high while it works. */
+/* Returns the next status byte, or an error. The design's output pin is high while it is busy. */
 static int rc1000_await_byte(struct rc1000 *card)
 {
 	unsigned long timeout = msecs_to_jiffies(rc1000_timeout_ms);
@@ -133,9 +133,12 @@ static int rc1000_await_byte(struct rc1000 *card)
 	unsigned int timeouts = 0;
 
 	for (;;) {
-		/* The pin is read first, so that a lane which ends just now is not missed. */
+		/*
+		 * Read the pin first, so that a lane that finishes between the
+		 * reads is not missed.
+		 */
 		bool late = time_after(jiffies, deadline);
-		bool at_work = late && (readl(card->plx + PLX9080_CNTRL) & PLX9080_CNTRL_USER_IN);
+		bool busy = late && (readl(card->plx + PLX9080_CNTRL) & PLX9080_CNTRL_USER_IN);
 		u32 status = readl(card->board + RC1000_BOARD_STATUS);
 		int err;
 
@@ -143,7 +146,7 @@ static int rc1000_await_byte(struct rc1000 *card)
 			return -ENODEV;
 		if (status & RC1000_BOARD_STATUS_VALID)
 			return status & RC1000_BOARD_STATUS_DATA;
-		if (late && (!at_work || ++timeouts == RC1000_WORK_TIMEOUTS))
+		if (late && (!busy || ++timeouts == RC1000_BUSY_TIMEOUTS))
 			return -ETIMEDOUT;
 		if (late)
 			deadline = jiffies + timeout;
@@ -156,7 +159,7 @@ static int rc1000_await_byte(struct rc1000 *card)
 	}
 }
 
-/* Waits until *@finished has all of @lanes. Others may finish meanwhile, and are added too. */
+/* Waits until *@finished contains all of @lanes. Other lanes that finish are added too. */
 int rc1000_shell_await(struct rc1000 *card, u32 lanes, u32 *finished)
 {
 	while (lanes & ~*finished) {

@@ -3,9 +3,10 @@
  * ctr(aes) for the kernel's crypto API.
  *
  * A transform can outlive a card, and an algorithm that is in use cannot be
- * unregistered. So the algorithm comes with the first AES card and stays until
- * the module goes, which its users prevent. The CPU does what no card can: a
- * key size that the design lacks, and whatever comes after the card has gone.
+ * unregistered. The algorithm is therefore registered with the first AES card
+ * and stays until the module is unloaded, which cannot happen while it has
+ * users. Requests fall back to the CPU if no card supports the key size, or if
+ * the card has been removed.
  */
 #include <crypto/aes.h>
 #include <crypto/algapi.h>
@@ -22,7 +23,7 @@ struct rc1000_transform {
 
 #define RC1000_QUEUE_DEPTH	64
 
-/* A request may come from a softirq, and a job sleeps. So a worker serves this queue. */
+/* A request may come from a softirq, but a job sleeps, so a worker processes this queue. */
 static DEFINE_SPINLOCK(rc1000_queue_lock);
 static struct crypto_queue rc1000_queue;
 static struct workqueue_struct *rc1000_worker;
@@ -30,7 +31,7 @@ static struct workqueue_struct *rc1000_worker;
 static DEFINE_MUTEX(rc1000_cards_lock);
 static LIST_HEAD(rc1000_cards);
 
-/* Apart from that lock, because registering waits for self-tests that use the cards. */
+/* Separate from rc1000_cards_lock, because registration waits for self-tests that use the cards. */
 static DEFINE_MUTEX(rc1000_alg_lock);
 static bool rc1000_alg_registered;
 

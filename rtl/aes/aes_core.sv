@@ -2,11 +2,11 @@
 //
 //   cycle 1        Idle     the block is accepted
 //   cycle 2        AddKey   round key 0
-//   3 per round    SubShift, Mix, AddKey; the last round lets Mix pass unused
-//   last cycle     Done     the result is handed over
+//   3 per round    SubShift, Mix, AddKey; in the last round Mix changes nothing
+//   last cycle     Done     the result is output
 //
-// That is 33, 39 or 45 cycles a block back to back for 10, 12 or 14 rounds. The core keeps its own
-// copy of the round keys, so that cores which share a key schedule need not run in step.
+// Back to back, a block takes 33, 39 or 45 cycles for 10, 12 or 14 rounds. Each core stores a copy
+// of the round keys, so that cores that share a key schedule need not run in lockstep.
 // The first byte of a block is bits 127:120.
 (* keep_hierarchy *)
 module aes_core (
@@ -56,7 +56,7 @@ module aes_core (
     if (round_key_we_i) round_keys_q[round_key_index_i] <= round_key_i;
   end
 
-  // In this form, with MixColumns as a function, Verilator works out only the step that is taken.
+  // In this form, with MixColumns as a function, Verilator evaluates only the selected step.
   always_comb begin
     state_d = state_q;
     case (phase_q)
@@ -91,7 +91,7 @@ module aes_core (
 
 `ifndef SYNTHESIS
   always @(posedge clk_i) begin
-    if (rst_ni && round_key_we_i) assert (phase_q == Idle) else $error("the key changed under a block");
+    if (rst_ni && round_key_we_i) assert (phase_q == Idle) else $error("the key changed during a block");
   end
 `endif
 

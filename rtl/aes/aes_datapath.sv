@@ -1,5 +1,5 @@
 // The paper's AES-CTR processor: independent three-cycle-round cores behind one key schedule.
-// Its ports are those of every datapath (docs/designs.md). Lane n uses slice n of each vector.
+// It has the standard datapath ports (docs/designs.md). Lane n uses slice n of each vector.
 module aes_datapath #(
     parameter int Lanes = 4
 ) (

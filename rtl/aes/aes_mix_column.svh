@@ -9,8 +9,8 @@ function automatic logic [31:0] mix_column(input logic [31:0] a);
   a_next = {a[23:0], a[31:24]};
   p = a ^ a_next;
 
-  // Doubling in GF(2^8), on four bytes at once: each byte shifts left, and the bit that it
-  // loses comes back in at bits 4, 3, 1 and 0 (the polynomial 0x1b).
+  // Doubling in GF(2^8), on four bytes at once: each byte shifts left, and the bit shifted out is
+  // XORed into bits 4, 3, 1 and 0 (the polynomial 0x1b).
   carry = (p >> 7) & 32'h01010101;
   carry_twice = (carry << 1) ^ carry;
   mix_column = ((p << 1) & 32'hfefefefe) ^ (carry_twice << 3) ^ carry_twice  // 2*p[r]

@@ -1,4 +1,4 @@
-// The AES S-box as a 256 x 8 ROM in logic. Synthesis maps it once, and leaves it whole.
+// The AES S-box as a 256 x 8 ROM in logic. Synthesis maps it once and does not flatten it.
 (* keep_hierarchy *)
 module aes_sbox (
     input  logic [7:0] data_i,

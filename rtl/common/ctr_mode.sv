@@ -1,13 +1,13 @@
-// Counter mode (NIST SP 800-38A, 6.5) round a block cipher.
+// Counter mode (NIST SP 800-38A, 6.5) around a block cipher.
 //
-// Each data block that arrives sends the counter into the cipher and waits here for its key
-// stream. The handshakes pass straight through, so the mode adds no cycle to the cipher's own.
+// For each data block, the counter is sent to the cipher, and the block is stored here until its
+// key stream arrives. The handshakes are combinational, so this module adds no cycle of latency.
 module ctr_mode #(
-    parameter int Blocks = 1,        // the most that the cipher holds at once
+    parameter int Blocks = 1,        // the maximum number of blocks inside the cipher
     parameter int CounterBits = 128  // the low bits that count, as one big-endian number
 ) (
     input logic clk_i,
-    /* verilator lint_off UNUSEDSIGNAL */  // by a cipher that holds one block
+    /* verilator lint_off UNUSEDSIGNAL */  // unused if Blocks is 1
     input logic rst_ni,
     /* verilator lint_on UNUSEDSIGNAL */
 
@@ -49,7 +49,7 @@ module ctr_mode #(
   if (Blocks == 1) begin : g_register
     always_ff @(posedge clk_i) if (in_valid_i && in_ready_o) waiting_data <= in_data_i;
   end else begin : g_queue
-    // The cipher's own handshakes keep it from running over or dry.
+    // The cipher's handshakes prevent overflow and underflow of this queue.
     /* verilator lint_off PINCONNECTEMPTY */
     word_queue #(
         .Width   (128),

@@ -1,5 +1,5 @@
-// The key of a datapath whose cores make their round keys on the fly: 128 bits, usable from the
-// edge after they are taken.
+// The key register of a datapath whose cores compute their round keys on the fly. The 128-bit key
+// is usable from the edge after it is accepted.
 module key_register (
     input logic clk_i,
     input logic rst_ni,
@@ -24,7 +24,7 @@ module key_register (
 
 `ifndef SYNTHESIS
   always @(posedge clk_i) begin
-    if (rst_ni && key_valid_i) assert (key_size_i == 2'd0) else $error("the key is not of 128 bits");
+    if (rst_ni && key_valid_i) assert (key_size_i == 2'd0) else $error("the key is not 128 bits long");
   end
 `endif
 

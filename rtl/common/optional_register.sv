@@ -1,9 +1,9 @@
-// A place at which a pipeline may be cut: a register if Present, and otherwise a wire.
+// An optional pipeline stage: a register if Present, and otherwise a wire.
 module optional_register #(
     parameter int Width   = 1,
     parameter bit Present = 1
 ) (
-    /* verilator lint_off UNUSEDSIGNAL */  // by a wire
+    /* verilator lint_off UNUSEDSIGNAL */  // unused if Present is 0
     input logic clk_i,
     input logic enable_i,
     /* verilator lint_on UNUSEDSIGNAL */

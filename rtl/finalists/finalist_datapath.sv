@@ -1,9 +1,9 @@
-// Counter mode round one of the five AES finalists (docs/finalists.md).
+// Counter mode around one of the five AES finalists (docs/finalists.md).
 //
-// The macro RC1000_FINALIST names the cipher's module. Each holds one block at a time. While it
-// holds none it takes a key at any edge, even in the middle of setting up another.
+// The macro RC1000_FINALIST names the cipher's module. Each cipher holds one block at a time. An
+// empty cipher accepts a key at any edge, even during the set-up of another key.
 module finalist_datapath #(
-    parameter int Lanes = 1  // each a whole cipher, with its own key schedule
+    parameter int Lanes = 1  // each lane is a complete cipher with a key schedule
 ) (
     input logic clk_i,
     input logic rst_ni,

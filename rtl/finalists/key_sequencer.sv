@@ -2,7 +2,7 @@
 // A block may enter before the last step, as long as each round key is made before it is needed.
 module key_sequencer #(
     parameter int Steps = 1,
-    parameter int FirstBlock = 2  // the earliest edge for one, from 2 to Steps + 1
+    parameter int FirstBlock = 2  // the earliest edge at which a block may enter, 2 to Steps + 1
 ) (
     input logic clk_i,
     input logic rst_ni,

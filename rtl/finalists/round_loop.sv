@@ -1,7 +1,7 @@
 // The state register and the control of a cipher that does one round a cycle.
 //
-// The last round's result is not stored: it is offered as it settles, and the next block enters at
-// the edge that takes it. So the interval and the latency are both the number of rounds.
+// The last round's result is output combinationally, and the next block enters at the edge at which
+// that result is accepted. So the interval and the latency both equal the number of rounds.
 module round_loop (
     input logic clk_i,
     input logic rst_ni,

@@ -1,5 +1,5 @@
-// Stops a simulation when the datapath does not answer, answers unasked, or is not as idle as it says.
-// The TLM shell makes the same checks. It is empty unless RC1000_CHECKS is defined.
+// Stops the simulation if the datapath hangs, outputs more blocks than it received, or asserts idle_o
+// while busy. The TLM shell makes the same checks. This module is empty without RC1000_CHECKS.
 module shell_checker #(
     parameter int Lanes = 4
 ) (
@@ -17,7 +17,7 @@ module shell_checker #(
 );
 
 `ifdef RC1000_CHECKS
-  localparam logic [31:0] Patience = 65536;  // core clocks
+  localparam logic [31:0] Timeout = 65536;  // core clocks
 
   logic [Lanes-1:0] taken, given;
   logic [31:0] waited = 0;
@@ -43,28 +43,28 @@ module shell_checker #(
       end
     end else if (key_valid_i ? key_ready_i : in_valid_i == '0 && held_in_all == 0) begin
       waited = 0;
-    end else if (waited >= Patience) begin
-      if (key_valid_i) $fatal(1, "key_ready_o has been low for %0d core clocks", Patience);
+    end else if (waited >= Timeout) begin
+      if (key_valid_i) $fatal(1, "key_ready_o has been low for %0d core clocks", Timeout);
       for (int n = 0; n < Lanes; n++) begin
         if (held[n] > 0) begin
           $fatal(1, "lane %0d holds %0d of its blocks, and out_valid_o has been low for %0d core clocks",
-                 n, held[n], Patience);
+                 n, held[n], Timeout);
         end else if (in_valid_i[n]) begin
           $fatal(1, "lane %0d is offered a block, and in_ready_o has been low for %0d core clocks", n,
-                 Patience);
+                 Timeout);
         end
       end
     end
   end
   /* verilator lint_on BLKSEQ */
 
-  logic promised_q = 1'b0;
+  logic was_idle_q = 1'b0;
   logic [3*Lanes-1:0] before_q;
 
   always @(posedge clk_i) begin
-    promised_q <= rst_ni && idle_i && !key_valid_i && (counter_load_i | taken | given) == '0;
+    was_idle_q <= rst_ni && idle_i && !key_valid_i && (counter_load_i | taken | given) == '0;
     if (idle_i) before_q <= {in_valid_i, out_ready_i, out_valid_i};
-    if (promised_q && rst_ni && {in_valid_i, out_ready_i} == before_q[3*Lanes-1:Lanes] &&
+    if (was_idle_q && rst_ni && {in_valid_i, out_ready_i} == before_q[3*Lanes-1:Lanes] &&
         out_valid_i != before_q[Lanes-1:0]) begin
       $fatal(1, "out_valid_o changed by itself while idle_o was high; %s",
              "hold idle_o low while a block is on its way");

@@ -1,4 +1,4 @@
-// Checks a complete command and, unless it is refused, carries it out. docs/programming.md has the
+// Validates a complete command, and either rejects or executes it. docs/programming.md gives the
 // rules.
 module shell_decoder #(
     parameter int Lanes = 4,
@@ -9,14 +9,14 @@ module shell_decoder #(
 
     input logic        complete_i,
     input logic [ 7:0] command_i,
-    input logic [ 7:0] setting_i,  // its first argument
-    input logic [23:0] blocks_i,   // of an arming
+    input logic [ 7:0] setting_i,  // the command's first argument byte
+    input logic [23:0] blocks_i,   // the block count of an Arm command
 
     input logic [3:0] armed_i,
     input logic [3:0] started_i,
 
-    // For the cycle of complete_i.
-    output logic [3:0] refusal_o,
+    // These outputs are valid in the cycle in which complete_i is high.
+    output logic [3:0] rejection_o,
     output logic       reset_o,
     output logic       load_key_o,
     output logic [3:0] arm_o,
@@ -38,40 +38,40 @@ module shell_decoder #(
   assign operand = command_i[3:0];
 
   always_comb begin
-    refusal_o = Accepted;
+    rejection_o = Accepted;
     if (complete_i) begin
       case (opcode_of(command_i))
-        Identify, ReadTimers, Reset: refusal_o = Accepted;
+        Identify, ReadTimers, Reset: rejection_o = Accepted;
         FifoDepth: begin
-          if (setting_i < 8'd2 || setting_i > 8'd64) refusal_o = BadArgument;
-          else if ((setting_i & (setting_i - 8'd1)) != '0) refusal_o = BadArgument;
-          else if (started_i != '0) refusal_o = LaneBusy;
+          if (setting_i < 8'd2 || setting_i > 8'd64) rejection_o = BadArgument;
+          else if ((setting_i & (setting_i - 8'd1)) != '0) rejection_o = BadArgument;
+          else if (started_i != '0) rejection_o = LaneBusy;
         end
         AccessCycles: begin
-          if (setting_i < 8'd1 || setting_i > 8'd16) refusal_o = BadArgument;
-          else if (started_i != '0) refusal_o = LaneBusy;
+          if (setting_i < 8'd1 || setting_i > 8'd16) rejection_o = BadArgument;
+          else if (started_i != '0) rejection_o = LaneBusy;
         end
         LoadKey: begin
-          if (!Sizes[operand]) refusal_o = BadArgument;
-          else if (started_i != '0) refusal_o = LaneBusy;
+          if (!Sizes[operand]) rejection_o = BadArgument;
+          else if (started_i != '0) rejection_o = LaneBusy;
         end
         Arm: begin
-          if (operand >= 4'(Lanes)) refusal_o = BadArgument;
-          else if (blocks_i == '0 || blocks_i > BankBlocks) refusal_o = BadArgument;
-          else if ((started_i & (4'd1 << operand)) != '0) refusal_o = LaneBusy;
+          if (operand >= 4'(Lanes)) rejection_o = BadArgument;
+          else if (blocks_i == '0 || blocks_i > BankBlocks) rejection_o = BadArgument;
+          else if ((started_i & (4'd1 << operand)) != '0) rejection_o = LaneBusy;
         end
         Start: begin
-          if (operand == '0 || operand >> Lanes != '0) refusal_o = BadArgument;
-          else if ((operand & started_i) != '0) refusal_o = LaneBusy;
-          else if (!has_key_q && Sizes != '0) refusal_o = NoKey;
-          else if ((operand & ~armed_i) != '0) refusal_o = NotArmed;
+          if (operand == '0 || operand >> Lanes != '0) rejection_o = BadArgument;
+          else if ((operand & started_i) != '0) rejection_o = LaneBusy;
+          else if (!has_key_q && Sizes != '0) rejection_o = NoKey;
+          else if ((operand & ~armed_i) != '0) rejection_o = NotArmed;
         end
-        default: refusal_o = UnknownCommand;
+        default: rejection_o = UnknownCommand;
       endcase
     end
   end
 
-  assign accepted = complete_i && refusal_o == Accepted ? opcode_of(command_i) : '0;
+  assign accepted = complete_i && rejection_o == Accepted ? opcode_of(command_i) : '0;
   assign reset_o = accepted == Reset;
   assign load_key_o = accepted == LoadKey;
   assign arm_o = accepted == Arm ? 4'd1 << operand : '0;

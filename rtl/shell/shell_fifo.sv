@@ -1,22 +1,22 @@
-// A FIFO between two clocks that need have nothing in common.
+// An asynchronous FIFO: the two clocks may have any ratio and phase.
 //
-// The crossing. Each side counts its own transfers, and sees the other's count through a
-// synchroniser. The counts cross in Gray code, in which one bit changes at a time, so a sample taken
-// during a change is the old count or the new one. What a side sees is late and never early: the
-// writer may think the FIFO fuller than it is, and the reader emptier. The words themselves do not
-// need a synchroniser, since each has been at rest for two of the reader's edges before it is used.
+// Clock crossing. Each side counts its transfers, and reads the other side's count through a
+// synchroniser. The counts cross in Gray code, in which one bit changes at a time, so a sample
+// taken during a change is the old or the new count. The delay is safe: the writer can only
+// overestimate the fill level, and the reader can only underestimate it. The data words need no
+// synchroniser, because each has been stable for two read clock edges before it is used.
 //
-// The reset hazard. Clearing a count changes many bits at once, and moves it backwards. A side that
-// saw that would take stale words, or overwrite new ones. So neither side may be cleared while the
-// other is in use, and neither used again until both have been. shell_reset keeps that order.
+// Reset hazard. Clearing a count changes many bits at once and moves it backwards. If the other side
+// sampled that, it would read stale words or overwrite new ones. So neither side may be cleared while
+// the other is in use, or be used again until both are cleared. shell_reset enforces this order.
 //
-// tests/rtl/fifo_proof.sv proves the two together.
+// tests/rtl/fifo_proof.sv formally verifies this module together with shell_reset.
 module shell_fifo #(
     parameter int Width = 128,
     parameter int AddrBits = 6
 ) (
-    // The words that may be inside, at most 2 ** AddrBits. The writer's side reads it as it is, so it
-    // may change only while nothing is written, or just before a clear.
+    // The capacity in words, at most 2 ** AddrBits. The write side reads it without a synchroniser,
+    // so it may change only while nothing is written, or just before a clear.
     input logic [AddrBits:0] depth_i,
 
     input  logic              wclk_i,
@@ -24,7 +24,7 @@ module shell_fifo #(
     input  logic              wvalid_i,
     output logic              wready_o,
     input  logic [ Width-1:0] wdata_i,
-    output logic [AddrBits:0] wlevel_o,  // as the writer sees it
+    output logic [AddrBits:0] wlevel_o,  // the fill level in the write clock domain
 
     input  logic             rclk_i,
     input  logic             rclear_i,
@@ -40,7 +40,7 @@ module shell_fifo #(
     to_gray = count ^ (count >> 1);
   endfunction
 
-  // Each bit is the parity of those from it upwards.
+  // Each binary bit is the XOR of the Gray bits at and above its position.
   function automatic count_t from_gray(input count_t gray);
     from_gray = gray;
     for (int span = 1; span <= AddrBits; span *= 2) from_gray = from_gray ^ (from_gray >> span);
@@ -96,7 +96,7 @@ module shell_fifo #(
       rcount_q <= '0;
       rgray_q  <= '0;
     end else if (rready_i || !rvalid_o) begin
-      // The read is registered, as a block RAM's is, and repeated until its word is known to be there.
+      // The read is registered, as in a block RAM, and is repeated until the word is valid.
       rdata_o  <= words_q[rcount_d[AddrBits-1:0]];
       rgray_q  <= to_gray(rcount_d);
       rcount_q <= rcount_d;

@@ -1,5 +1,5 @@
-// One lane from its bank to its core and back: the claim on the bank, the movers, and a FIFO each
-// way across the two clocks.
+// One lane, from its SRAM bank to its core and back: the bank request, the movers, and one
+// asynchronous FIFO in each direction.
 module shell_lane (
     input logic mclk_i,
     input logic stop_i,          // ends a run at once
@@ -12,7 +12,7 @@ module shell_lane (
     input  logic [ 4:0] access_cycles_i,
     output logic        armed_o,
     output logic        working_o,        // from the grant to the last write
-    output logic        finishes_o,       // at this edge
+    output logic        finishes_o,       // the run finishes at this edge
 
     output logic        bank_req_o,
     input  logic        bank_gnt_i,
@@ -76,7 +76,7 @@ module shell_lane (
       .wclk_i  (mclk_i),
       .wclear_i(memory_clear_i),
       .wvalid_i(fetched_valid),
-      .wready_o(),  // the fetch mover looks further ahead
+      .wready_o(),  // the fetch mover checks wlevel_o before it starts a block
       .wdata_i (fetched_data),
       .wlevel_o(fetched_level),
       .rclk_i  (vclk_i),
@@ -102,13 +102,13 @@ module shell_lane (
   );
   /* verilator lint_on PINCONNECTEMPTY */
 
-  // A datapath is promised that these are low in reset.
+  // The datapath interface guarantees that these signals are low during reset.
   assign in_valid_o  = in_valid && !core_clear_i;
   assign out_ready_o = out_ready && !core_clear_i;
 
 `ifndef SYNTHESIS
   always @(posedge mclk_i) begin
-    if (fetched_valid && !stop_i) assert (fetched_level < fifo_depth_i) else $error("a block has no room");
+    if (fetched_valid && !stop_i) assert (fetched_level < fifo_depth_i) else $error("the input FIFO overflowed");
   end
 `endif
 

@@ -1,6 +1,6 @@
-// Tells the core domain that a key or a counter waits for it, and the memory domain that it has been
-// taken. One toggle crosses each way. The message itself does not pass through here: its sender
-// holds it still until empty_o, so the core domain may read it as it is.
+// The handshake that passes a key or a counter from the memory domain to the core domain. One
+// toggle crosses in each direction. The data does not pass through this module: the sender holds it
+// stable until empty_o, so the core domain may read it without a synchroniser.
 module shell_mailbox (
     input  logic mclk_i,
     input  logic memory_clear_i,

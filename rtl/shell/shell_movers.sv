@@ -1,11 +1,11 @@
-// A lane's two movers. The fetch mover reads the bank's blocks in order, and pushes each as its last
-// word arrives. The write-back mover pops a result as it starts, and puts it where its block was.
+// A lane's two movers. The fetch mover reads the bank's blocks in order, and pushes each as its
+// last word arrives. The write-back mover pops a result and then writes it over the input block.
 //
-// The SRAM has a word's first byte at the bottom, and a block has its first byte at the top.
+// The first byte is the least significant in an SRAM word, and the most significant in a block.
 module shell_movers (
     input logic clk_i,
 
-    // The others hold still while working_i is high.
+    // The next three inputs are stable while working_i is high.
     input  logic        working_i,
     input  logic [17:0] blocks_i,
     input  logic [ 6:0] fifo_depth_i,
@@ -28,7 +28,7 @@ module shell_movers (
 );
 
   logic [17:0] fetched_q, written_q;
-  logic [127:0] block_q;  // a shift register, which the semaphore's holder has to itself
+  logic [127:0] block_q;  // a shift register, used only by the mover that holds the semaphore
   logic held, writing, word_ends, block_ends, fetch_wants;
   logic [1:0] word;
   logic [31:0] word_read;

@@ -2,7 +2,7 @@
 module shell_receiver (
     input logic clk_i,
     input logic clear_i,
-    input logic enable_i,  // while low, no byte is taken and the last command holds still
+    input logic enable_i,  // while low, no byte is accepted and the last command is held
 
     input  logic       control_valid_i,
     output logic       control_ready_o,
@@ -10,7 +10,7 @@ module shell_receiver (
 
     output logic         complete_o,   // for the one cycle after a command's last byte
     output logic [  7:0] command_o,    // its first byte
-    output logic [255:0] arguments_o   // the others from the top down, then zeros
+    output logic [255:0] arguments_o   // the remaining bytes, left-aligned and zero-padded
 );
 
   `include "shell_protocol.svh"
@@ -24,7 +24,7 @@ module shell_receiver (
     endcase
   endfunction
 
-  logic [5:0] awaited_q;  // bytes
+  logic [5:0] awaited_q;  // argument bytes still to be received
   logic [4:0] place_q;
 
   assign control_ready_o = enable_i && !complete_o;

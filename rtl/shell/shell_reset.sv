@@ -1,19 +1,19 @@
-// Resets the two domains in an order that is safe for what crosses between them, whatever the ratio
-// of their clocks. A reset starts in the memory domain, and is a four-phase handshake:
+// Resets the two clock domains in an order that is safe for the crossings, at any clock ratio. A
+// reset starts in the memory domain, and is a four-phase handshake:
 //
 //   1. The memory domain stops using the crossings, and lowers run_q.
 //   2. The core domain sees that, clears its ends, keeps them clear, and lowers core_running_q.
 //   3. The memory domain sees that, clears its ends, and raises run_q.
 //   4. The core domain sees that, and raises core_running_q. Once that is seen, the reset is over.
 //
-// So each end jumps to zero only while the other is not looking. Flip-flops that power up as zeros
-// are in phase 3.
+// So each end of a crossing is cleared only while the other end is not in use. Flip-flops that
+// power up as zeros start in phase 3.
 module shell_reset (
     input logic mclk_i,
     input logic vclk_i,
 
-    // Each of these starts a reset. While held_i is high it does not end; that must last for several
-    // edges of both clocks, since it may come in any phase. request_i is a pulse, given while ready_o.
+    // Either input starts a reset. The reset does not end while held_i is high. held_i may rise in any
+    // phase, so it must last several edges of both clocks. request_i is a pulse, allowed while ready_o.
     input logic held_i,
     input logic request_i,
 

@@ -1,7 +1,7 @@
 // Shares a bank between the fetch mover and the write-back mover, and paces the holder's accesses.
 //
-// A mover holds the semaphore for one block, which is four accesses. It changes hands without a dead
-// cycle, and the movers take turns when both want it.
+// A mover holds the semaphore for one block, which is four accesses. Ownership changes without a
+// dead cycle, and the movers alternate when both request the semaphore.
 module shell_semaphore (
     input logic       clk_i,
     input logic       clear_i,
@@ -10,15 +10,15 @@ module shell_semaphore (
     input logic fetch_wants_i,
     input logic write_wants_i,
 
-    output logic       write_wins_o,  // at this edge
+    output logic       write_wins_o,  // the write-back mover is granted at this edge
     output logic       held_o,
-    output logic       writing_o,     // who holds it, or held it last
+    output logic       writing_o,     // the current or last holder is the write-back mover
     output logic [1:0] word_o,
-    output logic       word_ends_o,   // at this edge
+    output logic       word_ends_o,   // an access ends at this edge
     output logic       block_ends_o
 );
 
-  logic [4:0] cycle_q;  // of the access, from 1
+  logic [4:0] cycle_q;  // the cycle within the access, counted from 1
   logic free;
 
   assign word_ends_o = held_o && cycle_q == access_cycles_i;

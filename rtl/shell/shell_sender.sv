@@ -6,11 +6,11 @@ module shell_sender #(
 ) (
     input logic clk_i,
     input logic clear_i,
-    input logic stop_i,   // forgets the lanes and the timers, and lets a reply go on
+    input logic stop_i,   // clears the finished lanes and the timers, but not a reply
 
     input logic       complete_i,
-    input logic [7:0] command_i,   // holds still while replying_o
-    input logic [3:0] refusal_i,
+    input logic [7:0] command_i,   // stable while replying_o
+    input logic [3:0] rejection_i,
     input logic [3:0] working_i,
     input logic [3:0] finishes_i,
 
@@ -25,7 +25,7 @@ module shell_sender #(
 
   localparam logic [31:0] Identity = {Version, 8'(Cipher), 8'(Lanes), 8'(KeySizes)};
 
-  logic [4:0] unsent_q;  // bytes of the reply
+  logic [4:0] unsent_q;  // bytes of the reply still to be sent
   logic [7:0] first_q;
   logic begun_q;
   logic [3:0] finished_q;
@@ -54,12 +54,12 @@ module shell_sender #(
       unsent_q <= '0;
     end else if (complete_i) begin
       begun_q <= 1'b0;
-      first_q <= refusal_i != Accepted ? Error | {4'h0, refusal_i} : command_i;
+      first_q <= rejection_i != Accepted ? Error | {4'h0, rejection_i} : command_i;
       case (command_i)
         Identify:   unsent_q <= 5'd5;
         ReadTimers: unsent_q <= 5'd31;
         Reset:      unsent_q <= 5'd1;
-        default:    unsent_q <= {4'd0, refusal_i != Accepted};
+        default:    unsent_q <= {4'd0, rejection_i != Accepted};
       endcase
     end else if (replying_o && status_ready_i) begin
       begun_q  <= 1'b1;

@@ -1,12 +1,12 @@
-// Counts the memory clocks for which any lane, and each lane, has been at work. A reply takes many
-// cycles to send, so it is read from a copy of all five that was made at one edge.
+// Counts the memory clocks for which any lane, and each lane, has been busy. A reply takes many
+// cycles to send, so it is read from a snapshot of all five counters taken at one edge.
 module shell_timers (
     input logic       clk_i,
     input logic       clear_i,
     input logic [3:0] working_i,
 
     input  logic       copy_i,
-    input  logic [4:0] place_i,  // of a byte in the copy
+    input  logic [4:0] place_i,  // the index of a byte in the snapshot
     output logic [7:0] byte_o
 );
 

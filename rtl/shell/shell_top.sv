@@ -1,11 +1,11 @@
-// The whole FPGA: the paper's shell round a datapath, as a board design (docs/designs.md).
+// The whole FPGA: the paper's shell around a datapath, as a board design (docs/designs.md).
 //
 //              control ── receiver ── decoder ── mailbox ─────────────┐
 //   memory      status ── sender, timers                           datapath    core
 //   domain      bank n ── lane n: movers, semaphore, two FIFOs ───────┘        domain
 //
-// The macro RC1000_DATAPATH names the datapath's module, with any parameters. The parameters here
-// say what it is, in the terms of the IDENTIFY command.
+// The macro RC1000_DATAPATH names the datapath's module, with any parameters. This module's
+// parameters describe that datapath, and are the values that the IDENTIFY command returns.
 module shell_top #(
     parameter int Lanes = 4,
     parameter int Cipher = 1,
@@ -21,7 +21,7 @@ module shell_top #(
     output logic [ 15:0] sram_be_o,
     output logic [ 75:0] sram_addr_o,
     output logic [127:0] sram_wdata_o,
-    /* verilator lint_off UNUSEDSIGNAL */  // with fewer than four lanes, and by the protocol
+    /* verilator lint_off UNUSEDSIGNAL */  // gpo_i is unused, and so are banks without a lane
     input  logic [  3:0] bank_gnt_i,
     input  logic [127:0] sram_rdata_i,
     input  logic         gpo_i,
@@ -46,7 +46,7 @@ module shell_top #(
   logic [7:0] command;
   logic [255:0] arguments;
   logic [23:0] blocks;
-  logic [3:0] refusal, arm, start, armed, working, finishes;
+  logic [3:0] rejection, arm, start, armed, working, finishes;
   logic [6:0] fifo_depth;
   logic [4:0] access_cycles;
 
@@ -75,7 +75,7 @@ module shell_top #(
       .core_clear_o  (core_clear)
   );
 
-  // Commands. Each is over, in both domains, before the next byte is taken.
+  // Commands. Each command completes in both domains before the next byte is accepted.
 
   shell_receiver u_receiver (
       .clk_i      (mclk_i),
@@ -89,7 +89,7 @@ module shell_top #(
       .arguments_o(arguments)
   );
 
-  // An arming's count follows its counter, and is little-endian.
+  // The block count of an Arm command follows its counter, and is little-endian.
   assign blocks = {arguments[111:104], arguments[119:112], arguments[127:120]};
 
   shell_decoder #(
@@ -104,7 +104,7 @@ module shell_top #(
       .blocks_i       (blocks),
       .armed_i        (armed),
       .started_i      (bank_req_o),
-      .refusal_o      (refusal),
+      .rejection_o      (rejection),
       .reset_o        (reset_command),
       .load_key_o     (load_key),
       .arm_o          (arm),
@@ -123,7 +123,7 @@ module shell_top #(
       .stop_i    (stop),
       .complete_i(complete),
       .command_i (command),
-      .refusal_i (refusal),
+      .rejection_i (rejection),
       .working_i (working),
       .finishes_i(finishes),
       .replying_o(replying),
@@ -191,7 +191,7 @@ module shell_top #(
     assign sram_wdata_o[32*n+:32] = '0;
   end
 
-  // The datapath. Synthesis keeps it whole, so that its area is known apart from the shell's.
+  // The datapath. Synthesis does not flatten it, so its area is reported separately.
 
   (* keep_hierarchy *)
   `RC1000_DATAPATH u_datapath (
@@ -227,7 +227,7 @@ module shell_top #(
       .out_ready_i   (out_ready)
   );
 
-  // Rest. A lane that waits for its bank, or a byte that waits for the host, waits for an input.
+  // Idle detection. Waiting for the host to read a byte or to release a bank counts as idle.
 
   always_ff @(posedge vclk_i) datapath_idle_q <= datapath_idle;
 

@@ -3,12 +3,12 @@
 #   cmake -B build -DCMAKE_PREFIX_PATH=<where rc1000 is> && cmake --build build
 cmake_minimum_required(VERSION 3.25)
 project(rc1000-examples C CXX)
-set(CMAKE_LINK_DEPENDS_USE_LINKER OFF) # which would always link again in a path with a space
+set(CMAKE_LINK_DEPENDS_USE_LINKER OFF) # a path with a space would relink in every build
 if(NOT TARGET rc1000::rc1000)
   find_package(rc1000 REQUIRED)
 endif()
 
-# A program from one file, named after it, in the same folder of the build.
+# Adds a program with the name of its one source file, in the matching folder of the build tree.
 function(add_example source library)
   cmake_path(GET source STEM name)
   cmake_path(GET source PARENT_PATH folder)
@@ -18,7 +18,7 @@ function(add_example source library)
     RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${folder}")
 endfunction()
 
-# A library for pci.devices from one file, named after it, in this folder of the build.
+# Adds a library for pci.devices with the name of its one source file, in the given build folder.
 function(add_example_device source folder)
   cmake_path(GET source STEM name)
   add_library(${name} MODULE ${source})

@@ -6,7 +6,7 @@
 #   guest.sh module GUEST SOURCE    builds the folder SOURCE, which has a Kbuild, into GUEST/*.ko
 #   guest.sh checkpatch GUEST       adds the kernel's own style checker, from 140 MB of source
 set -euo pipefail
-# As in the source tree, so in an installed copy.
+# This relative path is the same in the source tree and in an installed copy.
 include=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/../../include
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -16,14 +16,14 @@ fail() {
   exit 1
 }
 
-# The packages that the first argument depends on and the second matches.
+# Prints the dependencies of the package $1 whose names match the pattern $2.
 needed_by() {
   apt-cache depends "$1" | awk -v wanted="$2" '$1 == "Depends:" && $2 ~ wanted { print $2 }'
 }
 
 download() {
   ((EUID != 0)) || chown _apt "$scratch" # root's apt downloads as that user
-  (cd "$scratch" && apt-get -qq download "$@") || fail "no download of $*; run apt-get update"
+  (cd "$scratch" && apt-get -qq download "$@") || fail "cannot download $*; run apt-get update"
   chown "$EUID" "$scratch"
 }
 
@@ -43,10 +43,10 @@ get() {
   local headers package parts
   export LC_ALL=C
   headers=$(needed_by linux-headers-cloud-amd64 ^linux-headers) || true
-  [[ -n $headers ]] || fail "apt knows no linux-headers-cloud-amd64; run apt-get update, on amd64"
+  [[ -n $headers ]] || fail "linux-headers-cloud-amd64 not found; run apt-get update, on amd64"
   mapfile -t parts < <(needed_by "$headers" '^linux-(headers|kbuild)')
   download "${headers/headers/image}" "$headers" "${parts[@]}" busybox-static
-  # Into one folder, because they link to each other.
+  # Unpack all packages into one folder, because they contain symbolic links to each other.
   for package in "$scratch"/*.deb; do dpkg-deb --extract "$package" "$guest/root"; done
   # Debian 12 has BusyBox and the modules at the top. Debian 13 has them under usr, and compresses
   # the modules.
@@ -63,14 +63,14 @@ get() {
   make_initramfs
 }
 
-# The sources are linked into a folder of the guest's, so that nothing is written beside them.
+# Builds from symbolic links in the guest's folder, so that the source folder is not written to.
 module() {
   local source objects file headers=$guest/headers
   [[ -f $1/Kbuild ]] || fail "$1 has no Kbuild"
   source=$(readlink -f "$1")
   [[ -f $guest/initramfs.cpio ]] || fail "there is no guest in $guest; run guest.sh get first"
   objects=$guest/objects/$(cksum <<<"$source" | cut -d' ' -f1)
-  if [[ $guest == *[[:space:]:]* ]]; then # which kbuild refuses
+  if [[ $guest == *[[:space:]:]* ]]; then # kbuild rejects such paths
     (cd "$guest/root" && cp -a --parents usr/src usr/lib/linux-kbuild-* "$scratch")
     headers=$scratch/usr/src/$(basename "$(readlink -f "$headers")")
     objects=$scratch/objects

@@ -1,4 +1,4 @@
-/* Counter mode from standard input to standard output, on the card, through drivers/linux. */
+/* Encrypts standard input to standard output in counter mode on the card, through drivers/linux. */
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>

@@ -118,7 +118,7 @@ TEST_F(AesDatapath, AssertsThatTheKeyDoesNotChangeUnderABlock) {
   load(noise(16, 2), noise(16));
   stream();
   ASSERT_NE(rtl.error(), nullptr);
-  EXPECT_THAT(rtl.error(), testing::HasSubstr("the key changed under a block"));
+  EXPECT_THAT(rtl.error(), testing::HasSubstr("the key changed during a block"));
 }
 
 // Records what a design reports of one 128-bit signal.

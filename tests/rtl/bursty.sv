@@ -1,5 +1,6 @@
-// A one-lane datapath that is no cipher: it takes eight blocks, and then offers them all at once.
-// That is faster than a bank can take them, so unlike a core of one block it gets blocked.
+// A one-lane test datapath with no cipher. It accepts eight blocks, and then outputs them in a
+// burst. The burst is faster than a bank, so this datapath sees back-pressure, unlike a
+// single-block core.
 module bursty (
     input logic clk_i,
     input logic rst_ni,
@@ -22,7 +23,7 @@ module bursty (
     output logic         idle_o
 );
 
-  logic [3:0] count_q;  // 0 to 7 while it takes, 8 to 15 while it gives
+  logic [3:0] count_q;  // 0 to 7 during input, 8 to 15 during output
 
   assign key_ready_o = 1'b1;
   assign in_ready_o = !count_q[3];

@@ -18,7 +18,7 @@ CLOCKS = (
     "half_clk",
     "quarter_clk",
 )
-# Each with the level that asserts it.
+# Maps each reset to its active level.
 RESETS = {
     "rst_ni": 0,
     "inverted_rst": 1,

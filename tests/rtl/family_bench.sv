@@ -1,5 +1,5 @@
-// Runs one core of the AES family in Icarus, from an unknown state, with blocks always on offer. It
-// prints the latency and the cycles that a number of blocks take, or what is wrong.
+// Runs one core of the AES family in Icarus, from an unknown state, with an input block always
+// available. It prints the latency and the cycles that `Blocks` blocks take, or an error.
 module family_bench #(
     parameter int Unrolling = 1,
     parameter int Pipelining = 0,
@@ -8,7 +8,7 @@ module family_bench #(
     parameter int Blocks = 1
 );
 
-  // FIPS 197, appendices C.1 and B. The blocks take turns, each with its own key.
+  // FIPS 197, appendices C.1 and B. The two blocks alternate, each with its key.
   localparam logic [255:0] Keys = {
     128'h2b7e151628aed2a6abf7158809cf4f3c, 128'h000102030405060708090a0b0c0d0e0f
   };
@@ -51,7 +51,7 @@ module family_bench #(
         $finish;
       end
     end
-    if (cycle > 1000 || cycle == 0 && idle !== 1'b1) $fatal(1, "it is stuck, or was not reset");
+    if (cycle > 1000 || cycle == 0 && idle !== 1'b1) $fatal(1, "the core is stuck, or was not reset");
   end
 
 endmodule

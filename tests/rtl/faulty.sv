@@ -1,5 +1,5 @@
-// A board design that does whatever its control byte says, right or wrong. tests/support/faulty.h
-// names the bytes. What it finds out is its status byte.
+// A board design for tests. Each control byte selects a behaviour, legal or illegal, and the result
+// is returned as a status byte. tests/support/faulty.h names the control bytes.
 module faulty (
     input logic mclk_i,
     input logic vclk_i,
@@ -60,7 +60,7 @@ module faulty (
 
   always_ff @(negedge vclk_i) falls_q <= counting ? falls_q + 8'd1 : '0;
 
-  // One-hot, with an asynchronous reset and a clock that stands still in it.
+  // A one-hot ring with an asynchronous reset, whose clock is stopped during the reset.
   logic [1:0] ring_q;
   logic [7:0] ring_code;
   logic ring_clock;
@@ -103,7 +103,7 @@ module faulty (
           answer('0);
         end
         Finish: $finish;
-        Fatal: $fatal(1, "as it was told");
+        Fatal: $fatal(1, "the host requested a fatal error");
         Assert: assert (cycle_q == '0);
         FeignIdle: if (cycle_q == 8'd200) answer('0);
         ShowRing: answer(ring_code);

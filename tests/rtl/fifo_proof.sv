@@ -1,8 +1,8 @@
-// What tests/rtl/test_shell.py proves of shell_fifo and shell_reset, for runs of any length.
+// The properties of shell_fifo and shell_reset that tests/rtl/test_shell.py proves by induction.
 //
-// Every input is free at every step, the two clocks too: they may have any ratio and phase, stop, or
-// rise together. Words are numbered as they are written and as they are read. One number, which the
-// prover may choose, has its word remembered.
+// Every input is unconstrained at every step, including the two clocks: they may have any ratio and
+// phase, stop, or rise together. Words are numbered as they are written and as they are read. The
+// prover chooses one number, and the word with that number is stored for comparison.
 module fifo_proof #(
     parameter int AddrBits = 2,
     parameter int CoreWrites = 0  // the FIFO is a lane's from_core, and not its to_core
@@ -54,7 +54,7 @@ module fifo_proof #(
       .rdata_o (rdata)
   );
 
-  // Flattening connects these to their namesakes.
+  // Flattening connects these wires to the internal signals of the same names.
   (* hierconn *) logic [AddrBits:0] \u_fifo.wcount_q , \u_fifo.wgray_q , \u_fifo.wgray_seen ;
   (* hierconn *) logic [AddrBits:0] \u_fifo.rcount_q , \u_fifo.rgray_q , \u_fifo.rgray_seen ;
   (* hierconn *) logic [AddrBits:0] \u_fifo.u_to_reader.first_q , \u_fifo.u_to_writer.first_q ;
@@ -68,7 +68,7 @@ module fifo_proof #(
   count_t written, read, level;
   logic [AddrBits:0] wflips, rflips, wgray_before, rgray_before;
   logic remembered;
-  logic [1:0] withheld, refused;  // edges for which a side has been kept waiting without need
+  logic [1:0] withheld, blocked;  // consecutive edges of needless stall, for the reader and the writer
 
   assign level  = written - read;
   assign wflips = \u_fifo.wgray_q ^ wgray_before;
@@ -78,7 +78,7 @@ module fifo_proof #(
     if (wclear) written <= '0;
     else if (write_i && may_write && wready) written <= written + 1'b1;
     if (may_write && wready && written == chosen) remembered <= data_i;
-    refused <= ready && !wready && level < depth ? refused + 2'd1 : 2'd0;
+    blocked <= ready && !wready && level < depth ? blocked + 2'd1 : 2'd0;
     wgray_before <= wclear ? '0 : \u_fifo.wgray_q ;
   end
 
@@ -98,16 +98,16 @@ module fifo_proof #(
     if (may_read && rvalid) assert (level != '0);
     // The nth word out is the nth word in.
     if (may_read && rvalid && read == chosen) assert (rdata == remembered);
-    // No word is taken in without room for it.
+    // No word is accepted while the FIFO is full.
     if (may_write && wready) assert (level < depth);
-    // No word is kept back, and no room either, for longer than a synchroniser takes.
-    assert (withheld < 2'd3 && refused < 2'd3);
-    // Short of a reset, what crosses changes by a bit at a time. So a flip-flop that samples it
-    // during a change, and settles either way, gives a value that this model covers.
+    // Neither data nor free space is hidden for longer than the synchroniser's delay.
+    assert (withheld < 2'd3 && blocked < 2'd3);
+    // Except in a reset, each count that crosses changes one bit at a time. So a flip-flop that
+    // samples it during a change, and settles either way, gives a value that this model covers.
     assert ((wflips & (wflips - 1'b1)) == '0 && (rflips & (rflips - 1'b1)) == '0);
   end
 
-  // ---- What induction needs besides. These are proved too, and not assumed. ----
+  // ---- Lemmas that the induction needs. These are proved too, and not assumed. ----
 
 `ifdef LEMMAS
   function automatic logic [AddrBits:0] gray_of(input logic [AddrBits:0] count);
@@ -123,12 +123,12 @@ module fifo_proof #(
   always_ff @(posedge wclk) {r_seen, r_first} <= wclear ? '0 : {r_first, read};
   always_ff @(posedge rclk) {w_seen, w_first} <= rclear ? '0 : {w_first, written};
 
-  // The two ends agree, except from the clearing of the first to that of the second.
+  // The two ends are consistent, except between the clearing of the first and of the second.
   logic agree;
   assign agree = \u_reset.run_q || \u_reset.core_running_q ;
 
-  // The six counts are then in order, within a depth. Said of each pair, this is far easier on the
-  // solver than as one chain.
+  // The six counts are then in order, and differ by at most the depth. The solver is much faster
+  // with one assertion for each pair than with one chain.
   localparam int Bits = AddrBits + 2;
   logic [6*Bits-1:0] counts;
   assign counts = {written, w_first, w_seen, read, r_first, r_seen};
@@ -138,9 +138,9 @@ module fifo_proof #(
     end
   end
 
-  // The reset's one change goes round this ring.
+  // During a reset, a single transition travels around this ring of flip-flops.
   logic [5:0] ring;
-  logic [4:0] fronts;
+  logic [4:0] transitions;
   assign ring = {
     \u_reset.run_q ,
     \u_reset.u_to_core.first_q ,
@@ -149,12 +149,12 @@ module fifo_proof #(
     \u_reset.u_to_memory.first_q ,
     \u_reset.core_running_seen
   };
-  assign fronts = ring[5:1] ^ ring[4:0];
+  assign transitions = ring[5:1] ^ ring[4:0];
 
   logic [2**AddrBits-1:0] words;  // the test connects this to the FIFO's memory
 
   always_comb begin
-    assert ((fronts & (fronts - 1'b1)) == '0);
+    assert ((transitions & (transitions - 1'b1)) == '0);
     assert (\u_fifo.wcount_q == written[AddrBits:0] && \u_fifo.wgray_q == gray_of(written));
     assert (\u_fifo.rcount_q == read[AddrBits:0] && \u_fifo.rgray_q == gray_of(read));
     assert (\u_fifo.u_to_reader.first_q == gray_of(w_first));
@@ -162,7 +162,7 @@ module fifo_proof #(
     assert (\u_fifo.wgray_seen == gray_of(w_seen) && \u_fifo.rgray_seen == gray_of(r_seen));
 
     if (!\u_reset.core_running_q ) begin
-      if (CoreWrites != 0) assert ({written, r_first, r_seen, refused} == '0);
+      if (CoreWrites != 0) assert ({written, r_first, r_seen, blocked} == '0);
       else assert ({read, w_first, w_seen, withheld} == '0);
     end
 
@@ -171,8 +171,8 @@ module fifo_proof #(
       if (rvalid && read == chosen) assert (rdata == remembered);
       if (withheld >= 2'd1) assert (w_first != read);
       if (withheld >= 2'd2) assert (w_seen != read);
-      if (refused >= 2'd1) assert (gap(r_first, written) < depth);
-      if (refused >= 2'd2) assert (gap(r_seen, written) < depth);
+      if (blocked >= 2'd1) assert (gap(r_first, written) < depth);
+      if (blocked >= 2'd2) assert (gap(r_seen, written) < depth);
     end
   end
 `endif

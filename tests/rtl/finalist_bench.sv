@@ -31,7 +31,7 @@ module finalist_bench #(
 
   always @(posedge clk) begin
     cycle <= cycle + 1;
-    if (cycle == 1 && {key_ready, in_ready, out_valid, idle} !== 4'b1001) $fatal(1, "it was not reset");
+    if (cycle == 1 && {key_ready, in_ready, out_valid, idle} !== 4'b1001) $fatal(1, "the datapath was not reset");
     if (cycle > 1 && out_valid !== 1'b0 || cycle > 200) begin
       $display("%h", out_data);
       $finish;

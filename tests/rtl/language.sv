@@ -1,5 +1,6 @@
-// A datapath that uses the parts of the language that need the simulator's help. The first byte of
-// a block chooses one, and the last is its argument. The block comes back with the answer there.
+// A datapath that uses the language features that need run-time support from the simulator. A
+// block's first byte selects a feature, and its last byte is the argument. The output block has the
+// result in its last byte.
 module language #(
     parameter string RomFile = "language.hex"
 ) (

@@ -1,5 +1,5 @@
-// A one-lane datapath that claims to be AES and only inverts its data. A block or a key that
-// starts with a mark makes it fail: marks 1 to 3 stop the simulation, and 4 to 7 break the handshakes.
+// A one-lane datapath that declares AES but only inverts its data. A block or a key that starts
+// with 0xdead000N makes it fail: N = 1 to 3 stops the simulation, and 4 to 7 breaks the handshakes.
 module not_aes (
     input logic clk_i,
     input logic rst_ni,

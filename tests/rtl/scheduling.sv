@@ -1,5 +1,6 @@
-// A one-lane datapath for what differs between versions of Verilator: its scheduling regions, its
-// random numbers and its messages. A block's first byte chooses what takes its place.
+// A one-lane datapath that exercises what differs between versions of Verilator: scheduling
+// regions, random numbers and messages. A block's first byte selects what the output block
+// contains.
 module scheduling #(
     parameter bit FallingEdge = 0,  // with logic on the falling edge of the clock
     parameter bit Sampled = 0  // with sampled values, which have a scheduling region of their own
@@ -77,7 +78,7 @@ module scheduling #(
           Urandom: out_data_o <= 128'($urandom);
           Range: out_data_o <= 128'($urandom_range(20, 10));
           Seeded: out_data_o <= 128'($unsigned($random(seed)));
-          Fatal: $fatal(1, "block %0d is refused", rest);
+          Fatal: $fatal(1, "block %0d is rejected", rest);
           default: out_data_o <= ~in_data_i;
         endcase
       end

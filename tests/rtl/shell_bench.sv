@@ -52,7 +52,7 @@ module shell_bench;
     place = 512 * bank + 8 * (63 - 4 * 32'(sram_addr_o[19*bank+:19]) - offset);
   endfunction
 
-  // The last `count` bytes of `bytes`. The host acts at falling edges.
+  // Sends the last `count` bytes of `bytes`. The host drives its signals at falling edges.
   task automatic send(input logic [159:0] bytes, input int count);
     for (int i = count - 1; i >= 0; i--) begin
       {control_valid_i, control_data_i} = {1'b1, bytes[8*i+:8]};
@@ -84,7 +84,7 @@ module shell_bench;
 
     start_all();
     repeat (30) @(negedge mclk_i);
-    assert (gpi_o === 1'b1) else $fatal(1, "the lanes are not at work");
+    assert (gpi_o === 1'b1) else $fatal(1, "the lanes are not busy");
     send(160'h05, 1);
     receive(8'h05);
 
@@ -92,7 +92,7 @@ module shell_bench;
     receive(8'h8f);
     assert (banks === {4{Ciphertext}}) else $fatal(1, "the banks hold %h", banks);
     repeat (4) @(negedge mclk_i);
-    assert ({bank_req_o, gpi_o, idle_o} === 6'b000001) else $fatal(1, "the design is not at rest");
+    assert ({bank_req_o, gpi_o, idle_o} === 6'b000001) else $fatal(1, "the design is not idle");
     $display("passed");
     $finish;
   end

@@ -29,8 +29,8 @@ class Cores(ToolTest):
                 expected = f"{registers * passes + output} {registers * passes}"
                 self.assertEqual((status, printed.splitlines()[0]), (0, expected))
 
-    def test_that_bench_notices_a_key_that_is_a_stage_out_of_step(self):
-        self.plant("aes_key_step.sv", "Present(Registers >= 3)", "Present(Registers >= 4)")
+    def test_the_bench_detects_a_key_that_is_one_pipeline_stage_early(self):
+        self.inject_bug("aes_key_step.sv", "Present(Registers >= 3)", "Present(Registers >= 4)")
         self.assertNotEqual(self.simulate(Unrolling=10, Pipelining=3)[0], 0)
 
     def test_both_tools_accept_each_top_and_yosys_finds_no_latch_and_no_loop(self):

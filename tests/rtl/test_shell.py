@@ -47,33 +47,33 @@ class Shell(ShellTest):
         status, output = self.simulate()
         self.assertEqual((status, output.splitlines()[0]), (0, "passed"), output)
 
-    def test_that_bench_notices_a_reset_that_leaves_a_fifo_as_it_was(self):
-        self.plant("shell_lane.sv", ".rclear_i(core_clear_i)", ".rclear_i($time < 1000)")
+    def test_the_bench_detects_a_reset_that_does_not_clear_a_fifo(self):
+        self.inject_bug("shell_lane.sv", ".rclear_i(core_clear_i)", ".rclear_i($time < 1000)")
         self.assertNotEqual(self.simulate()[0], 0)
 
     def test_yosys_finds_no_latch_no_loop_and_no_undriven_net(self):
         status, output = self.synthesise("synth -top shell_top -run :fine; flatten")
         self.assertEqual(status, 0, output[-3000:])
 
-    def test_that_check_notices_a_latch(self):
-        self.plant(
-            "shell_decoder.sv", "always_comb begin\n    refusal_o = Accepted;", "always @* begin"
+    def test_the_yosys_check_detects_a_latch(self):
+        self.inject_bug(
+            "shell_decoder.sv", "always_comb begin\n    rejection_o = Accepted;", "always @* begin"
         )
         self.assertIn("Assertion failed: selection is not empty", self.synthesise("")[1])
 
     def test_every_synchroniser_is_fed_straight_from_flip_flops(self):
-        """Logic there could glitch, which neither a simulation nor the proof would show."""
+        """Logic before a synchroniser could glitch, and no simulation or proof would show it."""
         drivers = "w:*.async_i %a %ci1 c:* %i"
         check = f"flatten; opt_clean; select -assert-min 21 {drivers}; "
         check += f"select -assert-none {drivers} t:$dff %d"
         status, output = self.synthesise(check)
         self.assertEqual(status, 0, output[-3000:])
-        self.plant("shell_fifo.sv", ".async_i(wgray_q)", ".async_i(to_gray(wcount_q))")
+        self.inject_bug("shell_fifo.sv", ".async_i(wgray_q)", ".async_i(to_gray(wcount_q))")
         self.assertIn("Assertion failed: selection is not empty", self.synthesise(check)[1])
 
 
 class SlowShell(ShellTest):
-    def test_it_maps_to_a_virtex_e_with_its_fifos_in_block_ram(self):
+    def test_the_shell_maps_to_a_virtex_e_with_its_fifos_in_block_ram(self):
         status, output = self.synthesise("synth_xilinx -family xcve -top shell_top; stat")
         self.assertEqual(status, 0, output[-3000:])
         cells = output.split("=== design hierarchy ===")[-1]
@@ -83,22 +83,22 @@ class SlowShell(ShellTest):
 
 
 class Fifo(ShellTest):
-    def test_it_loses_repeats_and_reorders_nothing_under_any_clocks_and_resets(self):
+    def test_the_fifo_loses_repeats_and_reorders_nothing_under_any_clocks_and_resets(self):
         for address_bits in (1, 2, 3):
             self.prove(address_bits)
 
     def refute(self, name, right, wrong):
-        """The proof must fail, and without its lemmas a real run must break a promise."""
-        self.plant(name, right, wrong)
+        """Injects a bug. Induction must fail, and a bounded search must find a counterexample."""
+        self.inject_bug(name, right, wrong)
         self.assertNotIn("SUCCESS", self.model_check(1, 0, INDUCTION))
         output = self.model_check(1, 0, SEARCH, lemmas=False)
         self.assertIn("model found for base case: FAIL!", output)
 
-    def test_the_proof_fails_if_full_comes_a_word_late(self):
+    def test_the_proof_fails_if_full_is_signalled_a_word_late(self):
         self.refute("shell_fifo.sv", "wlevel_o < depth_i", "wlevel_o <= depth_i")
 
     def test_the_proof_fails_if_the_counts_cross_in_binary(self):
-        self.plant("shell_fifo.sv", "from_gray(rgray_seen)", "rgray_seen")
+        self.inject_bug("shell_fifo.sv", "from_gray(rgray_seen)", "rgray_seen")
         self.refute("shell_fifo.sv", "count ^ (count >> 1)", "count")
 
     def test_the_proof_fails_if_a_word_is_read_from_the_slot_before(self):
@@ -109,7 +109,7 @@ class Fifo(ShellTest):
 
 
 class SlowFifo(ShellTest):
-    """At the size that is shipped. Yosys's own solver is too slow for that, and its ABC is not."""
+    """The proof at the shipped size. It uses ABC, because Yosys's built-in solver is too slow."""
 
     def holds(self, core_writes):
         gates = (
@@ -124,6 +124,6 @@ class SlowFifo(ShellTest):
         self.assertTrue(self.holds(core_writes=0))
         self.assertTrue(self.holds(core_writes=1))
 
-    def test_it_fails_there_too_if_full_comes_a_word_late(self):
-        self.plant("shell_fifo.sv", "wlevel_o < depth_i", "wlevel_o <= depth_i")
+    def test_the_proof_for_64_words_fails_if_full_is_signalled_a_word_late(self):
+        self.inject_bug("shell_fifo.sv", "wlevel_o < depth_i", "wlevel_o <= depth_i")
         self.assertFalse(self.holds(core_writes=0))

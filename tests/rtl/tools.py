@@ -1,4 +1,4 @@
-"""What the tests of the RTL in Icarus and Yosys share."""
+"""The base class of the tests that run the RTL through Icarus and Yosys."""
 
 import subprocess
 import tempfile
@@ -10,7 +10,7 @@ RTL = HERE.parents[1] / "rtl"
 
 
 class ToolTest(unittest.TestCase):
-    """Each test works on a copy of these PARTS of the RTL, in one folder, and may plant a bug."""
+    """Each test works on a copy of the RTL folders in PARTS, into which it may inject a bug."""
 
     PARTS = ()
 
@@ -21,7 +21,7 @@ class ToolTest(unittest.TestCase):
         for file in [*files, *HERE.glob("*.sv")]:
             (self.folder / file.name).write_text(file.read_text())
 
-    def plant(self, name, right, wrong):
+    def inject_bug(self, name, right, wrong):
         text = (self.folder / name).read_text()
         self.assertEqual(text.count(right), 1, right)
         (self.folder / name).write_text(text.replace(right, wrong))

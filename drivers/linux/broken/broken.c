@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * A driver that is wrong on purpose, for the checker on the host to explain.
- * As it binds, it copies one page to the card, with the mistake that it is told to make.
+ * A deliberately faulty driver that demonstrates the simulator's checker. Its
+ * probe copies one page to the card, and makes the mistake that the module
+ * parameter selects.
  */
 #include <linux/delay.h>
 #include <linux/dma-mapping.h>
@@ -17,7 +18,7 @@ static char *mistake = "no-master";
 module_param(mistake, charp, 0644);
 MODULE_PARM_DESC(mistake, "no-master (default), virtual-address, no-bank, no-acknowledge or none");
 
-static bool makes(const char *name)
+static bool mistake_is(const char *name)
 {
 	return sysfs_streq(mistake, name);
 }
@@ -28,7 +29,7 @@ static irqreturn_t broken_interrupt(int irq, void *data)
 
 	if (!(readl(plx + PLX9080_INTCSR) & PLX9080_INTCSR_DMA0))
 		return IRQ_NONE;
-	if (!makes("no-acknowledge"))
+	if (!mistake_is("no-acknowledge"))
 		writeb(PLX9080_DMACSR_CLEAR_INTERRUPT, plx + PLX9080_DMACSR0);
 	return IRQ_HANDLED;
 }
@@ -38,7 +39,7 @@ static void broken_copy(struct pci_dev *pdev, u32 address)
 	void __iomem *plx = pcim_iomap_table(pdev)[RC1000_CARD_BAR_PLX];
 	void __iomem *board = pcim_iomap_table(pdev)[RC1000_CARD_BAR_BOARD];
 
-	if (!makes("no-bank"))
+	if (!mistake_is("no-bank"))
 		writel(BIT(0), board + RC1000_BOARD_BANK_REQUEST);
 	msleep(20);
 
@@ -76,15 +77,15 @@ static int broken_probe(struct pci_dev *pdev, const struct pci_device_id *id)
 	if (!page)
 		return -ENOMEM;
 
-	if (!makes("no-master"))
+	if (!mistake_is("no-master"))
 		pci_set_master(pdev);
-	/* What an address of the CPU's looks like, cut to 32 bits. */
-	if (makes("virtual-address"))
+	/* Use a CPU virtual address, truncated to 32 bits, as the bus address. */
+	if (mistake_is("virtual-address"))
 		address = lower_32_bits((unsigned long)&mistake);
 	broken_copy(pdev, address);
 
 	if (pci_status_get_and_clear_errors(pdev) & PCI_STATUS_REC_MASTER_ABORT)
-		pci_err(pdev, "its DMA met a master abort\n");
+		pci_err(pdev, "DMA ended in a master abort\n");
 	return 0;
 }
 

@@ -1,8 +1,8 @@
-// Streams the first words of a bank into the core clock's domain, and then a mark for their end.
+// Streams the first words_i words of a bank into the core clock domain, followed by an end marker.
 module ctr_bank_reader (
     input logic mclk_i,
     input logic memory_clear_i,
-    input logic runs_i,  // the bank is held
+    input logic runs_i,  // high while the design owns the bank
     input logic [23:0] words_i,
 
     output logic        sram_en_o,
@@ -13,14 +13,14 @@ module ctr_bank_reader (
     input  logic        core_clear_i,
     output logic        valid_o,
     input  logic        ready_i,
-    output logic [31:0] data_o,       // the byte at the lowest address is the highest
+    output logic [31:0] data_o,       // the byte at the lowest address is the most significant
     output logic        ended_o
 );
 
   logic [19:0] read_q;
   logic has_room, at_end, arrived, is_mark;
 
-  // A count past the bank's size ends with the bank. The mark is sent until the FIFO is full.
+  // Reading stops at the end of the bank at the latest. The marker repeats until the FIFO is full.
   assign at_end = {4'b0, read_q} == words_i || read_q[19];
   assign sram_en_o = runs_i && has_room && !at_end;
   assign sram_addr_o = read_q[18:0];

@@ -1,8 +1,8 @@
 // The AES-CTR module as a board design (docs/ctr-module.md). The module runs on the core clock.
 //
-// The host sends the words in the public and in the secret stream, as three bytes each, the low one
-// first. The design takes three banks, reads those streams from banks 0 and 1, and writes its output
-// to bank 2. Then it gives the banks back, resets the module, and answers with a byte: 0 or an error.
+// The host sends the word counts of the public and the secret stream, each as three bytes, low byte
+// first. The design acquires three banks, reads the streams from banks 0 and 1, and writes its output
+// to bank 2. It then releases the banks, resets the module, and sends a status byte: 0 or an error.
 module ctr_board #(
     parameter int Hls = 0
 ) (
@@ -16,7 +16,7 @@ module ctr_board #(
     output logic [ 15:0] sram_be_o,
     output logic [ 75:0] sram_addr_o,
     output logic [127:0] sram_wdata_o,
-    /* verilator lint_off UNUSEDSIGNAL */  // two banks are read, of the three that are used
+    /* verilator lint_off UNUSEDSIGNAL */  // only three banks are used, and only two are read
     input  logic [  3:0] bank_gnt_i,
     input  logic [127:0] sram_rdata_i,
     input  logic         gpo_i,
@@ -39,19 +39,19 @@ module ctr_board #(
   localparam int Public = 0, Secret = 1;
 
   logic [1:0] state_q;
-  logic [2:0] heard_q;  // bytes of the command
+  logic [2:0] host_bytes_q;  // command bytes received
   logic [47:0] counts_q;
   logic [18:0] written_q;
 
   logic released, crossings_ready, memory_clear, core_clear, runs, ends;
-  logic arrived, is_verdict;
+  logic arrived, is_status;
   logic [31:0] word;
 
   logic [1:0] in_valid, in_ready, in_ended;
   logic [63:0] in_data;
   logic do_valid, do_ready, drained, between_messages, lacks_key, is_over;
   logic [31:0] do_data;
-  logic [2:0] error, verdict;
+  logic [2:0] error, run_status;
 
   // The memory clock's domain.
 
@@ -68,11 +68,11 @@ module ctr_board #(
   );
 
   assign runs = state_q == Run;
-  assign ends = runs && arrived && is_verdict;
+  assign ends = runs && arrived && is_status;
 
   assign gpi_o = state_q == Claim || runs;
   assign bank_req_o = {1'b0, {3{gpi_o}}};
-  assign sram_en_o[3:2] = {1'b0, runs && arrived && !is_verdict};
+  assign sram_en_o[3:2] = {1'b0, runs && arrived && !is_status};
   assign sram_we_o = 4'b0100;
   assign sram_be_o = 16'h0f00;
   assign sram_addr_o[75:38] = {19'b0, written_q};
@@ -87,22 +87,22 @@ module ctr_board #(
     if (ends) status_data_o <= word[7:0];
     if (control_valid_i && control_ready_o) begin
       counts_q <= {control_data_i, counts_q[47:8]};
-      heard_q  <= heard_q == 3'd5 ? 3'd0 : heard_q + 3'd1;
+      host_bytes_q  <= host_bytes_q == 3'd5 ? 3'd0 : host_bytes_q + 3'd1;
     end
 
     case (state_q)
-      Listen:  if (control_valid_i && control_ready_o && heard_q == 3'd5) state_q <= Claim;
+      Listen:  if (control_valid_i && control_ready_o && host_bytes_q == 3'd5) state_q <= Claim;
       Claim:   if (bank_gnt_i[2:0] == 3'b111) state_q <= Run;
       Run:     if (ends) state_q <= Answer;
       default: if (status_ready_i) state_q <= Listen;
     endcase
     if (!released) begin
       state_q <= Listen;
-      heard_q <= '0;
+      host_bytes_q <= '0;
     end
   end
 
-  // The crossings.
+  // The clock domain crossings.
 
   for (genvar n = 0; n < 2; n++) begin : g_reader
     ctr_bank_reader u_reader (
@@ -132,20 +132,20 @@ module ctr_board #(
       .wclear_i(core_clear),
       .wvalid_i(do_valid || is_over),
       .wready_o(do_ready),
-      .wdata_i (is_over ? {1'b1, 29'b0, verdict} : {1'b0, do_data}),
+      .wdata_i (is_over ? {1'b1, 29'b0, run_status} : {1'b0, do_data}),
       .wlevel_o(),
       .rclk_i  (mclk_i),
       .rclear_i(memory_clear),
       .rvalid_o(arrived),
       .rready_i(runs),
-      .rdata_o ({is_verdict, word})
+      .rdata_o ({is_status, word})
   );
   /* verilator lint_on PINCONNECTEMPTY */
 
-  // The core clock's domain. The verdict follows the last word of output through the FIFO.
+  // The core clock's domain. The status code follows the last output word through the FIFO.
 
   assign is_over = drained && (error != NoError || in_ended[Public] || lacks_key && in_ended[Secret]);
-  assign verdict = error != NoError ? error
+  assign run_status = error != NoError ? error
       : in_ended[Public] ? (between_messages ? NoError : CutShort) : NoKey;
 
   ctr_module #(Hls == 1) u_module (

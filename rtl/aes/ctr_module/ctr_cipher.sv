@@ -1,4 +1,4 @@
-// AES-128 in counter mode with a 96-bit IV and a 32-bit counter, round either of the paper's
+// AES-128 in counter mode with a 96-bit IV and a 32-bit counter, built around either of the paper's
 // iterative cores.
 module ctr_cipher #(
     parameter bit Hls = 0

@@ -4,7 +4,7 @@
 //   pdi ── public input ──┴── AES-CTR ────── output processor ── do
 //               └─────────── bypass FIFO ─────────┘
 //
-// The four parts work at once, so the ports add nothing to the core's interval.
+// The four parts run concurrently, so the ports add no cycles to the core's interval.
 (* keep_hierarchy *)
 module ctr_module #(
     parameter bit Hls = 0
@@ -24,9 +24,9 @@ module ctr_module #(
     input  logic        do_ready_i,
     output logic [31:0] do_data_o,
 
-    output logic       drained_o,           // nothing comes out until more goes in
+    output logic       drained_o,           // no output is pending
     output logic       between_messages_o,
-    output logic       lacks_key_o,         // a message waits for the secret port
+    output logic       lacks_key_o,         // a message is waiting for a key from the secret port
     output logic [2:0] error_o
 );
 

@@ -1,5 +1,5 @@
-// The output processor: passes on the bypass FIFO's words, and after each data header as many bytes
-// from the cipher as it announces. Plaintext in is ciphertext out, and the reverse.
+// The output processor. It forwards the bypass FIFO's words. After a data header it outputs that
+// segment's bytes from the cipher. It swaps the plaintext and ciphertext types in data headers.
 module ctr_output (
     input logic clk_i,
     input logic rst_ni,

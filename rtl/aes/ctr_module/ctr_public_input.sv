@@ -12,7 +12,7 @@ module ctr_public_input (
     input  logic bypass_full_i,
     output logic heads_data_o,   // the word is the header of a data segment
 
-    // A message with a new key waits here until the one before it has left the cipher.
+    // A message with a new key waits here until the previous message has left the cipher.
     output logic wants_key_o,
     input  logic key_changes_i,
     input  logic key_failed_i,
@@ -25,7 +25,7 @@ module ctr_public_input (
     output logic [127:0] block_o,
 
     output logic       between_messages_o,
-    output logic [2:0] error_o              // it takes no more until a reset
+    output logic [2:0] error_o              // after an error, no input is accepted until a reset
 );
 
   `include "ctr_protocol.svh"
@@ -34,7 +34,7 @@ module ctr_public_input (
   localparam logic [2:0] DataHeader = 3'd4, Data = 3'd5;
 
   logic [2:0] state_d, state_q, error_d;
-  logic [1:0] word_q;  // of the block, in which the IV is put together too
+  logic [1:0] word_q;  // index of the word in block_o, which also assembles the IV
   logic [15:0] bytes_left_q;
   logic has_key_q, decrypts_q, last_segment_q;
 

@@ -1,4 +1,4 @@
-// Reads keys from the secret port. It holds the next one ready while the present one is in use.
+// Reads keys from the secret port. It buffers the next key while the current key is in use.
 module ctr_secret_input (
     input logic clk_i,
     input logic rst_ni,
@@ -10,7 +10,7 @@ module ctr_secret_input (
     output logic         key_valid_o,
     input  logic         key_ready_i,
     output logic [127:0] key_o,
-    output logic         failed_o      // the next key is malformed; only a reset ends this
+    output logic         failed_o      // the next key is malformed; only a reset clears this
 );
 
   `include "ctr_protocol.svh"

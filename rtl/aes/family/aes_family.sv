@@ -2,9 +2,9 @@
 module aes_family #(
     parameter int Replication = 1,    // lanes: 1, 2 or 4
     parameter int Unrolling = 1,      // rounds in each lane: 1, 2, 5 or 10
-    parameter int Pipelining = 0,     // registers in each round, 1 to 3; or 0 for one in all
+    parameter int Pipelining = 0,     // registers in each round, 1 to 3; 0 means one in total
     parameter int BlockRam = 0,       // 1 puts the S-boxes that follow a register in block RAM
-    parameter int OutputRegister = 0  // 1 adds a register behind the last round
+    parameter int OutputRegister = 0  // 1 adds a register after the last round
 ) (
     input logic clk_i,
     input logic rst_ni,
@@ -32,7 +32,7 @@ module aes_family #(
   localparam bit GoodUnrolling = Unrolling == 1 || Unrolling == 2 || Unrolling == 5 || Unrolling == 10;
   localparam bit GoodPipelining = Pipelining >= 0 && Pipelining <= 3;
 
-`ifndef __ICARUS__  // which has no $error here
+`ifndef __ICARUS__  // Icarus does not support $error at elaboration
   if (!GoodReplication) begin : g_bad_replication
     $error("Replication must be 1, 2 or 4");
   end

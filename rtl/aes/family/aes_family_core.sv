@@ -1,8 +1,8 @@
 // An AES-128 encryption core: a ring of rounds, with a block in each of its registers.
 //
-// A block is taken whenever the ring's first register is free, which it is as another block leaves.
-// So the interval is 10 / Unrolling cycles, and the latency that times the ring's registers, and one
-// more with OutputRegister. While a result waits, the whole ring does.
+// The core accepts a block whenever the ring's first register is free, including when a block
+// leaves. The interval is 10 / Unrolling cycles. The latency is the interval times the number of
+// ring registers, plus one with OutputRegister. The ring stalls while a result waits to be accepted.
 (* keep_hierarchy *)
 module aes_family_core #(
     parameter int Unrolling = 1,
@@ -22,7 +22,7 @@ module aes_family_core #(
     input  logic         out_ready_i,
     output logic [127:0] out_block_o,
 
-    output logic idle_o  // nothing changes until a transfer
+    output logic idle_o  // no state changes until the next handshake
 );
 
   localparam int Stages = Pipelining == 0 ? 1 : Unrolling * Pipelining;

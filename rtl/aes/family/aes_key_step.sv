@@ -1,8 +1,8 @@
-// One step of the AES-128 key schedule (FIPS 197, 5.2), cut where aes_round is:
+// One step of the AES-128 key schedule (FIPS 197, 5.2), with the same pipeline cuts as aes_round:
 //
 //   |1| SubWord |2| the first two words |3| the last two
 //
-// The round constant travels with the key, and so tells which round a block is in.
+// The round constant is pipelined with the key, so it identifies the round that a block is in.
 module aes_key_step #(
     parameter int Registers = 0,
     parameter bit BlockRam  = 0

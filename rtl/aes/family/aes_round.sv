@@ -4,13 +4,13 @@
 module aes_round #(
     parameter int Registers = 0,
     parameter bit BlockRam  = 0,
-    parameter bit MayBeLast = 1   // so MixColumns needs a way round it
+    parameter bit MayBeLast = 1   // adds a bypass around MixColumns
 ) (
     input logic clk_i,
     input logic enable_i,
 
     input  logic [127:0] state_i,
-    input  logic [127:0] key_i,    // of the round before
+    input  logic [127:0] key_i,    // the previous round's key
     input  logic [  7:0] rcon_i,
     output logic [127:0] state_o,
     output logic [127:0] key_o,

@@ -1,5 +1,5 @@
-// Rounds in a row. With Pipelining of 1 to 3 each has that many registers, and with 0 only the first
-// has one. A block passes through 10 / Unrolling times.
+// A chain of rounds. With Pipelining of 1 to 3, each round has that many registers. With 0, only
+// the first round has a register. A block passes through the chain 10 / Unrolling times.
 module aes_rounds #(
     parameter int Unrolling  = 1,
     parameter int Pipelining = 0,
@@ -8,13 +8,13 @@ module aes_rounds #(
     input logic clk_i,
     input logic enable_i,
 
-    // What enters at the next edge: the block that comes out, or else a new one with its own key.
+    // The next edge loads block_o again if again_i is high, and otherwise a new block and its key.
     input logic         again_i,
     input logic [127:0] block_i,
     input logic [127:0] key_i,
 
     output logic [127:0] block_o,
-    output logic         finished_o  // that block has had its tenth round
+    output logic         finished_o  // block_o has completed its tenth round
 );
 
   localparam logic [7:0] FirstRcon = 8'h01, RconAfterLast = 8'h6c;

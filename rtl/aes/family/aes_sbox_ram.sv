@@ -1,5 +1,5 @@
-// Two S-boxes in one dual-port block RAM. Its reads are synchronous, so it is also the register
-// that would stand in front of them.
+// Two S-boxes in one dual-port block RAM. Its reads are synchronous, so the RAM also replaces the
+// pipeline register before the S-boxes.
 module aes_sbox_ram (
     input  logic        clk_i,
     input  logic        enable_i,

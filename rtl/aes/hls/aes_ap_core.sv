@@ -1,9 +1,9 @@
-// AES-128 with the control that Homsirikamol and Gaj found Vivado HLS to generate. It is written by
-// hand: no compiler made it.
+// AES-128 with the control logic that Vivado HLS generated for Homsirikamol and Gaj. This module
+// imitates that logic; it is not compiler output.
 //
-// Its rounds are the hand-written core's. But a call has a state of its own before the loop and
-// another after it, and no call starts in the cycle in which the last one ends. So its interval is
-// its latency and one more, where the hand-written core's is one less.
+// The rounds are those of aes_family_core. A call adds one state before the loop and one after it,
+// and cannot start in the cycle in which the previous call ends. The interval is therefore the
+// latency plus one, whereas the hand-written core's interval is its latency minus one.
 (* keep_hierarchy *)
 module aes_ap_core #(
     parameter int Unrolling = 1

@@ -1,8 +1,8 @@
 // Calls a function with the block-level handshake of Vivado and Vitis HLS, ap_ctrl_hs, for each block
 // of a stream. It makes one call at a time, and adds no cycle to it.
 //
-// The callee may read its argument until ap_ready, and gives its result only during ap_done. So each
-// has a register here, which is bypassed in its first cycle.
+// The callee may read its argument until ap_ready, and its result is valid only during ap_done. The
+// argument and the result therefore each have a register here, which is bypassed in the first cycle.
 module ap_caller (
     input logic clk_i,
     input logic rst_ni,
@@ -15,7 +15,7 @@ module ap_caller (
     input  logic         out_ready_i,
     output logic [127:0] out_block_o,
 
-    output logic idle_o,  // nothing changes until a transfer
+    output logic idle_o,  // no state changes until the next handshake
 
     output logic         ap_start,
     input  logic         ap_done,

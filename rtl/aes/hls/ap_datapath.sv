@@ -1,4 +1,4 @@
-// A CTR datapath round a 128-bit block cipher from high-level synthesis (docs/architectures.md).
+// A CTR datapath around a 128-bit block cipher from high-level synthesis (docs/architectures.md).
 // The macro RC1000_AP_CORE names the cipher's module, with any parameters.
 module ap_datapath #(
     parameter int Lanes = 1
@@ -73,7 +73,7 @@ module ap_datapath #(
         .plaintext(argument),
         .*
     );
-`elsif __ICARUS__  // which has no $error here
+`elsif __ICARUS__  // Icarus does not support $error at elaboration
 `else
     $error("name the cipher's module with -D RC1000_AP_CORE=NAME");
 `endif

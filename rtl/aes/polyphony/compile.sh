@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Remakes the Verilog beside this script. `./dev hls` runs it, with Polyphony's program as its argument.
+# Regenerates the Verilog in this folder. `./dev hls` runs it with the path of Polyphony's program.
 set -euo pipefail
 polyphony=$(readlink -f "$1")
 cd "$(dirname "${BASH_SOURCE[0]}")"
@@ -9,9 +9,9 @@ trap 'rm -rf "$scratch"' EXIT
 for name in naive restructured; do
   module=${name}_i128i128
   PYTHONDONTWRITEBYTECODE=1 "$polyphony" -d "$scratch" -o top "$name.py"
-  # It can fail and still exit with 0.
+  # Polyphony can fail and still exit with status 0.
   [[ -s $scratch/$module.v ]] || {
-    echo "Polyphony has made nothing of $name.py" >&2
+    echo "Polyphony produced no output for $name.py" >&2
     exit 1
   }
   cat - "$scratch/$module.v" >"$module.v" <<END

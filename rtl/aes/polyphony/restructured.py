@@ -27,7 +27,7 @@ def rot_word(word: bit32) -> bit32:
 
 
 def xtime(word: bit32) -> bit32:
-    """Of each byte."""
+    """Doubles each byte in GF(2^8)."""
     carry: bit32 = (word >> 7) & 0x01010101
     return ((word & 0x7F7F7F7F) << 1) ^ (carry << 4) ^ (carry << 3) ^ (carry << 1) ^ carry
 

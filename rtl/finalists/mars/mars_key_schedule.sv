@@ -1,9 +1,9 @@
-// The 40 key words of MARS. Four times, a table T of 15 words is mixed linearly, is stirred by 60
-// look-ups that each need the one before, and gives up ten words.
+// Computes the 40 key words of MARS in four passes. Each pass mixes a table T of 15 words linearly,
+// stirs it with 60 serially dependent look-ups, and outputs ten words.
 //
-// The linear mix is one step, and a step of stirring does four look-ups, so each ten take 16 steps.
-// They then go through mars_key_fix into memory, a pair a step, while T works on the next ten. The
-// last ten begin to arrive at edge 66, and their first pair is needed 21 edges after a block enters.
+// The linear mix takes one step, and a stirring step does four look-ups, so a pass takes 16 steps.
+// During the next pass, the ten words go through mars_key_fix into memory, one pair a step. The last
+// ten start to arrive at edge 66, and their first pair is needed 21 edges after a block enters.
 (* keep_hierarchy *)
 module mars_key_schedule (
     input logic clk_i,
@@ -33,13 +33,13 @@ module mars_key_schedule (
     end
   endfunction
 
-  logic [479:0] t_q;  // turns as it is stirred, so that the next four words are at the bottom
+  logic [479:0] t_q;  // rotates during stirring, so the next four words are at the bottom
   logic [319:0] ten_q;
   logic [63:0] pairs[16];
   logic [127:0] key_tail;
   logic [31:0] fixed;
   logic [4:0] pair_q;
-  logic [3:0] phase_q;  // the step within the sixteen
+  logic [3:0] phase_q;  // the step within a pass, 0 to 15
   logic [2:0] pass_q;
   logic stores;
 

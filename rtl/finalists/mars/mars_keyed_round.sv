@@ -1,6 +1,6 @@
 // A round of the cryptographic core: the E-function of A gives three words, for B, C and D.
 module mars_keyed_round (
-    input  logic         backwards_i,  // in the last eight, B and D change roles
+    input  logic         backwards_i,  // in the last eight rounds, B and D swap roles
     input  logic [ 63:0] key_i,        // the low word is added, and the high one multiplies
     input  logic [127:0] words_i,
     output logic [127:0] words_o

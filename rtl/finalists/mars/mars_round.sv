@@ -1,5 +1,5 @@
 // Any round of MARS: 0 to 7 mix forwards, 8 to 23 are keyed, and 24 to 31 mix backwards.
-// Each changes the words B, C and D by the word A, and then moves them all down by one.
+// Each round modifies the words B, C and D using A, and then rotates the four words by one place.
 module mars_round (
     input  logic [  4:0] round_i,
     input  logic [127:0] state_i,

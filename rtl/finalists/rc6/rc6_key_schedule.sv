@@ -1,8 +1,8 @@
-// RC6's 44 key words: three passes over them, in which each of the 132 mixes needs the one before.
+// Computes RC6's 44 key words in three passes. Each of the 132 mixes depends on the previous one.
 //
-// Two mixes a cycle make a pair of words, which is the rate at which the rounds use them. No word
-// is final before the third pass, and a block follows right behind that: pair n is stored at edge
-// 45 + n, and the last of them, 21, is needed 19 edges after the block enters.
+// Two mixes a cycle produce one pair of words, the rate at which the rounds use them. Words are
+// final only in the third pass, and a block may enter during that pass: pair n is stored at edge 45
+// + n, and the last pair, 21, is needed 19 edges after the block enters.
 (* keep_hierarchy *)
 module rc6_key_schedule (
     input logic clk_i,
@@ -50,7 +50,7 @@ module rc6_key_schedule (
       .*
   );
 
-  // The first pass starts from the constants, and so never reads what an earlier key has left.
+  // The first pass starts from the constants, so it never reads words of an earlier key.
   assign old_pair = step < 7'(Pairs) ? {constant_q + Q, constant_q} : pairs[pair_q];
   assign {b0, a0} = mix(b_q, a_q, l_q[31:0], old_pair[31:0]);
   assign {b1, a1} = mix(b0, a0, l_q[63:32], old_pair[63:32]);

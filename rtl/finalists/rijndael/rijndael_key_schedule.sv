@@ -1,5 +1,5 @@
-// Rijndael's round keys, made again for every block, a round ahead of the cipher. There is nothing
-// to set up, so a block may follow its key at the next edge.
+// Recomputes Rijndael's round keys for every block, one round ahead of the cipher. There is no key
+// set-up, so a block may enter at the edge after its key.
 //
 // A window holds as many words as the key has, and starts with the present round key. Each step
 // drops four words and appends four, of which one at most goes through the S-boxes:
@@ -19,7 +19,7 @@ module rijndael_key_schedule (
     output logic         key_usable_o,
 
     input  logic         starts_i,      // a block enters at the next edge
-    input  logic         continues_i,   // or its next round begins
+    input  logic         continues_i,   // the block's next round begins at the next edge
     output logic [  4:0] last_round_o,
     output logic [127:0] input_key_o,
     output logic [127:0] round_key_o
@@ -28,7 +28,7 @@ module rijndael_key_schedule (
   logic [255:0] key_q, window_q, window;
   logic [1:0] size_q, phase_q, phase;
   logic [7:0] rcon_q, rcon;
-  logic [31:0] newest, substituted, twisted, word0, word1, word2, word3;
+  logic [31:0] newest, substituted, transformed, word0, word1, word2, word3;
   logic at_word0, at_word2, rotates;
 
   assign window = continues_i ? window_q : key_q;
@@ -40,16 +40,16 @@ module rijndael_key_schedule (
   assign rotates = phase == 2'd0 || at_word2;
   assign newest = size_q == 2'd0 ? window[159:128] : size_q == 2'd1 ? window[95:64] : window[31:0];
 
-  // Ahead of word 2 comes word 1, which in that step is a plain sum.
+  // Word 2 depends on word 1, which in that step is a plain XOR.
   aes_sub_word u_sub_word (
       .word_i(at_word2 ? window[223:192] ^ window[255:224] ^ newest : newest),
       .word_o(substituted)
   );
-  assign twisted = rotates ? {substituted[23:16] ^ rcon, substituted[15:0], substituted[31:24]} : substituted;
+  assign transformed = rotates ? {substituted[23:16] ^ rcon, substituted[15:0], substituted[31:24]} : substituted;
 
-  assign word0 = window[255:224] ^ (at_word0 ? twisted : newest);
+  assign word0 = window[255:224] ^ (at_word0 ? transformed : newest);
   assign word1 = window[223:192] ^ word0;
-  assign word2 = window[191:160] ^ (at_word2 ? twisted : word1);
+  assign word2 = window[191:160] ^ (at_word2 ? transformed : word1);
   assign word3 = window[159:128] ^ word2;
 
   always_ff @(posedge clk_i) begin

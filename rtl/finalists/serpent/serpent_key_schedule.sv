@@ -1,4 +1,4 @@
-// Serpent's round keys, made again for every block, a round ahead of the cipher.
+// Recomputes Serpent's round keys for every block, one round ahead of the cipher.
 //
 // Four new prekeys follow from the eight before them, and an S-box turns them into a round key. The
 // set-up is one such step: it makes key 0, which a block needs as it enters.
@@ -14,7 +14,7 @@ module serpent_key_schedule (
     output logic         setting_up_o,
 
     input  logic         starts_i,     // a block enters at the next edge
-    input  logic         continues_i,  // or the round after round_i begins
+    input  logic         continues_i,  // the round after round_i begins at the next edge
     input  logic [  4:0] round_i,
     output logic [127:0] input_key_o,  // key 0
     output logic [127:0] round_key_o   // key round_i + 1
@@ -35,7 +35,7 @@ module serpent_key_schedule (
     next_prekeys = w[383:256];
   endfunction
 
-  logic [255:0] first_q, window_q, window;  // first_q is where every block starts from
+  logic [255:0] first_q, window_q, window;  // first_q is every block's initial window
   logic [127:0] key_tail, prekeys, next_key;
   logic [5:0] number;
 

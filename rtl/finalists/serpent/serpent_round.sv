@@ -1,5 +1,5 @@
-// One round of Serpent. It ends with the next round's key, so that the last of the 33 keys needs no
-// cycle of its own.
+// One round of Serpent. It ends by adding the next round's key, so that the last of the 33 keys
+// needs no extra cycle.
 module serpent_round (
     input  logic [  4:0] round_i,
     input  logic [127:0] state_i,

@@ -1,4 +1,4 @@
-// Serpent's eight S-boxes as one 128 x 4 ROM in logic. Synthesis maps it once, and leaves it whole.
+// Serpent's eight S-boxes as one 128 x 4 ROM in logic. Synthesis maps it once, without flattening.
 (* keep_hierarchy *)
 module serpent_sbox (
     input  logic [2:0] number_i,
@@ -6,7 +6,7 @@ module serpent_sbox (
     output logic [3:0] data_o
 );
 
-  // A line for each, from S0. Entry 0 is the highest digit.
+  // One line for each S-box, starting with S0. Entry 0 is the most significant digit.
   localparam logic [511:0] Table = {
     64'h38f1_a65b_ed42_709c,
     64'hfc27_905a_1be8_6d34,

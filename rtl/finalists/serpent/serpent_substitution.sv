@@ -1,4 +1,4 @@
-// One of the S-boxes, 32 times over: each copy takes the same bit of all four words.
+// 32 copies of the selected S-box. Copy n substitutes bit n of all four words.
 module serpent_substitution (
     input  logic [  2:0] number_i,
     input  logic [127:0] words_i,

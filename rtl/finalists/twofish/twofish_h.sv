@@ -7,7 +7,7 @@ module twofish_h (
     output logic [ 31:0] word_o
 );
 
-  // Which box each byte meets, from the first stage to the last. Byte 0 is at the right.
+  // Selects q0 or q1 for each byte, from the first stage to the last. Byte 0 is at the right.
   localparam logic [19:0] Boxes = {4'b1001, 4'b0011, 4'b1010, 4'b1100, 4'b0101};
 
   // Stages are counted from the end.

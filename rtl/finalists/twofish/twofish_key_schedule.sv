@@ -1,8 +1,8 @@
-// Twofish's key words. Two copies of h make any pair of them from its number alone.
+// Computes Twofish's key words. Two copies of h compute any pair of words directly from its index.
 //
-// They are as deep as the round's own two, so a round's pair is made in that round's cycle, and is
-// never stored. That keeps them busy, so the four pairs for whitening are made first: those four
-// steps are the set-up. Meanwhile one RS matrix makes the S-boxes' key, a word a step.
+// They have the same logic depth as the round's h functions, so a round's pair is computed in that
+// round's cycle and never stored. They are then busy in every round, so the four whitening pairs are
+// computed first, in four set-up steps. Meanwhile one RS matrix makes the S-box key, a word a step.
 (* keep_hierarchy *)
 module twofish_key_schedule (
     input logic clk_i,

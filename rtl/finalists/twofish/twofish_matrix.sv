@@ -2,7 +2,7 @@
 module twofish_matrix #(
     parameter int Columns = 4,
     parameter logic [7:0] Polynomial = 8'h69,       // without its x^8
-    parameter logic [32*Columns-1:0] Matrix = '0  // as it is printed, so row 0 is the highest
+    parameter logic [32*Columns-1:0] Matrix = '0  // in reading order, so row 0 is the highest
 ) (
     input  logic [8*Columns-1:0] bytes_i,
     output logic [         31:0] word_o

@@ -1,8 +1,8 @@
 // A board design in plain Verilog-2001: blurs a grey image from bank 0 into bank 1, a pixel a clock.
 //
-// The host sends the width and the height, two bytes each, the low one first. The design takes both
-// banks, and answers with the byte 1 when it has given them back. Pixels are bytes, row after row.
-// The result has no border, so it is two pixels narrower and two lower.
+// The host sends the width and the height, two bytes each, low byte first. The design acquires both
+// banks, and sends the status byte 1 after it has released them. Pixels are bytes in row-major
+// order. The result has no border, so its width and height are each two pixels smaller.
 module blur #(
     parameter MAX_WIDTH = 2048
 ) (
@@ -36,7 +36,7 @@ module blur #(
   localparam [2:0] LISTEN = 0, CLAIM = 1, FILTER = 2, FLUSH = 3, ANSWER = 4;
 
   reg [2:0] state_q;
-  reg [1:0] heard_q;  // bytes of the command
+  reg [1:0] received_q;  // command bytes received
   reg [15:0] width_q, height_q, x_q, y_q;
   reg [20:0] source_q, target_q;  // byte addresses
 
@@ -66,21 +66,21 @@ module blur #(
   assign status_valid_o = state_q == ANSWER;
   assign status_data_o = 8'd1;
   assign gpi_o = holds_banks;
-  assign idle_o = state_q != FILTER && state_q != FLUSH;  // the others wait for an input
+  assign idle_o = state_q != FILTER && state_q != FLUSH;  // the other states wait for an input
 
   always @(posedge mclk_i) begin
     writing_q <= 1'b0;
     if (writing_q) target_q <= target_q + 21'd1;
     if (!rst_ni) begin
       state_q <= LISTEN;
-      heard_q <= 2'd0;
+      received_q <= 2'd0;
     end else begin
       case (state_q)
         LISTEN:
         if (control_valid_i) begin
           {height_q, width_q} <= {control_data_i, height_q, width_q[15:8]};
-          heard_q <= heard_q + 2'd1;
-          if (heard_q == 2'd3) state_q <= CLAIM;
+          received_q <= received_q + 2'd1;
+          if (received_q == 2'd3) state_q <= CLAIM;
         end
         CLAIM: begin
           {x_q, y_q, source_q, target_q} <= 74'd0;

@@ -1,5 +1,5 @@
-/* The host's side of blur.v: draws a picture, has the FPGA blur it, and prints both.
- * docs/tutorial.md goes through it. */
+/* The host program for blur.v: generates an image, blurs it on the FPGA, and prints both images.
+ * docs/tutorial.md explains it. */
 #include <rc1000/card.h>
 #include <rc1000/host.h>
 #include <rc1000/regs/board.h>
@@ -9,7 +9,7 @@
 
 enum { WIDTH = 38, HEIGHT = 12 };
 
-/* The SRAM is reached a word at a time, and its first byte is the lowest. */
+/* The SRAM is accessed one word at a time, and a word's first byte is the least significant. */
 typedef union image {
   uint8_t pixels[WIDTH * HEIGHT];
   uint32_t words[WIDTH * HEIGHT / 4];
@@ -36,11 +36,11 @@ static void await(unsigned offset, uint32_t mask, uint32_t wanted, const char* a
 
 static void take_banks(uint32_t banks) {
   check(rc1000_write32(board, RC1000_BOARD_BANK_REQUEST, banks));
-  await(RC1000_BOARD_BANK_STATUS, banks, banks, "the design gave up its banks");
+  await(RC1000_BOARD_BANK_STATUS, banks, banks, "the design released its banks");
 }
 
 static void send(unsigned byte) {
-  await(RC1000_BOARD_FPGA_STATE, RC1000_BOARD_FPGA_STATE_CONTROL_FULL, 0, "the design took a byte");
+  await(RC1000_BOARD_FPGA_STATE, RC1000_BOARD_FPGA_STATE_CONTROL_FULL, 0, "the design read a byte");
   check(rc1000_write32(board, RC1000_BOARD_CONTROL, byte & 0xFF));
 }
 
@@ -70,12 +70,12 @@ int main(int argc, char** argv) {
   check(rc1000_map_bar(card, RC1000_CARD_BAR_SRAM, &sram));
   check(rc1000_load_design(card, argc > 1 ? argv[1] : "blur.so"));
 
-  /* Put the picture in bank 0, and give the bank up. */
+  /* Write the image to bank 0, and release the bank. */
   take_banks(1);
   for (size_t i = 0; i < sizeof ring / 4; ++i) check(rc1000_write32(sram, 4 * i, ring.words[i]));
   check(rc1000_write32(board, RC1000_BOARD_BANK_RELEASE, 1));
 
-  /* Send its size, and sleep until the status byte raises an interrupt. */
+  /* Send the image's size, and sleep until the status byte raises an interrupt. */
   check(rc1000_write32(plx, PLX9080_INTCSR,
                        PLX9080_INTCSR_PCI_ENABLE | PLX9080_INTCSR_LOCAL_INPUT_ENABLE));
   check(rc1000_write32(board, RC1000_BOARD_IRQ_ENABLE, RC1000_BOARD_IRQ_STATUS_FULL));
@@ -86,7 +86,7 @@ int main(int argc, char** argv) {
   const rc1000_time start = rc1000_now(node);
   check(rc1000_irq_wait(card, 10 * RC1000_MS));
   const rc1000_time took = rc1000_now(node) - start;
-  await(RC1000_BOARD_STATUS, RC1000_BOARD_STATUS_DATA, 1, "the design said that it was done");
+  await(RC1000_BOARD_STATUS, RC1000_BOARD_STATUS_DATA, 1, "the design reported completion");
 
   /* Read the result from bank 1. */
   image blurred = {0};

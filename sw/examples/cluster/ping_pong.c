@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define LONGEST (1U << 20)
+#define MAX_BYTES (1U << 20)
 #define TAG 0U
 
 static void check(rc1000_status status) {
@@ -14,7 +14,7 @@ static void check(rc1000_status status) {
 
 /* Node 1's program. An empty message ends it. */
 static void echo(void* node) {
-  static char buffer[LONGEST];
+  static char buffer[MAX_BYTES];
   for (rc1000_message message;;) {
     check(rc1000_receive(node, 0, TAG, buffer, sizeof buffer, RC1000_FOREVER, &message));
     if (message.bytes == 0) return;
@@ -23,7 +23,7 @@ static void echo(void* node) {
 }
 
 int main(void) {
-  static char buffer[LONGEST];
+  static char buffer[MAX_BYTES];
   rc1000_machine* machine = NULL;
   rc1000_node* here = NULL;
   rc1000_node* there = NULL;
@@ -33,7 +33,7 @@ int main(void) {
   check(rc1000_get_node(machine, 1, &there));
   check(rc1000_thread_start(there, echo, there, &thread));
 
-  for (size_t bytes = 1; bytes <= LONGEST; bytes *= 1024) {
+  for (size_t bytes = 1; bytes <= MAX_BYTES; bytes *= 1024) {
     const rc1000_time start = rc1000_now(here);
     check(rc1000_send(here, 1, TAG, buffer, bytes, RC1000_FOREVER));
     check(rc1000_receive(here, 1, TAG, buffer, bytes, RC1000_FOREVER, NULL));

@@ -1,5 +1,5 @@
-/* The host's side of the AES-CTR module: encrypts the three AES-128 examples of RFC 3686 in one
- * run, each under its own key, and checks what comes back. docs/ctr-module.md goes through it. */
+/* The host program for the AES-CTR module: encrypts the three AES-128 examples of RFC 3686 in one
+ * run, each with a different key, and checks the output. docs/ctr-module.md explains it. */
 #include <pp1000.h>
 #include <rc1000/card.h>
 #include <rc1000/ctr_module.h>
@@ -34,7 +34,7 @@ static void on_error(char* function, PP1000_STATUS status) {
   exit(1);
 }
 
-/* A segment of the first `bytes` that these digits spell. */
+/* Appends a segment that holds the first `bytes` bytes of the hex string `digits`. */
 static uint8_t* put_segment(uint8_t* stream, unsigned type, const char* digits, size_t bytes) {
   uint8_t data[SEGMENT_BYTES];
   for (size_t i = 0; i < bytes; ++i) {
@@ -44,7 +44,7 @@ static uint8_t* put_segment(uint8_t* stream, unsigned type, const char* digits, 
   return rc1000_ctr_segment(stream, type, data, (uint16_t)bytes);
 }
 
-/* A message has the same form going in and coming out. Here each block is a segment of its own. */
+/* Appends a message, with one segment for each block. Input and output have the same format. */
 static uint8_t* put_message(uint8_t* stream, uint16_t tag, unsigned type, const char* digits) {
   stream = rc1000_ctr_instruction(stream, RC1000_CTR_ENCRYPT | RC1000_CTR_NEW_KEY, tag);
   stream = put_segment(stream, RC1000_CTR_IV, kExamples[tag].iv, RC1000_CTR_IV_BYTES);
@@ -92,8 +92,7 @@ int main(int argc, char** argv) {
   if (answer == RC1000_CTR_OK) move(output, bytes, RC1000_CTR_OUTPUT_BANK, PP1000_LOCAL2PCI);
   PP1000CloseCard(card);
   if (answer != RC1000_CTR_OK) {
-    fprintf(stderr, "ctr_module_host: the module has refused its input, with the error %u\n",
-            answer);
+    fprintf(stderr, "ctr_module_host: the module rejected its input with error %u\n", answer);
     return 1;
   }
 

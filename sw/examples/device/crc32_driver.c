@@ -11,7 +11,7 @@ static void check(rc1000_status status) {
   exit(1);
 }
 
-/* Has the device read one segment, and waits for its interrupt. */
+/* Starts the device's DMA on one segment, and waits for its interrupt. */
 static void add_segment(rc1000_device* device, rc1000_bar* bar, const rc1000_dma_segment* segment) {
   check(rc1000_write32(bar, CRC32_SOURCE, segment->bus_address));
   check(rc1000_write32(bar, CRC32_LENGTH, segment->bytes));

@@ -20,12 +20,12 @@ int main(void) {
   check(rc1000_get_node(machine, 0, &node));
   check(rc1000_find_device(node, RC1000_CARD_VENDOR_ID, RC1000_CARD_DEVICE_ID, 0, &card));
 
-  /* Configuration space always answers. Firmware has given each BAR an address. */
+  /* Configuration space is always accessible. Firmware has assigned each BAR an address. */
   uint32_t address = 0;
   check(rc1000_config_read(card, RC1000_PCI_BAR3, 4, &address));
   printf("BAR3 is at 0x%08x\n", address);
 
-  /* The BARs answer only once decoding is on. */
+  /* The BARs respond only after memory decoding is enabled. */
   rc1000_bar* board = NULL;
   uint32_t id = 0;
   check(rc1000_set_decode(card, 1));

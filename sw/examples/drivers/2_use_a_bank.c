@@ -10,12 +10,12 @@ static double megabytes_a_second(rc1000_time start) {
 int main(void) {
   open_card(NULL);
 
-  /* A bank is the host's or the FPGA's. Ask for it, and wait for the grant. */
+  /* Either the host or the FPGA owns a bank. Request the bank, and wait for the grant. */
   uint32_t status = 0;
   check(rc1000_write32(board, RC1000_BOARD_BANK_REQUEST, 1));
   while ((status & 1) == 0) check(rc1000_read32(board, RC1000_BOARD_BANK_STATUS, &status));
 
-  /* A write is posted, so the CPU goes on at once. A read goes there and back. */
+  /* A write is posted, so the CPU continues at once. A read waits for the card's response. */
   rc1000_time start = rc1000_now(node);
   for (uint32_t i = 0; i < WORDS; ++i) check(rc1000_write32(sram, 4 * i, i));
   printf("Writes: %.1f MB/s\n", megabytes_a_second(start));

@@ -13,7 +13,7 @@ int main(void) {
   check(rc1000_load_design(card, NULL)); /* the setting fpga.design, which is "aes" */
   const rc1000_time start = rc1000_now(node);
 
-  /* Put the block in bank 0, and give the bank up, or lane 0 would wait for it. */
+  /* Write the block to bank 0. Release the bank, because lane 0 cannot start without it. */
   take_banks(1);
   for (size_t i = 0; i < 4; ++i) check(rc1000_write32(sram, 4 * i, block.words[i]));
   release_banks(1);

@@ -6,10 +6,10 @@
 enum { BYTES = 64 * 1024 };
 
 int main(void) {
-  open_card(NULL); /* it turns bus mastering on, too */
+  open_card(NULL); /* this also enables bus mastering */
   take_banks(1);
 
-  /* Coherent memory is in one piece on the bus, so one block covers it. */
+  /* Coherent memory is contiguous in bus addresses, so one block transfer covers it. */
   void* memory = NULL;
   uint64_t address = 0;
   check(rc1000_dma_alloc(card, BYTES, &memory, &address));

@@ -1,4 +1,4 @@
-/* Lesson 5: sleep until the DMA is done, and leave the bus to it. */
+/* Lesson 5: sleep until the DMA interrupts, so that polling does not compete for the bus. */
 #include "steps.h"
 
 enum { BYTES = 64 * 1024 };
@@ -10,7 +10,7 @@ int main(void) {
   uint64_t address = 0;
   check(rc1000_dma_alloc(card, BYTES, &memory, &address));
 
-  /* The interrupt passes four gates: two in INTCSR, and two in DMAMODE. */
+  /* The interrupt needs four bits to be set: two in INTCSR, and two in DMAMODE. */
   check(
       rc1000_write32(plx, PLX9080_INTCSR, PLX9080_INTCSR_PCI_ENABLE | PLX9080_INTCSR_DMA0_ENABLE));
   const rc1000_time start = rc1000_now(node);
@@ -18,7 +18,7 @@ int main(void) {
                  address, RC1000_CARD_LOCAL_SRAM, BYTES, 0);
   start_dma();
 
-  /* A line may be shared, so ask the card whether the interrupt is its own. */
+  /* An interrupt line may be shared, so check that this card raised the interrupt. */
   uint32_t intcsr = 0;
   while ((intcsr & PLX9080_INTCSR_DMA0) == 0) {
     check(rc1000_irq_wait(card, 10 * RC1000_MS));
@@ -26,7 +26,7 @@ int main(void) {
   }
   printf("%.1f MB/s\n", (double)BYTES * RC1000_US / (double)(rc1000_now(node) - start));
 
-  /* The line is a level. Acknowledge, and read, so that the posted write has landed. */
+  /* The interrupt is level-triggered. Acknowledge it, then read to flush the posted write. */
   check(
       rc1000_write8(plx, PLX9080_DMACSR0, PLX9080_DMACSR_ENABLE | PLX9080_DMACSR_CLEAR_INTERRUPT));
   check(rc1000_read32(plx, PLX9080_INTCSR, &intcsr));

@@ -1,8 +1,8 @@
-/* Lesson 6: encrypt standard input, up to a bank of it, to standard output. An ordinary buffer
- * goes by chained DMA, and an interrupt handler announces the end of each step. */
+/* Lesson 6: encrypt up to one bank of standard input to standard output. An ordinary buffer is
+ * transferred by chained DMA, and an interrupt handler signals the end of each step. */
 #include "steps.h"
 
-enum { MOST_BYTES = RC1000_CARD_BANK_BYTES, MOST_PAGES = MOST_BYTES / RC1000_PAGE_BYTES };
+enum { MAX_BYTES = RC1000_CARD_BANK_BYTES, MAX_PAGES = MAX_BYTES / RC1000_PAGE_BYTES };
 
 static plx9080_descriptor* chain;
 static uint64_t chain_address;
@@ -20,7 +20,7 @@ static void on_interrupt(void* unused) {
   check(rc1000_completion_signal(step_done));
 }
 
-/* The buffer's pages are scattered over the bus, so each gets a descriptor. */
+/* The buffer's pages are not contiguous in bus addresses, so each page needs a descriptor. */
 static void transfer(rc1000_mapping* mapping, uint32_t direction) {
   const rc1000_dma_segment* pages = NULL;
   size_t count = 0;
@@ -43,7 +43,7 @@ static void transfer(rc1000_mapping* mapping, uint32_t direction) {
 }
 
 int main(void) {
-  static uint8_t data[MOST_BYTES];
+  static uint8_t data[MAX_BYTES];
   const size_t bytes = fread(data, 1, sizeof data, stdin);
   const uint32_t blocks = (uint32_t)(bytes + 15) / 16; /* the last is padded with zeros */
   if (getchar() != EOF)
@@ -53,14 +53,14 @@ int main(void) {
   open_card(NULL);
   check(rc1000_load_design(card, NULL));
   void* memory = NULL;
-  check(rc1000_dma_alloc(card, MOST_PAGES * sizeof *chain, &memory, &chain_address));
+  check(rc1000_dma_alloc(card, MAX_PAGES * sizeof *chain, &memory, &chain_address));
   chain = memory;
   check(rc1000_completion_create(node, &step_done));
   check(rc1000_irq_request(card, on_interrupt, NULL));
   check(rc1000_write32(board, RC1000_BOARD_IRQ_ENABLE, RC1000_BOARD_IRQ_STATUS_FULL));
   enable_interrupts(PLX9080_INTCSR_DMA0_ENABLE | PLX9080_INTCSR_LOCAL_INPUT_ENABLE);
 
-  /* From the mapping until the unmapping, the buffer is the card's. */
+  /* The card owns the buffer from the map call until the unmap call. */
   const rc1000_time start = rc1000_now(node);
   rc1000_mapping* mapping = NULL;
   check(rc1000_dma_map(card, data, (size_t)blocks * 16, RC1000_DMA_BIDIRECTIONAL, &mapping));

@@ -1,7 +1,7 @@
-/* The steps that every driver takes, each as the lesson that teaches it writes it out.
+/* The helpers that the example drivers share, grouped by the lesson that introduces them.
  *
- * The helpers are macros over functions, as the host API's calls are, so that the checker cites the
- * line that uses one. */
+ * Like the host API's calls, the helpers are macros that pass the caller's file and line to a
+ * function, so that the checker cites the line that uses the helper. */
 #ifndef STEPS_H
 #define STEPS_H
 

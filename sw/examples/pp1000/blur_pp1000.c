@@ -1,5 +1,5 @@
-/* Drives blur.v in the way of a program for the real card: C89, with the PP1000 calls alone.
- * docs/pp1000.md says how to build it. */
+/* Drives blur.v as a program for the real card would: in C89, with only the PP1000 calls.
+ * docs/pp1000.md explains how to build it. */
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
-// A datapath that is no cipher: it moves each letter 13 places along the alphabet, a block a clock.
-// The shell does the rest. It has no use for the key or the counter.
+// An example datapath that applies ROT13 to each letter, at one block a clock. The shell moves the
+// data. The datapath ignores the key and the counter.
 module rot13 #(
     parameter int Lanes = 4
 ) (
@@ -37,8 +37,8 @@ module rot13 #(
   assign key_ready_o = 1'b1;
   assign in_ready_o = ~out_valid_o | out_ready_i;  // each lane is one register
 
-  // Nothing changes here without a transfer. With a second stage that would be untrue, and idle_o
-  // would have to be low while the first holds a block.
+  // No state changes here without a handshake. With a second pipeline stage, idle_o would have to
+  // be low while the first stage holds a block.
   assign idle_o = 1'b1;
 
   for (genvar n = 0; n < Lanes; n++) begin : g_lane

@@ -1,4 +1,4 @@
-// The RC1000 in a platform of one's own: a CPU, a memory and a bus that know nothing of PCI.
+// The RC1000 in a user's SystemC platform: a CPU, a memory and a bus that do not model PCI.
 // docs/systemc.md says how to build it.
 #include <rc1000/card_module.h>
 #include <rc1000/regs/board.h>
@@ -64,7 +64,7 @@ struct Ram : sc_core::sc_module {
   }
 };
 
-// Has the card encrypt 4 KiB of zeros, under a key and a counter of zeros.
+// Uses the card to encrypt 4 KiB of zeros, with an all-zero key and counter.
 class Cpu : public sc_core::sc_module {
  public:
   tlm_utils::simple_initiator_socket<Cpu> socket{"socket"};

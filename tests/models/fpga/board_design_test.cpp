@@ -104,7 +104,7 @@ TEST_P(BoardDesign, ABankThatIsNotGrantedReadsAllOnesLosesWritesAndIsReportedOnc
 TEST_P(BoardDesign, EachWayThatRtlCanStopIsReportedAtTheNextEdgeAndANewLoadMendsIt) {
   run([&] {
     for (const auto& [task, reason] : {std::pair(faulty::kFinish, ".finish"),
-                                       {faulty::kFatal, "as it was told"},
+                                       {faulty::kFatal, "the host requested a fatal error"},
                                        {faulty::kAssert, "Assertion failed in faulty"},
                                        {faulty::kFatalOnVclk, "between two memory clocks"}}) {
       load();

@@ -1,5 +1,5 @@
-/* Calls that a program in the guest makes of drivers/linux. It prints each result.
- * The key is the bytes 0 to 15, and the first counter is zero. */
+/* A guest program that calls drivers/linux through its ioctls or the crypto API, and prints each
+ * result. The key is the bytes 0 to 15, and the first counter is zero. */
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/if_alg.h>
@@ -22,7 +22,7 @@ static void print_buffer(void) {
   puts("");
 }
 
-static void ask(int card, struct rc1000_crypt* request) {
+static void try_crypt(int card, struct rc1000_crypt* request) {
   printf("%d\n", ioctl(card, RC1000_CRYPT, request) == 0 ? 0 : errno);
 }
 
@@ -39,9 +39,9 @@ static void use_the_device(void) {
   bad[2].bytes = UINT64_MAX;
   bad[3].key_bytes = 17;
   bad[4].flags = 1;
-  for (size_t i = 0; i < sizeof bad / sizeof *bad; ++i) ask(card, &bad[i]);
-  ask(card, NULL);
-  ask(card, &good);
+  for (size_t i = 0; i < sizeof bad / sizeof *bad; ++i) try_crypt(card, &bad[i]);
+  try_crypt(card, NULL);
+  try_crypt(card, &good);
   printf("%d\n", good.counter[14] << 8 | good.counter[15]);
 }
 
@@ -56,7 +56,7 @@ static void use_the_crypto_api(void) {
   }
   const int job = accept(algorithm, NULL, NULL);
   if (write(job, buffer, kBytes) != kBytes || read(job, buffer + kMargin, kBytes) != kBytes)
-    perror("its job");
+    perror("AF_ALG request");
 }
 
 int main(int argc, char** argv) {

@@ -24,8 +24,8 @@ CRYPT = f"rc1000-crypt {KEY} {IV}"
 CARD = "/sys/bus/pci/devices/0000:00:04.0"
 SELF_TEST = "grep -A4 ctr-aes-rc1000 /proc/crypto | grep -c 'selftest *: passed'"
 TAINT = "cat /proc/sys/kernel/tainted"
-ONLY_OUT_OF_TREE_AND_UNSIGNED = str(1 << 12 | 1 << 13)  # so no warning, and no oops
-MINE = b'#include <linux/module.h>\n#include <rc1000/card.h>\nMODULE_LICENSE("GPL");\n'
+ONLY_OUT_OF_TREE_AND_UNSIGNED = str(1 << 12 | 1 << 13)  # no warning and no oops
+MINIMAL_MODULE = b'#include <linux/module.h>\n#include <rc1000/card.h>\nMODULE_LICENSE("GPL");\n'
 
 
 def setUpModule():
@@ -46,14 +46,14 @@ class GuestTest(ProgramTest):
         return self.rc1000("qemu", "--timeout=300s", "--file=script", *options, "sh", "script")
 
     def words(self, script, *options):
-        """What a script prints, which stops at its first failure."""
+        """Runs a script, which stops at its first failure, and returns the words printed."""
         result = self.guest("set -e\n" + script, *options)
         self.assertEqual(result.returncode, 0, result.stderr.decode())
         self.errors = result.stderr.decode()
         return result.stdout.decode().split()
 
-    def pair(self, name, size, key=KEY):
-        """Gives the guest an input and OpenSSL's output, and returns a check of the card."""
+    def job(self, name, size, key=KEY):
+        """Writes an input and OpenSSL's output. Returns a command that checks the card on them."""
         data = random.Random(name).randbytes(size)
         (self.folder / "data").mkdir(exist_ok=True)
         self.write(f"data/{name}.in", data)
@@ -71,11 +71,11 @@ class GuestTest(ProgramTest):
 
 
 class Driver(GuestTest):
-    def test_every_size_and_key_is_right_alone_or_two_at_once_and_after_a_reload(self):
+    def test_every_size_and_key_is_correct_alone_concurrently_and_after_a_reload(self):
         sizes = (0, 1, 16, 17, 4096, 4097, 16_385, 100_003, (16 << 20) + 21)
         keys = (KEY, KEY + KEY[:16], KEY + KEY[::-1])
-        jobs = [self.pair(f"s{n}", n, keys[i % 3]) for i, n in enumerate(sizes)]
-        first, second = self.pair("a", 1 << 20), self.pair("b", 300_001, keys[2])
+        jobs = [self.job(f"s{n}", n, keys[i % 3]) for i, n in enumerate(sizes)]
+        first, second = self.job("a", 1 << 20), self.job("b", 300_001, keys[2])
         script = f"""
             {SELF_TEST}
             awk '/rc1000/ {{ print ($2 > 100) }}' /proc/interrupts
@@ -102,18 +102,18 @@ class Driver(GuestTest):
               while [ "$before" = "$(grep rc1000 /proc/interrupts)" ]; do :; done
             }}
             begin_a_long_job; kill -9 $!; wait
-            {self.pair("a", 50_000)}
+            {self.job("a", 50_000)}
             begin_a_long_job
             echo 0000:00:04.0 >{CARD}/driver/unbind
             wait $! || echo $?
             echo 0000:00:04.0 >/sys/bus/pci/drivers/rc1000/bind
-            {self.pair("b", 50_000)}; {TAINT}"""
+            {self.job("b", 50_000)}; {TAINT}"""
         files = ("--file=data", "--file=zeros", "--file=carried")
         words = self.words(script, *DRIVER, *files, NO_SELF_TESTS)
         self.assertEqual(words, ["1", ONLY_OUT_OF_TREE_AND_UNSIGNED])
         self.assertIn("/dev/rc1000-0: No such device", self.errors)
 
-    def test_both_ways_in_take_unaligned_buffers_and_the_cpu_stands_in_once_the_card_has_gone(self):
+    def test_both_interfaces_accept_unaligned_buffers_and_fall_back_to_the_cpu_after_removal(self):
         stream = self.shell(
             f"head -c 10001 /dev/zero | openssl enc -aes-128-ctr "
             f"-K {bytes(range(16)).hex()} -iv {'00' * 16} | od -An -v -tx1"
@@ -148,10 +148,10 @@ class Driver(GuestTest):
         script = f"""
             cd /sys/module/rc1000/parameters; cat overlapped fifo_depth access_cycles; cd /work
             {SELF_TEST}
-            {self.pair("a", (4 << 20) + 50_001)}
-            echo x | rc1000-crypt {KEY * 2} {IV} || echo refused"""
+            {self.job("a", (4 << 20) + 50_001)}
+            echo x | rc1000-crypt {KEY * 2} {IV} || echo rejected"""
         words = self.words(script, *DRIVER, "--file=data", *options)
-        self.assertEqual(words, ["Y", "8", "2", "1", "refused"])
+        self.assertEqual(words, ["Y", "8", "2", "1", "rejected"])
         (device,) = self.json("trace", "summary", "run.db")["devices"]
         self.assertEqual((len(device["lanes"]), device["bottleneck"]), (2, "PCI bus"))
         causes = (
@@ -164,7 +164,7 @@ class Driver(GuestTest):
         )
         self.succeed("trace", "report", "run.db")
 
-    def test_another_cipher_has_the_device_and_is_not_offered_as_aes(self):
+    def test_another_cipher_gets_a_device_node_and_is_not_registered_as_aes(self):
         self.write("in", bytes(range(250)) * 40)
         self.succeed("run", "--design=rc6", "--in=in", "--out=rc6", "--key", KEY, "--iv", IV)
         script = f"{CRYPT} <in | cmp - rc6; grep -c rc1000 /proc/crypto || true"
@@ -174,9 +174,9 @@ class Driver(GuestTest):
 
 class Faults(GuestTest):
     def test_a_dma_that_keeps_failing_is_an_error_with_no_oops_and_the_next_job_is_right(self):
-        # Each strikes the first try and its three retries.
+        # Each fault is injected into the first attempt and its three retries.
         for fault, error in (("master_abort", "Input/output error"), ("dma_stall", "timed out")):
-            script = f"echo x | {CRYPT} || echo $?; {self.pair('a', 70_000)}; {TAINT}"
+            script = f"echo x | {CRYPT} || echo $?; {self.job('a', 70_000)}; {TAINT}"
             options = (f"--set=fault.{fault}=100%", "--set=fault.limit=4", NO_SELF_TESTS)
             words = self.words(
                 script, *DRIVER, "--file=data", *options, "--append=rc1000.timeout_ms=300"
@@ -184,7 +184,7 @@ class Faults(GuestTest):
             self.assertEqual(words, ["1", ONLY_OUT_OF_TREE_AND_UNSIGNED])
             self.assertRegex(self.errors, f"rc1000-crypt: /dev/rc1000-0: .*{error}")
 
-    def test_passing_faults_of_every_kind_are_recovered_from(self):
+    def test_transient_faults_of_every_kind_are_recovered_from(self):
         kinds = ["master_abort", "target_abort", "parity_error", "retry_storm", "dma_stall"]
         kinds += ["lost_interrupt", "late_interrupt", "spurious_interrupt", "slow_grant"]
         faults = [f"--set=fault.{kind}=20%" for kind in kinds]
@@ -193,7 +193,7 @@ class Faults(GuestTest):
             "--set=driver.retries=20",
             "--append=rc1000.timeout_ms=300",
         )
-        script = f"{SELF_TEST}; {self.pair('a', 1 << 20)}; {TAINT}"
+        script = f"{SELF_TEST}; {self.job('a', 1 << 20)}; {TAINT}"
         words = self.words(script, *DRIVER, "--file=data", *faults, *options)
         self.assertEqual(words, ["1", ONLY_OUT_OF_TREE_AND_UNSIGNED])
         self.assertEqual(set(re.findall(r"fault\.(\w+) struck", self.errors)), set(kinds))
@@ -215,22 +215,22 @@ class Faults(GuestTest):
         errors = result.stderr.decode()
         self.assertEqual(re.findall(r"\[([a-z-]+), the guest's", errors), list(rules.values())[1:])
         self.assertIn("call pci_set_master() first", errors)
-        self.assertEqual(errors.count("its DMA met a master abort"), 1)
+        self.assertEqual(errors.count("DMA ended in a master abort"), 1)
 
-    def test_a_rule_that_aborts_stops_the_guest_there(self):
+    def test_a_rule_that_aborts_stops_the_guest_immediately(self):
         result = self.guest("echo late", f"--module={GUEST}/broken.ko", "--set=check.all=abort")
         self.assertEqual((result.returncode, result.stdout), (1, b""))
         self.assertIn(b"because check.dma-without-bus-mastering is abort", result.stderr)
 
 
 class Command(GuestTest):
-    def test_the_guest_has_the_card_and_no_network_and_gives_back_its_status(self):
+    def test_the_guest_has_the_card_and_no_network_and_returns_its_exit_status(self):
         script = f"cd {CARD}; cat vendor device; stat -c %s resource?; ls /sys/class/net; exit 7"
         result = self.guest(script)
         expected = f"0x10b5 0x9080 256 {8 << 20} 4096 lo"
         self.assertEqual((result.returncode, result.stdout.decode().split()), (7, expected.split()))
 
-    def test_the_status_survives_a_full_root_a_background_process_and_a_name_of_busybox(self):
+    def test_the_exit_status_survives_a_full_disk_a_background_process_and_a_busybox_name(self):
         self.write(
             "test",
             b"#!/bin/sh\nsleep 999 & cat /sys/module/broken/parameters/mistake; "
@@ -244,7 +244,7 @@ class Command(GuestTest):
         self.assertEqual((result.returncode, result.stdout), (7, b"a b\n"))
 
     @slow
-    def test_a_reader_that_stalls_loses_no_byte_and_does_not_hold_off_the_timeout(self):
+    def test_a_reader_that_stalls_loses_no_byte_and_does_not_delay_the_timeout(self):
         process = self.start("--run", "echo; head -c 66000 /dev/zero")
         os.read(process.stdout.fileno(), 1)
         time.sleep(2)
@@ -254,7 +254,7 @@ class Command(GuestTest):
         self.assertEqual(process.wait(60), 1)
         self.assertIn(b"--timeout", process.stderr.read())
 
-    def test_words_files_and_output_cross_unchanged_with_the_users_own_initramfs(self):
+    def test_arguments_files_and_output_are_passed_unchanged_with_a_custom_initramfs(self):
         self.write("root.gz", gzip.compress((GUEST / "initramfs.cpio").read_bytes()))
         name, data = "-it's $(a) b,é", bytes(range(256)) * 300
         self.write(name, data)
@@ -278,7 +278,7 @@ class Command(GuestTest):
         self.assertEqual((result.stdout, result.stderr.decode()), (data, name + "\n"))
         self.assertEqual([self.read(f"back/{n}") for n in ("-", "empty", name)], [b"1", b"", data])
 
-    def test_files_are_fetched_after_a_failure_and_beside_a_missing_one(self):
+    def test_files_are_fetched_after_a_failure_even_if_one_is_missing(self):
         self.write("data", b"old")
         fetches = ("--file=data", "--fetch=none", "--fetch=log", "--fetch=data")
         result = self.guest("echo why >log; printf half >data; exit 3", *fetches)
@@ -289,14 +289,14 @@ class Command(GuestTest):
         )
 
     @slow
-    def test_and_after_a_timeout(self):
+    def test_files_are_fetched_after_a_timeout(self):
         result = self.rc1000(
             "qemu", "--timeout=30s", "--fetch=log", "--run=echo stuck >log; sleep 999"
         )
         self.assert_failure(result, "--timeout")
         self.assertEqual(self.read("log"), b"stuck\n")
 
-    def test_a_guest_that_does_not_finish_is_an_error_that_says_why(self):
+    def test_a_guest_that_does_not_finish_is_an_error_that_gives_the_cause(self):
         self.write("text.ko", b"text")
         self.write("zeros", bytes(150 << 20))
         self.shell(
@@ -314,7 +314,7 @@ class Command(GuestTest):
         self.assert_failure(self.rc1000("qemu", "--timeout=1s", "sleep", "99"), "--timeout")
 
     def test_when_either_process_dies_the_other_ends_with_a_message(self):
-        for victim, killer, status, text in (
+        for target, number, status, text in (
             ("qemu", signal.SIGKILL, 1, "QEMU has died of signal 9"),
             (
                 "rc1000",
@@ -331,8 +331,8 @@ class Command(GuestTest):
             process.stdout.readline()
             listed = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text()
             children = [int(child) for child in listed.split()]
-            os.kill(children[0] if victim == "qemu" else process.pid, killer)
-            # QEMU holds the pipe too, so its end is the end of both.
+            os.kill(children[0] if target == "qemu" else process.pid, number)
+            # QEMU inherits the pipe, so EOF means that both processes have exited.
             errors = process.communicate(timeout=60)[1].decode()
             self.assertEqual(process.returncode, status)
             self.assertIn(text, errors)
@@ -342,7 +342,7 @@ class Command(GuestTest):
             self.assertNotIn("out", self.files())
         self.assertIn(b"was interrupted", self.succeed("trace", "summary", "run.db").stdout)
 
-    def test_the_shell_has_the_terminal_and_its_ctrl_c_and_gives_them_back(self):
+    def test_the_guest_shell_receives_ctrl_c_and_the_terminal_modes_are_restored(self):
         ours, theirs = pty.openpty()
         self.addCleanup(os.close, ours)
         self.addCleanup(os.close, theirs)
@@ -362,7 +362,7 @@ class Command(GuestTest):
         self.assertEqual((process.wait(60), termios.tcgetattr(theirs)), (5, modes))
         self.assertIn(b"42", self.succeed("qemu", input=b"echo $((6 * 7))").stdout)
 
-    def test_gdb_has_the_modules_lines_and_stops_at_a_finding(self):
+    def test_gdb_has_the_modules_line_numbers_and_stops_at_a_diagnostic(self):
         rebind = (
             "echo no-master >/sys/module/broken/parameters/mistake; "
             "cd /sys/bus/pci/drivers/broken; echo 0000:00:04.0 >unbind; echo 0000:00:04.0 >bind"
@@ -382,12 +382,12 @@ class Command(GuestTest):
         )
         self.assertEqual((process.wait(60), self.files()), (1, ["a,b.gdb"]))
 
-    def test_the_page_shows_what_its_commands_print(self):
+    def test_the_commands_in_linux_md_print_the_documented_output(self):
         (self.folder / "build").symlink_to(BUILD)
         self.follow((ROOT / "docs/linux.md").read_text())
         self.run_examples_in_help("qemu")
 
-    def test_the_pages_way_to_build_a_module_and_to_attach_gdb(self):
+    def test_the_documented_commands_build_a_module_and_attach_gdb(self):
         build, debug = blocks_of("docs/linux.md")[1], blocks_of("docs/linux.md")[2]
         (self.folder / "sw").symlink_to(ROOT / "sw")
         guest = self.folder / "build/guest"
@@ -397,7 +397,7 @@ class Command(GuestTest):
                 (guest / part.name).symlink_to(part)
         (self.folder / "my-driver").mkdir()
         self.write("my-driver/Kbuild", b"obj-m := mine.o\n")
-        self.write("my-driver/mine.c", MINE)
+        self.write("my-driver/mine.c", MINIMAL_MODULE)
         self.shell(build)
         self.assertIn(b"mine", self.succeed("qemu", f"--module={guest}/mine.ko", "lsmod").stdout)
 

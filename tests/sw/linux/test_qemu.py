@@ -1,4 +1,4 @@
-"""`rc1000 qemu` as far as it goes without a guest: its input, and its side of the protocol."""
+"""Tests of `rc1000 qemu` that need no guest: input validation and the proxy protocol."""
 
 import os
 import sys
@@ -25,13 +25,13 @@ class WithMockQemu(SecretsTest):
         result = self.qemu()
         self.assertEqual((result.returncode, result.stdout, result.stderr), (0, b"5678", b""))
 
-    def test_dma_crosses_ranges_and_aborts_in_one_that_has_been_taken_away(self):
+    def test_dma_crosses_ranges_and_aborts_in_a_range_that_has_been_removed(self):
         result = self.qemu(guest="ranges")
         self.assertEqual(result.stdout, b"aaabbbbb")
         self.assert_one_finding(result, 1, "master abort: its read of 8 bytes at bus address")
         self.assertIn(b"0x00005000 lies outside the guest's RAM", result.stderr)
 
-    def test_another_protocol_or_a_crash_is_named(self):
+    def test_a_protocol_error_or_a_crash_is_reported(self):
         for guest, text in (
             ("odd_width", "an access of 3 bytes"),
             ("long_payload", "command 5 with 500 bytes"),
@@ -49,10 +49,10 @@ class WithMockQemu(SecretsTest):
         self.assertEqual(self.mode("run.fst"), 0o600)
 
     @slow
-    def test_a_program_that_never_connects_is_given_up(self):
+    def test_a_program_that_never_connects_times_out(self):
         self.assert_one_line(self.qemu(guest="stay_silent"), 1, "has not connected")
 
-    def test_a_version_is_refused_by_name_if_it_is_known_not_to_work(self):
+    def test_a_version_is_rejected_if_it_is_known_not_to_work(self):
         self.assertEqual(self.qemu(version="10.0.2").stderr, b"")
         self.assert_one_line(self.qemu(version="5.2.0"), 2, "QEMU 5.2 does not work")
         self.assert_one_line(self.qemu(version="8.2.2"), 0, "warning: QEMU 8.2 is untested")
@@ -60,7 +60,7 @@ class WithMockQemu(SecretsTest):
         (self.folder / "qemu").unlink()
         self.assert_one_line(self.qemu(), 2, "qemu-system-x86")
 
-    def test_bad_input_is_named_and_changes_no_file(self):
+    def test_bad_input_is_reported_and_changes_no_file(self):
         os.mkfifo(self.folder / "pipe")
         with (self.folder / "large").open("wb") as file:
             file.truncate(1 << 40)

@@ -11,7 +11,7 @@ US = 10**6
 
 
 class Jobs(ProgramTest):
-    def test_pin_differs_from_cycle_only_in_its_name_and_on_the_wall_clock(self):
+    def test_pin_differs_from_cycle_only_in_its_name_and_its_wall_clock_time(self):
         reports = [self.json("compare", "--size=100kB", *fidelity) for fidelity in ((), PIN)]
         for report, fidelity in zip(reports, ("cycle", "pin"), strict=True):
             self.assertTrue(report.pop("wall_s") and report["verified"])
@@ -29,8 +29,8 @@ class Jobs(ProgramTest):
                 [each["rule"] for each in report["diagnostics"]], ["output-not-verified"]
             )
         report = self.json("compare", "--design", ROT13, "--size=1kB")
-        verdicts = [each["verified"] for each in (report, *report["devices"])]
-        self.assertEqual(verdicts, [None, None, True])
+        verified = [each["verified"] for each in (report, *report["devices"])]
+        self.assertEqual(verified, [None, None, True])
 
     def test_a_datapath_that_fails_or_never_answers_ends_the_run_with_the_cause(self):
         for fidelity in ((), PIN):
@@ -47,7 +47,7 @@ class Jobs(ProgramTest):
             self.assert_failure(result, "lane 0 holds 3 of its blocks")
         self.assertEqual(self.files(), ["in"])
 
-    def test_run_says_that_a_board_design_with_its_own_protocol_is_not_for_it(self):
+    def test_run_rejects_a_board_design_with_a_custom_protocol(self):
         for design in (BLUR, FAULTY):
             result = self.rc1000("run", "--design", design)
             self.assert_failure(result, "needs a host program of its own")
@@ -65,9 +65,9 @@ class Recordings(ProgramTest):
             cycle, pin = (self.json("trace", "summary", name) for name in ("cycle.db", "pin.db"))
             self.assertIn("simulation.fidelity=pin", pin["command"])
             [cycle], [pin] = cycle["devices"], pin["devices"]
-            for ours, theirs in zip(pin["phases"], cycle["phases"], strict=True):
+            for actual, expected in zip(pin["phases"], cycle["phases"], strict=True):
                 for field in ("name", "time_ps", "bytes"):
-                    self.assertEqual(ours[field], theirs[field])
+                    self.assertEqual(actual[field], expected[field])
             self.assertEqual(pin["phases"][1]["bottleneck"], bottleneck)
             banks = [each for each in cycle["resources"] if "bank" in each["component"]]
             self.assertEqual(pin["resources"][-5:-1], banks)
@@ -89,8 +89,8 @@ class Recordings(ProgramTest):
         self.assertEqual(self.json("trace", "summary", "run.db")["devices"][0]["model"], "blur")
 
         wave = Wave(self.folder / "run.fst")
-        for ours, boards in (("mclk_i", "memory_clock"), ("vclk_i", "core_clock")):
-            self.assertEqual(wave.times(f"blur.{ours}", 1), wave.times(f"fpga.{boards}", 1)[1:])
+        for port, clock in (("mclk_i", "memory_clock"), ("vclk_i", "core_clock")):
+            self.assertEqual(wave.times(f"blur.{port}", 1), wave.times(f"fpga.{clock}", 1)[1:])
         [(start, end)] = wave.spans("blur.state_q", 2)
         self.assertAlmostEqual(end - start, 38 * 12 * US / 33, delta=1)
         self.assertEqual(wave.spans("bank0.access", 3), [(start, end)])
@@ -101,7 +101,7 @@ class Recordings(ProgramTest):
         self.assertEqual(wave.times("fpga.configured", 1), [released])
         self.assertEqual(sum(edge <= released for edge in wave.times("blur.mclk_i", 1)), 16)
 
-    def test_a_program_may_narrow_the_waveform_to_a_design_that_only_it_knows_of(self):
+    def test_a_program_may_narrow_the_waveform_to_a_design_that_it_loads_at_run_time(self):
         variables = {"RC1000_WAVE": "run.vcd", "RC1000_SET": "wave.scope=blur.x_q blurr"}
         result = self.rc1000(BLUR, program=BLUR_HOST, env=variables)
         self.assert_one_line(result, 0, '"blurr", which matches no signal')
@@ -110,7 +110,7 @@ class Recordings(ProgramTest):
     def assert_part_of(self, whole, name):
         part = Wave(self.folder / name)
         cut = whole.cut(part.start, part.end)
-        # These two mean nothing between accesses.
+        # The address and data signals are undefined between accesses.
         paths = [path for path in cut if not path.endswith((".address", ".data"))]
         self.assertEqual([path for path in paths if part.changes[path] != cut[path]], [])
         return part

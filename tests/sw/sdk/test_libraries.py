@@ -9,7 +9,7 @@ from sdk import IMPATIENT, SANITIZERS, SdkTest
 
 
 class FastAes(SdkTest):
-    def test_the_page(self):
+    def test_the_commands_in_fastaes_md(self):
         self.copy("fastaes")
         self.page("fastaes.md")
 
@@ -34,16 +34,16 @@ class Pp1000(SdkTest):
     def setUp(self):
         super().setUp()
         shutil.copy(BLUR, self.folder / "blur.bit")
-        (self.folder / "aes").mkdir()  # which is no design file
+        (self.folder / "aes").mkdir()  # a directory must not be taken for a design file
         self.write("real.bit", bytes.fromhex("00090ff00ff00ff00ff0000001") + bytes(999))
         self.program = self.compile(ROOT / "tests/sw/sdk/pp1000_calls.c", SANITIZERS, "pp1000")
 
     def test_every_call_does_as_old_programs_expect(self):
-        for story in ("queries", "whole_board"):
-            result = self.run_with(self.program, "check.all=abort", story)
+        for scenario in ("queries", "whole_board"):
+            result = self.run_with(self.program, "check.all=abort", scenario)
             self.assertEqual((result.returncode, result.stderr), (0, b""))
-        for story in ("timeouts", "mistakes"):
-            result = self.run_with(self.program, "", story)
+        for scenario in ("timeouts", "mistakes"):
+            result = self.run_with(self.program, "", scenario)
             self.assertEqual(result.returncode, 0, result.stderr)
             self.assertNotIn(b"Sanitizer", result.stderr)
 
@@ -54,9 +54,9 @@ class Pp1000(SdkTest):
         self.assertEqual(result.returncode, 0, result.stderr)
 
     def test_a_bank_that_is_not_held_is_an_error_until_a_setting_makes_it_a_warning(self):
-        for story in ("trespass_by_dma", "trespass_by_pointer"):
+        for scenario in ("trespass_by_dma", "trespass_by_pointer"):
             for settings, status in (("", 1), ("check.bank-not-owned=warn", 0)):
-                result = self.run_with(self.program, settings, story)
+                result = self.run_with(self.program, settings, scenario)
                 self.assertEqual(result.returncode, status, result.stderr)
                 self.assertRegex(
                     result.stderr.decode(), r"\[bank-not-owned, .*pp1000_calls.c:\d+\]"
@@ -69,7 +69,7 @@ class Pp1000(SdkTest):
             result.stderr.decode(), r"(?s)the design blur is idle.*endless-poll.*ignores"
         )
 
-    def test_the_header_is_c89_and_leaves_a_program_its_own_declarations(self):
+    def test_the_header_is_c89_and_does_not_conflict_with_a_programs_declarations(self):
         self.write(
             "old.c",
             b"""#include "pp1000.h"

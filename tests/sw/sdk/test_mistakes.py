@@ -7,8 +7,13 @@ import signal
 from harness import BUILD, ROOT
 from sdk import IMPATIENT, SANITIZERS, SdkTest
 
-# The rules about a design, for which no line of a driver is to blame.
-OF_NO_LINE = {"core-clock-above-rating", "sram-access-too-fast", "design-fault", "design-silent"}
+# The rules about a design, whose diagnostics cite no line of the driver.
+RULES_WITHOUT_A_LINE = {
+    "core-clock-above-rating",
+    "sram-access-too-fast",
+    "design-fault",
+    "design-silent",
+}
 
 
 class Mistakes(SdkTest):
@@ -18,7 +23,7 @@ class Mistakes(SdkTest):
         for library in ("never_idle.so", "incomplete.so"):
             shutil.copy(BUILD / "sw/examples/drivers/mistakes" / library, self.folder)
 
-    def test_each_rule_has_a_driver_that_breaks_it_and_each_policy_does_as_it_says(self):
+    def test_each_rule_has_a_driver_that_breaks_it_and_each_policy_is_applied(self):
         config = self.shell("rc1000 config")
         policies = dict(re.findall(r'^# ([a-z-]+) = "(fail|warn)"', config, re.MULTILINE))
         sources = {path.stem: path for path in (self.folder / "mistakes").glob("*.c*")}
@@ -31,32 +36,34 @@ class Mistakes(SdkTest):
         program = self.compile(source)
         lines = (self.folder / source).read_text().splitlines()
         cited = [f", {source}:{n}" for n, line in enumerate(lines, 1) if "/* cited */" in line]
-        self.assertEqual(len(cited), 0 if rule in OF_NO_LINE else 1)
+        self.assertEqual(len(cited), 0 if rule in RULES_WITHOUT_A_LINE else 1)
 
-        # Its ten seconds of polling then take far fewer reads.
-        impatient = IMPATIENT + (",host.bridge_latency=100us" if rule == "long-wait" else "")
+        # A slow bridge makes the ten seconds of polling in long-wait take far fewer reads.
+        limits = IMPATIENT + (",host.bridge_latency=100us" if rule == "long-wait" else "")
 
-        def first_finding(severity, settings=""):
-            result = self.run_with(program, f"{impatient},{settings}")
+        def first_diagnostic(severity, settings=""):
+            result = self.run_with(program, f"{limits},{settings}")
             site = re.escape("".join(cited))
             below = r"  time: +[\d.]+us\n(  register: .+\n)?  fix: +\w"
             pattern = rf"rc1000: {severity}: .+ \[{rule}{site}\]\n{below}"
             self.assertRegex(result.stderr.decode(), rf"\A{pattern}")
             return result
 
-        first_finding("error" if policy == "fail" else "warning")
-        self.assertEqual(first_finding("error", f"check.{rule}=abort").returncode, -signal.SIGABRT)
-        self.assertEqual(first_finding("error", f"check.{rule}=fail").returncode, 1)
-        mended = self.run_with(program, "check.all=abort", "mended")
-        self.assertEqual((mended.returncode, mended.stderr), (0, b""))
+        first_diagnostic("error" if policy == "fail" else "warning")
+        self.assertEqual(
+            first_diagnostic("error", f"check.{rule}=abort").returncode, -signal.SIGABRT
+        )
+        self.assertEqual(first_diagnostic("error", f"check.{rule}=fail").returncode, 1)
+        fixed = self.run_with(program, "check.all=abort", "fixed")
+        self.assertEqual((fixed.returncode, fixed.stderr), (0, b""))
 
-        if rule == "endless-poll":  # which nothing else would end
+        if rule == "endless-poll":  # with warn or off, this driver would never end
             return
-        first_finding("warning", f"check.{rule}=warn")
-        silenced = self.run_with(program, f"{impatient},check.{rule}=off")
+        first_diagnostic("warning", f"check.{rule}=warn")
+        silenced = self.run_with(program, f"{limits},check.{rule}=off")
         self.assertNotIn(f"[{rule}", silenced.stderr.decode())
 
-    def test_a_finding_is_the_same_under_the_sanitizers_and_at_the_pins(self):
+    def test_a_diagnostic_is_the_same_under_the_sanitizers_and_at_pin_fidelity(self):
         for rule in ("no-key", "missing-sync", "deadlock", "wrong-width", "leak"):
             plain = self.run_with(self.compile(f"mistakes/{rule}.c"), "")
             checked = self.run_with(
@@ -65,8 +72,8 @@ class Mistakes(SdkTest):
             self.assertIn(f"[{rule}".encode(), plain.stderr)
             self.assertEqual((checked.returncode, checked.stderr), (plain.returncode, plain.stderr))
 
-    def test_the_readme_shows_a_finding_as_it_is_printed(self):
+    def test_the_readme_shows_a_diagnostic_as_it_is_printed(self):
         self.write("mistakes/driver.c", self.read("mistakes/dma-without-bus-mastering.c"))
         self.shell("cd mistakes; cc driver.c $(pkg-config --cflags --libs rc1000)", **self.sdk)
-        finding = self.run_with("mistakes/a.out", "").stderr.decode().split("failed:")[0]
-        self.assertIn(f"```\n{finding}```", (ROOT / "README.md").read_text())
+        diagnostic = self.run_with("mistakes/a.out", "").stderr.decode().split("failed:")[0]
+        self.assertIn(f"```\n{diagnostic}```", (ROOT / "README.md").read_text())

@@ -19,7 +19,7 @@ class Pages(SdkTest):
             self.assertGreater(len(links), 200)
             self.assertEqual([link for link in links if not link.exists()], [])
 
-    def test_it_installs_into_a_staging_folder_with_the_root_as_its_prefix(self):
+    def test_the_sdk_installs_into_a_staging_folder_with_the_root_as_its_prefix(self):
         self.shell('DESTDIR="$PWD/stage" cmake --install "$BUILD" --prefix /', BUILD=str(BUILD))
         page = self.folder / "stage/share/doc/rc1000-vp/docs/cluster.md"
         self.assertIn("(../../../rc1000/examples/cluster/ping_pong.c)", page.read_text())
@@ -42,8 +42,8 @@ class Pages(SdkTest):
         self.assertIn(
             openssl(bytes(16), "0" * 32, "0" * 32).hex(), (ROOT / "docs/systemc.md").read_text()
         )
-        refusal = self.run_with("./own_platform", "fault.retry_storm=1%")
-        self.assertIn(b"the bus here is yours", refusal.stdout + refusal.stderr)
+        rejected = self.run_with("./own_platform", "fault.retry_storm=1%")
+        self.assertIn(b"the bus here is yours", rejected.stdout + rejected.stderr)
 
     def test_the_pp1000_program(self):
         self.copy("pp1000")
@@ -61,7 +61,7 @@ class Programs(SdkTest):
             self.assert_one_line(result, 0, f"{size} bytes in")
             self.assertEqual(result.stdout, openssl(data))
 
-    def test_an_exit_from_a_thread_leaks_nothing_and_tells_of_a_write_left_behind(self):
+    def test_an_exit_from_a_thread_leaks_nothing_and_reports_a_pending_write(self):
         self.copy("drivers")
         self.write(
             "hasty.c",
@@ -83,7 +83,7 @@ class Programs(SdkTest):
             self.run_with(self.compile("hasty.c", SANITIZERS), ""), 3, "[not-closed]"
         )
 
-    def test_random_traffic_touches_nothing_but_what_was_lent(self):
+    def test_random_traffic_accesses_only_mapped_buffers(self):
         program = self.compile(ROOT / "tests/sw/sdk/random_traffic.c", SANITIZERS)
         result = self.run_with(program, "", "1", "30")
         self.assertEqual(result.returncode, 0, result.stderr[-3000:])

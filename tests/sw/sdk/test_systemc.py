@@ -14,7 +14,7 @@ class PublicInterface(ProgramTest):
 
         self.assertEqual(run(PUBLIC), run({}))
 
-    def test_a_second_machine_in_a_process_is_refused_with_the_reason(self):
+    def test_a_second_machine_in_a_process_is_rejected_with_the_reason(self):
         self.assertEqual(self.driver("reopen", env={}).returncode, 0)
         result = self.driver("reopen", env=PUBLIC)
         self.assert_one_line(result, 1, "open each machine in a process of its own")

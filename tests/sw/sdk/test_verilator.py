@@ -183,4 +183,4 @@ class Scheduling(ProgramTest):
         for mode in ALL_MODES:
             result = self.run_on("sampled", [EDGES, FATAL], *mode)
             self.assert_failure(result, f"scheduling.sv:{line}: Assertion failed in ")
-            self.assertIn(b"block 42 is refused", result.stderr)
+            self.assertIn(b"block 42 is rejected", result.stderr)

@@ -1,10 +1,10 @@
-/* Says only in DMADPR that the chain is in host memory, and not in its links. */
+/* Sets the "descriptor is in host memory" flag in DMADPR, but not in the chain's links. */
 #include "mistake.h"
 
-static void drive(bool mended) {
+static void drive(bool fixed) {
   plx9080_descriptor* chain = (plx9080_descriptor*)page;
   const uint32_t first = (uint32_t)page_address;
-  const uint32_t second = (first + sizeof *chain) | (mended ? PLX9080_DMADPR_IN_PCI : 0);
+  const uint32_t second = (first + sizeof *chain) | (fixed ? PLX9080_DMADPR_IN_PCI : 0);
   chain[0] = (plx9080_descriptor){first + 1024, 0, 64, second};
   chain[1] = (plx9080_descriptor){first + 2048, 64, 64, PLX9080_DMADPR_LAST};
 

@@ -1,13 +1,13 @@
 /* Refills a buffer as soon as its DMA has been started. */
 #include "mistake.h"
 
-static void drive(bool mended) {
+static void drive(bool fixed) {
   static char buffer[RC1000_PAGE_BYTES];
   rc1000_mapping* mapping = NULL;
   take_banks(1);
   describe_block(DMA_FAST, map_page(buffer, RC1000_DMA_TO_DEVICE, &mapping), 0, sizeof buffer, 0);
   start_dma(); /* cited */
-  if (mended) {
+  if (fixed) {
     await_dma();
     check(rc1000_dma_sync_for_cpu(mapping));
   }

@@ -1,8 +1,8 @@
-/* Sends never_idle.v a byte that it dies of. The design is to blame, and no line. */
+/* Sends never_idle.v a byte that makes it call $fatal. The diagnostic cites no line. */
 #include "mistake.h"
 
-static void drive(bool mended) {
+static void drive(bool fixed) {
   check(rc1000_load_design(card, "./never_idle.so"));
-  send_byte(mended ? 1 : 255);
+  send_byte(fixed ? 1 : 255);
   check(rc1000_delay(node, 10 * RC1000_US));
 }

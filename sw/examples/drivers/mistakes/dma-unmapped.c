@@ -1,7 +1,7 @@
-/* Takes a mapped buffer to be in one piece on the bus. */
+/* Assumes that a mapped buffer is contiguous in bus addresses. */
 #include "mistake.h"
 
-static void drive(bool mended) {
+static void drive(bool fixed) {
   static char buffer[2 * RC1000_PAGE_BYTES];
   rc1000_mapping* mapping = NULL;
   const rc1000_dma_segment* segments = NULL;
@@ -10,7 +10,7 @@ static void drive(bool mended) {
   check(rc1000_dma_segments(mapping, &segments, &count));
 
   take_banks(1);
-  const size_t bytes = mended ? segments[0].bytes : sizeof buffer;
+  const size_t bytes = fixed ? segments[0].bytes : sizeof buffer;
   describe_block(DMA_FAST, segments[0].bus_address, 0, (uint32_t)bytes, 0);
   start_dma(); /* cited */
   await_dma();

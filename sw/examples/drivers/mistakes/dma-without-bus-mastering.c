@@ -1,8 +1,8 @@
-/* Starts a DMA on a card that may not use the bus. */
+/* Starts a DMA while the card's bus mastering is disabled. */
 #include "mistake.h"
 
-static void drive(bool mended) {
-  check(rc1000_set_master(card, mended));
+static void drive(bool fixed) {
+  check(rc1000_set_master(card, fixed));
   take_banks(1);
   describe_block(DMA_FAST, page_address, 0, 64, 0);
   start_dma(); /* cited */

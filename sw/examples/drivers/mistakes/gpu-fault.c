@@ -4,7 +4,7 @@
 
 #include "mistake.h"
 
-static void drive(bool mended) {
+static void drive(bool fixed) {
   rc1000_device* gpu = NULL;
   rc1000_bar* registers = NULL;
   check(rc1000_find_device(node, RC1000_GPU_VENDOR_ID, RC1000_GPU_DEVICE_ID, 0, &gpu));
@@ -13,7 +13,7 @@ static void drive(bool mended) {
   check(rc1000_map_bar(gpu, RC1000_GPU_BAR_REGISTERS, &registers));
   check(rc1000_write32(registers, RC1000_GPU_QUEUE_BASE, (uint32_t)page_address));
 
-  if (mended) ((rc1000_gpu_command*)page)->opcode = RC1000_GPU_COPY_IN;
+  if (fixed) ((rc1000_gpu_command*)page)->opcode = RC1000_GPU_COPY_IN;
   check(rc1000_write32(registers, RC1000_GPU_SUBMITTED, 1)); /* cited */
   check(rc1000_delay(node, 10 * RC1000_US));
   check(rc1000_unmap_bar(registers));

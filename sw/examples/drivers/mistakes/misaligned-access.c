@@ -1,9 +1,9 @@
-/* Counts words where offsets count bytes. */
+/* Uses a word index as an offset, although offsets are in bytes. */
 #include "mistake.h"
 
-static void drive(bool mended) {
+static void drive(bool fixed) {
   take_banks(1);
   for (uint32_t i = 0; i < 4; ++i) {
-    check(rc1000_write32(sram, mended ? 4 * i : i, 0)); /* cited */
+    check(rc1000_write32(sram, fixed ? 4 * i : i, 0)); /* cited */
   }
 }

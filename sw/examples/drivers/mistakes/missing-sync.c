@@ -1,13 +1,13 @@
-/* Fills a buffer after mapping it, and does not hand it to the device again. */
+/* Writes to a buffer after mapping it, and does not call rc1000_dma_sync_for_device(). */
 #include "mistake.h"
 
-static void drive(bool mended) {
+static void drive(bool fixed) {
   static char buffer[RC1000_PAGE_BYTES];
   rc1000_mapping* mapping = NULL;
   take_banks(1);
   describe_block(DMA_FAST, map_page(buffer, RC1000_DMA_TO_DEVICE, &mapping), 0, sizeof buffer, 0);
   buffer[1000] = 'x';
-  if (mended) check(rc1000_dma_sync_for_device(mapping));
+  if (fixed) check(rc1000_dma_sync_for_device(mapping));
   start_dma(); /* cited */
   await_dma();
   check(rc1000_dma_unmap(mapping));

@@ -1,5 +1,5 @@
-/* What the broken drivers share. Each breaks the rule that it is named after, at the line marked
- * "cited", and does the right thing if it is given any argument. */
+/* Shared code of the faulty drivers. Each driver breaks the rule that it is named after, at the
+ * line marked "cited". With any command-line argument, it runs the fixed version instead. */
 #ifndef MISTAKE_H
 #define MISTAKE_H
 
@@ -9,12 +9,12 @@
 
 /* NOLINTBEGIN(modernize-use-nullptr): this is C, though one driver is C++ */
 
-/* The settings of the machine, for a driver that needs others. */
+/* A driver that needs non-default settings defines SETTINGS before it includes this file. */
 #ifndef SETTINGS
 #define SETTINGS NULL
 #endif
 
-static void drive(bool mended);
+static void drive(bool fixed);
 
 /* A page of coherent memory, and its bus address. */
 static void* page;

@@ -1,5 +1,5 @@
-// A board design for the mistakes that need one. It never says that it is idle. It answers the byte
-// 1, ignores most others, and dies of 255.
+// A board design for the faulty drivers that need one. It never asserts idle_o. It replies to the
+// control byte 1, calls $fatal on 255, and ignores all other bytes.
 module never_idle (
     input wire mclk_i,
     input wire rst_ni,
@@ -34,7 +34,7 @@ module never_idle (
   always @(posedge mclk_i) begin
     if (!rst_ni || status_ready_i) status_valid_o <= 1'b0;
     if (rst_ni && control_valid_i && control_data_i == 8'd1) status_valid_o <= 1'b1;
-    if (rst_ni && control_valid_i && control_data_i == 8'd255) $fatal(1, "255 is no command");
+    if (rst_ni && control_valid_i && control_data_i == 8'd255) $fatal(1, "255 is not a command");
   end
 
 endmodule

@@ -1,8 +1,8 @@
-/* Starts a lane of an FPGA that is empty. */
+/* Starts a lane before a design has been loaded into the FPGA. */
 #include "mistake.h"
 
-static void drive(bool mended) {
-  if (mended) {
+static void drive(bool fixed) {
+  if (fixed) {
     encrypt_a_block();
     arm_lane_0(1);
   }

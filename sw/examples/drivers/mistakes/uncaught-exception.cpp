@@ -3,16 +3,16 @@
 
 #include "mistake.h"
 
-static void work(void* mended) {
+static void work(void* fixed) {
   try {
-    throw std::runtime_error("out of ideas");
+    throw std::runtime_error("example failure");
   } catch (const std::exception&) {
-    if (!*static_cast<bool*>(mended)) throw;
+    if (!*static_cast<bool*>(fixed)) throw;
   }
 }
 
-static void drive(bool mended) {
+static void drive(bool fixed) {
   rc1000_thread* thread = nullptr;
-  check(rc1000_thread_start(node, work, &mended, &thread)); /* cited */
+  check(rc1000_thread_start(node, work, &fixed, &thread)); /* cited */
   check(rc1000_thread_join(thread));
 }
