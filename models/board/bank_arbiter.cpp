@@ -1,3 +1,4 @@
+// Arbitration of the SRAM banks between the host and the FPGA.
 #include "models/board/bank_arbiter.h"
 
 #include <fmt/core.h>
@@ -23,19 +24,22 @@ void BankArbiter::arbitrate() {
   for (unsigned number = 0; number < banks_.size(); ++number) {
     Bank& bank = banks_[number];
     const unsigned bit = 1U << number;
-    const bool host_asks = (host_request.read() & bit) != 0;
-    const bool fpga_asks = (fpga_request.read() & bit) != 0;
+    const bool host_requests = (host_request.read() & bit) != 0;
+    const bool fpga_requests = (fpga_request.read() & bit) != 0;
 
-    // A claim made at this very instant stays open, so that delta cycles cannot decide a tie.
+    // A claim made at the current time can still be overridden, so that the order of delta cycles
+    // cannot decide a tie.
     const bool settled = bank.claimed < now();
     const bool kept =
-        settled && (bank.owner == Side::kHost ? host_asks : bank.owner == Side::kFpga && fpga_asks);
-    if (!kept) bank = {host_asks ? Side::kHost : fpga_asks ? Side::kFpga : Side::kNobody, now()};
-    if (bank.owner == Side::kNobody) continue;
+        settled &&
+        (bank.owner == Side::kHost ? host_requests : bank.owner == Side::kFpga && fpga_requests);
+    if (!kept)
+      bank = {host_requests ? Side::kHost : fpga_requests ? Side::kFpga : Side::kNone, now()};
+    if (bank.owner == Side::kNone) continue;
 
     const Picoseconds due = bank.claimed + params_.grant_latency;
-    if (now() >= due && !bank.hindrance) bank.hindrance = draw_hindrance(number);
-    const Picoseconds granted = due + bank.hindrance.value_or(0);
+    if (now() >= due && !bank.injected_delay) bank.injected_delay = choose_injected_delay(number);
+    const Picoseconds granted = due + bank.injected_delay.value_or(0);
     if (now() < granted) {
       switching_ = true;
       switched_.notify(to_sc_time(granted - now()));
@@ -56,9 +60,9 @@ Cause BankArbiter::request_of_owner(unsigned bank) const {
   return recorder_.cause_on(wire_of(request), bank);
 }
 
-Picoseconds BankArbiter::draw_hindrance(unsigned bank) {
+Picoseconds BankArbiter::choose_injected_delay(unsigned bank) {
   Fault& fault = params_.slow_grant;
-  if (!fault.strikes()) return 0;
+  if (!fault.should_inject()) return 0;
   const Picoseconds delay = fault.delay();
   fault.announce(recorder_, {bank_path_beside(*this, bank), request_of_owner(bank)},
                  fmt::format("bank {} is granted {} late", bank, format_time(delay)));

@@ -1,8 +1,8 @@
 // Gives each SRAM bank to the host or to the FPGA, never both.
 //
-// A side holds its request for as long as it wants a bank. First come is first served, the host on
-// a tie, and nobody is pre-empted. A grant takes the time that the switches need; a release is
-// immediate. Every mask has bit n for bank n.
+// A side holds its request for as long as it needs a bank. Requests are served in order of arrival,
+// the host wins a tie, and an owner is never pre-empted. A grant is delayed by the switching time;
+// a release is immediate. Every mask has bit n for bank n.
 #pragma once
 
 #include <rc1000/card.h>
@@ -23,28 +23,28 @@ class BankArbiter : public sc_core::sc_module {
   sc_core::sc_out<unsigned> fpga_grant{"fpga_grant"};
 
   struct Params {
-    Picoseconds grant_latency = 0;  // above zero
+    Picoseconds grant_latency = 0;  // must be above zero
     Fault slow_grant;
   };
 
   BankArbiter(const sc_core::sc_module_name& name, const Params& params, Recorder& recorder);
 
-  // A bank has been won, and its grant is yet to come.
+  // True if a bank has been assigned to a side but its grant is not yet asserted.
   bool is_switching() const { return switching_; }
 
  private:
   SC_HAS_PROCESS(BankArbiter);
 
-  enum class Side { kNobody, kHost, kFpga };
+  enum class Side { kNone, kHost, kFpga };
   struct Bank {
-    Side owner = Side::kNobody;
-    Picoseconds claimed = 0;               // when the owner won it
-    std::optional<Picoseconds> hindrance;  // drawn when the grant is due
+    Side owner = Side::kNone;
+    Picoseconds claimed = 0;                    // when the bank was assigned to the owner
+    std::optional<Picoseconds> injected_delay;  // chosen when the grant is due
   };
 
   void arbitrate();
   Cause request_of_owner(unsigned bank) const;
-  Picoseconds draw_hindrance(unsigned bank);
+  Picoseconds choose_injected_delay(unsigned bank);
 
   Params params_;
   Recorder& recorder_;

@@ -1,3 +1,4 @@
+// Trace records, counters and waveform signals of the SRAM banks.
 #include "models/board/bank_probe.h"
 
 #include <bit>
@@ -31,15 +32,16 @@ BankProbe::Bank::Bank(Recorder& recorder, const std::string& path)
       owner(recorder.signal(path + ".owner", {"bank_owner", kOwners})),
       access(recorder.signal(path + ".access", {"bank_access", kAccesses})),
       address(recorder.signal(path + ".address", 21)),
-      drawings(recorder.waveform(), [this](const auto& made) { draw(made.first, made.second); }) {}
+      pending_signals(recorder.waveform(),
+                      [this](const auto& event) { write_signals(event.first, event.second); }) {}
 
-void BankProbe::Bank::draw(Side side, const MemoryAccess& made) const {
-  access.set(made.start, 1 + 2 * side + (made.writes ? 1 : 0));
-  access.set(made.end, 0);
-  const std::uint64_t words = divide_up(made.bytes, kWordBytes);
+void BankProbe::Bank::write_signals(Side side, const MemoryAccess& event) const {
+  access.set(event.start, 1 + 2 * side + (event.writes ? 1 : 0));
+  access.set(event.end, 0);
+  const std::uint64_t words = divide_up(event.bytes, kWordBytes);
   for (std::uint64_t word = 0; word < words; ++word) {
-    address.set(made.start + (made.end - made.start) * word / words,
-                (made.address + word * kWordBytes) % RC1000_CARD_BANK_BYTES);
+    address.set(event.start + (event.end - event.start) * word / words,
+                (event.address + word * kWordBytes) % RC1000_CARD_BANK_BYTES);
   }
 }
 
@@ -84,7 +86,7 @@ void BankProbe::accessed(Side side, const MemoryAccess& access) {
   if (access.address >= RC1000_CARD_LOCAL_BOARD) return;
   Bank& bank = banks_[access.address / RC1000_CARD_BANK_BYTES];
   bank.busy[side].spread(access.spread_from, access.end, access.end - access.start);
-  if (access.is_a_sum) return;
+  if (access.is_total) return;
   bank.accesses.add_detail(access.cause, access.start, access.end, [&] {
     Record record{.name = kOwners[1 + side],
                   .action = access.writes ? "write" : "read",
@@ -97,7 +99,8 @@ void BankProbe::accessed(Side side, const MemoryAccess& access) {
     }
     return record;
   });
-  if (recorder_.shows(access.start, access.end)) bank.drawings.add(access.end, {side, access});
+  if (recorder_.shows(access.start, access.end))
+    bank.pending_signals.add(access.end, {side, access});
 }
 
 }  // namespace rc1000::board

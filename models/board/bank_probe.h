@@ -1,4 +1,4 @@
-// What the SRAM banks record: who holds each, and both sides' accesses. It only listens.
+// Records the owner of each SRAM bank and the accesses of both sides. It drives no signal.
 #pragma once
 
 #include <rc1000/card.h>
@@ -14,7 +14,8 @@
 
 namespace rc1000::board {
 
-// The component under which a bank is recorded, for another part of the same board.
+// Returns the component path under which `bank` is recorded. `part` is any module on the same
+// board.
 std::string bank_path_beside(const sc_core::sc_object& part, unsigned bank);
 
 class BankProbe : public sc_core::sc_module {
@@ -27,7 +28,7 @@ class BankProbe : public sc_core::sc_module {
   // The banks are recorded as `board`.bank0 and so on.
   BankProbe(const sc_core::sc_module_name& name, const std::string& board, Recorder& recorder);
 
-  // Whatever lies outside the SRAM is left out.
+  // Accesses outside the SRAM are ignored.
   void accessed(Side side, const MemoryAccess& access);
 
  private:
@@ -40,7 +41,7 @@ class BankProbe : public sc_core::sc_module {
   };
   struct Bank {
     Bank(Recorder& recorder, const std::string& path);
-    void draw(Side side, const MemoryAccess& made) const;
+    void write_signals(Side side, const MemoryAccess& event) const;
 
     Track handovers;
     Track accesses;
@@ -48,7 +49,7 @@ class BankProbe : public sc_core::sc_module {
     Signal owner;
     Signal access;
     Signal address;
-    traces::Backlog<std::pair<Side, MemoryAccess>> drawings;
+    traces::Backlog<std::pair<Side, MemoryAccess>> pending_signals;
     std::array<Claim, kSides> claims;
   };
 

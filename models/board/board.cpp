@@ -1,3 +1,4 @@
+// Constructs the modules of the RC1000 card and connects their ports.
 #include "models/board/board.h"
 
 namespace rc1000::board {

@@ -1,4 +1,5 @@
-// The RC1000 card. To a bus it is `plx`, an ordinary PCI function; to the loader it is `fpga`.
+// The RC1000 card. A PCI bus attaches to `plx`, which is an ordinary PCI function. Designs are
+// loaded through `fpga`.
 //
 //   plx ── local bus ─┬─ control ── clocks, reset, ports ── fpga
 //                     │     └── bank arbiter ──────────────┤
@@ -32,7 +33,7 @@ class Board : public sc_core::sc_module {
 
   Board(const sc_core::sc_module_name& name, const Params& params, Recorder& recorder);
 
-  // The side channel of PP1000 programs.
+  // Direct access for PP1000 programs, which bypasses the bus.
   Sram& sram() { return sram_; }
   unsigned host_banks() const { return host_grant_.read(); }
 

@@ -1,3 +1,4 @@
+// Read and write handlers of the board's registers.
 #include "models/board/board_control.h"
 
 #include <fmt/core.h>

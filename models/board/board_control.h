@@ -23,7 +23,7 @@ class BoardControl : public sc_core::sc_module {
 
   tlm_utils::simple_target_socket<BoardControl> registers{"registers"};
   sc_core::sc_out<bool> interrupt{"interrupt"};
-  sc_core::sc_in<bool> local_reset{"local_reset"};  // acts as FPGA_RESET does
+  sc_core::sc_in<bool> local_reset{"local_reset"};  // has the same effect as FPGA_RESET
 
   sc_core::sc_out<Hertz> memory_clock{"memory_clock"};
   sc_core::sc_out<Hertz> core_clock{"core_clock"};
@@ -47,7 +47,7 @@ class BoardControl : public sc_core::sc_module {
   unsigned debug(tlm::tlm_generic_payload& payload);
 
   void add_clock(std::uint32_t offset, const char* name, Hertz rate, sc_core::sc_out<Hertz>& pin);
-  // Returns whether the clock chip can make it.
+  // Returns whether the clock chip can generate `rate`, and reports a violation if it cannot.
   bool check_rate(const char* clock, std::uint32_t rate, const RegisterFile::Write& write);
   void check_configured(const RegisterFile::Write& write);
   void request_banks(const RegisterFile::Write& write);

@@ -1,3 +1,4 @@
+// Checks on DMA descriptors, and detection of descriptor chains that never end.
 #include "models/board/chain_rules.h"
 
 #include <fmt/core.h>
@@ -11,12 +12,13 @@
 namespace rc1000::board {
 namespace {
 
-// How long a ring may run unserved: if the driver has asked for an interrupt, and if it has not.
-constexpr Picoseconds kLongestWithInterrupt = kSecond / 10;
-constexpr Picoseconds kLongestWithoutInterrupt = 10 * kSecond;
-constexpr unsigned kMostPolls = 100;
+// How long a ring may run without being serviced by the driver, with and without an interrupt
+// enabled.
+constexpr Picoseconds kTimeoutWithInterrupt = kSecond / 10;
+constexpr Picoseconds kTimeoutWithoutInterrupt = 10 * kSecond;
+constexpr unsigned kMaxPolls = 100;
 
-constexpr std::uint32_t kWhereItIs = PLX9080_DMADPR_NEXT | PLX9080_DMADPR_IN_PCI;
+constexpr std::uint32_t kLocationBits = PLX9080_DMADPR_NEXT | PLX9080_DMADPR_IN_PCI;
 
 }  // namespace
 
@@ -26,20 +28,21 @@ ChainRules::ChainRules(Recorder& recorder, unsigned channel, const Cause& start,
 void ChainRules::fetching(std::uint32_t pointer) {
   const std::uint32_t address = pointer & PLX9080_DMADPR_NEXT;
   if (loaded_ > 0 && address == 0) {
-    complain(
+    report_violation(
         Rule::kBadDescriptor,
         fmt::format("goes on to address 0 after descriptor {}, which is not marked as the last",
                     loaded_ - 1),
         "DMADPR", "LAST", "set PLX9080_DMADPR_LAST in the last descriptor's `next`");
   } else if ((pointer & PLX9080_DMADPR_IN_PCI) == 0 && address >= RC1000_CARD_LOCAL_BOARD) {
-    complain(Rule::kBadDescriptor,
-             fmt::format("looks for descriptor {} at {:#010x} on the card's local bus, where there "
-                         "is no memory",
-                         loaded_, address),
-             "DMADPR", "IN_PCI",
-             "set PLX9080_DMADPR_IN_PCI in every pointer to a descriptor in host memory");
+    report_violation(
+        Rule::kBadDescriptor,
+        fmt::format("looks for descriptor {} at {:#010x} on the card's local bus, where there "
+                    "is no memory",
+                    loaded_, address),
+        "DMADPR", "IN_PCI",
+        "set PLX9080_DMADPR_IN_PCI in every pointer to a descriptor in host memory");
   }
-  look_for_a_ring(pointer & kWhereItIs);
+  detect_ring(pointer & kLocationBits);
 }
 
 void ChainRules::served() {
@@ -49,7 +52,7 @@ void ChainRules::served() {
 }
 
 void ChainRules::polled() {
-  if (ring_ && ++polls_ == kMostPolls && !has_been_served_ && !ring_interrupts_) flag_endless();
+  if (ring_ && ++polls_ == kMaxPolls && !has_been_served_ && !ring_interrupts_) flag_endless();
 }
 
 void ChainRules::timed_out() {
@@ -58,21 +61,22 @@ void ChainRules::timed_out() {
 
 void ChainRules::flag_endless() {
   if (std::exchange(endless_, true)) return;
-  complain(Rule::kEndlessChain,
-           fmt::format("has come back to the descriptor at {:#010x}, and will never be done{}",
-                       mark_ & PLX9080_DMADPR_NEXT,
-                       ring_interrupts_ ? "; nobody serves the ring's interrupt" : ""),
-           "DMADPR", "LAST");
+  report_violation(
+      Rule::kEndlessChain,
+      fmt::format("has come back to the descriptor at {:#010x}, and will never be done{}",
+                  mark_ & PLX9080_DMADPR_NEXT,
+                  ring_interrupts_ ? "; the ring's interrupt is never serviced" : ""),
+      "DMADPR", "LAST");
 }
 
-void ChainRules::look_for_a_ring(std::uint32_t pointer) {
+void ChainRules::detect_ring(std::uint32_t pointer) {
   if (endless_) return;
   if (loaded_ > marked_at_ && pointer == mark_) {
     ring_ = true;
     ring_interrupts_ = interrupts_since_mark_;
     const bool is_awaited =
-        ring_interrupts_ || polls_ >= kMostPolls || (mode_ & PLX9080_DMAMODE_DONE_INTERRUPT) != 0;
-    if (now() - served_at_ > (is_awaited ? kLongestWithInterrupt : kLongestWithoutInterrupt))
+        ring_interrupts_ || polls_ >= kMaxPolls || (mode_ & PLX9080_DMAMODE_DONE_INTERRUPT) != 0;
+    if (now() - served_at_ > (is_awaited ? kTimeoutWithInterrupt : kTimeoutWithoutInterrupt))
       return flag_endless();
   }
   if (loaded_ != 0 && !std::has_single_bit(loaded_)) return;
@@ -89,15 +93,15 @@ void ChainRules::loaded(std::uint32_t pointer, const plx9080_descriptor& descrip
   };
   const std::uint64_t end = std::uint64_t{descriptor.local_address} + descriptor.bytes;
   if (descriptor.bytes > PLX9080_DMASIZ_BYTES) {
-    complain(Rule::kBadDescriptor,
-             has(fmt::format("has a count of {:#x}, too much for 23 bits", descriptor.bytes)),
-             "DMASIZ", "BYTES",
-             "split the block; the words are bus address, local address, count and next");
+    report_violation(
+        Rule::kBadDescriptor,
+        has(fmt::format("has a count of {:#x}, too much for 23 bits", descriptor.bytes)), "DMASIZ",
+        "BYTES", "split the block; the words are bus address, local address, count and next");
   } else if (descriptor.bytes == 0 && (mode_ & PLX9080_DMAMODE_CLEAR_COUNT) == 0) {
-    complain(Rule::kBadDescriptor, has("has a count of zero"), "DMASIZ", "BYTES",
-             "fill in every descriptor before the start, and align each to 16 bytes");
+    report_violation(Rule::kBadDescriptor, has("has a count of zero"), "DMASIZ", "BYTES",
+                     "fill in every descriptor before the start, and align each to 16 bytes");
   } else if (descriptor.local_address < RC1000_CARD_LOCAL_BOARD && end > RC1000_CARD_LOCAL_BOARD) {
-    complain(
+    report_violation(
         Rule::kBadDescriptor,
         has(fmt::format("runs {} bytes past the end of the SRAM", end - RC1000_CARD_LOCAL_BOARD)),
         "DMALADR", "ADDRESS", "keep each block within the SRAM's 8 MiB");
@@ -107,12 +111,12 @@ void ChainRules::loaded(std::uint32_t pointer, const plx9080_descriptor& descrip
 
 void ChainRules::check_block(std::uint32_t bytes) const {
   if (bytes != 0) return;
-  complain(Rule::kBadDescriptor, "is started on one block of no bytes", "DMASIZ", "BYTES",
-           "write DMASIZ before each start, or set DMAMODE.CHAIN to follow descriptors");
+  report_violation(Rule::kBadDescriptor, "is started on one block of zero bytes", "DMASIZ", "BYTES",
+                   "write DMASIZ before each start, or set DMAMODE.CHAIN to follow descriptors");
 }
 
-void ChainRules::complain(Rule rule, const std::string& what, const char* register_name,
-                          const char* field, std::string fix) const {
+void ChainRules::report_violation(Rule rule, const std::string& what, const char* register_name,
+                                  const char* field, std::string fix) const {
   flag(*recorder_,
        {rule, fmt::format("DMA channel {} {}", channel_, what),
         fmt::format("{}{}.{}", register_name, channel_, field), start_, std::move(fix)});

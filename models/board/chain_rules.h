@@ -1,4 +1,4 @@
-// The rules for one run of a DMA channel through a chain of descriptors.
+// Checks one run of a DMA channel for invalid descriptors and endless chains.
 #pragma once
 
 #include <rc1000/card.h>
@@ -19,12 +19,12 @@ class ChainRules {
   // `pointer` is DMADPR, with its flags.
   void fetching(std::uint32_t pointer);
   void loaded(std::uint32_t pointer, const plx9080_descriptor& descriptor);
-  // For a run that follows no chain.
+  // Checks a transfer in block mode, which has no chain.
   void check_block(std::uint32_t bytes) const;
 
-  // A ring is legal, unless the driver waits for it to be done. These tell what the driver does: it
-  // acknowledges an interrupt or reads the channel's position; it reads DMACSR; or a wait times
-  // out.
+  // A ring of descriptors is legal, unless the driver waits for it to finish. The next three
+  // functions report the driver's actions. served(): it has acknowledged an interrupt or read the
+  // channel's position. polled(): it has read DMACSR. timed_out(): one of its waits has timed out.
   void served();
   void polled();
   void timed_out();
@@ -33,10 +33,10 @@ class ChainRules {
   bool is_endless() const { return endless_; }
 
  private:
-  void look_for_a_ring(std::uint32_t pointer);
+  void detect_ring(std::uint32_t pointer);
   void flag_endless();
-  void complain(Rule rule, const std::string& what, const char* register_name, const char* field,
-                std::string fix = {}) const;
+  void report_violation(Rule rule, const std::string& what, const char* register_name,
+                        const char* field, std::string fix = {}) const;
 
   Recorder* recorder_;
   unsigned channel_;
@@ -44,10 +44,11 @@ class ChainRules {
   std::uint32_t mode_;
   Picoseconds served_at_;
   bool has_been_served_ = false;
-  unsigned polls_ = 0;  // of a ring, since it was served
+  unsigned polls_ = 0;  // DMACSR reads since the ring was last serviced
   std::uint64_t loaded_ = 0;
 
-  // Brent's way to find a ring: a mark is moved up at each power of two, until it is met again.
+  // Brent's cycle detection: the mark moves to the current descriptor whenever the number of
+  // descriptors is a power of two. Reaching the mark again proves a ring.
   std::uint32_t mark_ = 0;
   std::uint64_t marked_at_ = 0;
   bool interrupts_since_mark_ = false;

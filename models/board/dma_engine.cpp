@@ -1,3 +1,4 @@
+// Data movement of the PLX 9080's DMA channels. Their register handlers are in dma_registers.cpp.
 #include "models/board/dma_engine.h"
 
 #include <fmt/core.h>
@@ -15,19 +16,22 @@ using Extent = pci::Transaction::Extent;
 
 static_assert(sizeof(plx9080_descriptor) == 16);
 
-// The 9080's FIFOs, and the PCI clocks for which its REQ# stays off after it has left the bus.
+// The depth of each channel's FIFO, and the number of PCI clocks for which the 9080 keeps REQ#
+// deasserted after it has released the bus.
 constexpr std::array<unsigned, DmaEngine::kChannels> kFifoWords = {32, 16};
-constexpr unsigned kRestClocks = 2;
+constexpr unsigned kIdleClocks = 2;
 constexpr unsigned kRetryLimit = 256;
 
-// The fields that addresses come from.
+// The register fields that supply each address, for diagnostics.
 constexpr const char* kBusAddress[] = {"DMAPADR0.ADDRESS", "DMAPADR1.ADDRESS"};
 constexpr const char* kLocalAddress[] = {"DMALADR0.ADDRESS", "DMALADR1.ADDRESS"};
 constexpr const char* kNextDescriptor[] = {"DMADPR0.NEXT", "DMADPR1.NEXT"};
 
-tlm::tlm_response_status abort_of(const std::optional<DmaFaults::Strike>& strike) {
-  if (strike && strike->kind == DmaFaults::kMasterAbort) return tlm::TLM_ADDRESS_ERROR_RESPONSE;
-  if (strike && strike->kind == DmaFaults::kTargetAbort) return tlm::TLM_GENERIC_ERROR_RESPONSE;
+tlm::tlm_response_status abort_of(const std::optional<DmaFaults::Injection>& injection) {
+  if (injection && injection->kind == DmaFaults::kMasterAbort)
+    return tlm::TLM_ADDRESS_ERROR_RESPONSE;
+  if (injection && injection->kind == DmaFaults::kTargetAbort)
+    return tlm::TLM_GENERIC_ERROR_RESPONSE;
   return tlm::TLM_OK_RESPONSE;
 }
 
@@ -93,9 +97,9 @@ bool DmaEngine::has_work(unsigned channel) const {
 
 unsigned DmaEngine::choose() const {
   const unsigned priority = field_of(chip_.registers[PLX9080_MARBR], PLX9080_MARBR_PRIORITY);
-  const unsigned favourite = priority == 1 || priority == 2 ? priority - 1 : 1 - last_served_;
-  const unsigned other = 1 - favourite;
-  return has_work(favourite) && !channels_[other].aborting ? favourite : other;
+  const unsigned preferred = priority == 1 || priority == 2 ? priority - 1 : 1 - last_served_;
+  const unsigned other = 1 - preferred;
+  return has_work(preferred) && !channels_[other].aborting ? preferred : other;
 }
 
 DmaProbe::Position DmaEngine::position(unsigned channel) const {
@@ -161,8 +165,9 @@ void DmaEngine::move_burst(unsigned channel) {
   const bool to_pci = (reg(channel, PLX9080_DMADPR0) & PLX9080_DMADPR_TO_PCI) != 0;
   const bool fixed = (reg(channel, PLX9080_DMAMODE0) & PLX9080_DMAMODE_FIXED_LOCAL) != 0;
 
-  // The bus takes as much of the offer as it can without another party noticing. That is right
-  // only for memory: a register may act on each access, so it gets one at a time.
+  // The bus transfers as many of the offered bytes as it can before another process could observe
+  // the transfer. That is correct only for memory. A register may have a side effect on each
+  // access, so registers get one access at a time.
   unsigned offer = std::min({left, to_page_end(pci_address), to_page_end(local_address)});
   Extent extent = has_work(1 - channel) ? Extent::kOneBurst : Extent::kWhileQuiet;
   if (fixed || local_address >= RC1000_CARD_LOCAL_BOARD) {
@@ -170,20 +175,20 @@ void DmaEngine::move_burst(unsigned channel) {
     extent = Extent::kWhole;
   }
 
-  const auto strike = take_strike(channel, offer);
+  const auto injection = take_injection(channel, offer);
   if (channels_[channel].stalled) return;
-  const bool corrupts = strike && strike->kind == DmaFaults::kParityError;
+  const bool corrupts = injection && injection->kind == DmaFaults::kParityError;
 
   const Picoseconds began = now();
   if (to_pci) on_local(channel, tlm::TLM_READ_COMMAND, local_address, buffer_.data(), offer);
-  if (to_pci && corrupts) buffer_[0] ^= strike->bit;
+  if (to_pci && corrupts) buffer_[0] ^= injection->bit;
   const auto command = to_pci ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND;
-  if (!on_pci(channel, command, pci_address, buffer_.data(), offer, extent, abort_of(strike)))
+  if (!on_pci(channel, command, pci_address, buffer_.data(), offer, extent, abort_of(injection)))
     return;
   const unsigned moved = request_.transaction.moved;
   if (moved == 0) return;
   if (corrupts) chip_.function.note_parity_error(!to_pci);
-  if (!to_pci && corrupts) buffer_[0] ^= strike->bit;
+  if (!to_pci && corrupts) buffer_[0] ^= injection->bit;
   if (!to_pci) on_local(channel, tlm::TLM_WRITE_COMMAND, local_address, buffer_.data(), moved);
 
   reg(channel, PLX9080_DMAPADR0) = pci_address + moved;
@@ -196,26 +201,27 @@ void DmaEngine::begin_block(unsigned channel) {
   probes_[channel].loaded(position(channel),
                           (reg(channel, PLX9080_DMADPR0) & PLX9080_DMADPR_TO_PCI) != 0);
   channels_[channel].block_start = reg(channel, PLX9080_DMAPADR0);
-  channels_[channel].strike = faults_.draw(reg(channel, PLX9080_DMASIZ0));
-  chip_.function.risk_removal(probes_[channel].cause());
+  channels_[channel].injection = faults_.choose(reg(channel, PLX9080_DMASIZ0));
+  chip_.function.maybe_inject_removal(probes_[channel].cause());
 }
 
-std::optional<DmaFaults::Strike> DmaEngine::take_strike(unsigned channel, unsigned& offer) {
+std::optional<DmaFaults::Injection> DmaEngine::take_injection(unsigned channel, unsigned& offer) {
   Channel& state = channels_[channel];
-  if (!state.strike) return std::nullopt;
+  if (!state.injection) return std::nullopt;
   const auto [pci_address, local_address, left] = position(channel);
-  if (left > state.strike->bytes_left) {
-    offer = std::min(offer, left - state.strike->bytes_left);
+  if (left > state.injection->bytes_left) {
+    offer = std::min(offer, left - state.injection->bytes_left);
     return std::nullopt;
   }
-  const DmaFaults::Strike strike = *std::exchange(state.strike, std::nullopt);
-  faults_.announce(strike, channel, probes_[channel].fault_site(local_address));
-  state.stalled = strike.kind == DmaFaults::kStall;
-  if (strike.kind == DmaFaults::kRetryStorm) state.retried_until = now() + strike.duration;
-  return strike;
+  const DmaFaults::Injection injection = *std::exchange(state.injection, std::nullopt);
+  faults_.announce(injection, channel, probes_[channel].fault_site(local_address));
+  state.stalled = injection.kind == DmaFaults::kStall;
+  if (injection.kind == DmaFaults::kRetryStorm) state.retried_until = now() + injection.duration;
+  return injection;
 }
 
-// The local bus works beside the burst, and ends with it unless it is the slower.
+// The local bus transfer runs in parallel with the PCI burst. Both end together, unless the local
+// bus is slower.
 void DmaEngine::record_burst(unsigned channel, std::uint32_t local_address, bool to_pci,
                              Picoseconds began) {
   const pci::Transaction& burst = request_.transaction;
@@ -276,7 +282,7 @@ bool DmaEngine::on_pci(unsigned channel, tlm::tlm_command command, std::uint32_t
                    (fetches ? kNextDescriptor : kBusAddress)[channel]);
   request_.transaction.extent = extent;
   request_.transaction.retry_limit = limit_retries ? kRetryLimit : 0;
-  request_.transaction.pacing = {kFifoWords[channel] * pci::kWordBytes, kRestClocks,
+  request_.transaction.pacing = {kFifoWords[channel] * pci::kWordBytes, kIdleClocks,
                                  local_word_time(channel)};
   request_.transaction.retried_until = state.retried_until;
   request_.transaction.forced_abort = forced_abort;
@@ -285,7 +291,7 @@ bool DmaEngine::on_pci(unsigned channel, tlm::tlm_command command, std::uint32_t
   };
   const Picoseconds began = now();
   const bool succeeded = chip_.function.master(request_);
-  if (!request_.transaction.timed) {  // then the bus has not paced it by the local side
+  if (!request_.transaction.timed) {  // the bus has not applied the local bus's speed limit
     wait_until(began + divide_up(bytes, pci::kWordBytes) * local_word_time(channel));
   }
   probes_[channel].spent(request_.transaction.bus_time, 0);
@@ -306,7 +312,7 @@ bool DmaEngine::on_pci(unsigned channel, tlm::tlm_command command, std::uint32_t
 
 void DmaEngine::on_local(unsigned channel, tlm::tlm_command command, std::uint32_t address,
                          void* data, unsigned bytes) {
-  // The local bus has no way to refuse, so the response is not looked at.
+  // The local bus cannot signal an error, so the response is ignored.
   local_payload_.prepare(
       command, address, data, bytes, probes_[channel].cause(),
       (channels_[channel].needs_descriptor ? kNextDescriptor : kLocalAddress)[channel]);

@@ -1,8 +1,9 @@
 // The PLX 9080's two DMA channels, which share the chip's one PCI master.
 //
-// A channel moves one block, or follows a chain of descriptors. A burst is at most its FIFO long.
-// The local bus works beside the PCI bus, so it shows only where it is the slower of the two.
-// The channel's registers are its working state: they follow the transfer burst by burst.
+// A channel moves one block, or follows a chain of descriptors. A burst is no longer than the
+// channel's FIFO. The local bus runs in parallel with the PCI bus, so it affects timing only when
+// it is the slower of the two. A channel's registers hold its working state, and are updated after
+// each burst.
 #pragma once
 
 #include <rc1000/host.h>
@@ -28,7 +29,7 @@ namespace rc1000::board {
 class DmaEngine : public sc_core::sc_module {
  public:
   static constexpr unsigned kChannels = 2;
-  // Where a channel has the working register that channel 0 has at `offset`.
+  // Returns the offset of a channel's register, given the offset of the same register in channel 0.
   static constexpr std::uint32_t offset_for(unsigned channel, std::uint32_t offset) {
     return offset + channel * (PLX9080_DMAMODE1 - PLX9080_DMAMODE0);
   }
@@ -52,24 +53,25 @@ class DmaEngine : public sc_core::sc_module {
   DmaEngine(const sc_core::sc_module_name& name, const Chip& chip, Hertz local_clock,
             const DmaFaults::Plan& faults, DoneAddress done_address, Recorder& recorder);
 
-  // The channel's interrupt is pending, and where its DMAMODE sends it.
+  // Whether the channel's interrupt is pending, and whether DMAMODE routes it to PCI.
   bool interrupt(unsigned channel) const { return channels_[channel].interrupt; }
   bool interrupt_to_pci(unsigned channel) const;
   const Abort& last_abort() const { return last_abort_; }
   const Cause& latest_run(unsigned channel) const { return probes_[channel].run(); }
 
-  // For someone who waits in vain.
+  // State for deadlock and timeout reports.
   bool is_stalled(unsigned channel) const { return channels_[channel].stalled; }
   bool is_in_a_ring(unsigned channel) const;
   bool is_endless(unsigned channel) const;
   bool makes_progress(unsigned channel) const { return has_work(channel) && !is_endless(channel); }
   std::uint64_t starts() const { return starts_; }
-  // A write of START without ENABLE since the last real start, which the chip ignores.
-  const std::optional<Cause>& false_start(unsigned channel) const {
-    return channels_[channel].false_start;
+  // A write of START without ENABLE since the last successful start, if any. The chip ignores such
+  // a write.
+  const std::optional<Cause>& ignored_start(unsigned channel) const {
+    return channels_[channel].ignored_start;
   }
 
-  // A wait of the host's has timed out, which a ring may explain.
+  // Called when a wait by the host has timed out. A descriptor ring may be the cause.
   void note_timeout();
 
   // Stops both channels at once.
@@ -83,12 +85,12 @@ class DmaEngine : public sc_core::sc_module {
     bool aborting = false;
     bool interrupt = false;
     bool needs_descriptor = false;
-    std::uint32_t descriptor = 0;   // DMADPR as it pointed at the present block
-    std::uint32_t block_start = 0;  // on the bus
+    std::uint32_t descriptor = 0;   // the DMADPR value that pointed to the current block
+    std::uint32_t block_start = 0;  // a bus address
     std::optional<ChainRules> rules;
-    std::optional<Cause> false_start;
+    std::optional<Cause> ignored_start;
 
-    std::optional<DmaFaults::Strike> strike;  // that awaits the present block
+    std::optional<DmaFaults::Injection> injection;  // a fault planned for the current block
     Picoseconds retried_until = 0;
     bool stalled = false;
   };
@@ -114,8 +116,9 @@ class DmaEngine : public sc_core::sc_module {
   void end_block(unsigned channel);
   void finish(unsigned channel);
   void begin_block(unsigned channel);
-  // The fault that strikes now, if any. Otherwise `offer` is cut short of the next.
-  std::optional<DmaFaults::Strike> take_strike(unsigned channel, unsigned& offer);
+  // Returns the fault to inject now, if any. Otherwise reduces `offer` so that the burst ends where
+  // the planned fault is due.
+  std::optional<DmaFaults::Injection> take_injection(unsigned channel, unsigned& offer);
   void record_burst(unsigned channel, std::uint32_t local_address, bool to_pci, Picoseconds began);
 
   bool on_pci(unsigned channel, tlm::tlm_command command, std::uint32_t address, void* data,
@@ -140,7 +143,8 @@ class DmaEngine : public sc_core::sc_module {
   sc_core::sc_event commanded_;
   pci::Request request_;
   Payload local_payload_;
-  std::array<std::uint8_t, RC1000_PAGE_BYTES> buffer_{};  // the FIFO, stretched for merged bursts
+  // The FIFO, enlarged to hold merged bursts.
+  std::array<std::uint8_t, RC1000_PAGE_BYTES> buffer_{};
 };
 
 }  // namespace rc1000::board

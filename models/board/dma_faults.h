@@ -1,4 +1,4 @@
-// The faults that can be injected into the 9080's DMA. Each block gives each an opportunity.
+// The faults that can be injected into the 9080's DMA. Each kind may occur once in each block.
 #pragma once
 
 #include <array>
@@ -14,18 +14,18 @@ class DmaFaults {
   enum Kind { kRetryStorm, kMasterAbort, kTargetAbort, kParityError, kStall, kKinds };
   using Plan = std::array<Fault, kKinds>;
 
-  struct Strike {
+  struct Injection {
     Kind kind;
-    std::uint32_t bytes_left;  // it comes when the block is down to this
-    Picoseconds duration;      // of a storm
-    std::uint8_t bit;          // that a parity error flips in the next byte
+    std::uint32_t bytes_left;  // the fault occurs when this many bytes remain
+    Picoseconds duration;      // of a retry storm
+    std::uint8_t bit;          // mask of the bit that a parity error flips in the next byte
   };
 
   DmaFaults(Plan plan, Recorder& recorder) : plan_(std::move(plan)), recorder_(recorder) {}
 
-  // What will strike a block of this size, if anything.
-  std::optional<Strike> draw(std::uint32_t bytes);
-  void announce(const Strike& strike, unsigned channel, const FaultSite& site) const;
+  // Randomly chooses the fault, if any, to inject into a block of this size.
+  std::optional<Injection> choose(std::uint32_t bytes);
+  void announce(const Injection& injection, unsigned channel, const FaultSite& site) const;
 
  private:
   Plan plan_;

@@ -1,3 +1,4 @@
+// Trace records and waveform signals of one DMA channel.
 #include "models/board/dma_probe.h"
 
 #include "models/tlm/kernel_time.h"

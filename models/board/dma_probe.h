@@ -1,5 +1,5 @@
-// What one DMA channel records: each run from START to its end, each descriptor, and its state.
-// A transfer in block mode counts as one descriptor.
+// Records the activity of one DMA channel: each run from START to its end, each descriptor, and the
+// channel's state. A transfer in block mode counts as one descriptor.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +11,7 @@ namespace rc1000::board {
 
 class DmaProbe {
  public:
-  // The channel's registers, as they follow the transfer.
+  // The current values of the channel's address and count registers.
   struct Position {
     std::uint32_t pci_address;
     std::uint32_t local_address;
@@ -20,7 +20,7 @@ class DmaProbe {
 
   DmaProbe(Recorder& recorder, const std::string& path);
 
-  // The latest run, and the descriptor in hand or else the run.
+  // run() is the latest run. cause() is the current descriptor, or the run if there is none.
   const Cause& run() const { return run_; }
   const Cause& cause() const { return in_descriptor_ ? descriptor_ : run_; }
   FaultSite fault_site(std::uint32_t local_address) const {
@@ -30,11 +30,11 @@ class DmaProbe {
   void started(const Cause& cause, bool chained);
   void fetching();
   void loaded(const Position& position, bool to_pci);
-  // The time that one transaction took of each bus.
+  // Adds the time for which one transaction occupied each bus.
   void spent(Picoseconds on_pci, Picoseconds on_local_bus);
   void moved(const Position& position);
   void descriptor_done();
-  // `why` is null if the run came to its end.
+  // `why` is null if the run completed normally.
   void stopped(const char* why);
 
  private:

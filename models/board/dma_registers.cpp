@@ -1,4 +1,4 @@
-// What a driver does to a DMA channel through its registers, and the rules of that.
+// Register handlers of the DMA channels, and the checks on how a driver uses those registers.
 #include <fmt/core.h>
 #include <rc1000/regs/plx9080.h>
 
@@ -8,7 +8,7 @@
 namespace rc1000::board {
 namespace {
 
-// What a running channel works from, by channel 0's offsets.
+// The registers that a running channel uses, at channel 0's offsets.
 constexpr std::pair<std::uint32_t, const char*> kWorkingRegisters[] = {
     {PLX9080_DMAMODE0, "DMAMODE"},
     {PLX9080_DMAPADR0, "DMAPADR"},
@@ -16,7 +16,7 @@ constexpr std::pair<std::uint32_t, const char*> kWorkingRegisters[] = {
     {PLX9080_DMASIZ0, "DMASIZ"},
     {PLX9080_DMADPR0, "DMADPR"}};
 
-bool asks_to_start(const RegisterFile::Write& write) {
+bool is_start_command(const RegisterFile::Write& write) {
   constexpr std::uint32_t kBoth = PLX9080_DMACSR_ENABLE | PLX9080_DMACSR_START;
   return (write.bits & kBoth) == kBoth;
 }
@@ -35,7 +35,7 @@ void DmaEngine::attach_registers(unsigned channel) {
     if (state.running && state.rules) state.rules->polled();
   });
   chip_.registers.on_preview(csr, [this, channel](const auto& write, Preview& preview) {
-    preview.starts_dma = asks_to_start(write);
+    preview.starts_dma = is_start_command(write);
     if (preview.starts_dma) check_mastering(channel, write.cause);
   });
   for (const auto& [offset, stem] : kWorkingRegisters) {
@@ -61,11 +61,11 @@ void DmaEngine::write_csr(unsigned channel, const RegisterFile::Write& write) {
     if (state.rules) state.rules->served();
   }
   if ((write.bits & PLX9080_DMACSR_ABORT) != 0 && !enable && state.running) state.aborting = true;
-  if (asks_to_start(write)) {
+  if (is_start_command(write)) {
     check_idle(channel, fmt::format("DMACSR{}.START", channel), write.cause);
     if (!state.running) start(channel, write.cause);
   } else if ((write.bits & PLX9080_DMACSR_START) != 0) {
-    state.false_start = write.cause;
+    state.ignored_start = write.cause;
   }
   commanded_.notify(sc_core::SC_ZERO_TIME);
 }
@@ -77,7 +77,7 @@ void DmaEngine::start(unsigned channel, const Cause& cause) {
   state.running = true;
   state.stalled = false;
   state.retried_until = 0;
-  state.false_start.reset();
+  state.ignored_start.reset();
   state.needs_descriptor = (mode & PLX9080_DMAMODE_CHAIN) != 0;
   probes_[channel].started(cause, state.needs_descriptor);
   state.rules.emplace(recorder_, channel, latest_run(channel), mode);
@@ -96,8 +96,8 @@ void DmaEngine::check_mastering(unsigned channel, const Cause& cause) {
                    "COMMAND.MASTER", cause});
 }
 
-// A word written to DMACSR0 reaches DMACSR1 too, which is right only if the driver keeps its
-// ENABLE.
+// A wide write to DMACSR0 also writes DMACSR1, which is correct only if the driver preserves
+// DMACSR1.ENABLE.
 void DmaEngine::check_other_channel(const RegisterFile::Write& write) {
   const bool has_started_the_other =
       write.cause.call != 0 && latest_run(0).call == write.cause.call;

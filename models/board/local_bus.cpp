@@ -1,3 +1,4 @@
+// Address decoding on the board's local bus.
 #include "models/board/local_bus.h"
 
 #include <fmt/core.h>

@@ -1,3 +1,4 @@
+// The PLX 9080's registers, local address windows and interrupt logic.
 #include "models/board/plx9080.h"
 
 #include <fmt/core.h>
@@ -15,8 +16,8 @@ constexpr std::uint32_t kRegisterWindowBytes = 256;
 constexpr std::uint32_t kLocalRegisterOffset = 0x80;
 constexpr std::uint32_t kOtherBridgeClass = 0x068000;
 constexpr unsigned kInterruptingMailboxes = 4;
-// Assumed: a direct read wins the local bus, addresses it, and comes back through a FIFO. Direct
-// writes are posted in the chip.
+// Assumed: a direct read arbitrates for the local bus, sends the address, and returns its data
+// through a FIFO. Direct writes are posted in the chip.
 constexpr Edge kDirectReadLocalClocks = 6;
 
 pci::Function::Header header_for(const Plx9080::Params& params) {
@@ -39,7 +40,7 @@ Plx9080::Plx9080(const sc_core::sc_module_name& name, const Params& params, Reco
                  recorder.track(this->name(), "register")),
       dma_("dma_engine", {*this, registers_, local, changed_, local_watcher_}, params.local_clock,
            params.dma_faults, params.done_address, recorder) {
-  registers_.check_as("the PLX 9080 (BAR0)", recorder, RegisterFile::Rigour::kAnyWidth);
+  registers_.check_as("the PLX 9080 (BAR0)", recorder, RegisterFile::Strictness::kAnyWidth);
   local_registers.register_b_transport(this, &Plx9080::local_side_transport);
 
   registers_.alias(PLX9080_MBOX0_ALIAS, PLX9080_MBOX0);
@@ -102,10 +103,10 @@ void Plx9080::bar_transport(unsigned bar, tlm::tlm_generic_payload& payload,
     payload.set_address(offset);
     payload.set_dmi_allowed(false);
   } else if (auto* transaction = payload.get_extension<pci::Transaction>()) {
-    transaction->refusal.reason = fmt::format("its local space is disabled: LAS{}BA.ENABLE is 0",
-                                              bar == RC1000_CARD_BAR_SRAM ? 0 : 1);
+    transaction->abort_info.reason = fmt::format("its local space is disabled: LAS{}BA.ENABLE is 0",
+                                                 bar == RC1000_CARD_BAR_SRAM ? 0 : 1);
   }
-  // The chip has claimed the access, so whatever goes wrong behind it is a target abort.
+  // The chip has claimed the access, so any error on the local side is a target abort.
   if (!payload.is_response_ok() || (window & PLX9080_LASBA_ENABLE) == 0) {
     payload.set_response_status(tlm::TLM_GENERIC_ERROR_RESPONSE);
   }
@@ -177,7 +178,8 @@ void Plx9080::drive_outputs() {
   const auto active = [intcsr](std::uint32_t pending, std::uint32_t enable) {
     return (intcsr & pending) != 0 && (intcsr & enable) != 0;
   };
-  pci::InterruptLine::Demand demand;  // of several sources, the last names the interrupt
+  // If several sources are active, the last one names the interrupt.
+  pci::InterruptLine::Demand demand;
   const auto raise = [&](std::uint32_t source, const char* field, const Cause& cause) {
     if ((intcsr & PLX9080_INTCSR_PCI_ENABLE) != 0) demand = {demand.sources | source, field, cause};
   };

@@ -39,7 +39,7 @@ class Plx9080 : public pci::Function {
   DmaEngine& dma_engine() { return dma_; }
   const DmaEngine& dma_engine() const { return dma_; }
 
-  // Is told of each access that the chip makes on the local bus.
+  // `watcher` is called for each access that the chip makes on the local bus.
   void watch_local_bus(AccessWatcher watcher) { local_watcher_ = std::move(watcher); }
 
  private:
@@ -66,7 +66,7 @@ class Plx9080 : public pci::Function {
   RegisterFile registers_;
   sc_core::sc_event changed_;
   DmaEngine dma_;
-  bool from_local_side_ = false;  // who is making the present register access
+  bool from_local_side_ = false;  // the current register access comes from the local bus
 };
 
 }  // namespace rc1000::board

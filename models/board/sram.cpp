@@ -1,3 +1,4 @@
+// Accesses to the SRAM banks, with ownership checks, DMI and injected bit flips.
 #include "models/board/sram.h"
 
 #include <fmt/core.h>
@@ -14,7 +15,7 @@ namespace {
 
 constexpr std::uint64_t kBankBytes = RC1000_CARD_BANK_BYTES;
 
-// A debugger sees the memory whoever owns it.
+// A debug access succeeds regardless of which side owns the bank.
 unsigned debug(tlm::tlm_generic_payload& payload, std::span<std::uint8_t> memory) {
   if (payload.get_address() >= memory.size()) return 0;
   const auto rest = memory.subspan(payload.get_address());
@@ -63,7 +64,7 @@ void Sram::access(tlm::tlm_generic_payload& payload, std::uint64_t start, bool b
   for (std::size_t done = 0; done < payload.get_data_length(); done += count) {
     const std::uint64_t address = start + done;
     count = std::min(payload.get_data_length() - done, kBankBytes - address % kBankBytes);
-    if (has_bit(grant, address / kBankBytes) || trespass(payload, address, by_host)) {
+    if (has_bit(grant, address / kBankBytes) || report_unowned_access(payload, address, by_host)) {
       if (by_host) note_use(payload, address, count);
       exchange(payload, done, store_.bytes().subspan(address, count));
     } else {
@@ -72,7 +73,8 @@ void Sram::access(tlm::tlm_generic_payload& payload, std::uint64_t start, bool b
   }
 }
 
-bool Sram::trespass(const tlm::tlm_generic_payload& payload, std::uint64_t address, bool by_host) {
+bool Sram::report_unowned_access(const tlm::tlm_generic_payload& payload, std::uint64_t address,
+                                 bool by_host) {
   const auto bank = static_cast<unsigned>(address / kBankBytes);
   const bool taken = by_host && has_bit(fpga_grant.read(), bank);
   flag(recorder_, {Rule::kBankNotOwned,
@@ -125,7 +127,7 @@ void Sram::flip_bits() {
   for (unsigned bank = 0; bank < RC1000_CARD_BANKS; ++bank) {
     if (!has_bit(granted_ & ~before, bank)) continue;
     const std::uint64_t first = bank * kBankBytes;
-    if (!written_.has(first) || !bit_flip_.strikes()) continue;
+    if (!written_.has(first) || !bit_flip_.should_inject()) continue;
     const std::uint64_t end = written_.first_gap(first, kBankBytes).value_or(first + kBankBytes);
     const std::uint64_t bit = bit_flip_.below(8 * (end - first));
     bank_bytes(bank)[bit / 8] ^= 1U << bit % 8;

@@ -1,11 +1,11 @@
 // The four SRAM banks, and the switches that connect each to the side that owns it.
 //
-// The host sees the banks as one range; the FPGA has a socket for each. A side that touches a bank
-// which it does not hold finds nothing there: writes are lost and reads give all ones. The hardware
-// cannot tell it so, and the response is OK, but the checker does. Where that is set to tolerate
-// it, the host does reach a bank that nobody holds, as some old programs expect.
+// The host sees the banks as one address range; the FPGA has a socket for each bank. If a side
+// accesses a bank that it does not own, writes are lost and reads return all ones. The hardware
+// cannot signal this, so the response is OK, but the checker reports it. If that rule is set to be
+// tolerated, the host can access a bank that has no owner, as some old programs expect.
 //
-// The FPGA gets DMI to a bank while it holds it. The users of these sockets count the access time.
+// The FPGA gets DMI to a bank while it owns the bank. The initiators account for the access time.
 #pragma once
 
 #include <rc1000/card.h>
@@ -29,7 +29,7 @@ class Sram : public sc_core::sc_module {
   sc_core::sc_in<unsigned> host_grant{"host_grant"};
   sc_core::sc_in<unsigned> fpga_grant{"fpga_grant"};
 
-  // Each grant of a bank gives `bit_flip` an opportunity.
+  // `bit_flip` may be injected at each grant of a bank.
   Sram(const sc_core::sc_module_name& name, Recorder& recorder, Fault bit_flip = {});
 
   // Untimed and unchecked: the four banks as one store.
@@ -50,8 +50,10 @@ class Sram : public sc_core::sc_module {
   std::span<std::uint8_t> bank_bytes(unsigned bank) const;
   // Serves the payload at `start` in the store.
   void access(tlm::tlm_generic_payload& payload, std::uint64_t start, bool by_host);
-  // Returns whether the access reaches the bank all the same.
-  bool trespass(const tlm::tlm_generic_payload& payload, std::uint64_t address, bool by_host);
+  // Reports an access to a bank that the side does not own. Returns whether the access is carried
+  // out anyway.
+  bool report_unowned_access(const tlm::tlm_generic_payload& payload, std::uint64_t address,
+                             bool by_host);
   void note_use(const tlm::tlm_generic_payload& payload, std::uint64_t address, std::size_t bytes);
 
   LazyMemory store_{kBytes};
@@ -59,7 +61,7 @@ class Sram : public sc_core::sc_module {
   WrittenWords written_;
   Fault bit_flip_;
   unsigned dmi_given_ = 0;
-  unsigned granted_ = 0;  // to either side
+  unsigned granted_ = 0;  // the banks that are granted to either side
 };
 
 }  // namespace rc1000::board

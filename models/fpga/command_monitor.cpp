@@ -1,3 +1,4 @@
+// Turns the shell's error status bytes into diagnostics.
 #include "models/fpga/command_monitor.h"
 
 #include <fmt/core.h>
@@ -12,9 +13,9 @@ void CommandMonitor::sent(std::uint8_t byte, const Cause& cause) {
     --rest_of_reply_;
     return;
   }
-  const auto refused = [&](Rule rule, const char* what, const char* fix) {
+  const auto rejected = [&](Rule rule, const char* what, const char* fix) {
     flag(recorder_,
-         {rule, fmt::format("the shell refused {}, with the status byte {:#04x}", what, byte),
+         {rule, fmt::format("the shell rejected {}, with the status byte {:#04x}", what, byte),
           "CONTROL.DATA", cause, fix});
   };
   switch (byte) {
@@ -25,20 +26,20 @@ void CommandMonitor::sent(std::uint8_t byte, const Cause& cause) {
       rest_of_reply_ = RC1000_SHELL_TIMERS * RC1000_SHELL_TIMER_BYTES;
       return;
     case RC1000_SHELL_ERROR | RC1000_SHELL_NO_KEY:
-      return refused(Rule::kNoKey, "to start a lane that has no key", "");
+      return rejected(Rule::kNoKey, "to start a lane that has no key", "");
     case RC1000_SHELL_ERROR | RC1000_SHELL_UNKNOWN_COMMAND:
-      return refused(Rule::kCommandRefused, "a byte that is no command",
-                     "check that the command before it had the right number of bytes");
+      return rejected(Rule::kCommandRefused, "a byte that is no command",
+                      "check that the command before it had the right number of bytes");
     case RC1000_SHELL_ERROR | RC1000_SHELL_BAD_ARGUMENT:
-      return refused(Rule::kCommandRefused, "a command with a bad argument",
-                     "a lane and a key size must be the design's; a block count is 1 to 131072, a "
-                     "FIFO depth a power of two from 2 to 64, and access cycles 1 to 16");
+      return rejected(Rule::kCommandRefused, "a command with a bad argument",
+                      "a lane and a key size must be the design's; a block count is 1 to 131072, a "
+                      "FIFO depth a power of two from 2 to 64, and access cycles 1 to 16");
     case RC1000_SHELL_ERROR | RC1000_SHELL_LANE_BUSY:
-      return refused(Rule::kCommandRefused, "a command while a lane is busy",
-                     "wait for the lane's RC1000_SHELL_DONE first; it needs its bank to finish");
+      return rejected(Rule::kCommandRefused, "a command while a lane is busy",
+                      "wait for the lane's RC1000_SHELL_DONE first; it needs its bank to finish");
     case RC1000_SHELL_ERROR | RC1000_SHELL_NOT_ARMED:
-      return refused(Rule::kCommandRefused, "to start a lane that is not armed",
-                     "send RC1000_SHELL_ARM before each start");
+      return rejected(Rule::kCommandRefused, "to start a lane that is not armed",
+                      "send RC1000_SHELL_ARM before each start");
     default:
       return;
   }

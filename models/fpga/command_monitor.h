@@ -1,5 +1,5 @@
-// Follows a shell's status bytes, and flags each command that it refuses. It sees only the port, so
-// it serves the TLM shell and the RTL one alike.
+// Monitors a shell's status bytes, and reports each command that the shell rejects. It uses only
+// the status port, so it works for both the TLM shell and the RTL shell.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +17,7 @@ class CommandMonitor {
 
  private:
   Recorder& recorder_;
-  unsigned rest_of_reply_ = 0;  // in bytes
+  unsigned rest_of_reply_ = 0;  // bytes of the current reply that are still to come
 };
 
 }  // namespace rc1000::fpga

@@ -1,3 +1,4 @@
+// Configuration of the FPGA, and the SystemC process that runs the loaded design.
 #include "models/fpga/fpga.h"
 
 #include <fmt/core.h>
@@ -92,7 +93,7 @@ void Fpga::finish() {
 }
 
 void Fpga::step() {
-  tell_sanitizer_of_first_stack();  // RTL that stops does so by an exception
+  set_sanitizer_main_stack();  // RTL stops by throwing an exception
   ++wakeups_;
   inside_logic_ = true;
   if (logic_) exchange_bytes();
@@ -120,7 +121,7 @@ void Fpga::exchange_bytes() {
   if (effects.status) {
     status->nb_put(*effects.status);
     recorder_.set_cause_on(wire_of(status), effects.status_cause);
-    if (design_->lanes != 0) refusals_.sent(*effects.status, effects.status_cause);
+    if (design_->lanes != 0) command_monitor_.sent(*effects.status, effects.status_cause);
   }
   if (effects.control_taken || effects.status) last_exchange_ = now();
 }
@@ -133,13 +134,14 @@ void Fpga::follow_clocks() {
 }
 
 void Fpga::begin_reset() {
-  refusals_.reset();
+  command_monitor_.reset();
   last_memory_reset_edge_ = clocks_.memory.edge_by(now()) + kResetEdges;
   last_core_reset_edge_ = clocks_.core.edge_by(now()) + kResetEdges;
   last_exchange_ = now();
 }
 
-// When the latest reset has had its edges; at most the present, if it has.
+// The time at which the latest reset has lasted kResetEdges of both clocks. If it already has, the
+// result is not later than now.
 Picoseconds Fpga::reset_ends() const {
   const auto time_of = [](const Clock& clock, Edge edge) {
     return edge > clock.edge_by(now()) ? clock.time_of(edge) : 0;
@@ -162,14 +164,14 @@ Logic::Inputs Fpga::sample_inputs() const {
 }
 
 void Fpga::enforce_silence_limit() {
-  // A shell watches its own lanes, so their work ends one way or another.
+  // A shell has its own timeout for its lanes, so their work always finishes or fails.
   if (design_->lanes != 0 && (logic_->gpi() || gpi.read())) last_exchange_ = now();
   if (now() - last_exchange_ < params_.silence_limit || logic_->idle() ||
       clocks_.memory.edge_by(now()) % kInspectionEdges != 0 || sc_core::sc_pending_activity()) {
     return;
   }
   flag(recorder_,
-       {Rule::kDesignSilent, fmt::format("the host has waited with no timeout, and heard nothing "
+       {Rule::kDesignSilent, fmt::format("the host has waited with no timeout, and had no response "
                                          "for {}: {}. The design is halted",
                                          format_time(params_.silence_limit), describe())});
   logic_->halt(now());
@@ -205,7 +207,7 @@ void Fpga::sleep() {
   }
 }
 
-// This stops short of the present, whose edges are the process's own to act on.
+// Runs the logic up to just before the current time. Edges at the current time are left to step().
 void Fpga::catch_up() {
   if (inside_logic_ || !logic_) return;
   inside_logic_ = true;

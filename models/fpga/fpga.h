@@ -1,8 +1,8 @@
-// The FPGA's socket on the board: its pins, and the one process that runs whatever is loaded.
+// The FPGA on the board: its pins, and the one SystemC process that runs the loaded design.
 //
-// The clocks arrive as rates and make no events. The logic says when its outputs can next change;
-// the process sleeps until then, or until an input changes. So outputs are always on time, and an
-// input never lands in the FPGA's past.
+// The clock inputs carry frequencies and generate no events. The logic reports when its outputs can
+// next change; the process sleeps until then, or until an input changes. So outputs always change
+// at the right time, and an input never changes at a time that the logic has already simulated.
 #pragma once
 
 #include <cstdint>
@@ -27,16 +27,17 @@ class Fpga : public sc_core::sc_module {
  public:
   struct Params {
     Picoseconds configuration_time = 0;
-    // If false: wake at every edge of any work, evaluate idle edges, and use no DMI.
+    // If false, the process wakes at every edge while the design is busy, idle edges are evaluated,
+    // and DMI is not used.
     bool shortcuts = true;
-    // A design that has had no exchange with the host for this long, and is all that keeps the
-    // kernel running, is halted.
+    // A design is halted if it has exchanged no byte with the host for this long and no other
+    // process has an event pending.
     Picoseconds silence_limit = kForever;
     // Receives what the RTL prints.
     std::function<void(const char* text)> print;
-    std::uint64_t seed = 0;  // of its random numbers
+    std::uint64_t seed = 0;  // for the RTL's random numbers
     rc1000_jitter jitter{};
-    bool fast = false;  // OpenSSL stands in for a datapath, which must be one of AES
+    bool fast = false;  // OpenSSL replaces the datapath, which must implement AES
   };
 
   sc_core::sc_in<Hertz> memory_clock{"memory_clock"};
@@ -55,23 +56,24 @@ class Fpga : public sc_core::sc_module {
 
   Fpga(const sc_core::sc_module_name& name, Params params, Recorder& recorder);
 
-  // Replaces the design. Blocks for the configuration time, at whose end comes the design's reset.
+  // Replaces the design. Blocks for the configuration time. The design is reset at the end of that
+  // time.
   void configure(const Design& design, const Cause& cause = {});
-  // Ends the design's simulation: runs its final blocks, and reports a failure that is still
-  // unreported. The design then does no more.
+  // Ends the design's simulation: runs its final blocks, and reports any failure that has not been
+  // reported yet. The design is not evaluated afterwards.
   void finish();
   bool is_configuring() const { return configuring_; }
 
-  // Gives a design's signals their place in the waveform before it is loaded.
+  // Declares a design's signals in the waveform before the design is loaded.
   void expect(const Design& design);
-  // Is told of each access to the banks in a recorded run, DMI or not.
+  // In a recorded run, `watcher` is called for each access to the banks, including DMI accesses.
   void watch_banks(AccessWatcher watcher) { probes_.bank_watcher = std::move(watcher); }
 
-  // Has the FPGA note what it writes to the banks, and check what it reads.
+  // Makes the FPGA mark the words that it writes in `written`, and check its reads against it.
   void share(WrittenWords& written) { context_.written = &written; }
 
-  // For someone who waits in vain: what the design is doing, whether it is at rest or has been
-  // silent for its limit, and when it last had a word with the host.
+  // For deadlock and timeout reports: the design's state as text, whether it is idle or has
+  // exceeded the silence limit, and when it last exchanged a byte with the host.
   std::string describe() const;
   bool is_quiet() const;
   Picoseconds last_exchange() const { return last_exchange_; }
@@ -105,7 +107,7 @@ class Fpga : public sc_core::sc_module {
   Context context_;
 
   InputRegisters inputs_;
-  CommandMonitor refusals_{recorder_};
+  CommandMonitor command_monitor_{recorder_};
   Design design_;
   std::unique_ptr<Logic> logic_;
   bool configuring_ = false;

@@ -1,8 +1,9 @@
 // The board's flip-flops in front of the FPGA, which make its inputs synchronous to the memory
-// clock. A change is taken in at the first edge after it, and so can be sampled at the second.
+// clock. A change is registered at the first edge after it, so the FPGA can sample it at the
+// second.
 //
-// What the FPGA itself uses up at an edge goes at that same edge: the control byte, the room for a
-// status byte, and the grant of a bank that it gives back. The reset passes straight through.
+// An input that the FPGA consumes at an edge is cleared at that same edge: the control byte, the
+// room for a status byte, and the grant of a bank that it releases. The reset is not registered.
 #pragma once
 
 #include "models/fpga/logic/logic.h"
@@ -12,18 +13,18 @@ namespace rc1000::fpga {
 class InputRegisters {
  public:
   const Logic::Inputs& outputs() const { return outputs_; }
-  // The edge at which they next change, or kNever.
+  // The edge at which the outputs next change, or kNever.
   Edge next_change() const { return next_change_; }
 
-  // The memory clock has reached `edge`, at which the FPGA did these things.
-  void clock(Edge edge, const Logic::Effects& effects, unsigned banks_given_back) {
+  // Advances to the memory edge `edge`. The other arguments are the FPGA's actions at that edge.
+  void clock(Edge edge, const Logic::Effects& effects, unsigned released_banks) {
     if (edge >= next_change_) outputs_ = inputs_;
     if (effects.control_taken) outputs_.control.reset();
     if (effects.status) outputs_.status_ready = false;
-    outputs_.bank_grant &= ~banks_given_back;
+    outputs_.bank_grant &= ~released_banks;
   }
 
-  // After clock(), with the same edge.
+  // Sets the inputs. Call it after clock(), with the same edge.
   void set(Edge edge, const Logic::Inputs& inputs) {
     inputs_ = inputs;
     outputs_.reset = inputs.reset;

@@ -1,3 +1,4 @@
+// The host bridge's queue of CPU accesses, and its forwarding of DMA to host memory.
 #include "models/host/bridge.h"
 
 #include <fmt/core.h>
@@ -17,29 +18,29 @@ Bridge::Bridge(const sc_core::sc_module_name& name, const Params& params, DmaTar
 }
 
 Bridge::Answer Bridge::read(const Access& access) {
-  return wait_for_answer(access, tlm::TLM_READ_COMMAND, 0);
+  return wait_for_response(access, tlm::TLM_READ_COMMAND, 0);
 }
 
 Bridge::Answer Bridge::write(const Access& access, std::uint32_t value) {
   if (access.space == pci::Space::kConfig) {
-    return {wait_for_answer(access, tlm::TLM_WRITE_COMMAND, value).response, value};
+    return {wait_for_response(access, tlm::TLM_WRITE_COMMAND, value).response, value};
   }
-  while (posted_ - landed_.number == params_.posted_writes) sc_core::wait(finished_);
+  while (posted_ - completed_.number == params_.posted_writes) sc_core::wait(finished_);
   ++posted_;
   enqueue({access, tlm::TLM_WRITE_COMMAND, value, now() + params_.latency, nullptr});
   return {tlm::TLM_OK_RESPONSE, value};
 }
 
 void Bridge::flush() {
-  for (const std::uint64_t posted = posted_; landed_.number < posted;) sc_core::wait(finished_);
+  for (const std::uint64_t posted = posted_; completed_.number < posted;) sc_core::wait(finished_);
 }
 
-Bridge::Answer Bridge::wait_for_answer(const Access& access, tlm::tlm_command command,
-                                       std::uint32_t value) {
+Bridge::Answer Bridge::wait_for_response(const Access& access, tlm::tlm_command command,
+                                         std::uint32_t value) {
   Answer answer;
   Queued queued{access, command, value, now() + params_.latency, &answer};
   if (queue_.empty() && !sending_) {
-    send(queued);  // on the caller's own thread, which saves two switches
+    send(queued);  // on the caller's thread, which saves two context switches
     if (!queue_.empty()) enqueued_.notify();
   } else {
     enqueue(queued);
@@ -77,13 +78,15 @@ void Bridge::send(Queued& next) {
 
   std::string reason;
   if (!request_.is_response_ok())
-    reason = access.reason.empty() ? request_.transaction.refusal.reason : access.reason;
+    reason = access.reason.empty() ? request_.transaction.abort_info.reason : access.reason;
   if (next.answer != nullptr) {
     *next.answer = {request_.get_response_status(), next.value, std::move(reason)};
     return;
   }
-  landed_ = {landed_.number + 1, now(), access.cause};
-  if (request_.is_response_ok() || access.doomed || request_.transaction.refusal.injected) return;
+  completed_ = {completed_.number + 1, now(), access.cause};
+  if (request_.is_response_ok() || access.abort_reported ||
+      request_.transaction.abort_info.injected)
+    return;
   flag(recorder_, {Rule::kWriteAborted,
                    fmt::format("a write to bus address {:#010x} ended in a {}, and is lost{}{}",
                                access.address, pci::abort_name(request_.get_response_status()),
@@ -98,9 +101,9 @@ void Bridge::serve_dma(tlm::tlm_generic_payload& payload, sc_core::sc_time& dela
   if (payload.get_streaming_width() < payload.get_data_length()) {
     return payload.set_response_status(tlm::TLM_BURST_ERROR_RESPONSE);
   }
-  pci::Refusal refusal;
-  payload.set_response_status(memory_.access(payload, writes, refusal));
-  if (transaction != nullptr) transaction->refusal = std::move(refusal);
+  pci::AbortInfo abort_info;
+  payload.set_response_status(memory_.access(payload, writes, abort_info));
+  if (transaction != nullptr) transaction->abort_info = std::move(abort_info);
 }
 
 unsigned Bridge::serve_debug(tlm::tlm_generic_payload& payload) {

@@ -1,8 +1,8 @@
-// A host bridge: the CPU's way down to one bus, and that bus's way up to memory.
+// A host bridge. It carries the CPU's accesses to one bus, and that bus's DMA to host memory.
 //
-// The CPU's accesses go down one at a time, in order. A memory write is posted: the CPU goes on as
-// soon as there is room in the queue. Anything else waits for its answer, and so for every write
-// before it.
+// The CPU's accesses are sent one at a time, in order. A memory write is posted: the CPU continues
+// as soon as there is room in the queue. Any other access waits for its response, and therefore for
+// all earlier writes.
 #pragma once
 
 #include <tlm_utils/simple_initiator_socket.h>
@@ -31,11 +31,11 @@ class Bridge : public sc_core::sc_module {
     unsigned bytes;  // 1, 2 or 4
     Cause cause;
     const char* via = "";
-    bool doomed = false;  // the checker has already said why it will abort
-    std::string reason;   // why it will abort, if the caller knows
+    bool abort_reported = false;  // the checker has already reported why it will abort
+    std::string reason;           // why it will abort, if the caller knows
   };
   // A posted write that has reached its target. They are numbered from 1.
-  struct Landing {
+  struct CompletedWrite {
     std::uint64_t number = 0;
     Picoseconds time = 0;
     Cause cause;
@@ -53,15 +53,15 @@ class Bridge : public sc_core::sc_module {
          Recorder& recorder);
 
   // Both block, so call them from an SC_THREAD. A posted write that aborts later is reported as a
-  // diagnostic, since nobody is left to tell.
+  // diagnostic, because its call has already returned.
   Answer read(const Access& access);
   Answer write(const Access& access, std::uint32_t value);
-  // Blocks until the writes posted so far have landed.
+  // Blocks until all writes posted so far have reached their targets.
   void flush();
 
   std::uint64_t posted() const { return posted_; }
-  const Landing& last_landing() const { return landed_; }
-  bool has_posted_writes() const { return posted_ != landed_.number; }
+  const CompletedWrite& last_completed_write() const { return completed_; }
+  bool has_posted_writes() const { return posted_ != completed_.number; }
 
  private:
   SC_HAS_PROCESS(Bridge);
@@ -74,7 +74,7 @@ class Bridge : public sc_core::sc_module {
     Answer* answer;  // null for a posted write
   };
 
-  Answer wait_for_answer(const Access& access, tlm::tlm_command command, std::uint32_t value);
+  Answer wait_for_response(const Access& access, tlm::tlm_command command, std::uint32_t value);
   void enqueue(const Queued& queued);
   void drain();
   void send(Queued& next);
@@ -87,7 +87,7 @@ class Bridge : public sc_core::sc_module {
   std::deque<Queued> queue_;
   bool sending_ = false;
   std::uint64_t posted_ = 0;
-  Landing landed_;
+  CompletedWrite completed_;
   sc_core::sc_event enqueued_;
   sc_core::sc_event finished_;
   pci::Request request_;

@@ -11,11 +11,12 @@ class DmaTarget {
  public:
   virtual ~DmaTarget() = default;
 
-  // Serves a DMA, all or nothing. An address error means that some byte is not there; a generic
-  // error, that `writes` is set and some byte is only for the device to read.
+  // Serves a DMA completely or not at all. Returns an address error if any byte is not mapped, and
+  // a generic error if `writes` is set and any byte is read-only for the device.
   virtual tlm::tlm_response_status access(tlm::tlm_generic_payload& payload, bool writes,
-                                          pci::Refusal& refusal) = 0;
-  // Reads or writes unwatched, as far as it can. Returns the bytes moved.
+                                          pci::AbortInfo& abort_info) = 0;
+  // Reads or writes as many bytes as possible, without checks or observers. Returns the number of
+  // bytes moved.
   virtual unsigned debug(tlm::tlm_generic_payload& payload) = 0;
 };
 

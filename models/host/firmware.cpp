@@ -1,3 +1,4 @@
+// PCI enumeration: finds the functions on a bus and assigns their resources.
 #include "models/host/firmware.h"
 
 #include <rc1000/regs/pci.h>

@@ -1,5 +1,6 @@
-// What a BIOS does to a bus before any driver runs: find the functions, size their BARs, and give
-// them addresses, a latency timer and an interrupt number. It all goes by configuration cycles.
+// The bus set-up that a BIOS performs before any driver runs: it finds the functions, sizes their
+// BARs, and assigns addresses, a latency timer and an interrupt number. It uses only configuration
+// cycles.
 #pragma once
 
 #include <array>

@@ -1,6 +1,6 @@
 // The host computer: its memory, a bridge to the PCI bus and one to the PCIe link, its interrupt
-// inputs and its firmware. The rest of the machine meets it only at these sockets and ports, so
-// something else can take its place.
+// inputs and its firmware. The rest of the machine connects only to these sockets and ports, so
+// another host model can replace this one.
 #pragma once
 
 #include <systemc>
@@ -26,7 +26,7 @@ class Host : public sc_core::sc_module {
   Memory memory;
   Bridge pci;
   Bridge express;
-  // Levels. The PCI bus's lines come first, then the link's.
+  // Level-sensitive. The PCI bus's lines come first, then the link's.
   sc_core::sc_vector<sc_core::sc_in<bool>> interrupts{"interrupts", 2 * kInterruptsPerBus};
 
   Host(const sc_core::sc_module_name& name, const Params& params, Recorder& recorder)
@@ -42,7 +42,8 @@ class Host : public sc_core::sc_module {
     return kInterruptsPerBus + pci_interrupt(slot);
   }
 
-  // Blocks until the writes posted so far have landed, and the interrupt lines have followed.
+  // Blocks until all writes posted so far have reached their targets, and the interrupt lines have
+  // been updated.
   void flush() {
     pci.flush();
     express.flush();

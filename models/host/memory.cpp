@@ -1,3 +1,4 @@
+// Allocation of bus addresses for host buffers, and DMA accesses to them.
 #include "models/host/memory.h"
 
 #include <algorithm>
@@ -11,7 +12,7 @@ namespace {
 // Coherent memory lies from 16 MiB to 1 GiB, and scattered pages from there to 3 GiB.
 constexpr std::uint64_t kFirstCoherentFrame = 0x1000;
 constexpr std::uint64_t kFirstScatteredFrame = 0x40000;
-constexpr std::uint64_t kScatteredFrames = Memory::kMostMappedBytes / Memory::kPageBytes;
+constexpr std::uint64_t kScatteredFrames = Memory::kMaxMappedBytes / Memory::kPageBytes;
 // Odd, so that stepping by it visits every frame before it repeats.
 constexpr std::uint64_t kScatterStride = 324'027;
 
@@ -111,15 +112,15 @@ std::size_t Memory::walk(const tlm::tlm_generic_payload& payload, Visit visit) c
 }
 
 tlm::tlm_response_status Memory::access(tlm::tlm_generic_payload& payload, bool writes,
-                                        pci::Refusal& refusal) {
-  std::optional<pci::Refusal> access_error;
+                                        pci::AbortInfo& abort_info) {
+  std::optional<pci::AbortInfo> access_error;
   const std::size_t admitted = walk(payload, [&](const Frame& frame, std::size_t, auto) {
     if (frame.observer != nullptr) access_error = frame.observer->access_error();
     return !access_error && (frame.writable || !writes);
   });
   if (admitted < payload.get_data_length()) {
     const std::uint64_t address = payload.get_address() + admitted;
-    if (access_error || explainer_) refusal = access_error ? *access_error : explainer_(address);
+    if (access_error || explainer_) abort_info = access_error ? *access_error : explainer_(address);
     return !access_error && frame_with(address) != nullptr ? tlm::TLM_GENERIC_ERROR_RESPONSE
                                                            : tlm::TLM_ADDRESS_ERROR_RESPONSE;
   }

@@ -1,7 +1,7 @@
 // Host memory as the buses see it.
 //
-// The program's own buffers are the memory: a mapping gives each of their pages a frame, and DMA
-// reaches them through that table. A frame that nobody has been given does not answer.
+// DMA accesses the program's buffers directly. A mapping assigns a page frame to each page of a
+// buffer, and the frame table translates bus addresses. An access to an unassigned frame aborts.
 #pragma once
 
 #include <rc1000/host.h>
@@ -24,7 +24,7 @@ namespace rc1000::host {
 class Memory : public DmaTarget {
  public:
   static constexpr std::uint64_t kPageBytes = RC1000_PAGE_BYTES;
-  static constexpr std::uint64_t kMostMappedBytes = std::uint64_t{2} << 30;
+  static constexpr std::uint64_t kMaxMappedBytes = std::uint64_t{2} << 30;
 
   struct Coherent {
     std::uint8_t* data;
@@ -35,9 +35,9 @@ class Memory : public DmaTarget {
   class Observer {
    public:
     virtual ~Observer() = default;
-    // Why the buffer cannot be accessed at all, if that is so.
-    virtual std::optional<pci::Refusal> access_error() = 0;
-    // Called around the part of a DMA that lies in one page.
+    // Returns the reason if the buffer cannot be accessed at all.
+    virtual std::optional<pci::AbortInfo> access_error() = 0;
+    // Called before and after each part of a DMA that lies in one page.
     virtual void before(const tlm::tlm_generic_payload& dma, std::size_t offset,
                         std::size_t bytes) = 0;
     virtual void after(const tlm::tlm_generic_payload& dma, std::size_t offset,
@@ -47,30 +47,31 @@ class Memory : public DmaTarget {
   // is no IOMMU, so the DMA goes ahead.
   using ForeignAccess = std::function<void(const tlm::tlm_generic_payload& dma,
                                            const pci::Function& master, std::uint64_t address)>;
-  // Says what is wrong with the first byte of a DMA that is refused.
-  using Explainer = std::function<pci::Refusal(std::uint64_t address)>;
+  // Explains why a DMA was rejected, given the address of its first inaccessible byte.
+  using Explainer = std::function<pci::AbortInfo(std::uint64_t address)>;
 
   // The seed chooses how pages are scattered.
   explicit Memory(std::uint64_t seed);
 
-  void explain_refusals_by(Explainer explainer) { explainer_ = std::move(explainer); }
+  void set_abort_explainer(Explainer explainer) { explainer_ = std::move(explainer); }
   void on_foreign_access(ForeignAccess handler) { foreign_access_ = std::move(handler); }
 
-  // Zeroed and contiguous on the bus. Addresses are not used again until all have been, so that a
-  // stale one aborts. Throws std::bad_alloc when there is no room.
+  // Allocates zeroed memory that is contiguous on the bus. Addresses are reused only after all have
+  // been used, so that an access to a stale address aborts. Throws std::bad_alloc when there is no
+  // room.
   Coherent allocate(std::size_t bytes, const pci::Function* owner = nullptr);
-  // False if allocate() did not give this pointer.
+  // Returns false if the pointer did not come from allocate().
   bool free(const void* data);
 
-  // Gives each page of the buffer a frame, never next to the last. Throws std::bad_alloc when the
-  // frames run out.
+  // Assigns a frame to each page of the buffer. Consecutive pages never get adjacent frames. Throws
+  // std::bad_alloc when the frames run out.
   std::vector<rc1000_dma_segment> map(std::span<std::uint8_t> buffer, bool device_may_write,
                                       const pci::Function* owner = nullptr,
                                       Observer* observer = nullptr);
   void unmap(std::span<const rc1000_dma_segment> segments);
 
   tlm::tlm_response_status access(tlm::tlm_generic_payload& payload, bool writes,
-                                  pci::Refusal& refusal) override;
+                                  pci::AbortInfo& abort_info) override;
   unsigned debug(tlm::tlm_generic_payload& payload) override;
 
  private:
@@ -87,8 +88,9 @@ class Memory : public DmaTarget {
   std::optional<std::uint64_t> room_from(std::uint64_t first, std::uint64_t pages) const;
   // The frame that has this byte, or null.
   const Frame* frame_with(std::uint64_t address) const;
-  // Calls `visit` with each frame that the payload touches, the offset into the payload and the
-  // bytes that it touches there. Returns the offset at which it has to stop, or `visit` said so.
+  // Calls `visit` for each frame that the payload covers, with the offset into the payload and the
+  // covered bytes. Stops at an unmapped byte or when `visit` returns false, and returns the offset
+  // reached.
   template <typename Visit>
   std::size_t walk(const tlm::tlm_generic_payload& payload, Visit visit) const;
 

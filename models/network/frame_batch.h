@@ -1,7 +1,7 @@
-// What crosses the network: a train of Ethernet frames that follow each other with no gap.
+// The unit of transfer on the network: a batch of back-to-back Ethernet frames.
 //
-// A train is one generic payload. Its address is the node that it is for and the offset into its
-// message, and the annotated delay says when its first frame has arrived.
+// A batch is one generic payload. Its address holds the destination node and the offset into the
+// message. The annotated delay gives the time at which its first frame has arrived.
 #pragma once
 
 #include <algorithm>
@@ -25,7 +25,7 @@ constexpr std::uint64_t offset_at(std::uint64_t address) {
 }
 
 struct Framing {
-  std::uint64_t payload_bytes = 1;   // the most in a frame
+  std::uint64_t payload_bytes = 1;   // the maximum in one frame
   std::uint64_t overhead_bytes = 0;  // what each frame adds on the wire
 
   std::uint64_t on_the_wire(std::uint64_t bytes) const {
@@ -36,10 +36,10 @@ struct Framing {
   }
 };
 
-// Ignorable. A write without it belongs to message 0.
+// An ignorable extension. A write without it belongs to message 0.
 struct FrameBatch : Extension<FrameBatch> {
   std::uint64_t message = 0;
-  Picoseconds tail = 0;  // a result: from the arrival of the first frame to that of the last
+  Picoseconds tail = 0;  // output: the time between the first and last frames' arrivals
 };
 
 }  // namespace rc1000::network

@@ -1,3 +1,4 @@
+// Sending and receiving of messages at one node.
 #include "models/network/interface.h"
 
 #include <array>
@@ -25,12 +26,12 @@ bool Interface::transmit(tlm::tlm_command command, unsigned to, std::uint64_t me
   auto* batch = new FrameBatch;  // the payload frees it
   payload.set_extension(batch);
   batch->message = message;
-  const std::size_t most = kFramesPerBatch * params_.framing.payload_bytes;
+  const std::size_t batch_bytes = kFramesPerBatch * params_.framing.payload_bytes;
   Picoseconds arrived = 0;
-  for (std::size_t offset = 0; offset < data.size(); offset += most) {
+  for (std::size_t offset = 0; offset < data.size(); offset += batch_bytes) {
     if (has_failed_by_now(cause)) return false;
     payload.prepare(command, address_of(to, offset), const_cast<std::uint8_t*>(&data[offset]),
-                    std::min(most, data.size() - offset), cause);
+                    std::min(batch_bytes, data.size() - offset), cause);
     sc_core::sc_time delay;
     out->b_transport(payload, delay);
     if (!payload.is_response_ok()) return false;
@@ -41,9 +42,10 @@ bool Interface::transmit(tlm::tlm_command command, unsigned to, std::uint64_t me
 }
 
 bool Interface::has_failed_by_now(const Cause& cause) {
-  if (!failed_at_ && params_.node_failure.strikes()) {
+  if (!failed_at_ && params_.node_failure.should_inject()) {
     failed_at_ = now();
-    params_.node_failure.announce(recorder_, {name(), cause}, "the node falls silent for good");
+    params_.node_failure.announce(recorder_, {name(), cause},
+                                  "the node permanently stops responding");
   }
   return failed_at_.has_value();
 }

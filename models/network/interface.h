@@ -1,5 +1,5 @@
-// A node's network interface. It cuts a message into trains, and puts those that arrive in the
-// buffer that has been set aside for their message.
+// A node's network interface. It splits a message into batches of frames, and stores each received
+// batch in the buffer that was registered for its message.
 //
 // It reaches the host's memory directly, and so loads neither the PCI bus nor the GPU's link.
 #pragma once
@@ -19,13 +19,13 @@ namespace rc1000::network {
 
 class Interface : public sc_core::sc_module {
  public:
-  // Two senders to one node take turns of this length.
+  // Two senders to one node alternate after this many frames.
   static constexpr std::uint64_t kFramesPerBatch = 32;
   static constexpr std::size_t kControlBytes = 32;
 
   struct Params {
     Framing framing;
-    Fault node_failure;  // at each train that arrives or leaves
+    Fault node_failure;  // may be injected at each batch that is sent or received
   };
 
   tlm_utils::simple_initiator_socket<Interface> out{"out"};
@@ -33,17 +33,18 @@ class Interface : public sc_core::sc_module {
 
   Interface(const sc_core::sc_module_name& name, Params params, Recorder& recorder);
 
-  // Both block until the last frame has arrived, and return false as soon as one is lost. A control
-  // frame only takes its time.
+  // Both block until the last frame has arrived, and return false as soon as a frame is lost. A
+  // control frame takes time but delivers no data.
   bool send(unsigned to, std::uint64_t message, std::span<const std::uint8_t> data,
             const Cause& cause);
   bool send_control(unsigned to, const Cause& cause);
 
-  // The buffer must last until its message is forgotten. What fits no buffer is an address error.
+  // The buffer must stay valid until forget() is called for its message. Data that fits no buffer
+  // gets an address error.
   void expect(std::uint64_t message, std::span<std::uint8_t> buffer) { buffers_[message] = buffer; }
   void forget(std::uint64_t message) { buffers_.erase(message); }
 
-  // From then on the node neither sends nor answers.
+  // The time from which the node neither sends nor responds, if it has failed.
   std::optional<Picoseconds> failed_at() const { return failed_at_; }
 
  private:

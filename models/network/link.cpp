@@ -1,9 +1,10 @@
+// Timing, queueing and recording of a network link.
 #include "models/network/link.h"
 
 namespace rc1000::network {
 
 Link::Direction::Direction(Recorder& recorder, const std::string& link, const std::string& name)
-    : trains(recorder.track(link + "." + name, "train")),
+    : batches(recorder.track(link + "." + name, "train")),
       busy(recorder.counter(link, name + "_busy", "ps")),
       bytes(recorder.counter(link, name, "bytes")),
       queued(recorder.counter(link, name + "_queued", "ps")),
@@ -31,12 +32,12 @@ Picoseconds Link::time_for(std::uint64_t wire_bytes) const {
   return scale_up(8 * wire_bytes, kSecond, params_.bits_per_second);
 }
 
-bool Link::carry(Direction& way, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
+bool Link::carry(Direction& direction, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
   recorder_.tick();
-  if (!failed_at_ && params_.failure.strikes()) {
+  if (!failed_at_ && params_.failure.should_inject()) {
     failed_at_ = now();
     params_.failure.announce(recorder_, {name(), cause_of(payload)},
-                             "the link to the switch is down for good");
+                             "the link to the switch is permanently down");
   }
   if (failed_at_) {
     payload.set_response_status(tlm::TLM_GENERIC_ERROR_RESPONSE);
@@ -45,16 +46,16 @@ bool Link::carry(Direction& way, tlm::tlm_generic_payload& payload, sc_core::sc_
 
   const std::uint64_t bytes = payload.get_data_length();
   const Picoseconds ready = now() + delay.value();
-  const Picoseconds start = std::max(ready, way.busy_until);
+  const Picoseconds start = std::max(ready, direction.busy_until);
   const Picoseconds end = start + time_for(params_.framing.on_the_wire(bytes));
-  // Time in the queue counts once, however many trains wait.
-  way.queued.add_time(std::max(ready, std::exchange(way.queued_until, start)), start);
-  way.busy_until = end;
-  way.busy.add_time(start, end);
-  if (payload.is_write()) way.bytes.spread(start, end, bytes);
-  way.sending.set(start, true);
-  way.sending.set(end, false);
-  way.trains.add_detail(cause_of(payload), start, end, [&] {
+  // Queueing time is counted once, however many batches are waiting.
+  direction.queued.add_time(std::max(ready, std::exchange(direction.queued_until, start)), start);
+  direction.busy_until = end;
+  direction.busy.add_time(start, end);
+  if (payload.is_write()) direction.bytes.spread(start, end, bytes);
+  direction.sending.set(start, true);
+  direction.sending.set(end, false);
+  direction.batches.add_detail(cause_of(payload), start, end, [&] {
     Record record{.name = payload.is_write() ? "data" : "control", .bytes = bytes};
     record.details.add("to", node_at(payload.get_address()));
     return record;

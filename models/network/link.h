@@ -1,9 +1,9 @@
 // A full-duplex cable between a node and the switch: two independent directions, each with a
 // bandwidth and a latency.
 //
-// A direction carries one train at a time, in order of arrival. A train that has to queue holds its
-// sender back for as long, as Ethernet's pause frames would, so none is ever dropped. The flight
-// itself is only annotated, so a sender can fill a long cable.
+// Each direction carries one batch of frames at a time, in order of arrival. A batch that has to
+// queue blocks its sender for that time, as Ethernet's pause frames would, so no batch is dropped.
+// The propagation delay is only annotated, so a sender can keep a long cable full.
 #pragma once
 
 #include <tlm_utils/simple_initiator_socket.h>
@@ -23,7 +23,7 @@ class Link : public sc_core::sc_module {
     std::uint64_t bits_per_second = 0;  // each way
     Picoseconds latency = 0;            // one way
     Framing framing;
-    Fault failure;  // at each train
+    Fault failure;  // may be injected at each batch
   };
 
   tlm_utils::simple_target_socket<Link> from_node{"from_node"};
@@ -33,7 +33,7 @@ class Link : public sc_core::sc_module {
 
   Link(const sc_core::sc_module_name& name, Params params, Recorder& recorder);
 
-  // From then on it answers every train with a generic error.
+  // The time from which the link answers every batch with a generic error, if it has failed.
   std::optional<Picoseconds> failed_at() const { return failed_at_; }
 
  private:
@@ -42,7 +42,7 @@ class Link : public sc_core::sc_module {
 
     Picoseconds busy_until = 0;
     Picoseconds queued_until = 0;
-    Track trains;
+    Track batches;
     Counter busy;
     Counter bytes;
     Counter queued;
@@ -51,8 +51,8 @@ class Link : public sc_core::sc_module {
 
   void go_up(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
   void go_down(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
-  // False if the train is lost.
-  bool carry(Direction& way, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+  // Returns false if the batch is lost.
+  bool carry(Direction& direction, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
   Picoseconds time_for(std::uint64_t wire_bytes) const;
 
   Params params_;

@@ -1,5 +1,5 @@
-// A store-and-forward switch that never blocks inside: trains meet only on the way out, in a link.
-// It forwards each frame once that has arrived whole, and routes by the payload's address.
+// A non-blocking store-and-forward switch: batches of frames contend only for the outgoing link. It
+// forwards each frame once the frame has fully arrived, and routes by the payload's address.
 #pragma once
 
 #include <tlm_utils/simple_initiator_socket.h>

@@ -1,3 +1,4 @@
+// Round-robin arbitration for the PCI bus.
 #include "models/pci/arbiter.h"
 
 #include <algorithm>
@@ -21,7 +22,7 @@ Edge Arbiter::acquire(unsigned master) {
     if (!owned_) {
       const Edge edge = std::max(request, free_);
       wait_until(clock_.time_of(edge));
-      if (!owned_ && free_ > edge) continue;  // another master came and went meanwhile
+      if (!owned_ && free_ > edge) continue;  // another master used the bus meanwhile
       if (!owned_ && winner_at(edge) == master) break;
     }
     sc_core::wait(released_);
@@ -29,8 +30,9 @@ Edge Arbiter::acquire(unsigned master) {
   return take(master, std::exchange(request, kNever));
 }
 
-std::optional<Edge> Arbiter::unopposed_at(Edge request) const {
-  return !owned_ && rival() == kNever ? std::optional(std::max(request, free_)) : std::nullopt;
+std::optional<Edge> Arbiter::uncontended_at(Edge request) const {
+  return !owned_ && competing_request() == kNever ? std::optional(std::max(request, free_))
+                                                  : std::nullopt;
 }
 
 Edge Arbiter::take(unsigned master, Edge request) {
@@ -48,7 +50,7 @@ void Arbiter::release(Edge last, Edge ready) {
   released_.notify();
 }
 
-Edge Arbiter::rival() const {
+Edge Arbiter::competing_request() const {
   return std::ranges::min(masters_, {}, &Master::request).request;
 }
 

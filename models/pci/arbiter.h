@@ -1,5 +1,5 @@
-// The PCI bus's central arbiter: round robin, hidden behind the running transaction, and parked on
-// the last master.
+// The PCI bus's central arbiter. It is round robin, arbitrates during the current transaction
+// (hidden arbitration), and parks the bus on the last master.
 //
 // A request is sampled at the first edge after it is made, so the order in which the kernel runs
 // two masters at one instant cannot decide between them.
@@ -22,20 +22,23 @@ class Arbiter {
   // The edge that samples a request which `master` makes at that time.
   Edge request_edge(unsigned master, Picoseconds time) const;
 
-  // Blocks until `master` has the bus. Returns the edge of its address phase, which is now, or one
-  // clock on if GNT# has yet to move. A master makes one request at a time.
+  // Blocks until `master` owns the bus. Returns the edge of its address phase, which is now, or one
+  // clock later if GNT# must first move to this master. A master makes one request at a time.
   Edge acquire(unsigned master);
 
-  // The edge at which such a request would win, if nobody has the bus or wants it.
-  std::optional<Edge> unopposed_at(Edge request) const;
-  // Has the same result as acquire() without waiting, if nobody can ask before that edge.
+  // The edge at which a request sampled at `request` would be granted, if no master owns or
+  // requests the bus.
+  std::optional<Edge> uncontended_at(Edge request) const;
+  // Has the same result as acquire(), without waiting. Valid only if no other master can make a
+  // request before the edge that uncontended_at() returns.
   Edge take(unsigned master, Edge request);
 
-  // `last` is the edge of the last data phase. The owner will not ask again before `ready`.
+  // `last` is the edge of the last data phase. The owner will not request the bus again before
+  // `ready`.
   void release(Edge last, Edge ready);
 
-  // The edge at which a master that waits takes GNT# from the owner, or kNever.
-  Edge rival() const;
+  // The edge at which the owner loses GNT# to a waiting master, or kNever.
+  Edge competing_request() const;
   const sc_core::sc_event& requested() const { return requested_; }
 
  private:

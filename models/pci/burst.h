@@ -26,7 +26,7 @@ struct Burst {
   unsigned words;
 };
 
-// What one master and one target together allow.
+// The limits that one master and one target together put on a burst.
 struct BurstRules {
   std::uint64_t first_data_clocks;  // from the address phase to the end of the first data phase
   unsigned later_data_clocks;
@@ -34,9 +34,10 @@ struct BurstRules {
   unsigned disconnect_bytes;    // 0 for none
   unsigned latency_timer;
 
-  // The burst that starts at `start` with `wanted` bytes to go from `address`. `rival` is the edge
-  // at which another master's request takes GNT# away, or kNever.
-  Burst plan(Edge start, std::uint64_t address, unsigned wanted, Edge rival) const {
+  // Computes the burst that starts at the edge `start`, with `wanted` bytes remaining from
+  // `address`. `competing_request` is the edge at which another master's request removes GNT#, or
+  // kNever.
+  Burst plan(Edge start, std::uint64_t address, unsigned wanted, Edge competing_request) const {
     const auto skipped = static_cast<unsigned>(address % kWordBytes);
     unsigned bytes = wanted;
     if (master_limit_bytes != 0) bytes = std::min(bytes, master_limit_bytes - skipped);
@@ -46,16 +47,17 @@ struct BurstRules {
     std::uint64_t words = (skipped + bytes + kWordBytes - 1) / kWordBytes;
 
     const Edge first = start + first_data_clocks;
-    if (rival != kNever) {
+    if (competing_request != kNever) {
       // Once the timer has run out and GNT# is gone, the next data phase to complete is the last.
-      const Edge stop = std::max(start + latency_timer, rival);
+      const Edge stop = std::max(start + latency_timer, competing_request);
       words = std::min(words, stop < first ? 1 : (stop - first) / later_data_clocks + 2);
       bytes = std::min(bytes, static_cast<unsigned>(words) * kWordBytes - skipped);
     }
     return {start, first + (words - 1) * later_data_clocks, bytes, static_cast<unsigned>(words)};
   }
 
-  // Whether, with no rival, every further burst is like these two. `address` is the second's.
+  // Returns whether all further bursts have the same shape as these two, if no other master
+  // requests the bus. `address` is that of the second burst.
   bool repeats(const Burst& first, const Burst& second, std::uint64_t address) const {
     return first.bytes == second.bytes && first.words == second.words &&
            second.bytes % kWordBytes == 0 && address % second.bytes == 0 &&

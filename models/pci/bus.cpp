@@ -1,3 +1,4 @@
+// Arbitration, retries, aborts and burst timing on the PCI bus.
 #include "models/pci/bus.h"
 
 #include <rc1000/host.h>
@@ -9,11 +10,11 @@
 namespace rc1000::pci {
 namespace {
 
-// A master gives up one clock after the slot of a subtractive decoder has passed.
+// A master aborts one clock after the cycle in which a subtractive decoder would have responded.
 constexpr unsigned kMasterAbortClocks = 5;
 constexpr unsigned kReadTurnaroundClocks = 2;
 constexpr unsigned kHostLatencyTimer = 32;
-// One claim answers for one page, so merged bursts cannot run into an abort.
+// A target's claim is valid for one page only, so that merged bursts cannot run into an abort.
 constexpr unsigned kPageBytes = RC1000_PAGE_BYTES;
 
 }  // namespace
@@ -41,9 +42,9 @@ tlm::tlm_response_status Bus::carry(unsigned master, tlm::tlm_generic_payload& p
   Progress progress{master, payload, transaction, 0};
   while (transaction.moved < enough) {
     recorder_.tick();
-    // A burst that was retried goes alone: the next would be retried too.
+    // A burst that was retried is not merged, because the next burst would be retried too.
     const Edge start =
-        win_the_bus(progress, std::max(asked, now()), merge && progress.retries == 0);
+        acquire_bus(progress, std::max(asked, now()), merge && progress.retries == 0);
     if (transaction.withdrawn && transaction.withdrawn()) {
       end_without_data(progress, Outcome::kWithdrawn, start, start);
       break;
@@ -52,7 +53,7 @@ tlm::tlm_response_status Bus::carry(unsigned master, tlm::tlm_generic_payload& p
     if (response != tlm::TLM_OK_RESPONSE) return response;
     if (transaction.retry_limit != 0 && progress.retries == transaction.retry_limit) {
       transaction.retried_out = true;
-      transaction.refusal.injected = now() < transaction.retried_until;
+      transaction.abort_info.injected = now() < transaction.retried_until;
       return tlm::TLM_GENERIC_ERROR_RESPONSE;
     }
   }
@@ -64,11 +65,11 @@ Picoseconds Bus::quiet_until() const {
                                recorder_.active() ? recorder_.next_close_look(now()) : kForever);
 }
 
-Edge Bus::win_the_bus(Progress& progress, Picoseconds asked, bool merge) {
+Edge Bus::acquire_bus(Progress& progress, Picoseconds asked, bool merge) {
   const unsigned master = progress.master;
   Picoseconds quiet = merge_bursts_ ? quiet_until() : 0;
   const Edge request = arbiter_.request_edge(master, asked);
-  std::optional<Edge> won = arbiter_.unopposed_at(request);
+  std::optional<Edge> won = arbiter_.uncontended_at(request);
   if (won && clock_.time_of(*won) >= quiet) won.reset();
   if (!won && asked > now()) {
     wait_until(asked);
@@ -104,7 +105,7 @@ tlm::tlm_response_status Bus::tenure(Progress& progress, Edge start) {
   const bool target_retries = answer == tlm::TLM_INCOMPLETE_RESPONSE;
   if (answer == tlm::TLM_OK_RESPONSE && transaction.forced_abort != tlm::TLM_OK_RESPONSE) {
     answer = transaction.forced_abort;
-    transaction.refusal.injected = true;
+    transaction.abort_info.injected = true;
   }
   if (answer != tlm::TLM_OK_RESPONSE && !target_retries) {
     const bool unclaimed = answer == tlm::TLM_ADDRESS_ERROR_RESPONSE;
@@ -118,8 +119,8 @@ tlm::tlm_response_status Bus::tenure(Progress& progress, Edge start) {
   const Picoseconds latency = payload.is_read() ? timing.read_latency : timing.write_latency;
   std::uint64_t first_data = soonest + clock_.cycles_for(latency);
   const bool delayed = first_data > timing.first_data_clocks;
-  // In a delayed transaction the first attempt sets the target going, and all are retried until it
-  // is ready.
+  // In a delayed transaction the first attempt starts the target's access, and every attempt is
+  // retried until the data is ready.
   if (delayed && progress.retries == 0) progress.data_ready = start + first_data;
   if (target_retries || (delayed && start + soonest < progress.data_ready) ||
       clock_.time_of(start) < transaction.retried_until) {
@@ -143,13 +144,13 @@ tlm::tlm_response_status Bus::move_data(Progress& progress, const Route& route,
   // Another master's request can cut the run short, so plan again whenever one comes.
   Run run = plan_run(progress, rules, start, wanted);
   for (Picoseconds end = clock_.time_of(run.last); now() < end;) {
-    if (end < progress.quiet_until) {  // then nobody can ask
+    if (end < progress.quiet_until) {  // no other master can make a request before then
       wait_until(end);
       break;
     }
-    const Edge rival = arbiter_.rival();
+    const Edge competing_request = arbiter_.competing_request();
     sc_core::wait(to_sc_time(end - now()), arbiter_.requested());
-    if (arbiter_.rival() == rival) continue;
+    if (arbiter_.competing_request() == competing_request) continue;
     run = plan_run(progress, rules, start, wanted);
     end = clock_.time_of(run.last);
   }
@@ -170,30 +171,30 @@ Bus::Run Bus::plan_run(const Progress& progress, const BurstRules& rules, Edge s
                        unsigned wanted) const {
   const Pacing& pacing = progress.transaction.pacing;
   const std::uint64_t address = progress.payload.get_address() + progress.transaction.moved;
-  const Edge rival = arbiter_.rival();
+  const Edge competing_request = arbiter_.competing_request();
 
   Run run{};
-  Burst burst = rules.plan(start, address, wanted, rival);
+  Burst burst = rules.plan(start, address, wanted, competing_request);
   const bool may_merge = progress.quiet_until != 0 && burst.bytes < wanted;
   const Edge quiet_through = may_merge ? clock_.edge_by(progress.quiet_until - 1) : 0;
   do {
     const Edge refilled = burst.start + clock_.cycles_for(burst.words * pacing.word_time);
     run = {burst.last,
            refilled,
-           std::max(burst.last + 1 + pacing.rest_clocks, refilled),
+           std::max(burst.last + 1 + pacing.idle_clocks, refilled),
            run.bytes + burst.bytes,
            run.bursts + 1,
            run.words + burst.words,
            run.clocks + burst.last - burst.start + 1};
     if (run.bytes == wanted) break;
-    const Burst before =
-        std::exchange(burst, rules.plan(std::max(run.last + kTurnoverClocks, run.ready),
-                                        address + run.bytes, wanted - run.bytes, rival));
-    if (rival != kNever || burst.last > quiet_through ||
+    const Burst before = std::exchange(
+        burst, rules.plan(std::max(run.last + kTurnoverClocks, run.ready), address + run.bytes,
+                          wanted - run.bytes, competing_request));
+    if (competing_request != kNever || burst.last > quiet_through ||
         !rules.repeats(before, burst, address + run.bytes)) {
       continue;
     }
-    // All but the last of the like bursts that follow are counted in one step.
+    // Of the identical bursts that follow, all but the last are counted in one step.
     const Edge stride = burst.start - before.start;
     const auto skipped = static_cast<unsigned>(std::min<Edge>(
         (wanted - run.bytes) / burst.bytes - 1, (quiet_through - burst.last) / stride));
@@ -203,14 +204,14 @@ Bus::Run Bus::plan_run(const Progress& progress, const BurstRules& rules, Edge s
     run.clocks += skipped * (burst.last - burst.start + 1);
     burst.start += skipped * stride;
     burst.last += skipped * stride;
-  } while (burst.start < rival && burst.last <= quiet_through);
+  } while (burst.start < competing_request && burst.last <= quiet_through);
   return run;
 }
 
 void Bus::end_without_data(const Progress& progress, Outcome outcome, Edge start, Edge last) {
   wait_until(clock_.time_of(last));
   record(progress, {outcome, start, last});
-  arbiter_.release(last, last + 1 + progress.transaction.pacing.rest_clocks);
+  arbiter_.release(last, last + 1 + progress.transaction.pacing.idle_clocks);
 }
 
 void Bus::record(const Progress& progress, const BusProbe::Tenure& tenure) {

@@ -6,9 +6,9 @@
 // waits. A target that is too slow for its first data phase retries until it has the data.
 //
 // Shortcut: bursts that end before the kernel's next event are merged into one wait and one copy.
-// Nothing can look in between, so no time and no byte differs. A waveform or a detailed trace
-// counts as looking. Likewise a master that nothing can come before has the bus without waiting
-// for the arbiter.
+// No process can run in between, so all times and data are unchanged. Bursts are not merged while a
+// waveform or a detailed trace records them. Similarly, a master gets the bus without waiting for
+// the arbiter if no other master can request it first.
 #pragma once
 
 #include <systemc>
@@ -44,15 +44,15 @@ class Bus : public Segment {
     tlm::tlm_generic_payload& payload;
     Transaction& transaction;
     Picoseconds quiet_until;   // no other process runs before this
-    Picoseconds won = 0;       // the bus, for the present tenure
+    Picoseconds won = 0;       // when the bus was granted for the current tenure
     Edge data_ready = kNever;  // when a target that retried will have the data
     unsigned retries = 0;      // in a row
   };
-  // Bursts back to back.
+  // A sequence of back-to-back bursts.
   struct Run {
     Edge last;
     Edge far_side_done;
-    Edge ready;  // when the master can ask again
+    Edge ready;  // when the master can request the bus again
     unsigned bytes;
     unsigned bursts;
     unsigned words;
@@ -65,7 +65,7 @@ class Bus : public Segment {
   tlm::tlm_response_status carry(unsigned master, tlm::tlm_generic_payload& payload,
                                  Transaction& transaction, Picoseconds asked) override;
   // Returns the edge of the address phase.
-  Edge win_the_bus(Progress& progress, Picoseconds asked, bool merge);
+  Edge acquire_bus(Progress& progress, Picoseconds asked, bool merge);
   Picoseconds quiet_until() const;
   tlm::tlm_response_status tenure(Progress& progress, Edge start);
   tlm::tlm_response_status move_data(Progress& progress, const Route& route,

@@ -1,3 +1,4 @@
+// Counters, trace records and waveform signals of the PCI bus.
 #include "models/pci/bus_probe.h"
 
 #include <algorithm>
@@ -50,7 +51,8 @@ BusProbe::BusProbe(Recorder& recorder, const std::string& path, const Clock& clo
       phase_(recorder.signal(path + ".phase", {"pci_phase", kPhases})),
       address_(recorder.signal(path + ".address", 32)),
       word_(recorder.signal(path + ".data", 32)),
-      drawings_(recorder.waveform(), [this](const Sketch& sketch) { draw(sketch); }) {}
+      pending_signals_(recorder.waveform(),
+                       [this](const BufferedTenure& buffered) { write_signals(buffered); }) {}
 
 void BusProbe::add_master(const std::string& name, bool is_host) {
   masters_.push_back({name, is_host, recorder_.signal(path_ + "." + name + "_request"),
@@ -91,12 +93,13 @@ Picoseconds BusProbe::ended(unsigned master, const tlm::tlm_generic_payload& pay
   if (lag_ != nullptr) lag_->reached = kForever;
   if (tenure.outcome == Outcome::kWithdrawn) return 0;
 
-  // The clocks after a burst count as busy, unless another master has a use for them.
-  const Edge rest = std::max(1U, transaction.pacing.rest_clocks);
+  // The idle clocks after a burst count as busy, unless another master uses them.
+  const Edge idle_clocks = std::max(1U, transaction.pacing.idle_clocks);
   const Edge shared = counted_until_ > tenure.start ? counted_until_ - tenure.start : 0;
-  const Picoseconds busy = time_for(tenure.clocks + tenure.bursts * rest - shared, busy_clocks_);
-  counted_until_ = tenure.last + rest + 1;
-  busy_.spread(start, clock_.time_of(tenure.last + rest), busy);
+  const Picoseconds busy =
+      time_for(tenure.clocks + tenure.bursts * idle_clocks - shared, busy_clocks_);
+  counted_until_ = tenure.last + idle_clocks + 1;
+  busy_.spread(start, clock_.time_of(tenure.last + idle_clocks), busy);
   data_.spread(start, end, time_for(tenure.words, data_clocks_));
   target_wait_.spread(start, end,
                       time_for(tenure.clocks - tenure.bursts - tenure.words, wait_clocks_));
@@ -113,30 +116,31 @@ Picoseconds BusProbe::ended(unsigned master, const tlm::tlm_generic_payload& pay
     }
     return record;
   });
-  if (tenure.bursts == 1 && recorder_.shows(start, clock_.time_of(tenure.last + rest))) {
+  if (tenure.bursts == 1 && recorder_.shows(start, clock_.time_of(tenure.last + idle_clocks))) {
     const std::uint8_t* data = payload.get_data_ptr() + offset;
-    drawings_.add(clock_.time_of(tenure.last + rest + 1), {tenure,
-                                                           rest,
-                                                           owner.is_host,
-                                                           command_of(payload, transaction.space),
-                                                           payload.get_address() + offset,
-                                                           {data, data + tenure.bytes}});
+    pending_signals_.add(clock_.time_of(tenure.last + idle_clocks + 1),
+                         {tenure,
+                          idle_clocks,
+                          owner.is_host,
+                          command_of(payload, transaction.space),
+                          payload.get_address() + offset,
+                          {data, data + tenure.bytes}});
   }
   return busy;
 }
 
-void BusProbe::draw(const Sketch& sketch) const {
-  const Tenure& tenure = sketch.tenure;
-  for (Edge edge = tenure.start - 1; edge <= tenure.last + sketch.rest; ++edge) {
+void BusProbe::write_signals(const BufferedTenure& buffered) const {
+  const Tenure& tenure = buffered.tenure;
+  for (Edge edge = tenure.start - 1; edge <= tenure.last + buffered.idle_clocks; ++edge) {
     clock_pin_.set(clock_.time_of(edge), true);
     clock_pin_.set(clock_.halfway_to(edge + 1), false);
   }
 
   const Picoseconds start = driven_for(tenure.start);
   const Picoseconds end = clock_.time_of(tenure.last);
-  const std::uint64_t address = sketch.address;
-  master_.set(start, sketch.by_host ? 1 : 2);
-  command_.set(start, sketch.command);
+  const std::uint64_t address = buffered.address;
+  master_.set(start, buffered.by_host ? 1 : 2);
+  command_.set(start, buffered.command);
   address_.set(start, address);
   phase_.set(start, Phase::kAddress);
   phase_.set(clock_.time_of(tenure.start), Phase::kWait);
@@ -147,7 +151,7 @@ void BusProbe::draw(const Sketch& sketch) const {
     const unsigned lane = (address + done) % kWordBytes;
     std::uint32_t value = 0;
     for (unsigned byte = lane; byte < kWordBytes && done < tenure.bytes; ++byte) {
-      value |= std::uint32_t{sketch.data[done++]} << (8 * byte);
+      value |= std::uint32_t{buffered.data[done++]} << (8 * byte);
     }
     word_.set(driven_for(edge), value);
     if (word == 0 || tenure.clocks_per_word > 1) phase_.set(driven_for(edge), Phase::kData);

@@ -1,7 +1,7 @@
-// What the PCI bus records: its counters, its bursts and its signals.
+// Records the PCI bus's counters, bursts and signals.
 //
-// As on a logic analyser, a phase is drawn in the clock period that ends at the edge which samples
-// it. The clock itself is drawn only while the bus is in use.
+// As on a logic analyser, a phase appears in the clock period that ends at the edge which samples
+// it. The clock signal toggles only while the bus is in use.
 #pragma once
 
 #include <string>
@@ -24,9 +24,10 @@ class BusProbe {
     Outcome outcome;
     Edge start;
     Edge last;
-    // Several bursts may be merged in one tenure, but not while anything looks closely.
+    // Several bursts may be merged into one tenure, except while a waveform or a detailed trace
+    // records them.
     unsigned bursts = 1;
-    Edge clocks = last - start + 1;  // without those between the bursts
+    Edge clocks = last - start + 1;  // excludes the clocks between bursts
     unsigned bytes = 0;
     unsigned words = 0;
     unsigned clocks_per_word = 1;
@@ -40,7 +41,8 @@ class BusProbe {
 
   void requested(unsigned master, Edge request);
   void granted(unsigned master, Edge start);
-  // `offset` is where in the payload the tenure began. Returns the bus's time that it took.
+  // `offset` is the position in the payload at which the tenure began. Returns the time for which
+  // the tenure occupied the bus.
   Picoseconds ended(unsigned master, const tlm::tlm_generic_payload& payload,
                     const Transaction& transaction, unsigned offset, const Tenure& tenure);
 
@@ -53,20 +55,21 @@ class BusProbe {
     Edge requested = 0;
   };
 
-  struct Sketch {
+  struct BufferedTenure {
     Tenure tenure;
-    Edge rest;
+    Edge idle_clocks;
     bool by_host;
     unsigned command;
     std::uint64_t address;
     std::vector<std::uint8_t> data;
   };
 
-  // When a signal changes so that `edge` samples it.
+  // The time at which a signal must change to be sampled at `edge`.
   Picoseconds driven_for(Edge edge) const { return clock_.time_of(edge > 0 ? edge - 1 : 0); }
-  // Rounded so that the sum does not depend on how bursts were merged.
+  // Converts clocks to time, and adds them to `so_far`. The rounding makes the total independent of
+  // how bursts were merged.
   Picoseconds time_for(Edge clocks, Edge& so_far) const;
-  void draw(const Sketch& sketch) const;
+  void write_signals(const BufferedTenure& buffered) const;
 
   Recorder& recorder_;
   std::string path_;
@@ -86,14 +89,14 @@ class BusProbe {
   Counter arbitration_wait_;
   Counter to_device_;
   Counter to_host_;
-  Counter between_devices_;  // only on a bus with several
+  Counter between_devices_;  // only on a bus with several devices
   Signal clock_pin_;
   Signal master_;
   Signal command_;
   Signal phase_;
   Signal address_;
   Signal word_;
-  traces::Backlog<Sketch> drawings_;
+  traces::Backlog<BufferedTenure> pending_signals_;
 };
 
 }  // namespace rc1000::pci

@@ -1,3 +1,4 @@
+// Forwards BAR accesses, DMA and interrupts between the PCI bus and a user's TLM module.
 #include "models/pci/device_adapter.h"
 
 #include <algorithm>
@@ -57,8 +58,9 @@ DeviceAdapter::Target::Target(unsigned number, const PciDevice::Bar& bar, Record
   socket.bind(*bar.socket);
 }
 
-DeviceAdapter::PlainAccess::PlainAccess(unsigned its_bar, const tlm::tlm_generic_payload& payload)
-    : bar(its_bar),
+DeviceAdapter::PlainAccess::PlainAccess(unsigned bar_number,
+                                        const tlm::tlm_generic_payload& payload)
+    : bar(bar_number),
       command(payload.get_command()),
       offset(payload.get_address()),
       bytes(payload.get_data_length()),
@@ -144,7 +146,7 @@ void DeviceAdapter::serve_read(unsigned bar, tlm::tlm_generic_payload& payload) 
   }
   payload.set_response_status(tlm::TLM_GENERIC_ERROR_RESPONSE);
   if (auto* transaction = payload.get_extension<Transaction>()) {
-    transaction->refusal.reason = failure;
+    transaction->abort_info.reason = failure;
   }
 }
 

@@ -1,4 +1,4 @@
-// Makes a PCI function of a user's TLM module (<rc1000/device.h>).
+// Presents a user's TLM module (<rc1000/device.h>) as a PCI function.
 //
 // The module sees plain reads and writes, one at a time. A read holds the bus until it returns. A
 // write is posted to a thread of the adapter, so the module may start a DMA from it. Until that
@@ -33,7 +33,7 @@ class DeviceAdapter : public Function {
   bool has_posted_write() const { return write_.has_value(); }
   bool is_transferring() const { return transfers_in_progress_ > 0; }
   std::uint64_t transfers() const { return transfers_; }
-  // The write that is taken to have started whatever the device does.
+  // The latest write, which is assumed to be the cause of the device's activity.
   const Cause& last_write() const { return last_write_; }
 
  private:
@@ -47,7 +47,7 @@ class DeviceAdapter : public Function {
   };
   // A copy of an access, without the platform's extensions.
   struct PlainAccess {
-    PlainAccess(unsigned its_bar, const tlm::tlm_generic_payload& payload);
+    PlainAccess(unsigned bar_number, const tlm::tlm_generic_payload& payload);
 
     unsigned bar;
     tlm::tlm_command command;
@@ -65,7 +65,7 @@ class DeviceAdapter : public Function {
   void answer_address_phase(tlm::tlm_generic_payload& payload);
   void serve_read(unsigned bar, tlm::tlm_generic_payload& payload);
   void serve_writes();
-  // Returns why the access has failed, or nothing.
+  // Returns the reason why the access failed, or an empty string.
   std::string call_module(PlainAccess& access);
   void count_access();
 
@@ -85,9 +85,9 @@ class DeviceAdapter : public Function {
   sc_core::sc_signal<bool, sc_core::SC_UNCHECKED_WRITERS> level_{"level"};
   bool has_dma_;
 
-  std::optional<PlainAccess> write_;  // posted, or in the module
+  std::optional<PlainAccess> write_;  // a write that is queued or that the module is handling
   sc_core::sc_event posted_;
-  sc_core::sc_process_handle reader_;  // the process whose read is in the module
+  sc_core::sc_process_handle reader_;  // the process whose read the module is handling
   Cause last_write_;
   std::uint64_t accesses_while_raised_ = 0;
 

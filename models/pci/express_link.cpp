@@ -1,3 +1,4 @@
+// Packet timing on the PCIe link.
 #include "models/pci/express_link.h"
 
 #include <algorithm>
@@ -25,33 +26,33 @@ tlm::tlm_response_status ExpressLink::carry(unsigned master, tlm::tlm_generic_pa
   recorder_.tick();
   const bool to_host = function_of(master) != nullptr;
   const unsigned bytes = payload.get_data_length();
-  const Picoseconds flight = transaction.pipelined ? 0 : params_.latency;
+  const Picoseconds latency = transaction.pipelined ? 0 : params_.latency;
 
   if (payload.is_write()) {
-    transaction.bus_time = send(to_host, bytes, flight);
+    transaction.bus_time = send(to_host, bytes, latency);
   } else if (!transaction.pipelined) {
-    send(to_host, 0, flight);
+    send(to_host, 0, latency);
   }
   const auto route = decode(master, transaction.space, payload.get_address());
   const auto response =
       route ? deliver(*route, payload, 0, bytes) : tlm::TLM_ADDRESS_ERROR_RESPONSE;
   if (response == tlm::TLM_OK_RESPONSE) transaction.moved = bytes;
-  if (payload.is_read()) transaction.bus_time = send(!to_host, transaction.moved, flight);
+  if (payload.is_read()) transaction.bus_time = send(!to_host, transaction.moved, latency);
   return response;
 }
 
-Picoseconds ExpressLink::send(bool to_host, unsigned bytes, Picoseconds flight) {
+Picoseconds ExpressLink::send(bool to_host, unsigned bytes, Picoseconds latency) {
   const std::uint64_t packets = std::max<std::uint64_t>(1, divide_up(bytes, kPacketDataBytes));
   const Picoseconds duration =
       scale_up(bytes + packets * kPacketOverheadBytes, kSecond, params_.bytes_per_second);
-  Direction& way = directions_[to_host ? 1 : 0];
-  const Picoseconds start = std::max(way.busy_until, now());
-  way.busy_until = start + duration;
-  way.busy.add_time(start, way.busy_until);
-  way.bytes.spread(start, way.busy_until, bytes);
-  way.sending.set(start, true);
-  way.sending.set(way.busy_until, false);
-  wait_until(way.busy_until + flight);
+  Direction& direction = directions_[to_host ? 1 : 0];
+  const Picoseconds start = std::max(direction.busy_until, now());
+  direction.busy_until = start + duration;
+  direction.busy.add_time(start, direction.busy_until);
+  direction.bytes.spread(start, direction.busy_until, bytes);
+  direction.sending.set(start, true);
+  direction.sending.set(direction.busy_until, false);
+  wait_until(direction.busy_until + latency);
   return duration;
 }
 

@@ -1,9 +1,9 @@
 // A PCIe link between the host and one function: two independent directions, each with a bandwidth
 // and a latency.
 //
-// Data travels in packets that each carry a header. A write takes one flight; a read takes the
-// request's flight and then the data's. A pipelined request hides its flights behind the one
-// before.
+// Data travels in packets that each carry a header. A write incurs the latency once. A read incurs
+// it twice, for the request and for the data. A pipelined request incurs none, because it overlaps
+// the previous request.
 #pragma once
 
 #include <array>
@@ -37,9 +37,9 @@ class ExpressLink : public Segment {
 
   tlm::tlm_response_status carry(unsigned master, tlm::tlm_generic_payload& payload,
                                  Transaction& transaction, Picoseconds asked) override;
-  // Sends packets with `bytes` of data, after whatever is already going that way. Returns the time
-  // for which they filled it.
-  Picoseconds send(bool to_host, unsigned bytes, Picoseconds flight);
+  // Sends packets with `bytes` of data, after those already queued in that direction. Returns the
+  // time for which they occupied the link.
+  Picoseconds send(bool to_host, unsigned bytes, Picoseconds latency);
 
   Params params_;
   Recorder& recorder_;

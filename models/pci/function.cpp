@@ -1,3 +1,4 @@
+// The configuration space, BAR decoding and bus mastering that all PCI functions share.
 #include "models/pci/function.h"
 
 #include <fmt/core.h>
@@ -27,7 +28,7 @@ Function::Function(const sc_core::sc_module_name& name, const Header& header, Re
                     recorder.track(std::string(this->name()) + ".config", "register")),
       line_(recorder, this->name(), faults.interrupt),
       removal_(faults.removal) {
-  config_space_.check_as("configuration space", recorder, RegisterFile::Rigour::kLax);
+  config_space_.check_as("configuration space", recorder, RegisterFile::Strictness::kLax);
   config.register_b_transport(this, &Function::config_transport);
   config.register_transport_dbg(this, &Function::config_debug);
 
@@ -69,7 +70,7 @@ bool Function::is_master() const {
 }
 
 bool Function::master(Request& request) {
-  // A bus that does not know the extension moves everything.
+  // A bus that ignores the Transaction extension moves all the bytes.
   request.transaction.moved = request.get_data_length();
   request.transaction.timed = request.transaction.retried_out = false;
   sc_core::sc_time delay;
@@ -86,10 +87,10 @@ bool Function::master(Request& request) {
 
 void Function::flag_abort(const Request& request, const std::string& who, Rule if_unmapped) {
   const Transaction& transaction = request.transaction;
-  const Refusal& refusal = transaction.refusal;
-  if (refusal.injected) return;
+  const AbortInfo& abort_info = transaction.abort_info;
+  if (abort_info.injected) return;
   const bool unclaimed = request.get_response_status() == tlm::TLM_ADDRESS_ERROR_RESPONSE;
-  const Rule rule = refusal.rule.value_or(unclaimed ? Rule::kDmaUnmapped : Rule::kDmaAborted);
+  const Rule rule = abort_info.rule.value_or(unclaimed ? Rule::kDmaUnmapped : Rule::kDmaAborted);
   const std::string ending = transaction.retried_out
                                  ? fmt::format("{} retries", transaction.retry_limit)
                                  : fmt::format("a {}", abort_name(request.get_response_status()));
@@ -98,7 +99,7 @@ void Function::flag_abort(const Request& request, const std::string& who, Rule i
                    fmt::format("{} stopped in {}: its {} of {} bytes at bus address {:#010x} {}",
                                who, ending, request.is_read() ? "read" : "write",
                                request.get_data_length() - moved, request.get_address() + moved,
-                               refusal.reason.empty() ? "was not taken" : refusal.reason),
+                               abort_info.reason.empty() ? "was not taken" : abort_info.reason),
                    via_of(request), cause_of(request)});
 }
 
@@ -109,8 +110,8 @@ void Function::note_parity_error(bool received) {
                                       flag_if(responds, RC1000_PCI_STATUS_MASTER_PARITY_ERROR);
 }
 
-void Function::risk_removal(const Cause& cause) {
-  if (removed_ || !removal_.strikes()) return;
+void Function::maybe_inject_removal(const Cause& cause) {
+  if (removed_ || !removal_.should_inject()) return;
   removed_ = true;
   line_.unplug();
   removal_.announce(recorder_, {name(), cause}, "the card is pulled from its slot");
@@ -121,7 +122,7 @@ bool Function::answer_if_removed(tlm::tlm_generic_payload& payload) const {
   payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
   float_high(payload, 0, payload.get_data_length());
   if (auto* transaction = payload.get_extension<Transaction>())
-    transaction->refusal.injected = true;
+    transaction->abort_info.injected = true;
   return true;
 }
 
@@ -169,7 +170,8 @@ void Function::config_transport(tlm::tlm_generic_payload& payload, sc_core::sc_t
   if (payload.is_write()) follow_config_write();
 }
 
-// The address bits below a BAR's size are wired to zero; a BAR that is absent has no others.
+// The address bits below a BAR's size are hard-wired to zero. In an unimplemented BAR, all bits
+// are.
 void Function::follow_config_write() {
   for (unsigned bar = 0; bar < kBars; ++bar)
     config_space_[bar_offset(bar)] &= ~(header_.bars[bar].bytes - 1);
@@ -185,9 +187,9 @@ unsigned Function::config_debug(tlm::tlm_generic_payload& payload) {
 void Function::serve_bar(int bar, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
   synchronise_data_phase(payload, delay);
   const bool moves_data = payload.is_read() || payload.is_write();
-  if (moves_data) risk_removal(cause_of(payload));
+  if (moves_data) maybe_inject_removal(cause_of(payload));
   if (answer_if_removed(payload)) return;
-  if (!decodes()) {  // only a bus that does its own decoding brings such an access here
+  if (!decodes()) {  // only a bus with its own decoder forwards such an access
     flag_decode_off(bar, payload.is_write(), cause_of(payload));
     float_high(payload, 0, payload.get_data_length());
     return payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);

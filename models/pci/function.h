@@ -38,7 +38,7 @@ class Function : public sc_core::sc_module {
   };
   struct Faults {
     InterruptLine::Faults interrupt;
-    Fault removal;  // at each access to a BAR, and wherever the card offers it
+    Fault removal;  // may be injected at each BAR access and each maybe_inject_removal()
   };
   struct Hit {
     unsigned bar;
@@ -63,12 +63,13 @@ class Function : public sc_core::sc_module {
   bool is_master() const;
   // Sends a request through `dma`, blocking, and notes an abort in the status register.
   bool master(Request& request);
-  // Blames the request's cause for its abort, unless that was injected. `who` has made it.
+  // Reports the request's abort against its cause, unless the abort was injected. `who` names the
+  // initiator in the message.
   void flag_abort(const Request& request, const std::string& who,
                   Rule if_unmapped = Rule::kDmaUnmapped);
   void note_parity_error(bool received);
-  // Gives the fault of removal an opportunity, during the transaction `cause`.
-  void risk_removal(const Cause& cause);
+  // Injects a surprise removal with the configured probability, during the transaction `cause`.
+  void maybe_inject_removal(const Cause& cause);
   // The status register shows an abort that the host has not yet cleared.
   bool received_abort() const;
   // Notified after every configuration write.
@@ -77,10 +78,10 @@ class Function : public sc_core::sc_module {
   // For the checker and the debugger. None of these changes anything in the card.
   bool removed() const { return removed_; }
   const InterruptLine& interrupt_line() const { return line_; }
-  // Checks an access that is about to be made: a write, if there is a value.
+  // Checks an access that is about to be made. The access is a write if `value` is set.
   Preview preview(unsigned bar, std::uint64_t offset, unsigned bytes,
                   std::optional<std::uint32_t> value, const Cause& cause);
-  // Reads a BAR, or with no BAR the configuration space.
+  // Reads from a BAR, or from the configuration space if `bar` is empty.
   std::uint32_t peek(std::optional<unsigned> bar, std::uint32_t offset, unsigned bytes);
   void flag_decode_off(unsigned bar, bool writes, const Cause& cause);
 
@@ -101,7 +102,7 @@ class Function : public sc_core::sc_module {
   virtual unsigned bar_debug(unsigned bar, tlm::tlm_generic_payload& payload) = 0;
 
  private:
-  // Answers for a card that is not there. Returns false if it is.
+  // If the card has been removed, ends the access with a master abort and returns true.
   bool answer_if_removed(tlm::tlm_generic_payload& payload) const;
   void config_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
   void follow_config_write();
@@ -116,7 +117,7 @@ class Function : public sc_core::sc_module {
   InterruptLine line_;
   Fault removal_;
   bool removed_ = false;
-  Payload probe_;  // of preview()
+  Payload probe_;  // used by preview()
 };
 
 }  // namespace rc1000::pci

@@ -1,3 +1,4 @@
+// The level of a function's INTA#, with injected interrupt faults.
 #include "models/pci/interrupt_line.h"
 
 #include <fmt/core.h>
@@ -26,11 +27,11 @@ bool InterruptLine::follow(const Demand& demand, const void* wire) {
 
 void InterruptLine::begin_demand() {
   rises_at_ = now();
-  if (faults_.lost.strikes()) {
+  if (faults_.lost.should_inject()) {
     rises_at_ = kForever;
     faults_.lost.announce(recorder_, {path_, demand_.cause},
                           fmt::format("{} does not raise the line", demand_.field));
-  } else if (faults_.late.strikes()) {
+  } else if (faults_.late.should_inject()) {
     rises_at_ += faults_.late.delay();
     faults_.late.announce(
         recorder_, {path_, demand_.cause},
@@ -59,7 +60,7 @@ void InterruptLine::show(bool level, const void* wire) {
 void InterruptLine::accessed(bool written, const Cause& cause) {
   const Picoseconds before = spurious_from_;
   if (spurious_from_ <= now()) spurious_from_ = kForever;
-  if (written && faults_.spurious.strikes()) {
+  if (written && faults_.spurious.should_inject()) {
     spurious_from_ = now() + faults_.spurious.delay();
     spurious_after_ = cause;
   }

@@ -1,4 +1,4 @@
-// A function's INTA#: the level that its interrupt sources demand, and the faults that bend it.
+// A function's INTA#: the level that its interrupt sources request, modified by injected faults.
 #pragma once
 
 #include <cstdint>
@@ -13,33 +13,33 @@ namespace rc1000::pci {
 class InterruptLine {
  public:
   struct Faults {
-    Fault late;      // each time a demand begins
-    Fault lost;      // likewise; the line then stays down until the demand has ended
-    Fault spurious;  // after each write to a BAR; the line then stays up until the next access
+    Fault late;      // may be injected whenever a demand begins
+    Fault lost;      // as `late`; the line stays low until the demand ends
+    Fault spurious;  // may follow each BAR write; the line stays high until the next access
   };
   struct Demand {
-    unsigned sources = 0;         // a bit for each that is pending and enabled
-    const char* field = nullptr;  // that shows one of them, as in INTCSR.DMA0
+    unsigned sources = 0;         // a bit for each source that is pending and enabled
+    const char* field = nullptr;  // the register field of one source, such as INTCSR.DMA0
     Cause cause;
   };
 
   InterruptLine(Recorder& recorder, const std::string& path, Faults faults);
 
-  // The level from now on. It must be asked again whenever due() fires.
+  // Returns the line's new level. Call it again whenever due() fires.
   bool follow(const Demand& demand, const void* wire);
   const sc_core::sc_event& due() const { return due_; }
 
   void accessed(bool written, const Cause& cause);
   void unplug();
-  // For a device whose sources are not known: one of them may have been cleared.
+  // Records that a source may have been cleared, for a device whose sources are not known.
   void note_acknowledgement() { ++acknowledgements_; }
 
   const Demand& demand() const { return demand_; }
   // Counts each time that a source is cleared or masked.
   std::uint64_t acknowledgements() const { return acknowledgements_; }
-  // It is about to rise, after an injected delay.
+  // True if the line will rise after an injected delay.
   bool is_late() const { return demand_.sources != 0 && !level_ && rises_at_ != kForever; }
-  // The line's state, for someone who waits for it in vain.
+  // Describes the line's state, for deadlock and timeout reports.
   std::string describe() const;
 
  private:
@@ -57,7 +57,7 @@ class InterruptLine {
   std::uint64_t acknowledgements_ = 0;
   Picoseconds rises_at_ = 0;  // for the present demand
   Picoseconds spurious_from_ = kForever;
-  Cause spurious_after_;  // the write that was its opportunity
+  Cause spurious_after_;  // the write at which the fault was injected
   bool level_ = false;
   Cause interruption_;
 };

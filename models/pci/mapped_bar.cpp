@@ -1,3 +1,4 @@
+// Validates a user's register map, and checks and records accesses against it.
 #include "models/pci/mapped_bar.h"
 
 #include <algorithm>
@@ -21,7 +22,7 @@ bool is_identifier(const std::string& name) {
   });
 }
 
-// Sorted by offset. Its fields are kept in `fields`.
+// Returns the BAR's registers, sorted by offset. Their fields are stored in `fields`.
 std::vector<Register> table_of(const PciDevice::Bar& bar, const std::string& title,
                                std::deque<std::vector<Field>>& fields) {
   if (bar.map.registers.size() > RegisterFile::kMaxRegisters) {
@@ -75,7 +76,7 @@ MappedBar::MappedBar(unsigned number, const PciDevice::Bar& bar, Recorder& recor
       extent_(table_.empty() ? 0 : (table_.back().offset / kWordBytes + 1) * kWordBytes),
       shadow_(table_, extent_, accesses) {
   // The map does not say which widths the device takes, so all are allowed.
-  shadow_.check_as(title_, recorder, RegisterFile::Rigour::kAnyWidth);
+  shadow_.check_as(title_, recorder, RegisterFile::Strictness::kAnyWidth);
 }
 
 const RegisterMap::Memory* MappedBar::memory_at(std::uint64_t offset) const {

@@ -21,7 +21,8 @@ class MappedBar {
 
   // Serves the Preview of an access.
   void preview(tlm::tlm_generic_payload& payload, Preview& announced);
-  // For a write before the device has it, and for a read after. Returns its record, as a cause.
+  // Checks and records an access. Call it before the device handles a write, and after it has
+  // handled a read. Returns the record, as a cause.
   Cause observe(tlm::tlm_generic_payload& payload);
 
  private:

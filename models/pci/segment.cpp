@@ -1,3 +1,4 @@
+// Address decoding and forwarding of transactions, for both the PCI bus and the PCIe link.
 #include "models/pci/segment.h"
 
 #include "models/tlm/kernel_time.h"
@@ -41,29 +42,29 @@ int Segment::add_target(tlm::tlm_target_socket<>& socket) {
 
 std::optional<Segment::Route> Segment::decode(unsigned master, Space space,
                                               std::uint64_t address) const {
-  const Function* asker = function_of(master);
+  const Function* initiator = function_of(master);
   for (const Agent& agent : agents_) {
-    if (agent.function == nullptr || agent.function == asker) continue;
+    if (agent.function == nullptr || agent.function == initiator) continue;
     if (space == Space::kConfig) {
       const std::uint64_t offset = address - config_address(agent.slot, 0);
       if (offset < kConfigBytes) {
-        return Route{agent.config_target, offset, kConfigBytes - offset, &kConfigTiming, asker};
+        return Route{agent.config_target, offset, kConfigBytes - offset, &kConfigTiming, initiator};
       }
     } else if (const auto hit = agent.function->decode(address)) {
       const Function::Bar& bar = agent.function->header().bars[hit->bar];
       return Route{agent.bar_targets[hit->bar], hit->offset, bar.bytes - hit->offset, &bar.timing,
-                   asker};
+                   initiator};
     }
   }
-  if (asker == nullptr || space == Space::kConfig) return std::nullopt;
-  return Route{memory_target_, address, UINT64_MAX, &memory_timing_, asker};
+  if (initiator == nullptr || space == Space::kConfig) return std::nullopt;
+  return Route{memory_target_, address, UINT64_MAX, &memory_timing_, initiator};
 }
 
 tlm::tlm_response_status Segment::claim(const Route& route, tlm::tlm_generic_payload& payload,
                                         unsigned offset, unsigned bytes, Picoseconds at) {
   const auto response = forward(tlm::TLM_IGNORE_COMMAND, route, payload, offset, bytes,
                                 to_sc_time(earlier_by(at, now())));
-  // A target need not know the command.
+  // A target is not required to support TLM_IGNORE_COMMAND.
   return response == tlm::TLM_COMMAND_ERROR_RESPONSE ? tlm::TLM_OK_RESPONSE : response;
 }
 
@@ -83,7 +84,7 @@ tlm::tlm_response_status Segment::forward(tlm::tlm_command command, const Route&
                via_of(payload));
   part.transaction.writes = payload.is_write();
   part.transaction.master = route.master;
-  if (route.timing != &kConfigTiming) part.came_from(payload.get_address() + offset);
+  if (route.timing != &kConfigTiming) part.set_bus_address(payload.get_address() + offset);
   std::vector<unsigned char> enables;
   if (payload.get_byte_enable_ptr() != nullptr) {
     for (unsigned i = offset; i < offset + bytes; ++i) {
@@ -95,8 +96,8 @@ tlm::tlm_response_status Segment::forward(tlm::tlm_command command, const Route&
   targets_[route.target]->b_transport(part, delay);
   if (command != tlm::TLM_IGNORE_COMMAND) synchronise(delay);
   if (!part.is_response_ok()) {
-    const Refusal refusal = std::exchange(part.transaction.refusal, {});
-    if (auto* whole = payload.get_extension<Transaction>()) whole->refusal = refusal;
+    const AbortInfo abort_info = std::exchange(part.transaction.abort_info, {});
+    if (auto* whole = payload.get_extension<Transaction>()) whole->abort_info = abort_info;
   }
   spare_requests_.push_back(std::move(borrowed));
   return part.get_response_status();
@@ -108,7 +109,7 @@ void Segment::transport(int master, tlm::tlm_generic_payload& payload, sc_core::
   Transaction& transaction = given != nullptr ? *given : plain.emplace();
   transaction.timed = true;
   transaction.moved = 0;
-  transaction.refusal.clear();
+  transaction.abort_info.clear();
   transaction.bus_time = 0;
   const unsigned length = payload.get_data_length();
   if (length == 0 || payload.get_streaming_width() < length) {

@@ -1,5 +1,5 @@
-// What the PCI bus and the PCIe link share: who is attached, and which of them claims an address.
-// Each of the two adds its own idea of time.
+// The base class of the PCI bus and the PCIe link. It keeps the list of attached functions and
+// decodes addresses. Each derived class adds its timing model.
 #pragma once
 
 #include <tlm_utils/multi_passthrough_initiator_socket.h>
@@ -23,14 +23,14 @@ class Segment : public sc_core::sc_module {
   void attach_host(tlm::tlm_initiator_socket<>& cpu, tlm::tlm_target_socket<>& memory,
                    const TargetTiming& timing);
 
-  // Binds all of a function's sockets, but not its interrupt line. In recordings the master has
-  // `name`, or else the function's own.
+  // Binds all of a function's sockets, but not its interrupt line. Recordings call the master
+  // `name`, or use the function's name if `name` is empty.
   void attach(Function& function, unsigned slot, const std::string& name = {});
 
  protected:
   struct Route {
     int target;
-    std::uint64_t address;  // as the target wants it
+    std::uint64_t address;  // in the target's address space
     std::uint64_t room;     // bytes from there to the end of its window
     const TargetTiming* timing;
     const Function* master;  // null for the host
@@ -38,8 +38,8 @@ class Segment : public sc_core::sc_module {
 
   explicit Segment(const sc_core::sc_module_name& name);
 
-  // Carries the payload from the time `asked`, which may be yet to come. Blocks, and returns its
-  // response. Sets `transaction.moved`.
+  // Transfers the payload, starting at the time `asked`, which may be in the future. Blocks, and
+  // returns the response. Sets `transaction.moved`.
   virtual tlm::tlm_response_status carry(unsigned master, tlm::tlm_generic_payload& payload,
                                          Transaction& transaction, Picoseconds asked) = 0;
 
@@ -55,10 +55,12 @@ class Segment : public sc_core::sc_module {
   }
   std::optional<Route> decode(unsigned master, Space space, std::uint64_t address) const;
 
-  // Asks the target whether it will take `bytes` bytes, by TLM_IGNORE_COMMAND for the time `at`.
+  // The address phase: sends TLM_IGNORE_COMMAND for the time `at`, to find out whether the target
+  // accepts `bytes` bytes.
   tlm::tlm_response_status claim(const Route& route, tlm::tlm_generic_payload& payload,
                                  unsigned offset, unsigned bytes, Picoseconds at);
-  // Has the target read or write that part of the payload, and lets any delay that it adds pass.
+  // The data phase: sends that part of the payload to the target, and waits for any delay that the
+  // target adds.
   tlm::tlm_response_status deliver(const Route& route, tlm::tlm_generic_payload& payload,
                                    unsigned offset, unsigned bytes);
 

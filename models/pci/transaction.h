@@ -33,18 +33,18 @@ inline const char* abort_name(tlm::tlm_response_status response) {
   return response == tlm::TLM_ADDRESS_ERROR_RESPONSE ? "master abort" : "target abort";
 }
 
-// What keeps a master from filling the bus.
+// The limits on a master's use of the bus.
 struct Pacing {
-  unsigned burst_bytes = 0;   // the most that its FIFO can move at once; 0 for no limit
-  unsigned rest_clocks = 0;   // REQ# stays off this long after a burst
-  Picoseconds word_time = 0;  // its far side needs this long for each word
+  unsigned burst_bytes = 0;   // the maximum that its FIFO can move at once; 0 for no limit
+  unsigned idle_clocks = 0;   // REQ# stays off this long after a burst
+  Picoseconds word_time = 0;  // time per word on its other bus (the far side)
 };
 
-// What a target that ends a transaction in an abort knows of the reason. Real hardware has no wire
-// for this; it is for the checker.
-struct Refusal {
-  bool injected = false;     // nobody is to blame
-  std::optional<Rule> rule;  // that the master's driver has broken
+// The reason why a target aborted a transaction. Real hardware has no signal for this; the checker
+// uses it.
+struct AbortInfo {
+  bool injected = false;     // an injected fault, not a driver error
+  std::optional<Rule> rule;  // the rule that the master's driver has broken
   std::string reason;        // continues "the read of 4 bytes at that address ..."
 
   void clear() {
@@ -54,7 +54,8 @@ struct Refusal {
   }
 };
 
-// Ignorable. A payload without it is a memory access that the bus carries to its end.
+// An ignorable extension. A payload without it is a memory access that the bus transfers
+// completely.
 struct Transaction : Extension<Transaction> {
   enum class Extent {
     kWhole,      // resume after every disconnect, until all is moved
@@ -66,27 +67,28 @@ struct Transaction : Extension<Transaction> {
   Extent extent = Extent::kWhole;
   Pacing pacing;
   unsigned retry_limit = 0;  // give up after this many retries in a row; 0 for never
-  bool pipelined = false;    // PCIe: asked for while the last request was in flight
+  bool pipelined = false;    // PCIe: issued while the previous request was in flight
 
-  // Asked whenever the bus is granted. If it says so, the transaction ends there, without error.
+  // Called whenever the bus is granted. If it returns true, the transaction ends without an error.
   std::function<bool()> withdrawn;
 
-  // Injected faults, which the bus plays out: the target retries until then, or ends it so.
+  // Injected faults, which the bus simulates: the target retries until `retried_until`, or aborts
+  // with the response `forced_abort`.
   Picoseconds retried_until = 0;
   tlm::tlm_response_status forced_abort = tlm::TLM_OK_RESPONSE;
 
-  // For targets: what the TLM_IGNORE_COMMAND of an address phase announces.
+  // For targets: whether an address phase (TLM_IGNORE_COMMAND) belongs to a write.
   bool writes = false;
   // For targets: the function that masters the access, or null for the host.
   const Function* master = nullptr;
 
   // Results.
-  bool timed = false;  // by a bus that knows this extension
+  bool timed = false;  // set by a bus that supports this extension
   unsigned moved = 0;
-  Refusal refusal;
+  AbortInfo abort_info;
   bool retried_out = false;
-  Picoseconds far_side_done = 0;  // when the master's far side is through with the last burst
-  Picoseconds bus_time = 0;       // for which it kept the bus busy; only in a recorded run
+  Picoseconds far_side_done = 0;  // when the master's far side finishes the last burst
+  Picoseconds bus_time = 0;       // time that the bus was occupied; only if recorded
 };
 
 // A master's payload, with the extension attached.
@@ -100,15 +102,15 @@ class Request : public Payload {
   Transaction transaction;
 };
 
-// How a target answers, which the bus turns into clocks.
+// A target's response times, which the bus converts to clocks.
 struct TargetTiming {
   unsigned devsel_clocks = 2;       // 1 fast, 2 medium, 3 slow
   Picoseconds read_latency = 0;     // before the first data phase
   Picoseconds write_latency = 0;    // likewise
-  unsigned wait_states = 0;         // before each later one
+  unsigned wait_states = 0;         // before each later data phase
   unsigned disconnect_bytes = 0;    // a burst cannot cross a multiple of this; 0 for no limit
-  unsigned first_data_clocks = 16;  // one that needs longer retries, and fetches meanwhile
-  bool takes_single_words = false;  // it may act on each word, so no accesses are merged
+  unsigned first_data_clocks = 16;  // a slower target retries, and fetches the data meanwhile
+  bool takes_single_words = false;  // each word may have a side effect, so none are merged
 };
 
 }  // namespace rc1000::pci

@@ -1,4 +1,5 @@
-// Simulated time, and clocks as arithmetic. No clock here makes events, so idle time is free.
+// Clocks whose edge times are computed. They generate no events, so idle time costs nothing to
+// simulate.
 #pragma once
 
 #include <cstdint>
@@ -15,8 +16,8 @@ using Edge = std::uint64_t;  // a rising edge of one clock, counted from the sta
 
 inline constexpr Edge kNever = std::numeric_limits<Edge>::max();
 
-// Every edge is placed from one origin, so a period that is no whole number of picoseconds, such
-// as 70 MHz's, does not drift.
+// Every edge's time is computed from one origin, so a period that is not a whole number of
+// picoseconds, such as that of 70 MHz, does not accumulate rounding errors.
 class Clock {
  public:
   explicit Clock(Hertz rate) : rate_(rate) {}
@@ -27,7 +28,7 @@ class Clock {
   // The edge's true time, rounded up. The edge must not be from before the last retune().
   Picoseconds time_of(Edge edge) const { return origin_time_ + period_.up(edge - origin_edge_); }
 
-  // The falling edge before it.
+  // The time of the falling edge before `edge`.
   Picoseconds halfway_to(Edge edge) const {
     return std::midpoint(time_of(edge - 1), time_of(edge));
   }
@@ -54,8 +55,8 @@ class Clock {
 
  private:
   Hertz rate_;
-  Ratio period_{kSecond, rate_};     // picoseconds an edge
-  Ratio frequency_{rate_, kSecond};  // edges a picosecond
+  Ratio period_{kSecond, rate_};     // picoseconds per edge
+  Ratio frequency_{rate_, kSecond};  // edges per picosecond
   Edge origin_edge_ = 0;
   Picoseconds origin_time_ = 0;
 };

@@ -1,7 +1,7 @@
 // One kind of injected fault at one place in a model.
 //
-// Each has random numbers of its own, drawn only at events that every way of simulating has in
-// common. So a seed gives the same faults with or without shortcuts or a trace.
+// Each Fault has a separate random sequence, which advances only at events that occur in every
+// simulation mode. So a seed gives the same faults with or without shortcuts or a trace.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +12,7 @@
 
 namespace rc1000 {
 
-// Chances are in billionths.
+// Probabilities are in billionths.
 inline constexpr std::uint64_t kCertain = 1'000'000'000;
 
 // SplitMix64's finaliser: numbers that are close give results that are unrelated.
@@ -25,25 +25,27 @@ constexpr std::uint64_t scramble(std::uint64_t number) {
 class Fault {
  public:
   struct Plan {
-    std::string name;  // its setting
-    std::uint64_t chance = 0;
+    std::string name;  // the name of its setting
+    std::uint64_t probability = 0;
     std::uint64_t seed = 0;
     Picoseconds longest_delay = 1;
     Window window;
-    std::uint64_t limit = UINT64_MAX;  // of strikes
+    std::uint64_t limit = UINT64_MAX;  // maximum number of injections
     std::string where;                 // as in "on node 3, "; empty if there is one node
     unsigned node = 0;
   };
 
-  // By default it never strikes.
+  // A default-constructed Fault is never injected.
   Fault() = default;
   explicit Fault(Plan plan) : plan_(std::move(plan)) {}
 
-  // Ask once at each opportunity.
-  bool strikes() {
-    if (plan_.chance == 0 || strikes_ == plan_.limit || !plan_.window.contains(now())) return false;
-    const bool hit = below(kCertain) < plan_.chance;
-    strikes_ += hit ? 1 : 0;
+  // Decides whether to inject the fault. Call it exactly once at each point where the fault can
+  // occur.
+  bool should_inject() {
+    if (plan_.probability == 0 || injections_ == plan_.limit || !plan_.window.contains(now()))
+      return false;
+    const bool hit = below(kCertain) < plan_.probability;
+    injections_ += hit ? 1 : 0;
     return hit;
   }
 
@@ -59,7 +61,7 @@ class Fault {
  private:
   Plan plan_;
   std::uint64_t draws_ = 0;
-  std::uint64_t strikes_ = 0;
+  std::uint64_t injections_ = 0;
 };
 
 }  // namespace rc1000

@@ -19,7 +19,7 @@ inline Picoseconds now() {
   return sc_core::sc_time_stamp().value();
 }
 
-// No other process runs before this, so no input can change.
+// The time of the kernel's next event. No other process runs before it, so no input can change.
 inline Picoseconds next_event() {
   if (!sc_core::sc_pending_activity()) return kForever;
   return now() + sc_core::sc_time_to_pending_activity().value();
@@ -34,15 +34,15 @@ inline void wait_until(Picoseconds time) {
   if (time > now()) wait_for(time - now());
 }
 
-// Lets a transaction's annotated delay pass, for a target that works in real simulated time.
+// Waits for a transaction's annotated delay, for a module that must act at the kernel's time.
 inline void synchronise(sc_core::sc_time& delay) {
   if (delay.value() == 0) return;
   sc_core::wait(delay);
   delay = sc_core::SC_ZERO_TIME;
 }
 
-// The same for a target. A bus may announce an address phase ahead of its time, and whatever only
-// answers it need not wait.
+// Like synchronise(), but does not wait in an address phase. A bus may send an address phase early,
+// and a target can answer it immediately.
 inline void synchronise_data_phase(const tlm::tlm_generic_payload& payload,
                                    sc_core::sc_time& delay) {
   if (payload.get_command() != tlm::TLM_IGNORE_COMMAND) synchronise(delay);

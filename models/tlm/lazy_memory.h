@@ -1,4 +1,4 @@
-// Zeroed, page-aligned storage that takes real memory only where it is touched.
+// Zeroed, page-aligned storage that uses physical memory only for the pages that are accessed.
 #pragma once
 
 #include <sys/mman.h>
@@ -11,7 +11,7 @@ namespace rc1000 {
 
 class LazyMemory {
  public:
-  // Throws std::bad_alloc if the address space cannot be had.
+  // Throws std::bad_alloc if the address space cannot be reserved.
   explicit LazyMemory(std::size_t size) {
     void* start = mmap(nullptr, size, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);

@@ -1,5 +1,5 @@
-// An access to the board's SRAM with its true times, for traces and waveforms. A payload cannot
-// tell them: DMI makes none, and a DMA reads further ahead than it goes on to move.
+// An access to the board's SRAM with its actual times, for traces and waveforms. Payloads cannot
+// supply this: a DMI access has no payload, and a DMA reads ahead more bytes than it then moves.
 #pragma once
 
 #include <cstdint>
@@ -18,9 +18,11 @@ struct MemoryAccess {
   unsigned bytes;
   Picoseconds start;
   Picoseconds end;
-  // Merged bursts are one access here, whose words were really spread over the time from this.
+  // Merged bursts are reported as one access. Its words were really spread between this time and
+  // `end`.
   Picoseconds spread_from = start;
-  bool is_a_sum = false;  // of accesses that were not simulated: it is counted, and not shown
+  // A total of accesses that were not simulated; it is counted but not shown.
+  bool is_total = false;
   std::optional<unsigned> byte_enables;  // of a write of one word that leaves some bytes out
 };
 

@@ -1,3 +1,4 @@
+// AES-CTR through OpenSSL's EVP interface.
 #include "models/tlm/openssl_ctr.h"
 
 #include <openssl/evp.h>
@@ -17,9 +18,9 @@ OpenSslCtr::OpenSslCtr(std::span<const std::uint8_t> key, std::span<const std::u
 }
 
 void OpenSslCtr::crypt(std::span<std::uint8_t> data) {
-  constexpr std::size_t kMostAtOnce = 1 << 30;  // it counts in an int
+  constexpr std::size_t kMaxChunkBytes = 1 << 30;  // OpenSSL takes the length as an int
   for (int done = 0; !data.empty(); data = data.subspan(done)) {
-    const auto bytes = static_cast<int>(std::min(data.size(), kMostAtOnce));
+    const auto bytes = static_cast<int>(std::min(data.size(), kMaxChunkBytes));
     if (EVP_EncryptUpdate(context_.get(), data.data(), &done, data.data(), bytes) != 1) {
       throw std::runtime_error("OpenSSL could not encrypt");
     }

@@ -1,4 +1,4 @@
-// AES-CTR by OpenSSL, which makes the devices' bytes at the fast fidelity.
+// AES-CTR by OpenSSL, which computes the devices' output at the fast fidelity.
 #pragma once
 
 #include <openssl/types.h>
@@ -15,7 +15,7 @@ class OpenSslCtr {
   // The key has 16, 24 or 32 bytes.
   OpenSslCtr(std::span<const std::uint8_t> key, std::span<const std::uint8_t, 16> counter);
 
-  // The next bytes of the stream, in place.
+  // Encrypts or decrypts the next bytes of the stream, in place.
   void crypt(std::span<std::uint8_t> data);
 
  private:

@@ -1,3 +1,4 @@
+// Functions with which targets check and serve a generic payload.
 #include "models/tlm/payload.h"
 
 #include <cstring>

@@ -1,4 +1,4 @@
-// Generic payloads as this platform's initiators make them and its targets read them.
+// Extensions and helper functions for TLM generic payloads.
 #pragma once
 
 #include <cstdint>
@@ -21,11 +21,11 @@ struct Extension : tlm::tlm_extension<Derived> {
   }
 };
 
-// Ignorable: what a transaction serves, for diagnostics and traces.
+// An ignorable extension: the origin of a transaction, for diagnostics and traces.
 struct CauseExtension : Extension<CauseExtension> {
   Cause cause;
-  std::optional<std::uint64_t> bus_address;  // before a bus made an offset of it
-  const char* via = "";  // the register or the BAR that the address came from, for findings
+  std::optional<std::uint64_t> bus_address;  // before a bus converted it to an offset
+  const char* via = "";  // the register or BAR that supplied the address, for diagnostics
 };
 
 inline Cause cause_of(const tlm::tlm_generic_payload& payload) {
@@ -38,8 +38,9 @@ inline const char* via_of(const tlm::tlm_generic_payload& payload) {
   return extension != nullptr ? extension->via : "";
 }
 
-// Ignorable. On a debug transaction with TLM_IGNORE_COMMAND, it announces an access that the CPU is
-// about to make. A write is posted, so only thus can its own call answer for what is wrong with it.
+// An ignorable extension. On a debug transaction with TLM_IGNORE_COMMAND, it describes an access
+// that the CPU is about to make. Writes are posted, so a write must be checked in advance for its
+// API call to return the error.
 struct Preview : Extension<Preview> {
   bool writes = false;
 
@@ -48,7 +49,7 @@ struct Preview : Extension<Preview> {
   bool starts_dma = false;
 };
 
-// A payload that carries its cause, and can be used again and again.
+// A reusable payload that carries its cause.
 class Payload : public tlm::tlm_generic_payload {
  public:
   Payload() { set_extension(&cause_); }
@@ -73,7 +74,7 @@ class Payload : public tlm::tlm_generic_payload {
     cause_.bus_address.reset();
   }
 
-  void came_from(std::uint64_t bus_address) { cause_.bus_address = bus_address; }
+  void set_bus_address(std::uint64_t bus_address) { cause_.bus_address = bus_address; }
 
  private:
   CauseExtension cause_;
@@ -81,7 +82,8 @@ class Payload : public tlm::tlm_generic_payload {
 
 bool byte_enabled(const tlm::tlm_generic_payload& payload, std::size_t index);
 
-// What a target of `size` bytes that cannot stream answers to this payload.
+// Returns the response to this payload from a target that has `size` bytes and does not support
+// streaming.
 tlm::tlm_response_status check_access(const tlm::tlm_generic_payload& payload, std::uint64_t size);
 
 // Carries out the part of a read or write that starts `offset` bytes into the payload's data and
@@ -89,7 +91,7 @@ tlm::tlm_response_status check_access(const tlm::tlm_generic_payload& payload, s
 void exchange(tlm::tlm_generic_payload& payload, std::size_t offset,
               std::span<std::uint8_t> memory);
 
-// Gives that part of a read all ones, as lines that nobody drives do.
+// Fills that part of a read with ones, which is the value of undriven bus lines.
 void float_high(tlm::tlm_generic_payload& payload, std::size_t offset, std::size_t bytes);
 
 }  // namespace rc1000

@@ -1,3 +1,4 @@
+// Reads, writes and trace records of a register file. Its checks are in register_rules.cpp.
 #include "models/tlm/register_file.h"
 
 #include <algorithm>

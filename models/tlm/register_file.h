@@ -1,8 +1,8 @@
 // A block of registers, driven by a table that was generated from SystemRDL.
 //
-// The table gives storage, reset values and the access rules of each field. A model adds one small
-// handler for each register that does more than store. The same table says what a driver may not
-// do.
+// The table defines the storage, the reset values and the access rules of each field. A model adds
+// one small handler for each register that has a side effect. The same table is used to check a
+// driver's accesses.
 #pragma once
 
 #include <bit>
@@ -40,29 +40,30 @@ struct Register {
 class RegisterFile {
  public:
   struct Write {
-    std::uint32_t bits;    // as written, with zero in the bytes that were not
+    std::uint32_t bits;    // as written, with zero in the unwritten bytes
     std::uint32_t before;  // what the register held
     Cause cause;
   };
 
-  // With kAnyWidth, an aligned access may cover part of a register or several, and the gaps between
-  // registers may be read. PCI lets software write any bits to a configuration header, so that is
-  // lax.
-  enum class Rigour { kStrict, kAnyWidth, kLax };
+  // With kAnyWidth, an aligned access may cover part of a register or several registers, and the
+  // gaps between registers may be read. kLax is for a configuration header, to which PCI lets
+  // software write any bits.
+  enum class Strictness { kStrict, kAnyWidth, kLax };
 
   static constexpr std::size_t kMaxRegisters = 0xFFFF;
 
   // Each access is recorded on `track`, by the names of its register and fields.
   RegisterFile(std::span<const Register> table, std::uint32_t window_bytes, Track track = {});
 
-  // From now on each access is checked. `title` names the block in findings.
-  void check_as(std::string title, Recorder& recorder, Rigour rigour = Rigour::kStrict);
+  // Enables the checking of each access. `title` names the block in diagnostics.
+  void check_as(std::string title, Recorder& recorder, Strictness strictness = Strictness::kStrict);
 
   // The stored value, as the hardware sees it. `offset` must be a register's.
   std::uint32_t& operator[](std::uint32_t offset) { return slot_at(offset).value; }
   std::uint32_t operator[](std::uint32_t offset) const { return slots_[index_[offset]].value; }
 
-  // Gives what a read returns, in place of the stored value. It must have no side effect.
+  // Sets a function that computes the result of a read, in place of the stored value. It must have
+  // no side effect.
   void compute(std::uint32_t offset, std::function<std::uint32_t()> value);
   // Runs after a read, or after a write has been applied to the stored value.
   void on_read(std::uint32_t offset, std::function<void()> handler);
@@ -79,8 +80,8 @@ class RegisterFile {
   // The same without handlers: a read has no side effect, and a write only stores. It also
   // serves a Preview.
   unsigned debug(tlm::tlm_generic_payload& payload);
-  // Checks and records an access that another model has served, which keeps the values itself.
-  // Returns the record of the last register, as a cause.
+  // Checks and records an access that is served by another model, which stores the values. Returns
+  // the record of the last register accessed, as a cause.
   Cause observe(tlm::tlm_generic_payload& payload);
 
  private:
@@ -92,14 +93,14 @@ class RegisterFile {
     std::uint32_t one_sets = 0;
     std::uint32_t read_only = 0;
     std::uint32_t defined = 0;
-    std::uint32_t ever_read = 0;  // the bits that any read has given as 1
+    std::uint32_t ever_read = 0;  // the bits that any read has returned as 1
     std::function<std::uint32_t()> compute;
     std::function<void()> on_read;
     std::function<void(const Write&)> on_write;
     std::function<void(const Write&, Preview&)> on_preview;
   };
-  // An access, as the rules see it.
-  struct Touch {
+  // The attributes of an access that the checks use.
+  struct CheckedAccess {
     std::uint32_t offset;
     unsigned bytes;
     bool writes;
@@ -112,27 +113,27 @@ class RegisterFile {
   Slot& slot_at(std::uint32_t offset) { return slots_[index_[offset]]; }
   // Returns the record of the last write, or else the payload's cause.
   Cause access(tlm::tlm_generic_payload& payload, bool with_handlers);
-  // `lanes` masks the bytes of the register that the payload touches.
+  // `lanes` masks the bytes of the register that the payload covers.
   Cause record(const tlm::tlm_generic_payload& payload, const Register& description,
                std::uint32_t lanes, std::uint32_t value) const;
 
   void preview(tlm::tlm_generic_payload& payload, Preview& announced) const;
   void check(tlm::tlm_generic_payload& payload, bool writes) const;
   // A quick test that most accesses pass.
-  bool is_plainly_right(const tlm::tlm_generic_payload& payload, bool writes) const;
+  bool is_obviously_valid(const tlm::tlm_generic_payload& payload, bool writes) const;
   // Returns whether the access covers the fields of one register, and no other's.
-  bool check_extent(const Touch& touch) const;
-  void check_each_register(const Touch& touch) const;
-  // `touch` lies within one register.
-  void check_bits(const Touch& touch) const;
-  bool check_alignment(const Touch& touch) const;
-  void flag_no_register(const Touch& touch) const;
-  void check_something_is_writable(const Touch& touch) const;
+  bool check_extent(const CheckedAccess& request) const;
+  void check_each_register(const CheckedAccess& request) const;
+  // `request` must lie within one register.
+  void check_bits(const CheckedAccess& request) const;
+  bool check_alignment(const CheckedAccess& request) const;
+  void flag_no_register(const CheckedAccess& request) const;
+  void check_something_is_writable(const CheckedAccess& request) const;
 
   Track track_;
   std::string title_;
   Recorder* recorder_ = nullptr;  // null while accesses are not checked
-  Rigour rigour_ = Rigour::kStrict;
+  Strictness strictness_ = Strictness::kStrict;
   std::vector<Slot> slots_;
   std::vector<SlotNumber> index_;  // for each byte of the window, its slot or kHole
 };

@@ -1,4 +1,4 @@
-// How a model tells the recorder of a finding, and of who is to blame for a signal.
+// Helpers with which a model reports violations, and records the cause of a signal's change.
 #pragma once
 
 #include <systemc>
@@ -8,7 +8,7 @@
 
 namespace rc1000 {
 
-// What both ends of a wire call it, for Recorder::set_cause_on().
+// An identifier of a channel that is the same at both of its ends, for Recorder::set_cause_on().
 inline const void* wire_of(const sc_core::sc_interface& channel) {
   return &channel;
 }
@@ -16,7 +16,7 @@ inline const void* wire_of(const sc_core::sc_port_base& port) {
   return port.get_interface();
 }
 
-// Reports it at the present time.
+// Reports the violation at the current time.
 inline void flag(Recorder& recorder, Violation violation) {
   recorder.report(std::move(violation), now());
 }

@@ -1,7 +1,7 @@
-// Keeps AddressSanitizer's idea of the program's stack whole across the kernel's switches.
+// Keeps AddressSanitizer's stack information correct across SystemC's coroutine switches.
 //
-// SystemC 2.3.4 tells ASan of each switch of coroutine, but gives the first stack no bounds, and
-// has it free the frames that it keeps apart. Without ASan this does nothing.
+// SystemC 2.3.4 notifies ASan of each coroutine switch, but passes no bounds for the main stack,
+// and makes ASan free that stack's fake frames. Without ASan this file has no effect.
 #pragma once
 
 #include <pthread.h>
@@ -27,9 +27,10 @@ extern "C" {
 
 namespace rc1000 {
 
-// For an SC_METHOD, which runs on that first stack, and in which an exception may be thrown and
-// caught. Without the bounds, ASan would leave the unwound frames poisoned.
-inline void tell_sanitizer_of_first_stack() {
+// Gives ASan the bounds of the main stack. Call it in an SC_METHOD, which runs on that stack, if an
+// exception may be thrown and caught there. Without the bounds, ASan would leave the unwound frames
+// poisoned.
+inline void set_sanitizer_main_stack() {
   if (__sanitizer_start_switch_fiber == nullptr) return;
   thread_local const auto kBounds = [] {
     std::pair<void*, std::size_t> bounds;
@@ -46,33 +47,35 @@ inline void tell_sanitizer_of_first_stack() {
   __sanitizer_finish_switch_fiber(frames, nullptr, nullptr);
 }
 
-// For a call into the kernel.
+// Preserves ASan's state of the caller's stack during a call into the SystemC kernel.
 class SanitizerStack {
  public:
   SanitizerStack() {
     if (__sanitizer_start_switch_fiber == nullptr) return;
-    // Only a switch gives the bounds, so this goes nowhere and comes back, without the frames.
+    // ASan returns the bounds only on a switch, so perform a dummy switch and switch back, without
+    // restoring the fake frames.
     __sanitizer_start_switch_fiber(&frames_, nullptr, 0);
     __sanitizer_finish_switch_fiber(nullptr, &bottom_, &size_);
-    come_back(nullptr);
-    // In case another thread calls exit(), so that what these frames point to is not a leak.
+    switch_back(nullptr);
+    // Another thread may call exit(). Objects that these frames point to must not then be reported
+    // as leaks.
     __lsan_register_root_region(bottom_, size_);
-    if (frames_ != nullptr) __lsan_register_root_region(frames_, kMostFrameBytes);
+    if (frames_ != nullptr) __lsan_register_root_region(frames_, kMaxFakeStackBytes);
   }
   ~SanitizerStack() {
     if (__sanitizer_start_switch_fiber == nullptr) return;
     __lsan_unregister_root_region(bottom_, size_);
-    if (frames_ != nullptr) __lsan_unregister_root_region(frames_, kMostFrameBytes);
-    come_back(frames_);
+    if (frames_ != nullptr) __lsan_unregister_root_region(frames_, kMaxFakeStackBytes);
+    switch_back(frames_);
   }
   SanitizerStack(const SanitizerStack&) = delete;
   SanitizerStack& operator=(const SanitizerStack&) = delete;
 
  private:
-  // ASan keeps 11 sizes of frame apart from the stack, in up to 1 MiB each, after a header.
-  static constexpr std::size_t kMostFrameBytes = (11 << 20) + (64 << 10);
+  // ASan's fake stack has a header and 11 size classes of up to 1 MiB each.
+  static constexpr std::size_t kMaxFakeStackBytes = (11 << 20) + (64 << 10);
 
-  void come_back(void* frames) const {
+  void switch_back(void* frames) const {
     __sanitizer_start_switch_fiber(nullptr, bottom_, size_);
     __sanitizer_finish_switch_fiber(frames, nullptr, nullptr);
   }

@@ -33,7 +33,7 @@ class WrittenWords {
     return gap != nullptr ? std::optional((gap - flags_.data()) * kWordBytes) : std::nullopt;
   }
 
-  // `reading` is as in "the host read".
+  // `reading` starts the message, for example "the host read".
   static Violation never_written(std::string_view reading, std::uint64_t address, const char* via,
                                  const Cause& cause) {
     return {

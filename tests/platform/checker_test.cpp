@@ -288,7 +288,7 @@ TEST_F(Rules, ASavedConfigurationHeaderMayBeWrittenBack) {
 
 TEST_F(Rules, AStartWithNeitherAChainNorACountIsABadDescriptor) {
   EXPECT_OK(start_dma(0, 0));
-  EXPECT_FAILS(rc1000_delay(node(), RC1000_MS), RC1000_E_RULE, "of no bytes [bad-descriptor");
+  EXPECT_FAILS(rc1000_delay(node(), RC1000_MS), RC1000_E_RULE, "of zero bytes [bad-descriptor");
 }
 
 TEST_F(Rules, AFlagThatHasFallenSinceItWasReadMayBeWrittenBack) {
@@ -346,7 +346,7 @@ TEST_F(Rules, ARingIsLegalWhileItsInterruptsAreServed) {
   set(plx, PLX9080_INTCSR, 0);
   get(plx, PLX9080_INTCSR);
   EXPECT_FAILS(rc1000_irq_wait(device, RC1000_FOREVER), RC1000_E_RULE,
-               "nobody serves the ring's interrupt");
+               "the ring's interrupt is never serviced");
 }
 
 TEST_F(Rules, AnAcknowledgementThatIsStillPostedAtTheNextWaitIsCited) {

@@ -1,4 +1,5 @@
-// One SRAM bank as the FPGA's logic uses it: through a pointer where there is one.
+// One SRAM bank as the FPGA's logic accesses it: through a direct pointer if one is available, and
+// otherwise through transport().
 #pragma once
 
 #include <rc1000/card.h>
@@ -20,7 +21,8 @@ class Bank {
 
   // `index` counts blocks, or words, from the start of the bank.
   Block read(std::uint32_t index) {
-    constexpr std::size_t kAheadBytes = 256;  // a lane reads in order, and would wait on each line
+    // A lane reads sequentially, so prefetching avoids a miss on each cache line.
+    constexpr std::size_t kAheadBytes = 256;
     if (direct_ != nullptr)
       __builtin_prefetch(direct_ + (index * sizeof(Block) + kAheadBytes) % RC1000_CARD_BANK_BYTES);
     return load<Block>(index);
@@ -37,7 +39,7 @@ class Bank {
     }
   }
 
-  // Lets `change` work on a span of these bytes.
+  // Calls `change` with a span of these bytes, which it modifies in place.
   template <typename Change>
   void rewrite(std::size_t address, std::size_t bytes, Change change) {
     if (direct_ != nullptr) return change(std::span(direct_ + address, bytes));
@@ -48,7 +50,7 @@ class Bank {
   }
 
  protected:
-  // For while there is no pointer.
+  // Used while there is no direct pointer.
   virtual void transport(bool writes, std::uint64_t address, void* data, std::size_t bytes) = 0;
 
   std::uint8_t* direct_ = nullptr;

@@ -1,8 +1,8 @@
 // A FIFO channel of 128-bit blocks that crosses from one clock domain to the other.
 //
-// In hardware each side keeps a pointer and sees the other's through two flip-flops. So a block is
-// visible to the reader, and a freed slot to the writer, only some edges later. Here each slot
-// simply remembers that edge, which saves stepping the flip-flops.
+// In hardware each side keeps a pointer and sees the other side's pointer through two flip-flops.
+// So a block becomes visible to the reader, and a freed slot to the writer, only some edges later.
+// Here each slot stores that edge, so the flip-flops need not be simulated.
 #pragma once
 
 #include <rc1000/ciphers.h>
@@ -26,8 +26,8 @@ class Channel {
     for (Slot& slot : slots_) slot.usable = 0;
   }
 
-  // The first reader's edge that can pop, and the first writer's edge that can push; kNever until
-  // the other side has acted.
+  // The first edge of the reader's clock at which a pop is possible, and the first edge of the
+  // writer's clock at which a push is. kNever while the channel is empty or full, respectively.
   Edge readable_at() const { return pushed_ == popped_ ? kNever : slot(popped_).usable; }
   Edge writable_at() const { return pushed_ - popped_ == depth_ ? kNever : slot(pushed_).usable; }
 
@@ -36,14 +36,14 @@ class Channel {
   unsigned level() const { return pushed_ - popped_; }
   const Block& front() const { return slot(popped_).block; }
 
-  // `seen` is the other side's edge, from Clocks.
+  // `seen` is the first edge at which the other side sees the change, as Clocks computes it.
   void push(const Block& block, Edge seen) { slots_[pushed_++ & (depth_ - 1)] = {block, seen}; }
   void pop(Edge seen) { slots_[popped_++ & (depth_ - 1)].usable = seen; }
 
  private:
   struct Slot {
     Block block;
-    Edge usable;  // for the reader while it is full, for the writer while it is empty
+    Edge usable;  // first usable edge: the reader's if the slot is full, else the writer's
   };
 
   const Slot& slot(unsigned pointer) const { return slots_[pointer & (depth_ - 1)]; }

@@ -1,3 +1,4 @@
+// Loads a design file and checks that it is compatible with this simulator.
 #include "models/fpga/logic/design.h"
 
 #include <fmt/core.h>
@@ -10,8 +11,9 @@
 namespace rc1000::fpga {
 namespace {
 
-// Version 1 of the ABI has at least this much. What an older file lacks counts as zero.
-constexpr std::size_t kLeastDescriptorBytes = offsetof(rc1000_design, verilog) + sizeof(void*);
+// The smallest descriptor in version 1 of the ABI. Members that an older file lacks are read as
+// zero.
+constexpr std::size_t kMinDescriptorBytes = offsetof(rc1000_design, verilog) + sizeof(void*);
 
 struct Loaded {
   SharedLibrary library;
@@ -19,18 +21,18 @@ struct Loaded {
   rc1000_design in_rtl_shell{};
 };
 
-// What keeps this simulator from running the design, or nothing.
+// Returns the reason why this simulator cannot run the design, or an empty string.
 std::string incompatibility_of(const rc1000_design& design) {
   if (design.abi != RC1000_DESIGN_ABI) {
     return fmt::format(
         "was built for version {} of the design ABI, and this is version {}; build it again",
         design.abi, RC1000_DESIGN_ABI);
   }
-  if (design.size < kLeastDescriptorBytes) return "describes itself only in part";
+  if (design.size < kMinDescriptorBytes) return "has an incomplete design descriptor";
   if (design.size > sizeof design) return "was built by a later version of rc1000; build it again";
   if (design.kind == RC1000_DESIGN_BOARD) return {};
   if (design.kind != RC1000_DESIGN_DATAPATH) return "is of a kind that this version cannot run";
-  if (design.in_rtl_shell == nullptr) return "describes itself only in part";
+  if (design.in_rtl_shell == nullptr) return "has an incomplete design descriptor";
   if (!std::has_single_bit(design.lanes) || design.lanes > RC1000_MAX_LANES) {
     return fmt::format("has {} lanes, and a datapath has 1, 2 or 4", design.lanes);
   }
@@ -62,7 +64,7 @@ Design load_design(const std::filesystem::path& file) {
   return {loaded, &loaded->design};
 }
 
-Design at_its_pins(const Design& design) {
+Design as_board_design(const Design& design) {
   return design->kind == RC1000_DESIGN_DATAPATH ? Design(design, design->in_rtl_shell) : design;
 }
 

@@ -1,4 +1,4 @@
-// A design file once it is loaded, and a running copy of it (include/rc1000/design.h).
+// A loaded design file, and a running instance of the design (include/rc1000/design.h).
 #pragma once
 
 #include <rc1000/design.h>
@@ -17,9 +17,9 @@ using Design = std::shared_ptr<const rc1000_design>;
 // is trusted as such.
 Design load_design(const std::filesystem::path& file);
 
-// A datapath inside the RTL shell, which is a board design. Any other design is given back as it
-// is.
-Design at_its_pins(const Design& design);
+// For a datapath, returns the board design that consists of the datapath inside the RTL shell. Any
+// other design is returned unchanged.
+Design as_board_design(const Design& design);
 
 class Instance {
  public:

@@ -1,3 +1,4 @@
+// Checks on a design's clock rates, and the report of a design's failure.
 #include "models/fpga/logic/design_rules.h"
 
 #include <fmt/core.h>
@@ -16,7 +17,7 @@ double megahertz(Hertz rate) {
 
 }  // namespace
 
-unsigned least_access_cycles(Hertz memory_clock) {
+unsigned min_access_cycles(Hertz memory_clock) {
   return static_cast<unsigned>(divide_up(memory_clock, kSramAccessesPerSecond));
 }
 
@@ -31,7 +32,7 @@ void check_core_clock(Recorder& recorder, const rc1000_design& design, Hertz cor
 }
 
 void check_access_time(Recorder& recorder, Hertz memory_clock, unsigned access_cycles) {
-  if (access_cycles >= least_access_cycles(memory_clock)) return;
+  if (access_cycles >= min_access_cycles(memory_clock)) return;
   flag(recorder,
        {Rule::kSramAccessTooFast,
         fmt::format(

@@ -1,4 +1,4 @@
-// The diagnostics that both kinds of logic report, at the present time.
+// The diagnostics that both the TLM shell and board designs report, at the current time.
 #pragma once
 
 #include <rc1000/design.h>
@@ -11,13 +11,14 @@
 namespace rc1000::fpga {
 
 // The fewest cycles of this memory clock that a real SRAM needs for an access.
-unsigned least_access_cycles(Hertz memory_clock);
+unsigned min_access_cycles(Hertz memory_clock);
 
-// Each of these two is silent if a real part would keep up.
+// Each of these two reports a violation if real hardware would miss timing.
 void check_core_clock(Recorder& recorder, const rc1000_design& design, Hertz core_clock);
 void check_access_time(Recorder& recorder, Hertz memory_clock, unsigned access_cycles);
 
-// No line of the host is cited, but the thread that sent the last command gets the error.
+// The diagnostic cites no source line of the host program, but the thread that sent the last
+// command gets the error.
 void report_fault(Recorder& recorder, const rc1000_design& design, std::string_view reason,
                   const Cause& last_command);
 

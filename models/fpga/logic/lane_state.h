@@ -21,7 +21,7 @@ class LaneState {
   unsigned blocks_in_core() const { return to_core.popped() - from_core.pushed(); }
   Mover holder() const { return holder_; }
   Edge free_at() const { return free_at_; }
-  // The first edge at which its FIFO lets a mover ask for the semaphore, or kNever.
+  // The first edge at which the mover's FIFO allows it to request the semaphore, or kNever.
   Edge possible_at(Mover mover) const {
     if (mover == Mover::kWriteBack) return from_core.readable_at();
     return fetched_ < blocks_ ? to_core.writable_at() : kNever;
@@ -32,7 +32,7 @@ class LaneState {
   std::uint32_t fetched_ = 0;
   std::uint32_t written_ = 0;
   Mover holder_ = Mover::kNone;
-  Edge free_at_ = 0;  // when the semaphore is, or became, free
+  Edge free_at_ = 0;  // the edge from which the semaphore is free
 };
 
 }  // namespace rc1000::fpga

@@ -1,7 +1,8 @@
-// What the FPGA's socket runs: a datapath in the TLM shell, or a board design.
+// The interface to the logic that the Fpga module runs: a datapath in the TLM shell, or a board
+// design.
 //
-// It is plain C++ with no process of its own. The socket brings it up to the present, acts on its
-// outputs, gives it the inputs, and asks when to come back.
+// The logic is plain C++ with no SystemC process. The Fpga module advances it to the current time,
+// applies its outputs, sets its inputs, and asks when its outputs can next change.
 #pragma once
 
 #include <rc1000/card.h>
@@ -31,13 +32,13 @@ struct Clocks {
   Clock core;
   rc1000_jitter jitter{};
 
-  // The first edge of one clock at which logic can act on what has changed in the other's domain:
-  // at `time`, or after the memory edge `edge`.
+  // The first edge of one clock at which logic can act on a change in the other clock domain. The
+  // change happens at `time`, or after the memory edge `edge`.
   Edge into_core(Picoseconds time) const { return through_synchroniser(core.edge_after(time), 0); }
   Edge into_memory(Edge edge) const { return through_synchroniser(edge + 1, 1); }
 
  private:
-  // With jitter, the flip-flops that sample at some edges settle to the old value.
+  // With jitter, the first flip-flop settles to the old value at some edges, which adds one cycle.
   Edge through_synchroniser(Edge sampling, unsigned domain) const {
     const bool late =
         jitter.chance != 0 && design_file::jitter_applies(jitter, 2 * sampling + domain);
@@ -48,15 +49,15 @@ struct Clocks {
 // A reset lasts for at least this many edges of each clock.
 inline constexpr Edge kResetEdges = 16;
 
-// Logic that is not at rest is visited at each multiple of this many memory edges, with or without
-// shortcuts. That bounds a stretch.
+// Logic that is not idle is stepped at each multiple of this many memory edges, with or without
+// shortcuts. This limits the length of a batch of cycles.
 inline constexpr Edge kInspectionEdges = 4096;
 
 inline Edge inspection_after(Edge edge) {
   return edge - edge % kInspectionEdges + kInspectionEdges;
 }
 
-// What the socket lends to its logic. It outlasts them all.
+// The resources that the Fpga module provides to its logic. They outlive every loaded design.
 struct Context {
   const Clocks& clocks;
   std::array<Bank*, RC1000_CARD_BANKS> banks;
@@ -64,14 +65,14 @@ struct Context {
   Probes& probes;
   rc1000_environment environment;
   bool shortcuts;
-  bool fast = false;                // OpenSSL stands in for a datapath
-  WrittenWords* written = nullptr;  // null if nobody keeps track
+  bool fast = false;                // OpenSSL replaces the datapath
+  WrittenWords* written = nullptr;  // null if writes are not tracked
 };
 
 class Logic {
  public:
   struct Inputs {
-    bool reset = true;  // while it is set, the ports offer nothing and the outputs are low
+    bool reset = true;  // while set, the ports are inactive and the outputs are low
     std::optional<std::uint8_t> control;
     Cause control_cause;
     bool status_ready = false;
@@ -87,15 +88,16 @@ class Logic {
 
   virtual ~Logic() = default;
 
-  // Catches up with a time before the present, which must be before next_effect() too.
+  // Advances to `time`, which must be before both the current time and next_effect().
   virtual void run_through(Picoseconds time) = 0;
-  // Catches up with the present, and reports what there is to report.
+  // Advances to the current time, reports any violations, and returns the transfers at this edge.
   virtual Effects step(Picoseconds now) = 0;
-  // After step(), with the clocks as they now are. Every later edge samples these.
+  // Sets the inputs that every later edge samples. Call it after step(), and after the clock rates
+  // have been updated.
   virtual void drive(const Inputs& inputs, Picoseconds now) = 0;
 
-  // With the present inputs, no output changes before this memory edge; kNever if none ever does.
-  // The inputs are sure to hold through `steady_until`.
+  // Returns the first memory edge at which an output can change with the current inputs, or kNever.
+  // The caller guarantees that the inputs stay constant through `steady_until`.
   virtual Edge next_effect(Picoseconds now, Picoseconds steady_until) = 0;
 
   virtual unsigned bank_request() const = 0;
@@ -103,7 +105,7 @@ class Logic {
   virtual bool gpi() const = 0;
 
   virtual bool idle() const = 0;
-  // A halted design does no more until it is loaded again.
+  // A halted design is not evaluated until it is loaded again.
   virtual bool halted() const = 0;
   virtual void halt(Picoseconds now) = 0;
   // Runs the RTL's final blocks, and reports any failure that has not been reported yet.

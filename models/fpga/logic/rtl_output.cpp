@@ -1,3 +1,4 @@
+// Parses the text that Verilated RTL prints.
 #include "models/fpga/logic/rtl_output.h"
 
 #include <cstdlib>

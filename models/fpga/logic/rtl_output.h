@@ -17,7 +17,7 @@ class RtlOutput {
   RtlOutput(Recorder& recorder, std::function<void(const char* text)> print)
       : recorder_(recorder), print_(std::move(print)) {}
 
-  // It points to this object.
+  // The result points to this object.
   rc1000_environment environment(std::uint64_t seed);
 
  private:
@@ -25,7 +25,7 @@ class RtlOutput {
 
   Recorder& recorder_;
   std::function<void(const char* text)> print_;
-  std::set<std::string> files_;  // that causes point into
+  std::set<std::string> files_;  // file names that Cause objects point to
 };
 
 }  // namespace rc1000::fpga

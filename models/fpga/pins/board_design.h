@@ -1,8 +1,9 @@
-// A board design in the socket: RTL that drives the FPGA's pins itself.
+// A board design: RTL that drives the FPGA's pins directly.
 //
-// Nothing tells when its outputs will next change, short of running it. So unlike the TLM shell it
-// runs ahead of the kernel, for as long as its inputs are sure to hold, and stops at the first edge
-// that does anything outward. That edge's effects wait here until the kernel has caught up.
+// The only way to find out when its outputs next change is to run it. So, unlike the TLM shell, it
+// runs ahead of the SystemC kernel for as long as its inputs are guaranteed to be constant, and
+// stops at the first edge that has an external effect. That edge's effects are held here until the
+// kernel reaches the same time.
 #pragma once
 
 #include <string>
@@ -24,34 +25,34 @@ class BoardDesign final : public Logic {
   void drive(const Inputs& inputs, Picoseconds now) override;
   Edge next_effect(Picoseconds now, Picoseconds steady_until) override;
 
-  unsigned bank_request() const override { return shown_.bank_req; }
+  unsigned bank_request() const override { return published_.bank_req; }
   Cause request_cause(unsigned /*bank*/) const override { return last_control_; }
-  bool gpi() const override { return shown_.gpi != 0; }
+  bool gpi() const override { return published_.gpi != 0; }
 
-  bool idle() const override { return halted_ || shown_.resting != 0; }
+  bool idle() const override { return halted_ || published_.resting != 0; }
   bool halted() const override { return halted_; }
   void halt(Picoseconds now) override;
   void finish() override;
 
  private:
-  bool has_news() const;
+  bool has_external_effect() const;
   Effects publish(Picoseconds now);
 
-  const Context& around_;
+  const Context& context_;
   BoardDesignProbe* probe_;  // null unless there is a waveform
   Instance rtl_;
   SramPins sram_;
 
-  rc1000_board_pins pins_{};   // at the time reached
-  rc1000_board_pins shown_{};  // of these, the outputs that the board has seen
+  rc1000_board_pins pins_{};       // the pins at the time `reached_`
+  rc1000_board_pins published_{};  // the outputs that have been applied to the board
   Picoseconds reached_;
-  Edge news_at_ = kNever;  // the memory edge whose effects wait for the kernel
+  Edge effect_edge_ = kNever;  // the memory edge whose effects are not yet applied
   std::string failure_;
   bool halted_ = false;
 
-  Cause control_cause_;  // of the byte on offer
-  Cause last_control_;   // of the last one taken
-  Cause status_cause_;   // that, or work which has ended since
+  Cause control_cause_;  // of the byte in the control port
+  Cause last_control_;   // of the last control byte that the design took
+  Cause status_cause_;   // last_control_, or bank work that has ended since
   Hertz checked_core_clock_ = 0;
 };
 

@@ -1,3 +1,4 @@
+// Serves and checks a board design's accesses to the SRAM.
 #include "models/fpga/pins/sram_pins.h"
 
 #include <fmt/core.h>
@@ -18,7 +19,7 @@ constexpr unsigned kEnablesPerBank = 4;
 
 SramPins::SramPins(const rc1000_design& design, const Context& context)
     : design_(design),
-      around_(context),
+      context_(context),
       calls_{this,
              [](void* self, const rc1000_sram_pins* pins) {
                static_cast<SramPins*>(self)->read(*pins);
@@ -29,24 +30,24 @@ SramPins::SramPins(const rc1000_design& design, const Context& context)
              }} {}
 
 void SramPins::connect(unsigned banks, Picoseconds now, const Cause& cause) {
-  const Clock& clock = around_.clocks.memory;
+  const Clock& clock = context_.clocks.memory;
   if (std::exchange(memory_clock_, clock.rate()) != clock.rate()) {
     period_ = scale_up(1, kSecond, memory_clock_);
-    shortest_access_ = least_access_cycles(memory_clock_);
-    watching_ = shortest_access_ > 1 || around_.recorder.active();
+    shortest_access_ = min_access_cycles(memory_clock_);
+    watching_ = shortest_access_ > 1 || context_.recorder.active();
     for (Bank& bank : banks_) bank.last_began = 0;
   }
   const unsigned changed = std::exchange(connected_, banks) ^ banks;
   for (unsigned number = 0; number < banks_.size(); ++number) {
-    if (has_bit(changed, number)) banks_[number].has_read_noise = false;
+    if (has_bit(changed, number)) banks_[number].has_read_unwritten = false;
   }
-  for (unsigned number = 0; number < around_.probes.work.size(); ++number) {
+  for (unsigned number = 0; number < context_.probes.work.size(); ++number) {
     if (!has_bit(changed, number)) continue;
     Bank& bank = banks_[number];
     if (has_bit(banks, number)) {
-      bank.work = around_.probes.work[number].began(clock.time_of(clock.edge_after(now)), cause);
+      bank.work = context_.probes.work[number].began(clock.time_of(clock.edge_after(now)), cause);
     } else {
-      around_.probes.work[number].ended(now);
+      context_.probes.work[number].ended(now);
       finished_work_ = bank.work;
     }
   }
@@ -56,7 +57,7 @@ void SramPins::read(const rc1000_sram_pins& pins) const {
   for (unsigned bank = 0; bank < RC1000_CARD_BANKS; ++bank) {
     if (!has_bit(pins.en & ~pins.we, bank)) continue;
     pins.rdata[bank] =
-        has_bit(connected_, bank) ? around_.banks[bank]->read_word(pins.addr[bank]) : UINT32_MAX;
+        has_bit(connected_, bank) ? context_.banks[bank]->read_word(pins.addr[bank]) : UINT32_MAX;
   }
 }
 
@@ -67,15 +68,15 @@ void SramPins::commit(const rc1000_sram_pins& pins, Picoseconds time) {
     const unsigned enables = pins.be >> (kEnablesPerBank * bank) & ((1U << kEnablesPerBank) - 1);
     const Access access{pins.addr[bank], writes, writes ? enables : 0};
     if (!has_bit(connected_, bank)) {
-      if (banks_[bank].trespass) continue;
-      banks_[bank].trespass = access;
+      if (banks_[bank].ungranted_access) continue;
+      banks_[bank].ungranted_access = access;
       has_violations_ = true;
       continue;
     }
     if (access.writes) {
-      around_.banks[bank]->write_word(access.word, pins.wdata[bank], enables);
+      context_.banks[bank]->write_word(access.word, pins.wdata[bank], enables);
     }
-    if (around_.written != nullptr) note_use(bank, access);
+    if (context_.written != nullptr) note_use(bank, access);
     if (watching_) watch(bank, access, time);
   }
 }
@@ -83,23 +84,24 @@ void SramPins::commit(const rc1000_sram_pins& pins, Picoseconds time) {
 void SramPins::note_use(unsigned number, const Access& access) {
   const std::uint64_t address =
       number * RC1000_CARD_BANK_BYTES + access.word * WrittenWords::kWordBytes;
-  if (access.writes && access.enables != 0) around_.written->add(address);
+  if (access.writes && access.enables != 0) context_.written->add(address);
   if (access.writes) return;
-  if (around_.written->has(address) || std::exchange(banks_[number].has_read_noise, true)) return;
-  banks_[number].noise = address;
+  if (context_.written->has(address) || std::exchange(banks_[number].has_read_unwritten, true))
+    return;
+  banks_[number].unwritten_read = address;
   has_violations_ = true;
 }
 
-// An access lasts until the pins ask for another.
+// An access lasts until the pins specify a different one.
 void SramPins::watch(unsigned number, const Access& access, Picoseconds time) {
   Bank& bank = banks_[number];
   const bool repeated = std::exchange(bank.last, access) == access;
-  if (!around_.probes.work.empty()) {
-    const Clock& clock = around_.clocks.memory;
+  if (!context_.probes.work.empty()) {
+    const Clock& clock = context_.clocks.memory;
     // Periods differ by a picosecond, and one cycle must begin exactly where the last ended.
     const Picoseconds start = clock.time_of(clock.edge_by(time) - 1);
-    around_.probes.work[number].accessed(access.word, access.writes, access.enables, repeated,
-                                         start, time);
+    context_.probes.work[number].accessed(access.word, access.writes, access.enables, repeated,
+                                          start, time);
   }
   if (repeated) return;
   const Picoseconds lasted = time - std::exchange(bank.last_began, time);
@@ -110,20 +112,20 @@ void SramPins::watch(unsigned number, const Access& access, Picoseconds time) {
 
 void SramPins::report_violations(const Cause& cause) {
   if (!std::exchange(has_violations_, false)) return;
-  check_access_time(around_.recorder, memory_clock_, shortest_access_);
+  check_access_time(context_.recorder, memory_clock_, shortest_access_);
   for (unsigned number = 0; number < banks_.size(); ++number) {
     Bank& bank = banks_[number];
-    if (const auto address = std::exchange(bank.noise, std::nullopt)) {
-      flag(around_.recorder,
+    if (const auto address = std::exchange(bank.unwritten_read, std::nullopt)) {
+      flag(context_.recorder,
            WrittenWords::never_written("the FPGA read", *address, "CONTROL.DATA", cause));
     }
-    if (!bank.trespass || std::exchange(bank.trespass_reported, true)) continue;
+    if (!bank.ungranted_access || std::exchange(bank.ungranted_reported, true)) continue;
     flag(
-        around_.recorder,
+        context_.recorder,
         {Rule::kBankNotOwned,
          fmt::format("the design {} {} word {:#x} of SRAM bank {}, which it does not hold",
-                     design_.name, bank.trespass->writes ? "wrote to" : "read", bank.trespass->word,
-                     number),
+                     design_.name, bank.ungranted_access->writes ? "wrote to" : "read",
+                     bank.ungranted_access->word, number),
          "BANK_STATUS.FPGA",
          {cause.id},
          fmt::format("raise sram_en_o[{0}] only while bank_req_o[{0}] and bank_gnt_i[{0}] are high",

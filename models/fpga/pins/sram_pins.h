@@ -1,5 +1,5 @@
-// The board's side of a board design's SRAM pins: it serves the banks that are granted, and notes
-// what the design does wrong.
+// The board's side of a board design's SRAM pins. It serves accesses to granted banks, and detects
+// rule violations by the design.
 #pragma once
 
 #include <rc1000/design.h>
@@ -19,13 +19,14 @@ class SramPins {
 
   const rc1000_sram& calls() const { return calls_; }
 
-  // The banks that are connected from now on. `cause` is why the design asked for any new one.
+  // Sets the banks that are connected from now on. `cause` is the reason why the design requested
+  // any newly connected bank.
   void connect(unsigned banks, Picoseconds now, const Cause& cause);
-  // The last work that has ended, if the run is recorded.
+  // The latest work record that has ended, if the run is recorded.
   const Cause& finished_work() const { return finished_work_; }
 
-  // A mistake ends the hot loop at its edge, so that it can be reported at its own time. Each is
-  // reported once.
+  // A violation stops the RTL's clock loop at that edge, so that it is reported with the right
+  // time. Each violation is reported once.
   bool has_violations() const { return has_violations_; }
   void report_violations(const Cause& cause);
 
@@ -41,10 +42,10 @@ class SramPins {
     Access last;
     Picoseconds last_began = 0;
     Cause work;
-    std::optional<Access> trespass;  // the first
-    bool trespass_reported = false;
-    bool has_read_noise = false;         // since its grant
-    std::optional<std::uint64_t> noise;  // the address, until it is reported
+    std::optional<Access> ungranted_access;  // the first access without a grant
+    bool ungranted_reported = false;
+    bool has_read_unwritten = false;              // since the bank was granted
+    std::optional<std::uint64_t> unwritten_read;  // its address, until it is reported
   };
 
   void read(const rc1000_sram_pins& pins) const;
@@ -53,7 +54,7 @@ class SramPins {
   void watch(unsigned number, const Access& access, Picoseconds time);
 
   const rc1000_design& design_;
-  const Context& around_;
+  const Context& context_;
   rc1000_sram calls_;
   std::array<Bank, RC1000_CARD_BANKS> banks_;
   unsigned connected_ = 0;
@@ -61,7 +62,7 @@ class SramPins {
 
   Hertz memory_clock_ = 0;
   Picoseconds period_ = 0;        // rounded up
-  unsigned shortest_access_ = 0;  // in cycles: the SRAM's least, or a shorter one that was seen
+  unsigned shortest_access_ = 0;  // in cycles: the SRAM's minimum, or a shorter observed access
   bool watching_ = false;
   bool has_violations_ = false;
 };

@@ -1,3 +1,4 @@
+// Captures a board design's signals, including those from before a trigger.
 #include "models/fpga/probes/board_design_probe.h"
 
 #include <algorithm>
@@ -5,7 +6,7 @@
 namespace rc1000::fpga {
 namespace {
 
-// In the window, the waveform gets its turn to write after this many cycles of the faster clock.
+// Inside the capture window, the waveform is flushed after this many cycles of the faster clock.
 constexpr std::uint64_t kSliceCycles = 32;
 
 }  // namespace
@@ -24,15 +25,15 @@ void BoardDesignProbe::loaded(const Design& design, std::uint64_t seed, Picoseco
   signals_.declare(design);
   showing_ = true;
   if (waveform_.armed() && signals_.shows_edges())
-    follower_.emplace(design, rc1000_environment{.seed = seed, .is_replica = 1});
+    replica_.emplace(design, rc1000_environment{.seed = seed, .is_replica = 1});
   lag_.reached = reached_ = now;
 }
 
 void BoardDesignProbe::unloaded() {
   if (!std::exchange(showing_, false)) return;
-  follow(true);  // a trigger may yet come, and this is the last chance to show what went before
+  replay(true);  // a trigger may still fire, so write out the pre-trigger history now
   signals_.stop_watching();
-  follower_.reset();
+  replica_.reset();
   log_.clear();
   words_read_.clear();
   lag_.reached = kForever;
@@ -41,9 +42,9 @@ void BoardDesignProbe::unloaded() {
 Picoseconds BoardDesignProbe::clock(Instance& rtl, rc1000_board_pins& pins, const rc1000_sram& sram,
                                     Picoseconds from, Picoseconds until, std::uint32_t flags) {
   if (!showing_) return rtl.clock(pins, sram, from, until, flags);
-  Stretch stretch{clocks_, pins, from, until};
-  reached_ = follower_ ? lead(rtl, stretch, sram, flags) : show(rtl, stretch, sram, flags);
-  pins = stretch.pins;
+  Batch batch{clocks_, pins, from, until};
+  reached_ = replica_ ? run_and_log(rtl, batch, sram, flags) : show(rtl, batch, sram, flags);
+  pins = batch.pins;
 
   if (rtl.error() != nullptr) {
     waveform_.fire(trigger::kDiagnostic, reached_);
@@ -55,14 +56,14 @@ Picoseconds BoardDesignProbe::clock(Instance& rtl, rc1000_board_pins& pins, cons
 
 void BoardDesignProbe::settle() {
   if (!showing_) return;
-  follow(!waveform_.armed());
+  replay(!waveform_.armed());
   lag_.reached = earlier_by(reached_, waveform_.armed() ? waveform_.options().before : 0);
   if (reached_ > waveform_.shown().to) unloaded();
   if (reached_ >= waveform_.shown().from) recorder_.tick();
 }
 
-Picoseconds BoardDesignProbe::lead(Instance& rtl, Stretch& stretch, const rc1000_sram& sram,
-                                   std::uint32_t flags) {
+Picoseconds BoardDesignProbe::run_and_log(Instance& rtl, Batch& batch, const rc1000_sram& sram,
+                                          std::uint32_t flags) {
   sram_ = &sram;
   const rc1000_sram logged{
       this,
@@ -75,40 +76,40 @@ Picoseconds BoardDesignProbe::lead(Instance& rtl, Stretch& stretch, const rc1000
         const rc1000_sram& real = *static_cast<BoardDesignProbe*>(context)->sram_;
         return real.commit(real.context, pins, time);
       }};
-  log_.push_back(stretch);
-  return log_.back().until = rtl.clock(stretch.pins, logged, stretch.from, stretch.until, flags);
+  log_.push_back(batch);
+  return log_.back().until = rtl.clock(batch.pins, logged, batch.from, batch.until, flags);
 }
 
-void BoardDesignProbe::follow(bool to_the_end) {
-  const rc1000_sram replayed{
-      &words_read_,
-      [](void* context, const rc1000_sram_pins* pins) {
-        auto& words = *static_cast<decltype(words_read_)*>(context);
-        if (words.empty()) return;  // only a design that was wrongly taken for idle asks for more
-        std::ranges::copy(words.front(), pins->rdata);
-        words.pop_front();
-      },
-      [](void*, const rc1000_sram_pins*, std::uint64_t) { return 0; }};
+void BoardDesignProbe::replay(bool to_the_end) {
+  const rc1000_sram replayed{&words_read_,
+                             [](void* context, const rc1000_sram_pins* pins) {
+                               auto& words = *static_cast<decltype(words_read_)*>(context);
+                               if (words.empty())
+                                 return;  // only a design that wrongly signalled idle reads more
+                               std::ranges::copy(words.front(), pins->rdata);
+                               words.pop_front();
+                             },
+                             [](void*, const rc1000_sram_pins*, std::uint64_t) { return 0; }};
   const Picoseconds unwanted =
       waveform_.armed() ? earlier_by(reached_, waveform_.options().before) : 0;
-  while (follower_ && !log_.empty()) {
-    Stretch& stretch = log_.front();
-    if (stretch.from < unwanted) {
-      stretch.from =
-          follower_->clock(stretch.pins, replayed, stretch.from, std::min(stretch.until, unwanted));
+  while (replica_ && !log_.empty()) {
+    Batch& batch = log_.front();
+    if (batch.from < unwanted) {
+      batch.from =
+          replica_->clock(batch.pins, replayed, batch.from, std::min(batch.until, unwanted));
     } else if (to_the_end) {
-      lag_.reached = stretch.from = show(*follower_, stretch, replayed, 0);
+      lag_.reached = batch.from = show(*replica_, batch, replayed, 0);
     } else {
       return;
     }
-    if (stretch.from == stretch.until || follower_->error() != nullptr) log_.pop_front();
+    if (batch.from == batch.until || replica_->error() != nullptr) log_.pop_front();
     if (to_the_end) recorder_.tick();
   }
 }
 
-Picoseconds BoardDesignProbe::show(Instance& rtl, Stretch& stretch, const rc1000_sram& sram,
+Picoseconds BoardDesignProbe::show(Instance& rtl, Batch& batch, const rc1000_sram& sram,
                                    std::uint32_t flags) {
-  auto& [clocks, pins, from, until] = stretch;
+  auto& [clocks, pins, from, until] = batch;
   const Window& window = waveform_.shown();
   if (from > window.to) signals_.stop_watching();
   if (from > window.to || !signals_.shows_edges()) return rtl.clock(pins, sram, from, until, flags);
@@ -119,7 +120,7 @@ Picoseconds BoardDesignProbe::show(Instance& rtl, Stretch& stretch, const rc1000
   const Picoseconds reached =
       rtl.clock(pins, sram, from, std::min(until, from + kSliceCycles * kSecond / faster),
                 signals_.in_view() ? RC1000_CLOCK_NEVER_REST : flags);
-  signals_.draw(clocks, from, reached);
+  signals_.write_signals(clocks, from, reached);
   return reached;
 }
 

@@ -1,5 +1,5 @@
-// Runs a board design so that its signals reach the waveform, in the way that rtl_signals.h
-// describes. The copy that follows it reads no SRAM: the words that the first was given are logged.
+// Runs a board design and writes its signals to the waveform, as rtl_signals.h describes. The
+// replica does not read the SRAM; it replays a log of the words that the main instance read.
 #pragma once
 
 #include <rc1000/design.h>
@@ -15,35 +15,36 @@ namespace rc1000::fpga {
 
 class BoardDesignProbe {
  public:
-  // The recorder must have a waveform. `catch_up` brings the FPGA up to the present.
+  // The recorder must have a waveform. `catch_up` advances the FPGA to the current time.
   BoardDesignProbe(Recorder& recorder, RtlSignals& signals, const Clocks& clocks,
                    std::function<void()> catch_up);
 
   void loaded(const Design& design, std::uint64_t seed, Picoseconds now);
-  // Before the running instance is destroyed, or when it will run no more.
+  // Call this before the main instance is destroyed, or when it has stopped permanently.
   void unloaded();
   // Writes the buffered pre-trigger cycles to the waveform, if the trigger has fired.
   void settle();
 
-  // In place of rtl.clock(). It may stop sooner.
+  // Replaces rtl.clock(). It may stop before `until`. Returns the time reached.
   Picoseconds clock(Instance& rtl, rc1000_board_pins& pins, const rc1000_sram& sram,
                     Picoseconds from, Picoseconds until, std::uint32_t flags);
 
  private:
-  // Some time with the same inputs.
-  struct Stretch {
+  // A batch of cycles with constant inputs.
+  struct Batch {
     Clocks clocks;
     rc1000_board_pins pins;
     Picoseconds from;
     Picoseconds until;
   };
 
-  Picoseconds lead(Instance& rtl, Stretch& stretch, const rc1000_sram& sram, std::uint32_t flags);
-  // Replays the log. Unless `to_the_end`, it stops where a trigger could want the waveform to
-  // begin.
-  void follow(bool to_the_end);
-  // Runs the start of a stretch, and shows it if that is in the window.
-  Picoseconds show(Instance& rtl, Stretch& stretch, const rc1000_sram& sram, std::uint32_t flags);
+  Picoseconds run_and_log(Instance& rtl, Batch& batch, const rc1000_sram& sram,
+                          std::uint32_t flags);
+  // Replays the log on the replica. Unless `to_the_end` is set, it stops at the earliest time that
+  // a future trigger could need.
+  void replay(bool to_the_end);
+  // Runs the first part of a batch, and captures it if it is inside the capture window.
+  Picoseconds show(Instance& rtl, Batch& batch, const rc1000_sram& sram, std::uint32_t flags);
 
   Recorder& recorder_;
   traces::Waveform& waveform_;
@@ -51,12 +52,12 @@ class BoardDesignProbe {
   RtlSignals& signals_;
   const Clocks& clocks_;
 
-  bool showing_ = false;     // there may be more to show
-  Picoseconds reached_ = 0;  // by the running instance
-  std::optional<Instance> follower_;
-  std::deque<Stretch> log_;
+  bool showing_ = false;     // the capture is not finished
+  Picoseconds reached_ = 0;  // by the main instance
+  std::optional<Instance> replica_;
+  std::deque<Batch> log_;
   std::deque<std::array<std::uint32_t, RC1000_CARD_BANKS>> words_read_;
-  const rc1000_sram* sram_ = nullptr;  // during lead()
+  const rc1000_sram* sram_ = nullptr;  // valid during run_and_log()
 };
 
 }  // namespace rc1000::fpga

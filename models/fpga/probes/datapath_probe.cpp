@@ -1,3 +1,4 @@
+// Captures a datapath's signals, including those from before a trigger.
 #include "models/fpga/probes/datapath_probe.h"
 
 #include <algorithm>
@@ -5,12 +6,12 @@
 namespace rc1000::fpga {
 namespace {
 
-// In the window, the waveform gets its turn to write after this many edges.
+// Inside the capture window, the waveform is flushed after this many edges.
 constexpr Edge kSliceEdges = 32;
 
 }  // namespace
 
-Edge DatapathProbe::Stretch::edges_before(Picoseconds time) const {
+Edge DatapathProbe::Batch::edges_before(Picoseconds time) const {
   if (clocks.core.time_of(edge + 1) >= time) return 0;
   return std::min(edges, clocks.core.edge_by(time - 1) - edge);
 }
@@ -30,16 +31,16 @@ void DatapathProbe::loaded(const Design& design, std::uint64_t seed, Picoseconds
   signals_.declare(design);
   active_ = true;
   if (waveform_.armed())
-    follower_.emplace(design, rc1000_environment{.seed = seed, .is_replica = 1});
+    replica_.emplace(design, rc1000_environment{.seed = seed, .is_replica = 1});
   lag_.reached = reached_ = now;
 }
 
 void DatapathProbe::unloaded() {
   if (!std::exchange(active_, false)) return;
   for (LaneProbe& lane : lanes_) lane.set_showing(false, reached_);
-  follow(true);  // a trigger may yet come, and this is the last chance to show what went before
+  replay(true);  // a trigger may still fire, so write out the pre-trigger history now
   signals_.stop_watching();
-  follower_.reset();
+  replica_.reset();
   log_.clear();
   lag_.reached = kForever;
 }
@@ -49,66 +50,68 @@ Edge DatapathProbe::clock(Instance& datapath, rc1000_datapath_ports& ports, Edge
   settle();
   if (!active_) return datapath.clock(ports, edges, flags);
 
-  Stretch stretch{clocks_, edge, edges};
-  const Edge unseen = stretch.edges_before(waveform_.shown().from);
-  if (unseen > 0) stretch.edges = unseen;
+  Batch batch{clocks_, edge, edges};
+  const Edge uncaptured = batch.edges_before(waveform_.shown().from);
+  if (uncaptured > 0) batch.edges = uncaptured;
   const Picoseconds time = std::max({reached_, clocks_.core.tuned_at(), clocks_.memory.tuned_at()});
-  for (LaneProbe& lane : lanes_) lane.set_showing(unseen == 0, time);
+  for (LaneProbe& lane : lanes_) lane.set_showing(uncaptured == 0, time);
 
-  if (follower_) log_.push_back({stretch, ports});
-  const Edge given = follower_ || unseen > 0 ? datapath.clock(ports, stretch.edges, flags)
-                                             : show(datapath, ports, stretch);
+  if (replica_) log_.push_back({batch, ports});
+  const Edge given = replica_ || uncaptured > 0 ? datapath.clock(ports, batch.edges, flags)
+                                                : show(datapath, ports, batch);
   reached_ = clocks_.core.time_of(edge + given);
-  if (follower_ && given != 0) log_.back().stretch.edges = given;
+  if (replica_ && given != 0) log_.back().batch.edges = given;
   return given;
 }
 
 void DatapathProbe::failed() {
   if (!active_) return;
-  // The shell will find the failure later, when its causes have long left the log.
+  // Fire the trigger now. The shell detects the failure later, when the cycles that caused it are
+  // no longer in the log.
   waveform_.fire(trigger::kDiagnostic, reached_);
   unloaded();
 }
 
 void DatapathProbe::settle() {
   if (!active_) return;
-  follow(!waveform_.armed());
+  replay(!waveform_.armed());
   lag_.reached = earlier_by(reached_, waveform_.armed() ? waveform_.options().before : 0);
-  // Lanes draw a little into the past, so they go on for a while after the window.
+  // The lanes write signal changes slightly into the past, so the capture continues for a short
+  // time after the window.
   if (earlier_by(reached_, traces::Waveform::kLateness) > waveform_.shown().to) unloaded();
   if (reached_ >= waveform_.shown().from) recorder_.tick();
 }
 
-void DatapathProbe::follow(bool to_the_end) {
-  while (follower_ && !log_.empty()) {
-    auto& [stretch, ports] = log_.front();
+void DatapathProbe::replay(bool to_the_end) {
+  while (replica_ && !log_.empty()) {
+    auto& [batch, ports] = log_.front();
     const bool armed = waveform_.armed();
-    const Edge unseen = stretch.edges_before(
+    const Edge uncaptured = batch.edges_before(
         armed ? earlier_by(reached_, waveform_.options().before) : waveform_.shown().from);
-    if (!to_the_end && unseen == 0) return;
+    if (!to_the_end && uncaptured == 0) return;
 
     const Edge given =
-        unseen > 0 ? follower_->clock(ports, unseen) : show(*follower_, ports, stretch);
-    stretch.edge += given;
-    stretch.edges -= given;
-    const Picoseconds time = stretch.clocks.core.time_of(stretch.edge);
-    if (given == 0 || stretch.edges == 0) log_.pop_front();
-    if (unseen > 0) continue;
+        uncaptured > 0 ? replica_->clock(ports, uncaptured) : show(*replica_, ports, batch);
+    batch.edge += given;
+    batch.edges -= given;
+    const Picoseconds time = batch.clocks.core.time_of(batch.edge);
+    if (given == 0 || batch.edges == 0) log_.pop_front();
+    if (uncaptured > 0) continue;
     lag_.reached = time;
     recorder_.tick();
   }
 }
 
-Edge DatapathProbe::show(Instance& datapath, rc1000_datapath_ports& ports, const Stretch& stretch) {
-  const Clock& core = stretch.clocks.core;
-  const Picoseconds start = core.time_of(stretch.edge);
-  const Edge edges = signals_.shows_edges() ? std::min(stretch.edges, kSliceEdges) : stretch.edges;
+Edge DatapathProbe::show(Instance& datapath, rc1000_datapath_ports& ports, const Batch& batch) {
+  const Clock& core = batch.clocks.core;
+  const Picoseconds start = core.time_of(batch.edge);
+  const Edge edges = signals_.shows_edges() ? std::min(batch.edges, kSliceEdges) : batch.edges;
   if (start > waveform_.shown().to) {
     signals_.stop_watching();
-    return datapath.clock(ports, stretch.edges);
+    return datapath.clock(ports, batch.edges);
   }
 
-  showing_ = &stretch;
+  showing_ = &batch;
   signals_.watch(datapath, start, [this](std::uint64_t cycle, std::uint32_t clock) {
     const Edge edge = showing_->edge + 1 + cycle;
     return clock != 0 ? showing_->clocks.core.time_of(edge)
@@ -116,7 +119,7 @@ Edge DatapathProbe::show(Instance& datapath, rc1000_datapath_ports& ports, const
   });
   const Edge given = datapath.clock(ports, edges, signals_.in_view() ? RC1000_CLOCK_NEVER_REST : 0);
   showing_ = nullptr;
-  signals_.draw(stretch.clocks, start, core.time_of(stretch.edge + given));
+  signals_.write_signals(batch.clocks, start, core.time_of(batch.edge + given));
   return given;
 }
 

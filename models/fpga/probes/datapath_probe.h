@@ -1,4 +1,4 @@
-// Runs a datapath so that its signals reach the waveform, in the way that rtl_signals.h describes.
+// Runs a datapath and writes its signals to the waveform, as rtl_signals.h describes.
 #pragma once
 
 #include <rc1000/design.h>
@@ -14,40 +14,42 @@ namespace rc1000::fpga {
 
 class DatapathProbe {
  public:
-  // The recorder must have a waveform. `catch_up` brings the FPGA up to the present.
+  // The recorder must have a waveform. `catch_up` advances the FPGA to the current time.
   DatapathProbe(Recorder& recorder, RtlSignals& signals, const Clocks& clocks,
                 std::deque<LaneProbe>& lanes, std::function<void()> catch_up);
 
   void loaded(const Design& design, std::uint64_t seed, Picoseconds now);
-  // Before the running datapath is destroyed.
+  // Call this before the main instance of the datapath is destroyed.
   void unloaded();
 
-  // In place of datapath.clock(), for the edges after `edge`. It may give fewer.
+  // Replaces datapath.clock() for the edges after `edge`. Returns the number of edges run, which
+  // may be less than `edges`.
   Edge clock(Instance& datapath, rc1000_datapath_ports& ports, Edge edge, Edge edges,
              std::uint32_t flags);
-  // The datapath will run no more.
+  // Call this when the datapath has failed and stopped.
   void failed();
-  // The datapath and the lanes have come to the end of what was asked for.
+  // Call this when the datapath and the lanes have reached the requested time. Writes the buffered
+  // pre-trigger cycles, if the trigger has fired.
   void settle();
 
  private:
-  // Some edges with the same inputs.
-  struct Stretch {
+  // A batch of edges with constant inputs.
+  struct Batch {
     Clocks clocks;
-    Edge edge;  // the one before them
+    Edge edge;  // the last edge before the batch
     Edge edges;
 
     Edge edges_before(Picoseconds time) const;
   };
   struct Logged {
-    Stretch stretch;
+    Batch batch;
     rc1000_datapath_ports ports;
   };
 
-  // Replays the log. Unless `to_the_end`, it stops where a trigger could want the waveform to
-  // begin.
-  void follow(bool to_the_end);
-  Edge show(Instance& datapath, rc1000_datapath_ports& ports, const Stretch& stretch);
+  // Replays the log on the replica. Unless `to_the_end` is set, it stops at the earliest time that
+  // a future trigger could need.
+  void replay(bool to_the_end);
+  Edge show(Instance& datapath, rc1000_datapath_ports& ports, const Batch& batch);
 
   Recorder& recorder_;
   traces::Waveform& waveform_;
@@ -56,12 +58,12 @@ class DatapathProbe {
   const Clocks& clocks_;
   std::deque<LaneProbe>& lanes_;
 
-  bool active_ = false;      // there may be more to show
-  Picoseconds reached_ = 0;  // by the running datapath
-  std::optional<Instance> follower_;
+  bool active_ = false;      // the capture is not finished
+  Picoseconds reached_ = 0;  // by the main instance
+  std::optional<Instance> replica_;
   std::deque<Logged> log_;
 
-  const Stretch* showing_ = nullptr;
+  const Batch* showing_ = nullptr;
 };
 
 }  // namespace rc1000::fpga

@@ -1,3 +1,4 @@
+// Trace records and counters of one lane.
 #include "models/fpga/probes/lane_probe.h"
 
 #include <fmt/format.h>
@@ -45,13 +46,13 @@ std::uint64_t LaneProbe::address_of(std::uint32_t block) const {
 
 Cause LaneProbe::started(const LaneState& lane, Picoseconds time, const Cause& cause) {
   lane_ = &lane;
-  started_unseen(lane.blocks(), time, cause);
+  fast_run_started(lane.blocks(), time, cause);
   signals_.started(time);
   show(time);
   return run_;
 }
 
-Cause LaneProbe::started_unseen(std::uint32_t blocks, Picoseconds time, const Cause& cause) {
+Cause LaneProbe::fast_run_started(std::uint32_t blocks, Picoseconds time, const Cause& cause) {
   totals_ = {};
   run_ = runs_.add(cause, [&] {
     return Record{.name = "run",
@@ -64,8 +65,8 @@ Cause LaneProbe::started_unseen(std::uint32_t blocks, Picoseconds time, const Ca
   return run_;
 }
 
-void LaneProbe::worked_unseen(std::uint32_t blocks, unsigned access_cycles, Picoseconds from,
-                              Picoseconds until, Picoseconds core_time) {
+void LaneProbe::fast_run_progressed(std::uint32_t blocks, unsigned access_cycles, Picoseconds from,
+                                    Picoseconds until, Picoseconds core_time) {
   constexpr std::uint64_t kAccessesPerBlock = 8;
   const Picoseconds waiting = until - from - core_time;
   done_.spread(from, until, blocks);
@@ -81,7 +82,7 @@ void LaneProbe::worked_unseen(std::uint32_t blocks, unsigned access_cycles, Pico
   totals_.starved += scale_down(waiting, clocks_.core.rate(), kSecond);
 }
 
-void LaneProbe::stopped_unseen(bool finished, Picoseconds time) {
+void LaneProbe::fast_run_stopped(bool finished, Picoseconds time) {
   if (Record* run = describe_run(); run != nullptr && !finished) {
     run->details.add("error", "stopped before its end");
   }
@@ -135,11 +136,12 @@ void LaneProbe::clocked(const rc1000_datapath_ports& ports, Edge edge, Picosecon
     pop(to_core_, time, totals_.taken++);
     if (detailed_) in_core_.push_back({time, std::bit_cast<Block>(ports.in_data[number_])});
   }
-  if ((ports.out_given & bit) != 0) gave(ports.out_data[number_], time);
+  if ((ports.out_given & bit) != 0) block_output(ports.out_data[number_], time);
   show(time);
 }
 
-// The datapath's inputs hold for a whole stretch, so a stall that has begun lasts to its end.
+// The datapath's inputs are constant during a batch of cycles, so a stall lasts to the end of the
+// batch.
 void LaneProbe::stalled(Edge starved, Edge blocked, Edge edge, Picoseconds time) {
   if (starved == 0 && blocked == 0) return;
   const Picoseconds began = clocks_.core.time_of(edge - std::max(starved, blocked));
@@ -153,7 +155,7 @@ void LaneProbe::stalled(Edge starved, Edge blocked, Edge edge, Picoseconds time)
   if (showing_) signals_.stalled(began, time, blocked > 0);
 }
 
-void LaneProbe::gave(const std::uint8_t* data, Picoseconds time) {
+void LaneProbe::block_output(const std::uint8_t* data, Picoseconds time) {
   push(from_core_, time);
   const std::uint32_t block = totals_.given++;
   if (in_core_.empty()) return;
@@ -181,7 +183,8 @@ Record* LaneProbe::describe_run() const {
 void LaneProbe::stopped(Picoseconds time) {
   if (Record* run = describe_run(); run != nullptr && lane_->written() < lane_->blocks()) {
     run->details.add("error", "stopped before its end");
-    // A core that hangs on to its blocks is what the lane was waiting for.
+    // The lane was waiting for a core that did not return its blocks, so the time counts as core
+    // time.
     busy_.add_time(totals_.busy_since != kForever ? totals_.busy_since : run->start, time);
   }
   runs_.end(run_, time);

@@ -1,8 +1,8 @@
-// What one lane records: its runs, stalls and counters, each block's way through it, and its
-// signals.
+// Records the activity of one lane: its runs, stalls, counters and signals, and the timing of each
+// block.
 //
-// A lane is *starved* at a core edge at which the datapath is ready for a block and none is
-// offered, between its first block and its last. It is *blocked* at one at which the datapath
+// A lane is *starved* at a core edge if the datapath is ready for a block and none is offered,
+// between the lane's first block and its last. It is *blocked* at a core edge if the datapath
 // offers a block and the FIFO has no room.
 #pragma once
 
@@ -25,23 +25,24 @@ class LaneProbe {
   LaneProbe(Recorder& recorder, const std::string& path, unsigned number, const Clocks& clocks,
             const AccessWatcher& bank_watcher);
 
-  // Returns the run, as a cause. `lane` must last until stopped().
+  // Returns the record of the run, as a cause. `lane` must stay valid until stopped().
   Cause started(const LaneState& lane, Picoseconds time, const Cause& cause);
-  // A mover has let go of the semaphore, or has got it after waiting since `wanted`.
+  // A mover has released the semaphore, or has acquired it after waiting since the edge `wanted`.
   void released(LaneState::Mover mover, Picoseconds time);
   void acquired(Edge edge, Picoseconds time, Edge wanted);
-  // The datapath has been clocked through `edge`, and the channels know of its handshakes.
+  // The datapath has been clocked through `edge`, and its handshakes have been applied to the
+  // channels.
   void clocked(const rc1000_datapath_ports& ports, Edge edge, Picoseconds time);
   void stopped(Picoseconds time);
 
-  // At the fast fidelity there is no lane to watch, and only sums are known. Time that the core did
-  // not need counts as starved.
-  Cause started_unseen(std::uint32_t blocks, Picoseconds time, const Cause& cause);
-  void worked_unseen(std::uint32_t blocks, unsigned access_cycles, Picoseconds from,
-                     Picoseconds until, Picoseconds core_time);
-  void stopped_unseen(bool finished, Picoseconds time);
+  // At the fast fidelity the lane is not simulated, and only totals are known. Time that the core
+  // did not need counts as starved.
+  Cause fast_run_started(std::uint32_t blocks, Picoseconds time, const Cause& cause);
+  void fast_run_progressed(std::uint32_t blocks, unsigned access_cycles, Picoseconds from,
+                           Picoseconds until, Picoseconds core_time);
+  void fast_run_stopped(bool finished, Picoseconds time);
 
-  // The signals follow the lane only while the waveform can show them.
+  // The signals are updated only while the waveform is capturing.
   void set_showing(bool showing, Picoseconds time);
   void show(Picoseconds time) {
     if (showing_ && lane_ != nullptr) signals_.show(*lane_, time);
@@ -68,7 +69,7 @@ class LaneProbe {
     Edge blocked = 0;
     Edge semaphore_wait = 0;
     Picoseconds first_stall = kForever;
-    Picoseconds busy_since = kForever;  // the core has been counted up to here
+    Picoseconds busy_since = kForever;  // the core's busy time is counted up to this time
   };
 
   std::uint64_t address_of(std::uint32_t block) const;
@@ -77,7 +78,7 @@ class LaneProbe {
   void push(Fifo& fifo, Picoseconds time) const;
   void pop(Fifo& fifo, Picoseconds time, std::uint32_t block) const;
   void stalled(Edge starved, Edge blocked, Edge edge, Picoseconds time);
-  void gave(const std::uint8_t* data, Picoseconds time);
+  void block_output(const std::uint8_t* data, Picoseconds time);
 
   Recorder& recorder_;
   unsigned number_;

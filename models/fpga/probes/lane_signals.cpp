@@ -1,3 +1,4 @@
+// Converts snapshots of a lane's state into changes of waveform signals.
 #include "models/fpga/probes/lane_signals.h"
 
 namespace rc1000::fpga {
@@ -11,7 +12,7 @@ constexpr const char* kWriteBackStates[] = {"idle", "no data", "queued", "writin
 constexpr const char* kHolders[] = {"free", "fetch", "write-back"};
 constexpr const char* kStalls[] = {"none", "starved", "blocked"};
 
-// What an edge can act on has changed at the edge before.
+// A value that is sampled at an edge changed at the previous edge.
 Edge edge_before(Edge edge) {
   return edge == kNever || edge == 0 ? edge : edge - 1;
 }
@@ -37,7 +38,7 @@ LaneSignals::LaneSignals(Recorder& recorder, const std::string& path, const Cloc
       written_(recorder.signal(path + ".blocks_written", 18)),
       to_core_(recorder, path + ".to_core"),
       from_core_(recorder, path + ".from_core"),
-      states_(recorder.waveform(), [this](const State& state) { draw(state); }),
+      states_(recorder.waveform(), [this](const State& state) { write_signals(state); }),
       stalls_(recorder.waveform(), [this](const Stall& stall) {
         stall_.set(stall.start, stall.blocked ? 2 : 1);
         stall_.set(stall.end, 0);
@@ -61,8 +62,8 @@ void LaneSignals::stopped(const LaneState& lane, Picoseconds time) {
   running_.set(time, false);
   fetched_.set(time, lane.fetched());
   written_.set(time, lane.written());
-  // A reset comes before what was drawn ahead, so that is drawn over.
-  for (const Picoseconds when : {time, std::max(time, drawn_until_)}) {
+  // Changes may already have been written for later times. A reset cancels them, so overwrite them.
+  for (const Picoseconds when : {time, std::max(time, written_until_)}) {
     for (const Signal* signal : {&semaphore_, &fetch_, &write_back_}) signal->set(when, 0);
     for (const Fifo* fifo : {&to_core_, &from_core_}) {
       fifo->level.set(when, 0);
@@ -72,40 +73,40 @@ void LaneSignals::stopped(const LaneState& lane, Picoseconds time) {
   }
 }
 
-void LaneSignals::draw(const State& state) {
+void LaneSignals::write_signals(const State& state) {
   const Picoseconds time = state.time;
   const auto& [memory, core, jitter] = state.clocks;
   semaphore_.set(time, state.holder);
   fetched_.set(time, state.fetched);
   written_.set(time, state.written);
 
-  const auto draw_mover = [&](const Signal& signal, Mover mover, Edge possible) {
+  const auto write_mover = [&](const Signal& signal, Mover mover, Edge possible) {
     if (state.holder == mover) return signal.set(time, kMoves);
     if (mover == Mover::kFetch && state.all_fetched) return signal.set(time, kIdle);
-    draw_until(signal, time, kWaitsForFifo, kWaitsForBank, state.clocks.memory,
-               possible < state.free_at ? possible : kNever);
+    write_transition(signal, time, kWaitsForFifo, kWaitsForBank, state.clocks.memory,
+                     possible < state.free_at ? possible : kNever);
   };
-  draw_mover(fetch_, Mover::kFetch, state.to_core.writable_at);
-  draw_mover(write_back_, Mover::kWriteBack, state.from_core.readable_at);
+  write_mover(fetch_, Mover::kFetch, state.to_core.writable_at);
+  write_mover(write_back_, Mover::kWriteBack, state.from_core.readable_at);
 
-  // Each flag is as its own side sees it: `empty` the reader, and `full` the writer.
-  const auto draw_fifo = [&](const Fifo& fifo, const FifoState& now, const Clock& writer,
-                             const Clock& reader) {
+  // `empty` is shown as the reader sees it, and `full` as the writer sees it.
+  const auto write_fifo = [&](const Fifo& fifo, const FifoState& now, const Clock& writer,
+                              const Clock& reader) {
     fifo.level.set(time, now.level);
-    draw_until(fifo.empty, time, 1, 0, reader, edge_before(now.readable_at));
-    draw_until(fifo.full, time, 1, 0, writer, edge_before(now.writable_at));
+    write_transition(fifo.empty, time, 1, 0, reader, edge_before(now.readable_at));
+    write_transition(fifo.full, time, 1, 0, writer, edge_before(now.writable_at));
   };
-  draw_fifo(to_core_, state.to_core, memory, core);
-  draw_fifo(from_core_, state.from_core, core, memory);
+  write_fifo(to_core_, state.to_core, memory, core);
+  write_fifo(from_core_, state.from_core, core, memory);
 }
 
-void LaneSignals::draw_until(const Signal& signal, Picoseconds time, unsigned before,
-                             unsigned after, const Clock& clock, Edge change) {
+void LaneSignals::write_transition(const Signal& signal, Picoseconds time, unsigned before,
+                                   unsigned after, const Clock& clock, Edge change) {
   const bool pending = change == kNever || change > clock.edge_by(time);
   signal.set(time, pending ? before : after);
   if (!pending || change == kNever) return;
   signal.set(clock.time_of(change), after);
-  drawn_until_ = std::max(drawn_until_, clock.time_of(change));
+  written_until_ = std::max(written_until_, clock.time_of(change));
 }
 
 }  // namespace rc1000::fpga

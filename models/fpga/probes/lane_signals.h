@@ -1,4 +1,4 @@
-// A lane in the waveform: its movers, its semaphore and its two FIFOs.
+// The waveform signals of a lane: its movers, its semaphore and its two FIFOs.
 #pragma once
 
 #include <string>
@@ -16,7 +16,7 @@ class LaneSignals {
 
   void started(Picoseconds time) const { running_.set(time, true); }
   void stalled(Picoseconds start, Picoseconds end, bool blocked);
-  // The lane as it is at `time`, and what is already on its way through the synchronisers.
+  // Records the lane's state at `time`, and the changes that are passing through the synchronisers.
   void show(const LaneState& lane, Picoseconds time);
   void stopped(const LaneState& lane, Picoseconds time);
 
@@ -50,10 +50,10 @@ class LaneSignals {
     Signal full;
   };
 
-  void draw(const State& state);
-  // Shows `before` now, and `after` from the edge `change` of `clock` on.
-  void draw_until(const Signal& signal, Picoseconds time, unsigned before, unsigned after,
-                  const Clock& clock, Edge change);
+  void write_signals(const State& state);
+  // Sets the signal to `before` at `time`, and to `after` at the edge `change` of `clock`.
+  void write_transition(const Signal& signal, Picoseconds time, unsigned before, unsigned after,
+                        const Clock& clock, Edge change);
 
   const Clocks& clocks_;
   Signal running_;
@@ -67,7 +67,7 @@ class LaneSignals {
   Fifo from_core_;
   traces::Backlog<State> states_;
   traces::Backlog<Stall> stalls_;
-  Picoseconds drawn_until_ = 0;
+  Picoseconds written_until_ = 0;
 };
 
 }  // namespace rc1000::fpga

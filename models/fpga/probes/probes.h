@@ -1,4 +1,4 @@
-// What the FPGA records with. These outlast the designs that are loaded.
+// All the probes that record the FPGA's activity. They outlive the loaded designs.
 #pragma once
 
 #include <deque>
@@ -15,7 +15,7 @@
 namespace rc1000::fpga {
 
 struct Probes {
-  // `catch_up` brings the FPGA up to the present.
+  // `catch_up` advances the FPGA to the current time.
   Probes(Recorder& recorder, const std::string& path, const Clocks& clocks,
          const std::function<void()>& catch_up)
       : commands(recorder.track(path, "command")) {
@@ -33,11 +33,11 @@ struct Probes {
   AccessWatcher bank_watcher;
   Track commands;
 
-  // Empty unless the run is recorded: for the TLM shell, and for a board design.
+  // Empty unless the run is recorded. The TLM shell uses `lanes`, and a board design uses `work`.
   std::deque<LaneProbe> lanes;
   std::deque<WorkProbe> work;
 
-  // Only for a waveform.
+  // Set only if there is a waveform.
   std::optional<RtlSignals> rtl_signals;
   std::optional<DatapathProbe> datapath;
   std::optional<BoardDesignProbe> board_design;

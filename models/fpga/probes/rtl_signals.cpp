@@ -1,3 +1,4 @@
+// Declares the RTL's signals in the waveform, and forwards their changes to it.
 #include "models/fpga/probes/rtl_signals.h"
 
 #include <algorithm>
@@ -5,8 +6,9 @@
 namespace rc1000::fpga {
 namespace {
 
-// From its last rising edge by `start`, so that it has a value there.
-void draw_clock(const Signal& signal, const Clock& clock, Picoseconds start, Picoseconds end) {
+// Writes a clock signal, beginning with the last rising edge at or before `start`, so that the
+// signal has a value at `start`.
+void write_clock(const Signal& signal, const Clock& clock, Picoseconds start, Picoseconds end) {
   if (!signal || end < clock.tuned_at()) return;
   const Edge last = clock.edge_by(end);
   for (Edge edge = clock.edge_by(std::max(start, clock.tuned_at())); edge <= last; ++edge) {
@@ -59,7 +61,7 @@ void RtlSignals::add(const rc1000_signal& signal) {
   known.in_view = true;
 }
 
-// A design whose top module has the name of an earlier one's gets a scope of its own.
+// A design gets a separate scope if an earlier design's top module has the same name.
 void RtlSignals::choose_scope(std::string_view first_path) {
   const std::string top(first_path.substr(0, first_path.find('.')));
   const bool taken = std::ranges::count(known_, top, &Known::top) > 0;
@@ -67,14 +69,14 @@ void RtlSignals::choose_scope(std::string_view first_path) {
   design_->scope = path_ + (taken ? ".design" + std::to_string(known_.size()) + "." : ".");
 }
 
-void RtlSignals::watch(Instance& instance, Picoseconds start, Dating dating) {
+void RtlSignals::watch(Instance& instance, Picoseconds start, TimeConverter to_time) {
   if (!in_view() || watched_ != nullptr) return;
   instant_ = start;
-  dating_ = std::move(dating);
+  to_time_ = std::move(to_time);
   const rc1000_signal_sink sink{this, [](void*, std::uint32_t, const char*, std::uint32_t) {},
                                 [](void* context, std::uint64_t when, std::uint32_t clock) {
                                   RtlSignals& self = *static_cast<RtlSignals*>(context);
-                                  self.instant_ = self.dating_(when, clock);
+                                  self.instant_ = self.to_time_(when, clock);
                                 },
                                 [](void* context, std::uint32_t id, const std::uint32_t* words) {
                                   const RtlSignals& self = *static_cast<RtlSignals*>(context);
@@ -92,9 +94,9 @@ void RtlSignals::stop_watching() {
   if (watched_ != nullptr) std::exchange(watched_, nullptr)->watch(nullptr);
 }
 
-void RtlSignals::draw(const Clocks& clocks, Picoseconds start, Picoseconds end) const {
-  draw_clock(core_clock_, clocks.core, start, end);
-  draw_clock(memory_clock_, clocks.memory, start, end);
+void RtlSignals::write_signals(const Clocks& clocks, Picoseconds start, Picoseconds end) const {
+  write_clock(core_clock_, clocks.core, start, end);
+  write_clock(memory_clock_, clocks.memory, start, end);
 }
 
 }  // namespace rc1000::fpga

@@ -1,9 +1,9 @@
-// The place of the RTL's signals, and of the FPGA's two clocks, in the waveform.
+// Writes the RTL's signals and the FPGA's two clocks to the waveform.
 //
-// Watching the RTL makes it a hundred times slower, so the probes watch it only in the window. A
-// trigger wants what came before it too. For that a second copy of the RTL follows the first,
-// unwatched and wave.before behind, on a log of the same inputs; once the trigger fires, that copy
-// is watched.
+// Tracing makes the RTL a hundred times slower, so the probes trace it only inside the capture
+// window. A trigger also needs the history before it. For that, a replica of the RTL runs untraced,
+// wave.before behind the main instance, from a log of the same inputs. When the trigger fires, the
+// replica is traced.
 #pragma once
 
 #include <deque>
@@ -20,26 +20,27 @@ namespace rc1000::fpga {
 
 class RtlSignals {
  public:
-  // The time of one of the signal sink's instants.
-  using Dating = std::function<Picoseconds(std::uint64_t when, std::uint32_t clock)>;
+  // Converts a timestamp from the signal sink to simulated time.
+  using TimeConverter = std::function<Picoseconds(std::uint64_t when, std::uint32_t clock)>;
 
   // The recorder must have a waveform.
   RtlSignals(Recorder& recorder, std::string path);
 
-  // Gives the design's signals their place in the waveform, unless they have one. From then on it
-  // is the design that the other members speak of.
+  // Declares the design's signals in the waveform, unless they are already declared. The other
+  // member functions then refer to this design.
   void declare(const Design& design);
 
-  // Whether the scopes hold any of its signals, and whether they hold anything that a clock
-  // changes.
+  // in_view(): the selected scopes contain a signal of the design. shows_edges(): they contain a
+  // signal of the design or one of the clocks.
   bool in_view() const { return design_->in_view; }
   bool shows_edges() const { return in_view() || core_clock_ || memory_clock_; }
 
-  // Does nothing if an instance is being watched. The present values are dated `start`.
-  void watch(Instance& instance, Picoseconds start, Dating dating);
+  // Starts to trace `instance`, unless an instance is already being traced. The current values get
+  // the time `start`.
+  void watch(Instance& instance, Picoseconds start, TimeConverter to_time);
   void stop_watching();
 
-  void draw(const Clocks& clocks, Picoseconds start, Picoseconds end) const;
+  void write_signals(const Clocks& clocks, Picoseconds start, Picoseconds end) const;
 
  private:
   struct Known {
@@ -61,7 +62,7 @@ class RtlSignals {
   Known* design_ = nullptr;
 
   Instance* watched_ = nullptr;
-  Dating dating_;
+  TimeConverter to_time_;
   Picoseconds instant_ = 0;
 };
 

@@ -1,3 +1,4 @@
+// Trace records of a board design's accesses to one bank.
 #include "models/fpga/probes/work_probe.h"
 
 #include <rc1000/card.h>
@@ -39,15 +40,16 @@ Cause WorkProbe::began(Picoseconds time, const Cause& cause) {
 void WorkProbe::accessed(std::uint32_t word, bool writes, unsigned enables, bool repeated,
                          Picoseconds start, Picoseconds end) {
   constexpr unsigned kWholeWord = (1U << kSramWordBytes) - 1;
-  const unsigned touched = writes ? enables : kWholeWord;
-  if (!repeated) (writes ? bytes_written_ : bytes_read_) += std::popcount(touched);
-  if (touched != 0) {
-    lowest_ = std::min<std::uint32_t>(lowest_, word * kSramWordBytes + std::countr_zero(touched));
-    highest_ =
-        std::max<std::uint32_t>(highest_, word * kSramWordBytes + std::bit_width(touched) - 1);
+  const unsigned accessed_bytes = writes ? enables : kWholeWord;
+  if (!repeated) (writes ? bytes_written_ : bytes_read_) += std::popcount(accessed_bytes);
+  if (accessed_bytes != 0) {
+    lowest_ =
+        std::min<std::uint32_t>(lowest_, word * kSramWordBytes + std::countr_zero(accessed_bytes));
+    highest_ = std::max<std::uint32_t>(highest_,
+                                       word * kSramWordBytes + std::bit_width(accessed_bytes) - 1);
   }
   MemoryAccess access{work_, writes, address_of(word), kSramWordBytes, start, end};
-  if (touched != kWholeWord) access.byte_enables = touched;
+  if (accessed_bytes != kWholeWord) access.byte_enables = accessed_bytes;
   if (bank_watcher_) bank_watcher_(access);
 }
 

@@ -1,5 +1,5 @@
-// What a board design's pins tell of its work on one bank: a record from each grant to the release,
-// and the accesses in between.
+// Records a board design's work on one bank, as seen at its pins: one record from each grant to the
+// release, and the accesses in between.
 #pragma once
 
 #include <cstdint>
@@ -15,9 +15,10 @@ class WorkProbe {
   WorkProbe(Recorder& recorder, const std::string& path, unsigned bank,
             const AccessWatcher& bank_watcher);
 
-  // Returns the work, as a cause.
+  // Returns the work record, as a cause.
   Cause began(Picoseconds time, const Cause& cause);
-  // One cycle of the memory clock. An access that takes several is `repeated` after its first.
+  // Called for each cycle of the memory clock. If an access takes several cycles, `repeated` is set
+  // in all but the first.
   void accessed(std::uint32_t word, bool writes, unsigned enables, bool repeated, Picoseconds start,
                 Picoseconds end);
   void ended(Picoseconds time);

@@ -1,3 +1,4 @@
+// A short, isolated run of a datapath that measures the timing for the fast fidelity.
 #include "models/fpga/shell/calibration.h"
 
 #include <algorithm>
@@ -11,8 +12,9 @@
 namespace rc1000::fpga {
 namespace {
 
-// A driver loads the key long before it starts a lane, so its expansion is left this time.
-constexpr Edge kEdgesForTheKey = 1024;
+// A driver loads the key long before it starts a lane, so key expansion gets this many core edges
+// before the measurement.
+constexpr Edge kKeyExpansionEdges = 1024;
 
 class ScratchBank : public Bank {
  public:
@@ -37,14 +39,14 @@ class Calibration {
         conditions_(conditions),
         clocks_{Clock(conditions.memory_clock), Clock(conditions.core_clock), jitter},
         key_(conditions.key_bytes, 0xA5),
-        core_(design, around_, 0) {}
+        core_(design, context_, 0) {}
 
   void prepare(std::uint32_t blocks) {
     settle(kResetEdges);
     core_.leave_reset(time());
     settle(0);
     core_.load_key(static_cast<unsigned>(RC1000_KEY_SIZE(key_.size())), key_, time());
-    settle(kEdgesForTheKey);
+    settle(kKeyExpansionEdges);
     for (unsigned lane = 0; lane < lanes_; ++lane) {
       banks_[lane].fill(blocks);
       core_.load_counter(lane, counter_for(lane), time());
@@ -79,9 +81,8 @@ class Calibration {
       expected.fill(blocks);
       OpenSslCtr(key_, counter_for(lane)).crypt(expected.bytes);
       if (expected.bytes == banks_[lane].bytes) continue;
-      throw Error(
-          RC1000_E_DEVICE,
-          "its output is not AES-CTR, so OpenSSL cannot stand in for it at the fast fidelity");
+      throw Error(RC1000_E_DEVICE,
+                  "its output is not AES-CTR, so OpenSSL cannot replace it at the fast fidelity");
     }
   }
 
@@ -98,7 +99,7 @@ class Calibration {
     }
   }
 
-  // Until the last message is answered, and these core edges more have passed.
+  // Runs until the last message is acknowledged, and then for `core_edges` more.
   void settle(Edge core_edges) {
     while (core_.answered_at() > edge_) go_to(edge_ + 1);
     go_to(clocks_.memory.edge_after(
@@ -110,10 +111,10 @@ class Calibration {
   Clocks clocks_;
   std::vector<std::uint8_t> key_;
   std::array<ScratchBank, RC1000_CARD_BANKS> banks_;
-  Recorder nothing_;
-  Probes probes_{nothing_, "", clocks_, {}};
-  Context around_{clocks_, {&banks_[0], &banks_[1], &banks_[2], &banks_[3]}, nothing_, probes_, {},
-                  true};
+  Recorder null_recorder_;
+  Probes probes_{null_recorder_, "", clocks_, {}};
+  Context context_{
+      clocks_, {&banks_[0], &banks_[1], &banks_[2], &banks_[3]}, null_recorder_, probes_, {}, true};
   CoreDomain core_;
   Edge edge_ = 0;
 };

@@ -1,5 +1,5 @@
-// Learns how long a lane takes, by running the real datapath in the real lanes for a short while:
-// off the board, on banks and clocks of its own, and in no simulated time.
+// Measures how long a lane takes, by briefly running the real datapath and lanes. The run uses
+// private banks and clocks, and takes no simulated time.
 #pragma once
 
 #include <array>
@@ -21,9 +21,9 @@ struct Conditions {
   auto operator<=>(const Conditions&) const = default;
 };
 
-// The datapath has stopped, or its output is not AES-CTR.
-// Gives every lane this many blocks at once. Returns the memory clocks from each lane's start to
-// its finish. Throws Error.
+// Runs `blocks` blocks on every lane at the same time. Returns the number of memory clocks from
+// each lane's start to its finish. Throws Error if the datapath fails, or if its output is not
+// AES-CTR.
 std::array<Edge, RC1000_MAX_LANES> calibrate(const Design& design, const Conditions& conditions,
                                              const rc1000_jitter& jitter, std::uint32_t blocks);
 

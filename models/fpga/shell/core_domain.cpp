@@ -1,3 +1,4 @@
+// Clocks the datapath, and exchanges blocks and messages with it.
 #include "models/fpga/shell/core_domain.h"
 
 #include <fmt/core.h>
@@ -11,12 +12,12 @@
 namespace rc1000::fpga {
 namespace {
 
-std::vector<Lane> lanes_in(const Context& around, unsigned count) {
-  std::deque<LaneProbe>& probes = around.probes.lanes;
+std::vector<Lane> lanes_in(const Context& context, unsigned count) {
+  std::deque<LaneProbe>& probes = context.probes.lanes;
   std::vector<Lane> lanes;
   lanes.reserve(count);
   for (unsigned number = 0; number < count; ++number) {
-    lanes.emplace_back(*around.banks[number], around.clocks,
+    lanes.emplace_back(*context.banks[number], context.clocks,
                        probes.empty() ? nullptr : &probes[number]);
   }
   return lanes;
@@ -57,7 +58,7 @@ void CoreDomain::load_counter(unsigned lane, std::span<const std::uint8_t> count
 }
 
 Cause CoreDomain::start_lane(unsigned lane, const Lane::Job& job, Edge edge, const Cause& cause) {
-  last_transfer_ = edge_;  // the datapath's time to answer begins again
+  last_transfer_ = edge_;  // restarts the datapath's timeout
   return lanes_[lane].start(job, edge, cause);
 }
 
@@ -80,8 +81,8 @@ void CoreDomain::run_through(Picoseconds time) {
     if (halted_) break;
     edge_ += given;
 
-    // What happens in one domain cannot reach the other within an edge, so the lanes may catch up
-    // first, and then learn of the handshakes.
+    // A change in one clock domain cannot reach the other within one edge, so the lanes can be
+    // advanced first and the handshakes applied afterwards.
     const Picoseconds reached = ports_.time_ps = clocks_.core.time_of(edge_);
     const Edge memory_edge = clocks_.memory.edge_by(reached);
     advance_lanes(memory_edge);
@@ -103,8 +104,8 @@ bool CoreDomain::arrived(Edge due, Edge& change) const {
   return false;
 }
 
-// Sets the ports for the next edge. Returns the last edge for which they hold, short of a
-// handshake.
+// Sets the ports for the next edge. Returns the last edge for which they stay valid, unless a
+// handshake occurs earlier.
 Edge CoreDomain::drive_inputs() {
   Edge change = kNever;
   const Message present = arrived(due_, change) ? message_ : Message::kNone;
@@ -134,7 +135,8 @@ void CoreDomain::drive_streams(unsigned number, Edge& change) {
   }
   if (arrived(writable, change)) ports_.out_ready |= 1U << number;
 
-  // An empty or a full channel stays so until the movers' next action has crossed over.
+  // An empty or full channel stays that way until the movers' next action has passed through the
+  // synchroniser.
   if (readable == kNever || writable == kNever) {
     const Edge action = lane.next_action();
     if (action != kNever) {
@@ -151,7 +153,7 @@ void CoreDomain::take_outputs(Edge memory_edge, Picoseconds time) {
     answered_at_ = seen;
   }
   if ((ports_.in_taken | ports_.out_given) != 0) last_transfer_ = edge_;
-  if (message_ == Message::kEnterReset) return;  // the lanes have stopped, and want no more
+  if (message_ == Message::kEnterReset) return;  // the lanes have stopped, and accept no blocks
 
   for (unsigned number = 0; number < lanes_.size(); ++number) {
     const unsigned bit = 1U << number;
@@ -175,10 +177,10 @@ std::string CoreDomain::failure() const {
     return fmt::format("lane {} gave out more blocks than it took in",
                        std::countr_zero(overflowing_lanes_));
   }
-  if (edge_ - last_transfer_ < kPatience) return {};
-  const std::string low =
-      fmt::format("has been low for {} core clocks{}", kPatience,
-                  ports_.idle != 0 ? ". Its idle_o is high, which lets its clock rest" : "");
+  if (edge_ - last_transfer_ < kTimeoutEdges) return {};
+  const std::string low = fmt::format(
+      "has been low for {} core clocks{}", kTimeoutEdges,
+      ports_.idle != 0 ? ". Its idle_o is high, which allows its clock to be stopped" : "");
   if (message_ == Message::kKey) return "key_ready_o " + low;
   for (unsigned number = 0; number < lanes_.size(); ++number) {
     if (!lanes_[number].running()) continue;

@@ -1,8 +1,8 @@
 // The core domain: the datapath, and the lanes and messages that drive its ports.
 //
-// Resets, keys and counters come from the memory domain as messages, one at a time. Each crosses
-// through a synchroniser, and so does the answer that it has been delivered. The datapath is
-// clocked in stretches, each as long as its inputs are known to stay as they are.
+// Resets, keys and counters come from the memory domain as messages, one at a time. Each message
+// and its acknowledgement pass through a synchroniser. The datapath is clocked in batches of
+// cycles, each as long as its inputs are known to be constant.
 #pragma once
 
 #include <rc1000/design.h>
@@ -20,8 +20,8 @@ class DatapathProbe;
 
 class CoreDomain final : public Engine {
  public:
-  // A datapath that lets this many edges pass without a transfer, though one is due, has failed.
-  static constexpr Edge kPatience = 65536;
+  // The datapath has failed if an expected transfer does not occur within this many edges.
+  static constexpr Edge kTimeoutEdges = 65536;
 
   // Starts in reset at `now`.
   CoreDomain(const Design& design, const Context& context, Picoseconds now);
@@ -56,7 +56,8 @@ class CoreDomain final : public Engine {
   void drive_streams(unsigned number, Edge& change);
   void take_outputs(Edge memory_edge, Picoseconds time);
   void advance_lanes(Edge memory_edge);
-  // Whether what is due at `due` holds at the next edge. If not, lowers `change` to it.
+  // Returns whether a change that is due at the edge `due` is visible at the next edge. If not,
+  // lowers `change` to `due`.
   bool arrived(Edge due, Edge& change) const;
 
   Instance datapath_;
@@ -65,7 +66,7 @@ class CoreDomain final : public Engine {
   bool shortcuts_;
   DatapathProbe* probe_;  // null unless there is a waveform
   rc1000_datapath_ports ports_{.reset = 1};
-  Edge edge_;  // the last one given
+  Edge edge_;  // the last edge that was run
   Edge last_transfer_;
 
   Message message_ = Message::kNone;
@@ -73,7 +74,7 @@ class CoreDomain final : public Engine {
   Edge due_ = kNever;
   Edge answered_at_ = 0;
 
-  unsigned overflowing_lanes_ = 0;  // they gave a block that they had not been given
+  unsigned overflowing_lanes_ = 0;  // lanes that output more blocks than they received
   bool halted_ = false;
 };
 

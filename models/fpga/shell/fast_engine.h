@@ -1,8 +1,9 @@
-// The lanes at the fast fidelity: OpenSSL makes the bytes, at the pace that a rehearsal has shown.
+// The lanes at the fast fidelity: OpenSSL computes the output, at the speed that calibration runs
+// have measured.
 //
-// A short run is rehearsed whole. A long one takes the start-up and the steady period that two
-// short ones give. Lanes are taken not to slow each other, and key set-up to be over before a
-// start.
+// A short run is calibrated at its full length. The time of a long run is extrapolated from the
+// start-up time and the steady-state period of two short runs. The model assumes that lanes do not
+// slow each other, and that key expansion has finished before a lane starts.
 #pragma once
 
 #include <array>
@@ -39,7 +40,8 @@ class FastEngine final : public Engine {
   void halt() override { due_ = kNever; }
 
  private:
-  // Blocks are written back evenly from `from`, when `done_before` had been, until `until`.
+  // Blocks are written back at a constant rate between the times `from` and `until`. `done_before`
+  // blocks had been written at `from`.
   struct Run {
     Lane::Job job;
     OpenSslCtr cipher;
@@ -47,12 +49,12 @@ class FastEngine final : public Engine {
     std::uint32_t done_before = 0;
     Picoseconds from = 0;
     Picoseconds until = kForever;
-    Picoseconds core_time = 0;  // of that, what the core alone would need; only if recorded
+    Picoseconds core_time = 0;  // the part of that time that the core needs; only if recorded
     Picoseconds reached = 0;
   };
 
   void send(Picoseconds now) {
-    due_ = around_.clocks.into_core(now);
+    due_ = context_.clocks.into_core(now);
     answered_at_ = kNever;
   }
   void plan(unsigned lane, Edge edge);
@@ -62,7 +64,7 @@ class FastEngine final : public Engine {
   LaneProbe* probe(unsigned lane) const;
 
   Design design_;
-  const Context& around_;
+  const Context& context_;
   std::vector<std::uint8_t> key_;
   std::array<Block, RC1000_MAX_LANES> counters_{};
   Edge due_ = kNever;  // the core edge at which a message arrives

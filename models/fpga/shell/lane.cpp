@@ -1,3 +1,4 @@
+// The movers of one lane, and their arbitration for the bank.
 #include "models/fpga/shell/lane.h"
 
 #include <bit>
@@ -20,7 +21,7 @@ Cause Lane::start(const Job& job, Edge edge, const Cause& cause) {
   block_cycles_ = kWordsPerBlock * job.access_cycles;
   holder_ = last_holder_ = Mover::kNone;
   free_at_ = edge + 1;
-  let_go_at_.fill(free_at_);
+  released_at_.fill(free_at_);
   return probe_ != nullptr ? probe_->started(*this, clocks_.memory.time_of(edge), cause) : cause;
 }
 
@@ -63,14 +64,14 @@ void Lane::act(Edge edge) {
 }
 
 void Lane::acquire(Mover mover, Edge edge, Picoseconds time) {
-  Edge& let_go_at = let_go_at_[static_cast<int>(mover)];
-  const Edge wanted = std::max(possible_at(mover), let_go_at);
+  Edge& released_at = released_at_[static_cast<int>(mover)];
+  const Edge wanted = std::max(possible_at(mover), released_at);
   if (mover == Mover::kWriteBack) {
     outgoing_ = from_core.front();
     from_core.pop(clocks_.into_core(time));
   }
   holder_ = last_holder_ = mover;
-  let_go_at = free_at_ = edge + block_cycles_;
+  released_at = free_at_ = edge + block_cycles_;
   if (probe_ != nullptr) probe_->acquired(edge, time, wanted);
 }
 

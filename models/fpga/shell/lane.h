@@ -1,11 +1,13 @@
 // One lane's part of the memory domain: a fetch mover, a write-back mover, the semaphore by which
 // they share the bank, and the two FIFO channels to and from the core domain.
 //
-// A mover holds the semaphore for one block, which is four word accesses. It changes hands without
-// a dead cycle, and the movers take turns when both want it. The fetch mover starts only when it
-// sees room, and pushes as it finishes; the write-back mover pops as it starts.
+// A mover holds the semaphore for one block, which is four word accesses. The semaphore passes
+// between the movers without an idle cycle, and they alternate when both request it. The fetch
+// mover starts only when its FIFO has room, and pushes when it finishes; the write-back mover pops
+// when it starts.
 //
-// The lane jumps from one such edge to the next, since nothing changes in between.
+// The model skips from one edge at which a mover acts to the next, because nothing changes in
+// between.
 #pragma once
 
 #include <algorithm>
@@ -33,9 +35,9 @@ class Lane : public LaneState {
 
   // The movers may act after the memory edge `edge`. Returns the run, as a cause.
   Cause start(const Job& job, Edge edge, const Cause& cause);
-  // A write-back that is under way leaves the words that it has reached.
+  // If a write-back is in progress, the words that it has already written stay in the bank.
   void stop(Picoseconds time);
-  // From start() until the last block is written back.
+  // True from start() until the last block is written back.
   bool running() const { return running_; }
 
   // The next memory edge at which a mover acts, unless the core pushes or pops before it.
@@ -45,13 +47,14 @@ class Lane : public LaneState {
     return std::max(free_at_, std::min(possible_at(Mover::kFetch), possible_at(Mover::kWriteBack)));
   }
 
-  // Does all that happens up to and at a memory edge. The core must have got that far.
+  // Simulates up to and including the memory edge `last`. The core must already have reached that
+  // time.
   void advance_through(Edge last) {
     for (Edge edge = next_action(); edge <= last; edge = next_action()) act(edge);
   }
 
-  // However fast the core is, the lane cannot finish before this memory edge. It has been advanced
-  // through `done`.
+  // The earliest memory edge at which the lane can finish, however fast the core is. The lane has
+  // been advanced through the edge `done`.
   Edge earliest_finish(Edge done) const;
 
   LaneProbe* probe() const { return probe_; }
@@ -66,7 +69,7 @@ class Lane : public LaneState {
   bool running_ = false;
   Edge block_cycles_ = 0;
   Mover last_holder_ = Mover::kNone;
-  std::array<Edge, 3> let_go_at_{};  // by each Mover
+  std::array<Edge, 3> released_at_{};  // indexed by Mover
   Block outgoing_{};
 };
 

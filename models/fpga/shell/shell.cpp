@@ -18,19 +18,19 @@ namespace {
 constexpr unsigned kResetFifoDepth = 4;
 constexpr unsigned kResetAccessCycles = 1;
 
-std::unique_ptr<Engine> engine_for(const Design& design, const Context& around, Picoseconds now) {
-  if (around.fast) return std::make_unique<FastEngine>(design, around);
-  return std::make_unique<CoreDomain>(design, around, now);
+std::unique_ptr<Engine> engine_for(const Design& design, const Context& context, Picoseconds now) {
+  if (context.fast) return std::make_unique<FastEngine>(design, context);
+  return std::make_unique<CoreDomain>(design, context, now);
 }
 
 }  // namespace
 
 Shell::Shell(const Design& design, const Context& context, Picoseconds now)
-    : around_(context),
-      commands_(around_.probes.commands),
+    : context_(context),
+      commands_(context_.probes.commands),
       design_(design),
-      engine_(engine_for(design, around_, now)),
-      edge_(around_.clocks.memory.edge_by(now)) {
+      engine_(engine_for(design, context_, now)),
+      edge_(context_.clocks.memory.edge_by(now)) {
   reset(now);
 }
 
@@ -66,16 +66,16 @@ void Shell::finish() {
   engine_->finish();
   const std::string failure = engine_->failure();
   if (!halted_ && !failure.empty())
-    report_fault(around_.recorder, *design_, failure, command_cause_);
+    report_fault(context_.recorder, *design_, failure, command_cause_);
 }
 
 void Shell::drive(const Inputs& inputs, Picoseconds now) {
   if (inputs.reset && !inputs_.reset) reset(now);
   if (inputs.reset != inputs_.reset) {
-    released_at_ = inputs.reset ? kNever : around_.clocks.into_memory(edge_);
+    released_at_ = inputs.reset ? kNever : context_.clocks.into_memory(edge_);
   }
   inputs_ = inputs;
-  const auto& [memory, core, jitter] = around_.clocks;
+  const auto& [memory, core, jitter] = context_.clocks;
   if (working_ == 0 || (memory.tuned_at() != now && core.tuned_at() != now)) return;
   engine_->retuned(now);
   check_ratings();
@@ -92,7 +92,7 @@ Edge Shell::next_busy_edge() const {
   const bool may_leave_reset = resetting_ && !inputs_.reset && !halted_;
   if (sends || may_take || starts || command_complete_ || may_leave_reset) return edge_ + 1;
   if (!awake_ || halted_) return kNever;
-  if (!around_.shortcuts) return edge_ + 1;
+  if (!context_.shortcuts) return edge_ + 1;
 
   Edge next = inspection_after(edge_);
   for (unsigned lane = 0; lane < design_->lanes; ++lane) {
@@ -103,7 +103,7 @@ Edge Shell::next_busy_edge() const {
 
 void Shell::run_through(Picoseconds time) {
   engine_->run_through(time);
-  edge_ = around_.clocks.memory.edge_by(time);
+  edge_ = context_.clocks.memory.edge_by(time);
 }
 
 Logic::Effects Shell::step(Picoseconds now) {
@@ -112,7 +112,8 @@ Logic::Effects Shell::step(Picoseconds now) {
   return edge_ >= due ? clock_control(now) : Effects{};
 }
 
-// One edge of the control logic. As in hardware, each part sees what the others held before it.
+// One edge of the control logic. As in hardware, each part reads the state that the other parts had
+// before the edge.
 Logic::Effects Shell::clock_control(Picoseconds now) {
   const bool answered = engine_->answered_at() <= edge_;
   const bool ready = (halted_ || (answered && !resetting_)) && !command_complete_ && reply_.empty();
@@ -132,7 +133,7 @@ Logic::Effects Shell::clock_control(Picoseconds now) {
     engine_->leave_reset(now);
     awake_ = true;
   }
-  if (command_complete_) carry_out_command(now);
+  if (command_complete_) complete_command(now);
   follow_lanes(granted & waiting_);
   if (edge_ % kInspectionEdges == 0) inspect_datapath(now);
   run_timers();
@@ -160,21 +161,22 @@ void Shell::follow_lanes(unsigned starting) {
   check_ratings();
 }
 
-// The lane will go on to write all that it reads.
+// Reports input that was never written, and then marks it as written, because the lane overwrites
+// every block that it reads.
 void Shell::check_input(unsigned lane) const {
-  if (around_.written == nullptr) return;
+  if (context_.written == nullptr) return;
   const std::uint64_t first = std::uint64_t{lane} * RC1000_CARD_BANK_BYTES;
   const std::uint64_t bytes = std::uint64_t{blocks_[lane]} * RC1000_BLOCK_BYTES;
-  const auto gap = around_.written->first_gap(first, bytes);
+  const auto gap = context_.written->first_gap(first, bytes);
   if (!gap) return;
-  flag(around_.recorder,
+  flag(context_.recorder,
        WrittenWords::never_written("the FPGA read", *gap, "CONTROL.DATA", start_causes_[lane]));
-  around_.written->add(first, bytes);
+  context_.written->add(first, bytes);
 }
 
 void Shell::check_ratings() const {
-  check_core_clock(around_.recorder, *design_, around_.clocks.core.rate());
-  check_access_time(around_.recorder, around_.clocks.memory.rate(), access_cycles_);
+  check_core_clock(context_.recorder, *design_, context_.clocks.core.rate());
+  check_access_time(context_.recorder, context_.clocks.memory.rate(), access_cycles_);
 }
 
 void Shell::run_timers() {
@@ -184,7 +186,8 @@ void Shell::run_timers() {
   }
 }
 
-// Only here, so that the news of a failure comes at the same edge with and without shortcuts.
+// Failures are checked only here, so that they are reported at the same edge with and without
+// shortcuts.
 void Shell::inspect_datapath(Picoseconds now) {
   if (halted_) return;
   const std::string failure = engine_->failure();
@@ -192,7 +195,7 @@ void Shell::inspect_datapath(Picoseconds now) {
   if (failure.empty()) return;
   halt(now);
   reply_.push_back(RC1000_SHELL_ERROR | RC1000_SHELL_DESIGN_FAULT);
-  report_fault(around_.recorder, *design_, failure, command_cause_);
+  report_fault(context_.recorder, *design_, failure, command_cause_);
 }
 
 }  // namespace rc1000::fpga

@@ -1,8 +1,9 @@
-// The shell round a datapath: it takes commands (shell_protocol.h), claims banks, runs the lanes,
-// keeps the timers and sends status bytes. All of that is clocked by the memory clock.
+// The shell around a datapath: it receives commands (shell_protocol.h), requests banks, runs the
+// lanes, keeps the timers and sends status bytes. All of this runs on the memory clock.
 //
-// It agrees edge for edge with rtl/shell, and tests hold it to that. It can tell how soon its
-// outputs may change, so it lags the kernel, and runs the edges that have passed only when it must.
+// The model matches rtl/shell at every edge, which tests verify. It can predict the earliest change
+// of its outputs, so it runs behind the SystemC kernel, and simulates past edges only when
+// necessary.
 #pragma once
 
 #include <array>
@@ -53,11 +54,11 @@ class Shell final : public Logic {
   void run_timers();
   void inspect_datapath(Picoseconds now);
   void stop_lanes(Picoseconds now);
-  // Stops every lane, and forgets the key, the settings, the timers and any half-sent command.
+  // Stops every lane, and clears the key, the settings, the timers and any partly received command.
   void reset(Picoseconds now);
 
   void take(std::uint8_t byte, Picoseconds now);
-  void carry_out_command(Picoseconds now);
+  void complete_command(Picoseconds now);
   // Each returns an error code, or 0.
   unsigned execute(std::span<const std::uint8_t> command, Picoseconds now);
   unsigned configure(unsigned& setting, unsigned value, bool valid);
@@ -67,35 +68,35 @@ class Shell final : public Logic {
   void identify();
   void read_timers();
 
-  const Context& around_;
+  const Context& context_;
   Track commands_;
   Design design_;
   std::unique_ptr<Engine> engine_;
   Edge edge_;  // the last memory edge reached
   Inputs inputs_;
 
-  bool resetting_ = false;     // the core domain has yet to be let out of its reset
-  Edge released_at_ = kNever;  // the edge from which the reset pin is seen to be off
+  bool resetting_ = false;     // the core domain is still in reset
+  Edge released_at_ = kNever;  // the first edge that sees the reset pin deasserted
 
-  std::vector<std::uint8_t> command_;  // as far as it has come
-  std::uint64_t secret_bytes_ = 0;     // bit n for its byte n
-  bool command_complete_ = false;      // it is carried out at the next edge
-  std::deque<std::uint8_t> reply_;     // no command is taken until this has gone out
+  std::vector<std::uint8_t> command_;  // the bytes received so far
+  std::uint64_t secret_bytes_ = 0;     // bit n is set if byte n of the command is secret
+  bool command_complete_ = false;      // the command is executed at the next edge
+  std::deque<std::uint8_t> reply_;     // no command is accepted until this has been sent
   unsigned fifo_depth_ = 0;
   unsigned access_cycles_ = 0;
   bool has_key_ = false;
   bool halted_ = false;  // the RTL has failed
-  bool awake_ = true;    // the datapath may be doing something
+  bool awake_ = true;    // the datapath may be busy
 
   // Masks of lanes, in the order in which a lane passes through them.
   unsigned armed_ = 0;
   unsigned waiting_ = 0;  // for its bank
   unsigned working_ = 0;
-  unsigned finished_ = 0;  // and not yet announced
+  unsigned finished_ = 0;  // and not yet reported to the host
   std::array<std::uint32_t, RC1000_MAX_LANES> blocks_{};
 
   Picoseconds command_began_ = 0;
-  Cause command_cause_;  // the latest command, or its first byte while the rest is to come
+  Cause command_cause_;  // the latest command, or its first byte while it is incomplete
   Cause finish_cause_;   // the run that finished last
   std::array<Cause, RC1000_MAX_LANES> start_causes_;
   std::array<Cause, RC1000_MAX_LANES> runs_;

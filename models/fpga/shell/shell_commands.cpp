@@ -13,7 +13,7 @@ namespace {
 constexpr unsigned kAccepted = 0;
 constexpr std::uint32_t kBankBlocks = RC1000_CARD_BANK_BYTES / RC1000_BLOCK_BYTES;
 
-// In the words of shell_protocol.h.
+// Returns the command's name in shell_protocol.h.
 std::string name_of_command(std::uint8_t first) {
   constexpr std::pair<unsigned, const char*> kNames[] = {
       {RC1000_SHELL_IDENTIFY, "IDENTIFY"},
@@ -43,7 +43,7 @@ void Shell::take(std::uint8_t byte, Picoseconds now) {
   command_complete_ = command_.size() > argument_bytes(command_.front());
 }
 
-void Shell::carry_out_command(Picoseconds now) {
+void Shell::complete_command(Picoseconds now) {
   command_cause_ = commands_.add(command_cause_, [this] {
     const auto is_secret = [this](std::size_t i) { return (secret_bytes_ >> i & 1U) != 0; };
     Record record{.name = is_secret(0) ? "redacted" : name_of_command(command_.front()),
@@ -58,7 +58,7 @@ void Shell::carry_out_command(Picoseconds now) {
   if (error != kAccepted) {
     reply_.push_back(RC1000_SHELL_ERROR | error);
     if (Record* record = commands_.find(command_cause_)) {
-      record->details.add("error", fmt::format("refused with code {}", error));
+      record->details.add("error", fmt::format("rejected with code {}", error));
     }
   }
   commands_.end(command_cause_, now);

@@ -17,7 +17,7 @@ inline unsigned opcode_of(std::uint8_t first) {
   return first > RC1000_SHELL_DETAIL ? first & ~RC1000_SHELL_DETAIL : first;
 }
 
-// The bytes that follow a command's first.
+// The number of bytes that follow a command's first byte.
 inline std::size_t argument_bytes(std::uint8_t first) {
   switch (opcode_of(first)) {
     case RC1000_SHELL_FIFO_DEPTH:

@@ -1,4 +1,4 @@
-// The SRAM behind its arbiter and the local bus.
+// Tests of the SRAM together with the bank arbiter and the local bus.
 #include "models/board/bank_arbiter.h"
 #include "models/board/local_bus.h"
 #include "models/board/sram.h"
@@ -40,7 +40,7 @@ class Banks : public testing::Test, public Simulation {
   sc_core::sc_signal<unsigned> host_request, fpga_request, host_grant, fpga_grant;
 };
 
-TEST_F(Banks, TheFirstToAskGetsABankAfterTheLatencyAndKeepsIt) {
+TEST_F(Banks, TheFirstRequesterGetsABankAfterTheLatencyAndKeepsIt) {
   run([&] {
     fpga_request = 0b0011;
     wait_for(kLatency - 1);
@@ -109,7 +109,7 @@ TEST_F(Banks, DmiIsGivenToTheOwnerAndWithdrawnWithTheBank) {
   });
 }
 
-TEST_F(Banks, TheLocalBusHasTheRegistersAfterTheSramAndThenNothing) {
+TEST_F(Banks, TheLocalBusHasTheRegistersAfterTheSramAndReportsUnmappedAddresses) {
   run([&] {
     host.write(RC1000_CARD_LOCAL_BOARD + 8, 0x33);
     EXPECT_EQ(registers.bytes[8], 0x33);

@@ -1,3 +1,4 @@
+// Tests of the board's registers: clocks, bank requests, ports and reset.
 #include "models/board/board_control.h"
 
 #include <rc1000/regs/board.h>

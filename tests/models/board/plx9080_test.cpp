@@ -1,3 +1,4 @@
+// Tests of the PLX 9080: its windows, DMA channels, interrupts and reset.
 #include "models/board/plx9080.h"
 
 #include <rc1000/card.h>
@@ -34,7 +35,7 @@ class Plx9080 : public testing::Test, public Simulation {
     plx.local_reset.bind(local_reset);
   }
 
-  // Runs a driver, after what firmware and enabling would do.
+  // Assigns the BARs, enables the device, and then runs `driver`.
   void drive(const std::function<void()>& driver) {
     run([&] {
       configure(RC1000_PCI_BAR0, kRegisters);
@@ -138,12 +139,12 @@ TEST_F(Plx9080, EachChannelMovesAnUnalignedBlockEachWay) {
   });
 }
 
-TEST_F(Plx9080, BurstsAreAFifoLongUnlessTheLocalBusIsSlower) {
+TEST_F(Plx9080, BurstsAreAsLongAsTheFifoUnlessTheLocalBusIsSlower) {
   drive([&] {
-    // A burst is its words, an address phase and two clocks of rest.
+    // A burst takes one clock per word, an address phase and two idle clocks.
     EXPECT_NEAR(time_until_interrupt(0, kFastLocalBus, 8192), 64 * (32 + 3), 2);
     EXPECT_NEAR(time_until_interrupt(1, kFastLocalBus, 8192), 128 * (16 + 3), 2);
-    // 16 bits wide, no bursts, one wait state: 2 x 3 clocks a word, down to the last.
+    // 16 bits wide, no bursts, one wait state: 2 x 3 clocks for every word, including the last.
     EXPECT_NEAR(time_until_interrupt(0, 1 | 1 << PLX9080_DMAMODE_WAIT_STATES_SHIFT, 8192), 2048 * 6,
                 2);
   });
@@ -215,8 +216,8 @@ TEST_F(Plx9080, TheChannelsTakeTurnsUnlessOneHasPriority) {
       finish(0);
       return left;
     };
-    // Channel 0 gets a few bursts in while channel 1 is set up and polled. Its bursts are twice
-    // as long.
+    // Channel 0 completes a few bursts while channel 1 is set up and polled. Channel 0's bursts are
+    // twice as long.
     EXPECT_NEAR(left_on_0_when_1_is_done(0), 0xC000 - 2 * 0x4000, 0x800);
     EXPECT_EQ(left_on_0_when_1_is_done(1), 0);
     EXPECT_NEAR(left_on_0_when_1_is_done(2), 0xC000, 0x800);
@@ -261,7 +262,7 @@ TEST_F(Plx9080, ADmaInterruptIsALevelThatNeedsAllThreeEnables) {
   });
 }
 
-TEST_F(Plx9080, DmaToNothingStopsTheChannelAndSaysWhichItWas) {
+TEST_F(Plx9080, DmaToAnUnmappedAddressStopsTheChannelAndIntcsrIdentifiesIt) {
   drive([&] {
     set(PLX9080_INTCSR, PLX9080_INTCSR_PCI_ENABLE | PLX9080_INTCSR_PCI_ABORT_ENABLE);
     start(1, kFastLocalBus, {0xF000, 0, 0x2000, 0});
@@ -272,7 +273,7 @@ TEST_F(Plx9080, DmaToNothingStopsTheChannelAndSaysWhichItWas) {
               PLX9080_INTCSR_NOT_DMA0);
     configure(RC1000_PCI_STATUS, RC1000_PCI_STATUS_RECEIVED_MASTER_ABORT, 2);
     EXPECT_FALSE(inta);
-    EXPECT_EQ(get(PLX9080_INTCSR) >> 24, 0b1011);  // which stays until the next abort
+    EXPECT_EQ(get(PLX9080_INTCSR) >> 24, 0b1011);  // these bits persist until the next abort
     start(0, kFastLocalBus, {0x10000, 0, 4, 0});
     finish(0);
     EXPECT_EQ(get(PLX9080_INTCSR) >> 24, 0b1101);

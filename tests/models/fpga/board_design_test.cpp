@@ -1,4 +1,4 @@
-// Board designs in the FPGA's socket, with its shortcuts and without.
+// Tests of board designs in the FPGA, with and without the simulation shortcuts.
 #include "tests/models/fpga/socket.h"
 #include "tests/support/faulty.h"
 
@@ -84,7 +84,7 @@ TEST_P(BoardDesign, SeesGpoAndDrivesGpi) {
     const Clock clock(33'000'000);
     const Picoseconds next_edge = clock.time_of(clock.edge_after(now()) + 1);
     sc_core::wait(socket.busy.negedge_event());
-    EXPECT_EQ(now(), next_edge) << "one edge takes it in, and the next sees the answer";
+    EXPECT_EQ(now(), next_edge) << "one edge registers GPO, and GPI changes at the next";
   });
 }
 
@@ -101,7 +101,7 @@ TEST_P(BoardDesign, ABankThatIsNotGrantedReadsAllOnesLosesWritesAndIsReportedOnc
   EXPECT_TRUE(socket.banks[2].log.empty());
 }
 
-TEST_P(BoardDesign, EachWayThatRtlCanStopIsReportedAtTheNextEdgeAndANewLoadMendsIt) {
+TEST_P(BoardDesign, EachWayThatRtlCanStopIsReportedAtTheNextEdgeAndReloadingClearsIt) {
   run([&] {
     for (const auto& [task, reason] : {std::pair(faulty::kFinish, ".finish"),
                                        {faulty::kFatal, "as it was told"},
@@ -123,7 +123,7 @@ TEST_P(BoardDesign, EachWayThatRtlCanStopIsReportedAtTheNextEdgeAndANewLoadMends
   EXPECT_EQ(socket.printed, "");
 }
 
-TEST_P(BoardDesign, PrintsWithTheTimeOfTheMachine) {
+TEST_P(BoardDesign, PrintsTheSimulatedTime) {
   run([&] {
     load();
     wait_until(kMs - 70 * kNs);  // one edge offers the byte, one takes it, and the third is at 1 ms
@@ -132,7 +132,7 @@ TEST_P(BoardDesign, PrintsWithTheTimeOfTheMachine) {
   EXPECT_EQ(socket.printed, "it is 1000000000\n");
 }
 
-TEST_P(BoardDesign, OneThatNeverAnswersIsHaltedOnlyWhenNothingElseCanHappen) {
+TEST_P(BoardDesign, ADesignThatNeverRespondsIsHaltedOnlyWhenNothingElseCanHappen) {
   sc_core::sc_spawn([&] {
     load();
     socket.send({faulty::kSpin});
@@ -143,7 +143,7 @@ TEST_P(BoardDesign, OneThatNeverAnswersIsHaltedOnlyWhenNothingElseCanHappen) {
   EXPECT_EQ(now(), Clock(33'000'000).time_of(41 * 4096));  // the first inspection after 5 ms
 }
 
-TEST_P(BoardDesign, AFalsePromiseOfIdlenessComesOutWhenEveryEdgeIsStepped) {
+TEST_P(BoardDesign, AWrongIdleSignalIsDetectedWhenEveryEdgeIsStepped) {
   run([&] {
     load();
     socket.send({faulty::kFeignIdle});
@@ -152,10 +152,10 @@ TEST_P(BoardDesign, AFalsePromiseOfIdlenessComesOutWhenEveryEdgeIsStepped) {
     socket.gpo = true;
     wait_for(kUs);
   });
-  EXPECT_EQ(last_message().find("idle_o had promised") != std::string::npos, !GetParam());
+  EXPECT_EQ(last_message().find("although idle_o was high") != std::string::npos, !GetParam());
 }
 
-TEST(BoardDesignShortcuts, AnIdleDesignCostsNothingAndABusyOneAWakeUpForEachInspection) {
+TEST(BoardDesignShortcuts, AnIdleDesignNeverWakesAndABusyOneWakesOncePerInspection) {
   Simulation simulation;
   Socket socket("socket", simulation.recorder);
   simulation.run([&] {
@@ -168,7 +168,7 @@ TEST(BoardDesignShortcuts, AnIdleDesignCostsNothingAndABusyOneAWakeUpForEachInsp
   EXPECT_NEAR(socket.fpga.wakeups(), 330'000.0 / 4096, 30);
 }
 
-TEST(BoardDesignShortcuts, TwoUnderOneKernelTakeTheTimesThatEachTakesAlone) {
+TEST(BoardDesignShortcuts, TwoFpgasInOneSimulationDoNotChangeEachOthersTiming) {
   const auto times = [](bool first, bool second) {
     Simulation simulation;
     Socket one("one", simulation.recorder);
@@ -189,7 +189,7 @@ TEST(BoardDesignShortcuts, TwoUnderOneKernelTakeTheTimesThatEachTakesAlone) {
               testing::ElementsAre(times(true, false)[0], times(false, true)[1]));
 }
 
-TEST(BlurExample, GivesWhatTheArithmeticDoes) {
+TEST(BlurExample, MatchesASoftwareReference) {
   constexpr int kWidth = 301;
   constexpr int kHeight = 77;
   Simulation simulation;

@@ -1,4 +1,4 @@
-// Loading a design from its file.
+// Tests of loading a design from its file.
 #include "tests/models/fpga/socket.h"
 #include "tests/support/folder.h"
 
@@ -7,7 +7,7 @@ namespace {
 
 using testing::HasSubstr;
 
-TEST(DesignFile, OneThatIsBuiltAgainWhileTheOldOneRunsIsLoadedAfresh) {
+TEST(DesignFile, ARebuiltFileIsReloadedWhileTheOldOneIsStillInUse) {
   const Folder folder;
   const std::string file = folder / "mine.so";
   std::vector<fpga::Design> designs;
@@ -18,21 +18,21 @@ TEST(DesignFile, OneThatIsBuiltAgainWhileTheOldOneRunsIsLoadedAfresh) {
   }
 }
 
-TEST(DesignFile, WhatIsNotADesignIsRefusedWithTheReason) {
-  const auto refusal = [](const std::string& file) -> std::string {
+TEST(DesignFile, AFileThatIsNotADesignIsRejectedWithTheReason) {
+  const auto load_error = [](const std::string& file) -> std::string {
     try {
       fpga::load_design(file);
-    } catch (const Error& refused) {
-      return refused.what();
+    } catch (const Error& error) {
+      return error.what();
     }
     return "loaded";
   };
-  EXPECT_THAT(refusal("no/such.so"), HasSubstr("no/such.so does not exist"));
-  EXPECT_THAT(refusal(RC1000_SOURCE_DIR "/rtl"), HasSubstr("is not a regular file"));
-  EXPECT_THAT(refusal(RC1000_SOURCE_DIR "/rtl/aes/aes_core.sv"), HasSubstr("design build"));
-  EXPECT_THAT(refusal(RC1000_SOURCE_DIR "/LICENSE"), HasSubstr("cannot be loaded"));
-  EXPECT_THAT(refusal(test_design("no_entry")), HasSubstr("is a library, but not a design"));
-  EXPECT_THAT(refusal(test_design("other_abi")), HasSubstr("version 2 of the design ABI"));
+  EXPECT_THAT(load_error("no/such.so"), HasSubstr("no/such.so does not exist"));
+  EXPECT_THAT(load_error(RC1000_SOURCE_DIR "/rtl"), HasSubstr("is not a regular file"));
+  EXPECT_THAT(load_error(RC1000_SOURCE_DIR "/rtl/aes/aes_core.sv"), HasSubstr("design build"));
+  EXPECT_THAT(load_error(RC1000_SOURCE_DIR "/LICENSE"), HasSubstr("cannot be loaded"));
+  EXPECT_THAT(load_error(test_design("no_entry")), HasSubstr("is a library, but not a design"));
+  EXPECT_THAT(load_error(test_design("other_abi")), HasSubstr("version 2 of the design ABI"));
 }
 
 }  // namespace

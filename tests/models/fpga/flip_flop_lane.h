@@ -1,5 +1,6 @@
-// A second, independent model of one lane's timing: every edge of both clocks, real synchroniser
-// flip-flops, and no lookahead. It moves no data, and its core is a count of 33 cycles.
+// An independent reference model of one lane's timing. It simulates every edge of both clocks and
+// the synchroniser flip-flops, with no lookahead. It moves no data, and models the core as a delay
+// of 33 cycles.
 #pragma once
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// The FPGA with a datapath, in the TLM shell and in the RTL one.
+// Tests of the FPGA with a datapath, in both the TLM shell and the RTL shell.
 #include "tests/models/fpga/flip_flop_lane.h"
 #include "tests/models/fpga/socket.h"
 
@@ -24,7 +24,7 @@ INSTANTIATE_TEST_SUITE_P(In, Fpga, testing::Values(Fidelity::kCycle, Fidelity::k
                            return info.index == 0 ? "TlmShell" : "RtlShell";
                          });
 
-TEST_P(Fpga, IsDeafUntilItIsConfiguredAndThenIdentifiesItsDesign) {
+TEST_P(Fpga, IgnoresCommandsUntilItIsConfiguredAndThenIdentifiesItsDesign) {
   run([&] {
     socket.send({RC1000_SHELL_IDENTIFY});
     wait_for(kMs);
@@ -76,7 +76,7 @@ TEST_P(Fpga, BackPressureStopsTheFetchMoverAFifoAhead) {
   });
 }
 
-TEST_P(Fpga, RefusesEachBadCommandWithItsCodeAndCarriesOn) {
+TEST_P(Fpga, RejectsEachBadCommandWithItsCodeAndContinues) {
   run([&] {
     socket.load();
     EXPECT_EQ(socket.answer_to({0x77}), error(RC1000_SHELL_UNKNOWN_COMMAND));
@@ -103,7 +103,7 @@ TEST_P(Fpga, RefusesEachBadCommandWithItsCodeAndCarriesOn) {
   EXPECT_EQ(socket.banks[0].bytes, socket.expected(0, 10));
 }
 
-TEST_P(Fpga, AResetInMidRunFreesTheBanksAndForgetsTheKey) {
+TEST_P(Fpga, AResetInMidRunFreesTheBanksAndClearsTheKey) {
   run([&] {
     socket.prepare(1000);
     socket.start(1);
@@ -119,7 +119,7 @@ TEST_P(Fpga, AResetInMidRunFreesTheBanksAndForgetsTheKey) {
   EXPECT_EQ(socket.banks[1].bytes, socket.expected(1, 20));
 }
 
-TEST_P(Fpga, WarnsOnceOfClocksThatRealPartsWouldMiss) {
+TEST_P(Fpga, WarnsOnceOfClocksTooFastForRealHardware) {
   const auto rules_after = [&](Hertz memory_hz, std::uint8_t access_cycles, Hertz core_hz) {
     socket.memory_clock = memory_hz;
     socket.core_clock = core_hz;
@@ -175,7 +175,7 @@ TEST_P(Fpga, AKeyThatIsNeverTakenIsReported) {
               HasSubstr("key_ready_o has been low for 65536"));
 }
 
-TEST_P(Fpga, TheSlowestBankBesideTheFastestCoreIsNoFailureAndNoSilence) {
+TEST_P(Fpga, TheSlowestBankWithTheFastestCoreCausesNoTimeout) {
   run([&] {
     socket.memory_clock = 400'000;
     socket.core_clock = 71'800'000;
@@ -201,16 +201,16 @@ TEST(FpgaShortcuts, TheTlmShellSleepsWhenIdleAndIsNotHeldBackByAnotherFpga) {
   EXPECT_LT(other.fpga.wakeups(), 200);
 }
 
-TEST(FpgaShortcuts, EveryLaneFinishesAtTheVeryEdgeThatRealFlipFlopsGive) {
+TEST(FpgaShortcuts, EveryLaneFinishesAtTheSameEdgeAsTheFlipFlopModel) {
   std::minstd_rand random(2024);
   for (int trial = 0; trial < 200; ++trial) {
-    const Spread spread(random);
+    const RandomSetup setup(random);
     Simulation simulation;
-    Socket socket("socket", simulation.recorder, true, spread.memory_hz, spread.core_hz);
+    Socket socket("socket", simulation.recorder, true, setup.memory_hz, setup.core_hz);
     Picoseconds started = 0;
     std::array<Picoseconds, 4> finished{};
     simulation.run([&] {
-      spread.start(socket);
+      setup.start(socket);
       wait_for(100 * kUs);  // the other model has no key schedule
       socket.start(0xF);
       sc_core::wait(socket.busy.posedge_event());
@@ -223,11 +223,10 @@ TEST(FpgaShortcuts, EveryLaneFinishesAtTheVeryEdgeThatRealFlipFlopsGive) {
       }
     });
     for (unsigned lane = 0; lane < 4; ++lane) {
-      FlipFlopLane plain(spread.blocks[lane], spread.depth, spread.access_cycles);
-      ASSERT_EQ(finished[lane],
-                plain.finish(Clock(spread.memory_hz), Clock(spread.core_hz), started))
+      FlipFlopLane plain(setup.blocks[lane], setup.depth, setup.access_cycles);
+      ASSERT_EQ(finished[lane], plain.finish(Clock(setup.memory_hz), Clock(setup.core_hz), started))
           << "trial " << trial << ", lane " << lane;
-      ASSERT_EQ(socket.banks[lane].bytes, socket.expected(lane, spread.blocks[lane]));
+      ASSERT_EQ(socket.banks[lane].bytes, socket.expected(lane, setup.blocks[lane]));
     }
   }
 }

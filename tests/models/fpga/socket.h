@@ -1,4 +1,4 @@
-// For tests of the FPGA alone, at its pins.
+// A test bench that drives the FPGA's pins, without the rest of the board.
 #pragma once
 
 #include "models/fpga/fpga.h"
@@ -8,7 +8,7 @@ namespace rc1000::test {
 
 enum class Fidelity { kCycle, kPin };
 
-// One FPGA, with a plain memory for each bank and the test in the board's place.
+// One FPGA, with a plain memory for each bank. The test drives the pins that the board would.
 struct Socket : sc_core::sc_module {
   Socket(const sc_core::sc_module_name& name, Recorder& recorder, bool shortcuts = true,
          Hertz memory_hz = 33'000'000, Hertz core_hz = 70'000'000)
@@ -35,7 +35,7 @@ struct Socket : sc_core::sc_module {
 
   void load(const std::string& file = RC1000_AES_DESIGN) {
     const fpga::Design design = fpga::load_design(file);
-    fpga.configure(fidelity == Fidelity::kPin ? fpga::at_its_pins(design) : design);
+    fpga.configure(fidelity == Fidelity::kPin ? fpga::as_board_design(design) : design);
   }
   void send(const Bytes& bytes) {
     for (const std::uint8_t byte : bytes) control.put(byte);
@@ -91,13 +91,13 @@ struct Socket : sc_core::sc_module {
   Bytes counter = noise(16, 12);
 };
 
-// Clocks, settings and lengths at random.
-struct Spread {
+// Randomly chosen clock rates, shell settings and block counts.
+struct RandomSetup {
   Hertz memory_hz, core_hz;
   std::uint8_t depth, access_cycles;
   std::array<unsigned, 4> blocks{};
 
-  explicit Spread(std::minstd_rand& random)
+  explicit RandomSetup(std::minstd_rand& random)
       : memory_hz(rate(random)),
         core_hz(rate(random)),
         depth(2 << random() % 4),

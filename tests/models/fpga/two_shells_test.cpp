@@ -1,5 +1,5 @@
-// The TLM shell against the RTL one, and each with its shortcuts against itself without them. All
-// four must give the same bytes at the same picoseconds.
+// Compares the TLM shell with the RTL shell, each with and without shortcuts. All four combinations
+// must produce the same bytes at the same picoseconds.
 #include "tests/models/fpga/socket.h"
 
 namespace rc1000::test {
@@ -42,13 +42,13 @@ Bytes random_command(std::minstd_rand& random) {
   }
 }
 
-// Commands come at random, while the clocks change, grants come late, the status port is left full,
-// and the FPGA is reset or loaded again.
+// Sends random commands while clock rates change, grants are delayed, the status port is left full,
+// and the FPGA is reset or reloaded.
 History disturbed_run(const std::string& design, unsigned seed, Fidelity fidelity, bool shortcuts) {
   std::minstd_rand random(seed * 7919);
-  const Spread spread(random);
+  const RandomSetup setup(random);
   Simulation simulation;
-  Socket socket("socket", simulation.recorder, shortcuts, spread.memory_hz, spread.core_hz);
+  Socket socket("socket", simulation.recorder, shortcuts, setup.memory_hz, setup.core_hz);
   socket.fidelity = fidelity;
   History history;
   const auto note = [&history](const char* what, unsigned value) {
@@ -82,8 +82,8 @@ History disturbed_run(const std::string& design, unsigned seed, Fidelity fidelit
       }
       if (random() % 4 == 0) socket.grant = socket.request & (socket.grant | random());
       const unsigned event = random() % 1000;
-      if (event < 3) socket.core_clock = Spread::rate(random);
-      if (event >= 3 && event < 6) socket.memory_clock = Spread::rate(random);
+      if (event < 3) socket.core_clock = RandomSetup::rate(random);
+      if (event >= 3 && event < 6) socket.memory_clock = RandomSetup::rate(random);
       socket.reset = event == 6 || (socket.reset && event < 800);
       if (event == 7) socket.load(design);
       if (event == 6 || event == 7) unsent.clear();

@@ -1,3 +1,4 @@
+// Tests of the host bridge, host memory and PCI enumeration.
 #include "models/host/bridge.h"
 #include "models/host/firmware.h"
 #include "models/host/memory.h"
@@ -9,7 +10,7 @@ namespace {
 
 using testing::ElementsAre;
 
-// The bridge between a plain memory below it and a DMA master.
+// The bridge, with a plain memory as its downstream target and an initiator for DMA.
 class HostBridge : public testing::Test, public Simulation {
  protected:
   HostBridge() {
@@ -76,14 +77,14 @@ TEST_F(HostBridge, AMappedBufferIsScatteredAndReachableUntilItIsUnmapped) {
   });
 }
 
-TEST_F(HostBridge, ADeviceCannotWriteToABufferThatWasLentForReading) {
+TEST_F(HostBridge, ADeviceCannotWriteToABufferThatIsMappedReadOnly) {
   Bytes buffer(16);
   const auto segments = memory.map(buffer, false);
   run([&] { EXPECT_EQ(dma.write(segments[0].bus_address, 1), tlm::TLM_GENERIC_ERROR_RESPONSE); });
   EXPECT_EQ(buffer, Bytes(16));
 }
 
-TEST_F(HostBridge, CoherentMemoryIsContiguousAndItsAddressesAreUsedAgainOnlyWhenAllHaveBeen) {
+TEST_F(HostBridge, CoherentMemoryIsContiguousAndItsAddressesAreReusedOnlyAfterAllAreUsed) {
   const auto first = memory.allocate(10000);
   const auto second = memory.allocate(100);
   run([&] { dma.write_bytes(first.bus_address, noise(10000)); });
@@ -119,7 +120,7 @@ TEST(Firmware, FindsEachFunctionAndGivesItAlignedWindowsAnInterruptAndATimer) {
   EXPECT_EQ(found[0].bars[1].address, 0xE0001000);
   EXPECT_EQ(found[1].bars[1].address, 0xE0002000);
   EXPECT_EQ(second.latency_timer(), 48);
-  EXPECT_FALSE(first.decode(0xE0001000)) << "decoding is the driver's to turn on";
+  EXPECT_FALSE(first.decode(0xE0001000)) << "only the driver enables decoding";
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// Interfaces, links and the switch, against arithmetic. At 1 Gb/s a byte is 8 ns.
+// Tests of interfaces, links and the switch against calculated times. At 1 Gb/s a byte takes 8 ns.
 #include "platform/machine/network.h"
 
 #include "tests/support/simulation.h"
@@ -20,7 +20,7 @@ class Ethernet : public testing::Test, public Simulation {
     network = std::make_unique<platform::Network>("network", settings, recorder);
   }
 
-  // Returns when it has arrived whole.
+  // Sends a message, and returns the time at which all of it has arrived.
   Picoseconds deliver(unsigned from, unsigned to, std::size_t bytes) {
     const Bytes data = noise(bytes, from + 1);
     Bytes received(bytes);
@@ -45,12 +45,12 @@ TEST_F(Ethernet, ALongMessageTakesItsFramesAndOneMoreForTheSwitchToStore) {
   run([&] { EXPECT_EQ(deliver(1, 3, 320'000), (320 + 1) * kFrame + kFlight); });
 }
 
-TEST_F(Ethernet, ALongCableDelaysAMessageOnceAndNotEachTrain) {
+TEST_F(Ethernet, ALongCableDelaysAMessageOnceAndNotOncePerBatch) {
   build("network.latency=1s");
   run([&] { EXPECT_EQ(deliver(1, 3, 320'000), (320 + 1) * kFrame + 2000 * kMs + 3 * kUs); });
 }
 
-TEST_F(Ethernet, TheTwoDirectionsAndOtherPairsOfNodesDoNotMeet) {
+TEST_F(Ethernet, TheTwoDirectionsAndOtherPairsOfNodesDoNotInterfere) {
   build();
   const auto alone = [&](unsigned from, unsigned to) {
     return [=, this] { EXPECT_EQ(deliver(from, to, 320'000), 321 * kFrame + kFlight); };
@@ -76,7 +76,7 @@ TEST_F(Ethernet, MessagesFromOneNodeShareItsLink) {
   EXPECT_EQ(last, (2 * 320 + 1) * kFrame + kFlight);
 }
 
-TEST_F(Ethernet, WhatHasNowhereToGoIsLost) {
+TEST_F(Ethernet, AMessageWithNoBufferOrDestinationIsLost) {
   build();
   run([&] {
     Bytes room(10);
@@ -88,7 +88,7 @@ TEST_F(Ethernet, WhatHasNowhereToGoIsLost) {
   });
 }
 
-TEST_F(Ethernet, AFailedLinkCarriesNothingEitherWayAndSparesTheOthers) {
+TEST_F(Ethernet, AFailedLinkCarriesNothingEitherWayAndOtherLinksStillWork) {
   build("fault.link_failure=100%,fault.node=2,fault.window=1ms..");
   run([&] {
     deliver(0, 2, 100);

@@ -1,3 +1,4 @@
+// Tests of the PCI bus: burst timing, retries, aborts, arbitration and merged bursts.
 #include "models/pci/bus.h"
 
 #include "tests/models/pci/plain_card.h"
@@ -76,9 +77,9 @@ TEST(PciBus, ATargetDisconnectsAtItsBoundaryAndTheMasterResumes) {
   EXPECT_EQ(board.memory.slice(21, 70), data);
 }
 
-TEST(PciBus, AMastersFifoAndRestLimitItsBursts) {
+TEST(PciBus, AMastersFifoAndIdleClocksLimitItsBursts) {
   Board board;
-  board.first.request.transaction.pacing = {.burst_bytes = 64, .rest_clocks = 2};
+  board.first.request.transaction.pacing = {.burst_bytes = 64, .idle_clocks = 2};
   EXPECT_EQ(board.period(tlm::TLM_WRITE_COMMAND, 64), 4 * (16 + 1 + 2));
 }
 
@@ -96,7 +97,7 @@ TEST(PciBus, ATargetThatNeedsMoreThan16ClocksRetriesUntilItIsReady) {
   EXPECT_EQ(board.bus.counters().retries, 2 * 10);
 }
 
-TEST(PciBus, AMasterMayGiveUpAfterSoManyRetries) {
+TEST(PciBus, AMasterStopsAtItsRetryLimit) {
   Board board({.read_latency = kMs});
   board.first.request.transaction.retry_limit = 256;
   Bytes data(4);
@@ -105,7 +106,7 @@ TEST(PciBus, AMasterMayGiveUpAfterSoManyRetries) {
   EXPECT_EQ(board.bus.counters().retries, 256);
 }
 
-TEST(PciBus, AnAddressThatNobodyClaimsIsAMasterAbortThatReadsAllOnes) {
+TEST(PciBus, AnUnclaimedAddressIsAMasterAbortThatReadsAllOnes) {
   Board board;
   board.run([&] {
     EXPECT_EQ(board.cpu.read(kBar), UINT32_MAX);
@@ -134,7 +135,7 @@ TEST(PciBus, AbortsAreNotedInTheMastersStatusRegisterUntilCleared) {
 TEST(PciBus, TheLatencyTimerCutsABurstOnlyWhenAnotherMasterWaits) {
   Board board;
   Bytes data(400);
-  const auto burst_with_rival_after = [&](Picoseconds clocks) {
+  const auto burst_with_competitor_after = [&](Picoseconds clocks) {
     board.memory.log.clear();
     board.run([&] { board.first.transfer(tlm::TLM_WRITE_COMMAND, 0, data); },
               [&] {
@@ -144,11 +145,11 @@ TEST(PciBus, TheLatencyTimerCutsABurstOnlyWhenAnotherMasterWaits) {
     return board.memory.log.front().bytes / 4;
   };
   board.run([&] { board.config(1, RC1000_PCI_LATENCY_TIMER, 20, 1); });
-  // The address phase is 2 clocks on. The burst goes one data phase past the later of the timer's
-  // end and the edge that samples the rival's request.
-  EXPECT_EQ(burst_with_rival_after(5), 20 + 1);
-  EXPECT_EQ(burst_with_rival_after(50), 51 - 2 + 1);
-  EXPECT_EQ(burst_with_rival_after(500), 100);
+  // The address phase comes 2 clocks later. The burst continues for one data phase after the
+  // timer's end or the edge that samples the other master's request, whichever is later.
+  EXPECT_EQ(burst_with_competitor_after(5), 20 + 1);
+  EXPECT_EQ(burst_with_competitor_after(50), 51 - 2 + 1);
+  EXPECT_EQ(burst_with_competitor_after(500), 100);
 }
 
 TEST(PciBus, MastersThatBothWantTheBusTakeTurns) {
@@ -252,7 +253,7 @@ TEST(PciBus, MergingBurstsChangesNoTimeAndNoByte) {
   EXPECT_GT(tenures_saved, 10000);
 }
 
-// A user's interconnect, which makes an offset of the address and finds nothing there.
+// A user's interconnect that translates the address and then returns an address error.
 struct TranslatingBus : sc_core::sc_module {
   explicit TranslatingBus(const sc_core::sc_module_name& name) : sc_module(name) {
     target.register_b_transport(this, &TranslatingBus::transport);

@@ -1,3 +1,4 @@
+// Tests of the PCIe link's timing and aborts.
 #include "models/pci/express_link.h"
 
 #include "tests/models/pci/plain_card.h"
@@ -5,7 +6,7 @@
 namespace rc1000::test {
 namespace {
 
-// A byte a nanosecond. 256 bytes are two packets, so 296 bytes on the wire.
+// The link carries one byte per nanosecond. 256 bytes are two packets, so 296 bytes on the wire.
 class ExpressLink : public testing::Test, public Simulation {
  protected:
   ExpressLink() {
@@ -28,7 +29,7 @@ class ExpressLink : public testing::Test, public Simulation {
   Bytes data = noise(256);
 };
 
-TEST_F(ExpressLink, AWriteTakesOneFlightAndAReadTwo) {
+TEST_F(ExpressLink, AWriteIncursTheLatencyOnceAndAReadTwice) {
   run([&] {
     EXPECT_EQ(time_of(first, tlm::TLM_WRITE_COMMAND), 296 + 500);
     EXPECT_EQ(memory.slice(0, 256), data);
@@ -36,7 +37,7 @@ TEST_F(ExpressLink, AWriteTakesOneFlightAndAReadTwo) {
   });
 }
 
-TEST_F(ExpressLink, PipelinedTransfersQueueInOneDirectionAndPassInTwo) {
+TEST_F(ExpressLink, PipelinedTransfersQueueInOneDirectionAndOverlapInOppositeDirections) {
   first.request.transaction.pipelined = second.request.transaction.pipelined = true;
   Picoseconds together = 0;
   const auto add = [&](PlainCard& card, tlm::tlm_command command) {
@@ -50,7 +51,7 @@ TEST_F(ExpressLink, PipelinedTransfersQueueInOneDirectionAndPassInTwo) {
   EXPECT_EQ(together, 296 + 2 * 296);
 }
 
-TEST_F(ExpressLink, AReadOfNothingGivesAllOnes) {
+TEST_F(ExpressLink, AReadOfAnUnmappedAddressGivesAllOnes) {
   run([&] { EXPECT_EQ(cpu.read(0xF0000000), UINT32_MAX); });
   EXPECT_EQ(cpu.response(), tlm::TLM_ADDRESS_ERROR_RESPONSE);
 }

@@ -1,4 +1,4 @@
-// The least that a PCI function can be: BAR1 is 4 KiB of memory.
+// A minimal PCI function for tests: BAR1 is 4 KiB of memory.
 #pragma once
 
 #include <rc1000/regs/pci.h>

@@ -1,3 +1,4 @@
+// Tests of the clock arithmetic and the register file.
 #include <random>
 
 #include "models/tlm/register_file.h"

@@ -35,7 +35,7 @@ class Faults(ProgramTest):
         self.write("in", bytes(70000))
         faults = ("--set", "fault.master_abort=100%", "--set", "fault.limit=3")
         result = self.succeed("run", "--in=in", "--out=out", *CIPHER, *faults, "--trace=run.db")
-        self.assert_one_line(result, 0, "meets a master abort [fault-injected]")
+        self.assert_one_line(result, 0, "gets a master abort [fault-injected]")
         self.assertEqual(self.read("out"), openssl(bytes(70000)))
         names = column(
             self.folder / "run.db", "SELECT name FROM transactions WHERE kind = 'diagnostic'"
