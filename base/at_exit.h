@@ -1,4 +1,4 @@
-// Does something when a scope is left, by any way.
+// A scope guard: runs an action when the scope ends, normally or by an exception.
 #pragma once
 
 #include <utility>

@@ -11,8 +11,9 @@
 namespace rc1000 {
 namespace {
 
-// Messages hold addresses, so with no line to group them by there could be millions.
-constexpr unsigned kMostWithoutALine = 20;
+// Limits the diagnostics of one rule that have no source line. Their messages contain addresses, so
+// there could be millions of different ones.
+constexpr unsigned kMaxWithoutALine = 20;
 
 }  // namespace
 
@@ -21,8 +22,8 @@ std::string site_of(const Cause& cause) {
   return cause.line != 0 ? fmt::format("{}:{}", cause.file, cause.line) : cause.file;
 }
 
-std::string value_text(std::uint64_t value, const Cause& cause, unsigned least_digits) {
-  return cause.is_secret ? "(redacted)" : fmt::format("0x{:0{}x}", value, least_digits);
+std::string value_text(std::uint64_t value, const Cause& cause, unsigned min_digits) {
+  return cause.is_secret ? "(redacted)" : fmt::format("0x{:0{}x}", value, min_digits);
 }
 
 const char* name_of(Severity severity) {
@@ -54,7 +55,7 @@ Diagnostics::Diagnostics(Listener listener) : listener_(std::move(listener)) {
   for (const RuleInfo& info : rule_table()) set_policy(info.rule, info.policy);
 }
 
-std::optional<Diagnostic> Diagnostics::judge(Violation violation, std::uint64_t time_ps) {
+std::optional<Diagnostic> Diagnostics::classify(Violation violation, std::uint64_t time_ps) {
   const Policy chosen = policy(violation.rule);
   const std::uint64_t call = violation.cause.call;
   if (chosen == Policy::kOff || (call != 0 && std::ranges::count(failed_calls_, call) > 0)) {
@@ -91,7 +92,7 @@ bool Diagnostics::is_new(const Diagnostic& diagnostic) {
         .second;
   }
   unsigned& count = without_a_line_[diagnostic.rule];
-  const bool fresh = count < kMostWithoutALine &&
+  const bool fresh = count < kMaxWithoutALine &&
                      seen_.emplace(diagnostic.rule, diagnostic.message, 0, "", "").second;
   count += fresh ? 1 : 0;
   return fresh;

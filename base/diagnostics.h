@@ -1,4 +1,4 @@
-// What the models have to tell the user. They print nothing themselves.
+// Errors and warnings about a run. The models report them here, and print nothing themselves.
 #pragma once
 
 #include <array>
@@ -15,42 +15,42 @@
 
 namespace rc1000 {
 
-// Why something happens in the machine: the transaction that led to it, which is 0 without a
-// trace, and the host API call at the root of it all.
+// The origin of an event in the machine: the id of its parent transaction (0 without a trace), and
+// the host API call that started the chain of transactions.
 struct Cause {
   std::uint64_t id = 0;
   const char* file = nullptr;
   int line = 0;
-  std::uint32_t thread = 0;  // the one that answers for the call
+  std::uint32_t thread = 0;  // receives errors found after the call has returned
   std::uint64_t call = 0;    // calls are counted from 1
-  bool is_secret = false;    // the value that the call moves must be in no trace and no message
+  bool is_secret = false;    // redact the call's value in traces and messages
 
   Cause through(std::uint64_t transaction) const {
     return {transaction, file, line, thread, call, is_secret};
   }
 };
 
-// The value that a call has moved, for a message: "0x2b", or "(redacted)".
-std::string value_text(std::uint64_t value, const Cause& cause, unsigned least_digits = 1);
+// Formats the value that a call read or wrote: "0x2b", or "(redacted)".
+std::string value_text(std::uint64_t value, const Cause& cause, unsigned min_digits = 1);
 
-// "driver.c:12", or "an unknown line". With line 0, the file stands for a place by itself.
+// "driver.c:12", or "an unknown line". If the line is 0, `file` is the whole location.
 std::string site_of(const Cause& cause);
 
 // A rule has been broken.
 struct Violation {
   Rule rule;
   std::string message;
-  std::string place = {};  // the register and field that it is about, as in DMACSR0.START
+  std::string place = {};  // the register and field, as in DMACSR0.START
   Cause cause = {};
-  std::string fix = {};                 // if the rule's own advice will not do
-  std::vector<std::string> state = {};  // of each party to a wait
+  std::string fix = {};                 // overrides the rule's default fix
+  std::vector<std::string> state = {};  // of each thread and device, for a hang
 };
 
 enum class Severity { kWarning, kError };
 
 const char* name_of(Severity severity);
 
-// A finding, or news about the run itself.
+// A rule violation, or a message about the run itself, such as an injected fault.
 struct Diagnostic {
   Severity severity = Severity::kWarning;
   std::string rule;  // a stable name, listed in docs/checker.md
@@ -58,7 +58,7 @@ struct Diagnostic {
   std::uint64_t time_ps = 0;
   Cause cause;
 
-  // Only a finding has these.
+  // These are set only for a rule violation.
   std::optional<Policy> policy;
   std::string place;
   std::string fix;
@@ -75,29 +75,30 @@ inline bool is_error(const Diagnostic& diagnostic) {
 // One line, such as "what happened [rule, driver.c:12]".
 std::string describe(const Diagnostic& diagnostic);
 
-// On standard error: that line, and under it a finding's time, register, mend and state.
+// Prints that line on standard error, followed by a violation's time, register, fix and state.
 void print_diagnostic(const Diagnostic& diagnostic);
 
-// Collects a run's diagnostics, and gives each finding its policy.
+// Collects a run's diagnostics, and assigns a policy to each violation.
 //
-// One mistake is one finding. A rule is reported once for each line and register, or once for each
-// message where no line is to blame. After an error, nothing more is said of the same call.
+// Duplicates are dropped. A rule is reported once for each source line and register, or once for
+// each message if there is no source line. After an error, further violations by the same call are
+// dropped too.
 class Diagnostics {
  public:
   using Listener = std::function<void(const Diagnostic&)>;
 
-  // The listener hears of each diagnostic once.
+  // The listener is called once for each new diagnostic.
   explicit Diagnostics(Listener listener = {});
 
   Policy policy(Rule rule) const { return policies_[static_cast<std::size_t>(rule)]; }
   void set_policy(Rule rule, Policy policy) { policies_[static_cast<std::size_t>(rule)] = policy; }
 
-  // For a host that the rule's own advice does not suit.
+  // Replaces the rule's default fix, for a host to which it does not apply.
   void set_fix(Rule rule, std::string fix) { fixes_[rule] = std::move(fix); }
 
-  // Nothing if its rule is off, or its call has failed already.
-  std::optional<Diagnostic> judge(Violation violation, std::uint64_t time_ps);
-  // False if it is a repeat.
+  // Returns nullopt if the rule is off, or if the violation's call has already failed.
+  std::optional<Diagnostic> classify(Violation violation, std::uint64_t time_ps);
+  // Returns false for a duplicate.
   bool report(const Diagnostic& diagnostic);
   const std::vector<Diagnostic>& all() const { return all_; }
 

@@ -44,7 +44,7 @@ bool path_matches(std::string_view pattern, std::string_view path) {
 }
 
 std::vector<std::string_view> items_of(std::string_view list) {
-  return split(list, ", \t\u00a0");  // names are ASCII, so a no-break space's two bytes each serve
+  return split(list, ", \t\u00a0");  // also splits at each byte of a no-break space
 }
 
 }  // namespace rc1000

@@ -6,12 +6,13 @@
 
 namespace rc1000 {
 
-// A part with a dot in it is written as Verilog's escaped identifiers are: between a backslash and
-// a space. It keeps the backslash.
+// Splits a path at its dots. A part that contains a dot is written as a Verilog escaped identifier,
+// between a backslash and a space. The result keeps the backslash.
 std::vector<std::string_view> parts_of(std::string_view path);
 
-// Whether the pattern's parts appear anywhere in the path, in a row. Case does not matter, and * is
-// any run of characters within a part. So "lane2", "fpga.lane*" and "board" all match the above.
+// Whether the pattern's parts appear consecutively anywhere in the path. Case is ignored, and *
+// matches any characters within a part. "lane2", "fpga.lane*" and "board" all match
+// node0.board.fpga.lane2.
 bool path_matches(std::string_view pattern, std::string_view path);
 
 // The items of a list that is separated by commas or spaces.

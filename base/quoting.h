@@ -1,4 +1,4 @@
-// Keeps a user's text mere text, in each form that it is written in.
+// Escapes user-supplied text for each output format.
 #pragma once
 
 #include <string>
@@ -9,13 +9,13 @@ namespace rc1000 {
 // Bytes that are not UTF-8, as a file's name may have, become U+FFFD.
 std::string valid_utf8(std::string_view text);
 
-// Control characters, which could break a line or command a terminal, become \xNN.
+// Replaces control characters, which a terminal would interpret, with \xNN.
 std::string printable(std::string_view text);
 
-// With its quotes.
+// A JSON string literal, including its quotes.
 std::string json_string(std::string_view text);
 
-// One field of RFC 4180. An apostrophe goes before what a spreadsheet would take for a formula.
+// One RFC 4180 field. Text that a spreadsheet would run as a formula gets a leading apostrophe.
 std::string csv_field(std::string_view text);
 
 // One word of a POSIX shell's command.

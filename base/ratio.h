@@ -1,4 +1,4 @@
-// Exact scaling of whole numbers, with no overflow on the way.
+// Exact scaling of integers, without intermediate overflow.
 #pragma once
 
 #include <cstdint>
@@ -51,7 +51,7 @@ class Ratio {
   std::uint64_t numerator_;
   std::uint64_t denominator_;
   std::uint64_t reciprocal_;  // in 2^-64
-  std::uint64_t limit_;       // the largest value for the quick way
+  std::uint64_t limit_;       // the largest value for the fast path
 };
 
 }  // namespace rc1000

@@ -1,4 +1,4 @@
-// The checker's rules. The settings check.*, the findings and docs/checker.md all use this table.
+// The checker's rules. The settings check.*, the diagnostics and docs/checker.md use this table.
 #pragma once
 
 #include <array>
@@ -57,7 +57,7 @@ enum class Rule {
 
 inline constexpr std::size_t kRuleCount = static_cast<std::size_t>(Rule::kLeak) + 1;
 
-// What a finding leads to.
+// The action taken when a rule is violated.
 enum class Policy { kAbort, kFail, kWarn, kOff };
 inline constexpr std::string_view kPolicyNames[] = {"abort", "fail", "warn", "off"};
 
@@ -66,7 +66,7 @@ struct RuleInfo {
   std::string_view name;  // stable
   Policy policy;          // by default
   std::string_view meaning;
-  std::string_view fix;  // unless a finding knows better
+  std::string_view fix;  // the default, which a violation may override
 };
 
 const std::array<RuleInfo, kRuleCount>& rule_table();

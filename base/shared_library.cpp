@@ -12,23 +12,22 @@
 namespace rc1000 {
 namespace {
 
-// dlopen() knows a library by its path, and would give the old code for a file that has been
-// built again. So each new file at a path is opened under a spelling of its own: dir/./file,
-// dir/././file.
-std::string spelling_of(const std::filesystem::path& file) {
+// dlopen() caches libraries by path, and would return the old code for a rebuilt file. So each new
+// version of a file is opened by a different but equivalent path: dir/./file, dir/././file.
+std::string versioned_path(const std::filesystem::path& file) {
   static std::map<std::filesystem::path, std::vector<ino_t>> seen;
   const std::filesystem::path path = std::filesystem::canonical(file);
   struct stat status{};
   stat(path.c_str(), &status);
   std::vector<ino_t>& versions = seen[path];
   if (versions.empty() || versions.back() != status.st_ino) versions.push_back(status.st_ino);
-  std::filesystem::path spelling = path.parent_path();
-  for (std::size_t version = 1; version < versions.size(); ++version) spelling /= ".";
-  return spelling / path.filename();
+  std::filesystem::path versioned = path.parent_path();
+  for (std::size_t version = 1; version < versions.size(); ++version) versioned /= ".";
+  return versioned / path.filename();
 }
 
-// dlopen() maps a file without looking at its length, and the process dies on the missing pages.
-// The section headers come last.
+// dlopen() maps a file without checking its length, and the process crashes on the missing pages.
+// The section headers are at the end of an ELF file, so they give its expected length.
 bool is_truncated(const std::filesystem::path& file) {
   Elf64_Ehdr header{};
   std::ifstream(file, std::ios::binary).read(reinterpret_cast<char*>(&header), sizeof header);
@@ -46,10 +45,10 @@ SharedLibrary::SharedLibrary(const std::filesystem::path& file, std::string_view
   std::error_code ignored;
   if (!std::filesystem::exists(file, ignored)) throw error("does not exist");
   if (!std::filesystem::is_regular_file(file, ignored)) throw error("is not a regular file");
-  if (is_truncated(file)) throw error("is cut short; copy or build it again");
+  if (is_truncated(file)) throw error("is truncated; copy or build it again");
 
   void* handle =
-      dlopen(spelling_of(file).c_str(),
+      dlopen(versioned_path(file).c_str(),
              RTLD_NOW | RTLD_LOCAL | (unloading == Unloading::kNever ? RTLD_NODELETE : 0));
   if (handle == nullptr) throw error(fmt::format("cannot be loaded ({}); {}", dlerror(), hint));
   handle_.reset(handle, dlclose);

@@ -10,7 +10,7 @@
 
 namespace rc1000 {
 
-// The library is native code, and is trusted as such. It stays loaded while a copy of this exists.
+// The library is trusted native code. It stays loaded while any copy of this object exists.
 class SharedLibrary {
  public:
   enum class Unloading { kAllowed, kNever };

@@ -70,7 +70,7 @@ std::string suggestion(std::string_view typed, std::span<const std::string> know
   std::size_t best_distance = std::clamp<std::size_t>((word.size() + 1) / 4, 1, 3) + 1;
   std::string best;
   for (const std::string& name : known) {
-    // A setting in the wrong section, or in none, is as good as one letter off.
+    // A wrong or missing section in a setting's name counts as one edit.
     const std::size_t distance =
         std::min(edit_distance(word, name), edit_distance(after_dot(word), after_dot(name)) + 1);
     if (distance < best_distance) {
@@ -78,7 +78,7 @@ std::string suggestion(std::string_view typed, std::span<const std::string> know
       best = name;
     }
   }
-  // Failing that, a name that was cut short or spelt out: --dev, --output.
+  // Otherwise, try a name that the user has shortened or extended, such as --dev or --output.
   constexpr std::size_t kShortestStem = 4;
   const auto shares_stem = [&word](const std::string& name) {
     return std::min(word.size(), name.size()) >= kShortestStem &&

@@ -1,4 +1,4 @@
-// Reading words as people type them.
+// Normalises typed text, and suggests corrections for misspelt names.
 #pragma once
 
 #include <span>
@@ -7,12 +7,12 @@
 
 namespace rc1000 {
 
-// The bytes of the blank that the text starts with, or 0. A byte-order mark counts as one.
+// The length in bytes of the first character if it is white space or a byte-order mark, or else 0.
 std::size_t blank_at(std::string_view text);
 std::string_view trimmed(std::string_view text);
 std::string lowered(std::string_view text);
 
-// "; did you mean X?" for the known name that `typed` most likely stands for, or else nothing.
+// "; did you mean X?" for the known name that is closest to `typed`. Empty if none is close.
 std::string suggestion(std::string_view typed, std::span<const std::string> known);
 
 // The suggestion, or else "; choose a, b or c".

@@ -1,4 +1,4 @@
-// Simulated time, and stretches of it.
+// Simulated time and time windows.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +11,7 @@ using Picoseconds = std::uint64_t;
 inline constexpr Picoseconds kSecond = 1'000'000'000'000;
 inline constexpr Picoseconds kForever = std::numeric_limits<Picoseconds>::max();
 
-// Sums and differences that stop at the ends of time.
+// Saturating subtraction and addition.
 constexpr Picoseconds earlier_by(Picoseconds time, Picoseconds duration) {
   return time > duration ? time - duration : 0;
 }
@@ -19,7 +19,7 @@ constexpr Picoseconds later_by(Picoseconds time, Picoseconds duration) {
   return time < kForever - duration ? time + duration : kForever;
 }
 
-// Both ends are inside.
+// Both ends are inclusive.
 struct Window {
   Picoseconds from = 0;
   Picoseconds to = kForever;

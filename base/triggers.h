@@ -1,4 +1,4 @@
-// The events that a waveform can wait for.
+// The names of the events that can trigger a waveform.
 #pragma once
 
 #include <string_view>

@@ -1,3 +1,5 @@
+# The platform's libraries, and librc1000, which users' programs link.
+
 add_compile_definitions(SC_INCLUDE_DYNAMIC_PROCESSES "RC1000_VERSION=\"${PROJECT_VERSION}\"")
 
 rc1000_library(platform/settings USES base PRIVATE tomlplusplus::tomlplusplus)
@@ -26,7 +28,7 @@ endforeach()
 set_source_files_properties(host_api/debugger.cpp PROPERTIES
   COMPILE_OPTIONS "-O0;-g;-fdebug-prefix-map=${PROJECT_BINARY_DIR}=.;-fdebug-prefix-map=${PROJECT_SOURCE_DIR}=.")
 
-# So that a design which is shipped, but not built yet, is told from a mistake.
+# Lets the error for a shipped design that is not built yet differ from that for an unknown name.
 get_target_property(designs rc1000_designs RC1000_NAMES)
 list(JOIN designs " " designs)
 target_compile_definitions(rc1000_platform_machine PRIVATE "RC1000_SHIPPED_DESIGNS=\" ${designs} \"")

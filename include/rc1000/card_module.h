@@ -13,15 +13,15 @@
 #include <systemc>
 #include <tlm>
 
-// The library has a stand-in for this, which yours must be visible to replace.
+// The library defines a weak sc_main(). Yours must be visible in order to replace it.
 extern "C" __attribute__((visibility("default"))) int sc_main(int argc, char** argv);
 
 namespace rc1000 {
 
 class __attribute__((visibility("default"))) CardModule : public sc_core::sc_module {
  public:
-  // Each takes offsets, by b_transport() from a thread, or by transport_dbg(). A BAR answers only
-  // while COMMAND.MEMORY is set. An error response is an abort.
+  // Each socket takes offsets, by b_transport() from a thread, or by transport_dbg(). A BAR
+  // responds only while COMMAND.MEMORY is set. An error response is an abort.
   tlm::tlm_target_socket<> config{"config"};
   tlm::tlm_target_socket<> bar0{"bar0"};  // the PLX 9080's registers
   tlm::tlm_target_socket<> bar2{"bar2"};  // the SRAM
@@ -44,7 +44,7 @@ class __attribute__((visibility("default"))) CardModule : public sc_core::sc_mod
   void load_design(const std::string& design = "");
 
   // The checker prints each diagnostic on standard error with this module's name, and makes it a
-  // SystemC report of the type "rc1000". This many of them were errors.
+  // SystemC report of the type "rc1000". Returns the number of errors so far.
   std::size_t errors() const;
 
  private:

@@ -39,7 +39,7 @@ enum {
   RC1000_CTR_CUT_SHORT = 7
 };
 
-/* Each of these writes at `stream`, and returns the place after what it wrote. */
+/* Each of these functions writes at `stream`, and returns a pointer to the next free byte. */
 
 static inline uint8_t* rc1000_ctr_instruction(uint8_t* stream, unsigned opcode, uint16_t tag) {
   stream[0] = (uint8_t)opcode;

@@ -1,12 +1,12 @@
-/* The design ABI: how the simulator talks to a design file.
+/* The design ABI: the interface between the simulator and a design file.
  *
- * A design file is a shared library round a Verilated model. It exports one function,
+ * A design file is a shared library that wraps a Verilated model. It exports one function,
  * rc1000_design_entry(). docs/designs.md describes the RTL's side of these calls.
  *
- * Within one RC1000_DESIGN_ABI, rc1000_clock and rc1000_jitter never change, and the other structs
- * only grow at their ends. rc1000_design grows whenever any does, so its `size` tells what a file
- * knows: an older file loads, and a newer one is refused. No call throws, prints or ends the
- * process. */
+ * Within one RC1000_DESIGN_ABI, rc1000_clock and rc1000_jitter never change, and the other
+ * structs only grow at their ends. rc1000_design grows whenever any struct does, so its `size`
+ * identifies the revision that a file was built for: an older file loads, and a newer one is
+ * rejected. No call throws, prints or ends the process. */
 #ifndef RC1000_DESIGN_H
 #define RC1000_DESIGN_H
 
@@ -27,7 +27,7 @@ enum { RC1000_DESIGN_DATAPATH = 1, RC1000_DESIGN_BOARD = 2 };
 
 /* Masks have bit n for lane n. Bytes are in stream order. */
 typedef struct rc1000_datapath_ports {
-  /* Inputs, held for the whole of a call. Data is looked at only where its flag is set. */
+  /* Inputs, constant during a call. Data is sampled only where its flag is set. */
   uint8_t reset; /* 1 holds rst_ni low */
   uint8_t key_valid;
   uint8_t key_size;
@@ -37,8 +37,8 @@ typedef struct rc1000_datapath_ports {
   uint8_t key[RC1000_MAX_KEY_BYTES];
   uint8_t counter[RC1000_MAX_LANES][RC1000_BLOCK_BYTES];
   uint8_t in_data[RC1000_MAX_LANES][RC1000_BLOCK_BYTES];
-  uint64_t time_ps;   /* for $time: of the edge before the call's first */
-  uint64_t period_ps; /* and what each edge adds to it */
+  uint64_t time_ps;   /* for $time: the time of the edge before the call */
+  uint64_t period_ps; /* the time between edges */
 
   /* Outputs: the handshakes at the call's last edge, and the blocks that they delivered. */
   uint8_t key_taken;
@@ -47,7 +47,8 @@ typedef struct rc1000_datapath_ports {
   uint8_t idle; /* idle_o after that edge */
   uint8_t out_data[RC1000_MAX_LANES][RC1000_BLOCK_BYTES];
 
-  /* Outputs: the lanes that waited during the call and, for those only, at how many edges. */
+  /* Outputs: the lanes that stalled during the call, and their counts of stalled edges. The
+   * counts of other lanes are not valid. */
   uint8_t stalled;
   uint64_t starved[RC1000_MAX_LANES]; /* in_ready_o was high, and in_valid_i low */
   uint64_t blocked[RC1000_MAX_LANES]; /* out_valid_o was high, and out_ready_i low */
@@ -65,7 +66,7 @@ typedef struct rc1000_clock {
 /* Injected jitter between the two clocks. It has no state, so that it cannot depend on where one
  * call ends and the next begins. */
 typedef struct rc1000_jitter {
-  uint64_t chance; /* in 2^-32; 0 for none */
+  uint64_t chance; /* the probability, in units of 2^-32; 0 for none */
   uint64_t seed;
 } rc1000_jitter;
 
@@ -73,9 +74,9 @@ typedef struct rc1000_board_pins {
   /* Inputs, held for the whole of a call. In reset the design's outputs count as low. */
   rc1000_clock mclk;
   rc1000_clock vclk;
-  rc1000_jitter jitter; /* a rise of vclk that it strikes slips past one of mclk, if vclk is still
-                           high then */
-  uint8_t reset;        /* 1 holds rst_ni low */
+  /* Jitter delays a rise of vclk past a rise of mclk, if vclk is still high then. */
+  rc1000_jitter jitter;
+  uint8_t reset; /* 1 holds rst_ni low */
   uint8_t bank_gnt;
   uint8_t control_valid;
   uint8_t control_data;
@@ -106,7 +107,7 @@ typedef struct rc1000_sram {
   void* context;
   /* Drives rdata for the banks that are read: in mid-cycle, and again if the pins change. */
   void (*read)(void* context, const rc1000_sram_pins* pins);
-  /* The rising edge at which the accesses count. A result other than 0 ends the call there. */
+  /* Called at the rising edge that completes the accesses. A nonzero result ends clock_board(). */
   int (*commit)(void* context, const rc1000_sram_pins* pins, uint64_t time_ps);
 } rc1000_sram;
 
@@ -128,9 +129,9 @@ typedef struct rc1000_signal_sink {
   void* context;
   /* `path` is dotted, from the top module down. Signals that are one net share an `id`. */
   void (*declare)(void* context, uint32_t id, const char* path, uint32_t bits);
-  /* Dates the changes that follow. For a board design, `when` is a time in picoseconds. For a
-   * datapath it is a cycle of the running call, counted from 0: the half before its rising edge
-   * (`clock` 0), or the edge (`clock` 1). */
+  /* Sets the time of the changes that follow. For a board design, `when` is in picoseconds. For
+   * a datapath it is a cycle of the running call, counted from 0: the half before its rising
+   * edge (`clock` 0), or the edge (`clock` 1). */
   void (*instant)(void* context, uint64_t when, uint32_t clock);
   /* `words` holds (bits + 31) / 32 words, the least significant first. */
   void (*change)(void* context, uint32_t id, const uint32_t* words);
@@ -138,18 +139,18 @@ typedef struct rc1000_signal_sink {
   void (*declare_signal)(void* context, const rc1000_signal* signal);
 } rc1000_signal_sink;
 
-/* What the RTL's system tasks work with. */
+/* The context of the RTL's system tasks. */
 typedef struct rc1000_environment {
   uint64_t seed; /* of $random and $urandom */
   void* context;
-  void (*print)(void* context, const char* text); /* $display and its kin; may be null */
+  void (*print)(void* context, const char* text); /* $display, $write, etc.; may be null */
   /* For a second copy of a running design: it writes no files, and $system runs nothing. */
   uint8_t is_replica;
 } rc1000_environment;
 
 typedef struct rc1000_instance rc1000_instance;
 
-/* A flag of the hot loops: call the model's eval() at every edge, whatever idle_o says. */
+/* A flag of clock_datapath and clock_board: call eval() at every edge, even if idle_o is high. */
 #define RC1000_CLOCK_NEVER_REST 1U
 
 typedef struct rc1000_design {
@@ -170,23 +171,24 @@ typedef struct rc1000_design {
   rc1000_instance* (*create)(const rc1000_environment* environment);
   void (*destroy)(rc1000_instance* instance);
 
-  /* Null while the RTL is well. After $fatal, $finish or a failed assertion, the reason; the
-   * instance then does no more. */
+  /* Null until $fatal, $finish or a failed assertion. After that it returns the reason, and the
+   * instance is stopped. */
   const char* (*error)(const rc1000_instance* instance);
 
   /* Declares every signal and gives its present value, then reports changes until it is called
    * with null. The sink is copied. */
   void (*watch)(rc1000_instance* instance, const rc1000_signal_sink* sink);
 
-  /* A datapath's hot loop; null for the other kind. Gives `edges` rising edges, but stops after one
-   * with a handshake. Edges at which the design is idle cost nothing. Returns the edges given, or 0
-   * after an error. */
+  /* Clocks a datapath; null for a board design. Runs `edges` rising edges, but stops after an
+   * edge with a handshake. Edges at which the design is idle are skipped. Returns the number of
+   * edges run, or 0 after an error. */
   uint64_t (*clock_datapath)(rc1000_instance* instance, rc1000_datapath_ports* ports,
                              uint64_t edges, uint32_t flags);
 
-  /* A board design's. Gives the edges of both clocks after `from_ps`, up to and at `until_ps`, and
-   * returns the time reached. It stops early at an error, and after a rising edge of mclk at which
-   * a byte is transferred or an output of `pins` changes. A resting design costs nothing. */
+  /* Clocks a board design. Runs the edges of both clocks after `from_ps`, up to and including
+   * `until_ps`, and returns the time reached. It stops early at an error, and after a rising
+   * edge of mclk at which a byte is transferred or an output of `pins` changes. An idle design
+   * is not evaluated. */
   uint64_t (*clock_board)(rc1000_instance* instance, rc1000_board_pins* pins,
                           const rc1000_sram* sram, uint64_t from_ps, uint64_t until_ps,
                           uint32_t flags);
@@ -195,7 +197,7 @@ typedef struct rc1000_design {
    * rc1000_fpga holds it as the instance u_top. Null or empty if it is not known. */
   const char* verilog;
 
-  /* Runs the RTL's final blocks, which may set `error`. The instance then does no more. */
+  /* Runs the RTL's final blocks, which may set `error`, and stops the instance. */
   void (*finish)(rc1000_instance* instance);
 } rc1000_design;
 

@@ -1,7 +1,8 @@
-/* The host API: all that a driver can do to the simulated machine, shaped like Linux's PCI API.
+/* The host API: a driver's interface to the simulated machine, modelled on Linux's PCI API.
  *
- * A program keeps its own main(). A call that takes simulated time runs the simulation until it is
- * over; inside a simulated thread it suspends that thread instead. Between calls time stands still.
+ * A program keeps its own main(). A call that takes simulated time runs the simulation until the
+ * call completes; inside a simulated thread it suspends that thread instead. Simulated time does
+ * not advance between calls.
  *
  * Calls return RC1000_OK or an error, which rc1000_error() then explains. An error leaves the
  * machine usable. Handles are tokens, not addresses: a null or stale one is an error like any
@@ -11,11 +12,11 @@
  * caller's file and line, so that the checker can cite them. A wrapper may define RC1000_HERE to
  * pass its own caller's.
  *
- * The checker (docs/checker.md) prints each mistake on standard error, and by default fails a call
- * for it with RC1000_E_RULE. What comes to light only after its call has returned, as with a posted
- * write or a DMA, fails that thread's next access, delay, sync, unmap or wait for an interrupt or a
- * completion, or else the close. The wait is cut short; the others do their work all the same. So
- * does a fault of the design. */
+ * The checker (docs/checker.md) prints each violation on standard error, and by default the call
+ * that caused it returns RC1000_E_RULE. Some violations are detected after their call has
+ * returned, as with a posted write, a DMA or a fault of the design. The error is then returned
+ * by that thread's next access, delay, sync, unmap or wait for an interrupt or a completion, or
+ * else by rc1000_close(). A wait ends early; the other calls still take effect. */
 #ifndef RC1000_HOST_H
 #define RC1000_HOST_H
 
@@ -26,7 +27,7 @@
 extern "C" {
 #endif
 
-/* Rises when something is added. Nothing is ever taken away (docs/compatibility.md). */
+/* Increases when something is added. Nothing is ever removed (docs/compatibility.md). */
 #define RC1000_API_VERSION 2U
 
 #define RC1000_API __attribute__((visibility("default")))
@@ -52,7 +53,7 @@ typedef enum rc1000_status {
   RC1000_E_MEMORY = 10,     /* simulated or real memory ran out */
   RC1000_E_INTERNAL = 11,   /* a fault in the simulator itself */
   RC1000_E_RULE = 12,       /* the program has broken one of the checker's rules */
-  RC1000_E_CANCELLED = 13,  /* for libraries: the program has called the work off */
+  RC1000_E_CANCELLED = 13,  /* for libraries: the program has cancelled the work */
   RC1000_E_NETWORK = 14,    /* a node or a link has failed */
   RC1000_E_RECORDING = 15   /* the trace or the waveform could not be written */
 } rc1000_status;
@@ -76,20 +77,21 @@ typedef struct rc1000_node rc1000_node; /* a host computer with its buses and ca
  * version of SystemC, a process can open only one during its lifetime (docs/install.md). */
 RC1000_API rc1000_status rc1000_open(const char* settings, rc1000_machine** machine);
 
-/* The same, recording in these files. Where one is null, its variable counts. */
+/* The same, but records to these files. For a null name, the environment variable applies. */
 RC1000_API rc1000_status rc1000_open_recorded(const char* settings, const char* trace,
                                               const char* wave, rc1000_machine** machine);
 
-/* Lets posted writes land, looks for leaks, runs the designs' final blocks, then destroys the
- * machine and every handle that came from it, even if it fails. It returns RC1000_E_RULE if a rule
- * was violated and the program has not fetched that error with rc1000_error(). Threads that are
- * still waiting never go on, and their stacks are not freed. Not from a simulated thread. */
+/* Completes posted writes, checks for leaks and runs the designs' final blocks. Then it destroys
+ * the machine and all its handles, even if it returns an error. It returns RC1000_E_RULE if a
+ * rule was violated and the program has not fetched that error with rc1000_error(). Threads that
+ * are still waiting never resume, and their stacks are not freed. Do not call it from a
+ * simulated thread. */
 RC1000_API rc1000_status rc1000_close_at(RC1000_SITE, rc1000_machine* machine);
 #define rc1000_close(...) rc1000_close_at(RC1000_HERE, __VA_ARGS__)
 
-/* Writes all that has happened so far to the trace and the waveform, so that no kill can lose it.
- * The library also does this by itself, as often as is cheap. RC1000_E_RECORDING means that a file
- * has been given up, now or earlier. */
+/* Flushes the trace and the waveform, so that the data so far survives if the process is killed.
+ * The library also flushes periodically. RC1000_E_RECORDING means that writing a file has
+ * failed, now or earlier, and has been stopped. */
 RC1000_API rc1000_status rc1000_flush_trace(rc1000_machine* machine);
 
 /* There are cluster.nodes of them, numbered from 0. The program's main() runs on node 0, and
@@ -97,9 +99,9 @@ RC1000_API rc1000_status rc1000_flush_trace(rc1000_machine* machine);
 RC1000_API rc1000_status rc1000_get_node(rc1000_machine* machine, unsigned index,
                                          rc1000_node** node);
 
-/* A numeric setting, which is to a driver what a module parameter is in Linux. Quantities are in
- * hertz, picoseconds, bytes, or bytes a second; a network's bandwidth is in bits a second. A chance
- * is in billionths, and a flag is 0 or 1. */
+/* Reads a numeric setting, as a Linux driver reads a module parameter. Quantities are in hertz,
+ * picoseconds, bytes, or bytes a second; a network's bandwidth is in bits a second. A
+ * probability is in billionths, and a flag is 0 or 1. */
 RC1000_API rc1000_status rc1000_setting(rc1000_node* node, const char* key, uint64_t* value);
 /* Any setting, as it would be typed. The text lives as long as the machine. */
 RC1000_API rc1000_status rc1000_setting_text(rc1000_node* node, const char* key, const char** text);
@@ -112,8 +114,8 @@ RC1000_API rc1000_status rc1000_set_secret(rc1000_node* node, int on);
 
 /* ---- For a debugger ---- */
 
-/* Does nothing, and is called with each diagnostic that is printed: a place for a breakpoint. The
- * call in progress is on the stack, and simulated time is that of the finding. */
+/* An empty function for breakpoints, called with each diagnostic that is printed. The call in
+ * progress is on the stack, and simulated time is the time of the diagnostic. */
 RC1000_API void rc1000_on_finding(const char* rule, const char* message, const char* file,
                                   int line);
 
@@ -130,15 +132,15 @@ typedef uint64_t rc1000_time; /* picoseconds */
 #define RC1000_S UINT64_C(1000000000000)
 #define RC1000_FOREVER UINT64_MAX
 
-/* The time since the machine was opened; 0 for a bad handle. Reading it takes a call's time
- * too, so a loop that waits on it ends. */
+/* The time since the machine was opened; 0 for a bad handle. This call takes host.call_time, so
+ * a loop that polls the time ends. */
 RC1000_API rc1000_time rc1000_now(rc1000_node* node);
 
 RC1000_API rc1000_status rc1000_delay_at(RC1000_SITE, rc1000_node* node, rc1000_time duration);
 #define rc1000_delay(...) rc1000_delay_at(RC1000_HERE, __VA_ARGS__)
 
-/* For a driver whose own deadline has passed: reports it as the library does its own timeouts, with
- * the state of every party. Sets the text of rc1000_error(), and returns RC1000_E_TIMEOUT. */
+/* Reports a timeout that the driver has detected, with the state of every thread and device, as
+ * for the library's timeouts. Sets the text of rc1000_error(), and returns RC1000_E_TIMEOUT. */
 RC1000_API rc1000_status rc1000_timed_out_at(RC1000_SITE, rc1000_node* node, const char* format,
                                              ...) __attribute__((format(printf, 4, 5)));
 #define rc1000_timed_out(...) rc1000_timed_out_at(RC1000_HERE, __VA_ARGS__)
@@ -174,8 +176,9 @@ RC1000_API rc1000_status rc1000_load_design_at(RC1000_SITE, rc1000_device* devic
                                                const char* design);
 #define rc1000_load_design(...) rc1000_load_design_at(RC1000_HERE, __VA_ARGS__)
 
-/* A pointer to the RC1000's 8 MiB of SRAM, as PP1000 programs have. What goes through it takes no
- * time and crosses no bus. Use only banks that the host holds. It lives as long as the machine. */
+/* A pointer to the RC1000's 8 MiB of SRAM, as PP1000 programs have. Accesses through it take no
+ * simulated time and bypass the bus. Use only banks that the host holds. The pointer is valid as
+ * long as the machine is open. */
 RC1000_API rc1000_status rc1000_sram_pointer_at(RC1000_SITE, rc1000_device* device, void** pointer);
 #define rc1000_sram_pointer(...) rc1000_sram_pointer_at(RC1000_HERE, __VA_ARGS__)
 
@@ -209,7 +212,7 @@ RC1000_API rc1000_status rc1000_write_at(RC1000_SITE, unsigned bytes, rc1000_bar
 #define RC1000_PAGE_BYTES 4096U
 
 /* Zeroed, page-aligned memory that is contiguous on the bus and needs no sync: for descriptors.
- * It is freed by the very pointer that was given. */
+ * To free it, pass exactly the pointer that was returned. */
 RC1000_API rc1000_status rc1000_dma_alloc_at(RC1000_SITE, rc1000_device* device, size_t bytes,
                                              void** memory, uint64_t* bus_address);
 RC1000_API rc1000_status rc1000_dma_free_at(RC1000_SITE, rc1000_device* device, void* memory);
@@ -229,8 +232,8 @@ typedef struct rc1000_dma_segment {
 
 typedef struct rc1000_mapping rc1000_mapping;
 
-/* Lends an ordinary buffer to the device until it is unmapped. Its pages are scattered over the
- * bus. The first byte always starts a page, so that timing cannot depend on where malloc put it. */
+/* Creates a streaming DMA mapping of an ordinary buffer. Its pages are scattered in bus address
+ * space. The first byte always starts a page, so timing does not depend on the buffer's address. */
 RC1000_API rc1000_status rc1000_dma_map_at(RC1000_SITE, rc1000_device* device, void* buffer,
                                            size_t bytes, rc1000_dma_direction direction,
                                            rc1000_mapping** mapping);
@@ -238,18 +241,19 @@ RC1000_API rc1000_status rc1000_dma_unmap_at(RC1000_SITE, rc1000_mapping* mappin
 #define rc1000_dma_map(...) rc1000_dma_map_at(RC1000_HERE, __VA_ARGS__)
 #define rc1000_dma_unmap(...) rc1000_dma_unmap_at(RC1000_HERE, __VA_ARGS__)
 
-/* The buffer's pieces in order, a page at most each. The array lives as long as the mapping. */
+/* The buffer's segments in order, each at most a page. The array lives as long as the mapping. */
 RC1000_API rc1000_status rc1000_dma_segments_at(RC1000_SITE, rc1000_mapping* mapping,
                                                 const rc1000_dma_segment** segments, size_t* count);
 #define rc1000_dma_segments(...) rc1000_dma_segments_at(RC1000_HERE, __VA_ARGS__)
 
-/* Hand a mapped buffer to the CPU, and back to the device. The CPU may touch only what it has. */
+/* Pass ownership of a mapped buffer to the CPU, and back to the device. The CPU may access only
+ * the parts that it owns. */
 RC1000_API rc1000_status rc1000_dma_sync_for_cpu_at(RC1000_SITE, rc1000_mapping* mapping);
 RC1000_API rc1000_status rc1000_dma_sync_for_device_at(RC1000_SITE, rc1000_mapping* mapping);
 #define rc1000_dma_sync_for_cpu(...) rc1000_dma_sync_for_cpu_at(RC1000_HERE, __VA_ARGS__)
 #define rc1000_dma_sync_for_device(...) rc1000_dma_sync_for_device_at(RC1000_HERE, __VA_ARGS__)
 
-/* The same for a part of it, while the device goes on with the rest. */
+/* The same for a range of the buffer. The device may continue to use the rest. */
 RC1000_API rc1000_status rc1000_dma_sync_range_for_cpu_at(RC1000_SITE, rc1000_mapping* mapping,
                                                           size_t offset, size_t bytes);
 RC1000_API rc1000_status rc1000_dma_sync_range_for_device_at(RC1000_SITE, rc1000_mapping* mapping,
@@ -259,7 +263,7 @@ RC1000_API rc1000_status rc1000_dma_sync_range_for_device_at(RC1000_SITE, rc1000
 #define rc1000_dma_sync_range_for_device(...) \
   rc1000_dma_sync_range_for_device_at(RC1000_HERE, __VA_ARGS__)
 
-/* ---- Interrupts. A line is a level: it stays up until the device is told to drop it. ---- */
+/* ---- Interrupts. A line is level-triggered: it stays up until its cause is cleared. ---- */
 
 /* Waits until the device's line is up, which it may be already, and then for
  * host.interrupt_latency. */
@@ -267,15 +271,15 @@ RC1000_API rc1000_status rc1000_irq_wait_at(RC1000_SITE, rc1000_device* device,
                                             rc1000_time timeout);
 #define rc1000_irq_wait(...) rc1000_irq_wait_at(RC1000_HERE, __VA_ARGS__)
 
-/* The same, but running out of time is no error: for a driver that looks for itself now and then.
- * `interrupted` is set to 1 if the line was up, and otherwise to 0. A sleep for ever runs out when
- * the whole machine has come to rest. */
+/* The same, but a timeout is not an error: for a driver that also polls the device.
+ * `interrupted` is set to 1 if the line was up, and otherwise to 0. A sleep of RC1000_FOREVER
+ * ends when the whole machine is idle. */
 RC1000_API rc1000_status rc1000_irq_sleep_at(RC1000_SITE, rc1000_device* device,
                                              rc1000_time duration, int* interrupted);
 #define rc1000_irq_sleep(...) rc1000_irq_sleep_at(RC1000_HERE, __VA_ARGS__)
 
-/* Calls `handler` in a simulated thread of its own, again and again while the line is up. A device
- * has one handler. Freeing it waits for a call in progress. */
+/* Calls `handler` in a dedicated simulated thread, repeatedly while the line is up. A device has
+ * one handler. rc1000_irq_free() waits for a call in progress. */
 typedef void (*rc1000_irq_handler)(void* context);
 RC1000_API rc1000_status rc1000_irq_request_at(RC1000_SITE, rc1000_device* device,
                                                rc1000_irq_handler handler, void* context);
@@ -283,8 +287,8 @@ RC1000_API rc1000_status rc1000_irq_free_at(RC1000_SITE, rc1000_device* device);
 #define rc1000_irq_request(...) rc1000_irq_request_at(RC1000_HERE, __VA_ARGS__)
 #define rc1000_irq_free(...) rc1000_irq_free_at(RC1000_HERE, __VA_ARGS__)
 
-/* ---- Simulated threads. Each has a CPU to itself and an 8 MiB stack. Those that wake at one
- * instant go on in the order in which they were started. ---- */
+/* ---- Simulated threads. Each has a dedicated CPU and an 8 MiB stack. Threads that wake at the
+ * same instant resume in the order in which they were started. ---- */
 
 typedef struct rc1000_thread rc1000_thread;
 typedef void (*rc1000_thread_body)(void* context);
@@ -293,7 +297,7 @@ typedef void (*rc1000_thread_body)(void* context);
 RC1000_API rc1000_status rc1000_thread_start_at(RC1000_SITE, rc1000_node* node,
                                                 rc1000_thread_body body, void* context,
                                                 rc1000_thread** thread);
-/* Waits for the body to return, and ends the handle. */
+/* Waits for the body to return, and invalidates the handle. */
 RC1000_API rc1000_status rc1000_thread_join_at(RC1000_SITE, rc1000_thread* thread);
 #define rc1000_thread_start(...) rc1000_thread_start_at(RC1000_HERE, __VA_ARGS__)
 #define rc1000_thread_join(...) rc1000_thread_join_at(RC1000_HERE, __VA_ARGS__)
@@ -310,8 +314,8 @@ RC1000_API rc1000_status rc1000_lock_release_at(RC1000_SITE, rc1000_lock* lock);
 #define rc1000_lock_acquire(...) rc1000_lock_acquire_at(RC1000_HERE, __VA_ARGS__)
 #define rc1000_lock_release(...) rc1000_lock_release_at(RC1000_HERE, __VA_ARGS__)
 
-/* A completion counts signals, and each wait takes one: how a handler wakes a thread. It cannot be
- * destroyed while a thread waits for it. */
+/* A completion counts signals, and each wait consumes one. A handler can use it to wake a
+ * thread. It cannot be destroyed while a thread waits for it. */
 typedef struct rc1000_completion rc1000_completion;
 RC1000_API rc1000_status rc1000_completion_create_at(RC1000_SITE, rc1000_node* node,
                                                      rc1000_completion** completion);
@@ -326,9 +330,10 @@ RC1000_API rc1000_status rc1000_completion_wait_at(RC1000_SITE, rc1000_completio
 
 /* ---- Messages between nodes, which cross the simulated network. ----
  *
- * A send and a receive meet, as those of MPI_Ssend() do: nothing is buffered, and both return when
- * the last byte has arrived. So two nodes that each send to the other first will wait for ever.
- * Messages with the same sender and tag are taken in order. The timeout is only for the meeting.
+ * Sends are synchronous, as with MPI_Ssend(): nothing is buffered, and both calls return when
+ * the last byte has arrived. So two nodes that each send to the other first will deadlock.
+ * Messages with the same sender and tag are received in order. The timeout covers only the wait
+ * for the matching call, not the transfer.
  *
  * RC1000_E_NETWORK means that one of the two nodes or its link has failed, and rc1000_error() says
  * which. The receiver's buffer may then hold a part of the message. */
@@ -344,7 +349,7 @@ typedef struct rc1000_message {
 RC1000_API rc1000_status rc1000_send_at(RC1000_SITE, rc1000_node* node, unsigned to, uint32_t tag,
                                         const void* data, size_t bytes, rc1000_time timeout);
 /* `from` may be RC1000_ANY_NODE, and `message` null. A message that is longer than `room` is an
- * error, and goes on waiting; `message` then gives its sender and length. */
+ * error, and stays queued; `message` then gives its sender and length. */
 RC1000_API rc1000_status rc1000_receive_at(RC1000_SITE, rc1000_node* node, unsigned from,
                                            uint32_t tag, void* buffer, size_t room,
                                            rc1000_time timeout, rc1000_message* message);

@@ -23,10 +23,10 @@
 #define RC1000_SHELL_MAX_FIFO_DEPTH 64U
 #define RC1000_SHELL_MAX_ACCESS_CYCLES 16U
 
-/* Bytes that come unasked, never in the middle of a reply. The low four bits are the detail. */
+/* Unsolicited status bytes, never sent inside a reply. The low four bits are the detail. */
 #define RC1000_SHELL_DETAIL 0x0FU
 #define RC1000_SHELL_DONE 0x80U  /* + mask of the lanes that have finished */
-#define RC1000_SHELL_ERROR 0xE0U /* + one of the codes below; a refused command has no effect */
+#define RC1000_SHELL_ERROR 0xE0U /* + one of the codes below; a rejected command has no effect */
 
 #define RC1000_SHELL_UNKNOWN_COMMAND 1U
 #define RC1000_SHELL_BAD_ARGUMENT 2U

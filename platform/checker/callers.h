@@ -25,12 +25,12 @@ struct Site {
 struct Caller {
   std::string name;
   unsigned node = 0;
-  // The thread that gets the failures which are found after a call has returned: this one, or for
-  // a handler the one that requested it.
+  // The thread that receives failures found after a call has returned. It is this thread, or for an
+  // interrupt handler the thread that requested the handler.
   ThreadId owner = 0;
   bool is_handler = false;
   bool is_in_user_code = false;
-  bool moves_secrets = false;  // by rc1000_set_secret()
+  bool accesses_secrets = false;  // by rc1000_set_secret()
   Track calls;
   Cause cause;  // the call that started it, or the interrupt that it is handling
   std::string error;
@@ -41,11 +41,10 @@ struct Caller {
   Picoseconds since = 0;
   Picoseconds until = kForever;  // if it sleeps, or waits with a timeout
   const std::function<std::string()>* awaited = nullptr;
-  std::uint64_t subject =
-      0;  // a hash of the register that it accesses, and the value that it reads
+  std::uint64_t subject = 0;  // a hash of the register accessed and the value read
 
-  std::optional<Error> own_failure;   // of that call
-  std::optional<Error> late_failure;  // of an earlier one, or of a device
+  std::optional<Error> own_failure;   // caused by the call in progress
+  std::optional<Error> late_failure;  // caused by an earlier call, or by a device
 };
 
 struct Call {
@@ -54,7 +53,7 @@ struct Call {
   Caller& caller;
 };
 
-// As the program wrote it: rc1000_dma_map_at is called as rc1000_dma_map.
+// Returns the macro's name: rc1000_dma_map for rc1000_dma_map_at.
 std::string_view name_of_call(std::string_view function);
 
 class Callers {
@@ -64,7 +63,7 @@ class Callers {
   // The running thread. On its first use it is added, as a thread of `node`.
   Caller& current(unsigned node = 0);
   Caller* find(ThreadId thread);
-  // The thread has ended, so main() gets its pending failure.
+  // Removes a thread that has ended, and passes its pending failure to main().
   void remove(ThreadId thread);
 
   // By thread, with main() first.

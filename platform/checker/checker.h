@@ -1,5 +1,5 @@
-// The checks of a program that uses the host API. Each has its own state, and the host API reports
-// to the one that a call concerns. The rules about a device's registers are in its model.
+// All checks of a program that uses the host API. Each check keeps its own state, and the host API
+// calls it directly. The rules about a device's registers are checked in the device's model.
 #pragma once
 
 #include <array>
@@ -12,7 +12,7 @@
 
 namespace rc1000::platform {
 
-// As an observer of calls, it forwards to every check that is one.
+// Forwards the CallObserver events to every check that observes calls.
 class Checker final : public CallObserver {
  public:
   // Construct it during elaboration. `network` is null if there is one node.

@@ -5,7 +5,8 @@
 
 namespace rc1000::platform {
 
-// Flags what the access breaks, and says what it would start. It must lie inside its BAR.
+// Reports the rules that the access violates, and returns a preview of its effect. The access must
+// lie inside its BAR.
 Preview check_cpu_access(Device& device, const CpuAccess& access, const Cause& cause);
 
 }  // namespace rc1000::platform

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
-// The first picks the processor's widest vectors, and renames the calls to that end.
+// xxh_x86dispatch.h redirects the hash functions to the processor's widest vector instructions.
 #if defined(__x86_64__) && __has_include(<xxh_x86dispatch.h>)
 #include <xxh_x86dispatch.h>
 #else
@@ -22,16 +22,16 @@ const char* name_of(rc1000_dma_direction direction) {
   return kDirections[direction];
 }
 
-DmaMapping::DmaMapping(const Terms& terms, Recorder& recorder, const std::uint64_t& turns)
-    : terms_(terms), recorder_(recorder), turns_(turns), found_in_turn_(turns) {
-  const std::size_t bytes = terms.buffer.size();
-  if (terms.bounces) copy_.emplace(bytes);
+DmaMapping::DmaMapping(const Params& params, Recorder& recorder, const std::uint64_t& call_count)
+    : params_(params), recorder_(recorder), call_count_(call_count), verified_at_call_(call_count) {
+  const std::size_t bytes = params.buffer.size();
+  if (params.uses_bounce_buffer) copy_.emplace(bytes);
   if (copy_ || recorder.checks(Rule::kMissingSync) ||
       recorder.checks(Rule::kBufferChangedInFlight)) {
     lines_.resize(divide_up(bytes, kLineBytes));
   }
   for (Line& line : lines_) line.owner = Owner::kCpu;
-  hand_to_device(0, bytes, terms.made);
+  sync_for_device(0, bytes, params.made);
 }
 
 std::span<DmaMapping::Line> DmaMapping::lines_of(std::size_t offset, std::size_t bytes) {
@@ -41,7 +41,7 @@ std::span<DmaMapping::Line> DmaMapping::lines_of(std::size_t offset, std::size_t
 }
 
 std::span<const std::uint8_t> DmaMapping::bytes_of(const Line& line) const {
-  const auto rest = terms_.buffer.subspan(offset_of(line));
+  const auto rest = params_.buffer.subspan(offset_of(line));
   return rest.first(std::min(rest.size(), kLineBytes));
 }
 
@@ -58,37 +58,38 @@ bool DmaMapping::has_changed(const Line& line) const {
   return line.owner == Owner::kDevice && line.fingerprint != fingerprint_of(line);
 }
 
-void DmaMapping::hand_to_cpu(std::size_t offset, std::size_t bytes, const Cause& cause) {
+void DmaMapping::sync_for_cpu(std::size_t offset, std::size_t bytes, const Cause& cause) {
   if (access_error()) {
     return flag(recorder_, {Rule::kDmaAfterFree,
                             fmt::format("the buffer that was mapped at {} has been freed while it "
                                         "is still mapped",
-                                        site_of(terms_.made)),
+                                        site_of(params_.made)),
                             {},
                             cause});
   }
   for (Line& line : lines_of(offset, bytes)) {
-    // What the CPU has already is not copied over.
-    if (copy_ && terms_.direction != RC1000_DMA_TO_DEVICE && line.owner == Owner::kCpu) {
+    // Preserve the lines that the CPU already owns when the bounce buffer is copied back below.
+    if (copy_ && params_.direction != RC1000_DMA_TO_DEVICE && line.owner == Owner::kCpu) {
       std::ranges::copy(bytes_of(line), copy_->bytes().begin() + offset_of(line));
     }
     if (line.used && has_changed(line)) {
-      const bool between = seen_out_ || line.changed_while_idle;
-      complain(between ? Rule::kMissingSync : Rule::kBufferChangedInFlight, line, "the CPU changed",
-               between ? "after a DMA, without taking it back from the device"
-                       : "while the device had it for a DMA",
-               cause);
+      const bool between = last_dma_ended_clean_ || line.changed_while_idle;
+      flag_line(between ? Rule::kMissingSync : Rule::kBufferChangedInFlight, line,
+                "the CPU changed",
+                between ? "after a DMA, without taking it back from the device"
+                        : "while the device had it for a DMA",
+                cause);
     }
     line.owner = covers(line, offset, bytes) ? Owner::kCpu : Owner::kShared;
   }
-  handed_to_cpu_ = cause;
-  if (copy_ && terms_.direction != RC1000_DMA_TO_DEVICE) {
-    std::memcpy(terms_.buffer.data() + offset, copy_->bytes().data() + offset, bytes);
+  last_sync_for_cpu_ = cause;
+  if (copy_ && params_.direction != RC1000_DMA_TO_DEVICE) {
+    std::memcpy(params_.buffer.data() + offset, copy_->bytes().data() + offset, bytes);
   }
 }
 
-void DmaMapping::hand_to_device(std::size_t offset, std::size_t bytes, const Cause& cause) {
-  if (access_error()) return hand_to_cpu(offset, bytes, cause);  // which says so
+void DmaMapping::sync_for_device(std::size_t offset, std::size_t bytes, const Cause& cause) {
+  if (access_error()) return sync_for_cpu(offset, bytes, cause);  // which reports the error
   const std::span<Line> lines = lines_of(offset, bytes);
   for (Line& line : lines) {
     const bool whole = line.owner == Owner::kDevice || covers(line, offset, bytes);
@@ -98,19 +99,19 @@ void DmaMapping::hand_to_device(std::size_t offset, std::size_t bytes, const Cau
                      (before.rewritten || before.fingerprint != line.fingerprint);
   }
   if (!lines.empty()) {
-    unexamined_ = unexamined_.empty() ? lines
-                                      : std::span(std::min(lines.begin(), unexamined_.begin()),
-                                                  std::max(lines.end(), unexamined_.end()));
+    unscanned_ = unscanned_.empty() ? lines
+                                    : std::span(std::min(lines.begin(), unscanned_.begin()),
+                                                std::max(lines.end(), unscanned_.end()));
   }
-  handed_to_device_ = cause;
-  if (copy_) std::memcpy(copy_->bytes().data() + offset, terms_.buffer.data() + offset, bytes);
+  last_sync_for_device_ = cause;
+  if (copy_) std::memcpy(copy_->bytes().data() + offset, params_.buffer.data() + offset, bytes);
 }
 
 void DmaMapping::expect_dma(std::size_t& budget) {
-  std::span<Line> lines = std::exchange(unexamined_, {});
+  std::span<Line> lines = std::exchange(unscanned_, {});
   for (Line& line : lines) line.rewritten = false;
-  if (terms_.buffer.size() <= std::min(budget, kSmallBytes)) {
-    budget -= terms_.buffer.size();
+  if (params_.buffer.size() <= std::min(budget, kSmallBytes)) {
+    budget -= params_.buffer.size();
     lines = lines_;
   }
   if (lines.empty() || access_error()) return;
@@ -118,14 +119,14 @@ void DmaMapping::expect_dma(std::size_t& budget) {
 }
 
 std::optional<pci::Refusal> DmaMapping::access_error() {
-  if (found_in_turn_ == turns_ || is_in_address_space(terms_.buffer)) {
-    found_in_turn_ = turns_;
+  if (verified_at_call_ == call_count_ || is_in_address_space(params_.buffer)) {
+    verified_at_call_ = call_count_;
     return std::nullopt;
   }
   return pci::Refusal{false, Rule::kDmaAfterFree,
                       fmt::format("lies in the buffer that was mapped at {}, which the program has "
                                   "freed without unmapping it",
-                                  site_of(terms_.made))};
+                                  site_of(params_.made))};
 }
 
 void DmaMapping::before(const tlm::tlm_generic_payload& dma, std::size_t offset,
@@ -133,35 +134,35 @@ void DmaMapping::before(const tlm::tlm_generic_payload& dma, std::size_t offset,
   const bool writes = dma.is_write();
   const Cause cause = cause_of(dma);
   via_ = via_of(dma);
-  if (!writes && terms_.direction == RC1000_DMA_FROM_DEVICE) {
+  if (!writes && params_.direction == RC1000_DMA_FROM_DEVICE) {
     flag(recorder_, {Rule::kDmaDirection,
                      fmt::format("a DMA reads the buffer that was mapped at {} as "
                                  "RC1000_DMA_FROM_DEVICE",
-                                 site_of(terms_.made)),
+                                 site_of(params_.made)),
                      via_, cause});
   }
-  seen_out_ = false;
+  last_dma_ended_clean_ = false;
   const char* access = writes ? "a DMA writes" : "a DMA reads";
   for (Line& line : lines_of(offset, bytes)) {
     if (line.owner == Owner::kCpu) {
-      complain(Rule::kMissingSync, line, access,
-               fmt::format("which {} handed to the CPU, and nothing has handed back",
-                           site_of(handed_to_cpu_)),
-               cause);
+      flag_line(Rule::kMissingSync, line, access,
+                fmt::format("which {} handed to the CPU, and nothing has handed back",
+                            site_of(last_sync_for_cpu_)),
+                cause);
     } else if (line.rewritten) {
-      complain(Rule::kBufferChangedInFlight, line, access,
-               fmt::format("which the CPU changed, and {} synced, while the DMA was under way",
-                           site_of(handed_to_device_)),
-               cause);
+      flag_line(Rule::kBufferChangedInFlight, line, access,
+                fmt::format("which the CPU changed, and {} synced, while the DMA was under way",
+                            site_of(last_sync_for_device_)),
+                cause);
       line.rewritten = false;
     } else if (has_changed(line)) {
-      complain(line.changed_while_idle ? Rule::kMissingSync : Rule::kBufferChangedInFlight, line,
-               access,
-               line.changed_while_idle
-                   ? fmt::format("which the CPU changed after {} had handed it to the device",
-                                 site_of(handed_to_device_))
-                   : "which the CPU has changed, or freed, while the DMA was under way",
-               cause);
+      flag_line(line.changed_while_idle ? Rule::kMissingSync : Rule::kBufferChangedInFlight, line,
+                access,
+                line.changed_while_idle
+                    ? fmt::format("which the CPU changed after {} had handed it to the device",
+                                  site_of(last_sync_for_device_))
+                    : "which the CPU has changed, or freed, while the DMA was under way",
+                cause);
       line.fingerprint = fingerprint_of(line);
     }
     line.used = true;
@@ -172,26 +173,26 @@ void DmaMapping::after(const tlm::tlm_generic_payload& dma, std::size_t offset, 
   for (Line& line : dma.is_write() ? lines_of(offset, bytes) : std::span<Line>()) {
     line.fingerprint = fingerprint_of(line);
   }
-  const std::size_t size = terms_.buffer.size();
-  if (offset + bytes == size && size <= kSmallBytes) look_for_changes_in_flight(cause_of(dma));
+  const std::size_t size = params_.buffer.size();
+  if (offset + bytes == size && size <= kSmallBytes) check_for_changes_in_flight(cause_of(dma));
 }
 
-void DmaMapping::look_for_changes_in_flight(const Cause& cause) {
-  seen_out_ = true;
+void DmaMapping::check_for_changes_in_flight(const Cause& cause) {
+  last_dma_ended_clean_ = true;
   for (Line& line : lines_) {
     if (!line.used || line.changed_while_idle || !has_changed(line)) continue;
-    complain(Rule::kBufferChangedInFlight, line, "the CPU changed", "while a DMA was using it",
-             cause);
+    flag_line(Rule::kBufferChangedInFlight, line, "the CPU changed", "while a DMA was using it",
+              cause);
     line.fingerprint = fingerprint_of(line);
   }
 }
 
-void DmaMapping::complain(Rule rule, const Line& line, const std::string& before,
-                          const std::string& after, const Cause& cause) const {
+void DmaMapping::flag_line(Rule rule, const Line& line, const std::string& before,
+                           const std::string& after, const Cause& cause) const {
   flag(recorder_, {rule,
                    fmt::format("{} bytes {} to {} of the buffer that was mapped at {}, {}", before,
                                offset_of(line), offset_of(line) + bytes_of(line).size() - 1,
-                               site_of(terms_.made), after),
+                               site_of(params_.made), after),
                    via_, cause});
 }
 

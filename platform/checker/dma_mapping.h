@@ -1,7 +1,8 @@
-// A streaming mapping: who owns each part of the buffer, and the rules of passing it to and fro.
+// A streaming DMA mapping. It tracks whether the CPU or the device owns each part of the buffer,
+// and checks the sync rules.
 //
-// The CPU's own loads and stores cannot be seen. So each line of the buffer has a fingerprint,
-// taken when it is handed to the device, and a store shows as a fingerprint that no longer fits.
+// The simulator cannot observe the CPU's loads and stores. So it hashes each line of the buffer
+// when the device becomes its owner, and detects a store as a change of the hash.
 #pragma once
 
 #include <rc1000/host.h>
@@ -23,27 +24,28 @@ const char* name_of(rc1000_dma_direction direction);
 class DmaMapping final : public host::Memory::Observer {
  public:
   static constexpr std::size_t kLineBytes = 512;
-  // Up to this size a buffer is looked over at each start and end of a DMA, which tells a change in
-  // flight from one between transfers. A larger one is looked over once after each handing over.
+  // A buffer up to this size is scanned at each start and end of a DMA, which distinguishes a
+  // change during a transfer from one between transfers. A larger buffer is scanned once after each
+  // sync for the device.
   static constexpr std::size_t kSmallBytes = 1 << 20;
 
-  struct Terms {
+  struct Params {
     std::span<std::uint8_t> buffer;
     rc1000_dma_direction direction;
     Cause made;
-    bool bounces;  // the device works on a copy
+    bool uses_bounce_buffer;  // the device works on a copy
   };
 
-  // `turns` moves on whenever the program's own code may have run.
-  DmaMapping(const Terms& terms, Recorder& recorder, const std::uint64_t& turns);
+  // `call_count` increases whenever the program's code may have run.
+  DmaMapping(const Params& params, Recorder& recorder, const std::uint64_t& call_count);
 
-  const Terms& terms() const { return terms_; }
-  std::span<std::uint8_t> device_side() const { return copy_ ? copy_->bytes() : terms_.buffer; }
+  const Params& params() const { return params_; }
+  std::span<std::uint8_t> device_side() const { return copy_ ? copy_->bytes() : params_.buffer; }
 
   // Each takes a range within the buffer.
-  void hand_to_cpu(std::size_t offset, std::size_t bytes, const Cause& cause);
-  void hand_to_device(std::size_t offset, std::size_t bytes, const Cause& cause);
-  // A call is about to start a DMA. Small buffers are looked over while `budget` lasts, in bytes.
+  void sync_for_cpu(std::size_t offset, std::size_t bytes, const Cause& cause);
+  void sync_for_device(std::size_t offset, std::size_t bytes, const Cause& cause);
+  // Called just before a DMA starts. Scans a small buffer if `budget` has that many bytes left.
   void expect_dma(std::size_t& budget);
 
   std::optional<pci::Refusal> access_error() override;
@@ -53,13 +55,13 @@ class DmaMapping final : public host::Memory::Observer {
  private:
   enum class Owner : std::uint8_t { kDevice, kCpu, kShared };  // shared: a sync ended inside it
 
-  // All but the owner are since the line was last handed to the device.
+  // The hash and the flags cover the time since the line was last synced for the device.
   struct Line {
     std::uint32_t fingerprint = 0;
     Owner owner = Owner::kDevice;
     bool used : 1 = false;                // by the device
     bool changed_while_idle : 1 = false;  // by the CPU, before a DMA was started
-    bool rewritten : 1 = false;  // by the CPU, and handed over anew, since a DMA was started
+    bool rewritten : 1 = false;  // changed by the CPU and synced again since a DMA was started
   };
 
   std::span<Line> lines_of(std::size_t offset, std::size_t bytes);
@@ -68,23 +70,23 @@ class DmaMapping final : public host::Memory::Observer {
   bool covers(const Line& line, std::size_t offset, std::size_t bytes) const;
   bool has_changed(const Line& line) const;
   std::uint32_t fingerprint_of(const Line& line) const;
-  void look_for_changes_in_flight(const Cause& cause);
-  // The line's place in the buffer goes between the two texts.
-  void complain(Rule rule, const Line& line, const std::string& before, const std::string& after,
-                const Cause& cause) const;
+  void check_for_changes_in_flight(const Cause& cause);
+  // The message is `before`, the line's byte range, and `after`.
+  void flag_line(Rule rule, const Line& line, const std::string& before, const std::string& after,
+                 const Cause& cause) const;
 
-  Terms terms_;
+  Params params_;
   Recorder& recorder_;
-  const std::uint64_t& turns_;
-  std::uint64_t found_in_turn_;  // when the buffer was last seen to exist
+  const std::uint64_t& call_count_;
+  std::uint64_t verified_at_call_;  // the call count when the buffer was last known to exist
   std::optional<LazyMemory> copy_;
-  std::vector<Line> lines_;  // none if their rules are off
+  std::vector<Line> lines_;  // empty if no enabled rule needs them
 
-  const char* via_ = "";  // of the last DMA
-  Cause handed_to_cpu_;
-  Cause handed_to_device_;
-  std::span<Line> unexamined_;  // handed over since the last start of a DMA
-  bool seen_out_ = false;       // the last DMA reached the end, and found nothing changed
+  const char* via_ = "";  // the register that started the last DMA
+  Cause last_sync_for_cpu_;
+  Cause last_sync_for_device_;
+  std::span<Line> unscanned_;          // synced for the device since the last start of a DMA
+  bool last_dma_ended_clean_ = false;  // the last DMA reached the end, and found nothing changed
 };
 
 }  // namespace rc1000::platform

@@ -38,7 +38,7 @@ void add_mappings(Lines& lines, const MappingTable& table) {
         "  {:#010x} {} bytes, {}, from {}, for {}", entry.segments.front().bus_address, entry.bytes,
         entry.is_coherent
             ? "coherent"
-            : fmt::format("mapped {}, in {} segments", name_of(entry.mapping->terms().direction),
+            : fmt::format("mapped {}, in {} segments", name_of(entry.mapping->params().direction),
                           entry.segments.size()),
         site_of(entry.made), entry.device->title()));
   }

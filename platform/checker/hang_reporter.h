@@ -10,7 +10,7 @@
 
 namespace rc1000::platform {
 
-// Those that a driver has enabled, or else the first.
+// The devices that a driver has enabled, or the node's first device if there are none.
 std::vector<Device*> devices_in_use(const Node& node);
 
 class HangReporter {

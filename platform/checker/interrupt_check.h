@@ -13,7 +13,7 @@ namespace rc1000::platform {
 
 class InterruptCheck : public sc_core::sc_module {
  public:
-  // `node` has the device, and any others that share its line.
+  // `node` lists all devices of the node, including any that share this device's line.
   InterruptCheck(const sc_core::sc_module_name& name, Device& device, const DeviceList& node);
 
   // Around rc1000_irq_wait(). The second is called only if an interrupt has come.
@@ -23,7 +23,7 @@ class InterruptCheck : public sc_core::sc_module {
   // Around each call of a handler. `requested` is the call that installed it.
   void handler_started() { pending_at_entry_ = pending_on_line(); }
   void handler_returned(const Cause& requested);
-  // Like Linux, the host stops calling a handler that never clears the line, until that rises anew.
+  // Like Linux, the host disables a handler that never clears the line, until the line rises again.
   bool is_handler_disabled() const;
   void enable_handler() { ineffective_calls_ = 0; }
 

@@ -66,7 +66,8 @@ void LoopCheck::message_ended() {
 void LoopCheck::after_call(const Call& call, rc1000_status status) {
   const Cause& cause = call.cause;
   const std::uint64_t subject = std::exchange(call.caller.subject, 0);
-  // This is rc1000_now(), by which a loop may end itself. Beside a wait, it only times that wait.
+  // Only rc1000_now() has no file. A loop that reads the time may end by itself, unless it also has
+  // a wait that times out, in which case it is only measuring that wait.
   if (cause.file == nullptr) {
     if (streak_has_a_wait_) return;
     polls_.progressed();

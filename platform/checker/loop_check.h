@@ -33,7 +33,7 @@ class LoopCheck final : public CallObserver {
             PolicyActions& actions, Recorder& recorder);
 
   void note_poll(const Call& call, const Poll& poll);
-  // Something has happened that the program may have been polling for.
+  // Called after an event that the program may have been polling for.
   void note_progress() { polls_.progressed(); }
   // A message is crossing the network between these two calls.
   void message_started() { ++messages_in_flight_; }
@@ -63,8 +63,8 @@ class LoopCheck final : public CallObserver {
   PollWatch lines_{[this] { return makes_progress(sample_for_lines_); }};
   Sample sample_for_polls_;
   Sample sample_for_lines_;
-  bool streak_has_a_wait_ = false;  // one that timed out, among the repeated polls
-  std::uint64_t failures_ = 0;      // among the repeated lines
+  bool streak_has_a_wait_ = false;  // the repeated polls include a wait that timed out
+  std::uint64_t failures_ = 0;      // failed calls among the repeated lines
   std::uint64_t messages_in_flight_ = 0;
 };
 

@@ -11,7 +11,7 @@
 namespace rc1000::platform {
 namespace {
 
-constexpr std::size_t kEndingsRemembered = 64;
+constexpr std::size_t kMaxEndedEntries = 64;
 
 bool has_address(const MappingTable::Entry& entry, std::uint64_t address) {
   return std::ranges::any_of(entry.segments, [address](const rc1000_dma_segment& segment) {
@@ -33,7 +33,7 @@ MappingTable::MappingTable(Node& node) : devices_(node.devices) {
 }
 
 void MappingTable::end(Position position, const Cause& cause) {
-  if (ended_.size() == kEndingsRemembered) ended_.pop_back();
+  if (ended_.size() == kMaxEndedEntries) ended_.pop_back();
   Entry& entry = ended_.emplace_front(std::move(*position));
   entry.ended = cause;
   entry.mapping.reset();
@@ -55,13 +55,13 @@ void MappingTable::end_coherent(const void* memory, Device& device, const Cause&
   end(position, cause);
 }
 
-const DmaMapping* MappingTable::rival_for(std::span<const std::uint8_t> buffer,
-                                          rc1000_dma_direction direction) const {
+const DmaMapping* MappingTable::conflicting_mapping(std::span<const std::uint8_t> buffer,
+                                                    rc1000_dma_direction direction) const {
   const auto start = reinterpret_cast<std::uintptr_t>(buffer.data());
   for (const Entry& entry : live_) {
     const auto other = reinterpret_cast<std::uintptr_t>(entry.memory);
     if (!entry.mapping || start >= other + entry.bytes || other >= start + buffer.size()) continue;
-    if (direction != RC1000_DMA_TO_DEVICE || entry.mapping->terms().direction != direction) {
+    if (direction != RC1000_DMA_TO_DEVICE || entry.mapping->params().direction != direction) {
       return entry.mapping.get();
     }
   }
@@ -97,7 +97,7 @@ pci::Refusal MappingTable::explain(std::uint64_t address) const {
     if (address - pointer < entry.bytes) {
       return {
           false, Rule::kDmaUnmapped,
-          fmt::format("uses the CPU's pointer to {}, which is no bus address", title_of(entry))};
+          fmt::format("uses the CPU's pointer to {}, which is not a bus address", title_of(entry))};
     }
   }
   for (const auto& device : devices_) {

@@ -20,7 +20,7 @@ class MappingTable {
   struct Entry {
     Device* device;
     bool is_coherent;
-    const void* memory;  // as the program knows it
+    const void* memory;  // the program's pointer
     std::size_t bytes;
     std::vector<rc1000_dma_segment> segments;
     Cause made;
@@ -40,9 +40,9 @@ class MappingTable {
   // The newest first.
   const std::list<Entry>& live() const { return live_; }
 
-  // A live mapping that shares bytes with `buffer`, unless devices only read them.
-  const DmaMapping* rival_for(std::span<const std::uint8_t> buffer,
-                              rc1000_dma_direction direction) const;
+  // Returns a live mapping that overlaps `buffer`, unless both are only read by devices. Or null.
+  const DmaMapping* conflicting_mapping(std::span<const std::uint8_t> buffer,
+                                        rc1000_dma_direction direction) const;
   // A call is about to start a DMA.
   void expect_dma();
 

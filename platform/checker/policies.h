@@ -1,4 +1,4 @@
-// What the settings check.* make of a finding, wherever the board is used.
+// Applies the policies of the settings check.*, for the host API, a guest and CardModule.
 #pragma once
 
 #include "base/diagnostics.h"
@@ -12,7 +12,7 @@ void apply_policies(const Settings& settings, Diagnostics& diagnostics);
 // Passes a new diagnostic through rc1000_on_finding().
 void show_to_debugger(const Diagnostic& diagnostic);
 
-// For the policy `abort`: its last words, and the end of the process by SIGABRT.
+// For the policy `abort`: the final message, and termination of the process by SIGABRT.
 std::string reason_to_abort(const Diagnostic& violation);
 [[noreturn]] void abort_for(const std::string& reason);
 

@@ -45,7 +45,7 @@ void PolicyActions::apply(const Diagnostic& diagnostic, bool is_new) {
   if (is_new) scheduler_.on_programs_stack([diagnostic] { show_to_debugger(diagnostic); });
   if (diagnostic.policy == Policy::kFail) assign_failure(diagnostic);
   if (diagnostic.policy == Policy::kAbort) {
-    assign_failure(diagnostic);  // so that the access goes no further meanwhile
+    assign_failure(diagnostic);  // stops the access until the abort happens
     abort_program(reason_to_abort(diagnostic));
   }
 }

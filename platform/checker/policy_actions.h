@@ -12,7 +12,8 @@
 
 namespace rc1000::platform {
 
-// Each throws the caller's pending failure, if it has one: of this call, or of any call.
+// These throw the caller's pending failure, if any. The first considers only the current call; the
+// second also considers earlier calls.
 void fail_for_own_violation(const Call& call);
 void fail_for_violations(const Call& call);
 

@@ -5,19 +5,19 @@
 namespace rc1000::platform {
 namespace {
 
-constexpr std::uint64_t kCallsBetweenLooks = 256;
+constexpr std::uint64_t kCallsBetweenChecks = 256;
 
 }  // namespace
 
 std::uint64_t PollWatch::note(std::uint64_t call, unsigned weight) {
   if (std::ranges::find(recent_, call) == recent_.end()) {
-    recent_[novelties_++ % recent_.size()] = call;
+    recent_[distinct_calls_++ % recent_.size()] = call;
     progressed();
     return 0;
   }
   streak_ += weight;
-  if (streak_ < next_look_ + kCallsBetweenLooks) return streak_;
-  next_look_ = streak_;
+  if (streak_ < last_check_ + kCallsBetweenChecks) return streak_;
+  last_check_ = streak_;
   if (may_change_()) progressed();
   return streak_;
 }

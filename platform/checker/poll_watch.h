@@ -1,4 +1,4 @@
-// Tells when a program does nothing but repeat itself.
+// Detects a program that only repeats the same calls.
 //
 // It counts the calls that repeat a recent one while nothing else can change.
 #pragma once
@@ -11,19 +11,20 @@ namespace rc1000::platform {
 
 class PollWatch {
  public:
-  // `may_change` is asked now and then: has anything moved since it was last asked, or could it?
+  // `may_change` is called periodically. It returns whether the machine's state has changed since
+  // the previous call, or still could.
   explicit PollWatch(std::function<bool()> may_change) : may_change_(std::move(may_change)) {}
 
-  // `call` stands for whatever tells one call from another. Returns the length of the streak.
+  // `call` is a hash that identifies the call. Returns the weighted count of consecutive repeats.
   std::uint64_t note(std::uint64_t call, unsigned weight);
-  void progressed() { streak_ = next_look_ = 0; }
+  void progressed() { streak_ = last_check_ = 0; }
 
  private:
   std::function<bool()> may_change_;
   std::array<std::uint64_t, 16> recent_{};  // different calls, in a ring
-  std::size_t novelties_ = 0;
+  std::size_t distinct_calls_ = 0;
   std::uint64_t streak_ = 0;
-  std::uint64_t next_look_ = 0;
+  std::uint64_t last_check_ = 0;
 };
 
 }  // namespace rc1000::platform

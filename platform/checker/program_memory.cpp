@@ -9,7 +9,8 @@
 namespace rc1000::platform {
 namespace {
 
-// The kernel does the copy, and so reports a fault. Where it will not, the byte is trusted.
+// The kernel does the copy, so a bad address gives EFAULT and no crash. If the system call is not
+// permitted, the byte is assumed to be accessible.
 bool can_copy(std::uint8_t& from, std::uint8_t& to) {
   const iovec source{&from, 1};
   const iovec target{&to, 1};
@@ -21,7 +22,7 @@ bool can_copy(std::uint8_t& from, std::uint8_t& to) {
 bool is_in_address_space(std::span<const std::uint8_t> buffer) {
   static const auto kPageBytes = static_cast<std::uintptr_t>(sysconf(_SC_PAGESIZE));
   const std::size_t lead = reinterpret_cast<std::uintptr_t>(buffer.data()) % kPageBytes;
-  // The advice asks for nothing, but the kernel refuses it for a range with a hole.
+  // MADV_NORMAL changes nothing, but fails with ENOMEM if part of the range is not mapped.
   return madvise(const_cast<std::uint8_t*>(buffer.data()) - lead, lead + buffer.size(),
                  MADV_NORMAL) == 0 ||
          errno != ENOMEM;

@@ -1,4 +1,4 @@
-// What the operating system knows of a buffer of the program's. None of this can fault.
+// Asks the operating system whether a program's buffer is accessible, without risking a crash.
 #pragma once
 
 #include <cstdint>
@@ -6,7 +6,7 @@
 
 namespace rc1000::platform {
 
-// Whether the program has all of this memory. free() gives a large block back to the system.
+// Whether the whole buffer is mapped in this process. free() unmaps large blocks.
 bool is_in_address_space(std::span<const std::uint8_t> buffer);
 
 // Each tries the first and the last byte, and changes neither.

@@ -48,7 +48,7 @@ void SramPointerCheck::check(const Pointer& pointer, const Cause& call) {
   Recorder& recorder = pointer.device.recorder();
   if (!recorder.checks(Rule::kBankNotOwned)) return;
   for (unsigned bank = 0; bank < RC1000_CARD_BANKS; ++bank) {
-    if (has_bit(pointer.held, bank) || !pointer.window.was_touched(bank)) continue;
+    if (has_bit(pointer.held, bank) || !pointer.window.was_accessed(bank)) continue;
     pointer.window.forget(bank);
     // The access came before the call, so it gets its own number, and the call still does its work.
     Cause access = call;

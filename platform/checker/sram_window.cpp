@@ -21,7 +21,8 @@ bool map_at(void* address, std::size_t bytes, int file) {
 }  // namespace
 
 SramWindow::SramWindow(std::span<std::uint8_t> store) {
-  // The kernel maps a page's neighbours with it, but never across a multiple of a bank's size.
+  // On a page fault the kernel also maps nearby pages, but never across a multiple of a bank's
+  // size. So the window is aligned to that size.
   const std::size_t room = store.size() + kBankBytes;
   void* start = mmap(nullptr, room, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (start == MAP_FAILED) throw std::bad_alloc();
@@ -46,7 +47,7 @@ SramWindow::~SramWindow() {
   munmap(reserved_.data(), reserved_.size());
 }
 
-bool SramWindow::was_touched(unsigned bank) const {
+bool SramWindow::was_accessed(unsigned bank) const {
   constexpr std::uint64_t kPresent = std::uint64_t{1} << 63;
   const auto page_bytes = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
   const auto first = reinterpret_cast<std::uintptr_t>(window_ + bank * kBankBytes) / page_bytes;

@@ -1,8 +1,8 @@
-// The program's direct pointer to the SRAM, and a record of the banks that it has touched with it.
+// The program's direct pointer to the SRAM, and a record of the banks accessed through it.
 //
-// The pointer leads to a second mapping of the same pages. Emptying that mapping's page table loses
-// no data, and the kernel fills an entry again at the first touch, which /proc/self/pagemap shows.
-// So no signal handler is needed, and none upsets a debugger.
+// The pointer refers to a second mapping of the same pages. Clearing that mapping's page table
+// loses no data, and the kernel restores an entry on the first access, which /proc/self/pagemap
+// shows. This needs no SIGSEGV handler, which would disturb a debugger.
 #pragma once
 
 #include <cstdint>
@@ -20,8 +20,8 @@ class SramWindow {
 
   void* pointer() const { return window_; }
 
-  // Whether the bank has been touched since it was forgotten. Always false without /proc.
-  bool was_touched(unsigned bank) const;
+  // Whether the bank has been accessed since forget(). Always false without /proc.
+  bool was_accessed(unsigned bank) const;
   void forget(unsigned bank) const;
 
  private:

@@ -11,12 +11,12 @@ namespace rc1000::platform {
 
 struct Wait {
   std::function<std::string()> what;  // as in "an interrupt from the GPU"
-  std::function<bool()> is_over;
+  std::function<bool()> is_satisfied;
   const sc_core::sc_event& changed;
   Picoseconds timeout = RC1000_FOREVER;
 
   Scheduler::Awaits kind = Scheduler::Awaits::kResource;
-  bool ends_at_a_violation = false;  // one that is to fail a call of this thread
+  bool ends_at_a_violation = false;  // a pending failure of this thread ends the wait
   bool may_time_out = false;         // then neither a timeout nor an idle machine is an error
   Device* device = nullptr;
   std::function<void()> at_deadlock;  // may throw a more specific error
@@ -27,7 +27,8 @@ class Waits {
   Waits(Scheduler& scheduler, LoopCheck& loops, HangReporter& hangs)
       : scheduler_(scheduler), loops_(loops), hangs_(hangs) {}
 
-  // Returns whether the wait is over. Throws if it never can be, or if it times out and may not.
+  // Returns true if the condition was met. After a deadlock or a timeout it throws, or returns
+  // false if `may_time_out` is set.
   bool block(const Call& call, const Wait& wait);
 
  private:

@@ -9,15 +9,16 @@
 namespace rc1000::platform {
 namespace {
 
-// After an access the card runs for the first slice before the guest is listened to again, and
-// then for twice as long each time. So little is added to a short effect, and a long one is cheap.
+// After an access, the card is simulated for kFirstSlice before the next check for a guest access,
+// and then for twice as long each time. A short operation thus gains little extra time, and a long
+// one needs few checks.
 constexpr Picoseconds kFirstSlice = kSecond / 10'000'000;
-constexpr Picoseconds kLongestSlice = 256 * kFirstSlice;
-// At rest, a recording is still flushed this often, and heeds Ctrl-C.
+constexpr Picoseconds kMaxSlice = 256 * kFirstSlice;
+// While the card is idle, the recording is flushed and Ctrl-C is checked at this interval.
 constexpr std::chrono::milliseconds kIdleTick{50};
 // Linux never disables a handler that claims the interrupt, so without this limit a guest would
 // hang.
-constexpr unsigned kStatusReadsOfAStorm = 1000;
+constexpr unsigned kInterruptStormReads = 1000;
 
 void flag_pending(Device& device, const std::string& when, const Cause& cause) {
   flag(device.recorder(),
@@ -47,10 +48,11 @@ void GuestHost::serve() {
   sc_core::sc_event_or_list interrupt_changed;
   for (const sc_core::sc_in<bool>& line : interrupts)
     interrupt_changed |= line.value_changed_event();
-  for (Picoseconds slice = kFirstSlice; !stopped_ && !transport_.has_gone(); recorder_.tick()) {
+  for (Picoseconds slice = kFirstSlice; !stopped_ && !transport_.has_disconnected();
+       recorder_.tick()) {
     const bool is_idle = !sc_core::sc_pending_activity();
     if (const auto access = transport_.next_access(is_idle ? kIdleTick : kIdleTick.zero())) {
-      const std::uint64_t value = carry_out(*access);
+      const std::uint64_t value = perform_access(*access);
       if (stopped_) return;
       forward_interrupts();
       transport_.complete(value);
@@ -58,28 +60,29 @@ void GuestHost::serve() {
     } else if (!is_idle) {
       sc_core::wait(to_sc_time(slice), interrupt_changed);
       forward_interrupts();
-      slice = std::min(2 * slice, kLongestSlice);
+      slice = std::min(2 * slice, kMaxSlice);
     }
   }
 }
 
-// The bus is 32 bits wide, so a wider access is two, the lower word first.
-std::uint64_t GuestHost::carry_out(const Transport::Access& access) {
+// The bus is 32 bits wide, so a wider access is split in two, the lower word first.
+std::uint64_t GuestHost::perform_access(const Transport::Access& access) {
   const pci::Space space = access.is_config ? pci::Space::kConfig : pci::Space::kMemory;
   std::uint64_t read = 0;
   for (unsigned done = 0; done < access.bytes; done += pci::kWordBytes) {
     std::optional<std::uint32_t> word;
     if (access.value) word = static_cast<std::uint32_t>(*access.value >> (8 * done));
     const unsigned bytes = std::min(access.bytes, pci::kWordBytes);
-    read |= std::uint64_t{carry_out_word(targets_.at(access.slot), space, access.address + done,
-                                         bytes, word)}
+    read |= std::uint64_t{perform_word_access(targets_.at(access.slot), space,
+                                              access.address + done, bytes, word)}
             << (8 * done);
   }
   return read;
 }
 
-std::uint32_t GuestHost::carry_out_word(Target& target, pci::Space space, std::uint64_t address,
-                                        unsigned bytes, std::optional<std::uint32_t> value) {
+std::uint32_t GuestHost::perform_word_access(Target& target, pci::Space space,
+                                             std::uint64_t address, unsigned bytes,
+                                             std::optional<std::uint32_t> value) {
   Device& device = target.device;
   CpuAccess access{{}, address, bytes, value};
   if (space == pci::Space::kConfig) {
@@ -94,7 +97,7 @@ std::uint32_t GuestHost::carry_out_word(Target& target, pci::Space space, std::u
   const host::Bridge::Access request{space, address, bytes, cause, access.place()};
   std::uint32_t read = 0;
   if (value) {
-    // The guest takes far longer over its next step than a posted write takes to land.
+    // A posted write completes long before the guest's next access, so it is flushed at once.
     pci.write(request, *value);
     pci.flush();
   } else {
@@ -117,15 +120,15 @@ std::uint32_t GuestHost::carry_out_word(Target& target, pci::Space space, std::u
     target.status_reads = 0;
   }
   if (line.demand().sources != 0 && device.reads_interrupt_status(access) &&
-      ++target.status_reads == kStatusReadsOfAStorm) {
+      ++target.status_reads == kInterruptStormReads) {
     flag_pending(
-        device, fmt::format("after {} reads of {}", kStatusReadsOfAStorm, device.target_of(access)),
+        device, fmt::format("after {} reads of {}", kInterruptStormReads, device.target_of(access)),
         cause);
   }
   return read;
 }
 
-// The guest's source line is not known, so the access itself stands for it.
+// The guest's source line is not known, so a description of the access serves as the location.
 Cause GuestHost::begin(Device& device, const CpuAccess& access, std::uint64_t address) {
   const std::string& site =
       *sites_
@@ -153,20 +156,20 @@ Cause GuestHost::begin(Device& device, const CpuAccess& access, std::uint64_t ad
 void GuestHost::check_interrupts_at_end() {
   for (const auto& [slot, target] : targets_) {
     const pci::InterruptLine::Demand& demand = target.device.function().interrupt_line().demand();
-    if (demand.sources != 0 && target.status_reads < kStatusReadsOfAStorm) {
+    if (demand.sources != 0 && target.status_reads < kInterruptStormReads) {
       flag_pending(target.device, "when the guest's command ends", demand.cause);
     }
   }
 }
 
-// A line that has a storm on it is masked.
+// Passes the interrupt levels to the guest, and masks a line that has an interrupt storm.
 void GuestHost::forward_interrupts() {
   const bool masks_storms = !recorder_.tolerates(Rule::kInterruptNotAcknowledged);
   for (unsigned line = 0; line < interrupts.size(); ++line) {
     const bool has_storm = std::ranges::any_of(targets_, [&](const auto& entry) {
       const Target& target = entry.second;
       return target.device.slot().interrupt == &interrupts[line] &&
-             target.status_reads >= kStatusReadsOfAStorm;
+             target.status_reads >= kInterruptStormReads;
     });
     transport_.set_interrupt(line, interrupts[line].read() && !(has_storm && masks_storms));
   }

@@ -1,8 +1,8 @@
-// Takes the place of host::Host for a guest: its CPU's accesses go down through the same bridge,
-// and DMA comes up into its RAM.
+// Replaces host::Host for a virtual machine. The guest's accesses go through the same host bridge,
+// and DMA goes to the guest's RAM.
 //
-// The guest lives by the wall's clock, and the card by the kernel's. Between two accesses the card
-// runs as fast as it can until it comes to rest, and then simulated time stands still.
+// The guest runs in wall-clock time, and the card in simulated time. Between two accesses the card
+// is simulated as fast as possible until it is idle, and then simulated time stops.
 #pragma once
 
 #include <map>
@@ -20,7 +20,7 @@ class GuestHost : public sc_core::sc_module {
  public:
   struct Params {
     host::Bridge::Params bridge;
-    Picoseconds access_time;  // the CPU's own
+    Picoseconds access_time;  // the CPU's time for one access
   };
 
   GuestRam ram;
@@ -30,17 +30,17 @@ class GuestHost : public sc_core::sc_module {
   GuestHost(const sc_core::sc_module_name& name, const Params& params, Transport& transport,
             Recorder& recorder);
 
-  // Shows a device of its bus to the guest.
+  // Makes a device on the PCI bus visible to the guest.
   void add_device(Device& device);
 
-  // Serves the guest until it has gone, or stop() is called. Call it from an SC_THREAD.
+  // Serves the guest until it disconnects, or stop() is called. Call it from an SC_THREAD.
   void serve();
   // The access under way is never completed.
   void stop() { stopped_ = true; }
   // Marks the keys that the guest sends to a device as secret.
   void redact_keys() { redacts_keys_ = true; }
 
-  // For when the guest has finished its work.
+  // Reports interrupts that are still pending. Call it when the guest's command has finished.
   void check_interrupts_at_end();
 
  private:
@@ -50,9 +50,9 @@ class GuestHost : public sc_core::sc_module {
     unsigned status_reads = 0;           // since that changed, with an interrupt pending
   };
 
-  std::uint64_t carry_out(const Transport::Access& access);
-  std::uint32_t carry_out_word(Target& target, pci::Space space, std::uint64_t address,
-                               unsigned bytes, std::optional<std::uint32_t> value);
+  std::uint64_t perform_access(const Transport::Access& access);
+  std::uint32_t perform_word_access(Target& target, pci::Space space, std::uint64_t address,
+                                    unsigned bytes, std::optional<std::uint32_t> value);
   Cause begin(Device& device, const CpuAccess& access, std::uint64_t address);
   void forward_interrupts();
 
@@ -61,7 +61,7 @@ class GuestHost : public sc_core::sc_module {
   Recorder& recorder_;
   std::map<unsigned, Target> targets_;  // by slot
   Track calls_;
-  std::set<std::string> sites_;  // that causes point into
+  std::set<std::string> sites_;  // owns the strings that Cause::file points to
   std::uint64_t accesses_ = 0;
   bool stopped_ = false;
   bool redacts_keys_ = false;

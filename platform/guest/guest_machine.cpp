@@ -14,7 +14,7 @@
 namespace rc1000::platform {
 namespace {
 
-// For the rules whose own advice names calls of the host API.
+// Replacements for the default fixes that name calls of the host API.
 constexpr std::pair<Rule, const char*> kLinuxFixes[] = {
     {Rule::kDmaWithoutBusMastering, "call pci_set_master() first"},
     {Rule::kDmaUnmapped, "give the card bus addresses from the DMA API, such as sg_dma_address()"},
@@ -28,7 +28,7 @@ Settings for_one_node(Settings settings) {
 
 }  // namespace
 
-// Its parts have the names of a Node's, so that traces and waveforms are read alike.
+// Its parts have the same names as in a Node, so traces and waveforms have the same paths.
 struct GuestNode : sc_core::sc_module {
   GuestNode(const sc_core::sc_module_name& name, const DeviceParts& parts, Transport& transport,
             Recorder& recorder)

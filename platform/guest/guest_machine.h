@@ -1,5 +1,5 @@
-// The PCI bus and the RC1000, elaborated from the settings, with a guest as their host. It brings
-// in no SystemC.
+// The PCI bus and its devices, elaborated from the settings, with a virtual machine as their host.
+// This header does not include SystemC.
 #pragma once
 
 #include <memory>
@@ -20,9 +20,9 @@ class GuestMachine {
                RecordingRequest recording = {});
   ~GuestMachine();
 
-  // Loads fpga.design, as a flash memory would at power-on. Then serves the guest until it has
-  // gone, or a finding's policy is to abort. Nothing can fail a guest's access, so after any other
-  // finding the card does what the hardware would.
+  // Loads fpga.design, as a flash memory would at power-on. Then serves the guest until it
+  // disconnects, or a violation's policy is `abort`. A guest's access cannot return an error, so
+  // after any other violation the card behaves as the hardware would.
   void run();
   // Closes the trace and the waveform. Without a `failure`, the guest has finished its work.
   void close(const std::string& failure = {});

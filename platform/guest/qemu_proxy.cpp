@@ -29,7 +29,7 @@ namespace {
 
 // On a microvm with one I/O APIC, the four PCI interrupt lines start at this input.
 constexpr unsigned kFirstIoApicInput = 12;
-constexpr std::size_t kMostRanges = 8;
+constexpr std::size_t kMaxRanges = 8;
 
 struct LinkReply {
   LinkHeader header{LinkCommand::kReply, 0, sizeof value};
@@ -47,9 +47,9 @@ struct LinkBarAccess {
   std::uint8_t is_memory;
 };
 struct LinkRamMap {
-  std::array<std::uint64_t, kMostRanges> addresses;
-  std::array<std::uint64_t, kMostRanges> sizes;
-  std::array<std::uint64_t, kMostRanges> offsets;  // in each range's own file
+  std::array<std::uint64_t, kMaxRanges> addresses;
+  std::array<std::uint64_t, kMaxRanges> sizes;
+  std::array<std::uint64_t, kMaxRanges> offsets;  // in each range's own file
 };
 
 Error unknown_protocol(std::string_view what) {
@@ -80,12 +80,12 @@ struct QemuProxy::Message {
 
   template <typename Layout>
   Layout payload_as() const {
-    if (header.bytes != sizeof(Layout)) throw misfit();
+    if (header.bytes != sizeof(Layout)) throw bad_message_error();
     Layout layout{};
     std::memcpy(&layout, payload.data(), sizeof layout);
     return layout;
   }
-  Error misfit() const {
+  Error bad_message_error() const {
     return unknown_protocol(fmt::format("command {} with {} bytes",
                                         static_cast<unsigned>(header.command), header.bytes));
   }
@@ -123,7 +123,8 @@ std::optional<Transport::Access> QemuProxy::next_access(std::chrono::millisecond
   std::vector<pollfd> sockets;
   sockets.reserve(links_.size());
   for (const Link& link : links_) sockets.push_back({link.socket.near_end(), POLLIN, 0});
-  if (has_gone_ || poll(sockets.data(), sockets.size(), static_cast<int>(timeout.count())) <= 0) {
+  if (has_disconnected_ ||
+      poll(sockets.data(), sockets.size(), static_cast<int>(timeout.count())) <= 0) {
     return std::nullopt;
   }
   // The first link has priority, so its RAM maps are applied before any later access.
@@ -131,14 +132,14 @@ std::optional<Transport::Access> QemuProxy::next_access(std::chrono::millisecond
       std::ranges::find_if(sockets, [](const pollfd& one) { return one.revents != 0; });
   link_ = &links_[ready - sockets.begin()];
   Message message;
-  has_gone_ = !receive(link_->socket, message);
+  has_disconnected_ = !receive(link_->socket, message);
   has_connected_ = true;
-  return has_gone_ ? std::nullopt : act_on(message);
+  return has_disconnected_ ? std::nullopt : handle_message(message);
 }
 
-// Files come with the first byte of a header.
+// File descriptors arrive with the first byte of a header.
 bool QemuProxy::receive(const SocketPair& link, Message& message) {
-  alignas(cmsghdr) std::array<char, CMSG_SPACE(kMostRanges * sizeof(int))> control{};
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(kMaxRanges * sizeof(int))> control{};
   iovec header{&message.header, sizeof message.header};
   msghdr parts{.msg_iov = &header,
                .msg_iovlen = 1,
@@ -154,11 +155,11 @@ bool QemuProxy::receive(const SocketPair& link, Message& message) {
   if (!receive_all(link.near_end(), static_cast<char*>(header.iov_base) + got,
                    header.iov_len - got))
     return false;
-  if (message.header.bytes > message.payload.size()) throw message.misfit();
+  if (message.header.bytes > message.payload.size()) throw message.bad_message_error();
   return receive_all(link.near_end(), message.payload.data(), message.header.bytes);
 }
 
-std::optional<Transport::Access> QemuProxy::act_on(const Message& message) {
+std::optional<Transport::Access> QemuProxy::handle_message(const Message& message) {
   using enum LinkCommand;
   const LinkCommand command = message.header.command;
   const auto if_written = [command](std::uint64_t value) {
@@ -179,18 +180,18 @@ std::optional<Transport::Access> QemuProxy::act_on(const Message& message) {
       if (link_ == &links_.front()) map_ram(message);  // every link gets a copy
       return std::nullopt;
     case kReset:
-      // It comes once, at power-on, since a guest that reboots is ended. QEMU serves nothing else
-      // meanwhile, so to wait for qtest here would be a deadlock.
+      // This arrives once, at power-on, because a guest that reboots is terminated. QEMU handles
+      // nothing else until the reply, so waiting for qtest here would deadlock.
       reply(0);
       return std::nullopt;
     case kInterruptEvents:  // for KVM
       return std::nullopt;
     default:
-      throw message.misfit();
+      throw message.bad_message_error();
   }
 }
 
-// If the reply overtook the line's fall, the guest would take the interrupt again.
+// If the reply arrived before the interrupt line fell, the guest would take the interrupt again.
 void QemuProxy::complete(std::uint64_t value_read) {
   await_qtest();
   reply(value_read);
@@ -198,7 +199,7 @@ void QemuProxy::complete(std::uint64_t value_read) {
 
 void QemuProxy::reply(std::uint64_t value) {
   const auto bytes = std::bit_cast<std::array<char, sizeof(LinkReply)>>(LinkReply{.value = value});
-  if (!link_->socket.send({bytes.data(), bytes.size()})) has_gone_ = true;
+  if (!link_->socket.send({bytes.data(), bytes.size()})) has_disconnected_ = true;
 }
 
 void QemuProxy::set_interrupt(unsigned line, bool level) {
@@ -206,15 +207,15 @@ void QemuProxy::set_interrupt(unsigned line, bool level) {
   ++unanswered_;
   if (!qtest_.send(fmt::format("set_irq_in ioapic unnamed-gpio-in {} {:d}\n",
                                kFirstIoApicInput + line, level)))
-    has_gone_ = true;
+    has_disconnected_ = true;
 }
 
 void QemuProxy::await_qtest() {
-  for (; unanswered_ > 0 && !has_gone_; --unanswered_) {
+  for (; unanswered_ > 0 && !has_disconnected_; --unanswered_) {
     std::array<char, 3> answer{};
-    has_gone_ = !receive_all(qtest_.near_end(), answer.data(), answer.size());
-    if (!has_gone_ && answer != std::array{'O', 'K', '\n'})
-      throw unknown_protocol("a refusal of the card's interrupt");
+    has_disconnected_ = !receive_all(qtest_.near_end(), answer.data(), answer.size());
+    if (!has_disconnected_ && answer != std::array{'O', 'K', '\n'})
+      throw unknown_protocol("an error in reply to the card's interrupt");
   }
 }
 

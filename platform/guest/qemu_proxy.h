@@ -1,5 +1,6 @@
-// The transport that a packaged QEMU offers. Its device x-pci-proxy-dev forwards accesses and
-// shares RAM, but interrupts only under KVM. So its test interface, qtest, drives the I/O APIC.
+// A Transport for an unmodified QEMU. Its device x-pci-proxy-dev forwards accesses and shares RAM,
+// but delivers interrupts only under KVM. So interrupts are sent to the I/O APIC through QEMU's
+// test interface, qtest.
 //
 // Neither protocol has a promise of stability. The layouts are those of an x86-64 host.
 #pragma once
@@ -19,9 +20,9 @@ class QemuProxy : public Transport {
  public:
   ~QemuProxy() override { unmap_ram(); }
 
-  // What QEMU must be given, and inherit. The machine is a microvm: on a PC, the proxy device of
-  // QEMU 8.2 and later calls KVM even if that is off, and crashes. It has one CPU, since an access
-  // that overlaps another is dropped.
+  // QEMU's command-line arguments, and the sockets that it must inherit. The machine is a microvm:
+  // on a PC, the proxy device of QEMU 8.2 and later calls KVM even if that is off, and crashes. It
+  // has one CPU, because QEMU drops an access that overlaps another.
   std::vector<std::string> arguments(std::uint64_t ram_bytes) const;
   std::vector<SocketPair*> sockets();
 
@@ -30,7 +31,7 @@ class QemuProxy : public Transport {
   void complete(std::uint64_t value_read) override;
   void set_interrupt(unsigned line, bool level) override;
   std::span<std::uint8_t> ram_from(std::uint64_t address) override;
-  bool has_gone() const override { return has_gone_; }
+  bool has_disconnected() const override { return has_disconnected_; }
   // Whether QEMU has sent anything. Any thread may ask.
   bool has_connected() const { return has_connected_; }
 
@@ -47,7 +48,7 @@ class QemuProxy : public Transport {
   };
 
   bool receive(const SocketPair& link, Message& message);
-  std::optional<Access> act_on(const Message& message);
+  std::optional<Access> handle_message(const Message& message);
   void reply(std::uint64_t value);
   void await_qtest();
   void map_ram(const Message& message);
@@ -59,7 +60,7 @@ class QemuProxy : public Transport {
   std::vector<Range> ram_;
   std::array<bool, 4> levels_{};
   unsigned unanswered_ = 0;  // lines sent to qtest
-  bool has_gone_ = false;
+  bool has_disconnected_ = false;
   std::atomic<bool> has_connected_ = false;
 };
 

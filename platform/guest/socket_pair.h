@@ -29,12 +29,12 @@ class SocketPair {
 
   int near_end() const { return ends_[0]; }
   int far_end() const { return ends_[1]; }
-  // Once the child has it, or else the child's end would never be seen.
+  // Call this once the child has inherited the socket. Otherwise the child's exit gives no EOF.
   void close_far_end() {
     if (ends_[1] >= 0) close(std::exchange(ends_[1], -1));
   }
 
-  // False if the child has gone.
+  // Returns false if the child has closed its end.
   bool send(std::string_view bytes) const {
     while (!bytes.empty()) {
       const ssize_t sent = ::send(ends_[0], bytes.data(), bytes.size(), MSG_NOSIGNAL);

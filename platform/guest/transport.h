@@ -1,5 +1,5 @@
-// All that the devices need of a virtual machine: its CPU's accesses, its RAM and its interrupt
-// inputs.
+// The interface between the devices and a virtual machine: its CPU's accesses, its RAM and its
+// interrupt inputs.
 #pragma once
 
 #include <chrono>
@@ -9,7 +9,7 @@
 
 namespace rc1000::platform {
 
-// Members throw Error if the other side breaks its protocol, and do nothing once it has gone.
+// Members throw Error if the peer violates the protocol, and do nothing after it has disconnected.
 class Transport {
  public:
   struct Access {
@@ -25,18 +25,18 @@ class Transport {
   // Call this for each device, before the virtual machine starts.
   virtual void add_device(unsigned slot) = 0;
 
-  // The next access, if it comes within this time. The guest's CPU stands still until complete().
+  // The next access, if it arrives within the timeout. The guest's CPU is blocked until complete().
   virtual std::optional<Access> next_access(std::chrono::milliseconds timeout) = 0;
-  // The guest has seen every change of the interrupt before it goes on.
+  // Completes the access. All changes of the interrupt lines reach the guest before it resumes.
   virtual void complete(std::uint64_t value_read) = 0;
   // A slot's INTA# is wired to the line with its number modulo 4.
   virtual void set_interrupt(unsigned line, bool level) = 0;
 
-  // The RAM from this address to the end of its range; empty where there is none. It holds only
-  // until the next call of next_access().
+  // The RAM from this address to the end of its range; empty where there is none. The span is valid
+  // only until the next call of next_access().
   virtual std::span<std::uint8_t> ram_from(std::uint64_t address) = 0;
 
-  virtual bool has_gone() const = 0;
+  virtual bool has_disconnected() const = 0;
 };
 
 }  // namespace rc1000::platform

@@ -49,7 +49,7 @@ Caller& begin_call(Machine& machine, const Site& site) {
 void flag_bad_call(Machine& machine, const Caller& caller, const Error& error) {
   flag(machine.recorder,
        {Rule::kBadCall,
-        fmt::format("{}() is refused: {}", name_of_call(caller.function), error.what()),
+        fmt::format("{}() is rejected: {}", name_of_call(caller.function), error.what()),
         {},
         caller.call});
 }

@@ -1,4 +1,4 @@
-// The frame round every host API call: the lock, the passage into the kernel, and errors.
+// The wrapper around every host API call: locking, entry to the SystemC kernel, and error handling.
 #pragma once
 
 #include <functional>
@@ -21,7 +21,7 @@ void inspect(const std::function<void()>& body) noexcept;
 // A call that needs a machine and takes no simulated time.
 rc1000_status untimed(const std::function<void(Machine&)>& body) noexcept;
 
-// The same for one that cites its caller, so that a bad argument is a finding.
+// The same for a call that has a source location, so that a bad argument is reported as bad-call.
 rc1000_status untimed(const Site& site, const std::function<void(Machine&)>& body) noexcept;
 
 using TimedBody = std::function<void(Machine&, const Call&)>;
@@ -33,8 +33,8 @@ rc1000_status timed(const Site& site, const Body& body) noexcept {
   return run_timed(site, std::cref(body));  // a reference needs no allocation
 }
 
-// Runs a thread's body or a handler. An exception from it would end the kernel, so it becomes a
-// finding against the call that `started` it.
+// Runs a thread's body or a handler. An exception from it would stop the kernel, so it is caught
+// and reported as a violation of the call `started`.
 void run_user_code(Machine& machine, const Cause& cause, const Cause& started,
                    const std::function<void()>& code) noexcept;
 

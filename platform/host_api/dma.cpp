@@ -19,7 +19,7 @@ namespace {
 
 // Runs an allocation of bus addresses, and names the size if there is no room for it.
 template <typename Allocate>
-auto with_room(std::size_t bytes, std::string_view limit, Allocate allocate) {
+auto allocate_or_throw(std::size_t bytes, std::string_view limit, Allocate allocate) {
   if (bytes == 0) throw Error(RC1000_E_ARGUMENT, "a DMA buffer cannot be empty");
   try {
     return allocate();
@@ -58,12 +58,12 @@ void check_buffer(Machine& machine, const Call& call, const MappingTable& mappin
   if (direction != RC1000_DMA_TO_DEVICE && !is_writable(buffer)) {
     throw Error(RC1000_E_ARGUMENT, "`buffer` is read-only, so it can only be RC1000_DMA_TO_DEVICE");
   }
-  if (const DmaMapping* rival = mappings.rival_for(buffer, direction)) {
+  if (const DmaMapping* conflict = mappings.conflicting_mapping(buffer, direction)) {
     flag(machine.recorder,
          {Rule::kDmaDirection,
           fmt::format("the buffer is mapped already, at {}, and a device may write to it through "
                       "one of the two",
-                      site_of(rival->terms().made)),
+                      site_of(conflict->params().made)),
           {},
           call.cause,
           "to work in place, map the buffer once, as RC1000_DMA_BIDIRECTIONAL"});
@@ -73,8 +73,8 @@ void check_buffer(Machine& machine, const Call& call, const MappingTable& mappin
 
 enum class Receiver { kCpu, kDevice };
 
-// The host's caches are coherent, as a PC's are, so a sync costs only the call. Without `bytes` it
-// is of the whole buffer.
+// The host's caches are coherent, as a PC's are, so a sync takes only host.call_time. Without
+// `bytes`, the whole buffer is synced.
 rc1000_status sync(const Site& site, Receiver receiver, rc1000_mapping* mapping,
                    std::size_t offset = 0, std::optional<std::size_t> bytes = {}) {
   return timed(site, [&](Machine& machine, const Call& call) {
@@ -85,9 +85,9 @@ rc1000_status sync(const Site& site, Receiver receiver, rc1000_mapping* mapping,
                   count, offset, entry.bytes);
     }
     if (receiver == Receiver::kCpu) {
-      entry.mapping->hand_to_cpu(offset, count, call.cause);
+      entry.mapping->sync_for_cpu(offset, count, call.cause);
     } else {
-      entry.mapping->hand_to_device(offset, count, call.cause);
+      entry.mapping->sync_for_device(offset, count, call.cause);
     }
     fail_for_violations(call);
   });
@@ -103,8 +103,9 @@ rc1000_status rc1000_dma_alloc_at(RC1000_SITE, rc1000_device* device, size_t byt
     const auto owner = machine.handles.get(device);
     rc1000_node& node = owner->node;
     host::Memory& ram = node.model.host.memory;
-    const auto coherent = with_room(bytes, "coherent memory is limited to 1008 MiB",
-                                    [&] { return ram.allocate(bytes, &owner->model.function()); });
+    const auto coherent = allocate_or_throw(bytes, "coherent memory is limited to 1008 MiB", [&] {
+      return ram.allocate(bytes, &owner->model.function());
+    });
     data = coherent.data;
     address = coherent.bus_address;
     node.mappings.add({&owner->model, true, data, bytes, {{address, bytes}}, call.cause});
@@ -138,15 +139,15 @@ rc1000_status rc1000_dma_map_at(RC1000_SITE, rc1000_device* device, void* buffer
     rc1000_node& node = target->node;
     host::Memory& ram = node.model.host.memory;
     constexpr std::string_view kLimit = "at most 2 GiB can be mapped at once";
-    auto streaming = with_room(bytes, kLimit, [&] {
+    auto streaming = allocate_or_throw(bytes, kLimit, [&] {
       if (bytes > host::Memory::kMostMappedBytes) throw std::bad_alloc();
       check_buffer(machine, call, node.mappings, {data, bytes}, direction);
-      const bool bounces = machine.settings.number("host.bounce_buffers") != 0;
+      const bool uses_bounce_buffer = machine.settings.number("host.bounce_buffers") != 0;
       return std::make_unique<DmaMapping>(
-          DmaMapping::Terms{{data, bytes}, direction, call.cause, bounces},
+          DmaMapping::Params{{data, bytes}, direction, call.cause, uses_bounce_buffer},
           target->model.recorder(), machine.checker.callers.call_count());
     });
-    auto segments = with_room(bytes, kLimit, [&] {
+    auto segments = allocate_or_throw(bytes, kLimit, [&] {
       return ram.map(streaming->device_side(), direction != RC1000_DMA_TO_DEVICE,
                      &target->model.function(), streaming.get());
     });
@@ -165,7 +166,7 @@ rc1000_status rc1000_dma_unmap_at(RC1000_SITE, rc1000_mapping* mapping) {
     const auto ended = machine.handles.remove(mapping);
     const MappingTable::Entry& entry = *ended->entry;
     const std::size_t pages = entry.segments.size();
-    entry.mapping->hand_to_cpu(0, entry.bytes, call.cause);
+    entry.mapping->sync_for_cpu(0, entry.bytes, call.cause);
     ended->node.model.host.memory.unmap(entry.segments);
     ended->node.mappings.end(ended->entry, call.cause);
     ended->node.mapping_records.end(ended->record, now());

@@ -1,7 +1,7 @@
 // The table behind the host API's handles.
 //
-// A handle is a number that is never given out twice in a process, dressed as a pointer. So a stale
-// one, even from a machine that was closed, is simply not found.
+// A handle is a number, cast to a pointer, that is never reused in a process. So the lookup of a
+// stale handle fails, even if it came from a machine that was closed.
 #pragma once
 
 #include <cstdint>
@@ -32,13 +32,13 @@ class Handles {
     return reinterpret_cast<T*>(last_);  // NOLINT(performance-no-int-to-ptr): never dereferenced
   }
 
-  // The pointer keeps the object alive through a wait in which its handle is ended.
+  // The result keeps the object alive if its handle is released during a wait.
   template <typename T>
   std::shared_ptr<T> get(T* handle) const {
     const auto found = entries_.find(reinterpret_cast<std::uintptr_t>(handle));
     if (found == entries_.end() || found->second.type != &T::kName) {
       throw Error(RC1000_E_ARGUMENT, "the {} handle is {}", T::kName,
-                  handle == nullptr ? "null" : "stale, or was never one");
+                  handle == nullptr ? "null" : "stale or invalid");
     }
     return std::static_pointer_cast<T>(found->second.object);
   }

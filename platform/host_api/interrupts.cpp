@@ -66,7 +66,7 @@ bool await_interrupt(Machine& machine, const Call& call, rc1000_device* handle, 
   device->interrupt_check.wait_started();
   if (!machine.checker.waits.block(
           call, {.what = [&] { return "an interrupt from " + device->model.title(); },
-                 .is_over = [&] { return line.read(); },
+                 .is_satisfied = [&] { return line.read(); },
                  .changed = line.posedge_event(),
                  .timeout = timeout,
                  .ends_at_a_violation = true,
@@ -111,7 +111,7 @@ rc1000_status rc1000_irq_request_at(RC1000_SITE, rc1000_device* device, rc1000_i
     machine.scheduler.spawn([&machine, &served = *target, state, handler, context] {
       serve(machine, served, *state, [=] { handler(context); });
     });
-    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): it loses sight of std::function
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): false positive on std::function
   });
 }
 
@@ -127,7 +127,7 @@ rc1000_status rc1000_irq_free_at(RC1000_SITE, rc1000_device* device) {
     const ThreadId self = machine.scheduler.current_thread();
     machine.checker.waits.block(
         call, {.what = [] { return "the return of the interrupt handler"; },
-               .is_over = [&] { return !state->running_in || state->running_in == self; },
+               .is_satisfied = [&] { return !state->running_in || state->running_in == self; },
                .changed = state->changed,
                .kind = Scheduler::Awaits::kThread});
   });

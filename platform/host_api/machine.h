@@ -61,7 +61,7 @@ struct Machine {
   Scheduler scheduler{"scheduler"};
   Checker checker{settings, nodes, network.get(), scheduler, recording};
 
-  pid_t process = getpid();  // which a child of fork() is not
+  pid_t process = getpid();  // differs from getpid() in a child of fork()
   Picoseconds call_time;
   Handles handles{checker.leaks};
   rc1000_machine* handle = nullptr;
@@ -71,7 +71,7 @@ struct Machine {
 // The open machine, or null. Use it only while the host API's lock is held.
 std::unique_ptr<Machine>& current_machine();
 
-// Makes it. Throws if one is open already.
+// Builds the machine. Throws if one is open already.
 Machine& build_machine(Settings settings, Diagnostics::Listener listener, RecordingRequest request);
 
 }  // namespace rc1000::platform

@@ -66,7 +66,7 @@ rc1000_status rc1000_close_at(RC1000_SITE, rc1000_machine* machine) {
     if (Scheduler::inside()) {
       throw Error(RC1000_E_BUSY, "a simulated thread cannot close the machine that it runs on");
     }
-    // The last writes may still have something to report. A failed simulation closes all the same.
+    // The last posted writes may still cause violations. The machine is closed even if they fail.
     const Cause closing = current.checker.callers.cause_at({"rc1000_close", file, line});
     try {
       current.scheduler.call([&] {
@@ -123,7 +123,7 @@ rc1000_status rc1000_setting_text(rc1000_node* node, const char* key, const char
 rc1000_status rc1000_set_secret(rc1000_node* node, int on) {
   return untimed([&](Machine& machine) {
     machine.handles.get(node);
-    machine.checker.callers.current().moves_secrets = on != 0 && machine.recording.note_secret();
+    machine.checker.callers.current().accesses_secrets = on != 0 && machine.recording.note_secret();
   });
 }
 

@@ -1,5 +1,5 @@
-// Messages between nodes. The sender offers one in a control frame, the receiver accepts it in
-// another, and then the data goes straight from buffer to buffer.
+// Messages between nodes. The sender offers a message in a control frame, the receiver accepts it
+// in another, and then the data is copied directly between their buffers.
 #include <list>
 
 #include "models/tlm/kernel_time.h"
@@ -19,11 +19,11 @@ struct Offer {
   std::uint32_t tag;
   std::size_t bytes;
   Stage stage = Stage::kOpen;
-  sc_core::sc_event moved_on;
+  sc_core::sc_event stage_changed;
 
   void move_to(Stage next) {
     stage = next;
-    moved_on.notify(sc_core::SC_ZERO_TIME);
+    stage_changed.notify(sc_core::SC_ZERO_TIME);
   }
 };
 
@@ -71,12 +71,12 @@ class Endpoint {
     // A receiver that is waiting already claims the offer within the same instant.
     timeout_ = std::max<Picoseconds>(timeout_, 1);
     const auto offer = std::make_shared<Offer>(call_.cause.call, self_, tag_, data.size());
-    cross([&] { return port().send_control(peer_, call_.cause); });
+    transmit_frames([&] { return port().send_control(peer_, call_.cause); });
     Mailbox& mailbox = mailbox_of(peer_);
     mailbox.open.push_back(offer);
     mailbox.arrived.notify(sc_core::SC_ZERO_TIME);
     try {
-      await_meeting([&] { return offer->stage != kOpen; }, offer->moved_on);
+      await_peer([&] { return offer->stage != kOpen; }, offer->stage_changed);
       await_stage(*offer, kAccepted);
       deliver(*offer, data);
     } catch (const Error&) {
@@ -95,7 +95,7 @@ class Endpoint {
     peer_ = offer->from;
     port().expect(offer->number, buffer);
     try {
-      cross([&] { return port().send_control(peer_, call_.cause); });
+      transmit_frames([&] { return port().send_control(peer_, call_.cause); });
       if (offer->stage == kClaimed) offer->move_to(kAccepted);
       await_stage(*offer, kDelivered);
     } catch (const Error&) {
@@ -125,7 +125,7 @@ class Endpoint {
         return offer->tag == tag_ && (peer_ == RC1000_ANY_NODE || offer->from == peer_);
       });
     };
-    await_meeting([&] { return first() != mailbox.open.end(); }, mailbox.arrived);
+    await_peer([&] { return first() != mailbox.open.end(); }, mailbox.arrived);
     std::shared_ptr<Offer> offer = *first();
     message = {offer->from, offer->bytes};
     if (offer->bytes > room) {
@@ -146,35 +146,36 @@ class Endpoint {
       message.details.add("to", peer_).add("tag", tag_);
       return message;
     });
-    cross([&] { return port().send(peer_, offer.number, data, record); });
+    transmit_frames([&] { return port().send(peer_, offer.number, data, record); });
     track.end(record, now());
     offer.move_to(kDelivered);
   }
 
   template <typename Transmit>
-  void cross(Transmit transmit) {
+  void transmit_frames(Transmit transmit) {
     fail_for_an_outage();
     machine_.checker.loops.message_started();
     const bool arrived = transmit();
     machine_.scheduler.take_turn();
     machine_.checker.loops.message_ended();
     if (arrived) return;
-    machine_.scheduler.wake_all();  // whoever else waits for that node
+    machine_.scheduler.wake_all();  // wakes other threads that wait for that node
     fail_for_an_outage();
-    throw given_up();
+    throw abandoned_error();
   }
 
-  void await_meeting(const std::function<bool()>& has_met, const sc_core::sc_event& changed) {
-    machine_.checker.waits.block(call_, {.what = awaited_,
-                                         .is_over = [&] { return has_met() || outage(); },
-                                         .changed = changed,
-                                         .timeout = timeout_,
-                                         .at_deadlock = [this] { fail_for_any_outage(); }});
-    if (!has_met()) fail_for_an_outage();
+  void await_peer(const std::function<bool()>& peer_is_ready, const sc_core::sc_event& changed) {
+    machine_.checker.waits.block(call_,
+                                 {.what = awaited_,
+                                  .is_satisfied = [&] { return peer_is_ready() || outage(); },
+                                  .changed = changed,
+                                  .timeout = timeout_,
+                                  .at_deadlock = [this] { fail_for_any_outage(); }});
+    if (!peer_is_ready()) fail_for_an_outage();
     deadline_ = RC1000_FOREVER;
   }
 
-  // No node that is left will send, so the message can only have been a failed one's.
+  // Called at a deadlock. No working node will send, so a failed node is reported as the cause.
   void fail_for_any_outage() {
     if (peer_ != RC1000_ANY_NODE) return;
     for (unsigned number = 0; number < machine_.nodes.size(); ++number) {
@@ -182,20 +183,20 @@ class Endpoint {
     }
   }
 
-  // The other party is at work on the message, so this needs no timeout.
+  // The peer is already handling the message, so this wait needs no timeout.
   void await_stage(Offer& offer, Offer::Stage stage) {
     machine_.checker.waits.block(
         call_,
         {.what = [this] { return fmt::format("the rest of its exchange with node {}", peer_); },
-         .is_over = [&] { return offer.stage >= stage || own_outage(); },
-         .changed = offer.moved_on});
+         .is_satisfied = [&] { return offer.stage >= stage || own_outage(); },
+         .changed = offer.stage_changed});
     if (offer.stage >= stage && offer.stage != kLost) return;
     fail_for_an_outage();
-    throw given_up();
+    throw abandoned_error();
   }
 
-  Error given_up() const {
-    return {RC1000_E_NETWORK, "node {} has given up on the message", peer_};
+  Error abandoned_error() const {
+    return {RC1000_E_NETWORK, "node {} has abandoned the message", peer_};
   }
 
   std::optional<Network::Outage> own_outage() const { return machine_.network->outage_of(self_); }
@@ -209,8 +210,8 @@ class Endpoint {
     if (const auto found = outage()) fail_for(*found);
   }
 
-  // A node knows of its own failure at once, and of another's when that has been silent for a
-  // while. The call's own timeout may come first.
+  // A node detects its own failure at once, and another node's failure after network.timeout. The
+  // call's timeout may expire first.
   [[noreturn]] void fail_for(const Network::Outage& found) const {
     if (!own_outage()) {
       const Picoseconds known = found.since + machine_.settings.number("network.timeout");
@@ -224,7 +225,7 @@ class Endpoint {
   void time_out() const {
     const sc_core::sc_event never;
     machine_.checker.waits.block(call_, {.what = awaited_,
-                                         .is_over = [] { return false; },
+                                         .is_satisfied = [] { return false; },
                                          .changed = never,
                                          .timeout = earlier_by(deadline_, now())});
   }
@@ -235,20 +236,21 @@ class Endpoint {
   unsigned peer_;
   std::uint32_t tag_;
   Picoseconds timeout_;
-  Picoseconds deadline_ = RC1000_FOREVER;  // of the meeting
+  Picoseconds deadline_ = RC1000_FOREVER;  // for the peer's matching call
   std::function<std::string()> awaited_;
 };
 
-// Throws unless the bytes are the program's, and can be used so.
-std::span<std::uint8_t> usable(const void* start, std::size_t bytes, const char* name,
-                               bool (*allows)(std::span<std::uint8_t>)) {
+// Throws unless the buffer is mapped in this process and passes the access check `allows`.
+std::span<std::uint8_t> checked_buffer(const void* start, std::size_t bytes, const char* name,
+                                       bool (*allows)(std::span<std::uint8_t>)) {
   if (bytes == 0) return {};
   const std::span buffer(&required(static_cast<std::uint8_t*>(const_cast<void*>(start)), name),
                          bytes);
   if (bytes >> network::kOffsetBits == 0 && is_in_address_space(buffer) && allows(buffer))
     return buffer;
   throw Error(RC1000_E_ARGUMENT,
-              "the {} bytes at `{}` are not all memory that this program may use so", bytes, name);
+              "the {} bytes at `{}` are not all memory that this program may access in this way",
+              bytes, name);
 }
 
 }  // namespace
@@ -258,7 +260,7 @@ rc1000_status rc1000_send_at(RC1000_SITE, rc1000_node* node, unsigned to, uint32
   return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
     if (to == RC1000_ANY_NODE)
       throw Error(RC1000_E_ARGUMENT, "a message goes to one node, not to RC1000_ANY_NODE");
-    const std::span<const std::uint8_t> message = usable(data, bytes, "data", is_readable);
+    const std::span<const std::uint8_t> message = checked_buffer(data, bytes, "data", is_readable);
     if (call.record != nullptr) call.record->bytes = bytes;
     Endpoint(machine, call, node, to, tag, timeout).send(message);
   });
@@ -268,7 +270,7 @@ rc1000_status rc1000_receive_at(RC1000_SITE, rc1000_node* node, unsigned from, u
                                 void* buffer, size_t room, rc1000_time timeout,
                                 rc1000_message* message) {
   return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
-    const std::span<std::uint8_t> place = usable(buffer, room, "buffer", is_writable);
+    const std::span<std::uint8_t> place = checked_buffer(buffer, room, "buffer", is_writable);
     rc1000_message unwanted{};
     rc1000_message& received = message != nullptr ? *message : unwanted;
     Endpoint(machine, call, node, from, tag, timeout).receive(place, received);

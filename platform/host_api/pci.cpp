@@ -28,7 +28,7 @@ std::uint32_t all_ones(unsigned bytes) {
   return bytes < sizeof(std::uint32_t) ? (1U << (8 * bytes)) - 1 : UINT32_MAX;
 }
 
-// Holds an access to the rules before it goes out. Returns whether there is anywhere for it to go.
+// Checks an access before it is issued. Returns whether it is inside its BAR or address space.
 bool check_rules(const Call& call, const Target& target) {
   const auto [offset, bytes] = std::pair(target.offset, target.bytes);
   if (bytes != 1 && bytes != 2 && bytes != 4) {
@@ -50,7 +50,7 @@ bool check_rules(const Call& call, const Target& target) {
   return inside;
 }
 
-// Why the device will not claim an access to the address that rc1000_map_bar() gave, or nothing.
+// If the BAR has been moved since firmware assigned it, returns an explanation. Otherwise empty.
 std::string explain_moved_bar(const Target& target, std::uint64_t base) {
   pci::Function& model = target.device.model.function();
   if (!target.bar || !model.decodes() || model.removed()) return {};
@@ -62,9 +62,9 @@ std::string explain_moved_bar(const Target& target, std::uint64_t base) {
 }
 
 // Returns what is read.
-std::uint32_t carry_out(Machine& machine, const Call& call, const Target& target,
-                        std::uint64_t base) {
-  call.caller.subject = target.offset;  // in case it gets no further
+std::uint32_t perform_access(Machine& machine, const Call& call, const Target& target,
+                             std::uint64_t base) {
+  call.caller.subject = target.offset;  // for the loop check, if the access fails early
   if (!check_rules(call, target)) return all_ones(target.bytes);
   const pci::Function& model = target.device.model.function();
   const std::string moved = explain_moved_bar(target, base);
@@ -99,8 +99,8 @@ std::uint32_t config_access(Machine& machine, const Call& call, rc1000_device* h
                             unsigned offset, unsigned bytes,
                             std::optional<std::uint32_t> value = {}) {
   const auto device = machine.handles.get(handle);
-  return carry_out(machine, call, {{{}, offset, bytes, value}, *device, pci::kConfigBytes},
-                   pci::config_address(device->function.slot, 0));
+  return perform_access(machine, call, {{{}, offset, bytes, value}, *device, pci::kConfigBytes},
+                        pci::config_address(device->function.slot, 0));
 }
 
 std::uint32_t bar_access(Machine& machine, const Call& call, rc1000_bar* handle,
@@ -113,9 +113,9 @@ std::uint32_t bar_access(Machine& machine, const Call& call, rc1000_bar* handle,
     if (value) call.record->set_value(*value, call.cause.is_secret);
     call.record->details.add("bar", bar->index).add("offset", offset);
   }
-  return carry_out(machine, call,
-                   {{bar->index, offset, bytes, value}, bar->device, bar->window.bytes},
-                   bar->window.address);
+  return perform_access(machine, call,
+                        {{bar->index, offset, bytes, value}, bar->device, bar->window.bytes},
+                        bar->window.address);
 }
 
 rc1000_status set_command_bit(const Site& site, rc1000_device* device, std::uint32_t bit, bool on) {

@@ -73,7 +73,7 @@ rc1000_status rc1000_thread_start_at(RC1000_SITE, rc1000_node* node, rc1000_thre
       state->finished = true;
       state->changed.notify(sc_core::SC_ZERO_TIME);
     });
-    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): it loses sight of std::function
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): false positive on std::function
   });
 }
 
@@ -82,7 +82,7 @@ rc1000_status rc1000_thread_join_at(RC1000_SITE, rc1000_thread* thread) {
     const auto state = machine.handles.get(thread);
     machine.checker.waits.block(
         call, {.what = [&] { return fmt::format("the end of thread{}", state->id); },
-               .is_over = [&] { return state->finished; },
+               .is_satisfied = [&] { return state->finished; },
                .changed = state->changed,
                .kind = Scheduler::Awaits::kThread});
     machine.handles.remove(thread);
@@ -113,7 +113,7 @@ rc1000_status rc1000_lock_acquire_at(RC1000_SITE, rc1000_lock* lock) {
     state->queue.push_back(machine.scheduler.current_thread());
     try {
       machine.checker.waits.block(call, {.what = [&] { return title_of(machine, *state); },
-                                         .is_over = [&] { return holds(machine, *state); },
+                                         .is_satisfied = [&] { return holds(machine, *state); },
                                          .changed = state->changed});
     } catch (const Error&) {
       std::erase(state->queue, machine.scheduler.current_thread());
@@ -164,7 +164,7 @@ rc1000_status rc1000_completion_wait_at(RC1000_SITE, rc1000_completion* completi
                    [&] {
                      return fmt::format("a signal of the completion from {}", site_of(state->made));
                    },
-               .is_over = [&] { return state->signals > 0; },
+               .is_satisfied = [&] { return state->signals > 0; },
                .changed = state->changed,
                .timeout = timeout,
                .ends_at_a_violation = true});

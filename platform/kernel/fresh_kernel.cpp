@@ -65,8 +65,8 @@ sc_core::sc_simcontext* replace_context() {
 
 void restore_context(sc_core::sc_simcontext* previous) {
 #ifdef __SANITIZE_ADDRESS__
-  // The models' threads are never unwound, so ASan's marks stay on their stacks, and would be
-  // found in whatever is mapped there next.
+  // The models' threads are never unwound, so their stacks stay poisoned for ASan. Freeing them
+  // would cause false reports in memory that is later mapped at the same addresses.
   __lsan_ignore_object(sc_core::sc_curr_simcontext);
 #else
   delete_context();

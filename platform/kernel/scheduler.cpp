@@ -68,9 +68,10 @@ void Scheduler::call(const std::function<void()>& body, Picoseconds delay) {
   broken_ = true;  // stays so if a model throws, which the kernel does not survive
   run_until_done_or_idle();
   while (body_ != nullptr) {
-    // The kernel ran out of events, so whoever waits would wait for ever.
-    if (endless_waits_.empty()) throw Error(RC1000_E_INTERNAL, "a model never answered");
-    given_up_on_ = endless_waits_.begin()->second;
+    // The kernel has no events left, so this is a deadlock. End one of the blocked waits.
+    if (waits_without_timeout_.empty())
+      throw Error(RC1000_E_INTERNAL, "a model did not complete an access");
+    deadlocked_thread_ = waits_without_timeout_.begin()->second;
     wake_all();
     run_until_done_or_idle();
   }
@@ -109,8 +110,8 @@ void Scheduler::serve() {
   for (;;) {
     thrown_ = attempt(*body_);
     body_ = nullptr;
-    // The program may call again at this same instant. A pending event tells the models that look
-    // ahead so.
+    // The program may make another call at this same instant. A pending event stops the models that
+    // run ahead of simulated time from passing it.
     returned_.notify(sc_core::SC_ZERO_TIME);
     sc_core::sc_pause();
     sc_core::wait(called_);
@@ -136,36 +137,36 @@ void Scheduler::take_turn() {
   const ThreadId self = current_thread();
   due_.emplace(self, nullptr);
   sc_core::wait(sc_core::SC_ZERO_TIME);
-  // Each wakes only the next, so that a crowd of threads costs no more than its number.
+  // Each thread wakes only the next one, so the cost is linear in the number of threads.
   while (due_.begin()->first != self)
     sc_core::wait(*(due_[self] = std::make_unique<sc_core::sc_event>()));
   due_.erase(self);
   if (!due_.empty() && due_.begin()->second) due_.begin()->second->notify();
 }
 
-Scheduler::Ending Scheduler::await(const std::function<bool()>& condition,
-                                   const sc_core::sc_event& event, Picoseconds timeout,
-                                   Awaits kind) {
+Scheduler::WaitResult Scheduler::await(const std::function<bool()>& condition,
+                                       const sc_core::sc_event& event, Picoseconds timeout,
+                                       Awaits kind) {
   const bool forever = timeout >= kEndOfTime - now();
   const Picoseconds deadline = forever ? kEndOfTime : now() + timeout;
   const ThreadId self = current_thread();
   while (!condition()) {
     if (forever) {
-      endless_waits_.emplace(kind, self);
+      waits_without_timeout_.emplace(kind, self);
       sc_core::wait(event | woken_);
-      endless_waits_.erase({kind, self});
+      waits_without_timeout_.erase({kind, self});
     } else if (now() < deadline) {
       sc_core::wait(to_sc_time(deadline - now()), event | woken_);
     } else {
-      return Ending::kTimedOut;
+      return WaitResult::kTimedOut;
     }
-    if (given_up_on_ == self) {
-      given_up_on_.reset();
-      return Ending::kGivenUp;
+    if (deadlocked_thread_ == self) {
+      deadlocked_thread_.reset();
+      return WaitResult::kDeadlock;
     }
     take_turn();
   }
-  return Ending::kOver;
+  return WaitResult::kSatisfied;
 }
 
 }  // namespace rc1000::platform

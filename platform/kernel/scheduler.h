@@ -1,8 +1,8 @@
 // Lets a program with its own main() make blocking calls into the simulation, and runs its
 // simulated threads.
 //
-// A call from outside is handed to one SC_THREAD, and the kernel runs until that thread is through
-// with it. A call from a simulated thread is already inside, and simply runs.
+// A call from outside the kernel is passed to one SC_THREAD, and the kernel runs until that thread
+// has finished it. A call from a simulated thread runs directly.
 #pragma once
 
 #include <cstdint>
@@ -28,8 +28,8 @@ inline constexpr Picoseconds kEndOfTime = Picoseconds{1} << 63;
 
 class Scheduler : public sc_core::sc_module {
  public:
-  // Which waits a standstill ends first. Ending a thread's own wait may let it finish, so whoever
-  // waits for that thread is given up on last.
+  // The order in which waits are ended at a deadlock. Ending a thread's wait for a resource may let
+  // that thread finish, so waits for a thread are ended last.
   enum class Awaits { kResource, kThread };
 
   explicit Scheduler(const sc_core::sc_module_name& name);
@@ -44,15 +44,15 @@ class Scheduler : public sc_core::sc_module {
   // Starts a simulated thread. `body` must not throw.
   ThreadId spawn(std::function<void()> body);
 
-  // Lets threads that woke at the same instant go on in the order of their ids. The kernel's own
-  // order depends on what other events there are, and so on shortcuts and tracing.
+  // Resumes threads that woke at the same instant in the order of their ids. The kernel's order
+  // depends on which other events exist, and therefore on shortcuts and tracing.
   void take_turn();
 
-  // Suspends until `condition` holds, looking again whenever `event` fires or wake_all() is called.
-  // Each time the whole machine comes to rest, one wait that has no timeout is given up.
-  enum class Ending { kOver, kTimedOut, kGivenUp };
-  Ending await(const std::function<bool()>& condition, const sc_core::sc_event& event,
-               Picoseconds timeout, Awaits kind);
+  // Suspends until `condition` holds. It is tested whenever `event` fires or wake_all() is called.
+  // Each time the whole machine becomes idle, one wait without a timeout ends with kDeadlock.
+  enum class WaitResult { kSatisfied, kTimedOut, kDeadlock };
+  WaitResult await(const std::function<bool()>& condition, const sc_core::sc_event& event,
+                   Picoseconds timeout, Awaits kind);
   void wake_all() { woken_.notify(sc_core::SC_ZERO_TIME); }
 
   // Runs `action` where a debugger sees the program's own frames below it: at once in a simulated
@@ -76,8 +76,8 @@ class Scheduler : public sc_core::sc_module {
   ThreadId last_thread_ = 0;
   std::map<ThreadId, std::unique_ptr<sc_core::sc_event>> due_;  // an event if it waits for its turn
 
-  std::set<std::pair<Awaits, ThreadId>> endless_waits_;
-  std::optional<ThreadId> given_up_on_;
+  std::set<std::pair<Awaits, ThreadId>> waits_without_timeout_;
+  std::optional<ThreadId> deadlocked_thread_;
   sc_core::sc_event woken_;
 
   std::vector<std::function<void()>> for_programs_stack_;

@@ -30,7 +30,7 @@ struct CardView {
   }
 };
 
-// Each cause that is pending and kept from the line, with the first gate that is shut.
+// Describes each pending interrupt source that is masked, and the first enable bit that is clear.
 std::string masked_causes(const CardView& card) {
   const std::uint32_t intcsr = card.chip(PLX9080_INTCSR);
   std::string text;
@@ -59,7 +59,7 @@ std::string masked_causes(const CardView& card) {
   return text;
 }
 
-std::string doing_of(const CardView& card, unsigned channel) {
+std::string channel_state(const CardView& card, unsigned channel) {
   const DmaEngine& engine = card.plx.dma_engine();
   const std::uint32_t csr = card.chip(PLX9080_DMACSR0 + channel, 1);
   if ((csr & PLX9080_DMACSR_DONE) != 0) {
@@ -116,7 +116,7 @@ void add_descriptors(std::vector<std::string>& lines, const CardView& card, unsi
     const auto descriptor = descriptor_at(card.plx, pointer);
     if (!descriptor || shown == kMaxShown) {
       lines.push_back(
-          fmt::format("  {:#010x} {}", address, descriptor ? "and so on" : "is no memory"));
+          fmt::format("  {:#010x} {}", address, descriptor ? "and so on" : "is not in memory"));
       return;
     }
     pointer = descriptor->next;
@@ -143,7 +143,7 @@ std::vector<std::string> state_of_card(board::Board& board) {
     const Cause& start = card.plx.dma_engine().latest_run(channel);
     if (start.call == 0) continue;
     lines.push_back(fmt::format("DMA channel {}, started at {}, {}", channel, site_of(start),
-                                doing_of(card, channel)));
+                                channel_state(card, channel)));
   }
   if (card.plx.dma_engine().starts() == 0) lines.emplace_back("no DMA channel has been started");
   lines.push_back(bank_owners(card));

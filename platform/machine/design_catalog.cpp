@@ -85,7 +85,7 @@ fpga::Design open_design(const std::string& name_or_path, const Settings& settin
   if (is_fast(settings) && design->kind == RC1000_DESIGN_DATAPATH &&
       (design->cipher != RC1000_CIPHER_AES || design->key_sizes == 0)) {
     throw Error(RC1000_E_SETTING,
-                "the design {} does not declare AES, so OpenSSL cannot stand in for it at the fast "
+                "the design {} does not declare AES, so OpenSSL cannot replace it at the fast "
                 "fidelity; use cycle",
                 design->name);
   }

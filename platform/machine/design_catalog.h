@@ -17,7 +17,7 @@ class Settings;
 // Sorted.
 std::vector<std::string> shipped_designs();
 
-// It need not exist.
+// The file need not exist.
 std::filesystem::path design_file(const std::string& name_or_path);
 
 // Throws an Error with RC1000_E_SETTING.

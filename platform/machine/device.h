@@ -82,7 +82,7 @@ class Device {
   virtual void prepare() {}
   // Declares the signals of the design that the settings name, before it is loaded.
   virtual void expect_default_design() {}
-  // What it does by itself when no host API loads it. Blocks.
+  // Its initialisation at power-on, when there is no host API to load a design. Blocks.
   virtual void power_on() {}
   // Ends its simulation, and reports any failure that is still unreported.
   virtual void finish() {}
@@ -122,7 +122,7 @@ class Device {
   // Lines for rc1000_dump(), beyond the registers.
   virtual std::vector<std::string> dump() { return {}; }
 
-  // A guest cannot mark its secrets or its interrupt handler, so they are told from its accesses.
+  // A guest cannot mark its secrets or its interrupt handler, so both are inferred from accesses.
   virtual bool writes_a_key(const CpuAccess& /*access*/) { return false; }
   virtual bool reads_interrupt_status(const CpuAccess& access) { return !access.value; }
 

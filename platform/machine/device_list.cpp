@@ -14,7 +14,7 @@ namespace {
 
 constexpr unsigned kFirstPciSlot = 4;
 constexpr unsigned kGpuSlot = 0;
-// With one interrupt line they take every fourth slot, of 32.
+// With one interrupt line, devices occupy every fourth of the 32 slots.
 constexpr std::size_t kMaxPciDevices = 7;
 
 // A slot's line is its number modulo 4, so devices share lines by their choice of slots.

@@ -1,4 +1,4 @@
-// The settings fault.*, as the models take them.
+// Converts the settings fault.* into the models' Fault objects.
 #pragma once
 
 #include <string_view>

@@ -1,4 +1,4 @@
-// Where this copy of the project lies.
+// Locates the files that are installed with this program or library.
 #pragma once
 
 #include <filesystem>

@@ -9,7 +9,7 @@ namespace {
 
 constexpr unsigned kHostBridgeFirstDataClocks = 32;  // PCI allows a host bridge twice the usual
 
-unsigned small(const Settings& settings, std::string_view key) {
+unsigned unsigned_setting(const Settings& settings, std::string_view key) {
   return static_cast<unsigned>(settings.number(key));
 }
 
@@ -31,7 +31,7 @@ std::string name_of_card(unsigned card) {
 }
 
 host::Bridge::Params pci_bridge_params(const Settings& settings) {
-  return {settings.number("host.bridge_latency"), small(settings, "host.posted_writes")};
+  return {settings.number("host.bridge_latency"), unsigned_setting(settings, "host.posted_writes")};
 }
 
 pci::Bus::Params bus_params(const Settings& settings) {
@@ -43,7 +43,7 @@ pci::TargetTiming host_memory_timing(const Settings& settings) {
   return {.devsel_clocks = 1,
           .read_latency = latency,
           .write_latency = latency,
-          .disconnect_bytes = small(settings, "host.burst_boundary"),
+          .disconnect_bytes = unsigned_setting(settings, "host.burst_boundary"),
           .first_data_clocks = kHostBridgeFirstDataClocks};
 }
 
@@ -51,7 +51,7 @@ host::Host::Params host_params(const Settings& settings) {
   const host::Bridge::Params pci_bridge = pci_bridge_params(settings);
   return {.pci_bridge = pci_bridge,
           .express_bridge = {0, pci_bridge.posted_writes},  // the link has the latency
-          .latency_timer = small(settings, "pci.latency_timer"),
+          .latency_timer = unsigned_setting(settings, "pci.latency_timer"),
           .seed = settings.number("seed")};
 }
 
@@ -69,9 +69,9 @@ board::Board::Params board_params(const Settings& settings, unsigned node, unsig
   const std::string name = name_of_card(card);
   const auto fault = [&](std::string_view key) { return device_fault(settings, key, name, node); };
   const std::uint64_t seed = settings.number("seed") + scramble(card);  // scramble(0) is 0
-  const std::uint64_t slips =
+  const std::uint64_t jitter_probability =
       is_exposed_to_faults(settings, name, node) ? settings.number("fault.synchroniser_jitter") : 0;
-  const rc1000_jitter jitter{scale_up(slips, 1ULL << 32, kCertain),
+  const rc1000_jitter jitter{scale_up(jitter_probability, 1ULL << 32, kCertain),
                              scramble(seed) + scramble(node)};
   return {
       .plx = {settings.number("pci.local_clock"),

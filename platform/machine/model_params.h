@@ -1,4 +1,4 @@
-// The models' parameters, as the settings give them. Each device draws its own faults.
+// Converts the settings into the models' parameters. Each device gets independent random faults.
 #pragma once
 
 #include "models/board/board.h"

@@ -24,7 +24,7 @@ class Network : public sc_core::sc_module {
   Network(const sc_core::sc_module_name& name, const Settings& settings, Recorder& recorder);
 
   network::Interface& interface_of(unsigned node) { return interfaces_[node]; }
-  // Why nothing can reach a node, if so.
+  // Why the node is unreachable, or nullopt if it is reachable.
   std::optional<Outage> outage_of(unsigned node) const;
 
  private:

@@ -21,7 +21,7 @@ class Node : public sc_core::sc_module {
 };
 
 // A list that destroys its newest item first. SystemC searches its tables from the newest entry
-// when it removes a module, so the other order would take time in the square of their number.
+// when it removes a module, so the other order would take quadratic time.
 template <typename Module>
 struct ModuleList : std::vector<std::unique_ptr<Module>> {
   ModuleList() = default;
@@ -36,7 +36,7 @@ struct ModuleList : std::vector<std::unique_ptr<Module>> {
 struct Nodes : ModuleList<Node> {
   Nodes(const DeviceParts& parts, Recorder& recorder);
 
-  // Those of every node.
+  // The devices of all nodes.
   std::vector<Device*> devices;
 };
 

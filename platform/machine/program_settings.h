@@ -1,4 +1,4 @@
-// How a user's own program gets its settings, and hears of diagnostics.
+// The settings and the diagnostic listener for a user's program.
 #pragma once
 
 #include "base/diagnostics.h"
@@ -9,8 +9,8 @@ namespace rc1000::platform {
 // The program's `assignments`, which may be null, then RC1000_CONFIG, then RC1000_SET.
 Settings program_settings(const char* assignments);
 
-// Prints on standard error. Only the program can tell whether an injected fault has made it fail,
-// so the first brings the command that replays the run.
+// Prints diagnostics on standard error. If faults are injected, the first diagnostic is followed by
+// the command that replays the run, because the library cannot know whether the program will fail.
 Diagnostics::Listener program_listener(const Settings& settings);
 
 }  // namespace rc1000::platform

@@ -34,7 +34,7 @@ constexpr Unit kBandwidths[] = {{"GB/s", kGiga},    {"MB/s", kMega}, {"GiB/s", 1
                                 {"MiB/s", 1 << 20}, {"kB/s", kKilo}, {"B/s", 1}};
 constexpr Unit kBitRates[] = {{"Gb/s", kGiga}, {"Mb/s", kMega}, {"kb/s", kKilo}, {"b/s", 1}};
 
-constexpr Unit kChances[] = {{"%", kGiga / 100}, {"ppm", kKilo}, {"ppb", 1}};
+constexpr Unit kProbabilities[] = {{"%", kGiga / 100}, {"ppm", kKilo}, {"ppb", 1}};
 
 std::span<const Unit> units_of(Dimension dimension) {
   switch (dimension) {
@@ -49,7 +49,7 @@ std::span<const Unit> units_of(Dimension dimension) {
     case Dimension::kBitRate:
       return kBitRates;
     case Dimension::kProbability:
-      return kChances;
+      return kProbabilities;
     default:
       return kCounts;
   }
@@ -66,8 +66,8 @@ const Unit* ambiguous_unit(std::string_view typed, Dimension dimension) {
   return found != units.end() ? &*found : nullptr;
 }
 
-// In this field Mb is megabits and MB megabytes, so neither may pass for the other. A size is
-// always in bytes, and may be in lower case. Gives the unit in lower case, as its table spells it.
+// Returns the unit's standard spelling in lower case. Mb means megabits and MB megabytes, so
+// neither is accepted for the other. A size is always in bytes, and may be in lower case.
 std::string plain_unit(std::string_view typed, Dimension dimension) {
   if (const Unit* meant = ambiguous_unit(typed, dimension)) {
     throw std::invalid_argument(
@@ -132,7 +132,7 @@ int take_exponent(std::string_view& text) {
 }  // namespace
 
 std::uint64_t parse_quantity(std::string_view text, Dimension dimension) {
-  constexpr std::size_t kMostDigits = 24;  // with any unit, still inside 128 bits
+  constexpr std::size_t kMaxDigits = 24;  // with any unit, still inside 128 bits
   text = trimmed(text);
   if (text.starts_with('-')) throw std::invalid_argument("is negative");
   if (text.starts_with('+')) text.remove_prefix(1);
@@ -153,7 +153,7 @@ std::uint64_t parse_quantity(std::string_view text, Dimension dimension) {
   if (unit.starts_with(',')) {
     throw std::invalid_argument("has a comma; write a decimal point, and do not group digits");
   }
-  if (number.size() > kMostDigits) throw std::invalid_argument("has too many digits");
+  if (number.size() > kMaxDigits) throw std::invalid_argument("has too many digits");
 
   __uint128_t value = 0;
   bool fraction = false;
@@ -185,7 +185,7 @@ std::optional<std::string> with_exact_rate_unit(std::string_view text, Dimension
 
 std::string format_quantity(std::uint64_t value, Dimension dimension) {
   if (dimension == Dimension::kProbability) {
-    const std::uint64_t percent = kChances[0].size;
+    const std::uint64_t percent = kProbabilities[0].size;
     std::string text = fmt::format("{}.{:07}", value / percent, value % percent);
     text.erase(text.find_last_not_of('0') + 1);
     return text.substr(0, text.size() - (text.ends_with('.') ? 1 : 0)) + "%";

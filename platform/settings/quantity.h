@@ -14,12 +14,12 @@ namespace rc1000::platform {
 enum class Dimension { kCount, kFrequency, kTime, kSize, kBandwidth, kBitRate, kProbability };
 
 // Takes "71.8MHz", "70 mhz", "8MiB", "4096", "1e-5" or, for a count or a size, "0x1000". MB is 10^6
-// bytes and MiB 2^20; only counts, sizes and chances, where 0.05 is 5%, may lack a unit. Throws
+// bytes and MiB 2^20. Only counts, sizes and probabilities (0.05 is 5%) may lack a unit. Throws
 // std::invalid_argument, whose text continues a sentence about the value, such as "needs a unit".
 std::uint64_t parse_quantity(std::string_view text, Dimension dimension);
 
-// For a rate whose unit is in lower case, such as "8gb/s", which parse_quantity() refuses: the same
-// with the unit that this dimension has. Settings files of release 0.1.0 may hold such rates.
+// Corrects the case of a rate such as "8gb/s", which parse_quantity() rejects, to the unit of this
+// dimension. Returns nullopt for other text. Settings files of release 0.1.0 may hold such rates.
 std::optional<std::string> with_exact_rate_unit(std::string_view text, Dimension dimension);
 
 // A short form that parses back to the same value.

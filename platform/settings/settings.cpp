@@ -41,14 +41,14 @@ bool is_numeric(const SettingInfo& info) {
 
 std::uint64_t parse_number(const SettingInfo& info, std::string_view text) {
   const std::uint64_t number = parse_quantity(text, info.dimension);
-  if (number < parse_quantity(info.least, info.dimension) ||
-      number > parse_quantity(info.most, info.dimension)) {
+  if (number < parse_quantity(info.min, info.dimension) ||
+      number > parse_quantity(info.max, info.dimension)) {
     throw std::invalid_argument(
-        fmt::format("is outside {}, {} to {}", info.range_name, info.least, info.most));
+        fmt::format("is outside {}, {} to {}", info.range_name, info.min, info.max));
   }
   if (info.kind == Kind::kPowerOfTwo && !std::has_single_bit(number)) {
     throw std::invalid_argument(
-        fmt::format("is not a power of two from {} to {}", info.least, info.most));
+        fmt::format("is not a power of two from {} to {}", info.min, info.max));
   }
   return number;
 }
@@ -59,7 +59,7 @@ std::string allowed_values(const SettingInfo& info) {
   if (info.kind == Kind::kWindow) return "FROM..TO or FROM+LENGTH; all time if empty";
   if (!is_numeric(info)) return {};
   return fmt::format("{}{} to {}", info.kind == Kind::kPowerOfTwo ? "a power of two, " : "",
-                     info.least, info.most);
+                     info.min, info.max);
 }
 
 // Quotes that a shell has left on a value are not part of it.
@@ -69,7 +69,7 @@ std::string_view unquoted(std::string_view text) {
   return quoted ? text.substr(1, text.size() - 2) : text;
 }
 
-// Up to the first separator, unless that is inside quotes that are round the whole value.
+// Returns the text up to the first separator that is not inside a quoted value.
 std::string_view first_assignment(std::string_view list) {
   const auto up_to_separator = [list](std::size_t from) {
     return list.substr(0, list.find_first_of(kAssignmentSeparators, from));
@@ -125,7 +125,7 @@ Settings::Settings() {
     if (info.kind == Kind::kProfile) apply_preset(section_of(info.key), info.initial);
   }
   apply_preset("host", "paper");
-  apply_policy_to_all(kEachRulesOwn);
+  apply_policy_to_all(kDefaultPolicy);
 }
 
 Settings::Value Settings::parse(const SettingInfo& info, std::string_view text) {
@@ -167,7 +167,7 @@ void Settings::apply_preset(std::string_view section, std::string_view name) {
 void Settings::apply_policy_to_all(std::string_view policy) {
   for (const RuleInfo& info : rule_table()) {
     set_default(setting_for(info.rule),
-                policy == kEachRulesOwn ? kPolicyNames[static_cast<int>(info.policy)] : policy);
+                policy == kDefaultPolicy ? kPolicyNames[static_cast<int>(info.policy)] : policy);
   }
 }
 
@@ -193,7 +193,8 @@ void Settings::assign(std::string_view assignment) {
 }
 
 void Settings::assign_all(std::string_view assignments) {
-  // The whole list is split first, or half a value would be blamed for what its comma has done.
+  // The whole list is split first, so that an unquoted comma is reported as such, and not as a bad
+  // value.
   std::vector<std::string_view> pieces;
   while (!assignments.empty()) {
     const std::string_view first = first_assignment(assignments);
@@ -223,9 +224,9 @@ void Settings::load(const std::filesystem::path& file) {
     try {
       const SettingInfo& info = info_for(lowered(entry.key));
       if (const auto exact = with_exact_rate_unit(entry.text, info.dimension)) {
-        warnings_.push_back(
-            fmt::format("{}:{}: {} = {} could mean bits or bytes, and is taken as {}; write it so",
-                        file.string(), entry.line, info.key, entry.text, *exact));
+        warnings_.push_back(fmt::format(
+            "{}:{}: {} = {} could mean bits or bytes, and is taken as {}; use that form",
+            file.string(), entry.line, info.key, entry.text, *exact));
         entry.text = *exact;
       }
       set(entry.key, entry.text);

@@ -1,6 +1,5 @@
-// The values of the settings. What the user has set comes first, then the presets, then the table.
-// Whatever is wrong is thrown as an Error with RC1000_E_SETTING that names the setting and the
-// cause.
+// The values of the settings. The user's values override the presets, which override the defaults.
+// Bad input throws an Error with RC1000_E_SETTING that names the setting and the cause.
 #pragma once
 
 #include <cstdint>
@@ -19,7 +18,7 @@ class Settings {
   Settings();
 
   void set(std::string_view key, std::string_view text);
-  // Holds unless the setting is set.
+  // The value applies unless set() gives another.
   void set_default(std::string_view key, std::string_view text);
   // "key=value".
   void assign(std::string_view assignment);
@@ -67,7 +66,7 @@ inline bool is_design_path(std::string_view design) {
 // The paths in a value of pci.devices, which commas or colons separate.
 std::vector<std::string> paths_in(std::string_view list);
 
-// OpenSSL stands in for the datapath and for the GPU's kernel.
+// Whether OpenSSL replaces the datapath and the GPU's kernel.
 bool is_fast(const Settings& settings);
 
 // The words that a setting takes; none for a number or for free text.

@@ -27,17 +27,17 @@ struct SettingInfo {
   const char* initial;  // null where a preset or check.all gives it
   Kind kind = Kind::kText;
   Dimension dimension = Dimension::kCount;
-  std::string_view least = {};
-  std::string_view most = {};
+  std::string_view min = {};
+  std::string_view max = {};
   std::string_view range_name = "its range";
   std::span<const std::string_view> choices = {};
 };
 
 std::span<const SettingInfo> setting_table();
 
-// The key of a rule's policy, and the value of check.all that leaves each rule its own.
+// The key of a rule's policy, and the value of check.all that keeps each rule's default policy.
 const std::string& setting_for(Rule rule);
-inline constexpr std::string_view kEachRulesOwn = "default";
+inline constexpr std::string_view kDefaultPolicy = "default";
 
 // A file of platform/presets/, compiled in.
 struct Preset {

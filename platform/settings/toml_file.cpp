@@ -33,7 +33,7 @@ std::vector<std::string> lines_of(std::string_view text) {
   return lines;
 }
 
-// The commonest slip is a quantity or a name without quotes.
+// The most common mistake is a quantity or a name without quotes.
 std::string hint_for(std::string_view line) {
   const std::size_t equals = line.find('=');
   if (equals == std::string_view::npos) return {};
@@ -108,7 +108,7 @@ std::vector<TomlEntry> parse_toml(std::string_view toml, const std::string& name
   }
   std::ranges::stable_sort(entries, {}, &TomlEntry::line);
 
-  // TOML refuses a repeated key itself, but to it a key in another case is another key.
+  // The TOML parser rejects duplicate keys, but it is case-sensitive and settings are not.
   std::set<std::string> seen;
   for (const TomlEntry& entry : entries) {
     if (seen.insert(lowered(entry.key)).second) continue;

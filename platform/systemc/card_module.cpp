@@ -1,3 +1,5 @@
+// Implements <rc1000/card_module.h>: the RC1000 as a module of a user's SystemC platform.
+
 #include <rc1000/card_module.h>
 
 #include <algorithm>

@@ -1,3 +1,5 @@
+// Path patterns, lists and quoting.
+
 #include <gmock/gmock.h>
 
 #include "base/paths.h"

@@ -90,8 +90,8 @@ TEST(Cards, TwoDmasShareTheBus) {
   finish_dma(cards);
   const double first_done = seconds(cards.now() - start);
   finish_dma(cards.second);
-  // A burst takes 33 clocks alone. A card's two clocks of rest now include the other's turnover, so
-  // each burst takes 32. The cards alternate, so both finish at the end.
+  // A burst takes 33 clocks alone. A card's two idle clocks now include the other's bus turnaround,
+  // so each burst takes 32. The cards alternate, so both finish at the end.
   EXPECT_NEAR(first_done / alone, 2 * 32 / 33.0, 0.02);
   EXPECT_NEAR(seconds(cards.now() - start) / alone, 2 * 32 / 33.0, 0.03);
   EXPECT_THAT(cards.rules(), IsEmpty());
@@ -200,7 +200,7 @@ std::vector<bool> lost_interrupts(const CardDriver& card) {
   return lost;
 }
 
-TEST(Cards, EachDrawsItsOwnFaultsAndTheFirstDrawsThoseOfALoneCard) {
+TEST(Cards, FaultsAreIndependentAndTheFirstCardsMatchThoseOfASingleCard) {
   const std::string faults = "fault.lost_interrupt=50%";
   const std::vector<bool> alone = [&] {
     const Card card(faults);

@@ -1,5 +1,5 @@
-// What findings do to a program, and what the rules about registers, chains and interrupts let
-// pass. Each rule's plainest case is an example, which tests/sw/sdk/test_sdk.py runs.
+// The effect of each policy on a program, and the edge cases of the rules about registers, chains
+// and interrupts. The basic case of each rule is an example that tests/sw/sdk/test_sdk.py runs.
 #include <rc1000/regs/pci.h>
 #include <rc1000/shell_protocol.h>
 
@@ -29,7 +29,7 @@ TEST(Policies, FailKeepsAnAccessFromTheCardWhileWarnAndOffLetItThrough) {
   }
 }
 
-TEST(Policies, ABadArgumentOfACallThatTakesNoTimeIsAFindingOfThatCallAlone) {
+TEST(Policies, ABadArgumentOfAnUntimedCallFailsOnlyThatCall) {
   Card card;
   rc1000_lock* lock = nullptr;
   ASSERT_OK(rc1000_lock_create(card.node(), &lock));
@@ -52,10 +52,10 @@ TEST(Policies, ChangeNoTimeInARunThatBreaksNoRule) {
   EXPECT_EQ(time_with("check.all=abort"), time_with("check.all=off"));
 }
 
-TEST(Policies, ALateFindingCutsAWaitShortAndFailsOneCallOfTheThreadThatIsToBlame) {
+TEST(Policies, ALateViolationEndsAWaitAndFailsOneCallOfTheThreadThatCausedIt) {
   Card card;
-  std::function<void()> bystander = [&] { EXPECT_OK(rc1000_delay(card.node(), RC1000_MS)); };
-  rc1000_thread* thread = card.start(bystander);
+  std::function<void()> other_thread = [&] { EXPECT_OK(rc1000_delay(card.node(), RC1000_MS)); };
+  rc1000_thread* thread = card.start(other_thread);
   const rc1000_time start = card.now();
   EXPECT_OK(card.start_dma(0x7000, 64));
   EXPECT_FAILS(rc1000_irq_wait(card.device, RC1000_S), RC1000_E_RULE,
@@ -65,10 +65,10 @@ TEST(Policies, ALateFindingCutsAWaitShortAndFailsOneCallOfTheThreadThatIsToBlame
   EXPECT_OK(rc1000_thread_join(thread));
 }
 
-TEST(Policies, MainAnswersForAThreadThatHasEndedAndNoCallThatHandsOutAHandleFails) {
+TEST(Policies, MainGetsTheFailureOfAnEndedThreadButNotFromACallThatReturnsAHandle) {
   Card card;
-  std::function<void()> careless = [&] { EXPECT_OK(card.start_dma(0x7000, 64)); };
-  EXPECT_OK(rc1000_thread_join(card.start(careless)));
+  std::function<void()> start_bad_dma = [&] { EXPECT_OK(card.start_dma(0x7000, 64)); };
+  EXPECT_OK(rc1000_thread_join(card.start(start_bad_dma)));
   EXPECT_OK(rc1000_load_design(card.device, nullptr));
   rc1000_bar* bar = nullptr;
   EXPECT_OK(rc1000_map_bar(card.device, RC1000_CARD_BAR_SRAM, &bar));
@@ -77,7 +77,7 @@ TEST(Policies, MainAnswersForAThreadThatHasEndedAndNoCallThatHandsOutAHandleFail
   EXPECT_EQ(value, 0x908010B5);
 }
 
-TEST(Policies, CloseReturnsAFailureThatNoCallHas) {
+TEST(Policies, CloseReturnsAFailureThatNoCallHasReturned) {
   rc1000_machine* machine = nullptr;
   rc1000_node* node = nullptr;
   rc1000_lock* lock = nullptr;
@@ -168,7 +168,7 @@ class Rules : public testing::Test, public Card {
   std::uint32_t value = 0;
 };
 
-TEST_F(Rules, TheIdiomsOfRealDriversAreNoMistakes) {
+TEST_F(Rules, CommonDriverIdiomsViolateNoRule) {
   for (const unsigned offset : {PLX9080_INTCSR, PLX9080_CNTRL})
     set(plx, offset, get(plx, offset) | 0x10000);
   EXPECT_OK(rc1000_read8(plx, PLX9080_DMACSR1, &value));
@@ -209,8 +209,8 @@ TEST_F(Rules, AWordThatStartsOneChannelAndPausesTheOtherHasTheWrongWidth) {
 
 TEST_F(Rules, EachReadOfAllOnesNamesItsCause) {
   constexpr unsigned kBar = RC1000_PCI_BAR0 + 4 * RC1000_CARD_BAR_BOARD;
-  std::uint32_t home = 0;
-  ASSERT_OK(rc1000_config_read(device, kBar, 4, &home));
+  std::uint32_t original = 0;
+  ASSERT_OK(rc1000_config_read(device, kBar, 4, &original));
   ASSERT_OK(rc1000_config_write(device, kBar, 4, UINT32_MAX));
   EXPECT_FAILS(rc1000_read32(board, 0, &value), RC1000_E_BUS,
                "0xfffff000, as it does after sizing");
@@ -218,7 +218,7 @@ TEST_F(Rules, EachReadOfAllOnesNamesItsCause) {
   EXPECT_FAILS(rc1000_read32(board, 0, &value), RC1000_E_BUS, "BAR3 holds 0x00000000, but");
   set(board, RC1000_BOARD_IRQ_ENABLE, 0);
   EXPECT_FAILS(rc1000_delay(node(), RC1000_MS), RC1000_E_RULE, "is lost; BAR3 holds 0x00000000");
-  ASSERT_OK(rc1000_config_write(device, kBar, 4, home));
+  ASSERT_OK(rc1000_config_write(device, kBar, 4, original));
   set(plx, PLX9080_LAS1BA, RC1000_CARD_LOCAL_BOARD);
   EXPECT_FAILS(rc1000_read32(board, 0, &value), RC1000_E_BUS, "LAS1BA.ENABLE is 0");
   EXPECT_EQ(value, UINT32_MAX);
@@ -240,7 +240,7 @@ TEST_F(Rules, ASoftwareResetResetsTheDesign) {
 TEST_F(Rules, ARingWithoutInterruptsIsLegalUnlessTheDriverWaitsForItsEnd) {
   for (const bool follows : {true, false}) {
     start_ring(0);
-    for (int look = 0; look < 150; ++look) {
+    for (int poll = 0; poll < 150; ++poll) {
       ASSERT_OK(rc1000_delay(node(), RC1000_MS));
       if (follows) get(plx, PLX9080_DMAPADR0);
       if (follows) get(plx, PLX9080_DMACSR0);
@@ -267,7 +267,7 @@ TEST(DoneAddress, IsTheStartOfTheLastBlockOrByASettingItsEnd) {
   }
 }
 
-TEST(Secrets, AreInNoMessageAndOnlyWhileTheyAreOn) {
+TEST(Secrets, AreRedactedInMessagesOnlyWhileMarkedSecret) {
   Card card;
   ASSERT_OK(rc1000_set_secret(card.node(), 1));
   EXPECT_FAILS(rc1000_write32(card.board, RC1000_BOARD_CONTROL, 0x2B), RC1000_E_RULE,
@@ -291,7 +291,7 @@ TEST_F(Rules, AStartWithNeitherAChainNorACountIsABadDescriptor) {
   EXPECT_FAILS(rc1000_delay(node(), RC1000_MS), RC1000_E_RULE, "of no bytes [bad-descriptor");
 }
 
-TEST_F(Rules, AFlagThatHasFallenSinceItWasReadMayBeWrittenBack) {
+TEST_F(Rules, AFlagThatHasClearedSinceItWasReadMayBeWrittenBack) {
   take_banks(1);
   EXPECT_OK(start_dma(address, 4));
   EXPECT_OK(rc1000_irq_wait(device, RC1000_MS));
@@ -317,7 +317,7 @@ TEST_F(Rules, EachBadAccessNamesItsRegisterAndField) {
   EXPECT_FAILS(rc1000_read32(plx, UINT64_MAX - 3, &value), RC1000_E_RULE, "outside BAR0");
 }
 
-TEST_F(Rules, EachKindOfBadDescriptorIsOneFinding) {
+TEST_F(Rules, EachKindOfBadDescriptorIsReportedOnce) {
   const auto bus = static_cast<std::uint32_t>(address);
   const std::pair<plx9080_descriptor, const char*> cases[] = {
       {{bus, 0, 0x800000, PLX9080_DMADPR_LAST}, "too much for 23 bits"},
@@ -355,12 +355,12 @@ TEST_F(Rules, AnAcknowledgementThatIsStillPostedAtTheNextWaitIsCited) {
   EXPECT_OK(rc1000_irq_wait(device, RC1000_MS));
   const int line = __LINE__ + 1;
   EXPECT_OK(rc1000_write8(plx, PLX9080_DMACSR0, PLX9080_DMACSR_CLEAR_INTERRUPT));
-  EXPECT_OK(rc1000_irq_wait(device, RC1000_MS));  // at once, and for nothing
+  EXPECT_OK(rc1000_irq_wait(device, RC1000_MS));  // returns at once, with no new interrupt
   ASSERT_THAT(rules(), ElementsAre("acknowledge-not-flushed"));
   EXPECT_EQ(diagnostics()[0].cause.line, line);
 }
 
-TEST_F(Rules, AHandlerThatNeverAcknowledgesIsGivenUp) {
+TEST_F(Rules, AHandlerThatNeverAcknowledgesIsDisabled) {
   int calls = 0;
   rc1000_completion* never = nullptr;
   ASSERT_OK(rc1000_completion_create(node(), &never));
@@ -394,7 +394,7 @@ TEST(SramNeverWritten, IsFoundInALanesInputAtBothFidelities) {
   }
 }
 
-TEST_F(Rules, ThePointerReachesTheSramAtOnceAndIsHeldToTheHostsBanks) {
+TEST_F(Rules, TheSramPointerHasNoDelayAndIsCheckedForBankOwnership) {
   void* pointer = nullptr;
   rc1000_bar* sram = nullptr;
   ASSERT_OK(rc1000_map_bar(device, RC1000_CARD_BAR_SRAM, &sram));

@@ -1,4 +1,4 @@
-// One SystemC kernel after another, in one process.
+// Several SystemC kernels in sequence, in one process.
 #include <gmock/gmock.h>
 #include <rc1000/host.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-// No wait and no poll goes on for ever in silence.
+// Detection of deadlocks, timeouts and endless loops.
 #include "tests/support/card.h"
 
 namespace rc1000::test {
@@ -14,10 +14,11 @@ class Hangs : public testing::Test, public Card {
  protected:
   Hangs() : Card("check.poll_limit=1000") {}
 
-  // Returns the turns that it took to fail, or 0.
-  static unsigned repeat(unsigned most, const std::function<rc1000_status()>& turn) {
-    for (unsigned turns = 1; turns <= most; ++turns) {
-      if (turn() == RC1000_E_DEADLOCK) return turns;
+  // Calls `step` until it returns RC1000_E_DEADLOCK. Returns the number of calls, or 0 if it never
+  // does.
+  static unsigned repeat(unsigned max_calls, const std::function<rc1000_status()>& step) {
+    for (unsigned calls = 1; calls <= max_calls; ++calls) {
+      if (step() == RC1000_E_DEADLOCK) return calls;
     }
     return 0;
   }
@@ -27,7 +28,7 @@ class Hangs : public testing::Test, public Card {
   std::uint32_t value = 0;
 };
 
-TEST_F(Hangs, TwoThreadsThatEachHoldWhatTheOtherWantsAreBothNamed) {
+TEST_F(Hangs, ADeadlockOverTwoLocksNamesBothThreads) {
   std::array<rc1000_lock*, 2> locks{};
   for (rc1000_lock*& lock : locks) ASSERT_OK(rc1000_lock_create(node(), &lock));
   std::array<std::function<void()>, 2> bodies;
@@ -48,7 +49,7 @@ TEST_F(Hangs, TwoThreadsThatEachHoldWhatTheOtherWantsAreBothNamed) {
   EXPECT_THAT(state(), Contains(ContainsRegex("^thread2 .*held by thread1.*rc1000_lock_acquire")));
 }
 
-TEST_F(Hangs, ATimeoutSaysWhyAChannelStandsStill) {
+TEST_F(Hangs, ATimeoutReportsWhyAChannelIsPaused) {
   void* memory = nullptr;
   std::uint64_t address = 0;
   take_banks(1);
@@ -59,7 +60,7 @@ TEST_F(Hangs, ATimeoutSaysWhyAChannelStandsStill) {
   EXPECT_THAT(state(), Contains(HasSubstr("is paused, because DMACSR0.ENABLE is 0")));
 }
 
-TEST_F(Hangs, ASleepThatRunsOutIsNoFinding) {
+TEST_F(Hangs, ASleepThatTimesOutIsNotAViolation) {
   int interrupted = 1;
   EXPECT_OK(rc1000_irq_sleep(device, RC1000_MS, &interrupted));
   EXPECT_EQ(interrupted, 0);
@@ -74,9 +75,9 @@ TEST_F(Hangs, APollEndsAtTheLimitAndTheMachineStaysUsable) {
   EXPECT_EQ(get(board, RC1000_BOARD_ID), 0x4B314352);
 }
 
-TEST_F(Hangs, SoDoLoopsThatAlsoDelayOrWriteOrOnlyWatchMemoryOrWaitInVain) {
+TEST_F(Hangs, LoopsThatDelayWriteOrTimeOutEndAtThePollLimit) {
   EXPECT_GT(repeat(9999, [&] { return std::max(rc1000_delay(node(), RC1000_MS), poll()); }), 400);
-  set(plx, PLX9080_MBOX1, 1);  // anything new starts the count again
+  set(plx, PLX9080_MBOX1, 1);  // a different call resets the count
   EXPECT_GT(repeat(9999, [&] { return std::max(rc1000_write32(plx, PLX9080_MBOX0, 1), poll()); }),
             400);
   EXPECT_GT(repeat(9999, [&] { return rc1000_delay(node(), RC1000_US); }), 900);
@@ -98,23 +99,23 @@ TEST_F(Hangs, APollIsNotEndlessWhileADeviceWorksOrAnotherThreadSleeps) {
   EXPECT_THAT(rules(), ElementsAre("long-wait"));  // of the first loop
 }
 
-TEST_F(Hangs, NorIsTheSameWorkDoneAgainAndAgain) {
+TEST_F(Hangs, RepeatingTheSameJobIsNotAnEndlessPoll) {
   for (int job = 0; job < 300; ++job) crypt(Kind::kFpga, noise(16));
   EXPECT_THAT(rules(), IsEmpty());
 }
 
-TEST_F(Hangs, ALoopThatWatchesTheTimeIsLeftToEndItselfWithAWarning) {
+TEST_F(Hangs, ALoopThatReadsTheTimeOnlyGetsALongWaitWarning) {
   EXPECT_EQ(repeat(9999, [&] { return now() > 0 ? poll() : RC1000_E_INTERNAL; }), 0);
   EXPECT_THAT(rules(), ElementsAre("long-wait"));
   EXPECT_THAT(state(), Contains("the FPGA has no design"));
 }
 
-TEST_F(Hangs, SoIsAPollBesideAHeartbeat) {
+TEST_F(Hangs, APollWithAPeriodicThreadOnlyGetsALongWaitWarning) {
   bool beats = true;
-  std::function<void()> heart = [&] {
+  std::function<void()> heartbeat = [&] {
     while (beats) EXPECT_OK(rc1000_delay(node(), 100 * RC1000_MS));
   };
-  rc1000_thread* thread = start(heart);
+  rc1000_thread* thread = start(heartbeat);
   EXPECT_EQ(repeat(2100, [&] { return poll(); }), 0);
   beats = false;
   EXPECT_OK(rc1000_thread_join(thread));
@@ -122,18 +123,18 @@ TEST_F(Hangs, SoIsAPollBesideAHeartbeat) {
   EXPECT_THAT(state(), Contains(HasSubstr("thread1 is in rc1000_delay()")));
 }
 
-TEST_F(Hangs, AndOneThatWritesOutItsCountOrSpinsOnALock) {
+TEST_F(Hangs, ALoopThatWritesACounterOrSpinsOnALockGetsALongWaitWarning) {
   for (std::uint32_t tries = 0; tries < 2100; ++tries) set(plx, PLX9080_MBOX0, tries);
   rc1000_lock* lock = nullptr;
   ASSERT_OK(rc1000_lock_create(node(), &lock));
-  for (int turn = 0; turn < 1100; ++turn) {
+  for (int step = 0; step < 1100; ++step) {
     ASSERT_OK(rc1000_lock_acquire(lock));
     ASSERT_OK(rc1000_lock_release(lock));
   }
   EXPECT_THAT(rules(), ElementsAre("long-wait", "long-wait"));
 }
 
-TEST_F(Hangs, AndAWaitForTheEndOfARingWhoseInterruptsAreServed) {
+TEST_F(Hangs, AWaitForTheEndOfAServicedRingGetsALongWaitWarning) {
   void* memory = nullptr;
   std::uint64_t address = 0;
   take_banks(1);
@@ -160,7 +161,7 @@ TEST_F(Hangs, ALoopThatIgnoresACallWhichAlwaysFailsIsEnded) {
                "ignores the failure");
 }
 
-TEST_F(Hangs, ADeadlockTellsOfAStartThatTheChipIgnored) {
+TEST_F(Hangs, ADeadlockReportListsAStartThatTheChipIgnored) {
   int interrupted = 1;
   EXPECT_OK(rc1000_write8(plx, PLX9080_DMACSR0, PLX9080_DMACSR_START));
   EXPECT_OK(rc1000_irq_sleep(device, RC1000_FOREVER, &interrupted));
@@ -169,21 +170,21 @@ TEST_F(Hangs, ADeadlockTellsOfAStartThatTheChipIgnored) {
   EXPECT_THAT(state(), Contains(ContainsRegex("ignored the START at .*hangs_test.*lacks ENABLE")));
 }
 
-TEST(HangsUnderFaults, APollIsNotEndlessWhileAGrantIsYetToCome) {
+TEST(HangsUnderFaults, APollIsNotEndlessWhileAGrantIsPending) {
   Card card("check.poll_limit=1000,fault.slow_grant=100%,fault.delay=100ms");
   card.take_banks(1);
   EXPECT_GT(card.now(), 10 * RC1000_MS);
   EXPECT_THAT(card.rules(), ElementsAre("fault-injected"));
 }
 
-TEST(HangsBesideADesignThatIsNeverIdle, APollEndsOnceItHasBeenSilentForItsLimit) {
+TEST(HangsWithADesignThatIsNeverIdle, APollEndsAfterTheSilenceLimit) {
   Card card("check.poll_limit=1000,fpga.silence_limit=3ms,fpga.design=" + test_design("not_aes"));
   ASSERT_OK(rc1000_load_design(card.device, nullptr));
   const rc1000_time start = card.now();
-  unsigned turns = 0;
+  unsigned calls = 0;
   for (std::uint32_t value = 0;
        rc1000_read32(card.board, RC1000_BOARD_STATUS, &value) == RC1000_OK;) {
-    ASSERT_LT(++turns, 9999);
+    ASSERT_LT(++calls, 9999);
   }
   EXPECT_LT(card.now() - start, 5 * RC1000_MS);
   EXPECT_GT(card.now() - start, 3 * RC1000_MS);

@@ -1,3 +1,5 @@
+// The host API on one node: opening, registers, interrupts, threads and locks.
+
 #include <rc1000/gpu_queue.h>
 #include <rc1000/regs/pci.h>
 
@@ -10,7 +12,7 @@ namespace {
 
 using testing::ElementsAre;
 
-TEST(Machine, CanBeOpenedAgainAndAgainButNotTwiceAtOnce) {
+TEST(Machine, CanBeOpenedRepeatedlyButNotTwiceAtOnce) {
   rc1000_node* old_node = nullptr;
   for (int round = 0; round < 20; ++round) {
     rc1000_machine* machine = nullptr;
@@ -50,7 +52,7 @@ TEST(Machine, TakesItsSettingsFromTheProgramAndThenTheEnvironment) {
 
 class HostApi : public testing::Test, public Card {
  protected:
-  // The empty control port is an interrupt that can be raised and dropped at will.
+  // Raises or drops the interrupt line, by enabling the interrupt for an empty control port.
   void set_line(bool up) {
     set(plx, PLX9080_INTCSR, PLX9080_INTCSR_PCI_ENABLE | PLX9080_INTCSR_LOCAL_INPUT_ENABLE);
     set(board, RC1000_BOARD_IRQ_ENABLE, up ? RC1000_BOARD_IRQ_CONTROL_EMPTY : 0);
@@ -83,14 +85,14 @@ TEST_F(HostApi, AWriteCostsOnlyTheCallAndAReadAboutAMicrosecond) {
   EXPECT_NEAR(now() - start, RC1000_US, 100 * RC1000_NS);
 }
 
-TEST_F(HostApi, ABadCallIsRefusedAndLeavesTheMachineUsable) {
+TEST_F(HostApi, ABadCallIsRejectedAndLeavesTheMachineUsable) {
   EXPECT_FAILS(rc1000_read32(plx, 2, &value), RC1000_E_RULE, "misaligned");
   EXPECT_EQ(value, UINT32_MAX);
   EXPECT_FAILS(rc1000_write8(plx, 256, 0), RC1000_E_RULE, "outside BAR0");
   EXPECT_FAILS(rc1000_read32(plx, 0, nullptr), RC1000_E_ARGUMENT, "`value` is null");
   EXPECT_FAILS(rc1000_read32(nullptr, 0, &value), RC1000_E_ARGUMENT, "BAR handle is null");
   EXPECT_FAILS(rc1000_read32(reinterpret_cast<rc1000_bar*>(device), 0, &value), RC1000_E_ARGUMENT,
-               "never one");
+               "stale or invalid");
   EXPECT_FAILS(rc1000_config_read(device, 0, 3, &value), RC1000_E_ARGUMENT, "1, 2 or 4");
   EXPECT_FAILS(rc1000_delay(node(), RC1000_FOREVER), RC1000_E_ARGUMENT, "end of simulated time");
   EXPECT_FAILS(rc1000_load_design(device, "aez"), RC1000_E_SETTING, "did you mean aes?");
@@ -136,14 +138,14 @@ TEST_F(HostApi, TheSramKeepsItsContentsWhenADesignIsLoaded) {
   EXPECT_EQ(get(board, RC1000_BOARD_FPGA_STATE), RC1000_BOARD_FPGA_STATE_CONFIGURED);
 }
 
-TEST_F(HostApi, AWaitForAnInterruptTimesOutOrSaysThatItCanNeverEnd) {
+TEST_F(HostApi, AWaitForAnInterruptTimesOutOrReportsADeadlock) {
   const rc1000_time start = now();
   EXPECT_FAILS(rc1000_irq_wait(device, RC1000_MS), RC1000_E_TIMEOUT, "within 1ms");
   EXPECT_NEAR(now() - start, RC1000_MS, RC1000_US);
   EXPECT_FAILS(rc1000_irq_wait(device, RC1000_FOREVER), RC1000_E_DEADLOCK, "can never end");
   set_line(true);
   EXPECT_OK(rc1000_irq_wait(device, RC1000_FOREVER));
-  EXPECT_FAILS(rc1000_irq_wait(device, 0), RC1000_E_RULE, "still pending");  // it is a level
+  EXPECT_FAILS(rc1000_irq_wait(device, 0), RC1000_E_RULE, "still pending");  // level-triggered
 }
 
 TEST_F(HostApi, AHandlerIsCalledUntilItDropsTheLineAndCanWakeAThread) {
@@ -168,7 +170,7 @@ TEST_F(HostApi, AHandlerIsCalledUntilItDropsTheLineAndCanWakeAThread) {
   EXPECT_EQ(calls, 3);
 }
 
-TEST_F(HostApi, ACompletionCannotBeDestroyedUnderAThreadThatWaitsForIt) {
+TEST_F(HostApi, ACompletionCannotBeDestroyedWhileAThreadWaitsForIt) {
   rc1000_completion* done = nullptr;
   ASSERT_OK(rc1000_completion_create(node(), &done));
   std::function<void()> wait = [&] { EXPECT_OK(rc1000_completion_wait(done, RC1000_S)); };
@@ -180,7 +182,7 @@ TEST_F(HostApi, ACompletionCannotBeDestroyedUnderAThreadThatWaitsForIt) {
   EXPECT_OK(rc1000_completion_destroy(done));
 }
 
-TEST(Machine, AConfigurationWriteToACardThatIsGoneIsAnError) {
+TEST(Machine, AConfigurationWriteToARemovedCardIsAnError) {
   Card card("fault.surprise_removal=1");
   std::uint32_t id = 0;
   EXPECT_FAILS(rc1000_read32(card.board, RC1000_BOARD_ID, &id), RC1000_E_BUS, "removed");
@@ -188,7 +190,7 @@ TEST(Machine, AConfigurationWriteToACardThatIsGoneIsAnError) {
                "the write of offset 0x4");
 }
 
-TEST_F(HostApi, ThreadsRunSideBySideAndALockPutsThemInLine) {
+TEST_F(HostApi, ThreadsRunConcurrentlyAndALockSerialisesThem) {
   rc1000_lock* lock = nullptr;
   ASSERT_OK(rc1000_lock_create(node(), &lock));
   std::function<void()> body = [&] {
@@ -206,7 +208,7 @@ TEST_F(HostApi, ThreadsRunSideBySideAndALockPutsThemInLine) {
   EXPECT_OK(rc1000_lock_destroy(lock));
 }
 
-TEST_F(HostApi, ADeadlockEndsOneWaitAndAJoinOutlastsTheThreadThatItWaitsFor) {
+TEST_F(HostApi, ADeadlockEndsOneWaitAtATimeAndJoinsLast) {
   rc1000_lock* lock = nullptr;
   ASSERT_OK(rc1000_lock_create(node(), &lock));
   ASSERT_OK(rc1000_lock_acquire(lock));
@@ -224,12 +226,14 @@ TEST_F(HostApi, ALockDoesNotPassFromAThreadThatHasEndedToANewOne) {
   rc1000_lock* lock = nullptr;
   ASSERT_OK(rc1000_lock_create(node(), &lock));
   std::function<void()> taker = [&] { EXPECT_OK(rc1000_lock_acquire(lock)); };
-  std::function<void()> stranger = [&] { EXPECT_EQ(rc1000_lock_release(lock), RC1000_E_ARGUMENT); };
+  std::function<void()> other_thread = [&] {
+    EXPECT_EQ(rc1000_lock_release(lock), RC1000_E_ARGUMENT);
+  };
   EXPECT_OK(rc1000_thread_join(start(taker)));
-  for (int i = 0; i < 4; ++i) EXPECT_OK(rc1000_thread_join(start(stranger)));
+  for (int i = 0; i < 4; ++i) EXPECT_OK(rc1000_thread_join(start(other_thread)));
 }
 
-TEST_F(HostApi, ThreadsThatWakeTogetherGoOnInTheOrderInWhichTheyWereStarted) {
+TEST_F(HostApi, ThreadsThatWakeTogetherResumeInStartOrder) {
   const rc1000_time first = now() + RC1000_MS;
   std::string order;
   std::vector<std::function<void()>> bodies;
@@ -255,10 +259,10 @@ TEST_F(HostApi, ASecondDesignCannotBeLoadedDuringTheFirst) {
   EXPECT_OK(rc1000_thread_join(thread));
 }
 
-TEST(Machine, ClosingLetsThePostedWritesLandAndKeepsTheirCallersName) {
-  std::string heard;
+TEST(Machine, ClosingCompletesPostedWritesAndKeepsTheirSourceLocation) {
+  std::string reported;
   {
-    const platform::OpenMachine machine({}, [&](const Diagnostic& d) { heard = describe(d); });
+    const platform::OpenMachine machine({}, [&](const Diagnostic& d) { reported = describe(d); });
     rc1000_device* device = nullptr;
     rc1000_bar* bar = nullptr;
     ASSERT_OK(rc1000_find_device(machine.node(), RC1000_ANY_ID, RC1000_ANY_ID, 0, &device));
@@ -269,7 +273,7 @@ TEST(Machine, ClosingLetsThePostedWritesLandAndKeepsTheirCallersName) {
     EXPECT_OK(rc1000_unmap_bar(bar));
     file[0] = 'X';
   }
-  EXPECT_THAT(heard, testing::HasSubstr("[bank-not-owned, script.py:7]"));
+  EXPECT_THAT(reported, testing::HasSubstr("[bank-not-owned, script.py:7]"));
 }
 
 TEST(Machine, ADmaThatIsBeingRetriedEndsWithBusMastering) {

@@ -63,7 +63,7 @@ TEST(Mappings, ARangeNeedsNoAlignmentButMustBeWithinTheBuffer) {
                "not within");
 }
 
-TEST(Mappings, ADmaOnWhatTheCpuHasIsAMissingSync) {
+TEST(Mappings, ADmaOnARangeThatTheCpuOwnsIsAMissingSync) {
   Mapped card(RC1000_DMA_TO_DEVICE);
   EXPECT_OK(rc1000_dma_sync_for_cpu(card.mapping));
   EXPECT_FAILS(card.move(1), RC1000_E_RULE,
@@ -78,7 +78,7 @@ TEST(Mappings, AReceiveBufferMayBePostedAgainUnread) {
   EXPECT_THAT(card.rules(), testing::IsEmpty());
 }
 
-TEST(Mappings, AChangeBetweenTransfersIsToldFromOneDuringATransfer) {
+TEST(Mappings, AChangeBetweenTransfersIsDistinguishedFromOneDuringATransfer) {
   {
     Mapped card(RC1000_DMA_TO_DEVICE);
     EXPECT_OK(card.move(1));
@@ -99,7 +99,7 @@ TEST(Mappings, AChangeBetweenTransfersIsToldFromOneDuringATransfer) {
   EXPECT_THAT(card.rules(), testing::ElementsAre("buffer-changed-in-flight"));
 }
 
-TEST(Mappings, ASyncDoesNotExcuseAChangeDuringATransferButDoesOneBeforeIt) {
+TEST(Mappings, ASyncedChangeIsLegalBeforeATransferButNotDuringIt) {
   for (const rc1000_time head_start : {rc1000_time{0}, 20 * RC1000_US}) {
     Mapped card(RC1000_DMA_TO_DEVICE);
     std::ranges::fill(card.buffer, 1);
@@ -122,7 +122,7 @@ TEST(Mappings, ABufferMayBeMappedTwiceOnlyForReading) {
                RC1000_E_RULE, "is mapped already, at " __FILE__);
 }
 
-TEST(Mappings, MemoryThatTheProgramMayNotReadOrWriteIsRefused) {
+TEST(Mappings, MemoryThatTheProgramMayNotReadOrWriteIsRejected) {
   Card card;
   rc1000_mapping* mapping = nullptr;
   void* block = mmap(nullptr, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -142,7 +142,7 @@ TEST(Mappings, ALargeBufferIsCheckedToo) {
   EXPECT_FAILS(card.move(3 * kMiB / 4096), RC1000_E_RULE, "[missing-sync");
 }
 
-TEST(Mappings, ReadingABufferThatWasLentForWritingGoesAgainstItsDirection) {
+TEST(Mappings, ADmaReadOfAFromDeviceMappingViolatesItsDirection) {
   Mapped card(RC1000_DMA_FROM_DEVICE);
   EXPECT_FAILS(card.move(0), RC1000_E_RULE, "as RC1000_DMA_FROM_DEVICE [dma-direction");
 }
@@ -167,7 +167,7 @@ TEST(Mappings, TheShippedDriversWorkThroughBounceBuffers) {
   }
 }
 
-TEST(Mappings, MemoryThatHasGoneBackToTheSystemIsNeverTouched) {
+TEST(Mappings, MemoryThatTheProgramHasUnmappedIsNeverAccessed) {
   Mapped card(RC1000_DMA_TO_DEVICE);
   void* block = mmap(nullptr, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   std::size_t count = 0;

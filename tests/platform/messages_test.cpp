@@ -1,4 +1,4 @@
-// The host API on several nodes: messages, and the checker's view of them.
+// Messages between nodes, and the checker's reports about them.
 #include <rc1000/card.h>
 
 #include "sw/fastaes/device_group.h"
@@ -27,7 +27,7 @@ class Messages : public testing::Test {
   rc1000_message message{};
 };
 
-TEST_F(Messages, OneTakesThreeFlightsAndItsFramesAndArrivesWhole) {
+TEST_F(Messages, AMessageTakesThreeLatenciesPlusItsFramesAndArrivesIntact) {
   open("host.call_time=1ns");
   on(2, [this] {
     EXPECT_OK(rc1000_receive(node(2), 0, 7, room.data(), room.size(), kNoTimeout, &message));
@@ -54,7 +54,7 @@ TEST_F(Messages, ATimeoutElsewhereShowsATransferUnderWayAsNoLongerWaiting) {
               testing::Contains(testing::HasSubstr("thread1 is in rc1000_send()")));
 }
 
-TEST_F(Messages, TheyAreChosenByTagAndSenderAndOtherwiseComeInOrder) {
+TEST_F(Messages, AreMatchedByTagAndSenderAndOtherwiseArriveInOrder) {
   open();
   for (const auto& [from, tag, bytes] : {std::tuple(1, 5, 10), {2, 5, 20}, {2, 6, 0}, {2, 5, 40}}) {
     on(from, [this, from = from, tag = tag, bytes = bytes] {
@@ -71,7 +71,7 @@ TEST_F(Messages, TheyAreChosenByTagAndSenderAndOtherwiseComeInOrder) {
   }
 }
 
-TEST_F(Messages, OneThatIsTooLongIsRefusedAndGoesOnWaiting) {
+TEST_F(Messages, AMessageThatIsTooLongIsRejectedAndStaysQueued) {
   open();
   on(1, [this] { EXPECT_OK(rc1000_send(node(1), 0, 0, data.data(), 11, kNoTimeout)); });
   EXPECT_FAILS(rc1000_receive(node(0), 1, 0, room.data(), 10, kNoTimeout, &message),
@@ -88,7 +88,7 @@ TEST_F(Messages, ASendThatHasTimedOutIsNeverReceived) {
                "tag 3 from node 0");
 }
 
-TEST_F(Messages, TwoNodesThatBothSendFirstAreToldWhoWaitsForWhat) {
+TEST_F(Messages, TwoNodesThatBothSendFirstGetADeadlockReport) {
   open();
   on(1, [this] {
     EXPECT_EQ(rc1000_send(node(1), 0, 2, data.data(), 5, kNoTimeout), RC1000_E_DEADLOCK);
@@ -117,7 +117,7 @@ TEST_F(Messages, BadArgumentsAreNamed) {
   EXPECT_FAILS(send(1, data.data(), 1), RC1000_E_ARGUMENT, "set cluster.nodes");
 }
 
-TEST_F(Messages, AFailedNodeKnowsAtOnceAndThoseWhoWaitForItAfterTheTimeout) {
+TEST_F(Messages, AFailedNodeGetsTheErrorAtOnceAndItsPeersAfterTheTimeout) {
   open("fault.node_failure=100%,fault.node=1,network.timeout=50ms");
   const auto expect_failure_after = [this](unsigned number, unsigned from, double time) {
     EXPECT_FAILS(rc1000_receive(node(number), from, 0, room.data(), 9, kNoTimeout, nullptr),
@@ -131,7 +131,7 @@ TEST_F(Messages, AFailedNodeKnowsAtOnceAndThoseWhoWaitForItAfterTheTimeout) {
   EXPECT_THAT(rig->rules(), testing::ElementsAre("fault-injected"));
 }
 
-TEST_F(Messages, ANodeMayFailHalfwayThroughSendingOrReceivingAndKnowsAtOnce) {
+TEST_F(Messages, ANodeThatFailsDuringATransferGetsTheErrorAtOnce) {
   for (const unsigned sender : {0, 1}) {
     rig.reset();
     open("fault.node_failure=100%,fault.node=1,fault.window=500us..,network.timeout=50ms");
@@ -150,7 +150,7 @@ TEST_F(Messages, ANodeMayFailHalfwayThroughSendingOrReceivingAndKnowsAtOnce) {
   }
 }
 
-TEST_F(Messages, ACallsOwnTimeoutComesBeforeTheNetworksAndAnyNodeMeansAFailedOneAtLast) {
+TEST_F(Messages, ACallsTimeoutCanExpireFirstAndAReceiveFromAnyNodeReportsAnOutage) {
   open("fault.link_failure=100%,fault.node=1,network.timeout=50ms");
   const rc1000_time start = rc1000_now(node(0));
   EXPECT_FAILS(rc1000_send(node(0), 1, 0, data.data(), 9, RC1000_MS), RC1000_E_TIMEOUT,
@@ -169,14 +169,14 @@ TEST_F(Messages, ACallsOwnTimeoutComesBeforeTheNetworksAndAnyNodeMeansAFailedOne
   EXPECT_NEAR(seconds(rc1000_now(node(0)) - start), 50e-3, 1e-4);
 }
 
-TEST_F(Messages, ASendThatWillNotWaitMeetsAReceiverThatDoes) {
+TEST_F(Messages, ASendWithZeroTimeoutReachesAWaitingReceiver) {
   open();
   on(1, [this] { EXPECT_OK(rc1000_receive(node(1), 0, 0, room.data(), 9, kNoTimeout, nullptr)); });
   ASSERT_OK(rc1000_delay(node(0), RC1000_MS));
   EXPECT_OK(rc1000_send(node(0), 1, 0, data.data(), 9, 0));
 }
 
-TEST_F(Messages, APollIsNotEndlessWhileAMessageIsOnItsWay) {
+TEST_F(Messages, APollIsNotEndlessWhileAMessageIsInFlight) {
   open("check.poll_limit=1000,network.bandwidth=10Mb/s");
   bool arrived = false;
   on(1, [this] { EXPECT_OK(rc1000_send(node(1), 2, 0, data.data(), data.size(), kNoTimeout)); });

@@ -1,3 +1,5 @@
+// Parsing and validation of quantities, settings and settings files.
+
 #include "platform/settings/settings.h"
 
 #include <gmock/gmock.h>
@@ -19,7 +21,7 @@ using platform::parse_quantity;
 using platform::Settings;
 using testing::HasSubstr;
 
-std::string refusal(const std::function<void(Settings&)>& action) {
+std::string error_of(const std::function<void(Settings&)>& action) {
   try {
     Settings settings;
     action(settings);
@@ -30,8 +32,8 @@ std::string refusal(const std::function<void(Settings&)>& action) {
   return "accepted";
 }
 
-std::string refusal(const char* assignment) {
-  return refusal([=](Settings& settings) { settings.assign(assignment); });
+std::string error_of(const char* assignment) {
+  return error_of([=](Settings& settings) { settings.assign(assignment); });
 }
 
 class SettingsFile : public testing::Test {
@@ -44,8 +46,8 @@ class SettingsFile : public testing::Test {
     settings.load(path);
     return settings;
   }
-  std::string refusal_of(const std::string& text) const {
-    return refusal([&](Settings&) { load(text); });
+  std::string error_of_file(const std::string& text) const {
+    return error_of([&](Settings&) { load(text); });
   }
 
   std::string path = testing::TempDir() + std::to_string(getpid()) + "-my.toml";
@@ -69,7 +71,7 @@ TEST(Quantity, MayBeInHexOrHaveAnExponentOrAByteOrderMark) {
   EXPECT_EQ(parse_quantity("\ufeff8 MiB\r\n", Dimension::kSize), 8 * kMiB);
 }
 
-TEST(Quantity, WhatIsAmbiguousOrImpossibleIsRefused) {
+TEST(Quantity, AmbiguousOrInvalidTextIsRejected) {
   for (const char* size :
        {"8M", "8Mb", "8 Mib", "1,5MiB", "0.5", "-1", "", "MiB", "1.2.3", "1e", "1e-1", "1e99", "0x",
         "0x1KiB", "0x100B", "0x10000000000000000", "99999999999999999999", "20000000TiB"}) {
@@ -89,22 +91,22 @@ TEST(Quantity, PrintsInAFormThatReadsBackTheSame) {
 }
 
 TEST(Settings, AnErrorNamesTheSettingTheCauseAndTheNextStep) {
-  EXPECT_EQ(refusal("fpga.core_clock=170MHz"),
+  EXPECT_EQ(error_of("fpga.core_clock=170MHz"),
             "fpga.core_clock = 170MHz is outside the clock chip's range, 400kHz to 100MHz");
-  EXPECT_THAT(refusal("fpga.core_clock=70"), HasSubstr("needs a unit; use GHz, MHz, kHz or Hz"));
-  EXPECT_THAT(refusal("fpga.fifo_depth=6"), HasSubstr("is not a power of two from 2 to 64"));
-  EXPECT_THAT(refusal("fpga.fifo_depth="), HasSubstr("has no value"));
-  EXPECT_THAT(refusal("fpga.fifo_depth"), HasSubstr("KEY=VALUE"));
-  EXPECT_THAT(refusal("simulation.shortcuts=maybe"), HasSubstr("true or false"));
+  EXPECT_THAT(error_of("fpga.core_clock=70"), HasSubstr("needs a unit; use GHz, MHz, kHz or Hz"));
+  EXPECT_THAT(error_of("fpga.fifo_depth=6"), HasSubstr("is not a power of two from 2 to 64"));
+  EXPECT_THAT(error_of("fpga.fifo_depth="), HasSubstr("has no value"));
+  EXPECT_THAT(error_of("fpga.fifo_depth"), HasSubstr("KEY=VALUE"));
+  EXPECT_THAT(error_of("simulation.shortcuts=maybe"), HasSubstr("true or false"));
 }
 
 TEST(Settings, AMisspeltNameGetsASuggestion) {
-  EXPECT_THAT(refusal("fpga.core_clok=1MHz"), HasSubstr("did you mean fpga.core_clock?"));
-  EXPECT_THAT(refusal("fifo_depth=2"), HasSubstr("did you mean fpga.fifo_depth?"));
-  EXPECT_THAT(refusal("fpga.access_cycles=2"), HasSubstr("did you mean sram.access_cycles?"));
-  EXPECT_THAT(refusal("gpu.profile=gt555"), HasSubstr("did you mean gt555m?"));
-  EXPECT_THAT(refusal("cpu.profile=z80"), HasSubstr("choose core-i7 or pentium4"));
-  EXPECT_THAT(refusal("zebra=1"), HasSubstr("`rc1000 config` lists them"));
+  EXPECT_THAT(error_of("fpga.core_clok=1MHz"), HasSubstr("did you mean fpga.core_clock?"));
+  EXPECT_THAT(error_of("fifo_depth=2"), HasSubstr("did you mean fpga.fifo_depth?"));
+  EXPECT_THAT(error_of("fpga.access_cycles=2"), HasSubstr("did you mean sram.access_cycles?"));
+  EXPECT_THAT(error_of("gpu.profile=gt555"), HasSubstr("did you mean gt555m?"));
+  EXPECT_THAT(error_of("cpu.profile=z80"), HasSubstr("choose core-i7 or pentium4"));
+  EXPECT_THAT(error_of("zebra=1"), HasSubstr("`rc1000 config` lists them"));
 }
 
 TEST(Settings, AValueInQuotesMayHoldTheSeparatorsOfAList) {
@@ -119,20 +121,21 @@ TEST(Settings, AValueInQuotesMayHoldTheSeparatorsOfAList) {
             R"(RC1000_SET='seed=7,fpga.design="./a,b.so"')");
 }
 
-TEST(Settings, AStrayQuoteOrCommaInAListIsRefusedAndSwallowsNothing) {
-  const auto refuses = [](const char* list, const char* cause) {
+TEST(Settings, AStrayQuoteOrCommaInAListIsRejected) {
+  const auto expect_rejected = [](const char* list, const char* cause) {
     EXPECT_THAT([list] { Settings().assign_all(list); },
                 testing::ThrowsMessage<Error>(HasSubstr(cause)));
   };
-  refuses(R"(wave.scope="pci,seed=3,fpga.core_clock="50MHz")", "wave.scope starts with a quote");
-  refuses(R"(wave.scope="pci,lane0" seed=3)", "wave.scope starts with a quote");
-  refuses("wave.scope='pci,seed=3", "wave.scope starts with a quote");
-  refuses("wave.scope=pci,lane0", "a value with a comma or a semicolon needs quotes");
-  refuses("fpga.core_clock=33,3MHz", R"("3MHz", after fpga.core_clock=33,)");
+  expect_rejected(R"(wave.scope="pci,seed=3,fpga.core_clock="50MHz")",
+                  "wave.scope starts with a quote");
+  expect_rejected(R"(wave.scope="pci,lane0" seed=3)", "wave.scope starts with a quote");
+  expect_rejected("wave.scope='pci,seed=3", "wave.scope starts with a quote");
+  expect_rejected("wave.scope=pci,lane0", "a value with a comma or a semicolon needs quotes");
+  expect_rejected("fpga.core_clock=33,3MHz", R"("3MHz", after fpga.core_clock=33,)");
   EXPECT_EQ(set_variable({"wave.scope=\"x"}), R"(RC1000_SET='wave.scope='\''"x'\''')");
 }
 
-TEST(Settings, WhatTheUserSetsOutranksAProfileInEitherOrder) {
+TEST(Settings, AUsersValueOverridesAProfileInEitherOrder) {
   Settings settings;
   settings.assign_all("gpu.clock = 1GHz; gpu.profile=GT520,\n");
   EXPECT_EQ(settings.number("gpu.clock"), 1'000'000'000);
@@ -190,24 +193,25 @@ TEST_F(SettingsFile, ADesignFileIsFoundFromTheSettingsFile) {
 }
 
 TEST_F(SettingsFile, AnErrorGivesTheFileAndTheLine) {
-  EXPECT_THAT(refusal_of("\n[fpga]\nfifo_dept = 4"), HasSubstr("my.toml:3: there is no setting"));
-  EXPECT_THAT(refusal_of("[fpga]\ncore_clock = 70MHz # fast"),
+  EXPECT_THAT(error_of_file("\n[fpga]\nfifo_dept = 4"),
+              HasSubstr("my.toml:3: there is no setting"));
+  EXPECT_THAT(error_of_file("[fpga]\ncore_clock = 70MHz # fast"),
               testing::AllOf(HasSubstr("my.toml:2:"), HasSubstr("need quotes, as in \"70MHz\"")));
-  EXPECT_THAT(refusal_of("seed = [1]"), HasSubstr("my.toml:1: seed must be a single"));
-  EXPECT_THAT(refusal_of("[fpga]\ndesign = 'a'\nDesign = 'b'"), HasSubstr("my.toml:3:"));
-  EXPECT_THAT(refusal_of("\xFF\xFEs"), HasSubstr("UTF-16"));
-  EXPECT_THAT(refusal_of("\n# caf\xE9\n"), HasSubstr("my.toml:2: the line is not in UTF-8"));
-  EXPECT_THAT(refusal_of("trace.detail = True"), HasSubstr("in lower case"));
-  EXPECT_THAT(refusal("network.bandwidth=1GBPS"), HasSubstr("would be bytes"));
-  EXPECT_THAT(refusal_of(std::string(5000, '[')), HasSubstr("longer than the limit"));
+  EXPECT_THAT(error_of_file("seed = [1]"), HasSubstr("my.toml:1: seed must be a single"));
+  EXPECT_THAT(error_of_file("[fpga]\ndesign = 'a'\nDesign = 'b'"), HasSubstr("my.toml:3:"));
+  EXPECT_THAT(error_of_file("\xFF\xFEs"), HasSubstr("UTF-16"));
+  EXPECT_THAT(error_of_file("\n# caf\xE9\n"), HasSubstr("my.toml:2: the line is not in UTF-8"));
+  EXPECT_THAT(error_of_file("trace.detail = True"), HasSubstr("in lower case"));
+  EXPECT_THAT(error_of("network.bandwidth=1GBPS"), HasSubstr("would be bytes"));
+  EXPECT_THAT(error_of_file(std::string(5000, '[')), HasSubstr("longer than the limit"));
   const std::string longest(4096, '#');
   EXPECT_EQ(load("\xEF\xBB\xBF" + longest + "\r\nseed = 5\r\n").number("seed"), 5);
-  EXPECT_THAT(refusal_of(longest + "#"), HasSubstr("longer than the limit"));
+  EXPECT_THAT(error_of_file(longest + "#"), HasSubstr("longer than the limit"));
   std::string deep = "seed = ";
   while (deep.size() < 60'000) deep += "[\n";
-  EXPECT_THAT(refusal_of(deep), testing::AllOf(HasSubstr("my.toml:257:"), HasSubstr("depth")));
-  EXPECT_THAT(refusal([](Settings& s) { s.load("/dev/zero"); }), HasSubstr("limit of 64 KiB"));
-  EXPECT_THAT(refusal([](Settings& s) { s.load("/"); }), HasSubstr("Is a directory"));
+  EXPECT_THAT(error_of_file(deep), testing::AllOf(HasSubstr("my.toml:257:"), HasSubstr("depth")));
+  EXPECT_THAT(error_of([](Settings& s) { s.load("/dev/zero"); }), HasSubstr("limit of 64 KiB"));
+  EXPECT_THAT(error_of([](Settings& s) { s.load("/"); }), HasSubstr("Is a directory"));
 }
 
 TEST(Windows, AreReadInEachFormAndNeverGuessed) {
@@ -223,7 +227,7 @@ TEST(Windows, AreReadInEachFormAndNeverGuessed) {
   }
 }
 
-TEST(Settings, AChanceIsAPercentageOrAFraction) {
+TEST(Settings, AProbabilityIsAPercentageOrAFraction) {
   for (const char* typed : {"2.5%", "2.5 %", "0.025", "25000ppm", "25000 PPM"}) {
     platform::Settings settings;
     settings.set("fault.bit_flip", typed);
@@ -234,7 +238,7 @@ TEST(Settings, AChanceIsAPercentageOrAFraction) {
               testing::ThrowsMessage<Error>(testing::HasSubstr("outside its range, 0% to 100%")));
 }
 
-TEST(Settings, ARulesOwnPolicyOutranksThatOfAllInEitherOrder) {
+TEST(Settings, ARulesPolicyOverridesCheckAllInEitherOrder) {
   for (const char* both : {"check.leak=abort,check.all=off", "check.all=off,check.leak=abort"}) {
     platform::Settings settings;
     settings.assign_all(both);

@@ -1,4 +1,4 @@
-// A user's device for the tests. TEST_DEVICE_DEFECT in the environment spoils its description.
+// A user's device for the tests. The variable TEST_DEVICE_DEFECT makes its description invalid.
 #include "tests/support/test_device.h"
 
 #include <rc1000/device.h>

@@ -111,7 +111,7 @@ TEST(UserDevice, AReadIsRetriedUntilAWriteWithADmaHasReturned) {
   EXPECT_EQ(finish_time(""), finish_time("simulation.shortcuts=false"));
 }
 
-TEST(UserDevice, ItsDmaIsHeldToTheMappingRules) {
+TEST(UserDevice, ItsDmaIsCheckedAgainstTheMappingRules) {
   WithDevice machine;
   rc1000_mapping* mapping = nullptr;
   const rc1000_dma_segment* segments = nullptr;
@@ -251,7 +251,7 @@ TEST(UserDevice, EachEntryAndEachNodeHasAnInstance) {
   EXPECT_FAILS(rc1000_load_design(found, nullptr), RC1000_E_UNSUPPORTED, "device board_2 ");
 }
 
-TEST(UserDevice, AFileThatIsNoDeviceIsRejectedWithTheReason) {
+TEST(UserDevice, AFileThatIsNotADeviceIsRejectedWithTheReason) {
   for (const auto& [file, text] :
        {std::pair<std::string, const char*>{"missing.so",
                                             "the device library missing.so does not exist"},

@@ -59,7 +59,7 @@ constexpr Example kExamples[] = {
 TEST_F(AesDatapath, GivesTheExamplesOfFips197In33Or39Or45CyclesBackToBack) {
   for (const Example& example : kExamples) {
     load(hex(example.key), hex("00112233445566778899aabbccddeeff"));
-    // One of the key's cycles went on loading the counter, and the handshake takes one more.
+    // Loading the counter overlapped one cycle of the key set-up, and the handshake adds one.
     EXPECT_EQ(stream(), example.key_cycles);
     for (int block = 0; block < 3; ++block) {
       ASSERT_EQ(ports.in_taken, 1);
@@ -112,7 +112,7 @@ TEST_F(AesDatapath, TakesNoDataBeforeItHasAKey) {
   EXPECT_EQ(ports.in_taken, 0);
 }
 
-TEST_F(AesDatapath, AssertsThatTheKeyDoesNotChangeUnderABlock) {
+TEST_F(AesDatapath, AssertsThatTheKeyDoesNotChangeDuringABlock) {
   load(noise(16), noise(16));
   stream();
   load(noise(16, 2), noise(16));

@@ -1,4 +1,4 @@
-// Each shipped datapath alone, through the design ABI, between a fickle source and a fickle sink.
+// Each shipped datapath alone, through the design ABI, with random stalls at its input and output.
 #include "models/fpga/logic/design.h"
 #include "tests/support/ciphers.h"
 #include "tests/support/datapaths.h"
@@ -27,8 +27,9 @@ class BareDatapath : public testing::TestWithParam<std::string> {
     ports_ = {};
   }
 
-  // Gives each lane the data, and collects its output, for at most this many cycles. A block is
-  // offered, and a result accepted, in one cycle of so many. Edges are skipped as idle_o allows.
+  // Sends the data to each lane and collects its output, for at most `cycles`. In each cycle a
+  // block is offered with probability 1 / offer_odds, and a result accepted with 1 / accept_odds.
+  // Edges are skipped as idle_o allows.
   std::vector<Bytes> stream(const Bytes& data, unsigned offer_odds, unsigned accept_odds,
                             unsigned cycles = 1'000'000) {
     std::vector<std::size_t> sent(design_->lanes);
@@ -81,7 +82,7 @@ TEST_P(BareDatapath, EqualsTheReferenceUnderRandomBackPressureWithANewKeyEachTim
   }
 }
 
-TEST_P(BareDatapath, AfterAResetInMidRunItGivesNothingAndTakesNothingUntilItHasAKey) {
+TEST_P(BareDatapath, AfterAResetInMidRunNoBlockMovesUntilAKeyIsLoaded) {
   for (unsigned cycles = 1; cycles < 80; cycles += 3) {
     load(noise(16), noise(16, 2));
     stream(noise(100 * 16), 1, 4, cycles);
@@ -92,7 +93,7 @@ TEST_P(BareDatapath, AfterAResetInMidRunItGivesNothingAndTakesNothingUntilItHasA
   expect_right(3, 1, 2);
 }
 
-TEST_P(BareDatapath, ItRestsOnceItIsEmpty) {
+TEST_P(BareDatapath, IsIdleOnceItIsEmpty) {
   expect_right(1, 1, 1);
   rtl_.clock(ports_, 1);
   EXPECT_EQ(ports_.idle, 1);

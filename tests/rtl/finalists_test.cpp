@@ -1,4 +1,4 @@
-// The five finalists' RTL alone: their answers, their cycles, and what an old key leaves behind.
+// The RTL of the five AES finalists: outputs, cycle counts, and independence from the previous key.
 #include "models/fpga/logic/design.h"
 #include "tests/support/answers.h"
 #include "tests/support/ciphers.h"
@@ -17,8 +17,8 @@ class FinalistCore {
     rtl_.clock(ports, 1);
   }
 
-  // Whether the core ever takes or gives a block in these cycles.
-  bool stirs_within(std::uint64_t cycles) {
+  // Whether the core accepts or outputs a block within these cycles.
+  bool has_handshake_within(std::uint64_t cycles) {
     rc1000_datapath_ports ports{.in_valid = 1, .out_ready = 1};
     rtl_.clock(ports, cycles);
     return (ports.in_taken | ports.out_given) != 0;
@@ -29,7 +29,8 @@ class FinalistCore {
     if (cycles > 0) rtl_.clock(ports, cycles);
   }
 
-  // The rest of key_i is not zero, as it is not behind the RTL shell. `block` becomes the counter.
+  // The unused bits of key_i are random, because the RTL shell does not zero them. `block` becomes
+  // the counter.
   void load(const Bytes& key, const Bytes& block) {
     set_counter(block);
     rc1000_datapath_ports ports{.key_valid = 1,
@@ -55,7 +56,7 @@ class FinalistCore {
     return {std::begin(ports.out_data[0]), std::end(ports.out_data[0])};
   }
 
-  // Loads the key, and holds its first block against the reference.
+  // Loads the key, and compares the first block with the reference.
   bool is_right_for(const Bytes& key, const Bytes& block) {
     load(key, block);
     return encrypt() == expected_ctr(design_->cipher, key, block, Bytes(16));
@@ -77,9 +78,9 @@ struct FinalistFacts {
   unsigned key_setup;
 };
 
-// The answers are from FIPS 197 and Crypto++'s test data. The paper implies set-ups of 2, 3 and 4
-// cycles for the last three. The first two are the edge at which a pair of key words is stored,
-// less the edges after a block's entry at which it is needed.
+// The answers are from FIPS 197 and Crypto++'s test data. The paper implies key set-ups of 2, 3 and
+// 4 cycles for the last three ciphers. For MARS and RC6, the set-up is the edge at which a pair of
+// key words is stored, minus the number of edges from a block's entry until it needs that pair.
 const FinalistFacts& facts_of(const std::string& finalist) {
   static const std::map<std::string, FinalistFacts> kFacts = {
       {"mars",
@@ -102,14 +103,14 @@ const FinalistFacts& facts_of(const std::string& finalist) {
 
 class Finalist : public testing::TestWithParam<std::string> {
  protected:
-  Bytes drawn(std::size_t bytes) {
+  Bytes random_bytes(std::size_t bytes) {
     Bytes result(bytes);
     for (std::uint8_t& byte : result) byte = static_cast<std::uint8_t>(random_());
     return result;
   }
 
-  // Longer than any of the five takes over a key.
-  static constexpr unsigned kWholeSetUp = 100;
+  // More cycles than the key set-up of any of the five.
+  static constexpr unsigned kMaxKeySetupCycles = 100;
 
   FinalistCore core_{GetParam()};
   const FinalistFacts& facts_ = facts_of(GetParam());
@@ -124,46 +125,49 @@ TEST_P(Finalist, GivesAPublishedAnswer) {
 TEST_P(Finalist, EqualsTheReferenceForAThousandKeysAndBlocksOfEachSize) {
   for (const std::size_t bytes : {16, 24, 32}) {
     for (unsigned i = 0; i < 1000; ++i) {
-      ASSERT_TRUE(core_.is_right_for(drawn(bytes), drawn(16))) << bytes << " bytes, key " << i;
+      ASSERT_TRUE(core_.is_right_for(random_bytes(bytes), random_bytes(16)))
+          << bytes << " bytes, key " << i;
     }
   }
 }
 
-TEST_P(Finalist, TheFirstBlockNeverWaitsForTheKeyScheduleThatRunsBesideIt) {
+TEST_P(Finalist, TheFirstBlockNeverWaitsForTheConcurrentKeySchedule) {
   for (const std::size_t bytes : {16, 24, 32}) {
-    ASSERT_TRUE(core_.is_right_for(drawn(bytes), drawn(16)));
+    ASSERT_TRUE(core_.is_right_for(random_bytes(bytes), random_bytes(16)));
     EXPECT_EQ(core_.cycles_to_take, facts_.key_setup);
     EXPECT_EQ(core_.cycles_to_give, GetParam() == "rijndael" ? bytes / 4 + 6 : facts_.rounds);
   }
 }
 
-TEST_P(Finalist, AKeyThatComesAtAnyStepOfAnothersSetUpReplacesItWhole) {
-  for (unsigned cycles = 0; cycles < kWholeSetUp; ++cycles) {
+TEST_P(Finalist, ANewKeyAtAnyStepOfAKeySetupFullyReplacesTheOldKey) {
+  for (unsigned cycles = 0; cycles < kMaxKeySetupCycles; ++cycles) {
     for (const std::size_t bytes : {16, 24, 32}) {
-      core_.load(drawn(32), drawn(16));
+      core_.load(random_bytes(32), random_bytes(16));
       core_.wait(cycles);
-      ASSERT_TRUE(core_.is_right_for(drawn(bytes), drawn(16))) << cycles << ", " << bytes;
+      ASSERT_TRUE(core_.is_right_for(random_bytes(bytes), random_bytes(16)))
+          << cycles << ", " << bytes;
     }
   }
 }
 
 TEST_P(Finalist, AResetAtAnyStepOfTheSetUpLeavesNoKeyAndNothingOfItInTheNextResult) {
-  for (unsigned cycles = 0; cycles < kWholeSetUp; ++cycles) {
+  for (unsigned cycles = 0; cycles < kMaxKeySetupCycles; ++cycles) {
     for (const std::size_t bytes : {16, 24, 32}) {
-      core_.load(drawn(32), drawn(16));
+      core_.load(random_bytes(32), random_bytes(16));
       core_.wait(cycles);
       core_.reset();
-      ASSERT_FALSE(core_.stirs_within(2 * kWholeSetUp)) << cycles;
-      ASSERT_TRUE(core_.is_right_for(drawn(bytes), drawn(16))) << cycles << ", " << bytes;
+      ASSERT_FALSE(core_.has_handshake_within(2 * kMaxKeySetupCycles)) << cycles;
+      ASSERT_TRUE(core_.is_right_for(random_bytes(bytes), random_bytes(16)))
+          << cycles << ", " << bytes;
     }
   }
 }
 
-TEST_P(Finalist, ABlockMayComeAtAnyTimeAfterItsKeyThoughTheClockRestsBetween) {
+TEST_P(Finalist, ABlockMayFollowItsKeyAfterAnyNumberOfIdleCycles) {
   const unsigned cipher = platform::open_design(GetParam())->cipher;
-  for (unsigned cycles = 0; cycles < kWholeSetUp; ++cycles) {
-    const Bytes key = drawn(16);
-    const Bytes block = drawn(16);
+  for (unsigned cycles = 0; cycles < kMaxKeySetupCycles; ++cycles) {
+    const Bytes key = random_bytes(16);
+    const Bytes block = random_bytes(16);
     core_.load(key, block);
     core_.wait(cycles);
     ASSERT_EQ(core_.encrypt(), expected_ctr(cipher, key, block, Bytes(16))) << cycles;
@@ -172,8 +176,8 @@ TEST_P(Finalist, ABlockMayComeAtAnyTimeAfterItsKeyThoughTheClockRestsBetween) {
 
 INSTANTIATE_TEST_SUITE_P(Rtl, Finalist, testing::ValuesIn(finalists()), named_after_design);
 
-// 400 chains of 10,000 blocks, each with a key made from the end of the one before. Crypto++ walks
-// them in the test's direction. The RTL, which only encrypts, walks each from its plaintext.
+// 400 chains of 10,000 blocks, each with a key derived from the end of the previous chain. Crypto++
+// runs them in the test's direction. The RTL only encrypts, so it runs each from its plaintext.
 void expect_monte_carlo(FinalistCore& core, const Answer& answer) {
   constexpr int kChain = 10'000;
   const bool encrypts = answer.monte_carlo == "EncryptionMCT";

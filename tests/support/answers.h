@@ -19,7 +19,7 @@ struct Answer {
 };
 using Fields = std::map<std::string, std::string>;
 
-// "r11 <hex>" repeats it.
+// Parses a hex value. Crypto++'s form "r11 <hex>" means 11 repetitions.
 inline Bytes value_of(std::string text) {
   std::size_t repeats = 1;
   if (text.starts_with('r')) {
@@ -42,7 +42,7 @@ inline void add_answer(std::vector<Answer>& answers, Fields& fields, bool ecb) {
   }
 }
 
-// A key, a plaintext and a ciphertext, over and over.
+// Reads a file that is a sequence of (key, plaintext, ciphertext).
 inline std::vector<Answer> read_triples(const std::filesystem::path& path) {
   std::vector<Answer> answers;
   std::ifstream file(path);

@@ -1,5 +1,5 @@
-// Counter mode round OpenSSL's AES or Crypto++'s other finalists, for judging a design of any
-// cipher.
+// Reference counter mode for checking designs: OpenSSL for AES, and Crypto++ for the other
+// finalists.
 #pragma once
 
 #include <cryptopp/mars.h>

@@ -1,3 +1,5 @@
+// The test data functions that need optimisation.
+
 #include "tests/support/data.h"
 
 #include <numeric>

@@ -1,4 +1,4 @@
-// Test data, and OpenSSL as the judge. None of the product's own cipher code is used here.
+// Test data, and OpenSSL as the reference. None of the product's cipher code is used here.
 #pragma once
 
 #include <openssl/evp.h>
@@ -27,11 +27,11 @@ inline Bytes hex(const std::string& digits) {
   return bytes;
 }
 
-// These four loop over megabytes, so they are in data.cpp, which alone of the tests is optimised.
+// These four loop over megabytes, so they are in data.cpp, the only test file that is optimised.
 Bytes noise(std::size_t count, unsigned seed = 1);
 unsigned sum_of(std::span<const std::uint8_t> bytes);
 std::size_t zeros_in(std::span<const std::uint8_t> bytes);
-// The length of the start that both have.
+// The number of leading bytes that are equal.
 std::size_t common_prefix(std::span<const std::uint8_t> one, std::span<const std::uint8_t> other);
 
 inline Bytes part(const Bytes& bytes, std::size_t offset, std::size_t count) {

@@ -27,12 +27,12 @@ inline std::vector<std::string> finalists() {
   return {"mars", "rc6", "rijndael", "serpent", "twofish"};
 }
 
-// Only those have a fast fidelity.
+// Only AES designs support the fast fidelity.
 inline bool is_aes(const std::string& design) {
   return platform::open_design(design)->cipher == RC1000_CIPHER_AES;
 }
 
-// It takes thousands of cycles for a block.
+// A naive design takes thousands of cycles for a block.
 inline bool is_naive(const std::string& design) {
   return design.ends_with("-naive");
 }

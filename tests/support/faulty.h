@@ -8,7 +8,7 @@ namespace rc1000::test::faulty {
 enum Task : std::uint8_t {
   kCountRises = 1,  // of vclk, in 100 cycles of mclk
   kCountFalls,
-  kCountReset,  // the edges that it had in reset, of the clock that had fewer
+  kCountReset,  // counts edges during reset, of the clock that had fewer
   kLookUp,
   kReadUngranted,  // word 0x123 of bank 2
   kWriteUngranted,

@@ -1,4 +1,4 @@
-// An empty folder for a test's files, which goes with it.
+// A temporary folder for a test's files, which the destructor deletes.
 #pragma once
 
 #include <cstdlib>

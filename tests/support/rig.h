@@ -23,7 +23,7 @@ namespace rc1000::test {
 
 using fastaes::Kind;
 
-// That of the cluster paper, for more settings to follow.
+// The settings for the cluster paper's GPU. More settings can be appended.
 inline constexpr const char* kPapersGpu = "check.all=abort,gpu.profile=gtx560ti,";
 
 inline double seconds(rc1000_time time) {

@@ -1,4 +1,4 @@
-// For tests of models: a kernel of their own, and plain TLM ends to plug into their sockets.
+// For tests of models: a fresh SystemC kernel, and a simple TLM initiator and target.
 #pragma once
 
 #include <gmock/gmock.h>
@@ -100,7 +100,7 @@ class Initiator : public sc_core::sc_module {
   std::uint32_t word_ = 0;
 };
 
-// Memory that answers at once, and notes each read and write.
+// Memory that responds with no delay, and logs each read and write.
 class Ram : public sc_core::sc_module {
  public:
   struct Access {

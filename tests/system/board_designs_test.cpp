@@ -66,7 +66,7 @@ TEST(BoardDesigns, AMaskedWriteIsTracedWithItsByteEnables) {
   }
 }
 
-TEST(BoardDesigns, AWaitForOneThatNeverAnswersEndsAndSaysWhatItIsDoing) {
+TEST(BoardDesigns, AWaitForAnUnresponsiveDesignEndsAndReportsItsState) {
   Card card("fpga.silence_limit=3ms,check.timeout=off,check.deadlock=off");
   EXPECT_FAILS(rc1000_irq_wait(card.device, RC1000_US), RC1000_E_TIMEOUT, "FPGA has no design");
   ASSERT_OK(rc1000_load_design(card.device, test_design("faulty").c_str()));

@@ -26,7 +26,7 @@ TEST_P(Nodes, TheRealKernelAndTheRtlEqualOpenSslForSizesThatDoNotDivide) {
   }
 }
 
-TEST_P(Nodes, AJobLargerThanARoundGoesInSeveralAndTheBytesTakeTheirTimeOnTheWire) {
+TEST_P(Nodes, AJobIsSplitIntoRoundsAndItsTransferTimeMatchesTheBandwidth) {
   Rig rig(
       machine("cluster.round=3000008,driver.strategy=overlapped,gpu.chunk=256KiB,simulation."
               "fidelity=fast"));
@@ -53,7 +53,7 @@ TEST(Cluster, ItsTimesAreTheSameAtEveryFidelityAndWithoutShortcuts) {
   EXPECT_EQ(total("simulation.fidelity=fast").second, usual.second);
 }
 
-TEST(Cluster, AFailureAtAnyTimeEndsTheJobByNameWithNoFindingOrElseTheJobIsRight) {
+TEST(Cluster, AfterAFailureAtAnyTimeTheJobIsCorrectOrItsErrorNamesTheCause) {
   unsigned failures = 0;
   for (unsigned seed = 0; seed < 120; ++seed) {
     const std::string node = std::to_string(seed % 4);

@@ -1,5 +1,5 @@
-// The full AES-CTR module on the board. The streams are spelt out here, apart from the public
-// header.
+// The full AES-CTR module on the board. The streams are built here from literal bytes,
+// independently of the public header.
 #include <cstring>
 
 #include "tests/support/card.h"
@@ -121,7 +121,7 @@ class CtrModule : public testing::TestWithParam<const char*> {
   rc1000_bar* sram_ = nullptr;
 };
 
-// A slow memory starves the ports and holds the output back; a slow core lets every FIFO fill.
+// A slow memory starves the inputs and stalls the output; a slow core lets every FIFO fill.
 TEST_P(CtrModule, RandomMessagesInRandomSegmentsEqualOpenSslUnderAnyClocks) {
   unsigned seed = 0;
   for (const char* clocks :

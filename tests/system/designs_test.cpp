@@ -34,7 +34,7 @@ TEST_P(OnTheBoard, ItRunsAJobOfSeveralChunksAlikeAtEachOfItsFidelities) {
                           "fpga.core_clock=10MHz");
 }
 
-TEST_P(OnTheBoard, TheyAlsoAgreeWhenTheBanksHoldItBackThroughShallowFifos) {
+TEST_P(OnTheBoard, FidelitiesAgreeWithSlowBanksAndShallowFifos) {
   expect_fidelities_agree(is_naive(GetParam()) ? 403 : 20'003,
                           "fpga.memory_clock=3MHz,fpga.fifo_depth=2,driver.strategy=overlapped");
 }
@@ -45,7 +45,7 @@ INSTANTIATE_TEST_SUITE_P(Designs, OnTheBoard, testing::ValuesIn(shipped_datapath
 class FinalistOnTheBoard : public testing::TestWithParam<std::string> {};
 
 // At the slowest core clock the key is still being set up when the lane starts.
-TEST_P(FinalistOnTheBoard, EachJobHasItsOwnKeyAloneWhateverTheSizeOfTheOneBefore) {
+TEST_P(FinalistOnTheBoard, EachJobIsIndependentOfThePreviousKeyOfAnySize) {
   for (const std::string settings : {"simulation.fidelity=cycle", "simulation.fidelity=pin"}) {
     for (const std::string clock : {"400kHz", "17MHz"}) {
       Rig rig(fmt::format("check.all=abort,fpga.design={},fpga.core_clock={},{}", GetParam(), clock,

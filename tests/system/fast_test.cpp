@@ -1,4 +1,4 @@
-// The fast fidelity against cycle. Rig::crypt() holds the bytes of both to OpenSSL's.
+// Compares the fast fidelity with `cycle`. Rig::crypt() checks the output of both against OpenSSL.
 #include <numeric>
 
 #include "tests/system/scenarios.h"
@@ -11,11 +11,11 @@ constexpr double kDocumentedError = 0.003 / 100;
 // Jitter is random, so the calibration runs give only an estimate of the mean period.
 constexpr double kDocumentedErrorWithJitter = 0.01 / 100;
 
-double departure(rc1000_time fast, rc1000_time cycle) {
+double relative_error(rc1000_time fast, rc1000_time cycle) {
   return std::abs(seconds(fast) / seconds(cycle) - 1);
 }
 
-// Returns the largest departure.
+// Returns the largest relative error.
 double compare_fidelities(const std::string& settings, std::size_t size, std::size_t key_bytes = 16,
                           double limit = kDocumentedError) {
   const auto job = [&](const std::string& chosen) {
@@ -24,8 +24,8 @@ double compare_fidelities(const std::string& settings, std::size_t size, std::si
   };
   const auto [cycle, cycle_rules] = job(settings);
   const auto [fast, fast_rules] = job(settings + kFast);
-  const double worst = std::max(departure(fast.total, cycle.total),
-                                departure(fast.processing.busy, cycle.processing.busy));
+  const double worst = std::max(relative_error(fast.total, cycle.total),
+                                relative_error(fast.processing.busy, cycle.processing.busy));
   EXPECT_LT(worst, limit) << settings << ", " << size << " bytes, a key of " << key_bytes;
   EXPECT_EQ(fast_rules, cycle_rules) << settings;
   return worst;
@@ -46,11 +46,11 @@ TEST(Fast, IsWithinTheDocumentedErrorOfCycleOverASpreadOfSettingsAndBothDrivers)
   compare_over_seeds(1, 12);
 }
 
-TEST(SlowFast, IsSoOverAWideSpread) {
-  std::printf("the largest departure is %.4f%%\n", 100 * compare_over_seeds(100, 200));
+TEST(SlowFast, IsWithinTheDocumentedErrorOverManySettings) {
+  std::printf("the largest relative error is %.4f%%\n", 100 * compare_over_seeds(100, 200));
 }
 
-TEST(Fast, IsSoWhereTheFifosOrJitterSetThePaceAndOverSeveralChunks) {
+TEST(Fast, IsWithinTheDocumentedErrorWithShallowFifosJitterOrSeveralChunks) {
   compare_fidelities("fpga.fifo_depth=2,fpga.core_clock=100MHz,fpga.memory_clock=25MHz", kMiB);
   compare_fidelities("fpga.fifo_depth=2,fpga.memory_clock=17MHz,fault.synchroniser_jitter=50%",
                      kMiB, 16, kDocumentedErrorWithJitter);
@@ -96,21 +96,21 @@ TEST(Fast, FollowsAClockThatChangesInMidRun) {
   const auto processing = [](const std::string& settings) {
     Card card(settings);
     card.crypt(Kind::kFpga, noise(16));
-    std::function<void()> meddle = [&] {
+    std::function<void()> interfere = [&] {
       EXPECT_OK(rc1000_delay(card.node(), 20 * RC1000_MS));  // the upload takes 16.4
       Card::set(card.board, RC1000_BOARD_VCLK, 10'000'000);
     };
-    rc1000_thread* meddler = card.start(meddle);
+    rc1000_thread* interfering_thread = card.start(interfere);
     const rc1000_time busy = card.crypt(Kind::kFpga, noise(kMiB)).result.processing.busy;
-    EXPECT_OK(rc1000_thread_join(meddler));
+    EXPECT_OK(rc1000_thread_join(interfering_thread));
     return busy;
   };
   const rc1000_time cycle = processing("seed=1");
   EXPECT_GT(cycle, 20 * RC1000_MS);
-  EXPECT_LT(departure(processing(std::string("seed=1") + kFast), cycle), 0.001);
+  EXPECT_LT(relative_error(processing(std::string("seed=1") + kFast), cycle), 0.001);
 }
 
-TEST(Fast, DoesNotCoverUpADesignThatIsWrong) {
+TEST(Fast, DetectsADesignWhoseOutputIsWrong) {
   Rig rig("fpga.design=" + test_design("not_aes") + kFast);
   EXPECT_THROW(rig.crypt(Kind::kFpga, noise(999)), fastaes::Error);
   ASSERT_THAT(rig.rules(), testing::Contains("design-fault"));

@@ -18,60 +18,62 @@ const std::vector<std::string> kFaults = {
     "late_interrupt",      "lost_interrupt", "spurious_interrupt", "slow_grant",   "gpu_watchdog",
     "synchroniser_jitter", "bit_flip",       "surprise_removal"};
 
-struct Faulted {
-  enum End { kRight, kError, kCaught };
+struct FaultedJob {
+  enum End { kRight, kError, kMismatch };
 
   End end = kError;
   std::string error;
   rc1000_time time = 0;
-  std::vector<std::string> strikes;
+  std::vector<std::string> injections;
 
-  bool operator==(const Faulted&) const = default;
+  bool operator==(const FaultedJob&) const = default;
 };
 
-// Whatever happens, an output that is passed on is right, and no driver is blamed.
-Faulted faulted_job(const Arrangement& arrangement, Kind kind, std::size_t size) {
+// Runs a job, and checks that any output delivered is correct and that the driver violates no rule.
+FaultedJob faulted_job(const Arrangement& arrangement, Kind kind, std::size_t size) {
   SCOPED_TRACE(arrangement.assignments + ", " + std::to_string(size) + " bytes");
   Rig rig(arrangement);
-  Faulted faulted;
+  FaultedJob faulted;
   const Bytes input = noise(size);
   Bytes output;
   try {
     const fastaes::Job job = rig.job(kind, input, output);
     const bool caught = fastaes::run(rig.node(), {&job, 1}).front().first_mismatch.has_value();
-    faulted.end = caught ? Faulted::kCaught : Faulted::kRight;
+    faulted.end = caught ? FaultedJob::kMismatch : FaultedJob::kRight;
   } catch (const fastaes::Error& error) {
     faulted.error = error.what();
     EXPECT_THAT(error.status(), testing::AnyOf(RC1000_E_BUS, RC1000_E_TIMEOUT, RC1000_E_DEVICE))
         << error.what();
   }
   const Bytes right = openssl_ctr(noise(16, 2), noise(16, 3), input);
-  EXPECT_TRUE(output == (faulted.end == Faulted::kRight ? right : part(right, 0, output.size())));
+  EXPECT_TRUE(output ==
+              (faulted.end == FaultedJob::kRight ? right : part(right, 0, output.size())));
 
   faulted.time = rc1000_now(rig.node());
   for (const Diagnostic& found : rig.diagnostics()) {
     EXPECT_THAT(found.rule, testing::AnyOf("fault-injected", "timeout")) << found.message;
-    if (found.rule == "fault-injected") faulted.strikes.push_back(found.message);
+    if (found.rule == "fault-injected") faulted.injections.push_back(found.message);
   }
-  // Only the SRAM has no way to show that it is wrong.
-  if (faulted.end == Faulted::kCaught) {
-    EXPECT_THAT(faulted.strikes, Contains(HasSubstr("fault.bit_flip")));
+  // Only an SRAM bit flip is undetectable by the hardware.
+  if (faulted.end == FaultedJob::kMismatch) {
+    EXPECT_THAT(faulted.injections, Contains(HasSubstr("fault.bit_flip")));
   }
   return faulted;
 }
 
-Kind victim_of(const std::string& fault) {
+Kind device_for(const std::string& fault) {
   return fault == "gpu_watchdog" ? Kind::kGpu : Kind::kFpga;
 }
 
-TEST(Faults, TheDriversRecoverFromTwoStrikesOfEachThatHardwareCanShow) {
+TEST(Faults, TheDriversRecoverFromTwoInjectionsOfEachDetectableFault) {
   for (const std::string strategy : {"serial", "overlapped"}) {
     for (const std::string& fault : std::span(kFaults).first(10)) {
       const std::string settings =
           fmt::format("driver.strategy={},fault.limit=2,fault.{}=100%", strategy, fault);
-      const Faulted faulted = faulted_job(settings, victim_of(fault), 70001);
-      EXPECT_EQ(faulted.end, Faulted::kRight) << settings << ": " << faulted.error;
-      EXPECT_THAT(faulted.strikes, testing::ElementsAre(HasSubstr("fault." + fault + " struck")));
+      const FaultedJob faulted = faulted_job(settings, device_for(fault), 70001);
+      EXPECT_EQ(faulted.end, FaultedJob::kRight) << settings << ": " << faulted.error;
+      EXPECT_THAT(faulted.injections,
+                  testing::ElementsAre(HasSubstr("fault." + fault + " was injected")));
     }
   }
 }
@@ -80,29 +82,29 @@ TEST(Faults, EveryInterruptOfEitherDeviceMayBeLateLostOrSpurious) {
   for (const Kind kind : {Kind::kFpga, Kind::kGpu}) {
     const rc1000_time plain = faulted_job({""}, kind, 70001).time;
     for (const std::string fault : {"late", "lost", "spurious"}) {
-      const Faulted faulted = faulted_job("fault." + fault + "_interrupt=100%", kind, 70001);
-      EXPECT_EQ(faulted.end, Faulted::kRight) << fault;
-      EXPECT_THAT(faulted.strikes, testing::SizeIs(1));
+      const FaultedJob faulted = faulted_job("fault." + fault + "_interrupt=100%", kind, 70001);
+      EXPECT_EQ(faulted.end, FaultedJob::kRight) << fault;
+      EXPECT_THAT(faulted.injections, testing::SizeIs(1));
       EXPECT_TRUE(faulted.time > plain || fault == "spurious") << fault;
     }
   }
 }
 
-TEST(Faults, OneThatNeverLetsUpIsAnErrorThatNamesIt) {
+TEST(Faults, APersistentFaultIsAnErrorThatNamesIt) {
   const std::pair<std::string, const char*> cases[] = {{"master_abort", "aborted on the PCI bus"},
                                                        {"parity_error", "parity error"},
                                                        {"dma_stall", "DMA is stuck"},
                                                        {"surprise_removal", "has been removed"},
                                                        {"gpu_watchdog", "watchdog"}};
   for (const auto& [fault, text] : cases) {
-    EXPECT_THAT(faulted_job("fault." + fault + "=100%", victim_of(fault), 999).error,
+    EXPECT_THAT(faulted_job("fault." + fault + "=100%", device_for(fault), 999).error,
                 HasSubstr(text));
   }
   EXPECT_THAT(faulted_job({"fault.slow_grant=100%,fault.delay=10s"}, Kind::kFpga, 999).error,
               HasSubstr("timed out"));
 }
 
-TEST(Faults, ACardThatIsPulledAtAnyMomentOfAJobIsAnError) {
+TEST(Faults, ACardThatIsRemovedAtAnyMomentOfAJobIsAnError) {
   for (unsigned microseconds = 38100; microseconds < 40600; microseconds += 83) {
     const std::string from = std::to_string(microseconds) + "us..";
     EXPECT_THAT(
@@ -113,7 +115,7 @@ TEST(Faults, ACardThatIsPulledAtAnyMomentOfAJobIsAnError) {
 
 TEST(Faults, AFlippedBitPassesTheDriverAndIsCaughtByVerification) {
   EXPECT_EQ(faulted_job({"fault.bit_flip=100%,fault.limit=1"}, Kind::kFpga, 4096).end,
-            Faulted::kCaught);
+            FaultedJob::kMismatch);
 }
 
 TEST(Faults, JitterMovesTheEndsOfLanesAndChangesNoByteAtEitherFidelity) {
@@ -132,7 +134,7 @@ TEST(Faults, JitterMovesTheEndsOfLanesAndChangesNoByteAtEitherFidelity) {
   }
 }
 
-// One to three faults, at rates from rare to hopeless.
+// One to three faults, with probabilities from 0.1% to 100%.
 std::string random_faults(unsigned seed) {
   std::mt19937 random(seed);
   const auto one_of = [&random](const std::vector<std::string>& choices) {
@@ -151,7 +153,7 @@ std::string random_faults(unsigned seed) {
   return settings + ",simulation.fidelity=" + one_of({"cycle", "cycle", "pin"});
 }
 
-Faulted random_job(unsigned seed, const Arrangement& more = {}) {
+FaultedJob random_job(unsigned seed, const Arrangement& more = {}) {
   const std::string faults = random_faults(seed);
   const bool on_gpu = faults.find("gpu") != std::string::npos ||
                       (faults.find("interrupt") != std::string::npos && seed % 4 == 0);
@@ -159,10 +161,10 @@ Faulted random_job(unsigned seed, const Arrangement& more = {}) {
                      on_gpu ? Kind::kGpu : Kind::kFpga, 1 + seed * 7919 % 100'000);
 }
 
-TEST(Faults, StrikeAtTheSameTimesWithoutShortcutsAndInATrace) {
+TEST(Faults, AreInjectedAtTheSameTimesWithoutShortcutsAndInATrace) {
   const Folder folder;
   for (unsigned seed = 1; seed <= 20; ++seed) {
-    const Faulted first = random_job(seed);
+    const FaultedJob first = random_job(seed);
     EXPECT_EQ(first, random_job(seed, {"", {folder / "run.db"}})) << random_faults(seed);
     // Without shortcuts a second of waiting is 100 million edges.
     if (first.time > 100 * RC1000_MS) continue;
@@ -181,24 +183,24 @@ void campaign(unsigned first_seed, unsigned jobs) {
   std::array<unsigned, 3> ends{};
   unsigned recovered = 0;
   for (unsigned seed = first_seed; seed < first_seed + jobs; ++seed) {
-    const Faulted faulted = random_job(seed);
+    const FaultedJob faulted = random_job(seed);
     ++ends[faulted.end];
-    recovered += faulted.end == Faulted::kRight && !faulted.strikes.empty() ? 1 : 0;
-    if (std::ranges::all_of(faulted.strikes, is_harmless)) {
-      EXPECT_EQ(faulted.end, Faulted::kRight) << random_faults(seed) << ": " << faulted.error;
+    recovered += faulted.end == FaultedJob::kRight && !faulted.injections.empty() ? 1 : 0;
+    if (std::ranges::all_of(faulted.injections, is_harmless)) {
+      EXPECT_EQ(faulted.end, FaultedJob::kRight) << random_faults(seed) << ": " << faulted.error;
     }
   }
   // Each outcome must be common, or the campaign does not test it.
   EXPECT_GT(recovered, jobs / 4);
-  EXPECT_GT(ends[Faulted::kError], jobs / 25);
-  EXPECT_GT(ends[Faulted::kCaught], jobs / 50);
+  EXPECT_GT(ends[FaultedJob::kError], jobs / 25);
+  EXPECT_GT(ends[FaultedJob::kMismatch], jobs / 50);
 }
 
-TEST(Campaign, OfAHundredFaultedJobsPassesOnNoWrongByte) {
+TEST(Campaign, AHundredJobsWithFaultsOutputNoWrongByte) {
   campaign(100, 100);
 }
 
-TEST(SlowCampaign, OfAThousandFaultedJobsPassesOnNoWrongByte) {
+TEST(SlowCampaign, AThousandJobsWithFaultsOutputNoWrongByte) {
   campaign(1000, 1000);
 }
 

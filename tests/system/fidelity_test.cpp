@@ -1,4 +1,4 @@
-// The whole machine at `pin` against `cycle`, and board designs under a host program.
+// Compares the whole machine at the fidelities `pin` and `cycle`.
 #include "tests/support/faulty.h"
 #include "tests/support/folder.h"
 #include "tests/system/scenarios.h"
@@ -48,7 +48,7 @@ TEST(Fidelities, GiveTheSameBytesAndTimesOverASpreadOfSettings) {
   expect_same_jobs(1, 20);
 }
 
-TEST(Fidelities, AgreeWhereCoreAndBankAreEvenAndAtTheEndsOfTheClockChip) {
+TEST(Fidelities, AgreeWhenCoreAndBankAreEquallyFastAndAtTheClockLimits) {
   // 33 core clocks take as long as 8 memory clocks.
   expect_same_job("fpga.core_clock=66MHz,fpga.memory_clock=16MHz,fpga.fifo_depth=2", kMiB);
   expect_same_job("fpga.core_clock=400kHz,fpga.memory_clock=100MHz,fpga.fifo_depth=64", 8 * kKiB);
@@ -79,7 +79,7 @@ TEST(Fidelities, LookTheSameToAPollingHostAndInAResetWithOrWithoutShortcuts) {
   }
 }
 
-TEST(Fidelities, AnEndlessWaitBesideADatapathThatIsNeverIdleEndsToo) {
+TEST(Fidelities, AWaitWithoutTimeoutEndsEvenIfTheDatapathIsNeverIdle) {
   for (const char* fidelity : {"", kAtPin}) {
     Card card("fpga.silence_limit=3ms,fpga.design=" + test_design("not_aes") + fidelity);
     ASSERT_OK(rc1000_load_design(card.device, nullptr));

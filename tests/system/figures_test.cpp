@@ -1,5 +1,5 @@
-// The figures of "Design Exploration of AES Accelerators on FPGAs and GPUs", and timing away from
-// the paper's point. The paper's Mb is 2^20 bits, and its workload 8 MiB.
+// The figures of "Design Exploration of AES Accelerators on FPGAs and GPUs", and the timing at
+// other settings than the paper's. The paper's Mb is 2^20 bits, and its workload 8 MiB.
 #include "tests/support/rig.h"
 
 #define EXPECT_WITHIN(value, expected, percent) \
@@ -73,8 +73,8 @@ TEST(Mechanisms, TheOverlappedDriverHidesAllProcessingBehindTheTransfers) {
   EXPECT_WITHIN(seconds(overlapped.result.total), overlapped.transfers(), 0.1);
   EXPECT_THAT(overlapped.rules, testing::IsEmpty());
 
-  // A lane that takes longer than three banks do to move leaves the bus waiting. The job is then
-  // four uploads, the last lane's work, and one download.
+  // If a lane takes longer than the transfer of three banks, the bus goes idle. The job's time is
+  // then four uploads, the last lane's work, and one download.
   const Figures slow(Kind::kFpga, "driver.strategy=overlapped,fpga.core_clock=10MHz", kMiB);
   const transfer_times bus = slow.result.transfers;
   EXPECT_WITHIN(seconds(slow.result.total),
@@ -94,8 +94,8 @@ TEST(Mechanisms, AnotherCoreClockScalesProcessingAndLeavesTransfersAlone) {
 TEST(Mechanisms, ASlowerBusSlowsTransfersAndLeavesProcessingAlone) {
   const Figures slow(Kind::kFpga, "pci.clock=10MHz");
   EXPECT_WITHIN(slow.processing(), kLaneBlocks * 33 / 70e6, 0.1);
-  // A burst of 16 words has an address phase, 4 clocks of latency and 2 of rest; a read has its
-  // turnaround too. Each page adds a descriptor of 4 words.
+  // A burst of 16 words has an address phase, 4 clocks of latency and 2 idle clocks; a read also
+  // has a turnaround. Each page adds a descriptor of 4 words.
   const double clocks_per_page = 64 * (23 + 24) + 2 * 12;
   EXPECT_WITHIN(slow.transfers(), 2048 * clocks_per_page / 10e6, 0.1);
 }
@@ -118,7 +118,7 @@ TEST(Mechanisms, ASlowHostMemoryIsRetriedAndStillGivesTheRightBytes) {
 
 TEST(Mechanisms, TheDriversWorkAtTheEndsOfEverySettingsRange) {
   for (const platform::SettingInfo& info : platform::setting_table()) {
-    for (const std::string_view end : {info.least, info.most}) {
+    for (const std::string_view end : {info.min, info.max}) {
       if (end.empty() || info.key == "gpu.memory" ||
           info.dimension == platform::Dimension::kProbability)
         continue;

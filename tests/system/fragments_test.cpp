@@ -30,7 +30,7 @@ TEST(Fragments, OverlappingHidesEveryCopyButTheFirstAndTheLast) {
   EXPECT_NEAR(seconds(serial.total - overlapped.total), copies * 7 / 8, copies / 100);
 }
 
-TEST(Fragments, OnlyTheFirstCopyBackPaysForTouchingItsStaging) {
+TEST(Fragments, OnlyTheFirstCopyBackHasTheFirstTouchTime) {
   Rig rig(kPapersGpu +
           std::string("simulation.fidelity=fast,gpu.first_touch_time=1us,gpu.chunk=1MiB"));
   const auto download = [&] {
@@ -40,7 +40,7 @@ TEST(Fragments, OnlyTheFirstCopyBackPaysForTouchingItsStaging) {
   EXPECT_NEAR(cold - download(), 256e-6, 1e-7);
 }
 
-TEST(Fragments, AWatchdogThatStrikesBesideACopySpoilsNothing) {
+TEST(Fragments, AWatchdogResetDuringACopyCorruptsNoData) {
   for (unsigned seed = 1; seed <= 30; ++seed) {
     Rig rig(
         kPapersGpu +

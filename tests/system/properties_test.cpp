@@ -1,4 +1,4 @@
-// What must hold for any settings, size and device. Each case is drawn from its seed.
+// Property tests over random settings, sizes and devices. Each case is generated from its seed.
 #include <fmt/format.h>
 
 #include "base/error.h"
@@ -10,23 +10,23 @@
 namespace rc1000::test {
 namespace {
 
-class Draws {
+class RandomValues {
  public:
-  explicit Draws(unsigned seed) : random_(seed) {}
+  explicit RandomValues(unsigned seed) : random_(seed) {}
 
   std::uint64_t below(std::uint64_t bound) { return random_() % bound; }
-  // Small ones are as likely as large ones, and the ends likelier than any.
-  std::uint64_t between(std::uint64_t least, std::uint64_t most) {
-    if (below(4) == 0) return below(2) == 0 ? least : most;
-    return least + (below(most - least + 1) >> below(std::bit_width(most - least) + 1));
+  // Roughly log-uniform, with a higher probability for the two limits.
+  std::uint64_t between(std::uint64_t min, std::uint64_t max) {
+    if (below(4) == 0) return below(2) == 0 ? min : max;
+    return min + (below(max - min + 1) >> below(std::bit_width(max - min) + 1));
   }
   template <typename Items>
   auto one_of(const Items& items) {
     return items[below(std::size(items))];
   }
 
-  // In upper or lower case, among blanks.
-  std::string sloppy(std::string text) {
+  // Randomly changes the letter case, and adds white space around the text.
+  std::string with_random_case_and_spaces(std::string text) {
     constexpr const char* kBlanks[] = {"", "", " ", "\t", "\r\n", "\u00a0", "\ufeff"};
     const std::uint64_t style = below(3);
     for (char& letter : text)
@@ -41,34 +41,33 @@ class Draws {
 };
 
 // As `config` would print it; nothing for free text.
-std::string any_value(const platform::SettingInfo& info, Draws& draws) {
+std::string any_value(const platform::SettingInfo& info, RandomValues& random) {
   const std::vector<std::string> choices = platform::choices_of(info);
-  if (!choices.empty()) return draws.one_of(choices);
-  if (info.least.empty()) return {};
-  const std::uint64_t value = draws.between(parse_quantity(info.least, info.dimension),
-                                            parse_quantity(info.most, info.dimension));
+  if (!choices.empty()) return random.one_of(choices);
+  if (info.min.empty()) return {};
+  const std::uint64_t value = random.between(parse_quantity(info.min, info.dimension),
+                                             parse_quantity(info.max, info.dimension));
   const bool is_power = info.kind == platform::SettingInfo::Kind::kPowerOfTwo;
   return format_quantity(is_power ? std::bit_floor(value) : value, info.dimension);
 }
 
-TEST(Properties, AnySettingsAreTheSameTypedSloppilyAndSavedOnWindows) {
+TEST(Properties, SettingsAreUnaffectedByCaseSpacesAndWindowsLineEndings) {
   const Folder folder;
   for (unsigned seed = 1; seed <= 100; ++seed) {
     SCOPED_TRACE(seed);
-    Draws draws(seed);
+    RandomValues random(seed);
     platform::Settings typed;
     std::map<std::string, std::string> meant;
     for (const platform::SettingInfo& info : platform::setting_table()) {
-      const std::string value = any_value(info, draws);
-      if (value.empty() || draws.below(2) == 0) continue;
+      const std::string value = any_value(info, random);
+      if (value.empty() || random.below(2) == 0) continue;
       meant.emplace(info.key, value);
       std::string spaced = value;
       const std::size_t unit = value.find_first_not_of("0123456789.");
-      if (!info.least.empty() && unit != std::string::npos)
-        spaced.insert(unit, draws.below(2), ' ');
+      if (!info.min.empty() && unit != std::string::npos) spaced.insert(unit, random.below(2), ' ');
       // The letter case of a rate says whether it is in bits or in bytes.
-      if (!spaced.ends_with("/s")) spaced = draws.sloppy(spaced);
-      typed.assign(draws.sloppy(std::string(info.key)) + "=" + spaced);
+      if (!spaced.ends_with("/s")) spaced = random.with_random_case_and_spaces(spaced);
+      typed.assign(random.with_random_case_and_spaces(std::string(info.key)) + "=" + spaced);
     }
 
     std::string saved = "\ufeff";
@@ -82,11 +81,11 @@ TEST(Properties, AnySettingsAreTheSameTypedSloppilyAndSavedOnWindows) {
   }
 }
 
-TEST(Properties, EveryNumberIsRefusedByNameJustOutsideItsRange) {
+TEST(Properties, EveryNumberIsRejectedByNameJustOutsideItsRange) {
   for (const platform::SettingInfo& info : platform::setting_table()) {
-    if (info.least.empty()) continue;
-    for (const std::uint64_t value : {parse_quantity(info.least, info.dimension) - 1,
-                                      parse_quantity(info.most, info.dimension) + 1}) {
+    if (info.min.empty()) continue;
+    for (const std::uint64_t value : {parse_quantity(info.min, info.dimension) - 1,
+                                      parse_quantity(info.max, info.dimension) + 1}) {
       EXPECT_THAT(
           [&] { platform::Settings().set(info.key, format_quantity(value, info.dimension)); },
           testing::ThrowsMessage<Error>(testing::StartsWith(std::string(info.key))));
@@ -97,45 +96,48 @@ TEST(Properties, EveryNumberIsRefusedByNameJustOutsideItsRange) {
 TEST(Properties, AnyKeyIsTheSameHoweverItsBytesAreGrouped) {
   constexpr const char* kGaps[] = {"", " ", ":", "-", ", ", "\r\n"};
   for (unsigned seed = 1; seed <= 500; ++seed) {
-    Draws draws(seed);
-    const Bytes key = noise(RC1000_KEY_BYTES(draws.below(3)), seed);
-    const std::string gap = draws.one_of(kGaps);
-    const char* prefix = draws.below(2) == 0 ? "0x" : "";
-    const std::size_t group = gap.empty() ? key.size() : 1U << draws.below(4);
+    RandomValues random(seed);
+    const Bytes key = noise(RC1000_KEY_BYTES(random.below(3)), seed);
+    const std::string gap = random.one_of(kGaps);
+    const char* prefix = random.below(2) == 0 ? "0x" : "";
+    const std::size_t group = gap.empty() ? key.size() : 1U << random.below(4);
     std::vector<std::string> groups;
     for (std::size_t i = 0; i < key.size(); i += group) {
       groups.push_back(fmt::format("{}{:02x}", prefix, fmt::join(part(key, i, group), "")));
     }
-    const std::string typed = draws.sloppy(fmt::to_string(fmt::join(groups, gap)));
+    const std::string typed =
+        random.with_random_case_and_spaces(fmt::to_string(fmt::join(groups, gap)));
     ASSERT_EQ(cli::read_key(typed), key) << typed;
   }
 }
 
 // Near a block, a page and a bank's share of a short job, or anywhere.
-std::size_t any_size(Draws& draws) {
+std::size_t any_size(RandomValues& random) {
   constexpr std::size_t kSteps[] = {1, 16, 64, 4096, 16384};
-  return std::max<std::size_t>(1, draws.one_of(kSteps) * draws.between(1, 9)) + draws.below(3) - 1;
+  return std::max<std::size_t>(1, random.one_of(kSteps) * random.between(1, 9)) + random.below(3) -
+         1;
 }
 
 TEST(Properties, AnyJobOnAnyDeviceEqualsOpenSslBreaksNoRuleAndRepeatsToThePicosecond) {
   constexpr Kind kKinds[] = {Kind::kFpga, Kind::kFpga, Kind::kGpu, Kind::kCpu};
   constexpr const char* kFidelities[] = {"fast", "cycle", "pin"};
   for (unsigned seed = 1; seed <= 80; ++seed) {
-    Draws draws(seed);
+    RandomValues random(seed);
     std::string settings = random_settings(seed);
-    settings += fmt::format(",simulation.fidelity={},cluster.nodes={},gpu.chunk={}KiB",
-                            draws.one_of(kFidelities), draws.between(1, 3), draws.between(8, 64));
+    settings +=
+        fmt::format(",simulation.fidelity={},cluster.nodes={},gpu.chunk={}KiB",
+                    random.one_of(kFidelities), random.between(1, 3), random.between(8, 64));
     for (const platform::SettingInfo& info : platform::setting_table()) {
       const bool shapes_a_job = info.key.ends_with(".profile") || info.key == "driver.strategy" ||
                                 info.key == "gpu.kernel" || info.key == "host.bounce_buffers";
-      if (shapes_a_job) settings += fmt::format(",{}={}", info.key, any_value(info, draws));
+      if (shapes_a_job) settings += fmt::format(",{}={}", info.key, any_value(info, random));
     }
     settings += ",check.all=fail,check.core-clock-above-rating=off,check.sram-access-too-fast=off";
-    const Kind kind = draws.one_of(kKinds);
-    const Bytes input = noise(any_size(draws), seed);
-    const Bytes key = noise(RC1000_KEY_BYTES(draws.below(3)), seed + 1);
-    Bytes counter = noise(RC1000_BLOCK_BYTES, seed + 2);  // which may carry all the way
-    std::fill(counter.begin() + draws.below(16), counter.end() - 1, 0xFF);
+    const Kind kind = random.one_of(kKinds);
+    const Bytes input = noise(any_size(random), seed);
+    const Bytes key = noise(RC1000_KEY_BYTES(random.below(3)), seed + 1);
+    Bytes counter = noise(RC1000_BLOCK_BYTES, seed + 2);  // may carry through all 16 bytes
+    std::fill(counter.begin() + random.below(16), counter.end() - 1, 0xFF);
     SCOPED_TRACE(fmt::format("seed {}: {} bytes on device {} with {}", seed, input.size(),
                              static_cast<int>(kind), settings));
 

@@ -6,7 +6,7 @@ namespace rc1000::test {
 namespace {
 
 // The design is loaded quickly, so that these windows lie in the job.
-constexpr const char* kWays[] = {
+constexpr const char* kRecordingModes[] = {
     "",
     ",trace.detail=true,wave.window=..1us",
     ",trace.window=500us..900us,wave.window=600us+150us,wave.scope=pci lane* bank* u_core.round_q",
@@ -16,9 +16,9 @@ constexpr const char* kWays[] = {
 
 class Recording : public testing::Test {
  public:
-  Arrangement recorded(const std::string& settings, const std::string& way) const {
-    const auto wave = way.empty() ? std::nullopt : std::optional(folder / "run.vcd");
-    return {settings + way, {folder / "run.db", wave, {"test"}}};
+  Arrangement recorded(const std::string& settings, const std::string& mode) const {
+    const auto wave = mode.empty() ? std::nullopt : std::optional(folder / "run.vcd");
+    return {settings + mode, {folder / "run.db", wave, {"test"}}};
   }
   static std::string settings_for(unsigned seed) {
     return random_settings(seed) + ",fpga.configuration_time=1us";
@@ -30,47 +30,48 @@ class Recording : public testing::Test {
 TEST_F(Recording, ChangesNoTimeAndNoByteUnderAPollingHost) {
   for (unsigned seed = 1; seed <= 12; ++seed) {
     const std::string settings = settings_for(seed);
-    const std::string way = kWays[seed % std::size(kWays)];
+    const std::string mode = kRecordingModes[seed % std::size(kRecordingModes)];
     const rc1000_time period = seed * seed * RC1000_US + 1;
     EXPECT_EQ(polled_job(settings, 20000, period),
-              polled_job(recorded(settings, way), 20000, period))
-        << settings << way;
+              polled_job(recorded(settings, mode), 20000, period))
+        << settings << mode;
   }
 }
 
 TEST_F(Recording, ChangesNothingThatMainSeesOfADma) {
   const Times plain = watched_from_main(Arrangement());
-  for (const char* way : kWays) EXPECT_EQ(plain, watched_from_main(recorded("seed=1", way))) << way;
+  for (const char* mode : kRecordingModes)
+    EXPECT_EQ(plain, watched_from_main(recorded("seed=1", mode))) << mode;
 }
 
 TEST_F(Recording, ChangesNothingWhenTheFpgaIsResetInMidRun) {
-  for (unsigned seed = 1; seed <= std::size(kWays); ++seed) {
+  for (unsigned seed = 1; seed <= std::size(kRecordingModes); ++seed) {
     const std::string settings = settings_for(seed);
-    const std::string way = kWays[seed - 1];
-    EXPECT_EQ(reset_in_mid_run(settings), reset_in_mid_run(recorded(settings, way)))
-        << settings << way;
+    const std::string mode = kRecordingModes[seed - 1];
+    EXPECT_EQ(reset_in_mid_run(settings), reset_in_mid_run(recorded(settings, mode)))
+        << settings << mode;
   }
 }
 
 TEST_F(Recording, ChangesNothingAtThePins) {
-  for (unsigned seed = 1; seed <= std::size(kWays); ++seed) {
+  for (unsigned seed = 1; seed <= std::size(kRecordingModes); ++seed) {
     const std::string settings = settings_for(seed) + ",simulation.fidelity=pin";
-    const std::string way = kWays[seed - 1];
+    const std::string mode = kRecordingModes[seed - 1];
     EXPECT_EQ(polled_job(settings, 20000, seed * RC1000_US),
-              polled_job(recorded(settings, way), 20000, seed * RC1000_US))
-        << settings << way;
-    EXPECT_EQ(reset_in_mid_run(settings), reset_in_mid_run(recorded(settings, way)))
-        << settings << way;
+              polled_job(recorded(settings, mode), 20000, seed * RC1000_US))
+        << settings << mode;
+    EXPECT_EQ(reset_in_mid_run(settings), reset_in_mid_run(recorded(settings, mode)))
+        << settings << mode;
   }
 }
 
 TEST_F(Recording, GivesTheSameWaveformWithoutShortcuts) {
   for (unsigned seed = 1; seed <= 6; ++seed) {
-    const std::string way = std::string(",wave.scope=pci plx bank* lane* *_clock round_q") +
-                            (seed > 4 ? " sram_*,simulation.fidelity=pin" : "");
-    polled_job(recorded(settings_for(seed), way), 3000, 7 * RC1000_US);
+    const std::string mode = std::string(",wave.scope=pci plx bank* lane* *_clock round_q") +
+                             (seed > 4 ? " sram_*,simulation.fidelity=pin" : "");
+    polled_job(recorded(settings_for(seed), mode), 3000, 7 * RC1000_US);
     const std::string fast = folder.read("run.vcd");
-    polled_job(recorded(settings_for(seed) + ",simulation.shortcuts=false", way), 3000,
+    polled_job(recorded(settings_for(seed) + ",simulation.shortcuts=false", mode), 3000,
                7 * RC1000_US);
     EXPECT_THAT(fast, testing::HasSubstr("round_q"));
     EXPECT_TRUE(fast == folder.read("run.vcd")) << settings_for(seed);

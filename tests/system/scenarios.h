@@ -1,5 +1,5 @@
-// Runs that would show any change in the machine's timing. Each returns all that it saw, for tests
-// that compare two ways of simulating it.
+// Scenarios that are sensitive to any change in the machine's timing. Each returns its
+// observations, for tests that compare two ways of simulating the machine.
 #pragma once
 
 #include "tests/support/card.h"
@@ -10,8 +10,8 @@ using Times = std::vector<std::uint64_t>;
 
 inline std::string random_settings(unsigned seed) {
   std::minstd_rand random(seed * 7919);
-  const auto from = [&random](unsigned least, unsigned most) {
-    return std::to_string(least + random() % (most - least + 1));
+  const auto from = [&random](unsigned min, unsigned max) {
+    return std::to_string(min + random() % (max - min + 1));
   };
   std::string settings = "seed=" + from(0, 999);
   settings += ",fpga.core_clock=" + from(5000, 100000) + "kHz";
@@ -67,7 +67,7 @@ inline Times polled_job(const Arrangement& arrangement, std::size_t size, rc1000
   return seen;
 }
 
-// main() itself watches a DMA land in its memory, with no bus access to split the bursts.
+// main() polls the memory that a DMA writes, with no bus access that would split the bursts.
 inline Times watched_from_main(const Arrangement& arrangement) {
   Card card(arrangement);
   void* memory = nullptr;
@@ -81,23 +81,23 @@ inline Times watched_from_main(const Arrangement& arrangement) {
   Card::set(card.plx, PLX9080_DMASIZ0, bytes.size());
   Card::set(card.plx, PLX9080_DMADPR0, PLX9080_DMADPR_TO_PCI);
   EXPECT_OK(rc1000_write8(card.plx, PLX9080_DMACSR0, PLX9080_DMACSR_ENABLE | PLX9080_DMACSR_START));
-  Times landed;
+  Times bytes_written;
   for (unsigned step = 0; step < 200; ++step) {
-    EXPECT_OK(rc1000_delay(card.node(), step * 40 * RC1000_NS));  // on the bus's edges, and off
-    landed.push_back(zeros_in(bytes));
+    EXPECT_OK(rc1000_delay(card.node(), step * 40 * RC1000_NS));  // on and between bus clock edges
+    bytes_written.push_back(zeros_in(bytes));
   }
-  EXPECT_GT(landed.back(), 4096);
-  return landed;
+  EXPECT_GT(bytes_written.back(), 4096);
+  return bytes_written;
 }
 
-// The FPGA is reset under the driver in mid-run. Gives what the bank then holds, and a later job.
+// Resets the FPGA during a job. Returns the bank's contents, and the times of a later job.
 inline std::pair<Times, Times> reset_in_mid_run(Arrangement arrangement) {
   arrangement.assignments += ",check.command-refused=warn";
   Card card(arrangement);
   const Bytes input = noise(16 * kKiB);
   card.crypt(Kind::kFpga, noise(16));
   Times bank;
-  std::function<void()> meddle = [&] {
+  std::function<void()> interfere = [&] {
     while ((Card::get(card.board, RC1000_BOARD_BANK_STATUS) & RC1000_BOARD_BANK_STATUS_FPGA) == 0)
       continue;
     EXPECT_OK(rc1000_delay(card.node(), 30 * RC1000_US));
@@ -107,13 +107,13 @@ inline std::pair<Times, Times> reset_in_mid_run(Arrangement arrangement) {
     Card::set(card.board, RC1000_BOARD_BANK_REQUEST, 1);
     while (Card::get(card.board, RC1000_BOARD_BANK_STATUS) != 1) continue;
     for (unsigned offset = 0; offset < 4096; offset += 16) bank.push_back(Card::get(sram, offset));
-    // A command that is refused wakes the driver, which would otherwise wait out its timeout.
+    // A rejected command wakes the driver, which would otherwise wait for its timeout.
     Card::set(card.board, RC1000_BOARD_FPGA_RESET, 0);
     Card::set(card.board, RC1000_BOARD_CONTROL, 0xFF);
   };
-  rc1000_thread* meddler = card.start(meddle);
+  rc1000_thread* interfering_thread = card.start(interfere);
   EXPECT_THROW(card.crypt(Kind::kFpga, input), fastaes::Error);
-  EXPECT_OK(rc1000_thread_join(meddler));
+  EXPECT_OK(rc1000_thread_join(interfering_thread));
   Times times;
   add(times, card.crypt(Kind::kFpga, input).result);
   return {bank, times};

@@ -1,4 +1,4 @@
-// Speed never changes an answer: the whole machine, with its shortcuts and stepped plainly.
+// Checks that simulation.shortcuts changes no result of the whole machine.
 #include "tests/system/scenarios.h"
 
 namespace rc1000::test {
@@ -24,7 +24,7 @@ TEST(SlowShortcuts, ChangeNothingInThePapersJobOrOverManySettings) {
   }
 }
 
-TEST(Shortcuts, NeverLetMainSeeTheFutureOrThePast) {
+TEST(Shortcuts, DoNotChangeWhenDmaDataBecomesVisibleToMain) {
   for (const std::string clock : {"pci.clock=25MHz", "pci.clock=33.333MHz"}) {
     EXPECT_EQ(watched_from_main(clock), watched_from_main(clock + ",simulation.shortcuts=false"));
   }

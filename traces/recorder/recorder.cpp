@@ -9,7 +9,8 @@
 
 namespace rc1000 {
 
-void Counter::spread_further(Picoseconds start, Picoseconds end, std::uint64_t amount) const {
+void Counter::spread_over_intervals(Picoseconds start, Picoseconds end,
+                                    std::uint64_t amount) const {
   if (start >= tally_->end) trace_->advance(*tally_, start);
   while (end > tally_->end) {
     const auto share = static_cast<std::uint64_t>(static_cast<__uint128_t>(amount) *
@@ -48,16 +49,17 @@ void Recorder::report(Diagnostic diagnostic) {
 }
 
 void Recorder::report(Violation violation, Picoseconds time) {
-  if (auto diagnostic = shared_->diagnostics.judge(std::move(violation), time)) {
+  if (auto diagnostic = shared_->diagnostics.classify(std::move(violation), time)) {
     report(*std::move(diagnostic));
   }
 }
 
 std::uint64_t Recorder::inject(const std::string& kind, const std::string& effect, unsigned node,
                                const FaultSite& site, Picoseconds time) {
-  // The diagnostic has no cause, because no line of the driver is to blame.
+  // The diagnostic has no cause, because the driver did not cause the fault.
   Diagnostic fault{Severity::kWarning, "fault-injected",
-                   fmt::format("{} struck at {}: {}", kind, format_instant(time), effect), time};
+                   fmt::format("{} was injected at {}: {}", kind, format_instant(time), effect),
+                   time};
   add_device(fault);
   const bool is_first =
       shared_->injected_kinds.emplace(kind, device_).second && shared_->diagnostics.report(fault);
@@ -127,10 +129,10 @@ Signal Recorder::declare(traces::Declaration declaration) const {
   return signal;
 }
 
-Picoseconds Recorder::next_close_look(Picoseconds now) const {
+Picoseconds Recorder::next_detailed_time(Picoseconds now) const {
   Picoseconds next = kForever;
   const auto consider = [&](const Window& window) {
-    // What begins a little after the window may still draw into it.
+    // An activity that starts shortly after the window may still record changes inside it.
     if (earlier_by(now, traces::Waveform::kLateness) <= window.to) {
       next = std::min(next, std::max(now, window.from));
     }

@@ -1,4 +1,4 @@
-// All that a model reports: diagnostics, transactions, counters and signals.
+// The models' interface for reporting diagnostics, transactions, counters and signals.
 //
 // A model asks for its tracks, counters and signals as it is built, and names them by dotted paths.
 // Each is a small handle that does nothing, at the cost of one test, unless the run is recorded.
@@ -20,12 +20,12 @@
 namespace rc1000 {
 
 // One component's transactions of one kind. `describe` returns a Record, and is called only if
-// there is a trace. What comes back is the cause of whatever the transaction leads to.
+// there is a trace. add() returns the Cause to use for the transaction's children.
 class Track {
  public:
   explicit operator bool() const { return trace_ != nullptr; }
 
-  // A record that has no end is under way until end().
+  // A record without an end time stays open until end() is called.
   template <typename Describe>
   Cause add(const Cause& cause, Describe describe) const {
     if (trace_ == nullptr) return cause;
@@ -46,7 +46,7 @@ class Track {
     return detail && detail->overlaps(start, end);
   }
 
-  // Null, or nothing, unless `added` is under way on this track.
+  // find() returns null, and end() does nothing, unless `added` is open on this track.
   Record* find(const Cause& added) const {
     return trace_ != nullptr ? trace_->find(id_, added.id) : nullptr;
   }
@@ -61,7 +61,8 @@ class Track {
   std::uint64_t id_ = 0;
 };
 
-// A quantity summed over each interval of time. What comes late goes into the latest interval.
+// A quantity summed over each interval of time. An amount whose interval has already been written
+// is added to the current interval.
 class Counter {
  public:
   void add(Picoseconds time, std::uint64_t amount) const { spread(time, time, amount); }
@@ -75,14 +76,14 @@ class Counter {
     if (end < tally_->end) {
       tally_->sum += amount;
     } else {
-      spread_further(start, end, amount);
+      spread_over_intervals(start, end, amount);
     }
   }
 
  private:
   friend class Recorder;
 
-  void spread_further(Picoseconds start, Picoseconds end, std::uint64_t amount) const;
+  void spread_over_intervals(Picoseconds start, Picoseconds end, std::uint64_t amount) const;
 
   traces::TraceWriter* trace_ = nullptr;
   traces::TraceWriter::Tally* tally_ = nullptr;
@@ -110,7 +111,7 @@ class Signal {
 // Where a fault was injected.
 struct FaultSite {
   std::string component;
-  Cause cause;  // the transaction that was affected, or that asked for what was
+  Cause cause;  // the affected transaction, or its parent
   std::optional<std::uint64_t> local_address = {};
 };
 
@@ -120,7 +121,7 @@ class Recorder {
   struct Outputs {
     traces::TraceWriter* trace;
     traces::Waveform* waveform;
-    std::function<void()> tick;  // lets their owner write
+    std::function<void()> tick;  // lets the files' owner flush them
   };
 
   explicit Recorder(Diagnostics::Listener listener = {}, Outputs outputs = {});
@@ -130,19 +131,19 @@ class Recorder {
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
 
-  // The watcher hears of repeats too, since each may have a call to fail.
+  // The watcher is also called for duplicates, because each may have to fail a call.
   using Watcher = std::function<void(const Diagnostic&, bool is_new)>;
   void watch(Watcher watcher) { shared_->watcher = std::move(watcher); }
 
   void report(Diagnostic diagnostic);
   void report(Violation violation, Picoseconds time);
-  // An injected fault has struck. The first of each kind is a diagnostic, and a trace has them all.
+  // Records an injected fault. The first of each kind is a diagnostic, and a trace has them all.
   // Returns the id of its transaction, or 0 without a trace.
   std::uint64_t inject(const std::string& kind, const std::string& effect, unsigned node,
                        const FaultSite& site, Picoseconds time);
   Diagnostics& checker() { return shared_->diagnostics; }
   bool checks(Rule rule) const { return shared_->diagnostics.policy(rule) != Policy::kOff; }
-  // Whether what breaks the rule is to go ahead all the same.
+  // Whether an operation that violates the rule still proceeds.
   bool tolerates(Rule rule) const { return shared_->diagnostics.policy(rule) >= Policy::kWarn; }
   const std::vector<Diagnostic>& diagnostics() const { return shared_->diagnostics.all(); }
 
@@ -166,17 +167,17 @@ class Recorder {
   bool shows(Picoseconds start, Picoseconds end) const {
     return waveform() != nullptr && waveform()->shown().overlaps(start, end);
   }
-  // The first time from `now` on that the waveform or the detail level looks at, or kForever. A
-  // model must not take a shortcut that hides anything then.
-  Picoseconds next_close_look(Picoseconds now) const;
+  // The first time from `now` on that the waveform or the detailed trace records, or kForever. A
+  // model must not take a shortcut that hides activity at that time.
+  Picoseconds next_detailed_time(Picoseconds now) const;
 
-  // A model that can be busy for long calls this often, wherever the files may be written and the
-  // FPGA may be made to catch up.
+  // A model that can be busy for long calls this regularly, at points where it is safe to write the
+  // files and to advance the FPGA to the current time.
   void tick() const {
     if (outputs_.tick) outputs_.tick();
   }
 
-  // A wire carries no cause, so its driver leaves one here for its readers, for each bit.
+  // A signal cannot carry a Cause, so its driver stores one here for the readers, for each bit.
   void set_cause_on(const void* wire, const Cause& cause, unsigned bit = 0) {
     shared_->causes_on_wires[{wire, bit}] = cause;
   }

@@ -196,7 +196,7 @@ class Faults(GuestTest):
         script = f"{SELF_TEST}; {self.pair('a', 1 << 20)}; {TAINT}"
         words = self.words(script, *DRIVER, "--file=data", *faults, *options)
         self.assertEqual(words, ["1", ONLY_OUT_OF_TREE_AND_UNSIGNED])
-        self.assertEqual(set(re.findall(r"fault\.(\w+) struck", self.errors)), set(kinds))
+        self.assertEqual(set(re.findall(r"fault\.(\w+) was injected", self.errors)), set(kinds))
 
     def test_each_mistake_of_the_broken_module_is_explained_and_fails_the_run(self):
         rules = {
