@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "base/error.h"
 #include "tests/support/card.h"
 
 namespace rc1000::test {
