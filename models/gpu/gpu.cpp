@@ -248,7 +248,7 @@ void Gpu::launch(const Work& work) {
   launches_.state.set(now(), LaunchState::kLaunching);
   if (!work_for(launch_latency_)) return;
   launches_.state.set(now(), LaunchState::kRunning);
-  if (watchdog_.strikes()) return hang(work);
+  if (watchdog_.should_inject()) return hang(work);
   try {
     execute(work, ranges);
   } catch (const Error& error) {

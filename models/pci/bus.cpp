@@ -62,7 +62,7 @@ tlm::tlm_response_status Bus::carry(unsigned master, tlm::tlm_generic_payload& p
 
 Picoseconds Bus::quiet_until() const {
   return std::min<Picoseconds>(now() + sc_core::sc_time_to_pending_activity().value(),
-                               recorder_.active() ? recorder_.next_close_look(now()) : kForever);
+                               recorder_.active() ? recorder_.next_detailed_time(now()) : kForever);
 }
 
 Edge Bus::acquire_bus(Progress& progress, Picoseconds asked, bool merge) {

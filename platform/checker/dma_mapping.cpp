@@ -118,15 +118,16 @@ void DmaMapping::expect_dma(std::size_t& budget) {
   for (Line& line : lines) line.changed_while_idle = has_changed(line);
 }
 
-std::optional<pci::Refusal> DmaMapping::access_error() {
+std::optional<pci::AbortInfo> DmaMapping::access_error() {
   if (verified_at_call_ == call_count_ || is_in_address_space(params_.buffer)) {
     verified_at_call_ = call_count_;
     return std::nullopt;
   }
-  return pci::Refusal{false, Rule::kDmaAfterFree,
-                      fmt::format("lies in the buffer that was mapped at {}, which the program has "
-                                  "freed without unmapping it",
-                                  site_of(params_.made))};
+  return pci::AbortInfo{
+      false, Rule::kDmaAfterFree,
+      fmt::format("lies in the buffer that was mapped at {}, which the program has "
+                  "freed without unmapping it",
+                  site_of(params_.made))};
 }
 
 void DmaMapping::before(const tlm::tlm_generic_payload& dma, std::size_t offset,

@@ -48,7 +48,7 @@ class DmaMapping final : public host::Memory::Observer {
   // Called just before a DMA starts. Scans a small buffer if `budget` has that many bytes left.
   void expect_dma(std::size_t& budget);
 
-  std::optional<pci::Refusal> access_error() override;
+  std::optional<pci::AbortInfo> access_error() override;
   void before(const tlm::tlm_generic_payload& dma, std::size_t offset, std::size_t bytes) override;
   void after(const tlm::tlm_generic_payload& dma, std::size_t offset, std::size_t bytes) override;
 

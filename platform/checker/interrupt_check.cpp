@@ -93,7 +93,7 @@ void InterruptCheck::watch_posted_writes(const char* occasion) {
 
 void InterruptCheck::on_line_fall() {
   if (!unflushed_) return;
-  const host::Bridge::Landing& write = device_.slot().bridge->last_landing();
+  const host::Bridge::CompletedWrite& write = device_.slot().bridge->last_completed_write();
   if (write.time != now() || write.number > unflushed_->last_write ||
       pending_in(device_) == unflushed_->pending) {
     return;

@@ -28,7 +28,7 @@ std::string title_of(const MappingTable::Entry& entry) {
 }  // namespace
 
 MappingTable::MappingTable(Node& node) : devices_(node.devices) {
-  node.host.memory.explain_refusals_by([this](std::uint64_t address) { return explain(address); });
+  node.host.memory.set_abort_explainer([this](std::uint64_t address) { return explain(address); });
   node.host.memory.on_foreign_access(std::bind_front(&MappingTable::flag_wrong_device, this));
 }
 
@@ -75,7 +75,7 @@ void MappingTable::expect_dma() {
   }
 }
 
-pci::Refusal MappingTable::explain(std::uint64_t address) const {
+pci::AbortInfo MappingTable::explain(std::uint64_t address) const {
   for (const Entry& entry : live_) {
     if (!has_address(entry, address)) continue;
     return {false, Rule::kDmaDirection,

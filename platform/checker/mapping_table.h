@@ -47,7 +47,7 @@ class MappingTable {
   void expect_dma();
 
  private:
-  pci::Refusal explain(std::uint64_t address) const;
+  pci::AbortInfo explain(std::uint64_t address) const;
   void flag_wrong_device(const tlm::tlm_generic_payload& dma, const pci::Function& master,
                          std::uint64_t address);
 

@@ -14,7 +14,7 @@ class GuestRam : public host::DmaTarget {
   explicit GuestRam(Transport& transport) : transport_(transport) {}
 
   tlm::tlm_response_status access(tlm::tlm_generic_payload& payload, bool /*writes*/,
-                                  pci::Refusal& refusal) override {
+                                  pci::AbortInfo& refusal) override {
     if (walk(payload, false) < payload.get_data_length()) {
       refusal = {.reason = "lies outside the guest's RAM"};
       return tlm::TLM_ADDRESS_ERROR_RESPONSE;

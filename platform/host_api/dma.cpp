@@ -140,7 +140,7 @@ rc1000_status rc1000_dma_map_at(RC1000_SITE, rc1000_device* device, void* buffer
     host::Memory& ram = node.model.host.memory;
     constexpr std::string_view kLimit = "at most 2 GiB can be mapped at once";
     auto streaming = allocate_or_throw(bytes, kLimit, [&] {
-      if (bytes > host::Memory::kMostMappedBytes) throw std::bad_alloc();
+      if (bytes > host::Memory::kMaxMappedBytes) throw std::bad_alloc();
       check_buffer(machine, call, node.mappings, {data, bytes}, direction);
       const bool uses_bounce_buffer = machine.settings.number("host.bounce_buffers") != 0;
       return std::make_unique<DmaMapping>(

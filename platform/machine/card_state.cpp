@@ -136,7 +136,7 @@ std::vector<std::string> state_of_card(board::Board& board) {
   lines.push_back(fmt::format("the RC1000's interrupt line {}{}",
                               card.plx.interrupt_line().describe(), masked_causes(card)));
   for (unsigned channel = 0; channel < DmaEngine::kChannels; ++channel) {
-    if (const auto& ignored = card.plx.dma_engine().false_start(channel)) {
+    if (const auto& ignored = card.plx.dma_engine().ignored_start(channel)) {
       lines.push_back(fmt::format("DMA channel {} has ignored the START at {}, which lacks ENABLE",
                                   channel, site_of(*ignored)));
     }

@@ -89,7 +89,7 @@ fpga::Design open_design(const std::string& name_or_path, const Settings& settin
                 "fidelity; use cycle",
                 design->name);
   }
-  return settings.text("simulation.fidelity") == "pin" ? fpga::at_its_pins(design) : design;
+  return settings.text("simulation.fidelity") == "pin" ? fpga::as_board_design(design) : design;
 }
 
 fpga::Design settle_design(Settings& settings) {

@@ -211,7 +211,7 @@ void Recording::foresee(std::uint64_t bytes, std::uint64_t short_runs) {
 
 void Recording::tick() {
   if (!open_) return;
-  tell_sanitizer_of_first_stack();  // a failure or an interrupt does not return
+  set_sanitizer_main_stack();  // a failure or an interrupt does not return
   is_checking_signals_ = true;
   if (interruption_) interruption_->check_signals();
   is_checking_signals_ = false;

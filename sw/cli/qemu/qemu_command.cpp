@@ -120,7 +120,7 @@ SerialPorts::Ending Guest::run(platform::GuestMachine& machine) {
   {
     Killer killer{qemu};
     machine.run();
-    killer.is_exiting = proxy_.has_gone();
+    killer.is_exiting = proxy_.has_disconnected();
   }
   const std::optional<SerialPorts::Ending> ending = relay.get();
   if (!ending) throw early_end(machine, qemu.finish());
