@@ -1,10 +1,10 @@
-#include "sw/cli/descriptor.h"
+#include "base/descriptor.h"
 
 #include <poll.h>
 
 #include <cerrno>
 
-namespace rc1000::cli {
+namespace rc1000 {
 
 bool Descriptor::should_retry(short event) const {
   if (errno != EAGAIN) return errno == EINTR;
@@ -28,13 +28,18 @@ ssize_t Descriptor::read(std::span<std::uint8_t> buffer,
   return static_cast<ssize_t>(done);
 }
 
-bool Descriptor::write(std::span<const std::uint8_t> data) const {
+bool Descriptor::write(std::span<const std::uint8_t> data,
+                       std::optional<std::uint64_t> offset) const {
   while (!data.empty()) {
-    const ssize_t count = ::write(number_, data.data(), data.size());
+    const ssize_t count =
+        offset ? pwrite(number_, data.data(), data.size(), static_cast<off_t>(*offset))
+               : ::write(number_, data.data(), data.size());
     if (count < 0 && !should_retry(POLLOUT)) return false;
-    if (count > 0) data = data.subspan(count);
+    if (count <= 0) continue;
+    data = data.subspan(count);
+    if (offset) *offset += count;
   }
   return true;
 }
 
-}  // namespace rc1000::cli
+}  // namespace rc1000

@@ -1,4 +1,4 @@
-// An open file descriptor, with reads and writes that do all that they are asked.
+// An owned file descriptor. Reads and writes retry until they are complete.
 #pragma once
 
 #include <unistd.h>
@@ -9,9 +9,9 @@
 #include <string_view>
 #include <utility>
 
-namespace rc1000::cli {
+namespace rc1000 {
 
-// Members return -1 or false, with errno set, when the system refuses.
+// Members return -1 or false, with errno set, on failure.
 class Descriptor {
  public:
   explicit Descriptor(int number = -1) : number_(number) {}
@@ -25,20 +25,21 @@ class Descriptor {
   explicit operator bool() const { return number_ >= 0; }
   int number() const { return number_; }
 
-  // From `offset`, or else from where the stream is. Short only at the end of the file.
+  // Without an `offset`, these use the current position. A read is short only at the end of the
+  // file.
   ssize_t read(std::span<std::uint8_t> buffer, std::optional<std::uint64_t> offset) const;
-  bool write(std::span<const std::uint8_t> data) const;
-  bool write(std::string_view text) const {
-    return write({reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
+  bool write(std::span<const std::uint8_t> data, std::optional<std::uint64_t> offset = {}) const;
+  bool write(std::string_view text, std::optional<std::uint64_t> offset = {}) const {
+    return write({reinterpret_cast<const std::uint8_t*>(text.data()), text.size()}, offset);
   }
   bool close() { return number_ < 0 || ::close(std::exchange(number_, -1)) == 0; }
 
  private:
-  // After a failed call: whether to try again, having waited for `event` if the stream is one that
-  // does not block.
+  // After a failed call, returns whether to repeat it. On a non-blocking stream it waits for
+  // `event`.
   bool should_retry(short event) const;
 
   int number_;
 };
 
-}  // namespace rc1000::cli
+}  // namespace rc1000

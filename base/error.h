@@ -28,4 +28,27 @@ Error bad_input(fmt::format_string<Args...> format, Args&&... args) {
   return Error(RC1000_E_SETTING, format, std::forward<Args>(args)...);
 }
 
+// The error for a failure of the host computer or of an external program, such as a full disk.
+template <typename... Args>
+Error run_failed(fmt::format_string<Args...> format, Args&&... args) {
+  return Error(RC1000_E_INTERNAL, format, std::forward<Args>(args)...);
+}
+
+// The error for EPIPE. No other error in the `rc1000` program has this status.
+inline Error closed_pipe() {
+  return {RC1000_E_CANCELLED, "the reader of the output has closed its pipe"};
+}
+
+inline bool is_closed_pipe(const std::exception& error) {
+  const auto* own = dynamic_cast<const Error*>(&error);
+  return own != nullptr && own->status() == RC1000_E_CANCELLED;
+}
+
+// Whether the user must change the request, rather than the run having failed.
+inline bool is_bad_input(const std::exception& error) {
+  const auto* own = dynamic_cast<const Error*>(&error);
+  return own != nullptr &&
+         (own->status() == RC1000_E_SETTING || own->status() == RC1000_E_UNSUPPORTED);
+}
+
 }  // namespace rc1000

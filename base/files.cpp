@@ -3,14 +3,19 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <linux/limits.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <cstring>
+#include <fstream>
 #include <random>
 #include <sstream>
+
+#include "base/error.h"
 
 namespace rc1000 {
 namespace {
@@ -104,6 +109,23 @@ void reserve_standard_streams() {
     if (fcntl(stream, F_GETFD) < 0)
       open("/dev/null", stream == STDOUT_FILENO ? O_RDONLY : O_WRONLY);
   }
+}
+
+std::string read_file(const std::filesystem::path& file) {
+  std::ostringstream text;
+  text << std::ifstream(file, std::ios::binary).rdbuf();
+  return text.str();
+}
+
+std::string temporary_folder() {
+  const char* chosen = std::getenv("TMPDIR");
+  return chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
+}
+
+Descriptor memory_file() {
+  Descriptor file(memfd_create("rc1000", MFD_CLOEXEC));
+  if (!file) throw run_failed("no file can be made in memory: {}", std::strerror(errno));
+  return file;
 }
 
 }  // namespace rc1000

@@ -1,7 +1,10 @@
-// Operations on files that recordings and the program's outputs share.
+// Operations on files and their names.
 #pragma once
 
 #include <filesystem>
+#include <string>
+
+#include "base/descriptor.h"
 
 namespace rc1000 {
 
@@ -27,5 +30,27 @@ bool restrict_to_owner(int file);
 // Opens /dev/null in place of each closed standard stream. Otherwise the next file to be opened
 // would take its number, and receive the messages. Input and output still fail when they are used.
 void reserve_standard_streams();
+
+// Returns an empty string if the file cannot be read.
+std::string read_file(const std::filesystem::path& file);
+
+// $TMPDIR or /tmp. It may not exist, so that the caller's error can name it.
+std::string temporary_folder();
+
+// An anonymous file in memory. Throws Error.
+Descriptor memory_file();
+
+// The name of an input in messages. "-" is standard input.
+inline std::string input_name(const std::string& path) {
+  return path == "-" ? "standard input" : path;
+}
+
+// Replace "-" by the path of the standard stream.
+inline std::string input_path(const std::string& path) {
+  return path == "-" ? "/dev/stdin" : path;
+}
+inline std::string output_path(const std::string& path) {
+  return path == "-" ? "/dev/stdout" : path;
+}
 
 }  // namespace rc1000

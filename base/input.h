@@ -1,4 +1,4 @@
-// Where a job's bytes come from: a file, a pipe, or a seed.
+// A source of bytes: a file, a pipe or memory.
 #pragma once
 
 #include <cstdint>
@@ -7,18 +7,19 @@
 #include <span>
 #include <string>
 
-#include "sw/fastaes/job.h"
-
-namespace rc1000::cli {
+namespace rc1000 {
 
 class Input {
  public:
   virtual ~Input() = default;
 
-  // As fastaes::Job::read. Throws Failure.
+  // Fills the buffer, and returns the count, which is short only at the end. A pipe must be read in
+  // order. Throws Error.
   virtual std::size_t read(std::uint64_t offset, std::span<std::uint8_t> buffer) = 0;
-  fastaes::Reader reader() {
-    return [this](std::uint64_t offset, auto buffer) { return read(offset, buffer); };
+  auto reader() {
+    return [this](std::uint64_t offset, std::span<std::uint8_t> buffer) {
+      return read(offset, buffer);
+    };
   }
   // Unknown for a pipe.
   virtual std::optional<std::uint64_t> size() const = 0;
@@ -28,18 +29,10 @@ class Input {
 // so that a fast device never waits for a slow one.
 std::unique_ptr<Input> open_input(const std::string& path, bool shared);
 
-// The bytes must outlast it.
+// The bytes must outlive the input.
 std::unique_ptr<Input> input_in_memory(std::span<const std::uint8_t> bytes);
 
 // What follows the first `bytes` of an input, which have been read.
 std::unique_ptr<Input> rest_of(std::unique_ptr<Input> input, std::uint64_t bytes);
 
-enum SeededStream { kSeededData, kSeededKey, kSeededIv };
-
-// A job with a key of 128 bits and a first counter, and nothing else.
-fastaes::Job seeded_cipher(std::uint64_t seed);
-
-// Each `stream` of a seed is another sequence, the same on every computer.
-std::unique_ptr<Input> seeded_input(std::uint64_t seed, std::uint64_t stream, std::uint64_t size);
-
-}  // namespace rc1000::cli
+}  // namespace rc1000

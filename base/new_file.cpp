@@ -26,21 +26,12 @@ std::string journal_of(const std::filesystem::path& file) {
 
 namespace fs = std::filesystem;
 
-NewFile::Handle& NewFile::Handle::operator=(Handle&& other) noexcept {
-  std::swap(number_, other.number_);
-  return *this;
-}
-
-NewFile::Handle::~Handle() {
-  if (number_ >= 0) close(number_);
-}
-
 NewFile::NewFile(std::string_view role, const std::string& path, Readers readers)
     : title_(fmt::format("{} {}", role, path)) {
   check(role, path);
   path_ = link_target(path);
-  const Handle old(open(path_.c_str(), O_WRONLY | O_CLOEXEC));
-  if (old >= 0) {
+  const Descriptor old(open(path_.c_str(), O_WRONLY | O_CLOEXEC));
+  if (old) {
     lock(old);
     if (!is_in_place(old)) fail_as_shared();
     previous_ = temporary_name_beside(path_);
@@ -51,13 +42,13 @@ NewFile::NewFile(std::string_view role, const std::string& path, Readers readers
   }
 
   const bool is_private = readers == Readers::kOwnerOnly;
-  file_ = Handle(
-      open(path_.c_str(), kCreateFlags, is_private || old >= 0 ? kOwnerOnlyMode : DEFFILEMODE));
+  file_ = Descriptor(
+      open(path_.c_str(), kCreateFlags, is_private || old ? kOwnerOnlyMode : DEFFILEMODE));
   try {
-    if (file_ < 0 && errno == EEXIST) fail_as_shared();
-    if (file_ < 0) fail();
+    if (!file_ && errno == EEXIST) fail_as_shared();
+    if (!file_) fail();
     lock(file_);
-    if (!is_private && old >= 0 && !copy_access(previous_, file_)) fail();
+    if (!is_private && old && !copy_access(previous_, file_.number())) fail();
   } catch (const Error&) {
     restore();
     throw;
@@ -82,16 +73,16 @@ void NewFile::check(std::string_view role, const std::string& path) {
 }
 
 // On the first byte only, because SQLite has locks of its own further on.
-void NewFile::lock(int file) const {
+void NewFile::lock(const Descriptor& file) const {
   struct flock first_byte{.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_len = 1};
-  if (fcntl(file, F_OFD_SETLK, &first_byte) != 0 && (errno == EAGAIN || errno == EACCES))
+  if (fcntl(file.number(), F_OFD_SETLK, &first_byte) != 0 && (errno == EAGAIN || errno == EACCES))
     fail_as_shared();
 }
 
-bool NewFile::is_in_place(int file) const {
+bool NewFile::is_in_place(const Descriptor& file) const {
   struct stat opened{};
   struct stat named{};
-  return fstat(file, &opened) == 0 && stat(path_.c_str(), &named) == 0 &&
+  return fstat(file.number(), &opened) == 0 && stat(path_.c_str(), &named) == 0 &&
          opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
 }
 
@@ -102,7 +93,7 @@ void NewFile::keep() noexcept {
 }
 
 void NewFile::restore() noexcept {
-  if (!previous_.empty() && (file_ >= 0 ? is_in_place(file_) : access(path_.c_str(), F_OK) != 0)) {
+  if (!previous_.empty() && (file_ ? is_in_place(file_) : access(path_.c_str(), F_OK) != 0)) {
     rename(previous_.c_str(), path_.c_str());
     rename(journal_of(previous_).c_str(), journal_of(path_).c_str());
   } else if (is_in_place(file_)) {
@@ -112,7 +103,7 @@ void NewFile::restore() noexcept {
 }
 
 void NewFile::restrict_to_owner() {
-  if (!rc1000::restrict_to_owner(file_)) fail();
+  if (!rc1000::restrict_to_owner(file_.number())) fail();
 }
 
 void NewFile::check_in_place() const {
@@ -121,37 +112,27 @@ void NewFile::check_in_place() const {
 }
 
 void NewFile::write(std::uint64_t offset, std::string_view bytes) {
-  write_to(file_, offset, bytes);
-}
-
-void NewFile::write_to(int file, std::uint64_t offset, std::string_view bytes) const {
-  while (!bytes.empty()) {
-    const ssize_t count = pwrite(file, bytes.data(), bytes.size(), static_cast<off_t>(offset));
-    if (count < 0) fail();
-    bytes.remove_prefix(count);
-    offset += count;
-  }
+  if (!file_.write(bytes, offset)) fail();
 }
 
 void NewFile::truncate(std::uint64_t size) {
-  if (ftruncate(file_, static_cast<off_t>(size)) != 0) fail();
+  if (ftruncate(file_.number(), static_cast<off_t>(size)) != 0) fail();
 }
 
 void NewFile::replace_start(std::uint64_t size, std::string_view bytes) {
   check_in_place();
   const fs::path name = temporary_name_beside(path_);
-  Handle copy(open(name.c_str(), kCreateFlags, kOwnerOnlyMode));
+  Descriptor copy(open(name.c_str(), kCreateFlags, kOwnerOnlyMode));
   try {
-    if (copy < 0 || !copy_access(path_, copy)) fail();
+    if (!copy || !copy_access(path_, copy.number())) fail();
     lock(copy);
-    write_to(copy, 0, bytes);
-    std::string piece(std::size_t{1} << 20, '\0');
+    if (!copy.write(bytes, 0)) fail();
+    std::vector<std::uint8_t> piece(std::size_t{1} << 20);
     for (std::uint64_t done = 0;;) {
-      const ssize_t count =
-          pread(file_, piece.data(), piece.size(), static_cast<off_t>(size + done));
+      const ssize_t count = file_.read(piece, size + done);
       if (count < 0) fail();
       if (count == 0) break;
-      write_to(copy, bytes.size() + done, {piece.data(), static_cast<std::size_t>(count)});
+      if (!copy.write(std::span(piece).first(count), bytes.size() + done)) fail();
       done += count;
     }
     if (rename(name.c_str(), path_.c_str()) != 0) fail();
@@ -164,7 +145,7 @@ void NewFile::replace_start(std::uint64_t size, std::string_view bytes) {
 
 void NewFile::abandon() noexcept {
   is_kept_ = true;
-  file_ = Handle();
+  file_ = Descriptor();
 }
 
 void NewFile::fail() const {

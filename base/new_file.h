@@ -1,6 +1,6 @@
 // A regular file that a recording replaces, and that no other run can write meanwhile.
 //
-// The previous file of that name waits under a hidden name until keep(). If that is never called,
+// The previous file of that name is kept under a hidden name until keep(). If that is never called,
 // the destructor puts it back, so a run that is rejected changes nothing.
 #pragma once
 
@@ -8,6 +8,9 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+
+#include "base/descriptor.h"
+#include "base/files.h"
 
 namespace rc1000 {
 
@@ -21,7 +24,7 @@ class NewFile {
   NewFile(const NewFile&) = delete;
   NewFile& operator=(const NewFile&) = delete;
 
-  // Finds what would keep the file from being made, and changes nothing.
+  // Throws if the file could not be created. Changes nothing.
   static void check(std::string_view role, const std::string& path);
 
   void keep() noexcept;
@@ -38,21 +41,8 @@ class NewFile {
   void abandon() noexcept;
 
  private:
-  class Handle {
-   public:
-    explicit Handle(int number = -1) : number_(number) {}
-    Handle(const Handle&) = delete;
-    Handle& operator=(Handle&& other) noexcept;
-    ~Handle();
-    operator int() const { return number_; }  // NOLINT(google-explicit-constructor)
-
-   private:
-    int number_;
-  };
-
-  void lock(int file) const;
-  bool is_in_place(int file) const;
-  void write_to(int file, std::uint64_t offset, std::string_view bytes) const;
+  void lock(const Descriptor& file) const;
+  bool is_in_place(const Descriptor& file) const;
   void restore() noexcept;
   [[noreturn]] void fail() const;
   [[noreturn]] void fail_as_shared() const;
@@ -60,7 +50,7 @@ class NewFile {
   std::string title_;
   std::filesystem::path path_;
   std::filesystem::path previous_;  // empty if there was none
-  Handle file_;
+  Descriptor file_;
   bool is_kept_ = false;
 };
 

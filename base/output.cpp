@@ -1,4 +1,4 @@
-#include "sw/cli/output.h"
+#include "base/output.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -6,18 +6,19 @@
 #include <cerrno>
 #include <cstring>
 
+#include "base/error.h"
 #include "base/files.h"
 #include "sw/cli/console.h"
 
-namespace rc1000::cli {
+namespace rc1000 {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kWorthAThread = std::size_t{1} << 20;
+constexpr std::size_t kMinAsyncBytes = std::size_t{1} << 20;
 
 // The name /dev/stdout must not lead to replacing the file that the shell has opened.
-bool is_where_stdout_goes(const struct stat& file) {
+bool is_stdout_file(const struct stat& file) {
   struct stat out{};
   return !S_ISCHR(file.st_mode) && fstat(STDOUT_FILENO, &out) == 0 && out.st_dev == file.st_dev &&
          out.st_ino == file.st_ino;
@@ -29,14 +30,14 @@ std::string name_in_proc(const Descriptor& file) {
 
 }  // namespace
 
-Output::Output(const char* option, const std::string& path)
-    : option_(option), name_(path == "-" ? "standard output" : path) {
-  if (path.empty()) throw Failure(Exit::kBadInput, "{} needs a file name", option);
+Output::Output(const char* label, const std::string& path)
+    : label_(label), name_(path == "-" ? "standard output" : path) {
+  if (path.empty()) throw bad_input("{} needs a file name", label);
   struct stat existing{};
   const bool exists = path != "-" && stat(path.c_str(), &existing) == 0;
-  if (path != "-" && !exists && errno != ENOENT) fail(Exit::kBadInput);
+  if (path != "-" && !exists && errno != ENOENT) fail(RC1000_E_SETTING);
 
-  is_standard_output_ = path == "-" || (exists && is_where_stdout_goes(existing));
+  is_standard_output_ = path == "-" || (exists && is_stdout_file(existing));
   if (is_standard_output_) {
     file_ = Descriptor(dup(STDOUT_FILENO));
   } else if (exists && !S_ISREG(existing.st_mode)) {
@@ -45,22 +46,22 @@ Output::Output(const char* option, const std::string& path)
     if (exists) original_ = existing;
     begin_file(path);
     if (!file_ && exists && errno == EACCES) {
-      throw Failure(Exit::kBadInput, "cannot replace {}: its folder, {}, is not writable", path,
-                    destination_.parent_path().string());
+      throw bad_input("cannot replace {}: its folder, {}, is not writable", path,
+                      destination_.parent_path().string());
     }
   }
   if (!file_)  // NOLINTNEXTLINE(clang-analyzer-unix.Errno): no close() has come since the failure
-    fail(errno == ENOSPC || errno == EDQUOT ? Exit::kRunFailed : Exit::kBadInput);
+    fail(errno == ENOSPC || errno == EDQUOT ? RC1000_E_INTERNAL : RC1000_E_SETTING);
   if (original_ && !copy_access(destination_, file_.number())) {
     const int error = errno;
     unlink(temporary_.c_str());
     errno = error;
-    fail(Exit::kRunFailed);
+    fail();
   }
 }
 
 void Output::restrict_to_owner() {
-  if (is_a_file() && !rc1000::restrict_to_owner(file_.number())) fail(Exit::kRunFailed);
+  if (is_a_file() && !rc1000::restrict_to_owner(file_.number())) fail();
 }
 
 Output::~Output() {
@@ -72,7 +73,7 @@ void Output::begin_file(const std::string& path) {
   const mode_t mode = original_ ? S_IRUSR | S_IWUSR : DEFFILEMODE;
   file_ =
       Descriptor(open(destination_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode));
-  if (file_ && access(name_in_proc(file_).c_str(), F_OK) == 0) return;
+  if (file_) return;
   choose_temporary_name();
   file_ = Descriptor(open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode));
 }
@@ -83,9 +84,9 @@ void Output::choose_temporary_name() {
 }
 
 void Output::write(std::span<const std::uint8_t> data) {
-  await_write();
-  if (destination_.empty() || data.size() < kWorthAThread) {
-    if (!file_.write(data)) fail(Exit::kRunFailed);
+  wait_for_write();
+  if (destination_.empty() || data.size() < kMinAsyncBytes) {
+    if (!file_.write(data)) fail();
     return;
   }
   being_written_.assign(data.begin(), data.end());
@@ -97,25 +98,25 @@ void Output::write(std::string_view text) {
   write({reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
 }
 
-void Output::await_write() {
+void Output::wait_for_write() {
   const int error = write_.valid() ? write_.get() : 0;
   errno = error;
-  if (error != 0) fail(Exit::kRunFailed);
+  if (error != 0) fail();
 }
 
 void Output::finish() {
-  await_write();
+  wait_for_write();
   if (destination_.empty()) return;
-  // What was there is given up only for data that is safely on the disk.
-  if (original_ && fsync(file_.number()) != 0) fail(Exit::kRunFailed);
+  // The new data must be on the disk before it replaces the old file.
+  if (original_ && fsync(file_.number()) != 0) fail();
   if (temporary_.empty()) {
     choose_temporary_name();
     if (linkat(AT_FDCWD, name_in_proc(file_).c_str(), AT_FDCWD, temporary_.c_str(),
                AT_SYMLINK_FOLLOW) != 0) {
-      fail(Exit::kRunFailed);
+      fail();
     }
   }
-  if (!file_.close()) fail(Exit::kRunFailed);
+  if (!file_.close()) fail();
   check_unchanged();
 }
 
@@ -126,8 +127,8 @@ void Output::check_unchanged() const {
     return std::tuple(file.st_ino, file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
   };
   if (original_ && stamp(present) == stamp(*original_)) return;
-  throw Failure(Exit::kRunFailed,
-                "another program has written to {} during the run, so it is left as it is", name_);
+  throw run_failed("another program has written to {} during the run, so it is left as it is",
+                   name_);
 }
 
 // To f.bak, or f.2.bak and so on. Making the name first keeps any other file from being replaced.
@@ -137,8 +138,7 @@ fs::path Output::move_to_backup() const {
     const Descriptor reserved(open(backup.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0));
     if (!reserved && errno == EEXIST) continue;
     if (reserved && rename(destination_.c_str(), backup.c_str()) == 0) return backup;
-    throw Failure(Exit::kRunFailed, "cannot keep {} as {}: {}", name_, backup.string(),
-                  std::strerror(errno));
+    throw run_failed("cannot keep {} as {}: {}", name_, backup.string(), std::strerror(errno));
   }
 }
 
@@ -147,16 +147,16 @@ void Output::commit() {
   check_unchanged();
   if (!backup_reason_.empty() && fs::exists(destination_)) {
     const fs::path backup = move_to_backup();
-    print_message(fmt::format("the previous {} is kept as {}, {}", name_,
-                              fs::proximate(backup).string(), backup_reason_));
+    observer_->message(fmt::format("the previous {} is kept as {}, {}", name_,
+                                   fs::proximate(backup).string(), backup_reason_));
   }
-  if (rename(temporary_.c_str(), destination_.c_str()) != 0) fail(Exit::kRunFailed);
+  if (rename(temporary_.c_str(), destination_.c_str()) != 0) fail();
   temporary_.clear();
 }
 
-void Output::fail(Exit exit) const {
-  if (errno == EPIPE) throw ClosedPipe();
-  throw Failure(exit, "cannot write {}: {}", name_, std::strerror(errno));
+void Output::fail(rc1000_status status) const {
+  if (errno == EPIPE) throw closed_pipe();
+  throw Error(status, "cannot write {}: {}", name_, std::strerror(errno));
 }
 
-}  // namespace rc1000::cli
+}  // namespace rc1000

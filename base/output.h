@@ -1,9 +1,8 @@
-// Where a job's bytes go. A file appears whole or not at all; a device or a pipe is written
-// directly.
+// An output stream. A regular file is replaced atomically; a device or a pipe is written directly.
 //
-// A file is built beside its destination with no name, so that not even a kill can leave part of it
-// behind, and is renamed into place by commit(). Where the file system cannot do that it has a
-// hidden name meanwhile, which the destructor and the interrupt handler remove.
+// The new file is created with O_TMPFILE, so not even SIGKILL leaves a partial file, and commit()
+// renames it into place. On a file system without O_TMPFILE, such as NFS, it has a hidden name,
+// which the destructor and the signal handler remove.
 #pragma once
 
 #include <sys/stat.h>
@@ -11,40 +10,47 @@
 #include <cstdint>
 #include <filesystem>
 #include <future>
+#include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "sw/cli/descriptor.h"
-#include "sw/cli/failure.h"
-#include "sw/cli/interrupt.h"
+#include "base/descriptor.h"
+#include "base/files.h"
+#include "base/observer.h"
+#include "base/signals.h"
 
-namespace rc1000::cli {
+namespace rc1000 {
 
-// Every member throws Failure.
+// Every member throws Error.
 class Output {
  public:
-  // `option` has named it. "-" is standard output.
-  Output(const char* option, const std::string& path);
+  // `label` names the output in messages. "-" is standard output.
+  Output(const char* label, const std::string& path);
   ~Output();
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
 
-  const char* option() const { return option_; }
+  const char* label() const { return label_; }
+  const std::string& name() const { return name_; }  // the path, or "standard output"
   bool is_standard_output() const { return is_standard_output_; }
   bool is_a_file() const { return !destination_.empty(); }
   bool is_a_terminal() const { return isatty(file_.number()) != 0; }
-  // A file is written while the caller goes on, so a failure may come with the next call.
+  // A file is written asynchronously, so the next call may report the failure.
   void write(std::span<const std::uint8_t> data);
   void write(std::string_view text);
   // For a file that holds a secret.
   void restrict_to_owner();
   // Whether commit() would replace a file.
   bool replaces() const { return original_.has_value(); }
-  // Has commit() keep that file under a backup name, and say so, with this reason.
-  void back_up_original(std::string reason) { backup_reason_ = std::move(reason); }
+  // Makes commit() keep that file under a backup name, and report it with this reason.
+  void back_up_original(std::string reason, Observer& observer) {
+    backup_reason_ = std::move(reason);
+    observer_ = &observer;
+  }
 
-  // Does all that can fail for want of space. Until commit(), what was there is untouched. Both
+  // finish() does every step that needs disk space. The old file is unchanged until commit(). Both
   // fail if another program has changed that file meanwhile.
   void finish();
   void commit();
@@ -52,18 +58,19 @@ class Output {
  private:
   void begin_file(const std::string& path);
   void choose_temporary_name();
-  void await_write();
+  void wait_for_write();
   void check_unchanged() const;
   std::filesystem::path move_to_backup() const;
   // From errno.
-  [[noreturn]] void fail(Exit exit) const;
+  [[noreturn]] void fail(rc1000_status status = RC1000_E_INTERNAL) const;
 
-  const char* option_;
+  const char* label_;
   std::string name_;
   Descriptor file_;
   bool is_standard_output_ = false;
   std::optional<struct stat> original_;
   std::string backup_reason_;
+  Observer* observer_ = nullptr;
   std::filesystem::path destination_;  // empty when writing directly
   std::filesystem::path temporary_;    // empty while the file has no name
   std::optional<RemovedOnInterrupt> removal_;
@@ -71,4 +78,4 @@ class Output {
   std::future<int> write_;  // gives its errno, or 0
 };
 
-}  // namespace rc1000::cli
+}  // namespace rc1000

@@ -1,15 +1,54 @@
-// What starting another program needs.
+// Child processes. This is the only code that starts one.
 #pragma once
 
+#include <unistd.h>
+
+#include <chrono>
+#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
-namespace rc1000::cli {
+namespace rc1000 {
 
-// As exec() takes it. It points into `command`.
-std::vector<char*> argument_vector(std::vector<std::string>& command);
+struct ProcessOptions {
+  int input = -1;  // /dev/null if negative
+  int output = STDERR_FILENO;
+  int errors = STDERR_FILENO;
+  std::vector<int> inherited;                   // further descriptors that stay open
+  std::optional<std::string> temporary_folder;  // the child's $TMPDIR
+  bool dies_with_parent = false;                // killed when the thread that started it ends
+};
+
+// The child has its own process group, so Ctrl-C reaches only this program. The destructor kills
+// and reaps it.
+class Process {
+ public:
+  // Runs a program, without a shell. Throws Error if it cannot be started.
+  Process(std::vector<std::string> command, const ProcessOptions& options);
+  // Runs a function in a copy of this process, which dies with its parent. The function returns the
+  // exit status.
+  explicit Process(const std::function<int()>& function);
+  ~Process();
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+
+  pid_t pid() const { return pid_; }
+
+  // Any thread may call these two until wait() is called, because neither reaps the child.
+  void signal_group(int signal) const;
+  bool exits_within(std::chrono::milliseconds timeout) const;
+
+  // Returns the status as waitpid() gives it.
+  int wait();
+
+ private:
+  pid_t pid_ = 0;
+  std::optional<int> status_;
+};
 
 bool is_on_path(const std::string& program);
+
 std::size_t usable_cores();
 
-}  // namespace rc1000::cli
+}  // namespace rc1000

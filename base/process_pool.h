@@ -1,31 +1,35 @@
-// Runs other programs, in a temporary folder that nothing leaves behind.
+// Runs other programs in a temporary folder, which is removed afterwards.
 #pragma once
 
 #include <chrono>
-#include <csignal>
 #include <filesystem>
+#include <list>
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
-namespace rc1000::cli {
+#include "base/process.h"
+#include "base/signals.h"
 
-// While one of these lives, Ctrl-C and its kin are put off: they stop the programs that are
-// running, and end this one when the folder has been removed. Every member throws Failure.
-class Workshop {
+namespace rc1000 {
+
+// While a pool exists, interrupts are deferred: wait() throws, the destructor stops the programs
+// and removes the folder, and then the signal ends this program. Every member throws Error.
+class ProcessPool {
  public:
   struct Ended {
-    pid_t program;
+    pid_t pid;
     int status;  // as waitpid() gives it
 
     bool succeeded() const { return status == 0; }
   };
 
-  Workshop();
-  ~Workshop();
-  Workshop(const Workshop&) = delete;
-  Workshop& operator=(const Workshop&) = delete;
+  ProcessPool();
+  ~ProcessPool();
+  ProcessPool(const ProcessPool&) = delete;
+  ProcessPool& operator=(const ProcessPool&) = delete;
 
   const std::filesystem::path& folder() const { return folder_; }
   // Makes a file in the folder.
@@ -35,21 +39,20 @@ class Workshop {
   // the same.
   pid_t start(std::vector<std::string> command, const std::filesystem::path& output,
               const std::filesystem::path& errors);
-  // A program that has ended, if one does in this time. It may give up sooner.
-  std::optional<Ended> wait(std::chrono::milliseconds longest);
+  // Returns a program that has exited, if there is one. It may return before the timeout.
+  std::optional<Ended> wait(std::chrono::milliseconds timeout);
 
-  // Whether the command succeeded, with no other running. All that it prints goes to log().
+  // Runs one command in an otherwise empty pool, and returns whether it succeeded. Its output goes
+  // to log().
   bool run(std::vector<std::string> command);
   std::filesystem::path log() const { return folder_ / "log.txt"; }
 
  private:
   std::optional<Ended> reap();
-  void stop_all();
 
-  sigset_t awaited_{};
-  sigset_t blocked_before_{};
+  DeferredInterrupts interrupts_;
   std::filesystem::path folder_;
-  std::set<pid_t> running_;
+  std::list<Process> running_;
 };
 
-}  // namespace rc1000::cli
+}  // namespace rc1000

@@ -14,7 +14,7 @@ struct SettingValue {
 };
 
 // Settings of trace.* and wave.* only choose what is recorded.
-inline bool shapes_the_run(std::string_view setting) {
+inline bool affects_simulation(std::string_view setting) {
   return !setting.starts_with("trace.") && !setting.starts_with("wave.");
 }
 

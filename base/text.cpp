@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <numeric>
+#include <sstream>
 #include <utility>
 #include <vector>
 
@@ -101,6 +102,21 @@ std::string alternatives(std::span<const std::string> names) {
     text += names[i];
   }
   return text;
+}
+
+std::vector<std::string> split_lines(const std::string& text) {
+  std::vector<std::string> lines;
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line);) lines.push_back(line);
+  return lines;
+}
+
+std::optional<std::string> take_line(std::string& buffer) {
+  const std::size_t end = buffer.find('\n');
+  if (end == std::string::npos) return std::nullopt;
+  std::string line = buffer.substr(0, end + 1);
+  buffer.erase(0, end + 1);
+  return line;
 }
 
 }  // namespace rc1000

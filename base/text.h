@@ -1,9 +1,11 @@
-// Reading words as people type them.
+// Parsing of typed text, and suggestions for misspelt names.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace rc1000 {
 
@@ -11,6 +13,12 @@ namespace rc1000 {
 std::size_t blank_at(std::string_view text);
 std::string_view trimmed(std::string_view text);
 std::string lowered(std::string_view text);
+
+// Splits at each newline. A final newline does not add an empty line.
+std::vector<std::string> split_lines(const std::string& text);
+
+// Removes the first complete line from a stream's buffer, and returns it with its newline.
+std::optional<std::string> take_line(std::string& buffer);
 
 // "; did you mean X?" for the known name that `typed` most likely stands for, or else nothing.
 std::string suggestion(std::string_view typed, std::span<const std::string> known);

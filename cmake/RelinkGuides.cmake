@@ -11,9 +11,10 @@ endforeach()
 foreach(name IN LISTS PAGES)
   set(page "$ENV{DESTDIR}${GUIDES}/${name}")
   file(READ "${page}" text)
+  string(REPLACE "](../sw/papers/data" "](${DATA}/papers" text "${text}")
   string(REGEX REPLACE "\\[([^]]*)\\]\\(\\.\\./(drivers|sw/guest/[^)]*)\\)" "\\1" text "${text}")
   string(REGEX REPLACE "\\]\\(\\.\\./(include|sw/fastaes|drivers/pp1000)/" "](${INCLUDE}/" text "${text}")
-  string(REGEX REPLACE "\\]\\(\\.\\./(sw/cli/reproduce/|sw/|drivers/|platform/)?(examples|papers|linux|presets|rtl)"
+  string(REGEX REPLACE "\\]\\(\\.\\./(sw/|drivers/|platform/)?(examples|papers|linux|presets|rtl)"
     "](${DATA}/\\2" text "${text}")
   file(WRITE "${page}" "${text}")
 endforeach()

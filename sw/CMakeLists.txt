@@ -1,6 +1,8 @@
 rc1000_library(sw/fastaes USES base drivers/rc1000 drivers/gpu EXCEPT library.cpp
   LIBRARIES OpenSSL::Crypto PkgConfig::CRYPTOPP PkgConfig::XXHASH)
-rc1000_headers(sw/cli)
+# In units of their own, these two stay out of libfastaes, which does not call them.
+set_source_files_properties(fastaes/key_text.cpp fastaes/password.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON)
 rc1000_headers(sw/bench)
 
 # libfastaes: the same job path, for users' own programs.
@@ -15,98 +17,34 @@ set_target_properties(rc1000_fastaes_shared PROPERTIES
   OUTPUT_NAME fastaes SOVERSION 1 INSTALL_RPATH $ORIGIN)
 install(TARGETS rc1000_fastaes_shared)
 
-# All of the program but its main(), so that tests can call its parsers.
-add_library(rc1000_cli STATIC
-  cli/application_options.cpp
-  cli/bench_command.cpp
-  cli/command_line.cpp
-  cli/conclusion.cpp
-  cli/console.cpp
-  cli/core_timing.cpp
-  cli/crypt_machine.cpp
-  cli/descriptor.cpp
-  cli/design/design_build.cpp
-  cli/design/design_options.cpp
-  cli/design/design_request.cpp
-  cli/design/designs_command.cpp
-  cli/design_fit.cpp
-  cli/device_names.cpp
-  cli/exploration_options.cpp
-  cli/failure.cpp
-  cli/file_commands.cpp
-  cli/files.cpp
-  cli/image/image.cpp
-  cli/image/image_command.cpp
-  cli/image/image_note.cpp
-  cli/image/image_page.cpp
-  cli/input.cpp
-  cli/interrupt.cpp
-  cli/job_commands.cpp
-  cli/job_report.cpp
-  cli/key_text.cpp
-  cli/listing_commands.cpp
-  cli/machine_run.cpp
-  cli/option_groups.cpp
-  cli/option_values.cpp
-  cli/options.cpp
-  cli/output.cpp
-  cli/page.cpp
-  cli/password.cpp
-  cli/programs.cpp
-  cli/qemu/guest_debugger.cpp
-  cli/qemu/guest_request.cpp
-  cli/qemu/initramfs.cpp
-  cli/qemu/qemu_command.cpp
-  cli/qemu/qemu_options.cpp
-  cli/qemu/qemu_process.cpp
-  cli/qemu/serial_ports.cpp
-  cli/recording_options.cpp
-  cli/reproduce/cluster_paper.cpp
-  cli/reproduce/core_papers.cpp
-  cli/reproduce/figures.cpp
-  cli/reproduce/figures_page.cpp
-  cli/reproduce/figures_text.cpp
-  cli/reproduce/finalists_paper.cpp
-  cli/reproduce/module_timing.cpp
-  cli/reproduce/rc1000_paper.cpp
-  cli/reproduce/reproduce_command.cpp
-  cli/reproduce/workload.cpp
-  cli/shared_files.cpp
-  cli/shell/completion.cpp
-  cli/shell/manual_page.cpp
-  cli/sweep/axis_text.cpp
-  cli/sweep/journal.cpp
-  cli/sweep/plan.cpp
-  cli/sweep/plot.cpp
-  cli/sweep/ranks.cpp
-  cli/sweep/results.cpp
-  cli/sweep/sweep_command.cpp
-  cli/sweep/sweep_page.cpp
-  cli/sweep/tasks.cpp
-  cli/synth/netlist.cpp
-  cli/synth/synth_command.cpp
-  cli/synth/yosys.cpp
-  cli/trace/trace_commands.cpp
-  cli/trace/trace_diff.cpp
-  cli/trace/trace_filter.cpp
-  cli/trace/trace_options.cpp
-  cli/trace/trace_text.cpp
-  cli/workshop.cpp)
-rc1000_own_code(rc1000_cli sw/cli)
-rc1000_compile_in_units(rc1000_cli 38)
-# A run spends almost none of its time in these files, and the demo's build spends a third.
-target_compile_options(rc1000_cli PRIVATE $<$<CONFIG:Release>:-O1>)
-rc1000_embed(rc1000_cli cli/page.css cli/qemu/init.sh
-  cli/reproduce/papers/cluster.toml cli/reproduce/papers/finalists.toml
-  cli/reproduce/papers/hls.toml cli/reproduce/papers/parallelism.toml cli/reproduce/papers/rc1000.toml)
-target_link_libraries(rc1000_cli
-  PUBLIC rc1000_sw_fastaes rc1000_platform_guest rc1000_platform_host_api_headers rc1000_traces_report
-  PRIVATE CLI11::CLI11 Threads::Threads tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
-target_compile_definitions(rc1000_cli PRIVATE "RC1000_VERSION=\"${PROJECT_VERSION}\"")
+rc1000_library(sw/html USES base)
+rc1000_embed(rc1000_sw_html html/page.css)
+rc1000_library(sw/jobs USES sw/fastaes platform/machine platform/host_api
+  LIBRARIES nlohmann_json::nlohmann_json)
+rc1000_library(sw/image USES sw/html sw/jobs EXCEPT codec_module.cpp PRIVATE ${CMAKE_DL_LIBS})
+rc1000_library(sw/explore USES sw/html sw/jobs traces/export EXCEPT mpi_module.c
+  PRIVATE ${CMAKE_DL_LIBS})
+rc1000_library(sw/papers USES sw/explore PRIVATE tomlplusplus::tomlplusplus)
+rc1000_embed(rc1000_sw_papers papers/data/cluster.toml papers/data/finalists.toml
+  papers/data/hls.toml papers/data/parallelism.toml papers/data/rc1000.toml)
+rc1000_library(sw/guest USES platform/guest EXCEPT rc1000_crypt.c PRIVATE Threads::Threads)
+rc1000_embed(rc1000_sw_guest guest/init.sh)
+
+# All of the program but its main(), so that tests can call its parsers. It is an object library
+# because each command registers itself, and nothing else refers to its file.
+rc1000_library(sw/cli OBJECT USES sw/image sw/papers sw/guest traces/report EXCEPT main.cpp
+  LIBRARIES CLI11::CLI11)
+target_compile_definitions(rc1000_sw_cli PRIVATE "RC1000_VERSION=\"${PROJECT_VERSION}\"")
+
+# A run spends almost none of its time in these libraries, so they are compiled for build speed.
+foreach(library html jobs image explore papers guest cli)
+  rc1000_compile_in_units(rc1000_sw_${library} 38)
+  target_compile_options(rc1000_sw_${library} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
 
 add_executable(rc1000 cli/main.cpp)
 rc1000_own_code(rc1000)
-target_link_libraries(rc1000 PRIVATE rc1000_cli rc1000_simulator)
+target_link_libraries(rc1000 PRIVATE rc1000_sw_cli rc1000_simulator)
 add_dependencies(rc1000 rc1000_design_aes) # the other designs are built only with everything
 install(TARGETS rc1000)
 
@@ -118,18 +56,18 @@ add_custom_target(rc1000_manual ALL DEPENDS "${PROJECT_BINARY_DIR}/${manual}/rc1
 install(FILES "${PROJECT_BINARY_DIR}/${manual}/rc1000.1" DESTINATION "${manual}")
 
 # What `rc1000 image` loads.
-add_library(rc1000_image MODULE cli/image/codec_module.cpp)
-rc1000_own_code(rc1000_image sw/cli)
+add_library(rc1000_image MODULE image/codec_module.cpp)
+rc1000_own_code(rc1000_image sw/image)
 target_link_libraries(rc1000_image PRIVATE fmt::fmt PkgConfig::GRAPHICSMAGICK)
 set_target_properties(rc1000_image PROPERTIES PREFIX "" OUTPUT_NAME image
   LIBRARY_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/rc1000")
-add_dependencies(rc1000_cli rc1000_image)
+add_dependencies(rc1000_sw_image rc1000_image)
 install(TARGETS rc1000_image LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/rc1000")
 
 # What `rc1000 sweep` loads under mpirun.
 if(OPENMPI_FOUND)
-  add_library(rc1000_mpi MODULE cli/sweep/mpi_module.c)
-  rc1000_own_code(rc1000_mpi sw/cli)
+  add_library(rc1000_mpi MODULE explore/mpi_module.c)
+  rc1000_own_code(rc1000_mpi sw/explore)
   target_link_libraries(rc1000_mpi PRIVATE PkgConfig::OPENMPI)
   set_target_properties(rc1000_mpi PROPERTIES PREFIX "" OUTPUT_NAME mpi
     LIBRARY_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/rc1000")

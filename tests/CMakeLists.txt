@@ -100,7 +100,7 @@ rc1000_add_tests(machine_tests
   system/recording_test.cpp
   system/shortcuts_test.cpp
   system/vectors_test.cpp)
-target_link_libraries(machine_tests PRIVATE rc1000_cli SQLite::SQLite3)
+target_link_libraries(machine_tests PRIVATE rc1000_sw_cli SQLite::SQLite3)
 
 # Programs for the tests below. Those that the tests compile for themselves are here for the linters.
 foreach(source support/faulty_driver sdk/random_traffic sdk/pp1000_calls sdk/fastaes_calls)

@@ -26,10 +26,6 @@ void OpenMachine::report(const Diagnostic& diagnostic) const {
   throw_if(untimed([&](Machine& machine) { machine.recorder.report(diagnostic); }));
 }
 
-void OpenMachine::foresee(std::uint64_t bytes, std::uint64_t short_runs) const {
-  throw_if(untimed([&](Machine& machine) { machine.recording.foresee(bytes, short_runs); }));
-}
-
 void OpenMachine::record_job(Record job) const {
   throw_if(untimed([&](Machine& machine) {
     const std::string path =

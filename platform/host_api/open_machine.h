@@ -1,5 +1,5 @@
 // rc1000_open() for C++ programs of this project, which have their own Settings and want the
-// diagnostics. It brings in no SystemC.
+// diagnostics. It includes no SystemC header.
 #pragma once
 
 #include <rc1000/host.h>
@@ -32,12 +32,9 @@ class OpenMachine {
   // starts at the first launch, and a failure is that launch's fault.
   void prepare_gpu() const;
 
-  // Warns if recording a job of this size on the FPGA would write gigabytes. Changes of
-  // key add `short_runs` of a lane, each with its own commands and transfers.
-  void foresee(std::uint64_t bytes, std::uint64_t short_runs) const;
-  // Tells the trace what the program was doing. The record's name is a device's.
+  // Adds a job to the trace. The record's name is a device's.
   void record_job(Record job) const;
-  // The run is accepted, and its recordings replace the files that were there; or it is rejected.
+  // Either the new recordings replace the previous files, or the previous files are restored.
   void keep_recording() const;
   void discard_recording() const noexcept;
   // Runs the designs' final blocks, and closes the trace and the waveform ahead of the machine,

@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "base/quoting.h"
-#include "platform/recording/replay.h"
+#include "platform/recording/recording_request.h"
 
 namespace rc1000::platform {
 
@@ -26,8 +26,7 @@ Settings program_settings(const char* assignments) {
 }
 
 Diagnostics::Listener program_listener(const Settings& settings) {
-  return [replay = injects_faults(settings) ? replay_of_program(settings)
-                                            : ""](const Diagnostic& diagnostic) mutable {
+  return [replay = replay_command(settings)](const Diagnostic& diagnostic) mutable {
     print_diagnostic(diagnostic);
     if (replay.empty()) return;
     const std::string line = "rc1000: to replay this run: " + printable(std::exchange(replay, {}));

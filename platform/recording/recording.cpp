@@ -10,11 +10,11 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/quoting.h"
+#include "base/signals.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "models/tlm/kernel_time.h"
 #include "models/tlm/sanitizer_stack.h"
-#include "platform/recording/recording_size.h"
 
 namespace rc1000::platform {
 namespace {
@@ -23,11 +23,10 @@ using namespace std::chrono_literals;
 
 constexpr std::size_t kRowsPerFlush = 20'000;
 constexpr auto kFlushInterval = 250ms;
-// A flush takes a tenth of a millisecond or more. A program earns one each kFlushPrice, and can
-// save up kSavedFlushes: so one that makes few calls loses none in a crash, and a busy one stays
-// fast.
-constexpr auto kFlushPrice = 10ms;
-constexpr int kSavedFlushes = 1000;
+// A flush takes 0.1 ms or more, so those after host calls are limited by a token bucket. A program
+// that makes few calls loses none of them in a crash, and one that makes many stays fast.
+constexpr auto kFlushTokenInterval = 10ms;
+constexpr int kMaxFlushTokens = 1000;
 
 constexpr std::uint64_t kLargeFileBytes = 1'000'000'000;
 
@@ -55,30 +54,12 @@ void report(Recorder& recorder, Severity severity, const char* rule, std::string
   recorder.report({severity, rule, std::move(message), now()});
 }
 
-std::vector<SettingValue> values_of(const Settings& settings) {
-  std::vector<SettingValue> values;
-  for (const SettingInfo& info : setting_table()) {
-    values.push_back({std::string(info.key), settings.text(info.key), settings.is_set(info.key)});
-  }
-  return values;
-}
-
 bool is_large(const std::optional<std::string>& path) {
   std::error_code failed;
   return path && std::filesystem::file_size(*path, failed) > kLargeFileBytes && !failed;
 }
 
 }  // namespace
-
-void refuse_waveform_of_a_password(const RecordingRequest& request, const Settings& settings) {
-  if (!request.wave || request.key != RecordingRequest::Key::kFromPassword ||
-      settings.number("trace.secrets") != 0) {
-    return;
-  }
-  throw Error(RC1000_E_SETTING,
-              "a waveform would show the key that comes from the password; leave out --wave, or "
-              "add --set trace.secrets=true and do not share the file");
-}
 
 Recording::Recording(const Settings& settings, RecordingRequest request,
                      Diagnostics::Listener listener)
@@ -108,18 +89,16 @@ std::string Recording::unmatched_scope() const {
 void Recording::open() {
   if (!recorder_.active()) return;
   if (request_.trace && request_.wave && is_same_file(*request_.trace, *request_.wave)) {
-    throw Error(RC1000_E_SETTING,
-                "the trace and the waveform are both {}; give each a file of its own",
-                *request_.wave);
+    throw bad_input("the trace and the waveform are both {}; give each a file of its own",
+                    *request_.wave);
   }
   // What a user's program will load is not known yet, so there this is a warning at the end.
   if (const std::string unmatched = unmatched_scope(); is_own_program() && !unmatched.empty()) {
-    throw Error(RC1000_E_SETTING, "{}", unmatched);
+    throw bad_input("{}", unmatched);
   }
   const bool records_secrets = settings_.number("trace.secrets") != 0;
-  interruption_.emplace(
-      is_own_program(), [this](int signal) { close_for_signal(signal); },
-      [this] { flush_if_due(); });
+  interruption_.emplace([this](int signal) { close_for_signal(signal); },
+                        [this] { flush_if_due(); });
   if (trace_) {
     std::string arguments;
     for (const std::string& argument : request_.arguments) {
@@ -133,7 +112,7 @@ void Recording::open() {
   using enum NewFile::Readers;
   const bool has_key = request_.key != RecordingRequest::Key::kSeeded;
   if (trace_)
-    trace_->open(values_of(settings_), has_key && records_secrets ? kOwnerOnly : kAsBefore);
+    trace_->open(setting_values(settings_), has_key && records_secrets ? kOwnerOnly : kAsBefore);
   if (waveform_) waveform_->open(has_key ? kOwnerOnly : kAsBefore);
   open_ = true;
   next_flush_ = Clock::now() + kFlushInterval;
@@ -163,7 +142,7 @@ bool Recording::note_secret() {
   redacts_ = settings_.number("trace.secrets") == 0;
   if (redacts_) recorder_.redact_data();
   if (!open_) return redacts_;
-  attempt([this] {
+  try_write([this] {
     if (waveform_) waveform_->file()->restrict_to_owner();
     if (trace_ && !redacts_) trace_->file()->restrict_to_owner();
   });
@@ -172,41 +151,19 @@ bool Recording::note_secret() {
 }
 
 template <typename Write>
-void Recording::attempt(Write write) {
+void Recording::try_write(Write write) {
   ++writes_;
   const AtExit done([this] { --writes_; });
   try {
     write();
   } catch (const Error& error) {
     report(recorder_, Severity::kError, "recording-failed", error.what());
-    if (!loss_) loss_ = error.what();
+    if (!write_error_) write_error_ = error.what();
   }
 }
 
 void Recording::fail_if_lost() const {
-  if (loss_) throw Error(RC1000_E_RECORDING, "{}", *loss_);
-}
-
-void Recording::foresee(std::uint64_t bytes, std::uint64_t short_runs) {
-  const auto warn_if_large = [this](bool& warned, const char* file, double for_bytes,
-                                    double for_keys, const char* advice) {
-    const double size = for_bytes + for_keys;
-    if (size <= kLargeFileBytes || std::exchange(warned, true)) return;
-    report(recorder_, Severity::kWarning, "large-recording",
-           fmt::format("the {} will take about {:.0f} GB; {}", file, size / 1e9,
-                       for_keys > for_bytes ? "record a job with fewer keys" : advice));
-  };
-  const double for_keys = static_cast<double>(short_runs) * kBytesPerShortRun;
-  if (trace_)
-    warn_if_large(warned_of_trace_, "trace", expected_bytes(*trace_, settings_, bytes), for_keys,
-                  trace_->options().detail
-                      ? "narrow its detail, as with --trace-window 100ms..101ms"
-                      : "trace a smaller job, or lengthen trace.interval");
-  if (!waveform_) return;
-  const bool is_narrowed = waveform_->armed() || !settings_.text("wave.window").empty();
-  warn_if_large(warned_of_waveform_, "waveform", expected_bytes(*waveform_, settings_, bytes),
-                is_narrowed ? 0 : for_keys,
-                "narrow it, as with --wave-window 100ms+20us or --wave-trigger lane-start");
+  if (write_error_) throw Error(RC1000_E_RECORDING, "{}", *write_error_);
 }
 
 void Recording::tick() {
@@ -215,7 +172,7 @@ void Recording::tick() {
   is_checking_signals_ = true;
   if (interruption_) interruption_->check_signals();
   is_checking_signals_ = false;
-  if (waveform_) attempt([this] { waveform_->settle(now()); });
+  if (waveform_) try_write([this] { waveform_->settle(now()); });
   flush_if_due();
   if (trace_ && trace_->waiting_rows() >= kRowsPerFlush) flush_trace();
 }
@@ -225,15 +182,15 @@ void Recording::leave() {
   tick();
   if (!trace_ || is_own_program()) return;
   const Clock::time_point time = Clock::now();
-  free_flushes_from_ = std::max(free_flushes_from_, time - kSavedFlushes * kFlushPrice);
-  if (free_flushes_from_ > time && recorder_.diagnostics().size() == flushed_diagnostics_) return;
-  free_flushes_from_ += kFlushPrice;
+  next_token_time_ = std::max(next_token_time_, time - kMaxFlushTokens * kFlushTokenInterval);
+  if (next_token_time_ > time && recorder_.diagnostics().size() == flushed_diagnostics_) return;
+  next_token_time_ += kFlushTokenInterval;
   flush_trace();
 }
 
 void Recording::flush() {
   if (!open_) return;
-  if (waveform_) attempt([this] { waveform_->catch_up(); });
+  if (waveform_) try_write([this] { waveform_->catch_up(); });
   next_flush_ = {};
   flush_if_due();
 }
@@ -243,7 +200,7 @@ void Recording::flush_if_due() {
   constexpr int kLeastIntervalInFlushes = 20;  // so that flushing takes 5% of the time at most
   const Clock::time_point start = Clock::now();
   if (!open_ || start < next_flush_) return;
-  if (waveform_) attempt([this] { waveform_->flush(now()); });
+  if (waveform_) try_write([this] { waveform_->flush(now()); });
   next_flush_ = start + std::max<Clock::duration>(kFlushInterval,
                                                   kLeastIntervalInFlushes * (Clock::now() - start));
   flush_trace();
@@ -259,7 +216,7 @@ void Recording::flush_trace() {
   };
   warn_if_large(warned_of_trace_, request_.trace, "the setting trace.window");
   warn_if_large(warned_of_waveform_, request_.wave, "the settings wave.window and wave.trigger");
-  if (trace_) attempt([this] { trace_->flush(now()); });
+  if (trace_) try_write([this] { trace_->flush(now()); });
   flushed_diagnostics_ = recorder_.diagnostics().size();
 }
 
@@ -303,15 +260,15 @@ void Recording::close_for_signal(int signal) {
 }
 
 void Recording::close_files(const std::string& state, const std::string& failure,
-                            bool is_cut_short) {
+                            bool is_interrupted) {
   if (!std::exchange(open_, false)) return;
-  if (!is_cut_short) warn_of_missed_windows();
-  if (waveform_) attempt([&] { waveform_->close(now(), is_cut_short); });
+  if (!is_interrupted) warn_of_missed_windows();
+  if (waveform_) try_write([&] { waveform_->close(now(), is_interrupted); });
   if (trace_) {
-    const bool fails_now = loss_ && state == "finished";
+    const bool fails_now = write_error_ && state == "finished";
     trace_->note("state", fails_now ? "failed" : state);
-    if (fails_now || !failure.empty()) trace_->note("failure", fails_now ? *loss_ : failure);
-    attempt([&] { trace_->close(now()); });
+    if (fails_now || !failure.empty()) trace_->note("failure", fails_now ? *write_error_ : failure);
+    try_write([&] { trace_->close(now()); });
   }
 }
 

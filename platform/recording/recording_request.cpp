@@ -1,30 +1,14 @@
-#include "platform/recording/replay.h"
+#include "platform/recording/recording_request.h"
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <cerrno>
 #include <fstream>
 
-#include "base/quoting.h"
+#include "base/error.h"
 #include "base/secrets.h"
-#include "base/setting.h"
+#include "base/shell_command.h"
 
 namespace rc1000::platform {
 namespace {
-
-// The seed is always among them, so that the command says where the faults come from.
-std::vector<std::string> assignments_of(const Settings& settings) {
-  std::vector<std::string> assignments;
-  for (const SettingInfo& info : setting_table()) {
-    const bool wanted = settings.is_set(info.key) || info.key == "seed";
-    if (!wanted || !shapes_the_run(info.key)) continue;
-    assignments.push_back(fmt::format("{}={}", info.key, settings.text(info.key)));
-  }
-  return assignments;
-}
-
-}  // namespace
 
 bool injects_faults(const Settings& settings) {
   return std::ranges::any_of(setting_table(), [&settings](const SettingInfo& info) {
@@ -32,24 +16,39 @@ bool injects_faults(const Settings& settings) {
   });
 }
 
-std::string replay_of_command(const Settings& settings, const std::vector<std::string>& arguments) {
-  std::string command = shell_word(program_invocation_name);
-  for (const std::string& argument : arguments) command += " " + shell_word(argument);
-  for (const std::string& assignment : assignments_of(settings)) {
-    command += " --set " + shell_word(assignment);
+}  // namespace
+
+void check_waveform_hides_password(const RecordingRequest& request, const Settings& settings) {
+  if (!request.wave || request.key != RecordingRequest::Key::kFromPassword ||
+      settings.number("trace.secrets") != 0) {
+    return;
   }
-  return command + comment_on_redacted(arguments);
+  throw bad_input(
+      "a waveform would show the key that comes from the password; leave out --wave, or "
+      "add --set trace.secrets=true and do not share the file");
 }
 
-std::string replay_of_program(const Settings& settings) {
-  std::string command = set_variable(assignments_of(settings));
-  std::vector<std::string> words;
-  std::ifstream command_line("/proc/self/cmdline");
-  for (std::string word; std::getline(command_line, word, '\0');) {
-    words.push_back(words.empty() ? word : redact_keys(word));
-    command += " " + shell_word(words.back());
+std::vector<SettingValue> setting_values(const Settings& settings) {
+  std::vector<SettingValue> values;
+  for (const SettingInfo& info : setting_table()) {
+    values.push_back({std::string(info.key), settings.text(info.key), settings.is_set(info.key)});
   }
-  return command + comment_on_redacted(words);
+  return values;
+}
+
+std::string replay_command(const Settings& settings, const std::vector<std::string>& arguments) {
+  if (!injects_faults(settings)) return {};
+  Invocation invocation{program_invocation_name, arguments, !arguments.empty(),
+                        setting_values(settings)};
+  // The seed determines the faults, so it is printed even if it is the default.
+  for (SettingValue& setting : invocation.settings) setting.chosen |= setting.key == "seed";
+  if (arguments.empty()) {
+    std::ifstream command_line("/proc/self/cmdline");
+    std::getline(command_line, invocation.program, '\0');
+    for (std::string word; std::getline(command_line, word, '\0');)
+      invocation.arguments.push_back(redact_keys(word));
+  }
+  return shell_command(invocation);
 }
 
 }  // namespace rc1000::platform

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/setting.h"
 #include "platform/settings/settings.h"
 
 namespace rc1000::platform {
@@ -18,7 +19,15 @@ struct RecordingRequest {
   enum class Key { kSeeded, kGiven, kFromPassword } key = Key::kSeeded;
 };
 
-// Throws Error, unless trace.secrets allows it.
-void refuse_waveform_of_a_password(const RecordingRequest& request, const Settings& settings);
+// Throws Error if the waveform would show a key that comes from a password, unless trace.secrets
+// allows it.
+void check_waveform_hides_password(const RecordingRequest& request, const Settings& settings);
+
+std::vector<SettingValue> setting_values(const Settings& settings);
+
+// The command that repeats a run with the same injected faults. It is empty if there are none.
+// `arguments` is as in RecordingRequest.
+std::string replay_command(const Settings& settings,
+                           const std::vector<std::string>& arguments = {});
 
 }  // namespace rc1000::platform

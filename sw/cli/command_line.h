@@ -1,7 +1,7 @@
-// The grammar of `rc1000`, and its help.
+// Parses the command line of `rc1000`.
 #pragma once
 
-#include "sw/cli/failure.h"
+#include "sw/cli/exit_status.h"
 
 namespace rc1000::cli {
 

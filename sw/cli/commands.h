@@ -1,36 +1,67 @@
-// The commands of `rc1000`. Each prints its result, and throws what stops it.
+// The registry of commands, and the functions that declare their options.
+//
+// A command is a class. Its constructor takes a CLI::App and declares the options, and its
+// `Exit run() const` parses them into a library's request and prints the result. The command's file
+// defines a Registration, so no other file needs to name it.
 #pragma once
 
-#include "sw/cli/failure.h"
-#include "sw/cli/options.h"
+#include <CLI/CLI.hpp>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sw/cli/exit_status.h"
 
 namespace rc1000::cli {
 
-Exit run(const Options& options);
-Exit compare(const Options& options);
+class Commands {
+ public:
+  explicit Commands(CLI::App& program) : program_(program) {}
 
-Exit encrypt_file(const Options& options);
-Exit decrypt_file(const Options& options);
-Exit crypt_image(const Options& options);
-Exit run_benchmark(const Options& options);
-Exit reproduce(const Options& options);
+  // Adds a command that only has subcommands, such as `trace`.
+  CLI::App& add_group(const char* name, const char* help);
 
-Exit list_devices(const Options& options);
-Exit list_designs(const Options& options);
-Exit print_config(const Options& options);
+  // `arguments` go to the command's constructor, after the CLI::App.
+  template <typename Command, typename... Arguments>
+  void add_to(CLI::App& parent, const char* name, const char* help, Arguments... arguments) {
+    CLI::App* app = parent.add_subcommand(name, help);
+    actions_[app] = [command = std::make_shared<Command>(*app, arguments...)] {
+      return command->run();
+    };
+  }
 
-Exit build_design(const Options& options);
-Exit estimate_area(const Options& options);
-Exit sweep(const Options& options);
+  template <typename Command, typename... Arguments>
+  void add(const char* name, const char* help, Arguments... arguments) {
+    add_to<Command>(program_, name, help, arguments...);
+  }
 
-// Its exit status may be any that the guest's command gives.
-Exit run_guest(const Options& options);
+  // Runs every Registration.
+  void add_registered();
 
-Exit summarise_trace(const Options& options);
-Exit list_trace(const Options& options);
-Exit diff_traces(const Options& options);
-Exit export_trace(const Options& options);
-std::vector<std::string> export_formats();
-Exit report_trace(const Options& options);
+  bool can_run(const CLI::App* command) const { return actions_.contains(command); }
+  Exit run(const CLI::App* command) const { return actions_.at(command)(); }
+
+ private:
+  CLI::App& program_;
+  std::map<const CLI::App*, std::function<Exit()>> actions_;
+};
+
+struct Registration {
+  // The help lists commands in the order of their `position`.
+  Registration(int position, void (*add)(Commands&)) noexcept;
+};
+
+using OptionalText = std::optional<std::string>;
+
+// An option with one value, and one that may be repeated. `type` names the value in the help.
+CLI::Option* add_option(CLI::App& command, const char* name, OptionalText& value, const char* type,
+                        const char* help);
+void add_option(CLI::App& command, const char* name, std::vector<std::string>& values,
+                const char* type, const char* help);
+
+void add_json_flag(CLI::App& command, bool& json);
 
 }  // namespace rc1000::cli

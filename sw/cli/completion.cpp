@@ -6,11 +6,15 @@
 #include <sstream>
 
 #include "platform/machine/design_catalog.h"
-#include "sw/cli/commands.h"
-#include "sw/cli/device_names.h"
-#include "sw/cli/reproduce/figures.h"
-#include "sw/cli/shell/shell.h"
-#include "sw/cli/sweep/axis_text.h"
+#include "platform/settings/settings.h"
+#include "platform/settings/table.h"
+#include "sw/cli/option_values.h"
+#include "sw/cli/shell.h"
+#include "sw/explore/sweep_plan.h"
+#include "sw/fastaes/cipher.h"
+#include "sw/fastaes/device.h"
+#include "sw/jobs/devices.h"
+#include "sw/papers/figures.h"
 #include "traces/store/trace.h"
 
 namespace rc1000::cli {
@@ -25,7 +29,7 @@ Words values_of_setting(const std::string& key) {
   return info != table.end() ? platform::choices_of(*info) : Words();
 }
 
-// `name` is an option's, or an operand's.
+// `name` is an option's, or a positional argument's.
 Words values_of_option(const std::string& name, const std::string& typed) {
   static const std::map<std::string, std::string> kSettings = {
       {"--design", "fpga.design"},
@@ -36,19 +40,19 @@ Words values_of_option(const std::string& name, const std::string& typed) {
   Words words;
   if (name == "--set" || name == "--vary") {
     if (const std::size_t sign = typed.find('='); sign != std::string::npos)
-      return values_of_setting(setting_behind(typed.substr(0, sign)));
+      return values_of_setting(explore::setting_behind(typed.substr(0, sign)));
     if (name == "--vary") {
-      for (const char* key : kShortKeys) words.push_back(std::string(key) + "=");
+      for (const char* key : explore::kShortKeys) words.push_back(std::string(key) + "=");
     }
     for (const auto& info : platform::setting_table()) words.push_back(std::string(info.key) + "=");
   } else if (name == "--device") {
-    for (const DeviceName& device : device_names()) words.push_back(device.name);
+    for (const fastaes::Kind device : jobs::kAllDevices) words.push_back(jobs::device_name(device));
   } else if (name == "--cipher") {
     for (const fastaes::Cipher& cipher : fastaes::kCiphers) words.emplace_back(cipher.name);
   } else if (name == "--format") {
     words = export_formats();
   } else if (name == "PAPER") {
-    for (const Paper& paper : papers()) words.emplace_back(paper.name);
+    for (const papers::Paper& paper : papers::all_papers()) words.emplace_back(paper.name);
   } else if (name == "--kind") {
     words = traces::transaction_kinds();
   }
@@ -57,9 +61,9 @@ Words values_of_option(const std::string& name, const std::string& typed) {
 
 Words candidates_after(const CLI::App& command, const std::string& previous,
                        const std::string& typed) {
-  const CLI::Option* awaiting =
+  const CLI::Option* option_with_value =
       previous.starts_with('-') ? command.get_option_no_throw(previous) : nullptr;
-  if (awaiting != nullptr && awaiting->get_type_size() != 0)
+  if (option_with_value != nullptr && option_with_value->get_type_size() != 0)
     return values_of_option(previous, typed);
   Words words;
   for (const CLI::Option* option : command.get_options()) {
@@ -95,13 +99,13 @@ Words completions(const CLI::App& app, const std::string& line) {
   // The shell replaces all that follows an "=", the earlier items of a comma list too.
   const std::string value = typed.substr(typed.rfind('=') + 1);
   const std::string earlier = value.substr(0, value.rfind(',') + 1);
-  Words fitting;
+  Words matches;
   for (const std::string& candidate : candidates_after(*command, words.back(), typed)) {
     if (fmt::format(",{}", earlier).find(fmt::format(",{},", candidate)) != std::string::npos)
       continue;
-    if ((earlier + candidate).starts_with(value)) fitting.push_back(earlier + candidate);
+    if ((earlier + candidate).starts_with(value)) matches.push_back(earlier + candidate);
   }
-  return fitting;
+  return matches;
 }
 
 }  // namespace rc1000::cli

@@ -4,10 +4,15 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <chrono>
 #include <cstring>
+#include <memory>
 #include <nlohmann/json.hpp>
 
-#include "sw/cli/failure.h"
+#include "base/diagnostics.h"
+#include "base/error.h"
+#include "base/quoting.h"
+#include "base/units.h"
 
 namespace rc1000::cli {
 namespace {
@@ -18,58 +23,26 @@ void erase_bar() {
   if (std::exchange(bar_on_screen, false)) std::fputs("\r\033[K", stderr);
 }
 
-}  // namespace
+// It appears after one second.
+class ProgressBar {
+ public:
+  using Format = std::string (*)(std::uint64_t);
 
-void print_result(std::string_view text, std::FILE* stream) {
-  if (std::fwrite(text.data(), 1, text.size(), stream) != text.size() || std::fflush(stream) != 0) {
-    if (errno == EPIPE) throw ClosedPipe();
-    throw Failure(Exit::kRunFailed, "cannot print the result: {}", std::strerror(errno));
-  }
-}
+  ProgressBar(std::optional<std::uint64_t> total, Format format) : total_(total), format_(format) {}
+  ~ProgressBar();
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
 
-void print_json(const nlohmann::ordered_json& document) {
-  nlohmann::ordered_json whole = {{"schema", kJsonSchema}};
-  whole.update(document);
-  // A file name need not be valid UTF-8.
-  print_result(whole.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
-}
+  void show(std::uint64_t done);
 
-void print_message(std::string_view text) {
-  erase_bar();
-  std::fputs(("rc1000: " + printable(text) + "\n").c_str(), stderr);
-}
+ private:
+  using Clock = std::chrono::steady_clock;
 
-void print_message(const Diagnostic& diagnostic) {
-  erase_bar();
-  print_diagnostic(diagnostic);
-}
-
-std::string format_table(Table table, std::string_view alignment) {
-  std::vector<std::size_t> widths;
-  for (auto& row : table) {
-    widths.resize(std::max(widths.size(), row.size()));
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      row[i] = printable(row[i]);
-      widths[i] = std::max(widths[i], row[i].size());
-    }
-  }
-  std::string text;
-  for (const auto& row : table) {
-    std::string line;
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      const std::string padding(widths[i] - row[i].size(), ' ');
-      const bool left = alignment[std::min(i, alignment.size() - 1)] == 'l';
-      line += (left ? row[i] + padding : padding + row[i]) + "   ";
-    }
-    text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
-  }
-  return text;
-}
-
-std::string capitalised(std::string word) {
-  if (!word.empty()) word[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(word[0])));
-  return word;
-}
+  std::optional<std::uint64_t> total_;
+  Format format_;
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point next_drawing_ = start_ + std::chrono::seconds(1);
+};
 
 ProgressBar::~ProgressBar() {
   erase_bar();
@@ -91,6 +64,56 @@ void ProgressBar::show(std::uint64_t done) {
   }
   std::fputs(("\r" + line + "\033[K").c_str(), stderr);
   bar_on_screen = true;
+}
+
+class Console : public Observer {
+ public:
+  void message(const std::string& text) override { print_message(text); }
+
+  void diagnostic(const Diagnostic& diagnostic) override {
+    erase_bar();
+    print_diagnostic(diagnostic);
+  }
+
+  void log(std::string_view text) override { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+  Progress start_progress(std::optional<std::uint64_t> total, Unit unit) override {
+    const ProgressBar::Format count = [](std::uint64_t tasks) { return std::to_string(tasks); };
+    const auto bar =
+        std::make_shared<ProgressBar>(total, unit == Unit::kBytes ? format_bytes : count);
+    return [bar](std::uint64_t done) { bar->show(done); };
+  }
+};
+
+}  // namespace
+
+void print_result(std::string_view text, std::FILE* stream) {
+  if (std::fwrite(text.data(), 1, text.size(), stream) != text.size() || std::fflush(stream) != 0) {
+    if (errno == EPIPE) throw closed_pipe();
+    throw run_failed("cannot print the result: {}", std::strerror(errno));
+  }
+}
+
+void print_json(const nlohmann::ordered_json& document) {
+  nlohmann::ordered_json whole = {{"schema", kJsonSchema}};
+  whole.update(document);
+  // A file name need not be valid UTF-8.
+  print_result(whole.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
+}
+
+void print_message(std::string_view text) {
+  erase_bar();
+  std::fputs(("rc1000: " + printable(text) + "\n").c_str(), stderr);
+}
+
+std::string capitalised(std::string word) {
+  if (!word.empty()) word[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(word[0])));
+  return word;
+}
+
+Observer& console() {
+  static Console instance;
+  return instance;
 }
 
 }  // namespace rc1000::cli

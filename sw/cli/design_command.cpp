@@ -1,18 +1,25 @@
-#include "sw/cli/design/design_request.h"
+// `design build`.
 
 #include <fmt/format.h>
 #include <rc1000/card.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cctype>
-#include <cstring>
 
+#include "base/error.h"
 #include "base/files.h"
+#include "base/output.h"
+#include "base/quoting.h"
 #include "base/text.h"
-#include "sw/cli/failure.h"
-#include "sw/cli/key_text.h"
+#include "platform/machine/design_catalog.h"
+#include "platform/settings/quantity.h"
+#include "platform/settings/settings.h"
+#include "sw/cli/commands.h"
+#include "sw/cli/console.h"
+#include "sw/cli/exit_status.h"
 #include "sw/cli/option_values.h"
+#include "sw/explore/design_build.h"
+#include "sw/fastaes/cipher.h"
 
 namespace rc1000::cli {
 namespace {
@@ -28,172 +35,175 @@ bool is_identifier(std::string_view text) {
          std::ranges::all_of(text, is_word_character);
 }
 
-// As one argument of a CMake command, whatever it holds.
-std::string bracketed(std::string_view text) {
-  std::string fence;
-  while (fmt::format("{}]", text).find("]" + fence + "]") != std::string::npos) fence += '=';
-  return fmt::format("[{0}[{1}]{0}]", fence, text);
+std::uint64_t parse_rated_clock(const std::string& typed) {
+  const std::uint64_t rate =
+      parse_option_quantity("--rated-clock", typed, platform::Dimension::kFrequency);
+  if (rate >= RC1000_CARD_MIN_CLOCK_HZ) return rate;
+  throw bad_input("--rated-clock \"{}\" is below the clock chip's least rate, 400kHz", typed);
 }
 
-class Call {
+// NAME=VALUE, with or without spaces around the sign.
+explore::DesignRequest::Assignment parse_assignment(const char* option, std::string_view text,
+                                                    bool needs_value) {
+  const std::size_t sign = text.find('=');
+  const std::string name(trimmed(text.substr(0, sign)));
+  const std::string value(sign != std::string::npos ? trimmed(text.substr(sign + 1)) : "");
+  if (!is_identifier(name) || (needs_value && value.empty()))
+    throw bad_input("{} \"{}\" is not NAME=VALUE", option, text);
+  explore::check_cmake_value(option, value);
+  return {name, sign != std::string::npos ? value : "1"};
+}
+
+constexpr const char* kDesignExamples = R"(Examples:
+  rc1000 design build blur.v --top blur --out blur.so
+  rc1000 design build rot13.sv --top rot13 --parameter Lanes=2 --out rot13.so
+  rc1000 design build --top aes_family -G Unrolling=5 -G Pipelining=2 --out mine.so
+  rc1000 design build --top finalist_datapath --cipher serpent -G Lanes=4 --out four.so
+
+The top module's ports say whether it is a board design or a datapath. The two sources are in
+share/rc1000/examples, and the other two tops are shipped. A design file is native code:
+load only what you would run.)";
+
+class DesignBuildCommand {
  public:
-  explicit Call(DesignRequest& request) : request_(request) {}
-
-  void add(std::string_view keyword, std::string_view value) {
-    request_.call += fmt::format("\n  {} {}", keyword, bracketed(value));
+  explicit DesignBuildCommand(CLI::App& command) {
+    command.add_option("SOURCE", sources_, "Verilog and SystemVerilog files")->type_name("");
+    add_option(command, "--top", top_, "NAME", "The top module");
+    add_option(command, "--out", out_, "FILE", "The design file");
+    add_option(command, "-I,--include", includes_, "FOLDER", "Search here for included files too");
+    add_option(command, "-D,--define", defines_, "NAME[=VALUE]", "Define a macro");
+    add_option(command, "-G,--parameter", parameters_, "NAME=VALUE",
+               "Set a parameter of the top module");
+    command.add_flag("--shipped-rtl", uses_shipped_rtl_,
+                     "Take modules that no source defines from the shipped RTL");
+    add_option(
+        command, "--cipher", cipher_, "NAME",
+        "A datapath's: aes, mars, rc6, serpent or twofish;\nor none (default) to go unverified");
+    add_option(command, "--key-bits", key_bits_, "LIST",
+               "The keys that it takes (default: 128 for a cipher)");
+    add_option(command, "--rated-clock", rated_clock_, "RATE",
+               "The fastest core clock (default: 100MHz)");
+    add_option(command, "--name", name_, "NAME", "What reports call it (default: from --out)");
+    add_option(command, "--description", description_, "TEXT", "For `rc1000 designs`");
+    command.footer(kDesignExamples);
   }
 
-  // The space, which is stripped there, keeps a text such as TOP from being taken for a keyword.
-  void add_text(std::string_view keyword, const std::string& text) { add(keyword, text + " "); }
+  Exit run() const {
+    const explore::DesignRequest request = parse();
+    const std::string& out = out_.value();
+    Output output("--out", out);
+    output.write(explore::build_design(request, console()));
+    output.finish();
+    output.commit();
+    if (std::error_code ignored; !fs::is_regular_file(out, ignored)) return Exit::kSuccess;
 
-  void add_source(const fs::path& source, const std::string& out) {
-    std::error_code ignored;
-    if (access(source.c_str(), R_OK) != 0) {
-      throw Failure(Exit::kBadInput, "the source {} cannot be read: {}", source.string(),
-                    std::strerror(errno));
+    const std::string path = platform::is_design_path(out) && out[0] != '-' ? out : "./" + out;
+    const auto design = platform::open_design(path);
+    const std::string word = printable(shell_word(path));
+    if (design->kind == RC1000_DESIGN_BOARD) {
+      print_result(
+          fmt::format("Built {}, a board design. Load it with rc1000_load_design().\n", word));
+    } else {
+      print_result(
+          fmt::format("Built {0}, a datapath of {1} lane{2}. Try: rc1000 run --design {0}\n", word,
+                      design->lanes, design->lanes == 1 ? "" : "s"));
     }
-    if (!fs::is_regular_file(source, ignored)) {
-      throw Failure(Exit::kBadInput, "the source {} is not a regular file", source.string());
-    }
-    if (is_same_file(source, out)) {
-      throw Failure(Exit::kBadInput, "--out names the source {}", source.string());
-    }
-    refuse_awkward("the name of the source", source.filename());
-    add("SOURCES", link_to(source.parent_path()) + "/" + source.filename().string());
-  }
-
-  void add_include_folder(const fs::path& folder) {
-    if (std::error_code ignored; !fs::is_directory(folder, ignored)) {
-      throw Failure(Exit::kBadInput, "--include {} is not a folder", folder.string());
-    }
-    add("INCLUDE_DIRECTORIES", link_to(folder));
-  }
-
-  // NAME=VALUE, with or without spaces round the sign.
-  void add_assignment(const char* keyword, const char* option, const std::string& typed,
-                      bool needs_value) {
-    const std::size_t sign = typed.find('=');
-    const std::string_view name = trimmed(std::string_view(typed).substr(0, sign));
-    const std::string_view value =
-        sign != std::string::npos ? trimmed(std::string_view(typed).substr(sign + 1)) : "";
-    if (!is_identifier(name) || (needs_value && value.empty())) {
-      throw Failure(Exit::kBadInput, "{} \"{}\" is not NAME=VALUE", option, typed);
-    }
-    refuse_awkward(option, std::string(value));
-    add(keyword, fmt::format("{}={}", name, sign != std::string::npos ? value : "1"));
-  }
-
-  // Where a memory's file is looked for first.
-  void add_working_directory() {
-    request_.call.insert(0, fmt::format("set(_rc1000_working_directory {})\n", link_to("")));
+    return Exit::kSuccess;
   }
 
  private:
-  // What a list in CMake cannot carry.
-  static void refuse_awkward(const char* what, const std::string& text) {
-    const std::size_t place = text.find_first_of(";[]\\\r\n");
-    if (place == std::string::npos) return;
-    throw Failure(Exit::kBadInput, "{} \"{}\" holds a {}, which the build tools cannot take", what,
-                  text, text[place]);
+  explore::DesignRequest parse() const {
+    if (sources_.empty() && top_ != "aes_family" && top_ != "finalist_datapath") {
+      throw bad_input(
+          "name at least one source file, or give --top aes_family or finalist_datapath");
+    }
+    if (!top_) throw bad_input("--top must name the top module");
+    if (!out_ || out_ == "-") {
+      throw bad_input("--out must name the design file to make");
+    }
+    if (!is_identifier(*top_)) {
+      throw bad_input("--top \"{}\" is not the name of a module", *top_);
+    }
+
+    explore::DesignRequest request{.name = design_name(),
+                                   .top = *top_,
+                                   .description = description_.value_or(""),
+                                   .uses_shipped_rtl = uses_shipped_rtl_};
+    for (const std::string& source : sources_) {
+      if (is_same_file(source, *out_)) throw bad_input("--out names the source {}", source);
+      request.sources.emplace_back(source);
+    }
+    for (const std::string& folder : includes_) {
+      if (std::error_code ignored; !fs::is_directory(folder, ignored))
+        throw bad_input("--include {} is not a folder", folder);
+      request.include_folders.emplace_back(folder);
+    }
+    for (const std::string& text : defines_)
+      request.defines.push_back(parse_assignment("--define", text, false));
+    for (const std::string& text : parameters_)
+      request.parameters.push_back(parse_assignment("--parameter", text, true));
+    parse_cipher(request);
+    if (rated_clock_) request.rated_clock_hz = parse_rated_clock(*rated_clock_);
+    return request;
   }
 
-  std::string link_to(const fs::path& folder) {
-    auto& folders = request_.folders;
-    if (std::ranges::find(folders, folder) == folders.end()) folders.push_back(folder);
-    return folder_link(std::ranges::find(folders, folder) - folders.begin());
+  std::string design_name() const {
+    const auto fits = [](unsigned char c) { return is_word_character(c) || c == '-'; };
+    const auto is_name = [&](const std::string& name) {
+      return !name.empty() && name.size() <= 64 && std::ranges::all_of(name, fits);
+    };
+    if (name_ && !is_name(*name_)) {
+      throw bad_input("--name \"{}\" must be 1 to 64 letters, digits, - and _", *name_);
+    }
+    const std::string stem = fs::path(out_.value_or("")).stem();
+    return name_.value_or(is_name(stem) ? stem : top_.value_or(""));
   }
 
-  DesignRequest& request_;
+  void parse_cipher(explore::DesignRequest& request) const {
+    std::vector<std::string> ciphers(fastaes::kCiphers.size());
+    std::ranges::transform(fastaes::kCiphers, ciphers.begin(), &fastaes::Cipher::name);
+    std::string cipher = lowered(trimmed(cipher_.value_or("none")));
+    if (cipher == "rijndael") cipher = "aes";
+    const std::size_t number = parse_choice("cipher", cipher, ciphers);
+    if (cipher == "none" && top_ == "finalist_datapath") {
+      throw bad_input("finalist_datapath needs a cipher, as in --cipher serpent");
+    }
+    if (cipher != "none" && cipher != "aes" && top_ == "aes_family") {
+      throw bad_input("aes_family is AES; for {}, give --top finalist_datapath", cipher);
+    }
+    if (cipher_) request.cipher = number;
+    if (!key_bits_) return;
+    for (const std::string& bits : parse_list("--key-bits", *key_bits_)) {
+      if (!key_bits_in(bits)) {
+        throw bad_input("--key-bits is a comma list of 128, 192 and 256, not \"{}\"", *key_bits_);
+      }
+      if (bits != "128" && (top_ == "aes_family" || top_ == "ap_datapath")) {
+        throw bad_input("{} takes only 128-bit keys", top_.value_or(""));
+      }
+      request.key_bits.push_back(std::stoul(bits));
+    }
+  }
+
+  std::vector<std::string> sources_;
+  std::vector<std::string> includes_;
+  std::vector<std::string> defines_;
+  std::vector<std::string> parameters_;
+  OptionalText top_;
+  OptionalText out_;
+  OptionalText cipher_;
+  OptionalText key_bits_;
+  OptionalText rated_clock_;
+  OptionalText name_;
+  OptionalText description_;
+  bool uses_shipped_rtl_ = false;
 };
 
-std::string name_for(const Options& options) {
-  const auto fits = [](unsigned char c) { return is_word_character(c) || c == '-'; };
-  const auto is_name = [&](const std::string& name) {
-    return !name.empty() && name.size() <= 64 && std::ranges::all_of(name, fits);
-  };
-  if (options.name && !is_name(*options.name)) {
-    throw Failure(Exit::kBadInput, "--name \"{}\" must be 1 to 64 letters, digits, - and _",
-                  *options.name);
-  }
-  const std::string stem = fs::path(options.out.value_or("")).stem();
-  return options.name.value_or(is_name(stem) ? stem : options.top.value_or(""));
-}
-
-void add_cipher(Call& call, const Options& options) {
-  std::vector<std::string> ciphers(fastaes::kCiphers.size());
-  std::ranges::transform(fastaes::kCiphers, ciphers.begin(), &fastaes::Cipher::name);
-  std::string cipher = lowered(trimmed(options.cipher.value_or("none")));
-  if (cipher == "rijndael") cipher = "aes";
-  choice_among("cipher", cipher, ciphers);
-  if (cipher == "none" && options.top == "finalist_datapath") {
-    throw Failure(Exit::kBadInput, "finalist_datapath needs a cipher, as in --cipher serpent");
-  }
-  if (cipher != "none" && cipher != "aes" && options.top == "aes_family") {
-    throw Failure(Exit::kBadInput, "aes_family is AES; for {}, give --top finalist_datapath",
-                  cipher);
-  }
-  if (options.cipher) call.add("CIPHER", cipher);
-  if (!options.key_bits) return;
-  for (const std::string& bits : comma_items("--key-bits", *options.key_bits)) {
-    if (!is_key_size(bits)) {
-      throw Failure(Exit::kBadInput, "--key-bits is a comma list of 128, 192 and 256, not \"{}\"",
-                    *options.key_bits);
-    }
-    if (bits != "128" && (options.top == "aes_family" || options.top == "ap_datapath")) {
-      throw Failure(Exit::kBadInput, "{} takes only 128-bit keys", options.top.value_or(""));
-    }
-    call.add("KEY_BITS", bits);
-  }
-}
-
-std::uint64_t read_rating(const std::string& typed) {
-  const std::uint64_t rate = read_quantity("--rated-clock", typed, platform::Dimension::kFrequency);
-  if (rate >= RC1000_CARD_MIN_CLOCK_HZ) return rate;
-  throw Failure(Exit::kBadInput,
-                "--rated-clock \"{}\" is below the clock chip's least rate, 400kHz", typed);
-}
+const Registration kDesignCommands(70, [](Commands& commands) {
+  CLI::App& design = commands.add_group("design", "Make a design for the FPGA");
+  design.footer(kDesignExamples);
+  commands.add_to<DesignBuildCommand>(design, "build", "Make a design file from Verilog");
+});
 
 }  // namespace
-
-std::string folder_link(std::size_t number) {
-  return fmt::format("sources{}", number);
-}
-
-DesignRequest read_design_request(const Options& options) {
-  if (options.sources.empty() && options.top != "aes_family" &&
-      options.top != "finalist_datapath") {
-    throw Failure(Exit::kBadInput,
-                  "name at least one source file, or give --top aes_family or finalist_datapath");
-  }
-  if (!options.top) throw Failure(Exit::kBadInput, "--top must name the top module");
-  if (!options.out || options.out == "-") {
-    throw Failure(Exit::kBadInput, "--out must name the design file to make");
-  }
-  if (!is_identifier(*options.top)) {
-    throw Failure(Exit::kBadInput, "--top \"{}\" is not the name of a module", *options.top);
-  }
-
-  DesignRequest request{name_for(options), {}, {}};
-  request.call = "rc1000_add_design(" + request.name;
-  Call call(request);
-  call.add_text("TOP", *options.top);
-  for (const std::string& source : options.sources) call.add_source(source, *options.out);
-  for (const std::string& folder : options.includes) call.add_include_folder(folder);
-  for (const std::string& define : options.defines) {
-    call.add_assignment("DEFINES", "--define", define, false);
-  }
-  for (const std::string& parameter : options.parameters) {
-    call.add_assignment("PARAMETERS", "--parameter", parameter, true);
-  }
-  call.add_working_directory();
-  if (options.uses_shipped_rtl) request.call += "\n  SHIPPED_RTL";
-  add_cipher(call, options);
-  if (options.rated_clock) {
-    call.add("RATED_CLOCK_HZ", std::to_string(read_rating(*options.rated_clock)));
-  }
-  if (!options.description.value_or("").empty()) call.add_text("DESCRIPTION", *options.description);
-  request.call += ")\n";
-  return request;
-}
 
 }  // namespace rc1000::cli

@@ -4,8 +4,9 @@
 #include <vector>
 
 #include "base/files.h"
+#include "base/signals.h"
 #include "sw/cli/command_line.h"
-#include "sw/cli/interrupt.h"
+#include "sw/cli/exit_status.h"
 
 namespace {
 
@@ -32,6 +33,6 @@ int main(int argc, char** argv) {
   for (const std::string& word : words) arguments.push_back(word.c_str());
 
   rc1000::reserve_standard_streams();
-  install_signal_handlers();
+  rc1000::install_signal_handlers();
   return exit_status_of([&] { return run_command_line(argc, arguments.data()); });
 }

@@ -2,7 +2,7 @@
 
 #include <regex>
 
-#include "sw/cli/shell/shell.h"
+#include "sw/cli/shell.h"
 
 namespace rc1000::cli {
 namespace {
@@ -32,7 +32,7 @@ on.
 .BR verilator (1)
 )";
 
-// Each line begins with a glyph of no width, so that none is taken for a request.
+// Each line begins with a glyph of no width, so that roff does not read it as a request.
 std::string roff(const std::string& text) {
   std::string escaped = "\\&";
   for (const char letter : text) {

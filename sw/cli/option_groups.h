@@ -1,60 +1,91 @@
-// What the commands' parsers are built from, and the options that several share.
+// The groups of options that several commands share. Parsing throws bad_input().
 #pragma once
 
-#include <CLI/CLI.hpp>
+#include <cstdint>
 #include <map>
+#include <string>
+#include <utility>
+#include <vector>
 
-#include "sw/cli/failure.h"
-#include "sw/cli/options.h"
+#include "platform/recording/recording_request.h"
+#include "platform/settings/settings.h"
+#include "sw/cli/commands.h"
+#include "sw/cli/file_claims.h"
+#include "sw/fastaes/job.h"
+#include "sw/jobs/machine_run.h"
 
 namespace rc1000::cli {
 
-using Action = Exit (*)(const Options&);
-using Actions = std::map<const CLI::App*, Action>;
+// --design, --config, --set and --fidelity.
+class SettingOptions {
+ public:
+  void add_to(CLI::App& command);
+  void add_fidelity_to(CLI::App& command);
 
-CLI::App& add_command(CLI::App& parent, Actions& actions, const char* name, const char* help,
-                      Action action);
+  // Applies the files, then --set, then the other two. Call it once, since a file may be a pipe.
+  platform::Settings parse() const;
 
-// Refuses a value that is really the next option. That one's own value may be a password.
-std::function<void(const std::string&)> value_check_for(const char* name);
+  // The files that the settings read.
+  FileClaims files(const platform::Settings& settings) const;
+  const std::vector<std::string>& config_files() const { return config_files_; }
 
-// Returns a function that adds an option with one value.
-inline auto adder_for(CLI::App& command, const char* group = "Options") {
-  return [&command, group](const char* name, auto& value, const char* type, const char* help) {
-    command.add_option(name, value, help)
-        ->type_name(type)
-        ->group(group)
-        ->each(value_check_for(name));
-  };
-}
+ private:
+  std::vector<std::string> config_files_;
+  std::vector<std::string> assignments_;
+  OptionalText design_;
+  OptionalText fidelity_;
+};
 
-// The same for an option that may be repeated.
-inline auto list_adder_for(CLI::App& command) {
-  return [&command](const char* name, auto& list, const char* type, const char* help) {
-    command.add_option(name, list, help)
-        ->type_name(type)
-        ->each(value_check_for(name))
-        ->allow_extra_args(false);
-  };
-}
+// --trace, --wave, and the options that stand for their settings.
+class RecordingOptions {
+ public:
+  // The options that repeat the run, in order. Those without a value are left out.
+  using Repeated = std::vector<std::pair<const char*, OptionalText>>;
 
-void add_design_option(CLI::App& command, Options& options, const char* help);
-void add_json_flag(CLI::App& command, Options& options);
-void add_setting_options(CLI::App& command, Options& options);
-void add_recording_options(CLI::App& command, Options& options);
-void add_key_options(CLI::App& command, Options& options);
-void add_fidelity_option(CLI::App& command, Options& options);
-// With --fidelity.
-void add_device_options(CLI::App& command, Options& options, const char* device_help);
+  void add_to(CLI::App& command);
+  void apply_to(platform::Settings& settings) const;
+  void claim(FileClaims& files) const;
 
-// encrypt, decrypt, image, bench and reproduce.
-void add_applications(CLI::App& app, Actions& actions, Options& options);
+  platform::RecordingRequest request(const char* command, const Repeated& options,
+                                     platform::RecordingRequest::Key key) const;
 
-// synth and sweep.
-void add_exploration(CLI::App& app, Actions& actions, Options& options);
+ private:
+  OptionalText trace_;
+  OptionalText wave_;
+  std::map<std::string, OptionalText> settings_;
+};
 
-void add_trace_commands(CLI::App& app, Actions& actions, Options& options);
-void add_design_commands(CLI::App& app, Actions& actions, Options& options);
-void add_qemu(CLI::App& app, Actions& actions, Options& options);
+inline constexpr const char* kSharedDevicesHelp =
+    "fpga (default), gpu or cpu; a comma list shares the job by their speeds";
+
+// All the options of a command that runs jobs, apart from those about the job itself.
+struct MachineOptions {
+  // --device and --fidelity, and then the rest. A command may put its own options between them.
+  void add_device_to(CLI::App& command, const char* help);
+  void add_rest_to(CLI::App& command);
+
+  // Fills in the devices and the settings.
+  jobs::MachineRequest parse(const char* default_devices) const;
+
+  OptionalText devices;
+  SettingOptions settings;
+  RecordingOptions recording;
+  bool json = false;
+};
+
+// --key, --iv and --blocks-per-key.
+struct KeyOptions {
+  void add_to(CLI::App& command);
+
+  // The key and the counter are seeded unless they are given.
+  fastaes::Job parse(std::uint64_t seed) const;
+
+  // --key, redacted unless trace.secrets is set.
+  OptionalText key_to_record(const platform::Settings& settings) const;
+
+  OptionalText key;
+  OptionalText iv;
+  OptionalText blocks_per_key;
+};
 
 }  // namespace rc1000::cli

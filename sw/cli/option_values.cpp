@@ -2,67 +2,86 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "base/text.h"
-#include "sw/cli/failure.h"
 #include "sw/fastaes/device.h"
 
 namespace rc1000::cli {
 namespace {
 
-constexpr std::uint64_t kMostBlocks = (std::uint64_t{1} << 40) / RC1000_BLOCK_BYTES;
+constexpr std::uint64_t kMaxBlocks = (std::uint64_t{1} << 40) / RC1000_BLOCK_BYTES;
 
 }  // namespace
 
-std::size_t choice_among(const char* noun, std::string_view typed,
+std::size_t parse_choice(const char* noun, std::string_view typed,
                          std::span<const std::string> known) {
   const std::string name = lowered(trimmed(typed));
   if (const auto found = std::ranges::find(known, name); found != known.end())
     return found - known.begin();
-  throw Failure(Exit::kBadInput, "there is no {} called \"{}\"{}", noun, trimmed(typed),
-                suggestion_or_list(name, known));
+  throw bad_input("there is no {} called \"{}\"{}", noun, trimmed(typed),
+                  suggestion_or_list(name, known));
 }
 
-std::vector<std::string> comma_items(const char* option, std::string_view list) {
+std::vector<std::string> parse_list(const char* option, std::string_view list) {
   std::vector<std::string> items;
   for (std::string_view rest = trimmed(list); !rest.empty();) {
     const std::string_view item = rest.substr(0, rest.find(','));
     if (!trimmed(item).empty()) items.emplace_back(trimmed(item));
     rest.remove_prefix(std::min(item.size() + 1, rest.size()));
   }
-  if (items.empty()) throw Failure(Exit::kBadInput, "{} has no value", option);
+  if (items.empty()) throw bad_input("{} has no value", option);
   return items;
 }
 
-std::uint64_t read_quantity(const char* option, std::string_view text,
-                            platform::Dimension dimension) {
+std::uint64_t parse_option_quantity(const char* option, std::string_view text,
+                                    platform::Dimension dimension) {
   try {
     return platform::parse_quantity(text, dimension);
   } catch (const std::invalid_argument& reason) {
-    throw Failure(Exit::kBadInput, "{} \"{}\" {}", option, text, reason.what());
+    throw bad_input("{} \"{}\" {}", option, text, reason.what());
   }
 }
 
-std::uint64_t read_between(const char* option, const std::string& text,
-                           platform::Dimension dimension, const char* least, const char* most) {
-  const std::uint64_t value = read_quantity(option, text, dimension);
+std::uint64_t parse_between(const char* option, const std::string& text,
+                            platform::Dimension dimension, const char* least, const char* most) {
+  const std::uint64_t value = parse_option_quantity(option, text, dimension);
   if (value >= platform::parse_quantity(least, dimension) &&
       value <= platform::parse_quantity(most, dimension))
     return value;
-  throw Failure(Exit::kBadInput, "{} \"{}\" is outside {} to {}", option, text, least, most);
+  throw bad_input("{} \"{}\" is outside {} to {}", option, text, least, most);
 }
 
-std::uint64_t read_size(const std::string& size) {
-  return read_between("--size", size, platform::Dimension::kSize, "0B", "1TiB");
+std::uint64_t parse_size(const std::optional<std::string>& size) {
+  return parse_between("--size", size.value_or("8MiB"), platform::Dimension::kSize, "0B", "1TiB");
 }
 
-std::uint64_t read_blocks_per_key(const std::string& count) {
-  return read_count("--blocks-per-key", count, kMostBlocks);
+std::uint64_t parse_blocks_per_key(const std::string& count) {
+  return parse_count("--blocks-per-key", count, kMaxBlocks);
 }
 
-std::uint64_t read_count(const char* option, const std::string& text, std::uint64_t most) {
-  const std::uint64_t count = read_quantity(option, text, platform::Dimension::kCount);
+std::uint64_t parse_count(const char* option, const std::string& text, std::uint64_t most) {
+  const std::uint64_t count = parse_option_quantity(option, text, platform::Dimension::kCount);
   if (count >= 1 && count <= most) return count;
-  throw Failure(Exit::kBadInput, "{} \"{}\" is not from 1 to {}", option, text, most);
+  throw bad_input("{} \"{}\" is not from 1 to {}", option, text, most);
+}
+
+jobs::DeviceList parse_devices(const std::string& list) {
+  std::vector<std::string> names(jobs::kAllDevices.size());
+  std::ranges::transform(jobs::kAllDevices, names.begin(), jobs::device_name);
+  jobs::DeviceList devices;
+  for (const std::string& item : parse_list("--device", list)) {
+    const fastaes::Kind device = jobs::kAllDevices[parse_choice("device", item, names)];
+    if (jobs::includes(devices, device))
+      throw bad_input("--device names {} twice, and the machine has one",
+                      jobs::device_name(device));
+    devices.push_back(device);
+  }
+  return devices;
+}
+
+std::optional<unsigned> key_bits_in(const std::string& text) {
+  if (text != "128" && text != "192" && text != "256") return std::nullopt;
+  return std::stoul(text);
 }
 
 }  // namespace rc1000::cli

@@ -1,73 +1,74 @@
-#include "sw/cli/qemu/guest_request.h"
+// `qemu`.
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cctype>
 #include <cstring>
 #include <set>
 
+#include "base/error.h"
 #include "base/quoting.h"
+#include "base/secrets.h"
 #include "platform/machine/installation.h"
-#include "sw/cli/failure.h"
+#include "platform/recording/recording_request.h"
+#include "platform/settings/quantity.h"
+#include "platform/settings/settings.h"
+#include "sw/cli/commands.h"
+#include "sw/cli/console.h"
+#include "sw/cli/exit_status.h"
+#include "sw/cli/file_claims.h"
+#include "sw/cli/option_groups.h"
 #include "sw/cli/option_values.h"
-#include "sw/cli/recording_options.h"
-#include "sw/cli/shared_files.h"
+#include "sw/cli/result.h"
+#include "sw/guest/guest.h"
+#include "sw/guest/guest_request.h"
 
 namespace rc1000::cli {
 namespace {
 
-using Path = GuestRequest::Path;
+using Path = std::filesystem::path;
 
 // Linux cuts its command line off at 2047 bytes, and some of those are ours.
-constexpr std::size_t kMostAppendedBytes = 1500;
+constexpr std::size_t kMaxAppendedBytes = 1500;
 
 Path readable_file(const char* option, const Path& path) {
   if (access(path.c_str(), R_OK) != 0)
-    throw Failure(Exit::kBadInput, "{} {} cannot be read: {}", option, path.string(),
-                  std::strerror(errno));
-  if (!is_regular_file(path))
-    throw Failure(Exit::kBadInput, "{} {} is not a file", option, path.string());
+    throw bad_input("{} {} cannot be read: {}", option, path.string(), std::strerror(errno));
+  if (!is_regular_file(path)) throw bad_input("{} {} is not a file", option, path.string());
   return path;
 }
 
 Path given_or_default(const char* option, const std::optional<std::string>& given,
                       const char* name) {
   if (given) return readable_file(option, *given);
-  Path path = platform::library_folder() / "rc1000/guest" / name;
+  Path path = guest::default_guest_folder() / name;
   if (exists(path)) return path;
-  throw Failure(Exit::kBadInput,
-                "there is no default guest; give --kernel and --initramfs, or make one with `./dev "
-                "linux-demo` or `guest.sh get {}`",
-                path.parent_path().string());
+  throw bad_input(
+      "there is no default guest; give --kernel and --initramfs, or make one with `./dev "
+      "linux-demo` or `guest.sh get {}`",
+      path.parent_path().string());
 }
 
 std::vector<Path> with_different_names(const char* option, const std::vector<std::string>& paths) {
   std::set<std::string> names;
   for (const std::string& path : paths) {
-    if (path.empty() || name_in_guest(path).empty())
-      throw Failure(Exit::kBadInput, "{} \"{}\" has no name for the guest to use", option, path);
-    if (!names.insert(name_in_guest(path)).second)
-      throw Failure(Exit::kBadInput, "two of {} would both be called {} in the guest", option,
-                    name_in_guest(path));
+    if (path.empty() || guest::name_in_guest(path).empty())
+      throw bad_input("{} \"{}\" has no name for the guest to use", option, path);
+    if (!names.insert(guest::name_in_guest(path)).second)
+      throw bad_input("two of {} would both be called {} in the guest", option,
+                      guest::name_in_guest(path));
   }
   return {paths.begin(), paths.end()};
 }
 
-// The settings that a driver of the host API reads for itself become parameters of drivers/linux.
-std::vector<std::string> kernel_arguments_for(const Options& options,
+std::vector<std::string> kernel_arguments_for(const std::vector<std::string>& texts,
                                               const platform::Settings& settings) {
-  std::vector<std::string> words;
-  for (const auto& [key, parameter] : {std::pair("fpga.fifo_depth", "fifo_depth"),
-                                       {"sram.access_cycles", "access_cycles"},
-                                       {"driver.retries", "retries"}}) {
-    if (settings.is_set(key))
-      words.push_back(fmt::format("rc1000.{}={}", parameter, settings.number(key)));
-  }
-  if (settings.text("driver.strategy") == "overlapped") words.emplace_back("rc1000.overlapped=1");
-  const std::string appended = fmt::to_string(fmt::join(options.appended, " "));
-  if (appended.size() > kMostAppendedBytes)
-    throw Failure(Exit::kBadInput, "--append is above the limit of {} bytes", kMostAppendedBytes);
+  std::vector<std::string> words = guest::driver_arguments(settings);
+  const std::string appended = fmt::to_string(fmt::join(texts, " "));
+  if (appended.size() > kMaxAppendedBytes)
+    throw bad_input("--append is above the limit of {} bytes", kMaxAppendedBytes);
   // As for the kernel, a space between double quotes is part of its word.
   bool is_quoted = false;
   words.emplace_back();
@@ -79,62 +80,151 @@ std::vector<std::string> kernel_arguments_for(const Options& options,
       words.back() += letter;
     }
   }
-  if (is_quoted) throw Failure(Exit::kBadInput, "--append has a quote that is never closed");
+  if (is_quoted) throw bad_input("--append has a quote that is never closed");
   std::erase(words, "");
   return words;
 }
 
-std::optional<std::string> command_of(const Options& options) {
-  if (options.words.empty()) return options.run;
-  if (options.run)
-    throw Failure(Exit::kBadInput, "\"{}\" follows the command of --run; put all of that in quotes",
-                  options.words[0]);
-  std::string command;
-  for (const std::string& word : options.words)
-    command += (command.empty() ? "" : " ") + shell_word(word);
-  // BusyBox would prefer a command of its own.
-  const auto is_program = [&](const std::string& file) {
-    return name_in_guest(file) == options.words[0];
-  };
-  return std::ranges::any_of(options.files, is_program) ? "./" + command : command;
-}
+constexpr const char* kQemuExamples = R"(Examples:
+  rc1000 qemu --run 'cat /sys/bus/pci/devices/0000:00:04.0/vendor'
+  rc1000 qemu --module build/guest/rc1000.ko --trace run.db -- dmesg
+
+With no command it gives a shell. The exit status is the command's; if that is 0 and the checker has
+found an error, it is 1. `./dev linux-demo` makes the default kernel and initramfs, and the module.)";
+
+class QemuCommand {
+ public:
+  explicit QemuCommand(CLI::App& command) {
+    command.add_option("COMMAND", words_, "A program and its arguments, after --")->type_name("");
+    add_option(command, "--run", run_, "TEXT", "A line for the guest's shell instead");
+    add_option(command, "--module", modules_, "FILE",
+               "Load this kernel module first. May be repeated");
+    add_option(command, "--file", files_, "PATH",
+               "Copy this file or folder to /work, where the command runs");
+    add_option(command, "--fetch", fetches_, "FILE",
+               "Copy the file of this name back from /work, on success");
+    add_option(command, "--kernel", kernel_, "FILE", "A bzImage for x86-64");
+    add_option(command, "--initramfs", initramfs_, "FILE",
+               "A root with BusyBox, or a shell and the usual tools");
+    add_option(command, "--append", appended_, "TEXT",
+               "Arguments of the kernel, or of a module as NAME.KEY=VALUE");
+    add_option(command, "--memory", memory_, "SIZE", "The guest's RAM (default: 512MiB)");
+    add_option(command, "--timeout", timeout_, "TIME", "Fail after this long in wall-clock time");
+    add_option(command, "--gdb", gdb_, "FILE",
+               "Write a script for `gdb -x`, and wait for gdb before the command");
+    add_option(command, "--qemu", qemu_, "PROGRAM", "(default: qemu-system-x86_64)");
+    settings_.add_fidelity_to(command);
+    settings_.add_to(command);
+    recording_.add_to(command);
+    command.footer(kQemuExamples);
+  }
+
+  Exit run() const {
+    const guest::GuestRequest request = parse();
+    const guest::GuestResult result = guest::run_guest(request, console());
+    print_result(how_to_open(request.recording), stderr);
+    if (!result.has_failed) return result.has_fetched_all ? Exit::kSuccess : Exit::kRunFailed;
+
+    const std::string replay =
+        platform::replay_command(request.settings, request.recording.arguments);
+    if (!replay.empty()) print_message("to draw the same faults: " + replay);
+    return result.exit_status != 0 ? static_cast<Exit>(result.exit_status) : Exit::kRunFailed;
+  }
+
+ private:
+  guest::GuestRequest parse() const {
+    using enum platform::Dimension;
+    constexpr std::uint64_t kPicosecondsPerMillisecond = 1'000'000'000;
+    platform::Settings settings = settings_.parse();
+    recording_.apply_to(settings);
+    guest::GuestRequest request{.settings = settings,
+                                .qemu = qemu_.value_or("qemu-system-x86_64"),
+                                .ram_bytes = parse_between("--memory", memory_.value_or("512MiB"),
+                                                           kSize, "256MiB", "64GiB"),
+                                .kernel_arguments = kernel_arguments_for(appended_, settings),
+                                .modules = with_different_names("--module", modules_),
+                                .files = with_different_names("--file", files_),
+                                .fetches = with_different_names("--fetch", fetches_),
+                                .command = guest_command(),
+                                .gdb_script = gdb_,
+                                .terminal = {STDIN_FILENO, STDOUT_FILENO,
+                                             [](std::string_view text) { print_result(text); }},
+                                .labels = {"--kernel", "--initramfs", "--memory", "--module",
+                                           "--fetch", "--timeout", "--gdb"}};
+    if (timeout_)
+      request.timeout.emplace(parse_between("--timeout", *timeout_, kTime, "1s", "1000000s") /
+                              kPicosecondsPerMillisecond);
+    for (const Path& module : request.modules) readable_file("--module", module);
+    request.kernel = given_or_default("--kernel", kernel_, "vmlinuz");
+    request.initramfs = given_or_default("--initramfs", initramfs_, "initramfs.cpio");
+    check_files(request);
+    request.recording = recording_.request("qemu", repeated_options(request),
+                                           platform::RecordingRequest::Key::kGiven);
+    return request;
+  }
+
+  std::optional<std::string> guest_command() const {
+    if (words_.empty()) return run_;
+    if (run_)
+      throw bad_input("\"{}\" follows the command of --run; put all of that in quotes", words_[0]);
+    std::string command;
+    for (const std::string& word : words_)
+      command += (command.empty() ? "" : " ") + shell_word(word);
+    // BusyBox would prefer a command of its own.
+    const auto is_program = [&](const std::string& file) {
+      return guest::name_in_guest(file) == words_[0];
+    };
+    return std::ranges::any_of(files_, is_program) ? "./" + command : command;
+  }
+
+  void check_files(const guest::GuestRequest& request) const {
+    FileClaims files = settings_.files(request.settings);
+    files.read("--kernel", request.kernel.string());
+    files.read("--initramfs", request.initramfs.string());
+    files.read("--module", modules_);
+    for (const std::string& file : fetches_) files.claim("--fetch", file);
+    files.read("--file", files_);  // which --fetch may replace
+    recording_.claim(files);
+    files.claim("--gdb", gdb_);
+  }
+
+  RecordingOptions::Repeated repeated_options(const guest::GuestRequest& request) const {
+    const auto redacted = [&request](const std::string& text) {
+      return request.settings.number("trace.secrets") == 0 ? redact_keys(text) : text;
+    };
+    RecordingOptions::Repeated options;
+    for (const std::string& module : modules_) options.emplace_back("--module", module);
+    for (const std::string& file : files_) options.emplace_back("--file", file);
+    for (const std::string& text : appended_) options.emplace_back("--append", redacted(text));
+    options.insert(options.end(), {{"--qemu", qemu_},
+                                   {"--kernel", kernel_},
+                                   {"--initramfs", initramfs_},
+                                   {"--memory", memory_},
+                                   {"--timeout", timeout_}});
+    if (request.command) options.emplace_back("--run", redacted(*request.command));
+    return options;
+  }
+
+  SettingOptions settings_;
+  RecordingOptions recording_;
+  std::vector<std::string> words_;
+  std::vector<std::string> modules_;
+  std::vector<std::string> files_;
+  std::vector<std::string> fetches_;
+  std::vector<std::string> appended_;
+  OptionalText run_;
+  OptionalText kernel_;
+  OptionalText initramfs_;
+  OptionalText memory_;
+  OptionalText timeout_;
+  OptionalText gdb_;
+  OptionalText qemu_;
+};
+
+const Registration kQemuCommand(100, [](Commands& commands) {
+  commands.add<QemuCommand>("qemu", "Boot a Linux guest with the card plugged in");
+});
 
 }  // namespace
-
-std::string name_in_guest(const Path& path) {
-  const Path whole = absolute(path).lexically_normal();
-  return (whole.has_filename() ? whole : whole.parent_path()).filename();
-}
-
-GuestRequest read_guest_request(const Options& options, const platform::Settings& settings) {
-  using enum platform::Dimension;
-  constexpr std::uint64_t kPicosecondsInAMillisecond = 1'000'000'000;
-  GuestRequest request{.qemu = options.qemu.value_or("qemu-system-x86_64"),
-                       .ram_bytes = read_between("--memory", options.memory.value_or("512MiB"),
-                                                 kSize, "256MiB", "64GiB"),
-                       .kernel_arguments = kernel_arguments_for(options, settings),
-                       .modules = with_different_names("--module", options.modules),
-                       .files = with_different_names("--file", options.files),
-                       .fetches = with_different_names("--fetch", options.fetches),
-                       .command = command_of(options),
-                       .gdb_script = options.gdb};
-  if (options.timeout) {
-    request.timeout.emplace(read_between("--timeout", *options.timeout, kTime, "1s", "1000000s") /
-                            kPicosecondsInAMillisecond);
-  }
-  for (const Path& module : request.modules) readable_file("--module", module);
-  request.kernel = given_or_default("--kernel", options.kernel, "vmlinuz");
-  request.initramfs = given_or_default("--initramfs", options.initramfs, "initramfs.cpio");
-
-  // The default guest must not be written over either, though a repeat need not name it.
-  Options resolved = options;
-  resolved.kernel = request.kernel;
-  resolved.initramfs = request.initramfs;
-  refuse_shared_files(resolved, settings);
-  Options repeated = options;
-  repeated.run = request.command;
-  request.recording = read_recording("qemu", repeated, settings);
-  return request;
-}
 
 }  // namespace rc1000::cli

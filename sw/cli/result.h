@@ -1,26 +1,34 @@
-// How a command ends: its result is printed, and its files take their places.
+// Prints a command's result, and commits its output files.
 #pragma once
 
-#include <initializer_list>
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
+#include <string>
 
-#include "sw/cli/job_report.h"
-#include "sw/cli/output.h"
+#include "base/output.h"
+#include "platform/recording/recording_request.h"
+#include "sw/cli/exit_status.h"
+#include "sw/jobs/job_report.h"
 
 namespace rc1000::cli {
 
-using Outputs = std::initializer_list<Output*>;  // null ones are passed over
+using Outputs = std::initializer_list<Output*>;  // null entries are ignored
 
-// Throws if --json is given, and one of these is standard output.
-void refuse_json_beside(const Options& options, Outputs outputs);
+// Throws if --json is given, and one of the outputs is standard output.
+void check_stdout_is_free(bool as_json, Outputs outputs);
 
-// Prints the result in the form that was asked for. The files take their places last of all, so
-// that a command which fails in any way has changed none.
-void deliver(const Options& options, const nlohmann::ordered_json& json, const std::string& text,
-             Outputs outputs, bool keeps_files = true);
+// Prints `json` or `text`. The files are committed last, so a command that fails in any way has
+// changed none.
+void print_and_commit(bool as_json, const nlohmann::ordered_json& json, const std::string& text,
+                      Outputs outputs, bool keeps_files = true);
 
-// The same for a job. Only one that was right has the remark, and keeps its files.
-Exit finalise(const JobReport& report, const Options& options, Outputs outputs,
-              const std::string& remark = {});
+// The same for a job, whose `report` is empty if the machine has failed. The remark is printed, and
+// the files are kept, only if the job succeeded.
+Exit finish_job(const std::optional<jobs::JobReport>& report, bool as_json,
+                const platform::RecordingRequest& recording, Outputs outputs,
+                const std::string& remark = {});
+
+// For each recording, a line with the command that opens it.
+std::string how_to_open(const platform::RecordingRequest& recording);
 
 }  // namespace rc1000::cli

@@ -1,4 +1,4 @@
-// What the command line's own definition gives a shell: a manual page, and completions.
+// Generates the manual page and shell completions from the definition of the command line.
 #pragma once
 
 #include <CLI/CLI.hpp>

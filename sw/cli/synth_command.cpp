@@ -3,50 +3,47 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/error.h"
+#include "base/quoting.h"
+#include "base/table.h"
+#include "base/text.h"
 #include "platform/machine/design_catalog.h"
+#include "platform/settings/settings.h"
 #include "sw/cli/commands.h"
-#include "sw/cli/reproduce/figures.h"
-#include "sw/cli/reproduce/figures_text.h"
-#include "sw/cli/synth/yosys.h"
+#include "sw/cli/console.h"
+#include "sw/cli/exit_status.h"
+#include "sw/cli/option_values.h"
+#include "sw/explore/area.h"
+#include "sw/explore/netlist.h"
+#include "sw/explore/yosys.h"
+#include "sw/papers/figures.h"
+#include "sw/papers/figures_text.h"
 
 namespace rc1000::cli {
 namespace {
 
-// The XCV2000E has 19,200 slices, each of two LUTs and two flip-flops.
-struct Capacity {
-  const char* name;
-  std::uint64_t Part::* used;
-  std::uint64_t available;
-};
-constexpr Capacity kXcv2000e[] = {{"LUTs", &Part::luts, 38400},
-                                  {"flip-flops", &Part::flip_flops, 38400},
-                                  {"block RAMs", &Part::block_rams, 160}};
+using explore::Part;
 
-struct Estimate {
-  const rc1000_design& design;
-  const Family& family;
-  std::vector<Part> parts;
-  std::vector<std::pair<std::string, Figure>> published;
-
-  // Without the RTL shell, if it is a datapath.
-  const Part& own() const {
-    return parts.at(design.kind == RC1000_DESIGN_DATAPATH && parts.size() > 1 ? 1 : 0);
-  }
-
-  // Only a Virtex-E's counts can tell.
-  std::optional<bool> fits() const {
-    if (&family != &read_family({})) return std::nullopt;
-    return std::ranges::all_of(kXcv2000e, [this](const Capacity& capacity) {
-      return parts.front().*capacity.used <= capacity.available;
-    });
-  }
+struct Estimate : explore::AreaEstimate {
+  std::vector<std::pair<std::string, papers::Figure>> published;
 };
 
-std::string verdict_on_fit(const Estimate& estimate) {
-  const std::optional<bool> fits = estimate.fits();
+const explore::Family& parse_family(const std::optional<std::string>& typed) {
+  if (!typed) return explore::families()[0];
+  const std::string name = lowered(trimmed(*typed));
+  std::vector<std::string> known;
+  for (const explore::Family& family : explore::families()) {
+    if (name == family.yosys_name) return family;
+    known.emplace_back(family.name);
+  }
+  return explore::families()[parse_choice("family", *typed, known)];
+}
+
+std::string fit_text(const Estimate& estimate) {
+  const std::optional<bool> fits = estimate.fits;
   if (!fits) return "To learn whether it fits the board's XCV2000E, leave out --family.\n";
   std::vector<std::string> shares;
-  for (const auto& [name, used, available] : kXcv2000e) {
+  for (const auto& [name, used, available] : explore::kXcv2000e) {
     const auto count = static_cast<double>(estimate.parts.front().*used);
     shares.push_back(fmt::format("{:.0f}% of its {} {}",
                                  100 * count / static_cast<double>(available), available, name));
@@ -67,14 +64,14 @@ std::string estimate_text(const Estimate& estimate) {
       "Estimates by Yosys for {} on a {}, with no placing or routing\n\n{}\n"
       "A row is one copy, with the rows inside it. A LUT has {} inputs, and a block RAM {} "
       "Kib.\n{}",
-      printable(estimate.design.name), estimate.family.title, format_table(table, "lr"),
-      estimate.family.lut_inputs, estimate.family.block_ram_kibits, verdict_on_fit(estimate));
+      printable(estimate.design), estimate.family.title, format_table(table, "lr"),
+      estimate.family.lut_inputs, estimate.family.block_ram_kibits, fit_text(estimate));
   if (estimate.published.empty()) return text;
 
   table = {{"Paper", "Where", "Figure", "Published", "Unit"}};
   for (const auto& [paper, figure] : estimate.published) {
     table.push_back({paper, figure.table, figure.name,
-                     format_figure(figure.published, figure.published), figure.unit});
+                     papers::format_figure(figure.published, figure.published), figure.unit});
   }
   return text + "\n" + format_table(table, "lllrl") +
          "\nThose are of the authors' own sources and tools. A slice has 2 LUTs, or 4 from the "
@@ -91,9 +88,9 @@ nlohmann::ordered_json counts_of(const Part& part) {
 nlohmann::ordered_json estimate_json(const Estimate& estimate) {
   using nlohmann::ordered_json;
   ordered_json json = {
-      {"design", estimate.design.name}, {"family", estimate.family.name}, {"kind", "estimate"}};
-  json.update(counts_of(estimate.own()));
-  const std::optional<bool> fits = estimate.fits();
+      {"design", estimate.design}, {"family", estimate.family.name}, {"kind", "estimate"}};
+  json.update(counts_of(estimate.own));
+  const std::optional<bool> fits = estimate.fits;
   json["fits_xcv2000e"] = fits ? ordered_json(*fits) : ordered_json(nullptr);
   for (const Part& part : estimate.parts) {
     ordered_json row = {{"module", part.module}, {"level", part.level}, {"copies", part.copies}};
@@ -111,18 +108,42 @@ nlohmann::ordered_json estimate_json(const Estimate& estimate) {
   return json;
 }
 
-}  // namespace
+constexpr const char* kSynthExamples = R"(Examples:
+  rc1000 synth aes-rf1-uf1-pp1b --family virtex-ii
 
-Exit estimate_area(const Options& options) {
-  if (!options.design) throw Failure(Exit::kBadInput, "name a design, as in `rc1000 synth aes`");
-  const Family& family = read_family(options.family);
-  const auto design = platform::open_design(*options.design);
-  Estimate estimate{*design, family, synthesise(std::array{design.get()}, family).front()};
-  // A user's file may have any name.
-  if (!platform::is_design_path(*options.design))
-    estimate.published = published_areas(design->name);
-  options.json ? print_json(estimate_json(estimate)) : print_result(estimate_text(estimate));
-  return Exit::kSuccess;
-}
+The counts are estimates by Yosys, with no placing or routing. It takes from ten seconds to a minute.)";
+
+class SynthCommand {
+ public:
+  explicit SynthCommand(CLI::App& command) {
+    command.add_option("DESIGN", design_, "A shipped design's name, or a design file")
+        ->type_name("");
+    add_option(command, "--family", family_, "NAME", "virtex-e (default), virtex-ii or 7-series");
+    add_json_flag(command, json_);
+    command.footer(kSynthExamples);
+  }
+
+  Exit run() const {
+    if (!design_) throw bad_input("name a design, as in `rc1000 synth aes`");
+    const explore::Family& family = parse_family(family_);
+    Estimate estimate{explore::estimate_area(*platform::open_design(*design_), family)};
+    // A user's file may have the same name as a shipped design.
+    if (!platform::is_design_path(*design_))
+      estimate.published = papers::published_areas(estimate.design);
+    json_ ? print_json(estimate_json(estimate)) : print_result(estimate_text(estimate));
+    return Exit::kSuccess;
+  }
+
+ private:
+  OptionalText design_;
+  OptionalText family_;
+  bool json_ = false;
+};
+
+const Registration kSynthCommand(80, [](Commands& commands) {
+  commands.add<SynthCommand>("synth", "Estimate a design's area");
+});
+
+}  // namespace
 
 }  // namespace rc1000::cli

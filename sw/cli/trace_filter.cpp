@@ -1,16 +1,17 @@
-#include "sw/cli/trace/trace_filter.h"
+#include "sw/cli/trace_filter.h"
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "base/paths.h"
 #include "base/text.h"
-#include "sw/cli/failure.h"
+#include "platform/settings/quantity.h"
 #include "sw/cli/option_values.h"
 
 namespace rc1000::cli {
 namespace {
 
-std::vector<std::string> read_components(const std::string& list, const traces::Trace& trace) {
+std::vector<std::string> parse_components(const std::string& list, const traces::Trace& trace) {
   std::vector<std::string> patterns;
   for (const std::string_view pattern : items_of(list)) {
     patterns.emplace_back(pattern);
@@ -25,48 +26,58 @@ std::vector<std::string> read_components(const std::string& list, const traces::
     }
     if (matches) continue;
     const std::string close = suggestion(pattern, known);
-    throw Failure(Exit::kBadInput, "the trace has no component \"{}\"{}", pattern,
-                  close.empty() ? "; try host, pci, dma0, bank0, lane0 or gpu" : close);
+    throw bad_input("the trace has no component \"{}\"{}", pattern,
+                    close.empty() ? "; try host, pci, dma0, bank0, lane0 or gpu" : close);
   }
   return patterns;
 }
 
-std::vector<std::string> read_kinds(const std::string& list) {
+std::vector<std::string> parse_kinds(const std::string& list) {
   const std::vector<std::string> known = traces::transaction_kinds();
   std::vector<std::string> kinds;
   for (const std::string_view typed : items_of(list)) {
-    kinds.push_back(known[choice_among("kind of transaction", typed, known)]);
+    kinds.push_back(known[parse_choice("kind of transaction", typed, known)]);
   }
   return kinds;
 }
 
-traces::Filter::Range read_range(std::string_view text) {
+traces::Filter::Range parse_range(std::string_view text) {
   const std::size_t dots = text.find("..");
-  const std::uint64_t first = read_number("--address", text.substr(0, dots));
+  const std::uint64_t first = parse_number("--address", text.substr(0, dots));
   if (dots == std::string_view::npos) return {first, first};
-  const std::uint64_t last = read_number("--address", text.substr(dots + 2));
-  if (last < first) throw Failure(Exit::kBadInput, "--address \"{}\" ends before it begins", text);
+  const std::uint64_t last = parse_number("--address", text.substr(dots + 2));
+  if (last < first) throw bad_input("--address \"{}\" ends before it begins", text);
   return {first, last};
 }
 
 }  // namespace
 
-std::uint64_t read_number(const char* option, std::string_view text) {
+std::uint64_t parse_number(const char* option, std::string_view text) {
   using enum platform::Dimension;
   // In hex, a last B would be taken for the unit.
   const bool is_hex = lowered(trimmed(text)).starts_with("0x");
-  return read_quantity(option, text, is_hex ? kCount : kSize);
+  return parse_option_quantity(option, text, is_hex ? kCount : kSize);
 }
 
-traces::Filter read_filter(const Options& options, const traces::Trace& trace) {
-  traces::Filter filter{read_components(options.components.value_or(""), trace),
-                        read_kinds(options.kinds.value_or(""))};
-  if (options.address) filter.address = read_range(*options.address);
-  const std::string time = options.time.value_or("");
+void FilterOptions::add_to(CLI::App& command) {
+  add_option(command, "--component", components, "LIST",
+             "Only these, such as pci, dma0, bank2 or 'lane*'");
+  add_option(command, "--kind", kinds, "LIST",
+             "Only these, such as call, register, descriptor or block");
+  add_option(command, "--time", time, "WINDOW", "Only those in this time: FROM..TO or FROM+LENGTH");
+  add_option(command, "--address", address, "A[..B]",
+             "Only those that touch this bus or local address");
+}
+
+traces::Filter FilterOptions::parse(const traces::Trace& trace) const {
+  traces::Filter filter{parse_components(components.value_or(""), trace),
+                        parse_kinds(kinds.value_or(""))};
+  if (address) filter.address = parse_range(*address);
+  const std::string window = time.value_or("");
   try {
-    filter.time = platform::parse_window(time);
+    filter.time = platform::parse_window(window);
   } catch (const std::invalid_argument& reason) {
-    throw Failure(Exit::kBadInput, "--time \"{}\" {}", time, reason.what());
+    throw bad_input("--time \"{}\" {}", window, reason.what());
   }
   return filter;
 }

@@ -1,12 +1,16 @@
-#include "sw/cli/trace/trace_text.h"
+#include "sw/cli/trace_text.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "base/quoting.h"
+#include "base/table.h"
+#include "base/time.h"
 #include "base/units.h"
 #include "sw/cli/console.h"
+#include "traces/analysis/nodes.h"
 #include "traces/analysis/rerun.h"
 #include "traces/export/json.h"
 
@@ -165,7 +169,7 @@ std::string nodes_text(const std::vector<traces::NodeTotals>& nodes) {
   return format_table(table, "r");
 }
 
-std::string ending_of(const traces::Trace& trace, const traces::Summary& summary) {
+std::string final_state_text(const traces::Trace& trace, const traces::Summary& summary) {
   if (summary.state == "unclosed")
     return "the program crashed, was killed or is still running, so this ends at its last flush";
   if (summary.state == "interrupted") return "the run was interrupted";
@@ -201,7 +205,7 @@ std::string summary_text(const traces::Trace& trace, const traces::Summary& summ
   std::string text =
       printable(traces::rerun_command(trace)) + "\n" +
       printable(fmt::format("{} transactions in {} of simulated time; {}", summary.transactions,
-                            format_time(trace.end()), ending_of(trace, summary))) +
+                            format_time(trace.end()), final_state_text(trace, summary))) +
       "\n";
   for (const traces::DeviceSummary& device : summary.devices) text += device_text(device);
   if (!summary.nodes.empty()) {

@@ -1,11 +1,12 @@
-// Traces as people read them.
+// Formats transactions and summaries as text.
 #pragma once
 
 #include <span>
 #include <string>
+#include <vector>
 
-#include "base/units.h"
 #include "traces/analysis/summary.h"
+#include "traces/store/trace.h"
 
 namespace rc1000::cli {
 

@@ -1,21 +1,21 @@
-// `design build`: a CMake project of one rc1000_add_design() call, built in a temporary folder.
+#include "sw/explore/design_build.h"
+
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
-#include <sstream>
 
+#include "base/error.h"
+#include "base/files.h"
+#include "base/process.h"
+#include "base/process_pool.h"
 #include "base/quoting.h"
+#include "base/text.h"
 #include "platform/machine/design_catalog.h"
 #include "platform/machine/installation.h"
-#include "sw/cli/commands.h"
-#include "sw/cli/console.h"
-#include "sw/cli/design/design_request.h"
-#include "sw/cli/files.h"
-#include "sw/cli/output.h"
-#include "sw/cli/programs.h"
-#include "sw/cli/workshop.h"
+#include "sw/fastaes/cipher.h"
 
-namespace rc1000::cli {
+namespace rc1000::explore {
 namespace {
 
 namespace fs = std::filesystem;
@@ -36,89 +36,135 @@ void check_tools() {
   if (!is_on_path("c++") && !is_set("CXX")) packages.emplace_back("g++");
   if (!is_on_path("make") && !is_on_path("ninja")) packages.emplace_back("make");
   if (packages.empty()) return;
-  throw Failure(Exit::kRunFailed, "to build a design, install the packages: {}",
-                fmt::join(packages, " "));
+  throw run_failed("to build a design, install the packages: {}", fmt::join(packages, " "));
 }
 
-void lay_out_project(const Workshop& workshop, const DesignRequest& request) {
-  for (std::size_t number = 0; number < request.folders.size(); ++number) {
-    fs::create_directory_symlink(fs::absolute(request.folders[number] / "."),
-                                 workshop.folder() / folder_link(number));
+// As one argument of a CMake command, whatever it holds.
+std::string bracketed(std::string_view text) {
+  std::string fence;
+  while (fmt::format("{}]", text).find("]" + fence + "]") != std::string::npos) fence += '=';
+  return fmt::format("[{0}[{1}]{0}]", fence, text);
+}
+
+// CMake and make give meanings to many characters in a path. So the project reaches each of the
+// user's folders through a symbolic link with a plain name.
+std::string folder_link(std::size_t number) {
+  return fmt::format("sources{}", number);
+}
+
+class CmakeProject {
+ public:
+  explicit CmakeProject(const DesignRequest& request) : call_("rc1000_add_design(" + request.name) {
+    add_text("TOP", request.top);
+    for (const fs::path& source : request.sources) add_source(source);
+    for (const fs::path& folder : request.include_folders)
+      add("INCLUDE_DIRECTORIES", link_to(folder));
+    for (const auto& [name, value] : request.defines)
+      add("DEFINES", fmt::format("{}={}", name, value));
+    for (const auto& [name, value] : request.parameters)
+      add("PARAMETERS", fmt::format("{}={}", name, value));
+    // A memory's file is looked for in the working directory first.
+    call_.insert(0, fmt::format("set(_rc1000_working_directory {})\n", link_to("")));
+    if (request.uses_shipped_rtl) call_ += "\n  SHIPPED_RTL";
+    if (request.cipher) add("CIPHER", fastaes::cipher_numbered(*request.cipher).name);
+    for (const unsigned bits : request.key_bits) add("KEY_BITS", std::to_string(bits));
+    if (request.rated_clock_hz) add("RATED_CLOCK_HZ", std::to_string(*request.rated_clock_hz));
+    if (!request.description.empty()) add_text("DESCRIPTION", request.description);
+    call_ += ")\n";
   }
-  workshop.write("CMakeLists.txt", kProject + request.call);
-}
 
-// Passes on what a tool has said, with the user's own names for the folders.
-void relay(std::string text, const fs::path& project, const DesignRequest& request) {
-  for (std::size_t number = 0; number < request.folders.size(); ++number) {
+  // As the user named them, by the numbers of their links.
+  const std::vector<fs::path>& folders() const { return folders_; }
+
+  void write(const ProcessPool& pool) const {
+    for (std::size_t number = 0; number < folders_.size(); ++number) {
+      fs::create_directory_symlink(fs::absolute(folders_[number] / "."),
+                                   pool.folder() / folder_link(number));
+    }
+    pool.write("CMakeLists.txt", kProject + call_);
+  }
+
+ private:
+  void add(std::string_view keyword, std::string_view value) {
+    call_ += fmt::format("\n  {} {}", keyword, bracketed(value));
+  }
+
+  // The space, which rc1000_add_design() strips, keeps a text such as TOP from being read as a
+  // keyword.
+  void add_text(std::string_view keyword, const std::string& text) { add(keyword, text + " "); }
+
+  void add_source(const fs::path& source) {
+    if (access(source.c_str(), R_OK) != 0)
+      throw bad_input("the source {} cannot be read: {}", source.string(), std::strerror(errno));
+    if (!fs::is_regular_file(source))
+      throw bad_input("the source {} is not a regular file", source.string());
+    check_cmake_value("the name of the source", source.filename());
+    add("SOURCES", link_to(source.parent_path()) + "/" + source.filename().string());
+  }
+
+  std::string link_to(const fs::path& folder) {
+    if (std::ranges::find(folders_, folder) == folders_.end()) folders_.push_back(folder);
+    return folder_link(std::ranges::find(folders_, folder) - folders_.begin());
+  }
+
+  std::string call_;
+  std::vector<fs::path> folders_;
+};
+
+// Logs a tool's output, with the user's own names for the folders.
+void log_tool_output(std::string text, const fs::path& project,
+                     const std::vector<fs::path>& folders, Observer& observer) {
+  for (std::size_t number = 0; number < folders.size(); ++number) {
     const std::string link = project / folder_link(number) / "";
-    const std::string typed = request.folders[number] / "";
+    const std::string typed = folders[number] / "";
     for (std::size_t at = 0; (at = text.find(link, at)) != std::string::npos; at += typed.size()) {
       text.replace(at, link.size(), typed);
     }
   }
-  std::istringstream lines(text);
-  for (std::string line; std::getline(lines, line);) {
+  for (std::string& line : split_lines(text)) {
     if (line.starts_with("%Error: Exiting due to")) continue;
     if (line.ends_with('\r')) line.pop_back();
     std::ranges::replace(line, '\t', ' ');
-    print_result(printable(line) + "\n", stderr);
+    observer.log(printable(line) + "\n");
   }
-}
-
-// The design file's bytes.
-std::string build(const DesignRequest& request) {
-  const fs::path package = platform::library_folder() / "cmake/rc1000";
-  if (std::error_code ignored; !fs::exists(package / "rc1000Config.cmake", ignored)) {
-    throw Failure(Exit::kRunFailed, "{} is missing; install rc1000 again", package.string());
-  }
-  Workshop workshop;
-  const fs::path& project = workshop.folder();
-  const fs::path binaries = project / "build";
-  lay_out_project(workshop, request);
-  // Without the two lists of flags, which we do not use, Verilator's package would try each flag.
-  const bool built =
-      workshop.run({"cmake", "-S", project, "-B", binaries, "-Drc1000_DIR=" + package.string(),
-                    "-DCMAKE_BUILD_TYPE=", "-DVERILATOR_CFLAGS=", "-DVERILATOR_MT_CFLAGS=", "-G",
-                    is_on_path("make") ? "Unix Makefiles" : "Ninja"}) &&
-      workshop.run({"cmake", "--build", binaries, "--parallel", std::to_string(usable_cores())});
-
-  const std::string messages =
-      contents_of(binaries / ("design_" + request.name + ".verilated/messages.txt"));
-  relay(messages, project, request);
-  if (built) return contents_of(binaries / (request.name + ".so"));
-  if (messages.find("%Error") != std::string::npos) {
-    throw Failure(Exit::kBadInput, "the design {} has the errors above, and was not built",
-                  request.name);
-  }
-  relay(contents_of(workshop.log()), project, request);
-  throw Failure(Exit::kRunFailed, "the design {} could not be compiled; the tools' output is above",
-                request.name);
 }
 
 }  // namespace
 
-Exit build_design(const Options& options) {
-  const DesignRequest request = read_design_request(options);
-  const std::string out = options.out.value_or("");
-  Output output("--out", out);
-  check_tools();
-  output.write(build(request));
-  output.finish();
-  output.commit();
-  if (std::error_code ignored; !fs::is_regular_file(out, ignored)) return Exit::kSuccess;
-
-  const std::string path = platform::is_design_path(out) && out[0] != '-' ? out : "./" + out;
-  const auto design = platform::open_design(path);
-  const std::string word = printable(shell_word(path));
-  if (design->kind == RC1000_DESIGN_BOARD) {
-    print_result(
-        fmt::format("Built {}, a board design. Load it with rc1000_load_design().\n", word));
-  } else {
-    print_result(fmt::format("Built {0}, a datapath of {1} lane{2}. Try: rc1000 run --design {0}\n",
-                             word, design->lanes, design->lanes == 1 ? "" : "s"));
-  }
-  return Exit::kSuccess;
+void check_cmake_value(std::string_view label, const std::string& text) {
+  const std::size_t place = text.find_first_of(";[]\\\r\n");
+  if (place == std::string::npos) return;
+  throw bad_input("{} \"{}\" holds a {}, which the build tools cannot take", label, text,
+                  text[place]);
 }
 
-}  // namespace rc1000::cli
+std::string build_design(const DesignRequest& request, Observer& observer) {
+  const CmakeProject cmake(request);
+  check_tools();
+  const fs::path package = platform::library_folder() / "cmake/rc1000";
+  if (std::error_code ignored; !fs::exists(package / "rc1000Config.cmake", ignored)) {
+    throw run_failed("{} is missing; install rc1000 again", package.string());
+  }
+  ProcessPool pool;
+  const fs::path& project = pool.folder();
+  const fs::path binaries = project / "build";
+  cmake.write(pool);
+  // Without the two lists of flags, which we do not use, Verilator's package would try each flag.
+  const bool built =
+      pool.run({"cmake", "-S", project, "-B", binaries, "-Drc1000_DIR=" + package.string(),
+                "-DCMAKE_BUILD_TYPE=", "-DVERILATOR_CFLAGS=", "-DVERILATOR_MT_CFLAGS=", "-G",
+                is_on_path("make") ? "Unix Makefiles" : "Ninja"}) &&
+      pool.run({"cmake", "--build", binaries, "--parallel", std::to_string(usable_cores())});
+
+  const std::string messages =
+      read_file(binaries / ("design_" + request.name + ".verilated/messages.txt"));
+  log_tool_output(messages, project, cmake.folders(), observer);
+  if (built) return read_file(binaries / (request.name + ".so"));
+  if (messages.find("%Error") != std::string::npos) {
+    throw bad_input("the design {} has the errors above, and was not built", request.name);
+  }
+  log_tool_output(read_file(pool.log()), project, cmake.folders(), observer);
+  throw run_failed("the design {} could not be compiled; the tools' output is above", request.name);
+}
+
+}  // namespace rc1000::explore

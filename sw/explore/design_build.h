@@ -1,25 +1,41 @@
-// The options of `rc1000 design build`, checked and turned into a call of rc1000_add_design().
+// Builds a design file from Verilog, with a CMake project of one rc1000_add_design() call.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "sw/cli/options.h"
+#include "base/observer.h"
 
-namespace rc1000::cli {
+namespace rc1000::explore {
 
 struct DesignRequest {
+  struct Assignment {
+    std::string name;
+    std::string value;
+  };
+
   std::string name;
-  // The folders of the sources and for includes, as they were typed. CMake and make give meanings
-  // to many characters, so the call knows the nth as folder_link(n).
-  std::vector<std::filesystem::path> folders;
-  std::string call;
+  std::string top;
+  std::string description;
+  std::vector<std::filesystem::path> sources;
+  std::vector<std::filesystem::path> include_folders;
+  std::vector<Assignment> defines;
+  std::vector<Assignment> parameters;
+  bool uses_shipped_rtl = false;
+  std::optional<unsigned> cipher;  // one of RC1000_CIPHER_*
+  std::vector<unsigned> key_bits;
+  std::optional<std::uint64_t> rated_clock_hz;
 };
 
-std::string folder_link(std::size_t number);
+// Throws Error if a CMake list cannot hold `text`. The message calls it by its `label`.
+void check_cmake_value(std::string_view label, const std::string& text);
 
-// Throws what is wrong as bad input.
-DesignRequest read_design_request(const Options& options);
+// Returns the contents of the design file. The tools' messages go to the observer's log. Throws
+// Error.
+std::string build_design(const DesignRequest& request, Observer& observer);
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::explore

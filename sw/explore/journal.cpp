@@ -1,4 +1,4 @@
-#include "sw/cli/sweep/journal.h"
+#include "sw/explore/journal.h"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -8,15 +8,15 @@
 
 #include <array>
 #include <cstring>
-#include <sstream>
 
+#include "base/error.h"
+#include "base/files.h"
 #include "base/quoting.h"
+#include "base/text.h"
 #include "platform/machine/design_catalog.h"
-#include "sw/cli/failure.h"
-#include "sw/cli/files.h"
 #include "traces/export/json.h"
 
-namespace rc1000::cli {
+namespace rc1000::explore {
 namespace {
 
 constexpr std::string_view kJournalHeading = "rc1000 sweep journal 1\n";
@@ -30,25 +30,22 @@ std::string stamp_of(const std::filesystem::path& file) {
 
 }  // namespace
 
-Journal::Journal(std::string path) : path_(std::move(path)) {
+Journal::Journal(std::string path, std::string_view label) : path_(std::move(path)) {
   if (path_.empty()) return;
   file_ = Descriptor(open(path_.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
   if (!file_) {
-    throw Failure(Exit::kBadInput, "{} cannot be written: {}", path_, std::strerror(errno));
+    throw bad_input("{} cannot be written: {}", path_, std::strerror(errno));
   }
   if (flock(file_.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    throw Failure(Exit::kRunFailed, "another sweep is using {}; give this one its own --out",
-                  path_);
+    throw run_failed("another sweep is using {}; give this one its own {}", path_, label);
   }
-  const std::string text = contents_of(path_);
+  const std::string text = read_file(path_);
   if (!text.empty() && !text.starts_with(kJournalHeading)) {
-    throw Failure(Exit::kBadInput, "{} is not a sweep's journal; move it, or choose another --out",
-                  path_);
+    throw bad_input("{} is not a sweep's journal; move it, or choose another {}", path_, label);
   }
   if (!text.ends_with('\n')) append(text.empty() ? std::string(kJournalHeading) : "\n");
 
-  std::istringstream lines(text);
-  for (std::string line; std::getline(lines, line);) {
+  for (const std::string& line : split_lines(text)) {
     const auto entry = Outcome::parse(line, nullptr, false);
     if (!entry.is_array() || entry.size() != 2 || !entry[0].is_string() || !entry[1].is_object())
       continue;
@@ -82,8 +79,8 @@ void Journal::add(const std::string& key, const Outcome& outcome) {
 
 void Journal::append(const std::string& text) const {
   if (!file_.write(text)) {
-    throw Failure(Exit::kRunFailed, "{} cannot be written: {}", path_, std::strerror(errno));
+    throw run_failed("{} cannot be written: {}", path_, std::strerror(errno));
   }
 }
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::explore

@@ -1,4 +1,4 @@
-#include "sw/cli/sweep/mpi_module.h"
+#include "sw/explore/mpi_module.h"
 
 #include <mpi.h>
 #include <stddef.h>

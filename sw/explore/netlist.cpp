@@ -1,4 +1,4 @@
-#include "sw/cli/synth/netlist.h"
+#include "sw/explore/netlist.h"
 
 #include <algorithm>
 #include <map>
@@ -6,9 +6,10 @@
 #include <set>
 #include <span>
 
-#include "sw/cli/failure.h"
+#include "base/error.h"
+#include "base/table.h"
 
-namespace rc1000::cli {
+namespace rc1000::explore {
 namespace {
 
 using Netlist = nlohmann::json;
@@ -39,8 +40,8 @@ constexpr Primitive kLargeLutRams[] = {
     {"RAM32X1D", 2, 0, 0, "DPRA"}, {"RAM64X1S", 1, 0, 0, "A"},     {"RAM64X1D", 2, 0, 0, "DPRA"},
     {"RAM128X1S", 2, 0, 0, "A"},   {"RAM128X1D", 4, 0, 0, "DPRA"}, {"RAM256X1S", 4, 0, 0, "A"}};
 
-// Nets, and the LUTs on each way from one to another.
-class Wiring {
+// Nets, and the LUTs on each path from one to another.
+class NetGraph {
  public:
   std::size_t add_net() {
     sources_.emplace_back();
@@ -50,7 +51,7 @@ class Wiring {
     sources_[to].emplace_back(from, luts);
   }
 
-  // A way back into the path that is being followed is a loop, and counts from nothing.
+  // An edge back into the current path is a combinational loop, and adds no depth.
   std::uint64_t longest_path() const {
     std::vector<std::uint64_t> depth(sources_.size());
     std::vector<bool> is_entered(sources_.size());
@@ -76,14 +77,14 @@ class Wiring {
   std::vector<std::vector<std::pair<std::size_t, unsigned>>> sources_;
 };
 
-// Adds up one module, with the modules inside it laid out flat.
-class Census {
+// Counts the cells of one module, including those of its submodules.
+class CellCount {
  public:
-  Census(const Netlist& modules, std::span<const Primitive> lut_rams, const std::string& type)
+  CellCount(const Netlist& modules, std::span<const Primitive> lut_rams, const std::string& type)
       : modules_(modules), lut_rams_(lut_rams) {
     Nets nets;
     add_module(modules_.at(type), nets);
-    part.lut_depth = wiring_.longest_path();
+    part.lut_depth = graph_.longest_path();
   }
 
   Part part;
@@ -93,9 +94,9 @@ class Census {
 
   // A constant is a string, and gets a net that nothing drives.
   std::size_t net_of(const Netlist& bit, Nets& nets) {
-    if (!bit.is_number_unsigned()) return wiring_.add_net();
+    if (!bit.is_number_unsigned()) return graph_.add_net();
     const auto [entry, is_new] = nets.try_emplace(bit.get<std::uint64_t>());
-    if (is_new) entry->second = wiring_.add_net();
+    if (is_new) entry->second = graph_.add_net();
     return entry->second;
   }
 
@@ -118,11 +119,11 @@ class Census {
         const std::size_t outside = net_of(bits[i], outer);
         const std::size_t inside = net_of(port.at("bits").at(i), inner);
         const bool is_input = port.at("direction") == "input";
-        wiring_.join(is_input ? outside : inside, is_input ? inside : outside, 0);
+        graph_.join(is_input ? outside : inside, is_input ? inside : outside, 0);
       }
     }
     if (!entered_.insert(&module).second) {
-      throw Failure(Exit::kRunFailed, "Yosys's netlist has a module that holds itself");
+      throw run_failed("Yosys's netlist has a module that holds itself");
     }
     add_module(module, inner);
     entered_.erase(&module);
@@ -133,14 +134,14 @@ class Census {
     part.flip_flops += primitive.flip_flops;
     part.block_rams += primitive.block_rams;
     if (primitive.through == nullptr) return;
-    const std::size_t middle = wiring_.add_net();
+    const std::size_t middle = graph_.add_net();
     for (const auto& [name, bits] : cell.at("connections").items()) {
       const bool is_output = cell.at("port_directions").at(name) == "output";
       for (const Netlist& bit : bits) {
         if (is_output) {
-          wiring_.join(middle, net_of(bit, nets), std::min(primitive.luts, 1U));
+          graph_.join(middle, net_of(bit, nets), std::min(primitive.luts, 1U));
         } else if (name.starts_with(primitive.through)) {
-          wiring_.join(net_of(bit, nets), middle, 0);
+          graph_.join(net_of(bit, nets), middle, 0);
         }
       }
     }
@@ -159,7 +160,7 @@ class Census {
   const Netlist& modules_;
   std::span<const Primitive> lut_rams_;
   std::set<const Netlist*> entered_;
-  Wiring wiring_;
+  NetGraph graph_;
 };
 
 // Yosys calls a module with parameters "$paramod$<hash>\name" or "$paramod\name\<parameters>".
@@ -175,7 +176,7 @@ void add_parts_in(const Netlist& modules, std::span<const Primitive> lut_rams,
     if (modules.contains(cell.at("type"))) ++copies[cell.at("type")];
   }
   for (const auto& [type, count] : copies) {
-    Part& part = parts.emplace_back(Census(modules, lut_rams, type).part);
+    Part& part = parts.emplace_back(CellCount(modules, lut_rams, type).part);
     part.module = plain_name(type);
     part.level = level;
     part.copies = count;
@@ -193,9 +194,9 @@ std::vector<Part> parts_of_netlist(const std::string& json, unsigned lut_inputs)
                  lut_inputs > 4 ? Table(kLargeLutRams) : Table(kSmallLutRams), "rc1000_fpga", 0,
                  parts);
   } catch (const Netlist::exception& error) {
-    throw Failure(Exit::kRunFailed, "Yosys's netlist cannot be read: {}", error.what());
+    throw run_failed("Yosys's netlist cannot be read: {}", error.what());
   }
   return parts;
 }
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::explore

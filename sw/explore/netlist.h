@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace rc1000::cli {
+namespace rc1000::explore {
 
 // A module that synthesis has kept whole, with all that is inside it.
 struct Part {
@@ -19,7 +19,7 @@ struct Part {
 };
 
 // From Yosys's JSON, for what the module rc1000_fpga holds. Each part is followed by its own.
-// Throws Failure.
+// Throws Error.
 std::vector<Part> parts_of_netlist(const std::string& json, unsigned lut_inputs);
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::explore

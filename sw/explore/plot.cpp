@@ -1,13 +1,13 @@
-#include "sw/cli/sweep/plot.h"
+#include "sw/explore/plot.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "sw/cli/page.h"
+#include "sw/html/page.h"
 
-namespace rc1000::cli {
+namespace rc1000::explore {
 namespace {
 
 constexpr double kPlotWidth = 560;
@@ -41,11 +41,11 @@ std::string styled_group(std::optional<std::size_t> style, const std::string& co
 std::string marker_svg(std::size_t style, double x, double y, const Plot::Dot& dot) {
   return fmt::format("<path class='marker{}' d='M{:.1f} {:.1f}{}'>{}</path>",
                      dot.is_hollow ? " hollow" : "", x, y, kMarkerPaths[style % kPlotMarkers],
-                     dot.tooltip.empty() ? "" : "<title>" + html_text(dot.tooltip) + "</title>");
+                     dot.tooltip.empty() ? "" : "<title>" + html::escape(dot.tooltip) + "</title>");
 }
 
 // Round numbers from zero, the last of which is `most` or more.
-std::vector<Plot::Tick> round_ticks(double most) {
+std::vector<Plot::Tick> rounded_ticks(double most) {
   if (!(most > 0)) most = 1;
   const double decade = std::pow(10, std::floor(std::log10(most / 6)));
   double step = decade;
@@ -66,12 +66,12 @@ class Canvas {
     for (const Plot::Series& series : plot.series) {
       for (const Plot::Dot& dot : series.dots) most = std::max(most, dot.y);
     }
-    levels_ = round_ticks(most);
+    y_ticks_ = rounded_ticks(most);
   }
 
   std::string draw() {
-    draw_levels();
-    const double bottom = draw_ticks();
+    draw_y_ticks();
+    const double bottom = draw_x_ticks();
     for (const Plot::Series& series : plot_.series) draw_series(series);
     for (const Plot::Series& series : plot_.series) {
       for (const Plot::Dot& dot : series.dots) draw_label(dot);
@@ -80,41 +80,41 @@ class Canvas {
     write("middle", (kPlotLeft + kPlotRight) / 2, bottom + 20, plot_.x_title);
     write("start", 4, 13, plot_.y_title);
     return fmt::format("<svg viewBox='0 0 {} {:.0f}' role=img aria-label='{} against {}'>{}</svg>",
-                       kPlotWidth, bottom + 28, html_text(plot_.y_title), html_text(plot_.x_title),
-                       svg_);
+                       kPlotWidth, bottom + 28, html::escape(plot_.y_title),
+                       html::escape(plot_.x_title), svg_);
   }
 
  private:
-  double across(double x) const {
+  double pixel_x(double x) const {
     const double span = plot_.ticks.back().x - plot_.ticks.front().x;
     const double share = span > 0 ? (x - plot_.ticks.front().x) / span : 0.5;
     return std::lerp(kPlotLeft + kPlotInset, kPlotRight - kPlotInset, share);
   }
-  double down(double y) const { return std::lerp(kPlotBottom, kPlotTop, y / levels_.back().x); }
+  double pixel_y(double y) const { return std::lerp(kPlotBottom, kPlotTop, y / y_ticks_.back().x); }
 
   void write(const char* anchor, double x, double y, const std::string& text,
              const std::string& more = {}) {
     svg_ += fmt::format("<text x={:.1f} y={:.1f} text-anchor={} {}>{}</text>", x, y, anchor, more,
-                        html_text(text));
+                        html::escape(text));
   }
 
-  void draw_levels() {
-    for (const Plot::Tick& level : levels_) {
+  void draw_y_ticks() {
+    for (const Plot::Tick& level : y_ticks_) {
       svg_ += fmt::format("<path class={} d='M{} {:.1f}H{}'/>", level.x == 0 ? "axis" : "grid",
-                          kPlotLeft, down(level.x), kPlotRight);
-      write("end", kPlotLeft - 6, down(level.x) + 4, level.text);
+                          kPlotLeft, pixel_y(level.x), kPlotRight);
+      write("end", kPlotLeft - 6, pixel_y(level.x) + 4, level.text);
     }
   }
 
   // Long ones are slanted. Returns how far down they reach.
-  double draw_ticks() {
+  double draw_x_ticks() {
     std::size_t letters = 0;
     for (const Plot::Tick& tick : plot_.ticks) letters = std::max(letters, tick.text.size());
     const double width = kLetterWidth * static_cast<double>(std::min(letters, kLongestTick));
     const bool slants = width > 62;
     double free_from = 0;
     for (const Plot::Tick& tick : plot_.ticks) {
-      const double x = across(tick.x);
+      const double x = pixel_x(tick.x);
       if (x < free_from || tick.text.empty()) continue;
       free_from = x + (slants ? 16 : width + 10);
       const std::size_t cut = tick.text.size() - std::min(tick.text.size(), kLongestTick);
@@ -129,8 +129,8 @@ class Canvas {
     std::string places;
     std::string dots;
     for (const Plot::Dot& dot : series.dots) {
-      places += fmt::format("{:.1f},{:.1f} ", across(dot.x), down(dot.y));
-      dots += marker_svg(series.style.value_or(0), across(dot.x), down(dot.y), dot);
+      places += fmt::format("{:.1f},{:.1f} ", pixel_x(dot.x), pixel_y(dot.y));
+      dots += marker_svg(series.style.value_or(0), pixel_x(dot.x), pixel_y(dot.y), dot);
     }
     const std::string line = series.is_joined ? fmt::format("<polyline points='{}'/>", places) : "";
     svg_ += styled_group(series.style, line + dots) + "\n";
@@ -140,8 +140,8 @@ class Canvas {
   void draw_best(const Plot::Series& series) {
     for (const Plot::Dot& dot : series.dots) {
       if (!dot.is_best) continue;
-      const double x = across(dot.x);
-      const double y = down(dot.y);
+      const double x = pixel_x(dot.x);
+      const double y = pixel_y(dot.y);
       svg_ += fmt::format(
           "<g class=best><circle cx={:.1f} cy={:.1f} r={} />{}</g>\n", x, y, kRingRadius,
           styled_group(series.style, marker_svg(series.style.value_or(0), x, y, dot)));
@@ -155,8 +155,8 @@ class Canvas {
                                                  : "Best: " + dot.label;
     if (text.empty()) return;
     const double width = std::min(6 * static_cast<double>(text.size()), kPlotWidth - kPlotLeft);
-    const double x = across(dot.x);
-    const double y = down(dot.y);
+    const double x = pixel_x(dot.x);
+    const double y = pixel_y(dot.y);
     Label label{std::clamp(x - width / 2, kPlotLeft, kPlotWidth - width), width,
                 y - (dot.is_best ? kRingRadius + 5 : 9)};
     const auto covers = [&label](const Label& other) {
@@ -176,7 +176,7 @@ class Canvas {
   };
 
   const Plot& plot_;
-  std::vector<Plot::Tick> levels_;
+  std::vector<Plot::Tick> y_ticks_;
   std::vector<Label> labels_;
   std::string svg_;
 };
@@ -205,4 +205,4 @@ std::string plot_svg(const Plot& plot) {
   return Canvas(plot).draw();
 }
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::explore

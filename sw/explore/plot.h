@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace rc1000::cli {
+namespace rc1000::explore {
 
 struct Plot {
   struct Dot {
@@ -45,4 +45,4 @@ std::vector<Plot::Tick> logarithmic_ticks(double least, double most);
 
 std::string plot_svg(const Plot& plot);
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::explore

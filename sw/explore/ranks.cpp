@@ -1,20 +1,20 @@
-#include "sw/cli/sweep/ranks.h"
+#include "sw/explore/ranks.h"
 
 #include <dlfcn.h>
 
-#include <csignal>
 #include <deque>
 
+#include "base/error.h"
+#include "base/process.h"
+#include "base/signals.h"
 #include "platform/machine/installation.h"
-#include "sw/cli/failure.h"
-#include "sw/cli/programs.h"
 #include "traces/export/json.h"
 
-namespace rc1000::cli {
+namespace rc1000::explore {
 namespace {
 
-// MPI's own waits spin, and would take a core from the points.
-constexpr std::chrono::milliseconds kBetweenProbes{2};
+// MPI's blocking calls busy-wait, and would take a core from the points.
+constexpr std::chrono::milliseconds kProbeInterval{2};
 
 const mpi_calls* load_mpi() {
   const std::filesystem::path file = platform::library_folder() / "rc1000/mpi.so";
@@ -22,8 +22,7 @@ const mpi_calls* load_mpi() {
   void* module = dlopen(file.c_str(), RTLD_NOW | RTLD_GLOBAL);
   const void* calls = module != nullptr ? dlsym(module, MPI_MODULE_SYMBOL) : nullptr;
   if (calls == nullptr) {
-    throw Failure(
-        Exit::kRunFailed,
+    throw run_failed(
         "to sweep under mpirun, install the package libopenmpi-dev and build rc1000 again ({})",
         dlerror());
   }
@@ -49,50 +48,46 @@ Task unpacked(const nlohmann::ordered_json& words) {
 
 }  // namespace
 
-Ranks::Ranks(std::optional<std::size_t> jobs) {
+Ranks::Ranks(std::optional<std::size_t> jobs, TaskCommand command) : command_(std::move(command)) {
   if (std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr) {
     mpi_ = load_mpi();
-    // MPI's threads inherit this mask, and so leave the signals to a Workshop.
-    sigset_t all{};
-    sigset_t before{};
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
+    // MPI's threads inherit this mask, and so leave the signals to a ProcessPool.
+    const BlockedSignals blocked;
     mpi_->start(&rank_, &count_);
-    pthread_sigmask(SIG_SETMASK, &before, nullptr);
   }
   jobs_ = jobs.value_or(mpi_ != nullptr ? 1 : usable_cores());
 }
 
 Ranks::~Ranks() {
   if (mpi_ == nullptr || is_busy_) return;
-  for (int rank = 1; leads() && rank < count_; ++rank) mpi_->send(rank, "null", 4);
+  for (int rank = 1; is_root() && rank < count_; ++rank) mpi_->send(rank, "null", 4);
   mpi_->finish();
 }
 
 void Ranks::run(std::span<const Task> tasks,
                 const std::function<void(std::size_t, Outcome)>& on_end) {
-  Processes processes;
+  TaskRunner processes(command_);
   is_busy_ = true;
-  std::deque<int> free_places;  // a rank for each process that it could start
+  std::deque<int> free_slots;  // a rank for each process that it could start
   for (std::size_t place = 0; place < jobs_ * count_; ++place) {
-    free_places.push_back(static_cast<int>(place % count_));
+    free_slots.push_back(static_cast<int>(place % count_));
   }
   std::size_t started = 0;
   for (std::size_t ended = 0; ended < tasks.size();) {
-    for (; started < tasks.size() && !free_places.empty(); ++started, free_places.pop_front()) {
-      if (free_places.front() == 0) {
+    for (; started < tasks.size() && !free_slots.empty(); ++started, free_slots.pop_front()) {
+      if (free_slots.front() == 0) {
         processes.start(started, tasks[started]);
       } else {
-        send(free_places.front(), {{"number", started}, {"task", packed(tasks[started])}});
+        send(free_slots.front(), {{"number", started}, {"task", packed(tasks[started])}});
       }
     }
     if (const std::optional<Message> message = receive()) {
       on_end(message->content.at("number"), message->content.at("outcome"));
-      free_places.push_back(message->from);
+      free_slots.push_back(message->from);
       ++ended;
-    } else if (auto own = processes.wait(count_ > 1 ? kBetweenProbes : std::chrono::seconds(1))) {
+    } else if (auto own = processes.wait(count_ > 1 ? kProbeInterval : std::chrono::seconds(1))) {
       on_end(own->first, std::move(own->second));
-      free_places.push_back(0);
+      free_slots.push_back(0);
       ++ended;
     }
   }
@@ -100,7 +95,7 @@ void Ranks::run(std::span<const Task> tasks,
 }
 
 void Ranks::serve() {
-  Processes processes;
+  TaskRunner processes(command_);
   is_busy_ = true;
   while (is_busy_) {
     if (const std::optional<Message> message = receive()) {
@@ -108,7 +103,7 @@ void Ranks::serve() {
       if (is_busy_) {
         processes.start(message->content.at("number"), unpacked(message->content.at("task")));
       }
-    } else if (const auto ended = processes.wait(kBetweenProbes)) {
+    } else if (const auto ended = processes.wait(kProbeInterval)) {
       send(0, {{"number", ended->first}, {"outcome", ended->second}});
     }
   }
@@ -128,4 +123,4 @@ std::optional<Ranks::Message> Ranks::receive() const {
   return Message{from, nlohmann::ordered_json::parse(text)};
 }
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::explore

@@ -1,28 +1,29 @@
-// Deals a sweep's tasks out: to this computer's cores and, under mpirun, to the other ranks.
+// Distributes a sweep's tasks to this computer's cores and, under mpirun, to the other ranks.
 //
 // Rank 0 alone reads and writes the sweep's files. It sends a rank another task whenever one comes
 // back, so a slow point or a slow machine holds up no other.
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 
-#include "sw/cli/sweep/mpi_module.h"
-#include "sw/cli/sweep/tasks.h"
+#include "sw/explore/mpi_module.h"
+#include "sw/explore/tasks.h"
 
-namespace rc1000::cli {
+namespace rc1000::explore {
 
 class Ranks {
  public:
   // `jobs` is the processes that each rank runs at once: by default one under mpirun, and otherwise
   // one for each core.
-  explicit Ranks(std::optional<std::size_t> jobs);
-  // Lets the other ranks go, unless they are at work. Then mpirun ends them, as this one fails.
+  Ranks(std::optional<std::size_t> jobs, TaskCommand command);
+  // Tells the other ranks to exit. If they are busy, this rank has failed, and mpirun ends them.
   ~Ranks();
   Ranks(const Ranks&) = delete;
   Ranks& operator=(const Ranks&) = delete;
 
-  bool leads() const { return rank_ == 0; }
+  bool is_root() const { return rank_ == 0; }
   int count() const { return count_; }
 
   // For rank 0: runs them all, starting them in order.
@@ -40,6 +41,7 @@ class Ranks {
   void send(int to, const nlohmann::ordered_json& content) const;
   std::optional<Message> receive() const;
 
+  TaskCommand command_;
   const mpi_calls* mpi_ = nullptr;
   int rank_ = 0;
   int count_ = 1;
@@ -47,4 +49,4 @@ class Ranks {
   bool is_busy_ = false;
 };
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::explore

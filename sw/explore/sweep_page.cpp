@@ -1,5 +1,5 @@
-// The page of `sweep`: the best points, the rates along each axis, the front against area, and
-// every point.
+#include "sw/explore/sweep_page.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,12 +7,12 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/diagnostics.h"
 #include "base/units.h"
-#include "sw/cli/page.h"
-#include "sw/cli/sweep/plot.h"
-#include "sw/cli/sweep/results.h"
+#include "sw/explore/plot.h"
+#include "sw/html/page.h"
 
-namespace rc1000::cli {
+namespace rc1000::explore {
 namespace {
 
 // Where each value lies along its axis: by its number, or by the logarithm if that spreads them
@@ -97,15 +97,15 @@ class SweepPage {
       lines *= plan_.axes[other].values.size();
     }
     // With too many lines for the markers, the first of the other axes chooses them.
-    const std::vector<std::size_t> colouring(
+    const std::vector<std::size_t> style_axes(
         others.begin(), lines > kPlotMarkers ? others.begin() + 1 : others.end());
     std::vector<std::string> legend;
     std::string figures;
     for (const SweptRate& rate : rates_) {
-      figures += figure(rate, plot_along(axis, others, colouring, rate, legend));
+      figures += figure(rate, plot_along(axis, others, style_axes, rate, legend));
     }
     return fmt::format("<h2>Along {}</h2>\n{}<div class=row>\n{}</div>\n",
-                       html_text(plan_.axes[axis].key), legend_html(legend), figures);
+                       html::escape(plan_.axes[axis].key), legend_html(legend), figures);
   }
 
   std::string against_area() const {
@@ -119,7 +119,7 @@ class SweepPage {
     }
     if (most == 0) {
       return html +
-             "<p>No area was estimated. That needs Yosys, and --area or more than one "
+             "<p>No area was estimated. That needs Yosys, and by default more than one "
              "design.</p>\n";
     }
     html +=
@@ -148,21 +148,22 @@ class SweepPage {
       std::string& remarks = table[row].back();
       remarks += (remarks.empty() ? "best " : "; best ") + title;
     }
-    return "<h2>Every point</h2>\n" + html_table(table, alignment, marked);
+    return "<h2>Every point</h2>\n" + html::table(table, alignment, marked);
   }
 
  private:
   std::string best_item(const SweptRate& rate, std::size_t point) const {
     const double best = rows_[point][rate.column];
-    const auto alike = std::ranges::count_if(rows_, [&](const SweepRow& row) {
+    const auto similar = std::ranges::count_if(rows_, [&](const SweepRow& row) {
       return &row != &rows_[point] && !has_failed(row) && !is_impractical(row) &&
-             !row[rate.column].is_null() && kAlikeRates * row[rate.column].get<double>() >= best;
+             !row[rate.column].is_null() &&
+             kEqualRateFactor * row[rate.column].get<double>() >= best;
     });
     return fmt::format("<li>{}: <b>{:.1f} Mib/s</b>, at <a href=#row{}>{}</a>.{}</li>\n",
-                       rate.title, best, point + 1, html_text(name_of(point)),
-                       alike == 0 ? ""
-                                  : fmt::format(" {} other {} within 0.1% of it.", alike,
-                                                alike == 1 ? "point is" : "points are"));
+                       rate.title, best, point + 1, html::escape(name_of(point)),
+                       similar == 0 ? ""
+                                    : fmt::format(" {} other {} within 0.1% of it.", similar,
+                                                  similar == 1 ? "point is" : "points are"));
   }
 
   static std::string figure(const SweptRate& rate, const Plot& plot) {
@@ -176,7 +177,7 @@ class SweepPage {
       return "<p><small>There are too many lines to name; point at a dot.</small></p>\n";
     std::string html = "<p class=legend>";
     for (std::size_t i = 0; i < names.size(); ++i) {
-      html += fmt::format("<span>{}{}</span> ", plot_key_svg(i), html_text(names[i]));
+      html += fmt::format("<span>{}{}</span> ", plot_key_svg(i), html::escape(names[i]));
     }
     return html + "</p>\n";
   }
@@ -208,7 +209,7 @@ class SweepPage {
   }
 
   Plot plot_along(std::size_t axis, const std::vector<std::size_t>& others,
-                  const std::vector<std::size_t>& colouring, const SweptRate& rate,
+                  const std::vector<std::size_t>& style_axes, const SweptRate& rate,
                   std::vector<std::string>& legend) const {
     const std::vector<Axis::Value>& values = plan_.axes[axis].values;
     const std::vector<double> places = places_along(plan_.axes[axis]);
@@ -220,7 +221,7 @@ class SweepPage {
     std::map<std::string, Plot::Series> lines;
     for (std::size_t point = 0; point < rows_.size(); ++point) {
       if (rows_[point][rate.column].is_null()) continue;
-      const std::string colour = name_on(colouring, point);
+      const std::string colour = name_on(style_axes, point);
       if (std::ranges::find(legend, colour) == legend.end()) legend.push_back(colour);
       Plot::Series& line = lines[name_on(others, point)];
       line.style = std::ranges::find(legend, colour) - legend.begin();
@@ -278,7 +279,7 @@ std::string sweep_page(const SweepPlan& plan, const std::vector<SweepRow>& rows)
       "<p>{}Rates are in simulated time, and a Mib is 2<sup>20</sup> bits. A hollow point is "
       "beyond a rating, or does not fit the FPGA. Equal lines hide each other; the table has them "
       "all.</p>\n",
-      plan.fixed.empty() ? "" : "Every point has " + html_text(plan.fixed) + ". ");
+      plan.fixed.empty() ? "" : "Every point has " + html::escape(plan.fixed) + ". ");
   if (const auto failed = std::ranges::count_if(rows, has_failed); failed > 0) {
     body += fmt::format("<p class=bad>{} of the {} points failed, and are only in the table.</p>\n",
                         failed, rows.size());
@@ -295,8 +296,8 @@ std::string sweep_page(const SweepPlan& plan, const std::vector<SweepRow>& rows)
     if (plan.axes[axis].values.size() > 1) body += page.along(axis);
   }
   body += page.against_area() + page.every_point();
-  return html_page(fmt::format("A sweep of {} point{}", rows.size(), rows.size() == 1 ? "" : "s"),
-                   body);
+  return html::page(fmt::format("A sweep of {} point{}", rows.size(), rows.size() == 1 ? "" : "s"),
+                    body);
 }
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::explore

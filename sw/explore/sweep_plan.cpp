@@ -1,113 +1,85 @@
-#include "sw/cli/sweep/plan.h"
+#include "sw/explore/sweep_plan.h"
 
 #include <filesystem>
 #include <map>
 
+#include "base/error.h"
+#include "base/rules.h"
 #include "platform/machine/design_catalog.h"
-#include "sw/cli/design_fit.h"
-#include "sw/cli/device_names.h"
-#include "sw/cli/failure.h"
-#include "sw/cli/key_text.h"
-#include "sw/cli/option_values.h"
-#include "sw/cli/sweep/axis_text.h"
+#include "platform/settings/quantity.h"
+#include "platform/settings/table.h"
+#include "sw/jobs/devices.h"
 
-namespace rc1000::cli {
+namespace rc1000::explore {
 namespace {
 
 constexpr std::uint64_t kRatedPciHz = 33'333'334;  // of the PLX 9080
 // A point is traced, and each of its keys adds a whole job's records.
-constexpr std::uint64_t kMostKeys = 4096;
+constexpr std::uint64_t kMaxKeys = 4096;
 
-std::vector<Axis> read_axes(const Options& options) {
-  if (options.variations.empty()) {
-    throw Failure(Exit::kBadInput,
-                  "a sweep needs --vary, as in --vary fpga.core_clock=35MHz,70MHz");
-  }
-  std::vector<Axis> axes;
-  double count = 1;
-  for (const std::string& typed : options.variations) {
-    Axis axis = read_axis(typed);
-    for (const Axis& other : axes) {
-      if (setting_behind(other.key) != setting_behind(axis.key)) continue;
-      throw Failure(Exit::kBadInput, "{} is varied twice; give all its values to one --vary",
-                    axis.key);
-    }
-    count *= static_cast<double>(axis.values.size());
-    axes.push_back(std::move(axis));
-  }
-  if (count > kMostPoints) {
-    throw Failure(Exit::kBadInput, "this sweep has {:.0f} points, and the most is {}", count,
-                  kMostPoints);
-  }
-  return axes;
-}
-
-std::string fixed_options(const Options& options, const platform::Settings& settings,
-                          const std::vector<Axis>& axes) {
+std::string fixed_values(const SweepRequest& request) {
+  const platform::Settings& settings = request.settings;
   std::string text;
   const auto add = [&](std::string_view key, const std::string& value) {
-    for (const Axis& axis : axes) {
+    for (const Axis& axis : request.axes) {
       if (setting_behind(axis.key) == key) return;
     }
     text += fmt::format("{}{}={}", text.empty() ? "" : ", ", key, value);
   };
-  add("device", options.devices.value_or(kDefaultDevice));
-  add("size", options.size.value_or(kDefaultSize));
-  if (options.blocks_per_key) add(kBlocksPerKey, *options.blocks_per_key);
+  add("device", jobs::device_name(request.device));
+  add("size", platform::format_quantity(request.bytes, platform::Dimension::kSize));
+  if (request.blocks_per_key != 0) add(kBlocksPerKey, std::to_string(request.blocks_per_key));
   for (const platform::SettingInfo& info : platform::setting_table()) {
     if (settings.is_set(info.key)) add(info.key, settings.text(info.key));
   }
   return text;
 }
 
-void refuse_too_many_keys(const Point& point) {
-  if (blocks_in(point.bytes) <= kMostKeys * point.blocks_per_key) return;
-  throw Failure(
-      Exit::kBadInput,
-      "a point of a sweep has at most {} keys, so with {}={} its --size can be {} at most",
-      kMostKeys, kBlocksPerKey, point.blocks_per_key,
-      platform::format_quantity(kMostKeys * point.blocks_per_key * RC1000_BLOCK_BYTES,
+void check_key_count(const Point& point) {
+  if (blocks_in(point.bytes) <= kMaxKeys * point.blocks_per_key) return;
+  throw bad_input(
+      "a point of a sweep has at most {} keys, so with {}={} its size can be {} at most", kMaxKeys,
+      kBlocksPerKey, point.blocks_per_key,
+      platform::format_quantity(kMaxKeys * point.blocks_per_key * RC1000_BLOCK_BYTES,
                                 platform::Dimension::kSize));
 }
 
 class Planner {
  public:
-  explicit Planner(const Options& options) : options_(options), base_(read_settings(options)) {}
+  explicit Planner(const SweepRequest& request) : request_(request) {}
 
-  const platform::Settings& base() const { return base_; }
-
-  Point point_at(const std::vector<Axis>& axes, std::vector<std::size_t> choices) {
-    platform::Settings settings = base_;
-    std::map<std::string, std::string> others = {
-        {"device", options_.devices.value_or(kDefaultDevice)},
-        {"size", options_.size.value_or(kDefaultSize)},
-        {kBlocksPerKey, options_.blocks_per_key.value_or("")}};
-    for (std::size_t i = 0; i < axes.size(); ++i) {
-      const std::string& value = axes[i].values[choices[i]].text;
-      if (others.contains(axes[i].key)) {
-        others[axes[i].key] = value;
+  Point point_at(const std::vector<std::size_t>& choices) {
+    platform::Settings settings = request_.settings;
+    Point point{.choices = choices,
+                .device = request_.device,
+                .bytes = request_.bytes,
+                .blocks_per_key = request_.blocks_per_key};
+    for (std::size_t i = 0; i < choices.size(); ++i) {
+      const std::string& key = request_.axes[i].key;
+      const Axis::Value& value = request_.axes[i].values[choices[i]];
+      if (key == "device") {
+        point.device = *std::ranges::find(jobs::kAllDevices, value.text, jobs::device_name);
+      } else if (key == "size") {
+        point.bytes = static_cast<std::uint64_t>(value.number.value());
+      } else if (key == kBlocksPerKey) {
+        point.blocks_per_key = static_cast<std::uint64_t>(value.number.value());
       } else {
-        settings.set(setting_behind(axes[i].key), value);
+        settings.set(setting_behind(key), value.text);
       }
     }
-    const std::vector<DeviceName> devices = read_devices(others["device"]);
-    if (devices.size() > 1) {
-      throw Failure(Exit::kBadInput, "a point has one device; write --vary device={}",
-                    others["device"]);
-    }
+    if (point.blocks_per_key != 0) check_key_count(point);
 
     const std::string& design_name = name_of_design(settings);
-    const bool on_fpga = devices.front().kind == fastaes::Kind::kFpga;
-    Point point{std::move(choices), devices.front().name,
-                on_fpga ? design_name : model_of(devices.front().kind, settings),
-                read_size(others["size"])};
-    if (!others[kBlocksPerKey].empty()) {
-      point.blocks_per_key = read_blocks_per_key(others[kBlocksPerKey]);
-      refuse_too_many_keys(point);
-    }
+    const bool on_fpga = point.device == fastaes::Kind::kFpga;
+    point.model = on_fpga ? design_name : jobs::model_of(point.device, settings);
     if (on_fpga) point.design = settings.text("fpga.design");
     point.overclocks_pci = on_fpga && settings.number("pci.clock") > kRatedPciHz;
-    point.arguments = arguments_for(point, settings);
+    // These diagnostics mark a point as beyond a rating, so they cannot be off.
+    for (const Rule rule : {Rule::kCoreClockAboveRating, Rule::kSramAccessTooFast}) {
+      const std::string& key = platform::setting_for(rule);
+      if (settings.text(key) == "off") settings.set(key, "warn");
+    }
+    point.arguments = request_.run_arguments(point, settings);
     return point;
   }
 
@@ -122,45 +94,28 @@ class Planner {
     return design_names_[typed];
   }
 
-  std::vector<std::string> arguments_for(const Point& point, platform::Settings& settings) const {
-    // A point is marked by these findings, so they cannot be off.
-    for (const Rule rule : {Rule::kCoreClockAboveRating, Rule::kSramAccessTooFast}) {
-      const std::string& key = platform::setting_for(rule);
-      if (settings.text(key) == "off") settings.set(key, "warn");
-    }
-    std::vector<std::string> words = {"--device", point.device, "--size",
-                                      std::to_string(point.bytes)};
-    if (point.blocks_per_key != 0) {
-      words.insert(words.end(), {"--blocks-per-key", std::to_string(point.blocks_per_key)});
-    }
-    if (options_.key) words.insert(words.end(), {"--key", *options_.key});
-    if (options_.iv) words.insert(words.end(), {"--iv", *options_.iv});
-    for (const platform::SettingInfo& info : platform::setting_table()) {
-      if (!settings.is_set(info.key)) continue;
-      words.insert(words.end(), {"--set", fmt::format("{}={}", info.key, settings.text(info.key))});
-    }
-    return words;
-  }
-
-  const Options& options_;
-  platform::Settings base_;
+  const SweepRequest& request_;
   std::map<std::string, std::string> design_names_;
 };
 
 }  // namespace
 
-SweepPlan plan_sweep(const Options& options) {
-  SweepPlan plan{read_axes(options)};
-  if (options.key) read_key(*options.key);
-  if (options.iv) read_iv(*options.iv);
-  if (options.blocks_per_key) read_blocks_per_key(*options.blocks_per_key);
-  Planner planner(options);
-  plan.fixed = fixed_options(options, planner.base(), plan.axes);
+std::string setting_behind(const std::string& key) {
+  return key == "design" ? "fpga.design" : key == "fidelity" ? "simulation.fidelity" : key;
+}
 
+SweepPlan plan_sweep(const SweepRequest& request) {
+  double count = 1;
+  for (const Axis& axis : request.axes) count *= static_cast<double>(axis.values.size());
+  if (count > kMaxPoints)
+    throw bad_input("this sweep has {:.0f} points, and the most is {}", count, kMaxPoints);
+
+  SweepPlan plan{.axes = request.axes, .fixed = fixed_values(request)};
+  Planner planner(request);
   // The choices count up like the digits of a number.
   std::vector<std::size_t> choices(plan.axes.size());
   for (std::size_t digit = 0; digit < choices.size();) {
-    plan.points.push_back(planner.point_at(plan.axes, choices));
+    plan.points.push_back(planner.point_at(choices));
     for (digit = 0; digit < choices.size(); ++digit) {
       const std::size_t axis = choices.size() - 1 - digit;
       if (++choices[axis] < plan.axes[axis].values.size()) break;
@@ -170,4 +125,19 @@ SweepPlan plan_sweep(const Options& options) {
   return plan;
 }
 
-}  // namespace rc1000::cli
+std::vector<std::pair<std::string, fastaes::Kind>> unused_axes(const SweepPlan& plan) {
+  using enum fastaes::Kind;
+  const std::map<std::string, fastaes::Kind> device_of_section = {
+      {"design", kFpga}, {"fpga", kFpga}, {"sram", kFpga},
+      {"pci", kFpga},    {"gpu", kGpu},   {"cpu", kCpu}};
+  std::vector<std::pair<std::string, fastaes::Kind>> unused;
+  for (const Axis& axis : plan.axes) {
+    const auto device = device_of_section.find(axis.key.substr(0, axis.key.find('.')));
+    if (device != device_of_section.end() &&
+        std::ranges::count(plan.points, device->second, &Point::device) == 0)
+      unused.emplace_back(axis.key, device->second);
+  }
+  return unused;
+}
+
+}  // namespace rc1000::explore

@@ -1,17 +1,26 @@
-// What a sweep varies, and the points that this makes. Whatever is wrong is thrown as bad input,
-// before any point has run.
+// The axes of a sweep, and the points that they make.
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "sw/cli/options.h"
+#include "platform/settings/settings.h"
+#include "sw/fastaes/device.h"
 
-namespace rc1000::cli {
+namespace rc1000::explore {
 
-inline constexpr std::size_t kMostPoints = 10'000;
+inline constexpr std::size_t kMaxPoints = 10'000;
 inline constexpr const char* kBlocksPerKey = "blocks_per_key";
+
+// What can be varied beside the settings.
+inline constexpr const char* kShortKeys[] = {kBlocksPerKey, "design", "device", "fidelity", "size"};
+
+// "design" and "fidelity" are short for settings. Any other key stands for itself.
+std::string setting_behind(const std::string& key);
 
 struct Axis {
   struct Value {
@@ -25,22 +34,39 @@ struct Axis {
 
 struct Point {
   std::vector<std::size_t> choices;  // a value's index for each axis
-  std::string device;
+  fastaes::Kind device;
   std::string model;
   std::uint64_t bytes = 0;
   std::uint64_t blocks_per_key = 0;  // 0 if the key does not change
   std::string design;  // its name or absolute path; empty unless the device is the FPGA
   bool overclocks_pci = false;
-  // Those of `rc1000 run`. They hold every setting, and name no file but the design.
+  // From SweepRequest::run_arguments.
   std::vector<std::string> arguments;
 };
 
 struct SweepPlan {
   std::vector<Axis> axes;
   std::vector<Point> points;  // the last axis changes fastest
-  std::string fixed;          // the options that all points share, for people
+  std::string fixed;          // the options that all points share, as text
 };
 
-SweepPlan plan_sweep(const Options& options);
+struct SweepRequest {
+  std::vector<Axis> axes;  // at least one, with different keys
 
-}  // namespace rc1000::cli
+  // What a point has unless an axis varies it.
+  platform::Settings settings;
+  fastaes::Kind device = fastaes::Kind::kFpga;
+  std::uint64_t bytes = 0;
+  std::uint64_t blocks_per_key = 0;
+
+  // Returns the arguments of the process that runs a point. They must name no file but the design.
+  std::function<std::vector<std::string>(const Point&, const platform::Settings&)> run_arguments;
+};
+
+// Throws Error for a bad request, before any point has run.
+SweepPlan plan_sweep(const SweepRequest& request);
+
+// The keys that are varied although no point uses their device, each with that device.
+std::vector<std::pair<std::string, fastaes::Kind>> unused_axes(const SweepPlan& plan);
+
+}  // namespace rc1000::explore

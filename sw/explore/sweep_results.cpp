@@ -1,4 +1,4 @@
-#include "sw/cli/sweep/results.h"
+#include "sw/explore/sweep_results.h"
 
 #include <fmt/format.h>
 
@@ -6,8 +6,9 @@
 
 #include "base/quoting.h"
 #include "base/units.h"
+#include "sw/jobs/devices.h"
 
-namespace rc1000::cli {
+namespace rc1000::explore {
 namespace {
 
 // These follow the keys that are varied.
@@ -42,7 +43,9 @@ SweepRow row_for(const SweepPlan& plan, const Point& point, const Outcome& outco
     row[plan.axes[i].key] = plan.axes[i].values[point.choices[i]].text;
   }
   for (const char* column : kSweepColumns) row[column] = nullptr;
-  row.update({{"device", point.device}, {"model", point.model}, {"bytes", point.bytes}});
+  row.update({{"device", jobs::device_name(point.device)},
+              {"model", point.model},
+              {"bytes", point.bytes}});
   row.update(outcome);
   if (point.overclocks_pci && !has_failed(row)) {
     const std::string others = row["beyond_rating"];
@@ -69,8 +72,8 @@ void mark_front(const std::vector<SweepRow*>& rows, const SweptRate& rate) {
   double best_of_smaller = 0;
   for (const auto& [luts, points] : by_area) {
     const double best = speed(std::ranges::max(points, {}, speed));
-    if (best <= kAlikeRates * best_of_smaller) continue;
-    for (SweepRow* row : points) (*row)[rate.front_column] = kAlikeRates * speed(row) >= best;
+    if (best <= kEqualRateFactor * best_of_smaller) continue;
+    for (SweepRow* row : points) (*row)[rate.front_column] = kEqualRateFactor * speed(row) >= best;
     best_of_smaller = best;
   }
 }
@@ -112,8 +115,8 @@ std::vector<SweepRow> rows_of(const SweepPlan& plan, const std::vector<Outcome>&
   // Only jobs of one size can be compared.
   std::map<std::uint64_t, std::vector<SweepRow*>> by_size;
   for (SweepRow& row : rows) by_size[row["bytes"]].push_back(&row);
-  for (const auto& [bytes, alike] : by_size) {
-    for (const SweptRate& rate : kSweptRates) mark_front(alike, rate);
+  for (const auto& [bytes, similar] : by_size) {
+    for (const SweptRate& rate : kSweptRates) mark_front(similar, rate);
   }
   return rows;
 }
@@ -184,4 +187,4 @@ AlignedTable sweep_table(const SweepPlan& plan, const std::vector<SweepRow>& row
                      (has_area ? "rr" : "") + "l"};
 }
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::explore

@@ -1,11 +1,16 @@
-// A sweep's results: a row for each point, as CSV, as JSON and as a table for people.
+// A sweep's results: a row for each point, as CSV, as JSON and as a table for the terminal.
 #pragma once
 
-#include "sw/cli/console.h"
-#include "sw/cli/sweep/plan.h"
-#include "sw/cli/sweep/tasks.h"
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
 
-namespace rc1000::cli {
+#include "base/table.h"
+#include "sw/explore/sweep_plan.h"
+#include "sw/explore/tasks.h"
+
+namespace rc1000::explore {
 
 // An object with every column, in order. What is not known is null.
 using SweepRow = nlohmann::ordered_json;
@@ -36,7 +41,7 @@ inline bool has_failed(const SweepRow& row) {
 }
 
 // Rates within this factor differ only by the clocks' phases.
-inline constexpr double kAlikeRates = 1.001;
+inline constexpr double kEqualRateFactor = 1.001;
 
 // Whether the point is beyond a rating or does not fit the FPGA.
 bool is_impractical(const SweepRow& row);
@@ -54,6 +59,4 @@ struct AlignedTable {
 };
 AlignedTable sweep_table(const SweepPlan& plan, const std::vector<SweepRow>& rows);
 
-std::string sweep_page(const SweepPlan& plan, const std::vector<SweepRow>& rows);
-
-}  // namespace rc1000::cli
+}  // namespace rc1000::explore

@@ -1,4 +1,4 @@
-#include "sw/cli/sweep/tasks.h"
+#include "sw/explore/tasks.h"
 
 #include <fmt/format.h>
 #include <sys/wait.h>
@@ -6,11 +6,12 @@
 #include <cstring>
 #include <set>
 
+#include "base/files.h"
 #include "base/rules.h"
-#include "sw/cli/files.h"
 #include "traces/analysis/summary.h"
+#include "traces/store/trace.h"
 
-namespace rc1000::cli {
+namespace rc1000::explore {
 namespace {
 
 std::string reason_for_failure(int status, const std::string& errors) {
@@ -67,20 +68,16 @@ void add_bottlenecks(Outcome& outcome, const std::filesystem::path& trace) {
 
 }  // namespace
 
-void Processes::start(std::size_t number, const Task& task) {
+void TaskRunner::start(std::size_t number, const Task& task) {
   const bool is_point = task.front() == "run";
-  // This names the very program that is running, even if its file has been built again.
-  std::vector<std::string> command = {"/proc/self/exe", task.front(), "--json"};
-  if (is_point) command.insert(command.end(), {"--trace", file_for(number, "db")});
-  command.insert(command.end(), task.begin() + 1, task.end());
-  running_[workshop_.start(command, file_for(number, "json"), file_for(number, "txt"))] = {
-      number, is_point};
+  running_[pool_.start(command_(task, file_for(number, "db")), file_for(number, "json"),
+                       file_for(number, "txt"))] = {number, is_point};
 }
 
-std::optional<std::pair<std::size_t, Outcome>> Processes::wait(std::chrono::milliseconds longest) {
-  const std::optional<Workshop::Ended> ended = workshop_.wait(longest);
+std::optional<std::pair<std::size_t, Outcome>> TaskRunner::wait(std::chrono::milliseconds timeout) {
+  const std::optional<ProcessPool::Ended> ended = pool_.wait(timeout);
   if (!ended) return std::nullopt;
-  const Running running = running_.extract(ended->program).mapped();
+  const Running running = running_.extract(ended->pid).mapped();
   Outcome outcome = outcome_of(running, ended->status);
   for (const char* extension : {"json", "txt", "db"}) {
     std::error_code ignored;
@@ -89,16 +86,16 @@ std::optional<std::pair<std::size_t, Outcome>> Processes::wait(std::chrono::mill
   return std::pair(running.number, std::move(outcome));
 }
 
-std::filesystem::path Processes::file_for(std::size_t number, const char* extension) const {
-  return workshop_.folder() / fmt::format("{}.{}", number, extension);
+std::filesystem::path TaskRunner::file_for(std::size_t number, const char* extension) const {
+  return pool_.folder() / fmt::format("{}.{}", number, extension);
 }
 
-Outcome Processes::outcome_of(const Running& running, int status) const {
+Outcome TaskRunner::outcome_of(const Running& running, int status) const {
   if (status != 0) {
-    return {{"error", reason_for_failure(status, contents_of(file_for(running.number, "txt")))}};
+    return {{"error", reason_for_failure(status, read_file(file_for(running.number, "txt")))}};
   }
   try {
-    const auto printed = nlohmann::json::parse(contents_of(file_for(running.number, "json")));
+    const auto printed = nlohmann::json::parse(read_file(file_for(running.number, "json")));
     if (!running.is_point) return outcome_of_synth(printed);
     Outcome outcome = outcome_of_run(printed);
     add_bottlenecks(outcome, file_for(running.number, "db"));
@@ -108,4 +105,4 @@ Outcome Processes::outcome_of(const Running& running, int status) const {
   }
 }
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::explore

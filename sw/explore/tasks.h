@@ -2,28 +2,39 @@
 // for each design.
 #pragma once
 
+#include <chrono>
+#include <filesystem>
+#include <functional>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "sw/cli/workshop.h"
+#include "base/process_pool.h"
 
-namespace rc1000::cli {
+namespace rc1000::explore {
 
-// The arguments of `rc1000`, from the command on.
+// "run" or "synth", followed by the arguments.
 using Task = std::vector<std::string>;
 
 // A flat object: the task's results by their columns' names, or else just "error".
 using Outcome = nlohmann::ordered_json;
 
-class Processes {
+// Returns the command line of a task's process, which prints its result as JSON. A "run" task also
+// records a trace in `trace`.
+using TaskCommand =
+    std::function<std::vector<std::string>(const Task& task, const std::string& trace)>;
+
+class TaskRunner {
  public:
+  explicit TaskRunner(TaskCommand command) : command_(std::move(command)) {}
+
   void start(std::size_t number, const Task& task);
 
-  // A task that has ended, by its number, if one does in this time. It may give up sooner.
-  std::optional<std::pair<std::size_t, Outcome>> wait(std::chrono::milliseconds longest);
+  // Returns a finished task and its number, if there is one. It may return before the timeout.
+  std::optional<std::pair<std::size_t, Outcome>> wait(std::chrono::milliseconds timeout);
 
  private:
   struct Running {
@@ -34,8 +45,9 @@ class Processes {
   std::filesystem::path file_for(std::size_t number, const char* extension) const;
   Outcome outcome_of(const Running& running, int status) const;
 
-  Workshop workshop_;
+  TaskCommand command_;
+  ProcessPool pool_;
   std::map<pid_t, Running> running_;
 };
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::explore

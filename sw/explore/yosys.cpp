@@ -1,21 +1,18 @@
-#include "sw/cli/synth/yosys.h"
+#include "sw/explore/yosys.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
 
 #include <map>
-#include <sstream>
 
+#include "base/descriptor.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "base/process.h"
+#include "base/process_pool.h"
 #include "base/text.h"
-#include "sw/cli/descriptor.h"
-#include "sw/cli/failure.h"
-#include "sw/cli/files.h"
-#include "sw/cli/option_values.h"
-#include "sw/cli/options.h"
-#include "sw/cli/programs.h"
-#include "sw/cli/workshop.h"
 
-namespace rc1000::cli {
+namespace rc1000::explore {
 namespace {
 
 constexpr Family kFamilies[] = {{"virtex-e", "Virtex-E", "xcve", 4, 4},
@@ -34,10 +31,9 @@ constexpr std::string_view kFlatSource = "design.sv";
 class FlatSource {
  public:
   explicit FlatSource(const char* verilog) {
-    std::istringstream lines(verilog);
     std::string file;
     std::uint64_t number = 0;
-    for (std::string line; std::getline(lines, line); ++number) {
+    for (std::string& line : split_lines(verilog)) {
       origins_.push_back(fmt::format("{}:{}", file, number));
       if (line.starts_with("`line ")) {
         number = std::strtoull(line.c_str() + line.find(' '), nullptr, 10) - 1;
@@ -46,6 +42,7 @@ class FlatSource {
         line.clear();
       }
       text += line + "\n";
+      ++number;
     }
   }
 
@@ -69,61 +66,52 @@ class FlatSource {
 
 }  // namespace
 
-const Family& read_family(const std::optional<std::string>& typed) {
-  if (!typed) return kFamilies[0];
-  const std::string name = lowered(trimmed(*typed));
-  std::vector<std::string> known;
-  for (const Family& family : kFamilies) {
-    if (name == family.yosys_name) return family;
-    known.emplace_back(family.name);
-  }
-  return kFamilies[choice_among("family", *typed, known)];
+std::span<const Family> families() {
+  return kFamilies;
 }
 
 std::vector<std::vector<Part>> synthesise(std::span<const rc1000_design* const> designs,
                                           const Family& family) {
   for (const rc1000_design* design : designs) {
     if (design->verilog != nullptr && *design->verilog != '\0') continue;
-    throw Failure(Exit::kBadInput,
-                  "the design {} carries no Verilog; build it again, from sources that also "
-                  "preprocess with SYNTHESIS defined",
-                  design->name);
+    throw bad_input(
+        "the design {} carries no Verilog; build it again, from sources that also "
+        "preprocess with SYNTHESIS defined",
+        design->name);
   }
   if (!is_on_path("yosys")) {
-    throw Failure(Exit::kRunFailed, "to estimate a design's area, install the package yosys");
+    throw run_failed("to estimate a design's area, install the package yosys");
   }
-  Workshop workshop;
-  // Yosys's ABC fails on a path with a space in it, so the folder goes by another name.
-  const Descriptor folder(open(workshop.folder().c_str(), O_DIRECTORY | O_CLOEXEC));
+  ProcessPool pool;
+  // Yosys's ABC fails on a path with a space in it, so it gets the folder through /proc.
+  const Descriptor folder(open(pool.folder().c_str(), O_DIRECTORY | O_CLOEXEC));
   const std::string alias = fmt::format("/proc/{}/fd/{}", getpid(), folder.number());
-  const auto file = [&workshop](std::size_t number, const char* name) {
-    return workshop.folder() / fmt::format("{}.{}", number, name);
+  const auto file = [&pool](std::size_t number, const char* name) {
+    return pool.folder() / fmt::format("{}.{}", number, name);
   };
 
   std::vector<std::vector<Part>> parts(designs.size());
   std::map<pid_t, std::size_t> running;
   for (std::size_t next = 0; next < designs.size() || !running.empty();) {
     if (next < designs.size() && running.size() < usable_cores()) {
-      workshop.write(fmt::format("{}.{}", next, kFlatSource),
-                     FlatSource(designs[next]->verilog).text);
+      pool.write(fmt::format("{}.{}", next, kFlatSource), FlatSource(designs[next]->verilog).text);
       const std::string prefix = fmt::format("{}/{}.", alias, next);
-      running[workshop.start(
+      running[pool.start(
           {"env", "TMPDIR=" + alias, "yosys", "-q", "-f", "verilog -sv -defer", "-p",
            fmt::format(kYosysScript, family.yosys_name, prefix), prefix + std::string(kFlatSource)},
           file(next, "log"), file(next, "log"))] = next;
       ++next;
-    } else if (const auto ended = workshop.wait(std::chrono::seconds(1))) {
-      const std::size_t number = running.extract(ended->program).mapped();
+    } else if (const auto ended = pool.wait(std::chrono::seconds(1))) {
+      const std::size_t number = running.extract(ended->pid).mapped();
       const rc1000_design& design = *designs[number];
       if (!ended->succeeded()) {
-        throw Failure(Exit::kRunFailed, "Yosys cannot synthesise the design {}: {}", design.name,
-                      FlatSource(design.verilog).error_in(contents_of(file(number, "log"))));
+        throw run_failed("Yosys cannot synthesise the design {}: {}", design.name,
+                         FlatSource(design.verilog).error_in(read_file(file(number, "log"))));
       }
-      parts[number] =
-          parts_of_netlist(contents_of(file(number, "netlist.json")), family.lut_inputs);
+      parts[number] = parts_of_netlist(read_file(file(number, "netlist.json")), family.lut_inputs);
     }
   }
   return parts;
 }
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::explore

@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "sw/cli/synth/netlist.h"
+#include "sw/explore/netlist.h"
 
-namespace rc1000::cli {
+namespace rc1000::explore {
 
 struct Family {
   const char* name;  // as typed
@@ -20,12 +20,12 @@ struct Family {
   unsigned block_ram_kibits;
 };
 
-// By its name or by Yosys's. The default is the board's, Virtex-E.
-const Family& read_family(const std::optional<std::string>& typed);
+// The first is the board's, Virtex-E.
+std::span<const Family> families();
 
-// The parts of each design, the whole FPGA first. It takes a core for each while there are any.
-// Throws Failure if there is no Yosys, or if that refuses the Verilog.
+// The parts of each design, the whole FPGA first. Designs run in parallel, one for each core.
+// Throws Error if there is no Yosys, or if it rejects the Verilog.
 std::vector<std::vector<Part>> synthesise(std::span<const rc1000_design* const> designs,
                                           const Family& family);
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::explore

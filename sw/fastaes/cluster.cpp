@@ -41,7 +41,7 @@ void on_node(std::size_t number, const std::function<void()>& work) {
   try {
     work();
   } catch (const Error& error) {
-    throw Error(error.status(), "node " + std::to_string(number) + ": " + error.what());
+    throw Error(error.status(), "node {}: {}", number, error.what());
   }
 }
 
@@ -189,7 +189,7 @@ class Cluster : public Device {
     Receipt receipt{};
     node.receive(&receipt, sizeof receipt);
     if (receipt.status != RC1000_OK) {
-      on_node(number, [&receipt] { throw Error(receipt.status, receipt.error.data()); });
+      on_node(number, [&receipt] { throw Error(receipt.status, "{}", receipt.error.data()); });
     }
     const std::span share = share_of(data, number, nodes_.size());
     node.receive(share.data(), share.size());

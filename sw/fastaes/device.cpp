@@ -195,17 +195,17 @@ Device::Timers Device::Timers::operator-(const Timers& earlier) const {
 
 std::uint64_t Device::get(fastaes_parameter parameter) const {
   if (parameter == FASTAES_CHUNK_BYTES) return chunk_bytes();
-  throw Error(RC1000_E_UNSUPPORTED, "the device has no parameter " + std::to_string(parameter));
+  throw Error(RC1000_E_UNSUPPORTED, "the device has no parameter {}", static_cast<int>(parameter));
 }
 
 void Device::set(fastaes_parameter parameter, std::uint64_t /*value*/) {
   get(parameter);
-  throw Error(RC1000_E_UNSUPPORTED,
-              "this device's parameter " + std::to_string(parameter) + " can only be read");
+  throw Error(RC1000_E_UNSUPPORTED, "this device's parameter {} can only be read",
+              static_cast<int>(parameter));
 }
 
 void check(rc1000_status status) {
-  if (status != RC1000_OK) throw Error(status, rc1000_error());
+  if (status != RC1000_OK) throw Error(status, "{}", rc1000_error());
 }
 
 std::unique_ptr<Device> open_device(rc1000_node* node, Kind kind) {

@@ -7,9 +7,9 @@
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <stdexcept>
 #include <vector>
 
+#include "base/error.h"
 #include "drivers/common/counter_mode.h"
 #include "sw/fastaes/cipher.h"
 #include "sw/fastaes/fastaes.h"
@@ -17,16 +17,6 @@
 namespace rc1000::fastaes {
 
 using Counter = std::array<std::uint8_t, RC1000_BLOCK_BYTES>;
-
-class Error : public std::runtime_error {
- public:
-  Error(rc1000_status status, const std::string& message)
-      : runtime_error(message), status_(status) {}
-  rc1000_status status() const { return status_; }
-
- private:
-  rc1000_status status_;
-};
 
 // Throws the host API's latest error, unless `status` is RC1000_OK.
 void check(rc1000_status status);

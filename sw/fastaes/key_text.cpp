@@ -1,18 +1,18 @@
-#include "sw/cli/key_text.h"
+#include "sw/fastaes/key_text.h"
 
 #include <algorithm>
 #include <cctype>
 #include <optional>
 
+#include "base/error.h"
 #include "base/text.h"
-#include "sw/cli/failure.h"
 
-namespace rc1000::cli {
+namespace rc1000::fastaes {
 namespace {
 
 // The digits alone, in lower case. A group with an odd number of them may lack a zero at either
 // end.
-std::string hex_digits(std::string_view option, const std::string& typed) {
+std::string hex_digits(std::string_view label, const std::string& typed) {
   const std::string text = lowered(typed) + " ";
   std::string digits;
   std::size_t groups = 0;
@@ -30,14 +30,13 @@ std::string hex_digits(std::string_view option, const std::string& typed) {
     } else if (std::isxdigit(static_cast<unsigned char>(text[i])) != 0) {
       digits += text[i++];
     } else {
-      throw Failure(Exit::kBadInput,
-                    "{} is not hexadecimal: character {} is not one of 0-9 and a-f", option, i + 1);
+      throw bad_input("{} is not hexadecimal: character {} is not one of 0-9 and a-f", label,
+                      i + 1);
     }
   }
   if (odd_group && groups > 1) {
-    throw Failure(Exit::kBadInput,
-                  "group {} of {} has an odd number of hex digits; write each byte with two",
-                  *odd_group, option);
+    throw bad_input("group {} of {} has an odd number of hex digits; write each byte with two",
+                    *odd_group, label);
   }
   return digits;
 }
@@ -52,29 +51,24 @@ std::vector<std::uint8_t> bytes_of(const std::string& digits) {
 
 }  // namespace
 
-std::vector<std::uint8_t> read_key(const std::string& hex) {
-  const std::string digits = hex_digits("--key", hex);
+std::vector<std::uint8_t> parse_key(std::string_view label, const std::string& hex) {
+  const std::string digits = hex_digits(label, hex);
   if (digits.size() != 32 && digits.size() != 48 && digits.size() != 64) {
-    throw Failure(Exit::kBadInput,
-                  "--key has {} hex digits; a key of 128, 192 or 256 bits has 32, 48 or 64",
-                  digits.size());
+    throw bad_input("{} has {} hex digits; a key of 128, 192 or 256 bits has 32, 48 or 64", label,
+                    digits.size());
   }
   return bytes_of(digits);
 }
 
-fastaes::Counter read_iv(const std::string& hex) {
-  const std::string digits = hex_digits("--iv", hex);
-  fastaes::Counter counter{};
+Counter parse_iv(std::string_view label, const std::string& hex) {
+  const std::string digits = hex_digits(label, hex);
+  Counter counter{};
   if (digits.size() != 2 * counter.size()) {
-    throw Failure(Exit::kBadInput, "--iv has {} hex digits; the whole first counter block has 32",
-                  digits.size());
+    throw bad_input("{} has {} hex digits; the whole first counter block has 32", label,
+                    digits.size());
   }
   std::ranges::copy(bytes_of(digits), counter.begin());
   return counter;
 }
 
-bool is_key_size(std::string_view bits) {
-  return bits == "128" || bits == "192" || bits == "256";
-}
-
-}  // namespace rc1000::cli
+}  // namespace rc1000::fastaes

@@ -1,20 +1,22 @@
-// A key and a first counter, as people type them. Whatever is wrong is thrown, as bad input.
+// Parses a key or a first counter from hexadecimal text.
 #pragma once
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "sw/fastaes/device.h"
 
-namespace rc1000::cli {
+namespace rc1000::fastaes {
 
-// Hex of either case, with or without 0x, spaces, colons, commas and dashes. Errors do not repeat a
-// key.
-std::vector<std::uint8_t> read_key(const std::string& hex);
-fastaes::Counter read_iv(const std::string& hex);
+// Both accept either case, and ignore 0x, spaces, colons, commas and dashes. They throw an Error
+// that calls the text by its `label` and does not repeat it.
+std::vector<std::uint8_t> parse_key(std::string_view label, const std::string& hex);
+Counter parse_iv(std::string_view label, const std::string& hex);
 
-// 128, 192 or 256.
-bool is_key_size(std::string_view bits);
+inline bool is_key_size(std::uint64_t bits) {
+  return bits == 128 || bits == 192 || bits == 256;
+}
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::fastaes

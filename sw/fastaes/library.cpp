@@ -12,6 +12,7 @@
 #include "sw/fastaes/split.h"
 
 using namespace rc1000::fastaes;
+using rc1000::Error;
 
 struct fastaes_library {
   rc1000_machine* machine = nullptr;
@@ -30,7 +31,7 @@ std::atomic<rc1000_machine*> attached_machine = nullptr;
 
 void require(const void* pointer, const char* name) {
   if (pointer != nullptr) return;
-  throw Error(RC1000_E_ARGUMENT, std::string("the argument `") + name + "` is null");
+  throw Error(RC1000_E_ARGUMENT, "the argument `{}` is null", name);
 }
 
 template <typename Body>
@@ -87,8 +88,8 @@ void enumerate(fastaes_library& library) {
 
 Device& device_of(fastaes_library& library, unsigned number) {
   if (number >= library.listed.size()) {
-    throw Error(RC1000_E_NOT_FOUND, "there is no device " + std::to_string(number) +
-                                        "; there are " + std::to_string(library.listed.size()));
+    throw Error(RC1000_E_NOT_FOUND, "there is no device {}; there are {}", number,
+                library.listed.size());
   }
   std::unique_ptr<Device>& device = library.opened[number];
   if (!device)
@@ -137,9 +138,8 @@ void perform(fastaes_library& library, const fastaes_job* asked, Job job, fastae
   const Split split = run_split(library.node, devices, job);
   for (std::size_t i = 0; i < numbers.size(); ++i) {
     if (const auto& wrong = split.shares[i].first_mismatch) {
-      throw Error(RC1000_E_DEVICE, std::string("the output of the ") +
-                                       library.listed[numbers[i]].name +
-                                       " differs from OpenSSL's at byte " + std::to_string(*wrong));
+      throw Error(RC1000_E_DEVICE, "the output of the {} differs from OpenSSL's at byte {}",
+                  library.listed[numbers[i]].name, *wrong);
     }
   }
   result.total = split.total;

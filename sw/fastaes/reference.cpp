@@ -54,7 +54,7 @@ ReferenceStream open_reference(unsigned cipher, std::span<const std::uint8_t> ke
     case RC1000_CIPHER_TWOFISH:
       return by_cryptopp<CryptoPP::Twofish>(key, first);
     default:
-      throw Error(RC1000_E_UNSUPPORTED, "no library here has the cipher " + std::to_string(cipher));
+      throw Error(RC1000_E_UNSUPPORTED, "no library here has the cipher {}", cipher);
   }
 }
 

@@ -1,22 +1,22 @@
-#include "sw/cli/qemu/guest_debugger.h"
+#include "sw/guest/guest_debugger.h"
 
 #include <sys/un.h>
 
 #include <thread>
 
-#include "sw/cli/console.h"
+#include "base/error.h"
+#include "base/quoting.h"
 
-namespace rc1000::cli {
+namespace rc1000::guest {
 namespace {
 
-std::filesystem::path socket_beside(const std::filesystem::path& script) {
+std::filesystem::path socket_beside(const std::filesystem::path& script, const char* label) {
   const std::string path = absolute(script).string() + ".socket";
   if (path.size() >= sizeof sockaddr_un::sun_path || path != printable(path)) {
-    throw Failure(Exit::kBadInput,
-                  "{} is too long or too odd for a socket; give --gdb another path", path);
+    throw bad_input("{} is too long or too odd for a socket; give {} another path", path, label);
   }
   if (std::filesystem::exists(path) && !std::filesystem::is_socket(path))
-    throw Failure(Exit::kBadInput, "--gdb needs {} for its socket, and a file is there", path);
+    throw bad_input("{} needs {} for its socket, and a file is there", label, path);
   return path;
 }
 
@@ -31,10 +31,11 @@ std::string escaped(const std::string& text, std::string_view special, char esca
 
 }  // namespace
 
-GuestDebugger::GuestDebugger(const GuestRequest& request)
+GuestDebugger::GuestDebugger(const GuestRequest& request, Observer& observer)
     : request_(request),
-      socket_(socket_beside(*request.gdb_script)),
-      script_("--gdb", *request.gdb_script) {}
+      observer_(observer),
+      socket_(socket_beside(*request.gdb_script, request.labels.gdb_script)),
+      script_(request.labels.gdb_script, *request.gdb_script) {}
 
 GuestDebugger::~GuestDebugger() {
   unlink(socket_.c_str());
@@ -51,15 +52,15 @@ std::vector<std::string> GuestDebugger::arguments() const {
           "monitor"};
 }
 
-void GuestDebugger::note_section(std::size_t module, const std::string& name,
-                                 std::uint64_t address) {
+void GuestDebugger::add_section(std::size_t module, const std::string& name,
+                                std::uint64_t address) {
   const bool is_plain = name.find_first_not_of("abcdefghijklmnopqrstuvwxyz._") == std::string::npos;
   // What only initialisation needs has been freed by now.
   if (is_plain && !name.starts_with(".init") && !name.ends_with("tab"))
     sections_[module] += fmt::format(" -s {} {:#x}", name, address);
 }
 
-void GuestDebugger::await_gdb() {
+void GuestDebugger::wait_for_gdb() {
   stop_guest();
   std::string script;
   for (const auto& [module, sections] : sections_) {
@@ -69,14 +70,14 @@ void GuestDebugger::await_gdb() {
   script_.write(script + "target remote " + socket_.string() + "\n");
   script_.finish();
   script_.commit();
-  print_message("the guest waits for: gdb -x " + shell_word(request_.gdb_script->string()));
+  observer_.message("the guest waits for: gdb -x " + shell_word(request_.gdb_script->string()));
 }
 
-// The monitor answers only when the CPU has stopped, which an access under way keeps it from. So
-// this can only give it time to act.
+// The monitor replies only once the CPU has stopped, and the CPU cannot stop during an access to
+// the card. So this waits for a fixed time, and not for the reply.
 void GuestDebugger::stop_guest() const {
   monitor_.send("stop\n");
   std::this_thread::sleep_for(std::chrono::milliseconds(200));
 }
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::guest

@@ -2,18 +2,24 @@
 // symbols, and a way to stop the guest.
 #pragma once
 
+#include <cstdint>
+#include <filesystem>
 #include <map>
+#include <string>
+#include <vector>
 
+#include "base/observer.h"
+#include "base/output.h"
+#include "base/signals.h"
 #include "platform/guest/socket_pair.h"
-#include "sw/cli/output.h"
-#include "sw/cli/qemu/guest_request.h"
+#include "sw/guest/guest_request.h"
 
-namespace rc1000::cli {
+namespace rc1000::guest {
 
 class GuestDebugger {
  public:
-  // Throws Failure.
-  explicit GuestDebugger(const GuestRequest& request);
+  // Throws Error.
+  GuestDebugger(const GuestRequest& request, Observer& observer);
   ~GuestDebugger();
   GuestDebugger(const GuestDebugger&) = delete;
   GuestDebugger& operator=(const GuestDebugger&) = delete;
@@ -21,14 +27,15 @@ class GuestDebugger {
   std::vector<std::string> arguments() const;
   platform::SocketPair& monitor() { return monitor_; }
 
-  void note_section(std::size_t module, const std::string& name, std::uint64_t address);
-  // Stops the guest, writes the script and says how to use it. Throws Failure.
-  void await_gdb();
+  void add_section(std::size_t module, const std::string& name, std::uint64_t address);
+  // Stops the guest, writes the script and says how to use it. Throws Error.
+  void wait_for_gdb();
   // If an access is under way, the guest stops a few instructions after it.
   void stop_guest() const;
 
  private:
   const GuestRequest& request_;
+  Observer& observer_;
   std::filesystem::path socket_;
   RemovedOnInterrupt removal_{socket_};
   Output script_;
@@ -36,4 +43,4 @@ class GuestDebugger {
   std::map<std::size_t, std::string> sections_;  // as options of add-symbol-file
 };
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::guest

@@ -1,39 +1,66 @@
-// What `rc1000 qemu` is asked to boot and to do, checked.
+// What a Linux guest boots and runs.
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "platform/recording/recording_request.h"
-#include "sw/cli/options.h"
+#include "platform/settings/settings.h"
 
-namespace rc1000::cli {
+namespace rc1000::guest {
 
 struct GuestRequest {
   using Path = std::filesystem::path;
 
+  // The caller's names for the fields below, for use in messages.
+  struct Labels {
+    const char* kernel;
+    const char* initramfs;
+    const char* memory;
+    const char* modules;
+    const char* fetches;
+    const char* timeout;
+    const char* gdb_script;
+  };
+
+  // The terminal of the guest's command or shell.
+  struct Terminal {
+    int input;
+    int output;  // only polled
+    std::function<void(std::string_view)> write;
+  };
+
+  platform::Settings settings;
   std::string qemu;
   Path kernel;
   Path initramfs;
   std::uint64_t ram_bytes;
   std::vector<std::string> kernel_arguments;  // the user's, and the driver's settings
   std::vector<Path> modules;
-  // Each has its own last name in the guest's working folder.
+  // In the guest's working folder, each is called name_in_guest(), which must be unique.
   std::vector<Path> files;
   std::vector<Path> fetches;
   std::optional<std::string> command;  // or else a shell
   std::optional<std::chrono::milliseconds> timeout;
   std::optional<Path> gdb_script;
   platform::RecordingRequest recording;
+  Terminal terminal;
+  Labels labels;
 };
 
-// Throws Failure.
-GuestRequest read_guest_request(const Options& options, const platform::Settings& settings);
+// The settings that drivers/linux takes as module parameters, as kernel arguments.
+std::vector<std::string> driver_arguments(const platform::Settings& settings);
+
+// Where `guest.sh` puts the default kernel and initramfs.
+std::filesystem::path default_guest_folder();
 
 // The last part of a path, even of "dir/" or ".".
 std::string name_in_guest(const std::filesystem::path& path);
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::guest

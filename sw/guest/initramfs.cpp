@@ -1,4 +1,4 @@
-#include "sw/cli/qemu/initramfs.h"
+#include "sw/guest/initramfs.h"
 
 #include <fmt/format.h>
 #include <sys/mman.h>
@@ -7,12 +7,12 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/error.h"
+#include "base/files.h"
 #include "base/quoting.h"
 #include "base/units.h"
-#include "sw/cli/failure.h"
-#include "sw/cli/files.h"
 
-namespace rc1000::cli {
+namespace rc1000::guest {
 namespace {
 
 constexpr std::string_view kInitScript =
@@ -24,8 +24,9 @@ class Archive {
  public:
   // The guest holds the archive and its unpacked files at once, and needs room to work. The format
   // and the boot protocol count in 32 bits.
-  explicit Archive(std::uint64_t ram_bytes)
-      : most_bytes_(std::min(ram_bytes / 5, std::uint64_t{1} << 29)) {}
+  explicit Archive(const GuestRequest& request)
+      : max_bytes_(std::min(request.ram_bytes / 5, std::uint64_t{1} << 29)),
+        memory_label_(request.labels.memory) {}
 
   void begin_with(const std::filesystem::path& archive) { append_padded(read(archive)); }
 
@@ -42,11 +43,11 @@ class Archive {
     struct stat about{};
     if ((follows ? stat : lstat)(path.c_str(), &about) != 0 ||
         (!S_ISLNK(about.st_mode) && access(path.c_str(), R_OK) != 0))
-      throw Failure(Exit::kBadInput, "{} cannot be read: {}", path.string(), std::strerror(errno));
+      throw bad_input("{} cannot be read: {}", path.string(), std::strerror(errno));
     if (S_ISREG(about.st_mode)) return add(name, about.st_mode, read(path));
     if (S_ISLNK(about.st_mode)) return add(name, about.st_mode, read_symlink(path).string());
     if (!S_ISDIR(about.st_mode))
-      throw Failure(Exit::kBadInput, "{} is neither a file nor a folder", path.string());
+      throw bad_input("{} is neither a file nor a folder", path.string());
     add(name, about.st_mode);
     for (const auto& entry : std::filesystem::directory_iterator(path))
       add_tree(name + "/" + entry.path().filename().string(), entry.path(), false);
@@ -59,11 +60,11 @@ class Archive {
 
  private:
   std::string read(const std::filesystem::path& file) const {
-    if (bytes_ + file_size(file) <= most_bytes_) return contents_of(file);
-    throw Failure(Exit::kBadInput,
-                  "with {}, the guest's files are above {}, which is a fifth of --memory or the "
-                  "limit of 512 MiB",
-                  file.string(), format_bytes(most_bytes_));
+    if (bytes_ + file_size(file) <= max_bytes_) return read_file(file);
+    throw bad_input(
+        "with {}, the guest's files are above {}, which is a fifth of {} or the "
+        "limit of 512 MiB",
+        file.string(), format_bytes(max_bytes_), memory_label_);
   }
 
   void append_padded(std::string_view part) {
@@ -71,11 +72,12 @@ class Archive {
     const std::size_t padding = -part.size() % kZeros.size();
     bytes_ += part.size() + padding;
     if (file_.write(part) && file_.write({kZeros.data(), padding})) return;
-    throw Failure(Exit::kRunFailed, "the initramfs cannot be made: {}", std::strerror(errno));
+    throw run_failed("the initramfs cannot be made: {}", std::strerror(errno));
   }
 
   Descriptor file_ = memory_file();
-  std::uint64_t most_bytes_;
+  std::uint64_t max_bytes_;
+  const char* memory_label_;
   std::uint64_t bytes_ = 0;
   std::size_t inodes_ = 0;
 };
@@ -113,7 +115,7 @@ std::string plan_for(const GuestRequest& request) {
 
 Descriptor make_initramfs(const GuestRequest& request) {
   constexpr mode_t kOpen = 0755;
-  Archive archive(request.ram_bytes);
+  Archive archive(request);
   archive.begin_with(request.initramfs);
   for (const char* folder : {"rc1000", "modules", "work"}) archive.add(folder, S_IFDIR | kOpen);
   archive.add(kGuestInit + 1, S_IFREG | kOpen, kInitScript);
@@ -125,4 +127,4 @@ Descriptor make_initramfs(const GuestRequest& request) {
   return archive.finish();
 }
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::guest

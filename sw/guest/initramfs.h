@@ -2,14 +2,14 @@
 // Linux unpacks on top. That has the first process, its plan, the modules and the files.
 #pragma once
 
-#include "sw/cli/descriptor.h"
-#include "sw/cli/qemu/guest_request.h"
+#include "base/descriptor.h"
+#include "sw/guest/guest_request.h"
 
-namespace rc1000::cli {
+namespace rc1000::guest {
 
 inline constexpr const char* kGuestInit = "/rc1000/init";
 
-// The whole of it, in memory. Throws Failure.
+// The whole of it, in memory. Throws Error.
 Descriptor make_initramfs(const GuestRequest& request);
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::guest

@@ -7,38 +7,39 @@
 #include <string>
 #include <vector>
 
+#include "base/observer.h"
+#include "base/process.h"
 #include "platform/guest/socket_pair.h"
 
-namespace rc1000::cli {
+namespace rc1000::guest {
 
-// Throws Failure for a program that is missing or known not to work. Warns of one that is untested.
-void check_qemu_version(const std::string& program);
+// Throws Error for a program that is missing or known not to work. Warns of one that is untested.
+void check_qemu_version(const std::string& program, Observer& observer);
 
-// The rate of the guest's time-stamp counter, which is this computer's. Linux must be told it: on a
-// microvm its own calibration often fails, and the boot then hangs.
+// The rate of the guest's time-stamp counter, which is this computer's. Linux needs it as an
+// argument: on a microvm its own calibration often fails, and the boot then hangs.
 std::uint64_t guest_tsc_khz();
 
 class QemuProcess {
  public:
-  // It inherits standard error and these descriptors. Start it from the main thread, with which it
-  // dies.
-  QemuProcess(std::vector<std::string> command, const std::vector<int>& inherited);
-  ~QemuProcess() { finish(); }
+  // It inherits standard error and these descriptors. Call this in the main thread, since QEMU dies
+  // with the calling thread.
+  QemuProcess(std::vector<std::string> command, std::vector<int> inherited);
+  ~QemuProcess();
   QemuProcess(const QemuProcess&) = delete;
   QemuProcess& operator=(const QemuProcess&) = delete;
 
-  // Any thread may call this, until finish().
-  void kill() const;
-  // One that has closed its sockets is about to give its own status. Waits five seconds at most.
-  void allow_to_exit() const;
+  // Any thread may call this, until finish(). If QEMU `is_exiting`, it gets five seconds to do so
+  // with its own status.
+  void kill(bool is_exiting) const;
+
   // Kills it if it still runs. Returns its status, as waitpid() gives it.
   int finish();
 
  private:
-  platform::SocketPair lifeline_;
-  pid_t process_;
-  pid_t mourner_;
-  int status_ = 0;
+  platform::SocketPair watchdog_input_;
+  Process qemu_;
+  Process watchdog_;
 };
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::guest

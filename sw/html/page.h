@@ -6,19 +6,19 @@
 #include <string>
 #include <string_view>
 
-#include "sw/cli/console.h"
+#include "base/table.h"
 
-namespace rc1000::cli {
+namespace rc1000::html {
 
-// Keeps text mere text, in an element or a quoted attribute.
-std::string html_text(std::string_view text);
+// Escapes text for an element or a quoted attribute.
+std::string escape(std::string_view text);
 
 // The first row is the heading. `alignment` is as for format_table(). The rows whose numbers are
 // in `marked` are highlighted, and a link to #row3 leads to row 3.
-std::string html_table(const Table& table, std::string_view alignment,
-                       const std::set<std::size_t>& marked = {});
+std::string table(const Table& rows, std::string_view alignment,
+                  const std::set<std::size_t>& marked = {});
 
 // `title` is text, and `body` is HTML.
-std::string html_page(std::string_view title, std::string_view body);
+std::string page(std::string_view title, std::string_view body);
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::html

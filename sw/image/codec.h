@@ -2,18 +2,19 @@
 // dependencies would slow the start of every command.
 #pragma once
 
+#include <string>
 #include <string_view>
 
-#include "sw/cli/image/image.h"
+#include "sw/image/image.h"
 
-namespace rc1000::cli {
+namespace rc1000::image {
 
-// `format` names one of the library's coders. Both functions throw BadImage or std::bad_alloc.
+// `format` names one of the library's coders. Both functions throw bad_image() or std::bad_alloc.
 struct Codec {
   Image (*decode)(const std::string& format, std::string_view file);
   Bytes (*encode)(const std::string& format, const Image& image);
 };
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::image
 
-extern "C" [[gnu::visibility("default")]] const rc1000::cli::Codec rc1000_image_codec;
+extern "C" [[gnu::visibility("default")]] const rc1000::image::Codec rc1000_image_codec;

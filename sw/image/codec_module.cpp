@@ -7,9 +7,10 @@
 #include <memory>
 #include <sstream>
 
-#include "sw/cli/image/codec.h"
+#include "sw/image/codec.h"
+#include "sw/image/image.h"
 
-namespace rc1000::cli {
+namespace rc1000::image {
 namespace {
 
 using namespace std::string_view_literals;
@@ -44,7 +45,7 @@ struct Operation {
     if (succeeded && status.severity < ErrorException) return;
     const std::string reason = status.reason != nullptr ? status.reason : "unknown error";
     if (reason.starts_with("Memory") || reason.starts_with("Disk")) throw std::bad_alloc();
-    throw BadImage(failure + ": " + reason);
+    throw bad_image("{}: {}", failure, reason);
   }
 
   MagickImage own(::Image* image) {
@@ -84,23 +85,23 @@ MagickImage read_one_image(Operation& read, const std::string& format, std::stri
   options.subrange = 1;
   SetMagickResourceLimit(PixelsResource, INT64_MAX);
   const MagickImage header = read.own(coder->decoder(&options, &read.status));
-  if (header->columns * header->rows > Image::kMostPixels) {
-    throw BadImage(fmt::format("has {} x {} pixels, which is more than the limit of {}",
-                               header->columns, header->rows, Image::kMostPixels));
+  if (header->columns * header->rows > Image::kMaxPixels) {
+    throw bad_image("has {} x {} pixels, which is more than the limit of {}", header->columns,
+                    header->rows, Image::kMaxPixels);
   }
   options.ping = MagickFalse;
   options.subrange = 2;
-  SetMagickResourceLimit(PixelsResource, Image::kMostPixels);  // for a second image
+  SetMagickResourceLimit(PixelsResource, Image::kMaxPixels);  // for a second image
   MagickImage image = read.own(coder->decoder(&options, &read.status));
   read.check(read.status.reason == nullptr || is_harmless(format, read.status.reason));
-  if (image->next != nullptr) throw BadImage("has more than one image; save each on its own");
+  if (image->next != nullptr) throw bad_image("has more than one image; save each on its own");
   return image;
 }
 
 // The library ignores the chunks acTL, which marks an animation, and eXIf.
 void add_ignored_png_chunks(std::string_view file, ::Image& image) {
   if (file.substr(0, file.find("IDAT")).find("acTL") != file.npos) {
-    throw BadImage("has more than one frame; save each on its own");
+    throw bad_image("has more than one frame; save each on its own");
   }
   const std::size_t at = std::min(file.find("eXIfII*\0"sv), file.find("eXIfMM\0*"sv));
   if (at == file.npos) return;
@@ -136,7 +137,7 @@ void read_text(const ::Image& from, Image& to) {
   }
 }
 
-void read_profiles(const ::Image& from, Image& to, bool is_turned) {
+void read_profiles(const ::Image& from, Image& to, bool is_rotated) {
   constexpr std::size_t kExifBytesWithOneEntry = 32;
   const std::unique_ptr<void, decltype(&DeallocateImageProfileIterator)> profiles(
       AllocateImageProfileIterator(&from), DeallocateImageProfileIterator);
@@ -146,7 +147,7 @@ void read_profiles(const ::Image& from, Image& to, bool is_turned) {
   while (profiles && NextImageProfile(profiles.get(), &name, &data, &bytes) != MagickFail) {
     if (name == "ICM"sv || name == "ICC"sv) {
       to.colour_profile.assign(data, data + bytes);
-    } else if (name != "EXIF"sv || !is_turned || bytes > kExifBytesWithOneEntry) {
+    } else if (name != "EXIF"sv || !is_rotated || bytes > kExifBytesWithOneEntry) {
       to.metadata.insert(fmt::format("{} data", name == "EXIF"sv ? "Exif" : name));
     }
   }
@@ -160,7 +161,7 @@ void read_profiles(const ::Image& from, Image& to, bool is_turned) {
 
 // The layout that the file states. That of the pixels could be smaller, even for noise.
 unsigned channels_of(Operation& read, ::Image& from, const std::string& format, bool has_note) {
-  if (from.colorspace == CMYKColorspace) throw BadImage("is in CMYK; convert it to RGB or grey");
+  if (from.colorspace == CMYKColorspace) throw bad_image("is in CMYK; convert it to RGB or grey");
   const std::string png_type = attribute_of(from, "png:IHDR.color-type-orig");
   const bool grey = format == "PGM" || png_type == "0" || png_type == "4" ||
                     attribute_of(from, "JPEG-Colorspace-Name") == "GRAYSCALE";
@@ -174,7 +175,7 @@ unsigned channels_of(Operation& read, ::Image& from, const std::string& format, 
   };
   // The library reports the transparent colour of an 8-bit RGB PNG, but does not apply it.
   if (png_type == "2" && from.depth == 8 && all_have(OpaqueOpacity)) {
-    throw BadImage("is an RGB PNG image with a transparent colour; save it with an alpha channel");
+    throw bad_image("is an RGB PNG image with a transparent colour; save it with an alpha channel");
   }
   // It reports alpha for every RLE BMP, and for the unused fourth byte of a 32-bit one.
   const bool unused =
@@ -188,13 +189,13 @@ Image decode(const std::string& format, std::string_view file) {
   MagickImage from = read_one_image(read, format, file);
   // The library reads such a file as if it had 8 pixels in a byte.
   if (from->depth == 1 && (file.starts_with("P5") || file.starts_with("P6"))) {
-    throw BadImage("is a binary PGM or PPM image whose largest sample is 1; convert it to PNG");
+    throw bad_image("is a binary PGM or PPM image whose largest sample is 1; convert it to PNG");
   }
   Image image;
   if (format == "PNG") add_ignored_png_chunks(file, *from);
   if (format == "BMP") image.note = note_after_bmp(file);
   read_text(*from, image);
-  // An encrypted image is not turned, because its stored order is that of the key stream.
+  // An encrypted image is not rotated, because its stored order is that of the key stream.
   const int orientation =
       image.note.empty() ? std::atoi(attribute_of(*from, "EXIF:Orientation").c_str()) : 0;
   read_profiles(*from, image, orientation != 0);
@@ -256,6 +257,6 @@ Bytes encode(const std::string& format, const Image& image) {
 }
 
 }  // namespace
-}  // namespace rc1000::cli
+}  // namespace rc1000::image
 
-const rc1000::cli::Codec rc1000_image_codec = {rc1000::cli::decode, rc1000::cli::encode};
+const rc1000::image::Codec rc1000_image_codec = {rc1000::image::decode, rc1000::image::encode};

@@ -1,4 +1,4 @@
-#include "sw/cli/image/image.h"
+#include "sw/image/image.h"
 
 #include <dlfcn.h>
 #include <fmt/core.h>
@@ -9,10 +9,9 @@
 
 #include "base/text.h"
 #include "platform/machine/installation.h"
-#include "sw/cli/failure.h"
-#include "sw/cli/image/codec.h"
+#include "sw/image/codec.h"
 
-namespace rc1000::cli {
+namespace rc1000::image {
 namespace {
 
 const Codec& codec() {
@@ -20,19 +19,18 @@ const Codec& codec() {
   void* module = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
   const void* symbol = module != nullptr ? dlsym(module, "rc1000_image_codec") : nullptr;
   if (symbol != nullptr) return *static_cast<const Codec*>(symbol);
-  throw Failure(Exit::kRunFailed,
-                "cannot load the image module ({}); install GraphicsMagick and rc1000 again",
-                dlerror());
+  throw run_failed("cannot load the image module ({}); install GraphicsMagick and rc1000 again",
+                   dlerror());
 }
 
 // The library takes the second byte after a binary PGM or PPM header for the first sample.
 void check_end_of_header(std::string_view file) {
   if (file.substr(2).starts_with("\r\n")) {
-    throw BadImage("is a binary PGM or PPM image with CR LF line endings; convert it to PNG");
+    throw bad_image("is a binary PGM or PPM image with CR LF line endings; convert it to PNG");
   }
   static const std::regex kCommentLast(R"(^P[56]((\s|#.*\n)+\d+){3}#)");
   if (std::regex_search(std::string(file.substr(0, 1024)), kCommentLast)) {
-    throw BadImage(
+    throw bad_image(
         "is a binary PGM or PPM image whose header ends in a comment; convert it to PNG");
   }
 }
@@ -47,9 +45,9 @@ const char* format_of(std::string_view file) {
   if (magic == "P2" || magic == "P5") return "PGM";
   if (magic == "P3" || magic == "P6") return "PPM";
   if (magic == "P1" || magic == "P4" || magic == "P7") {
-    throw BadImage("is a PBM or PAM image; convert it to PGM, PPM or PNG");
+    throw bad_image("is a PBM or PAM image; convert it to PGM, PPM or PNG");
   }
-  throw BadImage(file.empty() ? "is empty" : "is not a PNG, BMP, PPM, PGM or JPEG image");
+  throw bad_image("{}", file.empty() ? "is empty" : "is not a PNG, BMP, PPM, PGM or JPEG image");
 }
 
 }  // namespace
@@ -69,8 +67,8 @@ const char* format_for(const std::string& path, const Image& image) {
   const std::string ending = lowered(std::filesystem::path(path).extension().string());
   const auto only_if = [&](bool fits, const char* format) {
     if (fits && image.colour_profile.empty()) return format;
-    throw BadImage(fmt::format("cannot hold {}; name a .png file",
-                               fits ? "the image's colour profile" : image.kind() + " exactly"));
+    throw bad_image("cannot hold {}; name a .png file",
+                    fits ? "the image's colour profile" : image.kind() + " exactly");
   };
   if (ending == ".png" || ending.empty()) return "PNG";
   if (ending == ".pgm") return only_if(image.channels == 1, "PGM");
@@ -78,7 +76,7 @@ const char* format_for(const std::string& path, const Image& image) {
     return only_if(!image.has_alpha(), image.channels == 1 ? "PGM" : "PPM");
   }
   if (ending == ".bmp") return only_if(image.channels >= 3 && image.sample_bytes == 1, "BMP");
-  throw BadImage("is not named as a lossless format; end it in .png, .ppm, .pgm or .bmp");
+  throw bad_image("is not named as a lossless format; end it in .png, .ppm, .pgm or .bmp");
 }
 
 Bytes encode_image(const char* format, const Image& image) {
@@ -88,8 +86,8 @@ Bytes encode_image(const char* format, const Image& image) {
   Bytes file = codec().encode(format, image);
   const Image again = decode_image(file);
   if (content(again) == content(image) && again.colour_profile == image.colour_profile) return file;
-  throw BadImage(fmt::format("cannot be written as {}: the {} would change", format,
-                             content(again) == content(image) ? "colour profile" : "samples"));
+  throw bad_image("cannot be written as {}: the {} would change", format,
+                  content(again) == content(image) ? "colour profile" : "samples");
 }
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::image

@@ -4,16 +4,17 @@
 #include <cstdint>
 #include <set>
 #include <span>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
-namespace rc1000::cli {
+#include "base/error.h"
+
+namespace rc1000::image {
 
 using Bytes = std::vector<std::uint8_t>;
 
 struct Image {
-  static constexpr std::uint64_t kMostPixels = std::uint64_t{1} << 26;
+  static constexpr std::uint64_t kMaxPixels = std::uint64_t{1} << 26;
 
   std::uint32_t width = 0;
   std::uint32_t height = 0;
@@ -34,19 +35,26 @@ struct Image {
   std::string kind() const;
 };
 
-// Its text continues a sentence about the file, as in "is cut short".
-struct BadImage : std::runtime_error {
-  using runtime_error::runtime_error;
-};
+// The error for an image that cannot be used. Its text continues a sentence about the file, as in
+// "is empty".
+template <typename... Args>
+Error bad_image(fmt::format_string<Args...> format, Args&&... args) {
+  return Error(RC1000_E_UNSUPPORTED, format, std::forward<Args>(args)...);
+}
 
-// Identifies the format by the content, and applies the Exif orientation. Throws BadImage, or
-// Failure if the image module cannot be loaded.
+inline bool is_bad_image(const Error& error) {
+  return error.status() == RC1000_E_UNSUPPORTED;
+}
+
+// Identifies the format by the content, and applies the Exif orientation. Throws bad_image(), or
+// another Error if the image module cannot be loaded.
 Image decode_image(std::span<const std::uint8_t> file);
 
-// Chooses the format by the name. Throws BadImage unless it holds the samples and colour profile.
+// Chooses the format by the name. Throws bad_image() unless it holds the samples and colour
+// profile.
 const char* format_for(const std::string& path, const Image& image);
 
-// Throws BadImage unless the result decodes to the same samples, colour profile and note.
+// Throws bad_image() unless the result decodes to the same samples, colour profile and note.
 Bytes encode_image(const char* format, const Image& image);
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::image

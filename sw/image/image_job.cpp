@@ -1,36 +1,30 @@
-// `image`: encrypts the pixels, and leaves the rest an image that can be viewed.
-//
-// An encrypted image's note says how its key is made, in one of two forms:
-//   aes-128-ctr pbkdf2-sha256 iter=10000 salt=0011223344556677
-//   aes-128-ctr key
+#include "sw/image/image_job.h"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <filesystem>
 
+#include "base/error.h"
 #include "base/files.h"
-#include "sw/cli/commands.h"
-#include "sw/cli/conclusion.h"
-#include "sw/cli/console.h"
-#include "sw/cli/crypt_machine.h"
-#include "sw/cli/files.h"
-#include "sw/cli/image/image.h"
-#include "sw/cli/image/image_note.h"
-#include "sw/cli/image/image_page.h"
-#include "sw/cli/key_text.h"
-#include "sw/cli/password.h"
+#include "base/input.h"
+#include "sw/fastaes/password.h"
+#include "sw/image/image.h"
+#include "sw/image/image_note.h"
+#include "sw/image/image_page.h"
+#include "sw/jobs/design_checks.h"
 
-namespace rc1000::cli {
+namespace rc1000::image {
 namespace {
 
-constexpr std::size_t kMostImageFileBytes = std::size_t{1} << 30;
+constexpr std::size_t kMaxImageFileBytes = std::size_t{1} << 30;
 
 Bytes read_whole(Input& input) {
   constexpr std::size_t kPiece = std::size_t{1} << 20;
   Bytes file;
   for (std::size_t count = kPiece; count == kPiece;) {
-    if (input.size().value_or(file.size()) > kMostImageFileBytes) {
-      throw BadImage("is larger than the limit of 1GiB");
+    if (input.size().value_or(file.size()) > kMaxImageFileBytes) {
+      throw bad_image("is larger than the limit of 1GiB");
     }
     const std::size_t start = file.size();
     file.resize(start + kPiece);
@@ -40,35 +34,24 @@ Bytes read_whole(Input& input) {
   return file;
 }
 
-// Puts the file's name before what `action` finds wrong with it.
+// Puts the file's name at the start of a bad_image() error.
 template <typename Action>
-auto about(const std::string& name, Action action) {
+auto with_file_name(const std::string& name, Action action) {
   try {
     return action();
-  } catch (const BadImage& reason) {
-    throw Failure(Exit::kBadInput, "{} {}", name, reason.what());
-  }
-}
-
-void check_image_options(const Options& options) {
-  if (!options.in || !options.out) {
-    throw Failure(Exit::kBadInput, "image needs {} FILE", options.in ? "--out" : "--in");
-  }
-  if (options.key.has_value() != options.iv.has_value()) {
-    throw Failure(Exit::kBadInput, "--key and --iv go together");
-  }
-  if (options.key && (options.pass || options.key_bits || options.iterations)) {
-    throw Failure(Exit::kBadInput, "--key takes the place of --pass, --key-bits and --iter");
+  } catch (const Error& reason) {
+    if (!is_bad_image(reason)) throw;
+    throw bad_input("{} {}", name, reason.what());
   }
 }
 
 // Also rejects an output that would replace the only copy of the input's metadata.
-const char* output_format(const Options& options, const Image& image) {
-  const char* format = format_for(*options.out, image);
-  if (!image.metadata.empty() && options.out != "-" &&
-      is_same_file(input_path(*options.in), *options.out)) {
-    throw BadImage(fmt::format("would be replaced, and lose {}; give --out another file",
-                               fmt::join(image.metadata, ", ")));
+const char* output_format(const ImageRequest& request, const Output& output, const Image& image) {
+  const char* format = format_for(request.output, image);
+  if (!image.metadata.empty() && request.output != "-" &&
+      is_same_file(input_path(request.input), request.output)) {
+    throw bad_image("would be replaced, and lose {}; give {} another file",
+                    fmt::join(image.metadata, ", "), output.label());
   }
   return format;
 }
@@ -76,85 +59,83 @@ const char* output_format(const Options& options, const Image& image) {
 bool may_be_encrypted_image(const std::string& path) {
   try {
     return !decode_image(read_whole(*open_input(path, false))).note.empty();
-  } catch (const BadImage&) {
-    return false;
-  } catch (const Failure&) {  // it cannot be read
-    return true;
+  } catch (const Error& error) {
+    return !is_bad_image(error);  // a file that cannot be read may be encrypted
   }
 }
 
 // Also gives the note for the result.
-fastaes::Job cipher_for_image(const Options& options, const CryptMachine& machine,
-                              const Image& image, std::string& note) {
+fastaes::Job cipher_for_image(const ImageRequest& request, const Image& image, std::string& note) {
   // A second note would replace the first, and with it the salt.
-  if (!options.decrypts && !image.note.empty()) {
-    throw BadImage("is encrypted already; give --decrypt");
+  if (!request.decrypts && !image.note.empty()) {
+    throw bad_image("is encrypted already; give {}", request.labels.decrypts);
   }
-  if (options.key) {
+  if (request.key) {
     if (image.note.find("salt=") != std::string::npos) {
-      throw BadImage("was encrypted with a password, and needs it");
+      throw bad_image("was encrypted with a password, and needs it");
     }
-    fastaes::Job job{.key = read_key(*options.key), .iv = read_iv(*options.iv)};
+    fastaes::Job job = *request.key;
     const std::string keyed = fmt::format("aes-{}-ctr key", 8 * job.key.size());
     if (!image.note.empty() && image.note != keyed) {
-      throw BadImage("was encrypted with a key of another size");
+      throw bad_image("was encrypted with a key of another size");
     }
-    note = options.decrypts ? "" : keyed;
+    note = request.decrypts ? "" : keyed;
     return job;
   }
-  const Derivation typed = read_derivation(options);
-  const Derivation derivation = options.decrypts ? derivation_in(image.note) : typed;
-  if ((options.key_bits && typed.key_bits != derivation.key_bits) ||
-      (options.iterations && typed.iterations != derivation.iterations)) {
-    throw BadImage(fmt::format("was encrypted with --key-bits {} and --iter {}",
-                               derivation.key_bits, derivation.iterations));
+  if (image.note.ends_with("-ctr key"))
+    throw bad_image("was encrypted with {}, and needs them", request.labels.key);
+  fastaes::Derivation derivation;
+  if (request.decrypts) {
+    derivation = derivation_in(image.note);
+    if (request.key_bits.value_or(derivation.key_bits) != derivation.key_bits ||
+        request.iterations.value_or(derivation.iterations) != derivation.iterations) {
+      throw bad_image("was encrypted with {} {} and {} {}", request.labels.key_bits,
+                      derivation.key_bits, request.labels.iterations, derivation.iterations);
+    }
+  } else {
+    derivation = {request.key_bits.value_or(derivation.key_bits),
+                  request.iterations.value_or(derivation.iterations), fastaes::random_salt()};
   }
-  machine.refuse_key_size(derivation.key_bits);
-  note = options.decrypts ? "" : note_for(derivation);
-  return cipher_from_password(options, derivation, !options.decrypts);
+  jobs::check_key_size(derivation.key_bits, request.machine.devices, request.machine.settings);
+  note = request.decrypts ? "" : note_for(derivation);
+  return fastaes::cipher_from_password(request.password(), derivation);
 }
 
 }  // namespace
 
-Exit crypt_image(const Options& options) {
-  check_image_options(options);
-  const CryptMachine machine("image", options);
-  const std::string name = input_name(*options.in);
-  const Image before =
-      about(name, [&] { return decode_image(read_whole(*open_input(*options.in, false))); });
-  const char* format = about(*options.out, [&] { return output_format(options, before); });
-  Output output("--out", *options.out);
-  const auto page =
-      options.report ? std::make_unique<Output>("--report", *options.report) : nullptr;
-  refuse_json_beside(options, {&output, page.get()});
-  if (output.is_a_terminal()) {
-    throw Failure(Exit::kBadInput, "an image is not written to a terminal; give --out a file");
-  }
+std::optional<jobs::JobReport> crypt_image(const ImageRequest& request, Output& output,
+                                           Output* page, Observer& observer) {
+  const std::string name = input_name(request.input);
+  const Image before = with_file_name(
+      name, [&] { return decode_image(read_whole(*open_input(request.input, false))); });
+  const char* format =
+      with_file_name(request.output, [&] { return output_format(request, output, before); });
   // An image that was encrypted with a key still decrypts after another program drops its note.
-  if (options.decrypts && output.replaces() &&
-      (is_same_file(input_path(*options.in), *options.out) ||
-       may_be_encrypted_image(*options.out))) {
-    output.back_up_original(kReasonForBackup);
+  if (request.decrypts && output.replaces() &&
+      (is_same_file(input_path(request.input), request.output) ||
+       may_be_encrypted_image(request.output))) {
+    output.back_up_original(jobs::kReasonForBackup, observer);
   }
 
   Image after = before;
   fastaes::Job job =
-      about(name, [&] { return cipher_for_image(options, machine, before, after.note); });
+      with_file_name(name, [&] { return cipher_for_image(request, before, after.note); });
   if (!before.metadata.empty()) {
-    print_message(fmt::format("warning: the output leaves out this metadata of {}: {}", name,
-                              fmt::join(before.metadata, ", ")));
+    observer.message(fmt::format("warning: the output leaves out this metadata of {}: {}", name,
+                                 fmt::join(before.metadata, ", ")));
   }
   job.write = fastaes::writer_to(after.pixels.data());
-  const auto report = machine.crypt(job, *input_in_memory(before.pixels));
-  if (!report) return Exit::kRunFailed;
+  auto report =
+      jobs::run_shared_job(request.machine, job, *input_in_memory(before.pixels), observer);
+  if (!report || !report->succeeded()) return report;
+
   const auto encode = [&] { return encode_image(format, after); };
-  if (report->is_right()) output.write(about(*options.out, encode));
-  if (report->is_right() && page) {
-    page->write(image_page({std::filesystem::path(name).filename(), before, after, options.decrypts,
+  output.write(with_file_name(request.output, encode));
+  if (page != nullptr) {
+    page->write(image_page({std::filesystem::path(name).filename(), before, after, request.decrypts,
                             job.key, *report}));
   }
-  return finalise(*report, options, {&output, page.get()},
-                  options.decrypts ? kWrongPasswordRemark : "");
+  return report;
 }
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::image

@@ -3,13 +3,13 @@
 
 #include <string>
 
-#include "sw/cli/password.h"
+#include "sw/fastaes/password.h"
 
-namespace rc1000::cli {
+namespace rc1000::image {
 
-std::string note_for(const Derivation& derivation);
+std::string note_for(const fastaes::Derivation& derivation);
 
-// Throws BadImage.
-Derivation derivation_in(const std::string& note);
+// Throws bad_image().
+fastaes::Derivation derivation_in(const std::string& note);
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::image

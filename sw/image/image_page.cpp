@@ -1,4 +1,4 @@
-#include "sw/cli/image/image_page.h"
+#include "sw/image/image_page.h"
 
 #include <openssl/evp.h>
 
@@ -7,14 +7,14 @@
 #include <cmath>
 #include <memory>
 
+#include "base/error.h"
 #include "base/units.h"
-#include "sw/cli/failure.h"
-#include "sw/cli/page.h"
+#include "sw/html/page.h"
 
-namespace rc1000::cli {
+namespace rc1000::image {
 namespace {
 
-constexpr std::uint32_t kLongestSideShown = 720;
+constexpr std::uint32_t kMaxThumbnailSide = 720;
 
 // A last block that is not whole stays as it is.
 Image under_ecb(Image image, std::span<const std::uint8_t> key) {
@@ -27,14 +27,14 @@ Image under_ecb(Image image, std::span<const std::uint8_t> key) {
       EVP_EncryptInit(context.get(), EVP_get_cipherbyname(name.c_str()), key.data(), nullptr) !=
           1 ||
       EVP_EncryptUpdate(context.get(), data, &bytes, data, bytes) != 1) {
-    throw Failure(Exit::kRunFailed, "OpenSSL could not encrypt in ECB mode");
+    throw run_failed("OpenSSL could not encrypt in ECB mode");
   }
   return image;
 }
 
 // Takes every nth pixel, since averaging would turn noise into grey.
 Image thumbnail_of(const Image& image) {
-  const std::uint32_t step = (std::max(image.width, image.height) - 1) / kLongestSideShown + 1;
+  const std::uint32_t step = (std::max(image.width, image.height) - 1) / kMaxThumbnailSide + 1;
   Image small{(image.width - 1) / step + 1, (image.height - 1) / step + 1, image.channels};
   small.colour_profile = image.colour_profile;
   for (std::size_t y = 0; y < image.height; y += step) {
@@ -78,7 +78,7 @@ double mean_entropy(const Histogram& histogram) {
   return std::max(0.0, bits / static_cast<double>(histogram.size()));
 }
 
-// All of a page's have one scale, on which the square root lets a spike and a plain both be seen.
+// All histograms on a page share a square-root scale, which shows both tall peaks and low values.
 std::string histogram_svg(const Histogram& histogram, double highest) {
   constexpr const char* kColours[] = {"#d55e00", "#009e73", "#0072b2"};
   std::string svg =
@@ -130,7 +130,7 @@ std::string figures_of(std::span<const View> views) {
 
 }  // namespace
 
-std::string image_page(const ImageJob& job) {
+std::string image_page(const ImagePage& job) {
   const Image& clear = job.decrypts ? job.after : job.before;
   const Image ecb = under_ecb(clear, job.key);
   const std::array<View, 3> views = {
@@ -148,8 +148,9 @@ std::string image_page(const ImageJob& job) {
       "value "
       "on a square-root scale.</small></p>\n<h2>Counters, in simulated time</h2>\n{}",
       clear.width, clear.height, clear.kind(), format_bytes(clear.pixels.size()),
-      8 * job.key.size(), figures_of(views), html_table(table_of(job.report), "lr"));
-  return html_page(fmt::format("{}, {}", job.name, job.decrypts ? "decrypted" : "encrypted"), body);
+      8 * job.key.size(), figures_of(views), html::table(jobs::table_of(job.report), "lr"));
+  return html::page(fmt::format("{}, {}", job.name, job.decrypts ? "decrypted" : "encrypted"),
+                    body);
 }
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::image

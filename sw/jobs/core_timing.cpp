@@ -1,21 +1,22 @@
-#include "sw/cli/core_timing.h"
+#include "sw/jobs/core_timing.h"
 
 #include <algorithm>
 #include <utility>
 #include <vector>
 
-#include "sw/cli/bare_rtl.h"
+#include "base/error.h"
+#include "sw/jobs/bare_rtl.h"
 
-namespace rc1000::cli {
+namespace rc1000::jobs {
 namespace {
 
 // A ring of registers gives its blocks in bursts. This many intervals hold a whole number of
 // bursts for every ring of the AES family.
 constexpr std::uint64_t kIntervalsTimed = 240;
-// Beyond these blocks under one key, the pace of their second half is taken to go on.
-constexpr std::uint64_t kMostBlocksTimed = 2 * kIntervalsTimed * RC1000_MAX_LANES;
-constexpr std::uint64_t kMostCyclesWithoutAHandshake = 65536;
-constexpr std::uint64_t kMostBlocksInside = 65536;
+// Beyond these blocks under one key, the rate of their second half is extrapolated.
+constexpr std::uint64_t kMaxBlocksTimed = 2 * kIntervalsTimed * RC1000_MAX_LANES;
+constexpr std::uint64_t kMaxCyclesWithoutAHandshake = 65536;
+constexpr std::uint64_t kMaxBlocksInside = 65536;
 
 // The cycles of a lane's handshakes.
 struct LaneTimes {
@@ -39,31 +40,31 @@ class BareCore {
     ports_ = {.counter_load = every_lane()};
     rtl_.clock(ports_, 1);
     ports_ = {.key_valid = 1, .key_size = key_size};
-    if (with_key) clock_to_a_handshake();
+    if (with_key) clock_until_handshake();
     return std::exchange(cycle_, 0);
   }
 
   // The edges up to and at the one that takes the last result. Lanes share evenly.
-  std::uint64_t work_through(std::uint64_t blocks) {
+  std::uint64_t process_blocks(std::uint64_t blocks) {
     for (;;) {
       ports_ = {.out_ready = every_lane()};
       std::uint64_t given = 0;
       for (unsigned number = 0; number < lanes_.size(); ++number) {
-        const bool is_owed = lanes_[number].taken * lanes_.size() + number < blocks;
-        if (is_owed) ports_.in_valid |= 1U << number;
+        const bool has_input = lanes_[number].taken * lanes_.size() + number < blocks;
+        if (has_input) ports_.in_valid |= 1U << number;
         given += lanes_[number].given;
       }
       if (given == blocks) return cycle_;
-      clock_to_a_handshake();
-      for (unsigned number = 0; number < lanes_.size(); ++number) note_handshakes(number);
+      clock_until_handshake();
+      for (unsigned number = 0; number < lanes_.size(); ++number) record_handshakes(number);
     }
   }
 
   const std::vector<LaneTimes>& stream() {
     ports_ = {.in_valid = every_lane(), .out_ready = every_lane()};
     while (std::ranges::min(lanes_, {}, &LaneTimes::given).given <= kIntervalsTimed) {
-      clock_to_a_handshake();
-      for (unsigned number = 0; number < lanes_.size(); ++number) note_handshakes(number);
+      clock_until_handshake();
+      for (unsigned number = 0; number < lanes_.size(); ++number) record_handshakes(number);
     }
     return lanes_;
   }
@@ -71,28 +72,27 @@ class BareCore {
  private:
   std::uint8_t every_lane() const { return (1U << lanes_.size()) - 1; }
 
-  void clock_to_a_handshake() {
-    cycle_ += rtl_.clock(ports_, kMostCyclesWithoutAHandshake);
+  void clock_until_handshake() {
+    cycle_ += rtl_.clock(ports_, kMaxCyclesWithoutAHandshake);
     if ((ports_.key_taken | ports_.in_taken | ports_.out_given) == 0) {
-      rtl_.give_up("it does not answer");
+      rtl_.fail("it does not respond");
     }
   }
 
-  void note_handshakes(unsigned number) {
+  void record_handshakes(unsigned number) {
     LaneTimes& lane = lanes_[number];
     const unsigned bit = 1U << number;
     // Other lanes may go on while this one has stopped.
-    if (cycle_ - lane.last_handshake > kMostCyclesWithoutAHandshake)
-      rtl_.give_up("a lane does not answer");
+    if (cycle_ - lane.last_handshake > kMaxCyclesWithoutAHandshake)
+      rtl_.fail("a lane does not respond");
     if (((ports_.in_taken | ports_.out_given) & bit) != 0) lane.last_handshake = cycle_;
     if ((ports_.in_taken & bit) != 0) {
       if (lane.taken++ == 0) lane.first_taken = cycle_;
-      if (lane.taken - lane.given > kMostBlocksInside)
-        rtl_.give_up("it takes blocks and gives none");
+      if (lane.taken - lane.given > kMaxBlocksInside) rtl_.fail("it takes blocks and gives none");
     }
     if ((ports_.out_given & bit) != 0) {
       if (lane.given++ == 0) lane.first_given = cycle_;
-      if (lane.given > lane.taken) rtl_.give_up("it gives more blocks than it takes");
+      if (lane.given > lane.taken) rtl_.fail("it gives more blocks than it takes");
       if (lane.given <= kIntervalsTimed + 1) lane.last_given = cycle_;
     }
   }
@@ -112,7 +112,7 @@ bool can_be_timed(const rc1000_design& design) {
 
 CoreTiming time_core(const rc1000_design& design) {
   if (!can_be_timed(design)) {
-    throw Failure(Exit::kBadInput, "the design {} is no datapath for 128-bit keys", design.name);
+    throw bad_input("the design {} is not a datapath for 128-bit keys", design.name);
   }
   BareCore core(design);
   core.prepare(design.key_sizes != 0);
@@ -132,15 +132,15 @@ CoreTiming time_core(const rc1000_design& design) {
 std::uint64_t cycles_under_one_key(const rc1000_design& design, std::size_t key_bytes,
                                    std::uint64_t blocks) {
   if (blocks == 0) return 0;
-  if (blocks > kMostBlocksTimed) {
-    constexpr std::uint64_t kHalf = kMostBlocksTimed / 2;
-    const std::uint64_t whole = cycles_under_one_key(design, key_bytes, kMostBlocksTimed);
+  if (blocks > kMaxBlocksTimed) {
+    constexpr std::uint64_t kHalf = kMaxBlocksTimed / 2;
+    const std::uint64_t whole = cycles_under_one_key(design, key_bytes, kMaxBlocksTimed);
     const std::uint64_t second_half = whole - cycles_under_one_key(design, key_bytes, kHalf);
-    return whole + second_half * (blocks - kMostBlocksTimed) / kHalf;
+    return whole + second_half * (blocks - kMaxBlocksTimed) / kHalf;
   }
   BareCore core(design);
   const std::uint64_t for_the_key = core.prepare(true, RC1000_KEY_SIZE(key_bytes));
-  return for_the_key + core.work_through(blocks);
+  return for_the_key + core.process_blocks(blocks);
 }
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::jobs

@@ -1,25 +1,44 @@
-// The devices, by the names that --device takes.
+// The devices that a job can run on, and their names.
 #pragma once
 
+#include <rc1000/design.h>
+
+#include <array>
+#include <memory>
 #include <string>
 #include <vector>
 
+#include "platform/settings/settings.h"
 #include "sw/fastaes/device.h"
 
-namespace rc1000::cli {
+namespace rc1000::jobs {
 
-inline constexpr const char* kDefaultDevice = "fpga";
+using DeviceList = std::vector<fastaes::Kind>;
 
-struct DeviceName {
+inline constexpr std::array kAllDevices = {fastaes::Kind::kFpga, fastaes::Kind::kGpu,
+                                           fastaes::Kind::kCpu};
+
+// "fpga", as in options and JSON.
+std::string device_name(fastaes::Kind kind);
+// "FPGA", as in tables and messages.
+std::string device_title(fastaes::Kind kind);
+
+bool includes(const DeviceList& devices, fastaes::Kind kind);
+
+// The design that fpga.design names.
+std::shared_ptr<const rc1000_design> design_in(const platform::Settings& settings);
+
+// The design, or the profile, that the settings give a device.
+std::string model_of(fastaes::Kind kind, const platform::Settings& settings);
+
+struct DeviceInfo {
   fastaes::Kind kind;
-  std::string name;   // as typed and as in JSON
-  std::string title;  // for people
+  std::string model;
+  std::vector<std::string> models;  // all that can be chosen
+  std::string description;
+  std::string error;  // why it cannot run on this computer; empty if it can
 };
 
-const std::vector<DeviceName>& device_names();
+std::vector<DeviceInfo> describe_devices(platform::Settings settings);
 
-// A comma list of different devices. Throws bad input.
-std::vector<DeviceName> read_devices(const std::string& list);
-bool includes(const std::vector<DeviceName>& devices, fastaes::Kind kind);
-
-}  // namespace rc1000::cli
+}  // namespace rc1000::jobs

@@ -1,35 +1,21 @@
-// `run` and `compare`, which differ only in how many devices they take.
+#include "sw/jobs/job.h"
+
 #include <algorithm>
 
 #include "platform/machine/design_catalog.h"
-#include "sw/cli/commands.h"
-#include "sw/cli/conclusion.h"
-#include "sw/cli/console.h"
-#include "sw/cli/core_timing.h"
-#include "sw/cli/design_fit.h"
-#include "sw/cli/device_names.h"
-#include "sw/cli/input.h"
-#include "sw/cli/key_text.h"
-#include "sw/cli/machine_run.h"
-#include "sw/cli/option_values.h"
-#include "sw/cli/shared_files.h"
+#include "platform/settings/settings.h"
+#include "sw/fastaes/device.h"
+#include "sw/jobs/core_timing.h"
+#include "sw/jobs/design_checks.h"
+#include "sw/jobs/devices.h"
 
-namespace rc1000::cli {
+namespace rc1000::jobs {
 namespace {
 
-// The keys and the first counter, which every device's job shares.
-fastaes::Job cipher_for(const Options& options, std::uint64_t seed) {
-  fastaes::Job job = seeded_cipher(seed);
-  if (options.key) job.key = read_key(*options.key);
-  if (options.iv) job.iv = read_iv(*options.iv);
-  if (options.blocks_per_key) job.blocks_per_key = read_blocks_per_key(*options.blocks_per_key);
-  return job;
-}
-
-// The first device's output goes to `output`; the others' is only checked.
 std::vector<fastaes::Result> run_on(rc1000_node* node, MachineRun::Devices devices,
-                                    const fastaes::Job& cipher, Input& input, Output* output) {
-  ProgressBar bar(input.size());
+                                    const fastaes::Job& cipher, Input& input, Output* output,
+                                    Observer& observer) {
+  const Observer::Progress progress = observer.start_progress(input.size(), Observer::Unit::kBytes);
   std::vector<std::uint64_t> done(devices.size());
   std::vector<fastaes::Job> jobs(devices.size(), cipher);
   for (std::size_t i = 0; i < devices.size(); ++i) {
@@ -38,14 +24,14 @@ std::vector<fastaes::Result> run_on(rc1000_node* node, MachineRun::Devices devic
     jobs[i].write = [&, i](std::span<const std::uint8_t> data) {
       if (i == 0 && output != nullptr) output->write(data);
       done[i] += data.size();
-      bar.show(std::ranges::min(done));
+      progress(std::ranges::min(done));
     };
   }
   return fastaes::run(node, jobs);
 }
 
 // The same keys and blocks on the datapath alone, at the board's core clock. A board design cannot
-// be taken off the board.
+// run without the board.
 std::optional<double> seconds_on_the_bare_core(platform::Settings settings, const fastaes::Job& job,
                                                std::uint64_t bytes) {
   const auto design = design_in(settings);
@@ -60,60 +46,36 @@ std::optional<double> seconds_on_the_bare_core(platform::Settings settings, cons
   return static_cast<double>(cycles) / static_cast<double>(settings.number("fpga.core_clock"));
 }
 
-Exit run_job(const char* command, const Options& options, const std::vector<DeviceName>& devices) {
-  const platform::Settings settings = read_settings(options);
-  const std::uint64_t seed = settings.number("seed");
-  if (options.in && options.size) throw Failure(Exit::kBadInput, "give --in or --size, not both");
-  if (options.in && (!options.key || !options.iv) && needs_key(devices, settings)) {
-    throw Failure(Exit::kBadInput, "--in needs both --key and --iv, and {} is missing",
-                  options.key ? "--iv" : "--key");
-  }
-  const fastaes::Job cipher = cipher_for(options, seed);
-  refuse_devices_without_the_cipher(devices, settings);
-  refuse_key_size(8 * cipher.key.size(), devices, settings);
-  if (options.blocks_per_key && !needs_key(devices, settings)) {
-    throw Failure(Exit::kBadInput, "the design {} takes no key for --blocks-per-key to change",
-                  model_of(fastaes::Kind::kFpga, settings));
-  }
-  const std::uint64_t size = read_size(options.size.value_or(kDefaultSize));
+}  // namespace
 
-  refuse_shared_files(options, settings);
-  const auto output = options.out ? std::make_unique<Output>("--out", *options.out) : nullptr;
-  refuse_json_beside(options, {output.get()});
-  const auto input = options.in ? open_input(*options.in, devices.size() > 1)
-                                : seeded_input(seed, kSeededData, size);
+void check_job(const JobRequest& request) {
+  const auto& [settings, devices, recording] = request.machine;
+  check_devices_have_cipher(devices, settings);
+  check_key_size(8 * request.cipher.key.size(), devices, settings);
+}
 
-  MachineRun run(command, options, settings, devices, input->size());
+std::optional<JobReport> run_job(const JobRequest& request, Input& input, Output* output,
+                                 Observer& observer) {
+  check_job(request);
+  const platform::Settings& settings = request.machine.settings;
+  const fastaes::Job& cipher = request.cipher;
+  MachineRun run(request.machine, input.size(), observer);
   std::vector<fastaes::Result> results;
-  const bool worked = run.attempt([&](MachineRun::Devices opened) {
-    results = run_on(run.node(), opened, cipher, *input, output.get());
+  const bool worked = run.execute([&](MachineRun::Devices devices) {
+    results = run_on(run.node(), devices, cipher, input, output, observer);
   });
-  if (!worked) return Exit::kRunFailed;
-  for (std::size_t i = 0; i < devices.size(); ++i) run.note(i, results[i]);
+  if (!worked) return std::nullopt;
+
+  for (std::size_t i = 0; i < results.size(); ++i) run.add_result(i, results[i]);
   JobReport report = run.finish();
   report.key_bits = 8 * cipher.key.size();
   report.blocks_per_key = cipher.blocks_per_key;
+  if (cipher.blocks_per_key == 0 || !report.succeeded()) return report;
   for (JobReport::Entry& entry : report.entries) {
-    if (!options.blocks_per_key || entry.device.kind != fastaes::Kind::kFpga ||
-        !report.is_right() || !needs_key({entry.device}, settings))
-      continue;
+    if (entry.device != fastaes::Kind::kFpga || !needs_key({entry.device}, settings)) continue;
     entry.bare_core_seconds = seconds_on_the_bare_core(settings, cipher, entry.result.bytes);
   }
-  return finalise(report, options, {output.get()});
+  return report;
 }
 
-}  // namespace
-
-Exit run(const Options& options) {
-  const auto devices = read_devices(options.devices.value_or(kDefaultDevice));
-  if (devices.size() > 1) {
-    throw Failure(Exit::kBadInput, "run takes one device; `rc1000 compare` takes several");
-  }
-  return run_job("run", options, devices);
-}
-
-Exit compare(const Options& options) {
-  return run_job("compare", options, read_devices(options.devices.value_or("fpga,gpu")));
-}
-
-}  // namespace rc1000::cli
+}  // namespace rc1000::jobs

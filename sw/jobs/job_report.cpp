@@ -1,4 +1,4 @@
-#include "sw/cli/job_report.h"
+#include "sw/jobs/job_report.h"
 
 #include <fmt/core.h>
 
@@ -7,8 +7,10 @@
 #include <nlohmann/json.hpp>
 
 #include "base/units.h"
+#include "sw/fastaes/cipher.h"
+#include "sw/jobs/devices.h"
 
-namespace rc1000::cli {
+namespace rc1000::jobs {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -79,7 +81,7 @@ Json all_verified(const JobReport& report) {
 
 Json device_json(const JobReport::Entry& entry) {
   const Result& result = entry.result;
-  Json json = {{"device", entry.device.name},
+  Json json = {{"device", device_name(entry.device)},
                {"model", entry.model},
                {"fidelity", entry.fidelity},
                {"cipher", fastaes::cipher_numbered(result.cipher).name},
@@ -127,16 +129,16 @@ rc1000_time time_without_transfers(const Result& result) {
   return lanes.empty() ? result.processing.busy : std::ranges::max(lanes);
 }
 
-std::string verdict_on(const Result& result) {
+std::string verification_text(const Result& result) {
   if (result.first_mismatch) return "WRONG";
   if (result.verification == kNoCipher) return "not checked";
-  return result.verification == kAgainstTheReference ? "equal" : "is OpenSSL";
+  return result.verification == kAgainstTheReference ? "equal" : "computed by OpenSSL";
 }
 
 Table table_of(const JobReport& report) {
   Table table = {{""}, {"Model"}};
   for (const auto& entry : report.entries) {
-    table[0].push_back(entry.device.title);
+    table[0].push_back(device_title(entry.device));
     table[1].push_back(entry.model);
   }
   const auto add_row = [&](const std::string& title,
@@ -172,7 +174,7 @@ Table table_of(const JobReport& report) {
     auto& row = table.emplace_back(1, "Bare core, with key set-up");
     for (const auto& entry : report.entries) row.push_back(bare_core_cell(entry));
   }
-  add_row(fmt::format("Output against {}", cipher_in(report).reference), verdict_on);
+  add_row(fmt::format("Output against {}", cipher_in(report).reference), verification_text);
   return table;
 }
 
@@ -207,4 +209,4 @@ Json to_json(const JobReport& report) {
   return json;
 }
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::jobs

@@ -1,23 +1,23 @@
-// The result of a job, for people and for scripts (docs/cli.md).
+// The result of a job, as text and as JSON (docs/cli.md).
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/diagnostics.h"
-#include "sw/cli/console.h"
-#include "sw/cli/device_names.h"
-#include "sw/cli/options.h"
+#include "base/table.h"
+#include "sw/fastaes/device.h"
 #include "sw/fastaes/job.h"
 
-namespace rc1000::cli {
+namespace rc1000::jobs {
 
 struct JobReport {
   struct Entry {
-    DeviceName device;
+    fastaes::Kind device;
     std::string model;
     std::string fidelity;
     fastaes::Result result;
@@ -30,7 +30,7 @@ struct JobReport {
     rc1000_time total = 0;
   };
 
-  bool is_right() const { return std::ranges::none_of(diagnostics, is_error); }
+  bool succeeded() const { return std::ranges::none_of(diagnostics, is_error); }
 
   std::vector<Entry> entries;  // at least one
   std::optional<Split> split;
@@ -39,7 +39,6 @@ struct JobReport {
   rc1000_time simulated = 0;
   double wall_seconds = 0;
   std::vector<Diagnostic> diagnostics;
-  std::string how_to_open;  // the recordings
 };
 
 inline double in_seconds(rc1000_time time) {
@@ -49,8 +48,8 @@ inline double in_seconds(rc1000_time time) {
 // Lanes need not run together, so the FPGA's own rate comes from the one that worked longest.
 rc1000_time time_without_transfers(const fastaes::Result& result);
 
-// How the output stands against the reference, in a word or two.
-std::string verdict_on(const fastaes::Result& result);
+// The result of comparing the output with the reference, for a table cell.
+std::string verification_text(const fastaes::Result& result);
 
 // A column for each device.
 Table table_of(const JobReport& report);
@@ -58,4 +57,4 @@ Table table_of(const JobReport& report);
 std::string to_text(const JobReport& report);
 nlohmann::ordered_json to_json(const JobReport& report);
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::jobs

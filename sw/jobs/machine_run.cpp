@@ -1,26 +1,24 @@
-#include "sw/cli/machine_run.h"
+#include "sw/jobs/machine_run.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "platform/recording/recording_size.h"
-#include "platform/recording/replay.h"
-#include "sw/cli/console.h"
-#include "sw/cli/design_fit.h"
-#include "sw/cli/failure.h"
-#include "sw/cli/option_values.h"
-#include "sw/cli/recording_options.h"
+#include "base/diagnostics.h"
+#include "base/error.h"
+#include "base/rules.h"
+#include "platform/recording/trace_interval.h"
+#include "sw/fastaes/cipher.h"
 #include "sw/fastaes/cluster.h"
 
-namespace rc1000::cli {
+namespace rc1000::jobs {
 namespace {
 
-// A wrong output is a finding like the models' own.
+// Adds the job to the trace, and reports an unverified or wrong output as a diagnostic.
 void record_outcome(const platform::OpenMachine& machine, const JobReport::Entry& entry) {
   const auto& [device, model, fidelity, result, bare_core_seconds] = entry;
   const rc1000_time end = result.end;
-  Record job{.name = device.name, .start = result.start, .end = end, .bytes = result.bytes};
+  Record job{.name = device_name(device), .start = result.start, .end = end, .bytes = result.bytes};
   job.details.add("model", model);
   if (result.nodes > 1) {
     job.details.add("nodes", result.nodes)
@@ -37,101 +35,87 @@ void record_outcome(const platform::OpenMachine& machine, const JobReport::Entry
   if (!result.first_mismatch) return;
   machine.report(
       {Severity::kError, "output-mismatch",
-       fmt::format("the {}'s output differs from {}'s at byte {}", device.title,
+       fmt::format("the {}'s output differs from {}'s at byte {}", device_title(device),
                    fastaes::cipher_numbered(result.cipher).reference, *result.first_mismatch),
        end});
 }
 
-// A board design has no other fidelity than its pins.
+// A board design always runs at the pin fidelity.
 std::string fidelity_of(fastaes::Kind kind, const platform::Settings& settings) {
   const bool at_pins =
       kind == fastaes::Kind::kFpga && design_in(settings)->kind == RC1000_DESIGN_BOARD;
   return at_pins ? "pin" : settings.text("simulation.fidelity");
 }
 
-std::string replay_line(const platform::Settings& settings,
-                        const platform::RecordingRequest& recording) {
-  if (!platform::injects_faults(settings)) return {};
-  return "to replay this run: " + platform::replay_of_command(settings, recording.arguments);
+// False for the errors of a job's input and output: run_failed() and closed_pipe().
+bool is_driver_error(const std::exception& error) {
+  const auto* own = dynamic_cast<const Error*>(&error);
+  return own != nullptr && own->status() != RC1000_E_INTERNAL &&
+         own->status() != RC1000_E_CANCELLED;
 }
 
-platform::Settings fitted(platform::Settings settings, std::optional<std::uint64_t> bytes) {
+platform::Settings with_trace_interval(platform::Settings settings,
+                                       std::optional<std::uint64_t> bytes) {
   if (bytes) platform::fit_interval_to_job(settings, *bytes);
   return settings;
 }
 
-// Each key starts as many lanes as its blocks fill. A launch on the GPU records a fifth as much.
-std::uint64_t short_runs_in(std::uint64_t bytes, const Options& options,
-                            const std::vector<DeviceName>& devices,
-                            const platform::Settings& settings) {
-  if (!options.blocks_per_key) return 0;
-  const std::uint64_t blocks = read_blocks_per_key(*options.blocks_per_key);
-  const std::uint64_t keys = blocks_in(bytes) / blocks;
-  const std::uint64_t lanes = design_in(settings)->lanes;
-  return (includes(devices, fastaes::Kind::kFpga) ? keys * std::min(lanes, blocks) : 0) +
-         (includes(devices, fastaes::Kind::kGpu) ? keys / 5 : 0);
-}
-
 }  // namespace
 
-MachineRun::MachineRun(const char* command, const Options& options, platform::Settings settings,
-                       std::vector<DeviceName> devices, std::optional<std::uint64_t> bytes)
-    : settings_(std::move(settings)),
-      names_(std::move(devices)),
-      recording_(read_recording(command, options, settings_)),
-      replay_(replay_line(settings_, recording_)),
+MachineRun::MachineRun(MachineRequest request, std::optional<std::uint64_t> bytes,
+                       Observer& observer)
+    : request_(std::move(request)),
+      observer_(observer),
+      replay_(platform::replay_command(request_.settings, request_.recording.arguments)),
       machine_(
-          fitted(settings_, bytes),
+          with_trace_interval(request_.settings, bytes),
           [this](const Diagnostic& diagnostic) {
-            print_message(diagnostic);
-            if (diagnostic.policy == Policy::kAbort && !replay_.empty()) print_message(replay_);
+            observer_.diagnostic(diagnostic);
+            if (diagnostic.policy == Policy::kAbort) report_replay_command();
           },
-          recording_) {
-  const std::uint64_t size = bytes.value_or(0);
-  machine_.foresee(includes(names_, fastaes::Kind::kFpga) ? size : 0,
-                   short_runs_in(size, options, names_, settings_));
-}
+          request_.recording) {}
 
 MachineRun::~MachineRun() {
-  if (!has_begun_) machine_.discard_recording();
+  if (!has_started_) machine_.discard_recording();
 }
 
-bool MachineRun::attempt(const std::function<void(Devices)>& work) {
+bool MachineRun::execute(const std::function<void(Devices)>& work) {
+  bool drivers_have_run = false;
   try {
-    if (includes(names_, fastaes::Kind::kGpu)) machine_.prepare_gpu();
+    if (includes(request_.devices, fastaes::Kind::kGpu)) machine_.prepare_gpu();
+    drivers_have_run = true;
     std::vector<std::unique_ptr<fastaes::Device>> owned;
     std::vector<fastaes::Device*> devices;
-    devices.reserve(names_.size());
-    for (const DeviceName& name : names_) {
+    devices.reserve(request_.devices.size());
+    for (const fastaes::Kind kind : request_.devices) {
       devices.push_back(
-          owned.emplace_back(fastaes::open_on_every_node(machine_.handle(), name.kind)).get());
+          owned.emplace_back(fastaes::open_on_every_node(machine_.handle(), kind)).get());
     }
-    has_begun_ = true;
+    has_started_ = true;
     machine_.keep_recording();
     work(devices);
     return true;
   } catch (const std::exception& error) {
-    // A model that has named the cause says more than the driver that saw the effect. But only
-    // that one says on which node.
-    const auto* failure = dynamic_cast<const fastaes::Error*>(&error);
-    const bool explained =
-        failure != nullptr && std::ranges::any_of(machine_.diagnostics(), is_error);
-    const bool faulted =
-        failure != nullptr && !replay_.empty() && exit_for(failure->status()) == Exit::kRunFailed;
-    if (!has_begun_ && !explained && exit_for(error) == Exit::kBadInput) throw;
+    // A model's diagnostic names the cause, so the driver's error is left out. On a cluster it is
+    // reported too, because only it names the node.
+    const bool from_driver = drivers_have_run && is_driver_error(error);
+    const bool has_diagnostic =
+        from_driver && std::ranges::any_of(machine_.diagnostics(), is_error);
+    const bool can_replay = from_driver && !replay_.empty() && !is_bad_input(error);
+    if (!has_started_ && !has_diagnostic && is_bad_input(error)) throw;
     machine_.close_recording(error.what());
-    if (!explained && !faulted) throw;
-    if (!explained || settings_.number("cluster.nodes") > 1)
-      print_message(std::string("error: ") + error.what());
-    if (faulted) print_message(replay_);
+    if (!has_diagnostic && !can_replay) throw;
+    if (!has_diagnostic || request_.settings.number("cluster.nodes") > 1)
+      observer_.message(std::string("error: ") + error.what());
+    if (can_replay) report_replay_command();
     return false;
   }
 }
 
-void MachineRun::note(std::size_t device, const fastaes::Result& result) {
-  const DeviceName& name = names_[device];
+void MachineRun::add_result(std::size_t device, const fastaes::Result& result) {
+  const fastaes::Kind kind = request_.devices[device];
   report_.entries.push_back(
-      {name, model_of(name.kind, settings_), fidelity_of(name.kind, settings_), result});
+      {kind, model_of(kind, request_.settings), fidelity_of(kind, request_.settings), result});
   record_outcome(machine_, report_.entries.back());
 }
 
@@ -139,11 +123,14 @@ JobReport MachineRun::finish() {
   report_.simulated = rc1000_now(node());
   machine_.close_recording();
   report_.diagnostics = machine_.diagnostics();
-  report_.how_to_open = how_to_open(recording_);
-  if (!report_.is_right() && !replay_.empty()) print_message(replay_);
+  if (!report_.succeeded()) report_replay_command();
   report_.wall_seconds =
-      std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
   return std::move(report_);
 }
 
-}  // namespace rc1000::cli
+void MachineRun::report_replay_command() const {
+  if (!replay_.empty()) observer_.message("to replay this run: " + replay_);
+}
+
+}  // namespace rc1000::jobs

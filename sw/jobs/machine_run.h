@@ -1,49 +1,63 @@
-// The machine of one command: its devices, its recording, and the telling of a failure.
+// The machine of one run: opens its devices and its recording, and reports its failures.
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
+#include <string>
 
+#include "base/observer.h"
 #include "platform/host_api/open_machine.h"
-#include "sw/cli/device_names.h"
-#include "sw/cli/job_report.h"
+#include "platform/recording/recording_request.h"
+#include "platform/settings/settings.h"
+#include "sw/fastaes/device.h"
+#include "sw/fastaes/job.h"
+#include "sw/jobs/devices.h"
+#include "sw/jobs/job_report.h"
 
-namespace rc1000::cli {
+namespace rc1000::jobs {
+
+struct MachineRequest {
+  platform::Settings settings;
+  DeviceList devices;
+  platform::RecordingRequest recording;
+};
 
 class MachineRun {
  public:
   using Devices = std::span<fastaes::Device* const>;
 
   // `bytes` is the most that a device will be given, if that is known.
-  MachineRun(const char* command, const Options& options, platform::Settings settings,
-             std::vector<DeviceName> devices, std::optional<std::uint64_t> bytes);
+  MachineRun(MachineRequest request, std::optional<std::uint64_t> bytes, Observer& observer);
   ~MachineRun();
   MachineRun(const MachineRun&) = delete;
   MachineRun& operator=(const MachineRun&) = delete;
 
   rc1000_node* node() const { return machine_.node(); }
 
-  // Opens the devices for `work`. Returns false if the machine has failed, which has then been
-  // said. Any other failure is passed on. If the devices reject the settings or the design, no
-  // earlier recording is replaced.
-  bool attempt(const std::function<void(Devices)>& work);
+  // Opens the devices and calls `work`. Returns false if the simulated machine has failed, which
+  // the observer has then been told. Any other error is thrown. If the devices reject the
+  // settings or the design, no earlier recording is replaced.
+  bool execute(const std::function<void(Devices)>& work);
 
-  // Enters a job of the device with this index in the trace and the report.
-  void note(std::size_t device, const fastaes::Result& result);
+  // Adds a job of the device with this index to the trace and the report.
+  void add_result(std::size_t device, const fastaes::Result& result);
 
-  // Closes the recording. Gives the results that were noted, and every diagnostic.
+  // Closes the recording. Returns the results and every diagnostic.
   JobReport finish();
 
  private:
-  std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
-  platform::Settings settings_;
-  std::vector<DeviceName> names_;
-  platform::RecordingRequest recording_;
+  void report_replay_command() const;
+
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  MachineRequest request_;
+  Observer& observer_;
   std::string replay_;  // empty unless faults are injected
   platform::OpenMachine machine_;
   JobReport report_;
-  bool has_begun_ = false;
+  bool has_started_ = false;
 };
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::jobs

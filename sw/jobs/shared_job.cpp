@@ -1,50 +1,42 @@
-#include "sw/cli/crypt_machine.h"
+#include "sw/jobs/shared_job.h"
 
 #include "platform/machine/design_catalog.h"
-#include "sw/cli/console.h"
-#include "sw/cli/design_fit.h"
-#include "sw/cli/machine_run.h"
-#include "sw/cli/recording_options.h"
-#include "sw/cli/shared_files.h"
+#include "platform/recording/recording_request.h"
 #include "sw/fastaes/split.h"
+#include "sw/jobs/design_checks.h"
 
-namespace rc1000::cli {
+namespace rc1000::jobs {
 
-CryptMachine::CryptMachine(const char* command, const Options& options)
-    : command_(command),
-      options_(options),
-      devices_(read_devices(options.devices.value_or(kDefaultDevice))),
-      settings_(read_settings(options)) {
-  refuse_design_without_aes(devices_, settings_);
-  platform::settle_design(settings_);
-  refuse_shared_files(options, settings_);
-  platform::refuse_waveform_of_a_password(read_recording(command, options, settings_), settings_);
+void check_shared_job(const MachineRequest& machine) {
+  check_design_has_aes(machine.devices, machine.settings);
+  platform::Settings settled = machine.settings;
+  platform::settle_design(settled);  // throws if the design cannot be loaded
+  platform::check_waveform_hides_password(machine.recording, machine.settings);
 }
 
-void CryptMachine::refuse_key_size(std::size_t bits) const {
-  cli::refuse_key_size(bits, devices_, settings_);
-}
-
-std::optional<JobReport> CryptMachine::crypt(fastaes::Job job, Input& input) const {
-  refuse_key_size(8 * job.key.size());
-  MachineRun run(command_, options_, settings_, devices_, input.size());
+std::optional<JobReport> run_shared_job(const MachineRequest& machine, fastaes::Job job,
+                                        Input& input, Observer& observer) {
+  check_shared_job(machine);
+  check_key_size(8 * job.key.size(), machine.devices, machine.settings);
+  MachineRun run(machine, input.size(), observer);
   fastaes::Split split;
-  const bool worked = run.attempt([&](MachineRun::Devices devices) {
-    ProgressBar bar(input.size());
+  const bool worked = run.execute([&](MachineRun::Devices devices) {
+    const Observer::Progress progress =
+        observer.start_progress(input.size(), Observer::Unit::kBytes);
     std::uint64_t done = 0;
     job.read = input.reader();
     job.write = [&, write = job.write](std::span<const std::uint8_t> data) {
       write(data);
-      bar.show(done += data.size());
+      progress(done += data.size());
     };
     split = fastaes::run_split(run.node(), devices, job);
   });
   if (!worked) return std::nullopt;
-  for (std::size_t i = 0; i < devices_.size(); ++i) run.note(i, split.shares[i]);
+  for (std::size_t i = 0; i < machine.devices.size(); ++i) run.add_result(i, split.shares[i]);
   JobReport report = run.finish();
   report.key_bits = 8 * job.key.size();
-  if (devices_.size() > 1) report.split = {split.bytes, split.total};
+  if (machine.devices.size() > 1) report.split = {split.bytes, split.total};
   return report;
 }
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::jobs

@@ -1,29 +1,30 @@
-// The machine of `encrypt`, `decrypt` and `image`, which split one AES job over its devices.
+// Shares one AES job among several devices, in proportion to their speeds.
 #pragma once
 
-#include "sw/cli/device_names.h"
-#include "sw/cli/input.h"
-#include "sw/cli/job_report.h"
+#include <functional>
+#include <optional>
+#include <string>
 
-namespace rc1000::cli {
+#include "base/input.h"
+#include "base/observer.h"
+#include "sw/fastaes/job.h"
+#include "sw/jobs/job_report.h"
+#include "sw/jobs/machine_run.h"
 
-class CryptMachine {
- public:
-  // Reads the settings, once, since their file may be a pipe. Throws what is wrong with them, the
-  // devices or the files' names, before anyone has typed a password or waited for a key.
-  // `options` must outlast it.
-  CryptMachine(const char* command, const Options& options);
+namespace rc1000::jobs {
 
-  void refuse_key_size(std::size_t bits) const;
+inline constexpr const char* kReasonForBackup =
+    "because a wrong password cannot be detected; delete it once you have checked the result";
 
-  // `job` brings the cipher and the writer. Gives nothing if the machine has failed.
-  std::optional<JobReport> crypt(fastaes::Job job, Input& input) const;
+// Returns the password. It is called only after the request has been checked, since it may prompt.
+using PasswordSource = std::function<std::string()>;
 
- private:
-  const char* command_;
-  const Options& options_;
-  std::vector<DeviceName> devices_;
-  platform::Settings settings_;
-};
+// Throws Error if the design lacks AES, or if the recording would expose a password's key.
+void check_shared_job(const MachineRequest& machine);
 
-}  // namespace rc1000::cli
+// `job` has the key, the counter and the writer. Returns nothing if the simulated machine has
+// failed.
+std::optional<JobReport> run_shared_job(const MachineRequest& machine, fastaes::Job job,
+                                        Input& input, Observer& observer);
+
+}  // namespace rc1000::jobs

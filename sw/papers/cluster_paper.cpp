@@ -2,11 +2,14 @@
 // fragments of two sizes, and on 4 and 8 nodes.
 #include <fmt/core.h>
 
-#include "sw/cli/job_report.h"
-#include "sw/cli/reproduce/experiments.h"
-#include "sw/cli/reproduce/workload.h"
+#include "base/observer.h"
+#include "platform/settings/settings.h"
+#include "sw/fastaes/device.h"
+#include "sw/jobs/job_report.h"
+#include "sw/papers/experiments.h"
+#include "sw/papers/workload.h"
 
-namespace rc1000::cli {
+namespace rc1000::papers {
 namespace {
 
 struct Experiment {
@@ -22,7 +25,8 @@ constexpr std::uint64_t kJobMebibytes[] = {256, 512, 1024};
 
 }  // namespace
 
-Measures measure_cluster_paper(const platform::Settings& settings) {
+Measurements measure_cluster_paper(const Setup& setup) {
+  const platform::Settings& settings = setup.settings;
   platform::Settings chosen = settings;
   // The GPU's times are the same at every fidelity, and these jobs are 7 GiB in all.
   for (const auto& [key, value] :
@@ -32,15 +36,16 @@ Measures measure_cluster_paper(const platform::Settings& settings) {
   std::uint64_t all = 0;
   for (const std::uint64_t mebibytes : kJobMebibytes)
     all += std::size(kExperiments) * (mebibytes << 20);
-  ProgressBar bar(all);
+  const Observer::Progress progress = setup.observer.start_progress(all, Observer::Unit::kBytes);
   std::uint64_t done = 0;
 
-  Measures measures;
+  Measurements measurements;
   for (const Experiment& experiment : kExperiments) {
     chosen.set("cluster.nodes", experiment.nodes);
     chosen.set("gpu.chunk", experiment.fragment);
     for (const std::uint64_t mebibytes : kJobMebibytes) {
-      const WorkloadTimes result = run_workload("gpu", chosen, mebibytes << 20);
+      const WorkloadTimes result =
+          run_workload(setup, fastaes::Kind::kGpu, chosen, mebibytes << 20);
       const transfer_times& moved = result.transfers;
       for (const auto& [part, time] :
            {std::pair("scatter", moved.scatter),
@@ -50,12 +55,13 @@ Measures measure_cluster_paper(const platform::Settings& settings) {
             {"gather", moved.gather},
             {"total", result.total},
             {"without-network", result.total - moved.scatter - moved.gather}}) {
-        measures[fmt::format("{}.{}.{}", experiment.name, mebibytes, part)] = in_seconds(time);
+        measurements[fmt::format("{}.{}.{}", experiment.name, mebibytes, part)] =
+            jobs::in_seconds(time);
       }
-      bar.show(done += mebibytes << 20);
+      progress(done += mebibytes << 20);
     }
   }
-  return measures;
+  return measurements;
 }
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::papers

@@ -1,15 +1,21 @@
-// What each paper has measured, measured again here.
+// Repeats each paper's experiments.
 #pragma once
 
-#include "sw/cli/reproduce/figures.h"
+#include <map>
+#include <string>
 
-namespace rc1000::cli {
+#include "sw/papers/workload.h"
 
-Measures measure_rc1000_paper(const platform::Settings& settings);
-Measures measure_hls_paper(const platform::Settings& settings);
-Measures measure_parallelism_paper(const platform::Settings& settings);
-Measures measure_finalists_paper(const platform::Settings& settings);
-Measures estimate_finalists_areas();
-Measures measure_cluster_paper(const platform::Settings& settings);
+namespace rc1000::papers {
 
-}  // namespace rc1000::cli
+// Simulated values, by the names that a data file's `measure` uses.
+using Measurements = std::map<std::string, double>;
+
+Measurements measure_rc1000_paper(const Setup& setup);
+Measurements measure_hls_paper(const Setup& setup);
+Measurements measure_parallelism_paper(const Setup& setup);
+Measurements measure_finalists_paper(const Setup& setup);
+Measurements estimate_finalists_areas();
+Measurements measure_cluster_paper(const Setup& setup);
+
+}  // namespace rc1000::papers

@@ -1,4 +1,4 @@
-#include "sw/cli/reproduce/figures.h"
+#include "sw/papers/figures.h"
 
 #include <fmt/core.h>
 #include <toml++/toml.h>
@@ -6,9 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sw/cli/reproduce/experiments.h"
-
-namespace rc1000::cli {
+namespace rc1000::papers {
 namespace {
 
 constexpr Paper kPapers[] = {{"rc1000",
@@ -46,7 +44,8 @@ std::vector<std::string> charts_with(const toml::table& row) {
   return charts;
 }
 
-Figure figure_from(const toml::node& row, const toml::table& data, const Measures& measures) {
+Figure figure_from(const toml::node& row, const toml::table& data,
+                   const Measurements& measurements) {
   const toml::table& fields = *row.as_table();
   Figure figure{text_at(row, "table"), text_at(row, "figure"),
                 text_at(row, "unit"),  fields["published"].value<double>().value(),
@@ -58,9 +57,10 @@ Figure figure_from(const toml::node& row, const toml::table& data, const Measure
   }
   // A note may be the name of one that several rows share.
   figure.note = data["notes"][figure.note].value_or(figure.note);
-  const bool lacks_area = fields.contains("design") && !measures.contains(text_at(row, "measure"));
+  const bool lacks_area =
+      fields.contains("design") && !measurements.contains(text_at(row, "measure"));
   if (figure.kind == "input" || lacks_area) return figure;
-  const double measure = measures.at(text_at(row, "measure"));
+  const double measure = measurements.at(text_at(row, "measure"));
   const std::optional<double> mhz = fields["mhz"].value<double>();
   figure.simulated = mhz ? at_clock(measure, *mhz, figure.unit) : measure;
   return figure;
@@ -76,18 +76,17 @@ bool Figure::is_ok() const {
   return !tolerance || !simulated || std::abs(error().value()) <= *tolerance;
 }
 
-std::span<const Paper> papers() {
+std::span<const Paper> all_papers() {
   return kPapers;
 }
 
-Reproduction reproduce_paper(const Paper& paper, const platform::Settings& settings,
-                             bool with_areas) {
-  Measures measures = paper.measure(settings);
-  if (with_areas && paper.estimate_areas != nullptr) measures.merge(paper.estimate_areas());
+Reproduction reproduce_paper(const Paper& paper, const Setup& setup, bool with_areas) {
+  Measurements measurements = paper.measure(setup);
+  if (with_areas && paper.estimate_areas != nullptr) measurements.merge(paper.estimate_areas());
   const toml::table data = toml::parse(std::string_view(paper.data));
   Reproduction reproduction{paper.name, text_at(data, "title")};
   for (const toml::node& row : *data["figures"].as_array()) {
-    reproduction.figures.push_back(figure_from(row, data, measures));
+    reproduction.figures.push_back(figure_from(row, data, measurements));
   }
   for (const toml::node& row : *data["charts"].as_array()) {
     reproduction.charts.push_back({text_at(row, "title"), text_at(row, "name")});
@@ -97,7 +96,7 @@ Reproduction reproduce_paper(const Paper& paper, const platform::Settings& setti
 
 std::vector<std::pair<std::string, Figure>> published_areas(std::string_view design) {
   std::vector<std::pair<std::string, Figure>> areas;
-  for (const Paper& paper : papers()) {
+  for (const Paper& paper : all_papers()) {
     const toml::table data = toml::parse(std::string_view(paper.data));
     for (const toml::node& row : *data["figures"].as_array()) {
       if (text_at(row, "design") == design)
@@ -107,4 +106,4 @@ std::vector<std::pair<std::string, Figure>> published_areas(std::string_view des
   return areas;
 }
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::papers

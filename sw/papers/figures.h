@@ -1,16 +1,19 @@
-// A paper's published figures, from its data file in papers/, and ours beside them.
+// A paper's published figures, from its data file in data/, and ours beside them.
 #pragma once
 
 #include <map>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "platform/settings/settings.h"
-#include "sw/cli/console.h"
+#include "sw/papers/experiments.h"
+#include "sw/papers/workload.h"
 
-namespace rc1000::cli {
+namespace rc1000::papers {
 
 struct Figure {
   std::string table;
@@ -40,26 +43,19 @@ struct Reproduction {
   std::vector<Chart> charts;
 };
 
-// Simulated values, by the names that a data file's `measure` uses.
-using Measures = std::map<std::string, double>;
-
 struct Paper {
   const char* name;
   const char* data;  // the text of its file
-  // Runs the paper's experiments, on top of these settings. It is not shown the data.
-  Measures (*measure)(const platform::Settings&);
-  bool heeds_settings = true;
-  Measures (*estimate_areas)() = nullptr;  // by Yosys
+  // Runs the paper's experiments, and has no access to the published figures.
+  Measurements (*measure)(const Setup&);
+  bool uses_settings = true;
+  Measurements (*estimate_areas)() = nullptr;  // by Yosys
 };
 
-std::span<const Paper> papers();
-Reproduction reproduce_paper(const Paper& paper, const platform::Settings& settings,
-                             bool with_areas);
+std::span<const Paper> all_papers();
+Reproduction reproduce_paper(const Paper& paper, const Setup& setup, bool with_areas);
 
 // What the papers give for a shipped design, each with its paper's name.
 std::vector<std::pair<std::string, Figure>> published_areas(std::string_view design);
 
-// `remark` says what has been changed from the paper's machine, if anything.
-std::string figures_page(std::span<const Reproduction> reproductions, const std::string& remark);
-
-}  // namespace rc1000::cli
+}  // namespace rc1000::papers

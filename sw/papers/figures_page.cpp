@@ -1,14 +1,13 @@
-// The page of `reproduce`: each paper's charts, drawn again with our bars beside its own, and its
-// table.
+#include "sw/papers/figures_page.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "sw/cli/page.h"
-#include "sw/cli/reproduce/figures.h"
-#include "sw/cli/reproduce/figures_text.h"
+#include "sw/html/page.h"
+#include "sw/papers/figures_text.h"
 
-namespace rc1000::cli {
+namespace rc1000::papers {
 namespace {
 
 constexpr const char* kKindsExplained =
@@ -36,7 +35,8 @@ std::string bars_svg(const std::vector<Figure>& figures) {
     svg += fmt::format(
         "<text x=122 y={} text-anchor=end>{}</text>"
         "<text x=122 y={} text-anchor=end class=remark>{}</text>",
-        top + 13, html_text(figure.name.substr(0, figure.name.find(','))), top + 28, figure.kind);
+        top + 13, html::escape(figure.name.substr(0, figure.name.find(','))), top + 28,
+        figure.kind);
     const auto add_bar = [&](const char* style, double value, std::size_t y) {
       const double length = std::max(1.0, kLongestBar * value / most);
       svg += fmt::format(
@@ -56,13 +56,14 @@ std::string chart_html(const Chart& chart, const std::vector<Figure>& figures) {
       by_unit[figure.unit].push_back(figure);
   }
   if (by_unit.empty()) return "";
-  std::string html = fmt::format("<section{}><h3>{}</h3>\n<div class=row>\n",
-                                 by_unit.size() == 1 ? " class=half" : "", html_text(chart.title));
+  std::string html =
+      fmt::format("<section{}><h3>{}</h3>\n<div class=row>\n",
+                  by_unit.size() == 1 ? " class=half" : "", html::escape(chart.title));
   for (const auto& [unit, panel] : by_unit) {
     html += fmt::format(
         "<figure><figcaption><b>{}</b><span>Published in grey, and ours in blue below it</span>"
         "</figcaption>{}</figure>\n",
-        html_text(unit), bars_svg(panel));
+        html::escape(unit), bars_svg(panel));
   }
   return html + "</div></section>\n";
 }
@@ -70,20 +71,21 @@ std::string chart_html(const Chart& chart, const std::vector<Figure>& figures) {
 }  // namespace
 
 std::string figures_page(std::span<const Reproduction> reproductions, const std::string& remark) {
-  std::string body = remark.empty() ? "" : fmt::format("<p class=bad>{}</p>\n", html_text(remark));
+  std::string body =
+      remark.empty() ? "" : fmt::format("<p class=bad>{}</p>\n", html::escape(remark));
   body += kKindsExplained;
   for (const Reproduction& reproduction : reproductions) {
     const auto& figures = reproduction.figures;
-    body += fmt::format("<h2>{}</h2>\n<p{}>{}</p>\n", html_text(reproduction.title),
+    body += fmt::format("<h2>{}</h2>\n<p{}>{}</p>\n", html::escape(reproduction.title),
                         std::ranges::all_of(figures, &Figure::is_ok) ? "" : " class=bad",
-                        tally_of(reproduction));
+                        tolerance_summary(reproduction));
     for (const Chart& chart : reproduction.charts) body += chart_html(chart, figures);
-    body += "<h3>Every figure</h3>\n" + html_table(table_of(figures), kFigureColumns);
+    body += "<h3>Every figure</h3>\n" + html::table(table_of(figures), kFigureColumns);
     for (const std::string& note : notes_on(figures)) {
-      body += fmt::format("<p><small>{}</small></p>\n", html_text(note));
+      body += fmt::format("<p><small>{}</small></p>\n", html::escape(note));
     }
   }
-  return html_page("Published figures beside simulated ones", body);
+  return html::page("Published figures beside simulated ones", body);
 }
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::papers

@@ -1,11 +1,11 @@
-#include "sw/cli/reproduce/figures_text.h"
+#include "sw/papers/figures_text.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-namespace rc1000::cli {
+namespace rc1000::papers {
 namespace {
 
 std::string format_error(double share) {
@@ -47,7 +47,7 @@ std::vector<std::string> notes_on(std::span<const Figure> figures) {
   return notes;
 }
 
-std::string tally_of(const Reproduction& reproduction) {
+std::string tolerance_summary(const Reproduction& reproduction) {
   const auto& figures = reproduction.figures;
   const auto held =
       std::ranges::count_if(figures, [](const Figure& f) { return f.tolerance.has_value(); });
@@ -57,4 +57,4 @@ std::string tally_of(const Reproduction& reproduction) {
                      out == 1 ? "is" : "are");
 }
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::papers

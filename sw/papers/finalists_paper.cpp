@@ -2,21 +2,23 @@
 // cipher's bare core, and its area on the board's Virtex-E, whose slices are those of a Virtex.
 #include <algorithm>
 
+#include "base/error.h"
 #include "platform/machine/design_catalog.h"
-#include "sw/cli/core_timing.h"
-#include "sw/cli/failure.h"
-#include "sw/cli/reproduce/experiments.h"
-#include "sw/cli/synth/yosys.h"
+#include "sw/explore/netlist.h"
+#include "sw/explore/yosys.h"
+#include "sw/jobs/core_timing.h"
+#include "sw/papers/experiments.h"
+#include "sw/papers/workload.h"
 
-namespace rc1000::cli {
+namespace rc1000::papers {
 namespace {
 
 constexpr std::array<const char*, 5> kFinalists = {"mars", "rc6", "rijndael", "serpent", "twofish"};
 
-Part part_called(const std::vector<Part>& parts, const std::string& module) {
-  const auto found = std::ranges::find(parts, module, &Part::module);
+explore::Part part_called(const std::vector<explore::Part>& parts, const std::string& module) {
+  const auto found = std::ranges::find(parts, module, &explore::Part::module);
   if (found != parts.end()) return *found;
-  throw Failure(Exit::kRunFailed, "Yosys's netlist has no module {}", module);
+  throw run_failed("Yosys's netlist has no module {}", module);
 }
 
 // The fewest that can hold them, at two LUTs and two flip-flops each.
@@ -27,41 +29,42 @@ double slices_for(std::uint64_t luts, std::uint64_t flip_flops) {
 
 }  // namespace
 
-Measures measure_finalists_paper(const platform::Settings& /*settings*/) {
-  Measures measures;
+Measurements measure_finalists_paper(const Setup& /*setup*/) {
+  Measurements measurements;
   for (const std::string name : kFinalists) {
-    const CoreTiming core = time_core(*platform::open_design(name));
+    const jobs::CoreTiming core = jobs::time_core(*platform::open_design(name));
     const auto setup = static_cast<double>(core.key_setup_cycles.value_or(0));
-    measures[name + ".interval"] = core.cycles_per_block;
-    measures[name + ".bits"] = 8 * RC1000_BLOCK_BYTES / core.cycles_per_block;
-    measures[name + ".setup"] = setup;
-    measures[name + ".setup_over_block"] = setup / core.cycles_per_block;
+    measurements[name + ".interval"] = core.cycles_per_block;
+    measurements[name + ".bits"] = 8 * RC1000_BLOCK_BYTES / core.cycles_per_block;
+    measurements[name + ".setup"] = setup;
+    measurements[name + ".setup_over_block"] = setup / core.cycles_per_block;
   }
-  return measures;
+  return measurements;
 }
 
-Measures estimate_finalists_areas() {
+Measurements estimate_finalists_areas() {
   std::array<std::shared_ptr<const rc1000_design>, kFinalists.size()> opened;
   std::array<const rc1000_design*, kFinalists.size()> designs{};
   for (std::size_t i = 0; i < kFinalists.size(); ++i) {
     opened[i] = platform::open_design(kFinalists[i]);
     designs[i] = opened[i].get();
   }
-  const std::vector<std::vector<Part>> parts = synthesise(designs, read_family({}));
+  const std::vector<std::vector<explore::Part>> parts =
+      explore::synthesise(designs, explore::families().front());
 
-  Measures measures;
+  Measurements measurements;
   for (std::size_t i = 0; i < kFinalists.size(); ++i) {
     const std::string name = kFinalists[i];
-    const Part cipher = part_called(parts[i], name + "_cipher");
-    const Part schedule = part_called(parts[i], name + "_key_schedule");
+    const explore::Part cipher = part_called(parts[i], name + "_cipher");
+    const explore::Part schedule = part_called(parts[i], name + "_key_schedule");
     const double key_slices = slices_for(schedule.luts, schedule.flip_flops);
     const double core_slices =
         slices_for(cipher.luts - schedule.luts, cipher.flip_flops - schedule.flip_flops);
-    measures[name + ".key_slices"] = key_slices;
-    measures[name + ".core_slices"] = core_slices;
-    measures[name + ".slices"] = key_slices + core_slices;
+    measurements[name + ".key_slices"] = key_slices;
+    measurements[name + ".core_slices"] = core_slices;
+    measurements[name + ".slices"] = key_slices + core_slices;
   }
-  return measures;
+  return measurements;
 }
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::papers

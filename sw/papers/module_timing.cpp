@@ -1,18 +1,18 @@
-#include "sw/cli/reproduce/module_timing.h"
+#include "sw/papers/module_timing.h"
 
 #include <rc1000/ctr_module.h>
 
 #include <array>
 #include <vector>
 
-#include "sw/cli/bare_rtl.h"
+#include "sw/jobs/bare_rtl.h"
 
-namespace rc1000::cli {
+namespace rc1000::papers {
 namespace {
 
 constexpr std::size_t kMessageBlocks = 241;
 constexpr std::uint64_t kModulePeriodPs = 10'000;  // of both clocks, so that the banks keep up
-constexpr std::uint64_t kModulePatiencePs = 100'000 * kModulePeriodPs;
+constexpr std::uint64_t kModuleTimeoutPs = 100'000 * kModulePeriodPs;
 
 // The two input banks, and the times at which the third is written.
 class ModuleBanks {
@@ -62,7 +62,7 @@ class ModuleBanks {
 }  // namespace
 
 double time_ctr_module(const rc1000_design& design) {
-  const BareRtl rtl(design);
+  const jobs::BareRtl rtl(design);
   ModuleBanks banks;
   const rc1000_sram sram = banks.sram();
   const rc1000_clock clock{RC1000_S / kModulePeriodPs, 0};
@@ -70,8 +70,8 @@ double time_ctr_module(const rc1000_design& design) {
   std::uint64_t now = rtl.clock(pins, sram, 0, 16 * kModulePeriodPs);
   const auto clock_until = [&](const std::uint8_t& transferred) {
     do {
-      if (now >= kModulePatiencePs) rtl.give_up("it does not answer");
-      now = rtl.clock(pins, sram, now, kModulePatiencePs);
+      if (now >= kModuleTimeoutPs) rtl.fail("it does not respond");
+      now = rtl.clock(pins, sram, now, kModuleTimeoutPs);
     } while (transferred == 0);
   };
 
@@ -88,7 +88,7 @@ double time_ctr_module(const rc1000_design& design) {
   const std::vector<std::uint64_t>& times = banks.written_ps;
   if (pins.status_data != RC1000_CTR_OK ||
       times.size() != banks.streams[RC1000_CTR_PUBLIC_BANK].size()) {
-    rtl.give_up("it refuses a good message");
+    rtl.fail("it rejects a valid message");
   }
 
   // From the first block's last word to the last block's.
@@ -97,4 +97,4 @@ double time_ctr_module(const rc1000_design& design) {
   return static_cast<double>(span) / static_cast<double>(kModulePeriodPs * intervals);
 }
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::papers

@@ -1,11 +1,11 @@
-// Counts the cycles of a full AES-CTR module, off the board, between its ports.
+// Counts the cycles of a full AES-CTR module, without the board, between its ports.
 #pragma once
 
 #include <rc1000/design.h>
 
-namespace rc1000::cli {
+namespace rc1000::papers {
 
-// The core clocks from block to block of a long message. Throws Failure if the design stops.
+// The core clocks from block to block of a long message. Throws Error if the design stops.
 double time_ctr_module(const rc1000_design& design);
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::papers

@@ -2,18 +2,20 @@
 // five platforms, a machine for each.
 #include "base/units.h"
 #include "platform/machine/design_catalog.h"
-#include "sw/cli/core_timing.h"
-#include "sw/cli/design_fit.h"
-#include "sw/cli/reproduce/experiments.h"
-#include "sw/cli/reproduce/workload.h"
+#include "platform/settings/settings.h"
+#include "sw/fastaes/device.h"
+#include "sw/jobs/core_timing.h"
+#include "sw/jobs/devices.h"
+#include "sw/papers/experiments.h"
+#include "sw/papers/workload.h"
 
-namespace rc1000::cli {
+namespace rc1000::papers {
 namespace {
 
 constexpr std::uint64_t kWorkloadBytes = std::uint64_t{8} << 20;
 
 struct Platform {
-  std::string device;
+  fastaes::Kind device;
   const char* profile;  // null for the FPGA
 };
 
@@ -23,36 +25,39 @@ double megahertz(const platform::Settings& settings, const std::string& key) {
 
 }  // namespace
 
-Measures measure_rc1000_paper(const platform::Settings& settings) {
+Measurements measure_rc1000_paper(const Setup& setup) {
+  const platform::Settings& settings = setup.settings;
+  using enum fastaes::Kind;
   platform::Settings settled = settings;
   platform::settle_design(settled);
-  const CoreTiming core = time_core(*design_in(settings));
-  Measures measures = {{"core.cycles", core.cycles_per_block},
-                       {"core.latency", static_cast<double>(core.latency_cycles) /
-                                            megahertz(settled, "fpga.core_clock")}};
+  const jobs::CoreTiming core = jobs::time_core(*jobs::design_in(settings));
+  Measurements measurements = {{"core.cycles", core.cycles_per_block},
+                               {"core.latency", static_cast<double>(core.latency_cycles) /
+                                                    megahertz(settled, "fpga.core_clock")}};
 
-  for (const Platform& platform : {Platform{"fpga", nullptr},
-                                   {"gpu", "gt520"},
-                                   {"gpu", "gt555m"},
-                                   {"cpu", "pentium4"},
-                                   {"cpu", "core-i7"}}) {
+  for (const Platform& platform : {Platform{kFpga, nullptr},
+                                   {kGpu, "gt520"},
+                                   {kGpu, "gt555m"},
+                                   {kCpu, "pentium4"},
+                                   {kCpu, "core-i7"}}) {
+    const std::string device = jobs::device_name(platform.device);
     platform::Settings chosen = settled;
     const bool is_fpga = platform.profile == nullptr;
-    if (!is_fpga) chosen.set(platform.device + ".profile", platform.profile);
-    const WorkloadTimes result = run_workload(platform.device, chosen, kWorkloadBytes);
+    if (!is_fpga) chosen.set(device + ".profile", platform.profile);
+    const WorkloadTimes result = run_workload(setup, platform.device, chosen, kWorkloadBytes);
 
-    const std::string name = is_fpga ? platform.device : platform.profile;
-    const double clock =
-        megahertz(chosen, is_fpga ? "fpga.core_clock" : platform.device + ".clock");
+    const std::string name = is_fpga ? device : platform.profile;
+    const double clock = megahertz(chosen, is_fpga ? "fpga.core_clock" : device + ".clock");
     const double with = rate_of(kWorkloadBytes, result.total);
     const double without = rate_of(kWorkloadBytes, result.without_transfers);
-    measures.insert({{name + ".with", with},
-                     {name + ".with_per_mhz", with / clock},
-                     {name + ".without", without},
-                     {name + ".without_per_mhz", without / clock}});
-    if (is_fpga) measures["fpga.lane"] = rate_of(kWorkloadBytes / result.lanes, result.first_lane);
+    measurements.insert({{name + ".with", with},
+                         {name + ".with_per_mhz", with / clock},
+                         {name + ".without", without},
+                         {name + ".without_per_mhz", without / clock}});
+    if (is_fpga)
+      measurements["fpga.lane"] = rate_of(kWorkloadBytes / result.lanes, result.first_lane);
   }
-  return measures;
+  return measurements;
 }
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::papers

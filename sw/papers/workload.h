@@ -1,12 +1,24 @@
-// One seeded job of a paper's, on a machine of its own.
+// Runs one seeded job on a new machine.
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <string>
+#include <vector>
 
+#include "base/observer.h"
 #include "platform/settings/settings.h"
-#include "sw/fastaes/job.h"
+#include "sw/fastaes/device.h"
 
-namespace rc1000::cli {
+namespace rc1000::papers {
+
+// What the experiments run with.
+struct Setup {
+  platform::Settings settings;
+  // Returns the arguments that repeat a job, for the message after an injected fault.
+  std::function<std::vector<std::string>(fastaes::Kind device, std::uint64_t bytes)> run_arguments;
+  Observer& observer;
+};
 
 struct WorkloadTimes {
   rc1000_time total = 0;
@@ -17,9 +29,9 @@ struct WorkloadTimes {
   rc1000_time first_lane = 0;
 };
 
-// Throws Failure unless the output is right. Where a process can have only one machine, the job
+// Throws Error unless the output is right. Where a process can have only one machine, the job
 // runs in a child process.
-WorkloadTimes run_workload(const std::string& device, const platform::Settings& settings,
-                           std::uint64_t bytes);
+WorkloadTimes run_workload(const Setup& setup, fastaes::Kind device,
+                           const platform::Settings& settings, std::uint64_t bytes);
 
-}  // namespace rc1000::cli
+}  // namespace rc1000::papers

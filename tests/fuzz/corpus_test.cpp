@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "sw/cli/files.h"
+#include "base/files.h"
 #include "tests/fuzz/parsers.h"
 
 namespace rc1000::test {
@@ -16,7 +16,7 @@ TEST(Corpus, EachInputIsAcceptedOrRefusedAsItsNameSays) {
     for (const auto& file : std::filesystem::directory_iterator(corpus / name)) {
       SCOPED_TRACE(file.path());
       const bool is_bad = file.path().filename().string().starts_with("bad-");
-      EXPECT_EQ(parse(cli::contents_of(file)), !is_bad);
+      EXPECT_EQ(parse(read_file(file)), !is_bad);
     }
   }
 }

@@ -7,48 +7,54 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "base/descriptor.h"
 #include "base/error.h"
+#include "base/files.h"
 #include "base/paths.h"
 #include "base/quoting.h"
-#include "sw/cli/device_names.h"
-#include "sw/cli/failure.h"
-#include "sw/cli/files.h"
-#include "sw/cli/image/image.h"
-#include "sw/cli/image/image_note.h"
-#include "sw/cli/key_text.h"
+#include "base/time.h"
+#include "platform/settings/quantity.h"
+#include "platform/settings/settings.h"
+#include "sw/cli/axis_text.h"
 #include "sw/cli/option_values.h"
-#include "sw/cli/sweep/axis_text.h"
-#include "sw/cli/synth/netlist.h"
+#include "sw/explore/netlist.h"
+#include "sw/explore/sweep_plan.h"
+#include "sw/fastaes/key_text.h"
+#include "sw/image/image.h"
+#include "sw/image/image_note.h"
 #include "traces/analysis/summary.h"
 #include "traces/export/export.h"
 #include "traces/export/json.h"
 #include "traces/report/report.h"
+#include "traces/store/trace.h"
 
 namespace rc1000::test {
 namespace {
 
-void insist(bool holds, const char* property) {
+void check_property(bool holds, const char* property) {
   if (!holds) throw std::logic_error(std::string("it is not true that ") + property);
 }
 
-template <typename Refusal, typename Parse>
+template <typename Exception, typename Parse>
 bool accepts(const Parse& parse) {
   try {
     parse();
     return true;
-  } catch (const Refusal& refusal) {
-    insist(*refusal.what() != '\0', "a refusal has a reason");
+  } catch (const Exception& error) {
+    check_property(*error.what() != '\0', "an error has a reason");
     return false;
   }
 }
 
 class FileOf {
  public:
-  explicit FileOf(const std::string& bytes) { insist(file_.write(bytes), "a file can be written"); }
+  explicit FileOf(const std::string& bytes) {
+    check_property(file_.write(bytes), "a file can be written");
+  }
   std::string path() const { return "/proc/self/fd/" + std::to_string(file_.number()); }
 
  private:
-  cli::Descriptor file_ = cli::memory_file();
+  Descriptor file_ = memory_file();
 };
 
 platform::Settings default_settings() {
@@ -61,7 +67,7 @@ bool as_settings_file(const std::string& text) {
   if (!accepts<Error>([&] { settings.load(FileOf(text).path()); })) return false;
   platform::Settings again = default_settings();
   again.load(FileOf(settings.to_toml()).path());
-  insist(again.to_toml() == settings.to_toml(), "what `config` prints loads as the same");
+  check_property(again.to_toml() == settings.to_toml(), "what `config` prints loads as the same");
   return true;
 }
 
@@ -76,30 +82,30 @@ bool as_quantity(const std::string& text) {
        {kCount, kFrequency, kTime, kSize, kBandwidth, kBitRate, kProbability}) {
     std::uint64_t value = 0;
     if (!accepts<std::invalid_argument>([&] { value = parse_quantity(text, dimension); })) continue;
-    insist(parse_quantity(format_quantity(value, dimension), dimension) == value,
-           "a quantity is printed exactly");
+    check_property(parse_quantity(format_quantity(value, dimension), dimension) == value,
+                   "a quantity is printed exactly");
     any = true;
   }
   Window window;
   if (!accepts<std::invalid_argument>([&] { window = platform::parse_window(text); })) return any;
   const Window again = platform::parse_window(platform::format_window(window));
-  insist(again.from == window.from && again.to == window.to, "a window is printed exactly");
+  check_property(again.from == window.from && again.to == window.to, "a window is printed exactly");
   return true;
 }
 
 bool as_option(const std::string& text) {
   const std::function<void()> readers[] = {
-      [&] { insist(cli::read_key(text).size() % 8 == 0, "a key has a key's size"); },
-      [&] { cli::read_iv(text); },
-      [&] { insist(!cli::read_devices(text).empty(), "a list has a device"); },
-      [&] { cli::read_size(text); },
       [&] {
-        insist(cli::read_axis(text).values.size() <= cli::kMostPoints, "an axis is bounded");
+        check_property(fastaes::parse_key("key", text).size() % 8 == 0, "a key has a key's size");
+      },
+      [&] { fastaes::parse_iv("counter", text); },
+      [&] { check_property(!cli::parse_devices(text).empty(), "a list has a device"); },
+      [&] { cli::parse_size(text); },
+      [&] {
+        check_property(cli::parse_axis(text).values.size() <= explore::kMaxPoints,
+                       "an axis is bounded");
       }};
-  const auto takes_it = [](const std::function<void()>& read) {
-    bool taken = false;
-    return accepts<Error>([&] { taken = accepts<cli::Failure>(read); }) && taken;
-  };
+  const auto takes_it = [](const std::function<void()>& read) { return accepts<Error>(read); };
   return std::ranges::count_if(readers, takes_it) > 0;
 }
 
@@ -107,35 +113,41 @@ bool as_option(const std::string& text) {
 bool as_text(const std::string& text) {
   const std::size_t end = text.find('\n');
   path_matches(text.substr(0, end), text.substr(end + 1));
-  insist(nlohmann::json::parse(json_string(text)) == valid_utf8(text), "JSON keeps the text");
-  insist(std::ranges::none_of(printable(text), [](unsigned char c) { return c < ' '; }),
-         "printable text has no control character");
+  check_property(nlohmann::json::parse(json_string(text)) == valid_utf8(text),
+                 "JSON keeps the text");
+  check_property(std::ranges::none_of(printable(text), [](unsigned char c) { return c < ' '; }),
+                 "printable text has no control character");
   return true;
 }
 
 bool as_image(const std::string& file) {
-  cli::Image image;
-  const cli::Bytes bytes(file.begin(), file.end());
-  if (!accepts<cli::BadImage>([&] { image = cli::decode_image(bytes); })) return false;
-  insist(image.pixels.size() == image.height * image.row_bytes(), "every pixel is there");
-  accepts<cli::BadImage>([&] { cli::derivation_in(image.note); });
+  image::Image image;
+  const image::Bytes bytes(file.begin(), file.end());
+  try {
+    image = image::decode_image(bytes);
+  } catch (const Error& error) {
+    check_property(image::is_bad_image(error), "only the image is at fault");
+    return false;
+  }
+  check_property(image.pixels.size() == image.height * image.row_bytes(), "every pixel is there");
+  accepts<Error>([&] { image::derivation_in(image.note); });
   image.note.clear();
   for (const char* name : {"a.png", "a.ppm", "a.bmp"}) {
-    cli::Bytes encoded;
-    if (image.pixels.size() > 1 << 16 || !accepts<cli::BadImage>([&] {
-          encoded = cli::encode_image(cli::format_for(name, image), image);
+    image::Bytes encoded;
+    if (image.pixels.size() > 1 << 16 || !accepts<Error>([&] {
+          encoded = image::encode_image(image::format_for(name, image), image);
         }))
       continue;
-    insist(cli::decode_image(encoded).pixels == image.pixels, "a format is lossless");
+    check_property(image::decode_image(encoded).pixels == image.pixels, "a format is lossless");
   }
   return true;
 }
 
 bool as_netlist(const std::string& json) {
-  return accepts<cli::Failure>([&] { cli::parts_of_netlist(json, 4); });
+  return accepts<Error>([&] { explore::parts_of_netlist(json, 4); });
 }
 
-// Each line of `edits` is "TABLE COLUMN ROW VALUE". One that SQLite refuses is passed over.
+// Each line of `edits` is "TABLE COLUMN ROW VALUE". An edit that SQLite rejects is ignored.
 void edit_trace(const std::string& path, const std::string& edits) {
   sqlite3* database = nullptr;
   sqlite3_open(path.c_str(), &database);
@@ -158,7 +170,7 @@ void edit_trace(const std::string& path, const std::string& edits) {
 }
 
 bool as_edited_trace(const std::string& bytes, const std::string& edits) {
-  const std::string path = fmt::format("{}/rc1000-fuzz-{}.db", cli::temporary_folder(), getpid());
+  const std::string path = fmt::format("{}/rc1000-fuzz-{}.db", temporary_folder(), getpid());
   std::ofstream(path, std::ios::binary) << bytes;
   if (!edits.empty()) edit_trace(path, edits);
   const bool accepted = accepts<Error>([&] {
@@ -179,8 +191,7 @@ bool as_trace(const std::string& bytes) {
 
 // Changed bytes seldom get past SQLite, and changed values do.
 bool as_edits_of_a_trace(const std::string& edits) {
-  return as_edited_trace(cli::contents_of(RC1000_SOURCE_DIR "/tests/fuzz/corpus/trace/small.db"),
-                         edits);
+  return as_edited_trace(read_file(RC1000_SOURCE_DIR "/tests/fuzz/corpus/trace/small.db"), edits);
 }
 
 }  // namespace

@@ -66,7 +66,7 @@ TEST(Cluster, AFailureAtAnyTimeEndsTheJobByNameWithNoFindingOrElseTheJobIsRight)
     try {
       rig.crypt(Kind::kGpu, noise(200'000));
       EXPECT_THAT(rig.rules(), testing::IsEmpty());
-    } catch (const fastaes::Error& error) {
+    } catch (const Error& error) {
       ++failures;
       EXPECT_EQ(error.status(), RC1000_E_NETWORK);
       EXPECT_THAT(error.what(), testing::StartsWith(fmt::format("{} {}", part, node)));
@@ -81,9 +81,9 @@ TEST(Cluster, ADeviceThatFailsIsNamedByItsNodeAndTheNextJobIsRight) {
     Rig rig(kPapersGpu +
             ("cluster.nodes=4,driver.retries=0,fault.gpu_watchdog=100%,fault.limit=1,fault.node=" +
              node));
-    EXPECT_THAT([&] { rig.crypt(Kind::kGpu, noise(1000)); },
-                testing::ThrowsMessage<fastaes::Error>(
-                    testing::StartsWith("node " + node + ": the GPU halted")));
+    EXPECT_THAT(
+        [&] { rig.crypt(Kind::kGpu, noise(1000)); },
+        testing::ThrowsMessage<Error>(testing::StartsWith("node " + node + ": the GPU halted")));
     rig.crypt(Kind::kGpu, noise(1000));
   }
 }

@@ -109,7 +109,7 @@ TEST(Fast, FollowsAClockThatChangesInMidRun) {
 
 TEST(Fast, DoesNotCoverUpADesignThatIsWrong) {
   Rig rig("fpga.design=" + test_design("not_aes") + kFast);
-  EXPECT_THROW(rig.crypt(Kind::kFpga, noise(999)), fastaes::Error);
+  EXPECT_THROW(rig.crypt(Kind::kFpga, noise(999)), Error);
   ASSERT_THAT(rig.rules(), testing::Contains("design-fault"));
   EXPECT_THAT(rig.diagnostics().front().message, testing::HasSubstr("is not AES-CTR"));
 }

@@ -39,7 +39,7 @@ Faulted faulted_job(const Arrangement& arrangement, Kind kind, std::size_t size)
     const fastaes::Job job = rig.job(kind, input, output);
     const bool caught = fastaes::run(rig.node(), {&job, 1}).front().first_mismatch.has_value();
     faulted.end = caught ? Faulted::kCaught : Faulted::kRight;
-  } catch (const fastaes::Error& error) {
+  } catch (const Error& error) {
     faulted.error = error.what();
     EXPECT_THAT(error.status(), testing::AnyOf(RC1000_E_BUS, RC1000_E_TIMEOUT, RC1000_E_DEVICE))
         << error.what();

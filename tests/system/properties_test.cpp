@@ -2,8 +2,7 @@
 #include <fmt/format.h>
 
 #include "base/error.h"
-#include "sw/cli/key_text.h"
-#include "sw/cli/options.h"
+#include "sw/fastaes/key_text.h"
 #include "tests/support/folder.h"
 #include "tests/system/scenarios.h"
 
@@ -107,7 +106,7 @@ TEST(Properties, AnyKeyIsTheSameHoweverItsBytesAreGrouped) {
       groups.push_back(fmt::format("{}{:02x}", prefix, fmt::join(part(key, i, group), "")));
     }
     const std::string typed = draws.sloppy(fmt::to_string(fmt::join(groups, gap)));
-    ASSERT_EQ(cli::read_key(typed), key) << typed;
+    ASSERT_EQ(fastaes::parse_key("key", typed), key) << typed;
   }
 }
 

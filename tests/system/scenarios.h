@@ -112,7 +112,7 @@ inline std::pair<Times, Times> reset_in_mid_run(Arrangement arrangement) {
     Card::set(card.board, RC1000_BOARD_CONTROL, 0xFF);
   };
   rc1000_thread* meddler = card.start(meddle);
-  EXPECT_THROW(card.crypt(Kind::kFpga, input), fastaes::Error);
+  EXPECT_THROW(card.crypt(Kind::kFpga, input), Error);
   EXPECT_OK(rc1000_thread_join(meddler));
   Times times;
   add(times, card.crypt(Kind::kFpga, input).result);

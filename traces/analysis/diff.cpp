@@ -18,7 +18,7 @@ Inputs inputs_of(const Trace& trace) {
                    {"version", trace.about("version")}};
   for (std::size_t i = 1; i + 1 < words.size(); i += 2) inputs.emplace_back(words[i], words[i + 1]);
   for (const SettingValue& setting : trace.settings()) {
-    if (shapes_the_run(setting.key)) inputs.emplace_back(setting.key, setting.value);
+    if (affects_simulation(setting.key)) inputs.emplace_back(setting.key, setting.value);
   }
   return inputs;
 }

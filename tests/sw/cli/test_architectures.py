@@ -81,11 +81,11 @@ class Cycles(ProgramTest):
             self.assertTrue(figure["ok"], figure)
             self.assertEqual(figure["tolerance"] is None, figure["kind"] != "derived")
 
-    def test_settings_are_said_not_to_bear_on_bare_cores(self):
+    def test_the_output_says_that_settings_do_not_affect_bare_cores(self):
         printed = self.succeed("reproduce", "hls", "--set=fpga.core_clock=5MHz").stdout
-        self.assertIn(b"fpga.core_clock=5MHz. No setting bears on the bare cores of hls", printed)
+        self.assertIn(b"fpga.core_clock=5MHz. No setting affects the bare cores of hls", printed)
 
-    def test_a_key_size_that_a_design_lacks_is_refused_by_name(self):
+    def test_a_key_size_that_a_design_lacks_is_rejected_by_name(self):
         text = "the design aes-unrolled2 does not take 256-bit keys, only 128"
         for command in (
             ("run", "--key", "00" * 32),
@@ -98,7 +98,7 @@ class Cycles(ProgramTest):
 
 class Building(ProgramTest):
     @slow
-    def test_the_page_of_architectures(self):
+    def test_the_commands_in_the_manual_page_on_architectures_work(self):
         self.write("my_aes.sv", USERS_CORE.encode())
         self.follow((ROOT / "docs/architectures.md").read_text())
         for design in ("mine.so", "my_aes.so"):
@@ -106,7 +106,7 @@ class Building(ProgramTest):
                 job = ("run", "--design", design, "--size=5000", "--fidelity", fidelity)
                 self.assertTrue(self.json(*job, "--set=fpga.memory_clock=5MHz")["verified"])
 
-    def test_a_parameter_outside_the_family_is_refused_by_name(self):
+    def test_a_parameter_outside_the_family_is_rejected_by_name(self):
         for parameter, text in {
             "Unrolling=3": "Unrolling must be 1, 2, 5 or 10",
             "Unrolling=0": "Unrolling must be 1, 2, 5 or 10",
@@ -122,7 +122,7 @@ class Building(ProgramTest):
         self.assert_one_line(result, 2, "aes_family takes only 128-bit keys")
         self.assertEqual(self.files(), [])
 
-    def test_no_core_of_ours_stands_in_for_a_users_that_is_not_named(self):
+    def test_a_shipped_core_is_not_substituted_for_a_missing_user_core(self):
         self.write("my_aes.sv", USERS_CORE.encode())
         result = self.rc1000("design", "build", "my_aes.sv", "--top=ap_datapath", "--out=x.so")
         self.assertEqual((result.returncode, self.files()), (2, ["my_aes.sv"]))
@@ -144,7 +144,7 @@ class Building(ProgramTest):
 
 
 class CtrModule(ProgramTest):
-    def test_the_example_passes_rfc_3686_round_either_core(self):
+    def test_the_example_passes_rfc_3686_with_either_core(self):
         for design in ("aes-ctr-module", "aes-ctr-module-hls"):
             result = self.succeed(
                 design, program=CTR_MODULE_HOST, env={"RC1000_SET": "check.all=abort"}
@@ -153,6 +153,6 @@ class CtrModule(ProgramTest):
             words = "30000010 5104a106 168a72d9 790d41ee 8edad388 31000010 eb2e1efc 46da57c8"
             self.assertIn(words, " ".join(result.stdout.decode().split()))
 
-    def test_its_page(self):
+    def test_the_commands_in_its_manual_page_work(self):
         (self.folder / "build").symlink_to(BUILD)
         self.follow((ROOT / "docs/ctr-module.md").read_text())

@@ -1,4 +1,4 @@
-"""Whatever goes wrong gives one clear line and the right exit status, and harms no file."""
+"""Whatever goes wrong gives one clear line and the right exit status, and changes no file."""
 
 import resource
 import shutil
@@ -100,7 +100,7 @@ class BadInput(ProgramTest):
         with open("/dev/full", "wb") as full:
             self.assert_one_line(self.rc1000(*job, "--out=out", stdout=full), 1, "No space left")
 
-    def test_a_design_file_that_is_cut_short_exits_with_2(self):
+    def test_a_design_file_that_is_truncated_exits_with_2(self):
         whole = NOT_AES.read_bytes()
         for length in (0, 20, 1000, len(whole) // 2, len(whole) - 1):
             self.write("cut.so", whole[:length])

@@ -1,4 +1,4 @@
-"""Bad options of recording, and files that are no traces."""
+"""Bad options of recording, and files that are not traces."""
 
 import csv
 import io
@@ -58,7 +58,7 @@ class BadInput(ProgramTest):
                 self.assert_one_line(self.rc1000("trace", *command, name), 2, text)
         self.assertNotIn("out", self.files())
 
-    def test_a_bad_request_is_refused_and_harms_no_file(self):
+    def test_a_bad_request_is_rejected_and_changes_no_file(self):
         self.write("in", b"precious")
         self.write("in.states", b"precious")
         before = {name: self.read(name) for name in self.files()}

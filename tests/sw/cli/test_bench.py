@@ -26,7 +26,7 @@ class Bench(ProgramTest):
         self.assertAlmostEqual(fpga["total_s"]["stddev"], abs(first - second) / 2**0.5, delta=1e-12)
         self.assertAlmostEqual(fpga["total_s"]["mean"], (first + second) / 2, delta=1e-12)
 
-    def test_a_wrong_output_fails_it_and_bad_usage_is_refused(self):
+    def test_a_wrong_output_fails_it_and_bad_usage_is_rejected(self):
         job = ("bench", "--size=99", "--design", NOT_AES)
         self.assert_one_line(self.rc1000(*job), 1, "differs from OpenSSL's")
         self.assertIs(json.loads(self.rc1000(*job, "--json").stdout)["verified"], False)

@@ -56,7 +56,7 @@ class Jobs(ProgramTest):
         wrong = int(re.search(rb"differs from OpenSSL's at byte (\d+)", result.stderr)[1])
         self.assertEqual((result.returncode, wrong // (16 << 10)), (1, 3))
 
-    def test_what_cannot_be_is_refused_by_name(self):
+    def test_invalid_cluster_settings_are_rejected_by_name(self):
         for text, *settings in (
             ("cluster.nodes = 513 is outside its range, 1 to 512", "cluster.nodes=513"),
             ("fault.node = 4 names no node", "cluster.nodes=4", "fault.node=4"),
@@ -71,7 +71,7 @@ class Jobs(ProgramTest):
             options = [f"--set={setting}" for setting in settings]
             self.assert_one_line(self.rc1000("run", *GPUS, "--size=16", *options), 2, text)
 
-    def test_a_bit_rate_may_be_typed_as_people_do(self):
+    def test_a_bit_rate_may_be_typed_in_the_usual_ways(self):
         for typed in ("2.5Gb/s", "2.5 Gbps", "2500 Mbit/s"):
             config = self.succeed("config", f"--set=network.bandwidth={typed}").stdout
             self.assertIn(b'\nbandwidth = "2.5Gb/s"', config)
@@ -112,7 +112,7 @@ class Recordings(ProgramTest):
         )
         self.assert_one_line(self.rc1000("trace", "list", "run.db", "--follow=5"), 2, "which node")
 
-    def test_a_job_that_has_failed_is_still_a_clusters_and_the_driver_is_not_blamed(self):
+    def test_a_failed_job_is_still_summarised_as_a_cluster_and_no_driver_error_is_reported(self):
         faults = [f"--set=fault.{s}" for s in ("link_failure=100%", "node=1", "window=150ms..")]
         job = ("--device=gpu", "--fidelity=fast", "--size=16MiB", "--set=cluster.round=4MiB")
         self.assertEqual(self.rc1000("run", FOUR, *job, *faults, "--trace=run.db").returncode, 1)

@@ -12,7 +12,7 @@ class Fast(ProgramTest):
         self.assertIsNone(result["verified"])
         self.assertEqual([device["fidelity"] for device in result["devices"]], ["fast", "fast"])
 
-    def test_a_datapath_with_no_cipher_is_refused_by_name_and_a_board_design_stays_rtl(self):
+    def test_a_datapath_with_no_cipher_is_rejected_by_name_and_a_board_design_stays_rtl(self):
         result = self.rc1000("run", "--fidelity=fast", "--design", ROT13)
         self.assert_one_line(result, 2, "the design rot13 does not declare AES")
         blur = self.succeed(BLUR, program=BLUR_HOST, env={"RC1000_SET": "simulation.fidelity=fast"})

@@ -26,12 +26,12 @@ class Faults(ProgramTest):
             self.assertEqual(again, first.stderr.decode())
         self.assertEqual(self.files(), ["faults.toml", "it's in"])
 
-    def test_so_does_one_that_a_rule_aborts(self):
+    def test_a_run_that_a_rule_aborts_prints_its_replay_command(self):
         result = self.rc1000(*JOB, "--set=fault.dma_stall=100%", "--set=check.all=abort")
         self.assertEqual(result.returncode, -signal.SIGABRT)
         self.assertIn(b"to replay this run", result.stderr)
 
-    def test_a_run_that_recovers_succeeds_and_its_trace_has_every_strike(self):
+    def test_a_run_that_recovers_succeeds_and_its_trace_has_every_injected_fault(self):
         self.write("in", bytes(70000))
         faults = ("--set", "fault.master_abort=100%", "--set", "fault.limit=3")
         result = self.succeed("run", "--in=in", "--out=out", *CIPHER, *faults, "--trace=run.db")
@@ -68,7 +68,7 @@ class Faults(ProgramTest):
                     (f"fault.{fault}", 2, component, cause),
                 )
 
-    def test_a_finding_in_json_has_its_line_its_mend_and_the_state(self):
+    def test_a_diagnostic_in_json_has_its_line_its_fix_and_the_state(self):
         faults = ("--set", "fault.dma_stall=100%", "--set", "fault.limit=1")
         _, timeout = json.loads(self.succeed(*JOB, *faults, "--json").stdout)["diagnostics"]
         self.assertEqual((timeout["rule"], timeout["file"]), ("timeout", "drivers/rc1000/dma.c"))

@@ -61,7 +61,7 @@ class Files(ProgramTest):
         self.assertNotEqual(result.stdout, b"sixteen bytes ok")
         self.assertIn(b"cannot detect a wrong password", result.stderr)
 
-    def test_a_bad_header_is_refused_by_name_and_the_output_is_kept(self):
+    def test_a_bad_header_is_rejected_by_name_and_the_output_is_kept(self):
         self.write("out", b"old")
         cases = [
             (enc(b"x")[:length], "in is cut short inside its header") for length in range(1, 16)
@@ -112,7 +112,7 @@ class Passwords(ProgramTest):
             result = self.succeed("decrypt", "--pass=file:word", input=secret)
             self.assertEqual(result.stdout, b"text")
 
-    def test_a_byte_order_mark_or_a_carriage_return_is_refused_with_both_ways_forward(self):
+    def test_a_byte_order_mark_or_a_carriage_return_is_rejected_with_both_fixes(self):
         self.write("plain", b"text")
         for text, cause in (
             (f"{SECRET}\r\n", "carriage return"),

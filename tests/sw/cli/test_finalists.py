@@ -2,9 +2,8 @@
 
 import csv
 import re
-import subprocess
 
-from harness import CIPHER, IV, KEY, PROGRAM, ROOT, ROT13, ProgramTest, openssl, slow
+from harness import CIPHER, IV, KEY, ROOT, ROT13, ProgramTest, openssl, slow
 
 # Cycles a block and clock in MHz, from the paper; and cycles of key set-up.
 FINALISTS = {
@@ -55,7 +54,7 @@ class Jobs(ProgramTest):
         result = self.rc1000("run", "--design=rc6", "--size=4KiB", "--set=fault.bit_flip=100%")
         self.assert_failure(result, "differs from Crypto++'s")
 
-    def test_what_lacks_the_cipher_is_refused_by_name_and_writes_nothing(self):
+    def test_what_lacks_the_cipher_is_rejected_by_name_and_writes_nothing(self):
         self.shell("ppmmake red 9 9 > in.ppm")
         not_aes = "the design serpent does not declare AES"
         for text, *command in (
@@ -70,11 +69,11 @@ class Jobs(ProgramTest):
             self.assert_one_line(self.rc1000(*command, "--design=serpent"), 2, text)
         self.assertEqual(self.files(), ["in.ppm"])
 
-    def test_rijndael_is_aes_and_so_goes_wherever_that_does(self):
+    def test_rijndael_is_accepted_wherever_aes_is(self):
         job = self.json("compare", "--design=rijndael", "--size=4KiB", "--fidelity=fast")
         self.assertEqual([device["cipher"] for device in job["devices"]], ["aes", "aes"])
 
-    def test_their_top_needs_a_cipher(self):
+    def test_the_finalists_top_module_needs_a_cipher(self):
         result = self.rc1000("design", "build", "--top=finalist_datapath", "--out=x.so")
         self.assert_one_line(result, 2, "--cipher serpent")
         result = self.rc1000("design", "build", "--top=aes_family", "--cipher=rc6", "--out=x.so")
@@ -118,7 +117,7 @@ class ChangingKeys(ProgramTest):
         # cycle before another could enter.
         self.assertAlmostEqual(device["bare_core_s"] * 70e6, 1 + 62 + 3 * 45 - 1)
 
-    def test_the_bus_hides_the_set_up_unless_the_core_clock_is_very_slow(self):
+    def test_bus_time_dominates_key_set_up_unless_the_core_clock_is_very_slow(self):
         def waited(name, clock):
             job = ("--design", name, "--size=16", f"--set=fpga.core_clock={clock}")
             return self.json("run", *job)["devices"][0]["processing_s"]
@@ -127,26 +126,9 @@ class ChangingKeys(ProgramTest):
         self.assertEqual(waited("mars", "25MHz"), waited("serpent", "25MHz"))
         self.assertGreater(waited("mars", "400kHz"), waited("serpent", "400kHz") + 10 / 400e3)
 
-    def test_a_trace_gives_the_command_with_its_keys_and_many_keys_draw_a_warning(self):
+    def test_a_trace_gives_the_command_with_its_keys(self):
         self.succeed("run", "--size=64", "--blocks-per-key=2", "--trace=run.db")
         self.assertIn("--blocks-per-key 2", self.json("trace", "summary", "run.db")["command"])
-        for advice, *job in (
-            (b"fewer keys", "--blocks-per-key=1", "--trace=run.db"),
-            (b"fewer keys", "--blocks-per-key=1", "--trace=run.db", "--device=gpu"),
-            (b"fewer keys", "--blocks-per-key=1", "--wave=run.fst", "--size=1MiB", "--design=rc6"),
-            (
-                b"narrow its detail",
-                "--blocks-per-key=2000000",
-                "--size=64MiB",
-                "--trace=run.db",
-                "--trace-detail",
-            ),
-        ):
-            command = [PROGRAM, "run", *job]
-            with subprocess.Popen(command, cwd=self.folder, stderr=subprocess.PIPE) as run:
-                warning = run.stderr.readline()
-                run.kill()
-            self.assertIn(advice, warning)
 
     def test_a_sweep_has_the_bare_rate_where_there_is_a_bare_core(self):
         axes = ("--vary=device=fpga,cpu", "--vary=Blocks-Per-Key=1..4:x4", "--design=rijndael")
@@ -158,7 +140,7 @@ class ChangingKeys(ProgramTest):
             self.assertAlmostEqual(float(row["bare_core_mibps"]), 128 * 27.58e6 / 2**20 / cycles)
         self.assertEqual(self.read("out.html").count(b"<figcaption><b>On the bare core"), 2)
 
-    def test_bad_counts_are_refused(self):
+    def test_bad_counts_are_rejected(self):
         for text, *command in (
             ("is not from 1 to", "run", "--blocks-per-key=0"),
             ('--blocks-per-key "4KiB"', "compare", "--blocks-per-key=4KiB"),

@@ -149,7 +149,7 @@ class Images(ImageTest):
         self.refuses(bmp(32, 3, v3, bytes(8), -2, 56), "BMP image that cannot be read")
         self.refuses(bmp(8, 0, bytes(8), b"\2\0\0\0" * 2), "BMP image that cannot be read")
 
-    def test_what_the_library_would_misread_is_refused_by_name(self):
+    def test_what_the_library_would_misread_is_rejected_by_name(self):
         self.refuses(b"P5\r\n2 1\r\n255\r\nAB\r\n", "CR LF line endings")
         self.refuses(b"P5\n# first\n2 1\n255# last\nAB", "ends in a comment")
         self.refuses(self.output_of("pamdepth 1 grey.pgm"), "largest sample is 1")
@@ -229,7 +229,7 @@ class Images(ImageTest):
         self.succeed("image", "--decrypt", "--in=secret.png", "--out=back.ppm", *PASS)
         self.assertEqual(self.read("back.ppm"), noise(3))
 
-    def test_an_image_past_the_limit_is_refused_from_its_header_alone(self):
+    def test_an_image_past_the_limit_is_rejected_from_its_header_alone(self):
         header = b"IHDR" + struct.pack(">IIBBBBB", 8193, 8192, 8, 2, 0, 0, 0)
         png = b"\x89PNG\r\n\x1a\n\0\0\0\x0d" + header + struct.pack(">I", zlib.crc32(header))
         huge = b"BM" + struct.pack("<IIIIiiHHI20x", 0, 0, 54, 40, 8193, -8192, 1, 24, 0)
@@ -240,7 +240,7 @@ class Images(ImageTest):
                 data, "in has 8193 x 8192 pixels, which is more than the limit of 67108864"
             )
 
-    def test_a_file_that_is_cut_short_or_no_image_is_refused_by_name(self):
+    def test_a_file_that_is_truncated_or_not_an_image_is_rejected_by_name(self):
         for make in ("pnmtopng", "ppmtobmp -bpp 24", "pnmtojpeg", "cat", "pnmtoplainpnm"):
             whole = self.output_of(f"{make} rgb.ppm")
             for length in (9, len(whole) // 2, len(whole) - 30):
@@ -251,7 +251,7 @@ class Images(ImageTest):
         self.refuses(b"P4 1 1 x", "PBM")
         self.refuses(b"P5 0 1 255 ", "PGM image that cannot be read")
 
-    def test_what_would_lose_pixels_or_the_salt_is_refused(self):
+    def test_what_would_lose_pixels_or_the_salt_is_rejected(self):
         self.refuses(noise(3), "lossless", out="out.jpg")
         self.refuses(noise(1), "cannot hold 8-bit grey exactly", out="out.bmp")
         self.refuses(noise(3), "carries no salt", "--decrypt", *PASS)
@@ -354,7 +354,7 @@ class Losses(ImageTest):
         super().setUp()
         self.jpeg = self.output_of("pnmtojpeg rgb.ppm")
 
-    def test_a_second_frame_or_image_is_refused(self):
+    def test_a_second_frame_or_image_is_rejected(self):
         control = struct.pack(">IIIIIHHBB", 0, 1, 1, 0, 0, 1, 10, 0, 0)
         second = chunk(b"fcTL", b"\0\0\0\1" + control[4:])
         second += chunk(b"fdAT", b"\0\0\0\2" + zlib.compress(b"\0def"))

@@ -31,7 +31,7 @@ class SavedSettings(ProgramTest):
         clock = self.succeed("config", "--config=saved.toml", "--set=fpga.design=rc6").stdout
         self.assertIn(b'\n# core_clock = "17.64MHz"', clock)
 
-    def test_a_stored_rate_in_lower_case_keeps_its_meaning_and_is_warned_of(self):
+    def test_a_stored_rate_in_lower_case_keeps_its_meaning_and_gives_a_warning(self):
         self.write("old.toml", b'gpu.link_bandwidth = "8gb/s"\nnetwork.bandwidth = "8 gb/s"\n')
         result = self.succeed("config", "--config=old.toml")
         self.assertIn(b'\nlink_bandwidth = "8GB/s"', result.stdout)

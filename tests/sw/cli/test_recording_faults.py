@@ -1,5 +1,6 @@
-"""Recordings of runs that end badly, files that are no traces, and bad requests."""
+"""Recordings of runs that fail or are killed, files that are not traces, and bad requests."""
 
+import os
 import resource
 import signal
 import sqlite3
@@ -13,7 +14,7 @@ from test_verilator import DESIGNS
 BOTH = {"RC1000_TRACE": "run.db", "RC1000_WAVE": "run.fst"}
 
 
-class BadEndings(ProgramTest):
+class AbnormalExits(ProgramTest):
     def summary(self, name="run.db"):
         self.assertEqual(column(self.folder / name, "PRAGMA integrity_check"), ["ok"])
         self.assertEqual(column(self.folder / name, "PRAGMA foreign_key_check"), [])
@@ -83,7 +84,7 @@ class BadEndings(ProgramTest):
         self.assertEqual(self.summary()["state"], "interrupted")
         self.assertTrue(Wave(self.folder / "run.fst").times("fpga.configured", 1))
 
-    def test_a_user_s_program_can_be_interrupted_in_its_own_code(self):
+    def test_a_users_program_can_be_interrupted_in_its_own_code(self):
         for ending in ("wait", "wait-in-thread"):
             process = self.start(DRIVER, ending, env=BOTH)
             self.assertEqual(process.stdout.readline(), b"waiting\n")
@@ -92,7 +93,7 @@ class BadEndings(ProgramTest):
             self.assertEqual((self.summary()["state"], self.last_count()), ("interrupted", 10))
             self.assertTrue(Wave(self.folder / "run.fst").times("pci.phase", 1))
 
-    def test_a_program_s_own_handler_may_call_exit_in_the_middle_of_a_call(self):
+    def test_a_programs_own_handler_may_call_exit_in_the_middle_of_a_call(self):
         for name in ("run.fst", "run.vcd", "run.fst"):
             process = self.start(DRIVER, "poll", env={**BOTH, "RC1000_WAVE": name})
             self.assertEqual(process.stdout.readline(), b"waiting\n")
@@ -109,7 +110,7 @@ class BadEndings(ProgramTest):
             self.assertEqual((self.summary()["state"], self.last_count()), ("finished", count))
             self.assertTrue(Wave(self.folder / "run.fst").times("pci.data", count))
 
-    def test_a_reader_that_waits_for_its_pager_does_not_hold_up_the_run(self):
+    def test_a_reader_that_waits_for_its_pager_does_not_block_the_run(self):
         run = self.start(PROGRAM, "run", "--trace=run.db", "--trace-detail", "--in=-", *CIPHER)
         run.stdin.write(bytes(2**23))
         run.stdin.flush()
@@ -211,7 +212,7 @@ class BadEndings(ProgramTest):
         self.assertEqual((self.summary("run.2.db")["state"], self.last_count()), ("finished", 10))
         self.assertIn("run.2.fst", self.files())
 
-    def test_a_recording_that_outgrows_the_disk_fails_the_run_by_name(self):
+    def test_a_recording_that_fills_the_disk_fails_the_run_by_name(self):
         def allow_only_small_files():
             resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
 
@@ -227,7 +228,7 @@ class BadEndings(ProgramTest):
             self.assertNotIn("out", self.files())
         self.assertEqual(self.summary()["state"], "unclosed")
 
-    def test_a_users_program_is_told_of_a_recording_that_is_lost(self):
+    def test_a_users_program_gets_an_error_for_a_lost_recording(self):
         def allow_only_small_files():
             resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
             signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
@@ -241,24 +242,31 @@ class BadEndings(ProgramTest):
         self.assertEqual((result.returncode, result.stdout), (1, b"15\n"))  # RC1000_E_RECORDING
         self.assertIn(b"run.db", result.stderr.splitlines()[-1])
 
-    def test_a_waveform_that_is_deleted_under_a_program_costs_it_no_trace(self):
+    def test_a_waveform_that_is_deleted_during_a_run_does_not_affect_the_trace(self):
         both = {"RC1000_TRACE": "run.db", "RC1000_WAVE": "run.vcd"}
         result = self.driver("reload", NOT_AES, "run.vcd", env=both)
         self.assertEqual(result.returncode, 1)
         self.assertIn(b"run.vcd was deleted", result.stderr.splitlines()[-1])
         self.assertEqual((self.summary()["state"], self.last_count()), ("failed", 10))
 
-    def test_gigabytes_are_warned_of_before_they_are_written(self):
-        for options, advice in (
-            (("--wave=run.vcd",), "--wave-window"),
-            (("--wave=run.fst",), "--wave-window"),
-            (("--size=64MiB", "--trace=run.db", "--set=trace.interval=100ns"), "trace.interval"),
-            (("--size=1GiB", "--trace=run.db", "--trace-detail"), "--trace-window"),
+    def test_a_warning_is_printed_when_a_recording_passes_1_gb(self):
+        for option, name, advice in (
+            ("--trace", "run.db", "trace.window"),
+            ("--wave", "run.vcd", "wave.window"),
         ):
-            process = self.start(PROGRAM, "run", *options)
+            process = self.start(PROGRAM, "run", "--size=1GiB", option, name)
+            file = self.folder / name
+            while process.poll() is None and not (file.exists() and file.stat().st_size > 200_000):
+                time.sleep(0.01)
+            os.truncate(file, 1_000_000_001)  # with a hole, which takes no disk space
             self.assertRegex(
-                process.stderr.readline().decode(), rf"warning: .* about \d+ GB; .*{advice}"
+                process.stderr.readline().decode(),
+                rf"warning: {name} has passed 1 GB; .*{advice}",
             )
             process.kill()
-        quiet = self.succeed("run", "--wave=run.vcd", "--wave-window=200ms+10us", "--trace=run.db")
+            process.wait()
+            file.unlink()
+        quiet = self.succeed(
+            "run", "--wave=small.vcd", "--wave-window=200ms+10us", "--trace=small.db"
+        )
         self.assertEqual(quiet.stderr, b"")

@@ -32,7 +32,7 @@ class Reproduce(ProgramTest):
         self.assertEqual([len(panel) for panel in panels], [5, 5, 3, 3])
         self.assertAlmostEqual(panels[0][0] / panels[0][2], 198 / 1280, delta=0.003)
 
-    def test_another_machine_puts_its_figures_out_and_the_status_is_1(self):
+    def test_another_machine_puts_its_figures_out_of_tolerance_and_the_status_is_1(self):
         result = self.rc1000(
             "reproduce", "rc1000", "--set=pci.clock=25MHz", "--fidelity=fast", "--out=p.html"
         )

@@ -98,7 +98,7 @@ class StandardStreams(ProgramTest):
             self.assertEqual(self.shell(script), "failed\n")
             self.assertIn(b"Bad file descriptor", self.read("errors"))
 
-    def test_a_closed_pipe_ends_a_command_silently_unless_it_has_a_file_to_deliver(self):
+    def test_a_closed_pipe_ends_a_command_silently_unless_it_has_a_file_to_commit(self):
         self.succeed("run", "--size=64", "--trace=run.db")
         reader, writer = os.pipe()
         os.close(reader)
@@ -129,7 +129,7 @@ class ReplacedFiles(ProgramTest):
             {"file": b"the only copy", "file.bak": first, "file.2.bak": second},
         )
 
-    def test_so_does_image(self):
+    def test_image_keeps_each_encrypted_file_that_it_replaces(self):
         self.shell("ppmmake red 9 9 > red.ppm")
         for cipher in (PASS, CIPHER):
             self.succeed("image", "--in=red.ppm", "--out=secret.png", *cipher)
@@ -183,7 +183,7 @@ class ReplacedFiles(ProgramTest):
 
 
 class SideFiles(ProgramTest):
-    def test_one_is_replaced_only_if_it_is_ours_and_unedited(self):
+    def test_a_side_file_is_replaced_only_if_it_is_ours_and_unedited(self):
         self.succeed("run", "--size=16", "--trace=k.db")
         for command, name in (
             ("sweep --vary seed=1..2 --size 16 --jobs 1 --out index.csv", "index.html"),
@@ -206,7 +206,7 @@ class SideFiles(ProgramTest):
         self.succeed(*job)
         self.assertEqual(self.read("w.states/bank_owner.txt"), b"0 free\n")
 
-    def test_a_second_machine_does_not_record_over_a_file_that_is_no_recording(self):
+    def test_a_second_machine_does_not_record_over_a_file_that_is_not_a_recording(self):
         both = {"RC1000_TRACE": "run.db", "RC1000_WAVE": "run.fst"}
         for _ in range(2):
             self.assertEqual(self.driver("reopen", env=both).returncode, 0)

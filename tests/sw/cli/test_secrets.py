@@ -93,7 +93,7 @@ class Secrets(SecretsTest):
             self.assertRegex(shown, "--(key|pass)")
             self.assertNotRegex(shown, f"{KEY}|sesame")
 
-    def test_a_seeded_key_is_no_secret(self):
+    def test_a_seeded_key_is_not_redacted(self):
         self.succeed("run", "--size=16", "--trace=run.db", "--wave=run.fst")
         self.assertNotIn(b"redacted", self.read("run.db"))
         self.assertEqual(self.mode("run.fst"), 0o644)

@@ -98,13 +98,13 @@ class Rows(SweepTest):
         self.assertEqual((right["error"], right["verified"]), ("", "true"))
         self.assertNotIn(b'<b>"x', self.read("out.html"))
 
-    def test_a_point_that_aborts_takes_no_other_with_it(self):
+    def test_a_point_that_aborts_does_not_stop_the_others(self):
         job = ("--vary=fpga.core_clock=90MHz,70MHz", "--set=check.all=abort")
         self.assertEqual(self.rc1000("sweep", *SMALL, *job).returncode, 1)
         self.assertEqual([bool(row["error"]) for row in self.rows()], [True, False])
         self.assertIn(b"resuming, with 1 of 2", self.rc1000("sweep", *SMALL, *job).stderr)
 
-    def test_a_setting_that_no_point_uses_draws_a_warning(self):
+    def test_a_setting_that_no_point_uses_gives_a_warning(self):
         result = self.rc1000("sweep", *SMALL, "--vary=gpu.profile=gt520,gt555m")
         self.assert_one_line(result, 0, "no point runs on the gpu; add --device gpu")
 
@@ -116,7 +116,7 @@ class Rows(SweepTest):
         self.assertEqual(printed, self.read("out.csv"))
         self.assertEqual([list(point) for point in points], [list(row) for row in self.rows()])
 
-    def test_bad_input_is_refused_before_any_point_runs_and_loses_nothing(self):
+    def test_bad_input_is_rejected_before_any_point_runs_and_loses_nothing(self):
         self.write("out.csv", b"precious")
         self.write("out.html", b"seed = 2")
         for text, arguments in {
@@ -146,7 +146,7 @@ class Rows(SweepTest):
 
 
 class Area(SweepTest):
-    def test_the_front_has_the_points_that_nothing_smaller_is_as_fast_as(self):
+    def test_the_pareto_front_has_the_points_that_are_faster_than_every_smaller_one(self):
         designs = (
             "aes-iterative-hls,aes-iterative,aes-unrolled2,aes-rf1-uf10-pp1b,aes-rf2-uf10-pp3d"
         )
@@ -242,7 +242,7 @@ class Resuming(SweepTest):
         (self.folder / "mine.so").touch()
         self.assertEqual(self.succeed(*job, env=mock).stderr, b"")
 
-    def test_a_file_that_is_no_journal_is_left_alone(self):
+    def test_a_file_that_is_not_a_journal_is_left_alone(self):
         self.write("out.csv.partial", b"precious")
         self.assert_one_line(self.rc1000(*self.JOB), 2, "is not a sweep's journal")
         self.assertEqual(self.read("out.csv.partial"), b"precious")
@@ -268,7 +268,7 @@ class Ranks(SweepTest):
         self.assertEqual((self.read("out.csv"), self.read("out.html")), alone)
         self.assertEqual(set(self.read("ranks").split()), {b"0", b"1"})
 
-    def test_one_point_leaves_a_rank_idle_and_bad_input_is_told_once(self):
+    def test_one_point_leaves_a_rank_idle_and_bad_input_is_reported_once(self):
         self.assertEqual(self.mpirun("sweep", *SMALL, "--vary=seed=1").returncode, 0)
         result = self.mpirun("sweep", *SMALL, "--vary=sead=1")
         self.assertEqual((result.returncode, result.stderr.count(b"did you mean seed?")), (2, 1))

@@ -60,7 +60,7 @@ class Synth(ProgramTest):
             self.assertEqual(result["published"], [])
         self.assertEqual(list(temporary.iterdir()), [])
 
-    def test_what_yosys_refuses_is_told_with_the_users_file_and_line(self):
+    def test_what_yosys_rejects_is_reported_with_the_users_file_and_line(self):
         self.build("wire wire")
         line = BOARD.splitlines().index("  `EXTRA") + 1
         self.assert_one_line(self.rc1000("synth", "./aes.so"), 1, f"board.v:{line}: syntax error")
@@ -72,7 +72,7 @@ class Synth(ProgramTest):
         self.assert_one_line(self.rc1000("synth", "aes", env={"PATH": ""}), 1, "the package yosys")
 
     @slow
-    def test_the_page_of_exploration(self):
+    def test_the_commands_in_the_manual_page_on_exploration_work(self):
         page = (ROOT / "docs/exploration.md").read_text()
         if not has_the_manuals_yosys():
             page = re.sub(r"(?m)^(shell_top +1) +\d+", r"\1 ...", page)  # its count of LUTs

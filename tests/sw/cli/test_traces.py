@@ -37,7 +37,7 @@ class TraceTest(ProgramTest):
 
 
 class Contents(TraceTest):
-    def test_the_default_job_s_trace_is_small_and_changes_nothing(self):
+    def test_the_default_jobs_trace_is_small_and_changes_nothing(self):
         plain = self.json("compare", "--out=plain")
         traced = self.record(
             "--out=traced", "--wave=run.fst", "--wave-window=200ms+5us", command="compare"
@@ -62,7 +62,7 @@ class Contents(TraceTest):
         )
         self.assertIn("Bottleneck: the PCI bus", self.text("summary", "run.db"))
 
-    def test_everything_leads_back_to_a_driver_s_call(self):
+    def test_everything_leads_back_to_a_drivers_call(self):
         self.record(*SMALL, "--trace-detail", command="compare")
         rows = {row["id"]: row for row in self.rows()}
         first_call = min(row["start_ps"] for row in rows.values() if row["kind"] == "call")
@@ -135,7 +135,7 @@ class Contents(TraceTest):
         self.assertCountEqual(map(str, described("true")), map(str, expected))
         self.assertLessEqual({"burst", "block"}, {row["kind"] for row in expected})
 
-    def test_a_bank_s_load_is_even_while_bursts_are_merged(self):
+    def test_a_banks_load_is_even_while_bursts_are_merged(self):
         self.record("--size=1MiB", "--set=trace.interval=10us")
         start = self.rows("kind = 'dma'")[0]["start_ps"]
         chosen = "component LIKE '%bank0' AND name = 'host_busy'"
@@ -159,7 +159,7 @@ class Contents(TraceTest):
         self.shell(self.json("trace", "summary", "run.db")["command"] + " --trace again.db")
         self.assertEqual(self.read("run.db"), self.read("again.db"))
 
-    def test_a_handler_s_calls_come_from_its_interrupt_and_a_fault_from_its_descriptor(self):
+    def test_a_handlers_calls_come_from_its_interrupt_and_a_fault_from_its_descriptor(self):
         def causes(condition):
             chain = self.rows(condition)[:1]
             while chain[-1]["cause"]:
@@ -311,7 +311,7 @@ class Listing(TraceTest):
             self.rc1000("trace", "list", "run.db", f"--follow={len(data)}"), 2, "no byte at"
         )
 
-    def test_the_commands_that_follow_prints_lead_to_the_block_s_rounds(self):
+    def test_the_commands_that_follow_prints_lead_to_the_blocks_rounds(self):
         self.record("--size=1MiB", SLOW_BANKS, *CIPHER, "--set=trace.secrets=true")
         for trace in ("run.db", "detail.db"):
             command = self.text("list", trace, "--follow=700000").splitlines()[-1]
@@ -359,7 +359,7 @@ class Diff(TraceTest):
 
 
 class Export(TraceTest):
-    def test_csv_has_the_view_s_rows(self):
+    def test_csv_has_the_views_rows(self):
         self.record("--size=4KiB", "--trace-detail", command="compare")
         self.text("export", "run.db", "--out=run.csv")
         expected = sql(self.folder / "run.db", "SELECT * FROM transactions ORDER BY start_ps, id")

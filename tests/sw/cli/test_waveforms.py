@@ -150,7 +150,7 @@ class Waveforms(ProgramTest):
         for time, level in wave["lane0.to_core_level"]:
             self.assertEqual(level, sum(start <= time < end for start, end in crossings))
 
-    def test_flags_and_stalls_are_what_the_rtl_s_own_ports_show(self):
+    def test_flags_and_stalls_are_what_the_rtls_own_ports_show(self):
         for design, top, kinds in (
             ("aes", "aes_datapath", ["starved"]),
             (BURSTY, "bursty", ["starved", "blocked"]),
@@ -186,7 +186,7 @@ class Waveforms(ProgramTest):
         others = {name for name in wave.changes if ".fpga.lane2." not in name}
         self.assertEqual(others, {"node0.board.fpga.aes_datapath.g_lane[2].u_core.state_q"})
 
-    def test_the_save_file_has_groups_real_signals_and_the_rtl_s_own_names_for_states(self):
+    def test_the_save_file_has_groups_real_signals_and_the_rtls_own_names_for_states(self):
         wave = self.wave("--size=1KiB", "--wave-trigger=lane2-start")
         lines = (self.folder / "run.gtkw").read_text().splitlines()
         signals = [re.sub(r"\[\d+:0\]$", "", line) for line in lines if line.startswith("node0")]

@@ -99,7 +99,7 @@ TEST(Job, ADesignWithTwoLanesUsesTwoBanksAndRefusesAKeySizeThatItLacks) {
   EXPECT_EQ(result.processing.lanes.size(), 2);
   EXPECT_NEAR(seconds(result.processing.busy), 131074 * 33 / 50e6, 1e-5);
   EXPECT_THAT([&] { rig.crypt(Kind::kFpga, noise(16), noise(32)); },
-              testing::ThrowsMessage<fastaes::Error>(HasSubstr("does not take 256-bit keys")));
+              testing::ThrowsMessage<Error>(HasSubstr("does not take 256-bit keys")));
 }
 
 TEST(Job, AWrongOutputIsCaughtAndNotPassedOn) {

@@ -1,15 +1,25 @@
-// `trace diff`.
-#include <algorithm>
-#include <nlohmann/json.hpp>
+#include "sw/cli/trace_diff.h"
 
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "base/quoting.h"
+#include "base/table.h"
+#include "base/time.h"
 #include "base/triggers.h"
 #include "base/units.h"
-#include "sw/cli/commands.h"
 #include "sw/cli/console.h"
-#include "sw/cli/trace/trace_text.h"
+#include "sw/cli/trace_text.h"
 #include "traces/analysis/diff.h"
 #include "traces/analysis/rerun.h"
+#include "traces/analysis/summary.h"
 #include "traces/export/json.h"
+#include "traces/store/trace.h"
 
 namespace rc1000::cli {
 namespace {
@@ -104,11 +114,11 @@ std::string devices_text(const Side& a, const Side& b) {
   for (const auto& [side, other] : {std::pair(&a, &b), std::pair(&b, &a)}) {
     for (const DeviceSummary& device : side->summary.devices) {
       const auto& others = other->summary.devices;
-      const auto twin = std::ranges::find(others, device.name, &DeviceSummary::name);
-      if (twin == others.end()) {
+      const auto match = std::ranges::find(others, device.name, &DeviceSummary::name);
+      if (match == others.end()) {
         text += fmt::format("\nThe {} worked in {} alone.\n", device.title, side->name);
       } else if (side == &a) {
-        text += phases_text(device, *twin) + lanes_text(device, *twin);
+        text += phases_text(device, *match) + lanes_text(device, *match);
       }
     }
   }
@@ -177,11 +187,10 @@ Json to_json(const Side& a, const Side& b) {
 
 }  // namespace
 
-Exit diff_traces(const Options& options) {
-  const Side a("A", options.file);
-  const Side b("B", options.other_file);
-  options.json ? print_json(to_json(a, b)) : print_result(to_text(a, b));
-  return Exit::kSuccess;
+void print_trace_diff(const std::string& first, const std::string& second, bool as_json) {
+  const Side a("A", first);
+  const Side b("B", second);
+  as_json ? print_json(to_json(a, b)) : print_result(to_text(a, b));
 }
 
 }  // namespace rc1000::cli
