@@ -1,4 +1,4 @@
-// Keeps a user's text mere text, in each form that it is written in.
+// Escapes a user's text for each output format.
 #pragma once
 
 #include <string>
@@ -9,7 +9,7 @@ namespace rc1000 {
 // Bytes that are not UTF-8, as a file's name may have, become U+FFFD.
 std::string valid_utf8(std::string_view text);
 
-// Control characters, which could break a line or command a terminal, become \xNN.
+// Control characters, which could break a line or control a terminal, become \xNN.
 std::string printable(std::string_view text);
 
 // With its quotes.

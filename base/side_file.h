@@ -1,7 +1,7 @@
 // Files that are written beside an output, under a name that the user did not choose.
 //
 // Each ends in a comment with a checksum. Only a file whose checksum is right, and which is
-// therefore ours and unedited, is ever replaced.
+// therefore unedited output of this program, is ever replaced.
 #pragma once
 
 #include <filesystem>

@@ -113,16 +113,16 @@ void install_signal_handlers() {
 NoEchoTerminal::NoEchoTerminal(int terminal, Keys keys) {
   if (tcgetattr(terminal, &original_terminal) != 0) return;
   modified_terminal = terminal;
-  termios silent = original_terminal;
-  silent.c_lflag &= ~tcflag_t{ECHO};
+  termios changed = original_terminal;
+  changed.c_lflag &= ~tcflag_t{ECHO};
   if (keys == Keys::kRaw) {
-    silent.c_lflag &= ~tcflag_t{ICANON | IEXTEN};
-    silent.c_iflag &= ~tcflag_t{ICRNL | IXON};
-    silent.c_cc[VMIN] = 1;
-    silent.c_cc[VINTR] = CTRL(']');
-    silent.c_cc[VQUIT] = silent.c_cc[VSUSP] = _POSIX_VDISABLE;
+    changed.c_lflag &= ~tcflag_t{ICANON | IEXTEN};
+    changed.c_iflag &= ~tcflag_t{ICRNL | IXON};
+    changed.c_cc[VMIN] = 1;
+    changed.c_cc[VINTR] = CTRL(']');
+    changed.c_cc[VQUIT] = changed.c_cc[VSUSP] = _POSIX_VDISABLE;
   }
-  tcsetattr(terminal, TCSANOW, &silent);
+  tcsetattr(terminal, TCSANOW, &changed);
 }
 
 NoEchoTerminal::~NoEchoTerminal() {

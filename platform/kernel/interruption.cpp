@@ -21,7 +21,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto kPollInterval = 100ms;
-// After this, a simulation that has not reached check_signals() is taken to be stuck, as in an
+// After this, a simulation that has not reached check_signals() is assumed to be stuck, as in an
 // endless loop.
 constexpr auto kStuckTimeout = 2s;
 // Closing can deadlock, if the stopped thread holds one of malloc's locks.
@@ -34,7 +34,7 @@ sem_t wake_watcher;
 pid_t owner = 0;  // 0 unless there is an Interruption
 
 std::timed_mutex simulator;
-std::atomic<pthread_t> holder{};  // of that lock
+std::atomic<pthread_t> holder{};  // the thread that has locked it
 std::atomic<bool> holder_must_stop = false;
 std::atomic<bool> holder_has_stopped = false;
 // Not a static object, because its destructor must not run in exit().

@@ -239,14 +239,14 @@ void Recording::warn_of_missed_windows() {
   const auto warn = [this](std::string message) {
     report(recorder_, Severity::kWarning, "window-missed", std::move(message));
   };
-  const auto never_began = [&](const char* key) {
+  const auto warn_if_never_began = [&](const char* key) {
     if (settings_.window(key).from <= now()) return false;
     warn(fmt::format("the run ended at {}, before {} began", format_time(now()), key));
     return true;
   };
   if (const std::string unmatched = unmatched_scope(); !unmatched.empty()) warn(unmatched);
-  if (trace_) never_began("trace.window");
-  if (!waveform_ || never_began("wave.window") || !waveform_->armed()) return;
+  if (trace_) warn_if_never_began("trace.window");
+  if (!waveform_ || warn_if_never_began("wave.window") || !waveform_->armed()) return;
   warn(fmt::format(
       "the trigger {} never fired, so the waveform shows only the end of the wait for it",
       waveform_->options().trigger));

@@ -24,8 +24,8 @@ void check_waveform_hides_password(const RecordingRequest& request, const Settin
     return;
   }
   throw bad_input(
-      "a waveform would show the key that comes from the password; leave out --wave, or "
-      "add --set trace.secrets=true and do not share the file");
+      "a waveform would show the key that comes from the password; record no waveform, or "
+      "set trace.secrets=true and do not share the file");
 }
 
 std::vector<SettingValue> setting_values(const Settings& settings) {

@@ -14,13 +14,13 @@ namespace {
 
 using Netlist = nlohmann::json;
 
-// A primitive's name begins with `prefix`. The first that fits counts.
+// A primitive's name begins with `prefix`. The first match is used.
 struct Primitive {
   std::string_view prefix;
   unsigned luts;
   unsigned flip_flops;
   unsigned block_rams;
-  // The inputs that reach an output within a cycle: all, those that begin so, or none if null.
+  // The inputs that reach an output within a cycle: those with this prefix, or none if it is null.
   const char* through;
 };
 

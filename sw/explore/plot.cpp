@@ -106,7 +106,7 @@ class Canvas {
     }
   }
 
-  // Long ones are slanted. Returns how far down they reach.
+  // Long labels are slanted. Returns the y coordinate of their lower edge.
   double draw_x_ticks() {
     std::size_t letters = 0;
     for (const Plot::Tick& tick : plot_.ticks) letters = std::max(letters, tick.text.size());
@@ -148,7 +148,7 @@ class Canvas {
     }
   }
 
-  // Above its dot, and as much higher as keeps it clear of the labels before it.
+  // A label is above its dot, and moves up until it overlaps no earlier label.
   void draw_label(const Plot::Dot& dot) {
     const std::string text = !dot.is_best        ? dot.label
                              : dot.label.empty() ? "Best"

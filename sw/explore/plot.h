@@ -40,7 +40,7 @@ inline constexpr std::size_t kPlotMarkers = 10;
 // A small image of a style, for a legend.
 std::string plot_key_svg(std::size_t style);
 
-// Round numbers that take in this range, for an axis on which x is the logarithm to base 10.
+// Round numbers that cover this range, for an axis on which x is the logarithm to base 10.
 std::vector<Plot::Tick> logarithmic_ticks(double least, double most);
 
 std::string plot_svg(const Plot& plot);

@@ -29,7 +29,7 @@ const mpi_calls* load_mpi() {
   return static_cast<const mpi_calls*>(calls);
 }
 
-// Arguments need not be UTF-8, so they travel as bytes.
+// Arguments need not be UTF-8, so they are sent as bytes.
 nlohmann::ordered_json packed(const Task& task) {
   nlohmann::ordered_json words;
   for (const std::string& word : task) {
@@ -51,7 +51,7 @@ Task unpacked(const nlohmann::ordered_json& words) {
 Ranks::Ranks(std::optional<std::size_t> jobs, TaskCommand command) : command_(std::move(command)) {
   if (std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr) {
     mpi_ = load_mpi();
-    // MPI's threads inherit this mask, and so leave the signals to a ProcessPool.
+    // MPI's threads inherit this mask, so that only the ProcessPool receives signals.
     const BlockedSignals blocked;
     mpi_->start(&rank_, &count_);
   }

@@ -1,7 +1,7 @@
 // Distributes a sweep's tasks to this computer's cores and, under mpirun, to the other ranks.
 //
 // Rank 0 alone reads and writes the sweep's files. It sends a rank another task whenever one comes
-// back, so a slow point or a slow machine holds up no other.
+// back, so a slow point or a slow machine delays no other.
 #pragma once
 
 #include <functional>

@@ -36,7 +36,7 @@ bool has_area(const SweepRow& row) {
   return !row["luts"].is_null() && !has_failed(row);
 }
 
-// At least one, which has a logarithm.
+// At least 1, so that the logarithm is defined.
 double luts_of(const SweepRow& row) {
   return std::max(1.0, row["luts"].get<double>());
 }
@@ -46,7 +46,7 @@ std::string label_for(const SweepRow& row) {
   return row["model"].get<std::string>() + (rams > 0 ? fmt::format(" [{}]", rams) : "");
 }
 
-// Names have no order, so their dots are not joined, and each style stands a little to one side.
+// Names have no order, so their dots are not joined, and each style has a small horizontal offset.
 void spread_over_names(Plot& plot, std::size_t styles) {
   plot.ticks.insert(plot.ticks.begin(), {plot.ticks.front().x - 0.4, ""});
   plot.ticks.push_back({plot.ticks.back().x + 0.4, ""});

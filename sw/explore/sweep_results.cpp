@@ -57,8 +57,8 @@ SweepRow row_for(const SweepPlan& plan, const Point& point, const Outcome& outco
   return row;
 }
 
-// A point is on the front if it is as fast as any of its area, and faster than every smaller one.
-// Only those that could be built take part.
+// A point is on the Pareto front if it is as fast as any of its area, and faster than every smaller
+// one. Points that could not be built are excluded.
 void mark_front(const std::vector<SweepRow*>& rows, const SweptRate& rate) {
   std::map<std::uint64_t, std::vector<SweepRow*>> by_area;
   for (SweepRow* point : rows) {

@@ -6,7 +6,7 @@
 #   guest.sh module GUEST SOURCE    builds the folder SOURCE, which has a Kbuild, into GUEST/*.ko
 #   guest.sh checkpatch GUEST       adds the kernel's own style checker, from 140 MB of source
 set -euo pipefail
-# As in the source tree, so in an installed copy.
+# This relative path is the same in the source tree and in an installed copy.
 include=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/../../include
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

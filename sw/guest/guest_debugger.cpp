@@ -55,7 +55,7 @@ std::vector<std::string> GuestDebugger::arguments() const {
 void GuestDebugger::add_section(std::size_t module, const std::string& name,
                                 std::uint64_t address) {
   const bool is_plain = name.find_first_not_of("abcdefghijklmnopqrstuvwxyz._") == std::string::npos;
-  // What only initialisation needs has been freed by now.
+  // The kernel has already freed the sections that only initialisation needs.
   if (is_plain && !name.starts_with(".init") && !name.ends_with("tab"))
     sections_[module] += fmt::format(" -s {} {:#x}", name, address);
 }

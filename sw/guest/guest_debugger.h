@@ -30,7 +30,7 @@ class GuestDebugger {
   void add_section(std::size_t module, const std::string& name, std::uint64_t address);
   // Stops the guest, writes the script and says how to use it. Throws Error.
   void wait_for_gdb();
-  // If an access is under way, the guest stops a few instructions after it.
+  // If an access is in progress, the guest stops a few instructions after it.
   void stop_guest() const;
 
  private:

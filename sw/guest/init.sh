@@ -1,5 +1,6 @@
 #!/bin/sh
-# The guest's first process. `rc1000 qemu` adds it to the initramfs, with a plan that calls it back.
+# The guest's first process. `rc1000 qemu` adds it to the initramfs, with a script of calls to its
+# functions.
 #
 # ttyS0 is the kernel's console and standard error; ttyS1, standard input and output; and ttyS2
 # carries lines to and from the host.
@@ -15,14 +16,14 @@ stty raw -echo <&3
 read -r level _ </proc/sys/kernel/printk
 [ "$level" -ge 5 ] || echo 5 >/proc/sys/kernel/printk
 
-tell() { echo "$*" >&3; }
-tell booted
+send_to_host() { echo "$*" >&3; }
+send_to_host booted
 
-# The host ends the guest. To set a port's mode waits for its output to drain.
+# The host ends the guest. Setting a port's mode waits for its output to drain.
 end_with() {
   stty -echo <&4
   stty -echo </dev/ttyS0
-  tell "$@"
+  send_to_host "$@"
   while :; do sleep 1000; done
 }
 
@@ -33,12 +34,12 @@ load() {
   insmod "$@" || end_with unloadable "$number"
   read -r name _ </proc/modules
   grep -sH . "/sys/module/$name/sections"/.[a-z]* | while IFS=: read -r section address; do
-    tell section "$number" "${section##*/}" "$address"
+    send_to_host section "$number" "${section##*/}" "$address"
   done
 }
 
 begin() {
-  tell ready
+  send_to_host ready
   read -r _ <&3
 }
 
@@ -52,7 +53,7 @@ kill_all_but() {
   done
 }
 
-# run COMMAND. Its output goes through a pipe, so that it does not take the port for a terminal.
+# run COMMAND. Its output goes through a pipe, so that it does not detect a terminal.
 run() {
   stty raw -echo <&4
   mkfifo /dev/rc1000-output
@@ -63,7 +64,7 @@ run() {
   { read -r _ <&3 && kill_all_but "$carrier"; } &
   sh -c "$1" >/dev/rc1000-output 3>&- 4>&-
   status=$?
-  # What it has left in the background would keep the pipe open.
+  # Its background processes would keep the pipe open.
   kill_all_but "$carrier"
   wait "$carrier"
 }
@@ -79,10 +80,10 @@ fetch() {
   for name; do
     shift
     if [ -f "$name" ]; then
-      tell file "$(stat -L -c %s "$name")"
+      send_to_host file "$(stat -L -c %s "$name")"
       set -- "$@" "$name"
     else
-      tell missing
+      send_to_host missing
     fi
   done
   for _ in 1 2 3 4 5; do [ -b /dev/nvme0n1 ] || sleep 1; done
@@ -91,7 +92,7 @@ fetch() {
   sync
 }
 
-# It is the archive's last file. Linux goes on booting if it cannot unpack them all.
+# This is the archive's last file. Linux boots even if it cannot unpack every file.
 grep -q whole /rc1000/last || end_with full
 # shellcheck source=/dev/null
 . /rc1000/plan

@@ -1,5 +1,6 @@
 // The guest's root file system: the user's initramfs, and after it an archive of our own, which
-// Linux unpacks on top. That has the first process, its plan, the modules and the files.
+// Linux unpacks on top. That has the first process, the script that it runs, the modules and the
+// files.
 #pragma once
 
 #include "base/descriptor.h"

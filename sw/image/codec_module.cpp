@@ -65,7 +65,7 @@ std::string attribute_of(const ::Image& image, const char* key) {
   return attribute != nullptr ? attribute->value : "";
 }
 
-// After a JPEG warning the library makes up the pixels that it lacks. Cameras cause these two.
+// After a JPEG warning the library fills in the missing pixels. Cameras cause these two.
 bool is_harmless(const std::string& format, std::string_view warning) {
   return format == "PNG" || warning.ends_with("extraneous bytes before marker 0xd9") ||
          warning.starts_with("Invalid SOS parameters");

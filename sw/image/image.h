@@ -26,7 +26,7 @@ struct Image {
   double x_resolution = 0;
   double y_resolution = 0;
   int resolution_unit = 0;         // GraphicsMagick's ResolutionType
-  std::set<std::string> metadata;  // names what the file had, and no output will have
+  std::set<std::string> metadata;  // the kinds of metadata that the output will lose
 
   bool has_alpha() const { return channels % 2 == 0; }
   std::size_t pixel_bytes() const { return std::size_t{channels} * sample_bytes; }

@@ -33,7 +33,7 @@ class BareCore {
   explicit BareCore(const rc1000_design& design) : rtl_(design), lanes_(design.lanes) {}
 
   // The counter comes before the key, so that it takes no cycle of the key's set-up.
-  // Returns the edges up to and at the one that takes the key.
+  // Returns the number of edges up to and including the one that takes the key.
   std::uint64_t prepare(bool with_key, std::uint8_t key_size = RC1000_KEY_128) {
     ports_ = {.reset = 1};
     rtl_.clock(ports_, 16);
@@ -44,7 +44,7 @@ class BareCore {
     return std::exchange(cycle_, 0);
   }
 
-  // The edges up to and at the one that takes the last result. Lanes share evenly.
+  // The number of edges up to and including the one that takes the last result. Lanes share evenly.
   std::uint64_t process_blocks(std::uint64_t blocks) {
     for (;;) {
       ports_ = {.out_ready = every_lane()};
@@ -82,7 +82,7 @@ class BareCore {
   void record_handshakes(unsigned number) {
     LaneTimes& lane = lanes_[number];
     const unsigned bit = 1U << number;
-    // Other lanes may go on while this one has stopped.
+    // Other lanes may continue while this one has stopped.
     if (cycle_ - lane.last_handshake > kMaxCyclesWithoutAHandshake)
       rtl_.fail("a lane does not respond");
     if (((ports_.in_taken | ports_.out_given) & bit) != 0) lane.last_handshake = cycle_;

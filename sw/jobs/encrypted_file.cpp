@@ -65,9 +65,9 @@ std::optional<JobReport> crypt_file(const FileRequest& request, Output& output,
   fastaes::Job job = fastaes::cipher_from_password(request.password(), derivation);
 
   // The header is written with the first data, so that a run which cannot start writes nothing.
-  bool lacks_header = !request.decrypts;
+  bool needs_header = !request.decrypts;
   job.write = [&](std::span<const std::uint8_t> data) {
-    if (std::exchange(lacks_header, false)) {
+    if (std::exchange(needs_header, false)) {
       output.write(kMagic);
       output.write(derivation.salt);
     }

@@ -45,7 +45,7 @@ inline double in_seconds(rc1000_time time) {
   return static_cast<double>(time) / static_cast<double>(RC1000_S);
 }
 
-// Lanes need not run together, so the FPGA's own rate comes from the one that worked longest.
+// Lanes need not run together, so the FPGA's own rate comes from the lane that was busy longest.
 rc1000_time time_without_transfers(const fastaes::Result& result);
 
 // The result of comparing the output with the reference, for a table cell.

@@ -29,7 +29,7 @@ std::string text_at(const toml::node& row, const char* key) {
   return (*row.as_table())[key].value_or("");
 }
 
-// Bits a cycle as a rate, or cycles as a time.
+// Converts bits per cycle to a rate, or cycles to a time.
 double at_clock(double measure, double mhz, const std::string& unit) {
   if (unit == "us") return measure / mhz;
   if (unit == "ns") return 1000 * measure / mhz;

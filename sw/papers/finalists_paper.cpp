@@ -21,7 +21,7 @@ explore::Part part_called(const std::vector<explore::Part>& parts, const std::st
   throw run_failed("Yosys's netlist has no module {}", module);
 }
 
-// The fewest that can hold them, at two LUTs and two flip-flops each.
+// A lower bound. A slice has two LUTs and two flip-flops.
 double slices_for(std::uint64_t luts, std::uint64_t flip_flops) {
   const std::uint64_t slices = (std::max(luts, flip_flops) + 1) / 2;
   return static_cast<double>(slices);
