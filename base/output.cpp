@@ -8,12 +8,12 @@
 
 #include "base/error.h"
 #include "base/files.h"
-#include "sw/cli/console.h"
 
 namespace rc1000 {
-namespace {
 
 namespace fs = std::filesystem;
+
+namespace {
 
 constexpr std::size_t kMinAsyncBytes = std::size_t{1} << 20;
 

@@ -5,8 +5,12 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
+#include <array>
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
+#include <cstring>
+#include <filesystem>
 #include <sstream>
 #include <thread>
 
