@@ -3,13 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "base/error.h"
 #include "base/text.h"
-#include "platform/settings/quantity.h"
-#include "platform/settings/settings.h"
-#include "platform/settings/table.h"
 #include "sw/cli/option_values.h"
-#include "sw/jobs/devices.h"
 
 namespace rc1000::cli {
 namespace {

@@ -7,20 +7,12 @@
 #include <string_view>
 #include <vector>
 
-#include "base/error.h"
 #include "platform/machine/design_catalog.h"
-#include "platform/recording/recording_request.h"
-#include "platform/settings/settings.h"
-#include "sw/cli/commands.h"
 #include "sw/cli/console.h"
-#include "sw/cli/exit_status.h"
-#include "sw/cli/file_claims.h"
 #include "sw/cli/option_groups.h"
 #include "sw/cli/option_values.h"
 #include "sw/cli/result.h"
-#include "sw/fastaes/device.h"
 #include "sw/jobs/benchmark.h"
-#include "sw/jobs/devices.h"
 
 namespace rc1000::cli {
 namespace {
@@ -59,8 +51,9 @@ class BenchCommand {
   }
 
   Exit run() const {
-    jobs::BenchmarkRequest request{machine_.parse("fpga,gpu,cpu"), parse_size(size_),
-                                   parse_count("--repeat", repeat_.value_or("20"), kMaxRepeats)};
+    jobs::BenchmarkRequest request{machine_.parse("fpga,gpu,cpu")};
+    request.bytes = parse_size(size_);
+    request.repeats = parse_count("--repeat", repeat_.value_or("20"), kMaxRepeats);
     auto& [settings, devices, recording] = request.machine;
     request.clocks_hz = parse_clocks(clocks_, settings);
     if (request.bytes == 0 || request.bytes > jobs::kMaxBenchmarkBytes)

@@ -1,6 +1,5 @@
 #include "sw/cli/command_line.h"
 
-#include "base/diagnostics.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "sw/cli/commands.h"

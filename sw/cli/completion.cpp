@@ -6,14 +6,9 @@
 #include <sstream>
 
 #include "platform/machine/design_catalog.h"
-#include "platform/settings/settings.h"
-#include "platform/settings/table.h"
 #include "sw/cli/option_values.h"
 #include "sw/cli/shell.h"
 #include "sw/explore/sweep_plan.h"
-#include "sw/fastaes/cipher.h"
-#include "sw/fastaes/device.h"
-#include "sw/jobs/devices.h"
 #include "sw/papers/figures.h"
 #include "traces/store/trace.h"
 

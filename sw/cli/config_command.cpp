@@ -4,10 +4,7 @@
 #include <string>
 
 #include "platform/machine/design_catalog.h"
-#include "platform/settings/settings.h"
-#include "sw/cli/commands.h"
 #include "sw/cli/console.h"
-#include "sw/cli/exit_status.h"
 #include "sw/cli/option_groups.h"
 
 namespace rc1000::cli {

@@ -9,7 +9,6 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
-#include "base/diagnostics.h"
 #include "base/error.h"
 #include "base/quoting.h"
 #include "base/units.h"

@@ -6,20 +6,15 @@
 #include <algorithm>
 #include <cctype>
 
-#include "base/error.h"
 #include "base/files.h"
 #include "base/output.h"
 #include "base/quoting.h"
 #include "base/text.h"
 #include "platform/machine/design_catalog.h"
-#include "platform/settings/quantity.h"
-#include "platform/settings/settings.h"
 #include "sw/cli/commands.h"
 #include "sw/cli/console.h"
-#include "sw/cli/exit_status.h"
 #include "sw/cli/option_values.h"
 #include "sw/explore/design_build.h"
-#include "sw/fastaes/cipher.h"
 
 namespace rc1000::cli {
 namespace {

@@ -9,7 +9,6 @@
 #include "platform/settings/quantity.h"
 #include "sw/cli/commands.h"
 #include "sw/cli/console.h"
-#include "sw/cli/exit_status.h"
 #include "sw/fastaes/cipher.h"
 #include "sw/jobs/core_timing.h"
 

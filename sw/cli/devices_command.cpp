@@ -5,13 +5,8 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
-#include "base/table.h"
-#include "sw/cli/commands.h"
 #include "sw/cli/console.h"
-#include "sw/cli/exit_status.h"
 #include "sw/cli/option_groups.h"
-#include "sw/fastaes/device.h"
-#include "sw/jobs/devices.h"
 
 namespace rc1000::cli {
 namespace {

@@ -2,19 +2,12 @@
 
 #include <string>
 
-#include "base/error.h"
-#include "base/output.h"
 #include "base/secrets.h"
-#include "platform/recording/recording_request.h"
-#include "sw/cli/commands.h"
 #include "sw/cli/console.h"
-#include "sw/cli/exit_status.h"
-#include "sw/cli/file_claims.h"
 #include "sw/cli/option_groups.h"
 #include "sw/cli/password_options.h"
 #include "sw/cli/result.h"
 #include "sw/jobs/encrypted_file.h"
-#include "sw/jobs/shared_job.h"
 
 namespace rc1000::cli {
 namespace {
@@ -42,10 +35,11 @@ class EncryptCommand {
 
   Exit run() const {
     const std::string out = out_.value_or("-");
-    jobs::FileRequest request{.input = in_.value_or("-"),
-                              .decrypts = decrypts_,
-                              .derivation = password_.derivation(),
-                              .password = [this] { return password_.read(!decrypts_); }};
+    jobs::FileRequest request;
+    request.input = in_.value_or("-");
+    request.decrypts = decrypts_;
+    request.derivation = password_.derivation();
+    request.password = [this] { return password_.read(!decrypts_); };
     request.machine = machine_.parse("fpga");
     request.machine.recording =
         machine_.recording.request(decrypts_ ? "decrypt" : "encrypt",

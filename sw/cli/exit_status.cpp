@@ -1,6 +1,5 @@
 #include "sw/cli/exit_status.h"
 
-#include "base/error.h"
 #include "base/signals.h"
 #include "sw/cli/console.h"
 #include "sw/fastaes/job.h"

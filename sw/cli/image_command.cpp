@@ -2,21 +2,12 @@
 
 #include <memory>
 
-#include "base/error.h"
-#include "base/files.h"
-#include "base/output.h"
 #include "base/secrets.h"
-#include "platform/recording/recording_request.h"
-#include "sw/cli/commands.h"
 #include "sw/cli/console.h"
-#include "sw/cli/exit_status.h"
-#include "sw/cli/file_claims.h"
 #include "sw/cli/option_groups.h"
 #include "sw/cli/password_options.h"
 #include "sw/cli/result.h"
-#include "sw/fastaes/password.h"
 #include "sw/image/image_job.h"
-#include "sw/jobs/shared_job.h"
 
 namespace rc1000::cli {
 namespace {

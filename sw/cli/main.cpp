@@ -6,7 +6,6 @@
 #include "base/files.h"
 #include "base/signals.h"
 #include "sw/cli/command_line.h"
-#include "sw/cli/exit_status.h"
 
 namespace {
 

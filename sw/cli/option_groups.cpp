@@ -1,11 +1,9 @@
 #include "sw/cli/option_groups.h"
 
-#include "base/error.h"
 #include "base/secrets.h"
 #include "sw/cli/console.h"
 #include "sw/cli/option_values.h"
 #include "sw/fastaes/key_text.h"
-#include "sw/jobs/devices.h"
 #include "sw/jobs/seeded_input.h"
 #include "traces/wave/gtkwave_layout.h"
 

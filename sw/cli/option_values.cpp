@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include "base/error.h"
 #include "base/text.h"
-#include "sw/fastaes/device.h"
 
 namespace rc1000::cli {
 namespace {

@@ -9,7 +9,6 @@
 #include <fstream>
 
 #include "base/descriptor.h"
-#include "base/error.h"
 #include "base/quoting.h"
 #include "base/signals.h"
 #include "sw/cli/option_values.h"

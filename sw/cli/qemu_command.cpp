@@ -8,22 +8,14 @@
 #include <cstring>
 #include <set>
 
-#include "base/error.h"
 #include "base/quoting.h"
 #include "base/secrets.h"
 #include "platform/machine/installation.h"
-#include "platform/recording/recording_request.h"
-#include "platform/settings/quantity.h"
-#include "platform/settings/settings.h"
-#include "sw/cli/commands.h"
 #include "sw/cli/console.h"
-#include "sw/cli/exit_status.h"
-#include "sw/cli/file_claims.h"
 #include "sw/cli/option_groups.h"
 #include "sw/cli/option_values.h"
 #include "sw/cli/result.h"
 #include "sw/guest/guest.h"
-#include "sw/guest/guest_request.h"
 
 namespace rc1000::cli {
 namespace {
@@ -135,22 +127,22 @@ class QemuCommand {
   guest::GuestRequest parse() const {
     using enum platform::Dimension;
     constexpr std::uint64_t kPicosecondsPerMillisecond = 1'000'000'000;
-    platform::Settings settings = settings_.parse();
-    recording_.apply_to(settings);
-    guest::GuestRequest request{.settings = settings,
-                                .qemu = qemu_.value_or("qemu-system-x86_64"),
-                                .ram_bytes = parse_between("--memory", memory_.value_or("512MiB"),
-                                                           kSize, "256MiB", "64GiB"),
-                                .kernel_arguments = kernel_arguments_for(appended_, settings),
-                                .modules = with_different_names("--module", modules_),
-                                .files = with_different_names("--file", files_),
-                                .fetches = with_different_names("--fetch", fetches_),
-                                .command = guest_command(),
-                                .gdb_script = gdb_,
-                                .terminal = {STDIN_FILENO, STDOUT_FILENO,
-                                             [](std::string_view text) { print_result(text); }},
-                                .labels = {"--kernel", "--initramfs", "--memory", "--module",
-                                           "--fetch", "--timeout", "--gdb"}};
+    guest::GuestRequest request;
+    request.settings = settings_.parse();
+    recording_.apply_to(request.settings);
+    request.qemu = qemu_.value_or("qemu-system-x86_64");
+    request.ram_bytes =
+        parse_between("--memory", memory_.value_or("512MiB"), kSize, "256MiB", "64GiB");
+    request.kernel_arguments = kernel_arguments_for(appended_, request.settings);
+    request.modules = with_different_names("--module", modules_);
+    request.files = with_different_names("--file", files_);
+    request.fetches = with_different_names("--fetch", fetches_);
+    request.command = guest_command();
+    request.gdb_script = gdb_;
+    request.terminal = {STDIN_FILENO, STDOUT_FILENO,
+                        [](std::string_view text) { print_result(text); }};
+    request.labels = {"--kernel", "--initramfs", "--memory", "--module",
+                      "--fetch",  "--timeout",   "--gdb"};
     if (timeout_)
       request.timeout.emplace(parse_between("--timeout", *timeout_, kTime, "1s", "1000000s") /
                               kPicosecondsPerMillisecond);

@@ -4,26 +4,15 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "base/output.h"
 #include "base/process.h"
 #include "base/quoting.h"
-#include "base/table.h"
 #include "base/text.h"
-#include "platform/settings/quantity.h"
-#include "platform/settings/settings.h"
-#include "platform/settings/table.h"
-#include "sw/cli/commands.h"
 #include "sw/cli/console.h"
-#include "sw/cli/exit_status.h"
 #include "sw/cli/option_groups.h"
 #include "sw/cli/option_values.h"
 #include "sw/cli/result.h"
-#include "sw/fastaes/device.h"
-#include "sw/jobs/devices.h"
-#include "sw/papers/figures.h"
 #include "sw/papers/figures_page.h"
 #include "sw/papers/figures_text.h"
-#include "sw/papers/workload.h"
 
 namespace rc1000::cli {
 namespace {

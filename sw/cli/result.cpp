@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "base/error.h"
 #include "base/quoting.h"
 #include "sw/cli/console.h"
 #include "traces/wave/gtkwave_layout.h"

@@ -3,20 +3,11 @@
 #include <cstdint>
 #include <memory>
 
-#include "base/error.h"
-#include "base/input.h"
-#include "base/output.h"
-#include "platform/recording/recording_request.h"
-#include "sw/cli/commands.h"
 #include "sw/cli/console.h"
-#include "sw/cli/exit_status.h"
-#include "sw/cli/file_claims.h"
 #include "sw/cli/option_groups.h"
 #include "sw/cli/option_values.h"
 #include "sw/cli/result.h"
-#include "sw/fastaes/device.h"
 #include "sw/jobs/design_checks.h"
-#include "sw/jobs/devices.h"
 #include "sw/jobs/job.h"
 #include "sw/jobs/seeded_input.h"
 

@@ -7,30 +7,15 @@
 #include <string>
 #include <vector>
 
-#include "base/error.h"
-#include "base/files.h"
-#include "base/output.h"
 #include "base/quoting.h"
-#include "base/setting.h"
 #include "base/side_file.h"
-#include "base/table.h"
-#include "platform/recording/recording_request.h"
-#include "platform/settings/settings.h"
 #include "sw/cli/axis_text.h"
-#include "sw/cli/commands.h"
 #include "sw/cli/console.h"
-#include "sw/cli/exit_status.h"
 #include "sw/cli/option_groups.h"
 #include "sw/cli/option_values.h"
 #include "sw/cli/result.h"
-#include "sw/explore/journal.h"
-#include "sw/explore/ranks.h"
 #include "sw/explore/sweep.h"
 #include "sw/explore/sweep_page.h"
-#include "sw/explore/sweep_plan.h"
-#include "sw/explore/sweep_results.h"
-#include "sw/explore/tasks.h"
-#include "sw/jobs/devices.h"
 
 namespace rc1000::cli {
 namespace {

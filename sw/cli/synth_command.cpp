@@ -3,20 +3,13 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/error.h"
 #include "base/quoting.h"
-#include "base/table.h"
 #include "base/text.h"
 #include "platform/machine/design_catalog.h"
-#include "platform/settings/settings.h"
 #include "sw/cli/commands.h"
 #include "sw/cli/console.h"
-#include "sw/cli/exit_status.h"
 #include "sw/cli/option_values.h"
 #include "sw/explore/area.h"
-#include "sw/explore/netlist.h"
-#include "sw/explore/yosys.h"
-#include "sw/papers/figures.h"
 #include "sw/papers/figures_text.h"
 
 namespace rc1000::cli {

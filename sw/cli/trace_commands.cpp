@@ -2,30 +2,23 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "base/error.h"
 #include "base/files.h"
 #include "base/output.h"
 #include "base/quoting.h"
 #include "base/shell_command.h"
 #include "base/side_file.h"
 #include "base/text.h"
-#include "base/time.h"
 #include "base/units.h"
-#include "sw/cli/commands.h"
 #include "sw/cli/console.h"
-#include "sw/cli/exit_status.h"
 #include "sw/cli/option_values.h"
 #include "sw/cli/trace_diff.h"
 #include "sw/cli/trace_filter.h"
 #include "sw/cli/trace_text.h"
 #include "traces/analysis/follow.h"
-#include "traces/analysis/nodes.h"
 #include "traces/analysis/rerun.h"
-#include "traces/analysis/summary.h"
 #include "traces/export/export.h"
 #include "traces/export/json.h"
 #include "traces/report/report.h"
-#include "traces/store/trace.h"
 
 namespace rc1000::cli {
 namespace {

@@ -10,16 +10,13 @@
 
 #include "base/quoting.h"
 #include "base/table.h"
-#include "base/time.h"
 #include "base/triggers.h"
 #include "base/units.h"
 #include "sw/cli/console.h"
 #include "sw/cli/trace_text.h"
 #include "traces/analysis/diff.h"
 #include "traces/analysis/rerun.h"
-#include "traces/analysis/summary.h"
 #include "traces/export/json.h"
-#include "traces/store/trace.h"
 
 namespace rc1000::cli {
 namespace {

@@ -2,10 +2,8 @@
 
 #include <algorithm>
 
-#include "base/error.h"
 #include "base/paths.h"
 #include "base/text.h"
-#include "platform/settings/quantity.h"
 #include "sw/cli/option_values.h"
 
 namespace rc1000::cli {

@@ -7,10 +7,8 @@
 
 #include "base/quoting.h"
 #include "base/table.h"
-#include "base/time.h"
 #include "base/units.h"
 #include "sw/cli/console.h"
-#include "traces/analysis/nodes.h"
 #include "traces/analysis/rerun.h"
 #include "traces/export/json.h"
 

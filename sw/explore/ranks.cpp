@@ -5,8 +5,6 @@
 #include <deque>
 
 #include "base/error.h"
-#include "base/process.h"
-#include "base/signals.h"
 #include "platform/machine/installation.h"
 #include "traces/export/json.h"
 

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <set>
 
-#include "sw/explore/tasks.h"
-
 namespace rc1000::explore {
 namespace {
 

@@ -3,11 +3,7 @@
 #include <filesystem>
 #include <map>
 
-#include "base/error.h"
-#include "base/rules.h"
 #include "platform/machine/design_catalog.h"
-#include "platform/settings/quantity.h"
-#include "platform/settings/table.h"
 #include "sw/jobs/devices.h"
 
 namespace rc1000::explore {

@@ -8,17 +8,7 @@
 #include <list>
 
 #include "base/at_exit.h"
-#include "base/descriptor.h"
-#include "base/diagnostics.h"
-#include "base/error.h"
-#include "base/files.h"
-#include "base/output.h"
-#include "base/rules.h"
 #include "platform/guest/guest_machine.h"
-#include "platform/guest/qemu_proxy.h"
-#include "platform/guest/socket_pair.h"
-#include "platform/guest/transport.h"
-#include "sw/guest/guest_debugger.h"
 #include "sw/guest/initramfs.h"
 #include "sw/guest/qemu_process.h"
 #include "sw/guest/serial_ports.h"

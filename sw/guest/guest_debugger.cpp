@@ -4,7 +4,6 @@
 
 #include <thread>
 
-#include "base/error.h"
 #include "base/quoting.h"
 
 namespace rc1000::guest {

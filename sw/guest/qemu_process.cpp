@@ -7,7 +7,6 @@
 #include <thread>
 #include <utility>
 
-#include "base/error.h"
 #include "base/files.h"
 #include "base/process_pool.h"
 #include "base/signals.h"

@@ -8,7 +8,6 @@
 #include <sstream>
 
 #include "sw/image/codec.h"
-#include "sw/image/image.h"
 
 namespace rc1000::image {
 namespace {

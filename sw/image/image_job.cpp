@@ -5,11 +5,6 @@
 
 #include <filesystem>
 
-#include "base/error.h"
-#include "base/files.h"
-#include "base/input.h"
-#include "sw/fastaes/password.h"
-#include "sw/image/image.h"
 #include "sw/image/image_note.h"
 #include "sw/image/image_page.h"
 #include "sw/jobs/design_checks.h"

@@ -7,7 +7,6 @@
 #include <cmath>
 #include <memory>
 
-#include "base/error.h"
 #include "base/units.h"
 #include "sw/html/page.h"
 

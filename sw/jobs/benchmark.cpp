@@ -4,15 +4,10 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "base/error.h"
-#include "base/table.h"
 #include "base/units.h"
 #include "platform/machine/design_catalog.h"
-#include "sw/fastaes/device.h"
-#include "sw/fastaes/job.h"
 #include "sw/fastaes/split.h"
 #include "sw/jobs/design_checks.h"
-#include "sw/jobs/devices.h"
 #include "sw/jobs/seeded_input.h"
 
 namespace rc1000::jobs {

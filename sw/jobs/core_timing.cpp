@@ -4,7 +4,6 @@
 #include <utility>
 #include <vector>
 
-#include "base/error.h"
 #include "sw/jobs/bare_rtl.h"
 
 namespace rc1000::jobs {

@@ -4,10 +4,7 @@
 
 #include <algorithm>
 
-#include "base/error.h"
 #include "platform/machine/design_catalog.h"
-#include "sw/fastaes/cipher.h"
-#include "sw/fastaes/device.h"
 
 namespace rc1000::jobs {
 

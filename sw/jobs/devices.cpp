@@ -1,6 +1,5 @@
 #include "sw/jobs/devices.h"
 
-#include "base/error.h"
 #include "base/text.h"
 #include "platform/host_api/open_machine.h"
 #include "platform/machine/design_catalog.h"

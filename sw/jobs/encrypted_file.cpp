@@ -3,10 +3,6 @@
 #include <algorithm>
 #include <fstream>
 
-#include "base/error.h"
-#include "base/files.h"
-#include "base/input.h"
-#include "sw/fastaes/job.h"
 #include "sw/jobs/design_checks.h"
 
 namespace rc1000::jobs {

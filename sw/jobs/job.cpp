@@ -3,11 +3,8 @@
 #include <algorithm>
 
 #include "platform/machine/design_catalog.h"
-#include "platform/settings/settings.h"
-#include "sw/fastaes/device.h"
 #include "sw/jobs/core_timing.h"
 #include "sw/jobs/design_checks.h"
-#include "sw/jobs/devices.h"
 
 namespace rc1000::jobs {
 namespace {

@@ -7,7 +7,6 @@
 #include <nlohmann/json.hpp>
 
 #include "base/units.h"
-#include "sw/fastaes/cipher.h"
 #include "sw/jobs/devices.h"
 
 namespace rc1000::jobs {

@@ -3,8 +3,10 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -39,6 +41,8 @@ struct JobReport {
   rc1000_time simulated = 0;
   double wall_seconds = 0;
   std::vector<Diagnostic> diagnostics;
+  // The file names that the diagnostics point to, since the report outlives its machine.
+  std::shared_ptr<const std::set<std::string>> source_files;
 };
 
 inline double in_seconds(rc1000_time time) {

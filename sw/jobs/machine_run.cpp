@@ -4,11 +4,7 @@
 
 #include <algorithm>
 
-#include "base/diagnostics.h"
-#include "base/error.h"
-#include "base/rules.h"
 #include "platform/recording/trace_interval.h"
-#include "sw/fastaes/cipher.h"
 #include "sw/fastaes/cluster.h"
 
 namespace rc1000::jobs {
@@ -123,6 +119,12 @@ JobReport MachineRun::finish() {
   report_.simulated = rc1000_now(node());
   machine_.close_recording();
   report_.diagnostics = machine_.diagnostics();
+  const auto files = std::make_shared<std::set<std::string>>();
+  for (Diagnostic& diagnostic : report_.diagnostics) {
+    const char*& file = diagnostic.cause.file;
+    if (file != nullptr) file = files->insert(file).first->c_str();
+  }
+  report_.source_files = files;
   if (!report_.succeeded()) report_replay_command();
   report_.wall_seconds =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();

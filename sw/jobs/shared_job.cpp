@@ -1,7 +1,6 @@
 #include "sw/jobs/shared_job.h"
 
 #include "platform/machine/design_catalog.h"
-#include "platform/recording/recording_request.h"
 #include "sw/fastaes/split.h"
 #include "sw/jobs/design_checks.h"
 

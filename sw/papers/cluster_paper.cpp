@@ -2,12 +2,8 @@
 // fragments of two sizes, and on 4 and 8 nodes.
 #include <fmt/core.h>
 
-#include "base/observer.h"
-#include "platform/settings/settings.h"
-#include "sw/fastaes/device.h"
 #include "sw/jobs/job_report.h"
 #include "sw/papers/experiments.h"
-#include "sw/papers/workload.h"
 
 namespace rc1000::papers {
 namespace {

@@ -4,7 +4,6 @@
 #include "sw/jobs/core_timing.h"
 #include "sw/papers/experiments.h"
 #include "sw/papers/module_timing.h"
-#include "sw/papers/workload.h"
 
 namespace rc1000::papers {
 namespace {

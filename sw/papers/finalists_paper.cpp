@@ -2,13 +2,10 @@
 // cipher's bare core, and its area on the board's Virtex-E, whose slices are those of a Virtex.
 #include <algorithm>
 
-#include "base/error.h"
 #include "platform/machine/design_catalog.h"
-#include "sw/explore/netlist.h"
 #include "sw/explore/yosys.h"
 #include "sw/jobs/core_timing.h"
 #include "sw/papers/experiments.h"
-#include "sw/papers/workload.h"
 
 namespace rc1000::papers {
 namespace {

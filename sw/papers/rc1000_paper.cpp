@@ -2,12 +2,9 @@
 // five platforms, a machine for each.
 #include "base/units.h"
 #include "platform/machine/design_catalog.h"
-#include "platform/settings/settings.h"
-#include "sw/fastaes/device.h"
 #include "sw/jobs/core_timing.h"
 #include "sw/jobs/devices.h"
 #include "sw/papers/experiments.h"
-#include "sw/papers/workload.h"
 
 namespace rc1000::papers {
 namespace {

@@ -6,13 +6,9 @@
 #include <bit>
 
 #include "base/descriptor.h"
-#include "base/error.h"
 #include "base/files.h"
 #include "base/process.h"
 #include "platform/kernel/fresh_kernel.h"
-#include "sw/fastaes/job.h"
-#include "sw/jobs/devices.h"
-#include "sw/jobs/job_report.h"
 #include "sw/jobs/machine_run.h"
 #include "sw/jobs/seeded_input.h"
 

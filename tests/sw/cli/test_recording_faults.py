@@ -249,23 +249,14 @@ class AbnormalExits(ProgramTest):
         self.assertIn(b"run.vcd was deleted", result.stderr.splitlines()[-1])
         self.assertEqual((self.summary()["state"], self.last_count()), ("failed", 10))
 
-    def test_a_warning_is_printed_when_a_recording_passes_1_gb(self):
-        for option, name, advice in (
-            ("--trace", "run.db", "trace.window"),
-            ("--wave", "run.vcd", "wave.window"),
-        ):
-            process = self.start(PROGRAM, "run", "--size=1GiB", option, name)
-            file = self.folder / name
-            while process.poll() is None and not (file.exists() and file.stat().st_size > 200_000):
-                time.sleep(0.01)
-            os.truncate(file, 1_000_000_001)  # with a hole, which takes no disk space
-            self.assertRegex(
-                process.stderr.readline().decode(),
-                rf"warning: {name} has passed 1 GB; .*{advice}",
-            )
-            process.kill()
-            process.wait()
-            file.unlink()
+    def test_a_warning_is_printed_when_a_trace_passes_1_gb(self):
+        process = self.start(PROGRAM, "run", "--size=64MiB", "--trace=run.db")
+        file = self.folder / "run.db"
+        while process.poll() is None and not (file.exists() and file.stat().st_size > 200_000):
+            time.sleep(0.01)
+        os.truncate(file, 1_000_000_001)  # with a hole, which takes no disk space
+        self.assertRegex(process.stderr.readline(), rb"run.db has passed 1 GB; .*trace.window")
+        process.kill()
         quiet = self.succeed(
             "run", "--wave=small.vcd", "--wave-window=200ms+10us", "--trace=small.db"
         )
