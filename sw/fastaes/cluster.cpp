@@ -6,6 +6,7 @@
 
 #include "sw/fastaes/buffer.h"
 #include "sw/fastaes/device_group.h"
+#include "sw/fastaes/node_devices.h"
 #include "sw/fastaes/shares.h"
 
 namespace rc1000::fastaes {
@@ -179,7 +180,7 @@ class Cluster : public Device {
     Reply reply{};
     node.receive(&reply, sizeof reply);
     if (reply.status != RC1000_OK) {
-      on_node(number, [&reply] { throw Error(reply.status, reply.error.data()); });
+      on_node(number, [&reply] { throw Error(reply.status, "{}", reply.error.data()); });
     }
     const std::span share = share_of(data, number, nodes_.size());
     node.receive(share.data(), share.size());

@@ -1,4 +1,4 @@
-// The accelerators behind one interface: the FPGA and the GPU over their drivers, and the CPU.
+// The interface of a device that processes data in counter mode.
 #pragma once
 
 #include <rc1000/host.h>
@@ -7,9 +7,9 @@
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <stdexcept>
 #include <vector>
 
+#include "base/error.h"
 #include "drivers/common/counter_mode.h"
 #include "sw/fastaes/cipher.h"
 #include "sw/fastaes/fastaes.h"
@@ -17,16 +17,6 @@
 namespace rc1000::fastaes {
 
 using Counter = std::array<std::uint8_t, RC1000_BLOCK_BYTES>;
-
-class Error : public std::runtime_error {
- public:
-  Error(rc1000_status status, const std::string& message)
-      : runtime_error(message), status_(status) {}
-  rc1000_status status() const { return status_; }
-
- private:
-  rc1000_status status_;
-};
 
 // Throws the host API's latest error, unless `status` is RC1000_OK.
 void check(rc1000_status status);
@@ -79,9 +69,5 @@ class Device {
   virtual void crypt(Counter& counter, std::span<std::uint8_t> data, transfer_times& times) = 0;
   virtual Timers read_timers() = 0;
 };
-
-// Opens one node's device. The FPGA is all of the node's cards (card_group.h), and opening it loads
-// their design.
-std::unique_ptr<Device> open_device(rc1000_node* node, Kind kind);
 
 }  // namespace rc1000::fastaes

@@ -32,7 +32,7 @@ inline void on_part(const char* kind, std::size_t number, const std::function<vo
   try {
     work();
   } catch (const Error& error) {
-    throw Error(error.status(), kind + (" " + std::to_string(number)) + ": " + error.what());
+    throw Error(error.status(), "{} {}: {}", kind, number, error.what());
   }
 }
 

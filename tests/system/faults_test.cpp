@@ -40,7 +40,7 @@ FaultedJob faulted_job(const Arrangement& arrangement, Kind kind, std::size_t si
     const fastaes::Job job = rig.job(kind, input, output);
     const bool caught = fastaes::run(rig.node(), {&job, 1}).front().first_mismatch.has_value();
     faulted.end = caught ? FaultedJob::kMismatch : FaultedJob::kRight;
-  } catch (const fastaes::Error& error) {
+  } catch (const Error& error) {
     faulted.error = error.what();
     EXPECT_THAT(error.status(), testing::AnyOf(RC1000_E_BUS, RC1000_E_TIMEOUT, RC1000_E_DEVICE))
         << error.what();

@@ -2,8 +2,7 @@
 #include <fmt/format.h>
 
 #include "base/error.h"
-#include "sw/cli/key_text.h"
-#include "sw/cli/options.h"
+#include "sw/fastaes/key_text.h"
 #include "tests/support/folder.h"
 #include "tests/system/scenarios.h"
 
@@ -107,7 +106,7 @@ TEST(Properties, AnyKeyIsTheSameHoweverItsBytesAreGrouped) {
     }
     const std::string typed =
         random.with_random_case_and_spaces(fmt::to_string(fmt::join(groups, gap)));
-    ASSERT_EQ(cli::read_key(typed), key) << typed;
+    ASSERT_EQ(fastaes::parse_key("key", typed), key) << typed;
   }
 }
 

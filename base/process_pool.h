@@ -1,0 +1,58 @@
+// Runs other programs in a temporary folder, which is removed afterwards.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <list>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/process.h"
+#include "base/signals.h"
+
+namespace rc1000 {
+
+// While a pool exists, interrupts are deferred: wait() throws, the destructor stops the programs
+// and removes the folder, and then the signal ends this program. Every member throws Error.
+class ProcessPool {
+ public:
+  struct Ended {
+    pid_t pid;
+    int status;  // as waitpid() gives it
+
+    bool succeeded() const { return status == 0; }
+  };
+
+  ProcessPool();
+  ~ProcessPool();
+  ProcessPool(const ProcessPool&) = delete;
+  ProcessPool& operator=(const ProcessPool&) = delete;
+
+  const std::filesystem::path& folder() const { return folder_; }
+  // Makes a file in the folder.
+  void write(const std::string& name, std::string_view text) const;
+
+  // No shell is involved. The program's standard output and error go to these files, which may be
+  // the same.
+  pid_t start(std::vector<std::string> command, const std::filesystem::path& output,
+              const std::filesystem::path& errors);
+  // Returns a program that has exited, if there is one. It may return before the timeout.
+  std::optional<Ended> wait(std::chrono::milliseconds timeout);
+
+  // Runs one command in an otherwise empty pool, and returns whether it succeeded. Its output goes
+  // to log().
+  bool run(std::vector<std::string> command);
+  std::filesystem::path log() const { return folder_ / "log.txt"; }
+
+ private:
+  std::optional<Ended> reap();
+
+  DeferredInterrupts interrupts_;
+  std::filesystem::path folder_;
+  std::list<Process> running_;
+};
+
+}  // namespace rc1000

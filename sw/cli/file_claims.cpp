@@ -1,0 +1,41 @@
+#include "sw/cli/file_claims.h"
+
+#include "base/error.h"
+#include "base/files.h"
+
+namespace rc1000::cli {
+
+void FileClaims::read(const char* option, const std::optional<std::string>& path) {
+  if (path) files_.emplace_back(option, *path);
+}
+
+void FileClaims::read(const char* option, const std::vector<std::string>& paths) {
+  for (const std::string& path : paths) files_.emplace_back(option, path);
+}
+
+void FileClaims::claim(const char* option, const std::optional<std::string>& path) {
+  for (const auto& [other, file] : files_) {
+    if (!path || !is_same_file(file, *path)) continue;
+    throw bad_input("{} and {} both name {}; give each a file of its own", other, option, *path);
+  }
+  read(option, path);
+}
+
+void FileClaims::claim_output(const std::optional<std::string>& out,
+                              const std::optional<std::string>& in) {
+  const std::string path = output_path(out.value_or(""));
+  // The shell has already opened standard output, so it cannot replace the input safely.
+  if (std::error_code ignored; out == "-" && in &&
+                               std::filesystem::is_regular_file(path, ignored) &&
+                               is_same_file(path, input_path(*in))) {
+    throw bad_input("standard output is the input file; to replace that file, name it with --out");
+  }
+  if (std::error_code ignored; std::filesystem::is_character_file(path, ignored)) {
+    read("--out", path);  // writing to a terminal or /dev/null destroys nothing
+  } else {
+    claim("--out", path);
+  }
+  read("--in", input_path(in.value_or("")));
+}
+
+}  // namespace rc1000::cli

@@ -1,0 +1,53 @@
+// The processes of a sweep on this computer: an `rc1000 run` for each point, and an `rc1000 synth`
+// for each design.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/process_pool.h"
+
+namespace rc1000::explore {
+
+// "run" or "synth", followed by the arguments.
+using Task = std::vector<std::string>;
+
+// A flat object: the task's results by their columns' names, or else just "error".
+using Outcome = nlohmann::ordered_json;
+
+// Returns the command line of a task's process, which prints its result as JSON. A "run" task also
+// records a trace in `trace`.
+using TaskCommand =
+    std::function<std::vector<std::string>(const Task& task, const std::string& trace)>;
+
+class TaskRunner {
+ public:
+  explicit TaskRunner(TaskCommand command) : command_(std::move(command)) {}
+
+  void start(std::size_t number, const Task& task);
+
+  // Returns a finished task and its number, if there is one. It may return before the timeout.
+  std::optional<std::pair<std::size_t, Outcome>> wait(std::chrono::milliseconds timeout);
+
+ private:
+  struct Running {
+    std::size_t number;
+    bool is_point;
+  };
+
+  std::filesystem::path file_for(std::size_t number, const char* extension) const;
+  Outcome outcome_of(const Running& running, int status) const;
+
+  TaskCommand command_;
+  ProcessPool pool_;
+  std::map<pid_t, Running> running_;
+};
+
+}  // namespace rc1000::explore

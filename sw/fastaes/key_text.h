@@ -1,0 +1,22 @@
+// Parses a key or a first counter from hexadecimal text.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sw/fastaes/device.h"
+
+namespace rc1000::fastaes {
+
+// Both accept either case, and ignore 0x, spaces, colons, commas and dashes. They throw an Error
+// that calls the text by its `label` and does not repeat it.
+std::vector<std::uint8_t> parse_key(std::string_view label, const std::string& hex);
+Counter parse_iv(std::string_view label, const std::string& hex);
+
+inline bool is_key_size(std::uint64_t bits) {
+  return bits == 128 || bits == 192 || bits == 256;
+}
+
+}  // namespace rc1000::fastaes

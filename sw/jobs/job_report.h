@@ -1,0 +1,64 @@
+// The result of a job, as text and as JSON (docs/cli.md).
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "base/diagnostics.h"
+#include "base/table.h"
+#include "sw/fastaes/device.h"
+#include "sw/fastaes/job.h"
+
+namespace rc1000::jobs {
+
+struct JobReport {
+  struct Entry {
+    fastaes::Kind device;
+    std::string model;
+    std::string fidelity;
+    fastaes::Result result;
+    std::optional<double> bare_core_seconds;  // of a datapath whose key changes
+  };
+
+  // The entries are shares of one job.
+  struct Split {
+    std::uint64_t bytes = 0;
+    rc1000_time total = 0;
+  };
+
+  bool succeeded() const { return std::ranges::none_of(diagnostics, is_error); }
+
+  std::vector<Entry> entries;  // at least one
+  std::optional<Split> split;
+  std::size_t key_bits = 0;
+  std::uint64_t blocks_per_key = 0;  // 0 if the key does not change
+  rc1000_time simulated = 0;
+  double wall_seconds = 0;
+  std::vector<Diagnostic> diagnostics;
+  // The file names that the diagnostics point to, since the report outlives its machine.
+  std::shared_ptr<const std::set<std::string>> source_files;
+};
+
+inline double in_seconds(rc1000_time time) {
+  return static_cast<double>(time) / static_cast<double>(RC1000_S);
+}
+
+// Lanes need not run together, so the FPGA's own rate comes from the lane that was busy longest.
+rc1000_time time_without_transfers(const fastaes::Result& result);
+
+// The result of comparing the output with the reference, for a table cell.
+std::string verification_text(const fastaes::Result& result);
+
+// A column for each device.
+Table table_of(const JobReport& report);
+
+std::string to_text(const JobReport& report);
+nlohmann::ordered_json to_json(const JobReport& report);
+
+}  // namespace rc1000::jobs
