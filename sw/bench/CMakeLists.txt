@@ -32,7 +32,8 @@ if(uses_lto)
 endif()
 
 add_executable(bench_register_access register_access.c)
-rc1000_own_code(bench_register_access sw/bench)
+rc1000_headers(sw/examples)
+rc1000_own_code(bench_register_access sw/examples)
 target_link_libraries(bench_register_access PRIVATE rc1000::rc1000)
 
 add_executable(bench_opencl_kernels opencl_kernels.cpp)
