@@ -1,5 +1,8 @@
 #include "sw/cli/file_claims.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "base/error.h"
 #include "base/files.h"
 
@@ -24,10 +27,10 @@ void FileClaims::claim(const char* option, const std::optional<std::string>& pat
 void FileClaims::claim_output(const std::optional<std::string>& out,
                               const std::optional<std::string>& in) {
   const std::string path = output_path(out.value_or(""));
-  // The shell has already opened standard output, so it cannot replace the input safely.
-  if (std::error_code ignored; out == "-" && in &&
-                               std::filesystem::is_regular_file(path, ignored) &&
-                               is_same_file(path, input_path(*in))) {
+  // Unless it appends, standard output would overwrite the input, or the shell has emptied that.
+  if (std::error_code ignored;
+      out == "-" && in && std::filesystem::is_regular_file(path, ignored) &&
+      (fcntl(STDOUT_FILENO, F_GETFL) & O_APPEND) == 0 && is_same_file(path, input_path(*in))) {
     throw bad_input("standard output is the input file; to replace that file, name it with --out");
   }
   if (std::error_code ignored; std::filesystem::is_character_file(path, ignored)) {

@@ -75,7 +75,7 @@ std::vector<std::string> Guest::command() const {
       fmt::format("/dev/fd/{}", initramfs_.number()),
       "-append",
       fmt::format("console=ttyS0 quiet nokaslr oops=panic panic=-1 reboot=t "
-                  "tsc_early_khz={} rdinit={} {}",
+                  "tsc=nowatchdog tsc_early_khz={} rdinit={} {}",
                   guest_tsc_khz(), kGuestInit, fmt::join(request_.kernel_arguments, " "))};
   const auto add = [&words](const std::vector<std::string>& more) {
     words.insert(words.end(), more.begin(), more.end());

@@ -84,8 +84,7 @@ TEST(Policies, CloseReturnsAFailureThatNoCallHasReturned) {
   ASSERT_OK(rc1000_open("check.leak=fail", &machine));
   ASSERT_OK(rc1000_get_node(machine, 0, &node));
   ASSERT_OK(rc1000_lock_create(node, &lock));
-  EXPECT_FAILS(rc1000_close(machine), RC1000_E_RULE,
-               "the lock handle from this line is still open");
+  EXPECT_FAILS(rc1000_close(machine), RC1000_E_RULE, "the lock from this line is not released");
   ASSERT_OK(rc1000_open(nullptr, &machine));
   EXPECT_OK(rc1000_close(machine));
 }
@@ -136,9 +135,9 @@ TEST(Leaks, OfEveryKindAreEachNamedWithTheirLine) {
     ASSERT_OK(rc1000_write32(bar, PLX9080_DMASIZ0, 4));
     ASSERT_OK(rc1000_write8(bar, PLX9080_DMACSR0, kStart));
   }
-  EXPECT_THAT(fixes, ElementsAre("wait for it, or abort it,", "call rc1000_irq_free()",
-                                 "call rc1000_dma_free()", "call rc1000_unmap_bar()",
-                                 "call rc1000_thread_join()", "call rc1000_completion_destroy()"));
+  EXPECT_THAT(fixes, ElementsAre("wait for it, or abort it,", "call rc1000_dma_free()",
+                                 "call rc1000_unmap_bar()", "call rc1000_thread_join()",
+                                 "call rc1000_completion_destroy()", "call rc1000_irq_free()"));
 }
 
 class Rules : public testing::Test, public Card {

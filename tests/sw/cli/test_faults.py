@@ -44,7 +44,7 @@ class Faults(ProgramTest):
 
     def test_a_trace_has_each_faults_node_component_and_cause_and_changes_nothing(self):
         settings = tomllib.loads(self.succeed("config").stdout.decode())["fault"]
-        others = {"delay", "window", "node", "limit", "synchroniser_jitter"}
+        others = {"delay", "window", "node", "device", "limit", "synchroniser_jitter"}
         self.assertEqual(set(settings) - others, set(SITES))
         for fault, (component, cause) in SITES.items():
             with self.subTest(fault):

@@ -220,10 +220,10 @@ class SideFiles(ProgramTest):
 
 
 class AmbiguousInput(ProgramTest):
-    def test_standard_output_may_not_be_the_input(self):
+    def test_standard_output_may_not_overwrite_the_input(self):
         self.write("data", b"plain text")
         for source in (("--in=data",), ()):
-            with open(self.folder / "data", "ab") as out, open(self.folder / "data", "rb") as data:
+            with open(self.folder / "data", "r+b") as out, open(self.folder / "data", "rb") as data:
                 result = self.rc1000("encrypt", *source, "--pass=pass:x", stdin=data, stdout=out)
             self.assert_one_line(result, 2, "standard output is the input file")
             self.assertEqual(self.read("data"), b"plain text")

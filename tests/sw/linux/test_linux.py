@@ -211,7 +211,7 @@ class Faults(GuestTest):
               insmod broken.ko mistake=$m; rmmod broken
             done; echo >out"""
         result = self.guest(script, f"--file={GUEST}/broken.ko", "--fetch=out")
-        self.assertEqual((result.returncode, self.files()), (1, ["script"]))
+        self.assertEqual((result.returncode, self.files()), (1, ["out", "script"]))
         errors = result.stderr.decode()
         self.assertEqual(re.findall(r"\[([a-z-]+), the guest's", errors), list(rules.values())[1:])
         self.assertIn("call pci_set_master() first", errors)

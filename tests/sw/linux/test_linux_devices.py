@@ -12,7 +12,7 @@ setUpModule = test_linux.setUpModule
 
 class Devices(test_linux.GuestTest):
     def test_three_cards_and_a_users_device_work_on_two_interrupt_lines(self):
-        job = self.pair("a", 100_003)
+        job = self.job("a", 100_003)
         script = f"""
             for card in 0 1 2; do
               mv /dev/rc1000-$card /dev/rc1000-0 2>/dev/null || true

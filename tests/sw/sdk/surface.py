@@ -22,7 +22,7 @@ HEADERS = sorted(
         *BUILD.glob("include/rc1000/regs/*.h"),
         ROOT / "drivers/linux/rc1000_ioctl.h",
     ]
-    if path.name != "card_module.h"
+    if path.name not in ("card_module.h", "device.h")  # which are C++
 )
 JOB = ("--size=4KiB", "--fidelity=fast")
 DOCUMENTS = {

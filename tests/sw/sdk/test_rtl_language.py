@@ -77,7 +77,9 @@ class Language(ProgramTest):
             self.write("language.hex", text)
             result = self.run_on((ROM, 0))
             self.assertEqual((result.returncode, self.read("out")[15]), (0, 1))
-            self.assertEqual(result.stderr.count(b"warning: "), 1 if warning else 0, result.stderr)
+            self.assertEqual(
+                result.stderr.count(b"[design-warning"), 1 if warning else 0, result.stderr
+            )
             self.assertIn(warning or b"", result.stderr)
 
     def test_final_blocks_run_once_and_their_errors_fail_the_run(self):

@@ -11,10 +11,14 @@ static void drive(bool fixed) {
   check(rc1000_set_decode(gpu, 1));
   check(rc1000_set_master(gpu, 1));
   check(rc1000_map_bar(gpu, RC1000_GPU_BAR_REGISTERS, &registers));
-  check(rc1000_write32(registers, RC1000_GPU_QUEUE_BASE, (uint32_t)page_address));
+  void* queue = NULL;
+  uint64_t queue_address = 0;
+  check(rc1000_dma_alloc(gpu, RC1000_PAGE_BYTES, &queue, &queue_address));
+  check(rc1000_write32(registers, RC1000_GPU_QUEUE_BASE, (uint32_t)queue_address));
 
-  if (fixed) ((rc1000_gpu_command*)page)->opcode = RC1000_GPU_COPY_IN;
+  if (fixed) ((rc1000_gpu_command*)queue)->opcode = RC1000_GPU_COPY_IN;
   check(rc1000_write32(registers, RC1000_GPU_SUBMITTED, 1)); /* cited */
   check(rc1000_delay(node, 10 * RC1000_US));
+  check(rc1000_dma_free(gpu, queue));
   check(rc1000_unmap_bar(registers));
 }
