@@ -30,7 +30,7 @@ bool copy_attribute(const char* original, int file, const char* name) {
   return fsetxattr(file, name, value.data(), size, 0) == 0;
 }
 
-// Some file systems have one mode for all files, and refuse to change it.
+// Some file systems have one mode for all files, and reject an attempt to change it.
 bool set_mode(int file, mode_t mode) {
   return fchmod(file, mode) == 0 || errno == EPERM || errno == ENOTSUP;
 }
@@ -52,10 +52,10 @@ bool is_same_file(const fs::path& one, const fs::path& other) {
 }
 
 fs::path link_target(const fs::path& path) {
-  constexpr int kMostLinks = 40;  // as in Linux
+  constexpr int kMaxLinks = 40;  // as in Linux
   fs::path target = fs::absolute(path);
   std::error_code ignored;
-  for (int links = 0; links < kMostLinks && fs::is_symlink(target, ignored); ++links)
+  for (int links = 0; links < kMaxLinks && fs::is_symlink(target, ignored); ++links)
     target = target.parent_path() / fs::read_symlink(target, ignored);
   return target;
 }

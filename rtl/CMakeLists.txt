@@ -46,13 +46,13 @@ rc1000_ship_point(2 10 3 d 123890000 "Two pipelines of 30 stages, S-boxes in log
 set(like_hls "hand-written with the control that HLS generates")
 rc1000_ship_design(aes-iterative
   TOP aes_family PARAMETERS OutputRegister=1
-  CIPHER AES RATED_CLOCK_HZ 336000000 DESCRIPTION "A round a cycle")
+  CIPHER AES RATED_CLOCK_HZ 336000000 DESCRIPTION "One round per cycle")
 rc1000_ship_design(aes-unrolled2
   TOP aes_family PARAMETERS Unrolling=2 OutputRegister=1
   CIPHER AES RATED_CLOCK_HZ 215000000 DESCRIPTION "Two rounds a cycle")
 rc1000_ship_design(aes-iterative-hls
   TOP ap_datapath DEFINES RC1000_AP_CORE=aes_ap_core
-  CIPHER AES RATED_CLOCK_HZ 352000000 DESCRIPTION "A round a cycle, ${like_hls}")
+  CIPHER AES RATED_CLOCK_HZ 352000000 DESCRIPTION "One round per cycle, ${like_hls}")
 rc1000_ship_design(aes-unrolled2-hls
   TOP ap_datapath DEFINES "RC1000_AP_CORE=aes_ap_core#(2)"
   CIPHER AES RATED_CLOCK_HZ 206000000 DESCRIPTION "Two rounds a cycle, ${like_hls}")
@@ -76,5 +76,5 @@ foreach(title MARS RC6 Rijndael Serpent Twofish)
   string(TOLOWER ${title} name)
   string(REPLACE rijndael aes cipher ${name})
   rc1000_ship_design(${name} TOP finalist_datapath CIPHER ${cipher}
-    DESCRIPTION "The finalist ${title}, a round a cycle")
+    DESCRIPTION "The finalist ${title}, one round per cycle")
 endforeach()

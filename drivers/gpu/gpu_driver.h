@@ -24,10 +24,10 @@ size_t gpu_batch_bytes(const gpu_driver* self);
 
 /* The size of a fragment. */
 size_t gpu_chunk_bytes(const gpu_driver* self);
-/* Rounds down to whole blocks. A size that is refused changes nothing. */
+/* Rounds down to whole blocks. A size that is rejected changes nothing. */
 rc1000_status gpu_set_chunk_bytes(gpu_driver* self, uint64_t bytes);
 
-/* Overlapping is refused unless two fragments fit in device memory. */
+/* Overlapping is rejected unless two fragments fit in device memory. */
 bool gpu_overlaps(const gpu_driver* self);
 rc1000_status gpu_set_overlaps(gpu_driver* self, bool overlaps);
 

@@ -44,7 +44,7 @@ void fpga_close(fpga_driver* self);
 fpga_info fpga_get_info(const fpga_driver* self);
 
 fpga_config fpga_get_config(const fpga_driver* self);
-/* A value that the board cannot take is refused, and nothing changes. */
+/* A value that the board cannot take is rejected, and nothing changes. */
 rc1000_status fpga_set_config(fpga_driver* self, fpga_config config);
 
 /* A design that takes no key is sent none. */

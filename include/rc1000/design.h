@@ -66,7 +66,7 @@ typedef struct rc1000_clock {
 /* Injected jitter between the two clocks. It has no state, so that it cannot depend on where one
  * call ends and the next begins. */
 typedef struct rc1000_jitter {
-  uint64_t chance; /* the probability, in units of 2^-32; 0 for none */
+  uint64_t probability; /* the probability, in units of 2^-32; 0 for none */
   uint64_t seed;
 } rc1000_jitter;
 
@@ -89,7 +89,7 @@ typedef struct rc1000_board_pins {
   uint8_t status_data;
   uint8_t bank_req;
   uint8_t gpi;
-  uint8_t resting; /* idle_o has been high for some edges of both clocks, with these inputs */
+  uint8_t is_idle; /* idle_o has been high for some edges of both clocks, with these inputs */
 } rc1000_board_pins;
 
 /* The SRAM pins in one cycle of the memory clock. */
@@ -151,7 +151,7 @@ typedef struct rc1000_environment {
 typedef struct rc1000_instance rc1000_instance;
 
 /* A flag of clock_datapath and clock_board: call eval() at every edge, even if idle_o is high. */
-#define RC1000_CLOCK_NEVER_REST 1U
+#define RC1000_CLOCK_NO_IDLE_SKIP 1U
 
 typedef struct rc1000_design {
   uint32_t abi;  /* RC1000_DESIGN_ABI. The first field in every version. */

@@ -25,7 +25,7 @@ enum {
   RC1000_GPU_NO_FAULT = 0,
   RC1000_GPU_BAD_COMMAND = 1,
   RC1000_GPU_OUT_OF_RANGE = 2,  /* the command reaches past the end of device memory */
-  RC1000_GPU_BUS_FAULT = 3,     /* a read or write of host memory was refused */
+  RC1000_GPU_BUS_FAULT = 3,     /* a read or write of host memory was rejected */
   RC1000_GPU_KERNEL_FAULT = 4,  /* the kernel could not be run */
   RC1000_GPU_WATCHDOG_RESET = 5 /* a kernel hung and was ended; device memory is lost */
 };

@@ -34,14 +34,14 @@ bool CopyEngine::move(const rc1000_gpu_segment& segment, std::span<std::uint8_t>
   const Picoseconds start = now();
   Picoseconds link_time = 0;
   std::size_t done = 0;
-  bool refused = false;
-  while (done < segment.bytes && !stop && !refused) {
+  bool rejected = false;
+  while (done < segment.bytes && !stop && !rejected) {
     const std::size_t bytes = std::min(kRequestBytes, segment.bytes - done);
-    refused = !request(to_device ? tlm::TLM_READ_COMMAND : tlm::TLM_WRITE_COMMAND,
-                       segment.bus_address + done, &place[done], bytes, cause);
+    rejected = !request(to_device ? tlm::TLM_READ_COMMAND : tlm::TLM_WRITE_COMMAND,
+                        segment.bus_address + done, &place[done], bytes, cause);
     request_.transaction.pipelined = true;
     link_time += request_.transaction.bus_time;
-    done += refused ? 0 : bytes;
+    done += rejected ? 0 : bytes;
   }
   descriptors_.add(cause, [&] {
     Record record{"segment",           to_device ? "upload" : "download", start, now(),
@@ -49,7 +49,7 @@ bool CopyEngine::move(const rc1000_gpu_segment& segment, std::span<std::uint8_t>
     record.details.add("bus_ps", link_time);
     return record;
   });
-  return !refused;
+  return !rejected;
 }
 
 bool CopyEngine::request(tlm::tlm_command command, std::uint64_t address, void* data,

@@ -14,9 +14,9 @@ class GuestRam : public host::DmaTarget {
   explicit GuestRam(Transport& transport) : transport_(transport) {}
 
   tlm::tlm_response_status access(tlm::tlm_generic_payload& payload, bool /*writes*/,
-                                  pci::AbortInfo& refusal) override {
+                                  pci::AbortInfo& abort_info) override {
     if (walk(payload, false) < payload.get_data_length()) {
-      refusal = {.reason = "lies outside the guest's RAM"};
+      abort_info = {.reason = "lies outside the guest's RAM"};
       return tlm::TLM_ADDRESS_ERROR_RESPONSE;
     }
     walk(payload, true);

@@ -197,12 +197,12 @@ void Recording::flush() {
 
 // The FPGA is not made to catch up here, because wall-clock time must not affect what is recorded.
 void Recording::flush_if_due() {
-  constexpr int kLeastIntervalInFlushes = 20;  // so that flushing takes 5% of the time at most
+  constexpr int kMinIntervalInFlushes = 20;  // so that flushing takes 5% of the time at most
   const Clock::time_point start = Clock::now();
   if (!open_ || start < next_flush_) return;
   if (waveform_) try_write([this] { waveform_->flush(now()); });
   next_flush_ = start + std::max<Clock::duration>(kFlushInterval,
-                                                  kLeastIntervalInFlushes * (Clock::now() - start));
+                                                  kMinIntervalInFlushes * (Clock::now() - start));
   flush_trace();
 }
 

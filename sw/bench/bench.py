@@ -184,8 +184,8 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         targets = measure(arguments.programs.resolve(), arguments.rounds, Path(folder))
     for name, value, limit in targets:
-        verdict = "met" if value <= limit else "MISSED"
-        print(f"{name:56}{value:8.3g}   target: at most {limit:<5.3g} {verdict}")
+        outcome = "met" if value <= limit else "MISSED"
+        print(f"{name:56}{value:8.3g}   target: at most {limit:<5.3g} {outcome}")
     return 0 if all(value <= limit for _, value, limit in targets) else 1
 
 

@@ -60,7 +60,7 @@ class Device {
   virtual unsigned cipher() const { return RC1000_CIPHER_AES; }
   virtual Verification verification() const = 0;
 
-  // By default the chunk size can be read, and every other access is refused.
+  // By default the chunk size can be read, and every other access is rejected.
   virtual std::uint64_t get(fastaes_parameter parameter) const;
   virtual void set(fastaes_parameter parameter, std::uint64_t value);
 

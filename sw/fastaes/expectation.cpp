@@ -13,12 +13,12 @@ std::span<const std::uint8_t> page_of(std::span<const std::uint8_t> bytes, std::
 
 }  // namespace
 
-Expectation::Expectation(std::size_t most_bytes)
-    : copy_(make_buffer(std::min(most_bytes, kMostBytesCopied))) {}
+Expectation::Expectation(std::size_t max_bytes)
+    : copy_(make_buffer(std::min(max_bytes, kMaxBytesCopied))) {}
 
 void Expectation::compute(std::span<const std::uint8_t> input, const ReferenceStream& reference) {
   hashes_.clear();
-  if (input.size() <= kMostBytesCopied) return reference(input, copy_.get());
+  if (input.size() <= kMaxBytesCopied) return reference(input, copy_.get());
   while (hashes_.size() * RC1000_PAGE_BYTES < input.size()) {
     const auto page = page_of(input, hashes_.size());
     reference(page, copy_.get());

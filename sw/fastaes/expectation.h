@@ -16,10 +16,10 @@ namespace rc1000::fastaes {
 
 class Expectation {
  public:
-  static constexpr std::size_t kMostBytesCopied = std::size_t{64} << 20;
+  static constexpr std::size_t kMaxBytesCopied = std::size_t{64} << 20;
 
   // For chunks of at most this size.
-  explicit Expectation(std::size_t most_bytes);
+  explicit Expectation(std::size_t max_bytes);
 
   void compute(std::span<const std::uint8_t> input, const ReferenceStream& reference);
   // `output` is as long as that input.

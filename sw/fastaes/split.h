@@ -16,7 +16,7 @@ struct Split {
 };
 
 // Ignores `job.device`, and with several devices `job.blocks_per_key`. A device that does not do
-// AES is refused. A single device takes the whole job, as in run(). A round with a mismatch is the
+// AES is rejected. A single device takes the whole job, as in run(). A round with a mismatch is the
 // last, and is not written.
 Split run_split(rc1000_node* node, std::span<Device* const> devices, const Job& job);
 

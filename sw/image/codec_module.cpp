@@ -199,7 +199,7 @@ unsigned channels_of(Operation& read, ::Image& from, const std::string& format, 
 }
 
 Image decode(const std::string& format, std::string_view file) {
-  Operation read(format, fmt::format("is cut short, or is a {} image that cannot be read", format));
+  Operation read(format, fmt::format("is truncated, or is a {} image that cannot be read", format));
   MagickImage from = read_one_image(read, format, file);
   // The library reads such a file as if it had 8 pixels in a byte.
   if (from->depth == 1 && (file.starts_with("P5") || file.starts_with("P6"))) {

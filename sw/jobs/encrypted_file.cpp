@@ -28,7 +28,7 @@ Salt read_header(Input& input, const std::string& path) {
         kMagic);
   }
   if (header.size() < kHeaderBytes) {
-    throw bad_input("{} is cut short inside its header, after {} of its {} bytes", name,
+    throw bad_input("{} is truncated inside its header, after {} of its {} bytes", name,
                     header.size(), kHeaderBytes);
   }
   Salt salt{};

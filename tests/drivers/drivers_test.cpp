@@ -74,7 +74,7 @@ TEST_F(Drivers, TheGpuDriverRecoversFromAFault) {
   gpu_close(driver);
 }
 
-TEST_F(Drivers, TheFpgaDriverRefusesWhatTheBoardCannotDo) {
+TEST_F(Drivers, TheFpgaDriverRejectsWhatTheBoardCannotDo) {
   fpga_driver* driver = nullptr;
   ASSERT_OK(fpga_open(node(), 0, &driver));
   Bytes data(8 * kMiB + 1);

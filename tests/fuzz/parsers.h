@@ -1,6 +1,6 @@
 // The parsers that this project has written, each behind a function that takes any bytes.
 //
-// One returns whether the input was accepted. It lets the parser's own refusal pass, and throws for
+// One returns whether the input was accepted. It lets the parser's own error pass, and throws for
 // any other exception, or if an accepted input lacks a property that all should have.
 #pragma once
 

@@ -1,5 +1,5 @@
 // A short test of the whole AES design for an event-driven, four-state simulator. Everything starts
-// unknown. A run is cut short by the reset command, and then each lane encrypts NIST SP 800-38A, F.5.1.
+// unknown. A run is interrupted by the reset command, and then each lane encrypts NIST SP 800-38A, F.5.1.
 module shell_bench;
 
   localparam logic [127:0] Key = 128'h2b7e151628aed2a6abf7158809cf4f3c;

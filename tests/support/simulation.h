@@ -112,7 +112,7 @@ class Ram : public sc_core::sc_module {
   tlm_utils::simple_target_socket<Ram> socket{"socket"};
   Bytes bytes;
   std::vector<Access> log;
-  bool refuses = false;
+  bool rejects = false;
 
   explicit Ram(const sc_core::sc_module_name& name, std::size_t size = 0x10000)
       : sc_module(name), bytes(size) {
@@ -129,7 +129,7 @@ class Ram : public sc_core::sc_module {
 
  private:
   void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& /*delay*/) {
-    payload.set_response_status(refuses ? tlm::TLM_GENERIC_ERROR_RESPONSE
+    payload.set_response_status(rejects ? tlm::TLM_GENERIC_ERROR_RESPONSE
                                         : check_access(payload, bytes.size()));
     if (!payload.is_response_ok() || payload.get_command() == tlm::TLM_IGNORE_COMMAND) return;
     log.push_back({now(), payload.get_address(), debug(payload)});

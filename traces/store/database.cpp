@@ -12,7 +12,7 @@ namespace rc1000::traces {
 namespace {
 
 // A reader and a run that is still writing wait for each other's lock.
-constexpr int kPatienceMilliseconds = 60'000;
+constexpr int kBusyTimeoutMilliseconds = 60'000;
 constexpr const char* kReadersPragmas = "PRAGMA query_only = ON; PRAGMA trusted_schema = OFF";
 
 }  // namespace
@@ -63,7 +63,7 @@ Database::Database(std::string path, Use use)
                                      SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
   handle_.reset(handle);
   check(result);
-  sqlite3_busy_timeout(handle, kPatienceMilliseconds);
+  sqlite3_busy_timeout(handle, kBusyTimeoutMilliseconds);
   if (use == Use::kRead) execute(kReadersPragmas);
 }
 

@@ -61,7 +61,7 @@ std::string checked(const std::string& path) {
                     is_wave ? "a waveform is for GTKWave, and --trace records a trace"
                             : "it is not an SQLite file");
   }
-  if (header.size() < kHeaderBytes) throw bad_input("{} is cut short, inside its header", path);
+  if (header.size() < kHeaderBytes) throw bad_input("{} is truncated, inside its header", path);
   if (field(kApplicationIdAt, 4) != kApplicationId) {
     throw bad_input("{} is not a trace: it is another program's SQLite file", path);
   }
@@ -76,7 +76,7 @@ std::string checked(const std::string& path) {
   const std::uint64_t whole = (page == 1 ? 65536 : page) * field(kPageCountAt, 4);
   const bool in_mid_commit = fs::exists(path + "-journal");
   if (fs::file_size(path) < whole && !in_mid_commit) {
-    throw bad_input("the trace {} is cut short: it has {} of its {} bytes; copy or record it again",
+    throw bad_input("the trace {} is truncated: it has {} of its {} bytes; copy or record it again",
                     path, fs::file_size(path), whole);
   }
   return path;

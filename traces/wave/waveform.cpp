@@ -141,7 +141,7 @@ void Waveform::flush(Picoseconds now) {
   });
 }
 
-void Waveform::close(Picoseconds now, bool is_cut_short) {
+void Waveform::close(Picoseconds now, bool is_interrupted) {
   if (!disk_file_) return;
   disk_file_->keep();
   if (file_ && (armed_ || shown_.from > now)) {
@@ -153,7 +153,8 @@ void Waveform::close(Picoseconds now, bool is_cut_short) {
     disarm();
   }
   if (file_) catch_up();
-  if (file_) finish(std::max(shown_.from, std::min(is_cut_short ? horizon(now) : now, shown_.to)));
+  if (file_)
+    finish(std::max(shown_.from, std::min(is_interrupted ? horizon(now) : now, shown_.to)));
   if (!std::exchange(is_finished_, false)) return;
   disk_file_->check_in_place();
   write_layout(absolute_path_, std::span(declarations_).first(declared_in_file_),

@@ -74,8 +74,8 @@ class Waveform {
   // Makes the file readable up to the time of the source that lags most. It changes nothing in
   // the finished file.
   void flush(Picoseconds now);
-  // If the run is cut short, the file ends there too.
-  void close(Picoseconds now, bool is_cut_short);
+  // If the run is interrupted, the file ends there too.
+  void close(Picoseconds now, bool is_interrupted);
 
   // Null before open().
   NewFile* file() { return disk_file_ ? &*disk_file_ : nullptr; }

@@ -30,7 +30,7 @@ class BoardInstance : public RtlInstance<Model> {
     this->guarded([&] {
       this->choose_evaluation(flags);
       drive(pins);
-      if (is_idle() && (flags & RC1000_CLOCK_NEVER_REST) == 0) {
+      if (is_idle() && (flags & RC1000_CLOCK_NO_IDLE_SKIP) == 0) {
         skip_idle_time(pins, until);
       } else {
         run(pins, sram, until);
@@ -38,7 +38,7 @@ class BoardInstance : public RtlInstance<Model> {
     });
     pins.bank_req = bank_req_;
     pins.gpi = gpi_;
-    pins.resting = is_idle();
+    pins.is_idle = is_idle();
     return time_;
   }
 
@@ -101,7 +101,7 @@ class BoardInstance : public RtlInstance<Model> {
         const bool rises = vclk.next_rises();
         vclk.advance();
         vclks_ += rises ? 1 : 0;
-        if (pins.jitter.chance == 0 || !delays_edge(pins.jitter, rises, mclk, vclk)) {
+        if (pins.jitter.probability == 0 || !delays_edge(pins.jitter, rises, mclk, vclk)) {
           needs_evaluation = this->set_clock(model_.vclk_i, rises);
         }
       }

@@ -41,7 +41,8 @@ class DatapathInstance : public RtlInstance<Model> {
     this->guarded([&] {
       this->choose_evaluation(flags);
       drive(ports);
-      const bool may_skip_idle = (flags & RC1000_CLOCK_NEVER_REST) == 0 && ports.counter_load == 0;
+      const bool may_skip_idle =
+          (flags & RC1000_CLOCK_NO_IDLE_SKIP) == 0 && ports.counter_load == 0;
       edges_run = run(ports, edges, may_skip_idle);
       ports.idle = model_.idle_o;
     });

@@ -11,7 +11,7 @@ namespace rc1000::design_file {
 inline bool jitter_applies(const rc1000_jitter& jitter, std::uint64_t crossing) {
   constexpr std::uint64_t kSpread = 0x9E3779B97F4A7C15;  // 2^64 over the golden ratio
   const std::uint64_t mixed = (crossing + jitter.seed) * kSpread;
-  return ((mixed ^ (mixed >> 32)) * kSpread >> 32) < jitter.chance;
+  return ((mixed ^ (mixed >> 32)) * kSpread >> 32) < jitter.probability;
 }
 
 }  // namespace rc1000::design_file

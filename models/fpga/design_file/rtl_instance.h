@@ -64,7 +64,7 @@ class RtlInstance {
 
   // `flags` are RC1000_CLOCK_* flags. Without shortcuts, every edge goes through the public eval().
   void choose_evaluation(std::uint32_t flags) {
-    uses_shortcuts_ = !tap_ && (flags & RC1000_CLOCK_NEVER_REST) == 0;
+    uses_shortcuts_ = !tap_ && (flags & RC1000_CLOCK_NO_IDLE_SKIP) == 0;
   }
 
   // Assertions are disabled during reset, because a one-hot state is all zeros at power-up.

@@ -41,7 +41,7 @@ struct Clocks {
   // With jitter, the first flip-flop settles to the old value at some edges, which adds one cycle.
   Edge through_synchroniser(Edge sampling, unsigned domain) const {
     const bool late =
-        jitter.chance != 0 && design_file::jitter_applies(jitter, 2 * sampling + domain);
+        jitter.probability != 0 && design_file::jitter_applies(jitter, 2 * sampling + domain);
     return sampling + kSynchroniserStages + (late ? 1 : 0);
   }
 };

@@ -24,11 +24,11 @@ BoardDesign::BoardDesign(const Design& design, const Context& context, Picosecon
 bool BoardDesign::has_external_effect() const {
   return pins_.control_taken != 0 || pins_.status_given != 0 ||
          pins_.bank_req != published_.bank_req || pins_.gpi != published_.gpi ||
-         pins_.resting != published_.resting || sram_.has_violations();
+         pins_.is_idle != published_.is_idle || sram_.has_violations();
 }
 
 void BoardDesign::run_through(Picoseconds time) {
-  const std::uint32_t flags = context_.shortcuts ? 0 : RC1000_CLOCK_NEVER_REST;
+  const std::uint32_t flags = context_.shortcuts ? 0 : RC1000_CLOCK_NO_IDLE_SKIP;
   while (!halted_ && effect_edge_ == kNever && reached_ < time) {
     reached_ = probe_ != nullptr ? probe_->clock(rtl_, pins_, sram_.calls(), reached_, time, flags)
                                  : rtl_.clock(pins_, sram_.calls(), reached_, time, flags);
@@ -36,7 +36,7 @@ void BoardDesign::run_through(Picoseconds time) {
       failure_ = rtl_.error();
     } else if (!has_external_effect()) {
       continue;
-    } else if (published_.resting != 0) {
+    } else if (published_.is_idle != 0) {
       // This is detected only when idle edges are evaluated: without shortcuts, or for a waveform.
       failure_ = fmt::format(
           "it became active at {} with no change of input, although idle_o was high; hold "
@@ -89,7 +89,7 @@ void BoardDesign::drive(const Inputs& inputs, Picoseconds now) {
   pins_.vclk = {core.rate(), core.tuned_at()};
   pins_.jitter = jitter;
   const auto set = [this](std::uint8_t& pin, unsigned value) {
-    if (std::exchange(pin, value) != value) pins_.resting = published_.resting = 0;
+    if (std::exchange(pin, value) != value) pins_.is_idle = published_.is_idle = 0;
   };
   set(pins_.reset, inputs.reset);
   set(pins_.bank_gnt, inputs.bank_grant);

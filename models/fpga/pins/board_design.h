@@ -29,7 +29,7 @@ class BoardDesign final : public Logic {
   Cause request_cause(unsigned /*bank*/) const override { return last_control_; }
   bool gpi() const override { return published_.gpi != 0; }
 
-  bool idle() const override { return halted_ || published_.resting != 0; }
+  bool idle() const override { return halted_ || published_.is_idle != 0; }
   bool halted() const override { return halted_; }
   void halt(Picoseconds now) override;
   void finish() override;

@@ -119,7 +119,7 @@ Picoseconds BoardDesignProbe::show(Instance& rtl, Batch& batch, const rc1000_sra
   signals_.watch(rtl, from, [](std::uint64_t time, std::uint32_t) { return time; });
   const Picoseconds reached =
       rtl.clock(pins, sram, from, std::min(until, from + kSliceCycles * kSecond / faster),
-                signals_.in_view() ? RC1000_CLOCK_NEVER_REST : flags);
+                signals_.in_view() ? RC1000_CLOCK_NO_IDLE_SKIP : flags);
   signals_.write_signals(clocks, from, reached);
   return reached;
 }

@@ -117,7 +117,8 @@ Edge DatapathProbe::show(Instance& datapath, rc1000_datapath_ports& ports, const
     return clock != 0 ? showing_->clocks.core.time_of(edge)
                       : showing_->clocks.core.halfway_to(edge);
   });
-  const Edge given = datapath.clock(ports, edges, signals_.in_view() ? RC1000_CLOCK_NEVER_REST : 0);
+  const Edge given =
+      datapath.clock(ports, edges, signals_.in_view() ? RC1000_CLOCK_NO_IDLE_SKIP : 0);
   showing_ = nullptr;
   signals_.write_signals(batch.clocks, start, core.time_of(batch.edge + given));
   return given;

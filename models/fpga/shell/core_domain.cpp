@@ -68,7 +68,7 @@ void CoreDomain::stop_lanes(Picoseconds now) {
 
 void CoreDomain::run_through(Picoseconds time) {
   const Edge last = clocks_.core.edge_by(time);
-  const std::uint32_t flags = shortcuts_ ? 0 : RC1000_CLOCK_NEVER_REST;
+  const std::uint32_t flags = shortcuts_ ? 0 : RC1000_CLOCK_NO_IDLE_SKIP;
   ports_.period_ps = kSecond / clocks_.core.rate();
   if (edge_ < last && !halted_) ports_.time_ps = clocks_.core.time_of(edge_ + 1) - ports_.period_ps;
   while (edge_ < last && !halted_) {

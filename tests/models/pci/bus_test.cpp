@@ -121,7 +121,7 @@ TEST(PciBus, AbortsAreNotedInTheMastersStatusRegisterUntilCleared) {
   Bytes data(8);
   board.run([&] {
     EXPECT_EQ(board.first.transfer(tlm::TLM_READ_COMMAND, 0x100000, data), 0);
-    board.memory.refuses = true;
+    board.memory.rejects = true;
     board.second.transfer(tlm::TLM_WRITE_COMMAND, 0, data);
     constexpr std::uint32_t kFlags = ~RC1000_PCI_STATUS_DEVSEL;
     EXPECT_EQ(board.config(1, RC1000_PCI_STATUS, {}, 2) & kFlags,

@@ -133,7 +133,7 @@ class BadInput(ProgramTest):
         self.assertIn(b'"verified": false', result.stdout)
         self.assertIn(b'"rule": "output-mismatch"', result.stdout)
         result = self.rc1000(*job, input=bytes.fromhex("dead0001"))
-        self.assert_one_finding(result, 1, "a poisoned block")
+        self.assert_one_violation(result, 1, "a poisoned block")
 
     def test_a_signal_in_mid_job_ends_it_at_once(self):
         for device, number, message in (

@@ -79,7 +79,7 @@ class Faults(ProgramTest):
     def test_a_rule_can_fail_a_run_or_abort_it_or_be_silenced(self):
         job = (*JOB, "--out=out", "--trace=run.db", "--set=fpga.core_clock=90MHz")
         rule = "--set=check.core-clock-above-rating="
-        self.assert_one_finding(self.rc1000(*job, rule + "fail"), 1, "error: the core clock")
+        self.assert_one_violation(self.rc1000(*job, rule + "fail"), 1, "error: the core clock")
         self.assertEqual(self.rc1000(*job, rule + "abort").returncode, -signal.SIGABRT)
         self.assertEqual(self.files(), ["run.db"])
         self.assertEqual(

@@ -64,7 +64,7 @@ class Files(ProgramTest):
     def test_a_bad_header_is_rejected_by_name_and_the_output_is_kept(self):
         self.write("out", b"old")
         cases = [
-            (enc(b"x")[:length], "in is cut short inside its header") for length in range(1, 16)
+            (enc(b"x")[:length], "in is truncated inside its header") for length in range(1, 16)
         ]
         cases += [(b"", "in is empty"), (b"plain text, and long enough", "in has no header")]
         cases += [(enc(b"x", "-nosalt"), "in has no header"), (enc(b"x", "-a"), "in is in base64")]

@@ -1,4 +1,4 @@
-"""The five finalists through the program: jobs, refusals, changing keys, and their paper."""
+"""The five finalists through the program: jobs, errors, changing keys, and their paper."""
 
 import csv
 import re

@@ -82,7 +82,7 @@ class ImageTest(ProgramTest):
         self.succeed("image", "--in", source, "--out", f"secret.{ending}", *PASS)
         self.succeed("image", "--decrypt", "--in", f"secret.{ending}", "--out", "back.png", *PASS)
 
-    def refuses(self, data, text, *options, out="out.png"):
+    def rejects(self, data, text, *options, out="out.png"):
         self.write("in", data)
         self.assert_one_line(
             self.rc1000("image", "--in=in", "--out", out, *(options or PASS)), 2, text
@@ -146,13 +146,13 @@ class Images(ImageTest):
             self.there_and_back("in")
             read = "pngtopam -alphapam" if len(pixels) == 8 else "pngtopam"
             self.assertEqual(list(self.output_of(f"{read} back.png")[-len(pixels) :]), pixels)
-        self.refuses(bmp(32, 3, v3, bytes(8), -2, 56), "BMP image that cannot be read")
-        self.refuses(bmp(8, 0, bytes(8), b"\2\0\0\0" * 2), "BMP image that cannot be read")
+        self.rejects(bmp(32, 3, v3, bytes(8), -2, 56), "BMP image that cannot be read")
+        self.rejects(bmp(8, 0, bytes(8), b"\2\0\0\0" * 2), "BMP image that cannot be read")
 
     def test_what_the_library_would_misread_is_rejected_by_name(self):
-        self.refuses(b"P5\r\n2 1\r\n255\r\nAB\r\n", "CR LF line endings")
-        self.refuses(b"P5\n# first\n2 1\n255# last\nAB", "ends in a comment")
-        self.refuses(self.output_of("pamdepth 1 grey.pgm"), "largest sample is 1")
+        self.rejects(b"P5\r\n2 1\r\n255\r\nAB\r\n", "CR LF line endings")
+        self.rejects(b"P5\n# first\n2 1\n255# last\nAB", "ends in a comment")
+        self.rejects(self.output_of("pamdepth 1 grey.pgm"), "largest sample is 1")
 
     def test_alpha_is_kept_and_is_encrypted_too(self):
         for colour in ("rgb.ppm", "grey.pgm"):
@@ -185,7 +185,7 @@ class Images(ImageTest):
         self.succeed("image", "--decrypt", "--in=secret.png", "--out=back.ppm", *CIPHER)
         self.assertEqual(self.read("back.ppm"), noise(3))
         longer = ("--key", "00" * 32, *CIPHER[2:])
-        self.refuses(self.read("secret.png"), "a key of another size", "--decrypt", *longer)
+        self.rejects(self.read("secret.png"), "a key of another size", "--decrypt", *longer)
 
     def test_a_stored_note_gives_the_key_as_openssl_derives_it(self):
         count = WIDTH * HEIGHT
@@ -236,7 +236,7 @@ class Images(ImageTest):
         jpeg = bytearray(self.output_of("pnmtojpeg rgb.ppm"))
         struct.pack_into(">HH", jpeg, jpeg.index(b"\xff\xc0") + 5, 8192, 8193)
         for data in (png + chunk(b"IDAT", bytes(1 << 17)), huge, jpeg, b"P6 8193 8192 255 "):
-            self.refuses(
+            self.rejects(
                 data, "in has 8193 x 8192 pixels, which is more than the limit of 67108864"
             )
 
@@ -244,24 +244,24 @@ class Images(ImageTest):
         for make in ("pnmtopng", "ppmtobmp -bpp 24", "pnmtojpeg", "cat", "pnmtoplainpnm"):
             whole = self.output_of(f"{make} rgb.ppm")
             for length in (9, len(whole) // 2, len(whole) - 30):
-                self.refuses(whole[:length], "in is cut short")
-        self.refuses(b"", "in is empty")
+                self.rejects(whole[:length], "in is truncated")
+        self.rejects(b"", "in is empty")
         for data in (b"GIF89a", b"II*\0", b"%!PS-Adobe-3.0\n", b"<svg></svg>", b"id=ImageMagick\n"):
-            self.refuses(data, "is not a PNG, BMP, PPM, PGM or JPEG")
-        self.refuses(b"P4 1 1 x", "PBM")
-        self.refuses(b"P5 0 1 255 ", "PGM image that cannot be read")
+            self.rejects(data, "is not a PNG, BMP, PPM, PGM or JPEG")
+        self.rejects(b"P4 1 1 x", "PBM")
+        self.rejects(b"P5 0 1 255 ", "PGM image that cannot be read")
 
     def test_what_would_lose_pixels_or_the_salt_is_rejected(self):
-        self.refuses(noise(3), "lossless", out="out.jpg")
-        self.refuses(noise(1), "cannot hold 8-bit grey exactly", out="out.bmp")
-        self.refuses(noise(3), "carries no salt", "--decrypt", *PASS)
-        self.refuses(noise(3), "both name", "--report=in", *PASS)
+        self.rejects(noise(3), "lossless", out="out.jpg")
+        self.rejects(noise(1), "cannot hold 8-bit grey exactly", out="out.bmp")
+        self.rejects(noise(3), "carries no salt", "--decrypt", *PASS)
+        self.rejects(noise(3), "both name", "--report=in", *PASS)
         self.there_and_back("rgb.ppm", "ppm")
         secret = self.read("secret.ppm")
-        self.refuses(secret, "is encrypted already")
-        self.refuses(secret, "with a password", "--decrypt", *CIPHER)
-        self.refuses(secret, "--iter 10000", "--decrypt", "--iter=5", *PASS)
-        self.refuses(secret.replace(b"iter=", b"iter=99999"), "damaged", "--decrypt", *PASS)
+        self.rejects(secret, "is encrypted already")
+        self.rejects(secret, "with a password", "--decrypt", *CIPHER)
+        self.rejects(secret, "--iter 10000", "--decrypt", "--iter=5", *PASS)
+        self.rejects(secret.replace(b"iter=", b"iter=99999"), "damaged", "--decrypt", *PASS)
 
     def test_the_page_has_three_images_and_only_ecb_keeps_a_flat_area_regular(self):
         name = "<b>&'flat.pgm"
@@ -311,7 +311,7 @@ class Samples(ImageTest):
     def test_a_side_of_over_a_million_pixels_is_read_but_is_not_written_as_png(self):
         plain = random.Random(1).randbytes(1_000_001)
         wide = png(plain, len(plain), 1, channels=1)
-        self.refuses(wide, "cannot be written as a PNG image of 1000001 x 1", *FAST, *PASS)
+        self.rejects(wide, "cannot be written as a PNG image of 1000001 x 1", *FAST, *PASS)
         self.assertTrue(self.in_place("wide.pgm", wide).endswith(plain))
 
     def test_a_transparent_colour_becomes_alpha(self):
@@ -326,7 +326,7 @@ class Samples(ImageTest):
             self.in_place("in.png", png(pixels, 2, 1, channels, bits, before))
             self.assertEqual(self.samples_in("in.png")[2], expected)
         keyed = png(b"abcabd", 2, before=chunk(b"tRNS", b"\0a\0b\0c"))
-        self.refuses(keyed, "RGB PNG image with a transparent colour")
+        self.rejects(keyed, "RGB PNG image with a transparent colour")
 
     def test_the_fourth_byte_of_a_bmp_pixel_is_alpha_unless_it_is_always_zero(self):
         back = self.in_place("in.bmp", bmp(32, 0, b"", b"cbaxfedy"))
@@ -346,7 +346,7 @@ class Samples(ImageTest):
             data[18], data[46] = 5, 3  # the width, and the number of colours
             self.in_place("in.png", data)
             self.assertEqual(self.samples_in("in.png"), (3, 8, b"cccbbbaaacccccc" + b"b" * 15))
-            self.refuses(data[:-5], "in is cut short")
+            self.rejects(data[:-5], "in is truncated")
 
 
 class Losses(ImageTest):
@@ -359,9 +359,9 @@ class Losses(ImageTest):
         second = chunk(b"fcTL", b"\0\0\0\1" + control[4:])
         second += chunk(b"fdAT", b"\0\0\0\2" + zlib.compress(b"\0def"))
         first = chunk(b"acTL", struct.pack(">II", 2, 0)) + chunk(b"fcTL", control)
-        self.refuses(png(b"abc", before=first, after=second), "in has more than one frame")
+        self.rejects(png(b"abc", before=first, after=second), "in has more than one frame")
         for one in (noise(3), self.output_of("pnmtoplainpnm grey.pgm")):
-            self.refuses(one + one, "in has more than one image")
+            self.rejects(one + one, "in has more than one image")
 
     def test_a_phone_photograph_gives_its_main_image(self):
         index = directory({0xB002: struct.pack("<I12xI12x", 0x20020002, 0x020002)})
@@ -380,7 +380,7 @@ class Losses(ImageTest):
         data[data.index(b"\xff\xda") + 12] = 0
         return data
 
-    def test_a_colour_profile_is_kept_in_png_and_refused_for_the_other_formats(self):
+    def test_a_colour_profile_is_kept_in_png_and_rejected_for_the_other_formats(self):
         header = struct.pack(">I4xI12s12x4s28x3I", 400, 2 << 24, b"mntrRGB XYZ ", b"acsp", *D50)
         profile = header.ljust(132, b"\0") + random.Random(2).randbytes(268)
         for data in (
@@ -389,7 +389,7 @@ class Losses(ImageTest):
         ):
             kept = chunks_of(self.in_place("in.png", data))[b"iCCP"]
             self.assertEqual(zlib.decompress(kept.split(b"\0\0", 1)[1]), profile)
-            self.refuses(data, "out.ppm cannot hold the image's colour profile", out="out.ppm")
+            self.rejects(data, "out.ppm cannot hold the image's colour profile", out="out.ppm")
         srgb = chunk(b"sRGB", b"\0") + chunk(b"gAMA", struct.pack(">I", 45455))
         self.assertEqual(self.in_place("in.ppm", png(b"abc", before=srgb)), b"P6\n1 1\n255\nabc")
 
@@ -444,7 +444,7 @@ class Losses(ImageTest):
             png(b"a", height=2, channels=1),
             png(b"\1", channels=0, before=chunk(b"PLTE", b"abc")),
         ):
-            self.refuses(data, "image that cannot be read")
+            self.rejects(data, "image that cannot be read")
 
     def test_only_the_image_command_loads_the_library(self):
         def loads_it(*arguments):

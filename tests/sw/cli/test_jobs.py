@@ -92,7 +92,7 @@ class Jobs(ProgramTest):
 
     def test_a_warning_is_printed_and_recorded_and_the_run_succeeds(self):
         arguments = ("run", "--size", "64", "--set", "fpga.memory_clock=40MHz")
-        self.assert_one_finding(self.rc1000(*arguments), 0, "a real SRAM would miss timing")
+        self.assert_one_violation(self.rc1000(*arguments), 0, "a real SRAM would miss timing")
         (diagnostic,) = self.json(*arguments)["diagnostics"]
         self.assertEqual(diagnostic["severity"], "warning")
         self.assertEqual(diagnostic["rule"], "sram-access-too-fast")

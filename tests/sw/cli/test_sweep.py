@@ -218,7 +218,7 @@ class Resuming(SweepTest):
         with self.assertRaises(ProcessLookupError):
             os.kill(int(self.read("yosys.pid")), 0)
 
-        # As a crash would leave it, with its last line cut short.
+        # As a crash would leave it, with its last line truncated.
         self.write("out.csv.partial", self.read("out.csv.partial")[:-20])
         result = self.rc1000(*self.JOB, env=self.with_mock_yosys())
         self.assert_one_line(result, 0, "resuming, with 4 of 6 runs done")

@@ -211,7 +211,7 @@ class Waveforms(ProgramTest):
         self.write("in", bytes(4096) + bytes.fromhex("dead0001") + bytes(12))
         job = ("--design", NOT_AES, "--in=in", "--key", KEY, "--iv", KEY, "--trace=run.db")
         result = self.rc1000("run", *job, "--wave=run.fst", "--wave-trigger=diagnostic")
-        self.assert_one_finding(result, 1, "a poisoned block")
+        self.assert_one_violation(result, 1, "a poisoned block")
         self.assertTrue(Wave(self.folder / "run.fst").times("not_aes.in_data_i", 0xDEAD0001 << 96))
         self.assertEqual(
             column(self.folder / "run.db", "SELECT value FROM run WHERE key = 'state'"), ["failed"]

@@ -93,7 +93,7 @@ TEST(Job, ASmallJobIsSpreadOverAllFourLanes) {
   EXPECT_LT(result.processing.busy, RC1000_US);
 }
 
-TEST(Job, ADesignWithTwoLanesUsesTwoBanksAndRefusesAKeySizeThatItLacks) {
+TEST(Job, ADesignWithTwoLanesUsesTwoBanksAndRejectsAKeySizeThatItLacks) {
   Rig rig("fpga.design=" + test_design("aes_two_lanes"));
   const auto result = rig.crypt(Kind::kFpga, noise(4 * kMiB + 33)).result;
   EXPECT_EQ(result.processing.lanes.size(), 2);
@@ -139,7 +139,7 @@ TEST(Job, ACallbacksExceptionPropagatesAndTheDevicesStayUsable) {
 }
 
 TEST(Expectation, FindsAWrongByteInASmallChunkAndItsPageInALargeOne) {
-  constexpr std::size_t kLarge = fastaes::Expectation::kMostBytesCopied + 100;
+  constexpr std::size_t kLarge = fastaes::Expectation::kMaxBytesCopied + 100;
   fastaes::Expectation expected(kLarge);
   for (const auto& [bytes, found] :
        {std::pair<std::size_t, std::size_t>(kLarge, kLarge - 100), {5000, 4999}}) {

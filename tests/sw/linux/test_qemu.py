@@ -28,7 +28,7 @@ class WithMockQemu(SecretsTest):
     def test_dma_crosses_ranges_and_aborts_in_a_range_that_has_been_removed(self):
         result = self.qemu(guest="ranges")
         self.assertEqual(result.stdout, b"aaabbbbb")
-        self.assert_one_finding(result, 1, "master abort: its read of 8 bytes at bus address")
+        self.assert_one_violation(result, 1, "master abort: its read of 8 bytes at bus address")
         self.assertIn(b"0x00005000 lies outside the guest's RAM", result.stderr)
 
     def test_a_protocol_error_or_a_crash_is_reported(self):

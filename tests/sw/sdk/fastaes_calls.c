@@ -124,7 +124,7 @@ static void uses_both_cards(void) {
   EXPECT(data[0] == 0xec && data[15] == 0xe4);
 }
 
-static void refuses_bad_jobs(void) {
+static void rejects_bad_jobs(void) {
   FAILS(crypt_on(3), RC1000_E_NOT_FOUND, "no device 3");
   job.devices = 0;
   FAILS(fastaes_crypt(library, &job, data, data, 1, NULL), RC1000_E_ARGUMENT, "names no device");
@@ -160,7 +160,7 @@ int main(int argc, char** argv) {
     lists();
     sets_parameters();
     reports_progress_and_cancels();
-    refuses_bad_jobs();
+    rejects_bad_jobs();
   }
   OK(fastaes_close(library));
   return 0;

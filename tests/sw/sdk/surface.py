@@ -22,8 +22,10 @@ HEADERS = sorted(
         *BUILD.glob("include/rc1000/regs/*.h"),
         ROOT / "drivers/linux/rc1000_ioctl.h",
     ]
-    if path.name not in ("card_module.h", "device.h")  # which are C++
+    if path.name not in ("card_module.h", "device.h", "design.h")  # C++, and an internal format
 )
+# The manual does not show these. RC1000_API_VERSION changes with each addition.
+UNDOCUMENTED_MACROS = {"PP1000_CITED", "RC1000_API", "RC1000_API_VERSION", "RC1000_IOCTL_TYPE"}
 JOB = ("--size=4KiB", "--fidelity=fast")
 DOCUMENTS = {
     "run": (
@@ -34,7 +36,7 @@ DOCUMENTS = {
         "--trace=run.db",
     ),
     "encrypt": ("encrypt", "--in=run.db", "--out=secret", "--pass=pass:x", "--device=fpga,cpu"),
-    "compare": ("compare", *JOB, "--set=cluster.nodes=2"),
+    "compare": ("compare", *JOB, "--set=cluster.nodes=2", "--set=pci.cards=2"),
     "image": ("image", "--in=red.ppm", "--out=noise.png", "--pass=pass:x", "--device=cpu"),
     "bench": ("bench", *JOB, "--repeat=2", "--device=fpga", "--trace=other.db"),
     "devices": ("devices", "--set=simulation.fidelity=fast"),
@@ -80,8 +82,8 @@ def declarations(folder):
     for name, value in re.findall(
         rf"(?m)^#define ({ours}\S*) (.+)$", output_of(*compiler, "-E", "-dM", cwd=folder)
     ):
-        if name != "RC1000_API_VERSION":
-            yield f"macro {name} {value}"
+        if name.partition("(")[0] not in UNDOCUMENTED_MACROS:
+            yield f"macro {name}" if "(" in name else f"macro {name} {value}"
     output_of(
         *compiler, "-c", "-g", "-fno-eliminate-unused-debug-types", "-aux-info", "calls", cwd=folder
     )

@@ -214,7 +214,7 @@ class DesignBuild(ProgramTest):
                 self.assertNotIn(b"CMake", result.stderr)
                 self.assertEqual(self.read("out.so"), b"precious")
 
-    def test_bad_usage_is_refused_in_one_line_before_any_tool_runs(self):
+    def test_bad_usage_is_rejected_in_one_line_before_any_tool_runs(self):
         self.write("blur.v", BLUR.encode())
         good = ("blur.v", "--top=blur", "--out=blur.so")
         for text, arguments in {

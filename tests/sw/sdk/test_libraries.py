@@ -5,7 +5,7 @@ import shutil
 import signal
 
 from harness import BLUR, ROOT, openssl
-from sdk import IMPATIENT, SANITIZERS, SdkTest
+from sdk import LOW_POLL_LIMIT, SANITIZERS, SdkTest
 
 
 class FastAes(SdkTest):
@@ -74,7 +74,7 @@ class Pp1000(SdkTest):
                 )
 
     def test_a_loop_that_ignores_every_status_is_ended(self):
-        result = self.run_with(self.program, IMPATIENT, "endless_loop")
+        result = self.run_with(self.program, LOW_POLL_LIMIT, "endless_loop")
         self.assertEqual(result.returncode, -signal.SIGABRT)
         self.assertRegex(
             result.stderr.decode(), r"(?s)the design blur is idle.*endless-poll.*ignores"

@@ -5,7 +5,7 @@ import shutil
 import signal
 
 from harness import BUILD, ROOT
-from sdk import IMPATIENT, SANITIZERS, SdkTest
+from sdk import LOW_POLL_LIMIT, SANITIZERS, SdkTest
 
 # The rules about a design, whose diagnostics cite no line of the driver.
 RULES_WITHOUT_A_LINE = {
@@ -39,7 +39,7 @@ class Mistakes(SdkTest):
         self.assertEqual(len(cited), 0 if rule in RULES_WITHOUT_A_LINE else 1)
 
         # A slow bridge makes the ten seconds of polling in long-wait take far fewer reads.
-        limits = IMPATIENT + (",host.bridge_latency=100us" if rule == "long-wait" else "")
+        limits = LOW_POLL_LIMIT + (",host.bridge_latency=100us" if rule == "long-wait" else "")
 
         def first_diagnostic(severity, settings=""):
             result = self.run_with(program, f"{limits},{settings}")

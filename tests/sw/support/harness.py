@@ -168,7 +168,7 @@ class ProgramTest(unittest.TestCase):
         self.assertEqual(result.stderr.count(b"\n"), 1, result.stderr)
         self.assertIn(text, result.stderr.decode(errors="replace"))
 
-    def assert_one_finding(self, result, status, text):
+    def assert_one_violation(self, result, status, text):
         """A diagnostic is one line, with its time, register and fix indented below it."""
         lines = result.stderr.decode().splitlines()
         self.assertEqual(result.returncode, status, result.stderr)

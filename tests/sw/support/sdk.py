@@ -11,7 +11,7 @@ from pathlib import Path
 from harness import BUILD, ROOT, ProgramTest
 
 SANITIZERS = "-fsanitize=address,undefined -fno-sanitize-recover=all"
-IMPATIENT = "check.poll_limit=5000"
+LOW_POLL_LIMIT = "check.poll_limit=5000"
 
 
 @functools.cache
