@@ -1,4 +1,4 @@
-# Enforces the direction of dependencies between folders (docs/architecture.md).
+# Enforces the direction of dependencies between folders (docs/development.md).
 #
 # The source root is on no include path. A folder's headers are reached through a directory that
 # holds only a link to that folder, so `#include "models/pci/..."` compiles only in a target that

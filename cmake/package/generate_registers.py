@@ -30,11 +30,11 @@ PAGE_HEAD = """\
 The macros are in `include/rc1000/regs/`, and [the programmer's guide](programming.md) shows them in
 use. Offsets and reset values are in hex. Registers are little-endian and take accesses of 1, 2 or 4
 bytes. Offsets and bits that are not listed read as zero and ignore writes. The
-[checker](checker.md#rules) reports a use of either, and an access that is not as wide as its
-register's fields. A field that fills its register has no mask.
+[checker](checker.md#rules) reports any use of them, and any access that is narrower than its
+register's fields. A field that fills its register has no mask macro.
 
-Access: `rw` read and write; `ro` read only; `wo` write only, reads as zero; `w1c` a one clears the
-bit; `w1s` a one sets it. A dash for a reset value means that the device or a setting supplies it.
+Access: `rw` read and write; `ro` read only; `wo` write only, reads as zero; `w1c` write 1 to
+clear; `w1s` write 1 to set. A dash for a reset value means that the device or a setting supplies it.
 """
 
 

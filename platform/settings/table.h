@@ -1,5 +1,5 @@
-// Every setting there is. Parsing, validation, `rc1000 config` and docs/settings.md all come from
-// this one table.
+// Every setting there is. Parsing, validation and `rc1000 config` all come from this one table, and
+// docs/settings.md lists its names.
 #pragma once
 
 #include <span>

@@ -1,4 +1,4 @@
-// Transactions and summaries as JSON (docs/traces.md), for scripts and for the report.
+// Transactions and summaries as JSON (docs/trace-format.md), for scripts and the report.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>

@@ -1,4 +1,4 @@
-// One transaction, as a model describes it. docs/traces.md lists the kinds and what each fills in.
+// One transaction, as a model describes it. docs/trace-format.md lists the kinds and their details.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// A family of AES-128-CTR datapaths that make their round keys on the fly (docs/architectures.md).
+// A family of AES-128-CTR datapaths that make their round keys on the fly (docs/aes-cores.md).
 module aes_family #(
     parameter int Replication = 1,    // lanes: 1, 2 or 4
     parameter int Unrolling = 1,      // rounds in each lane: 1, 2, 5 or 10

@@ -1,4 +1,4 @@
-// A CTR datapath around a 128-bit block cipher from high-level synthesis (docs/architectures.md).
+// A CTR datapath around a 128-bit block cipher from high-level synthesis (docs/aes-cores.md).
 // The macro RC1000_AP_CORE names the cipher's module, with any parameters.
 module ap_datapath #(
     parameter int Lanes = 1

@@ -1,5 +1,5 @@
 /* The host program for blur.v: generates an image, blurs it on the FPGA, and prints both images.
- * docs/tutorial.md explains it. */
+ * docs/design-tutorial.md explains it. */
 #include <rc1000/card.h>
 #include <rc1000/host.h>
 #include <rc1000/regs/board.h>

@@ -100,7 +100,7 @@ class Building(ProgramTest):
     @slow
     def test_the_commands_in_the_manual_page_on_architectures_work(self):
         self.write("my_aes.sv", USERS_CORE.encode())
-        self.follow((ROOT / "docs/architectures.md").read_text())
+        self.follow((ROOT / "docs/aes-cores.md").read_text())
         for design in ("mine.so", "my_aes.so"):
             for fidelity in ("cycle", "pin"):
                 job = ("run", "--design", design, "--size=5000", "--fidelity", fidelity)

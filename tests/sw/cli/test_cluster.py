@@ -93,7 +93,7 @@ class Recordings(ProgramTest):
             self.assertEqual(root[way]["bytes"], sum(node[back]["bytes"] for node in others))
             self.assertAlmostEqual(root[way]["bytes"], 64 << 10, delta=2000)
 
-        page = (ROOT / "docs/traces.md").read_text()
+        page = (ROOT / "docs/trace-format.md").read_text()
         names = "SELECT kind FROM tracks UNION SELECT name FROM counters"
         for name in column(self.folder / "run.db", names):
             self.assertIn(f"`{name}`", page)

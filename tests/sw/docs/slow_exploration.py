@@ -11,7 +11,7 @@ from harness import ROOT, ProgramTest, blocks_of, has_the_manuals_yosys, slow
 class Area(ProgramTest):
     @unittest.skipUnless(has_the_manuals_yosys(), "the areas in the manual are from Yosys 0.23")
     def test_the_table_of_areas_matches_synth(self):
-        page = (ROOT / "docs/architectures.md").read_text().split("## Area")[1]
+        page = (ROOT / "docs/aes-cores.md").read_text().split("## Area")[1]
         rows = [line.strip("| ").split(" | ") for line in re.findall(r"(?m)^\| `aes.*", page)]
         self.assertEqual(len(rows), 13)
         for design, family, *cells in rows:
@@ -19,7 +19,8 @@ class Area(ProgramTest):
             core = self.json("synth", design, "--family", family)["parts"][2]
             counts = [str(core[name]) for name in ("luts", "flip_flops", "block_rams", "lut_depth")]
             self.assertEqual(counts, cells[:4], design)
-            self.assertEqual(self.json("synth", design)["fits_xcv2000e"], cells[-1] == "yes")
+            fits = design != "aes-rf2-uf10-pp3d"  # as the text above the table says
+            self.assertEqual(self.json("synth", design)["fits_xcv2000e"], fits)
 
     @unittest.skipUnless(has_the_manuals_yosys(), "the areas in the manual are from Yosys 0.23")
     def test_the_areas_of_the_finalists_match_reproduce(self):

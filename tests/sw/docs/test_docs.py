@@ -12,8 +12,30 @@ class Docs(ProgramTest):
         table = self.shell("rc1000 compare").split("The simulation took")[0]
         self.assertIn(table, (ROOT / "README.md").read_text())
 
-    def test_the_settings_page_is_what_config_prints(self):
-        self.assertIn(self.shell("rc1000 config"), (ROOT / "docs/settings.md").read_text())
+    def test_the_settings_page_names_every_setting_that_is_not_a_rule(self):
+        config = re.sub(r"(?m)^# .* \(abort.*\)\n.*", "", self.shell("rc1000 config"))
+        groups = re.findall(r"(?ms)^\[(\w+)\]\n(.*?)(?=^\[|\Z)", config)
+        page = (ROOT / "docs/settings.md").read_text()
+        rows = re.findall(r"(?m)^\| `(\w+)` \| (.*) \|", page)
+        self.assertEqual(
+            {group: re.findall(r"`(\w+)`", names) for group, names in rows},
+            {group: re.findall(r"(?m)^(?:# )?(\w+) = ", body) for group, body in groups},
+        )
+        self.assertGreater(len(rows), 10)
+
+    def test_every_link_to_a_heading_leads_to_one_and_the_index_has_every_page(self):
+        pages = list(ROOT.glob("docs/*.md"))
+        for page in (ROOT / "README.md", ROOT / "CHANGELOG.md", *pages):
+            for file, anchor in re.findall(r"\]\(([\w./-]*)#([^)]+)\)", page.read_text()):
+                text = (page.parent / file if file else page).read_text().lower()
+                headings = re.findall(r"(?m)^#+ (.*)", text)
+                anchors = [re.sub(r"[^\w -]", "", name).replace(" ", "-") for name in headings]
+                self.assertIn(anchor, anchors, page)
+        index = (ROOT / "docs/README.md").read_text()
+        self.assertEqual([p.name for p in pages if f"({p.name})" not in index], ["README.md"])
+
+    def test_the_page_on_several_cards_shows_what_its_commands_print(self):
+        self.follow((ROOT / "docs/cards.md").read_text())
 
     def test_every_command_and_option_in_the_prose_exists(self):
         commands = surface.commands()
@@ -61,9 +83,9 @@ class Docs(ProgramTest):
         self.follow((ROOT / "docs/applications.md").read_text())
 
     def test_the_tour_of_traces_shows_what_its_commands_print_and_its_queries_return_rows(self):
-        page = (ROOT / "docs/traces.md").read_text()
-        self.follow(page)
+        self.follow((ROOT / "docs/traces.md").read_text())
 
+        page = (ROOT / "docs/trace-format.md").read_text()
         schema, queries = re.findall(r"```sql\n(.*?)```", page, re.DOTALL)
         self.assertEqual(schema, (ROOT / "traces/store/schema.sql").read_text())
         for query in queries.split("\n\n"):
@@ -102,7 +124,7 @@ class Docs(ProgramTest):
         self.assertEqual(rules, set(re.findall(r"^\| `([a-z-]+)` \|", others, re.MULTILINE)))
 
         config = self.shell("rc1000 config")
-        table = re.findall(r'^# (.*) \(abort.*\)\n# ([a-z-]+) = "(\w+)"', config, re.MULTILINE)
-        rows = re.findall(r"^\| \[`([a-z-]+)`\]\(.*\) \| (\w+) \| (.*) \|", checked, re.MULTILINE)
-        self.assertEqual(rows, [(rule, policy, meaning) for meaning, rule, policy in table])
+        table = re.findall(r'^# .* \(abort.*\)\n# ([a-z-]+) = "(\w+)"', config, re.MULTILINE)
+        rows = re.findall(r"\[`([a-z-]+)`\]\(\S+/\1\.c(?:pp)?\)( \(warning\))?", checked)
+        self.assertEqual([(rule, "warn" if warns else "fail") for rule, warns in rows], table)
         self.assertGreater(len(rows), 30)

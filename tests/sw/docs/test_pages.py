@@ -19,21 +19,9 @@ from harness import (
 
 # The blocks that this module runs, by page and index.
 HERE = {
-    ("README.md", 0): ".ci/run",
-    ("docs/linux.md", 0): ".ci/run",
-    ("docs/linux.md", 1): "test_linux.py",
-    ("docs/linux.md", 2): "test_linux.py",
-    ("docs/install.md", 0): ".ci/bare_debian.sh",
-    ("docs/install.md", 1): ".ci/bare_debian.sh",
-    ("docs/install.md", 2): "slow_fetch.py",
-    ("docs/python.md", 0): "test_python.py",
-    ("docs/exploration.md", 0): "slow_exploration.py",
-}
-# The blocks that this module runs, by page and index.
-HERE = {
     "README.md": [1, 2],
-    "docs/drivers.md": [0],
-    "docs/tutorial.md": [0],
+    "docs/driver-tutorial.md": [0],
+    "docs/design-tutorial.md": [0],
     "docs/exploration.md": [1],
     "docs/programming.md": [0],
     "docs/traces.md": [0],
@@ -101,8 +89,8 @@ class Blocks(ProgramTest):
 
     def test_the_tutorials_make_their_folders_side_by_side(self):
         build = "cc {} $(pkg-config --cflags --libs rc1000) && rc1000 --version"
-        self.paste("docs/drivers.md", build.format("1_find_the_card.c"), on_path=False)
-        self.paste("docs/tutorial.md", build.format("blur_host.c"), on_path=False)
+        self.paste("docs/driver-tutorial.md", build.format("1_find_the_card.c"), on_path=False)
+        self.paste("docs/design-tutorial.md", build.format("blur_host.c"), on_path=False)
 
     def test_a_sweep_under_mpirun(self):
         self.assertIn("over 2 ranks", self.paste("docs/exploration.md", **MPI))

@@ -10,7 +10,7 @@ WAIT = "Wait: rc1000_irq_sleep"
 UPLOAD = ["descriptor upload", "chain upload"]
 RETRY = "Next DMA: chain upload"
 FAILED_MESSAGE = (["rc1000_send"], ["Failed call: rc1000_send", "Failed call: rc1000_receive"])
-# What each fault affects and what follows it, according to docs/faults.md and the shipped drivers.
+# What each fault affects and what follows it, given how the shipped drivers recover.
 LINKS = {
     "retry_storm": (UPLOAD, ["Interrupt: DMA0", WAIT]),
     "master_abort": (UPLOAD, ["Interrupt: PCI_ABORT", WAIT, RETRY]),

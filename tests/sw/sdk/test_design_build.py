@@ -85,7 +85,7 @@ class DesignBuild(ProgramTest):
         self.addCleanup(link.unlink)
         self.shell('cp "$FROM"/share/rc1000/examples/{blur,rot13}/* .', FROM=str(prefix))
         self.follow(
-            (ROOT / "docs/tutorial.md").read_text(),
+            (ROOT / "docs/design-tutorial.md").read_text(),
             PATH=f"{prefix}/bin:{os.environ['PATH']}",
             PKG_CONFIG_PATH=f"{link}/lib/pkgconfig",
         )

@@ -26,7 +26,7 @@ class Pages(SdkTest):
 
     def test_the_lessons(self):
         self.copy("drivers")
-        self.page("drivers.md")
+        self.page("driver-tutorial.md")
 
     def test_the_checker_and_gdb(self):
         self.copy("drivers")
