@@ -34,7 +34,7 @@ bytes. Offsets and bits that are not listed read as zero and ignore writes. The
 register's fields. A field that fills its register has no mask macro.
 
 Access: `rw` read and write; `ro` read only; `wo` write only, reads as zero; `w1c` write 1 to
-clear; `w1s` write 1 to set. A dash for a reset value means that the device or a setting supplies it.
+clear; `w1s` write 1 to set. A reset value of "-" comes from the device or from a setting.
 """
 
 
