@@ -1,8 +1,8 @@
-// Gives each SRAM bank to the host or to the FPGA, never both.
+// Grants each SRAM bank to the host or to the FPGA, never both.
 //
-// A side holds its request for as long as it needs a bank. Requests are served in order of arrival,
-// the host wins a tie, and an owner is never pre-empted. A grant is delayed by the switching time;
-// a release is immediate. Every mask has bit n for bank n.
+// A side (the host or the FPGA) keeps its request asserted for as long as it needs a bank. Requests
+// are served in order of arrival, the host wins a tie, and an owner is never pre-empted. A grant is
+// delayed by the switching time; a release is immediate. Every mask has bit n for bank n.
 #pragma once
 
 #include <rc1000/card.h>
@@ -43,6 +43,7 @@ class BankArbiter : public sc_core::sc_module {
   };
 
   void arbitrate();
+  // Returns the Cause (the trace record and host API call) of the owner's request.
   Cause request_of_owner(unsigned bank) const;
   Picoseconds choose_injected_delay(unsigned bank);
 

@@ -1,4 +1,5 @@
-// Records the owner of each SRAM bank and the accesses of both sides. It drives no signal.
+// A probe (a passive observer) that records the owner of each SRAM bank, and the accesses of the
+// host and the FPGA. Track, Counter and Signal are handles for recording, not SystemC channels.
 #pragma once
 
 #include <rc1000/card.h>
@@ -34,6 +35,7 @@ class BankProbe : public sc_core::sc_module {
  private:
   SC_HAS_PROCESS(BankProbe);
 
+  // One side's request for a bank. `tenure` is the trace record of that side's ownership.
   struct Claim {
     Picoseconds asked = kForever;
     bool granted = false;

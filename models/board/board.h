@@ -33,7 +33,7 @@ class Board : public sc_core::sc_module {
 
   Board(const sc_core::sc_module_name& name, const Params& params, Recorder& recorder);
 
-  // Direct access for PP1000 programs, which bypasses the bus.
+  // Direct access that bypasses the PCI bus, for programs that use the PP1000 library.
   Sram& sram() { return sram_; }
   unsigned host_banks() const { return host_grant_.read(); }
 

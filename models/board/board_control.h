@@ -34,7 +34,8 @@ class BoardControl : public sc_core::sc_module {
   sc_core::sc_in<unsigned> host_grant{"host_grant"};
   sc_core::sc_in<unsigned> fpga_grant{"fpga_grant"};
 
-  // Each port is a latch of one byte. The FPGA binds to their other ends.
+  // Each port is a one-byte latch: control from the host to the FPGA, status in the other
+  // direction. The FPGA binds to the other end of each.
   tlm::tlm_fifo<std::uint8_t> control_port{"control_port", 1};
   tlm::tlm_fifo<std::uint8_t> status_port{"status_port", 1};
 

@@ -1,4 +1,5 @@
-// Checks one run of a DMA channel for invalid descriptors and endless chains.
+// Checks one run of a DMA channel for invalid descriptors and endless chains. A run lasts from
+// START until the channel stops. A ring is a chain that loops back to an earlier descriptor.
 #pragma once
 
 #include <rc1000/card.h>
@@ -13,10 +14,12 @@ namespace rc1000::board {
 
 class ChainRules {
  public:
-  // `mode` is DMAMODE.
+  // `start` identifies the trace record and the host API call that started the run. `mode` is the
+  // value of DMAMODE.
   ChainRules(Recorder& recorder, unsigned channel, const Cause& start, std::uint32_t mode);
 
-  // `pointer` is DMADPR, with its flags.
+  // Called before and after the channel reads a descriptor. `pointer` is the value of DMADPR,
+  // including its flag bits.
   void fetching(std::uint32_t pointer);
   void loaded(std::uint32_t pointer, const plx9080_descriptor& descriptor);
   // Checks a transfer in block mode, which has no chain.

@@ -39,7 +39,7 @@ class DmaEngine : public sc_core::sc_module {
     pci::Function& function;
     RegisterFile& registers;
     tlm::tlm_initiator_socket<>& local;
-    sc_core::sc_event& changed;  // to notify when an interrupt cause has changed
+    sc_core::sc_event& changed;  // notified when an interrupt source has changed
     const AccessWatcher& local_watcher;
   };
   struct Abort {
@@ -47,7 +47,7 @@ class DmaEngine : public sc_core::sc_module {
     bool by_retries = false;
     bool has_happened = false;
   };
-  // What DMAPADR holds when a channel has finished.
+  // The address that DMAPADR contains when a channel has finished.
   enum class DoneAddress { kStartOfBlock, kEndOfBlock };
 
   DmaEngine(const sc_core::sc_module_name& name, const Chip& chip, Hertz local_clock,
@@ -103,24 +103,29 @@ class DmaEngine : public sc_core::sc_module {
   void start(unsigned channel, const Cause& cause);
   void check_mastering(unsigned channel, const Cause& cause);
   void check_other_channel(const RegisterFile::Write& write);
+  // Reports a write to a running channel. `place` is the register or field that was written.
   void check_idle(unsigned channel, const std::string& place, const Cause& cause);
 
   void raise_interrupt(unsigned channel);
   bool has_work(unsigned channel) const;
+  // Returns the channel to serve next, by the priority in MARBR.
   unsigned choose() const;
   DmaProbe::Position position(unsigned channel) const;
 
   void run();
   void fetch_descriptor(unsigned channel);
   void move_burst(unsigned channel);
+  // end_block() ends one block and continues with the chain, if any. finish() stops the channel.
   void end_block(unsigned channel);
   void finish(unsigned channel);
   void begin_block(unsigned channel);
-  // Returns the fault to inject now, if any. Otherwise reduces `offer` so that the burst ends where
-  // the planned fault is due.
+  // Returns the fault to inject now, if any. Otherwise reduces `offer` (the number of bytes offered
+  // to the bus) so that the burst ends where the planned fault is due.
   std::optional<DmaFaults::Injection> take_injection(unsigned channel, unsigned& offer);
   void record_burst(unsigned channel, std::uint32_t local_address, bool to_pci, Picoseconds began);
 
+  // These two run a transaction on the PCI bus and on the local bus. on_pci() returns false after
+  // an abort or a reset.
   bool on_pci(unsigned channel, tlm::tlm_command command, std::uint32_t address, void* data,
               unsigned bytes, pci::Transaction::Extent extent,
               tlm::tlm_response_status forced_abort = tlm::TLM_OK_RESPONSE);

@@ -1,4 +1,5 @@
-// The faults that can be injected into the 9080's DMA. Each kind may occur once in each block.
+// The faults that can be injected into the 9080's DMA. At most one is injected into each DMA block
+// (the data of one descriptor, or of a transfer in block mode).
 #pragma once
 
 #include <array>
@@ -25,6 +26,7 @@ class DmaFaults {
 
   // Randomly chooses the fault, if any, to inject into a block of this size.
   std::optional<Injection> choose(std::uint32_t bytes);
+  // Reports the injected fault when it takes effect.
   void announce(const Injection& injection, unsigned channel, const FaultSite& site) const;
 
  private:

@@ -1,5 +1,7 @@
 // Records the activity of one DMA channel: each run from START to its end, each descriptor, and the
-// channel's state. A transfer in block mode counts as one descriptor.
+// channel's state. A transfer in block mode counts as one descriptor. Track and Signal are handles
+// for recording, not SystemC channels. A Cause identifies a trace record and the host API call that
+// led to it.
 #pragma once
 
 #include <cstdint>
@@ -28,6 +30,7 @@ class DmaProbe {
   }
 
   void started(const Cause& cause, bool chained);
+  // The channel has begun to read a descriptor, and has loaded a block's addresses and count.
   void fetching();
   void loaded(const Position& position, bool to_pci);
   // Adds the time for which one transaction occupied each bus.

@@ -96,8 +96,8 @@ void DmaEngine::check_mastering(unsigned channel, const Cause& cause) {
                    "COMMAND.MASTER", cause});
 }
 
-// A wide write to DMACSR0 also writes DMACSR1, which is correct only if the driver preserves
-// DMACSR1.ENABLE.
+// A write of more than 8 bits to DMACSR0 also writes DMACSR1, which is correct only if the driver
+// preserves DMACSR1.ENABLE.
 void DmaEngine::check_other_channel(const RegisterFile::Write& write) {
   const bool has_started_the_other =
       write.cause.call != 0 && latest_run(0).call == write.cause.call;

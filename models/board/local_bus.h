@@ -19,7 +19,7 @@ class LocalBus : public sc_core::sc_module {
 
   LocalBus(const sc_core::sc_module_name& name, Recorder& recorder);
 
-  // The target gets offsets from `base`. Ranges must not overlap.
+  // The target receives addresses as offsets from `base`. Ranges must not overlap.
   void map(std::uint64_t base, std::uint64_t bytes, tlm::tlm_target_socket<>& target);
 
  private:
@@ -30,7 +30,8 @@ class LocalBus : public sc_core::sc_module {
 
   void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
   unsigned debug(tlm::tlm_generic_payload& payload);
-  // Returns the number of the target, and makes the payload's address an offset into it.
+  // Returns the number of the target, and converts the payload's address to an offset in that
+  // target.
   std::optional<int> decode(tlm::tlm_generic_payload& payload) const;
 
   Recorder& recorder_;

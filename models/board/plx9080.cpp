@@ -178,7 +178,8 @@ void Plx9080::drive_outputs() {
   const auto active = [intcsr](std::uint32_t pending, std::uint32_t enable) {
     return (intcsr & pending) != 0 && (intcsr & enable) != 0;
   };
-  // If several sources are active, the last one names the interrupt.
+  // If several sources are active, the interrupt is recorded under the name of the last source
+  // checked.
   pci::InterruptLine::Demand demand;
   const auto raise = [&](std::uint32_t source, const char* field, const Cause& cause) {
     if ((intcsr & PLX9080_INTCSR_PCI_ENABLE) != 0) demand = {demand.sources | source, field, cause};

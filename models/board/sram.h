@@ -2,8 +2,9 @@
 //
 // The host sees the banks as one address range; the FPGA has a socket for each bank. If a side
 // accesses a bank that it does not own, writes are lost and reads return all ones. The hardware
-// cannot signal this, so the response is OK, but the checker reports it. If that rule is set to be
-// tolerated, the host can access a bank that has no owner, as some old programs expect.
+// cannot signal this, so the response is OK, but the checker reports it. If the user has configured
+// that rule as tolerated, the host can access a bank that has no owner, as some old programs
+// expect.
 //
 // The FPGA gets DMI to a bank while it owns the bank. The initiators account for the access time.
 #pragma once
@@ -29,7 +30,7 @@ class Sram : public sc_core::sc_module {
   sc_core::sc_in<unsigned> host_grant{"host_grant"};
   sc_core::sc_in<unsigned> fpga_grant{"fpga_grant"};
 
-  // `bit_flip` may be injected at each grant of a bank.
+  // `bit_flip` is a fault that may be injected at each grant of a bank.
   Sram(const sc_core::sc_module_name& name, Recorder& recorder, Fault bit_flip = {});
 
   // Untimed and unchecked: the four banks as one store.
@@ -48,12 +49,13 @@ class Sram : public sc_core::sc_module {
   void flip_bits();
 
   std::span<std::uint8_t> bank_bytes(unsigned bank) const;
-  // Serves the payload at `start` in the store.
+  // Performs the payload's read or write. `start` is a byte offset from the start of bank 0.
   void access(tlm::tlm_generic_payload& payload, std::uint64_t start, bool by_host);
   // Reports an access to a bank that the side does not own. Returns whether the access is carried
   // out anyway.
   bool report_unowned_access(const tlm::tlm_generic_payload& payload, std::uint64_t address,
                              bool by_host);
+  // Marks the words of a host write as written, and reports a host read of unwritten words.
   void note_use(const tlm::tlm_generic_payload& payload, std::uint64_t address, std::size_t bytes);
 
   LazyMemory store_{kBytes};

@@ -1,4 +1,5 @@
-// The FPGA's connection to one SRAM bank: by DMI while the bank offers it, else by transactions.
+// The FPGA's connection to one SRAM bank: by DMI (TLM's direct memory interface) while the bank
+// allows it, and otherwise by transactions.
 #pragma once
 
 #include <rc1000/card.h>

@@ -1,5 +1,6 @@
-// Monitors a shell's status bytes, and reports each command that the shell rejects. It uses only
-// the status port, so it works for both the TLM shell and the RTL shell.
+// Monitors a shell's status bytes, and reports each command that the shell rejects. The shell is
+// the logic around a datapath that executes the host's commands. The monitor uses only the status
+// port, so it works for both the TLM shell and the RTL shell.
 #pragma once
 
 #include <cstdint>
@@ -12,6 +13,7 @@ class CommandMonitor {
  public:
   explicit CommandMonitor(Recorder& recorder) : recorder_(recorder) {}
 
+  // Called for each status byte that the shell sends to the host.
   void sent(std::uint8_t byte, const Cause& cause);
   void reset() { rest_of_reply_ = 0; }
 

@@ -164,7 +164,8 @@ Logic::Inputs Fpga::sample_inputs() const {
 }
 
 void Fpga::enforce_silence_limit() {
-  // A shell has its own timeout for its lanes, so their work always finishes or fails.
+  // A design with lanes runs in a shell, which has a separate timeout for them. So time during
+  // which a lane works (GPI is high) does not count towards the silence limit.
   if (design_->lanes != 0 && (logic_->gpi() || gpi.read())) last_exchange_ = now();
   if (now() - last_exchange_ < params_.silence_limit || logic_->idle() ||
       clocks_.memory.edge_by(now()) % kInspectionEdges != 0 || sc_core::sc_pending_activity()) {
@@ -207,7 +208,7 @@ void Fpga::sleep() {
   }
 }
 
-// Runs the logic up to just before the current time. Edges at the current time are left to step().
+// Edges at the current time are left to step().
 void Fpga::catch_up() {
   if (inside_logic_ || !logic_) return;
   inside_logic_ = true;

@@ -27,8 +27,8 @@ class Fpga : public sc_core::sc_module {
  public:
   struct Params {
     Picoseconds configuration_time = 0;
-    // If false, the process wakes at every edge while the design is busy, idle edges are evaluated,
-    // and DMI is not used.
+    // If false, the speed optimisations are off: the process wakes at every edge while the design
+    // is busy, idle edges are evaluated, and DMI is not used.
     bool shortcuts = true;
     // A design is halted if it has exchanged no byte with the host for this long and no other
     // process has an event pending.
@@ -95,6 +95,7 @@ class Fpga : public sc_core::sc_module {
   void enforce_silence_limit();
   void drive_outputs();
   void sleep();
+  // Runs the logic, which may lag behind the SystemC kernel, up to just before the current time.
   void catch_up();
 
   Params params_;

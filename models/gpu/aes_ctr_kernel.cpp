@@ -1,3 +1,4 @@
+// Validation, timing and execution of the GPU's AES-CTR command.
 #include "models/gpu/aes_ctr_kernel.h"
 
 namespace rc1000::gpu {

@@ -14,14 +14,14 @@ constexpr unsigned rounds_for(std::size_t key_bytes) {
   return static_cast<unsigned>(key_bytes / 4 + 6);
 }
 
-// Computes AES-CTR on the real computer. Both functions throw Error.
+// Computes AES-CTR on the computer that runs the simulator. Both functions throw Error.
 class AesCtrBackend {
  public:
   virtual ~AesCtrBackend() = default;
 
   // Does the set-up that the first run() would otherwise do.
   virtual void prepare() {}
-  // In place, on whole blocks.
+  // Encrypts `data` in place. Its size is a multiple of the 16-byte block.
   virtual void run(std::span<std::uint8_t> data, std::span<const std::uint8_t> key,
                    std::span<const std::uint8_t, 16> counter) = 0;
 };

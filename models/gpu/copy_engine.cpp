@@ -1,3 +1,4 @@
+// Reads a copy command's scatter-gather list, and transfers each segment over the PCIe link.
 #include "models/gpu/copy_engine.h"
 
 #include <algorithm>

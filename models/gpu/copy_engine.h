@@ -1,5 +1,5 @@
-// The GPU's copy engine: moves data between device memory and a scatter-gather list in the host's.
-// It keeps requests in flight, so a copy pays the link's latency once and not for every page.
+// The GPU's copy engine: moves data between device memory and a scatter-gather list in host memory.
+// It pipelines its requests, so a copy incurs the link's latency once and not for every page.
 #pragma once
 
 #include <rc1000/gpu_queue.h>
@@ -17,7 +17,7 @@ class CopyEngine {
   CopyEngine(pci::Function& function, std::span<std::uint8_t> memory, Track descriptors)
       : function_(function), memory_(memory), descriptors_(descriptors) {}
 
-  // Blocks until the copy is over, or `stop` is seen set. Returns a value for the FAULT register.
+  // Blocks until the copy ends or `stop` becomes true. Returns a value for the FAULT register.
   unsigned copy(const rc1000_gpu_command& command, const Cause& cause, const bool& stop);
   const pci::Request& last_request() const { return request_; }
 

@@ -1,3 +1,4 @@
+// The GPU's registers, command dispatch and engines. Its error handling is in gpu_rules.cpp.
 #include "models/gpu/gpu.h"
 
 #include <fmt/core.h>
@@ -121,7 +122,8 @@ bool Gpu::halted() const {
 }
 
 std::uint32_t Gpu::read_retired() const {
-  // Counted back from the newest, so that the numbers may wrap.
+  // The result is computed as a distance back from the newest dispatched command, so it stays
+  // correct when the 32-bit command numbers wrap.
   std::uint32_t behind = halted() ? dispatched_ - faulty_command_ : 0;
   for (const Engine* engine : {&copies_, &launches_}) {
     if (engine->busy) behind = std::max(behind, dispatched_ - engine->work.number);

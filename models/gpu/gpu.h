@@ -24,7 +24,7 @@ class Gpu : public pci::Function {
     std::uint64_t memory_bytes = 0;
     Picoseconds launch_latency = 0;  // before a kernel runs; the device's timer omits it
     Faults faults;
-    Fault watchdog;  // at each launch
+    Fault watchdog;  // an injected kernel hang; may occur at each launch
   };
 
   Gpu(const sc_core::sc_module_name& name, const Params& params, KernelTable kernels,
@@ -36,6 +36,7 @@ class Gpu : public pci::Function {
  private:
   SC_HAS_PROCESS(Gpu);
 
+  // A command that has been fetched. `cause` is the trace record and host API call that led to it.
   struct Work {
     rc1000_gpu_command command{};
     std::uint32_t number = 0;
@@ -66,18 +67,26 @@ class Gpu : public pci::Function {
   void finish_reset();
   void run_copies();
   void run_launches();
+  // launch() validates a command and waits for the launch latency. It then calls execute(), which
+  // waits for the kernel's duration and computes the output.
   void launch(const Work& work);
   void execute(const Work& work, const std::vector<Kernel::Range>& ranges);
-  // Returns false if a reset ends the wait early.
+  // Waits for `duration`. Returns false if a reset ends the wait early.
   bool work_for(Picoseconds duration);
   void retire(Engine& engine);
 
   // gpu_rules.cpp
   void check_mastering(std::uint32_t submitted, const Cause& cause);
+  // `place` is the name of the register that was written.
   void check_queue_is_empty(const char* place, const Cause& cause);
+  // Simulates an injected kernel hang: waits for the watchdog, clears device memory, and halts.
   void hang(const Work& work);
-  // Returns false if the queue had stopped already.
+  // Stops the queue, sets the FAULT register to `code`, and raises the fault interrupt. Returns
+  // false, with no effect, during a reset or if the queue has already stopped at this or an older
+  // command.
   bool halt(unsigned code, const Work& work);
+  // These two call halt() and report a diagnostic: for a bad command or a failed kernel, and for a
+  // failed DMA request.
   void fault(unsigned code, const Work& work, const std::string& detail);
   void bus_fault(const Work& work, const pci::Request& request);
 

@@ -28,13 +28,13 @@ void Gpu::hang(const Work& work) {
                      fmt::format("the kernel of command {} hangs, and is ended after {}",
                                  work.number, format_time(timeout)));
   if (!work_for(timeout)) return;
-  wait_until([this] { return !copies_.busy; });  // so a copy is either whole, or not begun
+  wait_until([this] { return !copies_.busy; });  // so that no copy is left half done
   memory_.clear();
   halt(RC1000_GPU_WATCHDOG_RESET, work);
 }
 
 bool Gpu::halt(unsigned code, const Work& work) {
-  // The other engine may still fail an older command, which RETIRED must then stop at.
+  // The other engine may still fail an older command, and RETIRED must then stop at that command.
   const bool is_older = dispatched_ - work.number > dispatched_ - faulty_command_;
   if (resetting_ || (halted() && !is_older)) return false;
   registers_[RC1000_GPU_FAULT] = code;

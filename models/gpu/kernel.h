@@ -1,4 +1,5 @@
-// What the GPU needs from a kernel in order to launch it. The queue itself knows no algorithm.
+// The interface through which the GPU launches a compute kernel. The command queue is independent
+// of any algorithm.
 #pragma once
 
 #include <rc1000/gpu_queue.h>
@@ -37,13 +38,14 @@ class Kernel {
   // malformed. The GPU interprets only a launch's opcode and flags.
   virtual std::vector<Range> validate(const rc1000_gpu_command& command) const = 0;
 
-  // These two get a valid command and the whole of device memory. An Error is a kernel fault.
+  // These two receive a validated command and the whole of device memory. If either throws Error,
+  // the GPU halts with RC1000_GPU_KERNEL_FAULT.
   virtual Picoseconds duration(const rc1000_gpu_command& command,
                                std::span<const std::uint8_t> memory) = 0;
   virtual void run(const rc1000_gpu_command& command, std::span<std::uint8_t> memory) = 0;
 };
 
-// By opcode. The two copy opcodes cannot be given to a kernel.
+// Maps an opcode to its kernel. The two copy opcodes cannot be assigned to a kernel.
 using KernelTable = std::map<std::uint8_t, std::shared_ptr<Kernel>>;
 
 }  // namespace rc1000::gpu

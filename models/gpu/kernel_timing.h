@@ -1,4 +1,5 @@
-// The duration of the AES kernel. It comes from a profile, not from executing the kernel's code.
+// The duration of the AES kernel. It comes from the performance parameters below, not from
+// executing the kernel's code.
 //
 // Work-groups are distributed over the compute units, and the busiest unit determines the time.
 // A unit reaches its full rate only with enough work-items to hide its latencies; with fewer it
@@ -16,7 +17,7 @@ struct KernelTiming {
   std::uint64_t compute_units = 0;
   std::uint64_t lanes_per_unit = 0;
   Hertz clock = 0;
-  std::uint64_t cycles_per_block = 0;  // of one lane, for ten rounds
+  std::uint64_t cycles_per_block = 0;  // on one SIMD lane, for ten AES rounds
   std::uint64_t work_group = 0;        // work-items
   std::uint64_t items_to_fill = 0;     // work-items that a unit needs for its full rate
 

@@ -1,3 +1,4 @@
+// Selects an OpenCL device, builds aes_ctr.cl and runs it. pocl is an OpenCL runtime for CPUs.
 #include "models/gpu/opencl_kernel.h"
 
 #include <fmt/format.h>
@@ -26,7 +27,8 @@ constexpr std::size_t kWorkGroup = 64;
 // The largest launch on the real device. A larger simulated launch is split.
 constexpr std::size_t kBufferBytes = std::size_t{8} << 20;
 
-// pocl's compiler installs handlers for most signals as it starts. This restores the program's.
+// pocl's compiler installs handlers for most signals as it starts. This class restores the
+// program's handlers.
 class SignalHandlerGuard {
  public:
   SignalHandlerGuard() {

@@ -1,5 +1,6 @@
-// Runs aes_ctr.cl on an OpenCL device of the real computer. OpenCL is not used until the first
-// prepare() or run(), so a machine whose GPU is never used needs no OpenCL platform.
+// Runs aes_ctr.cl on an OpenCL device of the computer that runs the simulator. OpenCL is not used
+// until the first prepare() or run(), so a simulation whose GPU is never used needs no OpenCL
+// platform.
 #pragma once
 
 #include <memory>
@@ -11,8 +12,9 @@ namespace rc1000::gpu {
 
 class OpenClKernel : public AesCtrBackend {
  public:
-  // `device` is part of a platform's or a device's name, in any case. If it is empty, pocl is
-  // taken, or failing that the first device found. `variant` is a choice of gpu.kernel.
+  // `device` is part of a platform's or a device's name, matched case-insensitively. If it is
+  // empty, pocl is used if present, and otherwise the first device found. `variant` is a value of
+  // the setting gpu.kernel.
   explicit OpenClKernel(std::string device, std::string variant = "tables");
   ~OpenClKernel() override;
 

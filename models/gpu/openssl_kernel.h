@@ -1,4 +1,5 @@
-// Replaces the OpenCL kernel at the fast fidelity, which therefore needs no OpenCL platform.
+// Replaces the OpenCL kernel with simulation.fidelity=fast, which therefore needs no OpenCL
+// platform.
 #pragma once
 
 #include "models/gpu/aes_ctr_kernel.h"

@@ -29,12 +29,14 @@ class Bridge : public sc_core::sc_module {
     pci::Space space;
     std::uint64_t address;
     unsigned bytes;  // 1, 2 or 4
+    // `cause` is the host API call that made the access. `via` is the BAR or register that supplied
+    // the address, for diagnostics.
     Cause cause;
     const char* via = "";
     bool abort_reported = false;  // the checker has already reported why it will abort
     std::string reason;           // why it will abort, if the caller knows
   };
-  // A posted write that has reached its target. They are numbered from 1.
+  // A posted write that has reached its target. Posted writes are numbered from 1.
   struct CompletedWrite {
     std::uint64_t number = 0;
     Picoseconds time = 0;

@@ -24,7 +24,7 @@ struct Slot {
   }
 };
 
-// Takes the BAR's window from the front of `free`.
+// Sizes the BAR, and allocates its address window from the start of `free`.
 FoundFunction::Window place_bar(const Slot& slot, unsigned bar, FoundFunction::Window& free) {
   const unsigned offset = RC1000_PCI_BAR0 + bar * pci::kWordBytes;
   slot.write(offset, 4, UINT32_MAX);

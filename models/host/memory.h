@@ -43,8 +43,8 @@ class Memory : public DmaTarget {
     virtual void after(const tlm::tlm_generic_payload& dma, std::size_t offset,
                        std::size_t bytes) = 0;
   };
-  // Called when a DMA reaches `address`, which belongs to a function other than its master. There
-  // is no IOMMU, so the DMA goes ahead.
+  // Called when a DMA reaches `address`, which belongs to a PCI function other than the DMA's
+  // master. There is no IOMMU, so the DMA goes ahead.
   using ForeignAccess = std::function<void(const tlm::tlm_generic_payload& dma,
                                            const pci::Function& master, std::uint64_t address)>;
   // Explains why a DMA was rejected, given the address of its first inaccessible byte.
@@ -85,8 +85,9 @@ class Memory : public DmaTarget {
 
   void add_frame(std::uint64_t number, std::span<std::uint8_t> buffer, std::size_t offset,
                  bool writable, const pci::Function* owner, Observer* observer);
+  // Returns the first frame, at or after `first`, of a free range of `pages` coherent frames.
   std::optional<std::uint64_t> room_from(std::uint64_t first, std::uint64_t pages) const;
-  // The frame that has this byte, or null.
+  // Returns the frame that contains this bus address, or null.
   const Frame* frame_with(std::uint64_t address) const;
   // Calls `visit` for each frame that the payload covers, with the offset into the payload and the
   // covered bytes. Stops at an unmapped byte or when `visit` returns false, and returns the offset

@@ -1,7 +1,7 @@
 // A node's network interface. It splits a message into batches of frames, and stores each received
 // batch in the buffer that was registered for its message.
 //
-// It reaches the host's memory directly, and so loads neither the PCI bus nor the GPU's link.
+// It reaches the host's memory directly, so it causes no traffic on the PCI bus or the GPU's link.
 #pragma once
 
 #include <tlm_utils/simple_initiator_socket.h>
@@ -39,8 +39,8 @@ class Interface : public sc_core::sc_module {
             const Cause& cause);
   bool send_control(unsigned to, const Cause& cause);
 
-  // The buffer must stay valid until forget() is called for its message. Data that fits no buffer
-  // gets an address error.
+  // Registers the receive buffer for a message. The buffer must stay valid until forget() is called
+  // for its message. Data that fits no buffer gets an address error.
   void expect(std::uint64_t message, std::span<std::uint8_t> buffer) { buffers_[message] = buffer; }
   void forget(std::uint64_t message) { buffers_.erase(message); }
 

@@ -1,8 +1,8 @@
 // The PCI bus's central arbiter. It is round robin, arbitrates during the current transaction
 // (hidden arbitration), and parks the bus on the last master.
 //
-// A request is sampled at the first edge after it is made, so the order in which the kernel runs
-// two masters at one instant cannot decide between them.
+// A request is sampled at the first edge after it is made, so the order in which the SystemC kernel
+// runs two masters at one instant cannot decide between them.
 #pragma once
 
 #include <optional>
@@ -51,7 +51,7 @@ class Arbiter {
 
   const Clock& clock_;
   std::vector<Master> masters_;
-  unsigned parked_ = 0;  // the owner while there is one
+  unsigned parked_ = 0;  // the current owner, or else the last owner
   bool owned_ = false;
   Edge free_ = 0;  // the first edge at which an address phase may come
   sc_core::sc_event requested_;

@@ -48,7 +48,8 @@ struct BurstRules {
 
     const Edge first = start + first_data_clocks;
     if (competing_request != kNever) {
-      // Once the timer has run out and GNT# is gone, the next data phase to complete is the last.
+      // Once the timer has run out and GNT# is deasserted, the next data phase to complete is the
+      // last.
       const Edge stop = std::max(start + latency_timer, competing_request);
       words = std::min(words, stop < first ? 1 : (stop - first) / later_data_clocks + 2);
       bytes = std::min(bytes, static_cast<unsigned>(words) * kWordBytes - skipped);

@@ -5,10 +5,10 @@
 // is exhausted, the target disconnects, or the latency timer has run out while another master
 // waits. A target that is too slow for its first data phase retries until it has the data.
 //
-// Shortcut: bursts that end before the kernel's next event are merged into one wait and one copy.
-// No process can run in between, so all times and data are unchanged. Bursts are not merged while a
-// waveform or a detailed trace records them. Similarly, a master gets the bus without waiting for
-// the arbiter if no other master can request it first.
+// Shortcut: bursts that end before the SystemC kernel's next event are merged into one wait and one
+// copy. No process can run in between, so all times and data are unchanged. Bursts are not merged
+// while a waveform or a detailed trace records them. Similarly, a master gets the bus without
+// waiting for the arbiter if no other master can request it first.
 #pragma once
 
 #include <systemc>
@@ -38,7 +38,7 @@ class Bus : public Segment {
   const Counters& counters() const { return counters_; }
 
  private:
-  // One master's transaction, which may take many tenures.
+  // One master's transaction, which may need many tenures (grants of the bus).
   struct Progress {
     unsigned master;
     tlm::tlm_generic_payload& payload;
@@ -46,7 +46,7 @@ class Bus : public Segment {
     Picoseconds quiet_until;   // no other process runs before this
     Picoseconds won = 0;       // when the bus was granted for the current tenure
     Edge data_ready = kNever;  // when a target that retried will have the data
-    unsigned retries = 0;      // in a row
+    unsigned retries = 0;      // consecutive retries so far
   };
   // A sequence of back-to-back bursts.
   struct Run {

@@ -1,4 +1,5 @@
-// Records the PCI bus's counters, bursts and signals.
+// Records the PCI bus's counters, bursts and signals. Track, Counter and Signal are handles for
+// recording, not SystemC channels.
 //
 // As on a logic analyser, a phase appears in the clock period that ends at the edge which samples
 // it. The clock signal toggles only while the bus is in use.

@@ -17,8 +17,9 @@ constexpr std::uint32_t kMaxBarBytes = 64 << 20;
 constexpr std::uint16_t kNoVendor = 0xFFFF;
 // Accesses are retried for at most this long after a write that has not returned.
 constexpr Picoseconds kWriteTimeout = kSecond;
-// The adapter cannot tell which access acknowledges an interrupt, and the line may stay up for the
-// next one. So each access counts as an acknowledgement, up to this many for one raised line.
+// The adapter cannot tell which access acknowledges an interrupt, and the line may stay asserted
+// for the next interrupt. So each access counts as an acknowledgement, up to this many while the
+// line stays asserted.
 constexpr std::uint64_t kMaxAccessesWhileRaised = 100'000;
 
 Function::Header header_of(const PciDevice& device) {

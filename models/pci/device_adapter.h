@@ -28,7 +28,7 @@ class DeviceAdapter : public Function {
   DeviceAdapter(const sc_core::sc_module_name& name, const PciDevice& device, Recorder& recorder,
                 const Faults& faults);
 
-  // For the checker.
+  // State for the checker, which reports a driver's rule violations.
   std::span<const Register> registers(unsigned bar) const;
   bool has_posted_write() const { return write_.has_value(); }
   bool is_transferring() const { return transfers_in_progress_ > 0; }
@@ -77,6 +77,7 @@ class DeviceAdapter : public Function {
   void transfer(tlm::tlm_generic_payload& payload);
 
   void drive_outputs();
+  // Reports a bug in the user's module. This is not an injected fault.
   void flag_fault(const std::string& message, const Cause& cause, const std::string& fix = {});
 
   Recorder& recorder_;

@@ -1,7 +1,7 @@
 // A PCI function: a configuration socket, a socket for each BAR, a DMA socket and an interrupt.
 //
 // A card derives from this and serves its BARs. The header, BAR sizing and decoding are done here.
-// BAR sockets take offsets, not bus addresses, so any TLM bus can carry the card.
+// BAR sockets receive offsets, not bus addresses, so the card can be attached to any TLM bus.
 #pragma once
 
 #include <tlm_utils/simple_initiator_socket.h>
@@ -59,18 +59,19 @@ class Function : public sc_core::sc_module {
 
   bool decodes() const;
 
-  // For the card's own DMA engines.
+  // The members from here to config_written() are for the card's DMA engines. is_master() returns
+  // whether bus mastering is enabled and the card is present.
   bool is_master() const;
   // Sends a request through `dma`, blocking, and notes an abort in the status register.
   bool master(Request& request);
-  // Reports the request's abort against its cause, unless the abort was injected. `who` names the
-  // initiator in the message.
+  // Reports the request's abort as a violation by the host API call that led to it, unless the
+  // abort was injected. `who` names the initiator in the message.
   void flag_abort(const Request& request, const std::string& who,
                   Rule if_unmapped = Rule::kDmaUnmapped);
   void note_parity_error(bool received);
   // Injects a surprise removal with the configured probability, during the transaction `cause`.
   void maybe_inject_removal(const Cause& cause);
-  // The status register shows an abort that the host has not yet cleared.
+  // Returns whether the status register shows an abort that the host has not yet cleared.
   bool received_abort() const;
   // Notified after every configuration write.
   const sc_core::sc_event& config_written() const { return config_written_; }
@@ -89,7 +90,7 @@ class Function : public sc_core::sc_module {
   Function(const sc_core::sc_module_name& name, const Header& header, Recorder& recorder,
            const Faults& faults = {});
 
-  // Sets the interrupt line. Call it from one method, which is sensitive to interrupt_due() too.
+  // Sets the interrupt line. Call it from one SC_METHOD, which is sensitive to interrupt_due() too.
   void drive_interrupt(const InterruptLine::Demand& demand) {
     interrupt.write(line_.follow(removed_ ? InterruptLine::Demand{} : demand, wire_of(interrupt)));
   }

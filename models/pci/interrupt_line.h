@@ -17,6 +17,8 @@ class InterruptLine {
     Fault lost;      // as `late`; the line stays low until the demand ends
     Fault spurious;  // may follow each BAR write; the line stays high until the next access
   };
+  // The interrupt that the function requests, before faults are injected. `cause` is the trace
+  // record and host API call that led to it.
   struct Demand {
     unsigned sources = 0;         // a bit for each source that is pending and enabled
     const char* field = nullptr;  // the register field of one source, such as INTCSR.DMA0
@@ -25,10 +27,12 @@ class InterruptLine {
 
   InterruptLine(Recorder& recorder, const std::string& path, Faults faults);
 
-  // Returns the line's new level. Call it again whenever due() fires.
+  // Applies a new demand, and returns the line's new level. `wire` identifies the SystemC signal,
+  // so that its readers can look up the cause. Call it again whenever due() fires.
   bool follow(const Demand& demand, const void* wire);
   const sc_core::sc_event& due() const { return due_; }
 
+  // Called at each BAR access, and when the card is removed.
   void accessed(bool written, const Cause& cause);
   void unplug();
   // Records that a source may have been cleared, for a device whose sources are not known.

@@ -75,7 +75,7 @@ MappedBar::MappedBar(unsigned number, const PciDevice::Bar& bar, Recorder& recor
       table_(table_of(bar, title_, fields_)),
       extent_(table_.empty() ? 0 : (table_.back().offset / kWordBytes + 1) * kWordBytes),
       shadow_(table_, extent_, accesses) {
-  // The map does not say which widths the device takes, so all are allowed.
+  // The map does not say which access widths the device accepts, so all are allowed.
   shadow_.check_as(title_, recorder, RegisterFile::Strictness::kAnyWidth);
 }
 

@@ -19,10 +19,10 @@ class MappedBar {
 
   std::span<const Register> registers() const { return table_; }
 
-  // Serves the Preview of an access.
+  // Checks an access before the CPU makes it (see Preview in payload.h).
   void preview(tlm::tlm_generic_payload& payload, Preview& announced);
   // Checks and records an access. Call it before the device handles a write, and after it has
-  // handled a read. Returns the record, as a cause.
+  // handled a read. Returns the trace record, which later events cite as their cause.
   Cause observe(tlm::tlm_generic_payload& payload);
 
  private:

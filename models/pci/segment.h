@@ -19,7 +19,7 @@ namespace rc1000::pci {
 class Segment : public sc_core::sc_module {
  public:
   // The host bridge is the master of the CPU's accesses, and the target of every DMA that no
-  // function claims. Attach one, before the end of elaboration.
+  // function claims. Attach exactly one host, before the end of elaboration.
   void attach_host(tlm::tlm_initiator_socket<>& cpu, tlm::tlm_target_socket<>& memory,
                    const TargetTiming& timing);
 
@@ -47,7 +47,7 @@ class Segment : public sc_core::sc_module {
   virtual void attached(const std::string& /*name*/, bool /*is_host*/) {}
 
   unsigned master_count() const { return static_cast<unsigned>(agents_.size()); }
-  // Null for the host.
+  // Returns the PCI function of a master, or null for the host.
   const Function* function_of(unsigned master) const { return agents_[master].function; }
 
   bool is_peer_to_peer(const Route& route) const {

@@ -1,7 +1,7 @@
 // What a PCI transaction carries beyond the generic payload, and how targets behave on the bus.
 //
-// Responses: TLM_ADDRESS_ERROR_RESPONSE is a master abort (nobody claimed the address), and any
-// other error is a target abort. A read that aborts gives all ones. A target that answers an
+// Responses: TLM_ADDRESS_ERROR_RESPONSE is a master abort (no target claimed the address), and any
+// other error is a target abort. A read that aborts returns all ones. A target that answers an
 // address phase with TLM_INCOMPLETE_RESPONSE makes the master retry.
 #pragma once
 

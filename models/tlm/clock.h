@@ -38,13 +38,15 @@ class Clock {
     return origin_edge_ + frequency_.down(time - origin_time_);
   }
 
-  // The first edge that can sample what changes at `time`. One at that very time is too early.
+  // The first edge that can sample what changes at `time`. An edge at exactly `time` samples the
+  // old value.
   Edge edge_after(Picoseconds time) const { return edge_by(time) + 1; }
 
-  // The whole periods that cover `duration`.
+  // The number of periods in `duration`, rounded up.
   std::uint64_t cycles_for(Picoseconds duration) const { return frequency_.up(duration); }
 
-  // The next edge comes one new period after `now`. Edges keep their numbers.
+  // Changes the frequency. The next edge comes one new period after `now`. Edges keep their
+  // numbers.
   void retune(Hertz rate, Picoseconds now) {
     origin_edge_ = edge_by(now);
     origin_time_ = now;

@@ -1,7 +1,8 @@
-// One kind of injected fault at one place in a model.
+// One kind of deliberately injected fault, at one location in a device model.
 //
 // Each Fault has a separate random sequence, which advances only at events that occur in every
-// simulation mode. So a seed gives the same faults with or without shortcuts or a trace.
+// simulation mode. So a seed gives the same faults with or without speed optimisations (shortcuts)
+// or a trace.
 #pragma once
 
 #include <cstdint>
@@ -49,10 +50,11 @@ class Fault {
     return hit;
   }
 
+  // Random values from this fault's sequence: a number less than `bound`, and a delay.
   std::uint64_t below(std::uint64_t bound) { return scramble(plan_.seed + ++draws_) % bound; }
   Picoseconds delay() { return 1 + below(plan_.longest_delay); }
 
-  // Reports the fault as it takes effect. Returns the id of its transaction, or 0 without a trace.
+  // Reports the fault as it takes effect. Returns the id of its trace record, or 0 without a trace.
   std::uint64_t announce(Recorder& recorder, const FaultSite& site,
                          const std::string& effect) const {
     return recorder.inject(plan_.name, plan_.where + effect, plan_.node, site, now());

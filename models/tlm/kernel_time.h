@@ -1,4 +1,4 @@
-// The kernel's time as plain picoseconds, which is SystemC's default resolution.
+// The SystemC kernel's time as plain picoseconds, which is SystemC's default resolution.
 #pragma once
 
 #include <systemc>
@@ -25,7 +25,7 @@ inline Picoseconds next_event() {
   return now() + sc_core::sc_time_to_pending_activity().value();
 }
 
-// These two suspend the calling SC_THREAD, unless there is no time to wait.
+// These two suspend the calling SC_THREAD, unless the wait would be zero.
 inline void wait_for(Picoseconds duration) {
   if (duration > 0) sc_core::wait(to_sc_time(duration));
 }

@@ -21,7 +21,8 @@ struct MemoryAccess {
   // Merged bursts are reported as one access. Its words were really spread between this time and
   // `end`.
   Picoseconds spread_from = start;
-  // A total of accesses that were not simulated; it is counted but not shown.
+  // True for a total of accesses that were not simulated individually. It is added to the counters,
+  // but gets no trace record or waveform signals.
   bool is_total = false;
   std::optional<unsigned> byte_enables;  // of a write of one word that leaves some bytes out
 };

@@ -1,4 +1,4 @@
-// AES-CTR by OpenSSL, which computes the devices' output at the fast fidelity.
+// AES-CTR by OpenSSL, which computes the devices' output with simulation.fidelity=fast.
 #pragma once
 
 #include <openssl/types.h>

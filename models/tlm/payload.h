@@ -10,7 +10,7 @@
 
 namespace rc1000 {
 
-// Gives a struct the two copying methods that TLM-2.0 asks of an extension.
+// Implements the two copying methods that TLM-2.0 requires of an extension.
 template <typename Derived>
 struct Extension : tlm::tlm_extension<Derived> {
   tlm::tlm_extension_base* clone() const override {
@@ -21,7 +21,8 @@ struct Extension : tlm::tlm_extension<Derived> {
   }
 };
 
-// An ignorable extension: the origin of a transaction, for diagnostics and traces.
+// An ignorable extension: the origin of a transaction, for diagnostics and traces. A Cause
+// identifies the trace record and the host API call that led to the transaction.
 struct CauseExtension : Extension<CauseExtension> {
   Cause cause;
   std::optional<std::uint64_t> bus_address;  // before a bus converted it to an offset

@@ -84,7 +84,8 @@ unsigned RegisterFile::debug(tlm::tlm_generic_payload& payload) {
 Cause RegisterFile::observe(tlm::tlm_generic_payload& payload) {
   check(payload, payload.is_write());
   if (payload.is_write()) return access(payload, true);
-  // The values that were read are stored first, so that the read below gives them again.
+  // The values that were read are stored first, so that the read below returns and records the same
+  // values.
   std::vector<std::uint8_t> read(payload.get_data_ptr(),
                                  payload.get_data_ptr() + payload.get_data_length());
   for (std::size_t i = 0; i < read.size(); ++i) {
@@ -94,7 +95,7 @@ Cause RegisterFile::observe(tlm::tlm_generic_payload& payload) {
     bytes_of(slot.value)[offset - slot.description->offset] = read[i];
   }
   access(payload, true);
-  std::ranges::copy(read, payload.get_data_ptr());  // a gap has just been read as zero
+  std::ranges::copy(read, payload.get_data_ptr());  // access() zeroed the gaps
   return cause_of(payload);
 }
 

@@ -41,7 +41,7 @@ class RegisterFile {
  public:
   struct Write {
     std::uint32_t bits;    // as written, with zero in the unwritten bytes
-    std::uint32_t before;  // what the register held
+    std::uint32_t before;  // the register's value before the write
     Cause cause;
   };
 
@@ -52,7 +52,8 @@ class RegisterFile {
 
   static constexpr std::size_t kMaxRegisters = 0xFFFF;
 
-  // Each access is recorded on `track`, by the names of its register and fields.
+  // Each access is recorded on `track` (a handle for adding trace records), with the names of its
+  // register and fields.
   RegisterFile(std::span<const Register> table, std::uint32_t window_bytes, Track track = {});
 
   // Enables the checking of each access. `title` names the block in diagnostics.
@@ -68,7 +69,8 @@ class RegisterFile {
   // Runs after a read, or after a write has been applied to the stored value.
   void on_read(std::uint32_t offset, std::function<void()> handler);
   void on_write(std::uint32_t offset, std::function<void(const Write&)> handler);
-  // Runs for the Preview of a write. It must change nothing in the model.
+  // Runs for the Preview of a write, which is a check before the CPU makes the write. The handler
+  // must change nothing in the model.
   void on_preview(std::uint32_t offset, std::function<void(const Write&, Preview&)> handler);
   // Makes the register at `offset` a second address of the one at `original`.
   void alias(std::uint32_t offset, std::uint32_t original);
@@ -77,11 +79,12 @@ class RegisterFile {
 
   // Serves an access of any length and alignment, and sets its response.
   void transport(tlm::tlm_generic_payload& payload);
-  // The same without handlers: a read has no side effect, and a write only stores. It also
-  // serves a Preview.
+  // Like transport(), but without handlers: a read has no side effect, and a write only stores. It
+  // also serves a Preview.
   unsigned debug(tlm::tlm_generic_payload& payload);
-  // Checks and records an access that is served by another model, which stores the values. Returns
-  // the record of the last register accessed, as a cause.
+  // Checks and records an access that is served by another model, which stores the values. For a
+  // write, returns the trace record of the last register written. For a read, returns the payload's
+  // cause.
   Cause observe(tlm::tlm_generic_payload& payload);
 
  private:

@@ -15,7 +15,8 @@ const char* verb_for(bool writes) {
   return writes ? "write to" : "read of";
 }
 
-// The register and its first field that has any of `bits`.
+// Returns the location for a diagnostic: "REGISTER.FIELD" for the first field that contains any of
+// `bits`, or else the register's name.
 std::string place_of(const Register& description, std::uint32_t bits) {
   for (const Field& field : description.fields) {
     if ((field.mask & bits) != 0) return fmt::format("{}.{}", description.name, field.name);
@@ -53,7 +54,7 @@ bool RegisterFile::is_obviously_valid(const tlm::tlm_generic_payload& payload, b
 void RegisterFile::check(tlm::tlm_generic_payload& payload, bool writes) const {
   if (recorder_ == nullptr || is_obviously_valid(payload, writes)) return;
 
-  // A bus that only moves whole words gives the real extent by its byte enables.
+  // A bus that only moves whole words specifies the accessed bytes with its byte enables.
   unsigned first = 0;
   unsigned end = payload.get_data_length();
   while (first < end && !byte_enabled(payload, first)) ++first;

@@ -1,5 +1,6 @@
-// Inside a design file: implements the design ABI for a Verilated board design, with its clock
-// loop.
+// Part of each design file (a shared library with the Verilated RTL). Implements the design ABI and
+// the clock loop for a board design, which is RTL that drives the FPGA's pins directly. mclk is the
+// memory clock, and vclk is the core clock.
 //
 // The behaviour depends only on the time and the inputs, and not on how the caller divides the time
 // into calls.
@@ -197,7 +198,7 @@ class BoardInstance : public RtlInstance<Model> {
   std::uint64_t time_ = 0;
   rc1000_sram_pins sram_{.wdata = model_.sram_wdata_o.data(), .rdata = model_.sram_rdata_i.data()};
   std::array<IData, 3> address_{};  // packed as in sram_addr_o
-  bool read_data_pending_ = false;  // the model has not been evaluated with it
+  bool read_data_pending_ = false;  // the model has not been evaluated with new read data
   bool edge_delayed_ = false;
   CData bank_req_ = 0;
   CData gpi_ = 0;

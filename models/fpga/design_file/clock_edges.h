@@ -1,4 +1,5 @@
-// Inside a design file: iterates over the edges of an rc1000_clock, without a division per edge.
+// Part of each design file (a shared library with the Verilated RTL). Iterates over the edges of an
+// rc1000_clock, without a division per edge.
 #pragma once
 
 #include <rc1000/design.h>

@@ -1,4 +1,6 @@
-// Inside a design file: implements the design ABI for a Verilated datapath, with its clock loop.
+// Part of each design file (a shared library with the Verilated RTL). Implements the design ABI and
+// the clock loop for a datapath, which is RTL that processes streams of 128-bit blocks. Each stream
+// is a lane, and has one bit in each handshake signal.
 #pragma once
 
 #include <rc1000/design.h>
@@ -10,7 +12,7 @@
 
 namespace rc1000::design_file {
 
-// Verilator holds a wide port as 32-bit words, the least significant first. The ABI has bytes, the
+// Verilator stores a wide port as 32-bit words, the least significant first. The ABI has bytes, the
 // most significant first.
 template <std::size_t kBytes>
 void to_words(const std::uint8_t (&bytes)[kBytes], std::uint32_t* words) {

@@ -1,5 +1,6 @@
-// The only exported function of a design file. It is compiled once for each design. The generated
-// this_design.h declares that design's Verilated models and the RC1000_THIS_* macros.
+// The only exported function of a design file (a shared library with the Verilated RTL). This
+// source file is compiled once for each design. The generated this_design.h declares that design's
+// Verilated models and the RC1000_THIS_* macros.
 #include <rc1000/design.h>
 #include <this_design.h>
 #include <this_sources.h>
@@ -20,7 +21,8 @@ constexpr rc1000_design kProperties{.name = RC1000_THIS_NAME,
                                     .rated_clock_hz = RC1000_THIS_RATED_CLOCK_HZ,
                                     .verilog = kThisVerilog};
 
-// The Verilator version and the shortcuts. To show them: `readelf -p .rc1000.build FILE`.
+// The Verilator version, and the evaluation shortcuts (see evaluation.h) that the build applied. To
+// show them: `readelf -p .rc1000.build FILE`.
 [[gnu::used, gnu::section(".rc1000.build")]] constexpr char kBuild[] = RC1000_THIS_BUILD;
 
 rc1000_design describe_design() {
@@ -43,8 +45,8 @@ const rc1000_design* rc1000_design_entry() {
 }
 
 // Keeps the static objects of Verilator's runtime from being destroyed. A program may close the
-// machine in an atexit() handler or a global destructor, which runs later and still needs them.
-// NOLINTNEXTLINE(bugprone-reserved-identifier): the name is the linker's
+// simulated machine in an atexit() handler or a global destructor, which runs later and still needs
+// them. NOLINTNEXTLINE(bugprone-reserved-identifier): the name is the linker's
 extern "C" int __wrap___cxa_atexit(void (* /*destructor*/)(void*), void* /*object*/,
                                    void* /*library*/) {
   return 0;

@@ -1,4 +1,5 @@
-// Inside a design file: the ways to evaluate a Verilated model that is not being traced.
+// Part of each design file (a shared library with the Verilated RTL). Defines the ways to evaluate
+// a Verilated model that is not being traced.
 #pragma once
 
 #include <verilated.h>
@@ -12,13 +13,15 @@ struct Evaluation;
 template <typename Model>
 struct PublicEvaluation {
   static void evaluate(Model& model) { model.eval(); }
-  // The same, when the only change since the last evaluation is that clk_i has risen.
+  // Like evaluate(), for use when the only change since the last evaluation is that clk_i has
+  // risen.
   static void evaluate_rise(Model& model) { Evaluation<Model>::evaluate(model); }
   // Called after `clock` has been set low. Returns true if the model needs no evaluation for that.
   static bool skip_fall(Model& /*model*/, const CData& /*clock*/) { return false; }
 };
 
-// The build specializes this for a model that has shortcuts (rc1000_verilate/shortcuts.py).
+// The build specializes this for a model that has shortcuts: direct calls into the generated code
+// that are faster than eval() (rc1000_verilate/shortcuts.py).
 template <typename Model>
 struct Evaluation : PublicEvaluation<Model> {};
 

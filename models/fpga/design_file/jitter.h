@@ -1,4 +1,5 @@
-// Selects the clock crossings that get injected jitter. The TLM shell and design files share it.
+// Selects the clock crossings that get injected jitter. The TLM shell (the C++ model of the logic
+// around a datapath) and design files (libraries of Verilated RTL) share this code.
 #pragma once
 
 #include <rc1000/design.h>

@@ -17,7 +17,8 @@ namespace {
 
 using Words = std::set<std::string>;
 
-// Long enough for an enclosing loop to iterate too.
+// After the limit is reached, running loops are recorded for this many more iterations, so that an
+// enclosing loop is recorded too.
 constexpr std::uint64_t kObservedIterations = 1'000'000;
 constexpr std::size_t kMaxLocations = 5;
 

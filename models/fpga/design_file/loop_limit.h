@@ -1,4 +1,5 @@
-// Inside a design file: stops an endless procedural loop in the RTL.
+// Part of each design file (a shared library with the Verilated RTL). Stops an endless procedural
+// loop in the RTL.
 //
 // The build turns the `while` of each such loop in the generated code into RC1000_WHILE.
 #pragma once
@@ -9,7 +10,8 @@ namespace rc1000::design_file {
 
 inline constexpr std::uint64_t kMaxLoopIterations = 100'000'000;
 
-// The total of all loops in the current evaluation. A design file's models never run concurrently.
+// The total iterations of all loops in the current evaluation. A design file's models never run
+// concurrently.
 inline std::uint64_t loop_iterations = 0;
 
 // Records which loops are still running. After more iterations it throws an RtlStop that names

@@ -1,4 +1,5 @@
-// Included before a model's generated code, to replace some of the runtime functions that it calls.
+// Included before a Verilated model's generated code, to replace some of the runtime functions that
+// it calls.
 #pragma once
 
 #include <verilated.h>
@@ -10,11 +11,14 @@
 
 namespace rc1000::design_file {
 
-// $readmemh and $readmemb. The file is taken from the working directory if it is there, and
-// otherwise from the design file. Throws RtlStop if it is in neither.
+// $readmemh and $readmemb. The data file is read from the working directory if it is there, and
+// otherwise from the copy embedded in the design file (the shared library with the Verilated RTL).
+// Throws RtlStop if it is in neither.
 void read_memory(bool hex, int bits, QData depth, int array_lsb, const std::string& name,
                  void* memory, QData start, QData end);
 
+// A replica is a second instance of the RTL that lags behind the main one, to supply a waveform's
+// pre-trigger history. It must not write files or run commands a second time.
 inline bool is_replica() {
   return RtlContext::current != nullptr && RtlContext::current->environment.is_replica != 0;
 }

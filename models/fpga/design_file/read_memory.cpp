@@ -1,3 +1,4 @@
+// Implements $readmemh and $readmemb: finds and checks the data file, and passes it to Verilator.
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -38,7 +39,7 @@ std::string memory_file_text(const std::string& name) {
                 "beside the sources, and they have its whole name as one string");
 }
 
-// Finds what Verilator would accept silently, and give wrong contents for.
+// Detects errors in a $readmem file that Verilator would accept silently, loading wrong contents.
 class MemoryFileCheck {
  public:
   MemoryFileCheck(const std::string& name, bool is_hex, int word_bits)
@@ -83,7 +84,7 @@ class MemoryFileCheck {
     int bits = 0;
     for (const char digit : word) {
       if (digit == '_') continue;
-      unsigned value = 0;  // which x and z leave at 0
+      unsigned value = 0;  // stays 0 for the digits x and z
       std::from_chars(&digit, &digit + 1, value, 16);
       bits = bits == 0 ? static_cast<int>(std::bit_width(value)) : bits + (is_hex_ ? 4 : 1);
     }
@@ -111,7 +112,8 @@ class MemoryFileCheck {
 }  // namespace
 
 // Verilator drops the last word unless white space follows it, rejects a byte-order mark, and does
-// not end a comment at a carriage return. So it reads a corrected copy.
+// not end a comment at a carriage return. So this function passes a corrected copy of the file to
+// Verilator.
 void read_memory(bool hex, int bits, QData depth, int array_lsb, const std::string& name,
                  void* memory, QData start, QData end) {
   constexpr std::string_view kByteOrderMark = "\ufeff";

@@ -1,4 +1,5 @@
-// Inside a design file: the state that passes the RTL's output and errors to the design ABI.
+// Part of each design file (a shared library with the Verilated RTL). Defines the state that passes
+// the RTL's output and errors to the design ABI.
 #pragma once
 
 #include <rc1000/design.h>

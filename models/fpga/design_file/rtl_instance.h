@@ -1,4 +1,5 @@
-// Inside a design file: the part of the design ABI that is common to both kinds of design.
+// Part of each design file (a shared library with the Verilated RTL). Implements the part of the
+// design ABI that is common to datapaths and board designs.
 #pragma once
 
 #include <rc1000/design.h>
@@ -50,7 +51,8 @@ class RtlInstance {
   }
 
  protected:
-  // Does nothing once the RTL has failed.
+  // Runs `action`, and stores any exception as the RTL's error. Does nothing once the RTL has
+  // failed or finished.
   template <typename Action>
   void guarded(Action action) noexcept {
     if (!error_.empty() || finished_) return;
@@ -62,7 +64,8 @@ class RtlInstance {
     }
   }
 
-  // `flags` are RC1000_CLOCK_* flags. Without shortcuts, every edge goes through the public eval().
+  // `flags` are RC1000_CLOCK_* flags. Without shortcuts (see evaluation.h), every edge goes through
+  // the public eval().
   void choose_evaluation(std::uint32_t flags) {
     uses_shortcuts_ = !tap_ && (flags & RC1000_CLOCK_NO_IDLE_SKIP) == 0;
   }
@@ -90,8 +93,9 @@ class RtlInstance {
     Evaluation<Model>::evaluate_rise(model_);
   }
 
-  // For a datapath. A shell changes the inputs just after a rising edge, while the clock is high.
-  // That affects logic that uses the clock's level or its falling edge.
+  // Evaluates a datapath's new inputs with the clock high. The shell (the logic around the
+  // datapath) changes the inputs just after a rising edge, while the clock is high. That affects
+  // logic that uses the clock's level or its falling edge.
   void evaluate_with_high_clock(std::uint64_t time_ps) {
     model_.clk_i = 1;
     set_time(time_ps);

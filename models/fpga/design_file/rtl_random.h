@@ -1,4 +1,5 @@
-// Included before a model's generated code, to replace the generator of $random and $urandom.
+// Included before a Verilated model's generated code, to replace the generator of $random and
+// $urandom.
 //
 // Verilator's generator is shared by all the models of a thread, and its sequence depends on the
 // version. If a later version calls a function that is not named here, that call uses Verilator's
@@ -22,7 +23,7 @@ inline std::uint64_t next_random() {
   return bits ^ bits >> 31;
 }
 
-// $urandom_range takes its bounds in either order.
+// $urandom_range accepts its bounds in either order.
 inline IData random_between(IData one, IData other) {
   const auto [low, high] = std::minmax(one, other);
   return static_cast<IData>(low + next_random() % (std::uint64_t{high} - low + 1));

@@ -1,3 +1,4 @@
+// Parses the text from Verilator's VCD writer into signal declarations and value changes.
 #include "models/fpga/design_file/signal_tap.h"
 
 #include <algorithm>

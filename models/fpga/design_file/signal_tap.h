@@ -1,4 +1,5 @@
-// Inside a design file: passes the RTL's signals to an rc1000_signal_sink.
+// Part of each design file (a shared library with the Verilated RTL). Passes the RTL's signals to
+// an rc1000_signal_sink.
 //
 // Verilator's only public interface to all signals is its waveform writer. This class replaces the
 // VCD writer's output file, and parses the text into declarations and changes.

@@ -1,5 +1,5 @@
-// Inside a design file: the data that the build embeds from the Verilog sources
-// (rc1000_verilate/embedding.py).
+// Part of each design file (a shared library with the Verilated RTL). Declares the data that the
+// build embeds from the Verilog sources (rc1000_verilate/embedding.py).
 #pragma once
 
 #include <span>
@@ -15,7 +15,7 @@ struct SourceFacts {
 
   std::string_view verilog;              // preprocessed, with `line directives
   std::string_view combinational_loops;  // for a message; empty if Verilator found none
-  std::span<const File> memory_files;    // those that $readmemh and $readmemb may name
+  std::span<const File> memory_files;    // the embedded $readmemh and $readmemb files
 };
 
 inline SourceFacts source_facts;

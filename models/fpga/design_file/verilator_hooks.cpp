@@ -1,3 +1,5 @@
+// Replaces Verilator's handlers for printing, $stop, $finish and fatal errors, so that a failure of
+// the RTL throws RtlStop and does not end the process.
 #include "models/fpga/design_file/verilator_hooks.h"
 
 #include <cstdarg>

@@ -19,9 +19,10 @@ class Bank {
 
   virtual ~Bank() = default;
 
-  // `index` counts blocks, or words, from the start of the bank.
+  // `index` counts 128-bit blocks (32-bit words for the *_word functions) from the start of the
+  // bank.
   Block read(std::uint32_t index) {
-    // A lane reads sequentially, so prefetching avoids a miss on each cache line.
+    // The shell reads a bank sequentially, so prefetching avoids a miss on each cache line.
     constexpr std::size_t kAheadBytes = 256;
     if (direct_ != nullptr)
       __builtin_prefetch(direct_ + (index * sizeof(Block) + kAheadBytes) % RC1000_CARD_BANK_BYTES);

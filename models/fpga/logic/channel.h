@@ -1,4 +1,4 @@
-// A FIFO channel of 128-bit blocks that crosses from one clock domain to the other.
+// A FIFO channel of 128-bit blocks that crosses between the memory and core clock domains.
 //
 // In hardware each side keeps a pointer and sees the other side's pointer through two flip-flops.
 // So a block becomes visible to the reader, and a freed slot to the writer, only some edges later.

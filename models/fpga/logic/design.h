@@ -1,4 +1,5 @@
-// A loaded design file, and a running instance of the design (include/rc1000/design.h).
+// A loaded design file (a shared library with the Verilated RTL), and a running instance of the
+// design (include/rc1000/design.h).
 #pragma once
 
 #include <rc1000/design.h>
@@ -10,15 +11,16 @@
 
 namespace rc1000::fpga {
 
-// Keeps the file's code loaded for as long as a copy of the pointer lives.
+// The design file stays loaded for as long as any copy of this pointer exists.
 using Design = std::shared_ptr<const rc1000_design>;
 
 // Throws an Error that names the file and what is wrong with it. The file is native code, and
 // is trusted as such.
 Design load_design(const std::filesystem::path& file);
 
-// For a datapath, returns the board design that consists of the datapath inside the RTL shell. Any
-// other design is returned unchanged.
+// For a datapath, returns the board design that consists of the datapath inside the RTL shell
+// (rtl/shell, the logic that connects a datapath to the FPGA's pins). Any other design is returned
+// unchanged.
 Design as_board_design(const Design& design);
 
 class Instance {

@@ -1,4 +1,5 @@
-// The diagnostics that both the TLM shell and board designs report, at the current time.
+// The diagnostics that both the TLM shell (the model of the logic around a datapath) and board
+// designs (RTL that drives the FPGA's pins) report, at the current time.
 #pragma once
 
 #include <rc1000/design.h>
@@ -17,8 +18,8 @@ unsigned min_access_cycles(Hertz memory_clock);
 void check_core_clock(Recorder& recorder, const rc1000_design& design, Hertz core_clock);
 void check_access_time(Recorder& recorder, Hertz memory_clock, unsigned access_cycles);
 
-// The diagnostic cites no source line of the host program, but the thread that sent the last
-// command gets the error.
+// Reports that the design has failed and stopped. The diagnostic cites no source line of the host
+// program, but the thread that sent the last command gets the error.
 void report_fault(Recorder& recorder, const rc1000_design& design, std::string_view reason,
                   const Cause& last_command);
 

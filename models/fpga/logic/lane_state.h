@@ -1,5 +1,7 @@
-// The state of one lane's movers, semaphore and FIFOs. The shell's Lane changes it, and the probes
-// read it.
+// The state of one lane's movers, semaphore and FIFOs. A lane streams the blocks of one SRAM bank
+// through the datapath. Its fetch mover reads the bank, its write-back mover writes the bank, and a
+// semaphore lets one mover access the bank at a time. The class Lane changes this state, and the
+// probes (passive observers that record it) read it.
 #pragma once
 
 #include <cstdint>

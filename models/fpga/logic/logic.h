@@ -1,5 +1,5 @@
-// The interface to the logic that the Fpga module runs: a datapath in the TLM shell, or a board
-// design.
+// The interface to the logic that the Fpga module runs: a datapath in the TLM shell (the C++ model
+// of the logic around a datapath), or a board design (RTL that drives the FPGA's pins directly).
 //
 // The logic is plain C++ with no SystemC process. The Fpga module advances it to the current time,
 // applies its outputs, sets its inputs, and asks when its outputs can next change.
@@ -50,7 +50,8 @@ struct Clocks {
 inline constexpr Edge kResetEdges = 16;
 
 // Logic that is not idle is stepped at each multiple of this many memory edges, with or without
-// shortcuts. This limits the length of a batch of cycles.
+// shortcuts (the speed optimisations, such as skipping idle edges). This limits the length of a
+// batch of cycles.
 inline constexpr Edge kInspectionEdges = 4096;
 
 inline Edge inspection_after(Edge edge) {

@@ -1,4 +1,5 @@
-// Receives what the RTL prints. A $warning becomes a diagnostic, and the rest is passed on.
+// Receives what the RTL prints. A $warning becomes a diagnostic, and all other text goes to the
+// `print` callback.
 #pragma once
 
 #include <rc1000/design.h>
@@ -17,7 +18,7 @@ class RtlOutput {
   RtlOutput(Recorder& recorder, std::function<void(const char* text)> print)
       : recorder_(recorder), print_(std::move(print)) {}
 
-  // The result points to this object.
+  // Returns the environment for an RTL instance. Its print callback points to this object.
   rc1000_environment environment(std::uint64_t seed);
 
  private:

@@ -50,8 +50,9 @@ class BoardDesign final : public Logic {
   std::string failure_;
   bool halted_ = false;
 
-  Cause control_cause_;  // of the byte in the control port
-  Cause last_control_;   // of the last control byte that the design took
+  // A Cause identifies the trace record and the host API call that led to an event.
+  Cause control_cause_;  // the origin of the byte in the control port
+  Cause last_control_;   // the origin of the last control byte that the design accepted
   Cause status_cause_;   // last_control_, or bank work that has ended since
   Hertz checked_core_clock_ = 0;
 };

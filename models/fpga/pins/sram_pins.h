@@ -1,5 +1,5 @@
-// The board's side of a board design's SRAM pins. It serves accesses to granted banks, and detects
-// rule violations by the design.
+// The board's side of the SRAM pins of a board design (RTL that drives the FPGA's pins). It serves
+// accesses to granted banks, and detects rule violations by the design.
 #pragma once
 
 #include <rc1000/design.h>
@@ -22,7 +22,8 @@ class SramPins {
   // Sets the banks that are connected from now on. `cause` is the reason why the design requested
   // any newly connected bank.
   void connect(unsigned banks, Picoseconds now, const Cause& cause);
-  // The latest work record that has ended, if the run is recorded.
+  // The latest work record that has ended, if the run is recorded. A work record covers the time
+  // from a bank's grant to its release.
   const Cause& finished_work() const { return finished_work_; }
 
   // A violation stops the RTL's clock loop at that edge, so that it is reported with the right
@@ -48,6 +49,8 @@ class SramPins {
     std::optional<std::uint64_t> unwritten_read;  // its address, until it is reported
   };
 
+  // read() supplies read data, and may be called several times in a cycle. commit() applies and
+  // checks the accesses at a rising edge.
   void read(const rc1000_sram_pins& pins) const;
   void commit(const rc1000_sram_pins& pins, Picoseconds time);
   void note_use(unsigned number, const Access& access);

@@ -1,5 +1,7 @@
-// Runs a board design and writes its signals to the waveform, as rtl_signals.h describes. The
-// replica does not read the SRAM; it replays a log of the words that the main instance read.
+// Runs a board design (RTL that drives the FPGA's pins) and writes its signals to the waveform, as
+// rtl_signals.h describes. The replica is a second instance of the RTL that lags behind the main
+// instance, to supply the history before a trigger. The replica does not read the SRAM; it replays
+// a log of the words that the main instance read.
 #pragma once
 
 #include <rc1000/design.h>
@@ -53,7 +55,7 @@ class BoardDesignProbe {
   const Clocks& clocks_;
 
   bool showing_ = false;     // the capture is not finished
-  Picoseconds reached_ = 0;  // by the main instance
+  Picoseconds reached_ = 0;  // the time that the main instance has reached
   std::optional<Instance> replica_;
   std::deque<Batch> log_;
   std::deque<std::array<std::uint32_t, RC1000_CARD_BANKS>> words_read_;

@@ -1,4 +1,6 @@
-// Runs a datapath and writes its signals to the waveform, as rtl_signals.h describes.
+// Runs a datapath and writes its signals to the waveform, as rtl_signals.h describes. The replica
+// is a second instance of the RTL that lags behind the main instance, to supply the history before
+// a trigger.
 #pragma once
 
 #include <rc1000/design.h>
@@ -59,7 +61,7 @@ class DatapathProbe {
   std::deque<LaneProbe>& lanes_;
 
   bool active_ = false;      // the capture is not finished
-  Picoseconds reached_ = 0;  // by the main instance
+  Picoseconds reached_ = 0;  // the time that the main instance has reached
   std::optional<Instance> replica_;
   std::deque<Logged> log_;
 

@@ -1,5 +1,6 @@
 // Records the activity of one lane: its runs, stalls, counters and signals, and the timing of each
-// block.
+// block. A lane streams the 128-bit blocks of one SRAM bank through the datapath. Track and Counter
+// are handles for recording.
 //
 // A lane is *starved* at a core edge if the datapath is ready for a block and none is offered,
 // between the lane's first block and its last. It is *blocked* at a core edge if the datapath
@@ -25,9 +26,11 @@ class LaneProbe {
   LaneProbe(Recorder& recorder, const std::string& path, unsigned number, const Clocks& clocks,
             const AccessWatcher& bank_watcher);
 
-  // Returns the record of the run, as a cause. `lane` must stay valid until stopped().
+  // Returns the run's trace record, which later events cite as their cause. `lane` must stay valid
+  // until stopped().
   Cause started(const LaneState& lane, Picoseconds time, const Cause& cause);
-  // A mover has released the semaphore, or has acquired it after waiting since the edge `wanted`.
+  // A mover (which reads or writes the bank) has released the bank's semaphore, or has acquired it
+  // after waiting since the edge `wanted`.
   void released(LaneState::Mover mover, Picoseconds time);
   void acquired(Edge edge, Picoseconds time, Edge wanted);
   // The datapath has been clocked through `edge`, and its handshakes have been applied to the
@@ -35,8 +38,8 @@ class LaneProbe {
   void clocked(const rc1000_datapath_ports& ports, Edge edge, Picoseconds time);
   void stopped(Picoseconds time);
 
-  // At the fast fidelity the lane is not simulated, and only totals are known. Time that the core
-  // did not need counts as starved.
+  // With simulation.fidelity=fast, the lane is not simulated, and only totals are known. Time that
+  // the core did not need counts as starved.
   Cause fast_run_started(std::uint32_t blocks, Picoseconds time, const Cause& cause);
   void fast_run_progressed(std::uint32_t blocks, unsigned access_cycles, Picoseconds from,
                            Picoseconds until, Picoseconds core_time);
@@ -56,7 +59,7 @@ class LaneProbe {
     Counter occupancy;
     unsigned blocks = 0;
     Picoseconds changed = 0;
-    std::deque<Picoseconds> pushes;  // at the detail level
+    std::deque<Picoseconds> pushes;  // push times; only for a detailed trace
   };
   struct Taken {
     Picoseconds time;
@@ -95,10 +98,10 @@ class LaneProbe {
   Fifo from_core_;
   bool detailed_;
 
-  const LaneState* lane_ = nullptr;  // while it runs
+  const LaneState* lane_ = nullptr;  // null unless the lane is running
   Cause run_;
   Totals totals_;
-  std::deque<Taken> in_core_;  // at the detail level
+  std::deque<Taken> in_core_;  // only for a detailed trace
   bool showing_ = false;
 };
 

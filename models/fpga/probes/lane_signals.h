@@ -1,4 +1,6 @@
-// The waveform signals of a lane: its movers, its semaphore and its two FIFOs.
+// The waveform signals of a lane, which streams one SRAM bank through the datapath: its two movers
+// (which read and write the bank), their semaphore, and its two FIFOs. A Signal is a handle for
+// recording, not a SystemC channel.
 #pragma once
 
 #include <string>

@@ -1,4 +1,5 @@
-// All the probes that record the FPGA's activity. They outlive the loaded designs.
+// All the probes (passive observers) that record the FPGA's activity. They outlive the loaded
+// designs.
 #pragma once
 
 #include <deque>

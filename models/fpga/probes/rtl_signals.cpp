@@ -35,7 +35,7 @@ void RtlSignals::declare(const Design& design) {
   design_ = &known_.emplace_back(Known{design});
   const rc1000_signal_sink sink{
       this,
-      // A design file of release 0.1.0 calls only this one.
+      // A design file of release 0.1.0 declares its signals only through this callback.
       [](void* self, std::uint32_t id, const char* path, std::uint32_t bits) {
         static_cast<RtlSignals*>(self)->add({id, path, bits});
       },

@@ -1,9 +1,9 @@
 // Writes the RTL's signals and the FPGA's two clocks to the waveform.
 //
 // Tracing makes the RTL a hundred times slower, so the probes trace it only inside the capture
-// window. A trigger also needs the history before it. For that, a replica of the RTL runs untraced,
-// wave.before behind the main instance, from a log of the same inputs. When the trigger fires, the
-// replica is traced.
+// window. A trigger also needs the history before it. For that, a replica (a second instance of the
+// RTL) runs untraced. It lags behind the main instance by the setting wave.before, and is driven
+// from a log of the same inputs. When the trigger fires, the replica is traced.
 #pragma once
 
 #include <deque>
@@ -47,7 +47,7 @@ class RtlSignals {
     Design design;
     std::string top;
     std::string scope;
-    std::vector<std::optional<traces::Waveform::Net>> nets;  // by the design's ids
+    std::vector<std::optional<traces::Waveform::Net>> nets;  // indexed by signal id
     bool in_view = false;
   };
 

@@ -1,5 +1,5 @@
-// Records a board design's work on one bank, as seen at its pins: one record from each grant to the
-// release, and the accesses in between.
+// Records how a board design (RTL that drives the FPGA's pins) uses one SRAM bank: one record from
+// each grant to the release, and the accesses in between.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +15,7 @@ class WorkProbe {
   WorkProbe(Recorder& recorder, const std::string& path, unsigned bank,
             const AccessWatcher& bank_watcher);
 
-  // Returns the work record, as a cause.
+  // Returns the new trace record, which later events cite as their cause.
   Cause began(Picoseconds time, const Cause& cause);
   // Called for each cycle of the memory clock. If an access takes several cycles, `repeated` is set
   // in all but the first.

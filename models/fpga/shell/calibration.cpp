@@ -1,4 +1,4 @@
-// A short, isolated run of a datapath that measures the timing for the fast fidelity.
+// A short, isolated run of a datapath that measures the timing for simulation.fidelity=fast.
 #include "models/fpga/shell/calibration.h"
 
 #include <algorithm>
@@ -12,8 +12,8 @@
 namespace rc1000::fpga {
 namespace {
 
-// A driver loads the key long before it starts a lane, so key expansion gets this many core edges
-// before the measurement.
+// A driver loads the cipher key long before it starts a lane, so key expansion gets this many core
+// edges before the measurement.
 constexpr Edge kKeyExpansionEdges = 1024;
 
 class ScratchBank : public Bank {

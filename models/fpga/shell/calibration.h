@@ -1,5 +1,6 @@
-// Measures how long a lane takes, by briefly running the real datapath and lanes. The run uses
-// private banks and clocks, and takes no simulated time.
+// Measures how long a lane takes to stream blocks from its SRAM bank through the datapath and back,
+// by briefly running the real datapath and lanes. The run uses private banks and clocks, and takes
+// no simulated time.
 #pragma once
 
 #include <array>

@@ -1,8 +1,9 @@
-// The core domain: the datapath, and the lanes and messages that drive its ports.
+// The core clock domain: the datapath, and the lanes and messages that drive its ports. A lane
+// streams the blocks of one SRAM bank through the datapath.
 //
-// Resets, keys and counters come from the memory domain as messages, one at a time. Each message
-// and its acknowledgement pass through a synchroniser. The datapath is clocked in batches of
-// cycles, each as long as its inputs are known to be constant.
+// Resets, cipher keys and CTR-mode counters come from the memory clock domain as messages, one at a
+// time. Each message and its acknowledgement pass through a synchroniser. The datapath is clocked
+// in batches of cycles, each as long as its inputs are known to be constant.
 #pragma once
 
 #include <rc1000/design.h>

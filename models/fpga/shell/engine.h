@@ -1,5 +1,6 @@
-// The interface through which the TLM shell controls the lanes and the datapath, or the datapath's
-// replacement at the fast fidelity.
+// The interface through which the TLM shell (the model of the logic around a datapath) controls the
+// datapath and its lanes, each of which streams one SRAM bank. CoreDomain implements it with the
+// RTL, and FastEngine with OpenSSL (simulation.fidelity=fast).
 #pragma once
 
 #include <span>
@@ -13,8 +14,8 @@ class Engine {
  public:
   virtual ~Engine() = default;
 
-  // Messages to the core domain. Each is sent at `now`, which the engine must have reached. Except
-  // for enter_reset(), the previous message must have been acknowledged.
+  // Messages to the core clock domain. Each is sent at `now`, which the engine must have reached.
+  // Except for enter_reset(), the previous message must have been acknowledged.
   virtual void enter_reset(Picoseconds now) = 0;
   virtual void leave_reset(Picoseconds now) = 0;
   virtual void load_key(unsigned size, std::span<const std::uint8_t> key, Picoseconds now) = 0;
@@ -39,6 +40,7 @@ class Engine {
 
   // Describes the datapath's failure, or returns an empty string.
   virtual std::string failure() const = 0;
+  // Stops the datapath permanently.
   virtual void halt() = 0;
   // Runs the RTL's final blocks.
   virtual void finish() {}

@@ -1,8 +1,8 @@
-// The lanes at the fast fidelity: OpenSSL computes the output, at the speed that calibration runs
-// have measured.
+// The lanes (one stream of blocks for each SRAM bank) with simulation.fidelity=fast: OpenSSL
+// computes the output, at the speed that calibration runs have measured.
 //
 // A short run is calibrated at its full length. The time of a long run is extrapolated from the
-// start-up time and the steady-state period of two short runs. The model assumes that lanes do not
+// start-up time and the steady-state period of two short runs. This class assumes that lanes do not
 // slow each other, and that key expansion has finished before a lane starts.
 #pragma once
 

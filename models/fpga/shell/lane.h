@@ -1,5 +1,7 @@
-// One lane's part of the memory domain: a fetch mover, a write-back mover, the semaphore by which
-// they share the bank, and the two FIFO channels to and from the core domain.
+// A lane streams the blocks of one SRAM bank through the datapath, and writes the results back in
+// place. This is its part in the memory clock domain: a fetch mover that reads the bank, a
+// write-back mover that writes it, the semaphore by which they share the bank, and the two FIFO
+// channels to and from the core domain.
 //
 // A mover holds the semaphore for one block, which is four word accesses. The semaphore passes
 // between the movers without an idle cycle, and they alternate when both request it. The fetch
@@ -33,7 +35,8 @@ class Lane : public LaneState {
   Lane(Bank& bank, const Clocks& clocks, LaneProbe* probe)
       : bank_(bank), clocks_(clocks), probe_(probe) {}
 
-  // The movers may act after the memory edge `edge`. Returns the run, as a cause.
+  // The movers may act after the memory edge `edge`. Returns the run's trace record, which later
+  // events cite as their cause.
   Cause start(const Job& job, Edge edge, const Cause& cause);
   // If a write-back is in progress, the words that it has already written stay in the bank.
   void stop(Picoseconds time);

@@ -1,5 +1,6 @@
-// The shell around a datapath: it receives commands (shell_protocol.h), requests banks, runs the
-// lanes, keeps the timers and sends status bytes. All of this runs on the memory clock.
+// The shell, which is the logic around a datapath. It receives commands (shell_protocol.h),
+// requests banks, runs the lanes (one stream of blocks for each SRAM bank), keeps the timers and
+// sends status bytes. All of this runs on the memory clock.
 //
 // The model matches rtl/shell at every edge, which tests verify. It can predict the earliest change
 // of its outputs, so it runs behind the SystemC kernel, and simulates past edges only when
@@ -40,7 +41,7 @@ class Shell final : public Logic {
  private:
   struct Timer {
     Edge total = 0;
-    Edge since = kNever;  // kNever while it is stopped
+    Edge since = kNever;  // kNever while the timer is stopped
 
     Edge read(Edge edge) const { return total + (since != kNever ? edge - since : 0); }
     void run(bool on, Edge edge) { *this = {read(edge), on ? edge : kNever}; }
@@ -54,9 +55,12 @@ class Shell final : public Logic {
   void run_timers();
   void inspect_datapath(Picoseconds now);
   void stop_lanes(Picoseconds now);
-  // Stops every lane, and clears the key, the settings, the timers and any partly received command.
+  // Stops every lane, and clears the cipher key, the FIFO depth and access cycles, the timers and
+  // any partly received command.
   void reset(Picoseconds now);
 
+  // take() appends a control byte to the command. complete_command() executes and records the
+  // command, and queues any error reply.
   void take(std::uint8_t byte, Picoseconds now);
   void complete_command(Picoseconds now);
   // Each returns an error code, or 0.
@@ -90,9 +94,9 @@ class Shell final : public Logic {
 
   // Masks of lanes, in the order in which a lane passes through them.
   unsigned armed_ = 0;
-  unsigned waiting_ = 0;  // for its bank
+  unsigned waiting_ = 0;  // started, but the bank is not yet granted
   unsigned working_ = 0;
-  unsigned finished_ = 0;  // and not yet reported to the host
+  unsigned finished_ = 0;  // finished, but not yet reported to the host
   std::array<std::uint32_t, RC1000_MAX_LANES> blocks_{};
 
   Picoseconds command_began_ = 0;

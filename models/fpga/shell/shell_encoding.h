@@ -1,4 +1,5 @@
-// How the shell's commands are laid out on the control port (include/rc1000/shell_protocol.h).
+// How the shell's commands are laid out on the control port (include/rc1000/shell_protocol.h). The
+// shell is the logic around a datapath that executes the host's commands.
 #pragma once
 
 #include <rc1000/ciphers.h>
