@@ -1,4 +1,5 @@
-// Helpers with which a model reports violations, and records the cause of a signal's change.
+// Helpers with which a model reports violations, and records the cause of a signal's change (the
+// trace record and host API call that led to it).
 #pragma once
 
 #include <systemc>

@@ -1,5 +1,5 @@
-// Which words of the SRAM have been written since power-on. The FPGA reaches the SRAM by DMI, so it
-// keeps this up to date itself.
+// Tracks which words of the SRAM have been written since power-on. The FPGA model bypasses the SRAM
+// model by DMI, so the FPGA model records its writes here directly.
 #pragma once
 
 #include <fmt/core.h>
@@ -15,7 +15,8 @@
 
 namespace rc1000 {
 
-// Addresses are in bytes from the start of bank 0. A word counts once any byte of it is written.
+// Addresses are in bytes from the start of bank 0. A word counts as written once any byte of it is
+// written.
 class WrittenWords {
  public:
   static constexpr std::uint64_t kWordBytes = 4;
@@ -33,7 +34,8 @@ class WrittenWords {
     return gap != nullptr ? std::optional((gap - flags_.data()) * kWordBytes) : std::nullopt;
   }
 
-  // `reading` starts the message, for example "the host read".
+  // Returns the violation for a read of an unwritten word. `reading` starts the message, for
+  // example "the host read". `via` is the register or BAR that supplied the address.
   static Violation never_written(std::string_view reading, std::uint64_t address, const char* via,
                                  const Cause& cause) {
     return {

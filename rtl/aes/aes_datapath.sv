@@ -1,4 +1,5 @@
-// The paper's AES-CTR processor: independent three-cycle-round cores behind one key schedule.
+// The AES-CTR processor of the paper that this project reproduces: independent cores that take
+// three cycles per round and share one key schedule. A lane is one core with its stream of blocks.
 // It has the standard datapath ports (docs/designs.md). Lane n uses slice n of each vector.
 module aes_datapath #(
     parameter int Lanes = 4

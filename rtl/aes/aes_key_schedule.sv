@@ -1,9 +1,9 @@
 // KeyExpansion (FIPS 197, 5.2) for 128-, 192- and 256-bit keys, one word a cycle.
 //
-// The last Nk words sit in a shift register, newest at the bottom. For the first Nk cycles it
-// rotates, which replays the key itself; after that each new word is computed. Every fourth word
-// completes a round key, which is written to the cores. A key is usable 45, 53 or 61 cycles after
-// it was accepted.
+// Nk is the key's length in 32-bit words. A shift register contains the last Nk words, with the
+// newest in the low bits. For the first Nk cycles it rotates, which outputs the key itself; after
+// that each new word is computed. Every fourth word completes a round key, which is written to the
+// cores. A key is usable 45, 53 or 61 cycles after it was accepted.
 module aes_key_schedule (
     input logic clk_i,
     input logic rst_ni,

@@ -1,7 +1,7 @@
 // Counter mode around one of the five AES finalists (docs/finalists.md).
 //
-// The macro RC1000_FINALIST names the cipher's module. Each cipher holds one block at a time. An
-// empty cipher accepts a key at any edge, even during the set-up of another key.
+// The macro RC1000_FINALIST names the cipher's module. Each cipher processes one block at a time.
+// An empty cipher accepts a key at any edge, even during the expansion of another key.
 module finalist_datapath #(
     parameter int Lanes = 1  // each lane is a complete cipher with a key schedule
 ) (

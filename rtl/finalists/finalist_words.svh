@@ -1,6 +1,6 @@
 // MARS, RC6, Serpent and Twofish work on little-endian words of 32 bits.
 
-// A block's first byte is its most significant. Reversed, word n is bits 32 n and up.
+// A block's first byte is its most significant. After reversed(), word n is in bits [32*n +: 32].
 function automatic logic [127:0] reversed(input logic [127:0] bytes);
   for (int n = 0; n < 16; n++) reversed[8*n+:8] = bytes[8*(15-n)+:8];
 endfunction

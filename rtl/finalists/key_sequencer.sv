@@ -1,5 +1,6 @@
-// Counts the steps of a key's set-up. If a key is taken at edge 0, step n is done at edge n + 1.
-// A block may enter before the last step, as long as each round key is made before it is needed.
+// Counts the steps of key expansion. If a key is accepted at edge 0, step n is done at edge n + 1.
+// A block may enter before the last step, as long as each round key is computed before it is
+// needed.
 module key_sequencer #(
     parameter int Steps = 1,
     parameter int FirstBlock = 2  // the earliest edge at which a block may enter, 2 to Steps + 1

@@ -1,7 +1,8 @@
 // The state register and the control of a cipher that does one round per cycle.
 //
 // The last round's result is output combinationally, and the next block enters at the edge at which
-// that result is accepted. So the interval and the latency both equal the number of rounds.
+// that result is accepted. So the interval between blocks and the latency both equal the number of
+// rounds.
 module round_loop (
     input logic clk_i,
     input logic rst_ni,

@@ -1,5 +1,6 @@
-// Stops the simulation if the datapath hangs, outputs more blocks than it received, or asserts idle_o
-// while busy. The TLM shell makes the same checks. This module is empty without RC1000_CHECKS.
+// Stops the simulation if the datapath hangs, outputs more blocks than it received, or asserts
+// idle_o while busy. The shell's C++ model (models/fpga/shell) makes the same checks. This module
+// is empty without RC1000_CHECKS.
 module shell_checker #(
     parameter int Lanes = 4
 ) (

@@ -1,5 +1,5 @@
-// Validates a complete command, and either rejects or executes it. docs/programming.md gives the
-// rules.
+// Part of the shell, the logic around a datapath. Validates a complete command from the host, and
+// either rejects or executes it. docs/programming.md gives the rules.
 module shell_decoder #(
     parameter int Lanes = 4,
     parameter int KeySizes = 7

@@ -1,4 +1,5 @@
-// One lane, from its SRAM bank to its core and back: the bank request, the movers, and one
+// One lane of the shell (the logic around a datapath). A lane streams blocks from its SRAM bank to
+// its core and back. It has the bank request, the movers that read and write the bank, and one
 // asynchronous FIFO in each direction.
 module shell_lane (
     input logic mclk_i,

@@ -1,6 +1,7 @@
-// The handshake that passes a key or a counter from the memory domain to the core domain. One
-// toggle crosses in each direction. The data does not pass through this module: the sender holds it
-// stable until empty_o, so the core domain may read it without a synchroniser.
+// The handshake that passes a cipher key or a CTR counter from the memory clock domain (mclk_i) to
+// the core clock domain (vclk_i). One toggle crosses in each direction. The data does not pass
+// through this module: the sender holds it stable until empty_o, so the core domain may read it
+// without a synchroniser.
 module shell_mailbox (
     input  logic mclk_i,
     input  logic memory_clear_i,

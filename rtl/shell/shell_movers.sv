@@ -1,5 +1,6 @@
-// A lane's two movers. The fetch mover reads the bank's blocks in order, and pushes each as its
-// last word arrives. The write-back mover pops a result and then writes it over the input block.
+// The two movers of a lane, which streams one SRAM bank through the datapath. The fetch mover reads
+// the bank's blocks in order, and pushes each as its last word arrives. The write-back mover pops a
+// result and then writes it over the input block.
 //
 // The first byte is the least significant in an SRAM word, and the most significant in a block.
 module shell_movers (

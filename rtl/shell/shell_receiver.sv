@@ -1,4 +1,4 @@
-// Gathers the control port's bytes into commands.
+// Assembles the bytes that the host writes to the control port into commands.
 module shell_receiver (
     input logic clk_i,
     input logic clear_i,

@@ -1,5 +1,6 @@
-// Resets the two clock domains in an order that is safe for the crossings, at any clock ratio. A
-// reset starts in the memory domain, and is a four-phase handshake:
+// Resets the memory clock domain (mclk_i) and the core clock domain (vclk_i) in an order that is
+// safe for the clock crossings (the FIFOs and the mailbox), at any clock ratio. A reset starts in
+// the memory domain, and is a four-phase handshake:
 //
 //   1. The memory domain stops using the crossings, and lowers run_q.
 //   2. The core domain sees that, clears its ends, keeps them clear, and lowers core_running_q.

@@ -1,4 +1,5 @@
-// Shares a bank between the fetch mover and the write-back mover, and paces the holder's accesses.
+// Shares an SRAM bank between the fetch mover (which reads input blocks) and the write-back mover
+// (which writes results), and paces the holder's accesses.
 //
 // A mover holds the semaphore for one block, which is four accesses. Ownership changes without a
 // dead cycle, and the movers alternate when both request the semaphore.

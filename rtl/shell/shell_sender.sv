@@ -1,4 +1,5 @@
-// Drives the status port: the reply to a command, and between replies the lanes that have finished.
+// Drives the status port to the host. It sends the reply to each command. Between replies it sends
+// a Done byte with a bit for each lane (the stream of one SRAM bank) that has finished.
 module shell_sender #(
     parameter int Lanes = 4,
     parameter int Cipher = 1,

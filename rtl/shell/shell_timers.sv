@@ -1,5 +1,6 @@
-// Counts the memory clocks for which any lane, and each lane, has been busy. A reply takes many
-// cycles to send, so it is read from a snapshot of all five counters taken at one edge.
+// Counts the memory clock cycles in which each of the four lanes (one per SRAM bank) is busy, and
+// those in which any lane is busy. A reply takes many cycles to send, so it is read from a snapshot
+// of all five counters taken at one edge.
 module shell_timers (
     input logic       clk_i,
     input logic       clear_i,

@@ -1,4 +1,6 @@
-// The whole FPGA: the paper's shell around a datapath, as a board design (docs/designs.md).
+// The whole FPGA: a datapath and its shell, which is the logic that executes the host's commands
+// and streams each SRAM bank through one lane of the datapath. The result is a board design, which
+// drives the FPGA's pins directly (docs/designs.md).
 //
 //              control ── receiver ── decoder ── mailbox ─────────────┐
 //   memory      status ── sender, timers                           datapath    core

@@ -1,4 +1,5 @@
-// The AES RTL, through the design ABI alone.
+// Tests of the AES datapath's RTL, driven directly through the design ABI (<rc1000/design.h>). A
+// lane is one of its four cores.
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -31,7 +32,7 @@ class AesDatapath : public testing::Test {
     ports.counter_load = 0;
   }
 
-  // Runs until a handshake on lane 0, and returns the edges that took.
+  // Runs until a handshake on lane 0, and returns the number of clock edges that were run.
   std::uint64_t stream() {
     ports.in_valid = ports.out_ready = 1;
     return rtl.clock(ports, 1000);
@@ -56,7 +57,7 @@ constexpr Example kExamples[] = {
     {"000102030405060708090a0b0c0d0e0f101112131415161718191a1b1c1d1e1f",
      "8ea2b7ca516745bfeafc49904b496089", 45, 61}};
 
-TEST_F(AesDatapath, GivesTheExamplesOfFips197In33Or39Or45CyclesBackToBack) {
+TEST_F(AesDatapath, MatchesFips197ExamplesWithExpectedCyclesPerBlock) {
   for (const Example& example : kExamples) {
     load(hex(example.key), hex("00112233445566778899aabbccddeeff"));
     // Loading the counter overlapped one cycle of the key set-up, and the handshake adds one.
@@ -107,12 +108,12 @@ TEST_F(AesDatapath, LanesAreIndependentUnderRandomBackPressure) {
   }
 }
 
-TEST_F(AesDatapath, TakesNoDataBeforeItHasAKey) {
+TEST_F(AesDatapath, AcceptsNoDataBeforeKeyIsLoaded) {
   EXPECT_EQ(stream(), 1000);
   EXPECT_EQ(ports.in_taken, 0);
 }
 
-TEST_F(AesDatapath, AssertsThatTheKeyDoesNotChangeDuringABlock) {
+TEST_F(AesDatapath, KeyChangeDuringBlockFailsAssertion) {
   load(noise(16), noise(16));
   stream();
   load(noise(16, 2), noise(16));
@@ -151,7 +152,7 @@ struct Probe {
   }
 };
 
-TEST_F(AesDatapath, TheAbiCarriesItsInnerSignalsAtTheRightCycles) {
+TEST_F(AesDatapath, SignalSinkReceivesInternalSignalsAtCorrectCycles) {
   // FIPS 197, appendix B. Watching starts in mid-run, just after the block is accepted.
   load(hex("2b7e151628aed2a6abf7158809cf4f3c"), hex("3243f6a8885a308d313198a2e0370734"));
   stream();

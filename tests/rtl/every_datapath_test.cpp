@@ -1,4 +1,5 @@
-// Each shipped datapath alone, through the design ABI, with random stalls at its input and output.
+// Tests of each shipped datapath, driven directly through the design ABI (<rc1000/design.h>), with
+// random stalls at its input and output.
 #include "models/fpga/logic/design.h"
 #include "tests/support/ciphers.h"
 #include "tests/support/datapaths.h"
@@ -75,14 +76,14 @@ class BareDatapath : public testing::TestWithParam<std::string> {
   std::minstd_rand random_{7};
 };
 
-TEST_P(BareDatapath, EqualsTheReferenceUnderRandomBackPressureWithANewKeyEachTime) {
+TEST_P(BareDatapath, MatchesReferenceUnderRandomBackPressureAndKeyChanges) {
   unsigned seed = 0;
   for (const unsigned offer_odds : {1, 2, 20}) {
     for (const unsigned accept_odds : {1, 2, 20}) expect_right(++seed, offer_odds, accept_odds);
   }
 }
 
-TEST_P(BareDatapath, AfterAResetInMidRunNoBlockMovesUntilAKeyIsLoaded) {
+TEST_P(BareDatapath, ResetDuringRunBlocksDataUntilKeyIsLoaded) {
   for (unsigned cycles = 1; cycles < 80; cycles += 3) {
     load(noise(16), noise(16, 2));
     stream(noise(100 * 16), 1, 4, cycles);
@@ -93,7 +94,7 @@ TEST_P(BareDatapath, AfterAResetInMidRunNoBlockMovesUntilAKeyIsLoaded) {
   expect_right(3, 1, 2);
 }
 
-TEST_P(BareDatapath, IsIdleOnceItIsEmpty) {
+TEST_P(BareDatapath, IsIdleWhenEmpty) {
   expect_right(1, 1, 1);
   rtl_.clock(ports_, 1);
   EXPECT_EQ(ports_.idle, 1);

@@ -1,4 +1,5 @@
-// The RTL of the five AES finalists: outputs, cycle counts, and independence from the previous key.
+// Tests of the RTL of the five AES finalists: outputs, cycle counts, and independence from the
+// previous key.
 #include "models/fpga/logic/design.h"
 #include "tests/support/answers.h"
 #include "tests/support/ciphers.h"
@@ -47,7 +48,8 @@ class FinalistCore {
     rtl_.clock(ports, 1);
   }
 
-  // The counter, encrypted as soon as the core will take it.
+  // Returns the encrypted counter block. Stores the cycles until the core accepted the input, and
+  // from then until it output the result.
   Bytes encrypt() {
     rc1000_datapath_ports ports{.in_valid = 1};
     cycles_to_take = rtl_.clock(ports, 1000);
@@ -117,12 +119,12 @@ class Finalist : public testing::TestWithParam<std::string> {
   std::mt19937 random_{1};
 };
 
-TEST_P(Finalist, GivesAPublishedAnswer) {
+TEST_P(Finalist, MatchesPublishedTestVector) {
   core_.load(hex(facts_.key), hex(facts_.plaintext));
   EXPECT_EQ(core_.encrypt(), hex(facts_.ciphertext));
 }
 
-TEST_P(Finalist, EqualsTheReferenceForAThousandKeysAndBlocksOfEachSize) {
+TEST_P(Finalist, MatchesReferenceFor1000RandomKeysOfEachSize) {
   for (const std::size_t bytes : {16, 24, 32}) {
     for (unsigned i = 0; i < 1000; ++i) {
       ASSERT_TRUE(core_.is_right_for(random_bytes(bytes), random_bytes(16)))
@@ -131,7 +133,7 @@ TEST_P(Finalist, EqualsTheReferenceForAThousandKeysAndBlocksOfEachSize) {
   }
 }
 
-TEST_P(Finalist, TheFirstBlockNeverWaitsForTheConcurrentKeySchedule) {
+TEST_P(Finalist, ConcurrentKeyExpansionNeverStallsFirstBlock) {
   for (const std::size_t bytes : {16, 24, 32}) {
     ASSERT_TRUE(core_.is_right_for(random_bytes(bytes), random_bytes(16)));
     EXPECT_EQ(core_.cycles_to_take, facts_.key_setup);
@@ -139,7 +141,7 @@ TEST_P(Finalist, TheFirstBlockNeverWaitsForTheConcurrentKeySchedule) {
   }
 }
 
-TEST_P(Finalist, ANewKeyAtAnyStepOfAKeySetupFullyReplacesTheOldKey) {
+TEST_P(Finalist, NewKeyReplacesOldKeyAtAnyStepOfExpansion) {
   for (unsigned cycles = 0; cycles < kMaxKeySetupCycles; ++cycles) {
     for (const std::size_t bytes : {16, 24, 32}) {
       core_.load(random_bytes(32), random_bytes(16));
@@ -150,7 +152,7 @@ TEST_P(Finalist, ANewKeyAtAnyStepOfAKeySetupFullyReplacesTheOldKey) {
   }
 }
 
-TEST_P(Finalist, AResetAtAnyStepOfTheSetUpLeavesNoKeyAndNothingOfItInTheNextResult) {
+TEST_P(Finalist, ResetDiscardsKeyAtAnyStepOfExpansion) {
   for (unsigned cycles = 0; cycles < kMaxKeySetupCycles; ++cycles) {
     for (const std::size_t bytes : {16, 24, 32}) {
       core_.load(random_bytes(32), random_bytes(16));
@@ -163,7 +165,7 @@ TEST_P(Finalist, AResetAtAnyStepOfTheSetUpLeavesNoKeyAndNothingOfItInTheNextResu
   }
 }
 
-TEST_P(Finalist, ABlockMayFollowItsKeyAfterAnyNumberOfIdleCycles) {
+TEST_P(Finalist, BlockCanFollowKeyAfterAnyNumberOfIdleCycles) {
   const unsigned cipher = platform::open_design(GetParam())->cipher;
   for (unsigned cycles = 0; cycles < kMaxKeySetupCycles; ++cycles) {
     const Bytes key = random_bytes(16);
@@ -201,7 +203,7 @@ void expect_monte_carlo(FinalistCore& core, const Answer& answer) {
   EXPECT_EQ(block, encrypts ? answer.output : answer.counter);
 }
 
-TEST(SlowMars, GivesThePublishedMonteCarloAnswers) {
+TEST(SlowMars, MatchesPublishedMonteCarloVectors) {
   if (!has_vectors()) GTEST_SKIP() << kHowToGiveVectors;
   std::vector<Answer> answers = published_answers("mars");
   std::erase_if(answers, [](const Answer& answer) { return answer.monte_carlo.empty(); });

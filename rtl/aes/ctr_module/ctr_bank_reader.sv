@@ -1,4 +1,5 @@
-// Streams the first words_i words of a bank into the core clock domain, followed by an end marker.
+// Streams the first words_i words of an SRAM bank into the core clock domain, followed by an end
+// marker.
 module ctr_bank_reader (
     input logic mclk_i,
     input logic memory_clear_i,

@@ -1,8 +1,10 @@
-// The AES-CTR module as a board design (docs/ctr-module.md). The module runs on the core clock.
+// The AES-CTR module as a board design, which drives the FPGA's pins directly (docs/ctr-module.md).
+// The module runs on the core clock.
 //
-// The host sends the word counts of the public and the secret stream, each as three bytes, low byte
-// first. The design acquires three banks, reads the streams from banks 0 and 1, and writes its output
-// to bank 2. It then releases the banks, resets the module, and sends a status byte: 0 or an error.
+// The host sends the word counts of the public stream (messages) and the secret stream (keys), each
+// as three bytes, low byte first. The design acquires three banks, reads the streams from banks 0
+// and 1, and writes its output to bank 2. It then releases the banks, resets the module, and sends
+// a status byte: 0 or an error.
 module ctr_board #(
     parameter int Hls = 0
 ) (

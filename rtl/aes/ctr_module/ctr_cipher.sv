@@ -1,5 +1,6 @@
-// AES-128 in counter mode with a 96-bit IV and a 32-bit counter, built around either of the paper's
-// iterative cores.
+// AES-128 in counter mode with a 96-bit IV and a 32-bit counter, built around an iterative core of
+// Homsirikamol and Gaj: the hand-written one, or with Hls the one with the control logic of
+// high-level synthesis.
 module ctr_cipher #(
     parameter bit Hls = 0
 ) (

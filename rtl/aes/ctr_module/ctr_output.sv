@@ -1,5 +1,6 @@
-// The output processor. It forwards the bypass FIFO's words. After a data header it outputs that
-// segment's bytes from the cipher. It swaps the plaintext and ciphertext types in data headers.
+// The AES-CTR module's output processor. It forwards the words of the bypass FIFO, which carries
+// instructions, headers and IVs around the cipher. After a data header it outputs that segment's
+// bytes from the cipher. It swaps the plaintext and ciphertext types in data headers.
 module ctr_output (
     input logic clk_i,
     input logic rst_ni,

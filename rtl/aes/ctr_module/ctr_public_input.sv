@@ -1,5 +1,6 @@
-// Reads messages from the public port. Their data goes to the cipher in blocks, and their IV to its
-// counter. Every word that is not data goes to the bypass FIFO.
+// Reads messages from the AES-CTR module's public data input (pdi). Their data goes to the cipher
+// in blocks, and their IV to the cipher's counter. Every word that is not data goes to the bypass
+// FIFO, which leads to the output.
 module ctr_public_input (
     input logic clk_i,
     input logic rst_ni,
@@ -47,7 +48,7 @@ module ctr_public_input (
   assign bytes = pdi_data_i[15:0];
   assign segment_ends = bytes_left_q <= 16'd4;
 
-  // Headers do not wait for the cipher, so a block and a header fit into the time of a block.
+  // Headers do not wait for the cipher, so a header adds no time between two blocks.
   assign pdi_ready_o = error_o == NoError && state_q != NewKey
       && (state_q == Data || !bypass_full_i) && (state_q != Data && state_q != Iv || !block_valid_o);
   assign takes = pdi_valid_i && pdi_ready_o;

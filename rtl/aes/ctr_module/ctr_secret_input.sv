@@ -1,4 +1,5 @@
-// Reads keys from the secret port. It buffers the next key while the current key is in use.
+// Reads cipher keys from the AES-CTR module's secret data input (sdi). It buffers the next key
+// while the current key is in use.
 module ctr_secret_input (
     input logic clk_i,
     input logic rst_ni,

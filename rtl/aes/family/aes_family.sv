@@ -1,4 +1,5 @@
-// A family of AES-128-CTR datapaths that make their round keys on the fly (docs/architectures.md).
+// A family of AES-128-CTR datapaths that compute their round keys on the fly
+// (docs/architectures.md). A lane is one core with its stream of blocks.
 module aes_family #(
     parameter int Replication = 1,    // lanes: 1, 2 or 4
     parameter int Unrolling = 1,      // rounds in each lane: 1, 2, 5 or 10
@@ -50,7 +51,7 @@ module aes_family #(
   end
 `endif
 
-  // With a wrong parameter no lane is built, so that the error above is the only one.
+  // With an invalid parameter no lane is built, so that the error above is the only one.
   localparam int Lanes = GoodReplication && GoodUnrolling && GoodPipelining ? Replication : 0;
   localparam int Blocks = (Pipelining == 0 ? 1 : Unrolling * Pipelining) + OutputRegister;
 

@@ -1,8 +1,10 @@
-// An AES-128 encryption core: a ring of rounds, with a block in each of its registers.
+// An AES-128 encryption core: a circular pipeline (ring) of Unrolling rounds. Each pipeline
+// register can contain a different block.
 //
 // The core accepts a block whenever the ring's first register is free, including when a block
-// leaves. The interval is 10 / Unrolling cycles. The latency is the interval times the number of
-// ring registers, plus one with OutputRegister. The ring stalls while a result waits to be accepted.
+// leaves. The average interval between blocks is 10 / Unrolling cycles. The latency is the interval
+// times the number of ring registers, plus one with OutputRegister. The ring stalls while a result
+// waits to be accepted.
 (* keep_hierarchy *)
 module aes_family_core #(
     parameter int Unrolling = 1,

@@ -1,4 +1,5 @@
-// One step of the AES-128 key schedule (FIPS 197, 5.2), with the same pipeline cuts as aes_round:
+// One step of the AES-128 key schedule (FIPS 197, 5.2), with the same optional pipeline registers
+// (|1| to |3|) as aes_round:
 //
 //   |1| SubWord |2| the first two words |3| the last two
 //
@@ -14,7 +15,7 @@ module aes_key_step #(
     input  logic [  7:0] rcon_i,
     output logic [127:0] key_o,
     output logic [  7:0] rcon_o,       // for the next step
-    output logic         last_round_o  // between the second register and the third
+    output logic         last_round_o  // valid between registers 2 and 3
 );
 
   localparam logic [7:0] LastRcon = 8'h36;

@@ -1,4 +1,6 @@
-// One round of AES-128, with the step that makes its key. It has the first 0 to 3 of these registers:
+// One round of AES-128, with the key expansion step that computes its round key. |1| to |3| below
+// mark the possible pipeline registers. The parameter Registers (0 to 3) selects how many exist,
+// starting from |1|:
 //
 //   |1| SubBytes, ShiftRows |2| MixColumns |3| AddRoundKey
 module aes_round #(

@@ -1,5 +1,6 @@
-// A chain of rounds. With Pipelining of 1 to 3, each round has that many registers. With 0, only
-// the first round has a register. A block passes through the chain 10 / Unrolling times.
+// A chain of Unrolling AES rounds. With Pipelining of 1 to 3, each round has that many registers.
+// With 0, only the first round has a register. A block passes through the chain 10 / Unrolling
+// times.
 module aes_rounds #(
     parameter int Unrolling  = 1,
     parameter int Pipelining = 0,

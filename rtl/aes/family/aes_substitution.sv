@@ -1,5 +1,5 @@
-// The S-boxes at the start of a round, and the register in front of them if there is one.
-// Only with that register can they be in block RAM.
+// The S-boxes at the start of a round, and the register in front of them if there is one. Block RAM
+// reads are synchronous, so the S-boxes can be in block RAM only if that register exists.
 module aes_substitution #(
     parameter int Words = 4,
     parameter bit Registered = 1,

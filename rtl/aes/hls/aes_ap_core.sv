@@ -2,8 +2,9 @@
 // imitates that logic; it is not compiler output.
 //
 // The rounds are those of aes_family_core. A call adds one state before the loop and one after it,
-// and cannot start in the cycle in which the previous call ends. The interval is therefore the
-// latency plus one, whereas the hand-written core's interval is its latency minus one.
+// and cannot start in the cycle in which the previous call ends. The interval between blocks is
+// therefore the latency plus one, whereas the hand-written core's interval is its latency minus
+// one.
 (* keep_hierarchy *)
 module aes_ap_core #(
     parameter int Unrolling = 1

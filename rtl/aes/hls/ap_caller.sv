@@ -1,5 +1,5 @@
-// Calls a function with the block-level handshake of Vivado and Vitis HLS, ap_ctrl_hs, for each block
-// of a stream. It makes one call at a time, and adds no cycle to it.
+// Calls a function with the block-level handshake of Vivado and Vitis HLS, ap_ctrl_hs, for each
+// block of a stream. It makes one call at a time, and adds no latency.
 //
 // The callee may read its argument until ap_ready, and its result is valid only during ap_done. The
 // argument and the result therefore each have a register here, which is bypassed in the first cycle.

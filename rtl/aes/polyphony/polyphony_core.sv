@@ -1,7 +1,8 @@
-// A core that Polyphony has compiled, behind the ap_ctrl_hs handshake. This adds no cycle.
+// Wraps an AES core from Polyphony, a Python-to-Verilog compiler, in ap_ctrl_hs (the block-level
+// handshake of Vivado HLS). The wrapper adds no latency.
 //
-// Polyphony's `ready` is an input that starts a call and takes its arguments at once. With `accept`
-// tied high, its `valid` lasts one cycle, in which the next call may start.
+// Polyphony's `ready` is an input that starts a call and samples its arguments in the same cycle.
+// With `accept` tied high, its `valid` lasts one cycle, in which the next call may start.
 (* keep_hierarchy *)
 module polyphony_core #(
     parameter bit Naive = 0

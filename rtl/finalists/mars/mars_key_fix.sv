@@ -1,5 +1,5 @@
-// Converts a key word into a valid multiplication key: the two low bits are set, and any run of ten
-// or more equal bits is broken up by a rotated pattern.
+// Converts a MARS key word into a valid multiplication key: the two low bits are set, and any run
+// of ten or more equal bits is broken up by a rotated pattern.
 module mars_key_fix (
     input  logic [31:0] word_i,
     input  logic [ 4:0] rotation_i,  // from the previous key word

@@ -1,4 +1,5 @@
-// A round of the cryptographic core: the E-function of A gives three words, for B, C and D.
+// A keyed round of MARS's cryptographic core. The E-function computes three words from the state
+// word A, and they are combined with the state words B, C and D.
 module mars_keyed_round (
     input  logic         backwards_i,  // in the last eight rounds, B and D swap roles
     input  logic [ 63:0] key_i,        // the low word is added, and the high one multiplies

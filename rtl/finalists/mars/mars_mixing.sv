@@ -1,4 +1,4 @@
-// A round of forward or of backward mixing. The two share their four look-ups.
+// A round of MARS's forward or backward mixing. Both directions use the same four S-box look-ups.
 module mars_mixing (
     input  logic         backwards_i,
     input  logic [  1:0] round_i,

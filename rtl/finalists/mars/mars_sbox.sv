@@ -1,4 +1,4 @@
-// The S-box, or half of it, as a ROM in logic. Synthesis maps it once and does not flatten it.
+// MARS's S-box, or half of it, as a ROM in logic. Synthesis maps it once and does not flatten it.
 (* keep_hierarchy *)
 module mars_sbox #(
     parameter int First = 0,

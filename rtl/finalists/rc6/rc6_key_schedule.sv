@@ -25,7 +25,8 @@ module rc6_key_schedule (
   localparam int Pairs = 22;
   localparam logic [31:0] P = 32'hb7e15163, Q = 32'h9e3779b9;
 
-  // Gives the next B and A, which are also the new words of L and of S.
+  // Returns the next B and A, which are also the new words of the key array L and the round key
+  // array S.
   function automatic logic [63:0] mix(input logic [31:0] b, a, l, s);
     logic [31:0] next_a, sum;
     next_a = rotl(s + a + b, 3);

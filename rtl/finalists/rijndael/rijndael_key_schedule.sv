@@ -1,8 +1,8 @@
 // Recomputes Rijndael's round keys for every block, one round ahead of the cipher. There is no key
 // set-up, so a block may enter at the edge after its key.
 //
-// A window holds as many words as the key has, and starts with the present round key. Each step
-// drops four words and appends four, of which one at most goes through the S-boxes:
+// A sliding window contains as many words as the key has, and starts with the present round key.
+// Each step drops four words and appends four, of which one at most goes through the S-boxes:
 //
 //   key bits   step 0   1        2        3
 //   128        word 0   word 0   word 0   word 0

@@ -1,7 +1,7 @@
 // Recomputes Serpent's round keys for every block, one round ahead of the cipher.
 //
 // Four new prekeys follow from the eight before them, and an S-box turns them into a round key. The
-// set-up is one such step: it makes key 0, which a block needs as it enters.
+// set-up is one such step: it computes round key 0, which a block needs as it enters.
 (* keep_hierarchy *)
 module serpent_key_schedule (
     input logic clk_i,
@@ -24,7 +24,7 @@ module serpent_key_schedule (
 
   localparam logic [31:0] Phi = 32'h9e3779b9;
 
-  // The oldest word is the lowest.
+  // In `earlier` and in the result, the oldest word is the least significant.
   function automatic logic [127:0] next_prekeys(input logic [255:0] earlier, input logic [5:0] key_number);
     logic [383:0] w;
     w = {128'b0, earlier};

@@ -1,5 +1,5 @@
-// The function h: each byte passes through q-boxes with a key byte between them, and the MDS matrix
-// then mixes the four. A key of 192 or 256 bits has one or two more stages in front.
+// Twofish's function h: each byte passes through q-boxes with a key byte between them, and the MDS
+// matrix then mixes the four. A key of 192 or 256 bits has one or two more stages in front.
 module twofish_h (
     input  logic [  1:0] key_size_i,
     input  logic [127:0] list_i,      // L0 is the lowest word

@@ -1,8 +1,9 @@
 // Computes Twofish's key words. Two copies of h compute any pair of words directly from its index.
 //
-// They have the same logic depth as the round's h functions, so a round's pair is computed in that
-// round's cycle and never stored. They are then busy in every round, so the four whitening pairs are
-// computed first, in four set-up steps. Meanwhile one RS matrix makes the S-box key, a word a step.
+// The two copies have the same logic depth as the round's h functions, so a round's pair is
+// computed in that round's cycle and never stored. The copies are therefore busy in every round, so
+// the four whitening pairs are computed first, in four set-up steps. Meanwhile one Reed-Solomon
+// (RS) matrix computes the S-box key, one word per step.
 (* keep_hierarchy *)
 module twofish_key_schedule (
     input logic clk_i,
@@ -65,7 +66,7 @@ module twofish_key_schedule (
     if (setting_up_o) begin
       if (step[1]) output_key_o <= {round_key_o, output_key_o[127:64]};
       else input_key_o <= {round_key_o, input_key_o[127:64]};
-      // The word that is made last is L0.
+      // The word that is computed last is L0.
       if (step <= 7'(size_o) + 7'd1) sbox_key_o <= {sbox_key_o[95:0], sbox_word};
     end
   end

@@ -1,4 +1,4 @@
-// The fixed permutation q0 or q1, from its four tables of 4 bits. Synthesis maps each once.
+// Twofish's fixed permutation q0 or q1, from its four tables of 4 bits. Synthesis maps each once.
 (* keep_hierarchy *)
 module twofish_q #(
     parameter bit Number = 0

@@ -40,7 +40,7 @@ class Banks : public testing::Test, public Simulation {
   sc_core::sc_signal<unsigned> host_request, fpga_request, host_grant, fpga_grant;
 };
 
-TEST_F(Banks, TheFirstRequesterGetsABankAfterTheLatencyAndKeepsIt) {
+TEST_F(Banks, FirstRequesterGetsBankAfterLatencyAndIsNotPreempted) {
   run([&] {
     fpga_request = 0b0011;
     wait_for(kLatency - 1);
@@ -58,7 +58,7 @@ TEST_F(Banks, TheFirstRequesterGetsABankAfterTheLatencyAndKeepsIt) {
   });
 }
 
-TEST_F(Banks, TheHostWinsATieEvenIfItIsADeltaCycleLater) {
+TEST_F(Banks, HostWinsTieEvenWhenDeltaCyclesLater) {
   run([&] {
     fpga_request = 1;
     for (int delta = 0; delta < 3; ++delta) sc_core::wait(sc_core::SC_ZERO_TIME);
@@ -68,7 +68,7 @@ TEST_F(Banks, TheHostWinsATieEvenIfItIsADeltaCycleLater) {
   });
 }
 
-TEST_F(Banks, TheHostSeesOneRangeAndTheFpgaFourBanks) {
+TEST_F(Banks, HostSeesOneRangeAndFpgaSeesFourBanks) {
   run([&] {
     ask(host_request, 0xF);
     host.write_bytes(2 * RC1000_CARD_BANK_BYTES - 4, hex("0100000002000000"));
@@ -82,7 +82,7 @@ TEST_F(Banks, TheHostSeesOneRangeAndTheFpgaFourBanks) {
   EXPECT_TRUE(rules().empty());
 }
 
-TEST_F(Banks, ABankThatIsNotHeldLosesWritesAndReadsAllOnes) {
+TEST_F(Banks, UnownedBankLosesWritesAndReadsAllOnes) {
   run([&] {
     ask(host_request, 0b01);
     host.write_bytes(RC1000_CARD_BANK_BYTES - 2, hex("11223344"));
@@ -94,7 +94,7 @@ TEST_F(Banks, ABankThatIsNotHeldLosesWritesAndReadsAllOnes) {
               testing::HasSubstr("the host wrote to SRAM bank 1"));
 }
 
-TEST_F(Banks, DmiIsGivenToTheOwnerAndWithdrawnWithTheBank) {
+TEST_F(Banks, DmiIsValidOnlyWhileFpgaOwnsBank) {
   run([&] {
     tlm::tlm_dmi dmi;
     EXPECT_FALSE(fpga[2].socket->get_direct_mem_ptr(fpga[2].request, dmi));
@@ -109,7 +109,7 @@ TEST_F(Banks, DmiIsGivenToTheOwnerAndWithdrawnWithTheBank) {
   });
 }
 
-TEST_F(Banks, TheLocalBusHasTheRegistersAfterTheSramAndReportsUnmappedAddresses) {
+TEST_F(Banks, LocalBusMapsRegistersAfterSramAndReportsUnmappedAddresses) {
   run([&] {
     host.write(RC1000_CARD_LOCAL_BOARD + 8, 0x33);
     EXPECT_EQ(registers.bytes[8], 0x33);

@@ -37,7 +37,7 @@ class BoardControl : public testing::Test, public Simulation {
   sc_core::sc_signal<unsigned> request, host_grant, fpga_grant;
 };
 
-TEST_F(BoardControl, AClockTakesAnyRateInTheChipsRangeAndNoOther) {
+TEST_F(BoardControl, ClockRejectsFrequenciesOutsideGeneratorRange) {
   run([&] {
     EXPECT_EQ(core_clock, 70'000'000);
     set(RC1000_BOARD_VCLK, 400'001);
@@ -49,7 +49,7 @@ TEST_F(BoardControl, AClockTakesAnyRateInTheChipsRangeAndNoOther) {
   EXPECT_THAT(rules(), ElementsAre("clock-out-of-range"));
 }
 
-TEST_F(BoardControl, BankRequestsAddUpAndCanInterruptWhenAllAreGranted) {
+TEST_F(BoardControl, BankRequestsAccumulateAndInterruptWhenAllAreGranted) {
   run([&] {
     set(RC1000_BOARD_IRQ_ENABLE, RC1000_BOARD_IRQ_BANKS_GRANTED);
     set(RC1000_BOARD_BANK_REQUEST, 0b0001);
@@ -57,6 +57,7 @@ TEST_F(BoardControl, BankRequestsAddUpAndCanInterruptWhenAllAreGranted) {
     fpga_grant = 0b1000;
     set(RC1000_BOARD_BANK_REQUEST, 0b1000);
     EXPECT_EQ(request, 0b1001);
+    // 0x881: the host waits for bank 3 (0x800), the FPGA owns it (0x80), and the host owns bank 0.
     EXPECT_EQ(cpu.read(RC1000_BOARD_BANK_STATUS), 0x881);
     EXPECT_FALSE(interrupt);
     set(RC1000_BOARD_BANK_RELEASE, 0b1000);
@@ -64,7 +65,7 @@ TEST_F(BoardControl, BankRequestsAddUpAndCanInterruptWhenAllAreGranted) {
   });
 }
 
-TEST_F(BoardControl, TheControlPortHoldsOneByte) {
+TEST_F(BoardControl, ControlPortBuffersOneByte) {
   run([&] {
     configured = true;
     set(RC1000_BOARD_IRQ_ENABLE, RC1000_BOARD_IRQ_CONTROL_EMPTY);
@@ -80,10 +81,11 @@ TEST_F(BoardControl, TheControlPortHoldsOneByte) {
   EXPECT_THAT(rules(), ElementsAre("control-port-overrun"));
 }
 
-TEST_F(BoardControl, ReadingTheStatusPortEmptiesItButPeekingDoesNot) {
+TEST_F(BoardControl, StatusPortIsEmptiedByReadButNotByDebugRead) {
   run([&] {
     control.status_port.put(0x81);
     set(RC1000_BOARD_IRQ_ENABLE, RC1000_BOARD_IRQ_STATUS_FULL);
+    // 0x181 is the byte with the VALID flag, 0x100.
     EXPECT_EQ(cpu.peek(RC1000_BOARD_STATUS), 0x181);
     EXPECT_TRUE(interrupt);
     EXPECT_EQ(cpu.read(RC1000_BOARD_STATUS), 0x181);

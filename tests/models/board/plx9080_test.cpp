@@ -96,8 +96,9 @@ class Plx9080 : public testing::Test, public Simulation {
   sc_core::sc_signal<bool> inta, linti, linto, user_in, user_out, local_reset;
 };
 
-TEST_F(Plx9080, HasTheChipsIdsAndTheBoardsWindows) {
+TEST_F(Plx9080, ResetValuesAndBarSizesMatchBoard) {
   drive([&] {
+    // The reset values: device 0x9080 of vendor 0x10B5, and DONE (0x10) in both channels' DMACSR.
     EXPECT_EQ(get(PLX9080_PCIHIDR), 0x908010B5);
     EXPECT_EQ(get(PLX9080_INTCSR), 0x0F010100);
     EXPECT_EQ(get(PLX9080_DMACSR0, 2), 0x1010);
@@ -111,7 +112,7 @@ TEST_F(Plx9080, HasTheChipsIdsAndTheBoardsWindows) {
   });
 }
 
-TEST_F(Plx9080, AWindowIsRemappedOntoTheLocalBusOrAbortsWhenOff) {
+TEST_F(Plx9080, WindowRemapsOntoLocalBusAndAbortsWhenDisabled) {
   drive([&] {
     set(PLX9080_LAS0BA, 0x1000 | PLX9080_LASBA_ENABLE);
     cpu.write(kSpace0 + 4, 0xCAFE);
@@ -123,7 +124,7 @@ TEST_F(Plx9080, AWindowIsRemappedOntoTheLocalBusOrAbortsWhenOff) {
   });
 }
 
-TEST_F(Plx9080, EachChannelMovesAnUnalignedBlockEachWay) {
+TEST_F(Plx9080, EachChannelMovesUnalignedBlockInBothDirections) {
   drive([&] {
     for (unsigned channel = 0; channel < 2; ++channel) {
       const Bytes data = noise(9001, channel + 1);
@@ -139,7 +140,7 @@ TEST_F(Plx9080, EachChannelMovesAnUnalignedBlockEachWay) {
   });
 }
 
-TEST_F(Plx9080, BurstsAreAsLongAsTheFifoUnlessTheLocalBusIsSlower) {
+TEST_F(Plx9080, FifoDepthOrSlowLocalBusLimitsThroughput) {
   drive([&] {
     // A burst takes one clock per word, an address phase and two idle clocks.
     EXPECT_NEAR(time_until_interrupt(0, kFastLocalBus, 8192), 64 * (32 + 3), 2);
@@ -150,7 +151,7 @@ TEST_F(Plx9080, BurstsAreAsLongAsTheFifoUnlessTheLocalBusIsSlower) {
   });
 }
 
-TEST_F(Plx9080, AChainGathersBlocksAndMayChangeDirectionAndSpace) {
+TEST_F(Plx9080, ChainGathersBlocksAndCanChangeDirectionAndDescriptorLocation) {
   const Bytes data = noise(300);
   host.store(0x5000, part(data, 0, 100));
   host.store(0x3000, part(data, 100, 200));
@@ -168,7 +169,7 @@ TEST_F(Plx9080, AChainGathersBlocksAndMayChangeDirectionAndSpace) {
   EXPECT_EQ(host.bytes[0x108], 100);
 }
 
-TEST_F(Plx9080, ARingInterruptsAfterEachMarkedBlockUntilItIsAborted) {
+TEST_F(Plx9080, DescriptorRingInterruptsAfterEachMarkedBlockUntilAborted) {
   constexpr std::uint32_t kSelf = 0x100 | PLX9080_DMADPR_IN_PCI;
   host.store(0x100, plx9080_descriptor{0x1000, 0, 4096, kSelf | PLX9080_DMADPR_INTERRUPT});
   drive([&] {
@@ -190,7 +191,7 @@ TEST_F(Plx9080, ARingInterruptsAfterEachMarkedBlockUntilItIsAborted) {
   });
 }
 
-TEST_F(Plx9080, DisablingAChannelPausesIt) {
+TEST_F(Plx9080, DisabledChannelPausesTransfer) {
   drive([&] {
     start(0, kFastLocalBus, {0, 0, 0x8000, 0});
     set(PLX9080_DMACSR0, 0, 1);
@@ -204,7 +205,7 @@ TEST_F(Plx9080, DisablingAChannelPausesIt) {
   });
 }
 
-TEST_F(Plx9080, TheChannelsTakeTurnsUnlessOneHasPriority) {
+TEST_F(Plx9080, ChannelsAlternateUnlessPriorityIsSet) {
   drive([&] {
     configure(RC1000_PCI_LATENCY_TIMER, 64, 1);  // so that polling cuts no burst short
     const auto left_on_0_when_1_is_done = [&](std::uint32_t priority) {
@@ -224,7 +225,7 @@ TEST_F(Plx9080, TheChannelsTakeTurnsUnlessOneHasPriority) {
   });
 }
 
-TEST_F(Plx9080, AFixedLocalAddressTakesEveryWord) {
+TEST_F(Plx9080, FixedLocalAddressReceivesEveryWord) {
   host.store(0, hex("111111112222222233333333"));
   drive([&] {
     start(0, kFastLocalBus | PLX9080_DMAMODE_FIXED_LOCAL, {0, 0x40, 12, 0});
@@ -234,7 +235,7 @@ TEST_F(Plx9080, AFixedLocalAddressTakesEveryWord) {
   EXPECT_EQ(local.slice(0x40, 8), hex("3333333300000000"));
 }
 
-TEST_F(Plx9080, AFixedAddressOnANarrowBusIsABytePort) {
+TEST_F(Plx9080, FixedAddressOnEightBitBusReceivesEveryByte) {
   host.store(0, hex("010203"));
   drive([&] {
     start(0, PLX9080_DMAMODE_FIXED_LOCAL, {0, 0x40, 3, 0});
@@ -244,7 +245,7 @@ TEST_F(Plx9080, AFixedAddressOnANarrowBusIsABytePort) {
   EXPECT_EQ(local.slice(0x40, 4), hex("03000000"));
 }
 
-TEST_F(Plx9080, ADmaInterruptIsALevelThatNeedsAllThreeEnables) {
+TEST_F(Plx9080, DmaInterruptIsLevelSensitiveAndNeedsAllThreeEnables) {
   drive([&] {
     start(0, kFastLocalBus | kInterrupts, {0, 0, 4, 0});
     finish(0);
@@ -262,7 +263,7 @@ TEST_F(Plx9080, ADmaInterruptIsALevelThatNeedsAllThreeEnables) {
   });
 }
 
-TEST_F(Plx9080, DmaToAnUnmappedAddressStopsTheChannelAndIntcsrIdentifiesIt) {
+TEST_F(Plx9080, UnmappedAddressStopsChannelAndIntcsrIdentifiesChannel) {
   drive([&] {
     set(PLX9080_INTCSR, PLX9080_INTCSR_PCI_ENABLE | PLX9080_INTCSR_PCI_ABORT_ENABLE);
     start(1, kFastLocalBus, {0xF000, 0, 0x2000, 0});
@@ -293,10 +294,11 @@ TEST_F(Plx9080, DmaWaitsForBusMastering) {
   EXPECT_THAT(rules(), ElementsAre("dma-without-bus-mastering"));
 }
 
-TEST_F(Plx9080, EachDoorbellIsRungFromOneSideAndClearedFromTheOther) {
+TEST_F(Plx9080, DoorbellIsSetAndClearedFromOppositeSides) {
   drive([&] {
     set(PLX9080_INTCSR, get(PLX9080_INTCSR) | PLX9080_INTCSR_PCI_DOORBELL_ENABLE |
                             PLX9080_INTCSR_LOCAL_DOORBELL_ENABLE);
+    // On the local bus, each register is 0x80 above its PCI offset.
     local_cpu.write(0x80 + PLX9080_L2PDBELL, 0b101);
     set(PLX9080_L2PDBELL, 0b001);
     EXPECT_EQ(get(PLX9080_L2PDBELL), 0b100);
@@ -314,7 +316,7 @@ TEST_F(Plx9080, EachDoorbellIsRungFromOneSideAndClearedFromTheOther) {
   });
 }
 
-TEST_F(Plx9080, AMailboxInterruptsTheLocalSideUntilItIsRead) {
+TEST_F(Plx9080, MailboxInterruptsLocalSideUntilRead) {
   drive([&] {
     set(PLX9080_INTCSR, PLX9080_INTCSR_LOCAL_ENABLE | PLX9080_INTCSR_MAILBOX_ENABLE);
     set(PLX9080_MBOX1_ALIAS, 42);
@@ -327,7 +329,7 @@ TEST_F(Plx9080, AMailboxInterruptsTheLocalSideUntilItIsRead) {
   });
 }
 
-TEST_F(Plx9080, PassesTheLocalInterruptAndTheUserPins) {
+TEST_F(Plx9080, ForwardsLocalInterruptAndUserPins) {
   drive([&] {
     linti = true;
     user_in = true;
@@ -340,7 +342,7 @@ TEST_F(Plx9080, PassesTheLocalInterruptAndTheUserPins) {
   });
 }
 
-TEST_F(Plx9080, ReloadingTheEepromRestoresTheLocalConfiguration) {
+TEST_F(Plx9080, EepromReloadRestoresLocalConfiguration) {
   drive([&] {
     set(PLX9080_LAS0BA, 0x200000);
     set(PLX9080_MBOX2, 7);
@@ -350,7 +352,7 @@ TEST_F(Plx9080, ReloadingTheEepromRestoresTheLocalConfiguration) {
   });
 }
 
-TEST_F(Plx9080, ADebugWriteSizesABarAndMovesTheInterruptLine) {
+TEST_F(Plx9080, DebugWriteSizesBarAndRaisesInterrupt) {
   drive([&] {
     const auto poke = [this](tlm::tlm_fw_transport_if<>& target, unsigned offset, unsigned value) {
       Payload payload;
@@ -368,7 +370,7 @@ TEST_F(Plx9080, ADebugWriteSizesABarAndMovesTheInterruptLine) {
   });
 }
 
-TEST_F(Plx9080, ASoftwareResetStopsDmaAndKeepsTheRuntimeRegisters) {
+TEST_F(Plx9080, SoftwareResetStopsDmaAndKeepsRuntimeRegisters) {
   drive([&] {
     set(PLX9080_MBOX0, 7);
     set(PLX9080_P2LDBELL, 2);

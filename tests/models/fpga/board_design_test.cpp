@@ -1,4 +1,5 @@
-// Tests of board designs in the FPGA, with and without the simulation shortcuts.
+// Tests of board designs (RTL that drives the FPGA's pins directly), with and without shortcuts
+// (the simulator's speed optimisations). Most use the test design tests/rtl/faulty.sv.
 #include "tests/models/fpga/socket.h"
 #include "tests/support/faulty.h"
 
@@ -37,7 +38,7 @@ TEST_P(BoardDesign, GetsBothEdgesOfBothClocksAtAnyRatioAndPhase) {
   });
 }
 
-TEST_P(BoardDesign, IsResetForSixteenEdgesOfBothClocksHoweverShortThePulse) {
+TEST_P(BoardDesign, ShortResetPulseIsExtendedToSixteenEdgesOfBothClocks) {
   run([&] {
     socket.core_clock = 400'000;
     wait_for(kNs);
@@ -50,7 +51,7 @@ TEST_P(BoardDesign, IsResetForSixteenEdgesOfBothClocksHoweverShortThePulse) {
   });
 }
 
-TEST_P(BoardDesign, AnAsynchronousResetActsAtConfigurationBeforeAnyAssertionCounts) {
+TEST_P(BoardDesign, ConfigurationAppliesAsynchronousResetBeforeEnablingAssertions) {
   run([&] {
     load();
     EXPECT_EQ(socket.answer_to({faulty::kShowRing}), 0xA5);
@@ -58,7 +59,7 @@ TEST_P(BoardDesign, AnAsynchronousResetActsAtConfigurationBeforeAnyAssertionCoun
   EXPECT_TRUE(rules().empty());
 }
 
-TEST_P(BoardDesign, ReadsAndWritesTheSramWithinACycleAndHonoursByteEnables) {
+TEST_P(BoardDesign, AccessesSramWithinOneCycleAndHonoursByteEnables) {
   socket.banks[0].store(0, std::uint32_t{0x321});
   socket.banks[1].store(4 * 0x321, hex("a1b2c3d4"));
   socket.banks[3].store(4, hex("11223344"));
@@ -88,7 +89,7 @@ TEST_P(BoardDesign, SeesGpoAndDrivesGpi) {
   });
 }
 
-TEST_P(BoardDesign, ABankThatIsNotGrantedReadsAllOnesLosesWritesAndIsReportedOnce) {
+TEST_P(BoardDesign, UngrantedBankReadsAllOnesAndLosesWritesAndIsReportedOnce) {
   run([&] {
     load();
     EXPECT_EQ(socket.answer_to({faulty::kReadUngranted}), 0xFF);
@@ -101,7 +102,7 @@ TEST_P(BoardDesign, ABankThatIsNotGrantedReadsAllOnesLosesWritesAndIsReportedOnc
   EXPECT_TRUE(socket.banks[2].log.empty());
 }
 
-TEST_P(BoardDesign, EachWayThatRtlCanStopIsReportedAtTheNextEdgeAndReloadingClearsIt) {
+TEST_P(BoardDesign, RtlStopIsReportedAtNextEdgeAndClearedByReload) {
   run([&] {
     for (const auto& [task, reason] : {std::pair(faulty::kFinish, ".finish"),
                                        {faulty::kFatal, "the host requested a fatal error"},
@@ -114,6 +115,7 @@ TEST_P(BoardDesign, EachWayThatRtlCanStopIsReportedAtTheNextEdgeAndReloadingClea
       wait_for(kMs);
       EXPECT_THAT(last_message(),
                   testing::ContainsRegex(std::string("faulty.sv:[0-9]+: .*") + reason));
+      // 30303 ps is one period of the 33 MHz memory clock.
       EXPECT_NEAR(recorder.diagnostics().back().time_ps - taken, 30303, 1);
       EXPECT_EQ(socket.fpga.describe(), "the design faulty has stopped");
     }
@@ -123,7 +125,7 @@ TEST_P(BoardDesign, EachWayThatRtlCanStopIsReportedAtTheNextEdgeAndReloadingClea
   EXPECT_EQ(socket.printed, "");
 }
 
-TEST_P(BoardDesign, PrintsTheSimulatedTime) {
+TEST_P(BoardDesign, PrintsSimulatedTime) {
   run([&] {
     load();
     wait_until(kMs - 70 * kNs);  // one edge offers the byte, one takes it, and the third is at 1 ms
@@ -132,7 +134,7 @@ TEST_P(BoardDesign, PrintsTheSimulatedTime) {
   EXPECT_EQ(socket.printed, "it is 1000000000\n");
 }
 
-TEST_P(BoardDesign, ADesignThatNeverRespondsIsHaltedOnlyWhenNothingElseCanHappen) {
+TEST_P(BoardDesign, UnresponsiveDesignIsHaltedOnlyWhenNoEventIsPending) {
   sc_core::sc_spawn([&] {
     load();
     socket.send({faulty::kSpin});
@@ -143,7 +145,7 @@ TEST_P(BoardDesign, ADesignThatNeverRespondsIsHaltedOnlyWhenNothingElseCanHappen
   EXPECT_EQ(now(), Clock(33'000'000).time_of(41 * 4096));  // the first inspection after 5 ms
 }
 
-TEST_P(BoardDesign, AWrongIdleSignalIsDetectedWhenEveryEdgeIsStepped) {
+TEST_P(BoardDesign, WrongIdleSignalIsDetectedOnlyWithoutShortcuts) {
   run([&] {
     load();
     socket.send({faulty::kFeignIdle});
@@ -155,7 +157,7 @@ TEST_P(BoardDesign, AWrongIdleSignalIsDetectedWhenEveryEdgeIsStepped) {
   EXPECT_EQ(last_message().find("although idle_o was high") != std::string::npos, !GetParam());
 }
 
-TEST(BoardDesignShortcuts, AnIdleDesignNeverWakesAndABusyOneWakesOncePerInspection) {
+TEST(BoardDesignShortcuts, ProcessSleepsWhenIdleAndWakesOncePerInspectionWhenBusy) {
   Simulation simulation;
   Socket socket("socket", simulation.recorder);
   simulation.run([&] {
@@ -165,10 +167,11 @@ TEST(BoardDesignShortcuts, AnIdleDesignNeverWakesAndABusyOneWakesOncePerInspecti
     socket.send({faulty::kSpin});
     wait_for(10 * kMs);
   });
+  // 10 ms is 330,000 memory clocks, and a busy design wakes the FPGA's process every 4096.
   EXPECT_NEAR(socket.fpga.wakeups(), 330'000.0 / 4096, 30);
 }
 
-TEST(BoardDesignShortcuts, TwoFpgasInOneSimulationDoNotChangeEachOthersTiming) {
+TEST(BoardDesignShortcuts, TwoFpgasHaveIndependentTiming) {
   const auto times = [](bool first, bool second) {
     Simulation simulation;
     Socket one("one", simulation.recorder);
@@ -189,7 +192,7 @@ TEST(BoardDesignShortcuts, TwoFpgasInOneSimulationDoNotChangeEachOthersTiming) {
               testing::ElementsAre(times(true, false)[0], times(false, true)[1]));
 }
 
-TEST(BlurExample, MatchesASoftwareReference) {
+TEST(BlurExample, MatchesSoftwareReference) {
   constexpr int kWidth = 301;
   constexpr int kHeight = 77;
   Simulation simulation;

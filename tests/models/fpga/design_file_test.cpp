@@ -1,4 +1,4 @@
-// Tests of loading a design from its file.
+// Tests of loading a design from its design file, a shared library with the Verilated RTL.
 #include "tests/models/fpga/socket.h"
 #include "tests/support/folder.h"
 
@@ -7,7 +7,7 @@ namespace {
 
 using testing::HasSubstr;
 
-TEST(DesignFile, ARebuiltFileIsReloadedWhileTheOldOneIsStillInUse) {
+TEST(DesignFile, RebuiltFileLoadsWhileOldVersionIsInUse) {
   const Folder folder;
   const std::string file = folder / "mine.so";
   std::vector<fpga::Design> designs;
@@ -18,7 +18,7 @@ TEST(DesignFile, ARebuiltFileIsReloadedWhileTheOldOneIsStillInUse) {
   }
 }
 
-TEST(DesignFile, AFileThatIsNotADesignIsRejectedWithTheReason) {
+TEST(DesignFile, InvalidFileIsRejectedWithReason) {
   const auto load_error = [](const std::string& file) -> std::string {
     try {
       fpga::load_design(file);

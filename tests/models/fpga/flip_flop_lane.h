@@ -1,6 +1,6 @@
-// An independent reference model of one lane's timing. It simulates every edge of both clocks and
-// the synchroniser flip-flops, with no lookahead. It moves no data, and models the core as a delay
-// of 33 cycles.
+// An independent reference model of the timing of one lane, which streams an SRAM bank through a
+// core and back. The model simulates every edge of both clocks and the synchroniser flip-flops,
+// with no lookahead. It moves no data, and models the core as a delay of 33 cycles.
 #pragma once
 
 #include <algorithm>

@@ -1,4 +1,5 @@
-// Tests of the FPGA with a datapath, in both the TLM shell and the RTL shell.
+// Tests of the FPGA with a datapath, in both versions of the shell (the logic around a datapath):
+// the TLM model and the RTL. A lane streams the blocks of one SRAM bank through the datapath.
 #include "tests/models/fpga/flip_flop_lane.h"
 #include "tests/models/fpga/socket.h"
 
@@ -24,7 +25,7 @@ INSTANTIATE_TEST_SUITE_P(In, Fpga, testing::Values(Fidelity::kCycle, Fidelity::k
                            return info.index == 0 ? "TlmShell" : "RtlShell";
                          });
 
-TEST_P(Fpga, IgnoresCommandsUntilItIsConfiguredAndThenIdentifiesItsDesign) {
+TEST_P(Fpga, AnswersIdentifyOnlyAfterConfiguration) {
   run([&] {
     socket.send({RC1000_SHELL_IDENTIFY});
     wait_for(kMs);
@@ -37,7 +38,7 @@ TEST_P(Fpga, IgnoresCommandsUntilItIsConfiguredAndThenIdentifiesItsDesign) {
   });
 }
 
-TEST_P(Fpga, ALaneWaitsForItsBankWhileOthersRunAndTheTimersCountOnlyWork) {
+TEST_P(Fpga, LaneWaitsForBankWhileOtherLanesRunAndTimersExcludeWait) {
   run([&] {
     socket.prepare(1000);
     socket.arm(2, 500);
@@ -62,7 +63,7 @@ TEST_P(Fpga, ALaneWaitsForItsBankWhileOthersRunAndTheTimersCountOnlyWork) {
   EXPECT_TRUE(rules().empty());
 }
 
-TEST_P(Fpga, BackPressureStopsTheFetchMoverAFifoAhead) {
+TEST_P(Fpga, BackPressureLimitsFetchingToFifoDepth) {
   run([&] {
     socket.core_clock = 400'000;
     socket.prepare(100);
@@ -76,7 +77,7 @@ TEST_P(Fpga, BackPressureStopsTheFetchMoverAFifoAhead) {
   });
 }
 
-TEST_P(Fpga, RejectsEachBadCommandWithItsCodeAndContinues) {
+TEST_P(Fpga, RejectsBadCommandsWithErrorCodesAndContinues) {
   run([&] {
     socket.load();
     EXPECT_EQ(socket.answer_to({0x77}), error(RC1000_SHELL_UNKNOWN_COMMAND));
@@ -103,7 +104,7 @@ TEST_P(Fpga, RejectsEachBadCommandWithItsCodeAndContinues) {
   EXPECT_EQ(socket.banks[0].bytes, socket.expected(0, 10));
 }
 
-TEST_P(Fpga, AResetInMidRunFreesTheBanksAndClearsTheKey) {
+TEST_P(Fpga, ResetDuringRunReleasesBanksAndClearsKey) {
   run([&] {
     socket.prepare(1000);
     socket.start(1);
@@ -136,7 +137,7 @@ TEST_P(Fpga, WarnsOnceOfClocksTooFastForRealHardware) {
   });
 }
 
-TEST_P(Fpga, EachWayThatADatapathCanFailIsReportedAndFreesTheBank) {
+TEST_P(Fpga, DatapathFailureIsReportedAndReleasesBank) {
   run([&] {
     for (const auto& [mark, reason] :
          {std::pair("dead0001", "not_aes.sv:[0-9]+: .*a poisoned block"),
@@ -162,7 +163,7 @@ TEST_P(Fpga, EachWayThatADatapathCanFailIsReportedAndFreesTheBank) {
   EXPECT_THAT(rules(), testing::AllOf(testing::SizeIs(6), testing::Each("design-fault")));
 }
 
-TEST_P(Fpga, AKeyThatIsNeverTakenIsReported) {
+TEST_P(Fpga, KeyHandshakeTimeoutIsReported) {
   run([&] {
     socket.load(test_design("not_aes"));
     socket.key = hex("dead0007000000000000000000000000");
@@ -175,7 +176,7 @@ TEST_P(Fpga, AKeyThatIsNeverTakenIsReported) {
               HasSubstr("key_ready_o has been low for 65536"));
 }
 
-TEST_P(Fpga, TheSlowestBankWithTheFastestCoreCausesNoTimeout) {
+TEST_P(Fpga, SlowestBankWithFastestCoreCausesNoTimeout) {
   run([&] {
     socket.memory_clock = 400'000;
     socket.core_clock = 71'800'000;
@@ -186,7 +187,7 @@ TEST_P(Fpga, TheSlowestBankWithTheFastestCoreCausesNoTimeout) {
   EXPECT_TRUE(rules().empty());
 }
 
-TEST(FpgaShortcuts, TheTlmShellSleepsWhenIdleAndIsNotHeldBackByAnotherFpga) {
+TEST(FpgaShortcuts, TlmShellWakesRarelyEvenWithSecondFpga) {
   Simulation simulation;
   Socket socket("socket", simulation.recorder);
   Socket other("other", simulation.recorder, true, 31'000'000, 67'000'000);
@@ -201,7 +202,7 @@ TEST(FpgaShortcuts, TheTlmShellSleepsWhenIdleAndIsNotHeldBackByAnotherFpga) {
   EXPECT_LT(other.fpga.wakeups(), 200);
 }
 
-TEST(FpgaShortcuts, EveryLaneFinishesAtTheSameEdgeAsTheFlipFlopModel) {
+TEST(FpgaShortcuts, LaneFinishTimesMatchFlipFlopModel) {
   std::minstd_rand random(2024);
   for (int trial = 0; trial < 200; ++trial) {
     const RandomSetup setup(random);
@@ -231,7 +232,7 @@ TEST(FpgaShortcuts, EveryLaneFinishesAtTheSameEdgeAsTheFlipFlopModel) {
   }
 }
 
-TEST(FpgaShortcuts, AFailureOfTheRtlIsReportedAtTheSameTimeAndLeavesTheSameBytes) {
+TEST(FpgaShortcuts, RtlFailureHasSameTimeAndDataWithoutShortcuts) {
   const auto failure = [](bool shortcuts) {
     Simulation simulation;
     Socket socket("socket", simulation.recorder, shortcuts);

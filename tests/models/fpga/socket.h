@@ -6,9 +6,11 @@
 
 namespace rc1000::test {
 
+// kCycle runs a datapath in the TLM model of the shell, and kPin runs it in the RTL shell.
 enum class Fidelity { kCycle, kPin };
 
-// One FPGA, with a plain memory for each bank. The test drives the pins that the board would.
+// One FPGA, with a plain memory for each bank. The test drives the pins in place of the board. The
+// name means a chip socket, not a TLM socket.
 struct Socket : sc_core::sc_module {
   Socket(const sc_core::sc_module_name& name, Recorder& recorder, bool shortcuts = true,
          Hertz memory_hz = 33'000'000, Hertz core_hz = 70'000'000)
@@ -59,6 +61,7 @@ struct Socket : sc_core::sc_module {
     send({std::uint8_t(blocks), std::uint8_t(blocks >> 8), std::uint8_t(blocks >> 16)});
   }
   void start(unsigned lanes) { send({std::uint8_t(RC1000_SHELL_START + lanes)}); }
+  // Loads the AES design and the key, grants every bank, and arms lane 0.
   void prepare(std::uint32_t blocks) {
     load();
     grant = 0xF;

@@ -1,5 +1,6 @@
-// Compares the TLM shell with the RTL shell, each with and without shortcuts. All four combinations
-// must produce the same bytes at the same picoseconds.
+// Compares the TLM model of the shell (the logic around a datapath) with the RTL shell, each with
+// and without shortcuts (the simulator's speed optimisations). All four combinations must produce
+// the same bytes at the same picoseconds.
 #include "tests/models/fpga/socket.h"
 
 namespace rc1000::test {
@@ -8,7 +9,7 @@ namespace {
 // Each change of an output with its time, and what the banks hold in the end.
 using History = std::pair<std::vector<std::string>, std::vector<Bytes>>;
 
-// Mostly commands that are well formed, with operands that are sometimes not.
+// Returns a random command. Most are well formed, but some have an invalid opcode or operand.
 Bytes random_command(std::minstd_rand& random) {
   const auto below = [&random](unsigned limit) { return std::uint8_t(random() % limit); };
   Bytes command;
@@ -118,15 +119,15 @@ void expect_one_history(const std::string& design, unsigned first_seed, unsigned
   EXPECT_GT(runs_with_work, seeds / 2);
 }
 
-TEST(TwoShells, AgreeToThePicosecondUnderRandomCommandsClocksAndResets) {
+TEST(TwoShells, AgreeExactlyUnderRandomCommandsAndClocksAndResets) {
   expect_one_history(RC1000_AES_DESIGN, 1, 100);
 }
 
-TEST(TwoShells, AgreeForADatapathOfTwoLanesThatTakesABlockAClockAndNoKey) {
+TEST(TwoShells, AgreeForKeylessTwoLaneSingleCycleDatapath) {
   expect_one_history(RC1000_ROT13_DESIGN, 1000, 50);
 }
 
-TEST(TwoShells, AgreeForADatapathThatOverrunsItsFifo) {
+TEST(TwoShells, AgreeForDatapathThatFillsOutputFifo) {
   expect_one_history(test_design("bursty"), 2000, 50);
 }
 

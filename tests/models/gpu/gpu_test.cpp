@@ -1,3 +1,4 @@
+// Tests of the GPU model: kernel timing, the OpenCL back end, the command queue and its faults.
 #include "models/gpu/gpu.h"
 
 #include <rc1000/regs/gpu.h>
@@ -17,7 +18,7 @@ using testing::ElementsAre;
 constexpr std::uint64_t kGpuBar = 0xF0000000;
 constexpr std::uint64_t kList = 0x1000;
 
-// Two units of 8 lanes, at a block a microsecond for each lane.
+// Two compute units of 8 SIMD lanes. Each lane encrypts one block per microsecond.
 constexpr gpu::KernelTiming kTiming{.compute_units = 2,
                                     .lanes_per_unit = 8,
                                     .clock = 1'000'000'000,
@@ -25,7 +26,7 @@ constexpr gpu::KernelTiming kTiming{.compute_units = 2,
                                     .work_group = 32,
                                     .items_to_fill = 64};
 
-TEST(KernelTiming, TheBusiestUnitSetsTheTimeAndSmallLaunchesUnderUseIt) {
+TEST(KernelTiming, BusiestUnitSetsDurationAndSmallLaunchesHaveMinimumDuration) {
   EXPECT_EQ(kTiming.duration(1600, 10), 100 * kUs);
   EXPECT_EQ(kTiming.duration(1601, 10), 104 * kUs);  // one more work-group on one unit
   EXPECT_EQ(kTiming.duration(1600, 14), 140 * kUs);
@@ -33,7 +34,7 @@ TEST(KernelTiming, TheBusiestUnitSetsTheTimeAndSmallLaunchesUnderUseIt) {
   EXPECT_EQ(kTiming.duration(1, 10), 8 * kUs);
 }
 
-TEST(OpenClKernel, EqualsOpenSslForEveryKeySizeAcrossACarryAndAcrossItsBuffer) {
+TEST(OpenClKernel, MatchesOpenSslForAllKeySizesWithCounterCarryAndSplitLaunch) {
   const Bytes counter = hex("00000000000000fffffffffffffffff0");
   for (const char* variant : {"tables", "plain", "staged"}) {
     gpu::OpenClKernel kernel("", variant);
@@ -46,13 +47,13 @@ TEST(OpenClKernel, EqualsOpenSslForEveryKeySizeAcrossACarryAndAcrossItsBuffer) {
   }
 }
 
-TEST(OpenClKernel, IsChosenByNameAndListsTheDevicesWhenNoneMatches) {
+TEST(OpenClKernel, SelectsDeviceByNameAndListsDevicesOnMismatch) {
   gpu::OpenClKernel("PoCL").prepare();
   EXPECT_THAT([] { gpu::OpenClKernel("abacus").prepare(); },
               testing::ThrowsMessage<Error>(testing::HasSubstr("(pocl)")));
 }
 
-TEST(OpenClKernel, NamesAnUnwritableCacheFolderAndTheVariableThatMovesIt) {
+TEST(OpenClKernel, ErrorNamesUnwritableCacheFolderAndEnvironmentVariable) {
   // pocl reads the variable once, so the test needs a new process. Nothing can be created below
   // /dev/null, even by root.
   GTEST_FLAG_SET(death_test_style, "threadsafe");
@@ -71,7 +72,8 @@ TEST(OpenClKernel, NamesAnUnwritableCacheFolderAndTheVariableThatMovesIt) {
 
 constexpr std::uint8_t kDivide = 0x40;
 
-// Divides `count` bytes at device_address by as many at a second address. A byte takes 1 us.
+// Divides each of `count` bytes at device_address by the corresponding byte at a second address. A
+// byte takes 1 us.
 class DivideKernel : public gpu::Kernel {
  public:
   const char* command_name() const override { return "DIVIDE"; }
@@ -162,7 +164,7 @@ class Gpu : public testing::Test, public Simulation {
   Bytes counter = noise(16, 6);
 };
 
-TEST_F(Gpu, GathersEncryptsAndScattersFromOneDoorbellAsItsRingWraps) {
+TEST_F(Gpu, OneDoorbellRunsUploadAndKernelAndDownloadAcrossRingWrap) {
   host.store(kList, std::array<rc1000_gpu_segment, 2>{{{0x8000, 5000}, {0x4000, 120}}});
   host.store(kList + 0x100, rc1000_gpu_segment{0xC000, 5120});
   drive([&] {
@@ -182,7 +184,7 @@ TEST_F(Gpu, GathersEncryptsAndScattersFromOneDoorbellAsItsRingWraps) {
   });
 }
 
-TEST_F(Gpu, AKernelThatIsNotAesGivesItsOwnOutputAndTime) {
+TEST_F(Gpu, CustomKernelDeterminesOutputAndDuration) {
   host.store(kList, rc1000_gpu_segment{0x8000, 8});
   host.store(0x8000, Bytes{10, 20, 30, 40, 1, 2, 5, 8});
   drive([&] {
@@ -195,7 +197,7 @@ TEST_F(Gpu, AKernelThatIsNotAesGivesItsOwnOutputAndTime) {
   EXPECT_THAT(rules(), ElementsAre());
 }
 
-TEST_F(Gpu, AKernelsBadCommandRangeOrFailureHaltsTheQueue) {
+TEST_F(Gpu, QueueHaltsOnInvalidCommandOrInvalidRangeOrKernelError) {
   const std::pair<rc1000_gpu_command, unsigned> cases[] = {
       {divide(3, 0), RC1000_GPU_BAD_COMMAND},
       {divide(4, 64 * kKiB - 3), RC1000_GPU_OUT_OF_RANGE},
@@ -212,16 +214,18 @@ TEST_F(Gpu, AKernelsBadCommandRangeOrFailureHaltsTheQueue) {
   });
 }
 
-TEST_F(Gpu, ALaunchTakesItsLatencyButTheTimerCountsOnlyTheKernel) {
+TEST_F(Gpu, TimerExcludesLaunchLatency) {
   drive([&] {
     submit({launch(RC1000_GPU_INTERRUPT, 1600)});
+    // Fetching the command at 1 byte/ns: a 20-byte request, the link's latency, a reply of 64 bytes
+    // plus 20 of overhead, and the latency again.
     const Picoseconds fetch = (20 + 100 + 84 + 100) * kNs;
     EXPECT_EQ(await_interrupt(), fetch + 10 * kUs + 100 * kUs);
     EXPECT_EQ(get(RC1000_GPU_TIMER_LOW), 100 * kUs);
   });
 }
 
-TEST_F(Gpu, ACopyOverlapsAKernelUnlessItHasABarrier) {
+TEST_F(Gpu, CopyOverlapsKernelUnlessBarrierIsSet) {
   host.store(kList, rc1000_gpu_segment{0x8000, 16});
   drive([&] {
     submit({launch(0, 1600), copy(RC1000_GPU_COPY_IN, RC1000_GPU_INTERRUPT, 1)});
@@ -232,7 +236,7 @@ TEST_F(Gpu, ACopyOverlapsAKernelUnlessItHasABarrier) {
   });
 }
 
-TEST_F(Gpu, AFaultHaltsTheQueueUntilAReset) {
+TEST_F(Gpu, FaultHaltsQueueUntilReset) {
   host.store(kList, std::array<rc1000_gpu_segment, 2>{{{0, 64 * kKiB}, {0x20000, 16}}});
   rc1000_gpu_command odd_key = launch(0, 1);
   odd_key.key_bytes = 64;
@@ -262,7 +266,7 @@ TEST_F(Gpu, AFaultHaltsTheQueueUntilAReset) {
               ElementsAre("gpu-fault", "gpu-fault", "gpu-fault", "gpu-fault", "dma-unmapped"));
 }
 
-TEST_F(Gpu, ACopyThatFailsAfterALaterCommandHasHaltedTheQueueIsNotRetired) {
+TEST_F(Gpu, OlderCopyIsNotRetiredWhenFailingAfterQueueHalt) {
   host.store(kList, std::array<rc1000_gpu_segment, 2>{{{0, 32 * kKiB}, {0x20000, 16}}});
   drive([&] {
     submit({copy(RC1000_GPU_COPY_IN, 0, 2), launch(0, 0)});
@@ -275,7 +279,7 @@ TEST_F(Gpu, ACopyThatFailsAfterALaterCommandHasHaltedTheQueueIsNotRetired) {
   EXPECT_THAT(rules(), ElementsAre("gpu-fault", "dma-unmapped"));
 }
 
-TEST_F(Gpu, ADoorbellThatOverrunsTheRingOrHasNoBusMasteringIsReported) {
+TEST_F(Gpu, DoorbellReportsRingOverrunAndDisabledBusMastering) {
   drive([&] {
     set(RC1000_GPU_SUBMITTED, 5);
     EXPECT_EQ(get(RC1000_GPU_FAULT), RC1000_GPU_BAD_COMMAND);
@@ -288,7 +292,7 @@ TEST_F(Gpu, ADoorbellThatOverrunsTheRingOrHasNoBusMasteringIsReported) {
   EXPECT_THAT(rules(), ElementsAre("gpu-fault", "dma-without-bus-mastering"));
 }
 
-TEST_F(Gpu, AResetEndsARunningKernelAtOnce) {
+TEST_F(Gpu, ResetEndsRunningKernelImmediately) {
   drive([&] {
     submit({launch(RC1000_GPU_INTERRUPT, 4000)});
     wait_for(20 * kUs);

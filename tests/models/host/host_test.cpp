@@ -28,7 +28,7 @@ class HostBridge : public testing::Test, public Simulation {
   Initiator dma{"dma"};
 };
 
-TEST_F(HostBridge, AWriteIsPostedAndAReadFlushesIt) {
+TEST_F(HostBridge, ReadFlushesPostedWrite) {
   run([&] {
     bridge.write(at(8), 0x11223344);
     EXPECT_EQ(now(), 0);
@@ -38,19 +38,19 @@ TEST_F(HostBridge, AWriteIsPostedAndAReadFlushesIt) {
   });
 }
 
-TEST_F(HostBridge, TheCpuStallsWhenTheQueueOfWritesIsFull) {
+TEST_F(HostBridge, CpuStallsWhenWriteQueueIsFull) {
   run([&] {
     for (unsigned i = 0; i < 3; ++i) bridge.write(at(4 * i), i);
     EXPECT_EQ(now(), kUs);
   });
 }
 
-TEST_F(HostBridge, AConfigurationWriteIsNotPosted) {
+TEST_F(HostBridge, ConfigurationWriteIsNotPosted) {
   run([&] { bridge.write({pci::Space::kConfig, 4, 2, {}}, 6); });
   EXPECT_EQ(device.log.size(), 1);
 }
 
-TEST_F(HostBridge, APostedWriteThatAbortsIsReportedWithItsCaller) {
+TEST_F(HostBridge, AbortedPostedWriteIsReportedWithCallSite) {
   run([&] {
     bridge.write(at(0x900000), 1);
     wait_for(2 * kUs);
@@ -59,7 +59,7 @@ TEST_F(HostBridge, APostedWriteThatAbortsIsReportedWithItsCaller) {
   EXPECT_EQ(recorder.diagnostics()[0].cause.line, 12);
 }
 
-TEST_F(HostBridge, AMappedBufferIsScatteredAndReachableUntilItIsUnmapped) {
+TEST_F(HostBridge, MappedBufferIsScatteredAndAccessibleUntilUnmapped) {
   Bytes buffer = noise(3 * 4096 + 5);
   const auto segments = memory.map(buffer, true);
   ASSERT_EQ(segments.size(), 4);
@@ -77,14 +77,14 @@ TEST_F(HostBridge, AMappedBufferIsScatteredAndReachableUntilItIsUnmapped) {
   });
 }
 
-TEST_F(HostBridge, ADeviceCannotWriteToABufferThatIsMappedReadOnly) {
+TEST_F(HostBridge, DeviceCannotWriteToReadOnlyMapping) {
   Bytes buffer(16);
   const auto segments = memory.map(buffer, false);
   run([&] { EXPECT_EQ(dma.write(segments[0].bus_address, 1), tlm::TLM_GENERIC_ERROR_RESPONSE); });
   EXPECT_EQ(buffer, Bytes(16));
 }
 
-TEST_F(HostBridge, CoherentMemoryIsContiguousAndItsAddressesAreReusedOnlyAfterAllAreUsed) {
+TEST_F(HostBridge, CoherentMemoryIsContiguousAndReusesAddressesOnlyWhenExhausted) {
   const auto first = memory.allocate(10000);
   const auto second = memory.allocate(100);
   run([&] { dma.write_bytes(first.bus_address, noise(10000)); });
@@ -93,13 +93,14 @@ TEST_F(HostBridge, CoherentMemoryIsContiguousAndItsAddressesAreReusedOnlyAfterAl
   EXPECT_TRUE(memory.free(first.data));
   EXPECT_FALSE(memory.free(first.data));
   EXPECT_GT(memory.allocate(5000).bus_address, second.bus_address);
-  // These take all but one page of the 1008 MiB, with the gap after each.
+  // Coherent memory has 1008 MiB. With their guard pages, the three allocations above used 4, 2 and
+  // 3 pages. This one takes the rest, except for its own guard page and one more page.
   memory.allocate(1008 * kMiB - (4 + 2 + 3 + 1 + 1) * 4096);
   EXPECT_EQ(memory.allocate(5000).bus_address, first.bus_address);
   EXPECT_THROW(memory.allocate(SIZE_MAX), std::bad_alloc);
 }
 
-TEST(Firmware, FindsEachFunctionAndGivesItAlignedWindowsAnInterruptAndATimer) {
+TEST(Firmware, FindsFunctionsAndAssignsAlignedWindowsAndInterruptAndLatencyTimer) {
   Simulation simulation;
   host::Memory memory(1);
   host::Bridge bridge("bridge", {}, memory, simulation.recorder);

@@ -8,6 +8,8 @@ namespace {
 
 class Ethernet : public testing::Test, public Simulation {
  protected:
+  // The time to send one full frame (payload and overhead), and the latency of link, switch and
+  // link.
   static constexpr Picoseconds kFrame = (1000 + 250) * 8 * kNs;
   static constexpr Picoseconds kFlight = 5 * kUs + 3 * kUs + 5 * kUs;
 
@@ -35,22 +37,22 @@ class Ethernet : public testing::Test, public Simulation {
   std::uint64_t messages = 0;
 };
 
-TEST_F(Ethernet, AShortFrameIsSentWholeOverEachOfItsTwoLinks) {
+TEST_F(Ethernet, ShortFrameIsSerialisedOnBothLinks) {
   build();
   run([&] { EXPECT_EQ(deliver(0, 2, 50), 2 * (50 + 250) * 8 * kNs + kFlight); });
 }
 
-TEST_F(Ethernet, ALongMessageTakesItsFramesAndOneMoreForTheSwitchToStore) {
+TEST_F(Ethernet, StoreAndForwardAddsOneFrameTimeToLongMessage) {
   build();
   run([&] { EXPECT_EQ(deliver(1, 3, 320'000), (320 + 1) * kFrame + kFlight); });
 }
 
-TEST_F(Ethernet, ALongCableDelaysAMessageOnceAndNotOncePerBatch) {
+TEST_F(Ethernet, CableLatencyAppliesOncePerMessage) {
   build("network.latency=1s");
   run([&] { EXPECT_EQ(deliver(1, 3, 320'000), (320 + 1) * kFrame + 2000 * kMs + 3 * kUs); });
 }
 
-TEST_F(Ethernet, TheTwoDirectionsAndOtherPairsOfNodesDoNotInterfere) {
+TEST_F(Ethernet, OppositeDirectionsAndOtherNodePairsDoNotInterfere) {
   build();
   const auto alone = [&](unsigned from, unsigned to) {
     return [=, this] { EXPECT_EQ(deliver(from, to, 320'000), 321 * kFrame + kFlight); };
@@ -58,7 +60,7 @@ TEST_F(Ethernet, TheTwoDirectionsAndOtherPairsOfNodesDoNotInterfere) {
   run(alone(0, 1), alone(1, 0), alone(2, 3), alone(3, 2));
 }
 
-TEST_F(Ethernet, SendersToOneNodeTakeTurnsAndKeepItsLinkFull) {
+TEST_F(Ethernet, SendersToOneNodeAlternateAndSaturateLink) {
   build();
   std::vector<Picoseconds> ends;
   const auto from = [&](unsigned node) {
@@ -69,14 +71,14 @@ TEST_F(Ethernet, SendersToOneNodeTakeTurnsAndKeepItsLinkFull) {
   EXPECT_THAT(ends, testing::ElementsAre(last - 64 * kFrame, last - 32 * kFrame, last));
 }
 
-TEST_F(Ethernet, MessagesFromOneNodeShareItsLink) {
+TEST_F(Ethernet, MessagesFromOneNodeShareOneLink) {
   build();
   Picoseconds last = 0;
   run([&] { last = deliver(0, 1, 320'000); }, [&] { last = deliver(0, 2, 320'000); });
   EXPECT_EQ(last, (2 * 320 + 1) * kFrame + kFlight);
 }
 
-TEST_F(Ethernet, AMessageWithNoBufferOrDestinationIsLost) {
+TEST_F(Ethernet, MessageWithoutBufferOrDestinationIsLost) {
   build();
   run([&] {
     Bytes room(10);
@@ -88,7 +90,7 @@ TEST_F(Ethernet, AMessageWithNoBufferOrDestinationIsLost) {
   });
 }
 
-TEST_F(Ethernet, AFailedLinkCarriesNothingEitherWayAndOtherLinksStillWork) {
+TEST_F(Ethernet, FailedLinkDropsBothDirectionsWhileOtherLinksWork) {
   build("fault.link_failure=100%,fault.node=2,fault.window=1ms..");
   run([&] {
     deliver(0, 2, 100);

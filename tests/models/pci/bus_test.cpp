@@ -53,20 +53,21 @@ struct Board : Simulation {
   PlainCard second{"second", recorder};
 };
 
-TEST(PciBus, AWriteBurstTakesItsWordsAndAnAddressPhaseAndAnIdleClock) {
+TEST(PciBus, WriteBurstAddsAddressPhaseAndIdleClock) {
   EXPECT_EQ(Board().period(tlm::TLM_WRITE_COMMAND, 32), 32 + 2);
 }
 
-TEST(PciBus, AReadAddsATurnaroundClock) {
+TEST(PciBus, ReadAddsTurnaroundClock) {
   EXPECT_EQ(Board().period(tlm::TLM_READ_COMMAND, 32), 32 + 3);
 }
 
-TEST(PciBus, SlowDecodeLatencyAndWaitStatesEachAddTheirClocks) {
+TEST(PciBus, SlowDecodeAndLatencyAndWaitStatesAddClocks) {
   Board board({.devsel_clocks = 3, .write_latency = 4 * kClock + 1, .wait_states = 2});
+  // Decode, the latency rounded up, 7 more words of 3 clocks, and the address phase and idle clock.
   EXPECT_EQ(board.period(tlm::TLM_WRITE_COMMAND, 8), 3 + 5 + 7 * 3 + 2);
 }
 
-TEST(PciBus, ATargetDisconnectsAtItsBoundaryAndTheMasterResumes) {
+TEST(PciBus, MasterResumesAfterTargetDisconnectsAtBoundary) {
   Board board({.devsel_clocks = 1, .disconnect_bytes = 32}, false);
   Bytes data = noise(70);
   board.run([&] { board.first.transfer(tlm::TLM_WRITE_COMMAND, 21, data); });
@@ -77,27 +78,27 @@ TEST(PciBus, ATargetDisconnectsAtItsBoundaryAndTheMasterResumes) {
   EXPECT_EQ(board.memory.slice(21, 70), data);
 }
 
-TEST(PciBus, AMastersFifoAndIdleClocksLimitItsBursts) {
+TEST(PciBus, MasterFifoAndIdleClocksLimitBursts) {
   Board board;
   board.first.request.transaction.pacing = {.burst_bytes = 64, .idle_clocks = 2};
   EXPECT_EQ(board.period(tlm::TLM_WRITE_COMMAND, 64), 4 * (16 + 1 + 2));
 }
 
-TEST(PciBus, AMastersSlowFarSideSetsThePace) {
+TEST(PciBus, SlowSecondaryBusOfMasterLimitsThroughput) {
   Board board;
   board.first.request.transaction.pacing = {.burst_bytes = 64, .word_time = 3 * kClock};
   EXPECT_EQ(board.period(tlm::TLM_WRITE_COMMAND, 64), 64 * 3);
 }
 
-TEST(PciBus, ATargetThatNeedsMoreThan16ClocksRetriesUntilItIsReady) {
+TEST(PciBus, TargetSlowerThan16ClocksRetriesUntilReady) {
   Board board({.devsel_clocks = 1, .read_latency = 40 * kClock});
-  // Attempts come every 4 clocks. The data is there 42 clocks after the first, in time for the
-  // eleventh, which then takes its own 4.
+  // Attempts come every 4 clocks. The data is ready 42 clocks after the first attempt, in time for
+  // the eleventh attempt, which takes 4 more clocks.
   EXPECT_EQ(board.period(tlm::TLM_READ_COMMAND, 1), 44);
   EXPECT_EQ(board.bus.counters().retries, 2 * 10);
 }
 
-TEST(PciBus, AMasterStopsAtItsRetryLimit) {
+TEST(PciBus, MasterStopsAtRetryLimit) {
   Board board({.read_latency = kMs});
   board.first.request.transaction.retry_limit = 256;
   Bytes data(4);
@@ -106,17 +107,18 @@ TEST(PciBus, AMasterStopsAtItsRetryLimit) {
   EXPECT_EQ(board.bus.counters().retries, 256);
 }
 
-TEST(PciBus, AnUnclaimedAddressIsAMasterAbortThatReadsAllOnes) {
+TEST(PciBus, UnclaimedAddressCausesMasterAbortAndReadsAllOnes) {
   Board board;
   board.run([&] {
     EXPECT_EQ(board.cpu.read(kBar), UINT32_MAX);
     EXPECT_EQ(board.cpu.response(), tlm::TLM_ADDRESS_ERROR_RESPONSE);
+    // One clock to the address phase, and five more until the master aborts.
     EXPECT_EQ(now(), (1 + 5) * kClock);
     EXPECT_EQ(board.config(3, RC1000_PCI_VENDOR), UINT32_MAX);
   });
 }
 
-TEST(PciBus, AbortsAreNotedInTheMastersStatusRegisterUntilCleared) {
+TEST(PciBus, StatusRegisterOfMasterShowsAbortsUntilCleared) {
   Board board;
   Bytes data(8);
   board.run([&] {
@@ -132,7 +134,7 @@ TEST(PciBus, AbortsAreNotedInTheMastersStatusRegisterUntilCleared) {
   });
 }
 
-TEST(PciBus, TheLatencyTimerCutsABurstOnlyWhenAnotherMasterWaits) {
+TEST(PciBus, LatencyTimerEndsBurstOnlyWhenAnotherMasterWaits) {
   Board board;
   Bytes data(400);
   const auto burst_with_competitor_after = [&](Picoseconds clocks) {
@@ -152,7 +154,7 @@ TEST(PciBus, TheLatencyTimerCutsABurstOnlyWhenAnotherMasterWaits) {
   EXPECT_EQ(burst_with_competitor_after(500), 100);
 }
 
-TEST(PciBus, MastersThatBothWantTheBusTakeTurns) {
+TEST(PciBus, CompetingMastersAlternate) {
   Board board({.devsel_clocks = 1, .disconnect_bytes = 4});
   Bytes data(12);
   board.run([&] { board.second.transfer(tlm::TLM_WRITE_COMMAND, 0x200, data); },
@@ -164,7 +166,7 @@ TEST(PciBus, MastersThatBothWantTheBusTakeTurns) {
   EXPECT_EQ(board.memory.log[1].time - board.memory.log[0].time, 3 * kClock);
 }
 
-TEST(PciBus, ABarShowsItsSizeAndDecodesOnlyWhenEnabled) {
+TEST(PciBus, BarReportsSizeAndDecodesOnlyWhenEnabled) {
   Board board;
   board.run([&] {
     EXPECT_EQ(board.config(1, RC1000_PCI_VENDOR), 0x1234ABCD);
@@ -179,7 +181,7 @@ TEST(PciBus, ABarShowsItsSizeAndDecodesOnlyWhenEnabled) {
   });
 }
 
-TEST(PciBus, ByteEnablesSurviveADisconnect) {
+TEST(PciBus, ByteEnablesArePreservedAcrossDisconnect) {
   Board board({.disconnect_bytes = 4});
   Bytes data(9, 0xAA);
   Bytes enables = {TLM_BYTE_ENABLED, TLM_BYTE_DISABLED, TLM_BYTE_DISABLED};
@@ -241,7 +243,7 @@ Observed observe_traffic(unsigned seed, bool merge) {
   return observed;
 }
 
-TEST(PciBus, MergingBurstsChangesNoTimeAndNoByte) {
+TEST(PciBus, MergingBurstsPreservesTimesAndData) {
   std::uint64_t tenures_saved = 0;
   for (unsigned seed = 1; seed <= 150; ++seed) {
     const Observed merged = observe_traffic(seed * 7919, true);
@@ -266,7 +268,7 @@ struct TranslatingBus : sc_core::sc_module {
   tlm_utils::simple_target_socket<TranslatingBus> target{"target"};
 };
 
-TEST(PciFunction, AnAbortCitesTheAddressThatTheCardSent) {
+TEST(PciFunction, AbortMessageCitesUntranslatedAddress) {
   Simulation simulation;
   PlainCard card("card", simulation.recorder);
   TranslatingBus bus("bus");

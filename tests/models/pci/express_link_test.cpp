@@ -29,7 +29,7 @@ class ExpressLink : public testing::Test, public Simulation {
   Bytes data = noise(256);
 };
 
-TEST_F(ExpressLink, AWriteIncursTheLatencyOnceAndAReadTwice) {
+TEST_F(ExpressLink, LatencyAppliesOnceToWriteAndTwiceToRead) {
   run([&] {
     EXPECT_EQ(time_of(first, tlm::TLM_WRITE_COMMAND), 296 + 500);
     EXPECT_EQ(memory.slice(0, 256), data);
@@ -51,7 +51,7 @@ TEST_F(ExpressLink, PipelinedTransfersQueueInOneDirectionAndOverlapInOppositeDir
   EXPECT_EQ(together, 296 + 2 * 296);
 }
 
-TEST_F(ExpressLink, AReadOfAnUnmappedAddressGivesAllOnes) {
+TEST_F(ExpressLink, UnmappedAddressReadsAllOnes) {
   run([&] { EXPECT_EQ(cpu.read(0xF0000000), UINT32_MAX); });
   EXPECT_EQ(cpu.response(), tlm::TLM_ADDRESS_ERROR_RESPONSE);
 }

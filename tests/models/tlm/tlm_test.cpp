@@ -13,7 +13,7 @@ TEST(Clock, DoesNotDriftByRounding) {
   EXPECT_EQ(clock.time_of(70'000'000ULL * 3600), 3600 * kSecond);
 }
 
-TEST(Ratio, EqualsADivisionIn128BitsAtEveryMagnitude) {
+TEST(Ratio, Matches128BitDivisionAtEveryMagnitude) {
   std::mt19937_64 random(1);
   const auto number = [&random] { return random() >> random() % 64; };
   for (int i = 0; i < 200'000; ++i) {
@@ -26,7 +26,7 @@ TEST(Ratio, EqualsADivisionIn128BitsAtEveryMagnitude) {
   }
 }
 
-TEST(Clock, AnEdgeCannotSampleWhatChangesAtItsOwnInstant) {
+TEST(Clock, EdgeDoesNotSampleSimultaneousChange) {
   const Clock clock(33'000'000);
   for (Edge edge = 1; edge < 100; ++edge) {
     EXPECT_EQ(clock.edge_after(clock.time_of(edge) - 1), edge);
@@ -64,7 +64,7 @@ class Registers : public testing::Test {
   Payload payload;
 };
 
-TEST_F(Registers, EachFieldKeepsItsAccessRule) {
+TEST_F(Registers, EachFieldFollowsAccessRule) {
   std::uint32_t written = 0;
   file.on_write(0, [&](const auto& write) { written = write.bits; });
   access(tlm::TLM_WRITE_COMMAND, 0, 4, 0xF20F0022);
@@ -72,7 +72,7 @@ TEST_F(Registers, EachFieldKeepsItsAccessRule) {
   EXPECT_EQ(written, 0xF20F0022);
 }
 
-TEST_F(Registers, AnAccessMaySpanRegistersAndHoles) {
+TEST_F(Registers, AccessCanSpanRegistersAndGaps) {
   EXPECT_EQ(access(tlm::TLM_READ_COMMAND, 2, 6, UINT64_MAX >> 16), 0x0000'4200'01FF);
   access(tlm::TLM_READ_COMMAND, 14, 4);
   EXPECT_EQ(payload.get_response_status(), tlm::TLM_ADDRESS_ERROR_RESPONSE);
@@ -83,7 +83,7 @@ TEST_F(Registers, DisabledBytesAreNotWritten) {
   EXPECT_EQ(file[0], 0x01005511);
 }
 
-TEST_F(Registers, ADebuggerCausesNoSideEffect) {
+TEST_F(Registers, DebugReadHasNoSideEffect) {
   int reads = 0;
   file.on_read(5, [&] { ++reads; });
   std::uint8_t value = 0;
