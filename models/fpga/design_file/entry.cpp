@@ -46,7 +46,8 @@ const rc1000_design* rc1000_design_entry() {
 
 // Keeps the static objects of Verilator's runtime from being destroyed. A program may close the
 // simulated machine in an atexit() handler or a global destructor, which runs later and still needs
-// them. NOLINTNEXTLINE(bugprone-reserved-identifier): the name is the linker's
+// those objects.
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the name is the linker's
 extern "C" int __wrap___cxa_atexit(void (* /*destructor*/)(void*), void* /*object*/,
                                    void* /*library*/) {
   return 0;
