@@ -11,7 +11,7 @@
 
 namespace rc1000 {
 
-// Members return -1 or false, with errno set, on failure.
+// On failure, a member function returns -1 or false, and sets errno.
 class Descriptor {
  public:
   explicit Descriptor(int number = -1) : number_(number) {}

@@ -15,8 +15,8 @@
 
 namespace rc1000 {
 
-// The origin of an event in the machine: the id of its parent transaction (0 without a trace), and
-// the host API call that started the chain of transactions.
+// The origin of an event in the machine: the id of the trace record that led to it (0 without a
+// trace), and the host API call that started the chain of transactions, with its source location.
 struct Cause {
   std::uint64_t id = 0;
   const char* file = nullptr;
@@ -25,6 +25,7 @@ struct Cause {
   std::uint64_t call = 0;    // calls are counted from 1
   bool is_secret = false;    // redact the call's value in traces and messages
 
+  // Returns the same host API call, with `transaction` as the parent trace record.
   Cause through(std::uint64_t transaction) const {
     return {transaction, file, line, thread, call, is_secret};
   }
@@ -43,7 +44,7 @@ struct Violation {
   std::string place = {};  // the register and field, as in DMACSR0.START
   Cause cause = {};
   std::string fix = {};                 // overrides the rule's default fix
-  std::vector<std::string> state = {};  // of each thread and device, for a hang
+  std::vector<std::string> state = {};  // for a hang: the state of each thread and device
 };
 
 enum class Severity { kWarning, kError };
@@ -58,13 +59,14 @@ struct Diagnostic {
   std::uint64_t time_ps = 0;
   Cause cause;
 
-  // These are set only for a rule violation.
+  // The next four members are set only for a rule violation. See Violation.
   std::optional<Policy> policy;
   std::string place;
   std::string fix;
   std::vector<std::string> state;
 
-  // The device that it concerns, such as board1. Empty for the GPU, and for a node's only card.
+  // The device that the diagnostic concerns, such as board1. Empty for the GPU, and for a node's
+  // only card.
   std::string device;
 };
 
@@ -75,7 +77,7 @@ inline bool is_error(const Diagnostic& diagnostic) {
 // One line, such as "what happened [rule, driver.c:12]".
 std::string describe(const Diagnostic& diagnostic);
 
-// Prints that line on standard error, followed by a violation's time, register, fix and state.
+// Prints describe()'s line on standard error, then a violation's time, register, fix and state.
 void print_diagnostic(const Diagnostic& diagnostic);
 
 // Collects a run's diagnostics, and assigns a policy to each violation.
@@ -93,12 +95,13 @@ class Diagnostics {
   Policy policy(Rule rule) const { return policies_[static_cast<std::size_t>(rule)]; }
   void set_policy(Rule rule, Policy policy) { policies_[static_cast<std::size_t>(rule)] = policy; }
 
-  // Replaces the rule's default fix, for a host to which it does not apply.
+  // Replaces the rule's default advice, for a host that needs different advice (a Linux guest).
   void set_fix(Rule rule, std::string fix) { fixes_[rule] = std::move(fix); }
 
-  // Returns nullopt if the rule is off, or if the violation's call has already failed.
+  // Converts a violation into a diagnostic, by its rule's policy. Returns nullopt if the rule is
+  // off, or if the violation's call has already failed.
   std::optional<Diagnostic> classify(Violation violation, std::uint64_t time_ps);
-  // Returns false for a duplicate.
+  // Stores the diagnostic and calls the listener. Returns false, and does neither, for a duplicate.
   bool report(const Diagnostic& diagnostic);
   const std::vector<Diagnostic>& all() const { return all_; }
 
@@ -108,10 +111,10 @@ class Diagnostics {
   Listener listener_;
   std::array<Policy, kRuleCount> policies_{};
   std::map<Rule, std::string> fixes_;
-  std::array<std::uint64_t, 16> failed_calls_{};  // the latest, in a ring
+  std::array<std::uint64_t, 16> failed_calls_{};  // a ring of the latest failed calls' numbers
   std::size_t failures_ = 0;
   std::set<std::tuple<std::string, std::string, int, std::string, std::string>> seen_;
-  std::map<std::string, unsigned> without_a_line_;  // by rule
+  std::map<std::string, unsigned> without_a_line_;  // the number of diagnostics, by rule
   std::vector<Diagnostic> all_;
 };
 

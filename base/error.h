@@ -44,7 +44,7 @@ inline bool is_closed_pipe(const std::exception& error) {
   return own != nullptr && own->status() == RC1000_E_CANCELLED;
 }
 
-// Whether the user must change the request, rather than the run having failed.
+// True if the user's request is invalid or unsupported. False if a valid run has failed.
 inline bool is_bad_input(const std::exception& error) {
   const auto* own = dynamic_cast<const Error*>(&error);
   return own != nullptr &&

@@ -44,7 +44,7 @@ bool is_same_file(const fs::path& one, const fs::path& other) {
   struct stat first{};
   struct stat second{};
   if (stat(one.c_str(), &first) == 0 && stat(other.c_str(), &second) == 0) {
-    return first.st_dev == second.st_dev && first.st_ino == second.st_ino;  // of pipes too
+    return first.st_dev == second.st_dev && first.st_ino == second.st_ino;  // also works for pipes
   }
   std::error_code failed;
   const fs::path resolved = fs::weakly_canonical(link_target(one), failed);

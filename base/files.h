@@ -8,7 +8,7 @@
 
 namespace rc1000 {
 
-// By any names, and whether or not it exists yet.
+// Whether both paths refer to one file, possibly through links. The file need not exist yet.
 bool is_same_file(const std::filesystem::path& one, const std::filesystem::path& other);
 
 // The absolute path of the file that `path` leads to through symbolic links. It need not exist.
@@ -17,11 +17,12 @@ std::filesystem::path link_target(const std::filesystem::path& path);
 // An unused hidden name in the folder of `path`.
 std::filesystem::path temporary_name_beside(const std::filesystem::path& path);
 
-// run.db for 1, run.2.db for 2, and so on.
+// Inserts a number into a file name: run.db for 1, run.2.db for 2, and so on.
 std::filesystem::path numbered(std::filesystem::path path, unsigned number);
 
-// Gives the open file the owner, group, mode, ACL and extended attributes of `original`. Where the
-// group cannot be kept, nobody gains access. Returns false, with errno set, on failure.
+// Copies the owner, group, mode, ACL and extended attributes of `original` to the open file. If the
+// group cannot be copied, the mode is reduced so that nobody gains access. Returns false, with
+// errno set, on failure.
 bool copy_access(const std::filesystem::path& original, int file);
 
 // Removes all access but the owner's. Returns false, with errno set, on failure.
@@ -34,7 +35,7 @@ void reserve_standard_streams();
 // Returns an empty string if the file cannot be read.
 std::string read_file(const std::filesystem::path& file);
 
-// $TMPDIR or /tmp. It may not exist, so that the caller's error can name it.
+// Returns $TMPDIR or /tmp. The folder's existence is not checked: the caller's error will name it.
 std::string temporary_folder();
 
 // An anonymous file in memory. Throws Error.
@@ -45,7 +46,7 @@ inline std::string input_name(const std::string& path) {
   return path == "-" ? "standard input" : path;
 }
 
-// Replace "-" by the path of the standard stream.
+// These return `path`, or the path of the standard stream if `path` is "-".
 inline std::string input_path(const std::string& path) {
   return path == "-" ? "/dev/stdin" : path;
 }

@@ -48,6 +48,7 @@ class FileInput : public Input {
 
   std::optional<std::uint64_t> size() const override { return size_; }
 
+  // Copies the whole stream to a temporary file, which can then be read at any offset.
   void spool() {
     const std::string folder = temporary_folder();
     std::string name = folder + "/rc1000-XXXXXX";

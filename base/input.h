@@ -21,18 +21,18 @@ class Input {
       return read(offset, buffer);
     };
   }
-  // Unknown for a pipe.
+  // Returns the size in bytes, or nullopt for a pipe.
   virtual std::optional<std::uint64_t> size() const = 0;
 };
 
-// "-" is standard input. If several jobs will read it, a pipe is first copied to a temporary file,
-// so that a fast device never waits for a slow one.
+// "-" is standard input. `shared` means that several jobs will read the input. A pipe is then first
+// copied to a temporary file, so that a fast device never waits for a slow one.
 std::unique_ptr<Input> open_input(const std::string& path, bool shared);
 
 // The bytes must outlive the input.
 std::unique_ptr<Input> input_in_memory(std::span<const std::uint8_t> bytes);
 
-// What follows the first `bytes` of an input, which have been read.
+// Returns the rest of `input` after its first `bytes` bytes, which the caller has already read.
 std::unique_ptr<Input> rest_of(std::unique_ptr<Input> input, std::uint64_t bytes);
 
 }  // namespace rc1000

@@ -72,7 +72,7 @@ void NewFile::check(std::string_view role, const std::string& path) {
   }
 }
 
-// On the first byte only, because SQLite has locks of its own further on.
+// Locks only the first byte, because SQLite locks bytes at higher offsets.
 void NewFile::lock(const Descriptor& file) const {
   struct flock first_byte{.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_len = 1};
   if (fcntl(file.number(), F_OFD_SETLK, &first_byte) != 0 && (errno == EAGAIN || errno == EACCES))

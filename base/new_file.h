@@ -1,7 +1,7 @@
-// A regular file that a recording replaces, and that no other run can write meanwhile.
+// A newly created trace or waveform file, locked so that no other run can write to it.
 //
-// The previous file of that name is kept under a hidden name until keep(). If that is never called,
-// the destructor puts it back, so a run that is rejected changes nothing.
+// The previous file of that name is kept under a hidden name until keep(). If keep() is never
+// called, the destructor restores the previous file, so a run that is rejected changes nothing.
 #pragma once
 
 #include <cstdint>
@@ -27,6 +27,7 @@ class NewFile {
   // Throws if the file could not be created. Changes nothing.
   static void check(std::string_view role, const std::string& path);
 
+  // Makes the replacement permanent: deletes the previous file.
   void keep() noexcept;
   void restrict_to_owner();
   // Throws if the file has been deleted, moved or replaced.
@@ -34,7 +35,7 @@ class NewFile {
 
   void write(std::uint64_t offset, std::string_view bytes);
   void truncate(std::uint64_t size);
-  // Replaces the first `size` bytes by `bytes`, so that the file is whole at every moment.
+  // Atomically replaces the first `size` bytes with `bytes`, by writing a copy and renaming it.
   void replace_start(std::uint64_t size, std::string_view bytes);
 
   // In a child of fork(): closes the file, and leaves it to the parent.

@@ -14,12 +14,12 @@ namespace rc1000 {
 class Observer {
  public:
   enum class Unit { kBytes, kTasks };
-  // Takes the amount that is done. The display ends when the function is destroyed.
+  // Called with the amount of work done so far. Destroying the function ends the progress display.
   using Progress = std::function<void(std::uint64_t done)>;
 
   virtual ~Observer() = default;
 
-  // One line, which starts with "warning: " or "error: " if it is either.
+  // Receives one line. A warning starts with "warning: ", and an error with "error: ".
   virtual void message(const std::string& text) = 0;
   virtual void diagnostic(const Diagnostic& diagnostic) = 0;
   // The output of another program, such as a compiler or the guest's kernel.

@@ -17,7 +17,8 @@ namespace {
 
 constexpr std::size_t kMinAsyncBytes = std::size_t{1} << 20;
 
-// The name /dev/stdout must not lead to replacing the file that the shell has opened.
+// Whether `file` is this process's standard output. If a path such as /dev/stdout leads to a file
+// that the shell has opened, that file must be written directly and not replaced.
 bool is_stdout_file(const struct stat& file) {
   struct stat out{};
   return !S_ISCHR(file.st_mode) && fstat(STDOUT_FILENO, &out) == 0 && out.st_dev == file.st_dev &&
@@ -69,7 +70,7 @@ Output::~Output() {
 }
 
 void Output::begin_file(const std::string& path) {
-  destination_ = link_target(path);  // so a link is kept
+  destination_ = link_target(path);  // so that a symbolic link is not replaced
   const mode_t mode = original_ ? S_IRUSR | S_IWUSR : DEFFILEMODE;
   file_ =
       Descriptor(open(destination_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode));
@@ -131,7 +132,8 @@ void Output::check_unchanged() const {
                    name_);
 }
 
-// To f.bak, or f.2.bak and so on. Making the name first keeps any other file from being replaced.
+// Renames the destination f to f.bak, or f.2.bak and so on, and returns the new path. The name is
+// first reserved with O_EXCL, so that the rename cannot replace another file.
 fs::path Output::move_to_backup() const {
   for (unsigned number = 1;; ++number) {
     fs::path backup = numbered(destination_.string() + ".bak", number);

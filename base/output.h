@@ -40,7 +40,7 @@ class Output {
   // A file is written asynchronously, so the next call may report the failure.
   void write(std::span<const std::uint8_t> data);
   void write(std::string_view text);
-  // For a file that holds a secret.
+  // Removes all access but the owner's. Use it for a file that will contain a secret.
   void restrict_to_owner();
   // Whether commit() would replace a file.
   bool replaces() const { return original_.has_value(); }
@@ -61,7 +61,7 @@ class Output {
   void wait_for_write();
   void check_unchanged() const;
   std::filesystem::path move_to_backup() const;
-  // From errno.
+  // Throws an Error that describes errno.
   [[noreturn]] void fail(rc1000_status status = RC1000_E_INTERNAL) const;
 
   const char* label_;
@@ -75,7 +75,7 @@ class Output {
   std::filesystem::path temporary_;    // empty while the file has no name
   std::optional<RemovedOnInterrupt> removal_;
   std::vector<std::uint8_t> being_written_;
-  std::future<int> write_;  // gives its errno, or 0
+  std::future<int> write_;  // the asynchronous write; its result is errno, or 0
 };
 
 }  // namespace rc1000

@@ -35,11 +35,11 @@ class Process {
 
   pid_t pid() const { return pid_; }
 
-  // Any thread may call these two until wait() is called, because neither reaps the child.
+  // Any thread may call the next two functions until wait() is called: neither reaps the child.
   void signal_group(int signal) const;
   bool exits_within(std::chrono::milliseconds timeout) const;
 
-  // Returns the status as waitpid() gives it.
+  // Waits for the child to exit, and returns its waitpid() status.
   int wait();
 
  private:

@@ -21,7 +21,7 @@ class ProcessPool {
  public:
   struct Ended {
     pid_t pid;
-    int status;  // as waitpid() gives it
+    int status;  // from waitpid()
 
     bool succeeded() const { return status == 0; }
   };
@@ -32,11 +32,11 @@ class ProcessPool {
   ProcessPool& operator=(const ProcessPool&) = delete;
 
   const std::filesystem::path& folder() const { return folder_; }
-  // Makes a file in the folder.
+  // Creates a file in the temporary folder.
   void write(const std::string& name, std::string_view text) const;
 
-  // No shell is involved. The program's standard output and error go to these files, which may be
-  // the same.
+  // Starts a program, without a shell. Its standard output and standard error go to the files
+  // `output` and `errors`, which may be the same file.
   pid_t start(std::vector<std::string> command, const std::filesystem::path& output,
               const std::filesystem::path& errors);
   // Returns a program that has exited, if there is one. It may return before the timeout.

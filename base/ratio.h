@@ -50,7 +50,7 @@ class Ratio {
 
   std::uint64_t numerator_;
   std::uint64_t denominator_;
-  std::uint64_t reciprocal_;  // in 2^-64
+  std::uint64_t reciprocal_;  // 1 / denominator_, in units of 2^-64
   std::uint64_t limit_;       // the largest value for the fast path
 };
 

@@ -1,4 +1,5 @@
-// The checker's rules. The settings check.*, the diagnostics and docs/checker.md use this table.
+// The rules of the checker, which detects a driver's or a design's misuse of the hardware. The
+// settings check.*, the diagnostics and docs/checker.md use this table.
 #pragma once
 
 #include <array>
@@ -63,10 +64,10 @@ inline constexpr std::string_view kPolicyNames[] = {"abort", "fail", "warn", "of
 
 struct RuleInfo {
   Rule rule;
-  std::string_view name;  // stable
-  Policy policy;          // by default
+  std::string_view name;  // does not change between releases
+  Policy policy;  // the default policy
   std::string_view meaning;
-  std::string_view fix;  // the default, which a violation may override
+  std::string_view fix;  // the default advice, which a violation may override
 };
 
 const std::array<RuleInfo, kRuleCount>& rule_table();

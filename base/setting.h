@@ -1,4 +1,4 @@
-// A setting, as a trace keeps it.
+// A setting's name and value, as stored in a trace.
 #pragma once
 
 #include <string>
@@ -10,6 +10,7 @@ namespace rc1000 {
 struct SettingValue {
   std::string key;
   std::string value;
+  // Whether the user set the value explicitly.
   bool chosen = false;
 };
 
@@ -20,7 +21,7 @@ inline bool affects_simulation(std::string_view setting) {
 
 inline constexpr std::string_view kAssignmentSeparators = ",;\n";
 
-// RC1000_SET=..., for a shell, from assignments of the form KEY=VALUE.
+// Formats assignments of the form KEY=VALUE as RC1000_SET=..., quoted for a shell.
 std::string set_variable(const std::vector<std::string>& assignments);
 
 }  // namespace rc1000

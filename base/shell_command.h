@@ -15,9 +15,10 @@ using RecordingArguments = std::vector<std::pair<std::string, std::string>>;
 struct Invocation {
   std::string program;
   std::vector<std::string> arguments;
-  // `rc1000` takes settings as options. A user's program takes them from its environment.
+  // True for `rc1000`, which accepts settings as options. False for a user's program, which reads
+  // them from environment variables.
   bool takes_options = false;
-  // Those that were chosen and that affect the simulation are printed.
+  // Only the settings that the user set and that affect the simulation are printed.
   std::vector<SettingValue> settings;
   RecordingArguments recording;
 };

@@ -11,13 +11,13 @@
 namespace rc1000 {
 
 struct SideFileKind {
-  std::string_view title;  // one kind never replaces another
+  std::string_view title;  // appears in the checksum comment, so one kind never replaces another
   std::string_view comment_start;
   std::string_view comment_end = {};
 
-  // `text` with the comment after it.
+  // Returns `text` with the checksum comment appended.
   std::string with_checksum(std::string text) const;
-  // Whether there is no such file, or an unedited one of this kind.
+  // True if the file does not exist, or is an unedited file of this kind.
   bool may_write(const std::filesystem::path& file) const;
   // The first of run.html, run.2.html and so on that may be written.
   std::filesystem::path writable_name(const std::filesystem::path& preferred) const;

@@ -51,7 +51,7 @@ void on_interrupt(int signal) {
   for (const auto* file = newest_file.load(); file != nullptr; file = file->older) {
     if (file->is_active) unlink(file->path.c_str());
   }
-  if (isatty(STDERR_FILENO) != 0) write_to_stderr("\r\033[K");  // over the progress bar
+  if (isatty(STDERR_FILENO) != 0) write_to_stderr("\r\033[K");  // erases the progress bar
   if (signal != SIGABRT) write_to_stderr("rc1000: interrupted\n");
   // A calling shell script stops only if its child dies of the signal.
   std::signal(signal, SIG_DFL);

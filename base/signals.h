@@ -1,7 +1,8 @@
 // All of the project's signal handlers and signal masks.
 //
-// The `rc1000` program installs a handler that cleans up and then dies of the signal. A recording
-// intercepts the fatal signals in any program, closes its files, and then resumes the signal.
+// The `rc1000` program installs a handler that cleans up and then re-raises the signal. A recording
+// (a trace or a waveform) intercepts the fatal signals in any program, closes its files, and then
+// re-raises the signal with resume_signal().
 #pragma once
 
 #include <sys/types.h>

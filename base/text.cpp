@@ -15,7 +15,7 @@ namespace {
 constexpr std::string_view kBlanks[] = {" ",      "\t",     "\r",     "\n",    "\u00a0",
                                         "\u2009", "\u202f", "\u200b", "\ufeff"};
 
-// Insertions, deletions, replacements and swaps of neighbours.
+// Counts the insertions, deletions, replacements and swaps of neighbours that turn `a` into `b`.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> before;
   std::vector<std::size_t> previous;

@@ -1,4 +1,4 @@
-// Normalises typed text, and suggests corrections for misspelt names.
+// Normalises text that the user entered, and suggests corrections for misspelt names.
 #pragma once
 
 #include <optional>
@@ -23,10 +23,10 @@ std::optional<std::string> take_line(std::string& buffer);
 // "; did you mean X?" for the known name that is closest to `typed`. Empty if none is close.
 std::string suggestion(std::string_view typed, std::span<const std::string> known);
 
-// The suggestion, or else "; choose a, b or c".
+// Returns suggestion(), or "; choose a, b or c" if that is empty.
 std::string suggestion_or_list(std::string_view typed, std::span<const std::string> known);
 
-// "a, b or c".
+// Joins the names as "a, b or c".
 std::string alternatives(std::span<const std::string> names);
 
 }  // namespace rc1000

@@ -1,4 +1,5 @@
-// The names of the events that can trigger a waveform.
+// The names of the events that can trigger a waveform (the setting wave.trigger). A lane is one of
+// the parallel copies of the datapath in the FPGA.
 #pragma once
 
 #include <string_view>

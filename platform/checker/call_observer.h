@@ -1,4 +1,5 @@
-// A check that follows the program's calls of the host API.
+// The interface of a check that observes the program's host API calls. A Cause identifies a call
+// and its source location.
 #pragma once
 
 #include "platform/checker/callers.h"
@@ -9,12 +10,12 @@ class CallObserver {
  public:
   virtual ~CallObserver() = default;
 
-  // Before any of the call's time has passed.
+  // Called before the call consumes any simulated time.
   virtual void before_call(const Cause& /*call*/) {}
-  // If this flags a violation against a call that was to succeed, the call fails, and this is
-  // called again with the new status.
+  // Called when the call ends. If this function reports a violation for a call that would have
+  // succeeded, the call fails, and this function is called again with the new status.
   virtual void after_call(const Call& /*call*/, rc1000_status /*status*/) {}
-  // After the last posted writes have completed.
+  // Called in rc1000_close(), after the last posted writes have completed.
   virtual void at_close(const Cause& /*closing*/) {}
 };
 

@@ -1,4 +1,5 @@
-// The program's threads, and the host API call that each is in.
+// Tracks the program's threads, and the host API call that each thread is executing. A Cause
+// identifies a call and its trace record. A Track is a handle for adding records to the trace.
 #pragma once
 
 #include <functional>
@@ -30,16 +31,16 @@ struct Caller {
   ThreadId owner = 0;
   bool is_handler = false;
   bool is_in_user_code = false;
-  bool accesses_secrets = false;  // by rc1000_set_secret()
+  bool accesses_secrets = false;  // set by rc1000_set_secret()
   Track calls;
-  Cause cause;  // the call that started it, or the interrupt that it is handling
+  Cause cause;  // the call that started this thread, or the interrupt that it is handling
   std::string error;
 
   // The call in progress.
   const char* function = nullptr;
   Cause call;
   Picoseconds since = 0;
-  Picoseconds until = kForever;  // if it sleeps, or waits with a timeout
+  Picoseconds until = kForever;  // the end of its sleep, or of its wait's timeout
   const std::function<std::string()>* awaited = nullptr;
   std::uint64_t subject = 0;  // a hash of the register accessed and the value read
 
@@ -66,11 +67,11 @@ class Callers {
   // Removes a thread that has ended, and passes its pending failure to main().
   void remove(ThreadId thread);
 
-  // By thread, with main() first.
+  // Iterates in the order of thread ids, with main() first.
   auto begin() { return threads_.begin(); }
   auto end() { return threads_.end(); }
 
-  // Numbers a new call of the running thread.
+  // Returns the Cause of a new call by the running thread, with the next call number.
   Cause cause_at(const Site& site);
   // The number of the latest call. It increases whenever the program's own code may have run.
   const std::uint64_t& call_count() const { return call_count_; }

@@ -1,4 +1,4 @@
-// The rules for one access by a CPU to a device, applied before the access goes out.
+// Checks one CPU access to a device, before the access is issued on the bus.
 #pragma once
 
 #include "platform/machine/device.h"

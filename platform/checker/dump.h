@@ -8,7 +8,7 @@
 
 namespace rc1000::platform {
 
-// The lines of rc1000_dump().
+// Returns the lines of text that rc1000_dump() prints.
 std::vector<std::string> dump_of(const Checker& checker);
 
 }  // namespace rc1000::platform

@@ -23,7 +23,8 @@ class HangReporter {
 
   // The running thread's node, and a few others on which a driver has enabled a device.
   std::vector<const Node*> nodes_to_show() const;
-  // A line for every thread and network outage, and the lines of those nodes' devices.
+  // Returns a line of text for every thread and network outage, and the state of the devices in
+  // nodes_to_show().
   std::vector<std::string> state() const;
 
  private:

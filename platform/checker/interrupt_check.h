@@ -16,11 +16,11 @@ class InterruptCheck : public sc_core::sc_module {
   // `node` lists all devices of the node, including any that share this device's line.
   InterruptCheck(const sc_core::sc_module_name& name, Device& device, const DeviceList& node);
 
-  // Around rc1000_irq_wait(). The second is called only if an interrupt has come.
+  // Called before and after rc1000_irq_wait(). wait_ended() is called only if an interrupt arrived.
   void wait_started();
   void wait_ended(const Cause& call);
 
-  // Around each call of a handler. `requested` is the call that installed it.
+  // Called before and after each call of a handler. `requested` is the call that installed it.
   void handler_started() { pending_at_entry_ = pending_on_line(); }
   void handler_returned(const Cause& requested);
   // Like Linux, the host disables a handler that never clears the line, until the line rises again.
@@ -30,11 +30,12 @@ class InterruptCheck : public sc_core::sc_module {
  private:
   SC_HAS_PROCESS(InterruptCheck);
 
-  // Empty if no interrupt is pending. Otherwise it stays the same until one is acknowledged.
+  // Identifies a pending interrupt by the number of acknowledgements so far, so the value stays the
+  // same until the next acknowledgement. Empty if no interrupt is pending.
   using Pending = std::optional<std::uint64_t>;
   // Writes were still posted when the driver was last ready for an interrupt.
   struct Unflushed {
-    std::uint64_t last_write;  // its number
+    std::uint64_t last_write;  // the sequence number of the last posted write
     Pending pending;
     const char* field;
     const char* occasion;
@@ -46,7 +47,7 @@ class InterruptCheck : public sc_core::sc_module {
   void on_line_fall();
 
   Device& device_;
-  std::vector<Device*> on_line_;  // this device first
+  std::vector<Device*> on_line_;  // the devices that share the interrupt line, this one first
   Pending taken_;                 // the interrupt that the last wait returned for
   Pending pending_at_entry_;
   Pending pending_at_last_entry_;

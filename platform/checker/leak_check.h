@@ -25,12 +25,12 @@ class LeakCheck final : public CallObserver {
   LeakCheck(const Nodes& nodes, const std::deque<MappingTable>& mappings, Recorder& recorder)
       : nodes_(nodes), mappings_(mappings), recorder_(recorder) {}
 
-  // Leaks are reported in the order of their keys.
+  // `key` identifies the resource. Leaks are reported in ascending order of `key`.
   void acquired(std::uintptr_t key, const Resource& resource) { resources_[key] = resource; }
   void released(std::uintptr_t key) { resources_.erase(key); }
 
   void at_close(const Cause& closing) override;
-  // The program exits with the machine open.
+  // Called if the program exits without closing the machine.
   void at_exit_without_close();
 
  private:

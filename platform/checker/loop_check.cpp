@@ -103,7 +103,8 @@ bool LoopCheck::makes_progress(Sample& last) const {
 }
 
 bool LoopCheck::may_end_a_poll() {
-  // A thread that has slept since the last sample is no part of the loop, and will wake.
+  // A thread that has been asleep since the last sample is not part of the loop. It will wake, and
+  // may then end the loop.
   const auto sleeps = [since = sample_for_polls_.time](const auto& entry) {
     const Caller& caller = entry.second;
     return caller.function != nullptr && caller.until != kForever && caller.since < since;

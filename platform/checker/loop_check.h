@@ -1,8 +1,8 @@
 // Detects loops that may never end. That cannot be proved from outside, so there are two rules.
 //
 // In an endless poll the program repeats its calls exactly, and nothing is left that could end the
-// loop. In a long wait it only repeats the same lines while no device makes progress: it may be
-// counting, reading the time, or relying on a thread.
+// loop. In a long wait the program only repeats the same source lines while no device makes
+// progress: it may be counting, reading the time, or relying on a thread.
 #pragma once
 
 #include <cstdint>
@@ -35,7 +35,7 @@ class LoopCheck final : public CallObserver {
   void note_poll(const Call& call, const Poll& poll);
   // Called after an event that the program may have been polling for.
   void note_progress() { polls_.progressed(); }
-  // A message is crossing the network between these two calls.
+  // Called when a message starts and finishes crossing the network.
   void message_started() { ++messages_in_flight_; }
   void message_ended();
 
@@ -47,7 +47,7 @@ class LoopCheck final : public CallObserver {
     std::uint64_t activity = 0;  // of all devices
   };
 
-  // Whether a device has been active since `last`, which is then updated, or is still busy.
+  // Whether a device is still busy, or has been active since the sample `last`. Updates `last`.
   bool makes_progress(Sample& last) const;
   bool may_end_a_poll();
   void report_endless_poll(const Call& call, const Poll& poll);

@@ -1,5 +1,5 @@
-// One node's DMA mappings and coherent allocations, current and recent. It explains a DMA that host
-// memory rejects, and reports one that uses another device's memory.
+// One node's DMA mappings and coherent allocations, current and recently released. The table
+// explains why host memory rejected a DMA, and reports a DMA that uses another device's memory.
 #pragma once
 
 #include <rc1000/host.h>
@@ -23,8 +23,10 @@ class MappingTable {
     const void* memory;  // the program's pointer
     std::size_t bytes;
     std::vector<rc1000_dma_segment> segments;
+    // The call that mapped or allocated the memory.
     Cause made;
-    std::unique_ptr<DmaMapping> mapping;  // of a live mapping
+    std::unique_ptr<DmaMapping> mapping;  // null for coherent memory, and after unmapping
+    // The call that unmapped or freed the memory.
     Cause ended;
   };
   using Position = std::list<Entry>::iterator;
@@ -37,13 +39,14 @@ class MappingTable {
   Position add(Entry entry) { return live_.insert(live_.begin(), std::move(entry)); }
   void end(Position position, const Cause& cause);
   void end_coherent(const void* memory, Device& device, const Cause& cause);
-  // The newest first.
+  // Returns the entries that are still mapped or allocated, the newest first.
   const std::list<Entry>& live() const { return live_; }
 
-  // Returns a live mapping that overlaps `buffer`, unless both are only read by devices. Or null.
+  // Returns a live mapping that overlaps `buffer`, or null. An overlap is allowed if devices only
+  // read both buffers.
   const DmaMapping* conflicting_mapping(std::span<const std::uint8_t> buffer,
                                         rc1000_dma_direction direction) const;
-  // A call is about to start a DMA.
+  // Called just before a host API call starts a DMA.
   void expect_dma();
 
  private:

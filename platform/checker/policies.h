@@ -6,10 +6,10 @@
 
 namespace rc1000::platform {
 
-// Gives each rule the policy of its setting.
+// Sets each rule's policy (abort, fail, warn or off) from its check.* setting.
 void apply_policies(const Settings& settings, Diagnostics& diagnostics);
 
-// Passes a new diagnostic through rc1000_on_finding().
+// Calls rc1000_on_finding() with a new diagnostic, so that a breakpoint there stops the program.
 void show_to_debugger(const Diagnostic& diagnostic);
 
 // For the policy `abort`: the final message, and termination of the process by SIGABRT.

@@ -19,12 +19,13 @@ void fail_for_violations(const Call& call);
 
 class PolicyActions {
  public:
-  // From now on it receives the recording's diagnostics.
+  // Subscribes to the recording's diagnostics.
   PolicyActions(Callers& callers, Scheduler& scheduler, Recording& recording);
 
   // The first failure that no call has returned.
   std::optional<Error> unreported_failure() const;
-  // Closes the recording, and aborts where the program's own frames are on the stack.
+  // Closes the recording, and aborts. The abort runs on the program's own stack, so that a
+  // debugger's backtrace shows the program's code.
   void abort_program(const std::string& reason);
 
  private:

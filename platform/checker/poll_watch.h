@@ -1,6 +1,6 @@
 // Detects a program that only repeats the same calls.
 //
-// It counts the calls that repeat a recent one while nothing else can change.
+// It counts the calls that repeat a recent call while the machine's state cannot change.
 #pragma once
 
 #include <array>
@@ -21,7 +21,7 @@ class PollWatch {
 
  private:
   std::function<bool()> may_change_;
-  std::array<std::uint64_t, 16> recent_{};  // different calls, in a ring
+  std::array<std::uint64_t, 16> recent_{};  // a ring of the hashes of recent distinct calls
   std::size_t distinct_calls_ = 0;
   std::uint64_t streak_ = 0;
   std::uint64_t last_check_ = 0;

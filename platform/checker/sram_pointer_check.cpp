@@ -25,7 +25,7 @@ void* SramPointerCheck::pointer_to(Device& device, const Cause& call) {
 void SramPointerCheck::before_call(const Cause& call) {
   if (call.file == nullptr) return;
   for (Pointer& pointer : pointers_) {
-    // A check takes microseconds, so it is skipped while one line repeats.
+    // A check takes microseconds, so it is skipped while calls come from the same source line.
     const Cause& last = pointer.last_call;
     if (call.file != last.file || call.line != last.line) check(pointer, call);
     pointer.last_call = call;
@@ -50,7 +50,8 @@ void SramPointerCheck::check(const Pointer& pointer, const Cause& call) {
   for (unsigned bank = 0; bank < RC1000_CARD_BANKS; ++bank) {
     if (has_bit(pointer.held, bank) || !pointer.window.was_accessed(bank)) continue;
     pointer.window.forget(bank);
-    // The access came before the call, so it gets its own number, and the call still does its work.
+    // The access happened before this call, so it gets a separate call number. The violation then
+    // does not stop this call from doing its work.
     Cause access = call;
     access.call = callers_.next_call_number();
     flag(recorder,

@@ -1,5 +1,5 @@
-// Gives a program its direct pointer to a card's SRAM, and checks that it uses only the banks that
-// the host holds.
+// Provides a program's direct pointer to a card's SRAM, and checks that the program accesses only
+// the banks that the arbiter has granted to the host.
 #pragma once
 
 #include <list>

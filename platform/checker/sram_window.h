@@ -12,7 +12,7 @@ namespace rc1000::platform {
 
 class SramWindow {
  public:
-  // Throws std::bad_alloc. The store stays where it is, with its contents.
+  // `store` is the SRAM's memory, which keeps its address and contents. Throws std::bad_alloc.
   explicit SramWindow(std::span<std::uint8_t> store);
   ~SramWindow();
   SramWindow(const SramWindow&) = delete;

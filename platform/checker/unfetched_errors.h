@@ -9,12 +9,12 @@
 
 namespace rc1000::platform {
 
-// rc1000_error() gives at most this many bytes.
+// rc1000_error() returns at most this many bytes.
 inline constexpr std::size_t kMaxErrorLength = 8191;
 
 void add_unfetched_error(std::string_view text);
 void mark_error_fetched(std::string_view text);
-// Returns the oldest, and clears the list.
+// Returns the oldest unfetched error, and clears the list.
 std::optional<std::string> take_unfetched_error();
 
 }  // namespace rc1000::platform

@@ -16,8 +16,8 @@ constexpr Picoseconds kFirstSlice = kSecond / 10'000'000;
 constexpr Picoseconds kMaxSlice = 256 * kFirstSlice;
 // While the card is idle, the recording is flushed and Ctrl-C is checked at this interval.
 constexpr std::chrono::milliseconds kIdleTick{50};
-// Linux never disables a handler that claims the interrupt, so without this limit a guest would
-// hang.
+// An interrupt is a storm after this many status reads with no acknowledgement. Linux never
+// disables a handler that claims the interrupt, so without this limit a guest would hang.
 constexpr unsigned kInterruptStormReads = 1000;
 
 void flag_pending(Device& device, const std::string& when, const Cause& cause) {
@@ -112,7 +112,7 @@ std::uint32_t GuestHost::perform_word_access(Target& target, pci::Space space,
     }
     if (Record* record = calls_.find(cause)) record->value = read;
   }
-  wait_for(1);  // for the interrupt line to follow
+  wait_for(1);  // lets the interrupt line update
   calls_.end(cause, now());
 
   const pci::InterruptLine& line = device.function().interrupt_line();

@@ -35,9 +35,9 @@ class GuestHost : public sc_core::sc_module {
 
   // Serves the guest until it disconnects, or stop() is called. Call it from an SC_THREAD.
   void serve();
-  // The access under way is never completed.
+  // Makes serve() return. The access in progress is never completed.
   void stop() { stopped_ = true; }
-  // Marks the keys that the guest sends to a device as secret.
+  // Marks the cipher keys that the guest sends to a device as secret.
   void redact_keys() { redacts_keys_ = true; }
 
   // Reports interrupts that are still pending. Call it when the guest's command has finished.
@@ -46,8 +46,9 @@ class GuestHost : public sc_core::sc_module {
  private:
   struct Target {
     Device& device;
-    std::uint64_t acknowledgements = 0;  // its line's count at the last access
-    unsigned status_reads = 0;           // since that changed, with an interrupt pending
+    std::uint64_t acknowledgements = 0;  // its interrupt line's count at the last access
+    // status reads since the last acknowledgement, while an interrupt was pending
+    unsigned status_reads = 0;
   };
 
   std::uint64_t perform_access(const Transport::Access& access);

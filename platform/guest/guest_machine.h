@@ -24,7 +24,7 @@ class GuestMachine {
   // disconnects, or a violation's policy is `abort`. A guest's access cannot return an error, so
   // after any other violation the card behaves as the hardware would.
   void run();
-  // Closes the trace and the waveform. Without a `failure`, the guest has finished its work.
+  // Closes the trace and the waveform. An empty `failure` means that the guest finished its work.
   void close(const std::string& failure = {});
 
   const std::vector<Diagnostic>& diagnostics() const;

@@ -32,12 +32,12 @@ class QemuProxy : public Transport {
   void set_interrupt(unsigned line, bool level) override;
   std::span<std::uint8_t> ram_from(std::uint64_t address) override;
   bool has_disconnected() const override { return has_disconnected_; }
-  // Whether QEMU has sent anything. Any thread may ask.
+  // Whether QEMU has sent anything. Thread-safe.
   bool has_connected() const { return has_connected_; }
 
  private:
   struct Message;
-  // QEMU has a proxy device, with its own socket, for each of ours.
+  // QEMU has one proxy device, with its own socket, for each simulated device.
   struct Link {
     unsigned slot = 0;
     SocketPair socket;
@@ -55,11 +55,11 @@ class QemuProxy : public Transport {
   void unmap_ram();
 
   std::deque<Link> links_;
-  Link* link_ = nullptr;  // of the latest message
+  Link* link_ = nullptr;  // the link on which the latest message arrived
   SocketPair qtest_;
   std::vector<Range> ram_;
   std::array<bool, 4> levels_{};
-  unsigned unanswered_ = 0;  // lines sent to qtest
+  unsigned unanswered_ = 0;  // commands sent to qtest whose replies have not been read
   bool has_disconnected_ = false;
   std::atomic<bool> has_connected_ = false;
 };

@@ -29,7 +29,7 @@ class Transport {
   virtual std::optional<Access> next_access(std::chrono::milliseconds timeout) = 0;
   // Completes the access. All changes of the interrupt lines reach the guest before it resumes.
   virtual void complete(std::uint64_t value_read) = 0;
-  // A slot's INTA# is wired to the line with its number modulo 4.
+  // Sets an interrupt line's level. The INTA# of slot N is wired to line N modulo 4.
   virtual void set_interrupt(unsigned line, bool level) = 0;
 
   // The RAM from this address to the end of its range; empty where there is none. The span is valid

@@ -1,4 +1,4 @@
-// Coherent memory and streaming mappings.
+// The host API's DMA calls: coherent memory and streaming mappings.
 #include "models/tlm/kernel_time.h"
 #include "models/tlm/reporting.h"
 #include "platform/checker/program_memory.h"

@@ -3,7 +3,7 @@
 
 namespace rc1000::platform {
 
-// rc1000_dump().
+// Implements rc1000_dump().
 void print_dump();
 
 }  // namespace rc1000::platform

@@ -19,7 +19,8 @@ class Handles {
  public:
   explicit Handles(LeakCheck& leaks) : leaks_(leaks) {}
 
-  // For a handle that the program must release. T also has `kReleaseCall`, which does so.
+  // Adds a handle that the program must release. T::kReleaseCall names the function that releases
+  // it, and `made` is the call that created it.
   template <typename T>
   T* add(std::shared_ptr<T> object, const Cause& made) {
     leaks_.acquired(last_ + 1, {T::kName, T::kReleaseCall, made});

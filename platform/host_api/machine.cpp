@@ -69,7 +69,8 @@ Machine::Machine(Settings chosen, Diagnostics::Listener listener, RecordingReque
     node_handles.push_back(handles.add(std::make_shared<rc1000_node>(
         rc1000_node{*node, checker.mappings[node->number], records})));
   }
-  // A user's program may well load another design than the settings name.
+  // A user's program may load a different design, so only `rc1000` declares the signals of
+  // fpga.design in advance.
   if (recording.is_own_program()) {
     for (Device* device : nodes.devices) device->expect_default_design();
   }

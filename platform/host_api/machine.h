@@ -51,13 +51,13 @@ struct Machine {
   void finish_devices() const;
 
   Settings settings;
-  fpga::Design design;  // the one that the settings name
+  fpga::Design design;  // the design that fpga.design names
   FreshKernel kernel;
   Recording recording;
   Recorder& recorder = recording.recorder();
   DeviceParts parts{settings, design};
   Nodes nodes{parts, recorder};
-  std::unique_ptr<Network> network;  // if there are several
+  std::unique_ptr<Network> network;  // null if there is only one node
   Scheduler scheduler{"scheduler"};
   Checker checker{settings, nodes, network.get(), scheduler, recording};
 

@@ -16,7 +16,8 @@ using namespace rc1000::platform;
 
 namespace {
 
-// A trace has its application id near its start, and a waveform the name of its writer.
+// Whether the file is a trace or a waveform of this program. A trace has its SQLite application id
+// near its start, and a waveform has the name of the program that wrote it.
 bool is_a_recording(const std::filesystem::path& path) {
   std::string start(128, '\0');
   std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
@@ -25,7 +26,9 @@ bool is_a_recording(const std::filesystem::path& path) {
          (start[0] == '\0' && start.find("rc1000") != std::string::npos);
 }
 
-// A program's second machine records in run.2.db, so that the first's run.db is not lost.
+// Returns the file to record in: `given`, or else the value of the environment variable. `machines`
+// counts the machines opened so far. A program's second machine records in run.2.db, so that the
+// first machine's run.db is not overwritten.
 std::optional<std::string> file_from(const char* given, const char* variable, unsigned machines) {
   if (given != nullptr) return given;
   const char* name = std::getenv(variable);

@@ -37,7 +37,7 @@ struct Mailbox {
 
 namespace {
 
-// One call's end of a message.
+// The sending or the receiving side of one message, for the duration of one host API call.
 class Endpoint {
   using enum Offer::Stage;
 

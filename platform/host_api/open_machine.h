@@ -28,18 +28,20 @@ class OpenMachine {
   const std::vector<Diagnostic>& diagnostics() const { return *diagnostics_; }
   void report(const Diagnostic& diagnostic) const;
 
-  // Starts OpenCL now, so that a job which cannot have it fails before it begins. Without this it
-  // starts at the first launch, and a failure is that launch's fault.
+  // Initialises OpenCL now, so that a job fails before it begins if OpenCL is unavailable.
+  // Otherwise OpenCL is initialised at the first kernel launch, and the GPU reports a failure as a
+  // fault of that launch.
   void prepare_gpu() const;
 
-  // Adds a job to the trace. The record's name is a device's.
+  // Adds a job to the trace. The record's name must be the name of the device that ran the job.
   void record_job(Record job) const;
-  // Either the new recordings replace the previous files, or the previous files are restored.
+  // keep_recording() lets the new trace and waveform replace the previous files of the same names.
+  // discard_recording() restores the previous files.
   void keep_recording() const;
   void discard_recording() const noexcept;
-  // Runs the designs' final blocks, and closes the trace and the waveform ahead of the machine,
-  // so that their diagnostics can be seen. The run has failed if there is a `failure`, or a
-  // diagnostic of an error.
+  // Runs the RTL's `final` blocks, and closes the trace and the waveform. This happens before the
+  // machine is closed, so that the caller can still read the resulting diagnostics. The run has
+  // failed if `failure` is not empty, or if any diagnostic is an error.
   void close_recording(const std::string& failure = {}) const;
 
  private:

@@ -61,7 +61,7 @@ std::string explain_moved_bar(const Target& target, std::uint64_t base) {
                      present, is_sized ? ", as it does after sizing" : "", base);
 }
 
-// Returns what is read.
+// Checks and performs one access. Returns the value read.
 std::uint32_t perform_access(Machine& machine, const Call& call, const Target& target,
                              std::uint64_t base) {
   call.caller.subject = target.offset;  // for the loop check, if the access fails early

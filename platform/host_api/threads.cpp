@@ -19,7 +19,7 @@ struct rc1000_lock {
   static constexpr std::string_view kName = "lock";
   static constexpr std::string_view kReleaseCall = "rc1000_lock_destroy";
   Cause made;
-  std::deque<ThreadId> queue;  // the holder, then those who wait
+  std::deque<ThreadId> queue;  // the thread that holds the lock, then the waiting threads
   sc_core::sc_event changed;
 };
 

@@ -11,7 +11,7 @@ class sc_simcontext;
 
 namespace rc1000::platform {
 
-// Make it before the modules, so that it outlives them.
+// Construct this object before the modules, so that it outlives them.
 class FreshKernel {
  public:
   // Throws Error if the process has used its only kernel.
@@ -20,7 +20,7 @@ class FreshKernel {
   FreshKernel(const FreshKernel&) = delete;
   FreshKernel& operator=(const FreshKernel&) = delete;
 
-  // Whether a process can make another after the first.
+  // Whether a process can create a second kernel after the first.
   static bool is_repeatable();
 
  private:

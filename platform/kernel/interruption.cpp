@@ -67,7 +67,7 @@ bool wait_for_wakeup(std::chrono::nanoseconds timeout) {
   return sem_clockwait(&wake_watcher, CLOCK_MONOTONIC, &deadline) == 0;
 }
 
-// Returns whether no other thread is in the simulator any more.
+// Takes the simulator's lock, or else stops the thread that holds it. Returns whether it succeeded.
 bool acquire_simulator() {
   if (holder_has_stopped || simulator.try_lock_for(kStuckTimeout)) return true;
   if (closing_files) return false;
@@ -131,7 +131,7 @@ void Interruption::close_and_exit() {
   if (closing_files.exchange(true)) return;
   close_files_(pending_signal);
   files_closed = true;
-  // A core dump should show the thread that crashed, so that one ends the program.
+  // A core dump should show the thread that crashed, so wait for that thread to end the program.
   if (is_crash(pending_signal)) std::this_thread::sleep_for(kClosingTimeout);
   resume_signal(pending_signal);
 }

@@ -1,5 +1,5 @@
-// Lets a recording close its files before a signal ends the program, and flush them while the
-// program is in its own code.
+// Lets a recording (a trace or a waveform) close its files before a signal ends the program, and
+// flush them while the user's code is running.
 //
 // A signal handler can do very little, so it only stores the signal. The next thread to
 // lock the simulator closes the files and resumes the signal: the simulation at its next
@@ -20,7 +20,8 @@ struct SimulatorLock {
   static void unlock();
 };
 
-// There is one at a time. Its members are called with the lock held, and so are its callbacks.
+// Only one instance may exist at a time. Its members and its callbacks are called with
+// SimulatorLock held.
 class Interruption {
  public:
   // `poll` is called several times a second while the simulator is not running.

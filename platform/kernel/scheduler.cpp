@@ -65,7 +65,7 @@ void Scheduler::call(const std::function<void()>& body, Picoseconds delay) {
 
   body_ = &body;
   if (sc_core::sc_start_of_simulation_invoked()) called_.notify(to_sc_time(delay));
-  broken_ = true;  // stays so if a model throws, which the kernel does not survive
+  broken_ = true;  // stays true if a model throws, because the kernel is then unusable
   run_until_done_or_idle();
   while (body_ != nullptr) {
     // The kernel has no events left, so this is a deadlock. End one of the blocked waits.

@@ -44,8 +44,9 @@ class Scheduler : public sc_core::sc_module {
   // Starts a simulated thread. `body` must not throw.
   ThreadId spawn(std::function<void()> body);
 
-  // Resumes threads that woke at the same instant in the order of their ids. The kernel's order
-  // depends on which other events exist, and therefore on shortcuts and tracing.
+  // Waits for this thread's turn: threads that woke at the same instant resume in the order of
+  // their ids. SystemC's own order depends on which other events exist, and so would change with
+  // tracing and with simulation.shortcuts (optimisations that skip events).
   void take_turn();
 
   // Suspends until `condition` holds. It is tested whenever `event` fires or wake_all() is called.
@@ -55,8 +56,9 @@ class Scheduler : public sc_core::sc_module {
                    Picoseconds timeout, Awaits kind);
   void wake_all() { woken_.notify(sc_core::SC_ZERO_TIME); }
 
-  // Runs `action` where a debugger sees the program's own frames below it: at once in a simulated
-  // thread, and otherwise in call(), before simulated time has moved.
+  // Runs `action` on a stack that contains the program's own frames, for a debugger's backtrace. In
+  // a simulated thread it runs immediately. Otherwise call() runs it, before simulated time
+  // advances.
   void on_programs_stack(std::function<void()> action);
 
  private:
@@ -72,9 +74,10 @@ class Scheduler : public sc_core::sc_module {
   sc_core::sc_event called_;
   sc_core::sc_event returned_;
 
-  std::unordered_map<const sc_core::sc_object*, ThreadId> threads_;  // those that were spawned
+  std::unordered_map<const sc_core::sc_object*, ThreadId> threads_;  // from spawn()
   ThreadId last_thread_ = 0;
-  std::map<ThreadId, std::unique_ptr<sc_core::sc_event>> due_;  // an event if it waits for its turn
+  // The threads that are in take_turn(). A thread that is suspended there has an event.
+  std::map<ThreadId, std::unique_ptr<sc_core::sc_event>> due_;
 
   std::set<std::pair<Awaits, ThreadId>> waits_without_timeout_;
   std::optional<ThreadId> deadlocked_thread_;

@@ -12,7 +12,7 @@ void configure(board::Board& board, const fpga::Design& design, const Cause& cau
 
 class CardDevice final : public Device, private SramBanks {
  public:
-  // `settings` must outlive it. `design` is the one that they name.
+  // `settings` must outlive this object. `design` is the design that fpga.design names.
   CardDevice(unsigned node, unsigned card, const Settings& settings, fpga::Design design,
              const Recorder& machine);
 
@@ -49,7 +49,8 @@ class CardDevice final : public Device, private SramBanks {
   fpga::Design default_design_;
   board::Board board_;
 
-  // The shell's protocol, as writes_a_key() follows it.
+  // The state with which writes_a_key() parses the commands to the shell (the FPGA logic around the
+  // cipher datapath).
   std::uint8_t command_ = 0;
   std::size_t argument_bytes_left_ = 0;
 };

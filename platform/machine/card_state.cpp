@@ -21,7 +21,7 @@ struct CardView {
   std::uint32_t chip(std::uint32_t offset, unsigned bytes = 4) const {
     return plx.peek(RC1000_CARD_BAR_PLX, offset, bytes);
   }
-  // A channel's register, by channel 0's offset.
+  // Reads a register of a DMA channel. `offset` is that register's offset for channel 0.
   std::uint32_t of(unsigned channel, std::uint32_t offset) const {
     return chip(DmaEngine::offset_for(channel, offset));
   }

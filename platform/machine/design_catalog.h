@@ -1,5 +1,5 @@
-// Finds designs: the shipped ones by name, in the folder that is installed beside this code, and
-// any other by its path.
+// Finds design files (shared libraries that contain Verilated RTL). A shipped design is found by
+// name, in a folder that is installed beside this code. Any other design is found by its path.
 #pragma once
 
 #include <rc1000/design.h>
@@ -14,24 +14,24 @@ namespace rc1000::platform {
 
 class Settings;
 
-// Sorted.
+// Returns the names of the shipped designs, sorted.
 std::vector<std::string> shipped_designs();
 
-// The file need not exist.
+// Returns the path of a design's file, which need not exist.
 std::filesystem::path design_file(const std::string& name_or_path);
 
-// Throws an Error with RC1000_E_SETTING.
+// Loads a design. Throws an Error with RC1000_E_SETTING.
 std::shared_ptr<const rc1000_design> open_design(const std::string& name_or_path);
 
-// The sizes of key that a datapath takes, the smallest first.
+// Returns the cipher key sizes, in bits, that a datapath supports, the smallest first.
 std::vector<unsigned> key_bits(const rc1000_design& design);
 
-// As open_design(), at the fidelity that the settings choose.
+// Loads a design for use at the fidelity that simulation.fidelity selects.
 std::shared_ptr<const rc1000_design> open_design(const std::string& name_or_path,
                                                  const Settings& settings);
 
-// Opens fpga.design in that way, and lowers fpga.core_clock to its rating unless the user has set
-// that.
+// Loads fpga.design at that fidelity. Unless the user has set fpga.core_clock, also lowers that
+// setting to the design's rated clock if it is higher.
 std::shared_ptr<const rc1000_design> settle_design(Settings& settings);
 
 }  // namespace rc1000::platform

@@ -1,7 +1,7 @@
 // One entry in a node's list of devices: an RC1000, the GPU, or a user's own.
 //
-// This is all that the host API, the checker and a guest know of a device. Each operation has a
-// default for a device that lacks the feature.
+// This interface is all that the host API, the checker and a guest (a virtual machine) use of a
+// device. Optional operations have a default for a device that lacks the feature.
 #pragma once
 
 #include <cstdint>
@@ -25,6 +25,7 @@ struct CpuAccess {
   unsigned bytes;
   std::optional<std::uint32_t> value;  // of a write
 
+  // Returns "BAR0" to "BAR5", or "configuration space".
   const char* place() const;
 };
 
@@ -32,7 +33,7 @@ struct CpuAccess {
 class SramBanks {
  public:
   virtual ~SramBanks() = default;
-  // From this call on, any byte may have been written.
+  // Returns the memory. After this call, every byte counts as written by the program.
   virtual std::span<std::uint8_t> expose() = 0;
   virtual unsigned held_by_host() const = 0;  // a bit for each bank
 };
@@ -46,7 +47,7 @@ class Device {
     std::string label;  // in results and in the records of its mappings, as in "fpga1"
     bool is_named_in_diagnostics;
   };
-  // Where it is plugged in.
+  // Where the device is plugged in.
   struct Slot {
     host::Bridge* bridge = nullptr;
     unsigned number = 0;
@@ -68,7 +69,8 @@ class Device {
   const std::string& name() const { return identity_.name; }
   const std::string& title() const { return identity_.title; }
   const std::string& label() const { return identity_.label; }
-  // The subject of a diagnostic that recorder() has already put the device's name on.
+  // How a diagnostic's message refers to the device: "the device" if recorder() already adds the
+  // device's name to the message, and otherwise title().
   std::string subject() const { return identity_.is_named_in_diagnostics ? "the device" : title(); }
   Recorder& recorder() { return recorder_; }
 
@@ -80,16 +82,16 @@ class Device {
 
   // Does slow set-up now, so that a failure comes before a job starts. Throws Error.
   virtual void prepare() {}
-  // Declares the signals of the design that the settings name, before it is loaded.
+  // Declares the waveform signals of the design that fpga.design names, before it is loaded.
   virtual void expect_default_design() {}
-  // Its initialisation at power-on, when there is no host API to load a design. Blocks.
+  // Initialises the device at power-on, when there is no host API to load a design. Blocks.
   virtual void power_on() {}
-  // Ends its simulation, and reports any failure that is still unreported.
+  // Ends the device's simulation, and reports any failure that is still unreported.
   virtual void finish() {}
 
-  // ---- The host API's two side channels
+  // ---- The two host API operations that bypass the PCI bus
 
-  // Null is the design that the settings name. Blocks.
+  // Loads a design into the FPGA, and blocks until done. A null `design` means fpga.design.
   virtual void load_design(const char* /*design*/, const Cause& /*cause*/) {
     throw Error(RC1000_E_UNSUPPORTED, "{} has no FPGA to load a design into", title());
   }
@@ -97,22 +99,23 @@ class Device {
 
   // ---- For the checker. Only note_timeout() and writes_a_key() have a side effect.
 
-  // Whether it is doing something that will end.
+  // Whether the device is performing an operation that will finish by itself.
   virtual bool is_busy() = 0;
-  // Whether it moves data in a loop that only the driver can end.
+  // Whether the device moves data in a loop that only the driver can end, such as a DMA ring.
   virtual bool is_streaming() { return false; }
-  // Whether it has accepted a transfer or a command, and not completed it.
+  // Whether the device has accepted a transfer or a command, and not completed it.
   virtual bool has_pending_work() = 0;
-  // Changes whenever it starts a transfer or exchanges a message with the host.
+  // A value that changes whenever the device starts a transfer or exchanges a message with the
+  // host.
   virtual std::uint64_t activity() { return 0; }
   virtual std::vector<UnfinishedWork> unfinished_work() { return {}; }
-  // A wait of the host's has timed out.
+  // Called when a wait by the host has timed out.
   virtual void note_timeout() {}
 
   virtual std::vector<RegisterBlock> register_blocks() = 0;
-  // The register that starts there, or null.
+  // Returns the register that starts at this offset, or null.
   const Register* register_at(unsigned bar, std::uint64_t offset);
-  // What the access reaches, as in "INTCSR" or "BAR2".
+  // Returns the name of the access's target, as in "INTCSR" or "BAR2".
   virtual std::string target_of(const CpuAccess& access);
 
   // Sentences for the report of a hang.
@@ -122,7 +125,8 @@ class Device {
   // Lines for rc1000_dump(), beyond the registers.
   virtual std::vector<std::string> dump() { return {}; }
 
-  // A guest cannot mark its secrets or its interrupt handler, so both are inferred from accesses.
+  // A guest cannot mark its cipher keys or its interrupt handler, so both are inferred from its
+  // accesses.
   virtual bool writes_a_key(const CpuAccess& /*access*/) { return false; }
   virtual bool reads_interrupt_status(const CpuAccess& access) { return !access.value; }
 
@@ -137,7 +141,7 @@ class Device {
   Slot slot_;
 };
 
-// Such as " ENABLE WIDTH=0x3", for the fields that are not zero.
+// Lists the fields of a register's value that are not zero, as in " ENABLE WIDTH=0x3".
 std::string describe_fields(const Register& description, std::uint32_t value);
 
 }  // namespace rc1000::platform

@@ -17,7 +17,8 @@ constexpr unsigned kGpuSlot = 0;
 // With one interrupt line, devices occupy every fourth of the 32 slots.
 constexpr std::size_t kMaxPciDevices = 7;
 
-// A slot's line is its number modulo 4, so devices share lines by their choice of slots.
+// Returns the slot of the device with this index. A slot's interrupt line is its number modulo 4,
+// so the choice of slots determines which devices share a line.
 unsigned pci_slot(std::size_t index, const Settings& settings) {
   const std::uint64_t lines = settings.number("pci.interrupt_lines");
   return kFirstPciSlot + index % lines + index / lines * host::kInterruptsPerBus;

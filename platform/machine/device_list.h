@@ -21,7 +21,7 @@ namespace rc1000::platform {
 // What the devices of all nodes are made from.
 struct DeviceParts {
   struct Library {
-    std::string name;  // of its device
+    std::string name;  // of the device that the library adds
     DeviceLibrary library;
   };
 
@@ -29,7 +29,7 @@ struct DeviceParts {
   DeviceParts(const Settings& its_settings, fpga::Design its_design);
 
   const Settings& settings;
-  fpga::Design design;  // the one that the settings name
+  fpga::Design design;  // the design that fpga.design names
   gpu::KernelTable gpu_kernels;
   std::vector<Library> libraries;
 };
@@ -40,13 +40,13 @@ class DeviceList {
   // Where the devices connect to the host.
   struct HostPorts {
     host::Bridge& pci;
-    host::Bridge* express;  // without it the node has no PCIe link, and no GPU
+    host::Bridge* express;  // null if the node has no PCIe link, and so no GPU
     sc_core::sc_vector<sc_core::sc_in<bool>>& interrupts;  // the PCI bus's, then the link's
   };
 
   DeviceList(unsigned node, const DeviceParts& parts, const HostPorts& host, Recorder& recorder);
 
-  // In bus order.
+  // Iterates over the cards, then the user's devices, then the GPU.
   auto begin() const { return devices_.begin(); }
   auto end() const { return devices_.end(); }
 

@@ -1,4 +1,4 @@
-// Converts the settings fault.* into the models' Fault objects.
+// Converts the settings fault.* into Fault objects, which decide when a model injects a fault.
 #pragma once
 
 #include <string_view>
@@ -8,10 +8,12 @@
 
 namespace rc1000::platform {
 
-// Whether fault.node and fault.device allow faults there. Throws Error if fault.node names no node.
+// Whether fault.node and fault.device allow injected faults in this device. Throws Error if
+// fault.node is not a node's number.
 bool is_exposed_to_faults(const Settings& settings, std::string_view device, unsigned node);
 
-// Each fault has random numbers of its own, from the seed, the key, the device and the node.
+// Returns the injected fault for the setting `key`, such as "fault.bit_flip". Each fault has an
+// independent random sequence, seeded from the setting `seed`, `key`, the device and the node.
 Fault device_fault(const Settings& settings, std::string_view key, std::string_view device,
                    unsigned node);
 

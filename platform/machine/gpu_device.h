@@ -7,7 +7,7 @@
 
 namespace rc1000::platform {
 
-// Kernels keep no state between launches, so one table serves every node.
+// GPU kernels keep no state between launches, so all nodes share one table.
 gpu::KernelTable gpu_kernels_for(const Settings& settings);
 
 class GpuDevice final : public Device {

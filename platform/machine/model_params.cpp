@@ -7,7 +7,8 @@
 namespace rc1000::platform {
 namespace {
 
-constexpr unsigned kHostBridgeFirstDataClocks = 32;  // PCI allows a host bridge twice the usual
+// PCI allows a host bridge twice the initial latency of other targets.
+constexpr unsigned kHostBridgeFirstDataClocks = 32;
 
 unsigned unsigned_setting(const Settings& settings, std::string_view key) {
   return static_cast<unsigned>(settings.number(key));

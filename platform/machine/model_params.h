@@ -1,4 +1,4 @@
-// Converts the settings into the models' parameters. Each device gets independent random faults.
+// Converts the settings into the models' parameters. Each device's injected faults are independent.
 #pragma once
 
 #include "models/board/board.h"
@@ -10,7 +10,7 @@
 
 namespace rc1000::platform {
 
-// board, board1, board2 or board3.
+// Returns "board", "board1", "board2" or "board3".
 std::string name_of_card(unsigned card);
 
 host::Bridge::Params pci_bridge_params(const Settings& settings);

@@ -32,7 +32,7 @@ struct ModuleList : std::vector<std::unique_ptr<Module>> {
   }
 };
 
-// As many as cluster.nodes says.
+// All nodes of the machine. The setting cluster.nodes is their number.
 struct Nodes : ModuleList<Node> {
   Nodes(const DeviceParts& parts, Recorder& recorder);
 

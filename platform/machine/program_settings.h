@@ -6,7 +6,8 @@
 
 namespace rc1000::platform {
 
-// The program's `assignments`, which may be null, then RC1000_CONFIG, then RC1000_SET.
+// Applies the program's `assignments` (which may be null), then the file in $RC1000_CONFIG, then
+// $RC1000_SET. Later values override earlier ones.
 Settings program_settings(const char* assignments);
 
 // Prints diagnostics on standard error. If faults are injected, the first diagnostic is followed by

@@ -76,7 +76,8 @@ UserDevice::UserDevice(unsigned node, const std::string& name, const DeviceLibra
   }
 }
 
-// The module's own processes cannot be inspected, so any future event may be one of theirs.
+// The processes of the user's module cannot be inspected, so any future SystemC event is assumed to
+// belong to the device.
 bool UserDevice::is_busy() {
   return adapter_->decodes() && sc_core::sc_pending_activity_at_future_time();
 }

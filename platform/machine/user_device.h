@@ -1,4 +1,5 @@
-// A library of pci.devices, and the device that it adds to each node.
+// Loads a user's shared library that the setting pci.devices names, and adds its PCI device to each
+// node.
 #pragma once
 
 #include <rc1000/device.h>

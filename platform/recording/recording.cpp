@@ -92,7 +92,8 @@ void Recording::open() {
     throw bad_input("the trace and the waveform are both {}; give each a file of its own",
                     *request_.wave);
   }
-  // What a user's program will load is not known yet, so there this is a warning at the end.
+  // The design that a user's program will load is not known yet. So for such a program, an
+  // unmatched wave.scope is only a warning at the end of the run.
   if (const std::string unmatched = unmatched_scope(); is_own_program() && !unmatched.empty()) {
     throw bad_input("{}", unmatched);
   }

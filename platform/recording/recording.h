@@ -1,7 +1,7 @@
 // A run's trace and waveform, from opening to closing.
 //
-// A file that cannot be made is an Error with RC1000_E_SETTING. One that fails later is abandoned,
-// with a diagnostic, and the run goes on.
+// If a file cannot be created, an Error with RC1000_E_SETTING is thrown. If a write fails later,
+// that file is abandoned with a diagnostic, and the run continues.
 #pragma once
 
 #include <chrono>
@@ -25,37 +25,37 @@ class Recording {
   Recording(const Settings& settings, RecordingRequest request, Diagnostics::Listener listener);
 
   Recorder& recorder() { return recorder_; }
-  // `rc1000`, and not a program of the user's.
+  // Whether the running program is `rc1000`, and not a user's program.
   bool is_own_program() const { return !request_.arguments.empty(); }
 
-  // Makes the files, once the models have declared their tracks and signals. Until keep() or
-  // finalise(), the files that they replace can be put back by discard(), or by the destructor.
+  // Creates the files. Call it after the models have declared what they record. Until keep() or
+  // finalise(), discard() or the destructor restores any previous files of the same names.
   void open();
   void keep();
   void discard();
 
-  // A key is about to cross the bus. Makes each file that will hold it private, and returns whether
-  // it is to be redacted in the trace and in messages.
+  // Called before a cipher key crosses the bus. Restricts each file that will contain the key to
+  // its owner, and returns whether the key must be redacted in the trace and in messages.
   bool note_secret();
-  // The user's code is about to run, and might crash.
+  // Called before control returns to the user's code, which might crash. May flush the trace.
   void leave();
-  // Makes the files hold all that has happened so far.
+  // Writes everything that has been recorded so far to the files.
   void flush();
-  // Closes the files of a run that has ended. It has failed if there is a `failure`, or a
-  // diagnostic of an error. Only the first call counts.
+  // Closes the files of a run that has ended. The run has failed if `failure` is not empty, or if
+  // any diagnostic is an error. Later calls do nothing.
   void finalise(const std::string& failure = {});
 
   // Throws an Error with RC1000_E_RECORDING if a file has been abandoned.
   void fail_if_lost() const;
 
-  // In a child of fork(): the files are the parent's.
+  // Call this in a child of fork(). It stops writing the files, which belong to the parent.
   void abandon();
 
  private:
   using Clock = std::chrono::steady_clock;
 
   Recorder::Outputs outputs();
-  // What is wrong with wave.scope, or nothing.
+  // Returns an error message if a pattern in wave.scope matches no signal. Otherwise empty.
   std::string unmatched_scope() const;
   void warn_of_missed_windows();
   void tick();
@@ -73,11 +73,12 @@ class Recording {
   std::optional<traces::Waveform> waveform_;
   Recorder recorder_;
 
-  std::optional<std::string> write_error_;  // the first
+  std::optional<std::string> write_error_;  // the first error only
   bool open_ = false;
   // True while signal handlers may run in the middle of the simulation.
   bool is_checking_signals_ = false;
-  unsigned writes_ = 0;  // in progress. A crash in one leaves the files as they were last flushed
+  // The number of writes in progress. A crash during a write leaves the files as last flushed.
+  unsigned writes_ = 0;
   bool has_secret_ = false;
   bool redacts_ = false;
   Clock::time_point next_flush_;

@@ -15,7 +15,8 @@ struct RecordingRequest {
   std::optional<std::string> wave;
   // With the settings, these arguments of `rc1000` repeat the run. Empty for a user's program.
   std::vector<std::string> arguments;
-  // Where `rc1000` has its key from. A user's program marks its secrets itself.
+  // The source of the cipher key in `rc1000`: derived from the seed (so not secret), given by the
+  // user, or derived from a password. A user's program marks its secrets itself.
   enum class Key { kSeeded, kGiven, kFromPassword } key = Key::kSeeded;
 };
 

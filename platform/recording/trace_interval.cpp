@@ -5,8 +5,9 @@
 namespace rc1000::platform {
 namespace {
 
-// The shipped design and driver: a byte of the job is a 64th of a block in each of the four lanes,
-// and crosses the bus twice.
+// Estimates for the shipped design and driver. Four lanes (parallel copies of the datapath) each
+// process a 16-byte block at a time, so each lane processes one block per 64 bytes of the job. Each
+// byte crosses the PCI bus twice.
 constexpr double kBlocksPerByte = 1.0 / 64;
 constexpr double kCoreCyclesPerByte = 33 * kBlocksPerByte;
 constexpr double kAccessesPerByte = 8 * kBlocksPerByte;

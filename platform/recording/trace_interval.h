@@ -7,7 +7,8 @@
 
 namespace rc1000::platform {
 
-// Unless trace.interval is set, gives the job some thousands of samples, of at least 1 us.
+// Unless the user has set trace.interval, chooses a power of ten from 1 us to 1 s that divides the
+// job into at most about 10,000 samples.
 void fit_interval_to_job(Settings& settings, std::uint64_t job_bytes);
 
 }  // namespace rc1000::platform

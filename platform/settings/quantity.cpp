@@ -55,8 +55,8 @@ std::span<const Unit> units_of(Dimension dimension) {
   }
 }
 
-// The unit that a rate in lower case, such as gb/s, would have in this dimension. Null for any
-// other.
+// A rate in lower case, such as gb/s, could mean bits or bytes. For such text, returns the matching
+// unit of this dimension. Otherwise returns null.
 const Unit* ambiguous_unit(std::string_view typed, Dimension dimension) {
   if (dimension != Dimension::kBandwidth && dimension != Dimension::kBitRate) return nullptr;
   const auto units = units_of(dimension);

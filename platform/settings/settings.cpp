@@ -15,7 +15,8 @@ namespace {
 
 using Kind = SettingInfo::Kind;
 
-// These have a default, but a design, a job or a paper chooses them unless the user has.
+// These settings have a default, but unless the user sets them, the design, the job or the paper
+// being reproduced may choose another value.
 constexpr std::string_view kDerived[] = {"fpga.core_clock", "gpu.profile", "trace.interval",
                                          "simulation.fidelity"};
 

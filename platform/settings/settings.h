@@ -1,5 +1,5 @@
-// The values of the settings. The user's values override the presets, which override the defaults.
-// Bad input throws an Error with RC1000_E_SETTING that names the setting and the cause.
+// The values of the settings. A key is a setting's name, such as fpga.core_clock. The user's values
+// override the presets (built-in TOML files, which a profile selects), which override the defaults.
 #pragma once
 
 #include <cstdint>
@@ -18,23 +18,23 @@ class Settings {
   Settings();
 
   void set(std::string_view key, std::string_view text);
-  // The value applies unless set() gives another.
+  // Sets a default, which applies unless set() is called for the same key.
   void set_default(std::string_view key, std::string_view text);
-  // "key=value".
+  // Applies one assignment of the form "key=value".
   void assign(std::string_view assignment);
   // Assignments separated by commas, semicolons or new lines.
   void assign_all(std::string_view assignments);
-  // A TOML file. A relative path of a design or a device is taken from that file's folder.
+  // Loads a TOML file. A relative path of a design or a device is relative to that file's folder.
   void load(const std::filesystem::path& file);
 
-  // About the files that have been loaded.
+  // Warnings about the files that have been loaded.
   const std::vector<std::string>& warnings() const { return warnings_; }
 
   bool is_set(std::string_view key) const { return chosen_.contains(key); }
   // Hertz, picoseconds, bytes, bytes a second, billionths, a count, or 0 and 1 for a flag.
   std::uint64_t number(std::string_view key) const;
   Window window(std::string_view key) const { return parse_window(text(key)); }
-  // The value as it would be typed.
+  // Returns the value as the user would write it.
   const std::string& text(std::string_view key) const;
 
   // Every setting with its meaning and range, in a form that load() takes. Values that come from
@@ -58,7 +58,7 @@ class Settings {
   std::vector<std::string> warnings_;
 };
 
-// Of a value of fpga.design: a path has a slash or a dot in it; a name has neither.
+// Whether a value of fpga.design is a path, which has a slash or a dot. A name has neither.
 inline bool is_design_path(std::string_view design) {
   return design.find_first_of("/.") != std::string_view::npos;
 }
@@ -69,7 +69,7 @@ std::vector<std::string> paths_in(std::string_view list);
 // Whether OpenSSL replaces the datapath and the GPU's kernel.
 bool is_fast(const Settings& settings);
 
-// The words that a setting takes; none for a number or for free text.
+// Returns the values that a setting accepts. Empty for a number or for free text.
 std::vector<std::string> choices_of(const SettingInfo& info);
 
 // The names of the profiles that a section offers.
