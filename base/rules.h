@@ -65,7 +65,7 @@ inline constexpr std::string_view kPolicyNames[] = {"abort", "fail", "warn", "of
 struct RuleInfo {
   Rule rule;
   std::string_view name;  // does not change between releases
-  Policy policy;  // the default policy
+  Policy policy;          // the default policy
   std::string_view meaning;
   std::string_view fix;  // the default advice, which a violation may override
 };

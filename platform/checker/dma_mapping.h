@@ -65,7 +65,7 @@ class DmaMapping final : public host::Memory::Observer {
   struct Line {
     std::uint32_t fingerprint = 0;
     Owner owner = Owner::kDevice;
-    bool used : 1 = false;  // accessed by the device
+    bool used : 1 = false;                // accessed by the device
     bool changed_while_idle : 1 = false;  // by the CPU, before a DMA was started
     bool rewritten : 1 = false;  // changed by the CPU and synced again since a DMA was started
   };
@@ -91,7 +91,7 @@ class DmaMapping final : public host::Memory::Observer {
   const char* via_ = "";  // the register that started the last DMA
   Cause last_sync_for_cpu_;
   Cause last_sync_for_device_;
-  std::span<Line> unscanned_;  // lines synced for the device since a DMA last started
+  std::span<Line> unscanned_;          // lines synced for the device since a DMA last started
   bool last_dma_ended_clean_ = false;  // the last DMA reached the end, and found nothing changed
 };
 

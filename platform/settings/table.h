@@ -17,14 +17,14 @@ struct SettingInfo {
     kPowerOfTwo,
     kFlag,
     kText,
-    kWindow,  // of time; empty for all of it
+    kWindow,  // a time window; empty means all of time
     kChoice,
     kProfile  // names a preset in the folder of the setting's section
   };
 
   std::string_view key;
   std::string_view meaning;
-  const char* initial;  // null where a preset or check.all gives it
+  const char* initial;  // the default; null if a preset or check.all supplies it
   Kind kind = Kind::kText;
   Dimension dimension = Dimension::kCount;
   std::string_view min = {};
@@ -35,7 +35,8 @@ struct SettingInfo {
 
 std::span<const SettingInfo> setting_table();
 
-// The key of a rule's policy, and the value of check.all that keeps each rule's default policy.
+// setting_for() returns the name of the setting for a rule's policy, such as "check.leak".
+// kDefaultPolicy is the value of check.all that keeps each rule's default policy.
 const std::string& setting_for(Rule rule);
 inline constexpr std::string_view kDefaultPolicy = "default";
 

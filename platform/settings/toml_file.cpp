@@ -18,7 +18,7 @@ namespace rc1000::platform {
 namespace {
 
 constexpr std::size_t kMaxFileBytes = std::size_t{64} << 10;
-// Bounds the nesting too, which the parser follows by recursion.
+// This also limits the depth of nesting, which the TOML parser handles recursively.
 constexpr std::size_t kMaxLineBytes = 4096;
 
 std::vector<std::string> lines_of(std::string_view text) {

@@ -1,4 +1,4 @@
-// Settings in TOML, flattened to the same keys and text that `--set` takes.
+// Reads settings from TOML, flattened to the same names and values that `--set` accepts.
 #pragma once
 
 #include <filesystem>
@@ -9,7 +9,7 @@
 namespace rc1000::platform {
 
 struct TomlEntry {
-  std::string key;  // dotted
+  std::string key;  // the setting's full name, such as fpga.core_clock
   std::string text;
   unsigned line;
 };

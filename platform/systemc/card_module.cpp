@@ -63,7 +63,7 @@ struct CardModule::Inside {
   platform::Settings settings;
   fpga::Design design;
   Recorder recorder;
-  Recorder card_recorder;  // which puts the module's name on each diagnostic
+  Recorder card_recorder;  // adds the module's name to each diagnostic
   board::Board board;
 };
 
@@ -99,7 +99,7 @@ void CardModule::load_design(const std::string& design) {
   // At time zero, the clocks' signals have yet to take their values.
   sc_core::wait(sc_core::SC_ZERO_TIME);
   platform::configure(inside_->board, chosen);
-  wait_for(1);  // and for FPGA_STATE.CONFIGURED to follow
+  wait_for(1);  // lets FPGA_STATE.CONFIGURED update
 }
 
 std::size_t CardModule::errors() const {

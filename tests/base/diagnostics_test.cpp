@@ -7,7 +7,7 @@
 namespace rc1000::test {
 namespace {
 
-TEST(Diagnostics, AViolationInALoopIsReportedOnce) {
+TEST(Diagnostics, RepeatedViolationIsReportedOnce) {
   int reported = 0;
   Diagnostics diagnostics([&reported](const Diagnostic&) { ++reported; });
   for (std::uint64_t call = 1; call < 5; ++call) {

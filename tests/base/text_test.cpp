@@ -8,7 +8,7 @@
 namespace rc1000::traces {
 namespace {
 
-TEST(Paths, APatternMatchesWholePartsInARow) {
+TEST(Paths, PatternMatchesConsecutiveWholeParts) {
   constexpr const char* kPath = "node0.board.fpga.g_lane[2].u_core";
   for (const char* pattern : {"board", "FPGA", "board.fpga", "g_lane[2]", "g_lane*.u_core", "*"}) {
     EXPECT_TRUE(path_matches(pattern, kPath)) << pattern;
@@ -18,11 +18,11 @@ TEST(Paths, APatternMatchesWholePartsInARow) {
   }
 }
 
-TEST(Paths, AListMayBeTypedOrPasted) {
+TEST(Paths, ListSplitsAtCommasAndWhiteSpace) {
   EXPECT_THAT(items_of(" pci,\u00a0lane2\tgpu,"), testing::ElementsAre("pci", "lane2", "gpu"));
 }
 
-TEST(Quoting, ACsvFieldIsNeverAFormulaNorTwoFields) {
+TEST(Quoting, CsvFieldEscapesFormulasAndSeparators) {
   EXPECT_EQ(csv_field("plain text"), "plain text");
   EXPECT_EQ(csv_field("a,\"b\"\n"), "\"a,\"\"b\"\"\n\"");
   for (const std::string formula : {"=1+1", "+1", "-1", "@SUM(A1)", "\t=1"}) {
@@ -30,7 +30,7 @@ TEST(Quoting, ACsvFieldIsNeverAFormulaNorTwoFields) {
   }
 }
 
-TEST(Quoting, AShellWordIsQuotedOnlyIfItMustBe) {
+TEST(Quoting, ShellWordIsQuotedOnlyWhenNecessary) {
   EXPECT_EQ(shell_word("fpga.design=./my/aes.so"), "fpga.design=./my/aes.so");
   EXPECT_EQ(shell_word(""), "''");
   EXPECT_EQ(shell_word("it's $(x)"), "'it'\\''s $(x)'");

@@ -1,4 +1,4 @@
-// Replays the fuzzer's corpus: its seeds, and every input with which it has found a fault.
+// Replays the fuzzer's corpus: its seeds, and every input with which it has found a bug.
 #include <gtest/gtest.h>
 
 #include <filesystem>
@@ -9,7 +9,7 @@
 namespace rc1000::test {
 namespace {
 
-TEST(Corpus, EachInputIsAcceptedOrRefusedAsItsNameSays) {
+TEST(Corpus, ParsersRejectOnlyFilesNamedBad) {
   const std::filesystem::path corpus = RC1000_SOURCE_DIR "/tests/fuzz/corpus";
   for (const auto& [name, parse] : parsers()) {
     EXPECT_FALSE(is_empty(corpus / name)) << name;

@@ -190,7 +190,7 @@ bool as_trace(const std::string& bytes) {
   return as_edited_trace(bytes, "");
 }
 
-// Changed bytes seldom get past SQLite, and changed values do.
+// SQLite rejects most files with mutated bytes, so this mutates a valid trace's values instead.
 bool as_edits_of_a_trace(const std::string& edits) {
   return as_edited_trace(read_file(RC1000_SOURCE_DIR "/tests/fuzz/corpus/trace/small.db"), edits);
 }

@@ -1,7 +1,7 @@
 // The parsers that this project has written, each behind a function that takes any bytes.
 //
-// One returns whether the input was accepted. It lets the parser's own error pass, and throws for
-// any other exception, or if an accepted input lacks a property that all should have.
+// Each function returns whether the input was accepted. The parser's own error means rejection. The
+// function throws on any other exception, or if an accepted input violates an invariant.
 #pragma once
 
 #include <functional>
@@ -10,7 +10,7 @@
 
 namespace rc1000::test {
 
-// By the names of their folders in corpus/.
+// Returns the functions, indexed by the names of their folders in corpus/.
 const std::map<std::string, std::function<bool(const std::string&)>>& parsers();
 
 }  // namespace rc1000::test

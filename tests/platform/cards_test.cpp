@@ -60,7 +60,7 @@ struct TwoCards : Card {
   CardDriver second;
 };
 
-TEST(Cards, EachHasItsOwnAddressesAndByDefaultItsOwnInterruptLine) {
+TEST(Cards, CardsGetDistinctAddressesAndInterruptLines) {
   const Rig rig("pci.cards=4");
   std::set<std::uint32_t> addresses;
   std::set<std::uint32_t> lines;
@@ -117,13 +117,13 @@ rc1000_time copy_through_both(const std::string& settings, bool second_pulls) {
   return cards.now();
 }
 
-TEST(Cards, OneReadsOrWritesTheSramOfAnotherWithOrWithoutShortcuts) {
+TEST(Cards, PeerToPeerDmaIsIdenticalWithoutShortcuts) {
   for (const bool pulls : {false, true}) {
     EXPECT_EQ(copy_through_both("", pulls), copy_through_both("simulation.shortcuts=false", pulls));
   }
 }
 
-TEST(Cards, APeerToPeerDmaNeedsTheTargetsBankAndItsDecoding) {
+TEST(Cards, PeerToPeerDmaRequiresTargetBankAndDecoding) {
   const TwoCards cards("check.sram-never-written=off");
   const std::uint32_t address = sram_address(cards.second);
   EXPECT_OK(cards.start_dma(address + RC1000_CARD_BANK_BYTES, 4, true));
@@ -137,7 +137,7 @@ TEST(Cards, APeerToPeerDmaNeedsTheTargetsBankAndItsDecoding) {
                "lies in BAR2 of card 1 (board1), whose memory decoding is off");
 }
 
-TEST(Cards, ADmaIntoAnotherCardsMappingIsReportedWithBothNames) {
+TEST(Cards, WrongDeviceDmaReportNamesBothCards) {
   const TwoCards cards;
   Bytes buffer = noise(4096);
   rc1000_mapping* mapping = nullptr;
@@ -156,7 +156,7 @@ TEST(Cards, ADmaIntoAnotherCardsMappingIsReportedWithBothNames) {
                "belongs to card 0 (board)");
 }
 
-TEST(Cards, OneLineThatBreaksARuleOnEachCardIsReportedForEach) {
+TEST(Cards, ViolationFromOneSourceLineIsReportedPerCard) {
   const TwoCards cards("check.reserved-write=warn");
   for (rc1000_bar* board : {cards.board, cards.second.board, cards.board}) {
     Card::set(board, RC1000_BOARD_BANK_REQUEST, 0x101);
@@ -166,7 +166,7 @@ TEST(Cards, OneLineThatBreaksARuleOnEachCardIsReportedForEach) {
   EXPECT_THAT(cards.diagnostics()[1].message, testing::StartsWith("card 1 (board1): "));
 }
 
-TEST(Cards, EachHasItsOwnDesignAndItsOwnSram) {
+TEST(Cards, CardsHaveSeparateDesignsAndSram) {
   const TwoCards cards;
   EXPECT_OK(rc1000_load_design(cards.device, "aes"));
   EXPECT_OK(rc1000_load_design(cards.second.device, RC1000_BLUR_DESIGN));
@@ -201,7 +201,7 @@ std::vector<bool> lost_interrupts(const CardDriver& card) {
   return lost;
 }
 
-TEST(Cards, FaultsAreIndependentAndTheFirstCardsMatchThoseOfASingleCard) {
+TEST(Cards, InjectedFaultsAreIndependentAndUnaffectedBySecondCard) {
   const std::string faults = "fault.lost_interrupt=50%";
   const std::vector<bool> alone = [&] {
     const Card card(faults);
@@ -213,7 +213,7 @@ TEST(Cards, FaultsAreIndependentAndTheFirstCardsMatchThoseOfASingleCard) {
   EXPECT_NE(lost_interrupts(cards.second), alone);
 }
 
-TEST(Cards, FaultsCanBeConfinedToOne) {
+TEST(Cards, FaultDeviceSettingSelectsOneCard) {
   {
     const TwoCards cards("fault.lost_interrupt=100%,fault.device=board1");
     EXPECT_THAT(lost_interrupts(cards), testing::Each(false));
@@ -240,7 +240,7 @@ struct CountingHandler {
   unsigned claimed = 0;
 };
 
-TEST(Cards, OnASharedLineEveryHandlerIsCalledAndOnlyTheSourceClaims) {
+TEST(Cards, SharedInterruptCallsEveryHandler) {
   const TwoCards cards("pci.interrupt_lines=1");
   EXPECT_EQ(config(cards, RC1000_PCI_INTERRUPT_LINE, 1),
             config(cards.second, RC1000_PCI_INTERRUPT_LINE, 1));
@@ -257,7 +257,7 @@ TEST(Cards, OnASharedLineEveryHandlerIsCalledAndOnlyTheSourceClaims) {
   EXPECT_THAT(cards.rules(), IsEmpty());
 }
 
-TEST(Cards, AnInterruptThatNoHandlerOnASharedLineClaimsIsReportedForItsSource) {
+TEST(Cards, UnclaimedSharedInterruptReportNamesSourceCard) {
   const TwoCards cards("pci.interrupt_lines=1,check.interrupt-not-acknowledged=fail");
   const DmaBuffer buffer(cards.second);
   const CountingHandler first(cards);

@@ -14,9 +14,10 @@ using testing::IsEmpty;
 
 constexpr std::uint32_t kStart = PLX9080_DMACSR_ENABLE | PLX9080_DMACSR_START;
 
-TEST(Policies, FailKeepsAnAccessFromTheCardWhileWarnAndOffLetItThrough) {
+TEST(Policies, FailBlocksAccessWhileWarnAndOffAllowAccess) {
   for (const std::string policy : {"fail", "warn", "off"}) {
     Card card("check.reserved-write=" + policy);
+    // DMASIZ0 has 23 bits, so 0x800040 sets a reserved bit.
     for (int repeat = 0; repeat < 3; ++repeat) {
       EXPECT_EQ(rc1000_write32(card.plx, PLX9080_DMASIZ0, 0x800040),
                 policy == "fail" ? RC1000_E_RULE : RC1000_OK);
@@ -29,7 +30,7 @@ TEST(Policies, FailKeepsAnAccessFromTheCardWhileWarnAndOffLetItThrough) {
   }
 }
 
-TEST(Policies, ABadArgumentOfAnUntimedCallFailsOnlyThatCall) {
+TEST(Policies, BadArgumentFailsOnlyOneUntimedCall) {
   Card card;
   rc1000_lock* lock = nullptr;
   ASSERT_OK(rc1000_lock_create(card.node(), &lock));
@@ -45,14 +46,14 @@ TEST(Policies, ABadArgumentOfAnUntimedCallFailsOnlyThatCall) {
   EXPECT_EQ(card.diagnostics()[0].cause.line, line);
 }
 
-TEST(Policies, ChangeNoTimeInARunThatBreaksNoRule) {
+TEST(Policies, PoliciesDoNotAffectTimingOfCorrectRun) {
   const auto time_with = [](const char* settings) {
     return Rig(settings).crypt(Kind::kFpga, noise(9999)).result.total;
   };
   EXPECT_EQ(time_with("check.all=abort"), time_with("check.all=off"));
 }
 
-TEST(Policies, ALateViolationEndsAWaitAndFailsOneCallOfTheThreadThatCausedIt) {
+TEST(Policies, LateViolationEndsWaitAndFailsOneCallOfCausingThread) {
   Card card;
   std::function<void()> other_thread = [&] { EXPECT_OK(rc1000_delay(card.node(), RC1000_MS)); };
   rc1000_thread* thread = card.start(other_thread);
@@ -65,7 +66,7 @@ TEST(Policies, ALateViolationEndsAWaitAndFailsOneCallOfTheThreadThatCausedIt) {
   EXPECT_OK(rc1000_thread_join(thread));
 }
 
-TEST(Policies, MainGetsTheFailureOfAnEndedThreadButNotFromACallThatReturnsAHandle) {
+TEST(Policies, MainInheritsFailureOfEndedThreadExceptInCallsReturningHandles) {
   Card card;
   std::function<void()> start_bad_dma = [&] { EXPECT_OK(card.start_dma(0x7000, 64)); };
   EXPECT_OK(rc1000_thread_join(card.start(start_bad_dma)));
@@ -74,10 +75,11 @@ TEST(Policies, MainGetsTheFailureOfAnEndedThreadButNotFromACallThatReturnsAHandl
   EXPECT_OK(rc1000_map_bar(card.device, RC1000_CARD_BAR_SRAM, &bar));
   std::uint32_t value = 0;
   EXPECT_FAILS(rc1000_read32(card.plx, PLX9080_PCIHIDR, &value), RC1000_E_RULE, "dma-unmapped");
+  // The PLX 9080's device id and vendor id.
   EXPECT_EQ(value, 0x908010B5);
 }
 
-TEST(Policies, CloseReturnsAFailureThatNoCallHasReturned) {
+TEST(Policies, CloseReturnsUnreportedFailure) {
   rc1000_machine* machine = nullptr;
   rc1000_node* node = nullptr;
   rc1000_lock* lock = nullptr;
@@ -89,7 +91,7 @@ TEST(Policies, CloseReturnsAFailureThatNoCallHasReturned) {
   EXPECT_OK(rc1000_close(machine));
 }
 
-TEST(Policies, CloseFailsForAViolationWhoseErrorTheProgramNeverFetched) {
+TEST(Policies, CloseFailsAfterUnfetchedError) {
   for (const bool fetches : {false, true}) {
     for (const bool is_bad_call : {false, true}) {
       rc1000_machine* machine = nullptr;
@@ -111,7 +113,7 @@ TEST(Policies, CloseFailsForAViolationWhoseErrorTheProgramNeverFetched) {
   }
 }
 
-TEST(Leaks, OfEveryKindAreEachNamedWithTheirLine) {
+TEST(Leaks, EachLeakIsReportedWithSourceLocation) {
   std::vector<std::string> fixes;
   {
     platform::Settings settings;
@@ -182,11 +184,12 @@ TEST_F(Rules, CommonDriverIdiomsViolateNoRule) {
   EXPECT_THAT(rules(), IsEmpty());
 }
 
-TEST_F(Rules, TheChipsRegistersTakeEveryWidthAndMayAllBeDumpedAndRestored) {
+TEST_F(Rules, PlxRegistersAcceptEveryWidthAndSaveRestore) {
   EXPECT_OK(rc1000_write16(plx, PLX9080_INTCSR, 0x0900));
   EXPECT_OK(rc1000_write8(plx, PLX9080_INTCSR + 2, 0x04));
   EXPECT_EQ(get(plx, PLX9080_INTCSR), 0x0F040900);
   set(plx, PLX9080_DMACSR0, get(plx, PLX9080_DMACSR0) | 0x101);
+  // The word covers DMACSR0 and DMACSR1. Each now has ENABLE (0x01) and DONE (0x10).
   EXPECT_EQ(get(plx, PLX9080_DMACSR0), 0x1111);
   set(plx, PLX9080_CNTRL, get(plx, PLX9080_CNTRL) | 7U << 24);
   set(plx, 0x30, 0);
@@ -198,7 +201,7 @@ TEST_F(Rules, TheChipsRegistersTakeEveryWidthAndMayAllBeDumpedAndRestored) {
   EXPECT_FAILS(rc1000_write32(plx, 0x38, 0), RC1000_E_RULE, "finds no register there");
 }
 
-TEST_F(Rules, AWordThatStartsOneChannelAndPausesTheOtherHasTheWrongWidth) {
+TEST_F(Rules, WordWritePausingOtherChannelReportsWrongWidth) {
   take_banks(1);
   for (const unsigned offset : {PLX9080_DMAPADR0, PLX9080_DMAPADR1}) set(plx, offset, address);
   for (const unsigned offset : {PLX9080_DMASIZ0, PLX9080_DMASIZ1}) set(plx, offset, 4096);
@@ -207,7 +210,7 @@ TEST_F(Rules, AWordThatStartsOneChannelAndPausesTheOtherHasTheWrongWidth) {
   EXPECT_FAILS(rc1000_delay(node(), RC1000_MS), RC1000_E_RULE, "pauses channel 1 [wrong-width");
 }
 
-TEST_F(Rules, EachReadOfAllOnesNamesItsCause) {
+TEST_F(Rules, AbortedReadReportsCause) {
   constexpr unsigned kBar = RC1000_PCI_BAR0 + 4 * RC1000_CARD_BAR_BOARD;
   std::uint32_t original = 0;
   ASSERT_OK(rc1000_config_read(device, kBar, 4, &original));
@@ -226,7 +229,7 @@ TEST_F(Rules, EachReadOfAllOnesNamesItsCause) {
               ElementsAre("read-aborted", "read-aborted", "write-aborted", "read-aborted"));
 }
 
-TEST_F(Rules, ASoftwareResetResetsTheDesign) {
+TEST_F(Rules, SoftwareResetResetsDesign) {
   ASSERT_OK(rc1000_load_design(device, nullptr));
   set(board, RC1000_BOARD_CONTROL, RC1000_SHELL_IDENTIFY);
   EXPECT_OK(rc1000_delay(node(), 10 * RC1000_US));
@@ -237,7 +240,7 @@ TEST_F(Rules, ASoftwareResetResetsTheDesign) {
   EXPECT_EQ(get(board, RC1000_BOARD_FPGA_STATE), RC1000_BOARD_FPGA_STATE_CONFIGURED);
 }
 
-TEST_F(Rules, ARingWithoutInterruptsIsLegalUnlessTheDriverWaitsForItsEnd) {
+TEST_F(Rules, RingWithoutInterruptsIsLegalUnlessDriverWaitsForCompletion) {
   for (const bool follows : {true, false}) {
     start_ring(0);
     for (int poll = 0; poll < 150; ++poll) {
@@ -254,7 +257,7 @@ TEST_F(Rules, ARingWithoutInterruptsIsLegalUnlessTheDriverWaitsForItsEnd) {
   EXPECT_THAT(rules(), testing::Contains("endless-chain"));
 }
 
-TEST(DoneAddress, IsTheStartOfTheLastBlockOrByASettingItsEnd) {
+TEST(DoneAddress, SettingSelectsStartOrEndOfLastBlock) {
   for (const unsigned past : {0, 64}) {
     Card card(past == 0 ? "" : "pci.dma_done_address=end");
     void* memory = nullptr;
@@ -277,7 +280,7 @@ TEST(Secrets, AreRedactedInMessagesOnlyWhileMarkedSecret) {
                "byte 0x2b is");
 }
 
-TEST_F(Rules, ASavedConfigurationHeaderMayBeWrittenBack) {
+TEST_F(Rules, SavedConfigurationHeaderCanBeRestored) {
   for (unsigned offset = 0; offset < 64; offset += 4) {
     std::uint32_t saved = 0;
     EXPECT_OK(rc1000_config_read(device, offset, 4, &saved));
@@ -286,12 +289,12 @@ TEST_F(Rules, ASavedConfigurationHeaderMayBeWrittenBack) {
   EXPECT_FAILS(rc1000_config_write(device, 0, 2, 1), RC1000_E_RULE, "[read-only-write");
 }
 
-TEST_F(Rules, AStartWithNeitherAChainNorACountIsABadDescriptor) {
+TEST_F(Rules, ZeroLengthDmaReportsBadDescriptor) {
   EXPECT_OK(start_dma(0, 0));
   EXPECT_FAILS(rc1000_delay(node(), RC1000_MS), RC1000_E_RULE, "of zero bytes [bad-descriptor");
 }
 
-TEST_F(Rules, AFlagThatHasClearedSinceItWasReadMayBeWrittenBack) {
+TEST_F(Rules, StaleReadOnlyFlagCanBeWrittenBack) {
   take_banks(1);
   EXPECT_OK(start_dma(address, 4));
   EXPECT_OK(rc1000_irq_wait(device, RC1000_MS));
@@ -303,7 +306,7 @@ TEST_F(Rules, AFlagThatHasClearedSinceItWasReadMayBeWrittenBack) {
                "INTCSR.DMA1, which is read-only");
 }
 
-TEST_F(Rules, EachBadAccessNamesItsRegisterAndField) {
+TEST_F(Rules, BadAccessReportNamesRegisterAndField) {
   EXPECT_FAILS(rc1000_read8(board, RC1000_BOARD_STATUS, &value), RC1000_E_RULE, "wrong-width");
   EXPECT_EQ(diagnostics().back().place, "STATUS.VALID");
   EXPECT_FAILS(rc1000_write16(board, RC1000_BOARD_MCLK + 2, 0), RC1000_E_RULE, "wrong-width");
@@ -336,7 +339,7 @@ TEST_F(Rules, EachKindOfBadDescriptorIsReportedOnce) {
   }
 }
 
-TEST_F(Rules, ARingIsLegalWhileItsInterruptsAreServed) {
+TEST_F(Rules, RingIsLegalWhileInterruptsAreServiced) {
   start_ring(PLX9080_DMADPR_INTERRUPT);
   for (int block = 0; block < 2000; ++block) {  // 130 ms
     ASSERT_OK(rc1000_irq_wait(device, RC1000_MS));
@@ -349,7 +352,7 @@ TEST_F(Rules, ARingIsLegalWhileItsInterruptsAreServed) {
                "the ring's interrupt is never serviced");
 }
 
-TEST_F(Rules, AnAcknowledgementThatIsStillPostedAtTheNextWaitIsCited) {
+TEST_F(Rules, UnflushedAcknowledgementIsReportedAtNextWait) {
   take_banks(1);
   EXPECT_OK(start_dma(address, 4));
   EXPECT_OK(rc1000_irq_wait(device, RC1000_MS));
@@ -360,7 +363,7 @@ TEST_F(Rules, AnAcknowledgementThatIsStillPostedAtTheNextWaitIsCited) {
   EXPECT_EQ(diagnostics()[0].cause.line, line);
 }
 
-TEST_F(Rules, AHandlerThatNeverAcknowledgesIsDisabled) {
+TEST_F(Rules, HandlerWithoutAcknowledgementIsDisabled) {
   int calls = 0;
   rc1000_completion* never = nullptr;
   ASSERT_OK(rc1000_completion_create(node(), &never));
@@ -378,7 +381,7 @@ TEST_F(Rules, AHandlerThatNeverAcknowledgesIsDisabled) {
   EXPECT_GT(calls, 100);
 }
 
-TEST(SramNeverWritten, IsFoundInALanesInputAtBothFidelities) {
+TEST(SramNeverWritten, UnwrittenLaneInputIsReportedAtBothFidelities) {
   for (const std::string fidelity : {"cycle", "pin"}) {
     Card card("simulation.fidelity=" + fidelity);
     card.crypt(Kind::kFpga, noise(4 * 3 * 16));  // which writes three blocks of each bank
@@ -394,7 +397,7 @@ TEST(SramNeverWritten, IsFoundInALanesInputAtBothFidelities) {
   }
 }
 
-TEST_F(Rules, TheSramPointerHasNoDelayAndIsCheckedForBankOwnership) {
+TEST_F(Rules, SramPointerHasNoDelayAndRequiresBankOwnership) {
   void* pointer = nullptr;
   rc1000_bar* sram = nullptr;
   ASSERT_OK(rc1000_map_bar(device, RC1000_CARD_BAR_SRAM, &sram));

@@ -14,7 +14,7 @@ std::size_t mapped_bytes() {
   return pages * getpagesize();
 }
 
-TEST(FreshKernel, ClosingAMachineFreesTheStacksOfItsModels) {
+TEST(FreshKernel, ClosingMachineFreesThreadStacks) {
 #ifdef __SANITIZE_ADDRESS__
   GTEST_SKIP() << "under ASan they are kept on purpose";
 #endif

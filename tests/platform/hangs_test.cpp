@@ -28,7 +28,7 @@ class Hangs : public testing::Test, public Card {
   std::uint32_t value = 0;
 };
 
-TEST_F(Hangs, ADeadlockOverTwoLocksNamesBothThreads) {
+TEST_F(Hangs, DeadlockOverTwoLocksNamesBothThreads) {
   std::array<rc1000_lock*, 2> locks{};
   for (rc1000_lock*& lock : locks) ASSERT_OK(rc1000_lock_create(node(), &lock));
   std::array<std::function<void()>, 2> bodies;
@@ -49,7 +49,7 @@ TEST_F(Hangs, ADeadlockOverTwoLocksNamesBothThreads) {
   EXPECT_THAT(state(), Contains(ContainsRegex("^thread2 .*held by thread1.*rc1000_lock_acquire")));
 }
 
-TEST_F(Hangs, ATimeoutReportsWhyAChannelIsPaused) {
+TEST_F(Hangs, TimeoutReportExplainsPausedChannel) {
   void* memory = nullptr;
   std::uint64_t address = 0;
   take_banks(1);
@@ -60,7 +60,7 @@ TEST_F(Hangs, ATimeoutReportsWhyAChannelIsPaused) {
   EXPECT_THAT(state(), Contains(HasSubstr("is paused, because DMACSR0.ENABLE is 0")));
 }
 
-TEST_F(Hangs, ASleepThatTimesOutIsNotAViolation) {
+TEST_F(Hangs, ExpiredSleepIsNotReported) {
   int interrupted = 1;
   EXPECT_OK(rc1000_irq_sleep(device, RC1000_MS, &interrupted));
   EXPECT_EQ(interrupted, 0);
@@ -69,13 +69,14 @@ TEST_F(Hangs, ASleepThatTimesOutIsNotAViolation) {
   EXPECT_THAT(state(), Contains("the FPGA has no design"));
 }
 
-TEST_F(Hangs, APollEndsAtTheLimitAndTheMachineStaysUsable) {
+TEST_F(Hangs, PollEndsAtLimitAndMachineStaysUsable) {
   EXPECT_EQ(repeat(9999, [&] { return poll(); }), 1001);
   EXPECT_EQ(diagnostics().back().place, "STATUS");
+  // The board's id is "RC1K" in ASCII.
   EXPECT_EQ(get(board, RC1000_BOARD_ID), 0x4B314352);
 }
 
-TEST_F(Hangs, LoopsThatDelayWriteOrTimeOutEndAtThePollLimit) {
+TEST_F(Hangs, PollLimitEndsLoopsOfDelaysWritesOrTimeouts) {
   EXPECT_GT(repeat(9999, [&] { return std::max(rc1000_delay(node(), RC1000_MS), poll()); }), 400);
   set(plx, PLX9080_MBOX1, 1);  // a different call resets the count
   EXPECT_GT(repeat(9999, [&] { return std::max(rc1000_write32(plx, PLX9080_MBOX0, 1), poll()); }),
@@ -84,7 +85,7 @@ TEST_F(Hangs, LoopsThatDelayWriteOrTimeOutEndAtThePollLimit) {
   EXPECT_GT(repeat(9999, [&] { return rc1000_irq_wait(device, RC1000_US); }), 40);
 }
 
-TEST_F(Hangs, APollIsNotEndlessWhileADeviceWorksOrAnotherThreadSleeps) {
+TEST_F(Hangs, PollIsNotEndlessWhileDeviceWorksOrThreadSleeps) {
   std::function<void()> sleeper = [&] { EXPECT_OK(rc1000_delay(node(), 5 * RC1000_MS)); };
   rc1000_thread* thread = start(sleeper);
   EXPECT_EQ(repeat(4000, [&] { return poll(); }), 0);
@@ -99,18 +100,18 @@ TEST_F(Hangs, APollIsNotEndlessWhileADeviceWorksOrAnotherThreadSleeps) {
   EXPECT_THAT(rules(), ElementsAre("long-wait"));  // of the first loop
 }
 
-TEST_F(Hangs, RepeatingTheSameJobIsNotAnEndlessPoll) {
+TEST_F(Hangs, RepeatedJobIsNotEndlessPoll) {
   for (int job = 0; job < 300; ++job) crypt(Kind::kFpga, noise(16));
   EXPECT_THAT(rules(), IsEmpty());
 }
 
-TEST_F(Hangs, ALoopThatReadsTheTimeOnlyGetsALongWaitWarning) {
+TEST_F(Hangs, LoopReadingTimeGetsOnlyLongWaitWarning) {
   EXPECT_EQ(repeat(9999, [&] { return now() > 0 ? poll() : RC1000_E_INTERNAL; }), 0);
   EXPECT_THAT(rules(), ElementsAre("long-wait"));
   EXPECT_THAT(state(), Contains("the FPGA has no design"));
 }
 
-TEST_F(Hangs, APollWithAPeriodicThreadOnlyGetsALongWaitWarning) {
+TEST_F(Hangs, PollWithPeriodicThreadGetsOnlyLongWaitWarning) {
   bool beats = true;
   std::function<void()> heartbeat = [&] {
     while (beats) EXPECT_OK(rc1000_delay(node(), 100 * RC1000_MS));
@@ -123,7 +124,7 @@ TEST_F(Hangs, APollWithAPeriodicThreadOnlyGetsALongWaitWarning) {
   EXPECT_THAT(state(), Contains(HasSubstr("thread1 is in rc1000_delay()")));
 }
 
-TEST_F(Hangs, ALoopThatWritesACounterOrSpinsOnALockGetsALongWaitWarning) {
+TEST_F(Hangs, CountingOrSpinningLoopGetsLongWaitWarning) {
   for (std::uint32_t tries = 0; tries < 2100; ++tries) set(plx, PLX9080_MBOX0, tries);
   rc1000_lock* lock = nullptr;
   ASSERT_OK(rc1000_lock_create(node(), &lock));
@@ -134,7 +135,7 @@ TEST_F(Hangs, ALoopThatWritesACounterOrSpinsOnALockGetsALongWaitWarning) {
   EXPECT_THAT(rules(), ElementsAre("long-wait", "long-wait"));
 }
 
-TEST_F(Hangs, AWaitForTheEndOfAServicedRingGetsALongWaitWarning) {
+TEST_F(Hangs, WaitDuringServicedRingGetsLongWaitWarning) {
   void* memory = nullptr;
   std::uint64_t address = 0;
   take_banks(1);
@@ -154,14 +155,14 @@ TEST_F(Hangs, AWaitForTheEndOfAServicedRingGetsALongWaitWarning) {
   EXPECT_THAT(state(), Contains(HasSubstr("runs in a ring")));
 }
 
-TEST_F(Hangs, ALoopThatIgnoresACallWhichAlwaysFailsIsEnded) {
+TEST_F(Hangs, LoopIgnoringFailuresAbortsProgram) {
   EXPECT_DEATH(repeat(20000, [&] { return rc1000_read32(nullptr, 0, &value); }),
                "the loop at .*hangs_test.cpp.* ignores the failure");
   EXPECT_DEATH(repeat(20000, [&] { return rc1000_read8(board, RC1000_BOARD_MCLK, &value); }),
                "ignores the failure");
 }
 
-TEST_F(Hangs, ADeadlockReportListsAStartThatTheChipIgnored) {
+TEST_F(Hangs, DeadlockReportListsIgnoredDmaStart) {
   int interrupted = 1;
   EXPECT_OK(rc1000_write8(plx, PLX9080_DMACSR0, PLX9080_DMACSR_START));
   EXPECT_OK(rc1000_irq_sleep(device, RC1000_FOREVER, &interrupted));
@@ -170,14 +171,14 @@ TEST_F(Hangs, ADeadlockReportListsAStartThatTheChipIgnored) {
   EXPECT_THAT(state(), Contains(ContainsRegex("ignored the START at .*hangs_test.*lacks ENABLE")));
 }
 
-TEST(HangsUnderFaults, APollIsNotEndlessWhileAGrantIsPending) {
+TEST(HangsUnderFaults, PollIsNotEndlessWhileGrantIsPending) {
   Card card("check.poll_limit=1000,fault.slow_grant=100%,fault.delay=100ms");
   card.take_banks(1);
   EXPECT_GT(card.now(), 10 * RC1000_MS);
   EXPECT_THAT(card.rules(), ElementsAre("fault-injected"));
 }
 
-TEST(HangsWithADesignThatIsNeverIdle, APollEndsAfterTheSilenceLimit) {
+TEST(HangsWithADesignThatIsNeverIdle, PollEndsAfterSilenceLimit) {
   Card card("check.poll_limit=1000,fpga.silence_limit=3ms,fpga.design=" + test_design("not_aes"));
   ASSERT_OK(rc1000_load_design(card.device, nullptr));
   const rc1000_time start = card.now();

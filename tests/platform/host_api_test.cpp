@@ -28,7 +28,7 @@ TEST(Machine, CanBeOpenedRepeatedlyButNotTwiceAtOnce) {
   }
 }
 
-TEST(Machine, TakesItsSettingsFromTheProgramAndThenTheEnvironment) {
+TEST(Machine, EnvironmentOverridesProgramSettings) {
   rc1000_machine* machine = nullptr;
   EXPECT_FAILS(rc1000_open("sead=3", &machine), RC1000_E_SETTING, "did you mean seed?");
   setenv("RC1000_SET", "sead=3", 1);
@@ -61,7 +61,7 @@ class HostApi : public testing::Test, public Card {
   std::uint32_t value = 0;
 };
 
-TEST_F(HostApi, FindsBothCardsWithTheirClassesAndBars) {
+TEST_F(HostApi, EnumerationFindsCardAndGpu) {
   rc1000_device* gpu = nullptr;
   ASSERT_OK(rc1000_find_device(node(), RC1000_ANY_ID, RC1000_ANY_ID, 1, &gpu));
   EXPECT_OK(rc1000_config_read(gpu, RC1000_PCI_DEVICE, 2, &value));
@@ -77,7 +77,7 @@ TEST_F(HostApi, FindsBothCardsWithTheirClassesAndBars) {
   EXPECT_FAILS(rc1000_load_design(gpu, "aes"), RC1000_E_UNSUPPORTED, "the GPU has no FPGA");
 }
 
-TEST_F(HostApi, AWriteCostsOnlyTheCallAndAReadAboutAMicrosecond) {
+TEST_F(HostApi, WriteTakesOnlyCallTimeAndReadTakesOneMicrosecond) {
   const rc1000_time start = now();
   set(plx, PLX9080_MBOX2, 5);
   EXPECT_EQ(now() - start, 2 * 20 * RC1000_NS);  // reading the time is a call too
@@ -85,7 +85,7 @@ TEST_F(HostApi, AWriteCostsOnlyTheCallAndAReadAboutAMicrosecond) {
   EXPECT_NEAR(now() - start, RC1000_US, 100 * RC1000_NS);
 }
 
-TEST_F(HostApi, ABadCallIsRejectedAndLeavesTheMachineUsable) {
+TEST_F(HostApi, BadCallIsRejectedAndMachineStaysUsable) {
   EXPECT_FAILS(rc1000_read32(plx, 2, &value), RC1000_E_RULE, "misaligned");
   EXPECT_EQ(value, UINT32_MAX);
   EXPECT_FAILS(rc1000_write8(plx, 256, 0), RC1000_E_RULE, "outside BAR0");
@@ -103,7 +103,7 @@ TEST_F(HostApi, ABadCallIsRejectedAndLeavesTheMachineUsable) {
   EXPECT_EQ(get(plx, PLX9080_PCIHIDR), 0x908010B5);
 }
 
-TEST(Machine, WithDecodingOffAndTheRuleAWarningAWriteIsLostAndAReadAborts) {
+TEST(Machine, DisabledDecodingLosesWritesAndAbortsReads) {
   Card card("check.decode-off=warn");
   std::uint32_t value = 0;
   ASSERT_OK(rc1000_set_decode(card.device, 0));
@@ -115,7 +115,7 @@ TEST(Machine, WithDecodingOffAndTheRuleAWarningAWriteIsLostAndAReadAborts) {
   EXPECT_THAT(card.rules(), ElementsAre("decode-off", "decode-off"));
 }
 
-TEST_F(HostApi, AFaultInADmaCitesTheCallThatStartedIt) {
+TEST_F(HostApi, DmaViolationCitesStartingCall) {
   set(plx, PLX9080_DMAPADR0, 0x7000);
   set(plx, PLX9080_DMASIZ0, 64);
   const int line = __LINE__ + 1;
@@ -125,7 +125,7 @@ TEST_F(HostApi, AFaultInADmaCitesTheCallThatStartedIt) {
   EXPECT_EQ(diagnostics()[0].cause.line, line);
 }
 
-TEST_F(HostApi, TheSramKeepsItsContentsWhenADesignIsLoaded) {
+TEST_F(HostApi, LoadingDesignPreservesSram) {
   rc1000_bar* sram = nullptr;
   ASSERT_OK(rc1000_map_bar(device, RC1000_CARD_BAR_SRAM, &sram));
   set(board, RC1000_BOARD_BANK_REQUEST, 0b1000);
@@ -138,7 +138,7 @@ TEST_F(HostApi, TheSramKeepsItsContentsWhenADesignIsLoaded) {
   EXPECT_EQ(get(board, RC1000_BOARD_FPGA_STATE), RC1000_BOARD_FPGA_STATE_CONFIGURED);
 }
 
-TEST_F(HostApi, AWaitForAnInterruptTimesOutOrReportsADeadlock) {
+TEST_F(HostApi, InterruptWaitTimesOutOrReportsDeadlock) {
   const rc1000_time start = now();
   EXPECT_FAILS(rc1000_irq_wait(device, RC1000_MS), RC1000_E_TIMEOUT, "within 1ms");
   EXPECT_NEAR(now() - start, RC1000_MS, RC1000_US);
@@ -148,7 +148,7 @@ TEST_F(HostApi, AWaitForAnInterruptTimesOutOrReportsADeadlock) {
   EXPECT_FAILS(rc1000_irq_wait(device, 0), RC1000_E_RULE, "still pending");  // level-triggered
 }
 
-TEST_F(HostApi, AHandlerIsCalledUntilItDropsTheLineAndCanWakeAThread) {
+TEST_F(HostApi, HandlerRepeatsUntilLineFallsAndCanWakeThread) {
   rc1000_completion* handled = nullptr;
   ASSERT_OK(rc1000_completion_create(node(), &handled));
   int calls = 0;
@@ -170,7 +170,7 @@ TEST_F(HostApi, AHandlerIsCalledUntilItDropsTheLineAndCanWakeAThread) {
   EXPECT_EQ(calls, 3);
 }
 
-TEST_F(HostApi, ACompletionCannotBeDestroyedWhileAThreadWaitsForIt) {
+TEST_F(HostApi, CompletionWithWaiterCannotBeDestroyed) {
   rc1000_completion* done = nullptr;
   ASSERT_OK(rc1000_completion_create(node(), &done));
   std::function<void()> wait = [&] { EXPECT_OK(rc1000_completion_wait(done, RC1000_S)); };
@@ -182,7 +182,7 @@ TEST_F(HostApi, ACompletionCannotBeDestroyedWhileAThreadWaitsForIt) {
   EXPECT_OK(rc1000_completion_destroy(done));
 }
 
-TEST(Machine, AConfigurationWriteToARemovedCardIsAnError) {
+TEST(Machine, ConfigurationWriteToRemovedCardFails) {
   Card card("fault.surprise_removal=1");
   std::uint32_t id = 0;
   EXPECT_FAILS(rc1000_read32(card.board, RC1000_BOARD_ID, &id), RC1000_E_BUS, "removed");
@@ -190,7 +190,7 @@ TEST(Machine, AConfigurationWriteToARemovedCardIsAnError) {
                "the write of offset 0x4");
 }
 
-TEST_F(HostApi, ThreadsRunConcurrentlyAndALockSerialisesThem) {
+TEST_F(HostApi, LockSerialisesConcurrentThreads) {
   rc1000_lock* lock = nullptr;
   ASSERT_OK(rc1000_lock_create(node(), &lock));
   std::function<void()> body = [&] {
@@ -208,7 +208,7 @@ TEST_F(HostApi, ThreadsRunConcurrentlyAndALockSerialisesThem) {
   EXPECT_OK(rc1000_lock_destroy(lock));
 }
 
-TEST_F(HostApi, ADeadlockEndsOneWaitAtATimeAndJoinsLast) {
+TEST_F(HostApi, DeadlockEndsOtherWaitsBeforeJoins) {
   rc1000_lock* lock = nullptr;
   ASSERT_OK(rc1000_lock_create(node(), &lock));
   ASSERT_OK(rc1000_lock_acquire(lock));
@@ -222,7 +222,7 @@ TEST_F(HostApi, ADeadlockEndsOneWaitAtATimeAndJoinsLast) {
   EXPECT_OK(rc1000_thread_join(thread));
 }
 
-TEST_F(HostApi, ALockDoesNotPassFromAThreadThatHasEndedToANewOne) {
+TEST_F(HostApi, NewThreadDoesNotInheritLockOfEndedThread) {
   rc1000_lock* lock = nullptr;
   ASSERT_OK(rc1000_lock_create(node(), &lock));
   std::function<void()> taker = [&] { EXPECT_OK(rc1000_lock_acquire(lock)); };
@@ -251,7 +251,7 @@ TEST_F(HostApi, ThreadsThatWakeTogetherResumeInStartOrder) {
   EXPECT_EQ(order, "ABCDEABCDEABCDE");
 }
 
-TEST_F(HostApi, ASecondDesignCannotBeLoadedDuringTheFirst) {
+TEST_F(HostApi, ConcurrentDesignLoadIsRejected) {
   std::function<void()> body = [&] { EXPECT_OK(rc1000_load_design(device, nullptr)); };
   rc1000_thread* thread = start(body);
   EXPECT_OK(rc1000_delay(node(), RC1000_MS));
@@ -259,7 +259,7 @@ TEST_F(HostApi, ASecondDesignCannotBeLoadedDuringTheFirst) {
   EXPECT_OK(rc1000_thread_join(thread));
 }
 
-TEST(Machine, ClosingCompletesPostedWritesAndKeepsTheirSourceLocation) {
+TEST(Machine, CloseCompletesPostedWritesAndKeepsSourceLocation) {
   std::string reported;
   {
     const platform::OpenMachine machine({}, [&](const Diagnostic& d) { reported = describe(d); });
@@ -276,7 +276,7 @@ TEST(Machine, ClosingCompletesPostedWritesAndKeepsTheirSourceLocation) {
   EXPECT_THAT(reported, testing::HasSubstr("[bank-not-owned, script.py:7]"));
 }
 
-TEST(Machine, ADmaThatIsBeingRetriedEndsWithBusMastering) {
+TEST(Machine, DisablingBusMasteringPausesRetriedDma) {
   Card card("host.memory_latency=20us");
   void* memory = nullptr;
   std::uint64_t address = 0;
@@ -293,7 +293,7 @@ TEST(Machine, ADmaThatIsBeingRetriedEndsWithBusMastering) {
   }
 }
 
-TEST_F(HostApi, AThreadHasALargeStackAndItsExceptionDoesNotEndTheMachine) {
+TEST_F(HostApi, ThreadHasLargeStackAndExceptionIsReported) {
   std::function<void()> body = [] {
     std::array<volatile char, 6 * kMiB> large;
     for (std::size_t i = 0; i < large.size(); i += 4096) large[i] = 1;
@@ -303,7 +303,7 @@ TEST_F(HostApi, AThreadHasALargeStackAndItsExceptionDoesNotEndTheMachine) {
   EXPECT_THAT(rules(), ElementsAre("uncaught-exception"));
 }
 
-TEST_F(HostApi, TheMachineCanBeClosedWithThreadsStillWaiting) {
+TEST_F(HostApi, MachineClosesWithThreadsStillRunning) {
   static std::function<void()> body;
   body = [&] {
     for (;;) get(plx, PLX9080_MBOX0);
@@ -312,7 +312,7 @@ TEST_F(HostApi, TheMachineCanBeClosedWithThreadsStillWaiting) {
   EXPECT_OK(rc1000_delay(node(), 100 * RC1000_US));
 }
 
-TEST_F(HostApi, OperatingSystemThreadsMayCallAtOnce) {
+TEST_F(HostApi, OperatingSystemThreadsCanCallConcurrently) {
   std::vector<std::jthread> threads;
   threads.reserve(4);
   for (unsigned mailbox = 0; mailbox < 4; ++mailbox) {

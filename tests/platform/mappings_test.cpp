@@ -37,7 +37,7 @@ struct Mapped : Card {
   const rc1000_dma_segment* pages = nullptr;
 };
 
-TEST(Mappings, OneHalfMayBeRefilledWhileTheDeviceReadsTheOther) {
+TEST(Mappings, CpuCanRefillOneHalfWhileDeviceReadsOtherHalf) {
   Mapped card(RC1000_DMA_TO_DEVICE);
   for (std::size_t round = 0; round < 6; ++round) {
     const std::size_t other = (round + 1) % 2 * 4096;
@@ -51,7 +51,7 @@ TEST(Mappings, OneHalfMayBeRefilledWhileTheDeviceReadsTheOther) {
   EXPECT_THAT(card.rules(), IsEmpty());
 }
 
-TEST(Mappings, ARangeNeedsNoAlignmentButMustBeWithinTheBuffer) {
+TEST(Mappings, SyncRangeMayBeUnalignedButMustFitBuffer) {
   Mapped card(RC1000_DMA_BIDIRECTIONAL);
   EXPECT_OK(rc1000_dma_sync_range_for_cpu(card.mapping, 100, 7));
   card.buffer[103] ^= 1;
@@ -63,14 +63,14 @@ TEST(Mappings, ARangeNeedsNoAlignmentButMustBeWithinTheBuffer) {
                "not within");
 }
 
-TEST(Mappings, ADmaOnARangeThatTheCpuOwnsIsAMissingSync) {
+TEST(Mappings, DmaOnCpuOwnedRangeReportsMissingSync) {
   Mapped card(RC1000_DMA_TO_DEVICE);
   EXPECT_OK(rc1000_dma_sync_for_cpu(card.mapping));
   EXPECT_FAILS(card.move(1), RC1000_E_RULE,
                "handed to the CPU, and nothing has handed back [missing-sync");
 }
 
-TEST(Mappings, AReceiveBufferMayBePostedAgainUnread) {
+TEST(Mappings, UnreadReceiveBufferCanBeReused) {
   Mapped card(RC1000_DMA_FROM_DEVICE);
   EXPECT_OK(card.move(0, true));
   EXPECT_OK(card.move(0, true));
@@ -78,7 +78,7 @@ TEST(Mappings, AReceiveBufferMayBePostedAgainUnread) {
   EXPECT_THAT(card.rules(), testing::IsEmpty());
 }
 
-TEST(Mappings, AChangeBetweenTransfersIsDistinguishedFromOneDuringATransfer) {
+TEST(Mappings, CheckerDistinguishesChangesBetweenAndDuringTransfers) {
   {
     Mapped card(RC1000_DMA_TO_DEVICE);
     EXPECT_OK(card.move(1));
@@ -99,7 +99,7 @@ TEST(Mappings, AChangeBetweenTransfersIsDistinguishedFromOneDuringATransfer) {
   EXPECT_THAT(card.rules(), testing::ElementsAre("buffer-changed-in-flight"));
 }
 
-TEST(Mappings, ASyncedChangeIsLegalBeforeATransferButNotDuringIt) {
+TEST(Mappings, SyncedChangeIsLegalOnlyBeforeTransfer) {
   for (const rc1000_time head_start : {rc1000_time{0}, 20 * RC1000_US}) {
     Mapped card(RC1000_DMA_TO_DEVICE);
     std::ranges::fill(card.buffer, 1);
@@ -114,7 +114,7 @@ TEST(Mappings, ASyncedChangeIsLegalBeforeATransferButNotDuringIt) {
   }
 }
 
-TEST(Mappings, ABufferMayBeMappedTwiceOnlyForReading) {
+TEST(Mappings, BufferCanBeMappedTwiceOnlyForReading) {
   Mapped card(RC1000_DMA_TO_DEVICE);
   rc1000_mapping* second = nullptr;
   EXPECT_OK(rc1000_dma_map(card.device, &card.buffer[100], 9, RC1000_DMA_TO_DEVICE, &second));
@@ -122,7 +122,7 @@ TEST(Mappings, ABufferMayBeMappedTwiceOnlyForReading) {
                RC1000_E_RULE, "is mapped already, at " __FILE__);
 }
 
-TEST(Mappings, MemoryThatTheProgramMayNotReadOrWriteIsRejected) {
+TEST(Mappings, InaccessibleMemoryIsRejected) {
   Card card;
   rc1000_mapping* mapping = nullptr;
   void* block = mmap(nullptr, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -136,18 +136,18 @@ TEST(Mappings, MemoryThatTheProgramMayNotReadOrWriteIsRejected) {
   munmap(block, 4096);
 }
 
-TEST(Mappings, ALargeBufferIsCheckedToo) {
+TEST(Mappings, MissingSyncIsDetectedInLargeBuffer) {
   Mapped card(RC1000_DMA_TO_DEVICE, "", 4 * kMiB);
   card.buffer[3 * kMiB] ^= 1;
   EXPECT_FAILS(card.move(3 * kMiB / 4096), RC1000_E_RULE, "[missing-sync");
 }
 
-TEST(Mappings, ADmaReadOfAFromDeviceMappingViolatesItsDirection) {
+TEST(Mappings, DmaReadOfFromDeviceMappingReportsDirection) {
   Mapped card(RC1000_DMA_FROM_DEVICE);
   EXPECT_FAILS(card.move(0), RC1000_E_RULE, "as RC1000_DMA_FROM_DEVICE [dma-direction");
 }
 
-TEST(Mappings, WithBounceBuffersTheCpuSeesADownloadOnlyAfterASync) {
+TEST(Mappings, BounceBufferHidesDownloadUntilSync) {
   Mapped card(RC1000_DMA_BIDIRECTIONAL, "host.bounce_buffers=true");
   const Bytes before = card.buffer;
   EXPECT_OK(card.move(0, true));
@@ -159,7 +159,7 @@ TEST(Mappings, WithBounceBuffersTheCpuSeesADownloadOnlyAfterASync) {
   EXPECT_EQ(card.buffer[0], 9);
 }
 
-TEST(Mappings, TheShippedDriversWorkThroughBounceBuffers) {
+TEST(Mappings, ShippedDriversWorkWithBounceBuffers) {
   for (const std::string strategy : {"serial", "overlapped"}) {
     Rig rig("host.bounce_buffers=true,driver.strategy=" + strategy);
     for (const Kind kind : {Kind::kFpga, Kind::kGpu}) rig.crypt(kind, noise(70001));
@@ -167,7 +167,7 @@ TEST(Mappings, TheShippedDriversWorkThroughBounceBuffers) {
   }
 }
 
-TEST(Mappings, MemoryThatTheProgramHasUnmappedIsNeverAccessed) {
+TEST(Mappings, DmaNeverAccessesMemoryAfterMunmap) {
   Mapped card(RC1000_DMA_TO_DEVICE);
   void* block = mmap(nullptr, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   std::size_t count = 0;
@@ -180,7 +180,7 @@ TEST(Mappings, MemoryThatTheProgramHasUnmappedIsNeverAccessed) {
                RC1000_E_ARGUMENT, "not all memory of this program");
 }
 
-TEST(Mappings, ADmaToFreedCoherentMemoryNamesBothLinesThoughMoreHasBeenAllocated) {
+TEST(Mappings, DmaAfterFreeCitesAllocationAndFreeDespiteLaterAllocation) {
   Mapped card(RC1000_DMA_TO_DEVICE);
   void* memory = nullptr;
   std::uint64_t stale = 0;

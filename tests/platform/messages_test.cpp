@@ -27,14 +27,15 @@ class Messages : public testing::Test {
   rc1000_message message{};
 };
 
-TEST_F(Messages, AMessageTakesThreeLatenciesPlusItsFramesAndArrivesIntact) {
+TEST_F(Messages, MessageArrivesIntactAfterThreeLatenciesPlusFrameTime) {
   open("host.call_time=1ns");
   on(2, [this] {
     EXPECT_OK(rc1000_receive(node(2), 0, 7, room.data(), room.size(), kNoTimeout, &message));
   });
   const rc1000_time start = rc1000_now(node(0));
   ASSERT_OK(rc1000_send(node(0), 2, 7, data.data(), data.size(), kNoTimeout));
-  // The offer, its acceptance, and 70 frames with one more for the switch to store.
+  // The offer and its acceptance (32 bytes, over two links each), the data in 70 frames, and one
+  // more full frame (1448 bytes) that the switch stores. Each frame has 134 bytes of overhead.
   const double wire_bytes = 2 * 2 * (32 + 134) + 100'000 + 70 * 134 + 1448 + 134;
   EXPECT_NEAR(seconds(rc1000_now(node(0)) - start), 10e-6 + 3 * 14e-6 + wire_bytes * 8e-9, 3e-9);
   ASSERT_OK(rc1000_delay(node(0), RC1000_US));
@@ -42,13 +43,13 @@ TEST_F(Messages, AMessageTakesThreeLatenciesPlusItsFramesAndArrivesIntact) {
   EXPECT_TRUE(part(room, 0, data.size()) == data);
 }
 
-TEST_F(Messages, ATimeoutElsewhereShowsATransferUnderWayAsNoLongerWaiting) {
+TEST_F(Messages, TimeoutReportShowsActiveSenderAsNotWaiting) {
   open();
   on(1, [this] { EXPECT_OK(rc1000_send(node(1), 2, 0, data.data(), data.size(), kNoTimeout)); });
   on(2, [this] {
     EXPECT_OK(rc1000_receive(node(2), 1, 0, room.data(), room.size(), kNoTimeout, nullptr));
   });
-  ASSERT_OK(rc1000_delay(node(0), 400 * RC1000_US));  // of about 900
+  ASSERT_OK(rc1000_delay(node(0), 400 * RC1000_US));  // the transfer takes about 900 us
   EXPECT_EQ(rc1000_timed_out(node(0), "late"), RC1000_E_TIMEOUT);
   EXPECT_THAT(rig->diagnostics().at(0).state,
               testing::Contains(testing::HasSubstr("thread1 is in rc1000_send()")));
@@ -71,7 +72,7 @@ TEST_F(Messages, AreMatchedByTagAndSenderAndOtherwiseArriveInOrder) {
   }
 }
 
-TEST_F(Messages, AMessageThatIsTooLongIsRejectedAndStaysQueued) {
+TEST_F(Messages, OversizedMessageIsRejectedAndStaysQueued) {
   open();
   on(1, [this] { EXPECT_OK(rc1000_send(node(1), 0, 0, data.data(), 11, kNoTimeout)); });
   EXPECT_FAILS(rc1000_receive(node(0), 1, 0, room.data(), 10, kNoTimeout, &message),
@@ -80,7 +81,7 @@ TEST_F(Messages, AMessageThatIsTooLongIsRejectedAndStaysQueued) {
   EXPECT_OK(rc1000_receive(node(0), 1, 0, room.data(), 11, kNoTimeout, nullptr));
 }
 
-TEST_F(Messages, ASendThatHasTimedOutIsNeverReceived) {
+TEST_F(Messages, TimedOutSendIsNeverReceived) {
   open();
   EXPECT_FAILS(rc1000_send(node(0), 1, 3, data.data(), 5, RC1000_MS), RC1000_E_TIMEOUT,
                "tag 3 by node 1");
@@ -88,7 +89,7 @@ TEST_F(Messages, ASendThatHasTimedOutIsNeverReceived) {
                "tag 3 from node 0");
 }
 
-TEST_F(Messages, TwoNodesThatBothSendFirstGetADeadlockReport) {
+TEST_F(Messages, MutualSendReportsDeadlock) {
   open();
   on(1, [this] {
     EXPECT_EQ(rc1000_send(node(1), 0, 2, data.data(), 5, kNoTimeout), RC1000_E_DEADLOCK);
@@ -117,7 +118,7 @@ TEST_F(Messages, BadArgumentsAreNamed) {
   EXPECT_FAILS(send(1, data.data(), 1), RC1000_E_ARGUMENT, "set cluster.nodes");
 }
 
-TEST_F(Messages, AFailedNodeGetsTheErrorAtOnceAndItsPeersAfterTheTimeout) {
+TEST_F(Messages, FailedNodeGetsErrorImmediatelyAndPeersAfterTimeout) {
   open("fault.node_failure=100%,fault.node=1,network.timeout=50ms");
   const auto expect_failure_after = [this](unsigned number, unsigned from, double time) {
     EXPECT_FAILS(rc1000_receive(node(number), from, 0, room.data(), 9, kNoTimeout, nullptr),
@@ -131,7 +132,7 @@ TEST_F(Messages, AFailedNodeGetsTheErrorAtOnceAndItsPeersAfterTheTimeout) {
   EXPECT_THAT(rig->rules(), testing::ElementsAre("fault-injected"));
 }
 
-TEST_F(Messages, ANodeThatFailsDuringATransferGetsTheErrorAtOnce) {
+TEST_F(Messages, NodeFailingDuringTransferGetsErrorImmediately) {
   for (const unsigned sender : {0, 1}) {
     rig.reset();
     open("fault.node_failure=100%,fault.node=1,fault.window=500us..,network.timeout=50ms");
@@ -150,7 +151,7 @@ TEST_F(Messages, ANodeThatFailsDuringATransferGetsTheErrorAtOnce) {
   }
 }
 
-TEST_F(Messages, ACallsTimeoutCanExpireFirstAndAReceiveFromAnyNodeReportsAnOutage) {
+TEST_F(Messages, CallTimeoutPrecedesOutageAndWildcardReceiveReportsOutage) {
   open("fault.link_failure=100%,fault.node=1,network.timeout=50ms");
   const rc1000_time start = rc1000_now(node(0));
   EXPECT_FAILS(rc1000_send(node(0), 1, 0, data.data(), 9, RC1000_MS), RC1000_E_TIMEOUT,
@@ -169,14 +170,14 @@ TEST_F(Messages, ACallsTimeoutCanExpireFirstAndAReceiveFromAnyNodeReportsAnOutag
   EXPECT_NEAR(seconds(rc1000_now(node(0)) - start), 50e-3, 1e-4);
 }
 
-TEST_F(Messages, ASendWithZeroTimeoutReachesAWaitingReceiver) {
+TEST_F(Messages, SendWithZeroTimeoutReachesWaitingReceiver) {
   open();
   on(1, [this] { EXPECT_OK(rc1000_receive(node(1), 0, 0, room.data(), 9, kNoTimeout, nullptr)); });
   ASSERT_OK(rc1000_delay(node(0), RC1000_MS));
   EXPECT_OK(rc1000_send(node(0), 1, 0, data.data(), 9, 0));
 }
 
-TEST_F(Messages, APollIsNotEndlessWhileAMessageIsInFlight) {
+TEST_F(Messages, PollIsNotEndlessWhileMessageIsInFlight) {
   open("check.poll_limit=1000,network.bandwidth=10Mb/s");
   bool arrived = false;
   on(1, [this] { EXPECT_OK(rc1000_send(node(1), 2, 0, data.data(), data.size(), kNoTimeout)); });
@@ -187,7 +188,7 @@ TEST_F(Messages, APollIsNotEndlessWhileAMessageIsInFlight) {
   while (!arrived) ASSERT_OK(rc1000_delay(node(0), RC1000_US));
 }
 
-TEST_F(Messages, EachNodeHasItsOwnCardAndItsOwnMemory) {
+TEST_F(Messages, NodesHaveSeparateCardsAndMemory) {
   open();
   std::array<std::uint8_t*, 3> srams{};
   std::array<std::uint64_t, 3> addresses{};

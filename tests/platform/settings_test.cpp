@@ -53,7 +53,7 @@ class SettingsFile : public testing::Test {
   std::string path = testing::TempDir() + std::to_string(getpid()) + "-my.toml";
 };
 
-TEST(Quantity, IsReadExactlyInAnyCaseWithOrWithoutASpace) {
+TEST(Quantity, ParserIgnoresCaseAndSpaces) {
   EXPECT_EQ(parse_quantity("71.8MHz", Dimension::kFrequency), 71'800'000);
   EXPECT_EQ(parse_quantity(" 70 mhz ", Dimension::kFrequency), 70'000'000);
   EXPECT_EQ(parse_quantity("70\u00a0MHz", Dimension::kFrequency), 70'000'000);
@@ -64,7 +64,7 @@ TEST(Quantity, IsReadExactlyInAnyCaseWithOrWithoutASpace) {
   EXPECT_EQ(parse_quantity("1.5\u00b5s", Dimension::kTime), 1'500'000);
 }
 
-TEST(Quantity, MayBeInHexOrHaveAnExponentOrAByteOrderMark) {
+TEST(Quantity, ParserAcceptsHexExponentAndByteOrderMark) {
   EXPECT_EQ(parse_quantity("0X10_0b", Dimension::kSize), 4107);
   EXPECT_EQ(parse_quantity("+7E7 Hz", Dimension::kFrequency), 70'000'000);
   EXPECT_EQ(parse_quantity("1e-05", Dimension::kProbability), 10'000);
@@ -79,7 +79,7 @@ TEST(Quantity, AmbiguousOrInvalidTextIsRejected) {
   }
 }
 
-TEST(Quantity, PrintsInAFormThatReadsBackTheSame) {
+TEST(Quantity, FormattedValueRoundTrips) {
   std::mt19937_64 random(1);
   for (int trial = 0; trial < 5000; ++trial) {
     std::uint64_t value = random() % 100000;
@@ -90,7 +90,7 @@ TEST(Quantity, PrintsInAFormThatReadsBackTheSame) {
   EXPECT_EQ(platform::format_quantity(71'800'000, Dimension::kFrequency), "71.8MHz");
 }
 
-TEST(Settings, AnErrorNamesTheSettingTheCauseAndTheNextStep) {
+TEST(Settings, ErrorNamesSettingCauseAndFix) {
   EXPECT_EQ(error_of("fpga.core_clock=170MHz"),
             "fpga.core_clock = 170MHz is outside the clock chip's range, 400kHz to 100MHz");
   EXPECT_THAT(error_of("fpga.core_clock=70"), HasSubstr("needs a unit; use GHz, MHz, kHz or Hz"));
@@ -100,7 +100,7 @@ TEST(Settings, AnErrorNamesTheSettingTheCauseAndTheNextStep) {
   EXPECT_THAT(error_of("simulation.shortcuts=maybe"), HasSubstr("true or false"));
 }
 
-TEST(Settings, AMisspeltNameGetsASuggestion) {
+TEST(Settings, MisspeltNameGetsSuggestion) {
   EXPECT_THAT(error_of("fpga.core_clok=1MHz"), HasSubstr("did you mean fpga.core_clock?"));
   EXPECT_THAT(error_of("fifo_depth=2"), HasSubstr("did you mean fpga.fifo_depth?"));
   EXPECT_THAT(error_of("fpga.access_cycles=2"), HasSubstr("did you mean sram.access_cycles?"));
@@ -109,7 +109,7 @@ TEST(Settings, AMisspeltNameGetsASuggestion) {
   EXPECT_THAT(error_of("zebra=1"), HasSubstr("`rc1000 config` lists them"));
 }
 
-TEST(Settings, AValueInQuotesMayHoldTheSeparatorsOfAList) {
+TEST(Settings, QuotedValueMayContainSeparators) {
   Settings settings;
   settings.assign_all(
       R"(wave.scope = "pci,lane2" , fpga.design='./a;"b".so',gpu.opencl_device=it's,seed='7')");
@@ -121,7 +121,7 @@ TEST(Settings, AValueInQuotesMayHoldTheSeparatorsOfAList) {
             R"(RC1000_SET='seed=7,fpga.design="./a,b.so"')");
 }
 
-TEST(Settings, AStrayQuoteOrCommaInAListIsRejected) {
+TEST(Settings, StrayQuoteOrCommaIsRejected) {
   const auto expect_rejected = [](const char* list, const char* cause) {
     EXPECT_THAT([list] { Settings().assign_all(list); },
                 testing::ThrowsMessage<Error>(HasSubstr(cause)));
@@ -135,14 +135,14 @@ TEST(Settings, AStrayQuoteOrCommaInAListIsRejected) {
   EXPECT_EQ(set_variable({"wave.scope=\"x"}), R"(RC1000_SET='wave.scope='\''"x'\''')");
 }
 
-TEST(Settings, AUsersValueOverridesAProfileInEitherOrder) {
+TEST(Settings, ExplicitValueOverridesEarlierOrLaterProfile) {
   Settings settings;
   settings.assign_all("gpu.clock = 1GHz; gpu.profile=GT520,\n");
   EXPECT_EQ(settings.number("gpu.clock"), 1'000'000'000);
   EXPECT_EQ(settings.number("gpu.compute_units"), 1);
 }
 
-TEST(Settings, EveryProfileGivesEverySettingOfItsSectionThatHasNoDefault) {
+TEST(Settings, ProfilesDefineAllSettingsWithoutDefaults) {
   for (const platform::Preset& preset : platform::presets()) {
     for (const platform::SettingInfo& info : platform::setting_table()) {
       if (info.initial != nullptr || !info.key.starts_with(preset.section)) continue;
@@ -152,7 +152,7 @@ TEST(Settings, EveryProfileGivesEverySettingOfItsSectionThatHasNoDefault) {
   }
 }
 
-TEST(Settings, ADesignsLowerRatingReplacesOnlyTheDefaultClock) {
+TEST(Settings, LowerDesignRatingReplacesOnlyDefaultClock) {
   Settings settings;
   settings.set("fpga.design", test_design("aes_two_lanes"));
   Settings chosen = settings;
@@ -164,7 +164,7 @@ TEST(Settings, ADesignsLowerRatingReplacesOnlyTheDefaultClock) {
   EXPECT_EQ(chosen.text("fpga.core_clock"), "70MHz");
 }
 
-TEST_F(SettingsFile, WhatConfigPrintsLoadsAgainAndLeavesProfilesFreeToChange) {
+TEST_F(SettingsFile, PrintedConfigReloadsAndAllowsProfileChange) {
   Settings settings;
   settings.assign_all("seed=77,fpga.core_clock=12.345678MHz,cpu.clock=1GHz");
   settings.set("gpu.opencl_device", "a \"b\" \\ # c\n");
@@ -175,24 +175,24 @@ TEST_F(SettingsFile, WhatConfigPrintsLoadsAgainAndLeavesProfilesFreeToChange) {
   EXPECT_EQ(again.text("gpu.clock"), "1.62GHz");
 }
 
-TEST_F(SettingsFile, AByteOrderMarkCrLfAndUpperCaseMakeNoDifference) {
+TEST_F(SettingsFile, LoaderIgnoresByteOrderMarkCrLfAndCase) {
   const Settings settings = load("\xEF\xBB\xBF[FPGA]\r\nCore_Clock = '35 MHZ'\r\nfifo_depth = 8.0");
   EXPECT_EQ(settings.number("fpga.core_clock"), 35'000'000);
   EXPECT_EQ(settings.number("fpga.fifo_depth"), 8);
 }
 
-TEST_F(SettingsFile, ANumberIsTheSameInEachOfTomlsForms) {
+TEST_F(SettingsFile, LoaderAcceptsEveryTomlNumberFormat) {
   const Settings settings = load("seed = 0x10\nfault.bit_flip = 0.00001\ngpu.chunk = 1e6");
   EXPECT_EQ(settings.number("seed"), 16);
   EXPECT_EQ(settings.text("fault.bit_flip"), "0.001%");
   EXPECT_EQ(settings.text("gpu.chunk"), "1MB");
 }
 
-TEST_F(SettingsFile, ADesignFileIsFoundFromTheSettingsFile) {
+TEST_F(SettingsFile, DesignPathIsRelativeToSettingsFile) {
   EXPECT_EQ(load("fpga.design = 'mine.so'").text("fpga.design"), testing::TempDir() + "mine.so");
 }
 
-TEST_F(SettingsFile, AnErrorGivesTheFileAndTheLine) {
+TEST_F(SettingsFile, ErrorNamesFileAndLine) {
   EXPECT_THAT(error_of_file("\n[fpga]\nfifo_dept = 4"),
               HasSubstr("my.toml:3: there is no setting"));
   EXPECT_THAT(error_of_file("[fpga]\ncore_clock = 70MHz # fast"),
@@ -214,7 +214,7 @@ TEST_F(SettingsFile, AnErrorGivesTheFileAndTheLine) {
   EXPECT_THAT(error_of([](Settings& s) { s.load("/"); }), HasSubstr("Is a directory"));
 }
 
-TEST(Windows, AreReadInEachFormAndNeverGuessed) {
+TEST(Windows, ParserAcceptsEachFormAndRejectsAmbiguousText) {
   for (const auto& [typed, meant] : {std::pair("1 MS .. 2 ms", "1ms..2ms"),
                                      {"1.5ms..", "1.5ms.."},
                                      {"..2us", "0s..2us"},
@@ -227,7 +227,7 @@ TEST(Windows, AreReadInEachFormAndNeverGuessed) {
   }
 }
 
-TEST(Settings, AProbabilityIsAPercentageOrAFraction) {
+TEST(Settings, ProbabilityAcceptsPercentageOrFraction) {
   for (const char* typed : {"2.5%", "2.5 %", "0.025", "25000ppm", "25000 PPM"}) {
     platform::Settings settings;
     settings.set("fault.bit_flip", typed);
@@ -238,7 +238,7 @@ TEST(Settings, AProbabilityIsAPercentageOrAFraction) {
               testing::ThrowsMessage<Error>(testing::HasSubstr("outside its range, 0% to 100%")));
 }
 
-TEST(Settings, ARulesPolicyOverridesCheckAllInEitherOrder) {
+TEST(Settings, RulePolicyOverridesEarlierOrLaterCheckAll) {
   for (const char* both : {"check.leak=abort,check.all=off", "check.all=off,check.leak=abort"}) {
     platform::Settings settings;
     settings.assign_all(both);

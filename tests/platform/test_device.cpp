@@ -30,7 +30,7 @@ struct TestDevice : sc_core::sc_module {
     sensitive << method_started;
   }
 
-  // Like many models, it takes whatever is not a read as a write.
+  // Like many users' models, this one treats any command other than a read as a write.
   static void copy(tlm::tlm_generic_payload& payload, void* storage) {
     auto* place = static_cast<unsigned char*>(storage) + payload.get_address();
     if (payload.is_read()) {

@@ -74,7 +74,7 @@ TEST(UserDevice, IsEnumeratedAndSeesOnlyReadsAndWrites) {
   EXPECT_THAT(machine.rules(), IsEmpty());
 }
 
-TEST(UserDevice, ItsDelayIsAddedToARead) {
+TEST(UserDevice, AnnotatedDelayExtendsRead) {
   const WithDevice machine;
   const auto time_to_read = [&](Offset offset) {
     const rc1000_time start = machine.now();
@@ -86,7 +86,7 @@ TEST(UserDevice, ItsDelayIsAddedToARead) {
   EXPECT_NEAR(time_to_read(kSlow) - time_to_read(kScratch), kSlowMicroseconds * RC1000_US, clock);
 }
 
-TEST(UserDevice, ItsDmaTakesTheBusTimeAndRaisesItsInterrupt) {
+TEST(UserDevice, DmaTakesBusTimeAndRaisesInterrupt) {
   for (const Command command : {kSumInThread, kSumInHandler}) {
     const WithDevice machine;
     Card::get(machine.registers, kScratch);
@@ -101,7 +101,7 @@ TEST(UserDevice, ItsDmaTakesTheBusTimeAndRaisesItsInterrupt) {
   }
 }
 
-TEST(UserDevice, AReadIsRetriedUntilAWriteWithADmaHasReturned) {
+TEST(UserDevice, ReadIsRetriedUntilBlockingWriteReturns) {
   const auto finish_time = [](const char* settings) {
     const WithDevice machine(settings);
     Card::set(machine.registers, kCommand, kSumInHandler);
@@ -111,7 +111,7 @@ TEST(UserDevice, AReadIsRetriedUntilAWriteWithADmaHasReturned) {
   EXPECT_EQ(finish_time(""), finish_time("simulation.shortcuts=false"));
 }
 
-TEST(UserDevice, ItsDmaIsCheckedAgainstTheMappingRules) {
+TEST(UserDevice, DmaIsCheckedAgainstMappingRules) {
   WithDevice machine;
   rc1000_mapping* mapping = nullptr;
   const rc1000_dma_segment* segments = nullptr;
@@ -136,7 +136,7 @@ TEST(UserDevice, ItsDmaIsCheckedAgainstTheMappingRules) {
   EXPECT_THAT(machine.last_message(), testing::StartsWith("device test_device: "));
 }
 
-TEST(UserDevice, ItsRegisterMapIsChecked) {
+TEST(UserDevice, AccessesAreCheckedAgainstRegisterMap) {
   const WithDevice machine;
   EXPECT_FAILS(rc1000_write32(machine.registers, kSum, 1), RC1000_E_RULE,
                "SUM.VALUE, which is read-only");
@@ -147,7 +147,7 @@ TEST(UserDevice, ItsRegisterMapIsChecked) {
                "finds no register");
 }
 
-TEST(UserDevice, AnErrorResponseIsAnAbortThatNamesIt) {
+TEST(UserDevice, ErrorResponseBecomesAbortWithResponseName) {
   const WithDevice machine;
   std::uint32_t value = 0;
   EXPECT_FAILS(rc1000_read32(machine.registers, kUnanswered, &value), RC1000_E_BUS,
@@ -157,7 +157,7 @@ TEST(UserDevice, AnErrorResponseIsAnAbortThatNamesIt) {
   EXPECT_FAILS(rc1000_delay(machine.node(), RC1000_MS), RC1000_E_RULE, "[write-aborted");
 }
 
-TEST(UserDevice, AFaultOfItsModelIsReportedAndLeavesTheMachineUsable) {
+TEST(UserDevice, ModelBugIsReportedAndMachineStaysUsable) {
   for (const auto& [command, text] : {std::pair{kThrow, "threw an exception: no such command"},
                                       {kLeaveResponseUnset, "set no response status"},
                                       {kDmaInMethod, "a DMA from an SC_METHOD"}}) {
@@ -176,7 +176,7 @@ TEST(UserDevice, AFaultOfItsModelIsReportedAndLeavesTheMachineUsable) {
                "has not returned from the write to offset 0xc");
 }
 
-TEST(UserDevice, APollIsEndlessOnlyWhenTheDeviceHasNothingScheduled) {
+TEST(UserDevice, PollIsEndlessOnlyWithoutScheduledEvents) {
   const WithDevice machine("check.poll_limit=1000");
   Card::set(machine.registers, kCommand, kInterruptAfter20Ms);
   while (Card::get(machine.registers, kStatus) == 0 && !HasFailure()) continue;
@@ -188,7 +188,7 @@ TEST(UserDevice, APollIsEndlessOnlyWhenTheDeviceHasNothingScheduled) {
   EXPECT_EQ(machine.diagnostics()[0].place, "STATUS");
 }
 
-TEST(UserDevice, ACardCanWriteToItsMemoryByDma) {
+TEST(UserDevice, CardCanWriteDeviceMemoryByDma) {
   const auto finish_time = [](const char* settings) {
     WithDevice machine(settings);
     machine.take_banks(1);
@@ -207,7 +207,7 @@ TEST(UserDevice, ACardCanWriteToItsMemoryByDma) {
   EXPECT_EQ(finish_time(""), finish_time("simulation.shortcuts=false"));
 }
 
-TEST(UserDevice, ATraceHasItsFieldsAndItsDma) {
+TEST(UserDevice, TraceRecordsRegisterFieldsAndDma) {
   const Folder folder;
   {
     const WithDevice machine("", {folder / "run.db"});
@@ -226,7 +226,7 @@ TEST(UserDevice, ATraceHasItsFieldsAndItsDma) {
             "COMMAND 16384");
 }
 
-TEST(UserDevice, EachEntryAndEachNodeHasAnInstance) {
+TEST(UserDevice, EachListEntryCreatesOneInstancePerNode) {
   const Folder folder;
   std::filesystem::copy_file(kLibrary, folder / "Board.v2.so");
   std::ofstream(folder / "s.toml")
@@ -251,7 +251,7 @@ TEST(UserDevice, EachEntryAndEachNodeHasAnInstance) {
   EXPECT_FAILS(rc1000_load_design(found, nullptr), RC1000_E_UNSUPPORTED, "device board_2 ");
 }
 
-TEST(UserDevice, AFileThatIsNotADeviceIsRejectedWithTheReason) {
+TEST(UserDevice, NonDeviceFileIsRejectedWithReason) {
   for (const auto& [file, text] :
        {std::pair<std::string, const char*>{"missing.so",
                                             "the device library missing.so does not exist"},
@@ -265,7 +265,7 @@ TEST(UserDevice, AFileThatIsNotADeviceIsRejectedWithTheReason) {
   }
 }
 
-TEST(UserDevice, AnInvalidDescriptionIsRejectedWithTheReason) {
+TEST(UserDevice, InvalidDescriptionIsRejectedWithReason) {
   const AtExit restore([] { unsetenv("TEST_DEVICE_DEFECT"); });
   for (const auto& [defect, text] :
        {std::pair{"throws", "failed to create its device: the licence file is missing"},

@@ -1,6 +1,6 @@
 // Reads the published known answers in the folder that RC1000_VECTORS names: NIST's .rsp files, RFC
-// 3686's, and Crypto++'s .txt and .dat. An ECB answer becomes counter mode, with the plaintext as
-// the counter.
+// 3686's, and Crypto++'s .txt and .dat. An ECB answer is converted to counter mode: with the
+// plaintext as the counter and zeros as the input, the output is the ECB ciphertext.
 #pragma once
 
 #include <gtest/gtest.h>

@@ -30,12 +30,13 @@ struct CardDriver {
     EXPECT_OK(rc1000_write32(bar, offset, value));
   }
 
+  // Requests the SRAM banks in this bit mask for the host, and polls until they are granted.
   void take_banks(unsigned banks) const {
     set(board, RC1000_BOARD_BANK_REQUEST, banks);
     while ((get(board, RC1000_BOARD_BANK_STATUS) & banks) != banks) continue;
   }
 
-  // Starts one block on channel 0, with its interrupt.
+  // Starts a single (unchained) DMA transfer on channel 0, with its interrupt enabled.
   rc1000_status start_dma(std::uint64_t bus_address, unsigned bytes, bool to_host = false) const {
     set(plx, PLX9080_INTCSR, PLX9080_INTCSR_PCI_ENABLE | PLX9080_INTCSR_DMA0_ENABLE);
     set(plx, PLX9080_DMAMODE0,
@@ -68,7 +69,7 @@ struct Card : Rig, CardDriver {
     return diagnostics().empty() ? "" : diagnostics().back().message;
   }
 
-  // `body` must outlive the thread.
+  // Starts a simulated thread. `body` must outlive the thread.
   rc1000_thread* start(std::function<void()>& body) const {
     rc1000_thread* thread = nullptr;
     const auto call = [](void* context) { (*static_cast<std::function<void()>*>(context))(); };

@@ -1,5 +1,5 @@
 // Reference counter mode for checking designs: OpenSSL for AES, and Crypto++ for the other
-// finalists.
+// finalists of the AES competition.
 #pragma once
 
 #include <cryptopp/mars.h>

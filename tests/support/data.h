@@ -27,7 +27,8 @@ inline Bytes hex(const std::string& digits) {
   return bytes;
 }
 
-// These four loop over megabytes, so they are in data.cpp, the only test file that is optimised.
+// The next four functions loop over megabytes, so they are in data.cpp, the only test file that is
+// optimised. noise() returns pseudo-random bytes.
 Bytes noise(std::size_t count, unsigned seed = 1);
 unsigned sum_of(std::span<const std::uint8_t> bytes);
 std::size_t zeros_in(std::span<const std::uint8_t> bytes);
@@ -55,7 +56,7 @@ inline std::vector<std::string> rules_of(const std::vector<Diagnostic>& diagnost
   return rules;
 }
 
-// A design of tests/rtl/.
+// Returns the path of the shared library that is built from a test design in tests/rtl/.
 inline std::string test_design(const std::string& name) {
   return RC1000_TEST_DESIGNS "/" + name + ".so";
 }

@@ -1,4 +1,4 @@
-// The shipped datapaths, for tests that run on each.
+// Lists the shipped datapaths (designs that contain only a cipher core), for parameterised tests.
 #pragma once
 
 #include <gtest/gtest.h>

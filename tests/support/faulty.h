@@ -1,4 +1,5 @@
-// The control bytes of the board design tests/rtl/faulty.sv.
+// The commands of tests/rtl/faulty.sv, a test design that misbehaves on request. The host sends
+// each as a byte to the control port.
 #pragma once
 
 #include <cstdint>
@@ -19,8 +20,8 @@ enum Task : std::uint8_t {
   kFatalOnVclk,
   kSpin,
   kFeignIdle,  // answers after 200 cycles, with idle_o high all along
-  kShowRing,   // 0xA5, if an asynchronous reset has acted
-  kRoll        // $urandom
+  kShowRing,   // answers 0xA5 if an asynchronous reset has taken effect
+  kRoll        // answers with a value from $urandom
 };
 
 }  // namespace rc1000::test::faulty

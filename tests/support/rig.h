@@ -1,4 +1,4 @@
-// For tests of the whole machine: opens one, and runs jobs on it through the job path.
+// For tests of the whole machine: Rig opens a machine, and runs encryption jobs on it.
 #pragma once
 
 #include <gmock/gmock.h>
@@ -35,7 +35,7 @@ struct Outcome {
   fastaes::Result result;
 };
 
-// Settings as RC1000_SET has them, and the files to record in.
+// Settings in the syntax of RC1000_SET, and the files to record in.
 struct Arrangement {
   Arrangement(std::string settings = "", platform::RecordingRequest files = {})
       : assignments(std::move(settings)), recording(std::move(files)) {}
@@ -74,7 +74,7 @@ class Rig {
     return job;
   }
 
-  // Also checks the output against OpenSSL or Crypto++.
+  // Runs an encryption job, and checks its output against OpenSSL or Crypto++.
   Outcome crypt(Kind kind, const Bytes& input, const Bytes& key = noise(16, 2),
                 const Bytes& counter = noise(16, 3)) {
     Outcome outcome;

@@ -1,4 +1,4 @@
-// Board designs in the whole machine.
+// Board designs (RTL that drives the FPGA's pins directly) in the whole machine.
 #include "tests/support/faulty.h"
 #include "tests/support/folder.h"
 #include "tests/system/scenarios.h"
@@ -7,7 +7,7 @@
 namespace rc1000::test {
 namespace {
 
-TEST(BoardDesigns, ReplaceEachOtherInMidRunAndTheSramKeepsItsContents) {
+TEST(BoardDesigns, ReplacingRunningDesignPreservesSram) {
   Card card;
   rc1000_bar* sram = nullptr;
   ASSERT_OK(rc1000_map_bar(card.device, RC1000_CARD_BAR_SRAM, &sram));
@@ -34,10 +34,11 @@ TEST(BoardDesigns, ReplaceEachOtherInMidRunAndTheSramKeepsItsContents) {
     EXPECT_EQ(Card::get(sram, RC1000_CARD_BANK_BYTES), 0x80808080);  // a flat grey, blurred
   });
   card.crypt(Kind::kFpga, noise(1000));
-  EXPECT_THAT(card.rules(), testing::ElementsAre("sram-never-written"));  // below the three rows
+  // Only three rows of the image were written, so the blur read unwritten SRAM.
+  EXPECT_THAT(card.rules(), testing::ElementsAre("sram-never-written"));
 }
 
-TEST(BoardDesigns, AFailedAssertionFailsTheHostsNextCallAndCitesNoLineOfTheHost) {
+TEST(BoardDesigns, FailedAssertionFailsNextCallWithoutHostLocation) {
   Card card;
   ASSERT_OK(rc1000_load_design(card.device, test_design("faulty").c_str()));
   Card::set(card.board, RC1000_BOARD_CONTROL, faulty::kAssert);
@@ -45,7 +46,7 @@ TEST(BoardDesigns, AFailedAssertionFailsTheHostsNextCallAndCitesNoLineOfTheHost)
   EXPECT_THAT(rc1000_error(), testing::EndsWith("[design-fault]"));
 }
 
-TEST(BoardDesigns, AMaskedWriteIsTracedWithItsByteEnables) {
+TEST(BoardDesigns, MaskedWriteIsTracedWithByteEnables) {
   Folder folder;
   {
     Card card(Arrangement("trace.detail=true,check.sram-never-written=off", {folder / "run.db"}));
@@ -66,7 +67,7 @@ TEST(BoardDesigns, AMaskedWriteIsTracedWithItsByteEnables) {
   }
 }
 
-TEST(BoardDesigns, AWaitForAnUnresponsiveDesignEndsAndReportsItsState) {
+TEST(BoardDesigns, WaitForUnresponsiveDesignEndsAndReportsState) {
   Card card("fpga.silence_limit=3ms,check.timeout=off,check.deadlock=off");
   EXPECT_FAILS(rc1000_irq_wait(card.device, RC1000_US), RC1000_E_TIMEOUT, "FPGA has no design");
   ASSERT_OK(rc1000_load_design(card.device, test_design("faulty").c_str()));
@@ -83,7 +84,7 @@ TEST(BoardDesigns, AWaitForAnUnresponsiveDesignEndsAndReportsItsState) {
   EXPECT_THAT(card.diagnostics()[0].message, testing::HasSubstr("has not taken the control byte"));
 }
 
-TEST(BoardDesigns, TheirRandomNumbersDependOnTheSeedAlone) {
+TEST(BoardDesigns, RandomNumbersDependOnlyOnSeed) {
   const auto rolls = [](const Arrangement& arrangement) {
     Card card(arrangement);
     EXPECT_OK(rc1000_load_design(card.device, test_design("faulty").c_str()));

@@ -13,7 +13,7 @@ class Nodes : public testing::TestWithParam<unsigned> {
   }
 };
 
-TEST_P(Nodes, TheRealKernelAndTheRtlEqualOpenSslForSizesThatDoNotDivide) {
+TEST_P(Nodes, AllDevicesMatchOpenSslForUnevenSizes) {
   // The counter carries into its upper half within the second node's share.
   const Bytes counter = hex("0123456789abcdeffffffffffffff000");
   Rig rig(machine("gpu.chunk=10000"));
@@ -26,11 +26,12 @@ TEST_P(Nodes, TheRealKernelAndTheRtlEqualOpenSslForSizesThatDoNotDivide) {
   }
 }
 
-TEST_P(Nodes, AJobIsSplitIntoRoundsAndItsTransferTimeMatchesTheBandwidth) {
+TEST_P(Nodes, MultiRoundJobTransferTimeMatchesBandwidth) {
   Rig rig(
       machine("cluster.round=3000008,driver.strategy=overlapped,gpu.chunk=256KiB,simulation."
               "fidelity=fast"));
   const fastaes::Result result = rig.crypt(Kind::kGpu, noise(8 * kMiB + 5)).result;
+  // Node 0 keeps its own share. A frame has 1448 bytes of data and 134 of overhead, at 8 ns each.
   const double on_the_wire =
       8.0 * kMiB * (GetParam() - 1) / GetParam() * (1448 + 134) / 1448 * 8e-9;
   for (const rc1000_time phase : {result.transfers.scatter, result.transfers.gather}) {
@@ -41,7 +42,7 @@ TEST_P(Nodes, AJobIsSplitIntoRoundsAndItsTransferTimeMatchesTheBandwidth) {
 
 INSTANTIATE_TEST_SUITE_P(Cluster, Nodes, testing::Values(1, 2, 3, 5, 8));
 
-TEST(Cluster, ItsTimesAreTheSameAtEveryFidelityAndWithoutShortcuts) {
+TEST(Cluster, TimesAreIndependentOfFidelityAndShortcuts) {
   const auto total = [](const std::string& more) {
     Rig rig(kPapersGpu + ("cluster.nodes=3,network.profile=100gbe," + more));
     return std::pair(rig.crypt(Kind::kFpga, noise(50'000)).result.total,
@@ -53,7 +54,7 @@ TEST(Cluster, ItsTimesAreTheSameAtEveryFidelityAndWithoutShortcuts) {
   EXPECT_EQ(total("simulation.fidelity=fast").second, usual.second);
 }
 
-TEST(Cluster, AfterAFailureAtAnyTimeTheJobIsCorrectOrItsErrorNamesTheCause) {
+TEST(Cluster, JobUnderNetworkFailureSucceedsOrNamesCause) {
   unsigned failures = 0;
   for (unsigned seed = 0; seed < 120; ++seed) {
     const std::string node = std::to_string(seed % 4);
@@ -76,7 +77,7 @@ TEST(Cluster, AfterAFailureAtAnyTimeTheJobIsCorrectOrItsErrorNamesTheCause) {
   EXPECT_GT(failures, 40);
 }
 
-TEST(Cluster, ADeviceThatFailsIsNamedByItsNodeAndTheNextJobIsRight) {
+TEST(Cluster, DeviceFailureNamesNodeAndNextJobSucceeds) {
   for (const std::string node : {"0", "2"}) {
     Rig rig(kPapersGpu +
             ("cluster.nodes=4,driver.retries=0,fault.gpu_watchdog=100%,fault.limit=1,fault.node=" +

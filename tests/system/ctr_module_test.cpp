@@ -53,7 +53,7 @@ class CtrModule : public testing::TestWithParam<const char*> {
     }
   }
 
-  // Returns the design's answer.
+  // Runs the design on these streams, and returns its status byte: 0, or an error code.
   unsigned run(const Bytes& public_input, const Bytes& secret_input) {
     start(public_input, secret_input);
     await(RC1000_BOARD_FPGA_STATE_STATUS_FULL, true);
@@ -132,7 +132,7 @@ TEST_P(CtrModule, RandomMessagesInRandomSegmentsEqualOpenSslUnderAnyClocks) {
   }
 }
 
-TEST_P(CtrModule, TheLongestSegmentIsRight) {
+TEST_P(CtrModule, LongestSegmentMatchesOpenSsl) {
   const Bytes key = noise(16), iv = noise(12, 2), data = noise(65535, 3);
   const Bytes head = hex("e1000000") + segment(0x10, iv);
   const Bytes expected = head + segment(0x31, openssl_ctr(key, iv + hex("00000001"), data));
@@ -141,7 +141,7 @@ TEST_P(CtrModule, TheLongestSegmentIsRight) {
   EXPECT_TRUE(output(expected.size()) == expected);
 }
 
-TEST_P(CtrModule, EachMalformedStreamHasItsOwnAnswerAndTheNextRunIsRight) {
+TEST_P(CtrModule, MalformedStreamsReturnErrorCodesAndNextRunSucceeds) {
   const Bytes key = key_input(noise(16));
   const Bytes encrypt = hex("e1000000");
   const Bytes head = encrypt + segment(0x10, noise(12));
@@ -171,7 +171,7 @@ TEST_P(CtrModule, EachMalformedStreamHasItsOwnAnswerAndTheNextRunIsRight) {
   }
 }
 
-TEST_P(CtrModule, TheMessagesBeforeAnErrorAreInTheOutput) {
+TEST_P(CtrModule, OutputContainsMessagesBeforeError) {
   const Bytes key = noise(16), iv = noise(12, 2), data = noise(70, 3);
   const Bytes head = hex("e1000000") + segment(0x10, iv);
   const Bytes expected = head + segment(0x31, openssl_ctr(key, iv + hex("00000001"), data));
@@ -181,7 +181,7 @@ TEST_P(CtrModule, TheMessagesBeforeAnErrorAreInTheOutput) {
 }
 
 // The run would take 400 us or more.
-TEST_P(CtrModule, AfterAResetInMidRunItHasNoKeyAndTheNextRunIsRight) {
+TEST_P(CtrModule, ResetDuringRunClearsKeyAndNextRunSucceeds) {
   const Bytes input = hex("e1000000") + segment(0x10, noise(12)) + segment(0x21, noise(3200));
   open("fpga.core_clock=5MHz");
   for (unsigned seed = 0; seed < 12; ++seed) {

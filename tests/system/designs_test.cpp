@@ -1,4 +1,4 @@
-// Each shipped datapath on the board, under the one driver, at every fidelity.
+// Each shipped datapath (cipher core) on the board, with the common driver, at every fidelity.
 #include <fmt/core.h>
 #include <rc1000/card.h>
 
@@ -28,8 +28,8 @@ class OnTheBoard : public testing::TestWithParam<std::string> {
   }
 };
 
-// At this clock a core has two and a half cycles for each block that its bank can give.
-TEST_P(OnTheBoard, ItRunsAJobOfSeveralChunksAlikeAtEachOfItsFidelities) {
+// At this core clock, a bank can supply a block every two and a half core cycles.
+TEST_P(OnTheBoard, FidelitiesAgreeOnMultiChunkJob) {
   expect_fidelities_agree(is_naive(GetParam()) ? 2003 : more_than_a_chunk(),
                           "fpga.core_clock=10MHz");
 }
@@ -44,8 +44,8 @@ INSTANTIATE_TEST_SUITE_P(Designs, OnTheBoard, testing::ValuesIn(shipped_datapath
 
 class FinalistOnTheBoard : public testing::TestWithParam<std::string> {};
 
-// At the slowest core clock the key is still being set up when the lane starts.
-TEST_P(FinalistOnTheBoard, EachJobIsIndependentOfThePreviousKeyOfAnySize) {
+// At the slowest core clock, key expansion is still running when the lane starts.
+TEST_P(FinalistOnTheBoard, JobIsIndependentOfPreviousKey) {
   for (const std::string settings : {"simulation.fidelity=cycle", "simulation.fidelity=pin"}) {
     for (const std::string clock : {"400kHz", "17MHz"}) {
       Rig rig(fmt::format("check.all=abort,fpga.design={},fpga.core_clock={},{}", GetParam(), clock,
@@ -59,8 +59,8 @@ TEST_P(FinalistOnTheBoard, EachJobIsIndependentOfThePreviousKeyOfAnySize) {
   }
 }
 
-// At 400 kHz a set-up takes up to 175 us.
-TEST_P(FinalistOnTheBoard, AResetDuringTheKeysSetUpLeavesNothingOfItInTheNextJob) {
+// At 400 kHz, key expansion takes up to 175 us.
+TEST_P(FinalistOnTheBoard, ResetDuringKeyExpansionDoesNotAffectNextJob) {
   for (const std::string fidelity : {"cycle", "pin"}) {
     Card card("fpga.core_clock=400kHz,fpga.design=" + GetParam() +
               ",simulation.fidelity=" + fidelity);
@@ -82,7 +82,7 @@ TEST_P(FinalistOnTheBoard, AResetDuringTheKeysSetUpLeavesNothingOfItInTheNextJob
 INSTANTIATE_TEST_SUITE_P(Designs, FinalistOnTheBoard, testing::ValuesIn(finalists()),
                          named_after_design);
 
-TEST(NaiveCore, TheDriverWaitsLongEnoughForItsWholeChunks) {
+TEST(NaiveCore, DriverTimeoutAllowsFullChunks) {
   Rig rig("fpga.design=aes-polyphony-naive,simulation.fidelity=fast,check.all=abort");
   const fastaes::Result result = rig.crypt(Kind::kFpga, noise(5 * kMiB)).result;
   EXPECT_GT(seconds(result.total), 5.0 * kMiB / 16 * 2000 / 70e6);

@@ -1,4 +1,5 @@
-// Compares the fast fidelity with `cycle`. Rig::crypt() checks the output of both against OpenSSL.
+// Compares the fidelity `fast` (OpenSSL computes the output) with `cycle` (the RTL datapath does).
+// Rig::crypt() checks the output of both against OpenSSL.
 #include <numeric>
 
 #include "tests/system/scenarios.h"
@@ -42,22 +43,22 @@ double compare_over_seeds(unsigned first, unsigned count) {
   return worst;
 }
 
-TEST(Fast, IsWithinTheDocumentedErrorOfCycleOverASpreadOfSettingsAndBothDrivers) {
+TEST(Fast, TimingErrorIsBoundedForRandomSettingsAndBothDrivers) {
   compare_over_seeds(1, 12);
 }
 
-TEST(SlowFast, IsWithinTheDocumentedErrorOverManySettings) {
+TEST(SlowFast, TimingErrorIsBoundedForManySettings) {
   std::printf("the largest relative error is %.4f%%\n", 100 * compare_over_seeds(100, 200));
 }
 
-TEST(Fast, IsWithinTheDocumentedErrorWithShallowFifosJitterOrSeveralChunks) {
+TEST(Fast, TimingErrorIsBoundedWithShallowFifosJitterOrSeveralChunks) {
   compare_fidelities("fpga.fifo_depth=2,fpga.core_clock=100MHz,fpga.memory_clock=25MHz", kMiB);
   compare_fidelities("fpga.fifo_depth=2,fpga.memory_clock=17MHz,fault.synchroniser_jitter=50%",
                      kMiB, 16, kDocumentedErrorWithJitter);
   compare_fidelities("fpga.design=" + test_design("aes_two_lanes"), 9 * kMiB);
 }
 
-TEST(Fast, GivesTheSameBytesAtEverySmallSizeAndAcrossTheCountersWrap) {
+TEST(Fast, OutputIsCorrectForSmallSizesAndCounterWrap) {
   Rig rig(std::string("seed=1") + kFast);
   for (const Kind kind : {Kind::kFpga, Kind::kGpu}) {
     for (std::size_t size = 0; size < 100; ++size) rig.crypt(kind, noise(size));
@@ -68,7 +69,7 @@ TEST(Fast, GivesTheSameBytesAtEverySmallSizeAndAcrossTheCountersWrap) {
   EXPECT_THAT(rig.rules(), testing::IsEmpty());
 }
 
-TEST(Fast, GivesTheGpuTheSameTimesToThePicosecond) {
+TEST(Fast, GpuTimesEqualCycleFidelity) {
   Times cycle;
   Times fast;
   add(cycle, Rig().crypt(Kind::kGpu, noise(kMiB)).result);
@@ -76,14 +77,14 @@ TEST(Fast, GivesTheGpuTheSameTimesToThePicosecond) {
   EXPECT_EQ(fast, cycle);
 }
 
-TEST(Fast, IsTheSameWithoutShortcutsUnderAPollingHostAndAReset) {
+TEST(Fast, ShortcutsDoNotAffectPollingOrReset) {
   const std::string with = random_settings(5) + kFast;
   const std::string without = with + ",simulation.shortcuts=false";
   EXPECT_EQ(polled_job(with, 40000, 7 * RC1000_US), polled_job(without, 40000, 7 * RC1000_US));
   EXPECT_EQ(reset_in_mid_run(with), reset_in_mid_run(without));
 }
 
-TEST(Fast, AResetInMidRunLeavesAsManyBlocksDoneAsAtCycleToWithinOne) {
+TEST(Fast, ProgressAtResetMatchesCycleFidelityWithinOneBlock) {
   const Times cycle = reset_in_mid_run(Arrangement("seed=1")).first;
   const Times fast = reset_in_mid_run(std::string("seed=1") + kFast).first;
   ASSERT_EQ(fast.size(), cycle.size());
@@ -92,7 +93,7 @@ TEST(Fast, AResetInMidRunLeavesAsManyBlocksDoneAsAtCycleToWithinOne) {
             1);
 }
 
-TEST(Fast, FollowsAClockThatChangesInMidRun) {
+TEST(Fast, TimingFollowsClockChangeDuringRun) {
   const auto processing = [](const std::string& settings) {
     Card card(settings);
     card.crypt(Kind::kFpga, noise(16));
@@ -110,7 +111,7 @@ TEST(Fast, FollowsAClockThatChangesInMidRun) {
   EXPECT_LT(relative_error(processing(std::string("seed=1") + kFast), cycle), 0.001);
 }
 
-TEST(Fast, DetectsADesignWhoseOutputIsWrong) {
+TEST(Fast, WrongDesignOutputIsDetected) {
   Rig rig("fpga.design=" + test_design("not_aes") + kFast);
   EXPECT_THROW(rig.crypt(Kind::kFpga, noise(999)), Error);
   ASSERT_THAT(rig.rules(), testing::Contains("design-fault"));

@@ -65,7 +65,7 @@ Kind device_for(const std::string& fault) {
   return fault == "gpu_watchdog" ? Kind::kGpu : Kind::kFpga;
 }
 
-TEST(Faults, TheDriversRecoverFromTwoInjectionsOfEachDetectableFault) {
+TEST(Faults, DriversRecoverFromTwoInjectionsOfEachDetectableFault) {
   for (const std::string strategy : {"serial", "overlapped"}) {
     for (const std::string& fault : std::span(kFaults).first(10)) {
       const std::string settings =
@@ -78,7 +78,7 @@ TEST(Faults, TheDriversRecoverFromTwoInjectionsOfEachDetectableFault) {
   }
 }
 
-TEST(Faults, EveryInterruptOfEitherDeviceMayBeLateLostOrSpurious) {
+TEST(Faults, DriversTolerateLateLostAndSpuriousInterrupts) {
   for (const Kind kind : {Kind::kFpga, Kind::kGpu}) {
     const rc1000_time plain = faulted_job({""}, kind, 70001).time;
     for (const std::string fault : {"late", "lost", "spurious"}) {
@@ -90,7 +90,7 @@ TEST(Faults, EveryInterruptOfEitherDeviceMayBeLateLostOrSpurious) {
   }
 }
 
-TEST(Faults, APersistentFaultIsAnErrorThatNamesIt) {
+TEST(Faults, PersistentFaultIsNamedInError) {
   const std::pair<std::string, const char*> cases[] = {{"master_abort", "aborted on the PCI bus"},
                                                        {"parity_error", "parity error"},
                                                        {"dma_stall", "DMA is stuck"},
@@ -104,7 +104,7 @@ TEST(Faults, APersistentFaultIsAnErrorThatNamesIt) {
               HasSubstr("timed out"));
 }
 
-TEST(Faults, ACardThatIsRemovedAtAnyMomentOfAJobIsAnError) {
+TEST(Faults, CardRemovalAtAnyTimeFailsJob) {
   for (unsigned microseconds = 38100; microseconds < 40600; microseconds += 83) {
     const std::string from = std::to_string(microseconds) + "us..";
     EXPECT_THAT(
@@ -113,12 +113,12 @@ TEST(Faults, ACardThatIsRemovedAtAnyMomentOfAJobIsAnError) {
   }
 }
 
-TEST(Faults, AFlippedBitPassesTheDriverAndIsCaughtByVerification) {
+TEST(Faults, OnlyVerificationDetectsBitFlip) {
   EXPECT_EQ(faulted_job({"fault.bit_flip=100%,fault.limit=1"}, Kind::kFpga, 4096).end,
             FaultedJob::kMismatch);
 }
 
-TEST(Faults, JitterMovesTheEndsOfLanesAndChangesNoByteAtEitherFidelity) {
+TEST(Faults, JitterChangesTimingButNotOutput) {
   for (const std::string fidelity : {"cycle", "pin"}) {
     const auto times = [&](const std::string& more) {
       Rig rig(fmt::format("fpga.fifo_depth=2,simulation.fidelity={}{}", fidelity, more));
@@ -161,7 +161,7 @@ FaultedJob random_job(unsigned seed, const Arrangement& more = {}) {
                      on_gpu ? Kind::kGpu : Kind::kFpga, 1 + seed * 7919 % 100'000);
 }
 
-TEST(Faults, AreInjectedAtTheSameTimesWithoutShortcutsAndInATrace) {
+TEST(Faults, InjectionTimesAreIndependentOfShortcutsAndTracing) {
   const Folder folder;
   for (unsigned seed = 1; seed <= 20; ++seed) {
     const FaultedJob first = random_job(seed);
@@ -196,11 +196,11 @@ void campaign(unsigned first_seed, unsigned jobs) {
   EXPECT_GT(ends[FaultedJob::kMismatch], jobs / 50);
 }
 
-TEST(Campaign, AHundredJobsWithFaultsOutputNoWrongByte) {
+TEST(Campaign, HundredJobsWithFaultsOutputNoWrongByte) {
   campaign(100, 100);
 }
 
-TEST(SlowCampaign, AThousandJobsWithFaultsOutputNoWrongByte) {
+TEST(SlowCampaign, ThousandJobsWithFaultsOutputNoWrongByte) {
   campaign(1000, 1000);
 }
 

@@ -1,4 +1,5 @@
-// Compares the whole machine at the fidelities `pin` and `cycle`.
+// Compares the whole machine at the fidelities `pin` and `cycle`. The shell (the logic around the
+// datapath) is RTL at `pin`, and a TLM model at `cycle`.
 #include "tests/support/faulty.h"
 #include "tests/support/folder.h"
 #include "tests/system/scenarios.h"
@@ -44,7 +45,7 @@ void expect_same_jobs(unsigned first_seed, unsigned seeds) {
   EXPECT_GE(seeds - memory_bound, seeds / 5);
 }
 
-TEST(Fidelities, GiveTheSameBytesAndTimesOverASpreadOfSettings) {
+TEST(Fidelities, AgreeOnOutputAndTimesForRandomSettings) {
   expect_same_jobs(1, 20);
 }
 
@@ -62,12 +63,12 @@ TEST(Fidelities, AgreeUnderTheOverlappedDriver) {
   }
 }
 
-TEST(SlowFidelities, AgreeOnThePapersJobAndOverManyMoreSettings) {
+TEST(SlowFidelities, AgreeOnPaperWorkloadAndManySettings) {
   expect_same_job("seed=1", 8 * kMiB);
   expect_same_jobs(100, 200);
 }
 
-TEST(Fidelities, LookTheSameToAPollingHostAndInAResetWithOrWithoutShortcuts) {
+TEST(Fidelities, AgreeUnderPollingAndResetWithOrWithoutShortcuts) {
   for (unsigned seed = 1; seed <= 6; ++seed) {
     const std::string settings = random_settings(seed);
     const rc1000_time period = seed * seed * RC1000_US + 1;
@@ -79,7 +80,7 @@ TEST(Fidelities, LookTheSameToAPollingHostAndInAResetWithOrWithoutShortcuts) {
   }
 }
 
-TEST(Fidelities, AWaitWithoutTimeoutEndsEvenIfTheDatapathIsNeverIdle) {
+TEST(Fidelities, WaitWithoutTimeoutEndsDespiteBusyDatapath) {
   for (const char* fidelity : {"", kAtPin}) {
     Card card("fpga.silence_limit=3ms,fpga.design=" + test_design("not_aes") + fidelity);
     ASSERT_OK(rc1000_load_design(card.device, nullptr));

@@ -8,6 +8,7 @@
 namespace rc1000::test {
 namespace {
 
+// The 16-byte blocks that each of the four lanes (copies of the datapath) processes for 8 MiB.
 constexpr double kLaneBlocks = 131072;
 
 struct Figures {
@@ -28,15 +29,15 @@ struct Figures {
   std::vector<std::string> rules;
 };
 
-TEST(Paper, TheFpgaGivesTables2To5) {
+TEST(Paper, FpgaMatchesTables2To5) {
   const Figures fpga(Kind::kFpga, "");
-  // Derived.
+  // These figures follow from the design, with no calibration.
   EXPECT_WITHIN(fpga.without_transfers(), 1036, 0.5);
   EXPECT_WITHIN(fpga.processing(), 61.8e-3, 0.5);
   EXPECT_WITHIN(fpga.without_transfers() / 70, 14.8, 0.5);
   for (const rc1000_time lane : fpga.result.processing.lanes)
     EXPECT_WITHIN(fpga.rate(lane) / 4, 259, 0.5);
-  // Calibrated.
+  // These figures depend on calibrated settings.
   EXPECT_WITHIN(fpga.with_transfers(), 198, 2.0);
   EXPECT_WITHIN(seconds(fpga.result.total), 0.323, 2.0);
   EXPECT_WITHIN(2 * 8 * kMiB / fpga.transfers(), 64.2e6, 2.0);
@@ -44,7 +45,7 @@ TEST(Paper, TheFpgaGivesTables2To5) {
   EXPECT_THAT(fpga.rules, testing::IsEmpty());
 }
 
-TEST(Paper, TheGpusGiveTables4And5) {
+TEST(Paper, GpusMatchTables4And5) {
   const Figures gt520(Kind::kGpu, "gpu.profile=gt520");
   EXPECT_WITHIN(gt520.without_transfers(), 548, 2.0);
   EXPECT_WITHIN(gt520.with_transfers(), 520, 2.0);
@@ -58,7 +59,7 @@ TEST(Paper, TheGpusGiveTables4And5) {
   EXPECT_WITHIN(gt555m.with_transfers() / 1180, 1.084, 2.0);
 }
 
-TEST(Paper, TheCpusGiveTable4) {
+TEST(Paper, CpusMatchTable4) {
   const double pentium4 = Figures(Kind::kCpu, "cpu.profile=pentium4").with_transfers();
   EXPECT_WITHIN(pentium4, 42, 2.0);
   EXPECT_WITHIN(pentium4 / 2000, 0.0210, 2.0);
@@ -67,7 +68,7 @@ TEST(Paper, TheCpusGiveTable4) {
   EXPECT_WITHIN(core_i7 / 2500, 0.0324, 2.0);
 }
 
-TEST(Mechanisms, TheOverlappedDriverHidesAllProcessingBehindTheTransfers) {
+TEST(Mechanisms, OverlappedDriverHidesProcessingBehindTransfers) {
   const Figures overlapped(Kind::kFpga, "driver.strategy=overlapped");
   EXPECT_GE(overlapped.with_transfers(), 235);
   EXPECT_WITHIN(seconds(overlapped.result.total), overlapped.transfers(), 0.1);
@@ -81,7 +82,7 @@ TEST(Mechanisms, TheOverlappedDriverHidesAllProcessingBehindTheTransfers) {
                 seconds(bus.upload + bus.download / 4) + 16384 * 33 / 10e6, 0.2);
 }
 
-TEST(Mechanisms, AnotherCoreClockScalesProcessingAndLeavesTransfersAlone) {
+TEST(Mechanisms, CoreClockAffectsOnlyProcessingTime) {
   const Figures paper(Kind::kFpga, "");
   const Figures slow(Kind::kFpga, "fpga.core_clock=23MHz");
   const Figures fast(Kind::kFpga, "fpga.core_clock=100MHz");
@@ -91,7 +92,7 @@ TEST(Mechanisms, AnotherCoreClockScalesProcessingAndLeavesTransfersAlone) {
   EXPECT_THAT(fast.rules, testing::ElementsAre("core-clock-above-rating"));
 }
 
-TEST(Mechanisms, ASlowerBusSlowsTransfersAndLeavesProcessingAlone) {
+TEST(Mechanisms, BusClockAffectsOnlyTransferTime) {
   const Figures slow(Kind::kFpga, "pci.clock=10MHz");
   EXPECT_WITHIN(slow.processing(), kLaneBlocks * 33 / 70e6, 0.1);
   // A burst of 16 words has an address phase, 4 clocks of latency and 2 idle clocks; a read also
@@ -100,23 +101,23 @@ TEST(Mechanisms, ASlowerBusSlowsTransfersAndLeavesProcessingAlone) {
   EXPECT_WITHIN(slow.transfers(), 2048 * clocks_per_page / 10e6, 0.1);
 }
 
-TEST(Mechanisms, ASlowMemoryMakesTheBanksTheLimitAtEightAccessesABlock) {
+TEST(Mechanisms, SlowSramLimitsRateToEightAccessesPerBlock) {
   EXPECT_WITHIN(Figures(Kind::kFpga, "fpga.memory_clock=10MHz").processing(),
                 kLaneBlocks * 8 / 10e6, 0.1);
   EXPECT_WITHIN(Figures(Kind::kFpga, "sram.access_cycles=2").without_transfers(), 1007, 0.1);
 }
 
-TEST(Mechanisms, LongerKeysTake39And45CyclesABlock) {
+TEST(Mechanisms, LongerKeysTake39And45CyclesPerBlock) {
   EXPECT_WITHIN(Figures(Kind::kFpga, "", kMiB, 24).processing(), 16384 * 39 / 70e6, 0.1);
   EXPECT_WITHIN(Figures(Kind::kFpga, "", kMiB, 32).processing(), 16384 * 45 / 70e6, 0.1);
 }
 
-TEST(Mechanisms, ASlowHostMemoryIsRetriedAndStillGivesTheRightBytes) {
+TEST(Mechanisms, SlowHostMemoryCausesRetriesAndOutputIsCorrect) {
   const Figures slow(Kind::kFpga, "host.memory_latency=3us", 64 * kKiB);
   EXPECT_GT(slow.transfers(), 2 * 1024 * 3e-6);
 }
 
-TEST(Mechanisms, TheDriversWorkAtTheEndsOfEverySettingsRange) {
+TEST(Mechanisms, DriversWorkAtMinimumAndMaximumOfEverySetting) {
   for (const platform::SettingInfo& info : platform::setting_table()) {
     for (const std::string_view end : {info.min, info.max}) {
       if (end.empty() || info.key == "gpu.memory" ||

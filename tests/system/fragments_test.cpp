@@ -6,7 +6,7 @@
 namespace rc1000::test {
 namespace {
 
-TEST(Fragments, AJobLargerThanDeviceMemoryIsRightUnderBothStrategies) {
+TEST(Fragments, JobLargerThanDeviceMemorySucceedsUnderBothStrategies) {
   for (const std::string strategy : {"serial", "overlapped"}) {
     for (const std::string chunk : {"16", "4096", "5008", "32KiB"}) {
       Rig rig(fmt::format("{}gpu.memory=64KiB,gpu.chunk={},driver.strategy={}", kPapersGpu, chunk,
@@ -16,7 +16,7 @@ TEST(Fragments, AJobLargerThanDeviceMemoryIsRightUnderBothStrategies) {
   }
 }
 
-TEST(Fragments, OverlappingHidesEveryCopyButTheFirstAndTheLast) {
+TEST(Fragments, OverlappingHidesAllCopiesExceptFirstAndLast) {
   const auto result_of = [](const std::string& strategy) {
     Rig rig(kPapersGpu +
             ("simulation.fidelity=fast,gpu.first_touch_time=0s,gpu.chunk=4MiB,driver.strategy=" +
@@ -30,7 +30,7 @@ TEST(Fragments, OverlappingHidesEveryCopyButTheFirstAndTheLast) {
   EXPECT_NEAR(seconds(serial.total - overlapped.total), copies * 7 / 8, copies / 100);
 }
 
-TEST(Fragments, OnlyTheFirstCopyBackHasTheFirstTouchTime) {
+TEST(Fragments, FirstTouchTimeAppliesOnlyToFirstDownload) {
   Rig rig(kPapersGpu +
           std::string("simulation.fidelity=fast,gpu.first_touch_time=1us,gpu.chunk=1MiB"));
   const auto download = [&] {
@@ -40,7 +40,7 @@ TEST(Fragments, OnlyTheFirstCopyBackHasTheFirstTouchTime) {
   EXPECT_NEAR(cold - download(), 256e-6, 1e-7);
 }
 
-TEST(Fragments, AWatchdogResetDuringACopyCorruptsNoData) {
+TEST(Fragments, WatchdogResetDuringCopyCorruptsNoData) {
   for (unsigned seed = 1; seed <= 30; ++seed) {
     Rig rig(
         kPapersGpu +

@@ -39,7 +39,7 @@ class RandomValues {
   std::mt19937_64 random_;
 };
 
-// As `config` would print it; nothing for free text.
+// Returns a random valid value, as `rc1000 config` would print it. Empty for free text.
 std::string any_value(const platform::SettingInfo& info, RandomValues& random) {
   const std::vector<std::string> choices = platform::choices_of(info);
   if (!choices.empty()) return random.one_of(choices);
@@ -80,7 +80,7 @@ TEST(Properties, SettingsAreUnaffectedByCaseSpacesAndWindowsLineEndings) {
   }
 }
 
-TEST(Properties, EveryNumberIsRejectedByNameJustOutsideItsRange) {
+TEST(Properties, OutOfRangeValueIsRejectedWithSettingName) {
   for (const platform::SettingInfo& info : platform::setting_table()) {
     if (info.min.empty()) continue;
     for (const std::uint64_t value : {parse_quantity(info.min, info.dimension) - 1,
@@ -92,7 +92,7 @@ TEST(Properties, EveryNumberIsRejectedByNameJustOutsideItsRange) {
   }
 }
 
-TEST(Properties, AnyKeyIsTheSameHoweverItsBytesAreGrouped) {
+TEST(Properties, CipherKeyParsingIgnoresByteGrouping) {
   constexpr const char* kGaps[] = {"", " ", ":", "-", ", ", "\r\n"};
   for (unsigned seed = 1; seed <= 500; ++seed) {
     RandomValues random(seed);
@@ -110,14 +110,15 @@ TEST(Properties, AnyKeyIsTheSameHoweverItsBytesAreGrouped) {
   }
 }
 
-// Near a block, a page and a bank's share of a short job, or anywhere.
+// Returns a random job size, within one byte of a small multiple of a boundary such as a cipher
+// block or a page.
 std::size_t any_size(RandomValues& random) {
   constexpr std::size_t kSteps[] = {1, 16, 64, 4096, 16384};
   return std::max<std::size_t>(1, random.one_of(kSteps) * random.between(1, 9)) + random.below(3) -
          1;
 }
 
-TEST(Properties, AnyJobOnAnyDeviceEqualsOpenSslBreaksNoRuleAndRepeatsToThePicosecond) {
+TEST(Properties, RandomJobsAreCorrectViolationFreeAndDeterministic) {
   constexpr Kind kKinds[] = {Kind::kFpga, Kind::kFpga, Kind::kGpu, Kind::kCpu};
   constexpr const char* kFidelities[] = {"fast", "cycle", "pin"};
   for (unsigned seed = 1; seed <= 80; ++seed) {

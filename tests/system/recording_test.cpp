@@ -1,4 +1,5 @@
-// Recording changes no time and no byte, and shortcuts change no recording.
+// Checks that recording changes no simulated time and no output, and that simulation.shortcuts
+// (optimisations that skip events) changes no recording.
 #include "tests/support/folder.h"
 #include "tests/system/scenarios.h"
 
@@ -38,7 +39,7 @@ TEST_F(Recording, ChangesNoTimeAndNoByteUnderAPollingHost) {
   }
 }
 
-TEST_F(Recording, ChangesNothingThatMainSeesOfADma) {
+TEST_F(Recording, DoesNotChangeWhenDmaDataBecomesVisible) {
   const Times plain = watched_from_main(Arrangement());
   for (const char* mode : kRecordingModes)
     EXPECT_EQ(plain, watched_from_main(recorded("seed=1", mode))) << mode;
@@ -53,7 +54,7 @@ TEST_F(Recording, ChangesNothingWhenTheFpgaIsResetInMidRun) {
   }
 }
 
-TEST_F(Recording, ChangesNothingAtThePins) {
+TEST_F(Recording, ChangesNothingAtPinFidelity) {
   for (unsigned seed = 1; seed <= std::size(kRecordingModes); ++seed) {
     const std::string settings = settings_for(seed) + ",simulation.fidelity=pin";
     const std::string mode = kRecordingModes[seed - 1];
@@ -65,7 +66,7 @@ TEST_F(Recording, ChangesNothingAtThePins) {
   }
 }
 
-TEST_F(Recording, GivesTheSameWaveformWithoutShortcuts) {
+TEST_F(Recording, WaveformIsIdenticalWithoutShortcuts) {
   for (unsigned seed = 1; seed <= 6; ++seed) {
     const std::string mode = std::string(",wave.scope=pci plx bank* lane* *_clock round_q") +
                              (seed > 4 ? " sram_*,simulation.fidelity=pin" : "");

@@ -24,7 +24,7 @@ constexpr const char* kCardModes[] = {
     "driver.strategy=serial", "driver.strategy=serial,pci.interrupt_lines=1",
     "driver.strategy=overlapped", "driver.strategy=overlapped,pci.interrupt_lines=1"};
 
-TEST(SharedJob, EqualsOpenSslAtSmallAndOddSizesAndWhereTheCounterWraps) {
+TEST(SharedJob, MatchesOpenSslForOddSizesAndCounterWrap) {
   for (const unsigned cards : {2, 3, 4}) {
     for (const char* mode : kCardModes) {
       SCOPED_TRACE(with_cards(cards, mode));
@@ -41,7 +41,7 @@ TEST(SharedJob, EqualsOpenSslAtSmallAndOddSizesAndWhereTheCounterWraps) {
   }
 }
 
-TEST(SharedJob, ReportsTheBytesOfEachCardForEachJob) {
+TEST(SharedJob, ResultReportsBytesPerCard) {
   Rig rig(with_cards(4));
   EXPECT_THAT(bytes_by_card(rig.crypt(Kind::kFpga, noise(100)).result),
               testing::ElementsAre(32, 32, 32, 4));
@@ -51,13 +51,13 @@ TEST(SharedJob, ReportsTheBytesOfEachCardForEachJob) {
   EXPECT_EQ(result.processing.lanes.size(), 16);
 }
 
-TEST(SharedJob, AStreamLongerThanAllTheBanksTakesSeveralChunks) {
+TEST(SharedJob, InputLargerThanAllBanksUsesSeveralChunks) {
   Rig rig(with_cards(2, "simulation.fidelity=fast"));
   EXPECT_THAT(bytes_by_card(rig.crypt(Kind::kFpga, noise(16 * kMiB + 17)).result),
               testing::ElementsAre(8 * kMiB + 16, 8 * kMiB + 1));
 }
 
-TEST(SharedJob, EveryCardFollowsAKeyThatChanges) {
+TEST(SharedJob, KeyChangesReachEveryCard) {
   const Bytes input = noise(1000);
   for (const std::uint64_t blocks_per_key : {2, 7}) {
     const auto output_with = [&](unsigned cards) {
@@ -72,7 +72,7 @@ TEST(SharedJob, EveryCardFollowsAKeyThatChanges) {
   }
 }
 
-TEST(SharedJob, WorksWithOtherDesignsAndAtThePins) {
+TEST(SharedJob, WorksWithOtherDesignsAndPinFidelity) {
   for (const std::string& more :
        {std::string("fpga.design=serpent"), "fpga.design=" + test_design("aes_two_lanes"),
         std::string("simulation.fidelity=pin"), std::string("host.bounce_buffers=true")}) {
@@ -95,7 +95,7 @@ TEST(SharedJob, UsesEveryCardOfEveryNodeAndSharesWithOtherDevices) {
   EXPECT_EQ(bytes.at(0) + bytes.at(1) + bytes.at(2) + bytes.at(3), share.bytes);
 }
 
-TEST(SharedJob, ProcessingScalesWithTheCardsAndTheTotalApproachesTheLimitOfTheBus) {
+TEST(SharedJob, ProcessingScalesWithCardCountAndTotalApproachesBusLimit) {
   const auto result_with = [](unsigned cards, const std::string& strategy) {
     return Rig(with_cards(cards, "simulation.fidelity=fast,driver.strategy=" + strategy))
         .crypt(Kind::kFpga, noise(2 * kMiB))
@@ -120,7 +120,7 @@ TEST(SharedJob, ProcessingScalesWithTheCardsAndTheTotalApproachesTheLimitOfTheBu
   }
 }
 
-TEST(SharedJob, TakesTheSameTimesWithoutShortcuts) {
+TEST(SharedJob, TimesAreIdenticalWithoutShortcuts) {
   const auto times = [](const std::string& settings) {
     const fastaes::Result result = Rig(settings).crypt(Kind::kFpga, noise(30001)).result;
     Times seen;
@@ -156,7 +156,7 @@ TEST(SharedJob, RecoversFromInjectedFaultsWithNoOtherDiagnostic) {
   }
 }
 
-TEST(SharedJob, AFailureNamesItsCardAndTheNextJobSucceeds) {
+TEST(SharedJob, FailureNamesCardAndNextJobSucceeds) {
   Rig rig(
       with_cards(3, "fault.device=board1,fault.master_abort=100%,fault.limit=1,driver.retries=0"));
   EXPECT_THAT([&] { rig.crypt(Kind::kFpga, noise(9999)); },
@@ -165,7 +165,7 @@ TEST(SharedJob, AFailureNamesItsCardAndTheNextJobSucceeds) {
   EXPECT_LT(result.processing.busy, result.total);
 }
 
-TEST(SharedJob, ACardThatIsRemovedAtAnyMomentIsAnErrorThatNamesIt) {
+TEST(SharedJob, CardRemovalAtAnyTimeFailsJobAndNamesCard) {
   for (const char* mode : kCardModes) {
     const fastaes::Result whole = Rig(with_cards(3, mode)).crypt(Kind::kFpga, noise(30000)).result;
     for (unsigned step = 0; step < 12; ++step) {

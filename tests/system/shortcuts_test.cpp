@@ -1,4 +1,5 @@
-// Checks that simulation.shortcuts changes no result of the whole machine.
+// Checks that simulation.shortcuts (optimisations that skip events) changes no result of the whole
+// machine.
 #include "tests/system/scenarios.h"
 
 namespace rc1000::test {
@@ -17,7 +18,7 @@ TEST(Shortcuts, ChangeNoTimeAndNoByteUnderAPollingHost) {
   }
 }
 
-TEST(SlowShortcuts, ChangeNothingInThePapersJobOrOverManySettings) {
+TEST(SlowShortcuts, ChangeNothingForPaperWorkloadAndManySettings) {
   expect_same_polled_job("seed=1", 8 * kMiB, RC1000_MS);
   for (unsigned seed = 100; seed < 300; ++seed) {
     expect_same_polled_job(random_settings(seed), 333 * seed, seed * seed * RC1000_NS);
@@ -30,7 +31,7 @@ TEST(Shortcuts, DoNotChangeWhenDmaDataBecomesVisibleToMain) {
   }
 }
 
-TEST(Shortcuts, ChangeNeitherADmaIntoRegistersNorTheTimeOfADeadlock) {
+TEST(Shortcuts, DoNotAffectDmaIntoRegistersOrDeadlockTime) {
   const auto times = [](const std::string& settings) {
     Card card(settings);
     EXPECT_OK(rc1000_load_design(card.device, nullptr));

@@ -25,13 +25,13 @@ class Vectors : public testing::TestWithParam<std::string> {
 
 class DeviceVectors : public Vectors {};
 
-TEST_F(DeviceVectors, TheGpuAndTheCpuGiveEveryPublishedAnswer) {
+TEST_F(DeviceVectors, GpuAndCpuMatchPublishedAnswers) {
   answers_ = published_answers("aes");
   Rig rig;
   for (const Kind kind : {Kind::kGpu, Kind::kCpu}) expect_every_answer(rig, kind);
 }
 
-TEST_P(Vectors, ItGivesEveryPublishedAnswerForItsKeySizesAtEveryFidelity) {
+TEST_P(Vectors, DesignMatchesPublishedAnswersAtEveryFidelity) {
   const std::vector<unsigned> sizes = platform::key_bits(*platform::open_design(GetParam()));
   answers_ = published_answers(is_aes(GetParam()) ? "aes" : GetParam());
   // The Monte Carlo chains are a slow test of the bare RTL.

@@ -1,4 +1,4 @@
-// Our FST files, as GTKWave's fst2vcd reads them.
+// Checks the FST writer by reading its files with GTKWave's fst2vcd.
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
@@ -26,7 +26,7 @@ struct FstBench {
     const std::string command = fmt::format("cd '{}' && fst2vcd run.fst >run.vcd", folder / "");
     EXPECT_EQ(std::system(command.c_str()), 0);
     std::string text = folder.read("run.vcd");
-    // It puts the changes of the first instant between these two lines.
+    // fst2vcd puts the changes of the first instant between these two lines.
     const std::size_t start = text.find("$dumpvars\n");
     for (const std::string_view line : {"$dumpvars\n", "$end\n"})
       text.erase(text.find(line, start), line.size());
@@ -39,7 +39,7 @@ struct FstBench {
   std::string expected;
 };
 
-TEST(FstFile, HoldsEveryChangeOfEveryWidthOverSeveralSectionsWithALateSignalAndFlushes) {
+TEST(FstFile, ChangesSurviveMultipleSectionsLateSignalsAndFlushes) {
   const std::vector<traces::Declaration> signals = {
       {"top.a", 1, 0},  {"top.b", 7, 1},   {"top.c", 8, 2}, {"top.silent", 3, 3},
       {"top.d", 33, 4}, {"top.e", 200, 5}, {"late.f", 9, 6}};
@@ -67,7 +67,7 @@ TEST(FstFile, HoldsEveryChangeOfEveryWidthOverSeveralSectionsWithALateSignalAndF
   EXPECT_TRUE(text.substr(text.find("\n#") + 1) == bench.expected);
 }
 
-TEST(FstFile, GivesTwoNamesOfOneNetTheSameSignal) {
+TEST(FstFile, AliasesShareOneSignal) {
   const std::vector<traces::Declaration> signals = {{"top.a", 4, 0}, {"top.inner.b", 4, 0}};
   FstBench bench;
   bench.file->declare(signals);

@@ -1,3 +1,4 @@
+// The Recorder's tracks, counters and diagnostics, as they are stored in a trace.
 #include "traces/recorder/recorder.h"
 
 #include <gmock/gmock.h>
@@ -15,7 +16,7 @@ class RecordedTrace : public testing::Test {
  public:
   RecordedTrace() { writer.open({}); }
 
-  // The first column of each row, after a flush.
+  // Flushes the trace, runs the query, and returns the first column of each row.
   std::vector<std::string> ask(const std::string& sql) {
     writer.flush(0);
     const Database database(folder / "run.db", Database::Use::kRead);
@@ -29,7 +30,7 @@ class RecordedTrace : public testing::Test {
   Recorder recorder{{}, {&writer, nullptr, {}}};
 };
 
-TEST(Recorder, DescribesNothingAndPassesCausesOnWithoutATrace) {
+TEST(Recorder, DisabledTrackBuildsNoRecordAndForwardsCause) {
   const Cause cause = Recorder().track("a", "call").add({7, "driver.c", 3}, []() -> Record {
     throw std::logic_error("asked");
   });
@@ -37,7 +38,7 @@ TEST(Recorder, DescribesNothingAndPassesCausesOnWithoutATrace) {
   EXPECT_EQ(cause.line, 3);
 }
 
-TEST_F(RecordedTrace, ShowsATransactionWithNoEndUntilItHasOne) {
+TEST_F(RecordedTrace, OpenTransactionHasNullEndTime) {
   const Track track = recorder.track("a", "call");
   const Cause call = track.add({}, [] { return Record{.name = "wait", .start = 5}; });
   const std::string query = "SELECT start_ps || '..' || ifnull(end_ps, '') FROM transactions";
@@ -48,14 +49,14 @@ TEST_F(RecordedTrace, ShowsATransactionWithNoEndUntilItHasOne) {
   EXPECT_THAT(ask(query), ElementsAre("5..9"));
 }
 
-TEST_F(RecordedTrace, KeepsTheDetailThatOverlapsItsWindow) {
+TEST_F(RecordedTrace, DetailIsRecordedOnlyWithinWindow) {
   const Track track = recorder.track("a", "burst");
   for (const Picoseconds start : {80, 90, 200, 201})
     track.add_detail({}, start, start + 10, [] { return Record{}; });
   EXPECT_THAT(ask("SELECT start_ps FROM transactions"), ElementsAre("90", "200"));
 }
 
-TEST_F(RecordedTrace, SharesACountAmongTheIntervalsThatItCovers) {
+TEST_F(RecordedTrace, CounterSpreadsAmountOverIntervals) {
   const Counter counter = recorder.counter("a", "bytes", "bytes");
   const std::string query = "SELECT start_ps || ':' || value FROM samples";
   counter.spread(50, 250, 8);
@@ -65,7 +66,7 @@ TEST_F(RecordedTrace, SharesACountAmongTheIntervalsThatItCovers) {
   EXPECT_THAT(ask(query), ElementsAre("0:2", "100:4", "200:32", "700:1"));
 }
 
-TEST_F(RecordedTrace, HoldsAnyTextAsValidJson) {
+TEST_F(RecordedTrace, ArbitraryTextIsStoredAsValidJson) {
   recorder.report(
       {Severity::kError, "rule", "'); DROP TABLE run; \"\\\n\xff", 0, {0, "\xc3\xa9.c", 2}});
   EXPECT_THAT(ask("SELECT (details ->> 'message') || (details ->> 'file') FROM transactions"),

@@ -1,3 +1,4 @@
+// The waveform writer's ordering of changes, its time window and its trigger.
 #include <gmock/gmock.h>
 
 #include "tests/support/folder.h"
@@ -20,7 +21,7 @@ struct Bench {
     options.path = folder / "run.vcd";
     return options;
   }
-  // What follows the header, on one line.
+  // Closes the file, and returns the text after its header as one line.
   std::string close(Picoseconds now) {
     waveform.close(now, false);
     std::string body = folder.read("run.vcd");
@@ -34,7 +35,7 @@ struct Bench {
   Signal signal = Recorder({}, {nullptr, &waveform, {}}).signal("top.count", 4);
 };
 
-TEST(Waveform, SortsChangesAndKeepsTheLastOfThoseAtOneTime) {
+TEST(Waveform, ChangesAreSortedAndLastSimultaneousChangeWins) {
   Bench bench;
   bench.signal.set(30, 3);
   bench.signal.set(10, 1);
@@ -43,14 +44,14 @@ TEST(Waveform, SortsChangesAndKeepsTheLastOfThoseAtOneTime) {
   EXPECT_EQ(bench.close(40), "#0 b0 a #10 b1 a #30 b11 a #40 ");
 }
 
-TEST(Waveform, StartsAWindowWithTheValueThatWasLatestBeforeIt) {
+TEST(Waveform, WindowStartsWithLatestEarlierValue) {
   Bench bench({.window = {100, 200}});
   for (const auto& [time, value] : {std::pair(90, 2), {50, 1}, {200, 3}, {201, 4}})
     bench.signal.set(time, value);
   EXPECT_EQ(bench.close(300), "#100 b10 a #200 b11 a ");
 }
 
-TEST(Waveform, WritesNothingPastASourceThatLags) {
+TEST(Waveform, WriterWaitsForLaggingSource) {
   Bench bench({.window = {0, 100 * kLate}});
   bench.waveform.add_lag().reached = 5;
   for (Picoseconds i = 0; i < 50'000; ++i) bench.signal.set(10 + i, 1);
@@ -59,7 +60,7 @@ TEST(Waveform, WritesNothingPastASourceThatLags) {
   EXPECT_THAT(bench.close(200 * kLate), testing::StartsWith("#0 b0 a #5 b10 a #10 b1 a #"));
 }
 
-TEST(Waveform, ShowsTheTimeAroundTheFirstTriggerInsideItsWindow) {
+TEST(Waveform, OutputSurroundsFirstTriggerWithinWindow) {
   Bench bench({.window = {3 * kLate}, .trigger = "stall", .before = 1000, .after = 500});
   for (Picoseconds time = 0; time < 5 * kLate; time += 1000) {
     bench.signal.set(time, time / 1000 % 16);

@@ -1,4 +1,5 @@
-// The devices of node 0, discovered from a trace's tracks.
+// The devices of node 0, discovered from a trace's tracks. A component is a part of the machine,
+// named by a dotted path, and a track contains one component's records of one kind.
 #pragma once
 
 #include <string>
@@ -12,11 +13,13 @@ enum class DeviceKind { kCard, kUser, kGpu, kCpu };
 
 struct Device {
   DeviceKind kind = DeviceKind::kCard;
-  std::string name;  // of its jobs and its mappings: fpga, fpga1, gpu, cpu, or a user's name
+  // The name in the records of its jobs and DMA mappings: fpga, fpga1, gpu, cpu, or the name of a
+  // user's device.
+  std::string name;
   std::string title;
-  std::string component;      // all of its tracks are below this
+  std::string component;      // the path prefix of all its tracks
   std::string config;         // the component of its configuration space
-  std::string model_setting;  // empty for a user's device
+  std::string model_setting;  // the setting that selects its design or profile, if any
 
   bool is_on_pci() const { return kind == DeviceKind::kCard || kind == DeviceKind::kUser; }
 };

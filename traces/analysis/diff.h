@@ -9,7 +9,8 @@
 
 namespace rc1000::traces {
 
-// A setting, or an option such as --size. A side that does not have it is empty.
+// A setting, or an option such as --size, with its values in the runs `a` and `b`. A value is empty
+// if that run does not have it.
 struct InputChange {
   std::string name;
   std::string a;
@@ -21,7 +22,7 @@ std::vector<InputChange> changed_inputs(const Trace& a, const Trace& b);
 // The first moment at which a transaction starts or ends differently in the two runs.
 struct Divergence {
   Picoseconds time = 0;
-  std::optional<Transaction> a;  // nothing if that run has no more
+  std::optional<Transaction> a;  // nullopt if that run has no more transactions
   std::optional<Transaction> b;
 };
 

@@ -51,8 +51,9 @@ void Follower::add_with_causes(std::optional<Transaction> transaction) {
   }
 }
 
-// A carrier is a DMA transfer, a lane's run, a board design's work or a kernel. Adds it with its
-// detail records for this byte, the bank's handover and the next interrupt.
+// A carrier is a transaction that moves or processes the byte: a DMA transfer, a run of a lane (one
+// copy of the datapath), a board design's work or a GPU kernel. Adds the carrier, its detail
+// records for this byte, the change of the SRAM bank's owner (handover) and the next interrupt.
 void Follower::add_carrier(const Transaction& carrier, std::uint64_t local_address) {
   add_with_causes(carrier);
   Cursor parts =
@@ -95,7 +96,8 @@ void Follower::follow_on_device(const Transaction& upload, std::uint64_t local_a
       return carrier->action == earlier.action && carrier->start <= mapped.to &&
              bus_offset(*carrier) == bus_offset(earlier);
     };
-    // Only a retry follows the download, and any other upload overwrites the byte.
+    // Stop at a transaction that no longer concerns this byte. After the download, only a retry of
+    // that download does. Before it, an upload that is not a retry overwrites the byte.
     if (download ? !repeats(*download) : carrier->action == "upload" && !repeats(upload)) return;
     add_carrier(*carrier, local_address);
     if (carrier->action == "download") download = carrier;

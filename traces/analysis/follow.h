@@ -1,4 +1,4 @@
-// Traces one byte from the driver's buffer through a device and back.
+// Follows one byte through a trace, from the driver's buffer through a device and back.
 #pragma once
 
 #include <string>
@@ -9,17 +9,17 @@
 namespace rc1000::traces {
 
 struct Journey {
-  std::string device;  // its title
+  std::string device;  // the device's title, such as "GPU"
   std::uint64_t address = 0;
-  std::optional<std::uint64_t> local_address;  // nothing if it never left the host
+  std::optional<std::uint64_t> local_address;  // nullopt if the byte never left the host
   // In order of time: the transactions that carried the byte, their causes and their interrupts.
   std::vector<Transaction> steps;
   std::string device_name;
 };
 
-// `offset` counts through the buffers that were mapped for a device to read, in order, so for a job
-// it is the offset in the input, even if several cards share the job. There is a journey for each
-// device that was given the byte.
+// Returns a journey for each device that received the byte. `offset` is a position in the
+// concatenation of the buffers that were mapped for a device to read. For a job it is therefore the
+// offset in the input, even if several cards share the job.
 std::vector<Journey> follow(const Trace& trace, std::uint64_t offset);
 
 }  // namespace rc1000::traces

@@ -67,7 +67,7 @@ void add_accesses(const Trace& trace, const std::vector<Bar>& bars) {
   }
 }
 
-// Returns the bytes that it moved to or from other devices.
+// Adds the device's DMA to the totals. Returns the bytes that it moved to or from other devices.
 std::uint64_t add_dma(const Trace& trace, const std::vector<Bar>& bars, DeviceIo& io) {
   const char* kind = io.device.kind == DeviceKind::kUser ? "dma" : "descriptor";
   Statement row = trace.database().query(

@@ -63,7 +63,7 @@ struct CallTotals {
 // Omits the devices that had no traffic and no interrupt.
 std::vector<DeviceIo> io_of(const Trace& trace, const std::vector<Device>& devices);
 
-// In descending order of time.
+// Returns the totals of the host API calls, in descending order of time.
 std::vector<CallTotals> calls_of(const Trace& trace);
 
 }  // namespace rc1000::traces

@@ -7,7 +7,7 @@
 namespace rc1000::traces {
 namespace {
 
-// The 3 of "node3.gpu" or of "network.link3".
+// Returns the number that follows `prefix`: 3 for "node3.gpu" or for "network.link3".
 std::optional<unsigned> number_after(std::string_view prefix, std::string_view component) {
   if (!component.starts_with(prefix)) return std::nullopt;
   component.remove_prefix(prefix.size());
@@ -16,7 +16,7 @@ std::optional<unsigned> number_after(std::string_view prefix, std::string_view c
   return read.ec == std::errc() ? std::optional(number) : std::nullopt;
 }
 
-// Every node of a cluster has a link, and that has its counters.
+// Finds the nodes of a cluster from the counters of their links, since every node has a link.
 std::map<unsigned, NodeTotals> linked_nodes(const Trace& trace) {
   std::map<unsigned, NodeTotals> nodes;
   for (const CounterInfo& counter : trace.counters()) {

@@ -8,6 +8,7 @@
 namespace rc1000::traces {
 
 struct NodeTotals {
+  // One direction of the node's link.
   struct Way {
     std::uint64_t bytes = 0;  // of messages
     Picoseconds busy = 0;
@@ -15,7 +16,7 @@ struct NodeTotals {
   };
 
   unsigned number = 0;
-  // Of its accelerators together.
+  // The next five members are totals over the node's accelerators.
   std::uint64_t bytes = 0;
   std::uint64_t repeated_bytes = 0;  // in all phases
   Picoseconds upload = 0;
@@ -26,17 +27,19 @@ struct NodeTotals {
   Way received;
 };
 
-// Over the whole run. Empty unless it has had several nodes.
+// Returns the totals over the whole run. Empty if the run had only one node.
 std::vector<NodeTotals> totals_of_nodes(const Trace& trace);
 
-// The root's part in a device's job on a cluster.
+// The time and bytes for which the root (node 0) scattered and gathered the data of a device's job
+// on a cluster.
 struct Exchange {
   std::uint64_t nodes = 1;
   Activity scatter;
   Activity gather;
 };
 
-// A job that has failed, or a user's program, has no job record. The root's message calls are used.
+// Uses the job's record. A failed job or a user's program has no such record, and then the root's
+// calls of rc1000_send() and rc1000_receive() are used.
 Exchange exchange_of(const Trace& trace, const std::string& device);
 
 std::size_t nodes_in(const Trace& trace);

@@ -11,10 +11,10 @@ namespace rc1000::traces {
 
 std::string rerun_command(const Trace& trace, const RecordingArguments& additions = {});
 
-// The same, with the options that record such a trace again, in `file`.
+// Like rerun_command(), with the options that record the same kind of trace in `file`.
 std::string command_that_records(const Trace& trace, const std::string& file);
 
-// The words that followed `rc1000`; none for a user's own program.
+// Returns the command-line arguments of `rc1000`. Empty for a user's own program.
 std::vector<std::string> arguments_of(const Trace& trace);
 
 }  // namespace rc1000::traces

@@ -1,8 +1,8 @@
 // Recognises the bytes that a driver moves or processes again after a failure.
 //
-// A trace does not hold the driver's intent, so a retry is recognised by its addresses: it is the
+// A trace does not record the driver's intent, so a retry is recognised by its addresses: it is the
 // work that comes next after a failed attempt, for as long as it covers that attempt's bytes in
-// order. The same transfer after one that succeeded is new work.
+// order. The same transfer after a successful attempt is new work.
 #pragma once
 
 #include <cstdint>
@@ -15,14 +15,14 @@ class Retries {
  public:
   struct Extent {
     bool is_download = false;
-    std::uint64_t bus_offset = 0;  // the bus address less the local address; 0 for a kernel
+    std::uint64_t bus_offset = 0;  // the bus address minus the local address; 0 for a GPU kernel
     std::uint64_t from = 0;        // local addresses
     std::uint64_t to = 0;
   };
 
-  // Adds to the present attempt. Returns how many of these bytes a failed attempt has had already.
+  // Adds a range to the current attempt. Returns how many of its bytes repeat a failed attempt.
   std::uint64_t add(const Extent& extent);
-  // Ends the present attempt.
+  // These two end the current attempt.
   void succeed() { attempt_.clear(); }
   void fail();
   // These local addresses have been downloaded, so a later failure cannot lose their data.
@@ -30,7 +30,7 @@ class Retries {
 
  private:
   std::deque<Extent> attempt_;
-  std::deque<Extent> failed_;  // and not yet repeated
+  std::deque<Extent> failed_;  // ranges of failed attempts that have not yet been repeated
 };
 
 }  // namespace rc1000::traces

@@ -14,8 +14,8 @@
 namespace rc1000::traces {
 namespace {
 
-// A lane is limited by its FIFOs if it stalls for more than this share of its time, and its bank is
-// also idle for more than this share.
+// A lane (one copy of the datapath) is limited by its FIFOs if it stalls for more than this share
+// of its time, and its SRAM bank is also idle for more than this share.
 constexpr double kSlack = 0.05;
 
 std::vector<Limit> ranked(std::vector<Limit> limits, std::uint64_t bytes) {
@@ -30,7 +30,8 @@ Phase phase_of(const char* name, const Activity& activity, std::vector<Limit> li
           activity.repeated};
 }
 
-// Fills in one device's summary, whose span and bytes are known.
+// Fills in the phases, resources and limits of a device's summary. Its span and bytes must already
+// be set.
 class Survey {
  public:
   // `other_masters` are the components of the other devices on the PCI bus.
@@ -161,7 +162,8 @@ Survey::LaneLimits Survey::survey_lanes() {
       fifos.busy = std::max(fifos.busy, streaming);
     }
   }
-  // Only a board design's pins are visible. The design is the limit unless it saturates a bank.
+  // A board design replaces all of the FPGA's logic, so only its pins are visible in a trace. Such
+  // a design is the limit unless it saturates a bank.
   Limit design{"design"};
   for (unsigned number = 0; number < RC1000_CARD_BANKS; ++number) {
     const Picoseconds held = time_in(part("fpga.bank", number), "work");
@@ -215,8 +217,8 @@ void Survey::of_card() {
           design});
 }
 
-// The cards share the bus, and have everything else to themselves. So each other limit is that of
-// the card on which it takes longest.
+// The cards share only the PCI bus. So for every other resource, the limit is the longest busy time
+// on any card.
 void Survey::of_cards(std::span<const DeviceSummary> cards) {
   const auto merge = [](std::vector<Limit>& all, const std::vector<Limit>& own) {
     for (const Limit& limit : own) {
@@ -326,14 +328,14 @@ class Analysis {
   Analysis(const Trace& trace, const std::vector<Device>& devices)
       : trace_(trace), devices_(devices), job_is_shared_(cards_share_a_job(trace, devices)) {}
 
-  // Nothing if the device had no job and did no work.
+  // Returns nullopt if the device had no job and did no work.
   std::optional<DeviceSummary> of_device(const Device& device) const;
   DeviceSummary of_cards(std::span<const DeviceSummary> cards) const;
 
  private:
   Window span_in_use(const Device& device, const Window& working) const;
   std::string model_of(const Device& device, Picoseconds until) const;
-  // Takes the span and the bytes from the jobs of this name. Returns false if there are none.
+  // Sets the span and the bytes from the jobs of this name. Returns false if there are none.
   bool apply_jobs(const std::string& name, DeviceSummary& summary) const;
 
   const Trace& trace_;
@@ -341,8 +343,8 @@ class Analysis {
   bool job_is_shared_;
 };
 
-// For a run with no job: from the setup before the device's first work to its last use. The loading
-// of designs is excluded, on any card, because a program usually loads them all first.
+// The span of a run with no job: from the set-up before the device's first work to its last use.
+// The loading of designs is excluded, on any card, because a program usually loads them all first.
 Window Analysis::span_in_use(const Device& device, const Window& working) const {
   if (working.from > working.to) return working;
   Statement row = trace_.database().query(
@@ -369,7 +371,7 @@ std::string Analysis::model_of(const Device& device, Picoseconds until) const {
     if (setting.key == device.model_setting) model = setting.value;
   }
   if (is_card(device) && trace_.count({{}, {"job"}}) == 0) model = "no design";
-  // A program may have loaded another design than the settings name.
+  // A program may have loaded a design other than fpga.design.
   Cursor loads = trace_.select({{device.component}, {"configuration"}, {0, until}});
   loads.each([&model](const Transaction& load) { model = load.name; });
   return model;

@@ -1,5 +1,6 @@
-// The phases, bottlenecks and totals of a run, computed from its trace. docs/traces.md gives the
-// method.
+// The phases, bottlenecks and totals of a run, computed from its trace. docs/traces.md describes
+// the method. A lane is one of the parallel copies of the datapath in the FPGA, and a component is
+// a part of the machine, named by a dotted path.
 #pragma once
 
 #include <optional>
@@ -12,8 +13,8 @@
 
 namespace rc1000::traces {
 
-// A resource, and the time for which some work kept it busy. The work cannot take less, so its
-// bytes over that time are a ceiling on its rate.
+// A resource, and the time for which some work kept it busy. The work cannot finish in less time,
+// so its bytes divided by that time are an upper bound (`ceiling`) on its rate.
 struct Limit {
   std::string resource;
   Picoseconds busy = 0;
@@ -24,8 +25,9 @@ struct Phase {
   std::string name;  // scatter, upload, processing, download, gather, or driver for all other time
   Picoseconds time = 0;
   std::uint64_t bytes = 0;
-  std::vector<Limit> limits;         // the bottleneck first
-  std::uint64_t repeated_bytes = 0;  // in retries. They are in the times, but not in `bytes`
+  std::vector<Limit> limits;  // the bottleneck first
+  // Bytes that were repeated in retries. The times include them, but `bytes` does not.
+  std::uint64_t repeated_bytes = 0;
 };
 
 struct Resource {
@@ -51,14 +53,16 @@ struct DeviceSummary {
   std::string name;  // as in Device, or `cards` for all cards together
   std::string title;
   std::string model;
-  Window span;  // its job, or else the time for which it was in use
+  Window span;  // the time of its job, or else the time for which it was in use
   std::uint64_t bytes = 0;
-  bool complete = false;  // if not, some bytes were never returned, so there is no rate or ceiling
+  // If false, some bytes were never returned, so there is no rate or ceiling.
+  bool complete = false;
   std::vector<Phase> phases;
   std::vector<Limit> limits;  // of the whole job, the bottleneck first
   std::vector<Resource> resources;
   std::vector<LaneTotals> lanes;
-  std::uint64_t nodes = 1;  // that shared its job. The phases, resources and lanes are node 0's
+  // The number of nodes that shared the job. The phases, resources and lanes are those of node 0.
+  std::uint64_t nodes = 1;
   DeviceKind kind = DeviceKind::kCard;
   std::string component;  // empty for all cards together
 };
@@ -67,7 +71,7 @@ struct Summary {
   // finished, failed, interrupted, or unclosed if the program crashed or is still running.
   std::string state;
   std::uint64_t transactions = 0;
-  std::vector<DeviceSummary> devices;  // those that did any work
+  std::vector<DeviceSummary> devices;  // the devices that did any work
   std::vector<NodeTotals> nodes;
   std::vector<Transaction> diagnostics;
   std::vector<Transaction> unfinished_calls;

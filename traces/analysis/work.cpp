@@ -17,7 +17,8 @@ namespace {
 // a GPU is all that is in its memory and not yet downloaded, which a reset discards.
 class RetrySurvey {
  public:
-  // Only the message names the fault in a trace of release 0.1.0.
+  // Finds the injected parity errors. It searches the details as text, because a trace of release
+  // 0.1.0 names the fault only in the message.
   explicit RetrySurvey(const Trace& trace) {
     Statement row = trace.database().query("SELECT start_ps FROM records WHERE " +
                                            trace.condition({{}, {"diagnostic"}}) +
@@ -37,7 +38,7 @@ class RetrySurvey {
     gpus_[gpu].kernels.fail();
   }
 
-  // These two return the bytes that are repeated.
+  // descriptor() and kernel() return the number of bytes that repeat a failed attempt.
   std::uint64_t descriptor(const std::string& engine, const Retries::Extent& extent) {
     if (!engine.ends_with(".copy")) return channels_[engine].retries.add(extent);
     Gpu& gpu = gpu_of(engine);

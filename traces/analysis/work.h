@@ -22,13 +22,14 @@ struct Coverage {
 
 struct Activity {
   Coverage coverage;
-  std::uint64_t bytes = 0;     // each counted once
+  std::uint64_t bytes = 0;     // excluding retries
   std::uint64_t repeated = 0;  // further bytes, in retries. The times include them
   Picoseconds bus = 0;
   Picoseconds local_bus = 0;
 };
 
-// DMA transfers, lane runs, the work of board designs, and kernels.
+// A device's activity by phase. Uploads and downloads are DMA transfers. Processing is a run of a
+// lane (one copy of the datapath), the work of a board design, or a GPU kernel.
 struct Work {
   Activity upload;
   Activity processing;
@@ -36,8 +37,8 @@ struct Work {
   Coverage any;
 };
 
-// Adds each such record of these components (of all, if there are none) to the Work that `owner`
-// returns for the record's component.
+// Adds each transfer or processing record of these components to the Work that `owner` returns for
+// the record's component. An empty `components` means all components.
 void survey_work(const Trace& trace, const std::vector<std::string>& components,
                  const std::function<Work&(std::string_view component)>& owner);
 
@@ -45,7 +46,8 @@ void survey_work(const Trace& trace, const std::vector<std::string>& components,
 // its interrupts, which is its last register write or DMA, until that interrupt.
 void add_time_before_interrupts(const Trace& trace, const std::string& component, Work& work);
 
-// The bus time of these devices' DMA within `when`. A transfer's time is taken to be spread evenly.
+// Returns the bus time of these devices' DMA within `when`. A transfer's bus time is assumed to be
+// spread evenly over its duration.
 Picoseconds bus_time_within(const Trace& trace, const std::vector<std::string>& components,
                             const Coverage& when);
 

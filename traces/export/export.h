@@ -1,4 +1,5 @@
-// A trace in other programs' formats. Each streams, so memory does not grow with the detail.
+// Exports a trace in other programs' formats. The output is streamed, so memory use does not grow
+// with the number of detail records.
 #pragma once
 
 #include <functional>
@@ -10,7 +11,7 @@ namespace rc1000::traces {
 
 using Sink = std::function<void(std::string_view)>;
 
-// The view `transactions`, with a heading.
+// Writes the SQL view `transactions` as CSV, with a header row.
 void export_csv(const Trace& trace, const Filter& filter, const Sink& sink);
 
 // The Trace Event format, which ui.perfetto.dev opens: a thread for each track, a flow from each

@@ -10,7 +10,8 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-// The models write two levels. Writing JSON is recursive, so a file's depth must be limited.
+// The models nest details two levels deep. Writing JSON is recursive, so the depth that is accepted
+// from a trace file must be limited.
 constexpr int kMaxDetailsDepth = 8;
 
 Json or_null(const std::optional<std::uint64_t>& number) {

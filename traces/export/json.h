@@ -7,7 +7,7 @@
 
 namespace rc1000::traces {
 
-// Always an object.
+// Parses a transaction's details. The result is an empty object if they are not a JSON object.
 nlohmann::ordered_json details_of(const Transaction& transaction);
 
 // The columns of the view `transactions`.
@@ -15,7 +15,7 @@ nlohmann::ordered_json json_of(const Transaction& transaction);
 nlohmann::ordered_json json_of(const DeviceSummary& device);
 nlohmann::ordered_json json_of(const Trace& trace, const Summary& summary);
 
-// Compact. What is not UTF-8 becomes U+FFFD.
+// Returns compact JSON text. Bytes that are not UTF-8 become U+FFFD.
 std::string text_of(const nlohmann::ordered_json& json);
 
 }  // namespace rc1000::traces

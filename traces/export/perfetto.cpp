@@ -12,7 +12,7 @@
 namespace rc1000::traces {
 namespace {
 
-// The format counts microseconds, and Perfetto keeps whole nanoseconds of them.
+// The format's times are in microseconds, and Perfetto's resolution is one nanosecond.
 using Nanoseconds = std::uint64_t;
 
 Nanoseconds rounded(Picoseconds time) {
@@ -49,14 +49,16 @@ class Writer {
   std::map<std::string, unsigned, std::less<>> processes_;
   std::map<std::pair<std::string, std::string>, std::vector<Thread>> threads_;
   unsigned last_id_ = 0;
-  std::unordered_map<std::uint64_t, std::string> places_;  // of the slices that have effects
+  // By transaction id: the "pid", "tid" and "ts" members of each slice that causes other slices.
+  std::unordered_map<std::uint64_t, std::string> places_;
 };
 
 void Writer::emit(const std::string& members) {
   sink_(fmt::format("{}\n{{{}}}", std::exchange(first_, false) ? "" : ",", members));
 }
 
-// The first two parts of a path, such as node0.board.
+// Returns the Perfetto process id for a component. There is one process for each distinct first two
+// parts of a path, such as node0.board.
 unsigned Writer::process_of(std::string_view component) {
   const std::string_view name = component.substr(0, component.find('.', component.find('.') + 1));
   const auto [entry, is_new] = processes_.try_emplace(std::string(name), last_id_ + 1);
@@ -109,7 +111,8 @@ void Writer::add_slice(const Transaction& transaction, bool is_cause) {
                    text_of(arguments)));
   if (is_cause) places_[transaction.id] = place;
 
-  // A lane's run has half a million effects at the detail level, which are too many for arrows.
+  // At the detail level, one run of a lane (a copy of the datapath) causes half a million records.
+  // That is too many for flow arrows, so detail records get none.
   const auto cause = places_.find(transaction.cause.value_or(0));
   if (cause == places_.end() || is_detail(transaction.kind)) return;
   const std::string flow = fmt::format(R"("name":"cause","cat":"cause","id":{})", transaction.id);
@@ -128,7 +131,7 @@ void Writer::add_transactions(const Filter& filter) {
   });
 }
 
-// A sample is a sum over its interval, and is shown as the rate that it stands for.
+// A sample is a sum over its interval. It is divided by the interval, and shown as a rate.
 void Writer::add_counter(const CounterInfo& counter, const Window& time) {
   static const std::map<std::string, std::pair<const char*, double>> kRates = {
       {"ps", {"%", 100}},

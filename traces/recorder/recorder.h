@@ -1,8 +1,9 @@
 // The models' interface for reporting diagnostics, transactions, counters and signals.
 //
-// A model asks for its tracks, counters and signals as it is built, and names them by dotted paths.
-// Each is a small handle that does nothing, at the cost of one test, unless the run is recorded.
-// Recording never waits and never makes an event, so it cannot change a run.
+// A model creates its Tracks, Counters and Signals in its constructor, and names them by dotted
+// paths. Each is a small handle for recording (not a SystemC channel), which does nothing unless
+// the run is recorded. Recording never waits and never notifies an event, so it cannot change a
+// run. A Cause identifies the trace record and the host API call that led to an event.
 #pragma once
 
 #include <functional>
@@ -31,7 +32,8 @@ class Track {
     if (trace_ == nullptr) return cause;
     return cause.through(trace_->add(id_, cause.id, describe()));
   }
-  // For the many small transactions that only the detail level has, and only in its window.
+  // Adds one of the many small transactions that are recorded only with trace.detail, and only
+  // within trace.window.
   template <typename Describe>
   void add_detail(const Cause& cause, Picoseconds start, Picoseconds end, Describe describe) const {
     if (!wants_detail(start, end)) return;
@@ -66,11 +68,11 @@ class Track {
 class Counter {
  public:
   void add(Picoseconds time, std::uint64_t amount) const { spread(time, time, amount); }
-  // The time from `start` to `end`, `weight` times.
+  // Adds the duration from `start` to `end`, multiplied by `weight`.
   void add_time(Picoseconds start, Picoseconds end, std::uint64_t weight = 1) const {
     if (end > start && weight != 0) spread(start, end, (end - start) * weight);
   }
-  // Shares the amount among the intervals that the time covers.
+  // Distributes `amount` proportionally among the intervals from `start` to `end`.
   void spread(Picoseconds start, Picoseconds end, std::uint64_t amount) const {
     if (tally_ == nullptr) return;
     if (end < tally_->end) {
@@ -89,8 +91,8 @@ class Counter {
   traces::TraceWriter::Tally* tally_ = nullptr;
 };
 
-// A signal of up to 32 bits, which starts at 0. A change may lie in the future, or as far in the
-// past as Waveform allows.
+// A waveform signal of up to 32 bits, which starts at 0. The time of a change may be in the future,
+// or up to Waveform::kLateness in the past.
 class Signal {
  public:
   explicit operator bool() const { return waveform_ != nullptr; }
@@ -117,7 +119,7 @@ struct FaultSite {
 
 class Recorder {
  public:
-  // Either may be null. They must outlive the recorder's handles.
+  // `trace` and `waveform` may be null. They must outlive the recorder's handles.
   struct Outputs {
     traces::TraceWriter* trace;
     traces::Waveform* waveform;
@@ -137,8 +139,9 @@ class Recorder {
 
   void report(Diagnostic diagnostic);
   void report(Violation violation, Picoseconds time);
-  // Records an injected fault. The first of each kind is a diagnostic, and a trace has them all.
-  // Returns the id of its transaction, or 0 without a trace.
+  // Records an injected fault. The trace gets every injection, but only the first of each kind on
+  // each device is reported as a diagnostic. Returns the id of its trace record, or 0 without a
+  // trace.
   std::uint64_t inject(const std::string& kind, const std::string& effect, unsigned node,
                        const FaultSite& site, Picoseconds time);
   Diagnostics& checker() { return shared_->diagnostics; }
@@ -155,7 +158,7 @@ class Recorder {
     if (outputs_.waveform != nullptr) outputs_.waveform->fire(trigger, time);
   }
 
-  // From now on, the trace leaves out the data that a key encrypts.
+  // From now on, the trace omits the plaintext and the ciphertext.
   void redact_data() { shared_->redacts_data = true; }
   bool redacts_data() const { return shared_->redacts_data; }
 
@@ -171,13 +174,14 @@ class Recorder {
   // model must not take a shortcut that hides activity at that time.
   Picoseconds next_detailed_time(Picoseconds now) const;
 
-  // A model that can be busy for long calls this regularly, at points where it is safe to write the
-  // files and to advance the FPGA to the current time.
+  // A model that can be busy for a long time calls this regularly, at points where it is safe to
+  // write the files and to advance the FPGA to the current time.
   void tick() const {
     if (outputs_.tick) outputs_.tick();
   }
 
-  // A signal cannot carry a Cause, so its driver stores one here for the readers, for each bit.
+  // An sc_signal cannot carry a Cause. So the module that drives it stores the Cause of each bit
+  // here, and the modules that read it call cause_on().
   void set_cause_on(const void* wire, const Cause& cause, unsigned bit = 0) {
     shared_->causes_on_wires[{wire, bit}] = cause;
   }
@@ -188,7 +192,7 @@ class Recorder {
     Diagnostics diagnostics;
     Watcher watcher;
     bool redacts_data = false;
-    std::set<std::pair<std::string, std::string>> injected_kinds;  // with their devices
+    std::set<std::pair<std::string, std::string>> injected_kinds;  // {fault kind, device}
     std::map<std::pair<const void*, unsigned>, Cause> causes_on_wires;
   };
 

@@ -14,7 +14,8 @@ const kLanes = [0, 1, 2, 3];
 
 const laneY = lane => 68 + 49 * lane;
 
-// What to frame for each name that the summary gives a limit. Each box is within its device's row.
+// The box to highlight for each bottleneck that the summary can name. Coordinates are relative to
+// the device's row.
 const kLimitBoxes = new Map([
   ['local bus', [474, 141, 124, kPartHeight]],
   ['banks', [634, 68, 124, 189]],
@@ -51,7 +52,7 @@ function plainPart(box, title) {
   return [rectangle(box, 'part'), caption(x + width / 2, y + height / 2 + 4, title, 'middle')];
 }
 
-// A part with no `share` took no part in the job.
+// Draws a part with a utilisation gauge. If `share` is undefined, the part is marked as unused.
 function gaugedPart([x, y, width], title, share, component) {
   const unused = share === undefined;
   return svg('g', {'data-part': title, 'data-component': component, 'class': unused && 'unused'},
@@ -96,7 +97,8 @@ function bottleneckFrames(device) {
   ];
 }
 
-// A FIFO's mean level while its lane ran, unless the counters leave some of that time out.
+// Returns a FIFO's mean level while its lane (one copy of the datapath) ran, or null if the
+// counters do not cover the whole job.
 function meanLevel(data, device, lane, fifo) {
   const component = `${device.component}.fpga.lane${lane}`;
   const totals = device.lanes.find(each => each.component === component);
@@ -134,7 +136,7 @@ function bankDrawing(device, bank) {
   ];
 }
 
-// Only the pins of a board design are visible, so it is drawn as one box.
+// A board design replaces all of the FPGA's logic. Only its pins are traced, so it is one box.
 function fpgaDrawing(data, device) {
   const design = device.resources.find(each => each.component === `${device.component}.fpga`);
   if (device.lanes.length > 0 && !design)
@@ -238,7 +240,7 @@ function linkParts(diagram, timeline) {
   }
 }
 
-// Omitted unless a device other than the CPU did some work.
+// Returns the section, or null unless a device other than the CPU did some work.
 function boardSection(data, timeline) {
   const layouts = {
     card: {draw: boardDrawing, height: kBoardHeight, hostY: 141},

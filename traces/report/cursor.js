@@ -1,4 +1,5 @@
-// The position from which the keys N, P, J and K move. It is kept when the selection is closed.
+// The timeline's keyboard cursor. N and P move it along a track (a row of transactions), and J and
+// K move it between tracks. It is kept when the selection is closed.
 //
 // Like a text editor's column, the time stays the same while J and K cross the tracks, however far
 // from it the nearest item of a track lies. So K undoes J.
@@ -16,7 +17,7 @@ class Cursor {
     this.view = view;
     this.track = null;
     this.visited = new Map();  // the item of each track, since the time was last set
-    this.window = null;        // that was in view before J and K had to pan
+    this.window = null;        // the time range that was in view before J and K had to pan
   }
 
   // `item` is null for an empty place on the track.
@@ -27,7 +28,7 @@ class Cursor {
     this.window = null;
   }
 
-  // The reader has zoomed or panned.
+  // Called after the user has zoomed or panned.
   viewMoved() {
     const {from, to, selected} = this.view;
     this.window = null;

@@ -34,7 +34,7 @@ function note(...children) {
   return html('p', {class: 'note'}, children);
 }
 
-// Each word is a box, since a browser would break a line after the dashes of an option.
+// Each word gets its own span, or else a browser would break a line after an option's dashes.
 function command(text) {
   const words = text.split(/( )/).map(word => word === ' ' ? word : html('span', {}, word));
   return html('code', {class: 'command'}, words);
@@ -57,7 +57,7 @@ function table(alignment, heading, rows) {
               html('table', {}, html('thead', {}, row('th', heading)), body));
 }
 
-// Names and values. A pair with no value is left out.
+// Builds a list of [name, value] pairs. A pair whose value is null is omitted.
 function facts(pairs) {
   const given = pairs.filter(([, value]) => value !== null);
   return html('dl', {},
@@ -71,7 +71,7 @@ function swatch(colour) {
 
 const styleValues = new Map();
 
-// For when the theme has changed.
+// Clears the cache of style values. Call it when the theme has changed.
 function forgetStyleValues() {
   styleValues.clear();
 }

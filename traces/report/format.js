@@ -51,7 +51,7 @@ function formatPercent(share) {
   return `${formatFixed(100 * share, 1)}%`;
 }
 
-// part / whole, at most 1; 0 for no whole.
+// Returns part / whole, at most 1. Returns 0 if `whole` is 0.
 function shareOf(part, whole) {
   return whole ? Math.min(1, part / whole) : 0;
 }
@@ -60,12 +60,13 @@ function capitalised(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-// A trace may come from anyone, and its names go into commands that the reader will paste.
+// Quotes text for a shell. A trace is untrusted, and its names go into commands that the user will
+// paste.
 function shellWord(text) {
   return /^[\w.]+$/.test(text) ? text : `'${text.replaceAll('\'', '\'\\\'\'')}'`;
 }
 
-// The least of 1, 2 and 5 times a power of ten that is not below `least`.
+// Returns the smallest number of the form 1, 2 or 5 times a power of ten that is at least `least`.
 function roundStep(least) {
   const power = 10 ** Math.floor(Math.log10(least));
   return power * [1, 2, 5, 10].find(factor => factor * power >= least);

@@ -1,8 +1,8 @@
 // Keeps the timeline's state in the fragment of the URL, so that Back, Forward, a reload and a
 // copied link restore it.
 //
-// A fragment may come from anyone. Only whole numbers are taken from it, and the name of a track,
-// which is looked up and never shown.
+// A fragment is untrusted. Only whole numbers are read from it, and the name of a track, which is
+// looked up and never displayed.
 /* exported StateHistory */
 
 const kNumberKeys = ['from', 'to', 'id', 'group', 'at', 'lane'];
@@ -37,7 +37,8 @@ class StateHistory {
     this.current = fragmentOf(this.owner.state());
   }
 
-  // Makes an entry for the present state. Call it before scrolling, so that Back scrolls back.
+  // Adds a history entry for the current state. Call it before scrolling, so that Back restores the
+  // scroll position.
   record() {
     this.endGesture();
     this.push(fragmentOf(this.owner.state()));

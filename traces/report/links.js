@@ -1,14 +1,15 @@
 // What each diagnostic affected, and what followed an injected fault.
 //
-// A trace gives a fault its cause, its node and its component. The rest is found from those, by the
-// rule for its kind. A link is {role, item}.
+// A trace records only an injected fault's cause (its parent transaction), node and component. The
+// related transactions are found from those, by a function for each kind of fault (kFaultRules). An
+// item is a transaction on the timeline, and a link is {role, item}.
 /* global faultKindOf */
 /* exported Links */
 
 // A thread that does not wait within this many calls is polling.
 const kCallsBeforeAWait = 4;
 
-// Finds the transactions around one fault. Each member gives undefined if the page has none.
+// Finds the transactions related to one fault. A method returns undefined if the page has none.
 class FaultContext {
   constructor(links, fault) {
     this.links = links;
@@ -38,7 +39,8 @@ class FaultContext {
     return this.links.interrupts.get(source?.id)?.find(item => item.start >= this.fault.start);
   }
 
-  // The call that the interrupt ended. With no interrupt, the wait of the thread that expected one.
+  // Returns the wait call that the interrupt ended. If there is none, returns the wait of the
+  // thread that expected an interrupt.
   waitFor(interrupt) {
     if (this.links.waits.has(interrupt?.id)) return this.links.waits.get(interrupt.id);
     const thread = this.nearestCause('call')?.track;
@@ -165,7 +167,7 @@ function networkFaultLinks(context) {
   return {affected: [context.cause], followed: context.failedCalls('')};
 }
 
-// Each gives the items that were affected, and [role, item] for those that followed.
+// Each function returns the affected items, and a [role, item] pair for each item that followed.
 const kFaultRules = new Map([
   ['retry_storm', dmaFaultLinks],
   ['master_abort', dmaFaultLinks],
@@ -194,7 +196,7 @@ class Links {
       if (!this.interrupts.has(item.cause)) this.interrupts.set(item.cause, []);
       this.interrupts.get(item.cause).push(item);
     }
-    // By the id of the interrupt that ended them. Of several, the first is kept.
+    // The wait calls, by the id of the interrupt that ended them. Of several, the first is kept.
     this.waits = new Map(all('call')
                              .filter(item => item.details.interrupt)
                              .reverse()
@@ -202,7 +204,8 @@ class Links {
     const diagnostics = all('diagnostic');
     this.violations = diagnostics.filter(item => item.name !== 'fault-injected');
     this.mismatches = this.violations.filter(item => item.name === 'output-mismatch');
-    // By the id of what had finished.
+    // The lost interrupts, by the id of the transaction whose completion they should have
+    // signalled.
     this.lostInterrupts = new Map(diagnostics.filter(item => faultKindOf(item) === 'lost_interrupt')
                                       .map(item => [item.cause, item]));
     for (const item of diagnostics) this.add(item);
@@ -226,7 +229,7 @@ class Links {
     return this.tracks.first(this.tracks.below('', 'job'), start, start, job => job.end === start);
   }
 
-  // `diagnostics` are those that link to the item.
+  // Returns an item's links. `diagnostics` lists the diagnostics that link to the item.
   of(item) {
     if (!this.links.has(item)) this.links.set(item, {affected: [], followed: [], diagnostics: []});
     return this.links.get(item);

@@ -5,7 +5,7 @@
 
 const kNodeColours = ['scatter', 'upload', 'processing', 'download', 'gather'];
 const kCopyColours = new Map([['COPY_IN', 'upload'], ['COPY_OUT', 'download']]);
-const kThinnestMark = 0.002;  // of a row
+const kThinnestMark = 0.002;  // as a fraction of a row's width
 
 // [node, colour] for each row that an item shows in. A message is in two.
 function marksOf({track, name, action, details, colour}) {

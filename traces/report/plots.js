@@ -5,9 +5,9 @@
 
 const kPlotHeight = 104;
 const kPlotMargin = 8;
-const kMegabytesPerSecond = 1e6;  // in a byte per picosecond
+const kMegabytesPerSecond = 1e6;  // MB/s in one byte per picosecond
 
-// What a counter gained per picosecond, over the steps that from..to touches.
+// Returns a counter's mean increase per picosecond, over the steps that overlap from..to.
 function rateIn({start_ps: start, step_ps: step, sums}, from, to) {
   const first = Math.floor((from - start) / step);
   const end = Math.max(first + 1, Math.ceil((to - start) / step));
@@ -18,8 +18,8 @@ function rateIn({start_ps: start, step_ps: step, sums}, from, to) {
   return sum / ((end - first) * step);
 }
 
-// A series is the mean, over some components or their parts with a `suffix`, of the counter of one
-// name. A counter that stayed at zero is not in the data.
+// Builds one series of a plot: the mean of the counter `name` over `components`, with `suffix`
+// appended to each component's path. A counter that stayed at zero is not in the data.
 function seriesOf(data, components, [title, colour, name, suffix = ''], scale) {
   const names = components.map(component => component + suffix);
   const counters =
@@ -30,7 +30,7 @@ function seriesOf(data, components, [title, colour, name, suffix = ''], scale) {
   return {title, colour, valueIn, peak: Math.max(0, ...peaks)};
 }
 
-// Every lane of every card. A lane has the bank of the same number.
+// Lists every lane (one copy of the datapath) of every card. Lane N uses SRAM bank N.
 function lanesOf(data) {
   const cards = data.devices.filter(({kind}) => kind === 'card');
   return cards.flatMap(
@@ -123,7 +123,7 @@ function drawPlot({context, width, height, fill}, view, plot, top) {
   }
 }
 
-// `current` gives the plot for the lanes now chosen.
+// `current` returns the plot for the lanes that are currently selected.
 function plotStrip(view, current) {
   const {title, unit, series} = current();
   const top = topOf(current());

@@ -64,7 +64,7 @@ function resourceLink(timeline, device, resource, text = resource) {
   return trackLink(timeline, resourceTrack(timeline, device, resource), text);
 }
 
-// Selects the lane's run, and marks the time in it.
+// Returns a link that selects the lane's run and marks the time of the stall in it.
 function stallLink(timeline, lane, time) {
   const {tracks, view} = timeline;
   const run = tracks.first(tracks.below(lane, 'lane'), time, time);

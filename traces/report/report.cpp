@@ -181,7 +181,7 @@ std::string report_of(const Trace& trace, const Window& time) {
 
   const std::size_t mark = kPage.find(kDataMark);
   std::string page(kPage.substr(0, mark));
-  // Only a < can end the script element that holds the data.
+  // Only a < can end the script element that contains the data, so every < is escaped.
   for (const char& c : text_of(data)) page += c == '<' ? "\\u003c" : std::string_view(&c, 1);
   return page.append(kPage.substr(mark + kDataMark.size()));
 }

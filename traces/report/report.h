@@ -1,8 +1,9 @@
 // The report: one HTML file that needs nothing else. The page is page.html with the style sheet and
 // the scripts beside it; this puts the trace's data into it.
 //
-// The data is bounded, however large the trace. A track with too many transactions has groups of
-// consecutive ones in their place, and counters are summed into wider steps.
+// The size of the data is bounded, however large the trace. If a track (one component's records of
+// one kind) has too many transactions, consecutive ones are replaced by groups. Counters are summed
+// into wider steps.
 #pragma once
 
 #include <string>

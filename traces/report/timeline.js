@@ -1,4 +1,6 @@
-// The timeline: a strip for each track, the controls, and the selection.
+// The timeline, its controls and the selection. Each track (one component's transactions of one
+// kind) is drawn as a strip. An item is a transaction or a group of them, and a level is one row of
+// items within a track.
 /* global Cursor, Links, StateHistory, Tracks, View, button, formatCount, formatInstant, formatTime,
    html, itemDetails, itemsWithin, labelOf, note, plotsBlock, section, styleValue, timelineHelp */
 /* exported Timeline */
@@ -63,7 +65,7 @@ class Timeline {
     this.strips = new Map();
     this.causes = [];
     this.outlined = [];       // the selection's causes and links
-    this.markedTrack = null;  // that a link has led to
+    this.markedTrack = null;  // the track that a link has led to
     this.details = html('aside', {'id': 'details', 'aria-live': 'polite'});
     this.explorer = html('div', {class: 'explorer', tabindex: 0});
     this.narrow = matchMedia(kNarrowScreen);
@@ -119,7 +121,7 @@ class Timeline {
       (strip ?? this.explorer).scrollIntoView({block: strip ? 'center' : 'start'});
   }
 
-  // The reader has zoomed or panned.
+  // Called after the user has zoomed or panned.
   moved(isGesture) {
     this.cursor.viewMoved();
     this.record(isGesture);
@@ -145,7 +147,7 @@ class Timeline {
     this.details.classList.toggle('chosen', item !== null);
     this.placeDetails();
     this.details.scrollTop = 0;
-    // The panel may have left a place above the track, which must stay under the pointer.
+    // Moving the details panel may have shifted the track, so scroll to keep it under the pointer.
     if (strip && this.narrow.matches) scrollBy(0, strip.getBoundingClientRect().top - top);
     if (hadFocus) this.explorer.focus({preventScroll: true});
     this.view.redraw();
@@ -278,8 +280,8 @@ class Timeline {
     this.moved(false);
   }
 
-  // [label, what it does, its keys, action]. Those with a label have a button. An action is told
-  // whether its key is being held down.
+  // Returns a list of [label, description, keyboard keys, action]. An entry with a label also gets
+  // a button. An action's argument is true while its key is being held down.
   actions() {
     const {view, cursor} = this;
     const moving = move => isHeld => {

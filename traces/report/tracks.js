@@ -1,5 +1,6 @@
-// The trace's tracks, prepared for drawing: named, ordered from the host to the devices, and packed
-// into levels so that transactions which overlap can all be seen.
+// Prepares the trace's tracks for drawing. A track is one component's transactions of one kind.
+// Tracks are named, ordered from the host to the devices, and packed into levels (rows) so that
+// overlapping transactions are all visible. An area is a collapsible section of tracks.
 /* global formatCount */
 /* exported Tracks, faultKindOf, itemsWithin, labelOf */
 
@@ -105,7 +106,8 @@ function itemsOf(track, runEnd) {
   return {groups: track.groups?.map(group) ?? [], transactions: track.rows.map(transaction)};
 }
 
-// As in 'master_abort'; null unless the item is an injected fault whose trace says which.
+// Returns the kind of an injected fault, such as 'master_abort'. Returns null for any other item,
+// or if the trace does not record the kind.
 function faultKindOf({name, details}) {
   const setting = name === 'fault-injected' && details.setting;
   return typeof setting === 'string' ? setting.replace(/^fault\./, '') : null;

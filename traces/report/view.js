@@ -19,7 +19,7 @@ class View {
     this.painters = [];
     this.pending = false;
     this.resizes = new ResizeObserver(() => this.redraw());
-    // No frame is drawn between the layout for paper and the printing.
+    // Paint immediately: the browser runs no animation frame between the print layout and printing.
     for (const medium of ['print', '(prefers-color-scheme: dark)']) {
       matchMedia(medium).addEventListener('change', () => {
         forgetStyleValues();
@@ -42,13 +42,13 @@ class View {
     this.redraw();
   }
 
-  // The same with a margin. An instant gets a microsecond on each side.
+  // Like show(), with a margin. A range of zero length gets a microsecond on each side.
   frame(from, to, margin = 0.25) {
     const extra = (to - from) * margin || 1e6;
     this.show(from - extra, to + extra);
   }
 
-  // `anchor` is the share of the width whose time stays where it is.
+  // `anchor` is the horizontal position that stays fixed, from 0 (left) to 1 (right).
   zoom(factor, anchor = 0.5) {
     const length = Math.max(this.length / factor, kShortestViewPs);
     const from = this.from + anchor * (this.length - length);
@@ -86,7 +86,8 @@ class View {
     });
   }
 
-  // A cleared canvas with a pixel for each of the screen's, to be drawn on in CSS pixels.
+  // Clears the canvas, sizes it to the screen's resolution, and returns a pen: an object for
+  // drawing on the canvas in CSS pixels.
   penOf(canvas, width, height) {
     const density = matchMedia('print').matches ? 3 : devicePixelRatio;
     canvas.width = Math.round(width * density);

@@ -1,5 +1,5 @@
-// A trace's SQLite file, as far as this project uses SQLite. Values are always bound, never pasted
-// into a statement.
+// A thin wrapper around SQLite, for trace files. Values are always bound as parameters, never
+// pasted into a statement.
 #pragma once
 
 #include <cstdint>
@@ -24,8 +24,8 @@ class Statement {
  public:
   Statement(const Database& database, std::string_view sql);
 
-  // Starts again with these parameters. SQLite's integers are signed, so kForever and other numbers
-  // past their end are bound as their greatest.
+  // Resets the statement, and binds these parameters. SQLite's integers are signed, so kForever and
+  // other numbers above INT64_MAX are bound as INT64_MAX.
   template <typename... Values>
   Statement& with(const Values&... values) {
     restart();
@@ -34,11 +34,11 @@ class Statement {
     return *this;
   }
 
-  // Moves to the next row, if there is one.
+  // Moves to the next row. Returns false if there is none.
   bool step();
 
   std::optional<std::uint64_t> maybe(int column) const;
-  // NULL is 0, or the empty text.
+  // For NULL, maybe() returns nullopt, number() returns 0 and text() returns an empty string.
   std::uint64_t number(int column) const { return maybe(column).value_or(0); }
   std::string text(int column) const;
 
@@ -64,7 +64,7 @@ class Database {
 
   const std::string& path() const { return path_; }
   void execute(const char* script) const;
-  // Goes on with a temporary copy, and so holds no lock on the file.
+  // Switches to a temporary copy of the database, so that no lock is held on the file.
   void detach();
 
   template <typename... Values>

@@ -10,7 +10,7 @@
 
 namespace rc1000 {
 
-// A JSON object, built a member at a time. Keys are plain words.
+// A JSON object, built one member at a time. Member names are not escaped.
 class Details {
  public:
   Details& add(std::string_view key, std::uint64_t number);
@@ -30,14 +30,14 @@ struct Record {
   std::string name;
   const char* action = nullptr;  // a string literal
   Picoseconds start = 0;
-  Picoseconds end = kForever;                  // while it is in progress
+  Picoseconds end = kForever;                  // kForever while the transaction is in progress
   std::optional<std::uint64_t> address;        // on the bus
   std::optional<std::uint64_t> local_address;  // in the device's own memory
   std::optional<std::uint64_t> bytes;
   std::optional<std::uint64_t> value;
   Details details;
 
-  // A secret value is left out, and the details say so.
+  // Sets `value`. A secret value is omitted, and marked as redacted in `details`.
   void set_value(std::uint64_t moved, bool is_secret) {
     if (is_secret) {
       details.add("value", "redacted");

@@ -48,7 +48,8 @@ std::string header_of(const std::string& path) {
   return header;
 }
 
-// SQLite itself would call all of these "malformed" or "not a database", and some only later.
+// Checks the file's header, and returns `path`. SQLite would report all of these problems as
+// "malformed" or "not a database", and some only at a later query.
 std::string checked(const std::string& path) {
   const std::string header = header_of(path);
   const auto field = [&header](std::size_t at, std::size_t bytes) {

@@ -1,4 +1,6 @@
-// A stored trace, opened for reading (schema.sql). Every member throws Error.
+// A stored trace, opened for reading (schema.sql). Every member throws Error. A component is a part
+// of the machine, named by a dotted path. A track contains one component's transactions of one
+// kind. A transaction's cause is the id of the transaction that led to it.
 #pragma once
 
 #include <cstdint>
@@ -61,10 +63,10 @@ struct CounterInfo {
 // Every kind of transaction: those of any trace, then those of the detail level.
 std::vector<std::string> transaction_kinds();
 bool is_detail(const std::string& kind);
-// The same in SQL, of the column `kind`.
+// Returns the SQL equivalent of is_detail(), as a condition on the column `kind`.
 std::string detail_condition();
 
-// A transaction passes if it meets each part that is given.
+// A transaction matches a filter if it matches every member that is set.
 struct Filter {
   struct Range {
     std::uint64_t first;
@@ -95,7 +97,7 @@ class Trace {
   const std::vector<TrackInfo>& tracks() const { return tracks_; }
   const std::vector<CounterInfo>& counters() const { return counters_; }
 
-  // `clauses` is SQL that follows WHERE, and holds no text of the user's.
+  // `clauses` is the SQL that follows WHERE. It must not contain any text from the user.
   template <typename... Values>
   Cursor where(const std::string& clauses, const Values&... values) const {
     return Cursor(database_.query(kSelect + clauses, values...));
@@ -106,7 +108,7 @@ class Trace {
 
   // The SQL condition for a filter.
   std::string condition(const Filter& filter) const;
-  // In order of their start.
+  // Returns the matching transactions, in order of start time.
   Cursor select(const Filter& filter) const {
     return where(condition(filter) + " ORDER BY start_ps, records.id");
   }

@@ -26,9 +26,9 @@ class TraceWriter {
   struct Options {
     std::string path;
     std::optional<Window> detail;  // when to record each burst, access, crossing and block
-    Picoseconds interval = 0;      // of the counters' samples
+    Picoseconds interval = 0;      // the sampling interval of the counters
   };
-  // What a counter has gained in its latest interval.
+  // A counter's sum in its current sampling interval, which ends at `end`.
   struct Tally {
     std::uint64_t counter = 0;
     Picoseconds end = 0;
@@ -40,23 +40,23 @@ class TraceWriter {
 
   const Options& options() const { return options_; }
 
-  // Replaces the file. This, flush() and close() throw Error; after one, rows are dropped.
+  // Replaces the file. open(), flush() and close() throw Error. After an error, rows are dropped.
   void open(const std::vector<SettingValue>& settings,
             NewFile::Readers readers = NewFile::Readers::kAsBefore);
   // Null before open().
   NewFile* file() { return file_ ? &*file_ : nullptr; }
-  // The run has reached `now`.
+  // Writes the buffered rows. `now` is the current simulated time.
   void flush(Picoseconds now);
   void close(Picoseconds now);
 
   // In a child of fork(): stops writing, and leaves the file as it is.
   void abandon() { static_cast<void>(database_.release()); }
-  // Is called before each flush, to update the records that are in progress.
+  // Registers a function that updates the records in progress before each flush.
   void before_flush(std::function<void()> update) { updates_.push_back(std::move(update)); }
 
   std::size_t waiting_rows() const { return rows_.size() + samples_.size() + pages_.size(); }
 
-  // A row of the table `run`.
+  // Sets a row of the table `run`.
   void note(const std::string& key, std::string value) { notes_[key] = std::move(value); }
 
   // Returns the existing track if the component has one of this kind.
@@ -104,7 +104,7 @@ class TraceWriter {
   std::deque<Tally> tallies_;
   std::vector<std::function<void()>> updates_;
 
-  // Since the last flush.
+  // The rows that have been added since the last flush.
   std::map<std::string, std::string> notes_;
   std::vector<Label> tracks_;
   std::vector<Label> counters_;

@@ -1,8 +1,9 @@
 // The pre-trigger buffer: defers signal changes while a waveform waits for its trigger.
 //
-// A burst or a block is dozens of changes, and nearly all before the trigger would be discarded. So
-// a probe adds a compact event, and an event is expanded into changes only if it falls in the
-// window. The last event before the window is expanded too, because it sets the initial values.
+// A PCI burst or a cipher block causes dozens of changes, and nearly all before the trigger would
+// be discarded. So a probe (the code that records a model's signals) adds a compact event, and
+// `draw` expands an event into changes only if it falls in the window. The last event before the
+// window is expanded too, because it sets the initial values.
 #pragma once
 
 #include <deque>
@@ -23,14 +24,14 @@ class Backlog {
   Backlog(const Backlog&) = delete;
   Backlog& operator=(const Backlog&) = delete;
 
-  // Nothing that the event draws lies after `end`, except what the next one draws again.
+  // The event must change no signal after `end`, unless the next event repeats that change.
   void add(Picoseconds end, Event event) {
     if (!waveform_->armed()) return draw_(event);
     waiting_.emplace_back(end, std::move(event));
     while (waiting_.size() > 1 && waiting_[1].first < waveform_->shown().from) waiting_.pop_front();
   }
 
-  // Before the same signals are set in another way.
+  // Expands all buffered events. Call it before setting the same signals directly.
   void flush() {
     for (const auto& [end, event] : waiting_) draw_(event);
     waiting_.clear();

@@ -1,4 +1,5 @@
-// The changes of a waveform that are not yet in its file, and the value of each net.
+// The changes of a waveform that are not yet in its file, and the value of each net. A net is one
+// value in the file, which may have several signal names.
 #pragma once
 
 #include <cstdint>
@@ -16,9 +17,9 @@ class ChangeQueue {
 
   Net add_net(unsigned bits);
 
-  // `words` has as many as the net needs, the least significant first.
+  // Queues a change. `words` is the value in 32-bit words, the least significant first.
   void add(Net net, Picoseconds time, const std::uint32_t* words);
-  // The same for a change that only sets the net's first value in the file.
+  // Like add(), for a change that only sets the net's initial value in the file.
   void apply(Net net, Picoseconds time, const std::uint32_t* words);
 
   std::size_t size() const { return changes_.size(); }
@@ -27,8 +28,8 @@ class ChangeQueue {
   // For each net, whether it has changed in the file.
   std::vector<bool> changed_nets() const;
 
-  // Takes the changes before `limit` out of the queue. Those up to `start` become first values, and
-  // the others are written in order, after any new declarations. Throws Error.
+  // Removes the changes before `limit` from the queue. Those up to `start` become initial values,
+  // and the others are written in order, after any new declarations. Throws Error.
   void write_before(Picoseconds limit, Picoseconds start, std::span<const Declaration> declarations,
                     WaveFile& file);
   void clear();
@@ -37,7 +38,7 @@ class ChangeQueue {
   struct Value {
     unsigned bits = 0;
     std::vector<std::uint32_t> words;    // empty until it is first set
-    std::vector<std::uint32_t> written;  // as the file has it
+    std::vector<std::uint32_t> written;  // the value that was last written to the file
     Picoseconds since = 0;
     bool changes = false;  // in the file
   };

@@ -48,7 +48,7 @@ void append_varint(std::string& bytes, std::uint64_t number, bool is_signed = fa
   bytes += static_cast<char>(number);
 }
 
-// Empty if that fails.
+// Compresses with LZ4. Returns an empty string on failure.
 std::string lz4_of(const std::string& bytes) {
   const auto size = static_cast<int>(bytes.size());
   std::string packed(LZ4_compressBound(size), '\0');
@@ -57,7 +57,8 @@ std::string lz4_of(const std::string& bytes) {
   return packed;
 }
 
-// A reader takes data whose two lengths are equal as not compressed.
+// Compresses with zlib, or returns `bytes` unchanged if that saves no space. An FST reader treats
+// data as uncompressed if its compressed and uncompressed lengths are equal.
 std::string zlib_if_smaller(const std::string& bytes) {
   std::string packed(bytes.size(), '\0');
   uLongf size = packed.size();
@@ -170,7 +171,7 @@ class FstFile : public WaveFile {
     starting_values_.append(length, unknown);
   }
 
-  // It has no date, so that the same run gives the same file.
+  // The header has no date, so that the same run produces the same file.
   std::string header() const {
     constexpr char kPicosecondExponent = -12;
     constexpr std::size_t kVersionBytes = 128;
@@ -201,8 +202,8 @@ class FstFile : public WaveFile {
   }
 
   // The new tail is first written beyond the old one. One small write then turns the old tail into
-  // an empty list of blackouts, which readers skip. The new tail is copied to its place inside that
-  // list, and another small write restores the normal layout.
+  // an empty list of blackouts (FST's periods without dumping), which readers skip. The new tail is
+  // copied to its place inside that list, and another small write restores the normal layout.
   void replace_tail(std::string_view tail, std::string_view new_header) {
     const std::string end = std::string(1, static_cast<char>(FstSection::kEnd)).append(8, '\0');
     const std::uint64_t new_size = tail_start_ + tail.size();

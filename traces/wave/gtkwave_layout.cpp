@@ -72,7 +72,8 @@ bool is_laid_out(const Declaration& signal, std::size_t top_depth) {
           (signal.path.ends_with("_i") || signal.path.ends_with("_o")));
 }
 
-// The lane, bank or channel that a name stands for.
+// Returns the first digit in a name: the number of a lane (a copy of the datapath), an SRAM bank or
+// a DMA channel.
 std::optional<char> number_in(std::string_view name) {
   const std::size_t digit = name.find_first_of("0123456789");
   return digit != std::string_view::npos ? std::optional(name[digit]) : std::nullopt;
@@ -146,7 +147,8 @@ void arrange(std::vector<Group>& groups, const View& view) {
                            [](const Group& group) { return std::pair(group.folded, group.rank); });
 }
 
-// Writes each list of names once, and gives the line that applies it to the next signal.
+// Writes each list of state names once, as a GTKWave translate filter file. line_for() returns the
+// save file's line that applies the filter to the next signal.
 class Filters {
  public:
   explicit Filters(fs::path folder) : folder_(std::move(folder)) {}

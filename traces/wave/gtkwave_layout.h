@@ -13,14 +13,14 @@ namespace rc1000::traces {
 // of states go in the folder run.states, because GTKWave reads each list from a file of its own.
 std::filesystem::path layout_path(const std::filesystem::path& waveform);
 
-// Throws Error if they could not be written.
+// Throws Error if the save file or the folder of state names could not be written.
 void check_layout(const std::filesystem::path& waveform);
 
 struct View {
   Window shown;
   std::string_view trigger;
-  std::optional<Picoseconds> marker;  // where it fired, and where the view opens
-  std::vector<bool> changes;          // for each net, whether it ever does
+  std::optional<Picoseconds> marker;  // when the trigger fired; the view opens there
+  std::vector<bool> changes;          // for each net, whether its value ever changes
 };
 
 // Throws Error.

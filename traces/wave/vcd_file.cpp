@@ -10,7 +10,8 @@ namespace {
 
 constexpr std::size_t kBufferBytes = std::size_t{1} << 16;
 
-// Letters alone, so that no reader can take a code for a keyword or a time.
+// Returns a net's identifier code. It has only letters, so that no VCD reader can mistake it for a
+// keyword or a time.
 std::string code_of(std::uint32_t net) {
   constexpr std::string_view kLetters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
   std::string code;
@@ -75,7 +76,7 @@ class VcdFile : public WaveFile {
                                  declaration.bits, net.code, name);
   }
 
-  // The format wants every declaration first, so one that comes late makes a copy of the file.
+  // VCD requires all declarations first. So a late declaration forces the file to be rewritten.
   void write_header(const std::string& declarations) {
     std::string header = fmt::format(
         "$version rc1000 $end\n$timescale 1ps $end\n{}$enddefinitions $end\n", declarations);
@@ -99,10 +100,10 @@ class VcdFile : public WaveFile {
   NewFile* file_;
   std::string declarations_;
   std::vector<Net> nets_;
-  std::string text_;             // which follows the body
+  std::string text_;             // not yet written; it follows the body
   bool is_provisional_ = false;  // a copy that flush() has made, which writes nothing itself
 
-  // In the file.
+  // What has been written to the file.
   std::string header_;
   std::size_t declared_bytes_ = 0;
   std::uint64_t body_bytes_ = 0;

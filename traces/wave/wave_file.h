@@ -1,4 +1,4 @@
-// The two formats of a waveform, behind one interface. Every member throws Error.
+// One interface for the two waveform formats, FST and VCD. Every member throws Error.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +17,7 @@ namespace rc1000::traces {
 
 // The names of a signal's values, from 0 up.
 struct States {
-  const char* type = nullptr;  // a word that no other list of names has
+  const char* type = nullptr;  // a unique name for this list of states
   std::span<const char* const> names;
 };
 
@@ -44,8 +44,8 @@ class WaveFile {
   virtual void move_to(Picoseconds time) = 0;
   // `digits` has a 0 or a 1 for each bit, the most significant first.
   virtual void change(std::uint32_t net, std::string_view digits) = 0;
-  // Makes the file readable, with all that it has been given and whatever `append` adds. Those
-  // additions are provisional: later calls go on as if they had not been made.
+  // Makes the file readable, with all changes so far and any that `append` adds. Those additions
+  // are provisional: later calls continue as if they had not been made.
   virtual void flush(const std::function<void(WaveFile&)>& append) = 0;
   void flush() {
     flush([](WaveFile&) {});
@@ -54,11 +54,11 @@ class WaveFile {
  private:
   virtual void enter_scope(const std::string& name) = 0;
   virtual void leave_scope() = 0;
-  // `name` has the range of its bits after a space, if it has one.
+  // If the signal has a bit range, `name` ends with it, as in "data [7:0]".
   virtual void add_variable(const std::string& name, const Declaration& declaration) = 0;
 };
 
-// The value of a real's 64 digits.
+// Converts the 64 binary digits of a real signal to a double.
 double real_of(std::string_view digits);
 
 // `file` must outlive the result.

@@ -32,7 +32,8 @@ Waveform::Waveform(Options options)
     throw bad_input("the waveform's name, \"{}\", must end in .fst or .vcd", options_.path);
   }
   absolute_path_ = std::filesystem::absolute(options_.path).lexically_normal();
-  // The save file cites the path, has no way to quote it, and can name programs to run.
+  // GTKWave's save file contains this path and has no quoting. A newline in the path could add a
+  // line to that file, and such a line can make GTKWave run a program.
   if (std::ranges::any_of(absolute_path_, [](unsigned char c) { return std::iscntrl(c) != 0; })) {
     throw bad_input("the waveform's path, {}, has a control character in it", absolute_path_);
   }

@@ -1,11 +1,12 @@
 // The one waveform writer: the models' signals and the RTL's, on one time base.
 //
-// Changes do not arrive in order. The FPGA lags the kernel, a burst is described when it is over,
-// and some changes are known ahead. So they are queued, and are sorted and written once no earlier
-// one can arrive. That is kLateness behind the kernel, or behind the source that lags most.
+// Changes do not arrive in time order. The FPGA model lags the SystemC kernel, a burst is recorded
+// when it is over, and some changes are known in advance. So changes are queued, and are sorted and
+// written once no earlier change can arrive. That time is kLateness behind the kernel, or behind
+// the source of changes that lags most.
 //
-// Before the window a change only sets the signal's first value. A trigger makes the window's start
-// follow the run, `before` behind, until it fires.
+// A change before the window only sets the signal's initial value. Until a trigger fires, the
+// window's start follows the current time at a distance of `before`.
 #pragma once
 
 #include <deque>
@@ -34,7 +35,7 @@ class Waveform {
   };
   // A source whose changes can be later than kLateness.
   struct Lag {
-    Picoseconds reached = kForever;  // it has given every change before this
+    Picoseconds reached = kForever;  // the source has reported every change before this time
     std::function<void()> catch_up;  // optional: advances it to the present
   };
   using Net = ChangeQueue::Net;
@@ -48,33 +49,34 @@ class Waveform {
   const Options& options() const { return options_; }
   bool is_vcd() const;
 
-  // Nothing if the path is outside the scopes. With `net`, the path is another name of that one.
+  // Returns nullopt if the path is outside `scopes`. With `net`, the path is an alias of that net.
   std::optional<Net> declare(Declaration declaration, std::optional<Net> net = {});
   const std::vector<Declaration>& declarations() const { return declarations_; }
   Lag& add_lag() { return lags_.emplace_back(); }
 
-  // `words` has as many as the net needs, the least significant first.
+  // `words` is the value in 32-bit words, the least significant first.
   void set(Net net, Picoseconds time, const std::uint32_t* words);
 
   void fire(std::string_view event, Picoseconds time);
   bool armed() const { return armed_; }
-  // Is called when the window has become known.
+  // Registers a function to call when the trigger fires, or the run ends without it.
   void when_disarmed(std::function<void()> callback) {
     on_disarming_.push_back(std::move(callback));
   }
   // The time that will be shown. Before the trigger fires, the time that may still be shown.
   const Window& shown() const { return shown_; }
 
-  // These throw Error; after one, changes are dropped.
+  // open(), settle(), flush() and close() throw Error. After an error, changes are dropped.
   void open(NewFile::Readers readers = NewFile::Readers::kAsBefore);
-  // The kernel has reached `now`. Writes the final changes, if enough are queued.
+  // `now` is the SystemC kernel's time. If enough changes are queued, writes those that no later
+  // arrival can precede.
   void settle(Picoseconds now);
   // Brings every source that lags up to the present.
   void catch_up();
   // Makes the file readable up to the time of the source that lags most. It changes nothing in
   // the finished file.
   void flush(Picoseconds now);
-  // If the run is interrupted, the file ends there too.
+  // Finishes the file. After an interrupt, the file ends at the time of the source that lags most.
   void close(Picoseconds now, bool is_interrupted);
 
   // Null before open().
@@ -94,7 +96,7 @@ class Waveform {
   void finish(Picoseconds end);
 
   Options options_;
-  std::string absolute_path_;  // the program may change its folder
+  std::string absolute_path_;  // the program may change its working directory
   std::optional<NewFile> disk_file_;
   std::unique_ptr<WaveFile> file_;  // null once it is finished, or has failed
   std::vector<Declaration> declarations_;
