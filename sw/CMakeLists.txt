@@ -1,6 +1,7 @@
 rc1000_library(sw/fastaes USES base drivers/rc1000 drivers/gpu EXCEPT library.cpp
   LIBRARIES OpenSSL::Crypto PkgConfig::CRYPTOPP PkgConfig::XXHASH)
-# In units of their own, these two stay out of libfastaes, which does not call them.
+# These two files are compiled separately, so that the linker leaves them out of libfastaes, which
+# does not call them.
 set_source_files_properties(fastaes/key_text.cpp fastaes/password.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON)
 rc1000_headers(sw/bench)
@@ -55,7 +56,7 @@ add_custom_command(OUTPUT "${PROJECT_BINARY_DIR}/${manual}/rc1000.1"
 add_custom_target(rc1000_manual ALL DEPENDS "${PROJECT_BINARY_DIR}/${manual}/rc1000.1")
 install(FILES "${PROJECT_BINARY_DIR}/${manual}/rc1000.1" DESTINATION "${manual}")
 
-# What `rc1000 image` loads.
+# The image codec module, which `rc1000 image` loads at run time.
 add_library(rc1000_image MODULE image/codec_module.cpp)
 rc1000_own_code(rc1000_image sw/image)
 target_link_libraries(rc1000_image PRIVATE fmt::fmt PkgConfig::GRAPHICSMAGICK)
@@ -64,7 +65,7 @@ set_target_properties(rc1000_image PROPERTIES PREFIX "" OUTPUT_NAME image
 add_dependencies(rc1000_sw_image rc1000_image)
 install(TARGETS rc1000_image LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/rc1000")
 
-# What `rc1000 sweep` loads under mpirun.
+# The MPI module, which `rc1000 sweep` loads under mpirun.
 if(OPENMPI_FOUND)
   add_library(rc1000_mpi MODULE explore/mpi_module.c)
   rc1000_own_code(rc1000_mpi sw/explore)
@@ -74,7 +75,7 @@ if(OPENMPI_FOUND)
   install(TARGETS rc1000_mpi LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/rc1000")
 endif()
 
-# What the Python package needs for its simulated threads.
+# The helper module that the Python package uses for simulated threads.
 add_library(rc1000_python_relay MODULE python/relay.c)
 rc1000_own_code(rc1000_python_relay)
 target_link_libraries(rc1000_python_relay PRIVATE PkgConfig::FFI Threads::Threads)

@@ -10,7 +10,7 @@
 typedef struct transfer_times {
   rc1000_time upload;
   rc1000_time download;
-  rc1000_time scatter; /* these two only on a cluster */
+  rc1000_time scatter; /* scatter and gather apply only to a cluster */
   rc1000_time gather;
 } transfer_times;
 

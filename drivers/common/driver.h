@@ -27,6 +27,7 @@ static inline bool is_transient_fault(rc1000_status status) {
   return status == RC1000_E_BUS || status == RC1000_E_TIMEOUT;
 }
 
+/* Reads driver.strategy. "overlapped" means that transfers run while other data is encrypted. */
 static inline rc1000_status is_overlapped(rc1000_node* node, bool* overlaps) {
   const char* strategy = "";
   TRY(rc1000_setting_text(node, "driver.strategy", &strategy));

@@ -33,12 +33,12 @@ struct gpu_driver {
   bool overlaps;
   uint64_t retries;
   uint64_t first_touch_time;
-  size_t touched_pages; /* of the staging memory */
+  size_t touched_pages; /* staging pages used so far; see touch_staging() */
   uint32_t submitted;
-  uint32_t fault;              /* that ended the last wait */
+  uint32_t fault;              /* the GPU_FAULT register after the last command */
   bool succeeded;              /* the awaited command succeeded, even if a later one failed */
-  rc1000_time earlier_kernels; /* their time, before the last reset */
-  rc1000_gpu_command launch;   /* holds the key */
+  rc1000_time earlier_kernels; /* kernel time accumulated before the last reset */
+  rc1000_gpu_command launch;   /* a template that contains the cipher key */
 };
 
 /* One call of gpu_crypt(). */
@@ -170,6 +170,7 @@ rc1000_status gpu_set_key(gpu_driver* self, const uint8_t* key, size_t bytes) {
   return RC1000_OK;
 }
 
+/* Queues one command and returns at once. execute() also waits for the command. */
 static rc1000_status submit(gpu_driver* self, rc1000_gpu_command command) {
   self->shared->queue[self->submitted++ % QUEUE_ENTRIES] = command;
   return rc1000_write32(self->registers, RC1000_GPU_SUBMITTED, self->submitted);
@@ -193,7 +194,7 @@ static rc1000_status execute(gpu_driver* self, const batch* work, rc1000_gpu_com
     TRY(rc1000_read32(self->registers, RC1000_GPU_IRQ_PENDING, &pending));
     if (pending == 0) continue;
     self->succeeded = (pending & RC1000_GPU_IRQ_DONE) != 0;
-    /* The read flushes the acknowledgement, so the line is down before anyone waits on it again. */
+    /* The read flushes the acknowledgement, so the interrupt line is low before the next wait. */
     TRY(rc1000_write32(self->registers, RC1000_GPU_IRQ_PENDING, pending));
     TRY(rc1000_read32(self->registers, RC1000_GPU_FAULT, &self->fault));
     if (self->fault == RC1000_GPU_NO_FAULT) return RC1000_OK;
@@ -208,12 +209,12 @@ static size_t bytes_in(const gpu_driver* self, const batch* work, size_t fragmen
   return smaller(self->chunk_bytes, work->bytes - fragment * self->chunk_bytes);
 }
 
-/* Fragments alternate between two buffers in device memory. */
+/* Returns the fragment's address in device memory. Fragments alternate between two buffers. */
 static uint64_t place_of(const gpu_driver* self, size_t fragment) {
   return fragment % 2 * self->chunk_bytes;
 }
 
-/* Lists a fragment's pages, and gives the command that copies them. */
+/* Writes a fragment's pages to the scatter-gather list, and returns the copy command. */
 static rc1000_gpu_command copy_of(gpu_driver* self, const batch* work, size_t fragment,
                                   uint8_t opcode) {
   const size_t bytes = bytes_in(self, work, fragment);
@@ -271,9 +272,10 @@ static rc1000_status download(gpu_driver* self, batch* work, size_t fragment) {
   return RC1000_OK;
 }
 
-/* While a fragment is encrypted, the one before is copied out, and the next into its place. */
+/* While a fragment is encrypted, the previous fragment is copied out, and the next one is copied
+ * into the buffer that this frees. */
 static rc1000_status crypt_remaining(gpu_driver* self, batch* work) {
-  /* An empty copy, which ends when the kernel has. */
+  /* An empty copy with a barrier, which completes when the kernel has finished. */
   const rc1000_gpu_command fence = {.opcode = RC1000_GPU_COPY_IN, .flags = RC1000_GPU_BARRIER};
   const size_t first = work->finished;
   const size_t last = work->fragments - 1;
@@ -329,7 +331,7 @@ rc1000_status gpu_crypt(gpu_driver* self, uint8_t counter[RC1000_BLOCK_BYTES], v
 }
 
 rc1000_status gpu_read_timer(gpu_driver* self, rc1000_time* time) {
-  /* No kernel is running, so the halves cannot tear. */
+  /* No kernel is running, so the timer cannot change between the reads of its two halves. */
   uint32_t low = 0;
   uint32_t high = 0;
   TRY(rc1000_read32(self->registers, RC1000_GPU_TIMER_LOW, &low));

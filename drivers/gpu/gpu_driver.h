@@ -1,9 +1,10 @@
-/* The GPU's driver. With driver.strategy = serial it copies a fragment in, launches the kernel and
- * copies it out, one after the other. With overlapped it copies two fragments while the one between
- * them runs.
+/* The GPU's driver. Data is processed in fragments of gpu.chunk bytes. With driver.strategy =
+ * serial, the driver copies a fragment in, launches the kernel and copies the fragment out, in
+ * sequence. With overlapped, it copies the previous fragment out and the next one in while the
+ * kernel runs.
  *
- * It takes its first strategy and fragment size, gpu.chunk, from the settings. One thread at a time
- * may use it. After an error the device has been reset. */
+ * The initial strategy and fragment size come from the settings. Only one thread at a time may use
+ * a driver. After an error the device has been reset. */
 #ifndef RC1000_DRIVERS_GPU_GPU_DRIVER_H
 #define RC1000_DRIVERS_GPU_GPU_DRIVER_H
 
@@ -19,7 +20,7 @@ typedef struct gpu_driver gpu_driver;
 rc1000_status gpu_open(rc1000_node* node, unsigned index, gpu_driver** driver);
 void gpu_close(gpu_driver* self);
 
-/* The most that one gpu_crypt() takes: a fragment, or a few if it overlaps them. */
+/* The maximum size for one gpu_crypt() call: one fragment, or several in overlapped mode. */
 size_t gpu_batch_bytes(const gpu_driver* self);
 
 /* The size of a fragment. */

@@ -12,7 +12,7 @@ static _Thread_local struct {
   const char* function;
   const char* file; /* null if the call came through no macro */
   int line;
-  PP1000_STATUS failure; /* the latest */
+  PP1000_STATUS failure; /* this thread's latest error */
 } this_thread;
 
 void pp1000_called_from(const char* file, int line) {

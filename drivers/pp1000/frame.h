@@ -1,7 +1,7 @@
 /* Entry and exit code of each PP1000 call: locking, the caller's source line, and error reporting.
  *
- * The build puts this before every file of the library (-include), so that the card's code cites
- * that line too. */
+ * The build includes this header before every file of the library (-include), so that the host API
+ * calls in card.c and dma.c also report the caller's source line. */
 #ifndef RC1000_DRIVERS_PP1000_FRAME_H
 #define RC1000_DRIVERS_PP1000_FRAME_H
 
@@ -17,12 +17,14 @@ int frame_line(void);
 #include <rc1000/host.h>
 #include <stdbool.h>
 
+/* Starts a call: waits for the library's lock, and records the function's name. */
 void frame_enter(const char* function);
-/* False, at once, if a call is in progress. */
+/* Like frame_enter(), but returns false without waiting if another call is in progress. */
 bool frame_try_enter(const char* function);
 
 /* Ends the call, and returns its status. If that is an error, rc1000_error() explains it. */
 PP1000_STATUS frame_leave(rc1000_status status);
+/* Like frame_leave(), for a status that is already a PP1000_STATUS. */
 PP1000_STATUS frame_leave_with(PP1000_STATUS status);
 
 #endif

@@ -12,7 +12,7 @@
 
 open_card* open_cards;
 
-/* It stays open until the program ends, as a real card stays in its slot. */
+/* The simulated machine stays open until the program ends, as a real card stays in its slot. */
 static rc1000_machine* machine;
 static rc1000_node* node;
 static uint64_t card_count;
@@ -153,8 +153,8 @@ static bool is_a_file(const char* path) {
   return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
 }
 
-/* Programs often contain a path from another computer, so its last part is tried too. A name that
- * matches no file may be that of a shipped design. */
+/* Returns the name to load for `path`. Programs often contain a path from another computer, so the
+ * file name alone is tried too. A name that matches no file may be that of a shipped design. */
 static const char* design_for(const char* path, char* found, size_t size) {
   const char* last = path + strlen(path);
   while (last > path && last[-1] != '/' && last[-1] != '\\') --last;

@@ -7,6 +7,7 @@
 #include "drivers/pp1000/frame.h"
 #include "drivers/rc1000/card.h"
 
+/* A DMA channel. Its token is the number that the program receives as a PP1000_CHANNEL. */
 typedef struct transfer {
   struct transfer* next;
   uintptr_t token;

@@ -1,4 +1,5 @@
-/* The banks, the control and status ports, and GPO and GPI. */
+/* PP1000 calls for the SRAM banks, the control and status ports, and the FPGA's general-purpose
+ * output and input pins (GPO and GPI). */
 #include <rc1000/regs/board.h>
 #include <string.h>
 
@@ -6,7 +7,7 @@
 #include "drivers/pp1000/frame.h"
 #include "drivers/pp1000/open_card.h"
 
-/* The card's waits leave a timeout to their caller to report. */
+/* Reports a timeout with rc1000_timed_out(). The card_await_*() functions only return it. */
 static rc1000_status reported(open_card* self, rc1000_status status) {
   return status == RC1000_E_TIMEOUT ? rc1000_timed_out(self->board.node, "%s", rc1000_error())
                                     : status;

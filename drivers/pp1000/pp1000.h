@@ -42,7 +42,7 @@ typedef struct pp1000_channel* PP1000_CHANNEL;
 
 typedef struct {
   unsigned long CardID;
-  unsigned long Count; /* of cards with that id, which is always 1 */
+  unsigned long Count; /* the number of cards with that id: always 1 */
 } PP1000_DEVICE_COUNT;
 
 typedef struct {
@@ -61,12 +61,13 @@ PP1000_STATUS PP1000OpenFirstCard(PP1000_HANDLE* handle);
 PP1000_STATUS PP1000OpenCard(unsigned long id, PP1000_HANDLE* handle);
 PP1000_STATUS PP1000CloseCard(PP1000_HANDLE handle);
 
-/* For the ports and the banks, in simulated time. 0 is no timeout. */
+/* Limits waits for the ports and the SRAM banks, in simulated time. 0 means no timeout. */
 PP1000_STATUS PP1000SetTimeout(PP1000_HANDLE handle, unsigned long milliseconds);
 PP1000_STATUS PP1000SetClockRate(PP1000_HANDLE handle, int which, double hertz);
 
-/* The file is made by `rc1000 design build`, under any name. If it is not at that path, its last
- * part is looked for in the working directory, whether slashes or backslashes come before it. */
+/* `path` is a design file (a shared library with the Verilated RTL) from `rc1000 design build`, and
+ * may have any name. If the path does not exist, its file name is looked up in the working
+ * directory. Both slashes and backslashes count as separators. */
 PP1000_STATUS PP1000ConfigureFromFile(PP1000_HANDLE handle, const char* path);
 
 /* Bit n is bank n. A request waits for the grant, and is withdrawn if it fails. */
@@ -74,8 +75,8 @@ PP1000_STATUS PP1000RequestMemoryBank(PP1000_HANDLE handle, unsigned long mask);
 PP1000_STATUS PP1000ReleaseMemoryBank(PP1000_HANDLE handle, unsigned long mask);
 PP1000_STATUS PP1000GetBankStatus(PP1000_HANDLE handle, short* host, short* fpga);
 
-/* The buffer is any memory, and is the program's own except during PP1000DoDMA(), which returns
- * when the transfer is over. `offset` is in bytes from the start of bank 0. */
+/* The buffer may be any memory. The program may use it at any time except during PP1000DoDMA(),
+ * which returns when the transfer is over. `offset` is in bytes from the start of bank 0. */
 PP1000_STATUS PP1000SetupDMAChannel(PP1000_HANDLE handle, void* buffer, unsigned long offset,
                                     unsigned long bytes, int direction, PP1000_CHANNEL* channel);
 PP1000_STATUS PP1000DoDMA(PP1000_CHANNEL channel);

@@ -21,12 +21,12 @@ static rc1000_status set_up(open_card* self, void* buffer, unsigned long offset,
                        "%lu bytes from offset 0x%lx pass the end of the card's 8 MiB", bytes,
                        offset);
   }
-  transfer* made = malloc(sizeof *made);
-  if (!made) return rc1000_fail(RC1000_E_MEMORY, "there is not enough memory for a DMA channel");
-  *made = (transfer){self->transfers, new_token(), buffer,
-                     offset,          bytes,       direction == PP1000_LOCAL2PCI};
-  self->transfers = made;
-  *channel = (PP1000_CHANNEL)made->token; /* NOLINT(performance-no-int-to-ptr): not dereferenced */
+  transfer* added = malloc(sizeof *added);
+  if (!added) return rc1000_fail(RC1000_E_MEMORY, "there is not enough memory for a DMA channel");
+  *added = (transfer){self->transfers, new_token(), buffer,
+                      offset,          bytes,       direction == PP1000_LOCAL2PCI};
+  self->transfers = added;
+  *channel = (PP1000_CHANNEL)added->token; /* NOLINT(performance-no-int-to-ptr): not dereferenced */
   return RC1000_OK;
 }
 

@@ -7,7 +7,7 @@
 #include "drivers/common/driver.h"
 #include "drivers/rc1000/dma.h"
 
-/* A board register's bits under `mask` are `wanted`. */
+/* A condition to wait for: (the board register at `offset` & mask) == wanted. */
 typedef struct condition {
   unsigned offset;
   uint32_t mask;
@@ -24,6 +24,7 @@ static const condition kByte = {RC1000_BOARD_STATUS, RC1000_BOARD_STATUS_VALID,
 static const condition kGrant = {RC1000_BOARD_BANK_STATUS, RC1000_BOARD_BANK_STATUS_WAITING, 0,
                                  RC1000_BOARD_IRQ_BANKS_GRANTED, "the FPGA gave up its SRAM banks"};
 
+/* Busy-waits for the condition. sleep_until() waits for its interrupt instead. */
 static rc1000_status poll(card* self, const condition* awaited, rc1000_time timeout,
                           uint32_t* value) {
   const rc1000_time deadline = rc1000_now(self->node) + timeout;

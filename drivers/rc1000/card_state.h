@@ -10,9 +10,9 @@ typedef struct card {
   rc1000_device* device;
   rc1000_bar* plx_bar;
   rc1000_bar* board_bar;
-  uint64_t retries; /* the limit on consecutive retries after a fault */
+  uint64_t retries; /* the maximum consecutive retries after a bus error or timeout */
 
-  /* The chain that is being built, in coherent memory. */
+  /* The chain of DMA descriptors that is being built, in coherent memory. */
   plx9080_descriptor* chain;
   uint64_t chain_address;
   size_t chain_length;

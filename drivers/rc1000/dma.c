@@ -82,7 +82,7 @@ static rc1000_status run_once(card* board, link_range links, bool to_host) {
   uint32_t status = 0;
   TRY(start(board, links, to_host));
   TRY(await_end(board));
-  /* The read flushes the acknowledgement, so the line is down before anyone waits on it again. */
+  /* The read flushes the acknowledgement, so the interrupt line is low before the next wait. */
   TRY(rc1000_write8(board->plx_bar, PLX9080_DMACSR0,
                     PLX9080_DMACSR_ENABLE | PLX9080_DMACSR_CLEAR_INTERRUPT));
   TRY(rc1000_config_read(board->device, RC1000_PCI_STATUS, 2, &status));
@@ -90,6 +90,7 @@ static rc1000_status run_once(card* board, link_range links, bool to_host) {
   return rc1000_fail(RC1000_E_BUS, "the RC1000's DMA moved data with a parity error");
 }
 
+/* Aborts the channel and waits until it stops. Unlike dma_stop(), it keeps the PCI error bits. */
 static rc1000_status halt(card* board) {
   const rc1000_time deadline = rc1000_now(board->node) + POLL_TIMEOUT;
   TRY(rc1000_write8(board->plx_bar, PLX9080_DMACSR0, PLX9080_DMACSR_ABORT));
@@ -119,11 +120,12 @@ static rc1000_status prepare_retry(card* board, link_range* links) {
   TRY(halt(board));
   TRY(rc1000_config_read(board->device, RC1000_PCI_STATUS, 2, &status));
   TRY(rc1000_read32(board->plx_bar, PLX9080_DMADPR0, &pointer));
-  /* DMADPR points one link past the block that was under way. */
+  /* DMADPR points to the descriptor after the one that was in progress. */
   const size_t next =
       ((pointer & PLX9080_DMADPR_NEXT) - board->chain_address) / sizeof *board->chain;
   if (status & PARITY_ERRORS) {
-    /* The error has no address. A shorter range is more likely to succeed. */
+    /* A parity error does not identify a descriptor. The first quarter of the range is retried,
+     * because a shorter transfer is more likely to succeed. */
     links->end = links->first + (links->end - links->first + 3) / 4;
   } else if (next > links->first && next <= links->end) {
     links->first = next - 1;
@@ -139,6 +141,7 @@ rc1000_status dma_run(card* board, rc1000_mapping* mapping, bool to_host) {
     const link_range tried = links;
     const rc1000_status status = run_once(board, links, to_host);
     if (status == RC1000_OK) {
+      /* Continue with a range of twice the length, in case a retry has shortened it. */
       links = (link_range){tried.end, smaller(length, 2 * tried.end - tried.first)};
       failures = 0;
       continue;

@@ -9,8 +9,8 @@
 #include "drivers/rc1000/dma.h"
 #include "drivers/rc1000/shell.h"
 
-/* The timeout allows a block this many core clocks. With its extensions, that is as long as the
- * shell allows for taking a block and for giving it back. */
+/* The timeout allows this many core clocks for each cipher block. Renewed SHELL_EXTENSIONS times,
+ * it is as long as the shell's own limits for a datapath to accept a block and to output it. */
 #define SLOWEST_BLOCK_CYCLES 4096U
 #define ACCESSES_PER_BLOCK 8U
 
@@ -29,7 +29,7 @@ typedef struct chunk {
   size_t bytes;
   uint8_t* counter;
   transfer_times* times;
-  unsigned finished; /* lanes */
+  unsigned finished; /* a mask of the lanes that have finished */
 } chunk;
 
 /* Where a lane's share of a chunk starts. Blocks are divided evenly, so that a small job also
@@ -44,6 +44,7 @@ static size_t share_of(const fpga_driver* self, size_t bytes, unsigned lane) {
   return start_of(self, bytes, lane + 1) - start_of(self, bytes, lane);
 }
 
+/* Returns a mask of the lanes that get at least one block. */
 static unsigned lanes_for(const fpga_driver* self, size_t bytes) {
   return (1U << smaller(blocks_in(bytes), self->identity.lanes)) - 1;
 }
@@ -173,7 +174,8 @@ static rc1000_status transfer(fpga_driver* self, chunk* work, unsigned lanes, bo
   return RC1000_OK;
 }
 
-/* Uploads these lanes' shares, and starts them together. Lanes are to be started in order. */
+/* Uploads these lanes' shares, and starts the lanes together. Lanes must be started in ascending
+ * order, because each one advances the counter. */
 static rc1000_status begin(fpga_driver* self, chunk* work, unsigned lanes) {
   TRY(transfer(self, work, lanes, false));
   for (unsigned lane = 0; lane < self->identity.lanes; ++lane) {

@@ -1,9 +1,10 @@
-/* The RC1000's driver for cipher datapaths. With driver.strategy = serial it is the paper's, which
- * uploads, encrypts and downloads one after the other. With overlapped it moves some banks while
- * others are being encrypted.
+/* The RC1000's driver for cipher datapaths. A datapath has up to four lanes, each a cipher core
+ * with its own SRAM bank. With driver.strategy = serial, the driver uploads, encrypts and downloads
+ * in sequence, as in the RC1000 paper. With overlapped, it transfers some banks while others are
+ * being encrypted.
  *
- * It takes its design and its first fpga_config from the settings. One thread at
- * a time may use it. After an error the board has been reset, and needs its key again. */
+ * The design and the initial fpga_config come from the settings. Only one thread at a time may use
+ * a driver. After an error the board has been reset, and the cipher key must be set again. */
 #ifndef RC1000_DRIVERS_RC1000_FPGA_DRIVER_H
 #define RC1000_DRIVERS_RC1000_FPGA_DRIVER_H
 
@@ -20,7 +21,7 @@ typedef struct fpga_driver fpga_driver;
 typedef struct fpga_info {
   unsigned cipher; /* RC1000_CIPHER_* */
   unsigned lanes;
-  size_t chunk_bytes; /* the most that one fpga_crypt() takes: a bank for each lane */
+  size_t chunk_bytes; /* the maximum size for one fpga_crypt(): a bank for each lane */
 } fpga_info;
 
 typedef struct fpga_config {
@@ -44,10 +45,10 @@ void fpga_close(fpga_driver* self);
 fpga_info fpga_get_info(const fpga_driver* self);
 
 fpga_config fpga_get_config(const fpga_driver* self);
-/* A value that the board cannot take is rejected, and nothing changes. */
+/* If a value is outside the board's range, the call fails and nothing changes. */
 rc1000_status fpga_set_config(fpga_driver* self, fpga_config config);
 
-/* A design that takes no key is sent none. */
+/* If the design uses no cipher key, nothing is sent. */
 rc1000_status fpga_set_key(fpga_driver* self, const uint8_t* key, size_t bytes);
 
 /* Encrypts or decrypts in place, in counter mode. Advances `counter` past the blocks used, a partly

@@ -24,6 +24,7 @@ static rc1000_status unexpected(uint8_t byte) {
   return rc1000_fail(RC1000_E_DEVICE, "the FPGA sent the unexpected status byte 0x%02x", byte);
 }
 
+/* Sends a command and reads its reply, which starts with an echo of the command. */
 static rc1000_status ask(card* board, unsigned command, uint8_t* reply, size_t count) {
   uint8_t first = 0;
   TRY(send_byte(board, command));
@@ -58,7 +59,8 @@ rc1000_status shell_load_key(card* board, const uint8_t* key, size_t bytes) {
 
 rc1000_status shell_arm(card* board, unsigned lane, const uint8_t counter[16], size_t blocks) {
   TRY(send_byte(board, RC1000_SHELL_ARM + lane));
-  /* A counter that comes from a password would let its reader test guesses of that. */
+  /* The counter may be derived from a password. Anyone who read it in a trace could then test
+   * guesses of that password, so it is sent as a secret. */
   TRY(card_send_secret(board, counter, RC1000_BLOCK_BYTES));
   for (unsigned i = 0; i < RC1000_SHELL_COUNT_BYTES; ++i) {
     TRY(send_byte(board, (uint8_t)(blocks >> (8 * i))));

@@ -1,5 +1,6 @@
-// Baseline: the least that simulating the datapath can cost. No kernel, no bus, no shell, one
-// clock; the lanes are always fed and always drained. It links the very model that the design has.
+// Baseline: the minimum cost of simulating the datapath. It has no SystemC kernel, no bus, no shell
+// (the logic around the datapath) and only one clock. The lanes (parallel cipher cores) never wait
+// for input or output. It links the same Verilated model as the shipped design.
 #include <Vdesign.h>
 
 #include "sw/bench/workload.h"
@@ -28,7 +29,7 @@ void process(Vdesign& model, Workload& workload) {
   model.key_valid_i = model.counter_load_i = 0;
   model.in_valid_i = model.out_ready_i = kAllLanes;
 
-  // The lanes run in step, so one count serves all.
+  // The lanes run in lockstep, so they share one index.
   for (std::uint32_t first = 0; first < kLaneBlocks * kBlockWords; first += kBlockWords) {
     for (unsigned lane = 0; lane < kLanes; ++lane) {
       for (unsigned n = 0; n < kBlockWords; ++n) {

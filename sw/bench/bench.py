@@ -1,6 +1,6 @@
 """Measures the simulator's speed and memory, and what recording adds (docs/performance.md).
 
-The programs take turns, and medians count, so a busy computer slows all alike.
+The programs run alternately and medians are compared, so other load affects them equally.
 The exit status is 1 if a target is missed.
 """
 
@@ -35,19 +35,19 @@ LONG_RUNS = [
 
 
 def printed_by(*command: Path | str) -> list[float]:
-    """The figures of a program that times itself."""
+    """Runs a program that times itself, and returns the numbers that it prints."""
     quiet = {**os.environ, "SYSTEMC_DISABLE_COPYRIGHT_MESSAGE": "1"}
     return [float(word) for word in subprocess.check_output(command, env=quiet).split()]
 
 
 def access_microseconds(program: Path, rounds: int) -> list[float]:
-    """Of a read, and of a write."""
+    """Returns the median time of a register read, and of a register write."""
     runs = [printed_by(program) for _ in range(rounds)]
     return [median(column) for column in zip(*runs, strict=True)]
 
 
 def whole_process(command: list[str], folder: Path) -> tuple[float, float]:
-    """The seconds and the peak MiB, from its start to its end."""
+    """Runs a command, and returns its wall-clock seconds and its peak memory in MiB."""
     start = time.perf_counter()
     with subprocess.Popen(
         command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
@@ -102,7 +102,7 @@ def sweep_speed_up(rc1000: Path, rounds: int, folder: Path) -> None:
 
 
 def clusters(rc1000: Path, rounds: int, folder: Path) -> list[tuple[str, float, float]]:
-    """Growth is at most in proportion if eight times the job is at most eight times the cost."""
+    """Checks for linear scaling: 8 times the nodes and data may cost at most 8 times as much."""
     jobs = [f"{CLUSTER_JOB} --set cluster.nodes={n} --size {n}MiB" for n in (32, 256)]
     runs = [[whole_run(rc1000, job, folder) for job in jobs] for _ in range(rounds)]
     small, large = (list(map(median, zip(*job, strict=True))) for job in zip(*runs, strict=True))
@@ -120,8 +120,9 @@ def clusters(rc1000: Path, rounds: int, folder: Path) -> list[tuple[str, float, 
 
 
 def beside_the_bare_loop(programs: Path, pairs: int, folder: Path) -> float:
-    """The run over the loop. They differ by less than a shared core's speed drifts in seconds, so
-    each ratio is of two neighbours."""
+    """Returns the time of `rc1000 run` divided by that of the bare loop. A shared core's speed
+    drifts by more than their difference within seconds, so each ratio compares two consecutive
+    runs."""
     return median(
         whole_run(programs / "rc1000", "", folder)[0] / printed_by(programs / "bench_bare_loop")[0]
         for _ in range(pairs)

@@ -1,5 +1,5 @@
-// Prints the seconds that each OpenCL kernel named takes for 8 MiB, with its copies to and from the
-// real device. They take turns, and each one's median counts.
+// For each OpenCL kernel named on the command line, prints the median seconds for 8 MiB, including
+// the copies to and from the real device. The kernels run alternately.
 #include <algorithm>
 #include <array>
 #include <chrono>
@@ -9,7 +9,7 @@
 
 #include "models/gpu/opencl_kernel.h"
 
-// The models' library needs SystemC, and so this entry.
+// The models' library links SystemC, which requires sc_main() as the entry point.
 extern "C" __attribute__((visibility("default"))) int sc_main(int argc, char** argv) {
   constexpr std::size_t kRounds = 15;
   const std::array<std::uint8_t, rc1000::gpu::kBlockBytes> zero{};

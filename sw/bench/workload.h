@@ -1,4 +1,5 @@
-// The job that the two baselines run: 8 MiB through four lanes, checked against OpenSSL.
+// The job that the two baselines run: 8 MiB through four lanes (parallel AES cores, each with its
+// own SRAM bank), checked against OpenSSL.
 #pragma once
 
 #include <openssl/evp.h>
@@ -63,7 +64,8 @@ class Workload {
   std::vector<std::uint32_t> plain_;
 };
 
-// Where a block's nth word in memory lies in a lane's slice of a wide port. Its bytes swap too.
+// Returns the index, in a wide RTL port, of word n of a lane's cipher block. The port has the words
+// in reverse order, and the caller must also swap the bytes of each word.
 constexpr unsigned port_word(unsigned lane, unsigned n) {
   return lane * kBlockWords + kBlockWords - 1 - n;
 }

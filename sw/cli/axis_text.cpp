@@ -9,7 +9,8 @@
 namespace rc1000::cli {
 namespace {
 
-// Of a key whose values are numbers.
+// Returns the dimension of a parameter with numeric values, or nothing for other parameters. Throws
+// if `key` names no parameter.
 std::optional<platform::Dimension> dimension_of(const std::string& key) {
   using Sort = platform::SettingInfo::Kind;
   if (key == "size") return platform::Dimension::kSize;
@@ -68,7 +69,8 @@ std::vector<std::string> values_in_range(const std::string& key, const std::stri
   }
 }
 
-// The settings check the value, and give its canonical spelling.
+// Validates one value and returns its canonical spelling. A setting is validated by assigning it to
+// `scratch`.
 explore::Axis::Value checked_value(const std::string& key, const std::string& text, bool is_number,
                                    platform::Settings& scratch) {
   if (key == "device") return {jobs::device_name(parse_devices(text).front())};

@@ -1,4 +1,4 @@
-// Parses the text of one --vary.
+// Parses one --vary option into an axis of a sweep: a parameter and its list of values.
 #pragma once
 
 #include <string>

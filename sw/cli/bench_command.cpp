@@ -1,4 +1,4 @@
-// `bench`.
+// `rc1000 bench`: times repeated jobs on each device.
 
 #include <cstdint>
 #include <nlohmann/json.hpp>

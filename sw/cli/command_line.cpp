@@ -20,7 +20,7 @@ constexpr const char* kExamples = R"(Examples:
 
 Exit status: 0 success, 1 the run failed or found a fault, 2 bad usage, settings or input.)";
 
-// Such as "rc1000 trace list".
+// Returns the command's full name, such as "rc1000 trace list".
 std::string name_of(const CLI::App& app) {
   return (app.get_parent() != nullptr ? name_of(*app.get_parent()) + " " : "") + app.get_name();
 }
@@ -31,7 +31,7 @@ std::string suggested_option(const CLI::App& app, const std::string& word) {
   return suggestion(word.substr(0, word.find('=')), known);
 }
 
-// Says what is wrong with a stray word, without repeating what may be a password.
+// Returns the error message for an unexpected argument, without quoting what may be a password.
 std::string error_without_secret(const CLI::App& app, const std::string& word) {
   if (!word.starts_with('-')) {
     return "a word belongs to no option; a file needs --in, and a password with spaces needs "
@@ -52,7 +52,7 @@ void reject_extra_arguments(const CLI::App& app) {
   const std::string& word = extras.front();
   const std::string help = fmt::format("; see `{} --help`", name_of(app));
 
-  // Beside a password, a stray word may well be part of it.
+  // If the command has --pass, an unexpected argument may be part of the password.
   if (app.get_option_no_throw("--pass") != nullptr) {
     throw bad_input("{}{}", error_without_secret(app, word), help);
   }
@@ -80,7 +80,7 @@ Exit run_command_line(int argc, const char* const* argv) {
   commands.add_registered();
   app.footer(kExamples);
 
-  // These two are for the build and the shell, and are not part of the interface.
+  // The build uses __manual and bash completion uses __complete. Neither is a public command.
   if (argc == 2 && std::string_view(argv[1]) == "__manual") {
     print_result(manual_page(app));
     return Exit::kSuccess;

@@ -24,7 +24,8 @@ Words values_of_setting(const std::string& key) {
   return info != table.end() ? platform::choices_of(*info) : Words();
 }
 
-// `name` is an option's, or a positional argument's.
+// Returns the possible values of the option or positional argument `name`. `typed` is the partial
+// word that is being completed.
 Words values_of_option(const std::string& name, const std::string& typed) {
   static const std::map<std::string, std::string> kSettings = {
       {"--design", "fpga.design"},

@@ -1,4 +1,4 @@
-// `config`.
+// `rc1000 config`: prints every setting as TOML.
 
 #include <filesystem>
 #include <string>
@@ -17,7 +17,8 @@ class ConfigCommand {
   Exit run() const {
     platform::Settings settings = settings_.parse();
     platform::settle_design(settings);
-    // The text may be saved anywhere, and a file's relative paths start from its own folder.
+    // The design's path is made absolute, because the output may be saved in any folder, and
+    // relative paths in a settings file are resolved from that file's folder.
     if (const std::string design = settings.text("fpga.design"); platform::is_design_path(design)) {
       settings.set("fpga.design", std::filesystem::absolute(design).lexically_normal().string());
     }

@@ -22,7 +22,7 @@ void erase_bar() {
   if (std::exchange(bar_on_screen, false)) std::fputs("\r\033[K", stderr);
 }
 
-// It appears after one second.
+// A progress bar, which is first drawn after one second.
 class ProgressBar {
  public:
   using Format = std::string (*)(std::uint64_t);

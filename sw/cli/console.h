@@ -17,7 +17,7 @@ inline constexpr int kJsonSchema = 1;
 void print_result(std::string_view text, std::FILE* stream = stdout);
 void print_json(const nlohmann::ordered_json& document);
 
-// "rc1000: text" on standard error. It stays one line whatever a file name in it holds.
+// Prints "rc1000: text" on standard error, as one line even if a file name contains a newline.
 void print_message(std::string_view text);
 
 std::string capitalised(std::string word);

@@ -1,4 +1,5 @@
-// `design build`.
+// `rc1000 design build`: compiles Verilog into a design file, a shared library with the Verilated
+// RTL that the simulated FPGA can load.
 
 #include <fmt/format.h>
 #include <rc1000/card.h>

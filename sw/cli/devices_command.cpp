@@ -1,4 +1,4 @@
-// `devices`.
+// `rc1000 devices`: lists the FPGA, the GPU and the CPU, with the products that each can model.
 
 #include <fmt/format.h>
 

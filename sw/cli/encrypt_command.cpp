@@ -1,4 +1,4 @@
-// `encrypt` and `decrypt`.
+// `rc1000 encrypt` and `decrypt`: process a file or a pipe with a password, in OpenSSL's format.
 
 #include <string>
 

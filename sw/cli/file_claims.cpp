@@ -27,7 +27,8 @@ void FileClaims::claim(const char* option, const std::optional<std::string>& pat
 void FileClaims::claim_output(const std::optional<std::string>& out,
                               const std::optional<std::string>& in) {
   const std::string path = output_path(out.value_or(""));
-  // Unless it appends, standard output would overwrite the input, or the shell has emptied that.
+  // Standard output is redirected to the input file. Unless it is in append mode, writing would
+  // overwrite the input, or the shell has already truncated the file.
   if (std::error_code ignored;
       out == "-" && in && std::filesystem::is_regular_file(path, ignored) &&
       (fcntl(STDOUT_FILENO, F_GETFL) & O_APPEND) == 0 && is_same_file(path, input_path(*in))) {

@@ -10,15 +10,15 @@ namespace rc1000::cli {
 
 class FileClaims {
  public:
-  // Several options may read the same file.
+  // Registers input files. Several options may read the same file.
   void read(const char* option, const std::optional<std::string>& path);
   void read(const char* option, const std::vector<std::string>& paths);
 
-  // Throws bad_input() if an earlier call has named the file. So an output that may replace an
-  // input is claimed first.
+  // Registers a file for exclusive use. Throws bad_input() if an earlier call has registered the
+  // same file. To let an output replace an input, call claim() for it before read().
   void claim(const char* option, const std::optional<std::string>& path);
 
-  // --out, which may be --in.
+  // Registers --out and --in, which may name the same file.
   void claim_output(const std::optional<std::string>& out,
                     const std::optional<std::string>& in = {});
 

@@ -1,4 +1,4 @@
-// `image`.
+// `rc1000 image`: encrypts or decrypts the pixels of an image.
 
 #include <memory>
 

@@ -9,7 +9,7 @@
 
 namespace {
 
-// Other users can read the arguments in the list of processes.
+// Erases passwords and cipher keys from argv, which other users can read in the process list.
 void erase_secrets(const std::vector<std::string>& words, char** argv) {
   for (std::size_t i = 1; i < words.size(); ++i) {
     for (const std::string option : {"--pass", "--key"}) {

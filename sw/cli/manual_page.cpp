@@ -32,7 +32,8 @@ on.
 .BR verilator (1)
 )";
 
-// Each line begins with a glyph of no width, so that roff does not read it as a request.
+// Escapes text for roff. Each line begins with a zero-width character, so that roff does not read
+// the line as a command.
 std::string roff(const std::string& text) {
   std::string escaped = "\\&";
   for (const char letter : text) {

@@ -22,10 +22,11 @@ class SettingOptions {
   void add_to(CLI::App& command);
   void add_fidelity_to(CLI::App& command);
 
-  // Applies the files, then --set, then the other two. Call it once, since a file may be a pipe.
+  // Applies the --config files, then --set, then --design and --fidelity. Call it only once, since
+  // a file may be a pipe.
   platform::Settings parse() const;
 
-  // The files that the settings read.
+  // Returns the input files that the settings refer to, so that no output overwrites them.
   FileClaims files(const platform::Settings& settings) const;
   const std::vector<std::string>& config_files() const { return config_files_; }
 
@@ -36,10 +37,11 @@ class SettingOptions {
   OptionalText fidelity_;
 };
 
-// --trace, --wave, and the options that stand for their settings.
+// --trace, --wave, and the options that are shorthand for the trace.* and wave.* settings.
 class RecordingOptions {
  public:
-  // The options that repeat the run, in order. Those without a value are left out.
+  // The options to store in a recording so that the run can be repeated, in order. Options without
+  // a value are omitted.
   using Repeated = std::vector<std::pair<const char*, OptionalText>>;
 
   void add_to(CLI::App& command);
@@ -60,7 +62,8 @@ inline constexpr const char* kSharedDevicesHelp =
 
 // All the options of a command that runs jobs, apart from those about the job itself.
 struct MachineOptions {
-  // --device and --fidelity, and then the rest. A command may put its own options between them.
+  // add_device_to() declares --device and --fidelity, and add_rest_to() declares the other options.
+  // A command may declare its own options between the two calls.
   void add_device_to(CLI::App& command, const char* help);
   void add_rest_to(CLI::App& command);
 
@@ -77,7 +80,7 @@ struct MachineOptions {
 struct KeyOptions {
   void add_to(CLI::App& command);
 
-  // The key and the counter are seeded unless they are given.
+  // Without --key or --iv, the cipher key or the counter is generated from `seed`.
   fastaes::Job parse(std::uint64_t seed) const;
 
   // --key, redacted unless trace.secrets is set.

@@ -1,4 +1,4 @@
-// Names, lists and numbers, as an option's value. Each function throws bad_input().
+// Parses option values: names, lists and numbers. The parse_*() functions throw bad_input().
 #pragma once
 
 #include <cstdint>
@@ -13,11 +13,11 @@
 
 namespace rc1000::cli {
 
-// Which of the `known` names was typed, in any case.
+// Returns the index of `typed` in `known`, ignoring letter case. `noun` is for the error message.
 std::size_t parse_choice(const char* noun, std::string_view typed,
                          std::span<const std::string> known);
 
-// At least one. Spaces around them and extra commas are ignored.
+// Splits a comma list, which must have at least one item. Spaces and extra commas are ignored.
 std::vector<std::string> parse_list(const char* option, std::string_view list);
 
 std::uint64_t parse_option_quantity(const char* option, std::string_view text,
@@ -43,7 +43,7 @@ inline std::vector<std::string> export_formats() {
 // --device: a comma list of different devices.
 jobs::DeviceList parse_devices(const std::string& list);
 
-// "128", "192" or "256".
+// Returns the number if `text` is "128", "192" or "256", and otherwise nothing.
 std::optional<unsigned> key_bits_in(const std::string& text);
 
 }  // namespace rc1000::cli

@@ -16,7 +16,7 @@
 namespace rc1000::cli {
 namespace {
 
-// OpenSSL reads no more from a file.
+// The maximum length of a password that OpenSSL reads from a file.
 constexpr std::size_t kMaxPasswordBytes = 1023;
 
 std::optional<std::string> after(std::string_view form, const std::optional<std::string>& pass) {
@@ -67,7 +67,7 @@ std::string read_hidden_line(const Descriptor& terminal, const char* prompt) {
   return typed;
 }
 
-// Standard input may well be the data.
+// Reads from /dev/tty, because standard input may carry the data to encrypt.
 std::string prompt_for_password(bool is_new) {
   const Descriptor terminal(open("/dev/tty", O_RDWR | O_CLOEXEC));
   if (!terminal) {
@@ -86,7 +86,7 @@ std::string read_password(const OptionalText& pass, bool is_new) {
   if (const auto path = after("file:", pass)) return first_line_of(*path, is_new);
   if (const auto name = after("env:", pass)) {
     if (const char* value = std::getenv(name->c_str())) return value;
-    // The name is left out, since `env:$SECRET` makes the password of it.
+    // The message omits the name: if the user wrote `env:$SECRET`, the name is the password.
     throw bad_input("the variable that --pass env: names is not set, or not exported");
   }
   if (pass) {

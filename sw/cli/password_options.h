@@ -1,4 +1,4 @@
-// --pass, --key-bits and --iter. No message holds any part of a password, or of what might be one.
+// --pass, --key-bits and --iter. No message contains any text that might be part of a password.
 #pragma once
 
 #include <string>
@@ -14,7 +14,7 @@ inline constexpr const char* kWrongPasswordRemark =
 struct PasswordOptions {
   void add_to(CLI::App& command);
 
-  // The salt is left at zero.
+  // Returns the key derivation (PBKDF2) parameters, with a salt of zero.
   fastaes::Derivation derivation() const;
 
   // The file that --pass names, if it names one.

@@ -1,4 +1,4 @@
-// `qemu`.
+// `rc1000 qemu`: boots a Linux guest in QEMU, with the simulated card on its PCI bus.
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -22,7 +22,7 @@ namespace {
 
 using Path = std::filesystem::path;
 
-// Linux cuts its command line off at 2047 bytes, and some of those are ours.
+// Linux truncates its command line at 2047 bytes, and this program adds arguments of its own.
 constexpr std::size_t kMaxAppendedBytes = 1500;
 
 Path readable_file(const char* option, const Path& path) {
@@ -162,7 +162,7 @@ class QemuCommand {
     std::string command;
     for (const std::string& word : words_)
       command += (command.empty() ? "" : " ") + shell_word(word);
-    // BusyBox would prefer a command of its own.
+    // A program copied with --file gets "./", or a BusyBox command of the same name would run.
     const auto is_program = [&](const std::string& file) {
       return guest::name_in_guest(file) == words_[0];
     };

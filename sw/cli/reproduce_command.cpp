@@ -1,4 +1,5 @@
-// `reproduce`: runs a paper's experiments, and sets its figures beside ours.
+// `rc1000 reproduce`: runs a paper's experiments, and compares the simulated results with the
+// published values (its "figures").
 #include <unistd.h>
 
 #include <algorithm>

@@ -17,7 +17,7 @@ const Output* standard_output_among(Outputs outputs) {
   return nullptr;
 }
 
-// So that a program cannot take the name for an option.
+// Quotes a path for the shell. A leading "-" gets "./", so that it is not read as an option.
 std::string as_argument(const std::string& path) {
   return printable(shell_word(path.starts_with('-') ? "./" + path : path));
 }

@@ -1,4 +1,4 @@
-// Prints a command's result, and commits its output files.
+// Prints a command's result, and commits its output files (gives them their final names).
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
@@ -22,8 +22,8 @@ void check_stdout_is_free(bool as_json, Outputs outputs);
 void print_and_commit(bool as_json, const nlohmann::ordered_json& json, const std::string& text,
                       Outputs outputs, bool keeps_files = true);
 
-// The same for a job, whose `report` is empty if the machine has failed. The remark is printed, and
-// the files are kept, only if the job succeeded.
+// Like print_and_commit(), for a job. `report` is empty if the simulated machine has failed. The
+// remark is printed, and the files are kept, only if the job succeeded.
 Exit finish_job(const std::optional<jobs::JobReport>& report, bool as_json,
                 const platform::RecordingRequest& recording, Outputs outputs,
                 const std::string& remark = {});

@@ -7,11 +7,11 @@
 
 namespace rc1000::cli {
 
-// In the macros of man(7).
+// Returns the manual page, in man(7) format.
 std::string manual_page(const CLI::App& app);
 
-// What may stand for the last word of `line`, or for its part after the last "=". None means a
-// file.
+// Returns the completions of the last word of `line`, or of its part after the last "=". If there
+// are none, the shell completes a file name.
 std::vector<std::string> completions(const CLI::App& app, const std::string& line);
 
 }  // namespace rc1000::cli

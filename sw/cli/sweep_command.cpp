@@ -1,4 +1,6 @@
-// `sweep`.
+// `rc1000 sweep`: runs a job for each combination of the --vary values. A combination is called a
+// point. Finished points are saved in a journal file, so that an interrupted sweep can resume.
+// Under mpirun the points are distributed over the ranks (MPI processes).
 
 #include <algorithm>
 #include <filesystem>
@@ -31,7 +33,7 @@ constexpr std::size_t kMaxJobs = 1024;
 constexpr std::size_t kMaxRowsPrinted = 100;
 constexpr SideFileKind kSweepPage{"sweep page", "<!--", " -->"};
 
-// The CSV and its page. Neither may be a file that the sweep reads.
+// The sweep's outputs: the CSV and the HTML page. Neither may be a file that the sweep reads.
 struct SweepFiles {
   SweepFiles(const std::string& out, const OptionalText& report,
              const std::vector<std::string>& config_files, const explore::SweepPlan& plan)

@@ -26,14 +26,16 @@ namespace {
 using Json = nlohmann::ordered_json;
 using traces::Transaction;
 
-// The columns' widths are chosen anew for each so many rows, so that a list can be of any length.
+// A list is printed as tables of this many rows, each with its own column widths, so that memory
+// use does not grow with the list.
 constexpr std::size_t kRowsPerTable = 10'000;
 constexpr std::size_t kOutputBufferBytes = std::size_t{1} << 20;
-// Around a block's estimated time, and around its recorded time.
+// The margins of the windows that next_step() suggests: for a detailed trace, around a cipher
+// block's estimated time; for a waveform, around its recorded time.
 constexpr Picoseconds kDetailMargin = 100'000'000;
 constexpr Picoseconds kWaveMargin = 1'000'000;
 
-// Streams what `produce` gives its sink into --out.
+// Calls `produce` with a sink, and writes the text that the sink receives to --out.
 template <typename Produce>
 void write_output(const std::string& path, const traces::Trace& trace, Produce produce) {
   if (is_same_file(output_path(path), trace.path())) {
@@ -57,7 +59,8 @@ std::string window_around(Picoseconds start, Picoseconds end, Picoseconds margin
   return format_instant(earlier_by(start, margin)) + ".." + format_instant(end + margin);
 }
 
-// How to see the layers that this trace does not have.
+// Returns a suggested command that records more detail of the journey (the transactions that
+// carried one input byte): a detailed trace, or a waveform if the trace is already detailed.
 std::string next_step(const traces::Trace& trace, const traces::Journey& journey) {
   const auto block = std::ranges::find(journey.steps, "block", &Transaction::kind);
   if (block != journey.steps.end()) {
@@ -118,7 +121,7 @@ void list_as_json(traces::Cursor& cursor, std::uint64_t limit) {
   print_result("\n]}\n");
 }
 
-// Returns how many there were.
+// Returns the number of transactions printed.
 std::uint64_t list_as_text(traces::Cursor& cursor, std::uint64_t limit) {
   std::vector<Transaction> rows;
   std::uint64_t count = 0;

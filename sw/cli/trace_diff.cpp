@@ -25,6 +25,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 using traces::DeviceSummary;
 
+// One of the two traces that are compared, named A or B.
 struct Side {
   Side(const char* letter, const std::string& path)
       : name(letter), trace(path), summary(traces::summarise(trace)) {}

@@ -30,7 +30,7 @@ std::string plain(const Json& value) {
   return value.is_string() ? value.get<std::string>() : traces::text_of(value);
 }
 
-// A register's fields that are not zero: a flag by its name alone.
+// Lists a register's non-zero fields. A field with the value 1 is shown by its name alone.
 std::string fields_text(const Json& fields) {
   std::string text;
   for (const auto& [name, value] : fields.items()) {

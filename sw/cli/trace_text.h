@@ -12,7 +12,7 @@ namespace rc1000::cli {
 
 std::vector<std::string> transaction_heading();
 std::vector<std::string> transaction_row(const traces::Transaction& transaction);
-// A table of those.
+// Returns a table with that heading and a row for each transaction.
 std::string transactions_text(std::span<const traces::Transaction> transactions);
 
 std::string summary_text(const traces::Trace& trace, const traces::Summary& summary);

@@ -25,7 +25,7 @@ struct AreaEstimate {
   std::string design;
   const Family& family;
   std::vector<Part> parts;   // the whole FPGA first
-  Part own;                  // without the RTL shell, if the design is a datapath
+  Part own;                  // for a datapath, excludes the shell (the logic around it)
   std::optional<bool> fits;  // known only for the board's family
 };
 

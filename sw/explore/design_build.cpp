@@ -39,7 +39,7 @@ void check_tools() {
   throw run_failed("to build a design, install the packages: {}", fmt::join(packages, " "));
 }
 
-// As one argument of a CMake command, whatever it holds.
+// Quotes any text as one CMake bracket argument.
 std::string bracketed(std::string_view text) {
   std::string fence;
   while (fmt::format("{}]", text).find("]" + fence + "]") != std::string::npos) fence += '=';
@@ -63,7 +63,7 @@ class CmakeProject {
       add("DEFINES", fmt::format("{}={}", name, value));
     for (const auto& [name, value] : request.parameters)
       add("PARAMETERS", fmt::format("{}={}", name, value));
-    // A memory's file is looked for in the working directory first.
+    // A $readmem file is searched for in the user's working directory first.
     call_.insert(0, fmt::format("set(_rc1000_working_directory {})\n", link_to("")));
     if (request.uses_shipped_rtl) call_ += "\n  SHIPPED_RTL";
     if (request.cipher) add("CIPHER", fastaes::cipher_numbered(*request.cipher).name);
@@ -73,7 +73,7 @@ class CmakeProject {
     call_ += ")\n";
   }
 
-  // As the user named them, by the numbers of their links.
+  // The folder paths as the user gave them. Element N is the target of the symlink sourcesN.
   const std::vector<fs::path>& folders() const { return folders_; }
 
   void write(const ProcessPool& pool) const {
@@ -89,8 +89,8 @@ class CmakeProject {
     call_ += fmt::format("\n  {} {}", keyword, bracketed(value));
   }
 
-  // The space, which rc1000_add_design() strips, keeps a text such as TOP from being read as a
-  // keyword.
+  // Appends a space, so that CMake does not read a value such as "TOP" as a keyword.
+  // rc1000_add_design() strips the space.
   void add_text(std::string_view keyword, const std::string& text) { add(keyword, text + " "); }
 
   void add_source(const fs::path& source) {
@@ -149,7 +149,8 @@ std::string build_design(const DesignRequest& request, Observer& observer) {
   const fs::path& project = pool.folder();
   const fs::path binaries = project / "build";
   cmake.write(pool);
-  // Without the two lists of flags, which we do not use, Verilator's package would try each flag.
+  // The two VERILATOR_*CFLAGS lists are unused. They are set to empty because Verilator's CMake
+  // package would otherwise spend time testing each compiler flag.
   const bool built =
       pool.run({"cmake", "-S", project, "-B", binaries, "-Drc1000_DIR=" + package.string(),
                 "-DCMAKE_BUILD_TYPE=", "-DVERILATOR_CFLAGS=", "-DVERILATOR_MT_CFLAGS=", "-G",

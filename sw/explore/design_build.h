@@ -1,4 +1,5 @@
-// Builds a design file from Verilog, with a CMake project of one rc1000_add_design() call.
+// Builds a design file from Verilog, with a CMake project of one rc1000_add_design() call. A design
+// file is a shared library with the Verilated RTL, which the simulated FPGA loads.
 #pragma once
 
 #include <cstdint>
@@ -31,7 +32,8 @@ struct DesignRequest {
   std::optional<std::uint64_t> rated_clock_hz;
 };
 
-// Throws Error if a CMake list cannot hold `text`. The message calls it by its `label`.
+// Throws Error if `text` has a character that a CMake list cannot contain. `label` names the value
+// in the message.
 void check_cmake_value(std::string_view label, const std::string& text);
 
 // Returns the contents of the design file. The tools' messages go to the observer's log. Throws

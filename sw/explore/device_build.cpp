@@ -17,7 +17,8 @@
 namespace rc1000::explore {
 namespace {
 
-// Also keeps a tool from taking the name for an option.
+// Checks that the source is a readable file, and returns its path. A leading "-" or "@" gets "./",
+// so that a tool does not read the path as an option.
 std::string readable_source(const std::filesystem::path& source) {
   if (access(source.c_str(), R_OK) != 0) {
     throw bad_input("the source {} cannot be read: {}", source.string(), std::strerror(errno));

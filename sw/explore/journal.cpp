@@ -21,7 +21,7 @@ namespace {
 
 constexpr std::string_view kJournalHeading = "rc1000 sweep journal 1\n";
 
-// Changes when the file is built again.
+// Returns the file's size and modification time, which change when it is rebuilt.
 std::string stamp_of(const std::filesystem::path& file) {
   struct stat status{};
   stat(file.c_str(), &status);

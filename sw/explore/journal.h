@@ -1,8 +1,9 @@
-// The tasks that a sweep has finished, kept beside its CSV so that it can resume.
+// The journal of a parameter sweep: a file beside the CSV that lists the finished tasks (`run` or
+// `synth` processes), so that an interrupted sweep can resume.
 //
-// The file is a heading, and then a line of JSON for each task that succeeded. A line counts only
-// for the same arguments, program and design file, so a changed sweep keeps what it still can, and
-// never a stale result. A truncated line is ignored.
+// The file has a heading, and then a line of JSON for each task that succeeded. A line is reused
+// only if the arguments, the program and the design file are unchanged. So a modified sweep reuses
+// the results that are still valid, and never a stale one. A truncated line is ignored.
 #pragma once
 
 #include <map>
@@ -25,13 +26,13 @@ class Journal {
   Journal(const Journal&) = delete;
   Journal& operator=(const Journal&) = delete;
 
-  // Identifies a task. It is a hash, because a task may hold the user's key.
-  // `design` is the name or the path that it uses, or empty.
+  // Returns a task's lookup key in the journal. It is a hash, because the task's arguments may
+  // contain the user's cipher key. `design` is the name or path of the task's design, or empty.
   static std::string key_for(const Task& task, const std::string& design);
 
   const Outcome* find(const std::string& key) const;
   void add(const std::string& key, const Outcome& outcome);
-  // Call when the sweep's outputs have been committed.
+  // Makes the destructor remove the file. Call it after the sweep's outputs have been committed.
   void discard() { outcomes_.clear(); }
 
  private:

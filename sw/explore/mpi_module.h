@@ -1,5 +1,5 @@
-/* The few calls of MPI that a sweep needs. They are in a module of their own, so that the program
- * neither needs MPI nor pays for loading it. A failure in any ends every rank. */
+/* The MPI calls that a sweep needs. They are in a separate module, so that the program loads MPI
+ * only under mpirun. A failure in any call terminates every rank (MPI process). */
 #ifndef RC1000_SW_EXPLORE_MPI_MODULE_H
 #define RC1000_SW_EXPLORE_MPI_MODULE_H
 

@@ -20,7 +20,7 @@ struct Primitive {
   unsigned luts;
   unsigned flip_flops;
   unsigned block_rams;
-  // The inputs that reach an output within a cycle: those with this prefix, or none if it is null.
+  // The name prefix of the inputs that have a combinational path to an output, or null if none has.
   const char* through;
 };
 
@@ -30,7 +30,7 @@ constexpr Primitive kPrimitives[] = {
     {"XORCY", 0, 0, 0, kEveryInput}, {"CARRY", 0, 0, 0, kEveryInput}, {"FD", 0, 1, 0, nullptr},
     {"LD", 0, 1, 0, nullptr},        {"SRL", 1, 0, 0, "A"},           {"RAMB36", 0, 0, 2, nullptr},
     {"RAMB", 0, 0, 1, nullptr}};
-// A LUT holds 16 bits, or 64 in the 7-series, and a second port takes as many LUTs again.
+// A LUT stores 16 bits, or 64 in the 7-series. A dual-port RAM needs twice as many LUTs.
 constexpr Primitive kSmallLutRams[] = {{"RAM16X1S", 1, 0, 0, "A"}, {"RAM16X1D", 2, 0, 0, "DPRA"},
                                        {"RAM32X1S", 2, 0, 0, "A"}, {"RAM32X1D", 4, 0, 0, "DPRA"},
                                        {"RAM64X1S", 4, 0, 0, "A"}, {"RAM64X1D", 8, 0, 0, "DPRA"},
@@ -90,9 +90,9 @@ class CellCount {
   Part part;
 
  private:
-  using Nets = std::map<std::uint64_t, std::size_t>;  // by a module's own numbers
+  using Nets = std::map<std::uint64_t, std::size_t>;  // Yosys's bit number -> net in graph_
 
-  // A constant is a string, and gets a net that nothing drives.
+  // Yosys writes a constant bit as a string. It gets a net that nothing drives.
   std::size_t net_of(const Netlist& bit, Nets& nets) {
     if (!bit.is_number_unsigned()) return graph_.add_net();
     const auto [entry, is_new] = nets.try_emplace(bit.get<std::uint64_t>());

@@ -29,13 +29,14 @@ struct Plot {
 
   std::string x_title;
   std::string y_title;
-  // In order. They span the plot, and are thinned to fit; one with no text only widens it.
+  // In ascending order. The first and last ticks set the x range. Ticks that would overlap are
+  // skipped, and a tick with no text only extends the range.
   std::vector<Tick> ticks;
   std::vector<Series> series;
 };
 
-// A style is a marker and a colour. This many have a marker of their own, so they can be told apart
-// without colour. Further ones pair the same markers with other colours.
+// A style is a marker shape and a colour. The first kPlotMarkers styles have different shapes, so
+// they can be told apart without colour. Later styles reuse the shapes with other colours.
 inline constexpr std::size_t kPlotMarkers = 10;
 // A small image of a style, for a legend.
 std::string plot_key_svg(std::size_t style);

@@ -11,7 +11,7 @@
 namespace rc1000::explore {
 namespace {
 
-// MPI's blocking calls busy-wait, and would take a core from the points.
+// Messages are polled, because MPI's blocking calls busy-wait and would occupy a core.
 constexpr std::chrono::milliseconds kProbeInterval{2};
 
 const mpi_calls* load_mpi() {
@@ -66,7 +66,7 @@ void Ranks::run(std::span<const Task> tasks,
                 const std::function<void(std::size_t, Outcome)>& on_end) {
   TaskRunner processes(command_);
   is_busy_ = true;
-  std::deque<int> free_slots;  // a rank for each process that it could start
+  std::deque<int> free_slots;  // a rank's number, once for each process that it can start
   for (std::size_t place = 0; place < jobs_ * count_; ++place) {
     free_slots.push_back(static_cast<int>(place % count_));
   }

@@ -1,7 +1,8 @@
-// Distributes a sweep's tasks to this computer's cores and, under mpirun, to the other ranks.
+// Distributes a sweep's tasks (`run` or `synth` processes) to this computer's cores and, under
+// mpirun, to the other ranks (MPI processes).
 //
-// Rank 0 alone reads and writes the sweep's files. It sends a rank another task whenever one comes
-// back, so a slow point or a slow machine delays no other.
+// Only rank 0 reads and writes the sweep's files. It sends a rank a new task whenever that rank
+// returns a result, so a slow task or a slow computer does not delay the others.
 #pragma once
 
 #include <functional>
@@ -15,10 +16,11 @@ namespace rc1000::explore {
 
 class Ranks {
  public:
-  // `jobs` is the processes that each rank runs at once: by default one under mpirun, and otherwise
-  // one for each core.
+  // `jobs` is the number of processes that each rank runs at once. The default is one under mpirun,
+  // and otherwise one for each core.
   Ranks(std::optional<std::size_t> jobs, TaskCommand command);
-  // Tells the other ranks to exit. If they are busy, this rank has failed, and mpirun ends them.
+  // Tells the other ranks to exit. If tasks are still running, this rank has failed, and leaves it
+  // to mpirun to terminate the others.
   ~Ranks();
   Ranks(const Ranks&) = delete;
   Ranks& operator=(const Ranks&) = delete;
@@ -26,10 +28,11 @@ class Ranks {
   bool is_root() const { return rank_ == 0; }
   int count() const { return count_; }
 
-  // For rank 0: runs them all, starting them in order.
+  // For rank 0: runs all tasks, starting them in order. `on_end` receives a task's index and
+  // result.
   void run(std::span<const Task> tasks, const std::function<void(std::size_t, Outcome)>& on_end);
 
-  // For the others: runs what rank 0 sends, until it has no more.
+  // For the other ranks: runs the tasks that rank 0 sends, until rank 0 tells this rank to exit.
   void serve();
 
  private:

@@ -22,13 +22,13 @@ std::vector<Outcome> outcomes_of(const std::vector<Task>& tasks,
                                  Journal& journal, Observer& observer) {
   std::vector<Outcome> outcomes(tasks.size());
   std::vector<Task> waiting;
-  std::vector<std::size_t> places;
+  std::vector<std::size_t> waiting_indices;
   for (std::size_t i = 0; i < tasks.size(); ++i) {
     if (const Outcome* kept = journal.find(keys[i])) {
       outcomes[i] = *kept;
     } else {
       waiting.push_back(tasks[i]);
-      places.push_back(i);
+      waiting_indices.push_back(i);
     }
   }
   if (waiting.size() < tasks.size()) {
@@ -39,8 +39,8 @@ std::vector<Outcome> outcomes_of(const std::vector<Task>& tasks,
       observer.start_progress(waiting.size(), Observer::Unit::kTasks);
   std::uint64_t done = 0;
   ranks.run(waiting, [&](std::size_t number, Outcome outcome) {
-    if (!outcome.contains("error")) journal.add(keys[places[number]], outcome);
-    outcomes[places[number]] = std::move(outcome);
+    if (!outcome.contains("error")) journal.add(keys[waiting_indices[number]], outcome);
+    outcomes[waiting_indices[number]] = std::move(outcome);
     progress(++done);
   });
   return outcomes;

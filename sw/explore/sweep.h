@@ -1,4 +1,4 @@
-// Runs one job at every point of a plan.
+// Runs a parameter sweep: one job for each point (combination of parameter values) of a plan.
 #pragma once
 
 #include <optional>
@@ -12,7 +12,7 @@
 
 namespace rc1000::explore {
 
-// Returns a row for each point. Tasks that are in the journal are not run again. Unless
+// Returns a row for each point. Results that are in the journal file are reused. Unless
 // `wants_area` says otherwise, areas are estimated if the plan has several designs.
 std::vector<SweepRow> run_sweep(const SweepPlan& plan, std::optional<bool> wants_area, Ranks& ranks,
                                 Journal& journal, Observer& observer);

@@ -15,8 +15,8 @@
 namespace rc1000::explore {
 namespace {
 
-// Where each value lies along its axis: by its number, or by the logarithm if that spreads them
-// more evenly, or else by its place in the list.
+// Returns the x coordinate of each value of the axis: its number, or the logarithm if that spreads
+// the values more evenly. A value that is not a number uses its index in the list.
 std::vector<double> places_along(const Axis& axis) {
   std::vector<double> numbers;
   numbers.reserve(axis.values.size());
@@ -96,7 +96,8 @@ class SweepPage {
       others.push_back(other);
       lines *= plan_.axes[other].values.size();
     }
-    // With too many lines for the markers, the first of the other axes chooses them.
+    // If there are more lines than marker shapes, only the first of the other axes selects the
+    // style.
     const std::vector<std::size_t> style_axes(
         others.begin(), lines > kPlotMarkers ? others.begin() + 1 : others.end());
     std::vector<std::string> legend;
@@ -235,7 +236,8 @@ class SweepPage {
     return plot;
   }
 
-  // Each design is named once: at the best point if it has that, or else at its fastest.
+  // Each design is labelled once: at the overall best point if that uses this design, and otherwise
+  // at the design's fastest point.
   Plot plot_against_area(const SweptRate& rate, const std::vector<Plot::Tick>& ticks) const {
     std::map<std::uint64_t, Plot::Series> fronts;  // by the size of the job
     Plot::Series rest{std::nullopt, {}, false};

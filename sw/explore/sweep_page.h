@@ -1,5 +1,5 @@
 // The HTML page of a sweep: the best points, the rates along each axis, the Pareto front against
-// area, and every point.
+// area, and every point. An axis is a varied parameter, and a point is one combination of values.
 #pragma once
 
 #include <string>

@@ -10,7 +10,8 @@ namespace rc1000::explore {
 namespace {
 
 constexpr std::uint64_t kRatedPciHz = 33'333'334;  // of the PLX 9080
-// A point is traced, and each of its keys adds a whole job's records.
+// Each sweep point records a trace. Each cipher key runs as a separate job, so the number of keys
+// is limited to bound the trace's size.
 constexpr std::uint64_t kMaxKeys = 4096;
 
 std::string fixed_values(const SweepRequest& request) {
@@ -70,7 +71,8 @@ class Planner {
     point.model = on_fpga ? design_name : jobs::model_of(point.device, settings);
     if (on_fpga) point.design = settings.text("fpga.design");
     point.overclocks_pci = on_fpga && settings.number("pci.clock") > kRatedPciHz;
-    // These diagnostics mark a point as beyond a rating, so they cannot be off.
+    // The results use these diagnostics to mark a point that exceeds a part's rated speed, so they
+    // must stay enabled.
     for (const Rule rule : {Rule::kCoreClockAboveRating, Rule::kSramAccessTooFast}) {
       const std::string& key = platform::setting_for(rule);
       if (settings.text(key) == "off") settings.set(key, "warn");
@@ -80,7 +82,7 @@ class Planner {
   }
 
  private:
-  // Makes its path absolute, and gives its name. Each is opened once.
+  // Returns the design's name (cached). If fpga.design is a path, makes it absolute in `settings`.
   const std::string& name_of_design(platform::Settings& settings) {
     const std::string typed = settings.text("fpga.design");
     if (!design_names_.contains(typed)) design_names_[typed] = platform::open_design(typed)->name;

@@ -1,4 +1,5 @@
-// The axes of a sweep, and the points that they make.
+// The plan of a parameter sweep. An axis is a varied parameter with its list of values. A point is
+// one combination of values, one from each axis, and runs as one job.
 #pragma once
 
 #include <cstdint>
@@ -16,10 +17,11 @@ namespace rc1000::explore {
 inline constexpr std::size_t kMaxPoints = 10'000;
 inline constexpr const char* kBlocksPerKey = "blocks_per_key";
 
-// What can be varied beside the settings.
+// The parameters that can be varied in addition to the settings.
 inline constexpr const char* kShortKeys[] = {kBlocksPerKey, "design", "device", "fidelity", "size"};
 
-// "design" and "fidelity" are short for settings. Any other key stands for itself.
+// Expands "design" and "fidelity" to the full names of their settings. Returns any other name
+// unchanged.
 std::string setting_behind(const std::string& key);
 
 struct Axis {
@@ -37,7 +39,7 @@ struct Point {
   fastaes::Kind device;
   std::string model;
   std::uint64_t bytes = 0;
-  std::uint64_t blocks_per_key = 0;  // 0 if the key does not change
+  std::uint64_t blocks_per_key = 0;  // 0 if the cipher key does not change
   std::string design;  // its name or absolute path; empty unless the device is the FPGA
   bool overclocks_pci = false;
   // From SweepRequest::run_arguments.
@@ -53,7 +55,7 @@ struct SweepPlan {
 struct SweepRequest {
   std::vector<Axis> axes;  // at least one, with different keys
 
-  // What a point has unless an axis varies it.
+  // The values for every point, unless an axis overrides them.
   platform::Settings settings;
   fastaes::Kind device = fastaes::Kind::kFpga;
   std::uint64_t bytes = 0;
@@ -66,7 +68,7 @@ struct SweepRequest {
 // Throws Error for a bad request, before any point has run.
 SweepPlan plan_sweep(const SweepRequest& request);
 
-// The keys that are varied although no point uses their device, each with that device.
+// Returns the varied parameters that belong to a device that no point uses, each with that device.
 std::vector<std::pair<std::string, fastaes::Kind>> unused_axes(const SweepPlan& plan);
 
 }  // namespace rc1000::explore

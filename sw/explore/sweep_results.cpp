@@ -11,7 +11,7 @@
 namespace rc1000::explore {
 namespace {
 
-// These follow the keys that are varied.
+// The columns that follow those of the varied parameters.
 constexpr const char* kSweepColumns[] = {"device",
                                          "model",
                                          "bytes",
@@ -57,8 +57,8 @@ SweepRow row_for(const SweepPlan& plan, const Point& point, const Outcome& outco
   return row;
 }
 
-// A point is on the Pareto front if it is as fast as any of its area, and faster than every smaller
-// one. Points that could not be built are excluded.
+// A point is on the Pareto front if no point with the same area is faster, and it is faster than
+// every point with a smaller area. Points that exceed a rating or do not fit are excluded.
 void mark_front(const std::vector<SweepRow*>& rows, const SweptRate& rate) {
   std::map<std::uint64_t, std::vector<SweepRow*>> by_area;
   for (SweepRow* point : rows) {

@@ -1,4 +1,5 @@
-// A sweep's results: a row for each point, as CSV, as JSON and as a table for the terminal.
+// A sweep's results: a row for each point (combination of parameter values), as CSV, as JSON and as
+// a table for the terminal.
 #pragma once
 
 #include <map>
@@ -26,13 +27,14 @@ inline constexpr SweptRate kSweptRates[] = {
     {"With transfers", "with_transfers_mibps", "bottleneck", "on_front_with_transfers"},
     {"Without transfers", "without_transfers_mibps", "processing_bottleneck",
      "on_front_without_transfers"}};
-// A third, where a datapath's key changes. It has no bottleneck and no front.
+// A third rate, reported when a datapath's cipher key changes during the job. It has no bottleneck
+// column and no Pareto front.
 inline constexpr SweptRate kBareCoreRate = {"On the bare core", "bare_core_mibps"};
 
-// Among the warnings of a point whose design could not be synthesised.
+// The warning in the row of a point whose design could not be synthesised.
 inline constexpr const char* kNoArea = "no-area";
 
-// `outcomes` has one for each point, and `areas` is by Point::design.
+// `outcomes` has an element for each point. `areas` is indexed by Point::design.
 std::vector<SweepRow> rows_of(const SweepPlan& plan, const std::vector<Outcome>& outcomes,
                               const std::map<std::string, Outcome>& areas);
 
@@ -40,10 +42,11 @@ inline bool has_failed(const SweepRow& row) {
   return !row.at("error").is_null();
 }
 
-// Rates within this factor differ only by the clocks' phases.
+// Rates within this factor count as equal: such differences come only from clock phases.
 inline constexpr double kEqualRateFactor = 1.001;
 
-// Whether the point is beyond a rating or does not fit the FPGA.
+// Whether the point exceeds the rated speed of the design, the SRAM or PCI, or does not fit the
+// FPGA.
 bool is_impractical(const SweepRow& row);
 
 // The fastest point that is not impractical; of several, the first.

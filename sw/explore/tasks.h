@@ -1,5 +1,5 @@
-// The processes of a sweep on this computer: an `rc1000 run` for each point, and an `rc1000 synth`
-// for each design.
+// Runs a sweep's tasks as processes on this computer: an `rc1000 run` for each point (combination
+// of parameter values), and an `rc1000 synth` for each design.
 #pragma once
 
 #include <chrono>

@@ -27,7 +27,8 @@ constexpr const char* kYosysScript =
     "opt_clean -purge; setattr -unset src; json -compat-int -o {}netlist.json";
 constexpr std::string_view kFlatSource = "design.sv";
 
-// Yosys takes no `line directive. So those are blanked, and each line's origin is kept beside it.
+// Preprocessed Verilog for Yosys, which does not accept `line directives. They are blanked, and the
+// original file and line number of each line are stored for error messages.
 class FlatSource {
  public:
   explicit FlatSource(const char* verilog) {
@@ -46,7 +47,7 @@ class FlatSource {
     }
   }
 
-  // Yosys's first error, with the place in the user's own file.
+  // Returns Yosys's first error, with its file and line number in the user's source.
   std::string error_in(const std::string& log) const {
     const std::size_t error = log.find("ERROR: ");
     if (error == std::string::npos) return "it ended without a reason";

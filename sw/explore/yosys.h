@@ -1,4 +1,5 @@
-// Maps the Verilog that a design file carries to a family of Xilinx's FPGAs.
+// Runs Yosys to synthesise a design for a Xilinx FPGA family. The Verilog is embedded in the design
+// file (the shared library with the Verilated RTL).
 #pragma once
 
 #include <rc1000/design.h>
@@ -13,7 +14,7 @@
 namespace rc1000::explore {
 
 struct Family {
-  const char* name;  // as typed
+  const char* name;  // as given to --family
   const char* title;
   const char* yosys_name;
   unsigned lut_inputs;

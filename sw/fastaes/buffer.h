@@ -10,8 +10,9 @@ namespace rc1000::fastaes {
 
 using Buffer = std::unique_ptr<std::uint8_t[]>;
 
-// It is not zeroed, so a short job touches only what it needs. A long one gets huge pages past the
-// first MiB or more, where the system allows, which avoids thousands of page faults.
+// The buffer is not zeroed, so a short job touches only the pages that it needs. In a buffer above
+// 4 MiB, huge pages are requested from the first 2 MiB boundary after the first MiB. That avoids
+// thousands of page faults in a long job.
 inline Buffer make_buffer(std::size_t bytes) {
   constexpr std::size_t kHugePage = std::size_t{2} << 20;
   Buffer buffer = std::make_unique_for_overwrite<std::uint8_t[]>(bytes);

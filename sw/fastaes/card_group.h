@@ -1,9 +1,10 @@
-// All the cards of a node, as one device.
+// Presents all the RC1000 cards of a node (one simulated computer) as one Device.
 //
-// A chunk is as large as the cards' banks together. Each chunk, however short, is divided evenly,
-// and every card processes its share in its own simulated thread. The cards' phases overlap, so the
-// upload and download times of a chunk are the longest that any card took, including its waits for
-// the bus. The processing time is that of the card whose timer advanced most.
+// A chunk (the data of one crypt() call) is at most the size of all the cards' banks. Each chunk,
+// however short, is divided evenly, and every card processes its share in its own simulated thread.
+// The cards' phases overlap, so the upload and download times of a chunk are the longest that any
+// card took, including its waits for the bus. The processing time is that of the card whose timer
+// advanced most.
 #pragma once
 
 #include <functional>

@@ -8,12 +8,12 @@
 namespace rc1000::fastaes {
 
 struct Cipher {
-  const char* name;       // as typed and as in JSON
+  const char* name;       // on the command line and in JSON
   const char* title;      // for display
   const char* reference;  // the library that output is checked against
 };
 
-// By RC1000_CIPHER_*.
+// Indexed by RC1000_CIPHER_*.
 inline constexpr std::array<Cipher, 6> kCiphers = {{{"none", "no cipher", "OpenSSL"},
                                                     {"aes", "AES", "OpenSSL"},
                                                     {"mars", "MARS", "Crypto++"},
@@ -21,7 +21,7 @@ inline constexpr std::array<Cipher, 6> kCiphers = {{{"none", "no cipher", "OpenS
                                                     {"serpent", "Serpent", "Crypto++"},
                                                     {"twofish", "Twofish", "Crypto++"}}};
 
-// A design file of a later version may have a number that this one lacks.
+// A design built by a later version of rc1000 may declare a cipher number that is unknown here.
 inline Cipher cipher_numbered(unsigned number) {
   return number < kCiphers.size() ? kCiphers[number] : Cipher{"unknown", "an unknown cipher", ""};
 }

@@ -83,7 +83,7 @@ class Cluster : public Device {
         devices_(nodes_.size()),
         last_timers_(nodes_.size()) {
     check(rc1000_setting(root(), "cluster.round", &round_bytes_));
-    // A bad setting would fail on every node, so an error from the root has no prefix.
+    // An invalid setting would fail on every node, so an error here is not prefixed with "node 0".
     devices_[kRoot] = open_device(root(), kind);
     DeviceGroup group;
     for (std::size_t number = 1; number < nodes_.size(); ++number) {

@@ -1,17 +1,18 @@
-// Every node's accelerator of one kind, as one device.
+// Presents the accelerators of one kind on all nodes of a simulated cluster as one Device.
 //
-// For each chunk a program starts on every node that has a share. Node 0, the root, sends each its
-// key, its counter and its share in turn, encrypts its own share in place, and takes the others
-// back in turn. Only the start of those programs, the parameters and the timers do not cross the
-// network.
+// Each chunk (the data of one crypt() call) is divided into a share for each node, and a worker
+// thread starts on every other node that has a share. Node 0, the root, sends each worker the
+// cipher key, a counter and its share. The root then encrypts its own share in place, and receives
+// the other shares in order. Everything crosses the simulated network, except for starting the
+// workers and accessing parameters and timers.
 #pragma once
 
 #include "sw/fastaes/device.h"
 
 namespace rc1000::fastaes {
 
-// On a machine of one node, that is the node's own device. Times are those of the slowest node, and
-// an error names its node.
+// With only one node, returns that node's device. Otherwise the reported times are those of the
+// slowest node, and an error message names its node.
 std::unique_ptr<Device> open_on_every_node(rc1000_machine* machine, Kind kind);
 
 }  // namespace rc1000::fastaes

@@ -42,10 +42,10 @@ class Device {
     rc1000_time total = 0;  // from the start of each of its shares to the end, summed
   };
 
-  // By the device's own clock, since it was opened.
+  // Times measured by the device's own timers since it was opened.
   struct Timers {
     rc1000_time busy = 0;
-    std::vector<rc1000_time> lanes;  // only the FPGA has these; card 0's come first
+    std::vector<rc1000_time> lanes;  // for each FPGA lane (cipher core); card 0 first
     std::vector<CardWork> cards;     // by node, then by card; empty with one card in a node
 
     // A lane or card that one side lacks counts as zero.
@@ -55,6 +55,7 @@ class Device {
 
   virtual ~Device() = default;
 
+  // The maximum size of a chunk, the data of one crypt() call.
   virtual std::size_t chunk_bytes() const = 0;
   virtual std::size_t nodes() const { return 1; }
   virtual unsigned cipher() const { return RC1000_CIPHER_AES; }
@@ -65,7 +66,7 @@ class Device {
   virtual void set(fastaes_parameter parameter, std::uint64_t value);
 
   virtual void set_key(std::span<const std::uint8_t> key) = 0;
-  // In place, at most chunk_bytes(). Advances the counter and adds to the times.
+  // Encrypts at most chunk_bytes() in place. Advances the counter and adds to the times.
   virtual void crypt(Counter& counter, std::span<std::uint8_t> data, transfer_times& times) = 0;
   virtual Timers read_timers() = 0;
 };

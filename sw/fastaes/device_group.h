@@ -22,7 +22,7 @@ class DeviceGroup {
     attempt([&] { check(rc1000_thread_start(node, body, &member, &member.thread)); });
   }
 
-  // Runs it in this thread.
+  // Runs `work` in the calling thread. If it throws, the first exception is saved for finish().
   void attempt(const std::function<void()>& work) noexcept {
     try {
       work();

@@ -1,4 +1,5 @@
-// The expected output of a chunk, computed before the device overwrites the input.
+// The expected output of a chunk (the data of one Device::crypt() call), computed before the device
+// overwrites the input.
 //
 // It is stored in full, unless the chunk is too large to hold twice. Then it is stored as a
 // 128-bit hash of each page, and a difference is located only to its page.
@@ -22,7 +23,8 @@ class Expectation {
   explicit Expectation(std::size_t max_bytes);
 
   void compute(std::span<const std::uint8_t> input, const ReferenceStream& reference);
-  // `output` is as long as that input.
+  // Returns the offset of the first difference, if any. `output` must be as long as the input of
+  // compute().
   std::optional<std::size_t> first_difference(std::span<const std::uint8_t> output) const;
 
  private:

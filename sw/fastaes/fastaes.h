@@ -2,8 +2,8 @@
  * docs/fastaes.md is the guide.
  *
  * Calls return RC1000_OK or an error, which rc1000_error() then explains. An error leaves the
- * library usable. One thread at a time may use it, fastaes_cancel() apart. All times are simulated.
- */
+ * library usable. Only one thread at a time may call it, except for fastaes_cancel().
+ * All times are simulated. */
 #ifndef FASTAES_H
 #define FASTAES_H
 
@@ -43,7 +43,7 @@ typedef struct fastaes_device {
 RC1000_API rc1000_status fastaes_list(fastaes_library* library, const fastaes_device** devices,
                                       unsigned* count);
 
-/* Each starts from the setting that is named beside it. */
+/* A parameter's initial value comes from the setting that is named beside it. */
 typedef enum fastaes_parameter {
   FASTAES_CORE_CLOCK_HZ = 0,   /* fpga.core_clock; the GPU's and the CPU's clock can be read */
   FASTAES_MEMORY_CLOCK_HZ = 1, /* fpga.memory_clock */
@@ -68,7 +68,7 @@ typedef struct fastaes_job {
   uint8_t iv[16];   /* the first counter block, counted up as one big-endian number */
   /* Null, or called after each chunk of output. A result other than 0 cancels the job. */
   int (*progress)(void* context, uint64_t bytes_done);
-  void* context;        /* for every callback. None may call the library, but to cancel */
+  void* context;        /* passed to every callback. A callback may call only fastaes_cancel() */
   uint64_t reserved[4]; /* zero, for later versions */
 } fastaes_job;
 
@@ -79,14 +79,15 @@ typedef struct fastaes_share {
   rc1000_time processing; /* by the device's own timer */
   rc1000_time upload;
   rc1000_time download;
-  rc1000_time scatter; /* these two only on a cluster */
+  rc1000_time scatter; /* scatter and gather apply only to a cluster */
   rc1000_time gather;
   uint64_t reserved[4];
 } fastaes_share;
 
 typedef struct fastaes_result {
-  uint64_t bytes;    /* of output. After an error only this is set, and that much output is right */
-  rc1000_time total; /* of the whole job */
+  /* Output bytes. After an error only this field is set, and that much output is correct. */
+  uint64_t bytes;
+  rc1000_time total;                         /* of the whole job */
   fastaes_share shares[FASTAES_MAX_DEVICES]; /* by the device's number */
   uint64_t reserved[4];
 } fastaes_result;
@@ -97,12 +98,13 @@ RC1000_API rc1000_status fastaes_crypt(fastaes_library* library, const fastaes_j
                                        const void* in, void* out, size_t bytes,
                                        fastaes_result* result);
 
-/* Gives up to `room` bytes, and returns their number: 0 at the end, and below 0 to cancel. */
+/* Writes up to `room` bytes of input to `buffer`, and returns their number: 0 at the end of the
+ * input, or below 0 to cancel. */
 typedef ptrdiff_t (*fastaes_reader)(void* context, void* buffer, size_t room);
-/* Takes the next output. A result other than 0 cancels. */
+/* Receives the next part of the output. A result other than 0 cancels the job. */
 typedef int (*fastaes_writer)(void* context, const void* data, size_t bytes);
 
-/* The same for input of any length, in memory that does not grow with it. */
+/* Like fastaes_crypt(), for input of any length. Memory use does not grow with the length. */
 RC1000_API rc1000_status fastaes_stream(fastaes_library* library, const fastaes_job* job,
                                         fastaes_reader read, fastaes_writer write,
                                         fastaes_result* result);

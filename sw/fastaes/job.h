@@ -1,5 +1,6 @@
-// The one job path: streams any length through a device in chunks, checking each against the
-// reference before it is passed on. Memory is two chunks at most for each job.
+// Runs a counter-mode job. Input of any length is streamed through a device in chunks. Each chunk
+// is checked against the reference library (OpenSSL or Crypto++) before it is written. A job uses
+// at most two chunks of memory.
 #pragma once
 
 #include <cstdint>
@@ -27,12 +28,12 @@ struct Job {
   // the end. Offsets come in order. Neither callback takes simulated time, and either may throw.
   Reader read;
   Writer write;
-  // If not 0, the key counts up as one big-endian number after so many blocks. The counter
-  // continues.
+  // If not 0, the cipher key is incremented, as one big-endian number, after every `blocks_per_key`
+  // blocks. The counter is not reset.
   std::uint64_t blocks_per_key = 0;
 };
 
-// For data in memory, which may be the same for both.
+// A Reader and a Writer for data in memory. The input and the output may be the same buffer.
 Reader reader_of(std::span<const std::uint8_t> input);
 Writer writer_to(std::uint8_t* output);
 
@@ -47,7 +48,7 @@ struct Result {
   std::size_t nodes = 1;
   std::uint64_t keys = 1;
   Verification verification = Verification::kAgainstTheReference;
-  // The job stops at that chunk, and does not write it.
+  // The offset of the first wrong output. The job stops at that chunk, and does not write it.
   std::optional<std::uint64_t> first_mismatch;
 };
 

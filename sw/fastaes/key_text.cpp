@@ -10,8 +10,8 @@
 namespace rc1000::fastaes {
 namespace {
 
-// The digits alone, in lower case. A group with an odd number of them may lack a zero at either
-// end.
+// Returns only the hex digits, in lower case. If there are several groups, a group with an odd
+// number of digits is rejected, because the missing zero could be at either end.
 std::string hex_digits(std::string_view label, const std::string& typed) {
   const std::string text = lowered(typed) + " ";
   std::string digits;

@@ -10,8 +10,8 @@
 
 namespace rc1000::fastaes {
 
-// Both accept either case, and ignore 0x, spaces, colons, commas and dashes. They throw an Error
-// that calls the text by its `label` and does not repeat it.
+// Both accept upper and lower case, and ignore 0x, spaces, colons, commas and dashes. For bad text
+// they throw an Error that names it by `label` and does not quote it, since it may be secret.
 std::vector<std::uint8_t> parse_key(std::string_view label, const std::string& hex);
 Counter parse_iv(std::string_view label, const std::string& hex);
 

@@ -1,4 +1,4 @@
-// The C interface, over the job path.
+// Implements the C interface of fastaes.h, using job.h and split.h.
 #include <rc1000/card.h>
 #include <rc1000/gpu_queue.h>
 
@@ -58,6 +58,7 @@ auto call_back(Callback callback, Arguments... arguments) {
 }
 
 template <typename Body>
+// Runs the body of an API call. Rejects concurrent calls, and converts an exception to a status.
 rc1000_status with(fastaes_library* library, Body body) noexcept {
   if (library == nullptr) return rc1000_fail(RC1000_E_ARGUMENT, "the argument `library` is null");
   if (library->in_use.exchange(true)) {
@@ -156,7 +157,7 @@ void perform(fastaes_library& library, const fastaes_job* request, Job job,
   }
 }
 
-// The caller's result, cleared, or else `spare`.
+// Clears and returns `*result`, or `spare` if the caller passed null.
 fastaes_result& cleared(fastaes_result* result, fastaes_result& spare) {
   return (result != nullptr ? *result : spare) = {};
 }

@@ -22,7 +22,7 @@ struct Derivation {
 
 // Both throw Error.
 Salt random_salt();
-// The job has only a key and a counter.
+// Returns a Job in which only the key and the first counter are set.
 Job cipher_from_password(const std::string& password, const Derivation& derivation);
 
 }  // namespace rc1000::fastaes

@@ -1,5 +1,5 @@
-// A library's counter mode, as one stream: what every device's output is checked against. OpenSSL
-// serves for AES, and Crypto++ for the other finalists.
+// The reference implementation of counter mode, against which every device's output is checked.
+// OpenSSL provides AES, and Crypto++ provides MARS, RC6, Serpent and Twofish.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,7 @@
 
 namespace rc1000::fastaes {
 
-// Gives the next bytes of the stream, less than 2 GiB at a time. `out` may be `in.data()`.
+// Encrypts the next part of the stream, less than 2 GiB at a time. `out` may be `in.data()`.
 using ReferenceStream = std::function<void(std::span<const std::uint8_t> in, std::uint8_t* out)>;
 
 // `cipher` is one of RC1000_CIPHER_*. Throws Error for a key that is not 16, 24 or 32 bytes.

@@ -10,7 +10,8 @@
 
 namespace rc1000::fastaes {
 
-// Blocks are divided evenly, and the first parts take one more each if there is a remainder.
+// Returns the share of `data` for part number `part`. Cipher blocks are divided evenly. If there is
+// a remainder, the first parts get one more block each.
 inline std::span<std::uint8_t> share_of(std::span<std::uint8_t> data, std::size_t part,
                                         std::size_t parts) {
   const auto start_of = [&, blocks = blocks_in(data.size())](std::size_t number) {

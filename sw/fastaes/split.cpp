@@ -12,7 +12,8 @@ constexpr std::size_t kFirstRoundBytes = std::size_t{32} << 10;
 constexpr std::size_t kLargestRoundBytes = std::size_t{16} << 20;
 constexpr std::size_t kGrowth = 8;
 
-// A job for each device, in place on its part of the round. Parts are whole blocks, but the last.
+// Returns a job for each device, which encrypts its part of the round in place. Every part except
+// the last is a whole number of cipher blocks.
 std::vector<Job> divide(std::span<std::uint8_t> round, std::uint64_t offset, const Job& whole,
                         std::span<Device* const> devices, std::span<const double> speeds) {
   const double all = std::accumulate(speeds.begin(), speeds.end(), 0.0);

@@ -16,7 +16,7 @@
 namespace rc1000::guest {
 namespace {
 
-// The guest, from QEMU's command line to the files that it leaves.
+// One run of the guest: builds QEMU's command line, runs QEMU, and fetches the output files.
 class Guest {
  public:
   Guest(const GuestRequest& request, Observer& observer)
@@ -40,7 +40,7 @@ class Guest {
 
   // Throws unless the guest finishes.
   SerialPorts::Result run(platform::GuestMachine& machine);
-  // Returns whether every file was there.
+  // Copies the requested files from the guest's disk. Returns whether all were copied.
   bool fetch(const SerialPorts::Result& result, bool has_failed);
 
  private:
@@ -57,8 +57,9 @@ class Guest {
   SerialPorts ports_;
 };
 
-// With no default device, the guest has no network. An oops is a panic, which reboots, and that
-// ends QEMU. Of the ways to reboot, only a triple fault always works on a microvm.
+// QEMU's default devices are off, so the guest has no network. A kernel oops causes a panic, a
+// panic causes a reboot, and a reboot makes QEMU exit. The reboot uses a triple fault (reboot=t),
+// the only method that always works on QEMU's microvm machine.
 std::vector<std::string> Guest::command() const {
   std::vector<std::string> words = {
       request_.qemu,
@@ -100,7 +101,8 @@ SerialPorts::Result Guest::run(platform::GuestMachine& machine) {
   QemuProcess qemu(command(), inherited);
   for (auto* socket : sockets) socket->close_far_end();
 
-  // The simulation and the relay each end when QEMU does, and each ends QEMU as it ends.
+  // The simulation and the serial port relay both stop when QEMU exits. Whichever stops first kills
+  // QEMU, so that the other stops too.
   auto relay = std::async(std::launch::async, [&] {
     bool is_exiting = false;
     const AtExit stop([&] { qemu.kill(is_exiting); });

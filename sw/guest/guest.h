@@ -9,7 +9,7 @@ namespace rc1000::guest {
 struct GuestResult {
   bool has_failed = false;  // the guest failed, or the checker reported an error
   bool has_fetched_all = false;
-  int exit_status = 0;  // of the command or the shell, if that ended in time
+  int exit_status = 0;  // of the guest's command or shell; 0 after a timeout
 };
 
 // Throws Error if the guest cannot be started. Later failures go to the observer.

@@ -1,5 +1,5 @@
-// gdb on the guest's kernel, through QEMU's stub: a script that attaches and gives the modules'
-// symbols, and a way to stop the guest.
+// Debugs the guest's kernel through QEMU's gdb stub. It writes a gdb script that attaches and loads
+// the modules' symbols, and it can pause the guest.
 #pragma once
 
 #include <cstdint>
@@ -24,6 +24,7 @@ class GuestDebugger {
   GuestDebugger(const GuestDebugger&) = delete;
   GuestDebugger& operator=(const GuestDebugger&) = delete;
 
+  // QEMU's command-line arguments for the gdb stub and the monitor.
   std::vector<std::string> arguments() const;
   platform::SocketPair& monitor() { return monitor_; }
 

@@ -32,7 +32,7 @@ struct GuestRequest {
   // The terminal of the guest's command or shell.
   struct Terminal {
     int input;
-    int output;  // only polled
+    int output;  // only polled for room; write() writes the data
     std::function<void(std::string_view)> write;
   };
 
@@ -43,10 +43,11 @@ struct GuestRequest {
   std::uint64_t ram_bytes;
   std::vector<std::string> kernel_arguments;  // the user's, and the driver's settings
   std::vector<Path> modules;
-  // In the guest's working folder, each is called name_in_guest(), which must be unique.
+  // `files` are copied into the guest's working folder, and `fetches` are copied back from it.
+  // There, a file has the name that name_in_guest() returns, which must be unique in its list.
   std::vector<Path> files;
   std::vector<Path> fetches;
-  std::optional<std::string> command;  // or else a shell
+  std::optional<std::string> command;  // if absent, an interactive shell runs
   std::optional<std::chrono::milliseconds> timeout;
   std::optional<Path> gdb_script;
   platform::RecordingRequest recording;

@@ -12,14 +12,15 @@ mount -t devtmpfs devtmpfs /dev
 cd /work || exit
 exec 3<>/dev/ttyS2 4<>/dev/ttyS1 </dev/null
 stty raw -echo <&3
-# Boot was quiet, but a driver's warnings are wanted.
+# The kernel booted with "quiet". Raise the console's log level, to show a driver's warnings.
 read -r level _ </proc/sys/kernel/printk
 [ "$level" -ge 5 ] || echo 5 >/proc/sys/kernel/printk
 
 send_to_host() { echo "$*" >&3; }
 send_to_host booted
 
-# The host ends the guest. Setting a port's mode waits for its output to drain.
+# Sends a final message, and waits for the host to kill QEMU. The stty calls wait until the ports'
+# output has drained.
 end_with() {
   stty -echo <&4
   stty -echo </dev/ttyS0
@@ -64,7 +65,7 @@ run() {
   { read -r _ <&3 && kill_all_but "$carrier"; } &
   sh -c "$1" >/dev/rc1000-output 3>&- 4>&-
   status=$?
-  # Its background processes would keep the pipe open.
+  # The command's background processes would keep the pipe open.
   kill_all_but "$carrier"
   wait "$carrier"
 }
@@ -92,7 +93,8 @@ fetch() {
   sync
 }
 
-# This is the archive's last file. Linux boots even if it cannot unpack every file.
+# /rc1000/last is the archive's last file, so it shows whether everything was unpacked. Linux boots
+# even if it runs out of memory while unpacking.
 grep -q whole /rc1000/last || end_with full
 # shellcheck source=/dev/null
 . /rc1000/plan

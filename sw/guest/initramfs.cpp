@@ -22,8 +22,9 @@ constexpr std::string_view kInitScript =
 // An archive in cpio's "newc" format.
 class Archive {
  public:
-  // The guest holds the archive and its unpacked files at once, and needs room to work. The format
-  // and the boot protocol count in 32 bits.
+  // The size is limited to a fifth of the guest's RAM, which must contain both the archive and its
+  // unpacked files, with room to work. It is also limited to 512 MiB, because the format and the
+  // boot protocol use 32-bit sizes.
   explicit Archive(const GuestRequest& request)
       : max_bytes_(std::min(request.ram_bytes / 5, std::uint64_t{1} << 29)),
         memory_label_(request.labels.memory) {}
@@ -38,7 +39,7 @@ class Archive {
     append_padded(contents);
   }
 
-  // A link is followed only where the user has named it.
+  // A symbolic link is followed only if the user named it directly, not if it is inside a folder.
   void add_tree(const std::string& name, const std::filesystem::path& path, bool follows = true) {
     struct stat about{};
     if ((follows ? stat : lstat)(path.c_str(), &about) != 0 ||
@@ -98,7 +99,7 @@ std::string parameters_of(const std::filesystem::path& module, const GuestReques
   return parameters;
 }
 
-// Calls of the functions in init.sh.
+// Returns the script /rc1000/plan, which calls the functions of init.sh.
 std::string plan_for(const GuestRequest& request) {
   std::string plan;
   for (std::size_t number = 0; const auto& module : request.modules) {

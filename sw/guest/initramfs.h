@@ -1,6 +1,6 @@
-// The guest's root file system: the user's initramfs, and after it an archive of our own, which
-// Linux unpacks on top. That has the first process, the script that it runs, the modules and the
-// files.
+// The guest's root file system: the user's initramfs, followed by a generated archive that Linux
+// unpacks on top of it. That archive contains init.sh, the script that it runs, the kernel modules
+// and the user's files.
 #pragma once
 
 #include "base/descriptor.h"
@@ -10,7 +10,7 @@ namespace rc1000::guest {
 
 inline constexpr const char* kGuestInit = "/rc1000/init";
 
-// The whole of it, in memory. Throws Error.
+// Returns an in-memory file with both archives. Throws Error.
 Descriptor make_initramfs(const GuestRequest& request);
 
 }  // namespace rc1000::guest

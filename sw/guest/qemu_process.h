@@ -1,4 +1,4 @@
-// QEMU as a child that cannot outlive this program, however that ends.
+// Runs QEMU as a child process that is killed when this program ends, even by a crash.
 #pragma once
 
 #include <sys/types.h>
@@ -29,11 +29,11 @@ class QemuProcess {
   QemuProcess(const QemuProcess&) = delete;
   QemuProcess& operator=(const QemuProcess&) = delete;
 
-  // Any thread may call this, until finish(). If QEMU `is_exiting`, it gets five seconds to do so
-  // with its own status.
+  // Any thread may call this, until finish(). If `is_exiting`, QEMU first gets five seconds to exit
+  // by itself, so that its own exit status is kept.
   void kill(bool is_exiting) const;
 
-  // Kills it if it still runs. Returns its status, as waitpid() gives it.
+  // Kills QEMU if it is still running. Returns its waitpid() status.
   int finish();
 
  private:

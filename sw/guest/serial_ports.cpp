@@ -18,7 +18,7 @@ std::string read_some(int stream) {
 
 }  // namespace
 
-// The third port would share the first's interrupt.
+// The IRQs are set explicitly, because by default the third port shares the first port's IRQ.
 std::vector<std::string> SerialPorts::arguments() const {
   std::vector<std::string> words;
   for (unsigned number = 0;
@@ -119,7 +119,7 @@ void SerialPorts::flush_console() {
   observer_.log(std::exchange(console_line_, {}));
 }
 
-// A serial port has no end of file.
+// A serial port cannot signal end of file, so "exit" is sent when the input ends.
 void SerialPorts::queue_input(const std::string& keys) {
   takes_input_ = !keys.empty();
   pending_input_ = takes_input_ ? keys : "\nexit\n";

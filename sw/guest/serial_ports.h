@@ -26,7 +26,7 @@ class SerialPorts {
  public:
   struct Result {
     int status;  // of the command or the shell
-    // Of each file on the disk; nothing for one that is missing.
+    // The size of each file to fetch, or nothing if the file is missing in the guest.
     std::vector<std::optional<std::uint64_t>> fetched_bytes;
     bool timed_out;  // so the command was killed
   };

@@ -9,7 +9,8 @@
 
 namespace rc1000::image {
 
-// `format` names one of the library's coders. Both functions throw bad_image() or std::bad_alloc.
+// `format` is a GraphicsMagick format name, such as "PNG". Both functions throw bad_image() or
+// std::bad_alloc.
 struct Codec {
   Image (*decode)(const std::string& format, std::string_view file);
   Bytes (*encode)(const std::string& format, const Image& image);

@@ -1,4 +1,5 @@
-// lib/rc1000/image.so: the only code that calls GraphicsMagick.
+// lib/rc1000/image.so: the only code that calls GraphicsMagick ("the library" below). The "note" is
+// a line of text in an encrypted image that records how its cipher key was derived.
 #include <fmt/core.h>
 #include <magick/api.h>
 
@@ -30,7 +31,8 @@ constexpr std::string_view kNotePrefix = "rc1000 ";
 struct Operation {
   Operation(const std::string& format, std::string failure) : failure(std::move(failure)) {
     InitializeMagickEx(nullptr, MAGICK_OPT_NO_SIGNAL_HANDER, nullptr);
-    // Without these two limits, clear pixels that do not fit in memory go to a temporary file.
+    // Without these two limits, unencrypted pixels that do not fit in memory go to a temporary
+    // file.
     SetMagickResourceLimit(DiskResource, 0);
     SetMagickResourceLimit(MapResource, 0);
     SetMagickResourceLimit(ThreadsResource, 1);
@@ -64,7 +66,8 @@ std::string attribute_of(const ::Image& image, const char* key) {
   return attribute != nullptr ? attribute->value : "";
 }
 
-// After a JPEG warning the library fills in the missing pixels. Cameras cause these two.
+// After a JPEG warning the library fills in missing pixels, so warnings are treated as errors. The
+// exceptions are PNG warnings, and two JPEG warnings that valid camera files cause.
 bool is_harmless(const std::string& format, std::string_view warning) {
   return format == "PNG" || warning.ends_with("extraneous bytes before marker 0xd9") ||
          warning.starts_with("Invalid SOS parameters");
@@ -75,8 +78,8 @@ MagickImage read_one_image(Operation& read, const std::string& format, std::stri
   const MagickInfo* coder = GetMagickInfo(format.c_str(), &read.status);
   read.check(coder != nullptr);
   ImageInfo& options = *read.options;
-  // The first JPEG warning hides the others, so a harmless one would hide the end of the file. A
-  // second start marker makes it an error to read that far.
+  // The library reports only the first JPEG warning, so a harmless one could hide a truncated file.
+  // A second start marker is appended, so that reading past the end of the file is an error.
   std::string input = std::string(file) + (format == "JPEG" ? "\xFF\xD8" : "");
   options.blob = reinterpret_cast<decltype(options.blob)>(input.data());
   options.length = input.size();
@@ -173,7 +176,8 @@ void read_profiles(const ::Image& from, Image& to, bool is_rotated) {
   if (differs(from.chromaticity.green_primary.x, 0.3)) to.metadata.insert("colour primaries");
 }
 
-// The layout that the file states. That of the pixels could be smaller, even for noise.
+// Returns the number of channels that the file declares. The pixel values must not decide this,
+// because even encrypted pixels can happen to be all grey or all opaque.
 unsigned channels_of(Operation& read, ::Image& from, const std::string& format, bool has_note) {
   if (from.colorspace == CMYKColorspace) throw bad_image("is in CMYK; convert it to RGB or grey");
   const std::string png_type = attribute_of(from, "png:IHDR.color-type-orig");

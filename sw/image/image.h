@@ -18,10 +18,10 @@ struct Image {
 
   std::uint32_t width = 0;
   std::uint32_t height = 0;
-  unsigned channels = 0;      // grey, grey and alpha, RGB, or RGB and alpha
-  unsigned sample_bytes = 1;  // or 2, the more significant first
+  unsigned channels = 0;      // 1: grey, 2: grey and alpha, 3: RGB, 4: RGB and alpha
+  unsigned sample_bytes = 1;  // 1 or 2; big-endian
   Bytes pixels;               // rows from the top, with no padding
-  std::string note;           // one line of our own that the file carries, or nothing
+  std::string note;           // how the cipher key was derived; empty if not encrypted
   Bytes colour_profile;       // ICC
   double x_resolution = 0;
   double y_resolution = 0;

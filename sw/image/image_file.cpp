@@ -23,7 +23,8 @@ const Codec& codec() {
                    dlerror());
 }
 
-// The library takes the second byte after a binary PGM or PPM header for the first sample.
+// Rejects binary PGM and PPM headers that GraphicsMagick would misread. It assumes that exactly one
+// byte separates the header's last number from the first sample.
 void check_end_of_header(std::string_view file) {
   if (file.substr(2).starts_with("\r\n")) {
     throw bad_image("is a binary PGM or PPM image with CR LF line endings; convert it to PNG");
@@ -35,7 +36,8 @@ void check_end_of_header(std::string_view file) {
   }
 }
 
-// The library would choose from all of its coders, and some of those run other programs.
+// Detects the format. GraphicsMagick's own detection is not used, because it would choose from all
+// of its decoders, and some of those run other programs.
 const char* format_of(std::string_view file) {
   if (file.starts_with("\x89PNG")) return "PNG";
   if (file.starts_with("\xFF\xD8")) return "JPEG";

@@ -9,8 +9,8 @@ namespace rc1000::image {
 // another Error if the image module cannot be loaded.
 Image decode_image(std::span<const std::uint8_t> file);
 
-// Chooses the format by the name. Throws bad_image() unless it holds the samples and colour
-// profile.
+// Chooses the format by the file name's extension. Throws bad_image() if that format cannot store
+// the image's samples and colour profile exactly.
 const char* format_for(const std::string& path, const Image& image);
 
 // Throws bad_image() unless the result decodes to the same samples, colour profile and note.

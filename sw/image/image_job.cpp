@@ -41,7 +41,8 @@ auto with_file_name(const std::string& name, Action action) {
   }
 }
 
-// Also rejects an output that would replace the only copy of the input's metadata.
+// Returns the output's format. Rejects an output that would replace the only copy of the input's
+// metadata.
 const char* output_format(const ImageRequest& request, const Output& output, const Image& image) {
   const char* format = format_for(request.output, image);
   if (!image.metadata.empty() && request.output != "-" &&
@@ -60,7 +61,7 @@ bool may_be_encrypted_image(const std::string& path) {
   }
 }
 
-// Also gives the note for the result.
+// Returns the cipher key and first counter, and sets `note` to the output image's note.
 fastaes::Job cipher_for_image(const ImageRequest& request, const Image& image, std::string& note) {
   // A second note would replace the first, and with it the salt.
   if (!request.decrypts && !image.note.empty()) {

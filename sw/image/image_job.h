@@ -1,6 +1,7 @@
 // Encrypts or decrypts an image's pixels, so that the result is still an image that can be viewed.
 //
-// An encrypted image's note says how its key is made, in one of two forms:
+// An encrypted image stores a note: a line of text that records how its cipher key was derived.
+// The note has one of two forms:
 //   aes-128-ctr pbkdf2-sha256 iter=10000 salt=0011223344556677
 //   aes-128-ctr key
 #pragma once

@@ -1,4 +1,5 @@
-// The note by which an image that was encrypted with a password carries its salt.
+// Formats and parses the note of a password-encrypted image: a line of text in the image file with
+// the key size, the iteration count and the salt.
 #pragma once
 
 #include <string>

@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::uint32_t kMaxThumbnailSide = 720;
 
-// A last block that is not whole stays as it is.
+// Encrypts the pixels in ECB mode. A partial last cipher block stays unencrypted.
 Image under_ecb(Image image, std::span<const std::uint8_t> key) {
   const std::unique_ptr<EVP_CIPHER_CTX, void (*)(EVP_CIPHER_CTX*)> context(EVP_CIPHER_CTX_new(),
                                                                            EVP_CIPHER_CTX_free);

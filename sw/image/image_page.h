@@ -1,4 +1,5 @@
-// The page of `image`: the image in clear, under counter mode, and as ECB would have left it.
+// The HTML report of `rc1000 image`. It shows the image unencrypted, encrypted in counter mode, and
+// encrypted in ECB mode for comparison.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// An instance of a design without a board, for counting its cycles.
+// An instance of a design's Verilated RTL, clocked directly without the board, to count cycles.
 #pragma once
 
 #include <rc1000/design.h>

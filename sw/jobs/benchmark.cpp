@@ -15,7 +15,7 @@ namespace {
 
 struct Spread {
   double mean;
-  double deviation;  // of a sample
+  double deviation;  // the sample standard deviation
   double least;
   double most;
 };
@@ -23,7 +23,7 @@ struct Spread {
 Spread spread_of(const std::vector<double>& values) {
   const auto count = static_cast<double>(values.size());
   const auto [least, most] = std::ranges::minmax(values);
-  // From the least, so that equal values have a deviation of exactly zero.
+  // Values are summed relative to the minimum, so that equal values have a deviation of exactly 0.
   double above = 0;
   for (const double value : values) above += value - least;
   const double mean = least + above / count;
@@ -78,7 +78,8 @@ Entries entries_of(const JobReport& report, const Series& series) {
   return Entries(report.entries).subspan(series.first_entry, series.jobs);
 }
 
-// Of every `step`th job from `first`. Encryptions are the even ones.
+// Returns statistics of every `step`th job, starting at `first`. Even jobs are encryptions, and odd
+// jobs are decryptions.
 Spread spread_in(Entries entries, rc1000_time (*time_of)(const fastaes::Result&),
                  std::size_t first = 0, std::size_t step = 1) {
   std::vector<double> seconds;

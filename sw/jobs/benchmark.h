@@ -1,5 +1,5 @@
-// The paper's benchmark. Each device encrypts and decrypts repeatedly, and the FPGA does so at each
-// of several core clocks.
+// The benchmark of the RC1000 paper. Each device encrypts and decrypts repeatedly, and the FPGA
+// does so at each of several core clocks.
 #pragma once
 
 #include <cstdint>

@@ -9,15 +9,17 @@
 namespace rc1000::jobs {
 namespace {
 
-// A ring of registers gives its blocks in bursts. This many intervals hold a whole number of
-// bursts for every ring of the AES family.
+// A core whose pipeline forms a loop outputs its blocks in bursts. This many block-to-block
+// intervals contain a whole number of bursts for every configuration of aes_family.
 constexpr std::uint64_t kIntervalsTimed = 240;
-// Beyond these blocks under one key, the rate of their second half is extrapolated.
+// For more blocks than this with one key, the time is extrapolated from the rate of the second half
+// of these blocks.
 constexpr std::uint64_t kMaxBlocksTimed = 2 * kIntervalsTimed * RC1000_MAX_LANES;
 constexpr std::uint64_t kMaxCyclesWithoutAHandshake = 65536;
 constexpr std::uint64_t kMaxBlocksInside = 65536;
 
-// The cycles of a lane's handshakes.
+// A lane's handshakes. `taken` and `given` count its input and output blocks. The other fields are
+// cycle numbers.
 struct LaneTimes {
   std::uint64_t taken = 0;
   std::uint64_t first_taken = 0;
@@ -31,8 +33,9 @@ class BareCore {
  public:
   explicit BareCore(const rc1000_design& design) : rtl_(design), lanes_(design.lanes) {}
 
-  // The counter comes before the key, so that it takes no cycle of the key's set-up.
-  // Returns the number of edges up to and including the one that takes the key.
+  // Resets the core, and loads the counter and then the key. In this order, loading the counter
+  // uses no cycle of the key set-up. Returns the number of edges up to and including the one that
+  // accepts the key.
   std::uint64_t prepare(bool with_key, std::uint8_t key_size = RC1000_KEY_128) {
     ports_ = {.reset = 1};
     rtl_.clock(ports_, 16);
@@ -43,7 +46,8 @@ class BareCore {
     return std::exchange(cycle_, 0);
   }
 
-  // The number of edges up to and including the one that takes the last result. Lanes share evenly.
+  // Divides the blocks evenly among the lanes. Returns the number of edges up to and including the
+  // one that outputs the last block.
   std::uint64_t process_blocks(std::uint64_t blocks) {
     for (;;) {
       ports_ = {.out_ready = every_lane()};

@@ -1,4 +1,5 @@
-// Counts the cycles of a bare datapath, without the board, with lanes that never wait.
+// Counts the cycles of a datapath that is clocked directly, without the board. Its lanes (parallel
+// cipher cores) never wait for input or output.
 #pragma once
 
 #include <rc1000/design.h>
@@ -16,14 +17,14 @@ struct CoreTiming {
   std::optional<std::uint64_t> key_setup_cycles;
 };
 
-// A datapath that takes a 128-bit key, or none.
+// Whether the design is a datapath that accepts a 128-bit key or uses no key.
 bool can_be_timed(const rc1000_design& design);
 
 // Throws Error for any other design, and for one that stops.
 CoreTiming time_core(const rc1000_design& design);
 
-// From the offer of a key to that of the next, which may come once these blocks have left. The
-// design is a datapath that takes such a key.
+// Returns the cycles to load one cipher key and process `blocks` blocks, until the last block has
+// been output and the next key could be offered. The datapath must accept keys of `key_bytes`.
 std::uint64_t cycles_under_one_key(const rc1000_design& design, std::size_t key_bytes,
                                    std::uint64_t blocks);
 

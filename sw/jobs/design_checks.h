@@ -6,7 +6,7 @@
 
 namespace rc1000::jobs {
 
-// False only for the FPGA alone, with a datapath that takes no key.
+// False only if the FPGA is the only device, and its datapath uses no cipher key.
 bool needs_key(const DeviceList& devices, const platform::Settings& settings);
 
 // Throws if the FPGA is among the devices, and its design takes keys but none of this size.

@@ -28,7 +28,7 @@ bool includes(const DeviceList& devices, fastaes::Kind kind);
 // The design that fpga.design names.
 std::shared_ptr<const rc1000_design> design_in(const platform::Settings& settings);
 
-// The design, or the profile, that the settings give a device.
+// Returns the name of the FPGA's design, or of the GPU's or CPU's profile (the product modelled).
 std::string model_of(fastaes::Kind kind, const platform::Settings& settings);
 
 struct DeviceInfo {

@@ -27,8 +27,8 @@ std::vector<fastaes::Result> run_on(rc1000_node* node, MachineRun::Devices devic
   return fastaes::run(node, jobs);
 }
 
-// The same keys and blocks on the datapath alone, at the board's core clock. A board design cannot
-// run without the board.
+// Returns the time for the same cipher keys and blocks on the datapath alone, at the board's core
+// clock. Returns nothing for a board design (a whole FPGA), which cannot run without the board.
 std::optional<double> seconds_on_the_bare_core(platform::Settings settings, const fastaes::Job& job,
                                                std::uint64_t bytes) {
   const auto design = design_in(settings);

@@ -23,10 +23,10 @@ struct JobReport {
     std::string model;
     std::string fidelity;
     fastaes::Result result;
-    std::optional<double> bare_core_seconds;  // of a datapath whose key changes
+    std::optional<double> bare_core_seconds;  // datapath alone; only with blocks_per_key
   };
 
-  // The entries are shares of one job.
+  // The totals, when the entries are shares of one job that was split among the devices.
   struct Split {
     std::uint64_t bytes = 0;
     rc1000_time total = 0;
@@ -49,7 +49,8 @@ inline double in_seconds(rc1000_time time) {
   return static_cast<double>(time) / static_cast<double>(RC1000_S);
 }
 
-// Lanes need not run together, so the FPGA's own rate comes from the lane that was busy longest.
+// Returns the processing time. The FPGA's lanes (parallel cipher cores) may run at different times,
+// so its time is that of the lane that was busy longest.
 rc1000_time time_without_transfers(const fastaes::Result& result);
 
 // The result of comparing the output with the reference, for a table cell.

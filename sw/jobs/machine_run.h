@@ -1,4 +1,4 @@
-// The machine of one run: opens its devices and its recording, and reports its failures.
+// The simulated machine for one run: opens its devices and recordings, and reports its failures.
 #pragma once
 
 #include <chrono>
@@ -29,7 +29,7 @@ class MachineRun {
  public:
   using Devices = std::span<fastaes::Device* const>;
 
-  // `bytes` is the most that a device will be given, if that is known.
+  // `bytes` is the maximum amount of data that any one device will process, if that is known.
   MachineRun(MachineRequest request, std::optional<std::uint64_t> bytes, Observer& observer);
   ~MachineRun();
   MachineRun(const MachineRun&) = delete;

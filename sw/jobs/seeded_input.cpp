@@ -7,7 +7,7 @@
 namespace rc1000::jobs {
 namespace {
 
-// SplitMix64, whose nth word needs none of those before it.
+// Uses SplitMix64, which can compute word n without computing the earlier words.
 class SeededInput : public Input {
  public:
   SeededInput(std::uint64_t seed, std::uint64_t stream, std::uint64_t size)

@@ -1,5 +1,5 @@
-// The experiments of the two papers on AES cores. Their cores run bare, since their clocks are
-// faster than the board's, and so no setting affects them.
+// The experiments of the two papers on AES cores ("hls" and "parallelism"). The cores run without
+// the board, since their clocks are faster than the board's. So no setting affects them.
 #include "platform/machine/design_catalog.h"
 #include "sw/jobs/core_timing.h"
 #include "sw/papers/experiments.h"

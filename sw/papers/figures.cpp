@@ -51,11 +51,11 @@ Figure figure_from(const toml::node& row, const toml::table& data,
                 text_at(row, "unit"),  fields["published"].value<double>().value(),
                 text_at(row, "kind"),  fields["tolerance"].value<double>(),
                 text_at(row, "note"),  charts_with(fields)};
-  // A figure that is printed coarsely may be off by a last digit or so, however small it is.
+  // For a value that the paper rounds to few digits, `or_within` is an absolute tolerance.
   if (const auto slack = fields["or_within"].value<double>()) {
     figure.tolerance = std::max(figure.tolerance.value_or(0), *slack / figure.published);
   }
-  // A note may be the name of one that several rows share.
+  // A row's note may be the name of a shared note in the [notes] table.
   figure.note = data["notes"][figure.note].value_or(figure.note);
   const bool lacks_area =
       fields.contains("design") && !measurements.contains(text_at(row, "measure"));

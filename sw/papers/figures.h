@@ -1,4 +1,5 @@
-// A paper's published figures, from its data file in data/, and ours beside them.
+// Compares a paper's published figures, from its file in data/, with the simulated ones. A "figure"
+// here is a number, not a picture.
 #pragma once
 
 #include <map>
@@ -20,13 +21,16 @@ struct Figure {
   std::string name;
   std::string unit;
   double published = 0;
-  std::string kind;                 // derived, calibrated, predicted, differs or input
-  std::optional<double> tolerance;  // as a share; none for the last two kinds
+  // One of: derived (from the RTL's cycle counts), calibrated (a parameter was fitted to it),
+  // predicted (from parameters fitted to other figures), differs (a known disagreement) or input
+  // (taken from the paper, not simulated).
+  std::string kind;
+  std::optional<double> tolerance;  // a fraction; none for "differs" and "input"
   std::string note;
-  std::vector<std::string> charts;  // those that draw it, if the paper has them
+  std::vector<std::string> charts;  // the names of the charts that show this figure
   std::optional<double> simulated;  // none for an input, or an area that was not estimated
 
-  // As a share of the published value.
+  // The relative error, as a fraction of the published value.
   std::optional<double> error() const;
   bool is_ok() const;
 };
@@ -55,7 +59,7 @@ struct Paper {
 std::span<const Paper> all_papers();
 Reproduction reproduce_paper(const Paper& paper, const Setup& setup, bool with_areas);
 
-// What the papers give for a shipped design, each with its paper's name.
+// Returns the published areas of a shipped design, each with its paper's name.
 std::vector<std::pair<std::string, Figure>> published_areas(std::string_view design);
 
 }  // namespace rc1000::papers

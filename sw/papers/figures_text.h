@@ -1,4 +1,4 @@
-// Figures as tables and sentences, for the terminal and the page.
+// Formats a paper's figures (published and simulated numbers) for the terminal and the HTML page.
 #pragma once
 
 #include <span>
@@ -15,13 +15,15 @@ namespace rc1000::papers {
 Table table_of(std::span<const Figure> figures);
 inline constexpr std::string_view kFigureColumns = "lllrrrrl";
 
-// Sentences. Figures that share a note have it once, under their table's name.
+// Returns a sentence for each note. A note that several figures share appears once, labelled with
+// their table's name.
 std::vector<std::string> notes_on(std::span<const Figure> figures);
 
 // One sentence on how many are within their tolerance.
 std::string tolerance_summary(const Reproduction& reproduction);
 
-// With four digits, or five if it is large or the published value has them.
+// Formats with four significant digits, or five if `value` is at least 1000 or `published` needs
+// more than four.
 std::string format_figure(double value, double published);
 
 }  // namespace rc1000::papers

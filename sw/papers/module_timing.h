@@ -5,7 +5,7 @@
 
 namespace rc1000::papers {
 
-// The core clocks from block to block of a long message. Throws Error if the design stops.
+// Returns the core clock cycles per block in a long message. Throws Error if the design stops.
 double time_ctr_module(const rc1000_design& design);
 
 }  // namespace rc1000::papers

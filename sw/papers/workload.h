@@ -1,4 +1,4 @@
-// Runs one seeded job on a new machine.
+// Runs one job with pseudo-random data, on a newly built simulated machine.
 #pragma once
 
 #include <cstdint>
@@ -25,7 +25,7 @@ struct WorkloadTimes {
   rc1000_time processing = 0;
   rc1000_time without_transfers = 0;
   transfer_times transfers{};
-  std::size_t lanes = 0;  // only the FPGA has these
+  std::size_t lanes = 0;  // the FPGA's parallel cipher cores; 0 for other devices
   rc1000_time first_lane = 0;
 };
 

@@ -38,7 +38,9 @@ RC1000_API void relay_destroy(relay* self);
 /* The body of the simulated thread, or the handler. `context` is the relay. */
 RC1000_API void relay_serve(void* context);
 
-/* For the Python thread. The first two block, and return 0 once the relay is cancelled. */
+/* Called by the Python thread. relay_await_start() waits until the simulator calls relay_serve().
+ * relay_submit() has the simulated thread make one C call, and waits for it. Both return 0 once the
+ * relay is cancelled. relay_return() makes relay_serve() return. */
 RC1000_API int relay_await_start(relay* self);
 RC1000_API int relay_submit(relay* self, relay_request* request);
 RC1000_API void relay_return(relay* self);

@@ -1,3 +1,4 @@
+// Error recovery and argument checks of the FPGA's and the GPU's drivers.
 #include <rc1000/gpu_queue.h>
 
 #include "drivers/gpu/gpu_driver.h"
@@ -42,12 +43,13 @@ class Drivers : public testing::Test, public Card {
   std::function<void()> interference_;
 };
 
-TEST_F(Drivers, TheFpgaDriverRecoversFromAnAbortedDmaAStuckOneAndAStoppedDesign) {
+TEST_F(Drivers, FpgaDriverRecoversFromAbortedDmaStuckDmaAndStoppedDesign) {
   fpga_driver* driver = nullptr;
   ASSERT_OK(fpga_open(node(), 0, &driver));
   const auto job = [&] { return encrypt(driver, fpga_set_key, fpga_crypt); };
 
   // Uploading takes 16 ms, and processing the next 8.
+  // 0x7000 is an unmapped bus address, so fetching the next descriptor causes an abort.
   meanwhile(RC1000_MS, [&] { set(plx, PLX9080_DMADPR0, 0x7000 | PLX9080_DMADPR_IN_PCI); });
   EXPECT_FAILS(job(), RC1000_E_BUS, "aborted");
   EXPECT_OK(job());
@@ -62,7 +64,7 @@ TEST_F(Drivers, TheFpgaDriverRecoversFromAnAbortedDmaAStuckOneAndAStoppedDesign)
   fpga_close(driver);
 }
 
-TEST_F(Drivers, TheGpuDriverRecoversFromAFault) {
+TEST_F(Drivers, GpuDriverRecoversFromDeviceFault) {
   gpu_driver* driver = nullptr;
   rc1000_device* gpu = nullptr;
   ASSERT_OK(gpu_open(node(), 0, &driver));
@@ -74,7 +76,7 @@ TEST_F(Drivers, TheGpuDriverRecoversFromAFault) {
   gpu_close(driver);
 }
 
-TEST_F(Drivers, TheFpgaDriverRejectsWhatTheBoardCannotDo) {
+TEST_F(Drivers, FpgaDriverRejectsMissingKeyBadKeyLengthAndOversizedData) {
   fpga_driver* driver = nullptr;
   ASSERT_OK(fpga_open(node(), 0, &driver));
   Bytes data(8 * kMiB + 1);

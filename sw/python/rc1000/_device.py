@@ -14,7 +14,10 @@ from .constants import RC1000_CARD_SRAM_BYTES
 
 
 class Bar(Closing):
-    """An access is aligned, and as wide as its register. A write is posted; a read flushes it."""
+    """A mapped PCI base address register (BAR).
+
+    An access must be aligned, and as wide as its register. A write is posted; a read flushes it.
+    """
 
     def __init__(self, state: MachineState, handle: CData) -> None:
         self._state, self._handle = state, handle
@@ -50,7 +53,10 @@ class Bar(Closing):
 
 
 class Handler(Closing):
-    """close() waits for a call in progress, and re-raises the handler's first exception."""
+    """An installed interrupt handler.
+
+    close() waits for a call in progress, and re-raises the handler's first exception.
+    """
 
     def __init__(self, state: MachineState, device: CData, handler: Callable[[], object]) -> None:
         self._state, self._device, self._relay = state, device, Relay(handler)

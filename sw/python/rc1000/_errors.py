@@ -66,7 +66,7 @@ class OutOfMemoryError(Error):
 
 
 class InternalError(Error):
-    """A fault in the simulator itself."""
+    """An error in the simulator itself."""
 
 
 class RuleError(Error):

@@ -67,7 +67,10 @@ class _Callbacks:
 
 
 class FastAES(Closing):
-    """`devices` maps each device's name to its model, and `kinds` to "fpga", "gpu" or "cpu".
+    """Runs AES-CTR jobs on the devices of a machine.
+
+    `devices` maps each device's name to its design or profile, and `kinds` maps the name to
+    "fpga", "gpu" or "cpu".
 
     All instances on one machine share the drivers, which close with the last instance or with the
     machine.

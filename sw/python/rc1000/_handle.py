@@ -32,7 +32,7 @@ class Closing:
 
 
 class MachineState:
-    """Keeps alive the Python objects that C points to, until they are released or it closes."""
+    """Keeps alive the Python objects that C points to, at most until the machine closes."""
 
     def __init__(self) -> None:
         self.mapped_buffers: dict[CData, CData] = {}  # by the mapping's handle

@@ -35,7 +35,7 @@ class Transaction:
 
 
 class Trace(Closing):
-    """`about` is the table `run`, and `settings` has the text of every setting."""
+    """An open trace file. `about` has the SQL table `run`, and `settings` has every setting."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self._path = Path(path)

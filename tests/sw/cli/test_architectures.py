@@ -1,4 +1,4 @@
-"""The shipped cores' cycles and their papers' figures; other points; users' own HLS cores."""
+"""Cycle counts of the shipped AES cores, and building other variants and users' HLS cores."""
 
 from harness import BUILD, BURSTY, CTR_MODULE_HOST, ROOT, ROT13, ProgramTest, slow
 
@@ -17,7 +17,8 @@ PUBLISHED = {
     "aes-rf2-uf10-pp3d": (2, 1, 30),
 }
 
-# It reads its arguments late, as it may, and is done two cycles after it is ready.
+# An HLS-style core that reads its arguments late, as the protocol allows. It asserts ap_done two
+# cycles after ap_ready.
 USERS_CORE = """
 module my_aes (
     input ap_clk, ap_rst, ap_start, input [127:0] plaintext, key,
@@ -60,7 +61,7 @@ class Cycles(ProgramTest):
         self.assertGreater(designs["aes-polyphony-naive"]["cycles_per_block"], 2000)
         self.assertIsNone(designs["aes-ctr-module"]["cycles_per_block"])
 
-    def test_a_users_datapath_is_measured_with_or_without_a_key(self):
+    def test_user_datapath_is_measured_with_or_without_key(self):
         rot13 = self.measure("--design", ROT13)["rot13"]
         self.assertEqual((*cycles_of(rot13), rot13["key_setup_cycles"]), (2, 1, 1, None))
         self.assertGreater(self.measure("--design", BURSTY)["bursty"]["latency_cycles"], 1)
@@ -68,6 +69,7 @@ class Cycles(ProgramTest):
     def test_both_papers_are_reproduced_from_cycles_and_published_clocks(self):
         hls = self.json("reproduce", "hls")["figures"]
         rates = {(f["table"], f["figure"]): f["simulated"] for f in hls if f["unit"] == "Mb/s"}
+        # The throughput rows of Tables II, III, IV and V.
         self.assertEqual(len(rates), 8 + 8 + 4 + 8)
         self.assertAlmostEqual(rates["Table III", "Virtex-7 HLS, at 206 MHz"], 128 * 206 / 7)
         self.assertAlmostEqual(rates["Table V", "Virtex-7 RTL, at 334 MHz"], 128 * 334 / 10)
@@ -85,7 +87,7 @@ class Cycles(ProgramTest):
         printed = self.succeed("reproduce", "hls", "--set=fpga.core_clock=5MHz").stdout
         self.assertIn(b"fpga.core_clock=5MHz. No setting affects the bare cores of hls", printed)
 
-    def test_a_key_size_that_a_design_lacks_is_rejected_by_name(self):
+    def test_unsupported_key_size_is_rejected(self):
         text = "the design aes-unrolled2 does not take 256-bit keys, only 128"
         for command in (
             ("run", "--key", "00" * 32),
@@ -128,7 +130,7 @@ class Building(ProgramTest):
         self.assertEqual((result.returncode, self.files()), (2, ["my_aes.sv"]))
         self.assertIn(b"-D RC1000_AP_CORE=NAME", result.stderr)
 
-    def test_a_design_that_the_demo_has_not_built_says_how_to_get_it(self):
+    def test_unbuilt_shipped_design_gives_build_instructions(self):
         self.shell(
             'mkdir -p bin lib/rc1000/designs && cp "$B/bin/rc1000" bin && '
             'cp "$B/lib/rc1000/designs/aes.so" lib/rc1000/designs',
@@ -137,7 +139,7 @@ class Building(ProgramTest):
         result = self.rc1000("reproduce", "hls", program=self.folder / "bin/rc1000")
         self.assert_one_line(result, 2, "aes-iterative is not built yet; run ./dev build")
 
-    def test_the_program_needs_no_design_but_the_default_one(self):
+    def test_program_target_depends_only_on_default_design(self):
         needed = self.shell('ninja -C "$B" -t commands rc1000', B=str(BUILD))
         self.assertIn("designs/aes.so", needed)
         self.assertNotIn("designs/aes-", needed)
@@ -153,6 +155,6 @@ class CtrModule(ProgramTest):
             words = "30000010 5104a106 168a72d9 790d41ee 8edad388 31000010 eb2e1efc 46da57c8"
             self.assertIn(words, " ".join(result.stdout.decode().split()))
 
-    def test_the_commands_in_its_manual_page_work(self):
+    def test_ctr_module_manual_commands_work(self):
         (self.folder / "build").symlink_to(BUILD)
         self.follow((ROOT / "docs/ctr-module.md").read_text())

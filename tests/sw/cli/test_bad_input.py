@@ -118,7 +118,7 @@ class BadInput(ProgramTest):
         self.assertEqual(process.returncode, 1)
         (self.folder / "in").unlink()
 
-    def test_without_opencl_the_gpu_says_so_and_the_fpga_works(self):
+    def test_missing_opencl_fails_gpu_but_not_fpga(self):
         nothing = {"OCL_ICD_VENDORS": str(self.folder)}
         result = self.rc1000("compare", "--out", "out", env=nothing)
         self.assert_one_line(result, 1, "install the package pocl-opencl-icd")
@@ -135,7 +135,7 @@ class BadInput(ProgramTest):
         result = self.rc1000(*job, input=bytes.fromhex("dead0001"))
         self.assert_one_violation(result, 1, "a poisoned block")
 
-    def test_a_signal_in_mid_job_ends_it_at_once(self):
+    def test_signal_during_job_terminates_program(self):
         for device, number, message in (
             ("fpga", signal.SIGINT, b"rc1000: interrupted\n"),
             ("gpu", signal.SIGINT, b"rc1000: interrupted\n"),
@@ -149,7 +149,7 @@ class BadInput(ProgramTest):
                 stderr=subprocess.PIPE,
                 preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
             ) as process:
-                # Once this is taken, the first chunk has been written.
+                # When this write returns, the program has written its first 8 MiB chunk.
                 process.stdin.write(bytes(9 * 2**20))
                 process.stdin.flush()
                 process.send_signal(number)

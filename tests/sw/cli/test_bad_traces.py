@@ -97,7 +97,7 @@ class BadInput(ProgramTest):
             self.assert_one_line(self.rc1000(*arguments), 2, text)
         self.assertEqual({name: self.read(name) for name in self.files()}, before)
 
-    def test_any_name_stays_text(self):
+    def test_special_characters_in_names_are_escaped(self):
         name = '=1+1,"a" \'); DROP TABLE run; $(touch pwned) \x1b[2J \udcff é'
         shown = name.replace("\udcff", "\ufffd")
         self.write(name, b"data")

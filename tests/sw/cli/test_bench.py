@@ -1,4 +1,4 @@
-"""`bench`."""
+"""`rc1000 bench`: its repeated jobs, its statistics, its errors and its trace."""
 
 import json
 
@@ -7,7 +7,7 @@ from readers import column
 
 
 class Bench(ProgramTest):
-    def test_twenty_of_each_on_every_device_with_the_fpga_at_each_clock(self):
+    def test_default_runs_twenty_round_trips_per_device_and_clock(self):
         result = self.json("bench", "--size=16KiB", "--clocks", "10MHz, 33 MHz")
         rows = [(d["device"], d["clock_hz"], d["jobs"], d["verified"]) for d in result["devices"]]
         expected = [("fpga", 10e6, 40, True), ("fpga", 33e6, 40, True)]
@@ -18,7 +18,7 @@ class Bench(ProgramTest):
                 fpga["processing_s"]["mean"] * fpga["clock_hz"], 256 * 33, delta=50
             )
 
-    def test_the_spread_of_two_jobs_is_their_difference_over_the_root_of_two(self):
+    def test_standard_deviation_of_two_jobs_matches_formula(self):
         job = ("bench", "--size=4KiB", "--device=fpga", "--repeat=1", "--set=fault.slow_grant=1")
         (fpga,) = self.json(*job)["devices"]
         first, second = fpga["encrypt_s"]["mean"], fpga["decrypt_s"]["mean"]
@@ -26,7 +26,7 @@ class Bench(ProgramTest):
         self.assertAlmostEqual(fpga["total_s"]["stddev"], abs(first - second) / 2**0.5, delta=1e-12)
         self.assertAlmostEqual(fpga["total_s"]["mean"], (first + second) / 2, delta=1e-12)
 
-    def test_a_wrong_output_fails_it_and_bad_usage_is_rejected(self):
+    def test_wrong_output_fails_benchmark_and_bad_usage_is_rejected(self):
         job = ("bench", "--size=99", "--design", NOT_AES)
         self.assert_one_line(self.rc1000(*job), 1, "differs from OpenSSL's")
         self.assertIs(json.loads(self.rc1000(*job, "--json").stdout)["verified"], False)
@@ -39,7 +39,7 @@ class Bench(ProgramTest):
         ):
             self.assert_one_line(self.rc1000("bench", option), 2, text)
 
-    def test_its_trace_counts_all_its_jobs_as_one(self):
+    def test_trace_summary_combines_all_benchmark_jobs(self):
         self.succeed("bench", "--size=64KiB", "--repeat=3", "--device=fpga", "--trace=run.db")
         (device,) = self.json("trace", "summary", "run.db")["devices"]
         self.assertEqual(device["bytes"], 6 * 65536)

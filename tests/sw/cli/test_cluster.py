@@ -11,12 +11,12 @@ FOUR = "--set=cluster.nodes=4"
 
 
 class Jobs(ProgramTest):
-    def test_a_pipe_equals_openssl_on_256_nodes_of_either_kind(self):
+    def test_piped_job_matches_openssl_on_256_fpga_or_gpu_nodes(self):
         for device in ("--device=fpga",), GPUS:
             job = ("--in=-", "--out=-", *CIPHER, "--set=cluster.nodes=256")
             self.assertEqual(self.succeed("run", *device, *job, input=DATA).stdout, openssl(DATA))
 
-    def test_the_applications_and_other_ciphers_run_on_a_cluster_too(self):
+    def test_encrypt_command_and_rc6_run_on_cluster(self):
         self.write("plain", DATA)
         self.succeed(
             "encrypt", "--in=plain", "--out=secret", "--pass=pass:x", "--device=fpga,gpu", FOUR
@@ -25,14 +25,14 @@ class Jobs(ProgramTest):
         job = self.json("run", "--design=rc6", "--size=1000", "--blocks-per-key=7", FOUR)
         self.assertEqual((job["verified"], job["devices"][0]["keys"]), (True, 9))
 
-    def test_it_is_one_entry_whose_phases_follow_each_other(self):
+    def test_cluster_is_reported_as_one_device_with_sequential_phases(self):
         (entry,) = self.json("run", *GPUS, FOUR)["devices"]
         phases = ("scatter_s", "upload_s", "processing_s", "download_s", "gather_s")
         self.assertEqual((entry["nodes"], entry["bytes"]), (4, 8 << 20))
         self.assertAlmostEqual(sum(entry[name] for name in phases), entry["total_s"], delta=1e-4)
         self.assertAlmostEqual(entry["scatter_s"], (6 << 20) / 114.4e6, delta=5e-4)
 
-    def test_a_failure_is_named_and_leaves_no_file(self):
+    def test_node_or_link_failure_is_reported_and_leaves_no_file(self):
         for fault, text in (
             ("node_failure", "error: node 2 has failed"),
             ("link_failure", "error: link 2, between node 2 and the switch, has failed"),
@@ -129,7 +129,7 @@ class Recordings(ProgramTest):
 
 class Paper(ProgramTest):
     @slow
-    def test_two_cells_are_fitted_and_all_twelve_are_within_their_tolerances(self):
+    def test_all_twelve_totals_are_within_tolerance_with_two_calibrated(self):
         figures = self.json("reproduce", "cluster", "--out=paper.html")["figures"]
         totals = [f for f in figures if ", total" in f["figure"]]
         self.assertEqual((len(figures), len(totals)), (66, 12))
@@ -149,6 +149,6 @@ class Paper(ProgramTest):
             cells = [f"{f['simulated']:.3f} ({f['published']:g})" for f in totals[3 * row :][:3]]
             self.assertIn(" | ".join(cells), page)
 
-    def test_the_page_shows_what_its_commands_print(self):
+    def test_cluster_manual_matches_command_output(self):
         self.write("ping_pong.c", (ROOT / "sw/examples/cluster/ping_pong.c").read_bytes())
         self.follow((ROOT / "docs/cluster.md").read_text(), PKG_CONFIG_PATH=self.pkg_config_path())

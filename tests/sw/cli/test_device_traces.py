@@ -43,7 +43,7 @@ class Cards(DeviceTraceTest):
         self.assertIn("All cards", self.text("diff", "alone.db", "run.db"))
         self.assert_no_cipher()
 
-    def test_a_job_that_cards_share_is_summarised_as_a_whole_and_followed_by_its_offset(self):
+    def test_multi_card_job_is_summarised_and_bytes_are_followed_to_cards(self):
         job = ("run", "--size=256KiB", "--fidelity=fast", "--set=pci.cards=2", "--trace=run.db")
         [result] = self.json(*job)["devices"]
         summary = self.json("trace", "summary", "run.db")
@@ -73,7 +73,7 @@ class Cards(DeviceTraceTest):
 
 
 class UsersDevice(DeviceTraceTest):
-    def test_its_dma_interrupts_and_registers_are_summarised(self):
+    def test_summary_includes_device_dma_interrupts_and_registers(self):
         summary = self.summary(runs.use_dma_and_interrupts, USER_DEVICE)
         [io], [device] = summary["io"], summary["devices"]
         self.assertEqual((io["register_reads"]["count"], io["register_writes"]["count"]), (3, 8))
@@ -91,7 +91,7 @@ class UsersDevice(DeviceTraceTest):
         self.assertEqual((io["interrupts"], io["interrupt_latency"]["count"]), (3, 3))
         self.assertAlmostEqual(io["interrupt_latency"]["mean_ps"], 9e6, delta=1e5)
 
-    def test_a_byte_is_followed_through_its_transfers(self):
+    def test_follow_option_lists_device_dma_transfers(self):
         runs.record(self, runs.use_dma_and_interrupts, USER_DEVICE)
         [journey] = self.json("trace", "list", "run.db", "--follow=100")["journeys"]
         transfers = [step["action"] for step in journey["transactions"] if step["kind"] == "dma"]

@@ -13,7 +13,7 @@ JOB = ("run", "--size", "64KiB")
 
 
 class Faults(ProgramTest):
-    def test_a_failure_prints_a_command_that_replays_it_and_leaves_no_output(self):
+    def test_failed_run_prints_replay_command_and_leaves_no_output(self):
         self.write("it's in", bytes(70000))
         self.write("faults.toml", b'seed = 7\n[fault]\nbit_flip = "60%"\nslow_grant = 0.5\n')
         for faults in (("--config", "faults.toml"), ("--set", "fault.parity_error=100%")):
@@ -26,7 +26,7 @@ class Faults(ProgramTest):
             self.assertEqual(again, first.stderr.decode())
         self.assertEqual(self.files(), ["faults.toml", "it's in"])
 
-    def test_a_run_that_a_rule_aborts_prints_its_replay_command(self):
+    def test_run_aborted_by_rule_prints_replay_command(self):
         result = self.rc1000(*JOB, "--set=fault.dma_stall=100%", "--set=check.all=abort")
         self.assertEqual(result.returncode, -signal.SIGABRT)
         self.assertIn(b"to replay this run", result.stderr)
@@ -42,7 +42,7 @@ class Faults(ProgramTest):
         )
         self.assertEqual(names, ["fault-injected"] * 3)
 
-    def test_a_trace_has_each_faults_node_component_and_cause_and_changes_nothing(self):
+    def test_trace_records_injected_fault_origin_without_changing_results(self):
         settings = tomllib.loads(self.succeed("config").stdout.decode())["fault"]
         others = {"delay", "window", "node", "device", "limit", "synchroniser_jitter"}
         self.assertEqual(set(settings) - others, set(SITES))
@@ -68,7 +68,7 @@ class Faults(ProgramTest):
                     (f"fault.{fault}", 2, component, cause),
                 )
 
-    def test_a_diagnostic_in_json_has_its_line_its_fix_and_the_state(self):
+    def test_json_diagnostic_includes_source_line_fix_and_state(self):
         faults = ("--set", "fault.dma_stall=100%", "--set", "fault.limit=1")
         _, timeout = json.loads(self.succeed(*JOB, *faults, "--json").stdout)["diagnostics"]
         self.assertEqual((timeout["rule"], timeout["file"]), ("timeout", "drivers/rc1000/dma.c"))
@@ -92,6 +92,6 @@ class Faults(ProgramTest):
 
 
 class Exiting(ProgramTest):
-    def test_a_call_may_fail_in_an_exit_handler_after_another_has(self):
+    def test_api_call_can_fail_in_exit_handler_after_earlier_failure(self):
         result = self.driver("fail-at-exit", env={})
         self.assertEqual((result.returncode, result.stdout.split()[-1]), (0, b"2".zfill(200)))

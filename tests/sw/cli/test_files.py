@@ -42,7 +42,7 @@ class Files(ProgramTest):
                 enc(secret, "-d", "-iter", "77", bits=bits, password=password), b"text"
             )
 
-    def test_a_file_of_several_chunks_is_replaced_in_place_and_no_salt_is_used_twice(self):
+    def test_large_file_is_replaced_in_place_and_salts_are_unique(self):
         data = os.urandom(17 * 2**20 + 5)
         job = ("--in", "file", "--out", "file", "--fidelity", "fast", *PASS)
         self.write("file", data)
@@ -55,7 +55,7 @@ class Files(ProgramTest):
         self.assertGreater(shared["total_s"], max(d["total_s"] for d in shared["devices"]))
         self.assertNotEqual(self.through("encrypt", b"", *PASS), secret[:16])
 
-    def test_a_wrong_password_gives_noise_as_the_result_warns(self):
+    def test_wrong_password_produces_noise_and_warning(self):
         result = self.succeed("decrypt", "--pass", "pass:wrong", input=enc(b"sixteen bytes ok"))
         self.assertEqual(len(result.stdout), 16)
         self.assertNotEqual(result.stdout, b"sixteen bytes ok")
@@ -73,7 +73,7 @@ class Files(ProgramTest):
             self.assert_one_line(self.rc1000("decrypt", "--in=in", "--out=out", *PASS), 2, text)
         self.assertEqual(self.read("out"), b"old")
 
-    def test_settings_that_come_through_a_pipe_count(self):
+    def test_settings_from_pipe_are_applied(self):
         self.shell("ppmmake red 9 9 > red.ppm")
         for command in (
             "run --size 1KiB",
@@ -103,7 +103,7 @@ class Files(ProgramTest):
 
 
 class Passwords(ProgramTest):
-    def test_the_environment_and_a_file_however_it_was_saved(self):
+    def test_password_is_read_from_environment_or_first_line_of_file(self):
         secret = enc(b"text")
         result = self.succeed("decrypt", "--pass=env:WORD", input=secret, env={"WORD": SECRET})
         self.assertEqual(result.stdout, b"text")
@@ -139,7 +139,7 @@ class Passwords(ProgramTest):
             result = self.succeed("decrypt", password, input=secret, env={"EMPTY": ""})
             self.assertEqual(result.stdout, b"text")
 
-    def test_what_is_wrong_is_named_without_the_password(self):
+    def test_error_messages_do_not_contain_password(self):
         self.write("empty", b"\n")
         self.write("wide", SECRET.encode("utf-16"))
         self.write("long", SECRET.encode() * 99)
@@ -171,7 +171,7 @@ class Passwords(ProgramTest):
             self.assert_one_line(result, 2, text)
             self.assertNotIn(SECRET.encode(), result.stderr + result.stdout)
 
-    def test_none_reaches_a_trace_a_report_a_waveform_or_a_replay_command(self):
+    def test_password_is_absent_from_recordings_reports_and_replay_command(self):
         self.write("in", bytes(999))
         job = ("encrypt", "--in=in", "--out=out", *PASS, "--trace=run.db", "--trace-detail")
         result = self.rc1000(
@@ -187,7 +187,7 @@ class Passwords(ProgramTest):
             self.assertNotIn(SECRET.encode(), text)
 
     def at_a_terminal(self, command, *lines):
-        """Types each line at a prompt. Gives the status, what was shown, and the echo."""
+        """Types each line at a prompt. Returns the status, the output, and whether echo is on."""
         child, terminal = pty.fork()
         if child == 0:
             os.chdir(self.folder)

@@ -1,4 +1,4 @@
-"""The five finalists through the program: jobs, errors, changing keys, and their paper."""
+"""The five finalist ciphers of the AES contest: jobs, errors, changing keys, and their paper."""
 
 import csv
 import re
@@ -17,7 +17,7 @@ DATA = bytes(range(256)) * 3 + b"odd"
 
 
 def with_changing_keys(data, key, blocks):
-    """By the openssl program, a key at a time."""
+    """Returns the expected output, from one run of the openssl program for each key."""
     output = b""
     for number, start in enumerate(range(0, len(data), 16 * blocks)):
         its_key = f"{(int(key, 16) + number) % 16 ** len(key):0{len(key)}x}"
@@ -27,7 +27,7 @@ def with_changing_keys(data, key, blocks):
 
 
 class Jobs(ProgramTest):
-    def test_each_takes_the_papers_cycles_and_is_verified_at_cycle_and_pin(self):
+    def test_each_cipher_matches_published_cycles_at_cycle_and_pin_fidelity(self):
         for name, (cycles, mhz, setup) in FINALISTS.items():
             (design,) = self.json("designs", "--measure", "--design", name)["designs"]
             measured = [design[key] for key in ("cycles_per_block", "key_setup_cycles", "key_bits")]
@@ -39,7 +39,7 @@ class Jobs(ProgramTest):
                 self.assertEqual(device["cipher"], name.replace("rijndael", "aes"))
                 self.assertAlmostEqual(device["processing_s"] * mhz * 1e6 / 2048, cycles, delta=0.1)
 
-    def test_a_file_gets_a_published_answer_with_the_block_as_the_counter(self):
+    def test_twofish_matches_published_test_vector(self):
         key = (
             "--key",
             "9f589f5cf6122c32b6bfec2f2ae8c35a",
@@ -54,7 +54,7 @@ class Jobs(ProgramTest):
         result = self.rc1000("run", "--design=rc6", "--size=4KiB", "--set=fault.bit_flip=100%")
         self.assert_failure(result, "differs from Crypto++'s")
 
-    def test_what_lacks_the_cipher_is_rejected_by_name_and_writes_nothing(self):
+    def test_unsupported_cipher_is_rejected_and_nothing_is_written(self):
         self.shell("ppmmake red 9 9 > in.ppm")
         not_aes = "the design serpent does not declare AES"
         for text, *command in (
@@ -81,7 +81,7 @@ class Jobs(ProgramTest):
 
 
 class ChangingKeys(ProgramTest):
-    def test_every_device_gives_what_openssl_does_key_by_key(self):
+    def test_every_device_matches_openssl_with_changing_keys(self):
         # The second key carries through all its bytes.
         for key, blocks in ((KEY, 5), ("ff" * 23 + "fe", 16), (KEY, 49), (KEY, 1000)):
             expected = with_changing_keys(DATA, key, blocks)
@@ -95,7 +95,7 @@ class ChangingKeys(ProgramTest):
         result = self.succeed("run", "--device=gpu", *job, input=data)
         self.assertEqual(result.stdout, with_changing_keys(data, KEY, 2500))
 
-    def test_on_the_bare_core_a_key_costs_its_transfer_and_its_set_up(self):
+    def test_bare_core_time_includes_key_transfer_and_key_setup(self):
         for name, (cycles, mhz, setup) in FINALISTS.items():
             for blocks, per_key, keys in (
                 (8, 1, 8),
@@ -110,7 +110,7 @@ class ChangingKeys(ProgramTest):
                 expected = keys * (1 + setup) + blocks * cycles
                 self.assertAlmostEqual(device["bare_core_s"] * mhz * 1e6, expected)
 
-    def test_lanes_share_a_keys_blocks_on_the_bare_core_too(self):
+    def test_bare_core_divides_blocks_of_each_key_among_lanes(self):
         job = ("--size=160", "--blocks-per-key=10", "--key", "00" * 32)
         (device,) = self.json("run", *job)["devices"]
         # A set-up of 62 cycles, and three blocks on the busiest of four lanes. The last leaves a
@@ -126,11 +126,11 @@ class ChangingKeys(ProgramTest):
         self.assertEqual(waited("mars", "25MHz"), waited("serpent", "25MHz"))
         self.assertGreater(waited("mars", "400kHz"), waited("serpent", "400kHz") + 10 / 400e3)
 
-    def test_a_trace_gives_the_command_with_its_keys(self):
+    def test_trace_command_includes_blocks_per_key(self):
         self.succeed("run", "--size=64", "--blocks-per-key=2", "--trace=run.db")
         self.assertIn("--blocks-per-key 2", self.json("trace", "summary", "run.db")["command"])
 
-    def test_a_sweep_has_the_bare_rate_where_there_is_a_bare_core(self):
+    def test_sweep_reports_bare_core_rate_only_for_fpga(self):
         axes = ("--vary=device=fpga,cpu", "--vary=Blocks-Per-Key=1..4:x4", "--design=rijndael")
         self.succeed("sweep", *axes, "--size=256", "--out=out.csv")
         rows = list(csv.DictReader(self.read("out.csv").decode().splitlines()))
@@ -152,7 +152,7 @@ class ChangingKeys(ProgramTest):
 
 
 class Paper(ProgramTest):
-    def test_each_figure_of_time_has_its_kind(self):
+    def test_timing_figures_have_expected_kinds_and_values(self):
         figures = self.json("reproduce", "finalists", "--no-area")["figures"]
         by_name = {f["figure"].lower(): f for f in figures if f["unit"] != "slices"}
         for figure in by_name.values():
@@ -176,7 +176,7 @@ class Paper(ProgramTest):
                 self.assertEqual(by_name[f"{name}, {figure}"]["kind"], kind)
                 self.assertAlmostEqual(by_name[f"{name}, {figure}"]["simulated"], value)
 
-    def test_without_yosys_only_our_areas_are_missing(self):
+    def test_missing_yosys_omits_only_estimated_areas(self):
         result = self.rc1000("reproduce", "finalists", "--out=paper.html", env={"PATH": ""})
         self.assert_one_line(result, 0, "install the package yosys")
         self.assertEqual(len(re.findall("<svg", self.read("paper.html").decode())), 3)
@@ -184,5 +184,5 @@ class Paper(ProgramTest):
             self.assertEqual(figure["simulated"] is None, figure["unit"] == "slices")
 
     @slow
-    def test_the_page_shows_what_its_commands_print(self):
+    def test_finalists_manual_matches_command_output(self):
         self.follow((ROOT / "docs/finalists.md").read_text())

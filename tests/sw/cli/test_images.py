@@ -23,7 +23,7 @@ def noise(channels, most=255):
 
 
 def bmp(bits, compression, between, rows, height=2, info=40):
-    """One pixel wide. `between` lies after the first 40 bytes of the image's header."""
+    """A BMP file one pixel wide. `between` follows the first 40 bytes of the info header."""
     fields = (0, 0, 54 + len(between), info, 1, height, 1, bits, compression)
     return b"BM" + struct.pack("<IIIIiiHHI20x", *fields) + between + rows
 
@@ -99,7 +99,7 @@ class ImageTest(ProgramTest):
 
 
 class Images(ImageTest):
-    def test_every_kind_of_input_comes_back_exactly(self):
+    def test_every_input_format_round_trips_exactly(self):
         for make, read in (
             ("pnmtopng rgb.ppm", "pngtopam"),
             ("pnmtopng -interlace grey.pgm", "pngtopam"),
@@ -128,7 +128,7 @@ class Images(ImageTest):
                 self.assertEqual(self.output_of(f"pngtopam back.png | {alike}"), expected)
                 self.assertNotEqual(self.output_of(f"pngtopam secret.png | {alike}"), expected)
 
-    def test_headers_that_netpbm_does_not_write(self):
+    def test_unusual_bmp_headers_are_read_or_rejected(self):
         v3 = struct.pack("<4I", 0xFF00, 0xFF0000, 0xFF000000, 0xFF)
         for data, pixels in (
             (bmp(32, 0, b"", b"\3\2\1\0\6\5\4\0"), [4, 5, 6, 1, 2, 3]),
@@ -149,7 +149,7 @@ class Images(ImageTest):
         self.rejects(bmp(32, 3, v3, bytes(8), -2, 56), "BMP image that cannot be read")
         self.rejects(bmp(8, 0, bytes(8), b"\2\0\0\0" * 2), "BMP image that cannot be read")
 
-    def test_what_the_library_would_misread_is_rejected_by_name(self):
+    def test_files_that_graphicsmagick_misreads_are_rejected(self):
         self.rejects(b"P5\r\n2 1\r\n255\r\nAB\r\n", "CR LF line endings")
         self.rejects(b"P5\n# first\n2 1\n255# last\nAB", "ends in a comment")
         self.rejects(self.output_of("pamdepth 1 grey.pgm"), "largest sample is 1")
@@ -176,7 +176,7 @@ class Images(ImageTest):
                 len(self.output_of(f"{viewer} secret.{ending}")), len(self.read(source))
             )
 
-    def test_the_pixels_are_openssls_counter_mode_on_every_device(self):
+    def test_pixels_match_openssl_counter_mode_on_every_device(self):
         count = 3 * WIDTH * HEIGHT
         for device in ("fpga", "gpu", "cpu,fpga"):
             self.succeed("image", "--in=rgb.ppm", "--out=secret.png", *CIPHER, "--device", device)
@@ -187,7 +187,7 @@ class Images(ImageTest):
         longer = ("--key", "00" * 32, *CIPHER[2:])
         self.rejects(self.read("secret.png"), "a key of another size", "--decrypt", *longer)
 
-    def test_a_stored_note_gives_the_key_as_openssl_derives_it(self):
+    def test_key_derived_from_image_note_matches_openssl(self):
         count = WIDTH * HEIGHT
         self.write("plain", noise(1)[-count:])
         secret = self.output_of(
@@ -251,7 +251,7 @@ class Images(ImageTest):
         self.rejects(b"P4 1 1 x", "PBM")
         self.rejects(b"P5 0 1 255 ", "PGM image that cannot be read")
 
-    def test_what_would_lose_pixels_or_the_salt_is_rejected(self):
+    def test_requests_that_lose_pixels_or_salt_are_rejected(self):
         self.rejects(noise(3), "lossless", out="out.jpg")
         self.rejects(noise(1), "cannot hold 8-bit grey exactly", out="out.bmp")
         self.rejects(noise(3), "carries no salt", "--decrypt", *PASS)
@@ -263,7 +263,7 @@ class Images(ImageTest):
         self.rejects(secret, "--iter 10000", "--decrypt", "--iter=5", *PASS)
         self.rejects(secret.replace(b"iter=", b"iter=99999"), "damaged", "--decrypt", *PASS)
 
-    def test_the_page_has_three_images_and_only_ecb_keeps_a_flat_area_regular(self):
+    def test_report_has_three_images_and_only_ecb_leaks_flat_areas(self):
         name = "<b>&'flat.pgm"
         self.write(name, b"P5 256 64 255 " + bytes(256 * 64))
         self.succeed("image", "--in", name, "--out=secret.png", "--report=page.html", *PASS)
@@ -289,7 +289,7 @@ class Samples(ImageTest):
         data = self.output_of(f"pngtopam {'-alphapam' * (channels % 2 == 0)} {name}")
         return channels, bits, data[-width * height * channels * bits // 8 :]
 
-    def test_noise_that_is_grey_opaque_or_black_keeps_its_layout(self):
+    def test_grey_opaque_or_black_ciphertext_keeps_channel_layout(self):
         for channels, bits, byte in itertools.product((1, 2, 3, 4), (8, 16), (b"\0", b"\xff")):
             secret = byte * (2 * channels * bits // 8)
             self.write("in.png", png(openssl(secret), 2, 1, channels, bits))
@@ -308,7 +308,7 @@ class Samples(ImageTest):
             self.succeed("image", "--decrypt", "--in=old.png", "--out=old.png", *CIPHER, *FAST)
             self.assertEqual(self.samples_in("old.png"), (channels, bits, plain))
 
-    def test_a_side_of_over_a_million_pixels_is_read_but_is_not_written_as_png(self):
+    def test_image_over_one_million_pixels_wide_is_read_but_not_written_as_png(self):
         plain = random.Random(1).randbytes(1_000_001)
         wide = png(plain, len(plain), 1, channels=1)
         self.rejects(wide, "cannot be written as a PNG image of 1000001 x 1", *FAST, *PASS)
@@ -446,7 +446,7 @@ class Losses(ImageTest):
         ):
             self.rejects(data, "image that cannot be read")
 
-    def test_only_the_image_command_loads_the_library(self):
+    def test_only_image_command_loads_graphicsmagick(self):
         def loads_it(*arguments):
             return (
                 b"libGraphicsMagick" in self.succeed(*arguments, env={"LD_DEBUG": "files"}).stderr
@@ -455,7 +455,7 @@ class Losses(ImageTest):
         self.assertFalse(loads_it("--version"))
         self.assertTrue(loads_it("image", "--in=rgb.ppm", "--out=out.png", *FAST, *PASS))
 
-    def test_the_library_never_keeps_pixels_in_a_temporary_file(self):
+    def test_graphicsmagick_never_writes_pixels_to_temporary_file(self):
         self.write("large.pgm", b"P5 1000 1000 255 " + bytes(1000 * 1000))
         limits = {"MAGICK_LIMIT_MEMORY": "1MB", "MAGICK_TMPDIR": str(self.folder)}
         result = self.rc1000("image", "--in=large.pgm", "--out=out.png", *FAST, *PASS, env=limits)

@@ -31,7 +31,7 @@ class Jobs(ProgramTest):
         self.succeed("compare", "--in", os.devnull, "--out", "out", *CIPHER)
         self.assertEqual(self.read("out"), b"")
 
-    def test_the_output_may_be_the_input_and_keeps_its_mode_and_its_link(self):
+    def test_in_place_output_keeps_file_mode_and_symlink(self):
         self.write("file", DATA)
         (self.folder / "file").chmod(0o640)
         (self.folder / "link").symlink_to("file")
@@ -105,7 +105,7 @@ class Jobs(ProgramTest):
         again = self.succeed("config", "--set", "seed=6", "--config", "my.toml").stdout
         self.assertEqual(again, text.replace(b"seed = 5", b"seed = 6"))
 
-    def test_devices_and_designs_say_what_there_is(self):
+    def test_devices_and_designs_commands_list_available_choices(self):
         devices = self.json("devices", "--set", "gpu.profile=gt520")["devices"]
         self.assertEqual([device["model"] for device in devices], ["aes", "gt520", "core-i7"])
         (design,) = (d for d in self.json("designs")["designs"] if d["name"] == "aes")

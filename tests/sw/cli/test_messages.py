@@ -19,7 +19,7 @@ with multiprocessing.get_context("fork").Pool(1) as pool:
 
 
 class SavedSettings(ProgramTest):
-    def test_a_derived_value_is_a_comment_and_a_chosen_one_is_not(self):
+    def test_config_prints_derived_values_as_comments(self):
         def rate(*options):
             self.write("saved.toml", self.succeed("config", *options).stdout)
             job = ("run", "--config=saved.toml", "--design=aes", "--size=1MiB", "--fidelity=fast")
@@ -40,7 +40,7 @@ class SavedSettings(ProgramTest):
 
 
 class Messages(ProgramTest):
-    def test_a_windows_path_is_called_that_however_it_is_quoted(self):
+    def test_windows_path_is_diagnosed_with_any_quoting(self):
         for value in (r'"C:\Users\me\core.so"', r'"build\new.so"', r"'D:\core.so'"):
             self.write("s.toml", f"fpga.design = {value}\n".encode())
             self.assert_one_line(self.rc1000("run", "--config=s.toml"), 2, "with forward slashes")
@@ -67,7 +67,7 @@ class Messages(ProgramTest):
             self.assert_one_line(self.rc1000("run", *options.split(), preexec_fn=limit), 1, setting)
 
     @unittest.skipIf(SANITIZED, "the interpreter would need ASan's runtime")
-    def test_a_gpu_job_in_a_forked_worker_says_what_to_do(self):
+    def test_gpu_job_in_forked_worker_suggests_spawn(self):
         variables = {**os.environ, **PYTHON_PACKAGE}
         command = [sys.executable, "-Bc", FORKED_WORKER]
         result = subprocess.run(command, env=variables, capture_output=True, text=True, check=False)

@@ -1,4 +1,4 @@
-"""Recordings of runs that fail or are killed, files that are not traces, and bad requests."""
+"""Traces and waveforms of runs that fail, crash, are killed or cannot write their files."""
 
 import os
 import resource
@@ -84,7 +84,7 @@ class AbnormalExits(ProgramTest):
         self.assertEqual(self.summary()["state"], "interrupted")
         self.assertTrue(Wave(self.folder / "run.fst").times("fpga.configured", 1))
 
-    def test_a_users_program_can_be_interrupted_in_its_own_code(self):
+    def test_user_program_can_be_interrupted_outside_api_calls(self):
         for ending in ("wait", "wait-in-thread"):
             process = self.start(DRIVER, ending, env=BOTH)
             self.assertEqual(process.stdout.readline(), b"waiting\n")
@@ -93,7 +93,7 @@ class AbnormalExits(ProgramTest):
             self.assertEqual((self.summary()["state"], self.last_count()), ("interrupted", 10))
             self.assertTrue(Wave(self.folder / "run.fst").times("pci.phase", 1))
 
-    def test_a_programs_own_handler_may_call_exit_in_the_middle_of_a_call(self):
+    def test_user_signal_handler_can_exit_during_api_call(self):
         for name in ("run.fst", "run.vcd", "run.fst"):
             process = self.start(DRIVER, "poll", env={**BOTH, "RC1000_WAVE": name})
             self.assertEqual(process.stdout.readline(), b"waiting\n")
@@ -110,7 +110,7 @@ class AbnormalExits(ProgramTest):
             self.assertEqual((self.summary()["state"], self.last_count()), ("finished", count))
             self.assertTrue(Wave(self.folder / "run.fst").times("pci.data", count))
 
-    def test_a_reader_that_waits_for_its_pager_does_not_block_the_run(self):
+    def test_blocked_trace_reader_does_not_lock_database(self):
         run = self.start(PROGRAM, "run", "--trace=run.db", "--trace-detail", "--in=-", *CIPHER)
         run.stdin.write(bytes(2**23))
         run.stdin.flush()
@@ -127,7 +127,7 @@ class AbnormalExits(ProgramTest):
         self.assertEqual(summary["devices"][0]["bottleneck"], "cores")
         self.assertIn("lane 0 holds 1 of its blocks", summary["failure"])
 
-    def test_a_crash_loses_nothing_of_a_short_program(self):
+    def test_crash_keeps_whole_trace_of_short_program(self):
         self.assertEqual(
             self.driver("crash", env={"RC1000_TRACE": "run.db"}).returncode, -signal.SIGSEGV
         )
@@ -160,7 +160,7 @@ class AbnormalExits(ProgramTest):
             self.assertEqual((self.summary()["state"], self.last_count()), ("unclosed", 20000))
             self.assertTrue(Wave(self.folder / name).times("pci.data", 19990))
 
-    def test_a_program_that_hangs_in_its_own_code_is_flushed_meanwhile(self):
+    def test_waveform_is_flushed_while_user_program_hangs(self):
         process = self.start(DRIVER, "wait", env=BOTH)
         self.assertEqual(process.stdout.readline(), b"waiting\n")
         self.shell(
@@ -204,7 +204,7 @@ class AbnormalExits(ProgramTest):
             self.assertEqual(self.json("trace", "summary", "run.db")["state"], "unclosed")
             self.summary()
 
-    def test_exit_closes_both_files_and_a_second_machine_gets_its_own(self):
+    def test_exit_closes_recordings_and_second_machine_uses_new_files(self):
         self.driver("exit", env=BOTH)
         self.assertEqual(self.summary()["state"], "finished")
         self.assertTrue(Wave(self.folder / "run.fst").times("aes_datapath.clk_i", 1))
@@ -228,7 +228,7 @@ class AbnormalExits(ProgramTest):
             self.assertNotIn("out", self.files())
         self.assertEqual(self.summary()["state"], "unclosed")
 
-    def test_a_users_program_gets_an_error_for_a_lost_recording(self):
+    def test_user_program_gets_error_when_recording_fails(self):
         def allow_only_small_files():
             resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
             signal.signal(signal.SIGXFSZ, signal.SIG_IGN)

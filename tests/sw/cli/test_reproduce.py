@@ -6,7 +6,7 @@ from harness import ROOT, ProgramTest
 
 
 class Reproduce(ProgramTest):
-    def test_every_figure_is_within_its_tolerance_and_is_what_run_gives(self):
+    def test_figures_are_within_tolerance_and_match_run_command(self):
         figures = self.json("reproduce", "rc1000", "--out=paper.html")["figures"]
         self.assertEqual(
             {f["table"] for f in figures}, {"Section 4", *(f"Table {n}" for n in "2345")}
@@ -32,7 +32,7 @@ class Reproduce(ProgramTest):
         self.assertEqual([len(panel) for panel in panels], [5, 5, 3, 3])
         self.assertAlmostEqual(panels[0][0] / panels[0][2], 198 / 1280, delta=0.003)
 
-    def test_another_machine_puts_its_figures_out_of_tolerance_and_the_status_is_1(self):
+    def test_changed_settings_put_figures_out_of_tolerance(self):
         result = self.rc1000(
             "reproduce", "rc1000", "--set=pci.clock=25MHz", "--fidelity=fast", "--out=p.html"
         )
@@ -43,5 +43,5 @@ class Reproduce(ProgramTest):
         self.assertIn(b"pci.clock=25MHz", self.read("p.html"))
         self.assert_one_line(self.rc1000("reproduce", "rc100"), 2, "did you mean rc1000?")
 
-    def test_the_page_of_figures_shows_what_it_prints(self):
+    def test_figures_manual_matches_command_output(self):
         self.follow((ROOT / "docs/figures.md").read_text())

@@ -1,4 +1,4 @@
-"""What `rc1000 trace` makes of work that a driver does again after an injected fault."""
+"""How `rc1000 trace` counts work that a driver repeats after an injected fault."""
 
 import contextlib
 import sqlite3
@@ -57,14 +57,14 @@ class Retries(ProgramTest):
                 repeated = self.assert_counted_once(100_001)
                 self.assertTrue(repeated["upload"] > 0 and repeated["download"] > 0, repeated)
 
-    def test_what_the_gpus_watchdog_loses_counts_once(self):
+    def test_work_repeated_after_gpu_watchdog_counts_once(self):
         faults = ("fault.gpu_watchdog=40%", "gpu.chunk=10000")
         for strategy in ("serial", "overlapped"):
             with self.subTest(strategy):
                 self.record(*faults, f"driver.strategy={strategy}", size=100_001, device="gpu")
                 self.assertGreater(self.assert_counted_once(100_001)["upload"], 0)
 
-    def test_the_same_transfer_after_one_that_did_not_fail_is_new_work(self):
+    def test_repeated_transfer_without_fault_counts_as_new_work(self):
         self.record("fault.parity_error=100%", "fault.limit=1")
         self.assertEqual(self.assert_counted_once(SIZE)["upload"], SIZE)
         self.sql("DELETE FROM records WHERE name = 'fault-injected'")
@@ -72,7 +72,7 @@ class Retries(ProgramTest):
         self.assertEqual(device["phases"][0]["bytes"], 2 * SIZE)
         self.assertEqual(device["repeated_bytes"], dict.fromkeys(PHASES, 0))
 
-    def test_a_program_with_no_job_and_a_trace_of_the_first_release_count_once_too(self):
+    def test_retry_counts_once_without_job_record_in_first_release_trace(self):
         self.record("fault.parity_error=100%", "fault.limit=1")
         self.sql("DELETE FROM records WHERE id IN (SELECT id FROM transactions WHERE kind = 'job')")
         self.sql(
@@ -81,13 +81,13 @@ class Retries(ProgramTest):
         )
         self.assertEqual(self.summary()["devices"][0]["bytes"], SIZE)
 
-    def test_a_nodes_share_counts_once(self):
+    def test_retried_cluster_share_counts_once(self):
         faults = ("fault.parity_error=100%", "fault.limit=1", "fault.node=1")
         self.record(*faults, "cluster.nodes=2")
         shares = [(node["bytes"], node["repeated_bytes"]) for node in self.summary()["nodes"]]
         self.assertEqual(shares, [(SIZE // 2, 0), (SIZE // 2, SIZE // 2)])
 
-    def test_the_summary_the_diff_and_the_journey_of_a_byte_show_the_retry(self):
+    def test_summary_diff_and_follow_show_retry(self):
         self.record(trace="clean.db")
         self.record("fault.parity_error=100%", "fault.limit=1")
         self.assertNotIn("Repeated", self.shell("rc1000 trace summary clean.db"))

@@ -73,7 +73,7 @@ class SharedRecordings(ProgramTest):
                 self.assertEqual(result.returncode, 2, result.stderr)
                 self.assertEqual({name: self.read(name) for name in self.files()}, files)
 
-    def test_a_run_that_fails_as_it_opens_its_device_has_its_trace(self):
+    def test_run_that_fails_to_open_device_keeps_trace(self):
         self.write("run.db", b"old")
         result = self.rc1000("run", f"--design={BLUR}", "--trace=run.db")
         self.assertEqual((result.returncode, self.files()), (1, ["run.db"]))
@@ -81,7 +81,7 @@ class SharedRecordings(ProgramTest):
 
 
 class StandardStreams(ProgramTest):
-    def test_a_closed_one_is_not_taken_by_an_output_or_a_recording(self):
+    def test_closed_standard_descriptor_is_not_reused_for_output_file(self):
         self.write("plain", b"text")
         self.shell(f"rc1000 encrypt {' '.join(PASS)} <plain >secret 2>&-")
         self.assertEqual(enc(self.read("secret"), "-d"), b"text")
@@ -116,7 +116,7 @@ class StandardStreams(ProgramTest):
 
 
 class ReplacedFiles(ProgramTest):
-    def test_decrypt_keeps_each_encrypted_file_that_it_replaces(self):
+    def test_decrypt_backs_up_replaced_encrypted_files(self):
         first, second = enc(b"the only copy"), enc(b"another")
         self.write("file", first)
         result = self.succeed("decrypt", "--in=file", "--out=file", "--pass=pass:wrong")
@@ -129,7 +129,7 @@ class ReplacedFiles(ProgramTest):
             {"file": b"the only copy", "file.bak": first, "file.2.bak": second},
         )
 
-    def test_image_keeps_each_encrypted_file_that_it_replaces(self):
+    def test_image_backs_up_replaced_encrypted_files(self):
         self.shell("ppmmake red 9 9 > red.ppm")
         for cipher in (PASS, CIPHER):
             self.succeed("image", "--in=red.ppm", "--out=secret.png", *cipher)
@@ -138,7 +138,7 @@ class ReplacedFiles(ProgramTest):
             self.assertEqual(self.read("secret.png.bak"), secret)
             (self.folder / "secret.png.bak").unlink()
 
-    def test_a_file_that_another_program_writes_meanwhile_is_left_as_it_is(self):
+    def test_concurrently_modified_output_is_not_replaced(self):
         self.write("log", b"old\n")
         os.mkfifo(self.folder / "word")
         process = self.start(PROGRAM, "encrypt", "--in=log", "--out=log", "--pass=file:word")
@@ -173,7 +173,7 @@ class ReplacedFiles(ProgramTest):
             self.assertNotIn(ACL, os.listxattr(self.folder / "without"))
 
     @unittest.skipUnless(os.geteuid() == 0, "it needs a group that the user is not in")
-    def test_a_group_that_cannot_be_kept_gains_nothing(self):
+    def test_group_permissions_are_dropped_when_group_cannot_be_kept(self):
         self.write("out", b"")
         os.chown(self.folder / "out", 0, NOBODY)
         (self.folder / "out").chmod(0o660)
@@ -183,7 +183,7 @@ class ReplacedFiles(ProgramTest):
 
 
 class SideFiles(ProgramTest):
-    def test_a_side_file_is_replaced_only_if_it_is_ours_and_unedited(self):
+    def test_generated_side_file_is_replaced_only_if_unedited(self):
         self.succeed("run", "--size=16", "--trace=k.db")
         for command, name in (
             ("sweep --vary seed=1..2 --size 16 --jobs 1 --out index.csv", "index.html"),
@@ -199,7 +199,7 @@ class SideFiles(ProgramTest):
                 self.assertEqual(self.read(name), edited)
             self.assertIn(second, self.files())
 
-    def test_edited_names_of_states_stay(self):
+    def test_edited_waveform_state_names_are_kept(self):
         job = ("run", "--size=16", "--wave=w.fst", "--wave-scope=bank0")
         self.succeed(*job)
         self.write("w.states/bank_owner.txt", b"0 free\n")
@@ -235,7 +235,7 @@ class AmbiguousInput(ProgramTest):
         self.assert_one_line(result, 2, "is empty; if the password really is empty")
         self.assertNotIn("out", self.files())
 
-    def test_the_page_of_an_image_is_private_because_it_shows_the_image(self):
+    def test_image_report_is_readable_only_by_owner(self):
         self.write("in.pgm", b"P5 1 1 255 x")
         self.succeed("image", "--in=in.pgm", "--out=out.png", "--report=page.html", "--pass=pass:x")
         self.assertEqual((self.folder / "page.html").stat().st_mode & 0o777, 0o600)

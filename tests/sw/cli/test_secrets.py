@@ -54,7 +54,7 @@ class Secrets(SecretsTest):
         self.addCleanup(os.umask, os.umask(0o022))
         self.write("in", PLAIN)
 
-    def test_the_key_and_the_counter_of_a_password_and_the_data_are_redacted(self):
+    def test_derived_key_counter_and_data_are_redacted(self):
         for options in ((), ("--fidelity=pin",), ("--device=gpu,fpga", "--set=cluster.nodes=2")):
             job = ("encrypt", "--in=in", "--out=out", PASS, "--trace=run.db", "--trace-detail")
             self.succeed(*job, *options)
@@ -74,7 +74,7 @@ class Secrets(SecretsTest):
         query = "SELECT details ->> 'hex' FROM transactions WHERE name = 'LOAD_KEY'"
         self.assertEqual(column(self.folder / "run.db", query), ["10" + "xx" * 16])
 
-    def test_with_the_setting_it_is_recorded_in_files_that_only_their_owner_can_read(self):
+    def test_trace_secrets_setting_records_key_in_owner_only_files(self):
         self.write("run.db", b"")
         self.succeed("run", "--in=in", *CIPHER, "--trace=run.db", "--set=trace.secrets=true")
         with self.assertRaises(AssertionError):
@@ -98,7 +98,7 @@ class Secrets(SecretsTest):
         self.assertNotIn(b"redacted", self.read("run.db"))
         self.assertEqual(self.mode("run.fst"), 0o644)
 
-    def test_a_waveform_of_a_password_needs_the_setting(self):
+    def test_waveform_of_password_job_requires_trace_secrets(self):
         job = ("encrypt", "--in=in", "--out=out", PASS, "--wave=run.vcd")
         self.assert_one_line(self.rc1000(*job), 2, "trace.secrets=true")
         self.assertEqual(self.files(), ["in"])
@@ -113,7 +113,7 @@ class Secrets(SecretsTest):
         self.assert_absent(bytes.fromhex(KEY))
         self.assertEqual([self.mode("run.db"), self.mode("run.fst")], [0o644, 0o600])
 
-    def test_a_sweeps_journal_does_not_hold_the_key(self):
+    def test_sweep_journal_does_not_contain_cipher_key(self):
         job = ("sweep", "--vary=fault.bit_flip=0,1", "--size=16", f"--key={KEY}", "--out=s.csv")
         result = self.rc1000(*job)
         self.assertEqual((result.returncode, self.read("s.csv.partial").count(b"\n")), (1, 2))

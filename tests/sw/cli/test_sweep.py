@@ -29,7 +29,7 @@ class SweepTest(ProgramTest):
 
 
 class Rows(SweepTest):
-    def test_each_combination_is_a_row_that_equals_its_own_run(self):
+    def test_each_row_matches_equivalent_run_command(self):
         rows = self.sweep(
             "--vary=fpga.core_clock=10 mhz..50MHz:20MHz", "--vary", "Device=FPGA, cpu"
         )
@@ -47,7 +47,7 @@ class Rows(SweepTest):
         self.assertAlmostEqual(float(rows[0]["without_transfers_mibps"]), rate, delta=rate / 100)
         self.assertEqual(self.files(), ["out.csv", "out.html"])
 
-    def test_ranges_add_or_multiply_and_may_stand_in_a_list(self):
+    def test_ranges_support_steps_factors_and_lists(self):
         for text, values in {
             "size=1KiB..20KiB:x4": ["1KiB", "4KiB", "16KiB"],
             "size=0, 16..48:16, 32B,": ["0B", "16B", "32B", "48B"],
@@ -87,7 +87,7 @@ class Rows(SweepTest):
             ],
         )
 
-    def test_a_failed_point_is_a_row_with_its_error_and_names_stay_text(self):
+    def test_failed_point_row_has_error_and_names_are_escaped(self):
         name = '=1+<b>"x".so'
         self.write(name, NOT_AES.read_bytes())
         result = self.rc1000("sweep", *SMALL, "--no-area", f"--vary=design={name},aes")
@@ -176,7 +176,7 @@ class Area(SweepTest):
         )
         self.assertIn(b"2 of 4 runs done", self.succeed(*job, env=self.with_mock_yosys()).stderr)
 
-    def test_each_size_of_job_has_a_front_of_its_own(self):
+    def test_each_job_size_has_separate_pareto_front(self):
         job = ("--vary=size=1KiB,64KiB", "--vary=design=aes-iterative,aes-unrolled2")
         rows = self.sweep(*job, "--set=fpga.core_clock=10MHz", env=self.with_mock_yosys())
         self.assertEqual([row["on_front_with_transfers"] for row in rows], ["true"] * 4)

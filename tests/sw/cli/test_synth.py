@@ -44,7 +44,7 @@ class Synth(ProgramTest):
         self.succeed("design", "build", "src/board.v", *options)
         shutil.rmtree(self.folder / "src")
 
-    def test_a_design_file_alone_gives_the_counts_that_arithmetic_does(self):
+    def test_design_file_without_sources_gives_expected_counts(self):
         self.build("")
         temporary = self.folder / "a folder; of its own"
         temporary.mkdir()
@@ -60,12 +60,12 @@ class Synth(ProgramTest):
             self.assertEqual(result["published"], [])
         self.assertEqual(list(temporary.iterdir()), [])
 
-    def test_what_yosys_rejects_is_reported_with_the_users_file_and_line(self):
+    def test_yosys_error_reports_user_file_and_line(self):
         self.build("wire wire")
         line = BOARD.splitlines().index("  `EXTRA") + 1
         self.assert_one_line(self.rc1000("synth", "./aes.so"), 1, f"board.v:{line}: syntax error")
 
-    def test_bad_usage_and_a_missing_yosys_are_named(self):
+    def test_bad_usage_and_missing_yosys_are_reported(self):
         self.assert_one_line(self.rc1000("synth"), 2, "name a design")
         self.assert_one_line(self.rc1000("synth", "aes-unroled2"), 2, "did you mean aes-unrolled2?")
         self.assert_one_line(self.rc1000("synth", "aes", "--family=ice40"), 2, "choose virtex-e")

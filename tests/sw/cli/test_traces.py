@@ -37,7 +37,7 @@ class TraceTest(ProgramTest):
 
 
 class Contents(TraceTest):
-    def test_the_default_jobs_trace_is_small_and_changes_nothing(self):
+    def test_default_trace_is_small_and_does_not_change_results(self):
         plain = self.json("compare", "--out=plain")
         traced = self.record(
             "--out=traced", "--wave=run.fst", "--wave-window=200ms+5us", command="compare"
@@ -62,7 +62,7 @@ class Contents(TraceTest):
         )
         self.assertIn("Bottleneck: the PCI bus", self.text("summary", "run.db"))
 
-    def test_everything_leads_back_to_a_drivers_call(self):
+    def test_every_transaction_is_caused_by_driver_call(self):
         self.record(*SMALL, "--trace-detail", command="compare")
         rows = {row["id"]: row for row in self.rows()}
         first_call = min(row["start_ps"] for row in rows.values() if row["kind"] == "call")
@@ -79,7 +79,7 @@ class Contents(TraceTest):
             command>kernel command>interrupt lane>sram lane>crossing lane>block lane>interrupt"""
         self.assertEqual(links, set(expected.split()))
 
-    def test_a_register_access_is_decoded_and_its_call_has_a_true_place(self):
+    def test_register_access_is_decoded_with_correct_source_line(self):
         self.record(*SMALL)
         start = self.rows("name = 'DMACSR0' AND value = 3")[0]
         fields = {"ENABLE": 1, "START": 1, "ABORT": 0, "CLEAR_INTERRUPT": 0}
@@ -118,7 +118,7 @@ class Contents(TraceTest):
         waits = sum(row["end_ps"] - row["start_ps"] for row in self.rows("name = 'to core'"))
         self.assertEqual(self.total("to_core", "level"), waits)
 
-    def test_a_window_keeps_the_detail_of_that_time_alone(self):
+    def test_trace_window_limits_detail_to_given_time(self):
         self.record(*SMALL, "--trace-detail")
         start = self.rows("kind = 'descriptor'")[15]["start_ps"]
         end = start + 200 * 10**6
@@ -135,7 +135,7 @@ class Contents(TraceTest):
         self.assertCountEqual(map(str, described("true")), map(str, expected))
         self.assertLessEqual({"burst", "block"}, {row["kind"] for row in expected})
 
-    def test_a_banks_load_is_even_while_bursts_are_merged(self):
+    def test_bank_load_is_even_while_bursts_are_merged(self):
         self.record("--size=1MiB", "--set=trace.interval=10us")
         start = self.rows("kind = 'dma'")[0]["start_ps"]
         chosen = "component LIKE '%bank0' AND name = 'host_busy'"
@@ -159,7 +159,7 @@ class Contents(TraceTest):
         self.shell(self.json("trace", "summary", "run.db")["command"] + " --trace again.db")
         self.assertEqual(self.read("run.db"), self.read("again.db"))
 
-    def test_a_handlers_calls_come_from_its_interrupt_and_a_fault_from_its_descriptor(self):
+    def test_handler_calls_link_to_interrupt_and_dma_error_links_to_descriptor(self):
         def causes(condition):
             chain = self.rows(condition)[:1]
             while chain[-1]["cause"]:
@@ -185,7 +185,7 @@ class Summary(TraceTest):
         [device] = self.json("trace", "summary", "run.db")["devices"]
         return [device["bottleneck"], *(phase["bottleneck"] for phase in device["phases"][:3])]
 
-    def test_slow_banks_are_named_with_their_ceiling(self):
+    def test_slow_banks_are_reported_as_bottleneck_with_ceiling(self):
         self.assertEqual(
             self.bottlenecks(*SMALL, SLOW_BANKS), ["PCI bus", "PCI bus", "banks", "PCI bus"]
         )
@@ -210,7 +210,7 @@ class Summary(TraceTest):
         ):
             self.assertEqual(self.bottlenecks(*SMALL, *arguments)[:3], [whole, upload, processing])
 
-    def test_fifos_too_shallow_for_their_synchronisers_are_named(self):
+    def test_shallow_fifos_are_reported_as_bottleneck(self):
         fast_core = ("--design", NOT_AES, *SMALL, "--set=fpga.core_clock=10MHz")
         self.rc1000("run", "--trace=run.db", *fast_core, "--set=fpga.fifo_depth=2")
         [device] = self.json("trace", "summary", "run.db")["devices"]
@@ -219,7 +219,7 @@ class Summary(TraceTest):
         [device] = self.json("trace", "summary", "run.db")["devices"]
         self.assertEqual(device["phases"][1]["bottleneck"], "banks")
 
-    def test_a_short_span_counts_only_its_own_share_of_the_bus(self):
+    def test_short_job_bus_utilisation_matches_recorded_bursts(self):
         def utilisation_and_truth():
             [device] = self.json("trace", "summary", "run.db")["devices"]
             start, end = device["start_ps"], device["end_ps"]
@@ -248,7 +248,7 @@ class Summary(TraceTest):
 
 
 class Listing(TraceTest):
-    def test_each_filter_keeps_what_sql_would(self):
+    def test_each_filter_matches_equivalent_sql_query(self):
         self.record("--size=8KiB", "--trace-detail", command="compare")
         time = self.rows("kind = 'lane'")[0]["start_ps"]
         page = self.rows("kind = 'descriptor' AND component LIKE '%dma0'")[0]["address"]
@@ -311,7 +311,7 @@ class Listing(TraceTest):
             self.rc1000("trace", "list", "run.db", f"--follow={len(data)}"), 2, "no byte at"
         )
 
-    def test_the_commands_that_follow_prints_lead_to_the_blocks_rounds(self):
+    def test_commands_suggested_by_follow_record_block_waveform(self):
         self.record("--size=1MiB", SLOW_BANKS, *CIPHER, "--set=trace.secrets=true")
         for trace in ("run.db", "detail.db"):
             command = self.text("list", trace, "--follow=700000").splitlines()[-1]
@@ -351,7 +351,7 @@ class Diff(TraceTest):
         first = diff["b"]["devices"][0]["lanes"][0]["first_stall_ps"]
         self.assertEqual(Wave(self.folder / "stall.fst").times("lane0.stall", 1)[0], first)
 
-    def test_a_slower_bus_diverges_where_it_first_matters(self):
+    def test_slower_host_memory_diverges_at_first_descriptor(self):
         self.record(*SMALL, name="fast.db")
         self.record(*SMALL, "--set=host.memory_latency=600ns")
         divergence = self.json("trace", "diff", "fast.db", "run.db")["first_divergence"]
@@ -359,7 +359,7 @@ class Diff(TraceTest):
 
 
 class Export(TraceTest):
-    def test_csv_has_the_views_rows(self):
+    def test_csv_export_matches_transactions_view(self):
         self.record("--size=4KiB", "--trace-detail", command="compare")
         self.text("export", "run.db", "--out=run.csv")
         expected = sql(self.folder / "run.db", "SELECT * FROM transactions ORDER BY start_ps, id")
@@ -369,7 +369,7 @@ class Export(TraceTest):
         ]
         self.assertEqual(list(csv.DictReader(io.StringIO(self.read("run.csv").decode()))), as_text)
 
-    def test_perfetto_gets_tracks_that_nest_flows_that_land_and_counters(self):
+    def test_perfetto_export_has_valid_tracks_flows_and_counters(self):
         self.record(*SMALL, "--trace-detail", command="compare")
         events = defaultdict(list)
         for event in json.loads(self.text("export", "run.db", "--format=perfetto"))["traceEvents"]:

@@ -34,7 +34,7 @@ class Waveforms(ProgramTest):
         return Wave(self.folder / name)
 
     def state(self, kind, name):
-        """The value that the save file's list gives this name."""
+        """Returns the number of a named state, from the GTKWave translation file."""
         lines = (self.folder / "run.states" / f"{kind}.txt").read_text().splitlines()
         pairs = (line.split(" ", 1) for line in lines if not line.startswith("#"))
         return {text: int(value) for value, text in pairs}[name]
@@ -76,11 +76,11 @@ class Waveforms(ProgramTest):
             self.assertAlmostEqual(len(edges), 22 * megahertz, delta=2)
         self.assertEqual(wave["aes_datapath.clk_i"], wave["fpga.core_clock"])
 
-    def test_both_formats_hold_the_same(self):
+    def test_fst_and_vcd_contain_same_changes(self):
         job = ("--size=256", "--wave-trigger=lane-start")
         self.assertEqual(self.wave(*job).changes, self.wave(*job, name="run.vcd").changes)
 
-    def test_a_window_or_a_trigger_gives_a_piece_of_the_whole(self):
+    def test_window_or_trigger_matches_part_of_full_waveform(self):
         scope = "--wave-scope=pci,plx,control,bank*,lane*,*_clock,state_q,in_valid_i,clk_i"
         job = (*SLOW_BANKS, scope, "--set=fpga.configuration_time=1us")
         whole = self.wave(*job)
@@ -101,7 +101,7 @@ class Waveforms(ProgramTest):
             piece = self.wave(*job, *options, name="piece.fst")
             self.assertEqual((piece.start, piece.end), (start, end), options)
             for name, changes in whole.cut(start, end).items():
-                # Between accesses, these hold what the last one that was drawn left.
+                # Between accesses, these signals keep the values of the last recorded access.
                 stale = re.search(r"(pci|bank\d)\.(address|data)$", name)
                 if stale and piece.changes[name][0] != changes[0]:
                     self.assertEqual(
@@ -111,7 +111,7 @@ class Waveforms(ProgramTest):
                 else:
                     self.assertEqual(piece.changes[name], changes, (options, name))
 
-    def test_the_models_signals_agree_with_the_trace(self):
+    def test_model_signals_agree_with_trace(self):
         scope = "--wave-scope=pci,plx,bank*,lane*,gpu"
         wave = self.wave(*SLOW_BANKS, scope, "--trace=run.db", "--trace-detail", command="compare")
         for signal, state, condition in (
@@ -150,7 +150,7 @@ class Waveforms(ProgramTest):
         for time, level in wave["lane0.to_core_level"]:
             self.assertEqual(level, sum(start <= time < end for start, end in crossings))
 
-    def test_flags_and_stalls_are_what_the_rtls_own_ports_show(self):
+    def test_fifo_flags_and_stalls_match_rtl_ports(self):
         for design, top, kinds in (
             ("aes", "aes_datapath", ["starved"]),
             (BURSTY, "bursty", ["starved", "blocked"]),
@@ -186,7 +186,7 @@ class Waveforms(ProgramTest):
         others = {name for name in wave.changes if ".fpga.lane2." not in name}
         self.assertEqual(others, {"node0.board.fpga.aes_datapath.g_lane[2].u_core.state_q"})
 
-    def test_the_save_file_has_groups_real_signals_and_the_rtls_own_names_for_states(self):
+    def test_gtkwave_save_file_has_groups_valid_signals_and_rtl_state_names(self):
         wave = self.wave("--size=1KiB", "--wave-trigger=lane2-start")
         lines = (self.folder / "run.gtkw").read_text().splitlines()
         signals = [re.sub(r"\[\d+:0\]$", "", line) for line in lines if line.startswith("node0")]
@@ -207,7 +207,7 @@ class Waveforms(ProgramTest):
                 self.state("aes_core_phase", name), wave.at(f"g_lane[0].u_core.{name}", wave.end)
             )
 
-    def test_the_diagnostic_trigger_shows_what_broke_the_rtl(self):
+    def test_diagnostic_trigger_captures_input_that_stopped_rtl(self):
         self.write("in", bytes(4096) + bytes.fromhex("dead0001") + bytes(12))
         job = ("--design", NOT_AES, "--in=in", "--key", KEY, "--iv", KEY, "--trace=run.db")
         result = self.rc1000("run", *job, "--wave=run.fst", "--wave-trigger=diagnostic")
@@ -217,7 +217,7 @@ class Waveforms(ProgramTest):
             column(self.folder / "run.db", "SELECT value FROM run WHERE key = 'state'"), ["failed"]
         )
 
-    def test_a_trigger_or_a_window_that_never_comes_is_a_warning(self):
+    def test_unreached_trigger_or_window_gives_warning(self):
         for option, text in (
             ("--wave-trigger=stall", "never fired"),
             ("--wave-window=1s..", "before"),
@@ -227,7 +227,7 @@ class Waveforms(ProgramTest):
             wave = Wave(self.folder / "run.fst")
             self.assertEqual(wave.at("lane0.blocks_written", wave.end), 16)
 
-    def test_the_time_before_a_trigger_reaches_back_past_a_reload(self):
+    def test_pre_trigger_time_spans_design_reload(self):
         self.driver("reload", "aes", env={"RC1000_WAVE": "whole.fst"})
         narrowing = "wave.trigger=interrupt,wave.before=50us"
         self.driver("reload", "aes", env={"RC1000_WAVE": "run.fst", "RC1000_SET": narrowing})
@@ -243,7 +243,7 @@ class Waveforms(ProgramTest):
         last = wave["fpga.aes_datapath.clk_i"][-1][0]
         self.assertGreater(wave.times("design2.aes_datapath.clk_i", 1)[0], last)
 
-    def test_a_design_that_is_loaded_later_follows_the_first(self):
+    def test_signals_of_second_design_start_after_first_design_ends(self):
         for name in ("run.fst", "run.vcd"):
             result = self.driver("reload", NOT_AES, env={"RC1000_WAVE": name})
             self.assertEqual(result.returncode, 0, result.stderr)

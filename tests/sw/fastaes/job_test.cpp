@@ -1,4 +1,5 @@
-// The job path, on every device. Rig::crypt() checks each output against OpenSSL.
+// Counter-mode jobs (sw/fastaes/job.h) on every device. Rig::crypt() checks each output against
+// OpenSSL.
 #include "sw/fastaes/expectation.h"
 #include "tests/support/rig.h"
 
@@ -15,20 +16,20 @@ class EveryDevice : public testing::TestWithParam<Kind> {
   Rig rig;
 };
 
-TEST_P(EveryDevice, EqualsOpenSslAtEverySmallSizeAndAroundAPage) {
+TEST_P(EveryDevice, MatchesOpenSslAtSmallSizesAndPageBoundaries) {
   for (std::size_t size = 0; size <= 130; ++size) rig.crypt(GetParam(), noise(size));
   for (const std::size_t size : {4095, 4096, 4097, 16383, 16384, 16385, 16401}) {
     rig.crypt(GetParam(), noise(size));
   }
 }
 
-TEST_P(EveryDevice, EqualsOpenSslAroundTheSizeOfOneTwoAndThreeBanks) {
+TEST_P(EveryDevice, MatchesOpenSslAtBankSizeBoundaries) {
   for (const std::size_t edge : {2 * kMiB, 4 * kMiB, 6 * kMiB}) {
     for (const int offset : {-1, 0, 1}) rig.crypt(GetParam(), noise(edge + offset));
   }
 }
 
-TEST_P(EveryDevice, EqualsOpenSslWhereTheBanksFillAndAChunkEnds) {
+TEST_P(EveryDevice, MatchesOpenSslAtChunkBoundaries) {
   // From 48 bytes short, one lane after another reaches the end of its bank.
   for (const int offset : {-64, -48, -33, -16, -1, 0, 1, 16, 17}) {
     rig.crypt(GetParam(), noise(8 * kMiB + offset));
@@ -52,7 +53,7 @@ TEST_P(EveryDevice, CarriesTheCounterBetweenChunks) {
   rig.crypt(GetParam(), noise(8 * kMiB + 99), noise(16), hex("fffffffffffffffffffffffffff80000"));
 }
 
-TEST_P(EveryDevice, GivesTheCiphertextOfNistSp80038A) {
+TEST_P(EveryDevice, MatchesNistSp80038ATestVector) {
   const Bytes plaintext = hex("6bc1bee22e409f96e93d7e117393172aae2d8a571e03ac9c9eb76fac45af8e51");
   EXPECT_EQ(rig.crypt(GetParam(), plaintext, hex("2b7e151628aed2a6abf7158809cf4f3c"),
                       hex("f0f1f2f3f4f5f6f7f8f9fafbfcfdfeff"))
@@ -67,17 +68,18 @@ std::string device_name(const testing::TestParamInfo<Kind>& info) {
 INSTANTIATE_TEST_SUITE_P(Job, EveryDevice, testing::Values(Kind::kFpga, Kind::kGpu, Kind::kCpu),
                          device_name);
 
-TEST(Job, AGpuChunkOfAnySizeWorksAndSmallOnesUnderUseTheDevice) {
+TEST(Job, GpuAcceptsAnyChunkSizeButSmallChunksAreSlower) {
   const auto time_with = [](const char* chunk) {
     Rig rig(std::string("gpu.chunk=") + chunk);
     for (const std::size_t size : {991, 992, 993, 1984}) rig.crypt(Kind::kGpu, noise(size));
     return rig.crypt(Kind::kGpu, noise(36 * kKiB)).result.processing.busy;
   };
-  // 36 KiB just fill the three units, and anything less takes as long.
+  // 36 KiB exactly fill the GPU's three compute units, and a smaller launch takes as long. Chunks
+  // of 1000 bytes are rounded down to 992, so 36 KiB need 38 launches.
   EXPECT_EQ(time_with("1000B"), 38 * time_with("36KiB"));
 }
 
-TEST(Job, TheOverlappedDriverEqualsOpenSslAtEverySmallSizeAndOverTwoChunks) {
+TEST(Job, OverlappedDriverMatchesOpenSslAtSmallSizesAndAcrossChunks) {
   for (const std::string& design : {std::string("aes"), test_design("aes_two_lanes")}) {
     Rig rig("driver.strategy=overlapped,fpga.design=" + design);
     for (std::size_t size = 0; size <= 130; ++size) rig.crypt(Kind::kFpga, noise(size));
@@ -86,23 +88,24 @@ TEST(Job, TheOverlappedDriverEqualsOpenSslAtEverySmallSizeAndOverTwoChunks) {
   }
 }
 
-TEST(Job, ASmallJobIsSpreadOverAllFourLanes) {
+TEST(Job, SmallJobUsesAllFourLanes) {
   const auto result = Rig().crypt(Kind::kFpga, noise(64)).result;
   EXPECT_THAT(result.processing.lanes,
               testing::AllOf(testing::SizeIs(4), Each(result.processing.busy)));
   EXPECT_LT(result.processing.busy, RC1000_US);
 }
 
-TEST(Job, ADesignWithTwoLanesUsesTwoBanksAndRejectsAKeySizeThatItLacks) {
+TEST(Job, TwoLaneDesignUsesTwoBanksAndRejectsUnsupportedKeySize) {
   Rig rig("fpga.design=" + test_design("aes_two_lanes"));
   const auto result = rig.crypt(Kind::kFpga, noise(4 * kMiB + 33)).result;
   EXPECT_EQ(result.processing.lanes.size(), 2);
+  // The busiest lane has a full bank of 131,072 blocks and then 2 more, at 33 cycles and 50 MHz.
   EXPECT_NEAR(seconds(result.processing.busy), 131074 * 33 / 50e6, 1e-5);
   EXPECT_THAT([&] { rig.crypt(Kind::kFpga, noise(16), noise(32)); },
               testing::ThrowsMessage<Error>(HasSubstr("does not take 256-bit keys")));
 }
 
-TEST(Job, AWrongOutputIsCaughtAndNotPassedOn) {
+TEST(Job, WrongOutputIsDetectedAndNotWritten) {
   Rig rig("fpga.design=" + test_design("not_aes"));
   const Bytes input = noise(3 * kMiB);
   Bytes output;
@@ -128,7 +131,7 @@ TEST(Job, DevicesStartTogetherAndDoNotSlowEachOther) {
   }
 }
 
-TEST(Job, ACallbacksExceptionPropagatesAndTheDevicesStayUsable) {
+TEST(Job, CallbackExceptionPropagatesAndDevicesStayUsable) {
   Rig rig;
   const Bytes input = noise(100);
   Bytes output;
@@ -138,7 +141,7 @@ TEST(Job, ACallbacksExceptionPropagatesAndTheDevicesStayUsable) {
   rig.crypt(Kind::kFpga, input);
 }
 
-TEST(Expectation, FindsAWrongByteInASmallChunkAndItsPageInALargeOne) {
+TEST(Expectation, LocatesMismatchByByteInSmallChunkAndByPageInLargeChunk) {
   constexpr std::size_t kLarge = fastaes::Expectation::kMaxBytesCopied + 100;
   fastaes::Expectation expected(kLarge);
   for (const auto& [bytes, found] :
