@@ -94,7 +94,7 @@ class QemuCommand {
     add_option(command, "--file", files_, "PATH",
                "Copy this file or folder to /work, where the command runs");
     add_option(command, "--fetch", fetches_, "FILE",
-               "Copy the file of this name back from /work, on success");
+               "Copy the file of this name back from /work, also after a failure");
     add_option(command, "--kernel", kernel_, "FILE", "A bzImage for x86-64");
     add_option(command, "--initramfs", initramfs_, "FILE",
                "A root with BusyBox, or a shell and the usual tools");

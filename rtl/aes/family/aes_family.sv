@@ -1,5 +1,5 @@
 // A family of AES-128-CTR datapaths that compute their round keys on the fly
-// (docs/architectures.md). A lane is one core with its stream of blocks.
+// (docs/aes-cores.md). A lane is one core with its stream of blocks.
 module aes_family #(
     parameter int Replication = 1,    // lanes: 1, 2 or 4
     parameter int Unrolling = 1,      // rounds in each lane: 1, 2, 5 or 10

@@ -35,15 +35,20 @@ def _call(name: str, *arguments: Any) -> None:
 
 
 class PP1000Card(Closing):
-    """Opens the first card. `memory` is its SRAM; access only the banks that the host owns.
+    """Opens the card with this id, or else the first one that is not open.
+
+    `memory` is its SRAM; access only the banks that the host owns.
 
     The PP1000 library opens a machine of its own, configured by RC1000_SET and RC1000_CONFIG, and
     keeps it until the process exits. So no Machine can be opened after it.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, card_id: int | None = None) -> None:
         handle, info = ffi.new("PP1000_HANDLE*"), ffi.new("PP1000_CARD_INFO*")
-        _call("PP1000OpenFirstCard", handle)
+        if card_id is None:
+            _call("PP1000OpenFirstCard", handle)
+        else:
+            _call("PP1000OpenCard", card_id, handle)
         self._handle = handle[0]
         _call("PP1000_GetCardInfo", self._handle, info)
         self.card_id: int = info.CardID

@@ -384,6 +384,16 @@ def test_the_pp1000_calls_move_data_and_talk_to_a_design():
     subprocess.run([sys.executable, "-c", PP1000_PROGRAM.lstrip()], check=True, timeout=60)
 
 
+def test_pp1000_opens_a_card_by_its_id():
+    program = """
+import os, rc1000
+os.environ["RC1000_SET"] = "pci.cards=3"
+with rc1000.PP1000Card(2) as last, rc1000.PP1000Card() as first:
+    assert (last.card_id, first.card_id, sum(first.cards().values())) == (2, 0, 3)
+"""
+    subprocess.run([sys.executable, "-c", program], check=True, timeout=60)
+
+
 def test_a_trace_gives_transactions_causes_and_counters(tmp_path):
     path = tmp_path / "a?b #1.db"
     with rc1000.Machine({"seed": 5}, trace=path) as machine:
