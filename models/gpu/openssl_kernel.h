@@ -10,11 +10,7 @@ class OpenSslKernel : public AesCtrBackend {
  public:
   void run(std::span<std::uint8_t> data, std::span<const std::uint8_t> key,
            std::span<const std::uint8_t, 16> counter) override {
-    try {
-      OpenSslCtr(key, counter).crypt(data);
-    } catch (const std::runtime_error& error) {
-      throw Error(RC1000_E_DEVICE, "{}", error.what());
-    }
+    OpenSslCtr(key, counter).crypt(data);
   }
 };
 

@@ -4,7 +4,8 @@
 #include <openssl/evp.h>
 
 #include <algorithm>
-#include <stdexcept>
+
+#include "base/error.h"
 
 namespace rc1000 {
 
@@ -14,7 +15,7 @@ OpenSslCtr::OpenSslCtr(std::span<const std::uint8_t> key, std::span<const std::u
                              : key.size() == 24 ? EVP_aes_192_ctr()
                                                 : EVP_aes_256_ctr();
   if (context_ && EVP_EncryptInit(context_.get(), cipher, key.data(), counter.data()) == 1) return;
-  throw std::runtime_error("OpenSSL could not start AES-CTR");
+  throw Error(RC1000_E_DEVICE, "OpenSSL could not start AES-CTR");
 }
 
 void OpenSslCtr::crypt(std::span<std::uint8_t> data) {
@@ -22,7 +23,7 @@ void OpenSslCtr::crypt(std::span<std::uint8_t> data) {
   for (int done = 0; !data.empty(); data = data.subspan(done)) {
     const auto bytes = static_cast<int>(std::min(data.size(), kMaxChunkBytes));
     if (EVP_EncryptUpdate(context_.get(), data.data(), &done, data.data(), bytes) != 1) {
-      throw std::runtime_error("OpenSSL could not encrypt");
+      throw Error(RC1000_E_DEVICE, "OpenSSL could not encrypt");
     }
   }
 }

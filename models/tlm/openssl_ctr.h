@@ -9,7 +9,7 @@
 
 namespace rc1000 {
 
-// Every member throws std::runtime_error if OpenSSL fails.
+// Every member throws Error if OpenSSL fails.
 class OpenSslCtr {
  public:
   // The key has 16, 24 or 32 bytes.

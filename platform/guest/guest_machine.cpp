@@ -22,8 +22,7 @@ constexpr std::pair<Rule, const char*> kLinuxFixes[] = {
 
 Settings for_one_node(Settings settings) {
   if (settings.number("cluster.nodes") == 1) return settings;
-  throw Error(RC1000_E_SETTING, "a guest is one node, and cluster.nodes is {}",
-              settings.number("cluster.nodes"));
+  throw bad_input("a guest is one node, and cluster.nodes is {}", settings.number("cluster.nodes"));
 }
 
 }  // namespace

@@ -33,9 +33,9 @@ std::optional<std::string> file_from(const char* given, const char* variable, un
   const std::filesystem::path path = numbered(name, machines + 1);
   if (std::error_code ignored;
       machines > 0 && is_regular_file(path, ignored) && !is_a_recording(path)) {
-    throw Error(RC1000_E_SETTING,
-                "this machine would record in {}, which is not a recording; move it, or change {}",
-                path.string(), variable);
+    throw bad_input(
+        "this machine would record in {}, which is not a recording; move it, or change {}",
+        path.string(), variable);
   }
   return path;
 }

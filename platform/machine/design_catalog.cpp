@@ -42,8 +42,7 @@ fpga::Design open_design(const std::string& name_or_path) {
   // In a settings file, \n and \t in such a path have already become control characters.
   if (std::error_code ignored; name_or_path.find_first_of("\\\b\f\n\r\t") != std::string::npos &&
                                !fs::exists(name_or_path, ignored)) {
-    throw Error(
-        RC1000_E_SETTING,
+    throw bad_input(
         "the design {} does not exist, and looks like a Windows path; write it with forward "
         "slashes in place of backslashes, as it is on Linux",
         name_or_path);
@@ -53,19 +52,19 @@ fpga::Design open_design(const std::string& name_or_path) {
     const std::string name = lowered(name_or_path);
     if (std::ranges::find(names, name) == names.end()) {
       if (std::error_code ignored; fs::is_regular_file(name_or_path, ignored)) {
-        throw Error(RC1000_E_SETTING,
-                    "there is no design called \"{0}\"; for that file, write ./{0}", name_or_path);
+        throw bad_input("there is no design called \"{0}\"; for that file, write ./{0}",
+                        name_or_path);
       }
       if (!names.empty() && name.find(' ') == std::string::npos &&
           std::string_view(RC1000_SHIPPED_DESIGNS).find(" " + name + " ") !=
               std::string_view::npos) {
-        throw Error(RC1000_E_SETTING,
-                    "the design {} is not built yet; run ./dev build, or build the CMake target "
-                    "rc1000_designs",
-                    name);
+        throw bad_input(
+            "the design {} is not built yet; run ./dev build, or build the CMake target "
+            "rc1000_designs",
+            name);
       }
-      throw Error(
-          RC1000_E_SETTING, "there is no design called \"{}\"{}", name_or_path,
+      throw bad_input(
+          "there is no design called \"{}\"{}", name_or_path,
           names.empty() ? " in " + designs_folder().string() : suggestion_or_list(name, names));
     }
   }
@@ -84,10 +83,10 @@ fpga::Design open_design(const std::string& name_or_path, const Settings& settin
   const fpga::Design design = open_design(name_or_path);
   if (is_fast(settings) && design->kind == RC1000_DESIGN_DATAPATH &&
       (design->cipher != RC1000_CIPHER_AES || design->key_sizes == 0)) {
-    throw Error(RC1000_E_SETTING,
-                "the design {} does not declare AES, so OpenSSL cannot replace it at the fast "
-                "fidelity; use cycle",
-                design->name);
+    throw bad_input(
+        "the design {} does not declare AES, so OpenSSL cannot replace it at the fast "
+        "fidelity; use cycle",
+        design->name);
   }
   return settings.text("simulation.fidelity") == "pin" ? fpga::as_board_design(design) : design;
 }

@@ -14,10 +14,9 @@ bool is_exposed_to_faults(const Settings& settings, std::string_view device, uns
   try {
     const std::uint64_t number = parse_quantity(chosen, Dimension::kCount);
     if (number < nodes) return number == node;
-    throw std::invalid_argument(
-        fmt::format("names no node: with cluster.nodes = {}, the last is {}", nodes, nodes - 1));
-  } catch (const std::invalid_argument& reason) {
-    throw Error(RC1000_E_SETTING, "fault.node = {} {}", chosen, reason.what());
+    throw bad_input("names no node: with cluster.nodes = {}, the last is {}", nodes, nodes - 1);
+  } catch (const Error& reason) {
+    throw bad_input("fault.node = {} {}", chosen, reason.what());
   }
 }
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <charconv>
 #include <span>
-#include <stdexcept>
 #include <vector>
 
+#include "base/error.h"
 #include "base/text.h"
 
 namespace rc1000::platform {
@@ -70,22 +70,19 @@ const Unit* ambiguous_unit(std::string_view typed, Dimension dimension) {
 // neither is accepted for the other. A size is always in bytes, and may be in lower case.
 std::string plain_unit(std::string_view typed, Dimension dimension) {
   if (const Unit* meant = ambiguous_unit(typed, dimension)) {
-    throw std::invalid_argument(
-        fmt::format("is in {}, which could be bits or bytes; give it in {}, as {}", typed,
-                    dimension == Dimension::kBitRate ? "bits" : "bytes", meant->name));
+    throw bad_input("is in {}, which could be bits or bytes; give it in {}, as {}", typed,
+                    dimension == Dimension::kBitRate ? "bits" : "bytes", meant->name);
   }
   std::string lower = lowered(typed);
   if (dimension != Dimension::kBitRate) {
     if (typed.find('b') != std::string_view::npos && typed != lower &&
         dimension != Dimension::kProbability) {
-      throw std::invalid_argument(
-          fmt::format("is in {}, which would be bits; bytes take a capital B", typed));
+      throw bad_input("is in {}, which would be bits; bytes take a capital B", typed);
     }
     return lower == "\u00b5s" || lower == "\u03bcs" ? "us" : lower;
   }
   if ((lower.ends_with("b/s") || lower.ends_with("bps")) && typed[typed.size() - 3] == 'B') {
-    throw std::invalid_argument(
-        fmt::format("is in {}, which would be bytes; bits take a small b", typed));
+    throw bad_input("is in {}, which would be bytes; bits take a small b", typed);
   }
   for (const std::string_view spelling : {"bit/s", "bps"}) {
     if (lower.ends_with(spelling))
@@ -104,9 +101,9 @@ std::uint64_t unit_size(std::string_view typed, Dimension dimension) {
     if (lowered(unit.name) == lower) return unit.size;
     names.emplace_back(unit.name);
   }
-  if (dimension == Dimension::kCount) throw std::invalid_argument("is not a whole number");
-  throw std::invalid_argument(fmt::format(
-      "{}; use {}", typed.empty() ? "needs a unit" : "has an unknown unit", alternatives(names)));
+  if (dimension == Dimension::kCount) throw bad_input("is not a whole number");
+  throw bad_input("{}; use {}", typed.empty() ? "needs a unit" : "has an unknown unit",
+                  alternatives(names));
 }
 
 std::uint64_t hexadecimal(std::string digits) {
@@ -115,7 +112,7 @@ std::uint64_t hexadecimal(std::string digits) {
   const char* end = digits.data() + digits.size();
   const auto result = std::from_chars(digits.data(), end, number, 16);
   if (result.ec == std::errc() && result.ptr == end) return number;
-  throw std::invalid_argument("is not a hexadecimal number of up to 64 bits, with no unit");
+  throw bad_input("is not a hexadecimal number of up to 64 bits, with no unit");
 }
 
 // Takes an exponent, such as e-5, off the front of the text. It is 0 if there is none.
@@ -134,26 +131,26 @@ int take_exponent(std::string_view& text) {
 std::uint64_t parse_quantity(std::string_view text, Dimension dimension) {
   constexpr std::size_t kMaxDigits = 24;  // with any unit, still inside 128 bits
   text = trimmed(text);
-  if (text.starts_with('-')) throw std::invalid_argument("is negative");
+  if (text.starts_with('-')) throw bad_input("is negative");
   if (text.starts_with('+')) text.remove_prefix(1);
   if ((dimension == Dimension::kCount || dimension == Dimension::kSize) &&
       (text.starts_with("0x") || text.starts_with("0X"))) {
     if (dimension == Dimension::kSize && text.ends_with('B'))
-      throw std::invalid_argument("ends in B, which may be a digit or bytes; write b, or no unit");
+      throw bad_input("ends in B, which may be a digit or bytes; write b, or no unit");
     return hexadecimal(std::string(text.substr(2)));
   }
   const std::string_view number = text.substr(0, text.find_first_not_of("0123456789._"));
   if (number.find_first_of("0123456789") == std::string_view::npos ||
       std::ranges::count(number, '.') > 1) {
-    throw std::invalid_argument("is not a number");
+    throw bad_input("is not a number");
   }
   text.remove_prefix(number.size());
   int exponent = take_exponent(text);
   const std::string_view unit = trimmed(text);
   if (unit.starts_with(',')) {
-    throw std::invalid_argument("has a comma; write a decimal point, and do not group digits");
+    throw bad_input("has a comma; write a decimal point, and do not group digits");
   }
-  if (number.size() > kMaxDigits) throw std::invalid_argument("has too many digits");
+  if (number.size() > kMaxDigits) throw bad_input("has too many digits");
 
   __uint128_t value = 0;
   bool fraction = false;
@@ -167,11 +164,10 @@ std::uint64_t parse_quantity(std::string_view text, Dimension dimension) {
   for (; exponent < 0 && value % 10 == 0; ++exponent) value /= 10;
   if (exponent < 0) {
     const std::string_view base = units_of(dimension).back().name;
-    throw std::invalid_argument(
-        fmt::format("is not a whole number{}{}", base.empty() ? "" : " of ", base));
+    throw bad_input("is not a whole number{}{}", base.empty() ? "" : " of ", base);
   }
   for (; exponent > 0 && value <= UINT64_MAX; --exponent) value *= 10;
-  if (value > UINT64_MAX) throw std::invalid_argument("is too large");
+  if (value > UINT64_MAX) throw bad_input("is too large");
   return static_cast<std::uint64_t>(value);
 }
 
@@ -211,20 +207,20 @@ Window parse_window(std::string_view text) {
   const std::size_t split = dots != std::string_view::npos ? dots : text.find('+');
   // With three dots, 0.1ms...2ms could end at 2ms or at .2ms.
   if (split == std::string_view::npos || text.find("...") != std::string_view::npos) {
-    throw std::invalid_argument("is not a window; write it as 1ms..2ms, 1ms.., ..2ms or 1ms+20us");
+    throw bad_input("is not a window; write it as 1ms..2ms, 1ms.., ..2ms or 1ms+20us");
   }
   const auto time = [](std::string_view end, Picoseconds absent) {
     end = trimmed(end);
     try {
       return end.empty() ? absent : end == "0" ? 0 : parse_quantity(end, Dimension::kTime);
-    } catch (const std::invalid_argument& reason) {
-      throw std::invalid_argument(fmt::format("has \"{}\", which {}", end, reason.what()));
+    } catch (const Error& reason) {
+      throw bad_input("has \"{}\", which {}", end, reason.what());
     }
   };
   const Picoseconds from = time(text.substr(0, split), 0);
   const Picoseconds last = time(text.substr(split + (split == dots ? 2 : 1)), kForever);
   const Window window{from, split == dots ? last : later_by(from, last)};
-  if (window.to < window.from) throw std::invalid_argument("ends before it begins");
+  if (window.to < window.from) throw bad_input("ends before it begins");
   return window;
 }
 

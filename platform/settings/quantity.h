@@ -15,7 +15,7 @@ enum class Dimension { kCount, kFrequency, kTime, kSize, kBandwidth, kBitRate, k
 
 // Takes "71.8MHz", "70 mhz", "8MiB", "4096", "1e-5" or, for a count or a size, "0x1000". MB is 10^6
 // bytes and MiB 2^20. Only counts, sizes and probabilities (0.05 is 5%) may lack a unit. Throws
-// std::invalid_argument, whose text continues a sentence about the value, such as "needs a unit".
+// Error, whose text continues a sentence about the value, such as "needs a unit".
 std::uint64_t parse_quantity(std::string_view text, Dimension dimension);
 
 // Corrects the case of a rate such as "8gb/s", which parse_quantity() rejects, to the unit of this

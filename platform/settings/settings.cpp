@@ -26,8 +26,8 @@ const SettingInfo& info_for(std::string_view key) {
   std::vector<std::string> keys;
   for (const SettingInfo& info : table) keys.emplace_back(info.key);
   const std::string close = suggestion(key, keys);
-  throw Error(RC1000_E_SETTING, "there is no setting called {}{}", key,
-              close.empty() ? "; `rc1000 config` lists them all" : close);
+  throw bad_input("there is no setting called {}{}", key,
+                  close.empty() ? "; `rc1000 config` lists them all" : close);
 }
 
 std::string_view section_of(std::string_view key) {
@@ -43,12 +43,10 @@ std::uint64_t parse_number(const SettingInfo& info, std::string_view text) {
   const std::uint64_t number = parse_quantity(text, info.dimension);
   if (number < parse_quantity(info.min, info.dimension) ||
       number > parse_quantity(info.max, info.dimension)) {
-    throw std::invalid_argument(
-        fmt::format("is outside {}, {} to {}", info.range_name, info.min, info.max));
+    throw bad_input("is outside {}, {} to {}", info.range_name, info.min, info.max);
   }
   if (info.kind == Kind::kPowerOfTwo && !std::has_single_bit(number)) {
-    throw std::invalid_argument(
-        fmt::format("is not a power of two from {} to {}", info.min, info.max));
+    throw bad_input("is not a power of two from {} to {}", info.min, info.max);
   }
   return number;
 }
@@ -82,8 +80,8 @@ std::string_view first_assignment(std::string_view list) {
   const std::size_t closing = list.find(value.front(), value.data() - list.data() + 1);
   const std::string_view whole = up_to_separator(closing);
   if (closing == std::string_view::npos || !trimmed(whole.substr(closing + 1)).empty()) {
-    throw Error(RC1000_E_SETTING, "the value of {} starts with a quote, so it must end with one",
-                trimmed(plain.substr(0, equals)));
+    throw bad_input("the value of {} starts with a quote, so it must end with one",
+                    trimmed(plain.substr(0, equals)));
   }
   return whole;
 }
@@ -132,7 +130,7 @@ Settings::Value Settings::parse(const SettingInfo& info, std::string_view text) 
   if (info.kind == Kind::kText) return {std::string(text)};
   const std::string word = lowered(trimmed(text));
   if (word.empty() && info.kind == Kind::kWindow) return {};
-  if (word.empty()) throw Error(RC1000_E_SETTING, "{} has no value", info.key);
+  if (word.empty()) throw bad_input("{} has no value", info.key);
   try {
     if (is_numeric(info)) {
       const std::uint64_t number = parse_number(info, text);
@@ -140,18 +138,18 @@ Settings::Value Settings::parse(const SettingInfo& info, std::string_view text) 
     }
     if (info.kind == Kind::kWindow) return {format_window(parse_window(text))};
     if (info.kind == Kind::kFlag) {
-      if (word != "true" && word != "false") throw std::invalid_argument("is not true or false");
+      if (word != "true" && word != "false") throw bad_input("is not true or false");
       return {word, word == "true" ? 1U : 0U};
     }
     const auto names = choices_of(info);
     if (std::ranges::find(names, word) == names.end()) {
       const char* what =
           info.kind == Kind::kProfile ? "is not a profile" : "is not one of its values";
-      throw std::invalid_argument(what + suggestion_or_list(word, names));
+      throw bad_input("{}{}", what, suggestion_or_list(word, names));
     }
     return {word};
-  } catch (const std::invalid_argument& reason) {
-    throw Error(RC1000_E_SETTING, "{} = {} {}", info.key, text, reason.what());
+  } catch (const Error& reason) {
+    throw bad_input("{} = {} {}", info.key, text, reason.what());
   }
 }
 
@@ -186,8 +184,7 @@ void Settings::set_default(std::string_view key, std::string_view text) {
 void Settings::assign(std::string_view assignment) {
   const std::size_t equals = assignment.find('=');
   if (equals == std::string_view::npos) {
-    throw Error(RC1000_E_SETTING,
-                "\"{}\" is not of the form KEY=VALUE, as in fpga.core_clock=50MHz", assignment);
+    throw bad_input("\"{}\" is not of the form KEY=VALUE, as in fpga.core_clock=50MHz", assignment);
   }
   set(trimmed(assignment.substr(0, equals)), unquoted(trimmed(assignment.substr(equals + 1))));
 }
@@ -201,10 +198,10 @@ void Settings::assign_all(std::string_view assignments) {
     assignments.remove_prefix(std::min(first.size() + 1, assignments.size()));
     if (trimmed(first).empty()) continue;
     if (!pieces.empty() && first.find('=') == std::string_view::npos) {
-      throw Error(RC1000_E_SETTING,
-                  "\"{}\", after {}, is not of the form KEY=VALUE; a value with a comma or a "
-                  "semicolon needs quotes",
-                  trimmed(first), pieces.back());
+      throw bad_input(
+          "\"{}\", after {}, is not of the form KEY=VALUE; a value with a comma or a "
+          "semicolon needs quotes",
+          trimmed(first), pieces.back());
     }
     pieces.push_back(trimmed(first));
   }
@@ -244,7 +241,7 @@ const Settings::Value& Settings::value(std::string_view key) const {
 std::uint64_t Settings::number(std::string_view key) const {
   const SettingInfo& info = info_for(key);
   if (!is_numeric(info) && info.kind != Kind::kFlag) {
-    throw Error(RC1000_E_SETTING, "the setting {} is not a number", key);
+    throw bad_input("the setting {} is not a number", key);
   }
   return value(key).number;
 }

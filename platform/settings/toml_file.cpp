@@ -68,8 +68,7 @@ TomlEntry entry_for(const std::string& key, const toml::node& node, const std::s
     for (const toml::node& item : *list) items += item.as_string()->get() + ",";
     return {key, items, line};
   }
-  throw Error(RC1000_E_SETTING, "{}:{}: {} must be a single number, text, true or false", name,
-              line, key);
+  throw bad_input("{}:{}: {} must be a single number, text, true or false", name, line, key);
 }
 
 }  // namespace
@@ -78,12 +77,11 @@ std::vector<TomlEntry> parse_toml(std::string_view toml, const std::string& name
   const std::vector<std::string> lines = lines_of(toml);
   for (std::size_t i = 0; i < lines.size(); ++i) {
     if (valid_utf8(lines[i]) != lines[i]) {
-      throw Error(RC1000_E_SETTING, "{}:{}: the line is not in UTF-8; save it as UTF-8", name,
-                  i + 1);
+      throw bad_input("{}:{}: the line is not in UTF-8; save it as UTF-8", name, i + 1);
     }
     if (lines[i].size() <= kMaxLineBytes) continue;
-    throw Error(RC1000_E_SETTING, "{}:{}: the line is longer than the limit of {} bytes", name,
-                i + 1, kMaxLineBytes);
+    throw bad_input("{}:{}: the line is longer than the limit of {} bytes", name, i + 1,
+                    kMaxLineBytes);
   }
 
   toml::table root;
@@ -91,8 +89,8 @@ std::vector<TomlEntry> parse_toml(std::string_view toml, const std::string& name
     root = toml::parse(toml);
   } catch (const toml::parse_error& error) {
     const std::size_t line = error.source().begin.line;
-    throw Error(RC1000_E_SETTING, "{}:{}: {}{}", name, line, error.description(),
-                line - 1 < lines.size() ? hint_for(lines[line - 1]) : "");
+    throw bad_input("{}:{}: {}{}", name, line, error.description(),
+                    line - 1 < lines.size() ? hint_for(lines[line - 1]) : "");
   }
 
   std::vector<TomlEntry> entries;
@@ -112,7 +110,7 @@ std::vector<TomlEntry> parse_toml(std::string_view toml, const std::string& name
   std::set<std::string> seen;
   for (const TomlEntry& entry : entries) {
     if (seen.insert(lowered(entry.key)).second) continue;
-    throw Error(RC1000_E_SETTING, "{}:{}: {} is given twice", name, entry.line, entry.key);
+    throw bad_input("{}:{}: {} is given twice", name, entry.line, entry.key);
   }
   return entries;
 }
@@ -124,15 +122,14 @@ std::vector<TomlEntry> read_toml(const std::filesystem::path& file) {
   std::string text(kMaxFileBytes + 1, '\0');
   if (stream) text.resize(std::fread(text.data(), 1, text.size(), stream.get()));
   if (!stream || std::ferror(stream.get()) != 0) {
-    throw Error(RC1000_E_SETTING, "cannot read the settings file {}: {}", name,
-                std::strerror(errno));
+    throw bad_input("cannot read the settings file {}: {}", name, std::strerror(errno));
   }
   if (text.size() > kMaxFileBytes) {
-    throw Error(RC1000_E_SETTING, "the settings file {} is larger than the limit of {} KiB", name,
-                kMaxFileBytes / 1024);
+    throw bad_input("the settings file {} is larger than the limit of {} KiB", name,
+                    kMaxFileBytes / 1024);
   }
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    throw Error(RC1000_E_SETTING, "the settings file {} is in UTF-16; save it as UTF-8", name);
+    throw bad_input("the settings file {} is in UTF-16; save it as UTF-8", name);
   }
   return parse_toml(text, name);
 }

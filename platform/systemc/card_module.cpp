@@ -23,7 +23,7 @@ platform::Settings settings_for_a_card(const std::string& assignments) {
   platform::Settings settings = platform::program_settings(assignments.c_str());
   for (const char* key : {"fault.retry_storm", "fault.master_abort", "fault.target_abort"}) {
     if (settings.number(key) == 0) continue;
-    throw Error(RC1000_E_SETTING, "{} is a fault of the bus, and the bus here is yours", key);
+    throw bad_input("{} is a fault of the bus, and the bus here is yours", key);
   }
   if (settings.number("pci.cards") != 1 || !settings.text("pci.devices").empty()) {
     throw bad_input(

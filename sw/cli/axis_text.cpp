@@ -40,7 +40,7 @@ std::vector<std::string> values_in_range(const std::string& key, const std::stri
   const auto number = [&](const std::string& text, platform::Dimension its_dimension) {
     try {
       return platform::parse_quantity(text, its_dimension);
-    } catch (const std::invalid_argument& reason) {
+    } catch (const Error& reason) {
       throw range_error(fmt::format("\"{}\" {}", trimmed(text), reason.what()));
     }
   };

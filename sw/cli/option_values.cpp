@@ -35,7 +35,7 @@ std::uint64_t parse_option_quantity(const char* option, std::string_view text,
                                     platform::Dimension dimension) {
   try {
     return platform::parse_quantity(text, dimension);
-  } catch (const std::invalid_argument& reason) {
+  } catch (const Error& reason) {
     throw bad_input("{} \"{}\" {}", option, text, reason.what());
   }
 }

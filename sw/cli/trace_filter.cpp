@@ -74,7 +74,7 @@ traces::Filter FilterOptions::parse(const traces::Trace& trace) const {
   const std::string window = time.value_or("");
   try {
     filter.time = platform::parse_window(window);
-  } catch (const std::invalid_argument& reason) {
+  } catch (const Error& reason) {
     throw bad_input("--time \"{}\" {}", window, reason.what());
   }
   return filter;

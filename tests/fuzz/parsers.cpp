@@ -82,13 +82,13 @@ bool as_quantity(const std::string& text) {
   for (const auto dimension :
        {kCount, kFrequency, kTime, kSize, kBandwidth, kBitRate, kProbability}) {
     std::uint64_t value = 0;
-    if (!accepts<std::invalid_argument>([&] { value = parse_quantity(text, dimension); })) continue;
+    if (!accepts<Error>([&] { value = parse_quantity(text, dimension); })) continue;
     check_property(parse_quantity(format_quantity(value, dimension), dimension) == value,
                    "a quantity is printed exactly");
     any = true;
   }
   Window window;
-  if (!accepts<std::invalid_argument>([&] { window = platform::parse_window(text); })) return any;
+  if (!accepts<Error>([&] { window = platform::parse_window(text); })) return any;
   const Window again = platform::parse_window(platform::format_window(window));
   check_property(again.from == window.from && again.to == window.to, "a window is printed exactly");
   return true;

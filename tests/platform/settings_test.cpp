@@ -75,7 +75,7 @@ TEST(Quantity, AmbiguousOrInvalidTextIsRejected) {
   for (const char* size :
        {"8M", "8Mb", "8 Mib", "1,5MiB", "0.5", "-1", "", "MiB", "1.2.3", "1e", "1e-1", "1e99", "0x",
         "0x1KiB", "0x100B", "0x10000000000000000", "99999999999999999999", "20000000TiB"}) {
-    EXPECT_THROW(parse_quantity(size, Dimension::kSize), std::invalid_argument) << size;
+    EXPECT_THROW(parse_quantity(size, Dimension::kSize), Error) << size;
   }
 }
 
@@ -223,7 +223,7 @@ TEST(Windows, AreReadInEachFormAndNeverGuessed) {
     EXPECT_EQ(platform::format_window(platform::parse_window(typed)), meant);
   }
   for (const char* typed : {"1ms", "1..2ms", "0.1ms...2ms", "2ms..1ms", "1ms-2ms"}) {
-    EXPECT_THROW(platform::parse_window(typed), std::invalid_argument) << typed;
+    EXPECT_THROW(platform::parse_window(typed), Error) << typed;
   }
 }
 

@@ -28,7 +28,7 @@ class ScratchBank : public Bank {
 
  private:
   void transport(bool, std::uint64_t, void*, std::size_t) override {
-    throw std::logic_error("a scratch bank is used before it is filled");
+    throw Error(RC1000_E_INTERNAL, "a scratch bank is used before it is filled");
   }
 };
 
