@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <csignal>
 #include <string_view>
@@ -182,6 +181,14 @@ sigset_t handled_interrupts() {
       sigaddset(&handled, signal);
   }
   return handled;
+}
+
+SavedSignalHandlers::SavedSignalHandlers() {
+  for (int signal = 1; signal < kSignals; ++signal) saved_[signal] = action_of(signal);
+}
+
+SavedSignalHandlers::~SavedSignalHandlers() {
+  for (int signal = 1; signal < kSignals; ++signal) sigaction(signal, &saved_[signal], nullptr);
 }
 
 BlockedSignals::BlockedSignals() : BlockedSignals(all_signals()) {}

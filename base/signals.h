@@ -6,6 +6,7 @@
 
 #include <sys/types.h>
 
+#include <array>
 #include <chrono>
 #include <csignal>
 #include <string>
@@ -58,6 +59,17 @@ void stop_intercepting_signals();
 
 // The signals among SIGINT, SIGTERM and SIGHUP that have a handler other than the interceptor.
 sigset_t handled_interrupts();
+
+// The destructor restores the handlers of the standard signals, which a library may have replaced.
+class SavedSignalHandlers {
+ public:
+  SavedSignalHandlers();
+  ~SavedSignalHandlers();
+
+ private:
+  static constexpr int kSignals = 32;
+  std::array<struct sigaction, kSignals> saved_{};
+};
 
 // Blocks signals in the calling thread while it exists. New threads inherit the mask.
 class BlockedSignals {

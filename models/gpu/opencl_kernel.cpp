@@ -5,13 +5,12 @@
 
 #include <CL/opencl.hpp>
 #include <algorithm>
-#include <array>
-#include <csignal>
 #include <cstdlib>
 #include <filesystem>
 #include <numeric>
 
 #include "base/ratio.h"
+#include "base/signals.h"
 #include "base/text.h"
 
 namespace rc1000::gpu {
@@ -25,21 +24,6 @@ constexpr std::size_t kRoundKeyBytes = 15 * kBlockBytes;
 constexpr std::size_t kWorkGroup = 64;
 // The largest launch on the real device. A larger simulated launch is split.
 constexpr std::size_t kBufferBytes = std::size_t{8} << 20;
-
-// pocl's compiler installs handlers for most signals as it starts. This restores the program's.
-class SignalHandlerGuard {
- public:
-  SignalHandlerGuard() {
-    for (int signal = 1; signal < kSignals; ++signal) sigaction(signal, nullptr, &saved_[signal]);
-  }
-  ~SignalHandlerGuard() {
-    for (int signal = 1; signal < kSignals; ++signal) sigaction(signal, &saved_[signal], nullptr);
-  }
-
- private:
-  static constexpr int kSignals = 32;
-  std::array<struct sigaction, kSignals> saved_{};
-};
 
 // The kernel's source is known to compile, so the usual cause of a failure is that pocl cannot
 // write the compiled code. pocl's errors do not say so.
@@ -174,7 +158,7 @@ void OpenClKernel::prepare() {
   if (built_) return;
   // Otherwise pocl makes a division by zero anywhere in the process pass silently.
   setenv("POCL_SIGFPE_HANDLER", "0", 0);
-  const SignalHandlerGuard guard;
+  const SavedSignalHandlers saved;  // pocl's compiler installs its own for most signals
   try {
     built_ = std::make_unique<Built>(find_device(device_), variant_);
   } catch (const cl::Error& error) {
