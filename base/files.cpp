@@ -111,6 +111,12 @@ void reserve_standard_streams() {
   }
 }
 
+void check_readable_file(std::string_view label, const fs::path& file) {
+  if (access(file.c_str(), R_OK) != 0)
+    throw bad_input("{} {} cannot be read: {}", label, file.string(), std::strerror(errno));
+  if (!is_regular_file(file)) throw bad_input("{} {} is not a regular file", label, file.string());
+}
+
 std::string read_file(const std::filesystem::path& file) {
   std::ostringstream text;
   text << std::ifstream(file, std::ios::binary).rdbuf();

@@ -31,6 +31,9 @@ bool restrict_to_owner(int file);
 // would take its number, and receive the messages. Input and output still fail when they are used.
 void reserve_standard_streams();
 
+// Throws Error unless it is a regular file that can be read. `label` starts the message.
+void check_readable_file(std::string_view label, const std::filesystem::path& file);
+
 // Returns an empty string if the file cannot be read.
 std::string read_file(const std::filesystem::path& file);
 

@@ -5,18 +5,10 @@
 #include <algorithm>
 #include <string>
 
+#include "base/text.h"
+
 namespace rc1000 {
 namespace {
-
-std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
-  std::vector<std::string_view> pieces;
-  while (!text.empty()) {
-    const std::string_view piece = text.substr(0, text.find_first_of(separators));
-    if (!piece.empty()) pieces.push_back(piece);
-    text.remove_prefix(std::min(piece.size() + 1, text.size()));
-  }
-  return pieces;
-}
 
 bool part_matches(std::string_view part, std::string_view pattern) {
   std::string glob;  // brackets are part of a name, as in g_lane[2]
@@ -44,7 +36,7 @@ bool path_matches(std::string_view pattern, std::string_view path) {
 }
 
 std::vector<std::string_view> items_of(std::string_view list) {
-  return split(list, ", \t\u00a0");  // also splits at each byte of a no-break space
+  return split_list(list, ", \t\u00a0");  // also splits at each byte of a no-break space
 }
 
 }  // namespace rc1000

@@ -6,6 +6,8 @@
 #include <cctype>
 #include <nlohmann/json.hpp>
 
+#include "base/text.h"
+
 namespace rc1000 {
 namespace {
 
@@ -41,10 +43,7 @@ std::string csv_field(std::string_view text) {
 }
 
 std::string shell_word(std::string_view text) {
-  const bool plain = std::ranges::all_of(text, [](const char& c) {
-    return std::isalnum(static_cast<unsigned char>(c)) != 0 || has_any({&c, 1}, "+,-./:=_");
-  });
-  return plain && !text.empty() ? std::string(text) : between('\'', text, "'\\''");
+  return is_word(text, "+,-./:=") ? std::string(text) : between('\'', text, "'\\''");
 }
 
 std::string printable(std::string_view text) {

@@ -104,6 +104,23 @@ std::string alternatives(std::span<const std::string> names) {
   return text;
 }
 
+bool is_word(std::string_view text, std::string_view others) {
+  return !text.empty() && std::ranges::all_of(text, [others](char c) {
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' ||
+           others.find(c) != std::string_view::npos;
+  });
+}
+
+std::vector<std::string_view> split_list(std::string_view list, std::string_view separators) {
+  std::vector<std::string_view> items;
+  while (!list.empty()) {
+    const std::string_view item = list.substr(0, list.find_first_of(separators));
+    if (!trimmed(item).empty()) items.push_back(trimmed(item));
+    list.remove_prefix(std::min(item.size() + 1, list.size()));
+  }
+  return items;
+}
+
 std::vector<std::string> split_lines(const std::string& text) {
   std::vector<std::string> lines;
   std::istringstream stream(text);

@@ -14,6 +14,12 @@ std::size_t blank_at(std::string_view text);
 std::string_view trimmed(std::string_view text);
 std::string lowered(std::string_view text);
 
+// Whether the text is not empty, and has only letters, digits, underscores and any of `others`.
+bool is_word(std::string_view text, std::string_view others = {});
+
+// Splits at each of the separators, trims the items, and leaves out the empty ones.
+std::vector<std::string_view> split_list(std::string_view list, std::string_view separators);
+
 // Splits at each newline. A final newline does not add an empty line.
 std::vector<std::string> split_lines(const std::string& text);
 

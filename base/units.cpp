@@ -27,6 +27,10 @@ std::string format_bytes(std::uint64_t bytes) {
                      bytes % unit == 0 ? 0 : 2, *prefix);
 }
 
+std::string format_percent(double share) {
+  return fmt::format("{:.1f}%", 100 * share);
+}
+
 double rate_of(std::uint64_t bytes, Picoseconds time) {
   if (time == 0) return 0;
   return static_cast<double>(bytes) * 8 / (1 << 20) / (static_cast<double>(time) / 1e12);

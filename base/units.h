@@ -17,6 +17,9 @@ std::string format_instant(Picoseconds time);
 // Such as "8 MiB", "9.54 MiB" or "17 bytes".
 std::string format_bytes(std::uint64_t bytes);
 
+// Such as "12.5%" for 0.125.
+std::string format_percent(double share);
+
 // In Mib/s: 2^20 bits a second, as in the paper. Zero if no time passed.
 double rate_of(std::uint64_t bytes, Picoseconds time);
 std::string format_rate(double mib_per_second);

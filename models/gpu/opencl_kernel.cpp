@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
-#include <numeric>
 
+#include "base/bits.h"
 #include "base/ratio.h"
 #include "base/signals.h"
 #include "base/text.h"
@@ -84,11 +84,6 @@ Error failure(const cl::Error& error) {
 bool is_forked_child() {
   static const pid_t kFirstUser = getpid();
   return getpid() != kFirstUser;
-}
-
-cl_ulong big_endian(std::span<const std::uint8_t, 8> bytes) {
-  return std::accumulate(bytes.begin(), bytes.end(), cl_ulong{0},
-                         [](cl_ulong value, std::uint8_t byte) { return value << 8 | byte; });
 }
 
 }  // namespace
@@ -169,8 +164,7 @@ void OpenClKernel::prepare() {
 void OpenClKernel::run(std::span<std::uint8_t> data, std::span<const std::uint8_t> key,
                        std::span<const std::uint8_t, 16> counter) {
   prepare();
-  const __uint128_t first = static_cast<__uint128_t>(big_endian(counter.first<8>())) << 64 |
-                            big_endian(counter.last<8>());
+  const auto first = from_big_endian<__uint128_t>(counter);
   try {
     built_->load_key(key);
     for (std::size_t done = 0; done < data.size(); done += kBufferBytes) {

@@ -3,10 +3,10 @@
 
 #include <algorithm>
 #include <bit>
-#include <cctype>
 #include <cstring>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "models/pci/transaction.h"
 #include "models/tlm/reporting.h"
 
@@ -15,12 +15,6 @@ namespace {
 
 static_assert(static_cast<int>(Access::kOneSets) ==
               static_cast<int>(RegisterMap::Access::kOneSets));
-
-bool is_identifier(const std::string& name) {
-  return !name.empty() && std::ranges::all_of(name, [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter == '_';
-  });
-}
 
 // Returns the BAR's registers, sorted by offset. Their fields are stored in `fields`.
 std::vector<Register> table_of(const PciDevice::Bar& bar, const std::string& title,
@@ -43,7 +37,7 @@ std::vector<Register> table_of(const PciDevice::Bar& bar, const std::string& tit
     std::vector<Field>& own = fields.emplace_back();
     for (const RegisterMap::Field& field : given.fields) {
       if (field.mask == 0) throw bad_input("the field {}.{} has no bits", given.name, field.name);
-      if (!is_identifier(field.name)) {
+      if (!is_word(field.name)) {
         throw bad_input("the name of the field {}.{} may have only letters, digits and underscores",
                         given.name, field.name);
       }

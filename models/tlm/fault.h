@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <string>
 
+#include "base/bits.h"
 #include "models/tlm/kernel_time.h"
 #include "traces/recorder/recorder.h"
 
@@ -14,13 +15,6 @@ namespace rc1000 {
 
 // Probabilities are in billionths.
 inline constexpr std::uint64_t kCertain = 1'000'000'000;
-
-// SplitMix64's finaliser: numbers that are close give results that are unrelated.
-constexpr std::uint64_t scramble(std::uint64_t number) {
-  number = (number ^ (number >> 30)) * 0xBF58476D1CE4E5B9;
-  number = (number ^ (number >> 27)) * 0x94D049BB133111EB;
-  return number ^ (number >> 31);
-}
 
 class Fault {
  public:

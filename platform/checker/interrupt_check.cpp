@@ -10,14 +10,14 @@ namespace {
 // A handler may leave the acknowledgement to a thread that it wakes, which takes a few calls.
 constexpr unsigned kMaxIneffectiveCalls = 100;
 
+}  // namespace
+
 void flag_unacknowledged(Device& device, const std::string& when, const Cause& cause) {
   flag(device.recorder(),
        {Rule::kInterruptNotAcknowledged,
         fmt::format("the interrupt of {} is still pending {}", device.subject(), when),
         device.function().interrupt_line().demand().field, cause});
 }
-
-}  // namespace
 
 InterruptCheck::InterruptCheck(const sc_core::sc_module_name& name, Device& device,
                                const DeviceList& node)

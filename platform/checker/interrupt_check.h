@@ -11,6 +11,9 @@
 
 namespace rc1000::platform {
 
+// Reports that the interrupt is still pending. `when` ends that sentence.
+void flag_unacknowledged(Device& device, const std::string& when, const Cause& cause);
+
 class InterruptCheck : public sc_core::sc_module {
  public:
   // `node` lists all devices of the node, including any that share this device's line.

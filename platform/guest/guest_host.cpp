@@ -5,6 +5,7 @@
 #include "models/tlm/kernel_time.h"
 #include "models/tlm/reporting.h"
 #include "platform/checker/cpu_access.h"
+#include "platform/checker/interrupt_check.h"
 
 namespace rc1000::platform {
 namespace {
@@ -19,13 +20,6 @@ constexpr std::chrono::milliseconds kIdleTick{50};
 // Linux never disables a handler that claims the interrupt, so without this limit a guest would
 // hang.
 constexpr unsigned kInterruptStormReads = 1000;
-
-void flag_pending(Device& device, const std::string& when, const Cause& cause) {
-  flag(device.recorder(),
-       {Rule::kInterruptNotAcknowledged,
-        fmt::format("the interrupt of {} is still pending {}", device.subject(), when),
-        device.function().interrupt_line().demand().field, cause});
-}
 
 }  // namespace
 
@@ -121,7 +115,7 @@ std::uint32_t GuestHost::perform_word_access(Target& target, pci::Space space,
   }
   if (line.demand().sources != 0 && device.reads_interrupt_status(access) &&
       ++target.status_reads == kInterruptStormReads) {
-    flag_pending(
+    flag_unacknowledged(
         device, fmt::format("after {} reads of {}", kInterruptStormReads, device.target_of(access)),
         cause);
   }
@@ -157,7 +151,7 @@ void GuestHost::check_interrupts_at_end() {
   for (const auto& [slot, target] : targets_) {
     const pci::InterruptLine::Demand& demand = target.device.function().interrupt_line().demand();
     if (demand.sources != 0 && target.status_reads < kInterruptStormReads) {
-      flag_pending(target.device, "when the guest's command ends", demand.cause);
+      flag_unacknowledged(target.device, "when the guest's command ends", demand.cause);
     }
   }
 }

@@ -103,13 +103,8 @@ std::vector<std::string> choices_of(const SettingInfo& info) {
 }
 
 std::vector<std::string> paths_in(std::string_view list) {
-  std::vector<std::string> paths;
-  while (!list.empty()) {
-    const std::string_view item = list.substr(0, list.find_first_of(",:"));
-    list.remove_prefix(std::min(item.size() + 1, list.size()));
-    if (!trimmed(item).empty()) paths.emplace_back(trimmed(item));
-  }
-  return paths;
+  const std::vector<std::string_view> paths = split_list(list, ",:");
+  return {paths.begin(), paths.end()};
 }
 
 bool is_fast(const Settings& settings) {

@@ -22,13 +22,11 @@ constexpr std::size_t kMaxFileBytes = std::size_t{64} << 10;
 constexpr std::size_t kMaxLineBytes = 4096;
 
 std::vector<std::string> lines_of(std::string_view text) {
-  std::vector<std::string> lines;
   constexpr std::string_view kByteOrderMark = "\ufeff";
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-  std::istringstream stream{std::string(text)};
-  for (std::string line; std::getline(stream, line);) {
+  std::vector<std::string> lines = split_lines(std::string(text));
+  for (std::string& line : lines) {
     if (line.ends_with('\r')) line.pop_back();
-    lines.push_back(line);
   }
   return lines;
 }

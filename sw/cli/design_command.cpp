@@ -21,13 +21,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_word_character(unsigned char character) {
-  return std::isalnum(character) != 0 || character == '_';
-}
-
 bool is_identifier(std::string_view text) {
-  return !text.empty() && std::isdigit(static_cast<unsigned char>(text[0])) == 0 &&
-         std::ranges::all_of(text, is_word_character);
+  return is_word(text) && std::isdigit(static_cast<unsigned char>(text[0])) == 0;
 }
 
 std::uint64_t parse_rated_clock(const std::string& typed) {
@@ -143,9 +138,8 @@ class DesignBuildCommand {
   }
 
   std::string design_name() const {
-    const auto fits = [](unsigned char c) { return is_word_character(c) || c == '-'; };
-    const auto is_name = [&](const std::string& name) {
-      return !name.empty() && name.size() <= 64 && std::ranges::all_of(name, fits);
+    const auto is_name = [](const std::string& name) {
+      return name.size() <= 64 && is_word(name, "-");
     };
     if (name_ && !is_name(*name_)) {
       throw bad_input("--name \"{}\" must be 1 to 64 letters, digits, - and _", *name_);

@@ -21,14 +21,9 @@ std::size_t parse_choice(const char* noun, std::string_view typed,
 }
 
 std::vector<std::string> parse_list(const char* option, std::string_view list) {
-  std::vector<std::string> items;
-  for (std::string_view rest = trimmed(list); !rest.empty();) {
-    const std::string_view item = rest.substr(0, rest.find(','));
-    if (!trimmed(item).empty()) items.emplace_back(trimmed(item));
-    rest.remove_prefix(std::min(item.size() + 1, rest.size()));
-  }
+  const std::vector<std::string_view> items = split_list(list, ",");
   if (items.empty()) throw bad_input("{} has no value", option);
-  return items;
+  return {items.begin(), items.end()};
 }
 
 std::uint64_t parse_option_quantity(const char* option, std::string_view text,

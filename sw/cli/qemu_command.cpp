@@ -5,9 +5,9 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cstring>
 #include <set>
 
+#include "base/files.h"
 #include "base/quoting.h"
 #include "base/secrets.h"
 #include "platform/machine/installation.h"
@@ -25,16 +25,12 @@ using Path = std::filesystem::path;
 // Linux cuts its command line off at 2047 bytes, and some of those are ours.
 constexpr std::size_t kMaxAppendedBytes = 1500;
 
-Path readable_file(const char* option, const Path& path) {
-  if (access(path.c_str(), R_OK) != 0)
-    throw bad_input("{} {} cannot be read: {}", option, path.string(), std::strerror(errno));
-  if (!is_regular_file(path)) throw bad_input("{} {} is not a file", option, path.string());
-  return path;
-}
-
 Path given_or_default(const char* option, const std::optional<std::string>& given,
                       const char* name) {
-  if (given) return readable_file(option, *given);
+  if (given) {
+    check_readable_file(option, *given);
+    return *given;
+  }
   Path path = guest::default_guest_folder() / name;
   if (exists(path)) return path;
   throw bad_input(
@@ -146,7 +142,7 @@ class QemuCommand {
     if (timeout_)
       request.timeout.emplace(parse_between("--timeout", *timeout_, kTime, "1s", "1000000s") /
                               kPicosecondsPerMillisecond);
-    for (const Path& module : request.modules) readable_file("--module", module);
+    for (const Path& module : request.modules) check_readable_file("--module", module);
     request.kernel = given_or_default("--kernel", kernel_, "vmlinuz");
     request.initramfs = given_or_default("--initramfs", initramfs_, "initramfs.cpio");
     check_files(request);

@@ -18,12 +18,8 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-std::string percent(double share) {
-  return fmt::format("{:.1f}%", 100 * share);
-}
-
 std::string percent(Picoseconds part, Picoseconds whole) {
-  return percent(traces::share_of(part, whole));
+  return format_percent(traces::share_of(part, whole));
 }
 
 std::string plain(const Json& value) {
@@ -141,7 +137,7 @@ std::string device_text(const traces::DeviceSummary& device) {
   if (!device.limits.empty()) {
     const traces::Limit& limit = device.limits.front();
     text += fmt::format("Bottleneck: the {}, busy for {} of the time{}\n", limit.resource,
-                        percent(traces::bottleneck_utilisation(device)),
+                        format_percent(traces::bottleneck_utilisation(device)),
                         device.complete ? ", with a ceiling of " + format_rate(limit.ceiling) : "");
   }
   if (device.nodes > 1) text += "What follows is node 0's part.\n";

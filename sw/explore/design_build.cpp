@@ -1,7 +1,6 @@
 #include "sw/explore/design_build.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -94,10 +93,7 @@ class CmakeProject {
   void add_text(std::string_view keyword, const std::string& text) { add(keyword, text + " "); }
 
   void add_source(const fs::path& source) {
-    if (access(source.c_str(), R_OK) != 0)
-      throw bad_input("the source {} cannot be read: {}", source.string(), std::strerror(errno));
-    if (!fs::is_regular_file(source))
-      throw bad_input("the source {} is not a regular file", source.string());
+    check_readable_file("the source", source);
     check_cmake_value("the name of the source", source.filename());
     add("SOURCES", link_to(source.parent_path()) + "/" + source.filename().string());
   }

@@ -1,11 +1,8 @@
 #include "sw/explore/device_build.h"
 
 #include <sys/wait.h>
-#include <unistd.h>
 
-#include <cerrno>
 #include <cstdlib>
-#include <cstring>
 
 #include "base/error.h"
 #include "base/files.h"
@@ -19,11 +16,7 @@ namespace {
 
 // Also keeps a tool from taking the name for an option.
 std::string readable_source(const std::filesystem::path& source) {
-  if (access(source.c_str(), R_OK) != 0) {
-    throw bad_input("the source {} cannot be read: {}", source.string(), std::strerror(errno));
-  }
-  if (!is_regular_file(source))
-    throw bad_input("the source {} is not a regular file", source.string());
+  check_readable_file("the source", source);
   const std::string name = source.string();
   return name.starts_with('-') || name.starts_with('@') ? "./" + name : name;
 }

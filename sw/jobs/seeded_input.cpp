@@ -4,6 +4,8 @@
 #include <optional>
 #include <span>
 
+#include "base/bits.h"
+
 namespace rc1000::jobs {
 namespace {
 
@@ -11,7 +13,7 @@ namespace {
 class SeededInput : public Input {
  public:
   SeededInput(std::uint64_t seed, std::uint64_t stream, std::uint64_t size)
-      : origin_(mix(mix(seed) + stream)), size_(size) {}
+      : origin_(scramble(scramble(seed) + stream)), size_(size) {}
 
   // `offset` is a whole number of blocks, as every chunk is.
   std::size_t read(std::uint64_t offset, std::span<std::uint8_t> buffer) override {
@@ -31,13 +33,8 @@ class SeededInput : public Input {
   std::optional<std::uint64_t> size() const override { return size_; }
 
  private:
-  static std::uint64_t mix(std::uint64_t z) {
-    z = (z ^ (z >> 30)) * 0xBF58476D1CE4E5B9;
-    z = (z ^ (z >> 27)) * 0x94D049BB133111EB;
-    return z ^ (z >> 31);
-  }
   std::uint64_t word(std::uint64_t index) const {
-    return mix(origin_ + (index + 1) * 0x9E3779B97F4A7C15);
+    return scramble(origin_ + (index + 1) * 0x9E3779B97F4A7C15);
   }
 
   std::uint64_t origin_;

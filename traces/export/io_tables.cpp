@@ -28,10 +28,6 @@ std::span<const T> first_of(const std::vector<T>& items, std::size_t count) {
   return std::span(items).first(std::min(count, items.size()));
 }
 
-std::string percent(double share) {
-  return fmt::format("{:.1f}%", 100 * share);
-}
-
 IoSection::Table traffic_table(const DeviceIo& io) {
   IoSection::Table table{"lrrrr", {{"Traffic", "Count", "Bytes", "CPU time", "Bus time"}}};
   for (const auto& [title, member] : kTraffic) {
@@ -64,7 +60,8 @@ IoSection device_section(const DeviceIo& io, bool shares_its_bus) {
                     {interrupts_sentence(io)},
                     {traffic_table(io)}};
   if (shares_its_bus) {
-    section.sentences.push_back("Share of the bytes on the PCI bus: " + percent(io.bus_share));
+    section.sentences.push_back("Share of the bytes on the PCI bus: " +
+                                format_percent(io.bus_share));
   }
   IoSection::Table registers{"lrrr", {{"Most used registers", "Reads", "Writes", "CPU time"}}};
   for (const RegisterUse& use : first_of(io.registers, kShownRegisters)) {
@@ -80,7 +77,7 @@ IoSection program_section(const std::vector<CallTotals>& calls, Picoseconds run_
   IoSection::Table table{"llrrr", {{"Function", "Thread", "Calls", "Time", "Share of the run"}}};
   for (const CallTotals& call : first_of(calls, kShownCalls)) {
     table.rows.push_back({call.function, call.thread, std::to_string(call.count),
-                          format_time(call.time), percent(share_of(call.time, run_time))});
+                          format_time(call.time), format_percent(share_of(call.time, run_time))});
   }
   return {"Program: the calls that took most time", "node0.host", {}, {std::move(table)}};
 }

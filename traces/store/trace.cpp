@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "base/bits.h"
 #include "base/error.h"
 #include "base/paths.h"
 
@@ -30,12 +31,6 @@ constexpr std::size_t kPageCountAt = 28;
 constexpr std::size_t kUserVersionAt = 60;
 constexpr std::size_t kApplicationIdAt = 68;
 
-std::uint64_t big_endian(std::string_view bytes) {
-  std::uint64_t number = 0;
-  for (const unsigned char byte : bytes) number = number << 8 | byte;
-  return number;
-}
-
 std::string header_of(const std::string& path) {
   std::error_code ignored;
   if (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored)) {
@@ -52,7 +47,7 @@ std::string header_of(const std::string& path) {
 std::string checked(const std::string& path) {
   const std::string header = header_of(path);
   const auto field = [&header](std::size_t at, std::size_t bytes) {
-    return big_endian(std::string_view(header).substr(at, bytes));
+    return from_big_endian(std::string_view(header).substr(at, bytes));
   };
   if (header.empty()) throw bad_input("{} is not a trace: it is empty", path);
   if (!kMagic.starts_with(header.substr(0, kMagic.size()))) {

@@ -67,7 +67,7 @@ class WithMockQemu(SecretsTest):
         files = self.files()
         for arguments, text in (
             ("--module=none.ko", "--module none.ko cannot be read"),
-            ("--module=.", "is not a file"),
+            ("--module=.", "is not a regular file"),
             ("--file=none", "none cannot be read"),
             ("--file=pipe", "neither a file nor a folder"),
             ("--file=large", "a fifth of --memory"),
