@@ -62,15 +62,6 @@ Transport::Access checked(const Transport::Access& access) {
   throw unknown_protocol(fmt::format("an access of {} bytes", access.bytes));
 }
 
-bool receive_all(int socket, void* data, std::size_t bytes) {
-  for (std::size_t done = 0; done < bytes;) {
-    const ssize_t got = recv(socket, static_cast<char*>(data) + done, bytes - done, 0);
-    if (got == 0 || (got < 0 && errno != EINTR)) return false;
-    done += std::max<ssize_t>(got, 0);
-  }
-  return true;
-}
-
 }  // namespace
 
 struct QemuProxy::Message {
@@ -152,11 +143,9 @@ bool QemuProxy::receive(const SocketPair& link, Message& message) {
     message.files.resize((files->cmsg_len - CMSG_LEN(0)) / sizeof(int));
     std::memcpy(message.files.data(), CMSG_DATA(files), message.files.size() * sizeof(int));
   }
-  if (!receive_all(link.near_end(), static_cast<char*>(header.iov_base) + got,
-                   header.iov_len - got))
-    return false;
+  if (!link.receive(static_cast<char*>(header.iov_base) + got, header.iov_len - got)) return false;
   if (message.header.bytes > message.payload.size()) throw message.bad_message_error();
-  return receive_all(link.near_end(), message.payload.data(), message.header.bytes);
+  return link.receive(message.payload.data(), message.header.bytes);
 }
 
 std::optional<Transport::Access> QemuProxy::handle_message(const Message& message) {
@@ -213,7 +202,7 @@ void QemuProxy::set_interrupt(unsigned line, bool level) {
 void QemuProxy::await_qtest() {
   for (; unanswered_ > 0 && !has_disconnected_; --unanswered_) {
     std::array<char, 3> answer{};
-    has_disconnected_ = !receive_all(qtest_.near_end(), answer.data(), answer.size());
+    has_disconnected_ = !qtest_.receive(answer.data(), answer.size());
     if (!has_disconnected_ && answer != std::array{'O', 'K', '\n'})
       throw unknown_protocol("an error in reply to the card's interrupt");
   }

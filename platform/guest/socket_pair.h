@@ -2,14 +2,13 @@
 #pragma once
 
 #include <sys/socket.h>
-#include <unistd.h>
 
 #include <array>
 #include <cerrno>
 #include <cstring>
 #include <string_view>
-#include <utility>
 
+#include "base/descriptor.h"
 #include "base/error.h"
 
 namespace rc1000::platform {
@@ -17,27 +16,25 @@ namespace rc1000::platform {
 class SocketPair {
  public:
   SocketPair() {
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends_.data()) != 0)
-      throw Error(RC1000_E_INTERNAL, "no socket can be made: {}", std::strerror(errno));
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+      throw run_failed("no socket can be made: {}", std::strerror(errno));
+    near_ = Descriptor(ends[0]);
+    far_ = Descriptor(ends[1]);
   }
-  ~SocketPair() {
-    close(ends_[0]);
-    close_far_end();
-  }
-  SocketPair(const SocketPair&) = delete;
-  SocketPair& operator=(const SocketPair&) = delete;
 
-  int near_end() const { return ends_[0]; }
-  int far_end() const { return ends_[1]; }
+  int near_end() const { return near_.number(); }
+  int far_end() const { return far_.number(); }
   // Call this once the child has inherited the socket. Otherwise the child's exit gives no EOF.
-  void close_far_end() {
-    if (ends_[1] >= 0) close(std::exchange(ends_[1], -1));
-  }
+  void close_far_end() { far_.close(); }
 
-  // Returns false if the child has closed its end.
+  // These return false if the child has closed its end.
+  bool receive(void* data, std::size_t bytes) const {
+    return near_.read({static_cast<std::uint8_t*>(data), bytes}, {}) == static_cast<ssize_t>(bytes);
+  }
   bool send(std::string_view bytes) const {
     while (!bytes.empty()) {
-      const ssize_t sent = ::send(ends_[0], bytes.data(), bytes.size(), MSG_NOSIGNAL);
+      const ssize_t sent = ::send(near_end(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
       if (sent < 0 && errno != EINTR) return false;
       if (sent > 0) bytes.remove_prefix(sent);
     }
@@ -45,7 +42,8 @@ class SocketPair {
   }
 
  private:
-  std::array<int, 2> ends_{};
+  Descriptor near_;
+  Descriptor far_;
 };
 
 }  // namespace rc1000::platform

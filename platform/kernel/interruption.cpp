@@ -5,12 +5,9 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
-#include <cerrno>
 #include <chrono>
 #include <mutex>
-#include <optional>
 #include <utility>
 
 #include "base/signals.h"

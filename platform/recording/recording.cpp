@@ -1,8 +1,6 @@
 #include "platform/recording/recording.h"
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
 #include <filesystem>
 
 #include "base/at_exit.h"

@@ -1,6 +1,5 @@
 #include "platform/recording/recording_request.h"
 
-#include <cerrno>
 #include <fstream>
 
 #include "base/error.h"

@@ -1,6 +1,5 @@
 #include "sw/cli/axis_text.h"
 
-#include <algorithm>
 #include <set>
 
 #include "base/text.h"

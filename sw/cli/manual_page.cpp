@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <map>
 #include <regex>
 
 #include "sw/cli/shell.h"
@@ -34,28 +35,10 @@ on.
 
 // Each line begins with a glyph of no width, so that roff does not read it as a request.
 std::string roff(const std::string& text) {
+  static const std::map<char, std::string> kEscapes = {
+      {'\\', "\\e"}, {'-', "\\-"}, {'\'', "\\(aq"}, {'`', "\\(ga"}, {'\n', "\n\\&"}};
   std::string escaped = "\\&";
-  for (const char letter : text) {
-    switch (letter) {
-      case '\\':
-        escaped += "\\e";
-        break;
-      case '-':
-        escaped += "\\-";
-        break;
-      case '\'':
-        escaped += "\\(aq";
-        break;
-      case '`':
-        escaped += "\\(ga";
-        break;
-      case '\n':
-        escaped += "\n\\&";
-        break;
-      default:
-        escaped += letter;
-    }
-  }
+  for (const char c : text) escaped += kEscapes.contains(c) ? kEscapes.at(c) : std::string{c};
   return escaped;
 }
 

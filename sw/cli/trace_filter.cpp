@@ -1,7 +1,5 @@
 #include "sw/cli/trace_filter.h"
 
-#include <algorithm>
-
 #include "base/paths.h"
 #include "base/text.h"
 #include "sw/cli/option_values.h"

@@ -1,5 +1,7 @@
 #include "sw/fastaes/key_text.h"
 
+#include <openssl/crypto.h>
+
 #include <algorithm>
 #include <cctype>
 #include <optional>
@@ -42,10 +44,8 @@ std::string hex_digits(std::string_view label, const std::string& typed) {
 }
 
 std::vector<std::uint8_t> bytes_of(const std::string& digits) {
-  std::vector<std::uint8_t> bytes;
-  for (std::size_t i = 0; i < digits.size(); i += 2) {
-    bytes.push_back(static_cast<std::uint8_t>(std::stoi(digits.substr(i, 2), nullptr, 16)));
-  }
+  std::vector<std::uint8_t> bytes(digits.size() / 2);
+  OPENSSL_hexstr2buf_ex(bytes.data(), bytes.size(), nullptr, digits.c_str(), '\0');
   return bytes;
 }
 

@@ -1,7 +1,6 @@
 #include "sw/image/image_file.h"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
 
 #include <filesystem>
 #include <regex>

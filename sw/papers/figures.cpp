@@ -1,6 +1,5 @@
 #include "sw/papers/figures.h"
 
-#include <fmt/core.h>
 #include <toml++/toml.h>
 
 #include <algorithm>

@@ -1,9 +1,5 @@
 #include "traces/analysis/rerun.h"
 
-#include <algorithm>
-
-#include "base/quoting.h"
-#include "base/secrets.h"
 #include "base/setting.h"
 
 namespace rc1000::traces {

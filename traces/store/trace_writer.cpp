@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/error.h"
 #include "base/quoting.h"
 #include "traces/store/database.h"
 
