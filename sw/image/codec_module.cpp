@@ -7,6 +7,7 @@
 #include <memory>
 #include <sstream>
 
+#include "base/bits.h"
 #include "sw/image/codec.h"
 
 namespace rc1000::image {
@@ -107,8 +108,7 @@ void read_ignored_png_chunks(std::string_view file, ::Image& from, Image& to) {
       "IHDR PLTE IDAT IEND tRNS iCCP sRGB gAMA cHRM pHYs tEXt zTXt sBIT hIST bKGD tIME";
   std::string_view rest = file.substr(kSignatureBytes);
   for (std::string_view type; type != "IEND" && rest.size() >= kFrameBytes;) {
-    std::size_t length = 0;
-    for (const unsigned char byte : rest.substr(0, 4)) length = length << 8 | byte;
+    const std::size_t length = from_big_endian(rest.substr(0, 4));
     type = rest.substr(4, 4);
     if (type == "acTL") throw bad_image("has more than one frame; save each on its own");
     if (type == "eXIf") {

@@ -36,12 +36,12 @@ void check_property(bool holds, const char* property) {
   if (!holds) throw std::logic_error(std::string("it is not true that ") + property);
 }
 
-template <typename Exception, typename Parse>
+template <typename Parse>
 bool accepts(const Parse& parse) {
   try {
     parse();
     return true;
-  } catch (const Exception& error) {
+  } catch (const Error& error) {
     check_property(*error.what() != '\0', "an error has a reason");
     return false;
   }
@@ -65,7 +65,7 @@ platform::Settings default_settings() {
 
 bool as_settings_file(const std::string& text) {
   platform::Settings settings = default_settings();
-  if (!accepts<Error>([&] { settings.load(FileOf(text).path()); })) return false;
+  if (!accepts([&] { settings.load(FileOf(text).path()); })) return false;
   platform::Settings again = default_settings();
   again.load(FileOf(settings.to_toml()).path());
   check_property(again.to_toml() == settings.to_toml(), "what `config` prints loads as the same");
@@ -73,7 +73,7 @@ bool as_settings_file(const std::string& text) {
 }
 
 bool as_assignments(const std::string& text) {
-  return accepts<Error>([&] { default_settings().assign_all(text); });
+  return accepts([&] { default_settings().assign_all(text); });
 }
 
 bool as_quantity(const std::string& text) {
@@ -82,13 +82,13 @@ bool as_quantity(const std::string& text) {
   for (const auto dimension :
        {kCount, kFrequency, kTime, kSize, kBandwidth, kBitRate, kProbability}) {
     std::uint64_t value = 0;
-    if (!accepts<Error>([&] { value = parse_quantity(text, dimension); })) continue;
+    if (!accepts([&] { value = parse_quantity(text, dimension); })) continue;
     check_property(parse_quantity(format_quantity(value, dimension), dimension) == value,
                    "a quantity is printed exactly");
     any = true;
   }
   Window window;
-  if (!accepts<Error>([&] { window = platform::parse_window(text); })) return any;
+  if (!accepts([&] { window = platform::parse_window(text); })) return any;
   const Window again = platform::parse_window(platform::format_window(window));
   check_property(again.from == window.from && again.to == window.to, "a window is printed exactly");
   return true;
@@ -106,7 +106,7 @@ bool as_option(const std::string& text) {
         check_property(cli::parse_axis(text).values.size() <= explore::kMaxPoints,
                        "an axis is bounded");
       }};
-  const auto takes_it = [](const std::function<void()>& read) { return accepts<Error>(read); };
+  const auto takes_it = [](const std::function<void()>& read) { return accepts(read); };
   return std::ranges::count_if(readers, takes_it) > 0;
 }
 
@@ -131,13 +131,12 @@ bool as_image(const std::string& file) {
     return false;
   }
   check_property(image.pixels.size() == image.height * image.row_bytes(), "every pixel is there");
-  accepts<Error>([&] { image::derivation_in(image.note); });
+  accepts([&] { image::derivation_in(image.note); });
   image.note.clear();
   for (const char* name : {"a.png", "a.ppm", "a.bmp"}) {
     image::Bytes encoded;
-    if (image.pixels.size() > 1 << 16 || !accepts<Error>([&] {
-          encoded = image::encode_image(image::format_for(name, image), image);
-        }))
+    if (image.pixels.size() > 1 << 16 ||
+        !accepts([&] { encoded = image::encode_image(image::format_for(name, image), image); }))
       continue;
     check_property(image::decode_image(encoded).pixels == image.pixels, "a format is lossless");
   }
@@ -145,7 +144,7 @@ bool as_image(const std::string& file) {
 }
 
 bool as_netlist(const std::string& json) {
-  return accepts<Error>([&] { explore::parts_of_netlist(json, 4); });
+  return accepts([&] { explore::parts_of_netlist(json, 4); });
 }
 
 // Each line of `edits` is "TABLE COLUMN ROW VALUE". An edit that SQLite rejects is ignored.
@@ -174,7 +173,7 @@ bool as_edited_trace(const std::string& bytes, const std::string& edits) {
   const std::string path = fmt::format("{}/rc1000-fuzz-{}.db", temporary_folder(), getpid());
   std::ofstream(path, std::ios::binary) << bytes;
   if (!edits.empty()) edit_trace(path, edits);
-  const bool accepted = accepts<Error>([&] {
+  const bool accepted = accepts([&] {
     const traces::Trace trace(path);
     const traces::Sink nowhere = [](std::string_view) {};
     traces::text_of(traces::json_of(trace, traces::summarise(trace)));
