@@ -6,13 +6,12 @@
 
 #include <CL/opencl.hpp>
 #include <algorithm>
-#include <array>
-#include <csignal>
 #include <cstdlib>
 #include <filesystem>
-#include <numeric>
 
+#include "base/bits.h"
 #include "base/ratio.h"
+#include "base/signals.h"
 #include "base/text.h"
 
 namespace rc1000::gpu {
@@ -26,22 +25,6 @@ constexpr std::size_t kRoundKeyBytes = 15 * kBlockBytes;
 constexpr std::size_t kWorkGroup = 64;
 // The largest launch on the real device. A larger simulated launch is split.
 constexpr std::size_t kBufferBytes = std::size_t{8} << 20;
-
-// pocl's compiler installs handlers for most signals as it starts. This class restores the
-// program's handlers.
-class SignalHandlerGuard {
- public:
-  SignalHandlerGuard() {
-    for (int signal = 1; signal < kSignals; ++signal) sigaction(signal, nullptr, &saved_[signal]);
-  }
-  ~SignalHandlerGuard() {
-    for (int signal = 1; signal < kSignals; ++signal) sigaction(signal, &saved_[signal], nullptr);
-  }
-
- private:
-  static constexpr int kSignals = 32;
-  std::array<struct sigaction, kSignals> saved_{};
-};
 
 // The kernel's source is known to compile, so the usual cause of a failure is that pocl cannot
 // write the compiled code. pocl's errors do not say so.
@@ -102,11 +85,6 @@ Error failure(const cl::Error& error) {
 bool is_forked_child() {
   static const pid_t kFirstUser = getpid();
   return getpid() != kFirstUser;
-}
-
-cl_ulong big_endian(std::span<const std::uint8_t, 8> bytes) {
-  return std::accumulate(bytes.begin(), bytes.end(), cl_ulong{0},
-                         [](cl_ulong value, std::uint8_t byte) { return value << 8 | byte; });
 }
 
 }  // namespace
@@ -176,7 +154,7 @@ void OpenClKernel::prepare() {
   if (built_) return;
   // Otherwise pocl makes a division by zero anywhere in the process pass silently.
   setenv("POCL_SIGFPE_HANDLER", "0", 0);
-  const SignalHandlerGuard guard;
+  const SavedSignalHandlers saved;  // pocl's compiler installs its own for most signals
   try {
     built_ = std::make_unique<Built>(find_device(device_), variant_);
   } catch (const cl::Error& error) {
@@ -187,8 +165,7 @@ void OpenClKernel::prepare() {
 void OpenClKernel::run(std::span<std::uint8_t> data, std::span<const std::uint8_t> key,
                        std::span<const std::uint8_t, 16> counter) {
   prepare();
-  const __uint128_t first = static_cast<__uint128_t>(big_endian(counter.first<8>())) << 64 |
-                            big_endian(counter.last<8>());
+  const auto first = from_big_endian<__uint128_t>(counter);
   try {
     built_->load_key(key);
     for (std::size_t done = 0; done < data.size(); done += kBufferBytes) {

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <map>
 #include <regex>
 
 #include "sw/cli/shell.h"
@@ -35,28 +36,10 @@ on.
 // Escapes text for roff. Each line begins with a zero-width character, so that roff does not read
 // the line as a command.
 std::string roff(const std::string& text) {
+  static const std::map<char, std::string> kEscapes = {
+      {'\\', "\\e"}, {'-', "\\-"}, {'\'', "\\(aq"}, {'`', "\\(ga"}, {'\n', "\n\\&"}};
   std::string escaped = "\\&";
-  for (const char letter : text) {
-    switch (letter) {
-      case '\\':
-        escaped += "\\e";
-        break;
-      case '-':
-        escaped += "\\-";
-        break;
-      case '\'':
-        escaped += "\\(aq";
-        break;
-      case '`':
-        escaped += "\\(ga";
-        break;
-      case '\n':
-        escaped += "\n\\&";
-        break;
-      default:
-        escaped += letter;
-    }
-  }
+  for (const char c : text) escaped += kEscapes.contains(c) ? kEscapes.at(c) : std::string{c};
   return escaped;
 }
 

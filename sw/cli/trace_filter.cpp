@@ -1,7 +1,5 @@
 #include "sw/cli/trace_filter.h"
 
-#include <algorithm>
-
 #include "base/paths.h"
 #include "base/text.h"
 #include "sw/cli/option_values.h"
@@ -74,7 +72,7 @@ traces::Filter FilterOptions::parse(const traces::Trace& trace) const {
   const std::string window = time.value_or("");
   try {
     filter.time = platform::parse_window(window);
-  } catch (const std::invalid_argument& reason) {
+  } catch (const Error& reason) {
     throw bad_input("--time \"{}\" {}", window, reason.what());
   }
   return filter;
