@@ -42,11 +42,12 @@ NewFile::NewFile(std::string_view role, const std::string& path, Readers readers
   }
 
   const bool is_private = readers == Readers::kOwnerOnly;
-  file_ = Descriptor(
-      open(path_.c_str(), kCreateFlags, is_private || old ? kOwnerOnlyMode : DEFFILEMODE));
   try {
-    if (!file_ && errno == EEXIST) fail_as_shared();
-    if (!file_) fail();
+    const int number =
+        open(path_.c_str(), kCreateFlags, is_private || old ? kOwnerOnlyMode : DEFFILEMODE);
+    if (number < 0 && errno == EEXIST) fail_as_shared();
+    if (number < 0) fail();
+    file_ = Descriptor(number);
     lock(file_);
     if (!is_private && old && !copy_access(previous_, file_.number())) fail();
   } catch (const Error&) {
@@ -82,8 +83,9 @@ void NewFile::lock(const Descriptor& file) const {
 bool NewFile::is_in_place(const Descriptor& file) const {
   struct stat opened{};
   struct stat named{};
-  return fstat(file.number(), &opened) == 0 && stat(path_.c_str(), &named) == 0 &&
-         opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
+  return file.number() >= 0 && fstat(file.number(), &opened) == 0 &&
+         stat(path_.c_str(), &named) == 0 && opened.st_dev == named.st_dev &&
+         opened.st_ino == named.st_ino;
 }
 
 void NewFile::keep() noexcept {

@@ -3,6 +3,7 @@
 #include <rc1000/regs/board.h>
 #include <rc1000/regs/pci.h>
 #include <rc1000/regs/plx9080.h>
+#include <stdio.h>
 
 #include "drivers/common/driver.h"
 #include "drivers/rc1000/dma.h"
@@ -32,7 +33,8 @@ static rc1000_status poll(card* self, const condition* awaited, rc1000_time time
     const bool late = rc1000_now(self->node) > deadline;
     TRY(rc1000_read32(self->board_bar, awaited->offset, value));
     if ((*value & awaited->mask) == awaited->wanted) return RC1000_OK;
-    if (late) return rc1000_timed_out(self->node, "the RC1000 timed out before %s", awaited->text);
+    if (late)
+      return rc1000_timed_out(self->node, "%s timed out before %s", self->title, awaited->text);
   }
 }
 
@@ -45,7 +47,7 @@ static rc1000_status sleep_until(card* self, const condition* awaited, rc1000_ti
     TRY(rc1000_read32(self->board_bar, awaited->offset, value));
     if ((*value & awaited->mask) == awaited->wanted) return RC1000_OK;
     if (waited >= timeout) {
-      return rc1000_fail(RC1000_E_TIMEOUT, "the RC1000 timed out before %s", awaited->text);
+      return rc1000_fail(RC1000_E_TIMEOUT, "%s timed out before %s", self->title, awaited->text);
     }
 
     TRY(rc1000_write32(self->board_bar, RC1000_BOARD_IRQ_ENABLE, awaited->interrupt));
@@ -63,7 +65,10 @@ static rc1000_status sleep_until(card* self, const condition* awaited, rc1000_ti
 
 rc1000_status card_open(card* self, rc1000_node* node, unsigned index) {
   uint32_t command = 0;
+  uint64_t cards = 0;
   self->node = node;
+  TRY(rc1000_setting(node, "pci.cards", &cards));
+  snprintf(self->title, sizeof self->title, cards > 1 ? "card %u" : "the RC1000", index);
   TRY(rc1000_setting(node, "driver.retries", &self->retries));
   TRY(enable_device(node, RC1000_CARD_VENDOR_ID, RC1000_CARD_DEVICE_ID, index, &self->device));
   TRY(rc1000_config_read(self->device, RC1000_PCI_COMMAND, 2, &command));

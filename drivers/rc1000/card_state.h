@@ -8,6 +8,7 @@
 typedef struct card {
   rc1000_node* node;
   rc1000_device* device;
+  char title[16]; /* for messages: "the RC1000", or "card 1" if there are several */
   rc1000_bar* plx_bar;
   rc1000_bar* board_bar;
   uint64_t retries; /* the maximum consecutive retries after a bus error or timeout */

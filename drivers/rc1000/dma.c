@@ -64,7 +64,7 @@ static rc1000_status await_end(card* board) {
     TRY(rc1000_irq_sleep(board->device, LONGEST_SLEEP, &interrupted));
     TRY(rc1000_read32(board->plx_bar, PLX9080_INTCSR, &intcsr));
     if (intcsr & PLX9080_INTCSR_PCI_ABORT) {
-      return rc1000_fail(RC1000_E_BUS, "the RC1000's DMA was aborted on the PCI bus");
+      return rc1000_fail(RC1000_E_BUS, "%s's DMA was aborted on the PCI bus", board->title);
     }
     if (intcsr & PLX9080_INTCSR_DMA0) return RC1000_OK;
     if (interrupted) continue; /* spurious, or from another device on the line */
@@ -72,8 +72,8 @@ static rc1000_status await_end(card* board) {
     const uint32_t before = position;
     TRY(rc1000_read32(board->plx_bar, PLX9080_DMALADR0, &position));
     if (position == before) {
-      return rc1000_timed_out(board->node, "the RC1000's DMA is stuck at local address 0x%08x",
-                              position);
+      return rc1000_timed_out(board->node, "%s's DMA is stuck at local address 0x%08x",
+                              board->title, position);
     }
   }
 }
@@ -87,7 +87,7 @@ static rc1000_status run_once(card* board, link_range links, bool to_host) {
                     PLX9080_DMACSR_ENABLE | PLX9080_DMACSR_CLEAR_INTERRUPT));
   TRY(rc1000_config_read(board->device, RC1000_PCI_STATUS, 2, &status));
   if ((status & PARITY_ERRORS) == 0) return RC1000_OK;
-  return rc1000_fail(RC1000_E_BUS, "the RC1000's DMA moved data with a parity error");
+  return rc1000_fail(RC1000_E_BUS, "%s's DMA moved data with a parity error", board->title);
 }
 
 /* Aborts the channel and waits until it stops. Unlike dma_stop(), it keeps the PCI error bits. */
@@ -96,7 +96,8 @@ static rc1000_status halt(card* board) {
   TRY(rc1000_write8(board->plx_bar, PLX9080_DMACSR0, PLX9080_DMACSR_ABORT));
   for (uint32_t csr = 0; (csr & PLX9080_DMACSR_DONE) == 0;) {
     if (rc1000_now(board->node) > deadline) {
-      return rc1000_timed_out(board->node, "the RC1000 timed out before its DMA channel stopped");
+      return rc1000_timed_out(board->node, "%s timed out before its DMA channel stopped",
+                              board->title);
     }
     TRY(rc1000_read8(board->plx_bar, PLX9080_DMACSR0, &csr));
   }

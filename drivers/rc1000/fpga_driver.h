@@ -32,7 +32,8 @@ typedef struct fpga_config {
   bool overlaps;
 } fpga_config;
 
-/* What the board's own timers have counted since it was last reset, at the present MCLK. */
+/* The shell's cycle counters since the last reset, converted to time at the current memory clock:
+ * the time for which at least one lane ran, and the time for which each lane ran. */
 typedef struct fpga_timers {
   rc1000_time any_lane;
   rc1000_time lane[RC1000_CARD_BANKS];

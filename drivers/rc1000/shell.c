@@ -77,7 +77,8 @@ static rc1000_status await_lanes(card* board, rc1000_time timeout, uint8_t* byte
     status = card_await_byte(board, busy ? timeout : RC1000_MS, byte);
   }
   if (status != RC1000_E_TIMEOUT) return status;
-  return rc1000_timed_out(board->node, "the RC1000 timed out before the design finished its work");
+  return rc1000_timed_out(board->node, "%s timed out before the design finished its work",
+                          board->title);
 }
 
 rc1000_status shell_start(card* board, unsigned lanes) {

@@ -27,14 +27,6 @@ constexpr const char* kBusAddress[] = {"DMAPADR0.ADDRESS", "DMAPADR1.ADDRESS"};
 constexpr const char* kLocalAddress[] = {"DMALADR0.ADDRESS", "DMALADR1.ADDRESS"};
 constexpr const char* kNextDescriptor[] = {"DMADPR0.NEXT", "DMADPR1.NEXT"};
 
-tlm::tlm_response_status abort_of(const std::optional<DmaFaults::Injection>& injection) {
-  if (injection && injection->kind == DmaFaults::kMasterAbort)
-    return tlm::TLM_ADDRESS_ERROR_RESPONSE;
-  if (injection && injection->kind == DmaFaults::kTargetAbort)
-    return tlm::TLM_GENERIC_ERROR_RESPONSE;
-  return tlm::TLM_OK_RESPONSE;
-}
-
 unsigned to_page_end(std::uint32_t address) {
   return RC1000_PAGE_BYTES - address % RC1000_PAGE_BYTES;
 }
@@ -42,7 +34,8 @@ unsigned to_page_end(std::uint32_t address) {
 }  // namespace
 
 DmaEngine::DmaEngine(const sc_core::sc_module_name& name, const Chip& chip, Hertz local_clock,
-                     const DmaFaults::Plan& faults, DoneAddress done_address, Recorder& recorder)
+                     const pci::DmaFaults::Plan& faults, DoneAddress done_address,
+                     Recorder& recorder)
     : sc_module(name),
       chip_(chip),
       local_clock_(local_clock),
@@ -177,13 +170,14 @@ void DmaEngine::move_burst(unsigned channel) {
 
   const auto injection = take_injection(channel, offer);
   if (channels_[channel].stalled) return;
-  const bool corrupts = injection && injection->kind == DmaFaults::kParityError;
+  const bool corrupts = injection && injection->kind == pci::DmaFaults::kParityError;
 
   const Picoseconds began = now();
   if (to_pci) on_local(channel, tlm::TLM_READ_COMMAND, local_address, buffer_.data(), offer);
   if (to_pci && corrupts) buffer_[0] ^= injection->bit;
   const auto command = to_pci ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND;
-  if (!on_pci(channel, command, pci_address, buffer_.data(), offer, extent, abort_of(injection)))
+  if (!on_pci(channel, command, pci_address, buffer_.data(), offer, extent,
+              injection ? injection->abort() : tlm::TLM_OK_RESPONSE))
     return;
   const unsigned moved = request_.transaction.moved;
   if (moved == 0) return;
@@ -205,7 +199,8 @@ void DmaEngine::begin_block(unsigned channel) {
   chip_.function.maybe_inject_removal(probes_[channel].cause());
 }
 
-std::optional<DmaFaults::Injection> DmaEngine::take_injection(unsigned channel, unsigned& offer) {
+std::optional<pci::DmaFaults::Injection> DmaEngine::take_injection(unsigned channel,
+                                                                   unsigned& offer) {
   Channel& state = channels_[channel];
   if (!state.injection) return std::nullopt;
   const auto [pci_address, local_address, left] = position(channel);
@@ -213,10 +208,13 @@ std::optional<DmaFaults::Injection> DmaEngine::take_injection(unsigned channel, 
     offer = std::min(offer, left - state.injection->bytes_left);
     return std::nullopt;
   }
-  const DmaFaults::Injection injection = *std::exchange(state.injection, std::nullopt);
-  faults_.announce(injection, channel, probes_[channel].fault_site(local_address));
-  state.stalled = injection.kind == DmaFaults::kStall;
-  if (injection.kind == DmaFaults::kRetryStorm) state.retried_until = now() + injection.duration;
+  const pci::DmaFaults::Injection injection = *std::exchange(state.injection, std::nullopt);
+  faults_.announce(injection,
+                   fmt::format("at local address {:#x}, DMA channel {}", local_address, channel),
+                   probes_[channel].fault_site(local_address));
+  state.stalled = injection.kind == pci::DmaFaults::kStall;
+  if (injection.kind == pci::DmaFaults::kRetryStorm)
+    state.retried_until = now() + injection.duration;
   return injection;
 }
 

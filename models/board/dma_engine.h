@@ -16,8 +16,8 @@
 #include <tlm>
 
 #include "models/board/chain_rules.h"
-#include "models/board/dma_faults.h"
 #include "models/board/dma_probe.h"
+#include "models/pci/dma_faults.h"
 #include "models/pci/function.h"
 #include "models/tlm/clock.h"
 #include "models/tlm/memory_access.h"
@@ -51,7 +51,7 @@ class DmaEngine : public sc_core::sc_module {
   enum class DoneAddress { kStartOfBlock, kEndOfBlock };
 
   DmaEngine(const sc_core::sc_module_name& name, const Chip& chip, Hertz local_clock,
-            const DmaFaults::Plan& faults, DoneAddress done_address, Recorder& recorder);
+            const pci::DmaFaults::Plan& faults, DoneAddress done_address, Recorder& recorder);
 
   // Whether the channel's interrupt is pending, and whether DMAMODE routes it to PCI.
   bool interrupt(unsigned channel) const { return channels_[channel].interrupt; }
@@ -90,7 +90,7 @@ class DmaEngine : public sc_core::sc_module {
     std::optional<ChainRules> rules;
     std::optional<Cause> ignored_start;
 
-    std::optional<DmaFaults::Injection> injection;  // a fault planned for the current block
+    std::optional<pci::DmaFaults::Injection> injection;  // a fault planned for the current block
     Picoseconds retried_until = 0;
     bool stalled = false;
   };
@@ -121,7 +121,7 @@ class DmaEngine : public sc_core::sc_module {
   void begin_block(unsigned channel);
   // Returns the fault to inject now, if any. Otherwise reduces `offer` (the number of bytes offered
   // to the bus) so that the burst ends where the planned fault is due.
-  std::optional<DmaFaults::Injection> take_injection(unsigned channel, unsigned& offer);
+  std::optional<pci::DmaFaults::Injection> take_injection(unsigned channel, unsigned& offer);
   void record_burst(unsigned channel, std::uint32_t local_address, bool to_pci, Picoseconds began);
 
   // These two run a transaction on the PCI bus and on the local bus. on_pci() returns false after
@@ -138,7 +138,7 @@ class DmaEngine : public sc_core::sc_module {
   Clock local_clock_;
   DoneAddress done_address_;
   Recorder& recorder_;
-  DmaFaults faults_;
+  pci::DmaFaults faults_;
   std::array<Channel, kChannels> channels_;
   std::array<DmaProbe, kChannels> probes_;
   unsigned last_served_ = 1;

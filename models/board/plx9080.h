@@ -21,7 +21,7 @@ class Plx9080 : public pci::Function {
   struct Params {
     Hertz local_clock = 0;
     Faults faults;
-    DmaFaults::Plan dma_faults;
+    pci::DmaFaults::Plan dma_faults;
     DmaEngine::DoneAddress done_address = DmaEngine::DoneAddress::kStartOfBlock;
   };
 

@@ -14,7 +14,6 @@ Bridge::Bridge(const sc_core::sc_module_name& name, const Params& params, DmaTar
   upstream.register_b_transport(this, &Bridge::serve_dma);
   upstream.register_transport_dbg(this, &Bridge::serve_debug);
   SC_THREAD(drain);
-  set_stack_size(kUserCodeStackBytes);  // a read may run a user's device
 }
 
 Bridge::Answer Bridge::read(const Access& access) {

@@ -17,6 +17,8 @@ constexpr std::uint32_t kMaxBarBytes = 64 << 20;
 constexpr std::uint16_t kNoVendor = 0xFFFF;
 // Accesses are retried for at most this long after a write that has not returned.
 constexpr Picoseconds kWriteTimeout = kSecond;
+// A read holds the bus, so it is aborted much sooner.
+constexpr Picoseconds kReadTimeout = kSecond / 100;
 // The adapter cannot tell which access acknowledges an interrupt, and the line may stay asserted
 // for the next interrupt. So each access counts as an acknowledgement, up to this many while the
 // line stays asserted.
@@ -71,11 +73,18 @@ DeviceAdapter::PlainAccess::PlainAccess(unsigned bar_number,
   std::memcpy(enables.emplace().data(), payload.get_byte_enable_ptr(), bytes);
 }
 
+std::string DeviceAdapter::PlainAccess::describe() const {
+  return fmt::format("the {} offset {:#x} of BAR{}", is_read() ? "read of" : "write to", offset,
+                     bar);
+}
+
 DeviceAdapter::DeviceAdapter(const sc_core::sc_module_name& name, const PciDevice& device,
-                             Recorder& recorder, const Faults& faults)
+                             Recorder& recorder, const Faults& faults,
+                             const DmaFaults::Plan& dma_faults)
     : Function(name, header_of(device), recorder, faults),
       recorder_(recorder),
-      has_dma_(device.dma != nullptr) {
+      has_dma_(device.dma != nullptr),
+      dma_faults_(dma_faults, recorder) {
   const Track accesses = recorder.track(this->name(), "register");
   for (unsigned bar = 0; bar < kBars; ++bar) {
     if (device.bars[bar].socket == nullptr) continue;
@@ -90,7 +99,7 @@ DeviceAdapter::DeviceAdapter(const sc_core::sc_module_name& name, const PciDevic
   }
   if (device.interrupt != nullptr) device.interrupt->bind(level_);
 
-  SC_THREAD(serve_writes);
+  SC_THREAD(serve_accesses);
   set_stack_size(kUserCodeStackBytes);
   SC_METHOD(drive_outputs);
   sensitive << level_ << interrupt_due();
@@ -106,9 +115,9 @@ void DeviceAdapter::bar_transport(unsigned bar, tlm::tlm_generic_payload& payloa
     serve_read(bar, payload);
   } else if (payload.is_write()) {
     count_access();
-    write_.emplace(bar, payload);
-    write_->cause = last_write_ = latest_activity_ = targets_[bar]->map.observe(payload);
-    posted_.notify();
+    access_.emplace(bar, payload);
+    access_->cause = last_write_ = latest_activity_ = targets_[bar]->map.observe(payload);
+    queued_.notify();
   } else {
     answer_address_phase(payload);
   }
@@ -123,45 +132,53 @@ unsigned DeviceAdapter::bar_debug(unsigned bar, tlm::tlm_generic_payload& payloa
 }
 
 void DeviceAdapter::answer_address_phase(tlm::tlm_generic_payload& payload) {
-  if (!write_) return;
-  if (now() - write_->since < kWriteTimeout) {
+  if (!access_) return;
+  const Picoseconds timeout = access_->is_read() ? kReadTimeout : kWriteTimeout;
+  if (now() - access_->since < timeout) {
     return payload.set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
   }
-  flag_fault(fmt::format("b_transport() has not returned from the write to offset {:#x} of BAR{} "
-                         "for {}, so the device takes no other access",
-                         write_->offset, write_->bar, format_time(kWriteTimeout)),
-             cause_of(payload), "do long work in an SC_THREAD that the write notifies");
+  flag_fault(fmt::format("b_transport() has not returned from {} for {}, so the device takes no "
+                         "other access",
+                         access_->describe(), format_time(timeout)),
+             cause_of(payload), "do long work in an SC_THREAD that a write notifies");
   payload.set_response_status(tlm::TLM_GENERIC_ERROR_RESPONSE);
 }
 
 void DeviceAdapter::serve_read(unsigned bar, tlm::tlm_generic_payload& payload) {
   count_access();
-  PlainAccess access(bar, payload);
-  reader_ = sc_core::sc_get_current_process_handle();
-  const std::string failure = call_module(access);
-  reader_ = {};
-  if (failure.empty()) {
-    exchange(payload, 0, std::span(access.data).first(access.bytes));
+  access_.emplace(bar, payload);
+  queued_.notify();
+  sc_core::wait(sc_core::sc_time::from_value(kReadTimeout), read_returned_);
+  if (access_) {
+    answer_address_phase(payload);
+    read_failure_ = "the device's model has failed";
+  } else if (read_failure_.empty()) {
+    exchange(payload, 0, std::span(read_data_).first(payload.get_data_length()));
     targets_[bar]->map.observe(payload);
     return;
   }
   payload.set_response_status(tlm::TLM_GENERIC_ERROR_RESPONSE);
   if (auto* transaction = payload.get_extension<Transaction>()) {
-    transaction->abort_info.reason = failure;
+    transaction->abort_info.reason = read_failure_;
   }
 }
 
-void DeviceAdapter::serve_writes() {
+void DeviceAdapter::serve_accesses() {
+  worker_ = sc_core::sc_get_current_process_handle();
   for (;;) {
-    while (!write_) sc_core::wait(posted_);
-    if (const std::string failure = call_module(*write_); !failure.empty()) {
-      flag(recorder_, {Rule::kWriteAborted,
-                       fmt::format("the write to offset {:#x} of BAR{} is lost: {}", write_->offset,
-                                   write_->bar, failure),
-                       fmt::format("BAR{}", write_->bar), write_->cause,
-                       "check that the device takes this offset, width and value"});
+    while (!access_) sc_core::wait(queued_);
+    const std::string failure = call_module(*access_);
+    if (access_->is_read()) {
+      read_data_ = access_->data;
+      read_failure_ = failure;
+      read_returned_.notify();
+    } else if (!failure.empty()) {
+      flag(recorder_,
+           {Rule::kWriteAborted, fmt::format("{} is lost: {}", access_->describe(), failure),
+            fmt::format("BAR{}", access_->bar), access_->cause,
+            "check that the device takes this offset, width and value"});
     }
-    write_.reset();
+    access_.reset();
   }
 }
 
@@ -181,19 +198,21 @@ std::string DeviceAdapter::call_module(PlainAccess& access) {
   std::optional<std::string> thrown;
   try {
     targets_[access.bar]->socket->b_transport(payload, delay);
+  } catch (const sc_core::sc_unwind_exception&) {
+    throw;
   } catch (const std::exception& error) {
     thrown = error.what();
+  } catch (...) {
+    thrown = "an object that is not a std::exception";
   }
   synchronise(delay);
   if (!thrown && payload.is_response_ok()) return {};
   if (!thrown && payload.get_response_status() != tlm::TLM_INCOMPLETE_RESPONSE) {
     return "the device answered " + payload.get_response_string();
   }
-  flag_fault(
-      fmt::format("in the {} offset {:#x} of BAR{}, b_transport() {}",
-                  access.command == tlm::TLM_READ_COMMAND ? "read of" : "write to", access.offset,
-                  access.bar, thrown ? "threw an exception: " + *thrown : "set no response status"),
-      access.cause, thrown ? "" : "call set_response_status(tlm::TLM_OK_RESPONSE)");
+  flag_fault(fmt::format("in {}, b_transport() {}", access.describe(),
+                         thrown ? "threw an exception: " + *thrown : "set no response status"),
+             access.cause, thrown ? "" : "call set_response_status(tlm::TLM_OK_RESPONSE)");
   return "the device's model has failed";
 }
 
@@ -223,7 +242,7 @@ void DeviceAdapter::serve_dma(tlm::tlm_generic_payload& payload, sc_core::sc_tim
 bool DeviceAdapter::may_master(const tlm::tlm_generic_payload& payload) {
   if (removed()) return false;
   const unsigned width = payload.get_streaming_width();
-  if (reader_.valid() && reader_ == sc_core::sc_get_current_process_handle()) {
+  if (access_ && access_->is_read() && worker_ == sc_core::sc_get_current_process_handle()) {
     flag_fault("it starts a DMA inside a read of a BAR, which still holds the bus", last_write_,
                "start the DMA from a write, or from an SC_THREAD");
   } else if (width != 0 && width < payload.get_data_length()) {
@@ -250,22 +269,62 @@ void DeviceAdapter::transfer(tlm::tlm_generic_payload& payload) {
   dma_signal_.set(now(), true);
   recorder_.fire(trigger::kDmaStart, now());
 
-  request_.prepare(payload.get_command(), payload.get_address(), payload.get_data_ptr(),
-                   payload.get_data_length(), cause);
-  request_.set_byte_enable_ptr(payload.get_byte_enable_ptr());
-  request_.set_byte_enable_length(payload.get_byte_enable_length());
-  const bool succeeded = master(request_);
+  // The bytes before an injected fault are moved separately.
+  const unsigned bytes = payload.get_data_length();
+  const auto injection = dma_faults_.choose(bytes);
+  const unsigned before = injection ? bytes - injection->bytes_left : bytes;
+  unsigned moved = 0;
+  Picoseconds bus_time = 0;
+  bool succeeded = true;
+  for (const bool is_faulty : {false, true}) {
+    const unsigned count = is_faulty ? bytes - before : before;
+    if (count == 0 || !succeeded) continue;
+    succeeded = move(payload, moved, count, cause, is_faulty ? injection : std::nullopt);
+    moved += request_.transaction.moved;
+    bus_time += request_.transaction.bus_time;
+  }
   payload.set_response_status(request_.get_response_status());
 
   if (Record* record = dma_track_.find(cause)) {
-    record->bytes = request_.transaction.moved;
-    record->details.add("bus_ps", request_.transaction.bus_time);
+    record->bytes = moved;
+    record->details.add("bus_ps", bus_time);
     if (!succeeded) record->details.add("error", abort_name(request_.get_response_status()));
   }
   dma_track_.end(cause, now());
   dma_signal_.set(now(), false);
   latest_activity_ = cause;
   if (!succeeded) flag_abort(request_, "its DMA");
+}
+
+bool DeviceAdapter::move(const tlm::tlm_generic_payload& payload, unsigned offset, unsigned bytes,
+                         const Cause& cause, const std::optional<DmaFaults::Injection>& injection) {
+  std::uint8_t* data = payload.get_data_ptr() + offset;
+  request_.prepare(payload.get_command(), payload.get_address() + offset, data, bytes, cause);
+  // TLM repeats the pattern of byte enables from the start of the payload.
+  std::vector enables(
+      payload.get_byte_enable_ptr(),
+      payload.get_byte_enable_ptr() +
+          (payload.get_byte_enable_ptr() != nullptr ? payload.get_byte_enable_length() : 0));
+  if (!enables.empty()) {
+    std::ranges::rotate(enables, enables.begin() + static_cast<int>(offset % enables.size()));
+    request_.set_byte_enable_ptr(enables.data());
+    request_.set_byte_enable_length(enables.size());
+  }
+  request_.transaction.forced_abort = injection ? injection->abort() : tlm::TLM_OK_RESPONSE;
+  if (!injection) return master(request_);
+
+  dma_faults_.announce(*injection,
+                       fmt::format("at bus address {:#010x}, its DMA", request_.get_address()),
+                       {fmt::format("{}.dma", name()), cause});
+  if (injection->kind == DmaFaults::kRetryStorm)
+    request_.transaction.retried_until = now() + injection->duration;
+  if (injection->kind != DmaFaults::kParityError) return master(request_);
+  // The wrong bit is on the bus, so the module's own copy of written data is restored.
+  if (payload.is_write()) *data ^= injection->bit;
+  const bool succeeded = master(request_);
+  *data ^= injection->bit;
+  note_parity_error(payload.is_read());
+  return succeeded;
 }
 
 void DeviceAdapter::drive_outputs() {

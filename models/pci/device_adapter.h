@@ -1,7 +1,7 @@
 // Presents a user's TLM module (<rc1000/device.h>) as a PCI function.
 //
-// The module sees plain reads and writes, one at a time. A read holds the bus until it returns. A
-// write is posted to a thread of the adapter, so the module may start a DMA from it. Until that
+// The module sees plain reads and writes, one at a time, from a thread of the adapter. A read holds
+// the bus until it returns. A write is posted, so the module may start a DMA from it. Until that
 // write has returned, the adapter answers further accesses with a retry.
 #pragma once
 
@@ -14,6 +14,7 @@
 #include <span>
 #include <systemc>
 
+#include "models/pci/dma_faults.h"
 #include "models/pci/function.h"
 #include "models/pci/mapped_bar.h"
 
@@ -26,11 +27,11 @@ class DeviceAdapter : public Function {
 
   // `device` must outlive the adapter. Throws Error if a register map is invalid.
   DeviceAdapter(const sc_core::sc_module_name& name, const PciDevice& device, Recorder& recorder,
-                const Faults& faults);
+                const Faults& faults, const DmaFaults::Plan& dma_faults);
 
   // State for the checker, which reports a driver's rule violations.
   std::span<const Register> registers(unsigned bar) const;
-  bool has_posted_write() const { return write_.has_value(); }
+  bool has_posted_write() const { return access_ && !access_->is_read(); }
   bool is_transferring() const { return transfers_in_progress_ > 0; }
   std::uint64_t transfers() const { return transfers_; }
   // The latest write, which is assumed to be the cause of the device's activity.
@@ -49,6 +50,10 @@ class DeviceAdapter : public Function {
   struct PlainAccess {
     PlainAccess(unsigned bar_number, const tlm::tlm_generic_payload& payload);
 
+    bool is_read() const { return command == tlm::TLM_READ_COMMAND; }
+    // Such as "the read of offset 0x4 of BAR0".
+    std::string describe() const;
+
     unsigned bar;
     tlm::tlm_command command;
     std::uint64_t offset;
@@ -64,7 +69,7 @@ class DeviceAdapter : public Function {
   unsigned bar_debug(unsigned bar, tlm::tlm_generic_payload& payload) override;
   void answer_address_phase(tlm::tlm_generic_payload& payload);
   void serve_read(unsigned bar, tlm::tlm_generic_payload& payload);
-  void serve_writes();
+  void serve_accesses();
   // Returns the reason why the access failed, or an empty string.
   std::string call_module(PlainAccess& access);
   void count_access();
@@ -75,6 +80,9 @@ class DeviceAdapter : public Function {
   }
   bool may_master(const tlm::tlm_generic_payload& payload);
   void transfer(tlm::tlm_generic_payload& payload);
+  // Moves `bytes` bytes from `offset` of the payload, with the fault at the first of them.
+  bool move(const tlm::tlm_generic_payload& payload, unsigned offset, unsigned bytes,
+            const Cause& cause, const std::optional<DmaFaults::Injection>& injection);
 
   void drive_outputs();
   // Reports a bug in the user's module. This is not an injected fault.
@@ -86,12 +94,16 @@ class DeviceAdapter : public Function {
   sc_core::sc_signal<bool, sc_core::SC_UNCHECKED_WRITERS> level_{"level"};
   bool has_dma_;
 
-  std::optional<PlainAccess> write_;  // a write that is queued or that the module is handling
-  sc_core::sc_event posted_;
-  sc_core::sc_process_handle reader_;  // the process whose read the module is handling
+  std::optional<PlainAccess> access_;  // the one that is queued or that the module is handling
+  sc_core::sc_event queued_;
+  sc_core::sc_event read_returned_;
+  std::array<std::uint8_t, kWordBytes> read_data_{};
+  std::string read_failure_;
+  sc_core::sc_process_handle worker_;  // the thread that calls the module
   Cause last_write_;
   std::uint64_t accesses_while_raised_ = 0;
 
+  DmaFaults dma_faults_;
   Track dma_track_;
   Signal dma_signal_;
   sc_core::sc_mutex dma_turn_{"dma_turn"};

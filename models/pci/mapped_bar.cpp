@@ -20,8 +20,8 @@ static_assert(static_cast<int>(Access::kOneSets) ==
 std::vector<Register> table_of(const PciDevice::Bar& bar, const std::string& title,
                                std::deque<std::vector<Field>>& fields) {
   if (bar.map.registers.size() > RegisterFile::kMaxRegisters) {
-    throw bad_input("{} has more than {} registers; describe a table as a memory", title,
-                    RegisterFile::kMaxRegisters);
+    throw bad_input("{} has more than {} registers; declare a large register array as a memory",
+                    title, RegisterFile::kMaxRegisters);
   }
   std::vector<Register> table;
   for (const RegisterMap::Register& given : bar.map.registers) {

@@ -33,7 +33,7 @@ std::optional<std::string> file_from(const char* given, const char* variable, un
   if (given != nullptr) return given;
   const char* name = std::getenv(variable);
   if (name == nullptr || *name == '\0') return std::nullopt;
-  const std::filesystem::path path = numbered(name, machines + 1);
+  std::filesystem::path path = numbered(name, machines + 1);
   if (std::error_code ignored;
       machines > 0 && is_regular_file(path, ignored) && !is_a_recording(path)) {
     throw bad_input(

@@ -66,6 +66,12 @@ pci::Function::Faults function_faults(const Settings& settings, std::string_view
           device_fault(settings, "fault.surprise_removal", device, node)};
 }
 
+pci::DmaFaults::Plan dma_faults(const Settings& settings, std::string_view device, unsigned node) {
+  const auto fault = [&](const char* key) { return device_fault(settings, key, device, node); };
+  return {fault("fault.retry_storm"), fault("fault.master_abort"), fault("fault.target_abort"),
+          fault("fault.parity_error"), fault("fault.dma_stall")};
+}
+
 board::Board::Params board_params(const Settings& settings, unsigned node, unsigned card) {
   const std::string name = name_of_card(card);
   const auto fault = [&](std::string_view key) { return device_fault(settings, key, name, node); };
@@ -75,10 +81,8 @@ board::Board::Params board_params(const Settings& settings, unsigned node, unsig
   const rc1000_jitter jitter{scale_up(jitter_probability, 1ULL << 32, kCertain),
                              scramble(seed) + scramble(node)};
   return {
-      .plx = {settings.number("pci.local_clock"),
-              function_faults(settings, name, node),
-              {fault("fault.retry_storm"), fault("fault.master_abort"), fault("fault.target_abort"),
-               fault("fault.parity_error"), fault("fault.dma_stall")},
+      .plx = {settings.number("pci.local_clock"), function_faults(settings, name, node),
+              dma_faults(settings, name, node),
               settings.text("pci.dma_done_address") == "end"
                   ? board::DmaEngine::DoneAddress::kEndOfBlock
                   : board::DmaEngine::DoneAddress::kStartOfBlock},

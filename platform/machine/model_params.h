@@ -20,6 +20,7 @@ host::Host::Params host_params(const Settings& settings);
 pci::ExpressLink::Params link_params(const Settings& settings);
 pci::Function::Faults function_faults(const Settings& settings, std::string_view device,
                                       unsigned node);
+pci::DmaFaults::Plan dma_faults(const Settings& settings, std::string_view device, unsigned node);
 board::Board::Params board_params(const Settings& settings, unsigned node = 0, unsigned card = 0);
 gpu::Gpu::Params gpu_params(const Settings& settings, unsigned node);
 

@@ -56,6 +56,11 @@ PciDevice DeviceLibrary::create(const std::string& module_name) const {
   } catch (const std::exception& error) {
     throw library_.error(fmt::format("failed to create its device: {}", error.what()));
   }
+  if (sc_core::sc_time(1, sc_core::SC_PS).value() != 1) {
+    throw library_.error(
+        "changes SystemC's time resolution, which must stay at 1 ps; remove its "
+        "call of sc_set_time_resolution()");
+  }
   return device;
 }
 
@@ -68,9 +73,11 @@ UserDevice::UserDevice(unsigned node, const std::string& name, const DeviceLibra
     : Device({node, name, "device " + name, name, true}, machine),
       description_(library.create(name + "_model")) {
   const pci::Function::Faults faults = function_faults(settings, name, node);
+  pci::DmaFaults::Plan in_dma = dma_faults(settings, name, node);
+  in_dma[pci::DmaFaults::kStall] = {};  // a driver could not abort the stalled transfer
   try {
     pci::DeviceAdapter::validate(description_);
-    adapter_.emplace(name.c_str(), description_, recorder(), faults);
+    adapter_.emplace(name.c_str(), description_, recorder(), faults, in_dma);
   } catch (const std::exception& error) {
     throw library.invalid_device(error.what());
   }

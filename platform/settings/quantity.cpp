@@ -189,6 +189,7 @@ std::string format_quantity(std::uint64_t value, Dimension dimension) {
   const auto units = units_of(dimension);
   for (const Unit& unit : units) {
     if (value < unit.size) continue;
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no unit has a size of zero
     if (value % unit.size == 0) return fmt::format("{}{}", value / unit.size, unit.name);
     const bool decimal = dimension != Dimension::kSize && unit.size % kKilo == 0;
     if (decimal && value % (unit.size / kKilo) == 0) {

@@ -18,7 +18,7 @@ class Settings {
   Settings();
 
   void set(std::string_view key, std::string_view text);
-  // Sets a default, which applies unless set() is called for the same key.
+  // Replaces the built-in default. A value from set() takes priority, whichever is called first.
   void set_default(std::string_view key, std::string_view text);
   // Applies one assignment of the form "key=value".
   void assign(std::string_view assignment);

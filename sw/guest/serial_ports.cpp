@@ -70,7 +70,7 @@ void SerialPorts::enforce_time_limits() {
 
 bool SerialPorts::transfer(std::chrono::milliseconds timeout) {
   enforce_time_limits();
-  // A stalled reader blocks the guest, but the timeout still applies.
+  // If our standard output is full, read nothing more from the guest until it drains.
   if (!output_.empty()) {
     pollfd reader{request_.terminal.output, POLLOUT, 0};
     if (poll(&reader, 1, static_cast<int>(timeout.count())) > 0)
@@ -152,7 +152,8 @@ void SerialPorts::handle_control_line(const std::string& line) {
     failure_ = fmt::format("the guest cannot load {}", request_.modules[number].string());
   } else if (verb == "diskless") {
     failure_ = fmt::format(
-        "the guest cannot write the files to fetch; its kernel needs NVMe, built in or as a {}",
+        "the guest cannot write the files to fetch; its kernel needs the NVMe driver, built in or "
+        "given with {}",
         request_.labels.modules);
   }
 }

@@ -46,7 +46,8 @@ class SerialPorts {
 
  private:
   void enforce_time_limits();
-  // Returns false if no byte has arrived within the timeout.
+  // Copies bytes between the terminal and the guest. Returns false if none has arrived within the
+  // timeout.
   bool transfer(std::chrono::milliseconds timeout);
   void show_console(const std::string& text);
   void flush_console();

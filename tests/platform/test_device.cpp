@@ -50,6 +50,7 @@ struct TestDevice : sc_core::sc_module {
     if (offset == kUnanswered) return payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
     if (offset == kSlow) delay += sc_core::sc_time(kSlowMicroseconds, sc_core::SC_US);
     if (offset == kDmaOnRead) sum();
+    if (offset == kHangs) wait(never);
     copy(payload, words.data());
     if (!payload.is_read() && offset == kStatus) {
       word(kStatus) = 0;
@@ -63,6 +64,7 @@ struct TestDevice : sc_core::sc_module {
 
   void start(std::uint32_t command) {
     if (command == kThrow) throw std::runtime_error("no such command");
+    if (command == kThrowNumber) throw 7;
     if (command == kNeverReturn) wait(never);
     if (command == kSumInHandler) return sum();
     (command == kDmaInMethod ? method_started : started).notify();
@@ -71,7 +73,8 @@ struct TestDevice : sc_core::sc_module {
   void work() {
     for (;;) {
       wait(started);
-      if (word(kCommand) == kSumInThread) {
+      if (word(kCommand) == kSumAfter5Ms) wait(5, sc_core::SC_MS);
+      if (word(kCommand) == kSumInThread || word(kCommand) == kSumAfter5Ms) {
         sum();
       } else if (word(kCommand) == kFillInThread) {
         std::vector<unsigned char> data(word(kLength), word(kScratch));
@@ -121,6 +124,7 @@ void create(const char* name, rc1000::PciDevice& pci) {
   const char* variable = std::getenv("TEST_DEVICE_DEFECT");
   const std::string defect = variable != nullptr ? variable : "";
   if (defect == "throws") throw std::runtime_error("the licence file is missing");
+  if (defect == "resolution") sc_core::sc_set_time_resolution(1, sc_core::SC_NS);
 
   auto module = std::make_unique<TestDevice>(name);
   pci.vendor_id = defect == "no vendor" ? 0 : kVendor;

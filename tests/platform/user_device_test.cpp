@@ -8,6 +8,7 @@
 #include "tests/support/card.h"
 #include "tests/support/folder.h"
 #include "tests/support/test_device.h"
+#include "traces/analysis/summary.h"
 #include "traces/store/trace.h"
 
 namespace rc1000::test {
@@ -160,6 +161,7 @@ TEST(UserDevice, ErrorResponseBecomesAbortWithResponseName) {
 TEST(UserDevice, ModelBugIsReportedAndMachineStaysUsable) {
   for (const auto& [command, text] : {std::pair{kThrow, "threw an exception: no such command"},
                                       {kLeaveResponseUnset, "set no response status"},
+                                      {kThrowNumber, "is not a std::exception"},
                                       {kDmaInMethod, "a DMA from an SC_METHOD"}}) {
     const WithDevice machine;
     EXPECT_FAILS(machine.run(command), RC1000_E_RULE, text);
@@ -174,6 +176,53 @@ TEST(UserDevice, ModelBugIsReportedAndMachineStaysUsable) {
   EXPECT_OK(rc1000_delay(machine.node(), RC1000_S));
   EXPECT_FAILS(rc1000_read32(machine.registers, kScratch, &value), RC1000_E_RULE,
                "has not returned from the write to offset 0xc");
+}
+
+TEST(UserDevice, ReadThatNeverReturnsIsReported) {
+  const WithDevice machine;
+  std::uint32_t value = 0;
+  EXPECT_FAILS(rc1000_read32(machine.registers, kHangs, &value), RC1000_E_RULE,
+               "has not returned from the read of offset 0x24 of BAR0 for 10");
+  EXPECT_EQ(value, UINT32_MAX);
+  EXPECT_OK(rc1000_config_read(machine.own, RC1000_PCI_VENDOR, 2, &value));
+}
+
+TEST(UserDevice, DmaFaultsAreInjected) {
+  const auto status_with = [](const std::string& fault, std::uint32_t status_bit) {
+    const WithDevice machine("fault." + fault + "=1");
+    EXPECT_OK(machine.run(kSumInThread));
+    std::uint32_t status = 0;
+    EXPECT_OK(rc1000_config_read(machine.own, RC1000_PCI_STATUS, 2, &status));
+    EXPECT_NE(status & status_bit, 0) << fault;
+    EXPECT_NE(Card::get(machine.registers, kSum), sum_of(machine.data)) << fault;
+    return Card::get(machine.registers, kStatus);
+  };
+  EXPECT_EQ(status_with("master_abort", RC1000_PCI_STATUS_RECEIVED_MASTER_ABORT),
+            kDone | kDmaFailed);
+  EXPECT_EQ(status_with("target_abort", RC1000_PCI_STATUS_RECEIVED_TARGET_ABORT),
+            kDone | kDmaFailed);
+  EXPECT_EQ(status_with("parity_error", RC1000_PCI_STATUS_DETECTED_PARITY_ERROR), kDone);
+
+  const auto finish_time = [](const char* settings) {
+    const WithDevice machine(settings);
+    Card::set(machine.registers, kCommand, kSumInThread);
+    EXPECT_OK(rc1000_irq_wait(machine.own, RC1000_S));
+    EXPECT_EQ(Card::get(machine.registers, kSum), sum_of(machine.data));
+    return machine.now();
+  };
+  EXPECT_GT(finish_time("fault.retry_storm=1"), finish_time(""));
+}
+
+TEST(UserDevice, SummaryCountsTimeBeforeDmaAsDeviceTime) {
+  const Folder folder;
+  {
+    const WithDevice machine("", {folder / "run.db"});
+    Card::set(machine.registers, kCommand, kSumAfter5Ms);
+    EXPECT_OK(rc1000_irq_wait(machine.own, RC1000_S));
+  }
+  const auto summary = traces::summarise(traces::Trace(folder / "run.db"));
+  ASSERT_EQ(summary.devices.size(), 1);
+  EXPECT_EQ(summary.devices[0].limits.front().resource, "device");
 }
 
 TEST(UserDevice, PollIsEndlessOnlyWithoutScheduledEvents) {
@@ -269,6 +318,7 @@ TEST(UserDevice, InvalidDescriptionIsRejectedWithReason) {
   const AtExit restore([] { unsetenv("TEST_DEVICE_DEFECT"); });
   for (const auto& [defect, text] :
        {std::pair{"throws", "failed to create its device: the licence file is missing"},
+        {"resolution", "resolution"},
         {"no vendor", "its vendor_id is 0x0000"},
         {"odd size", "BAR0 has 1000 bytes, which is not a power of two"},
         {"overlap", "the registers SCRATCH and ADDRESS of BAR0 overlap"},

@@ -19,6 +19,7 @@ enum Offset : std::uint32_t {
   kSlow = 0x18,        // takes kSlowMicroseconds to read
   kDmaOnRead = 0x1C,   // starts a DMA as it is read
   kUnanswered = 0x20,  // gives an address error
+  kHangs = 0x24,       // a read never returns
   kBuffer = 0x100,     // 256 bytes of memory
 };
 inline constexpr unsigned kSlowMicroseconds = 7;
@@ -32,6 +33,8 @@ enum Command : std::uint32_t {
   kLeaveResponseUnset,
   kNeverReturn,
   kDmaInMethod,
+  kThrowNumber,
+  kSumAfter5Ms,
 };
 
 // Bits of kStatus. Writing kDone clears it, and with it the interrupt.

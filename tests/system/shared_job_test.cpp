@@ -15,6 +15,7 @@ std::string with_cards(unsigned count, const std::string& more = "seed=1") {
 
 std::vector<std::uint64_t> bytes_by_card(const fastaes::Result& result) {
   std::vector<std::uint64_t> bytes;
+  bytes.reserve(result.processing.cards.size());
   for (const CardWork& card : result.processing.cards) bytes.push_back(card.bytes);
   return bytes;
 }

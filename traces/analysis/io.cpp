@@ -40,7 +40,10 @@ void add_bars(const Trace& trace, DeviceIo& io, std::vector<Bar>& bars) {
     const std::uint64_t address = row.number(2) & kBarAddressMask;
     if (row.number(1) == 0) {
       if (written[number] == kAllOnes) sizes[number] = -address & kAllOnes;
-    } else if ((written[number] = row.number(2)) != kAllOnes && address != 0) {
+      continue;
+    }
+    written[number] = row.number(2);
+    if (written[number] != kAllOnes && address != 0) {
       const bool is_sram = io.device.kind == DeviceKind::kCard && number == RC1000_CARD_BAR_SRAM;
       bars.push_back({&io, is_sram, address, sizes[number]});
     }

@@ -396,7 +396,7 @@ std::optional<DeviceSummary> Analysis::of_device(const Device& device) const {
   const bool has_a_share = job_is_shared_ && is_card(device);
   if (!has_worked && has_a_share) return std::nullopt;
   if (has_worked && device.kind == DeviceKind::kUser)
-    add_time_before_interrupts(trace_, device.component, work);
+    add_response_times(trace_, device.component, work);
 
   DeviceSummary summary{device.name, device.title, {}, span_in_use(device, work.any.span)};
   summary.kind = device.kind;
@@ -405,7 +405,7 @@ std::optional<DeviceSummary> Analysis::of_device(const Device& device) const {
   const std::uint64_t own_bytes =
       std::max({work.upload.bytes, work.processing.bytes, work.download.bytes});
   summary.bytes = own_bytes;
-  const Exchange exchange = has_a_share ? Exchange{} : exchange_of(trace_, device.name);
+  const Exchange exchange = exchange_of(trace_, has_a_share ? "fpga" : device.name);
   if (has_a_share) {
     apply_jobs("fpga", summary);
     summary.bytes = own_bytes;

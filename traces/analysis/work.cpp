@@ -153,10 +153,15 @@ void survey_work(const Trace& trace, const std::vector<std::string>& components,
   }
 }
 
-void add_time_before_interrupts(const Trace& trace, const std::string& component, Work& work) {
-  // A driver that does not acknowledge every interrupt can leave several with one cause.
+void add_response_times(const Trace& trace, const std::string& component, Work& work) {
+  // A driver that does not acknowledge every interrupt can leave several with one cause. All the
+  // transfers that follow one write have that write as their cause.
   Statement row = trace.database().query(
-      "SELECT source.end_ps, min(irq.start_ps) FROM (SELECT * FROM records WHERE " +
+      "SELECT * FROM (SELECT lag(dma.end_ps, 1, source.end_ps) OVER (PARTITION BY dma.cause ORDER "
+      "BY dma.start_ps) AS since, dma.start_ps AS until FROM (SELECT * FROM records WHERE " +
+      trace.condition({{component}, {"dma"}}) +
+      ") AS dma CROSS JOIN records AS source ON source.id = dma.cause) WHERE since < until "
+      "UNION ALL SELECT source.end_ps, min(irq.start_ps) FROM (SELECT * FROM records WHERE " +
       trace.condition({{component}, {"interrupt"}}) +
       " AND name != 'spurious') AS irq CROSS JOIN records AS source ON source.id = irq.cause "
       "WHERE source.end_ps < irq.start_ps GROUP BY source.id ORDER BY 1");

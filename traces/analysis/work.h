@@ -42,9 +42,9 @@ struct Work {
 void survey_work(const Trace& trace, const std::vector<std::string>& components,
                  const std::function<Work&(std::string_view component)>& owner);
 
-// A user's device does not record its processing. This counts the time from the cause of each of
-// its interrupts, which is its last register write or DMA, until that interrupt.
-void add_time_before_interrupts(const Trace& trace, const std::string& component, Work& work);
+// A user's device does not record its processing. This counts the time before each of its DMA
+// transfers and interrupts, since the register write or transfer that preceded it.
+void add_response_times(const Trace& trace, const std::string& component, Work& work);
 
 // Returns the bus time of these devices' DMA within `when`. A transfer's bus time is assumed to be
 // spread evenly over its duration.

@@ -36,7 +36,7 @@ std::string memory_file_text(const std::string& name) {
   if (error == ENOENT && built_in != files.end()) return std::string(built_in->contents);
   throw RtlStop("$readmem cannot read " + name + ": " + std::strerror(error) +
                 ". Put it in the working directory. A file is built into the design only if it is "
-                "beside the sources, and they have its whole name as one string");
+                "beside the sources and its whole name is one string literal in the RTL");
 }
 
 // Detects errors in a $readmem file that Verilator would accept silently, loading wrong contents.

@@ -1,6 +1,6 @@
 // AES-128 in counter mode with a 96-bit IV and a 32-bit counter, built around an iterative core of
-// Homsirikamol and Gaj: the hand-written one, or with Hls the one with the control logic of
-// high-level synthesis.
+// Homsirikamol and Gaj. Hls = 0 selects their RTL core. Hls = 1 selects a hand-written imitation of
+// their high-level synthesis core, which has the same control logic and cycle count.
 module ctr_cipher #(
     parameter bit Hls = 0
 ) (

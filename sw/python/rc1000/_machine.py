@@ -160,6 +160,8 @@ class Machine(Closing):
 
 
 def _assignment(key: str, value: object) -> str:
+    if isinstance(value, list | tuple):
+        value = ",".join(map(str, value))
     assignment = f"{key}={value}"
     looks_quoted = str(value).lstrip().startswith(('"', "'"))
     if not looks_quoted and not any(separator in assignment for separator in ",;\n"):

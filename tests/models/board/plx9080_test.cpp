@@ -59,7 +59,7 @@ class Plx9080 : public testing::Test, public Simulation {
     wait_for(kNs);  // for the outputs to settle
   }
 
-  // A descriptor's four words are the channel's four registers, in order.
+  // Starts a transfer by writing a descriptor's four words to the channel's four registers.
   void start(unsigned channel, std::uint32_t mode, const plx9080_descriptor& block) {
     const unsigned base = channel == 0 ? PLX9080_DMAMODE0 : PLX9080_DMAMODE1;
     unsigned offset = base;
@@ -354,7 +354,7 @@ TEST_F(Plx9080, EepromReloadRestoresLocalConfiguration) {
 
 TEST_F(Plx9080, DebugWriteSizesBarAndRaisesInterrupt) {
   drive([&] {
-    const auto poke = [this](tlm::tlm_fw_transport_if<>& target, unsigned offset, unsigned value) {
+    const auto poke = [](tlm::tlm_fw_transport_if<>& target, unsigned offset, unsigned value) {
       Payload payload;
       payload.prepare(tlm::TLM_WRITE_COMMAND, offset, &value, sizeof value);
       EXPECT_EQ(target.transport_dbg(payload), sizeof value);
