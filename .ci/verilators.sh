@@ -18,7 +18,7 @@ for version in "$@"; do
   PATH=$prefix/bin:$PATH cmake -S tests/rtl/verilators -B "$prefix/designs" -G Ninja \
     --log-level=WARNING -Drc1000_DIR="$PWD/build/lib/cmake/rc1000"
   cmake --build "$prefix/designs" --parallel "$(nproc)"
-  for module in test_verilator test_clocking test_rtl_language; do
+  for module in test_verilator test_clocking test_rtl_language test_buses; do
     (cd tests/sw && RC1000_OTHER_DESIGNS=$prefix/designs RC1000_OTHER_VERILATOR=$version \
       python3 -B run.py quick "$module")
   done

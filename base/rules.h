@@ -42,6 +42,9 @@ enum class Rule {
   kSramAccessTooFast,
   kDesignFault,
   kDesignSilent,
+  kBusProtocol,
+  kBusError,
+  kBusTimeout,
   kGpuFault,
   kDeviceFault,
 

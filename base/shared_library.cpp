@@ -2,7 +2,9 @@
 
 #include <dlfcn.h>
 #include <elf.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <cstring>
 #include <fstream>
@@ -52,6 +54,24 @@ SharedLibrary::SharedLibrary(const std::filesystem::path& file, std::string_view
              RTLD_NOW | RTLD_LOCAL | (unloading == Unloading::kNever ? RTLD_NODELETE : 0));
   if (handle == nullptr) throw error(fmt::format("cannot be loaded ({}); {}", dlerror(), hint));
   handle_.reset(handle, dlclose);
+}
+
+SharedLibrary SharedLibrary::load_again(std::string_view contents) const {
+  const int file = memfd_create("library", MFD_CLOEXEC);
+  const std::string path = fmt::format("/proc/self/fd/{}", file);
+  std::ofstream(path, std::ios::binary) << contents;
+  void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (handle == nullptr) {
+    close(file);
+    throw error(fmt::format("cannot be loaded a second time ({})", dlerror()));
+  }
+  SharedLibrary copy = *this;
+  // If the library cannot be unloaded, its descriptor stays open so that its path is not reused.
+  copy.handle_.reset(handle, [file, path](void* loaded) {
+    dlclose(loaded);
+    if (dlopen(path.c_str(), RTLD_NOW | RTLD_NOLOAD) == nullptr) close(file);
+  });
+  return copy;
 }
 
 void* SharedLibrary::symbol(const char* name) const {

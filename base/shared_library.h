@@ -19,6 +19,9 @@ class SharedLibrary {
   SharedLibrary(const std::filesystem::path& file, std::string_view role, std::string_view hint,
                 Unloading unloading = Unloading::kAllowed);
 
+  // Loads a separate copy, with its own static variables. `contents` are those of this file.
+  SharedLibrary load_again(std::string_view contents) const;
+
   // Null if the library has no such function.
   template <typename Function>
   Function* function(const char* name) const {

@@ -3,7 +3,13 @@ rc1000_headers(drivers/common)
 rc1000_headers(drivers/linux)
 rc1000_library(drivers/rc1000 USES drivers/common)
 rc1000_library(drivers/gpu USES drivers/common)
-set_target_properties(rc1000_drivers_rc1000 rc1000_drivers_gpu PROPERTIES UNITY_BUILD OFF)
+rc1000_library(drivers/board USES drivers/rc1000)
+set_target_properties(rc1000_drivers_rc1000 rc1000_drivers_gpu rc1000_drivers_board PROPERTIES
+  UNITY_BUILD OFF)
+
+# The board library is part of librc1000.
+target_link_libraries(rc1000_shared PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,rc1000_drivers_board>")
+rc1000_offer(rc1000_shared)
 
 # libpp1000: the board's original host calls.
 rc1000_headers(drivers/pp1000 USES drivers/rc1000)

@@ -20,11 +20,15 @@ install(TARGETS rc1000_fastaes_shared)
 
 rc1000_library(sw/html USES base)
 rc1000_embed(rc1000_sw_html html/page.css)
-rc1000_library(sw/jobs USES sw/fastaes platform/machine platform/host_api
+rc1000_library(sw/jobs USES sw/fastaes drivers/board platform/machine platform/host_api
   LIBRARIES nlohmann_json::nlohmann_json)
 rc1000_library(sw/image USES sw/html sw/jobs EXCEPT codec_module.cpp PRIVATE ${CMAKE_DL_LIBS})
 rc1000_library(sw/explore USES sw/html sw/jobs traces/export EXCEPT mpi_module.c
   PRIVATE ${CMAKE_DL_LIBS})
+set_property(SOURCE explore/design_build.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+set_property(SOURCE explore/design_build.cpp PROPERTY COMPILE_DEFINITIONS
+  "RC1000_LIB_TO_DATA=\"${lib_to_data}\"" "RC1000_LIB_TO_INCLUDE=\"${lib_to_include}\""
+  "RC1000_VERILATOR_VERSION=\"${verilator_VERSION}\"" "RC1000_SANITIZER_FLAG=\"${RC1000_SANITIZER_FLAG}\"")
 rc1000_library(sw/papers USES sw/explore PRIVATE tomlplusplus::tomlplusplus)
 rc1000_embed(rc1000_sw_papers papers/data/cluster.toml papers/data/finalists.toml
   papers/data/hls.toml papers/data/parallelism.toml papers/data/rc1000.toml)

@@ -157,10 +157,12 @@ set_tests_properties(Program.linux Program.design_build Program.report Program.s
   Program.docs Program.mistakes Program.python PROPERTIES COST 100)
 
 # The RTL in Icarus and Yosys.
-foreach(test shell.Shell shell.Fifo shell.SlowShell shell.SlowFifo cores.Cores cores.SlowFinalists)
+foreach(test shell.Shell shell.Fifo shell.SlowShell shell.SlowFifo cores.Cores cores.SlowFinalists
+    primitives.Primitives bridges.SlowBridges)
   string(REGEX REPLACE ".*\\." "" name ${test})
   add_test(NAME Rtl.${name}
     COMMAND Python3::Interpreter -B -m unittest -v test_${test}
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/rtl")
 endforeach()
-set_tests_properties(Rtl.SlowShell Rtl.SlowFifo Rtl.SlowFinalists PROPERTIES LABELS slow TIMEOUT 1800)
+set_tests_properties(Rtl.SlowShell Rtl.SlowFifo Rtl.SlowFinalists Rtl.SlowBridges PROPERTIES
+  LABELS slow TIMEOUT 1800)

@@ -25,8 +25,13 @@ function(_rc1000_design_runtime target root)
     set(scope PUBLIC)
     target_sources(${target} PRIVATE
       "${VERILATOR_ROOT}/include/verilated.cpp"
+      "${VERILATOR_ROOT}/include/verilated_cov.cpp"
+      "${VERILATOR_ROOT}/include/verilated_dpi.cpp"
       "${VERILATOR_ROOT}/include/verilated_threads.cpp"
       "${VERILATOR_ROOT}/include/verilated_vcd_c.cpp"
+      "${folder}/bus_events.cpp"
+      "${folder}/coverage.cpp"
+      "${folder}/fixed_point.cpp"
       "${folder}/loop_limit.cpp"
       "${folder}/read_memory.cpp"
       "${folder}/signal_tap.cpp"
@@ -39,7 +44,7 @@ function(_rc1000_design_runtime target root)
   target_include_directories(${target} SYSTEM ${scope}
     "${VERILATOR_ROOT}/include" "${VERILATOR_ROOT}/include/vltstd")
   target_compile_features(${target} ${scope} cxx_std_20)
-  target_compile_options(${target} ${scope} "SHELL:-include \"${folder}/verilator_hooks.h\""
+  target_compile_options(${target} ${scope} "$<$<COMPILE_LANGUAGE:CXX>:SHELL:-include \"${folder}/verilator_hooks.h\">"
     $<$<CXX_COMPILER_ID:Clang>:-fbracket-depth=4096>)
   target_link_libraries(${target} ${scope} -pthread)
   _rc1000_verilator_program(verilator)

@@ -1,5 +1,5 @@
-# The rules that build a design file from Verilog. The shipped designs, a user's CMake project and
-# `rc1000 design build` all use them. The Python package rc1000_verilate generates the C++.
+# The rules that build a design file from Verilog. The shipped designs and a user's CMake project
+# use them. The Python package rc1000_verilate generates the C++.
 #
 # The properties of the target rc1000_design_runtime give the paths of Verilator and the sources.
 # Verilator's own verilate() is not used, because it compiles the runtime again for every design.
@@ -10,21 +10,32 @@ cmake_policy(VERSION 3.25)
 #                   [INCLUDE_DIRECTORIES <folder>...] [DEFINES <name>[=<value>]...]
 #                   [PARAMETERS <name>=<value>...]
 #                   [CIPHER AES|MARS|RC6|SERPENT|TWOFISH|NONE] [KEY_BITS <128|192|256>...]
-#                   [RATED_CLOCK_HZ <rate>] [DESCRIPTION <text>] [DIRECTORY <folder>])
+#                   [RATED_CLOCK_HZ <rate>] [DESCRIPTION <text>] [DIRECTORY <folder>]
+#                   [CLOCKS <port>...] [RESETS <port>=low|high...] [INTERRUPTS <port>...]
+#                   [BUSES <kind>:<prefix>...] [TIES <port>=<value>...] [REGISTERS <file>...]
+#                   [WORD_ADDRESSES] [COVERAGE] [LINT])
 #
 # Builds <name>.so in DIRECTORY, as the target design_<name>. The top module's ports determine the
 # kind of design. docs/designs.md has the defaults.
 function(rc1000_add_design name)
   set(target ${_rc1000_target_prefix}design_${name})
-  cmake_parse_arguments(PARSE_ARGV 1 arg "SHIPPED_RTL" "TOP;CIPHER;RATED_CLOCK_HZ;DESCRIPTION;DIRECTORY"
-    "SOURCES;INCLUDE_DIRECTORIES;DEFINES;PARAMETERS;KEY_BITS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "SHIPPED_RTL;WORD_ADDRESSES;COVERAGE;LINT"
+    "TOP;CIPHER;RATED_CLOCK_HZ;DESCRIPTION;DIRECTORY"
+    "SOURCES;INCLUDE_DIRECTORIES;DEFINES;PARAMETERS;KEY_BITS;CLOCKS;RESETS;INTERRUPTS;BUSES;TIES;REGISTERS")
   _rc1000_check_arguments()
   _rc1000_verilate(${target} out --cc --trace)
 
-  add_library(${target}_models STATIC
+  set(dpi_sources ${arg_SOURCES})
+  list(FILTER dpi_sources INCLUDE REGEX "\\.(c|cc|cpp|cxx)$")
+  if(dpi_sources)
+    enable_language(C)
+    set_source_files_properties(${dpi_sources} PROPERTIES OBJECT_DEPENDS "${out}/this_design.h")
+  endif()
+  add_library(${target}_models STATIC ${dpi_sources}
     "${out}/Vdesign.fast.cpp" "${out}/Vdesign.slow.cpp"
     "${out}/Vshell.fast.cpp" "${out}/Vshell.slow.cpp")
   target_include_directories(${target}_models SYSTEM PUBLIC "${out}")
+  target_include_directories(${target}_models PRIVATE ${arg_INCLUDE_DIRECTORIES})
   target_link_libraries(${target}_models PUBLIC rc1000_design_runtime)
   target_compile_options(${target}_models PUBLIC $<$<CONFIG:>:-O2> PRIVATE -w
     "-fmacro-prefix-map=${out}/=")
@@ -45,7 +56,7 @@ function(rc1000_add_design name)
     PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY "${arg_DIRECTORY}")
 endfunction()
 
-# Validates the caller's arg_* variables, and sets the defaults.
+# Validates the caller's arg_* variables. rc1000_verilate/request.py has the other defaults.
 macro(_rc1000_check_arguments)
   if(NOT TARGET rc1000_design_runtime)
     message(FATAL_ERROR "To build a design, install Verilator (Debian: verilator)")
@@ -54,61 +65,17 @@ macro(_rc1000_check_arguments)
   elseif(NOT DEFINED arg_TOP)
     message(FATAL_ERROR "rc1000_add_design() needs TOP")
   endif()
-  string(STRIP "${arg_TOP}" arg_TOP)
-  string(STRIP "${arg_DESCRIPTION}" arg_DESCRIPTION)
-  if(arg_TOP STREQUAL "finalist_datapath")
-    _rc1000_choose_finalist()
+  if(NOT DEFINED arg_DIRECTORY)
+    set(arg_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
   endif()
-  # These shipped top modules always need a 128-bit key.
-  if(arg_TOP MATCHES "^(aes_family|ap_datapath)$")
-    if(NOT "${arg_KEY_BITS}" MATCHES "^(128)?$")
-      message(FATAL_ERROR "${arg_TOP} takes only 128-bit keys")
-    elseif(NOT DEFINED arg_CIPHER)
-      set(arg_CIPHER AES)
-    elseif(arg_TOP STREQUAL "aes_family" AND NOT arg_CIPHER MATCHES "^(AES|aes|NONE|none)$")
-      message(FATAL_ERROR "aes_family is AES, not ${arg_CIPHER}")
-    endif()
-    set(arg_KEY_BITS 128)
-  endif()
-  foreach(default "CIPHER;NONE" "RATED_CLOCK_HZ;100000000" "DIRECTORY;${CMAKE_CURRENT_BINARY_DIR}")
-    list(GET default 0 key)
-    if(NOT DEFINED arg_${key})
-      list(GET default 1 arg_${key})
-    endif()
-  endforeach()
   string(TOUPPER "${arg_CIPHER}" arg_CIPHER)
-  if(NOT arg_CIPHER STREQUAL "NONE" AND NOT DEFINED arg_KEY_BITS)
-    set(arg_KEY_BITS 128)
-  endif()
-  set(ciphers NONE AES MARS RC6 SERPENT TWOFISH) # as <rc1000/ciphers.h> numbers them
-  list(FIND ciphers "${arg_CIPHER}" arg_CIPHER_NUMBER)
-  if(arg_CIPHER_NUMBER EQUAL -1)
-    list(JOIN ciphers ", " ciphers)
-    message(FATAL_ERROR "CIPHER is one of ${ciphers}, not ${arg_CIPHER}")
+  if(NOT "${arg_CIPHER}" MATCHES "^(NONE|AES|MARS|RC6|SERPENT|TWOFISH)?$")
+    message(FATAL_ERROR "CIPHER is one of NONE, AES, MARS, RC6, SERPENT, TWOFISH, not ${arg_CIPHER}")
   elseif(NOT "${arg_KEY_BITS};" MATCHES "^;$|^((128|192|256);)+$")
     message(FATAL_ERROR "KEY_BITS are among 128, 192 and 256, not ${arg_KEY_BITS}")
-  elseif(NOT arg_RATED_CLOCK_HZ MATCHES "^[1-9][0-9]*$" OR arg_RATED_CLOCK_HZ LESS 400000)
+  elseif(DEFINED arg_RATED_CLOCK_HZ AND
+      (NOT arg_RATED_CLOCK_HZ MATCHES "^[1-9][0-9]*$" OR arg_RATED_CLOCK_HZ LESS 400000))
     message(FATAL_ERROR "RATED_CLOCK_HZ is a whole number from 400000, not ${arg_RATED_CLOCK_HZ}")
-  endif()
-endmacro()
-
-# Selects the cipher that finalist_datapath instantiates. The default clock ratings are derived from
-# the throughputs that Dandalis, Prasanna and Rolim report for a Virtex.
-macro(_rc1000_choose_finalist)
-  string(TOLOWER "${arg_CIPHER}" finalist)
-  if(finalist MATCHES "^(none)?$")
-    message(FATAL_ERROR "finalist_datapath needs a CIPHER")
-  elseif(finalist STREQUAL "aes")
-    set(finalist rijndael)
-  endif()
-  list(APPEND arg_DEFINES RC1000_FINALIST=${finalist}_cipher)
-  if(NOT DEFINED arg_KEY_BITS)
-    set(arg_KEY_BITS 128 192 256)
-  endif()
-  if(NOT DEFINED arg_RATED_CLOCK_HZ AND
-      "mars=25470000 rc6=17640000 rijndael=27580000 serpent=37240000 twofish=21630000"
-      MATCHES "${finalist}=([0-9]+)")
-    set(arg_RATED_CLOCK_HZ ${CMAKE_MATCH_1})
   endif()
 endmacro()
 
@@ -122,17 +89,20 @@ endfunction()
 # Writes the caller's arg_* variables to `file`, as the fields of rc1000_verilate/request.py. In a
 # file they need no shell quoting, and a change to them runs the rule again.
 function(_rc1000_write_request file)
-  set(request "{\"shipped_rtl\": false")
-  if(arg_SHIPPED_RTL)
-    set(request "{\"shipped_rtl\": true")
-  endif()
-  foreach(key NAME DESCRIPTION TOP CIPHER_NUMBER RATED_CLOCK_HZ WORKING_DIRECTORY VERILATOR
-      RTL_DIRECTORY OUT)
+  set(request "{\"name\": \"${name}\"")
+  foreach(key SHIPPED_RTL WORD_ADDRESSES COVERAGE LINT)
+    if(arg_${key})
+      string(TOLOWER ${key} field)
+      string(APPEND request ",\n \"${field}\": true")
+    endif()
+  endforeach()
+  foreach(key DESCRIPTION TOP CIPHER RATED_CLOCK_HZ WORKING_DIRECTORY VERILATOR RTL_DIRECTORY OUT)
     _rc1000_json_string(arg_${key} value)
     string(TOLOWER ${key} field)
     string(APPEND request ",\n \"${field}\": ${value}")
   endforeach()
-  foreach(key SOURCES INCLUDE_DIRECTORIES DEFINES PARAMETERS KEY_BITS SHELL_OPTIONS)
+  foreach(key SOURCES INCLUDE_DIRECTORIES DEFINES PARAMETERS KEY_BITS SHELL_OPTIONS CLOCKS RESETS
+      INTERRUPTS BUSES TIES REGISTERS)
     string(TOLOWER ${key} field)
     string(APPEND request ",\n \"${field}\": [")
     set(separator "")
@@ -146,8 +116,7 @@ function(_rc1000_write_request file)
   file(CONFIGURE OUTPUT "${file}" CONTENT "@request@}\n" @ONLY)
 endfunction()
 
-# A validator for find_program(). FindPython3 would start the interpreter a dozen times for each
-# `rc1000 design build`.
+# A validator for find_program(). FindPython3 would start the interpreter a dozen times.
 function(_rc1000_is_supported_python result program)
   execute_process(COMMAND "${program}" -c "import sys; sys.exit(sys.version_info < (3, 11))"
     RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
@@ -167,16 +136,13 @@ function(_rc1000_verilate target out_variable)
 
   set(out "${CMAKE_CURRENT_BINARY_DIR}/${target}.verilated")
   set(${out_variable} "${out}" PARENT_SCOPE)
-  list(TRANSFORM arg_SOURCES PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/" REGEX "^[^/]")
-  list(TRANSFORM arg_INCLUDE_DIRECTORIES PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/" REGEX "^[^/]")
+  foreach(paths arg_SOURCES arg_INCLUDE_DIRECTORIES arg_REGISTERS)
+    list(TRANSFORM ${paths} PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/" REGEX "^[^/]")
+  endforeach()
   get_target_property(arg_VERILATOR rc1000_design_runtime RC1000_VERILATOR)
   get_target_property(arg_RTL_DIRECTORY rc1000_design_runtime RC1000_RTL_DIR)
-  set(arg_NAME "${name}")
   set(arg_OUT "${out}")
   set(arg_WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
-  if(DEFINED _rc1000_working_directory)
-    set(arg_WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/${_rc1000_working_directory}")
-  endif()
   set(arg_SHELL_OPTIONS ${ARGN})
   _rc1000_write_request("${out}.json")
 

@@ -18,6 +18,7 @@ DESCRIPTIONS = {
     "models/pci/config_space.rdl": "RC1000_PCI",
     "models/board/plx9080.rdl": "PLX9080",
     "models/board/board.rdl": "RC1000_BOARD",
+    "models/board/bridge.rdl": "RC1000_BRIDGE",
     "models/gpu/gpu.rdl": "RC1000_GPU",
 }
 EXAMPLE = Path("sw/examples/device/crc32.rdl")

@@ -14,6 +14,7 @@
 const char* frame_file(void);
 int frame_line(void);
 #define RC1000_HERE frame_file(), frame_line()
+#define CARD_SITE(card) frame_file(), frame_line()
 #include <rc1000/host.h>
 #include <stdbool.h>
 

@@ -8,6 +8,9 @@
 #include "drivers/common/driver.h"
 #include "drivers/rc1000/dma.h"
 
+#undef RC1000_HERE
+#define RC1000_HERE CARD_SITE(self)
+
 /* A condition to wait for: (the board register at `offset` & mask) == wanted. */
 typedef struct condition {
   unsigned offset;
@@ -24,6 +27,10 @@ static const condition kByte = {RC1000_BOARD_STATUS, RC1000_BOARD_STATUS_VALID,
                                 "the design sent a status byte"};
 static const condition kGrant = {RC1000_BOARD_BANK_STATUS, RC1000_BOARD_BANK_STATUS_WAITING, 0,
                                  RC1000_BOARD_IRQ_BANKS_GRANTED, "the FPGA gave up its SRAM banks"};
+
+static const condition kInterrupt = {RC1000_BOARD_FPGA_STATE, RC1000_BOARD_FPGA_STATE_INTERRUPT,
+                                     RC1000_BOARD_FPGA_STATE_INTERRUPT, RC1000_BOARD_IRQ_DESIGN,
+                                     "the design raised an interrupt"};
 
 /* Busy-waits for the condition. sleep_until() waits for its interrupt instead. */
 static rc1000_status poll(card* self, const condition* awaited, rc1000_time timeout,
@@ -159,6 +166,11 @@ rc1000_status card_await_room(card* self, rc1000_time timeout) {
 rc1000_status card_await_banks(card* self, rc1000_time timeout) {
   uint32_t status = 0;
   return sleep_until(self, &kGrant, timeout, &status);
+}
+
+rc1000_status card_await_design(card* self, rc1000_time timeout) {
+  uint32_t state = 0;
+  return sleep_until(self, &kInterrupt, timeout, &state);
 }
 
 rc1000_status card_read_gpi(card* self, bool* level) {

@@ -29,12 +29,13 @@ rc1000_status card_send_secret(card* self, const uint8_t* bytes, size_t count);
 /* Polls for a status byte, with a short timeout. */
 rc1000_status card_receive(card* self, uint8_t* byte);
 
-/* These sleep until, respectively, a status byte arrives, the control port is empty, or the host is
- * granted the banks that it requested. After a timeout they return RC1000_E_TIMEOUT, and the caller
- * decides whether to report it with rc1000_timed_out(). */
+/* These sleep until, respectively, a status byte arrives, the control port is empty, the host is
+ * granted the banks that it requested, or a bus design interrupts. After a timeout they return
+ * RC1000_E_TIMEOUT, and the caller decides whether to report it with rc1000_timed_out(). */
 rc1000_status card_await_byte(card* self, rc1000_time timeout, uint8_t* byte);
 rc1000_status card_await_room(card* self, rc1000_time timeout);
 rc1000_status card_await_banks(card* self, rc1000_time timeout);
+rc1000_status card_await_design(card* self, rc1000_time timeout);
 
 /* GPI is a general-purpose pin from the FPGA to the host, and GPO is one in the other direction. */
 rc1000_status card_read_gpi(card* self, bool* level);

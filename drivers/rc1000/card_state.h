@@ -11,6 +11,10 @@ typedef struct card {
   char title[16]; /* for messages: "the RC1000", or "card 1" if there are several */
   rc1000_bar* plx_bar;
   rc1000_bar* board_bar;
+  /* The program's call that is in progress, which diagnostics cite. If `file` is null, they cite
+   * the driver. */
+  const char* file;
+  int line;
   uint64_t retries; /* the maximum consecutive retries after a bus error or timeout */
 
   /* The chain of DMA descriptors that is being built, in coherent memory. */
@@ -18,5 +22,10 @@ typedef struct card {
   uint64_t chain_address;
   size_t chain_length;
 } card;
+
+#ifndef CARD_SITE
+#define CARD_SITE(card) \
+  ((card)->file ? (card)->file : __FILE__), ((card)->file ? (card)->line : __LINE__)
+#endif
 
 #endif

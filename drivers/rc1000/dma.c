@@ -5,6 +5,9 @@
 
 #include "drivers/common/driver.h"
 
+#undef RC1000_HERE
+#define RC1000_HERE CARD_SITE(board)
+
 #define DMA_MODE                                                           \
   (PLX9080_DMAMODE_WIDTH | PLX9080_DMAMODE_BURST | PLX9080_DMAMODE_CHAIN | \
    PLX9080_DMAMODE_DONE_INTERRUPT | PLX9080_DMAMODE_INTERRUPT_TO_PCI)

@@ -24,6 +24,10 @@
 #define RC1000_CARD_LOCAL_BOARD 0x800000U
 #define RC1000_CARD_BOARD_BYTES 0x1000U
 
+/* The part of BAR3 that shows a bus design's registers, from WINDOW_BASE on. */
+#define RC1000_CARD_WINDOW 0x800U
+#define RC1000_CARD_WINDOW_BYTES 0x800U
+
 /* The clock chip's range. */
 #define RC1000_CARD_MIN_CLOCK_HZ 400000U
 #define RC1000_CARD_MAX_CLOCK_HZ 100000000U

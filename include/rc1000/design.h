@@ -21,7 +21,7 @@ extern "C" {
 #define RC1000_DESIGN_ABI 1U
 #define RC1000_MAX_LANES 4U
 
-enum { RC1000_DESIGN_DATAPATH = 1, RC1000_DESIGN_BOARD = 2 };
+enum { RC1000_DESIGN_DATAPATH = 1, RC1000_DESIGN_BOARD = 2, RC1000_DESIGN_BUS = 3 };
 
 /* ---- A datapath ---- */
 
@@ -54,7 +54,7 @@ typedef struct rc1000_datapath_ports {
   uint64_t blocked[RC1000_MAX_LANES]; /* out_valid_o was high, and out_ready_i low */
 } rc1000_datapath_ports;
 
-/* ---- A board design. Masks have bit n for bank n. ---- */
+/* ---- A board design or a bus design. Masks have bit n for bank n. ---- */
 
 /* Rises at origin_ps + n / hz for n = 1, 2, ..., rounded up to a picosecond, and falls midway
  * between two rises, rounded down. */
@@ -69,6 +69,16 @@ typedef struct rc1000_jitter {
   uint64_t probability; /* the probability, in units of 2^-32; 0 for none */
   uint64_t seed;
 } rc1000_jitter;
+
+/* An access to a bus design's register window (rtl/bridges/rc1000_window.sv). */
+typedef struct rc1000_window_pins {
+  uint8_t request; /* inverted for each access */
+  uint8_t write;
+  uint8_t bridge;
+  uint8_t enables;
+  uint32_t address;
+  uint32_t wdata;
+} rc1000_window_pins;
 
 typedef struct rc1000_board_pins {
   /* Inputs, held for the whole of a call. In reset the design's outputs count as low. */
@@ -90,7 +100,28 @@ typedef struct rc1000_board_pins {
   uint8_t bank_req;
   uint8_t gpi;
   uint8_t is_idle; /* idle_o has been high for some edges of both clocks, with these inputs */
+
+  /* A bus design has these inputs in place of the ports and GPO, and finds is_idle by itself. */
+  rc1000_window_pins window;
+  uint8_t host_req;
+  uint8_t sram_wait_states;
+  uint16_t stall_probability; /* in units of 2^-16 */
+  uint32_t stall_seed;
+
+  /* A bus design's outputs. */
+  uint8_t window_done; /* equals window.request once the access has ended */
+  uint8_t irq;
+  uint32_t window_rdata;
 } rc1000_board_pins;
+
+/* A rising edge of vclk at which a channel of a bus design has a transfer, or has changed. */
+typedef struct rc1000_bus_sample {
+  uint64_t time_ps;
+  uint32_t channel; /* counted through all the buses in `interfaces` */
+  uint8_t valid;
+  uint8_t ready;
+  const uint64_t* payload;
+} rc1000_bus_sample;
 
 /* The SRAM pins in one cycle of the memory clock. */
 typedef struct rc1000_sram_pins {
@@ -111,7 +142,7 @@ typedef struct rc1000_sram {
   int (*commit)(void* context, const rc1000_sram_pins* pins, uint64_t time_ps);
 } rc1000_sram;
 
-/* ---- Both kinds ---- */
+/* ---- Every kind ---- */
 
 typedef struct rc1000_signal {
   uint32_t id;
@@ -139,13 +170,30 @@ typedef struct rc1000_signal_sink {
   void (*declare_signal)(void* context, const rc1000_signal* signal);
 } rc1000_signal_sink;
 
-/* The context of the RTL's system tasks. */
+enum { RC1000_COVER_STATEMENT = 1, RC1000_COVER_LINE = 2, RC1000_COVER_TOGGLE = 3 };
+
+typedef struct rc1000_cover_point {
+  int kind;
+  uint32_t line;
+  const char* file;
+  const char* name; /* of a cover statement or a bit */
+  uint64_t count;
+} rc1000_cover_point;
+
+/* The context of the RTL's system tasks. Each function may be null. */
 typedef struct rc1000_environment {
   uint64_t seed; /* of $random and $urandom */
   void* context;
-  void (*print)(void* context, const char* text); /* $display, $write, etc.; may be null */
+  void (*print)(void* context, const char* text); /* $display, $write, etc. */
   /* For a second copy of a running design: it writes no files, and $system runs nothing. */
   uint8_t is_replica;
+
+  uint8_t random_initial; /* variables with no initial value start at values from `seed` */
+  const char* plusargs;   /* separated by spaces, each with its +; may be null */
+  void (*cover)(void* context, const rc1000_cover_point* point); /* called by `finish` */
+  /* A nonzero result ends clock_board() after the next rising edge of mclk. */
+  void* bus_context;
+  int (*bus_event)(void* bus_context, const rc1000_bus_sample* sample);
 } rc1000_environment;
 
 typedef struct rc1000_instance rc1000_instance;
@@ -164,7 +212,7 @@ typedef struct rc1000_design {
   uint32_t key_sizes;      /* a set, as in ciphers.h */
   uint64_t rated_clock_hz; /* of the core clock */
 
-  /* A datapath inside the RTL shell, as a board design. Null for the other kind. */
+  /* A datapath inside the RTL shell, as a board design. Null for the other kinds. */
   const struct rc1000_design* in_rtl_shell;
 
   /* Null if memory ran out. The environment is copied. */
@@ -185,10 +233,10 @@ typedef struct rc1000_design {
   uint64_t (*clock_datapath)(rc1000_instance* instance, rc1000_datapath_ports* ports,
                              uint64_t edges, uint32_t flags);
 
-  /* Clocks a board design. Runs the edges of both clocks after `from_ps`, up to and including
-   * `until_ps`, and returns the time reached. It stops early at an error, and after a rising
-   * edge of mclk at which a byte is transferred or an output of `pins` changes. An idle design
-   * is not evaluated. */
+  /* Clocks a board design or a bus design. Runs the edges of both clocks after `from_ps`, up to and
+   * including `until_ps`, and returns the time reached. It stops early at an error, and after a
+   * rising edge of mclk at which a byte is transferred or an output of `pins` changes. An idle
+   * design is not evaluated. */
   uint64_t (*clock_board)(rc1000_instance* instance, rc1000_board_pins* pins,
                           const rc1000_sram* sram, uint64_t from_ps, uint64_t until_ps,
                           uint32_t flags);
@@ -199,6 +247,11 @@ typedef struct rc1000_design {
 
   /* Runs the RTL's final blocks, which may set `error`, and stops the instance. */
   void (*finish)(rc1000_instance* instance);
+
+  /* A bus design's buses and ports, as JSON; otherwise empty. Null in a file of release 0.1.0. */
+  const char* interfaces;
+  /* It has the user's C code, so each instance needs a copy of the file. */
+  uint8_t has_dpi;
 } rc1000_design;
 
 #define RC1000_DESIGN_ENTRY "rc1000_design_entry"

@@ -16,7 +16,7 @@ Board::Board(const sc_core::sc_module_name& name, const Params& params, Recorder
       plx("plx", params.plx, recorder),
       fpga("fpga", params.fpga, recorder),
       local_bus_("local_bus", recorder),
-      control_("control", params.control, recorder),
+      control_("control", params.control, fpga, recorder),
       arbiter_("arbiter", params.arbiter, recorder),
       sram_("sram", recorder, params.bit_flip),
       bank_probe_("bank_probe", this->name(), recorder) {
@@ -34,7 +34,8 @@ Board::Board(const sc_core::sc_module_name& name, const Params& params, Recorder
   connect(fpga_configured_, fpga.configured, control_.fpga_configured);
   connect(gpo_, plx.user_out, fpga.gpo);
   connect(gpi_, fpga.gpi, plx.user_in);
-  connect(host_request_, control_.host_request, arbiter_.host_request);
+  connect(host_request_, control_.host_request, arbiter_.host_request, fpga.host_request);
+  connect(fpga_irq_, fpga.irq, control_.fpga_irq);
   connect(host_grant_, arbiter_.host_grant, control_.host_grant, sram_.host_grant);
   connect(fpga_request_, fpga.bank_request, arbiter_.fpga_request);
   connect(fpga_grant_, arbiter_.fpga_grant, control_.fpga_grant, sram_.fpga_grant, fpga.bank_grant);

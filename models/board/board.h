@@ -51,6 +51,7 @@ class Board : public sc_core::sc_module {
   sc_core::sc_signal<bool> local_reset_{"local_reset"};
   sc_core::sc_signal<bool> fpga_reset_{"fpga_reset"};
   sc_core::sc_signal<bool> fpga_configured_{"fpga_configured"};
+  sc_core::sc_signal<bool> fpga_irq_{"fpga_irq"};
   sc_core::sc_signal<bool> gpo_{"gpo"};
   sc_core::sc_signal<bool> gpi_{"gpi"};
   sc_core::sc_signal<unsigned> host_request_{"host_request"};

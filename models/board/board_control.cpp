@@ -21,10 +21,11 @@ void empty(tlm::tlm_fifo<std::uint8_t>& port) {
 }  // namespace
 
 BoardControl::BoardControl(const sc_core::sc_module_name& name, const Params& params,
-                           Recorder& recorder)
+                           fpga::Fpga& fpga, Recorder& recorder)
     : sc_module(name),
       file_(board_table::kRegisters, RC1000_CARD_BOARD_BYTES,
             recorder.track(this->name(), "register")),
+      window_(fpga, recorder),
       recorder_(recorder),
       control_full_(recorder.signal(std::string(this->name()) + ".control_full")),
       status_full_(recorder.signal(std::string(this->name()) + ".status_full")),
@@ -46,19 +47,39 @@ BoardControl::BoardControl(const sc_core::sc_module_name& name, const Params& pa
   file_.on_read(RC1000_BOARD_STATUS, [this] { empty(status_port); });
   file_.compute(RC1000_BOARD_FPGA_STATE, [this] { return read_fpga_state(); });
   file_.compute(RC1000_BOARD_IRQ_PENDING, [this] { return read_irq_pending(); });
+  file_.on_preview(RC1000_BOARD_WINDOW_BASE, [this](const auto& write, Preview&) {
+    announced_base_ = write.bits;
+    ++posted_bases_;
+  });
+  file_.on_write(RC1000_BOARD_WINDOW_BASE, [this](const auto&) {
+    if (posted_bases_ > 0) --posted_bases_;
+  });
 
   SC_METHOD(drive_outputs);
-  sensitive << written_ << local_reset << host_grant << control_port.ok_to_get()
+  sensitive << written_ << local_reset << host_grant << fpga_irq << control_port.ok_to_get()
             << control_port.ok_to_put() << status_port.ok_to_get() << status_port.ok_to_put();
 }
 
 void BoardControl::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
   synchronise_data_phase(payload, delay);
+  if (is_in_window(payload)) return window_.transport(payload, file_[RC1000_BOARD_WINDOW_BASE]);
+  if (payload.is_read() || payload.is_write()) window_.wait_for_posted_write();
   file_.transport(payload);
   if (payload.is_write()) written_.notify(sc_core::SC_ZERO_TIME);
 }
 
+bool BoardControl::is_in_window(const tlm::tlm_generic_payload& payload) const {
+  return payload.get_address() >= RC1000_CARD_WINDOW && window_.is_present();
+}
+
 unsigned BoardControl::debug(tlm::tlm_generic_payload& payload) {
+  if (is_in_window(payload)) {  // a debugger cannot read it without clocking the design
+    const std::uint32_t base =
+        posted_bases_ > 0 ? announced_base_ : file_[RC1000_BOARD_WINDOW_BASE];
+    if (auto* announced = payload.get_extension<Preview>())
+      window_.preview(payload, base, *announced);
+    return 0;
+  }
   // A write would bypass the range check that keeps the clocks running.
   return payload.is_write() ? 0 : file_.debug(payload);
 }
@@ -139,7 +160,9 @@ std::uint32_t BoardControl::read_bank_status() const {
 std::uint32_t BoardControl::read_fpga_state() const {
   return flag_if(status_port.nb_can_get(), RC1000_BOARD_FPGA_STATE_STATUS_FULL) |
          flag_if(!control_port.nb_can_put(), RC1000_BOARD_FPGA_STATE_CONTROL_FULL) |
-         flag_if(fpga_configured.read(), RC1000_BOARD_FPGA_STATE_CONFIGURED);
+         flag_if(fpga_configured.read(), RC1000_BOARD_FPGA_STATE_CONFIGURED) |
+         flag_if(window_.is_present(), RC1000_BOARD_FPGA_STATE_HAS_WINDOW) |
+         flag_if(fpga_irq.read(), RC1000_BOARD_FPGA_STATE_INTERRUPT);
 }
 
 std::uint32_t BoardControl::read_irq_pending() const {
@@ -147,7 +170,8 @@ std::uint32_t BoardControl::read_irq_pending() const {
   return file_[RC1000_BOARD_IRQ_ENABLE] &
          (flag_if(status_port.nb_can_get(), RC1000_BOARD_IRQ_STATUS_FULL) |
           flag_if(control_port.nb_can_put(), RC1000_BOARD_IRQ_CONTROL_EMPTY) |
-          flag_if(granted, RC1000_BOARD_IRQ_BANKS_GRANTED));
+          flag_if(granted, RC1000_BOARD_IRQ_BANKS_GRANTED) |
+          flag_if(fpga_irq.read(), RC1000_BOARD_IRQ_DESIGN));
 }
 
 void BoardControl::drive_outputs() {
@@ -168,6 +192,8 @@ void BoardControl::drive_outputs() {
   const std::uint32_t pending = read_irq_pending();
   interrupt.write(pending != 0);
   if (pending == 0) return;
+  if ((pending & RC1000_BOARD_IRQ_DESIGN) != 0)
+    return recorder_.set_cause_on(wire_of(interrupt), recorder_.cause_on(wire_of(fpga_irq)));
   const auto& port = (pending & RC1000_BOARD_IRQ_STATUS_FULL) != 0 ? status_port : control_port;
   recorder_.set_cause_on(wire_of(interrupt), pending == RC1000_BOARD_IRQ_BANKS_GRANTED
                                                  ? bank_request_cause_

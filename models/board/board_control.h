@@ -1,5 +1,5 @@
 // The board's registers (board.rdl): the two programmable clocks, the host's bank requests, the
-// control and status ports, the FPGA's reset, and the local interrupt.
+// control and status ports, the FPGA's reset, the local interrupt, and a bus design's window.
 #pragma once
 
 #include <tlm_utils/simple_target_socket.h>
@@ -8,6 +8,7 @@
 #include <systemc>
 #include <tlm>
 
+#include "models/board/design_window.h"
 #include "models/tlm/clock.h"
 #include "models/tlm/register_file.h"
 #include "traces/recorder/recorder.h"
@@ -29,6 +30,7 @@ class BoardControl : public sc_core::sc_module {
   sc_core::sc_out<Hertz> core_clock{"core_clock"};
   sc_core::sc_out<bool> fpga_reset{"fpga_reset"};
   sc_core::sc_in<bool> fpga_configured{"fpga_configured"};
+  sc_core::sc_in<bool> fpga_irq{"fpga_irq"};
 
   sc_core::sc_out<unsigned> host_request{"host_request"};
   sc_core::sc_in<unsigned> host_grant{"host_grant"};
@@ -39,7 +41,8 @@ class BoardControl : public sc_core::sc_module {
   tlm::tlm_fifo<std::uint8_t> control_port{"control_port", 1};
   tlm::tlm_fifo<std::uint8_t> status_port{"status_port", 1};
 
-  BoardControl(const sc_core::sc_module_name& name, const Params& params, Recorder& recorder);
+  BoardControl(const sc_core::sc_module_name& name, const Params& params, fpga::Fpga& fpga,
+               Recorder& recorder);
 
  private:
   SC_HAS_PROCESS(BoardControl);
@@ -47,6 +50,7 @@ class BoardControl : public sc_core::sc_module {
   void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
   unsigned debug(tlm::tlm_generic_payload& payload);
 
+  bool is_in_window(const tlm::tlm_generic_payload& payload) const;
   void add_clock(std::uint32_t offset, const char* name, Hertz rate, sc_core::sc_out<Hertz>& pin);
   // Returns whether the clock chip can generate `rate`, and reports a violation if it cannot.
   bool check_rate(const char* clock, std::uint32_t rate, const RegisterFile::Write& write);
@@ -60,6 +64,10 @@ class BoardControl : public sc_core::sc_module {
   void drive_outputs();
 
   RegisterFile file_;
+  DesignWindow window_;
+  // WINDOW_BASE as the CPU last wrote it, and how many of its writes have yet to arrive.
+  std::uint32_t announced_base_ = 0;
+  unsigned posted_bases_ = 0;
   Recorder& recorder_;
   unsigned requested_banks_ = 0;
   Cause bank_request_cause_;

@@ -21,13 +21,19 @@ inline constexpr Field kFields[] = {
   {"STATUS_FULL", 0x00000001, Access::kReadOnly},
   {"CONTROL_FULL", 0x00000002, Access::kReadOnly},
   {"CONFIGURED", 0x00000004, Access::kReadOnly},
+  {"HAS_WINDOW", 0x00000008, Access::kReadOnly},
+  {"INTERRUPT", 0x00000010, Access::kReadOnly},
   {"ASSERT", 0x00000001, Access::kReadWrite},
   {"STATUS_FULL", 0x00000001, Access::kReadWrite},
   {"CONTROL_EMPTY", 0x00000002, Access::kReadWrite},
   {"BANKS_GRANTED", 0x00000004, Access::kReadWrite},
+  {"DESIGN", 0x00000008, Access::kReadWrite},
   {"STATUS_FULL", 0x00000001, Access::kReadOnly},
   {"CONTROL_EMPTY", 0x00000002, Access::kReadOnly},
   {"BANKS_GRANTED", 0x00000004, Access::kReadOnly},
+  {"DESIGN", 0x00000008, Access::kReadOnly},
+  {"BRIDGE", 0x00000001, Access::kReadWrite},
+  {"PAGE", 0xFFFFF800, Access::kReadWrite},
 };
 
 inline constexpr Register kRegisters[] = {
@@ -39,10 +45,11 @@ inline constexpr Register kRegisters[] = {
   {"BANK_STATUS", 0x18, 4, 0x00000000, {kFields + 5, 3}},
   {"CONTROL", 0x20, 4, 0x00000000, {kFields + 8, 1}},
   {"STATUS", 0x24, 4, 0x00000000, {kFields + 9, 2}},
-  {"FPGA_STATE", 0x28, 4, 0x00000000, {kFields + 11, 3}},
-  {"FPGA_RESET", 0x2C, 4, 0x00000000, {kFields + 14, 1}},
-  {"IRQ_ENABLE", 0x30, 4, 0x00000000, {kFields + 15, 3}},
-  {"IRQ_PENDING", 0x34, 4, 0x00000000, {kFields + 18, 3}},
+  {"FPGA_STATE", 0x28, 4, 0x00000000, {kFields + 11, 5}},
+  {"FPGA_RESET", 0x2C, 4, 0x00000000, {kFields + 16, 1}},
+  {"IRQ_ENABLE", 0x30, 4, 0x00000000, {kFields + 17, 4}},
+  {"IRQ_PENDING", 0x34, 4, 0x00000000, {kFields + 21, 4}},
+  {"WINDOW_BASE", 0x38, 4, 0x00000000, {kFields + 25, 2}},
 };
 
 }  // namespace rc1000::board_table

@@ -8,7 +8,7 @@
 #include "base/at_exit.h"
 #include "base/bits.h"
 #include "base/units.h"
-#include "models/fpga/pins/board_design.h"
+#include "models/fpga/pins/bus_design.h"
 #include "models/fpga/shell/shell.h"
 #include "models/tlm/kernel_time.h"
 #include "models/tlm/reporting.h"
@@ -23,9 +23,18 @@ Fpga::Fpga(const sc_core::sc_module_name& name, Params params, Recorder& recorde
       configurations_(recorder.track(this->name(), "configuration")),
       configured_(recorder.signal(std::string(this->name()) + ".configured")),
       probes_(recorder, this->name(), clocks_, [this] { catch_up(); }),
-      context_{
-          clocks_,           {},          recorder, probes_, rtl_output_.environment(params_.seed),
-          params_.shortcuts, params_.fast} {
+      context_{clocks_,
+               {},
+               recorder,
+               probes_,
+               rtl_output_.attached_to({.seed = params_.seed,
+                                        .random_initial = params_.random_initial,
+                                        .plusargs = params_.plusargs.c_str()}),
+               params_.shortcuts,
+               params_.fast,
+               nullptr,
+               this->name(),
+               params_.stall_probability} {
   for (unsigned bank = 0; bank < banks.size(); ++bank) {
     context_.banks[bank] = &banks[bank];
     if (!params_.shortcuts) banks[bank].forbid_dmi();
@@ -42,6 +51,9 @@ void Fpga::end_of_elaboration() {
   input_changed_ |= control->ok_to_get();
   input_changed_ |= status->ok_to_put();
   input_changed_ |= gpo->value_changed_event();
+  bus_input_changed_ |= input_changed_;
+  bus_input_changed_ |= host_request->value_changed_event();
+  bus_input_changed_ |= window.started();
 }
 
 void Fpga::expect(const Design& design) {
@@ -49,6 +61,9 @@ void Fpga::expect(const Design& design) {
 }
 
 void Fpga::configure(const Design& design, const Cause& cause) {
+  std::shared_ptr<const Interfaces> interfaces;
+  if (design->kind == RC1000_DESIGN_BUS)
+    interfaces = std::make_shared<const Interfaces>(Interfaces::parse(design->interfaces));
   const Picoseconds end = now() + params_.configuration_time;
   configurations_.add(cause,
                       [&] { return Record{.name = design->name, .start = now(), .end = end}; });
@@ -61,6 +76,8 @@ void Fpga::configure(const Design& design, const Cause& cause) {
     logic_.reset();
     inside_logic_ = false;
   }
+  interfaces_.reset();
+  window.finish(std::nullopt);
   configuring_ = true;
   const AtExit done([this] { configuring_ = false; });
   reconfigured_.notify(sc_core::SC_ZERO_TIME);
@@ -71,8 +88,11 @@ void Fpga::configure(const Design& design, const Cause& cause) {
   design_ = design;
   inputs_ = {};
   finished_ = false;
-  if (design->kind == RC1000_DESIGN_BOARD) {
-    logic_ = std::make_unique<BoardDesign>(design, context_, now());
+  interfaces_ = std::move(interfaces);
+  if (interfaces_) {
+    logic_ = std::make_unique<BusDesign>(design, *interfaces_, context_, now());
+  } else if (design->kind == RC1000_DESIGN_BOARD) {
+    logic_ = std::make_unique<BoardDesign>(design, context_, context_.environment, now());
   } else {
     logic_ = std::make_unique<Shell>(design, context_, now());
   }
@@ -104,6 +124,7 @@ void Fpga::step() {
     inputs_.set(clocks_.memory.edge_by(now()), sample_inputs());
     logic_->drive(inputs_.outputs(), now());
     enforce_silence_limit();
+    if (interfaces_) enforce_window_timeout();
   }
   drive_outputs();
   sleep();
@@ -124,6 +145,10 @@ void Fpga::exchange_bytes() {
     if (design_->lanes != 0) command_monitor_.sent(*effects.status, effects.status_cause);
   }
   if (effects.control_taken || effects.status) last_exchange_ = now();
+  if (effects.window_data && window.access()) {
+    if (window.access()->is_command()) last_exchange_ = now();
+    window.finish(effects.window_data);
+  }
 }
 
 void Fpga::follow_clocks() {
@@ -135,6 +160,7 @@ void Fpga::follow_clocks() {
 
 void Fpga::begin_reset() {
   command_monitor_.reset();
+  window.finish(std::nullopt);
   last_memory_reset_edge_ = clocks_.memory.edge_by(now()) + kResetEdges;
   last_core_reset_edge_ = clocks_.core.edge_by(now()) + kResetEdges;
   last_exchange_ = now();
@@ -155,6 +181,10 @@ Logic::Inputs Fpga::sample_inputs() const {
                        .bank_grant = bank_grant.read(),
                        .gpo = gpo.read()};
   if (inputs.reset) return inputs;
+  if (interfaces_) {
+    inputs.host_request = host_request.read();
+    inputs.window = window.access();
+  }
   if (std::uint8_t byte = 0; control->nb_peek(byte)) {
     inputs.control = byte;
     inputs.control_cause = recorder_.cause_on(wire_of(control));
@@ -178,6 +208,25 @@ void Fpga::enforce_silence_limit() {
   logic_->halt(now());
 }
 
+void Fpga::enforce_window_timeout() {
+  if (logic_->halted()) {
+    return window.fail(Violation{.rule = Rule::kNoDesign,
+                                 .message = fmt::format("the design {} has stopped", design_->name),
+                                 .fix = "load the design again"});
+  }
+  const std::optional<WindowAccess>& access = window.access();
+  if (!access || now() < window.deadline(params_.window_timeout)) return;
+  const Violation timeout{
+      Rule::kBusTimeout,
+      fmt::format("the design {} has not answered the {} offset {:#x} within {}: {}", design_->name,
+                  access->writes ? "write to" : "read of", access->address,
+                  format_time(params_.window_timeout), logic_->explain_timeout(*access)),
+      {},
+      access->cause};
+  flag(recorder_, timeout);
+  window.fail(timeout);
+}
+
 void Fpga::drive_outputs() {
   const bool ready = logic_ && !configuring_;
   configured.write(ready);
@@ -189,22 +238,29 @@ void Fpga::drive_outputs() {
   }
   bank_request.write(request);
   gpi.write(logic_ && logic_->gpi());
+  const bool interrupts = logic_ && logic_->irq();
+  if (interrupts && !irq.read()) {
+    last_exchange_ = now();
+    recorder_.set_cause_on(wire_of(irq), logic_->request_cause(0));
+  }
+  irq.write(interrupts);
 }
 
 void Fpga::sleep() {
   Picoseconds wake = kForever;
   if (logic_) {
-    if (reset_ends() > now()) wake = reset_ends();
+    wake = reset_ends() > now() ? reset_ends() : window.deadline(params_.window_timeout);
     const auto wake_by = [&](Edge edge) {
       if (edge != kNever) wake = std::min(wake, clocks_.memory.time_of(edge));
     };
     wake_by(inputs_.next_change());
     wake_by(logic_->next_effect(now(), std::min(wake, next_event())));
   }
+  const sc_core::sc_event_or_list& inputs = interfaces_ ? bus_input_changed_ : input_changed_;
   if (wake == kForever) {
-    sc_core::next_trigger(input_changed_);
+    sc_core::next_trigger(inputs);
   } else {
-    sc_core::next_trigger(to_sc_time(wake - now()), input_changed_);
+    sc_core::next_trigger(to_sc_time(wake - now()), inputs);
   }
 }
 
@@ -220,7 +276,7 @@ void Fpga::catch_up() {
 
 bool Fpga::is_quiet() const {
   if (configuring_) return false;
-  return !logic_ || logic_->idle() || now() - last_exchange_ >= params_.silence_limit;
+  return !logic_ || logic_->is_quiet() || now() - last_exchange_ >= params_.silence_limit;
 }
 
 std::string Fpga::describe() const {
@@ -229,7 +285,9 @@ std::string Fpga::describe() const {
   const std::string design = fmt::format("the design {} ", design_->name);
   if (logic_->halted()) return design + "has stopped";
   if (reset.read()) return design + "is held in reset";
-  std::string text = design + (logic_->idle() ? "is idle" : "is running");
+  std::string text = design + (interfaces_      ? logic_->history()
+                               : logic_->idle() ? "is idle"
+                                                : "is running");
   if (std::uint8_t byte = 0; control->nb_peek(byte)) {
     text += ", has not taken the control byte " +
             value_text(byte, recorder_.cause_on(wire_of(control)), 2);
@@ -237,6 +295,7 @@ std::string Fpga::describe() const {
   if (const unsigned awaited = bank_request.read() & ~bank_grant.read()) {
     text += fmt::format(", waits for the banks {:#x}, which the host holds", awaited);
   }
+  if (interfaces_) return text;
   return text + (status->nb_can_put() ? ", and has no status byte waiting"
                                       : ", and has a status byte waiting");
 }

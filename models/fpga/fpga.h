@@ -13,12 +13,14 @@
 #include <tlm>
 
 #include "models/fpga/bank_port.h"
+#include "models/fpga/buses/interfaces.h"
 #include "models/fpga/command_monitor.h"
 #include "models/fpga/input_registers.h"
 #include "models/fpga/logic/design.h"
 #include "models/fpga/logic/logic.h"
 #include "models/fpga/logic/rtl_output.h"
 #include "models/fpga/probes/probes.h"
+#include "models/fpga/window_port.h"
 #include "traces/recorder/recorder.h"
 
 namespace rc1000::fpga {
@@ -37,7 +39,14 @@ class Fpga : public sc_core::sc_module {
     std::function<void(const char* text)> print;
     std::uint64_t seed = 0;  // for the RTL's random numbers
     rc1000_jitter jitter{};
-    bool fast = false;  // OpenSSL replaces the datapath, which must implement AES
+    bool fast = false;            // OpenSSL replaces the datapath, which must implement AES
+    bool random_initial = false;  // the RTL's variables start at values from the seed
+    std::string plusargs = {};
+    RtlOutput::Cover cover = {};
+    // For a bus design: the probability of a stall in units of 2^-16, and the time that it has to
+    // answer an access.
+    std::uint16_t stall_probability = 0;
+    Picoseconds window_timeout = kSecond;
   };
 
   sc_core::sc_in<Hertz> memory_clock{"memory_clock"};
@@ -54,6 +63,11 @@ class Fpga : public sc_core::sc_module {
   sc_core::sc_in<bool> gpo{"gpo"};
   sc_core::sc_out<bool> gpi{"gpi"};
 
+  // Only a bus design uses these three.
+  WindowPort window;
+  sc_core::sc_in<unsigned> host_request{"host_request"};
+  sc_core::sc_out<bool> irq{"irq"};
+
   Fpga(const sc_core::sc_module_name& name, Params params, Recorder& recorder);
 
   // Replaces the design. Blocks for the configuration time. The design is reset at the end of that
@@ -63,6 +77,8 @@ class Fpga : public sc_core::sc_module {
   // reported yet. The design is not evaluated afterwards.
   void finish();
   bool is_configuring() const { return configuring_; }
+  // Null unless a bus design is loaded.
+  const std::shared_ptr<const Interfaces>& interfaces() const { return interfaces_; }
 
   // Declares a design's signals in the waveform before the design is loaded.
   void expect(const Design& design);
@@ -93,6 +109,7 @@ class Fpga : public sc_core::sc_module {
   Picoseconds reset_ends() const;
   Logic::Inputs sample_inputs() const;
   void enforce_silence_limit();
+  void enforce_window_timeout();
   void drive_outputs();
   void sleep();
   // Runs the logic, which may lag behind the SystemC kernel, up to just before the current time.
@@ -104,12 +121,13 @@ class Fpga : public sc_core::sc_module {
   Track configurations_;
   Signal configured_;
   Probes probes_;
-  RtlOutput rtl_output_{recorder_, params_.print};
+  RtlOutput rtl_output_{recorder_, params_.print, params_.cover};
   Context context_;
 
   InputRegisters inputs_;
   CommandMonitor command_monitor_{recorder_};
   Design design_;
+  std::shared_ptr<const Interfaces> interfaces_;
   std::unique_ptr<Logic> logic_;
   bool configuring_ = false;
   bool finished_ = false;
@@ -123,6 +141,7 @@ class Fpga : public sc_core::sc_module {
   std::uint64_t wakeups_ = 0;
   sc_core::sc_event reconfigured_;
   sc_core::sc_event_or_list input_changed_;
+  sc_core::sc_event_or_list bus_input_changed_;  // the same, for a bus design
 };
 
 }  // namespace rc1000::fpga

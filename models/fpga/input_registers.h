@@ -3,7 +3,8 @@
 // second.
 //
 // An input that the FPGA consumes at an edge is cleared at that same edge: the control byte, the
-// room for a status byte, and the grant of a bank that it releases. The reset is not registered.
+// room for a status byte, and the grant of a bank that it releases. The reset is not registered,
+// and nor is the window, which the bridge synchronises.
 #pragma once
 
 #include "models/fpga/logic/logic.h"
@@ -28,13 +29,15 @@ class InputRegisters {
   void set(Edge edge, const Logic::Inputs& inputs) {
     inputs_ = inputs;
     outputs_.reset = inputs.reset;
+    outputs_.window = inputs.window;
     if (inputs.reset) {
       outputs_.control.reset();
       outputs_.status_ready = false;
     }
     const bool settled = inputs.control == outputs_.control && inputs.gpo == outputs_.gpo &&
                          inputs.status_ready == outputs_.status_ready &&
-                         inputs.bank_grant == outputs_.bank_grant;
+                         inputs.bank_grant == outputs_.bank_grant &&
+                         inputs.host_request == outputs_.host_request;
     next_change_ = settled ? kNever : edge + 1;
   }
 

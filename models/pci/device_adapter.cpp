@@ -57,7 +57,8 @@ void DeviceAdapter::validate(const PciDevice& device) {
 
 DeviceAdapter::Target::Target(unsigned number, const PciDevice::Bar& bar, Recorder& recorder,
                               Track accesses)
-    : socket(fmt::format("to_bar{}", number).c_str()), map(number, bar, recorder, accesses) {
+    : socket(fmt::format("to_bar{}", number).c_str()),
+      map(fmt::format("BAR{}", number), bar.map, bar.bytes, recorder, accesses) {
   socket.bind(*bar.socket);
 }
 

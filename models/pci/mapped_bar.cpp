@@ -17,22 +17,22 @@ static_assert(static_cast<int>(Access::kOneSets) ==
               static_cast<int>(RegisterMap::Access::kOneSets));
 
 // Returns the BAR's registers, sorted by offset. Their fields are stored in `fields`.
-std::vector<Register> table_of(const PciDevice::Bar& bar, const std::string& title,
-                               std::deque<std::vector<Field>>& fields) {
-  if (bar.map.registers.size() > RegisterFile::kMaxRegisters) {
+std::vector<Register> table_of(const RegisterMap& map, std::uint64_t bytes,
+                               const std::string& title, std::deque<std::vector<Field>>& fields) {
+  if (map.registers.size() > RegisterFile::kMaxRegisters) {
     throw bad_input("{} has more than {} registers; declare a large register array as a memory",
                     title, RegisterFile::kMaxRegisters);
   }
   std::vector<Register> table;
-  for (const RegisterMap::Register& given : bar.map.registers) {
+  for (const RegisterMap::Register& given : map.registers) {
     if (!std::has_single_bit(given.bytes) || given.bytes > kWordBytes ||
         given.offset % given.bytes != 0) {
       throw bad_input("the register {} of {} must have 1, 2 or 4 bytes, and be aligned", given.name,
                       title);
     }
-    if (given.offset >= bar.bytes) {
+    if (given.offset >= bytes) {
       throw bad_input("the register {} is at offset {:#x}, and {} has only {:#x} bytes", given.name,
-                      given.offset, title, bar.bytes);
+                      given.offset, title, bytes);
     }
     std::vector<Field>& own = fields.emplace_back();
     for (const RegisterMap::Field& field : given.fields) {
@@ -61,12 +61,13 @@ std::vector<Register> table_of(const PciDevice::Bar& bar, const std::string& tit
 
 }  // namespace
 
-MappedBar::MappedBar(unsigned number, const PciDevice::Bar& bar, Recorder& recorder, Track accesses)
-    : title_(fmt::format("BAR{}", number)),
-      map_(bar.map),
+MappedBar::MappedBar(std::string title, const RegisterMap& map, std::uint64_t bytes,
+                     Recorder& recorder, Track accesses)
+    : title_(std::move(title)),
+      map_(map),
       recorder_(recorder),
       accesses_(accesses),
-      table_(table_of(bar, title_, fields_)),
+      table_(table_of(map, bytes, title_, fields_)),
       extent_(table_.empty() ? 0 : (table_.back().offset / kWordBytes + 1) * kWordBytes),
       shadow_(table_, extent_, accesses) {
   // The map does not say which access widths the device accepts, so all are allowed.

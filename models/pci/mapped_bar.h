@@ -1,4 +1,5 @@
-// Checks and records the accesses to one BAR of a user's device, by its register map.
+// Checks and records the accesses to a BAR of a user's device, or to a design's slave, by its
+// register map.
 #pragma once
 
 #include <rc1000/device.h>
@@ -14,8 +15,9 @@ namespace rc1000::pci {
 
 class MappedBar {
  public:
-  // `bar` must outlive this. Throws Error if its map is invalid.
-  MappedBar(unsigned number, const PciDevice::Bar& bar, Recorder& recorder, Track accesses);
+  // `map` must outlive this, and describes `bytes` bytes. Throws Error if it is invalid.
+  MappedBar(std::string title, const RegisterMap& map, std::uint64_t bytes, Recorder& recorder,
+            Track accesses);
 
   std::span<const Register> registers() const { return table_; }
 

@@ -25,7 +25,10 @@ class WrittenWords {
   void add(std::uint64_t address) { flags_[address / kWordBytes] = 1; }
   void add(std::uint64_t address, std::uint64_t bytes) {
     std::ranges::fill(words_of(address, bytes), 1);
+    has_any_ = true;
   }
+  // Whether a range has been added, as it is for each write by the host.
+  bool has_any() const { return has_any_; }
 
   // The address of the first word in the range that has not been written.
   std::optional<std::uint64_t> first_gap(std::uint64_t address, std::uint64_t bytes) const {
@@ -53,6 +56,7 @@ class WrittenWords {
 
   LazyMemory store_{RC1000_CARD_SRAM_BYTES / kWordBytes};
   std::span<std::uint8_t> flags_ = store_.bytes();
+  bool has_any_ = false;
 };
 
 }  // namespace rc1000

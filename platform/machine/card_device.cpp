@@ -3,6 +3,7 @@
 #include <rc1000/regs/board.h>
 #include <rc1000/regs/plx9080.h>
 
+#include "base/files.h"
 #include "models/board/board_table.h"
 #include "models/board/plx9080_table.h"
 #include "models/fpga/shell/shell_encoding.h"
@@ -22,6 +23,18 @@ Device::Identity identity_of_card(unsigned node, unsigned card, const Settings& 
           card == 0 ? "fpga" : fmt::format("fpga{}", card), has_several};
 }
 
+// Each further card has a numbered file.
+std::string coverage_file(const Settings& settings, unsigned node, unsigned card) {
+  const std::string& path = settings.text("fpga.coverage");
+  return path.empty() ? ""
+                      : numbered(path, node * settings.number("pci.cards") + card + 1).string();
+}
+
+board::Board::Params with_coverage(board::Board::Params params, Coverage& coverage) {
+  params.fpga.cover = [&coverage](const rc1000_cover_point& point) { coverage.add(point); };
+  return params;
+}
+
 }  // namespace
 
 void configure(board::Board& board, const fpga::Design& design, const Cause& cause) {
@@ -34,7 +47,18 @@ CardDevice::CardDevice(unsigned node, unsigned card, const Settings& settings, f
     : Device(identity_of_card(node, card, settings), machine),
       settings_(settings),
       default_design_(std::move(design)),
-      board_(name().c_str(), board_params(settings, node, card), recorder()) {}
+      coverage_(coverage_file(settings, node, card)),
+      board_(name().c_str(), with_coverage(board_params(settings, node, card), coverage_),
+             recorder()) {}
+
+void CardDevice::finish() {
+  board_.fpga.finish();
+  try {
+    coverage_.finish();
+  } catch (const Error& error) {
+    recorder().report({Severity::kError, "coverage-not-written", error.what(), now()});
+  }
+}
 
 void CardDevice::load_design(const char* design, const Cause& cause) {
   const fpga::Design chosen = design != nullptr ? open_design(design, settings_) : default_design_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "models/board/board.h"
+#include "platform/machine/coverage.h"
 #include "platform/machine/device.h"
 #include "platform/settings/settings.h"
 
@@ -20,7 +21,7 @@ class CardDevice final : public Device, private SramBanks {
 
   void expect_default_design() override { board_.fpga.expect(default_design_); }
   void power_on() override { board_.fpga.configure(default_design_); }
-  void finish() override { board_.fpga.finish(); }
+  void finish() override;
 
   void load_design(const char* design, const Cause& cause) override;
   SramBanks* banks() override { return this; }
@@ -47,6 +48,7 @@ class CardDevice final : public Device, private SramBanks {
 
   const Settings& settings_;
   fpga::Design default_design_;
+  Coverage coverage_;
   board::Board board_;
 
   // The state with which writes_a_key() parses the commands to the shell (the FPGA logic around the

@@ -88,6 +88,12 @@ fpga::Design open_design(const std::string& name_or_path, const Settings& settin
         "fidelity; use cycle",
         design->name);
   }
+  if (design->interfaces == nullptr &&
+      (settings.text("fpga.initial") != "zero" || !settings.text("fpga.plusargs").empty())) {
+    throw bad_input(
+        "the design {} was built before fpga.initial and fpga.plusargs existed; build it again",
+        design->name);
+  }
   return settings.text("simulation.fidelity") == "pin" ? fpga::as_board_design(design) : design;
 }
 

@@ -1,11 +1,20 @@
 #include "platform/machine/model_params.h"
 
 #include <cstdio>
+#include <sstream>
 
 #include "platform/machine/faults.h"
 
 namespace rc1000::platform {
 namespace {
+
+// A word may be typed with or without its plus sign.
+std::string plusargs_in(const std::string& typed) {
+  std::string text;
+  std::istringstream words(typed);
+  for (std::string word; words >> word;) text += (word.starts_with('+') ? " " : " +") + word;
+  return text;
+}
 
 // PCI allows a host bridge twice the initial latency of other targets.
 constexpr unsigned kHostBridgeFirstDataClocks = 32;
@@ -80,18 +89,27 @@ board::Board::Params board_params(const Settings& settings, unsigned node, unsig
       is_exposed_to_faults(settings, name, node) ? settings.number("fault.synchroniser_jitter") : 0;
   const rc1000_jitter jitter{scale_up(jitter_probability, 1ULL << 32, kCertain),
                              scramble(seed) + scramble(node)};
-  return {
-      .plx = {settings.number("pci.local_clock"), function_faults(settings, name, node),
-              dma_faults(settings, name, node),
-              settings.text("pci.dma_done_address") == "end"
-                  ? board::DmaEngine::DoneAddress::kEndOfBlock
-                  : board::DmaEngine::DoneAddress::kStartOfBlock},
-      .control = {settings.number("fpga.memory_clock"), settings.number("fpga.core_clock")},
-      .fpga = {settings.number("fpga.configuration_time"), shortcuts(settings),
-               settings.number("fpga.silence_limit"),
-               [](const char* text) { std::fputs(text, stderr); }, seed, jitter, is_fast(settings)},
-      .arbiter = {settings.number("sram.grant_latency"), fault("fault.slow_grant")},
-      .bit_flip = fault("fault.bit_flip")};
+  return {.plx = {settings.number("pci.local_clock"), function_faults(settings, name, node),
+                  dma_faults(settings, name, node),
+                  settings.text("pci.dma_done_address") == "end"
+                      ? board::DmaEngine::DoneAddress::kEndOfBlock
+                      : board::DmaEngine::DoneAddress::kStartOfBlock},
+          .control = {settings.number("fpga.memory_clock"), settings.number("fpga.core_clock")},
+          .fpga = {settings.number("fpga.configuration_time"),
+                   shortcuts(settings),
+                   settings.number("fpga.silence_limit"),
+                   [](const char* text) { std::fputs(text, stderr); },
+                   seed,
+                   jitter,
+                   is_fast(settings),
+                   settings.text("fpga.initial") == "random",
+                   plusargs_in(settings.text("fpga.plusargs")),
+                   {},
+                   static_cast<std::uint16_t>(
+                       scale_up(settings.number("fpga.backpressure"), 1U << 16, kCertain)),
+                   settings.number("fpga.bus_timeout")},
+          .arbiter = {settings.number("sram.grant_latency"), fault("fault.slow_grant")},
+          .bit_flip = fault("fault.bit_flip")};
 }
 
 gpu::Gpu::Params gpu_params(const Settings& settings, unsigned node) {

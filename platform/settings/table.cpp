@@ -16,6 +16,7 @@ constexpr std::string_view kFidelities[] = {"fast", "cycle", "pin"};
 constexpr std::string_view kClockChip = "the clock chip's range";
 
 constexpr std::string_view kStrategies[] = {"serial", "overlapped"};
+constexpr std::string_view kInitialValues[] = {"zero", "random"};
 constexpr std::string_view kBlockEnds[] = {"start", "end"};
 constexpr std::string_view kKernels[] = {"tables", "plain", "staged"};
 constexpr std::string_view kPoliciesOfAll[] = {kDefaultPolicy, kPolicyNames[0], kPolicyNames[1],
@@ -42,6 +43,19 @@ constexpr SettingInfo kSettings[] = {
     {"fpga.silence_limit",
      "How long a design may run without responding while the host waits with no timeout", "1s",
      kQuantity, kTime, "1ms", "100000s"},
+    {"fpga.bus_timeout", "How long a design's slave may take to answer an access", "10ms",
+     kQuantity, kTime, "10us", "10s"},
+    {"fpga.backpressure", "The probability of a seeded stall in each cycle of a design's buses",
+     "0%", kQuantity, kProbability, "0%", "99%"},
+    {.key = "fpga.initial",
+     .meaning =
+         "The values at which the RTL's registers and memories start; random ones are seeded",
+     .initial = "zero",
+     .kind = kChoice,
+     .choices = kInitialValues},
+    {"fpga.plusargs", "What $test$plusargs and $value$plusargs see, such as \"+verbose +n=3\"", ""},
+    {"fpga.coverage", "A file for the coverage of designs built with --coverage, in lcov's format",
+     ""},
 
     {"sram.access_cycles", "Memory clocks for one access by the FPGA", "1", kQuantity, kCount, "1",
      "16"},

@@ -40,9 +40,9 @@ CLI::Option* add_option(CLI::App& command, const char* name, OptionalText& value
       ->each(value_check_for(name));
 }
 
-void add_option(CLI::App& command, const char* name, std::vector<std::string>& values,
-                const char* type, const char* help) {
-  command.add_option(name, values, help)
+CLI::Option* add_option(CLI::App& command, const char* name, std::vector<std::string>& values,
+                        const char* type, const char* help) {
+  return command.add_option(name, values, help)
       ->type_name(type)
       ->each(value_check_for(name))
       ->allow_extra_args(false);

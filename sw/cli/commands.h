@@ -59,8 +59,8 @@ using OptionalText = std::optional<std::string>;
 // An option with one value, and one that may be repeated. `type` names the value in the help.
 CLI::Option* add_option(CLI::App& command, const char* name, OptionalText& value, const char* type,
                         const char* help);
-void add_option(CLI::App& command, const char* name, std::vector<std::string>& values,
-                const char* type, const char* help);
+CLI::Option* add_option(CLI::App& command, const char* name, std::vector<std::string>& values,
+                        const char* type, const char* help);
 
 void add_json_flag(CLI::App& command, bool& json);
 

@@ -34,31 +34,37 @@ std::uint64_t parse_rated_clock(const std::string& typed) {
 }
 
 // NAME=VALUE, with or without spaces around the sign.
-explore::DesignRequest::Assignment parse_assignment(const char* option, std::string_view text,
-                                                    bool needs_value) {
+std::string parse_assignment(const char* option, std::string_view text, bool needs_value) {
   const std::size_t sign = text.find('=');
   const std::string name(trimmed(text.substr(0, sign)));
   const std::string value(sign != std::string::npos ? trimmed(text.substr(sign + 1)) : "");
   if (!is_identifier(name) || (needs_value && value.empty()))
     throw bad_input("{} \"{}\" is not NAME=VALUE", option, text);
-  explore::check_cmake_value(option, value);
-  return {name, sign != std::string::npos ? value : "1"};
+  if (value.find_first_of("\r\n") != std::string::npos)
+    throw bad_input("{} \"{}\" has a line break", option, text);
+  return fmt::format("{}={}", name, sign != std::string::npos ? value : "1");
 }
 
 constexpr const char* kDesignExamples = R"(Examples:
+  rc1000 design build timer.v --top timer --out timer.so
   rc1000 design build blur.v --top blur --out blur.so
   rc1000 design build rot13.sv --top rot13 --parameter Lanes=2 --out rot13.so
   rc1000 design build --top aes_family -G Unrolling=5 -G Pipelining=2 --out mine.so
   rc1000 design build --top finalist_datapath --cipher serpent -G Lanes=4 --out four.so
 
-The top module's ports say whether it is a board design or a datapath. The two sources are in
-share/rc1000/examples, and the other two tops are shipped. A design file is native code:
-load only what you would run.)";
+The top module's ports say whether it is a board design, a datapath or a bus design. The three
+sources are in share/rc1000/examples, and the other two tops are shipped. A design file is native
+code: load only what you would run.)";
 
 class DesignBuildCommand {
  public:
   explicit DesignBuildCommand(CLI::App& command) {
-    command.add_option("SOURCE", sources_, "Verilog and SystemVerilog files")->type_name("");
+    command
+        .add_option("SOURCE", sources_,
+                    "Verilog, SystemVerilog and VHDL, C and C++ for DPI,\nVerilator's .vlt files, "
+                    "and file lists (.f)")
+        ->type_name("");
+    add_option(command, "-f,--file-list", file_lists_, "FILE", "A file list, whatever its name");
     add_option(command, "--top", top_, "NAME", "The top module");
     add_option(command, "--out", out_, "FILE", "The design file");
     add_option(command, "-I,--include", includes_, "FOLDER", "Search here for included files too");
@@ -76,6 +82,9 @@ class DesignBuildCommand {
                "The fastest core clock (default: 100MHz)");
     add_option(command, "--name", name_, "NAME", "What reports call it (default: from --out)");
     add_option(command, "--description", description_, "TEXT", "For `rc1000 designs`");
+    command.add_flag("--lint", shows_lint_, "Show every lint warning in full");
+    command.add_flag("--coverage", has_coverage_, "Count lines and toggles, for fpga.coverage");
+    add_bus_options(command);
     command.footer(kDesignExamples);
   }
 
@@ -83,7 +92,8 @@ class DesignBuildCommand {
     const explore::DesignRequest request = parse();
     const std::string& out = out_.value();
     Output output("--out", out);
-    output.write(explore::build_design(request, console()));
+    const explore::BuiltDesign built = explore::build_design(request, console());
+    output.write(built.contents);
     output.finish();
     output.commit();
     if (std::error_code ignored; !fs::is_regular_file(out, ignored)) return Exit::kSuccess;
@@ -91,7 +101,11 @@ class DesignBuildCommand {
     const std::string path = platform::is_design_path(out) && out[0] != '-' ? out : "./" + out;
     const auto design = platform::open_design(path);
     const std::string word = printable(shell_word(path));
-    if (design->kind == RC1000_DESIGN_BOARD) {
+    if (design->kind == RC1000_DESIGN_BUS) {
+      print_result(
+          fmt::format("Built {}, a bus design. Load it with rc1000.Board or <rc1000/board.h>.\n{}",
+                      word, built.connections));
+    } else if (design->kind == RC1000_DESIGN_BOARD) {
       print_result(
           fmt::format("Built {}, a board design. Load it with rc1000_load_design().\n", word));
     } else {
@@ -103,8 +117,27 @@ class DesignBuildCommand {
   }
 
  private:
+  void add_bus_options(CLI::App& command) {
+    constexpr const char* kGroup = "A bus design, where the ports' names do not say";
+    const auto add = [&](const char* name, std::vector<std::string>& values, const char* type,
+                         const char* help) {
+      add_option(command, name, values, type, help)->group(kGroup);
+    };
+    add("--clock", clocks_, "PORT", "An input for the core clock");
+    add("--reset", resets_, "PORT=low|high", "A reset, and its active level");
+    add("--irq", interrupts_, "PORT[=low]", "An output that interrupts the host");
+    add("--bus", buses_, "KIND:PREFIX",
+        "The ports of one bus. KIND is axis, axil, axi, wishbone,\nwishbone-pipelined or apb; or "
+        "none for plain ports");
+    add("--tie", ties_, "PORT=VALUE", "Hold an input at a number, or connect it to an output");
+    add("--registers", register_maps_, "FILE", "A slave's register map, in SystemRDL");
+    command.add_flag("--word-addresses", has_word_addresses_, "Addresses count words, not bytes")
+        ->group(kGroup);
+  }
+
   explore::DesignRequest parse() const {
-    if (sources_.empty() && top_ != "aes_family" && top_ != "finalist_datapath") {
+    if (sources_.empty() && file_lists_.empty() && top_ != "aes_family" &&
+        top_ != "finalist_datapath") {
       throw bad_input(
           "name at least one source file, or give --top aes_family or finalist_datapath");
     }
@@ -119,7 +152,18 @@ class DesignBuildCommand {
     explore::DesignRequest request{.name = design_name(),
                                    .top = *top_,
                                    .description = description_.value_or(""),
-                                   .uses_shipped_rtl = uses_shipped_rtl_};
+                                   .design_file = *out_,
+                                   .file_lists = {file_lists_.begin(), file_lists_.end()},
+                                   .uses_shipped_rtl = uses_shipped_rtl_,
+                                   .shows_lint = shows_lint_,
+                                   .has_coverage = has_coverage_,
+                                   .clocks = clocks_,
+                                   .resets = resets_,
+                                   .interrupts = interrupts_,
+                                   .buses = buses_,
+                                   .ties = ties_,
+                                   .register_maps = {register_maps_.begin(), register_maps_.end()},
+                                   .has_word_addresses = has_word_addresses_};
     for (const std::string& source : sources_) {
       if (is_same_file(source, *out_)) throw bad_input("--out names the source {}", source);
       request.sources.emplace_back(source);
@@ -175,6 +219,7 @@ class DesignBuildCommand {
   }
 
   std::vector<std::string> sources_;
+  std::vector<std::string> file_lists_;
   std::vector<std::string> includes_;
   std::vector<std::string> defines_;
   std::vector<std::string> parameters_;
@@ -186,12 +231,21 @@ class DesignBuildCommand {
   OptionalText name_;
   OptionalText description_;
   bool uses_shipped_rtl_ = false;
+  bool shows_lint_ = false;
+  bool has_coverage_ = false;
+  std::vector<std::string> clocks_;
+  std::vector<std::string> resets_;
+  std::vector<std::string> interrupts_;
+  std::vector<std::string> buses_;
+  std::vector<std::string> ties_;
+  std::vector<std::string> register_maps_;
+  bool has_word_addresses_ = false;
 };
 
 const Registration kDesignCommands(70, [](Commands& commands) {
   CLI::App& design = commands.add_group("design", "Make a design for the FPGA");
   design.footer(kDesignExamples);
-  commands.add_to<DesignBuildCommand>(design, "build", "Make a design file from Verilog");
+  commands.add_to<DesignBuildCommand>(design, "build", "Make a design file from Verilog or VHDL");
 });
 
 }  // namespace

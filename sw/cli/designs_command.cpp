@@ -22,7 +22,9 @@ constexpr const char* kMeasuresExplained =
 
 nlohmann::ordered_json design_json(const rc1000_design& design) {
   return {{"name", design.name},
-          {"kind", design.kind == RC1000_DESIGN_BOARD ? "board" : "datapath"},
+          {"kind", design.kind == RC1000_DESIGN_BOARD ? "board"
+                   : design.kind == RC1000_DESIGN_BUS ? "bus"
+                                                      : "datapath"},
           {"cipher", fastaes::cipher_numbered(design.cipher).name},
           {"lanes", design.lanes},
           {"key_bits", platform::key_bits(design)},
@@ -35,7 +37,7 @@ std::vector<std::string> cells_of(const rc1000_design& design, const nlohmann::o
   return {design.name,
           json["kind"],
           json["cipher"],
-          design.kind == RC1000_DESIGN_BOARD ? "-" : std::to_string(design.lanes),
+          design.kind != RC1000_DESIGN_DATAPATH ? "-" : std::to_string(design.lanes),
           bits.empty() ? "-" : fmt::format("{}", fmt::join(bits, ", ")),
           platform::format_quantity(design.rated_clock_hz, platform::Dimension::kFrequency)};
 }

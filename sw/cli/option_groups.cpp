@@ -38,6 +38,8 @@ FileClaims SettingOptions::files(const platform::Settings& settings) const {
   if (const std::string& design = settings.text("fpga.design"); platform::is_design_path(design))
     files.read(design_ ? "--design" : "fpga.design", design);
   files.read("pci.devices", platform::paths_in(settings.text("pci.devices")));
+  if (const std::string& file = settings.text("fpga.coverage"); !file.empty())
+    files.claim("fpga.coverage", file);
   return files;
 }
 

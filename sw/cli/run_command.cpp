@@ -35,7 +35,7 @@ class RunCommand {
                                         ? "A comma list of fpga, gpu and cpu (default: fpga,gpu)"
                                         : "fpga (default), gpu or cpu");
     add_option(command, "--in", in_, "FILE",
-               "The input; - is standard input. Needs --key and --iv");
+               "The input; - is standard input. A cipher needs --key and --iv");
     add_option(command, "--size", size_, "SIZE", "This much seeded data instead (default: 8MiB)");
     add_option(command, "--out", out_, "FILE",
                "The output; - is standard output. May be the input");
@@ -67,6 +67,10 @@ class RunCommand {
     if (!compares_ && devices.size() > 1)
       throw bad_input("run takes one device; `rc1000 compare` takes several");
     if (in_ && size_) throw bad_input("give --in or --size, not both");
+    if (jobs::has_bus_design(request.machine)) {
+      jobs::check_job(request);
+      if (keys_.key || keys_.iv) throw bad_input("a bus design takes no --key or --iv");
+    }
     if (in_ && (!keys_.key || !keys_.iv) && jobs::needs_key(devices, settings)) {
       throw bad_input("--in needs both --key and --iv, and {} is missing",
                       keys_.key ? "--iv" : "--key");
@@ -98,7 +102,8 @@ class RunCommand {
 };
 
 const Registration kRunCommands(10, [](Commands& commands) {
-  commands.add<RunCommand>("run", "Run one counter-mode job on one device", false);
+  commands.add<RunCommand>(
+      "run", "Run one job on one device: a cipher, or a frame through a design", false);
   commands.add<RunCommand>("compare", "Run the same job on several devices at the same time", true);
 });
 

@@ -22,6 +22,8 @@ std::string percent(Picoseconds part, Picoseconds whole) {
   return format_percent(traces::share_of(part, whole));
 }
 
+constexpr std::size_t kMaxDataDigits = 32;
+
 std::string plain(const Json& value) {
   return value.is_string() ? value.get<std::string>() : traces::text_of(value);
 }
@@ -43,6 +45,9 @@ std::string details_text(const Json& details) {
     if (key == "file" || key == "line" || key == "offset" || key == "bar") continue;
     if (key == "fields") {
       text += fields_text(value);
+    } else if (const std::string data = plain(value);
+               key == "data" && data.size() > kMaxDataDigits) {
+      text += fmt::format(", data {}...", data.substr(0, kMaxDataDigits));  // --json has all of it
     } else if (key.ends_with("_ps") && value.is_number_unsigned()) {
       const auto time = value.get<Picoseconds>();
       text += fmt::format(", {} {}", key.substr(0, key.size() - 3),

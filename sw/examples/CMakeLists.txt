@@ -34,6 +34,10 @@ foreach(driver IN LISTS drivers)
 endforeach()
 rc1000_add_design(never_idle TOP never_idle SOURCES drivers/mistakes/never_idle.v
   DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/drivers/mistakes")
+rc1000_add_design(faulty_slave TOP faulty_slave SOURCES drivers/mistakes/faulty_slave.v
+  DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/drivers/mistakes")
+
+add_example(timer/timer_host.c rc1000)
 
 rc1000_add_design(blur TOP blur SOURCES blur/blur.v)
 add_example(blur/blur_host.c rc1000)

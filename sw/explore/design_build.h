@@ -1,4 +1,4 @@
-// Builds a design file from Verilog, with a CMake project of one rc1000_add_design() call. A design
+// Builds a design file from RTL, with the Python package cmake/package/rc1000_verilate. A design
 // file is a shared library with the Verilated RTL, which the simulated FPGA loads.
 #pragma once
 
@@ -6,7 +6,6 @@
 #include <filesystem>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "base/observer.h"
@@ -14,30 +13,41 @@
 namespace rc1000::explore {
 
 struct DesignRequest {
-  struct Assignment {
-    std::string name;
-    std::string value;
-  };
+  using Paths = std::vector<std::filesystem::path>;
+  using Texts = std::vector<std::string>;
 
   std::string name;
   std::string top;
   std::string description;
-  std::vector<std::filesystem::path> sources;
-  std::vector<std::filesystem::path> include_folders;
-  std::vector<Assignment> defines;
-  std::vector<Assignment> parameters;
+  std::filesystem::path design_file;  // where the result will be written; no source may be there
+  Paths sources;
+  Paths file_lists;
+  Paths include_folders;
+  Texts defines;  // these two are NAME=VALUE
+  Texts parameters;
   bool uses_shipped_rtl = false;
   std::optional<unsigned> cipher;  // one of RC1000_CIPHER_*
   std::vector<unsigned> key_bits;
   std::optional<std::uint64_t> rated_clock_hz;
+  bool shows_lint = false;
+  bool has_coverage = false;
+
+  // For a bus design. They are checked against the top module's ports.
+  Texts clocks;
+  Texts resets;      // NAME=low or NAME=high
+  Texts interrupts;  // NAME, NAME=low or NAME=high
+  Texts buses;       // KIND:PREFIX
+  Texts ties;        // PORT=VALUE
+  Paths register_maps;
+  bool has_word_addresses = false;
 };
 
-// Throws Error if `text` has a character that a CMake list cannot contain. `label` names the value
-// in the message.
-void check_cmake_value(std::string_view label, const std::string& text);
+struct BuiltDesign {
+  std::string contents;
+  std::string connections;  // of a bus design's ports, as text for the user
+};
 
-// Returns the contents of the design file. The tools' messages go to the observer's log. Throws
-// Error.
-std::string build_design(const DesignRequest& request, Observer& observer);
+// The tools' messages go to the observer's log. Throws Error.
+BuiltDesign build_design(const DesignRequest& request, Observer& observer);
 
 }  // namespace rc1000::explore

@@ -30,6 +30,13 @@ constexpr Primitive kPrimitives[] = {
     {"XORCY", 0, 0, 0, kEveryInput}, {"CARRY", 0, 0, 0, kEveryInput}, {"FD", 0, 1, 0, nullptr},
     {"LD", 0, 1, 0, nullptr},        {"SRL", 1, 0, 0, "A"},           {"RAMB36", 0, 0, 2, nullptr},
     {"RAMB", 0, 0, 1, nullptr}};
+// The black boxes of rtl/primitives use the same resources in every family.
+constexpr Primitive kInstantiatedPrimitives[] = {{"rc1000_lut_ram_pair", 2, 0, 0, "address"},
+                                                 {"rc1000_lut_ram", 1, 0, 0, "read_address"},
+                                                 {"rc1000_shift_register", 1, 0, 0, "read_address"},
+                                                 {"rc1000_lut", 1, 0, 0, kEveryInput},
+                                                 {"rc1000_slice", 0, 0, 0, kEveryInput},
+                                                 {"rc1000_block_ram", 0, 0, 1, nullptr}};
 // A LUT stores 16 bits, or 64 in the 7-series. A dual-port RAM needs twice as many LUTs.
 constexpr Primitive kSmallLutRams[] = {{"RAM16X1S", 1, 0, 0, "A"}, {"RAM16X1D", 2, 0, 0, "DPRA"},
                                        {"RAM32X1S", 2, 0, 0, "A"}, {"RAM32X1D", 4, 0, 0, "DPRA"},
@@ -39,6 +46,12 @@ constexpr Primitive kLargeLutRams[] = {
     {"RAM32M", 4, 0, 0, "ADDR"},   {"RAM64M", 4, 0, 0, "ADDR"},    {"RAM32X1S", 1, 0, 0, "A"},
     {"RAM32X1D", 2, 0, 0, "DPRA"}, {"RAM64X1S", 1, 0, 0, "A"},     {"RAM64X1D", 2, 0, 0, "DPRA"},
     {"RAM128X1S", 2, 0, 0, "A"},   {"RAM128X1D", 4, 0, 0, "DPRA"}, {"RAM256X1S", 4, 0, 0, "A"}};
+
+// Yosys calls a module with parameters "$paramod$<hash>\name" or "$paramod\name\<parameters>".
+std::string plain_name(const std::string& type) {
+  const std::size_t start = type.find('\\') + 1;
+  return type.substr(start, type.find('\\', start) - start);
+}
 
 // Nets, and the LUTs on each path from one to another.
 class NetGraph {
@@ -106,7 +119,7 @@ class CellCount {
       if (modules_.contains(type)) {
         add_instance(modules_.at(type), cell, nets);
       } else {
-        add_primitive(primitive_for(type), cell, nets);
+        add_primitive(primitive_for(plain_name(type)), cell, nets);
       }
     }
   }
@@ -148,8 +161,8 @@ class CellCount {
   }
 
   Primitive primitive_for(std::string_view type) const {
-    for (const std::span<const Primitive> table :
-         {std::span<const Primitive>(kPrimitives), lut_rams_}) {
+    using Table = std::span<const Primitive>;
+    for (const Table table : {Table(kPrimitives), Table(kInstantiatedPrimitives), lut_rams_}) {
       for (const Primitive& primitive : table) {
         if (type.starts_with(primitive.prefix)) return primitive;
       }
@@ -162,12 +175,6 @@ class CellCount {
   std::set<const Netlist*> entered_;
   NetGraph graph_;
 };
-
-// Yosys calls a module with parameters "$paramod$<hash>\name" or "$paramod\name\<parameters>".
-std::string plain_name(const std::string& type) {
-  const std::size_t start = type.find('\\') + 1;
-  return type.substr(start, type.find('\\', start) - start);
-}
 
 void add_parts_in(const Netlist& modules, std::span<const Primitive> lut_rams,
                   const std::string& outer, unsigned level, std::vector<Part>& parts) {

@@ -21,8 +21,11 @@ constexpr Family kFamilies[] = {{"virtex-e", "Virtex-E", "xcve", 4, 4},
 
 // Everything is flattened but what is marked keep_hierarchy. There are no pads, and multipliers are
 // made of LUTs, as on the board's part.
+// synth_xilinx defines cells such as BUFG and FDRE, and fails if the design has a module of the
+// same name. So modules whose names start with a capital letter are flattened and removed first.
 constexpr const char* kYosysScript =
     "hierarchy -check -top rc1000_fpga; "
+    "flatten t:[ABCDEFGHIJKLMNOPQRSTUVWXYZ]*; hierarchy -top rc1000_fpga; "
     "synth_xilinx -family {} -top rc1000_fpga -flatten -noiopad -noclkbuf -nodsp; "
     "opt_clean -purge; setattr -unset src; json -compat-int -o {}netlist.json";
 constexpr std::string_view kFlatSource = "design.sv";

@@ -11,7 +11,7 @@ namespace rc1000::jobs {
 bool needs_key(const DeviceList& devices, const platform::Settings& settings) {
   if (devices.size() > 1 || devices.front() != fastaes::Kind::kFpga) return true;
   const auto design = design_in(settings);
-  return design->kind != RC1000_DESIGN_DATAPATH || design->key_sizes != 0;
+  return design->kind == RC1000_DESIGN_BOARD || design->key_sizes != 0;
 }
 
 void check_key_size(std::size_t bits, const DeviceList& devices,
@@ -38,7 +38,7 @@ void check_devices_have_cipher(const DeviceList& devices, const platform::Settin
 void check_design_has_aes(const DeviceList& devices, const platform::Settings& settings) {
   if (!includes(devices, fastaes::Kind::kFpga)) return;
   const auto design = design_in(settings);
-  if (design->kind != RC1000_DESIGN_DATAPATH || design->cipher == RC1000_CIPHER_AES) return;
+  if (design->kind == RC1000_DESIGN_BOARD || design->cipher == RC1000_CIPHER_AES) return;
   throw bad_input(
       "the design {} does not declare AES, which this command needs; `rc1000 run` takes it",
       design->name);

@@ -5,6 +5,7 @@
 #include "platform/machine/design_catalog.h"
 #include "sw/jobs/core_timing.h"
 #include "sw/jobs/design_checks.h"
+#include "sw/jobs/stream_job.h"
 
 namespace rc1000::jobs {
 namespace {
@@ -47,12 +48,15 @@ std::optional<double> seconds_on_the_bare_core(platform::Settings settings, cons
 
 void check_job(const JobRequest& request) {
   const auto& [settings, devices, recording] = request.machine;
+  if (has_bus_design(request.machine)) return check_stream_job(request.machine);
   check_devices_have_cipher(devices, settings);
   check_key_size(8 * request.cipher.key.size(), devices, settings);
 }
 
 std::optional<JobReport> run_job(const JobRequest& request, Input& input, Output* output,
                                  Observer& observer) {
+  if (has_bus_design(request.machine))
+    return run_stream_job(request.machine, input, output, observer);
   check_job(request);
   const platform::Settings& settings = request.machine.settings;
   const fastaes::Job& cipher = request.cipher;

@@ -1,4 +1,5 @@
-// Runs the same counter-mode job on one or more devices at the same time.
+// Runs the same counter-mode job on one or more devices at the same time. A bus design gets a frame
+// instead (stream_job.h).
 #pragma once
 
 #include <optional>

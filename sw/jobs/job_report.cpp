@@ -64,6 +64,11 @@ std::string cards_line(const JobReport& report) {
   return {};
 }
 
+std::string limit_line(const JobReport& report) {
+  if (!report.stream || bytes_in(report) == 0) return {};
+  return fmt::format("The phases overlap. The limit is {}.\n", report.stream->reason);
+}
+
 std::string changes_of_key(const JobReport& report) {
   if (report.blocks_per_key == 0) return "";
   return report.blocks_per_key == 1
@@ -200,6 +205,12 @@ Table table_of(const JobReport& report) {
     auto& row = table.emplace_back(1, "Bare core, with key set-up");
     for (const auto& entry : report.entries) row.push_back(bare_core_cell(entry));
   }
+  if (report.stream) {
+    const auto& [bytes_out, frames, cycles, limit, reason] = *report.stream;
+    table.push_back({"Output", format_bytes(bytes_out) +
+                                   (frames > 1 ? fmt::format(" in {} frames", frames) : "")});
+    return table;
+  }
   add_row(fmt::format("Output against {}", cipher_in(report).reference), verification_text);
   return table;
 }
@@ -211,12 +222,12 @@ std::string to_text(const JobReport& report) {
                         rate_text(report.split->bytes, report.split->total))
           : "";
   const std::string work = any_result(report, has_no_cipher)
-                               ? "A job"
+                               ? (report.stream ? "A frame" : "A job")
                                : fmt::format("{}-{}-CTR", cipher_in(report).title, report.key_bits);
-  return fmt::format("{} on {}{}, in simulated time\n\n{}\n{}{}", work,
+  return fmt::format("{} {} {}{}, in simulated time\n\n{}\n{}{}", work, report.stream ? "of" : "on",
                      format_bytes(bytes_in(report)), changes_of_key(report),
-                     format_table(table_of(report), "lr"), cards_line(report) + together,
-                     speed_line(report));
+                     format_table(table_of(report), "lr"),
+                     cards_line(report) + limit_line(report) + together, speed_line(report));
 }
 
 Json to_json(const JobReport& report) {
@@ -229,6 +240,12 @@ Json to_json(const JobReport& report) {
   if (report.split) json["total_s"] = in_seconds(report.split->total);
   for (const auto& entry : report.entries) {
     json["devices"].push_back(device_json(entry));
+  }
+  if (report.stream) {
+    json["devices"][0].update({{"bytes_out", report.stream->bytes_out},
+                               {"frames_out", report.stream->frames},
+                               {"design_cycles", report.stream->cycles},
+                               {"limit", report.stream->limit}});
   }
   for (const Diagnostic& diagnostic : report.diagnostics) {
     json["diagnostics"].push_back(diagnostic_json(diagnostic));

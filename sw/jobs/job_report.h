@@ -32,10 +32,20 @@ struct JobReport {
     rc1000_time total = 0;
   };
 
+  // The further results of a frame through a bus design.
+  struct Stream {
+    std::uint64_t bytes_out = 0;
+    std::uint64_t frames = 0;  // out
+    std::uint64_t cycles = 0;  // as in rc1000_board_times
+    std::string limit;         // the resource that was busy for longest
+    std::string reason;        // the same, as the end of a sentence
+  };
+
   bool succeeded() const { return std::ranges::none_of(diagnostics, is_error); }
 
   std::vector<Entry> entries;  // at least one
   std::optional<Split> split;
+  std::optional<Stream> stream;
   std::size_t key_bits = 0;
   std::uint64_t blocks_per_key = 0;  // 0 if the key does not change
   rc1000_time simulated = 0;

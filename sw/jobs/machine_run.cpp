@@ -11,7 +11,8 @@ namespace rc1000::jobs {
 namespace {
 
 // Adds the job to the trace, and reports an unverified or wrong output as a diagnostic.
-void record_outcome(const platform::OpenMachine& machine, const JobReport::Entry& entry) {
+void record_outcome(const platform::OpenMachine& machine, const JobReport::Entry& entry,
+                    bool is_a_cipher_job) {
   const auto& [device, model, fidelity, result, bare_core_seconds] = entry;
   const rc1000_time end = result.end;
   Record job{.name = device_name(device), .start = result.start, .end = end, .bytes = result.bytes};
@@ -22,7 +23,7 @@ void record_outcome(const platform::OpenMachine& machine, const JobReport::Entry
         .add("gather_ps", result.transfers.gather);
   }
   machine.record_job(std::move(job));
-  if (result.verification == fastaes::Verification::kNoCipher) {
+  if (is_a_cipher_job && result.verification == fastaes::Verification::kNoCipher) {
     machine.report(
         {Severity::kWarning, "output-not-verified",
          fmt::format("the design {} declares no cipher, so its output is not verified", model),
@@ -36,10 +37,10 @@ void record_outcome(const platform::OpenMachine& machine, const JobReport::Entry
        end});
 }
 
-// A board design always runs at the pin fidelity.
+// A board design or a bus design always runs at the pin fidelity.
 std::string fidelity_of(fastaes::Kind kind, const platform::Settings& settings) {
   const bool at_pins =
-      kind == fastaes::Kind::kFpga && design_in(settings)->kind == RC1000_DESIGN_BOARD;
+      kind == fastaes::Kind::kFpga && design_in(settings)->kind != RC1000_DESIGN_DATAPATH;
   return at_pins ? "pin" : settings.text("simulation.fidelity");
 }
 
@@ -57,6 +58,11 @@ platform::Settings with_trace_interval(platform::Settings settings,
 }
 
 }  // namespace
+
+bool has_bus_design(const MachineRequest& machine) {
+  return includes(machine.devices, fastaes::Kind::kFpga) &&
+         design_in(machine.settings)->kind == RC1000_DESIGN_BUS;
+}
 
 MachineRun::MachineRun(MachineRequest request, std::optional<std::uint64_t> bytes,
                        Observer& observer)
@@ -84,6 +90,7 @@ bool MachineRun::execute(const std::function<void(Devices)>& work) {
     std::vector<fastaes::Device*> devices;
     devices.reserve(request_.devices.size());
     for (const fastaes::Kind kind : request_.devices) {
+      if (has_bus_design(request_)) break;
       devices.push_back(
           owned.emplace_back(fastaes::open_on_every_node(machine_.handle(), kind)).get());
     }
@@ -112,7 +119,7 @@ void MachineRun::add_result(std::size_t device, const fastaes::Result& result) {
   const fastaes::Kind kind = request_.devices[device];
   report_.entries.push_back(
       {kind, model_of(kind, request_.settings), fidelity_of(kind, request_.settings), result});
-  record_outcome(machine_, report_.entries.back());
+  record_outcome(machine_, report_.entries.back(), !has_bus_design(request_));
 }
 
 JobReport MachineRun::finish() {

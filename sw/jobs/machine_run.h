@@ -25,6 +25,8 @@ struct MachineRequest {
   platform::RecordingRequest recording;
 };
 
+bool has_bus_design(const MachineRequest& machine);
+
 class MachineRun {
  public:
   using Devices = std::span<fastaes::Device* const>;
@@ -37,9 +39,9 @@ class MachineRun {
 
   rc1000_node* node() const { return machine_.node(); }
 
-  // Opens the devices and calls `work`. Returns false if the simulated machine has failed, which
-  // the observer has then been told. Any other error is thrown. If the devices reject the
-  // settings or the design, no earlier recording is replaced.
+  // Opens the devices, unless the FPGA has a bus design, and calls `work`. Returns false if the
+  // simulated machine has failed, which the observer has then been told. Any other error is thrown.
+  // If the devices reject the settings or the design, no earlier recording is replaced.
   bool execute(const std::function<void(Devices)>& work);
 
   // Adds a job of the device with this index to the trace and the report.

@@ -172,6 +172,7 @@ Survey::LaneLimits Survey::survey_lanes() {
     banks.busy = std::max(banks.busy, busy);
     design.busy = std::max(design.busy, held);
   }
+  if (design.busy == 0 && cores.busy == 0) design.busy = work_.processing.coverage.time;
   if (design.busy > 0) summary_.resources.push_back({part("fpga"), "Design", design.busy});
   if (share_of(banks.busy, design.busy) >= 1 - kSlack) design.busy = 0;
   return {cores, banks, fifos, design};
@@ -392,6 +393,8 @@ bool Analysis::apply_jobs(const std::string& name, DeviceSummary& summary) const
 
 std::optional<DeviceSummary> Analysis::of_device(const Device& device) const {
   Work work = work_of(trace_, {device.component});
+  if (is_card(device) && work.processing.coverage.intervals.empty())
+    add_slave_times(trace_, device.component, work);
   const bool has_worked = work.any.span.from <= work.any.span.to;
   const bool has_a_share = job_is_shared_ && is_card(device);
   if (!has_worked && has_a_share) return std::nullopt;

@@ -75,6 +75,18 @@ bool is_users_dma(std::string_view component) {
   return component.ends_with(".dma");
 }
 
+// Each row is an interval, in order of start. `work` must have no processing yet.
+void add_processing(Statement& row, Work& work) {
+  std::vector<Window> intervals = work.any.intervals;
+  while (row.step()) {
+    work.processing.coverage.add(row.number(0), row.number(1));
+    intervals.push_back({row.number(0), row.number(1)});
+  }
+  std::ranges::sort(intervals, {}, &Window::from);
+  work.any = {};
+  for (const Window& each : intervals) work.any.add(each.from, each.to);
+}
+
 }  // namespace
 
 void Coverage::add(Picoseconds start, Picoseconds end) {
@@ -165,14 +177,21 @@ void add_response_times(const Trace& trace, const std::string& component, Work& 
       trace.condition({{component}, {"interrupt"}}) +
       " AND name != 'spurious') AS irq CROSS JOIN records AS source ON source.id = irq.cause "
       "WHERE source.end_ps < irq.start_ps GROUP BY source.id ORDER BY 1");
-  std::vector<Window> intervals = work.any.intervals;
-  while (row.step()) {
-    work.processing.coverage.add(row.number(0), row.number(1));
-    intervals.push_back({row.number(0), row.number(1)});
-  }
-  std::ranges::sort(intervals, {}, &Window::from);
-  work.any = {};
-  for (const Window& each : intervals) work.any.add(each.from, each.to);
+  add_processing(row, work);
+}
+
+void add_slave_times(const Trace& trace, const std::string& card, Work& work) {
+  const std::string accesses = trace.condition({{card + ".fpga"}, {"bus", "register"}});
+  Statement bytes = trace.database().query("SELECT sum(bytes) FROM records WHERE " +
+                                           trace.condition({{card + ".fpga"}, {"bus"}}));
+  if (bytes.step()) work.processing.bytes = bytes.number(0);
+  Statement row = trace.database().query(
+      "SELECT start_ps, end_ps FROM records WHERE " + accesses +
+      " UNION ALL SELECT source.end_ps, min(irq.start_ps) FROM (SELECT * FROM records WHERE " +
+      trace.condition({{card}, {"interrupt"}}) +
+      ") AS irq CROSS JOIN (SELECT * FROM records WHERE " + accesses +
+      ") AS source ON source.id = irq.cause GROUP BY source.id ORDER BY 1");
+  add_processing(row, work);
 }
 
 Picoseconds bus_time_within(const Trace& trace, const std::vector<std::string>& components,

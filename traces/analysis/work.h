@@ -46,6 +46,10 @@ void survey_work(const Trace& trace, const std::vector<std::string>& components,
 // transfers and interrupts, since the register write or transfer that preceded it.
 void add_response_times(const Trace& trace, const std::string& component, Work& work);
 
+// A bus design that uses no bank does its work behind its registers. This counts the accesses to
+// its slaves, and the time from a write to the interrupt that followed it.
+void add_slave_times(const Trace& trace, const std::string& card, Work& work);
+
 // Returns the bus time of these devices' DMA within `when`. A transfer's bus time is assumed to be
 // spread evenly over its duration.
 Picoseconds bus_time_within(const Trace& trace, const std::vector<std::string>& components,

@@ -46,6 +46,10 @@ function detailPair(timeline, item, [name, value]) {
   const title = capitalised(name.replace(/^mend$/, 'fix').replace(/_ps$/, '').replaceAll('_', ' '));
   if (name === 'setting' && faultKindOf(item))
     return [title, `${value} = ${settingOf(timeline.data, value)}`];
+  if (name === 'data' && /^[0-9a-f]+$/.test(value)) {
+    const words = value.slice(0, 512).match(/.{1,8}/g).join(' ');
+    return [title, value.length > 512 ? `${words} ...` : words];
+  }
   if (typeof value !== 'number') {
     return [title, typeof value === 'string' ? value : JSON.stringify(value)];
   }

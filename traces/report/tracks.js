@@ -6,7 +6,7 @@
 
 // [area, pattern of "component kind", title]. Within an area the order is by the number that the
 // pattern captures, and then as here. Here `board` stands for any card, and `user` for any device
-// of a user's.
+// of a user's. In a title, # is the first captured group, and @ the second.
 const kTrackTitles = [
   ['Host', / diagnostic$/, 'Diagnostics'],
   ['Host', /^host\.fpga_job /, 'FPGA job'],
@@ -36,6 +36,9 @@ const kTrackTitles = [
   ['FPGA', /^board\.fpga\.lane(\d) block$/, 'Core #'],
   ['FPGA', /^board\.fpga\.lane(\d)\.from_core crossing$/, 'FIFO from core #'],
   ['FPGA', /^board\.fpga\.bank(\d) work$/, 'Work on bank #'],
+  ['FPGA', /^board\.fpga\.bridge register$/, 'Ports and bridge'],
+  ['FPGA', /^board\.fpga\.()(\w+) register$/, 'Registers of @'],
+  ['FPGA', /^board\.fpga\.()(\w+) bus$/, 'Bus @'],
   ['GPU', /^gpu\.config register$/, 'Configuration space'],
   ['GPU', /^gpu register$/, 'Registers'],
   ['GPU', /^gpu interrupt$/, 'Interrupts'],
@@ -49,7 +52,7 @@ const kTrackTitles = [
   ['Device', /^user\.dma dma$/, 'DMA'],
 ];
 const kAreas = [...new Set(kTrackTitles.map(([area]) => area)), 'Other'];
-const kProcessingKinds = ['lane', 'work', 'block', 'crossing', 'kernel'];
+const kProcessingKinds = ['lane', 'work', 'block', 'crossing', 'kernel', 'bus'];
 const kMaxLevels = 6;
 
 // Node 0 has an area for each part of a single card, or for each of several cards, and for each
@@ -64,8 +67,9 @@ function placeOf({component, kind}, devices) {
   const name = `${[generic, ...rest].join('.')} ${kind}`;
   const rank = kTrackTitles.findIndex(([, pattern]) => pattern.test(name));
   const [part, pattern, template] = kTrackTitles[rank] ?? ['Other', /$/, name];
-  const number = Number(pattern.exec(name)[1] ?? -1);
-  const title = template.replace('#', number);
+  const [, captured = -1, word = '@'] = pattern.exec(name);
+  const number = Number(captured);
+  const title = template.replace('#', number).replace('@', word);
   const order =
       [node, part === 'Other' ? devices.length : index, kAreas.indexOf(part), number, rank];
   const hasSeveralCards = devices.filter(each => each.kind === 'card').length > 1;

@@ -15,10 +15,10 @@
 namespace rc1000::traces {
 namespace {
 
-constexpr const char* kPlainKinds[] = {"job",           "call",    "mapping",   "register",
-                                       "configuration", "command", "dma",       "descriptor",
-                                       "handover",      "lane",    "work",      "kernel",
-                                       "interrupt",     "message", "diagnostic"};
+constexpr const char* kPlainKinds[] = {"job",           "call",    "mapping",    "register",
+                                       "configuration", "command", "dma",        "descriptor",
+                                       "handover",      "lane",    "work",       "kernel",
+                                       "interrupt",     "message", "diagnostic", "bus"};
 constexpr const char* kDetailKinds[] = {"burst", "sram", "crossing", "block", "train"};
 
 namespace fs = std::filesystem;

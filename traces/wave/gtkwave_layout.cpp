@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <map>
 
 #include "base/error.h"
@@ -36,7 +37,8 @@ constexpr Picoseconds kViewLength = 1'200'000;
 constexpr const char* kCorePhases[] = {"Idle", "AddKey", "SubShift", "Mix", "Done"};
 constexpr std::string_view kCorePhasePattern = "g_lane*.u_core.phase_q";
 
-// Groups come in this order, from the design out to the host; others follow.
+// After a bus design's buses, groups come in this order, from the design out to the host. Others
+// follow.
 constexpr std::string_view kRtl = "rtl";
 constexpr std::string_view kOrder[] = {"fpga",    kRtl,   "lane*", "bank*",
                                        "control", "dma*", "plx",   "pci"};
@@ -67,7 +69,8 @@ std::string_view scope_of(const Declaration& signal) {
 // The other signals are only in GTKWave's hierarchy.
 bool is_laid_out(const Declaration& signal, std::size_t top_depth) {
   if (signal.path.find('\\') != std::string::npos) return false;  // an escaped identifier
-  return !signal.in_rtl || signal.path.ends_with("_q") ||
+  if (signal.is_bridge) return false;
+  return !signal.in_rtl || !signal.group.empty() || signal.path.ends_with("_q") ||
          (parts_of(signal.path).size() == top_depth &&
           (signal.path.ends_with("_i") || signal.path.ends_with("_o")));
 }
@@ -84,10 +87,17 @@ std::vector<Group> groups_of(std::span<const Declaration> declarations) {
   for (const Declaration& signal : declarations) {
     if (signal.in_rtl) top_depth = std::min(top_depth, parts_of(signal.path).size());
   }
+  std::vector<std::reference_wrapper<const Declaration>> ordered(declarations.begin(),
+                                                                 declarations.end());
+  std::ranges::stable_sort(ordered, {}, [](const Declaration& one) {
+    return one.group.empty() ? SIZE_MAX : one.position;
+  });
   std::vector<Group> groups;
-  for (const Declaration& signal : declarations) {
+  for (const Declaration& signal : ordered) {
     if (!is_laid_out(signal, top_depth)) continue;
-    auto group = std::ranges::find(groups, scope_of(signal), &Group::scope);
+    auto group = std::ranges::find_if(groups, [&signal](const Group& one) {
+      return one.scope == scope_of(signal) && one.signals.front()->group == signal.group;
+    });
     if (group == groups.end()) group = groups.insert(group, {scope_of(signal)});
     group->signals.push_back(&signal);
   }
@@ -96,6 +106,7 @@ std::vector<Group> groups_of(std::span<const Declaration> declarations) {
 
 // The RTL has a u_core in each lane, so a title there has the scope above too.
 std::string_view title_of(const Group& group) {
+  if (const std::string& title = group.signals.front()->group; !title.empty()) return title;
   const std::vector<std::string_view> parts = parts_of(group.scope);
   const std::size_t kept = group.signals.front()->in_rtl && parts.size() > 1 ? 2 : 1;
   return group.scope.substr(parts[parts.size() - kept].data() - group.scope.data());
@@ -115,7 +126,11 @@ void arrange(std::vector<Group>& groups, const View& view) {
     const bool in_rtl = group.signals.front()->in_rtl;
     const std::string_view name = in_rtl ? kRtl : parts_of(group.scope).back();
     const auto matches = [name](std::string_view pattern) { return path_matches(pattern, name); };
-    group.rank = std::ranges::find_if(kOrder, matches) - kOrder;
+    if (!group.signals.front()->group.empty()) {
+      group.folded = false;
+      continue;
+    }
+    group.rank = 1 + std::ranges::find_if(kOrder, matches) - kOrder;
 
     // In the RTL, a lane's number is the index of a generate loop. Elsewhere it follows the names
     // of the node and the device, which may have digits of their own.

@@ -29,6 +29,11 @@ struct Declaration {
   bool in_rtl = false;
   bool is_real = false;                      // its 64 bits are a double
   std::optional<std::pair<int, int>> range;  // as the RTL declares it
+  // For a port of a bus design, the title of its group in the save file, and its position among
+  // such ports.
+  std::string group = {};
+  std::size_t position = 0;
+  bool is_bridge = false;  // it belongs to the logic around a bus design
 
   // Such as "[7:0]". Empty for a real, and for a single bit with no declared range.
   std::string range_text() const;

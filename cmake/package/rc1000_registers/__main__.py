@@ -1,6 +1,7 @@
-"""Usage: python3 -m rc1000_registers FILE.rdl
+"""Usage: python3 -m rc1000_registers [--json --] FILE.rdl
 
-Prints the header of a user's device. The exit status is 2 if the file cannot be used.
+Prints the header of a user's device, or with --json the register map of a bus design. The exit
+status is 2 if the file cannot be used.
 """
 
 import sys
@@ -19,11 +20,12 @@ def main() -> int:
     from systemrdl.messages import RDLCompileError
 
     from .description import DescriptionError, read_block
-    from .macros import device_header
+    from .macros import device_header, register_map_json
 
-    source = Path(sys.argv[1])
+    source = Path(sys.argv[-1])
     try:
-        sys.stdout.write(device_header(read_block(source)))
+        write = register_map_json if "--json" in sys.argv[1:-1] else device_header
+        sys.stdout.write(write(read_block(source)))
     except RDLCompileError:
         return 2
     except UnicodeDecodeError:

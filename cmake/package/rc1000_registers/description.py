@@ -66,6 +66,7 @@ class Block:
     description: str
     registers: tuple[Register, ...]
     memories: tuple[Memory, ...]
+    included: tuple[str, ...]  # the files that the description includes
 
 
 def description_of(node: Node) -> str:
@@ -134,7 +135,7 @@ def leaves_of(node: Node) -> Iterator[AddressableNode]:
 def read_block(source: Path, layout_by_type: bool = False) -> Block:
     """The last addrmap of the file. The compiler prints its errors, and raises RDLCompileError."""
     compiler = RDLCompiler()
-    compiler.compile_file(str(source))
+    included = tuple(compiler.compile_file(str(source)).included_files)
     top = compiler.elaborate().top
     registers: list[Register] = []
     memories: list[Memory] = []
@@ -144,4 +145,6 @@ def read_block(source: Path, layout_by_type: bool = False) -> Block:
         else:
             memories.append(Memory(name_of(leaf, top), leaf.absolute_address, leaf.size))
     title = top.get_property("name")
-    return Block(top.inst_name, title, description_of(top), tuple(registers), tuple(memories))
+    return Block(
+        top.inst_name, title, description_of(top), tuple(registers), tuple(memories), included
+    )

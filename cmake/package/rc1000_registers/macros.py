@@ -1,5 +1,6 @@
-"""The C macros of a block of registers."""
+"""The C macros and the register map of a block of registers."""
 
+import json
 from collections import Counter
 
 from .description import ACCESS_ENUM, Block, DescriptionError, Field, Register
@@ -61,6 +62,18 @@ def register_map_macro(block: Block, prefix: str) -> list[str]:
     lines.append("}, {")
     lines += [f'  {{"{m.name}", 0x{m.offset:02X}U, 0x{m.size:X}U}},' for m in block.memories]
     return [*(f"{line} \\" for line in lines), "}}"]
+
+
+def register_map_json(block: Block) -> str:
+    """For models/fpga/buses/interfaces.cpp. An access is numbered as in RegisterMap::Access."""
+    accesses = list(ACCESS_ENUM)
+    registers = [
+        {"name": r.name, "offset": r.offset, "bytes": r.size, "reset": r.reset}
+        | {"fields": [[f.name, f.mask, accesses.index(f.access)] for f in r.fields]}
+        for r in share_offsets(block)
+    ]
+    memories = [{"name": m.name, "offset": m.offset, "bytes": m.size} for m in block.memories]
+    return json.dumps({"registers": registers, "memories": memories, "included": block.included})
 
 
 def device_header(block: Block) -> str:

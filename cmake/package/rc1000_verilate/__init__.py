@@ -1,14 +1,16 @@
-"""Translates a design's Verilog to the C++ sources of its design file.
+"""Turns a design's sources into a design file.
 
-Designs.cmake runs `python3 -m rc1000_verilate REQUEST.json`, which writes these files:
+Designs.cmake runs `python3 -m rc1000_verilate REQUEST.json`, and compiles the files that it writes:
 
-    Vdesign*        the Verilated model of the top module
+    Vdesign*        the Verilated model of the top module, which for a bus design is rc1000_top
     Vshell*         for a datapath, the model of the top module inside the RTL shell
     this_design.h   the models' headers, and the design's properties
-    this_sources.h  the files for $readmem, and the locations of combinational loops
+    this_sources.h  the files for $readmem, the combinational loops, and a bus design's interfaces
     this_verilog.h  the preprocessed Verilog, for synthesis
     sources.d       every file that was read, for the build tool
-    messages.txt    the warnings and errors, which are also printed
+
+`rc1000 design build` adds "toolchain" to the request. The package then compiles design.so itself,
+and caches it.
 
 build.py has the sequence of steps. The package uses only the standard library.
 """

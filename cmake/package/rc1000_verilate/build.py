@@ -1,16 +1,18 @@
 """The sequence of steps from a request to the generated sources."""
 
+import os
 import re
-from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
-from . import embedding, generated_code, interfaces, shortcuts
+from . import embedding, generated_code, interfaces, messages, shortcuts, wrapper
+from .bus_design import wrap
 from .parameters import Parameter, as_options, as_overrides
-from .ports import read_ports
+from .ports import Port, elaborate, read_ports
 from .request import Request
-from .sources import Sources, find_sources, reject_shipped_modules
-from .verilator import MAX_TRACED_BITS, Verilator
-from .workspace import DesignError, Workspace, encode
+from .sources import Sources, add_primitives, find_sources, reject_shipped_modules
+from .verilator import MAX_TRACED_BITS, Result, Verilator
+from .workspace import DesignError, Workspace, encode, read_text
 
 MAX_TRACING_CODE_BYTES = 16_000_000
 VERILOG_2005 = "+1364-2005ext+v"
@@ -19,13 +21,25 @@ VERILOG_2005 = "+1364-2005ext+v"
 def build(request: Request, workspace: Workspace) -> None:
     """Raises DesignError if the design is at fault."""
     verilator = Verilator(request.verilator, workspace)
-    sources = find_sources(request, verilator)
+    workspace.inputs.update(request.sources)
+    sources = find_sources(request, translate_vhdl(request, workspace), verilator)
     parameters = [Parameter.parse(assignment) for assignment in request.parameters]
-    top_arguments = ["--top-module", request.top, *sources.arguments, *as_options(parameters)]
+    ports = elaborate_top(request, verilator, sources, parameters)
+    ports = [with_vhdl_range(port, request) for port in ports]
+    interface = check_interface(request, ports, workspace)
+    lanes = interface.lanes if interface else 0
+    verilator.options.append("--coverage" if request.coverage else "--coverage-user")
 
-    language, warnings = verilate_top(request, verilator, sources, top_arguments)
-    workspace.report(warnings)
-    lanes = check_interface(request, verilator, language + top_arguments).lanes
+    top, inputs, controls, bus_interfaces = request.top, sources.arguments, [], ""
+    if interface is None:
+        bus = wrap(request, ports, parameters, sources, workspace)
+        top, parameters, inputs = wrapper.TOP, [], bus.arguments + inputs
+        controls, bus_interfaces = [bus.control_file], bus.interfaces
+    warnings = verilate_top(
+        verilator,
+        ["--top-module", top, *as_options(parameters), *controls, *sources.unprocessed, *inputs],
+    )
+    workspace.report(messages.warnings_in(warnings, request.lint))
     workspace.report(
         generated_code.untraced_signals_warning(
             workspace, "Vdesign", verilator.max_traced_entries, MAX_TRACED_BITS
@@ -35,68 +49,122 @@ def build(request: Request, workspace: Workspace) -> None:
     if lanes == 0:
         models = ["Vdesign"]
         verilog = embedding.verilog_for_synthesis(
-            verilator, "Vdesign", sources.arguments, request.top, parameters
+            request, verilator, "Vdesign", inputs, top, parameters
         )
     else:
         models = ["Vdesign", "Vshell"]
-        verilog = verilate_shell(request, verilator, sources, language, parameters, lanes)
+        verilog = verilate_shell(request, verilator, sources, parameters, lanes)
 
     memory_files = embedding.find_memory_files(request, sources, verilator)
-    loops = embedding.describe_combinational_loops(warnings)
+    texts = {
+        "CombinationalLoops": embedding.describe_combinational_loops(warnings),
+        "Interfaces": bus_interfaces,
+        "CoveredFiles": covered_files(request, verilator),
+    }
     workspace.write("this_verilog.h", embedding.verilog_header(verilog))
-    workspace.write("this_sources.h", embedding.sources_header(memory_files, loops))
-    write_dependencies(workspace, verilator.files_read(models[-1]), memory_files.values())
-    write_design_header(request, verilator, models, verilog, lanes)
+    workspace.write("this_sources.h", embedding.sources_header(memory_files, texts))
+    note_inputs(request, sources, verilator, models[-1])
+    write_design_header(request, verilator, models, verilog, lanes, interface is None)
 
 
-def verilate_top(
-    request: Request, verilator: Verilator, sources: Sources, top_arguments: list[str]
-) -> tuple[list[str], str]:
-    """Generates Vdesign. Returns the language option that worked, and Verilator's warnings."""
-    arguments = ["--cc", "--trace", *top_arguments]
+def translate_vhdl(request: Request, workspace: Workspace) -> list[Path]:
+    if not request.vhdl_sources:
+        return []
+    from .vhdl import translate
+
+    vhdl, verilog = (
+        [file.absolute() for file in files]
+        for files in (request.vhdl_sources, request.verilog_sources)
+    )
+    translation = translate(vhdl, verilog, request.top, request.parameters, workspace)
+    request.top, request.parameters = translation.top, translation.parameters
+    return translation.files
+
+
+def with_vhdl_range(port: Port, request: Request) -> Port:
+    """GHDL renumbers each vector from 0, but an address such as (31 downto 2) counts words."""
+    for text in map(read_text, request.vhdl_sources):
+        entity = re.search(rf"(?is)\bentity\s+{re.escape(request.top)}\s+is\b.*?\bend\b", text)
+        declaration = rf"(?i)\b{re.escape(port.name)}\b[\w\s,]*:[^;]*\bdownto\s+([0-9]+)\s*\)"
+        if entity and (low := re.search(declaration, entity[0])):
+            return replace(port, low_index=int(low[1]))
+    return port
+
+
+def elaborate_top(
+    request: Request, verilator: Verilator, sources: Sources, parameters: list[Parameter]
+) -> list[Port]:
+    """Returns the top module's ports, and chooses the language of .v files."""
+
+    def attempt(language: list[str]) -> Result:
+        top = [*language, "--top-module", request.top, *as_options(parameters)]
+        result = elaborate(verilator, top + sources.all_arguments)
+        if add_primitives(request, sources, verilator.workspace, result.messages):
+            return elaborate(verilator, top + sources.all_arguments)
+        return result
+
     # A .v file may be Verilog that uses `bit` as a name, or it may be SystemVerilog. If both
     # attempts fail, the one with fewer errors is reported.
     language = [VERILOG_2005]
-    result = verilator.run("Vdesign", language + arguments)
+    result = attempt(language)
     if not result.succeeded and any(file.suffix == ".v" for file in sources.files):
-        retry = verilator.run("Vdesign", arguments)
+        retry = attempt([])
         if retry.succeeded or retry.messages.count("%Error") < result.messages.count("%Error"):
             language, result = [], retry
     if not result.succeeded:
         reject_shipped_modules(request, verilator.workspace, result.messages)
-        raise DesignError(result.messages)
+        raise DesignError(messages.errors_in(result.messages, verilator.version))
+    verilator.options += language
+    return read_ports(verilator)
 
+
+def verilate_top(verilator: Verilator, arguments: list[str]) -> str:
+    """Generates Vdesign, and returns Verilator's warnings."""
+    result = verilator.run("Vdesign", ["--cc", "--trace", *arguments])
+    if not result.succeeded:
+        raise DesignError(messages.errors_in(result.messages, verilator.version))
     for entries in (1024, 32):
         size = generated_code.tracing_code_bytes(verilator.workspace, "Vdesign")
         if size > MAX_TRACING_CODE_BYTES:
             verilator.max_traced_entries = entries
             verilator.remove("Vdesign")
-            result = verilator.run("Vdesign", language + arguments)
-    return language, result.messages
+            result = verilator.run("Vdesign", ["--cc", "--trace", *arguments])
+    return result.messages
 
 
 def check_interface(
-    request: Request, verilator: Verilator, arguments: list[str]
-) -> interfaces.Interface:
-    ports = read_ports(verilator, arguments)
-    interface = interfaces.closest_interface(request.top, ports)
-    errors = interfaces.port_errors(request.top, ports, interface)
-    warnings = interfaces.port_warnings(request.top, ports, interface)
-    if interface.lanes == 0 and request.key_bits:
-        errors += (
-            f"%Error: {request.top} is a board design, and only a datapath has a cipher or a key\n"
-        )
+    request: Request, ports: list[Port], workspace: Workspace
+) -> interfaces.Interface | None:
+    """Returns None for a bus design."""
+    interface = None if request.has_bus_options else interfaces.closest_interface(ports)
+    errors = interfaces.port_errors(request.top, ports, interface) if interface else ""
+    warnings = interfaces.port_warnings(request.top, ports, interface) if interface else ""
+    if request.key_bits and not (interface and interface.lanes):
+        kind = interface.kind if interface else "a bus design"
+        errors += f"%Error: {request.top} is {kind}, and only a datapath has a cipher or a key\n"
     if errors:
         raise DesignError(errors + warnings)
-    verilator.workspace.report(warnings)
+    workspace.report(warnings)
     return interface
+
+
+def covered_files(request: Request, verilator: Verilator) -> str:
+    """Returns two lines for each of the user's files: Verilator's name for it, and its path."""
+    if not generated_code.has_coverage(verilator.workspace, "Vdesign"):
+        return ""
+    paths = {link: verilator.workspace.source_of(link) for link in verilator.files_read("Vdesign")}
+    is_shipped = request.rtl_directory / "bridges", request.rtl_directory / "shell"
+    return "".join(
+        f"{link}\n{os.path.abspath(path) if request.coverage else path.name}\n"
+        for link, path in paths.items()
+        if path.parent not in is_shipped
+    )
 
 
 def verilate_shell(
     request: Request,
     verilator: Verilator,
     sources: Sources,
-    language: list[str],
     parameters: list[Parameter],
     lanes: int,
 ) -> str:
@@ -120,31 +188,51 @@ def verilate_shell(
         Parameter("KeySizes", str(request.key_sizes)),
     ]
     options = ["--top-module", "shell_top", *as_options(shell_parameters), "-DRC1000_CHECKS"]
-    result = verilator.run("Vshell", request.shell_options + language + options + inputs)
+    result = verilator.run("Vshell", request.shell_options + options + sources.unprocessed + inputs)
     if not result.succeeded:
         raise DesignError(
-            f"%Error: {request.top} cannot be put in the RTL shell\n{result.messages}"
+            f"%Error: {request.top} cannot be put in the RTL shell\n"
+            + messages.errors_in(result.messages, verilator.version)
         )
     return embedding.verilog_for_synthesis(
-        verilator, "Vshell", inputs, "shell_top", shell_parameters
+        request, verilator, "Vshell", inputs, "shell_top", shell_parameters
     )
 
 
-def write_dependencies(workspace: Workspace, links: list[str], files: Iterable[Path]) -> None:
-    def escaped(path: str) -> str:
-        return re.sub("([ #])", r"\\\1", path).replace("$", "$$")
+def note_inputs(request: Request, sources: Sources, verilator: Verilator, model: str) -> None:
+    """Completes the workspace's inputs, and writes those that exist as a rule for make."""
+    workspace = verilator.workspace
+    links = verilator.files_read(model)
+    searched = {*request.include_directories, *(file.parent for file in sources.files)}
+    for link in links:
+        name = Path(link.partition("/")[2])
+        workspace.inputs.add(workspace.source_of(link))
+        workspace.inputs |= {
+            folder / other
+            for folder in searched
+            for other in (name, name.with_suffix(".v"), name.with_suffix(".sv"))
+        }
+    workspace.inputs = {file for file in workspace.inputs if workspace.path not in file.parents}
 
-    paths = [*map(workspace.with_real_paths, links), *map(str, files)]
-    target = escaped(f"{workspace.path}/this_design.h")
-    workspace.write("sources.d", f"{target}: {' '.join(map(escaped, paths))}\n")
+    def escaped(path: Path) -> str:
+        return re.sub("([ #])", r"\\\1", str(path)).replace("$", "$$")
+
+    paths = sorted(filter(os.path.isfile, workspace.inputs))
+    rule = f"{escaped(workspace.path / 'this_design.h')}: {' '.join(map(escaped, paths))}\n"
+    workspace.write("sources.d", rule)
 
 
 def write_design_header(
-    request: Request, verilator: Verilator, models: list[str], verilog: str, lanes: int
+    request: Request,
+    verilator: Verilator,
+    models: list[str],
+    verilog: str,
+    lanes: int,
+    has_buses: bool,
 ) -> None:
     """Also writes the translation units. This is the last step, as the header marks success."""
     workspace = verilator.workspace
-    header = '#include "models/fpga/design_file/evaluation.h"\n'
+    header = '#include "models/fpga/design_file/rtl_instance.h"\n'
     note = f"Verilator {verilator.version}"
     for model in ("Vdesign", "Vshell"):
         evaluation_files = generated_code.write_translation_units(workspace, model)
@@ -157,12 +245,16 @@ def write_design_header(
         header += generated_code.model_facts(workspace, model, verilog)
         note += f", {model} [{' '.join(shortcut.name for shortcut in found)}]"
 
+    if (workspace.path / "Vdesign__Dpi.h").exists():
+        workspace.write(f"V{request.top}__Dpi.h", workspace.read("Vdesign__Dpi.h"))
     macros = {
         "BUILD": f'"{note}"',
         "NAME": f'"{request.name}"',
         "DESCRIPTION": embedding.string_literal(encode(request.description)),
         "CIPHER": request.cipher_number,
         "LANES": lanes,
+        "HAS_BUSES": int(has_buses),
+        "HAS_DPI": int(generated_code.has_dpi(workspace)),
         "KEY_SIZES": request.key_sizes,
         "RATED_CLOCK_HZ": request.rated_clock_hz,
     }

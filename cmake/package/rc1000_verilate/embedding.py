@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import Path
 
+from . import primitives
 from .parameters import Parameter, as_overrides
 from .request import Request
 from .sources import Sources
@@ -19,7 +20,12 @@ def string_literal(data: bytes) -> str:
 
 
 def verilog_for_synthesis(
-    verilator: Verilator, model: str, arguments: list[str], top: str, parameters: list[Parameter]
+    request: Request,
+    verilator: Verilator,
+    model: str,
+    arguments: list[str],
+    top: str,
+    parameters: list[Parameter],
 ) -> str:
     """Returns the Verilog of the whole FPGA as one text, or "" if it cannot be preprocessed.
 
@@ -30,10 +36,13 @@ def verilog_for_synthesis(
     found_by_name = [
         file
         for file in verilator.files_read(model)
-        if file.endswith((".v", ".sv")) and f' "{file}" ' not in verilog
+        if file.endswith((".v", ".sv"))
+        and f' "{file}" ' not in verilog
+        and request.rtl_directory / "primitives" != verilator.workspace.source_of(file).parent
     ]
     if found_by_name:
         verilog = verilator.preprocess(arguments + found_by_name)
+    verilog += primitives.verilog_for_synthesis(request.rtl_directory, verilog)
     instance = f"(* keep, keep_hierarchy *) {top} {as_overrides(parameters)} u_top ();"
     return f"{verilog}module rc1000_fpga;\n  {instance}\nendmodule\n" if verilog else ""
 
@@ -62,7 +71,8 @@ def find_memory_files(request: Request, sources: Sources, verilator: Verilator) 
     ]
     files = {}
     for name in re.findall(r'"([^][";\\\n]+)"', text):
-        paths = (directory / name for directory in directories)
+        paths = [directory / name for directory in directories]
+        verilator.workspace.inputs.update(paths)
         # Unlike Path.is_file(), these functions accept a string that is too long for a file name.
         path = next((p for p in paths if os.path.isfile(p) and os.access(p, os.R_OK)), None)
         if path and path.stat().st_size <= MAX_MEMORY_FILE_BYTES:
@@ -89,7 +99,12 @@ def _is_statement(step: str) -> bool:
     return step.isalpha() and step.isupper()
 
 
-def sources_header(memory_files: dict[str, Path], loops: str) -> str:
+def sources_header(memory_files: dict[str, Path], texts: dict[str, str]) -> str:
+    """Each of `texts` becomes a constant, whose name starts with kThis."""
+    constants = "".join(
+        f"inline constexpr char kThis{name}[] = {string_literal(encode(text))};\n"
+        for name, text in texts.items()
+    )
     entries = ""
     for name, path in memory_files.items():
         data = path.read_bytes()
@@ -98,6 +113,5 @@ def sources_header(memory_files: dict[str, Path], loops: str) -> str:
     return (
         "#include <array>\n\n"
         '#include "models/fpga/design_file/source_facts.h"\n'
-        f"inline constexpr char kThisCombinationalLoops[] = {string_literal(encode(loops))};\n"
-        f"inline constexpr {array} kThisMemoryFiles{{{{\n{entries}}}}};\n"
+        f"{constants}inline constexpr {array} kThisMemoryFiles{{{{\n{entries}}}}};\n"
     )

@@ -76,13 +76,33 @@ def model_facts(workspace: Workspace, model: str, verilog: str) -> str:
     has_loops = limit_loops(workspace, model)
     body = "".join(f"    {line}\n" for line in reset_statements(workspace, model, verilog))
     include = f"#include <{model}___024root.h>\n" if body else ""
+    inputs = re.findall(r"VL_IN(W?)[0-9]*\(&(\w+),", workspace.read(f"{model}.h"))
+    clears = "".join(
+        f"    std::ranges::fill_n(model.{name}.data(), sizeof model.{name} / 4, 0);\n"
+        if is_wide
+        else f"    model.{name} = 0;\n"
+        for is_wide, name in inputs
+    )
+    report = "report_coverage(context);" if has_coverage(workspace, model) else ""
     return (
         f"{include}template <>\n"
         f"struct rc1000::design_file::ModelFacts<{model}> {{\n"
         f"  static constexpr bool kHasLoops = {str(has_loops).lower()};\n"
         f"  static void assert_resets([[maybe_unused]] {model}& model) {{\n{body}  }}\n"
+        f"  static void clear_inputs([[maybe_unused]] {model}& model) {{\n{clears}  }}\n"
+        f"  static void finish([[maybe_unused]] RtlContext& context) {{ {report} }}\n"
         "};\n"
     )
+
+
+def has_coverage(workspace: Workspace, model: str) -> bool:
+    return "__Vcoverage[" in workspace.read(f"{model}__Syms.h")
+
+
+def has_dpi(workspace: Workspace) -> bool:
+    """Returns whether the design calls the user's C code."""
+    header = "".join(map(workspace.read, workspace.names("Vdesign__Dpi.h")))
+    return bool(re.search(r"^ *extern [^\"(]* (?!rc1000_bus_)\w+\(", header, re.MULTILINE))
 
 
 def tracing_code_bytes(workspace: Workspace, model: str) -> int:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from .ports import Direction, Port
-from .workspace import DesignError
 
 # Widths in bits. The suffix of a name gives the direction.
 BOARD_WIDTHS = {
@@ -72,20 +71,19 @@ def datapath(lanes: int) -> Interface:
     return Interface("a datapath", DATAPATH_WIDTHS | lane_widths, lanes)
 
 
-def closest_interface(top: str, ports: list[Port]) -> Interface:
-    """Chooses the kind by the number of matching names, and the lanes by matching widths."""
+def closest_interface(ports: list[Port]) -> Interface | None:
+    """Returns the kind that has most of its names among the ports, or None for a bus design.
+
+    A datapath's lanes are chosen by the matching widths.
+    """
     widths = {port.name: port.width for port in ports}
     closest_datapath = max(
         map(datapath, (1, 2, 4)), key=lambda one: len(one.widths.items() & widths.items())
     )
-    board_matches = len(widths.keys() & BOARD.widths)
-    datapath_matches = len(widths.keys() & closest_datapath.widths)
-    if board_matches == datapath_matches:
-        raise DesignError(
-            f"%Error: {top} has the ports of neither kind of design. A board design has mclk_i, "
-            "bank_req_o and so on, and a datapath clk_i, in_valid_i and so on\n"
-        )
-    return BOARD if board_matches > datapath_matches else closest_datapath
+    for interface in (BOARD, closest_datapath):
+        if 3 * len(widths.keys() & interface.widths) >= 2 * len(interface.widths):
+            return interface
+    return None
 
 
 def port_errors(top: str, ports: list[Port], interface: Interface) -> str:

@@ -3,6 +3,7 @@
     direct-eval  calls the scheduling loop, without eval()'s work for tracing, threads and classes
     skip-fall    omits the evaluation at a clock's falling edge, if the RTL uses only the rising one
     direct-rise  runs the clocked logic once, if the rising edge of clk_i is the only trigger
+    find-idle    compares a bus design's memory across cycles, so that it needs no idle_o
 
 Each depends on Verilator's generated code, which is not a public interface. So a shortcut applies
 only with the versions that CI tests, and only if every use of the code that it bypasses is
@@ -20,6 +21,7 @@ class Shortcut:
     name: str
     member: str  # of the specialization of Evaluation
     declarations: tuple[str, ...] = ()  # of the generated functions that it calls
+    needs_symbol_table: bool = False
 
 
 def required_options(version: str) -> list[str]:
@@ -38,7 +40,8 @@ def find_shortcuts(version: str, model: str, code: str) -> list[Shortcut]:
     direct_eval = analysis.direct_eval()
     skip_fall = analysis.skip_fall()
     direct_rise = analysis.direct_rise() if direct_eval else None
-    return [shortcut for shortcut in (direct_eval, skip_fall, direct_rise) if shortcut]
+    found = (direct_eval, skip_fall, direct_rise, analysis.find_idle())
+    return [shortcut for shortcut in found if shortcut]
 
 
 def evaluation_specialization(model: str, shortcuts: list[Shortcut]) -> str:
@@ -46,8 +49,9 @@ def evaluation_specialization(model: str, shortcuts: list[Shortcut]) -> str:
         return ""
     declarations = "".join(f"{line};\n" for one in shortcuts for line in one.declarations)
     members = "".join(f"  static {one.member}\n" for one in shortcuts)
+    header = "__Syms" if any(one.needs_symbol_table for one in shortcuts) else "___024root"
     return (
-        f"#include <{model}___024root.h>\n{declarations}template <>\n"
+        f"#include <{model}{header}.h>\n{declarations}template <>\n"
         f"struct rc1000::design_file::Evaluation<{model}> : PublicEvaluation<{model}> {{\n"
         f"{members}}};\n"
     )
@@ -162,6 +166,28 @@ class _Analysis:
             steps = f"{act}(model.rootp); {nba}(model.rootp);"
         member = f"void evaluate_rise({self.model}& model) {{ {steps} }}"
         return Shortcut("direct-rise", member, declarations)
+
+    def find_idle(self) -> Shortcut | None:
+        """The model's next state must depend only on its own memory, and on its inputs.
+
+        Must be called after skip_fall(). Prints and $urandom are detected at run time.
+        """
+        if "window_done_o" not in self.code or "mclk_i" not in self.edge_detectors:
+            return None
+        code = re.sub(r'"(?:\\.|[^"\\])*"', "", self.code)
+        code = re.sub(r"VL_WRITEF[^;]*;", "", code)
+        external = (
+            r"VL_TIME|VL_RANDOM_W|VL_SYSTEM|VL_F[A-Z]+(_[A-Z]+)?\(|fgetc|VL_(READ|WRITE)MEM"
+            r"|Vdpiimwrap_(?!\w*rc1000_bus_)|\.(at|push_back|push_front|insert)\("
+        )
+        if re.search(external, re.sub(r"VL_FATAL_MT|VL_FINISH_MT|Triggered\.at", "", code)):
+            return None
+        member = (
+            f"std::optional<ModelMemory> memory({self.model}& model) {{ return ModelMemory{{"
+            "std::as_bytes(std::span(model.rootp->vlSymsp, 1)), "
+            f"{{&model.mclk_i, &model.rootp->{self.edge_detectors['mclk_i']}}}}}; }}"
+        )
+        return Shortcut("find-idle", member, needs_symbol_table=True)
 
     def _has_only_the_rise_trigger(self) -> bool:
         code = self.code

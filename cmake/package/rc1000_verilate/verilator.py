@@ -13,7 +13,7 @@ from .workspace import Workspace, decode
 MAX_TRACED_BITS = 65536
 # Delays are ignored, as they are by synthesis.
 COMMON_OPTIONS = """
-    -O3 --x-assign fast --x-initial fast
+    -O3 --x-assign fast --x-initial unique
     --assert --no-timing --timescale 1ns/1ps --timescale-override /1ps
     --trace-underscore --output-split-ctrace 2000
     -Wno-fatal -Werror-USERERROR -Werror-USERFATAL -Wno-ASSIGNDLY -Wno-STMTDLY
@@ -37,6 +37,7 @@ class Verilator:
         self.version = decode(subprocess.check_output([program, "--version"])).split()[1]
         # Each traced entry of a memory adds about 400 bytes of code to compile.
         self.max_traced_entries = 16384
+        self.options: list[str] = []  # for every run
 
     def run(self, model: str, arguments: list[str]) -> Result:
         """Writes files whose names start with `model`."""
@@ -80,6 +81,7 @@ class Verilator:
                 *("--trace-max-array", str(self.max_traced_entries)),
                 *("--trace-max-width", str(MAX_TRACED_BITS)),
                 *required_options(self.version),
+                *self.options,
                 *arguments,
             ],
             cwd=self.workspace.path,

@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import sys
 from pathlib import Path
 
 UNSAFE_CHARACTER = re.compile(r"[^A-Za-z0-9_.+-]")
@@ -35,6 +34,10 @@ class Workspace:
     def __init__(self, path: Path) -> None:
         """Creates the directory, or empties it."""
         self.path = path
+        self.messages = ""  # warnings
+        self.summary = ""  # of a bus design's connections
+        # The files that affect the result, including missing ones that would have been used.
+        self.inputs: set[Path] = set()
         self._links: dict[Path, str] = {}
         shutil.rmtree(path, ignore_errors=True)
         path.mkdir(parents=True)
@@ -55,7 +58,7 @@ class Workspace:
             if not target.is_dir():
                 (self.path / link).mkdir()
                 link += "/" + UNSAFE_CHARACTER.sub("_", target.name)
-            (self.path / link).symlink_to(target)
+            (self.path / link).symlink_to(target.absolute())
             self._links[target] = link
         return self._links[target]
 
@@ -64,13 +67,12 @@ class Workspace:
         text = f" {text}"
         for target, link in self._links.items():
             separator = "/" if target.is_dir() else ""
-            text = text.replace(f" {link}{separator}", f" {target}{separator}")
+            shown = f"{target}{separator}".removeprefix("./")
+            text = text.replace(f" {link}{separator}", f" {shown}")
         return text[1:]
 
+    def source_of(self, link: str) -> Path:
+        return Path(self.with_real_paths(link))
+
     def report(self, text: str) -> None:
-        """Prints the text, and appends it to messages.txt, which `rc1000 design build` reads."""
-        data = encode(self.with_real_paths(text))
-        with (self.path / "messages.txt").open("ab") as messages:
-            messages.write(data)
-        sys.stderr.buffer.write(data)
-        sys.stderr.buffer.flush()
+        self.messages += self.with_real_paths(text)

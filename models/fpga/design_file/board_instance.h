@@ -1,6 +1,6 @@
 // Part of each design file (a shared library with the Verilated RTL). Implements the design ABI and
-// the clock loop for a board design, which is RTL that drives the FPGA's pins directly. mclk is the
-// memory clock, and vclk is the core clock.
+// the clock loop for RTL that drives the FPGA's pins directly: a board design or a bus design. mclk
+// is the memory clock, and vclk is the core clock.
 //
 // The behaviour depends only on the time and the inputs, and not on how the caller divides the time
 // into calls.
@@ -19,7 +19,54 @@
 
 namespace rc1000::design_file {
 
+// Serves the pins that only a board design has: the ports, GPO, GPI and idle_o.
 template <typename Model>
+class PortPins {
+ public:
+  static constexpr std::uint32_t kKind = RC1000_DESIGN_BOARD;
+  static constexpr bool kHasRegisteredSramPins = false;
+
+  PortPins(Model& model, const RtlContext& /*context*/) : model_(model) {}
+
+  // Returns whether an input has changed.
+  bool drive(const rc1000_board_pins& pins) {
+    bool changed = false;
+    const auto set = [&changed](CData& pin, CData value) {
+      changed = std::exchange(pin, value) != value || changed;
+    };
+    set(model_.control_valid_i, pins.control_valid);
+    set(model_.control_data_i, pins.control_data);
+    set(model_.status_ready_i, pins.status_ready);
+    set(model_.gpo_i, pins.gpo);
+    if (pins.reset != 0) gpi_ = 0;
+    return changed;
+  }
+
+  // These run just before and just after a rising edge of mclk, and return whether the simulator
+  // must see that edge.
+  bool sample_transfers(rc1000_board_pins& pins) {
+    pins.control_taken = model_.control_valid_i & model_.control_ready_o;
+    pins.status_given = model_.status_valid_o & model_.status_ready_i;
+    pins.status_data = model_.status_data_o;
+    return (pins.control_taken | pins.status_given) != 0;
+  }
+  bool sample_levels() {
+    const CData gpi = model_.rst_ni ? model_.gpi_o : 0;
+    return std::exchange(gpi_, gpi) != gpi;
+  }
+
+  void publish(rc1000_board_pins& pins) const { pins.gpi = gpi_; }
+  void core_clock_rose(std::uint64_t /*time_ps*/) {}
+  bool is_idle() const { return model_.idle_o != 0; }
+  void became_active() {}
+
+ private:
+  Model& model_;
+  CData gpi_ = 0;
+};
+
+// `Pins` is PortPins or BusPins.
+template <typename Model, typename Pins>
 class BoardInstance : public RtlInstance<Model> {
  public:
   using RtlInstance<Model>::RtlInstance;
@@ -38,7 +85,7 @@ class BoardInstance : public RtlInstance<Model> {
       }
     });
     pins.bank_req = bank_req_;
-    pins.gpi = gpi_;
+    own_pins_.publish(pins);
     pins.is_idle = is_idle();
     return time_;
   }
@@ -53,6 +100,10 @@ class BoardInstance : public RtlInstance<Model> {
 
   bool is_idle() const { return std::min(idle_mclks_, idle_vclks_) >= kEdgesBeforeIdle; }
   void restart_idle_count() { idle_mclks_ = idle_vclks_ = 0; }
+  void became_active() {
+    restart_idle_count();
+    own_pins_.became_active();
+  }
   void evaluate() {
     RtlInstance<Model>::evaluate(time_, time_, 0);
     read_data_pending_ = false;
@@ -61,17 +112,11 @@ class BoardInstance : public RtlInstance<Model> {
   void drive(const rc1000_board_pins& pins) {
     bool changed = model_.rst_ni == pins.reset;
     this->drive_reset(pins.reset != 0);
-    const auto set = [&changed](CData& pin, CData value) {
-      changed = std::exchange(pin, value) != value || changed;
-    };
-    set(model_.bank_gnt_i, pins.bank_gnt);
-    set(model_.control_valid_i, pins.control_valid);
-    set(model_.control_data_i, pins.control_data);
-    set(model_.status_ready_i, pins.status_ready);
-    set(model_.gpo_i, pins.gpo);
-    if (pins.reset != 0) bank_req_ = gpi_ = 0;
+    changed = std::exchange(model_.bank_gnt_i, pins.bank_gnt) != pins.bank_gnt || changed;
+    changed = own_pins_.drive(pins) || changed;
+    if (pins.reset != 0) bank_req_ = 0;
     if (!changed) return;
-    restart_idle_count();
+    became_active();
     evaluate();
   }
 
@@ -98,12 +143,14 @@ class BoardInstance : public RtlInstance<Model> {
       const bool was_idle = mclk_rises && is_idle();
       const bool transfers = mclk_rises && model_.rst_ni && sample(pins, sram);
       bool needs_evaluation = false;
+      bool vclk_rises = false;
       if (vclk.next() == time_) {
         const bool rises = vclk.next_rises();
         vclk.advance();
         vclks_ += rises ? 1 : 0;
         if (pins.jitter.probability == 0 || !delays_edge(pins.jitter, rises, mclk, vclk)) {
           needs_evaluation = this->set_clock(model_.vclk_i, rises);
+          vclk_rises = rises;
         }
       }
       if (mclk.next() == time_) {
@@ -112,6 +159,7 @@ class BoardInstance : public RtlInstance<Model> {
         mclk.advance();
       }
       if (needs_evaluation) evaluate();
+      if (vclk_rises) own_pins_.core_clock_rose(time_);
       if (edge_delayed_ && mclk_rises) deliver_delayed_edge();
       if (mclk_rises && (sample_levels(transfers) || is_idle() != was_idle)) return;
     }
@@ -130,6 +178,7 @@ class BoardInstance : public RtlInstance<Model> {
   void deliver_delayed_edge() {
     edge_delayed_ = false;
     if (this->set_clock(model_.vclk_i, true)) evaluate();
+    own_pins_.core_clock_rose(time_);
   }
 
   // Copies the SRAM pins. Returns whether an enable or an address has changed.
@@ -156,42 +205,40 @@ class BoardInstance : public RtlInstance<Model> {
     latch_sram_pins();
     if (!reads()) return;
     sram.read(sram.context, &sram_);
-    read_data_pending_ = true;
+    read_data_pending_ = !Pins::kHasRegisteredSramPins;
   }
 
   // Samples the outputs just before a rising edge of mclk. Returns whether clock() must return
   // after this edge.
   bool sample(rc1000_board_pins& pins, const rc1000_sram& sram) {
     if (read_data_pending_) evaluate();
+    if constexpr (Pins::kHasRegisteredSramPins) latch_sram_pins();
     // An address may depend combinationally on an input, or on another bank's read data.
-    for (unsigned pass = 0; pass < kBanks && latch_sram_pins() && reads(); ++pass) {
+    for (unsigned pass = 0;
+         pass < kBanks && !Pins::kHasRegisteredSramPins && latch_sram_pins() && reads(); ++pass) {
       sram.read(sram.context, &sram_);
       evaluate();
     }
     bool rejected = false;
     if (sram_.en != 0) {
-      restart_idle_count();
+      became_active();
       sram_.be = model_.sram_be_o;
       rejected = sram.commit(sram.context, &sram_, time_) != 0;
     }
-    pins.control_taken = model_.control_valid_i & model_.control_ready_o;
-    pins.status_given = model_.status_valid_o & model_.status_ready_i;
-    pins.status_data = model_.status_data_o;
-    return rejected || (pins.control_taken | pins.status_given) != 0;
+    return own_pins_.sample_transfers(pins) || rejected;
   }
 
   // Samples the level outputs just after a rising edge of mclk. Returns whether clock() must
   // return.
   bool sample_levels(bool transferred) {
     const CData bank_req = model_.rst_ni ? model_.bank_req_o : 0;
-    const CData gpi = model_.rst_ni ? model_.gpi_o : 0;
-    const bool has_activity = transferred || bank_req != bank_req_ || gpi != gpi_;
+    const bool has_activity = own_pins_.sample_levels() || transferred || bank_req != bank_req_;
     bank_req_ = bank_req;
-    gpi_ = gpi;
     idle_vclks_ += idle_mclks_ > 0 ? vclks_ : 0;
     vclks_ = 0;
     ++idle_mclks_;
-    if (has_activity || !model_.idle_o) restart_idle_count();
+    if (has_activity) own_pins_.became_active();
+    if (has_activity || !own_pins_.is_idle()) restart_idle_count();
     return has_activity;
   }
 
@@ -201,7 +248,7 @@ class BoardInstance : public RtlInstance<Model> {
   bool read_data_pending_ = false;  // the model has not been evaluated with new read data
   bool edge_delayed_ = false;
   CData bank_req_ = 0;
-  CData gpi_ = 0;
+  Pins own_pins_{model_, this->context_};
 
   // Counts of rising edges: of vclk in this cycle of mclk, and of each clock since the design
   // became idle.
@@ -210,10 +257,10 @@ class BoardInstance : public RtlInstance<Model> {
   std::uint64_t idle_vclks_ = 0;
 };
 
-template <typename Model>
+template <typename Model, typename Pins = PortPins<Model>>
 rc1000_design as_board_design(rc1000_design design) {
-  using Instance = BoardInstance<Model>;
-  design.kind = RC1000_DESIGN_BOARD;
+  using Instance = BoardInstance<Model, Pins>;
+  design.kind = Pins::kKind;
   design.clock_board = [](rc1000_instance* instance, rc1000_board_pins* pins,
                           const rc1000_sram* sram, std::uint64_t from_ps, std::uint64_t until_ps,
                           std::uint32_t flags) {

@@ -7,6 +7,7 @@
 #include <this_verilog.h>
 
 #include "models/fpga/design_file/board_instance.h"
+#include "models/fpga/design_file/bus_pins.h"
 #include "models/fpga/design_file/datapath_instance.h"
 
 namespace {
@@ -19,15 +20,19 @@ constexpr rc1000_design kProperties{.name = RC1000_THIS_NAME,
                                     .lanes = RC1000_THIS_LANES,
                                     .key_sizes = RC1000_THIS_KEY_SIZES,
                                     .rated_clock_hz = RC1000_THIS_RATED_CLOCK_HZ,
-                                    .verilog = kThisVerilog};
+                                    .verilog = kThisVerilog,
+                                    .interfaces = kThisInterfaces,
+                                    .has_dpi = RC1000_THIS_HAS_DPI};
 
 // The Verilator version, and the evaluation shortcuts (see evaluation.h) that the build applied. To
 // show them: `readelf -p .rc1000.build FILE`.
 [[gnu::used, gnu::section(".rc1000.build")]] constexpr char kBuild[] = RC1000_THIS_BUILD;
 
 rc1000_design describe_design() {
-  source_facts = {kThisVerilog, kThisCombinationalLoops, kThisMemoryFiles};
-#if RC1000_THIS_LANES == 0
+  source_facts = {kThisVerilog, kThisCombinationalLoops, kThisMemoryFiles, kThisCoveredFiles};
+#if RC1000_THIS_HAS_BUSES
+  return as_board_design<Vdesign, BusPins<Vdesign>>(kProperties);
+#elif RC1000_THIS_LANES == 0
   return as_board_design<Vdesign>(kProperties);
 #else
   static const rc1000_design kInRtlShell = as_board_design<Vshell>(kProperties);

@@ -4,7 +4,18 @@
 
 #include <verilated.h>
 
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <span>
+
 namespace rc1000::design_file {
+
+// Everything that a model's next state depends on.
+struct ModelMemory {
+  std::span<const std::byte> bytes;
+  std::array<CData*, 2> memory_clock;  // the bytes among them that follow the level of mclk_i
+};
 
 template <typename Model>
 struct Evaluation;
@@ -18,6 +29,7 @@ struct PublicEvaluation {
   static void evaluate_rise(Model& model) { Evaluation<Model>::evaluate(model); }
   // Called after `clock` has been set low. Returns true if the model needs no evaluation for that.
   static bool skip_fall(Model& /*model*/, const CData& /*clock*/) { return false; }
+  static std::optional<ModelMemory> memory(Model& /*model*/) { return std::nullopt; }
 };
 
 // The build specializes this for a model that has shortcuts: direct calls into the generated code
@@ -28,6 +40,8 @@ struct Evaluation : PublicEvaluation<Model> {};
 // Properties of a model's generated code. rc1000_verilate/generated_code.py specializes this.
 //
 //   kHasLoops          whether any of its code counts loop iterations
+//   clear_inputs()     sets every input to 0, since Verilator may have randomised them
+//   finish()           reports its coverage counters, if it has any
 //   assert_resets()    makes the next evaluation see an edge of each asynchronous reset that is
 //                      asserted. In hardware such a reset is level-sensitive from power-up.
 template <typename Model>

@@ -5,7 +5,7 @@
 #include <rc1000/design.h>
 #include <verilated.h>
 
-#include <climits>
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -18,21 +18,15 @@ struct RtlStop : std::runtime_error {
 };
 
 struct RtlContext : VerilatedContext {
-  explicit RtlContext(const rc1000_environment& given) : environment(given) {
-    assertOn(false);
-    randSeed(static_cast<int>(given.seed % INT_MAX) + 1);  // 0 would select a random seed
-    commandArgs(0, static_cast<const char**>(nullptr));    // $test$plusargs fails without this
-    threads(1);
-    traceEverOn(true);
-    current = this;
-  }
+  explicit RtlContext(const rc1000_environment& given);
   ~RtlContext() { current = nullptr; }
 
   // The context of the model that this thread is evaluating.
   static inline thread_local RtlContext* current = nullptr;
 
   rc1000_environment environment;  // its seed advances with each random number
-  std::string last_error;          // $error and $fatal print their message, and then stop
+  std::uint64_t prints = 0;
+  std::string last_error;  // $error and $fatal print their message, and then stop
   // The path of the copy that read_memory() passed to Verilator, and the original name for
   // messages.
   std::pair<std::string, std::string> memory_file;

@@ -10,6 +10,7 @@
 #include <string>
 #include <utility>
 
+#include "models/fpga/design_file/coverage.h"
 #include "models/fpga/design_file/evaluation.h"
 #include "models/fpga/design_file/loop_limit.h"
 #include "models/fpga/design_file/rtl_context.h"
@@ -45,6 +46,11 @@ class RtlInstance {
     context_.assertOn(true);
     try {
       model_.final();
+    } catch (const std::exception& stop) {
+      if (error_.empty()) error_ = stop.what();
+    }
+    try {
+      ModelFacts<Model>::finish(context_);
     } catch (const std::exception& stop) {
       if (error_.empty()) error_ = stop.what();
     }
@@ -127,7 +133,7 @@ class RtlInstance {
 
   void power_up() {
     if (std::exchange(powered_, true)) return;
-    model_.rst_ni = 0;
+    ModelFacts<Model>::clear_inputs(model_);
     model_.eval();
     ModelFacts<Model>::assert_resets(model_);
     model_.eval();

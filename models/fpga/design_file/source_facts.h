@@ -16,6 +16,7 @@ struct SourceFacts {
   std::string_view verilog;              // preprocessed, with `line directives
   std::string_view combinational_loops;  // for a message; empty if Verilator found none
   std::span<const File> memory_files;    // the embedded $readmemh and $readmemb files
+  std::string_view covered_files;  // two lines for each: Verilator's name for it, and its path
 };
 
 inline SourceFacts source_facts;

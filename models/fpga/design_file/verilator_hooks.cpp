@@ -2,8 +2,10 @@
 // the RTL throws RtlStop and does not end the process.
 #include "models/fpga/design_file/verilator_hooks.h"
 
+#include <climits>
 #include <cstdarg>
 #include <cstdio>
+#include <sstream>
 #include <string>
 #include <utility>
 
@@ -38,6 +40,21 @@ std::string with_name_of_memory_file(std::string text) {
 
 }  // namespace
 
+RtlContext::RtlContext(const rc1000_environment& given) : environment(given) {
+  assertOn(false);
+  randReset(given.random_initial != 0 ? 2 : 0);
+  randSeed(static_cast<int>(given.seed % INT_MAX) + 1);  // 0 would select a random seed
+  std::istringstream text(given.plusargs != nullptr ? given.plusargs : "");
+  commandArgs(0, static_cast<const char**>(nullptr));  // $test$plusargs fails without this
+  for (std::string word; text >> word;) {
+    const char* argument = word.c_str();
+    commandArgsAdd(1, &argument);
+  }
+  threads(1);
+  traceEverOn(true);
+  current = this;
+}
+
 int rc1000_rtl_printf(const char* format, ...) {
   va_list arguments;
   va_start(arguments, format);
@@ -45,6 +62,7 @@ int rc1000_rtl_printf(const char* format, ...) {
   va_end(arguments);
   RtlContext* context = RtlContext::current;
   if (length < 0 || context == nullptr) return length;
+  ++context->prints;
 
   std::string text(length, '\0');
   va_start(arguments, format);

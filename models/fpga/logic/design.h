@@ -23,10 +23,22 @@ Design load_design(const std::filesystem::path& file);
 // unchanged.
 Design as_board_design(const Design& design);
 
+// Returns the design, or a new copy of it if it has the user's C code. The static variables of that
+// code then belong to one instance.
+Design unshared(Design design);
+
+// The environment of a second instance, which must behave like the first but have no effects.
+inline rc1000_environment for_replica(const rc1000_environment& main) {
+  return {.seed = main.seed,
+          .is_replica = 1,
+          .random_initial = main.random_initial,
+          .plusargs = main.plusargs};
+}
+
 class Instance {
  public:
   explicit Instance(Design design, const rc1000_environment& environment = {})
-      : design_(std::move(design)), handle_(design_->create(&environment)) {
+      : design_(unshared(std::move(design))), handle_(design_->create(&environment)) {
     if (handle_ == nullptr) throw std::bad_alloc();
   }
   ~Instance() { design_->destroy(handle_); }

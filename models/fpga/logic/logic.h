@@ -6,10 +6,12 @@
 #pragma once
 
 #include <rc1000/card.h>
+#include <rc1000/regs/bridge.h>
 
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
 
 #include "models/fpga/design_file/jitter.h"
 #include "models/fpga/logic/design.h"
@@ -66,8 +68,26 @@ struct Context {
   Probes& probes;
   rc1000_environment environment;
   bool shortcuts;
-  bool fast = false;                // OpenSSL replaces the datapath
-  WrittenWords* written = nullptr;  // null if writes are not tracked
+  bool fast = false;                    // OpenSSL replaces the datapath
+  WrittenWords* written = nullptr;      // null if writes are not tracked
+  std::string path = {};                // the FPGA's name in recordings
+  std::uint16_t stall_probability = 0;  // on a bus design's buses, in units of 2^-16
+};
+
+// An access to one word of a bus design's register window.
+struct WindowAccess {
+  bool writes = false;
+  bool is_bridge = false;  // it is to the bridge's registers, not to a slave
+  std::uint32_t address = 0;
+  unsigned enables = 0;
+  std::uint32_t data = 0;
+  Cause cause;
+
+  // Whether it can make the design do something.
+  bool is_command() const {
+    return writes &&
+           (!is_bridge || address == RC1000_BRIDGE_STREAM_START || address >= RC1000_BRIDGE_PORTS);
+  }
 };
 
 class Logic {
@@ -79,12 +99,15 @@ class Logic {
     bool status_ready = false;
     unsigned bank_grant = 0;
     bool gpo = false;
+    unsigned host_request = 0;  // these two are only for a bus design
+    std::optional<WindowAccess> window;
   };
   // The transfers at one edge.
   struct Effects {
     bool control_taken = false;
     std::optional<std::uint8_t> status;
     Cause status_cause;
+    std::optional<std::uint32_t> window_data;  // the access to the window has ended
   };
 
   virtual ~Logic() = default;
@@ -105,7 +128,14 @@ class Logic {
   virtual Cause request_cause(unsigned bank) const = 0;
   virtual bool gpi() const = 0;
 
+  virtual bool irq() const { return false; }
+
   virtual bool idle() const = 0;
+  // Whether it is idle, or only answers reads.
+  virtual bool is_quiet() const { return idle(); }
+  // For hang reports. history() continues "the design NAME", or is empty.
+  virtual std::string history() const { return {}; }
+  virtual std::string explain_timeout(const WindowAccess& /*access*/) const { return {}; }
   // A halted design is not evaluated until it is loaded again.
   virtual bool halted() const = 0;
   virtual void halt(Picoseconds now) = 0;

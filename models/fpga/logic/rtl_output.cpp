@@ -8,9 +8,15 @@
 
 namespace rc1000::fpga {
 
-rc1000_environment RtlOutput::environment(std::uint64_t seed) {
-  return {seed, this,
-          [](void* self, const char* text) { static_cast<RtlOutput*>(self)->take(text); }};
+rc1000_environment RtlOutput::attached_to(rc1000_environment environment) {
+  environment.context = this;
+  environment.print = [](void* self, const char* text) {
+    static_cast<RtlOutput*>(self)->take(text);
+  };
+  environment.cover = [](void* self, const rc1000_cover_point* point) {
+    if (const Cover& cover = static_cast<RtlOutput*>(self)->cover_) cover(*point);
+  };
+  return environment;
 }
 
 // Verilator writes "[time] %Warning: file:line: message", and for its own warnings no time.
@@ -28,7 +34,8 @@ void RtlOutput::take(const char* text) {
   const std::size_t colon = place.rfind(':');
   std::string message(whole.substr(place_end + 2));
   message.erase(message.find_last_not_of('\n') + 1);
-  if (message.starts_with("TOP.")) message.erase(0, 4);
+  if (const std::size_t top = (" " + message).find(" TOP."); top != std::string::npos)
+    message.erase(top, 4);
 
   const std::string file = std::filesystem::path(place.substr(0, colon)).filename();
   recorder_.report(

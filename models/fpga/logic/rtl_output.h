@@ -1,5 +1,5 @@
 // Receives what the RTL prints. A $warning becomes a diagnostic, and all other text goes to the
-// `print` callback.
+// `print` callback. It also forwards the RTL's coverage.
 #pragma once
 
 #include <rc1000/design.h>
@@ -14,18 +14,21 @@ namespace rc1000::fpga {
 
 class RtlOutput {
  public:
-  // `print` may be empty.
-  RtlOutput(Recorder& recorder, std::function<void(const char* text)> print)
-      : recorder_(recorder), print_(std::move(print)) {}
+  using Cover = std::function<void(const rc1000_cover_point& point)>;
 
-  // Returns the environment for an RTL instance. Its print callback points to this object.
-  rc1000_environment environment(std::uint64_t seed);
+  // The functions may be empty.
+  RtlOutput(Recorder& recorder, std::function<void(const char* text)> print, Cover cover)
+      : recorder_(recorder), print_(std::move(print)), cover_(std::move(cover)) {}
+
+  // Returns the environment with callbacks to this object.
+  rc1000_environment attached_to(rc1000_environment environment);
 
  private:
   void take(const char* text);
 
   Recorder& recorder_;
   std::function<void(const char* text)> print_;
+  Cover cover_;
   std::set<std::string> files_;  // file names that Cause objects point to
 };
 

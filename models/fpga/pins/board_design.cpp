@@ -11,14 +11,15 @@
 
 namespace rc1000::fpga {
 
-BoardDesign::BoardDesign(const Design& design, const Context& context, Picoseconds now)
+BoardDesign::BoardDesign(const Design& design, const Context& context,
+                         const rc1000_environment& environment, Picoseconds now)
     : context_(context),
       probe_(context_.probes.board_design ? &*context_.probes.board_design : nullptr),
-      rtl_(design, context_.environment),
+      rtl_(design, environment),
       sram_(rtl_.design(), context),
       reached_(now) {
-  if (probe_ != nullptr) probe_->loaded(design, context_.environment.seed, now);
-  drive({}, now);
+  if (probe_ != nullptr) probe_->loaded(design, environment, now);
+  BoardDesign::drive({}, now);
 }
 
 bool BoardDesign::has_external_effect() const {
@@ -62,13 +63,15 @@ Logic::Effects BoardDesign::step(Picoseconds now) {
   return {};
 }
 
-Logic::Effects BoardDesign::publish(Picoseconds now) {
-  const bool is_working = pins_.status_given != 0 || pins_.bank_req != 0 || pins_.gpi != 0;
+void BoardDesign::check_clock() {
   const Hertz core_clock = context_.clocks.core.rate();
-  if (is_working && std::exchange(checked_core_clock_, core_clock) != core_clock) {
+  if (std::exchange(checked_core_clock_, core_clock) != core_clock) {
     check_core_clock(context_.recorder, rtl_.design(), core_clock);
   }
+}
 
+Logic::Effects BoardDesign::publish(Picoseconds now) {
+  if (pins_.status_given != 0 || pins_.bank_req != 0 || pins_.gpi != 0) check_clock();
   Effects effects{.control_taken = pins_.control_taken != 0};
   if (effects.control_taken) status_cause_ = last_control_ = control_cause_;
   if ((pins_.bank_gnt & published_.bank_req & ~pins_.bank_req) != 0) {
@@ -88,15 +91,12 @@ void BoardDesign::drive(const Inputs& inputs, Picoseconds now) {
   pins_.mclk = {memory.rate(), memory.tuned_at()};
   pins_.vclk = {core.rate(), core.tuned_at()};
   pins_.jitter = jitter;
-  const auto set = [this](std::uint8_t& pin, unsigned value) {
-    if (std::exchange(pin, value) != value) pins_.is_idle = published_.is_idle = 0;
-  };
-  set(pins_.reset, inputs.reset);
-  set(pins_.bank_gnt, inputs.bank_grant);
-  set(pins_.control_valid, inputs.control.has_value());
-  set(pins_.control_data, inputs.control.value_or(pins_.control_data));
-  set(pins_.status_ready, inputs.status_ready);
-  set(pins_.gpo, inputs.gpo);
+  set_input(pins_.reset, inputs.reset);
+  set_input(pins_.bank_gnt, inputs.bank_grant);
+  set_input(pins_.control_valid, inputs.control.has_value());
+  set_input(pins_.control_data, inputs.control.value_or(pins_.control_data));
+  set_input(pins_.status_ready, inputs.status_ready);
+  set_input(pins_.gpo, inputs.gpo);
   if (inputs.reset) pins_.bank_req = published_.bank_req = pins_.gpi = published_.gpi = 0;
   control_cause_ = inputs.control_cause;
   sram_.connect(pins_.bank_gnt & published_.bank_req, now, last_control_);

@@ -15,10 +15,11 @@ namespace rc1000::fpga {
 
 class BoardDesignProbe;
 
-class BoardDesign final : public Logic {
+class BoardDesign : public Logic {
  public:
   // Starts in reset at `now`.
-  BoardDesign(const Design& design, const Context& context, Picoseconds now);
+  BoardDesign(const Design& design, const Context& context, const rc1000_environment& environment,
+              Picoseconds now);
 
   void run_through(Picoseconds time) override;
   Effects step(Picoseconds now) override;
@@ -34,9 +35,14 @@ class BoardDesign final : public Logic {
   void halt(Picoseconds now) override;
   void finish() override;
 
- private:
-  bool has_external_effect() const;
-  Effects publish(Picoseconds now);
+ protected:
+  virtual bool has_external_effect() const;
+  virtual Effects publish(Picoseconds now);
+  void set_input(std::uint8_t& pin, unsigned value) {
+    if (std::exchange(pin, value) != value) pins_.is_idle = published_.is_idle = 0;
+  }
+  // Reports a core clock above the design's rating, once for each rate.
+  void check_clock();
 
   const Context& context_;
   BoardDesignProbe* probe_;  // null unless there is a waveform

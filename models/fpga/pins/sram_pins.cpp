@@ -86,10 +86,24 @@ void SramPins::note_use(unsigned number, const Access& access) {
       number * RC1000_CARD_BANK_BYTES + access.word * WrittenWords::kWordBytes;
   if (access.writes && access.enables != 0) context_.written->add(address);
   if (access.writes) return;
-  if (context_.written->has(address) || std::exchange(banks_[number].has_read_unwritten, true))
-    return;
+  if (context_.written->has(address) || banks_[number].has_read_unwritten) return;
+  if (design_.kind == RC1000_DESIGN_BUS && is_expected_of_a_bus_master(address)) return;
+  banks_[number].has_read_unwritten = true;
   banks_[number].unwritten_read = address;
   has_violations_ = true;
+}
+
+// A processor starts to fetch before the host has uploaded its program. Prefetches, cache lines and
+// wide beats also read near the data that is needed.
+bool SramPins::is_expected_of_a_bus_master(std::uint64_t address) const {
+  constexpr std::uint64_t kNearBytes = 256;
+  if (!has_host_access_ && !context_.written->has_any()) return true;
+  const std::uint64_t end = std::min<std::uint64_t>(address + kNearBytes, RC1000_CARD_SRAM_BYTES);
+  for (address -= std::min(address, kNearBytes); address < end;
+       address += WrittenWords::kWordBytes) {
+    if (context_.written->has(address)) return true;
+  }
+  return false;
 }
 
 // An access lasts until the pins specify a different one.
@@ -116,8 +130,9 @@ void SramPins::report_violations(const Cause& cause) {
   for (unsigned number = 0; number < banks_.size(); ++number) {
     Bank& bank = banks_[number];
     if (const auto address = std::exchange(bank.unwritten_read, std::nullopt)) {
-      flag(context_.recorder,
-           WrittenWords::never_written("the FPGA read", *address, "CONTROL.DATA", cause));
+      flag(context_.recorder, WrittenWords::never_written(
+                                  "the FPGA read", *address,
+                                  design_.kind == RC1000_DESIGN_BUS ? "" : "CONTROL.DATA", cause));
     }
     if (!bank.ungranted_access || std::exchange(bank.ungranted_reported, true)) continue;
     flag(

@@ -26,6 +26,8 @@ class SramPins {
   // from a bank's grant to its release.
   const Cause& finished_work() const { return finished_work_; }
 
+  void note_host_access() { has_host_access_ = true; }
+
   // A violation stops the RTL's clock loop at that edge, so that it is reported with the right
   // time. Each violation is reported once.
   bool has_violations() const { return has_violations_; }
@@ -54,6 +56,7 @@ class SramPins {
   void read(const rc1000_sram_pins& pins) const;
   void commit(const rc1000_sram_pins& pins, Picoseconds time);
   void note_use(unsigned number, const Access& access);
+  bool is_expected_of_a_bus_master(std::uint64_t address) const;
   void watch(unsigned number, const Access& access, Picoseconds time);
 
   const rc1000_design& design_;
@@ -68,6 +71,7 @@ class SramPins {
   unsigned shortest_access_ = 0;  // in cycles: the SRAM's minimum, or a shorter observed access
   bool watching_ = false;
   bool has_violations_ = false;
+  bool has_host_access_ = false;  // to the window of a bus design
 };
 
 }  // namespace rc1000::fpga

@@ -21,11 +21,12 @@ BoardDesignProbe::BoardDesignProbe(Recorder& recorder, RtlSignals& signals, cons
   lag_.catch_up = std::move(catch_up);
 }
 
-void BoardDesignProbe::loaded(const Design& design, std::uint64_t seed, Picoseconds now) {
+void BoardDesignProbe::loaded(const Design& design, const rc1000_environment& environment,
+                              Picoseconds now) {
   signals_.declare(design);
   showing_ = true;
   if (waveform_.armed() && signals_.shows_edges())
-    replica_.emplace(design, rc1000_environment{.seed = seed, .is_replica = 1});
+    replica_.emplace(design, for_replica(environment));
   lag_.reached = reached_ = now;
 }
 

@@ -21,7 +21,7 @@ class BoardDesignProbe {
   BoardDesignProbe(Recorder& recorder, RtlSignals& signals, const Clocks& clocks,
                    std::function<void()> catch_up);
 
-  void loaded(const Design& design, std::uint64_t seed, Picoseconds now);
+  void loaded(const Design& design, const rc1000_environment& environment, Picoseconds now);
   // Call this before the main instance is destroyed, or when it has stopped permanently.
   void unloaded();
   // Writes the buffered pre-trigger cycles to the waveform, if the trigger has fired.

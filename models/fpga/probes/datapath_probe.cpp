@@ -27,11 +27,11 @@ DatapathProbe::DatapathProbe(Recorder& recorder, RtlSignals& signals, const Cloc
   lag_.catch_up = std::move(catch_up);
 }
 
-void DatapathProbe::loaded(const Design& design, std::uint64_t seed, Picoseconds now) {
+void DatapathProbe::loaded(const Design& design, const rc1000_environment& environment,
+                           Picoseconds now) {
   signals_.declare(design);
   active_ = true;
-  if (waveform_.armed())
-    replica_.emplace(design, rc1000_environment{.seed = seed, .is_replica = 1});
+  if (waveform_.armed()) replica_.emplace(design, for_replica(environment));
   lag_.reached = reached_ = now;
 }
 

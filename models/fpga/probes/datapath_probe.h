@@ -20,7 +20,7 @@ class DatapathProbe {
   DatapathProbe(Recorder& recorder, RtlSignals& signals, const Clocks& clocks,
                 std::deque<LaneProbe>& lanes, std::function<void()> catch_up);
 
-  void loaded(const Design& design, std::uint64_t seed, Picoseconds now);
+  void loaded(const Design& design, const rc1000_environment& environment, Picoseconds now);
   // Call this before the main instance of the datapath is destroyed.
   void unloaded();
 

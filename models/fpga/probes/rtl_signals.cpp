@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "base/paths.h"
+
 namespace rc1000::fpga {
 namespace {
 
@@ -15,6 +17,24 @@ void write_clock(const Signal& signal, const Clock& clock, Picoseconds start, Pi
     if (clock.time_of(edge) > clock.tuned_at()) signal.set(clock.time_of(edge), true);
     if (clock.halfway_to(edge + 1) <= end) signal.set(clock.halfway_to(edge + 1), false);
   }
+}
+
+// `path` starts at the wrapper, whose instance is the user's top module.
+void place_in_layout(const Interfaces& interfaces, std::string_view path,
+                     traces::Declaration& declaration) {
+  const std::vector<std::string_view> parts = parts_of(path);
+  declaration.is_bridge = parts.size() < 3 || parts[1] != interfaces.instance;
+  if (declaration.is_bridge || parts.size() > 3) return;
+  const auto place_among = [&](const std::vector<std::string>& ports, const std::string& group) {
+    const auto found = std::ranges::find(ports, parts[2]);
+    declaration.position += found - ports.begin();
+    if (found != ports.end()) declaration.group = group;
+    return found != ports.end();
+  };
+  for (const Interfaces::Bus& bus : interfaces.buses) {
+    if (place_among(bus.ports, bus.name)) return;
+  }
+  place_among(interfaces.other_ports, "ports");
 }
 
 }  // namespace
@@ -33,6 +53,8 @@ void RtlSignals::declare(const Design& design) {
     return;
   }
   design_ = &known_.emplace_back(Known{design});
+  if (design->kind == RC1000_DESIGN_BUS)
+    design_->interfaces = Interfaces::parse(design->interfaces);
   const rc1000_signal_sink sink{
       this,
       // A design file of release 0.1.0 declares its signals only through this callback.
@@ -55,6 +77,7 @@ void RtlSignals::add(const rc1000_signal& signal) {
                                   .in_rtl = true,
                                   .is_real = signal.is_real != 0};
   if (signal.has_range != 0) declaration.range = {signal.left, signal.right};
+  if (known.interfaces) place_in_layout(*known.interfaces, signal.path, declaration);
   const auto net = waveform_.declare(std::move(declaration), known.nets[signal.id]);
   if (!net) return;
   known.nets[signal.id] = net;

@@ -12,6 +12,7 @@
 #include <string>
 #include <vector>
 
+#include "models/fpga/buses/interfaces.h"
 #include "models/fpga/logic/design.h"
 #include "models/fpga/logic/logic.h"
 #include "traces/recorder/recorder.h"
@@ -49,6 +50,7 @@ class RtlSignals {
     std::string scope;
     std::vector<std::optional<traces::Waveform::Net>> nets;  // indexed by signal id
     bool in_view = false;
+    std::optional<Interfaces> interfaces;  // of a bus design
   };
 
   void add(const rc1000_signal& signal);

@@ -33,7 +33,7 @@ CoreDomain::CoreDomain(const Design& design, const Context& context, Picoseconds
       probe_(context.probes.datapath ? &*context.probes.datapath : nullptr),
       edge_(clocks_.core.edge_by(now)),
       last_transfer_(edge_) {
-  if (probe_ != nullptr) probe_->loaded(design, context.environment.seed, now);
+  if (probe_ != nullptr) probe_->loaded(design, context.environment, now);
   send(Message::kEnterReset, now);
 }
 

@@ -39,17 +39,17 @@ def test_any_size_matches_the_cpu(machine, driver, size):
 
 
 def test_the_checker_names_a_mistake_and_its_line(driver):
-    driver.card.set_master(False)
+    driver.board.device.set_master(False)
     with pytest.raises(rc1000.RuleError, match=r"aes_driver\.py:\d+") as caught:
         driver.crypt(PLAINTEXT, KEY, COUNTER)
     assert caught.value.rule == "dma-without-bus-mastering"
 
 
-def test_a_lost_interrupt_is_a_timeout():
+def test_a_dma_that_always_aborts_is_an_error():
     with (
-        rc1000.Machine({"fault.lost_interrupt": "100%"}) as machine,
+        rc1000.Machine({"fault.master_abort": "100%"}) as machine,
         closing(AesDriver(machine.node())) as driver,
-        pytest.raises(rc1000.WaitTimeoutError),
+        pytest.raises(rc1000.BusError),
     ):
         driver.crypt(PLAINTEXT, KEY, COUNTER)
 

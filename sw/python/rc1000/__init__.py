@@ -3,6 +3,7 @@
 The names of registers and commands are in `rc1000.constants`. docs/python.md is the guide.
 """
 
+from ._board import Board, BoardTimes
 from ._ctr_module import ctr_instruction, ctr_segment
 from ._device import Bar, Device, Handler
 from ._dma import CoherentMemory, Direction, Mapping, Segment
@@ -43,6 +44,8 @@ __all__ = [
     "US",
     "ArgumentError",
     "Bar",
+    "Board",
+    "BoardTimes",
     "BusError",
     "BusyError",
     "CancelledError",

@@ -37,6 +37,7 @@ class MachineState:
     def __init__(self) -> None:
         self.mapped_buffers: dict[CData, CData] = {}  # by the mapping's handle
         self.relays: list[Relay] = []
+        self.boards: list[Closing] = []
         self.fastaes: CData = ffi.NULL  # shared by all FastAES objects
         self.fastaes_users = 0
         self.is_open = True

@@ -145,10 +145,13 @@ class Machine(Closing):
         with contextlib.suppress(BusyError):  # a thread is in a job, and will never resume
             call("fastaes_close", state.fastaes)
         failures: list[BaseException | None] = []
-        try:
-            call("rc1000_close_at", self._handle)
-        except Error as error:
-            failures.append(error)
+        closers: list[Callable[[], object]] = [board.close for board in state.boards]
+        closers.append(lambda: call("rc1000_close_at", self._handle))
+        for close in closers:
+            try:
+                close()
+            except Error as error:
+                failures.append(error)
         state.is_open = False
         while state.relays:
             failures.insert(0, state.relays.pop().stop())

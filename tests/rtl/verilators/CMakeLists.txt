@@ -1,4 +1,4 @@
-# The designs of test_verilator.py, test_clocking.py and test_rtl_language.py in tests/sw.
+# The designs of test_verilator.py, test_clocking.py, test_rtl_language.py and test_buses.py.
 # The project's own build makes them with its Verilator, and
 # .ci/verilators.sh makes them with others, as a user's project would.
 cmake_minimum_required(VERSION 3.25)
@@ -12,6 +12,7 @@ rc1000_add_design(falling_edge TOP scheduling SOURCES ../scheduling.sv PARAMETER
 rc1000_add_design(sampled TOP scheduling SOURCES ../scheduling.sv PARAMETERS Sampled=1'b1)
 rc1000_add_design(asynchronous TOP scheduling SOURCES ../scheduling.sv DEFINES ASYNCHRONOUS)
 rc1000_add_design(language TOP language SOURCES ../language.sv)
+rc1000_add_design(every_bus TOP every_bus SOURCES ../every_bus.sv)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 set(clocking "${CMAKE_CURRENT_BINARY_DIR}/clocking.sv")

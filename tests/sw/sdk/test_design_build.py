@@ -202,7 +202,7 @@ class DesignBuild(ProgramTest):
             ("blur.v", BLUR.replace("assign gpi", "assig gpi"), (), ("%Error: blur.v:68:",)),
             ("blur.v", BLUR, ("-GHEIGHT=3",), ("not found in the design: HEIGHT",)),
             ("blur.v", BLUR, ("--cipher=aes",), ("only a datapath has a cipher",)),
-            ("empty.v", "module empty; endmodule", (), ("ports of neither kind",)),
+            ("empty.v", "module empty; endmodule", (), ("empty has no ports",)),
             ("other.v", BLUR, (), ("'other' was not found",)),
         ):
             with self.subTest(messages[0]):
@@ -228,7 +228,7 @@ class DesignBuild(ProgramTest):
             "not the name of a module": ("blur.v", "--top=a b", good[2]),
             "--include gone is not a folder": (*good, "-Igone"),
             "is not NAME=VALUE": (*good, "-GWIDTH"),
-            "holds a ;": (*good, "-DX=1;2"),
+            "has a line break": (*good, "-DX=1\n2"),
             "did you mean aes?": (*good, "--cipher=aez"),
             "128, 192 and 256": (*good, "--key-bits=64"),
             "needs a unit": (*good, "--rated-clock=70"),
@@ -237,7 +237,7 @@ class DesignBuild(ProgramTest):
             with self.subTest(text):
                 self.assert_one_line(self.build(*arguments, env={"PATH": ""}), 2, text)
         result = self.build(*good, env={"PATH": "", "CXX": "", "VERILATOR_ROOT": ""})
-        self.assert_one_line(result, 1, "install the packages: verilator cmake g++ make")
+        self.assert_one_line(result, 1, "install the packages: python3 verilator g++")
         self.assertEqual(self.files(), ["blur.v"])
 
     def test_an_interrupted_build_leaves_nothing_behind(self):
@@ -247,7 +247,7 @@ class DesignBuild(ProgramTest):
         with subprocess.Popen(
             command, cwd=self.folder, env=environment, stderr=subprocess.PIPE
         ) as build:
-            while build.poll() is None and not list(self.folder.glob("*/build/*/this_design.h")):
+            while build.poll() is None and not list(self.folder.glob("*/design/this_design.h")):
                 time.sleep(0.05)
             build.terminate()
             self.assertEqual(build.stderr.read(), b"rc1000: interrupted\n")

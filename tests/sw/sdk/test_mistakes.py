@@ -20,7 +20,7 @@ class Mistakes(SdkTest):
     def setUp(self):
         super().setUp()
         self.copy("drivers")
-        for library in ("never_idle.so", "incomplete.so"):
+        for library in ("never_idle.so", "faulty_slave.so", "incomplete.so"):
             shutil.copy(BUILD / "sw/examples/drivers/mistakes" / library, self.folder)
 
     def test_each_rule_has_a_driver_that_breaks_it_and_each_policy_is_applied(self):

@@ -26,7 +26,6 @@ COUNTERPARTS = {
 }
 NOT_FOR_PROGRAMS = {
     "rc1000_on_finding",  # an empty function for a debugger's breakpoint
-    "rc1000_design_entry",  # exported by a design file
     "sc_main",  # SystemC requires this symbol
 }
 
