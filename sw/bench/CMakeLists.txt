@@ -7,7 +7,7 @@ target_link_libraries(bench_bare_loop PRIVATE rc1000_design_aes_models OpenSSL::
 block()
   set(name aes)
   set(arg_TOP aes_datapath)
-  set(arg_CIPHER_NUMBER 1)
+  set(arg_CIPHER AES)
   set(arg_KEY_BITS 128 192 256)
   set(arg_RATED_CLOCK_HZ 71800000)
   set(options --sc)
@@ -31,6 +31,20 @@ if(uses_lto)
     INTERPROCEDURAL_OPTIMIZATION ON)
 endif()
 
+# The core of the bus benchmark alone, with the options of a design and no bridges.
+add_executable(bench_axi_bare_loop axi_bare_loop.cpp)
+rc1000_own_code(bench_axi_bare_loop)
+add_library(bench_axi_copy STATIC)
+verilate(bench_axi_copy SOURCES axi_copy.v PREFIX Vaxi_copy OPT_FAST -O2
+  VERILATOR_ARGS -O3 --x-assign fast --x-initial unique)
+set_target_properties(bench_axi_copy PROPERTIES SYSTEM ON)
+target_compile_options(bench_axi_copy PRIVATE -w)
+target_link_libraries(bench_axi_bare_loop PRIVATE bench_axi_copy)
+
+add_executable(bench_axi_host axi_host.c)
+rc1000_own_code(bench_axi_host)
+target_link_libraries(bench_axi_host PRIVATE rc1000::rc1000)
+
 add_executable(bench_register_access register_access.c)
 rc1000_headers(sw/examples)
 rc1000_own_code(bench_register_access sw/examples)
@@ -42,4 +56,5 @@ target_link_libraries(bench_opencl_kernels PRIVATE rc1000_models_gpu)
 
 add_custom_target(rc1000_benchmarks)
 add_dependencies(rc1000_benchmarks
-  bench_bare_loop bench_conventional bench_register_access bench_opencl_kernels)
+  bench_bare_loop bench_conventional bench_register_access bench_opencl_kernels
+  bench_axi_bare_loop bench_axi_host)

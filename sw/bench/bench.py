@@ -13,6 +13,8 @@ import time
 from pathlib import Path
 from statistics import median
 
+import buses
+
 MEMORY_LIMIT_MIB = 150
 OPENSSL_ENC = "openssl enc -aes-128-ctr -pbkdf2 -pass pass:x"
 CLUSTER_JOB = "--device gpu --fidelity fast"
@@ -174,6 +176,7 @@ def measure(programs: Path, rounds: int, folder: Path) -> list[tuple[str, float,
         ),
         *large_jobs(rc1000, long_rounds, folder),
         *clusters(rc1000, long_rounds, folder),
+        *buses.measure(programs, long_rounds, folder),
     ]
 
 
