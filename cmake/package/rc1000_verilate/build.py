@@ -218,6 +218,8 @@ def note_inputs(request: Request, sources: Sources, verilator: Verilator, model:
         return re.sub("([ #])", r"\\\1", str(path)).replace("$", "$$")
 
     paths = sorted(filter(os.path.isfile, workspace.inputs))
+    if workspace.has_unknown_inputs:
+        paths.append(workspace.path / "unknown_inputs")  # a missing file is always out of date
     rule = f"{escaped(workspace.path / 'this_design.h')}: {' '.join(map(escaped, paths))}\n"
     workspace.write("sources.d", rule)
 

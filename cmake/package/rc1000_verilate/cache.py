@@ -63,6 +63,8 @@ class Cache:
         return bool(_contents(workspace.path / RESULT) == record["result"])
 
     def store(self, workspace: Workspace) -> None:
+        if workspace.has_unknown_inputs:
+            return
         inputs = {str(file): _contents(file) for file in workspace.inputs}
         if any(was and os.stat(file).st_ctime_ns > self._start_ns for file, was in inputs.items()):
             return  # it was edited during the build

@@ -15,7 +15,7 @@ from .vhdl_netlist import (
     split_modules,
     with_escaped_keywords,
 )
-from .vhdl_sources import Entity, Sources, error
+from .vhdl_sources import Entity, Sources, error, without_comments
 from .workspace import DesignError, Workspace, decode
 
 LIBRARY = "vhdl_lib"
@@ -25,6 +25,7 @@ OPTIONS = f"--work={LIBRARY} -fsynopsys -fexplicit -frelaxed -C -Wbinding --latc
 STANDARDS = ("08", "93c")
 MESSAGE = re.compile(r"^(.+?):(\d+):(\d+):(?!\s*(?:warning|note)\b)(?:error:)? *(.*)", re.MULTILINE)
 UNBOUND = re.compile(r'of component "(\w+)" is not bound')
+FILE_DECLARATION = re.compile(r"\bfile\s+\w+\s*[:,]", re.IGNORECASE)
 LABEL = re.compile(
     r"(?i)\b(\w+)(?=\s*:\s*(?:(?:entity|component|configuration)\s+[\w.]+\s*(?:\(\s*\w+\s*\))?"
     r"|[\w.]+)(?:\s|--.*\n)*\b(?:(?:generic|port)\s+map|use)\b)(?<!\ball)(?<!\bothers)"
@@ -231,6 +232,10 @@ def translate(
             raise DesignError(f"%Error: the parameter {parameter} is not NAME=VALUE\n")
     values = dict(parameter.split("=", 1) for parameter in parameters)
     sources, others = Sources(vhdl), VerilogSources(verilog)
+    # GHDL does not say which files the VHDL has opened.
+    workspace.has_unknown_inputs = any(
+        FILE_DECLARATION.search(without_comments(text)) for text in sources.texts.values()
+    )
     ghdl = Ghdl(sources, others, workspace)
     text = wrappers = ""
     top_entity = None if top in others.modules else sources.entities.get(top.lower())

@@ -38,6 +38,7 @@ class Workspace:
         self.summary = ""  # of a bus design's connections
         # The files that affect the result, including missing ones that would have been used.
         self.inputs: set[Path] = set()
+        self.has_unknown_inputs = False  # so the result must not be reused
         self._links: dict[Path, str] = {}
         shutil.rmtree(path, ignore_errors=True)
         path.mkdir(parents=True)

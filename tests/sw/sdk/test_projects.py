@@ -84,6 +84,17 @@ begin
   u : lookup port map (PCLK, PADDR, PRDATA);
 end;
 """
+FROM_FILE = """use std.textio.all;
+entity rom is port (clk : in bit; word : out bit_vector(7 downto 0)); end;
+architecture rtl of rom is
+  impure function first_word return bit_vector is
+    file words : text open read_mode is "words" & ".txt";
+    variable row : line;
+    variable result : bit_vector(7 downto 0);
+  begin readline(words, row); read(row, result); return result; end;
+  constant FIRST : bit_vector(7 downto 0) := first_word;
+begin word <= FIRST; end;
+"""
 LOOKUP = """module lookup (input clk, input [1:0] address, output [7:0] data);
   wire buffered;
   BUFG u_buffer (.I(clk), .O(buffered));
@@ -225,6 +236,16 @@ class Projects(ProgramTest):
             "    print(board.get_port('reg'), [board.read32(4 * n) for n in range(4)])"
         )
         self.assertEqual(self.python(code)[0], f"12 {[0x11, 0x22, 0x33, 0x44]}\n")
+
+    def test_a_change_to_a_file_that_vhdl_reads_is_in_the_next_build(self):
+        self.save({"rom.vhd": FROM_FILE})
+        code = DRIVER.partition("    for")[0]
+        code += "    board.load('rom.so'); print(board.get_port('word'))"
+        for word in (5, 130):
+            self.save({"words.txt": f"{word:08b}\n"})
+            result = self.build("rom.vhd", "--top=rom", "--out=rom.so")
+            self.assertEqual(result.returncode, 0, result.stderr)
+            self.assertEqual(self.python(code)[0], f"{word}\n")
 
     @slow
     def test_synth_counts_the_bridges_apart_from_the_core(self):
