@@ -25,6 +25,7 @@ static void forget_design(rc1000_board* self) {
   streams_forget(self);
   directory_forget(self);
   self->has_window = false;
+  for (unsigned bank = 0; bank < RC1000_CARD_BANKS; ++bank) self->recent_end[bank] = 0;
 }
 
 static void destroy(rc1000_board* self) {
@@ -180,6 +181,7 @@ rc1000_status rc1000_board_upload_at(RC1000_SITE, rc1000_board* self, uint32_t a
     at = smaller(address + bytes, (bank + 1) * RC1000_CARD_BANK_BYTES);
     const uint32_t end = (uint32_t)(at - bank * RC1000_CARD_BANK_BYTES);
     if (end > self->uploaded_end[bank]) self->uploaded_end[bank] = end;
+    if (end > self->recent_end[bank]) self->recent_end[bank] = end;
   }
   return board_transfer(self, address, (void*)data, bytes, false);
 }

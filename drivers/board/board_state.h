@@ -47,6 +47,7 @@ struct rc1000_board {
   uint64_t silence_limit;
   uint32_t window_base;
   uint32_t uploaded_end[RC1000_CARD_BANKS]; /* the program's uploads end at these offsets */
+  uint32_t recent_end[RC1000_CARD_BANKS];   /* and those since the latest load at these */
   rc1000_board_times times;
 
   /* What is known of the loaded design. */

@@ -131,10 +131,11 @@ rc1000_status streams_serve(rc1000_board* self) {
 
 /* A master of the design may use what the program has uploaded. */
 static rc1000_status check_buffers_are_free(const rc1000_board* self, const stream_state* stream) {
-  for (unsigned buffer = 0; buffer < 2 && directory_count(self, 'm') > 0; ++buffer) {
+  /* Only a master can use what was uploaded before its design was loaded. */
+  const uint32_t* ends = directory_count(self, 'm') > 0 ? self->uploaded_end : self->recent_end;
+  for (unsigned buffer = 0; buffer < 2; ++buffer) {
     const uint32_t address = address_of(stream, buffer);
-    if (self->uploaded_end[address / RC1000_CARD_BANK_BYTES] <= address % RC1000_CARD_BANK_BYTES)
-      continue;
+    if (ends[address / RC1000_CARD_BANK_BYTES] <= address % RC1000_CARD_BANK_BYTES) continue;
     return rc1000_fail(RC1000_E_BUSY,
                        "the stream %s needs the banks from 0x%x to the end of that bank, and the "
                        "program has uploaded data there",

@@ -72,6 +72,12 @@ pci::MappedBar* DesignWindow::decode(tlm::tlm_generic_payload& piece, std::uint3
             fmt::format("offset {:#x} is beyond the {} data bits of {}", offset,
                         8 * slave->data_bytes, slave->name),
             slave->name, cause_of(piece), "register n of a narrow slave is at offset 4 * n"});
+    } else if (writes && piece.get_data_length() < slave->data_bytes && !slave->has_strobes()) {
+      flag(recorder_,
+           {Rule::kWrongWidth,
+            fmt::format("{} has no byte strobes, so a write of {} bits changes all {}", slave->name,
+                        8 * piece.get_data_length(), 8 * slave->data_bytes),
+            slave->name, cause_of(piece), "write the whole word, or give the slave byte strobes"});
     }
     piece.set_address(offset - slave->window_offset);
     return &maps_[slave - interfaces_->buses.data()];

@@ -28,6 +28,8 @@ def build(request: Request, workspace: Workspace) -> None:
     ports = [with_vhdl_range(port, request) for port in ports]
     interface = check_interface(request, ports, workspace)
     lanes = interface.lanes if interface else 0
+    if lanes > 0 or interface is None:
+        check_module_names(request, sources)
     verilator.options.append("--coverage" if request.coverage else "--coverage-user")
 
     top, inputs, controls, bus_interfaces = request.top, sources.arguments, [], ""
@@ -65,6 +67,18 @@ def build(request: Request, workspace: Workspace) -> None:
     workspace.write("this_sources.h", embedding.sources_header(memory_files, texts))
     note_inputs(request, sources, verilator, models[-1])
     write_design_header(request, verilator, models, verilog, lanes, interface is None)
+
+
+def check_module_names(request: Request, sources: Sources) -> None:
+    """Verilator would use only one of two modules with the same name."""
+    folders = [request.rtl_directory / name for name in ("shell", "bridges")]
+    ours = {file.stem: file.resolve() for folder in folders for file in folder.glob("*.sv")}
+    given = {file.resolve() for file in sources.files}
+    for name in re.findall(r"(?m)^\s*module\s+(\w+)", sources.text):
+        if name in ours and ours[name] not in given:
+            raise DesignError(
+                f"%Error: the board's own RTL also has a module {name}; rename yours\n"
+            )
 
 
 def translate_vhdl(request: Request, workspace: Workspace) -> list[Path]:

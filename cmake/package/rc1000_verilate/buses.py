@@ -270,7 +270,10 @@ def _buses_in(matches: list[_Match], family: Family, option: str | None) -> list
         title = TITLES[_protocol_of(family, roles)]
         if missing := _missing(family, roles, is_master):
             # STB and ACK are also the names of many private handshakes.
-            if option is None and (len(roles) < 3 or (family is WISHBONE and "cyc" not in roles)):
+            is_private = family is WISHBONE and (
+                "cyc" not in roles or roles.isdisjoint({"stb", "ack", "we"})
+            )
+            if option is None and (len(roles) < 3 or is_private):
                 continue
             raise DesignError(
                 f"%Error: {group[0].port.name} looks like part of a bus ({title}), but no port is "

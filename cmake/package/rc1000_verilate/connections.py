@@ -43,6 +43,7 @@ GENERAL_WORDS = {
 # These make a name that of a related signal, such as clk_en or irq_ack.
 RELATED_WORDS = {"en", "ena", "enable", "ce", "sel", "gate", "div", "ack", "mask", "id", "num"}
 RELATED_WORDS |= {"status", "clr", "clear"}
+AFTER_INT = ACTIVE_LOW_WORDS | {"req", "request", "pending", "line", "tx", "rx", "done", "error"}
 SIDEBANDS = ("tid", "tdest", "tuser")
 
 
@@ -229,6 +230,11 @@ def _find_resets(
 ) -> tuple[dict[Port, int], dict[Port, int]]:
     """Returns the main resets, and the others, which the host can also drive."""
     found = {port: match for port in ports.single_inputs() if (match := _match(port, RESET))}
+    if all(bus.protocol != Protocol.APB for bus in buses):
+        # Only on APB is this a reset. Elsewhere it sets a register.
+        found = {
+            port: match for port, match in found.items() if "preset" not in words_of(port.name)
+        }
     names = {port.name.lower() for port in found}
     for port in found:
         if port.name.lower().endswith("_b") and port.name.lower()[:-1] + "a" in names:
@@ -250,13 +256,22 @@ def _find_resets(
     return (main, others) if main or has_named else (others, {})
 
 
+def _has_other_int(port: Port) -> bool:
+    """In int_mode or in a vector's name, "int" may mean "internal" or "integer"."""
+    words = words_of(port.name)
+    if "int" not in words:
+        return False
+    after = without_directions(words[words.index("int") + 1 :])
+    return port.width != 1 or not all(word.isdigit() or word in AFTER_INT for word in after)
+
+
 def _find_interrupts(ports: _Ports) -> dict[Port, int]:
     return {
         port: match[0]
         for port in ports.left
         if port.direction == Direction.OUTPUT
         and (match := _match(port, INTERRUPT))
-        and (port.width == 1 or "int" not in words_of(port.name))
+        and not _has_other_int(port)
     }
 
 

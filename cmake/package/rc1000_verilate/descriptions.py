@@ -7,7 +7,7 @@ from typing import Any
 from .buses import TITLES, Bus, Protocol, ports_of
 from .channels import Channel, channels_of
 from .connections import Connections
-from .ports import Port
+from .ports import Direction, Port
 from .workspace import encode
 
 LINE_WIDTH = 100
@@ -46,11 +46,11 @@ def summary(connections: Connections) -> str:
             f"{port.name} (active {'high' if level else 'low'})" for port, level in ports.items()
         )
 
-    def registers(are_inputs: bool) -> str:
+    def registers(direction: Direction) -> str:
         return ", ".join(
             one.port.name + (f"[{one.bits}]" if one.bits > 1 else "")
             for one in connections.registers
-            if one.is_input == are_inputs and one.port not in connections.interrupts
+            if one.port.direction == direction and one.port not in connections.interrupts
         )
 
     ties = (
@@ -69,8 +69,9 @@ def summary(connections: Connections) -> str:
     rows += [
         ("Interrupt", levels(connections.interrupts)),
         ("Tied", ", ".join(ties)),
-        ("Inputs", registers(True)),
-        ("Outputs", registers(False)),
+        ("Inputs", registers(Direction.INPUT)),
+        ("Outputs", registers(Direction.OUTPUT)),
+        ("Pulled up", registers(Direction.INOUT)),
     ]
     return "".join(
         textwrap.fill(text, LINE_WIDTH, initial_indent=f"{title:12}", subsequent_indent=" " * 12)

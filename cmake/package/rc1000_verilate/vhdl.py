@@ -1,7 +1,6 @@
 """Translates a design's VHDL to Verilog with GHDL's synthesis."""
 
 import re
-import shutil
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +14,7 @@ from .vhdl_netlist import (
     split_modules,
     with_escaped_keywords,
 )
+from .vhdl_program import find_ghdl
 from .vhdl_sources import Entity, Sources, error, without_comments
 from .workspace import DesignError, Workspace, decode
 
@@ -55,6 +55,7 @@ class Ghdl:
     """Runs GHDL on copies of the sources."""
 
     def __init__(self, sources: Sources, verilog: VerilogSources, workspace: Workspace) -> None:
+        self._program = find_ghdl(workspace)
         self._sources = sources
         self._verilog = verilog
         self._copies = {f: workspace.path / f"vhdl{n}.vhd" for n, f in enumerate(sources.texts)}
@@ -141,17 +142,11 @@ class Ghdl:
     def _run(
         self, entity: Entity, options: list[str], standard: str, language: str
     ) -> subprocess.CompletedProcess[bytes]:
-        return subprocess.run(
-            [
-                *("ghdl", "--synth", f"--std={standard}", f"--out={language}"),
-                *OPTIONS.split(),
-                *options,
-                *self._copies.values(),
-                *("-e", entity.name),
-            ],
-            cwd=entity.file.parent,  # for the files that initialise memories
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
+        return self._program.run(
+            entity.file.parent,  # for the files that initialise memories
+            *("--synth", f"--std={standard}", f"--out={language}", *OPTIONS.split(), *options),
+            *self._copies.values(),
+            *("-e", entity.name),
         )
 
     def _with_real_paths(self, data: bytes) -> str:
@@ -225,8 +220,6 @@ def translate(
 
     `parameters` are NAME=VALUE, for the top. Raises DesignError.
     """
-    if not shutil.which("ghdl"):
-        raise error(str(vhdl[0]), "VHDL needs GHDL, which was not found; install the package ghdl")
     for parameter in parameters:
         if "=" not in parameter:
             raise DesignError(f"%Error: the parameter {parameter} is not NAME=VALUE\n")

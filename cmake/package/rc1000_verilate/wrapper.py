@@ -1,7 +1,7 @@
 """Generates rc1000_top, which connects a design to the bridges in rtl/bridges."""
 
 from .bridges import add_monitors, connect_master, connect_slave, connect_streams
-from .connections import DIRECTORY_OFFSET, Connections, Register
+from .connections import DIRECTORY_OFFSET, PORTS_OFFSET, Connections, Register
 from .module_text import CORE_DOMAIN, Module, concatenation, joined
 from .ports import Direction, Port
 
@@ -28,7 +28,7 @@ module {TOP} (
 );
   // verilator tracing_off
   logic reset, memory_ready, step, start_slave, start_bridge, write, bridge_finish_q;
-  logic design_clear, hold_sources;
+  logic access_done, design_clear, hold_sources;
   logic [31:0] address, wdata, registers_rdata, ports_rdata_q;
   logic [3:0] enables;
   logic [20:0] stream_word;
@@ -103,7 +103,9 @@ def _connect_interrupts(module: Module) -> str:
             {},
             **CORE_DOMAIN,
             line_i=f"{'|' if level else '~&'}{module.wire(port)}",
-            accessed_i="start_slave || (start_bridge && write && address >= 32'h400)",
+            start_i=f"start_slave || (start_bridge && write && address >= {PORTS_OFFSET})",
+            write_i="write",
+            finish_i="access_done",
             clear_i="design_clear",
             pending_o=pending[-1],
         )
@@ -163,13 +165,15 @@ def _add_window(module: Module, slaves: list[tuple[str, str]]) -> None:
     ]
     outputs = ["start_slave", "start_bridge", "write", "address", "enables", "wdata"]
     choices = "".join(f"{finish} ? {rdata} : " for finish, rdata in slaves)
+    finishes = ["bridge_finish_q", *(finish for finish, _ in slaves)]
+    module.lines.append(f"assign access_done = {' || '.join(finishes)};")
     module.instance(
         "window",
         {},
         **CORE_DOMAIN,
         **{pin: f"window_{pin}" for pin in pins},
         **{f"{name}_o": name for name in outputs},
-        finish_i=" || ".join(["bridge_finish_q", *(finish for finish, _ in slaves)]),
+        finish_i="access_done",
         rdata_i=f"{choices}registers_rdata | ports_rdata_q",
     )
 
@@ -177,7 +181,10 @@ def _add_window(module: Module, slaves: list[tuple[str, str]]) -> None:
 def _fill(module: Module, directory: bytes) -> None:
     connections = module.connections
     for port in connections.ports:
-        module.lines.append(f"wire [{(port.width or 1) - 1}:0] {module.wire(port)};")
+        # A pin has a pull-up resistor, which Yosys cannot parse.
+        pulled_up = "\n`ifdef SYNTHESIS\nwire\n`else\ntri1\n`endif\n"
+        kind = pulled_up if port.direction == Direction.INOUT else "wire"
+        module.lines.append(f"{kind} [{(port.width or 1) - 1}:0] {module.wire(port)};")
     _add_window(module, [connect_slave(module, bus) for bus in connections.slaves])
     for bus in connections.masters:
         connect_master(module, bus)

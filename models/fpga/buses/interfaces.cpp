@@ -60,6 +60,12 @@ bool Interfaces::Bus::can(bool write) const {
   return std::ranges::count(channels, write ? "aw" : "ar", &Channel::name) > 0;
 }
 
+bool Interfaces::Bus::has_strobes() const {
+  return std::ranges::any_of(channels, [](const Channel& channel) {
+    return std::ranges::count(channel.fields, Role::kStrobes, &Field::role) > 0;
+  });
+}
+
 Interfaces Interfaces::parse(const char* text) try {
   const json given = json::parse(text);
   Interfaces interfaces{given.at("instance")};

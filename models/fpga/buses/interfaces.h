@@ -63,6 +63,7 @@ struct Interfaces {
     RegisterMap map;
 
     bool can(bool write) const;
+    bool has_strobes() const;
   };
   // A port that belongs to no bus, and its place among the bridge's registers.
   struct Port {

@@ -35,7 +35,8 @@ Logic::Effects BusDesign::publish(Picoseconds now) {
   report_violations();
   const bool is_answered = pins_.window_done != published_.window_done;
   if (is_answered) check_clock();
-  if (pins_.irq > published_.irq) other_activity_ = {"an interrupt", now};
+  if (pins_.irq > published_.irq)
+    other_activity_ = {"an interrupt from it or from a stream's bridge", now};
   Effects effects = BoardDesign::publish(now);
   if (is_answered) effects.window_data = pins_.window_rdata;
   return effects;

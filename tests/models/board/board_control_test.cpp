@@ -3,6 +3,7 @@
 
 #include <rc1000/regs/board.h>
 
+#include "tests/models/fpga/socket.h"
 #include "tests/support/simulation.h"
 
 namespace rc1000::test {
@@ -30,7 +31,8 @@ class BoardControl : public testing::Test, public Simulation {
     wait_for(kNs);
   }
 
-  board::BoardControl control{"control", {33'000'000, 70'000'000}, recorder};
+  Socket socket{"socket", recorder};
+  board::BoardControl control{"control", {33'000'000, 70'000'000}, socket.fpga, recorder};
   Initiator cpu{"cpu"};
   sc_core::sc_signal<bool> interrupt, local_reset, reset, configured;
   sc_core::sc_signal<Hertz> memory_clock, core_clock;

@@ -29,6 +29,8 @@ struct Socket : sc_core::sc_module {
     fpga.status.bind(status);
     fpga.gpo.bind(gpo);
     fpga.gpi.bind(busy);
+    fpga.host_request.bind(host_request);
+    fpga.irq.bind(irq);
     for (unsigned bank = 0; bank < 4; ++bank) {
       fpga.banks[bank].bind(banks[bank].socket);
       banks[bank].bytes = noise(0x10000, bank + 1);
@@ -86,8 +88,8 @@ struct Socket : sc_core::sc_module {
   tlm::tlm_fifo<std::uint8_t> control{"control", 1};
   tlm::tlm_fifo<std::uint8_t> status{"status", 1};
   sc_core::sc_signal<Hertz> memory_clock, core_clock;
-  sc_core::sc_signal<bool> reset, configured, gpo, busy;
-  sc_core::sc_signal<unsigned> request, grant;
+  sc_core::sc_signal<bool> reset, configured, gpo, busy, irq;
+  sc_core::sc_signal<unsigned> request, grant, host_request;
   Fidelity fidelity = Fidelity::kCycle;
   std::string printed;
   Bytes key = noise(16, 11);

@@ -152,6 +152,8 @@ class Slaves(BusTest):
                     access()
             with self.assertRaisesRegex(rc1000.RuleError, "beyond the 8 data bits of wb"):
                 board.write8(CLASSIC + 1, 0)
+            with self.assertRaisesRegex(rc1000.RuleError, "no byte strobes.* 8 bits .* all 32"):
+                board.write8(APB + 1, 0)
             with self.assertRaisesRegex(rc1000.ArgumentError, "not a multiple of 4"):
                 board.read32(2)
 

@@ -137,6 +137,11 @@ class Connections(unittest.TestCase):
         )
         self.assertRegex(text, "Slave wb: Wishbone classic, 32 bits.* 0xff $")
         self.assertIn("rst_a (active high), rst_b (active high)", described("clk rst_a rst_b", "q"))
+        text = described("clk rst preset data_in:8", "int_mode int_req_n cycle:32 data_out:8")
+        self.assertIn(
+            "Interrupt int_req_n (active low) Inputs preset, data_in[8] Outputs int_m", text
+        )
+        self.assertIn("Inputs cycle[32]", described("clk cycle:32 data_in:8", "data_out:8"))
 
     def test_a_doubtful_connection_gets_a_warning(self):
         verilog = "always @(posedge tick) if (!rst)"

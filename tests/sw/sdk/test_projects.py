@@ -84,6 +84,31 @@ begin
   u : lookup port map (PCLK, PADDR, PRDATA);
 end;
 """
+# A write starts a countdown, whose last 16 cycles are a pulse.
+PINS = """module pins (input pclk, psel, penable, pwrite, input [31:0] pwdata, output [31:0] prdata,
+    input pull, inout sda, inout [3:0] gpio, output seen, irq, input s_tvalid, input [7:0] s_tdata);
+  reg [31:0] count = 0;
+  assign {prdata, seen, irq} = {count, sda, count != 0 && count <= 16};
+  assign sda = pull ? 1'b0 : 1'bz;
+  assign gpio[0] = pull ? 1'b0 : 1'bz;
+  always @(posedge pclk) count <= psel && penable && pwrite ? pwdata : count - 32'(count != 0);
+endmodule
+"""
+POLLING = """    board.load("top.so")
+    for pull in (0, 1):
+        board.set_port("pull", pull)
+        print(*map(board.get_port, ("sda", "seen", "gpio")))
+    for count in range(200, 300):
+        board.write32(0, count)
+        while board.read32(0):
+            pass
+        board.wait_irq(0)
+    board.upload(0x1FFFFF, b"x")
+    try:
+        board.send(b"y")
+    except rc1000.BusyError:
+        print("refused")
+"""
 FROM_FILE = """use std.textio.all;
 entity rom is port (clk : in bit; word : out bit_vector(7 downto 0)); end;
 architecture rtl of rom is
@@ -190,6 +215,8 @@ class Projects(ProgramTest):
             ({"a.v": '\n`include "gone.vh"\n'}, ["a.v"], "a.v:2:10: Cannot find include file"),
             ({"a.sv": "typedef struct {logic x;} t;\nmodule a (output t q); endmodule"}, ["a.sv"],
              "a.q does not have a packed type"),
+            ({"a.v": "module a (input clk); endmodule\nmodule shell_fifo; endmodule"}, ["a.v"],
+             "the board's own RTL also has a module shell_fifo"),
             ({"a.f": "\n\ngone.v"}, ["a.f"], "a.f:3: there is no file gone.v"),
             ({"a.f": "-f a.f"}, ["a.f"], "the file list a.f includes itself"),
             ({"a.f": "$UNSET/a.v"}, ["a.f"], "a.f:1: the environment variable UNSET is not set"),
@@ -236,6 +263,13 @@ class Projects(ProgramTest):
             "    print(board.get_port('reg'), [board.read32(4 * n) for n in range(4)])"
         )
         self.assertEqual(self.python(code)[0], f"12 {[0x11, 0x22, 0x33, 0x44]}\n")
+
+    def test_inout_pins_are_pulled_up_and_long_pulses_survive_polling(self):
+        self.save({"pins.v": PINS})
+        result = self.build("pins.v", "--top=pins", "--out=top.so")
+        self.assertIn(b"Pulled up   sda, gpio[4]", result.stdout, result.stderr)
+        code = DRIVER.partition("    for")[0] + POLLING
+        self.assertEqual(self.python(code)[0], "1 1 15\n0 0 14\nrefused\n")
 
     def test_a_change_to_a_file_that_vhdl_reads_is_in_the_next_build(self):
         self.save({"rom.vhd": FROM_FILE})

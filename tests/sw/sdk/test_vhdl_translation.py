@@ -137,6 +137,25 @@ class VhdlTranslationTest(unittest.TestCase):
                 self.assertEqual(ours[:40], theirs[:40])
                 self.assertTrue(ours == theirs)
 
+    def test_a_wide_constant_keeps_its_top_word(self):
+        values = {64: 0x3FF << 52, 96: 1 << 64, 512: 1 << 511, 128: 0, 40: 0xFF << 32}
+        ports = "; ".join(f"q{bits} : out unsigned({bits - 1} downto 0)" for bits in values)
+        body = "".join(f'q{bits} <= x"{value:0{bits // 4}x}";' for bits, value in values.items())
+        source = f"{IEEE}entity k is port ({ports}); end; architecture a of k is begin {body} end;"
+        self.translate("k", {"k.vhd": source})
+        prints = "".join(f'$display("%h", u.q{bits});' for bits in values)
+        output = self.simulate(f"k u(); initial begin #1 {prints} end")
+        self.assertEqual([int(word, 16) for word in output], list(values.values()))
+
+    def test_a_ghdl_with_that_fault_is_rejected_if_it_cannot_be_corrected(self):
+        (self.folder / "ghdl").write_text("#!/bin/sh\n")
+        (self.folder / "ghdl").chmod(0o755)
+        with (
+            mock.patch.dict("os.environ", PATH=str(self.folder)),
+            self.assertRaisesRegex(DesignError, "into zero; install a later version"),
+        ):
+            self.translate("adder", {"adder.vhd": ADDER})
+
     def test_generics_of_the_top_take_values_in_the_users_notation(self):
         parameters = ["WIDTH=0x8", "step=-3", "invert=true", "mask=8'h0f", 'mode="add"']
         result = self.translate("ADDER", {"adder.vhd": ADDER}, parameters)
