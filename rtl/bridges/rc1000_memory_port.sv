@@ -93,7 +93,9 @@ module rc1000_memory_port #(
     assign data = {(4 / Bytes) {request_data_i}};
     assign answer_ready = response_ready_i;
     assign response_valid_o = answer_valid && answer_is_last;
-    assign response_data_o = answer_data[8*(answer_lane&~2'(Bytes-1))+:8*Bytes];
+    logic [1:0] aligned_lane;
+    assign aligned_lane = answer_lane & ~2'(Bytes - 1);
+    assign response_data_o = answer_data[8*aligned_lane+:8*Bytes];
     assign {response_tag_o, response_error_o} = {answer_tag, answer_error};
   end
 

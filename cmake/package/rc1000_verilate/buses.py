@@ -266,6 +266,10 @@ def _buses_in(matches: list[_Match], family: Family, option: str | None) -> list
         roles = {match.role for match in group}
         if roles.isdisjoint(family.handshakes):
             continue
+        # With no STB or ACK, a wide port named `cycle` is a counter.
+        is_counter = any(m.role == "cyc" and m.port.width != 1 for m in group)
+        if option is None and is_counter and roles.isdisjoint({"stb", "ack"}):
+            continue
         name = _name_of([match.port for match in group if "data" not in match.role], words)
         title = TITLES[_protocol_of(family, roles)]
         if missing := _missing(family, roles, is_master):

@@ -51,7 +51,7 @@ def _probe(program: Program, workspace: Workspace) -> str:
 
 def _corrected_copy(program: Program, workspace: Workspace) -> Program:
     configuration = os.fsdecode(program.run(workspace.path, "--disp-config").stdout)
-    paths = dict(re.findall(r"(?m)^(command_name|library directory): (.*)", configuration))
+    paths = dict(re.findall(r"(?m)^(command_name|library prefix): (.*)", configuration))
     if len(paths) != 2 or not (original := shutil.which(paths["command_name"])):
         return program
     code = Path(original).read_bytes()
@@ -60,7 +60,7 @@ def _corrected_copy(program: Program, workspace: Workspace) -> Program:
     copy = workspace.path.absolute() / "ghdl"
     copy.write_bytes(code.replace(COMPARISON + JUMP, COMPARISON + NO_JUMP))
     copy.chmod(0o700)
-    return Program(str(copy), {"GHDL_PREFIX": paths["library directory"]})
+    return Program(str(copy), {"GHDL_PREFIX": paths["library prefix"]})
 
 
 def find_ghdl(workspace: Workspace) -> Program:

@@ -21,6 +21,7 @@ class BoardControl : public testing::Test, public Simulation {
     control.local_reset.bind(local_reset);
     control.fpga_reset.bind(reset);
     control.fpga_configured.bind(configured);
+    control.fpga_irq.bind(fpga_irq);
     control.host_request.bind(request);
     control.host_grant.bind(host_grant);
     control.fpga_grant.bind(fpga_grant);
@@ -34,7 +35,7 @@ class BoardControl : public testing::Test, public Simulation {
   Socket socket{"socket", recorder};
   board::BoardControl control{"control", {33'000'000, 70'000'000}, socket.fpga, recorder};
   Initiator cpu{"cpu"};
-  sc_core::sc_signal<bool> interrupt, local_reset, reset, configured;
+  sc_core::sc_signal<bool> interrupt, local_reset, reset, configured, fpga_irq;
   sc_core::sc_signal<Hertz> memory_clock, core_clock;
   sc_core::sc_signal<unsigned> request, host_grant, fpga_grant;
 };

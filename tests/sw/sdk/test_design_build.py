@@ -106,7 +106,7 @@ class DesignBuild(ProgramTest):
         self.write("mine/blur/answer.vh", b"`define ANSWER 8'd2\n")
         self.shell(build)
         result = self.rc1000("mine/build/blur.so", program="mine/build/blur/blur_host")
-        self.assert_one_line(result, 1, "timed out before the design reported completion")
+        self.assert_one_line(result, 1, "the design's status is 2")
 
     def test_old_verilog_saved_on_windows_in_unusual_paths_builds_and_its_warnings_are_shown(self):
         home, apart = "my $HOME; [v2] #1", 'déjà "vu"'

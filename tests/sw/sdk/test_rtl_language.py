@@ -170,4 +170,4 @@ class Building(VerilateTest):
             "logic [7:0] big[20000]; always @(posedge clk_i) "
             "begin big[in_data_i[14:0]] <= 1; $display(big[key_i[14:0]]); end"
         )
-        self.assertRegex(self.read("out/messages.txt").decode(), "leave out .*scheduling.big")
+        self.assertRegex(self.read("messages").decode(), "leave out .*scheduling.big")

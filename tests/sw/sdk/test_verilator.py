@@ -51,7 +51,7 @@ class VerilateTest(ProgramTest):
         request = json.loads(REQUEST.read_text()) | {"parameters": []} | changes
         self.write("request.json", json.dumps(request).encode())
         self.shell(
-            '"$PYTHON" -B -m rc1000_verilate request.json',
+            '"$PYTHON" -B -m rc1000_verilate request.json 2>messages || ! cat messages >&2',
             PYTHON=sys.executable,
             PYTHONPATH=f"{ROOT}/cmake/package",
         )
