@@ -67,7 +67,7 @@ rc1000_status directory_find(rc1000_board* self, const char* kinds, const char* 
   size_t count = 0;
   for (size_t i = 0; i < self->item_count; ++i) {
     const item* one = &self->items[i];
-    if (!strchr(kinds, one->kind)) continue;
+    if (!one->name || !strchr(kinds, one->kind)) continue;
     *found = one;
     if (name && strcmp(name, one->name) == 0) return RC1000_OK;
     const size_t used = strlen(names);

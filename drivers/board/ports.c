@@ -6,7 +6,10 @@
 
 static rc1000_status find_port(rc1000_board* self, const char* name, bool is_set,
                                const item** port) {
-  if (!name) return rc1000_fail(RC1000_E_ARGUMENT, "the port's name is null");
+  if (!name) {
+    rc1000_fail(RC1000_E_ARGUMENT, "the port's name is null");
+    return RC1000_E_ARGUMENT; /* the static analyser cannot see what that call returns */
+  }
   if (streams_have_backlog(self)) TRY(streams_serve(self));
   TRY(directory_find(self, "io", "port", name, port));
   if (!is_set || (*port)->kind == 'i') return RC1000_OK;

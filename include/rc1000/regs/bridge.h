@@ -1,5 +1,5 @@
-/* Bridge registers (a bus design, in the window of BAR3): offsets, reset values that are not 0, and
- * field masks. Generated from models/board/bridge.rdl by `./dev registers`. Do not edit. */
+/* Bridge registers (BAR3): offsets, reset values that are not 0, and field masks.
+ * Generated from models/board/bridge.rdl by `./dev registers`. Do not edit. */
 /* clang-format off */
 #ifndef RC1000_REGS_BRIDGE_H
 #define RC1000_REGS_BRIDGE_H

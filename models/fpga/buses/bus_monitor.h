@@ -42,7 +42,7 @@ class BusMonitor {
 
   const Interfaces::Bus& bus() const { return bus_; }
 
-  void sample(unsigned channel, const rc1000_bus_sample& sample);
+  void sample(unsigned number, const rc1000_bus_sample& sample);
   // Records whatever has been transferred and is not yet in the trace.
   virtual void flush() {}
   // Adds a sentence for each transfer or response that has not happened.
@@ -51,7 +51,7 @@ class BusMonitor {
  protected:
   // The beats of one transaction. They are kept only if there is a trace.
   struct Beats {
-    void add(const BusChannel& channel, Role data, unsigned lanes, bool keeps_all);
+    void add(const BusChannel& channel, Role role, unsigned lanes, bool keeps_all);
 
     std::vector<std::uint8_t> data;
     std::vector<std::pair<std::string, unsigned>> enables;  // each value, and its repeats

@@ -73,7 +73,7 @@ struct Interfaces {
   };
 
   // Throws Error if the text is not such a description.
-  static Interfaces parse(const char* json);
+  static Interfaces parse(const char* text);
 
   // Returns the slave at this offset in the window, or null.
   const Bus* slave_at(std::uint64_t offset) const;
