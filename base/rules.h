@@ -46,6 +46,10 @@ enum class Rule {
   kBusError,
   kBusTimeout,
   kGpuFault,
+  kKernelOutOfBounds,
+  kKernelDivergentBarrier,
+  kKernelRace,
+  kKernelEndless,
   kDeviceFault,
 
   kAcknowledgeNotFlushed,
