@@ -41,11 +41,11 @@ std::vector<std::string> environment_for(const ProcessOptions& options) {
 }
 
 // Returns 0 in the child.
-pid_t start_child(pid_t (*fork_function)(), bool dies_with_parent) {
+pid_t start_child(pid_t (*fork_function)(), bool dies_with_parent, bool is_in_foreground = false) {
   const pid_t parent = getpid();
   const pid_t child = fork_function();
   if (child < 0) throw run_failed("no process can be started: {}", std::strerror(errno));
-  setpgid(child, child);  // in both processes, since either may run first
+  if (!is_in_foreground) setpgid(child, child);  // in both processes, since either may run first
   if (child != 0 || !dies_with_parent) return child;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(EXIT_FAILURE);
@@ -68,10 +68,11 @@ Process::Process(std::vector<std::string> command, const ProcessOptions& options
     const Descriptor writer(ends[1]);
     const BlockedSignals blocked;  // the parent's handlers must not run in the child
     // _Fork() skips the pthread_atfork() handlers of libraries such as MPI.
-    pid_ = start_child(_Fork, options.dies_with_parent);
+    pid_ = start_child(_Fork, options.dies_with_parent, options.is_in_foreground);
     if (pid_ == 0) {
       // Only async-signal-safe calls are allowed until exec().
       reset_signals_in_child();
+      if (options.is_in_foreground) stop_ignoring_signals();
       const int input =
           options.input >= 0 ? options.input : open("/dev/null", O_RDONLY | O_CLOEXEC);
       if (input >= 0) dup2(input, STDIN_FILENO);
@@ -123,6 +124,16 @@ int Process::wait() {
   int status = 0;
   while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) continue;
   return status_.emplace(status);
+}
+
+int run_in_foreground(std::vector<std::string> command) {
+  const ForwardedSignals signals;
+  Process child(std::move(command), {.input = STDIN_FILENO,
+                                     .output = STDOUT_FILENO,
+                                     .dies_with_parent = true,
+                                     .is_in_foreground = true});
+  while (!child.exits_within({})) signals.forward_next(child.pid());
+  return child.wait();
 }
 
 bool is_on_path(const std::string& program) {

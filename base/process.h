@@ -18,6 +18,8 @@ struct ProcessOptions {
   std::vector<int> inherited;                   // further descriptors that stay open
   std::optional<std::string> temporary_folder;  // the child's $TMPDIR
   bool dies_with_parent = false;                // killed when the thread that started it ends
+  // It stays in this program's process group, so it can use the terminal and receives Ctrl-C.
+  bool is_in_foreground = false;
 };
 
 // The child has its own process group, so Ctrl-C reaches only this program. The destructor kills
@@ -46,6 +48,10 @@ class Process {
   pid_t pid_ = 0;
   std::optional<int> status_;
 };
+
+// Runs a program in the foreground with this program's standard streams, and passes on the signals
+// that other processes send to this one. Returns its waitpid() status. Throws Error.
+int run_in_foreground(std::vector<std::string> command);
 
 bool is_on_path(const std::string& program);
 

@@ -4,7 +4,7 @@
 
 namespace rc1000 {
 
-std::string set_variable(const std::vector<std::string>& assignments) {
+std::string assignment_list(const std::vector<std::string>& assignments) {
   std::string list;
   for (std::string assignment : assignments) {
     const std::size_t value = assignment.find('=') + 1;
@@ -15,7 +15,11 @@ std::string set_variable(const std::vector<std::string>& assignments) {
     }
     list.append(list.empty() ? "" : ",").append(assignment);
   }
-  return "RC1000_SET=" + shell_word(list);
+  return list;
+}
+
+std::string set_variable(const std::vector<std::string>& assignments) {
+  return "RC1000_SET=" + shell_word(assignment_list(assignments));
 }
 
 }  // namespace rc1000

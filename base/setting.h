@@ -21,7 +21,9 @@ inline bool affects_simulation(std::string_view setting) {
 
 inline constexpr std::string_view kAssignmentSeparators = ",;\n";
 
-// Formats assignments of the form KEY=VALUE as RC1000_SET=..., quoted for a shell.
+// Joins assignments of the form KEY=VALUE, as the value of RC1000_SET.
+std::string assignment_list(const std::vector<std::string>& assignments);
+// Formats them as RC1000_SET=..., quoted for a shell.
 std::string set_variable(const std::vector<std::string>& assignments);
 
 }  // namespace rc1000

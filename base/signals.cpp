@@ -212,6 +212,26 @@ void DeferredInterrupts::wait_for_child(std::chrono::milliseconds timeout) const
   throw run_failed("interrupted");
 }
 
+ForwardedSignals::ForwardedSignals()
+    : signals_([] {
+        sigset_t signals = child_exit_and_interrupts();
+        for (const int signal : {SIGQUIT, SIGUSR1, SIGUSR2}) sigaddset(&signals, signal);
+        return signals;
+      }()),
+      blocked_(signals_) {
+  std::signal(SIGCHLD, SIG_DFL);  // if it is ignored, the child's status is lost
+}
+
+void ForwardedSignals::forward_next(pid_t child) const {
+  siginfo_t received{};
+  const int signal = sigwaitinfo(&signals_, &received);
+  if (signal > 0 && signal != SIGCHLD && received.si_code != SI_KERNEL) kill(child, signal);
+}
+
+void stop_ignoring_signals() {
+  for (const int signal : {SIGPIPE, SIGXFSZ, SIGTTOU}) std::signal(signal, SIG_DFL);
+}
+
 void reset_signals_in_child() {
   stop_intercepting_signals();
   for (int signal = 1; signal < NSIG; ++signal) {

@@ -100,6 +100,22 @@ class DeferredInterrupts {
   BlockedSignals blocked_;
 };
 
+// While this exists, the signals that would end the program wait for forward_next().
+class ForwardedSignals {
+ public:
+  ForwardedSignals();
+  // Returns after one signal, or when a child has exited. A terminal's signal is not forwarded,
+  // because the child has received it too.
+  void forward_next(pid_t child) const;
+
+ private:
+  sigset_t signals_;
+  BlockedSignals blocked_;
+};
+
+// Restores the signals that this program ignores for its own sake. Async-signal-safe.
+void stop_ignoring_signals();
+
 // Call in the child after fork(). Resets the handlers, and unblocks every signal.
 void reset_signals_in_child();
 

@@ -5,8 +5,10 @@ add_compile_definitions(SC_INCLUDE_DYNAMIC_PROCESSES "RC1000_VERSION=\"${PROJECT
 rc1000_library(platform/settings USES base PRIVATE tomlplusplus::tomlplusplus)
 rc1000_library(platform/kernel USES models/tlm PRIVATE Threads::Threads EXCEPT sc_main.cpp)
 rc1000_library(platform/recording USES platform/settings platform/kernel)
+rc1000_library(platform/compiler USES models/gpu/simt)
+rc1000_embed(rc1000_platform_compiler compiler/prelude.cl)
 rc1000_library(platform/machine
-  USES platform/recording models/board models/gpu models/host models/network
+  USES platform/recording platform/compiler models/board models/gpu models/host models/network
   PRIVATE ${CMAKE_DL_LIBS})
 rc1000_library(platform/checker USES platform/machine PRIVATE PkgConfig::XXHASH)
 rc1000_library(platform/guest USES platform/checker)

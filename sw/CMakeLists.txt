@@ -18,10 +18,26 @@ set_target_properties(rc1000_fastaes_shared PROPERTIES
   OUTPUT_NAME fastaes SOVERSION 1 INSTALL_RPATH $ORIGIN)
 install(TARGETS rc1000_fastaes_shared)
 
+rc1000_library(sw/compute USES drivers/gpu models/gpu/simt)
+
+# The OpenCL ICD, which `rc1000 exec` gives to the ICD loader.
+rc1000_library(sw/opencl OBJECT USES sw/compute platform/compiler models/gpu/fermi
+  PRIVATE Threads::Threads)
+target_compile_definitions(rc1000_sw_opencl PRIVATE CL_TARGET_OPENCL_VERSION=300
+  CL_USE_DEPRECATED_OPENCL_1_1_APIS "RC1000_VERSION=\"${PROJECT_VERSION}\"")
+add_library(rc1000_opencl MODULE)
+target_link_libraries(rc1000_opencl PRIVATE rc1000::rc1000 rc1000_sw_opencl)
+target_link_options(rc1000_opencl PRIVATE "LINKER:-z,nodelete"
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/opencl/exports.map")
+set_target_properties(rc1000_opencl PROPERTIES PREFIX "" OUTPUT_NAME opencl INSTALL_RPATH $ORIGIN/..
+  LIBRARY_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/rc1000")
+install(TARGETS rc1000_opencl LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/rc1000")
+
 rc1000_library(sw/html USES base)
 rc1000_embed(rc1000_sw_html html/page.css)
-rc1000_library(sw/jobs USES sw/fastaes drivers/board platform/machine platform/host_api
+rc1000_library(sw/jobs USES sw/fastaes sw/compute traces/export drivers/board platform/machine platform/host_api
   LIBRARIES nlohmann_json::nlohmann_json)
+target_compile_definitions(rc1000_sw_jobs PRIVATE "RC1000_LIB_TO_DATA=\"${lib_to_data}\"")
 rc1000_library(sw/image USES sw/html sw/jobs EXCEPT codec_module.cpp PRIVATE ${CMAKE_DL_LIBS})
 rc1000_library(sw/explore USES sw/html sw/jobs traces/export EXCEPT mpi_module.c
   PRIVATE ${CMAKE_DL_LIBS})
@@ -31,7 +47,7 @@ set_property(SOURCE explore/design_build.cpp PROPERTY COMPILE_DEFINITIONS
   "RC1000_VERILATOR_VERSION=\"${verilator_VERSION}\"" "RC1000_SANITIZER_FLAG=\"${RC1000_SANITIZER_FLAG}\"")
 rc1000_library(sw/papers USES sw/explore PRIVATE tomlplusplus::tomlplusplus)
 rc1000_embed(rc1000_sw_papers papers/data/cluster.toml papers/data/finalists.toml
-  papers/data/hls.toml papers/data/parallelism.toml papers/data/rc1000.toml)
+  papers/data/gpu.cl papers/data/gpu.toml papers/data/hls.toml papers/data/parallelism.toml papers/data/rc1000.toml)
 rc1000_library(sw/guest USES platform/guest EXCEPT rc1000_crypt.c PRIVATE Threads::Threads)
 rc1000_embed(rc1000_sw_guest guest/init.sh)
 
@@ -42,7 +58,7 @@ rc1000_library(sw/cli OBJECT USES sw/image sw/papers sw/guest traces/report EXCE
 target_compile_definitions(rc1000_sw_cli PRIVATE "RC1000_VERSION=\"${PROJECT_VERSION}\"")
 
 # A run spends almost none of its time in these libraries, so they are compiled for build speed.
-foreach(library html jobs image explore papers guest cli)
+foreach(library opencl html jobs image explore papers guest cli)
   rc1000_compile_in_units(rc1000_sw_${library} 38)
   target_compile_options(rc1000_sw_${library} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()

@@ -6,11 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "drivers/common/driver.h"
+#include "drivers/gpu/queue.h"
 
 #define QUEUE_LOG2 4U
 #define QUEUE_ENTRIES (1U << QUEUE_LOG2)
-#define RESET_POLLS 1000U
 #define MOST_FRAGMENT_BYTES (1U << 30)
 /* The first and last copies of a batch overlap no kernel, so a batch has several fragments. */
 #define FRAGMENTS_IN_A_BATCH 8U
@@ -32,8 +31,7 @@ struct gpu_driver {
   size_t chunk_bytes;
   bool overlaps;
   uint64_t retries;
-  uint64_t first_touch_time;
-  size_t touched_pages; /* staging pages used so far; see touch_staging() */
+  staging_memory staging;
   uint32_t submitted;
   uint32_t fault;              /* the GPU_FAULT register after the last command */
   bool succeeded;              /* the awaited command succeeded, even if a later one failed */
@@ -52,18 +50,8 @@ typedef struct batch {
 } batch;
 
 static rc1000_status reset(gpu_driver* self) {
-  uint32_t busy = 1;
-  TRY(rc1000_write32(self->registers, RC1000_GPU_RESET, RC1000_GPU_RESET_BUSY));
-  for (unsigned polls = 0; busy; ++polls) {
-    if (polls == RESET_POLLS) return rc1000_timed_out(self->node, "the GPU stays in reset");
-    TRY(rc1000_delay(self->node, 10 * RC1000_US));
-    TRY(rc1000_read32(self->registers, RC1000_GPU_RESET, &busy));
-  }
   self->submitted = 0;
-  TRY(rc1000_write32(self->registers, RC1000_GPU_QUEUE_BASE, (uint32_t)self->shared_address));
-  TRY(rc1000_write32(self->registers, RC1000_GPU_QUEUE_SIZE, QUEUE_LOG2));
-  return rc1000_write32(self->registers, RC1000_GPU_IRQ_ENABLE,
-                        RC1000_GPU_IRQ_DONE | RC1000_GPU_IRQ_FAULT);
+  return reset_queue(self->node, self->registers, self->shared_address, QUEUE_LOG2);
 }
 
 /* Stops whatever the device is doing, without losing the count of its timer. */
@@ -105,7 +93,7 @@ static rc1000_status bring_up(gpu_driver* self, unsigned index) {
 
   uint64_t chunk = 0;
   TRY(rc1000_setting(self->node, "driver.retries", &self->retries));
-  TRY(rc1000_setting(self->node, "gpu.first_touch_time", &self->first_touch_time));
+  TRY(rc1000_setting(self->node, "gpu.first_touch_time", &self->staging.first_touch_time));
   TRY(is_overlapped(self->node, &self->overlaps));
   TRY(rc1000_setting(self->node, "gpu.chunk", &chunk));
   TRY(allocate_shared(self, chunk, RC1000_E_SETTING));
@@ -251,19 +239,9 @@ static rc1000_status upload(gpu_driver* self, batch* work, size_t fragment) {
   return RC1000_OK;
 }
 
-/* A vendor's driver copies back through staging memory, and the first use of each of its pages is a
- * page fault. This models the time of those faults, and allocates no memory. */
-static rc1000_status touch_staging(gpu_driver* self, size_t bytes) {
-  const size_t pages = (bytes + RC1000_PAGE_BYTES - 1) / RC1000_PAGE_BYTES;
-  if (pages <= self->touched_pages || self->first_touch_time == 0) return RC1000_OK;
-  const size_t fresh = pages - self->touched_pages;
-  self->touched_pages = pages;
-  return rc1000_delay(self->node, fresh * self->first_touch_time);
-}
-
 static rc1000_status download(gpu_driver* self, batch* work, size_t fragment) {
   const rc1000_time start = rc1000_now(self->node);
-  TRY(touch_staging(self, bytes_in(self, work, fragment)));
+  TRY(touch_staging(self->node, &self->staging, bytes_in(self, work, fragment)));
   const rc1000_status status =
       execute(self, work, copy_of(self, work, fragment, RC1000_GPU_COPY_OUT));
   if (self->succeeded) work->finished = fragment + 1;

@@ -1,7 +1,7 @@
-/* The GPU's driver. Data is processed in fragments of gpu.chunk bytes. With driver.strategy =
- * serial, the driver copies a fragment in, launches the kernel and copies the fragment out, in
- * sequence. With overlapped, it copies the previous fragment out and the next one in while the
- * kernel runs.
+/* The GPU's driver for its built-in AES command. Data is processed in fragments of gpu.chunk bytes.
+ * With driver.strategy = serial, the driver copies a fragment in, launches the kernel and copies
+ * the fragment out, in sequence. With overlapped, it copies the previous fragment out and the next
+ * one in while the kernel runs.
  *
  * The initial strategy and fragment size come from the settings. Only one thread at a time may use
  * a driver. After an error the device has been reset. */

@@ -89,6 +89,13 @@ RC1000_API rc1000_status rc1000_open_recorded(const char* settings, const char* 
 RC1000_API rc1000_status rc1000_close_at(RC1000_SITE, rc1000_machine* machine);
 #define rc1000_close(...) rc1000_close_at(RC1000_HERE, __VA_ARGS__)
 
+/* For a library that shares the program's machine, as the OpenCL ICD does. rc1000_attach() gives
+ * the open machine, or opens one with the environment's settings. While a library is attached,
+ * rc1000_close() leaves the machine open, and rc1000_open() gives that machine unless it asks for
+ * other settings. The last rc1000_detach() closes it, unless the program still has it open. */
+RC1000_API rc1000_status rc1000_attach(rc1000_machine** machine);
+RC1000_API rc1000_status rc1000_detach(rc1000_machine* machine);
+
 /* Flushes the trace and the waveform, so that the data so far survives if the process is killed.
  * The library also flushes periodically. RC1000_E_RECORDING means that writing a file has
  * failed, now or earlier, and has been stopped. */

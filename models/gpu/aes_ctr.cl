@@ -1,8 +1,7 @@
 /* AES in counter mode, one work-item for each 16-byte block. The setting gpu.kernel chooses among
  * the kernels named aes_ctr_*: two byte-wise ports of FIPS 197, and one that works on whole columns.
  *
- * This code computes the GPU model's output. It does not affect simulated time, which comes from the
- * profile alone. */
+ * This code computes the GPU model's output. With gpu.timing = executed it also gives the time. */
 
 #define SBOX(F) \
   F(63) F(7c) F(77) F(7b) F(f2) F(6b) F(6f) F(c5) F(30) F(01) F(67) F(2b) F(fe) F(d7) F(ab) F(76) \

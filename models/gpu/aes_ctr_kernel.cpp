@@ -14,12 +14,19 @@ std::vector<Kernel::Range> AesCtrKernel::validate(const rc1000_gpu_command& comm
   return {{command.device_address, command.count * kBlockBytes}};
 }
 
-Picoseconds AesCtrKernel::duration(const rc1000_gpu_command& command,
-                                   std::span<const std::uint8_t> /*memory*/) {
-  return timing_.duration(command.count, rounds_for(command.key_bytes));
+void AesCtrKernel::prepare() {
+  backend_->prepare();
+  if (executed_) executed_->prepare();
 }
 
-void AesCtrKernel::run(const rc1000_gpu_command& command, std::span<std::uint8_t> memory) {
+Kernel::Execution AesCtrKernel::start(const rc1000_gpu_command& command,
+                                      std::span<std::uint8_t> /*memory*/) {
+  const unsigned rounds = rounds_for(command.key_bytes);
+  if (executed_) return executed_->time(command.count, rounds);
+  return {timing_.duration(command.count, rounds), "aes_ctr"};
+}
+
+void AesCtrKernel::finish(const rc1000_gpu_command& command, std::span<std::uint8_t> memory) {
   backend_->run(memory.subspan(command.device_address, command.count * kBlockBytes),
                 {command.as.launch.key, command.key_bytes}, command.as.launch.counter);
 }

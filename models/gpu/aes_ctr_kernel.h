@@ -1,8 +1,10 @@
-// The kernel of RC1000_GPU_AES_CTR. A back end computes its output, and KernelTiming its duration.
+// The kernel of RC1000_GPU_AES_CTR. A back end computes its output, and KernelTiming or
+// ExecutedAes its duration.
 #pragma once
 
 #include <rc1000/ciphers.h>
 
+#include "models/gpu/executed_aes.h"
 #include "models/gpu/kernel.h"
 #include "models/gpu/kernel_timing.h"
 
@@ -28,20 +30,21 @@ class AesCtrBackend {
 
 class AesCtrKernel final : public Kernel {
  public:
-  AesCtrKernel(const KernelTiming& timing, std::unique_ptr<AesCtrBackend> backend)
-      : timing_(timing), backend_(std::move(backend)) {}
+  // With `executed`, the timing is not used.
+  AesCtrKernel(const KernelTiming& timing, std::unique_ptr<AesCtrBackend> backend,
+               std::unique_ptr<ExecutedAes> executed = {})
+      : timing_(timing), backend_(std::move(backend)), executed_(std::move(executed)) {}
 
   const char* command_name() const override { return "AES_CTR"; }
-  const char* name() const override { return "aes_ctr"; }
-  void prepare() override { backend_->prepare(); }
+  void prepare() override;
   std::vector<Range> validate(const rc1000_gpu_command& command) const override;
-  Picoseconds duration(const rc1000_gpu_command& command,
-                       std::span<const std::uint8_t> memory) override;
-  void run(const rc1000_gpu_command& command, std::span<std::uint8_t> memory) override;
+  Execution start(const rc1000_gpu_command& command, std::span<std::uint8_t> memory) override;
+  void finish(const rc1000_gpu_command& command, std::span<std::uint8_t> memory) override;
 
  private:
   KernelTiming timing_;
   std::unique_ptr<AesCtrBackend> backend_;
+  std::unique_ptr<ExecutedAes> executed_;
 };
 
 }  // namespace rc1000::gpu

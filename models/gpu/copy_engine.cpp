@@ -8,6 +8,7 @@
 namespace rc1000::gpu {
 
 unsigned CopyEngine::copy(const rc1000_gpu_command& command, const Cause& cause, const bool& stop) {
+  bytes_ = 0;
   if (command.device_address > memory_.size()) return RC1000_GPU_OUT_OF_RANGE;
   std::span<std::uint8_t> rest = memory_.subspan(command.device_address);
 
@@ -22,6 +23,7 @@ unsigned CopyEngine::copy(const rc1000_gpu_command& command, const Cause& cause,
     }
     const rc1000_gpu_segment& segment = list_[index % list_.size()];
     if (segment.bytes > rest.size()) return RC1000_GPU_OUT_OF_RANGE;
+    bytes_ += segment.bytes;
     if (!move(segment, rest, command.opcode == RC1000_GPU_COPY_IN, cause, stop))
       return RC1000_GPU_BUS_FAULT;
     rest = rest.subspan(segment.bytes);

@@ -20,6 +20,8 @@ class CopyEngine {
   // Blocks until the copy ends or `stop` becomes true. Returns a value for the FAULT register.
   unsigned copy(const rc1000_gpu_command& command, const Cause& cause, const bool& stop);
   const pci::Request& last_request() const { return request_; }
+  // The size of the segments that the last copy has started.
+  std::uint64_t last_bytes() const { return bytes_; }
 
  private:
   static constexpr std::size_t kRequestBytes = 4096;
@@ -33,6 +35,7 @@ class CopyEngine {
   std::span<std::uint8_t> memory_;
   Track descriptors_;
   pci::Request request_;
+  std::uint64_t bytes_ = 0;
   std::array<rc1000_gpu_segment, kRequestBytes / sizeof(rc1000_gpu_segment)> list_{};
 };
 

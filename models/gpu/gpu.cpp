@@ -9,7 +9,8 @@
 
 namespace rc1000::gpu {
 
-static_assert(sizeof(rc1000_gpu_command) == 64 && sizeof(rc1000_gpu_segment) == 16);
+static_assert(sizeof(rc1000_gpu_command) == 64 && sizeof(rc1000_gpu_segment) == 16 &&
+              sizeof(rc1000_gpu_launch) == 96);
 
 namespace {
 
@@ -117,6 +118,10 @@ std::uint32_t Gpu::ring_size() const {
   return 1U << registers_[RC1000_GPU_QUEUE_SIZE];
 }
 
+std::uint64_t Gpu::address_of_command(std::uint32_t number) const {
+  return registers_[RC1000_GPU_QUEUE_BASE] + number % ring_size() * sizeof(rc1000_gpu_command);
+}
+
 bool Gpu::halted() const {
   return registers_[RC1000_GPU_FAULT] != RC1000_GPU_NO_FAULT;
 }
@@ -161,9 +166,7 @@ void Gpu::dispatch() {
 
 void Gpu::dispatch_one() {
   Work work{{}, dispatched_, doorbell_cause_};
-  const std::uint64_t place = dispatched_ % ring_size();
-  fetch_.prepare(tlm::TLM_READ_COMMAND,
-                 registers_[RC1000_GPU_QUEUE_BASE] + place * sizeof work.command, &work.command,
+  fetch_.prepare(tlm::TLM_READ_COMMAND, address_of_command(dispatched_), &work.command,
                  sizeof work.command, work.cause, "QUEUE_BASE.ADDRESS");
   if (!master(fetch_)) return bus_fault(work, fetch_);
 
@@ -177,7 +180,8 @@ void Gpu::dispatch_one() {
     work.kernel = found->second.get();
   }
 
-  if ((work.command.flags & ~(RC1000_GPU_BARRIER | RC1000_GPU_INTERRUPT)) != 0) {
+  if ((work.command.flags & ~(RC1000_GPU_BARRIER | RC1000_GPU_INTERRUPT | RC1000_GPU_TIMESTAMPS)) !=
+      0) {
     return fault(RC1000_GPU_BAD_COMMAND, work,
                  fmt::format("its flags, {:#04x}, have a reserved bit set", work.command.flags));
   }
@@ -194,6 +198,7 @@ void Gpu::dispatch_one() {
 void Gpu::assign(Engine& engine, const Work& work) {
   engine.busy = true;
   engine.work = work;
+  engine.started = now();
   engine.work.cause = engine.commands.add(work.cause, [&work] {
     Record record{.name = work.kernel != nullptr ? work.kernel->command_name()
                                                  : kCopyCommands[work.command.opcode],
@@ -219,6 +224,8 @@ void Gpu::run_copies() {
     wait_until([this] { return copies_.busy; });
     copies_.state.set(now(), copies_.work.command.opcode);
     const unsigned code = copy_engine_.copy(copies_.work.command, copies_.work.cause, resetting_);
+    if (copies_.work.command.opcode == RC1000_GPU_COPY_IN)
+      note_change({copies_.work.command.device_address, copy_engine_.last_bytes()});
     if (code == RC1000_GPU_OUT_OF_RANGE) fault(code, copies_.work, kPastTheEnd);
     if (code == RC1000_GPU_BUS_FAULT) bus_fault(copies_.work, copy_engine_.last_request());
     retire(copies_);
@@ -250,6 +257,7 @@ void Gpu::launch(const Work& work) {
   launches_.state.set(now(), LaunchState::kLaunching);
   if (!work_for(launch_latency_)) return;
   launches_.state.set(now(), LaunchState::kRunning);
+  launches_.started = now();
   if (watchdog_.should_inject()) return hang(work);
   try {
     execute(work, ranges);
@@ -259,20 +267,29 @@ void Gpu::launch(const Work& work) {
 }
 
 void Gpu::execute(const Work& work, const std::vector<Kernel::Range>& ranges) {
-  const Picoseconds duration = work.kernel->duration(work.command, memory_.bytes());
-  const Cause execution = executions_.add(work.cause, [&] {
+  const Kernel::Execution execution = work.kernel->start(work.command, memory_.bytes());
+  const Cause record = executions_.add(work.cause, [&] {
     std::uint64_t bytes = 0;
     for (const Kernel::Range& range : ranges) bytes += range.bytes;
-    return Record{.name = work.kernel->name(),
+    return Record{.name = execution.name,
                   .start = now(),
                   .local_address = ranges.empty() ? 0 : ranges.front().address,
-                  .bytes = bytes};
+                  .bytes = bytes,
+                  .details = execution.details};
   });
-  const bool completed = work_for(duration);
-  executions_.end(execution, now());
+  const bool completed = work_for(execution.duration);
+  executions_.end(record, now());
   if (!completed) return;
-  kernel_time_ += duration;
-  work.kernel->run(work.command, memory_.bytes());
+  kernel_time_ += execution.duration;
+  for (const Kernel::Range& range : ranges) note_change(range, work.kernel);
+  work.kernel->finish(work.command, memory_.bytes());
+  report_violations({work.command, work.number, record}, execution);
+}
+
+void Gpu::note_change(const Kernel::Range& range, const Kernel* author) {
+  for (const auto& [opcode, kernel] : kernels_) {
+    if (kernel.get() != author) kernel->note_change(range);
+  }
 }
 
 bool Gpu::work_for(Picoseconds duration) {
@@ -281,7 +298,19 @@ bool Gpu::work_for(Picoseconds duration) {
   return !resetting_;
 }
 
+void Gpu::write_timestamps(const Engine& engine) {
+  const Work& work = engine.work;
+  if ((work.command.flags & RC1000_GPU_TIMESTAMPS) == 0 || halted() || resetting_) return;
+  std::array<std::uint64_t, 2> times{engine.started, now()};
+  pci::Request request;
+  request.prepare(tlm::TLM_WRITE_COMMAND,
+                  address_of_command(work.number) + sizeof work.command - sizeof times,
+                  times.data(), sizeof times, work.cause, "QUEUE_BASE.ADDRESS");
+  if (!master(request)) bus_fault(work, request);
+}
+
 void Gpu::retire(Engine& engine) {
+  write_timestamps(engine);
   engine.busy = false;
   engine.state.set(now(), 0);
   engine.commands.end(engine.work.cause, now());

@@ -50,6 +50,7 @@ class Gpu : public pci::Function {
     Signal state;
     bool busy = false;
     Work work;
+    Picoseconds started = 0;
   };
 
   void bar_transport(unsigned bar, tlm::tlm_generic_payload& payload,
@@ -58,6 +59,7 @@ class Gpu : public pci::Function {
   void ring_doorbell(const Cause& cause);
   std::uint32_t ring_size() const;
   bool halted() const;
+  std::uint64_t address_of_command(std::uint32_t number) const;
   std::uint32_t read_retired() const;
   void drive_outputs();
 
@@ -74,6 +76,8 @@ class Gpu : public pci::Function {
   // Waits for `duration`. Returns false if a reset ends the wait early.
   bool work_for(Picoseconds duration);
   void retire(Engine& engine);
+  void write_timestamps(const Engine& engine);
+  void note_change(const Kernel::Range& range, const Kernel* author = nullptr);
 
   // gpu_rules.cpp
   void check_mastering(std::uint32_t submitted, const Cause& cause);
@@ -81,6 +85,7 @@ class Gpu : public pci::Function {
   void check_queue_is_empty(const char* place, const Cause& cause);
   // Simulates an injected kernel hang: waits for the watchdog, clears device memory, and halts.
   void hang(const Work& work);
+  void report_violations(const Work& work, const Kernel::Execution& execution);
   // Stops the queue, sets the FAULT register to `code`, and raises the fault interrupt. Returns
   // false, with no effect, during a reset or if the queue has already stopped at this or an older
   // command.

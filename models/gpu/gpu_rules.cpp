@@ -30,7 +30,21 @@ void Gpu::hang(const Work& work) {
   if (!work_for(timeout)) return;
   wait_until([this] { return !copies_.busy; });  // so that no copy is left half done
   memory_.clear();
+  note_change({0, memory_.bytes().size()});
   halt(RC1000_GPU_WATCHDOG_RESET, work);
+}
+
+void Gpu::report_violations(const Work& work, const Kernel::Execution& execution) {
+  if (execution.has_failed) halt(RC1000_GPU_KERNEL_FAULT, work);
+  for (Violation violation : execution.violations) {
+    Cause cause = work.cause;
+    if (violation.cause.file != nullptr) {
+      cause.file = violation.cause.file;
+      cause.line = violation.cause.line;
+    }
+    violation.cause = cause;
+    flag(recorder_, std::move(violation));
+  }
 }
 
 bool Gpu::halt(unsigned code, const Work& work) {

@@ -1,5 +1,5 @@
-// The duration of the AES kernel. It comes from the performance parameters below, not from
-// executing the kernel's code.
+// The duration of the AES kernel with gpu.timing = calibrated. It comes from the parameters below,
+// not from executing the kernel's code.
 //
 // Work-groups are distributed over the compute units, and the busiest unit determines the time.
 // A unit reaches its full rate only with enough work-items to hide its latencies; with fewer it

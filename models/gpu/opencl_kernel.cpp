@@ -1,6 +1,7 @@
 // Selects an OpenCL device, builds aes_ctr.cl and runs it. pocl is an OpenCL runtime for CPUs.
 #include "models/gpu/opencl_kernel.h"
 
+#include <dlfcn.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -13,13 +14,10 @@
 #include "base/ratio.h"
 #include "base/signals.h"
 #include "base/text.h"
+#include "models/gpu/fermi/card.h"
 
 namespace rc1000::gpu {
 namespace {
-
-constexpr const char* kSource =
-#include "aes_ctr.cl.inc"
-    ;
 
 constexpr std::size_t kRoundKeyBytes = 15 * kBlockBytes;
 constexpr std::size_t kWorkGroup = 64;
@@ -40,17 +38,32 @@ std::string cache_hint() {
       folder.string());
 }
 
+// Under `rc1000 exec` the loader offers only the simulated GPU, so pocl's ICD is opened directly.
+std::vector<cl::Platform> real_platforms() {
+  std::vector<cl::Platform> platforms;
+  cl_uint count = 0;
+  if (clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0) return platforms;
+  cl::Platform::get(&platforms);
+  std::erase_if(platforms, [](const cl::Platform& platform) {
+    return platform.getInfo<CL_PLATFORM_NAME>() == fermi::kOpenClPlatformName;
+  });
+  void* pocl = platforms.empty() ? dlopen("libpocl.so.2", RTLD_NOW) : nullptr;
+  if (pocl == nullptr) return platforms;
+  const auto find =
+      reinterpret_cast<void* (*)(const char*)>(dlsym(pocl, "clGetExtensionFunctionAddress"));
+  const auto list = reinterpret_cast<decltype(&clGetPlatformIDs)>(find("clIcdGetPlatformIDsKHR"));
+  if (cl_platform_id id = nullptr; list(1, &id, nullptr) == CL_SUCCESS) platforms.emplace_back(id);
+  return platforms;
+}
+
 cl::Device find_device(const std::string& wanted) {
-  cl_uint platform_count = 0;
-  if (clGetPlatformIDs(0, nullptr, &platform_count) != CL_SUCCESS || platform_count == 0) {
+  const std::vector<cl::Platform> platforms = real_platforms();
+  if (platforms.empty()) {
     throw Error(
         RC1000_E_DEVICE,
         "the GPU model needs OpenCL, and no OpenCL platform is installed; install the package "
         "pocl-opencl-icd, or use the FPGA alone");
   }
-  std::vector<cl::Platform> platforms;
-  cl::Platform::get(&platforms);
-
   std::vector<cl::Device> all;
   std::vector<std::string> names;
   for (const cl::Platform& platform : platforms) {
@@ -92,7 +105,7 @@ bool is_forked_child() {
 struct OpenClKernel::Built {
   Built(const cl::Device& device, const std::string& variant)
       : context(device), queue(context, device) {
-    cl::Program program(context, kSource);
+    cl::Program program(context, aes_ctr_source());
     try {
       program.build(device, fmt::format("-DLARGEST_WORK_GROUP={}", kWorkGroup).c_str());
     } catch (const cl::BuildError&) {

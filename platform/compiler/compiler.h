@@ -28,6 +28,10 @@ struct Compilation {
   std::string log;  // the errors and warnings
 };
 
+bool has_compiler();
+// As in "clang 19.1.7", or "no compiler".
+std::string compiler_version();
+
 // Throws Error, which names the packages to install, if there is no compiler.
 Compilation compile_opencl(const OpenClSource& source);
 

@@ -66,6 +66,8 @@ struct Machine {
   Handles handles{checker.leaks};
   rc1000_machine* handle = nullptr;
   std::vector<rc1000_node*> node_handles;
+  bool is_open_in_program = true;
+  unsigned attached_libraries = 0;
 };
 
 // The open machine, or null. Use it only while the host API's lock is held.

@@ -43,6 +43,63 @@ std::optional<std::string> file_from(const char* given, const char* variable, un
   return path;
 }
 
+Machine& open_for_program(const Settings& settings, const char* trace, const char* wave) {
+  static unsigned machines = 0;
+  Machine& machine = build_machine(
+      settings, program_listener(settings),
+      {file_from(trace, "RC1000_TRACE", machines), file_from(wave, "RC1000_WAVE", machines)});
+  ++machines;
+  return machine;
+}
+
+// A library has opened the machine, or has kept it open.
+void check_can_adopt(const Machine& machine, const Settings& wanted, bool names_files) {
+  constexpr const char* kAdvice =
+      "open the machine before the first OpenCL call, or use the options of `rc1000 exec`";
+  if (names_files)
+    throw Error(RC1000_E_BUSY, "a library is using the machine, so its recording cannot start; {}",
+                kAdvice);
+  for (const SettingInfo& info : setting_table()) {
+    const std::string& value = machine.settings.text(info.key);
+    if (wanted.text(info.key) == value ||
+        (!wanted.is_set(info.key) && !machine.settings.is_set(info.key)))
+      continue;
+    throw Error(RC1000_E_BUSY, "a library is using the machine, with {} = {}; {}", info.key, value,
+                kAdvice);
+  }
+}
+
+void throw_if_ignored_an_error(Machine& machine) {
+  if (const std::optional<Error> unreported = machine.checker.actions.unreported_failure())
+    throw Error(*unreported);
+  if (const std::optional<std::string> ignored = take_unfetched_error())
+    throw Error(RC1000_E_RULE, "the program ignored an error: {}", *ignored);
+}
+
+// Destroys the machine unless it still has a user.
+void close_machine(Machine& current, const Site& site) {
+  // The last posted writes may still cause violations. The machine is closed even if they fail.
+  const Cause closing = current.checker.callers.cause_at(site);
+  try {
+    current.scheduler.call([&] {
+      for (const auto& node : current.nodes) node->host.flush();
+    });
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): it is closed all the same
+  }
+  if (current.attached_libraries > 0) return throw_if_ignored_an_error(current);
+  current.checker.at_close(closing);
+  if (current.process == getpid()) current.finish_devices();
+  current.recording.finalise();
+  const AtExit destroy([] { current_machine().reset(); });
+  throw_if_ignored_an_error(current);
+  current.recording.fail_if_lost();
+}
+
+void check_outside_simulated_threads() {
+  if (Scheduler::inside())
+    throw Error(RC1000_E_BUSY, "a simulated thread cannot close the machine that it runs on");
+}
+
 }  // namespace
 
 rc1000_status rc1000_open(const char* settings, rc1000_machine** machine) {
@@ -53,40 +110,45 @@ rc1000_status rc1000_open_recorded(const char* settings, const char* trace, cons
                                    rc1000_machine** machine) {
   return guarded([&] {
     rc1000_machine*& result = required(machine, "machine");
-    static unsigned machines = 0;
     const Settings chosen = program_settings(settings);
-    result = build_machine(chosen, program_listener(chosen),
-                           {file_from(trace, "RC1000_TRACE", machines),
-                            file_from(wave, "RC1000_WAVE", machines)})
-                 .handle;
-    ++machines;
+    Machine* current = current_machine().get();
+    if (current == nullptr || current->is_open_in_program) {
+      current = &open_for_program(chosen, trace, wave);
+    } else {
+      check_can_adopt(*current, chosen, trace != nullptr || wave != nullptr);
+      current->is_open_in_program = true;
+    }
+    result = current->handle;
   });
 }
 
 rc1000_status rc1000_close_at(RC1000_SITE, rc1000_machine* machine) {
   return untimed([&](Machine& current) {
     current.handles.get(machine);
-    if (Scheduler::inside()) {
-      throw Error(RC1000_E_BUSY, "a simulated thread cannot close the machine that it runs on");
-    }
-    // The last posted writes may still cause violations. The machine is closed even if they fail.
-    const Cause closing = current.checker.callers.cause_at({"rc1000_close", file, line});
-    try {
-      current.scheduler.call([&] {
-        for (const auto& node : current.nodes) node->host.flush();
-      });
-    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): it is closed all the same
-    }
-    current.checker.at_close(closing);
-    if (current.process == getpid()) current.finish_devices();
-    current.recording.finalise();
-    const AtExit destroy([] { current_machine().reset(); });
-    if (const std::optional<Error> unreported = current.checker.actions.unreported_failure())
-      throw Error(*unreported);
-    if (const std::optional<std::string> ignored = take_unfetched_error()) {
-      throw Error(RC1000_E_RULE, "the program ignored an error: {}", *ignored);
-    }
-    current.recording.fail_if_lost();
+    check_outside_simulated_threads();
+    current.is_open_in_program = false;
+    close_machine(current, {"rc1000_close", file, line});
+  });
+}
+
+rc1000_status rc1000_attach(rc1000_machine** machine) {
+  return guarded([&] {
+    rc1000_machine*& result = required(machine, "machine");
+    if (!current_machine())
+      open_for_program(program_settings(nullptr), nullptr, nullptr).is_open_in_program = false;
+    ++current_machine()->attached_libraries;
+    result = current_machine()->handle;
+  });
+}
+
+rc1000_status rc1000_detach(rc1000_machine* machine) {
+  return untimed([&](Machine& current) {
+    current.handles.get(machine);
+    check_outside_simulated_threads();
+    if (current.attached_libraries == 0)
+      throw Error(RC1000_E_ARGUMENT, "no library is attached to the machine");
+    if (--current.attached_libraries == 0 && !current.is_open_in_program)
+      close_machine(current, {__func__, nullptr, 0});
   });
 }
 

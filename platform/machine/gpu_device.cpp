@@ -2,9 +2,13 @@
 
 #include <rc1000/regs/gpu.h>
 
+#include "base/process.h"
 #include "models/gpu/gpu_table.h"
+#include "models/gpu/memory_kernel.h"
 #include "models/gpu/opencl_kernel.h"
 #include "models/gpu/openssl_kernel.h"
+#include "models/gpu/program_kernel.h"
+#include "platform/compiler/compiler.h"
 #include "platform/machine/model_params.h"
 
 namespace rc1000::platform {
@@ -26,17 +30,51 @@ std::unique_ptr<gpu::AesCtrBackend> aes_backend(const Settings& settings) {
                                              settings.text("gpu.kernel"));
 }
 
+std::unique_ptr<gpu::ExecutedAes> executed_aes(const Settings& settings) {
+  if (settings.text("gpu.timing") != "executed") return nullptr;
+  return std::make_unique<gpu::ExecutedAes>(
+      gpu_card(settings), settings.text("gpu.kernel"), settings.number("gpu.work_group"),
+      [](const char* name, const char* text, const std::string& option) {
+        return build_opencl({name, text, {option}});
+      });
+}
+
+gpu::KernelTable with_program_kernel(gpu::KernelTable kernels, const Settings& settings,
+                                     Recorder& recorder) {
+  kernels[RC1000_GPU_LAUNCH] = std::make_shared<gpu::ProgramKernel>(
+      gpu::ProgramKernel::Params{gpu_card(settings), settings.number("gpu.instruction_limit"),
+                                 usable_cores()},
+      recorder);
+  return kernels;
+}
+
 }  // namespace
+
+fermi::Card gpu_card(const Settings& settings) {
+  const auto count = [&settings](const char* key) {
+    return static_cast<unsigned>(settings.number(key));
+  };
+  return {.multiprocessors = count("gpu.compute_units"),
+          .lanes = count("gpu.lanes_per_unit"),
+          .double_lanes = count("gpu.double_lanes"),
+          .clock = settings.number("gpu.clock"),
+          .memory_bandwidth = settings.number("gpu.memory_bandwidth"),
+          .memory_channels = count("gpu.memory_channels"),
+          .l2_bytes = settings.number("gpu.l2_cache")};
+}
 
 gpu::KernelTable gpu_kernels_for(const Settings& settings) {
   return {{RC1000_GPU_AES_CTR,
-           std::make_shared<gpu::AesCtrKernel>(aes_timing(settings), aes_backend(settings))}};
+           std::make_shared<gpu::AesCtrKernel>(aes_timing(settings), aes_backend(settings),
+                                               executed_aes(settings))},
+          {RC1000_GPU_MOVE, std::make_shared<gpu::MemoryKernel>(gpu_card(settings), false)},
+          {RC1000_GPU_FILL, std::make_shared<gpu::MemoryKernel>(gpu_card(settings), true)}};
 }
 
 GpuDevice::GpuDevice(unsigned node, const Settings& settings, gpu::KernelTable kernels,
                      const Recorder& machine)
     : Device({node, "gpu", "the GPU", "gpu", false}, machine),
-      kernels_(std::move(kernels)),
+      kernels_(with_program_kernel(std::move(kernels), settings, recorder())),
       gpu_("gpu", gpu_params(settings, node), kernels_, recorder()) {}
 
 void GpuDevice::prepare() {

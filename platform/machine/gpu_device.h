@@ -1,14 +1,17 @@
 // The GPU as a device of a node.
 #pragma once
 
+#include "models/gpu/fermi/card.h"
 #include "models/gpu/gpu.h"
 #include "platform/machine/device.h"
 #include "platform/settings/settings.h"
 
 namespace rc1000::platform {
 
-// GPU kernels keep no state between launches, so all nodes share one table.
+// The built-in kernels keep no state between launches, so all nodes share one table.
 gpu::KernelTable gpu_kernels_for(const Settings& settings);
+
+fermi::Card gpu_card(const Settings& settings);
 
 class GpuDevice final : public Device {
  public:

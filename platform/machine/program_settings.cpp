@@ -1,9 +1,12 @@
 #include "platform/machine/program_settings.h"
 
+#include <fcntl.h>
+
 #include <cstdio>
 #include <cstdlib>
 #include <utility>
 
+#include "base/descriptor.h"
 #include "base/error.h"
 #include "base/quoting.h"
 #include "platform/recording/recording_request.h"
@@ -28,6 +31,8 @@ Settings program_settings(const char* assignments) {
 Diagnostics::Listener program_listener(const Settings& settings) {
   return [replay = replay_command(settings)](const Diagnostic& diagnostic) mutable {
     print_diagnostic(diagnostic);
+    if (const char* file = std::getenv(kErrorFileVariable); file != nullptr && is_error(diagnostic))
+      Descriptor(open(file, O_WRONLY | O_APPEND | O_CLOEXEC)).write(diagnostic.rule + "\n");
     if (replay.empty()) return;
     const std::string line = "rc1000: to replay this run: " + printable(std::exchange(replay, {}));
     std::fprintf(stderr, "%s\n", line.c_str());

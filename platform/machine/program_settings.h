@@ -6,6 +6,9 @@
 
 namespace rc1000::platform {
 
+// `rc1000 exec` names a file in this variable. Every process appends the rules of its errors to it.
+inline constexpr const char* kErrorFileVariable = "RC1000_ERROR_FILE";
+
 // Applies the program's `assignments` (which may be null), then the file in $RC1000_CONFIG, then
 // $RC1000_SET. Later values override earlier ones.
 Settings program_settings(const char* assignments);

@@ -18,6 +18,7 @@ constexpr std::string_view kClockChip = "the clock chip's range";
 constexpr std::string_view kStrategies[] = {"serial", "overlapped"};
 constexpr std::string_view kInitialValues[] = {"zero", "random"};
 constexpr std::string_view kBlockEnds[] = {"start", "end"};
+constexpr std::string_view kGpuTimings[] = {"calibrated", "executed"};
 constexpr std::string_view kKernels[] = {"tables", "plain", "staged"};
 constexpr std::string_view kPoliciesOfAll[] = {kDefaultPolicy, kPolicyNames[0], kPolicyNames[1],
                                                kPolicyNames[2], kPolicyNames[3]};
@@ -131,13 +132,28 @@ constexpr SettingInfo kSettings[] = {
     {"gpu.cycles_per_block", "One lane's cycles for a block, with a 128-bit key", kFromPreset,
      kQuantity, kCount, "1", "50000"},
     {"gpu.memory", "Device memory", kFromPreset, kQuantity, kSize, "4KiB", "64GiB"},
+    {"gpu.memory_bandwidth", "The peak bandwidth of device memory", kFromPreset, kQuantity,
+     kBandwidth, "100MB/s", "10000GB/s"},
+    {"gpu.memory_channels", "64-bit channels of device memory", kFromPreset, kQuantity, kCount, "1",
+     "64"},
+    {"gpu.l2_cache", "The L2 cache", kFromPreset, kQuantity, kSize, "2KiB", "256MiB"},
+    {"gpu.double_lanes", "Double-precision lanes in each unit", kFromPreset, kQuantity, kCount, "1",
+     "1024"},
+    {.key = "gpu.timing",
+     .meaning = "Whether the AES job's time comes from gpu.cycles_per_block, or from its kernel",
+     .initial = "calibrated",
+     .kind = kChoice,
+     .choices = kGpuTimings},
+    {"gpu.instruction_limit",
+     "A kernel is endless after this many warp instructions in which no work-group finishes",
+     "500000000", kQuantity, kCount, "1000", "1000000000000000"},
     {"gpu.link_bandwidth", "The PCIe link's bandwidth in each direction, packet headers included",
      kFromPreset, kQuantity, kBandwidth, "10MB/s", "1000GB/s"},
     {"gpu.first_touch_time",
      "The CPU's time for each page of staging memory that a copy back is the first to use",
      kFromPreset, kQuantity, kTime, "0s", "100us"},
     {.key = "gpu.kernel",
-     .meaning = "The OpenCL kernel that computes the output. It does not affect simulated time",
+     .meaning = "The AES job's OpenCL kernel. It affects simulated time if gpu.timing is executed",
      .initial = kFromPreset,
      .kind = kChoice,
      .choices = kKernels},

@@ -54,7 +54,7 @@ class BenchCommand {
     jobs::BenchmarkRequest request{machine_.parse("fpga,gpu,cpu")};
     request.bytes = parse_size(size_);
     request.repeats = parse_count("--repeat", repeat_.value_or("20"), kMaxRepeats);
-    auto& [settings, devices, recording] = request.machine;
+    auto& [settings, devices, recording, kernel] = request.machine;
     request.clocks_hz = parse_clocks(clocks_, settings);
     if (request.bytes == 0 || request.bytes > jobs::kMaxBenchmarkBytes)
       throw bad_input("--size is from 1 byte to 256MiB in a benchmark");

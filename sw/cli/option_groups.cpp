@@ -118,6 +118,36 @@ jobs::MachineRequest MachineOptions::parse(const char* default_devices) const {
   return request;
 }
 
+void KernelOptions::add_to(CLI::App& command) {
+  add_option(command, "--kernel", file, "FILE.cl",
+             "The GPU runs this in place of AES. The file has one kernel:\n"
+             "kernel void NAME(global const uchar* in, global uchar* out, uint bytes)");
+  add_option(command, "--item-bytes", item_bytes, "SIZE",
+             "The input's bytes for each work-item (default: 16)");
+  add_option(command, "--group-size", group_size, "COUNT",
+             "Work-items in a work-group (default: gpu.work_group)");
+  add_option(command, "--expect", expected, "FILE", "Check each device's output against this file");
+}
+
+std::optional<jobs::UserKernel> KernelOptions::parse() const {
+  if (!file && (item_bytes || group_size))
+    throw bad_input("{} needs --kernel", item_bytes ? "--item-bytes" : "--group-size");
+  if (!file) return std::nullopt;
+  return jobs::UserKernel::load(*file,
+                                item_bytes ? parse_between("--item-bytes", *item_bytes,
+                                                           platform::Dimension::kSize, "1B", "1GiB")
+                                           : jobs::kDefaultItemBytes,
+                                group_size ? std::optional<std::uint32_t>(parse_count(
+                                                 "--group-size", *group_size, simt::kMaxGroupSize))
+                                           : std::nullopt,
+                                console());
+}
+
+void KernelOptions::claim(FileClaims& files) const {
+  files.read("--kernel", file);
+  files.read("--expect", expected);
+}
+
 void KeyOptions::add_to(CLI::App& command) {
   add_option(command, "--key", key, "HEX", "128, 192 or 256 bits (default: seeded, 128)");
   add_option(command, "--iv", iv, "HEX", "The whole first counter block (default: seeded)");

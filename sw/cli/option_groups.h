@@ -76,6 +76,19 @@ struct MachineOptions {
   bool json = false;
 };
 
+// --kernel, --item-bytes, --group-size and --expect.
+struct KernelOptions {
+  void add_to(CLI::App& command);
+  // Compiles the kernel, and prints the compiler's errors. Returns nothing without --kernel.
+  std::optional<jobs::UserKernel> parse() const;
+  void claim(FileClaims& files) const;
+
+  OptionalText file;
+  OptionalText item_bytes;
+  OptionalText group_size;
+  OptionalText expected;
+};
+
 // --key, --iv and --blocks-per-key.
 struct KeyOptions {
   void add_to(CLI::App& command);

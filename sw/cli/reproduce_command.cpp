@@ -8,6 +8,7 @@
 #include "base/process.h"
 #include "base/quoting.h"
 #include "base/text.h"
+#include "platform/compiler/compiler.h"
 #include "sw/cli/console.h"
 #include "sw/cli/option_groups.h"
 #include "sw/cli/option_values.h"
@@ -105,7 +106,7 @@ class ReproduceCommand {
   explicit ReproduceCommand(CLI::App& command) {
     command
         .add_option("PAPER", paper_,
-                    "rc1000, hls, parallelism, finalists or cluster (default: all)")
+                    "rc1000, hls, parallelism, finalists, cluster or gpu (default: all)")
         ->type_name("");
     add_option(command, "--out", out_, "FILE", "Also write an HTML page, with the paper's charts");
     command.add_flag_callback(
@@ -129,6 +130,12 @@ class ReproduceCommand {
     bool all_ok = true;
     bool any_calibrated = false;
     for (const papers::Paper& paper : chosen) {
+      if (!paper_ && paper.measure == papers::measure_gpu_timings && !platform::has_compiler()) {
+        print_message(
+            "warning: the GPU's timings are left out; they need the packages clang-19 and "
+            "libclc-19");
+        continue;
+      }
       const papers::Reproduction& reproduction = reproductions.emplace_back(
           papers::reproduce_paper(paper, setup, area_ && can_estimate_areas(paper)));
       text += (text.empty() ? "" : "\n") + reproduction_text(reproduction);

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "base/files.h"
 #include "sw/cli/console.h"
 #include "sw/cli/option_groups.h"
 #include "sw/cli/option_values.h"
@@ -33,22 +34,24 @@ class RunCommand {
   RunCommand(CLI::App& command, bool compares) : compares_(compares) {
     machine_.add_device_to(command, compares
                                         ? "A comma list of fpga, gpu and cpu (default: fpga,gpu)"
-                                        : "fpga (default), gpu or cpu");
+                                        : "fpga (default, but gpu with --kernel), gpu or cpu");
     add_option(command, "--in", in_, "FILE",
                "The input; - is standard input. A cipher needs --key and --iv");
     add_option(command, "--size", size_, "SIZE", "This much seeded data instead (default: 8MiB)");
     add_option(command, "--out", out_, "FILE",
                "The output; - is standard output. May be the input");
+    kernel_.add_to(command);
     keys_.add_to(command);
     machine_.add_rest_to(command);
     command.footer(compares ? kCompareExamples : kRunExamples);
   }
 
   Exit run() const {
-    const jobs::JobRequest request = parse();
-    const auto& [settings, devices, recording] = request.machine;
+    jobs::JobRequest request = parse();
+    const auto& [settings, devices, recording, kernel] = request.machine;
     const std::uint64_t size = parse_size(size_);
     FileClaims files = machine_.settings.files(settings);
+    kernel_.claim(files);
     files.claim_output(out_, in_);
     machine_.recording.claim(files);
 
@@ -56,14 +59,29 @@ class RunCommand {
     check_stdout_is_free(machine_.json, {output.get()});
     const auto input = in_ ? open_input(*in_, devices.size() > 1)
                            : jobs::seeded_input(settings.number("seed"), jobs::kSeededData, size);
+    std::unique_ptr<Input> expected;
+    if (kernel_.expected) {
+      check_readable_file("--expect", *kernel_.expected);
+      expected = open_input(*kernel_.expected, true);
+      request.expected = expected.get();
+    }
     return finish_job(jobs::run_job(request, *input, output.get(), console()), machine_.json,
                       recording, {output.get()});
   }
 
  private:
   jobs::JobRequest parse() const {
-    jobs::JobRequest request{machine_.parse(compares_ ? "fpga,gpu" : "fpga")};
-    auto& [settings, devices, recording] = request.machine;
+    jobs::JobRequest request{machine_.parse(compares_      ? "fpga,gpu"
+                                            : kernel_.file ? "gpu"
+                                                           : "fpga")};
+    auto& [settings, devices, recording, kernel] = request.machine;
+    if (kernel_.file && !machine_.devices && !compares_ && settings.is_set("fpga.design"))
+      throw bad_input("run takes a design or a kernel; `rc1000 compare` takes both");
+    kernel = kernel_.parse();
+    jobs::DeviceList keyed = devices;
+    if (kernel) std::erase(keyed, fastaes::Kind::kGpu);
+    if (keyed.empty() && (keys_.key || keys_.iv || keys_.blocks_per_key))
+      throw bad_input("a kernel takes no --key, --iv or --blocks-per-key");
     if (!compares_ && devices.size() > 1)
       throw bad_input("run takes one device; `rc1000 compare` takes several");
     if (in_ && size_) throw bad_input("give --in or --size, not both");
@@ -71,13 +89,13 @@ class RunCommand {
       jobs::check_job(request);
       if (keys_.key || keys_.iv) throw bad_input("a bus design takes no --key or --iv");
     }
-    if (in_ && (!keys_.key || !keys_.iv) && jobs::needs_key(devices, settings)) {
+    if (in_ && (!keys_.key || !keys_.iv) && !keyed.empty() && jobs::needs_key(keyed, settings)) {
       throw bad_input("--in needs both --key and --iv, and {} is missing",
                       keys_.key ? "--iv" : "--key");
     }
     request.cipher = keys_.parse(settings.number("seed"));
     jobs::check_job(request);
-    if (keys_.blocks_per_key && !jobs::needs_key(devices, settings)) {
+    if (keys_.blocks_per_key && !jobs::needs_key(keyed, settings)) {
       throw bad_input("the design {} takes no key for --blocks-per-key to change",
                       jobs::model_of(fastaes::Kind::kFpga, settings));
     }
@@ -86,6 +104,10 @@ class RunCommand {
                                            {{"--device", machine_.devices},
                                             {"--in", in_},
                                             {"--size", size_},
+                                            {"--kernel", kernel_.file},
+                                            {"--item-bytes", kernel_.item_bytes},
+                                            {"--group-size", kernel_.group_size},
+                                            {"--expect", kernel_.expected},
                                             {"--key", keys_.key_to_record(settings)},
                                             {"--iv", keys_.iv},
                                             {"--blocks-per-key", keys_.blocks_per_key}},
@@ -95,6 +117,7 @@ class RunCommand {
 
   bool compares_;
   MachineOptions machine_;
+  KernelOptions kernel_;
   KeyOptions keys_;
   OptionalText in_;
   OptionalText size_;
@@ -103,7 +126,7 @@ class RunCommand {
 
 const Registration kRunCommands(10, [](Commands& commands) {
   commands.add<RunCommand>(
-      "run", "Run one job on one device: a cipher, or a frame through a design", false);
+      "run", "Run one job on one device: a cipher, a frame through a design, or a kernel", false);
   commands.add<RunCommand>("compare", "Run the same job on several devices at the same time", true);
 });
 

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "base/files.h"
 #include "base/quoting.h"
 #include "base/side_file.h"
 #include "sw/cli/axis_text.h"
@@ -36,7 +37,7 @@ constexpr SideFileKind kSweepPage{"sweep page", "<!--", " -->"};
 // The sweep's outputs: the CSV and the HTML page. Neither may be a file that the sweep reads.
 struct SweepFiles {
   SweepFiles(const std::string& out, const OptionalText& report,
-             const std::vector<std::string>& config_files, const explore::SweepPlan& plan)
+             const std::vector<std::string>& named_inputs, const explore::SweepPlan& plan)
       : csv("--out", out) {
     if (report) {
       page_path = *report;
@@ -47,7 +48,7 @@ struct SweepFiles {
       throw bad_input("the CSV and the page would both be {}; name the page with --report",
                       page_path);
     }
-    std::set<std::string> inputs(config_files.begin(), config_files.end());
+    std::set<std::string> inputs(named_inputs.begin(), named_inputs.end());
     for (const explore::Point& point : plan.points) {
       if (point.design.starts_with('/')) inputs.insert(point.design);
     }
@@ -104,9 +105,11 @@ class SweepCommand {
     command.add_flag_callback(
         "--area", [this] { area_ = true; }, "Estimate the area, even of one design");
     command.add_flag_callback("--no-area", [this] { area_ = false; }, "Do not, even of several");
-    add_option(command, "--device", device_, "NAME", "fpga (default), gpu or cpu");
+    add_option(command, "--device", device_, "NAME",
+               "fpga (default, but gpu with --kernel), gpu or cpu");
     settings_.add_fidelity_to(command);
     add_option(command, "--size", size_, "SIZE", "Of each point's seeded data (default: 8MiB)");
+    kernel_.add_to(command);
     keys_.add_to(command);
     settings_.add_to(command);
     add_json_flag(command, json_);
@@ -124,7 +127,11 @@ class SweepCommand {
 
     const explore::SweepPlan plan = explore::plan_sweep(parse());
     if (!out_) throw bad_input("--out must name the CSV to write");
-    SweepFiles files(*out_, report_, settings_.config_files(), plan);
+    std::vector<std::string> inputs = settings_.config_files();
+    for (const OptionalText& file : {kernel_.file, kernel_.expected}) {
+      if (file) inputs.push_back(*file);
+    }
+    SweepFiles files(*out_, report_, inputs, plan);
     check_stdout_is_free(json_, {&files.csv, files.page ? &*files.page : nullptr});
     explore::Journal journal(files.csv.is_a_file() ? *out_ + ".partial" : "", "--out");
     for (const auto& [key, device] : explore::unused_axes(plan)) {
@@ -170,10 +177,15 @@ class SweepCommand {
     request.settings = settings_.parse();
     request.blocks_per_key = keys_.parse(request.settings.number("seed")).blocks_per_key;
     request.bytes = parse_size(size_);
-    const jobs::DeviceList devices = parse_devices(device_.value_or("fpga"));
+    const jobs::DeviceList devices = parse_devices(device_.value_or(kernel_.file ? "gpu" : "fpga"));
     if (devices.size() > 1 && !varied.contains("device"))
       throw bad_input("a point has one device; write --vary device={}", *device_);
     request.device = devices.front();
+    if (const auto kernel = kernel_.parse()) request.inputs_text = kernel->program->ptx;
+    if (kernel_.expected) {
+      check_readable_file("--expect", *kernel_.expected);
+      request.inputs_text += read_file(*kernel_.expected);
+    }
     request.run_arguments = std::bind_front(&SweepCommand::point_arguments, this);
     return request;
   }
@@ -182,10 +194,19 @@ class SweepCommand {
                                            const platform::Settings& settings) const {
     std::vector<std::string> words = {"--device", jobs::device_name(point.device), "--size",
                                       std::to_string(point.bytes)};
-    if (point.blocks_per_key != 0)
-      words.insert(words.end(), {"--blocks-per-key", std::to_string(point.blocks_per_key)});
-    if (keys_.key) words.insert(words.end(), {"--key", *keys_.key});
-    if (keys_.iv) words.insert(words.end(), {"--iv", *keys_.iv});
+    const auto add = [&words](const char* option, const OptionalText& value) {
+      if (value) words.insert(words.end(), {option, *value});
+    };
+    if (kernel_.expected) add("--expect", std::filesystem::absolute(*kernel_.expected));
+    if (kernel_.file && point.device != fastaes::Kind::kFpga) {
+      add("--kernel", std::filesystem::absolute(*kernel_.file));
+      add("--item-bytes", kernel_.item_bytes);
+      add("--group-size", kernel_.group_size);
+    } else {
+      if (point.blocks_per_key != 0) add("--blocks-per-key", std::to_string(point.blocks_per_key));
+      add("--key", keys_.key);
+      add("--iv", keys_.iv);
+    }
     for (const SettingValue& setting : platform::setting_values(settings)) {
       if (setting.chosen) words.insert(words.end(), {"--set", setting.key + "=" + setting.value});
     }
@@ -193,6 +214,7 @@ class SweepCommand {
   }
 
   SettingOptions settings_;
+  KernelOptions kernel_;
   KeyOptions keys_;
   std::vector<std::string> variations_;
   OptionalText out_;

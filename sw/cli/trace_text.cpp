@@ -12,6 +12,7 @@
 #include "traces/analysis/rerun.h"
 #include "traces/export/io_tables.h"
 #include "traces/export/json.h"
+#include "traces/export/kernel_tables.h"
 
 namespace rc1000::cli {
 namespace {
@@ -42,7 +43,8 @@ std::string fields_text(const Json& fields) {
 std::string details_text(const Json& details) {
   std::string text;
   for (const auto& [key, value] : details.items()) {
-    if (key == "file" || key == "line" || key == "offset" || key == "bar") continue;
+    if (key == "file" || key == "line" || key == "offset" || key == "bar" || key == "profile")
+      continue;
     if (key == "fields") {
       text += fields_text(value);
     } else if (const std::string data = plain(value);
@@ -172,11 +174,9 @@ std::string nodes_text(const std::vector<traces::NodeTotals>& nodes) {
 
 std::string io_text(const traces::Trace& trace, const traces::Summary& summary) {
   std::string text;
-  for (const traces::IoSection& section : traces::io_sections(trace, summary)) {
-    text += "\n" + printable(section.title) + "\n";
-    for (const std::string& sentence : section.sentences) text += sentence + "\n";
-    for (const auto& [alignment, rows] : section.tables)
-      text += "\n" + format_table(rows, alignment);
+  for (const auto& sections :
+       {traces::kernel_sections(summary), traces::io_sections(trace, summary)}) {
+    for (const traces::IoSection& section : sections) text += "\n" + traces::section_text(section);
   }
   return text;
 }

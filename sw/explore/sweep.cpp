@@ -60,7 +60,7 @@ std::vector<SweepRow> run_sweep(const SweepPlan& plan, std::optional<bool> wants
   for (const Point& point : plan.points) {
     Task& task = tasks.emplace_back(point.arguments);
     task.insert(task.begin(), "run");
-    keys.push_back(Journal::key_for(task, point.design));
+    keys.push_back(Journal::key_for(task, point.design) + std::to_string(plan.inputs_hash));
   }
   std::vector<Outcome> outcomes = outcomes_of(tasks, keys, ranks, journal, observer);
 

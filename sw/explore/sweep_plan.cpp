@@ -108,7 +108,9 @@ SweepPlan plan_sweep(const SweepRequest& request) {
   if (count > kMaxPoints)
     throw bad_input("this sweep has {:.0f} points, and the most is {}", count, kMaxPoints);
 
-  SweepPlan plan{.axes = request.axes, .fixed = fixed_values(request)};
+  SweepPlan plan{.axes = request.axes,
+                 .fixed = fixed_values(request),
+                 .inputs_hash = std::hash<std::string>{}(request.inputs_text)};
   Planner planner(request);
   // The choices count up like the digits of a number.
   std::vector<std::size_t> choices(plan.axes.size());

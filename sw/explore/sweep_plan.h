@@ -48,8 +48,9 @@ struct Point {
 
 struct SweepPlan {
   std::vector<Axis> axes;
-  std::vector<Point> points;  // the last axis changes fastest
-  std::string fixed;          // the options that all points share, as text
+  std::vector<Point> points;    // the last axis changes fastest
+  std::string fixed;            // the options that all points share, as text
+  std::size_t inputs_hash = 0;  // a sweep resumes only if it is unchanged
 };
 
 struct SweepRequest {
@@ -61,7 +62,8 @@ struct SweepRequest {
   std::uint64_t bytes = 0;
   std::uint64_t blocks_per_key = 0;
 
-  // Returns the arguments of the process that runs a point. They must name no file but the design.
+  std::string inputs_text;  // the contents of the files that they name, other than designs
+  // Returns the arguments of the process that runs a point. Their paths must be absolute.
   std::function<std::vector<std::string>(const Point&, const platform::Settings&)> run_arguments;
 };
 

@@ -99,6 +99,9 @@ Outcome TaskRunner::outcome_of(const Running& running, int status) const {
     if (!running.is_point) return outcome_of_synth(printed);
     Outcome outcome = outcome_of_run(printed);
     add_bottlenecks(outcome, file_for(running.number, "db"));
+    if (const auto kernel = printed["devices"][0].value("kernel", nlohmann::json());
+        kernel.is_object())
+      outcome["processing_bottleneck"] = kernel.at("limit");
     return outcome;
   } catch (const std::exception& error) {
     return {{"error", std::string("its result cannot be read: ") + error.what()}};

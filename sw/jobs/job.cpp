@@ -5,6 +5,8 @@
 #include "platform/machine/design_catalog.h"
 #include "sw/jobs/core_timing.h"
 #include "sw/jobs/design_checks.h"
+#include "sw/jobs/kernel_job.h"
+#include "sw/jobs/output_check.h"
 #include "sw/jobs/stream_job.h"
 
 namespace rc1000::jobs {
@@ -12,7 +14,7 @@ namespace {
 
 std::vector<fastaes::Result> run_on(rc1000_node* node, MachineRun::Devices devices,
                                     const fastaes::Job& cipher, Input& input, Output* output,
-                                    Observer& observer) {
+                                    std::span<OutputCheck> checks, Observer& observer) {
   const Observer::Progress progress = observer.start_progress(input.size(), Observer::Unit::kBytes);
   std::vector<std::uint64_t> done(devices.size());
   std::vector<fastaes::Job> jobs(devices.size(), cipher);
@@ -21,6 +23,7 @@ std::vector<fastaes::Result> run_on(rc1000_node* node, MachineRun::Devices devic
     jobs[i].read = input.reader();
     jobs[i].write = [&, i](std::span<const std::uint8_t> data) {
       if (i == 0 && output != nullptr) output->write(data);
+      if (!checks.empty()) checks[i].add(data);
       done[i] += data.size();
       progress(std::ranges::min(done));
     };
@@ -47,7 +50,8 @@ std::optional<double> seconds_on_the_bare_core(platform::Settings settings, cons
 }  // namespace
 
 void check_job(const JobRequest& request) {
-  const auto& [settings, devices, recording] = request.machine;
+  const auto& [settings, devices, recording, kernel] = request.machine;
+  if (kernel) return check_kernel_job(request);
   if (has_bus_design(request.machine)) return check_stream_job(request.machine);
   check_devices_have_cipher(devices, settings);
   check_key_size(8 * request.cipher.key.size(), devices, settings);
@@ -55,19 +59,24 @@ void check_job(const JobRequest& request) {
 
 std::optional<JobReport> run_job(const JobRequest& request, Input& input, Output* output,
                                  Observer& observer) {
-  if (has_bus_design(request.machine))
-    return run_stream_job(request.machine, input, output, observer);
+  if (request.machine.kernel) return run_kernel_job(request, input, output, observer);
+  if (has_bus_design(request.machine)) return run_stream_job(request, input, output, observer);
   check_job(request);
   const platform::Settings& settings = request.machine.settings;
   const fastaes::Job& cipher = request.cipher;
   MachineRun run(request.machine, input.size(), observer);
   std::vector<fastaes::Result> results;
+  std::vector<OutputCheck> checks;
+  while (request.expected != nullptr && checks.size() < request.machine.devices.size())
+    checks.emplace_back(*request.expected);
   const bool worked = run.execute([&](MachineRun::Devices devices) {
-    results = run_on(run.node(), devices, cipher, input, output, observer);
+    results = run_on(run.node(), devices, cipher, input, output, checks, observer);
   });
   if (!worked) return std::nullopt;
 
   for (std::size_t i = 0; i < results.size(); ++i) run.add_result(i, results[i]);
+  for (std::size_t i = 0; i < checks.size(); ++i)
+    run.add_check(i, kExpectedFile, checks[i].finish());
   JobReport report = run.finish();
   report.key_bits = 8 * cipher.key.size();
   report.blocks_per_key = cipher.blocks_per_key;

@@ -1,5 +1,5 @@
 // Runs the same counter-mode job on one or more devices at the same time. A bus design gets a frame
-// instead (stream_job.h).
+// instead (stream_job.h), and the GPU may run a user's kernel (kernel_job.h).
 #pragma once
 
 #include <optional>
@@ -15,8 +15,11 @@ namespace rc1000::jobs {
 
 struct JobRequest {
   MachineRequest machine;
-  fastaes::Job cipher;  // its key, first counter and blocks per key
+  fastaes::Job cipher;        // its key, first counter and blocks per key
+  Input* expected = nullptr;  // what every device's output must equal
 };
+
+inline constexpr const char* kExpectedFile = "the expected file";
 
 // Throws Error if the design or a device lacks the cipher or the key size.
 void check_job(const JobRequest& request);

@@ -8,6 +8,7 @@
 
 #include "base/units.h"
 #include "sw/jobs/devices.h"
+#include "traces/export/kernel_tables.h"
 
 namespace rc1000::jobs {
 namespace {
@@ -66,7 +67,66 @@ std::string cards_line(const JobReport& report) {
 
 std::string limit_line(const JobReport& report) {
   if (!report.stream || bytes_in(report) == 0) return {};
-  return fmt::format("The phases overlap. The limit is {}.\n", report.stream->reason);
+  return fmt::format(
+      fmt::runtime(report.kernel ? "The FPGA's phases overlap, and its limit is {}.\n"
+                                 : "The phases overlap. The limit is {}.\n"),
+      report.stream->reason);
+}
+
+const char* winner_of(bool gpu_wins) {
+  return gpu_wins ? "GPU" : "FPGA";
+}
+
+const JobReport::Entry& fastest_in(const JobReport& report) {
+  return *std::ranges::min_element(report.entries, {},
+                                   [](const auto& entry) { return entry.result.total; });
+}
+
+std::string crossover_lines(const JobReport& report) {
+  if (!report.crossover) return {};
+  const auto& [smallest, largest_bytes, bytes] = *report.crossover;
+  const JobReport::Entry& fastest = fastest_in(report);
+  const rc1000_time slower =
+      std::max(report.entries[0].result.total, report.entries[1].result.total);
+  const std::string text = fmt::format("The {} wins: with transfers, it is {:.3g} times as fast.\n",
+                                       device_title(fastest.device),
+                                       in_seconds(slower) / in_seconds(fastest.result.total));
+  if (bytes) {
+    return text + fmt::format(
+                      "The winner changes at about {}: the {} wins smaller jobs, and the {} larger "
+                      "ones.\n",
+                      format_bytes(*bytes), winner_of(smallest.gpu_wins()),
+                      winner_of(!smallest.gpu_wins()));
+  }
+  if (smallest.bytes == largest_bytes)
+    return text + "No other size could be run, so it is not known where the winner changes.\n";
+  return text + fmt::format(
+                    "The winner does not change: the {} wins at every size tried, from {} to {}.\n",
+                    winner_of(smallest.gpu_wins()), format_bytes(smallest.bytes),
+                    format_bytes(largest_bytes));
+}
+
+std::string kernel_text(const JobReport& report) {
+  if (!report.kernel || report.kernel->profile.empty()) return {};
+  traces::IoSection section = traces::profile_section(Json::parse(report.kernel->profile));
+  section.title = "Kernel " + report.kernel->name;
+  return fmt::format("\n{}\n", traces::section_text(section));
+}
+
+void add_kernel_json(const JobReport& report, Json& json) {
+  for (Json& device : json["devices"]) {
+    if (device["device"] != "gpu") continue;
+    device["compiler"] = report.kernel->compiler;
+    device["kernel"] =
+        report.kernel->profile.empty() ? Json() : Json::parse(report.kernel->profile);
+  }
+  if (!report.crossover) return;
+  const auto& [smallest, largest_bytes, bytes] = *report.crossover;
+  json["winner"] = device_name(fastest_in(report).device);
+  json["crossover"] = {{"bytes", bytes ? Json(*bytes) : Json()},
+                       {"winner_of_small_jobs", smallest.gpu_wins() ? "gpu" : "fpga"},
+                       {"smallest_bytes_tried", smallest.bytes},
+                       {"largest_bytes_tried", largest_bytes}};
 }
 
 std::string changes_of_key(const JobReport& report) {
@@ -84,14 +144,15 @@ bool any_result(const JobReport& report, bool (*holds)(const Result&)) {
   return std::ranges::any_of(report.entries, holds, &JobReport::Entry::result);
 }
 
-Json verified(const Result& result) {
-  if (result.first_mismatch) return false;
-  return result.verification == kAgainstTheReference ? Json(true) : Json(nullptr);
+Json verified(const JobReport::Entry& entry) {
+  if (entry.result.first_mismatch || (entry.check && entry.check->first_mismatch)) return false;
+  return entry.check || entry.result.verification == kAgainstTheReference ? Json(true)
+                                                                          : Json(nullptr);
 }
 
 Json all_verified(const JobReport& report) {
-  if (any_result(report, [](const Result& r) { return r.first_mismatch.has_value(); }))
-    return false;
+  if (std::ranges::count(report.entries, Json(false), verified) > 0) return false;
+  if (report.entries.front().check) return true;
   if (any_result(report, has_no_cipher)) return nullptr;
   const auto checked = [](const Result& r) { return r.verification == kAgainstTheReference; };
   return any_result(report, checked) ? Json(true) : Json(nullptr);
@@ -103,7 +164,7 @@ Json device_json(const JobReport::Entry& entry) {
                {"model", entry.model},
                {"fidelity", entry.fidelity},
                {"cipher", fastaes::cipher_numbered(result.cipher).name},
-               {"verified", verified(result)},
+               {"verified", verified(entry)},
                {"bytes", result.bytes},
                {"keys", result.keys},
                {"nodes", result.nodes},
@@ -207,11 +268,22 @@ Table table_of(const JobReport& report) {
   }
   if (report.stream) {
     const auto& [bytes_out, frames, cycles, limit, reason] = *report.stream;
-    table.push_back({"Output", format_bytes(bytes_out) +
-                                   (frames > 1 ? fmt::format(" in {} frames", frames) : "")});
-    return table;
+    auto& row = table.emplace_back(1, "Output");
+    for (const auto& entry : report.entries) {
+      row.push_back(entry.device == fastaes::Kind::kGpu
+                        ? format_bytes(entry.result.bytes)
+                        : format_bytes(bytes_out) +
+                              (frames > 1 ? fmt::format(" in {} frames", frames) : ""));
+    }
   }
-  add_row(fmt::format("Output against {}", cipher_in(report).reference), verification_text);
+  const std::optional<JobReport::Check>& check = report.entries.front().check;
+  if (!report.stream && !report.kernel && !(check && any_result(report, has_no_cipher)))
+    add_row(fmt::format("Output against {}", cipher_in(report).reference), verification_text);
+  if (check) {
+    auto& row = table.emplace_back(1, "Output against " + check->reference);
+    for (const auto& entry : report.entries)
+      row.emplace_back(entry.check->first_mismatch ? "DIFFERENT" : "equal");
+  }
   return table;
 }
 
@@ -227,7 +299,9 @@ std::string to_text(const JobReport& report) {
   return fmt::format("{} {} {}{}, in simulated time\n\n{}\n{}{}", work, report.stream ? "of" : "on",
                      format_bytes(bytes_in(report)), changes_of_key(report),
                      format_table(table_of(report), "lr"),
-                     cards_line(report) + limit_line(report) + together, speed_line(report));
+                     cards_line(report) + limit_line(report) + together + crossover_lines(report) +
+                         kernel_text(report),
+                     speed_line(report));
 }
 
 Json to_json(const JobReport& report) {
@@ -241,11 +315,13 @@ Json to_json(const JobReport& report) {
   for (const auto& entry : report.entries) {
     json["devices"].push_back(device_json(entry));
   }
-  if (report.stream) {
-    json["devices"][0].update({{"bytes_out", report.stream->bytes_out},
-                               {"frames_out", report.stream->frames},
-                               {"design_cycles", report.stream->cycles},
-                               {"limit", report.stream->limit}});
+  if (report.kernel) add_kernel_json(report, json);
+  for (Json& device : json["devices"]) {
+    if (!report.stream || device["device"] != "fpga") continue;
+    device.update({{"bytes_out", report.stream->bytes_out},
+                   {"frames_out", report.stream->frames},
+                   {"design_cycles", report.stream->cycles},
+                   {"limit", report.stream->limit}});
   }
   for (const Diagnostic& diagnostic : report.diagnostics) {
     json["diagnostics"].push_back(diagnostic_json(diagnostic));

@@ -14,16 +14,23 @@
 #include "base/table.h"
 #include "sw/fastaes/device.h"
 #include "sw/fastaes/job.h"
+#include "sw/jobs/crossover.h"
 
 namespace rc1000::jobs {
 
 struct JobReport {
+  // A comparison of an output with a file, or with the other device's output.
+  struct Check {
+    std::string reference;
+    std::optional<std::uint64_t> first_mismatch;
+  };
   struct Entry {
     fastaes::Kind device;
     std::string model;
     std::string fidelity;
     fastaes::Result result;
     std::optional<double> bare_core_seconds;  // datapath alone; only with blocks_per_key
+    std::optional<Check> check;
   };
 
   // The totals, when the entries are shares of one job that was split among the devices.
@@ -41,11 +48,19 @@ struct JobReport {
     std::string reason;        // the same, as the end of a sentence
   };
 
+  struct Kernel {
+    std::string name;
+    std::string compiler;
+    std::string profile;  // as JSON; empty if there was no launch
+  };
+
   bool succeeded() const { return std::ranges::none_of(diagnostics, is_error); }
 
   std::vector<Entry> entries;  // at least one
   std::optional<Split> split;
   std::optional<Stream> stream;
+  std::optional<Kernel> kernel;
+  std::optional<Crossover> crossover;
   std::size_t key_bits = 0;
   std::uint64_t blocks_per_key = 0;  // 0 if the key does not change
   rc1000_time simulated = 0;

@@ -10,10 +10,9 @@
 namespace rc1000::jobs {
 namespace {
 
-// Adds the job to the trace, and reports an unverified or wrong output as a diagnostic.
-void record_outcome(const platform::OpenMachine& machine, const JobReport::Entry& entry,
-                    bool is_a_cipher_job) {
-  const auto& [device, model, fidelity, result, bare_core_seconds] = entry;
+// Adds the job to the trace, and reports a wrong output as a diagnostic.
+void record_outcome(const platform::OpenMachine& machine, const JobReport::Entry& entry) {
+  const auto& [device, model, fidelity, result, bare_core_seconds, check] = entry;
   const rc1000_time end = result.end;
   Record job{.name = device_name(device), .start = result.start, .end = end, .bytes = result.bytes};
   job.details.add("model", model);
@@ -23,12 +22,6 @@ void record_outcome(const platform::OpenMachine& machine, const JobReport::Entry
         .add("gather_ps", result.transfers.gather);
   }
   machine.record_job(std::move(job));
-  if (is_a_cipher_job && result.verification == fastaes::Verification::kNoCipher) {
-    machine.report(
-        {Severity::kWarning, "output-not-verified",
-         fmt::format("the design {} declares no cipher, so its output is not verified", model),
-         end});
-  }
   if (!result.first_mismatch) return;
   machine.report(
       {Severity::kError, "output-mismatch",
@@ -84,13 +77,14 @@ MachineRun::~MachineRun() {
 bool MachineRun::execute(const std::function<void(Devices)>& work) {
   bool drivers_have_run = false;
   try {
-    if (includes(request_.devices, fastaes::Kind::kGpu)) machine_.prepare_gpu();
+    if (includes(request_.devices, fastaes::Kind::kGpu) && !request_.kernel) machine_.prepare_gpu();
     drivers_have_run = true;
     std::vector<std::unique_ptr<fastaes::Device>> owned;
     std::vector<fastaes::Device*> devices;
     devices.reserve(request_.devices.size());
     for (const fastaes::Kind kind : request_.devices) {
-      if (has_bus_design(request_)) break;
+      if (kind == fastaes::Kind::kGpu ? request_.kernel.has_value() : has_bus_design(request_))
+        continue;
       devices.push_back(
           owned.emplace_back(fastaes::open_on_every_node(machine_.handle(), kind)).get());
     }
@@ -119,10 +113,35 @@ void MachineRun::add_result(std::size_t device, const fastaes::Result& result) {
   const fastaes::Kind kind = request_.devices[device];
   report_.entries.push_back(
       {kind, model_of(kind, request_.settings), fidelity_of(kind, request_.settings), result});
-  record_outcome(machine_, report_.entries.back(), !has_bus_design(request_));
+  record_outcome(machine_, report_.entries.back());
+}
+
+void MachineRun::add_check(std::size_t device, const char* reference,
+                           std::optional<std::uint64_t> first_mismatch) {
+  JobReport::Entry& entry = report_.entries[device];
+  entry.check = {reference, first_mismatch};
+  if (!first_mismatch) return;
+  machine_.report({Severity::kError, "output-mismatch",
+                   fmt::format("the {}'s output differs from {} at byte {}",
+                               device_title(entry.device), reference, *first_mismatch),
+                   entry.result.end});
+}
+
+void MachineRun::add_mutual_check(std::optional<std::uint64_t> first_mismatch) {
+  add_check(0, "the other device's", first_mismatch);
+  report_.entries[1].check = report_.entries[0].check;
 }
 
 JobReport MachineRun::finish() {
+  for (const JobReport::Entry& entry : report_.entries) {
+    if (entry.result.verification != fastaes::Verification::kNoCipher || entry.check ||
+        request_.kernel || has_bus_design(request_))
+      continue;
+    machine_.report({Severity::kWarning, "output-not-verified",
+                     fmt::format("the design {} declares no cipher, so its output is not verified",
+                                 entry.model),
+                     entry.result.end});
+  }
   report_.simulated = rc1000_now(node());
   machine_.close_recording();
   report_.diagnostics = machine_.diagnostics();

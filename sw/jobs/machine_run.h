@@ -16,6 +16,7 @@
 #include "sw/fastaes/job.h"
 #include "sw/jobs/devices.h"
 #include "sw/jobs/job_report.h"
+#include "sw/jobs/user_kernel.h"
 
 namespace rc1000::jobs {
 
@@ -23,6 +24,7 @@ struct MachineRequest {
   platform::Settings settings;
   DeviceList devices;
   platform::RecordingRequest recording;
+  std::optional<UserKernel> kernel;  // which the GPU runs, in place of AES
 };
 
 bool has_bus_design(const MachineRequest& machine);
@@ -39,13 +41,19 @@ class MachineRun {
 
   rc1000_node* node() const { return machine_.node(); }
 
-  // Opens the devices, unless the FPGA has a bus design, and calls `work`. Returns false if the
-  // simulated machine has failed, which the observer has then been told. Any other error is thrown.
-  // If the devices reject the settings or the design, no earlier recording is replaced.
+  // Opens the devices, except an FPGA with a bus design and a GPU with a kernel, and calls `work`.
+  // Returns false if the simulated machine has failed, which the observer has then been told. Any
+  // other error is thrown. If the devices reject the settings or the design, no earlier recording
+  // is replaced.
   bool execute(const std::function<void(Devices)>& work);
 
   // Adds a job of the device with this index to the trace and the report.
   void add_result(std::size_t device, const fastaes::Result& result);
+
+  // Record that a device's output, or the first two devices' outputs, have been compared.
+  void add_check(std::size_t device, const char* reference,
+                 std::optional<std::uint64_t> first_mismatch);
+  void add_mutual_check(std::optional<std::uint64_t> first_mismatch);
 
   // Closes the recording. Returns the results and every diagnostic.
   JobReport finish();

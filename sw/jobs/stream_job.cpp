@@ -10,8 +10,15 @@
 #include "models/fpga/buses/interfaces.h"
 #include "models/fpga/logic/design_rules.h"
 #include "platform/machine/design_catalog.h"
+#include "sw/jobs/output_check.h"
 
 namespace rc1000::jobs {
+
+struct Streams {
+  fpga::Interfaces::Bus in;
+  fpga::Interfaces::Bus out;
+};
+
 namespace {
 
 using fastaes::check;
@@ -22,11 +29,6 @@ constexpr std::uint64_t kWordBytes = 4;
 // After its first frame, a design has this long to start another, and may send this much more.
 constexpr std::uint64_t kQuietCycles = 65536;
 constexpr std::uint64_t kMaxTrailingBytes = 4 << 20;
-
-struct Streams {
-  Stream in;
-  Stream out;
-};
 
 bool has(const Stream& stream, fpga::Role role) {
   return std::ranges::count(stream.channels[0].fields, role, &fpga::Interfaces::Field::role) > 0;
@@ -51,83 +53,6 @@ void check_length(const Stream& in, std::uint64_t bytes) {
   throw bad_input("{} has no TKEEP, so the input must be a multiple of {} bytes, not {}; pad it",
                   in.name, in.data_bytes, bytes);
 }
-
-class StreamRun {
- public:
-  StreamRun(rc1000_node* node, const Streams& streams, Output* output)
-      : node_(node), streams_(streams), output_(output) {
-    check(rc1000_board_open(node, 0, &board_));
-  }
-  ~StreamRun() { rc1000_board_close(board_); }
-  StreamRun(const StreamRun&) = delete;
-  StreamRun& operator=(const StreamRun&) = delete;
-
-  void run(Input& input, const Observer::Progress& progress) {
-    check(rc1000_board_load(board_, nullptr));
-    receive(false);  // which reads the design's directory
-    result.start = result.end = rc1000_now(node_);
-    std::vector<std::uint8_t> piece(kPieceBytes);
-    for (bool is_last = false; !is_last;) {
-      const std::size_t bytes = input.read(result.bytes, piece);
-      is_last = bytes < piece.size();
-      result.bytes += bytes;
-      if (is_last) check_length(streams_.in, result.bytes);
-      check(rc1000_board_send(board_, nullptr, piece.data(), bytes, is_last));
-      check(rc1000_board_drain(board_, is_last ? 0 : kPieceBytes / 2));
-      while (receive(false)) continue;
-      progress(result.bytes);
-    }
-    while (result.bytes > 0 && (stream.frames == 0 || !is_between_frames_)) receive(true);
-    rc1000_board_times times{};
-    check(rc1000_board_get_times(board_, &times));
-    result.end = std::max(result.end, rc1000_now(node_) - times.quiet);
-    if (result.bytes > 0 && has(streams_.out, fpga::Role::kLast)) receive_further_frames();
-    check(rc1000_board_get_times(board_, &times));
-    result.total = result.end - result.start;
-    result.transfers.upload = times.upload;
-    result.transfers.download = times.download;
-    stream.cycles = times.stream_cycles;
-  }
-
-  fastaes::Result result{.cipher = RC1000_CIPHER_NONE,
-                         .verification = fastaes::Verification::kNoCipher};
-  JobReport::Stream stream;
-
- private:
-  // Returns whether anything has arrived.
-  bool receive(bool waits) {
-    rc1000_frame frame{};
-    check(rc1000_board_receive(board_, nullptr, waits ? kPieceBytes : SIZE_MAX, waits, &frame));
-    if (frame.bytes == 0 && frame.is_complete == 0) return false;
-    if (output_ != nullptr) output_->write(std::span(frame.data, frame.bytes));
-    stream.bytes_out += frame.bytes;
-    is_between_frames_ = frame.is_complete != 0;
-    stream.frames += is_between_frames_ ? 1 : 0;
-    return true;
-  }
-
-  void receive_further_frames() {
-    std::uint64_t core_hz = 0;
-    check(rc1000_setting(node_, "fpga.core_clock", &core_hz));
-    constexpr std::uint64_t kPolls = 64;
-    const std::uint64_t limit = stream.bytes_out + stream.frames + kMaxTrailingBytes;
-    for (std::uint64_t polls = 0; polls < kPolls; ++polls) {
-      check(rc1000_delay(node_, kQuietCycles / kPolls * RC1000_S / core_hz));
-      while (receive(!is_between_frames_)) {
-        polls = 0;
-        result.end = rc1000_now(node_);
-        if (stream.bytes_out + stream.frames <= limit || !is_between_frames_) continue;
-        throw run_failed("{} keeps sending frames after the end of the input", streams_.out.name);
-      }
-    }
-  }
-
-  rc1000_node* node_;
-  const Streams& streams_;
-  Output* output_;
-  rc1000_board* board_ = nullptr;
-  bool is_between_frames_ = true;
-};
 
 // The limit is the resource that was busy for longest.
 void find_limit(const platform::Settings& settings, const Streams& streams, fastaes::Result& result,
@@ -163,6 +88,112 @@ void find_limit(const platform::Settings& settings, const Streams& streams, fast
 
 }  // namespace
 
+class FrameSender::Transfer {
+ public:
+  Transfer(rc1000_node* node, Streams streams) : node_(node), streams_(std::move(streams)) {
+    check(rc1000_board_open(node, 0, &board_));
+  }
+  ~Transfer() { rc1000_board_close(board_); }
+  Transfer(const Transfer&) = delete;
+  Transfer& operator=(const Transfer&) = delete;
+
+  void load() {
+    check(rc1000_board_load(board_, nullptr));
+    receive(false);  // which reads the design's directory
+  }
+
+  const Streams& streams() const { return streams_; }
+
+  void run(Input& input, const fastaes::Writer& write, const Observer::Progress& progress) {
+    write(std::exchange(early_output_, {}));
+    write_ = write;
+    result.start = result.end = rc1000_now(node_);
+    std::vector<std::uint8_t> piece(kPieceBytes);
+    for (bool is_last = false; !is_last;) {
+      const std::size_t bytes = input.read(result.bytes, piece);
+      is_last = bytes < piece.size();
+      result.bytes += bytes;
+      if (is_last) check_length(streams_.in, result.bytes);
+      check(rc1000_board_send(board_, nullptr, piece.data(), bytes, is_last));
+      check(rc1000_board_drain(board_, is_last ? 0 : kPieceBytes / 2));
+      while (receive(false)) continue;
+      progress(result.bytes);
+    }
+    while (result.bytes > 0 && (stream.frames == 0 || !is_between_frames_)) receive(true);
+    rc1000_board_times times{};
+    check(rc1000_board_get_times(board_, &times));
+    result.end = std::max(result.end, rc1000_now(node_) - times.quiet);
+    if (result.bytes > 0 && has(streams_.out, fpga::Role::kLast)) receive_further_frames();
+    check(rc1000_board_get_times(board_, &times));
+    result.total = result.end - result.start;
+    result.transfers.upload = times.upload;
+    result.transfers.download = times.download;
+    stream.cycles = times.stream_cycles;
+  }
+
+  fastaes::Result result{.cipher = RC1000_CIPHER_NONE,
+                         .verification = fastaes::Verification::kNoCipher};
+  JobReport::Stream stream;
+
+ private:
+  // Returns whether anything has arrived.
+  bool receive(bool waits) {
+    rc1000_frame frame{};
+    check(rc1000_board_receive(board_, nullptr, waits ? kPieceBytes : SIZE_MAX, waits, &frame));
+    if (frame.bytes == 0 && frame.is_complete == 0) return false;
+    write_({frame.data, frame.bytes});
+    stream.bytes_out += frame.bytes;
+    is_between_frames_ = frame.is_complete != 0;
+    stream.frames += is_between_frames_ ? 1 : 0;
+    return true;
+  }
+
+  void receive_further_frames() {
+    std::uint64_t core_hz = 0;
+    check(rc1000_setting(node_, "fpga.core_clock", &core_hz));
+    constexpr std::uint64_t kPolls = 64;
+    const std::uint64_t limit = stream.bytes_out + stream.frames + kMaxTrailingBytes;
+    for (std::uint64_t polls = 0; polls < kPolls; ++polls) {
+      check(rc1000_delay(node_, kQuietCycles / kPolls * RC1000_S / core_hz));
+      while (receive(!is_between_frames_)) {
+        polls = 0;
+        result.end = rc1000_now(node_);
+        if (stream.bytes_out + stream.frames <= limit || !is_between_frames_) continue;
+        throw run_failed("{} keeps sending frames after the end of the input", streams_.out.name);
+      }
+    }
+  }
+
+  rc1000_node* node_;
+  Streams streams_;
+  std::vector<std::uint8_t> early_output_;  // that the design sent before its input
+  fastaes::Writer write_ = [this](std::span<const std::uint8_t> data) {
+    early_output_.insert(early_output_.end(), data.begin(), data.end());
+  };
+  rc1000_board* board_ = nullptr;
+  bool is_between_frames_ = true;
+};
+
+FrameSender::FrameSender(rc1000_node* node, platform::Settings settings)
+    : settings_(std::move(settings)),
+      transfer_(std::make_unique<Transfer>(node, streams_of(*design_in(settings_)))) {
+  platform::settle_design(settings_);
+  transfer_->load();
+}
+
+FrameSender::~FrameSender() = default;
+
+std::pair<fastaes::Result, JobReport::Stream> FrameSender::send(
+    Input& input, const fastaes::Writer& write, const Observer::Progress& progress) {
+  transfer_->run(input, write, progress);
+  find_limit(settings_, transfer_->streams(), transfer_->result, transfer_->stream);
+  return {transfer_->result, transfer_->stream};
+}
+
+void check_frame_length(const platform::Settings& settings, std::uint64_t bytes) {
+  check_length(streams_of(*design_in(settings)).in, bytes);
+}
+
 void check_stream_job(const MachineRequest& machine) {
   const auto design = design_in(machine.settings);
   streams_of(*design);
@@ -174,28 +205,29 @@ void check_stream_job(const MachineRequest& machine) {
   }
 }
 
-std::optional<JobReport> run_stream_job(const MachineRequest& machine, Input& input, Output* output,
+std::optional<JobReport> run_stream_job(const JobRequest& request, Input& input, Output* output,
                                         Observer& observer) {
+  const MachineRequest& machine = request.machine;
   check_stream_job(machine);
-  const Streams streams = streams_of(*design_in(machine.settings));
-  if (input.size()) check_length(streams.in, *input.size());
+  if (input.size()) check_frame_length(machine.settings, *input.size());
   MachineRun run(machine, input.size(), observer);
-  fastaes::Result result;
-  JobReport::Stream stream;
+  std::optional<OutputCheck> comparison;
+  if (request.expected != nullptr) comparison.emplace(*request.expected);
+  const auto write = [&](std::span<const std::uint8_t> data) {
+    if (output != nullptr) output->write(data);
+    if (comparison) comparison->add(data);
+  };
+  std::pair<fastaes::Result, JobReport::Stream> sent;
   const bool worked = run.execute([&](MachineRun::Devices /*none*/) {
-    StreamRun job(run.node(), streams, output);
-    job.run(input, observer.start_progress(input.size(), Observer::Unit::kBytes));
-    result = job.result;
-    stream = job.stream;
+    sent = FrameSender(run.node(), machine.settings)
+               .send(input, write, observer.start_progress(input.size(), Observer::Unit::kBytes));
   });
   if (!worked) return std::nullopt;
 
-  platform::Settings settled = machine.settings;
-  platform::settle_design(settled);
-  find_limit(settled, streams, result, stream);
-  run.add_result(0, result);
+  run.add_result(0, sent.first);
+  if (comparison) run.add_check(0, kExpectedFile, comparison->finish());
   JobReport report = run.finish();
-  report.stream = std::move(stream);
+  report.stream = std::move(sent.second);
   return report;
 }
 

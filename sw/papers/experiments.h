@@ -17,5 +17,6 @@ Measurements measure_parallelism_paper(const Setup& setup);
 Measurements measure_finalists_paper(const Setup& setup);
 Measurements estimate_finalists_areas();
 Measurements measure_cluster_paper(const Setup& setup);
+Measurements measure_gpu_timings(const Setup& setup);
 
 }  // namespace rc1000::papers

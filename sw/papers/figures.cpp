@@ -22,7 +22,10 @@ constexpr Paper kPapers[] = {{"rc1000",
                               , measure_finalists_paper, false, estimate_finalists_areas},
                              {"cluster",
 #include "cluster.toml.inc"
-                              , measure_cluster_paper}};
+                              , measure_cluster_paper},
+                             {"gpu",
+#include "gpu.toml.inc"
+                              , measure_gpu_timings}};
 
 std::string text_at(const toml::node& row, const char* key) {
   return (*row.as_table())[key].value_or("");

@@ -503,6 +503,7 @@ Summary summarise(const Trace& trace) {
   if (cards > 1) summary.cards = analysis.of_cards(std::span(summary.devices).first(cards));
   summary.io = io_of(trace, devices);
   summary.calls = calls_of(trace);
+  summary.kernels = kernels_of(trace);
   summary.nodes = totals_of_nodes(trace);
   summary.diagnostics = all_of(trace.select({{}, {"diagnostic"}}));
   summary.unfinished_calls =

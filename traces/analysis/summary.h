@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "traces/analysis/io.h"
+#include "traces/analysis/kernels.h"
 #include "traces/analysis/nodes.h"
 #include "traces/store/trace.h"
 
@@ -78,6 +79,7 @@ struct Summary {
   std::optional<DeviceSummary> cards;  // all cards together, if several did work
   std::vector<DeviceIo> io;
   std::vector<CallTotals> calls;
+  std::vector<KernelTotals> kernels;
 };
 
 Summary summarise(const Trace& trace);

@@ -103,6 +103,14 @@ Json io_json(const DeviceIo& io) {
           {"registers", array_of(io.registers, register_json)}};
 }
 
+Json kernel_json(const KernelTotals& kernel) {
+  return {{"name", kernel.name},
+          {"launches", kernel.launches},
+          {"time_ps", kernel.time},
+          {"longest_ps", kernel.longest},
+          {"profile", Json::parse(kernel.profile)}};
+}
+
 Json call_json(const CallTotals& call) {
   return {{"thread", call.thread},
           {"function", call.function},
@@ -182,6 +190,7 @@ Json json_of(const Trace& trace, const Summary& summary) {
           {"cards", summary.cards ? json_of(*summary.cards) : Json()},
           {"io", array_of(summary.io, io_json)},
           {"calls", array_of(summary.calls, call_json)},
+          {"kernels", array_of(summary.kernels, kernel_json)},
           {"nodes", array_of(summary.nodes, node_json)},
           {"diagnostics", array_of(summary.diagnostics, convert)},
           {"unfinished_calls", array_of(summary.unfinished_calls, convert)}};

@@ -3,7 +3,7 @@
 // The build joins this folder's scripts into one, in alphabetical order, so none may use another's
 // names until the page has loaded. Each lists its imports and exports, for ESLint.
 /* global Timeline, boardSection, command, diagnosticsSection, formatCount, formatTime,
-   headlinesSection, html, ioSection, lanesSection, linkButton, nodesSection, note,
+   headlinesSection, html, ioSection, kernelsSection, lanesSection, linkButton, nodesSection, note,
    resourcesSection, settingsSection, unfinishedSection */
 
 const kEndings = new Map([
@@ -47,9 +47,10 @@ function buildPage() {
   document.body.append(
       html('main', {}, pageHeader(data), hasDiagnostics && diagnostics,
            unfinishedSection(summary, timeline), headlinesSection(summary, timeline),
-           !hasPhases && io, nodesSection(summary, timeline), boardSection(data, timeline),
-           timeline.section(), resourcesSection(summary, timeline), lanesSection(summary, timeline),
-           hasPhases && io, !hasDiagnostics && diagnostics, settingsSection(data)));
+           kernelsSection(data, timeline), !hasPhases && io, nodesSection(summary, timeline),
+           boardSection(data, timeline), timeline.section(), resourcesSection(summary, timeline),
+           lanesSection(summary, timeline), hasPhases && io, !hasDiagnostics && diagnostics,
+           settingsSection(data)));
   timeline.start();
 }
 

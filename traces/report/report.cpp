@@ -8,6 +8,7 @@
 #include "traces/analysis/rerun.h"
 #include "traces/export/io_tables.h"
 #include "traces/export/json.h"
+#include "traces/export/kernel_tables.h"
 
 namespace rc1000::traces {
 namespace {
@@ -144,9 +145,9 @@ Json devices_json(const Trace& trace) {
   return devices;
 }
 
-Json io_json(const Trace& trace, const Summary& summary) {
+Json sections_json(const std::vector<IoSection>& all) {
   Json sections = Json::array();
-  for (const IoSection& section : io_sections(trace, summary)) {
+  for (const IoSection& section : all) {
     Json tables = Json::array();
     for (const auto& [alignment, rows] : section.tables)
       tables.push_back({{"alignment", alignment}, {"rows", rows}});
@@ -170,7 +171,8 @@ std::string report_of(const Trace& trace, const Window& time) {
   const Summary summary = summarise(trace);
   const Json data = {{"summary", json_of(trace, summary)},
                      {"devices", devices_json(trace)},
-                     {"io_sections", io_json(trace, summary)},
+                     {"io_sections", sections_json(io_sections(trace, summary))},
+                     {"kernel_sections", sections_json(kernel_sections(summary))},
                      {"version", trace.about("version")},
                      {"file_argument", shell_word(trace.path())},
                      {"settings", settings},

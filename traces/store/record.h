@@ -16,13 +16,13 @@ class Details {
   Details& add(std::string_view key, std::uint64_t number);
   Details& add(std::string_view key, std::string_view text);
   Details& add(std::string_view key, const Details& object);
+  // `value` must be valid JSON.
+  Details& add_json(std::string_view key, std::string_view value);
 
   // Empty if there is no member.
   const std::string& json() const { return json_; }
 
  private:
-  Details& add_json(std::string_view key, std::string_view value);
-
   std::string json_;
 };
 

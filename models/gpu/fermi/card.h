@@ -11,6 +11,9 @@ namespace rc1000::fermi {
 
 using Cycles = double;
 
+// The OpenCL platform that offers the simulated card.
+inline constexpr const char* kOpenClPlatformName = "rc1000-vp";
+
 struct Card {
   unsigned multiprocessors = 1;
   unsigned lanes = 32;  // of a multiprocessor

@@ -26,11 +26,13 @@ struct Instruction {
 };
 
 struct MachineBlock {
-  // The last one stands for the block's end. A predicated branch is free, and waits for its condition.
+  // The last one stands for the block's end. A predicated branch is free, and waits for its
+  // condition.
   std::vector<Instruction> instructions;
   simt::Block::End end = simt::Block::End::kJump;
   std::size_t steps = 0;  // that the executor counts for it
-  // The predicated instructions on each side of the branch. They are issued even if no lane needs them.
+  // The predicated instructions on each side of the branch. They are issued even if no lane needs
+  // them.
   unsigned predicated_if_taken = 0;
   unsigned predicated_if_not_taken = 0;
 };
@@ -54,7 +56,8 @@ struct Schedule {
 // `costs` are those of the block's operations. Operations start early only while fewer than
 // `pressure_limit` registers are live, so a limit of 0 keeps their order.
 Schedule schedule_block(const simt::Kernel& kernel, const simt::Block& block,
-                        const std::vector<simt::Cost>& costs, const std::vector<simt::ValueId>& live_at_start,
+                        const std::vector<simt::Cost>& costs,
+                        const std::vector<simt::ValueId>& live_at_start,
                         const std::vector<simt::ValueId>& live_at_end, unsigned pressure_limit);
 
 }  // namespace rc1000::fermi

@@ -9,8 +9,8 @@ namespace {
 constexpr unsigned kWholeLine = (1U << kLineBytes / kSectorBytes) - 1;
 constexpr unsigned kLinesInAnInterleave = kChannelInterleave / kLineBytes;
 
-// Selects one of `count` sets, channels or banks. The hardware hashes addresses too, so that strides
-// of a power of two are spread out. Consecutive numbers still select different ones.
+// Selects one of `count` sets, channels or banks. The hardware hashes addresses too, so that
+// strides of a power of two are spread out. Consecutive numbers still select different ones.
 std::uint64_t spread(std::uint64_t number, std::uint64_t count) {
   constexpr std::uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
   return (number + (number / count * kGoldenRatio >> 40)) % count;
@@ -72,14 +72,16 @@ Cycles MemorySystem::read_dram(const Request& request, unsigned sectors) {
 // The cache can write dirty lines back a row at a time, so a write opens no row of its own.
 Cycles MemorySystem::write_dram(const Request& request, unsigned sectors) {
   request.counters.events[kDramBytes] += std::popcount(sectors) * kSectorBytes;
-  return use(channel_of(request.line).dram, kDram, std::popcount(sectors) * kWriteCost * sector_cycles_, request);
+  return use(channel_of(request.line).dram, kDram,
+             std::popcount(sectors) * kWriteCost * sector_cycles_, request);
 }
 
 Cycles MemorySystem::read_l2(const Request& request, unsigned sectors) {
   const Cycles transfer = std::popcount(sectors) * kSectorTransfer;
   Queue& slice = channel_of(request.line).slices[request.line % kSlicesInAChannel];
-  const Cycles served = std::max(use(slice, kL2Slices, transfer, request),
-                                 use(ports_[request.multiprocessor].reads, kReadPort, transfer, request));
+  const Cycles served =
+      std::max(use(slice, kL2Slices, transfer, request),
+               use(ports_[request.multiprocessor].reads, kReadPort, transfer, request));
   Cache::Entry& entry = l2_.allocate(request.line);
   if (const unsigned missing = sectors & ~entry.valid) {
     entry.ready = read_dram(request, missing);
@@ -88,15 +90,17 @@ Cycles MemorySystem::read_l2(const Request& request, unsigned sectors) {
   return std::max(served + kL2Latency, entry.ready);
 }
 
-// The cache writes back, but a sector's write to DRAM is charged when the sector becomes dirty. So a
-// short launch, or a sample of a long one, pays for the data that it leaves in the cache.
+// The cache writes back, but a sector's write to DRAM is charged when the sector becomes dirty. So
+// a short launch, or a sample of a long one, pays for the data that it leaves in the cache.
 Cycles MemorySystem::write_l2(const Request& request) {
   const Cycles transfer = std::popcount(request.sectors) * kSectorTransfer;
   Queue& slice = channel_of(request.line).slices[request.line % kSlicesInAChannel];
-  Cycles served = std::max(use(slice, kL2Slices, transfer, request),
-                           use(ports_[request.multiprocessor].writes, kWritePort, kStoreHeader + transfer, request));
+  Cycles served = std::max(
+      use(slice, kL2Slices, transfer, request),
+      use(ports_[request.multiprocessor].writes, kWritePort, kStoreHeader + transfer, request));
   Cache::Entry& entry = l2_.allocate(request.line);
-  if (const unsigned clean = request.sectors & ~entry.dirty) served = std::max(served, write_dram(request, clean));
+  if (const unsigned clean = request.sectors & ~entry.dirty)
+    served = std::max(served, write_dram(request, clean));
   entry.valid |= request.sectors;
   entry.dirty |= request.sectors;
   return served;
@@ -134,7 +138,8 @@ MemorySystem::Reply MemorySystem::update_atomically(const Request& request, unsi
   const Cycles updated = use(unit, kAtomicUnit, service, request) + service;
   const Cycles read = read_l2(request, request.sectors);
   const Reply written = store(request);
-  return {std::max(written.accepted, updated - kStoreBacklog), std::max(read, updated + kL2Latency)};
+  return {std::max(written.accepted, updated - kStoreBacklog),
+          std::max(read, updated + kL2Latency)};
 }
 
 Cycles MemorySystem::drained() const {

@@ -79,7 +79,8 @@ class MemorySystem {
   };
 
   Channel& channel_of(std::uint64_t line);
-  // These return the time at which the request leaves its last queue, or at which its data is ready.
+  // These return the time at which the request leaves its last queue, or at which its data is
+  // ready.
   Cycles use(Queue& queue, Resource resource, Cycles service, const Request& request);
   Cycles read_dram(const Request& request, unsigned sectors);
   Cycles write_dram(const Request& request, unsigned sectors);

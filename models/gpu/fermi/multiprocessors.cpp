@@ -23,8 +23,8 @@ bool can_pair(const Instruction& instruction) {
 
 }  // namespace
 
-Multiprocessors::Multiprocessors(const Card& card, const MachineCode& code, unsigned resident_groups,
-                                 unsigned group_warps)
+Multiprocessors::Multiprocessors(const Card& card, const MachineCode& code,
+                                 unsigned resident_groups, unsigned group_warps)
     : card_(card),
       code_(code),
       memory_(card),
@@ -34,9 +34,10 @@ Multiprocessors::Multiprocessors(const Card& card, const MachineCode& code, unsi
   for (std::uint32_t group = 0; group < groups_.size(); ++group) {
     vacant_.push_back(group);
     for (unsigned warp = 0; warp < group_warps; ++warp) {
-      warps_.push_back({.group = group,
-                        .multiprocessor = group % card.multiprocessors,
-                        .scheduler = (group / card.multiprocessors * group_warps + warp) % kSchedulers});
+      warps_.push_back(
+          {.group = group,
+           .multiprocessor = group % card.multiprocessors,
+           .scheduler = (group / card.multiprocessors * group_warps + warp) % kSchedulers});
     }
   }
 }
@@ -81,7 +82,8 @@ void Multiprocessors::advance() {
 void Multiprocessors::enter_block(ResidentWarp& warp) {
   warp.next = nullptr;
   if (warp.visit == warp.trace->visits.size()) return;
-  const std::vector<Instruction>& instructions = code_.blocks[warp.trace->visits[warp.visit].block].instructions;
+  const std::vector<Instruction>& instructions =
+      code_.blocks[warp.trace->visits[warp.visit].block].instructions;
   warp.next = &instructions.front();
   warp.last = &instructions.back();
 }
@@ -104,7 +106,8 @@ Multiprocessors::Pending Multiprocessors::operands_of(const ResidentWarp& warp) 
 void Multiprocessors::skip_free_instructions(ResidentWarp& warp) {
   for (; warp.next != warp.last && warp.next->is_free(); ++warp.next) {
     const Pending operands = operands_of(warp);
-    for (unsigned i = 0; i < warp.next->result_count; ++i) warp.scoreboard[warp.next->results[i]] = operands;
+    for (unsigned i = 0; i < warp.next->result_count; ++i)
+      warp.scoreboard[warp.next->results[i]] = operands;
   }
 }
 
@@ -112,9 +115,12 @@ void Multiprocessors::schedule(std::uint32_t number, Cycles earliest) {
   ResidentWarp& warp = warps_[number];
   for (; warp.next != nullptr; leave_block(warp)) {
     skip_free_instructions(warp);
-    if (warp.next == warp.last && code_.blocks[warp.trace->visits[warp.visit].block].end == End::kJump) continue;
+    if (warp.next == warp.last &&
+        code_.blocks[warp.trace->visits[warp.visit].block].end == End::kJump)
+      continue;
     const Pending operands = operands_of(warp);
-    if (operands.ready > earliest) lines_[operands.line].events[kStallCycles] += operands.ready - earliest;
+    if (operands.ready > earliest)
+      lines_[operands.line].events[kStallCycles] += operands.ready - earliest;
     wakeups_.emplace(std::max(earliest, operands.ready), number);
     return;
   }
@@ -126,11 +132,13 @@ void Multiprocessors::issue(std::uint32_t number) {
   const Instruction& first = *warp.next;
   const Cycles slots = length_of(first) * kIssueSlot;
   lines_[first.line].busy[kIssue] += slots;
-  const Cycles start = multiprocessors_[warp.multiprocessor].schedulers[warp.scheduler].reserve(now_, slots);
+  const Cycles start =
+      multiprocessors_[warp.multiprocessor].schedulers[warp.scheduler].reserve(now_, slots);
   Cycles entered = execute(warp, start);
   skip_free_instructions(warp);
   const Instruction& second = *warp.next;
-  if (card_.issues_pairs() && can_pair(first) && can_pair(second) && operands_of(warp).ready <= start &&
+  if (card_.issues_pairs() && can_pair(first) && can_pair(second) &&
+      operands_of(warp).ready <= start &&
       (first.cost.unit != second.cost.unit || first.cost.unit == Unit::kArithmetic)) {
     entered = std::max(entered, execute(warp, start));
   }
@@ -149,10 +157,13 @@ Cycles Multiprocessors::execute(ResidentWarp& warp, Cycles start) {
   const unsigned length = length_of(instruction);
   Counters& counters = lines_[instruction.line];
   counters.events[kInstructions] += length;
-  counters.events[kLaneInstructions] += length * std::popcount(warp.trace->visits[warp.visit].lanes);
+  counters.events[kLaneInstructions] +=
+      length * std::popcount(warp.trace->visits[warp.visit].lanes);
 
   const auto use = [&](Resource unit, unsigned count, unsigned lanes) {
-    if (count != 0) start = std::max(start, use_unit(warp, unit, static_cast<Cycles>(count * simt::kLanes) / lanes));
+    if (count != 0)
+      start =
+          std::max(start, use_unit(warp, unit, static_cast<Cycles>(count * simt::kLanes) / lanes));
   };
   Cycles done = 0;
   if (cost.unit == Unit::kMemory) {
@@ -168,7 +179,8 @@ Cycles Multiprocessors::execute(ResidentWarp& warp, Cycles start) {
     start += (length - 1) * (length < kLongSequence ? kWarpIssueInterval : kLongSequenceInterval);
     done = start + kArithmeticLatency;
   }
-  for (unsigned i = 0; i < instruction.result_count; ++i) warp.scoreboard[instruction.results[i]] = {done, instruction.line};
+  for (unsigned i = 0; i < instruction.result_count; ++i)
+    warp.scoreboard[instruction.results[i]] = {done, instruction.line};
   ++warp.next;
   return start;
 }
@@ -181,8 +193,10 @@ Cycles Multiprocessors::access_memory(ResidentWarp& warp, Cycles start, Cycles& 
     return std::max(start, use_unit(warp, kLoadStoreUnit, kPass));
   }
   const WarpTrace& trace = *warp.trace;
-  const WarpTrace::Access& access = trace.accesses[trace.visits[warp.visit].first_access + instruction.access];
-  if (access.space == Space::kGlobal || access.space == Space::kPrivate) return access_lines(warp, access, start, done);
+  const WarpTrace::Access& access =
+      trace.accesses[trace.visits[warp.visit].first_access + instruction.access];
+  if (access.space == Space::kGlobal || access.space == Space::kPrivate)
+    return access_lines(warp, access, start, done);
 
   const bool is_shared = access.space == Space::kShared;
   ++events[is_shared ? kSharedAccesses : kConstantAccesses];
@@ -195,7 +209,8 @@ Cycles Multiprocessors::access_memory(ResidentWarp& warp, Cycles start, Cycles& 
   return start;
 }
 
-Cycles Multiprocessors::access_lines(ResidentWarp& warp, const WarpTrace::Access& access, Cycles start, Cycles& done) {
+Cycles Multiprocessors::access_lines(ResidentWarp& warp, const WarpTrace::Access& access,
+                                     Cycles start, Cycles& done) {
   const Instruction& instruction = *warp.next;
   Counters& counters = lines_[instruction.line];
   const bool is_private = access.space == Space::kPrivate;
@@ -205,15 +220,18 @@ Cycles Multiprocessors::access_lines(ResidentWarp& warp, const WarpTrace::Access
     counters.events[kLeastTransactions] += access.least_passes;
   }
   // Each warp's private memory has its own lines, beyond those of device memory.
-  const std::uint64_t base = is_private ? static_cast<std::uint64_t>(&warp - warps_.data() + 1) << 32 : 0;
-  for (const WarpTrace::Line& line : std::span(warp.trace->lines).subspan(access.first_line, access.passes)) {
+  const std::uint64_t base =
+      is_private ? static_cast<std::uint64_t>(&warp - warps_.data() + 1) << 32 : 0;
+  for (const WarpTrace::Line& line :
+       std::span(warp.trace->lines).subspan(access.first_line, access.passes)) {
     start = std::max(start, use_unit(warp, kLoadStoreUnit, kPass));
-    const MemorySystem::Request request{warp.multiprocessor, base + line.number, line.sectors, now_, start, counters};
-    const MemorySystem::Reply reply =
-        instruction.role == Role::kLoad     ? memory_.load(request)
-        : instruction.role == Role::kAtomic ? memory_.update_atomically(request, access.collisions)
-        : is_private                        ? memory_.store_private(request)
-                                            : memory_.store(request);
+    const MemorySystem::Request request{
+        warp.multiprocessor, base + line.number, line.sectors, now_, start, counters};
+    const MemorySystem::Reply reply = instruction.role == Role::kLoad ? memory_.load(request)
+                                      : instruction.role == Role::kAtomic
+                                          ? memory_.update_atomically(request, access.collisions)
+                                      : is_private ? memory_.store_private(request)
+                                                   : memory_.store(request);
     multiprocessors_[warp.multiprocessor].units[kLoadStoreUnit].block_until(reply.accepted);
     start = std::max(start, reply.accepted);
     done = std::max(done, reply.done);
@@ -230,9 +248,10 @@ void Multiprocessors::end_block(std::uint32_t number) {
   const bool is_predicated = warp.next->is_free();
   const bool diverges = visit.taken != 0 && visit.taken != visit.lanes;
   // A divergent branch needs a further instruction to reconverge.
-  const unsigned length = !is_predicated ? (diverges ? 2 : 1)
-                                         : (visit.taken == 0 ? block.predicated_if_taken : 0) +
-                                               (visit.taken == visit.lanes ? block.predicated_if_not_taken : 0);
+  const unsigned length =
+      !is_predicated ? (diverges ? 2 : 1)
+                     : (visit.taken == 0 ? block.predicated_if_taken : 0) +
+                           (visit.taken == visit.lanes ? block.predicated_if_not_taken : 0);
   counters.events[kInstructions] += length;
   counters.events[kLaneInstructions] += length * std::popcount(visit.lanes);
   counters.busy[kIssue] += length * kIssueSlot;
@@ -258,7 +277,8 @@ void Multiprocessors::end_block(std::uint32_t number) {
 
 void Multiprocessors::finish_warp(ResidentWarp& warp, Cycles time) {
   const WarpTrace& trace = *warp.trace;
-  const double unrecorded = static_cast<double>(trace.executed_steps) / static_cast<double>(trace.recorded_steps);
+  const double unrecorded =
+      static_cast<double>(trace.executed_steps) / static_cast<double>(trace.recorded_steps);
   latest_warp_end_ = std::max(latest_warp_end_, warp.started + (time - warp.started) * unrecorded);
   ResidentGroup& group = groups_[warp.group];
   group.latest = std::max({group.latest, time, warp.stores_done});

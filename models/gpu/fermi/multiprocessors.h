@@ -1,5 +1,5 @@
-// An event model of the multiprocessors. It issues the instructions that warps have executed, through
-// each multiprocessor's schedulers, scoreboards and functional units.
+// An event model of the multiprocessors. It issues the instructions that warps have executed,
+// through each multiprocessor's schedulers, scoreboards and functional units.
 #pragma once
 
 #include <cstdint>
@@ -22,7 +22,8 @@ class Multiprocessors {
     std::uint64_t steps = 0;  // of the traces
   };
 
-  Multiprocessors(const Card& card, const MachineCode& code, unsigned resident_groups, unsigned group_warps);
+  Multiprocessors(const Card& card, const MachineCode& code, unsigned resident_groups,
+                  unsigned group_warps);
 
   // Advances until a multiprocessor has room for the group, and starts it there.
   void dispatch(GroupTrace trace);
@@ -76,7 +77,8 @@ class Multiprocessors {
   Cycles execute(ResidentWarp& warp, Cycles start);
   Cycles use_unit(const ResidentWarp& warp, Resource unit, Cycles service);
   Cycles access_memory(ResidentWarp& warp, Cycles start, Cycles& done);
-  Cycles access_lines(ResidentWarp& warp, const WarpTrace::Access& access, Cycles start, Cycles& done);
+  Cycles access_lines(ResidentWarp& warp, const WarpTrace::Access& access, Cycles start,
+                      Cycles& done);
   void end_block(std::uint32_t number);
   void leave_block(ResidentWarp& warp);
   void finish_warp(ResidentWarp& warp, Cycles time);

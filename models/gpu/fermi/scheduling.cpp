@@ -1,7 +1,7 @@
 // List scheduling of a basic block. A warp issues in order, so its loads must start early.
 #include <algorithm>
-#include <utility>
 #include <unordered_map>
+#include <utility>
 
 #include "models/gpu/fermi/card.h"
 #include "models/gpu/fermi/machine_code.h"
@@ -30,7 +30,8 @@ bool conflict(const Operation& first, const Operation& second) {
   if (a.space != b.space && a.space != Space::kGeneric && b.space != Space::kGeneric) return false;
   if (a.is_volatile && b.is_volatile) return true;
   if (first.role == Role::kLoad && second.role == Role::kLoad) return false;
-  return first.operands[0] != second.operands[0] || a.offset - b.offset < b.bytes || b.offset - a.offset < a.bytes;
+  return first.operands[0] != second.operands[0] || a.offset - b.offset < b.bytes ||
+         b.offset - a.offset < a.bytes;
 }
 
 struct Node {
@@ -69,7 +70,8 @@ std::vector<Node> dependences(const simt::Block& block, const std::vector<simt::
     nodes[i].latency = expected_latency(operations[i], costs[i]);
   }
   for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
-    for (const std::size_t user : node->users) node->height = std::max(node->height, nodes[user].height);
+    for (const std::size_t user : node->users)
+      node->height = std::max(node->height, nodes[user].height);
     node->height += node->latency;
   }
   return nodes;
@@ -78,8 +80,9 @@ std::vector<Node> dependences(const simt::Block& block, const std::vector<simt::
 // Counts the registers that are live, as operations are scheduled.
 class Pressure {
  public:
-  Pressure(const simt::Kernel& kernel, const simt::Block& block, const std::vector<simt::Cost>& costs,
-           const std::vector<ValueId>& at_start, const std::vector<ValueId>& at_end)
+  Pressure(const simt::Kernel& kernel, const simt::Block& block,
+           const std::vector<simt::Cost>& costs, const std::vector<ValueId>& at_start,
+           const std::vector<ValueId>& at_end)
       : kernel_(kernel) {
     for (std::size_t i = 0; i < costs.size(); ++i) {
       const Operation& operation = block.operations[i];
@@ -127,7 +130,8 @@ class Pressure {
 }  // namespace
 
 Schedule schedule_block(const simt::Kernel& kernel, const simt::Block& block,
-                        const std::vector<simt::Cost>& costs, const std::vector<ValueId>& live_at_start,
+                        const std::vector<simt::Cost>& costs,
+                        const std::vector<ValueId>& live_at_start,
                         const std::vector<ValueId>& live_at_end, unsigned pressure_limit) {
   std::vector<Node> nodes = dependences(block, costs);
   Pressure pressure(kernel, block, costs, live_at_start, live_at_end);
@@ -135,9 +139,12 @@ Schedule schedule_block(const simt::Kernel& kernel, const simt::Block& block,
   std::vector<std::size_t> window;  // in the original order, so the first is always ready
   Cycles now = 0;
   for (std::size_t next = 0; schedule.order.size() < nodes.size();) {
-    while (next < nodes.size() && window.size() < kWindow && (window.empty() || next - window.front() < kAccessWindow))
+    while (next < nodes.size() && window.size() < kWindow &&
+           (window.empty() || next - window.front() < kAccessWindow))
       window.push_back(next++);
-    const auto rank = [&](std::size_t i) { return std::pair(std::max(now, nodes[i].ready), -nodes[i].height); };
+    const auto rank = [&](std::size_t i) {
+      return std::pair(std::max(now, nodes[i].ready), -nodes[i].height);
+    };
     auto best = window.begin();
     for (auto each = best; each != window.end(); ++each) {
       const Operation& operation = block.operations[*each];
@@ -151,7 +158,8 @@ Schedule schedule_block(const simt::Kernel& kernel, const simt::Block& block,
     const Cycles start = is_free ? node.ready : std::max(now, node.ready);
     if (!is_free) now = start + kWarpIssueInterval;
     for (const std::size_t i : node.successors) --nodes[i].unscheduled_predecessors;
-    for (const std::size_t i : node.users) nodes[i].ready = std::max(nodes[i].ready, start + node.latency);
+    for (const std::size_t i : node.users)
+      nodes[i].ready = std::max(nodes[i].ready, start + node.latency);
     pressure.apply(block.operations[*best]);
     schedule.order.push_back(*best);
     window.erase(best);

@@ -10,7 +10,8 @@ namespace {
 // A wave is as many groups as are resident at once.
 constexpr std::uint64_t kWavesInARun = 2;
 constexpr std::uint64_t kMaxRuns = 16;
-constexpr std::uint64_t kUniformRuns = 4;  // are enough if all groups execute equally many instructions
+constexpr std::uint64_t kUniformRuns =
+    4;  // are enough if all groups execute equally many instructions
 constexpr std::uint64_t kMaxStepsInARun = 4 << 20;
 constexpr std::uint64_t kMinStepsOfAWarp = 2048;
 constexpr std::uint64_t kFewTimedSteps = 1 << 20;
@@ -18,19 +19,22 @@ constexpr std::uint64_t kMaxTimedSteps = 16 << 20;
 
 // A kernel that could not otherwise run in such large groups is compiled with fewer registers.
 unsigned register_limit(const simt::Launch& launch) {
-  const unsigned for_a_warp = kRegisterFile / launch.group_warps() / kRegisterAllocation * kRegisterAllocation;
+  const unsigned for_a_warp =
+      kRegisterFile / launch.group_warps() / kRegisterAllocation * kRegisterAllocation;
   return std::min(kMaxRegisters, for_a_warp / simt::kLanes);
 }
 
 Occupancy occupancy_of(const simt::Grid& grid, const MachineCode& code) {
   const unsigned warps = grid.launch.group_warps();
-  const unsigned registers = divide_up(code.registers * simt::kLanes, kRegisterAllocation) * kRegisterAllocation;
+  const unsigned registers =
+      divide_up(code.registers * simt::kLanes, kRegisterAllocation) * kRegisterAllocation;
   const std::pair<unsigned, const char*> limits[] = {
       {kMaxWarps / warps, "warps"},
       {kMaxGroups, "work-groups"},
       {kRegisterFile / registers / warps, "registers"},
       {simt::kMaxSharedBytes / std::max(grid.space.shared_bytes(), 1U), "local memory"}};
-  const auto [groups, limit] = *std::ranges::min_element(limits, {}, &std::pair<unsigned, const char*>::first);
+  const auto [groups, limit] =
+      *std::ranges::min_element(limits, {}, &std::pair<unsigned, const char*>::first);
   return {groups, limit, code.registers, code.spilled_registers};
 }
 
@@ -48,12 +52,14 @@ class Sampler {
 
   TimedLaunch run() {
     const std::uint64_t length = kWavesInARun * wave_;
-    const std::uint64_t stratum = options_.times_every_group ? length : std::max(length, divide_up(groups_, kMaxRuns));
+    const std::uint64_t stratum =
+        options_.times_every_group ? length : std::max(length, divide_up(groups_, kMaxRuns));
     const std::uint64_t strata = divide_up(groups_, stratum);
     for (std::uint64_t i = 0; i < strata && !executor_.has_halted(); ++i) {
       // Offsets by the golden ratio do not coincide with any period of the grid.
       constexpr std::uint64_t kGoldenRatio = 40503;  // of 2^16
-      const std::uint64_t slack = std::max(length, std::min(stratum, groups_ - i * stratum)) - length;
+      const std::uint64_t slack =
+          std::max(length, std::min(stratum, groups_ - i * stratum)) - length;
       const std::uint64_t first = i * stratum + (slack * (i * kGoldenRatio & 0xFFFF) >> 16);
       if (i > 0 && !is_worth_timing(i, strata)) continue;
       executor_.run_until(first);
@@ -63,9 +69,8 @@ class Sampler {
     estimate();
 
     const simt::Effects& effects = executor_.effects();
-    TimedLaunch result{std::move(timing_), executor_.has_halted(), executor_.is_idempotent(), effects.violations, effects.printed};
-    for (const simt::Effects::Footprint& footprint : effects.footprints) result.written.push_back(footprint.written);
-    return result;
+    return {std::move(timing_), executor_.has_halted(), executor_.is_idempotent(),
+            effects.violations, effects.printed};
   }
 
  private:
@@ -74,15 +79,20 @@ class Sampler {
     if (recorded_steps_ > kMaxTimedSteps * stratum / strata) return false;
     if (recorded_steps_ < kFewTimedSteps * stratum / strata) return true;
     const simt::Effects& effects = executor_.effects();
-    return effects.least_group_steps != effects.most_group_steps || stratum % divide_up(strata, kUniformRuns) == 0;
+    return effects.least_group_steps != effects.most_group_steps ||
+           stratum % divide_up(strata, kUniformRuns) == 0;
   }
 
   void time_groups(std::uint64_t first, std::uint64_t end) {
     const unsigned warps = grid_.launch.group_warps();
     const std::uint64_t capacity =
-        options_.times_every_group ? UINT64_MAX : std::max(kMinStepsOfAWarp, kMaxStepsInARun / warps / std::min(groups_, kWavesInARun * wave_));
+        options_.times_every_group
+            ? UINT64_MAX
+            : std::max(kMinStepsOfAWarp,
+                       kMaxStepsInARun / warps / std::min(groups_, kWavesInARun * wave_));
     std::vector<GroupTrace> traces(end - first, GroupTrace(warps, WarpTrace(grid_, capacity)));
-    executor_.run_until(end, [&](std::uint64_t group, unsigned warp) { return &traces[group - first][warp]; });
+    executor_.run_until(
+        end, [&](std::uint64_t group, unsigned warp) { return &traces[group - first][warp]; });
     for (GroupTrace& trace : traces) {
       if (trace.front().executed_steps == 0) return;  // the launch has halted
       for (const WarpTrace& warp : trace) recorded_steps_ += warp.recorded_steps;
@@ -98,14 +108,17 @@ class Sampler {
     const Multiprocessors::Progress end = model_.progress();
     // While groups replace each other, the rate includes neither the launch's start nor its tail.
     double cycles_per_step = end.time / static_cast<double>(end.steps);
-    if (timing_.timed_groups > 3 * wave_ && last_dispatch.steps - first_replacement_.steps > end.steps / 3) {
+    if (timing_.timed_groups > 3 * wave_ &&
+        last_dispatch.steps - first_replacement_.steps > end.steps / 3) {
       cycles_per_step = (last_dispatch.time - first_replacement_.time) /
                         static_cast<double>(last_dispatch.steps - first_replacement_.steps);
     }
     const double steps = static_cast<double>(executor_.effects().steps) *
-                         static_cast<double>(grid_.launch.group_count()) / static_cast<double>(groups_);
+                         static_cast<double>(grid_.launch.group_count()) /
+                         static_cast<double>(groups_);
     const auto timed_steps = static_cast<double>(end.steps);
-    timing_.cycles = std::max(end.time + (steps - timed_steps) * cycles_per_step, model_.latest_warp_end());
+    timing_.cycles =
+        std::max(end.time + (steps - timed_steps) * cycles_per_step, model_.latest_warp_end());
     for (std::size_t i = 0; i < code_.lines.size(); ++i) {
       Counters counters = model_.lines()[i];
       for (double& count : counters.events) count *= steps / timed_steps;

@@ -1,7 +1,8 @@
 // Executes a launch, and finds its time.
 //
-// Every work-group is executed, but a large grid is timed only in samples: a few runs of consecutive
-// groups, spread over the grid. The other groups take time in proportion to their instructions.
+// Every work-group is executed, but a large grid is timed only in samples: a few runs of
+// consecutive groups, spread over the grid. The other groups take time in proportion to their
+// instructions.
 #pragma once
 
 #include <functional>
@@ -39,7 +40,6 @@ struct TimedLaunch {
   bool is_idempotent = false;  // an immediate repetition would change nothing
   std::vector<simt::KernelViolation> violations;
   std::string printed;
-  std::vector<simt::Extent> written;  // by region
 };
 
 struct RunOptions {

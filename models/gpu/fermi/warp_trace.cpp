@@ -40,7 +40,8 @@ unsigned most_collisions(const Offsets& offsets, Mask lanes) {
   unsigned most = 0;
   simt::for_each_lane(lanes, [&](unsigned lane) {
     unsigned same = 0;
-    simt::for_each_lane(lanes, [&](unsigned other) { same += offsets[other] == offsets[lane] ? 1 : 0; });
+    simt::for_each_lane(lanes,
+                        [&](unsigned other) { same += offsets[other] == offsets[lane] ? 1 : 0; });
     most = std::max(most, same);
   });
   return most;
@@ -50,7 +51,8 @@ void append_line(std::vector<WarpTrace::Line>& lines, std::size_t first, std::ui
   const auto number = static_cast<std::uint32_t>(address / kLineBytes);
   std::size_t at = lines.size();
   while (at > first && lines[at - 1].number != number) --at;
-  WarpTrace::Line& line = at > first ? lines[at - 1] : lines.emplace_back(WarpTrace::Line{number, 0});
+  WarpTrace::Line& line =
+      at > first ? lines[at - 1] : lines.emplace_back(WarpTrace::Line{number, 0});
   line.sectors |= 1U << address % kLineBytes / kSectorBytes;
 }
 
@@ -63,7 +65,8 @@ bool WarpTrace::enter(simt::BlockId block, Mask lanes) {
   return true;
 }
 
-void WarpTrace::access(const simt::Operation& operation, const simt::Row<simt::Address>& addresses, Mask lanes) {
+void WarpTrace::access(const simt::Operation& operation, const simt::Row<simt::Address>& addresses,
+                       Mask lanes) {
   using simt::Space;
   Offsets offsets{};
   simt::for_each_lane(lanes, [&](unsigned lane) {
@@ -81,25 +84,30 @@ void WarpTrace::access(const simt::Operation& operation, const simt::Row<simt::A
   } else if (space == Space::kPrivate) {  // a line holds the same word of every lane
     simt::for_each_lane(lanes, [&](unsigned lane) {
       for (unsigned word = 0; word < words; ++word)
-        append_line(lines, first_line, (offsets[lane] / kWordBytes + word) * kLineBytes + lane * kWordBytes);
+        append_line(lines, first_line,
+                    (offsets[lane] / kWordBytes + word) * kLineBytes + lane * kWordBytes);
     });
     least_passes = words;
   } else {  // wider accesses are split into half and quarter warps
     for (unsigned part = 0; part < words; ++part) {
-      const Mask members = lanes & (simt::kAllLanes >> (kLanes - kLanes / words) << part * (kLanes / words));
+      const Mask members =
+          lanes & (simt::kAllLanes >> (kLanes - kLanes / words) << part * (kLanes / words));
       least_passes += members != 0 ? 1 : 0;
       const std::size_t first = lines.size();
       if (space == Space::kShared) {
         passes += count_words(offsets, members).in_a_bank;
       } else {
-        simt::for_each_lane(members, [&](unsigned lane) { append_line(lines, first, offsets[lane]); });
+        simt::for_each_lane(members,
+                            [&](unsigned lane) { append_line(lines, first, offsets[lane]); });
       }
     }
   }
-  accesses.push_back(
-      {space, static_cast<std::uint8_t>(passes + lines.size() - first_line), static_cast<std::uint8_t>(least_passes),
-       static_cast<std::uint8_t>(operation.role == simt::Role::kAtomic ? most_collisions(offsets, lanes) : 0),
-       static_cast<std::uint32_t>(first_line)});
+  accesses.push_back({space, static_cast<std::uint8_t>(passes + lines.size() - first_line),
+                      static_cast<std::uint8_t>(least_passes),
+                      static_cast<std::uint8_t>(operation.role == simt::Role::kAtomic
+                                                    ? most_collisions(offsets, lanes)
+                                                    : 0),
+                      static_cast<std::uint32_t>(first_line)});
 }
 
 }  // namespace rc1000::fermi

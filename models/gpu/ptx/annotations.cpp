@@ -30,8 +30,9 @@ Annotations Annotations::in(std::string_view text) {
 }
 
 std::string Annotations::as_comment() const {
-  return fmt::format("{}{}\n", kAnnotationMark,
-                     nlohmann::json(*this).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+  return fmt::format(
+      "{}{}\n", kAnnotationMark,
+      nlohmann::json(*this).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 
 std::string Annotations::source_line(const std::string& file, std::uint32_t line) const {

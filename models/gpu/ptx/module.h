@@ -68,7 +68,7 @@ struct Variable {
   Space space = Space::kGeneric;
   std::uint32_t bytes = 0;
   std::uint32_t alignment = 1;
-  std::optional<Space> points_to;  // for a kernel's parameter
+  std::optional<Space> points_to;     // for a kernel's parameter
   std::vector<std::uint8_t> initial;  // the remaining bytes are zero
   std::vector<Reference> references;
 };
@@ -98,7 +98,8 @@ struct Module {
   std::map<std::uint32_t, std::string> files;
 };
 
-// Throws Error for anything that it does not know. Mnemonics are checked later, when a kernel is built.
+// Throws Error for anything that it does not know. Mnemonics are checked later, when a kernel is
+// built.
 Module parse(std::string_view text);
 
 }  // namespace rc1000::ptx

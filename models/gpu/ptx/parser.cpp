@@ -260,7 +260,8 @@ class Parser {
   }
 
   Operand resolve(const std::string& name) {
-    const std::string_view stem = std::string_view(name).substr(0, name.find_last_not_of("0123456789") + 1);
+    const std::string_view stem =
+        std::string_view(name).substr(0, name.find_last_not_of("0123456789") + 1);
     std::uint32_t number = UINT32_MAX;
     std::from_chars(name.data() + stem.size(), name.data() + name.size(), number);
     for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {

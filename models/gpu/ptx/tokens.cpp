@@ -58,7 +58,8 @@ std::string Tokens::take_string() {
     }
     unsigned char code = 0;
     const std::string_view digits = quoted.substr(++i, 3);
-    const bool is_octal = std::from_chars(digits.begin(), digits.end(), code, 8).ptr == digits.end();
+    const bool is_octal =
+        std::from_chars(digits.begin(), digits.end(), code, 8).ptr == digits.end();
     text += is_octal ? static_cast<char>(code) : quoted[i];
     i += is_octal ? 2 : 0;
   }

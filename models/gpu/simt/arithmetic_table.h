@@ -68,7 +68,10 @@ class ArithmeticTable {
 // PTX's name for a type, such as "s32".
 template <typename T>
 std::string type_name() {
-  return (std::is_floating_point_v<T> ? "f" : std::is_signed_v<T> ? "s" : "u") + std::to_string(8 * sizeof(T));
+  return (std::is_floating_point_v<T> ? "f"
+          : std::is_signed_v<T>       ? "s"
+                                      : "u") +
+         std::to_string(8 * sizeof(T));
 }
 
 }  // namespace rc1000::simt

@@ -1,8 +1,8 @@
 // Orders a kernel's blocks: a topological order of the strongly connected components, applied again
 // inside each loop. This is Bourdoncle's weak topological order.
 #include <algorithm>
-#include <utility>
 #include <set>
+#include <utility>
 
 #include "base/error.h"
 #include "models/gpu/simt/passes.h"
@@ -88,7 +88,8 @@ class BlockSorter {
     const std::vector<BlockId> visited = reverse_postorder(blocks_, head, members);
     std::map<BlockId, std::vector<BlockId>> predecessors;
     for (const BlockId id : visited) {
-      for (const BlockId successor : blocks_[id].successors()) predecessors[successor].push_back(id);
+      for (const BlockId successor : blocks_[id].successors())
+        predecessors[successor].push_back(id);
     }
     order_.push_back(head);
     members.erase(head);
@@ -142,7 +143,8 @@ void order_blocks(Kernel& kernel) {
     numbers[id] = sorted.size();
     sorted.push_back(std::move(kernel.blocks[id]));
   }
-  for (Block& block : sorted) change_successors(block, [&numbers](BlockId id) { return numbers[id]; });
+  for (Block& block : sorted)
+    change_successors(block, [&numbers](BlockId id) { return numbers[id]; });
   kernel.blocks = std::move(sorted);
 }
 

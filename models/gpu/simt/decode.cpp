@@ -29,10 +29,10 @@ Error unsupported(fmt::format_string<Args...> format, Args&&... args) {
 
 // The compiler's prelude reads the global offset and the dimensions from %envreg0 to %envreg3.
 std::optional<unsigned> special_named(const std::string& name) {
-  constexpr std::string_view kNames[] = {
-      "%tid.x",    "%tid.y",   "%tid.z",   "%ctaid.x",  "%ctaid.y",  "%ctaid.z",
-      "%ntid.x",   "%ntid.y",  "%ntid.z",  "%nctaid.x", "%nctaid.y", "%nctaid.z",
-      "%envreg0",  "%envreg1", "%envreg2", "%envreg3"};
+  constexpr std::string_view kNames[] = {"%tid.x",   "%tid.y",    "%tid.z",    "%ctaid.x",
+                                         "%ctaid.y", "%ctaid.z",  "%ntid.x",   "%ntid.y",
+                                         "%ntid.z",  "%nctaid.x", "%nctaid.y", "%nctaid.z",
+                                         "%envreg0", "%envreg1",  "%envreg2",  "%envreg3"};
   const auto* found = std::ranges::find(kNames, name);
   return found != std::end(kNames) ? std::optional<unsigned>(found - kNames) : std::nullopt;
 }
@@ -117,12 +117,14 @@ class Decoder {
 
   void inline_function(const ptx::Function& function, std::vector<Address> arguments) {
     if (std::ranges::any_of(frames_, [&](const Frame* f) { return &f->function == &function; }))
-      throw unsupported("`{}` calls itself, and OpenCL has no recursion", source_name(function.name));
+      throw unsupported("`{}` calls itself, and OpenCL has no recursion",
+                        source_name(function.name));
     registers_ += function.registers.size() + function.labels.size();
     if (frames_.size() == kMaxCallDepth || registers_ > kMaxRegisters)
       throw unsupported("the kernel has too many nested calls");
     Frame frame{function, std::move(arguments), std::vector(function.registers.size(), kNoValue)};
-    for (const auto& [name, index] : function.labels) frame.labelled.try_emplace(index, new_block());
+    for (const auto& [name, index] : function.labels)
+      frame.labelled.try_emplace(index, new_block());
     frame.after = new_block();
     frames_.push_back(&frame);
     for (std::size_t i = 0; i < function.body.size(); ++i) {
@@ -174,7 +176,8 @@ class Decoder {
     } else if (name == "cvta") {  // all spaces share one set of addresses
       decode_arithmetic(instruction, "mov.b32");
     } else if (name == "mov" && operands.size() == 2 &&
-               (operands[0].kind == Operand::Kind::kList || operands[1].kind == Operand::Kind::kList)) {
+               (operands[0].kind == Operand::Kind::kList ||
+                operands[1].kind == Operand::Kind::kList)) {
       decode_packing(instruction, words.back());
     } else {
       decode_arithmetic(instruction, instruction.mnemonic);
@@ -222,7 +225,8 @@ class Decoder {
 
   ValueId constant(const Value& value) {
     const auto [place, is_new] = constants_.try_emplace(
-        {value.kind, value.is_wide, value.bytes, value.is_signed, value.bits}, kernel_.values.size());
+        {value.kind, value.is_wide, value.bytes, value.is_signed, value.bits},
+        kernel_.values.size());
     if (is_new) new_value(value);
     return place->second;
   }
@@ -281,9 +285,10 @@ class Decoder {
     if (kernel_.values[id].is_wide == is_wide) return id;
     if (is_wide) throw unsupported("a register is narrower than its instruction's type");
     const ValueId narrow = new_value({});
-    extensions_.push_back({.step = {find_arithmetic(is_signed ? "cvt.s64.s32" : "cvt.u64.u32")->run},
-                           .results = {id},
-                           .operands = {narrow}});
+    extensions_.push_back(
+        {.step = {find_arithmetic(is_signed ? "cvt.s64.s32" : "cvt.u64.u32")->run},
+         .results = {id},
+         .operands = {narrow}});
     return narrow;
   }
 
@@ -333,7 +338,8 @@ class Decoder {
       std::vector<ValueId> parts;
       parts.reserve(source.items.size());
       for (const Operand& item : source.items) parts.push_back(read(item, false));
-      return emit_arithmetic(fmt::format("pack{}.{}", parts.size(), type), written(target, is_wide), parts);
+      return emit_arithmetic(fmt::format("pack{}.{}", parts.size(), type), written(target, is_wide),
+                             parts);
     }
     const std::size_t count = target.items.size();
     if (count != 2 && count != 4) throw malformed(instruction);
@@ -381,7 +387,8 @@ class Decoder {
     base.is_address = false;
     operation.step.offset = std::exchange(base.value, 0);
     operation.operands.push_back(read(base, false));
-    for (std::size_t i = 2; i < count; ++i) operation.operands.push_back(read(operands[i], is_wide));
+    for (std::size_t i = 2; i < count; ++i)
+      operation.operands.push_back(read(operands[i], is_wide));
     for (const Operand& value : values) {
       if (operation.role == Role::kStore) {
         operation.operands.push_back(read(value, is_wide));
@@ -393,13 +400,15 @@ class Decoder {
   }
 
   // A kernel's parameter at a fixed address is a constant of the launch.
-  bool load_parameter(const Operand& address, std::span<const Operand> targets, const AccessForm& form) {
+  bool load_parameter(const Operand& address, std::span<const Operand> targets,
+                      const AccessForm& form) {
     if (frames_.size() != 1 || address.kind != Operand::Kind::kVariable ||
         address.index >= kernel_.parameters.size()) {
       return false;
     }
     const Parameter& parameter = kernel_.parameters[address.index];
-    if (address.value > parameter.bytes || address.value + form.step.bytes > parameter.bytes) return false;
+    if (address.value > parameter.bytes || address.value + form.step.bytes > parameter.bytes)
+      return false;
     const bool is_wide = form.bytes == 8;
     const bool is_signed = form.type.starts_with('s');
     for (std::size_t i = 0; i < targets.size(); ++i) {
@@ -408,7 +417,8 @@ class Decoder {
                                       .bytes = static_cast<std::uint8_t>(form.bytes),
                                       .is_signed = is_signed,
                                       .bits = parameter.offset + address.value + i * form.bytes});
-      emit_arithmetic(is_wide ? "mov.b64" : "mov.b32", written(targets[i], is_wide, is_signed), {value});
+      emit_arithmetic(is_wide ? "mov.b64" : "mov.b32", written(targets[i], is_wide, is_signed),
+                      {value});
     }
     return true;
   }

@@ -49,7 +49,8 @@ struct Effects {
   std::string printed;
   std::vector<KernelViolation> violations;
 
-  // Speculative groups run in parallel with earlier ones, so their stores to global memory wait here.
+  // Speculative groups run in parallel with earlier ones, so their stores to global memory wait
+  // here.
   bool is_speculative = false;
   std::vector<Store> pending;
 };

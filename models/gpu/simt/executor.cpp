@@ -1,8 +1,8 @@
 #include "models/gpu/simt/executor.h"
 
 #include <algorithm>
-#include <utility>
 #include <thread>
+#include <utility>
 
 #include "base/ratio.h"
 #include "models/gpu/simt/memory_instructions.h"
@@ -41,7 +41,8 @@ Executor::~Executor() {
 void Executor::run_until(std::uint64_t end, const Observers& observers) {
   if (has_halted_) return;
   try {
-    if (!observers && next_ == 0) run_in_order(std::min<std::uint64_t>(end, options_.resident_groups), {});
+    if (!observers && next_ == 0)
+      run_in_order(std::min<std::uint64_t>(end, options_.resident_groups), {});
     while (!observers && options_.threads > 1 && next_ + 1 < end &&
            (end - next_) * (effects_.steps / next_) > kStepsInARound / 8) {
       run_in_parallel(end);
@@ -81,15 +82,20 @@ void Executor::run_in_order(std::uint64_t end, const Observers& observers) {
 
 void Executor::run_in_parallel(std::uint64_t end) {
   const std::uint64_t first = next_;
-  const std::uint64_t share =
-      std::min(divide_up(end - first, options_.threads), divide_up(kStepsInARound, effects_.steps / next_));
-  const auto end_of = [&](std::size_t thread) { return std::min(end, first + (thread + 1) * share); };
-  const std::size_t helpers = std::min<std::size_t>(options_.threads, divide_up(end - first, share)) - 1;
-  while (speculations_.size() < helpers) speculations_.push_back(std::make_unique<Speculation>(grid_));
+  const std::uint64_t share = std::min(divide_up(end - first, options_.threads),
+                                       divide_up(kStepsInARound, effects_.steps / next_));
+  const auto end_of = [&](std::size_t thread) {
+    return std::min(end, first + (thread + 1) * share);
+  };
+  const std::size_t helpers =
+      std::min<std::size_t>(options_.threads, divide_up(end - first, share)) - 1;
+  while (speculations_.size() < helpers)
+    speculations_.push_back(std::make_unique<Speculation>(grid_));
 
   // Only this round's writes can conflict with a speculation.
   std::vector<Extent> earlier;
-  for (Effects::Footprint& footprint : effects_.footprints) earlier.push_back(std::exchange(footprint.written, {}));
+  for (Effects::Footprint& footprint : effects_.footprints)
+    earlier.push_back(std::exchange(footprint.written, {}));
   {
     std::vector<std::jthread> threads;
     threads.reserve(helpers);

@@ -17,7 +17,8 @@ namespace rc1000::simt {
 class Executor {
  public:
   struct Options {
-    std::uint64_t resident_groups = 1;  // that the device runs at once, and that can wait for each other
+    std::uint64_t resident_groups =
+        1;  // that the device runs at once, and that can wait for each other
     std::size_t threads = 1;
     std::function<void()> tick;  // called regularly, on the caller's thread
   };

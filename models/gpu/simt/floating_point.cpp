@@ -47,7 +47,8 @@ void add_float_arithmetic(ArithmeticTable& table) {
   table.define<T, T, T>({"div.rn", type, exact}, std::divides{});
   table.define<T, T, T>({"div.full div.approx", type, approximate}, std::divides{});
   table.define_scalar<T, T>({"rcp.rn", type, exact}, reciprocal);
-  table.define_scalar<T, T>({"rcp.approx rcp.approx.ftz", type, float_cost<T>({Unit::kSpecial}, 6)}, reciprocal);
+  table.define_scalar<T, T>({"rcp.approx rcp.approx.ftz", type, float_cost<T>({Unit::kSpecial}, 6)},
+                            reciprocal);
   table.define_scalar<T, T>({"sqrt.rn", type, exact}, root);
   table.define_scalar<T, T>({"sqrt.approx", type, float_cost<T>({Unit::kSpecial, 2}, 8)}, root);
   table.define_scalar<T, T>({"rsqrt.approx", type, float_cost<T>({Unit::kSpecial}, 6)},
@@ -108,12 +109,14 @@ void add_integer_conversions(ArithmeticTable& table) {
   const Cost cost = float_cost<Float>({sizeof(Integer) == 8 ? Unit::kDouble : Unit::kMultiplier});
   table.define_scalar<Float, Integer>({"cvt.rn." + type_name<Float>(), type_name<Integer>(), cost},
                                       std::identity{});
-  table.define_scalar<Integer, Float>(
-      {"cvt.rzi." + type_name<Integer>(), type_name<Float>(), cost}, [](Float a) {
-        if (a >= static_cast<Float>(Limits::max())) return Limits::max();
-        if (a <= static_cast<Float>(Limits::min())) return Limits::min();
-        return std::isnan(a) ? Integer{0} : static_cast<Integer>(a);
-      });
+  table.define_scalar<Integer, Float>({"cvt.rzi." + type_name<Integer>(), type_name<Float>(), cost},
+                                      [](Float a) {
+                                        if (a >= static_cast<Float>(Limits::max()))
+                                          return Limits::max();
+                                        if (a <= static_cast<Float>(Limits::min()))
+                                          return Limits::min();
+                                        return std::isnan(a) ? Integer{0} : static_cast<Integer>(a);
+                                      });
 }
 
 template <typename T, typename... Integers>
@@ -150,7 +153,8 @@ void ArithmeticTable::add_floating_point_instructions() {
   const Cost reduced{Unit::kSpecial, 1, 1};
   define_scalar<float, float>({"sin.approx", "f32", reduced}, [](double a) { return std::sin(a); });
   define_scalar<float, float>({"cos.approx", "f32", reduced}, [](double a) { return std::cos(a); });
-  define_scalar<float, float>({"ex2.approx", "f32", reduced}, [](double a) { return std::exp2(a); });
+  define_scalar<float, float>({"ex2.approx", "f32", reduced},
+                              [](double a) { return std::exp2(a); });
   define_scalar<float, float>({"lg2.approx", "f32", {Unit::kSpecial}},
                               [](double a) { return std::log2(a); });
 }

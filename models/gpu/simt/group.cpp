@@ -1,6 +1,6 @@
 #include "models/gpu/simt/group.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -22,7 +22,8 @@ void set_lane(Warp& warp, const Value& value, unsigned lane, std::uint64_t bits)
 
 Mask true_lanes(const Row<std::uint32_t>& row) {
   Mask lanes = 0;
-  for (unsigned lane = 0; lane < kLanes; ++lane) lanes |= kLaneBits[lane] & -static_cast<Mask>(row[lane] != 0);
+  for (unsigned lane = 0; lane < kLanes; ++lane)
+    lanes |= kLaneBits[lane] & -static_cast<Mask>(row[lane] != 0);
   return lanes;
 }
 
@@ -58,16 +59,19 @@ Group::Group(const Grid& grid, Effects& effects)
     warp.wide.resize(kernel.rows[1]);
     warp.group = this;
     warp.number = number;
-    warp.population = kAllLanes >> (kLanes - std::min(kLanes, grid.launch.group_items() - number * kLanes));
+    warp.population =
+        kAllLanes >> (kLanes - std::min(kLanes, grid.launch.group_items() - number * kLanes));
     warp.private_memory = private_.data() + std::size_t{number} * kLanes * kernel.private_bytes;
     for (const ValueId id : kernel.constants) {
       for (unsigned lane = 0; lane < kLanes; ++lane)
-        set_lane(warp, kernel.values[id], lane, constant_value(kernel.values[id], number * kLanes + lane));
+        set_lane(warp, kernel.values[id], lane,
+                 constant_value(kernel.values[id], number * kLanes + lane));
     }
   }
   for (const ValueId id : kernel.constants) {
     const Value& value = kernel.values[id];
-    if (value.kind == Value::Kind::kSpecial && value.bits / 3 == kGroupId / 3) group_ids_.push_back(&value);
+    if (value.kind == Value::Kind::kSpecial && value.bits / 3 == kGroupId / 3)
+      group_ids_.push_back(&value);
   }
 }
 
@@ -101,7 +105,8 @@ void Group::start(std::uint64_t index, const std::function<WarpObserver*(unsigne
   for (Warp& warp : warps_) {
     for (const Value* value : group_ids_) warp.narrow[value->row].fill(id_[value->bits % 3]);
     for (const ValueId id : grid_.kernel.uninitialised) {
-      for (unsigned lane = 0; lane < kLanes; ++lane) set_lane(warp, grid_.kernel.values[id], lane, 0);
+      for (unsigned lane = 0; lane < kLanes; ++lane)
+        set_lane(warp, grid_.kernel.values[id], lane, 0);
     }
     warp.waiting.assign(1, {0, warp.population});
     warp.steps = 0;
@@ -202,10 +207,11 @@ void Group::release_barrier() {
     const Block& block = blocks[warp.block];
     if (has_finished || block.location != location) {
       report(Rule::kKernelDivergentBarrier, location, [&] {
-        return fmt::format("{} reaches a barrier, and {} of the same work-group {}",
-                           name_of(first_item(first, first.mask)), name_of(first_item(warp, warp.mask)),
-                           has_finished ? "has returned"
-                                        : "waits at the one at " + grid_.kernel.site_of(block.location));
+        return fmt::format(
+            "{} reaches a barrier, and {} of the same work-group {}",
+            name_of(first_item(first, first.mask)), name_of(first_item(warp, warp.mask)),
+            has_finished ? "has returned"
+                         : "waits at the one at " + grid_.kernel.site_of(block.location));
       });
     }
     if (has_finished) continue;
@@ -218,8 +224,9 @@ void Group::release_barrier() {
 void Group::report_endless() {
   const Warp& warp = warps_[std::ranges::find(states_, State::kRunning) - states_.begin()];
   report(Rule::kKernelEndless, grid_.kernel.blocks[warp.block].location, [&] {
-    return fmt::format("{} is still running after {} warp instructions in which no work-group finished",
-                       name_of(first_item(warp, warp.mask)), grid_.limits.instructions);
+    return fmt::format(
+        "{} is still running after {} warp instructions in which no work-group finished",
+        name_of(first_item(warp, warp.mask)), grid_.limits.instructions);
   });
   throw Halt{};
 }
@@ -227,12 +234,15 @@ void Group::report_endless() {
 std::string Group::name_of(unsigned item) const {
   const Launch& launch = grid_.launch;
   Size id = local_id_of(item);
-  for (unsigned axis = 0; axis < 3; ++axis) id[axis] += id_[axis] * launch.group_size[axis] + launch.offset[axis];
+  for (unsigned axis = 0; axis < 3; ++axis)
+    id[axis] += id_[axis] * launch.group_size[axis] + launch.offset[axis];
   if (launch.dimensions == 1) return fmt::format("work-item {}", id[0]);
-  return fmt::format("work-item ({})", fmt::join(id.begin(), id.begin() + launch.dimensions, ", "));
+  if (launch.dimensions == 2) return fmt::format("work-item ({}, {})", id[0], id[1]);
+  return fmt::format("work-item ({}, {}, {})", id[0], id[1], id[2]);
 }
 
-void Group::report(Rule rule, const Location& location, const std::function<std::string()>& message) {
+void Group::report(Rule rule, const Location& location,
+                   const std::function<std::string()>& message) {
   if (effects_.is_speculative) throw Halt{};
   if (std::ranges::none_of(effects_.violations, [&](const KernelViolation& earlier) {
         return earlier.rule == rule && earlier.location == location;

@@ -58,8 +58,7 @@ T bit_field(T word, uint32_t start, uint32_t length) {
 template <typename T, typename Wide>
 void add_exact(ArithmeticTable& table) {
   const std::string type = type_name<T>();
-  const std::string with_bits =
-      std::is_signed_v<T> ? type : type + " b" + type.substr(1) + " ";
+  const std::string with_bits = std::is_signed_v<T> ? type : type + " b" + type.substr(1) + " ";
   const Cost simple = integer_cost<T>(Unit::kArithmetic, 1, 2);
   const Cost shift = integer_cost<T>(Unit::kMultiplier, 1, 3);
   const Cost division = integer_cost<T>(Unit::kMultiplier, 14, 70);
@@ -115,13 +114,13 @@ void add_bit_operations(ArithmeticTable& table, const std::string& type) {
     for (unsigned bit = 0; bit < kBitsOf<T>; ++bit) reversed = reversed << 1 | (a >> bit & 1);
     return reversed;
   });
-  table.define<T, T, T, uint32_t, uint32_t>(
-      {"bfi", type, cost}, [](T field, T word, uint32_t start, uint32_t length) {
-        start &= 0xFF;
-        if (start >= kBitsOf<T>) return word;
-        const T mask = bit_field(~T{0}, 0, length) << start;
-        return (word & ~mask) | (field << start & mask);
-      });
+  table.define<T, T, T, uint32_t, uint32_t>({"bfi", type, cost},
+                                            [](T field, T word, uint32_t start, uint32_t length) {
+                                              start &= 0xFF;
+                                              if (start >= kBitsOf<T>) return word;
+                                              const T mask = bit_field(~T{0}, 0, length) << start;
+                                              return (word & ~mask) | (field << start & mask);
+                                            });
 }
 
 uint32_t permute_bytes(uint32_t low, uint32_t high, uint32_t selectors) {
@@ -139,13 +138,16 @@ uint32_t permute_bytes(uint32_t low, uint32_t high, uint32_t selectors) {
 template <typename From>
 void add_conversions_from(ArithmeticTable& table) {
   const std::string type = type_name<From>();
-  const Cost extension{std::is_signed_v<From> && sizeof(From) < 8 ? Unit::kMultiplier : Unit::kNone};
+  const Cost extension{std::is_signed_v<From> && sizeof(From) < 8 ? Unit::kMultiplier
+                                                                  : Unit::kNone};
   const auto same = [](From a) { return a; };
   table.define_scalar<uint8_t, From>({"cvt.u8", type, {}}, same);
   table.define_scalar<int8_t, From>({"cvt.s8", type, {}}, same);
   table.define_scalar<uint16_t, From>({"cvt.u16", type, {}}, same);
-  table.define_scalar<int16_t, From>({"cvt.s16", type, sizeof(From) < 2 ? extension : Cost{}}, same);
-  table.define_scalar<uint32_t, From>({"cvt.u32 cvt.s32", type, sizeof(From) < 4 ? extension : Cost{}}, same);
+  table.define_scalar<int16_t, From>({"cvt.s16", type, sizeof(From) < 2 ? extension : Cost{}},
+                                     same);
+  table.define_scalar<uint32_t, From>(
+      {"cvt.u32 cvt.s32", type, sizeof(From) < 4 ? extension : Cost{}}, same);
   table.define_scalar<uint64_t, From>({"cvt.u64 cvt.s64", type, extension}, same);
 }
 
@@ -157,8 +159,9 @@ void add_packing(ArithmeticTable& table) {
   table.define_scalar<uint64_t, uint32_t, uint32_t>(
       {"pack2", "b64", {}}, [](uint64_t low, uint64_t high) { return high << 32 | low; });
   table.define_scalar<uint64_t, uint16_t, uint16_t, uint16_t, uint16_t>(
-      {"pack4", "b64", {Unit::kMultiplier, 2}},
-      [](uint64_t a, uint64_t b, uint64_t c, uint64_t d) { return d << 48 | c << 32 | b << 16 | a; });
+      {"pack4", "b64", {Unit::kMultiplier, 2}}, [](uint64_t a, uint64_t b, uint64_t c, uint64_t d) {
+        return d << 48 | c << 32 | b << 16 | a;
+      });
   table.define_scalar<uint32_t, uint32_t, uint32_t>(
       {"unpack", "b32", {}}, [](uint32_t a, uint32_t shift) { return a >> shift % 32; });
   table.define_scalar<uint32_t, uint64_t, uint32_t>(

@@ -55,7 +55,15 @@ struct Value {
 };
 
 // The functional unit that executes an instruction. kNone is for what an assembler would remove.
-enum class Unit : std::uint8_t { kNone, kArithmetic, kMultiplier, kDouble, kSpecial, kMemory, kControl };
+enum class Unit : std::uint8_t {
+  kNone,
+  kArithmetic,
+  kMultiplier,
+  kDouble,
+  kSpecial,
+  kMemory,
+  kControl
+};
 
 // The machine instructions that one PTX instruction becomes.
 struct Cost {
@@ -65,7 +73,18 @@ struct Cost {
 };
 
 // What the optimiser, the checks and the timing model need to know about an instruction.
-enum class Role : std::uint8_t { kOther, kMove, kAdd, kShift, kMask, kLoad, kStore, kAtomic, kFence, kPrint };
+enum class Role : std::uint8_t {
+  kOther,
+  kMove,
+  kAdd,
+  kShift,
+  kMask,
+  kLoad,
+  kStore,
+  kAtomic,
+  kFence,
+  kPrint
+};
 
 struct Step;
 struct Warp;
@@ -96,7 +115,9 @@ struct Operation {
   bool accesses_memory() const {
     return role == Role::kLoad || role == Role::kStore || role == Role::kAtomic;
   }
-  bool has_effect() const { return accesses_memory() || role == Role::kFence || role == Role::kPrint; }
+  bool has_effect() const {
+    return accesses_memory() || role == Role::kFence || role == Role::kPrint;
+  }
 };
 
 using BlockId = std::uint32_t;

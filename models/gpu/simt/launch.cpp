@@ -1,6 +1,6 @@
 #include "models/gpu/simt/launch.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <cstring>
@@ -10,8 +10,6 @@
 
 namespace rc1000::simt {
 namespace {
-
-constexpr std::uint32_t kSharedAlignment = 16;
 
 template <typename... Args>
 Error bad_launch(fmt::format_string<Args...> format, Args&&... args) {
@@ -23,7 +21,8 @@ void check_sizes(const Kernel& kernel, const Launch& launch) {
     throw bad_launch("kernel {} has {} arguments, not {}", kernel.name, kernel.parameters.size(),
                      launch.arguments.size());
   }
-  if (launch.dimensions < 1 || launch.dimensions > 3) throw bad_launch("a grid has 1 to 3 dimensions");
+  if (launch.dimensions < 1 || launch.dimensions > 3)
+    throw bad_launch("a grid has 1 to 3 dimensions");
   for (unsigned axis = 0; axis < 3; ++axis) {
     const std::uint64_t items = std::uint64_t{launch.groups[axis]} * launch.group_size[axis];
     if (items == 0 || items + launch.offset[axis] > UINT32_MAX)
@@ -34,8 +33,8 @@ void check_sizes(const Kernel& kernel, const Launch& launch) {
   if (__uint128_t{launch.groups[0]} * launch.groups[1] * launch.groups[2] > UINT32_MAX)
     throw bad_launch("a grid has at most {} work-groups", UINT32_MAX);
   if (kernel.required_group_size != Size{} && kernel.required_group_size != launch.group_size) {
-    throw bad_launch("kernel {} requires work-groups of {}", kernel.name,
-                     fmt::join(kernel.required_group_size, " x "));
+    const auto [x, y, z] = kernel.required_group_size;
+    throw bad_launch("kernel {} requires work-groups of {} x {} x {}", kernel.name, x, y, z);
   }
 }
 
@@ -67,14 +66,17 @@ AddressSpace::AddressSpace(const Kernel& kernel, const Launch& launch,
     const Parameter& parameter = kernel.parameters[i];
     const void* value = launch.arguments[i].value.data();
     if (parameter.points_to) value = &regions_[pointed_to[i]].base;
-    if (parameter.bytes != 0) std::memcpy(&constants_.front()[parameter.offset], value, parameter.bytes);
+    if (parameter.bytes != 0)
+      std::memcpy(&constants_.front()[parameter.offset], value, parameter.bytes);
   }
 
   std::size_t page = 0;
   for (std::size_t i = 0; i < regions_.size(); ++i) {
     regions_[i].index = i;
-    const std::size_t end = (regions_[i].base >> kPageBits) + std::max<std::size_t>(pages_of(regions_[i]), 1);
-    const std::size_t next = i + 1 < regions_.size() ? regions_[i + 1].base >> kPageBits : 2 * kPages;
+    const std::size_t end =
+        (regions_[i].base >> kPageBits) + std::max<std::size_t>(pages_of(regions_[i]), 1);
+    const std::size_t next =
+        i + 1 < regions_.size() ? regions_[i + 1].base >> kPageBits : 2 * kPages;
     // The pages between two arguments are shared equally. Those before the first are all its own.
     const std::size_t limit = i < first_argument && next < kPages ? end : (end + next) / 2;
     for (; page < std::min(limit, kPages); ++page) pages_[page] = &regions_[i];
@@ -94,7 +96,7 @@ std::size_t AddressSpace::add_argument(const Parameter& parameter, std::size_t n
   Region region{.bytes = static_cast<std::uint32_t>(argument.bytes), .name = name};
   if (parameter.points_to == Space::kShared) {
     region.space = Space::kShared;
-    region.offset = divide_up(shared_bytes_, kSharedAlignment) * kSharedAlignment;
+    region.offset = next_shared_argument(shared_bytes_);
     if (region.offset + region.bytes > kMaxSharedBytes) {
       throw bad_launch("the launch needs {} bytes of local memory, and the limit is {}",
                        region.offset + region.bytes, kMaxSharedBytes);
@@ -108,7 +110,8 @@ std::size_t AddressSpace::add_argument(const Parameter& parameter, std::size_t n
     region.data = &memory[argument.address];
     for (std::size_t i = constants_.size() + 1; i < regions_.size(); ++i) {
       const Region& other = regions_[i];
-      if (other.data == region.data && other.bytes == region.bytes && other.space == region.space) return i;
+      if (other.data == region.data && other.bytes == region.bytes && other.space == region.space)
+        return i;
       has_aliases_ |= other.data != nullptr && other.offset < region.offset + region.bytes &&
                       region.offset < other.offset + other.bytes;
     }

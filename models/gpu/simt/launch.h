@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -15,6 +16,12 @@ using Size = std::array<std::uint32_t, 3>;
 
 struct Launch {
   struct Argument {
+    template <typename T>
+    static Argument of(T number) {
+      const auto bytes = std::bit_cast<std::array<std::uint8_t, sizeof number>>(number);
+      return {.value = {bytes.begin(), bytes.end()}};
+    }
+
     std::vector<std::uint8_t> value;  // unless the parameter is a pointer
     std::uint64_t address = 0;        // of a buffer, in device memory
     std::uint64_t bytes = 0;          // of a buffer or of shared memory; 0 for a null pointer
@@ -33,6 +40,12 @@ struct Launch {
   Size offset{};
   std::vector<Argument> arguments;
 };
+
+// The offset in shared memory of an argument that follows `used` bytes.
+constexpr std::uint64_t next_shared_argument(std::uint64_t used) {
+  constexpr std::uint64_t kAlignment = 16;
+  return (used + kAlignment - 1) / kAlignment * kAlignment;
+}
 
 // A buffer or a variable.
 struct Region {
@@ -54,7 +67,8 @@ class AddressSpace {
   AddressSpace(const AddressSpace&) = delete;
   AddressSpace& operator=(const AddressSpace&) = delete;
 
-  // The region that holds the address, or else the nearest. The first region is empty, at address 0.
+  // The region that holds the address, or else the nearest. The first region is empty, at address
+  // 0.
   const Region& region_near(Address address) const { return *pages_[address >> kPageBits]; }
   std::span<const Region> regions() const { return regions_; }
   // The kernel's parameters, with each pointer's address.

@@ -1,6 +1,6 @@
 #include "models/gpu/simt/memory_instructions.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <functional>
 
@@ -27,7 +27,9 @@ bool is_permitted(Role role, Space instruction, Space region) {
   const bool is_read_only = region == Space::kConstant || region == Space::kParameter;
   if (is_read_only && role != Role::kLoad) return false;
   if (instruction == region || instruction == Space::kGeneric) return true;
-  const auto is_buffer = [](Space space) { return space == Space::kGlobal || space == Space::kConstant; };
+  const auto is_buffer = [](Space space) {
+    return space == Space::kGlobal || space == Space::kConstant;
+  };
   return instruction != Space::kShared && region != Space::kShared &&
          is_buffer(instruction) == is_buffer(region);
 }
@@ -36,13 +38,15 @@ const char* verb_of(Role role) {
   return role == Role::kLoad ? "reads" : role == Role::kStore ? "writes" : "atomically updates";
 }
 
-std::string describe_bad_access(Role role, const Step& step, const Region& region, Address address) {
+std::string describe_bad_access(Role role, const Step& step, const Region& region,
+                                Address address) {
   const std::string access =
       fmt::format("{} {} byte{}", verb_of(role), step.bytes, step.bytes == 1 ? "" : "s");
   const auto offset = std::int64_t{address} - region.base;
   if (region.index == 0) return fmt::format("{} at offset {} of a null pointer", access, offset);
   if (!is_permitted(Role::kLoad, step.space, region.space))
-    return fmt::format("{} at the address {:#x}, which is far outside its buffer or array", access, address);
+    return fmt::format("{} at the address {:#x}, which is far outside its buffer or array", access,
+                       address);
   std::string cause = fmt::format("which has {} bytes", region.bytes);
   if (offset >= 0 && offset + step.bytes <= region.bytes)
     cause = offset % step.bytes != 0 ? "which is misaligned" : "which is constant";
@@ -65,8 +69,9 @@ std::string describe_bad_access(Role role, const Step& step, const Region& regio
     return;
   }
   warp.group->report(Rule::kKernelOutOfBounds, step.location, [&] {
-    return fmt::format("{} {}", warp.group->name_of(warp.number * kLanes + first),
-                       describe_bad_access(role, step, region, region.base + target.offsets[first]));
+    return fmt::format(
+        "{} {}", warp.group->name_of(warp.number * kLanes + first),
+        describe_bad_access(role, step, region, region.base + target.offsets[first]));
   });
   target = {.base = target.discarded.data(), .lanes = kLaneBits[first]};
 }
@@ -81,7 +86,8 @@ void note_global_access(Role role, const Step& step, const Target& target, Effec
   const Extent extent{lowest, highest + step.bytes};
   Effects::Footprint& footprint = effects.footprints[target.region->index];
   // A speculative load cannot see the stores that are pending.
-  if (effects.is_speculative && role != Role::kStore && extent.overlaps(footprint.written)) throw Halt{};
+  if (effects.is_speculative && role != Role::kStore && extent.overlaps(footprint.written))
+    throw Halt{};
   if (role != Role::kStore) footprint.read.include(extent);
   if (role != Role::kLoad) footprint.written.include(extent);
 }
@@ -118,18 +124,21 @@ bool needs_race_check(const Target& target, const Warp& warp) {
          target.region->space == Space::kShared;
 }
 
-[[gnu::noinline]] void check_races(Role role, const Step& step, Warp& warp, const Target& target, Mask lanes) {
+[[gnu::noinline]] void check_races(Role role, const Step& step, Warp& warp, const Target& target,
+                                   Mask lanes) {
   Group& group = *warp.group;
   for_each_lane(lanes, [&](unsigned lane) {
     const auto item = static_cast<std::uint16_t>(warp.number * kLanes + lane);
     const std::uint32_t offset = target.offsets[lane];
-    const auto earlier = group.races().check({&step, item, role}, target.region->offset + offset, step.bytes);
+    const auto earlier =
+        group.races().check({&step, item, role}, target.region->offset + offset, step.bytes);
     if (!earlier) return;
     group.report(Rule::kKernelRace, step.location, [&] {
       return fmt::format(
           "{} {} offset {} of {}, which {} of another warp {} at {} with no barrier in between",
-          group.name_of(item), verb_of(role), offset, target.region->name, group.name_of(earlier->item),
-          verb_of(earlier->role), group.grid().kernel.site_of(earlier->step->location));
+          group.name_of(item), verb_of(role), offset, target.region->name,
+          group.name_of(earlier->item), verb_of(earlier->role),
+          group.grid().kernel.site_of(earlier->step->location));
     });
   });
 }
@@ -152,7 +161,8 @@ void load(const Step& step, Warp& warp) {
       LaneOf<T>* results = warp.row<T>(step.results[element]).data();
       if (target.lanes == kAllLanes && target.lane_stride == 0) {
 #pragma GCC unroll 32
-        for (unsigned lane = 0; lane < kLanes; ++lane) results[lane] = to_lane(value_at<T>(base + target.offsets[lane]));
+        for (unsigned lane = 0; lane < kLanes; ++lane)
+          results[lane] = to_lane(value_at<T>(base + target.offsets[lane]));
       } else {
         for_each_lane(target.lanes, [&](unsigned lane) {
           results[lane] = to_lane(value_at<T>(target.place(lane) + element * sizeof(T)));
@@ -163,12 +173,13 @@ void load(const Step& step, Warp& warp) {
 }
 
 template <typename T>
-void defer_store(const Target& target, unsigned element, const Row<LaneOf<T>>& values, Effects& effects) {
+void defer_store(const Target& target, unsigned element, const Row<LaneOf<T>>& values,
+                 Effects& effects) {
   constexpr unsigned kPart = std::min<unsigned>(sizeof(T), 4);
   for (unsigned byte = 0; byte < sizeof(T); byte += kPart) {
     if (effects.pending.size() == kMaxPendingStores) throw Halt{};
-    Effects::Store& store = effects.pending.emplace_back(
-        Effects::Store{target.offsets, {}, target.base + element * sizeof(T) + byte, target.lanes, kPart});
+    Effects::Store& store = effects.pending.emplace_back(Effects::Store{
+        target.offsets, {}, target.base + element * sizeof(T) + byte, target.lanes, kPart});
     for (unsigned lane = 0; lane < kLanes; ++lane) store.values[lane] = values[lane] >> 8 * byte;
   }
 }
@@ -204,9 +215,12 @@ void update_atomically(const Step& step, Warp& warp) {
   Target target;
   for (Mask rest = warp.mask; rest != 0; rest &= ~target.lanes) {
     find_target(Role::kAtomic, step, warp, rest, target);
-    if (needs_race_check(target, warp)) check_races(Role::kAtomic, step, warp, target, target.lanes);
+    if (needs_race_check(target, warp))
+      check_races(Role::kAtomic, step, warp, target, target.lanes);
     for_each_lane(target.lanes, [&](unsigned lane) {
-      const auto operand = [&](unsigned index) { return from_lane<T>(warp.row<T>(step.operands[index])[lane]); };
+      const auto operand = [&](unsigned index) {
+        return from_lane<T>(warp.row<T>(step.operands[index])[lane]);
+      };
       const T old = value_at<T>(target.place(lane));
       T updated;
       if constexpr (std::is_invocable_v<Update, T, T>) {
@@ -237,7 +251,8 @@ Handler find_atomic(std::string_view name, bool is_signed) {
   if (name == "min") return is_signed ? atomic<Signed>(least) : atomic<T>(least);
   if (name == "max") return is_signed ? atomic<Signed>(greatest) : atomic<T>(greatest);
   if (name == "exch") return atomic<T>([](T, T value) { return value; });
-  if (name == "cas") return atomic<T>([](T old, T expected, T value) { return old == expected ? value : old; });
+  if (name == "cas")
+    return atomic<T>([](T old, T expected, T value) { return old == expected ? value : old; });
   return nullptr;
 }
 

@@ -49,7 +49,8 @@ class Printer {
       });
       throw Halt{};
     }
-    return group.start_of(region, warp_) + offset + (is_private ? lane_ * group.grid().kernel.private_bytes : 0);
+    return group.start_of(region, warp_) + offset +
+           (is_private ? lane_ * group.grid().kernel.private_bytes : 0);
   }
 
   std::uint64_t read(Address address, unsigned bytes) const {
@@ -84,7 +85,9 @@ class Printer {
     const std::string width = take_all(kDigits);
     const std::string precision = accept(".") ? "." + take_all(kDigits) : "";
     const std::string count = accept("v") ? take_all(kDigits) : "1";
-    if (width.size() > kMaxDigits || precision.size() > kMaxDigits || count.empty() || count.size() > 2) return false;
+    if (width.size() > kMaxDigits || precision.size() > kMaxDigits || count.empty() ||
+        count.size() > 2)
+      return false;
     style += width + precision;
     const unsigned elements = std::stoi(count);
     unsigned bytes = accept("hh") ? 1 : accept("hl") ? 4 : accept("h") ? 2 : accept("l") ? 8 : 4;
@@ -107,7 +110,8 @@ class Printer {
   bool append_value(const std::string& style, char conversion, std::uint64_t bits, unsigned bytes) {
     const unsigned unused = 64 - 8 * bytes;
     if (is_one_of(conversion, kFloats) && bytes >= 4) {
-      append(style + conversion, bytes == 4 ? double{from_lane<float>(bits)} : from_lane<double>(bits));
+      append(style + conversion,
+             bytes == 4 ? double{from_lane<float>(bits)} : from_lane<double>(bits));
     } else if (is_one_of(conversion, "di")) {
       append(style + "lld", static_cast<long long>(bits << unused) >> unused);
     } else if (is_one_of(conversion, "ouxX")) {

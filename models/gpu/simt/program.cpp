@@ -23,8 +23,9 @@ void classify_accesses(Kernel& kernel) {
         block.precedes_shared_store |= operation.role != Role::kLoad;
       }
       kernel.prints |= operation.role == Role::kPrint;
-      kernel.communicates |= kernel.prints || (may_access(operation, Space::kGlobal) &&
-                                               (step.is_volatile || operation.role == Role::kAtomic));
+      kernel.communicates |=
+          kernel.prints || (may_access(operation, Space::kGlobal) &&
+                            (step.is_volatile || operation.role == Role::kAtomic));
     }
   }
   for (bool changed = true; changed;) {
@@ -72,7 +73,8 @@ std::string Kernel::site_of(const Location& location) const {
 
 Program::Program(std::string text) : ptx(std::move(text)), annotations(ptx::Annotations::in(ptx)) {
   const ptx::Module module = ptx::parse(ptx);
-  for (const ptx::Function* entry : module.kernels()) kernels.push_back(build_kernel(module, *entry, annotations));
+  for (const ptx::Function* entry : module.kernels())
+    kernels.push_back(build_kernel(module, *entry, annotations));
 }
 
 std::size_t Program::find(std::string_view name) const {

@@ -63,7 +63,8 @@ void remove_unused(Kernel& kernel) {
       for (const ValueId operand : each->operands) --uses[operand];
       each->step.run = nullptr;
     }
-    std::erase_if(block->operations, [](const Operation& each) { return each.step.run == nullptr; });
+    std::erase_if(block->operations,
+                  [](const Operation& each) { return each.step.run == nullptr; });
   }
 }
 

@@ -60,14 +60,16 @@ Address Symbols::of(const ptx::Variable& variable, const ptx::Function* owner) {
       {owner, variable.unit, variable.name, variable.bytes}, address_of_symbol(index));
   if (!is_new) return place->second;
   if (index == kMaxSymbols)
-    throw Error(RC1000_E_UNSUPPORTED, "a kernel can use at most {} variables in memory", kMaxSymbols);
+    throw Error(RC1000_E_UNSUPPORTED, "a kernel can use at most {} variables in memory",
+                kMaxSymbols);
 
   // A call's arguments are in private memory. OpenCL 1.2 has no writable global variables.
   Space space = variable.space == Space::kParameter ? Space::kPrivate : variable.space;
   if (space == Space::kGlobal) space = Space::kConstant;
-  kernel_.symbols.push_back(
-      {space == Space::kPrivate ? "the private arrays" : fmt::format("`{}`", source_name(variable.name)),
-       space, variable.bytes, reserve(space, variable)});
+  kernel_.symbols.push_back({space == Space::kPrivate
+                                 ? "the private arrays"
+                                 : fmt::format("`{}`", source_name(variable.name)),
+                             space, variable.bytes, reserve(space, variable)});
   if (space != Space::kConstant) return place->second;
 
   std::vector<std::uint8_t> initial = variable.initial;

@@ -33,7 +33,8 @@ template <typename T>
 LaneOf<T> to_lane(T value) {
   if constexpr (std::is_floating_point_v<T>) {
     constexpr auto kNan = static_cast<LaneOf<T>>(sizeof(T) == 4 ? 0x7FFFFFFF : 0xFFF8000000000000);
-    return value == value ? std::bit_cast<LaneOf<T>>(value) : kNan;  // NOLINT(misc-redundant-expression)
+    return value == value ? std::bit_cast<LaneOf<T>>(value)
+                          : kNan;  // NOLINT(misc-redundant-expression)
   } else {
     return static_cast<LaneOf<T>>(value);  // NOLINT(bugprone-signed-char-misuse): it is a number
   }

@@ -77,16 +77,14 @@ constexpr std::uint8_t kDivide = 0x40;
 class DivideKernel : public gpu::Kernel {
  public:
   const char* command_name() const override { return "DIVIDE"; }
-  const char* name() const override { return "divide"; }
   std::vector<Range> validate(const rc1000_gpu_command& command) const override {
     if (command.count % 4 != 0) throw bad_input("{} is not a multiple of 4", command.count);
     return {{command.device_address, command.count}, {command.as.segment_list, command.count}};
   }
-  Picoseconds duration(const rc1000_gpu_command& command,
-                       std::span<const std::uint8_t> /*memory*/) override {
-    return command.count * kUs;
+  Execution start(const rc1000_gpu_command& command, std::span<std::uint8_t> /*memory*/) override {
+    return {command.count * kUs, "divide"};
   }
-  void run(const rc1000_gpu_command& command, std::span<std::uint8_t> memory) override {
+  void finish(const rc1000_gpu_command& command, std::span<std::uint8_t> memory) override {
     for (std::size_t i = 0; i < command.count; ++i) {
       const std::uint8_t divisor = memory[command.as.segment_list + i];
       if (divisor == 0) throw bad_input("division by zero");
