@@ -10,6 +10,7 @@
 #include "base/files.h"
 #include "base/process.h"
 #include "base/text.h"
+#include "platform/compiler/corrections.h"
 
 namespace rc1000::platform {
 namespace {
@@ -36,15 +37,11 @@ Descriptor file_with(std::string_view text) {
 }
 
 // The exit status is not used, because it is lost if the user's program ignores SIGCHLD.
-ToolOutput run_clang(std::vector<std::string> command, std::string_view input) {
+ToolOutput run_clang(std::vector<std::string> command, std::string_view input, std::vector<int> inherited = {}) {
   const Descriptor source = file_with(input);
-  const Descriptor prelude = file_with(kPrelude);
   const Descriptor output = memory_file();
   const Descriptor errors = memory_file();
-  command.insert(command.begin() + 1, {"-include", path_of(prelude)});
-  Process(std::move(command),
-          {source.number(), output.number(), errors.number(), {prelude.number()}})
-      .wait();
+  Process(std::move(command), {source.number(), output.number(), errors.number(), std::move(inherited)}).wait();
   return {read_file(path_of(output)), read_file(path_of(errors))};
 }
 
@@ -54,38 +51,36 @@ struct Toolchain {
   std::string version;  // as in "clang 19.1.7"
 };
 
-std::vector<std::string> base_command(const std::string& clang) {
-  std::string extensions = "-cl-ext=-all";
-  for (const std::string_view name : split_list(kOpenClExtensions, " "))
-    extensions += fmt::format(",+{}", name);
-  return {clang,
-          "-x",
-          "cl",
-          "-cl-std=CL1.2",
-          "-target",
-          "nvptx--nvcl",
-          "-march=sm_20",
-          "-nogpulib",
-          "-Xclang",
-          extensions,
-          "-D__OPENCL_VERSION__=120",
-          "-fno-crash-diagnostics",
-          "-Wno-linker-warnings",
-          "-S",
-          "-o",
-          "-",
-          "-"};
+std::vector<std::string> clang_command(const Toolchain& tools, const std::vector<std::string>& options) {
+  std::vector<std::string> command{tools.clang, "-target", "nvptx--nvcl", "-march=sm_20", "-O3", "-S", "-fno-crash-diagnostics"};
+  command.insert(command.end(), options.begin(), options.end());
+  command.insert(command.end(), {"-o", "-", "-"});
+  return command;
 }
 
-std::vector<std::string> ptx_command(const Toolchain& tools) {
-  std::vector<std::string> command = base_command(tools.clang);
-  command.insert(
-      command.end(),
-      {"-O3", "-ffp-contract=fast", "-Xclang", "-mlink-builtin-bitcode", "-Xclang", tools.library,
-       "-mllvm", "-inline-threshold=1000000", "-gline-directives-only", "-fdebug-compilation-dir=.",
-       // Kernels cast pointers freely, and an endless loop must be reported, not removed.
-       "-fno-strict-aliasing", "-fno-finite-loops"});
-  return command;
+// Compiles OpenCL C to LLVM's assembly, with the built-in functions inlined.
+ToolOutput run_front_end(const Toolchain& tools, std::vector<std::string> options, std::string_view source) {
+  std::string extensions = "-cl-ext=-all";
+  for (const std::string_view name : split_list(kOpenClExtensions, " ")) extensions += fmt::format(",+{}", name);
+  const Descriptor prelude = file_with(kPrelude);
+  options.insert(options.begin(),
+                 {"-x", "cl", "-cl-std=CL1.2", "-nogpulib", "-emit-llvm", "-cl-kernel-arg-info", "-Xclang", extensions,
+                  "-D__OPENCL_VERSION__=120", "-include", path_of(prelude), "-Wno-linker-warnings",
+                  "-Xclang", "-mlink-builtin-bitcode", "-Xclang", tools.library, "-mllvm", "-inline-threshold=1000000",
+                  "-gline-directives-only", "-fdebug-compilation-dir=.",
+                  // Contraction in the back end would also change libclc's functions, and make them inaccurate.
+                  "-Xclang", "-ffp-contract=fast-honor-pragmas",
+                  // Kernels cast pointers freely, and an endless loop must be reported, not removed.
+                  "-fno-strict-aliasing", "-fno-finite-loops"});
+  return run_clang(clang_command(tools, options), source, {prelude.number()});
+}
+
+ToolOutput run_back_end(const Toolchain& tools, const std::string& assembly) {
+  return run_clang(clang_command(tools, {"-x", "ir", "-w", "-Xclang", "-disable-llvm-passes"}), assembly);
+}
+
+bool has_failed(const ToolOutput& step) {
+  return step.output.empty();
 }
 
 // A clang can read the bitcode of its own version and of earlier ones, so the newest is taken.
@@ -152,12 +147,6 @@ std::map<std::string, ptx::KernelNote> kernel_notes(const std::string& assembly)
       note.required_group_size.at(i) = std::stoul(sizes[i]);
   }
   return notes;
-}
-
-std::vector<std::string> with_options(std::vector<std::string> command,
-                                      const std::vector<std::string>& options) {
-  command.insert(command.end(), options.begin(), options.end());
-  return command;
 }
 
 // Splits at spaces, except between double quotes.
@@ -235,17 +224,12 @@ Compilation compile_opencl(const OpenClSource& source) {
   std::ostringstream input;
   input << "#line 1 " << std::quoted(source.name) << '\n' << text << '\n';
 
-  const ToolOutput compiled =
-      run_clang(with_options(ptx_command(tools), source.options), input.str());
-  if (compiled.output.empty() || compiled.errors.find("error:") != std::string::npos)
-    return {.log = compiled.errors.empty() ? tools.clang + " has failed\n" : compiled.errors};
-  const ToolOutput described =
-      run_clang(with_options(with_options(base_command(tools.clang), source.options),
-                             {"-O0", "-emit-llvm", "-cl-kernel-arg-info"}),
-                input.str());
-  const ptx::Annotations annotations{
-      tools.version, kernel_notes(described.output), {{source.name, split_lines(text)}}};
-  return {annotations.as_comment() + compiled.output, compiled.errors};
+  const ToolOutput front = run_front_end(tools, source.options, input.str());
+  const ToolOutput back = has_failed(front) ? ToolOutput{} : run_back_end(tools, with_padded_vectors(front.output));
+  const std::string log = front.errors + back.errors;
+  if (has_failed(back)) return {.log = log.empty() ? tools.clang + " has failed\n" : log};
+  const ptx::Annotations annotations{tools.version, kernel_notes(front.output), {{source.name, split_lines(text)}}};
+  return {annotations.as_comment() + with_masked_rotations(back.output), log};
 }
 
 std::shared_ptr<simt::Program> build_opencl(const OpenClSource& source) {

@@ -85,4 +85,36 @@ RC1000_TERNARY(mad24, uint, a * b + c)
 #define mad24 __rc1000_mad24
 #define mad_hi(a, b, c) (mul_hi(a, b) + (c))
 
+/* libclc's versions of these are wrong for some operands. */
+RC1000_INLINE long __rc1000_wide_mad_sat(long a, long b, long c) {
+  const ulong low = (ulong)a * b + c;
+  const long high = mul_hi(a, b) + (c >> 63) + (low < (ulong)c);
+  return high == (long)low >> 63 ? low : high < 0 ? LONG_MIN : LONG_MAX;
+}
+#define RC1000_SATURATING(T, U, least, most, signed_mad) \
+  RC1000_BINARY(sub_sat, T, b < 0 ? (a > most + b ? most : a - b) : (a < least + b ? least : a - b)) \
+  RC1000_BINARY(sub_sat, U, a > b ? a - b : 0) \
+  RC1000_TERNARY(mad_sat, T, signed_mad) \
+  RC1000_TERNARY(mad_sat, U, mad_sat(a, b, c))
+RC1000_SATURATING(char, uchar, CHAR_MIN, CHAR_MAX, mad_sat(a, b, c))
+RC1000_SATURATING(short, ushort, SHRT_MIN, SHRT_MAX, mad_sat(a, b, c))
+RC1000_SATURATING(int, uint, INT_MIN, INT_MAX, convert_int_sat((long)a * b + c))
+RC1000_SATURATING(long, ulong, LONG_MIN, LONG_MAX, __rc1000_wide_mad_sat(a, b, c))
+#define sub_sat __rc1000_sub_sat
+#define mad_sat __rc1000_mad_sat
+#define ldexp(a, n) ({ __typeof__(a) __a = (a); isfinite(__a) ? ldexp(__a, n) : __a; })
+
+/* clang 19 loads a vector of 16 bytes with one aligned instruction, whatever its alignment. */
+#define RC1000_LOAD16_IN(space, T) \
+  RC1000_INLINE T##16 __rc1000_vload16(size_t i, const space T* p) { \
+    return (T##16)(vload8(2 * i, p), vload8(2 * i + 1, p)); \
+  }
+#define RC1000_LOAD16(T) \
+  RC1000_LOAD16_IN(global, T) RC1000_LOAD16_IN(constant, T) RC1000_LOAD16_IN(local, T) \
+  RC1000_LOAD16_IN(private, T)
+RC1000_LOAD16(char) RC1000_LOAD16(uchar) RC1000_LOAD16(short) RC1000_LOAD16(ushort)
+RC1000_LOAD16(int) RC1000_LOAD16(uint) RC1000_LOAD16(long) RC1000_LOAD16(ulong)
+RC1000_LOAD16(float) RC1000_LOAD16(double)
+#define vload16 __rc1000_vload16
+
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

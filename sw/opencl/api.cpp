@@ -36,8 +36,10 @@ cl_int code_of(const std::function<void()>& body) {
   } catch (const Error& error) {
     // The checker has already printed a violation.
     if (error.status() != RC1000_E_RULE) print_error(error.what());
-    return error.status() == RC1000_E_MEMORY ? CL_MEM_OBJECT_ALLOCATION_FAILURE
-                                             : CL_OUT_OF_RESOURCES;
+    if (error.status() == RC1000_E_MEMORY) return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    // pyopencl retries after CL_OUT_OF_RESOURCES, which would hide a kernel's failure.
+    const bool is_from_command = error.status() == RC1000_E_RULE || error.status() == RC1000_E_DEVICE;
+    return is_from_command ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : CL_OUT_OF_RESOURCES;
   } catch (const std::bad_alloc&) {
     return CL_OUT_OF_HOST_MEMORY;
   } catch (const std::exception& error) {

@@ -24,8 +24,7 @@ inline void require(bool condition, cl_int code) {
   if (!condition) throw Rejection{code};
 }
 
-// Runs a call under the ICD's one lock, and returns its code. An Error is printed, and becomes
-// CL_OUT_OF_RESOURCES or CL_MEM_OBJECT_ALLOCATION_FAILURE.
+// Runs a call under the ICD's one lock, and returns its code. An Error is printed, and gets a code.
 cl_int run_call(const std::function<void()>& body) noexcept;
 // Runs one of the program's callbacks when the current call has released the lock.
 void after_call(std::function<void()> callback);

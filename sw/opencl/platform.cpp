@@ -15,7 +15,7 @@ namespace {
 constexpr const char* kVersion = "OpenCL 1.2 rc1000-vp " RC1000_VERSION;
 // Addresses have 32 bits, and some are needed for variables and for the gaps between buffers.
 constexpr std::uint64_t kMaxVisibleMemory = std::uint64_t{3} << 30;
-constexpr cl_device_fp_config kIeeeArithmetic = CL_FP_DENORM | CL_FP_INF_NAN |
+constexpr cl_device_fp_config kIeeeArithmetic = CL_FP_INF_NAN |
                                                 CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO |
                                                 CL_FP_ROUND_TO_INF | CL_FP_FMA;
 
@@ -99,7 +99,7 @@ void get_device_info(cl_device_id device, cl_device_info name, size_t room, void
     case CL_DEVICE_PRINTF_BUFFER_SIZE: return query.is<size_t>(simt::kMaxPrintedBytes);
     case CL_DEVICE_PROFILING_TIMER_RESOLUTION: return query.is<size_t>(1);
     case CL_DEVICE_SINGLE_FP_CONFIG: return query.is<cl_device_fp_config>(kIeeeArithmetic | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
-    case CL_DEVICE_DOUBLE_FP_CONFIG: return query.is<cl_device_fp_config>(kIeeeArithmetic);
+    case CL_DEVICE_DOUBLE_FP_CONFIG: return query.is<cl_device_fp_config>(kIeeeArithmetic | CL_FP_DENORM);
     case CL_DEVICE_EXECUTION_CAPABILITIES: return query.is<cl_device_exec_capabilities>(CL_EXEC_KERNEL);
     case CL_DEVICE_QUEUE_PROPERTIES: return query.is<cl_bitfield>(CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
 
