@@ -37,11 +37,14 @@ Descriptor file_with(std::string_view text) {
 }
 
 // The exit status is not used, because it is lost if the user's program ignores SIGCHLD.
-ToolOutput run_clang(std::vector<std::string> command, std::string_view input, std::vector<int> inherited = {}) {
+ToolOutput run_clang(std::vector<std::string> command, std::string_view input,
+                     std::vector<int> inherited = {}) {
   const Descriptor source = file_with(input);
   const Descriptor output = memory_file();
   const Descriptor errors = memory_file();
-  Process(std::move(command), {source.number(), output.number(), errors.number(), std::move(inherited)}).wait();
+  Process(std::move(command),
+          {source.number(), output.number(), errors.number(), std::move(inherited)})
+      .wait();
   return {read_file(path_of(output)), read_file(path_of(errors))};
 }
 
@@ -51,32 +54,39 @@ struct Toolchain {
   std::string version;  // as in "clang 19.1.7"
 };
 
-std::vector<std::string> clang_command(const Toolchain& tools, const std::vector<std::string>& options) {
-  std::vector<std::string> command{tools.clang, "-target", "nvptx--nvcl", "-march=sm_20", "-O3", "-S", "-fno-crash-diagnostics"};
+std::vector<std::string> clang_command(const Toolchain& tools,
+                                       const std::vector<std::string>& options) {
+  std::vector<std::string> command{tools.clang, "-target", "nvptx--nvcl",           "-march=sm_20",
+                                   "-O3",       "-S",      "-fno-crash-diagnostics"};
   command.insert(command.end(), options.begin(), options.end());
   command.insert(command.end(), {"-o", "-", "-"});
   return command;
 }
 
 // Compiles OpenCL C to LLVM's assembly, with the built-in functions inlined.
-ToolOutput run_front_end(const Toolchain& tools, std::vector<std::string> options, std::string_view source) {
+ToolOutput run_front_end(const Toolchain& tools, std::vector<std::string> options,
+                         std::string_view source) {
   std::string extensions = "-cl-ext=-all";
-  for (const std::string_view name : split_list(kOpenClExtensions, " ")) extensions += fmt::format(",+{}", name);
+  for (const std::string_view name : split_list(kOpenClExtensions, " "))
+    extensions += fmt::format(",+{}", name);
   const Descriptor prelude = file_with(kPrelude);
-  options.insert(options.begin(),
-                 {"-x", "cl", "-cl-std=CL1.2", "-nogpulib", "-emit-llvm", "-cl-kernel-arg-info", "-Xclang", extensions,
-                  "-D__OPENCL_VERSION__=120", "-include", path_of(prelude), "-Wno-linker-warnings",
-                  "-Xclang", "-mlink-builtin-bitcode", "-Xclang", tools.library, "-mllvm", "-inline-threshold=1000000",
-                  "-gline-directives-only", "-fdebug-compilation-dir=.",
-                  // Contraction in the back end would also change libclc's functions, and make them inaccurate.
-                  "-Xclang", "-ffp-contract=fast-honor-pragmas",
-                  // Kernels cast pointers freely, and an endless loop must be reported, not removed.
-                  "-fno-strict-aliasing", "-fno-finite-loops"});
+  options.insert(
+      options.begin(),
+      {"-x", "cl", "-cl-std=CL1.2", "-nogpulib", "-emit-llvm", "-cl-kernel-arg-info", "-Xclang",
+       extensions, "-D__OPENCL_VERSION__=120", "-include", path_of(prelude), "-Wno-linker-warnings",
+       "-Xclang", "-mlink-builtin-bitcode", "-Xclang", tools.library, "-mllvm",
+       "-inline-threshold=1000000", "-gline-directives-only", "-fdebug-compilation-dir=.",
+       // Contraction in the back end would also change libclc's functions, and make them
+       // inaccurate.
+       "-Xclang", "-ffp-contract=fast-honor-pragmas",
+       // Kernels cast pointers freely, and an endless loop must be reported, not removed.
+       "-fno-strict-aliasing", "-fno-finite-loops"});
   return run_clang(clang_command(tools, options), source, {prelude.number()});
 }
 
 ToolOutput run_back_end(const Toolchain& tools, const std::string& assembly) {
-  return run_clang(clang_command(tools, {"-x", "ir", "-w", "-Xclang", "-disable-llvm-passes"}), assembly);
+  return run_clang(clang_command(tools, {"-x", "ir", "-w", "-Xclang", "-disable-llvm-passes"}),
+                   assembly);
 }
 
 bool has_failed(const ToolOutput& step) {
@@ -225,10 +235,12 @@ Compilation compile_opencl(const OpenClSource& source) {
   input << "#line 1 " << std::quoted(source.name) << '\n' << text << '\n';
 
   const ToolOutput front = run_front_end(tools, source.options, input.str());
-  const ToolOutput back = has_failed(front) ? ToolOutput{} : run_back_end(tools, with_padded_vectors(front.output));
+  const ToolOutput back =
+      has_failed(front) ? ToolOutput{} : run_back_end(tools, with_padded_vectors(front.output));
   const std::string log = front.errors + back.errors;
   if (has_failed(back)) return {.log = log.empty() ? tools.clang + " has failed\n" : log};
-  const ptx::Annotations annotations{tools.version, kernel_notes(front.output), {{source.name, split_lines(text)}}};
+  const ptx::Annotations annotations{
+      tools.version, kernel_notes(front.output), {{source.name, split_lines(text)}}};
   return {annotations.as_comment() + with_masked_rotations(back.output), log};
 }
 

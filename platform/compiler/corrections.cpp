@@ -24,7 +24,8 @@ std::string with_padded_vectors(const std::string& assembly) {
         std::string text = line.substr(start, end - start);
         if (part % 2 == 0) {
           text = std::regex_replace(text, elements, "<4 x $1> <$2, $1 zeroinitializer>");
-          text = std::regex_replace(std::regex_replace(text, type, "<4 x "), structure, "%padded.$1.");
+          text =
+              std::regex_replace(std::regex_replace(text, type, "<4 x "), structure, "%padded.$1.");
         }
         changed += text;
         start = end;
@@ -39,7 +40,8 @@ std::string with_padded_vectors(const std::string& assembly) {
 std::string with_masked_rotations(const std::string& ptx) {
   if (ptx.find("%amt2") == std::string::npos) return ptx;
   const std::regex shifts(R"((sh[lr]\.b32\s+%lhs, %\w+), (%\w+);\s+sub\.s32\s+%amt2, 32, %\w+;)");
-  return std::regex_replace(ptx, shifts, "and.b32 %amt2, $2, 31; $1, %amt2; sub.s32 %amt2, 32, %amt2;");
+  return std::regex_replace(ptx, shifts,
+                            "and.b32 %amt2, $2, 31; $1, %amt2; sub.s32 %amt2, 32, %amt2;");
 }
 
 }  // namespace rc1000::platform

@@ -1,13 +1,13 @@
-// Works around two faults of LLVM's PTX back end, each of which gives wrong results. They were seen in
-// version 19. Text that does not have the fault keeps its meaning.
+// Works around two faults of LLVM's PTX back end, each of which gives wrong results. They were seen
+// in version 19. Text that does not have the fault keeps its meaning.
 #pragma once
 
 #include <string>
 
 namespace rc1000::platform {
 
-// The back end omits the padding of a vector of three in a constant, which shifts all that follows. This
-// takes LLVM's assembly, and makes each such vector one of four.
+// The back end omits the padding of a vector of three in a constant, which shifts all that follows.
+// This takes LLVM's assembly, and makes each such vector one of four.
 std::string with_padded_vectors(const std::string& assembly);
 
 // The back end does not reduce the count of a 32-bit rotation modulo 32. This takes PTX.

@@ -54,7 +54,11 @@ add_executable(bench_opencl_kernels opencl_kernels.cpp)
 rc1000_own_code(bench_opencl_kernels sw/bench)
 target_link_libraries(bench_opencl_kernels PRIVATE rc1000_models_gpu)
 
+add_executable(bench_aes_rate aes_rate.c)
+rc1000_own_code(bench_aes_rate)
+target_link_libraries(bench_aes_rate PRIVATE OpenCL::OpenCL)
+
 add_custom_target(rc1000_benchmarks)
 add_dependencies(rc1000_benchmarks
   bench_bare_loop bench_conventional bench_register_access bench_opencl_kernels
-  bench_axi_bare_loop bench_axi_host)
+  bench_axi_bare_loop bench_axi_host bench_aes_rate)

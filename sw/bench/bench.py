@@ -6,6 +6,7 @@ The exit status is 1 if a target is missed.
 
 import argparse
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -17,6 +18,11 @@ import buses
 
 MEMORY_LIMIT_MIB = 150
 OPENSSL_ENC = "openssl enc -aes-128-ctr -pbkdf2 -pass pass:x"
+AES_BLOCKS = str(1 << 22)
+FIRST_BYTE_KERNEL = """kernel void k(global const uchar* in, global uchar* out, uint bytes) {
+  const size_t at = get_global_id(0) * (bytes / get_global_size(0));
+  out[at] = in[at];
+}"""
 CLUSTER_JOB = "--device gpu --fidelity fast"
 SWEEP = "--vary fpga.core_clock=10MHz..80MHz:10MHz --vary sram.access_cycles=1,2 --size 4MiB"
 
@@ -62,6 +68,31 @@ def whole_process(command: list[str], folder: Path) -> tuple[float, float]:
 
 def whole_run(program: Path, options: str, folder: Path) -> tuple[float, float]:
     return whole_process([str(program), "run", *options.split()], folder)
+
+
+def gpu_kernels(programs: Path, rounds: int, folder: Path) -> list[tuple[str, float, float]]:
+    """Prints the rates of AES with tables. Returns the targets, as measure() does."""
+    rc1000 = programs / "rc1000"
+    aes = (programs / "bench_aes_rate", Path(__file__).parents[2] / "models/gpu/aes_ctr.cl")
+    runs = [
+        (*printed_by(*aes, AES_BLOCKS), *printed_by(rc1000, "exec", "--", *aes, AES_BLOCKS))
+        for _ in range(rounds)
+    ]
+    pocl, ours = map(median, zip(*runs, strict=True))
+    print(f"Work-items a second, for AES with tables: {ours:.3g} simulated, {pocl:.3g} on pocl")
+    targets = [("pocl's rate / the simulated GPU's", pocl / ours, 10.0)]
+    if shutil.which("oclgrind"):
+        (oclgrind,) = printed_by("oclgrind", *aes, "4096")
+        print(f"The same on Oclgrind: {oclgrind:.3g}")
+        targets.append(("Oclgrind's rate / the simulated GPU's", oclgrind / ours, 0.01))
+    print()
+
+    (folder / "first.cl").write_text(FIRST_BYTE_KERNEL)
+    small, large = (
+        whole_run(rc1000, f"--kernel first.cl --size 64MiB --item-bytes {item}", folder)[1]
+        for item in (256, 1)
+    )
+    return [*targets, ("peak memory with 256 times the work-items", large / small, 1.1)]
 
 
 def large_jobs(rc1000: Path, rounds: int, folder: Path) -> list[tuple[str, float, float]]:
@@ -176,6 +207,7 @@ def measure(programs: Path, rounds: int, folder: Path) -> list[tuple[str, float,
         ),
         *large_jobs(rc1000, long_rounds, folder),
         *clusters(rc1000, long_rounds, folder),
+        *gpu_kernels(programs, long_rounds, folder),
         *buses.measure(programs, long_rounds, folder),
     ]
 

@@ -198,7 +198,9 @@ void check_stream_job(const MachineRequest& machine) {
   const auto design = design_in(machine.settings);
   streams_of(*design);
   if (machine.devices.size() > 1)
-    throw bad_input("only the FPGA can run the design {}; use `rc1000 run`", design->name);
+    throw bad_input(
+        "only the FPGA can run the design {}; use `rc1000 run`, or give the GPU a --kernel",
+        design->name);
   for (const char* key : {"pci.cards", "cluster.nodes"}) {
     if (machine.settings.number(key) > 1)
       throw bad_input("one frame cannot be shared among several cards; leave {} at 1", key);

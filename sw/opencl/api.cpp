@@ -38,7 +38,8 @@ cl_int code_of(const std::function<void()>& body) {
     if (error.status() != RC1000_E_RULE) print_error(error.what());
     if (error.status() == RC1000_E_MEMORY) return CL_MEM_OBJECT_ALLOCATION_FAILURE;
     // pyopencl retries after CL_OUT_OF_RESOURCES, which would hide a kernel's failure.
-    const bool is_from_command = error.status() == RC1000_E_RULE || error.status() == RC1000_E_DEVICE;
+    const bool is_from_command =
+        error.status() == RC1000_E_RULE || error.status() == RC1000_E_DEVICE;
     return is_from_command ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : CL_OUT_OF_RESOURCES;
   } catch (const std::bad_alloc&) {
     return CL_OUT_OF_HOST_MEMORY;

@@ -15,9 +15,8 @@ namespace {
 constexpr const char* kVersion = "OpenCL 1.2 rc1000-vp " RC1000_VERSION;
 // Addresses have 32 bits, and some are needed for variables and for the gaps between buffers.
 constexpr std::uint64_t kMaxVisibleMemory = std::uint64_t{3} << 30;
-constexpr cl_device_fp_config kIeeeArithmetic = CL_FP_INF_NAN |
-                                                CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO |
-                                                CL_FP_ROUND_TO_INF | CL_FP_FMA;
+constexpr cl_device_fp_config kIeeeArithmetic =
+    CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF | CL_FP_FMA;
 
 std::uint64_t visible_memory() {
   return std::min(setting("gpu.memory"), kMaxVisibleMemory);

@@ -13,6 +13,8 @@
 #include "base/paths.h"
 #include "base/quoting.h"
 #include "base/time.h"
+#include "models/gpu/fermi/profile.h"
+#include "models/gpu/simt/program.h"
 #include "platform/settings/quantity.h"
 #include "platform/settings/settings.h"
 #include "sw/cli/axis_text.h"
@@ -185,6 +187,30 @@ bool as_edited_trace(const std::string& bytes, const std::string& edits) {
   return accepted;
 }
 
+// Also launches each kernel, which must not crash or hang whatever it does.
+bool as_ptx(const std::string& text) {
+  constexpr std::uint32_t kBufferBytes = 1024;
+  constexpr fermi::Card kCard{2, 48, 4, 1'000'000'000, 10'000'000'000, 2, 64 << 10};
+  std::optional<simt::Program> program;
+  if (!accepts([&] { program.emplace(text); })) return false;
+  for (const simt::Kernel& kernel : program->kernels) {
+    simt::Launch launch{.groups = {2, 1, 1}, .group_size = {40, 1, 1}};
+    for (const simt::Parameter& parameter : kernel.parameters) {
+      launch.arguments.push_back({std::vector<std::uint8_t>(parameter.bytes, 1), 0, kBufferBytes});
+    }
+    std::vector<std::uint8_t> memory(kBufferBytes, 3);
+    accepts([&] {
+      const simt::AddressSpace space(kernel, launch, memory);
+      const simt::Limits limits{
+          10'000, {Rule::kKernelOutOfBounds, Rule::kKernelDivergentBarrier, Rule::kKernelRace}};
+      const simt::Grid grid{kernel, launch, space, limits};
+      fermi::profile_of(kCard, grid, program->annotations,
+                        fermi::run_launch(kCard, grid, {}).timing);
+    });
+  }
+  return true;
+}
+
 bool as_trace(const std::string& bytes) {
   return as_edited_trace(bytes, "");
 }
@@ -205,6 +231,7 @@ const std::map<std::string, std::function<bool(const std::string&)>>& parsers() 
       {"text", as_text},
       {"image", as_image},
       {"netlist", as_netlist},
+      {"ptx", as_ptx},
       {"trace", as_trace},
       {"rows", as_edits_of_a_trace}};
   return kParsers;

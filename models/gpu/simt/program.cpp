@@ -57,7 +57,8 @@ Kernel build_kernel(const ptx::Module& module, const ptx::Function& entry,
   for (const Parameter& parameter : kernel.parameters) {
     const auto& [name, type, qualifiers] = parameter.note;
     if (type != "sampler_t" && !(type.starts_with("image") && type.ends_with("_t"))) continue;
-    throw Error(RC1000_E_UNSUPPORTED, "kernel {}: error: `{}` has the type {}, and images and samplers are not supported",
+    throw Error(RC1000_E_UNSUPPORTED,
+                "kernel {}: error: `{}` has the type {}, and images and samplers are not supported",
                 kernel.name, name, type);
   }
   return kernel;

@@ -28,11 +28,18 @@ COMPARISONS = [f"TO_T(a {operator} b)" for operator in ("<", "<=", ">", ">=", "=
 # U is the unsigned type, which makes overflow defined. The divisor is never 0 or -1.
 INTEGER_EXPRESSIONS = [
     *(f"TO_T(TO_U(a) {operator} TO_U(b))" for operator in "+-*&|^"),
-    *"~a; a << (b & (T)7); a >> (b & (T)7); a / DIVISOR; a % DIVISOR; a / (T)7; a % (T)10".split("; "),
+    *"~a; a << (b & (T)7); a >> (b & (T)7); a / DIVISOR; a % DIVISOR; a / (T)7; a % (T)10".split(
+        "; "
+    ),
     *(f"{name}(a)" for name in ("clz", "popcount")),
     *(f"{name}(a, b)" for name in "add_sat sub_sat hadd rhadd min max mul_hi rotate".split()),
     *(f"{name}(a, b, c)" for name in ("mad_sat", "bitselect", "select")),
-    *("TO_T(abs(a))", "TO_T(abs_diff(a, b))", "clamp(a, min(b, c), max(b, c))", "TO_T(!a || b && c)"),
+    *(
+        "TO_T(abs(a))",
+        "TO_T(abs_diff(a, b))",
+        "clamp(a, min(b, c), max(b, c))",
+        "TO_T(!a || b && c)",
+    ),
     "TO_T(mad_hi(TO_U(a), TO_U(b), TO_U(c)))",
     *COMPARISONS,
 ]
@@ -84,7 +91,9 @@ def source_of(scalar, width, expressions):
     unsigned = "u" + scalar.removeprefix("u") if scalar in INTEGERS else scalar
     load = f"vload{width}(i, {{}})" if width else "{}[i]"
     store = f"vstore{width}(r, at, out)" if width else "out[at] = r"
-    statements = (f"r = {each}; at = {k * ITEMS} + i; {store};" for k, each in enumerate(expressions))
+    statements = (
+        f"r = {each}; at = {k * ITEMS} + i; {store};" for k, each in enumerate(expressions)
+    )
     return f"""
         #pragma OPENCL FP_CONTRACT OFF
         typedef {scalar}{width} T;
@@ -114,10 +123,14 @@ def operands(dtype, count, random):
         limits = np.iinfo(dtype)
         special = np.array([0, 1, 2, limits.max, limits.max - 1, limits.min, limits.min + 1], dtype)
         values = random.integers(limits.min, limits.max, count, dtype, endpoint=True)
-        values >>= (random.integers(0, limits.bits, count) * (random.random(count) < 0.5)).astype(dtype)
+        values >>= (random.integers(0, limits.bits, count) * (random.random(count) < 0.5)).astype(
+            dtype
+        )
     else:
         special = np.array([0, -0.0, 1, -1, 0.5, 2.5, -3.5, 255.5, np.inf, -np.inf, np.nan], dtype)
-        values = (random.standard_normal(count) * 4.0 ** random.integers(-8, 8, count)).astype(dtype)
+        values = (random.standard_normal(count) * 4.0 ** random.integers(-8, 8, count)).astype(
+            dtype
+        )
     return np.where(random.random(count) < 0.25, random.choice(special, count), values)
 
 
@@ -137,7 +150,9 @@ def check(name, queues):
     count = ITEMS * int(width or 1)
     random = np.random.default_rng(list(name.encode()))
     inputs = [operands(TYPES[scalar], count, random) for _ in range(3)]
-    if width and scalar not in INTEGERS:  # in pocl 3.1, one infinity spoils the sines of a whole vector
+    if (
+        width and scalar not in INTEGERS
+    ):  # in pocl 3.1, one infinity spoils the sines of a whole vector
         inputs = [np.where(np.isfinite(each), each, 2) for each in inputs]
     empty = np.zeros((len(expressions), count), TYPES[scalar])
     source = source_of(scalar, width, expressions)
@@ -151,7 +166,11 @@ def check(name, queues):
         if wrong.size:
             failures += 1
             i = wrong[0]
-            print(f"{name} {expression}: {wrong.size} differ, as for {[each[i] for each in inputs]}:", ours[k][i], theirs[k][i])
+            print(
+                f"{name} {expression}: {wrong.size} differ, as for {[each[i] for each in inputs]}:",
+                ours[k][i],
+                theirs[k][i],
+            )
     print(f"{name}: {len(expressions) - failures} of {len(expressions)} expressions agree")
     return failures
 

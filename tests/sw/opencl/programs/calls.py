@@ -45,12 +45,18 @@ class Algorithms(unittest.TestCase):
 
     def test_complex_numbers_and_random_numbers(self):
         numbers = (WORDS[:500] + 1j * WORDS[500:1000]).astype(np.complex128)
-        np.testing.assert_array_equal((cla.to_device(QUEUE, numbers) * (2 - 3j)).get(), numbers * (2 - 3j))
-        uniform = cl.clrandom.PhiloxGenerator(CONTEXT, seed=1).uniform(QUEUE, 10_000, np.float32).get()
+        np.testing.assert_array_equal(
+            (cla.to_device(QUEUE, numbers) * (2 - 3j)).get(), numbers * (2 - 3j)
+        )
+        uniform = (
+            cl.clrandom.PhiloxGenerator(CONTEXT, seed=1).uniform(QUEUE, 10_000, np.float32).get()
+        )
         self.assertAlmostEqual(uniform.mean(), 0.5, delta=0.01)
 
     def test_structures_and_vectors_as_arguments(self):
-        fields = np.dtype([("tag", np.int8), ("scale", np.float64), ("table", np.int16, 3)], align=True)
+        fields = np.dtype(
+            [("tag", np.int8), ("scale", np.float64), ("table", np.int16, 3)], align=True
+        )
         source = """typedef struct { char tag; double scale; short table[3]; } parameters;
             kernel void k(global double* out, char c, parameters p, int3 v, local int* scratch) {
               size_t i = get_global_id(0);
@@ -58,7 +64,13 @@ class Algorithms(unittest.TestCase):
               out[i] = p.tag * p.scale + p.table[i] + c * scratch[i];
             }"""
         given = np.array([(-2, 0.25, (10, -20, 30))], fields)[0]
-        arguments = np.zeros(3), np.int8(-3), given, cl.cltypes.make_int3(1, 2, 100)[()], cl.LocalMemory(12)
+        arguments = (
+            np.zeros(3),
+            np.int8(-3),
+            given,
+            cl.cltypes.make_int3(1, 2, 100)[()],
+            cl.LocalMemory(12),
+        )
         (out,) = run(build(QUEUE, source).k, QUEUE, ((3,), None), *arguments)
         self.assertEqual(list(out), [-290.5, -320.5, -270.5])
 
@@ -79,7 +91,9 @@ class Calls(unittest.TestCase):
         written = cl.enqueue_copy(QUEUE, buffer, np.zeros(buffer.size, np.uint8)).profile
         # The link carries 3.6 GB/s, including the packets' headers.
         self.assertTrue(10e6 < written.end - written.start < 13e6)
-        launches = [self.add(QUEUE, (4096,), (256,), buffer, buffer, np.int32(1)) for _ in range(40)]
+        launches = [
+            self.add(QUEUE, (4096,), (256,), buffer, buffer, np.int32(1)) for _ in range(40)
+        ]
         cl.wait_for_events(launches)
         times = [each.profile for each in launches]
         for before, after in zip(times, times[1:], strict=False):
@@ -110,20 +124,39 @@ class Calls(unittest.TestCase):
         for whole in (buffer_of(WORDS), buffer_of(host, cl.mem_flags.USE_HOST_PTR)):
             part = whole.get_sub_region(1024, 400)
             self.add(QUEUE, (100,), None, part, part, np.int32(7))
-            mapped, _ = cl.enqueue_map_buffer(QUEUE, part, cl.map_flags.READ | cl.map_flags.WRITE, 8, 2, np.int32)
+            mapped, _ = cl.enqueue_map_buffer(
+                QUEUE, part, cl.map_flags.READ | cl.map_flags.WRITE, 8, 2, np.int32
+            )
             self.assertEqual(list(mapped), list(WORDS[258:260] + 7))
             mapped[1] = -1
             mapped.base.release()
-            self.assertEqual(list(words_in(whole)[[255, 256, 259]]), [WORDS[255], WORDS[256] + 7, -1])
+            self.assertEqual(
+                list(words_in(whole)[[255, 256, 259]]), [WORDS[255], WORDS[256] + 7, -1]
+            )
         self.assertEqual(host[258], WORDS[258] + 7)
 
     def test_rectangles(self):
         matrix, other = buffer_of(WORDS), buffer_of(np.zeros(600, np.int32))
         cl.enqueue_copy(
-            QUEUE, other, matrix, src_origin=(8, 3), dst_origin=(4, 1), region=(20, 4), src_pitches=(400,), dst_pitches=(120,)
+            QUEUE,
+            other,
+            matrix,
+            src_origin=(8, 3),
+            dst_origin=(4, 1),
+            region=(20, 4),
+            src_pitches=(400,),
+            dst_pitches=(120,),
         )
         window = np.zeros((4, 5), np.int32)
-        cl.enqueue_copy(QUEUE, window, other, buffer_origin=(4, 1), host_origin=(0, 0), region=(20, 4), buffer_pitches=(120,))
+        cl.enqueue_copy(
+            QUEUE,
+            window,
+            other,
+            buffer_origin=(4, 1),
+            host_origin=(0, 0),
+            region=(20, 4),
+            buffer_pitches=(120,),
+        )
         np.testing.assert_array_equal(window, WORDS.reshape(200, 100)[3:7, 2:7])
 
     def test_a_command_waits_for_a_user_event_from_another_thread(self):
@@ -143,9 +176,13 @@ class Calls(unittest.TestCase):
 
     def test_binaries_and_linking(self):
         header = cl.Program(CONTEXT, "int twice(int);")
-        caller = cl.Program(CONTEXT, '#include "lib/twice.h"\nkernel void k(global int* out) { *out = twice(N); }')
+        caller = cl.Program(
+            CONTEXT, '#include "lib/twice.h"\nkernel void k(global int* out) { *out = twice(N); }'
+        )
         callee = cl.Program(CONTEXT, "int twice(int n) { return 2 * n; }").compile()
-        linked = cl.link_program(CONTEXT, [caller.compile(["-D N=21"], headers=[("lib/twice.h", header)]), callee])
+        linked = cl.link_program(
+            CONTEXT, [caller.compile(["-D N=21"], headers=[("lib/twice.h", header)]), callee]
+        )
         loaded = cl.Program(CONTEXT, CONTEXT.devices, linked.binaries).build()
         self.assertEqual(run(loaded.k, QUEUE, ((1,), None), np.zeros(1, np.int32))[0], 42)
         self.assertEqual(loaded.k.get_arg_info(0, cl.kernel_arg_info.NAME), "out")
@@ -154,10 +191,21 @@ class Calls(unittest.TestCase):
         buffer = buffer_of(WORDS)
         arguments = buffer, buffer, np.int32(1)
         self.assert_fails("INVALID_WORK_GROUP_SIZE", self.add, QUEUE, (100,), (64,), *arguments)
-        self.assert_fails("INVALID_WORK_GROUP_SIZE", self.add, QUEUE, (64, 64), (64, 64), *arguments)
+        self.assert_fails(
+            "INVALID_WORK_GROUP_SIZE", self.add, QUEUE, (64, 64), (64, 64), *arguments
+        )
         self.assert_fails("INVALID_ARG_SIZE", self.add.set_arg, 2, np.int64(1))
-        self.assert_fails("INVALID_KERNEL_ARGS", cl.enqueue_nd_range_kernel, QUEUE, build(QUEUE, ADD).add, (1,), None)
-        self.assert_fails("INVALID_VALUE", cl.enqueue_copy, QUEUE, buffer, np.zeros(20_001, np.int32))
+        self.assert_fails(
+            "INVALID_KERNEL_ARGS",
+            cl.enqueue_nd_range_kernel,
+            QUEUE,
+            build(QUEUE, ADD).add,
+            (1,),
+            None,
+        )
+        self.assert_fails(
+            "INVALID_VALUE", cl.enqueue_copy, QUEUE, buffer, np.zeros(20_001, np.int32)
+        )
         self.assert_fails("MEM_COPY_OVERLAP", cl.enqueue_copy, QUEUE, buffer, buffer)
         self.assert_fails("MISALIGNED_SUB_BUFFER_OFFSET", buffer.get_sub_region, 4, 4)
         self.assert_fails("MEM_OBJECT_ALLOCATION_FAILURE", cl.Buffer, CONTEXT, 0, 1 << 31)
@@ -167,9 +215,15 @@ class Calls(unittest.TestCase):
     def test_an_unsupported_construct_is_a_build_error_that_names_it(self):
         for source, message in (
             ("kernel void k() { syntax error }", r"\.cl:1:19: error"),
-            ("int f(int);\nkernel void k(global int* p) { *p = f(1); }", r"\.cl:2: error: the function `f`"),
+            (
+                "int f(int);\nkernel void k(global int* p) { *p = f(1); }",
+                r"\.cl:2: error: the function `f`",
+            ),
             ("kernel void k(read_only image2d_t i) {}", "images and samplers are not supported"),
-            ('kernel void k() { __asm__ volatile("brkpt;"); }', "instruction `brkpt` is not supported"),
+            (
+                'kernel void k() { __asm__ volatile("brkpt;"); }',
+                "instruction `brkpt` is not supported",
+            ),
             (
                 "int f(int n) { return n < 2 ? n : f(n - 1) + f(n - 2); } kernel void k(global int* p) { *p = f(*p); }",
                 "`f` calls itself",
@@ -208,7 +262,12 @@ class Calls(unittest.TestCase):
               const size_t i = get_global_id(0);
               data[i + 256] = data[i] + 1;
             }"""
-        (out,) = run(build(QUEUE, source).k, QUEUE, ((1 << 22,), (256,)), np.zeros((1 << 22) + 256, np.uint32))
+        (out,) = run(
+            build(QUEUE, source).k,
+            QUEUE,
+            ((1 << 22,), (256,)),
+            np.zeros((1 << 22) + 256, np.uint32),
+        )
         np.testing.assert_array_equal(out, np.arange(out.size) // 256)
 
 

@@ -19,7 +19,9 @@ def outputs_on(queue):
     for kernel in build(queue, Path(__file__).with_suffix(".cl").read_text()).all_kernels():
         items, group, offset = GRIDS.get(kernel.function_name, ((4096,), (128,), None))
         out = np.full(np.prod(items), 0x55555555, np.uint32)
-        outputs[kernel.function_name] = run(kernel, queue, (items, group), out, words, global_offset=offset)[0]
+        outputs[kernel.function_name] = run(
+            kernel, queue, (items, group), out, words, global_offset=offset
+        )[0]
     return outputs
 
 
