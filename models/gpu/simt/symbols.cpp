@@ -67,7 +67,7 @@ Address Symbols::of(const ptx::Variable& variable, const ptx::Function* owner) {
   Space space = variable.space == Space::kParameter ? Space::kPrivate : variable.space;
   if (space == Space::kGlobal) space = Space::kConstant;
   kernel_.symbols.push_back({space == Space::kPrivate
-                                 ? "the private arrays"
+                                 ? "private memory"
                                  : fmt::format("`{}`", source_name(variable.name)),
                              space, variable.bytes, reserve(space, variable)});
   if (space != Space::kConstant) return place->second;

@@ -32,7 +32,7 @@ class Exec(ProgramTest):
         self.succeed(
             "exec", *options, "--", "sh", "-c", 'cd /; "$0"', LESSON_3, env={"RC1000_SET": "seed=9"}
         )
-        self.assertEqual(self.files(), ["my.toml", "run.db", "run.fst", "run.gtkw"])
+        self.assertEqual(self.files(), ["my.toml", "run.db", "run.fst", "run.gtkw", "run.states"])
         chosen = self.shell("sqlite3 run.db 'SELECT * FROM settings WHERE chosen'")
         for setting in ("fpga.core_clock|35MHz", "seed|9", "wave.scope|pci,lane0"):
             self.assertIn(setting, chosen)

@@ -181,7 +181,7 @@ class Timing(KernelTest):
 
     def test_divergent_lanes_take_turns_and_reconverge(self):
         body = "uint x = from[i];\nif (%s) for (int n = 0; n < 300; ++n) x = x * x + 1;\nto[i] = x;"
-        by_lane, by_warp = self.profile(body % "i % 2"), self.profile(body % "i / 32 % 2")
+        by_lane, by_warp = self.profile(body % "i % 2"), self.profile(body % "i / 64 % 2")
         self.assertAlmostEqual(by_lane["cycles"] / by_warp["cycles"], 2, delta=0.1)
         self.assertAlmostEqual(by_lane["divergence"], 0.5, delta=0.03)
         self.assertEqual((by_warp["divergence"], by_lane["global_accesses"]), (0, 2 * 2048))

@@ -84,8 +84,8 @@ class Programs(ProgramTest):
             "bytes [kernel-out-of-bounds",
             "data[i] = data[i - 70];": "work-item 0 reads 4 bytes at offset -280 of `data`",
             "local int a[60]; a[i] = i; data[i] = a[data[0]];": "work-item 60 writes 4 bytes at offset 240 of `a`",
-            "int a[5] = {0}; a[data[i] / 20] = i; data[i] = a[i % 5];": "work-item 100 writes 4 bytes at "
-            "offset 20 of the private arrays",
+            "int a[8] = {0}; a[data[i] / 12] = i; data[i] = a[i % 8];": "work-item 96 writes 4 bytes at "
+            "offset 32 of private memory",
             "*(global int2*)(data + i % 2) = i;": "work-item 1 writes 8 bytes at offset 4 of `data`, which is misaligned",
             "if (i == 70) return; barrier(0); data[i] = 0;": "work-item 64 reaches a barrier, and work-item "
             "70 of the same work-group does not [kernel-divergent-barrier",

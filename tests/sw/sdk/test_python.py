@@ -17,6 +17,8 @@ OFFLINE = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": WHEELS.as_uri()} if WHEELS.is_
 # The C functions that the package does not call, and the Python names that do the same job.
 COUNTERPARTS = {
     "rc1000_open": "Machine",  # calls rc1000_open_recorded()
+    "rc1000_attach": "Machine",  # which joins a machine that a library has opened
+    "rc1000_detach": "Machine",
     "rc1000_fail": "Error",
     "fastaes_open": "FastAES",  # of a Machine
     "rc1000_ctr_instruction": "ctr_instruction",
