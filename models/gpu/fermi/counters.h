@@ -4,6 +4,8 @@
 #include <array>
 #include <cstddef>
 
+#include "models/gpu/fermi/card.h"
+
 namespace rc1000::fermi {
 
 // The resources that can limit a launch.
@@ -49,5 +51,16 @@ struct Counters {
   std::array<double, kEvents> events{};
   std::array<double, kResources> busy{};  // in cycles, summed over all instances of the resource
 };
+
+// The mean time for which an instance of the resource is busy, in a launch of this many groups.
+inline Cycles busy_cycles(const Counters& total, Resource resource, const Card& card,
+                          std::uint64_t groups) {
+  std::uint64_t instances = std::min<std::uint64_t>(card.multiprocessors, groups);
+  if (resource == kIssue) instances *= kSchedulers;
+  if (resource == kL2Slices || resource == kAtomicUnit)
+    instances = card.memory_channels * kSlicesInAChannel;
+  if (resource == kDram) instances = card.memory_channels;
+  return total.busy[resource] / static_cast<double>(instances);
+}
 
 }  // namespace rc1000::fermi

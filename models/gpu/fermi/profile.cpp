@@ -48,13 +48,6 @@ void add_counts(Json& json, const Counters& counters) {
   json["divergence"] = rounded_ratio(lanes - counters.events[kLaneInstructions], lanes);
 }
 
-double instances_of(Resource resource, const Card& card, double multiprocessors) {
-  if (resource == kDram) return card.memory_channels;
-  if (resource == kL2Slices || resource == kAtomicUnit)
-    return card.memory_channels * kSlicesInAChannel;
-  return resource == kIssue ? multiprocessors * kSchedulers : multiprocessors;
-}
-
 // The property of the kernel that is most to blame, or nothing if the work itself is the limit.
 const char* cause_of(std::optional<Resource> limit, const Counters& total, const Json& profile,
                      bool fills_the_card) {
@@ -116,7 +109,7 @@ Profile profile_of(const Card& card, const simt::Grid& grid, const ptx::Annotati
   for (std::size_t i = 0; i < kResources; ++i) {
     const auto resource = static_cast<Resource>(i);
     const double share =
-        rounded_ratio(total.busy[i] / instances_of(resource, card, multiprocessors), timing.cycles);
+        rounded_ratio(busy_cycles(total, resource, card, launch.group_count()), timing.cycles);
     profile["utilisation"][kResourceNames[i]] = std::min(share, 1.0);
     if (share <= highest) continue;
     highest = share;

@@ -41,7 +41,8 @@ Occupancy occupancy_of(const simt::Grid& grid, const MachineCode& code) {
 class Sampler {
  public:
   Sampler(const Card& card, const simt::Grid& grid, const RunOptions& options)
-      : grid_(grid),
+      : card_(card),
+        grid_(grid),
         options_(options),
         code_(lower(grid.kernel, register_limit(grid.launch))),
         timing_{.occupancy = occupancy_of(grid, code_)},
@@ -119,14 +120,22 @@ class Sampler {
     const auto timed_steps = static_cast<double>(end.steps);
     timing_.cycles =
         std::max(end.time + (steps - timed_steps) * cycles_per_step, model_.latest_warp_end());
+    Counters total;
     for (std::size_t i = 0; i < code_.lines.size(); ++i) {
       Counters counters = model_.lines()[i];
       for (double& count : counters.events) count *= steps / timed_steps;
       for (double& busy : counters.busy) busy *= steps / timed_steps;
       timing_.lines.push_back({code_.lines[i], counters});
+      total.add(counters);
+    }
+    // The estimate from a sample must not exceed the rate of any resource.
+    for (std::size_t i = 0; i < kResources; ++i) {
+      timing_.cycles = std::max(timing_.cycles, busy_cycles(total, static_cast<Resource>(i), card_,
+                                                            grid_.launch.group_count()));
     }
   }
 
+  const Card& card_;
   const simt::Grid& grid_;
   const RunOptions& options_;
   MachineCode code_;

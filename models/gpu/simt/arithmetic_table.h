@@ -15,12 +15,21 @@ template <typename Function, typename Result, typename... Operands>
 void compute(const Step& step, Warp& warp) {
   [&]<std::size_t... Index>(std::index_sequence<Index...>) {
     const std::tuple rows{warp.row<Operands>(step.operands[Index]).data()...};
-    Row<LaneOf<Result>> results;
-    for (unsigned lane = 0; lane < kLanes; ++lane) {
-      results[lane] = to_lane(
+    const auto result_of = [&rows](unsigned lane) {
+      return to_lane(
           static_cast<Result>(Function{}(from_lane<Operands>(std::get<Index>(rows)[lane])...)));
+    };
+    LaneOf<Result>* results = warp.row<Result>(step.results[0]).data();
+    if (const Mask mask = warp.mask; mask == kAllLanes) {
+      RC1000_INDEPENDENT_LANES
+      for (unsigned lane = 0; lane < kLanes; ++lane) results[lane] = result_of(lane);
+    } else {
+      RC1000_INDEPENDENT_LANES
+      for (unsigned lane = 0; lane < kLanes; ++lane) {
+        const auto active = -static_cast<LaneOf<Result>>((mask & kLaneBits[lane]) != 0);
+        results[lane] = (result_of(lane) & active) | (results[lane] & ~active);
+      }
     }
-    warp.write(step.results[0], results, warp.mask);
   }(std::index_sequence_for<Operands...>{});
 }
 

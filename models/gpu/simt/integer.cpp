@@ -124,10 +124,9 @@ void add_bit_operations(ArithmeticTable& table, const std::string& type) {
 }
 
 uint32_t permute_bytes(uint32_t low, uint32_t high, uint32_t selectors) {
-  const uint64_t bytes = uint64_t{high} << 32 | low;
   uint32_t result = 0;
   for (unsigned place = 0; place < 4; ++place, selectors >>= 4) {
-    const uint32_t byte = bytes >> 8 * (selectors & 7) & 0xFF;
+    const uint32_t byte = ((selectors & 4) != 0 ? high : low) >> 8 * (selectors & 3) & 0xFF;
     result |= ((selectors & 8) != 0 ? (byte >> 7) * 0xFF : byte) << 8 * place;
   }
   return result;
@@ -182,7 +181,7 @@ void ArithmeticTable::add_integer_instructions() {
   add_exact<int64_t, __int128_t>(*this);
   add_bit_operations<uint32_t>(*this, "b32");
   add_bit_operations<uint64_t>(*this, "b64");
-  define_scalar<uint32_t, uint32_t, uint32_t, uint32_t>(
+  define<uint32_t, uint32_t, uint32_t, uint32_t>(
       {"prmt", "b32", {Unit::kMultiplier}},
       [](uint32_t a, uint32_t b, uint32_t c) { return permute_bytes(a, b, c); });
   add_conversions_from<uint8_t>(*this);

@@ -160,7 +160,7 @@ void load(const Step& step, Warp& warp) {
       const std::uint8_t* base = target.base + element * sizeof(T);
       LaneOf<T>* results = warp.row<T>(step.results[element]).data();
       if (target.lanes == kAllLanes && target.lane_stride == 0) {
-#pragma GCC unroll 32
+        RC1000_INDEPENDENT_LANES
         for (unsigned lane = 0; lane < kLanes; ++lane)
           results[lane] = to_lane(value_at<T>(base + target.offsets[lane]));
       } else {

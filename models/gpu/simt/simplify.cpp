@@ -19,9 +19,16 @@ void propagate_constants(Kernel& kernel) {
   for (Block& block : kernel.blocks) {
     for (Operation& operation : block.operations) {
       for (ValueId& operand : operation.operands) operand = replacement[operand];
-      if (operation.role == Role::kMove && definitions[operation.results[0]] == 1 &&
-          kernel.values[operation.operands[0]].kind != Value::Kind::kRegister) {
+      if (operation.results.size() != 1 || definitions[operation.results[0]] != 1) continue;
+      const Value first = kernel.values[operation.operands.front()];
+      const Value last = kernel.values[operation.operands.back()];
+      if (operation.role == Role::kMove && first.kind != Value::Kind::kRegister) {
         replacement[operation.results[0]] = operation.operands[0];
+      } else if (operation.role == Role::kAdd && first.kind == Value::Kind::kImmediate &&
+                 last.kind == Value::Kind::kImmediate) {  // an address inside a variable
+        replacement[operation.results[0]] = kernel.values.size();
+        kernel.values.push_back(
+            {.kind = Value::Kind::kImmediate, .bits = (first.bits + last.bits) & UINT32_MAX});
       }
     }
   }

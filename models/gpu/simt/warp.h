@@ -40,6 +40,13 @@ LaneOf<T> to_lane(T value) {
   }
 }
 
+// Precedes a loop over lanes. Two rows are the same or are apart, so the loop can be vectorised.
+#if defined(__clang__)
+#define RC1000_INDEPENDENT_LANES
+#else
+#define RC1000_INDEPENDENT_LANES _Pragma("GCC ivdep")
+#endif
+
 // A loop that tests these bits is vectorised, whereas one that shifts the mask may not be.
 inline constexpr auto kLaneBits = [] {
   Row<Mask> bits{};
@@ -68,19 +75,6 @@ struct Warp {
       return wide[number];
     } else {
       return narrow[number];
-    }
-  }
-
-  template <typename Lane>
-  void write(std::uint32_t number, const Row<Lane>& values, Mask lanes) {
-    Row<Lane>& target = row<Lane>(number);
-    if (lanes == kAllLanes) {
-      for (unsigned lane = 0; lane < kLanes; ++lane) target[lane] = values[lane];
-      return;
-    }
-    for (unsigned lane = 0; lane < kLanes; ++lane) {
-      const Lane chosen = (lanes & kLaneBits[lane]) != 0 ? ~Lane{0} : 0;
-      target[lane] = (values[lane] & chosen) | (target[lane] & ~chosen);
     }
   }
 
