@@ -270,10 +270,11 @@ void Gpu::execute(const Work& work, const std::vector<Kernel::Range>& ranges) {
   const Kernel::Execution execution = work.kernel->start(work.command, memory_.bytes());
   const Cause record = executions_.add(work.cause, [&] {
     std::uint64_t bytes = 0;
-    for (const Kernel::Range& range : ranges) bytes += range.bytes;
+    const std::span data = execution.data ? std::span(&*execution.data, 1) : std::span(ranges);
+    for (const Kernel::Range& range : data) bytes += range.bytes;
     return Record{.name = execution.name,
                   .start = now(),
-                  .local_address = ranges.empty() ? 0 : ranges.front().address,
+                  .local_address = data.empty() ? 0 : data.front().address,
                   .bytes = bytes,
                   .details = execution.details};
   });

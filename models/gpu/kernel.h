@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -30,6 +31,7 @@ class Kernel {
     Picoseconds duration = 0;
     std::string name;  // in the trace
     Details details = {};
+    std::optional<Range> data = {};          // for the trace, in place of the ranges of validate()
     std::vector<Violation> violations = {};  // each cause has only the kernel's file and line
     bool has_failed = false;                 // because of a violation
   };

@@ -83,7 +83,11 @@ RC1000_TERNARY(mad24, int, (uint)a * b + c)
 RC1000_TERNARY(mad24, uint, a * b + c)
 #define mul24 __rc1000_mul24
 #define mad24 __rc1000_mad24
-#define mad_hi(a, b, c) (mul_hi(a, b) + (c))
+
+#define RC1000_MAD_HI(T, U) \
+  RC1000_TERNARY(mad_hi, T, (U)mul_hi(a, b) + (U)c) RC1000_TERNARY(mad_hi, U, mul_hi(a, b) + c)
+RC1000_MAD_HI(char, uchar) RC1000_MAD_HI(short, ushort) RC1000_MAD_HI(int, uint) RC1000_MAD_HI(long, ulong)
+#define mad_hi __rc1000_mad_hi
 
 /* libclc's versions of these are wrong for some operands. */
 RC1000_INLINE long __rc1000_wide_mad_sat(long a, long b, long c) {
@@ -102,7 +106,14 @@ RC1000_SATURATING(int, uint, INT_MIN, INT_MAX, convert_int_sat((long)a * b + c))
 RC1000_SATURATING(long, ulong, LONG_MIN, LONG_MAX, __rc1000_wide_mad_sat(a, b, c))
 #define sub_sat __rc1000_sub_sat
 #define mad_sat __rc1000_mad_sat
-#define ldexp(a, n) ({ __typeof__(a) __a = (a); isfinite(__a) ? ldexp(__a, n) : __a; })
+#define RC1000_LDEXP(T, N) \
+  RC1000_INLINE T __rc1000_ldexp(T a, N n) { return isfinite(a) ? ldexp(a, n) : a; }
+#define RC1000_LDEXP_OF(T, n) RC1000_LDEXP(T##n, int) RC1000_LDEXP(T##n, int##n)
+#define RC1000_EVERY_LDEXP(T) \
+  RC1000_LDEXP(T, int) RC1000_LDEXP_OF(T, 2) RC1000_LDEXP_OF(T, 3) RC1000_LDEXP_OF(T, 4) \
+  RC1000_LDEXP_OF(T, 8) RC1000_LDEXP_OF(T, 16)
+RC1000_EVERY_LDEXP(float) RC1000_EVERY_LDEXP(double)
+#define ldexp __rc1000_ldexp
 
 /* clang 19 loads a vector of 16 bytes with one aligned instruction, whatever its alignment. */
 #define RC1000_LOAD16_IN(space, T) \

@@ -181,7 +181,11 @@ class SweepCommand {
     if (devices.size() > 1 && !varied.contains("device"))
       throw bad_input("a point has one device; write --vary device={}", *device_);
     request.device = devices.front();
-    if (const auto kernel = kernel_.parse()) request.inputs_text = kernel->program->ptx;
+    if (const auto kernel = kernel_.parse()) {
+      if (kernel->group_size && varied.contains("gpu.work_group"))
+        throw bad_input("gpu.work_group is varied, but --group-size or the kernel fixes the size");
+      request.inputs_text = kernel->program->ptx;
+    }
     if (kernel_.expected) {
       check_readable_file("--expect", *kernel_.expected);
       request.inputs_text += read_file(*kernel_.expected);

@@ -34,7 +34,8 @@ cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t bytes, void*
       completed_flags(flags, kDeviceAccess | kHostAccess | kHostPointer, CL_MEM_READ_WRITE);
   const bool uses_host = (flags & CL_MEM_USE_HOST_PTR) != 0;
   require(!uses_host || (flags & kHostPointer) == CL_MEM_USE_HOST_PTR, CL_INVALID_VALUE);
-  require(bytes > 0 && bytes <= UINT32_MAX, CL_INVALID_BUFFER_SIZE);
+  require(bytes > 0 && bytes <= std::min<std::uint64_t>(UINT32_MAX, setting("gpu.memory")),
+          CL_INVALID_BUFFER_SIZE);
   require((host != nullptr) == (uses_host || (flags & CL_MEM_COPY_HOST_PTR) != 0),
           CL_INVALID_HOST_PTR);
   buffer->bytes = bytes;
@@ -59,6 +60,13 @@ cl_mem create_sub_buffer(cl_mem handle, cl_mem_flags flags, cl_buffer_create_typ
   buffer->parent = parent;
   buffer->allocation = parent->allocation;
   buffer->flags = completed_flags(flags, kDeviceAccess | kHostAccess, parent->flags);
+  // It cannot allow more than its parent does.
+  for (const cl_mem_flags limited : {CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY, CL_MEM_HOST_READ_ONLY,
+                                     CL_MEM_HOST_WRITE_ONLY, CL_MEM_HOST_NO_ACCESS}) {
+    const cl_mem_flags stricter = (limited & kHostAccess) != 0 ? CL_MEM_HOST_NO_ACCESS : 0;
+    require((parent->flags & limited) == 0 || (buffer->flags & (limited | stricter)) != 0,
+            CL_INVALID_VALUE);
+  }
   buffer->offset = origin;
   buffer->bytes = bytes;
   if ((parent->flags & CL_MEM_USE_HOST_PTR) != 0) buffer->host = parent->host + origin;

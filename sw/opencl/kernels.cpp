@@ -89,7 +89,8 @@ void get_kernel_info(cl_kernel handle, cl_kernel_info name, size_t room, void* v
   if (name == CL_KERNEL_CONTEXT) return query.is<cl_context>(kernel->program->context.get());
   if (name == CL_KERNEL_PROGRAM) return query.is<cl_program>(kernel->program.get());
   require(name == CL_KERNEL_ATTRIBUTES, CL_INVALID_VALUE);
-  query.text("");
+  const auto [x, y, z] = kernel->code().required_group_size;
+  query.text(x == 0 ? "" : fmt::format("reqd_work_group_size({},{},{})", x, y, z));
 }
 
 void get_argument_info(cl_kernel handle, cl_uint index, cl_kernel_arg_info name, size_t room,
@@ -164,6 +165,9 @@ void enqueue_launch(cl_command_queue queue, cl_command_type type, cl_kernel hand
   std::vector<std::shared_ptr<_cl_mem>> buffers;
   for (const auto& argument : kernel->arguments) {
     require(argument && !(argument->buffer && argument->buffer->expired()), CL_INVALID_KERNEL_ARGS);
+    const bool is_constant =
+        kernel->code().parameters[launch.arguments.size()].points_to == Space::kConstant;
+    require(!is_constant || argument->value.bytes <= simt::kMaxConstantBytes, CL_OUT_OF_RESOURCES);
     launch.arguments.push_back(argument->value);
     if (argument->buffer) buffers.push_back(argument->buffer->lock());
   }
@@ -178,6 +182,9 @@ void enqueue_launch(cl_command_queue queue, cl_command_type type, cl_kernel hand
 void enqueue_range(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                    const size_t* offset, const size_t* global, const size_t* local, cl_uint count,
                    const cl_event* awaited, cl_event* event) {
+  require(
+      local != nullptr || _cl_kernel::checked(kernel)->code().required_group_size == simt::Size{},
+      CL_INVALID_WORK_GROUP_SIZE);
   enqueue_launch(queue, CL_COMMAND_NDRANGE_KERNEL, kernel,
                  grid_from(dimensions, offset, global, local), {count, awaited, event});
 }

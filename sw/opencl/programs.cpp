@@ -7,6 +7,7 @@
 #include "base/at_exit.h"
 #include "base/error.h"
 #include "base/files.h"
+#include "base/text.h"
 #include "platform/compiler/compiler.h"
 #include "sw/opencl/objects.h"
 
@@ -66,8 +67,11 @@ void begin_build(_cl_program& program, cl_uint count, const cl_device_id* device
   program.options = options != nullptr ? options : "";
   program.log.clear();
   program.status = CL_BUILD_ERROR;
-  if (callback != nullptr)
-    after_call([callback, data, handle = &program] { callback(handle, data); });
+  if (callback == nullptr) return;
+  after_call([callback, data, handle = program.give_to_program()] {
+    callback(handle, data);
+    Entry<_cl_program::release>::call(handle);
+  });
 }
 
 // Runs one step of a build. Its Error goes to the log, and the call returns `code`.
@@ -150,10 +154,15 @@ cl_program link_program(cl_context context, cl_uint count, const cl_device_id* d
       program->ptx += input->ptx + "\n";
     }
     begin_build(*program, count, devices, options, callback, data);
+    const bool is_library =
+        std::ranges::count(split_list(program->options, " "), "-create-library") > 0;
+    for (const std::string_view word : split_list(program->options, " "))
+      require(
+          word.starts_with("-cl-") || word == "-create-library" || word == "-enable-link-options",
+          CL_INVALID_LINKER_OPTIONS);
     linked = program->give_to_program();
     program->binary_type = CL_PROGRAM_BINARY_TYPE_LIBRARY;
-    if (program->options.find("-create-library") == std::string::npos)
-      make_executable(*program, CL_LINK_PROGRAM_FAILURE);
+    if (!is_library) make_executable(*program, CL_LINK_PROGRAM_FAILURE);
     program->status = CL_BUILD_SUCCESS;
   });
   if (code != nullptr) *code = status;

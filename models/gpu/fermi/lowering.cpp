@@ -166,7 +166,7 @@ class Lowering {
 
   MachineBlock lower_block(BlockId id, const std::vector<std::size_t>& order, unsigned spilled) {
     const Block& block = kernel_.blocks[id];
-    MachineBlock lowered{.end = block.end, .steps = block.steps.size() + 1};
+    MachineBlock lowered{.end = block.end, .work = block.work};
     std::vector<Instruction>& instructions = lowered.instructions;
     block_slots_.clear();
     const simt::Step first{

@@ -30,7 +30,7 @@ struct MachineBlock {
   // condition.
   std::vector<Instruction> instructions;
   simt::Block::End end = simt::Block::End::kJump;
-  std::size_t steps = 0;  // that the executor counts for it
+  std::uint32_t work = 0;  // as in simt::Block
   // The predicated instructions on each side of the branch. They are issued even if no lane needs
   // them.
   unsigned predicated_if_taken = 0;

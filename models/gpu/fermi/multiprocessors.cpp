@@ -55,9 +55,9 @@ void Multiprocessors::dispatch(GroupTrace trace) {
     warp.trace = &group.trace[i];
     warp.visit = 0;
     warp.scoreboard.assign(code_.slots, {});
-    warp.started = multiprocessors_[warp.multiprocessor].launcher.reserve(now_, kWarpLaunch);
+
     enter_block(warp);
-    schedule(number, warp.started);
+    schedule(number, multiprocessors_[warp.multiprocessor].launcher.reserve(now_, kWarpLaunch));
   }
 }
 
@@ -89,7 +89,7 @@ void Multiprocessors::enter_block(ResidentWarp& warp) {
 }
 
 void Multiprocessors::leave_block(ResidentWarp& warp) {
-  steps_ += code_.blocks[warp.trace->visits[warp.visit++].block].steps;
+  work_ += code_.blocks[warp.trace->visits[warp.visit++].block].work;
   enter_block(warp);
 }
 
@@ -276,10 +276,6 @@ void Multiprocessors::end_block(std::uint32_t number) {
 }
 
 void Multiprocessors::finish_warp(ResidentWarp& warp, Cycles time) {
-  const WarpTrace& trace = *warp.trace;
-  const double unrecorded =
-      static_cast<double>(trace.executed_steps) / static_cast<double>(trace.recorded_steps);
-  latest_warp_end_ = std::max(latest_warp_end_, warp.started + (time - warp.started) * unrecorded);
   ResidentGroup& group = groups_[warp.group];
   group.latest = std::max({group.latest, time, warp.stores_done});
   if (--group.running == 0) {

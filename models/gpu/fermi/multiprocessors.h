@@ -19,7 +19,7 @@ class Multiprocessors {
  public:
   struct Progress {
     Cycles time = 0;
-    std::uint64_t steps = 0;  // of the traces
+    std::uint64_t work = 0;  // of the blocks that have been issued
   };
 
   Multiprocessors(const Card& card, const MachineCode& code, unsigned resident_groups,
@@ -30,9 +30,8 @@ class Multiprocessors {
   // Advances until every group has finished.
   void drain();
 
-  Progress progress() const { return {now_, steps_}; }
-  // The latest end of a warp, had the unrecorded part of its trace run at the speed of the rest.
-  Cycles latest_warp_end() const { return latest_warp_end_; }
+  Progress progress() const { return {now_, work_}; }
+
   // By the index in MachineCode::lines.
   const std::vector<Counters>& lines() const { return lines_; }
 
@@ -61,7 +60,7 @@ class Multiprocessors {
     const Instruction* next = nullptr;  // null after the end of the trace
     const Instruction* last = nullptr;  // of the block
     std::vector<Pending> scoreboard;
-    Cycles started = 0;
+
     Cycles stores_done = 0;
   };
   // A warp can issue, or a group's place becomes vacant. The groups' numbers follow the warps'.
@@ -94,8 +93,7 @@ class Multiprocessors {
   std::priority_queue<Wakeup, std::vector<Wakeup>, std::greater<>> wakeups_;
   std::vector<Counters> lines_;
   Cycles now_ = 0;
-  std::uint64_t steps_ = 0;
-  Cycles latest_warp_end_ = 0;
+  std::uint64_t work_ = 0;
 };
 
 }  // namespace rc1000::fermi

@@ -1,8 +1,7 @@
 // Executes a launch, and finds its time.
 //
 // Every work-group is executed, but a large grid is timed only in samples: a few runs of
-// consecutive groups, spread over the grid. The other groups take time in proportion to their
-// instructions.
+// consecutive groups, spread over the grid. The other groups take time in proportion to their work.
 #pragma once
 
 #include <functional>
@@ -45,7 +44,7 @@ struct TimedLaunch {
 struct RunOptions {
   std::size_t threads = 1;
   std::function<void()> tick;  // called regularly
-  bool times_every_group = false;
+
   // Only the first groups are executed, and the others are taken to be like them.
   std::uint64_t executed_groups = UINT64_MAX;
 };

@@ -68,7 +68,7 @@ void join_straight_lines(std::vector<Block>& blocks) {
   for (const BlockId id : reachable) {
     Block& block = blocks[id];
     while (block.end == Block::End::kJump && block.next != id && block.next != 0 &&
-           predecessors[block.next] == 1) {
+           predecessors[block.next] == 1 && blocks[block.next].end != Block::End::kBarrier) {
       Block next = std::exchange(blocks[block.next], {});
       std::ranges::move(next.operations, std::back_inserter(block.operations));
       next.operations = std::move(block.operations);

@@ -166,6 +166,7 @@ class Decoder {
     } else if (name == "exit" || name == "trap") {
       leave_block(name == "exit" ? Block::End::kExit : Block::End::kTrap);
     } else if (instruction.mnemonic == "bar.sync" && operands.size() == 1) {
+      continue_in(new_block());  // a barrier is a block of its own
       continue_in(new_block(), Block::End::kBarrier);
     } else if (name == "membar") {  // accesses take effect in order, so this only takes time
       emit({.step = {[](const Step&, Warp&) {}}, .role = Role::kFence, .cost = {Unit::kControl}});

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -28,6 +30,42 @@ struct Extent {
   bool overlaps(const Extent& other) const { return start < other.end && other.start < end; }
 };
 
+// The work of the groups that have finished.
+struct Workload {
+  struct Group {
+    std::uint64_t index = 0;
+    std::uint64_t work = 0;
+    std::uint64_t longest_warp = 0;
+  };
+
+  void add(const Group& group) {
+    total += group.work;
+    least = std::min(least, group.work);
+    most = std::max(most, group.work);
+    note_late(group);
+  }
+  void add(const Workload& other) {
+    total += other.total;
+    least = std::min(least, other.least);
+    most = std::max(most, other.most);
+    for (const auto& [length, group] : other.latest) note_late(group);
+  }
+
+  std::uint64_t total = 0;
+  std::uint64_t least = UINT64_MAX;
+  std::uint64_t most = 0;
+  // The last group for each length of its longest warp, rounded to five bits. One of them ends
+  // last.
+  std::map<std::uint64_t, Group> latest;
+
+ private:
+  void note_late(const Group& group) {
+    const int dropped = std::max<int>(std::bit_width(group.longest_warp), 5) - 5;
+    Group& known = latest[group.longest_warp >> dropped << dropped];
+    if (group.index >= known.index) known = group;
+  }
+};
+
 struct Effects {
   struct Footprint {
     Extent read;
@@ -44,10 +82,14 @@ struct Effects {
 
   std::vector<Footprint> footprints;  // by region, for global memory
   std::uint64_t steps = 0;            // executed by all warps
-  std::uint64_t least_group_steps = UINT64_MAX;
-  std::uint64_t most_group_steps = 0;
+  Workload workload;
   std::string printed;
   std::vector<KernelViolation> violations;
+
+  // A warp that has no observer gets one from `observe_long_warp` when its work exceeds
+  // `long_warp`.
+  std::uint64_t long_warp = UINT64_MAX;
+  std::function<WarpObserver*()> observe_long_warp;
 
   // Speculative groups run in parallel with earlier ones, so their stores to global memory wait
   // here.

@@ -12,6 +12,7 @@ namespace {
 
 // A thread's share of one round. It is long enough to hide the thread's start.
 constexpr std::uint64_t kStepsInARound = 1 << 20;
+constexpr unsigned kMaxFailedSpeculations = 8;
 // A group that does not finish within this may be waiting for a later one.
 constexpr std::uint64_t kStepsBeforeNextGroup = 1 << 16;
 
@@ -26,6 +27,7 @@ struct Executor::Speculation {
 };
 
 Executor::Executor(const Grid& grid, Options options) : grid_(grid), options_(std::move(options)) {
+  effects_.observe_long_warp = options_.observe_long_warp;
   effects_.footprints.resize(grid.space.regions().size());
   if (grid.kernel.communicates || grid.space.has_aliases()) options_.threads = 1;
   if (!grid.kernel.communicates) options_.resident_groups = 1;
@@ -100,7 +102,9 @@ void Executor::run_in_parallel(std::uint64_t end) {
     std::vector<std::jthread> threads;
     threads.reserve(helpers);
     for (std::size_t i = 0; i < helpers; ++i)
-      threads.emplace_back([&, i] { speculate(*speculations_[i], end_of(i), end_of(i + 1)); });
+      threads.emplace_back([&, i, long_warp = effects_.long_warp] {
+        speculate(*speculations_[i], end_of(i), end_of(i + 1), long_warp);
+      });
     run_in_order(end_of(0), {});
   }
   std::vector<Extent> written;
@@ -110,17 +114,19 @@ void Executor::run_in_parallel(std::uint64_t end) {
   }
   for (std::size_t i = 0; i < helpers; ++i) {
     if (!accept(*speculations_[i], written)) {
-      options_.threads = 1;
+      if (++failed_speculations_ == kMaxFailedSpeculations) options_.threads = 1;
       return;
     }
     next_ = end_of(i + 1);
   }
 }
 
-void Executor::speculate(Speculation& speculation, std::uint64_t first, std::uint64_t end) const {
+void Executor::speculate(Speculation& speculation, std::uint64_t first, std::uint64_t end,
+                         std::uint64_t long_warp) const {
   Effects& effects = speculation.effects;
   effects.pending.clear();
   effects = {.footprints = std::vector<Effects::Footprint>(grid_.space.regions().size()),
+             .long_warp = long_warp,
              .is_speculative = true,
              .pending = std::move(effects.pending)};
   speculation.has_finished = false;
@@ -153,8 +159,7 @@ bool Executor::accept(const Speculation& speculation, std::vector<Extent>& writt
   }
   std::ranges::for_each(effects.pending, commit);
   effects_.steps += effects.steps;
-  effects_.least_group_steps = std::min(effects_.least_group_steps, effects.least_group_steps);
-  effects_.most_group_steps = std::max(effects_.most_group_steps, effects.most_group_steps);
+  effects_.workload.add(effects.workload);
   return true;
 }
 

@@ -9,6 +9,7 @@ namespace {
 
 // A warp that waits for another in a loop must let it run.
 constexpr std::uint64_t kStepsInATurn = 4096;
+constexpr unsigned kSpinningLocks = 3;
 // Shared and private memory start with this byte, so that a kernel cannot rely on zeros.
 constexpr std::uint8_t kUninitialisedByte = 0xCD;
 
@@ -96,6 +97,7 @@ std::uint64_t Group::constant_value(const Value& value, unsigned item) const {
 
 void Group::start(std::uint64_t index, const std::function<WarpObserver*(unsigned)>& observer_of) {
   const Size& groups = grid_.launch.groups;
+  index_ = index;
   id_ = {static_cast<std::uint32_t>(index % groups[0]),
          static_cast<std::uint32_t>(index / groups[0] % groups[1]),
          static_cast<std::uint32_t>(index / groups[0] / groups[1])};
@@ -109,32 +111,35 @@ void Group::start(std::uint64_t index, const std::function<WarpObserver*(unsigne
         set_lane(warp, grid_.kernel.values[id], lane, 0);
     }
     warp.waiting.assign(1, {0, warp.population});
-    warp.steps = 0;
+    warp.steps = warp.work = warp.failed_locks = 0;
     warp.observer = observer_of ? observer_of(warp.number) : nullptr;
-    warp.is_observed = warp.observer != nullptr;
   }
   races_.start_interval(grid_.limits.detects_races && warps_.size() > 1 &&
                         grid_.kernel.blocks.front().precedes_shared_store);
 }
 
 bool Group::advance() {
-  std::uint64_t steps = 0;
   for (Warp& warp : warps_) {
     const std::uint64_t before = warp.steps;
     if (states_[warp.number] == State::kRunning) states_[warp.number] = run(warp);
     effects_.steps += warp.steps - before;
-    steps += warp.steps;
+    if (warp.work > effects_.long_warp && warp.observer == nullptr) {
+      if (effects_.is_speculative) throw Halt{};
+      warp.observer = effects_.observe_long_warp();
+    }
   }
   if (std::ranges::count(states_, State::kRunning) != 0) return false;
   if (std::ranges::count(states_, State::kAtBarrier) != 0) {
     release_barrier();
     return false;
   }
+  Workload::Group finished{index_};
   for (const Warp& warp : warps_) {
-    if (warp.observer != nullptr) warp.observer->finish(warp.steps);
+    if (warp.observer != nullptr) warp.observer->finish();
+    finished.work += warp.work;
+    finished.longest_warp = std::max(finished.longest_warp, warp.work);
   }
-  effects_.least_group_steps = std::min(effects_.least_group_steps, steps);
-  effects_.most_group_steps = std::max(effects_.most_group_steps, steps);
+  effects_.workload.add(finished);
   return true;
 }
 
@@ -142,24 +147,34 @@ Group::State Group::run(Warp& warp) {
   const Kernel& kernel = grid_.kernel;
   for (const std::uint64_t end = warp.steps + kStepsInATurn; !warp.waiting.empty();) {
     if (warp.steps >= end) return State::kRunning;
-    warp.block = warp.waiting.back().block;
-    warp.mask = warp.waiting.back().mask;
-    warp.waiting.pop_back();
+    auto path = warp.waiting.end() - 1;
+    if (warp.failed_locks >=
+        kSpinningLocks) {  // the lock's holder must run, in this warp or another
+      warp.failed_locks = kSpinningLocks - 1;
+      if (path == warp.waiting.begin() || kernel.blocks[path[-1].block].end == Block::End::kBarrier)
+        return State::kRunning;
+      --path;
+    }
+    warp.block = path->block;
+    warp.mask = path->mask;
+    warp.waiting.erase(path);
     const Block& block = kernel.blocks[warp.block];
-    warp.is_observed = warp.is_observed && warp.observer->enter(warp.block, warp.mask);
-    if (warp.is_observed) {
+    const bool is_observed =
+        warp.observer != nullptr && warp.observer->enter(warp.block, warp.mask);
+    if (is_observed) {
       run_observed(block, warp);
     } else {
       for (const Step& step : block.steps) step.run(step, warp);
     }
     warp.steps += block.steps.size() + 1;
+    warp.work += block.work;
 
     Mask taken = 0;
     if (block.end == Block::End::kBranch) {
       taken = true_lanes(warp.narrow[kernel.values[block.condition].row]) & warp.mask;
       add_path(warp, block.taken, taken);
     }
-    if (warp.is_observed) warp.observer->leave(taken);
+    if (is_observed) warp.observer->leave(taken);
     if (block.end == Block::End::kTrap) {
       report(Rule::kGpuFault, block.location, [&] {
         return name_of(first_item(warp, warp.mask)) +
@@ -205,13 +220,13 @@ void Group::release_barrier() {
   for (const Warp& warp : warps_) {
     const bool has_finished = states_[warp.number] == State::kFinished;
     const Block& block = blocks[warp.block];
-    if (has_finished || block.location != location) {
+    if (has_finished || warp.block != first.block) {
       report(Rule::kKernelDivergentBarrier, location, [&] {
         return fmt::format(
             "{} reaches a barrier, and {} of the same work-group {}",
             name_of(first_item(first, first.mask)), name_of(first_item(warp, warp.mask)),
             has_finished ? "has returned"
-                         : "waits at the one at " + grid_.kernel.site_of(block.location));
+                         : "waits at another, at " + grid_.kernel.site_of(block.location));
       });
     }
     if (has_finished) continue;

@@ -17,13 +17,13 @@ class WarpObserver {
  public:
   virtual ~WarpObserver() = default;
 
-  // Returns false to see no more of this warp.
+  // Returns false to see nothing of this block.
   virtual bool enter(BlockId block, Mask lanes) = 0;
   // Called before each load, store and atomic operation.
   virtual void access(const Operation& operation, const Row<Address>& addresses, Mask lanes) = 0;
   // `taken` has the lanes that take the block's branch.
   virtual void leave(Mask taken) = 0;
-  virtual void finish(std::uint64_t steps) = 0;
+  virtual void finish() = 0;
 };
 
 struct Limits {
@@ -81,6 +81,7 @@ class Group {
 
   Grid grid_;
   Effects& effects_;
+  std::uint64_t index_ = 0;
   Size id_{};
   std::vector<Warp> warps_;
   std::vector<State> states_;

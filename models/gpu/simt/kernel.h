@@ -99,6 +99,7 @@ struct Step {
   std::uint8_t elements = 1;                // of a vector access
   std::uint8_t bytes = 0;                   // of an access, with all its elements
   Space space = Space::kGeneric;
+  std::uint8_t unused_elements = 0;  // of a load, a bit for each
   bool is_volatile = false;
   bool can_lock = false;  // an atomic exchange, from which a program can build a lock
   Location location;
@@ -135,6 +136,8 @@ struct Block {
   Location location;  // of its end
 
   std::vector<Step> steps;  // those of the operations, close together
+  // A rough cost, for sampling: its instructions, among which accesses to memory count as several.
+  std::uint32_t work = 1;
   // Whether shared memory can be written between the start of this block and the next barrier.
   bool precedes_shared_store = false;
 };

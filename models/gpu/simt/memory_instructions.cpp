@@ -9,6 +9,8 @@
 namespace rc1000::simt {
 namespace {
 
+constexpr std::int64_t kNearBytes =
+    64 << 20;  // further away, the nearest region may not be the intended one
 constexpr std::size_t kMaxPendingStores = 1 << 17;
 
 // The lanes of an access that fall in one region. The other lanes have valid offsets too.
@@ -43,8 +45,10 @@ std::string describe_bad_access(Role role, const Step& step, const Region& regio
   const std::string access =
       fmt::format("{} {} byte{}", verb_of(role), step.bytes, step.bytes == 1 ? "" : "s");
   const auto offset = std::int64_t{address} - region.base;
-  if (region.index == 0) return fmt::format("{} at offset {} of a null pointer", access, offset);
-  if (!is_permitted(Role::kLoad, step.space, region.space))
+  if (region.index == 0 && offset < kNearBytes)
+    return fmt::format("{} at offset {} of a null pointer", access, offset);
+  if (!is_permitted(Role::kLoad, step.space, region.space) || offset < -kNearBytes ||
+      offset > region.bytes + kNearBytes)
     return fmt::format("{} at the address {:#x}, which is far outside its buffer or array", access,
                        address);
   std::string cause = fmt::format("which has {} bytes", region.bytes);
@@ -125,13 +129,14 @@ bool needs_race_check(const Target& target, const Warp& warp) {
 }
 
 [[gnu::noinline]] void check_races(Role role, const Step& step, Warp& warp, const Target& target,
-                                   Mask lanes) {
+                                   Mask lanes, unsigned element) {
   Group& group = *warp.group;
+  const unsigned bytes = step.bytes / step.elements;
   for_each_lane(lanes, [&](unsigned lane) {
     const auto item = static_cast<std::uint16_t>(warp.number * kLanes + lane);
-    const std::uint32_t offset = target.offsets[lane];
+    const std::uint32_t offset = target.offsets[lane] + element * bytes;
     const auto earlier =
-        group.races().check({&step, item, role}, target.region->offset + offset, step.bytes);
+        group.races().check({&step, item, role}, target.region->offset + offset, bytes);
     if (!earlier) return;
     group.report(Rule::kKernelRace, step.location, [&] {
       return fmt::format(
@@ -155,8 +160,9 @@ void load(const Step& step, Warp& warp) {
   Target target;
   for (Mask rest = warp.mask; rest != 0; rest &= ~target.lanes) {
     find_target(Role::kLoad, step, warp, rest, target);
-    if (needs_race_check(target, warp)) check_races(Role::kLoad, step, warp, target, target.lanes);
     for (unsigned element = 0; element < step.elements; ++element) {
+      if (needs_race_check(target, warp) && (step.unused_elements >> element & 1) == 0)
+        check_races(Role::kLoad, step, warp, target, target.lanes, element);
       const std::uint8_t* base = target.base + element * sizeof(T);
       LaneOf<T>* results = warp.row<T>(step.results[element]).data();
       if (target.lanes == kAllLanes && target.lane_stride == 0) {
@@ -190,7 +196,7 @@ void store(const Step& step, Warp& warp) {
   Target target;
   for (Mask rest = warp.mask; rest != 0; rest &= ~target.lanes) {
     find_target(Role::kStore, step, warp, rest, target);
-    Mask changed = 0;  // a store of the value that is already there cannot cause a race
+
     const bool is_checked = needs_race_check(target, warp);
     for (unsigned element = 0; element < step.elements; ++element) {
       const Row<LaneOf<T>>& values = warp.row<T>(step.operands[1 + element]);
@@ -198,25 +204,27 @@ void store(const Step& step, Warp& warp) {
         defer_store<T>(target, element, values, effects);
         continue;
       }
+      Mask changed = 0;  // a store of the value that is already there cannot cause a race
       for_each_lane(target.lanes, [&](unsigned lane) {
         std::uint8_t* place = target.place(lane) + element * sizeof(T);
         const auto value = static_cast<T>(values[lane]);
         if (is_checked && value_at<T>(place) != value) changed |= kLaneBits[lane];
         std::memcpy(place, &value, sizeof value);
       });
+      if (is_checked) check_races(Role::kStore, step, warp, target, changed, element);
     }
-    if (is_checked) check_races(Role::kStore, step, warp, target, changed);
   }
 }
 
 // `Update` takes the old value and the instruction's one or two operands.
 template <typename T, typename Update>
 void update_atomically(const Step& step, Warp& warp) {
+  warp.failed_locks += step.can_lock ? 1 : 0;
   Target target;
   for (Mask rest = warp.mask; rest != 0; rest &= ~target.lanes) {
     find_target(Role::kAtomic, step, warp, rest, target);
     if (needs_race_check(target, warp))
-      check_races(Role::kAtomic, step, warp, target, target.lanes);
+      check_races(Role::kAtomic, step, warp, target, target.lanes, 0);
     for_each_lane(target.lanes, [&](unsigned lane) {
       const auto operand = [&](unsigned index) {
         return from_lane<T>(warp.row<T>(step.operands[index])[lane]);
@@ -228,6 +236,7 @@ void update_atomically(const Step& step, Warp& warp) {
       } else {
         updated = Update{}(old, operand(1), operand(2));
       }
+      if (updated != old) warp.failed_locks = 0;
       std::memcpy(target.place(lane), &updated, sizeof updated);
       warp.row<T>(step.results[0])[lane] = to_lane(old);
     });

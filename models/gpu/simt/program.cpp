@@ -8,6 +8,9 @@
 namespace rc1000::simt {
 namespace {
 
+constexpr std::uint32_t kAccessWork = 4;
+constexpr std::uint32_t kGlobalAccessWork = 32;
+
 bool may_access(const Operation& operation, Space space) {
   return operation.accesses_memory() &&
          (operation.step.space == space || operation.step.space == Space::kGeneric);
@@ -18,8 +21,12 @@ void classify_accesses(Kernel& kernel) {
   for (Block& block : kernel.blocks) {
     for (const Operation& operation : block.operations) {
       const Step& step = operation.step;
+      block.work += may_access(operation, Space::kGlobal) ? kGlobalAccessWork
+                    : operation.accesses_memory()         ? kAccessWork
+                                                          : 1;
       if (may_access(operation, Space::kShared)) {
-        kernel.shared_granule = std::min<std::uint32_t>(kernel.shared_granule, step.bytes);
+        kernel.shared_granule =
+            std::min<std::uint32_t>(kernel.shared_granule, step.bytes / step.elements);
         block.precedes_shared_store |= operation.role != Role::kLoad;
       }
       kernel.prints |= operation.role == Role::kPrint;

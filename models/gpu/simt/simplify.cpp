@@ -66,6 +66,10 @@ void remove_unused(Kernel& kernel) {
   }
   for (auto block = kernel.blocks.rbegin(); block != kernel.blocks.rend(); ++block) {
     for (auto each = block->operations.rbegin(); each != block->operations.rend(); ++each) {
+      // The compiler loads a whole vector even if only some of its elements are needed.
+      for (std::size_t i = 0;
+           each->role == Role::kLoad && each->results.size() > 1 && i < each->results.size(); ++i)
+        each->step.unused_elements |= uses[each->results[i]] == 0 ? 1U << i : 0;
       if (each->has_effect() || uses[each->results[0]] != 0) continue;
       for (const ValueId operand : each->operands) --uses[operand];
       each->step.run = nullptr;

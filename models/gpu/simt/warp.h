@@ -89,8 +89,10 @@ struct Warp {
   Mask population = 0;  // the lanes that have a work-item
   std::uint8_t* private_memory = nullptr;
   WarpObserver* observer = nullptr;
-  bool is_observed = false;
-  std::uint64_t steps = 0;  // executed so far
+
+  std::uint64_t steps = 0;    // executed so far
+  std::uint64_t work = 0;     // the same, in the units of Block::work
+  unsigned failed_locks = 0;  // consecutive atomic exchanges that changed nothing
 };
 
 // Returns `Function`, or a copy of it that uses AVX2 and FMA if this processor has them.

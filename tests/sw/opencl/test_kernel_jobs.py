@@ -84,6 +84,14 @@ class Jobs(KernelTest):
         self.assertAlmostEqual(float(gpu["total_s"]), run["total_s"])
         self.assertEqual(gpu["processing_bottleneck"], run["kernel"]["limit"])
 
+    def test_the_summary_of_a_trace_has_the_kernels_rate_and_profile(self):
+        (run,) = self.json("run", *self.kernel(INVERT), "--size=1MiB", "--trace=run.db")["devices"]
+        summary = self.json("trace", "summary", "run.db")
+        (limit,) = summary["devices"][0]["phases"][1]["limits"]
+        self.assertAlmostEqual(limit["ceiling_mibps"], run["without_transfers_mibps"], places=1)
+        self.assertEqual(summary["kernels"][0]["profile"], run["kernel"])
+        self.assertIn("k.cl:3", self.shell("rc1000 trace summary run.db"))
+
     def test_a_file_from_windows_with_a_header_in_an_unusual_folder(self):
         (self.folder / 'dé "jà').mkdir()
         self.write('dé "jà/mask.h', b"#define MASK 255\r\n")
@@ -142,11 +150,11 @@ class Jobs(KernelTest):
 
 
 class Timing(KernelTest):
-    def profile(self, body, *options, size="256KiB"):
-        """Each work-item has one word."""
-        return self.json("run", *self.kernel(body, 4), f"--size={size}", *options)["devices"][0][
-            "kernel"
-        ]
+    def profile(self, body, *options, size="256KiB", item_bytes=4):
+
+        return self.json("run", *self.kernel(body, item_bytes), f"--size={size}", *options)[
+            "devices"
+        ][0]["kernel"]
 
     def assert_limit(self, profile, limit, cause, line):
         self.assertEqual(
@@ -210,6 +218,27 @@ class Timing(KernelTest):
         # x * x * x * x is two multiplications, of 2 cycles each, on 3 multiprocessors.
         turns = sum(4096 // 32 * (n * n // 256) for n in range(256))
         self.assertAlmostEqual(profile["cycles"] / (turns * 2 * 2 / 3), 1.1, delta=0.1)
+
+    def test_the_late_phase_of_a_long_kernel_is_timed(self):
+        body = """uint x = i * 2654435761u;
+            for (int n = 0; n < %d; ++n) x = x * x + 0x9E3779B9 ^ n;
+            for (int n = 0; n < %d; ++n) x = x * 69069 + from[(x >> 8) %% (bytes / 4)] + i;
+            if (i < bytes / 256) to[i] = x;"""
+        first, second, both = (
+            self.profile(body % turns, item_bytes=1024, size="4MiB")["cycles"]
+            for turns in ((50_000, 0), (0, 600), (50_000, 600))
+        )
+        self.assertAlmostEqual(both / (first + second), 1, delta=0.15)
+
+    def test_one_long_group_takes_its_time_wherever_it_is_in_a_sampled_grid(self):
+        body = "uint x = i; for (int n = 0; n < (i == %d ? 300000 : from[0] %% 2 + 200); ++n) x = x * x + n; to[i] = x;"
+        alone = self.profile(body % 0, size="1KiB")["cycles"]
+        others = self.profile(body % -1, size="2MiB")["cycles"]
+        for item in (0, 123_456, 300_000, 524_287):
+            expected = others * item / 524_288 + alone
+            self.assertAlmostEqual(
+                self.profile(body % item, size="2MiB")["cycles"] / expected, 1, delta=0.15
+            )
 
     def test_the_result_is_the_same_on_one_core_and_with_a_trace(self):
         options = ("run", *self.kernel("to[i] = from[i] * from[i / 3];", 4), "--out=out")

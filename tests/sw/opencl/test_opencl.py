@@ -22,7 +22,7 @@ class AgainstPocl(ProgramTest):
         return result.stdout.decode()
 
     def test_kernels_give_the_same_bytes(self):
-        self.assertEqual(self.compare("kernels.py"), "20 of 20 kernels agree\n")
+        self.assertEqual(self.compare("kernels.py"), "21 of 21 kernels agree\n")
 
     def test_operators_and_built_in_functions_agree(self):
         types = "char ushort int uint long float double".split()
@@ -92,6 +92,8 @@ class Programs(ProgramTest):
             "if (i < 32) barrier(0);": "work-item 32 of the same work-group has returned",
             "local int a[64]; a[i % 64] = i; data[i] = a[63 - i % 64];": "work-item 32 writes offset 128 of "
             "`a`, which work-item 31 of another warp reads at program8.cl:3 with no barrier in between [kernel-race",
+            "if (i < 32) { data[i] = 1; wait(); data[i] = 2; } else { wait(); data[i] = data[1]; }": "waits at another, at",
+            "data[i] = data[i + (1 << 28)];": "work-item 0 reads 4 bytes at the address",
             "while (data[i] == 77) continue;": "work-item 77 is still running after 50000 warp instructions",
         }
         result = self.python(
@@ -107,7 +109,8 @@ class Programs(ProgramTest):
         errors = re.findall(r"rc1000: error: .*", result.stderr.decode())
         for number, (error, expected) in enumerate(zip(errors, mistakes.values(), strict=True), 1):
             self.assertIn(expected, error)
-            self.assertTrue(error.endswith(f", program{number}.cl:3]"), error)
+            line = 2 if "another, at" in expected else 3
+            self.assertTrue(error.endswith(f", program{number}.cl:{line}]"), error)
 
     def test_a_tolerated_access_out_of_bounds_reads_zero(self):
         result = self.python(

@@ -208,7 +208,10 @@ class Calls(unittest.TestCase):
         )
         self.assert_fails("MEM_COPY_OVERLAP", cl.enqueue_copy, QUEUE, buffer, buffer)
         self.assert_fails("MISALIGNED_SUB_BUFFER_OFFSET", buffer.get_sub_region, 4, 4)
-        self.assert_fails("MEM_OBJECT_ALLOCATION_FAILURE", cl.Buffer, CONTEXT, 0, 1 << 31)
+        self.assert_fails("MEM_OBJECT_ALLOCATION_FAILURE", cl.Buffer, CONTEXT, 0, 1 << 30)
+        self.assert_fails("INVALID_BUFFER_SIZE", cl.Buffer, CONTEXT, 0, 1 << 31)
+        read_only = cl.Buffer(CONTEXT, cl.mem_flags.READ_ONLY, 4)
+        self.assert_fails("INVALID_VALUE", read_only.get_sub_region, 0, 4, cl.mem_flags.WRITE_ONLY)
         self.assert_fails("INVALID_BUILD_OPTIONS", build, QUEUE, ADD, ["-fplugin=x.so"])
         self.assert_fails("INVALID_OPERATION", cl.Sampler, CONTEXT, False, 0x1130, 0x1140)
 
@@ -256,6 +259,19 @@ class Calls(unittest.TestCase):
             }"""
         (out,) = run(build(QUEUE, source).k, QUEUE, ((6 * 64,), (64,)), np.zeros(7, np.int32))
         self.assertEqual(list(out), [6] * 7)
+
+    def test_the_work_items_of_a_warp_can_take_a_lock_in_turn(self):
+        source = """kernel void k(global volatile int* data) {
+              for (bool done = false; !done;) {
+                if (atomic_cmpxchg(data, 0, 1) != 0) continue;
+                data[1] += get_global_id(0);
+                atomic_xchg(data, 0);
+                done = true;
+              }
+              barrier(CLK_GLOBAL_MEM_FENCE);
+            }"""
+        (out,) = run(build(QUEUE, source).k, QUEUE, ((256,), (64,)), np.zeros(2, np.int32))
+        self.assertEqual(list(out), [0, sum(range(256))])
 
     def test_groups_that_race_give_the_result_of_their_order(self):
         source = """kernel void k(global uint* data) {

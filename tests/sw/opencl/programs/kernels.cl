@@ -192,6 +192,18 @@ KERNEL(vectors) {
   out[ID] = (e.x >> 17) + e.y + any(d) + 2 * all(d) + shuffle(d, as_uint2(e.x)).y;
 }
 
+/* The compiler loads all of a neighbour's vector, although its last element is not used. */
+KERNEL(parts_of_vectors) {
+  local uint4 points[128];
+  points[ITEM] = (uint4)(in[ID], ID, 1, 0);
+  SYNC;
+  const uint3 other = points[in[ID] % 128].xyz;
+  points[ITEM].w = other.x + other.y * other.z;
+  SYNC;
+  out[ID] = points[127 - ITEM].w + mad_hi((uchar)in[ID], (uchar)255, (uchar)ID) +
+            mad_hi((short2){in[ID], 1}, (short2)(-300), (short2)(7)).x + ldexp((float2){1, 2}, 2).y;
+}
+
 KERNEL(halves) {
   local ushort stored[128];
   const float value = vload_half(ID, (global const half*)in);
