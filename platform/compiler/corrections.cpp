@@ -1,5 +1,7 @@
 #include "platform/compiler/corrections.h"
 
+#include <fmt/core.h>
+
 #include <regex>
 
 #include "base/text.h"
@@ -39,9 +41,15 @@ std::string with_padded_vectors(const std::string& assembly) {
 
 std::string with_masked_rotations(const std::string& ptx) {
   if (ptx.find("%amt2") == std::string::npos) return ptx;
-  const std::regex shifts(R"((sh[lr]\.b32\s+%lhs, %\w+), (%\w+);\s+sub\.s32\s+%amt2, 32, %\w+;)");
-  return std::regex_replace(ptx, shifts,
-                            "and.b32 %amt2, $2, 31; $1, %amt2; sub.s32 %amt2, 32, %amt2;");
+  std::string corrected = ptx;
+  for (const unsigned bits : {32, 64}) {
+    const std::regex shifts(fmt::format(
+        R"((sh[lr]\.b{0}\s+%lhs, %\w+), (%r\d+);\s+sub\.[su]32\s+%amt2, {0}, %r\d+;)", bits));
+    corrected = std::regex_replace(
+        corrected, shifts,
+        fmt::format("and.b32 %amt2, $2, {}; $1, %amt2; sub.s32 %amt2, {}, %amt2;", bits - 1, bits));
+  }
+  return corrected;
 }
 
 }  // namespace rc1000::platform

@@ -1,5 +1,5 @@
-// Works around two faults of LLVM's PTX back end, each of which gives wrong results. They were seen
-// in version 19. Text that does not have the fault keeps its meaning.
+// Works around two faults of LLVM's PTX back end, each of which gives wrong results.
+// Text that does not have the fault keeps its meaning.
 #pragma once
 
 #include <string>
@@ -10,7 +10,7 @@ namespace rc1000::platform {
 // This takes LLVM's assembly, and makes each such vector one of four.
 std::string with_padded_vectors(const std::string& assembly);
 
-// The back end does not reduce the count of a 32-bit rotation modulo 32. This takes PTX.
+// The back end does not reduce the count of a rotation modulo its width. This takes PTX.
 std::string with_masked_rotations(const std::string& ptx);
 
 }  // namespace rc1000::platform

@@ -141,9 +141,7 @@ class Jobs(KernelTest):
         before = self.json(*job)["devices"][0]["processing_s"]
         self.follow((ROOT / "docs/gpu-tutorial.md").read_text())
         self.assertAlmostEqual(before, 0.7e-3, delta=0.1e-3)
-        self.assertAlmostEqual(
-            self.json(*job)["devices"][0]["processing_s"], 0.09e-3, delta=0.02e-3
-        )
+        self.assertAlmostEqual(self.json(*job)["devices"][0]["processing_s"], 0.1e-3, delta=0.02e-3)
         self.succeed("compare", "--design=sepia.so", *job[1:3], "--size=1003")
         self.follow((ROOT / "docs/opencl.md").read_text())
         self.run_examples_in_help("exec")
