@@ -209,7 +209,8 @@ class Timing(KernelTest):
         self.assertEqual((profile["limit"], profile["cause"]), ("latency", "low occupancy"))
 
     def test_a_sampled_grid_with_uneven_work_takes_the_time_of_its_instructions(self):
-        body = "uint x = i; for (uint n = 0; n < i / 4096 * (i / 4096) / 256; ++n) x = x * x * x * x + n; to[i] = x;"
+        body = """uint x = i; for (uint n = 0; n < i / 4096 * (i / 4096) / 256; ++n)
+            x = x * x * x * x + n; to[i] = x;"""
         profile = self.profile(body, size="4MiB")
         self.assertLess(profile["timed_groups"], 4096 / 4)
         self.assertEqual(profile["limit"], "multiply and shift units")
@@ -229,7 +230,8 @@ class Timing(KernelTest):
         self.assertAlmostEqual(both / (first + second), 1, delta=0.15)
 
     def test_one_long_group_takes_its_time_wherever_it_is_in_a_sampled_grid(self):
-        body = "uint x = i; for (int n = 0; n < (i == %d ? 300000 : from[0] %% 2 + 200); ++n) x = x * x + n; to[i] = x;"
+        body = """uint x = i; for (int n = 0; n < (i == %d ? 300000 : from[0] %% 2 + 200); ++n)
+            x = x * x + n; to[i] = x;"""
         alone = self.profile(body % 0, size="1KiB")["cycles"]
         others = self.profile(body % -1, size="2MiB")["cycles"]
         for item in (0, 123_456, 300_000, 524_287):
@@ -262,7 +264,7 @@ class Timing(KernelTest):
         self.assertEqual(seconds("kernel=plain"), seconds("kernel=tables"))
         executed = seconds("timing=executed")
         self.assertEqual(executed, seconds("timing=executed", "cycles_per_block=1"))
-        # 160 look-ups, each for about 30 of 256 words at 2 cycles, by 2048 warps on 3 multiprocessors.
+        # 160 look-ups of about 30 words at 2 cycles each, by 2048 warps on 3 multiprocessors.
         # The first two rounds have fewer, because the counters differ only in their last byte.
         self.assertAlmostEqual(executed / (160 * 30 * 2 * 2048 / 3 / 1180e6), 0.88, delta=0.08)
 

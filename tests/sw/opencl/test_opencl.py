@@ -25,7 +25,7 @@ class AgainstPocl(ProgramTest):
         self.assertEqual(self.compare("kernels.py"), "21 of 21 kernels agree\n")
 
     def test_operators_and_built_in_functions_agree(self):
-        types = "char ushort int uint long float double".split()
+        types = ["char", "ushort", "int", "uint", "long", "float", "double"]
         self.assertEqual(self.compare("builtin_functions.py", *types).count("agree"), len(types))
 
     @slow
@@ -80,21 +80,30 @@ class Programs(ProgramTest):
 
     def test_each_mistake_names_its_line_and_work_item_and_the_gpu_stays_usable(self):
         mistakes = {
-            "data[i + 1] = 0;": "work-item 127 writes 4 bytes at offset 512 of `data`, which has 512 "
+            "data[i + 1] = 0;": "work-item 127 writes 4 bytes at offset 512 of `data`, which has "
+            "512 "
             "bytes [kernel-out-of-bounds",
             "data[i] = data[i - 70];": "work-item 0 reads 4 bytes at offset -280 of `data`",
-            "local int a[60]; a[i] = i; data[i] = a[data[0]];": "work-item 60 writes 4 bytes at offset 240 of `a`",
-            "int a[8] = {0}; a[data[i] / 12] = i; data[i] = a[i % 8];": "work-item 96 writes 4 bytes at "
+            "local int a[60]; a[i] = i; data[i] = a[data[0]];": "work-item 60 writes 4 bytes at "
+            "offset 240 of `a`",
+            "int a[8] = {0}; a[data[i] / 12] = i; data[i] = a[i % 8];": "work-item 96 writes 4 "
+            "bytes at "
             "offset 32 of private memory",
-            "*(global int2*)(data + i % 2) = i;": "work-item 1 writes 8 bytes at offset 4 of `data`, which is misaligned",
-            "if (i == 70) return; barrier(0); data[i] = 0;": "work-item 64 reaches a barrier, and work-item "
+            "*(global int2*)(data + i % 2) = i;": "work-item 1 writes 8 bytes at offset 4 of "
+            "`data`, which is misaligned",
+            "if (i == 70) return; barrier(0); data[i] = 0;": "work-item 64 reaches a barrier, "
+            "and work-item "
             "70 of the same work-group does not [kernel-divergent-barrier",
             "if (i < 32) barrier(0);": "work-item 32 of the same work-group has returned",
-            "local int a[64]; a[i % 64] = i; data[i] = a[63 - i % 64];": "work-item 32 writes offset 128 of "
-            "`a`, which work-item 31 of another warp reads at program8.cl:3 with no barrier in between [kernel-race",
-            "if (i < 32) { data[i] = 1; wait(); data[i] = 2; } else { wait(); data[i] = data[1]; }": "waits at another, at",
+            "local int a[64]; a[i % 64] = i; data[i] = a[63 - i % 64];": "work-item 32 writes "
+            "offset 128 of "
+            "`a`, which work-item 31 of another warp reads at program8.cl:3 with no barrier in "
+            "between [kernel-race",
+            "if (i < 32) { data[i] = 1; wait(); data[i] = 2; } else { wait(); data[i] = data[1]; "
+            "}": "waits at another, at",
             "data[i] = data[i + (1 << 28)];": "work-item 0 reads 4 bytes at the address",
-            "while (data[i] == 77) continue;": "work-item 77 is still running after 50000 warp instructions",
+            "while (data[i] == 77) continue;": "work-item 77 is still running after 50000 warp "
+            "instructions",
         }
         result = self.python(
             "one_kernel.py",

@@ -1,4 +1,4 @@
-"""Compares every operator and built-in function with pocl's. Arguments: types, such as int or float4.
+"""Compares every operator and built-in function with pocl's, for types such as int or float4.
 
 Integer results must be equal. Each floating-point function may differ by twice the error that
 OpenCL 1.2 allows, since both implementations may have that error.
@@ -28,11 +28,20 @@ COMPARISONS = [f"TO_T(a {operator} b)" for operator in ("<", "<=", ">", ">=", "=
 # U is the unsigned type, which makes overflow defined. The divisor is never 0 or -1.
 INTEGER_EXPRESSIONS = [
     *(f"TO_T(TO_U(a) {operator} TO_U(b))" for operator in "+-*&|^"),
-    *"~a; a << (b & (T)7); a >> (b & (T)7); a / DIVISOR; a % DIVISOR; a / (T)7; a % (T)10".split(
-        "; "
-    ),
+    *[
+        "~a",
+        "a << (b & (T)7)",
+        "a >> (b & (T)7)",
+        "a / DIVISOR",
+        "a % DIVISOR",
+        "a / (T)7",
+        "a % (T)10",
+    ],
     *(f"{name}(a)" for name in ("clz", "popcount")),
-    *(f"{name}(a, b)" for name in "add_sat sub_sat hadd rhadd min max mul_hi rotate".split()),
+    *(
+        f"{name}(a, b)"
+        for name in ["add_sat", "sub_sat", "hadd", "rhadd", "min", "max", "mul_hi", "rotate"]
+    ),
     *(f"{name}(a, b, c)" for name in ("mad_sat", "bitselect", "select")),
     *(
         "TO_T(abs(a))",
@@ -53,7 +62,8 @@ ULPS = {
     3: "a/b sqrt(a) exp(a) exp2(a) exp10(a) expm1(a) log(a) log2(a) log10(a)",
     4: "sin(a) cos(a) sinpi(a) cospi(a) asin(a) acos(a) sinh(a) cosh(a) asinh(a) acosh(a) "
     "hypot(a,b) sincos(a,&t)",
-    6: "tan(a) tanh(a) atan(a) atanh(a) asinpi(a) acospi(a) atanpi(a) atan2(a,b) atan2pi(a,b) tanpi(a)",
+    6: "tan(a) tanh(a) atan(a) atanh(a) asinpi(a) acospi(a) atanpi(a) atan2(a,b) atan2pi(a,b) "
+    "tanpi(a)",
     16: "pow(a,b) powr(a,b) pown(a,SMALL) rootn(a,SMALL) erf(a) erfc(a)",
 }
 
@@ -70,7 +80,8 @@ def conversions(scalar, width):
     for other in ("float", "double"):
         for rounding in ("", "_rtz", "_rtp", "_rtn"):
             saturation = "_sat" if scalar in INTEGERS else ""
-            yield f"convert_{scalar}{width}{saturation}(convert_{other}{width}{rounding}(HALVED(a)))"
+            there = f"convert_{other}{width}{rounding}(HALVED(a))"
+            yield f"convert_{scalar}{width}{saturation}({there})"
 
 
 def expressions_of(scalar, width):
@@ -82,7 +93,20 @@ def expressions_of(scalar, width):
     found |= {name: ulps for ulps, names in ULPS.items() for name in names.split()}
     found |= dict.fromkeys(COMPARISONS, 0)
     if scalar == "float":  # the native functions have no required accuracy
-        for name in "sin cos tan exp exp2 exp10 log log2 log10 sqrt rsqrt recip".split():
+        for name in [
+            "sin",
+            "cos",
+            "tan",
+            "exp",
+            "exp2",
+            "exp10",
+            "log",
+            "log2",
+            "log10",
+            "sqrt",
+            "rsqrt",
+            "recip",
+        ]:
             found[f"NATIVE({name}, fmin(fabs(ORDINARY(a)), 0.25f) + 0.25f)"] = 16
     return found
 
@@ -109,7 +133,8 @@ def source_of(scalar, width, expressions):
         #else
         #define NATIVE(name, x) native_##name(x)
         #endif
-        kernel void every(global {scalar}* out, global {scalar}* x, global {scalar}* y, global {scalar}* z) {{
+        kernel void every(global {scalar}* out, global {scalar}* x,
+                          global {scalar}* y, global {scalar}* z) {{
           size_t at, i = get_global_id(0);
           T r, t, a = {load.format("x")}, b = {load.format("y")}, c = {load.format("z")};
           int{width} n;

@@ -1,5 +1,6 @@
 """OpenCL's calls, and pyopencl's algorithms, under `rc1000 exec`."""
 
+import itertools
 import threading
 import unittest
 
@@ -16,7 +17,9 @@ QUEUE = queue_on("rc1000", cl.command_queue_properties.PROFILING_ENABLE)
 CONTEXT = QUEUE.context
 COMPLETE = cl.command_execution_status.COMPLETE
 WORDS = np.random.default_rng(1).integers(0, 1000, 20_000, np.int32)
-ADD = "kernel void add(global int* to, global const int* from, int n) { to[get_global_id(0)] = from[get_global_id(0)] + n; }"
+ADD = """kernel void add(global int* to, global const int* from, int n) {
+      to[get_global_id(0)] = from[get_global_id(0)] + n;
+    }"""
 
 
 def buffer_of(array, flags=cl.mem_flags.COPY_HOST_PTR):
@@ -96,7 +99,7 @@ class Calls(unittest.TestCase):
         ]
         cl.wait_for_events(launches)
         times = [each.profile for each in launches]
-        for before, after in zip(times, times[1:], strict=False):
+        for before, after in itertools.pairwise(times):
             self.assertTrue(after.queued <= after.submit <= after.start < after.end)
             self.assertGreaterEqual(after.start - before.end, 20_000)  # gpu.launch_latency
             self.assertAlmostEqual(after.end - after.start, before.end - before.start, delta=1)
@@ -228,7 +231,8 @@ class Calls(unittest.TestCase):
                 "instruction `brkpt` is not supported",
             ),
             (
-                "int f(int n) { return n < 2 ? n : f(n - 1) + f(n - 2); } kernel void k(global int* p) { *p = f(*p); }",
+                "int f(int n) { return n < 2 ? n : f(n - 1) + f(n - 2); } "
+                "kernel void k(global int* p) { *p = f(*p); }",
                 "`f` calls itself",
             ),
             (

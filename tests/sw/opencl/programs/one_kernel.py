@@ -1,4 +1,4 @@
-"""Launches `kernel void k(global int* data)` on 128 words, in two groups. The argument is its body."""
+"""Launches a kernel on 128 words, in two groups. Each argument is a body for the kernel."""
 
 import sys
 
