@@ -22,7 +22,7 @@ enum {
  * free. */
 #define RC1000_GPU_BARRIER 0x01U    /* start only when every earlier command has retired */
 #define RC1000_GPU_INTERRUPT 0x02U  /* set IRQ_PENDING.DONE when this command has succeeded */
-#define RC1000_GPU_TIMESTAMPS 0x80U /* write as.work.start_ps and end_ps back into the ring */
+#define RC1000_GPU_TIMESTAMPS 0x04U /* write as.work.start_ps and end_ps back into the ring */
 
 /* Values of the FAULT register. */
 enum {

@@ -19,7 +19,7 @@ from harness import (
 
 # The blocks that this module runs, by page and index.
 HERE = {
-    "README.md": [1, 2, 3],
+    "README.md": [1, 2, 3, 4],
     "docs/driver-tutorial.md": [0],
     "docs/design-tutorial.md": [0],
     "docs/exploration.md": [1],
