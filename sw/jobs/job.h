@@ -7,19 +7,10 @@
 #include "base/input.h"
 #include "base/observer.h"
 #include "base/output.h"
-#include "sw/fastaes/job.h"
 #include "sw/jobs/job_report.h"
-#include "sw/jobs/machine_run.h"
+#include "sw/jobs/job_request.h"
 
 namespace rc1000::jobs {
-
-struct JobRequest {
-  MachineRequest machine;
-  fastaes::Job cipher;        // its key, first counter and blocks per key
-  Input* expected = nullptr;  // what every device's output must equal
-};
-
-inline constexpr const char* kExpectedFile = "the expected file";
 
 // Throws Error if the design or a device lacks the cipher or the key size.
 void check_job(const JobRequest& request);

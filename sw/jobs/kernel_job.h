@@ -2,7 +2,8 @@
 // devices. The input and the GPU's output are held in memory.
 #pragma once
 
-#include "sw/jobs/job.h"
+#include "base/output.h"
+#include "sw/jobs/job_request.h"
 
 namespace rc1000::jobs {
 

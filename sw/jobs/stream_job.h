@@ -6,7 +6,7 @@
 #include "base/input.h"
 #include "base/observer.h"
 #include "base/output.h"
-#include "sw/jobs/job.h"
+#include "sw/jobs/job_request.h"
 
 namespace rc1000::jobs {
 

@@ -2,6 +2,7 @@
 #include "sw/opencl/api.h"
 
 #include <array>
+#include <bit>
 #include <condition_variable>
 #include <cstdio>
 #include <tuple>
@@ -9,7 +10,6 @@
 
 #include "base/error.h"
 #include "base/quoting.h"
-#include "sw/opencl/objects.h"
 
 namespace rc1000::opencl {
 namespace {

@@ -30,6 +30,11 @@ cl_int run_call(const std::function<void()>& body) noexcept;
 void after_call(std::function<void()> callback);
 // Releases the lock until another thread has made a call.
 void await_other_call();
+// Gives each event the status that the driver has found, and schedules its callbacks. Every call
+// ends with it.
+void update_events();
+
+void print_error(const std::string& message);
 
 const cl_icd_dispatch* dispatch_table();
 void add_platform_calls(cl_icd_dispatch& table);

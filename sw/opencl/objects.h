@@ -110,8 +110,6 @@ rc1000_node* the_node();
 compute::Gpu& the_gpu();
 std::uint64_t setting(const char* key);
 
-void print_error(const std::string& message);
-
 // The last three arguments of a clEnqueue...() call.
 struct Dependencies {
   cl_uint count;
@@ -121,7 +119,5 @@ struct Dependencies {
 
 void enqueue(cl_command_queue queue, cl_command_type type, const Dependencies& dependencies,
              bool blocks, _cl_event::Action action);
-// Gives each event the status that the driver has found, and schedules its callbacks.
-void update_events();
 
 }  // namespace rc1000::opencl
