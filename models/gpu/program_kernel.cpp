@@ -127,7 +127,7 @@ Kernel::Execution ProgramKernel::start(const rc1000_gpu_command& command,
     write_text(part_of(memory, range), *text);
     note_change({range.device_address, range.bytes});
   }
-  Range& largest = outcome.execution.data.emplace();
+  Range& largest = outcome.execution.data.emplace(Range{});
   for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
     const simt::Launch::Argument& argument = launch.arguments[i];
     if (kernel.parameters[i].points_to == simt::Space::kGlobal && argument.bytes > largest.bytes)

@@ -148,7 +148,7 @@ rc1000_status rc1000_detach(rc1000_machine* machine) {
     if (current.attached_libraries == 0)
       throw Error(RC1000_E_ARGUMENT, "no library is attached to the machine");
     if (--current.attached_libraries == 0 && !current.is_open_in_program)
-      close_machine(current, {__func__, nullptr, 0});
+      close_machine(current, {"rc1000_detach", nullptr, 0});
   });
 }
 

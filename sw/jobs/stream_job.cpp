@@ -219,17 +219,19 @@ std::optional<JobReport> run_stream_job(const JobRequest& request, Input& input,
     if (output != nullptr) output->write(data);
     if (comparison) comparison->add(data);
   };
-  std::pair<fastaes::Result, JobReport::Stream> sent;
+  fastaes::Result result;
+  JobReport::Stream stream;
   const bool worked = run.execute([&](MachineRun::Devices /*none*/) {
-    sent = FrameSender(run.node(), machine.settings)
-               .send(input, write, observer.start_progress(input.size(), Observer::Unit::kBytes));
+    std::tie(result, stream) =
+        FrameSender(run.node(), machine.settings)
+            .send(input, write, observer.start_progress(input.size(), Observer::Unit::kBytes));
   });
   if (!worked) return std::nullopt;
 
-  run.add_result(0, sent.first);
+  run.add_result(0, result);
   if (comparison) run.add_check(0, kExpectedFile, comparison->finish());
   JobReport report = run.finish();
-  report.stream = std::move(sent.second);
+  report.stream = std::move(stream);
   return report;
 }
 

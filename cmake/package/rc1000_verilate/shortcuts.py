@@ -6,7 +6,7 @@
     find-idle    compares a bus design's memory across cycles, so that it needs no idle_o
 
 Each depends on Verilator's generated code, which is not a public interface. So a shortcut applies
-only with the versions that CI tests, and only if every use of the code that it bypasses is
+only with the versions that have been tested, and only if every use of the code that it bypasses is
 recognised. Otherwise the model gets PublicEvaluation (models/fpga/design_file/evaluation.h).
 """
 

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <type_traits>
@@ -33,8 +34,7 @@ template <typename T>
 LaneOf<T> to_lane(T value) {
   if constexpr (std::is_floating_point_v<T>) {
     constexpr auto kNan = static_cast<LaneOf<T>>(sizeof(T) == 4 ? 0x7FFFFFFF : 0xFFF8000000000000);
-    return value == value ? std::bit_cast<LaneOf<T>>(value)
-                          : kNan;  // NOLINT(misc-redundant-expression)
+    return std::isnan(value) ? kNan : std::bit_cast<LaneOf<T>>(value);
   } else {
     return static_cast<LaneOf<T>>(value);  // NOLINT(bugprone-signed-char-misuse): it is a number
   }

@@ -90,7 +90,9 @@ class Shortcuts(VerilateTest):
         self.with_programs(verilator=later)
         header = self.verilate(verilator=f"{self.folder}/bin/verilator")
         self.assertEqual(build_note(header), [version, "", ""])
-        self.assertNotIn("root", header.read_text())
+        # The edge that a reset has at time 0 is not a shortcut, so every version needs it.
+        initial_edges = r"#include <\w+___024root\.h>|model\.rootp->__Vtrigr?prev\w+ \^?= 1;"
+        self.assertNotIn("root", re.sub(initial_edges, "", header.read_text()))
 
 
 class Aes(ProgramTest):
