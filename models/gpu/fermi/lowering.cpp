@@ -180,6 +180,7 @@ class Lowering {
     instructions.insert(instructions.end(), 2 * spills, instruction_for({first}, {Unit::kMemory}));
 
     std::vector<std::uint32_t> accesses_before;
+    accesses_before.reserve(block.operations.size());
     std::uint32_t accesses = 0;
     for (const Operation& operation : block.operations)
       accesses_before.push_back(operation.accesses_memory() ? accesses++ : Instruction::kNoAccess);
