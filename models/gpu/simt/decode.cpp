@@ -69,6 +69,7 @@ class Decoder {
     try {
       symbols_.emplace(module_, entry, kernel_);
       std::vector<Address> parameters;
+      parameters.reserve(entry.parameters);
       for (std::size_t i = 0; i < entry.parameters; ++i)
         parameters.push_back(symbols_->of_parameter(i));
       current_ = new_block();

@@ -96,6 +96,7 @@ void Executor::run_in_parallel(std::uint64_t end) {
 
   // Only this round's writes can conflict with a speculation.
   std::vector<Extent> earlier;
+  earlier.reserve(effects_.footprints.size());
   for (Effects::Footprint& footprint : effects_.footprints)
     earlier.push_back(std::exchange(footprint.written, {}));
   {

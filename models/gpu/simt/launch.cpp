@@ -59,6 +59,7 @@ AddressSpace::AddressSpace(const Kernel& kernel, const Launch& launch,
 
   const std::size_t first_argument = regions_.size();
   std::vector<std::size_t> pointed_to;
+  pointed_to.reserve(kernel.parameters.size());
   for (std::size_t i = 0; i < kernel.parameters.size(); ++i)
     pointed_to.push_back(add_argument(kernel.parameters[i], i, launch.arguments[i], memory));
   spread_arguments(first_argument);
