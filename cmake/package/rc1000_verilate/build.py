@@ -59,7 +59,7 @@ def build(request: Request, workspace: Workspace) -> None:
 
     memory_files = embedding.find_memory_files(request, sources, verilator)
     texts = {
-        "CombinationalLoops": embedding.describe_combinational_loops(warnings),
+        "CombinationalLoops": embedding.describe_combinational_loops(warnings, verilator.workspace),
         "Interfaces": bus_interfaces,
         "CoveredFiles": covered_files(request, verilator),
     }

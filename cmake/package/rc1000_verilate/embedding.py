@@ -9,7 +9,7 @@ from .parameters import Parameter, as_overrides
 from .request import Request
 from .sources import Sources
 from .verilator import Verilator
-from .workspace import encode
+from .workspace import Workspace, encode, read_text
 
 MAX_MEMORY_FILE_BYTES = 32 << 20
 MAX_REPORTED_LOOPS = 5
@@ -80,19 +80,38 @@ def find_memory_files(request: Request, sources: Sources, verilator: Verilator) 
     return files
 
 
-def describe_combinational_loops(warnings: str) -> str:
+def describe_combinational_loops(warnings: str, workspace: Workspace) -> str:
     """Lists the signals and the assignments of the loops in Verilator's warnings."""
     loops = []
     for warning in warnings.split("%Warning-UNOPTFLAT")[1:]:
         # A step of the path is a signal, or an upper-case kind of statement such as ASSIGNW.
-        steps = re.findall(r"([^ /\n]+):(\d+):\d+: +Example path: ([\w.$]+)", warning)
+        steps = re.findall(r"(\S+):(\d+):\d+: +Example path: ([\w.$]+)", warning)
         statements = {(file, int(line)) for file, line, step in steps if _is_statement(step)}
-        signals = [step for _, _, step in steps if not _is_statement(step)]
+        declared = [
+            (file, int(line), step) for file, line, step in steps if not _is_statement(step)
+        ]
+        signals = [name for _, _, name in declared]
+        # A recent Verilator gives an assignment that it has rewritten the line of the declaration.
+        if rewritten := statements & {(file, line) for file, line, _ in declared}:
+            statements -= rewritten
+            statements |= {
+                (file, _first_assignment(workspace.path / file, line, name))
+                for file, line, name in declared
+                if "__V" not in name
+            }
         if signals:
             names = ", ".join(name for name in dict.fromkeys(signals) if "__V" not in name)
-            lines = " and ".join(f"{file}:{line}" for file, line in sorted(statements))
+            lines = " and ".join(f"{Path(file).name}:{n}" for file, n in sorted(statements))
             loops.append(f"{names}, assigned at {lines}")
     return ". Or: ".join(loops[:MAX_REPORTED_LOOPS])
+
+
+def _first_assignment(file: Path, declaration: int, signal: str) -> int:
+    """Returns the line of the declaration if no assignment is found after it."""
+    lines = read_text(file).split("\n")[declaration - 1 :] if file.is_file() else []
+    assignment = re.compile(rf"\b{re.escape(signal.rpartition('.')[2])}\s*(\[.*\])?\s*=(?!=)")
+    numbers = (n for n, line in enumerate(lines, declaration) if assignment.search(line))
+    return next(numbers, declaration)
 
 
 def _is_statement(step: str) -> bool:
