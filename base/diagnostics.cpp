@@ -1,6 +1,6 @@
 #include "base/diagnostics.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -22,6 +22,11 @@ std::string site_of(const Cause& cause) {
   return cause.line != 0 ? fmt::format("{}:{}", cause.file, cause.line) : cause.file;
 }
 
+std::string thread_of(const Cause& cause) {
+  if (cause.is_in_handler) return "the handler";
+  return cause.thread == 0 ? "main" : fmt::format("thread{}", cause.thread);
+}
+
 std::string value_text(std::uint64_t value, const Cause& cause, unsigned min_digits) {
   return cause.is_secret ? "(redacted)" : fmt::format("0x{:0{}x}", value, min_digits);
 }
@@ -34,6 +39,25 @@ std::string describe(const Diagnostic& diagnostic) {
   const Cause& cause = diagnostic.cause;
   return fmt::format("{} [{}{}]", diagnostic.message, diagnostic.rule,
                      cause.file != nullptr ? ", " + site_of(cause) : "");
+}
+
+std::string diagnostic_as_json(const Diagnostic& diagnostic) {
+  std::string json = fmt::format(
+      R"({{"severity":"{}","rule":{},"message":{},"time_s":{:.12f})", name_of(diagnostic.severity),
+      json_string(diagnostic.rule), json_string(diagnostic.message),
+      static_cast<double>(diagnostic.time_ps) / static_cast<double>(kSecond));
+  const auto add = [&json](const char* key, const std::string& text) {
+    if (!text.empty()) json += fmt::format(R"(,"{}":{})", key, json_string(text));
+  };
+  add("device", diagnostic.device);
+  add("register", diagnostic.place);
+  if (const Cause& cause = diagnostic.cause; cause.file != nullptr)
+    json += fmt::format(R"(,"file":{},"line":{})", json_string(cause.file), cause.line);
+  add("mend", diagnostic.fix);
+  std::vector<std::string> state(diagnostic.state.size());
+  std::ranges::transform(diagnostic.state, state.begin(), json_string);
+  if (!state.empty()) json += fmt::format(R"(,"state":[{}])", fmt::join(state, ","));
+  return json + "}";
 }
 
 void print_diagnostic(const Diagnostic& diagnostic) {

@@ -21,13 +21,14 @@ struct Cause {
   std::uint64_t id = 0;
   const char* file = nullptr;
   int line = 0;
-  std::uint32_t thread = 0;  // receives errors found after the call has returned
-  std::uint64_t call = 0;    // calls are counted from 1
-  bool is_secret = false;    // redact the call's value in traces and messages
+  std::uint32_t thread = 0;    // receives errors found after the call has returned
+  std::uint64_t call = 0;      // calls are counted from 1
+  bool is_secret = false;      // redact the call's value in traces and messages
+  bool is_in_handler = false;  // `thread` is then the one that installed the handler
 
   // Returns the same host API call, with `transaction` as the parent trace record.
   Cause through(std::uint64_t transaction) const {
-    return {transaction, file, line, thread, call, is_secret};
+    return {transaction, file, line, thread, call, is_secret, is_in_handler};
   }
 };
 
@@ -36,6 +37,9 @@ std::string value_text(std::uint64_t value, const Cause& cause, unsigned min_dig
 
 // "driver.c:12", or "an unknown line". If the line is 0, `file` is the whole location.
 std::string site_of(const Cause& cause);
+
+// The thread that made the call: "main", "thread2" or "the handler".
+std::string thread_of(const Cause& cause);
 
 // A rule has been broken.
 struct Violation {
@@ -76,6 +80,9 @@ inline bool is_error(const Diagnostic& diagnostic) {
 
 // One line, such as "what happened [rule, driver.c:12]".
 std::string describe(const Diagnostic& diagnostic);
+
+// The JSON object that docs/cli.md describes.
+std::string diagnostic_as_json(const Diagnostic& diagnostic);
 
 // Prints describe()'s line on standard error, then a violation's time, register, fix and state.
 void print_diagnostic(const Diagnostic& diagnostic);

@@ -11,6 +11,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
 #include <sstream>
 #include <thread>
 
@@ -32,9 +33,11 @@ std::vector<char*> pointers_to(std::vector<std::string>& words) {
 
 std::vector<std::string> environment_for(const ProcessOptions& options) {
   std::vector<std::string> variables;
-  if (options.temporary_folder) variables.push_back("TMPDIR=" + *options.temporary_folder);
+  variables.reserve(options.variables.size());
+  for (const auto& [name, value] : options.variables)
+    variables.push_back(fmt::format("{}={}", name, value));
   for (char** variable = environ; *variable != nullptr; ++variable) {
-    if (!options.temporary_folder || !std::string_view(*variable).starts_with("TMPDIR="))
+    if (!options.variables.contains({*variable, std::strcspn(*variable, "=")}))
       variables.emplace_back(*variable);
   }
   return variables;
@@ -134,6 +137,24 @@ int run_in_foreground(std::vector<std::string> command) {
                                      .is_in_foreground = true});
   while (!child.exits_within({})) signals.forward_next(child.pid());
   return child.wait();
+}
+
+OrphanReaper::OrphanReaper() {
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
+
+// Each child that is killed may leave further orphans.
+OrphanReaper::~OrphanReaper() {
+  for (pid_t child = 0; std::ifstream("/proc/thread-self/children") >> child;) {
+    if (kill(child, SIGKILL) != 0) break;
+    waitpid(child, nullptr, 0);
+  }
+  prctl(PR_SET_CHILD_SUBREAPER, 0);
+}
+
+int shell_status(int status) {
+  constexpr int kSignalStatus = 128;
+  return WIFSIGNALED(status) ? kSignalStatus + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
 bool is_on_path(const std::string& program) {

@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,9 +16,9 @@ struct ProcessOptions {
   int input = -1;  // /dev/null if negative
   int output = STDERR_FILENO;
   int errors = STDERR_FILENO;
-  std::vector<int> inherited;                   // further descriptors that stay open
-  std::optional<std::string> temporary_folder;  // the child's $TMPDIR
-  bool dies_with_parent = false;                // killed when the thread that started it ends
+  std::vector<int> inherited;                    // further descriptors that stay open
+  std::map<std::string, std::string> variables;  // added to the child's environment
+  bool dies_with_parent = false;                 // killed when the thread that started it ends
   // It stays in this program's process group, so it can use the terminal and receives Ctrl-C.
   bool is_in_foreground = false;
 };
@@ -52,6 +53,19 @@ class Process {
 // Runs a program in the foreground with this program's standard streams, and passes on the signals
 // that other processes send to this one. Returns its waitpid() status. Throws Error.
 int run_in_foreground(std::vector<std::string> command);
+
+// While this exists, a descendant whose parent has ended becomes a child of this process. The
+// destructor kills every child that the calling thread still has.
+class OrphanReaper {
+ public:
+  OrphanReaper();
+  ~OrphanReaper();
+  OrphanReaper(const OrphanReaper&) = delete;
+  OrphanReaper& operator=(const OrphanReaper&) = delete;
+};
+
+// Converts a waitpid() status as a shell does: 128 plus the signal, if one ended the program.
+int shell_status(int status);
 
 bool is_on_path(const std::string& program);
 

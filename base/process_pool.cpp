@@ -52,13 +52,19 @@ void ProcessPool::write(const std::string& name, std::string_view text) const {
 }
 
 pid_t ProcessPool::start(std::vector<std::string> command, const std::filesystem::path& output,
-                         const std::filesystem::path& errors) {
+                         const std::filesystem::path& errors, ProcessOptions options) {
   const Descriptor output_file = create_log(output);
   const Descriptor error_file = create_log(errors);
-  const ProcessOptions options{.output = output_file.number(),
-                               .errors = error_file.number(),
-                               .temporary_folder = folder_.string()};
+  options.output = output_file.number();
+  options.errors = error_file.number();
+  options.variables.try_emplace("TMPDIR", folder_);
   return running_.emplace_back(std::move(command), options).pid();
+}
+
+void ProcessPool::kill(pid_t pid) const {
+  for (const Process& process : running_) {
+    if (process.pid() == pid) process.signal_group(SIGKILL);
+  }
 }
 
 std::optional<ProcessPool::Ended> ProcessPool::wait(std::chrono::milliseconds timeout) {
@@ -78,6 +84,7 @@ std::optional<ProcessPool::Ended> ProcessPool::reap() {
   const auto exited = std::ranges::find_if(
       running_, [](const Process& process) { return process.exits_within({}); });
   if (exited == running_.end()) return std::nullopt;
+  exited->signal_group(SIGKILL);
   const Ended ended{exited->pid(), exited->wait()};
   running_.erase(exited);
   return ended;

@@ -36,10 +36,14 @@ class ProcessPool {
   void write(const std::string& name, std::string_view text) const;
 
   // Starts a program, without a shell. Its standard output and standard error go to the files
-  // `output` and `errors`, which may be the same file.
+  // `output` and `errors`, which may be the same file. Its $TMPDIR is the pool's folder, unless
+  // `options` has another.
   pid_t start(std::vector<std::string> command, const std::filesystem::path& output,
-              const std::filesystem::path& errors);
-  // Returns a program that has exited, if there is one. It may return before the timeout.
+              const std::filesystem::path& errors, ProcessOptions options = {});
+  // Kills a program and its process group. wait() then returns it.
+  void kill(pid_t pid) const;
+  // Returns a program that has exited, if there is one, and kills the rest of its process group. It
+  // may return before the timeout.
   std::optional<Ended> wait(std::chrono::milliseconds timeout);
 
   // Runs one command in an otherwise empty pool, and returns whether it succeeded. Its output goes

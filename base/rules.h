@@ -54,6 +54,8 @@ enum class Rule {
 
   kAcknowledgeNotFlushed,
   kInterruptNotAcknowledged,
+  kHandlerSleeps,
+  kUnlockedReadModifyWrite,
   kDeadlock,
   kTimeout,
   kEndlessPoll,

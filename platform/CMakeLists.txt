@@ -11,11 +11,12 @@ rc1000_library(platform/machine
   USES platform/recording platform/compiler models/board models/gpu models/host models/network
   PRIVATE ${CMAKE_DL_LIBS})
 rc1000_library(platform/checker USES platform/machine PRIVATE PkgConfig::XXHASH)
+rc1000_library(platform/stress USES platform/checker)
 rc1000_library(platform/guest USES platform/checker)
 
 # These are objects and not archives, because the drivers, SystemC and users' programs refer to
 # their functions without depending on these targets.
-rc1000_library(platform/host_api OBJECT USES platform/checker)
+rc1000_library(platform/host_api OBJECT USES platform/stress)
 rc1000_library(platform/systemc OBJECT USES platform/checker)
 add_library(rc1000_sc_main OBJECT kernel/sc_main.cpp)
 rc1000_own_code(rc1000_sc_main platform/kernel)

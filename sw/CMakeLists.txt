@@ -45,6 +45,7 @@ set_property(SOURCE explore/design_build.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION
 set_property(SOURCE explore/design_build.cpp PROPERTY COMPILE_DEFINITIONS
   "RC1000_LIB_TO_DATA=\"${lib_to_data}\"" "RC1000_LIB_TO_INCLUDE=\"${lib_to_include}\""
   "RC1000_VERILATOR_VERSION=\"${verilator_VERSION}\"" "RC1000_SANITIZER_FLAG=\"${RC1000_SANITIZER_FLAG}\"")
+rc1000_library(sw/stress USES sw/explore)
 rc1000_library(sw/papers USES sw/explore PRIVATE tomlplusplus::tomlplusplus)
 rc1000_embed(rc1000_sw_papers papers/data/cluster.toml papers/data/finalists.toml
   papers/data/gpu.cl papers/data/gpu.toml papers/data/hls.toml papers/data/parallelism.toml papers/data/rc1000.toml)
@@ -53,12 +54,12 @@ rc1000_embed(rc1000_sw_guest guest/init.sh)
 
 # All of the program but its main(), so that tests can call its parsers. It is an object library
 # because each command registers itself, and nothing else refers to its file.
-rc1000_library(sw/cli OBJECT USES sw/image sw/papers sw/guest traces/report EXCEPT main.cpp
+rc1000_library(sw/cli OBJECT USES sw/image sw/papers sw/stress sw/guest traces/report EXCEPT main.cpp
   LIBRARIES CLI11::CLI11)
 target_compile_definitions(rc1000_sw_cli PRIVATE "RC1000_VERSION=\"${PROJECT_VERSION}\"")
 
 # A run spends almost none of its time in these libraries, so they are compiled for build speed.
-foreach(library opencl html jobs image explore papers guest cli)
+foreach(library opencl html jobs image explore stress papers guest cli)
   rc1000_compile_in_units(rc1000_sw_${library} 38)
   target_compile_options(rc1000_sw_${library} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
@@ -85,7 +86,7 @@ set_target_properties(rc1000_image PROPERTIES PREFIX "" OUTPUT_NAME image
 add_dependencies(rc1000_sw_image rc1000_image)
 install(TARGETS rc1000_image LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/rc1000")
 
-# The MPI module, which `rc1000 sweep` loads under mpirun.
+# The MPI module, which `rc1000 sweep` and `stress` load under mpirun.
 if(OPENMPI_FOUND)
   add_library(rc1000_mpi MODULE explore/mpi_module.c)
   rc1000_own_code(rc1000_mpi sw/explore)

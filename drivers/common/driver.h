@@ -22,6 +22,22 @@ static inline size_t smaller(size_t a, size_t b) {
   return a < b ? a : b;
 }
 
+/* A position in a mapping's segments, which may be uneven. */
+typedef struct segment_cursor {
+  const rc1000_dma_segment* segment;
+  size_t start; /* of that segment, in the buffer */
+} segment_cursor;
+
+/* Returns the part of one segment that starts at `offset` in the buffer, with at most `bytes`. */
+static inline rc1000_dma_segment piece_at(segment_cursor* cursor, size_t offset, size_t bytes) {
+  while (offset < cursor->start) cursor->start -= (--cursor->segment)->bytes;
+  while (offset - cursor->start >= cursor->segment->bytes)
+    cursor->start += cursor->segment++->bytes;
+  const size_t skipped = offset - cursor->start;
+  return (rc1000_dma_segment){cursor->segment->bus_address + skipped,
+                              smaller(bytes, cursor->segment->bytes - skipped)};
+}
+
 /* Whether a retry may succeed. */
 static inline bool is_transient_fault(rc1000_status status) {
   return status == RC1000_E_BUS || status == RC1000_E_TIMEOUT;

@@ -13,7 +13,7 @@
 /* All that the device accesses, in one coherent allocation. */
 typedef struct compute_memory {
   rc1000_gpu_command ring[RING_ENTRIES];
-  rc1000_gpu_segment pages[TRANSFER_PAGES];
+  rc1000_gpu_segment pages[TRANSFER_PAGES + 1]; /* a buffer may start inside a page */
   struct {
     rc1000_gpu_segment segment;
     uint8_t data[COMPUTE_SCRATCH_BYTES];
@@ -190,7 +190,7 @@ static rc1000_status copy_mapping(compute_driver* self, bool to_host, uint64_t d
   const rc1000_dma_segment* segments = NULL;
   size_t count = 0;
   TRY(rc1000_dma_segments(mapping, &segments, &count));
-  if (count > TRANSFER_PAGES)
+  if (count > TRANSFER_PAGES + 1)
     return rc1000_fail(RC1000_E_INTERNAL, "a mapping has too many segments");
   for (size_t i = 0; i < count; ++i)
     self->shared->pages[i] = (rc1000_gpu_segment){segments[i].bus_address, segments[i].bytes};

@@ -41,7 +41,7 @@ struct gpu_driver {
 
 /* One call of gpu_crypt(). */
 typedef struct batch {
-  const rc1000_dma_segment* pages;
+  segment_cursor cursor;
   size_t bytes;
   size_t fragments;
   size_t finished; /* fragments that are back in the buffer */
@@ -77,7 +77,8 @@ static rc1000_status check_fit(gpu_driver* self, uint64_t chunk, bool overlaps,
 static rc1000_status allocate_shared(gpu_driver* self, uint64_t chunk, rc1000_status if_too_large) {
   TRY(check_fit(self, chunk, self->overlaps, if_too_large));
   const size_t bytes = chunk - chunk % RC1000_BLOCK_BYTES;
-  const size_t entries = bytes / RC1000_PAGE_BYTES + 3;
+  /* There may be a part of a page at each end, two short segments more, and the padding. */
+  const size_t entries = bytes / RC1000_PAGE_BYTES + 6;
   void* shared = NULL;
   TRY(rc1000_dma_alloc(self->device, sizeof(shared_memory) + entries * sizeof(rc1000_gpu_segment),
                        &shared, &self->shared_address));
@@ -203,17 +204,14 @@ static uint64_t place_of(const gpu_driver* self, size_t fragment) {
 }
 
 /* Writes a fragment's pages to the scatter-gather list, and returns the copy command. */
-static rc1000_gpu_command copy_of(gpu_driver* self, const batch* work, size_t fragment,
-                                  uint8_t opcode) {
+static rc1000_gpu_command copy_of(gpu_driver* self, batch* work, size_t fragment, uint8_t opcode) {
   const size_t bytes = bytes_in(self, work, fragment);
   const size_t start = fragment * self->chunk_bytes;
   rc1000_gpu_command copy = {.opcode = opcode, .device_address = place_of(self, fragment)};
   copy.as.segment_list = self->shared_address + offsetof(shared_memory, list);
   for (size_t at = start; at < start + bytes; at += self->shared->list[copy.count++].bytes) {
-    const size_t skipped = at % RC1000_PAGE_BYTES;
-    self->shared->list[copy.count] =
-        (rc1000_gpu_segment){work->pages[at / RC1000_PAGE_BYTES].bus_address + skipped,
-                             smaller(RC1000_PAGE_BYTES - skipped, start + bytes - at)};
+    const rc1000_dma_segment piece = piece_at(&work->cursor, at, start + bytes - at);
+    self->shared->list[copy.count] = (rc1000_gpu_segment){piece.bus_address, piece.bytes};
   }
   if (opcode == RC1000_GPU_COPY_IN) {
     self->shared->list[copy.count++] =
@@ -301,7 +299,7 @@ rc1000_status gpu_crypt(gpu_driver* self, uint8_t counter[RC1000_BLOCK_BYTES], v
                 .counter = counter,
                 .times = times};
   size_t pages = 0;
-  rc1000_status status = rc1000_dma_segments(mapping, &work.pages, &pages);
+  rc1000_status status = rc1000_dma_segments(mapping, &work.cursor.segment, &pages);
   if (status == RC1000_OK) status = crypt_with_retries(self, &work);
   if (status == RC1000_OK) advance_counter(counter, blocks_in(bytes));
   const rc1000_status unmapped = rc1000_dma_unmap(mapping);

@@ -31,14 +31,13 @@ void dma_link(card* board, uint64_t bus_address, size_t sram_offset, size_t byte
 
 rc1000_status dma_link_buffer(card* board, rc1000_mapping* mapping, size_t offset,
                               size_t sram_offset, size_t bytes) {
-  const rc1000_dma_segment* segments = NULL;
+  segment_cursor cursor = {0};
   size_t count = 0;
-  TRY(rc1000_dma_segments(mapping, &segments, &count));
-  for (size_t done = 0, piece = 0; done < bytes; done += piece) {
-    const rc1000_dma_segment* page = &segments[(offset + done) / RC1000_PAGE_BYTES];
-    const size_t skipped = (offset + done) % RC1000_PAGE_BYTES;
-    piece = smaller(bytes - done, page->bytes - skipped);
-    dma_link(board, page->bus_address + skipped, sram_offset + done, piece);
+  TRY(rc1000_dma_segments(mapping, &cursor.segment, &count));
+  for (size_t done = 0; done < bytes;) {
+    const rc1000_dma_segment piece = piece_at(&cursor, offset + done, bytes - done);
+    dma_link(board, piece.bus_address, sram_offset + done, piece.bytes);
+    done += piece.bytes;
   }
   return RC1000_OK;
 }
@@ -98,11 +97,12 @@ static rc1000_status halt(card* board) {
   const rc1000_time deadline = rc1000_now(board->node) + POLL_TIMEOUT;
   TRY(rc1000_write8(board->plx_bar, PLX9080_DMACSR0, PLX9080_DMACSR_ABORT));
   for (uint32_t csr = 0; (csr & PLX9080_DMACSR_DONE) == 0;) {
-    if (rc1000_now(board->node) > deadline) {
+    const bool is_late = rc1000_now(board->node) > deadline;
+    TRY(rc1000_read8(board->plx_bar, PLX9080_DMACSR0, &csr));
+    if (is_late && (csr & PLX9080_DMACSR_DONE) == 0) {
       return rc1000_timed_out(board->node, "%s timed out before its DMA channel stopped",
                               board->title);
     }
-    TRY(rc1000_read8(board->plx_bar, PLX9080_DMACSR0, &csr));
   }
   return rc1000_write8(board->plx_bar, PLX9080_DMACSR0, PLX9080_DMACSR_CLEAR_INTERRUPT);
 }

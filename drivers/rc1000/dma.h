@@ -10,7 +10,7 @@
 #define DMA_CHAIN_CAPACITY (RC1000_CARD_SRAM_BYTES / RC1000_PAGE_BYTES + 16U)
 
 /* dma_link() appends one descriptor to the chain. dma_link_buffer() appends a descriptor for each
- * page in a part of a mapped buffer. */
+ * segment in a part of a mapped buffer. */
 void dma_link(card* board, uint64_t bus_address, size_t sram_offset, size_t bytes);
 rc1000_status dma_link_buffer(card* board, rc1000_mapping* mapping, size_t offset,
                               size_t sram_offset, size_t bytes);

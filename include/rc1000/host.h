@@ -126,6 +126,9 @@ RC1000_API rc1000_status rc1000_set_secret(rc1000_node* node, int on);
 RC1000_API void rc1000_on_finding(const char* rule, const char* message, const char* file,
                                   int line);
 
+/* An empty function for the breakpoint of `rc1000 replay --break-at`. */
+RC1000_API void rc1000_on_break(void);
+
 /* Prints the threads, the registers, the descriptors, the mappings and the banks' owners on
  * standard error. It changes nothing and takes no simulated time. */
 RC1000_API void rc1000_dump(void);
@@ -226,6 +229,16 @@ RC1000_API rc1000_status rc1000_dma_free_at(RC1000_SITE, rc1000_device* device, 
 #define rc1000_dma_alloc(...) rc1000_dma_alloc_at(RC1000_HERE, __VA_ARGS__)
 #define rc1000_dma_free(...) rc1000_dma_free_at(RC1000_HERE, __VA_ARGS__)
 
+/* Memory barriers for coherent memory, with the meaning of Linux's mb(), wmb() and rmb(). Without
+ * one, two stores may reach a device in either order, and under `rc1000 stress` they do. A register
+ * write also orders the stores before it, as writel() does; a read or a delay does not. */
+RC1000_API rc1000_status rc1000_mb_at(RC1000_SITE, rc1000_node* node);
+RC1000_API rc1000_status rc1000_wmb_at(RC1000_SITE, rc1000_node* node);
+RC1000_API rc1000_status rc1000_rmb_at(RC1000_SITE, rc1000_node* node);
+#define rc1000_mb(...) rc1000_mb_at(RC1000_HERE, __VA_ARGS__)
+#define rc1000_wmb(...) rc1000_wmb_at(RC1000_HERE, __VA_ARGS__)
+#define rc1000_rmb(...) rc1000_rmb_at(RC1000_HERE, __VA_ARGS__)
+
 typedef enum rc1000_dma_direction {
   RC1000_DMA_TO_DEVICE = 1,
   RC1000_DMA_FROM_DEVICE = 2,
@@ -240,7 +253,9 @@ typedef struct rc1000_dma_segment {
 typedef struct rc1000_mapping rc1000_mapping;
 
 /* Creates a streaming DMA mapping of an ordinary buffer. Its pages are scattered in bus address
- * space. The first byte always starts a page, so timing does not depend on the buffer's address. */
+ * space. In an ordinary run the first byte starts a page, so timing does not depend on the buffer's
+ * address. Under `rc1000 stress`, as on real hardware, it may not: the segments are then uneven, at
+ * multiples of 16 bytes, and there may be one more of them. */
 RC1000_API rc1000_status rc1000_dma_map_at(RC1000_SITE, rc1000_device* device, void* buffer,
                                            size_t bytes, rc1000_dma_direction direction,
                                            rc1000_mapping** mapping);
@@ -362,6 +377,43 @@ RC1000_API rc1000_status rc1000_receive_at(RC1000_SITE, rc1000_node* node, unsig
                                            rc1000_time timeout, rc1000_message* message);
 #define rc1000_send(...) rc1000_send_at(RC1000_HERE, __VA_ARGS__)
 #define rc1000_receive(...) rc1000_receive_at(RC1000_HERE, __VA_ARGS__)
+
+/* ---- For a driver's tests. None of these takes simulated time. ---- */
+
+/* The exit status by which a program tells `rc1000 stress --faults` that it has detected a fault
+ * and reported an error, which is not a failure of its driver. */
+#define RC1000_EXIT_FAULT_REPORTED 77
+
+/* No text is null, and each lives as long as the machine. */
+typedef struct rc1000_diagnostic {
+  int is_error; /* 0 for a warning */
+  const char* rule;
+  const char* message;
+  const char* fix;
+  const char* register_name;
+  const char* device;
+  const char* file;
+  int line;
+  rc1000_time time;
+} rc1000_diagnostic;
+
+/* The diagnostics that have been printed, the oldest first. */
+RC1000_API rc1000_status rc1000_diagnostic_count(rc1000_machine* machine, size_t* count);
+RC1000_API rc1000_status rc1000_get_diagnostic(rc1000_machine* machine, size_t index,
+                                               rc1000_diagnostic* diagnostic);
+
+/* Injects one fault, such as "master_abort" (docs/faults.md), into the device or its node's link,
+ * after `skip` opportunities for it have passed. */
+RC1000_API rc1000_status rc1000_arm_fault(rc1000_device* device, const char* fault, unsigned skip);
+
+/* These read with no bus traffic and no side effect, whoever owns the bank, and even if decoding is
+ * off. They do not flush posted writes. `bar` is 0 to 5, or RC1000_CONFIG_SPACE. A design's window,
+ * and a device of your own without transport_dbg(), give RC1000_E_UNSUPPORTED. */
+#define RC1000_CONFIG_SPACE 0xFFU
+RC1000_API rc1000_status rc1000_peek(rc1000_device* device, unsigned bar, uint64_t offset,
+                                     unsigned bytes, uint32_t* value);
+RC1000_API rc1000_status rc1000_peek_sram(rc1000_device* device, uint64_t address, void* buffer,
+                                          size_t bytes);
 
 #ifdef __cplusplus
 }

@@ -62,7 +62,7 @@ Cause BankArbiter::request_of_owner(unsigned bank) const {
 
 Picoseconds BankArbiter::choose_injected_delay(unsigned bank) {
   Fault& fault = params_.slow_grant;
-  if (!fault.should_inject()) return 0;
+  if (!fault.should_inject()) return params_.late_grant(0, {});
   const Picoseconds delay = fault.delay();
   fault.announce(recorder_, {bank_path_beside(*this, bank), request_of_owner(bank)},
                  fmt::format("bank {} is granted {} late", bank, format_time(delay)));

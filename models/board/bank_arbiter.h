@@ -25,6 +25,7 @@ class BankArbiter : public sc_core::sc_module {
   struct Params {
     Picoseconds grant_latency = 0;  // must be above zero
     Fault slow_grant;
+    Latency late_grant = {};  // in addition to grant_latency
   };
 
   BankArbiter(const sc_core::sc_module_name& name, const Params& params, Recorder& recorder);

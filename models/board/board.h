@@ -38,6 +38,7 @@ class Board : public sc_core::sc_module {
   unsigned host_banks() const { return host_grant_.read(); }
 
   const BankArbiter& arbiter() const { return arbiter_; }
+  const BoardControl& control() const { return control_; }
 
  private:
   LocalBus local_bus_;

@@ -44,6 +44,8 @@ class BoardControl : public sc_core::sc_module {
   BoardControl(const sc_core::sc_module_name& name, const Params& params, fpga::Fpga& fpga,
                Recorder& recorder);
 
+  const RegisterFile& register_file() const { return file_; }
+
  private:
   SC_HAS_PROCESS(BoardControl);
 

@@ -28,11 +28,7 @@ ChainRules::ChainRules(Recorder& recorder, unsigned channel, const Cause& start,
 void ChainRules::fetching(std::uint32_t pointer) {
   const std::uint32_t address = pointer & PLX9080_DMADPR_NEXT;
   if (loaded_ > 0 && address == 0) {
-    report_violation(
-        Rule::kBadDescriptor,
-        fmt::format("goes on to address 0 after descriptor {}, which is not marked as the last",
-                    loaded_ - 1),
-        "DMADPR", "LAST", "set PLX9080_DMADPR_LAST in the last descriptor's `next`");
+    flag_no_last("address 0");
   } else if ((pointer & PLX9080_DMADPR_IN_PCI) == 0 && address >= RC1000_CARD_LOCAL_BOARD) {
     report_violation(
         Rule::kBadDescriptor,
@@ -43,6 +39,20 @@ void ChainRules::fetching(std::uint32_t pointer) {
         "set PLX9080_DMADPR_IN_PCI in every pointer to a descriptor in host memory");
   }
   detect_ring(pointer & kLocationBits);
+}
+
+void ChainRules::found_no_memory(std::uint32_t address) const {
+  if (loaded_ > 0 && address == last_address_ + sizeof(plx9080_descriptor))
+    flag_no_last("the end of the descriptors' memory");
+}
+
+void ChainRules::flag_no_last(const std::string& next) const {
+  report_violation(Rule::kBadDescriptor,
+                   fmt::format("goes on to {} after descriptor {}, which is not marked as the last",
+                               next, loaded_ - 1),
+                   "DMADPR", "LAST",
+                   "set PLX9080_DMADPR_LAST in the last descriptor's `next`, and write each "
+                   "descriptor before the channel can reach it");
 }
 
 void ChainRules::served() {
@@ -97,6 +107,9 @@ void ChainRules::loaded(std::uint32_t pointer, const plx9080_descriptor& descrip
         Rule::kBadDescriptor,
         has(fmt::format("has a count of {:#x}, too much for 23 bits", descriptor.bytes)), "DMASIZ",
         "BYTES", "split the block; the words are bus address, local address, count and next");
+  } else if (loaded_ > 0 && (descriptor.pci_address | descriptor.local_address | descriptor.bytes |
+                             descriptor.next) == 0) {
+    flag_no_last(fmt::format("an empty descriptor at {:#010x}", pointer & PLX9080_DMADPR_NEXT));
   } else if (descriptor.bytes == 0 && (mode_ & PLX9080_DMAMODE_CLEAR_COUNT) == 0) {
     report_violation(Rule::kBadDescriptor, has("has a count of zero"), "DMASIZ", "BYTES",
                      "fill in every descriptor before the start, and align each to 16 bytes");
@@ -106,6 +119,7 @@ void ChainRules::loaded(std::uint32_t pointer, const plx9080_descriptor& descrip
         has(fmt::format("runs {} bytes past the end of the SRAM", end - RC1000_CARD_LOCAL_BOARD)),
         "DMALADR", "ADDRESS", "keep each block within the SRAM's 8 MiB");
   }
+  last_address_ = pointer & PLX9080_DMADPR_NEXT;
   ++loaded_;
 }
 

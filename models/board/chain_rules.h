@@ -22,6 +22,8 @@ class ChainRules {
   // including its flag bits.
   void fetching(std::uint32_t pointer);
   void loaded(std::uint32_t pointer, const plx9080_descriptor& descriptor);
+  // Called if the descriptor at `address` cannot be read.
+  void found_no_memory(std::uint32_t address) const;
   // Checks a transfer in block mode, which has no chain.
   void check_block(std::uint32_t bytes) const;
 
@@ -38,6 +40,7 @@ class ChainRules {
  private:
   void detect_ring(std::uint32_t pointer);
   void flag_endless();
+  void flag_no_last(const std::string& next) const;
   void report_violation(Rule rule, const std::string& what, const char* register_name,
                         const char* field, std::string fix = {}) const;
 
@@ -49,6 +52,7 @@ class ChainRules {
   bool has_been_served_ = false;
   unsigned polls_ = 0;  // DMACSR reads since the ring was last serviced
   std::uint64_t loaded_ = 0;
+  std::uint32_t last_address_ = 0;  // of the descriptor that was loaded last
 
   // Brent's cycle detection: the mark moves to the current descriptor whenever the number of
   // descriptors is a power of two. Reaching the mark again proves a ring.

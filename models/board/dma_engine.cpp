@@ -113,6 +113,8 @@ void DmaEngine::run() {
       finish(channel);
       continue;
     }
+    if (std::exchange(state.is_starting, false) && chip_.function.delay_dma(latest_run(channel)))
+      continue;
     if (state.needs_descriptor) {
       fetch_descriptor(channel);
     } else if (reg(channel, PLX9080_DMASIZ0) != 0) {
@@ -194,6 +196,7 @@ void DmaEngine::move_burst(unsigned channel) {
 void DmaEngine::begin_block(unsigned channel) {
   probes_[channel].loaded(position(channel),
                           (reg(channel, PLX9080_DMADPR0) & PLX9080_DMADPR_TO_PCI) != 0);
+  channels_[channel].is_starting = true;
   channels_[channel].block_start = reg(channel, PLX9080_DMAPADR0);
   channels_[channel].injection = faults_.choose(reg(channel, PLX9080_DMASIZ0));
   chip_.function.maybe_inject_removal(probes_[channel].cause());
@@ -252,7 +255,7 @@ void DmaEngine::end_block(unsigned channel) {
     raise_interrupt(channel);
     chip_.changed.notify(sc_core::SC_ZERO_TIME);
   }
-  state.needs_descriptor = true;
+  state.needs_descriptor = state.is_starting = true;
   if ((flags & PLX9080_DMADPR_LAST) != 0) finish(channel);
 }
 
@@ -302,6 +305,8 @@ bool DmaEngine::on_pci(unsigned channel, tlm::tlm_command command, std::uint32_t
   }
   last_abort_ = {channel, request_.transaction.retried_out, true};
   chip_.changed.notify(sc_core::SC_ZERO_TIME);
+  if (fetches && state.rules && request_.transaction.abort_info.rule == Rule::kDmaUnmapped)
+    state.rules->found_no_memory(address);
   chip_.function.flag_abort(
       request_, fmt::format("DMA channel {}{}", channel, fetches ? ", fetching a descriptor," : ""),
       fetches ? Rule::kBadDescriptor : Rule::kDmaUnmapped);

@@ -85,6 +85,7 @@ class DmaEngine : public sc_core::sc_module {
     bool aborting = false;
     bool interrupt = false;
     bool needs_descriptor = false;
+    bool is_starting = false;  // the next transaction is the first of a block or of a descriptor
     std::uint32_t descriptor = 0;   // the DMADPR value that pointed to the current block
     std::uint32_t block_start = 0;  // a bus address
     std::optional<ChainRules> rules;

@@ -74,7 +74,7 @@ void DmaEngine::start(unsigned channel, const Cause& cause) {
   Channel& state = channels_[channel];
   const std::uint32_t mode = reg(channel, PLX9080_DMAMODE0);
   ++starts_;
-  state.running = true;
+  state.running = state.is_starting = true;
   state.stalled = false;
   state.retried_until = 0;
   state.ignored_start.reset();

@@ -38,6 +38,7 @@ class Plx9080 : public pci::Function {
 
   DmaEngine& dma_engine() { return dma_; }
   const DmaEngine& dma_engine() const { return dma_; }
+  const RegisterFile& registers() const { return registers_; }
 
   // `watcher` is called for each access that the chip makes on the local bus.
   void watch_local_bus(AccessWatcher watcher) { local_watcher_ = std::move(watcher); }

@@ -201,10 +201,14 @@ void Fpga::enforce_silence_limit() {
       clocks_.memory.edge_by(now()) % kInspectionEdges != 0 || sc_core::sc_pending_activity()) {
     return;
   }
+  const std::optional<WindowAccess>& poll = window.access();
   flag(recorder_,
-       {Rule::kDesignSilent, fmt::format("the host has waited with no timeout, and had no response "
-                                         "for {}: {}. The design is halted",
-                                         format_time(params_.silence_limit), describe())});
+       {Rule::kDesignSilent,
+        fmt::format("the host has {} for {}: {}. The design is halted",
+                    poll ? "only polled the design" : "waited with no timeout, and had no response",
+                    format_time(params_.silence_limit), describe()),
+        {},
+        poll ? poll->cause : Cause{}});
   logic_->halt(now());
 }
 

@@ -94,6 +94,9 @@ class Fpga : public sc_core::sc_module {
   bool is_quiet() const;
   Picoseconds last_exchange() const { return last_exchange_; }
 
+  // Runs the logic, which may lag behind the SystemC kernel, up to just before the current time.
+  void catch_up();
+
   // How often the process has run: a measure of the shortcuts, for tests.
   std::uint64_t wakeups() const { return wakeups_; }
 
@@ -112,8 +115,6 @@ class Fpga : public sc_core::sc_module {
   void enforce_window_timeout();
   void drive_outputs();
   void sleep();
-  // Runs the logic, which may lag behind the SystemC kernel, up to just before the current time.
-  void catch_up();
 
   Params params_;
   Recorder& recorder_;

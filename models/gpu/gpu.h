@@ -33,6 +33,8 @@ class Gpu : public pci::Function {
   // Whether a command or a reset is in progress. Deadlock detection uses this.
   bool is_busy() const;
 
+  const RegisterFile& register_file() const { return registers_; }
+
  private:
   SC_HAS_PROCESS(Gpu);
 

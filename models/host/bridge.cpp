@@ -26,7 +26,8 @@ Bridge::Answer Bridge::write(const Access& access, std::uint32_t value) {
   }
   while (posted_ - completed_.number == params_.posted_writes) sc_core::wait(finished_);
   ++posted_;
-  enqueue({access, tlm::TLM_WRITE_COMMAND, value, now() + params_.latency, nullptr});
+  const Picoseconds arrives = now() + params_.posted_write(params_.latency, access.cause);
+  enqueue({access, tlm::TLM_WRITE_COMMAND, value, arrives, nullptr});
   return {tlm::TLM_OK_RESPONSE, value};
 }
 

@@ -13,7 +13,7 @@
 
 #include "models/host/dma_target.h"
 #include "models/pci/transaction.h"
-#include "models/tlm/clock.h"
+#include "models/tlm/fault.h"
 #include "traces/recorder/recorder.h"
 
 namespace rc1000::host {
@@ -23,6 +23,7 @@ class Bridge : public sc_core::sc_module {
   struct Params {
     Picoseconds latency = 0;  // each way, between the CPU and the bus
     unsigned posted_writes = 1;
+    Latency posted_write = {};
   };
   // One access by the CPU.
   struct Access {

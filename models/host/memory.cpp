@@ -2,7 +2,9 @@
 #include "models/host/memory.h"
 
 #include <algorithm>
+#include <cstring>
 
+#include "base/bits.h"
 #include "models/tlm/clock.h"
 #include "models/tlm/payload.h"
 
@@ -20,16 +22,41 @@ std::uint64_t pages_for(std::size_t bytes) {
   return divide_up(bytes, Memory::kPageBytes);
 }
 
+// The room for the next segment of an uneven mapping, which has `left` bytes to place in at most
+// `segments` segments. Every boundary keeps malloc()'s alignment.
+std::size_t uneven_room(std::uint64_t random, bool is_first, std::size_t left,
+                        std::size_t segments) {
+  constexpr std::size_t kAlignment = 16;
+  constexpr std::size_t kPage = Memory::kPageBytes;
+  const std::size_t least = std::max<std::size_t>(
+      divide_up(left - std::min(left, (segments - 1) * kPage), kAlignment), 1);
+  const std::size_t most = (std::min(left, kPage) - 1) / kAlignment;
+  if (least > most) return is_first ? kAlignment : kPage;
+  if (!is_first && random % 4 != 0) return kPage;
+  return kAlignment * (least + random / 4 % (most - least + 1));
+}
+
+// The sum is linear in each 32-bit word, so a word may be added in several parts.
+std::uint64_t checksum_of(std::uint64_t address, std::span<const std::uint8_t> bytes) {
+  const auto weight = [](std::uint64_t at) { return (at & ~3ULL) * 0x9E3779B97F4A7C15 | 1; };
+  std::uint64_t sum = 0;
+  for (std::size_t done = 0; done < bytes.size();) {
+    const std::uint64_t at = address + done;
+    if (std::uint32_t word = 0; at % 4 == 0 && bytes.size() - done >= sizeof word) {
+      std::memcpy(&word, &bytes[done], sizeof word);
+      sum += word * weight(at);
+      done += sizeof word;
+    } else {
+      sum += (std::uint64_t{bytes[done++]} << 8 * (at % 4)) * weight(at);
+    }
+  }
+  return sum;
+}
+
 }  // namespace
 
 Memory::Memory(std::uint64_t seed)
     : next_coherent_frame_(kFirstCoherentFrame), scatter_position_(seed % kScatteredFrames) {}
-
-void Memory::add_frame(std::uint64_t number, std::span<std::uint8_t> buffer, std::size_t offset,
-                       bool writable, const pci::Function* owner, Observer* observer) {
-  const std::size_t bytes = std::min<std::size_t>(buffer.size() - offset, kPageBytes);
-  frames_[number] = {buffer.subspan(offset, bytes), writable, owner, observer, offset};
-}
 
 // An unmapped frame follows each allocation, so that an overrun aborts.
 std::optional<std::uint64_t> Memory::room_from(std::uint64_t first, std::uint64_t pages) const {
@@ -49,7 +76,9 @@ Memory::Coherent Memory::allocate(std::size_t bytes, const pci::Function* owner)
   const auto memory = coherent_.emplace(*first, std::make_unique<LazyMemory>(bytes)).first;
   const std::span<std::uint8_t> data = memory->second->bytes();
   for (std::uint64_t page = 0; page < pages; ++page) {
-    add_frame(*first + page, data, page * kPageBytes, true, owner, nullptr);
+    const std::size_t offset = page * kPageBytes;
+    frames_[*first + page] = {data.subspan(offset, std::min(bytes - offset, kPageBytes)), true,
+                              owner, nullptr, offset};
   }
   next_coherent_frame_ = *first + pages + 1;
   return {data.data(), *first * kPageBytes};
@@ -66,21 +95,28 @@ bool Memory::free(const void* data) {
 }
 
 std::vector<rc1000_dma_segment> Memory::map(std::span<std::uint8_t> buffer, bool device_may_write,
-                                            const pci::Function* owner, Observer* observer) {
-  const std::uint64_t pages = pages_for(buffer.size());
-  if (pages > kScatteredFrames - scattered_frames_) throw std::bad_alloc();
+                                            const pci::Function* owner, Observer* observer,
+                                            std::optional<std::uint64_t> layout_seed) {
+  const std::uint64_t most = pages_for(buffer.size()) + (layout_seed ? 1 : 0);
+  if (most > kScatteredFrames - scattered_frames_) throw std::bad_alloc();
   std::vector<rc1000_dma_segment> segments;
-  segments.reserve(pages);
-  for (std::size_t offset = 0; offset < buffer.size(); offset += kPageBytes) {
+  segments.reserve(most);
+  for (std::size_t offset = 0; offset < buffer.size(); offset += segments.back().bytes) {
     std::uint64_t frame = 0;
     do {
       scatter_position_ = (scatter_position_ + kScatterStride) % kScatteredFrames;
       frame = kFirstScatteredFrame + scatter_position_;
     } while (frames_.contains(frame));
-    add_frame(frame, buffer, offset, device_may_write, owner, observer);
-    segments.push_back({frame * kPageBytes, std::min(buffer.size() - offset, kPageBytes)});
+    const std::size_t left = buffer.size() - offset;
+    const std::size_t room = layout_seed ? uneven_room(scramble(*layout_seed + offset), offset == 0,
+                                                       left, most - segments.size())
+                                         : kPageBytes;
+    const std::size_t start = offset == 0 ? kPageBytes - room : 0;
+    const auto bytes = buffer.subspan(offset, std::min(left, room));
+    frames_[frame] = {bytes, device_may_write, owner, observer, offset, start};
+    segments.push_back({frame * kPageBytes + start, bytes.size()});
   }
-  scattered_frames_ += pages;
+  scattered_frames_ += segments.size();
   return segments;
 }
 
@@ -92,7 +128,8 @@ void Memory::unmap(std::span<const rc1000_dma_segment> segments) {
 
 const Memory::Frame* Memory::frame_with(std::uint64_t address) const {
   const auto found = frames_.find(address / kPageBytes);
-  const bool mapped = found != frames_.end() && address % kPageBytes < found->second.bytes.size();
+  const bool mapped = found != frames_.end() &&
+                      address % kPageBytes - found->second.start < found->second.bytes.size();
   return mapped ? &found->second : nullptr;
 }
 
@@ -103,7 +140,7 @@ std::size_t Memory::walk(const tlm::tlm_generic_payload& payload, Visit visit) c
     const std::uint64_t address = payload.get_address() + done;
     const Frame* frame = frame_with(address);
     if (frame == nullptr) break;
-    const auto rest = frame->bytes.subspan(address % kPageBytes);
+    const auto rest = frame->bytes.subspan(address % kPageBytes - frame->start);
     const auto part = rest.first(std::min(rest.size(), payload.get_data_length() - done));
     if (!visit(*frame, done, part)) break;
     done += part.size();
@@ -126,6 +163,7 @@ tlm::tlm_response_status Memory::access(tlm::tlm_generic_payload& payload, bool 
   }
   if (payload.get_command() == tlm::TLM_IGNORE_COMMAND) return tlm::TLM_OK_RESPONSE;
 
+  ++accesses_;
   const auto* transaction = payload.get_extension<pci::Transaction>();
   const pci::Function* master = transaction != nullptr ? transaction->master : nullptr;
   walk(payload, [&](const Frame& frame, std::size_t done, std::span<std::uint8_t> part) {
@@ -135,6 +173,9 @@ tlm::tlm_response_status Memory::access(tlm::tlm_generic_payload& payload, bool 
     const std::size_t offset = frame.offset + (part.data() - frame.bytes.data());
     if (frame.observer != nullptr) frame.observer->before(payload, offset, part.size());
     exchange(payload, done, part);
+    if (access_hook_)
+      access_hook_(part, payload.is_read() ? payload.get_data_ptr() + done : nullptr);
+    if (has_checksum_) checksum_ += checksum_of(payload.get_address() + done, part);
     if (frame.observer != nullptr) frame.observer->after(payload, offset, part.size());
     return true;
   });

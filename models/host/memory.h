@@ -50,11 +50,21 @@ class Memory : public DmaTarget {
   // Explains why a DMA was rejected, given the address of its first inaccessible byte.
   using Explainer = std::function<pci::AbortInfo(std::uint64_t address)>;
 
+  // Called after a DMA has accessed `memory`. `read` is the device's copy, or null for a write.
+  using AccessHook = std::function<void(std::span<const std::uint8_t> memory, std::uint8_t* read)>;
+
   // The seed chooses how pages are scattered.
   explicit Memory(std::uint64_t seed);
 
   void set_abort_explainer(Explainer explainer) { explainer_ = std::move(explainer); }
   void on_foreign_access(ForeignAccess handler) { foreign_access_ = std::move(handler); }
+  void on_access(AccessHook hook) { access_hook_ = std::move(hook); }
+
+  std::uint64_t accesses() const { return accesses_; }
+  // A sum over all data that DMA has moved since enable_checksum(), with its addresses. It does not
+  // depend on how the data was divided into bursts.
+  void enable_checksum() { has_checksum_ = true; }
+  std::uint64_t checksum() const { return checksum_; }
 
   // Allocates zeroed memory that is contiguous on the bus. Addresses are reused only after all have
   // been used, so that an access to a stale address aborts. Throws std::bad_alloc when there is no
@@ -64,10 +74,12 @@ class Memory : public DmaTarget {
   bool free(const void* data);
 
   // Assigns a frame to each page of the buffer. Consecutive pages never get adjacent frames. Throws
-  // std::bad_alloc when the frames run out.
+  // std::bad_alloc when the frames run out. With `layout_seed`, the buffer starts inside a page and
+  // its segments are uneven, so there may be one more segment than it has pages.
   std::vector<rc1000_dma_segment> map(std::span<std::uint8_t> buffer, bool device_may_write,
                                       const pci::Function* owner = nullptr,
-                                      Observer* observer = nullptr);
+                                      Observer* observer = nullptr,
+                                      std::optional<std::uint64_t> layout_seed = {});
   void unmap(std::span<const rc1000_dma_segment> segments);
 
   tlm::tlm_response_status access(tlm::tlm_generic_payload& payload, bool writes,
@@ -76,15 +88,14 @@ class Memory : public DmaTarget {
 
  private:
   struct Frame {
-    std::span<std::uint8_t> bytes;  // a page, or less at the end of a buffer
+    std::span<std::uint8_t> bytes;  // at most a page
     bool writable;
     const pci::Function* owner;  // null if any master may use it
     Observer* observer;
-    std::size_t offset;  // in its buffer
+    std::size_t offset;     // in its buffer
+    std::size_t start = 0;  // in its page
   };
 
-  void add_frame(std::uint64_t number, std::span<std::uint8_t> buffer, std::size_t offset,
-                 bool writable, const pci::Function* owner, Observer* observer);
   // Returns the first frame, at or after `first`, of a free range of `pages` coherent frames.
   std::optional<std::uint64_t> room_from(std::uint64_t first, std::uint64_t pages) const;
   // Returns the frame that contains this bus address, or null.
@@ -99,6 +110,10 @@ class Memory : public DmaTarget {
   std::map<std::uint64_t, std::unique_ptr<LazyMemory>> coherent_;  // by first frame
   Explainer explainer_;
   ForeignAccess foreign_access_;
+  AccessHook access_hook_;
+  std::uint64_t accesses_ = 0;
+  bool has_checksum_ = false;
+  std::uint64_t checksum_ = 0;
   std::uint64_t next_coherent_frame_;
   std::uint64_t scatter_position_;
   std::uint64_t scattered_frames_ = 0;

@@ -235,6 +235,7 @@ void DeviceAdapter::serve_dma(tlm::tlm_generic_payload& payload, sc_core::sc_tim
   ++transfers_;
   ++transfers_in_progress_;
   dma_turn_.lock();  // the function has one request line
+  delay_dma(last_write_);
   transfer(payload);
   dma_turn_.unlock();
   --transfers_in_progress_;

@@ -27,7 +27,8 @@ Function::Function(const sc_core::sc_module_name& name, const Header& header, Re
       config_space_(pci_table::kRegisters, kConfigBytes,
                     recorder.track(std::string(this->name()) + ".config", "register")),
       line_(recorder, this->name(), faults.interrupt),
-      removal_(faults.removal) {
+      removal_(faults.removal),
+      late_dma_(faults.late_dma) {
   config_space_.check_as("configuration space", recorder, RegisterFile::Strictness::kLax);
   config.register_b_transport(this, &Function::config_transport);
   config.register_transport_dbg(this, &Function::config_debug);
@@ -117,6 +118,12 @@ void Function::maybe_inject_removal(const Cause& cause) {
   removal_.announce(recorder_, {name(), cause}, "the card is pulled from its slot");
 }
 
+bool Function::delay_dma(const Cause& cause) const {
+  const Picoseconds delay = late_dma_(0, cause);
+  wait_for(delay);
+  return delay > 0;
+}
+
 bool Function::answer_if_removed(tlm::tlm_generic_payload& payload) const {
   if (!removed_) return false;
   payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
@@ -138,16 +145,13 @@ Preview Function::preview(unsigned bar, std::uint64_t offset, unsigned bytes,
   return announced;
 }
 
-std::uint32_t Function::peek(std::optional<unsigned> bar, std::uint32_t offset, unsigned bytes) {
+std::optional<std::uint32_t> Function::try_peek(std::optional<unsigned> bar, std::uint32_t offset,
+                                                unsigned bytes) {
   std::uint32_t word = 0;
   Payload payload;  // a debugger may have stopped the program while probe_ is in use
   payload.prepare(tlm::TLM_READ_COMMAND, offset, &word, bytes);
-  if (bar) {
-    bar_debug(*bar, payload);
-  } else {
-    config_space_.debug(payload);
-  }
-  return word;
+  const unsigned moved = bar ? bar_debug(*bar, payload) : config_space_.debug(payload);
+  return moved == bytes ? std::optional(word) : std::nullopt;
 }
 
 void Function::flag_decode_off(unsigned bar, bool writes, const Cause& cause) {

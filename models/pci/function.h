@@ -39,6 +39,7 @@ class Function : public sc_core::sc_module {
   struct Faults {
     InterruptLine::Faults interrupt;
     Fault removal;  // may be injected at each BAR access and each maybe_inject_removal()
+    Latency late_dma;
   };
   struct Hit {
     unsigned bar;
@@ -71,6 +72,8 @@ class Function : public sc_core::sc_module {
   void note_parity_error(bool received);
   // Injects a surprise removal with the configured probability, during the transaction `cause`.
   void maybe_inject_removal(const Cause& cause);
+  // Call this before each block or descriptor. Blocks, and returns true, if a schedule delays it.
+  bool delay_dma(const Cause& cause) const;
   // Returns whether the status register shows an abort that the host has not yet cleared.
   bool received_abort() const;
   // Notified after every configuration write.
@@ -82,8 +85,14 @@ class Function : public sc_core::sc_module {
   // Checks an access that is about to be made. The access is a write if `value` is set.
   Preview preview(unsigned bar, std::uint64_t offset, unsigned bytes,
                   std::optional<std::uint32_t> value, const Cause& cause);
-  // Reads from a BAR, or from the configuration space if `bar` is empty.
-  std::uint32_t peek(std::optional<unsigned> bar, std::uint32_t offset, unsigned bytes);
+  // Reads from a BAR, or from the configuration space if `bar` is empty. If the model cannot be
+  // read there without a side effect, try_peek() returns nothing and peek() returns 0.
+  std::optional<std::uint32_t> try_peek(std::optional<unsigned> bar, std::uint32_t offset,
+                                        unsigned bytes);
+  std::uint32_t peek(std::optional<unsigned> bar, std::uint32_t offset, unsigned bytes) {
+    return try_peek(bar, offset, bytes).value_or(0);
+  }
+  const RegisterFile& config_space() const { return config_space_; }
   void flag_decode_off(unsigned bar, bool writes, const Cause& cause);
 
  protected:
@@ -117,6 +126,7 @@ class Function : public sc_core::sc_module {
   sc_core::sc_event config_written_;
   InterruptLine line_;
   Fault removal_;
+  Latency late_dma_;
   bool removed_ = false;
   Payload probe_;  // used by preview()
 };

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 
 #include "base/bits.h"
@@ -16,6 +17,23 @@ namespace rc1000 {
 
 // Probabilities are in billionths.
 inline constexpr std::uint64_t kCertain = 1'000'000'000;
+
+// Lets a schedule (docs/stress.md) replace one occurrence of a latency. A model calls it once for
+// each occurrence. By default it returns `usual`.
+class Latency {
+ public:
+  using Choose = std::function<Picoseconds(Picoseconds usual, const Cause& cause)>;
+
+  Latency() = default;
+  explicit Latency(Choose choose) : choose_(std::move(choose)) {}
+
+  Picoseconds operator()(Picoseconds usual, const Cause& cause) const {
+    return choose_ ? choose_(usual, cause) : usual;
+  }
+
+ private:
+  Choose choose_;
+};
 
 class Fault {
  public:
@@ -28,6 +46,8 @@ class Fault {
     std::uint64_t limit = UINT64_MAX;  // maximum number of injections
     std::string where;                 // as in "on node 3, "; empty if there is one node
     unsigned node = 0;
+    // Optional. Whether a schedule or the program has chosen this opportunity.
+    std::function<bool()> is_chosen = {};
   };
 
   // A default-constructed Fault is never injected.
@@ -37,6 +57,7 @@ class Fault {
   // Decides whether to inject the fault. Call it exactly once at each point where the fault can
   // occur.
   bool should_inject() {
+    if (plan_.is_chosen && plan_.is_chosen()) return true;
     if (plan_.probability == 0 || injections_ == plan_.limit || !plan_.window.contains(now()))
       return false;
     const bool hit = below(kCertain) < plan_.probability;

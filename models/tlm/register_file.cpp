@@ -1,9 +1,12 @@
 // Reads, writes and trace records of a register file. Its checks are in register_rules.cpp.
 #include "models/tlm/register_file.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cstring>
 
+#include "base/units.h"
 #include "models/tlm/kernel_time.h"
 #include "models/tlm/payload.h"
 
@@ -61,7 +64,31 @@ void RegisterFile::alias(std::uint32_t offset, std::uint32_t original) {
 }
 
 void RegisterFile::reset() {
-  for (Slot& slot : slots_) slot.value = slot.description->reset;
+  for (Slot& slot : slots_) {
+    slot.value = slot.description->reset;
+    slot.changes.clear();
+  }
+}
+
+void RegisterFile::note_change(Slot& slot, const Write& write) {
+  const std::uint32_t bits = slot.value ^ write.before;
+  if (bits == 0) return;
+  for (Change& change : slot.changes) change.bits &= ~bits;
+  std::erase_if(slot.changes, [](const Change& change) { return change.bits == 0; });
+  slot.changes.push_back({bits, write.cause, now()});
+}
+
+std::string RegisterFile::last_change(std::uint32_t offset, std::uint32_t mask) const {
+  const Slot& slot = slots_[index_[offset]];
+  const std::string name =
+      fmt::format("{}.{}", slot.description->name,
+                  std::ranges::find(slot.description->fields, mask, &Field::mask)->name);
+  const auto change = std::find_if(slot.changes.rbegin(), slot.changes.rend(),
+                                   [mask](const Change& one) { return (one.bits & mask) != 0; });
+  if (change == slot.changes.rend())
+    return fmt::format("no write has changed {} since reset", name);
+  return fmt::format("{} was last changed by {} at {}, at {}", name, thread_of(change->cause),
+                     site_of(change->cause), format_instant(change->time));
 }
 
 void RegisterFile::transport(tlm::tlm_generic_payload& payload) {
@@ -138,6 +165,7 @@ Cause RegisterFile::access(tlm::tlm_generic_payload& payload, bool with_handlers
       exchange(payload, done, bytes_of(value).subspan(first, count));
       if (!with_handlers) continue;
       slot.ever_read |= value & lanes;
+      slot.holds_a_secret = slot.holds_a_secret || cause.is_secret;
       record(payload, *slot.description, lanes, value & lanes);
       if (slot.on_read) slot.on_read();
     } else if (payload.is_write()) {
@@ -146,7 +174,9 @@ Cause RegisterFile::access(tlm::tlm_generic_payload& payload, bool with_handlers
       slot.value &= ~((slot.writable & lanes) | (slot.one_clears & write.bits));
       slot.value |= write.bits & (slot.writable | slot.one_sets);
       if (!with_handlers) continue;
-      cause = write.cause = record(payload, *slot.description, lanes, write.bits);
+      cause = write.cause = record(payload, *slot.description, lanes, write.bits, write.before);
+      note_change(slot, write);
+      slot.holds_a_secret = cause.is_secret || (slot.holds_a_secret && lanes != UINT32_MAX);
       if (slot.on_write) slot.on_write(write);
     }
   }
@@ -154,7 +184,7 @@ Cause RegisterFile::access(tlm::tlm_generic_payload& payload, bool with_handlers
 }
 
 Cause RegisterFile::record(const tlm::tlm_generic_payload& payload, const Register& description,
-                           std::uint32_t lanes, std::uint32_t value) const {
+                           std::uint32_t lanes, std::uint32_t value, std::uint32_t before) const {
   return track_.add(cause_of(payload), [&] {
     Record record{description.name, payload.is_read() ? "read" : "write", now(), now()};
     if (const auto* origin = payload.get_extension<CauseExtension>()) {
@@ -165,12 +195,22 @@ Cause RegisterFile::record(const tlm::tlm_generic_payload& payload, const Regist
     record.set_value(value, cause_of(payload).is_secret);
     if (!record.value) return record;
     Details fields;
+    Details changed;
+    const bool was_secret = slots_[index_[description.offset]].holds_a_secret;
     const Access other_way = payload.is_read() ? Access::kWriteOnly : Access::kReadOnly;
     for (const Field& field : description.fields) {
       if ((field.mask & lanes) == 0 || field.access == other_way) continue;
       fields.add(field.name, field_of(value, field.mask));
+      if (payload.is_read()) continue;
+      if (field.access != Access::kReadWrite) {
+        if ((value & field.mask) != 0) changed.add_json(field.name, "null");
+      } else if (((value ^ before) & field.mask & lanes) != 0) {
+        was_secret ? changed.add(field.name, "redacted")
+                   : changed.add(field.name, field_of(before, field.mask));
+      }
     }
     record.details.add("fields", fields);
+    if (payload.is_write()) record.details.add("changed", changed);
     return record;
   });
 }

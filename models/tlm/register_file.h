@@ -77,6 +77,9 @@ class RegisterFile {
 
   void reset();
 
+  // A sentence on the latest write that changed the field `mask`, for the report of a hang.
+  std::string last_change(std::uint32_t offset, std::uint32_t mask) const;
+
   // Serves an access of any length and alignment, and sets its response.
   void transport(tlm::tlm_generic_payload& payload);
   // Like transport(), but without handlers: a read has no side effect, and a write only stores. It
@@ -88,6 +91,11 @@ class RegisterFile {
   Cause observe(tlm::tlm_generic_payload& payload);
 
  private:
+  struct Change {
+    std::uint32_t bits;  // that this write was the last to change
+    Cause cause;
+    Picoseconds time;
+  };
   struct Slot {
     const Register* description = nullptr;
     std::uint32_t value = 0;
@@ -97,6 +105,8 @@ class RegisterFile {
     std::uint32_t read_only = 0;
     std::uint32_t defined = 0;
     std::uint32_t ever_read = 0;  // the bits that any read has returned as 1
+    bool holds_a_secret = false;
+    std::vector<Change> changes;  // the oldest first
     std::function<std::uint32_t()> compute;
     std::function<void()> on_read;
     std::function<void(const Write&)> on_write;
@@ -116,9 +126,11 @@ class RegisterFile {
   Slot& slot_at(std::uint32_t offset) { return slots_[index_[offset]]; }
   // Returns the record of the last write, or else the payload's cause.
   Cause access(tlm::tlm_generic_payload& payload, bool with_handlers);
-  // `lanes` masks the bytes of the register that the payload covers.
+  // `lanes` masks the bytes of the register that the payload covers. `before` is the stored
+  // value before a write.
   Cause record(const tlm::tlm_generic_payload& payload, const Register& description,
-               std::uint32_t lanes, std::uint32_t value) const;
+               std::uint32_t lanes, std::uint32_t value, std::uint32_t before = 0) const;
+  static void note_change(Slot& slot, const Write& write);
 
   void preview(tlm::tlm_generic_payload& payload, Preview& announced) const;
   void check(tlm::tlm_generic_payload& payload, bool writes) const;

@@ -40,8 +40,8 @@ void Callers::remove(ThreadId thread) {
 
 Cause Callers::cause_at(const Site& site) {
   const Caller& caller = current();
-  return {caller.cause.id, stored_copy_of(site.file), site.line,
-          caller.owner,    next_call_number(),        caller.accesses_secrets};
+  return {caller.cause.id,    stored_copy_of(site.file), site.line,        caller.owner,
+          next_call_number(), caller.accesses_secrets,   caller.is_handler};
 }
 
 const char* Callers::stored_copy_of(const char* file) {

@@ -42,6 +42,7 @@ struct Caller {
   Picoseconds since = 0;
   Picoseconds until = kForever;  // the end of its sleep, or of its wait's timeout
   const std::function<std::string()>* awaited = nullptr;
+  Picoseconds slept = 0;      // by a handler, in this call of it
   std::uint64_t subject = 0;  // a hash of the register accessed and the value read
 
   std::optional<Error> own_failure;   // caused by the call in progress

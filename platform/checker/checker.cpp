@@ -13,7 +13,12 @@ Checker::Checker(const Settings& settings, const Nodes& nodes, const Network* ne
             recording.recorder()),
       waits(scheduler, loops, hangs),
       sram_pointers(callers),
-      leaks(nodes, mappings, recording.recorder()) {
+      leaks(nodes, mappings, recording.recorder()),
+      races(scheduler),
+      handler_sleeps(recording.recorder()) {
+  recording.recorder().on_violation([this](Violation& violation) {
+    for (const auto& check : interrupts) check->attribute_to_handler(violation);
+  });
   apply_policies(settings, recording.recorder().checker());
   for (const auto& node : nodes) {
     mappings.emplace_back(*node);
@@ -30,6 +35,11 @@ void Checker::before_call(const Cause& call) {
 
 void Checker::after_call(const Call& call, rc1000_status status) {
   for (CallObserver* observer : observers_) observer->after_call(call, status);
+}
+
+void Checker::at_exit_without_close() {
+  for (const auto& check : interrupts) check->at_exit();
+  leaks.at_exit_without_close();
 }
 
 void Checker::at_close(const Cause& closing) {

@@ -5,8 +5,10 @@
 #include <array>
 #include <deque>
 
+#include "platform/checker/handler_sleep_check.h"
 #include "platform/checker/interrupt_check.h"
 #include "platform/checker/leak_check.h"
+#include "platform/checker/register_race_check.h"
 #include "platform/checker/sram_pointer_check.h"
 #include "platform/checker/waits.h"
 
@@ -27,14 +29,18 @@ class Checker final : public CallObserver {
   std::deque<MappingTable> mappings;  // by node
   SramPointerCheck sram_pointers;
   LeakCheck leaks;
+  RegisterRaceCheck races;
+  HandlerSleepCheck handler_sleeps;
   ModuleList<InterruptCheck> interrupts;  // in the order of Nodes::devices
 
   void before_call(const Cause& call) override;
   void after_call(const Call& call, rc1000_status status) override;
   void at_close(const Cause& closing) override;
+  // Called if the program exits while the machine is open.
+  void at_exit_without_close();
 
  private:
-  std::array<CallObserver*, 3> observers_{&loops, &sram_pointers, &leaks};
+  std::array<CallObserver*, 4> observers_{&loops, &sram_pointers, &leaks, &handler_sleeps};
 };
 
 }  // namespace rc1000::platform

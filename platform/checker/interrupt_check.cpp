@@ -57,6 +57,48 @@ void InterruptCheck::wait_ended(const Cause& call) {
   flag_unacknowledged(device_, "from the wait before, so this wait ends at once", call);
 }
 
+void InterruptCheck::handler_started(const Cause& requested) {
+  handler_ = requested;
+  pending_at_entry_ = pending_on_line();
+  const Pending previous = std::exchange(own_at_entry_, pending_in(device_));
+  calls_for_own_ = own_at_entry_ && own_at_entry_ == previous ? calls_for_own_ + 1 : 1;
+}
+
+std::optional<Violation> InterruptCheck::repeated_call() const {
+  if (calls_for_own_ < 2 || own_at_entry_ != pending_in(device_) ||
+      device_.recorder().tolerates(Rule::kInterruptNotAcknowledged)) {
+    return std::nullopt;
+  }
+  return Violation{Rule::kInterruptNotAcknowledged,
+                   fmt::format("the interrupt of {} is still pending after {} calls of its handler",
+                               device_.title(), calls_for_own_),
+                   device_.function().interrupt_line().demand().field, handler_};
+}
+
+void InterruptCheck::attribute_to_handler(Violation& violation) const {
+  // The rules of a driver that goes on before the device is ready.
+  constexpr Rule kConsequences[] = {Rule::kChannelBusy,           Rule::kDmaAfterFree,
+                                    Rule::kBufferChangedInFlight, Rule::kMissingSync,
+                                    Rule::kBankNotOwned,          Rule::kBadDescriptor,
+                                    Rule::kControlPortOverrun,    Rule::kCommandRefused};
+  std::optional<Violation> root = repeated_call();
+  if (!root || std::ranges::count(kConsequences, violation.rule) == 0 ||
+      device_.recorder().tolerates(violation.rule)) {
+    return;
+  }
+  root->message += fmt::format(", and as a likely result, {} ({} at {})", violation.message,
+                               info_of(violation.rule).name, site_of(violation.cause));
+  // It still fails the same call.
+  root->cause = violation.cause;
+  root->cause.file = handler_.file;
+  root->cause.line = handler_.line;
+  violation = *std::move(root);
+}
+
+void InterruptCheck::at_exit() const {
+  if (const std::optional<Violation> root = repeated_call()) flag(device_.recorder(), *root);
+}
+
 void InterruptCheck::handler_returned(const Cause& requested) {
   watch_posted_writes("its handler returned");
   const Pending previous = std::exchange(pending_at_last_entry_, pending_at_entry_);

@@ -24,11 +24,17 @@ class InterruptCheck : public sc_core::sc_module {
   void wait_ended(const Cause& call);
 
   // Called before and after each call of a handler. `requested` is the call that installed it.
-  void handler_started() { pending_at_entry_ = pending_on_line(); }
+  void handler_started(const Cause& requested);
   void handler_returned(const Cause& requested);
   // Like Linux, the host disables a handler that never clears the line, until the line rises again.
   bool is_handler_disabled() const;
   void enable_handler() { ineffective_calls_ = 0; }
+
+  // A handler that has been called again for an interrupt that is still pending has misled its
+  // driver. The first function then replaces a violation that may be a consequence, and the second
+  // reports the handler when the program exits.
+  void attribute_to_handler(Violation& violation) const;
+  void at_exit() const;
 
  private:
   SC_HAS_PROCESS(InterruptCheck);
@@ -48,6 +54,7 @@ class InterruptCheck : public sc_core::sc_module {
   Pending pending_on_line() const;
   void watch_posted_writes(const char* occasion);
   void on_line_fall();
+  std::optional<Violation> repeated_call() const;
 
   Device& device_;
   std::vector<Device*> on_line_;  // the devices that share the interrupt line, this one first
@@ -55,6 +62,9 @@ class InterruptCheck : public sc_core::sc_module {
   Pending pending_at_entry_;
   Pending pending_at_last_entry_;
   unsigned ineffective_calls_ = 0;
+  Cause handler_;
+  Pending own_at_entry_;  // as pending_at_entry_, for this device alone
+  unsigned calls_for_own_ = 0;
   std::optional<Unflushed> unflushed_;
 };
 

@@ -21,6 +21,8 @@ constexpr std::pair<Rule, const char*> kLinuxFixes[] = {
     {Rule::kNoDesign, "clear FPGA_RESET first"}};
 
 Settings for_one_node(Settings settings) {
+  if (!settings.text("stress.schedule").empty())
+    throw bad_input("stress.schedule cannot apply to QEMU, whose timing is not simulated");
   if (settings.number("cluster.nodes") == 1) return settings;
   throw bad_input("a guest is one node, and cluster.nodes is {}", settings.number("cluster.nodes"));
 }

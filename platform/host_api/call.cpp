@@ -1,5 +1,6 @@
 #include "platform/host_api/call.h"
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <cstring>
@@ -42,6 +43,7 @@ Caller& begin_call(Machine& machine, const Site& site) {
   });
   caller.function = site.function;
   caller.since = now();
+  machine.schedule.note_call(caller.call);
   machine.checker.before_call(caller.call);
   return caller;
 }
@@ -54,12 +56,32 @@ void flag_bad_call(Machine& machine, const Caller& caller, const Error& error) {
         caller.call});
 }
 
+// The checksum lets a replay find that an input has changed. While a DMA is in progress, it would
+// depend on how the bursts are merged.
+void record_dma_checksum(Machine& machine, const Call& call) {
+  if (call.record == nullptr || machine.recorder.redacts_data()) return;
+  rc1000_node& node = *machine.handles.get(machine.node_handles[call.caller.node]);
+  const std::uint64_t checksum = node.model.host.memory.checksum();
+  if (checksum == node.recorded_checksum ||
+      std::ranges::any_of(node.model.devices, &Device::has_pending_work)) {
+    return;
+  }
+  node.recorded_checksum = checksum;
+  call.record->details.add("dma_checksum", scramble(checksum) >> 32);
+}
+
 void perform(Machine& machine, Caller& caller, const TimedBody& body) {
   machine.scheduler.take_turn();
   const Cause cause = caller.call;
   const Call call{cause, caller.calls.find(cause), caller};
   try {
+    if (machine.schedule.is_active()) {
+      machine.store_buffer.before_call(call);
+      machine.preemption.before_call(call);
+    }
     body(machine, call);
+    if (machine.schedule.is_active()) machine.preemption.after_call(call);
+    record_dma_checksum(machine, call);
     if (!caller.own_failure) machine.checker.after_call(call, RC1000_OK);
     fail_for_own_violation(call);
   } catch (const Error& error) {
@@ -150,15 +172,20 @@ rc1000_status untimed(const Site& site, const std::function<void(Machine&)>& bod
 rc1000_status run_timed(const Site& site, const TimedBody& body) noexcept {
   return guarded([&] {
     Machine& machine = open_machine();
+    machine.store_buffer.stopped();
     Caller& caller = begin_call(machine, site);
     const auto rest = [&] { perform(machine, caller, body); };
+    const auto leave = [&] {
+      machine.recording.leave();
+      if (machine.schedule.is_active()) machine.store_buffer.resuming(caller);
+    };
     try {
       machine.scheduler.call(std::cref(rest), machine.call_time);
     } catch (const std::exception&) {
-      machine.recording.leave();
+      leave();
       throw;
     }
-    machine.recording.leave();
+    leave();
   });
 }
 
@@ -167,6 +194,8 @@ void run_user_code(Machine& machine, const Cause& cause, const Cause& started,
   Caller& caller = machine.checker.callers.current();
   caller.cause = cause;
   caller.is_in_user_code = true;
+  caller.slept = 0;
+  if (machine.schedule.is_active()) machine.store_buffer.resuming(caller);
   bool thrown = false;
   SimulatorLock::unlock();
   try {
@@ -176,6 +205,8 @@ void run_user_code(Machine& machine, const Cause& cause, const Cause& started,
   }
   SimulatorLock::lock();
   caller.is_in_user_code = false;
+  machine.store_buffer.returned();
+  machine.preemption.returned();
   machine.checker.callers.next_call_number();
   if (!thrown) return;
   flag(machine.recorder, {Rule::kUncaughtException,

@@ -1,4 +1,4 @@
-// The two functions for gdb. This file alone is always built without optimisation and with
+// The functions for gdb. This file alone is always built without optimisation and with
 // debugging information, so that gdb knows their types, and can show and test the arguments.
 #include <rc1000/host.h>
 
@@ -6,6 +6,8 @@
 
 void rc1000_on_finding([[maybe_unused]] const char* rule, [[maybe_unused]] const char* message,
                        [[maybe_unused]] const char* file, [[maybe_unused]] int line) {}
+
+void rc1000_on_break() {}
 
 void rc1000_dump() {
   rc1000::platform::print_dump();

@@ -1,4 +1,4 @@
-// The host API's DMA calls: coherent memory and streaming mappings.
+// The host API's DMA calls: coherent memory, barriers and streaming mappings.
 #include "models/tlm/kernel_time.h"
 #include "models/tlm/reporting.h"
 #include "platform/checker/program_memory.h"
@@ -71,6 +71,21 @@ void check_buffer(Machine& machine, const Call& call, const MappingTable& mappin
   }
 }
 
+const Perturbation* perturbed(Machine& machine, std::string_view kind, const Call& call,
+                              const char* effect) {
+  const Perturbation* chosen = machine.schedule.at(kind, call.cause);
+  if (chosen != nullptr) {
+    machine.schedule.explain(*chosen, 0,
+                             fmt::format("the mapping from {} {}", site_of(call.cause), effect));
+  }
+  return chosen;
+}
+
+// StoreBuffer orders stores by the name of the call, and loads are never reordered.
+rc1000_status barrier(const Site& site, rc1000_node* node) {
+  return timed(site, [&](Machine& machine, const Call&) { machine.handles.get(node); });
+}
+
 enum class Receiver { kCpu, kDevice };
 
 // The host's caches are coherent, as a PC's are, so a sync takes only host.call_time. Without
@@ -127,6 +142,18 @@ rc1000_status rc1000_dma_free_at(RC1000_SITE, rc1000_device* device, void* memor
   });
 }
 
+rc1000_status rc1000_mb_at(RC1000_SITE, rc1000_node* node) {
+  return barrier({__func__, file, line}, node);
+}
+
+rc1000_status rc1000_wmb_at(RC1000_SITE, rc1000_node* node) {
+  return barrier({__func__, file, line}, node);
+}
+
+rc1000_status rc1000_rmb_at(RC1000_SITE, rc1000_node* node) {
+  return barrier({__func__, file, line}, node);
+}
+
 rc1000_status rc1000_dma_map_at(RC1000_SITE, rc1000_device* device, void* buffer, size_t bytes,
                                 rc1000_dma_direction direction, rc1000_mapping** mapping) {
   return timed({__func__, file, line}, [&](Machine& machine, const Call& call) {
@@ -142,14 +169,21 @@ rc1000_status rc1000_dma_map_at(RC1000_SITE, rc1000_device* device, void* buffer
     auto streaming = allocate_or_throw(bytes, kLimit, [&] {
       if (bytes > host::Memory::kMaxMappedBytes) throw std::bad_alloc();
       check_buffer(machine, call, node.mappings, {data, bytes}, direction);
-      const bool uses_bounce_buffer = machine.settings.number("host.bounce_buffers") != 0;
+      const bool uses_bounce_buffer =
+          perturbed(machine, perturb::kCache, call,
+                    "was not cache-coherent, so the CPU and the device saw each other's data only "
+                    "at a sync") != nullptr ||
+          machine.settings.number("host.bounce_buffers") != 0;
       return std::make_unique<DmaMapping>(
           DmaMapping::Params{{data, bytes}, direction, call.cause, uses_bounce_buffer},
           target->model.recorder(), machine.checker.callers.call_count());
     });
+    const Perturbation* uneven = perturbed(machine, perturb::kSegments, call,
+                                           "started inside a page, and had uneven segments");
     auto segments = allocate_or_throw(bytes, kLimit, [&] {
       return ram.map(streaming->device_side(), direction != RC1000_DMA_TO_DEVICE,
-                     &target->model.function(), streaming.get());
+                     &target->model.function(), streaming.get(),
+                     uneven != nullptr ? std::optional(uneven->variant) : std::nullopt);
     });
     const auto made = std::make_shared<rc1000_mapping>(rc1000_mapping{
         node, node.mappings.add({&target->model, false, data, bytes, std::move(segments),

@@ -11,6 +11,7 @@ struct rc1000::platform::InterruptHandler {
   static constexpr std::string_view kReleaseCall = "rc1000_irq_free";
 
   Cause requested;
+  VectorClock clock;  // of the request, and then of the handler's calls
   bool freed = false;
   std::optional<ThreadId> running_in;  // its thread, while it is being called
   sc_core::sc_event changed;
@@ -18,8 +19,8 @@ struct rc1000::platform::InterruptHandler {
 
 namespace {
 
-Picoseconds interrupt_latency(const Machine& machine) {
-  return machine.settings.number("host.interrupt_latency");
+Picoseconds interrupt_latency(const Machine& machine, const Cause& call) {
+  return machine.interrupt_latency(machine.settings.number("host.interrupt_latency"), call);
 }
 
 // The device's own interrupt if it has raised one, or else that of a device which shares its line.
@@ -40,22 +41,25 @@ void serve(Machine& machine, rc1000_device& device, InterruptHandler& state,
   caller.is_handler = true;
 
   check.enable_handler();
+  machine.checker.races.acquire(state.clock);
   while (!state.freed) {
     if (!line.read() || check.is_handler_disabled()) {
       sc_core::wait(line.posedge_event() | state.changed);
       if (line.posedge()) check.enable_handler();
       continue;
     }
-    wait_for(interrupt_latency(machine));
+    wait_for(interrupt_latency(machine, state.requested));
     machine.scheduler.take_turn();
     if (state.freed || !line.read()) continue;
-    check.handler_started();
+    check.handler_started(state.requested);
     state.running_in = machine.scheduler.current_thread();
     run_user_code(machine, cause_of_interrupt(device), state.requested, handler);
+    machine.checker.races.release(state.clock);
     state.running_in.reset();
     state.changed.notify(sc_core::SC_ZERO_TIME);
     check.handler_returned(state.requested);
   }
+  machine.checker.races.thread_ended();
   machine.checker.callers.remove(machine.scheduler.current_thread());
 }
 
@@ -75,7 +79,7 @@ bool await_interrupt(Machine& machine, const Call& call, rc1000_device* handle, 
     return false;
   }
   if (call.record != nullptr) call.record->details.add("interrupt", cause_of_interrupt(*device).id);
-  wait_for(interrupt_latency(machine));
+  wait_for(interrupt_latency(machine, call.cause));
   device->interrupt_check.wait_ended(call.cause);
   return true;
 }
@@ -107,6 +111,7 @@ rc1000_status rc1000_irq_request_at(RC1000_SITE, rc1000_device* device, rc1000_i
     }
     const auto state = std::make_shared<InterruptHandler>();
     state->requested = call.cause;
+    machine.checker.races.release(state->clock);
     target->handler = machine.handles.add(state, call.cause);
     machine.scheduler.spawn([&machine, &served = *target, state, handler, context] {
       serve(machine, served, *state, [=] { handler(context); });
@@ -130,5 +135,6 @@ rc1000_status rc1000_irq_free_at(RC1000_SITE, rc1000_device* device) {
                .is_satisfied = [&] { return !state->running_in || state->running_in == self; },
                .changed = state->changed,
                .kind = Scheduler::Awaits::kThread});
+    machine.checker.races.acquire(state->clock);
   });
 }

@@ -7,6 +7,7 @@
 #include "base/files.h"
 #include "platform/checker/unfetched_errors.h"
 #include "platform/machine/design_catalog.h"
+#include "platform/machine/program_settings.h"
 
 namespace rc1000::platform {
 namespace {
@@ -17,8 +18,9 @@ namespace {
   Machine* machine = current_machine().get();
   if (machine == nullptr || machine->process != getpid()) return;
   SimulatorLock::lock();
-  machine->checker.leaks.at_exit_without_close();
+  machine->checker.at_exit_without_close();
   machine->finish_devices();
+  machine->schedule.finish();
   if (machine->recorder.active()) machine->recording.finalise();
   SimulatorLock::unlock();
 }
@@ -55,17 +57,35 @@ void boot(Machine& machine) {
   }
 }
 
+Diagnostics::Listener with_stress_report(Diagnostics::Listener listener) {
+  return [listener = std::move(listener)](const Diagnostic& diagnostic) {
+    Schedule::instance().report(diagnostic);
+    if (listener) listener(diagnostic);
+  };
+}
+
+void set_breakpoint_of_replay(Machine& machine) {
+  const char* time = std::getenv(kReplayBreakVariable);
+  if (time == nullptr || machine.recorder.trace() == nullptr) return;
+  sc_core::sc_spawn([&machine, due = std::strtoull(time, nullptr, 10)] {
+    wait_until(due);
+    machine.scheduler.on_programs_stack(rc1000_on_break);
+  });
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): SystemC owns the process
+}
+
 }  // namespace
 
 Machine::Machine(Settings chosen, Diagnostics::Listener listener, RecordingRequest request)
     : settings(std::move(chosen)),
       design(settle_design(settings)),
-      recording(settings, std::move(request), std::move(listener)),
+      recording(settings, std::move(request), with_stress_report(std::move(listener))),
       network(nodes.size() > 1 ? std::make_unique<Network>("network", settings, recorder)
                                : nullptr),
       call_time(settings.number("host.call_time")) {
   for (const auto& node : nodes) {
     const Track records = recorder.track(fmt::format("{}.memory", node->host.name()), "mapping");
+    if (recorder.trace() != nullptr) node->host.memory.enable_checksum();
     node_handles.push_back(handles.add(std::make_shared<rc1000_node>(
         rc1000_node{*node, checker.mappings[node->number], records})));
   }
@@ -75,6 +95,7 @@ Machine::Machine(Settings chosen, Diagnostics::Listener listener, RecordingReque
     for (Device* device : nodes.devices) device->expect_default_design();
   }
   recording.open();
+  set_breakpoint_of_replay(*this);
   scheduler.call([this] { boot(*this); });
   handle = handles.add(std::make_shared<rc1000_machine>());
   if (!recording.is_own_program()) recording.keep();

@@ -5,11 +5,13 @@
 #include <unistd.h>
 
 #include <memory>
+#include <set>
 #include <vector>
 
 #include "platform/checker/checker.h"
 #include "platform/host_api/handles.h"
 #include "platform/kernel/fresh_kernel.h"
+#include "platform/stress/store_buffer.h"
 
 namespace rc1000::platform {
 struct Mailbox;
@@ -27,6 +29,7 @@ struct rc1000_node {
   rc1000::platform::MappingTable& mappings;
   rc1000::Track mapping_records;
 
+  std::uint64_t recorded_checksum = 0;
   std::vector<rc1000_device*> devices = {};
   std::shared_ptr<rc1000::platform::Mailbox> mailbox = {};  // made when it is first needed
 };
@@ -52,6 +55,8 @@ struct Machine {
 
   Settings settings;
   fpga::Design design;  // the design that fpga.design names
+  Schedule::Scope schedule_scope{settings};
+  Schedule& schedule = Schedule::instance();
   FreshKernel kernel;
   Recording recording;
   Recorder& recorder = recording.recorder();
@@ -60,12 +65,16 @@ struct Machine {
   std::unique_ptr<Network> network;  // null if there is only one node
   Scheduler scheduler{"scheduler"};
   Checker checker{settings, nodes, network.get(), scheduler, recording};
+  Preemption preemption{checker.callers, nodes, scheduler};
+  StoreBuffer store_buffer{nodes, checker.mappings, preemption};
+  Latency interrupt_latency = schedule.latency(perturb::kInterrupt, "the interrupt for {}");
 
   pid_t process = getpid();  // differs from getpid() in a child of fork()
   Picoseconds call_time;
   Handles handles{checker.leaks};
   rc1000_machine* handle = nullptr;
   std::vector<rc1000_node*> node_handles;
+  std::set<std::string> texts;  // that rc1000_get_diagnostic() has returned
   bool is_open_in_program = true;
   unsigned attached_libraries = 0;
 };

@@ -45,9 +45,18 @@ std::optional<std::string> file_from(const char* given, const char* variable, un
 
 Machine& open_for_program(const Settings& settings, const char* trace, const char* wave) {
   static unsigned machines = 0;
-  Machine& machine = build_machine(
-      settings, program_listener(settings),
-      {file_from(trace, "RC1000_TRACE", machines), file_from(wave, "RC1000_WAVE", machines)});
+  RecordingRequest request;
+  request.machine = trace != nullptr ? std::filesystem::path(trace).filename().string()
+                                     : std::to_string(machines + 1);
+  // A replay must not replace the recordings that the program names.
+  if (const char* replayed = std::getenv(kReplayMachineVariable); replayed == nullptr) {
+    request.trace = file_from(trace, "RC1000_TRACE", machines);
+    request.wave = file_from(wave, "RC1000_WAVE", machines);
+  } else if (request.machine == replayed) {
+    request.trace = file_from(nullptr, "RC1000_TRACE", 0);
+    request.wave = file_from(nullptr, "RC1000_WAVE", 0);
+  }
+  Machine& machine = build_machine(settings, program_listener(settings), std::move(request));
   ++machines;
   return machine;
 }

@@ -81,7 +81,11 @@ std::uint32_t perform_access(Machine& machine, const Call& call, const Target& t
   machine.checker.loops.note_poll(
       call, {target.value ? Poll::Kind::kWrite : Poll::Kind::kRead, answer.value,
              &target.device.model, target.bar, target.offset});
-  if (answer.response == tlm::TLM_OK_RESPONSE) return answer.value;
+  if (answer.response == tlm::TLM_OK_RESPONSE) {
+    machine.checker.races.accessed(call.cause, target.device.model, target, answer.value);
+    if (target.value) machine.preemption.note_write(call, target.device.model, target);
+    return answer.value;
+  }
   fail_for_own_violation(call);
   const std::string reason = model.removed()                  ? "the card has been removed"
                              : target.bar && !model.decodes() ? "memory decoding is off"

@@ -11,6 +11,7 @@ struct rc1000_thread {
   static constexpr std::string_view kName = "thread";
   static constexpr std::string_view kReleaseCall = "rc1000_thread_join";
   ThreadId id = 0;
+  VectorClock clock;  // of its start, and then of its end
   bool finished = false;
   sc_core::sc_event changed;
 };
@@ -27,6 +28,7 @@ struct rc1000_completion {
   static constexpr std::string_view kName = "completion";
   static constexpr std::string_view kReleaseCall = "rc1000_completion_destroy";
   Cause made;
+  VectorClock clock;
   std::uint64_t signals = 0;
   unsigned waiters = 0;
   sc_core::sc_event changed;
@@ -66,9 +68,13 @@ rc1000_status rc1000_thread_start_at(RC1000_SITE, rc1000_node* node, rc1000_thre
     const auto state = std::make_shared<rc1000_thread>();
     result = machine.handles.add(state, call.cause);
     machine.checker.loops.note_progress();
+    machine.checker.races.release(state->clock);
     state->id = machine.scheduler.spawn([&machine, home, state, body, context, cause = call.cause] {
       machine.checker.callers.current(home);
+      machine.checker.races.acquire(state->clock);
       run_user_code(machine, cause, cause, [=] { body(context); });
+      machine.checker.races.release(state->clock);
+      machine.checker.races.thread_ended();
       machine.checker.callers.remove(state->id);
       state->finished = true;
       state->changed.notify(sc_core::SC_ZERO_TIME);
@@ -85,6 +91,7 @@ rc1000_status rc1000_thread_join_at(RC1000_SITE, rc1000_thread* thread) {
                .is_satisfied = [&] { return state->finished; },
                .changed = state->changed,
                .kind = Scheduler::Awaits::kThread});
+    machine.checker.races.acquire(state->clock);
     machine.handles.remove(thread);
   });
 }
@@ -119,6 +126,7 @@ rc1000_status rc1000_lock_acquire_at(RC1000_SITE, rc1000_lock* lock) {
       std::erase(state->queue, machine.scheduler.current_thread());
       throw;
     }
+    machine.checker.races.locked(lock);
   });
 }
 
@@ -127,6 +135,7 @@ rc1000_status rc1000_lock_release_at(RC1000_SITE, rc1000_lock* lock) {
     const auto state = machine.handles.get(lock);
     if (!holds(machine, *state))
       throw Error(RC1000_E_ARGUMENT, "this thread does not hold the lock");
+    machine.checker.races.unlocked(lock);
     state->queue.pop_front();
     state->changed.notify(sc_core::SC_ZERO_TIME);
   });
@@ -148,6 +157,7 @@ rc1000_status rc1000_completion_destroy_at(RC1000_SITE, rc1000_completion* compl
 rc1000_status rc1000_completion_signal_at(RC1000_SITE, rc1000_completion* completion) {
   return timed({__func__, file, line}, [&](Machine& machine, const Call&) {
     const auto state = machine.handles.get(completion);
+    machine.checker.races.release(state->clock);
     ++state->signals;
     state->changed.notify(sc_core::SC_ZERO_TIME);
   });
@@ -169,5 +179,6 @@ rc1000_status rc1000_completion_wait_at(RC1000_SITE, rc1000_completion* completi
                .timeout = timeout,
                .ends_at_a_violation = true});
     --state->signals;
+    machine.checker.races.acquire(state->clock);
   });
 }

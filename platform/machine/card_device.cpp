@@ -71,6 +71,11 @@ std::span<std::uint8_t> CardDevice::expose() {
   return board_.sram().bytes();
 }
 
+std::span<const std::uint8_t> CardDevice::contents() {
+  board_.fpga.catch_up();
+  return board_.sram().bytes();
+}
+
 bool CardDevice::is_busy() {
   const DmaEngine& engine = board_.plx.dma_engine();
   const auto will_finish = [&engine](unsigned channel) {

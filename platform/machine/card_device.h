@@ -44,6 +44,7 @@ class CardDevice final : public Device, private SramBanks {
 
  private:
   std::span<std::uint8_t> expose() override;
+  std::span<const std::uint8_t> contents() override;
   unsigned held_by_host() const override { return board_.host_banks(); }
 
   const Settings& settings_;

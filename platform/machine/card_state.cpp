@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <rc1000/card.h>
 #include <rc1000/regs/board.h>
+#include <rc1000/regs/pci.h>
 #include <rc1000/regs/plx9080.h>
 
 #include <algorithm>
@@ -17,6 +18,14 @@ using board::DmaEngine;
 
 struct CardView {
   board::Plx9080& plx;
+  // The last change of each bit that the state blames.
+  std::vector<std::string> history = {};
+
+  void blame(const RegisterFile& file, std::uint32_t offset, std::uint32_t mask) {
+    std::string line = file.last_change(offset, mask);
+    if (std::ranges::count(history, line) == 0) history.push_back(std::move(line));
+  }
+  void blame(std::uint32_t offset, std::uint32_t mask) { blame(plx.registers(), offset, mask); }
 
   std::uint32_t chip(std::uint32_t offset, unsigned bytes = 4) const {
     return plx.peek(RC1000_CARD_BAR_PLX, offset, bytes);
@@ -31,7 +40,7 @@ struct CardView {
 };
 
 // Describes each pending interrupt source that is masked, and the first enable bit that is clear.
-std::string masked_causes(const CardView& card) {
+std::string masked_causes(CardView& card, const RegisterFile& board_registers) {
   const std::uint32_t intcsr = card.chip(PLX9080_INTCSR);
   std::string text;
   const auto add = [&text](const std::string& cause, const std::string& gate) {
@@ -39,8 +48,10 @@ std::string masked_causes(const CardView& card) {
   };
   const auto follow = [&](std::uint32_t pending, std::uint32_t enable, const std::string& name) {
     if ((intcsr & pending) == 0) return;
-    if ((intcsr & enable) == 0) return add("INTCSR." + name, "INTCSR." + name + "_ENABLE");
-    if ((intcsr & PLX9080_INTCSR_PCI_ENABLE) == 0) add("INTCSR." + name, "INTCSR.PCI_ENABLE");
+    const std::uint32_t gate = (intcsr & enable) == 0 ? enable : PLX9080_INTCSR_PCI_ENABLE;
+    if ((intcsr & gate) != 0) return;
+    add("INTCSR." + name, gate == enable ? "INTCSR." + name + "_ENABLE" : "INTCSR.PCI_ENABLE");
+    card.blame(PLX9080_INTCSR, gate);
   };
   for (unsigned channel = 0; channel < DmaEngine::kChannels; ++channel) {
     const std::string name = fmt::format("DMA{}", channel);
@@ -48,6 +59,8 @@ std::string masked_causes(const CardView& card) {
     if (card.plx.dma_engine().interrupt(channel) &&
         !card.plx.dma_engine().interrupt_to_pci(channel)) {
       add("INTCSR." + name, fmt::format("DMAMODE{}.INTERRUPT_TO_PCI", channel));
+      card.blame(DmaEngine::offset_for(channel, PLX9080_DMAMODE0),
+                 PLX9080_DMAMODE_INTERRUPT_TO_PCI);
     }
   }
   follow(PLX9080_INTCSR_PCI_ABORT, PLX9080_INTCSR_PCI_ABORT_ENABLE, "PCI_ABORT");
@@ -55,11 +68,12 @@ std::string masked_causes(const CardView& card) {
   if ((card.board(RC1000_BOARD_FPGA_STATE) & RC1000_BOARD_FPGA_STATE_STATUS_FULL) != 0 &&
       (card.board(RC1000_BOARD_IRQ_ENABLE) & RC1000_BOARD_IRQ_STATUS_FULL) == 0) {
     add("FPGA_STATE.STATUS_FULL", "IRQ_ENABLE.STATUS_FULL");
+    card.blame(board_registers, RC1000_BOARD_IRQ_ENABLE, RC1000_BOARD_IRQ_STATUS_FULL);
   }
   return text;
 }
 
-std::string channel_state(const CardView& card, unsigned channel) {
+std::string channel_state(CardView& card, unsigned channel) {
   const DmaEngine& engine = card.plx.dma_engine();
   const std::uint32_t csr = card.chip(PLX9080_DMACSR0 + channel, 1);
   if ((csr & PLX9080_DMACSR_DONE) != 0) {
@@ -68,12 +82,17 @@ std::string channel_state(const CardView& card, unsigned channel) {
     }
     if ((card.of(channel, PLX9080_DMAMODE0) & PLX9080_DMAMODE_DONE_INTERRUPT) != 0)
       return "is done";
+    card.blame(DmaEngine::offset_for(channel, PLX9080_DMAMODE0), PLX9080_DMAMODE_DONE_INTERRUPT);
     return fmt::format("is done, and DMAMODE{}.DONE_INTERRUPT is 0", channel);
   }
   if ((csr & PLX9080_DMACSR_ENABLE) == 0) {
+    card.blame(PLX9080_DMACSR0 + channel, PLX9080_DMACSR_ENABLE);
     return fmt::format("is paused, because DMACSR{}.ENABLE is 0", channel);
   }
-  if (!card.plx.is_master()) return "waits for bus mastering, because COMMAND.MASTER is 0";
+  if (!card.plx.is_master()) {
+    card.blame(card.plx.config_space(), RC1000_PCI_COMMAND, RC1000_PCI_COMMAND_MASTER);
+    return "waits for bus mastering, because COMMAND.MASTER is 0";
+  }
   if (engine.is_stalled(channel)) return "has stalled, by an injected fault";
   if (engine.is_in_a_ring(channel)) return "runs in a ring";
   return fmt::format("is at local address {:#x}, with {} bytes of its block to go",
@@ -130,11 +149,12 @@ void add_descriptors(std::vector<std::string>& lines, const CardView& card, unsi
 }  // namespace
 
 std::vector<std::string> state_of_card(board::Board& board) {
-  const CardView card{board.plx};
+  CardView card{board.plx};
   if (card.plx.removed()) return {"the RC1000 has been removed, by an injected fault"};
   std::vector<std::string> lines;
   lines.push_back(fmt::format("the RC1000's interrupt line {}{}",
-                              card.plx.interrupt_line().describe(), masked_causes(card)));
+                              card.plx.interrupt_line().describe(),
+                              masked_causes(card, board.control().register_file())));
   for (unsigned channel = 0; channel < DmaEngine::kChannels; ++channel) {
     if (const auto& ignored = card.plx.dma_engine().ignored_start(channel)) {
       lines.push_back(fmt::format("DMA channel {} has ignored the START at {}, which lacks ENABLE",
@@ -146,6 +166,7 @@ std::vector<std::string> state_of_card(board::Board& board) {
                                 channel_state(card, channel)));
   }
   if (card.plx.dma_engine().starts() == 0) lines.emplace_back("no DMA channel has been started");
+  lines.insert(lines.end(), card.history.begin(), card.history.end());
   lines.push_back(bank_owners(card));
   lines.push_back(board.fpga.describe());
   return lines;

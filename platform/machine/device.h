@@ -35,6 +35,8 @@ class SramBanks {
   virtual ~SramBanks() = default;
   // Returns the memory. After this call, every byte counts as written by the program.
   virtual std::span<std::uint8_t> expose() = 0;
+  // Returns the memory as it is now, with no effect on the run or on the checker.
+  virtual std::span<const std::uint8_t> contents() = 0;
   virtual unsigned held_by_host() const = 0;  // a bit for each bank
 };
 

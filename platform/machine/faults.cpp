@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "platform/machine/schedule.h"
 
 namespace rc1000::platform {
 
@@ -22,17 +23,19 @@ bool is_exposed_to_faults(const Settings& settings, std::string_view device, uns
 
 Fault device_fault(const Settings& settings, std::string_view key, std::string_view device,
                    unsigned node) {
-  if (settings.number(key) == 0 || !is_exposed_to_faults(settings, device, node)) return {};
+  const bool is_exposed = is_exposed_to_faults(settings, device, node);
   std::uint64_t seed = scramble(settings.number("seed"));
   for (const std::string_view name : {key, device}) {
     for (const char letter : name) seed = scramble(seed + static_cast<unsigned char>(letter));
   }
   const std::uint64_t limit = settings.number("fault.limit");
   const bool is_cluster = settings.number("cluster.nodes") > 1;
-  return Fault({std::string(key), settings.number(key), seed + scramble(node),
+  return Fault({std::string(key), is_exposed ? settings.number(key) : 0, seed + scramble(node),
                 settings.number("fault.delay"), settings.window("fault.window"),
                 limit != 0 ? limit : UINT64_MAX,
-                is_cluster ? fmt::format("on node {}, ", node) : "", node});
+                is_cluster ? fmt::format("on node {}, ", node) : "", node,
+                Schedule::instance().fault_chooser(key.substr(key.find('.') + 1), device, node,
+                                                   is_exposed)});
 }
 
 }  // namespace rc1000::platform

@@ -95,12 +95,18 @@ std::vector<std::string> GpuDevice::state() {
     activity = fmt::format("has halted with fault {}", fault);
   }
   const std::uint32_t masked = get(RC1000_GPU_IRQ_PENDING) & ~get(RC1000_GPU_IRQ_ENABLE);
-  return {fmt::format("the GPU {}, and has retired {} of {} commands", activity,
-                      get(RC1000_GPU_RETIRED), get(RC1000_GPU_SUBMITTED)),
-          fmt::format("the GPU's interrupt line {}{}", gpu_.interrupt_line().describe(),
-                      masked != 0
-                          ? fmt::format("; IRQ_PENDING has {:#x}, but IRQ_ENABLE does not", masked)
-                          : "")};
+  std::vector<std::string> lines = {
+      fmt::format("the GPU {}, and has retired {} of {} commands", activity,
+                  get(RC1000_GPU_RETIRED), get(RC1000_GPU_SUBMITTED)),
+      fmt::format("the GPU's interrupt line {}{}", gpu_.interrupt_line().describe(),
+                  masked != 0
+                      ? fmt::format("; IRQ_PENDING has {:#x}, but IRQ_ENABLE does not", masked)
+                      : "")};
+  for (const std::uint32_t bit : {RC1000_GPU_IRQ_DONE, RC1000_GPU_IRQ_FAULT}) {
+    if ((masked & bit) != 0)
+      lines.push_back(gpu_.register_file().last_change(RC1000_GPU_IRQ_ENABLE, bit));
+  }
+  return lines;
 }
 
 }  // namespace rc1000::platform

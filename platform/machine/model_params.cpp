@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "platform/machine/faults.h"
+#include "platform/machine/schedule.h"
 
 namespace rc1000::platform {
 namespace {
@@ -41,7 +42,8 @@ std::string name_of_card(unsigned card) {
 }
 
 host::Bridge::Params pci_bridge_params(const Settings& settings) {
-  return {settings.number("host.bridge_latency"), unsigned_setting(settings, "host.posted_writes")};
+  return {settings.number("host.bridge_latency"), unsigned_setting(settings, "host.posted_writes"),
+          Schedule::instance().latency(perturb::kWrite, "the posted write from {}")};
 }
 
 pci::Bus::Params bus_params(const Settings& settings) {
@@ -59,8 +61,9 @@ pci::TargetTiming host_memory_timing(const Settings& settings) {
 
 host::Host::Params host_params(const Settings& settings) {
   const host::Bridge::Params pci_bridge = pci_bridge_params(settings);
+  // The PCIe link has its own latency.
   return {.pci_bridge = pci_bridge,
-          .express_bridge = {0, pci_bridge.posted_writes},  // the link has the latency
+          .express_bridge = {0, pci_bridge.posted_writes, pci_bridge.posted_write},
           .latency_timer = unsigned_setting(settings, "pci.latency_timer"),
           .seed = settings.number("seed")};
 }
@@ -72,7 +75,8 @@ pci::ExpressLink::Params link_params(const Settings& settings) {
 pci::Function::Faults function_faults(const Settings& settings, std::string_view device,
                                       unsigned node) {
   return {interrupt_faults(settings, device, node),
-          device_fault(settings, "fault.surprise_removal", device, node)};
+          device_fault(settings, "fault.surprise_removal", device, node),
+          Schedule::instance().latency(perturb::kDma, "a step of the DMA from {}")};
 }
 
 pci::DmaFaults::Plan dma_faults(const Settings& settings, std::string_view device, unsigned node) {
@@ -108,7 +112,8 @@ board::Board::Params board_params(const Settings& settings, unsigned node, unsig
                    static_cast<std::uint16_t>(
                        scale_up(settings.number("fpga.backpressure"), 1U << 16, kCertain)),
                    settings.number("fpga.bus_timeout")},
-          .arbiter = {settings.number("sram.grant_latency"), fault("fault.slow_grant")},
+          .arbiter = {settings.number("sram.grant_latency"), fault("fault.slow_grant"),
+                      Schedule::instance().latency(perturb::kGrant, "the grant of a bank")},
           .bit_flip = fault("fault.bit_flip")};
 }
 

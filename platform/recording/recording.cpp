@@ -74,6 +74,7 @@ Recorder::Outputs Recording::outputs() {
 
 std::string Recording::unmatched_scope() const {
   if (!waveform_) return {};
+  if (std::string problem = waveform_->trigger_problem(); !problem.empty()) return problem;
   for (const std::string_view pattern : items_of(waveform_->options().scopes)) {
     const auto matches = [&](const auto& signal) { return path_matches(pattern, signal.path); };
     if (std::ranges::any_of(waveform_->declarations(), matches)) continue;
@@ -105,6 +106,10 @@ void Recording::open() {
     }
     trace_->note("program", is_own_program() ? "rc1000" : program_invocation_name);
     if (is_own_program()) trace_->note("arguments", "[" + arguments + "]");
+    if (!is_own_program()) {
+      trace_->note("argument_count", std::to_string(program_command().size() - 1));
+      trace_->note("machine", request_.machine);
+    }
     trace_->note("version", RC1000_VERSION);
     trace_->note("state", "unclosed");
   }
@@ -245,7 +250,9 @@ void Recording::warn_of_missed_windows() {
   };
   if (const std::string unmatched = unmatched_scope(); !unmatched.empty()) warn(unmatched);
   if (trace_) warn_if_never_began("trace.window");
-  if (!waveform_ || warn_if_never_began("wave.window") || !waveform_->armed()) return;
+  if (!waveform_ || warn_if_never_began("wave.window") || waveform_->has_fired() ||
+      !waveform_->trigger_problem().empty())
+    return;
   warn(fmt::format(
       "the trigger {} never fired, so the waveform shows only the end of the wait for it",
       waveform_->options().trigger));
@@ -261,6 +268,7 @@ void Recording::close_for_signal(int signal) {
 void Recording::close_files(const std::string& state, const std::string& failure,
                             bool is_interrupted) {
   if (!std::exchange(open_, false)) return;
+  if (waveform_ && !is_interrupted) try_write([this] { waveform_->end_of_run(now()); });
   if (!is_interrupted) warn_of_missed_windows();
   if (waveform_) try_write([&] { waveform_->close(now(), is_interrupted); });
   if (trace_) {

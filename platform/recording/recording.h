@@ -55,7 +55,8 @@ class Recording {
   using Clock = std::chrono::steady_clock;
 
   Recorder::Outputs outputs();
-  // Returns an error message if a pattern in wave.scope matches no signal. Otherwise empty.
+  // Returns an error message if wave.trigger, or a pattern in wave.scope, matches no signal.
+  // Otherwise empty.
   std::string unmatched_scope() const;
   void warn_of_missed_windows();
   void tick();

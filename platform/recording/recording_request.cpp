@@ -35,6 +35,14 @@ std::vector<SettingValue> setting_values(const Settings& settings) {
   return values;
 }
 
+std::vector<std::string> program_command() {
+  std::vector<std::string> words;
+  std::ifstream command_line("/proc/self/cmdline");
+  for (std::string word; std::getline(command_line, word, '\0');) words.push_back(word);
+  if (words.empty()) words.emplace_back(program_invocation_name);
+  return words;
+}
+
 std::string replay_command(const Settings& settings, const std::vector<std::string>& arguments) {
   if (!injects_faults(settings)) return {};
   Invocation invocation{program_invocation_name, arguments, !arguments.empty(),
@@ -42,9 +50,9 @@ std::string replay_command(const Settings& settings, const std::vector<std::stri
   // The seed determines the faults, so it is printed even if it is the default.
   for (SettingValue& setting : invocation.settings) setting.chosen |= setting.key == "seed";
   if (arguments.empty()) {
-    std::ifstream command_line("/proc/self/cmdline");
-    std::getline(command_line, invocation.program, '\0');
-    for (std::string word; std::getline(command_line, word, '\0');)
+    const std::vector<std::string> words = program_command();
+    invocation.program = words.front();
+    for (const std::string& word : std::span(words).subspan(1))
       invocation.arguments.push_back(redact_keys(word));
   }
   return shell_command(invocation);

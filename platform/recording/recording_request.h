@@ -18,6 +18,9 @@ struct RecordingRequest {
   // The source of the cipher key in `rc1000`: derived from the seed (so not secret), given by the
   // user, or derived from a password. A user's program marks its secrets itself.
   enum class Key { kSeeded, kGiven, kFromPassword } key = Key::kSeeded;
+  // Which of a user's machines this is, for `rc1000 replay`: the name of the trace if the program
+  // chose it, and otherwise the machine's number.
+  std::string machine = {};
 };
 
 // Throws Error if the waveform would show a key that comes from a password, unless trace.secrets
@@ -25,6 +28,9 @@ struct RecordingRequest {
 void check_waveform_hides_password(const RecordingRequest& request, const Settings& settings);
 
 std::vector<SettingValue> setting_values(const Settings& settings);
+
+// This process's program and arguments.
+std::vector<std::string> program_command();
 
 // The command that repeats a run with the same injected faults. It is empty if there are none.
 // `arguments` is as in RecordingRequest.

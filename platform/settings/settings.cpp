@@ -8,6 +8,8 @@
 #include "base/error.h"
 #include "base/setting.h"
 #include "base/text.h"
+#include "base/triggers.h"
+#include "platform/settings/perturbation.h"
 #include "platform/settings/toml_file.h"
 
 namespace rc1000::platform {
@@ -55,6 +57,7 @@ std::uint64_t parse_number(const SettingInfo& info, std::string_view text) {
 std::string allowed_values(const SettingInfo& info) {
   if (info.kind == Kind::kProfile || info.kind == Kind::kChoice)
     return alternatives(choices_of(info));
+  if (info.kind == Kind::kTrigger) return "SIGNAL==VALUE, " + alternatives(choices_of(info));
   if (info.kind == Kind::kWindow) return "FROM..TO or FROM+LENGTH; all time if empty";
   if (!is_numeric(info)) return {};
   return fmt::format("{}{} to {}", info.kind == Kind::kPowerOfTwo ? "a power of two, " : "",
@@ -125,7 +128,7 @@ Settings::Settings() {
 Settings::Value Settings::parse(const SettingInfo& info, std::string_view text) {
   if (info.kind == Kind::kText) return {std::string(text)};
   const std::string word = lowered(trimmed(text));
-  if (word.empty() && info.kind == Kind::kWindow) return {};
+  if (word.empty() && (info.kind == Kind::kWindow || info.kind == Kind::kSchedule)) return {};
   if (word.empty()) throw bad_input("{} has no value", info.key);
   try {
     if (is_numeric(info)) {
@@ -133,6 +136,9 @@ Settings::Value Settings::parse(const SettingInfo& info, std::string_view text) 
       return {format_quantity(number, info.dimension), number};
     }
     if (info.kind == Kind::kWindow) return {format_window(parse_window(text))};
+    if (info.kind == Kind::kSchedule) return {format_schedule(parse_schedule(text))};
+    if (info.kind == Kind::kTrigger && trigger::parse_condition(text))
+      return {std::string(trimmed(text))};
     if (info.kind == Kind::kFlag) {
       if (word != "true" && word != "false") throw bad_input("is not true or false");
       return {word, word == "true" ? 1U : 0U};

@@ -200,9 +200,9 @@ constexpr SettingInfo kSettings[] = {
      kWindow},
     {"wave.scope", "The signals that a waveform shows, such as \"pci lane2\"; all if empty", ""},
     {.key = "wave.trigger",
-     .meaning = "The event that triggers a waveform",
+     .meaning = "The event or the condition that triggers a waveform",
      .initial = "none",
-     .kind = kChoice,
+     .kind = kTrigger,
      .choices = trigger::kAll},
     {"wave.before", "The time shown before the trigger", "2us", kQuantity, kTime, "0s", "1ms"},
     {"wave.after", "The time shown after the trigger", "20us", kQuantity, kTime, "0s", "1000s"},
@@ -247,6 +247,9 @@ constexpr SettingInfo kSettings[] = {
     {"fault.limit",
      "The maximum injections of each fault per device, except for jitter; 0 for no limit", "0",
      kQuantity, kCount, "0", "1000000000"},
+
+    {"stress.schedule", "The perturbations of one run, as `rc1000 stress` prints them", "",
+     kSchedule},
 
     {"check.poll_limit", "The calls that a loop may repeat while the machine is idle", "2000000",
      kQuantity, kCount, "1000", "1000000000000"},

@@ -19,6 +19,8 @@ struct SettingInfo {
     kText,
     kWindow,  // a time window; empty means all of time
     kChoice,
+    kTrigger,  // a choice, or SIGNAL==VALUE
+    kSchedule,
     kProfile  // names a preset in the folder of the setting's section
   };
 

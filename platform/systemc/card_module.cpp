@@ -25,6 +25,8 @@ platform::Settings settings_for_a_card(const std::string& assignments) {
     if (settings.number(key) == 0) continue;
     throw bad_input("{} is a fault of the bus, and the bus here is yours", key);
   }
+  if (!settings.text("stress.schedule").empty())
+    throw bad_input("stress.schedule perturbs the host, and the host here is yours");
   if (settings.number("pci.cards") != 1 || !settings.text("pci.devices").empty()) {
     throw bad_input(
         "pci.cards and pci.devices add to the platform's bus, and the bus here is yours");

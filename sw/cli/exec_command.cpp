@@ -1,6 +1,4 @@
 // `rc1000 exec`: runs a user's program on the simulated machine.
-#include <filesystem>
-
 #include "sw/cli/console.h"
 #include "sw/cli/option_groups.h"
 #include "sw/cli/result.h"
@@ -35,16 +33,11 @@ class ExecCommand {
     recording_.claim(files);
     platform::RecordingRequest recording = recording_.request("exec", {}, {});
 
-    const auto start =
-        std::filesystem::file_time_type::clock::now() - std::chrono::milliseconds(10);
+    const auto start = jobs::start_of_recording();
     const jobs::ProgramOutcome outcome = jobs::run_program(command_, settings, recording);
-    for (OptionalText* file : {&recording.trace, &recording.wave}) {
-      if (std::error_code missing;
-          !*file || std::filesystem::last_write_time(**file, missing) >= start)
-        continue;
+    for (const std::string& file : jobs::drop_unwritten(recording, start)) {
       print_message(fmt::format(
-          "warning: {} was not written, because the program opened no machine with it", **file));
-      file->reset();
+          "warning: {} was not written, because the program opened no machine with it", file));
     }
     print_result(how_to_open(recording), stderr);
     return outcome.status == 0 && outcome.has_errors ? Exit::kRunFailed

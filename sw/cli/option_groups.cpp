@@ -62,12 +62,12 @@ void RecordingOptions::add_to(CLI::App& command) {
   add("--wave-scope", settings_["wave.scope"], "LIST", "Only these scopes, such as pci,lane2");
   add("--wave-trigger", settings_["wave.trigger"], "EVENT",
       "Only around the first lane-start, lane0-start to lane3-start,\nstall, dma-start, gpu-start, "
-      "interrupt or diagnostic");
+      "interrupt or diagnostic, or the first time\nthat SIGNAL==VALUE");
   add("--wave-before", settings_["wave.before"], "TIME", "Shown before the trigger (default: 2us)");
   add("--wave-after", settings_["wave.after"], "TIME", "Shown after it (default: 20us)");
 }
 
-void RecordingOptions::apply_to(platform::Settings& settings) const {
+void RecordingOptions::apply_to(platform::Settings& settings, bool has_a_time) const {
   for (const auto& [key, value] : settings_) {
     if (!value) continue;
     const std::string section = key.substr(0, key.find('.'));
@@ -79,7 +79,7 @@ void RecordingOptions::apply_to(platform::Settings& settings) const {
   for (const char* part : {"before", "after"}) {
     const auto given = settings_.find(std::string("wave.") + part);
     if (given == settings_.end() || !given->second) continue;
-    if (settings.text("wave.trigger") == "none")
+    if (settings.text("wave.trigger") == "none" && !has_a_time)
       throw bad_input("--wave-{} needs --wave-trigger", part);
   }
 }

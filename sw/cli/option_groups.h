@@ -45,7 +45,9 @@ class RecordingOptions {
   using Repeated = std::vector<std::pair<const char*, OptionalText>>;
 
   void add_to(CLI::App& command);
-  void apply_to(platform::Settings& settings) const;
+  // `has_a_time` says that another option gives the time which --wave-before and --wave-after
+  // surround.
+  void apply_to(platform::Settings& settings, bool has_a_time = false) const;
   void claim(FileClaims& files) const;
 
   platform::RecordingRequest request(const char* command, const Repeated& options,

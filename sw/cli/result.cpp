@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/quoting.h"
+#include "platform/machine/program_settings.h"
 #include "sw/cli/console.h"
 #include "traces/wave/gtkwave_layout.h"
 
@@ -62,6 +63,8 @@ Exit finish_job(const std::optional<jobs::JobReport>& report, bool as_json,
 }
 
 std::string how_to_open(const platform::RecordingRequest& recording) {
+  // `replay` prints this itself, and may have named a temporary trace.
+  if (std::getenv(platform::kReplayMachineVariable) != nullptr) return {};
   std::string text;
   if (recording.trace) {
     text += fmt::format("To read the trace:    {} trace summary {}\n",

@@ -19,6 +19,7 @@
 #include "sw/cli/result.h"
 #include "sw/explore/sweep.h"
 #include "sw/explore/sweep_page.h"
+#include "sw/explore/tasks.h"
 
 namespace rc1000::cli {
 namespace {
@@ -119,7 +120,7 @@ class SweepCommand {
   Exit run() const {
     explore::Ranks ranks(
         jobs_ ? std::optional(parse_count("--jobs", *jobs_, kMaxJobs)) : std::nullopt,
-        task_command);
+        [] { return std::make_unique<explore::SweepRunner>(task_command); });
     if (!ranks.is_root()) {
       ranks.serve();
       return Exit::kSuccess;

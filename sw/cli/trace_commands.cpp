@@ -1,4 +1,4 @@
-// `trace summary`, `list`, `diff`, `export` and `report`.
+// `trace summary`, `list`, `history`, `diff`, `export` and `report`.
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
@@ -13,6 +13,7 @@
 #include "sw/cli/option_values.h"
 #include "sw/cli/trace_diff.h"
 #include "sw/cli/trace_filter.h"
+#include "sw/cli/trace_history.h"
 #include "sw/cli/trace_text.h"
 #include "traces/analysis/follow.h"
 #include "traces/analysis/rerun.h"
@@ -140,6 +141,7 @@ constexpr const char* kTraceExamples = R"(Examples:
   rc1000 trace summary run.db
   rc1000 trace list run.db --kind register --component plx
   rc1000 trace list run.db --follow 0x1234
+  rc1000 trace history run.db INTCSR.DMA0
   rc1000 trace export run.db --format perfetto --out run.json
   rc1000 trace report run.db --out run.html)";
 
@@ -202,6 +204,31 @@ class TraceListCommand {
   FilterOptions filter_;
   OptionalText limit_;
   OptionalText follow_;
+  bool json_ = false;
+};
+
+class TraceHistoryCommand {
+ public:
+  explicit TraceHistoryCommand(CLI::App& command) {
+    add_trace_operand(command, file_);
+    command.add_option("REGISTER", name_, "A register, or REGISTER.FIELD")
+        ->required()
+        ->type_name("");
+    add_option(command, "--component", filter_.components, "LIST", "Only these, such as board1");
+    add_option(command, "--time", filter_.time, "WINDOW", "Only this time, as in 170ms+20us");
+    add_json_flag(command, json_);
+  }
+
+  Exit run() const {
+    const traces::Trace trace(file_);
+    print_history(trace, name_, filter_.parse(trace), json_);
+    return Exit::kSuccess;
+  }
+
+ private:
+  std::string file_;
+  std::string name_;
+  FilterOptions filter_;
   bool json_ = false;
 };
 
@@ -290,6 +317,8 @@ const Registration kTraceCommands(60, [](Commands& commands) {
   commands.add_to<TraceSummaryCommand>(trace, "summary", "Where the time went, and the bottleneck");
   commands.add_to<TraceListCommand>(trace, "list",
                                     "The transactions, or one byte's way through them");
+  commands.add_to<TraceHistoryCommand>(trace, "history",
+                                       "Who changed a register or a field, and when");
   commands.add_to<TraceDiffCommand>(trace, "diff", "How a second run differs from the first");
   commands.add_to<TraceExportCommand>(trace, "export", "Convert it for Perfetto or a spreadsheet");
   commands.add_to<TraceReportCommand>(trace, "report", "Make one HTML page of it");

@@ -37,6 +37,10 @@ rc1000_add_design(never_idle TOP never_idle SOURCES drivers/mistakes/never_idle.
 rc1000_add_design(faulty_slave TOP faulty_slave SOURCES drivers/mistakes/faulty_slave.v
   DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/drivers/mistakes")
 
+add_example(drivers/races/two_channels.c rc1000)
+add_example(drivers/races/ring_test.c rc1000)
+target_sources(ring_test PRIVATE drivers/races/ring.c)
+
 add_example(timer/timer_host.c rc1000)
 
 rc1000_add_design(blur TOP blur SOURCES blur/blur.v)

@@ -21,7 +21,7 @@ const mpi_calls* load_mpi() {
   const void* calls = module != nullptr ? dlsym(module, MPI_MODULE_SYMBOL) : nullptr;
   if (calls == nullptr) {
     throw run_failed(
-        "to sweep under mpirun, install the package libopenmpi-dev and build rc1000 again ({})",
+        "to run under mpirun, install the package libopenmpi-dev and build rc1000 again ({})",
         dlerror());
   }
   return static_cast<const mpi_calls*>(calls);
@@ -46,7 +46,8 @@ Task unpacked(const nlohmann::ordered_json& words) {
 
 }  // namespace
 
-Ranks::Ranks(std::optional<std::size_t> jobs, TaskCommand command) : command_(std::move(command)) {
+Ranks::Ranks(std::optional<std::size_t> jobs, MakeRunner make_runner)
+    : make_runner_(std::move(make_runner)) {
   if (std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr) {
     mpi_ = load_mpi();
     // MPI's threads inherit this mask, so that only the ProcessPool receives signals.
@@ -63,8 +64,9 @@ Ranks::~Ranks() {
 }
 
 void Ranks::run(std::span<const Task> tasks,
-                const std::function<void(std::size_t, Outcome)>& on_end) {
-  TaskRunner processes(command_);
+                const std::function<void(std::size_t, Outcome)>& on_end,
+                const std::function<bool()>& is_enough) {
+  const std::unique_ptr<TaskRunner> processes = make_runner_();
   is_busy_ = true;
   std::deque<int> free_slots;  // a rank's number, once for each process that it can start
   for (std::size_t place = 0; place < jobs_ * count_; ++place) {
@@ -74,7 +76,7 @@ void Ranks::run(std::span<const Task> tasks,
   for (std::size_t ended = 0; ended < tasks.size();) {
     for (; started < tasks.size() && !free_slots.empty(); ++started, free_slots.pop_front()) {
       if (free_slots.front() == 0) {
-        processes.start(started, tasks[started]);
+        processes->start(started, tasks[started]);
       } else {
         send(free_slots.front(), {{"number", started}, {"task", packed(tasks[started])}});
       }
@@ -83,25 +85,26 @@ void Ranks::run(std::span<const Task> tasks,
       on_end(message->content.at("number"), message->content.at("outcome"));
       free_slots.push_back(message->from);
       ++ended;
-    } else if (auto own = processes.wait(count_ > 1 ? kProbeInterval : std::chrono::seconds(1))) {
+    } else if (auto own = processes->wait(count_ > 1 ? kProbeInterval : std::chrono::seconds(1))) {
       on_end(own->first, std::move(own->second));
       free_slots.push_back(0);
       ++ended;
     }
+    if (is_enough && is_enough()) tasks = tasks.first(started);
   }
   is_busy_ = false;
 }
 
 void Ranks::serve() {
-  TaskRunner processes(command_);
+  const std::unique_ptr<TaskRunner> processes = make_runner_();
   is_busy_ = true;
   while (is_busy_) {
     if (const std::optional<Message> message = receive()) {
       is_busy_ = !message->content.is_null();
       if (is_busy_) {
-        processes.start(message->content.at("number"), unpacked(message->content.at("task")));
+        processes->start(message->content.at("number"), unpacked(message->content.at("task")));
       }
-    } else if (const auto ended = processes.wait(kProbeInterval)) {
+    } else if (const auto ended = processes->wait(kProbeInterval)) {
       send(0, {{"number", ended->first}, {"outcome", ended->second}});
     }
   }

@@ -68,13 +68,14 @@ void add_bottlenecks(Outcome& outcome, const std::filesystem::path& trace) {
 
 }  // namespace
 
-void TaskRunner::start(std::size_t number, const Task& task) {
+void SweepRunner::start(std::size_t number, const Task& task) {
   const bool is_point = task.front() == "run";
   running_[pool_.start(command_(task, file_for(number, "db")), file_for(number, "json"),
                        file_for(number, "txt"))] = {number, is_point};
 }
 
-std::optional<std::pair<std::size_t, Outcome>> TaskRunner::wait(std::chrono::milliseconds timeout) {
+std::optional<std::pair<std::size_t, Outcome>> SweepRunner::wait(
+    std::chrono::milliseconds timeout) {
   const std::optional<ProcessPool::Ended> ended = pool_.wait(timeout);
   if (!ended) return std::nullopt;
   const Running running = running_.extract(ended->pid).mapped();
@@ -86,11 +87,11 @@ std::optional<std::pair<std::size_t, Outcome>> TaskRunner::wait(std::chrono::mil
   return std::pair(running.number, std::move(outcome));
 }
 
-std::filesystem::path TaskRunner::file_for(std::size_t number, const char* extension) const {
+std::filesystem::path SweepRunner::file_for(std::size_t number, const char* extension) const {
   return pool_.folder() / fmt::format("{}.{}", number, extension);
 }
 
-Outcome TaskRunner::outcome_of(const Running& running, int status) const {
+Outcome SweepRunner::outcome_of(const Running& running, int status) const {
   if (status != 0) {
     return {{"error", reason_for_failure(status, read_file(file_for(running.number, "txt")))}};
   }

@@ -2,39 +2,28 @@
 // of parameter values), and an `rc1000 synth` for each design.
 #pragma once
 
-#include <chrono>
 #include <filesystem>
 #include <functional>
 #include <map>
-#include <nlohmann/json.hpp>
-#include <optional>
-#include <string>
-#include <utility>
-#include <vector>
 
 #include "base/process_pool.h"
+#include "sw/explore/task_runner.h"
 
 namespace rc1000::explore {
-
-// "run" or "synth", followed by the arguments.
-using Task = std::vector<std::string>;
-
-// A flat object: the task's results by their columns' names, or else just "error".
-using Outcome = nlohmann::ordered_json;
 
 // Returns the command line of a task's process, which prints its result as JSON. A "run" task also
 // records a trace in `trace`.
 using TaskCommand =
     std::function<std::vector<std::string>(const Task& task, const std::string& trace)>;
 
-class TaskRunner {
+// A task is "run" or "synth", followed by the arguments. An outcome is a flat object: the task's
+// results by their columns' names, or else just "error".
+class SweepRunner final : public TaskRunner {
  public:
-  explicit TaskRunner(TaskCommand command) : command_(std::move(command)) {}
+  explicit SweepRunner(TaskCommand command) : command_(std::move(command)) {}
 
-  void start(std::size_t number, const Task& task);
-
-  // Returns a finished task and its number, if there is one. It may return before the timeout.
-  std::optional<std::pair<std::size_t, Outcome>> wait(std::chrono::milliseconds timeout);
+  void start(std::size_t number, const Task& task) override;
+  std::optional<std::pair<std::size_t, Outcome>> wait(std::chrono::milliseconds timeout) override;
 
  private:
   struct Running {

@@ -193,22 +193,6 @@ Json device_json(const JobReport::Entry& entry) {
   return json;
 }
 
-Json diagnostic_json(const Diagnostic& diagnostic) {
-  Json json = {{"severity", name_of(diagnostic.severity)},
-               {"rule", diagnostic.rule},
-               {"message", diagnostic.message},
-               {"time_s", in_seconds(diagnostic.time_ps)}};
-  if (!diagnostic.device.empty()) json["device"] = diagnostic.device;
-  if (!diagnostic.place.empty()) json["register"] = diagnostic.place;
-  if (diagnostic.cause.file != nullptr) {
-    json["file"] = diagnostic.cause.file;
-    json["line"] = diagnostic.cause.line;
-  }
-  if (!diagnostic.fix.empty()) json["mend"] = diagnostic.fix;
-  if (!diagnostic.state.empty()) json["state"] = diagnostic.state;
-  return json;
-}
-
 }  // namespace
 
 rc1000_time time_without_transfers(const Result& result) {
@@ -324,7 +308,7 @@ Json to_json(const JobReport& report) {
                    {"limit", report.stream->limit}});
   }
   for (const Diagnostic& diagnostic : report.diagnostics) {
-    json["diagnostics"].push_back(diagnostic_json(diagnostic));
+    json["diagnostics"].push_back(Json::parse(diagnostic_as_json(diagnostic)));
   }
   return json;
 }

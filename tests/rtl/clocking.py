@@ -77,6 +77,9 @@ def register(number, clock, choose):
     if clock in ("clk_i", "latch_gated_clk", "glitchy_clk") and number >= len(CLOCKS):
         return f"  logic [7:0] {name} = {first};\n  always @(posedge {clock}) {step}\n{text}"
     reset = choose.choice(list(RESETS))
+    # This reset ends in the time step of an edge of a divided clock, which is a race.
+    if clock in ("half_clk", "quarter_clk") and reset == "soft_rst_n":
+        reset = "rst_ni"
     edge, test = ("posedge", reset) if RESETS[reset] else ("negedge", f"!{reset}")
     events = f"{choose.choice(('posedge', 'negedge'))} {clock} or {edge} {reset}"
     return (

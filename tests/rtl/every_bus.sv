@@ -95,7 +95,7 @@ module every_bus (
 
   localparam int DropsValid = 1, ChangesData = 2, EarlyLast = 3, NoLast = 4, WrongLanes = 5;
   localparam int OmitsBeat = 6, ExtraResponse = 7, NoSetup = 8, TakesNoInput = 9, Spins = 10;
-  localparam int IgnoresReady = 11;
+  localparam int IgnoresReady = 11, AcknowledgesTwice = 12, OmitsCycle = 13;
 
   // ---- Ports ----
 
@@ -161,7 +161,7 @@ module every_bus (
   assign {PREADY, PSLVERR, PRDATA} = {apb_wait_q == 3, PADDR == 28, apb_q[PADDR/4]};
   always_ff @(posedge clk) begin
     {wb_ack_o, wb_err_o} <= 0;
-    if (wb_cyc_i && wb_stb_i && !wb_ack_o && !wb_err_o) begin
+    if (wb_cyc_i && wb_stb_i && (!wb_ack_o || bug == AcknowledgesTwice) && !wb_err_o) begin
       {wb_ack_o, wb_err_o, wb_dat_o} <= {wb_adr_i != 7, wb_adr_i == 7, classic_q[wb_adr_i]};
       if (wb_we_i) classic_q[wb_adr_i] <= wb_dat_i;
     end
@@ -207,7 +207,8 @@ module every_bus (
   assign m_axi_wdata = data << 8 * write_lane;
   assign m_axi_wstrb = bug == WrongLanes ? '1 : ~(8'hFF << (1 << size)) << write_lane;
 
-  assign {dbus_CYC, dbus_STB} = {2{master == 1 && has_more}};
+  assign dbus_STB = master == 1 && has_more;
+  assign dbus_CYC = dbus_STB && bug != OmitsCycle;
   assign {dbus_WE, dbus_ADR, dbus_DAT_MOSI} = {writing_q, 31'(base / 2 + sent_q), data[15:0]};
 
   assign {burst_cyc_o, burst_stb_o} = {master == 2 && busy, master == 2 && has_more};

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 #include <tuple>
 
 #include "traces/analysis/rerun.h"
@@ -32,15 +33,18 @@ Picoseconds time_of(const std::optional<Transaction>& transaction, Moment moment
   return moment == Moment::kStart ? transaction->start : transaction->end.value_or(kForever);
 }
 
-bool agree(const Transaction& a, const Transaction& b, Moment moment) {
+bool agree(const Transaction& a, const Transaction& b, Moment moment, bool compares_data) {
   if (std::tie(a.component, a.kind, a.name) != std::tie(b.component, b.kind, b.name)) return false;
-  if (moment == Moment::kEnd)
-    return std::tie(a.end, a.bytes, a.value) == std::tie(b.end, b.bytes, b.value);
+  if (moment == Moment::kEnd) {
+    return std::tie(a.end, a.bytes, a.value) == std::tie(b.end, b.bytes, b.value) &&
+           !(compares_data && differ_in_data(a, b));
+  }
   return std::tie(a.start, a.address, a.local_address) ==
          std::tie(b.start, b.address, b.local_address);
 }
 
-std::optional<Divergence> divergence_at(Moment moment, const Trace& a, const Trace& b) {
+std::optional<Divergence> divergence_at(Moment moment, const Trace& a, const Trace& b,
+                                        bool compares_data) {
   // The detail level may be on in only one run, and a diagnostic may be about the recording.
   const std::string clauses = fmt::format(
       "NOT {0} AND kind NOT IN ('job', 'diagnostic') AND {1} IS NOT NULL ORDER BY {1}, component, "
@@ -51,7 +55,7 @@ std::optional<Divergence> divergence_at(Moment moment, const Trace& a, const Tra
   for (;;) {
     Divergence next{0, in_a.next(), in_b.next()};
     if (!next.a && !next.b) return std::nullopt;
-    if (next.a && next.b && agree(*next.a, *next.b, moment)) continue;
+    if (next.a && next.b && agree(*next.a, *next.b, moment, compares_data)) continue;
     next.time = std::min(time_of(next.a, moment), time_of(next.b, moment));
     return next;
   }
@@ -70,9 +74,20 @@ std::vector<InputChange> changed_inputs(const Trace& a, const Trace& b) {
   return changes;
 }
 
-std::optional<Divergence> first_divergence(const Trace& a, const Trace& b) {
-  std::optional<Divergence> at_start = divergence_at(Moment::kStart, a, b);
-  std::optional<Divergence> at_end = divergence_at(Moment::kEnd, a, b);
+bool differ_in_data(const Transaction& a, const Transaction& b) {
+  if (a.details == b.details || a.kind != "call") return false;
+  const auto checksum_of = [](const Transaction& call) {
+    const auto details = nlohmann::json::parse(call.details, nullptr, false);
+    return details.contains("dma_checksum") ? details["dma_checksum"] : nlohmann::json();
+  };
+  const nlohmann::json one = checksum_of(a);
+  const nlohmann::json other = checksum_of(b);
+  return one.is_number() && other.is_number() && one != other;
+}
+
+std::optional<Divergence> first_divergence(const Trace& a, const Trace& b, bool compares_data) {
+  std::optional<Divergence> at_start = divergence_at(Moment::kStart, a, b, compares_data);
+  std::optional<Divergence> at_end = divergence_at(Moment::kEnd, a, b, compares_data);
   if (at_end && (!at_start || at_end->time <= at_start->time)) return at_end;
   return at_start;
 }

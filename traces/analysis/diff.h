@@ -26,6 +26,10 @@ struct Divergence {
   std::optional<Transaction> b;
 };
 
-std::optional<Divergence> first_divergence(const Trace& a, const Trace& b);
+std::optional<Divergence> first_divergence(const Trace& a, const Trace& b,
+                                           bool compares_data = false);
+
+// Whether two calls have checksums of the data that DMA has moved so far, and these differ.
+bool differ_in_data(const Transaction& a, const Transaction& b);
 
 }  // namespace rc1000::traces

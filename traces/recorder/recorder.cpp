@@ -49,6 +49,7 @@ void Recorder::report(Diagnostic diagnostic) {
 }
 
 void Recorder::report(Violation violation, Picoseconds time) {
+  if (shared_->revise) shared_->revise(violation);
   if (auto diagnostic = shared_->diagnostics.classify(std::move(violation), time)) {
     report(*std::move(diagnostic));
   }

@@ -137,6 +137,9 @@ class Recorder {
   using Watcher = std::function<void(const Diagnostic&, bool is_new)>;
   void watch(Watcher watcher) { shared_->watcher = std::move(watcher); }
 
+  // The function may replace each violation with its root cause.
+  void on_violation(std::function<void(Violation&)> revise) { shared_->revise = std::move(revise); }
+
   void report(Diagnostic diagnostic);
   void report(Violation violation, Picoseconds time);
   // Records an injected fault. The trace gets every injection, but only the first of each kind on
@@ -191,6 +194,7 @@ class Recorder {
   struct Shared {
     Diagnostics diagnostics;
     Watcher watcher;
+    std::function<void(Violation&)> revise;
     bool redacts_data = false;
     std::set<std::pair<std::string, std::string>> injected_kinds;  // {fault kind, device}
     std::map<std::pair<const void*, unsigned>, Cause> causes_on_wires;

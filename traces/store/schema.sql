@@ -1,6 +1,6 @@
 -- Times are simulated picoseconds since the machine was opened.
 CREATE TABLE run (
-  key TEXT PRIMARY KEY,  -- program, version, arguments, state, failure, end_ps, interval_ps, secrets
+  key TEXT PRIMARY KEY,  -- such as program, version, arguments, state, failure and end_ps
   value
 ) WITHOUT ROWID;
 CREATE TABLE settings (

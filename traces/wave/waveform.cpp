@@ -39,6 +39,8 @@ Waveform::Waveform(Options options)
   }
   NewFile::check("the waveform", options_.path);
   check_layout(options_.path);
+  if (auto condition = trigger::parse_condition(options_.trigger))
+    condition_.emplace(*std::move(condition), options_.window);
   if (armed_)
     shown_ = {earlier_by(shown_.from, options_.before), later_by(shown_.to, options_.after)};
 }
@@ -50,12 +52,16 @@ bool Waveform::is_vcd() const {
 std::optional<Waveform::Net> Waveform::declare(Declaration declaration, std::optional<Net> net) {
   const auto patterns = items_of(options_.scopes);
   const auto matches = [&](auto pattern) { return path_matches(pattern, declaration.path); };
-  if (!patterns.empty() && std::ranges::none_of(patterns, matches)) return std::nullopt;
+  const bool triggers = condition_ && condition_->applies_to(declaration);
+  if (!triggers && !patterns.empty() && std::ranges::none_of(patterns, matches))
+    return std::nullopt;
   declaration.net = net ? *net : queue_.add_net(declaration.bits);
+  if (triggers) condition_->watch(declaration);
   return declarations_.emplace_back(std::move(declaration)).net;
 }
 
 void Waveform::set(Net net, Picoseconds time, const std::uint32_t* words) {
+  if (armed_ && condition_) condition_->set(net, time, words);
   if (time <= shown_.from && !queue_.written_through()) {
     queue_.apply(net, time, words);
   } else if (time <= shown_.to && file_) {
@@ -64,7 +70,15 @@ void Waveform::set(Net net, Picoseconds time, const std::uint32_t* words) {
 }
 
 void Waveform::fire(std::string_view event, Picoseconds time) {
-  if (!armed_ || event != options_.trigger || !options_.window.contains(time)) return;
+  if (armed_ && event == options_.trigger && options_.window.contains(time)) fire_at(time);
+}
+
+void Waveform::test_condition(Picoseconds limit) {
+  if (!armed_ || !condition_) return;
+  if (const auto time = condition_->first_match_before(limit)) fire_at(*time);
+}
+
+void Waveform::fire_at(Picoseconds time) {
   fired_ = time;
   shown_ = {std::max(shown_.from, earlier_by(time, options_.before)),
             later_by(time, options_.after)};
@@ -104,6 +118,7 @@ void Waveform::settle(Picoseconds now) {
   }
   const Picoseconds settled = earlier_by(horizon(now), kLateness);
   if (!file_) return;  // a source that caught up may already have finished the file
+  test_condition(settled);
   if (armed_)
     shown_.from =
         std::clamp(earlier_by(settled, options_.before), shown_.from,
@@ -122,6 +137,12 @@ void Waveform::catch_up() {
   for (const Lag& lag : lags_) {
     if (lag.catch_up) lag.catch_up();
   }
+}
+
+void Waveform::end_of_run(Picoseconds now) {
+  if (!file_ || !armed_ || !condition_) return;
+  catch_up();
+  test_condition(now + 1);
 }
 
 void Waveform::flush(Picoseconds now) {

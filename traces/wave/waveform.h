@@ -19,6 +19,7 @@
 
 #include "base/triggers.h"
 #include "traces/wave/change_queue.h"
+#include "traces/wave/condition_watch.h"
 #include "traces/wave/wave_file.h"
 
 namespace rc1000::traces {
@@ -49,7 +50,8 @@ class Waveform {
   const Options& options() const { return options_; }
   bool is_vcd() const;
 
-  // Returns nullopt if the path is outside `scopes`. With `net`, the path is an alias of that net.
+  // Returns nullopt if the path is outside `scopes`, unless the trigger names it. With `net`, the
+  // path is an alias of that net.
   std::optional<Net> declare(Declaration declaration, std::optional<Net> net = {});
   const std::vector<Declaration>& declarations() const { return declarations_; }
   Lag& add_lag() { return lags_.emplace_back(); }
@@ -58,7 +60,12 @@ class Waveform {
   void set(Net net, Picoseconds time, const std::uint32_t* words);
 
   void fire(std::string_view event, Picoseconds time);
-  bool armed() const { return armed_; }
+  // has_fired(): the trigger has fired, or there is none. armed(): an event is awaited, so a source
+  // may defer its changes. It may not for a condition, which is tested on those changes.
+  bool has_fired() const { return !armed_; }
+  bool armed() const { return armed_ && !condition_; }
+  // Why a condition can never hold, or else empty.
+  std::string trigger_problem() const { return condition_ ? condition_->problem() : ""; }
   // Registers a function to call when the trigger fires, or the run ends without it.
   void when_disarmed(std::function<void()> callback) {
     on_disarming_.push_back(std::move(callback));
@@ -73,6 +80,8 @@ class Waveform {
   void settle(Picoseconds now);
   // Brings every source that lags up to the present.
   void catch_up();
+  // Tests a condition on the last changes. Call it before close().
+  void end_of_run(Picoseconds now);
   // Makes the file readable up to the time of the source that lags most. It changes nothing in
   // the finished file.
   void flush(Picoseconds now);
@@ -89,6 +98,8 @@ class Waveform {
 
  private:
   Picoseconds horizon(Picoseconds now) const;
+  void fire_at(Picoseconds time);
+  void test_condition(Picoseconds limit);
   void disarm();
   template <typename Write>
   void write_or_drop(Write write);
@@ -104,6 +115,7 @@ class Waveform {
 
   Window shown_;
   bool armed_;
+  std::optional<ConditionWatch> condition_;
   std::vector<std::function<void()>> on_disarming_;
   std::optional<Picoseconds> fired_;
 

@@ -236,7 +236,10 @@ def add_monitors(module: Module, bus: Bus) -> None:
     for channel in channels_of(bus):
         valid = [module.get(bus, role) for role in channel.valid]
         ready = joined([module.get(bus, role) for role in channel.ready], "||", "1'b1")
-        if channel.name == "response":
+        if channel.name == "stray":
+            request = [module.get(bus, role, "1'b1") for role in ("cyc", "stb")]
+            valid, ready = [*valid, f"!({' && '.join(request)})"], "1'b0"
+        elif channel.name == "response":
             valid = [joined(valid, "||", ""), module.get(bus, "cyc", "1'b1")]
         elif bus.protocol == Protocol.APB:
             ready += f" && {module.get(bus, 'penable')}"

@@ -61,10 +61,14 @@ def channels_of(bus: Bus) -> list[Channel]:
         ]
     request = {"wdata": "data", "sel": "strb", "adr": "addr", "we": "write"}
     response = {"rdata": "rdata", "err": "error", "rty": "retry"}
+    # A master's STB, or a classic slave's ACK, outside a request.
+    stray = _channel(bus, "stray", "stb" if bus.is_master else "ack", "", {})
     if bus.protocol == Protocol.WISHBONE:
-        return [_channel(bus, "cycle", "stb cyc", "ack err rty", request | response)]
-    return [
-        _channel(bus, "request", "stb cyc", "stall", request | {"cyc": "cycle"}),
-        _channel(bus, "response", "ack err rty", "", response),
-        _channel(bus, "cycle", "cyc", "", {}),
-    ]
+        channels = [_channel(bus, "cycle", "stb cyc", "ack err rty", request | response)]
+    else:
+        channels = [
+            _channel(bus, "request", "stb cyc", "stall", request | {"cyc": "cycle"}),
+            _channel(bus, "response", "ack err rty", "", response),
+            _channel(bus, "cycle", "cyc", "", {}),
+        ]
+    return channels + [stray] * (bool(stray.valid) and (bus.is_master or len(channels) == 1))

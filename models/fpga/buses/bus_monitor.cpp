@@ -33,7 +33,7 @@ void BusMonitor::check_stall(const BusChannel& channel, const rc1000_bus_sample&
   const Interfaces::Channel& info = channel.info;
   // The bridge abandons a request only after a response that has been reported as too early.
   const bool is_response = info.name == "b" || info.name == "r" || info.name == "response";
-  if (bus_.is_master == is_response && info.name != "cycle") return;
+  if ((bus_.is_master == is_response && info.name != "cycle") || info.name == "stray") return;
   const bool is_axi = bus_.protocol <= Protocol::kAxi;
   const BusChannel::Field* changed = channel.changed_field(sample.payload);
   if (sample.valid != 0 && changed == nullptr && is_axi) return;

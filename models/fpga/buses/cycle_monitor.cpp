@@ -1,6 +1,6 @@
 // The rules and the transactions of Wishbone and APB. Classic Wishbone and APB have one channel,
 // whose transfer has both the request and the response. Pipelined Wishbone has one for each, and a
-// third for CYC.
+// third for CYC. Wishbone's last channel is a master's STB, or a slave's ACK, outside a request.
 #include <fmt/format.h>
 
 #include <deque>
@@ -17,6 +17,11 @@ class CycleMonitor final : public BusMonitor {
 
   void describe_waits(std::vector<std::string>& sentences) const override {
     BusMonitor::describe_waits(sentences);
+    if (const BusChannel& last = channels_.back();
+        is_stray(last) && last.is_stalled && !is_slave()) {
+      sentences.push_back(fmt::format("{} has been high since {}, but CYC is low", last.info.valid,
+                                      format_instant(last.since)));
+    }
     if (requests_.empty()) return;
     sentences.push_back(
         fmt::format("{} was accepted at {}, but {} has stayed low", describe(requests_.front()),
@@ -28,7 +33,22 @@ class CycleMonitor final : public BusMonitor {
 
   bool is_pipelined() const { return bus_.protocol == Protocol::kPipelinedWishbone; }
 
+  static bool is_stray(const BusChannel& channel) { return channel.info.name == "stray"; }
+
+  // A slave without wait states may hold ACK high all the time.
+  void check_stray_acknowledge(const std::string& port) {
+    if (!is_slave() || !had_wait_states_) return;
+    flag(Rule::kBusProtocol, port, "stray",
+         fmt::format("{} is high after the request has ended, so the slave may have taken that "
+                     "request twice",
+                     port),
+         fmt::format("if the slave is pipelined, build it with --bus wishbone-pipelined:{}; "
+                     "otherwise ignore STB while {} is high",
+                     bus_.name, port));
+  }
+
   void offered(const BusChannel& channel) override {
+    if (is_stray(channel)) return check_stray_acknowledge(channel.info.valid);
     if (channel.number(Role::kEnable) == 0 || channel.info.valid == enable_port(channel)) return;
     flag(Rule::kBusProtocol, enable_port(channel), "setup",
          fmt::format("{} is high in the first cycle of a transfer, so there is no setup phase",
@@ -59,6 +79,7 @@ class CycleMonitor final : public BusMonitor {
           requests_.emplace_back(begin(channel, channel.number(Role::kWrite) != 0));
       if (track_ && request.writes) request.beats.add(channel, Role::kData, bus_.data_bytes, true);
       if (is_pipelined()) return;
+      had_wait_states_ = channel.since != time_;
     }
     if (requests_.empty()) {
       return flag(Rule::kBusProtocol, channel.info.valid, "early",
@@ -89,6 +110,7 @@ class CycleMonitor final : public BusMonitor {
   }
 
   std::deque<Transaction> requests_;
+  bool had_wait_states_ = false;  // in the latest classic cycle
 };
 
 }  // namespace

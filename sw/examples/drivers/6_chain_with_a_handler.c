@@ -2,7 +2,8 @@
  * transferred by chained DMA, and an interrupt handler signals the end of each step. */
 #include "steps.h"
 
-enum { MAX_BYTES = RC1000_CARD_BANK_BYTES, MAX_PAGES = MAX_BYTES / RC1000_PAGE_BYTES };
+/* A buffer that starts inside a page has one more segment. */
+enum { MAX_BYTES = RC1000_CARD_BANK_BYTES, MAX_PAGES = MAX_BYTES / RC1000_PAGE_BYTES + 1 };
 
 static plx9080_descriptor* chain;
 static uint64_t chain_address;
@@ -26,12 +27,14 @@ static void transfer(rc1000_mapping* mapping, uint32_t direction) {
   size_t count = 0;
   check(rc1000_dma_segments(mapping, &pages, &count));
   const uint32_t flags = PLX9080_DMADPR_IN_PCI | direction;
+  uint32_t local_address = 0;
   for (size_t i = 0; i < count; ++i) {
     const uint32_t next = (uint32_t)(chain_address + (i + 1) * sizeof *chain);
     chain[i] = (plx9080_descriptor){.pci_address = (uint32_t)pages[i].bus_address,
-                                    .local_address = (uint32_t)(i * RC1000_PAGE_BYTES),
+                                    .local_address = local_address,
                                     .bytes = (uint32_t)pages[i].bytes,
                                     .next = flags | (i + 1 < count ? next : PLX9080_DMADPR_LAST)};
+    local_address += chain[i].bytes;
   }
 
   take_banks(1);

@@ -28,7 +28,7 @@ from ._errors import (
     WaitTimeoutError,
 )
 from ._fastaes import FastAES, JobResult, Share
-from ._machine import Machine, Message, Node
+from ._machine import Diagnostic, Machine, Message, Node
 from ._memory import Memory
 from ._pp1000 import PP1000Card
 from ._threads import Completion, Lock, Thread
@@ -54,6 +54,7 @@ __all__ = [
     "DeadlockError",
     "Device",
     "DeviceError",
+    "Diagnostic",
     "Direction",
     "Error",
     "FastAES",

@@ -6,17 +6,18 @@ import os
 import re
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
-from ._errors import ArgumentError, BusyError, error_for
+from ._errors import ArgumentError, BusyError, Error, error_for
 from ._libraries import DECLARATIONS, CData, ffi, function_named
 from ._relay import current_relay
 from .constants import RC1000_FOREVER
 
 _this_thread = threading.local()
+error_listeners: list[Callable[[Error], None]] = []  # for the pytest plug-in
 
 
 def unsigned(value: int, bits: int, what: str) -> int:
@@ -91,7 +92,10 @@ def invoke(name: str, *arguments: Any) -> Any:
 def call(name: str, *arguments: Any) -> None:
     """Calls a function that returns an rc1000_status."""
     if status := invoke(name, *arguments):
-        raise error_for(status, string_at(invoke("rc1000_error")))
+        error = error_for(status, string_at(invoke("rc1000_error")))
+        for listener in error_listeners:
+            listener(error)
+        raise error
 
 
 def output_of(name: str, *arguments: Any) -> Any:

@@ -104,6 +104,20 @@ class Device:
         pointer = output_of("rc1000_sram_pointer_at", self._handle)
         return Memory(pointer, RC1000_CARD_SRAM_BYTES, lambda: self._state.is_open)
 
+    def peek(self, bar: int, offset: int, size: int = 4) -> int:
+        """Reads a register with no side effect. `bar` is 0 to 5, or RC1000_CONFIG_SPACE."""
+        return int(output_of("rc1000_peek", self._handle, bar, offset, size))
+
+    def peek_sram(self, address: int, size: int) -> bytes:
+        """Reads an RC1000's SRAM with no side effect, whoever owns the bank."""
+        buffer = ffi.new("char[]", min(unsigned(size, 48, "the size"), RC1000_CARD_SRAM_BYTES))
+        call("rc1000_peek_sram", self._handle, address, buffer, size)
+        return bytes(ffi.buffer(buffer))
+
+    def arm_fault(self, fault: str, skip: int = 0) -> None:
+        """Injects one fault, such as "master_abort", after `skip` opportunities have passed."""
+        call("rc1000_arm_fault", self._handle, c_string(fault), skip)
+
     def map_bar(self, index: int) -> Bar:
         return Bar(self._state, output_of("rc1000_map_bar_at", self._handle, index))
 

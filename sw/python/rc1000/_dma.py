@@ -38,7 +38,7 @@ class CoherentMemory(Memory, Closing):
 
 
 class Mapping(Closing):
-    """A streaming DMA mapping of a buffer. `segments` has the bus address of each page."""
+    """A streaming DMA mapping of a buffer. `segments` has its pieces, each at most a page."""
 
     def __init__(
         self, state: MachineState, device: CData, buffer: Buffer, direction: Direction

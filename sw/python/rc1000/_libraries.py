@@ -68,6 +68,12 @@ def _folder() -> Path:
     )
 
 
+def program() -> str:
+    """The `rc1000` that belongs to the libraries."""
+    found = (folder / "bin/rc1000" for folder in _folder().parents[:2])
+    return next((str(path) for path in found if path.exists()), "rc1000")
+
+
 @functools.cache
 def library(prefix: str) -> Any:
     try:

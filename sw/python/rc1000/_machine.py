@@ -32,6 +32,25 @@ class Message:
     data: bytes
 
 
+@dataclass(frozen=True)
+class Diagnostic:
+    """An error or a warning that the simulator has printed. A text that does not apply is empty."""
+
+    is_error: bool
+    rule: str
+    message: str
+    fix: str
+    register_name: str
+    device: str
+    file: str
+    line: int
+    time: int
+
+    def __str__(self) -> str:
+        site = f", {self.file}:{self.line}" if self.file else ""
+        return f"{self.message} [{self.rule}{site}]"
+
+
 class Node:
     """A host computer with its buses and devices. Times are simulated picoseconds."""
 
@@ -56,6 +75,18 @@ class Node:
 
     def delay(self, duration: int) -> None:
         call("rc1000_delay_at", self._handle, duration)
+
+    def mb(self) -> None:
+        """Orders all accesses to coherent memory before this call before all those after it."""
+        call("rc1000_mb_at", self._handle)
+
+    def wmb(self) -> None:
+        """Like mb(), for stores."""
+        call("rc1000_wmb_at", self._handle)
+
+    def rmb(self) -> None:
+        """Like mb(), for loads."""
+        call("rc1000_rmb_at", self._handle)
 
     def timed_out(self, message: str) -> None:
         """Reports a driver's own timeout with the machine's state, and raises WaitTimeoutError."""
@@ -121,10 +152,32 @@ class Machine(Closing):
         self._handle = output_of(
             "rc1000_open_recorded", c_string(assignments), c_string(trace), c_string(wave)
         )
+        self._diagnostics: list[Diagnostic] = []
         atexit.register(self.close)  # so that no rule violation or exception is lost
 
     def node(self, index: int = 0) -> Node:
         return Node(self._state, output_of("rc1000_get_node", self._handle, index))
+
+    def diagnostics(self) -> list[Diagnostic]:
+        """The oldest first. After close(), this lacks only those that close() itself reported."""
+        count = output_of("rc1000_diagnostic_count", self._handle) if self._state.is_open else 0
+        for index in range(len(self._diagnostics), count):
+            one = ffi.new("rc1000_diagnostic*")
+            call("rc1000_get_diagnostic", self._handle, index, one)
+            self._diagnostics.append(
+                Diagnostic(
+                    bool(one.is_error),
+                    string_at(one.rule),
+                    string_at(one.message),
+                    string_at(one.fix),
+                    string_at(one.register_name),
+                    string_at(one.device),
+                    string_at(one.file),
+                    one.line,
+                    one.time,
+                )
+            )
+        return list(self._diagnostics)
 
     def flush_trace(self) -> None:
         call("rc1000_flush_trace", self._handle)
@@ -146,7 +199,7 @@ class Machine(Closing):
             call("fastaes_close", state.fastaes)
         failures: list[BaseException | None] = []
         closers: list[Callable[[], object]] = [board.close for board in state.boards]
-        closers.append(lambda: call("rc1000_close_at", self._handle))
+        closers += [self.diagnostics, lambda: call("rc1000_close_at", self._handle)]
         for close in closers:
             try:
                 close()

@@ -163,6 +163,8 @@ class Slaves(BusTest):
 
         check("NoLast", "S00_AXI_RLAST is low in beat 1", lambda board: board.read32(FULL))
         check("ExtraResponse", "o_pipe_ack is high, but no request", lambda b: b.read32(PIPELINED))
+        twice = "wb_ack_o is high after the request has ended.*\n.*\n.*\n.*wishbone-pipelined:wb"
+        check("AcknowledgesTwice", twice, lambda board: board.write32(CLASSIC, 1))
 
         def write_often(board):
             for _ in range(20):
@@ -231,6 +233,11 @@ class Masters(BusTest):
 
             with self.subTest(pattern):
                 self.assert_violation("bus-protocol", pattern, action, bug=bug)
+
+    def test_a_timeout_names_a_strobe_outside_a_cycle(self):
+        with self.assertRaises(rc1000.WaitTimeoutError), self.board(bug="OmitsCycle") as board:
+            copy(board, WISHBONE_MASTER, 0, BANK, 4)
+        self.assertRegex(self.errors, "dbus_STB has been high since [0-9.]+us, but CYC is low")
 
     def test_an_address_outside_the_banks_gets_an_error_response(self):
         pattern = "the read of address 0x800000 on dbus is outside the banks"
@@ -420,6 +427,14 @@ class Simulation(BusTest):
                     pass
             state = state if FINDS_IDLE else "is running"
             self.assertRegex(self.errors, f"{state}; its last activity was a write on s_axil at 38")
+
+    def test_polling_a_running_design_past_the_silence_limit_cites_the_poll(self):
+        limit = {"fpga.silence_limit": "1ms"}
+        with self.assertRaises(rc1000.DeadlockError), self.board(limit, "Spins") as board:
+            board.write32(4, 0)
+            while board.read32(4) == 0:
+                pass
+        self.assertRegex(self.errors, r"only polled the design for 1.*design-silent, .*buses.py")
 
     def test_the_trace_has_each_transaction_with_its_data_and_its_host_call(self):
         with self.board(trace=self.folder / "t.db") as board:

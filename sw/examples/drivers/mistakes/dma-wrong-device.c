@@ -13,7 +13,7 @@ static void drive(bool fixed) {
       rc1000_dma_map(fixed ? card : second, buffer, sizeof buffer, RC1000_DMA_TO_DEVICE, &mapping));
   check(rc1000_dma_segments(mapping, &segments, &count));
   take_banks(1);
-  describe_block(DMA_FAST, segments[0].bus_address, 0, sizeof buffer, 0);
+  describe_block(DMA_FAST, segments[0].bus_address, 0, (uint32_t)segments[0].bytes, 0);
   start_dma(); /* cited */
   await_dma();
   check(rc1000_dma_unmap(mapping));

@@ -20,15 +20,16 @@ static void drive(bool fixed);
 static void* page;
 static uint64_t page_address;
 
-/* Maps a page, and returns its bus address. */
+/* Maps a page, and returns its first segment. In an ordinary run, that is the whole page. */
 #define map_page(...) map_page_at(RC1000_HERE, __VA_ARGS__)
-static inline uint64_t map_page_at(RC1000_SITE, void* buffer, rc1000_dma_direction direction,
-                                   rc1000_mapping** mapping) {
+static inline rc1000_dma_segment map_page_at(RC1000_SITE, void* buffer,
+                                             rc1000_dma_direction direction,
+                                             rc1000_mapping** mapping) {
   const rc1000_dma_segment* segments = NULL;
   size_t count = 0;
   check(rc1000_dma_map_at(file, line, card, buffer, RC1000_PAGE_BYTES, direction, mapping));
   check(rc1000_dma_segments(*mapping, &segments, &count));
-  return segments[0].bus_address;
+  return segments[0];
 }
 
 /* Takes bank 0, and fills its first page. */
