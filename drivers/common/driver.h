@@ -34,8 +34,9 @@ static inline rc1000_dma_segment piece_at(segment_cursor* cursor, size_t offset,
   while (offset - cursor->start >= cursor->segment->bytes)
     cursor->start += cursor->segment++->bytes;
   const size_t skipped = offset - cursor->start;
-  return (rc1000_dma_segment){cursor->segment->bus_address + skipped,
-                              smaller(bytes, cursor->segment->bytes - skipped)};
+  const rc1000_dma_segment piece = {cursor->segment->bus_address + skipped,
+                                    smaller(bytes, cursor->segment->bytes - skipped)};
+  return piece;
 }
 
 /* Whether a retry may succeed. */

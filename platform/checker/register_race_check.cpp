@@ -106,9 +106,11 @@ void RegisterRaceCheck::wrote(Thread& self, const Place& place, const CpuAccess&
     const auto known = self.clock.find(earlier.thread);
     if (known != self.clock.end() && known->second >= earlier.number) continue;
     if (std::ranges::find_first_of(write.locks, earlier.locks) != write.locks.end()) continue;
-    // If both modify the register, the report cites the thread, which the handler interrupts.
-    const bool cites_earlier =
-        earlier.read && write.changes && (!write.read || !earlier.changes || call.is_in_handler);
+    // If both modify the register, the report cites the one with fewer locks, or else the thread.
+    const bool cites_earlier = earlier.read && write.changes &&
+                               (!write.read || !earlier.changes ||
+                                std::pair(earlier.locks.size(), earlier.call.is_in_handler) <
+                                    std::pair(write.locks.size(), call.is_in_handler));
     check_pair(cites_earlier ? earlier : write, cites_earlier ? write : earlier, device, access);
   }
   std::erase_if(state.writes, [&](const Write& earlier) {

@@ -19,7 +19,13 @@ constexpr Picoseconds kTimeForThreads = 500 * RC1000_US;
 // read the time and so may be about to test a deadline.
 constexpr Picoseconds kShortPause = 100 * RC1000_US;
 constexpr unsigned kCallsNearADeadline = 3;
-constexpr std::size_t kMaxEventsShown = 3;
+constexpr std::size_t kMaxRegistersShown = 4;
+
+// Joins them as "a, b and c".
+std::string as_a_list(std::span<const std::string> items) {
+  if (items.size() == 1) return items.front();
+  return fmt::format("{} and {}", fmt::join(items.first(items.size() - 1), ", "), items.back());
+}
 
 }  // namespace
 
@@ -48,8 +54,7 @@ void Preemption::before_call(const Call& call) {
   self.pause.reset();
   if (!schedule_.perturbs()) return;
   self.last_call = title_of_call(call);
-  const bool signals = name_of_call(call.caller.function) == "rc1000_completion_signal";
-  note(&Pause::events, thread_of(call.cause) + (signals ? " signalled a completion" : " ran"));
+  note(call);
 }
 
 void Preemption::after_call(const Call& call) {
@@ -59,23 +64,26 @@ void Preemption::after_call(const Call& call) {
 }
 
 void Preemption::note_write(const Call& call, Device& device, const CpuAccess& access) {
-  if (schedule_.perturbs())
-    note(&Pause::writes,
-         fmt::format("{} wrote {}", thread_of(call.cause), device.target_of(access)));
+  if (schedule_.perturbs()) note(call, device.target_of(access));
 }
 
 void Preemption::returned() {
   threads_.erase(scheduler_.current_thread());
 }
 
-void Preemption::note(std::vector<std::string> Pause::* list, const std::string& event) {
+void Preemption::note(const Call& call, const std::string& written) {
+  const bool signals = name_of_call(call.caller.function) == "rc1000_completion_signal";
   for (auto& [id, thread] : threads_) {
     if (!thread.is_paused || !thread.pause) continue;
-    std::vector<std::string>& events = *thread.pause.*list;
-    if (std::ranges::count(events, event) > 0) continue;
-    events.push_back(event);
+    const auto [entry, is_first] = thread.pause->others.try_emplace(thread_of(call.cause));
+    Activity& activity = entry->second;
+    const bool is_new_register = !written.empty() &&
+                                 activity.registers.size() < kMaxRegistersShown &&
+                                 std::ranges::count(activity.registers, written) == 0;
+    if (is_new_register) activity.registers.push_back(written);
+    const bool is_first_signal = signals && !std::exchange(activity.has_signalled, true);
     // The program may end before the pause does.
-    explain(*thread.pause);
+    if (is_first || is_new_register || is_first_signal) explain(*thread.pause);
   }
 }
 
@@ -103,35 +111,33 @@ void Preemption::preempt(const Perturbation& chosen, const Call& call) {
 
   noted.chosen.duration = now() - start;
   if (node.host.memory.accesses() != accesses) {
-    noted.events.emplace_back(has_active_device(caller) ? "a DMA ran" : "a DMA ran to its end");
-  } else if (was_active && noted.events.empty()) {
-    noted.events.emplace_back("the device went on");
+    noted.device = "a DMA accessed host memory";
+  } else if (was_active && !has_active_device(caller)) {
+    noted.device = "the device finished its work";
   }
   explain(noted);
   self.preempted += now() - start;
 }
 
 void Preemption::explain(const Pause& pause) const {
-  std::vector<std::string> events = pause.writes;
-  for (const std::string& event : pause.events) {
-    // "thread2 ran" adds nothing to what thread2 did.
-    const auto says_more = [&](const std::string& other) {
-      return other != event && other.starts_with(event.substr(0, event.rfind(' ') + 1));
-    };
-    if (!event.ends_with(" ran") || (std::ranges::none_of(pause.writes, says_more) &&
-                                     std::ranges::none_of(pause.events, says_more))) {
-      events.push_back(event);
-    }
+  std::vector<std::string> events;
+  for (const auto& [thread, activity] : pause.others) {
+    std::vector<std::string> actions;
+    if (!activity.registers.empty()) actions.push_back("wrote " + as_a_list(activity.registers));
+    if (activity.has_signalled) actions.emplace_back("signalled a completion");
+    if (!actions.empty()) events.push_back(thread + " " + as_a_list(actions));
   }
-  events.resize(std::min(events.size(), kMaxEventsShown));
+  if (events.empty() && pause.device != nullptr) events.emplace_back(pause.device);
+  if (events.empty() && !pause.others.empty())
+    events.push_back(pause.others.begin()->first + " ran");
   const std::string place = pause.from.empty() ? "before " + pause.to
                             : pause.to.empty() ? "after " + pause.from
                                                : "between " + pause.from + " and " + pause.to;
   schedule_.explain(
       pause.chosen, pause.chosen.duration,
-      fmt::format(
-          "{} was preempted for {} {}{}", pause.thread, format_time(pause.chosen.duration), place,
-          events.empty() ? "" : fmt::format(", and {} meanwhile", fmt::join(events, " and "))),
+      fmt::format("{} was preempted for {} {}{}", pause.thread, format_time(pause.chosen.duration),
+                  place,
+                  events.empty() ? "" : fmt::format(", and {} meanwhile", as_a_list(events))),
       place);
 }
 

@@ -36,13 +36,17 @@ class Preemption {
   bool is_concurrent(const Caller& caller) const;
 
  private:
+  struct Activity {
+    std::vector<std::string> registers;  // that it wrote
+    bool has_signalled = false;
+  };
   struct Pause {
     Perturbation chosen;
     std::string thread;
     std::string from;  // the calls on either side, where they are known
     std::string to;
-    std::vector<std::string> writes = {};  // what happened meanwhile
-    std::vector<std::string> events = {};
+    std::map<std::string, Activity> others = {};  // what other threads did meanwhile
+    const char* device = nullptr;
   };
   struct Thread {
     std::string last_call;
@@ -54,7 +58,7 @@ class Preemption {
 
   void maybe_preempt(std::string_view kind, const Call& call);
   void explain(const Pause& pause) const;
-  void note(std::vector<std::string> Pause::* list, const std::string& event);
+  void note(const Call& call, const std::string& written = {});
   bool has_active_device(const Caller& caller) const;
   bool has_active_thread(const Caller& self) const;
   bool is_a_timeout_near() const;

@@ -93,11 +93,12 @@ void StoreBuffer::delay_some(const std::vector<Store>& stores, const Perturbatio
     if (delayed.words.size() == 1) delayed.which = site_of(store.allocated);
   }
   if (offsets.empty()) return;
-  delayed.which =
-      fmt::format("{} of the {} words that {} stored before {} (at {}{} of the memory from {})",
-                  delayed.words.size(), stores.size(), thread_of(call.cause), title_of_call(call),
-                  fmt::join(offsets, ", "), delayed.words.size() > offsets.size() ? ", ..." : "",
-                  delayed.which);
+  delayed.which = fmt::format(
+      "{} that {} stored before {} (at {}{} of the memory from {})",
+      stores.size() == 1 ? "the word"
+                         : fmt::format("{} of the {} words", delayed.words.size(), stores.size()),
+      thread_of(call.cause), title_of_call(call), fmt::join(offsets, ", "),
+      delayed.words.size() > offsets.size() ? ", ..." : "", delayed.which);
   expired_.notify(to_sc_time(duration));
   explain(delayed_.emplace(std::move(delayed)));
 }
@@ -118,10 +119,10 @@ void StoreBuffer::drain(const Call& call) {
 
 void StoreBuffer::explain(const Delayed& delayed) const {
   const Picoseconds duration = delayed.end - delayed.start;
-  schedule_.explain(delayed.chosen, duration,
-                    fmt::format("{} reached the device {} late, and no barrier kept later stores "
-                                "behind them",
-                                delayed.which, format_time(duration)));
+  schedule_.explain(
+      delayed.chosen, duration,
+      fmt::format("{} reached the device {} late, with no barrier to order the stores",
+                  delayed.which, format_time(duration)));
 }
 
 void StoreBuffer::patch(std::span<const std::uint8_t> memory, std::uint8_t* read) {

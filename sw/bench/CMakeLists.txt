@@ -61,4 +61,4 @@ target_link_libraries(bench_aes_rate PRIVATE OpenCL::OpenCL)
 add_custom_target(rc1000_benchmarks)
 add_dependencies(rc1000_benchmarks
   bench_bare_loop bench_conventional bench_register_access bench_opencl_kernels
-  bench_axi_bare_loop bench_axi_host bench_aes_rate)
+  bench_axi_bare_loop bench_axi_host bench_aes_rate ring_test)

@@ -15,6 +15,7 @@ from pathlib import Path
 from statistics import median
 
 import buses
+import races
 
 MEMORY_LIMIT_MIB = 150
 OPENSSL_ENC = "openssl enc -aes-128-ctr -pbkdf2 -pass pass:x"
@@ -209,6 +210,7 @@ def measure(programs: Path, rounds: int, folder: Path) -> list[tuple[str, float,
         *clusters(rc1000, long_rounds, folder),
         *gpu_kernels(programs, long_rounds, folder),
         *buses.measure(programs, long_rounds, folder),
+        *races.measure(programs),
     ]
 
 

@@ -30,9 +30,10 @@ std::string one_line(const nlohmann::ordered_json& diagnostic) {
 }
 
 std::vector<std::string> causes_of(const stress::Failure& failure) {
-  std::vector<std::string> causes(failure.trial.result.applied.size());
-  std::ranges::transform(failure.trial.result.applied, causes.begin(),
-                         &stress::RunResult::Applied::text);
+  std::vector<std::string> causes;
+  for (const stress::RunResult::Applied& applied : failure.trial.result.applied) {
+    if (std::ranges::count(causes, applied.text) == 0) causes.push_back(applied.text);
+  }
   return causes;
 }
 

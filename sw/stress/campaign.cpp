@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
-#include <set>
+#include <tuple>
 
 #include "sw/stress/schedules.h"
 
@@ -40,6 +40,16 @@ std::string without_numbers(const std::string& text) {
   return rest;
 }
 
+// Whether a failure needs every perturbation that a simpler one needs, whatever their symptoms are.
+bool has_cause_of(const Failure& failure, const Failure& simpler) {
+  const auto& needed = simpler.trial.result.applied;
+  return !needed.empty() && failure.repeats && simpler.repeats &&
+         std::ranges::all_of(needed, [&](const RunResult::Applied& one) {
+           return std::ranges::count(failure.trial.result.applied, one.place,
+                                     &RunResult::Applied::place) > 0;
+         });
+}
+
 class Campaign {
  public:
   Campaign(const StressRequest& request, explore::Ranks& ranks, Observer& observer)
@@ -47,6 +57,7 @@ class Campaign {
 
   StressReport run() {
     const RunResult first = run_unperturbed();
+    opportunities_ = first.opportunities;
     std::vector<Perturbations> schedules;
     if (first.has_hung) {
       report_.notes.push_back(fmt::format(
@@ -214,41 +225,40 @@ class Campaign {
     const std::string key = symptom_of(failure.trial.result).value_or(Symptom{}).key;
     const bool is_quick = failure.trial.result.time < timeout_ / 5;
     std::optional<Trial> reduced = reduce(
-        failure.trial, [&](const auto& candidates) { return first_failure(candidates, key); },
-        is_quick);
+        failure.trial, opportunities_,
+        [&](const auto& candidates) { return first_failure(candidates, key); }, is_quick);
     failure.repeats = reduced.has_value();
     if (reduced) failure.trial = *std::move(reduced);
   }
 
-  // Failures with different symptoms have the same cause if they need the same perturbations.
   void reduce_and_merge() {
     std::vector<Failure> failures;
     failures.reserve(groups_.size());
-    for (auto& [key, group] : groups_) {
-      std::ranges::sort(group.seeds);
-      failures.push_back(std::move(group));
-    }
-    std::ranges::sort(failures, {}, [](const Failure& failure) { return failure.seeds.front(); });
+    for (auto& [key, group] : groups_) failures.push_back(std::move(group));
+    const auto simplest_first = [](const Failure& failure) {
+      return std::tuple(failure.trial.result.applied.size(), SIZE_MAX - failure.seeds.size(),
+                        failure.seed);
+    };
+    std::ranges::sort(failures, {}, simplest_first);
     const Observer::Progress progress =
         observer_.start_progress(failures.size(), Observer::Unit::kTasks);
-    std::map<std::set<std::string>, std::size_t> by_cause;
     std::size_t done = 0;
     for (Failure& failure : failures) {
       if (failure.seed != 0 && done < kMaxReductions) reduce_failure(failure);
       failure.trial.schedule = failure.trial.exact_schedule();
       progress(++done);
-      std::set<std::string> cause;
-      for (const RunResult::Applied& applied : failure.trial.result.applied)
-        cause.insert(applied.place);
-      const auto [known, is_new] = by_cause.emplace(cause, report_.failures.size());
-      if (is_new || cause.empty()) {
-        report_.failures.push_back(std::move(failure));
-        continue;
-      }
-      std::vector<std::size_t>& seeds = report_.failures[known->second].seeds;
-      seeds.insert(seeds.end(), failure.seeds.begin(), failure.seeds.end());
-      std::ranges::sort(seeds);
     }
+    std::ranges::sort(failures, {}, simplest_first);
+    for (Failure& failure : failures) {
+      const auto simpler = std::ranges::find_if(
+          report_.failures, [&](const Failure& other) { return has_cause_of(failure, other); });
+      if (simpler == report_.failures.end()) {
+        report_.failures.push_back(std::move(failure));
+      } else {
+        simpler->seeds.insert(simpler->seeds.end(), failure.seeds.begin(), failure.seeds.end());
+      }
+    }
+    for (Failure& failure : report_.failures) std::ranges::sort(failure.seeds);
   }
 
   const StressRequest& request_;
@@ -256,6 +266,7 @@ class Campaign {
   Observer& observer_;
   Seconds timeout_ = request_.timeout.value_or(kFirstTimeout);
   StressReport report_;
+  std::vector<Opportunity> opportunities_;
   std::map<std::string, Failure> groups_;  // by symptom
   std::map<std::string, Warning> warnings_;
   std::string unperturbed_symptom_;

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "sw/stress/schedules.h"
+
 namespace rc1000::stress {
 namespace {
 
@@ -45,6 +47,22 @@ void remove_perturbations(Trial& trial, const FirstFailure& first_failure) {
       parts *= 2;
     }
   }
+}
+
+// Often all but one of the perturbations only move the program to where the last one matters. That
+// one then fails alone at another occurrence, or if it is longer.
+void find_single_cause(Trial& trial, const std::vector<Opportunity>& opportunities,
+                       const FirstFailure& first_failure) {
+  constexpr std::size_t kMaxTrials = 150;
+  if (trial.schedule.size() < 2) return;
+  std::vector<Opportunity> involved;
+  std::ranges::copy_if(opportunities, std::back_inserter(involved), [&](const Opportunity& one) {
+    return std::ranges::any_of(trial.schedule, [&](const platform::Perturbation& used) {
+      return used.kind == one.kind && used.site == one.site;
+    });
+  });
+  if (std::optional<Trial> single = first_failure(single_preemptions(involved, kMaxTrials)))
+    trial = *std::move(single);
 }
 
 // Delayed stores also make their thread wait, and that alone may be the cause.
@@ -89,9 +107,11 @@ Perturbations Trial::exact_schedule() const {
   return exact;
 }
 
-std::optional<Trial> reduce(Trial failing, const FirstFailure& first_failure, bool shortens) {
+std::optional<Trial> reduce(Trial failing, const std::vector<Opportunity>& opportunities,
+                            const FirstFailure& first_failure, bool shortens) {
   constexpr std::size_t kMaxShortened = 4;
   remove_perturbations(failing, first_failure);
+  find_single_cause(failing, opportunities, first_failure);
   prefer_preemptions(failing, first_failure);
   std::optional<Trial> exact = first_failure({failing.exact_schedule()});
   if (!exact || !shortens || exact->schedule.size() > kMaxShortened) return exact;

@@ -22,6 +22,7 @@ using FirstFailure = std::function<std::optional<Trial>(const std::vector<Pertur
 
 // The result's schedule is exact, so it does not depend on how the run is recorded. Returns nullopt
 // if the failure does not repeat. `shortens` also searches for the shortest durations.
-std::optional<Trial> reduce(Trial failing, const FirstFailure& first_failure, bool shortens);
+std::optional<Trial> reduce(Trial failing, const std::vector<Opportunity>& opportunities,
+                            const FirstFailure& first_failure, bool shortens);
 
 }  // namespace rc1000::stress

@@ -16,7 +16,7 @@ constexpr Picoseconds kLongPreemption = 50 * RC1000_MS;
 // Short enough that several in one transfer stay within a timeout of a millisecond.
 constexpr Picoseconds kShortDelays[] = {500'000,   1'000'000,  2'000'000,  4'000'000,
                                         6'000'000, 10'000'000, 20'000'000, 40'000'000};
-constexpr std::size_t kPointsInARun[] = {1, 2, 3, 4, 6, 8, 12, 16};
+constexpr std::size_t kPointsInARun[] = {1, 2, 4, 6, 10, 14, 20, 28};
 // A program with more points than this gets proportionally more of them in each run.
 constexpr std::size_t kUsualPoints = 400;
 // The schedule must fit in an environment variable.
@@ -95,6 +95,28 @@ std::uint64_t spread_occurrence(std::uint64_t index, std::uint64_t count) {
   return level < range && occurrence < count ? occurrence : 0;
 }
 
+using Selection = bool (*)(const Opportunity&);
+
+std::uint64_t count_of(const std::vector<Opportunity>& opportunities, Selection is_wanted) {
+  std::uint64_t count = 0;
+  for (const Opportunity& one : opportunities) count += is_wanted(one) ? one.count : 0;
+  return count;
+}
+
+std::vector<Perturbations> one_at_a_time(const std::vector<Opportunity>& opportunities,
+                                         Selection is_wanted, std::size_t most) {
+  most = std::min<std::size_t>(most, count_of(opportunities, is_wanted));
+  std::vector<Perturbations> schedules;
+  for (std::uint64_t index = 0; schedules.size() < most; ++index) {
+    for (const Opportunity& one : opportunities) {
+      const std::uint64_t occurrence = spread_occurrence(index, one.count);
+      if (occurrence != 0 && is_wanted(one) && schedules.size() < most)
+        schedules.push_back({{one.kind, one.site, occurrence}});
+    }
+  }
+  return schedules;
+}
+
 }  // namespace
 
 std::vector<Perturbations> timing_schedules(const std::vector<Opportunity>& opportunities,
@@ -125,24 +147,26 @@ std::vector<Perturbations> timing_schedules(const std::vector<Opportunity>& oppo
   return schedules;
 }
 
-std::vector<Perturbations> fault_schedules(const std::vector<Opportunity>& opportunities,
-                                           std::size_t most) {
-  most = std::min<std::size_t>(most, count_fault_opportunities(opportunities));
-  std::vector<Perturbations> schedules;
-  for (std::uint64_t index = 0; schedules.size() < most; ++index) {
-    for (const Opportunity& one : opportunities) {
-      const std::uint64_t occurrence = spread_occurrence(index, one.count);
-      if (occurrence != 0 && is_a_detectable_fault(one) && schedules.size() < most)
-        schedules.push_back({{one.kind, one.site, occurrence}});
-    }
+std::vector<Perturbations> single_preemptions(const std::vector<Opportunity>& opportunities,
+                                              std::size_t most) {
+  std::vector<Perturbations> schedules = one_at_a_time(opportunities, is_of_a_thread, most);
+  std::uint64_t variant = 0;
+  for (Perturbations& schedule : schedules) {
+    Perturbation& only = schedule.front();
+    only.duration = kLongPreemption;
+    only.may_end_early = true;
+    only.variant = only.kind == perturb::kStores ? ++variant : 0;
   }
   return schedules;
 }
 
+std::vector<Perturbations> fault_schedules(const std::vector<Opportunity>& opportunities,
+                                           std::size_t most) {
+  return one_at_a_time(opportunities, is_a_detectable_fault, most);
+}
+
 std::uint64_t count_fault_opportunities(const std::vector<Opportunity>& opportunities) {
-  std::uint64_t count = 0;
-  for (const Opportunity& one : opportunities) count += is_a_detectable_fault(one) ? one.count : 0;
-  return count;
+  return count_of(opportunities, is_a_detectable_fault);
 }
 
 }  // namespace rc1000::stress

@@ -17,6 +17,10 @@ namespace rc1000::stress {
 std::vector<Perturbations> timing_schedules(const std::vector<Opportunity>& opportunities,
                                             std::size_t count, std::uint64_t seed);
 
+// Each schedule has one long preemption or one reordering of stores.
+std::vector<Perturbations> single_preemptions(const std::vector<Opportunity>& opportunities,
+                                              std::size_t most);
+
 // Each schedule injects one fault. If there are more than `most` opportunities, these are spread
 // over the kinds and the source lines.
 std::vector<Perturbations> fault_schedules(const std::vector<Opportunity>& opportunities,

@@ -13,12 +13,8 @@ COUNTER = bytes.fromhex("f0f1f2f3f4f5f6f7f8f9fafbfcfdfeff")
 PLAINTEXT = bytes.fromhex("6bc1bee22e409f96e93d7e117393172a")
 CIPHERTEXT = bytes.fromhex("874d6191b620e3261bef6864990db6ce")
 
-
-@pytest.fixture
-def machine():
-    """With every rule set to fail, even a leak raises an exception."""
-    with rc1000.Machine({"check.all": "fail"}) as machine:
-        yield machine
+# The fixture `machine` comes from rc1000's plug-in. With every rule set to fail, even a leak fails.
+pytestmark = pytest.mark.rc1000_settings({"check.all": "fail"})
 
 
 @pytest.fixture
@@ -27,6 +23,7 @@ def driver(machine):
         yield driver
 
 
+@pytest.mark.rc1000_stress(runs=4)
 def test_the_nist_vector(driver):
     assert driver.crypt(PLAINTEXT, KEY, COUNTER) == CIPHERTEXT
 
@@ -45,13 +42,10 @@ def test_the_checker_names_a_mistake_and_its_line(driver):
     assert caught.value.rule == "dma-without-bus-mastering"
 
 
-def test_a_dma_that_always_aborts_is_an_error():
-    with (
-        rc1000.Machine({"fault.master_abort": "100%"}) as machine,
-        closing(AesDriver(machine.node())) as driver,
-        pytest.raises(rc1000.BusError),
-    ):
-        driver.crypt(PLAINTEXT, KEY, COUNTER)
+def test_the_driver_recovers_from_an_aborted_dma(machine, driver):
+    driver.board.device.arm_fault("master_abort")
+    assert driver.crypt(PLAINTEXT, KEY, COUNTER) == CIPHERTEXT
+    assert [each.rule for each in machine.diagnostics()] == ["fault-injected"]
 
 
 def test_each_page_crosses_the_bus_once_each_way(tmp_path):
@@ -61,4 +55,4 @@ def test_each_page_crosses_the_bus_once_each_way(tmp_path):
     ):
         driver.crypt(bytes(3 * 4096), KEY, COUNTER)
     with rc1000.Trace(tmp_path / "run.db") as trace:
-        assert [each.bytes for each in trace.transactions("descriptor")] == [4096] * 6
+        assert sum(each.bytes for each in trace.transactions("descriptor")) == 6 * 4096

@@ -46,13 +46,14 @@ class Docs(ProgramTest):
             "--label-exclude",
             "--full",
             "--x-initial-edge",
+            "--rc1000-traces",
         }
         anywhere = of_other_programs.union(*commands.values())
         pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
         prose = re.sub(r"(?ms)^```.*?^```", "", "".join(page.read_text() for page in pages))
         for quoted in set(re.findall(r"`([^`]+)`", prose)):
             with self.subTest(quoted):
-                options = set(re.findall(r"--[a-z-]+", quoted))
+                options = set(re.findall(r"--[a-z][a-z0-9-]*", quoted))
                 if quoted.startswith("./dev "):
                     self.assertIn(f"\n  {quoted.split()[1]} ", of_dev)
                 elif quoted.startswith("--"):
@@ -75,6 +76,7 @@ class Docs(ProgramTest):
             "bench",
             "reproduce",
             "sweep",
+            "stress",
         ):
             self.run_examples_in_help(command)
 

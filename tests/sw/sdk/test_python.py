@@ -28,6 +28,7 @@ COUNTERPARTS = {
 }
 NOT_FOR_PROGRAMS = {
     "rc1000_on_finding",  # an empty function for a debugger's breakpoint
+    "rc1000_on_break",
     "sc_main",  # SystemC requires this symbol
 }
 

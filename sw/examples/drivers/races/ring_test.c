@@ -74,6 +74,16 @@ static void run_workers(void) {
   for (unsigned i = 0; i < WORKERS; ++i) report(rc1000_thread_join(threads[i]));
 }
 
+static rc1000_status send_trailer(void) {
+  char trailer[] = "end";
+  ring_request request;
+  rc1000_status status = ring_submit(&the_ring, &request, trailer, 0, sizeof trailer, false);
+  if (status != RC1000_OK) return status;
+  status = ring_wait(&the_ring, &request);
+  ring_release(&request);
+  return status;
+}
+
 int main(int argc, char** argv) {
   unsigned bug = NO_BUG;
   while (argc > 1 && bug < RING_BUGS && strcmp(argv[1], bug_names[bug]) != 0) ++bug;
@@ -90,6 +100,7 @@ int main(int argc, char** argv) {
   }
   report(ring_open(&the_ring, node, (ring_bug)bug));
   if (exit_status == 0) run_workers();
+  if (exit_status == 0) report(send_trailer());
   ring_close(&the_ring);
   report(rc1000_close(machine));
   return exit_status;

@@ -2,7 +2,8 @@
  * bug, which no ordinary run shows. */
 #include "../steps.h"
 
-enum { BYTES = 1024, CHANNEL_STRIDE = PLX9080_DMAMODE1 - PLX9080_DMAMODE0 };
+enum { BYTES = 4096, ALL_BYTES = 65536, MARK = 0x600D };
+enum { CHANNEL_STRIDE = PLX9080_DMAMODE1 - PLX9080_DMAMODE0 };
 
 static rc1000_lock* lock;
 static rc1000_completion* done;
@@ -48,7 +49,8 @@ int main(void) {
   open_card(NULL);
   void* memory = NULL;
   uint64_t address = 0;
-  check(rc1000_dma_alloc(card, 65536, &memory, &address));
+  check(rc1000_dma_alloc(card, ALL_BYTES, &memory, &address));
+  ((uint32_t*)memory)[ALL_BYTES / 4 - 1] = MARK;
   check(rc1000_lock_create(node, &lock));
   check(rc1000_completion_create(node, &done));
   take_banks(1);
@@ -56,11 +58,14 @@ int main(void) {
   check(rc1000_irq_request(card, on_interrupt, NULL));
 
   upload(0, address, BYTES);
-  upload(1, address + BYTES, 65536 - BYTES);
+  upload(1, address + BYTES, ALL_BYTES - BYTES);
   for (unsigned channel = 0; channel < 2; ++channel) check(rc1000_completion_wait(done, RC1000_S));
-  check(rc1000_dma_free(card, memory));
+  uint32_t last_word = 0;
+  check(rc1000_peek_sram(card, ALL_BYTES - 4, &last_word, sizeof last_word));
+  if (last_word != MARK) check(rc1000_fail(RC1000_E_DEVICE, "the second block has not arrived"));
   puts("Both blocks are in the SRAM");
 
+  check(rc1000_dma_free(card, memory));
   check(rc1000_irq_free(card));
   check(rc1000_completion_destroy(done));
   check(rc1000_lock_destroy(lock));
