@@ -72,8 +72,9 @@ std::string suggestion(std::string_view typed, std::span<const std::string> know
   std::string best;
   for (const std::string& name : known) {
     // A wrong or missing section in a setting's name counts as one edit.
+    const std::string other = lowered(name);
     const std::size_t distance =
-        std::min(edit_distance(word, name), edit_distance(after_dot(word), after_dot(name)) + 1);
+        std::min(edit_distance(word, other), edit_distance(after_dot(word), after_dot(other)) + 1);
     if (distance < best_distance) {
       best_distance = distance;
       best = name;

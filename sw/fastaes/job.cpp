@@ -88,7 +88,7 @@ std::vector<Result> run(rc1000_node* node, std::span<const Job> jobs) {
   DeviceGroup group;
   for (std::size_t i = 0; i < jobs.size(); ++i) {
     group.start(node, [&, i] {
-      check(rc1000_delay(node, start - rc1000_now(node)));
+      check(rc1000_delay(node, start - std::min(start, rc1000_now(node))));
       stream(node, group, jobs[i], results[i]);
     });
   }

@@ -65,7 +65,7 @@ function detailPair(timeline, item, [name, value]) {
 function transactionPairs(timeline, item) {
   const {file, line, ...others} = item.details;
   const shownElsewhere =
-      faultKindOf(item) ? ['fields', 'node', 'component'] : ['fields', 'profile'];
+      faultKindOf(item) ? ['fields', 'node', 'component'] : ['fields', 'changed', 'profile'];
   const hex = (number, digits) => number === null ? null : formatHex(number, digits);
   return [
     ['Id', item.id],

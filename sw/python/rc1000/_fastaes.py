@@ -189,7 +189,7 @@ class FastAES(Closing):
             raise ArgumentError(f"the job needs a device; choose from {self._names}")
 
         job, result = ffi.new("fastaes_job*"), ffi.new("fastaes_result*")
-        key_array = ffi.from_buffer("uint8_t[]", key)
+        key_array = ffi.from_buffer("uint8_t[]", memoryview(key).tobytes())
         job.devices = sum(1 << number for number in numbers)
         job.key, job.key_bytes, job.iv = key_array, len(key), list(iv)
         if progress is not None:

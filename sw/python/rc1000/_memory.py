@@ -1,5 +1,6 @@
 """Python buffers that C reads and writes, and C memory that Python reads and writes."""
 
+import weakref
 from collections.abc import Callable
 
 from ._errors import ArgumentError
@@ -15,7 +16,12 @@ def pinned(buffer: Buffer, *, writes: bool) -> CData:
         raise ArgumentError("the buffer is not contiguous; pass a contiguous copy of it")
     if view.readonly and writes:
         raise ArgumentError("the buffer is read-only; pass a bytearray")
-    return ffi.from_buffer(view)
+    pointer = ffi.from_buffer(buffer)
+    # Before Python 3.13, the garbage collector crashes if it frees a memoryview together with an
+    # object that uses the view's buffer. This reference makes the view outlive the pointer.
+    if isinstance(buffer, memoryview):
+        weakref.finalize(pointer, id, buffer)
+    return pointer
 
 
 class Memory:

@@ -48,7 +48,7 @@ class Replay(ReplayTest):
         self.assertIn("matches", self.replay("--input=same"))
         self.assertRegex(
             self.replay("--input=other", status=1),
-            r"diverges from t.db at [0-9.]+us\nBy the end of rc1000_completion_wait.*other data",
+            r"diverges from t.db at [0-9.]+us\nBy the end of rc1000_read\(\) at .*other data",
         )
         other_program = self.replay("--", LESSON_3, status=1)
         self.assertRegex(other_program, r"diverges .*\n.*\nRecorded .*\nReplayed ")
@@ -70,7 +70,7 @@ class Replay(ReplayTest):
     def test_gdb_stops_at_the_time_with_the_programs_call_on_the_stack(self):
         self.record(DRIVERS / "mistakes/timeout")
         query = "SELECT start_ps FROM transactions WHERE kind = 'diagnostic'"
-        time = (column(self.folder / "t.db", query)[0] - 5_000_000) / 1e6
+        time = (column(self.folder / "t.db", query)[0] - 5_000_000) // 1000 / 1000
         text = self.replay("--break-at=timeout-5us", input=b"call rc1000_dump()\n")
         self.assertIn(f"The machine at {time:.3f}us", text)
         self.assertRegex(text, "(?s)rc1000_on_break.*rc1000_irq_wait_at.* main")
@@ -151,7 +151,7 @@ class Conditions(ReplayTest):
         for trigger, text in (
             ("roud_q==1", "did you mean round_q"),
             ("round_q==16", "number of 4 bits"),
-            ("bank0.owner==fgpa", "did you mean fpga"),
+            ("bank0.owner==fgpa", "did you mean FPGA"),
             ("round_q=1", "SIGNAL==VALUE"),
             ("round_q==0x", "does not end in a number"),
         ):

@@ -1,6 +1,7 @@
 """The Python package's own tests, which test_python.py runs where pip has installed it."""
 
 import array
+import gc
 import io
 import sqlite3
 import subprocess
@@ -246,6 +247,15 @@ def test_fastaes_takes_any_buffer_on_any_devices():
             aes.crypt(b"x", b"short", IV)
         with pytest.raises(TypeError):
             aes.crypt(16, KEY, IV)
+
+
+@pytest.mark.parametrize("kind", [bytearray, lambda size: memoryview(bytearray(size))])
+def test_the_garbage_collector_can_free_a_buffer_together_with_its_mapping(kind):
+    with rc1000.Machine({"check.leak": "off"}) as machine:
+        cycle = [machine.node().find_device().dma_map(kind(64), rc1000.Direction.TO_DEVICE)]
+    cycle.append(cycle)
+    del cycle, machine
+    assert gc.collect() > 0
 
 
 def test_any_device_is_found_by_its_ids_or_by_its_index(machine):
