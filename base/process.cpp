@@ -82,6 +82,7 @@ Process::Process(std::vector<std::string> command, const ProcessOptions& options
       dup2(options.output, STDOUT_FILENO);
       dup2(options.errors, STDERR_FILENO);
       for (const int file : options.inherited) fcntl(file, F_SETFD, 0);
+      if (options.before_exec) options.before_exec();
       execvpe(arguments[0], arguments.data(), variables.data());
       writer.write(std::array{static_cast<std::uint8_t>(errno)});
       _exit(EXIT_FAILURE);

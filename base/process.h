@@ -21,6 +21,7 @@ struct ProcessOptions {
   bool dies_with_parent = false;                 // killed when the thread that started it ends
   // It stays in this program's process group, so it can use the terminal and receives Ctrl-C.
   bool is_in_foreground = false;
+  std::function<void()> before_exec;  // runs in the child, so it must be async-signal-safe
 };
 
 // The child has its own process group, so Ctrl-C reaches only this program. The destructor kills

@@ -52,6 +52,13 @@ enum class Rule {
   kKernelEndless,
   kDeviceFault,
 
+  kLinuxMemoryError,
+  kLinuxLocking,
+  kLinuxSleepInAtomic,
+  kLinuxDmaApi,
+  kLinuxWarning,
+  kTimeStandsStill,
+
   kAcknowledgeNotFlushed,
   kInterruptNotAcknowledged,
   kHandlerSleeps,

@@ -12,7 +12,7 @@ rc1000_library(platform/machine
   PRIVATE ${CMAKE_DL_LIBS})
 rc1000_library(platform/checker USES platform/machine PRIVATE PkgConfig::XXHASH)
 rc1000_library(platform/stress USES platform/checker)
-rc1000_library(platform/guest USES platform/checker)
+rc1000_library(platform/guest USES platform/checker PRIVATE PkgConfig::LIBDW)
 
 # These are objects and not archives, because the drivers, SystemC and users' programs refer to
 # their functions without depending on these targets.

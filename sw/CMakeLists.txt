@@ -50,6 +50,7 @@ rc1000_library(sw/papers USES sw/explore PRIVATE tomlplusplus::tomlplusplus)
 rc1000_embed(rc1000_sw_papers papers/data/cluster.toml papers/data/finalists.toml
   papers/data/gpu.cl papers/data/gpu.toml papers/data/hls.toml papers/data/parallelism.toml papers/data/rc1000.toml)
 rc1000_library(sw/guest USES platform/guest EXCEPT rc1000_crypt.c PRIVATE Threads::Threads)
+target_compile_definitions(rc1000_sw_guest PRIVATE "RC1000_LIB_TO_DATA=\"${lib_to_data}\"")
 rc1000_embed(rc1000_sw_guest guest/init.sh)
 
 # All of the program but its main(), so that tests can call its parsers. It is an object library

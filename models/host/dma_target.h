@@ -1,4 +1,4 @@
-// Host memory as a bridge sees it: the program's own buffers, or the RAM of a QEMU guest.
+// Host memory as a bridge sees it: the program's own buffers, or the RAM of a Linux guest.
 #pragma once
 
 #include <tlm>

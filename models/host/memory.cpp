@@ -36,6 +36,8 @@ std::size_t uneven_room(std::uint64_t random, bool is_first, std::size_t left,
   return kAlignment * (least + random / 4 % (most - least + 1));
 }
 
+}  // namespace
+
 // The sum is linear in each 32-bit word, so a word may be added in several parts.
 std::uint64_t checksum_of(std::uint64_t address, std::span<const std::uint8_t> bytes) {
   const auto weight = [](std::uint64_t at) { return (at & ~3ULL) * 0x9E3779B97F4A7C15 | 1; };
@@ -52,8 +54,6 @@ std::uint64_t checksum_of(std::uint64_t address, std::span<const std::uint8_t> b
   }
   return sum;
 }
-
-}  // namespace
 
 Memory::Memory(std::uint64_t seed)
     : next_coherent_frame_(kFirstCoherentFrame), scatter_position_(seed % kScatteredFrames) {}

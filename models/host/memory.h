@@ -21,6 +21,9 @@
 
 namespace rc1000::host {
 
+// The share of these bytes in Memory::checksum().
+std::uint64_t checksum_of(std::uint64_t address, std::span<const std::uint8_t> bytes);
+
 class Memory : public DmaTarget {
  public:
   static constexpr std::uint64_t kPageBytes = RC1000_PAGE_BYTES;

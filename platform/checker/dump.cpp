@@ -21,16 +21,6 @@ void add_registers(Lines& lines, Device& device, std::optional<unsigned> bar,
   }
 }
 
-void add_device(Lines& lines, Device& device) {
-  add_registers(lines, device, std::nullopt, "configuration space", pci_table::kRegisters);
-  for (const auto& [bar, title, registers] : device.register_blocks()) {
-    add_registers(lines, device, bar,
-                  title.empty() ? fmt::format("BAR{}", bar) : fmt::format("BAR{} ({})", bar, title),
-                  registers);
-  }
-  for (std::string& line : device.dump()) lines.push_back(std::move(line));
-}
-
 void add_mappings(Lines& lines, const MappingTable& table) {
   if (!table.live().empty()) lines.emplace_back("Host memory that the devices can reach");
   for (const MappingTable::Entry& entry : table.live()) {
@@ -46,12 +36,22 @@ void add_mappings(Lines& lines, const MappingTable& table) {
 
 }  // namespace
 
+void add_dump_of(Lines& lines, Device& device) {
+  add_registers(lines, device, std::nullopt, "configuration space", pci_table::kRegisters);
+  for (const auto& [bar, title, registers] : device.register_blocks()) {
+    add_registers(lines, device, bar,
+                  title.empty() ? fmt::format("BAR{}", bar) : fmt::format("BAR{} ({})", bar, title),
+                  registers);
+  }
+  for (std::string& line : device.dump()) lines.push_back(std::move(line));
+}
+
 Lines dump_of(const Checker& checker) {
   Lines lines = {fmt::format("The machine at {}", format_instant(now()))};
   for (const std::string& line : checker.hangs.state()) lines.push_back("  " + line);
   for (const Node* node : checker.hangs.nodes_to_show()) {
     if (checker.mappings.size() > 1) lines.push_back(fmt::format("Node {}", node->number));
-    for (Device* device : devices_in_use(*node)) add_device(lines, *device);
+    for (Device* device : devices_in_use(*node)) add_dump_of(lines, *device);
     add_mappings(lines, checker.mappings[node->number]);
   }
   return lines;

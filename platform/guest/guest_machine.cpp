@@ -8,7 +8,7 @@
 #include "platform/kernel/fresh_kernel.h"
 #include "platform/kernel/scheduler.h"
 #include "platform/machine/design_catalog.h"
-#include "platform/machine/model_params.h"
+#include "platform/machine/schedule.h"
 #include "platform/recording/recording.h"
 
 namespace rc1000::platform {
@@ -17,12 +17,24 @@ namespace {
 // Replacements for the default fixes that name calls of the host API.
 constexpr std::pair<Rule, const char*> kLinuxFixes[] = {
     {Rule::kDmaWithoutBusMastering, "call pci_set_master() first"},
-    {Rule::kDmaUnmapped, "give the card bus addresses from the DMA API, such as sg_dma_address()"},
+    {Rule::kDecodeOff, "call pci_enable_device() first"},
+    {Rule::kDmaUnmapped,
+     "give the card bus addresses from the DMA API, such as sg_dma_address(), and stay within "
+     "their lengths"},
+    {Rule::kDmaDirection,
+     "map the buffer in the other direction or as DMA_BIDIRECTIONAL, or reverse the transfer"},
+    {Rule::kDmaWrongDevice, "map or allocate the memory for the device that uses it"},
+    {Rule::kMissingSync,
+     "call dma_sync_single_for_cpu() or dma_sync_sg_for_cpu() before accessing a mapped buffer, and "
+     "the sync for the device afterwards"},
+    {Rule::kLeak, "release it in remove() and after a failed probe(), or use a managed call"},
     {Rule::kNoDesign, "clear FPGA_RESET first"}};
 
-Settings for_one_node(Settings settings) {
-  if (!settings.text("stress.schedule").empty())
-    throw bad_input("stress.schedule cannot apply to QEMU, whose timing is not simulated");
+Settings for_a_guest(Settings settings, const Transport& transport) {
+  if (!transport.has_simulated_time() && !settings.text("stress.schedule").empty()) {
+    throw bad_input(
+        "stress.schedule cannot apply to QEMU, whose timing is not simulated; use `rc1000 uml`");
+  }
   if (settings.number("cluster.nodes") == 1) return settings;
   throw bad_input("a guest is one node, and cluster.nodes is {}", settings.number("cluster.nodes"));
 }
@@ -32,10 +44,9 @@ Settings for_one_node(Settings settings) {
 // Its parts have the same names as in a Node, so traces and waveforms have the same paths.
 struct GuestNode : sc_core::sc_module {
   GuestNode(const sc_core::sc_module_name& name, const DeviceParts& parts, Transport& transport,
-            Recorder& recorder)
+            const std::vector<std::filesystem::path>& modules, Recorder& recorder)
       : sc_module(name),
-        host("host", {pci_bridge_params(parts.settings), parts.settings.number("host.call_time")},
-             transport, recorder),
+        host("host", parts.settings, transport, modules, recorder),
         devices(0, parts, {host.pci, nullptr, host.interrupts}, recorder) {
     for (const auto& device : devices) host.add_device(*device);
   }
@@ -45,14 +56,15 @@ struct GuestNode : sc_core::sc_module {
 };
 
 struct GuestMachine::Inside {
-  Inside(Settings chosen, Transport& transport, Diagnostics::Listener listener,
-         RecordingRequest request)
-      : settings(for_one_node(std::move(chosen))),
+  Inside(Settings chosen, Transport& transport, const std::vector<std::filesystem::path>& modules,
+         Diagnostics::Listener listener, RecordingRequest request)
+      : settings(for_a_guest(std::move(chosen), transport)),
         design(settle_design(settings)),
-        recording(settings, std::move(request), std::move(listener)),
-        node("node0", parts, transport, recorder) {}
+        recording(settings, std::move(request), with_stress_report(std::move(listener))),
+        node("node0", parts, transport, modules, recorder) {}
 
   Settings settings;
+  Schedule::Scope schedule{settings};
   fpga::Design design;
   FreshKernel kernel;
   Recording recording;
@@ -63,9 +75,10 @@ struct GuestMachine::Inside {
   SimulatorLock simulator;
 };
 
-GuestMachine::GuestMachine(Settings settings, Transport& transport, Diagnostics::Listener listener,
-                           RecordingRequest recording)
-    : inside_(std::make_unique<Inside>(std::move(settings), transport, std::move(listener),
+GuestMachine::GuestMachine(Settings settings, Transport& transport,
+                           const std::vector<std::filesystem::path>& modules,
+                           Diagnostics::Listener listener, RecordingRequest recording)
+    : inside_(std::make_unique<Inside>(std::move(settings), transport, modules, std::move(listener),
                                        std::move(recording))) {
   const std::lock_guard simulating(inside_->simulator);
   Diagnostics& checker = inside_->recorder.checker();
@@ -82,13 +95,17 @@ GuestMachine::GuestMachine(Settings settings, Transport& transport, Diagnostics:
 
 GuestMachine::~GuestMachine() = default;
 
-void GuestMachine::run() {
+std::vector<std::string> GuestMachine::dump() {
+  return inside_->node.host.dump();
+}
+
+void GuestMachine::run(std::function<void()> on_tick) {
   const std::lock_guard simulating(inside_->simulator);
   inside_->recording.keep();
-  inside_->scheduler.call([this] {
+  inside_->scheduler.call([&] {
     sc_core::wait(sc_core::SC_ZERO_TIME);  // for the clocks' signals to take their values
     for (const auto& device : inside_->node.devices) device->power_on();
-    inside_->node.host.serve();
+    inside_->node.host.serve(std::move(on_tick));
   });
 }
 

@@ -2,6 +2,8 @@
 // This header does not include SystemC.
 #pragma once
 
+#include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -16,14 +18,19 @@ namespace rc1000::platform {
 // Every member throws Error.
 class GuestMachine {
  public:
-  GuestMachine(Settings settings, Transport& transport, Diagnostics::Listener listener = {},
-               RecordingRequest recording = {});
+  // `modules` are the files of the kernel modules that the guest may load.
+  GuestMachine(Settings settings, Transport& transport,
+               const std::vector<std::filesystem::path>& modules, Diagnostics::Listener listener,
+               RecordingRequest recording);
   ~GuestMachine();
 
   // Loads fpga.design, as a flash memory would at power-on. Then serves the guest until it
   // disconnects, or a violation's policy is `abort`. A guest's access cannot return an error, so
   // after any other violation the card behaves as the hardware would.
-  void run();
+  // `on_tick` is called often, and may be empty.
+  void run(std::function<void()> on_tick);
+  // The state of the devices and the mappings, for a debugger.
+  std::vector<std::string> dump();
   // Closes the trace and the waveform. An empty `failure` means that the guest finished its work.
   void close(const std::string& failure = {});
 

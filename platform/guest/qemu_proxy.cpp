@@ -1,7 +1,6 @@
 #include "platform/guest/qemu_proxy.h"
 
 #include <poll.h>
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <bit>
@@ -30,6 +29,13 @@ namespace {
 // On a microvm with one I/O APIC, the four PCI interrupt lines start at this input.
 constexpr unsigned kFirstIoApicInput = 12;
 constexpr std::size_t kMaxRanges = 8;
+// After an access, the card is simulated for kFirstSlice before the next check for a guest access,
+// and then for twice as long each time. A short operation thus gains little extra time, and a long
+// one needs few checks.
+constexpr Picoseconds kFirstSlice = kSecond / 10'000'000;
+constexpr Picoseconds kMaxSlice = 256 * kFirstSlice;
+// While the card is idle, the recording is flushed and Ctrl-C is checked at this interval.
+constexpr std::chrono::milliseconds kIdleTick{50};
 
 struct LinkReply {
   LinkHeader header{LinkCommand::kReply, 0, sizeof value};
@@ -57,7 +63,7 @@ Error unknown_protocol(std::string_view what) {
           what};
 }
 
-Transport::Access checked(const Transport::Access& access) {
+GuestBus::Access checked(const GuestBus::Access& access) {
   if (std::has_single_bit(access.bytes) && access.bytes <= sizeof(std::uint64_t)) return access;
   throw unknown_protocol(fmt::format("an access of {} bytes", access.bytes));
 }
@@ -65,10 +71,6 @@ Transport::Access checked(const Transport::Access& access) {
 }  // namespace
 
 struct QemuProxy::Message {
-  ~Message() {
-    for (const int file : files) close(file);
-  }
-
   template <typename Layout>
   Layout payload_as() const {
     if (header.bytes != sizeof(Layout)) throw bad_message_error();
@@ -83,7 +85,7 @@ struct QemuProxy::Message {
 
   LinkHeader header{};
   std::array<char, sizeof(LinkRamMap)> payload{};
-  std::vector<int> files;
+  std::vector<Descriptor> files;
 };
 
 std::vector<std::string> QemuProxy::arguments(std::uint64_t ram_bytes) const {
@@ -110,7 +112,29 @@ std::vector<SocketPair*> QemuProxy::sockets() {
   return all;
 }
 
-std::optional<Transport::Access> QemuProxy::next_access(std::chrono::milliseconds timeout) {
+void QemuProxy::serve(GuestBus& bus) {
+  for (Picoseconds slice = kFirstSlice; !has_disconnected_ && bus.keep_running();) {
+    const bool is_idle = is_paused_() || !bus.next_activity();
+    if (const auto access = next_access(is_idle ? kIdleTick : kIdleTick.zero())) {
+      const bool is_debugger = is_paused_();
+      const std::uint64_t value =
+          is_debugger && !access->value ? bus.peek(*access) : bus.perform(*access);
+      if (!bus.keep_running()) return;
+      set_interrupts(bus.interrupt_levels());
+      // If the reply arrived before the interrupt line fell, the guest would take the interrupt
+      // again. A debugger's access blocks the thread that serves qtest.
+      if (!is_debugger) await_qtest();
+      reply(value);
+      slice = kFirstSlice;
+    } else if (!is_idle) {
+      bus.run_until(bus.time() + slice);
+      set_interrupts(bus.interrupt_levels());
+      slice = std::min(2 * slice, kMaxSlice);
+    }
+  }
+}
+
+std::optional<GuestBus::Access> QemuProxy::next_access(std::chrono::milliseconds timeout) {
   std::vector<pollfd> sockets;
   sockets.reserve(links_.size());
   for (const Link& link : links_) sockets.push_back({link.socket.near_end(), POLLIN, 0});
@@ -123,32 +147,15 @@ std::optional<Transport::Access> QemuProxy::next_access(std::chrono::millisecond
       std::ranges::find_if(sockets, [](const pollfd& one) { return one.revents != 0; });
   link_ = &links_[ready - sockets.begin()];
   Message message;
-  has_disconnected_ = !receive(link_->socket, message);
+  has_disconnected_ = !link_->socket.receive(&message.header, sizeof message.header, message.files);
   has_connected_ = true;
+  if (has_disconnected_) return std::nullopt;
+  if (message.header.bytes > message.payload.size()) throw message.bad_message_error();
+  has_disconnected_ = !link_->socket.receive(message.payload.data(), message.header.bytes);
   return has_disconnected_ ? std::nullopt : handle_message(message);
 }
 
-// File descriptors arrive with the first byte of a header.
-bool QemuProxy::receive(const SocketPair& link, Message& message) {
-  alignas(cmsghdr) std::array<char, CMSG_SPACE(kMaxRanges * sizeof(int))> control{};
-  iovec header{&message.header, sizeof message.header};
-  msghdr parts{.msg_iov = &header,
-               .msg_iovlen = 1,
-               .msg_control = control.data(),
-               .msg_controllen = control.size()};
-  const ssize_t got = recvmsg(link.near_end(), &parts, MSG_CMSG_CLOEXEC);
-  if (got <= 0) return false;
-  if (const cmsghdr* files = CMSG_FIRSTHDR(&parts);
-      files != nullptr && files->cmsg_type == SCM_RIGHTS) {
-    message.files.resize((files->cmsg_len - CMSG_LEN(0)) / sizeof(int));
-    std::memcpy(message.files.data(), CMSG_DATA(files), message.files.size() * sizeof(int));
-  }
-  if (!link.receive(static_cast<char*>(header.iov_base) + got, header.iov_len - got)) return false;
-  if (message.header.bytes > message.payload.size()) throw message.bad_message_error();
-  return link.receive(message.payload.data(), message.header.bytes);
-}
-
-std::optional<Transport::Access> QemuProxy::handle_message(const Message& message) {
+std::optional<GuestBus::Access> QemuProxy::handle_message(const Message& message) {
   using enum LinkCommand;
   const LinkCommand command = message.header.command;
   const auto if_written = [command](std::uint64_t value) {
@@ -158,12 +165,12 @@ std::optional<Transport::Access> QemuProxy::handle_message(const Message& messag
     case kConfigWrite:
     case kConfigRead: {
       const auto access = message.payload_as<LinkConfigAccess>();
-      return checked({link_->slot, true, access.offset, access.bytes, if_written(access.value)});
+      return checked({link_->slot, access.offset, access.bytes, if_written(access.value)});
     }
     case kBarWrite:
     case kBarRead: {
       const auto access = message.payload_as<LinkBarAccess>();
-      return checked({link_->slot, false, access.address, access.bytes, if_written(access.value)});
+      return checked({std::nullopt, access.address, access.bytes, if_written(access.value)});
     }
     case kMapRam:
       if (link_ == &links_.front()) map_ram(message);  // every link gets a copy
@@ -180,23 +187,20 @@ std::optional<Transport::Access> QemuProxy::handle_message(const Message& messag
   }
 }
 
-// If the reply arrived before the interrupt line fell, the guest would take the interrupt again.
-void QemuProxy::complete(std::uint64_t value_read) {
-  await_qtest();
-  reply(value_read);
-}
-
 void QemuProxy::reply(std::uint64_t value) {
   const auto bytes = std::bit_cast<std::array<char, sizeof(LinkReply)>>(LinkReply{.value = value});
   if (!link_->socket.send({bytes.data(), bytes.size()})) has_disconnected_ = true;
 }
 
-void QemuProxy::set_interrupt(unsigned line, bool level) {
-  if (std::exchange(levels_[line], level) == level) return;
-  ++unanswered_;
-  if (!qtest_.send(fmt::format("set_irq_in ioapic unnamed-gpio-in {} {:d}\n",
-                               kFirstIoApicInput + line, level)))
-    has_disconnected_ = true;
+void QemuProxy::set_interrupts(unsigned levels) {
+  const unsigned changed = std::exchange(levels_, levels) ^ levels;
+  for (unsigned line = 0; changed >> line != 0; ++line) {
+    if ((changed >> line & 1) == 0) continue;
+    ++unanswered_;
+    if (!qtest_.send(fmt::format("set_irq_in ioapic unnamed-gpio-in {} {}\n",
+                                 kFirstIoApicInput + line, levels >> line & 1)))
+      has_disconnected_ = true;
+  }
 }
 
 void QemuProxy::await_qtest() {
@@ -211,18 +215,13 @@ void QemuProxy::await_qtest() {
 // Each message replaces the whole map.
 void QemuProxy::map_ram(const Message& message) {
   const auto map = message.payload_as<LinkRamMap>();
-  unmap_ram();
+  ram_.clear();
   for (std::size_t i = 0; i < message.files.size(); ++i) {
-    void* start = mmap(nullptr, map.sizes[i], PROT_READ | PROT_WRITE, MAP_SHARED, message.files[i],
-                       static_cast<off_t>(map.offsets[i]));
-    if (start == MAP_FAILED)
-      throw Error(RC1000_E_MEMORY, "the guest's RAM cannot be mapped: {}", std::strerror(errno));
-    ram_.push_back({map.addresses[i], {static_cast<std::uint8_t*>(start), map.sizes[i]}});
+    const std::span file = files_.contents_of(message.files[i]);
+    if (map.offsets[i] > file.size() || map.sizes[i] > file.size() - map.offsets[i])
+      throw unknown_protocol("a range of RAM that is outside its file");
+    ram_.push_back({map.addresses[i], file.subspan(map.offsets[i], map.sizes[i])});
   }
-}
-
-void QemuProxy::unmap_ram() {
-  for (const Range& range : std::exchange(ram_, {})) munmap(range.bytes.data(), range.bytes.size());
 }
 
 std::span<std::uint8_t> QemuProxy::ram_from(std::uint64_t address) {

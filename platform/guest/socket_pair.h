@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <cstring>
 #include <string_view>
+#include <vector>
 
 #include "base/descriptor.h"
 #include "base/error.h"
@@ -31,6 +32,25 @@ class SocketPair {
   // These return false if the child has closed its end.
   bool receive(void* data, std::size_t bytes) const {
     return near_.read({static_cast<std::uint8_t*>(data), bytes}, {}) == static_cast<ssize_t>(bytes);
+  }
+  // File descriptors arrive with a message's first byte.
+  bool receive(void* data, std::size_t bytes, std::vector<Descriptor>& files) const {
+    constexpr std::size_t kMaxFiles = 8;
+    alignas(cmsghdr) std::array<char, CMSG_SPACE(kMaxFiles * sizeof(int))> control{};
+    iovec start{data, bytes};
+    msghdr parts{.msg_iov = &start,
+                 .msg_iovlen = 1,
+                 .msg_control = control.data(),
+                 .msg_controllen = control.size()};
+    const ssize_t got = recvmsg(near_end(), &parts, MSG_CMSG_CLOEXEC);
+    if (got <= 0) return false;
+    if (const cmsghdr* rights = CMSG_FIRSTHDR(&parts);
+        rights != nullptr && rights->cmsg_type == SCM_RIGHTS) {
+      std::vector<int> numbers((rights->cmsg_len - CMSG_LEN(0)) / sizeof(int));
+      std::memcpy(numbers.data(), CMSG_DATA(rights), numbers.size() * sizeof(int));
+      for (const int number : numbers) files.emplace_back(number);
+    }
+    return receive(static_cast<char*>(data) + got, bytes - got);
   }
   bool send(std::string_view bytes) const {
     while (!bytes.empty()) {

@@ -57,13 +57,6 @@ void boot(Machine& machine) {
   }
 }
 
-Diagnostics::Listener with_stress_report(Diagnostics::Listener listener) {
-  return [listener = std::move(listener)](const Diagnostic& diagnostic) {
-    Schedule::instance().report(diagnostic);
-    if (listener) listener(diagnostic);
-  };
-}
-
 void set_breakpoint_of_replay(Machine& machine) {
   const char* time = std::getenv(kReplayBreakVariable);
   if (time == nullptr || machine.recorder.trace() == nullptr) return;

@@ -128,4 +128,11 @@ void Schedule::report(const Diagnostic& diagnostic) const {
   if (report_) write(Details().add_json("diagnostic", diagnostic_as_json(diagnostic)));
 }
 
+Diagnostics::Listener with_stress_report(Diagnostics::Listener listener) {
+  return [listener = std::move(listener)](const Diagnostic& diagnostic) {
+    Schedule::instance().report(diagnostic);
+    if (listener) listener(diagnostic);
+  };
+}
+
 }  // namespace rc1000::platform

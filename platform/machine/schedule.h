@@ -98,4 +98,7 @@ class Schedule {
   std::uint64_t calls_ = 0;
 };
 
+// Returns a listener that also writes each diagnostic to the report.
+Diagnostics::Listener with_stress_report(Diagnostics::Listener listener);
+
 }  // namespace rc1000::platform

@@ -5,7 +5,7 @@
 
 namespace rc1000::cli {
 
-// `qemu` and `exec` may also return the status of the command that they run.
+// `qemu`, `uml` and `exec` may also return the status of the command that they run.
 enum class Exit { kSuccess = 0, kRunFailed = 1, kBadInput = 2 };
 
 // Runs the command. An exception becomes one line on standard error and an exit status.

@@ -4,133 +4,90 @@
 #include <sys/wait.h>
 
 #include <algorithm>
-#include <future>
+#include <cstring>
 #include <list>
 
-#include "base/at_exit.h"
-#include "platform/guest/guest_machine.h"
+#include "base/files.h"
 #include "sw/guest/initramfs.h"
-#include "sw/guest/qemu_process.h"
-#include "sw/guest/serial_ports.h"
+#include "sw/guest/virtual_machine.h"
 
 namespace rc1000::guest {
 namespace {
 
-// One run of the guest: builds QEMU's command line, runs QEMU, and fetches the output files.
+// One run of a guest: its files, its virtual machine, and the files that it returns.
 class Guest {
  public:
   Guest(const GuestRequest& request, Observer& observer)
       : request_(request),
         observer_(observer),
-        initramfs_(make_initramfs(request)),
-        debugger_(request.gdb_script ? std::make_unique<GuestDebugger>(request, observer)
+        modules_(prepare_modules(request, observer)),
+        initramfs_(make_initramfs(request, modules_)),
+        debugger_(request.gdb_script ? std::make_unique<GuestDebugger>(
+                                           *request.gdb_script, request.labels.gdb_script, observer)
                                      : nullptr),
-        ports_(request, debugger_.get(), proxy_, observer) {
+        init_(request, modules_, debugger_.get()),
+        virtual_machine_((request.kind == GuestKind::kQemu ? make_qemu : make_uml)(
+            {request, initramfs_, disk_, init_, debugger_.get(), observer})) {
     for (const auto& path : request.fetches) outputs_.emplace_back(request.labels.fetches, path);
     if (ftruncate(disk_.number(), static_cast<off_t>(request.ram_bytes >> 20 << 20)) != 0)
       throw run_failed("the guest's disk cannot be made: {}", std::strerror(errno));
   }
 
-  platform::Transport& transport() { return proxy_; }
+  platform::Transport& transport() { return virtual_machine_->transport(); }
+  // The guest's script may also load a module that was copied as a file.
+  std::vector<std::filesystem::path> module_files() const;
 
   void show(const Diagnostic& diagnostic) const {
     observer_.diagnostic(diagnostic);
-    if (debugger_ && diagnostic.policy && ports_.has_started()) debugger_->stop_guest();
+    if (debugger_ && diagnostic.policy && init_.has_started())
+      virtual_machine_->stop_for_debugger();
   }
 
   // Throws unless the guest finishes.
-  SerialPorts::Result run(platform::GuestMachine& machine);
+  InitProtocol::Result run(platform::GuestMachine& machine);
   // Copies the requested files from the guest's disk. Returns whether all were copied.
-  bool fetch(const SerialPorts::Result& result, bool has_failed);
+  bool fetch(const InitProtocol::Result& result, bool has_failed);
 
  private:
-  std::vector<std::string> command() const;
-  Error early_exit_error(const platform::GuestMachine& machine, int status) const;
+  Error early_exit_error(const platform::GuestMachine& machine) const;
 
   const GuestRequest& request_;
   Observer& observer_;
+  std::vector<Module> modules_;
   Descriptor initramfs_;
   Descriptor disk_ = memory_file();
   std::list<Output> outputs_;
-  platform::QemuProxy proxy_;
   std::unique_ptr<GuestDebugger> debugger_;
-  SerialPorts ports_;
+  InitProtocol init_;
+  std::unique_ptr<VirtualMachine> virtual_machine_;
 };
 
-// QEMU's default devices are off, so the guest has no network. A kernel oops causes a panic, a
-// panic causes a reboot, and a reboot makes QEMU exit. The reboot uses a triple fault (reboot=t),
-// the only method that always works on QEMU's microvm machine.
-std::vector<std::string> Guest::command() const {
-  std::vector<std::string> words = {
-      request_.qemu,
-      "-nodefaults",
-      "-no-user-config",
-      "-no-reboot",
-      "-nic",
-      "none",
-      "-display",
-      "none",
-      "-kernel",
-      request_.kernel,
-      "-initrd",
-      fmt::format("/dev/fd/{}", initramfs_.number()),
-      "-append",
-      fmt::format("console=ttyS0 quiet nokaslr oops=panic panic=-1 reboot=t "
-                  "tsc=nowatchdog tsc_early_khz={} rdinit={} {}",
-                  guest_tsc_khz(), kGuestInit, fmt::join(request_.kernel_arguments, " "))};
-  const auto add = [&words](const std::vector<std::string>& more) {
-    words.insert(words.end(), more.begin(), more.end());
-  };
-  add(proxy_.arguments(request_.ram_bytes));
-  add(ports_.arguments());
-  if (debugger_) add(debugger_->arguments());
-  if (!outputs_.empty()) {
-    add({"-drive",
-         fmt::format("id=disk,if=none,format=raw,file.locking=off,file=/dev/fd/{}", disk_.number()),
-         "-device", "nvme,drive=disk,serial=rc1000,addr=5"});
-  }
-  return words;
+std::vector<std::filesystem::path> Guest::module_files() const {
+  std::vector<std::filesystem::path> files(modules_.size());
+  std::ranges::transform(modules_, files.begin(), &Module::file);
+  std::ranges::copy_if(request_.files, std::back_inserter(files),
+                       [](const auto& file) { return file.extension() == ".ko"; });
+  return files;
 }
 
-SerialPorts::Result Guest::run(platform::GuestMachine& machine) {
-  std::vector<platform::SocketPair*> sockets = proxy_.sockets();
-  std::ranges::copy(ports_.sockets(), std::back_inserter(sockets));
-  if (debugger_) sockets.push_back(&debugger_->monitor());
-  std::vector<int> inherited = {initramfs_.number(), disk_.number()};
-  for (const auto* socket : sockets) inherited.push_back(socket->far_end());
-  QemuProcess qemu(command(), inherited);
-  for (auto* socket : sockets) socket->close_far_end();
-
-  // The simulation and the serial port relay both stop when QEMU exits. Whichever stops first kills
-  // QEMU, so that the other stops too.
-  auto relay = std::async(std::launch::async, [&] {
-    bool is_exiting = false;
-    const AtExit stop([&] { qemu.kill(is_exiting); });
-    auto result = ports_.relay();
-    is_exiting = !result;
-    return result;
-  });
-  {
-    bool is_exiting = false;
-    const AtExit stop([&] { qemu.kill(is_exiting); });
-    machine.run();
-    is_exiting = proxy_.has_disconnected();
-  }
-  const std::optional<SerialPorts::Result> result = relay.get();
-  if (!result) throw early_exit_error(machine, qemu.finish());
+InitProtocol::Result Guest::run(platform::GuestMachine& machine) {
+  std::function<void()> serve_debugger;
+  if (debugger_) serve_debugger = [&] { debugger_->serve([&] { return machine.dump(); }); };
+  const auto result = virtual_machine_->run([&] { machine.run(serve_debugger); });
+  if (!result) throw early_exit_error(machine);
   return *result;
 }
 
-Error Guest::early_exit_error(const platform::GuestMachine& machine, int status) const {
+Error Guest::early_exit_error(const platform::GuestMachine& machine) const {
   for (const Diagnostic& diagnostic : machine.diagnostics()) {
     if (diagnostic.policy == Policy::kAbort)
       return run_failed("the guest is stopped, because check.{} is abort", diagnostic.rule);
   }
-  if (WIFSIGNALED(status))
-    return run_failed("QEMU has died of signal {} ({})", WTERMSIG(status),
-                      strsignal(WTERMSIG(status)));
-  if (status != 0) return run_failed("QEMU has failed with status {}", WEXITSTATUS(status));
-  if (ports_.has_started())
+  if (const std::string failure = virtual_machine_->process_failure(); !failure.empty())
+    return run_failed("{}", failure);
+  if (request_.kind == GuestKind::kUml && std::ranges::any_of(machine.diagnostics(), is_error))
+    return run_failed("the guest cannot continue after the error above");
+  if (init_.has_started())
     return run_failed("the guest has panicked or been shut down before its work was done");
   return run_failed(
       "the guest has panicked or been shut down while it booted or loaded a module; if its root "
@@ -138,7 +95,7 @@ Error Guest::early_exit_error(const platform::GuestMachine& machine, int status)
       request_.labels.memory);
 }
 
-bool Guest::fetch(const SerialPorts::Result& result, bool has_failed) {
+bool Guest::fetch(const InitProtocol::Result& result, bool has_failed) {
   bool has_all = true;
   std::uint64_t offset = 0;
   for (std::size_t number = 0; Output & output : outputs_) {
@@ -168,14 +125,21 @@ bool Guest::fetch(const SerialPorts::Result& result, bool has_failed) {
 
 }  // namespace
 
+std::string describe_exit(const char* program, int status) {
+  if (WIFSIGNALED(status)) {
+    return fmt::format("{} has died of signal {} ({})", program, WTERMSIG(status),
+                       strsignal(WTERMSIG(status)));
+  }
+  return status != 0 ? fmt::format("{} has failed with status {}", program, WEXITSTATUS(status)) : "";
+}
+
 GuestResult run_guest(const GuestRequest& request, Observer& observer) {
-  check_qemu_version(request.qemu, observer);
   Guest guest(request, observer);
   platform::GuestMachine machine(
-      request.settings, guest.transport(),
+      request.settings, guest.transport(), guest.module_files(),
       [&guest](const Diagnostic& diagnostic) { guest.show(diagnostic); }, request.recording);
 
-  std::optional<SerialPorts::Result> result;
+  std::optional<InitProtocol::Result> result;
   std::string failure;
   try {
     result = guest.run(machine);

@@ -1,4 +1,4 @@
-// Runs a Linux guest in QEMU, with the simulated devices on its PCI bus.
+// Runs a Linux guest, with the simulated devices on its PCI bus.
 #pragma once
 
 #include "base/observer.h"

@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
-# Makes a Linux guest for `rc1000 qemu` from Debian's packages, and builds modules for it. The
-# packages are only unpacked, so no kernel is installed on this computer.
+# Makes a Linux guest for `rc1000 qemu` or `rc1000 uml` from Debian's packages. The packages are
+# only unpacked, so no kernel is installed on this computer.
 #
 #   guest.sh get GUEST              makes the folder GUEST, with vmlinuz and initramfs.cpio
+#   guest.sh uml GUEST              makes the folder GUEST, with linux and initramfs.cpio
 #   guest.sh module GUEST SOURCE    builds the folder SOURCE, which has a Kbuild, into GUEST/*.ko
 #   guest.sh checkpatch GUEST       adds the kernel's own style checker, from 140 MB of source
 set -euo pipefail
-# This relative path is the same in the source tree and in an installed copy.
-include=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/../../include
+here=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -38,20 +38,30 @@ make_initramfs() {
   mv "$scratch/initramfs.cpio" "$guest"
 }
 
+# Unpacks all packages into one folder, because they contain symbolic links to each other. Debian 12
+# has BusyBox and the modules at the top, and Debian 13 has them under usr.
+unpack() {
+  local package
+  for package in "$@"; do dpkg-deb --extract "$package" "$guest/root"; done
+  [[ -d $guest/root/bin ]] || ln -s usr/bin "$guest/root/bin"
+  [[ -e $guest/root/lib ]] || ln -sfn usr/lib "$guest/root/lib"
+}
+
+# Writes the archive of a downloaded linux-source package to standard output.
+kernel_source() {
+  dpkg-deb --fsys-tarfile "$scratch"/linux-source*.deb | tar -xO --wildcards '*/linux-source-*.tar.xz'
+}
+
 get() {
   [[ ! -f $guest/initramfs.cpio ]] || return 0
-  local headers package parts
+  local headers parts
   export LC_ALL=C
   headers=$(needed_by linux-headers-cloud-amd64 ^linux-headers) || true
   [[ -n $headers ]] || fail "linux-headers-cloud-amd64 not found; run apt-get update, on amd64"
   mapfile -t parts < <(needed_by "$headers" '^linux-(headers|kbuild)')
   download "${headers/headers/image}" "$headers" "${parts[@]}" busybox-static
-  # Unpack all packages into one folder, because they contain symbolic links to each other.
-  for package in "$scratch"/*.deb; do dpkg-deb --extract "$package" "$guest/root"; done
-  # Debian 12 has BusyBox and the modules at the top. Debian 13 has them under usr, and compresses
-  # the modules.
-  [[ -d $guest/root/bin ]] || ln -s usr/bin "$guest/root/bin"
-  [[ -d $guest/root/lib ]] || ln -s usr/lib "$guest/root/lib"
+  unpack "$scratch"/*.deb
+  # Debian 13 compresses the modules.
   find "$guest/root/lib/modules/" -name '*.ko.xz' -print0 |
     xargs -0 --no-run-if-empty -P "$(nproc)" -n 100 "$busybox" unxz -f
 
@@ -63,44 +73,59 @@ get() {
   make_initramfs
 }
 
-# Builds from symbolic links in the guest's folder, so that the source folder is not written to.
+# The kernel is built again only if our own part of it has changed.
+uml() {
+  local ours=("$here"/kernel/uml/* "$here/../../include/rc1000/guest_protocol.h") stamp program
+  stamp=$(cat "${ours[@]}" | cksum)
+  [[ ! -f $guest/initramfs.cpio || $stamp != "$(cat "$guest/stamp" 2>/dev/null)" ]] || return 0
+  [[ ! -e $guest/vmlinuz ]] || fail "$guest is a guest for QEMU; name another folder"
+  for program in gcc make flex bison bc patch xz; do
+    command -v "$program" >/dev/null ||
+      fail "$program is missing; install gcc, make, flex, bison, bc, patch and xz-utils"
+  done
+  echo "guest.sh: building User-Mode Linux, which takes about 5 CPU minutes and 2 GB" >&2
+  download linux-source-6.12 busybox-static
+  local tree=$scratch/linux headers=$guest/root/usr/src/linux-uml
+  mkdir "$tree"
+  kernel_source | tar -xJ -C "$tree" --strip-components 1
+  patch --silent -d "$tree" -p1 <"$here/kernel/uml/linux.patch"
+  cp "$here/kernel/uml/bridge.c" "${ours[-1]}" "$tree/arch/um/drivers"
+  cp "$here/kernel/uml/config" "$tree/rc1000.config"
+  local make=(make --silent --jobs "$(nproc)" -C "$tree" ARCH=um)
+  export KBUILD_BUILD_TIMESTAMP=1970-01-01 KBUILD_BUILD_USER=rc1000 KBUILD_BUILD_HOST=rc1000
+  "${make[@]}" KCONFIG_ALLCONFIG=rc1000.config allnoconfig
+  ! grep ^CONFIG "$tree/rc1000.config" | grep -vxFf "$tree/.config" >&2 ||
+    fail "this version of Linux does not accept the options above"
+  KCFLAGS='' "${make[@]}" KASAN_SANITIZE=n all # KASAN checks only the modules
+
+  rm -rf "$guest/root" "$guest/initramfs.cpio"
+  mkdir -p "$headers" "$guest/root/usr/lib/linux-kbuild"
+  unpack "$scratch"/busybox*.deb
+  tar -c -C "$tree" --exclude='*.[oa]' --exclude='.*.cmd' .config Makefile Module.symvers include \
+    scripts arch/um arch/x86/{Makefile,Makefile.um,include,um} | tar -x -C "$headers"
+  ln -sfn root/usr/src/linux-uml "$guest/headers"
+  install "$tree/linux" "$guest/linux"
+  echo "$stamp" >"$guest/stamp"
+  make_initramfs
+}
+
 module() {
-  local source objects file headers=$guest/headers
-  [[ -f $1/Kbuild ]] || fail "$1 has no Kbuild"
-  source=$(readlink -f "$1")
   [[ -f $guest/initramfs.cpio ]] || fail "there is no guest in $guest; run guest.sh get first"
-  objects=$guest/objects/$(cksum <<<"$source" | cut -d' ' -f1)
-  if [[ $guest == *[[:space:]:]* ]]; then # kbuild rejects such paths
-    (cd "$guest/root" && cp -a --parents usr/src usr/lib/linux-kbuild-* "$scratch")
-    headers=$scratch/usr/src/$(basename "$(readlink -f "$headers")")
-    objects=$scratch/objects
-  fi
-  [[ ! -d $objects ]] || find "$objects" -type l -delete
-  mkdir -p "$objects/.include"
-  ln -s "$include/rc1000" "$objects/.include"
-  find "$source" -mindepth 1 \( -name '.*' -o -samefile "$guest" \) -prune -o -xtype f \
-    ! -regex '.*\.\(o\|ko\|mod\|mod\.c\|order\|symvers\)' -printf '%P\0' |
-    while IFS= read -r -d '' file; do
-      mkdir -p "$objects/$(dirname -- "$file")"
-      ln -s "$source/$file" "$objects/$file"
-    done
-  # Debian's headers come without the vmlinux that BTF would need.
-  make --silent --jobs "$(nproc)" -C "$headers" M="$objects" KCPPFLAGS="-I$objects/.include" \
-    CONFIG_DEBUG_INFO_BTF_MODULES= W=1 modules
-  cp "$objects"/*.ko "$guest"
+  local objects=$guest/objects
+  [[ $guest != *[[:space:]:]* ]] || objects=$scratch # kbuild rejects such paths
+  bash "$here/kernel/build_module.sh" "$guest" "$1" "$objects" plain | xargs -r -d '\n' cp -t "$guest"
 }
 
 checkpatch() {
   [[ ! -f $guest/scripts/checkpatch.pl ]] || return 0
   download "$(LC_ALL=C needed_by linux-source ^linux-source)"
-  dpkg-deb --fsys-tarfile "$scratch"/*.deb | tar -xO --wildcards '*/linux-source-*.tar.xz' |
-    tar -xJ -C "$scratch" --strip-components 1 --wildcards --no-wildcards-match-slash \
-      '*/scripts/'{checkpatch.pl,spelling.txt,const_structs.checkpatch}
+  kernel_source | tar -xJ -C "$scratch" --strip-components 1 --wildcards --no-wildcards-match-slash \
+    '*/scripts/'{checkpatch.pl,spelling.txt,const_structs.checkpatch}
   mv "$scratch/scripts" "$guest"
 }
 
 case "${1:-} $#" in
-  "get 2" | "module 3" | "checkpatch 2")
+  "get 2" | "uml 2" | "module 3" | "checkpatch 2")
     mkdir -p "$2"
     guest=$(readlink -f "$2")
     busybox=$guest/root/bin/busybox

@@ -1,23 +1,23 @@
 #include "sw/guest/guest_debugger.h"
 
-#include <sys/un.h>
+#include <fcntl.h>
+#include <fmt/format.h>
 
-#include <thread>
+#include <array>
+#include <cstring>
 
+#include "base/error.h"
+#include "base/files.h"
 #include "base/quoting.h"
 
 namespace rc1000::guest {
 namespace {
 
-std::filesystem::path socket_beside(const std::filesystem::path& script, const char* label) {
-  const std::string path = absolute(script).string() + ".socket";
-  if (path.size() >= sizeof sockaddr_un::sun_path || path != printable(path)) {
-    throw bad_input("{} is too long or too odd for a socket; give {} another path", path, label);
-  }
-  if (std::filesystem::exists(path) && !std::filesystem::is_socket(path))
-    throw bad_input("{} needs {} for its socket, and a file is there", label, path);
-  return path;
+std::string quoted_for_gdb(const std::filesystem::path& file) {
+  return '"' + escaped(printable(absolute(file).string()), "\"\\", '\\') + '"';
 }
+
+}  // namespace
 
 std::string escaped(const std::string& text, std::string_view special, char escape) {
   std::string result;
@@ -28,30 +28,23 @@ std::string escaped(const std::string& text, std::string_view special, char esca
   return result;
 }
 
-}  // namespace
-
-GuestDebugger::GuestDebugger(const GuestRequest& request, Observer& observer)
-    : request_(request),
-      observer_(observer),
-      socket_(socket_beside(*request.gdb_script, request.labels.gdb_script)),
-      script_(request.labels.gdb_script, *request.gdb_script) {}
-
-GuestDebugger::~GuestDebugger() {
-  unlink(socket_.c_str());
+std::string path_of_descriptor(const Descriptor& file) {
+  return fmt::format("/proc/{}/fd/{}", getpid(), file.number());
 }
 
-std::vector<std::string> GuestDebugger::arguments() const {
-  return {"-chardev",
-          fmt::format("socket,id=gdb,path={},server=on,wait=off", escaped(socket_, ",", ',')),
-          "-gdb",
-          "chardev:gdb",
-          "-chardev",
-          fmt::format("socket,id=monitor,fd={}", monitor_.far_end()),
-          "-mon",
-          "monitor"};
+GuestDebugger::Pipe::Pipe() {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC | O_NONBLOCK) != 0)
+    throw run_failed("no pipe can be made: {}", std::strerror(errno));
+  reader = Descriptor(ends[0]);
+  writer = Descriptor(ends[1]);
 }
 
-void GuestDebugger::add_section(std::size_t module, const std::string& name,
+GuestDebugger::GuestDebugger(const std::filesystem::path& script, const char* label,
+                             Observer& observer)
+    : path_(script), observer_(observer), script_(label, script), dump_(memory_file()) {}
+
+void GuestDebugger::add_section(const std::filesystem::path& module, const std::string& name,
                                 std::uint64_t address) {
   const bool is_plain = name.find_first_not_of("abcdefghijklmnopqrstuvwxyz._") == std::string::npos;
   // The kernel has already freed the sections that only initialisation needs.
@@ -59,24 +52,33 @@ void GuestDebugger::add_section(std::size_t module, const std::string& name,
     sections_[module] += fmt::format(" -s {} {:#x}", name, address);
 }
 
-void GuestDebugger::wait_for_gdb() {
-  stop_guest();
+void GuestDebugger::invite(const std::filesystem::path& kernel_symbols, const std::string& attach) {
   std::string script;
-  for (const auto& [module, sections] : sections_) {
-    const std::string file = printable(absolute(request_.modules.at(module)).string());
-    script += fmt::format("add-symbol-file \"{}\"{}\n", escaped(file, "\"\\", '\\'), sections);
-  }
-  script_.write(script + "target remote " + socket_.string() + "\n");
+  if (!kernel_symbols.empty()) script = fmt::format("file {}\n", quoted_for_gdb(kernel_symbols));
+  for (const auto& [module, sections] : sections_)
+    script += fmt::format("add-symbol-file {}{}\n", quoted_for_gdb(module), sections);
+  // The test stops a script that has outlived its run from writing to another process's file.
+  script += fmt::format(
+      "define rc1000-dump\n"
+      "  shell [ /proc/{0}/exe -ef {1} ] && echo >{2} && read -r _ <{3} && cat {4}\n"
+      "end\n"
+      "document rc1000-dump\n"
+      "Print the state of the simulated devices, and their DMA mappings.\n"
+      "end\n",
+      getpid(), shell_word(std::filesystem::read_symlink("/proc/self/exe").string()),
+      path_of_descriptor(requests_.writer), path_of_descriptor(replies_.reader),
+      path_of_descriptor(dump_));
+  script_.write(script + attach);
   script_.finish();
   script_.commit();
-  observer_.message("the guest waits for: gdb -x " + shell_word(request_.gdb_script->string()));
+  observer_.message("the guest waits for: gdb -x " + shell_word(path_.string()));
 }
 
-// The monitor replies only once the CPU has stopped, and the CPU cannot stop during an access to
-// the card. So this waits for a fixed time, and not for the reply.
-void GuestDebugger::stop_guest() const {
-  monitor_.send("stop\n");
-  std::this_thread::sleep_for(std::chrono::milliseconds(200));
+void GuestDebugger::serve(const std::function<std::vector<std::string>()>& dump) const {
+  if (char request = 0; read(requests_.reader.number(), &request, 1) != 1) return;
+  if (ftruncate(dump_.number(), 0) == 0)
+    dump_.write(fmt::format("{}\n", fmt::join(dump(), "\n")), 0);
+  replies_.writer.write("\n");
 }
 
 }  // namespace rc1000::guest

@@ -1,47 +1,53 @@
-// Debugs the guest's kernel through QEMU's gdb stub. It writes a gdb script that attaches and loads
-// the modules' symbols, and it can pause the guest.
+// Writes the gdb script that attaches to a guest and loads its symbols, and answers the script's
+// command rc1000-dump.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
 
+#include "base/descriptor.h"
 #include "base/observer.h"
 #include "base/output.h"
-#include "base/signals.h"
-#include "platform/guest/socket_pair.h"
 #include "sw/guest/guest_request.h"
 
 namespace rc1000::guest {
 
+// Puts `escape` before each of the `special` characters.
+std::string escaped(const std::string& text, std::string_view special, char escape);
+
+// The name by which another process of this user opens one of this process's descriptors.
+std::string path_of_descriptor(const Descriptor& file);
+
 class GuestDebugger {
  public:
   // Throws Error.
-  GuestDebugger(const GuestRequest& request, Observer& observer);
-  ~GuestDebugger();
-  GuestDebugger(const GuestDebugger&) = delete;
-  GuestDebugger& operator=(const GuestDebugger&) = delete;
+  GuestDebugger(const std::filesystem::path& script, const char* label, Observer& observer);
 
-  // QEMU's command-line arguments for the gdb stub and the monitor.
-  std::vector<std::string> arguments() const;
-  platform::SocketPair& monitor() { return monitor_; }
-
-  void add_section(std::size_t module, const std::string& name, std::uint64_t address);
-  // Stops the guest, writes the script and says how to use it. Throws Error.
-  void wait_for_gdb();
-  // If an access is in progress, the guest stops a few instructions after it.
-  void stop_guest() const;
+  void add_section(const std::filesystem::path& module, const std::string& name,
+                   std::uint64_t address);
+  // Writes the script, and says how to use it. `attach` are gdb's commands to connect. Throws Error.
+  void invite(const std::filesystem::path& kernel_symbols, const std::string& attach);
+  // Answers a request for a dump, if there is one.
+  void serve(const std::function<std::vector<std::string>()>& dump) const;
 
  private:
-  const GuestRequest& request_;
+  struct Pipe {
+    Pipe();
+    Descriptor reader;
+    Descriptor writer;
+  };
+
+  std::filesystem::path path_;
   Observer& observer_;
-  std::filesystem::path socket_;
-  RemovedOnInterrupt removal_{socket_};
   Output script_;
-  platform::SocketPair monitor_;
-  std::map<std::size_t, std::string> sections_;  // as options of add-symbol-file
+  std::map<std::filesystem::path, std::string> sections_;  // as options of add-symbol-file
+  Pipe requests_;
+  Pipe replies_;
+  Descriptor dump_;
 };
 
 }  // namespace rc1000::guest

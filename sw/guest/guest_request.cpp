@@ -18,8 +18,8 @@ std::vector<std::string> driver_arguments(const platform::Settings& settings) {
   return words;
 }
 
-std::filesystem::path default_guest_folder() {
-  return platform::library_folder() / "rc1000/guest";
+std::filesystem::path default_guest_folder(GuestKind kind) {
+  return platform::library_folder() / (kind == GuestKind::kQemu ? "rc1000/guest" : "rc1000/uml");
 }
 
 std::string name_in_guest(const std::filesystem::path& path) {

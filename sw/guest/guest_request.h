@@ -15,6 +15,8 @@
 
 namespace rc1000::guest {
 
+enum class GuestKind { kQemu, kUml };
+
 struct GuestRequest {
   using Path = std::filesystem::path;
 
@@ -36,13 +38,14 @@ struct GuestRequest {
     std::function<void(std::string_view)> write;
   };
 
+  GuestKind kind;
   platform::Settings settings;
   std::string qemu;
   Path kernel;
   Path initramfs;
   std::uint64_t ram_bytes;
   std::vector<std::string> kernel_arguments;  // the user's, and the driver's settings
-  std::vector<Path> modules;
+  std::vector<Path> modules;  // files, and folders to build
   // `files` are copied into the guest's working folder, and `fetches` are copied back from it.
   // There, a file has the name that name_in_guest() returns, which must be unique in its list.
   std::vector<Path> files;
@@ -59,7 +62,7 @@ struct GuestRequest {
 std::vector<std::string> driver_arguments(const platform::Settings& settings);
 
 // Where `guest.sh` puts the default kernel and initramfs.
-std::filesystem::path default_guest_folder();
+std::filesystem::path default_guest_folder(GuestKind kind);
 
 // The last part of a path, even of "dir/" or ".".
 std::string name_in_guest(const std::filesystem::path& path);

@@ -6,11 +6,13 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 
 #include "base/error.h"
 #include "base/files.h"
 #include "base/quoting.h"
 #include "base/units.h"
+#include "platform/guest/source_lines.h"
 
 namespace rc1000::guest {
 namespace {
@@ -50,8 +52,10 @@ class Archive {
     if (!S_ISDIR(about.st_mode))
       throw bad_input("{} is neither a file nor a folder", path.string());
     add(name, about.st_mode);
-    for (const auto& entry : std::filesystem::directory_iterator(path))
-      add_tree(name + "/" + entry.path().filename().string(), entry.path(), false);
+    // The order decides where the files lie in the guest's RAM, so it must be the same everywhere.
+    for (const auto& entry :
+         std::set<std::filesystem::path>(std::filesystem::directory_iterator(path), {}))
+      add_tree(name + "/" + entry.filename().string(), entry, false);
   }
 
   Descriptor finish() {
@@ -85,44 +89,45 @@ class Archive {
 
 // As modprobe does, this gives a module the kernel's arguments that begin with its name.
 std::string parameters_of(const std::filesystem::path& module, const GuestRequest& request) {
-  const auto canonical = [](std::string name) {
-    name.resize(std::min(name.size(), name.find('.')));
-    std::ranges::replace(name, '-', '_');
-    return name;
-  };
+  using platform::module_name_of;
   std::string parameters;
   for (const std::string& word : request.kernel_arguments) {
     const std::size_t dot = word.find('.');
-    if (dot < word.find('=') && canonical(word) == canonical(module.filename()))
+    if (dot < word.find('=') && module_name_of(word.substr(0, dot)) == module_name_of(module))
       parameters += " " + shell_word(word.substr(dot + 1));
   }
   return parameters;
 }
 
 // Returns the script /rc1000/plan, which calls the functions of init.sh.
-std::string plan_for(const GuestRequest& request) {
+std::string plan_for(const GuestRequest& request, const std::vector<Module>& modules) {
   std::string plan;
-  for (std::size_t number = 0; const auto& module : request.modules) {
-    plan += fmt::format("load {} {}{}\n", number++, shell_word("/modules/" + name_in_guest(module)),
-                        parameters_of(module, request));
+  std::string unloading;
+  for (std::size_t number = 0; const auto& [file, is_checked] : modules) {
+    plan += fmt::format("load {} {}{}\n", number, shell_word("/modules/" + name_in_guest(file)),
+                        parameters_of(file, request));
+    if (request.gdb_script) plan += fmt::format("send_sections {}\n", number);
+    if (is_checked) unloading.insert(0, "\nunload " + shell_word(platform::module_name_of(file)));
+    ++number;
   }
+  if (request.gdb_script && request.kind == GuestKind::kQemu) plan += "send_symbols\n";
   plan += request.command ? "run " + shell_word(*request.command) : "shell";
   if (!request.fetches.empty()) plan += "\nfetch";
   for (const auto& file : request.fetches) plan += " " + shell_word("/work/" + name_in_guest(file));
-  return plan + "\n";
+  return plan + unloading + "\n";
 }
 
 }  // namespace
 
-Descriptor make_initramfs(const GuestRequest& request) {
+Descriptor make_initramfs(const GuestRequest& request, const std::vector<Module>& modules) {
   constexpr mode_t kOpen = 0755;
   Archive archive(request);
   archive.begin_with(request.initramfs);
   for (const char* folder : {"rc1000", "modules", "work"}) archive.add(folder, S_IFDIR | kOpen);
   archive.add(kGuestInit + 1, S_IFREG | kOpen, kInitScript);
-  archive.add("rc1000/plan", S_IFREG | kOpen, plan_for(request));
-  for (const auto& module : request.modules)
-    archive.add_tree("modules/" + name_in_guest(module), module);
+  archive.add("rc1000/plan", S_IFREG | kOpen, plan_for(request, modules));
+  for (const Module& module : modules)
+    archive.add_tree("modules/" + name_in_guest(module.file), module.file);
   for (const auto& file : request.files) archive.add_tree("work/" + name_in_guest(file), file);
   archive.add("rc1000/last", S_IFREG | kOpen, "whole\n");
   return archive.finish();

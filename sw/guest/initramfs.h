@@ -4,13 +4,13 @@
 #pragma once
 
 #include "base/descriptor.h"
-#include "sw/guest/guest_request.h"
+#include "sw/guest/modules.h"
 
 namespace rc1000::guest {
 
 inline constexpr const char* kGuestInit = "/rc1000/init";
 
 // Returns an in-memory file with both archives. Throws Error.
-Descriptor make_initramfs(const GuestRequest& request);
+Descriptor make_initramfs(const GuestRequest& request, const std::vector<Module>& modules);
 
 }  // namespace rc1000::guest

@@ -2,8 +2,6 @@
 
 #include <poll.h>
 
-#include <sstream>
-
 #include "base/text.h"
 
 namespace rc1000::guest {
@@ -31,17 +29,18 @@ std::vector<std::string> SerialPorts::arguments() const {
   return words;
 }
 
-std::optional<SerialPorts::Result> SerialPorts::relay() {
+std::optional<InitProtocol::Result> SerialPorts::relay(std::function<void()> on_ready) {
   using namespace std::chrono_literals;
-  while (is_open_ && !status_ && failure_.empty()) transfer(100ms);
+  on_ready_ = std::move(on_ready);
+  while (is_open_ && !init_.has_finished()) transfer(100ms);
   // A port's last bytes may still be in its FIFO. The loop is bounded, since a guest may print for
   // ever.
   for (int rounds = 0; rounds < 1000 && transfer(30ms);) rounds += output_.empty() ? 1 : 0;
   flush_console();
   raw_terminal_.reset();
-  if (!failure_.empty()) throw run_failed("{}", failure_);
-  if (!status_) return std::nullopt;
-  return Result{*status_, fetched_bytes_, timed_out_};
+  std::optional<InitProtocol::Result> result = init_.result();
+  if (result) result->timed_out = timed_out_;
+  return result;
 }
 
 void SerialPorts::enforce_time_limits() {
@@ -56,16 +55,16 @@ void SerialPorts::enforce_time_limits() {
         request_.qemu, kConnectTimeout.count());
   }
   if (!request_.timeout) {
-    if (has_booted_ || elapsed <= kBootTimeout) return;
+    if (init_.has_booted() || elapsed <= kBootTimeout) return;
     throw run_failed(
         "the guest has not booted within {} s; check {} and {}, or allow longer with {}",
         kBootTimeout.count(), request_.labels.kernel, request_.labels.initramfs,
         request_.labels.timeout);
   }
   if (elapsed <= *request_.timeout) return;
-  const bool can_fetch = has_started_ && request_.command && !request_.fetches.empty();
+  const bool can_fetch = init_.has_started() && request_.command && !request_.fetches.empty();
   if (!can_fetch || elapsed > *request_.timeout + kFetchTimeout) throw timeout_error(request_);
-  if (!status_ && !std::exchange(timed_out_, true)) control_.send("stop\n");
+  if (!init_.has_finished() && !std::exchange(timed_out_, true)) control_.send("stop\n");
 }
 
 bool SerialPorts::transfer(std::chrono::milliseconds timeout) {
@@ -99,8 +98,7 @@ bool SerialPorts::transfer(std::chrono::milliseconds timeout) {
   std::erase(console, '\r');
   show_console(console);
   output_ = output;
-  control_input_ += control;
-  while (const auto line = take_line(control_input_)) handle_control_line(*line);
+  init_.receive(control, [this] { start_command(); });
   return has_data;
 }
 
@@ -110,9 +108,9 @@ void SerialPorts::show_console(const std::string& text) {
   constexpr std::string_view kSpuriousError = "PCI: Fatal: No config space access function found\n";
   console_line_ += text;
   while (const auto line = take_line(console_line_)) {
-    if (has_started_ || !line->ends_with(kSpuriousError)) observer_.log(*line);
+    if (init_.has_started() || !line->ends_with(kSpuriousError)) observer_.log(*line);
   }
-  if (has_started_) flush_console();
+  if (init_.has_started()) flush_console();
 }
 
 void SerialPorts::flush_console() {
@@ -125,42 +123,8 @@ void SerialPorts::queue_input(const std::string& keys) {
   pending_input_ = takes_input_ ? keys : "\nexit\n";
 }
 
-void SerialPorts::handle_control_line(const std::string& line) {
-  std::istringstream words(line);
-  std::string verb;
-  std::uint64_t number = 0;
-  const bool has_number = static_cast<bool>(words >> verb >> number);
-  has_booted_ = true;
-  if (verb == "ready") {
-    start_command();
-  } else if (verb == "section" && debugger_ != nullptr && number < request_.modules.size()) {
-    std::string name;
-    std::uint64_t address = 0;
-    if (words >> name >> std::hex >> address) debugger_->add_section(number, name, address);
-  } else if (verb == "file") {
-    fetched_bytes_.emplace_back(number);
-  } else if (verb == "missing") {
-    fetched_bytes_.emplace_back();
-  } else if (verb == "exit") {
-    status_ = static_cast<int>(number);
-    if (!has_number || fetched_bytes_.size() != request_.fetches.size())
-      failure_ = "the guest's first process has failed";
-  } else if (verb == "full") {
-    failure_ = fmt::format("the initramfs and the files do not fit in the guest; raise {}",
-                           request_.labels.memory);
-  } else if (verb == "unloadable" && number < request_.modules.size()) {
-    failure_ = fmt::format("the guest cannot load {}", request_.modules[number].string());
-  } else if (verb == "diskless") {
-    failure_ = fmt::format(
-        "the guest cannot write the files to fetch; its kernel needs the NVMe driver, built in or "
-        "given with {}",
-        request_.labels.modules);
-  }
-}
-
 void SerialPorts::start_command() {
-  if (has_started_.exchange(true)) return;
-  if (debugger_ != nullptr) debugger_->wait_for_gdb();
+  on_ready_();
   takes_input_ = !request_.command;
   if (takes_input_ && isatty(request_.terminal.input) != 0) {
     observer_.message(

@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "platform/machine/program_settings.h"
+#include "sw/stress/run.h"
 #include "traces/analysis/rerun.h"
 
 namespace rc1000::stress {
@@ -110,10 +111,12 @@ std::vector<std::string> command_of(const traces::Trace& trace) {
         trace.path(), trace.about("program"));
   }
   // Only these commands are recorded without a secret, and none of them names an output.
-  const bool is_complete =
-      words.front() == "run" || words.front() == "compare" || words.front() == "bench";
+  const bool is_complete = std::ranges::count(std::array{"run", "compare", "bench", "uml"},
+                                              words.front()) > 0;
   words.insert(words.begin(), "rc1000");
-  if (!is_complete || std::ranges::count(words, kRedacted) > 0) {
+  if (!is_complete || std::ranges::any_of(words, [](const std::string& word) {
+        return word.find(kRedacted) != std::string::npos;
+      })) {
     throw bad_input("the trace does not hold all of its command, `{}`; give that again after --",
                     fmt::join(words, " "));
   }
@@ -133,7 +136,7 @@ ReplayResult replay(const traces::Trace& trace, const ReplayRequest& request) {
   const std::vector<std::string> recorded = traces::arguments_of(trace);
   if (!recorded.empty() && recorded.front() == "qemu")
     throw bad_input(
-        "a run under QEMU cannot be repeated, because the guest's timing is not simulated");
+        "a run under QEMU cannot be repeated, because its timing is not simulated; use `rc1000 uml`");
   jobs::check_program(request.command.front(), request.settings);
 
   const ProcessPool temporary;
@@ -143,9 +146,9 @@ ReplayResult replay(const traces::Trace& trace, const ReplayRequest& request) {
   std::vector<std::string> command = request.command;
   if (std::filesystem::path(command.front()).filename() == "rc1000") {
     for (const std::string& assignment : jobs::assignments_of(request.settings))
-      command.insert(command.end(), {"--set", assignment});
-    command.insert(command.end(), {"--trace", new_trace});
-    if (recording.wave) command.insert(command.end(), {"--wave", *recording.wave});
+      add_own_option(command, "--set", assignment);
+    add_own_option(command, "--trace", new_trace);
+    if (recording.wave) add_own_option(command, "--wave", *recording.wave);
   }
   if (request.input || request.uses_gdb) command = through_a_shell(command, request.input);
   if (request.uses_gdb) command = under_gdb(command, request.break_at.has_value());

@@ -44,7 +44,7 @@ std::vector<std::string> words_for(const Program& program, const std::string& sc
   std::vector<std::string> words = program.command;
   if (!program.is_rc1000()) return words;
   for (const std::string& assignment : with_schedule(program.assignments, schedule))
-    words.insert(words.end(), {"--set", assignment});
+    add_own_option(words, "--set", assignment);
   return words;
 }
 
@@ -86,6 +86,10 @@ void add_output(explore::Outcome& outcome, const std::filesystem::path& file) {
 }
 
 }  // namespace
+
+void add_own_option(std::vector<std::string>& command, const char* name, const std::string& value) {
+  command.insert(std::ranges::find(command, "--"), {name, value});
+}
 
 bool Program::is_rc1000() const {
   return std::filesystem::path(command.front()).filename() == "rc1000";
@@ -156,7 +160,7 @@ void Runner::start(std::size_t number, const explore::Task& task) {
                                              {platform::kStressReportVariable, folder / "report"}},
                                .dies_with_parent = true};
   std::vector<std::string> words = words_for(program_, schedule);
-  if (program_.is_rc1000() && !trace.empty()) words.insert(words.end(), {"--trace", trace});
+  if (program_.is_rc1000() && !trace.empty()) add_own_option(words, "--trace", trace);
   running_.emplace(pool_.start(std::move(words), folder / "output", folder / "errors", options),
                    Running{number, folder, Seconds(std::stod(task[1]))});
 }

@@ -16,6 +16,9 @@ namespace rc1000::stress {
 using Perturbations = std::vector<platform::Perturbation>;
 using Seconds = std::chrono::duration<double>;
 
+// Adds an option to a command of `rc1000`, before any program that the command runs.
+void add_own_option(std::vector<std::string>& command, const char* name, const std::string& value);
+
 struct Program {
   std::vector<std::string> command;
   std::optional<std::string> input;      // the file of each run's standard input

@@ -22,7 +22,8 @@ HEADERS = sorted(
         *BUILD.glob("include/rc1000/regs/*.h"),
         ROOT / "drivers/linux/rc1000_ioctl.h",
     ]
-    if path.name not in ("card_module.h", "device.h", "design.h")  # C++, and an internal format
+    # Two are C++, and two are internal formats.
+    if path.name not in ("card_module.h", "device.h", "design.h", "guest_protocol.h")
 )
 # The manual does not show these. RC1000_API_VERSION changes with each addition.
 UNDOCUMENTED_MACROS = {"PP1000_CITED", "RC1000_API", "RC1000_API_VERSION", "RC1000_IOCTL_TYPE"}

@@ -38,9 +38,9 @@ class Card:
         first = self.memory.bus_address + at
         for n, flags in enumerate(descriptors):
             words = (first, 0, 16, first + 16 * (n + 1) | c.PLX9080_DMADPR_IN_PCI | flags)
-            self.memory[at + 16 * n : at + 16 * (n + 1)] = b"".join(
+            self.memory.write(at + 16 * n, b"".join(
                 word.to_bytes(4, "little") for word in words
-            )
+            ))
         self.plx.write32(c.PLX9080_DMAMODE0, c.PLX9080_DMAMODE_WIDTH | c.PLX9080_DMAMODE_CHAIN)
         self.plx.write32(c.PLX9080_DMADPR0, first | c.PLX9080_DMADPR_IN_PCI)
         self.plx.write8(c.PLX9080_DMACSR0, START)
@@ -70,7 +70,7 @@ def test_a_diagnostic_has_its_rule_line_and_time(machine, card):
 
 
 def test_peeking_takes_no_time_and_needs_neither_decoding_nor_the_bank(machine, card):
-    card.memory[:4] = b"data"
+    card.memory.write(0, b"data")
     card.start()
     card.finish()
     card.board.write32(c.RC1000_BOARD_BANK_RELEASE, 1)

@@ -1,4 +1,4 @@
-// `rc1000 qemu`: boots a Linux guest in QEMU, with the simulated card on its PCI bus.
+// `rc1000 qemu` and `rc1000 uml`: boot a Linux guest, with the simulated devices on its PCI bus.
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -26,17 +26,18 @@ using Path = std::filesystem::path;
 constexpr std::size_t kMaxAppendedBytes = 1500;
 
 Path given_or_default(const char* option, const std::optional<std::string>& given,
-                      const char* name) {
+                      guest::GuestKind kind, const char* name) {
   if (given) {
     check_readable_file(option, *given);
     return *given;
   }
-  Path path = guest::default_guest_folder() / name;
+  Path path = guest::default_guest_folder(kind) / name;
   if (exists(path)) return path;
+  const bool is_qemu = kind == guest::GuestKind::kQemu;
   throw bad_input(
-      "there is no default guest; give --kernel and --initramfs, or make one with `./dev "
-      "linux-demo` or `guest.sh get {}`",
-      path.parent_path().string());
+      "there is no default guest; give --kernel and --initramfs, or make one with `./dev {}` or "
+      "`guest.sh {} {}`",
+      is_qemu ? "linux-demo" : "uml", is_qemu ? "get" : "uml", path.parent_path().string());
 }
 
 std::vector<Path> with_different_names(const char* option, const std::vector<std::string>& paths) {
@@ -75,23 +76,35 @@ std::vector<std::string> kernel_arguments_for(const std::vector<std::string>& te
 
 constexpr const char* kQemuExamples = R"(Examples:
   rc1000 qemu --run 'cat /sys/bus/pci/devices/0000:00:04.0/vendor'
-  rc1000 qemu --module build/guest/rc1000.ko --trace run.db -- dmesg
+  rc1000 qemu --module drivers/linux --trace run.db -- dmesg
 
 With no command it gives a shell. The exit status is the command's; if that is 0 and the checker has
-found an error, it is 1. `./dev linux-demo` makes the default kernel and initramfs, and the module.)";
+found an error, it is 1. `./dev linux-demo` makes the default kernel and initramfs.)";
 
-class QemuCommand {
+constexpr const char* kUmlExamples = R"(Examples:
+  rc1000 uml --module drivers/linux --trace run.db -- dmesg
+  rc1000 stress --runs 20 -- rc1000 uml --module drivers/linux -- true
+
+The kernel runs in simulated time, so every run is the same. It has KASAN, lockdep and
+DMA_API_DEBUG. With no command it gives a shell. The exit status is the command's; if that is 0 and
+the checker has found an error, it is 1. `./dev uml` makes the default kernel and initramfs.)";
+
+template <guest::GuestKind kKind>
+class GuestCommand {
  public:
-  explicit QemuCommand(CLI::App& command) {
+  static constexpr bool kIsQemu = kKind == guest::GuestKind::kQemu;
+
+  explicit GuestCommand(CLI::App& command) {
     command.add_option("COMMAND", words_, "A program and its arguments, after --")->type_name("");
     add_option(command, "--run", run_, "TEXT", "A line for the guest's shell instead");
-    add_option(command, "--module", modules_, "FILE",
-               "Load this kernel module first. May be repeated");
+    add_option(command, "--module", modules_, "PATH",
+               "Load this kernel module first. A folder with a Kbuild is built,\n"
+               "and gets source lines and the DMA rules. May be repeated");
     add_option(command, "--file", files_, "PATH",
                "Copy this file or folder to /work, where the command runs");
     add_option(command, "--fetch", fetches_, "FILE",
                "Copy the file of this name back from /work, also after a failure");
-    add_option(command, "--kernel", kernel_, "FILE", "A bzImage for x86-64");
+    add_option(command, "--kernel", kernel_, "FILE", kIsQemu ? "A bzImage for x86-64" : "A kernel from `guest.sh uml`");
     add_option(command, "--initramfs", initramfs_, "FILE",
                "A root with BusyBox, or a shell and the usual tools");
     add_option(command, "--append", appended_, "TEXT",
@@ -100,11 +113,11 @@ class QemuCommand {
     add_option(command, "--timeout", timeout_, "TIME", "Fail after this long in wall-clock time");
     add_option(command, "--gdb", gdb_, "FILE",
                "Write a script for `gdb -x`, and wait for gdb before the command");
-    add_option(command, "--qemu", qemu_, "PROGRAM", "(default: qemu-system-x86_64)");
+    if (kIsQemu) add_option(command, "--qemu", qemu_, "PROGRAM", "(default: qemu-system-x86_64)");
     settings_.add_fidelity_to(command);
     settings_.add_to(command);
     recording_.add_to(command);
-    command.footer(kQemuExamples);
+    command.footer(kIsQemu ? kQemuExamples : kUmlExamples);
   }
 
   Exit run() const {
@@ -123,14 +136,15 @@ class QemuCommand {
   guest::GuestRequest parse() const {
     using enum platform::Dimension;
     constexpr std::uint64_t kPicosecondsPerMillisecond = 1'000'000'000;
-    guest::GuestRequest request;
+    guest::GuestRequest request{.kind = kKind};
     request.settings = settings_.parse();
     recording_.apply_to(request.settings);
     request.qemu = qemu_.value_or("qemu-system-x86_64");
     request.ram_bytes =
-        parse_between("--memory", memory_.value_or("512MiB"), kSize, "256MiB", "64GiB");
+        parse_between("--memory", memory_.value_or("512MiB"), kSize,
+ kIsQemu ? "256MiB" : "64MiB", kIsQemu ? "64GiB" : "3GiB");
     request.kernel_arguments = kernel_arguments_for(appended_, request.settings);
-    request.modules = with_different_names("--module", modules_);
+    request.modules = {modules_.begin(), modules_.end()};
     request.files = with_different_names("--file", files_);
     request.fetches = with_different_names("--fetch", fetches_);
     request.command = guest_command();
@@ -142,11 +156,13 @@ class QemuCommand {
     if (timeout_)
       request.timeout.emplace(parse_between("--timeout", *timeout_, kTime, "1s", "1000000s") /
                               kPicosecondsPerMillisecond);
-    for (const Path& module : request.modules) check_readable_file("--module", module);
-    request.kernel = given_or_default("--kernel", kernel_, "vmlinuz");
-    request.initramfs = given_or_default("--initramfs", initramfs_, "initramfs.cpio");
+    for (const Path& module : request.modules) {
+      if (!is_directory(module)) check_readable_file("--module", module);
+    }
+    request.kernel = given_or_default("--kernel", kernel_, kKind, kIsQemu ? "vmlinuz" : "linux");
+    request.initramfs = given_or_default("--initramfs", initramfs_, kKind, "initramfs.cpio");
     check_files(request);
-    request.recording = recording_.request("qemu", repeated_options(request),
+    request.recording = recording_.request(kIsQemu ? "qemu" : "uml", repeated_options(request),
                                            platform::RecordingRequest::Key::kGiven);
     return request;
   }
@@ -209,8 +225,10 @@ class QemuCommand {
   OptionalText qemu_;
 };
 
-const Registration kQemuCommand(100, [](Commands& commands) {
-  commands.add<QemuCommand>("qemu", "Boot a Linux guest with the card plugged in");
+const Registration kGuestCommands(100, [](Commands& commands) {
+  using enum guest::GuestKind;
+  commands.add<GuestCommand<kQemu>>("qemu", "Boot a Linux guest with the card plugged in");
+  commands.add<GuestCommand<kUml>>("uml", "Boot User-Mode Linux in simulated time, with the card");
 });
 
 }  // namespace
