@@ -53,7 +53,7 @@ struct rc1000_guest_page {
   char text[RC1000_GUEST_TEXT_BYTES];
 
   /* Written by the simulator. */
-  __u32 is_accepted;
+  __u32 is_accepted; /* after START; after DESCRIBE_SITE, the site has a line in the module */
   __u32 wants_calls; /* for stress.schedule */
   __u64 delay_ns;
 };

@@ -70,6 +70,7 @@ Cause CheckerLink::next_call() {
 void CheckerLink::describe_site() {
   const auto symbol = KernelSymbol::find_in(text_of(*page_));
   sites_[page_->site] = symbol ? Site{parts_.lines.line_of(*symbol), symbol->module} : Site{};
+  page_->is_accepted = sites_[page_->site].line.file != nullptr ? 1 : 0;
 }
 
 void CheckerLink::choose_delay() {

@@ -222,12 +222,16 @@ pci::AbortInfo GuestMemory::explain_unmapped(const Device& device, std::uint64_t
 std::optional<pci::AbortInfo> GuestMemory::access_error(const tlm::tlm_generic_payload& dma,
                                                         Device& device, bool writes) {
   const std::uint64_t end = dma.get_address() + dma.get_data_length();
-  const Entry* previous = nullptr;
+  // A block may come in several bursts. Only a master that names its address register shows that.
+  const bool continues = !last_burst_.via.empty() &&
+                         last_burst_ == Burst{via_of(dma), cause_of(dma).call, dma.get_address()};
+  const Entry* previous = continues ? entry_for(device, last_burst_.end - 1, writes) : nullptr;
   for (std::uint64_t at = dma.get_address(); at < end; at = previous->address + previous->bytes) {
     const Entry* entry = entry_for(device, at, writes);
     if (entry == nullptr) return explain_unmapped(device, at);
     // Only the entries of one scatterlist may be used as one.
-    if (previous != nullptr && (entry->is_coherent || entry->call.line != previous->call.line))
+    if (previous != nullptr && entry != previous &&
+ (entry->is_coherent || entry->call.line != previous->call.line))
       return pci::AbortInfo{false, Rule::kDmaUnmapped, "runs past the end of " + previous->title()};
     if (entry->device != &device) {
       return pci::AbortInfo{
@@ -277,6 +281,7 @@ tlm::tlm_response_status GuestMemory::access(tlm::tlm_generic_payload& payload, 
 }
 
 void GuestMemory::move_checked(tlm::tlm_generic_payload& dma, Device& device) {
+  last_burst_ = {via_of(dma), cause_of(dma).call, dma.get_address() + dma.get_data_length()};
   for (std::size_t done = 0, bytes = 0; done < dma.get_data_length(); done += bytes) {
     const std::uint64_t at = dma.get_address() + done;
     const Entry* entry = entry_for(device, at, dma.is_write());

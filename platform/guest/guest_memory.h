@@ -66,6 +66,12 @@ class GuestMemory : public host::DmaTarget {
     bool contains(std::uint64_t at) const { return at - address < bytes; }
     std::string title() const;
   };
+  struct Burst {
+    std::string_view via;
+    std::uint64_t call = 0;
+    std::uint64_t end = 0;
+    bool operator==(const Burst&) const = default;
+  };
   using Entries = std::multimap<std::uint64_t, Entry>;
 
   std::vector<Entry*> entries_over(std::uint64_t address, std::uint64_t bytes);
@@ -88,6 +94,7 @@ class GuestMemory : public host::DmaTarget {
   std::map<const pci::Function*, Device*> checked_;
   Entries live_;             // by address
   std::deque<Entry> ended_;  // the latest, the newest first
+  Burst last_burst_;
   std::uint64_t longest_ = 0;
   std::uint64_t checksum_ = 0;
   const std::uint64_t no_calls_ = 0;  // the guest's RAM is never freed, so it need not be verified

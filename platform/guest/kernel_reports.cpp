@@ -45,8 +45,12 @@ std::string KernelReports::read_line(std::string_view line) {
   start_if_heading(line);
   const bool starts_trace = trimmed(line) == "Call Trace:";
   is_in_raw_stack_ = line == "Stack:" || (is_in_raw_stack_ && !starts_trace);
-  // The kernel marks a stale return address on the stack with a question mark.
-  if (is_in_raw_stack_ || line.find(">] ? ") != std::string_view::npos) return {};
+  // The kernel marks a stale return address on the stack with a question mark. Its list of where
+  // interrupts were last disabled would only name the checker module.
+  if (is_in_raw_stack_ || line.find(">] ? ") != std::string_view::npos ||
+      line.starts_with("irq event stamp") || line.find("irqs last ") != std::string_view::npos) {
+    return {};
+  }
 
   const auto symbol = KernelSymbol::find_in(line);
   const bool is_own = symbol && symbol->module == "rc1000_checker";
@@ -56,6 +60,9 @@ std::string KernelReports::read_line(std::string_view line) {
     open_->has_stack = open_->has_stack || starts_trace;
     if (line.starts_with("Allocated by task")) open_->next_frame = "allocated";
     if (line.starts_with("Freed by task")) open_->next_frame = "freed";
+    // The stack of a leak is that of the driver's removal, and the mapping's follows it.
+    if (line.ends_with("Mapped at:") && open_->violation.message.find("pending DMA") != line.npos)
+      open_->violation.cause = {};
     if (place.file != nullptr) read_frame(line, place);
     if (open_->is_hidden) return {};
   }

@@ -108,6 +108,8 @@ fi
 checker=$(build "$here/checker" "$objects/checker")
 echo "$checker"
 # NOSTDINC_FLAGS comes before the kernel's include folders. Each call keeps its own return address.
-build "$source" "$folder" KBUILD_EXTRA_SYMBOLS="${checker%/*}/Module.symvers" \
+# User-Mode Linux is itself optimised for size, and a module is optimised as for a real machine.
+build "$source" "$folder" KBUILD_EXTRA_SYMBOLS="${checker%/*}/Module.symvers" KCFLAGS="-O2 ${KCFLAGS:-}" \
   NOSTDINC_FLAGS="-nostdinc -I$folder/redirect -include $folder/redirect/rc1000_redirect.h -g \
-    -fno-optimize-sibling-calls -fno-crossjumping -fno-tree-tail-merge -fno-ipa-icf"
+    -fno-optimize-sibling-calls -fno-crossjumping -fno-tree-tail-merge -fno-ipa-icf \
+    -fmacro-prefix-map=$folder/_/_/_/module/="

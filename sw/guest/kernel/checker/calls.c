@@ -6,6 +6,7 @@
 #include <linux/hash.h>
 #include <linux/hrtimer.h>
 #include <linux/kallsyms.h>
+#include <linux/stacktrace.h>
 
 #include "checker.h"
 
@@ -14,7 +15,10 @@
 static struct rc1000_guest_page *shared;
 static struct pci_dev *first_device;
 /* A cache of the sites whose names the simulator has. */
-static unsigned long described[1 << DESCRIBED_BITS];
+static struct described_site {
+	unsigned long site;
+	bool has_line;
+} described[1 << DESCRIBED_BITS];
 
 /* Call this with interrupts disabled. */
 static void ring(enum rc1000_guest_event type)
@@ -25,24 +29,48 @@ static void ring(enum rc1000_guest_event type)
 				   virt_to_phys(shared) >> RC1000_GUEST_PAGE_SHIFT);
 }
 
-static void begin(struct checked_call *call, unsigned long site)
+/* Makes @site the current one. Returns whether it is in the module's own source. */
+static bool select_site(unsigned long site)
 {
-	unsigned long *entry = &described[hash_long(site, DESCRIBED_BITS)];
+	struct described_site *entry = &described[hash_long(site, DESCRIBED_BITS)];
 
 	BUILD_BUG_ON(KSYM_SYMBOL_LEN > RC1000_GUEST_TEXT_BYTES);
+	shared->site = site;
+	if (entry->site != site) {
+		sprint_symbol(shared->text, site);
+		ring(RC1000_GUEST_DESCRIBE_SITE);
+		*entry = (struct described_site) { site, shared->is_accepted };
+	}
+	return entry->has_line;
+}
+
+/* The compiler may leave a kernel header's function out of line. Its caller is then the site. */
+static noinline void select_caller_of(unsigned long site)
+{
+	unsigned long frames[16];
+	unsigned int count = stack_trace_save(frames, ARRAY_SIZE(frames), 0);
+	unsigned int i = 0;
+
+	while (i < count && frames[i] != site)
+		i++;
+	while (++i < count) {
+		if (select_site(frames[i]))
+			return;
+	}
+}
+
+static void begin(struct checked_call *call, unsigned long site)
+{
 	local_irq_save(call->irq_flags);
 	call->site = site;
 	call->outer_site = shared->site;
 	call->outer_task = shared->task;
 	call->outer_is_in_handler = shared->is_in_handler;
-	shared->site = site;
+	shared->site = 0;
 	shared->task = current->pid;
 	shared->is_in_handler = !in_task();
-	if (site && *entry != site) {
-		*entry = site;
-		sprint_symbol(shared->text, site);
-		ring(RC1000_GUEST_DESCRIBE_SITE);
-	}
+	if (site && !select_site(site))
+		select_caller_of(site);
 }
 
 static void end(struct checked_call *call)

@@ -2,10 +2,12 @@
 /*
  * Every file of a checked module is compiled with this header first. It sends
  * the module's calls to the checker module. Only the linker's symbols change,
- * and no kernel header is included, so the module's source means what it did.
+ * and no declaration is included, so the module's source means what it did.
  */
 #ifndef RC1000_REDIRECT_H
 #define RC1000_REDIRECT_H
+
+#include <generated/autoconf.h>
 
 #define RC1000_PRAGMA(text)	_Pragma(#text)
 #define RC1000_ALIAS(name, to)	RC1000_PRAGMA(redefine_extname name rc1000_checked_##to)
