@@ -149,7 +149,8 @@ foreach(file IN LISTS modules)
   endif()
 endforeach()
 
-set_tests_properties(Program.linux Program.linux_devices Program.firefox SlowProgram.firefox
+set_tests_properties(Program.linux SlowProgram.linux Program.uml SlowProgram.uml Program.firefox
+  SlowProgram.firefox
   PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
 
 # The longest start first, so that no core is left idle at the end.

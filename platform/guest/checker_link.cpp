@@ -88,11 +88,11 @@ void CheckerLink::choose_delay() {
   const bool sleeps = page_->can_sleep != 0;
   const Picoseconds delay = std::min(chosen->duration, sleeps ? kLongestSleep : kLongestSpin);
   page_->delay_ns = delay / RC1000_NS;
-  schedule.explain(*chosen, delay,
-                   fmt::format("{} was {} for {} {} the call at {}",
-                               call.is_in_handler ? "the handler" : "a task",
-                               sleeps ? "preempted" : "delayed", format_time(delay),
-                               is_before ? "before" : "after", site_of(call)));
+  schedule.explain(
+      *chosen, delay,
+      fmt::format("{} was {} for {} {} the call at {}",
+                  call.is_in_handler ? "the handler" : "a task", sleeps ? "preempted" : "delayed",
+                  format_time(delay), is_before ? "before" : "after", site_of(call)));
 }
 
 Cause CheckerLink::record_call(const char* name, const GuestMemory::Range& range) {

@@ -25,7 +25,8 @@ constexpr std::pair<Rule, const char*> kLinuxFixes[] = {
      "map the buffer in the other direction or as DMA_BIDIRECTIONAL, or reverse the transfer"},
     {Rule::kDmaWrongDevice, "map or allocate the memory for the device that uses it"},
     {Rule::kMissingSync,
-     "call dma_sync_single_for_cpu() or dma_sync_sg_for_cpu() before accessing a mapped buffer, and "
+     "call dma_sync_single_for_cpu() or dma_sync_sg_for_cpu() before accessing a mapped buffer, "
+     "and "
      "the sync for the device afterwards"},
     {Rule::kLeak, "release it in remove() and after a failed probe(), or use a managed call"},
     {Rule::kNoDesign, "clear FPGA_RESET first"}};

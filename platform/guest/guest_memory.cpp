@@ -114,11 +114,10 @@ void GuestMemory::flag_unknown(const Range& range, const char* verb) {
        {Rule::kBadCall,
         fmt::format("a range of {} bytes is {}, but its bus address {:#010x} {}", range.bytes, verb,
                     range.address,
-                    live.empty()
-                        ? explain_unmapped(*range.device, range.address).reason
-                        : fmt::format("is at offset {} of {}, which has {} bytes",
-                                      range.address - live[0]->address, live[0]->title(),
-                                      live[0]->bytes)),
+                    live.empty() ? explain_unmapped(*range.device, range.address).reason
+                                 : fmt::format("is at offset {} of {}, which has {} bytes",
+                                               range.address - live[0]->address, live[0]->title(),
+                                               live[0]->bytes)),
         "", range.call, "use the device, the address and the size of the mapping, while it lasts"});
 }
 
@@ -231,7 +230,7 @@ std::optional<pci::AbortInfo> GuestMemory::access_error(const tlm::tlm_generic_p
     if (entry == nullptr) return explain_unmapped(device, at);
     // Only the entries of one scatterlist may be used as one.
     if (previous != nullptr && entry != previous &&
- (entry->is_coherent || entry->call.line != previous->call.line))
+        (entry->is_coherent || entry->call.line != previous->call.line))
       return pci::AbortInfo{false, Rule::kDmaUnmapped, "runs past the end of " + previous->title()};
     if (entry->device != &device) {
       return pci::AbortInfo{

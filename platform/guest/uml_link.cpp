@@ -79,7 +79,8 @@ void UmlLink::handle(GuestBus& bus, const rc1000_uml_request& request) {
   if (operation == RC1000_UML_ADVANCE) return advance(bus, request.value * RC1000_NS);
   if (!is_log) note_progress(bus);
 
-  const bool is_config = operation == RC1000_UML_CONFIG_READ || operation == RC1000_UML_CONFIG_WRITE;
+  const bool is_config =
+      operation == RC1000_UML_CONFIG_READ || operation == RC1000_UML_CONFIG_WRITE;
   const bool writes = operation == RC1000_UML_WRITE || operation == RC1000_UML_CONFIG_WRITE;
   if (is_config || writes || operation == RC1000_UML_READ) {
     if (!std::has_single_bit(request.bytes) || request.bytes > sizeof request.value)
@@ -148,9 +149,8 @@ void UmlLink::reply(GuestBus& bus, std::uint64_t value, std::string_view data) {
       std::min(bus.next_activity().value_or(kForever), bus.time() + kLongestFreeRun);
   const rc1000_uml_reply message{time_ns, (next - 1) / RC1000_NS, value, levels,
                                  static_cast<std::uint32_t>(interrupt_latency_ / RC1000_NS)};
-  has_disconnected_ =
-      !socket_.send({reinterpret_cast<const char*>(&message), sizeof message}) ||
-      !socket_.send(data);
+  has_disconnected_ = !socket_.send({reinterpret_cast<const char*>(&message), sizeof message}) ||
+                      !socket_.send(data);
 }
 
 }  // namespace rc1000::platform

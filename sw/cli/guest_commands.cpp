@@ -104,7 +104,8 @@ class GuestCommand {
                "Copy this file or folder to /work, where the command runs");
     add_option(command, "--fetch", fetches_, "FILE",
                "Copy the file of this name back from /work, also after a failure");
-    add_option(command, "--kernel", kernel_, "FILE", kIsQemu ? "A bzImage for x86-64" : "A kernel from `guest.sh uml`");
+    add_option(command, "--kernel", kernel_, "FILE",
+               kIsQemu ? "A bzImage for x86-64" : "A kernel from `guest.sh uml`");
     add_option(command, "--initramfs", initramfs_, "FILE",
                "A root with BusyBox, or a shell and the usual tools");
     add_option(command, "--append", appended_, "TEXT",
@@ -140,9 +141,8 @@ class GuestCommand {
     request.settings = settings_.parse();
     recording_.apply_to(request.settings);
     request.qemu = qemu_.value_or("qemu-system-x86_64");
-    request.ram_bytes =
-        parse_between("--memory", memory_.value_or("512MiB"), kSize,
- kIsQemu ? "256MiB" : "64MiB", kIsQemu ? "64GiB" : "3GiB");
+    request.ram_bytes = parse_between("--memory", memory_.value_or("512MiB"), kSize,
+                                      kIsQemu ? "256MiB" : "64MiB", kIsQemu ? "64GiB" : "3GiB");
     request.kernel_arguments = kernel_arguments_for(appended_, request.settings);
     request.modules = {modules_.begin(), modules_.end()};
     request.files = with_different_names("--file", files_);

@@ -130,7 +130,8 @@ std::string describe_exit(const char* program, int status) {
     return fmt::format("{} has died of signal {} ({})", program, WTERMSIG(status),
                        strsignal(WTERMSIG(status)));
   }
-  return status != 0 ? fmt::format("{} has failed with status {}", program, WEXITSTATUS(status)) : "";
+  return status != 0 ? fmt::format("{} has failed with status {}", program, WEXITSTATUS(status))
+                     : "";
 }
 
 GuestResult run_guest(const GuestRequest& request, Observer& observer) {

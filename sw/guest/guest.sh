@@ -96,7 +96,7 @@ uml() {
   "${make[@]}" KCONFIG_ALLCONFIG=rc1000.config allnoconfig
   ! grep ^CONFIG "$tree/rc1000.config" | grep -vxFf "$tree/.config" >&2 ||
     fail "this version of Linux does not accept the options above"
-  KCFLAGS='' "${make[@]}" KASAN_SANITIZE=n all # KASAN checks only the modules
+  KCFLAGS=-w "${make[@]}" KASAN_SANITIZE=n all # KASAN checks only the modules
 
   rm -rf "$guest/root" "$guest/initramfs.cpio"
   mkdir -p "$headers" "$guest/root/usr/lib/linux-kbuild"

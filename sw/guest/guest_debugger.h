@@ -29,7 +29,8 @@ class GuestDebugger {
 
   void add_section(const std::filesystem::path& module, const std::string& name,
                    std::uint64_t address);
-  // Writes the script, and says how to use it. `attach` are gdb's commands to connect. Throws Error.
+  // Writes the script, and says how to use it. `attach` are gdb's commands to connect. Throws
+  // Error.
   void invite(const std::filesystem::path& kernel_symbols, const std::string& attach);
   // Answers a request for a dump, if there is one.
   void serve(const std::function<std::vector<std::string>()>& dump) const;

@@ -45,7 +45,7 @@ struct GuestRequest {
   Path initramfs;
   std::uint64_t ram_bytes;
   std::vector<std::string> kernel_arguments;  // the user's, and the driver's settings
-  std::vector<Path> modules;  // files, and folders to build
+  std::vector<Path> modules;                  // files, and folders to build
   // `files` are copied into the guest's working folder, and `fetches` are copied back from it.
   // There, a file has the name that name_in_guest() returns, which must be unique in its list.
   std::vector<Path> files;

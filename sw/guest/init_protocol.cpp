@@ -27,7 +27,8 @@ void InitProtocol::handle_line(const std::string& line, const std::function<void
   } else if (verb == "section" && debugger_ != nullptr && number < modules_.size()) {
     std::string name;
     std::uint64_t address = 0;
-    if (words >> name >> std::hex >> address) debugger_->add_section(modules_[number].file, name, address);
+    if (words >> name >> std::hex >> address)
+      debugger_->add_section(modules_[number].file, name, address);
   } else if (verb == "file") {
     fetched_bytes_.emplace_back(number);
   } else if (verb == "missing") {

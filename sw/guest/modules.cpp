@@ -35,9 +35,10 @@ std::vector<std::string> build_folder(const GuestRequest& request, const fs::pat
   }
   ProcessPool pool;
   const fs::path list = pool.folder() / "modules";
-  pool.start({"bash", platform::library_folder() / RC1000_LIB_TO_DATA "/rc1000/kernel/build_module.sh",
-              guest, absolute(folder), module_cache(), "checked"},
-             list, pool.log());
+  pool.start(
+      {"bash", platform::library_folder() / RC1000_LIB_TO_DATA "/rc1000/kernel/build_module.sh",
+       guest, absolute(folder), module_cache(), "checked"},
+      list, pool.log());
   std::optional<ProcessPool::Ended> ended;
   while (!ended) ended = pool.wait(std::chrono::seconds(1));
   observer.log(read_file(pool.log()));

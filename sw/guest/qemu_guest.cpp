@@ -72,7 +72,8 @@ std::vector<std::string> QemuGuest::command() const {
   if (monitor_) add(monitor_->arguments());
   if (!request_.fetches.empty() || monitor_) {
     add({"-drive",
-         fmt::format("id=disk,if=none,format=raw,file.locking=off,file=/dev/fd/{}", parts_.disk.number()),
+         fmt::format("id=disk,if=none,format=raw,file.locking=off,file=/dev/fd/{}",
+                     parts_.disk.number()),
          "-device", "nvme,drive=disk,serial=rc1000,addr=3"});
   }
   return words;

@@ -33,14 +33,11 @@ QemuMonitor::~QemuMonitor() {
 }
 
 std::vector<std::string> QemuMonitor::arguments() const {
-  return {"-chardev",
-          fmt::format("socket,id=gdb,path={},server=on,wait=off", escaped(stub_, ",", ',')),
-          "-gdb",
-          "chardev:gdb",
-          "-chardev",
-          fmt::format("socket,id=monitor,fd={}", monitor_.far_end()),
-          "-mon",
-          "monitor,mode=control"};
+  return {
+      "-chardev", fmt::format("socket,id=gdb,path={},server=on,wait=off", escaped(stub_, ",", ',')),
+      "-gdb",     "chardev:gdb",
+      "-chardev", fmt::format("socket,id=monitor,fd={}", monitor_.far_end()),
+      "-mon",     "monitor,mode=control"};
 }
 
 // The monitor replies only once the CPU has stopped, and the CPU cannot stop during an access to

@@ -32,17 +32,18 @@ static int fail(const char* what) {
 
 int main(int argc, char** argv) {
   struct rc1000_crypt request = {.data = (uintptr_t)buffer};
-  if (argc == 3) request.key_bytes = read_hex(argv[1], request.key, sizeof request.key);
+  if (argc == 3 || argc == 4)
+    request.key_bytes = read_hex(argv[1], request.key, sizeof request.key);
   if (request.key_bytes < 16 || request.key_bytes % 8 != 0 ||
       read_hex(argv[2], request.counter, sizeof request.counter) != sizeof request.counter) {
     fputs(
-        "Usage: rc1000-crypt KEY IV <IN >OUT\n"
-        "KEY is 32, 48 or 64 hex digits, and IV is 32.\n",
+        "Usage: rc1000-crypt KEY IV [DEVICE] <IN >OUT\n"
+        "KEY is 32, 48 or 64 hex digits, and IV is 32. The default DEVICE is /dev/rc1000-0.\n",
         stderr);
     return 2;
   }
 
-  const char* path = "/dev/rc1000-0";
+  const char* path = argc == 4 ? argv[3] : "/dev/rc1000-0";
   const int card = open(path, O_RDWR);
   if (card < 0) return fail(path);
   while ((request.bytes = fread(buffer, 1, sizeof buffer, stdin)) > 0) {

@@ -58,6 +58,7 @@ class UmlGuest final : public VirtualMachine, private platform::UmlLink::Peer {
 };
 
 // A task that is blocked for a minute causes a panic, which prints its stack and ends the run.
+// The ciphers' self-tests would take most of a run, and would warn of each injected fault.
 std::vector<std::string> UmlGuest::command() const {
   std::vector<std::string> words = {absolute(request_.kernel),
                                     "quiet",
@@ -70,6 +71,7 @@ std::vector<std::string> UmlGuest::command() const {
                                     "con=null",
                                     "norandmaps",
                                     "kasan_multi_shot",
+                                    "cryptomgr.notests=1",
                                     "dma_debug_entries=4096",
                                     "sysctl.kernel.hung_task_panic=1"};
   words.insert(words.end(), request_.kernel_arguments.begin(), request_.kernel_arguments.end());
@@ -106,7 +108,8 @@ std::optional<InitProtocol::Result> UmlGuest::run(const std::function<void()>& s
     if (!link_.has_connected()) {
       parts_.observer.log(read_file(path_of_descriptor(messages)));
       failure_ = fmt::format(
-          "{} has not started; it must come from `guest.sh uml`, and needs permission to use ptrace",
+          "{} has not started; it must come from `guest.sh uml`, and needs permission to use "
+          "ptrace",
           request_.kernel.string());
     }
   }

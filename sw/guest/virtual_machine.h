@@ -25,8 +25,8 @@ class VirtualMachine {
   virtual ~VirtualMachine() = default;
 
   virtual platform::Transport& transport() = 0;
-  // Starts the guest's process, calls `simulate`, and ends the process. Returns nothing if the guest
-  // has not finished. Throws Error.
+  // Starts the guest's process, calls `simulate`, and ends the process. Returns nothing if the
+  // guest has not finished. Throws Error.
   virtual std::optional<InitProtocol::Result> run(const std::function<void()>& simulate) = 0;
   // After run() has returned nothing: how the process has failed, or "" if only the guest has.
   virtual std::string process_failure() const = 0;

@@ -111,8 +111,8 @@ std::vector<std::string> command_of(const traces::Trace& trace) {
         trace.path(), trace.about("program"));
   }
   // Only these commands are recorded without a secret, and none of them names an output.
-  const bool is_complete = std::ranges::count(std::array{"run", "compare", "bench", "uml"},
-                                              words.front()) > 0;
+  const bool is_complete =
+      std::ranges::count(std::array{"run", "compare", "bench", "uml"}, words.front()) > 0;
   words.insert(words.begin(), "rc1000");
   if (!is_complete || std::ranges::any_of(words, [](const std::string& word) {
         return word.find(kRedacted) != std::string::npos;
@@ -136,7 +136,8 @@ ReplayResult replay(const traces::Trace& trace, const ReplayRequest& request) {
   const std::vector<std::string> recorded = traces::arguments_of(trace);
   if (!recorded.empty() && recorded.front() == "qemu")
     throw bad_input(
-        "a run under QEMU cannot be repeated, because its timing is not simulated; use `rc1000 uml`");
+        "a run under QEMU cannot be repeated, because its timing is not simulated; use `rc1000 "
+        "uml`");
   jobs::check_program(request.command.front(), request.settings);
 
   const ProcessPool temporary;

@@ -14,23 +14,27 @@ import time
 import unittest
 from pathlib import Path
 
+from guest_cases import CheckedModules, ShippedModule
+from guests import (
+    BROKEN,
+    CARD,
+    CRYPT,
+    DRIVER,
+    GUEST,
+    NO_SELF_TESTS,
+    SELF_TEST,
+    TAINT,
+    GuestTest,
+    set_up_guest,
+)
 from harness import BUILD, IV, KEY, PROGRAM, ROOT, ProgramTest, blocks_of, openssl, slow
 from readers import Wave, column
 
-GUEST = BUILD / "guest"
-DRIVER = (f"--module={GUEST}/rc1000.ko", f"--file={GUEST}/rc1000-crypt")
-NO_SELF_TESTS = "--append=cryptomgr.notests=1"
-CRYPT = f"rc1000-crypt {KEY} {IV}"
-CARD = "/sys/bus/pci/devices/0000:00:04.0"
-SELF_TEST = "grep -A4 ctr-aes-rc1000 /proc/crypto | grep -c 'selftest *: passed'"
-TAINT = "cat /proc/sys/kernel/tainted"
-ONLY_OUT_OF_TREE_AND_UNSIGNED = str(1 << 12 | 1 << 13)  # no warning and no oops
 MINIMAL_MODULE = b'#include <linux/module.h>\n#include <rc1000/card.h>\nMODULE_LICENSE("GPL");\n'
 
 
 def setUpModule():
-    if not (GUEST / "rc1000.ko").exists() or not shutil.which("qemu-system-x86_64"):
-        raise unittest.SkipTest("there is no guest; `./dev linux-demo` makes one")
+    set_up_guest("qemu")
 
 
 def is_running(process):
@@ -40,79 +44,7 @@ def is_running(process):
         return False
 
 
-class GuestTest(ProgramTest):
-    def guest(self, script, *options):
-        self.write("script", script.encode())
-        return self.rc1000("qemu", "--timeout=300s", "--file=script", *options, "sh", "script")
-
-    def words(self, script, *options):
-        """Runs a script, which stops at its first failure, and returns the words printed."""
-        result = self.guest("set -e\n" + script, *options)
-        self.assertEqual(result.returncode, 0, result.stderr.decode())
-        self.errors = result.stderr.decode()
-        return result.stdout.decode().split()
-
-    def job(self, name, size, key=KEY):
-        """Writes an input and OpenSSL's output. Returns a command that checks the card on them."""
-        data = random.Random(name).randbytes(size)
-        (self.folder / "data").mkdir(exist_ok=True)
-        self.write(f"data/{name}.in", data)
-        self.write(f"data/{name}.out", openssl(data, key))
-        return (
-            f"rc1000-crypt {key} {IV} <data/{name}.in >{name} && cmp {name} data/{name}.out || exit"
-        )
-
-    def start(self, *options, timeout="--timeout=300s", **streams):
-        command = [PROGRAM, "qemu", timeout, *options]
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **streams}
-        process = self.enterContext(subprocess.Popen(command, cwd=self.folder, **pipes))
-        self.addCleanup(process.kill)
-        return process
-
-
-class Driver(GuestTest):
-    def test_every_size_and_key_is_correct_alone_concurrently_and_after_a_reload(self):
-        sizes = (0, 1, 16, 17, 4096, 4097, 16_385, 100_003, (16 << 20) + 21)
-        keys = (KEY, KEY + KEY[:16], KEY + KEY[::-1])
-        jobs = [self.job(f"s{n}", n, keys[i % 3]) for i, n in enumerate(sizes)]
-        first, second = self.job("a", 1 << 20), self.job("b", 300_001, keys[2])
-        script = f"""
-            {SELF_TEST}
-            awk '/rc1000/ {{ print ($2 > 100) }}' /proc/interrupts
-            {"; ".join(jobs)}
-            (for i in 1 2 3; do {first}; done) & one=$!
-            (for i in 1 2 3 4 5 6; do {second}; done) & two=$!
-            wait $one; wait $two
-            rmmod rc1000
-            [ ! -e /dev/rc1000-0 ]; grep -c rc1000 /proc/crypto /proc/interrupts -h || true
-            insmod /modules/rc1000.ko
-            {second}; {SELF_TEST}; {TAINT}"""
-        words = self.words(script, *DRIVER, "--file=data", "--set=check.all=abort")
-        self.assertEqual(words, ["1", "1", "0", "0", "1", ONLY_OUT_OF_TREE_AND_UNSIGNED])
-
-    def test_the_counter_carries_and_a_killed_job_or_an_unbound_card_does_no_harm(self):
-        counter = "0123456789abcdeffffffffffffffe00"
-        self.write("zeros", bytes(40_000))
-        self.shell(f"openssl enc -aes-128-ctr -K {KEY} -iv {counter} -in zeros -out carried")
-        script = f"""
-            rc1000-crypt {KEY} {counter} <zeros | cmp - carried
-            begin_a_long_job() {{
-              before=$(grep rc1000 /proc/interrupts)
-              {CRYPT} </dev/zero >/dev/null &
-              while [ "$before" = "$(grep rc1000 /proc/interrupts)" ]; do :; done
-            }}
-            begin_a_long_job; kill -9 $!; wait
-            {self.job("a", 50_000)}
-            begin_a_long_job
-            echo 0000:00:04.0 >{CARD}/driver/unbind
-            wait $! || echo $?
-            echo 0000:00:04.0 >/sys/bus/pci/drivers/rc1000/bind
-            {self.job("b", 50_000)}; {TAINT}"""
-        files = ("--file=data", "--file=zeros", "--file=carried")
-        words = self.words(script, *DRIVER, *files, NO_SELF_TESTS)
-        self.assertEqual(words, ["1", ONLY_OUT_OF_TREE_AND_UNSIGNED])
-        self.assertIn("/dev/rc1000-0: No such device", self.errors)
-
+class Driver(ShippedModule, GuestTest):
     def test_both_interfaces_accept_unaligned_buffers_and_fall_back_to_the_cpu_after_removal(self):
         stream = self.shell(
             f"head -c 10001 /dev/zero | openssl enc -aes-128-ctr "
@@ -134,7 +66,7 @@ class Driver(GuestTest):
         words = self.words(script, *DRIVER, *modules, *removal, f"--file={BUILD}/bin/guest_calls")
         errors = [errno.EFAULT] * 3 + [errno.EINVAL] * 2 + [errno.EFAULT, 0]
         self.assertEqual(list(map(int, words[:11])), [1, 4, 7, *errors, 626])  # blocks
-        self.assertTrue(words[11:] == [*[buffer] * 4, ONLY_OUT_OF_TREE_AND_UNSIGNED], self.errors)
+        self.assertTrue(words[11:] == [*[buffer] * 4, "0"], self.errors)
         self.assertIn("/dev/rc1000-0: No such device", self.errors)
 
     def test_settings_a_smaller_design_and_bounce_buffers_apply_and_are_recorded(self):
@@ -164,58 +96,17 @@ class Driver(GuestTest):
         )
         self.succeed("trace", "report", "run.db")
 
-    def test_another_cipher_gets_a_device_node_and_is_not_registered_as_aes(self):
-        self.write("in", bytes(range(250)) * 40)
-        self.succeed("run", "--design=rc6", "--in=in", "--out=rc6", "--key", KEY, "--iv", IV)
-        script = f"{CRYPT} <in | cmp - rc6; grep -c rc1000 /proc/crypto || true"
-        options = ("--design=rc6", "--fidelity=pin", "--file=in", "--file=rc6")
-        self.assertEqual(self.words(script, *DRIVER, *options), ["0"])
 
-
-class Faults(GuestTest):
-    def test_a_dma_that_keeps_failing_is_an_error_with_no_oops_and_the_next_job_is_right(self):
-        # Each fault is injected into the first attempt and its three retries.
-        for fault, error in (("master_abort", "Input/output error"), ("dma_stall", "timed out")):
-            script = f"echo x | {CRYPT} || echo $?; {self.job('a', 70_000)}; {TAINT}"
-            options = (f"--set=fault.{fault}=100%", "--set=fault.limit=4", NO_SELF_TESTS)
-            words = self.words(
-                script, *DRIVER, "--file=data", *options, "--append=rc1000.timeout_ms=300"
-            )
-            self.assertEqual(words, ["1", ONLY_OUT_OF_TREE_AND_UNSIGNED])
-            self.assertRegex(self.errors, f"rc1000-crypt: /dev/rc1000-0: .*{error}")
-
-    def test_transient_faults_of_every_kind_are_recovered_from(self):
-        kinds = ["master_abort", "target_abort", "parity_error", "retry_storm", "dma_stall"]
-        kinds += ["lost_interrupt", "late_interrupt", "spurious_interrupt", "slow_grant"]
-        faults = [f"--set=fault.{kind}=20%" for kind in kinds]
-        options = (
-            "--set=fault.limit=3",
-            "--set=driver.retries=20",
-            "--append=rc1000.timeout_ms=300",
-        )
-        script = f"{SELF_TEST}; {self.job('a', 1 << 20)}; {TAINT}"
-        words = self.words(script, *DRIVER, "--file=data", *faults, *options)
-        self.assertEqual(words, ["1", ONLY_OUT_OF_TREE_AND_UNSIGNED])
-        self.assertEqual(set(re.findall(r"fault\.(\w+) was injected", self.errors)), set(kinds))
-
-    def test_each_mistake_of_the_broken_module_is_explained_and_fails_the_run(self):
-        rules = {
-            "none": None,
-            "no-master": "dma-without-bus-mastering",
-            "virtual-address": "dma-unmapped",
-            "no-bank": "bank-not-owned",
-            "no-acknowledge": "interrupt-not-acknowledged",
-        }
-        script = f"""
-            for m in {" ".join(rules)}; do
-              insmod broken.ko mistake=$m; rmmod broken
-            done; echo >out"""
-        result = self.guest(script, f"--file={GUEST}/broken.ko", "--fetch=out")
-        self.assertEqual((result.returncode, self.files()), (1, ["out", "script"]))
+class Checker(CheckedModules, GuestTest):
+    def test_a_prebuilt_module_runs_with_a_note_and_has_the_cards_rules(self):
+        script = "rmmod broken; insmod /modules/broken.ko mistake=after-unmap"
+        result = self.guest(script, f"--module={GUEST}/broken.ko")
         errors = result.stderr.decode()
-        self.assertEqual(re.findall(r"\[([a-z-]+), the guest's", errors), list(rules.values())[1:])
-        self.assertIn("call pci_set_master() first", errors)
-        self.assertEqual(errors.count("DMA ended in a master abort"), 1)
+        self.assertIn("broken.ko is prebuilt, so its accesses have no source lines", errors)
+        self.assertEqual(
+            (result.returncode, re.findall(r"\[([a-z-]+), (.*)\]", errors)),
+            (1, [("dma-without-bus-mastering", "the guest's write to DMACSR0")]),
+        )
 
     def test_a_rule_that_aborts_stops_the_guest_immediately(self):
         result = self.guest("echo late", f"--module={GUEST}/broken.ko", "--set=check.all=abort")
@@ -362,34 +253,49 @@ class Command(GuestTest):
         self.assertEqual((process.wait(60), termios.tcgetattr(theirs)), (5, modes))
         self.assertIn(b"42", self.succeed("qemu", input=b"echo $((6 * 7))").stdout)
 
-    def test_gdb_has_the_modules_line_numbers_and_stops_at_a_diagnostic(self):
+    def test_gdb_has_lines_and_names_reads_without_effect_and_stops_at_a_diagnostic(self):
         rebind = (
             "echo no-master >/sys/module/broken/parameters/mistake; "
             "cd /sys/bus/pci/drivers/broken; echo 0000:00:04.0 >unbind; echo 0000:00:04.0 >bind"
         )
         process = self.start(
-            f"--module={GUEST}/broken.ko",
+            f"--module={BROKEN}",
             "--append=broken.mistake=none",
+            "--trace=run.db",
             "--gdb=a,b.gdb",
             "--run",
             rebind,
         )
         self.assertTrue(any(b"gdb -x a,b.gdb" in line for line in process.stderr))
-        steps = "-ex 'break broken_probe' -ex continue -ex continue -ex backtrace -ex detach"
+        # No register is at the second offset, so a read by the guest would be a violation.
+        steps = (
+            "-ex 'break broken_copy' -ex continue -ex 'x/wx card->board' "
+            "-ex 'x/wx card->board + 0xff0' -ex rc1000-dump -ex delete -ex continue "
+            "-ex backtrace -ex detach"
+        )
         text = self.shell(f"timeout 100 gdb -batch -nx -x a,b.gdb {steps}")
         self.assertRegex(
-            text, r"(?s)Breakpoint 1, broken_probe .*SIGINT.*broken_copy .*broken.c:\d+"
+            text,
+            r"(?s)Breakpoint 1, broken_copy .*:\s0x4b314352\n.*bank 0 is the host's.*"
+            r"SIGINT.*broken_copy .*broken.c:\d+.* in local_pci_probe \(\)",
         )
-        self.assertEqual((process.wait(60), self.files()), (1, ["a,b.gdb"]))
+        errors = process.stderr.read().decode()
+        self.assertEqual(re.findall(r"\[([a-z-]+), ", errors), ["dma-without-bus-mastering"])
+        self.assertEqual((process.wait(60), self.files()), (1, ["a,b.gdb", "run.db"]))
+        query = "SELECT count(*) FROM transactions WHERE kind = 'register' AND name = 'ID'"
+        self.assertEqual(column(self.folder / "run.db", query), [0])
 
     def test_the_commands_in_linux_md_print_the_documented_output(self):
         (self.folder / "build").symlink_to(BUILD)
-        self.follow((ROOT / "docs/linux.md").read_text())
+        (self.folder / "drivers").symlink_to(ROOT / "drivers")
+        page = (ROOT / "docs/linux.md").read_text()
+        self.follow(re.sub(r"(?s)```console\n\$ rc1000 (uml|stress).*?```", "", page))
         self.run_examples_in_help("qemu")
 
     def test_the_documented_commands_build_a_module_and_attach_gdb(self):
-        build, debug = blocks_of("docs/linux.md")[1], blocks_of("docs/linux.md")[2]
-        (self.folder / "sw").symlink_to(ROOT / "sw")
+        build, debug = blocks_of("docs/linux.md")[2], blocks_of("docs/linux.md")[3]
+        for name in ("sw", "drivers"):
+            (self.folder / name).symlink_to(ROOT / name)
         guest = self.folder / "build/guest"
         guest.mkdir(parents=True)
         for part in GUEST.iterdir():
@@ -401,7 +307,6 @@ class Command(GuestTest):
         self.shell(build)
         self.assertIn(b"mine", self.succeed("qemu", f"--module={guest}/mine.ko", "lsmod").stdout)
 
-        (guest / "rc1000.ko").symlink_to(GUEST / "rc1000.ko")
         boot, attach = debug.splitlines()
         text = self.shell(
             f"""echo 'echo data | ./{CRYPT} | wc -c' | {boot} --timeout=300s >out &

@@ -67,7 +67,8 @@ class WithMockQemu(SecretsTest):
         files = self.files()
         for arguments, text in (
             ("--module=none.ko", "--module none.ko cannot be read"),
-            ("--module=.", "is not a regular file"),
+            ("--module=pipe", "is not a regular file"),
+            ("--module=.", "is a folder with no Kbuild"),
             ("--file=none", "none cannot be read"),
             ("--file=pipe", "neither a file nor a folder"),
             ("--file=large", "a fifth of --memory"),

@@ -27,7 +27,9 @@ class Mistakes(SdkTest):
         config = self.shell("rc1000 config")
         policies = dict(re.findall(r'^# ([a-z-]+) = "(fail|warn)"', config, re.MULTILINE))
         sources = {path.stem: path for path in (self.folder / "mistakes").glob("*.c*")}
-        self.assertEqual(sorted(sources), sorted(policies))
+        # drivers/linux/broken has the others.
+        in_linux = [rule for rule in policies if re.match("linux-|time-stands-still", rule)]
+        self.assertEqual(sorted([*sources, *in_linux]), sorted(policies))
         for rule, source in sources.items():
             with self.subTest(rule):
                 self.check_rule(rule, policies[rule], source.relative_to(self.folder))

@@ -38,9 +38,7 @@ class Card:
         first = self.memory.bus_address + at
         for n, flags in enumerate(descriptors):
             words = (first, 0, 16, first + 16 * (n + 1) | c.PLX9080_DMADPR_IN_PCI | flags)
-            self.memory.write(at + 16 * n, b"".join(
-                word.to_bytes(4, "little") for word in words
-            ))
+            self.memory.write(at + 16 * n, b"".join(word.to_bytes(4, "little") for word in words))
         self.plx.write32(c.PLX9080_DMAMODE0, c.PLX9080_DMAMODE_WIDTH | c.PLX9080_DMAMODE_CHAIN)
         self.plx.write32(c.PLX9080_DMADPR0, first | c.PLX9080_DMADPR_IN_PCI)
         self.plx.write8(c.PLX9080_DMACSR0, START)
