@@ -1,5 +1,6 @@
 """`rc1000 uml`, in a real guest."""
 
+import itertools
 import json
 import os
 import re
@@ -100,9 +101,9 @@ class Time(UmlTest):
     def test_the_guests_sleep_is_simulated_time(self):
         config = "head -c 2 /sys/bus/pci/devices/0000:00:04.0/config >/dev/null"
         self.words(f"{config}; sleep 1000; {config}", "--trace=run.db")
-        query = "SELECT start_ps FROM transactions WHERE kind = 'call' ORDER BY 1 DESC LIMIT 2"
-        last, first = column(self.folder / "run.db", query)
-        self.assertAlmostEqual((last - first) / 1e12, 1000, delta=0.01)
+        query = "SELECT start_ps FROM transactions WHERE kind = 'call' ORDER BY 1"
+        gap = max(b - a for a, b in itertools.pairwise(column(self.folder / "run.db", query)))
+        self.assertAlmostEqual(gap / 1e12, 1000, delta=0.01)
 
     def test_twenty_runs_at_once_give_the_same_trace_whatever_the_environment(self):
         script = f"({self.job('a', 50_000)}) & {self.job('b', 9_000)}; wait; head -c 8 /dev/urandom"

@@ -78,6 +78,7 @@ def test_peeking_takes_no_time_and_needs_neither_decoding_nor_the_bank(machine, 
     assert card.device.peek(c.RC1000_CARD_BAR_SRAM, 1, 1) == ord("a")
     assert card.device.peek(c.RC1000_CARD_BAR_BOARD, c.RC1000_BOARD_ID) == 0x4B314352
     assert card.device.peek(c.RC1000_CONFIG_SPACE, 0, 2) == c.RC1000_CARD_VENDOR_ID
+    assert card.device.peek(c.RC1000_CARD_BAR_BOARD, 0x800) == 0  # no register
     assert card.device.peek_sram(3 << 21, 4) == bytes(4)
     assert card.node.now() - before == card.node.setting("host.call_time")
     assert rules_of(machine) == []
@@ -85,7 +86,6 @@ def test_peeking_takes_no_time_and_needs_neither_decoding_nor_the_bank(machine, 
         (rc1000.NotFoundError, (1, 0)),
         (rc1000.ArgumentError, (0, 2)),
         (rc1000.ArgumentError, (0, 256)),
-        (rc1000.UnsupportedError, (c.RC1000_CARD_BAR_BOARD, 0x800)),
     ):
         pytest.raises(error, card.device.peek, *arguments)
     pytest.raises(rc1000.ArgumentError, card.device.peek_sram, (8 << 20) - 1, 2)
