@@ -4,14 +4,10 @@ import errno
 import gzip
 import os
 import pty
-import random
 import re
-import shutil
 import signal
-import subprocess
 import termios
 import time
-import unittest
 from pathlib import Path
 
 from guest_cases import CheckedModules, ShippedModule
@@ -27,7 +23,7 @@ from guests import (
     GuestTest,
     set_up_guest,
 )
-from harness import BUILD, IV, KEY, PROGRAM, ROOT, ProgramTest, blocks_of, openssl, slow
+from harness import BUILD, IV, KEY, ROOT, blocks_of, slow
 from readers import Wave, column
 
 MINIMAL_MODULE = b'#include <linux/module.h>\n#include <rc1000/card.h>\nMODULE_LICENSE("GPL");\n'
@@ -187,6 +183,7 @@ class Command(GuestTest):
         self.assert_failure(result, "--timeout")
         self.assertEqual(self.read("log"), b"stuck\n")
 
+    @slow
     def test_a_guest_that_does_not_finish_is_an_error_that_gives_the_cause(self):
         self.write("text.ko", b"text")
         self.write("zeros", bytes(150 << 20))
@@ -204,6 +201,7 @@ class Command(GuestTest):
             self.assert_failure(self.guest(script, *options), text)
         self.assert_failure(self.rc1000("qemu", "--timeout=1s", "sleep", "99"), "--timeout")
 
+    @slow
     def test_when_either_process_dies_the_other_ends_with_a_message(self):
         for target, number, status, text in (
             ("qemu", signal.SIGKILL, 1, "QEMU has died of signal 9"),
@@ -292,6 +290,7 @@ class Command(GuestTest):
         self.follow(re.sub(r"(?s)```console\n\$ rc1000 (uml|stress).*?```", "", page))
         self.run_examples_in_help("qemu")
 
+    @slow
     def test_the_documented_commands_build_a_module_and_attach_gdb(self):
         build, debug = blocks_of("docs/linux.md")[2], blocks_of("docs/linux.md")[3]
         for name in ("sw", "drivers"):

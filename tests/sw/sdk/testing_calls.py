@@ -87,8 +87,10 @@ def test_peeking_takes_no_time_and_needs_neither_decoding_nor_the_bank(machine, 
         (rc1000.ArgumentError, (0, 2)),
         (rc1000.ArgumentError, (0, 256)),
     ):
-        pytest.raises(error, card.device.peek, *arguments)
-    pytest.raises(rc1000.ArgumentError, card.device.peek_sram, (8 << 20) - 1, 2)
+        with pytest.raises(error):
+            card.device.peek(*arguments)
+    with pytest.raises(rc1000.ArgumentError):
+        card.device.peek_sram((8 << 20) - 1, 2)
 
 
 def test_peeking_does_not_take_the_status_byte(card):
@@ -111,7 +113,8 @@ def test_an_armed_fault_is_injected_once_after_the_skipped_opportunities(machine
     assert rules_of(machine) == ["fault-injected"]
     with pytest.raises(rc1000.ArgumentError, match="did you mean master_abort"):
         card.device.arm_fault("masterabort")
-    pytest.raises(rc1000.UnsupportedError, card.device.arm_fault, "gpu_watchdog")
+    with pytest.raises(rc1000.UnsupportedError):
+        card.device.arm_fault("gpu_watchdog")
 
 
 @pytest.mark.parametrize(("at", "end"), [(0, "an empty descriptor"), (4096 - 32, "the end of")])
@@ -131,7 +134,9 @@ def test_a_handler_that_never_acknowledges_is_reported_and_not_its_consequence(m
     with (
         card.node.create_completion() as done,
         card.device.irq_request(done.signal),
-        pytest.raises(rc1000.RuleError, match="still pending after .* likely result.*channel-busy"),
+        pytest.raises(
+            rc1000.RuleError, match=r"still pending after .* likely result.*channel-busy"
+        ),
     ):
         for _ in range(4):
             card.start(mode=mode)
@@ -164,7 +169,8 @@ def test_a_hang_says_who_cleared_the_bit(card, capfd):
     card.plx.write32(c.PLX9080_INTCSR, c.PLX9080_INTCSR_PCI_ENABLE | c.PLX9080_INTCSR_DMA0_ENABLE)
     card.node.start_thread(lambda: card.plx.write32(c.PLX9080_INTCSR, 0x100)).join()
     card.start(mode=c.PLX9080_DMAMODE_DONE_INTERRUPT | c.PLX9080_DMAMODE_INTERRUPT_TO_PCI)
-    pytest.raises(rc1000.DeadlockError, card.device.irq_wait)
+    with pytest.raises(rc1000.DeadlockError):
+        card.device.irq_wait()
     assert f"DMA0_ENABLE was last changed by thread1 at {__file__}:" in capfd.readouterr().err
 
 

@@ -6,7 +6,7 @@ import re
 import zlib
 
 from guests import BROKEN, CARD, CRYPT, DRIVER, NO_SELF_TESTS, SELF_TEST, SELF_TESTS, TAINT
-from harness import BUILD, IV, KEY, ROOT, openssl, slow
+from harness import BUILD, IV, KEY, ROOT, slow
 from readers import column
 
 # The rule that each mistake of drivers/linux/broken violates, in either guest.
