@@ -48,7 +48,8 @@ struct rc1000_guest_page {
   __u64 physical_address;
   __u64 bytes;
   __u64 pool;
-  __u32 direction; /* enum dma_data_direction */
+  __u64 scatterlist; /* identifies the list that the range is an entry of, or is 0 */
+  __u32 direction;   /* enum dma_data_direction */
   __u32 can_sleep;
   char text[RC1000_GUEST_TEXT_BYTES];
 
@@ -75,7 +76,7 @@ enum rc1000_uml_operation {
   RC1000_UML_INTERRUPT, /* the handlers of line `unit` are about to be called */
   RC1000_UML_OUTPUT,    /* to port `unit`; `bytes` bytes follow, and there is no reply */
   RC1000_UML_INPUT,     /* up to `bytes`; the reply's `value` says how many follow it */
-  RC1000_UML_PANIC
+  RC1000_UML_PANIC      /* a reply asks for the stacks of all tasks */
 };
 
 enum rc1000_uml_port {

@@ -131,6 +131,7 @@ void CheckerLink::handle_memory_event() {
                            direction_from_linux(page_->direction),
                            event == RC1000_GUEST_ALLOCATE || event == RC1000_GUEST_FREE,
                            page_->pool,
+                           page_->scatterlist,
                            {},
                            site != nullptr ? site->module : ""};
   if (const auto pool = pools_.find(range.pool); pool != pools_.end() && range.device == nullptr) {

@@ -55,7 +55,8 @@ GuestHost::GuestHost(const sc_core::sc_module_name& name, const Settings& settin
       checker_({transport, memory, lines_, devices_, calls_,
                 settings.number("host.bounce_buffers") != 0}),
       reports_(lines_, [this](Violation violation) {
-        if (violation.rule == Rule::kDeadlock) violation.state = device_states();
+        if (violation.rule == Rule::kDeadlock || violation.rule == Rule::kEndlessPoll)
+          violation.state = device_states();
         flag(recorder_, std::move(violation));
       }) {}
 
@@ -78,6 +79,12 @@ bool GuestHost::keep_running() {
   recorder_.tick();
   if (on_tick_) on_tick_();
   return !stopped_;
+}
+
+// The kernel would repeat this message for ever.
+std::string GuestHost::note_log_line(std::string_view line) {
+  if (line.starts_with("bad: scheduling from the idle thread")) stop();
+  return reports_.read_line(line);
 }
 
 // ---- Accesses
@@ -308,6 +315,7 @@ bool GuestHost::report_hang(Rule rule, const std::string& message) {
 
 bool GuestHost::expect_panic(Rule rule, const std::string& message) {
   if (recorder_.tolerates(rule)) return report_hang(rule, message);
+  for (const auto& [slot, device] : devices_) device->note_timeout();
   reports_.expect_panic({rule, message});
   return true;
 }

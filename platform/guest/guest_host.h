@@ -61,7 +61,7 @@ class GuestHost : public sc_core::sc_module, private GuestBus {
   Picoseconds time() const override;
   std::optional<Picoseconds> next_activity() const override;
   void run_until(Picoseconds end) override;
-  std::string note_log_line(std::string_view line) override { return reports_.read_line(line); }
+  std::string note_log_line(std::string_view line) override;
   void end_of_log() override { reports_.finish(); }
   bool report_hang(Rule rule, const std::string& message) override;
   bool expect_panic(Rule rule, const std::string& message) override;

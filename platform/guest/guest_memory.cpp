@@ -97,15 +97,25 @@ void GuestMemory::remove(const Range& range, bool syncs) {
 void GuestMemory::sync(const Range& range, bool is_for_cpu) {
   if (range.bytes == 0) return;
   bool is_mapped = false;
+  bool is_allowed = false;
   for (const Entry* entry : entries_over(range.address, 1)) {
     const std::uint64_t offset = range.address - entry->address;
     if (range.bytes > entry->bytes - offset || entry->device != range.device) continue;
     is_mapped = true;
+    is_allowed = is_allowed || entry->direction == range.direction ||
+                 entry->direction == RC1000_DMA_BIDIRECTIONAL;
     if (entry->mapping && is_for_cpu) entry->mapping->sync_for_cpu(offset, range.bytes, range.call);
     if (entry->mapping && !is_for_cpu)
       entry->mapping->sync_for_device(offset, range.bytes, range.call);
   }
-  if (!is_mapped) flag_unknown(range, "synced");
+  if (!is_mapped) return flag_unknown(range, "synced");
+  if (is_allowed) return;
+  const Entry& entry = *entries_over(range.address, 1).front();
+  flag(range.device->recorder(),
+       {Rule::kDmaDirection,
+        fmt::format("{} as {} is synced as {}", entry.title(), linux_name_of(entry.direction),
+                    linux_name_of(range.direction)),
+        "", range.call, "give the mapping's direction to each sync"});
 }
 
 void GuestMemory::flag_unknown(const Range& range, const char* verb) {
@@ -138,19 +148,25 @@ GuestMemory::Entries::iterator GuestMemory::end(Entries::iterator position, cons
 }
 
 void GuestMemory::end_as_leaks(const std::function<bool(const Entry&)>& is_left, const char* when) {
+  std::map<std::pair<std::string, std::string>, Range> leaks;  // by site and device
   for (auto position = live_.begin(); position != live_.end();) {
     const Entry& entry = position->second;
     if (!is_left(entry)) {
       ++position;
       continue;
     }
-    flag(entry.device->recorder(),
-         {Rule::kLeak,
-          fmt::format("the {} bytes that this line {} when {}", entry.bytes,
-                      entry.is_coherent ? "allocated are not freed" : "mapped are still mapped",
-                      when),
-          "", entry.call});
+    const auto [leak, is_first] =
+        leaks.try_emplace({site_of(entry.call), entry.device->name()}, entry);
+    if (!is_first) leak->second.bytes += entry.bytes;
     position = end(position, {.file = "the driver's removal"});
+  }
+  for (const auto& [key, leak] : leaks) {
+    flag(leak.device->recorder(),
+         {Rule::kLeak,
+          fmt::format("the {} bytes that this line {} when {}", leak.bytes,
+                      leak.is_coherent ? "allocated are not freed" : "mapped are still mapped",
+                      when),
+          "", leak.call});
   }
 }
 
@@ -230,7 +246,7 @@ std::optional<pci::AbortInfo> GuestMemory::access_error(const tlm::tlm_generic_p
     if (entry == nullptr) return explain_unmapped(device, at);
     // Only the entries of one scatterlist may be used as one.
     if (previous != nullptr && entry != previous &&
-        (entry->is_coherent || entry->call.line != previous->call.line))
+        (entry->scatterlist == 0 || entry->scatterlist != previous->scatterlist))
       return pci::AbortInfo{false, Rule::kDmaUnmapped, "runs past the end of " + previous->title()};
     if (entry->device != &device) {
       return pci::AbortInfo{

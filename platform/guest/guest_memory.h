@@ -26,7 +26,8 @@ class GuestMemory : public host::DmaTarget {
     std::uint64_t bytes;
     rc1000_dma_direction direction;
     bool is_coherent;
-    std::uint64_t pool;  // 0 unless it is a block of a pool
+    std::uint64_t pool;         // 0 unless it is a block of a pool
+    std::uint64_t scatterlist;  // 0 unless it is an entry of one
     Cause call;
     std::string module;
   };

@@ -29,9 +29,16 @@ constexpr Heading kHeadings[] = {
     {"INFO: trying to register non-static key.", Rule::kLinuxLocking,
      "lockdep: a lock has not been initialised"},
     {"INFO: task ", Rule::kDeadlock, "the task "},
+    {"watchdog: BUG: soft lockup - ", Rule::kEndlessPoll, "a loop never sleeps: "},
     {kWarningHeading, Rule::kLinuxWarning, ""},
     {"WARNING: ", Rule::kLinuxLocking, "lockdep: "},
     {"BUG: ", Rule::kLinuxWarning, "the kernel reports a bug: "},
+    {"Kernel panic - not syncing: Segfault with no mm", Rule::kLinuxWarning,
+     "the kernel dereferences a bad pointer"},
+    {"Kernel panic - not syncing: Kernel mode fault at", Rule::kLinuxWarning,
+     "the kernel dereferences a bad pointer,"},
+    {"Kernel panic - not syncing: Kernel mode signal 8", Rule::kLinuxWarning,
+     "the kernel divides by zero"},
     {kPanicHeading, Rule::kLinuxWarning, "the kernel panics: "}};
 
 std::string_view up_to(std::string_view text, std::string_view end) {
@@ -73,19 +80,23 @@ void KernelReports::start_if_heading(std::string_view line) {
   const auto* heading = std::ranges::find_if(
       kHeadings, [line](const Heading& one) { return line.starts_with(one.start); });
   if (heading == std::end(kHeadings)) return read_detail(line);
-  // These two reports end in a panic.
-  if (open_ && heading->start == kPanicHeading &&
-      (open_->is_hidden || !open_->has_stack || open_->violation.rule == Rule::kDeadlock)) {
+  // A forced panic, a BUG() and the reports of a hang all end in a panic.
+  if (open_ && (open_->is_hidden || (line.starts_with(kPanicHeading) && open_->ends_in_a_panic)))
     return;
-  }
   finish();
   std::string_view rest = line.substr(heading->start.size());
   if (heading->rule == Rule::kLinuxMemoryError) rest = up_to(rest, " in ");
   if (heading->rule == Rule::kLinuxSleepInAtomic) rest = up_to(up_to(rest, " at "), ": ");
+  // The address is also given as 0 if it is not canonical.
+  if (rest.starts_with(" addr 0x0,")) rest = " which is NULL or not an address";
+  rest = up_to(rest, ", ip 0x");
   if (rest.ends_with('.')) rest.remove_suffix(1);
   const bool is_warning = heading->start == kWarningHeading;
   open_ = {.violation = {heading->rule, is_warning ? "the kernel warns"
                                                    : fmt::format("{}{}", heading->label, rest)},
+           .ends_in_a_panic = heading->rule == Rule::kDeadlock ||
+                              heading->rule == Rule::kEndlessPoll ||
+                              line.starts_with("BUG: failure at"),
            .needs_detail = is_warning || heading->rule == Rule::kLinuxMemoryError};
 }
 

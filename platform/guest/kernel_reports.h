@@ -28,6 +28,7 @@ class KernelReports {
     Violation violation;
     bool has_stack = false;
     bool is_hidden = false;
+    bool ends_in_a_panic = false;
     bool needs_detail = false;         // the next line says what has happened
     const char* next_frame = nullptr;  // what the next frame of a module shows, as in "freed"
   };

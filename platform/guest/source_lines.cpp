@@ -27,14 +27,13 @@ std::optional<std::uint64_t> take_hex(std::string_view& text, std::string_view p
   return error == std::errc() ? std::optional(value) : std::nullopt;
 }
 
+// build_module.sh compiles in a tree of folders of this name.
 bool is_kernel_header(std::string_view file) {
-  return std::ranges::any_of(
-      std::initializer_list<std::string_view>{"include/linux/", "include/asm/",
-                                              "include/asm-generic/", "include/crypto/"},
-      [file](std::string_view folder) { return file.find(folder) != std::string_view::npos; });
+  const auto is_in = [file](std::string_view folder) { return file.find(folder) != file.npos; };
+  return !is_in("/_/") && (is_in("include/linux/") || is_in("/asm/") || is_in("/asm-generic/") ||
+                           is_in("include/crypto/") || is_in("include/vdso/"));
 }
 
-// build_module.sh compiles in a folder of this name.
 std::string name_in_module(std::string_view file) {
   constexpr std::string_view kTree = "/_/module/";
   const std::size_t at = file.rfind(kTree);
@@ -60,6 +59,18 @@ std::optional<Dwarf_Addr> address_of(Dwfl_Module* module, const KernelSymbol& wa
     best = start + wanted.offset;
   }
   return best;
+}
+
+// Whether this is a function such as `static inline u32 my_read()`, which does little more than
+// make the call at `line`. Its caller's line says more.
+bool is_accessor(Dwarf_Die& function, int line) {
+  constexpr int kMaxLinesBeforeCall = 3;
+  Dwarf_Attribute attribute{};
+  Dwarf_Word kind = 0;
+  int first_line = 0;
+  dwarf_formudata(dwarf_attr_integrate(&function, DW_AT_inline, &attribute), &kind);
+  return kind == DW_INL_declared_inlined && dwarf_decl_line(&function, &first_line) == 0 &&
+         line - first_line <= kMaxLinesBeforeCall;
 }
 
 // The address's own line, and then the call of each inline function around it.
@@ -90,8 +101,10 @@ std::vector<SourcePlace> places_of(Dwfl_Module* module, Dwarf_Addr address) {
       return value;
     };
     if (dwarf_tag(&scope) != DW_TAG_inlined_subroutine) continue;
-    if (const char* caller = dwarf_filesrc(files, number(DW_AT_call_file), nullptr, nullptr))
-      places.push_back({caller, static_cast<int>(number(DW_AT_call_line))});
+    const char* caller = dwarf_filesrc(files, number(DW_AT_call_file), nullptr, nullptr);
+    if (caller == nullptr) continue;
+    if (is_accessor(scope, places.back().line)) places.pop_back();
+    places.push_back({caller, static_cast<int>(number(DW_AT_call_line))});
   }
   return places;
 }

@@ -93,7 +93,8 @@ void UmlLink::handle(GuestBus& bus, const rc1000_uml_request& request) {
     bus.note_interrupt_taken(request.unit);
     reply(bus, 0);
   } else if (operation == RC1000_UML_PANIC) {
-    has_panicked_ = true;
+    has_panicked_ = !std::exchange(wants_stacks_, false);
+    if (!has_panicked_) reply(bus, 1);
   } else if (request.unit >= RC1000_UML_PORTS || request.bytes > RC1000_UML_MAX_DATA_BYTES) {
     throw unknown_kernel();
   } else {
@@ -126,8 +127,14 @@ void UmlLink::advance(GuestBus& bus, Picoseconds end) {
     spin_start_ = bus.time();
   }
   if (end > last_progress_ + kIdleLimit) {
-    bus.report_hang(Rule::kDeadlock, "the guest has made no access and no output for an hour");
+    constexpr const char* kMessage = "the guest has made no access and no output for an hour";
     note_progress(bus);
+    if (peer_.is_debugged()) {
+      bus.report_hang(Rule::kDeadlock, kMessage);
+    } else if (bus.expect_panic(Rule::kDeadlock, kMessage)) {
+      is_panic_forced_ = wants_stacks_ = true;
+      return peer_.force_panic();
+    }
   }
   bus.run_until(end);
   reply(bus, 0);

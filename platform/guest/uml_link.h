@@ -65,6 +65,7 @@ class UmlLink : public Transport {
   std::chrono::steady_clock::duration spin_{};
   Picoseconds spin_start_ = 0;
   bool is_panic_forced_ = false;
+  bool wants_stacks_ = false;
   bool has_panicked_ = false;
   bool has_disconnected_ = false;
 };

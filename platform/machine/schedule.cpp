@@ -29,6 +29,21 @@ void Schedule::start(const Settings& settings) {
   if (const char* file = std::getenv(kStressReportVariable))
     report_ = Descriptor(open(file, O_WRONLY | O_APPEND | O_CLOEXEC));
   is_surveying_ = report_ && !perturbs();
+  if (report_ || !perturbs()) return;
+  // Any later machine of the process may still reach a perturbation.
+  for (const auto& [event, one] : chosen_) has_occurred_.try_emplace(format_schedule({&one, 1}));
+  [[maybe_unused]] static const int kRegistered =
+      std::atexit([] { instance().warn_of_unreached_events(); });
+}
+
+void Schedule::warn_of_unreached_events() const {
+  const auto missed =
+      std::ranges::find(has_occurred_, false, &decltype(has_occurred_)::value_type::second);
+  if (missed == has_occurred_.end()) return;
+  fmt::print(stderr,
+             "rc1000: warning: the run did not reach {} of stress.schedule; if the program's lines "
+             "have moved, run `rc1000 stress` again\n",
+             missed->first);
 }
 
 void Schedule::finish() {
@@ -70,7 +85,9 @@ const Perturbation* Schedule::at(std::string_view kind, const Cause& cause,
   ++seen.count;
   if (is_surveying_ && (!is_concurrent || is_concurrent())) seen.note_concurrent();
   const auto found = chosen_.find({key, seen.count});
-  return found != chosen_.end() ? &found->second : nullptr;
+  if (found == chosen_.end()) return nullptr;
+  has_occurred_[format_schedule({&found->second, 1})] = true;
+  return &found->second;
 }
 
 void Schedule::explain(Perturbation applied, Picoseconds duration, const std::string& text,

@@ -86,10 +86,12 @@ class Schedule {
 
   Schedule() = default;
   void start(const Settings& settings);
+  void warn_of_unreached_events() const;
   void write(const Details& line) const { report_.write(line.json() + "\n"); }
 
   std::map<std::pair<Key, std::uint64_t>, Perturbation> chosen_;  // by key and occurrence
   std::map<Key, Opportunities> opportunities_;
+  std::map<std::string, bool> has_occurred_;  // by perturbation
   // By fault, device and node: the opportunities until an armed fault is injected, or 0.
   std::map<std::tuple<std::string, std::string, unsigned>, std::uint64_t> countdowns_;
   Descriptor report_;

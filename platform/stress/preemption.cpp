@@ -115,6 +115,11 @@ void Preemption::preempt(const Perturbation& chosen, const Call& call) {
   } else if (was_active && !has_active_device(caller)) {
     noted.device = "the device finished its work";
   }
+  for (const auto& [id, other] : callers_) {
+    if (&other != &caller && other.awaited != nullptr &&
+        name_of_call(other.function) == "rc1000_lock_acquire")
+      noted.others[thread_of(other.call)].waits_for_a_lock = true;
+  }
   explain(noted);
   self.preempted += now() - start;
 }
@@ -125,6 +130,7 @@ void Preemption::explain(const Pause& pause) const {
     std::vector<std::string> actions;
     if (!activity.registers.empty()) actions.push_back("wrote " + as_a_list(activity.registers));
     if (activity.has_signalled) actions.emplace_back("signalled a completion");
+    if (activity.waits_for_a_lock) actions.emplace_back("began to wait for a lock");
     if (!actions.empty()) events.push_back(thread + " " + as_a_list(actions));
   }
   if (events.empty() && pause.device != nullptr) events.emplace_back(pause.device);

@@ -39,6 +39,7 @@ class Preemption {
   struct Activity {
     std::vector<std::string> registers;  // that it wrote
     bool has_signalled = false;
+    bool waits_for_a_lock = false;
   };
   struct Pause {
     Perturbation chosen;

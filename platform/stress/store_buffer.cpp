@@ -13,7 +13,7 @@ namespace {
 // Only this much coherent memory is compared, the smallest allocations first.
 constexpr std::size_t kMaxComparedBytes = 128 << 10;
 constexpr std::size_t kStoreBytes = sizeof(std::uint32_t);
-// Unless a barrier waits for them, delayed stores arrive within this time.
+// Unless their thread waits for them, delayed stores arrive within this time.
 constexpr Picoseconds kLongestWithoutBarrier = 50 * RC1000_US;
 constexpr std::size_t kMaxOffsetsShown = 4;
 
@@ -65,15 +65,20 @@ void StoreBuffer::stopped() {
   }
 }
 
+// A thread may be preempted between two reordered stores, which lasts much longer. The variant
+// chooses whether that happens at this call, or at the next that follows further stores.
 void StoreBuffer::before_call(const Call& call) {
   if (delayed_ && now() >= delayed_->end) delayed_.reset();
   if (const auto stores = stores_.extract(&call.caller)) {
+    if (delayed_ && delayed_->owner == &call.caller && delayed_->chosen.variant % 4 == 1)
+      drain(call);
     const Perturbation* chosen = schedule_.at(
         perturb::kStores, call.cause, [&] { return preemption_.is_concurrent(call.caller); });
     if (chosen != nullptr && chosen->variant == 0) {
       preemption_.preempt(*chosen, call);
     } else if (chosen != nullptr && !delayed_) {
       delay_some(stores.mapped(), *chosen, call);
+      if (chosen->variant % 2 == 0) drain(call);
     }
   }
   if (delayed_ && std::ranges::count(kCallsThatDoNotOrder, name_of_call(call.caller.function)) == 0)

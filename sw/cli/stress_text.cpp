@@ -43,10 +43,10 @@ std::string diagnostics_of(const stress::RunResult& result) {
   for (const nlohmann::ordered_json& diagnostic : result.diagnostics) {
     const std::string severity = diagnostic.value("severity", "");
     text += labelled(severity + ":", {one_line(diagnostic)});
+    if (severity == "error" && diagnostic.contains("mend"))
+      text += labelled("fix:", {diagnostic.value("mend", "")});
     text += labelled("state:", diagnostic.value("state", std::vector<std::string>()));
-    if (severity != "error") continue;
-    if (diagnostic.contains("mend")) text += labelled("fix:", {diagnostic.value("mend", "")});
-    return text;
+    if (severity == "error") return text;
   }
   return text + labelled("printed:", result.last_lines);
 }

@@ -36,6 +36,7 @@ end_with() {
 load() {
   number=$1
   shift
+  echo 4096 >/proc/sys/kernel/tainted # so that Linux does not warn of an out-of-tree module
   insmod "$@" || end_with unloadable "$number"
 }
 

@@ -41,7 +41,10 @@ void InitProtocol::handle_line(const std::string& line, const std::function<void
     failure_ = fmt::format("the initramfs and the files do not fit in the guest; raise {}",
                            request_.labels.memory);
   } else if (verb == "unloadable" && number < modules_.size()) {
-    failure_ = fmt::format("the guest cannot load {}", modules_[number].file.string());
+    failure_ = fmt::format(
+        "the guest cannot load {}; its initialisation has failed, or it was not built for this "
+        "kernel",
+        modules_[number].file.filename().string());
   } else if (verb == "diskless") {
     failure_ = fmt::format(
         "the guest cannot write the files to fetch; its kernel needs the NVMe driver, built in or "

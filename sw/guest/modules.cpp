@@ -25,6 +25,7 @@ fs::path module_cache() {
 
 // The first file is the checker module.
 std::vector<std::string> build_folder(const GuestRequest& request, const fs::path& folder,
+                                      const std::vector<std::string>& symbol_lists,
                                       Observer& observer) {
   const fs::path guest = absolute(request.kernel).parent_path();
   if (!exists(folder / "Kbuild") && !exists(folder / "Makefile"))
@@ -35,10 +36,15 @@ std::vector<std::string> build_folder(const GuestRequest& request, const fs::pat
   }
   ProcessPool pool;
   const fs::path list = pool.folder() / "modules";
-  pool.start(
-      {"bash", platform::library_folder() / RC1000_LIB_TO_DATA "/rc1000/kernel/build_module.sh",
-       guest, absolute(folder), module_cache(), "checked"},
-      list, pool.log());
+  std::vector<std::string> command = {
+      "bash",
+      platform::library_folder() / RC1000_LIB_TO_DATA "/rc1000/kernel/build_module.sh",
+      guest,
+      absolute(folder),
+      module_cache(),
+      "checked"};
+  command.insert(command.end(), symbol_lists.begin(), symbol_lists.end());
+  pool.start(std::move(command), list, pool.log());
   std::optional<ProcessPool::Ended> ended;
   while (!ended) ended = pool.wait(std::chrono::seconds(1));
   observer.log(read_file(pool.log()));
@@ -49,21 +55,40 @@ std::vector<std::string> build_folder(const GuestRequest& request, const fs::pat
   return files;
 }
 
-bool is_part_of_linux(const fs::path& module) {
-  using namespace std::string_view_literals;
-  return read_file(module).find("\0intree=Y\0"sv) != std::string::npos;
+// The value of a key in the module's .modinfo section, or "".
+std::string module_information(const fs::path& module, const std::string& key) {
+  const std::string bytes = read_file(module);
+  const std::size_t at = bytes.find('\0' + key + '=');
+  return at == std::string::npos ? "" : bytes.c_str() + at + key.size() + 2;
+}
+
+// Moves the module at `index` to the end of `sorted`, after those that it depends on.
+void add_in_order(std::vector<Module>& sorted, std::vector<Module>& left, std::ptrdiff_t index) {
+  const Module module = left[index];
+  left.erase(left.begin() + index);
+  const std::string names = module_information(module.file, "depends");
+  for (const std::string_view name : split_list(names, ",")) {
+    const auto needed =
+        std::ranges::find(left, platform::module_name_of(name),
+                          [](const Module& one) { return platform::module_name_of(one.file); });
+    if (needed != left.end()) add_in_order(sorted, left, needed - left.begin());
+  }
+  sorted.push_back(module);
 }
 
 }  // namespace
 
 std::vector<Module> prepare_modules(const GuestRequest& request, Observer& observer) {
   std::vector<Module> modules;
+  std::vector<std::string> symbol_lists;
   for (const fs::path& path : request.modules) {
     if (!is_directory(path)) {
       modules.push_back({path, false});
       continue;
     }
-    const std::vector<std::string> files = build_folder(request, path, observer);
+    const std::vector<std::string> files = build_folder(request, path, symbol_lists, observer);
+    symbol_lists.push_back(files.back().substr(0, files.back().find("/_/")) +
+                           "/_/_/_/module/Module.symvers");
     if (modules.empty() || modules.front().file != files.front())
       modules.insert(modules.begin(), {files.front(), false});
     for (const std::string& file : std::span(files).subspan(1)) modules.push_back({file, true});
@@ -77,13 +102,15 @@ std::vector<Module> prepare_modules(const GuestRequest& request, Observer& obser
       throw bad_input("two of {} are both the module {}", request.labels.modules, name);
   }
   for (const fs::path& path : request.modules) {
-    if (is_directory(path) || is_part_of_linux(path)) continue;
+    if (is_directory(path) || module_information(path, "intree") == "Y") continue;
     observer.message(fmt::format(
         "note: {} is prebuilt, so its accesses have no source lines, and its DMA mappings, syncs "
         "and leaks are not checked; give {} its source folder",
         path.string(), request.labels.modules));
   }
-  return modules;
+  std::vector<Module> sorted;
+  while (!modules.empty()) add_in_order(sorted, modules, 0);
+  return sorted;
 }
 
 }  // namespace rc1000::guest

@@ -162,6 +162,7 @@ class Campaign {
       text = fmt::format("was ended by a signal: {}", strsignal(result.signal));
     } else if (result.status != 0 && !has_reported_a_fault(result)) {
       text = fmt::format("exited with the status {}", result.status);
+      if (result.status == request_.reported_status) text += ", although no fault was injected";
       if (!result.last_lines.empty()) detail = without_numbers(result.last_lines.back());
     } else if (result.status == 0 && compares_output_ && result.output_hash != first_output_) {
       text = "succeeded with other output than the unperturbed run";
@@ -181,7 +182,9 @@ class Campaign {
 
     slow_failures_ += result.has_hung || result.time > timeout_ / 2 ? 1 : 0;
     if (seed == 0) unperturbed_symptom_ = symptom->key;
-    const bool is_new_with_fault = has_a_fault && symptom->key != unperturbed_symptom_;
+    // A violation has a source line, so it is one bug whichever fault leads to it.
+    const bool is_new_with_fault = has_a_fault && symptom->key != unperturbed_symptom_ &&
+                                   !symptom->text.starts_with("violated");
     const std::string key = symptom->key + (is_new_with_fault ? trial.schedule.front().kind : "");
     Failure& group =
         groups_.try_emplace(key, Failure{trial, symptom->text, {}, seed}).first->second;

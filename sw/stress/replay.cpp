@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/process_pool.h"
+#include "base/quoting.h"
 #include "base/secrets.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -117,6 +118,7 @@ std::vector<std::string> command_of(const traces::Trace& trace) {
   if (!is_complete || std::ranges::any_of(words, [](const std::string& word) {
         return word.find(kRedacted) != std::string::npos;
       })) {
+    std::ranges::transform(words, words.begin(), shell_word);
     throw bad_input("the trace does not hold all of its command, `{}`; give that again after --",
                     fmt::join(words, " "));
   }
@@ -171,9 +173,9 @@ ReplayResult replay(const traces::Trace& trace, const ReplayRequest& request) {
   result.divergence = traces::first_divergence(trace, again, true);
   // A run that was killed, or that gdb has ended, is compared as far as it goes.
   if (const auto& found = result.divergence;
-      found &&
-      ((is_cut_short(trace) && found->time >= trace.end()) ||
-       (request.uses_gdb && is_cut_short(again) && (!found->b || found->time >= again.end())))) {
+      found && ((is_cut_short(trace) && found->time >= trace.end()) ||
+                (request.uses_gdb && is_cut_short(again) &&
+                 (!found->b || !found->b->end || found->time >= again.end())))) {
     result.divergence.reset();
   }
   return result;

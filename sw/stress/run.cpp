@@ -103,6 +103,9 @@ std::string Program::command_for(const Perturbations& schedule) const {
   std::vector<std::string> words;
   if (const std::string set = settings_for(schedule); !is_rc1000() && !set.empty())
     words.push_back("RC1000_SET=" + shell_word(set));
+  // `stress` lets Python find the package, and so does `exec`.
+  const std::string name = std::filesystem::path(command.front()).filename();
+  if (name.starts_with("python") || name.ends_with(".py")) words.emplace_back("rc1000 exec --");
   for (const std::string& word : words_for(*this, format_schedule(schedule)))
     words.push_back(shell_word(redact_keys(word)));
   if (input) words.push_back("< " + shell_word(*input));

@@ -29,11 +29,11 @@ bool ConditionWatch::applies_to(const Declaration& declaration) {
   if (value_for(declaration)) return true;
   const std::vector<std::string> states(declaration.states.names.begin(),
                                         declaration.states.names.end());
-  misfit_ = fmt::format("{} cannot be {}{}", declaration.path, condition_.value,
-                        !states.empty() ? suggestion_or_list(condition_.value, states)
-                        : declaration.is_real
-                            ? "; a real cannot be a trigger"
-                            : fmt::format("; it is a number of {} bits", declaration.bits));
+  misfit_ =
+      fmt::format("{} cannot be {}{}", declaration.path, condition_.value,
+                  !states.empty()       ? suggestion_or_list(condition_.value, states)
+                  : declaration.is_real ? "; a real cannot be a trigger"
+                                        : fmt::format("; it is a {}-bit number", declaration.bits));
   return false;
 }
 

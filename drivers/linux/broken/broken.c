@@ -66,9 +66,10 @@ static void broken_describe(struct broken *card, u32 address, u32 bytes, u32 fla
 	writel(flags, card->plx + PLX9080_DMADPR0);
 }
 
-/* This is a macro, so that a diagnostic cites the line that uses it. */
-#define broken_start(card) \
-	writeb(PLX9080_DMACSR_ENABLE | PLX9080_DMACSR_START, (card)->plx + PLX9080_DMACSR0)
+static inline void broken_start(struct broken *card)
+{
+	writeb(PLX9080_DMACSR_ENABLE | PLX9080_DMACSR_START, card->plx + PLX9080_DMACSR0);
+}
 
 /* Leaves the channel idle, even if the DMA has failed. */
 static void broken_finish(struct broken *card)
@@ -137,6 +138,7 @@ static int broken_read_back(struct broken *card)
 static int broken_stream(struct broken *card, u8 *buffer)
 {
 	enum dma_data_direction way = mistake_is("direction") ? DMA_FROM_DEVICE : DMA_TO_DEVICE;
+	enum dma_data_direction synced_way = mistake_is("sync-direction") ? DMA_FROM_DEVICE : way;
 	size_t unmapped_bytes = mistake_is("unmap-size") ? BLOCK_BYTES : PAGE_SIZE;
 	struct device *dev = card->dev;
 	dma_addr_t address;
@@ -151,7 +153,7 @@ static int broken_stream(struct broken *card, u8 *buffer)
 	address = dma_map_single(dev, buffer, PAGE_SIZE, way);	/* mapping-leak */
 	if (!mistake_is("unchecked-mapping") && dma_mapping_error(dev, address))
 		return -ENOMEM;
-	dma_sync_single_for_cpu(dev, address, PAGE_SIZE, way);
+	dma_sync_single_for_cpu(dev, address, PAGE_SIZE, synced_way);	/* sync-direction */
 	buffer[0]++;
 	if (!mistake_is("missing-sync"))
 		dma_sync_single_for_device(dev, address, PAGE_SIZE, way);
@@ -164,6 +166,29 @@ static int broken_stream(struct broken *card, u8 *buffer)
 	if (mistake_is("after-unmap") || mistake_is("mapping-leak"))
 		return 0;
 	dma_unmap_single(dev, address, unmapped_bytes, way);	/* unmap-size, unchecked-mapping */
+	return 0;
+}
+
+/* The two mappings are adjacent, as those of a receive ring can be. */
+static int broken_ring(struct broken *card, u8 *buffer)
+{
+	dma_addr_t addresses[2];
+	int mapped;
+
+	for (mapped = 0; mapped < ARRAY_SIZE(addresses); mapped++) {
+		addresses[mapped] = dma_map_single(card->dev, buffer + mapped * PAGE_SIZE,
+						   PAGE_SIZE, DMA_TO_DEVICE);
+		if (dma_mapping_error(card->dev, addresses[mapped]))
+			break;
+	}
+	if (mapped == ARRAY_SIZE(addresses)) {
+		broken_describe(card, addresses[0],
+				PAGE_SIZE + (mistake_is("ring-overrun") ? BLOCK_BYTES : 0), 0);
+		broken_start(card);	/* ring-overrun */
+		broken_finish(card);
+	}
+	while (mapped--)
+		dma_unmap_single(card->dev, addresses[mapped], PAGE_SIZE, DMA_TO_DEVICE);
 	return 0;
 }
 
@@ -241,9 +266,20 @@ static void broken_misuse_kernel(struct broken *card)
 		while (!readl(card->board + RC1000_BOARD_IRQ_ENABLE))	/* endless-poll */
 			;
 	}
+	if (mistake_is("interruptible-wait"))
+		wait_for_completion_interruptible(&card->done);	/* interruptible-wait */
+	while (mistake_is("endless-delay"))
+		mdelay(1);	/* endless-delay */
 	if (mistake_is("spin")) {
 		while (time_before(jiffies, deadline))	/* spin */
 			;
+	}
+	if (mistake_is("null-pointer")) {
+		stale = NULL;
+		OPTIMIZER_HIDE_VAR(stale);
+		spin_lock_irq(&card->lock);
+		WRITE_ONCE(*stale, 1);	/* null-pointer */
+		spin_unlock_irq(&card->lock);
 	}
 }
 
@@ -282,8 +318,9 @@ static int broken_probe(struct pci_dev *pdev, const struct pci_device_id *id)
 	err = broken_copy(card);
 	if (!mistake_is("no-master") && !mistake_is("no-bank") && !mistake_is("no-acknowledge") &&
 	    !mistake_is("virtual-address") && !mistake_is("coherent-after-free"))
-		err = err ?: broken_read_back(card) ?: broken_stream(card, buffer) ?:
-		      broken_scatter(card, buffer) ?: broken_pool(card);
+		err = err ?: broken_read_back(card) ?: broken_ring(card, buffer) ?:
+		      broken_scatter(card, buffer) ?: broken_pool(card) ?:
+		      broken_stream(card, buffer);
 	broken_misuse_kernel(card);
 
 	writel(0, card->plx + PLX9080_INTCSR);

@@ -4,6 +4,8 @@
 #
 #   build_module.sh GUEST SOURCE OBJECTS plain      as for a real machine
 #   build_module.sh GUEST SOURCE OBJECTS checked    to call the checker module, which comes first
+#
+# Any further arguments are the Module.symvers of other modules, whose symbols these may use.
 set -euo pipefail
 shopt -s nullglob inherit_errexit
 here=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
@@ -80,10 +82,14 @@ build() {
     ln -sfn "$here/include" "$folder/redirect"
     # Debian's headers come without the vmlinux that BTF would need.
     MAKEFLAGS='' make --silent --check-symlink-times --jobs "$(nproc)" -C "$headers" M="$tree" \
+      PWD="$tree" \
       KCPPFLAGS="-I$folder ${KCPPFLAGS:-}" CONFIG_DEBUG_INFO_BTF_MODULES= "${architecture[@]}" \
       "$@" modules >"$folder/log" 2>&1 || status=$?
     while IFS= read -r line; do echo "${line//"$tree"/"$from"}"; done <"$folder/log" >&2
     ((status == 0)) || exit 1
+    # User-Mode Linux gives .data an address, and gdb then misplaces the other sections' lines.
+    ((${#architecture[@]} == 0)) ||
+      find "$tree" -name '*.ko' -type f -exec objcopy --change-section-address '*=0' {} \;
     find "$tree" -name '.*.o.cmd' -exec cat {} + | sed -n "s|^ *$tree/\(.*\) \\\\$|\1|p" |
       sort -u >"$folder/included"
     checksums "$from" "$folder" >"$folder/checksums"
@@ -109,7 +115,7 @@ checker=$(build "$here/checker" "$objects/checker")
 echo "$checker"
 # NOSTDINC_FLAGS comes before the kernel's include folders. Each call keeps its own return address.
 # User-Mode Linux is itself optimised for size, and a module is optimised as for a real machine.
-build "$source" "$folder" KBUILD_EXTRA_SYMBOLS="${checker%/*}/Module.symvers" KCFLAGS="-O2 ${KCFLAGS:-}" \
+build "$source" "$folder" KBUILD_EXTRA_SYMBOLS="${checker%/*}/Module.symvers ${*:5}" KCFLAGS="-O2 ${KCFLAGS:-}" \
   NOSTDINC_FLAGS="-nostdinc -I$folder/redirect -include $folder/redirect/rc1000_redirect.h -g \
     -fno-optimize-sibling-calls -fno-crossjumping -fno-tree-tail-merge -fno-ipa-icf \
     -fmacro-prefix-map=$folder/_/_/_/module/="

@@ -148,7 +148,10 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, None]:
         problems = "\n".join(run.new_problems() if run else [])
         marker = item.get_closest_marker("rc1000_stress")
         if not problems and marker and not _has_a_schedule():
-            problems = _stress(item, *marker.args, **marker.kwargs)
+            try:
+                problems = _stress(item, *marker.args, **marker.kwargs)
+            except TypeError:
+                problems = "the marker is written as rc1000_stress(runs=200, faults=False)"
             run = None  # its own trace shows no failure
         if problems:
             report.outcome, report.longrepr = "failed", problems

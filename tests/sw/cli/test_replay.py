@@ -74,6 +74,8 @@ class Replay(ReplayTest):
         text = self.replay("--break-at=timeout-5us", input=b"call rc1000_dump()\n")
         self.assertIn(f"The machine at {time:.3f}us", text)
         self.assertRegex(text, "(?s)rc1000_on_break.*rc1000_irq_wait_at.* main")
+        for when in ("timeout", "timeout-1us"):
+            self.assertIn("the replay matches", self.replay(f"--break-at={when}", input=b"quit\n"))
         self.assertRegex(self.replay("--gdb", input=b""), 'rc1000_on_finding .*"timeout"')
 
     def test_bad_input_is_rejected(self):
@@ -145,12 +147,14 @@ class Conditions(ReplayTest):
         self.check("round_q", "4'd7", 7)
         self.check("lane2.blocks_written", "0x3", 3)
         self.check("bank1.owner", "FPGA", 2)
+        self.assertIn("dma0.state==upload", (ROOT / "docs/waveforms.md").read_text())
+        self.succeed("run", "--size=16", "--wave=w.fst", "--wave-trigger=dma0.state==upload")
         self.check("plx.interrupt", "0", 0, "--wave-window=120us..")
 
     def test_a_condition_that_can_never_hold_is_rejected(self):
         for trigger, text in (
             ("roud_q==1", "did you mean round_q"),
-            ("round_q==16", "number of 4 bits"),
+            ("round_q==16", "a 4-bit number"),
             ("bank0.owner==fgpa", "did you mean FPGA"),
             ("round_q=1", "SIGNAL==VALUE"),
             ("round_q==0x", "does not end in a number"),

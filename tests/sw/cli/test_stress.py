@@ -76,6 +76,10 @@ class Bugs(StressTest):
             with self.subTest(bug):
                 self.check(bug)
 
+    def test_a_schedule_that_no_longer_matches_gives_a_warning(self):
+        result = self.succeed(program=RING, env={"RC1000_SET": "stress.schedule=after@a.c:9#1+2us"})
+        self.assertIn(b"did not reach after@a.c:9#1+2us", result.stderr)
+
     def test_the_result_depends_on_the_seed_and_not_on_the_cores_or_the_ranks(self):
         arguments = ("--runs=24", "--", RING, "whole-pages")
         report = self.stress("--jobs=1", *arguments)

@@ -62,6 +62,9 @@ class Checker(CheckedModules, UmlTest):
             ("unchecked-mapping", "linux-dma-api", "failed to check map error"),
             ("warning", "linux-warning", "the kernel warns"),
             ("deadlock", "deadlock", "DMA channel 0, started at broken.c"),
+            ("interruptible-wait", "deadlock", "for an hour"),
+            ("endless-delay", "endless-poll", "a loop never sleeps"),
+            ("null-pointer", "linux-warning", "dereferences a bad pointer, which is NULL"),
             ("endless-poll", "endless-poll", "1000 times"),
             ("changed-in-flight", "buffer-changed-in-flight", "bytes 1536 to 2047"),
         ):

@@ -19,6 +19,8 @@ MISTAKES = {
     "after-unmap": "dma-after-free",
     "overrun": "dma-unmapped",
     "list-overrun": "dma-unmapped",
+    "ring-overrun": "dma-unmapped",
+    "sync-direction": "dma-direction",
     "direction": "dma-direction",
     "missing-sync": "missing-sync",
     "unmap-size": "bad-call",
@@ -200,6 +202,21 @@ class CheckedModules:
         change = self.json("trace", "history", "run.db", "DMACSR0.START")["changes"][0]
         self.assertEqual(f"{change['file']}:{change['line']}", cited_line("no-master"))
         self.succeed("trace", "report", "run.db")
+
+    @slow
+    def test_modules_are_loaded_after_those_whose_symbols_they_use(self):
+        start = b'#include <linux/module.h>\n#include <f.h>\nMODULE_LICENSE("GPL");\n'
+        user = start + b"static int go(void) { return f(); }\nmodule_init(go);\n"
+        (self.folder / "a/inc").mkdir(parents=True)
+        self.write("a/Kbuild", b"obj-m := front.o core.o\nccflags-y := -I$(PWD)/inc\n")
+        self.write("a/inc/f.h", b"int f(void);\n")
+        self.write("a/core.c", start + b"int f(void) { return 0; }\nEXPORT_SYMBOL(f);\n")
+        self.write("a/front.c", user)
+        (self.folder / "b").mkdir()
+        self.write("b/Kbuild", b"obj-m := other.o\nccflags-y := -I$(src)/../a/inc\n")
+        self.write("b/other.c", user)
+        words = self.words("cut -d' ' -f1 /proc/modules", "--module=a", "--module=b")
+        self.assertEqual(words, ["other", "front", "core", "rc1000_checker"])
 
     @slow
     def test_a_folder_is_built_unmodified_and_again_after_any_edit(self):

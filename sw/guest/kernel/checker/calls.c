@@ -147,6 +147,7 @@ void checker_announce(unsigned long site, struct checked_event event)
 	shared->physical_address = event.physical_address;
 	shared->bytes = event.bytes;
 	shared->pool = (unsigned long)event.pool;
+	shared->scatterlist = (unsigned long)event.list;
 	shared->direction = event.direction;
 	ring(event.type);
 	end(&call);

@@ -33,6 +33,7 @@ struct checked_event {
 	phys_addr_t physical_address;
 	size_t bytes;
 	const void *pool;
+	const struct scatterlist *list;
 	enum dma_data_direction direction;
 };
 

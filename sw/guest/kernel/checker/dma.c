@@ -9,16 +9,21 @@
 
 #include "checker.h"
 
+static void announce_range(unsigned long site, struct checked_event event)
+{
+#ifdef CONFIG_DMA_NEED_SYNC
+	/* On a coherent machine, the kernel's inline functions would skip every sync. */
+	if (event.dev)
+		event.dev->dma_skip_sync = false;
+#endif
+	checker_announce(site, event);
+}
+
 static void announce(unsigned long site, enum rc1000_guest_event type, struct device *dev,
 		     dma_addr_t address, phys_addr_t physical, size_t bytes,
 		     enum dma_data_direction direction)
 {
-#ifdef CONFIG_DMA_NEED_SYNC
-	/* On a coherent machine, the kernel's inline functions would skip every sync. */
-	if (dev)
-		dev->dma_skip_sync = false;
-#endif
-	checker_announce(site, (struct checked_event) {
+	announce_range(site, (struct checked_event) {
 		.type = type,
 		.dev = dev,
 		.bus_address = address,
@@ -36,7 +41,15 @@ static void announce_list(unsigned long site, enum rc1000_guest_event type, stru
 	int i;
 
 	for_each_sg(list, sg, entries, i)
-		announce(site, type, dev, sg_dma_address(sg), sg_phys(sg), sg->length, direction);
+		announce_range(site, (struct checked_event) {
+			.type = type,
+			.dev = dev,
+			.bus_address = sg_dma_address(sg),
+			.physical_address = sg_phys(sg),
+			.bytes = sg->length,
+			.list = list,
+			.direction = direction,
+		});
 }
 
 static void announce_coherent(unsigned long site, enum rc1000_guest_event type,

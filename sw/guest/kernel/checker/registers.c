@@ -47,10 +47,20 @@ CHECKED_IOMAP(u16, 16be)
 CHECKED_IOMAP(u32, 32)
 CHECKED_IOMAP(u32, 32be)
 
-CHECKED_VOID(ioread32_rep, (void __iomem *from, void *to, unsigned long count),
-	     ioread32_rep(from, to, count))
-CHECKED_VOID(iowrite32_rep, (void __iomem *to, void *from, unsigned long count),
-	     iowrite32_rep(to, from, count))
+#define CHECKED_REPEATED(width) \
+	CHECKED_VOID(ioread##width##_rep, (void __iomem *from, void *to, unsigned long count), \
+		     ioread##width##_rep(from, to, count)) \
+	CHECKED_VOID(iowrite##width##_rep, (void __iomem *to, void *from, unsigned long count), \
+		     iowrite##width##_rep(to, from, count))
+
+CHECKED_REPEATED(8)
+CHECKED_REPEATED(16)
+CHECKED_REPEATED(32)
+
+CHECKED_VOID(iowrite32_copy, (void __iomem *to, void *from, size_t count),
+	     __iowrite32_copy(to, from, count))
+CHECKED_VOID(ioread32_copy, (void *to, void __iomem *from, size_t count),
+	     __ioread32_copy(to, from, count))
 CHECKED_VOID(memcpy_fromio, (void *to, void __iomem *from, size_t bytes),
 	     memcpy_fromio(to, from, bytes))
 CHECKED_VOID(memcpy_toio, (void __iomem *to, void *from, size_t bytes),

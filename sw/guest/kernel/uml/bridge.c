@@ -11,6 +11,8 @@
 #include <linux/miscdevice.h>
 #include <linux/panic_notifier.h>
 #include <linux/pci.h>
+#include <linux/sched/debug.h>
+#include <linux/sched/signal.h>
 #include <linux/time-internal.h>
 #include <mem.h>
 #include <os.h>
@@ -332,6 +334,19 @@ static struct console log_console = {
 	.flags = CON_ENABLED | CON_PRINTBUFFER,
 };
 
+/* A program that is blocked in a module says more than a kernel thread that waits for work. */
+static void show_stacks(unsigned int kind)
+{
+	struct task_struct *process, *task;
+
+	rcu_read_lock();
+	for_each_process_thread(process, task) {
+		if (task != current && (task->flags & PF_KTHREAD) == kind)
+			show_stack(task, NULL, KERN_EMERG);
+	}
+	rcu_read_unlock();
+}
+
 /* The simulator kills the kernel, which would otherwise dump core. */
 static int on_panic(struct notifier_block *block, unsigned long action, void *text)
 {
@@ -339,7 +354,10 @@ static int on_panic(struct notifier_block *block, unsigned long action, void *te
 
 	if (regs)
 		pr_emerg("RIP: %pS\n", (void *)PT_REGS_IP(regs));
-	call((struct rc1000_uml_request) { .operation = RC1000_UML_PANIC });
+	while (call((struct rc1000_uml_request) { .operation = RC1000_UML_PANIC })) {
+		show_stacks(0);
+		show_stacks(PF_KTHREAD);
+	}
 	return NOTIFY_DONE;
 }
 
