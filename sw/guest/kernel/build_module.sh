@@ -73,9 +73,12 @@ build() {
     rm -f "$folder/built"
     touch "$folder/checksums"
     link_tree "$from" "$tree"
-    # A new link makes make rebuild a changed file, whatever the file's own time is.
+    # A new link makes make rebuild a changed file, whatever the file's own time is. Any other
+    # change rebuilds everything.
     { grep -vxFf "$folder/checksums" <<<"$now" || true; } | cut -d' ' -f3- |
-      while IFS= read -r file; do [[ ! -L $tree/$file ]] || touch -h "$tree/$file"; done
+      while IFS= read -r file; do
+        if [[ -L $tree/$file ]]; then touch -h "$tree/$file"; else find "$tree" -name '*.o' -delete; fi
+      done
     echo "$now" >"$folder/checksums"
     copy_headers_if_needed
     ln -sfn "$include/rc1000" "$folder/rc1000"

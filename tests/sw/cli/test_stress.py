@@ -101,6 +101,7 @@ class CorrectPrograms(StressTest):
             (RING,),
             (EXAMPLES / "device/crc32_driver",),
             (EXAMPLES / "cluster/ping_pong",),
+            (EXAMPLES / "blur/blur_host",),
         ]
         for options in (
             "--size=40KiB --set=driver.strategy=overlapped",
