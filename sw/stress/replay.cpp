@@ -140,6 +140,8 @@ ReplayResult replay(const traces::Trace& trace, const ReplayRequest& request) {
     throw bad_input(
         "a run under QEMU cannot be repeated, because its timing is not simulated; use `rc1000 "
         "uml`");
+  if (!recorded.empty() && recorded.front() == "uml" && request.uses_gdb)
+    throw bad_input("to debug a guest, give its command to `rc1000 uml --gdb`; every run repeats");
   jobs::check_program(request.command.front(), request.settings);
 
   const ProcessPool temporary;

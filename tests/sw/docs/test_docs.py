@@ -127,6 +127,7 @@ class Docs(ProgramTest):
 
         config = self.shell("rc1000 config")
         table = re.findall(r'^# .* \(abort.*\)\n# ([a-z-]+) = "(\w+)"', config, re.MULTILINE)
-        rows = re.findall(r"\[`([a-z-]+)`\]\(\S+/\1\.c(?:pp)?\)( \(warning\))?", checked)
+        link = r"\[`([a-z-]+)`\]\(\S+/(?:\1|linux/broken/broken)\.c(?:pp)?\)( \(warning\))?"
+        rows = re.findall(link, checked)
         self.assertEqual([(rule, "warn" if warns else "fail") for rule, warns in rows], table)
         self.assertGreater(len(rows), 30)

@@ -95,6 +95,7 @@ class Checker(CheckedModules, UmlTest):
         self.assertEqual(f"broken.c:{diagnostic['line']}", cited_line("lost-wake-up"))
         replay = self.rc1000("replay", "f.db", "--wave=f.fst", "--wave-around=100us")
         self.assertRegex(replay.stderr.decode(), r"(?s)\[deadlock, .*the replay matches f.db")
+        self.assert_one_line(self.rc1000("replay", "f.db", "--gdb"), 2, "rc1000 uml --gdb")
 
 
 class Time(UmlTest):
