@@ -4,7 +4,7 @@
 # Runs the committed tree in a bare Debian root, as an ordinary user with sudo, in a path with a
 # space. SUITE is bookworm or trixie, and the roots are made in FOLDER.
 #
-#   demo  `./dev demo` without optimisation, to build faster; it must print the README's table
+#   demo  `./dev demo`, which must print the README's table
 #   all   also the tests, the guest, the linters and docs/install.md; it takes over half an hour
 set -euo pipefail
 if [[ $# -lt 3 || $# -gt 4 || ! $1 =~ ^(demo|all)$ ]]; then
@@ -68,14 +68,8 @@ project="$folder/builder$home/my project"
 git -c safe.directory='*' clone --quiet --no-hardlinks "$checkout" "$project"
 chroot "$folder/builder" chown -R user: "$home"
 
-compiler=g++
-if [[ $extent == demo ]]; then
-  compiler=/usr/local/bin/g++-unoptimised
-  printf '#!/bin/sh\nexec g++ "$@" -O0\n' >"$folder/builder$compiler"
-  chmod +x "$folder/builder$compiler"
-fi
 SCRIPT="cd 'my project'
-CXX=$compiler RC1000_WERROR=1 ./dev demo >demo.txt" inside builder
+RC1000_WERROR=1 ./dev demo >demo.txt" inside builder
 diff <(block README.md "" 1 | sed '/^The simulation took/,$d') \
   <(sed '/^The simulation took/,$d' "$project/demo.txt")
 grep -q 'Rate without transfers' "$project/demo.txt"

@@ -11,7 +11,7 @@ namespace rc1000::platform {
 namespace {
 
 // Well below a jiffy, so that a preemption causes no timeout by itself.
-constexpr Picoseconds kLongestSleep = RC1000_MS;
+constexpr Picoseconds kLongestTaskDelay = RC1000_MS;
 constexpr Picoseconds kLongestSpin = 100 * RC1000_US;
 
 rc1000_dma_direction direction_from_linux(std::uint32_t direction) {
@@ -86,7 +86,7 @@ void CheckerLink::choose_delay() {
   page_->delay_ns = 0;
   if (chosen == nullptr) return;
   const bool sleeps = page_->can_sleep != 0;
-  const Picoseconds delay = std::min(chosen->duration, sleeps ? kLongestSleep : kLongestSpin);
+  const Picoseconds delay = std::min(chosen->duration, sleeps ? kLongestTaskDelay : kLongestSpin);
   page_->delay_ns = delay / RC1000_NS;
   schedule.explain(
       *chosen, delay,

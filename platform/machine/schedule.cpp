@@ -101,15 +101,15 @@ void Schedule::explain(Perturbation applied, Picoseconds duration, const std::st
             .add("place", place.empty() ? applied.kind + "@" + applied.site : place));
 }
 
-Latency Schedule::latency(std::string_view kind, const char* subject) {
+Latency Schedule::latency(std::string_view kind, const char* subject) const {
   if (!is_active()) return {};
-  return Latency([this, kind, subject](Picoseconds usual, const Cause& cause) {
-    const Perturbation* chosen = at(kind, cause);
+  return Latency([kind = kind.data(), subject](Picoseconds usual, const Cause& cause) {
+    const Perturbation* chosen = instance().at(kind, cause);
     if (chosen == nullptr) return usual;
     const Picoseconds delay = chosen->duration;
-    explain(*chosen, delay,
-            fmt::format("{} came {}", fmt::format(fmt::runtime(subject), site_of(cause)),
-                        delay != 0 ? format_time(delay) + " late" : "early"));
+    instance().explain(*chosen, delay,
+                       fmt::format("{} came {}", fmt::format(fmt::runtime(subject), site_of(cause)),
+                                   delay != 0 ? format_time(delay) + " late" : "early"));
     return delay != 0 ? usual + delay : std::min<Picoseconds>(usual, 1);
   });
 }
@@ -117,16 +117,21 @@ Latency Schedule::latency(std::string_view kind, const char* subject) {
 std::function<bool()> Schedule::fault_chooser(std::string_view fault, std::string_view device,
                                               unsigned node, bool is_exposed) {
   auto& entry = *countdowns_.try_emplace({std::string(fault), std::string(device), node}).first;
-  return [this, &entry, is_exposed] {
-    const std::string& name = std::get<0>(entry.first);
-    const bool is_armed = entry.second != 0 && --entry.second == 0;
-    const Perturbation* chosen = is_exposed ? at(name, latest_call_) : nullptr;
-    if (chosen == nullptr) return is_armed;
-    explain(*chosen, 0,
-            fmt::format("fault.{} was injected after the call at {} began", name,
-                        site_of(latest_call_)));
-    return true;
+  return [&entry, is_exposed] {
+    auto& [key, countdown] = entry;
+    const bool is_armed = countdown == 1;
+    if (countdown != 0) --countdown;
+    return (is_exposed && instance().injects(std::get<0>(key))) || is_armed;
   };
+}
+
+bool Schedule::injects(const std::string& fault) {
+  const Perturbation* chosen = at(fault, latest_call_);
+  if (chosen == nullptr) return false;
+  explain(*chosen, 0,
+          fmt::format("fault.{} was injected after the call at {} began", fault,
+                      site_of(latest_call_)));
+  return true;
 }
 
 bool Schedule::arm(const std::string& fault, const std::string& device, unsigned node,

@@ -56,8 +56,9 @@ class Schedule {
   void explain(Perturbation applied, Picoseconds duration, const std::string& text,
                const std::string& place = {}) const;
 
-  // `subject` has a {} for the source line, as in "the write at {}".
-  Latency latency(std::string_view kind, const char* subject);
+  // `kind` is a constant of `perturb`. `subject` has a {} for the source line, as in "the write at
+  // {}".
+  Latency latency(std::string_view kind, const char* subject) const;
 
   // For Fault::Plan::is_chosen. A schedule applies only if the device `is_exposed` to faults.
   std::function<bool()> fault_chooser(std::string_view fault, std::string_view device,
@@ -86,6 +87,7 @@ class Schedule {
 
   Schedule() = default;
   void start(const Settings& settings);
+  bool injects(const std::string& fault);
   void warn_of_unreached_events() const;
   void write(const Details& line) const { report_.write(line.json() + "\n"); }
 
