@@ -28,7 +28,8 @@ class Plugin(ProgramTest):
 
         kept = sorted(path.name for path in (self.folder / "rc1000-traces").iterdir())
         self.assertEqual([name.split(".")[1] for name in kept], sorted(faulty))
-        replays = re.findall(r"(?m)^replay: (.*(?:swallowed|under_stress))$", output)
+        # Where the variable CI is set, pytest repeats a whole message in its summary.
+        replays = set(re.findall(r"(?m)^replay: (.*(?:swallowed|under_stress))$", output))
         self.assertEqual(len(replays), 2, output)
         for command in replays:
             self.assertIn("the replay matches", self.shell(f"{command} 2>&1 || true", **env))
