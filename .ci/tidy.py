@@ -43,14 +43,14 @@ class Source:
 
 
 def options_of(command: str) -> Iterator[Option]:
-    """Omits the compiler, the input and the output."""
+    """Omits the compiler, the input, the output and GCC's options for profiles."""
     words = iter(shlex.split(command)[1:])
     for word in words:
-        if word in ("-o", "-c"):
+        if word in ("-o", "-c", "-dumpdir"):
             next(words)
         elif word in ("-isystem", "-include"):
             yield (word, next(words))
-        else:
+        elif not word.startswith("-fprofile-"):
             yield (word,)
 
 

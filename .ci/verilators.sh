@@ -12,9 +12,7 @@ trap 'rm -rf "$work"' EXIT
 for version in "$@"; do
   echo "==> Verilator $version" >&2
   prefix=$work/$version
-  # Its dependencies are a compiler and interpreters, which are not needed.
-  micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge \
-    --no-deps "verilator=$version" libstdcxx libgcc libzlib >/dev/null
+  .ci/get_verilator.sh "$version" "$prefix"
   PATH=$prefix/bin:$PATH cmake -S tests/rtl/verilators -B "$prefix/designs" -G Ninja \
     --log-level=WARNING -Drc1000_DIR="$PWD/build/lib/cmake/rc1000"
   cmake --build "$prefix/designs" --parallel "$(nproc)"

@@ -85,28 +85,23 @@ void Output::choose_temporary_name() {
 }
 
 void Output::write(std::span<const std::uint8_t> data) {
-  wait_for_write();
+  writing_.finish();
   if (destination_.empty() || data.size() < kMinAsyncBytes) {
     if (!file_.write(data)) fail();
     return;
   }
   being_written_.assign(data.begin(), data.end());
-  write_ =
-      std::async(std::launch::async, [this] { return file_.write(being_written_) ? 0 : errno; });
+  writing_.start([this] {
+    if (!file_.write(being_written_)) fail();
+  });
 }
 
 void Output::write(std::string_view text) {
   write({reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
 }
 
-void Output::wait_for_write() {
-  const int error = write_.valid() ? write_.get() : 0;
-  errno = error;
-  if (error != 0) fail();
-}
-
 void Output::finish() {
-  wait_for_write();
+  writing_.finish();
   if (destination_.empty()) return;
   // The new data must be on the disk before it replaces the old file.
   if (original_ && fsync(file_.number()) != 0) fail();

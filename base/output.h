@@ -9,13 +9,13 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <future>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/background_task.h"
 #include "base/descriptor.h"
 #include "base/files.h"
 #include "base/observer.h"
@@ -58,7 +58,6 @@ class Output {
  private:
   void begin_file(const std::string& path);
   void choose_temporary_name();
-  void wait_for_write();
   void check_unchanged() const;
   std::filesystem::path move_to_backup() const;
   // Throws an Error that describes errno.
@@ -75,7 +74,7 @@ class Output {
   std::filesystem::path temporary_;    // empty while the file has no name
   std::optional<RemovedOnInterrupt> removal_;
   std::vector<std::uint8_t> being_written_;
-  std::future<int> write_;  // the asynchronous write; its result is errno, or 0
+  BackgroundTask writing_;
 };
 
 }  // namespace rc1000

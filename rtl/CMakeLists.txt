@@ -25,6 +25,12 @@ rc1000_ship_design(aes
   CIPHER AES
   KEY_BITS 128 192 256
   RATED_CLOCK_HZ 71800000) # the paper's longest path, 13.92 ns
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_BUILD_TYPE MATCHES "^(Rel.*|None|)$" AND
+    NOT RC1000_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+  block()
+    include(ProfileGuided.cmake)
+  endblock()
+endif()
 
 # The design points of Zambreno, Honbo and Choudhary, rated at their clocks on a Virtex-II.
 function(rc1000_ship_point replication unrolling pipelining sboxes rating description)

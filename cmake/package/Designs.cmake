@@ -160,5 +160,5 @@ function(_rc1000_verilate target out_variable)
     VERBATIM)
   # Verilator's tracer stores 64-bit values at 32-bit boundaries, which UBSan would report.
   set_source_files_properties(${slow} PROPERTIES
-    COMPILE_OPTIONS "-O0;-fno-lto;-fno-sanitize=alignment")
+    COMPILE_OPTIONS "-O1;-fno-lto;-fno-sanitize=alignment")
 endfunction()

@@ -252,6 +252,10 @@ typedef struct rc1000_design {
   const char* interfaces;
   /* It has the user's C code, so each instance needs a copy of the file. */
   uint8_t has_dpi;
+
+  /* Gives `to` the state of `from`, and returns its size in bytes. Both must be instances of this
+   * design with no error, and `to` must not be watched. Null if the state cannot be copied. */
+  uint64_t (*copy_state)(rc1000_instance* to, rc1000_instance* from);
 } rc1000_design;
 
 #define RC1000_DESIGN_ENTRY "rc1000_design_entry"

@@ -32,11 +32,16 @@ BankProbe::Bank::Bank(Recorder& recorder, const std::string& path)
       owner(recorder.signal(path + ".owner", {"bank_owner", kOwners})),
       access(recorder.signal(path + ".access", {"bank_access", kAccesses})),
       address(recorder.signal(path + ".address", 21)),
-      pending_signals(recorder.waveform(),
-                      [this](const auto& event) { write_signals(event.first, event.second); }) {}
+      pending_signals(recorder.waveform(), [this](const auto& event) { write_signals(event); }) {}
 
-void BankProbe::Bank::write_signals(Side side, const MemoryAccess& event) const {
-  access.set(event.start, 1 + 2 * side + (event.writes ? 1 : 0));
+void BankProbe::Bank::write_signals(const ShownAccess& event) const {
+  if (event.bursts) {
+    return (*event.bursts)([&](const MemoryAccess& one) {
+      write_signals(
+          {event.kind, static_cast<std::uint32_t>(one.address), one.bytes, one.start, one.end});
+    });
+  }
+  access.set(event.start, event.kind);
   access.set(event.end, 0);
   const std::uint64_t words = divide_up(event.bytes, kWordBytes);
   for (std::uint64_t word = 0; word < words; ++word) {
@@ -99,8 +104,20 @@ void BankProbe::accessed(Side side, const MemoryAccess& access) {
     }
     return record;
   });
-  if (recorder_.shows(access.start, access.end))
-    bank.pending_signals.add(access.end, {side, access});
+  show(side, access);
+}
+
+void BankProbe::show(Side side, const MemoryAccess& access) {
+  Bank& bank = banks_[access.address / RC1000_CARD_BANK_BYTES];
+  if (!recorder_.shows(access.bursts ? access.spread_from : access.start, access.end)) return;
+  bank.pending_signals.add(access.end, [&] {
+    return ShownAccess{1 + 2U * side + (access.writes ? 1 : 0),
+                       static_cast<std::uint32_t>(access.address),
+                       access.bytes,
+                       access.start,
+                       access.end,
+                       access.bursts};
+  });
 }
 
 }  // namespace rc1000::board

@@ -31,6 +31,9 @@ class BankProbe : public sc_core::sc_module {
 
   // Accesses outside the SRAM are ignored.
   void accessed(Side side, const MemoryAccess& access);
+  // accessed() adds each access's duration to busy(), and calls show() for the waveform.
+  void show(Side side, const MemoryAccess& access);
+  const Counter& busy(Side side, unsigned bank) const { return banks_[bank].busy[side]; }
 
  private:
   SC_HAS_PROCESS(BankProbe);
@@ -41,9 +44,18 @@ class BankProbe : public sc_core::sc_module {
     bool granted = false;
     Cause tenure;
   };
+  // The part of a MemoryAccess that the waveform shows.
+  struct ShownAccess {
+    unsigned kind;  // the value of the signal `access`
+    std::uint32_t address;
+    unsigned bytes;
+    Picoseconds start;
+    Picoseconds end;
+    decltype(MemoryAccess::bursts) bursts;
+  };
   struct Bank {
     Bank(Recorder& recorder, const std::string& path);
-    void write_signals(Side side, const MemoryAccess& event) const;
+    void write_signals(const ShownAccess& event) const;
 
     Track handovers;
     Track accesses;
@@ -51,7 +63,7 @@ class BankProbe : public sc_core::sc_module {
     Signal owner;
     Signal access;
     Signal address;
-    traces::Backlog<std::pair<Side, MemoryAccess>> pending_signals;
+    traces::Backlog<ShownAccess> pending_signals;
     std::array<Claim, kSides> claims;
   };
 

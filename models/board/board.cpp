@@ -50,7 +50,12 @@ Board::Board(const sc_core::sc_module_name& name, const Params& params, Recorder
   if (!recorder.active()) return;
   plx.watch_local_bus(
       [this](const auto& access) { bank_probe_.accessed(BankProbe::kHost, access); });
-  fpga.watch_banks([this](const auto& access) { bank_probe_.accessed(BankProbe::kFpga, access); });
+  fpga::BankWatcher watcher{
+      [this](const auto& access) { bank_probe_.accessed(BankProbe::kFpga, access); },
+      [this](const auto& access) { bank_probe_.show(BankProbe::kFpga, access); }};
+  for (unsigned bank = 0; bank < watcher.busy.size(); ++bank)
+    watcher.busy[bank] = bank_probe_.busy(BankProbe::kFpga, bank);
+  fpga.watch_banks(std::move(watcher));
 }
 
 }  // namespace rc1000::board

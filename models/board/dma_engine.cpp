@@ -31,6 +31,20 @@ unsigned to_page_end(std::uint32_t address) {
   return RC1000_PAGE_BYTES - address % RC1000_PAGE_BYTES;
 }
 
+// The local bus's side of each burst, as record_burst() gives it for a single one.
+void report_each_access(const std::shared_ptr<const pci::MergedBursts>& merged,
+                        std::uint32_t local_address, const AccessWatcher& watcher) {
+  merged->for_each([&](const pci::Burst& burst, unsigned offset) {
+    const Picoseconds duration = divide_up(burst.bytes, pci::kWordBytes) * merged->pacing.word_time;
+    const Picoseconds end = merged->clock.time_of(
+        std::max(burst.last, pci::far_side_done(burst, merged->pacing, merged->clock)));
+    watcher({.address = local_address + offset,
+             .bytes = burst.bytes,
+             .start = earlier_by(end, duration),
+             .end = end});
+  });
+}
+
 }  // namespace
 
 DmaEngine::DmaEngine(const sc_core::sc_module_name& name, const Chip& chip, Hertz local_clock,
@@ -190,7 +204,7 @@ void DmaEngine::move_burst(unsigned channel) {
   reg(channel, PLX9080_DMAPADR0) = pci_address + moved;
   reg(channel, PLX9080_DMALADR0) = local_address + (fixed ? 0 : moved);
   reg(channel, PLX9080_DMASIZ0) = left - moved;
-  if (recorder_.active()) record_burst(channel, local_address, to_pci, began);
+  if (recorder_.active()) record_burst(channel, {pci_address, local_address, left}, to_pci, began);
 }
 
 void DmaEngine::begin_block(unsigned channel) {
@@ -223,16 +237,27 @@ std::optional<pci::DmaFaults::Injection> DmaEngine::take_injection(unsigned chan
 
 // The local bus transfer runs in parallel with the PCI burst. Both end together, unless the local
 // bus is slower.
-void DmaEngine::record_burst(unsigned channel, std::uint32_t local_address, bool to_pci,
+void DmaEngine::record_burst(unsigned channel, const DmaProbe::Position& first, bool to_pci,
                              Picoseconds began) {
   const pci::Transaction& burst = request_.transaction;
   const Picoseconds duration = divide_up(burst.moved, pci::kWordBytes) * local_word_time(channel);
   const Picoseconds end = std::max(now(), burst.far_side_done);
   probes_[channel].spent(0, duration);
+  if (burst.merged) probes_[channel].merged(first, burst.merged);
   probes_[channel].moved(position(channel));
   if (!chip_.local_watcher) return;
-  chip_.local_watcher({probes_[channel].cause(), !to_pci, local_address, burst.moved,
-                       earlier_by(end, duration), end, std::min(began, earlier_by(end, duration))});
+  MemoryAccess access{probes_[channel].cause(),
+                      !to_pci,
+                      first.local_address,
+                      burst.moved,
+                      earlier_by(end, duration),
+                      end,
+                      std::min(began, earlier_by(end, duration))};
+  if (burst.merged) {
+    access.bursts = std::make_shared<const std::function<void(const AccessWatcher&)>>(
+        std::bind_front(report_each_access, burst.merged, first.local_address));
+  }
+  chip_.local_watcher(access);
 }
 
 void DmaEngine::end_block(unsigned channel) {

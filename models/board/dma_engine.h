@@ -123,7 +123,8 @@ class DmaEngine : public sc_core::sc_module {
   // Returns the fault to inject now, if any. Otherwise reduces `offer` (the number of bytes offered
   // to the bus) so that the burst ends where the planned fault is due.
   std::optional<pci::DmaFaults::Injection> take_injection(unsigned channel, unsigned& offer);
-  void record_burst(unsigned channel, std::uint32_t local_address, bool to_pci, Picoseconds began);
+  void record_burst(unsigned channel, const DmaProbe::Position& first, bool to_pci,
+                    Picoseconds began);
 
   // These two run a transaction on the PCI bus and on the local bus. on_pci() returns false after
   // an abort or a reset.

@@ -19,7 +19,9 @@ DmaProbe::DmaProbe(Recorder& recorder, const std::string& path)
       state_(recorder.signal(path + ".state", {"dma_state", kStates})),
       pci_address_(recorder.signal(path + ".pci_address", 32)),
       local_address_(recorder.signal(path + ".local_address", 32)),
-      bytes_left_(recorder.signal(path + ".bytes_left", 23)) {}
+      bytes_left_(recorder.signal(path + ".bytes_left", 23)),
+      pending_signals_(recorder.waveform(),
+                       [this](const MergedMove& move) { write_signals(move); }) {}
 
 void DmaProbe::started(const Cause& cause, bool chained) {
   run_ = runs_.add(cause, [chained] {
@@ -58,9 +60,28 @@ void DmaProbe::spent(Picoseconds on_pci, Picoseconds on_local_bus) {
 
 void DmaProbe::moved(const Position& position) {
   left_ = position.bytes_left;
-  pci_address_.set(now(), position.pci_address);
-  local_address_.set(now(), position.local_address);
-  bytes_left_.set(now(), position.bytes_left);
+  show(position, now());
+}
+
+void DmaProbe::merged(const Position& first, std::shared_ptr<const pci::MergedBursts> bursts) {
+  pending_signals_.add(now(), [&] { return MergedMove{first, std::move(bursts)}; });
+}
+
+void DmaProbe::show(const Position& position, Picoseconds time) const {
+  pci_address_.set(time, position.pci_address);
+  local_address_.set(time, position.local_address);
+  bytes_left_.set(time, position.bytes_left);
+}
+
+// moved() has shown the position after the last burst.
+void DmaProbe::write_signals(const MergedMove& move) const {
+  const Position& first = move.first;
+  move.bursts->for_each([&](const pci::Burst& burst, unsigned offset) {
+    const unsigned done = offset + burst.bytes;
+    if (done == move.bursts->bytes) return;
+    show({first.pci_address + done, first.local_address + done, first.bytes_left - done},
+         move.bursts->clock.time_of(burst.last));
+  });
 }
 
 void DmaProbe::descriptor_done() {

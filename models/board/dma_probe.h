@@ -5,9 +5,12 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 
+#include "models/pci/burst.h"
 #include "traces/recorder/recorder.h"
+#include "traces/wave/backlog.h"
 
 namespace rc1000::board {
 
@@ -36,11 +39,21 @@ class DmaProbe {
   // Adds the time for which one transaction occupied each bus.
   void spent(Picoseconds on_pci, Picoseconds on_local_bus);
   void moved(const Position& position);
+  // Call this before moved(), if several bursts have moved the data from the position `first`.
+  void merged(const Position& first, std::shared_ptr<const pci::MergedBursts> bursts);
   void descriptor_done();
   // `why` is null if the run completed normally.
   void stopped(const char* why);
 
  private:
+  struct MergedMove {
+    Position first;
+    std::shared_ptr<const pci::MergedBursts> bursts;
+  };
+
+  void show(const Position& position, Picoseconds time) const;
+  void write_signals(const MergedMove& move) const;
+
   Recorder& recorder_;
   std::string path_;
   Track runs_;
@@ -49,6 +62,7 @@ class DmaProbe {
   Signal pci_address_;
   Signal local_address_;
   Signal bytes_left_;
+  traces::Backlog<MergedMove> pending_signals_;
 
   Cause run_;
   Cause descriptor_;

@@ -154,7 +154,9 @@ void Fpga::exchange_bytes() {
 void Fpga::follow_clocks() {
   for (const auto& [clock, rate] : {std::pair(&clocks_.memory, memory_clock.read()),
                                     std::pair(&clocks_.core, core_clock.read())}) {
-    if (rate != clock->rate()) clock->retune(rate, now());
+    if (rate == clock->rate()) continue;
+    for (LaneProbe& lane : probes_.lanes) lane.before_retuning();
+    clock->retune(rate, now());
   }
 }
 

@@ -83,7 +83,7 @@ class Fpga : public sc_core::sc_module {
   // Declares a design's signals in the waveform before the design is loaded.
   void expect(const Design& design);
   // In a recorded run, `watcher` is called for each access to the banks, including DMI accesses.
-  void watch_banks(AccessWatcher watcher) { probes_.bank_watcher = std::move(watcher); }
+  void watch_banks(BankWatcher watcher) { probes_.bank_watcher = std::move(watcher); }
 
   // Makes the FPGA mark the words that it writes in `written`, and check its reads against it.
   void share(WrittenWords& written) { context_.written = &written; }

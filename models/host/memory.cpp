@@ -40,16 +40,19 @@ std::size_t uneven_room(std::uint64_t random, bool is_first, std::size_t left,
 
 // The sum is linear in each 32-bit word, so a word may be added in several parts.
 std::uint64_t checksum_of(std::uint64_t address, std::span<const std::uint8_t> bytes) {
-  const auto weight = [](std::uint64_t at) { return (at & ~3ULL) * 0x9E3779B97F4A7C15 | 1; };
+  constexpr std::uint64_t kStep = 0x9E3779B97F4A7C15;
+  const auto weight = [](std::uint64_t at) { return (at & ~3ULL) * kStep + 1; };
   std::uint64_t sum = 0;
   for (std::size_t done = 0; done < bytes.size();) {
     const std::uint64_t at = address + done;
-    if (std::uint32_t word = 0; at % 4 == 0 && bytes.size() - done >= sizeof word) {
-      std::memcpy(&word, &bytes[done], sizeof word);
-      sum += word * weight(at);
-      done += sizeof word;
-    } else {
+    if (at % 4 != 0 || bytes.size() - done < 4) {
       sum += (std::uint64_t{bytes[done++]} << 8 * (at % 4)) * weight(at);
+      continue;
+    }
+    for (std::uint64_t next = weight(at); bytes.size() - done >= 4; done += 4, next += 4 * kStep) {
+      std::uint32_t word = 0;
+      std::memcpy(&word, &bytes[done], sizeof word);
+      sum += word * next;
     }
   }
   return sum;

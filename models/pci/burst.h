@@ -66,4 +66,36 @@ struct BurstRules {
   }
 };
 
+// The edge by which a master has moved a burst's words on its other bus.
+inline Edge far_side_done(const Burst& burst, const Pacing& pacing, const Clock& clock) {
+  return burst.start + clock.cycles_for(burst.words * pacing.word_time);
+}
+
+// The first edge at which the master can request the bus again.
+inline Edge ready_after(const Burst& burst, const Pacing& pacing, const Clock& clock) {
+  return std::max(burst.last + 1 + pacing.idle_clocks, far_side_done(burst, pacing, clock));
+}
+
+// Consecutive bursts that were simulated as one. A waveform can compute each of them from this.
+struct MergedBursts {
+  const Clock& clock;
+  BurstRules rules;
+  Pacing pacing;
+  Edge start;
+  std::uint64_t address;
+  unsigned bytes;
+
+  // Calls `visit` with each burst, and the number of bytes before it.
+  template <typename Visit>
+  void for_each(Visit visit) const {
+    Edge next = start;
+    for (unsigned done = 0; done < bytes;) {
+      const Burst burst = rules.plan(next, address + done, bytes - done, kNever);
+      visit(burst, done);
+      done += burst.bytes;
+      next = std::max(burst.last + kTurnoverClocks, ready_after(burst, pacing, clock));
+    }
+  }
+};
+
 }  // namespace rc1000::pci

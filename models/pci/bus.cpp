@@ -40,6 +40,7 @@ tlm::tlm_response_status Bus::carry(unsigned master, tlm::tlm_generic_payload& p
   const bool merge = merge_bursts_ && transaction.extent != Transaction::Extent::kOneBurst;
   const unsigned enough = whole ? payload.get_data_length() : 1;
   Progress progress{master, payload, transaction, 0};
+  transaction.merged.reset();
   while (transaction.moved < enough) {
     recorder_.tick();
     // A burst that was retried is not merged, because the next burst would be retried too.
@@ -141,6 +142,13 @@ tlm::tlm_response_status Bus::tenure(Progress& progress, Edge start) {
 
 tlm::tlm_response_status Bus::move_data(Progress& progress, const Route& route,
                                         const BurstRules& rules, Edge start, unsigned wanted) {
+  // While a waveform waits for its trigger, only the probes of a DMA engine and of this bus can
+  // compute merged bursts later.
+  Transaction& transaction = progress.transaction;
+  const Picoseconds shown_from = recorder_.next_buffered_time(now());
+  if (transaction.extent != Transaction::Extent::kWhileQuiet || is_peer_to_peer(route))
+    progress.quiet_until = std::min(progress.quiet_until, shown_from);
+
   // Another master's request can cut the run short, so plan again whenever one comes.
   Run run = plan_run(progress, rules, start, wanted);
   for (Picoseconds end = clock_.time_of(run.last); now() < end;) {
@@ -157,11 +165,16 @@ tlm::tlm_response_status Bus::move_data(Progress& progress, const Route& route,
 
   const auto response = deliver(route, progress.payload, progress.transaction.moved, run.bytes);
   const bool moved = response == tlm::TLM_OK_RESPONSE;
+  if (moved && run.bursts > 1 && shown_from <= now()) {
+    transaction.merged = std::make_shared<MergedBursts>(
+        MergedBursts{clock_, rules, transaction.pacing, start,
+                     progress.payload.get_address() + transaction.moved, run.bytes});
+  }
   record(progress, {moved ? Outcome::kData : Outcome::kTargetAbort, start, run.last, run.bursts,
                     run.clocks, moved ? run.bytes : 0, moved ? run.words : 0,
                     rules.later_data_clocks, is_peer_to_peer(route)});
-  if (moved) progress.transaction.moved += run.bytes;
-  progress.transaction.far_side_done = clock_.time_of(run.far_side_done);
+  if (moved) transaction.moved += run.bytes;
+  transaction.far_side_done = clock_.time_of(run.far_side_done);
   counters_.bursts += run.bursts;
   arbiter_.release(run.last, run.ready);
   return response;
@@ -178,10 +191,9 @@ Bus::Run Bus::plan_run(const Progress& progress, const BurstRules& rules, Edge s
   const bool may_merge = progress.quiet_until != 0 && burst.bytes < wanted;
   const Edge quiet_through = may_merge ? clock_.edge_by(progress.quiet_until - 1) : 0;
   do {
-    const Edge refilled = burst.start + clock_.cycles_for(burst.words * pacing.word_time);
     run = {burst.last,
-           refilled,
-           std::max(burst.last + 1 + pacing.idle_clocks, refilled),
+           far_side_done(burst, pacing, clock_),
+           ready_after(burst, pacing, clock_),
            run.bytes + burst.bytes,
            run.bursts + 1,
            run.words + burst.words,

@@ -7,7 +7,7 @@
 //
 // Shortcut: bursts that end before the SystemC kernel's next event are merged into one wait and one
 // copy. No process can run in between, so all times and data are unchanged. Bursts are not merged
-// while a waveform or a detailed trace records them. Similarly, a master gets the bus without
+// inside the window of a waveform or a detailed trace. Similarly, a master gets the bus without
 // waiting for the arbiter if no other master can request it first.
 #pragma once
 

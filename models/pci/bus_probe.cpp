@@ -116,21 +116,40 @@ Picoseconds BusProbe::ended(unsigned master, const tlm::tlm_generic_payload& pay
     }
     return record;
   });
-  if (tenure.bursts == 1 && recorder_.shows(start, clock_.time_of(tenure.last + idle_clocks))) {
+  if ((tenure.bursts == 1 || transaction.merged) &&
+      recorder_.shows(start, clock_.time_of(tenure.last + idle_clocks))) {
     const std::uint8_t* data = payload.get_data_ptr() + offset;
-    pending_signals_.add(clock_.time_of(tenure.last + idle_clocks + 1),
-                         {tenure,
-                          idle_clocks,
-                          owner.is_host,
-                          command_of(payload, transaction.space),
-                          payload.get_address() + offset,
-                          {data, data + tenure.bytes}});
+    pending_signals_.add(clock_.time_of(tenure.last + idle_clocks + 1), [&] {
+      return BufferedTenure{tenure,
+                            idle_clocks,
+                            master,
+                            command_of(payload, transaction.space),
+                            payload.get_address() + offset,
+                            {data, data + tenure.bytes},
+                            transaction.merged};
+    });
   }
   return busy;
 }
 
 void BusProbe::write_signals(const BufferedTenure& buffered) const {
-  const Tenure& tenure = buffered.tenure;
+  if (!buffered.merged) return write_burst(buffered, buffered.tenure, 0);
+  const Signal& request = masters_[buffered.master].request;
+  buffered.merged->for_each([&](const Burst& burst, unsigned offset) {
+    Tenure one = buffered.tenure;
+    one.start = burst.start;
+    one.last = burst.last;
+    one.bytes = burst.bytes;
+    one.words = burst.words;
+    write_burst(buffered, one, offset);
+    if (burst.last == buffered.tenure.last) return;
+    request.set(clock_.time_of(burst.last), false);
+    request.set(driven_for(ready_after(burst, buffered.merged->pacing, clock_)), true);
+  });
+}
+
+void BusProbe::write_burst(const BufferedTenure& buffered, const Tenure& tenure,
+                           unsigned offset) const {
   for (Edge edge = tenure.start - 1; edge <= tenure.last + buffered.idle_clocks; ++edge) {
     clock_pin_.set(clock_.time_of(edge), true);
     clock_pin_.set(clock_.halfway_to(edge + 1), false);
@@ -138,8 +157,8 @@ void BusProbe::write_signals(const BufferedTenure& buffered) const {
 
   const Picoseconds start = driven_for(tenure.start);
   const Picoseconds end = clock_.time_of(tenure.last);
-  const std::uint64_t address = buffered.address;
-  master_.set(start, buffered.by_host ? 1 : 2);
+  const std::uint64_t address = buffered.address + offset;
+  master_.set(start, masters_[buffered.master].is_host ? 1 : 2);
   command_.set(start, buffered.command);
   address_.set(start, address);
   phase_.set(start, Phase::kAddress);
@@ -151,7 +170,7 @@ void BusProbe::write_signals(const BufferedTenure& buffered) const {
     const unsigned lane = (address + done) % kWordBytes;
     std::uint32_t value = 0;
     for (unsigned byte = lane; byte < kWordBytes && done < tenure.bytes; ++byte) {
-      value |= std::uint32_t{buffered.data[done++]} << (8 * byte);
+      value |= std::uint32_t{buffered.data[offset + done++]} << (8 * byte);
     }
     word_.set(driven_for(edge), value);
     if (word == 0 || tenure.clocks_per_word > 1) phase_.set(driven_for(edge), Phase::kData);

@@ -9,6 +9,7 @@
 #include <tlm>
 #include <vector>
 
+#include "models/pci/burst.h"
 #include "models/pci/transaction.h"
 #include "models/tlm/clock.h"
 #include "traces/recorder/recorder.h"
@@ -25,8 +26,7 @@ class BusProbe {
     Outcome outcome;
     Edge start;
     Edge last;
-    // Several bursts may be merged into one tenure, except while a waveform or a detailed trace
-    // records them.
+    // Several bursts may be merged into one tenure.
     unsigned bursts = 1;
     Edge clocks = last - start + 1;  // excludes the clocks between bursts
     unsigned bytes = 0;
@@ -59,10 +59,11 @@ class BusProbe {
   struct BufferedTenure {
     Tenure tenure;
     Edge idle_clocks;
-    bool by_host;
+    unsigned master;
     unsigned command;
     std::uint64_t address;
     std::vector<std::uint8_t> data;
+    std::shared_ptr<const MergedBursts> merged;  // null for a single burst
   };
 
   // The time at which a signal must change to be sampled at `edge`.
@@ -71,6 +72,8 @@ class BusProbe {
   // how bursts were merged.
   Picoseconds time_for(Edge clocks, Edge& so_far) const;
   void write_signals(const BufferedTenure& buffered) const;
+  // `offset` is the number of bytes that the tenure's earlier bursts have moved.
+  void write_burst(const BufferedTenure& buffered, const Tenure& tenure, unsigned offset) const;
 
   Recorder& recorder_;
   std::string path_;

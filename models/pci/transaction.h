@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <tlm>
@@ -17,6 +18,7 @@
 namespace rc1000::pci {
 
 class Function;
+struct MergedBursts;
 
 inline constexpr unsigned kWordBytes = 4;
 inline constexpr unsigned kSlots = 32;
@@ -89,6 +91,8 @@ struct Transaction : Extension<Transaction> {
   bool retried_out = false;
   Picoseconds far_side_done = 0;  // when the master's far side finishes the last burst
   Picoseconds bus_time = 0;       // time that the bus was occupied; only if recorded
+  // With Extent::kWhileQuiet, if bursts were merged that a waveform may still have to show.
+  std::shared_ptr<const MergedBursts> merged;
 };
 
 // A master's payload, with the extension attached.

@@ -4,12 +4,16 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 
 #include "base/diagnostics.h"
 #include "base/time.h"
 
 namespace rc1000 {
+
+struct MemoryAccess;
+using AccessWatcher = std::function<void(const MemoryAccess&)>;
 
 struct MemoryAccess {
   Cause cause;
@@ -25,8 +29,8 @@ struct MemoryAccess {
   // but gets no trace record or waveform signals.
   bool is_total = false;
   std::optional<unsigned> byte_enables;  // of a write of one word that leaves some bytes out
+  // For merged bursts that a waveform may have to show: reports the access of each one.
+  std::shared_ptr<const std::function<void(const AccessWatcher&)>> bursts;
 };
-
-using AccessWatcher = std::function<void(const MemoryAccess&)>;
 
 }  // namespace rc1000

@@ -50,6 +50,7 @@ bool DmaMapping::covers(const Line& line, std::size_t offset, std::size_t bytes)
 }
 
 std::uint32_t DmaMapping::fingerprint_of(const Line& line) const {
+  if (!params_.detects_stores) return 0;
   const auto bytes = bytes_of(line);
   return static_cast<std::uint32_t>(XXH3_64bits(bytes.data(), bytes.size()));
 }

@@ -36,6 +36,7 @@ class DmaMapping final : public host::Memory::Observer {
     // The call that mapped the buffer.
     Cause made;
     bool uses_bounce_buffer;  // the device works on a copy
+    bool detects_stores = true;
   };
 
   // `call_count` increases whenever the program's code may have run.

@@ -19,7 +19,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::size_t kRowsPerFlush = 20'000;
+constexpr std::size_t kRowsPerFlush = 4'000;
+// With this many rows, the simulation waits for the previous flush.
+constexpr std::size_t kMaxWaitingRows = 20'000;
 constexpr auto kFlushInterval = 250ms;
 // A flush takes 0.1 ms or more, so those after host calls are limited by a token bucket. A program
 // that makes few calls loses none of them in a crash, and one that makes many stays fast.
@@ -98,7 +100,10 @@ void Recording::open() {
   }
   const bool records_secrets = settings_.number("trace.secrets") != 0;
   interruption_.emplace([this](int signal) { close_for_signal(signal); },
-                        [this] { flush_if_due(); });
+                        [this] {
+                          flush_if_due();
+                          finish_writing();
+                        });
   if (trace_) {
     std::string arguments;
     for (const std::string& argument : request_.arguments) {
@@ -178,18 +183,22 @@ void Recording::tick() {
   is_checking_signals_ = false;
   if (waveform_) try_write([this] { waveform_->settle(now()); });
   flush_if_due();
-  if (trace_ && trace_->waiting_rows() >= kRowsPerFlush) flush_trace();
+  const std::size_t rows = trace_ ? trace_->waiting_rows() : 0;
+  if (rows >= kMaxWaitingRows || (rows >= kRowsPerFlush && !trace_->is_writing()))
+    flush_trace(&traces::TraceWriter::start_flush);
 }
 
 void Recording::leave() {
   if (!open_) return;
   tick();
-  if (!trace_ || is_own_program()) return;
+  if (is_own_program()) return;
+  finish_writing();  // the program may call fork(), or read the files
+  if (!trace_) return;
   const Clock::time_point time = Clock::now();
   next_token_time_ = std::max(next_token_time_, time - kMaxFlushTokens * kFlushTokenInterval);
   if (next_token_time_ > time && recorder_.diagnostics().size() == flushed_diagnostics_) return;
   next_token_time_ += kFlushTokenInterval;
-  flush_trace();
+  flush_trace(&traces::TraceWriter::flush);
 }
 
 void Recording::flush() {
@@ -197,6 +206,7 @@ void Recording::flush() {
   if (waveform_) try_write([this] { waveform_->catch_up(); });
   next_flush_ = {};
   flush_if_due();
+  finish_writing();
 }
 
 // The FPGA is not made to catch up here, because wall-clock time must not affect what is recorded.
@@ -207,10 +217,15 @@ void Recording::flush_if_due() {
   if (waveform_) try_write([this] { waveform_->flush(now()); });
   next_flush_ = start + std::max<Clock::duration>(kFlushInterval,
                                                   kMinIntervalInFlushes * (Clock::now() - start));
-  flush_trace();
+  flush_trace(&traces::TraceWriter::start_flush);
 }
 
-void Recording::flush_trace() {
+void Recording::finish_writing() {
+  if (open_ && trace_) try_write([this] { trace_->finish_writing(); });
+  if (open_ && waveform_) try_write([this] { waveform_->finish_writing(); });
+}
+
+void Recording::flush_trace(void (traces::TraceWriter::*how)(Picoseconds)) {
   if (!open_) return;
   const auto warn_if_large = [this](bool& warned, const auto& path, const char* advice) {
     if (warned || !is_large(path)) return;
@@ -220,7 +235,7 @@ void Recording::flush_trace() {
   };
   warn_if_large(warned_of_trace_, request_.trace, "the setting trace.window");
   warn_if_large(warned_of_waveform_, request_.wave, "the settings wave.window and wave.trigger");
-  if (trace_) try_write([this] { trace_->flush(now()); });
+  if (trace_) try_write([&] { std::invoke(how, *trace_, now()); });
   flushed_diagnostics_ = recorder_.diagnostics().size();
 }
 

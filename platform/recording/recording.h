@@ -61,7 +61,8 @@ class Recording {
   void warn_of_missed_windows();
   void tick();
   void flush_if_due();
-  void flush_trace();
+  void flush_trace(void (traces::TraceWriter::*how)(Picoseconds));
+  void finish_writing();
   void close_for_signal(int signal);
   void close_files(const std::string& state, const std::string& failure, bool is_interrupted);
   std::vector<NewFile*> files();

@@ -31,6 +31,18 @@ if(uses_lto)
     INTERPROCEDURAL_OPTIMIZATION ON)
 endif()
 
+add_executable(bench_bare_waveform bare_waveform.cpp)
+rc1000_own_code(bench_bare_waveform sw/bench)
+add_library(bench_traced_aes STATIC)
+set(rtl "${PROJECT_SOURCE_DIR}/rtl")
+verilate(bench_traced_aes SOURCES "${rtl}/aes/aes_datapath.sv" PREFIX Vtraced TRACE_FST
+  INCLUDE_DIRS "${rtl}/aes" "${rtl}/common" OPT_FAST -O2 OPT_GLOBAL -O2
+  VERILATOR_ARGS -O3 --x-assign fast --x-initial unique --assert)
+set_target_properties(bench_traced_aes PROPERTIES SYSTEM ON)
+target_compile_options(bench_traced_aes PRIVATE -w)
+target_link_libraries(bench_bare_waveform PRIVATE bench_traced_aes OpenSSL::Crypto ZLIB::ZLIB
+  PkgConfig::LZ4)
+
 # The core of the bus benchmark alone, with the options of a design and no bridges.
 add_executable(bench_axi_bare_loop axi_bare_loop.cpp)
 rc1000_own_code(bench_axi_bare_loop)
@@ -61,4 +73,4 @@ target_link_libraries(bench_aes_rate PRIVATE OpenCL::OpenCL)
 add_custom_target(rc1000_benchmarks)
 add_dependencies(rc1000_benchmarks
   bench_bare_loop bench_conventional bench_register_access bench_opencl_kernels
-  bench_axi_bare_loop bench_axi_host bench_aes_rate ring_test)
+  bench_bare_waveform bench_axi_bare_loop bench_axi_host bench_aes_rate ring_test)

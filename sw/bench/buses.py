@@ -8,6 +8,8 @@ import time
 from pathlib import Path
 from statistics import median
 
+from timing import Bench, Target
+
 HERE = Path(__file__).resolve().parent
 COPY_BYTES = 256 << 10
 
@@ -30,10 +32,6 @@ def _build(rc1000: Path, folder: Path) -> tuple[float, float]:
     return time.perf_counter() - start, cpu_seconds() - cpu_start
 
 
-def _numbers(folder: Path, *command: Path | str) -> list[float]:
-    return [float(word) for word in subprocess.check_output(command, cwd=folder).split()]
-
-
 def _cocotb_seconds(folder: Path) -> float:
     paths = map(os.path.abspath, os.environ.get("PYTHONPATH", "").split(os.pathsep))
     subprocess.run(
@@ -46,8 +44,8 @@ def _cocotb_seconds(folder: Path) -> float:
     return float((folder / "seconds.txt").read_text())
 
 
-def measure(programs: Path, rounds: int, folder: Path) -> list[tuple[str, float, float]]:
-    """Prints the times. Returns each target's name, result and limit."""
+def measure(bench: Bench) -> list[Target]:
+    programs, folder, rounds = bench.programs, bench.folder, bench.long_rounds
     source = (HERE / "axi_copy.v").read_text()
     builds = []
     for edit in reversed(range(rounds + 1)):
@@ -60,9 +58,9 @@ def measure(programs: Path, rounds: int, folder: Path) -> list[tuple[str, float,
     runs = []
     for _ in range(5 * rounds):
         host = (programs / "bench_axi_host", "./axi_copy.so", str(COPY_BYTES))
-        seconds, cycles, idle = _numbers(folder, *host)
+        seconds, cycles, idle = bench.printed_by(*host)
         pace = str(round(cycles * 400 / COPY_BYTES))
-        bare, _ = _numbers(folder, programs / "bench_axi_bare_loop", str(COPY_BYTES), pace)
+        bare, _ = bench.printed_by(programs / "bench_axi_bare_loop", str(COPY_BYTES), pace)
         runs.append((seconds, bare, seconds / bare, (seconds - bare) / cycles, idle))
     ours, bare, ratio, overhead, idle = map(median, zip(*runs, strict=True))
 
@@ -74,10 +72,10 @@ def measure(programs: Path, rounds: int, folder: Path) -> list[tuple[str, float,
     ):
         print(f"  {name:42}{seconds:7.4f} s {seconds / ours:7.2f} of the bus design")
     print(f"  {'the bridges and checkers add':42}{overhead * 1e9:7.0f} ns to each cycle")
-    print(f"  {'the first build takes':42}{builds[0][0][1]:7.1f} CPU seconds\n")
+    print(f"  {'the first build takes':42}{builds[0][0][1]:7.1f} CPU seconds")
     return [
-        ("AXI copy as a bus design / bare loop", ratio, 2),
-        ("an idle minute / that copy", idle / ours, 0.01),
-        ("seconds of an unchanged design build", unchanged, 0.5),
-        ("CPU seconds of a design build after an edit", edited, 3),
+        Target("AXI copy as a bus design / bare loop", ratio, 2),
+        Target("an idle minute / that copy", idle / ours, 0.01),
+        Target("seconds of an unchanged design build", unchanged, 0.5),
+        Target("CPU seconds of a design build after an edit", edited, 3),
     ]

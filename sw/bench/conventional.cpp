@@ -83,7 +83,7 @@ class Board : public sc_module {
     status_ready_ = true;
     send({RC1000_SHELL_LOAD_KEY, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0});
     for (unsigned lane = 0; lane < kLanes; ++lane) {
-      const std::uint32_t counter = Workload::first_counter(lane);
+      const std::uint32_t counter = workload_.first_counter(lane);
       send({RC1000_SHELL_ARM + lane, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0});
       send({counter >> 24, counter >> 16, counter >> 8, counter});
       send({kLaneBlocks, kLaneBlocks >> 8, kLaneBlocks >> 16});

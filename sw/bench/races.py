@@ -6,6 +6,8 @@ import time
 from pathlib import Path
 from statistics import median
 
+from timing import Bench, Target
+
 SEEDS = range(1, 4)
 
 
@@ -17,8 +19,8 @@ def _stress(rc1000: Path, *arguments: Path | str) -> tuple[list[int], float]:
     return [seed for one in failures for seed in one["seeds"]], time.perf_counter() - start
 
 
-def measure(programs: Path) -> list[tuple[str, float, float]]:
-    """Prints the table. Returns each target's name, result and limit."""
+def measure(bench: Bench) -> list[Target]:
+    programs = bench.programs
     rc1000, ring = programs / "rc1000", programs.parent / "sw/examples/drivers/races/ring_test"
     print(f"rc1000 stress on the ring driver's bugs, with {len(SEEDS)} seeds of 200 runs")
     print(f"  {'':20}{'runs to the first failure':>28}{'failing runs':>14}{'seconds':>9}")
@@ -31,9 +33,8 @@ def measure(programs: Path) -> list[tuple[str, float, float]]:
         missed += sum(not failed for failed, _ in results)
         longest = max(longest, *(seconds for _, seconds in results))
     false_failures, _ = _stress(rc1000, "--runs=1000", "--", ring)
-    print()
     return [
-        ("bugs that stress missed", missed, 0),
-        ("seconds of the longest stress", longest, 60),
-        ("failures in 1,000 runs of the correct driver", len(false_failures), 0),
+        Target("bugs that stress missed", missed, 0),
+        Target("seconds of the longest stress", longest, 60),
+        Target("failures in 1,000 runs of the correct driver", len(false_failures), 0),
     ]

@@ -1,5 +1,5 @@
-// The job that the two baselines run: 8 MiB through four lanes (parallel AES cores, each with its
-// own SRAM bank), checked against OpenSSL.
+// The job that the baselines run: by default 8 MiB through four lanes (parallel AES cores, each
+// with its own SRAM bank), checked against OpenSSL.
 #pragma once
 
 #include <openssl/evp.h>
@@ -21,13 +21,15 @@ inline constexpr std::uint32_t kLaneBlocks = 131072;
 // The key is zero, and the counter starts at zero.
 class Workload {
  public:
-  Workload() : words_(std::size_t{kLanes} * kLaneBlocks * kBlockWords) {
+  explicit Workload(std::uint32_t lane_blocks = kLaneBlocks)
+      : lane_blocks_(lane_blocks), words_(std::size_t{kLanes} * lane_blocks * kBlockWords) {
     std::minstd_rand random;
     for (std::uint32_t& word : words_) word = random();
     plain_ = words_;
   }
 
-  static std::uint32_t first_counter(unsigned lane) { return lane * kLaneBlocks; }
+  std::uint32_t lane_blocks() const { return lane_blocks_; }
+  std::uint32_t first_counter(unsigned lane) const { return lane * lane_blocks_; }
   // A lane's bank, with bytes in stream order.
   std::uint32_t* bank(unsigned lane) {
     return &words_[std::size_t{first_counter(lane)} * kBlockWords];
@@ -60,6 +62,7 @@ class Workload {
     return words;
   }
 
+  std::uint32_t lane_blocks_;
   std::vector<std::uint32_t> words_;
   std::vector<std::uint32_t> plain_;
 };

@@ -84,6 +84,9 @@ class DesignBuildCommand {
     add_option(command, "--description", description_, "TEXT", "For `rc1000 designs`");
     command.add_flag("--lint", shows_lint_, "Show every lint warning in full");
     command.add_flag("--coverage", has_coverage_, "Count lines and toggles, for fpga.coverage");
+    add_option(command, "--train", training_command_, "COMMAND",
+               "Optimise with a profile from this shell command,\nwhich must load the design file "
+               "$DESIGN");
     add_bus_options(command);
     command.footer(kDesignExamples);
   }
@@ -141,6 +144,8 @@ class DesignBuildCommand {
       throw bad_input(
           "name at least one source file, or give --top aes_family or finalist_datapath");
     }
+    if (training_command_ && trimmed(*training_command_).empty())
+      throw bad_input("--train needs a command");
     if (!top_) throw bad_input("--top must name the top module");
     if (!out_ || out_ == "-") {
       throw bad_input("--out must name the design file to make");
@@ -157,6 +162,7 @@ class DesignBuildCommand {
                                    .uses_shipped_rtl = uses_shipped_rtl_,
                                    .shows_lint = shows_lint_,
                                    .has_coverage = has_coverage_,
+                                   .training_command = training_command_.value_or(""),
                                    .clocks = clocks_,
                                    .resets = resets_,
                                    .interrupts = interrupts_,
@@ -230,6 +236,7 @@ class DesignBuildCommand {
   OptionalText rated_clock_;
   OptionalText name_;
   OptionalText description_;
+  OptionalText training_command_;
   bool uses_shipped_rtl_ = false;
   bool shows_lint_ = false;
   bool has_coverage_ = false;

@@ -68,6 +68,7 @@ std::string request_text(const DesignRequest& request, const fs::path& out) {
       {"rated_clock_hz", fmt::to_string(request.rated_clock_hz.value_or(0))},
       {"lint", fmt::to_string(request.shows_lint)},
       {"coverage", fmt::to_string(request.has_coverage)},
+      {"training_command", literal(request.training_command)},
       {"clocks", list_of(request.clocks)},
       {"resets", list_of(request.resets)},
       {"interrupts", list_of(request.interrupts)},

@@ -31,6 +31,7 @@ struct DesignRequest {
   std::optional<std::uint64_t> rated_clock_hz;
   bool shows_lint = false;
   bool has_coverage = false;
+  std::string training_command;  // for profile-guided compilation; empty for none
 
   // For a bus design. They are checked against the top module's ports.
   Texts clocks;

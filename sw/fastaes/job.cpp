@@ -2,11 +2,26 @@
 
 #include <algorithm>
 
+#include "base/background_task.h"
 #include "sw/fastaes/device_group.h"
 #include "sw/fastaes/expectation.h"
 
 namespace rc1000::fastaes {
 namespace {
+
+constexpr std::size_t kMaxBytesReadAhead = std::size_t{16} << 20;
+
+struct Chunk {
+  explicit Chunk(std::size_t max_bytes) : buffer(make_buffer(max_bytes)), expected(max_bytes) {}
+
+  void read(const Job& job, std::uint64_t offset, std::size_t room) {
+    data = {buffer.get(), job.read(offset, {buffer.get(), room})};
+  }
+
+  Buffer buffer;
+  std::span<std::uint8_t> data;
+  Expectation expected;
+};
 
 void count_up(std::vector<std::uint8_t>& key) {
   for (auto byte = key.rbegin(); byte != key.rend(); ++byte) {
@@ -16,9 +31,11 @@ void count_up(std::vector<std::uint8_t>& key) {
 
 void stream(rc1000_node* node, const DeviceGroup& group, const Job& job, Result& result) {
   Device& device = *job.device;
-  const std::size_t chunk = device.chunk_bytes();
-  const Buffer buffer = make_buffer(chunk);
-  Expectation expected(chunk);
+  const std::size_t chunk_bytes = device.chunk_bytes();
+  Chunk chunk(chunk_bytes);
+  std::optional<Chunk> next;
+  if (job.may_read_ahead && job.blocks_per_key == 0 && chunk_bytes <= kMaxBytesReadAhead)
+    next.emplace(chunk_bytes);
   Counter counter = job.iv;
   result.cipher = device.cipher();
   result.nodes = device.nodes();
@@ -35,22 +52,37 @@ void stream(rc1000_node* node, const DeviceGroup& group, const Job& job, Result&
     if (checked) reference = open_reference(result.cipher, key, counter);
   };
 
+  BackgroundTask reading;
+
   result.start = rc1000_now(node);
   use_key();
   for (std::size_t room = 0, bytes = 0; bytes == room && !group.has_failed();) {
-    room = std::min<std::uint64_t>(chunk, bytes_per_key - result.bytes % bytes_per_key);
-    bytes = job.read(result.bytes, {buffer.get(), room});
-    const std::span data(buffer.get(), bytes);
+    room = std::min<std::uint64_t>(chunk_bytes, bytes_per_key - result.bytes % bytes_per_key);
+    const bool was_read_ahead = next && reading.is_started();
+    if (was_read_ahead) {
+      reading.finish();
+      std::swap(chunk, *next);
+    } else {
+      chunk.read(job, result.bytes, room);
+    }
+    const std::span data = chunk.data;
+    bytes = data.size();
     if (data.empty()) break;
     if (result.bytes == result.keys * bytes_per_key) {
       count_up(key);
       use_key();
       ++result.keys;
     }
-    if (checked) expected.compute(data, reference);
+    if (checked && !was_read_ahead) chunk.expected.compute(data, reference);
+    if (next && bytes == room) {
+      reading.start([&, &ahead = *next, offset = result.bytes + bytes] {
+        ahead.read(job, offset, chunk_bytes);
+        if (checked) ahead.expected.compute(ahead.data, reference);
+      });
+    }
     device.crypt(counter, data, result.transfers);
     result.bytes += bytes;
-    if (const auto wrong = checked ? expected.first_difference(data) : std::nullopt) {
+    if (const auto wrong = checked ? chunk.expected.first_difference(data) : std::nullopt) {
       result.first_mismatch = result.bytes - bytes + *wrong;
       break;
     }

@@ -1,6 +1,6 @@
 // Runs a counter-mode job. Input of any length is streamed through a device in chunks. Each chunk
 // is checked against the reference library (OpenSSL or Crypto++) before it is written. A job uses
-// at most two chunks of memory.
+// two chunks of memory, or four if it reads ahead.
 #pragma once
 
 #include <cstdint>
@@ -31,6 +31,8 @@ struct Job {
   // If not 0, the cipher key is incremented, as one big-endian number, after every `blocks_per_key`
   // blocks. The counter is not reset.
   std::uint64_t blocks_per_key = 0;
+  // Whether another thread may call `read` for the next chunk, while the device works on this one.
+  bool may_read_ahead = false;
 };
 
 // A Reader and a Writer for data in memory. The input and the output may be the same buffer.

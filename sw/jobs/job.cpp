@@ -21,6 +21,7 @@ std::vector<fastaes::Result> run_on(rc1000_node* node, MachineRun::Devices devic
   for (std::size_t i = 0; i < devices.size(); ++i) {
     jobs[i].device = devices[i];
     jobs[i].read = input.reader();
+    jobs[i].may_read_ahead = input.size().has_value();
     jobs[i].write = [&, i](std::span<const std::uint8_t> data) {
       if (i == 0 && output != nullptr) output->write(data);
       if (!checks.empty()) checks[i].add(data);

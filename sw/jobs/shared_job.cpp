@@ -24,6 +24,7 @@ std::optional<JobReport> run_shared_job(const MachineRequest& machine, fastaes::
         observer.start_progress(input.size(), Observer::Unit::kBytes);
     std::uint64_t done = 0;
     job.read = input.reader();
+    job.may_read_ahead = input.size().has_value();
     job.write = [&, write = job.write](std::span<const std::uint8_t> data) {
       write(data);
       progress(done += data.size());

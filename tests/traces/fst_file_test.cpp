@@ -15,7 +15,10 @@ struct FstBench {
   // One change at a time, since the order within an instant is the reader's choice.
   void change(Picoseconds time, std::uint32_t net, const std::string& digits) {
     file->move_to(time);
-    file->change(net, digits);
+    std::vector<std::uint32_t> words((digits.size() + 31) / 32);
+    for (std::size_t bit = 0; bit < digits.size(); ++bit)
+      words[bit / 32] |= (digits[digits.size() - 1 - bit] == '1' ? 1U : 0U) << bit % 32;
+    file->change(net, words.data());
     const char code = static_cast<char>('!' + net);
     expected += digits.size() == 1 ? fmt::format("#{}\n{}{}\n", time, digits, code)
                                    : fmt::format("#{}\nb{} {}\n", time, digits, code);
@@ -57,7 +60,8 @@ TEST(FstFile, ChangesSurviveMultipleSectionsLateSignalsAndFlushes) {
     if (count % 100'000 == 1) {
       bench.file->flush([&](traces::WaveFile& copy) {  // this must leave nothing behind
         copy.move_to(time + 1);
-        copy.change(3, "101");
+        const std::uint32_t value = 0b101;
+        copy.change(3, &value);
       });
     }
     bench.change(time += 1 + random() % 100'000, net, digits);

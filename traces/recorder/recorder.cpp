@@ -130,18 +130,18 @@ Signal Recorder::declare(traces::Declaration declaration) const {
   return signal;
 }
 
+// An activity that starts shortly after the window may still record changes inside it.
+Picoseconds Recorder::next_time_in(const Window& window, Picoseconds now) {
+  return earlier_by(now, traces::Waveform::kLateness) <= window.to ? std::max(now, window.from)
+                                                                   : kForever;
+}
+
 Picoseconds Recorder::next_detailed_time(Picoseconds now) const {
   Picoseconds next = kForever;
-  const auto consider = [&](const Window& window) {
-    // An activity that starts shortly after the window may still record changes inside it.
-    if (earlier_by(now, traces::Waveform::kLateness) <= window.to) {
-      next = std::min(next, std::max(now, window.from));
-    }
-  };
-  if (waveform() != nullptr) consider(waveform()->shown());
+  if (waveform() != nullptr && !waveform()->armed()) next = next_time_in(waveform()->shown(), now);
   if (trace() == nullptr) return next;
-  if (const std::optional<Window>& detail = trace()->options().detail) consider(*detail);
-  return next;
+  const std::optional<Window>& detail = trace()->options().detail;
+  return detail ? std::min(next, next_time_in(*detail, now)) : next;
 }
 
 Cause Recorder::cause_on(const void* wire, unsigned bit) const {

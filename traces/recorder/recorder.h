@@ -175,7 +175,14 @@ class Recorder {
   }
   // The first time from `now` on that the waveform or the detailed trace records, or kForever. A
   // model must not take a shortcut that hides activity at that time.
+  // This ignores a waveform that is waiting for an event as its trigger.
   Picoseconds next_detailed_time(Picoseconds now) const;
+  // The same for such a waveform alone. It allows a shortcut if the activity can be computed later
+  // (traces/wave/backlog.h).
+  Picoseconds next_buffered_time(Picoseconds now) const {
+    return waveform() != nullptr && waveform()->armed() ? next_time_in(waveform()->shown(), now)
+                                                        : kForever;
+  }
 
   // A model that can be busy for a long time calls this regularly, at points where it is safe to
   // write the files and to advance the FPGA to the current time.
@@ -200,6 +207,7 @@ class Recorder {
     std::map<std::pair<const void*, unsigned>, Cause> causes_on_wires;
   };
 
+  static Picoseconds next_time_in(const Window& window, Picoseconds now);
   Signal declare(traces::Declaration declaration) const;
   void add_device(Diagnostic& diagnostic) const;
   void record(const Diagnostic& found) const;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -31,6 +32,12 @@ class Statement {
     restart();
     [[maybe_unused]] int index = 0;
     (bind(++index, values), ...);
+    return *this;
+  }
+
+  Statement& with_each(std::span<const std::uint64_t> numbers) {
+    restart();
+    for (int index = 0; const std::uint64_t number : numbers) bind(++index, number);
     return *this;
   }
 

@@ -1,6 +1,7 @@
 #include "traces/store/trace_writer.h"
 
 #include <algorithm>
+#include <span>
 
 #include "base/quoting.h"
 #include "traces/store/database.h"
@@ -40,37 +41,60 @@ void TraceWriter::open(const std::vector<SettingValue>& settings, NewFile::Reade
   flush(0);
 }
 
-void TraceWriter::flush(Picoseconds now) {
-  for (const auto& update : updates_) update();
-  // If this throws, the database is closed, and SQLite rolls back to the previous flush.
-  if (std::unique_ptr<Database> database = std::move(database_)) {
-    if (file_) file_->check_in_place();
-    write(*database, now);
-    database_ = std::move(database);
-  }
-  notes_.clear();
-  tracks_.clear();
-  counters_.clear();
-  rows_.clear();
-  pages_.clear();
-  samples_.clear();
+void TraceWriter::Batch::clear() {
+  notes.clear();
+  tracks.clear();
+  counters.clear();
+  rows.clear();
+  pages.clear();
+  samples.clear();
 }
 
-void TraceWriter::write(const Database& database, Picoseconds now) const {
+void TraceWriter::flush(Picoseconds now) {
+  take_batch();
+  write_batch(now);
+}
+
+void TraceWriter::start_flush(Picoseconds now) {
+  take_batch();
+  if (database_) writing_.start([this, now] { write_batch(now); });
+}
+
+void TraceWriter::abandon() {
+  static_cast<void>(database_.release());
+  writing_.abandon();
+}
+
+void TraceWriter::take_batch() {
+  writing_.finish();
+  for (const auto& update : updates_) update();
+  std::swap(flushed_, added_);
+  added_.clear();
+  for (const auto& [id, row] : under_way_) flushed_.rows.push_back(row);
+  flushed_.samples.insert(flushed_.samples.end(), tallies_.begin(), tallies_.end());
+}
+
+void TraceWriter::write_batch(Picoseconds now) {
+  // If this throws, the database is closed, and SQLite rolls back to the previous flush.
+  std::unique_ptr<Database> open = std::move(database_);
+  if (!open) return;
+  if (file_) file_->check_in_place();
+  const Database& database = *open;
+  auto& [notes, tracks, counters, rows, pages, samples] = flushed_;
   database.execute("BEGIN IMMEDIATE");
   Statement insert(database, "INSERT OR REPLACE INTO run VALUES (?, ?)");
   insert.with(std::string_view("end_ps"), now).step();
-  for (const auto& [key, value] : notes_) insert.with(key, valid_utf8(value)).step();
+  for (const auto& [key, value] : notes) insert.with(key, valid_utf8(value)).step();
 
   insert = {database, "INSERT INTO tracks VALUES (?, ?, ?)"};
-  for (const Label& track : tracks_) insert.with(track.id, track.component, track.name).step();
+  for (const Label& track : tracks) insert.with(track.id, track.component, track.name).step();
   insert = {database, "INSERT INTO counters VALUES (?, ?, ?, ?)"};
-  for (const Label& counter : counters_) {
+  for (const Label& counter : counters) {
     insert.with(counter.id, counter.component, counter.name, counter.unit).step();
   }
 
   insert = {database, "INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"};
-  const auto insert_row = [&insert](const Row& row) {
+  for (const Row& row : rows) {
     const Record& record = row.record;
     const std::string_view action = record.action != nullptr ? record.action : "";
     const std::string_view details = record.details.json();
@@ -80,25 +104,40 @@ void TraceWriter::write(const Database& database, Picoseconds now) const {
               unless(record.end == kForever, record.end), record.address, record.local_address,
               record.bytes, record.value, unless(details.empty(), details))
         .step();
-  };
-  for (const Row& row : rows_) insert_row(row);
-  for (const auto& [id, row] : under_way_) insert_row(row);
+  }
 
   insert = {database, "INSERT INTO pages VALUES (?, ?, ?, ?)"};
-  for (const Page& page : pages_) {
+  for (const Page& page : pages) {
     insert.with(page.mapping, page.offset, page.address, page.bytes).step();
   }
-  insert = {database, "INSERT OR REPLACE INTO samples VALUES (?, ?, ?)"};
-  const auto insert_sample = [&](const Tally& sample) {
-    if (sample.sum != 0)
-      insert.with(sample.counter, sample.end - options_.interval, sample.sum).step();
-  };
-  for (const Tally& sample : samples_) insert_sample(sample);
-  for (const Tally& so_far : tallies_) insert_sample(so_far);
+  write_samples(database);
   database.execute("COMMIT");
+  database_ = std::move(open);
+}
+
+// Most rows of a trace are samples. They are inserted in the table's order, and several at a time.
+void TraceWriter::write_samples(const Database& database) {
+  constexpr std::size_t kRowsAtOnce = 32;
+  std::vector<Tally>& samples = flushed_.samples;
+  std::erase_if(samples, [](const Tally& sample) { return sample.sum == 0; });
+  std::ranges::stable_sort(samples, {}, &Tally::counter);
+  std::span<const Tally> rest = samples;
+  for (const std::size_t rows : {kRowsAtOnce, std::size_t{1}}) {
+    if (rest.size() < rows) continue;
+    std::string sql = "INSERT OR REPLACE INTO samples VALUES (?, ?, ?)";
+    for (std::size_t row = 1; row < rows; ++row) sql += ", (?, ?, ?)";
+    Statement insert(database, sql);
+    for (std::vector<std::uint64_t> values; rest.size() >= rows; rest = rest.subspan(rows)) {
+      values.clear();
+      for (const Tally& sample : rest.first(rows))
+        values.insert(values.end(), {sample.counter, sample.end - options_.interval, sample.sum});
+      insert.with_each(values).step();
+    }
+  }
 }
 
 void TraceWriter::close(Picoseconds now) {
+  writing_.wait();
   if (file_) file_->keep();
   flush(now);
   database_.reset();
@@ -106,7 +145,7 @@ void TraceWriter::close(Picoseconds now) {
 
 std::uint64_t TraceWriter::add_track(std::string component, std::string kind) {
   const auto [known, is_new] = track_ids_.try_emplace({component, kind}, track_ids_.size() + 1);
-  if (is_new) tracks_.push_back({known->second, std::move(component), std::move(kind), {}});
+  if (is_new) added_.tracks.push_back({known->second, std::move(component), std::move(kind), {}});
   return known->second;
 }
 
@@ -115,7 +154,7 @@ std::uint64_t TraceWriter::add(std::uint64_t track, std::uint64_t cause, Record 
   if (row.record.end == kForever) {
     under_way_.emplace(last_record_, std::move(row));
   } else {
-    rows_.push_back(std::move(row));
+    added_.rows.push_back(std::move(row));
   }
   return last_record_;
 }
@@ -130,23 +169,23 @@ void TraceWriter::end(std::uint64_t track, std::uint64_t id, Picoseconds time) {
   Record* record = find(track, id);
   if (record == nullptr) return;
   record->end = std::max(time, record->start);
-  rows_.push_back(std::move(under_way_.extract(id).mapped()));
+  added_.rows.push_back(std::move(under_way_.extract(id).mapped()));
 }
 
 void TraceWriter::add_page(std::uint64_t mapping, std::uint64_t offset, std::uint64_t address,
                            std::uint64_t bytes) {
-  pages_.push_back({mapping, offset, address, bytes});
+  added_.pages.push_back({mapping, offset, address, bytes});
 }
 
 TraceWriter::Tally& TraceWriter::add_counter(std::string component, std::string name,
                                              std::string unit) {
   const std::uint64_t id = tallies_.size() + 1;
-  counters_.push_back({id, std::move(component), std::move(name), std::move(unit)});
+  added_.counters.push_back({id, std::move(component), std::move(name), std::move(unit)});
   return tallies_.emplace_back(Tally{id, options_.interval, 0});
 }
 
 void TraceWriter::advance(Tally& tally, Picoseconds time) {
-  if (tally.sum != 0) samples_.push_back(tally);
+  if (tally.sum != 0) added_.samples.push_back(tally);
   tally.sum = 0;
   tally.end = time - time % options_.interval + options_.interval;
 }

@@ -1,8 +1,9 @@
 // Writes a trace (schema.sql).
 //
 // Rows are buffered, and a flush writes them in one short SQLite transaction. So whenever the
-// user's own code runs, the file is consistent and has no journal. A flush also writes the records
-// that are in progress, with no end, because they show where a run has hung or crashed.
+// user's own code runs, the file is consistent and has no journal. While the simulation runs,
+// another thread may do the writing. A flush also writes the records that are in progress, with no
+// end, because they show where a run has hung or crashed.
 #pragma once
 
 #include <cstdint>
@@ -13,6 +14,7 @@
 #include <string>
 #include <vector>
 
+#include "base/background_task.h"
 #include "base/new_file.h"
 #include "base/setting.h"
 #include "traces/store/record.h"
@@ -47,17 +49,24 @@ class TraceWriter {
   NewFile* file() { return file_ ? &*file_ : nullptr; }
   // Writes the buffered rows. `now` is the current simulated time.
   void flush(Picoseconds now);
+  // Like flush(), but another thread writes the rows. The next flush, finish_writing() or close()
+  // waits for that thread, and throws its error.
+  void start_flush(Picoseconds now);
+  bool is_writing() const { return writing_.is_running(); }
+  void finish_writing() { writing_.finish(); }
   void close(Picoseconds now);
 
   // In a child of fork(): stops writing, and leaves the file as it is.
-  void abandon() { static_cast<void>(database_.release()); }
+  void abandon();
   // Registers a function that updates the records in progress before each flush.
   void before_flush(std::function<void()> update) { updates_.push_back(std::move(update)); }
 
-  std::size_t waiting_rows() const { return rows_.size() + samples_.size() + pages_.size(); }
+  std::size_t waiting_rows() const {
+    return added_.rows.size() + added_.samples.size() + added_.pages.size();
+  }
 
   // Sets a row of the table `run`.
-  void note(const std::string& key, std::string value) { notes_[key] = std::move(value); }
+  void note(const std::string& key, std::string value) { added_.notes[key] = std::move(value); }
 
   // Returns the existing track if the component has one of this kind.
   std::uint64_t add_track(std::string component, std::string kind);
@@ -93,7 +102,22 @@ class TraceWriter {
     std::uint64_t bytes;
   };
 
-  void write(const Database& database, Picoseconds now) const;
+  // What one flush writes.
+  struct Batch {
+    std::map<std::string, std::string> notes;
+    std::vector<Label> tracks;
+    std::vector<Label> counters;
+    std::vector<Row> rows;
+    std::vector<Page> pages;
+    std::vector<Tally> samples;
+
+    void clear();
+  };
+
+  // Moves the added rows to flushed_, with copies of those that are in progress.
+  void take_batch();
+  void write_batch(Picoseconds now);
+  void write_samples(const Database& database);
 
   Options options_;
   std::optional<NewFile> file_;
@@ -104,13 +128,9 @@ class TraceWriter {
   std::deque<Tally> tallies_;
   std::vector<std::function<void()>> updates_;
 
-  // The rows that have been added since the last flush.
-  std::map<std::string, std::string> notes_;
-  std::vector<Label> tracks_;
-  std::vector<Label> counters_;
-  std::vector<Row> rows_;
-  std::vector<Page> pages_;
-  std::vector<Tally> samples_;
+  Batch added_;  // since the last flush
+  Batch flushed_;
+  BackgroundTask writing_;  // while it runs, it owns database_ and flushed_
 };
 
 }  // namespace rc1000::traces

@@ -6,9 +6,9 @@
 // window is expanded too, because it sets the initial values.
 #pragma once
 
-#include <deque>
 #include <functional>
 
+#include "base/vector_queue.h"
 #include "traces/wave/waveform.h"
 
 namespace rc1000::traces {
@@ -24,23 +24,43 @@ class Backlog {
   Backlog(const Backlog&) = delete;
   Backlog& operator=(const Backlog&) = delete;
 
-  // The event must change no signal after `end`, unless the next event repeats that change.
-  void add(Picoseconds end, Event event) {
-    if (!waveform_->armed()) return draw_(event);
-    waiting_.emplace_back(end, std::move(event));
-    while (waiting_.size() > 1 && waiting_[1].first < waveform_->shown().from) waiting_.pop_front();
+  // `describe` returns the event, which must change no signal after `end`, unless the next event
+  // repeats that change.
+  template <typename Describe>
+  void add(Picoseconds end, Describe describe) {
+    if (!waveform_->armed()) return draw_(describe());
+    while (are_superseded(kDroppedAtOnce)) waiting_.pop_front(kDroppedAtOnce);
+    waiting_.emplace_back(end, describe);
   }
 
   // Expands all buffered events. Call it before setting the same signals directly.
   void flush() {
-    for (const auto& [end, event] : waiting_) draw_(event);
+    for (; !waiting_.empty(); waiting_.pop_front()) {
+      if (!are_superseded(1)) draw_(waiting_.front().event);
+    }
     waiting_.clear();
   }
 
  private:
+  static constexpr std::size_t kDroppedAtOnce = 16;
+
+  struct Entry {
+    // The event is constructed in place, because a run has millions.
+    template <typename Describe>
+    Entry(Picoseconds time, Describe& describe) : end(time), event(describe()) {}
+
+    Picoseconds end;
+    Event event;
+  };
+
+  // Whether the first `count` events are followed by one that is also before the window.
+  bool are_superseded(std::size_t count) {
+    return waiting_.size() > count && waiting_[count].end < waveform_->shown().from;
+  }
+
   Waveform* waveform_;
   std::function<void(const Event&)> draw_;
-  std::deque<std::pair<Picoseconds, Event>> waiting_;
+  VectorQueue<Entry> waiting_;
 };
 
 }  // namespace rc1000::traces

@@ -10,11 +10,13 @@
 //
 // The last section of changes, the geometry and the hierarchy are the file's tail. Each flush
 // replaces the tail in such a way that the file is readable at every moment.
+#include <endian.h>
 #include <lz4.h>
 #include <zlib.h>
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <numbers>
 #include <optional>
 #include <utility>
@@ -41,11 +43,33 @@ void append_u64(std::string& bytes, std::uint64_t number) {
   for (int shift = 56; shift >= 0; shift -= 8) bytes += static_cast<char>(number >> shift);
 }
 
-// LEB128. A signed number that is positive needs room for a zero in its top bit.
-void append_varint(std::string& bytes, std::uint64_t number, bool is_signed = false) {
+constexpr std::size_t kMaxVarintBytes = 10;
+
+// LEB128. A signed number that is positive needs room for a zero in its top bit. Returns the end of
+// what was written.
+char* put_varint(char* bytes, std::uint64_t number, bool is_signed = false) {
   for (; number >= (is_signed ? 0x40U : 0x80U); number >>= 7)
-    bytes += static_cast<char>(number | 0x80);
-  bytes += static_cast<char>(number);
+    *bytes++ = static_cast<char>(number | 0x80);
+  *bytes++ = static_cast<char>(number);
+  return bytes;
+}
+
+void append_varint(std::string& bytes, std::uint64_t number, bool is_signed = false) {
+  char buffer[kMaxVarintBytes];
+  bytes.append(buffer, put_varint(buffer, number, is_signed));
+}
+
+// Packs a value with its most significant bit first, and fills the last byte with zeros. Returns
+// the end of the value. Up to three more bytes are overwritten.
+char* put_bits(char* bytes, const std::uint32_t* words, unsigned bits) {
+  const unsigned unused = (32 - bits % 32) % 32;
+  char* next = bytes;
+  for (unsigned word = (bits + 31) / 32; word-- > 0; next += sizeof *words) {
+    const std::uint64_t pair = std::uint64_t{words[word]} << 32 | (word > 0 ? words[word - 1] : 0);
+    const std::uint32_t big_endian = htobe32(static_cast<std::uint32_t>(pair << unused >> 32));
+    std::memcpy(next, &big_endian, sizeof big_endian);
+  }
+  return bytes + (bits + 7) / 8;
 }
 
 // Compresses with LZ4. Returns an empty string on failure.
@@ -62,8 +86,9 @@ std::string lz4_of(const std::string& bytes) {
 std::string zlib_if_smaller(const std::string& bytes) {
   std::string packed(bytes.size(), '\0');
   uLongf size = packed.size();
-  const int status = compress(reinterpret_cast<Bytef*>(packed.data()), &size,
-                              reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+  const int status =
+      compress2(reinterpret_cast<Bytef*>(packed.data()), &size,
+                reinterpret_cast<const Bytef*>(bytes.data()), bytes.size(), Z_BEST_SPEED);
   return status == Z_OK && size < bytes.size() ? packed.substr(0, size) : bytes;
 }
 
@@ -95,32 +120,26 @@ class FstFile : public WaveFile {
   }
 
   // A change starts with its distance from the signal's last one, counted in entries of times_.
-  void change(std::uint32_t net, std::string_view digits) override {
+  void change(std::uint32_t net, const std::uint32_t* words) override {
     Signal& signal = signals_[handles_[net] - 1];
-    const std::size_t before = signal.changes.size();
+    const std::size_t room = signal.size + kMaxVarintBytes + signal.bits / 8 + sizeof *words;
+    if (signal.changes.size() < room) signal.changes.resize(room + signal.size / 2);
+    char* const start = signal.changes.data() + signal.size;
+    char* end = nullptr;
     const std::size_t now = times_.size() - 1;
     const std::size_t distance = now - std::exchange(signal.last_change, now);
-    if (signal.is_real) {
-      std::string bytes;
-      append_u64(bytes, std::bit_cast<std::uint64_t>(real_of(digits)));
-      append_varint(signal.changes, distance << 1 | 1);
-      signal.changes += bytes;
-      held_bytes_ += signal.changes.size() - before;
-      values_.replace(signal.offset, bytes.size(), bytes);
-      return;
-    }
-    if (digits.size() == 1) {
-      append_varint(signal.changes, distance << 2 | (digits[0] & 1U) << 1);
+    if (signal.bits == 1) {
+      end = put_varint(start, distance << 2 | (words[0] & 1U) << 1);
+      values_[signal.offset] = static_cast<char>('0' + (words[0] & 1U));
     } else {
-      append_varint(signal.changes, distance << 1);
-      for (std::size_t bit = 0; bit < digits.size(); ++bit) {
-        if (bit % 8 == 0) signal.changes += '\0';
-        signal.changes.back() |= static_cast<char>((digits[bit] & 1U) << (7 - bit % 8));
-      }
+      end = put_varint(start, distance << 1 | (signal.is_real ? 1 : 0));
+      end = put_bits(end, words, signal.bits);
     }
-    held_bytes_ += signal.changes.size() - before;
-    values_.replace(signal.offset, digits.size(), digits);
+    signal.size += end - start;
+    held_bytes_ += end - start;
   }
+
+  bool keeps_order() const override { return false; }
 
   void flush(const std::function<void(WaveFile&)>& append) override {
     FstFile copy = *this;
@@ -133,9 +152,11 @@ class FstFile : public WaveFile {
  private:
   struct Signal {
     std::size_t offset = 0;  // of its digits in values_
+    unsigned bits = 0;
     bool is_real = false;
     std::size_t last_change = 0;
     std::string changes;
+    std::size_t size = 0;  // the used part of `changes`
   };
 
   static constexpr char kEnterScope = '\xFE';
@@ -163,7 +184,7 @@ class FstFile : public WaveFile {
     append_varint(hierarchy_, handle);  // 0 makes a new signal, and any other is an alias of one
     ++variables_;
     if (handle != 0) return;
-    signals_.push_back({.offset = values_.size(), .is_real = is_real});
+    signals_.push_back({.offset = values_.size(), .bits = declaration.bits, .is_real = is_real});
     handle = signals_.size();
     append_varint(widths_, is_real ? 0 : length);
     const char unknown = is_real ? '\xFF' : 'x';  // all ones are a NaN
@@ -228,8 +249,9 @@ class FstFile : public WaveFile {
 
   std::string take_section() {
     std::size_t unpacked_bytes = 0;
-    for (const Signal& signal : signals_) unpacked_bytes += signal.changes.size();
+    for (const Signal& signal : signals_) unpacked_bytes += signal.size;
     std::string bytes;
+    bytes.reserve(held_bytes_ + starting_values_.size());
     append_u64(bytes, times_.front());
     append_u64(bytes, times_.back());
     append_u64(bytes, unpacked_bytes);
@@ -238,9 +260,9 @@ class FstFile : public WaveFile {
     for (const std::size_t count : {starting_values_.size(), packed.size(), signals_.size()})
       append_varint(bytes, count);
     bytes += packed;
-    starting_values_ = values_;
 
     take_changes(bytes);
+    starting_values_ = values_;
     take_times(bytes);
     held_bytes_ = 0;
     ++sections_;
@@ -256,22 +278,37 @@ class FstFile : public WaveFile {
     std::string table;
     std::size_t unchanged = 0;
     for (Signal& signal : signals_) {
-      const std::string changes = std::exchange(signal.changes, {});
+      std::string changes;
+      changes.swap(signal.changes);
+      changes.resize(std::exchange(signal.size, 0));
       signal.last_change = 0;
       if (changes.empty()) {
         ++unchanged;
         continue;
       }
+      note_last_value(signal, changes);
       if (unchanged > 0) append_varint(table, std::exchange(unchanged, 0) << 1);
       append_varint(table, (bytes.size() - std::exchange(position, bytes.size())) << 1 | 1, true);
       const std::string packed = lz4_of(changes);
       const bool is_packed = !packed.empty() && packed.size() < changes.size();
       append_varint(bytes, is_packed ? changes.size() : 0);
-      bytes += is_packed ? packed : changes;
+      bytes.append(is_packed ? std::string_view(packed) : changes);
     }
     if (unchanged > 0) append_varint(table, unchanged << 1);
     bytes += table;
     append_u64(bytes, table.size());
+  }
+
+  void note_last_value(const Signal& signal, std::string_view changes) {
+    if (signal.bits == 1) return;
+    const std::string_view packed = changes.substr(changes.size() - (signal.bits + 7) / 8);
+    if (signal.is_real) {
+      values_.replace(signal.offset, packed.size(), packed);
+      return;
+    }
+    for (unsigned bit = 0; bit < signal.bits; ++bit)
+      values_[signal.offset + bit] =
+          static_cast<char>('0' + (packed[bit / 8] >> (7 - bit % 8) & 1));
   }
 
   void take_times(std::string& bytes) {
@@ -298,7 +335,7 @@ class FstFile : public WaveFile {
   std::size_t sections_ = 0;
   std::optional<Picoseconds> first_time_;
   Picoseconds last_time_ = 0;
-  std::string values_;  // every signal's digits
+  std::string values_;  // every signal's digits; a vector's are updated at the end of a section
 
   // The section that is being built.
   std::string starting_values_;

@@ -1,7 +1,7 @@
 // VCD (IEEE 1364, clause 18). Verilator's writer takes its signals only from a Verilated model.
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <bit>
 
 #include "traces/wave/wave_file.h"
 
@@ -34,17 +34,28 @@ class VcdFile : public WaveFile {
     text_.append("#").append(std::to_string(time)).append("\n");
   }
 
-  void change(std::uint32_t net, std::string_view digits) override {
-    if (nets_[net].is_real) {
-      text_.append(fmt::format("r{} ", real_of(digits)));
-    } else if (digits.size() == 1) {
-      text_.append(digits);
+  void change(std::uint32_t number, const std::uint32_t* words) override {
+    const Net& net = nets_[number];
+    const auto digit = [words](unsigned bit) {
+      return static_cast<char>('0' + (words[bit / 32] >> bit % 32 & 1U));
+    };
+    if (net.is_real) {
+      text_.append(
+          fmt::format("r{} ", std::bit_cast<double>(std::uint64_t{words[1]} << 32 | words[0])));
+    } else if (net.bits == 1) {
+      text_ += digit(0);
     } else {
-      digits.remove_prefix(std::min(digits.find('1'), digits.size() - 1));
-      text_.append("b").append(digits).append(" ");
+      unsigned bits = net.bits;
+      while (bits > 1 && digit(bits - 1) == '0') --bits;
+      text_.append(bits + 2, ' ');
+      char* text = &text_.back() - bits - 1;
+      *text = 'b';
+      while (bits > 0) *++text = digit(--bits);
     }
-    text_.append(nets_[net].code).append("\n");
+    text_.append(net.code) += '\n';
   }
+
+  bool keeps_order() const override { return true; }
 
   void flush(const std::function<void(WaveFile&)>& append) override {
     VcdFile copy = *this;
@@ -59,6 +70,7 @@ class VcdFile : public WaveFile {
  private:
   struct Net {
     std::string code;
+    unsigned bits = 0;
     bool is_real = false;
   };
 
@@ -71,6 +83,7 @@ class VcdFile : public WaveFile {
   void add_variable(const std::string& name, const Declaration& declaration) override {
     while (nets_.size() <= declaration.net) nets_.push_back({code_of(nets_.size())});
     Net& net = nets_[declaration.net];
+    net.bits = declaration.bits;
     net.is_real = declaration.is_real;
     declarations_ += fmt::format("$var {} {} {} {} $end\n", net.is_real ? "real" : "wire",
                                  declaration.bits, net.code, name);

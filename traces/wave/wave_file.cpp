@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <map>
 
 #include "base/paths.h"
@@ -13,12 +12,6 @@ namespace rc1000::traces {
 std::string Declaration::range_text() const {
   if (range) return fmt::format("[{}:{}]", range->first, range->second);
   return is_real || bits == 1 ? "" : fmt::format("[{}:0]", bits - 1);
-}
-
-double real_of(std::string_view digits) {
-  std::uint64_t bits = 0;
-  for (const char digit : digits) bits = bits << 1 | (digit & 1U);
-  return std::bit_cast<double>(bits);
 }
 
 void WaveFile::declare(std::span<const Declaration> declarations) {

@@ -7,7 +7,6 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "base/new_file.h"
@@ -47,8 +46,10 @@ class WaveFile {
   void declare(std::span<const Declaration> declarations);
   // Times must increase.
   virtual void move_to(Picoseconds time) = 0;
-  // `digits` has a 0 or a 1 for each bit, the most significant first.
-  virtual void change(std::uint32_t net, std::string_view digits) = 0;
+  // `words` is the value in 32-bit words, the least significant first.
+  virtual void change(std::uint32_t net, const std::uint32_t* words) = 0;
+  // Whether the file's contents depend on the order of the changes at one time.
+  virtual bool keeps_order() const = 0;
   // Makes the file readable, with all changes so far and any that `append` adds. Those additions
   // are provisional: later calls continue as if they had not been made.
   virtual void flush(const std::function<void(WaveFile&)>& append) = 0;
@@ -62,9 +63,6 @@ class WaveFile {
   // If the signal has a bit range, `name` ends with it, as in "data [7:0]".
   virtual void add_variable(const std::string& name, const Declaration& declaration) = 0;
 };
-
-// Converts the 64 binary digits of a real signal to a double.
-double real_of(std::string_view digits);
 
 // `file` must outlive the result.
 std::unique_ptr<WaveFile> create_fst(NewFile& file);

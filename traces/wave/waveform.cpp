@@ -13,7 +13,9 @@
 namespace rc1000::traces {
 namespace {
 
-constexpr std::size_t kBatchChanges = 1 << 14;
+constexpr std::size_t kFirstBatchChanges = 1 << 14;
+// Large enough that the simulation can go on while a section of an FST file is compressed.
+constexpr std::size_t kBatchChanges = 1 << 18;
 // A source that is further behind than this is asked to catch up, which keeps the wait short.
 constexpr Picoseconds kLongestLag = 20'000'000;
 
@@ -27,7 +29,7 @@ Waveform::Waveform(Options options)
     : options_(std::move(options)),
       shown_(options_.window),
       armed_(options_.trigger != trigger::kNone),
-      enough_changes_(kBatchChanges) {
+      enough_changes_(kFirstBatchChanges) {
   if (!has_extension(options_.path, ".fst") && !is_vcd()) {
     throw bad_input("the waveform's name, \"{}\", must end in .fst or .vcd", options_.path);
   }
@@ -55,6 +57,7 @@ std::optional<Waveform::Net> Waveform::declare(Declaration declaration, std::opt
   const bool triggers = condition_ && condition_->applies_to(declaration);
   if (!triggers && !patterns.empty() && std::ranges::none_of(patterns, matches))
     return std::nullopt;
+  writing_.wait();
   declaration.net = net ? *net : queue_.add_net(declaration.bits);
   if (triggers) condition_->watch(declaration);
   return declarations_.emplace_back(std::move(declaration)).net;
@@ -62,7 +65,7 @@ std::optional<Waveform::Net> Waveform::declare(Declaration declaration, std::opt
 
 void Waveform::set(Net net, Picoseconds time, const std::uint32_t* words) {
   if (armed_ && condition_) condition_->set(net, time, words);
-  if (time <= shown_.from && !queue_.written_through()) {
+  if (time <= shown_.from && !queue_.has_begun()) {
     queue_.apply(net, time, words);
   } else if (time <= shown_.to && file_) {
     queue_.add(net, time, words);
@@ -99,6 +102,7 @@ void Waveform::open(NewFile::Readers readers) {
 template <typename Write>
 void Waveform::write_or_drop(Write write) {
   try {
+    writing_.finish();
     write();
   } catch (const Error&) {
     file_.reset();
@@ -127,10 +131,16 @@ void Waveform::settle(Picoseconds now) {
     finish(shown_.to);
   } else if (queue_.size() >= enough_changes_) {
     write_or_drop([&] {
-      queue_.write_before(armed_ ? shown_.from : settled, shown_.from, declarations_, *file_);
+      if (queue_.take_before(armed_ ? shown_.from : settled, shown_.from, declarations_, *file_))
+        writing_.start([this, start = shown_.from] { queue_.write_taken(start, *file_); });
     });
-    enough_changes_ = std::max(kBatchChanges, 2 * queue_.size());
+    enough_changes_ =
+        std::max(queue_.has_begun() ? kBatchChanges : kFirstBatchChanges, 2 * queue_.size());
   }
+}
+
+void Waveform::finish_writing() {
+  write_or_drop([] {});
 }
 
 void Waveform::catch_up() {
@@ -165,6 +175,7 @@ void Waveform::flush(Picoseconds now) {
 
 void Waveform::close(Picoseconds now, bool is_interrupted) {
   if (!disk_file_) return;
+  writing_.wait();
   disk_file_->keep();
   if (file_ && (armed_ || shown_.from > now)) {
     // The requested window never began, so the file gets only the last instant.
@@ -184,11 +195,13 @@ void Waveform::close(Picoseconds now, bool is_interrupted) {
 }
 
 void Waveform::write_through(Picoseconds end, ChangeQueue& queue, WaveFile& file) const {
-  queue.write_before(end + 1, shown_.from, declarations_, file);
+  if (queue.take_before(end + 1, shown_.from, declarations_, file))
+    queue.write_taken(shown_.from, file);
   if (end > queue.written_through()) file.move_to(end);
 }
 
 void Waveform::finish(Picoseconds end) {
+  finish_writing();
   const std::unique_ptr<WaveFile> file = std::move(file_);
   write_through(end, queue_, *file);
   queue_.clear();

@@ -9,6 +9,7 @@
 // window's start follows the current time at a distance of `before`.
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <functional>
 #include <memory>
@@ -17,6 +18,7 @@
 #include <string>
 #include <vector>
 
+#include "base/background_task.h"
 #include "base/triggers.h"
 #include "traces/wave/change_queue.h"
 #include "traces/wave/condition_watch.h"
@@ -72,12 +74,18 @@ class Waveform {
   }
   // The time that will be shown. Before the trigger fires, the time that may still be shown.
   const Window& shown() const { return shown_; }
+  // The earliest time that may be shown, for a source that has reached `reached`.
+  Picoseconds needed_from(Picoseconds reached) const {
+    return armed() ? earlier_by(std::min(reached, shown_.to), options_.before) : shown_.from;
+  }
 
   // open(), settle(), flush() and close() throw Error. After an error, changes are dropped.
   void open(NewFile::Readers readers = NewFile::Readers::kAsBefore);
-  // `now` is the SystemC kernel's time. If enough changes are queued, writes those that no later
-  // arrival can precede.
+  // `now` is the SystemC kernel's time. If enough changes are queued, another thread writes those
+  // that no later arrival can precede.
   void settle(Picoseconds now);
+  // Waits for that thread. Throws Error.
+  void finish_writing();
   // Brings every source that lags up to the present.
   void catch_up();
   // Tests a condition on the last changes. Call it before close().
@@ -89,9 +97,13 @@ class Waveform {
   void close(Picoseconds now, bool is_interrupted);
 
   // Null before open().
-  NewFile* file() { return disk_file_ ? &*disk_file_ : nullptr; }
+  NewFile* file() {
+    writing_.wait();
+    return disk_file_ ? &*disk_file_ : nullptr;
+  }
   // In a child of fork(): stops writing, and leaves the file as it is.
   void abandon() {
+    writing_.abandon();
     file_.reset();
     is_finished_ = false;
   }
@@ -124,6 +136,7 @@ class Waveform {
   std::optional<Picoseconds> flushed_through_;
   bool is_finished_ = false;
   std::size_t declared_in_file_ = 0;  // when it was finished
+  BackgroundTask writing_;            // while it runs, it owns *file_
 };
 
 }  // namespace rc1000::traces

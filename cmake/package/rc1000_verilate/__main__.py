@@ -18,7 +18,7 @@ from .workspace import DesignError, Workspace, encode
 def make_design_file(request: Request, workspace: Workspace) -> None:
     toolchain = Toolchain(request)
     cache = Cache(request, toolchain)
-    if not cache.restore(workspace):
+    if request.training_command or not cache.restore(workspace):
         # A cached build does not wait for these imports.
         from .build import build
         from .compilation import compile_design
@@ -26,7 +26,8 @@ def make_design_file(request: Request, workspace: Workspace) -> None:
         request.verilator = toolchain.verilator
         build(request, workspace)
         compile_design(request, toolchain, cache, workspace)
-        cache.store(workspace)
+        if not request.training_command:
+            cache.store(workspace)
     for source in workspace.inputs:
         if (
             request.design_file.exists()

@@ -255,11 +255,18 @@ def write_design_header(
         if model not in models:
             continue
         code = "".join(map(workspace.read, evaluation_files))
-        found = shortcuts.find_shortcuts(verilator.version, model, code)
+        headers = "".join(map(workspace.read, workspace.names(f"{model}_*.h")))
+        found = shortcuts.find_shortcuts(verilator.version, model, code, headers)
+        names = [shortcut.name for shortcut in found]
+        files = {name: workspace.read(name) for name in workspace.names(f"{model}_*.cpp")}
+        edited = shortcuts.with_assertion_variable(verilator.version, files)
+        for name, text in edited.items():
+            workspace.write(name, text)
+        names += ["read-assert"] * bool(edited)
         header += f"#include <{model}.h>\n"
         header += shortcuts.evaluation_specialization(model, found)
         header += generated_code.model_facts(workspace, model, verilog)
-        note += f", {model} [{' '.join(shortcut.name for shortcut in found)}]"
+        note += f", {model} [{' '.join(names)}]"
 
     if (workspace.path / "Vdesign__Dpi.h").exists():
         workspace.write(f"V{request.top}__Dpi.h", workspace.read("Vdesign__Dpi.h"))

@@ -55,10 +55,10 @@ class _Compiler:
 
         return self.cache.entry(f"header{level}-{self.cache.tools}", fill) / "precompiled.h"
 
-    def generated(self, name: str, level: str) -> Path:
+    def generated(self, name: str, level: str, *flags: str) -> Path:
         source = self.workspace.path / name
         header = self.precompiled_header(level)
-        own = [f"-I{self.workspace.path}", f"-fmacro-prefix-map={self.workspace.path}/="]
+        own = [f"-I{self.workspace.path}", f"-fmacro-prefix-map={self.workspace.path}/=", *flags]
         self.run(
             [*self.command, level, *own, "-include", header, "-c", source, "-o", f"{source}.o"]
         )
@@ -72,7 +72,7 @@ class _Compiler:
         key = f"object-{digest(self.cache.tools + ''.join(texts))}"
 
         def fill(folder: Path) -> None:
-            (folder / "slow.o").write_bytes(self.generated(name, "-O0").read_bytes())
+            (folder / "slow.o").write_bytes(self.generated(name, "-O1").read_bytes())
 
         return self.cache.entry(key, fill) / "slow.o"
 
@@ -113,12 +113,12 @@ class _Compiler:
 
         return sorted(self.cache.entry(f"runtime-{self.cache.tools}", fill).iterdir())
 
-    def link(self, objects: list[Path]) -> None:
+    def link(self, objects: list[Path], *flags: str) -> None:
         exports = self.toolchain.design_file_sources / "exports.map"
         try:
             self.run(
                 [
-                    *(*self.toolchain.cxx, "-shared", "-pthread"),
+                    *(*self.toolchain.cxx, "-shared", "-pthread", *flags),
                     *(*objects, *self.runtime()),
                     *("-Xlinker", f"--version-script={exports}"),
                     *("-Wl,--no-undefined,--wrap=__cxa_atexit", *self.toolchain.link_flags),
@@ -135,6 +135,39 @@ class _Compiler:
             ) from None
 
 
+def _compile_and_link(request: Request, compiler: _Compiler, *flags: str) -> None:
+    """`flags` apply to the code that evaluates the models."""
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        jobs = [pool.submit(compiler.generated, "design.cpp", "-O2", *flags)]
+        jobs.append(pool.submit(compiler.construction, "Vdesign"))
+        if compiler.workspace.read("Vshell.fast.cpp"):
+            jobs.append(pool.submit(compiler.construction, "Vshell"))
+            jobs.append(pool.submit(compiler.generated, "Vshell.fast.cpp", "-O2", *flags))
+        for number, source in enumerate(request.c_sources):
+            jobs.append(pool.submit(compiler.dpi, request, source, number))
+    compiler.link([job.result() for job in jobs], *flags)
+
+
+def _train(command: str, workspace: Workspace) -> None:
+    """Runs the user's command on the instrumented design, which writes its profile at exit."""
+    process = subprocess.run(
+        command,
+        shell=True,
+        env=os.environ | {"DESIGN": str(workspace.path / RESULT)},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    )
+    if process.returncode != 0:
+        last_lines = decode(process.stdout).splitlines()[-MAX_MESSAGE_LINES:]
+        raise DesignError("\n".join([*last_lines, "%Error: the command of --train has failed\n"]))
+    if not workspace.names("*.gcda"):
+        raise DesignError(
+            "%Error: the command of --train did not load the design. Its path is in $DESIGN, so "
+            "put the command in single quotes\n"
+        )
+
+
 def compile_design(
     request: Request, toolchain: Toolchain, cache: Cache, workspace: Workspace
 ) -> None:
@@ -144,12 +177,11 @@ def compile_design(
         "design.cpp",
         '#include "Vdesign.fast.cpp"\n#include "models/fpga/design_file/entry.cpp"\n',
     )
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        jobs = [pool.submit(compiler.generated, "design.cpp", "-O2")]
-        jobs.append(pool.submit(compiler.construction, "Vdesign"))
-        if workspace.read("Vshell.fast.cpp"):
-            jobs.append(pool.submit(compiler.construction, "Vshell"))
-            jobs.append(pool.submit(compiler.generated, "Vshell.fast.cpp", "-O2"))
-        for number, source in enumerate(request.c_sources):
-            jobs.append(pool.submit(compiler.dpi, request, source, number))
-    compiler.link([job.result() for job in jobs])
+    if not request.training_command:
+        _compile_and_link(request, compiler)
+        return
+    if "clang" in compiler.run([*toolchain.cxx, "--version"]):
+        raise ToolError("--train needs GCC; set CXX=g++\n")
+    _compile_and_link(request, compiler, "-fprofile-generate")
+    _train(request.training_command, workspace)
+    _compile_and_link(request, compiler, "-fprofile-use", "-fprofile-partial-training")

@@ -8,22 +8,37 @@ import re
 from .workspace import Workspace
 
 MAX_REPORTED_SIGNALS = 5
+MAX_OPTIMISED_TRACING_BYTES = 1_000_000
+STOP_OPTIMISING = """#ifdef __clang__
+#pragma clang optimize off
+#else
+#pragma GCC optimize("O0")
+#endif
+"""
 
 
 def write_translation_units(workspace: Workspace, model: str) -> list[str]:
     """Includes all of a model's files in two, and returns the names of those in the first.
 
     Verilator's file names depend on the design, and a build rule needs fixed outputs.
-    <model>.fast.cpp evaluates the model, and <model>.slow.cpp constructs and traces it. Both are
-    empty if there is no such model.
+    <model>.fast.cpp evaluates the model, and <model>.slow.cpp constructs and traces it. Of the
+    latter, only the code that detects changes is worth the time to optimise. Neither has any code
+    if there is no such model.
     """
     parts = workspace.names(f"{model}*.cpp")
     hooks = ["models/fpga/design_file/model_hooks.h"] if parts else []
     slow = [part for part in parts if re.search("__Slow|__Syms|__Trace", part)]
     fast = [part for part in parts if part not in slow]
-    for unit, files in (("fast", fast), ("slow", slow)):
-        includes = "".join(f'#include "{file}"\n' for file in hooks + files)
-        workspace.write(f"{model}.{unit}.cpp", includes)
+    detection = [part for part in slow if re.fullmatch(r"\w+__Trace__[0-9]+\.cpp", part)]
+    if sum(len(workspace.read(part)) for part in detection) > MAX_OPTIMISED_TRACING_BYTES:
+        detection = []
+
+    def includes(files: list[str]) -> str:
+        return "".join(f'#include "{file}"\n' for file in files)
+
+    workspace.write(f"{model}.fast.cpp", includes(hooks + fast))
+    rest = [part for part in slow if part not in detection]
+    workspace.write(f"{model}.slow.cpp", includes(hooks + detection) + STOP_OPTIMISING + includes(rest))
     return fast
 
 

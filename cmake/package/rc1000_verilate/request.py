@@ -57,6 +57,7 @@ class Request:
     # Only from `rc1000 design build`. toolchain.py reads the first.
     toolchain: dict[str, str] = field(default_factory=dict)
     design_file: Path = Path()
+    training_command: str = ""  # for profile-guided compilation
 
     @staticmethod
     def load(file: Path) -> "Request":

@@ -4,6 +4,8 @@
     skip-fall    omits the evaluation at a clock's falling edge, if the RTL uses only the rising one
     direct-rise  runs the clocked logic once, if the rising edge of clk_i is the only trigger
     find-idle    compares a bus design's memory across cycles, so that it needs no idle_o
+    snapshot     copies the model's variables to another instance, for a waveform's trigger
+    read-assert  reads a variable in place of the calls that ask whether assertions are enabled
 
 Each depends on Verilator's generated code, which is not a public interface. So a shortcut applies
 only with the versions that have been tested, and only if every use of the code that it bypasses is
@@ -30,8 +32,8 @@ def required_options(version: str) -> list[str]:
     return ["-fno-ico-change-detect"] if version == "5.052" else []
 
 
-def find_shortcuts(version: str, model: str, code: str) -> list[Shortcut]:
-    """`code` is the generated C++ that evaluates the model."""
+def find_shortcuts(version: str, model: str, code: str, headers: str) -> list[Shortcut]:
+    """`code` is the generated C++ that evaluates the model, and `headers` declare its classes."""
     if version not in TESTED_VERSIONS:
         return []
     analysis = _Analysis(version, model, code)
@@ -40,8 +42,24 @@ def find_shortcuts(version: str, model: str, code: str) -> list[Shortcut]:
     direct_eval = analysis.direct_eval()
     skip_fall = analysis.skip_fall()
     direct_rise = analysis.direct_rise() if direct_eval else None
-    found = (direct_eval, skip_fall, direct_rise, analysis.find_idle())
+    found = (direct_eval, skip_fall, direct_rise, analysis.find_idle(), analysis.snapshot(headers))
     return [shortcut for shortcut in found if shortcut]
+
+
+def with_assertion_variable(version: str, files: dict[str, str]) -> dict[str, str]:
+    """Applies read-assert to a model's generated files, and returns those that it changes."""
+    query = re.compile(
+        r"vlSymsp->_vm_contextp__->assert(?:OnGet\(|CtlGet\(VerilatedAssertCtlQuery::"
+        r"ASSERT_CTL_(?:FAIL_)?ON, )[0-9]+, [0-9]+\)"
+    )
+    edited = {
+        name: query.sub("rc1000::design_file::assertions_are_on", code)
+        for name, code in files.items()
+    }
+    # Any other call may be one that changes the answer, such as $assertoff.
+    if version not in TESTED_VERSIONS or any("__->assert" in code for code in edited.values()):
+        return {}
+    return {name: code for name, code in edited.items() if code != files[name]}
 
 
 def evaluation_specialization(model: str, shortcuts: list[Shortcut]) -> str:
@@ -65,6 +83,19 @@ def _normalised(code: str) -> str:
     )
     code = "".join(line for line in code.split("\n") if not ignored.search(line))
     return code.replace(" ", "").replace("vlSelfRef.", "vlSelf->")
+
+
+def _plain_variables(headers: str, module: str) -> list[str] | None:
+    """Returns the names of a class's variables in order, or None if one has another type."""
+    members = re.search(rf"(?m)^class [^\n]*\b{module} final(.*?)// INTERNAL VARIABLES", headers, re.DOTALL)
+    if not members:
+        return None
+    number = r"(?:[CSIQ]Data|double|VlWide<[0-9]+>|VlTriggerVec<[0-9]+>)"
+    plain = rf"VL_(?:IN|OUT|INOUT)\w*\((\w+),.*|(?:VlUnpacked<)*{number}(?:, [0-9]+>)* (\w+);"
+    state = re.sub(r"/\*.*?\*/|//.*", "", members[1].partition("// DESIGN SPECIFIC STATE")[2])
+    lines = [line for line in map(str.strip, state.split("\n")) if line not in ("", "struct {", "};")]
+    matches = [match for line in lines if (match := re.fullmatch(plain, line))]
+    return [match[1] or match[2] for match in matches] if len(matches) == len(lines) else None
 
 
 class _Analysis:
@@ -174,13 +205,7 @@ class _Analysis:
         """
         if "window_done_o" not in self.code or "mclk_i" not in self.edge_detectors:
             return None
-        code = re.sub(r'"(?:\\.|[^"\\])*"', "", self.code)
-        code = re.sub(r"VL_WRITEF[^;]*;", "", code)
-        external = (
-            r"VL_TIME|VL_RANDOM_W|VL_SYSTEM|VL_F[A-Z]+(_[A-Z]+)?\(|fgetc|VL_(READ|WRITE)MEM"
-            r"|Vdpiimwrap_(?!\w*rc1000_bus_)|\.(at|push_back|push_front|insert)\("
-        )
-        if re.search(external, re.sub(r"VL_FATAL_MT|VL_FINISH_MT|Triggered\.at", "", code)):
+        if self._uses_external_state(r"VL_TIME|VL_(READ|WRITE)MEM|\.(at|push_\w+|insert)\("):
             return None
         member = (
             f"std::optional<ModelMemory> memory({self.model}& model) {{ return ModelMemory{{"
@@ -188,6 +213,33 @@ class _Analysis:
             f"{{&model.mclk_i, &model.rootp->{self.edge_detectors['mclk_i']}}}}}; }}"
         )
         return Shortcut("find-idle", member, needs_symbol_table=True)
+
+    def snapshot(self, headers: str) -> Shortcut | None:
+        """Each variable must be a number or an array of numbers, and the RTL must use no file."""
+        symbols = re.search(r"// MODULE INSTANCE STATE\n(.*?)\n\n", headers, re.DOTALL)
+        if not symbols or self._uses_external_state():
+            return None
+        spans = []
+        for module, instance in re.findall(r"(\w+) +(\w+);", symbols[1]):
+            names = _plain_variables(headers, module)
+            if names is None:
+                return None
+            if names:
+                spans.append(f"bytes_of_members(all.{instance}.{names[0]}, all.{instance}.{names[-1]})")
+        member = (
+            f"ModelVariables variables({self.model}& model) {{ "
+            f"auto& all = *model.rootp->vlSymsp; return {{{', '.join(spans)}}}; }}"
+        )
+        return Shortcut("snapshot", member, needs_symbol_table=True)
+
+    def _uses_external_state(self, *others: str) -> bool:
+        """Returns whether the logic uses files, commands, DPI or one of the other patterns."""
+        code = re.sub(r'"(?:\\.|[^"\\])*"', "", self.code)
+        code = re.sub(r"VL_WRITEF[^;]*;|VL_FATAL_MT|VL_FINISH_MT|Triggered\.at", "", code)
+        external = (
+            r"VL_RANDOM_W|VL_SYSTEM|VL_F[A-Z]+(_[A-Z]+)*\(|fgetc|Vdpiimwrap_(?!\w*rc1000_bus_)"
+        )
+        return bool(re.search("|".join((external, *others)), code))
 
     def _has_only_the_rise_trigger(self) -> bool:
         code = self.code

@@ -59,6 +59,7 @@ class PortPins {
   void core_clock_rose(std::uint64_t /*time_ps*/) {}
   bool is_idle() const { return model_.idle_o != 0; }
   void became_active() {}
+  void copy_state(const PortPins& from) { gpi_ = from.gpi_; }
 
  private:
   Model& model_;
@@ -88,6 +89,22 @@ class BoardInstance : public RtlInstance<Model> {
     own_pins_.publish(pins);
     pins.is_idle = is_idle();
     return time_;
+  }
+
+  std::uint64_t copy_state(BoardInstance& from) noexcept {
+    time_ = from.time_;
+    sram_ = from.sram_;
+    sram_.wdata = model_.sram_wdata_o.data();
+    sram_.rdata = model_.sram_rdata_i.data();
+    address_ = from.address_;
+    read_data_pending_ = from.read_data_pending_;
+    edge_delayed_ = from.edge_delayed_;
+    bank_req_ = from.bank_req_;
+    own_pins_.copy_state(from.own_pins_);
+    vclks_ = from.vclks_;
+    idle_mclks_ = from.idle_mclks_;
+    idle_vclks_ = from.idle_vclks_;
+    return RtlInstance<Model>::copy_state(from);
   }
 
  private:
@@ -242,6 +259,7 @@ class BoardInstance : public RtlInstance<Model> {
     return has_activity;
   }
 
+  // copy_state() must copy each of these.
   std::uint64_t time_ = 0;
   rc1000_sram_pins sram_{.wdata = model_.sram_wdata_o.data(), .rdata = model_.sram_rdata_i.data()};
   std::array<IData, 3> address_{};  // packed as in sram_addr_o

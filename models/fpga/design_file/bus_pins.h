@@ -71,6 +71,11 @@ class BusPins {
   void became_active() {
     if (fixed_point_) fixed_point_->restart();
   }
+  void copy_state(const BusPins& from) {
+    done_ = from.done_;
+    irq_ = from.irq_;
+    became_active();
+  }
 
  private:
   Model& model_;

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <optional>
 #include <span>
+#include <vector>
 
 namespace rc1000::design_file {
 
@@ -16,6 +17,15 @@ struct ModelMemory {
   std::span<const std::byte> bytes;
   std::array<CData*, 2> memory_clock;  // the bytes among them that follow the level of mclk_i
 };
+
+// The variables of each module instance. They hold no pointers, so they can be copied to another
+// model.
+using ModelVariables = std::vector<std::span<std::byte>>;
+
+template <typename First, typename Last>
+std::span<std::byte> bytes_of_members(First& first, Last& last) {
+  return {reinterpret_cast<std::byte*>(&first), reinterpret_cast<std::byte*>(&last + 1)};
+}
 
 template <typename Model>
 struct Evaluation;
@@ -36,6 +46,9 @@ struct PublicEvaluation {
 // that are faster than eval() (rc1000_verilate/shortcuts.py).
 template <typename Model>
 struct Evaluation : PublicEvaluation<Model> {};
+
+template <typename Model>
+concept HasSnapshots = requires(Model& model) { Evaluation<Model>::variables(model); };
 
 // Properties of a model's generated code. rc1000_verilate/generated_code.py specializes this.
 //

@@ -17,6 +17,10 @@ struct RtlStop : std::runtime_error {
   using runtime_error::runtime_error;
 };
 
+// What assertOn() returns for the model that is being evaluated. Some versions of Verilator make
+// several function calls in each cycle to find that out, so the build makes them read this.
+inline bool assertions_are_on = true;
+
 struct RtlContext : VerilatedContext {
   explicit RtlContext(const rc1000_environment& given);
   ~RtlContext() { current = nullptr; }

@@ -5,6 +5,7 @@
 #include <rc1000/design.h>
 #include <verilated.h>
 
+#include <algorithm>
 #include <exception>
 #include <optional>
 #include <string>
@@ -21,6 +22,8 @@ namespace rc1000::design_file {
 template <typename Model>
 class RtlInstance {
  public:
+  using RtlModel = Model;
+
   explicit RtlInstance(const rc1000_environment& environment) : context_(environment) {}
   ~RtlInstance() { make_current(); }
 
@@ -43,7 +46,7 @@ class RtlInstance {
   void finish() noexcept {
     if (!powered_ || std::exchange(finished_, true)) return;
     make_current();
-    context_.assertOn(true);
+    enable_assertions(true);
     try {
       model_.final();
     } catch (const std::exception& stop) {
@@ -54,6 +57,23 @@ class RtlInstance {
     } catch (const std::exception& stop) {
       if (error_.empty()) error_ = stop.what();
     }
+  }
+
+  // Returns the size of the state in bytes.
+  std::uint64_t copy_state(RtlInstance& from) noexcept {
+    std::uint64_t bytes = 0;
+    guarded([&] {
+      power_up();  // or else the first evaluation would run the initial blocks
+      const ModelVariables sources = Evaluation<Model>::variables(from.model_);
+      const ModelVariables targets = Evaluation<Model>::variables(model_);
+      for (std::size_t i = 0; i < sources.size(); ++i) {
+        std::ranges::copy(sources[i], targets[i].begin());
+        bytes += sources[i].size();
+      }
+      context_.environment.seed = from.context_.environment.seed;
+      context_.time(from.context_.time());
+    });
+    return bytes;
   }
 
  protected:
@@ -80,7 +100,7 @@ class RtlInstance {
   void drive_reset(bool reset) {
     power_up();
     model_.rst_ni = !reset;
-    if (context_.assertOn() == reset) context_.assertOn(!reset);  // setting it takes a lock
+    if (context_.assertOn() == reset) enable_assertions(!reset);  // which takes a lock
   }
 
   // `when` and `clock` are passed to the signal sink.
@@ -124,7 +144,10 @@ class RtlInstance {
   void make_current() {
     Verilated::threadContextp(RtlContext::current = &context_);
     loop_iterations = 0;
+    assertions_are_on = context_.assertOn();
   }
+
+  void enable_assertions(bool on) { context_.assertOn(assertions_are_on = on); }
 
   void set_time(std::uint64_t time_ps) {
     context_.time(time_ps);
@@ -168,6 +191,11 @@ rc1000_design with_instances(rc1000_design design) {
   design.finish = [](rc1000_instance* instance) {
     reinterpret_cast<Instance*>(instance)->finish();
   };
+  if constexpr (HasSnapshots<typename Instance::RtlModel>) {
+    design.copy_state = [](rc1000_instance* to, rc1000_instance* from) {
+      return reinterpret_cast<Instance*>(to)->copy_state(*reinterpret_cast<Instance*>(from));
+    };
+  }
   return design;
 }
 

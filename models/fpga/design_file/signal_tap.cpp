@@ -14,6 +14,26 @@ std::string path_component(const std::string& name) {
   return name.find('.') != std::string::npos && name[0] != '\\' ? "\\" + name + " " : name;
 }
 
+// A code is a number in base 94, with its least significant digit first and no digit for zero.
+std::size_t number_of(std::string_view code) {
+  constexpr std::size_t kPrintableCharacters = 94;
+  std::size_t number = 0;
+  for (std::size_t i = code.size(); i-- > 0;)
+    number = number * kPrintableCharacters + (code[i] - ' ');
+  return number;
+}
+
+// The value of at most 32 binary digits. One multiplication gathers the low bits of eight digits.
+std::uint32_t word_of(std::string_view digits) {
+  std::uint32_t word = 0;
+  for (std::uint64_t eight = 0; digits.size() >= sizeof eight; digits.remove_prefix(sizeof eight)) {
+    std::memcpy(&eight, digits.data(), sizeof eight);
+    word = word << 8 | (eight & 0x0101010101010101) * 0x8040201008040201 >> 56;
+  }
+  for (const char digit : digits) word = word << 1 | (digit & 1U);
+  return word;
+}
+
 }  // namespace
 
 void SignalTap::sample(std::uint64_t when, std::uint32_t clock) {
@@ -42,7 +62,7 @@ void SignalTap::read_line(std::string_view line) {
   if (line[0] == '0' || line[0] == '1') {
     change(line.substr(0, 1), line.substr(1));
   } else if (line[0] == 'b') {
-    const std::size_t space = line.find(' ');
+    const std::size_t space = line.rfind(' ');
     change(line.substr(1, space - 1), line.substr(space + 1));
   } else if (line[0] == 'r') {
     const std::size_t space = line.find(' ');
@@ -77,32 +97,39 @@ void SignalTap::read_declaration(const std::string& line) {
         std::sscanf(range.c_str(), "[%d:%d]", &declared.left, &declared.right) == 2;
     std::string path;
     for (std::size_t level = 1; level < scopes_.size(); ++level) path += scopes_[level] + ".";
-    const auto next_id = static_cast<std::uint32_t>(signals_.size());
     path += path_component(name);
     declared.path = path.c_str();
-    declared.id = signals_.try_emplace(code, Signal{next_id, bits}).first->second.id;
+    signals_.resize(std::max(signals_.size(), number_of(code) + 1));
+    words_.resize(std::max<std::size_t>(words_.size(), bits / 32 + 2));
+    Signal& signal = signals_[number_of(code)];
+    if (signal.bits == 0) signal = {next_id_++, bits};
+    declared.id = signal.id;
     if (sink_.declare_signal != nullptr) return sink_.declare_signal(sink_.context, &declared);
     sink_.declare(sink_.context, declared.id, declared.path, bits);
   }
 }
 
+const SignalTap::Signal* SignalTap::find(std::string_view code) const {
+  const std::size_t number = number_of(code);
+  return number < signals_.size() && signals_[number].bits != 0 ? &signals_[number] : nullptr;
+}
+
 void SignalTap::change(double value, std::string_view code) {
-  const auto found = signals_.find(std::string(code));
-  if (found == signals_.end()) return;
-  words_.resize(2);
+  const Signal* signal = find(code);
+  if (signal == nullptr) return;
   std::memcpy(words_.data(), &value, sizeof value);
-  sink_.change(sink_.context, found->second.id, words_.data());
+  sink_.change(sink_.context, signal->id, words_.data());
 }
 
 void SignalTap::change(std::string_view digits, std::string_view code) {
-  const auto found = signals_.find(std::string(code));
-  if (found == signals_.end()) return;
-  const Signal& signal = found->second;
-  words_.assign((signal.bits + 31) / 32, 0);
-  for (std::size_t bit = 0; bit < std::min<std::size_t>(digits.size(), signal.bits); ++bit) {
-    words_[bit / 32] |= (digits[digits.size() - 1 - bit] & 1U) << (bit % 32);
+  const Signal* signal = find(code);
+  if (signal == nullptr) return;
+  for (std::uint32_t word = 0; 32 * word < signal->bits; ++word) {
+    const std::size_t count = std::min<std::size_t>(digits.size(), 32);
+    words_[word] = word_of({digits.data() + digits.size() - count, count});
+    digits.remove_suffix(count);
   }
-  sink_.change(sink_.context, signal.id, words_.data());
+  sink_.change(sink_.context, signal->id, words_.data());
 }
 
 }  // namespace rc1000::design_file

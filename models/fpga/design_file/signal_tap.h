@@ -11,7 +11,6 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 namespace rc1000::design_file {
@@ -34,8 +33,8 @@ class SignalTap : private VerilatedVcdFile {
   static constexpr int kAllLevels = 99;
 
   struct Signal {
-    std::uint32_t id;
-    std::uint32_t bits;
+    std::uint32_t id = 0;
+    std::uint32_t bits = 0;  // 0 if the sink does not know the signal
   };
 
   bool open(const std::string& /*name*/) override { return true; }
@@ -45,14 +44,16 @@ class SignalTap : private VerilatedVcdFile {
   void dump();
   void read_line(std::string_view line);
   void read_declaration(const std::string& line);
+  const Signal* find(std::string_view code) const;
   void change(std::string_view digits, std::string_view code);
   void change(double value, std::string_view code);
 
   rc1000_signal_sink sink_;
   std::string unparsed_;
   std::vector<std::string> scopes_;
-  std::unordered_map<std::string, Signal> signals_;  // by VCD code
-  std::vector<std::uint32_t> words_;
+  std::vector<Signal> signals_;  // by the number of their VCD code
+  std::uint32_t next_id_ = 0;
+  std::vector<std::uint32_t> words_;  // has room for the widest signal
   std::uint64_t dumps_ = 0;
   VerilatedVcdC writer_{this};
 };

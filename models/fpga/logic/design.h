@@ -51,6 +51,10 @@ class Instance {
   void finish() {
     if (design_->finish != nullptr) design_->finish(handle_);
   }
+  // The design must have copy_state.
+  std::uint64_t copy_state_from(Instance& other) {
+    return design_->copy_state(handle_, other.handle_);
+  }
   void watch(const rc1000_signal_sink* sink) { design_->watch(handle_, sink); }
   std::uint64_t clock(rc1000_datapath_ports& ports, std::uint64_t edges, std::uint32_t flags = 0) {
     return design_->clock_datapath(handle_, &ports, edges, flags);

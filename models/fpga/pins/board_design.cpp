@@ -18,7 +18,7 @@ BoardDesign::BoardDesign(const Design& design, const Context& context,
       rtl_(design, environment),
       sram_(rtl_.design(), context),
       reached_(now) {
-  if (probe_ != nullptr) probe_->loaded(design, environment, now);
+  if (probe_ != nullptr) probe_->loaded(design, rtl_, environment, context.shortcuts, now);
   BoardDesign::drive({}, now);
 }
 
@@ -31,7 +31,7 @@ bool BoardDesign::has_external_effect() const {
 void BoardDesign::run_through(Picoseconds time) {
   const std::uint32_t flags = context_.shortcuts ? 0 : RC1000_CLOCK_NO_IDLE_SKIP;
   while (!halted_ && effect_edge_ == kNever && reached_ < time) {
-    reached_ = probe_ != nullptr ? probe_->clock(rtl_, pins_, sram_.calls(), reached_, time, flags)
+    reached_ = probe_ != nullptr ? probe_->clock(pins_, sram_.calls(), reached_, time, flags)
                                  : rtl_.clock(pins_, sram_.calls(), reached_, time, flags);
     if (rtl_.error() != nullptr) {
       failure_ = rtl_.error();

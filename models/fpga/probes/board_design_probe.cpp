@@ -21,12 +21,13 @@ BoardDesignProbe::BoardDesignProbe(Recorder& recorder, RtlSignals& signals, cons
   lag_.catch_up = std::move(catch_up);
 }
 
-void BoardDesignProbe::loaded(const Design& design, const rc1000_environment& environment,
+void BoardDesignProbe::loaded(const Design& design, Instance& main,
+                              const rc1000_environment& environment, bool shortcuts,
                               Picoseconds now) {
   signals_.declare(design);
   showing_ = true;
-  if (waveform_.armed() && signals_.shows_edges())
-    replica_.emplace(design, for_replica(environment));
+  main_ = &main;
+  if (waveform_.armed() && signals_.shows_edges()) replica_.emplace(design, environment, shortcuts);
   lag_.reached = reached_ = now;
 }
 
@@ -40,8 +41,9 @@ void BoardDesignProbe::unloaded() {
   lag_.reached = kForever;
 }
 
-Picoseconds BoardDesignProbe::clock(Instance& rtl, rc1000_board_pins& pins, const rc1000_sram& sram,
+Picoseconds BoardDesignProbe::clock(rc1000_board_pins& pins, const rc1000_sram& sram,
                                     Picoseconds from, Picoseconds until, std::uint32_t flags) {
+  Instance& rtl = *main_;
   if (!showing_) return rtl.clock(pins, sram, from, until, flags);
   Batch batch{clocks_, pins, from, until};
   reached_ = replica_ ? run_and_log(rtl, batch, sram, flags) : show(rtl, batch, sram, flags);
@@ -57,7 +59,14 @@ Picoseconds BoardDesignProbe::clock(Instance& rtl, rc1000_board_pins& pins, cons
 
 void BoardDesignProbe::settle() {
   if (!showing_) return;
-  replay(!waveform_.armed());
+  if (waveform_.armed() && replica_ && replica_->takes_snapshots()) {
+    const auto skipped = replica_->follow(*main_, reached_, {log_.size(), words_read_.size()},
+                                          waveform_.needed_from(reached_), clocks_);
+    log_.pop_front(skipped.batches);
+    words_read_.pop_front(skipped.sram_reads);
+  } else {
+    replay(!waveform_.armed());
+  }
   lag_.reached = earlier_by(reached_, waveform_.armed() ? waveform_.options().before : 0);
   if (reached_ > waveform_.shown().to) unloaded();
   if (reached_ >= waveform_.shown().from) recorder_.tick();
@@ -77,7 +86,7 @@ Picoseconds BoardDesignProbe::run_and_log(Instance& rtl, Batch& batch, const rc1
         const rc1000_sram& real = *static_cast<BoardDesignProbe*>(context)->sram_;
         return real.commit(real.context, pins, time);
       }};
-  log_.push_back(batch);
+  log_.emplace_back(batch);
   return log_.back().until = rtl.clock(batch.pins, logged, batch.from, batch.until, flags);
 }
 
@@ -91,19 +100,18 @@ void BoardDesignProbe::replay(bool to_the_end) {
                                words.pop_front();
                              },
                              [](void*, const rc1000_sram_pins*, std::uint64_t) { return 0; }};
-  const Picoseconds unwanted =
-      waveform_.armed() ? earlier_by(reached_, waveform_.options().before) : 0;
+  const Picoseconds unwanted = waveform_.needed_from(reached_);
   while (replica_ && !log_.empty()) {
     Batch& batch = log_.front();
     if (batch.from < unwanted) {
       batch.from =
-          replica_->clock(batch.pins, replayed, batch.from, std::min(batch.until, unwanted));
+          replica_->rtl().clock(batch.pins, replayed, batch.from, std::min(batch.until, unwanted));
     } else if (to_the_end) {
-      lag_.reached = batch.from = show(*replica_, batch, replayed, 0);
+      lag_.reached = batch.from = show(replica_->rtl(), batch, replayed, 0);
     } else {
       return;
     }
-    if (batch.from == batch.until || replica_->error() != nullptr) log_.pop_front();
+    if (batch.from == batch.until || replica_->rtl().error() != nullptr) log_.pop_front();
     if (to_the_end) recorder_.tick();
   }
 }

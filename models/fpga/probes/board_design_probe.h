@@ -1,16 +1,16 @@
-// Runs a board design (RTL that drives the FPGA's pins) and writes its signals to the waveform, as
-// rtl_signals.h describes. The replica is a second instance of the RTL that lags behind the main
-// instance, to supply the history before a trigger. The replica does not read the SRAM; it replays
-// a log of the words that the main instance read.
+// Runs a board design (RTL that drives the FPGA's pins) and writes its signals to the waveform
+// (rtl_signals.h), with the history before a trigger (replica.h). The replica does not read the
+// SRAM; it replays a log of the words that the main instance read.
 #pragma once
 
 #include <rc1000/design.h>
 
 #include <array>
-#include <deque>
 #include <functional>
 #include <optional>
 
+#include "base/vector_queue.h"
+#include "models/fpga/probes/replica.h"
 #include "models/fpga/probes/rtl_signals.h"
 
 namespace rc1000::fpga {
@@ -21,15 +21,16 @@ class BoardDesignProbe {
   BoardDesignProbe(Recorder& recorder, RtlSignals& signals, const Clocks& clocks,
                    std::function<void()> catch_up);
 
-  void loaded(const Design& design, const rc1000_environment& environment, Picoseconds now);
+  void loaded(const Design& design, Instance& main, const rc1000_environment& environment,
+              bool shortcuts, Picoseconds now);
   // Call this before the main instance is destroyed, or when it has stopped permanently.
   void unloaded();
   // Writes the buffered pre-trigger cycles to the waveform, if the trigger has fired.
   void settle();
 
-  // Replaces rtl.clock(). It may stop before `until`. Returns the time reached.
-  Picoseconds clock(Instance& rtl, rc1000_board_pins& pins, const rc1000_sram& sram,
-                    Picoseconds from, Picoseconds until, std::uint32_t flags);
+  // Replaces the main instance's clock(). It may stop before `until`. Returns the time reached.
+  Picoseconds clock(rc1000_board_pins& pins, const rc1000_sram& sram, Picoseconds from,
+                    Picoseconds until, std::uint32_t flags);
 
  private:
   // A batch of cycles with constant inputs.
@@ -56,9 +57,10 @@ class BoardDesignProbe {
 
   bool showing_ = false;     // the capture is not finished
   Picoseconds reached_ = 0;  // the time that the main instance has reached
-  std::optional<Instance> replica_;
-  std::deque<Batch> log_;
-  std::deque<std::array<std::uint32_t, RC1000_CARD_BANKS>> words_read_;
+  Instance* main_ = nullptr;
+  std::optional<Replica> replica_;
+  VectorQueue<Batch> log_;
+  VectorQueue<std::array<std::uint32_t, RC1000_CARD_BANKS>> words_read_;
   const rc1000_sram* sram_ = nullptr;  // valid during run_and_log()
 };
 

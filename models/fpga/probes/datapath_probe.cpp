@@ -27,11 +27,12 @@ DatapathProbe::DatapathProbe(Recorder& recorder, RtlSignals& signals, const Cloc
   lag_.catch_up = std::move(catch_up);
 }
 
-void DatapathProbe::loaded(const Design& design, const rc1000_environment& environment,
+void DatapathProbe::loaded(const Design& design, Instance& main, const Context& context,
                            Picoseconds now) {
   signals_.declare(design);
   active_ = true;
-  if (waveform_.armed()) replica_.emplace(design, for_replica(environment));
+  main_ = &main;
+  if (waveform_.armed()) replica_.emplace(design, context.environment, context.shortcuts);
   lag_.reached = reached_ = now;
 }
 
@@ -45,9 +46,12 @@ void DatapathProbe::unloaded() {
   lag_.reached = kForever;
 }
 
-Edge DatapathProbe::clock(Instance& datapath, rc1000_datapath_ports& ports, Edge edge, Edge edges,
+Edge DatapathProbe::clock(rc1000_datapath_ports& ports, Edge edge, Edge edges,
                           std::uint32_t flags) {
-  settle();
+  Instance& datapath = *main_;
+  // Settling keeps the pre-trigger buffers small, and takes longer than a batch does.
+  if (active_ && (!waveform_.armed() || reached_ > settled_ + traces::Waveform::kLateness))
+    settle();
   if (!active_) return datapath.clock(ports, edges, flags);
 
   Batch batch{clocks_, edge, edges};
@@ -56,7 +60,7 @@ Edge DatapathProbe::clock(Instance& datapath, rc1000_datapath_ports& ports, Edge
   const Picoseconds time = std::max({reached_, clocks_.core.tuned_at(), clocks_.memory.tuned_at()});
   for (LaneProbe& lane : lanes_) lane.set_showing(uncaptured == 0, time);
 
-  if (replica_) log_.push_back({batch, ports});
+  if (replica_) log_.emplace_back(batch, ports);
   const Edge given = replica_ || uncaptured > 0 ? datapath.clock(ports, batch.edges, flags)
                                                 : show(datapath, ports, batch);
   reached_ = clocks_.core.time_of(edge + given);
@@ -74,7 +78,14 @@ void DatapathProbe::failed() {
 
 void DatapathProbe::settle() {
   if (!active_) return;
-  replay(!waveform_.armed());
+  settled_ = reached_;
+  if (waveform_.armed() && replica_ && replica_->takes_snapshots()) {
+    log_.pop_front(
+        replica_->follow(*main_, reached_, {log_.size()}, waveform_.needed_from(reached_), clocks_)
+            .batches);
+  } else {
+    replay(!waveform_.armed());
+  }
   lag_.reached = earlier_by(reached_, waveform_.armed() ? waveform_.options().before : 0);
   // The lanes write signal changes slightly into the past, so the capture continues for a short
   // time after the window.
@@ -85,13 +96,11 @@ void DatapathProbe::settle() {
 void DatapathProbe::replay(bool to_the_end) {
   while (replica_ && !log_.empty()) {
     auto& [batch, ports] = log_.front();
-    const bool armed = waveform_.armed();
-    const Edge uncaptured = batch.edges_before(
-        armed ? earlier_by(reached_, waveform_.options().before) : waveform_.shown().from);
+    const Edge uncaptured = batch.edges_before(waveform_.needed_from(reached_));
     if (!to_the_end && uncaptured == 0) return;
 
-    const Edge given =
-        uncaptured > 0 ? replica_->clock(ports, uncaptured) : show(*replica_, ports, batch);
+    const Edge given = uncaptured > 0 ? replica_->rtl().clock(ports, uncaptured)
+                                      : show(replica_->rtl(), ports, batch);
     batch.edge += given;
     batch.edges -= given;
     const Picoseconds time = batch.clocks.core.time_of(batch.edge);

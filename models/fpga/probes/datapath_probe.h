@@ -1,6 +1,5 @@
-// Runs a datapath and writes its signals to the waveform, as rtl_signals.h describes. The replica
-// is a second instance of the RTL that lags behind the main instance, to supply the history before
-// a trigger.
+// Runs a datapath and writes its signals to the waveform (rtl_signals.h), with the history before a
+// trigger (replica.h).
 #pragma once
 
 #include <rc1000/design.h>
@@ -9,7 +8,9 @@
 #include <functional>
 #include <optional>
 
+#include "base/vector_queue.h"
 #include "models/fpga/probes/lane_probe.h"
+#include "models/fpga/probes/replica.h"
 #include "models/fpga/probes/rtl_signals.h"
 
 namespace rc1000::fpga {
@@ -20,14 +21,13 @@ class DatapathProbe {
   DatapathProbe(Recorder& recorder, RtlSignals& signals, const Clocks& clocks,
                 std::deque<LaneProbe>& lanes, std::function<void()> catch_up);
 
-  void loaded(const Design& design, const rc1000_environment& environment, Picoseconds now);
+  void loaded(const Design& design, Instance& main, const Context& context, Picoseconds now);
   // Call this before the main instance of the datapath is destroyed.
   void unloaded();
 
-  // Replaces datapath.clock() for the edges after `edge`. Returns the number of edges run, which
-  // may be less than `edges`.
-  Edge clock(Instance& datapath, rc1000_datapath_ports& ports, Edge edge, Edge edges,
-             std::uint32_t flags);
+  // Replaces the main instance's clock() for the edges after `edge`. Returns the number of edges
+  // run, which may be less than `edges`.
+  Edge clock(rc1000_datapath_ports& ports, Edge edge, Edge edges, std::uint32_t flags);
   // Call this when the datapath has failed and stopped.
   void failed();
   // Call this when the datapath and the lanes have reached the requested time. Writes the buffered
@@ -44,6 +44,8 @@ class DatapathProbe {
     Edge edges_before(Picoseconds time) const;
   };
   struct Logged {
+    Logged(const Batch& given, const rc1000_datapath_ports& inputs) : batch(given), ports(inputs) {}
+
     Batch batch;
     rc1000_datapath_ports ports;
   };
@@ -62,8 +64,10 @@ class DatapathProbe {
 
   bool active_ = false;      // the capture is not finished
   Picoseconds reached_ = 0;  // the time that the main instance has reached
-  std::optional<Instance> replica_;
-  std::deque<Logged> log_;
+  Picoseconds settled_ = 0;  // and the one at the last settle()
+  Instance* main_ = nullptr;
+  std::optional<Replica> replica_;
+  VectorQueue<Logged> log_;
 
   const Batch* showing_ = nullptr;
 };

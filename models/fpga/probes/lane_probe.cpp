@@ -21,7 +21,7 @@ LaneProbe::Fifo::Fifo(Recorder& recorder, const std::string& path)
       occupancy(recorder.counter(path, "level", "block_ps")) {}
 
 LaneProbe::LaneProbe(Recorder& recorder, const std::string& path, unsigned number,
-                     const Clocks& clocks, const AccessWatcher& bank_watcher)
+                     const Clocks& clocks, const BankWatcher& bank_watcher)
     : recorder_(recorder),
       number_(number),
       clocks_(clocks),
@@ -33,6 +33,15 @@ LaneProbe::LaneProbe(Recorder& recorder, const std::string& path, unsigned numbe
       starved_(recorder.counter(path, "starved", "ps")),
       blocked_(recorder.counter(path, "blocked", "ps")),
       signals_(recorder, path, clocks),
+      accesses_(recorder.waveform(),
+                [this](const BlockAccess& access) {
+                  bank_watcher_.shown({{},
+                                       access.writes,
+                                       address_of(access.block),
+                                       RC1000_BLOCK_BYTES,
+                                       access.start,
+                                       access.end});
+                }),
       to_core_(recorder, path + ".to_core"),
       from_core_(recorder, path + ".from_core"),
       detailed_(blocks_.wants_detail(0, kForever)) {
@@ -72,11 +81,11 @@ void LaneProbe::fast_run_progressed(std::uint32_t blocks, unsigned access_cycles
   done_.spread(from, until, blocks);
   busy_.spread(from, until, core_time);
   starved_.spread(from, until, waiting);
-  if (bank_watcher_) {
+  if (bank_watcher_.accessed) {
     const Picoseconds accessing =
         scale_down(blocks * kAccessesPerBlock * access_cycles, kSecond, clocks_.memory.rate());
-    bank_watcher_({run_, true, address_of(totals_.given), blocks * RC1000_BLOCK_BYTES,
-                   earlier_by(until, accessing), until, from, true});
+    bank_watcher_.accessed({run_, true, address_of(totals_.given), blocks * RC1000_BLOCK_BYTES,
+                            earlier_by(until, accessing), until, from, true});
   }
   totals_.given += blocks;
   totals_.starved += scale_down(waiting, clocks_.core.rate(), kSecond);
@@ -89,14 +98,7 @@ void LaneProbe::fast_run_stopped(bool finished, Picoseconds time) {
   runs_.end(run_, time);
 }
 
-void LaneProbe::push(Fifo& fifo, Picoseconds time) const {
-  fifo.occupancy.add_time(std::exchange(fifo.changed, time), time, fifo.blocks++);
-  if (detailed_) fifo.pushes.push_back(time);
-}
-
-void LaneProbe::pop(Fifo& fifo, Picoseconds time, std::uint32_t block) const {
-  fifo.occupancy.add_time(std::exchange(fifo.changed, time), time, fifo.blocks--);
-  if (!detailed_) return;
+void LaneProbe::record_crossing(Fifo& fifo, Picoseconds time, std::uint32_t block) const {
   fifo.crossings.add_detail(run_, fifo.pushes.front(), time, [&] {
     return Record{.name = &fifo == &to_core_ ? "to core" : "from core",
                   .local_address = address_of(block),
@@ -105,25 +107,22 @@ void LaneProbe::pop(Fifo& fifo, Picoseconds time, std::uint32_t block) const {
   fifo.pushes.pop_front();
 }
 
-void LaneProbe::released(Mover mover, Picoseconds time) {
-  if (mover == Mover::kFetch) push(to_core_, time);
-  if (mover == Mover::kWriteBack) done_.add(time, 1);
-}
-
 void LaneProbe::acquired(Edge edge, Picoseconds time, Edge wanted) {
   const bool writes = lane_->holder() == Mover::kWriteBack;
   const std::uint32_t block = writes ? lane_->written() : lane_->fetched();
   totals_.semaphore_wait += edge - wanted;
   if (writes) pop(from_core_, time, block);
-  if (bank_watcher_) {
-    bank_watcher_({run_, writes, address_of(block), RC1000_BLOCK_BYTES, time,
-                   clocks_.memory.time_of(lane_->free_at())});
-  }
+  const Picoseconds end = clocks_.memory.time_of(lane_->free_at());
+  if (!bank_watcher_.accessed) return;
+  if (detailed_)
+    return bank_watcher_.accessed({run_, writes, address_of(block), RC1000_BLOCK_BYTES, time, end});
+  bank_watcher_.busy[number_].add_time(time, end);
+  if (recorder_.shows(time, end))
+    accesses_.add(end, [&] { return BlockAccess{time, end, block, writes}; });
 }
 
-void LaneProbe::clocked(const rc1000_datapath_ports& ports, Edge edge, Picoseconds time) {
+void LaneProbe::record_batch(const rc1000_datapath_ports& ports, Edge edge, Picoseconds time) {
   const unsigned bit = 1U << number_;
-  if (lane_ == nullptr) return;
   if ((ports.stalled & bit) != 0) {
     const bool expects = totals_.taken > 0 && totals_.taken < lane_->blocks();
     stalled(expects ? ports.starved[number_] : 0, ports.blocked[number_], edge, time);
@@ -136,7 +135,11 @@ void LaneProbe::clocked(const rc1000_datapath_ports& ports, Edge edge, Picosecon
     pop(to_core_, time, totals_.taken++);
     if (detailed_) in_core_.push_back({time, std::bit_cast<Block>(ports.in_data[number_])});
   }
-  if ((ports.out_given & bit) != 0) block_output(ports.out_data[number_], time);
+  if ((ports.out_given & bit) != 0) {
+    push(from_core_, time);
+    if (!in_core_.empty()) record_block(ports.out_data[number_], time, totals_.given);
+    ++totals_.given;
+  }
   show(time);
 }
 
@@ -155,14 +158,11 @@ void LaneProbe::stalled(Edge starved, Edge blocked, Edge edge, Picoseconds time)
   if (showing_) signals_.stalled(began, time, blocked > 0);
 }
 
-void LaneProbe::block_output(const std::uint8_t* data, Picoseconds time) {
-  push(from_core_, time);
-  const std::uint32_t block = totals_.given++;
-  if (in_core_.empty()) return;
+void LaneProbe::record_block(const std::uint8_t* output, Picoseconds time, std::uint32_t block) {
   blocks_.add_detail(run_, in_core_.front().time, time, [&] {
     Record record{.name = "block", .local_address = address_of(block), .bytes = RC1000_BLOCK_BYTES};
     if (recorder_.redacts_data()) return record;
-    record.details.add("in", hex_of(in_core_.front().data.data())).add("out", hex_of(data));
+    record.details.add("in", hex_of(in_core_.front().data.data())).add("out", hex_of(output));
     return record;
   });
   in_core_.pop_front();

@@ -45,16 +45,23 @@ LaneSignals::LaneSignals(Recorder& recorder, const std::string& path, const Cloc
       }) {}
 
 void LaneSignals::stalled(Picoseconds start, Picoseconds end, bool blocked) {
-  stalls_.add(end, {start, end, blocked});
+  stalls_.add(end, [&] { return Stall{start, end, blocked}; });
 }
 
 void LaneSignals::show(const LaneState& lane, Picoseconds time) {
   const auto state_of = [](const Channel& channel) {
     return FifoState{channel.level(), channel.readable_at(), channel.writable_at()};
   };
-  states_.add(time, {time, clocks_, lane.holder(), lane.fetched(), lane.written(),
-                     lane.fetched() == lane.blocks(), lane.free_at(), state_of(lane.to_core),
-                     state_of(lane.from_core)});
+  states_.add(time, [&] {
+    return State{time,
+                 lane.holder(),
+                 lane.fetched(),
+                 lane.written(),
+                 lane.fetched() == lane.blocks(),
+                 lane.free_at(),
+                 state_of(lane.to_core),
+                 state_of(lane.from_core)};
+  });
 }
 
 void LaneSignals::stopped(const LaneState& lane, Picoseconds time) {
@@ -75,7 +82,7 @@ void LaneSignals::stopped(const LaneState& lane, Picoseconds time) {
 
 void LaneSignals::write_signals(const State& state) {
   const Picoseconds time = state.time;
-  const auto& [memory, core, jitter] = state.clocks;
+  const auto& [memory, core, jitter] = clocks_;
   semaphore_.set(time, state.holder);
   fetched_.set(time, state.fetched);
   written_.set(time, state.written);
@@ -83,7 +90,7 @@ void LaneSignals::write_signals(const State& state) {
   const auto write_mover = [&](const Signal& signal, Mover mover, Edge possible) {
     if (state.holder == mover) return signal.set(time, kMoves);
     if (mover == Mover::kFetch && state.all_fetched) return signal.set(time, kIdle);
-    write_transition(signal, time, kWaitsForFifo, kWaitsForBank, state.clocks.memory,
+    write_transition(signal, time, kWaitsForFifo, kWaitsForBank, clocks_.memory,
                      possible < state.free_at ? possible : kNever);
   };
   write_mover(fetch_, Mover::kFetch, state.to_core.writable_at);

@@ -21,6 +21,8 @@ class LaneSignals {
   // Records the lane's state at `time`, and the changes that are passing through the synchronisers.
   void show(const LaneState& lane, Picoseconds time);
   void stopped(const LaneState& lane, Picoseconds time);
+  // The buffered states have edges, whose times depend on the clocks' present rates.
+  void before_retuning() { states_.flush(); }
 
  private:
   struct FifoState {
@@ -30,7 +32,6 @@ class LaneSignals {
   };
   struct State {
     Picoseconds time;
-    Clocks clocks;
     LaneState::Mover holder;
     std::uint32_t fetched;
     std::uint32_t written;

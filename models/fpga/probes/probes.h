@@ -23,7 +23,7 @@ struct Probes {
     for (unsigned number = 0; number < RC1000_CARD_BANKS && recorder.active(); ++number) {
       const std::string digit = std::to_string(number);
       lanes.emplace_back(recorder, path + ".lane" += digit, number, clocks, bank_watcher);
-      work.emplace_back(recorder, path + ".bank" += digit, number, bank_watcher);
+      work.emplace_back(recorder, path + ".bank" += digit, number, bank_watcher.accessed);
     }
     if (recorder.waveform() == nullptr) return;
     rtl_signals.emplace(recorder, path);
@@ -31,7 +31,7 @@ struct Probes {
     board_design.emplace(recorder, *rtl_signals, clocks, catch_up);
   }
 
-  AccessWatcher bank_watcher;
+  BankWatcher bank_watcher;
   Track commands;
 
   // Empty unless the run is recorded. The TLM shell uses `lanes`, and a board design uses `work`.

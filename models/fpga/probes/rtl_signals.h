@@ -1,9 +1,7 @@
 // Writes the RTL's signals and the FPGA's two clocks to the waveform.
 //
-// Tracing makes the RTL a hundred times slower, so the probes trace it only inside the capture
-// window. A trigger also needs the history before it. For that, a replica (a second instance of the
-// RTL) runs untraced. It lags behind the main instance by the setting wave.before, and is driven
-// from a log of the same inputs. When the trigger fires, the replica is traced.
+// The probes trace the RTL only inside the capture window. For the history before a trigger, see
+// replica.h.
 #pragma once
 
 #include <deque>

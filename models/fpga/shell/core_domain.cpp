@@ -33,7 +33,7 @@ CoreDomain::CoreDomain(const Design& design, const Context& context, Picoseconds
       probe_(context.probes.datapath ? &*context.probes.datapath : nullptr),
       edge_(clocks_.core.edge_by(now)),
       last_transfer_(edge_) {
-  if (probe_ != nullptr) probe_->loaded(design, context.environment, now);
+  if (probe_ != nullptr) probe_->loaded(design, datapath_, context, now);
   send(Message::kEnterReset, now);
 }
 
@@ -74,9 +74,8 @@ void CoreDomain::run_through(Picoseconds time) {
   while (edge_ < last && !halted_) {
     const Edge steady_through = drive_inputs();
     const Edge stop = shortcuts_ ? std::min(last, steady_through) : edge_ + 1;
-    const Edge given = probe_ != nullptr
-                           ? probe_->clock(datapath_, ports_, edge_, stop - edge_, flags)
-                           : datapath_.clock(ports_, stop - edge_, flags);
+    const Edge given = probe_ != nullptr ? probe_->clock(ports_, edge_, stop - edge_, flags)
+                                         : datapath_.clock(ports_, stop - edge_, flags);
     halted_ = given == 0;
     if (halted_) break;
     edge_ += given;
