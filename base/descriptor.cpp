@@ -42,4 +42,8 @@ bool Descriptor::write(std::span<const std::uint8_t> data,
   return true;
 }
 
+std::string Descriptor::path() const {
+  return "/proc/" + std::to_string(getpid()) + "/fd/" + std::to_string(number());
+}
+
 }  // namespace rc1000

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -24,6 +25,8 @@ class Descriptor {
 
   explicit operator bool() const { return number_ >= 0; }
   int number() const { return number_; }
+  // A path in /proc by which a child process can open the same file.
+  std::string path() const;
 
   // Without an `offset`, these use the current position. A read is short only at the end of the
   // file.

@@ -20,6 +20,9 @@ endforeach()
 set_target_properties(${instrumented} PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" EXPORT_COMPILE_COMMANDS OFF)
 
+# A compiler cache would not know that an object depends on its profile.
+set_target_properties(${design} ${instrumented} PROPERTIES CXX_COMPILER_LAUNCHER "")
+
 # With -dumpdir, both compilations of a source name the same profile.
 target_compile_options(${instrumented} PRIVATE -fprofile-generate "SHELL:-dumpdir \"${profile}/\"")
 target_link_options(${instrumented} PRIVATE -fprofile-generate)

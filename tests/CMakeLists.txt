@@ -61,6 +61,7 @@ endfunction()
 rc1000_add_tests(model_tests
   base/diagnostics_test.cpp
   base/text_test.cpp
+  base/vector_queue_test.cpp
   models/tlm/tlm_test.cpp
   models/board/banks_test.cpp
   models/board/board_control_test.cpp

@@ -116,10 +116,10 @@ Picoseconds BusProbe::ended(unsigned master, const tlm::tlm_generic_payload& pay
     }
     return record;
   });
-  if ((tenure.bursts == 1 || transaction.merged) &&
-      recorder_.shows(start, clock_.time_of(tenure.last + idle_clocks))) {
+  const Picoseconds shown_until = clock_.time_of(tenure.last + idle_clocks + 1);
+  if ((tenure.bursts == 1 || transaction.merged) && recorder_.shows(start, shown_until)) {
     const std::uint8_t* data = payload.get_data_ptr() + offset;
-    pending_signals_.add(clock_.time_of(tenure.last + idle_clocks + 1), [&] {
+    pending_signals_.add(shown_until, [&] {
       return BufferedTenure{tenure,
                             idle_clocks,
                             master,

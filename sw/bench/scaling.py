@@ -11,8 +11,13 @@ SEPIA = Path(__file__).resolve().parents[1] / "examples/sepia"
 TOLERANCE = 1.2
 
 
-def _scale(bench: Bench, name: str, arguments: Callable[[int], str]) -> list[Target]:
-    """`arguments` gives those of rc1000 for 1 or 10 times the usual size."""
+def _scale(
+    bench: Bench, name: str, arguments: Callable[[int], str], data_mib: int = 0
+) -> list[Target]:
+    """`arguments` gives those of rc1000 for 1 or 10 times the usual size.
+
+    `data_mib` is the data that the simulated machine must hold at the usual size.
+    """
     runs = [[bench.rc1000(arguments(factor)) for factor in (1, 10)] for _ in range(3)]
     small, large = (Cost(*map(median, zip(*job, strict=True))) for job in zip(*runs, strict=True))
     print(
@@ -22,7 +27,11 @@ def _scale(bench: Bench, name: str, arguments: Callable[[int], str]) -> list[Tar
     )
     return [
         Target(f"{name}: time / 10 times the usual", large.seconds / small.seconds / 10, TOLERANCE),
-        Target(f"{name}: memory / the usual", large.peak_mib / small.peak_mib, TOLERANCE),
+        Target(
+            f"{name}: memory{', less the added data' if data_mib else ''} / the usual",
+            (large.peak_mib - 9 * data_mib) / small.peak_mib,
+            TOLERANCE,
+        ),
     ]
 
 
@@ -38,6 +47,7 @@ def measure(bench: Bench) -> list[Target]:
         *_scale(bench, "run", lambda n: f"run --size {16 * n}MiB"),
         *_scale(bench, "trace report", lambda n: f"trace report {n}.db --out report.html"),
         *_scale(bench, "a bus design", lambda n: f"run --design ./sepia.so --size {8 * n}MiB"),
-        *_scale(bench, "a kernel", lambda n: f"run {kernel} --size {8 * n}MiB"),
+        # One launch sees the whole input and output, which are in the host and in the GPU.
+        *_scale(bench, "a kernel", lambda n: f"run {kernel} --size {8 * n}MiB", data_mib=4 * 8),
         *_scale(bench, "stress", lambda n: f"stress --runs {200 * n} -- {ring}"),
     ]

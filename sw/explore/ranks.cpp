@@ -63,7 +63,7 @@ Ranks::~Ranks() {
   mpi_->finish();
 }
 
-void Ranks::run(std::span<const Task> tasks,
+void Ranks::run(std::size_t count, const std::function<Task(std::size_t)>& make_task,
                 const std::function<void(std::size_t, Outcome)>& on_end,
                 const std::function<bool()>& is_enough) {
   const std::unique_ptr<TaskRunner> processes = make_runner_();
@@ -73,12 +73,12 @@ void Ranks::run(std::span<const Task> tasks,
     free_slots.push_back(static_cast<int>(place % count_));
   }
   std::size_t started = 0;
-  for (std::size_t ended = 0; ended < tasks.size();) {
-    for (; started < tasks.size() && !free_slots.empty(); ++started, free_slots.pop_front()) {
+  for (std::size_t ended = 0; ended < count;) {
+    for (; started < count && !free_slots.empty(); ++started, free_slots.pop_front()) {
       if (free_slots.front() == 0) {
-        processes->start(started, tasks[started]);
+        processes->start(started, make_task(started));
       } else {
-        send(free_slots.front(), {{"number", started}, {"task", packed(tasks[started])}});
+        send(free_slots.front(), {{"number", started}, {"task", packed(make_task(started))}});
       }
     }
     if (const std::optional<Message> message = receive()) {
@@ -90,7 +90,7 @@ void Ranks::run(std::span<const Task> tasks,
       free_slots.push_back(0);
       ++ended;
     }
-    if (is_enough && is_enough()) tasks = tasks.first(started);
+    if (is_enough && is_enough()) count = started;
   }
   is_busy_ = false;
 }

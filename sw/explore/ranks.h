@@ -34,7 +34,13 @@ class Ranks {
   // For rank 0: runs all tasks, starting them in order. `on_end` receives a task's index and
   // result. Once `is_enough` returns true, no further task is started.
   void run(std::span<const Task> tasks, const std::function<void(std::size_t, Outcome)>& on_end,
-           const std::function<bool()>& is_enough = {});
+           const std::function<bool()>& is_enough = {}) {
+    run(tasks.size(), [tasks](std::size_t index) { return tasks[index]; }, on_end, is_enough);
+  }
+  // The same for `count` tasks, each of which is made just before it starts.
+  void run(std::size_t count, const std::function<Task(std::size_t)>& make_task,
+           const std::function<void(std::size_t, Outcome)>& on_end,
+           const std::function<bool()>& is_enough);
 
   // For the other ranks: runs the tasks that rank 0 sends, until rank 0 tells this rank to exit.
   void serve();

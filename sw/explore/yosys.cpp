@@ -89,7 +89,7 @@ std::vector<std::vector<Part>> synthesise(std::span<const rc1000_design* const> 
   ProcessPool pool;
   // Yosys's ABC fails on a path with a space in it, so it gets the folder through /proc.
   const Descriptor folder(open(pool.folder().c_str(), O_DIRECTORY | O_CLOEXEC));
-  const std::string alias = fmt::format("/proc/{}/fd/{}", getpid(), folder.number());
+  const std::string alias = folder.path();
   const auto file = [&pool](std::size_t number, const char* name) {
     return pool.folder() / fmt::format("{}.{}", number, name);
   };

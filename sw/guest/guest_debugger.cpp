@@ -28,10 +28,6 @@ std::string escaped(const std::string& text, std::string_view special, char esca
   return result;
 }
 
-std::string path_of_descriptor(const Descriptor& file) {
-  return fmt::format("/proc/{}/fd/{}", getpid(), file.number());
-}
-
 GuestDebugger::Pipe::Pipe() {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC | O_NONBLOCK) != 0)
@@ -66,8 +62,7 @@ void GuestDebugger::invite(const std::filesystem::path& kernel_symbols, const st
       "Print the state of the simulated devices, and their DMA mappings.\n"
       "end\n",
       getpid(), shell_word(std::filesystem::read_symlink("/proc/self/exe").string()),
-      path_of_descriptor(requests_.writer), path_of_descriptor(replies_.reader),
-      path_of_descriptor(dump_));
+      requests_.writer.path(), replies_.reader.path(), dump_.path());
   script_.write(script + attach);
   script_.finish();
   script_.commit();

@@ -19,9 +19,6 @@ namespace rc1000::guest {
 // Puts `escape` before each of the `special` characters.
 std::string escaped(const std::string& text, std::string_view special, char escape);
 
-// The name by which another process of this user opens one of this process's descriptors.
-std::string path_of_descriptor(const Descriptor& file);
-
 class GuestDebugger {
  public:
   // Throws Error.

@@ -118,8 +118,7 @@ void QemuGuest::wait_for_gdb() {
   kallsyms.resize(std::min(kallsyms.size(), kallsyms.find('\0')));
   const std::string symbols = elf_from_kallsyms(kallsyms);
   const bool has_symbols = !symbols.empty() && kernel_symbols_.write(symbols);
-  parts_.debugger->invite(has_symbols ? path_of_descriptor(kernel_symbols_) : "",
-                          monitor_->gdb_commands());
+  parts_.debugger->invite(has_symbols ? kernel_symbols_.path() : "", monitor_->gdb_commands());
 }
 
 }  // namespace

@@ -106,7 +106,7 @@ std::optional<InitProtocol::Result> UmlGuest::run(const std::function<void()>& s
   if (link_.has_disconnected() && kernel_->exits_within(std::chrono::seconds(5))) {
     failure_ = describe_exit("User-Mode Linux", kernel_->wait());
     if (!link_.has_connected()) {
-      parts_.observer.log(read_file(path_of_descriptor(messages)));
+      parts_.observer.log(read_file(messages.path()));
       failure_ = fmt::format(
           "{} has not started; it must come from `guest.sh uml`, and needs permission to use "
           "ptrace",

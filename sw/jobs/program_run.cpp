@@ -91,7 +91,7 @@ ProgramOutcome run_program(std::vector<std::string> command, const platform::Set
   if (recording.wave) set_environment("RC1000_WAVE", fs::absolute(*recording.wave));
   export_libraries();
   const Descriptor errors = memory_file();
-  const std::string error_file = fmt::format("/proc/{}/fd/{}", getpid(), errors.number());
+  const std::string error_file = errors.path();
   set_environment(platform::kErrorFileVariable, error_file);
 
   const int status = run_in_foreground(std::move(command));

@@ -58,7 +58,6 @@ class Campaign {
   StressReport run() {
     const RunResult first = run_unperturbed();
     opportunities_ = first.opportunities;
-    std::vector<Perturbations> schedules;
     if (first.has_hung) {
       report_.notes.push_back(fmt::format(
           "The program hangs with no perturbation. If it only needs over {:g} s, raise --timeout.",
@@ -66,19 +65,17 @@ class Campaign {
     } else {
       timeout_ =
           request_.timeout.value_or(std::max(kShortestTimeout, kTimeoutInFirstRuns * first.time));
-      schedules = timing_schedules(first.opportunities, request_.runs - 1, request_.seed);
     }
     if (first.opportunities.empty() && groups_.empty()) {
       report_.notes.emplace_back(
           "The program made no call of the host API, so nothing was perturbed.");
     }
+    std::vector<Perturbations> faults;
     if (request_.injects_faults) {
       report_.fault_opportunities = count_fault_opportunities(first.opportunities);
-      for (Perturbations& fault :
-           fault_schedules(first.opportunities, kFaultRunsPerRun * request_.runs))
-        schedules.push_back(std::move(fault));
+      faults = fault_schedules(first.opportunities, kFaultRunsPerRun * request_.runs);
     }
-    run_all(schedules);
+    run_all(first.has_hung ? 0 : request_.runs - 1, faults);
     reduce_and_merge();
     if (request_.trace && !report_.failures.empty()) {
       const explore::Task task =
@@ -109,21 +106,26 @@ class Campaign {
     return first;
   }
 
-  void run_all(const std::vector<Perturbations>& schedules) {
-    const std::vector<explore::Task> tasks = tasks_for(schedules);
-    const Observer::Progress progress =
-        observer_.start_progress(tasks.size() + 1, Observer::Unit::kTasks);
+  void run_all(std::size_t timing_runs, const std::vector<Perturbations>& faults) {
+    const std::size_t count = timing_runs + faults.size();
+    const auto next_schedule = timing_schedules(opportunities_, request_.seed);
+    std::map<std::size_t, Perturbations> running;
+    const Observer::Progress progress = observer_.start_progress(count + 1, Observer::Unit::kTasks);
     ranks_.run(
-        tasks,
+        count,
+        [&](std::size_t index) {
+          running[index] = index < timing_runs ? next_schedule() : faults[index - timing_runs];
+          return task_for(running[index], timeout_);
+        },
         [&](std::size_t index, const explore::Outcome& outcome) {
-          note_run(index + 1, {schedules[index], RunResult(outcome)});
+          note_run(index + 1, {std::move(running.extract(index).mapped()), RunResult(outcome)});
           progress(report_.runs);
         },
         [this] { return slow_failures_ >= kMaxSlowFailures; });
-    if (report_.runs <= tasks.size()) {
+    if (report_.runs <= count) {
       report_.notes.push_back(
           fmt::format("{} runs were left out, because {} hung or failed slowly.",
-                      tasks.size() + 1 - report_.runs, slow_failures_));
+                      count + 1 - report_.runs, slow_failures_));
     }
     // If the text does not show the timing, a fault that changes it may have corrupted data.
     if (other_outputs_with_a_fault_ > 0 && other_outputs_ == 0) {

@@ -117,34 +117,46 @@ std::vector<Perturbations> one_at_a_time(const std::vector<Opportunity>& opportu
   return schedules;
 }
 
-}  // namespace
+class TimingSchedules {
+ public:
+  TimingSchedules(const std::vector<Opportunity>& opportunities, std::uint64_t seed)
+      : opportunities_(opportunities), points_(points_of(opportunities)), draws_(seed) {}
 
-std::vector<Perturbations> timing_schedules(const std::vector<Opportunity>& opportunities,
-                                            std::size_t count, std::uint64_t seed) {
-  Draws draws(seed);
-  const std::vector<Point> points = points_of(opportunities);
-  const std::size_t scale = divide_up(points.size(), kUsualPoints);
-  std::vector<Point> unused;
-  std::vector<Perturbations> schedules(count);
-  for (std::size_t run = 0; run < count; ++run) {
+  Perturbations operator()() {
+    Perturbations schedule;
     for (const std::string_view kind : {perturb::kSegments, perturb::kCache}) {
-      if (draws.below(3) != 0) continue;
-      for (const Opportunity& one : opportunities) {
-        if (one.kind == kind) add_point(schedules[run], {&one, false}, kRepeatsOfAThread, draws);
+      if (draws_.below(3) != 0) continue;
+      for (const Opportunity& one : opportunities_) {
+        if (one.kind == kind) add_point(schedule, {&one, false}, kRepeatsOfAThread, draws_);
       }
     }
-    for (std::size_t left = scale * kPointsInARun[run % std::size(kPointsInARun)]; left > 0;
+    const std::size_t scale = divide_up(points_.size(), kUsualPoints);
+    for (std::size_t left = scale * kPointsInARun[run_++ % std::size(kPointsInARun)]; left > 0;
          --left) {
-      if (unused.empty()) unused = points;
-      std::swap(unused.back(), unused[draws.below(unused.size())]);
-      const Point point = unused.back();
-      unused.pop_back();
+      if (unused_.empty()) unused_ = points_;
+      std::swap(unused_.back(), unused_[draws_.below(unused_.size())]);
+      const Point point = unused_.back();
+      unused_.pop_back();
       const std::size_t many =
           is_of_a_thread(*point.opportunity) ? kRepeatsOfAThread : kRepeatsOfADevice;
-      add_point(schedules[run], point, draws.below(3) == 0 ? 1 : many, draws);
+      add_point(schedule, point, draws_.below(3) == 0 ? 1 : many, draws_);
     }
+    return schedule;
   }
-  return schedules;
+
+ private:
+  const std::vector<Opportunity>& opportunities_;
+  std::vector<Point> points_;
+  std::vector<Point> unused_;
+  Draws draws_;
+  std::size_t run_ = 0;
+};
+
+}  // namespace
+
+std::function<Perturbations()> timing_schedules(const std::vector<Opportunity>& opportunities,
+                                                std::uint64_t seed) {
+  return TimingSchedules(opportunities, seed);
 }
 
 std::vector<Perturbations> single_preemptions(const std::vector<Opportunity>& opportunities,

@@ -7,15 +7,16 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "sw/stress/run.h"
 
 namespace rc1000::stress {
 
-// The first schedules are the same whatever `count` is.
-std::vector<Perturbations> timing_schedules(const std::vector<Opportunity>& opportunities,
-                                            std::size_t count, std::uint64_t seed);
+// Returns a function that gives the next schedule at each call. The opportunities must outlive it.
+std::function<Perturbations()> timing_schedules(const std::vector<Opportunity>& opportunities,
+                                                std::uint64_t seed);
 
 // Each schedule has one long preemption or one reordering of stores.
 std::vector<Perturbations> single_preemptions(const std::vector<Opportunity>& opportunities,

@@ -130,10 +130,11 @@ Signal Recorder::declare(traces::Declaration declaration) const {
   return signal;
 }
 
-// An activity that starts shortly after the window may still record changes inside it.
+// An activity shortly before or after the window may still record changes inside it.
 Picoseconds Recorder::next_time_in(const Window& window, Picoseconds now) {
-  return earlier_by(now, traces::Waveform::kLateness) <= window.to ? std::max(now, window.from)
-                                                                   : kForever;
+  constexpr Picoseconds kMargin = traces::Waveform::kLateness;
+  if (earlier_by(now, kMargin) > window.to) return kForever;
+  return std::max(now, earlier_by(window.from, kMargin));
 }
 
 Picoseconds Recorder::next_detailed_time(Picoseconds now) const {

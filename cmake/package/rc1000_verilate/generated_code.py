@@ -38,7 +38,9 @@ def write_translation_units(workspace: Workspace, model: str) -> list[str]:
 
     workspace.write(f"{model}.fast.cpp", includes(hooks + fast))
     rest = [part for part in slow if part not in detection]
-    workspace.write(f"{model}.slow.cpp", includes(hooks + detection) + STOP_OPTIMISING + includes(rest))
+    workspace.write(
+        f"{model}.slow.cpp", includes(hooks + detection) + STOP_OPTIMISING + includes(rest)
+    )
     return fast
 
 

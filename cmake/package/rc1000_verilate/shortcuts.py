@@ -87,13 +87,17 @@ def _normalised(code: str) -> str:
 
 def _plain_variables(headers: str, module: str) -> list[str] | None:
     """Returns the names of a class's variables in order, or None if one has another type."""
-    members = re.search(rf"(?m)^class [^\n]*\b{module} final(.*?)// INTERNAL VARIABLES", headers, re.DOTALL)
+    members = re.search(
+        rf"(?m)^class [^\n]*\b{module} final(.*?)// INTERNAL VARIABLES", headers, re.DOTALL
+    )
     if not members:
         return None
     number = r"(?:[CSIQ]Data|double|VlWide<[0-9]+>|VlTriggerVec<[0-9]+>)"
     plain = rf"VL_(?:IN|OUT|INOUT)\w*\((\w+),.*|(?:VlUnpacked<)*{number}(?:, [0-9]+>)* (\w+);"
     state = re.sub(r"/\*.*?\*/|//.*", "", members[1].partition("// DESIGN SPECIFIC STATE")[2])
-    lines = [line for line in map(str.strip, state.split("\n")) if line not in ("", "struct {", "};")]
+    lines = [
+        line for line in map(str.strip, state.split("\n")) if line not in ("", "struct {", "};")
+    ]
     matches = [match for line in lines if (match := re.fullmatch(plain, line))]
     return [match[1] or match[2] for match in matches] if len(matches) == len(lines) else None
 
@@ -225,7 +229,9 @@ class _Analysis:
             if names is None:
                 return None
             if names:
-                spans.append(f"bytes_of_members(all.{instance}.{names[0]}, all.{instance}.{names[-1]})")
+                spans.append(
+                    f"bytes_of_members(all.{instance}.{names[0]}, all.{instance}.{names[-1]})"
+                )
         member = (
             f"ModelVariables variables({self.model}& model) {{ "
             f"auto& all = *model.rootp->vlSymsp; return {{{', '.join(spans)}}}; }}"

@@ -108,11 +108,11 @@ class BadInput(ProgramTest):
         (self.folder / "cut.so").unlink()
 
     def test_an_input_that_shrinks_during_the_job_exits_with_1(self):
-        self.write("in", bytes(9 * 2**20))
+        self.write("in", bytes(17 * 2**20))
         command = [PROGRAM, "run", "--device=cpu", "--in=in", "--out=-", *CIPHER]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         with subprocess.Popen(command, cwd=self.folder, **pipes) as process:
-            process.stdout.read(1)  # the first chunk has been read
+            process.stdout.read(1)  # the first 8 MiB have been read, and at most 8 more
             self.write("in", b"")
             self.assertIn(b"ended after", process.communicate()[1])
         self.assertEqual(process.returncode, 1)

@@ -111,6 +111,39 @@ class Waveforms(ProgramTest):
                 else:
                     self.assertEqual(piece.changes[name], changes, (options, name))
 
+    def assert_equals_its_window(self, piece, *job):
+        """A window merges no bursts and needs no replica, so it is the reference for a trigger."""
+        window = self.wave(*job, f"--wave-window={piece.start}ps..{piece.end}ps", name="window.fst")
+        for name, expected in window.changes.items():
+            changes = piece.changes[name]
+            if re.search(r"(pci|bank\d)\.(address|data)$", name):  # meaningless until an access
+                changes, expected = changes[1:], expected[1:]
+            self.assertEqual(changes, expected, name)
+
+    def test_a_trigger_shows_each_of_the_dma_bursts_that_were_merged_before_it(self):
+        scope = "--wave-scope=pci,plx,bank*"
+        for local_clock in ("33MHz", "10MHz"):  # the slow one limits the bursts
+            job = ("--size=70001", scope, f"--set=pci.local_clock={local_clock}")
+            self.succeed("run", *job[::2], "--trace=run.db")
+            for start, _ in self.spans("kind = 'dma'"):
+                trigger = ("--wave-trigger=interrupt", f"--wave-window={start}ps..")
+                piece = self.wave(*job, *trigger, "--wave-before=300us")
+                self.assertGreater(len(piece["dma0.bytes_left"]), 100)
+                self.assert_equals_its_window(piece, *job)
+
+    def test_a_trigger_that_misses_its_window_shows_the_rtl_at_the_end_of_it(self):
+        self.succeed("run", "--size=256KiB", "--trace=run.db")
+        middle = sum(self.spans("kind = 'lane'")[0]) // 2
+        for fidelity in ("cycle", "pin"):
+            job = ("--size=256KiB", f"--fidelity={fidelity}")
+            trigger = ("--wave-trigger=stall", f"--wave-window={middle}ps+100us")
+            result = self.rc1000("run", *job, "--wave=run.fst", *trigger)
+            self.assert_one_line(result, 0, "never fired")
+            piece = Wave(self.folder / "run.fst")
+            self.assertEqual((piece.start, piece.end), (middle + 118 * US, middle + 120 * US))
+            self.assertGreater(len(piece["g_lane[0].u_core.state_q"]), 100)
+            self.assert_equals_its_window(piece, *job)
+
     def test_model_signals_agree_with_trace(self):
         scope = "--wave-scope=pci,plx,bank*,lane*,gpu"
         wave = self.wave(*SLOW_BANKS, scope, "--trace=run.db", "--trace-detail", command="compare")

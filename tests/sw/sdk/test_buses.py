@@ -13,6 +13,7 @@ import tempfile
 from pathlib import Path
 
 from harness import BUILD, ROOT, ProgramTest
+from readers import Wave
 
 os.environ["RC1000_PREFIX"] = str(BUILD)
 sys.path.insert(0, str(ROOT / "sw/python"))
@@ -465,6 +466,20 @@ class Simulation(BusTest):
                 origin = by_id[origin.cause]
             line = Path(__file__).read_text().splitlines()[origin.details["line"] - 1]
             self.assertIn(call, line)
+
+    def test_the_end_of_a_run_shows_the_same_with_and_without_snapshots(self):
+        waveforms = []
+        for shortcuts in ("true", "false"):
+            settings = {"wave.trigger": "stall", "wave.before": "200us"}  # it never fires
+            settings |= {"fpga.backpressure": "30%", "simulation.shortcuts": shortcuts}
+            with self.board(settings, wave=self.folder / "w.vcd") as board:
+                board.stream(bytes(range(256)) * 32)
+                self.work(board)
+            changes = Wave(self.folder / "w.vcd").changes
+            waveforms.append({name: changes[name] for name in changes if "u_every_bus" in name})
+        ours, expected = waveforms
+        self.assertGreater(sum(len(changes) > 10 for changes in ours.values()), 10)
+        self.assertEqual([name for name in expected if ours[name] != expected[name]], [])
 
     def test_the_save_file_opens_on_the_buses(self):
         with self.board({"wave.trigger": "interrupt"}, wave=self.folder / "w.vcd") as board:

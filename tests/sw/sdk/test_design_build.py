@@ -6,7 +6,7 @@ import signal
 import subprocess
 import time
 
-from harness import BUILD, CIPHER, PROGRAM, ROOT, ProgramTest, openssl, slow
+from harness import BUILD, CIPHER, PROGRAM, ROOT, ProgramTest, blocks_of, openssl, slow
 
 EXAMPLES = ROOT / "sw/examples"
 BLUR = (EXAMPLES / "blur/blur.v").read_text()
@@ -107,6 +107,27 @@ class DesignBuild(ProgramTest):
         self.shell(build)
         result = self.rc1000("mine/build/blur.so", program="mine/build/blur/blur_host")
         self.assert_one_line(result, 1, "the design's status is 2")
+
+    def test_training_runs_the_command_on_an_instrumented_design_and_keeps_the_results(self):
+        self.write("sepia.v", (EXAMPLES / "sepia/sepia.v").read_bytes())
+        self.shell(blocks_of("docs/designs.md")[0])
+        self.assertNotIn(b".gcda", self.read("sepia.so"))
+        self.succeed("design", "build", "sepia.v", "--top=sepia", "--out=plain.so")
+        reports = [
+            self.json("run", f"--design=./{name}.so", "--size=64KiB", f"--out={name}.out")
+            for name in ("sepia", "plain")
+        ]
+        self.assertEqual(reports[0]["simulated_s"], reports[1]["simulated_s"])
+        self.assertEqual(self.read("sepia.out"), self.read("plain.out"))
+
+    @slow
+    def test_a_training_command_that_fails_or_loads_nothing_is_an_error(self):
+        for command, text in (("echo why; false", b"why\n%Error"), ("true", b"did not load")):
+            source = (EXAMPLES / "sepia/sepia.v", "--top=sepia", "--out=sepia.so")
+            result = self.build(*source, f"--train={command}")
+            self.assertEqual(result.returncode, 2)
+            self.assertIn(text, result.stderr)
+            self.assertFalse((self.folder / "sepia.so").exists())
 
     def test_old_verilog_saved_on_windows_in_unusual_paths_builds_and_its_warnings_are_shown(self):
         home, apart = "my $HOME; [v2] #1", 'déjà "vu"'

@@ -74,6 +74,11 @@ class Mistakes(SdkTest):
             self.assertIn(f"[{rule}".encode(), plain.stderr)
             self.assertEqual((checked.returncode, checked.stderr), (plain.returncode, plain.stderr))
 
+    def test_a_programs_stores_to_a_mapped_buffer_are_detected_at_the_fast_fidelity_too(self):
+        program = self.compile("mistakes/buffer-changed-in-flight.c")
+        result = self.run_with(program, "simulation.fidelity=fast")
+        self.assertIn(b"[buffer-changed-in-flight", result.stderr)
+
     def test_the_readme_shows_a_diagnostic_as_it_is_printed(self):
         self.write("mistakes/driver.c", self.read("mistakes/dma-without-bus-mastering.c"))
         self.shell("cd mistakes; cc driver.c $(pkg-config --cflags --libs rc1000)", **self.sdk)

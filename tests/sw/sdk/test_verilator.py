@@ -69,8 +69,27 @@ class Shortcuts(VerilateTest):
             (DESIGNS / "asynchronous.so", "direct-eval skip-fall", "direct-eval skip-fall"),
             (DESIGNS / "sampled.so", f"{direct}skip-fall", f"{direct}skip-fall"),
         ):
-            expected = [datapath, shell] if version in WITH_SHORTCUTS else ["", ""]
-            self.assertEqual(build_note(design), [version, *expected], design.name)
+            expected = [f"{names} snapshot" for names in (datapath, shell)]
+            found = [part.removesuffix(" read-assert") for part in build_note(design)]
+            expected = expected if version in WITH_SHORTCUTS else ["", ""]
+            self.assertEqual(found, [version, *expected], design.name)
+        # Older versions need no help with assertions.
+        self.assertEqual("read-assert" in build_note(AES)[1], version in ("5.032", "5.052"))
+
+    def test_state_outside_the_models_plain_variables_disables_snapshots(self):
+        for logic in (
+            'string s; always @(posedge clk_i) s <= {s, "x"}; final $display(s);',
+            "int q[$]; always @(posedge clk_i) q.push_back(1); final $display(q.size());",
+            "int n; always @(posedge clk_i) n <= $fgetc(32'h80000000); final $display(n);",
+            'import "DPI-C" function void count(); always @(posedge clk_i) count();',
+        ):
+            self.assertNotIn("snapshot", " ".join(build_note(self.verilate(logic))), logic)
+
+    def test_rtl_that_controls_its_assertions_keeps_verilators_calls(self):
+        if build_note(AES)[0] not in ("5.032", "5.052"):
+            self.skipTest("this version does not use read-assert")
+        logic = "always @(posedge clk_i) if (busy_q) $assertoff; else assert (in_valid_i);"
+        self.assertNotIn("read-assert", " ".join(build_note(self.verilate(logic))))
 
     def test_logic_that_needs_more_of_eval_disables_the_shortcuts(self):
         has_rise = build_note(AES)[0] in WITH_SHORTCUTS
@@ -157,6 +176,20 @@ class Scheduling(ProgramTest):
                 self.outputs("falling_edge", [EDGES] * 3, *mode), [9 << 16 | 109 << 8] * 3
             )
             self.assertEqual(self.outputs("sampled", [EDGES] * 3, *mode), [9 << 16 | 7] * 3)
+
+    def test_a_late_trigger_shows_the_same_from_a_snapshot_as_from_a_whole_replay(self):
+        def waveform(design, mode):
+            recording = ("--wave=w.vcd", "--wave-trigger=diagnostic", "--wave-before=30us")
+            result = self.run_on(design, [URANDOM, EDGES] * 1500 + [FATAL], *mode, *recording)
+            self.assertEqual(result.returncode, 1, result.stderr)
+            changes = Wave(self.folder / "w.vcd").changes
+            return {name: changes[name] for name in changes if re.search(r"_[ioq]$", name)}
+
+        for design in ("sampled", "asynchronous"):
+            for fast, plain in (ALL_MODES[:2], ALL_MODES[2:]):
+                ours, expected = waveform(design, fast), waveform(design, plain)
+                self.assertGreater(sum(len(changes) > 100 for changes in ours.values()), 5)
+                self.assertEqual([n for n in expected if ours[n] != expected[n]], [], fast)
 
     def test_an_asynchronous_edge_acts_before_the_next_clock_in_every_mode(self):
         # A block takes a cycle to enter, 3 + 4 to count to 10 with its jump, and one to leave.
