@@ -12,6 +12,7 @@
 
 #include "models/pci/transaction.h"
 #include "models/tlm/kernel_time.h"
+#include "models/tlm/sanitizer_stack.h"
 #include "platform/kernel/fresh_kernel.h"
 #include "tests/support/data.h"
 #include "traces/recorder/recorder.h"
@@ -37,6 +38,7 @@ class Simulation {
         if (--running == 0) sc_core::sc_pause();
       });
     }
+    const SanitizerStack stack;
     sc_core::sc_start();
     EXPECT_EQ(running, 0) << "a test thread is stuck";
   }

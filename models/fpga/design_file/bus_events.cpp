@@ -17,6 +17,12 @@ std::vector<Event> events;
 std::vector<std::uint64_t> payloads;
 std::size_t next_payload = 0;
 
+// A design file does not destroy its static objects (entry.cpp).
+[[gnu::destructor]] void free_buffers() {
+  events = std::vector<Event>();
+  payloads = std::vector<std::uint64_t>();
+}
+
 }  // namespace
 
 bool deliver_bus_events(const rc1000_environment& environment, std::uint64_t time_ps) {

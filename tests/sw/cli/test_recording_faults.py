@@ -7,7 +7,7 @@ import sqlite3
 import time
 from contextlib import closing
 
-from harness import BURSTY, CIPHER, DRIVER, NOT_AES, PROGRAM, ProgramTest
+from harness import BURSTY, CIPHER, DRIVER, NO_LEAK_CHECK, NOT_AES, PROGRAM, ProgramTest
 from readers import Wave, column
 from test_verilator import DESIGNS
 
@@ -105,7 +105,8 @@ class AbnormalExits(ProgramTest):
 
     def test_a_program_may_close_its_machine_at_exit_or_in_a_child(self):
         for ending, count in (("close-at-exit", 10), ("fork", 20)):
-            result = self.driver(ending, env=BOTH)
+            # LeakSanitizer does not work in the child of a process with threads.
+            result = self.driver(ending, env=BOTH | (NO_LEAK_CHECK if ending == "fork" else {}))
             self.assertEqual((result.returncode, result.stderr), (0, b""))
             self.assertEqual((self.summary()["state"], self.last_count()), ("finished", count))
             self.assertTrue(Wave(self.folder / "run.fst").times("pci.data", count))

@@ -5,7 +5,7 @@ import re
 import shutil
 import sys
 
-from harness import BUILD, PYTHON_PACKAGE, ROOT, ProgramTest, blocks_of, slow
+from harness import BUILD, PYTHON_PACKAGE, PYTHON_RUNTIME, ROOT, ProgramTest, blocks_of, slow
 
 TOP = """`include "offset.vh"
 module top (input logic clk, rst, input logic [7:0] x, output logic [31:0] sum, calls, q, rom_word);
@@ -296,7 +296,11 @@ class Projects(ProgramTest):
         self.write("test_timer.py", blocks_of("docs/buses.md", "python")[0].encode())
         wheel = next((ROOT / "build/wheels").glob("pytest-*.whl"))
         packages = [PYTHON_PACKAGE["PYTHONPATH"], *map(str, wheel.parent.glob("*-none-any.whl"))]
-        variables = {"PYTHONPATH": ":".join(packages), "RC1000_PREFIX": str(BUILD)}
+        variables = {
+            "PYTHONPATH": ":".join(packages),
+            "RC1000_PREFIX": str(BUILD),
+            **PYTHON_RUNTIME,
+        }
         self.follow(
             (ROOT / "docs/buses.md").read_text(),
             PKG_CONFIG_PATH=f"{BUILD}/lib/pkgconfig",

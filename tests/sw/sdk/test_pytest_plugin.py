@@ -6,14 +6,12 @@ import sys
 from xml.etree import ElementTree
 
 from harness import PYTHON_PACKAGE, ROOT, ProgramTest
-from test_python import runtime_of_the_sanitizers
 
 
 class Plugin(ProgramTest):
     def test_only_the_faulty_tests_fail_and_each_keeps_a_trace_that_replays(self):
         shutil.copy(ROOT / "tests/sw/sdk/testing_calls.py", self.folder / "test_calls.py")
-        env = PYTHON_PACKAGE | {"LD_PRELOAD": runtime_of_the_sanitizers()}
-        env = {name: str(value) for name, value in env.items()}
+        env = {name: str(value) for name, value in PYTHON_PACKAGE.items()}
         options = ("-m", "pytest", "-p", "rc1000.pytest_plugin", "--junitxml=results.xml")
         output = self.rc1000(*options, program=sys.executable, env=env).stdout.decode()
         cases = list(ElementTree.parse(self.folder / "results.xml").iter("testcase"))

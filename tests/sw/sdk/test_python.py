@@ -4,10 +4,9 @@ import ast
 import os
 import re
 import shutil
-import subprocess
 import tomllib
 
-from harness import BUILD, ROOT, SANITIZED, ProgramTest, blocks_of
+from harness import BUILD, PYTHON_RUNTIME, ROOT, ProgramTest, blocks_of
 from surface import declarations, symbols
 
 # `./dev test` keeps these, so that the test needs no network.
@@ -31,13 +30,6 @@ NOT_FOR_PROGRAMS = {
     "rc1000_on_break",
     "sc_main",  # SystemC requires this symbol
 }
-
-
-def runtime_of_the_sanitizers():
-    """The sanitizers' libraries, which must be loaded before the interpreter."""
-    names = ("libasan.so", "libstdc++.so") if SANITIZED else ()
-    found = (subprocess.check_output(["c++", f"-print-file-name={name}"]) for name in names)
-    return " ".join(path.decode().strip() for path in found)
 
 
 class Coverage(ProgramTest):
@@ -79,7 +71,7 @@ class Package(ProgramTest):
         (self.folder / "build").symlink_to(BUILD)
         self.variables = {
             "PATH": os.environ["PATH"],
-            "LD_PRELOAD": runtime_of_the_sanitizers(),
+            **PYTHON_RUNTIME,
             **OFFLINE,
         }
 

@@ -5,7 +5,7 @@ The Python package is imported in a child process, which runs one function of th
 
 import sys
 
-from harness import BUILD, ROOT
+from harness import BUILD, PYTHON_PACKAGE
 
 SIZE = 64 << 10
 PAGE = 4096
@@ -16,7 +16,7 @@ SUM, FILL, INTERRUPT_AFTER_20_MS = 2, 3, 4
 
 
 def record(test, program, settings, trace="run.db", **variables):
-    variables |= {"PYTHONPATH": ROOT / "sw/python", "RC1000_PREFIX": BUILD}
+    variables |= PYTHON_PACKAGE
     variables |= {"RC1000_TRACE": trace, "RC1000_SET": settings}
     test.succeed("-B", __file__, program.__name__, program=sys.executable, env=variables)
 

@@ -104,7 +104,7 @@ static void call_abort(void* unused) {
   abort();
 }
 
-static void crash(const char* how) {
+__attribute__((no_sanitize("null"))) static void crash(const char* how) {
   check(rc1000_delay(node, 5 * RC1000_US));
   if (strcmp(how, "abort") == 0) abort();
   if (strcmp(how, "write-to-null") == 0) {

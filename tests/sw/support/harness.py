@@ -25,6 +25,7 @@ KEY = "2b7e151628aed2a6abf7158809cf4f3c"
 IV = "f0f1f2f3f4f5f6f7f8f9fafbfcfdfeff"
 SANITIZED = "RC1000_SANITIZE:BOOL=ON" in (BUILD / "CMakeCache.txt").read_text()
 CIPHER = ("--key", KEY, "--iv", IV)
+NO_LEAK_CHECK = {"LSAN_OPTIONS": "detect_leaks=0"}
 # Open MPI on the loopback interface, for any user and any number of cores.
 MPI = {
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
@@ -34,9 +35,23 @@ MPI = {
     "OMPI_MCA_btl": "self,tcp",
     "OMPI_MCA_btl_tcp_if_include": "lo",
     "OMPI_MCA_oob_tcp_if_include": "lo",
+    **NO_LEAK_CHECK,  # its plug-ins leak, and are unloaded before a suppression could name them
 }
+
+
+def _sanitizers_for_python():
+    """ASan's runtime must be loaded before the interpreter, which never frees all of its memory."""
+    names = ("libasan.so", "libstdc++.so")
+    found = (
+        subprocess.check_output(["c++", f"-print-file-name={name}"], text=True) for name in names
+    )
+    return {"LD_PRELOAD": " ".join(map(str.strip, found)), **NO_LEAK_CHECK}
+
+
+PYTHON_RUNTIME = _sanitizers_for_python() if SANITIZED else {}
 # The environment in which a Python program imports rc1000 from the source tree.
 PYTHON_PACKAGE = {"PYTHONPATH": f"{ROOT}/sw/python:{ROOT}/build/python", "RC1000_PREFIX": BUILD}
+PYTHON_PACKAGE |= PYTHON_RUNTIME
 MOCK_YOSYS = f'exec "{sys.executable}" "{ROOT}/tests/sw/support/mock_yosys.py" "$@"'
 
 
