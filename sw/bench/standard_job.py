@@ -19,7 +19,12 @@ def _build_aes(bench: Bench, name: str, *options: str, verilator: Path | None = 
     if verilator:
         environment["PATH"] = f"{verilator}/bin:{environment['PATH']}"
         environment.pop("VERILATOR_ROOT", None)
-    source = [RTL / "aes/aes_datapath.sv", "--shipped-rtl", "--top=aes_datapath", "--cipher=aes"]
+    source: list[Path | str] = [
+        RTL / "aes/aes_datapath.sv",
+        "--shipped-rtl",
+        "--top=aes_datapath",
+        "--cipher=aes",
+    ]
     subprocess.run(
         [bench.programs / "rc1000", "design", "build", *source, f"--out={name}.so", *options],
         cwd=bench.folder,

@@ -36,13 +36,13 @@ def find_shortcuts(version: str, model: str, code: str, headers: str) -> list[Sh
     """`code` is the generated C++ that evaluates the model, and `headers` declare its classes."""
     if version not in TESTED_VERSIONS:
         return []
-    analysis = _Analysis(version, model, code)
+    analysis = _Analysis(version, model, code, headers)
     if not analysis.has_plain_eval():
         return []
     direct_eval = analysis.direct_eval()
     skip_fall = analysis.skip_fall()
     direct_rise = analysis.direct_rise() if direct_eval else None
-    found = (direct_eval, skip_fall, direct_rise, analysis.find_idle(), analysis.snapshot(headers))
+    found = (direct_eval, skip_fall, direct_rise, analysis.find_idle(), analysis.snapshot())
     return [shortcut for shortcut in found if shortcut]
 
 
@@ -103,11 +103,12 @@ def _plain_variables(headers: str, module: str) -> list[str] | None:
 
 
 class _Analysis:
-    def __init__(self, version: str, model: str, code: str) -> None:
+    def __init__(self, version: str, model: str, code: str, headers: str) -> None:
         self.version = version
         self.model = model
         self.root = f"{model}___024root"
         self.code = _normalised(code)
+        self.headers = headers
         # For each clock whose fall can be skipped, the variable that holds its previous level.
         self.edge_detectors: dict[str, str] = {}
 
@@ -218,14 +219,14 @@ class _Analysis:
         )
         return Shortcut("find-idle", member, needs_symbol_table=True)
 
-    def snapshot(self, headers: str) -> Shortcut | None:
+    def snapshot(self) -> Shortcut | None:
         """Each variable must be a number or an array of numbers, and the RTL must use no file."""
-        symbols = re.search(r"// MODULE INSTANCE STATE\n(.*?)\n\n", headers, re.DOTALL)
+        symbols = re.search(r"// MODULE INSTANCE STATE\n(.*?)\n\n", self.headers, re.DOTALL)
         if not symbols or self._uses_external_state():
             return None
         spans = []
         for module, instance in re.findall(r"(\w+) +(\w+);", symbols[1]):
-            names = _plain_variables(headers, module)
+            names = _plain_variables(self.headers, module)
             if names is None:
                 return None
             if names:
@@ -245,7 +246,10 @@ class _Analysis:
         external = (
             r"VL_RANDOM_W|VL_SYSTEM|VL_F[A-Z]+(_[A-Z]+)*\(|fgetc|Vdpiimwrap_(?!\w*rc1000_bus_)"
         )
-        return bool(re.search("|".join((external, *others)), code))
+        # Verilator 5.052 inlines the wrapper of a DPI function.
+        imports = re.findall(r'(?m)^ *extern [^"(\n]*\b(?!rc1000_bus_)(\w+)\(', self.headers)
+        calls = (rf"{name}\(" for name in imports)
+        return bool(re.search("|".join((external, *calls, *others)), code))
 
     def _has_only_the_rise_trigger(self) -> bool:
         code = self.code

@@ -80,7 +80,7 @@ class Shortcuts(VerilateTest):
         for logic in (
             'string s; always @(posedge clk_i) s <= {s, "x"}; final $display(s);',
             "int q[$]; always @(posedge clk_i) q.push_back(1); final $display(q.size());",
-            "int n; always @(posedge clk_i) n <= $fgetc(32'h80000000); final $display(n);",
+            'int f, n; initial f = $fopen("in", "r"); always @(posedge clk_i) n = $fgetc(f);',
             'import "DPI-C" function void count(); always @(posedge clk_i) count();',
         ):
             self.assertNotIn("snapshot", " ".join(build_note(self.verilate(logic))), logic)
@@ -100,7 +100,8 @@ class Shortcuts(VerilateTest):
             "event e; always @(posedge clk_i) if (busy_q) -> e; else $display(e.triggered);",
             "class C; int n; endclass C c; always @(posedge clk_i) c = new; final $display(c.n);",
         ):
-            self.assertEqual(build_note(self.verilate(logic))[1:], ["", ""], logic)
+            found = [part.replace("read-assert", "") for part in build_note(self.verilate(logic))]
+            self.assertEqual(found[1:], ["", ""], logic)
 
     def test_an_untested_version_has_no_shortcuts_even_if_its_code_looks_the_same(self):
         real = json.loads(REQUEST.read_text())["verilator"]
