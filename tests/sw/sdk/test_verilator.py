@@ -19,6 +19,7 @@ DESIGNS = Path(OTHERS) if OTHERS else BUILD / "tests/rtl/verilators"
 AES = DESIGNS / "aes.so" if OTHERS else OWN_AES
 REQUEST = DESIGNS / "design_sampled.verilated.json"
 WITH_SHORTCUTS = ("5.006", "5.020", "5.032", "5.052")
+WITH_READ_ASSERT = ("5.032", "5.052")  # older versions need no help with assertions
 # Without shortcuts, every edge goes through the model's public eval().
 ALL_MODES = [
     (f"--fidelity={fidelity}", f"--set=simulation.shortcuts={shortcuts}")
@@ -69,12 +70,12 @@ class Shortcuts(VerilateTest):
             (DESIGNS / "asynchronous.so", "direct-eval skip-fall", "direct-eval skip-fall"),
             (DESIGNS / "sampled.so", f"{direct}skip-fall", f"{direct}skip-fall"),
         ):
-            expected = [f"{names} snapshot" for names in (datapath, shell)]
-            found = [part.removesuffix(" read-assert") for part in build_note(design)]
-            expected = expected if version in WITH_SHORTCUTS else ["", ""]
-            self.assertEqual(found, [version, *expected], design.name)
-        # Older versions need no help with assertions.
-        self.assertEqual("read-assert" in build_note(AES)[1], version in ("5.032", "5.052"))
+            # The shell always has assertions, and so have these two datapaths.
+            asserts = design.stem in ("aes", "sampled")
+            last = " snapshot read-assert" if version in WITH_READ_ASSERT else " snapshot"
+            shortcuts = [datapath + (last if asserts else " snapshot"), shell + last]
+            expected = shortcuts if version in WITH_SHORTCUTS else ["", ""]
+            self.assertEqual(build_note(design), [version, *expected], design.name)
 
     def test_state_outside_the_models_plain_variables_disables_snapshots(self):
         for logic in (
@@ -86,7 +87,7 @@ class Shortcuts(VerilateTest):
             self.assertNotIn("snapshot", " ".join(build_note(self.verilate(logic))), logic)
 
     def test_rtl_that_controls_its_assertions_keeps_verilators_calls(self):
-        if build_note(AES)[0] not in ("5.032", "5.052"):
+        if build_note(AES)[0] not in WITH_READ_ASSERT:
             self.skipTest("this version does not use read-assert")
         logic = "always @(posedge clk_i) if (busy_q) $assertoff; else assert (in_valid_i);"
         self.assertNotIn("read-assert", " ".join(build_note(self.verilate(logic))))
@@ -100,8 +101,8 @@ class Shortcuts(VerilateTest):
             "event e; always @(posedge clk_i) if (busy_q) -> e; else $display(e.triggered);",
             "class C; int n; endclass C c; always @(posedge clk_i) c = new; final $display(c.n);",
         ):
-            found = [part.replace("read-assert", "") for part in build_note(self.verilate(logic))]
-            self.assertEqual(found[1:], ["", ""], logic)
+            version, *found = build_note(self.verilate(logic))
+            self.assertEqual(found, ["", "read-assert" * (version in WITH_READ_ASSERT)], logic)
 
     def test_an_untested_version_has_no_shortcuts_even_if_its_code_looks_the_same(self):
         real = json.loads(REQUEST.read_text())["verilator"]
