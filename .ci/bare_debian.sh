@@ -1,14 +1,15 @@
 #!/usr/bin/env bash
-# Usage, as root: .ci/bare_debian.sh demo|all SUITE FOLDER [MIRROR]
+# Usage, as root: .ci/bare_debian.sh demo|package|all SUITE FOLDER [MIRROR]
 #
 # Runs the committed tree in a bare Debian root, as an ordinary user with sudo, in a path with a
 # space. SUITE is bookworm or trixie, and the roots are made in FOLDER.
 #
-#   demo  `./dev demo`, which must print the README's table
-#   all   also the tests, the guest, the linters and docs/install.md; it takes over half an hour
+#   demo     `./dev demo`, which must print the README's table
+#   package  also docs/install.md, with the package installed and used in a second bare root
+#   all      also the tests, the guest and the linters; it takes about an hour
 set -euo pipefail
-if [[ $# -lt 3 || $# -gt 4 || ! $1 =~ ^(demo|all)$ ]]; then
-  sed -n '2,8s/^# \?//p' "${BASH_SOURCE[0]}" >&2
+if [[ $# -lt 3 || $# -gt 4 || ! $1 =~ ^(demo|package|all)$ ]]; then
+  sed -n '2,9s/^# \?//p' "${BASH_SOURCE[0]}" >&2
   exit 2
 fi
 checkout=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
@@ -74,13 +75,15 @@ diff <(block README.md "" 1 | sed '/^The simulation took/,$d') \
   <(sed '/^The simulation took/,$d' "$project/demo.txt")
 grep -q 'Rate without transfers' "$project/demo.txt"
 echo "The demo prints the README's table in a bare $suite."
-[[ $extent == all ]] || exit 0
+[[ $extent != demo ]] || exit 0
 
-SCRIPT="cd 'my project'
+[[ $extent != all ]] || SCRIPT="cd 'my project'
 $(block README.md sh 1)
 ./dev linux-demo
 ctest --preset release --tests-regex Program.linux
-./dev lint
+./dev lint" inside builder
+
+SCRIPT="cd 'my project'
 $(block docs/install.md sh 2)
 ~/.local/bin/rc1000 run --size 4KiB
 ./dev package" inside builder

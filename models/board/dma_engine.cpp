@@ -31,17 +31,24 @@ unsigned to_page_end(std::uint32_t address) {
   return RC1000_PAGE_BYTES - address % RC1000_PAGE_BYTES;
 }
 
-// The local bus's side of each burst, as record_burst() gives it for a single one.
+// The local bus transfer runs in parallel with the PCI burst. Both end together, unless the local
+// bus is slower.
+MemoryAccess local_side(std::uint32_t address, unsigned bytes, Picoseconds word_time,
+                        Picoseconds pci_end, Picoseconds local_end) {
+  const Picoseconds end = std::max(pci_end, local_end);
+  return {.address = address,
+          .bytes = bytes,
+          .start = earlier_by(end, divide_up(bytes, pci::kWordBytes) * word_time),
+          .end = end};
+}
+
 void report_each_access(const std::shared_ptr<const pci::MergedBursts>& merged,
                         std::uint32_t local_address, const AccessWatcher& watcher) {
+  const Clock& clock = merged->clock;
   merged->for_each([&](const pci::Burst& burst, unsigned offset) {
-    const Picoseconds duration = divide_up(burst.bytes, pci::kWordBytes) * merged->pacing.word_time;
-    const Picoseconds end = merged->clock.time_of(
-        std::max(burst.last, pci::far_side_done(burst, merged->pacing, merged->clock)));
-    watcher({.address = local_address + offset,
-             .bytes = burst.bytes,
-             .start = earlier_by(end, duration),
-             .end = end});
+    watcher(local_side(local_address + offset, burst.bytes, merged->pacing.word_time,
+                       clock.time_of(burst.last),
+                       clock.time_of(pci::far_side_done(burst, merged->pacing, clock))));
   });
 }
 
@@ -235,24 +242,18 @@ std::optional<pci::DmaFaults::Injection> DmaEngine::take_injection(unsigned chan
   return injection;
 }
 
-// The local bus transfer runs in parallel with the PCI burst. Both end together, unless the local
-// bus is slower.
 void DmaEngine::record_burst(unsigned channel, const DmaProbe::Position& first, bool to_pci,
                              Picoseconds began) {
   const pci::Transaction& burst = request_.transaction;
-  const Picoseconds duration = divide_up(burst.moved, pci::kWordBytes) * local_word_time(channel);
-  const Picoseconds end = std::max(now(), burst.far_side_done);
-  probes_[channel].spent(0, duration);
+  MemoryAccess access = local_side(first.local_address, burst.moved, local_word_time(channel),
+                                   now(), burst.far_side_done);
+  probes_[channel].spent(0, access.end - access.start);
   if (burst.merged) probes_[channel].merged(first, burst.merged);
   probes_[channel].moved(position(channel));
   if (!chip_.local_watcher) return;
-  MemoryAccess access{probes_[channel].cause(),
-                      !to_pci,
-                      first.local_address,
-                      burst.moved,
-                      earlier_by(end, duration),
-                      end,
-                      std::min(began, earlier_by(end, duration))};
+  access.cause = probes_[channel].cause();
+  access.writes = !to_pci;
+  access.spread_from = std::min(began, access.start);
   if (burst.merged) {
     access.bursts = std::make_shared<const std::function<void(const AccessWatcher&)>>(
         std::bind_front(report_each_access, burst.merged, first.local_address));

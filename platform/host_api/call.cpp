@@ -195,6 +195,7 @@ void run_user_code(Machine& machine, const Cause& cause, const Cause& started,
   caller.cause = cause;
   caller.is_in_user_code = true;
   caller.slept = 0;
+  machine.recording.before_user_code();
   if (machine.schedule.is_active()) machine.store_buffer.resuming(caller);
   bool thrown = false;
   SimulatorLock::unlock();

@@ -174,8 +174,8 @@ rc1000_status rc1000_dma_map_at(RC1000_SITE, rc1000_device* device, void* buffer
                     "was not cache-coherent, so the CPU and the device saw each other's data only "
                     "at a sync") != nullptr ||
           machine.settings.number("host.bounce_buffers") != 0;
-      // The built-in jobs run no code of the user's, and they verify their output. Hashing their
-      // buffers would take a quarter of the time at the fast fidelity.
+      // Hashing the buffers would take a quarter of the time at the fast fidelity. The built-in
+      // jobs run no code of the user's, and the other fidelities check the same drivers.
       const bool detects_stores = !machine.recording.is_own_program() ||
                                   machine.settings.text("simulation.fidelity") != "fast";
       return std::make_unique<DmaMapping>(

@@ -185,20 +185,23 @@ void Recording::tick() {
   flush_if_due();
   const std::size_t rows = trace_ ? trace_->waiting_rows() : 0;
   if (rows >= kMaxWaitingRows || (rows >= kRowsPerFlush && !trace_->is_writing()))
-    flush_trace(&traces::TraceWriter::start_flush);
+    flush_trace(Writer::kBackground);
+}
+
+void Recording::before_user_code() {
+  if (!is_own_program()) finish_writing();
 }
 
 void Recording::leave() {
   if (!open_) return;
   tick();
-  if (is_own_program()) return;
-  finish_writing();  // the program may call fork(), or read the files
-  if (!trace_) return;
+  before_user_code();
+  if (is_own_program() || !trace_) return;
   const Clock::time_point time = Clock::now();
   next_token_time_ = std::max(next_token_time_, time - kMaxFlushTokens * kFlushTokenInterval);
   if (next_token_time_ > time && recorder_.diagnostics().size() == flushed_diagnostics_) return;
   next_token_time_ += kFlushTokenInterval;
-  flush_trace(&traces::TraceWriter::flush);
+  flush_trace(Writer::kThisThread);
 }
 
 void Recording::flush() {
@@ -217,7 +220,7 @@ void Recording::flush_if_due() {
   if (waveform_) try_write([this] { waveform_->flush(now()); });
   next_flush_ = start + std::max<Clock::duration>(kFlushInterval,
                                                   kMinIntervalInFlushes * (Clock::now() - start));
-  flush_trace(&traces::TraceWriter::start_flush);
+  flush_trace(Writer::kBackground);
 }
 
 void Recording::finish_writing() {
@@ -225,7 +228,7 @@ void Recording::finish_writing() {
   if (open_ && waveform_) try_write([this] { waveform_->finish_writing(); });
 }
 
-void Recording::flush_trace(void (traces::TraceWriter::*how)(Picoseconds)) {
+void Recording::flush_trace(Writer writer) {
   if (!open_) return;
   const auto warn_if_large = [this](bool& warned, const auto& path, const char* advice) {
     if (warned || !is_large(path)) return;
@@ -235,7 +238,10 @@ void Recording::flush_trace(void (traces::TraceWriter::*how)(Picoseconds)) {
   };
   warn_if_large(warned_of_trace_, request_.trace, "the setting trace.window");
   warn_if_large(warned_of_waveform_, request_.wave, "the settings wave.window and wave.trigger");
-  if (trace_) try_write([&] { std::invoke(how, *trace_, now()); });
+  if (trace_) {
+    try_write(
+        [&] { writer == Writer::kBackground ? trace_->start_flush(now()) : trace_->flush(now()); });
+  }
   flushed_diagnostics_ = recorder_.diagnostics().size();
 }
 
@@ -268,9 +274,9 @@ void Recording::warn_of_missed_windows() {
   if (!waveform_ || warn_if_never_began("wave.window") || waveform_->has_fired() ||
       !waveform_->trigger_problem().empty())
     return;
-  warn(fmt::format(
-      "the trigger {} never fired, so the waveform shows only the end of the wait for it",
-      waveform_->options().trigger));
+  warn(fmt::format("the trigger {} never fired, so the waveform shows only the last {} before {}",
+                   waveform_->options().trigger, format_time(waveform_->options().before),
+                   format_time(std::min(now(), waveform_->shown().to))));
 }
 
 void Recording::close_for_signal(int signal) {

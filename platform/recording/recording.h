@@ -5,6 +5,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -37,7 +38,11 @@ class Recording {
   // Called before a cipher key crosses the bus. Restricts each file that will contain the key to
   // its owner, and returns whether the key must be redacted in the trace and in messages.
   bool note_secret();
-  // Called before control returns to the user's code, which might crash. May flush the trace.
+  // Called before the user's code starts, which might call fork() or read the files. Waits for the
+  // threads that write them.
+  void before_user_code();
+  // Like before_user_code(), at the return from a call. The user's code might also crash, so this
+  // may flush the trace.
   void leave();
   // Writes everything that has been recorded so far to the files.
   void flush();
@@ -53,6 +58,7 @@ class Recording {
 
  private:
   using Clock = std::chrono::steady_clock;
+  enum class Writer : std::uint8_t { kThisThread, kBackground };
 
   Recorder::Outputs outputs();
   // Returns an error message if wave.trigger, or a pattern in wave.scope, matches no signal.
@@ -61,7 +67,7 @@ class Recording {
   void warn_of_missed_windows();
   void tick();
   void flush_if_due();
-  void flush_trace(void (traces::TraceWriter::*how)(Picoseconds));
+  void flush_trace(Writer writer);
   void finish_writing();
   void close_for_signal(int signal);
   void close_files(const std::string& state, const std::string& failure, bool is_interrupted);

@@ -9,14 +9,16 @@ from timing import Bench, Cost, Target
 
 SEPIA = Path(__file__).resolve().parents[1] / "examples/sepia"
 TOLERANCE = 1.2
+# One launch can reach the whole input and output, which are in the host and in the GPU.
+KERNEL_DATA_COPIES = 4
 
 
 def _scale(
-    bench: Bench, name: str, arguments: Callable[[int], str], data_mib: int = 0
+    bench: Bench, name: str, arguments: Callable[[int], str], kernel_input_mib: int = 0
 ) -> list[Target]:
     """`arguments` gives those of rc1000 for 1 or 10 times the usual size.
 
-    `data_mib` is the data that the simulated machine must hold at the usual size.
+    `kernel_input_mib` is given for a kernel, at the usual size. Its memory cannot stay flat.
     """
     runs = [[bench.rc1000(arguments(factor)) for factor in (1, 10)] for _ in range(3)]
     small, large = (Cost(*map(median, zip(*job, strict=True))) for job in zip(*runs, strict=True))
@@ -25,14 +27,12 @@ def _scale(
         f"{large.seconds:10.2f} s {large.peak_mib:5.0f} MiB",
         flush=True,
     )
-    return [
-        Target(f"{name}: time / 10 times the usual", large.seconds / small.seconds / 10, TOLERANCE),
-        Target(
-            f"{name}: memory{', less the added data' if data_mib else ''} / the usual",
-            (large.peak_mib - 9 * data_mib) / small.peak_mib,
-            TOLERANCE,
-        ),
-    ]
+    time = large.seconds / small.seconds / 10
+    memory = Target(f"{name}: memory / the usual", large.peak_mib / small.peak_mib, TOLERANCE)
+    if kernel_input_mib:
+        growth = (large.peak_mib - small.peak_mib) / (9 * kernel_input_mib)
+        memory = Target(f"{name}: added memory / added input", growth, KERNEL_DATA_COPIES)
+    return [Target(f"{name}: time / 10 times the usual", time, TOLERANCE), memory]
 
 
 def measure(bench: Bench) -> list[Target]:
@@ -47,7 +47,6 @@ def measure(bench: Bench) -> list[Target]:
         *_scale(bench, "run", lambda n: f"run --size {16 * n}MiB"),
         *_scale(bench, "trace report", lambda n: f"trace report {n}.db --out report.html"),
         *_scale(bench, "a bus design", lambda n: f"run --design ./sepia.so --size {8 * n}MiB"),
-        # One launch sees the whole input and output, which are in the host and in the GPU.
-        *_scale(bench, "a kernel", lambda n: f"run {kernel} --size {8 * n}MiB", data_mib=4 * 8),
+        *_scale(bench, "a kernel", lambda n: f"run {kernel} --size {8 * n}MiB", kernel_input_mib=8),
         *_scale(bench, "stress", lambda n: f"stress --runs {200 * n} -- {ring}"),
     ]

@@ -70,7 +70,7 @@ void ChangeQueue::write_taken(Picoseconds start, WaveFile& file) {
   std::iota(nets.begin(), nets.end(), 0);
   write_values(start, nets, file);
 
-  std::vector<Batch> due = std::exchange(taken_batches_, {});
+  std::vector<Batch>& due = taken_batches_;
   std::ranges::stable_sort(due, {}, &Batch::time);
   for (auto batch = due.begin(); batch != due.end();) {
     const Picoseconds time = batch->time;
@@ -84,7 +84,6 @@ void ChangeQueue::write_taken(Picoseconds start, WaveFile& file) {
     if (file.keeps_order()) std::ranges::sort(nets);
     write_values(time, nets, file);
   }
-  taken_log_.clear();
 }
 
 // If a net changes several times in one instant, only its final value is written.
@@ -108,6 +107,7 @@ void ChangeQueue::clear() {
   log_ = std::vector<std::uint32_t>();
   taken_log_ = std::vector<std::uint32_t>();
   batches_ = std::vector<Batch>();
+  taken_batches_ = std::vector<Batch>();
   size_ = 0;
 }
 

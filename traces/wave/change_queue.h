@@ -62,8 +62,8 @@ class ChangeQueue {
 
   std::vector<std::uint32_t> word_counts_;  // by net
 
-  alignas(
-      kCacheLineBytes) std::vector<std::uint32_t> log_;  // for each change, its net and its words
+  // For each change, its net and its words.
+  alignas(kCacheLineBytes) std::vector<std::uint32_t> log_;
   std::vector<Batch> batches_;
   std::size_t size_ = 0;
   bool has_begun_ = false;

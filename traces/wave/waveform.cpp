@@ -93,6 +93,13 @@ void Waveform::disarm() {
   for (const auto& callback : on_disarming_) callback();
 }
 
+Picoseconds Waveform::needed_from() const {
+  if (!armed()) return shown_.from;
+  Picoseconds earliest = shown_.to;
+  for (const Lag& lag : lags_) earliest = std::min(earliest, lag.earliest_trigger);
+  return earlier_by(earliest, options_.before);
+}
+
 void Waveform::open(NewFile::Readers readers) {
   NewFile& file = disk_file_.emplace("the waveform", options_.path, readers);
   file_ = is_vcd() ? create_vcd(file) : create_fst(file);
@@ -185,6 +192,7 @@ void Waveform::close(Picoseconds now, bool is_interrupted) {
         last};
     disarm();
   }
+  is_closing_ = true;
   if (file_) catch_up();
   if (file_)
     finish(std::max(shown_.from, std::min(is_interrupted ? horizon(now) : now, shown_.to)));

@@ -39,7 +39,8 @@ class Waveform {
   // A source whose changes can be later than kLateness.
   struct Lag {
     Picoseconds reached = kForever;  // the source has reported every change before this time
-    std::function<void()> catch_up;  // optional: advances it to the present
+    Picoseconds earliest_trigger = kForever;  // it can fire no trigger before this time
+    std::function<void()> catch_up;           // optional: advances it to the present
   };
   using Net = ChangeQueue::Net;
 
@@ -74,10 +75,10 @@ class Waveform {
   }
   // The time that will be shown. Before the trigger fires, the time that may still be shown.
   const Window& shown() const { return shown_; }
-  // The earliest time that may be shown, for a source that has reached `reached`.
-  Picoseconds needed_from(Picoseconds reached) const {
-    return armed() ? earlier_by(std::min(reached, shown_.to), options_.before) : shown_.from;
-  }
+  // The earliest time that may still be shown, given where the trigger can still fire.
+  Picoseconds needed_from() const;
+  // True while close() asks the sources for their last changes.
+  bool is_closing() const { return is_closing_; }
 
   // open(), settle(), flush() and close() throw Error. After an error, changes are dropped.
   void open(NewFile::Readers readers = NewFile::Readers::kAsBefore);
@@ -134,6 +135,7 @@ class Waveform {
   ChangeQueue queue_;
   std::size_t enough_changes_ = 0;
   std::optional<Picoseconds> flushed_through_;
+  bool is_closing_ = false;
   bool is_finished_ = false;
   std::size_t declared_in_file_ = 0;  // when it was finished
   BackgroundTask writing_;            // while it runs, it owns *file_

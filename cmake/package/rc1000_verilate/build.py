@@ -254,15 +254,10 @@ def write_design_header(
         evaluation_files = generated_code.write_translation_units(workspace, model)
         if model not in models:
             continue
-        code = "".join(map(workspace.read, evaluation_files))
-        headers = "".join(map(workspace.read, workspace.names(f"{model}_*.h")))
-        found = shortcuts.find_shortcuts(verilator.version, model, code, headers)
+        found = shortcuts.find_shortcuts(workspace, verilator.version, model, evaluation_files)
         names = [shortcut.name for shortcut in found]
-        files = {name: workspace.read(name) for name in workspace.names(f"{model}_*.cpp")}
-        edited = shortcuts.with_assertion_variable(verilator.version, files)
-        for name, text in edited.items():
-            workspace.write(name, text)
-        names += ["read-assert"] * bool(edited)
+        if shortcuts.apply_read_assert(workspace, verilator.version, model):
+            names.append("read-assert")
         header += f"#include <{model}.h>\n"
         header += shortcuts.evaluation_specialization(model, found)
         header += generated_code.model_facts(workspace, model, verilog)
@@ -277,7 +272,7 @@ def write_design_header(
         "CIPHER": request.cipher_number,
         "LANES": lanes,
         "HAS_BUSES": int(has_buses),
-        "HAS_DPI": int(generated_code.has_dpi(workspace)),
+        "HAS_DPI": int(bool(generated_code.dpi_functions(workspace, "Vdesign"))),
         "KEY_SIZES": request.key_sizes,
         "RATED_CLOCK_HZ": request.rated_clock_hz,
     }

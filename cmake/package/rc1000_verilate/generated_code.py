@@ -116,10 +116,10 @@ def has_coverage(workspace: Workspace, model: str) -> bool:
     return "__Vcoverage[" in workspace.read(f"{model}__Syms.h")
 
 
-def has_dpi(workspace: Workspace) -> bool:
-    """Returns whether the design calls the user's C code."""
-    header = "".join(map(workspace.read, workspace.names("Vdesign__Dpi.h")))
-    return bool(re.search(r"^ *extern [^\"(]* (?!rc1000_bus_)\w+\(", header, re.MULTILINE))
+def dpi_functions(workspace: Workspace, model: str) -> list[str]:
+    """Returns the names of the DPI functions that a model has, other than the bridges' own."""
+    header = "".join(map(workspace.read, workspace.names(f"{model}__Dpi.h")))
+    return re.findall(r'(?m)^ *extern [^"(\n]*\b(?!rc1000_bus_)(\w+)\(', header)
 
 
 def tracing_code_bytes(workspace: Workspace, model: str) -> int:

@@ -15,6 +15,9 @@ recognised. Otherwise the model gets PublicEvaluation (models/fpga/design_file/e
 import re
 from dataclasses import dataclass
 
+from .generated_code import dpi_functions
+from .workspace import Workspace
+
 TESTED_VERSIONS = ("5.006", "5.020", "5.032", "5.052")
 
 
@@ -32,11 +35,12 @@ def required_options(version: str) -> list[str]:
     return ["-fno-ico-change-detect"] if version == "5.052" else []
 
 
-def find_shortcuts(version: str, model: str, code: str, headers: str) -> list[Shortcut]:
-    """`code` is the generated C++ that evaluates the model, and `headers` declare its classes."""
+def find_shortcuts(
+    workspace: Workspace, version: str, model: str, evaluation_files: list[str]
+) -> list[Shortcut]:
     if version not in TESTED_VERSIONS:
         return []
-    analysis = _Analysis(version, model, code, headers)
+    analysis = _Analysis(workspace, version, model, evaluation_files)
     if not analysis.has_plain_eval():
         return []
     direct_eval = analysis.direct_eval()
@@ -46,20 +50,24 @@ def find_shortcuts(version: str, model: str, code: str, headers: str) -> list[Sh
     return [shortcut for shortcut in found if shortcut]
 
 
-def with_assertion_variable(version: str, files: dict[str, str]) -> dict[str, str]:
-    """Applies read-assert to a model's generated files, and returns those that it changes."""
+def apply_read_assert(workspace: Workspace, version: str, model: str) -> bool:
+    """Edits a model's generated files, and returns whether any has changed."""
+    if version not in TESTED_VERSIONS:
+        return False
     query = re.compile(
         r"vlSymsp->_vm_contextp__->assert(?:OnGet\(|CtlGet\(VerilatedAssertCtlQuery::"
         r"ASSERT_CTL_(?:FAIL_)?ON, )[0-9]+, [0-9]+\)"
     )
-    edited = {
-        name: query.sub("rc1000::design_file::assertions_are_on", code)
-        for name, code in files.items()
-    }
-    # Any other call may be one that changes the answer, such as $assertoff.
-    if version not in TESTED_VERSIONS or any("__->assert" in code for code in edited.values()):
-        return {}
-    return {name: code for name, code in edited.items() if code != files[name]}
+    edited = {}
+    for name in workspace.names(f"{model}_*.cpp"):
+        code, count = query.subn("rc1000::design_file::assertions_are_on", workspace.read(name))
+        if "__->assert" in code:
+            return False  # any other call may be one that changes the answer, such as $assertoff
+        if count > 0:
+            edited[name] = code
+    for name, code in edited.items():
+        workspace.write(name, code)
+    return bool(edited)
 
 
 def evaluation_specialization(model: str, shortcuts: list[Shortcut]) -> str:
@@ -103,12 +111,13 @@ def _plain_variables(headers: str, module: str) -> list[str] | None:
 
 
 class _Analysis:
-    def __init__(self, version: str, model: str, code: str, headers: str) -> None:
+    def __init__(self, workspace: Workspace, version: str, model: str, files: list[str]) -> None:
         self.version = version
         self.model = model
         self.root = f"{model}___024root"
-        self.code = _normalised(code)
-        self.headers = headers
+        self.code = _normalised("".join(map(workspace.read, files)))
+        self.headers = "".join(map(workspace.read, workspace.names(f"{model}_*.h")))
+        self.dpi_functions = dpi_functions(workspace, model)
         # For each clock whose fall can be skipped, the variable that holds its previous level.
         self.edge_detectors: dict[str, str] = {}
 
@@ -247,8 +256,7 @@ class _Analysis:
             r"VL_RANDOM_W|VL_SYSTEM|VL_F[A-Z]+(_[A-Z]+)*\(|fgetc|Vdpiimwrap_(?!\w*rc1000_bus_)"
         )
         # Verilator 5.052 inlines the wrapper of a DPI function.
-        imports = re.findall(r'(?m)^ *extern [^"(\n]*\b(?!rc1000_bus_)(\w+)\(', self.headers)
-        calls = (rf"{name}\(" for name in imports)
+        calls = (rf"{name}\(" for name in self.dpi_functions)
         return bool(re.search("|".join((external, *calls, *others)), code))
 
     def _has_only_the_rise_trigger(self) -> bool:

@@ -28,7 +28,7 @@ void BoardDesignProbe::loaded(const Design& design, Instance& main,
   showing_ = true;
   main_ = &main;
   if (waveform_.armed() && signals_.shows_edges()) replica_.emplace(design, environment, shortcuts);
-  lag_.reached = reached_ = now;
+  lag_.reached = lag_.earliest_trigger = reached_ = now;
 }
 
 void BoardDesignProbe::unloaded() {
@@ -38,7 +38,7 @@ void BoardDesignProbe::unloaded() {
   replica_.reset();
   log_.clear();
   words_read_.clear();
-  lag_.reached = kForever;
+  lag_.reached = lag_.earliest_trigger = kForever;
 }
 
 Picoseconds BoardDesignProbe::clock(rc1000_board_pins& pins, const rc1000_sram& sram,
@@ -59,15 +59,17 @@ Picoseconds BoardDesignProbe::clock(rc1000_board_pins& pins, const rc1000_sram& 
 
 void BoardDesignProbe::settle() {
   if (!showing_) return;
+  lag_.earliest_trigger = reached_;
   if (waveform_.armed() && replica_ && replica_->takes_snapshots()) {
     const auto skipped = replica_->follow(*main_, reached_, {log_.size(), words_read_.size()},
-                                          waveform_.needed_from(reached_), clocks_);
+                                          waveform_.needed_from(), clocks_);
     log_.pop_front(skipped.batches);
     words_read_.pop_front(skipped.sram_reads);
   } else {
     replay(!waveform_.armed());
+    signals_.write_if_last(*main_, clocks_, reached_);
   }
-  lag_.reached = earlier_by(reached_, waveform_.armed() ? waveform_.options().before : 0);
+  lag_.reached = waveform_.armed() ? waveform_.needed_from() : reached_;
   if (reached_ > waveform_.shown().to) unloaded();
   if (reached_ >= waveform_.shown().from) recorder_.tick();
 }
@@ -100,7 +102,7 @@ void BoardDesignProbe::replay(bool to_the_end) {
                                words.pop_front();
                              },
                              [](void*, const rc1000_sram_pins*, std::uint64_t) { return 0; }};
-  const Picoseconds unwanted = waveform_.needed_from(reached_);
+  const Picoseconds unwanted = waveform_.needed_from();
   while (replica_ && !log_.empty()) {
     Batch& batch = log_.front();
     if (batch.from < unwanted) {

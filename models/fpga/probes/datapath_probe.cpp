@@ -33,7 +33,7 @@ void DatapathProbe::loaded(const Design& design, Instance& main, const Context& 
   active_ = true;
   main_ = &main;
   if (waveform_.armed()) replica_.emplace(design, context.environment, context.shortcuts);
-  lag_.reached = reached_ = now;
+  lag_.reached = lag_.earliest_trigger = reached_ = now;
 }
 
 void DatapathProbe::unloaded() {
@@ -43,14 +43,15 @@ void DatapathProbe::unloaded() {
   signals_.stop_watching();
   replica_.reset();
   log_.clear();
-  lag_.reached = kForever;
+  lag_.reached = lag_.earliest_trigger = kForever;
 }
 
 Edge DatapathProbe::clock(rc1000_datapath_ports& ports, Edge edge, Edge edges,
                           std::uint32_t flags) {
   Instance& datapath = *main_;
   // Settling keeps the pre-trigger buffers small, and takes longer than a batch does.
-  if (active_ && (!waveform_.armed() || reached_ > settled_ + traces::Waveform::kLateness))
+  if (active_ &&
+      (!waveform_.armed() || reached_ > lag_.earliest_trigger + traces::Waveform::kLateness))
     settle();
   if (!active_) return datapath.clock(ports, edges, flags);
 
@@ -78,15 +79,16 @@ void DatapathProbe::failed() {
 
 void DatapathProbe::settle() {
   if (!active_) return;
-  settled_ = reached_;
+  lag_.earliest_trigger = reached_;
   if (waveform_.armed() && replica_ && replica_->takes_snapshots()) {
     log_.pop_front(
-        replica_->follow(*main_, reached_, {log_.size()}, waveform_.needed_from(reached_), clocks_)
+        replica_->follow(*main_, reached_, {log_.size()}, waveform_.needed_from(), clocks_)
             .batches);
   } else {
     replay(!waveform_.armed());
+    signals_.write_if_last(*main_, clocks_, reached_);
   }
-  lag_.reached = earlier_by(reached_, waveform_.armed() ? waveform_.options().before : 0);
+  lag_.reached = waveform_.armed() ? waveform_.needed_from() : reached_;
   // The lanes write signal changes slightly into the past, so the capture continues for a short
   // time after the window.
   if (earlier_by(reached_, traces::Waveform::kLateness) > waveform_.shown().to) unloaded();
@@ -96,7 +98,7 @@ void DatapathProbe::settle() {
 void DatapathProbe::replay(bool to_the_end) {
   while (replica_ && !log_.empty()) {
     auto& [batch, ports] = log_.front();
-    const Edge uncaptured = batch.edges_before(waveform_.needed_from(reached_));
+    const Edge uncaptured = batch.edges_before(waveform_.needed_from());
     if (!to_the_end && uncaptured == 0) return;
 
     const Edge given = uncaptured > 0 ? replica_->rtl().clock(ports, uncaptured)

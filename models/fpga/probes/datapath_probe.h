@@ -64,7 +64,6 @@ class DatapathProbe {
 
   bool active_ = false;      // the capture is not finished
   Picoseconds reached_ = 0;  // the time that the main instance has reached
-  Picoseconds settled_ = 0;  // and the one at the last settle()
   Instance* main_ = nullptr;
   std::optional<Replica> replica_;
   VectorQueue<Logged> log_;

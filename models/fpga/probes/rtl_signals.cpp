@@ -117,6 +117,12 @@ void RtlSignals::stop_watching() {
   if (watched_ != nullptr) std::exchange(watched_, nullptr)->watch(nullptr);
 }
 
+void RtlSignals::write_if_last(Instance& instance, const Clocks& clocks, Picoseconds reached) {
+  if (!waveform_.is_closing() || reached > waveform_.shown().from) return;
+  watch(instance, reached, [reached](std::uint64_t, std::uint32_t) { return reached; });
+  write_signals(clocks, reached, reached);
+}
+
 void RtlSignals::write_signals(const Clocks& clocks, Picoseconds start, Picoseconds end) const {
   write_clock(core_clock_, clocks.core, start, end);
   write_clock(memory_clock_, clocks.memory, start, end);

@@ -38,6 +38,9 @@ class RtlSignals {
   // the time `start`.
   void watch(Instance& instance, Picoseconds start, TimeConverter to_time);
   void stop_watching();
+  // If the waveform is being closed, and `instance` has no edge after the start of what is shown,
+  // this writes its values at `reached`.
+  void write_if_last(Instance& instance, const Clocks& clocks, Picoseconds reached);
 
   void write_signals(const Clocks& clocks, Picoseconds start, Picoseconds end) const;
 

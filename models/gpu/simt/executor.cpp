@@ -10,8 +10,9 @@
 namespace rc1000::simt {
 namespace {
 
-// A thread's share of one round. It is long enough to hide the thread's start.
-constexpr std::uint64_t kStepsInARound = 1 << 20;
+// A thread's share of one round. It is long enough to hide the thread's start, and it bounds the
+// stores that a speculation buffers.
+constexpr std::uint64_t kStepsInARound = 1 << 19;
 constexpr unsigned kMaxFailedSpeculations = 8;
 // A group that does not finish within this may be waiting for a later one.
 constexpr std::uint64_t kStepsBeforeNextGroup = 1 << 16;

@@ -66,7 +66,6 @@ class Messages(ProgramTest):
         ):
             self.assert_one_line(self.rc1000("run", *options.split(), preexec_fn=limit), 1, setting)
 
-    @unittest.skipIf(SANITIZED, "the interpreter would need ASan's runtime")
     def test_gpu_job_in_forked_worker_suggests_spawn(self):
         variables = {**os.environ, **PYTHON_PACKAGE}
         command = [sys.executable, "-Bc", FORKED_WORKER]

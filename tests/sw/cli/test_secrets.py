@@ -4,10 +4,9 @@ import os
 import stat
 import subprocess
 import sys
-import unittest
 from pathlib import Path
 
-from harness import CIPHER, IV, KEY, PROGRAM, PYTHON_PACKAGE, SANITIZED, ProgramTest
+from harness import CIPHER, IV, KEY, PROGRAM, PYTHON_PACKAGE, ProgramTest
 from readers import column
 
 PASS = "--pass=pass:sesame"
@@ -105,7 +104,6 @@ class Secrets(SecretsTest):
         self.succeed(*job, "--set=trace.secrets=true")
         self.assertEqual(self.mode("run.vcd"), 0o600)
 
-    @unittest.skipIf(SANITIZED, "the interpreter would need ASan's runtime")
     def test_the_key_that_a_program_gives_to_fastaes_is_redacted(self):
         subprocess.run(
             [sys.executable, "-Bc", FASTAES], cwd=self.folder, env=PYTHON_PACKAGE, check=True

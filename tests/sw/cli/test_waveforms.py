@@ -144,6 +144,24 @@ class Waveforms(ProgramTest):
             self.assertGreater(len(piece["g_lane[0].u_core.state_q"]), 100)
             self.assert_equals_its_window(piece, *job)
 
+    def test_a_card_that_is_ahead_keeps_its_history_for_the_trigger_of_another(self):
+        job = ("--size=16KiB", "--set=pci.cards=2", "--set=fpga.memory_clock=10MHz")
+        job += ("--wave-scope=fpga",)
+        piece = self.wave(*job, "--wave-trigger=stall")
+        self.assert_equals_its_window(piece, *job)
+
+    def test_a_last_instant_without_a_clock_edge_has_the_values_of_the_rtl(self):
+        for fidelity in ("cycle", "pin"):
+            job = ("--size=64", f"--fidelity={fidelity}", "--wave-scope=state_q,core_clock")
+            whole = self.wave(*job, "--set=fpga.configuration_time=1us", name="whole.fst")
+            for options in (
+                ("--wave-trigger=stall", "--wave-before=0us"),
+                ("--wave-trigger=stall", "--wave-before=1ns"),
+                ("--wave-window=1s..",),
+            ):
+                piece = self.wave(*job, "--set=fpga.configuration_time=1us", *options)
+                self.assertEqual(piece.changes, whole.cut(piece.start, piece.end), options)
+
     def test_model_signals_agree_with_trace(self):
         scope = "--wave-scope=pci,plx,bank*,lane*,gpu"
         wave = self.wave(*SLOW_BANKS, scope, "--trace=run.db", "--trace-detail", command="compare")

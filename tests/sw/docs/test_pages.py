@@ -12,6 +12,7 @@ from harness import (
     MOCK_YOSYS,
     MPI,
     ROOT,
+    SANITIZER_PRELOAD,
     ProgramTest,
     blocks_of,
     find_whole_numbers,
@@ -83,7 +84,7 @@ class Blocks(ProgramTest):
         self.write("big.iso", os.urandom(99999))
         self.shell("ppmmake red 9 9 | pnmtojpeg > photo.jpg")
         undo = "openssl enc -d -aes-128-ctr -pbkdf2 -pass pass:sesame -in big.enc | cmp - big.iso"
-        text = self.paste("README.md", undo, on_path=False)
+        text = self.paste("README.md", undo, on_path=False, **SANITIZER_PRELOAD)
         self.assertIn("247.6 Mib/s", text)
         self.assertRegex(text, r"(?m)^Processing .*  banks")
 

@@ -3,7 +3,7 @@
 import signal
 import sys
 
-from harness import BLUR, BLUR_HOST, BUILD, LESSON_3, PROGRAM, ROOT, ProgramTest
+from harness import BLUR, BLUR_HOST, BUILD, LESSON_3, PROGRAM, ROOT, SANITIZER_PRELOAD, ProgramTest
 
 MISTAKES = BUILD / "sw/examples/drivers/mistakes"
 
@@ -47,7 +47,7 @@ class Exec(ProgramTest):
             "-B",
             "-c",
             code,
-            env={"PYTHONPATH": f"{ROOT}/build/python"},
+            env={"PYTHONPATH": f"{ROOT}/build/python", **SANITIZER_PRELOAD},
         )
         self.assertEqual(result.stdout, b"3\n")
         self.assertIn(b"456 pixels", self.succeed("exec", "--", BLUR_HOST, BLUR).stdout)

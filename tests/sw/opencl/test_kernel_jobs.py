@@ -5,7 +5,7 @@ import io
 import os
 import random
 
-from harness import BUILD, CIPHER, ROOT, ROT13, ProgramTest, openssl
+from harness import BUILD, CIPHER, ROOT, ROT13, SANITIZER_PRELOAD, ProgramTest, openssl
 
 HEAD = "kernel void k(global const uchar* in, global uchar* out, uint bytes) {\n"
 WORDS = "global const uint* from = (global const uint*)in; global uint* to = (global uint*)out;"
@@ -143,8 +143,8 @@ class Jobs(KernelTest):
         self.assertAlmostEqual(before, 0.7e-3, delta=0.1e-3)
         self.assertAlmostEqual(self.json(*job)["devices"][0]["processing_s"], 0.1e-3, delta=0.02e-3)
         self.succeed("compare", "--design=sepia.so", *job[1:3], "--size=1003")
-        self.follow((ROOT / "docs/opencl.md").read_text())
-        self.run_examples_in_help("exec")
+        self.follow((ROOT / "docs/opencl.md").read_text(), **SANITIZER_PRELOAD)
+        self.run_examples_in_help("exec", **SANITIZER_PRELOAD)
 
 
 class Timing(KernelTest):

@@ -4,7 +4,7 @@ import re
 import shutil
 from pathlib import Path
 
-from harness import BUILD, ProgramTest, slow
+from harness import BUILD, SANITIZER_PRELOAD, ProgramTest, slow
 
 PROGRAMS = Path(__file__).with_name("programs")
 PYTHON = ("/usr/bin/python3", "-B")  # which has Debian's pyopencl
@@ -17,7 +17,8 @@ class AgainstPocl(ProgramTest):
         shutil.copy("/etc/OpenCL/vendors/pocl.icd", self.folder)
         self.write("rc1000.icd", f"{BUILD}/lib/rc1000/opencl.so\n".encode())
         command = (*PYTHON[1:], PROGRAMS / program, *arguments)
-        result = self.rc1000(*command, program=PYTHON[0], env={"OCL_ICD_VENDORS": str(self.folder)})
+        env = {"OCL_ICD_VENDORS": str(self.folder), **SANITIZER_PRELOAD}
+        result = self.rc1000(*command, program=PYTHON[0], env=env)
         self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
         return result.stdout.decode()
 
@@ -39,7 +40,8 @@ class AgainstPocl(ProgramTest):
 class Programs(ProgramTest):
     def python(self, program, *arguments, options=()):
         command = ("exec", *options, "--", *PYTHON, PROGRAMS / program, *arguments)
-        return self.rc1000(*command, env={"XDG_CACHE_HOME": str(self.folder / "cache")})
+        env = {"XDG_CACHE_HOME": str(self.folder / "cache"), **SANITIZER_PRELOAD}
+        return self.rc1000(*command, env=env)
 
     def test_the_calls_and_the_algorithms_of_pyopencl(self):
         result = self.python("calls.py", options=("--trace", "run.db"))
@@ -51,14 +53,16 @@ class Programs(ProgramTest):
         self.assertRegex(kernels["add"]["profile"]["compiler"], r"clang \d+")
 
     def test_clinfo_gets_an_answer_to_every_query(self):
-        text = self.shell("rc1000 exec --set gpu.compute_units=5 -- clinfo")
+        text = self.shell("rc1000 exec --set gpu.compute_units=5 -- clinfo", **SANITIZER_PRELOAD)
         self.assertRegex(text, r"Max compute units +5\n")
         self.assertNotIn("error -", text)
 
     @slow
     def test_clpeak_measures_the_published_peak_rates(self):
         settings = " ".join(f"--set gpu.{each}" for each in GT_630.split())
-        text = self.shell(f"rc1000 exec {settings} -- clpeak --use-event-timer")
+        text = self.shell(
+            f"rc1000 exec {settings} -- clpeak --use-event-timer", **SANITIZER_PRELOAD
+        )
         for heading, kind, published in (
             ("Global memory bandwidth", "float4", 17.66),
             ("Single-precision compute", "float", 206.15),

@@ -12,11 +12,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import BUILD, PYTHON_RUNTIME, ROOT, ProgramTest
+from harness import BUILD, SANITIZER_PRELOAD, ROOT, ProgramTest
 from readers import Wave
 
-if PYTHON_RUNTIME and "LD_PRELOAD" not in os.environ:
-    os.execve(sys.executable, sys.orig_argv, os.environ | PYTHON_RUNTIME)
+if SANITIZER_PRELOAD and "LD_PRELOAD" not in os.environ:
+    os.execve(sys.executable, sys.orig_argv, os.environ | SANITIZER_PRELOAD)
 os.environ["RC1000_PREFIX"] = str(BUILD)
 sys.path.insert(0, str(ROOT / "sw/python"))
 import rc1000

@@ -5,7 +5,7 @@ import re
 import shutil
 import sys
 
-from harness import BUILD, PYTHON_PACKAGE, PYTHON_RUNTIME, ROOT, ProgramTest, blocks_of, slow
+from harness import BUILD, PYTHON_PACKAGE, SANITIZER_PRELOAD, ROOT, ProgramTest, blocks_of, slow
 
 TOP = """`include "offset.vh"
 module top (input logic clk, rst, input logic [7:0] x, output logic [31:0] sum, calls, q, rom_word);
@@ -299,7 +299,7 @@ class Projects(ProgramTest):
         variables = {
             "PYTHONPATH": ":".join(packages),
             "RC1000_PREFIX": str(BUILD),
-            **PYTHON_RUNTIME,
+            **SANITIZER_PRELOAD,
         }
         self.follow(
             (ROOT / "docs/buses.md").read_text(),

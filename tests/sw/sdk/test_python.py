@@ -6,7 +6,7 @@ import re
 import shutil
 import tomllib
 
-from harness import BUILD, PYTHON_RUNTIME, ROOT, ProgramTest, blocks_of
+from harness import BUILD, SANITIZER_PRELOAD, ROOT, ProgramTest, blocks_of
 from surface import declarations, symbols
 
 # `./dev test` keeps these, so that the test needs no network.
@@ -71,7 +71,7 @@ class Package(ProgramTest):
         (self.folder / "build").symlink_to(BUILD)
         self.variables = {
             "PATH": os.environ["PATH"],
-            **PYTHON_RUNTIME,
+            **SANITIZER_PRELOAD,
             **OFFLINE,
         }
 

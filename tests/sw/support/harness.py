@@ -39,8 +39,8 @@ MPI = {
 }
 
 
-def _sanitizers_for_python():
-    """ASan's runtime must be loaded before the interpreter, which never frees all of its memory."""
+def _sanitizer_preload():
+    """For programs that are not ours, such as Python. They must load ASan first, and they leak."""
     names = ("libasan.so", "libstdc++.so")
     found = (
         subprocess.check_output(["c++", f"-print-file-name={name}"], text=True) for name in names
@@ -48,10 +48,10 @@ def _sanitizers_for_python():
     return {"LD_PRELOAD": " ".join(map(str.strip, found)), **NO_LEAK_CHECK}
 
 
-PYTHON_RUNTIME = _sanitizers_for_python() if SANITIZED else {}
+SANITIZER_PRELOAD = _sanitizer_preload() if SANITIZED else {}
 # The environment in which a Python program imports rc1000 from the source tree.
 PYTHON_PACKAGE = {"PYTHONPATH": f"{ROOT}/sw/python:{ROOT}/build/python", "RC1000_PREFIX": BUILD}
-PYTHON_PACKAGE |= PYTHON_RUNTIME
+PYTHON_PACKAGE |= SANITIZER_PRELOAD
 MOCK_YOSYS = f'exec "{sys.executable}" "{ROOT}/tests/sw/support/mock_yosys.py" "$@"'
 
 
