@@ -12,7 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import BUILD, SANITIZER_PRELOAD, ROOT, ProgramTest
+from harness import BUILD, ROOT, SANITIZER_PRELOAD, ProgramTest
 from readers import Wave
 
 if SANITIZER_PRELOAD and "LD_PRELOAD" not in os.environ:

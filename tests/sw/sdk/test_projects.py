@@ -5,7 +5,7 @@ import re
 import shutil
 import sys
 
-from harness import BUILD, PYTHON_PACKAGE, SANITIZER_PRELOAD, ROOT, ProgramTest, blocks_of, slow
+from harness import BUILD, PYTHON_PACKAGE, ROOT, SANITIZER_PRELOAD, ProgramTest, blocks_of, slow
 
 TOP = """`include "offset.vh"
 module top (input logic clk, rst, input logic [7:0] x, output logic [31:0] sum, calls, q, rom_word);

@@ -6,7 +6,7 @@ import re
 import shutil
 import tomllib
 
-from harness import BUILD, SANITIZER_PRELOAD, ROOT, ProgramTest, blocks_of
+from harness import BUILD, ROOT, SANITIZER_PRELOAD, ProgramTest, blocks_of
 from surface import declarations, symbols
 
 # `./dev test` keeps these, so that the test needs no network.
