@@ -77,6 +77,7 @@ module rc1000_memory_port #(
 
       if (reset_i) begin
         response_valid_o <= 1'b0;
+        response_data_o  <= '0;  // a narrow read writes only some words, and the rest must not be X
       end else if (answer_ready) begin
         response_valid_o <= answer_valid && answer_is_last;
         if (answer_valid) begin

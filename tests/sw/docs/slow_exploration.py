@@ -46,6 +46,7 @@ class Area(ProgramTest):
         self.assertEqual(max(front, key=lambda row: int(row["luts"]))["design"], "four.so")
 
     def test_the_examples_in_the_help_of_synth_and_design_build_run(self):
-        self.shell('cp "$FROM"/blur/blur.v "$FROM"/rot13/rot13.sv .', FROM=f"{ROOT}/sw/examples")
+        sources = "timer/timer.v blur/blur.v rot13/rot13.sv"
+        self.shell(f'cd "$FROM" && cp {sources} "$OLDPWD"', FROM=f"{ROOT}/sw/examples")
         self.run_examples_in_help("design build")
         self.run_examples_in_help("synth")

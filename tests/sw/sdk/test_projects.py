@@ -287,7 +287,7 @@ class Projects(ProgramTest):
         self.build("mixed.vhd", "lookup.v", "--top=mixed", "--out=top.so")
         every_bus = BUILD / "tests/rtl/verilators/every_bus.so"
         for design, block_rams in (("top.so", 1), (every_bus, None)):
-            whole, core = self.json("synth", f"--design={design}")["parts"][:2]
+            whole, core = self.json("synth", design)["parts"][:2]
             self.assertGreater(whole["flip_flops"], core["flip_flops"] + 50)
             self.assertIn(block_rams, (core["block_rams"], None))
 

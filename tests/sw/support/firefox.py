@@ -78,7 +78,8 @@ class Firefox:
     def errors(self):
         text = self.log.read_bytes()[self.log_position :]
         self.log_position += len(text)
-        return re.findall(rb"(?m)^(?:console\.\w+: |JavaScript error: file:).*", text)
+        # RSLoader is Firefox's own. It logs an error when it cannot reach Mozilla's servers.
+        return re.findall(rb"(?m)^(?:console\.\w+: (?!RSLoader:)|JavaScript error: file:).*", text)
 
     def requests(self):
         return self.execute("return performance.getEntriesByType('resource').map(e => e.name)")
