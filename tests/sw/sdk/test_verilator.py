@@ -90,7 +90,9 @@ class Shortcuts(VerilateTest):
         if build_note(AES)[0] not in WITH_READ_ASSERT:
             self.skipTest("this version does not use read-assert")
         logic = "always @(posedge clk_i) if (busy_q) $assertoff; else assert (in_valid_i);"
-        self.assertNotIn("read-assert", " ".join(build_note(self.verilate(logic))))
+        version, *found = build_note(self.verilate(logic))
+        # Verilator 5.032 generates no code for $assertoff, so its assertions are always enabled.
+        self.assertEqual(["read-assert" in names for names in found], [version == "5.032"] * 2)
 
     def test_logic_that_needs_more_of_eval_disables_the_shortcuts(self):
         has_rise = build_note(AES)[0] in WITH_SHORTCUTS
