@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <csignal>
 #include <mutex>
 #include <utility>
 
@@ -28,10 +29,11 @@ std::atomic<int> pending_signal = 0;
 std::atomic<bool> closing_files = false;
 std::atomic<bool> files_closed = false;
 sem_t wake_watcher;
-pid_t owner = 0;  // 0 unless there is an Interruption
+std::atomic<pid_t> owner = 0;  // 0 unless there is an Interruption
 
 std::timed_mutex simulator;
 std::atomic<pthread_t> holder{};  // the thread that has locked it
+thread_local volatile std::sig_atomic_t uses_simulator = 0;
 std::atomic<bool> holder_must_stop = false;
 std::atomic<bool> holder_has_stopped = false;
 // Not a static object, because its destructor must not run in exit().
@@ -76,11 +78,16 @@ bool acquire_simulator() {
 }  // namespace
 
 void SimulatorLock::lock() {
+  // The signals are blocked first. A handler that called exit() later could not close the files.
+  std::unique_ptr<BlockedSignals> blocked;
+  if (owner != 0) {
+    const sigset_t handled = handled_interrupts();
+    if (sigisemptyset(&handled) == 0) blocked = std::make_unique<BlockedSignals>(handled);
+  }
+  uses_simulator = 1;
   simulator.lock();
   holder.store(pthread_self(), std::memory_order_relaxed);
-  if (owner == 0) return;
-  const sigset_t handled = handled_interrupts();
-  if (sigisemptyset(&handled) == 0) blocked_interrupts = new BlockedSignals(handled);
+  blocked_interrupts = blocked.release();
 }
 
 void SimulatorLock::unlock() {
@@ -88,6 +95,11 @@ void SimulatorLock::unlock() {
   const std::unique_ptr<BlockedSignals> blocked(std::exchange(blocked_interrupts, nullptr));
   holder.store({}, std::memory_order_relaxed);
   simulator.unlock();
+  uses_simulator = 0;
+}
+
+bool SimulatorLock::is_used_by_this_thread() {
+  return uses_simulator != 0;
 }
 
 Interruption::Interruption(std::function<void(int)> close_files, std::function<void()> poll)

@@ -18,6 +18,8 @@ namespace rc1000::platform {
 struct SimulatorLock {
   static void lock();
   static void unlock();
+  // Whether this thread holds the lock, or is taking or releasing it.
+  static bool is_used_by_this_thread();
 };
 
 // Only one instance may exist at a time. Its members and its callbacks are called with

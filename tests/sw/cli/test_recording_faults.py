@@ -103,6 +103,14 @@ class AbnormalExits(ProgramTest):
             self.assertNotEqual(self.summary()["state"], "unclosed")
             self.assertTrue(Wave(self.folder / name).times("pci.phase", 1))
 
+    def test_user_signal_handler_can_exit_when_nothing_is_recorded(self):
+        for _ in range(10):
+            process = self.start(DRIVER, "poll")
+            self.assertEqual(process.stdout.readline(), b"waiting\n")
+            time.sleep(0.02)
+            process.send_signal(signal.SIGINT)
+            self.assertEqual(process.wait(timeout=60), 3)
+
     def test_a_program_may_close_its_machine_at_exit_or_in_a_child(self):
         for ending, count in (("close-at-exit", 10), ("fork", 20)):
             # LeakSanitizer does not work in the child of a process with threads.
