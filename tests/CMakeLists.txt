@@ -131,7 +131,7 @@ function(rc1000_add_program_tests name tier module)
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/sw")
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC1000_BUILD=${PROJECT_BINARY_DIR}")
   if(tier STREQUAL slow)
-    set_tests_properties(${name} PROPERTIES LABELS slow TIMEOUT 3600)
+    set_tests_properties(${name} PROPERTIES LABELS slow TIMEOUT 1800)
   endif()
 endfunction()
 

@@ -17,8 +17,8 @@ namespace {
 [[gnu::destructor]] void close_recording_at_exit() {
   Machine* machine = current_machine().get();
   if (machine == nullptr || machine->process != getpid()) return;
-  // exit() has interrupted the simulator, so the machine's state is not consistent.
-  if (SimulatorLock::is_used_by_this_thread()) return;
+  // If exit() has interrupted the simulator, the machine's state is not consistent.
+  if (SimulatorLock::is_used_by_this_thread()) return Interruption::close_during_exit();
   SimulatorLock::lock();
   machine->checker.at_exit_without_close();
   machine->finish_devices();

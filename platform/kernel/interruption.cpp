@@ -26,6 +26,7 @@ constexpr auto kStuckTimeout = 2s;
 constexpr auto kClosingTimeout = 10s;
 
 std::atomic<int> pending_signal = 0;
+std::atomic<bool> holder_is_exiting = false;
 std::atomic<bool> closing_files = false;
 std::atomic<bool> files_closed = false;
 sem_t wake_watcher;
@@ -33,6 +34,8 @@ std::atomic<pid_t> owner = 0;  // 0 unless there is an Interruption
 
 std::timed_mutex simulator;
 std::atomic<pthread_t> holder{};  // the thread that has locked it
+// Unlike `holder`, this is also set while the lock is taken or released. A signal handler that
+// runs at that time must not lock it again.
 thread_local volatile std::sig_atomic_t uses_simulator = 0;
 std::atomic<bool> holder_must_stop = false;
 std::atomic<bool> holder_has_stopped = false;
@@ -136,6 +139,14 @@ void Interruption::check_signals() {
   if (pending_signal != 0) close_and_exit();
 }
 
+// As after a crash, another thread closes the files, so that a deadlock cannot prevent the exit.
+void Interruption::close_during_exit() {
+  if (getpid() != owner || holder != pthread_self() || closing_files) return;
+  holder_is_exiting = true;
+  sem_post(&wake_watcher);
+  wait_until_set(files_closed, kClosingTimeout);
+}
+
 void Interruption::close_and_exit() {
   if (closing_files.exchange(true)) return;
   close_files_(pending_signal);
@@ -149,6 +160,12 @@ void Interruption::watch() {
   while (!wait_for_wakeup(kPollInterval)) {
     const std::lock_guard no_fork(polling);
     if (const std::unique_lock idle(simulator, std::try_to_lock); idle) poll_();
+  }
+  if (holder_is_exiting) {
+    closing_files = true;
+    close_files_(kExit);
+    files_closed = true;
+    return;
   }
   if (pending_signal == 0) return;
   if (acquire_simulator()) close_and_exit();

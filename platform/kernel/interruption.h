@@ -26,6 +26,9 @@ struct SimulatorLock {
 // SimulatorLock held.
 class Interruption {
  public:
+  // Passed to `close_files` in place of a signal by close_during_exit().
+  static constexpr int kExit = 0;
+
   // `poll` is called several times a second while the simulator is not running.
   Interruption(std::function<void(int signal)> close_files, std::function<void()> poll);
   ~Interruption();
@@ -34,6 +37,8 @@ class Interruption {
 
   // Does not return if a signal is pending. Lets the program's own handlers run.
   void check_signals();
+  // Closes the files, if there are any, when this thread has called exit() while it held the lock.
+  static void close_during_exit();
 
  private:
   void watch();

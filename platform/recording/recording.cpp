@@ -282,6 +282,8 @@ void Recording::warn_of_missed_windows() {
 void Recording::close_for_signal(int signal) {
   keep();
   if (writes_ > 0 && !is_checking_signals_) return;
+  if (signal == Interruption::kExit)
+    return close_files("failed", "exit() was called in the middle of the simulation", true);
   if (!is_crash(signal)) return close_files("interrupted", {}, true);
   close_files("unclosed", fmt::format("the program received SIG{}", sigabbrev_np(signal)), true);
 }

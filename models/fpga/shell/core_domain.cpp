@@ -47,6 +47,7 @@ void CoreDomain::send(Message message, Picoseconds now) {
 void CoreDomain::load_key(unsigned size, std::span<const std::uint8_t> key, Picoseconds now) {
   ports_.key_size = static_cast<std::uint8_t>(size);
   std::fill(std::ranges::copy(key, ports_.key).out, std::end(ports_.key), 0);
+  was_sent_key_ = true;
   send(Message::kKey, now);
 }
 
@@ -184,9 +185,13 @@ std::string CoreDomain::failure() const {
   for (unsigned number = 0; number < lanes_.size(); ++number) {
     if (!lanes_[number].running()) continue;
     const unsigned held = lanes_[number].blocks_in_core();
-    return held > 0 ? fmt::format("lane {} holds {} of its blocks, and out_valid_o {}", number,
-                                  held, low)
-                    : fmt::format("lane {} is offered a block, and in_ready_o {}", number, low);
+    if (held > 0)
+      return fmt::format("lane {} holds {} of its blocks, and out_valid_o {}", number, held, low);
+    return fmt::format(
+        "lane {} is offered a block, and in_ready_o {}{}", number, low,
+        was_sent_key_
+            ? ""
+            : ". No key was loaded; a design that needs one is built with --cipher or --key-bits");
   }
   return {};
 }

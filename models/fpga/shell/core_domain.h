@@ -71,6 +71,7 @@ class CoreDomain final : public Engine {
   Edge last_transfer_;
 
   Message message_ = Message::kNone;
+  bool was_sent_key_ = false;
   unsigned counter_lane_ = 0;
   Edge due_ = kNever;
   Edge answered_at_ = 0;

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import tempfile
 from pathlib import Path
@@ -84,7 +85,9 @@ class Blocks(ProgramTest):
         self.write("big.iso", os.urandom(99999))
         self.shell("ppmmake red 9 9 | pnmtojpeg > photo.jpg")
         undo = "openssl enc -d -aes-128-ctr -pbkdf2 -pass pass:sesame -in big.enc | cmp - big.iso"
-        text = self.paste("README.md", undo, on_path=False, **SANITIZER_PRELOAD)
+        preload = shlex.join(f"{name}={value}" for name, value in SANITIZER_PRELOAD.items())
+        self.with_programs(clinfo=f"exec env {preload} {shutil.which('clinfo')}")
+        text = self.paste("README.md", undo, on_path=False)
         self.assertIn("247.6 Mib/s", text)
         self.assertRegex(text, r"(?m)^Processing .*  banks")
 

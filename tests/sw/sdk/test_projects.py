@@ -5,7 +5,17 @@ import re
 import shutil
 import sys
 
-from harness import BUILD, PYTHON_PACKAGE, ROOT, SANITIZER_PRELOAD, ProgramTest, blocks_of, slow
+from harness import (
+    BUILD,
+    NO_LEAK_CHECK,
+    PYTHON_PACKAGE,
+    ROOT,
+    SANITIZER_PRELOAD,
+    ProgramTest,
+    blocks_of,
+    slow,
+)
+from readers import Wave
 
 TOP = """`include "offset.vh"
 module top (input logic clk, rst, input logic [7:0] x, output logic [31:0] sum, calls, q, rom_word);
@@ -164,6 +174,35 @@ class Projects(ProgramTest):
         self.assertRegex(record, r"\nDA:16,[1-9]")
         self.assertRegex(record, r"\nBRDA:2,0,\d+,[1-9](.|\n)*\nend_of_record")
         self.assertNotIn("rc1000_", self.read("c.info").decode())
+
+    def build_rot13(self, old, new, *sources):
+        source = (ROOT / "sw/examples/rot13/rot13.sv").read_text()
+        self.save({"rot13.sv": source.replace(old, new)})
+        result = self.build("rot13.sv", *sources, "--top=rot13", "--out=rot13.so")
+        self.assertEqual(result.returncode, 0, result.stderr)
+
+    def test_exit_in_dpi_code_closes_the_recording(self):
+        self.save({"check.c": "#include <stdlib.h>\nvoid check(int n) { if (n == 300) exit(3); }"})
+        logic = """import "DPI-C" function void check(input int n);
+          int blocks_q = 0;
+          always @(posedge clk_i) if (in_valid_i[0] && in_ready_o[0]) begin
+            check(blocks_q);
+            blocks_q <= blocks_q + 1;
+          end
+        endmodule"""
+        self.build_rot13("endmodule", logic, "check.c")
+        job = ("run", "--design=rot13.so", "--size=64KiB", "--trace=t.db", "--wave=w.fst")
+        self.assertEqual(self.rc1000(*job, env=NO_LEAK_CHECK).returncode, 3)
+        summary = self.json("trace", "summary", "t.db")
+        self.assertEqual(summary["state"], "failed")
+        self.assertIn("exit() was called", summary["failure"])
+        self.assertEqual(Wave(self.folder / "w.fst")["blocks_q"][-1][1], 300)
+
+    def test_a_datapath_that_waits_for_a_key_is_told_how_to_get_one(self):
+        self.build_rot13("= ~out_valid_o | out_ready_i", "= {Lanes{key_valid_i}}")
+        result = self.rc1000("run", "--design=rot13.so", "--size=1KiB")
+        self.assertEqual(result.returncode, 1)
+        self.assertRegex(result.stderr, rb"in_ready_o has been low.*No key was loaded.*--cipher")
 
     def test_the_cache_is_used_until_any_input_changes(self):
         self.save(PROJECT)
