@@ -71,7 +71,8 @@ Recording::Recording(const Settings& settings, RecordingRequest request,
 
 Recorder::Outputs Recording::outputs() {
   if (!trace_ && !waveform_) return {};
-  return {trace_ ? &*trace_ : nullptr, waveform_ ? &*waveform_ : nullptr, [this] { tick(); }};
+  return {trace_ ? &*trace_ : nullptr, waveform_ ? &*waveform_ : nullptr,
+          [this](bool checks_signals) { tick(checks_signals); }};
 }
 
 std::string Recording::unmatched_scope() const {
@@ -175,11 +176,11 @@ void Recording::fail_if_lost() const {
   if (write_error_) throw Error(RC1000_E_RECORDING, "{}", *write_error_);
 }
 
-void Recording::tick() {
+void Recording::tick(bool checks_signals) {
   if (!open_) return;
   set_sanitizer_main_stack();  // a failure or an interrupt does not return
   is_checking_signals_ = true;
-  if (interruption_) interruption_->check_signals();
+  if (interruption_ && checks_signals) interruption_->check_signals();
   is_checking_signals_ = false;
   if (waveform_) try_write([this] { waveform_->settle(now()); });
   flush_if_due();
@@ -194,7 +195,7 @@ void Recording::before_user_code() {
 
 void Recording::leave() {
   if (!open_) return;
-  tick();
+  tick(true);
   before_user_code();
   if (is_own_program() || !trace_) return;
   const Clock::time_point time = Clock::now();

@@ -65,7 +65,7 @@ class Recording {
   // Otherwise empty.
   std::string unmatched_scope() const;
   void warn_of_missed_windows();
-  void tick();
+  void tick(bool checks_signals);
   void flush_if_due();
   void flush_trace(Writer writer);
   void finish_writing();

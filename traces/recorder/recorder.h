@@ -123,7 +123,7 @@ class Recorder {
   struct Outputs {
     traces::TraceWriter* trace;
     traces::Waveform* waveform;
-    std::function<void()> tick;  // lets the files' owner flush them
+    std::function<void(bool checks_signals)> tick;  // lets the files' owner flush them
   };
 
   explicit Recorder(Diagnostics::Listener listener = {}, Outputs outputs = {});
@@ -187,7 +187,12 @@ class Recorder {
   // A model that can be busy for a long time calls this regularly, at points where it is safe to
   // write the files and to advance the FPGA to the current time.
   void tick() const {
-    if (outputs_.tick) outputs_.tick();
+    if (outputs_.tick) outputs_.tick(true);
+  }
+  // Like tick(), for a point at which the files could not be completed. A pending signal, such as
+  // Ctrl-C, waits for the next tick().
+  void tick_without_signals() const {
+    if (outputs_.tick) outputs_.tick(false);
   }
 
   // An sc_signal cannot carry a Cause. So the module that drives it stores the Cause of each bit

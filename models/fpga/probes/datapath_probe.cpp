@@ -92,7 +92,9 @@ void DatapathProbe::settle() {
   // The lanes write signal changes slightly into the past, so the capture continues for a short
   // time after the window.
   if (earlier_by(reached_, traces::Waveform::kLateness) > waveform_.shown().to) unloaded();
-  if (reached_ >= waveform_.shown().from) recorder_.tick();
+  if (reached_ < waveform_.shown().from) return;
+  // The log can be replayed for a closing waveform only after this batch has returned.
+  replica_&& waveform_.armed() ? recorder_.tick_without_signals() : recorder_.tick();
 }
 
 void DatapathProbe::replay(bool to_the_end) {

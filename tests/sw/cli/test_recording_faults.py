@@ -84,6 +84,19 @@ class AbnormalExits(ProgramTest):
         self.assertEqual(self.summary()["state"], "interrupted")
         self.assertTrue(Wave(self.folder / "run.fst").times("fpga.configured", 1))
 
+    def test_a_run_that_is_interrupted_before_its_trigger_shows_its_last_moments(self):
+        recording = ("--trace=run.db", "--wave=run.fst", "--wave-trigger=diagnostic")
+        for fidelity in ("cycle", "pin") * 3:
+            (self.folder / "run.db").unlink(missing_ok=True)
+            job = ("run", "--size=1GiB", f"--fidelity={fidelity}", "--wave-before=3us")
+            process = self.start(PROGRAM, *job, *recording)
+            self.await_transaction(process, "kind = 'descriptor'")
+            time.sleep(0.1)
+            process.send_signal(signal.SIGINT)
+            self.assertEqual(process.wait(), -signal.SIGINT)
+            times = self.shell("fst2vcd run.fst | sed -n 's/^#//p'").split()
+            self.assertAlmostEqual(int(times[-1]) - int(times[0]), 3_000_000, delta=100_000)
+
     def test_user_program_can_be_interrupted_outside_api_calls(self):
         for ending in ("wait", "wait-in-thread"):
             process = self.start(DRIVER, ending, env=BOTH)
