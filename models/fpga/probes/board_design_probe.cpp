@@ -72,8 +72,12 @@ void BoardDesignProbe::settle() {
   lag_.reached = waveform_.armed() ? waveform_.needed_from() : reached_;
   if (reached_ > waveform_.shown().to) unloaded();
   if (reached_ < waveform_.shown().from) return;
-  // The log can be replayed for a closing waveform only after this batch has returned.
-  replica_&& waveform_.armed() ? recorder_.tick_without_signals() : recorder_.tick();
+  if (replica_ && waveform_.armed()) {
+    // The log can be replayed for a closing waveform only after this batch has returned.
+    recorder_.tick_without_signals();
+  } else {
+    recorder_.tick();
+  }
 }
 
 Picoseconds BoardDesignProbe::run_and_log(Instance& rtl, Batch& batch, const rc1000_sram& sram,

@@ -93,8 +93,12 @@ void DatapathProbe::settle() {
   // time after the window.
   if (earlier_by(reached_, traces::Waveform::kLateness) > waveform_.shown().to) unloaded();
   if (reached_ < waveform_.shown().from) return;
-  // The log can be replayed for a closing waveform only after this batch has returned.
-  replica_&& waveform_.armed() ? recorder_.tick_without_signals() : recorder_.tick();
+  if (replica_ && waveform_.armed()) {
+    // The log can be replayed for a closing waveform only after this batch has returned.
+    recorder_.tick_without_signals();
+  } else {
+    recorder_.tick();
+  }
 }
 
 void DatapathProbe::replay(bool to_the_end) {
